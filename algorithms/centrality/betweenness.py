@@ -1,0 +1,130 @@
+"""Betweenness, by Brandes's algorithm (2001)."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Measure
+from nodelens.algorithms.paths.dijkstra import PARAMETERS, describe_lengths, edge_lengths, settle_nodes
+from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
+from nodelens.algorithms.pool import map_chunks
+
+_SAME_LENGTH = 1 + 1e-12  # so that 0.1 + 0.2 ties with 0.3
+
+
+@kernel
+def credit_hop_paths(starts: Array, neighbours: Array, sources: Array) -> Array:
+    """Record each node's successors on the way out, so that the way back visits no other edge."""
+    n = len(starts) - 1
+    unseen = np.int32(n)
+    total, paths, credit = np.zeros(n), np.zeros(n), np.zeros(n)
+    depth = np.full(n, unseen, np.int32)
+    order, ends = np.empty(n, np.uint32), np.zeros(n + 1, np.uint32)
+    successors = np.empty(len(neighbours) + 1, np.uint32)
+    for source in sources:
+        order[0], depth[source], paths[source] = source, 0, 1
+        visited, count, recorded = 0, 1, np.uint32(0)
+        while visited < count:
+            node = order[visited]
+            deeper = depth[node] + 1
+            for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
+                other = np.uint32(neighbours[edge])
+                successors[recorded] = other
+                recorded = np.uint32(recorded + (depth[other] >= deeper))
+            for edge in range(ends[visited], recorded):
+                other = successors[edge]
+                paths[other] += paths[node]
+                if depth[other] == unseen:
+                    depth[other] = deeper
+                    order[count] = other
+                    count += 1
+            visited += 1
+            ends[visited] = recorded
+        for place in range(count - 1, -1, -1):
+            node = order[place]
+            beyond = 0.0
+            for edge in range(ends[place], ends[place + 1]):
+                beyond += credit[successors[edge]]
+            if place:
+                total[node] += paths[node] * beyond
+            credit[node] = beyond + 1 / paths[node]
+            depth[node], paths[node] = unseen, 0
+    return total
+
+
+@kernel
+def credit_weighted_paths(starts: Array, neighbours: Array, lengths: Array, sources: Array) -> Array:
+    """The same along edges with lengths: an edge is on a shortest path if it spans its ends' distances."""
+    n = len(starts) - 1
+    total, paths, credit, distance = np.zeros(n), np.zeros(n), np.zeros(n), np.empty(n)
+    order = np.empty(n, np.int32)
+    for source in sources:
+        reached = order[: settle_nodes(starts, neighbours, lengths, source, distance, order)]
+        paths[:] = credit[:] = 0
+        paths[source] = 1
+        for node in reached:
+            for edge in range(starts[node], starts[node + 1]):
+                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * _SAME_LENGTH:
+                    paths[neighbours[edge]] += paths[node]
+        for node in reached[:0:-1]:
+            beyond = 0.0
+            for edge in range(starts[node], starts[node + 1]):
+                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * _SAME_LENGTH:
+                    beyond += credit[neighbours[edge]]
+            total[node] += paths[node] * beyond
+            credit[node] = beyond + 1 / paths[node]
+    return total
+
+
+def betweenness(
+    graph: Graph,
+    weighted: bool = False,
+    normalized: bool = True,
+    samples: int | None = None,
+    seed: int = 0,
+    length: str = "weight",
+) -> pd.Series:
+    """The share of shortest paths through each node, averaged over all pairs of other nodes.
+
+    This is NetworkX's convention; ``normalized=False`` gives the sum over pairs, unordered ones in an
+    undirected graph. The other parameters are as for ``closeness``.
+
+    >>> betweenness(Graph("abc", [0, 1], [1, 2])).tolist()
+    [0.0, 1.0, 0.0]
+    """
+    sources = choose_sources(np.arange(graph.n), samples, seed)
+    if weighted and graph.weighted:
+        search = partial(credit_weighted_paths, *edge_lengths(graph, length))
+    else:
+        search = partial(credit_hop_paths, *graph.adjacency("out")[:2])
+    chunks = source_chunks(graph, sources)
+    credit = BatchTotal(graph.n)
+    for chunk, found in zip(chunks, map_chunks(search, chunks), strict=True):
+        if not np.isfinite(found).all():
+            raise InputError(
+                "Two nodes have more than 10^308 shortest paths between them, too many to count."
+            )
+        credit.add(found, len(chunk))
+
+    others = np.maximum(len(sources) - np.bincount(sources, minlength=graph.n), 1)
+    values = credit.total / others
+    values *= 1 / max(graph.n - 2, 1) if normalized else (graph.n - 1) / (1 if graph.directed else 2)
+    result = graph.series(values, "betweenness")
+    result.attrs = {"paths": describe_lengths(graph, weighted, length), **credit.account(values, graph.n)}
+    return result
+
+
+MEASURE = Measure(
+    "betweenness",
+    "Betweenness",
+    "The share of shortest paths between other nodes that pass through a node.",
+    "bᵢ = Σⱼₖ σⱼₖ(i) / σⱼₖ / ((n − 1)(n − 2)),  where σ counts shortest paths",
+    betweenness,
+    PARAMETERS,
+    can_sample=True,
+    rank=5,
+)

@@ -1,0 +1,42 @@
+"""Degree and strength."""
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Measure, Parameter
+
+MODES = {"total": "In + out", "in": "In", "out": "Out"}
+
+
+def degree(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Series:
+    """Each node's number of edges, or with ``weighted`` their summed weight. Self-loops don't count.
+
+    In a directed graph, ``mode`` counts the arcs that come "in", go "out", or both ("total").
+
+    >>> degree(Graph("abc", [0, 1], [1, 2])).tolist()
+    [1, 2, 1]
+    """
+    mode = one_of("mode", mode, MODES) if graph.directed or mode not in MODES else "total"
+    links = graph.sources != graph.targets
+    weights = graph.weights[links] if weighted else None
+    ends = {"total": (graph.sources, graph.targets), "in": (graph.targets,), "out": (graph.sources,)}[mode]
+    values = sum(np.bincount(end[links], weights, graph.n) for end in ends)
+    return graph.series(
+        values, ("" if mode == "total" else f"{mode}_") + ("strength" if weighted else "degree")
+    )
+
+
+MEASURE = Measure(
+    "degree",
+    "Degree",
+    "How many links a node has.",
+    "kᵢ = Σⱼ Aᵢⱼ",
+    degree,
+    (
+        Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed"),
+        Parameter("weighted", "Use weights", False, "Their sum is the node's strength.", needs="weighted"),
+    ),
+    rank=1,
+)

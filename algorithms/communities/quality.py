@@ -1,0 +1,90 @@
+"""How good a partition is, as a whole and community by community."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.errors import InputError, quote, real_number
+from nodelens.algorithms.graph import Graph
+
+Partition = pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | Array
+
+
+@kernel
+def sum_by_group(
+    starts: Array, neighbours: Array, weights: Array, group: Array, groups: int
+) -> tuple[Array, Array]:
+    """For each group, the weight at its nodes that stays inside (twice m_S), and all of it (its volume)."""
+    inside, volume = np.zeros(groups), np.zeros(groups)
+    for node in range(len(group)):
+        for edge in range(starts[node], starts[node + 1]):
+            volume[group[node]] += weights[edge]
+            inside[group[node]] += weights[edge] * (group[neighbours[edge]] == group[node])
+    return inside, volume
+
+
+def partition_modularity(adjacency: Adjacency, group: Array, resolution: float) -> float:
+    inside, volume = sum_by_group(*adjacency, group, int(group.max(initial=-1)) + 1)
+    total = volume.sum()
+    return float(inside.sum() / total - resolution * ((volume / total) ** 2).sum()) if total else 0.0
+
+
+def _groups(graph: Graph, labels: Partition) -> tuple[Array, pd.Index]:
+    if isinstance(labels, pd.Series | Mapping):
+        labels = pd.Series(labels).rename(index=str).reindex(graph.ids)
+    elif len(labels) != graph.n:
+        raise InputError(f"There are {len(labels):,} labels for {graph.n:,} nodes.")
+    codes, names = pd.factorize(pd.Series(labels), sort=True)
+    if (codes < 0).any():
+        raise InputError(f"The node {quote(graph.ids[codes.argmin()])} has no community.")
+    return codes.astype(np.int32), pd.Index(names, name="community")
+
+
+def modularity(graph: Graph, labels: Partition, resolution: float = 1.0, weighted: bool = True) -> float:
+    """Q = (1/2m) Σ (W_ij − γ d_i d_j / 2m) over pairs with one label, in the undirected view; 0 without edges."""
+    adjacency = graph.strength_adjacency(weighted, "Modularity")
+    return partition_modularity(adjacency, _groups(graph, labels)[0], real_number("resolution", resolution))
+
+
+def community_quality(graph: Graph, labels: Partition, weighted: bool = False) -> pd.DataFrame:
+    """A row a community: its size, its inner and outer edges, and seven criteria (Yang and Leskovec 2012).
+
+    Edges of the undirected view are counted, or with ``weighted`` their weights summed. A ratio whose
+    denominator is 0 is 0.
+
+    >>> community_quality(Graph("abcd", [0, 1, 2], [1, 2, 3]), [0, 0, 1, 1])["conductance"].round(2).tolist()
+    [0.33, 0.33]
+    """
+    group, names = _groups(graph, labels)
+    inside, volume = sum_by_group(*graph.strength_adjacency(weighted, "Community quality"), group, len(names))
+    size = np.bincount(group, minlength=len(names))
+    inner, outer, m = inside / 2, volume - inside, volume.sum() / 2
+
+    def ratio(top: Array, bottom: Array | float) -> Array:
+        return top / np.where(bottom > 0, bottom, np.inf)
+
+    columns = {
+        "nodes": size,
+        "inner_edges": inner if weighted else inner.astype(np.int64),
+        "outer_edges": outer if weighted else outer.astype(np.int64),
+        "internal_density": ratio(inner, size * (size - 1) / 2),
+        "internal_degree": inside / size,
+        "expansion": outer / size,
+        "ratio_cut": ratio(outer, size * (graph.n - size)),
+        "conductance": ratio(outer, volume),
+        "normalized_cut": ratio(outer, volume) + ratio(outer, 2 * (m - inner) + outer),
+        "set_modularity": (inner - ratio(volume**2, 4 * m)) / 4,
+    }
+    return pd.DataFrame(columns, index=names)
+
+
+def leading_nodes(graph: Graph, labels: Partition, count: int = 3) -> pd.Series:
+    """For each community, the positions of its ``count`` nodes of highest degree."""
+    group, names = _groups(graph, labels)
+    order = np.lexsort((-graph.adjacency().degrees(), group))
+    bounds = np.searchsorted(group[order], np.arange(len(names) + 1))
+    ends = np.minimum(bounds[1:], bounds[:-1] + count)
+    return pd.Series([order[start:end] for start, end in zip(bounds[:-1], ends, strict=True)], names, object)

@@ -1,0 +1,49 @@
+"""The error for bad input, and the checks that raise it for parameters."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+
+class InputError(ValueError):
+    """A file or a parameter can't be used. The message names the cause, and the line where there is one."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message if line is None else f"Line {line}: {message}")
+        self.line = line
+
+
+def quote(value: object) -> str:
+    """A user's value as it appears in a message: quoted, short and on one line."""
+    text = " ".join(str(value).split())
+    return f"'{text[:57]}...'" if len(text) > 60 else f"'{text}'"
+
+
+def counted(count: int, noun: str) -> str:
+    """``counted(2, "edge")`` is "2 edges"."""
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def _range_in_words(low: float, high: float) -> str:
+    return f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+
+
+def whole_number(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number {_range_in_words(low, high)}, not {quote(value)}.")
+    return int(value)
+
+
+def real_number(name: str, value: Any, low: float = 0, high: float = math.inf) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number {_range_in_words(low, high)}, not {quote(value)}.")
+    return float(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {quote(value)}.")
+    return value

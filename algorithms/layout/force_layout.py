@@ -1,0 +1,93 @@
+"""A position for every node: each component is laid out alone, and then they are packed."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.layout.multilevel import lay_out_component
+from nodelens.algorithms.layout.packing import pack_in_rings
+from nodelens.algorithms.structure.components import component_numbers
+
+_FRAMES = 14
+
+
+def _springs(graph: Graph, weighted: bool) -> Adjacency:
+    """Heavier edges pull harder, but by the square root, or one heavy edge would hide its two ends."""
+    adjacency = graph.adjacency()
+    if not (weighted and graph.weighted and graph.m) or adjacency.weights.min() <= 0:
+        return adjacency.unweighted() if graph.weighted else adjacency
+    pull = np.sqrt(adjacency.weights)
+    return adjacency._replace(weights=np.clip(pull / pull.mean(), 0.1, 10))
+
+
+def _fit_disc(positions: Array, radius: float) -> Array:
+    """Centre, turn the long side horizontal, and scale into a disc."""
+    centred = positions - positions.mean(axis=0)
+    (xx, xy), (_, yy) = centred.T @ centred
+    angle = np.arctan2(2 * xy, xx - yy) / 2
+    turned = centred @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    return _scale_into(turned, radius)
+
+
+def _scale_into(positions: Array, radius: float) -> Array:
+    centred = positions - (positions.min(axis=0) + positions.max(axis=0)) / 2
+    return centred * (radius / (np.hypot(*centred.T).max() or 1))
+
+
+def _component(ordered: Adjacency, first: int, last: int) -> Adjacency:
+    edges = slice(ordered.starts[first], ordered.starts[last])
+    starts = ordered.starts[first : last + 1] - ordered.starts[first]
+    return Adjacency(starts, ordered.neighbours[edges] - np.int32(first), ordered.weights[edges])
+
+
+def layout_frames(graph: Graph, seed: int = 0, weighted: bool = True) -> Iterator[Array]:
+    """Yield n × 2 positions as the largest component settles. The last one is the layout."""
+    rng = np.random.default_rng(whole_number("seed", seed))
+    if not graph.n:
+        yield np.zeros((0, 2))
+        return
+    springs = _springs(graph, weighted)
+    component = component_numbers(springs)
+    sizes = np.bincount(component)
+    order = np.argsort(component, kind="stable")
+    ordered = springs.among(order) if len(sizes) > 1 else springs
+    bounds = np.r_[0, np.cumsum(sizes)]
+    radii = 0.7 * np.sqrt(sizes - 1)
+    radii[0] *= 1 + 1.5 * (1 - sizes[1:2].sum() / sizes[0])  # a giant gets more room for each node
+    centres = pack_in_rings(radii + 0.7)[component]
+
+    local = np.zeros((graph.n, 2))
+    shapes: dict[bytes, Array] = {}  # thousands of small components have only a few shapes between them
+    for number in range(1, np.count_nonzero(sizes > 1)):
+        progress.report((bounds[number] - sizes[0]) / graph.n)
+        part = _component(ordered, bounds[number], bounds[number + 1])
+        shape = b"|".join(array.tobytes() for array in part)
+        if shape not in shapes:
+            *_, (_, positions) = lay_out_component(part, rng, frames=1)
+            shapes[shape] = _fit_disc(positions, radii[number])
+        local[order[bounds[number] : bounds[number + 1]]] = shapes[shape]
+
+    giant = order[: sizes[0]]
+    for done, positions in lay_out_component(_component(ordered, 0, sizes[0]), rng, _FRAMES):
+        progress.report(1 - (1 - done) * sizes[0] / graph.n)
+        local[giant] = _scale_into(positions, radii[0])
+        yield local + centres
+
+
+def force_layout(graph: Graph, seed: int = 0, weighted: bool = True) -> pd.DataFrame:
+    """Columns x and y by id, from multilevel Barnes–Hut ForceAtlas2 on the undirected view.
+
+    Weights are ignored if any is zero or negative.
+
+    >>> force_layout(Graph("abc", [0, 1], [1, 2])).shape
+    (3, 2)
+    """
+    (positions,) = deque(layout_frames(graph, seed, weighted), maxlen=1)
+    return pd.DataFrame(positions, graph.ids, ["x", "y"])

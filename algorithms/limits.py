@@ -1,0 +1,17 @@
+"""How large an input may be. Past a limit the refusal is quick, and names it."""
+
+from nodelens.algorithms.errors import InputError
+
+NODES = 5_000_000
+EDGES = 30_000_000
+FILE_BYTES = 1_000_000_000
+COLUMNS = 2_000
+PREDICTED_LINKS = 1_000_000
+CLASSES = 250
+CLASS_SCORES = 50_000_000
+OPEN_GRAPHS = 20
+
+
+def check(what: str, amount: float, limit: int) -> None:
+    if amount > limit:
+        raise InputError(f"Too many {what}: {amount:,.0f}, and the limit is {limit:,}.")

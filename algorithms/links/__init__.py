@@ -1,0 +1,1 @@
+"""Scores for links that are missing."""

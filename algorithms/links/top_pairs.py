@@ -1,0 +1,91 @@
+"""The best-scoring absent pairs, exactly, without scoring them all.
+
+Nodes are numbered by falling ``bound``, the most that any pair of theirs can score, and each is paired with
+the nodes before it. The search ends at the first node whose bound can't beat the worst pair kept.
+
+``best`` is a heap of (score, node, earlier node) rows, with the worst on top. It starts
+full of placeholders at the lowest score of interest, so a pair enters exactly when it beats the top.
+"""
+
+import numpy as np
+
+from nodelens.algorithms.arrays import Array, kernel
+
+
+def empty_heap(size: int, floor: float) -> Array:
+    return np.tile([floor, -1.0, -1.0], (size, 1))
+
+
+@kernel
+def _is_worse(best: Array, place: int, score: float, node: float, other: float) -> bool:
+    if best[place, 0] != score:
+        return best[place, 0] < score
+    return best[place, 1] > node or (best[place, 1] == node and best[place, 2] > other)
+
+
+@kernel
+def replace_worst(best: Array, score: float, node: float, other: float) -> None:
+    place = 0
+    while 2 * place + 1 < len(best):
+        child = 2 * place + 1
+        if child + 1 < len(best) and _is_worse(
+            best, child + 1, best[child, 0], best[child, 1], best[child, 2]
+        ):
+            child += 1
+        if not _is_worse(best, child, score, node, other):
+            break
+        for column in range(3):
+            best[place, column] = best[child, column]
+        place = child
+    best[place, 0], best[place, 1], best[place, 2] = score, node, other
+
+
+@kernel
+def rank_by_common_neighbours(
+    starts: Array, neighbours: Array, credit: Array, over_union: bool, bound: Array, first: int, best: Array
+) -> int:
+    """Walk two steps from each node from ``first`` on. Returns where to go on, after a bounded effort."""
+    n = len(bound)
+    shared, touched = np.zeros(n), np.empty(n + 1, np.uint32)
+    effort = 0
+    for node in range(first, n):
+        if bound[node] <= best[0, 0]:
+            break
+        if effort > 20_000_000:
+            return node
+        around = neighbours[starts[node] : starts[node + 1]]
+        count = 0
+        for middle in around:
+            for edge in range(np.uint32(starts[middle]), np.uint32(starts[middle + 1])):
+                other = np.uint32(neighbours[edge])
+                if other >= node:
+                    break
+                touched[count] = other
+                count += shared[other] == 0
+                shared[other] += credit[middle]
+                effort += 1
+        for other in around:
+            shared[other] = 0
+        for other in touched[:count]:
+            score = shared[other]
+            shared[other] = 0
+            if over_union:
+                score /= len(around) + starts[other + 1] - starts[other] - score
+            if score > best[0, 0]:
+                replace_worst(best, score, float(node), float(other))
+    return n
+
+
+@kernel
+def rank_by_degrees(starts: Array, neighbours: Array, best: Array) -> None:
+    """Nodes are numbered by falling degree, so each row of products can stop at its first loser."""
+    degrees = (starts[1:] - starts[:-1]).astype(np.float64)
+    linked_to = np.full(len(degrees), -1)
+    for node in range(len(degrees)):
+        for other in neighbours[starts[node] : starts[node + 1]]:
+            linked_to[other] = node
+        for other in range(node):
+            if degrees[node] * degrees[other] <= best[0, 0]:
+                break
+            if linked_to[other] != node:
+                replace_worst(best, degrees[node] * degrees[other], float(node), float(other))

@@ -1,0 +1,1 @@
+"""Random graph models and bundled examples."""

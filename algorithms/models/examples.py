@@ -1,0 +1,40 @@
+"""The real networks that come with NetworkX."""
+
+from typing import NamedTuple
+
+from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.graph import Graph
+
+
+class Example(NamedTuple):
+    title: str
+    about: str
+    generator: str
+
+
+EXAMPLES = {
+    "les_miserables": Example(
+        "Les Misérables", "Characters who share a chapter (Knuth)", "les_miserables_graph"
+    ),
+    "karate": Example("Karate club", "Friends in a club that split in two (Zachary)", "karate_club_graph"),
+    "florentine": Example(
+        "Florentine families", "Marriages around the Medici (Padgett)", "florentine_families_graph"
+    ),
+    "southern_women": Example(
+        "Southern women", "Who attended which event (Davis et al.)", "davis_southern_women_graph"
+    ),
+}
+
+
+def example(name: str) -> Graph:
+    """One of ``EXAMPLES``.
+
+    >>> example("karate").n
+    34
+    """
+    import networkx as nx  # slow to import, and seldom needed
+
+    chosen = EXAMPLES[one_of("example", name, EXAMPLES)]
+    graph = getattr(nx, chosen.generator)()
+    graph.name = chosen.title
+    return Graph.from_networkx(graph)

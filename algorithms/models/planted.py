@@ -1,0 +1,34 @@
+"""Graphs with known communities."""
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import real_number, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.pairs import choose_each, nth_pair
+
+
+def planted_partition(groups: int, size: int, p_in: float, p_out: float, seed: int = 0) -> Graph:
+    """Equal groups, whose pairs are linked with probability ``p_in`` inside and ``p_out`` across.
+
+    The node column ``group`` holds the truth.
+
+    >>> planted_partition(3, 4, 1.0, 0.0).m
+    18
+    """
+    groups, size = whole_number("groups", groups, 1), whole_number("size", size, 1)
+    p_in, p_out = real_number("p_in", p_in, 0, 1), real_number("p_out", p_out, 0, 1)
+    limits.check("nodes", groups * size, limits.NODES)
+    per_group = size * (size - 1) // 2
+    inner_pairs, outer_pairs = groups * per_group, groups * (groups - 1) // 2 * size**2
+    limits.check("edges expected", inner_pairs * p_in + outer_pairs * p_out, limits.EDGES)
+    rng = np.random.default_rng(whole_number("seed", seed))
+
+    group, pair = np.divmod(choose_each(rng, inner_pairs, p_in), max(per_group, 1))
+    inside = group * size + np.array(nth_pair(pair))
+    group_pair, cell = np.divmod(choose_each(rng, outer_pairs, p_out), size**2)
+    across = np.array(nth_pair(group_pair)) * size + np.array(np.divmod(cell, size))
+    sources, targets = np.hstack([inside, across])
+    nodes = pd.DataFrame({"group": pd.Categorical(np.repeat(np.arange(groups), size))})
+    return Graph(nodes, sources, targets, name=f"Planted partition ({groups:,} groups of {size:,})")

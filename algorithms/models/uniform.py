@@ -1,0 +1,32 @@
+"""Random graphs in which every pair is as likely as any other."""
+
+import numpy as np
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import real_number, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.pairs import choose_each, nth_pair
+
+
+def erdos_renyi(n: int, p: float, seed: int = 0) -> Graph:
+    """G(n, p): each pair of the n nodes is linked with probability p. Takes O(n + m).
+
+    >>> erdos_renyi(5, 1.0).m
+    10
+    """
+    n, p = whole_number("n", n, 0, limits.NODES), real_number("p", p, 0, 1)
+    pairs = n * (n - 1) // 2
+    limits.check("edges expected", pairs * p, limits.EDGES)
+    chosen = choose_each(np.random.default_rng(whole_number("seed", seed)), pairs, p)
+    return Graph(range(n), *nth_pair(chosen), name=f"Erdős–Rényi (n={n:,}, p={p:g})")
+
+
+def random_like(graph: Graph, seed: int = 0) -> Graph:
+    """G(n, m): as many nodes and edges as ``graph``, directed if it is, with the edges placed at random."""
+    rng = np.random.default_rng(whole_number("seed", seed))
+    pairs = graph.n * (graph.n - 1) // 2
+    chosen = rng.choice(pairs * (1 + graph.directed), graph.m, replace=False, shuffle=False)
+    low, high = nth_pair(chosen % max(pairs, 1))
+    back = chosen >= pairs
+    ends = np.where(back, high, low), np.where(back, low, high)
+    return Graph(graph.ids, *ends, directed=graph.directed, name="Random graph")

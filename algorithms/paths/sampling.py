@@ -1,0 +1,63 @@
+"""Which nodes to search from, and how far to trust an estimate from only some of them."""
+
+import numpy as np
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.pool import spans
+
+_EDGES_A_CHUNK = 10_000_000  # about a tenth of a second, so that cancelling feels prompt
+_BATCHES = 16  # a sample is cut into at least this many, whose spread gives its error
+
+
+def choose_sources(candidates: Array, samples: int | None, seed: int) -> Array:
+    if samples is None or whole_number("samples", samples, 2) >= len(candidates):
+        return candidates.astype(np.int32)
+    rng = np.random.default_rng(whole_number("seed", seed))
+    return rng.choice(candidates, int(samples), replace=False).astype(np.int32)
+
+
+def source_chunks(graph: Graph, sources: Array, together: int = 1) -> list[Array]:
+    """Batches of sources, for a search that handles ``together`` of them in one pass over the edges."""
+    passes = max(_EDGES_A_CHUNK // (2 * graph.m + graph.n + 1), 1)
+    size = -(-len(sources) // _BATCHES)
+    if len(sources) == graph.n:
+        size = -(-size // together) * together
+    return [sources[start:end] for start, end in spans(len(sources), min(size, passes * together))]
+
+
+class BatchTotal:
+    """Adds up what batches of sources contribute, and estimates the error from how they differ."""
+
+    def __init__(self, size: int) -> None:
+        self.total = np.zeros(size)
+        self._squares = np.zeros(size)
+        self._sources = self._batches = 0
+
+    def add(self, contribution: Array, sources: int) -> None:
+        self.total += contribution
+        self._squares += contribution**2 / sources
+        self._sources += sources
+        self._batches += 1
+
+    def relative_error(self, population: int) -> Array:
+        """The standard error of each total as a share of it. Sampling the whole population leaves none."""
+        if self._sources >= population:
+            return np.zeros_like(self.total)
+        variance = np.maximum(self._squares - self.total**2 / self._sources, 0) / max(self._batches - 1, 1)
+        error = np.sqrt(variance * self._sources * (1 - self._sources / population))
+        return error / np.where(self.total > 0, self.total, 1)
+
+    def account(self, values: Array, population: int) -> dict[str, object]:
+        """What a per-node result records of its sampling. The error is the mean over its ten top nodes."""
+        if self._sources >= population:
+            return {"exact": True}
+        error = self.relative_error(population)[np.argsort(-values)[:10]].mean()
+        return {"exact": False, "samples": self._sources, "relative_error": float(error)}
+
+
+def affordable_samples(graph: Graph) -> int | None:
+    """How many sources keep a search to a few seconds, or None if all of them do."""
+    work = graph.n + 2 * graph.m
+    return None if graph.n * work <= 3e9 else int(np.clip(6e8 // work // 64 * 64, 128, 2048))

@@ -1,0 +1,43 @@
+"""The one thread pool on which all kernels run in chunks."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from nodelens.algorithms import progress
+
+_Chunk = TypeVar("_Chunk")
+_Result = TypeVar("_Result")
+
+THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_pool = ThreadPoolExecutor(THREADS, thread_name_prefix="nodelens-kernel")
+
+
+def map_chunks(work: Callable[[_Chunk], _Result], chunks: Sequence[_Chunk]) -> Iterator[_Result]:
+    """Yield ``work(chunk)`` in order, reporting progress.
+
+    Few chunks are queued at a time, so callers take turns and a cancelled one stops soon. Results come in
+    order so that sums of them don't depend on the number of threads.
+    """
+    if len(chunks) == 1:
+        progress.report()
+        yield work(chunks[0])
+        return
+    queued: deque[Future[_Result]] = deque()
+    try:
+        for done in range(len(chunks)):
+            for chunk in chunks[done + len(queued) : done + 2 * THREADS]:
+                queued.append(_pool.submit(work, chunk))
+            progress.report(done / len(chunks))
+            yield queued.popleft().result()
+    finally:
+        for future in queued:
+            future.cancel()
+
+
+def spans(count: int, size: int) -> list[tuple[int, int]]:
+    """Cut 0..count into consecutive (start, end) pairs of at most ``size``."""
+    size = max(size, 1)
+    return [(start, min(start + size, count)) for start in range(0, count, size)]

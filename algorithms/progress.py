@@ -1,0 +1,51 @@
+"""How a long computation tells its caller how far it is, and learns that it should stop."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[float | None], None]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+class Cancelled(Exception):
+    """Raised by a listener to stop the computation that reports to it."""
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Send every report made inside the block to ``listener``."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def report(fraction: float | None = None) -> None:
+    """Say how much is done, or with None only give the listener a chance to cancel."""
+    listener = _listener.get()
+    if listener:
+        listener(fraction)
+
+
+@contextmanager
+def stage(start: float, end: float) -> Iterator[None]:
+    """Count the block's own 0 to 1 as the part of the whole from ``start`` to ``end``."""
+    outer = _listener.get()
+
+    def rescale(fraction: float | None) -> None:
+        if outer:
+            outer(None if fraction is None else start + fraction * (end - start))
+
+    with listening(rescale):
+        report(0)
+        yield
+
+
+@contextmanager
+def aside() -> Iterator[None]:
+    """The block can be cancelled, but its own progress says nothing about the whole."""
+    outer = _listener.get()
+    with listening(lambda _: outer(None) if outer else None):
+        yield

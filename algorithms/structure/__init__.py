@@ -1,0 +1,1 @@
+"""Degrees, clustering, components, and their summary."""

@@ -1,0 +1,52 @@
+"""The distribution of degrees, beside the binomial that a random graph would have."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from nodelens.algorithms.centrality.degree import degree
+from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.graph import Graph
+
+
+def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total") -> pd.DataFrame:
+    """Columns degree, share and binomial: what is observed, and what G(n, p) of the same density expects.
+
+    "linear" gives P(K = k), "ccdf" gives P(K ≥ k), and "log" gives the mean of P(K = k) over bins that
+    grow geometrically from k = 1. ``mode`` is as for ``degree``.
+
+    >>> degree_distribution(Graph("abc", [0, 1], [1, 2]))["share"].round(2).tolist()
+    [0.0, 0.67, 0.33]
+    """
+    one_of("view", view, ("linear", "log", "ccdf"))
+    degrees = degree(graph, mode=mode).to_numpy()
+    trials = max(graph.n - 1, 0) * (2 if graph.directed and mode == "total" else 1)
+    mean = degrees.sum() / max(graph.n, 1)
+    top = max(degrees.max(initial=0), min(trials, int(mean + 4 * np.sqrt(mean))))
+
+    bounds = np.arange(top + 2)
+    if view == "log":
+        bounds = np.unique(
+            np.ceil(np.geomspace(1, top + 1, 2 + int(7 * np.log10(top + 1))) - 1e-9).astype(int)
+        )
+    at_least = {
+        "share": 1 - np.searchsorted(np.sort(degrees), bounds) / graph.n if graph.n else 0.0 * bounds,
+        "binomial": special.bdtrc(bounds - 1, trials, mean / max(trials, 1)),
+    }
+    if view == "ccdf":
+        return pd.DataFrame({"degree": bounds, **at_least})[:-1]
+    centres = np.sqrt(bounds[:-1] * (bounds[1:] - 1.0)) if view == "log" else bounds[:-1]
+    within = {name: (tail[:-1] - tail[1:]) / np.diff(bounds) for name, tail in at_least.items()}
+    return pd.DataFrame({"degree": centres, **within})
+
+
+def assortativity(graph: Graph) -> float | None:
+    """The correlation of the degrees at the two ends of an edge, in the undirected view (Newman 2002).
+
+    None where it is undefined: without edges, or when all linked nodes have the same degree.
+    """
+    adjacency = graph.adjacency()
+    degrees = adjacency.degrees().astype(np.float64)
+    centred = degrees - degrees @ degrees / max(degrees.sum(), 1)
+    variance = degrees @ centred**2
+    return float(centred @ (adjacency.unweighted().matrix() @ centred) / variance) if variance else None

@@ -1,0 +1,15 @@
+"""Kernels compile on first use. Running each on a toy graph at start-up spares the user that wait."""
+
+from nodelens import algorithms as alg
+
+
+def compile_kernels() -> None:
+    """In the order in which a first visit needs them."""
+    graph = alg.planted_partition(4, 12, 0.6, 0.05)
+    alg.louvain(graph)
+    alg.force_layout(graph)
+    alg.summary(graph)
+    for measure in (alg.pagerank, alg.closeness, alg.betweenness, alg.predict_links):
+        measure(graph)
+    alg.barabasi_albert(10, 2)
+    alg.watts_strogatz(10, 2, 0.1)
