@@ -1,0 +1,13 @@
+"""nodelens: explore networks from Python or in the browser.
+
+>>> import nodelens as nl
+>>> nl.algorithms.summary(nl.algorithms.example("karate"))["triangles"]
+45
+"""
+
+from nodelens import algorithms
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.registry import read, write
+
+__all__ = ["Graph", "InputError", "algorithms", "read", "write"]

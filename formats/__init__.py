@@ -1,0 +1,1 @@
+"""Reading and writing graph files: a module a format, behind ``registry``."""

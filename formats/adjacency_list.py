@@ -1,0 +1,93 @@
+"""Adjacency lists: a row a node, followed by its neighbours. Also as on a blackboard, "1: 2 -> 3"."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.merging import Edges, is_mirrored
+from nodelens.formats.edge_table import has_arrows, number_ids
+from nodelens.formats.rows import Rows, is_empty
+from nodelens.formats.source import AmbiguousInput, Source
+from nodelens.formats.values import is_number
+
+_LISTED = re.compile(r"([^:,;\t]+?)\s*:(?!//)(.*)")
+_LINKS = r"->|→|[,;]"
+
+
+def _content_lines(text: str) -> list[tuple[int, str]]:
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    return [(number, line) for number, line in lines if line and line[0] not in "#%"]
+
+
+def has_colons(text: str) -> bool:
+    """Whether every line is a name, a colon and a list. Ids such as GO:0001 have no space after the colon."""
+    lines = [line for _, line in _content_lines(text[:20_000])][:-1] or [
+        line for _, line in _content_lines(text[:20_000])
+    ]
+    found = [_LISTED.fullmatch(line) for line in lines]
+    return bool(found) and all(
+        match and ":" not in match[2] and (not match[2][:1].strip() or match[1].isdigit()) for match in found
+    )
+
+
+def colon_rows(source: Source) -> Rows:
+    rows, lines = [], _content_lines(source.text)
+    spaces_separate = not any(
+        re.search(_LINKS, line) or " " in line.partition(":")[0].strip() for _, line in lines
+    )
+    for number, line in lines:
+        match = _LISTED.fullmatch(line)
+        if not match:
+            raise InputError("Expected a node, a colon and its neighbours, as on the other lines.", number)
+        listed = match[2].strip().strip("[]{}")
+        rows.append([match[1], *(listed.split() if spaces_separate else re.split(_LINKS, listed))])
+    return replace(Rows.from_lists(rows, (number for number, _ in lines)), separator=" ")
+
+
+def _pairs(rows: Rows) -> tuple[pd.Index, Edges]:
+    cells, row, column = rows.flat()
+    filled = ~is_empty(cells)
+    if not filled[column == 0].all():
+        raise InputError("This list has no node at its start.", int(rows.lines[filled[column == 0].argmin()]))
+    ids, codes = number_ids(cells.filter(filled))
+    row, heads = row[filled], column[filled] == 0
+    return ids, Edges(codes[heads][row[~heads]], codes[~heads], pd.DataFrame(index=range((~heads).sum())))
+
+
+def is_adjacency_list(rows: Rows) -> bool:
+    """Whether rows without a header list neighbours, and not an edge with its weight and attributes."""
+    if rows.width < 3 and (rows.widths == rows.width).all():
+        return False
+    heads = rows.column(0)
+    if has_arrows(rows) or is_empty(heads).any() or len(heads.unique()) < len(rows):
+        return False
+    cells, _, column = rows.flat()
+    beyond = cells.filter((column >= 2) & ~is_empty(cells))
+    ragged = len(np.unique(rows.widths))
+    if ragged == 1:
+        return is_mirrored(_pairs(rows)[1])
+    nodes = pc.is_in(beyond, cells.filter(column < 2)).to_numpy(zero_copy_only=False)
+    if rows.width < 3:  # one-cell rows are lone nodes only if the lists mention them
+        return bool(pc.all(pc.is_in(rows.column(1).filter(rows.widths == 2), heads)).as_py())
+    if ragged > 2 or (nodes.all() and not is_number(beyond).all()) or is_mirrored(_pairs(rows)[1]):
+        return True
+    if is_number(beyond).all() and not is_number(heads).all():
+        return False
+    if is_number(beyond).all() and not all(cell.isdigit() for cell in beyond[:1000].to_pylist()):
+        return False
+    raise AmbiguousInput(
+        "The rows differ in length, so this could be an adjacency list or an edge list with gaps. "
+        "Choose the format (format='adjlist' or 'edgelist').",
+        int(rows.lines[(rows.widths != rows.widths[0]).argmax()]),
+    )
+
+
+def read_adjacency_list(rows: Rows, source: Source) -> Graph:
+    source.notes.append("Read as an adjacency list: each row is a node and then its neighbours.")
+    ids, edges = _pairs(rows)
+    return source.graph(ids, *edges, False)

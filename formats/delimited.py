@@ -1,0 +1,122 @@
+"""Cutting text into rows and cells: the separator, quotes and comments."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, counted
+from nodelens.formats.column_names import find_ends
+from nodelens.formats.rows import Rows, matches
+from nodelens.formats.source import Source
+from nodelens.formats.spreadsheet_text import unguard
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_END = "\0"  # never in the text, so a quote left open shows by swallowing it
+
+
+def _cut(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def guess_separator(text: str) -> str:
+    lines = [line for line in text[:200_000].split("\n") if line.strip(" \t,;|")][:1000]
+    lines = ([line for line in lines if line.lstrip()[0] not in "#%"] or lines)[:200]
+    cut = {separator: [_cut(line, separator) for line in lines] for separator in SEPARATORS}
+    split = {separator: sum(len(row) > 1 for row in rows) for separator, rows in cut.items()}
+    for separator, rows in cut.items():
+        if any(find_ends(row) for row in rows[:30]) and (
+            separator != " " or not any(list(split.values())[:-1])
+        ):
+            return separator
+    best = max(list(SEPARATORS)[:-1], key=lambda separator: split[separator])
+    spaces_agree = len({len(row) for row in cut[" "]}) == 1
+    if best == "\t" and spaces_agree and split["\t"] < len(lines):
+        return " "  # tabs on some lines and spaces on others
+    if best == "," and all(
+        re.search(r"\S\s+[^\s,]+\s+-?\d+(,\d+)?\s*$", line) and line.count(",") < 2
+        for line in lines[1:] or lines
+    ):
+        return " "  # the commas are decimal ones
+    return best if split[best] and (2 * split[best] >= len(lines) or len(cut[best][-1]) > 1) else " "
+
+
+def _comment_lines(lines: pa.Array, separator: str) -> Array:
+    """Lines that start with # or %, except those that are rows about names such as #python."""
+    marked = matches(lines, r"^\s*[#%]")
+    if not marked.any():
+        return marked
+    others = [row for line in lines.filter(~marked)[:200].to_pylist() if (row := _cut(line, separator))]
+    widths = Counter(map(len, others)).most_common(1)
+    numbered = bool(others) and all(row[0].isdigit() for row in others[1:] or others)
+    tight = np.flatnonzero(matches(lines, r"^\s*[#%][^\s#%/!=-]"))
+    for index, line in zip(tight, lines.take(tight).to_pylist(), strict=True):
+        row = _cut(line, separator)
+        fits = len(row) > 1 and (separator != " " or not widths or len(row) == widths[0][0])
+        marked[index] = not (fits and (not numbered or find_ends(row)))
+    return marked
+
+
+def _quoted_rows(lines: list[str], comments: Array, separator: str) -> Rows:
+    rows: list[list[str]] = []
+    numbers: list[int] = []
+    next_line = 0
+
+    def feed() -> Iterator[str]:
+        for index, line in enumerate(lines):
+            if index == next_line and comments[index]:  # inside a quoted cell, a # is text
+                line = ""
+            yield (line.replace("\t", " ").strip() if separator == " " else line) + "\n"
+        yield _END
+
+    reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            rows.append(row)
+            numbers.append(next_line + 1)
+            next_line = reader.line_num
+    except csv.Error as error:
+        raise InputError("A quote opens here and is never closed.", next_line + 1) from error
+    if rows.pop() != [_END]:
+        raise InputError("A quote opens here and is never closed. Is the file cut short?", numbers[-1])
+    return Rows.from_lists(rows, numbers[:-1])
+
+
+def split_rows(source: Source) -> Rows:
+    text, separator = source.text, source.options.separator
+    if hint := re.match(
+        r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE
+    ):  # Excel's way to name the separator
+        text, separator = text[hint.end() :], separator or hint[1]
+    separator = separator or guess_separator(text)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError("The separator must be one character, and not a quote or a line end.")
+
+    lines = pc.split_pattern(pa.array([text]), "\n").flatten()
+    comments = _comment_lines(lines, separator) if "#" in text or "%" in text else np.zeros(len(lines), bool)
+    kept = lines.filter(~comments) if comments.any() else lines
+    if '"' in text and pc.any(pc.match_substring(kept, '"')).as_py():
+        rows = _quoted_rows(lines.to_pylist(), comments, separator)
+    else:
+        cells = (
+            pc.utf8_split_whitespace(pc.utf8_trim_whitespace(kept))
+            if separator == " "
+            else pc.split_pattern(kept, separator)
+        )
+        rows = Rows.from_arrow(cells, np.flatnonzero(~comments) + 1)
+    if comments.any():
+        source.notes.append(f"Skipped {counted(int(comments.sum()), 'comment line')}.")
+    if "'" in text:
+        rows = replace(rows, cells=unguard(rows.cells))
+    return replace(
+        rows, separator=separator, comments=tuple(lines.filter(comments)[:50].to_pylist())
+    ).without_margin()

@@ -1,0 +1,110 @@
+"""GEXF 1.1 to 1.3, Gephi's format. NetworkX's parser refuses namespaces that Gephi itself writes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph, present_values
+from nodelens.formats import markup
+from nodelens.formats.markup import Element, attribute
+from nodelens.formats.records import Records
+from nodelens.formats.source import Source
+
+_CHANGING = "Some attributes change over time. Each has its last value here."
+
+
+def recognises(head: str) -> bool:
+    return markup.has_root(head, "gexf")
+
+
+class _Attributes:
+    """The declared attributes of nodes or of edges."""
+
+    def __init__(self, source: Source) -> None:
+        self._notes = source.notes
+        self._declared: dict[str | None, tuple[str, str | None]] = {}
+        self._defaults: dict[str, Any] = {}
+
+    def declare(self, group: Element) -> None:
+        for declared in group.within("attribute"):
+            name, kind = declared.get("title") or declared.get("id") or "", declared.get("type")
+            self._declared[declared.get("id")] = name, kind
+            for default in declared.within("default"):
+                self._defaults[name] = markup.typed(default.text, kind, name, default.line)
+
+    def values(self, owner: Element) -> dict[str, Any]:
+        given: dict[str, Any] = {}
+        for value in owner.within("attvalue"):
+            key = value.get("for") or value.get("id")
+            name, kind = self._declared.get(key, (key or "", None))
+            if name in given and _CHANGING not in self._notes:
+                self._notes.append(_CHANGING)
+            given[name] = markup.typed(value.get("value") or "", kind, name, value.line)
+        built_in = {name: owner.get(name) for name in ("label", "weight", "kind", "start", "end", "pid")}
+        return built_in | self._defaults | given
+
+
+def read(source: Source) -> Graph:
+    records, declared = Records(source), {"node": _Attributes(source), "edge": _Attributes(source)}
+    for element in markup.elements(source, ("attributes", "node", "edge", "graph")):
+        if element.tag == "attributes":
+            declared["edge" if element.get("class") == "edge" else "node"].declare(element)
+        elif element.tag == "node":
+            records.add_node(element.get("id"), declared["node"].values(element), element.line)
+        elif element.tag == "edge":
+            arc = element.get("type") == "directed" if element.get("type") else None
+            records.add_edge(
+                element.get("source"),
+                element.get("target"),
+                declared["edge"].values(element),
+                arc,
+                element.line,
+            )
+        else:
+            directed = element.get("defaultedgetype") == "directed"
+            break
+    else:
+        raise InputError("This GEXF file has no <graph> in it.")
+    return records.graph(directed)
+
+
+def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:
+    yield f'    <attributes class="{kind}">'
+    for index, (name, column) in enumerate(table.items()):
+        yield f'      <attribute id="{kind[0]}{index}" title={attribute(name)} type="{markup.declared_type(column)}"/>'
+    yield "    </attributes>"
+
+
+def _elements(kind: str, built_in: pd.DataFrame, table: pd.DataFrame) -> Iterator[str]:
+    keys = {name: f"{kind[0]}{index}" for index, name in enumerate(table)}
+    yield f"    <{kind}s>"
+    for own, values in zip(present_values(built_in), present_values(table), strict=True):
+        opening = " ".join(f"{name}={attribute(value)}" for name, value in own.items())
+        inner = "".join(
+            f'<attvalue for="{keys[name]}" value={attribute(value)}/>' for name, value in values.items()
+        )
+        yield f"      <{kind} {opening}>{inner and f'<attvalues>{inner}</attvalues>'}</{kind}>"
+    yield f"    </{kind}s>"
+
+
+def write(graph: Graph) -> bytes:
+    nodes, edges = graph.nodes, graph.edges
+    node_heads = pd.DataFrame({"id": graph.ids}, graph.ids)
+    if "label" in nodes and markup.declared_type(nodes["label"]) == "string":
+        node_heads["label"] = nodes.pop("label")
+    edge_heads, edges = edges.iloc[:, :3].reset_index(names="id"), edges.iloc[:, 3:]
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        # 1.2 is the newest version that every other reader knows.
+        '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">',
+        f'  <graph defaultedgetype="{"directed" if graph.directed else "undirected"}" mode="static">',
+        *_declarations("node", nodes),
+        *_declarations("edge", edges),
+        *_elements("node", node_heads, nodes),
+        *_elements("edge", edge_heads, edges),
+        "  </graph>",
+        "</gexf>\n",
+    ]
+    return "\n".join(lines).encode()

@@ -1,0 +1,155 @@
+"""GML (Himsolt 1997). NetworkX's parser refuses nodes without labels and repeated edges, which real files have."""
+
+import html
+import re
+from collections.abc import Iterator
+from html.entities import name2codepoint
+from typing import Any
+
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph, present_values
+from nodelens.formats.records import Records
+from nodelens.formats.source import Source
+
+_ID_KEY = "textid"  # GML's own ids are integers
+_DEEPEST = 50
+_STRUCTURE = ("id", "source", "target", "directed", "label")
+_ENTRY = re.compile(
+    r"""(?:\s+|\#[^\n]*)*+
+    (?: (?P<close>\]) | (?P<key>[^\W\d]\w*+)(?:\s+|\#[^\n]*)*+
+        (?: (?P<open>\[) | "(?P<text>[^"]*)" | (?P<word>[^\s\[\]"]+) )
+      | (?P<end>\Z) | (?P<stray>\S+) )""",
+    re.VERBOSE,
+)
+_NUMBER = re.compile(
+    r"[+-]?(?:(\d{1,300})|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf|nan)", re.IGNORECASE | re.ASCII
+)
+
+
+def recognises(head: str) -> bool:
+    return bool(
+        re.search(r"(?:^|\s)graph\s*\[\s*(?:#.*\s*)*(?:[a-z_]\w*\s*[\[\s][^=]|\]|$)", head, re.IGNORECASE)
+    )
+
+
+def _unescape(match: re.Match[str]) -> str:
+    """Only whole entities: html.unescape alone would also read the "&copy" in a URL."""
+    if match[1]:
+        return chr(code) if (code := int(match[1])) < 0xD800 else html.unescape(match[0])
+    return (
+        html.unescape(match[0])
+        if match[0][1] == "#" or match[0][1:-1] in (*name2codepoint, "apos")
+        else match[0]
+    )
+
+
+def _value(entry: re.Match[str], key: str) -> Any:
+    if entry["word"] is None:
+        return re.sub(r"&(?:#(\d{1,7})|#x[0-9a-fA-F]{1,6}|\w+);", _unescape, entry["text"])
+    number = None if key in ("id", "source", "target") else _NUMBER.fullmatch(entry["word"])
+    return entry["word"] if not number else int(entry["word"]) if number[1] else float(entry["word"])
+
+
+def _items(source: Source) -> Iterator[tuple[str, dict[str, Any], int]]:
+    """Each node and edge of the first graph, and then the graph itself, with nested keys joined by dots."""
+    text = source.text
+    path: list[str] = []
+    item: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
+    line, counted_to, graphs = 1, 0, 0
+    for entry in _ENTRY.finditer(text):
+        kind = entry.lastgroup or ""
+        if kind in ("word", "text"):
+            key = entry["key"].lower() if entry["key"].lower() in _STRUCTURE else entry["key"]
+            if len(path) > 1:
+                item[".".join([*path[2:], key])] = _value(entry, key if len(path) == 2 else "")
+            elif path:
+                settings[key] = _value(entry, key)
+            continue
+        if len(path) < 2 or kind in ("stray", "end"):
+            line += text.count("\n", counted_to, entry.start(kind))
+            counted_to = entry.start(kind)
+        if kind == "open":
+            path.append(entry["key"].lower() if len(path) < 2 else entry["key"])
+            if len(path) > _DEEPEST:
+                raise InputError(f"Lists are nested more than {_DEEPEST} deep.", line)
+            if len(path) == 2:
+                item = {}
+        elif kind == "close" and path:
+            closed = path.pop()
+            if path == ["graph"] and not graphs:
+                yield closed, item, line
+            elif not path and closed == "graph":
+                graphs += 1
+                if graphs == 1:
+                    yield "settings", settings, line
+        elif kind != "end":
+            raise InputError(
+                f"Expected a key and its value, not {quote(entry[kind])}. Is the file cut short?", line
+            )
+        elif path:
+            raise InputError(
+                f"The file ends inside {quote(path[-1])}: a ] is missing. Is it cut short?", line
+            )
+    if not graphs:
+        raise InputError("This GML file has no graph [ ... ] in it.")
+    if graphs > 1:
+        source.notes.append(f"The file holds {graphs} graphs. Read the first.")
+
+
+def read(source: Source) -> Graph:
+    records, directed = Records(source), False
+    for kind, item, line in _items(source):
+        if kind == "node":
+            records.add_node(item.pop("id", None), item, line)
+        elif kind == "edge":
+            records.add_edge(item.pop("source", None), item.pop("target", None), item, line=line)
+        elif kind == "settings":
+            directed = str(item.get("directed")).lower() in ("1", "true")
+    return records.graph(directed, id_column=_ID_KEY)
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, float):
+        mantissa, _, exponent = repr(value).upper().partition("E")
+        return (
+            mantissa
+            + ("" if "." in mantissa or not exponent else ".0")
+            + (f"E{exponent}" if exponent else "")
+        )
+    if isinstance(value, int):
+        return str(int(value))
+    return '"' + re.sub(r'[^ -~]|[&"]', lambda match: f"&#{ord(match[0])};", str(value)) + '"'
+
+
+def _keys(names: list[str], reserved: tuple[str, ...]) -> list[str]:
+    """GML keys are a letter and then letters, digits or underscores."""
+    keys: list[str] = []
+    for name in names:
+        key = re.sub(r"^(?![A-Za-z])", "x", re.sub(r"\W", "_", name, flags=re.ASCII))
+        while key in keys or key.lower() in reserved:
+            key += "_"
+        keys.append(key)
+    return keys
+
+
+def write(graph: Graph) -> bytes:
+    def block(kind: str, entries: dict[str, Any]) -> str:
+        return (
+            f"  {kind} [\n"
+            + "".join(f"    {key} {_literal(value)}\n" for key, value in entries.items())
+            + "  ]\n"
+        )
+
+    nodes, edges = graph.nodes, graph.edges.iloc[:, 2:]
+    nodes.columns = _keys(list(nodes), ("id", _ID_KEY))
+    edges.columns = _keys(list(edges), ("source", "target"))
+    parts = [f"graph [\n  directed {int(graph.directed)}\n"]
+    for index, (node, values) in enumerate(zip(graph.ids, present_values(nodes), strict=True)):
+        # NetworkX names nodes by label, and refuses a node without one.
+        parts.append(block("node", {"id": index, _ID_KEY: node, "label": node} | values))
+    for tail, head, values in zip(
+        graph.sources.tolist(), graph.targets.tolist(), present_values(edges), strict=True
+    ):
+        parts.append(block("edge", {"source": tail, "target": head} | values))
+    return "".join([*parts, "]\n"]).encode("ascii")

@@ -1,0 +1,127 @@
+"""What GraphML and GEXF share: safe streaming of XML, typed attributes, and escaping."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from xml.sax import SAXParseException
+from xml.sax.handler import ContentHandler
+from xml.sax.saxutils import escape, quoteattr
+from xml.sax.xmlreader import AttributesImpl
+
+import pandas as pd
+from defusedxml import DefusedXmlException
+from defusedxml.expatreader import create_parser
+
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.formats.source import Source
+
+_DEEPEST = 100
+_CHUNK = 1 << 18
+
+
+@dataclass(slots=True)
+class Element:
+    """An XML element by its local name, with its line, which ElementTree doesn't keep."""
+
+    tag: str
+    attributes: dict[str, str]
+    line: int
+    parent: "Element | None"
+    text: str = ""
+    children: list["Element"] = field(default_factory=list)
+
+    def get(self, name: str) -> str | None:
+        return self.attributes.get(name)
+
+    def within(self, tag: str) -> Iterator["Element"]:
+        """The descendants with this tag."""
+        for child in self.children:
+            if child.tag == tag:
+                yield child
+            elif child.children:
+                yield from child.within(tag)
+
+
+class _Collector(ContentHandler):
+    def __init__(self, wanted: tuple[str, ...], line: Callable[[], int]) -> None:
+        super().__init__()
+        self.wanted, self.line = wanted, line
+        self.open = [Element("", {}, 0, None)]
+        self.finished: list[Element] = []
+
+    def startElement(self, name: str, attrs: AttributesImpl) -> None:
+        if len(self.open) > _DEEPEST:
+            raise InputError(f"Elements are nested more than {_DEEPEST} deep.", self.line())
+        self.open.append(Element(name.rpartition(":")[2], dict(attrs.items()), self.line(), self.open[-1]))
+
+    def characters(self, content: str) -> None:
+        if not self.open[-1].children and self.open[-1].tag not in ("graph", "nodes", "edges"):
+            self.open[-1].text += content
+
+    def endElement(self, name: str) -> None:
+        element = self.open.pop()
+        (self.finished if element.tag in self.wanted else self.open[-1].children).append(element)
+
+
+def elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element]:
+    """Each ``wanted`` element as it closes. It is not kept in its parent, so memory stays small."""
+    parser = create_parser(forbid_external=False)  # a DOCTYPE may name a DTD, which is never fetched
+    collector = _Collector(wanted, parser.getLineNumber)
+    parser.setContentHandler(collector)
+    text = source.text.lstrip()
+    try:
+        for start in range(0, len(text), _CHUNK):
+            parser.feed(text[start : start + _CHUNK])
+            yield from collector.finished
+            collector.finished.clear()
+        parser.close()
+        yield from collector.finished
+    except SAXParseException as error:
+        raise InputError(
+            f"The XML is broken ({error.getMessage()}). Is the file cut short?", error.getLineNumber()
+        ) from error
+    except DefusedXmlException as error:
+        raise InputError(
+            "The XML declares entities, which nodelens refuses: they can expand without end."
+        ) from error
+
+
+def has_root(head: str, tag: str) -> bool:
+    return head.lstrip().startswith("<") and bool(re.search(rf"<(\w+:)?{tag}[\s>]", head))
+
+
+def typed(text: str, kind: str | None, name: str, line: int) -> Any:
+    """An attribute's value as its declared type. An empty number is a missing one."""
+    try:
+        if kind in ("int", "integer", "long", "short", "byte", "biginteger"):
+            return None if not text.strip() else float(text) if re.search(r"[.eEN]", text) else int(text)
+        if kind in ("float", "double", "bigdecimal"):
+            return float(text) if text.strip() else None
+        if kind == "boolean":
+            return {"true": True, "1": True, "false": False, "0": False, "": None}[text.strip().lower()]
+    except (ValueError, KeyError):
+        raise InputError(
+            f"{quote(name)} is declared as {kind}, but here it is {quote(text)}.", line
+        ) from None
+    return text
+
+
+def declared_type(column: pd.Series) -> str:
+    return {"b": "boolean", "i": "long", "u": "long", "f": "double"}.get(column.dtype.kind, "string")
+
+
+def _spelled(value: Any) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", text):
+        raise InputError(f"XML can't hold the control character in {text[:40]!r}. Write another format.")
+    return text
+
+
+def content(value: Any) -> str:
+    return escape(_spelled(value), {"\r": "&#13;"})
+
+
+def attribute(value: Any) -> str:
+    """With its quotes."""
+    return quoteattr(_spelled(value))

@@ -1,0 +1,83 @@
+"""A table as ragged rows of text, held in Arrow arrays so that a million of them stay cheap."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nodelens.algorithms.arrays import Array
+
+Cells = pa.Array
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Row i is ``cells[starts[i]:starts[i] + widths[i]]``, from line ``lines[i]``.
+
+    Cells are trimmed. Empty rows, and empty cells at the end of a row, are gone.
+    """
+
+    cells: Cells
+    starts: Array
+    widths: Array
+    lines: Array
+    separator: str = ""
+    comments: tuple[str, ...] = ()
+
+    @classmethod
+    def from_arrow(cls, rows: pa.ListArray, lines: Array) -> "Rows":
+        cells = pc.utf8_trim_whitespace(rows.flatten())
+        lengths = pc.list_value_length(rows).to_numpy()
+        starts = np.cumsum(lengths) - lengths
+        filled = pc.binary_length(cells).to_numpy() > 0
+        if not filled.all():
+            last_filled = np.maximum.accumulate(np.where(filled, np.arange(1, len(cells) + 1), 0))
+            lengths = np.r_[0, last_filled][starts + lengths] - starts
+        return cls(cells, starts, lengths, lines).take(lengths > 0)
+
+    @classmethod
+    def from_lists(cls, rows: Sequence[Sequence[str]], lines: Iterable[int]) -> "Rows":
+        return cls.from_arrow(pa.array(rows, pa.list_(pa.string())), np.fromiter(lines, np.int64))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def width(self) -> int:
+        return int(self.widths.max(initial=0))
+
+    def take(self, rows: Array | slice) -> "Rows":
+        return replace(self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows])
+
+    def row(self, index: int) -> list[str]:
+        return self.cells[self.starts[index] : self.starts[index] + self.widths[index]].to_pylist()
+
+    def head(self, count: int) -> list[list[str]]:
+        return [self.row(index) for index in range(min(count, len(self)))]
+
+    def column(self, index: int) -> Cells:
+        """Rows too short for it give an empty cell."""
+        return self.cells.take(pa.array(self.starts + index, mask=self.widths <= index)).fill_null("")
+
+    def flat(self) -> tuple[Cells, Array, Array]:
+        """Every cell in reading order, with its row and its column."""
+        row = np.repeat(np.arange(len(self)), self.widths)
+        column = np.arange(len(row)) - (np.cumsum(self.widths) - self.widths)[row]
+        return self.cells.take(self.starts[row] + column), row, column
+
+    def without_margin(self) -> "Rows":
+        """Without the empty columns on the left, as when a table starts in cell C3."""
+        rows = self
+        while len(rows) and not rows.row(len(rows) - 1)[0] and is_empty(rows.column(0)).all():
+            rows = replace(rows, starts=rows.starts + 1, widths=rows.widths - 1)
+        return rows
+
+
+def is_empty(cells: Cells) -> Array:
+    return pc.binary_length(cells).to_numpy() == 0
+
+
+def matches(cells: Cells, pattern: str) -> Array:
+    return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)

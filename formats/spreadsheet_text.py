@@ -1,0 +1,29 @@
+"""CSV in which a name such as =1+1 stays text when a spreadsheet opens it."""
+
+import pandas as pd
+import pyarrow.compute as pc
+
+from nodelens.formats.rows import Cells
+
+_FORMULA = r"^'*[=+\-@\t\r]"
+
+
+def _guard(texts: pd.Series) -> pd.Series:
+    texts = texts.astype(str)
+    risky = texts.str.contains(_FORMULA, na=False) & ~texts.str.fullmatch(r"-[0-9]+(\.[0-9]+)?", na=False)
+    return texts.mask(risky, "'" + texts)
+
+
+def unguard(cells: Cells) -> Cells:
+    """Drop the apostrophe that ``to_csv`` puts before a would-be formula."""
+    return pc.replace_substring_regex(cells, r"^'('*[=+\-@])", r"\1")
+
+
+def to_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    safe = table.reset_index(drop=True)
+    for index, (_, column) in enumerate(safe.items()):
+        if not pd.api.types.is_numeric_dtype(column):
+            safe.isetitem(index, _guard(column))
+    header = _guard(pd.Series(table.columns)).tolist()
+    return safe.to_csv(sep=separator, index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
