@@ -11,6 +11,7 @@ from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.layout.finishing import long_side_level, make_room, rein_in, scale_into
 from nodelens.algorithms.layout.multilevel import lay_out_component
 from nodelens.algorithms.layout.packing import pack_in_rings
 from nodelens.algorithms.structure.components import component_numbers
@@ -25,20 +26,6 @@ def _springs(graph: Graph, weighted: bool) -> Adjacency:
         return adjacency.unweighted() if graph.weighted else adjacency
     pull = np.sqrt(adjacency.weights)
     return adjacency._replace(weights=np.clip(pull / pull.mean(), 0.1, 10))
-
-
-def _fit_disc(positions: Array, radius: float) -> Array:
-    """Centre, turn the long side horizontal, and scale into a disc."""
-    centred = positions - positions.mean(axis=0)
-    (xx, xy), (_, yy) = centred.T @ centred
-    angle = np.arctan2(2 * xy, xx - yy) / 2
-    turned = centred @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    return _scale_into(turned, radius)
-
-
-def _scale_into(positions: Array, radius: float) -> Array:
-    centred = positions - (positions.min(axis=0) + positions.max(axis=0)) / 2
-    return centred * (radius / (np.hypot(*centred.T).max() or 1))
 
 
 def _component(ordered: Adjacency, first: int, last: int) -> Adjacency:
@@ -71,13 +58,17 @@ def layout_frames(graph: Graph, seed: int = 0, weighted: bool = True) -> Iterato
         shape = b"|".join(array.tobytes() for array in part)
         if shape not in shapes:
             *_, (_, positions) = lay_out_component(part, rng, frames=1)
-            shapes[shape] = _fit_disc(positions, radii[number])
+            shapes[shape] = scale_into(positions @ long_side_level(positions), radii[number])
         local[order[bounds[number] : bounds[number + 1]]] = shapes[shape]
 
-    giant = order[: sizes[0]]
-    for done, positions in lay_out_component(_component(ordered, 0, sizes[0]), rng, _FRAMES):
+    giant, part, rotation = order[: sizes[0]], _component(ordered, 0, sizes[0]), None
+    for done, positions in lay_out_component(part, rng, _FRAMES):
         progress.report(1 - (1 - done) * sizes[0] / graph.n)
-        local[giant] = _scale_into(positions, radii[0])
+        rotation = (
+            long_side_level(positions) if rotation is None else rotation
+        )  # once, or the picture would spin
+        shown = rein_in(positions @ rotation)
+        local[giant] = scale_into(make_room(shown, part.degrees()) if done == 1 else shown, radii[0])
         yield local + centres
 
 

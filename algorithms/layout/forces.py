@@ -12,7 +12,6 @@ from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.layout.barnes_hut import build_tree, repel
 from nodelens.algorithms.pool import map_chunks, spans
 
-_GRAVITY = 0.02  # keeps chains and leaves from flying far out and shrinking the rest of the picture
 _MOMENTUM = 0.85
 _PARALLEL_FROM = 8_000
 
@@ -23,15 +22,16 @@ def attract(
     neighbours: Array,
     weights: Array,
     mass: Array,
+    gravity: float,
     positions: Array,
     first: int,
     last: int,
     forces: Array,
 ) -> None:
-    """Set ``forces`` for nodes first..last to the pull of their edges and of the centre, and its stiffness."""
+    """Set ``forces`` for nodes first..last to the pull of edges and the centre, and its stiffness."""
     for node in range(first, last):
         x, y = positions[node, 0], positions[node, 1]
-        stiffness = _GRAVITY * mass[node]
+        stiffness = gravity * mass[node]
         pull_x, pull_y = -stiffness * x, -stiffness * y
         for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
             other = np.uint32(neighbours[edge])
@@ -60,6 +60,7 @@ def relax(
     neighbours: Array,
     weights: Array,
     mass: Array,
+    gravity: float,
     positions: Array,
     velocity: Array,
     heats: Array,
@@ -70,14 +71,16 @@ def relax(
     for heat in heats:
         bodies, nodes, cells, extents = build_tree(positions, mass)
         repel(bodies, nodes, cells, extents, start, len(cells), push)
-        attract(starts, neighbours, weights, mass, positions, start, len(mass), pull)
+        attract(starts, neighbours, weights, mass, gravity, positions, start, len(mass), pull)
         advance(positions, velocity, pull, push, heat)
 
 
-def settle(adjacency: Adjacency, mass: Array, positions: Array, velocity: Array, heats: Array) -> None:
+def settle(
+    adjacency: Adjacency, mass: Array, gravity: float, positions: Array, velocity: Array, heats: Array
+) -> None:
     """The same as ``relax``, on the thread pool where that pays."""
     if adjacency.n < _PARALLEL_FROM:
-        relax(*adjacency, mass, positions, velocity, heats)
+        relax(*adjacency, mass, gravity, positions, velocity, heats)
         return
     pull, push = np.empty((adjacency.n, 3)), np.empty((adjacency.n, 3))
     for heat in heats:
@@ -85,7 +88,7 @@ def settle(adjacency: Adjacency, mass: Array, positions: Array, velocity: Array,
             lambda work: work(),
             [
                 lambda: build_tree(positions, mass),
-                lambda: attract(*adjacency, mass, positions, 0, adjacency.n, pull),
+                lambda: attract(*adjacency, mass, gravity, positions, 0, adjacency.n, pull),
             ],
         )
         cells = len(tree[2])

@@ -27,7 +27,7 @@ def _unit_disc(rng: np.random.Generator, n: int) -> Array:
 def lay_out_component(
     adjacency: Adjacency, rng: np.random.Generator, frames: int
 ) -> Iterator[tuple[float, Array]]:
-    """Yield (share done, every node's position) ``frames`` times as the finest level settles. The last is the layout."""
+    """Yield (share done, positions) ``frames`` times as the finest level settles, and then at the end."""
     graphs, masses, groups = [adjacency], [adjacency.degrees() + 1.0], []
     if adjacency.n >= _COARSEN_FROM:
         for group, coarse in merge_levels(adjacency, 1.0, rng):
@@ -37,6 +37,8 @@ def lay_out_component(
             masses.append(np.bincount(group, masses[-1]))
             groups.append(group)
 
+    # Dense communities push each other far apart and end as specks, unless gravity grows with the degree.
+    gravity = float(np.clip(0.004 * masses[0].mean(), 0.02, 0.15))
     # A mass M at rest under these forces covers a disc whose radius is of the order of √M.
     positions = np.sqrt(masses[0].sum()) * _unit_disc(rng, graphs[-1].n)
     work = np.array([graph.n * len(_heats(graph.n)) for graph in graphs], float)
@@ -52,6 +54,6 @@ def lay_out_component(
             if level == 0 and frames > 1:
                 yield done, positions
             with progress.aside():
-                settle(graph, mass, positions, velocity, heats)
+                settle(graph, mass, gravity, positions, velocity, heats)
             done += work[level] / pieces / work.sum()
     yield 1.0, positions

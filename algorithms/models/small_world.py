@@ -11,7 +11,7 @@ from nodelens.algorithms.graph import Graph
 @kernel
 def rewire(n: int, sources: Array, targets: Array, p: float, rng: np.random.Generator) -> None:
     """Move each edge's target, with probability p, to a node that its source is not yet linked to."""
-    linked = {min(u, v) * n + max(u, v) for u, v in zip(sources, targets)}  # noqa: B905 (numba has no strict=)
+    linked = set(np.minimum(sources, targets) * n + np.maximum(sources, targets))
     degrees = np.full(n, 2 * len(sources) // n)
     for edge in range(len(sources)):
         source, old = sources[edge], targets[edge]

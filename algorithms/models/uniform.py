@@ -1,6 +1,7 @@
 """Random graphs in which every pair is as likely as any other."""
 
 import numpy as np
+import pandas as pd
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import real_number, whole_number
@@ -22,11 +23,14 @@ def erdos_renyi(n: int, p: float, seed: int = 0) -> Graph:
 
 
 def random_like(graph: Graph, seed: int = 0) -> Graph:
-    """G(n, m): as many nodes and edges as ``graph``, directed if it is, with the edges placed at random."""
+    """G(n, m): ``graph``'s nodes, and its edges placed at random. They keep their weights and arrows."""
     rng = np.random.default_rng(whole_number("seed", seed))
     pairs = graph.n * (graph.n - 1) // 2
     chosen = rng.choice(pairs * (1 + graph.directed), graph.m, replace=False, shuffle=False)
     low, high = nth_pair(chosen % max(pairs, 1))
     back = chosen >= pairs
     ends = np.where(back, high, low), np.where(back, low, high)
-    return Graph(graph.ids, *ends, directed=graph.directed, name="Random graph")
+    weights = pd.DataFrame({"weight": rng.permutation(graph.weights[graph.sources != graph.targets])})
+    return Graph(
+        graph.ids, *ends, weights if graph.weighted else None, directed=graph.directed, name="Random graph"
+    )

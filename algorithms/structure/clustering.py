@@ -57,6 +57,16 @@ class Clustering:
     transitivity: float
     by_degree: pd.Series  # C(k), from k = 2
 
+    def histogram(self, bins: int = 20) -> pd.Series:
+        """The share of nodes by local clustering, indexed by the middle of each bin."""
+        counts, bounds = np.histogram(self.local, bins, (0, 1))
+        return pd.Series(counts / max(len(self.local), 1), (bounds[:-1] + bounds[1:]) / 2)
+
+    def slope(self) -> float | None:
+        """Of the least-squares line through C(k) on log-log axes, or None with under five positive points."""
+        curve = self.by_degree[self.by_degree > 0]
+        return float(np.polyfit(np.log(curve.index), np.log(curve), 1)[0]) if len(curve) >= 5 else None
+
 
 def _triangles_and_pairs(graph: Graph) -> tuple[Array, Array]:
     """For each node, how many pairs of its neighbours are linked, and how many pairs there are."""

@@ -50,3 +50,8 @@ def assortativity(graph: Graph) -> float | None:
     centred = degrees - degrees @ degrees / max(degrees.sum(), 1)
     variance = degrees @ centred**2
     return float(centred @ (adjacency.unweighted().matrix() @ centred) / variance) if variance else None
+
+
+def degree_spread(graph: Graph, mode: str = "total") -> float:
+    """The standard deviation of the degrees."""
+    return float(degree(graph, mode=mode).std(ddof=0)) if graph.n else 0.0

@@ -1,0 +1,91 @@
+"""The app factory, and the server that runs it."""
+
+import errno
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+import dash
+import waitress
+
+import nodelens.assets
+from nodelens import pages, routes
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.examples import example
+from nodelens.algorithms.warm_up import compile_kernels
+from nodelens.components import visitor
+from nodelens.formats.source import ReadOptions
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.reading import File, Reading
+from nodelens.workspace.visitors import Visitors
+
+_USUAL_PORT = 8050
+
+
+def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
+    try:
+        if data_dir:
+            data_dir.mkdir(parents=True, exist_ok=True)
+        return tempfile.TemporaryDirectory(prefix="nodelens-uploads-", dir=data_dir)
+    except OSError as error:
+        raise InputError(f"Can't use the folder {quote(data_dir)}: {error.strerror}.") from error
+
+
+def create_app(
+    network: Graph | Path | str | None = None,
+    data_dir: Path | None = None,
+    *,
+    nodes: Path | None = None,
+    directed: bool | None = None,
+) -> dash.Dash:
+    """The dashboard, which shows each new visitor ``network`` or an example. ``app.server`` is its WSGI app."""
+    if isinstance(network, Path | str):
+        first: File | Graph = File(Path(network).name, Path(network))
+    else:
+        first = example("les_miserables") if network is None else network
+    reading = Reading(first, (File(nodes.name, nodes),) if nodes else (), ReadOptions(directed))
+    graph = reading.read()
+
+    dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18
+    app = dash.Dash(
+        "nodelens",
+        title="nodelens",
+        update_title="",
+        assets_folder=str(Path(nodelens.assets.__file__).parent),
+        assets_ignore=r".*\.mjs$",  # callbacks import the modules that they need
+        suppress_callback_exceptions=True,
+        meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
+    )
+    uploads = app.server.extensions["nodelens.uploads"] = _upload_folder(data_dir)
+    visitor.register(app.server, Visitors(lambda: OpenGraph(graph, reading), Path(uploads.name)))
+    routes.register(app.server)
+    pages.register(app)
+    return app
+
+
+def serve(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> None:
+    """Run until interrupted. Without a ``port``, take the usual one, or any if that is in use."""
+    try:
+        server = waitress.create_server(
+            app.server,
+            host=host,
+            port=_USUAL_PORT if port is None else port,
+            threads=16,  # most of them only wait for a job
+            max_request_body_size=limits.FILE_BYTES + 1,
+        )
+    except (OSError, ValueError) as error:
+        if port is None and getattr(error, "errno", None) == errno.EADDRINUSE:
+            return serve(app, host, 0, browser)
+        raise InputError(f"Can't listen on {host}, port {port or _USUAL_PORT}: {error}") from error
+    port = server.effective_port if hasattr(server, "effective_port") else server.effective_listen[0][1]
+    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"http://{f'[{address}]' if ':' in address else address}:{port}/"
+    print(f"nodelens is at {url} (Ctrl+C stops it)", flush=True)
+    threading.Thread(target=compile_kernels, name="nodelens-warm-up", daemon=True).start()
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    server.run()
+    return None

@@ -1,0 +1,1 @@
+"""Style sheets, and the scripts that run in the browser."""

@@ -1,0 +1,16 @@
+// Between Dash and the network view.
+
+import { setStore } from "../dom.mjs";
+import { Viewer } from "./viewer.mjs";
+
+/**
+ * @param {string | undefined} key of the open graph
+ * @param {import("./viewer.mjs").Selection | null} selection
+ * @param {import("./viewer.mjs").Request[]} requests
+ */
+export function update(key, selection, requests) {
+  const host = document.getElementById("canvas");
+  if (!key) return;
+  host.viewer ??= new Viewer(host, setStore);
+  host.viewer.update(key, selection ?? null, requests);
+}

@@ -1,0 +1,152 @@
+import { clamp } from "../dom.mjs";
+import { channels } from "./palette.mjs";
+import { attribute, context, program, texture } from "./webgl.mjs";
+
+const COUNT = [
+  `layout(location = 0) in vec2 position;
+   uniform vec4 clip;
+   void main() { gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.); }`,
+  `out vec4 count;
+   void main() { count = vec4(1.); }`,
+];
+const SHADE = [
+  `out vec2 place;
+   void main() {
+     place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.;
+     gl_Position = vec4(place * 2. - 1., 0., 1.);
+   }`,
+  `uniform sampler2D counts;
+   uniform vec3 ink;
+   uniform float perCount, darkest;
+   in vec2 place;
+   out vec4 pixel;
+   void main() {
+     float edges = texture(counts, place).r * perCount;
+     pixel = vec4(ink, 1.) * .6 * pow(min(log(1. + edges) / log(1. + darkest), 1.), .85);
+   }`,
+];
+const FRAME_MILLISECONDS = 50;
+
+/**
+ * Many edges, as hairlines. It counts the edges through each pixel and shades by the count's logarithm, so that
+ * neither a lone edge nor a dense core is lost. Each frame adds as many as the machine draws in good time; they
+ * come shuffled, so the picture is a fair sample from the first frame on.
+ */
+export class EdgeLayer {
+  drawn = 0;
+  total = 0;
+  /** How many pixels of line a frame may draw. */
+  #budget = 3e6;
+  /** @type {{fence: WebGLSync, since: number, full: boolean} | null} */
+  #underWay = null;
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    const gl = (this.gl = context(canvas));
+    const floats = gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float");
+    if (!floats) throw new Error("This browser's WebGL2 can't draw to float textures. The rest of the page works.");
+    this.useCount = program(gl, ...COUNT);
+    this.useShade = program(gl, ...SHADE);
+    this.setPositions = attribute(gl, 0, 2, gl.FLOAT);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    this.counts = texture(gl);
+    this.target = gl.createFramebuffer();
+    gl.blendFunc(gl.ONE, gl.ONE);
+  }
+
+  get complete() {
+    return this.drawn >= this.total;
+  }
+
+  /** @param {Uint32Array} ends two nodes an edge */
+  setEdges(ends) {
+    if (ends !== this.ends) this.gl.bufferData(this.gl.ELEMENT_ARRAY_BUFFER, ends, this.gl.STATIC_DRAW);
+    this.ends = ends;
+  }
+
+  /** Whether the last frame is still being drawn. Its duration sets the size of the next. */
+  busy() {
+    if (!this.#underWay) return false;
+    const { gl } = this;
+    const { fence, since, full } = this.#underWay;
+    if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return true;
+    const speedUp = clamp(FRAME_MILLISECONDS / (performance.now() - since), 0.6, 1.6);
+    if (full) this.#budget = clamp(this.#budget * speedUp, 1e6, 1e10);
+    gl.deleteSync(fence);
+    this.#underWay = null;
+    return false;
+  }
+
+  /** @param {import("./scene.mjs").Scene} scene @param {import("./camera.mjs").Camera} camera @param {number} ratio */
+  restart(scene, camera, ratio) {
+    const { gl } = this;
+    this.drawn = 0;
+    this.total = scene.placed ? this.ends.length / 2 : 0;
+    this.clip = camera.clip;
+    const { length, darkest } = survey(scene.positions, this.ends, camera);
+    // Counting on a finer grid smooths the lines, where that is cheap.
+    const fineness = ratio < 1.5 && this.total * length < 2e7 ? 2 : 1;
+    this.darkest = darkest;
+    this.thinness = fineness * ratio;
+    this.cost = 12 + length * this.thinness;
+    const size = [gl.canvas.width * fineness, gl.canvas.height * fineness];
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
+    if (`${size}` !== `${this.size}`) {
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.R16F, ...(this.size = size), 0, gl.RED, gl.HALF_FLOAT, null);
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, this.counts, 0);
+    }
+    gl.clear(gl.COLOR_BUFFER_BIT);
+  }
+
+  /** @param {number} effort in frames: at rest, fewer and longer frames finish sooner */
+  drawMore(effort) {
+    const { gl } = this;
+    const count = Math.min(Math.ceil((effort * this.#budget) / this.cost), this.total - this.drawn);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
+    gl.viewport(0, 0, ...this.size);
+    gl.enable(gl.BLEND);
+    this.useCount({ clip: this.clip });
+    if (count) gl.drawElements(gl.LINES, 2 * count, gl.UNSIGNED_INT, 8 * this.drawn);
+    this.drawn += count;
+
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
+    gl.disable(gl.BLEND);
+    this.useShade({
+      ink: channels("edge").map((channel) => channel / 255),
+      perCount: [(this.thinness * this.total) / (this.drawn || 1)],
+      darkest: [this.darkest],
+    });
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    this.#underWay = { fence, since: performance.now(), full: effort === 1 && !this.complete };
+    gl.flush();
+  }
+}
+
+/**
+ * From a sample of the edges: their mean length on screen, and how many cross a crowded pixel.
+ * @param {Float32Array} positions @param {Uint32Array} ends @param {import("./camera.mjs").Camera} camera
+ */
+function survey(positions, ends, camera) {
+  const [cell, steps] = [16, 8];
+  const sample = Math.min(ends.length / 2, 4000);
+  const ink = new Map();
+  let total = 0;
+  for (let edge = 0; edge < sample; edge++) {
+    const [a, b] = [2 * ends[2 * edge], 2 * ends[2 * edge + 1]];
+    const [left, top] = [camera.screenX(positions[a]), camera.screenY(positions[a + 1])];
+    const [dx, dy] = [camera.screenX(positions[b]) - left, camera.screenY(positions[b + 1]) - top];
+    const piece = Math.min(Math.hypot(dx, dy) / steps, camera.width);
+    for (let step = 0.5; step < steps; step++) {
+      const [x, y] = [left + (dx * step) / steps, top + (dy * step) / steps];
+      if (x < 0 || y < 0 || x > camera.width || y > camera.height) continue;
+      const at = 1024 * Math.floor(x / cell) + Math.floor(y / cell);
+      ink.set(at, (ink.get(at) ?? 0) + piece);
+      total += piece;
+    }
+  }
+  const crowded = Float32Array.from(ink.values()).sort()[Math.floor(0.98 * ink.size)] ?? 0;
+  const darkest = (3 * crowded * (ends.length / 2)) / (sample || 1) / cell ** 2;
+  return { length: total / (sample || 1), darkest: Math.max(darkest, 2) };
+}

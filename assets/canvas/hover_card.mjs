@@ -1,0 +1,32 @@
+import { clamp, element } from "../dom.mjs";
+import { ask } from "../server.mjs";
+
+/** A node's name at once, and its values when the pointer rests. */
+export class HoverCard {
+  element = element("div", { className: "hover-card", hidden: true });
+  #timer = 0;
+
+  /** @param {import("./stage.mjs").Stage} stage @param {string} key of the graph @param {number} node or -1 */
+  show(stage, key, node) {
+    const { scene, camera } = stage;
+    clearTimeout(this.#timer);
+    this.element.hidden = node < 0;
+    if (node < 0) return;
+    const place = () => {
+      const [left, top] = [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])];
+      const { offsetWidth: width, offsetHeight: height, style } = this.element;
+      style.left = `${Math.max(left + 22 + width < camera.width ? left + 22 : left - 22 - width, 4)}px`;
+      style.top = `${clamp(top + 12, 4, camera.height - height - 4)}px`;
+    };
+    this.element.replaceChildren(element("strong", {}, scene.names[node]));
+    place();
+    const timer = (this.#timer = setTimeout(async () => {
+      const first = new URLSearchParams([scene.legend, scene.sizeLegend].map((legend) => ["first", legend?.title ?? ""]));
+      const { values } = await ask(`graphs/${key}/nodes/${node}?${first}`).catch(() => ({ values: [] }));
+      if (timer !== this.#timer || this.element.hidden) return;
+      const rows = [...(scene.ids ? [["id", scene.ids[node]]] : []), ...values].filter(([, value]) => !scene.ids || value !== scene.names[node]);
+      this.element.append(element("dl", {}, ...rows.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])));
+      place();
+    }, 80));
+  }
+}

@@ -1,0 +1,89 @@
+// What lies over the nodes: rings, and names that never overlap.
+
+import { clamp } from "../dom.mjs";
+import { colour } from "./palette.mjs";
+
+/** @typedef {import("./scene.mjs").Scene} Scene */
+/** @typedef {import("./camera.mjs").Camera} Camera */
+
+const LONGEST = 28;
+export const FONT = "Inter, system-ui, sans-serif";
+
+/** @param {Scene} scene @param {Camera} camera */
+function discs(scene, camera) {
+  const { least, extra } = scene.radii(camera);
+  return (node) => ({
+    node,
+    x: camera.screenX(scene.positions[2 * node]),
+    y: camera.screenY(scene.positions[2 * node + 1]),
+    radius: least + extra * scene.shares[node],
+  });
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
+export function drawRings(pen, scene, camera) {
+  const disc = discs(scene, camera);
+  const ringed = [...scene.rings, ...(scene.focus?.centres ?? []), ...(scene.hovered < 0 ? [] : [scene.hovered])];
+  pen.beginPath();
+  for (const { x, y, radius } of ringed.map(disc)) {
+    const reach = Math.max(radius + 1.5, 4);
+    pen.moveTo(x + reach, y);
+    pen.arc(x, y, reach, 0, 2 * Math.PI);
+  }
+  for (const [name, width] of [["surface", 3.5], ["text", 1.8]]) {
+    Object.assign(pen, { strokeStyle: colour(name), lineWidth: width });
+    pen.stroke();
+  }
+}
+
+/** The nodes in view that most deserve a name. @param {Scene} scene @param {Camera} camera @param {number} count */
+function candidates(scene, camera, count) {
+  const { positions, bySize, focus } = scene;
+  const [[left, top], [right, bottom]] = [camera.toLayout(0, 0), camera.toLayout(camera.width, camera.height)];
+  const found = new Set(focus ? focus.centres : scene.links.slice(0, 10).flat());
+  for (let place = scene.n - 1; place >= 0 && found.size < count; place--) {
+    const node = bySize[place];
+    const [x, y] = [positions[2 * node], positions[2 * node + 1]];
+    if (x > left && x < right && y > top && y < bottom && (!focus || focus.lit[node])) found.add(node);
+  }
+  return [...found];
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera
+ * @returns {{name: string, box: number[]}[]} what was drawn
+ */
+export function drawLabels(pen, scene, camera) {
+  const few = scene.n <= 150 || (scene.focus && scene.focus.edges.length <= 150);
+  const count = few ? 150 : clamp(Math.round(16 * camera.zoom ** 1.2), 8, 150);
+  const wanted = candidates(scene, camera, count).map(discs(scene, camera));
+  const taken = wanted.map(({ x, y, radius }) => [x - 0.7 * radius, y - 0.7 * radius, x + 0.7 * radius, y + 0.7 * radius]);
+  const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+  const inView = (box) => box[0] >= 0 && box[1] >= 0 && box[2] <= camera.width && box[3] <= camera.height;
+  const seeds = scene.rings.map(discs(scene, camera)).map(({ node, x, y }) => ({ node, box: [x - 5, y - 5, x + 5, y + 5] }));
+  const drawn = [];
+  Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 3 });
+  Object.assign(pen, { strokeStyle: `${colour("surface")}d9`, fillStyle: colour("text") });
+  for (const [rank, { node, x, y, radius }] of wanted.entries()) {
+    const whole = scene.names[node];
+    const name = whole.length > LONGEST ? `${whole.slice(0, LONGEST - 1)}…` : whole;
+    const height = Math.round(11 + 3 * scene.shares[node] ** 2);
+    pen.font = `${rank < 5 ? 600 : 450} ${height}px ${FONT}`;
+    const [width, gap] = [pen.measureText(name).width + 4, radius + 1];
+    const boxes = [
+      [x + gap, y - height / 2],
+      [x - gap - width, y - height / 2],
+      [x - width / 2, y - gap - height],
+      [x - width / 2, y + gap + 1],
+    ]
+      .map(([left, top]) => [left, top, left + width, top + height + 1])
+      .filter((box) => inView(box) && ![...seeds, ...drawn].some((other) => other.node !== node && overlap(box, other.box)));
+    // Only the most important names may cover another node.
+    const box = boxes.find((box) => !taken.some((other) => overlap(box, other))) ?? (rank < 10 && boxes[0]);
+    if (!box) continue;
+    pen.strokeText(name, box[0] + 2, box[1] + height / 2 + 0.5);
+    pen.fillText(name, box[0] + 2, box[1] + height / 2 + 0.5);
+    drawn.push({ name, box });
+  }
+  return drawn;
+}

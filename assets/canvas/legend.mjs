@@ -1,0 +1,38 @@
+import { element, readable } from "../dom.mjs";
+import { scaleStops } from "./palette.mjs";
+
+/** @param {any} legend */
+export const scaleNote = (legend) => (legend.scale === "linear" ? "" : `${legend.scale} scale`);
+
+/** @param {any} legend of sizes */
+export const sizeNote = (legend) => `size: ${legend.title}, ${readable(legend.low)} to ${readable(legend.high)}`;
+
+/** @param {number} code */
+const swatch = (code) => element("span", { className: "swatch", style: `background: var(--hue-${code})` });
+
+/**
+ * @param {import("./scene.mjs").Scene} scene
+ * @param {number | null} isolated a colour code
+ * @param {(code: number) => void} isolate
+ * @returns {HTMLElement[]}
+ */
+export function legendItems({ legend, sizeLegend, links, rings }, isolated, isolate) {
+  const note = (...parts) => element("span", { className: "note" }, ...parts);
+  const items = legend ? [element("strong", {}, legend.title)] : [];
+  if (legend?.kind === "scale") {
+    const gradient = `linear-gradient(to right, ${scaleStops().map((stop) => `var(--${stop})`)})`;
+    const ramp = element("span", { className: "ramp", style: `background: ${gradient}` });
+    items.push(element("span", {}, readable(legend.low), ramp, readable(legend.high)), note(scaleNote(legend)));
+    if (legend.missing) items.push(element("span", {}, swatch(255), "no value"));
+  }
+  for (const [code, name, count] of legend?.entries ?? []) {
+    const title = `${name}${count ? `: ${readable(count)} nodes` : ""}. Click to isolate.`;
+    const properties = { title, "aria-pressed": code === isolated, onclick: () => isolate(code) };
+    items.push(element("button", properties, swatch(code), element("span", {}, name)));
+  }
+  if (legend?.note) items.push(note(legend.note));
+  if (rings.length) items.push(note(element("span", { className: "ring" }), "seed"));
+  if (links.length) items.push(note(element("span", { className: "dashes" }), "predicted link"));
+  if (sizeLegend) items.push(note(sizeNote(sizeLegend)));
+  return items;
+}

@@ -1,0 +1,91 @@
+import { channels, palette } from "./palette.mjs";
+import { attribute, context, program, texture } from "./webgl.mjs";
+
+const VERTEX = `
+layout(location = 0) in vec2 position;
+layout(location = 1) in float share;
+layout(location = 2) in float code;
+layout(location = 3) in float intensity;
+layout(location = 4) in float lit;
+uniform vec4 clip;
+uniform vec2 radii;
+uniform vec3 blank;
+uniform float focused, ratio;
+uniform sampler2D hues;
+flat out vec4 fill;
+flat out float radius;
+void main() {
+  bool faded = focused > 0. && lit == 0.;
+  radius = radii.x + radii.y * share;
+  if (focused > 1. && lit > 0.) radius = max(radius, 2.5 * ratio);
+  fill = vec4(mix(blank, texelFetch(hues, ivec2(code, 0), 0).rgb, intensity / 255.), faded ? .13 : 1.);
+  gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.);
+  gl_PointSize = 2. * radius + 1.;
+}`;
+
+const FRAGMENT = `
+uniform vec3 rim;
+uniform float ratio;
+flat in vec4 fill;
+flat in float radius;
+out vec4 pixel;
+void main() {
+  float inside = radius - length(gl_PointCoord - .5) * (2. * radius + 1.);
+  float rimmed = smoothstep(1.5, 4., radius / ratio) * clamp(ratio * .9 - inside + .5, 0., 1.);
+  pixel = vec4(mix(fill.rgb, rim, .85 * rimmed), 1.) * fill.a * clamp(inside + .5, 0., 1.);
+}`;
+
+/** Round, antialiased nodes with a rim, the largest on top. */
+export class NodeLayer {
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    const gl = (this.gl = context(canvas));
+    this.use = program(gl, VERTEX, FRAGMENT);
+    this.setPositions = attribute(gl, 0, 2, gl.FLOAT);
+    this.setShares = attribute(gl, 1, 1, gl.FLOAT);
+    [this.setCodes, this.setIntensities, this.setLit] = [2, 3, 4].map((at) => attribute(gl, at, 1, gl.UNSIGNED_BYTE));
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    texture(gl);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  /** @param {import("./scene.mjs").Scene} scene */
+  restyle(scene) {
+    const { gl } = this;
+    const lit = scene.focus?.lit;
+    this.setShares(scene.shares);
+    this.setCodes(scene.paint.subarray(0, scene.n));
+    this.setIntensities(scene.paint.subarray(scene.n));
+    this.setLit(lit ?? new Uint8Array(scene.n));
+    let order = scene.bySize;
+    this.focused = 0;
+    if (lit) {
+      const front = order.filter((node) => lit[node]);
+      order = new Uint32Array(scene.n);
+      order.set(scene.bySize.filter((node) => !lit[node]));
+      order.set(front, scene.n - front.length);
+      this.focused = front.length < 500 ? 2 : 1; // a few nodes are drawn large enough to find
+    }
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, order, gl.DYNAMIC_DRAW);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, palette(scene.legend));
+  }
+
+  /** @param {import("./scene.mjs").Scene} scene @param {import("./camera.mjs").Camera} camera @param {number} ratio */
+  draw(scene, camera, ratio) {
+    const { gl } = this;
+    const { least, extra } = scene.radii(camera);
+    const unit = (name) => channels(name).map((channel) => channel / 255);
+    gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    this.use({
+      clip: camera.clip,
+      radii: [least * ratio, extra * ratio],
+      ratio: [ratio],
+      focused: [this.focused],
+      blank: unit("hue-255"),
+      rim: unit("surface"),
+    });
+    if (scene.placed) gl.drawElements(gl.POINTS, scene.n, gl.UNSIGNED_INT, 0);
+  }
+}

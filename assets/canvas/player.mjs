@@ -1,0 +1,77 @@
+import { element, icon, iconButton } from "../dom.mjs";
+
+const STEP_MILLISECONDS = 450;
+
+/** Plays frames that are already in the browser. */
+export class Player {
+  /** @type {string[]} */
+  #captions = [];
+  #timer = 0;
+
+  /** @param {(frame: number) => void} show */
+  constructor(show) {
+    this.show = show;
+    const step = (by) => () => this.#stopAt(this.frame + by);
+    this.toggle = iconButton("play", "Play", () => (this.#timer ? this.pause() : this.play()));
+    this.scrubber = element("input", { type: "range", min: 0, "aria-label": "Step", oninput: step(0) });
+    this.caption = element("output", { "aria-live": "off" });
+    const speeds = [0.5, 1, 2, 4, 8].map((value) => element("option", { value, selected: value === 1 }, `${value}×`));
+    this.speed = element("select", { "aria-label": "Speed", title: "Speed" }, ...speeds);
+    const buttons = [iconButton("back", "Step back", step(-1)), this.toggle, iconButton("forward", "Step forward", step(1))];
+    this.element = element("div", { className: "player", hidden: true }, ...buttons, this.scrubber, this.caption, this.speed);
+  }
+
+  get frame() {
+    return this.scrubber.valueAsNumber;
+  }
+
+  /** @param {string[]} captions one for each frame; none hides the player */
+  load(captions) {
+    this.pause();
+    this.#captions = captions;
+    this.element.hidden = !captions.length;
+    this.scrubber.max = captions.length - 1;
+    if (!captions.length) return;
+    if (matchMedia("(prefers-reduced-motion)").matches) return this.#goTo(captions.length - 1);
+    this.#goTo(0);
+    this.play();
+  }
+
+  play() {
+    if (this.frame === this.#captions.length - 1) this.#goTo(0);
+    this.#mark("pause", "Pause");
+    // Little changes in the later steps, so they pass more quickly.
+    const wait = STEP_MILLISECONDS / this.speed.value / Math.max(1, this.frame / 5);
+    this.#timer = setTimeout(() => {
+      this.#goTo(this.frame + 1);
+      if (this.frame < this.#captions.length - 1) this.play();
+      else this.pause();
+    }, wait);
+  }
+
+  pause() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.#mark("play", "Play");
+  }
+
+  /** @param {string} name of an icon @param {string} title */
+  #mark(name, title) {
+    if (this.toggle.title === title) return;
+    this.toggle.replaceChildren(icon(name));
+    this.toggle.title = this.toggle.ariaLabel = title;
+  }
+
+  /** @param {number} frame */
+  #stopAt(frame) {
+    this.pause();
+    this.#goTo(frame);
+  }
+
+  /** @param {number} frame */
+  #goTo(frame) {
+    this.scrubber.value = frame;
+    this.caption.textContent = this.#captions[this.frame];
+    this.show(this.frame);
+  }
+}

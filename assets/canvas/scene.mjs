@@ -1,0 +1,103 @@
+import { clamp } from "../dom.mjs";
+
+/** What there is to draw. Nodes are numbered by position. */
+export class Scene {
+  /** @type {{lit: Uint8Array, edges: Uint32Array, centres: number[]} | null} the rest fades */
+  focus = null;
+  /** @type {number[][]} */
+  links = [];
+  /** @type {number[]} */
+  rings = [];
+  /** @type {any} how `paint` reads, as from workspace/appearance.py */
+  legend = null;
+  /** @type {any} */
+  sizeLegend = null;
+  hovered = -1;
+  placed = false;
+
+  /** @param {{name: string, directed: boolean, names: string[], ids: string[] | null, ends: Uint32Array, strengths: Float32Array}} topology */
+  constructor({ name, directed, names, ids, ends, strengths }) {
+    Object.assign(this, { name, directed, names, ids, ends, strengths });
+    this.n = names.length;
+    this.m = ends.length / 2;
+    this.positions = new Float32Array(2 * this.n);
+    /** A colour code for each node, and then an intensity for each. */
+    this.paint = new Uint8Array(2 * this.n).fill(255, this.n);
+    this.setSizes(null);
+  }
+
+  /** @param {Float32Array | null} shares from 0 to 1 */
+  setSizes(shares) {
+    this.shares = shares ?? new Float32Array(this.n).fill(0.1);
+    const starts = new Uint32Array(1025);
+    const rank = (node) => Math.round(1023 * this.shares[node]);
+    for (let node = 0; node < this.n; node++) starts[rank(node) + 1]++;
+    for (let step = 0; step < 1024; step++) starts[step + 1] += starts[step];
+    /** From the smallest node to the largest. */
+    this.bySize = new Uint32Array(this.n);
+    for (let node = this.n - 1; node >= 0; node--) this.bySize[starts[rank(node)]++] = node;
+    this.meanShare = this.shares.reduce((sum, share) => sum + share, 0) / (this.n || 1);
+  }
+
+  /**
+   * A node's radius in pixels is `least + extra * share`. Nodes grow more slowly than the zoom, so crowds open up.
+   * @param {import("./camera.mjs").Camera} camera
+   */
+  radii(camera) {
+    const spacing = Math.sqrt((camera.width * camera.height) / (this.n || 1)) * camera.zoom ** 0.6;
+    const least = clamp(0.27 * spacing ** 0.65, 0.6, 6);
+    const most = clamp(4 * least + 1, 6, 19);
+    // Where most nodes are large, as with closeness, they would otherwise bury the picture.
+    return { least, extra: Math.min(most - least, (0.95 * least) / (this.meanShare || 1)) };
+  }
+
+  /** @param {number} node @returns {number[]} */
+  neighbours(node) {
+    const found = [];
+    for (let end = 0; end < this.ends.length; end++) if (this.ends[end] === node) found.push(this.ends[end ^ 1]);
+    return found;
+  }
+
+  /** @param {number[] | null} nodes @param {number[]} centres if there are any, only their edges are in focus */
+  setFocus(nodes, centres = []) {
+    this.focus = null;
+    if (!nodes) return;
+    const lit = new Uint8Array(this.n);
+    for (const node of nodes) lit[node] = 1;
+    for (const node of centres) lit[node] = 2;
+    const needed = centres.length ? 2 : 1;
+    const edges = [];
+    for (let edge = 0; edge < this.m; edge++) {
+      if (lit[this.ends[2 * edge]] * lit[this.ends[2 * edge + 1]] >= needed) edges.push(edge);
+    }
+    this.focus = { lit, centres, edges: Uint32Array.from(edges) };
+  }
+
+  /** The node at a point, or -1. @param {import("./camera.mjs").Camera} camera @param {number} left @param {number} top */
+  nodeAt(camera, left, top) {
+    const { least, extra } = this.radii(camera);
+    const [x, y] = camera.toLayout(left, top);
+    const reach = (least + extra + 4) / camera.scale;
+    let [found, nearest] = [-1, 4];
+    for (let node = 0; node < this.n && this.placed; node++) {
+      const dx = this.positions[2 * node] - x;
+      if (Math.abs(dx) > reach) continue;
+      const gap = Math.hypot(dx, this.positions[2 * node + 1] - y) * camera.scale - least - extra * this.shares[node];
+      if (gap < nearest) [found, nearest] = [node, gap];
+    }
+    return found;
+  }
+
+  /** The predicted link at a point. @param {import("./camera.mjs").Camera} camera @param {number} left @param {number} top */
+  linkAt(camera, left, top) {
+    const [x, y] = camera.toLayout(left, top);
+    let [found, nearest] = [null, 6 / camera.scale];
+    for (const link of this.links) {
+      const [ax, ay, bx, by] = link.flatMap((node) => [this.positions[2 * node] - x, this.positions[2 * node + 1] - y]);
+      const along = clamp((ax * (ax - bx) + ay * (ay - by)) / ((ax - bx) ** 2 + (ay - by) ** 2 || 1), 0, 1);
+      const gap = Math.hypot(ax + along * (bx - ax), ay + along * (by - ay));
+      if (gap < nearest) [found, nearest] = [link, gap];
+    }
+    return found;
+  }
+}

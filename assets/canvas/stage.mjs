@@ -1,0 +1,159 @@
+import { element, nextFrame } from "../dom.mjs";
+import { Camera } from "./camera.mjs";
+import { EdgeLayer } from "./edge_layer.mjs";
+import { drawLabels, drawRings } from "./labels.mjs";
+import { NodeLayer } from "./node_layer.mjs";
+import { MOST_STROKES, backdrop, drawLinks, drawStrokes } from "./strokes.mjs";
+
+const NO_EDGES = new Uint32Array();
+const GLIDE_MILLISECONDS = 350;
+
+/** @typedef {"positions" | "view" | "focus" | "style" | "overlay"} Change */
+
+/** Four layers, each redrawn only for the changes that touch it: hairlines, strokes, nodes and labels. */
+export class Stage {
+  camera = new Camera();
+  /** @type {import("./scene.mjs").Scene | null} */
+  scene = null;
+  showLabels = true;
+  /** @type {{name: string, box: number[]}[]} */
+  labels = [];
+  /** Device pixels to a CSS pixel, at the least. A picture to save asks for more. */
+  leastRatio = 1;
+  /** @type {Set<Change>} */
+  #changes = new Set();
+  #scheduled = false;
+  #glide = 0;
+  #focusEnds = new WeakMap();
+
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    this.host = host;
+    this.layers = ["edges", "strokes", "nodes", "labels"].map((name) => element("canvas", { className: name }));
+    host.prepend(...this.layers);
+    [this.strokePen, this.labelPen] = [1, 3].map((layer) => this.layers[layer].getContext("2d"));
+    this.#startWebGL();
+    for (const layer of [this.layers[0], this.layers[2]]) {
+      layer.addEventListener("webglcontextlost", (event) => event.preventDefault());
+      layer.addEventListener("webglcontextrestored", () => this.#startWebGL());
+    }
+    new ResizeObserver(() => this.change("positions")).observe(host);
+    const theme = { attributeFilter: ["data-mantine-color-scheme"] };
+    new MutationObserver(() => this.change("style", "view")).observe(document.documentElement, theme);
+  }
+
+  #startWebGL() {
+    if (this.edges?.gl.isContextLost() || this.nodes?.gl.isContextLost()) return; // the other has yet to come back
+    this.edges = new EdgeLayer(this.layers[0]);
+    this.nodes = new NodeLayer(this.layers[2]);
+    this.change("positions", "style");
+  }
+
+  get idle() {
+    return !this.#scheduled;
+  }
+
+  /** @param {import("./scene.mjs").Scene} scene */
+  show(scene) {
+    this.scene = scene;
+    this.camera.following = true;
+    this.change("positions", "style");
+  }
+
+  /** @param {...Change} changes */
+  change(...changes) {
+    for (const change of changes) this.#changes.add(change);
+    if (!this.#scheduled && this.scene) requestAnimationFrame(() => this.#frame());
+    this.#scheduled = Boolean(this.scene);
+  }
+
+  /** Bring nodes into view, or with null the whole graph. @param {number[] | null} nodes */
+  async glideTo(nodes) {
+    const { camera, scene } = this;
+    const glide = ++this.#glide;
+    const from = { x: camera.x, y: camera.y, scale: camera.scale };
+    const to = camera.viewOf(scene.positions, nodes, nodes ? 70 : this.#margin());
+    to.scale = Math.max(Math.min(to.scale, camera.fitScale * Math.max(1.5, Math.sqrt(scene.n) / 3)), camera.fitScale);
+    camera.following = false;
+    const duration = matchMedia("(prefers-reduced-motion)").matches ? 1 : GLIDE_MILLISECONDS;
+    for (let start = performance.now(), done = 0; done < 1; ) {
+      this.change();
+      await nextFrame();
+      if (glide !== this.#glide || scene !== this.scene) return;
+      done = Math.min((performance.now() - start) / duration, 1);
+      const eased = done * done * (3 - 2 * done);
+      camera.scale = 1 / (1 / from.scale + eased * (1 / to.scale - 1 / from.scale));
+      for (const axis of "xy") camera[axis] = from[axis] + eased * (to[axis] - from[axis]);
+      this.change("view");
+    }
+    camera.following = !nodes;
+  }
+
+  #margin() {
+    return this.scene.n < 20 ? 80 : this.scene.n <= 150 ? 40 : 18;
+  }
+
+  #resize() {
+    const { camera, host } = this;
+    [camera.width, camera.height] = [host.clientWidth || 1, host.clientHeight || 1];
+    this.ratio = Math.max(devicePixelRatio, this.leastRatio);
+    const [width, height] = [camera.width, camera.height].map((pixels) => Math.round(pixels * this.ratio));
+    for (const layer of this.layers) {
+      if (layer.width !== width || layer.height !== height) Object.assign(layer, { width, height });
+    }
+    const whole = camera.viewOf(this.scene.positions, null, this.#margin());
+    camera.fitScale = whole.scale;
+    if (camera.following) Object.assign(camera, whole);
+  }
+
+  /** All edges, unless they are few enough for strokes. A large focus takes their place. */
+  #hairlines() {
+    const { focus, ends, m } = this.scene;
+    if (!focus || focus.edges.length <= MOST_STROKES) return m > MOST_STROKES ? ends : NO_EDGES;
+    if (!this.#focusEnds.has(focus)) {
+      const picked = new Uint32Array(2 * focus.edges.length).map((_, end) => ends[2 * focus.edges[end >> 1] + (end & 1)]);
+      this.#focusEnds.set(focus, picked);
+    }
+    return this.#focusEnds.get(focus);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #clear(pen) {
+    pen.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
+    pen.clearRect(0, 0, this.camera.width + 1, this.camera.height + 1);
+    return this.scene.placed;
+  }
+
+  #frame() {
+    const { scene, camera, edges, nodes } = this;
+    this.#scheduled = false;
+    if (edges.busy()) return this.change(); // all layers wait, so that they stay aligned
+    const changes = this.#changes;
+    const changed = (...kinds) => kinds.some((kind) => changes.has(kind));
+    this.#changes = new Set();
+    if (changed("positions")) {
+      this.#resize();
+      edges.setPositions(scene.positions);
+      nodes.setPositions(scene.positions);
+    }
+    const hairlines = this.#hairlines();
+    if (changed("positions", "view") || hairlines !== edges.ends) {
+      edges.setEdges(hairlines);
+      edges.restart(scene, camera, this.ratio);
+      edges.drawMore(1);
+    } else if (!edges.complete) edges.drawMore(3);
+    this.layers[0].style.opacity = hairlines === scene.ends ? backdrop(scene) : 1;
+
+    if (changed("style", "focus")) nodes.restyle(scene);
+    if (changed("positions", "view", "style", "focus")) {
+      nodes.draw(scene, camera, this.ratio);
+      if (this.#clear(this.strokePen)) drawStrokes(this.strokePen, scene, camera);
+    }
+    if (changes.size && this.#clear(this.labelPen)) {
+      drawLinks(this.labelPen, scene, camera);
+      drawRings(this.labelPen, scene, camera);
+      this.labels = this.showLabels ? drawLabels(this.labelPen, scene, camera) : [];
+    }
+    if (!edges.complete) this.change();
+  }
+}

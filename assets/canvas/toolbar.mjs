@@ -1,0 +1,48 @@
+import { element, icon, iconButton } from "../dom.mjs";
+import { Search } from "./search.mjs";
+
+/** The controls above the stage. */
+export class Toolbar {
+  /** @param {import("./viewer.mjs").Viewer} viewer */
+  constructor(viewer) {
+    const { stage } = viewer;
+    this.colour = element("select", { name: "colour", onchange: () => viewer.choose("colour", this.colour.value) });
+    this.size = element("select", { name: "size", onchange: () => viewer.choose("size", this.size.value) });
+    const zoom = (factor) => () => {
+      stage.camera.zoomBy(factor);
+      stage.change("view");
+    };
+    const labels = iconButton("names", "Show names", () => {
+      labels.ariaPressed = stage.showLabels = !stage.showLabels;
+      stage.change("overlay");
+    });
+    labels.ariaPressed = true;
+    const save = { className: "tool", title: "Download this picture", onclick: () => viewer.savePicture() };
+    this.element = element(
+      "div",
+      { className: "canvas-toolbar" },
+      new Search(() => stage.scene, (node) => viewer.find(node)).element,
+      element("label", {}, "Colour", this.colour),
+      element("label", {}, "Size", this.size),
+      labels,
+      iconButton("shuffle", "Lay out again", () => viewer.layOutAgain()),
+      element("button", save, icon("download"), "PNG"),
+    );
+    this.zoom = element(
+      "div",
+      { className: "canvas-zoom" },
+      iconButton("plus", "Zoom in", zoom(1.6)),
+      iconButton("minus", "Zoom out", zoom(1 / 1.6)),
+      iconButton("fit", "Fit the whole graph", () => stage.scene && stage.glideTo(null)),
+    );
+  }
+
+  /** @param {[string, boolean][]} columns each name, and whether it holds categories @param {{colour: string, size: string}} chosen */
+  offer(columns, chosen) {
+    for (const role of ["colour", "size"]) {
+      const names = columns.filter(([, categorical]) => role === "colour" || !categorical).map(([name]) => name);
+      this[role].replaceChildren(new Option("none", ""), ...names.map((name) => new Option(name, name)));
+      this[role].value = chosen[role];
+    }
+  }
+}

@@ -1,0 +1,42 @@
+/**
+ * Strings among the children become text, never markup.
+ * @param {string} tag
+ * @param {Record<string, any>} [properties] a name with a hyphen, and `role`, are set as attributes
+ * @param {...(Node | string)} children
+ * @returns {any}
+ */
+export function element(tag, properties = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-") || name === "role") made.setAttribute(name, value);
+    else made[name] = value;
+  }
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} name */
+export const icon = (name) => element("span", { className: `icon icon-${name}` });
+
+/** @param {string} name of its icon @param {string} title @param {() => void} onclick */
+export function iconButton(name, title, onclick) {
+  return element("button", { className: "tool", title, "aria-label": title, onclick }, icon(name));
+}
+
+/** Give a Dash store a new value. @param {string} id @param {any} data */
+export const setStore = (id, data) => window.dash_clientside.set_props(id, { data });
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** @returns {Promise<number>} */
+export const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** @param {number} value */
+export function readable(value) {
+  if (value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e15)) return value.toExponential(2);
+  return value.toLocaleString("en", Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
+}

@@ -1,0 +1,44 @@
+// Keeps the cards of components/job_card.py up to date, and redraws a panel when its job ends.
+
+import { pause, setStore } from "./dom.mjs";
+import { ask, tell } from "./server.mjs";
+
+/** @param {HTMLElement} card */
+function wake(card) {
+  if (card.isConnected) setStore(`${card.closest(".panel-slot").id}-wake`, Date.now());
+}
+
+/** @param {MouseEvent} event */
+async function act(event) {
+  if (event.target.closest("[data-clears]")) setStore("selection", null);
+  const button = event.target.closest("[data-job] [data-action]");
+  if (!button) return;
+  const card = button.closest("[data-job]");
+  await tell(`jobs/${card.dataset.job}/${button.dataset.action}`);
+  wake(card);
+}
+
+export function watch() {
+  document.addEventListener("click", act);
+  poll();
+}
+
+async function poll() {
+  const woken = new Set();
+  for (;;) {
+    await pause(200);
+    for (const card of document.querySelectorAll('[data-job][data-state="running"]')) {
+      const id = card.dataset.job;
+      const mark = `${id} ${card.closest(".panel-slot").id}`;
+      if (woken.has(mark)) continue;
+      const job = await ask(`jobs/${id}`).catch(() => pause(3000));
+      if (!job || card.dataset.job !== id) continue;
+      const bar = card.querySelector("progress");
+      if (job.state !== "running") {
+        woken.add(mark);
+        wake(card);
+      } else if (job.fraction) bar?.setAttribute("value", job.fraction);
+      else bar?.removeAttribute("value");
+    }
+  }
+}

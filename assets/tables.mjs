@@ -1,0 +1,34 @@
+// Ties the tables of components/table.py to the selection, both ways.
+
+import { setStore } from "./dom.mjs";
+
+const tied = new WeakMap();
+let selected = null;
+
+/** @param {any} grid an AG Grid API @param {string} kind of thing that its rows stand for */
+function tie(grid, kind) {
+  const isSelected = (row) => selected?.kind === kind && selected.key === row.data?.key;
+  const mark = () => grid.isDestroyed() || grid.forEachNode((row) => row.data && row.setSelected(isSelected(row)));
+  const choose = ({ node: row }) => {
+    if (row.data) setStore("selection", isSelected(row) ? null : { kind, key: row.data.key, row: true });
+  };
+  grid.addEventListener("modelUpdated", mark);
+  grid.addEventListener("rowClicked", choose);
+  grid.addEventListener("cellKeyDown", (press) => press.event.key === "Enter" && choose(press));
+  return mark;
+}
+
+/** @param {{kind: string, key: any} | null} selection @param {{selects: string}[]} ids */
+export function tieToSelection(selection, ids) {
+  selected = selection;
+  for (const id of ids.filter(({ selects }) => selects)) whenReady(id);
+}
+
+/** @param {{selects: string}} id */
+async function whenReady(id) {
+  // The grid's code loads on first use, and its table may be gone by then.
+  const grid = await window.dash_ag_grid.getApiAsync(id).catch(() => null);
+  if (!grid) return;
+  if (!tied.has(grid)) tied.set(grid, tie(grid, id.selects));
+  tied.get(grid)();
+}

@@ -1,0 +1,10 @@
+"""The parts from which pages are built."""
+
+from dash import Dash
+
+from nodelens.components import canvas, chart, controls, table
+
+
+def register(app: Dash) -> None:
+    for part in (canvas, chart, controls, table):
+        part.register(app)

@@ -1,0 +1,41 @@
+"""The network view. It is drawn by assets/canvas, and pages tell it what to show through requests."""
+
+import secrets
+from typing import Any, TypedDict, Unpack
+
+from dash import ALL, Dash, Input, dcc, html
+
+from nodelens.components.scripts import effect, script
+
+
+class Request(TypedDict, total=False):
+    """Nodes are given by position. A request ends with its panel, and the colours that the user chose return."""
+
+    colour: str  # a column
+    size: str
+    focus: list[int]  # everything else fades
+    pair: list[int]  # of the focus, only the edges of these nodes are drawn
+    links: list[list[int]]  # drawn dashed
+    rings: list[int]
+    recording: str  # an attachment for the player
+    clicks: str  # a store that receives clicks on nodes, which then select nothing
+
+
+def canvas() -> html.Div:
+    return html.Div([html.Div(id="canvas"), dcc.Store("selection")], className="canvas-area")
+
+
+def show(source: str, **request: Unpack[Request]) -> dcc.Store:
+    """Put this among a panel's children. ``source`` tells it from the requests of other panels."""
+    data: dict[str, Any] = {**request, "stamp": secrets.token_hex(4)}
+    return dcc.Store({"canvas-request": source}, data=data)
+
+
+def register(app: Dash) -> None:
+    app.clientside_callback(
+        script("canvas/bridge", "update"),
+        effect("canvas"),
+        Input("page-graph", "data"),
+        Input("selection", "data"),
+        Input({"canvas-request": ALL}, "data"),
+    )

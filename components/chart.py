@@ -1,0 +1,97 @@
+"""Plotly charts in one style. Their background is clear and their ink neutral, so they suit both themes."""
+
+from typing import Any
+
+import numpy as np
+from dash import ALL, Dash, Input, dcc, html
+from numpy.typing import ArrayLike
+
+from nodelens.components.scripts import script
+from nodelens.components.text import icon
+
+OBSERVED, EXPECTED, THIRD = "#3b7dd8", "#e08a1e", "#1a9e77"
+_GRID = "rgba(128, 136, 150, 0.2)"
+Trace = dict[str, Any]
+
+
+def _trace(kind: str, name: str, x: ArrayLike, y: ArrayLike, **style: Any) -> Trace:
+    return {"type": kind, "name": name, "x": np.asarray(x).tolist(), "y": np.asarray(y).tolist(), **style}
+
+
+def bars(name: str, x: ArrayLike, y: ArrayLike, colour: str = OBSERVED) -> Trace:
+    return _trace("bar", name, x, y, marker={"color": colour, "line": {"width": 0}})
+
+
+def dots(name: str, x: ArrayLike, y: ArrayLike, colour: str = OBSERVED) -> Trace:
+    return _trace(
+        "scatter", name, x, y, mode="markers", marker={"color": colour, "size": 7 if np.size(x) < 60 else 4}
+    )
+
+
+def line(name: str, x: ArrayLike, y: ArrayLike, colour: str = EXPECTED, dash: str = "solid") -> Trace:
+    mode = "lines" if np.size(x) > 1 else "markers"
+    return _trace("scatter", name, x, y, mode=mode, line={"color": colour, "width": 2, "dash": dash})
+
+
+def axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
+    style = {
+        "gridcolor": _GRID,
+        "linecolor": _GRID,
+        "zeroline": False,
+        "automargin": True,
+        "exponentformat": "power",
+    }
+    return {
+        "title": {"text": title, "standoff": 6, "font": {"size": 12}},
+        "type": "log" if log else "linear",
+        **style,
+        **more,
+    }
+
+
+def log_axis(title: str, values: ArrayLike) -> dict[str, Any]:
+    """Spans the positive ``values``, whatever else is drawn, with ticks at round numbers."""
+    powers = np.log10(np.asarray(values, float)[np.asarray(values) > 0])
+    low, high = (powers.min() - 0.15, powers.max() + 0.15) if len(powers) else (-1, 0)
+    steps = (1, 2, 5) if high - low < 2.4 else (1,)
+    stride = 1 + int(high - low) // 7
+    ticks = [
+        step * 10.0**power for power in range(int(np.floor(low)), int(high) + 1, stride) for step in steps
+    ]
+    texts = [f"{tick:,g}" if 1e-3 <= tick < 1e5 else f"{tick:.0e}".replace("e-0", "e−") for tick in ticks]
+    return axis(title, log=True, range=[low, high], tickvals=ticks, ticktext=texts)
+
+
+def chart(
+    name: str, title: str, traces: list[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 230
+) -> html.Div:
+    layout = {
+        "xaxis": x,
+        "yaxis": {"hoverformat": ".3~g", **y},
+        "margin": {"l": 8, "r": 10, "t": 26, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "showlegend": True,
+        "bargap": 0.12,
+        "hovermode": "x",
+        "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": "#444c59"},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    }
+    graph = dcc.Graph(
+        id=f"{name}-chart",
+        figure={"data": traces, "layout": layout},
+        config={"displayModeBar": False, "showTips": False},
+        responsive=True,
+        style={"height": height},
+        className="chart",
+    )
+    save = html.Button(
+        [icon("download"), "PNG"], id={"saves": name}, title="Download this chart", className="tool"
+    )
+    return html.Div([html.Header([html.H3(title), save]), graph], className="exhibit")
+
+
+def register(app: Dash) -> None:
+    app.clientside_callback(
+        script("charts", "save"), Input({"saves": ALL}, "n_clicks"), prevent_initial_call=True
+    )

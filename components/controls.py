@@ -1,0 +1,128 @@
+"""Controls made from a measure's declared parameters, and their values made into its keywords."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ALL, MATCH, Dash, Input, Output, State, html
+
+from nodelens.algorithms.errors import real_number, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Parameter
+from nodelens.components.scripts import script
+from nodelens.components.text import fold
+
+
+class Controls(Input):
+    """All the controls of a group, as one input."""
+
+    def __init__(self, group: str) -> None:
+        super().__init__({"controls": group, "name": ALL, "slides": ALL}, "value")
+
+    @staticmethod
+    def by_name(listed: list[dict[str, Any]]) -> dict[str, Any]:
+        return {control["id"]["name"]: control.get("value") for control in listed}
+
+
+def remembered(key: str) -> dict[str, Any]:
+    """Keywords with which a control keeps its value, for each ``key``, while the user is on other pages."""
+    return {"persistence": key, "persistence_type": "memory"}
+
+
+def options(titles: dict[str, str]) -> list[dict[str, str]]:
+    return [{"value": value, "label": title} for value, title in titles.items()]
+
+
+def _number(parameter: Parameter, common: dict[str, Any]) -> html.Div:
+    """The box holds the value, and may go beyond the slider."""
+    low, high, step = parameter.span or (0, 0, 1 if isinstance(parameter.default, int) else 0.1)
+    label: dict[str, Any] = {"aria-label": parameter.label}
+    box = dmc.NumberInput(
+        value=parameter.default,
+        step=step,
+        allowDecimal=not isinstance(step, int),
+        allowedDecimalSeparators=["."] if isinstance(step, int) else [".", ","],
+        hideControls=bool(parameter.span),
+        debounce=500,
+        w=84,
+        **common,
+        **label,
+    )
+    slider: Any = html.Span()
+    if parameter.span:
+        if parameter.logarithmic:
+            low, high, step = math.log10(low), math.log10(high), 0.01
+        slider = dmc.Slider(
+            id={"controls": common["id"]["controls"], "name": common["id"]["name"], "slider": True},
+            min=low,
+            max=high,
+            step=step,
+            size="sm",
+            thumbLabel=parameter.label,
+            name="logarithmic" if parameter.logarithmic else "linear",
+            updatemode="drag" if parameter.logarithmic else "mouseup",
+            showLabelOnHover=False,
+            className="no-bubble" if parameter.logarithmic else "",
+        )
+    return html.Div([html.Span(parameter.label), slider, box], className="control", title=parameter.help)
+
+
+def control(group: str, parameter: Parameter, key: str, prefix: str = "") -> Any:
+    name = {"controls": group, "name": prefix + parameter.name, "slides": bool(parameter.span)}
+    common = {"id": name, "size": "xs", **remembered(key)}
+    if isinstance(parameter.default, bool):
+        box = dmc.Checkbox(value="on", label=parameter.label, description=parameter.help or None, size="xs")
+        return dmc.CheckboxGroup(box, value=["on"] if parameter.default else [], **common)
+    if not parameter.choices:
+        return _number(parameter, common)
+    short = sum(map(len, parameter.choices.values())) < 30
+    label: dict[str, Any] = {"aria-label": parameter.label}
+    choice = {"data": options(dict(parameter.choices)), "value": parameter.default, **common, **label}
+    chooser = dmc.SegmentedControl(**choice) if short else dmc.Select(allowDeselect=False, **choice)
+    return html.Div([html.Span(parameter.label), chooser], className="control choice", title=parameter.help)
+
+
+def controls(
+    group: str, parameters: Iterable[Parameter], graph: Graph | None, key: str, prefix: str = ""
+) -> list[Any]:
+    """Those that apply to ``graph``, with the advanced ones folded away."""
+    shown = [(one.advanced, control(group, one, key, prefix)) for one in parameters if one.applies_to(graph)]
+    folded = [made for advanced, made in shown if advanced]
+    return [made for advanced, made in shown if not advanced] + (
+        [fold("More settings", *folded)] if folded else []
+    )
+
+
+def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A keyword for each parameter. One without a control keeps its default."""
+    chosen = {}
+    for parameter in parameters:
+        value = values.get(prefix + parameter.name, parameter.default)
+        if isinstance(parameter.default, bool):
+            value = bool(value)
+        elif not parameter.choices:
+            whole = isinstance(parameter.span[2] if parameter.span else parameter.default, int)
+            value = (whole_number if whole else real_number)(parameter.label, _typed(value))
+        chosen[parameter.name] = value
+    return chosen
+
+
+def _typed(value: Any) -> Any:
+    """The box reports a number that ends in a point or a zero, such as 0.50, as text."""
+    try:
+        return float(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def register(app: Dash) -> None:
+    slider, box = ({"controls": MATCH, "name": MATCH, part: True} for part in ("slider", "slides"))
+    app.clientside_callback(
+        script("sliders", "follow"),
+        Output(slider, "value"),
+        Output(box, "value"),
+        Input(slider, "value"),
+        Input(box, "value"),
+        State(slider, "name"),
+    )

@@ -1,0 +1,79 @@
+"""A page declares its layout and its panels. A panel is a part of it that redraws when its inputs change."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from dash import Dash, Input, Output, State, ctx, dcc, html
+from dash.dependencies import DashDependency
+
+from nodelens.algorithms.errors import InputError
+from nodelens.components.controls import Controls
+from nodelens.components.job_card import job_card
+from nodelens.components.text import problem
+from nodelens.components.visitor import workspace
+from nodelens.workspace.jobs import Pending
+from nodelens.workspace.open_graph import OpenGraph
+
+Handler = Callable[..., Any]
+PAGE_GRAPH = State("page-graph", "data")  # the key of the graph for which the page was laid out
+
+
+def slot(name: str) -> html.Div:
+    """The place of the panel ``name``. Its store is how a job that has ended asks for a redraw."""
+    return html.Div(
+        [dcc.Store(f"{name}-wake"), html.Div(id=name, className="stack panel-slot")], className="slot"
+    )
+
+
+def or_feedback(draw: Callable[[], Any], failure: str = "") -> Any:
+    """What ``draw`` returns, or a progress bar while it waits, or the reason why it can't be drawn."""
+    try:
+        return draw()
+    except Pending as pending:
+        return job_card(pending.job)
+    except InputError as error:
+        return problem(str(error), failure)
+
+
+@dataclass
+class Page:
+    """Callbacks are kept until ``register``, so that one process can make several apps."""
+
+    path: str
+    title: str
+    section: str
+    lay_out: Callable[[OpenGraph], list[Any]] = lambda _: []
+    _callbacks: list[tuple[Handler, tuple[DashDependency, ...], bool]] = field(default_factory=list)
+
+    def layout(self, function: Callable[[OpenGraph], list[Any]]) -> Handler:
+        self.lay_out = function
+        return function
+
+    def callback(self, *dependencies: DashDependency, on_load: bool = False) -> Callable[[Handler], Handler]:
+        def keep(function: Handler) -> Handler:
+            self._callbacks.append((function, dependencies, on_load))
+            return function
+
+        return keep
+
+    def panel(self, name: str, *inputs: Input) -> Callable[[Handler], Handler]:
+        """The function takes the open graph and the inputs' values, and returns the children of ``slot(name)``."""
+
+        def keep(function: Handler) -> Handler:
+            def draw(*values: Any) -> Any:
+                named = [
+                    Controls.by_name(listed) if isinstance(source, Controls) else value
+                    for source, value, listed in zip(inputs, values, ctx.inputs_list, strict=False)
+                ]
+                return or_feedback(lambda: function(workspace().get(values[-1]), *named))
+
+            wake = Input(f"{name}-wake", "data")
+            self.callback(Output(name, "children"), *inputs, wake, PAGE_GRAPH, on_load=True)(draw)
+            return function
+
+        return keep
+
+    def register(self, app: Dash) -> None:
+        for function, dependencies, on_load in self._callbacks:
+            app.callback(*dependencies, prevent_initial_call=not on_load)(function)

@@ -1,0 +1,20 @@
+"""Callbacks that run in the browser."""
+
+from dash import Output
+
+
+def effect(name: str) -> Output:
+    """An output for a callback that only acts. Without one, Dash doesn't call it when its inputs appear."""
+    return Output("frame", f"data-{name}")
+
+
+def script(module: str, function: str) -> str:
+    """A clientside callback that calls ``function`` of assets/``module``.mjs.
+
+    Importing on call means that it can't run before its module has loaded. Dash's context is gone after
+    the first ``await``, so it is passed as ``this``.
+    """
+    return f"""async function (...values) {{
+        const context = window.dash_clientside.callback_context;
+        return (await import("/assets/{module}.mjs")).{function}.apply(context, values);
+    }}"""

@@ -1,0 +1,133 @@
+"""A sortable table whose rows stay on the server. A click on a row selects what it stands for."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import dash_ag_grid as dag
+import pandas as pd
+from dash import ALL, MATCH, Dash, Input, Output, State, ctx, html, no_update
+
+from nodelens.algorithms.arrays import Array
+from nodelens.components.numbers import cell_texts
+from nodelens.components.page import PAGE_GRAPH
+from nodelens.components.scripts import effect, script
+from nodelens.components.text import download
+from nodelens.components.visitor import workspace
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.tables import Sorting, Table
+
+_ROW_HEIGHT, _HEADER_HEIGHT, _BLOCK = 28, 30, 100
+_THEME = """themeQuartz.withParams({
+    backgroundColor: 'var(--surface)', foregroundColor: 'var(--text)', accentColor: 'var(--accent)',
+    borderColor: 'var(--line)', headerBackgroundColor: 'var(--sunken)', fontFamily: 'inherit', fontSize: 13,
+    headerFontSize: 12, headerFontWeight: 600, cellHorizontalPadding: 8, browserColorScheme: 'inherit'})"""
+
+
+def _column(place: int, name: str, values: pd.Series, swatch: bool) -> dict[str, Any]:
+    numeric = pd.api.types.is_numeric_dtype(values)
+    longest = max(map(len, cell_texts(pd.concat([values[:30], values[-1:]]))), default=0)
+    width = min(max(20 + 7 * len(name), 18 + 8 * longest + 16 * swatch), 150)
+    column = {"field": f"c{place}", "headerName": name, "tooltipField": f"c{place}", "minWidth": width}
+    if swatch:
+        hue = {"function": "params.data ? {'--swatch': 'var(--hue-' + params.data.hue + ')'} : {}"}
+        return column | {"width": width, "cellClass": "swatched", "cellStyle": hue}
+    return column | ({"width": width, "type": "rightAligned"} if numeric else {"flex": 1})
+
+
+def table(
+    opened: OpenGraph,
+    name: str,
+    title: str,
+    frame: pd.DataFrame,
+    selects: str,
+    keys: Sequence[int | str] | Array,
+    hues: Array | None = None,
+    rows: int = 10,
+    download_only: Sequence[str] = (),
+    also: html.A | None = None,
+) -> html.Div:
+    """Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``."""
+    stored = opened.tables[name] = Table(frame, keys, hues)
+    columns = [
+        _column(place, str(heading), values, swatch=hues is not None and place == 0)
+        for place, (heading, values) in enumerate(stored.frame.items())
+        if heading not in download_only
+    ]
+    grid = dag.AgGrid(
+        id={"table": name, "selects": selects, "version": stored.version},
+        columnDefs=columns,
+        rowModelType="infinite",
+        dashGridOptions={
+            "theme": {"function": _THEME},
+            "rowHeight": _ROW_HEIGHT,
+            "headerHeight": _HEADER_HEIGHT,
+            "cacheBlockSize": _BLOCK,
+            "maxBlocksInCache": 10,
+            "maxConcurrentDatasourceRequests": 1,
+            "blockLoadDebounceMillis": 30,
+            "infiniteInitialRowCount": len(frame),
+            "rowSelection": {"mode": "singleRow", "checkboxes": False},
+            "suppressMultiSort": True,
+            "suppressMovableColumns": True,
+            "tooltipShowMode": "whenTruncated",
+            "tooltipShowDelay": 300,
+        },
+        style={"height": _HEADER_HEIGHT + _ROW_HEIGHT * min(max(len(frame), 1), rows) + 14},
+    )
+    link = download("CSV", f"/api/graphs/{opened.key}/tables/{name}.csv", "this table")
+    return html.Div(
+        [html.Header([html.H3(title), also, link]), grid], className="exhibit", key=stored.version
+    )
+
+
+def node_columns(opened: OpenGraph, nodes: Array, heading: str = "node") -> dict[str, Any]:
+    """The nodes' names, and under "``heading`` id" their ids, which a download needs."""
+    return {heading: opened.names.array.take(nodes), f"{heading} id": opened.graph.ids.array.take(nodes)}
+
+
+def _sorting(request: dict[str, Any] | None) -> Sorting:
+    model = (request or {}).get("sortModel")
+    return (int(model[0]["colId"][1:]), model[0]["sort"] == "asc") if model else None
+
+
+def _stored(key: str) -> Table | None:
+    opened, grid = workspace().graphs.get(key), ctx.outputs_list["id"]
+    return opened.tables.get(grid["table"]) if opened else None
+
+
+def _send_rows(request: dict[str, Any] | None, key: str) -> Any:
+    stored = _stored(key)
+    if not request or not stored:
+        return no_update
+    rows = stored.order(_sorting(request))[request["startRow"] :][:_BLOCK]
+    block = {
+        f"c{place}": cell_texts(values) for place, (_, values) in enumerate(stored.frame.iloc[rows].items())
+    }
+    block |= {"key": stored.keys[rows].tolist(), "hue": stored.hues[rows].tolist()}
+    records = [dict(zip(block, values, strict=True)) for values in zip(*block.values(), strict=True)]
+    return {"rowData": records, "rowCount": len(stored.frame)}
+
+
+def _scroll_to_selection(selection: dict[str, Any] | None, request: dict[str, Any] | None, key: str) -> Any:
+    stored = _stored(key)
+    if (
+        not stored
+        or not selection
+        or selection["kind"] != ctx.outputs_list["id"]["selects"]
+        or selection.get("row")
+    ):
+        return no_update
+    place = stored.place_of(selection["key"], _sorting(request))
+    return no_update if place is None else {"rowIndex": place, "rowPosition": "middle"}
+
+
+def register(app: Dash) -> None:
+    one, every = ({"table": which, "selects": which, "version": which} for which in (MATCH, ALL))
+    selection = Input("selection", "data")
+    app.callback(Output(one, "getRowsResponse"), Input(one, "getRowsRequest"), PAGE_GRAPH)(_send_rows)
+    app.callback(Output(one, "scrollTo"), selection, State(one, "getRowsRequest"), PAGE_GRAPH)(
+        _scroll_to_selection
+    )
+    app.clientside_callback(
+        script("tables", "tieToSelection"), effect("tables"), selection, Input(every, "id")
+    )

@@ -1,0 +1,34 @@
+"""Tabs that remember which one was open."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+
+from nodelens.components.controls import remembered
+
+
+def tabs(
+    name: str,
+    contents: dict[str, tuple[str, list[Any]]],
+    key: str,
+    pills: bool = False,
+    first: str | None = None,
+) -> dmc.Tabs:
+    """``contents`` gives each tab's title and children. Hidden tabs keep their controls, so callbacks see them."""
+    titles = [
+        dmc.TabsTab(title, value=value, id=f"{name}-tab-{value}") for value, (title, _) in contents.items()
+    ]
+    panels = [
+        dmc.TabsPanel(html.Div(children, className="stack"), value=value, pt="sm")
+        for value, (_, children) in contents.items()
+    ]
+    return dmc.Tabs(
+        [dmc.TabsList(titles, grow=True), *panels],
+        id=name,
+        value=first or next(iter(contents)),
+        variant="pills" if pills else "default",
+        keepMountedMode="display-none",
+        className="pills" if pills else "",
+        **remembered(key),
+    )

@@ -1,0 +1,68 @@
+"""Words and figures in a page's panel. Users' text goes in as plain children, never as Markdown."""
+
+from typing import Any
+
+from dash import html
+
+from nodelens.components.numbers import number
+
+
+def icon(name: str) -> html.Span:
+    return html.Span(className=f"icon icon-{name}")
+
+
+def hint(*text: Any) -> html.P:
+    return html.P(list(text), className="hint")
+
+
+def reading(*text: Any) -> html.P:
+    """The sentence that says what a figure means for this graph."""
+    return html.P(list(text), className="reading")
+
+
+def fold(title: str, *children: Any, open: bool = False) -> html.Details:
+    return html.Details(
+        [html.Summary(title), html.Div(list(children), className="stack")], open=open, className="fold"
+    )
+
+
+def formula(text: str, *remarks: str) -> html.Details:
+    return fold("Formula", html.P(text, className="formula"), *map(hint, remarks))
+
+
+def figure(label: str, value: float | str, beside: str = "") -> html.Div:
+    """A headline number, with what to compare it to."""
+    return html.Div(
+        [
+            html.Div(label, className="figure-label"),
+            html.Div(value if isinstance(value, str) else number(value), className="figure-value"),
+            html.Div(beside, className="figure-beside"),
+        ],
+        className="figure",
+    )
+
+
+def card(figures: list[html.Div], *children: Any) -> html.Section:
+    return html.Section([html.Div(figures, className="figures"), *children], className="card")
+
+
+def row(*children: Any) -> html.Div:
+    return html.Div(list(children), className="row")
+
+
+def problem(message: str, title: str = "") -> html.Div:
+    return html.Div(
+        [html.Strong(title) if title else None, html.P(message)], className="problem", role="alert"
+    )
+
+
+def download(label: str, href: str, what: str) -> html.A:
+    return html.A(
+        [icon("download"), label], href=href, download="", title=f"Download {what}", className="tool"
+    )
+
+
+def clear_button(label: str) -> html.Button:
+    """Ends the selection."""
+    marks: dict[str, Any] = {"data-clears": "selection"}
+    return html.Button(label, className="link", **marks)

@@ -1,0 +1,16 @@
+"""The dashboard's pages, and the frame around them."""
+
+from dash import Dash
+
+from nodelens import components
+from nodelens.pages import centrality, communities, data, frame, labels, links, opening, structure
+
+PAGES = [module.page for module in (data, structure, communities, centrality, links, labels)]
+
+
+def register(app: Dash) -> None:
+    components.register(app)
+    frame.register(app, PAGES)
+    opening.register(app)
+    for page in PAGES:
+        page.register(app)

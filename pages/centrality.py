@@ -1,0 +1,84 @@
+"""Centrality: one measure at a time, as colour, size and a ranking."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input
+
+from nodelens.algorithms.centrality import centralities
+from nodelens.algorithms.measure import Measure
+from nodelens.components.canvas import show
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.estimates import exact_switch, samples_for
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import Page, slot
+from nodelens.components.table import node_columns, table
+from nodelens.components.tabs import tabs
+from nodelens.components.text import formula, hint, reading
+from nodelens.workspace.open_graph import OpenGraph
+
+page = Page("/centrality", "Centrality", "Measure")
+
+
+def _form(opened: OpenGraph, measure: Measure) -> list[Any]:
+    parameters = (*measure.parameters, *(exact_switch(opened.graph) if measure.can_sample else ()))
+    made = controls("centrality", parameters, opened.graph, opened.key, f"{measure.name}.")
+    return [hint(measure.meaning), *made, formula(measure.formula)]
+
+
+@page.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    forms = {name: (measure.title, _form(opened, measure)) for name, measure in centralities().items()}
+    return [tabs("measure", forms, "measure", pills=True, first="pagerank"), slot("centrality")]
+
+
+def _read_ranking(names: pd.Series, scores: pd.Series) -> str:
+    top, mean = scores.max(), scores.mean()
+    leaders = np.flatnonzero(np.isclose(scores, top, rtol=1e-9, atol=0))
+    if len(leaders) == len(scores):
+        return "Every node scores the same."
+    who = f"{names.iloc[leaders[0]]} leads" if len(leaders) == 1 else f"{len(leaders):,} nodes share the lead"
+    return f"{who} with {number(top)}" + (f", {top / mean:,.1f} times the mean." if mean > 0 else ".")
+
+
+def _method(scores: pd.Series) -> str:
+    said = scores.attrs.get("paths", "")
+    if scores.attrs.get("exact", True):
+        return said
+    return (
+        f"{said} This is an estimate from {scores.attrs['samples']:,} nodes. The top ten's standard error is "
+        f"{percent(scores.attrs['relative_error'])}."
+    )
+
+
+@page.panel("centrality", Input("measure", "value"), Controls("centrality"))
+def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
+    graph, measure = opened.graph, centralities()[name]
+    chosen = settings(measure.parameters, values, f"{name}.")
+    if measure.can_sample:
+        chosen["samples"] = samples_for(graph, values, f"{name}.")
+    scores = opened.measure("centrality", measure, chosen)
+    column = opened.keep(scores)
+    order = np.argsort(-scores.to_numpy(), kind="stable")
+    ranking = {
+        "rank": scores.rank(method="min", ascending=False).to_numpy(np.int64)[order],
+        **node_columns(opened, order),
+        scores.name: scores.to_numpy()[order],
+        "degree": opened.column(opened.computed_name("degree")).to_numpy()[order],
+    }
+    return [
+        reading(_read_ranking(opened.names, scores)),
+        hint(_method(scores)) if scores.attrs else None,
+        table(
+            opened,
+            "centrality",
+            "Ranking",
+            pd.DataFrame(ranking),
+            "node",
+            order,
+            rows=11,
+            download_only=["node id"],
+        ),
+        show("centrality", colour=column, size=column),
+    ]

@@ -1,0 +1,71 @@
+"""Clustering: its means, its histogram, and C(k)."""
+
+from typing import Any
+
+from nodelens.algorithms.structure.clustering import Clustering, clustering
+from nodelens.algorithms.structure.comparison import beside_random
+from nodelens.components.canvas import show
+from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
+from nodelens.components.numbers import number, percent
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.workspace.open_graph import OpenGraph
+
+
+def _read_clustering(own: Clustering, chance: Clustering) -> str:
+    if not own.triangles:
+        return "There are no triangles: no two neighbours of a node are linked."
+    start = f"At a typical node, {percent(own.mean)} of the pairs of neighbours are linked"
+    if not chance.triangles:
+        return f"{start}. The random graph has no triangle at all."
+    ratio = own.mean / chance.mean
+    if ratio >= 1.5:
+        return f"{start}: {ratio:,.1f} times as many as by chance."
+    return f"{start}: " + ("fewer than by chance." if ratio < 2 / 3 else "about as many as by chance.")
+
+
+def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
+    curve = own.by_degree[own.by_degree > 0]
+    if curve.empty:
+        return []
+    ends, level = [curve.index.min(), curve.index.max()], chance.transitivity
+    traces = [dots("this graph", curve.index, curve), line("random", ends, [level, level])]
+    slope = own.slope()
+    trend = "" if slope is None else f"The points follow a slope of about {slope:.2f}. "
+    return [
+        chart(
+            "by-degree",
+            "C(k)",
+            traces,
+            log_axis("degree k", ends),
+            log_axis("mean clustering", [*curve, level]),
+        ),
+        hint(
+            trend,
+            "A slope near −1 is a sign of hierarchy, and chance gives 0. Degrees with C(k) = 0 are left out.",
+        ),
+    ]
+
+
+def clustering_section(opened: OpenGraph) -> list[Any]:
+    own, chance = opened.run("clustering", "Counting triangles", beside_random, measure=clustering)
+    shares, expected = own.histogram(), chance.histogram()
+    traces = [bars("this graph", shares.index, shares), line("random", expected.index, expected)]
+    return [
+        card(
+            [
+                figure("Mean clustering", own.mean, f"random: {number(chance.mean)}"),
+                figure("Transitivity", own.transitivity, f"random: {number(chance.transitivity)}"),
+                figure("Triangles", own.triangles, f"random: {number(chance.triangles)}"),
+            ],
+            reading(_read_clustering(own, chance)),
+            formula(
+                "Cᵢ = triangles at i / pairs of neighbours of i",
+                "Cᵢ is 0 below degree 2. Without those nodes, as Gephi reports it, the mean is "
+                f"{number(own.mean_from_degree_two)}.",
+                "Transitivity is all triangles × 3 over all such pairs. Arrows and weights are ignored.",
+            ),
+        ),
+        chart("clustering", "Local clustering", traces, axis("clustering Cᵢ"), axis("share of nodes"), 200),
+        *_by_degree(own, chance),
+        show("structure", colour=opened.keep(own.local)),
+    ]

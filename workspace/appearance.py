@@ -1,0 +1,118 @@
+"""From a column to what the canvas shows: a colour code or a size for each node, and a name."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.graph import Graph
+from nodelens.formats import column_names
+
+HUES = 20
+OTHER, MISSING = 254, 255
+_TOP_OF_SCALE = 253
+_CLASS_NAMES = (
+    "class",
+    "group",
+    "community",
+    "cluster",
+    "category",
+    "label",
+    "department",
+    "modularityclass",
+)
+
+
+class Colouring(NamedTuple):
+    codes: Array  # uint8: a hue or a place on the scale, OTHER or MISSING
+    legend: dict[str, Any]
+
+
+def node_names(graph: Graph) -> pd.Series:
+    """A label or name column, unless its values repeat as classes do. Otherwise, and in its gaps, the id."""
+    ids = graph.ids.to_series()
+    for wanted in ("label", "name", "title"):
+        found = column_names.find(list(graph.nodes.columns), (wanted,))
+        if found is not None and (column := graph.nodes.iloc[:, found]).nunique() > 0.7 * column.count():
+            return column.astype(str).fillna(ids)
+    return ids
+
+
+def is_categorical(column: pd.Series) -> bool:
+    """Whole numbers are categories if they are few and repeat, or if the column is named like classes."""
+    if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
+        return True
+    values = column.dropna()
+    if not (values == values.round()).all():
+        return False
+    return column_names.plain(str(column.name)) in _CLASS_NAMES or values.nunique() <= min(
+        12, len(values) / 3
+    )
+
+
+def hues_of(counts: Array) -> Array:
+    """A hue for each category, in their order. When hues run out, only the largest get one."""
+    coloured = np.sort(np.argsort(-counts, kind="stable")[:HUES])
+    if len(counts) > HUES and counts.max() > 1:
+        coloured = coloured[counts[coloured] > 1]
+    hues = np.full(len(counts), OTHER, np.uint8)
+    hues[coloured] = np.arange(len(coloured))
+    return hues
+
+
+def category_legend(names: Sequence[Any], counts: Array, missing: int = 0) -> dict[str, Any]:
+    hues = hues_of(counts)
+    rest = hues == OTHER
+    entries = [(int(hues[place]), str(names[place]), int(counts[place])) for place in np.flatnonzero(~rest)]
+    if rest.any():
+        entries.append((OTHER, f"{rest.sum():,} more", int(counts[rest].sum())))
+    if missing:
+        entries.append((MISSING, "no value", missing))
+    return {"kind": "categories", "entries": entries}
+
+
+def categories_of(column: pd.Series) -> tuple[Array, pd.Index, Array]:
+    """Each node's category (-1 for none), the categories in order, and their sizes."""
+    codes, names = pd.factorize(column.astype(object), sort=True)
+    return codes, names, np.bincount(codes[codes >= 0], minlength=len(names))
+
+
+def by_category(column: pd.Series) -> Colouring:
+    codes, names, counts = categories_of(column)
+    hues = np.append(hues_of(counts), np.uint8(MISSING))
+    return Colouring(hues[codes], category_legend(names, counts, int((codes < 0).sum())))
+
+
+def _numbers(column: pd.Series) -> tuple[Array, Array]:
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    return values, np.isfinite(values)
+
+
+def by_scale(column: pd.Series) -> Colouring:
+    """A long tail would leave all but a few nodes one colour, so it gets a logarithmic or square-root scale."""
+    values, known = _numbers(column)
+    low, middle, high = np.quantile(values[known], [0, 0.5, 1]) if known.any() else (0, 0, 0)
+    share = (np.where(known, values, low) - low) / ((high - low) or 1)
+    scale = "linear"
+    if low >= 0 and middle - low < 0.12 * (high - low):
+        scale = "log" if low > 0 and high < 1e6 * low else "square root"
+        share = np.log1p(share * (high / low - 1)) / np.log(high / low) if scale == "log" else np.sqrt(share)
+    codes = np.where(known, np.rint(share * _TOP_OF_SCALE), MISSING).astype(np.uint8)
+    legend = {
+        "kind": "scale",
+        "low": float(low),
+        "high": float(high),
+        "scale": scale,
+        "missing": int((~known).sum()),
+    }
+    return Colouring(codes, legend)
+
+
+def sizes(column: pd.Series) -> tuple[Array, dict[str, float]]:
+    """From 0 to 1, such that a node's area grows with its value."""
+    values, known = _numbers(column)
+    low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
+    share = (np.where(known, values, low) - low) / (high - low) if high > low else np.full(len(values), 0.1)
+    return np.sqrt(share).astype(np.float32), {"low": float(low), "high": float(high)}

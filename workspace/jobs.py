@@ -1,0 +1,110 @@
+"""Slow work runs on a thread, reports its progress, can be cancelled, and is remembered."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, Literal, TypeVar
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.errors import InputError
+
+_Result = TypeVar("_Result")
+_KEPT_IN_A_SLOT = 3
+_PATIENCE = 0.4  # seconds: work that ends sooner never shows a progress bar
+
+
+class Job:
+    def __init__(self, title: str, work: Callable[[], Any]) -> None:
+        self.id = secrets.token_hex(8)
+        self.title = title
+        self.state: Literal["running", "done", "failed", "cancelled"] = "running"
+        self.fraction: float | None = None
+        self.result: Any = None
+        self.error = ""
+        self._ended = threading.Event()
+        threading.Thread(target=self._run, args=(work,), name=f"nodelens-job {title}", daemon=True).start()
+
+    def cancel(self) -> None:
+        """The job counts as cancelled at once. Its thread stops at its next report."""
+        if self.state == "running":
+            self.state = "cancelled"
+            self._ended.set()
+
+    def wait(self, seconds: float | None) -> bool:
+        return self._ended.wait(seconds)
+
+    def _listen(self, fraction: float | None) -> None:
+        if self.state == "cancelled":
+            raise progress.Cancelled
+        if fraction is not None:
+            self.fraction = fraction
+
+    def _run(self, work: Callable[[], Any]) -> None:
+        try:
+            with progress.listening(self._listen):
+                self.result = work()
+        except progress.Cancelled:
+            return
+        except InputError as error:
+            self.error = str(error)
+        except MemoryError:
+            self.error = "The server has too little memory for this."
+        except Exception as error:
+            logging.getLogger("nodelens").exception("%s failed", self.title)
+            self.error = f"This failed through a fault in nodelens ({type(error).__name__}). The server's log has more."
+        if self.state == "running":
+            self.state = "failed" if self.error else "done"
+        self._ended.set()
+
+
+class Pending(Exception):
+    """The result isn't there: its job is still running, or the user cancelled it."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job.title)
+        self.job = job
+
+
+class Jobs:
+    """Jobs by slot and parameters. A slot is one question, so it runs only its newest job."""
+
+    def __init__(self) -> None:
+        self._slots: dict[str, dict[Hashable, Job]] = {}
+        self._lock = threading.Lock()
+
+    def start(self, slot: str, key: Hashable, title: str, work: Callable[[], Any]) -> Job:
+        with self._lock:
+            jobs = self._slots.setdefault(slot, {})
+            job = jobs.pop(key, None) or Job(title, work)
+            for other_key, other in list(jobs.items()):
+                other.cancel()
+                if other.state != "done" or len(jobs) >= _KEPT_IN_A_SLOT:
+                    del jobs[other_key]
+            jobs[key] = job
+            return job
+
+    def result(self, slot: str, key: Hashable, title: str, work: Callable[[], _Result]) -> _Result:
+        """What ``work`` returns for ``key``. Raises Pending until it is there, and InputError if it failed."""
+        job = self.start(slot, key, title, work)
+        job.wait(_PATIENCE)
+        if job.state == "failed":
+            raise InputError(job.error)
+        if job.state != "done":
+            raise Pending(job)
+        return job.result
+
+    def all(self) -> list[Job]:
+        with self._lock:
+            return [job for jobs in self._slots.values() for job in jobs.values()]
+
+    def forget(self, job: Job) -> None:
+        """The next request for its result starts it again."""
+        job.cancel()
+        with self._lock:
+            for slot, jobs in self._slots.items():
+                self._slots[slot] = {key: other for key, other in jobs.items() if other is not job}
+
+    def cancel_all(self) -> None:
+        for job in self.all():
+            job.cancel()

@@ -1,0 +1,115 @@
+"""A graph that a visitor has open, with all that they have derived from it."""
+
+import secrets
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from nodelens.algorithms.centrality.degree import degree
+from nodelens.algorithms.communities.louvain import louvain
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Measure
+from nodelens.workspace.appearance import is_categorical, node_names
+from nodelens.workspace.jobs import Job, Jobs
+from nodelens.workspace.placement import Placement
+from nodelens.workspace.reading import Reading
+from nodelens.workspace.tables import Table
+
+
+class OpenGraph:
+    def __init__(self, graph: Graph, reading: Reading) -> None:
+        self.key = secrets.token_hex(6)
+        self.graph = graph
+        self.reading = reading
+        self.jobs = Jobs()
+        self.tables: dict[str, Table] = {}  # those on show, for paging and download
+        self.attachments: dict[str, bytes] = {}  # arrays that a page hands to the canvas
+        self.clicked_labels: dict[
+            str, dict[int, Hashable | None]
+        ] = {}  # by class column; None unlabels a node
+        self._computed: dict[str, pd.Series] = {}
+        self._placement: Placement | None = None
+        self._lock = threading.Lock()
+        self.keep(degree(graph))
+
+    @cached_property
+    def names(self) -> pd.Series:
+        return node_names(self.graph)
+
+    def computed_name(self, name: str) -> str:
+        """A result never takes the place of one of the file's columns."""
+        while name in self.graph.nodes:
+            name += " (computed)"
+        return name
+
+    def keep(self, column: pd.Series, categorical: bool = False) -> str:
+        """Make a per-node result a column, in the place of its earlier values. Returns the column's name."""
+        name = self.computed_name(str(column.name))
+        self._computed = self._computed | {name: column.astype("category") if categorical else column}
+        return name
+
+    def columns(self) -> dict[str, bool]:
+        """Every column's name, and whether it holds categories. Communities are found when first asked for."""
+        computed = {name: column.dtype == "category" for name, column in self._computed.items()}
+        return {self.computed_name("community"): True} | computed | self._file_columns
+
+    @cached_property
+    def _file_columns(self) -> dict[str, bool]:
+        return {name: is_categorical(column) for name, column in self.graph.nodes.items()}
+
+    def column(self, name: str) -> pd.Series:
+        if name in self.graph.nodes:
+            return self.graph.nodes[name]
+        if name == self.computed_name("community") and name not in self._computed:
+            weighted = bool((self.graph.weights >= 0).all())
+            found = self.jobs.result(
+                "first communities", (), "Finding communities", lambda: louvain(self.graph, weighted=weighted)
+            )
+            if name not in self._computed:
+                self.keep(found.labels, categorical=True)
+        if name not in self._computed:
+            raise InputError(f"There is no column {quote(name)}.")
+        return self._computed[name]
+
+    def node_table(self) -> pd.DataFrame:
+        """The file's columns and the computed ones."""
+        return pd.concat([self.graph.nodes, pd.DataFrame(self._computed)], axis=1)
+
+    def run(self, slot: str, title: str, function: Callable[..., Any], **settings: Hashable) -> Any:
+        """``function(graph, **settings)`` as a job."""
+        key = (function, *sorted(settings.items()))
+        return self.jobs.result(slot, key, title, lambda: function(self.graph, **settings))
+
+    def measure(self, slot: str, measure: Measure, settings: Mapping[str, Hashable]) -> Any:
+        return self.run(slot, measure.title, measure.function, **settings)
+
+    def placement(self) -> Placement:
+        with self._lock:
+            self._placement = self._placement or Placement(self.graph)
+            return self._placement
+
+    def lay_out_again(self) -> None:
+        old = self.placement()
+        old.job.cancel()
+        self._placement = Placement(self.graph, old.seed + 1)
+
+    def inherit(self, earlier: "OpenGraph") -> None:
+        """Keep the positions of an earlier reading of the same nodes and edges."""
+        if earlier.graph.ids.equals(self.graph.ids) and earlier.has_edges_of(self.graph):
+            self._placement, earlier._placement = earlier._placement, None
+
+    def has_edges_of(self, graph: Graph) -> bool:
+        return (
+            self.graph.adjacency().unweighted().matrix() != graph.adjacency().unweighted().matrix()
+        ).nnz == 0
+
+    def all_jobs(self) -> list[Job]:
+        return self.jobs.all() + ([self._placement.job] if self._placement else [])
+
+    def close(self) -> None:
+        for job in self.all_jobs():
+            job.cancel()

@@ -1,0 +1,65 @@
+"""Where a graph's nodes stand: the layout as it settles, and then the user's own moves."""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.layout.force_layout import layout_frames
+from nodelens.workspace.jobs import Job
+
+_REPLAY_BYTES = 8_000_000
+
+
+class Frame(NamedTuple):
+    number: int
+    positions: Array | None  # None if there is nothing new yet
+    settled: bool
+
+
+class Placement:
+    """A small graph is laid out faster than the eye can follow, so its frames wait to be played."""
+
+    def __init__(self, graph: Graph, seed: int = 0) -> None:
+        self.seed = seed
+        self._n = graph.n
+        self._frames: dict[int, Array] = {}
+        self._changed = threading.Condition()
+        self.job = Job("Laying out", lambda: self._lay_out(graph))
+
+    def _lay_out(self, graph: Graph) -> None:
+        for number, positions in enumerate(layout_frames(graph, self.seed)):
+            with self._changed:
+                progress.report()  # no frame may follow a stop
+                while self._frames and len(self._frames) * 8 * graph.n > _REPLAY_BYTES:
+                    del self._frames[min(self._frames)]
+                self._frames[number] = positions.astype(np.float32)
+                self._changed.notify_all()
+
+    def frame_after(self, seen: int, patience: float) -> Frame:
+        """The next frame that is still kept. Once the last has been seen, it is the only one."""
+        with self._changed:
+            if self.job.state == "running" and max(self._frames, default=-1) <= seen:
+                self._changed.wait(patience)
+            ended = self.job.state != "running"
+            if ended and not self._frames:  # stopped before the first frame
+                self._frames[0] = np.random.default_rng(0).normal(size=(self._n, 2)).astype(np.float32)
+            last = max(self._frames, default=-1)
+            number = min((number for number in self._frames if number > seen), default=last)
+            if ended and number == last:
+                self._frames = {last: self._frames[last]}
+            return Frame(number, self._frames[number] if number > seen else None, ended and number == last)
+
+    def positions(self) -> Array | None:
+        with self._changed:
+            return self._frames[max(self._frames)] if self._frames else None
+
+    def move(self, node: int, x: float, y: float) -> None:
+        positions = self.positions()
+        if positions is None or not 0 <= node < self._n or not max(abs(x), abs(y)) < 1e30:
+            raise InputError("There is no such node or place.")
+        positions[node] = x, y

@@ -1,0 +1,46 @@
+"""A table that stays on the server, and goes to the browser a block of rows at a time."""
+
+import secrets
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+
+Sorting = tuple[int, bool] | None  # a column's place, and whether it ascends
+
+
+class Table:
+    """``keys`` says what each row stands for, such as a node's position, and ``hues`` what colour that has."""
+
+    def __init__(
+        self, frame: pd.DataFrame, keys: Sequence[int | str] | Array, hues: Array | None = None
+    ) -> None:
+        self.version = secrets.token_hex(4)
+        self.frame = frame.reset_index(drop=True)
+        self.keys = pd.Index(keys)
+        self.hues = np.zeros(len(frame), np.uint8) if hues is None else hues
+        self._sorted: tuple[Sorting, Array] = (None, np.arange(len(frame)))
+
+    def order(self, sorting: Sorting) -> Array:
+        known, order = self._sorted
+        if sorting != known:
+            order = np.arange(len(self.frame))
+            if sorting:
+                column = self.frame.iloc[:, sorting[0]]
+                order = column.sort_values(ascending=sorting[1], kind="stable", key=_natural).index.to_numpy()
+            self._sorted = sorting, order
+        return order
+
+    def place_of(self, key: int | str, sorting: Sorting) -> int | None:
+        found = np.flatnonzero((self.keys == key)[self.order(sorting)])
+        return int(found[0]) if len(found) else None
+
+
+def _natural(column: pd.Series) -> pd.Series:
+    """Ids are text, but 9 should still come before 10, and "ann" before "Bob"."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    texts = column.astype(str)
+    return pd.to_numeric(texts) if texts.dropna().str.fullmatch(r"-?[0-9]{1,18}").all() else texts.str.lower()
