@@ -35,8 +35,9 @@ def open_dashboard(
     directed: Directed = None,
 ) -> None:
     """Start the dashboard."""
-    from nodelens.server import create_app, serve  # Dash is slow to import
+    from nodelens.server import create_app, serve, share_one_heap  # Dash is slow to import
 
+    share_one_heap()
     serve(create_app(file, data_dir, nodes=nodes, directed=directed), host, port, browser)
 
 

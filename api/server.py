@@ -1,6 +1,8 @@
 """The app factory, and the server that runs it."""
 
+import ctypes
 import errno
+import platform
 import tempfile
 import threading
 import webbrowser
@@ -23,6 +25,7 @@ from nodelens.workspace.reading import File, Reading
 from nodelens.workspace.visitors import Visitors
 
 _USUAL_PORT = 8050
+_M_ARENA_MAX = -8
 
 
 def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
@@ -64,6 +67,12 @@ def create_app(
     routes.register(app.server)
     pages.register(app)
     return app
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps what it freed, which nearly doubles a server's memory."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def serve(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> None:

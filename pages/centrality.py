@@ -46,9 +46,10 @@ def _method(scores: pd.Series) -> str:
     said = scores.attrs.get("paths", "")
     if scores.attrs.get("exact", True):
         return said
+    rough = " That is too rough to rank by." * (scores.attrs["relative_error"] > 0.25)
     return (
         f"{said} This is an estimate from {scores.attrs['samples']:,} nodes. The top ten's standard error is "
-        f"{percent(scores.attrs['relative_error'])}."
+        f"{percent(scores.attrs['relative_error'])}.{rough}"
     )
 
 

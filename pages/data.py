@@ -10,11 +10,11 @@ from dash import ALL, Input, State, ctx, html
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import EXAMPLES
-from nodelens.components.controls import Controls, controls, options, remembered
+from nodelens.components.controls import Controls, controls, options
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.table import table
 from nodelens.components.tabs import tabs
-from nodelens.components.text import download, fold, formula, hint, icon, row
+from nodelens.components.text import download, formula, hint, icon, row
 from nodelens.components.visitor import workspace
 from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.open_graph import OpenGraph

@@ -18,7 +18,7 @@ from nodelens.components.controls import Controls, control, controls, options, r
 from nodelens.components.numbers import percent
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.table import node_columns, table
-from nodelens.components.text import card, figure, fold, formula, hint, reading
+from nodelens.components.text import card, figure, fold, hint, reading
 from nodelens.components.visitor import workspace
 from nodelens.workspace import labelling
 from nodelens.workspace.open_graph import OpenGraph

@@ -97,7 +97,7 @@ def by_scale(column: pd.Series) -> Colouring:
     share = (np.where(known, values, low) - low) / ((high - low) or 1)
     scale = "linear"
     if low >= 0 and middle - low < 0.12 * (high - low):
-        scale = "log" if low > 0 and high < 1e6 * low else "square root"
+        scale = "log" if low > 0 and middle**2 < low * high else "square root"
         share = np.log1p(share * (high / low - 1)) / np.log(high / low) if scale == "log" else np.sqrt(share)
     codes = np.where(known, np.rint(share * _TOP_OF_SCALE), MISSING).astype(np.uint8)
     legend = {

@@ -121,7 +121,7 @@ def merge_levels(
 class Communities:
     labels: pd.Series  # each node's community, numbered from 0 by falling size
     modularity: float  # at the resolution that was asked for
-    levels: list[pd.Series]  # the labels after each level, finest first; the last is ``labels``
+    levels: list[pd.Series]  # the labels after each level, each within the next; the last is ``labels``
 
 
 def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool = True) -> Communities:
@@ -139,7 +139,14 @@ def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool
     for group, _ in merge_levels(adjacency, resolution, rng):
         community = group[community]
         found.append(community)
-    levels = [graph.series(number_by_size(level), "community") for level in found or [community]]
+    if len(found) > 1:
+        # A node that joined the wrong group early was carried along with it. Let each move once more.
+        strength, community = adjacency.strengths(), community.astype(np.uint32)
+        order = rng.permutation(graph.n).astype(np.uint32)
+        move_nodes(*adjacency, strength, resolution / strength.sum(), order, community)
+        community = community.astype(np.int32)
+    nested = [level.astype(np.int64) << 32 | community for level in found[:-1]]
+    levels = [graph.series(number_by_size(level), "community") for level in (*nested, community)]
     return Communities(levels[-1], partition_modularity(adjacency, community, resolution), levels)
 
 

@@ -57,9 +57,9 @@ class Clustering:
     transitivity: float
     by_degree: pd.Series  # C(k), from k = 2
 
-    def histogram(self, bins: int = 20) -> pd.Series:
-        """The share of nodes by local clustering, indexed by the middle of each bin."""
-        counts, bounds = np.histogram(self.local, bins, (0, 1))
+    def histogram(self, top: float = 1.0, bins: int = 20) -> pd.Series:
+        """The share of nodes by local clustering up to ``top``, indexed by the middle of each bin."""
+        counts, bounds = np.histogram(self.local, bins, (0, top))
         return pd.Series(counts / max(len(self.local), 1), (bounds[:-1] + bounds[1:]) / 2)
 
     def slope(self) -> float | None:

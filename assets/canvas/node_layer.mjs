@@ -9,7 +9,7 @@ layout(location = 3) in float intensity;
 layout(location = 4) in float lit;
 uniform vec4 clip;
 uniform vec2 radii;
-uniform vec3 blank;
+uniform vec3 blank, rim;
 uniform float focused, ratio;
 uniform sampler2D hues;
 flat out vec4 fill;
@@ -18,7 +18,8 @@ void main() {
   bool faded = focused > 0. && lit == 0.;
   radius = radii.x + radii.y * share;
   if (focused > 1. && lit > 0.) radius = max(radius, 2.5 * ratio);
-  fill = vec4(mix(blank, texelFetch(hues, ivec2(code, 0), 0).rgb, intensity / 255.), faded ? .13 : 1.);
+  fill = vec4(mix(blank, texelFetch(hues, ivec2(code, 0), 0).rgb, intensity / 255.), 1.);
+  if (faded) fill = vec4(mix(rim, fill.rgb, .26), .55); // transparency alone would add up in a crowd
   gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.);
   gl_PointSize = 2. * radius + 1.;
 }`;

@@ -53,16 +53,19 @@ function arcsInView({ positions, ends, m }, camera) {
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
 export function drawLinks(pen, scene, camera) {
   const chosen = scene.focus?.centres.length === 2 ? scene.focus.centres : null;
-  pen.strokeStyle = colour("link");
-  pen.lineWidth = scene.links.length > 200 && !chosen ? 1.2 : 2.2;
-  pen.setLineDash([6, 4]);
+  const width = scene.links.length > 200 && !chosen ? 1.2 : 2.2;
+  pen.beginPath();
   for (const link of chosen ? [chosen] : scene.links) {
-    pen.beginPath();
-    for (const node of link) {
-      pen.lineTo(camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1]));
-    }
-    pen.stroke();
+    const [from, to] = link.map((node) => [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])]);
+    pen.moveTo(...from);
+    pen.lineTo(...to);
   }
+  // A halo sets the dashes off from the crowd beneath them.
+  Object.assign(pen, { strokeStyle: `${colour("surface")}cc`, lineWidth: 2 * width });
+  if (scene.n > 150) pen.stroke();
+  Object.assign(pen, { strokeStyle: colour("link"), lineWidth: width });
+  pen.setLineDash([6, 4]);
+  pen.stroke();
   pen.setLineDash([]);
 }
 

@@ -64,7 +64,7 @@ export class Viewer {
 
   /** Whether all that was asked for is on screen. */
   get idle() {
-    return !this.#tasks.size && this.stage.idle;
+    return !this.#tasks.size && (this.stage?.idle ?? true);
   }
 
   /** @param {string} key @param {Selection | null} selection @param {Request[]} requests */

@@ -4,8 +4,8 @@ from typing import Any
 
 from dash import Input
 
-from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.centrality.degree import MODES
+from nodelens.algorithms.measure import Parameter
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.estimates import exact_switch, samples_for
 from nodelens.components.page import Page, slot

@@ -48,7 +48,8 @@ def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
 
 def clustering_section(opened: OpenGraph) -> list[Any]:
     own, chance = opened.run("clustering", "Counting triangles", beside_random, measure=clustering)
-    shares, expected = own.histogram(), chance.histogram()
+    top = max(own.local.to_numpy().max(initial=0), chance.local.to_numpy().max(initial=0)) or 1
+    shares, expected = own.histogram(top), chance.histogram(top)
     traces = [bars("this graph", shares.index, shares), line("random", expected.index, expected)]
     return [
         card(

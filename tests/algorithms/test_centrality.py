@@ -1,0 +1,91 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+
+import nodelens as nl
+from nodelens import algorithms as alg
+from samples import GRAPHS, small_graphs, without_loops
+
+each_graph = pytest.mark.parametrize("oracle", GRAPHS.values(), ids=GRAPHS)
+
+
+def check_against_networkx(oracle):
+    graph, oracle = nl.Graph.from_networkx(oracle), without_loops(oracle)
+    pairs = [
+        (alg.degree(graph), dict(oracle.degree)),
+        (alg.degree(graph, weighted=True), dict(oracle.degree(weight="weight"))),
+        (alg.pagerank(graph), nx.pagerank(oracle, tol=1e-13, max_iter=1000)),
+        (alg.pagerank(graph, 0.5, weighted=False), nx.pagerank(oracle, 0.5, weight=None, tol=1e-13)),
+        (alg.closeness(graph), nx.closeness_centrality(oracle)),
+        (alg.closeness(graph, weighted=True), nx.closeness_centrality(oracle, distance="weight")),
+        (alg.betweenness(graph), nx.betweenness_centrality(oracle)),
+        (alg.betweenness(graph, normalized=False), nx.betweenness_centrality(oracle, normalized=False)),
+        (alg.betweenness(graph, weighted=True), nx.betweenness_centrality(oracle, weight="weight")),
+    ]
+    if graph.directed:
+        pairs += [(alg.degree(graph, mode="in"), dict(oracle.in_degree))]
+        pairs += [(alg.degree(graph, mode="out"), dict(oracle.out_degree))]
+    for ours, theirs in pairs:
+        assert ours.to_dict() == pytest.approx(theirs, abs=1e-8), ours.name
+
+
+@each_graph
+def test_matches_networkx(oracle):
+    check_against_networkx(oracle)
+
+
+@given(small_graphs())
+def test_matches_networkx_on_any_small_graph(oracle):
+    check_against_networkx(oracle)
+
+
+@each_graph
+def test_eigenvector_matches_networkx(oracle):
+    expected = nx.eigenvector_centrality(oracle, max_iter=50_000, tol=1e-12, weight="weight")
+    assert alg.eigenvector_centrality(nl.Graph.from_networkx(oracle)).to_dict() == pytest.approx(
+        expected, abs=1e-6
+    )
+
+
+def test_eigenvector_shares_between_equal_components():
+    two_triangles = nl.Graph("abcdef", [0, 1, 2, 3, 4, 5], [1, 2, 0, 4, 5, 3])
+    assert alg.eigenvector_centrality(two_triangles).tolist() == pytest.approx([6**-0.5] * 6)
+
+
+def test_eigenvector_refuses_a_graph_without_cycles():
+    with pytest.raises(nl.InputError, match="needs a cycle"):
+        alg.eigenvector_centrality(nl.Graph("abc", [0, 1], [1, 2], directed=True))
+
+
+def test_length_can_be_the_inverse_of_weight():
+    oracle = GRAPHS["weighted"].copy()
+    graph = nl.Graph.from_networkx(oracle)
+    nx.set_edge_attributes(
+        oracle, {(u, v): 1 / weight for u, v, weight in oracle.edges(data="weight")}, "length"
+    )
+    ours = alg.betweenness(graph, weighted=True, length="inverse")
+    assert ours.to_dict() == pytest.approx(nx.betweenness_centrality(oracle, weight="length"))
+
+
+@pytest.mark.parametrize(
+    "measure", [alg.pagerank, alg.eigenvector_centrality, alg.closeness, alg.betweenness, alg.louvain]
+)
+def test_negative_weights_are_refused_with_a_way_out(measure):
+    graph = nl.Graph.from_networkx(nx.Graph([(0, 1, {"weight": -1}), (1, 2, {"weight": 2})]))
+    with pytest.raises(nl.InputError, match="Ignore the weights"):
+        measure(graph, weighted=True)
+    measure(graph, weighted=False)
+
+
+@pytest.mark.parametrize("measure", [alg.closeness, alg.betweenness])
+def test_an_estimate_is_as_far_off_as_it_says(measure):
+    graph = alg.barabasi_albert(1500, 3)
+    exact = measure(graph)
+    top = exact.nlargest(10).index
+    estimates = [measure(graph, samples=256, seed=seed) for seed in range(8)]
+    actual = np.sqrt(np.mean([(estimate[top] / exact[top] - 1) ** 2 for estimate in estimates]))
+    claimed = np.mean([estimate.attrs["relative_error"] for estimate in estimates])
+    assert exact.attrs["exact"]
+    assert not estimates[0].attrs["exact"]
+    assert 0.6 < claimed / actual < 1.6

@@ -1,0 +1,37 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from selenium.webdriver import ChromeOptions
+
+settings.register_profile(
+    "quick",
+    max_examples=40,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000, derandomize=False)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "NODELENS_DATA" not in os.environ:
+        pytest.skip("NODELENS_DATA names no folder of public data")
+    return Path(os.environ["NODELENS_DATA"])
+
+
+def pytest_setup_options():
+    """A hook of dash.testing. Without a graphics card, Chromium draws WebGL only if it is told to."""
+    options = ChromeOptions()
+    for flag in ("--enable-unsafe-swiftshader", "--disable-background-networking", "--lang=en-US"):
+        options.add_argument(flag)
+    options.binary_location = shutil.which("chromium") or ""
+    if options.binary_location and (driver := shutil.which("chromedriver")):
+        os.environ.setdefault("SE_CHROMEDRIVER", driver)  # or Selenium looks for one on the internet
+    os.environ.setdefault("SE_AVOID_STATS", "true")
+    return options

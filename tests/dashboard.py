@@ -1,0 +1,145 @@
+"""The dashboard as a user meets it, through dash.testing's browser."""
+
+import time
+
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
+
+_VIEW = "const {stage} = document.getElementById('canvas').viewer, {scene, camera} = stage;"
+_IDLE = """return document.getElementById("canvas")?.viewer?.idle
+    && !document.querySelector("[data-state=running], [data-dash-is-loading=true]")"""
+
+
+class Dashboard:
+    def __init__(self, duo):
+        self.duo, self.driver = duo, duo.driver
+
+    def until(self, condition):
+        """The wait is long because kernels compile on a fresh machine."""
+        wait = WebDriverWait(self.driver, 120, 0.05, [StaleElementReferenceException])
+        return wait.until(lambda _: condition())
+
+    def settle(self):
+        def still():
+            return all(time.sleep(0.08) or self.driver.execute_script(_IDLE) for _ in range(4))
+
+        self.until(still)
+
+    def all(self, selector):
+        return self.driver.find_elements("css selector", selector)
+
+    def find(self, selector):
+        return self.until(lambda: self.all(selector))[0]
+
+    def text(self, selector=".side-panel"):
+        return self.find(selector).text
+
+    def shows(self, text, selector=".side-panel"):
+        self.until(lambda: text in self.text(selector))
+        self.settle()
+
+    def click(self, selector):
+        self.find(selector).click()
+        self.settle()
+
+    def press(self, label, within="#frame"):
+        self.until(lambda: [one for one in self.all(f"{within} :is(button, a, label)") if one.text == label])[
+            0
+        ].click()
+        self.settle()
+
+    def go(self, page):
+        self.click(f"#to-{page.lower()}")
+        self.shows(page, "h1")
+
+    def type(self, label, value):
+        box = next(one for one in self.all(f'input[aria-label="{label}"]') if one.is_displayed())
+        box.send_keys(Keys.CONTROL, "a")
+        box.send_keys(str(value))
+        time.sleep(0.7)  # the box waits for typing to end
+        self.settle()
+
+    def pick(self, selector, option):
+        self.find(selector).click()
+        self.until(lambda: [one for one in self.all("[role=option]") if one.text == option])[0].click()
+        self.settle()
+
+    def choose(self, role, column):
+        Select(self.find(f"select[name={role}]")).select_by_value(column)
+        self.settle()
+
+    def upload(self, *paths):
+        self.find("#file-picker").send_keys("\n".join(map(str, paths)))
+
+    def rows(self, table=0, within=".side-panel"):
+        script = """return [...document.querySelectorAll(arguments[1] + " .ag-root-wrapper")[arguments[0]]
+            ?.querySelectorAll(".ag-row") ?? []]
+            .sort((a, b) => a.getAttribute("row-index") - b.getAttribute("row-index"))
+            .map((row) => [...row.querySelectorAll(".ag-cell")].map((cell) => cell.textContent))"""
+        self.settle()
+        return self.until(
+            lambda: (rows := self.driver.execute_script(script, table, within)) and any(rows[0]) and rows
+        )
+
+    def trace(self, chart, index=0):
+        script = "return document.querySelector(arguments[0])?.data?.[arguments[1]]"
+        return self.until(
+            lambda: self.driver.execute_script(script, f"#{chart}-chart .js-plotly-plot", index)
+        )
+
+    def view(self, expression, *arguments):
+        return self.driver.execute_script(f"{_VIEW} return {expression}", *arguments)
+
+    def place(self, name):
+        """In the stage's pixels."""
+        at = "2 * scene.names.indexOf(arguments[0])"
+        return self.view(
+            f"[camera.screenX(scene.positions[{at}]), camera.screenY(scene.positions[{at} + 1])]", name
+        )
+
+    def pointer_at(self, left, top):
+        box, actions = self.find(".stage").rect, ActionChains(self.driver, duration=0)
+        actions.w3c_actions.pointer_action.move_to_location(round(box["x"] + left), round(box["y"] + top))
+        return actions
+
+    def click_node(self, name):
+        self.pointer_at(*self.place(name)).click().perform()
+        self.settle()
+
+    def _pixels(self, layer, expression, *arguments):
+        copy = f"""const pen = new OffscreenCanvas(camera.width, camera.height).getContext("2d");
+            pen.drawImage(document.querySelector("canvas.{layer}"), 0, 0, camera.width, camera.height);"""
+        return self.driver.execute_script(f"{_VIEW} {copy} return {expression}", *arguments)
+
+    def drawn_colour(self, name):
+        """As #rrggbbaa, read from the node layer's pixels."""
+        pixel = self._pixels("nodes", "[...pen.getImageData(...arguments, 1, 1).data]", *self.place(name))
+        return "#" + bytes(pixel).hex()
+
+    def hue(self, name):
+        script = "return getComputedStyle(document.documentElement).getPropertyValue(arguments[0])"
+        return self.driver.execute_script(script, f"--{name}") + "ff"
+
+    def inked(self, layer, colour=None):
+        """How many of a layer's pixels are drawn, or drawn in about this colour."""
+        near = (
+            "(!arguments[0] || arguments[0].every((value, at) => Math.abs(all[place - 3 + at] - value) < 12))"
+        )
+        count = f"filter((alpha, place, all) => place % 4 === 3 && alpha > 8 && {near}).length"
+        channels = colour and list(bytes.fromhex(colour[1:7]))
+        return self._pixels(
+            layer, f"pen.getImageData(0, 0, camera.width, camera.height).data.{count}", channels
+        )
+
+    def lit(self):
+        return set(self.view("scene.names.filter((_, node) => scene.focus?.lit[node])"))
+
+    def download(self, selector, name, folder):
+        self.driver.execute_cdp_cmd(
+            "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)}
+        )
+        self.find(selector).click()
+        self.until(lambda: (folder / name).exists() and (folder / name).stat().st_size)
+        return (folder / name).read_bytes()

@@ -1,0 +1,53 @@
+"""Graphs to test on, and ways to compare them."""
+
+import random
+
+import networkx as nx
+from hypothesis import strategies as st
+
+import nodelens as nl
+
+
+def _weighted(graph):
+    rng = random.Random(1)
+    for _, _, values in graph.edges(data=True):
+        values["weight"] = rng.choice([0.5, 1, 2, 4])
+    return graph
+
+
+GRAPHS = {
+    "plain": nx.gnm_random_graph(70, 220, seed=1),
+    "weighted": _weighted(nx.gnm_random_graph(70, 220, seed=2)),
+    "directed": nx.gnm_random_graph(70, 330, seed=3, directed=True),
+    "directed, weighted": _weighted(nx.gnm_random_graph(70, 330, seed=4, directed=True)),
+    "disconnected": nx.disjoint_union_all([nx.karate_club_graph(), nx.path_graph(5), nx.empty_graph(3)]),
+    "directed, disconnected": _weighted(nx.gnm_random_graph(150, 170, seed=5, directed=True)),
+    "bipartite": nx.grid_2d_graph(6, 7),
+}
+GRAPHS = {name: nx.relabel_nodes(graph, str) for name, graph in GRAPHS.items()}
+
+
+@st.composite
+def small_graphs(draw, directed=None, weighted=None, least=0):
+    """With lone nodes, self-loops and several components."""
+    n = draw(st.integers(least, 12))
+    graph = nx.DiGraph() if (draw(st.booleans()) if directed is None else directed) else nx.Graph()
+    graph.add_nodes_from(map(str, range(n)))
+    weights = st.sampled_from(
+        [0.5, 1, 2, 4] if (draw(st.booleans()) if weighted is None else weighted) else [1]
+    )
+    if n:
+        node = st.sampled_from(list(graph))
+        graph.add_weighted_edges_from(draw(st.lists(st.tuples(node, node, weights), max_size=30)))
+    return graph
+
+
+def without_loops(graph):
+    graph = graph.copy()
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    return graph
+
+
+def edge_set(graph: nl.Graph):
+    rows = graph.edges[["source", "target", "weight"]].itertuples(index=False)
+    return {(*((u, v) if graph.directed else sorted((u, v))), weight) for u, v, weight in rows}
