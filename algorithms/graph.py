@@ -154,7 +154,7 @@ class Graph:
         return self._adjacencies[direction]
 
     def strength_adjacency(self, weighted: bool, method: str, direction: Direction = "both") -> Adjacency:
-        """The adjacency for a ``method`` that reads weights as strengths. An edge of strength 0 is no edge."""
+        """The adjacency for a ``method`` that reads weights as strengths. Strength 0 means no edge."""
         adjacency = self.adjacency(direction)
         if not self.weighted:
             return adjacency

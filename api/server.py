@@ -44,7 +44,7 @@ def create_app(
     nodes: Path | None = None,
     directed: bool | None = None,
 ) -> dash.Dash:
-    """The dashboard, which shows each new visitor ``network`` or an example. ``app.server`` is its WSGI app."""
+    """The dashboard. A new visitor sees ``network`` or an example. ``app.server`` is its WSGI app."""
     if isinstance(network, Path | str):
         first: File | Graph = File(Path(network).name, Path(network))
     else:

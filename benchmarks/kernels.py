@@ -30,6 +30,7 @@ class Contest(NamedTuple):
     ours: Callable[[], Any]
     theirs: Callable[[], Any]
     agree: Callable[[Any, Any], bool] | None
+    their_share: float = 1  # of the job. Their time is scaled up to the whole.
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -105,13 +106,14 @@ def contests(g: nl.Graph) -> Iterator[Contest]:
             lambda: top_jaccard(peer, everyone),
             close,
         )
-    else:  # igraph's pairs would fill the memory, so it gets a far smaller job than ours
+    else:  # igraph's pairs would fill the memory, so it is timed on a sample of the nodes
         some = list(range(0, g.n, g.n // 200))
         yield Contest(
-            "top-100 Jaccard, igraph for 200 nodes",
+            "top-100 Jaccard, igraph extrapolated",
             lambda: alg.predict_links(g, "jaccard"),
             lambda: top_jaccard(peer, some),
             None,
+            2 * len(some) / g.n,  # the whole job meets each pair from one end only
         )
     yield Contest(
         "layout, igraph's Fruchterman–Reingold",
@@ -140,14 +142,13 @@ def main() -> int:
         print(f"\n{g!r}\n{'':40}{'nodelens':>10}{'igraph':>10}{'ratio':>8}  answers")
         for contest in contests(g):
             (our_time, ours), (their_time, theirs) = timed(contest.ours), timed(contest.theirs)
+            their_time /= contest.their_share
             verdict = (
                 "not compared" if not contest.agree else "agree" if contest.agree(ours, theirs) else "DIFFER"
             )
             failures += verdict == "DIFFER" or our_time > their_time
-            print(
-                f"{contest.name:40}{our_time:9.4f}s{their_time:9.4f}s{their_time / our_time:7.1f}×  {verdict}",
-                flush=True,
-            )
+            times = f"{our_time:9.4f}s{their_time:9.4f}s{their_time / our_time:7.1f}×"
+            print(f"{contest.name:40}{times}  {verdict}", flush=True)
     print(f"\n{failures} slower than igraph or in disagreement")
     return int(failures > 0)
 

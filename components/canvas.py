@@ -9,7 +9,7 @@ from nodelens.components.scripts import effect, script
 
 
 class Request(TypedDict, total=False):
-    """Nodes are given by position. A request ends with its panel, and the colours that the user chose return."""
+    """Nodes are given by position. A request ends with its panel, and the user's own colours return."""
 
     colour: str  # a column
     size: str

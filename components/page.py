@@ -58,7 +58,7 @@ class Page:
         return keep
 
     def panel(self, name: str, *inputs: Input) -> Callable[[Handler], Handler]:
-        """The function takes the open graph and the inputs' values, and returns the children of ``slot(name)``."""
+        """The function takes the open graph and the inputs' values, and fills ``slot(name)``."""
 
         def keep(function: Handler) -> Handler:
             def draw(*values: Any) -> Any:

@@ -15,7 +15,7 @@ def tabs(
     pills: bool = False,
     first: str | None = None,
 ) -> dmc.Tabs:
-    """``contents`` gives each tab's title and children. Hidden tabs keep their controls, so callbacks see them."""
+    """``contents`` gives each tab's title and children. Callbacks see the controls of hidden tabs too."""
     titles = [
         dmc.TabsTab(title, value=value, id=f"{name}-tab-{value}") for value, (title, _) in contents.items()
     ]

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -72,8 +73,8 @@ def _end_columns(table: Table, names: list[str], source: Source) -> tuple[int, i
                 header
             ):
                 raise AmbiguousInput(
-                    f"The columns {quote(', '.join(header))} look like a table of nodes. Open it together with "
-                    "an edge list, or choose the source and target columns."
+                    f"The columns {quote(', '.join(header))} look like a table of nodes. "
+                    "Open it together with an edge list, or choose the source and target columns."
                 )
             source.notes.append(
                 f"Took the columns {quote(names[ends[0]])} and {quote(names[ends[1]])} as an edge's ends."
@@ -126,7 +127,7 @@ def _direction_column(table: Table, names: list[str], others: list[int]) -> tupl
 
 
 def _ends(body: Rows, columns: tuple[int, int]) -> tuple[pd.Index, Array]:
-    lacking = body.widths <= max(columns)
+    lacking: Any = body.widths <= max(columns)
     if not lacking.any():
         cells = body.cells.take((body.starts[:, None] + np.array(columns)).ravel())
         lacking = is_empty(cells).reshape(-1, 2).any(axis=1)
@@ -149,7 +150,7 @@ def _without_repeated_headers(table: Table, column: int, source: Source) -> Tabl
     alike = np.flatnonzero(
         pc.equal(table.body.column(column), table.header[column]).to_numpy(zero_copy_only=False)
     )
-    repeats = [row for row in alike if table.body.row(row) == table.header]
+    repeats = [row for row in alike.tolist() if table.body.row(row) == table.header]
     if repeats:
         source.notes.append(f"Skipped {counted(len(repeats), 'repeat')} of the header.")
     return table._replace(body=table.body.take(np.delete(np.arange(len(table.body)), repeats)))

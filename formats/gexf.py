@@ -73,7 +73,8 @@ def read(source: Source) -> Graph:
 def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:
     yield f'    <attributes class="{kind}">'
     for index, (name, column) in enumerate(table.items()):
-        yield f'      <attribute id="{kind[0]}{index}" title={attribute(name)} type="{markup.declared_type(column)}"/>'
+        declared = markup.declared_type(column)
+        yield f'      <attribute id="{kind[0]}{index}" title={attribute(name)} type="{declared}"/>'
     yield "    </attributes>"
 
 

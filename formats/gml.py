@@ -1,4 +1,4 @@
-"""GML (Himsolt 1997). NetworkX's parser refuses nodes without labels and repeated edges, which real files have."""
+"""GML. NetworkX's parser refuses nodes without labels and repeated edges, which real files have."""
 
 import html
 import re

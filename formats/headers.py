@@ -110,6 +110,6 @@ def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
 
 
 def _is_preamble(rows: Rows, header: int) -> bool:
-    """Whether the rows above a would-be header are apart from the data, not edges before one named "from, to"."""
+    """Whether the rows above a would-be header stand apart, and aren't edges before one named "from, to"."""
     above = [row[0] for row in rows.head(header) if len(row) == rows.widths[header]]
     return not occurs_in(rows.take(slice(header, None)), above)

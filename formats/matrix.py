@@ -89,9 +89,9 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
     width = len(column_names) if column_names else len(cells)
     wrong = cells.widths != width if rows.separator == " " else cells.widths > width
     if wrong.any():
-        row = int(wrong.argmax())
+        at = int(wrong.argmax())
         raise InputError(
-            f"This row of the matrix has {cells.widths[row]} cells, not {width}.", int(cells.lines[row])
+            f"This row of the matrix has {cells.widths[at]} cells, not {width}.", int(cells.lines[at])
         )
     texts, row, column = cells.flat()
     filled = ~is_empty(texts)

@@ -109,7 +109,8 @@ class Records:
         undeclared = [node for node in self._positions if node not in self._declared]
         if self._declared and undeclared:
             self._source.notes.append(
-                f"Added {counted(len(undeclared), 'node')} that only edges mention, such as {quote(undeclared[0])}."
+                f"Added {counted(len(undeclared), 'node')} that only edges mention, "
+                f"such as {quote(undeclared[0])}."
             )
         self._pick_weight()
         nodes = self._nodes.table(len(self._positions)).set_axis(pd.Index(list(self._positions), dtype=str))

@@ -36,7 +36,10 @@ FORMATS = {
     "gml": Format("GML", (".gml",), gml.read, gml.recognises, gml.write),
 }
 # Starts of files that would otherwise pass for a table of nonsense.
-_FOREIGN = r"\s*(<[?!a-z]\S*[\s>]|[\[{]\s*[\[{\"]|\*(vertices|network)|%%matrixmarket|%pdf|dl\s|(strict\s+)?(di)?graph\b[^\n,;]*\s*\{)"
+_FOREIGN = (
+    r"\s*(<[?!a-z]\S*[\s>]|[\[{]\s*[\[{\"]|\*(vertices|network)|%%matrixmarket|"
+    r"%pdf|dl\s|(strict\s+)?(di)?graph\b[^\n,;]*\s*\{)"
+)
 
 
 def _format_of(source: Source) -> Format:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 from nodelens.algorithms.arrays import Array
 
-Cells = pa.Array
+Cells: TypeAlias = pa.Array
 
 
 @dataclass(frozen=True)

@@ -58,8 +58,8 @@ def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: st
         if doubtful.any():
             row = int(doubtful[which].argmax())
             raise AmbiguousInput(
-                f"In the {what} {quote(cells[row].as_py())}, the mark could be a decimal one or group thousands. "
-                "Choose the decimal mark (decimal='.' or ',').",
+                f"In the {what} {quote(cells[row].as_py())}, the mark could be a decimal one "
+                "or group thousands. Choose the decimal mark (decimal='.' or ',').",
                 int(lines[row]),
             )
     return values[which]

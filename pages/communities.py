@@ -96,8 +96,8 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
     inner, outer = counted(int(row["inner_edges"]), "edge"), int(row["outer_edges"])
     return [
         reading(
-            f"Community {selection['key']} has {counted(len(members), 'node')}, with {inner} inside and {outer:,} "
-            f"leading out (conductance {number(row['conductance'])}). ",
+            f"Community {selection['key']} has {counted(len(members), 'node')}, with {inner} inside "
+            f"and {outer:,} leading out (conductance {number(row['conductance'])}). ",
             clear_button("Show all"),
         ),
         show("community", focus=members.tolist()),

@@ -103,7 +103,7 @@ def evidence(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
         return []
     pair = [int(end) for end in selection["key"].split("-")]
     graph, score = opened.graph, values["score"]
-    shared = common_neighbours(graph, *graph.ids[pair], score=score)
+    shared = common_neighbours(graph, graph.ids[pair[0]], graph.ids[pair[1]], score=score)
     nodes = graph.ids.get_indexer(shared.index)
     said = "{} and {} share {}".format(*opened.names.iloc[pair], counted(len(shared), "neighbour"))
     frame = pd.DataFrame({**node_columns(opened, nodes), "degree": shared["degree"].to_numpy()})

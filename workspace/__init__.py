@@ -1,1 +1,1 @@
-"""What the server holds for each visitor: open graphs, their columns, and jobs. Nothing here knows of the web."""
+"""What the server holds for each visitor: open graphs, their columns, and jobs."""

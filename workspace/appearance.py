@@ -62,10 +62,12 @@ def hues_of(counts: Array) -> Array:
     return hues
 
 
-def category_legend(names: Sequence[Any], counts: Array, missing: int = 0) -> dict[str, Any]:
+def category_legend(names: Sequence[Any] | pd.Index, counts: Array, missing: int = 0) -> dict[str, Any]:
     hues = hues_of(counts)
     rest = hues == OTHER
-    entries = [(int(hues[place]), str(names[place]), int(counts[place])) for place in np.flatnonzero(~rest)]
+    entries = [
+        (int(hues[place]), str(names[int(place)]), int(counts[place])) for place in np.flatnonzero(~rest)
+    ]
     if rest.any():
         entries.append((OTHER, f"{rest.sum():,} more", int(counts[rest].sum())))
     if missing:
@@ -91,7 +93,7 @@ def _numbers(column: pd.Series) -> tuple[Array, Array]:
 
 
 def by_scale(column: pd.Series) -> Colouring:
-    """A long tail would leave all but a few nodes one colour, so it gets a logarithmic or square-root scale."""
+    """A long tail would leave most nodes one colour, so it gets a logarithmic or square-root scale."""
     values, known = _numbers(column)
     low, middle, high = np.quantile(values[known], [0, 0.5, 1]) if known.any() else (0, 0, 0)
     share = (np.where(known, values, low) - low) / ((high - low) or 1)

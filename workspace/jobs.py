@@ -52,7 +52,7 @@ class Job:
             self.error = "The server has too little memory for this."
         except Exception as error:
             logging.getLogger("nodelens").exception("%s failed", self.title)
-            self.error = f"This failed through a fault in nodelens ({type(error).__name__}). The server's log has more."
+            self.error = f"A fault in nodelens stopped this ({type(error).__name__}). See the server's log."
         if self.state == "running":
             self.state = "failed" if self.error else "done"
         self._ended.set()
@@ -85,7 +85,7 @@ class Jobs:
             return job
 
     def result(self, slot: str, key: Hashable, title: str, work: Callable[[], _Result]) -> _Result:
-        """What ``work`` returns for ``key``. Raises Pending until it is there, and InputError if it failed."""
+        """What ``work`` returns for ``key``. Raises Pending until then, and InputError if it failed."""
         job = self.start(slot, key, title, work)
         job.wait(_PATIENCE)
         if job.state == "failed":

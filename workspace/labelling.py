@@ -42,7 +42,7 @@ def classes_in(opened: OpenGraph, column: str) -> tuple[pd.Series, pd.Series]:
 def choose_seeds(
     graph: Graph, truth: pd.Series | None, per_class: int, seed: int, clicked: dict[int, Hashable | None]
 ) -> Seeds:
-    """A sample of the truth, and the user's clicks over it. A lone node is not drawn: it can spread nothing."""
+    """A sample of the truth, and the user's clicks over it. Lone nodes spread nothing, so none is drawn."""
     linked = graph.adjacency().degrees() > 0
     sampled = (
         {}

@@ -53,7 +53,7 @@ class OpenGraph:
         return name
 
     def columns(self) -> dict[str, bool]:
-        """Every column's name, and whether it holds categories. Communities are found when first asked for."""
+        """Every column's name, and whether it holds categories. Communities are found on first use."""
         computed = {name: column.dtype == "category" for name, column in self._computed.items()}
         return {self.computed_name("community"): True} | computed | self._file_columns
 

@@ -12,7 +12,7 @@ Sorting = tuple[int, bool] | None  # a column's place, and whether it ascends
 
 
 class Table:
-    """``keys`` says what each row stands for, such as a node's position, and ``hues`` what colour that has."""
+    """``keys`` says what each row stands for, such as a node's position, and ``hues`` gives its colour."""
 
     def __init__(
         self, frame: pd.DataFrame, keys: Sequence[int | str] | Array, hues: Array | None = None

@@ -1,5 +1,6 @@
 """Closeness."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -36,16 +37,16 @@ def closeness(
 ) -> pd.Series:
     """One over the mean distance from the nodes that reach a node, times the share of nodes that do.
 
-    This is NetworkX's convention (Wasserman and Faust); ``normalized=False`` gives 1 / Σ distance. Paths count
-    hops unless ``weighted``, and then an edge's ``length`` is its "weight" or the "inverse" of it. With
-    ``samples``, only so many nodes are searched from, and the result's ``attrs`` give its error.
+    This is NetworkX's convention (Wasserman and Faust); ``normalized=False`` gives 1 / Σ distance. Paths
+    count hops unless ``weighted``, and then an edge's ``length`` is its "weight" or the "inverse" of it.
+    With ``samples``, only so many nodes are searched from, and the result's ``attrs`` give its error.
 
     >>> closeness(Graph("abc", [0, 1], [1, 2])).round(2).tolist()
     [0.67, 1.0, 0.67]
     """
     sources = choose_sources(np.arange(graph.n), samples, seed)
     if weighted and graph.weighted:
-        search: partial[tuple[Array, ...]] = partial(sum_distances, *edge_lengths(graph, length))
+        search: Callable[[Array], tuple[Array, ...]] = partial(sum_distances, *edge_lengths(graph, length))
         chunks = source_chunks(graph, sources)
     else:
         search = partial(search_in_words, *graph.adjacency("out")[:2], *graph.adjacency("in")[:2])

@@ -108,7 +108,7 @@ def merge_levels(
         order = rng.permutation(community)
         if not move_nodes(*adjacency, strength, penalty, order, community):
             return
-        # A move also changes what distant nodes gain, which the queue doesn't see: one more round catches most.
+        # The queue misses what a move changes for distant nodes. One more round catches most of it.
         progress.report()
         move_nodes(*adjacency, strength, penalty, order, community)
         group = pd.factorize(community)[0].astype(np.int32)

@@ -1,6 +1,7 @@
 """How good a partition is, as a whole and community by community."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.errors import InputError, quote, real_number
 from nodelens.algorithms.graph import Graph
 
-Partition = pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | Array
+Partition: TypeAlias = pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | Array
 
 
 @kernel
@@ -44,7 +45,10 @@ def _groups(graph: Graph, labels: Partition) -> tuple[Array, pd.Index]:
 
 
 def modularity(graph: Graph, labels: Partition, resolution: float = 1.0, weighted: bool = True) -> float:
-    """Q = (1/2m) Σ (W_ij − γ d_i d_j / 2m) over pairs with one label, in the undirected view; 0 without edges."""
+    """Q = (1/2m) Σ (W_ij − γ d_i d_j / 2m) over pairs with one label, in the undirected view.
+
+    It is 0 for a graph without edges.
+    """
     adjacency = graph.strength_adjacency(weighted, "Modularity")
     return partition_modularity(adjacency, _groups(graph, labels)[0], real_number("resolution", resolution))
 

@@ -42,7 +42,8 @@ def propagate(
     The scores are (1 − α)(I − αS)⁻¹Y with S = D^(−1/2) W D^(−1/2). A high ``alpha`` trusts the graph more and
     the given labels less, so even a labelled node can end in another class.
 
-    >>> propagate(Graph("abcde", [0, 1, 2], [1, 2, 3]), {"a": "left", "d": "right"}).labels.fillna("?").tolist()
+    >>> path = Graph("abcde", [0, 1, 2], [1, 2, 3])
+    >>> propagate(path, {"a": "left", "d": "right"}).labels.fillna("?").tolist()
     ['left', 'left', 'right', 'right', '?']
     """
     one_of("method", method, ("spreading",))

@@ -37,7 +37,7 @@ def _frame(scores: Array) -> Array:
 def record_spreading(
     graph: Graph, labels: Labels, alpha: float = 0.9, weighted: bool = True, truth: pd.Series | None = None
 ) -> Recording:
-    """Iterate until within 0.1% of the limit, or for 120 steps. A large graph keeps fewer of the later frames."""
+    """Iterate until within 0.1% of the limit, or for 120 steps. A large graph keeps fewer late frames."""
     seeds = Seeds.of(graph, labels)
     problem = Spreading(graph, seeds, alpha, weighted)
     with progress.stage(0, 0.5):

@@ -1,7 +1,7 @@
 """The labels that are known at the start."""
 
 from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote, whole_number
 from nodelens.algorithms.graph import Graph
 
-Labels = pd.Series | Mapping[Hashable, Hashable]
+Labels: TypeAlias = pd.Series | Mapping[Hashable, Hashable]
 
 
 class Seeds(NamedTuple):

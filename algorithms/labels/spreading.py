@@ -20,9 +20,10 @@ _SMALLEST = 1e-280
 
 @kernel
 def sweep_faint(starts: Array, neighbours: Array, weights: Array, faint: Array, scores: Array) -> float:
-    """Recompute faint rows from their neighbours, nearest to a seed first. Returns the largest relative change.
+    """Recompute faint rows from their neighbours, nearest to a seed first.
 
-    Only positive terms are added, so scores keep their precision however small they are.
+    Only positive terms are added, so scores keep their precision however small they are. Returns the
+    largest relative change.
     """
     row = np.empty(scores.shape[1])
     change = 0.0

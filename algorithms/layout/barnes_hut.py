@@ -80,7 +80,7 @@ def _push_from(
 def repel(
     bodies: Array, nodes: Array, cells: Array, spans: Array, first: int, last: int, forces: Array
 ) -> None:
-    """For nodes in the leaves among cells first..last, set ``forces`` to the push m_i m_j / d and its stiffness.
+    """Set ``forces`` to the push m_i m_j / d and its stiffness, for the leaves among cells first..last.
 
     The nodes of a leaf share one walk of the tree.
     """

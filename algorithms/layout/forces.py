@@ -4,6 +4,8 @@ Edges pull in proportion to their length, and nodes push each other with m_i m_j
 its degree plus one. A node steps by its force over its stiffness, so hubs and leaves settle at the same pace.
 """
 
+from typing import Any
+
 import numpy as np
 
 from nodelens.algorithms import progress
@@ -67,12 +69,17 @@ def relax(
 ) -> None:
     """One step for each of ``heats``, on a single thread."""
     pull, push = np.empty((len(mass), 3)), np.empty((len(mass), 3))
-    start = np.int64(0)  # typed, so that the kernels called are not compiled again for a literal
+    start: Any = np.int64(0)  # typed, so that the kernels called are not compiled again for a literal
     for heat in heats:
         bodies, nodes, cells, extents = build_tree(positions, mass)
         repel(bodies, nodes, cells, extents, start, len(cells), push)
         attract(starts, neighbours, weights, mass, gravity, positions, start, len(mass), pull)
         advance(positions, velocity, pull, push, heat)
+
+
+def _repel_on_pool(bodies: Array, nodes: Array, cells: Array, extents: Array, push: Array) -> None:
+    chunks = spans(len(cells), len(cells) // 8 + 1)
+    list(map_chunks(lambda span: repel(bodies, nodes, cells, extents, span[0], span[1], push), chunks))
 
 
 def settle(
@@ -91,7 +98,7 @@ def settle(
                 lambda: attract(*adjacency, mass, gravity, positions, 0, adjacency.n, pull),
             ],
         )
-        cells = len(tree[2])
-        list(map_chunks(lambda span, tree=tree: repel(*tree, *span, push), spans(cells, cells // 8 + 1)))
+        assert tree is not None
+        _repel_on_pool(*tree, push)
         advance(positions, velocity, pull, push, heat)
         progress.report()

@@ -15,7 +15,7 @@ _COARSEN_FROM = 30
 
 def _heats(n: int) -> Array:
     """A step size for each iteration. Large graphs get fewer: their coarse levels have done the most."""
-    steps = int(np.clip(25_000 / np.sqrt(n), 70, 350)) if n >= _COARSEN_FROM else 30 + 10 * n
+    steps = min(30 + 10 * n, 350) if n <= 1000 else int(np.clip(25_000 / np.sqrt(n), 70, 180))
     return np.minimum(0.9, np.linspace(3, 0.05, steps))
 
 
@@ -28,7 +28,8 @@ def lay_out_component(
     adjacency: Adjacency, rng: np.random.Generator, frames: int
 ) -> Iterator[tuple[float, Array]]:
     """Yield (share done, positions) ``frames`` times as the finest level settles, and then at the end."""
-    graphs, masses, groups = [adjacency], [adjacency.degrees() + 1.0], []
+    masses: list[Array] = [adjacency.degrees() + 1.0]
+    graphs, groups = [adjacency], []
     if adjacency.n >= _COARSEN_FROM:
         for group, coarse in merge_levels(adjacency, 1.0, rng):
             if coarse.n < 3:

@@ -92,7 +92,7 @@ def predict_links(
 def common_neighbours(
     graph: Graph, source: Hashable, target: Hashable, score: str = "adamic_adar"
 ) -> pd.DataFrame:
-    """The neighbours that two nodes share, by id, with their ``degree`` and what each ``adds`` to the score."""
+    """Two nodes' shared neighbours, by id, with their ``degree`` and what each ``adds`` to the score."""
     declared = SCORES[one_of("score", score, SCORES)]
     adjacency = graph.adjacency()
     first, second = (adjacency.around(end) for end in graph.positions([source, target]))

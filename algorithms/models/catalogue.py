@@ -35,7 +35,7 @@ _MODELS = (
         "Every pair is linked by the same coin toss. No hubs, no clusters.",
         "P(i ~ j) = p = mean degree / (n − 1)",
         _erdos_renyi,
-        (_NODES, Parameter("degree", "Mean degree, p·(n − 1)", 4, span=(0, 40, 0.1)), SEED),
+        (_NODES, Parameter("degree", "Mean degree", 4, span=(0, 40, 0.1)), SEED),
     ),
     Measure(
         "barabasi_albert",

@@ -63,7 +63,7 @@ def search_in_words(
                 fresh[node] = 0
             frontier_edges = 0
             for node in following[:found]:
-                count = np.int64(_count_bits(arriving[node]))  # type: ignore[call-arg]
+                count = np.int64(_count_bits(arriving[node]))
                 seen[node] |= arriving[node]
                 reached[node] += count
                 distance_sum[node] += count * depth

@@ -22,7 +22,8 @@ def edge_lengths(graph: Graph, length: str) -> Adjacency:
     adjacency = graph.adjacency("out")
     if (adjacency.weights <= 0).any():
         raise InputError(
-            "Path lengths can't use zero or negative weights. Ignore the weights (weighted=False) to count hops."
+            "Path lengths can't use zero or negative weights. "
+            "Ignore the weights (weighted=False) to count hops."
         )
     return (
         adjacency

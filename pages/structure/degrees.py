@@ -12,7 +12,10 @@ from nodelens.workspace.open_graph import OpenGraph
 
 def _read_spread(own: float, chance: float) -> str:
     if own >= 1.5 * chance > 0:
-        return f"Degrees vary {own / chance:,.1f} times as much as by chance: many nodes have few links, a few have many."
+        return (
+            f"Degrees vary {own / chance:,.1f} times as much as by chance: "
+            "many nodes have few links, a few have many."
+        )
     if own > 1.15 * chance:
         return "Degrees vary somewhat more than by chance."
     return (
@@ -64,7 +67,7 @@ def degrees_section(opened: OpenGraph, view: str, mode: str) -> list[Any]:
             reading(_read_spread(*spread), " ", _read_mixing(*mixing)),
             formula(
                 "random: P(k) = C(n − 1, k) pᵏ (1 − p)ⁿ⁻¹⁻ᵏ,  with p the density",
-                "Assortativity is the correlation of the degrees at the two ends of an edge, ignoring arrows.",
+                "Assortativity is the correlation of the degrees at an edge's two ends, ignoring arrows.",
             ),
         ),
     ]

@@ -96,7 +96,9 @@ def test_colour_size_theme_and_picture(start, tmp_path):
 
 def test_without_webgl_the_page_says_so_and_works(dash_duo, start):
     refuse = """const usual = HTMLCanvasElement.prototype.getContext;
-        HTMLCanvasElement.prototype.getContext = function (kind) { return kind === "2d" ? usual.call(this, kind) : null }"""
+        HTMLCanvasElement.prototype.getContext = function (kind) {
+            return kind === "2d" ? usual.call(this, kind) : null;
+        }"""
     dash_duo.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": refuse})
     app = start()
     assert "no WebGL2" in app.text("#canvas")
