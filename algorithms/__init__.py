@@ -23,6 +23,7 @@ from nodelens.algorithms.structure.clustering import clustering, local_clusterin
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.degrees import assortativity, degree_distribution
 from nodelens.algorithms.structure.summary import summary
+from nodelens.algorithms.structure.two_mode import project, sides
 
 __all__ = [
     "Graph",
@@ -48,7 +49,9 @@ __all__ = [
     "path_lengths",
     "planted_partition",
     "predict_links",
+    "project",
     "propagate",
+    "sides",
     "random_like",
     "sample_labels",
     "summary",

@@ -13,6 +13,12 @@ class InputError(ValueError):
         super().__init__(message if line is None else f"Line {line}: {message}")
         self.line = line
 
+    def detached(self, prefix: str = "") -> "InputError":
+        """A copy to keep, without the frames of its traceback, which may hold a whole file."""
+        copy = ValueError.__new__(type(self), prefix + str(self))
+        vars(copy).update(vars(self))
+        return copy
+
 
 def quote(value: object) -> str:
     """A user's value as it appears in a message: quoted, short and on one line."""

@@ -58,6 +58,10 @@ class Graph:
         kind = "directed" if self.directed else "undirected"
         return f"<Graph {self.name!r}: {counted(self.n, 'node')}, {counted(self.m, 'edge')}, {kind}>"
 
+    def size_in_words(self) -> str:
+        kind = ["directed" if self.directed else "undirected", *["weighted"] * self.weighted]
+        return " · ".join([counted(self.n, "node"), counted(self.m, "edge"), *kind])
+
     @property
     def name(self) -> str:
         return self._name

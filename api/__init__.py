@@ -8,6 +8,7 @@
 from nodelens import algorithms
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.registry import read, write
+from nodelens.formats.reading import read
+from nodelens.formats.writing import write
 
 __all__ = ["Graph", "InputError", "algorithms", "read", "write"]

@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -8,21 +9,22 @@ from typing import Annotated, Any
 import typer
 
 import nodelens as nl
+from nodelens.algorithms.columns import computed_columns
+from nodelens.formats.writing import writer_for
+from nodelens.read_flags import with_read_flags
 
 cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     help="Explore networks in the browser. `nodelens FILE` is short for `nodelens open FILE`.",
 )
-Directed = Annotated[
-    bool | None, typer.Option("--directed/--undirected", help="Overrule the file.", show_default=False)
-]
-Nodes = Annotated[Path | None, typer.Option(help="A table of node attributes, joined by id.")]
+Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
 
 
 @cli.command("open")
+@with_read_flags
 def open_dashboard(
-    file: Annotated[Path | None, typer.Argument(help="The network to show. Without one, an example.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(help="The network. Without one, an example.")] = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default 8050, or any free one.")
     ] = None,
@@ -31,14 +33,13 @@ def open_dashboard(
     data_dir: Annotated[
         Path | None, typer.Option(help="Where uploads are held while the server runs.")
     ] = None,
-    nodes: Nodes = None,
-    directed: Directed = None,
+    **options: Any,
 ) -> None:
     """Start the dashboard."""
     from nodelens.server import create_app, serve, share_one_heap  # Dash is slow to import
 
     share_one_heap()
-    serve(create_app(file, data_dir, nodes=nodes, directed=directed), host, port, browser)
+    serve(create_app(files or None, data_dir, **options), host, port, browser)
 
 
 def _in_words(value: Any) -> str:
@@ -48,15 +49,15 @@ def _in_words(value: Any) -> str:
 
 
 @cli.command()
+@with_read_flags
 def summary(
-    file: Path,
+    files: Files,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    nodes: Nodes = None,
-    directed: Directed = None,
     samples: Annotated[int | None, typer.Option(help="Estimate path lengths from so many nodes.")] = None,
+    **options: Any,
 ) -> None:
     """Print a network's size, clustering and path lengths."""
-    graph = nl.read(file, nodes, directed)
+    graph = nl.read(files, **options)
     figures = nl.algorithms.summary(graph, samples)
     if as_json:
         print(json.dumps({**figures, "notes": graph.notes}, indent=2))
@@ -67,7 +68,30 @@ def summary(
         print(f"Note: {note}")
 
 
+@cli.command()
+@with_read_flags
+def convert(
+    files: Files,
+    out: Annotated[Path, typer.Argument(help="Its suffix names the format.")],
+    add: Annotated[
+        str, typer.Option(help="Columns to compute, such as community,pagerank,layout.", show_default=False)
+    ] = "",
+    **options: Any,
+) -> None:
+    """Save a network in another format."""
+    writer_for(out.name)
+    if any(out.exists() and file.exists() and out.samefile(file) for file in files):
+        raise nl.InputError("The output would overwrite the input. Give it another name.")
+    graph = nl.read(files, **options)
+    written = nl.write(graph, out, computed_columns(graph, add.replace(",", " ").split()))
+    for note in graph.notes:
+        print(f"Note: {note}")
+    print(f"Wrote {' and '.join(map(str, written))}: {graph.size_in_words()}")
+
+
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack the letters of a name
     arguments = sys.argv[1:]
     commands = [
         command.name or getattr(command.callback, "__name__", "") for command in cli.registered_commands

@@ -1,7 +1,7 @@
 """What doesn't fit in a callback: uploads, downloads, arrays for the canvas, and the state of jobs."""
 
 import io
-from pathlib import PurePath
+from functools import partial
 from typing import Any
 
 import flask
@@ -12,9 +12,11 @@ from flask import Response, request
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.components.numbers import cell_texts
+from nodelens.components.palette import palette
 from nodelens.components.visitor import workspace
-from nodelens.formats.spreadsheet_text import to_csv
+from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.workspace import appearance
+from nodelens.workspace.export import View, exported
 from nodelens.workspace.jobs import Job, Pending
 from nodelens.workspace.packets import pack
 
@@ -89,8 +91,9 @@ def topology(key: str) -> Response:
         "directed": graph.directed,
         "names": opened.names.tolist(),
         "ids": None if opened.names.equals(graph.ids.to_series()) else graph.ids.tolist(),
-        "colour": opened.computed_name("community"),
-        "size": opened.computed_name("degree"),
+        "colour": opened.file_look.colour or opened.computed_name("community"),
+        "size": opened.file_look.size or opened.computed_name("degree"),
+        "hasPositions": opened.file_look.positions is not None,
     }
     weights = graph.weights[order] if graph.weighted else np.empty(0)
     ends = np.c_[graph.sources[order], graph.targets[order]].astype(np.uint32)
@@ -116,7 +119,7 @@ def move_node(key: str, node: int) -> dict[str, Any]:
 
 @_routes.post("/graphs/<key>/layout")
 def lay_out_again(key: str) -> dict[str, Any]:
-    workspace().get(key).lay_out_again()
+    workspace().get(key).lay_out_again(as_in_file="as-in-file" in request.args)
     return {}
 
 
@@ -128,17 +131,14 @@ def columns(key: str) -> dict[str, Any]:
 @_routes.get("/graphs/<key>/colours")
 def colours(key: str) -> Response:
     opened, name = workspace().get(key), request.args.get("column", "")
-    column = opened.column(name)
-    codes, legend = (appearance.by_category if opened.columns()[name] else appearance.by_scale)(column)
+    codes, legend = opened.colouring(name)
     return _binary(pack({"legend": {**legend, "title": name}}, codes=codes))
 
 
 @_routes.get("/graphs/<key>/sizes")
 def sizes(key: str) -> Response:
     opened, name = workspace().get(key), request.args.get("column", "")
-    if opened.columns().get(name, True):
-        raise InputError("Only a column of numbers can size the nodes.")
-    shares, extremes = appearance.sizes(opened.column(name))
+    shares, extremes = opened.sizes(name)
     return _binary(pack({"legend": {**extremes, "title": name}}, shares=shares))
 
 
@@ -166,5 +166,17 @@ def download_table(key: str, name: str) -> Response:
         frame = opened.graph.edges
     else:
         frame = (opened.tables.get(name) or flask.abort(404)).frame
-    stem = "".join(filter(str.isprintable, PurePath(opened.graph.name).stem)) or "graph"
-    return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{stem}-{name}.csv")
+    return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
+
+
+@_routes.route("/graphs/<key>/export", methods=["GET", "POST"])
+def export(key: str) -> Any:
+    """POST makes the file, as a job, and GET with the same arguments then downloads it."""
+    opened, asked = workspace().get(key), request.args.to_dict()
+    view = View(asked.get("colour", ""), asked.get("size", ""), palette()) if "colour" in asked else None
+    work = partial(exported, opened, asked.get("suffix", ""), view)
+    name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", work)
+    if request.method == "POST":
+        return {}
+    opened.jobs.clear("export")
+    return flask.send_file(io.BytesIO(content), "application/octet-stream", True, name)

@@ -6,7 +6,9 @@ import platform
 import tempfile
 import threading
 import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import dash
 import waitress
@@ -19,7 +21,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import example
 from nodelens.algorithms.warm_up import compile_kernels
 from nodelens.components import visitor
-from nodelens.formats.source import ReadOptions
+from nodelens.formats.options import Account, ReadOptions
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import File, Reading
 from nodelens.workspace.visitors import Visitors
@@ -37,20 +39,27 @@ def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
         raise InputError(f"Can't use the folder {quote(data_dir)}: {error.strerror}.") from error
 
 
+def _files(paths: Path | str | Sequence[Path]) -> tuple[File, ...]:
+    listed = [paths] if isinstance(paths, Path | str) else paths
+    return tuple(File(Path(path).name, Path(path)) for path in listed)
+
+
 def create_app(
-    network: Graph | Path | str | None = None,
+    network: Graph | Path | str | Sequence[Path] | None = None,
     data_dir: Path | None = None,
     *,
-    nodes: Path | None = None,
-    directed: bool | None = None,
+    nodes: Path | Sequence[Path] | None = None,
+    **options: Any,
 ) -> dash.Dash:
-    """The dashboard. A new visitor sees ``network`` or an example. ``app.server`` is its WSGI app."""
-    if isinstance(network, Path | str):
-        first: File | Graph = File(Path(network).name, Path(network))
-    else:
-        first = example("les_miserables") if network is None else network
-    reading = Reading(first, (File(nodes.name, nodes),) if nodes else (), ReadOptions(directed))
-    graph = reading.read()
+    """The dashboard. A new visitor sees ``network`` or an example. ``app.server`` is its WSGI app.
+
+    ``nodes`` and the options are those of ``nodelens.read``.
+    """
+    if network is None:
+        network = example("les_miserables")
+    first = network if isinstance(network, Graph) else _files(network)
+    reading, account = Reading(first, _files(nodes or ()), ReadOptions(**options)), Account()
+    graph = reading.read(account)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18
     app = dash.Dash(
@@ -63,7 +72,7 @@ def create_app(
         meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
     )
     uploads = app.server.extensions["nodelens.uploads"] = _upload_folder(data_dir)
-    visitor.register(app.server, Visitors(lambda: OpenGraph(graph, reading), Path(uploads.name)))
+    visitor.register(app.server, Visitors(lambda: OpenGraph(graph, reading, account), Path(uploads.name)))
     routes.register(app.server)
     pages.register(app)
     return app

@@ -1,7 +1,14 @@
 // Keeps the cards of components/job_card.py up to date, and redraws a panel when its job ends.
 
-import { pause, setStore } from "./dom.mjs";
+import { element, pause, setStore } from "./dom.mjs";
 import { ask, tell } from "./server.mjs";
+
+/** A card for work that the browser itself follows. Its last child is the bar. @param {string} title @param {() => void} cancel */
+export function jobCard(title, cancel) {
+  const button = element("button", { className: "tool", onclick: cancel }, "Cancel");
+  const marks = { className: "job", role: "status", "data-state": "running" };
+  return element("div", marks, element("span", {}, title), button, element("progress"));
+}
 
 /** @param {HTMLElement} card */
 function wake(card) {

@@ -1,49 +1,52 @@
 // Files stream to a route. Then pages/opening.py is asked to open them.
 
 import { element, setStore } from "./dom.mjs";
+import { jobCard } from "./jobs.mjs";
 
-/** @param {Record<string, any>} request */
-const askToOpen = (request) => setStore("to-open", { ...request, stamp: `${Date.now()}` });
-
-/** @param {File} file @param {string} kind */
-function upload(file, kind) {
-  const place = document.getElementById("uploading");
-  const { name } = file;
-  const limit = Number(place.dataset.limit);
-  if (file.size > limit) {
-    const [size, most] = [file.size, limit].map((bytes) => bytes.toLocaleString("en"));
-    return askToOpen({ kind: "refused", name, error: `The file has ${size} bytes, and the limit is ${most}.` });
-  }
+/** @param {File} file @param {HTMLElement} place @returns {Promise<string>} the server's key for it */
+function upload(file, place) {
   const request = new XMLHttpRequest();
-  const bar = element("progress");
-  const cancel = element("button", { className: "tool", onclick: () => request.abort() }, "Cancel");
-  const card = element("div", { className: "job", role: "status" }, element("span", {}, `Sending ${name}…`), cancel, bar);
+  const card = jobCard(`Sending ${file.name}…`, () => request.abort());
   place.append(card);
-  request.upload.onprogress = (event) => (bar.value = event.loaded / (event.total || 1));
-  request.onloadend = () => card.remove();
-  request.onload = request.onerror = () => {
-    const { upload, error = "The file could not be sent to the server." } = request.response ?? {};
-    askToOpen(upload ? { kind, name, upload } : { kind: "refused", name, error });
-  };
+  request.upload.onprogress = (event) => (card.lastChild.value = event.loaded / (event.total || 1));
   request.responseType = "json";
-  request.open("POST", `/api/uploads?${new URLSearchParams({ name })}`);
+  request.open("POST", `/api/uploads?${new URLSearchParams({ name: file.name })}`);
   request.setRequestHeader("Content-Type", "application/octet-stream");
   request.send(file);
+  return new Promise((resolve, reject) => {
+    request.onabort = () => reject(new Error("Sending was cancelled."));
+    request.onload = request.onerror = () => {
+      const { upload, error = `${file.name} could not be sent. Is it a folder?` } = request.response ?? {};
+      upload ? resolve(upload) : reject(new Error(error));
+    };
+  }).finally(() => card.remove());
 }
 
-/** @param {FileList} files @param {string} kind */
-function receive(files, kind) {
-  if (files.length === 1) upload(files[0], kind);
-  else if (files.length) {
-    const error = "Drop the network by itself, and then add its node table on the Data page.";
-    askToOpen({ kind: "refused", name: `${files.length} files at once`, error });
+/** @param {File[]} files @param {DOMStringMap} limits */
+function checkLimits(files, limits) {
+  const [size, most] = [files.reduce((sum, file) => sum + file.size, 0), Number(limits.bytes)];
+  if (size > most) throw new Error(`That is ${size.toLocaleString("en")} bytes, and the limit is ${most.toLocaleString("en")}.`);
+  if (files.length > limits.files) throw new Error(`That is ${files.length} files, and the limit is ${limits.files}.`);
+}
+
+/** Files that come together make one graph. @param {File[]} files @param {string} kind */
+async function receive(files, kind) {
+  if (!files.length) return;
+  const place = document.getElementById("uploading");
+  const request = { kind, name: files.length > 3 ? `${files.length} files` : files.map(({ name }) => name).join(", "), uploads: [] };
+  try {
+    checkLimits(files, place.dataset);
+    for (const file of files) request.uploads.push(await upload(file, place));
+  } catch (error) {
+    Object.assign(request, { kind: "refused", error: error.message });
   }
+  setStore("to-open", { ...request, stamp: `${Date.now()}` });
 }
 
 export function listen() {
-  const picker = element("input", { type: "file", id: "file-picker", hidden: true, "data-kind": "file" });
+  const picker = element("input", { type: "file", id: "file-picker", hidden: true, multiple: true, "data-kind": "file" });
   picker.onchange = () => {
-    receive(picker.files, picker.dataset.kind);
+    receive([...picker.files], picker.dataset.kind);
     picker.value = "";
   };
   document.body.append(picker);
@@ -59,7 +62,8 @@ export function listen() {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", event.type === "dragover");
-    if (event.type === "drop") receive(event.dataTransfer.files, event.target.closest("[data-pick]")?.dataset.pick ?? "file");
+    const kind = event.target.closest("[data-pick]")?.dataset.pick ?? "file";
+    if (event.type === "drop") receive([...event.dataTransfer.files], kind);
   }
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, follow);
 }

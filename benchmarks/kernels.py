@@ -33,10 +33,10 @@ class Contest(NamedTuple):
     their_share: float = 1  # of the job. Their time is scaled up to the whole.
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of up to five runs, as many as fit in two seconds."""
+def timed(work: Callable[[], Any], seconds: float = 2) -> tuple[float, Any]:
+    """The best of up to five runs, as many as fit in so many seconds."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 2:
+    while len(times) < 5 and sum(times) < seconds:
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)

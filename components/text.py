@@ -50,9 +50,9 @@ def row(*children: Any) -> html.Div:
     return html.Div(list(children), className="row")
 
 
-def problem(message: str, title: str = "") -> html.Div:
+def problem(message: str, title: str = "", *remedies: Any) -> html.Div:
     return html.Div(
-        [html.Strong(title) if title else None, html.P(message)], className="problem", role="alert"
+        [html.Strong(title) if title else None, html.P(message), *remedies], className="problem", role="alert"
     )
 
 

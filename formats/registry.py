@@ -1,109 +1,81 @@
-"""Every format, and the two functions that choose among them."""
+"""Every format that nodelens reads, and how a file's format is recognised."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
-import pandas as pd
-
-from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import edge_table, gexf, gml, graphml, tables
-from nodelens.formats.delimited import split_rows
-from nodelens.formats.node_table import indexed_by_id, join_nodes, parse_node_table
-from nodelens.formats.source import ReadOptions, Source
+from nodelens.formats import arrays, matrix_market
+from nodelens.formats.documents import dl, dot, gexf, gml, graphml, json_graphs, pajek, sif
+from nodelens.formats.source import Source
+from nodelens.formats.tables import kinds
 
-FilePath = str | os.PathLike[str]
+_HEAD = 20_000
 
 
 @dataclass(frozen=True)
 class Format:
     title: str
-    suffixes: tuple[str, ...]
     read: Callable[[Source], Graph]
+    suffixes: tuple[str, ...] = ()  # for a file whose content says nothing
     recognises: Callable[[str], bool] | None = None  # from the start of the text
-    write: Callable[[Graph], bytes] | None = None
+
+    @property
+    def is_table(self) -> bool:
+        return self.read is kinds.read
 
 
 FORMATS = {
-    **{kind: Format(title, (), tables.read_text_table) for kind, title in tables.KINDS.items()},
-    "graphml": Format("GraphML", (".graphml",), graphml.read, graphml.recognises, graphml.write),
-    "gexf": Format("GEXF", (".gexf",), gexf.read, gexf.recognises, gexf.write),
-    "gml": Format("GML", (".gml",), gml.read, gml.recognises, gml.write),
+    **{kind: Format(title, kinds.read) for kind, title in kinds.KINDS.items()},
+    "graphml": Format("GraphML", graphml.read, (".graphml",), graphml.recognises),
+    "gexf": Format("GEXF", gexf.read, (".gexf",), gexf.recognises),
+    "json": Format("JSON", json_graphs.read, (".json", ".cyjs"), json_graphs.recognises),
+    "mtx": Format("Matrix Market", matrix_market.read, (), matrix_market.recognises),
+    "dl": Format("UCINET DL", dl.read, (".dl",), dl.recognises),
+    "dot": Format("DOT", dot.read, (".dot", ".gv"), dot.recognises),
+    "pajek": Format("Pajek", pajek.read, (".paj",), pajek.recognises),
+    "gml": Format("GML", gml.read, (".gml",), gml.recognises),
+    "sif": Format("SIF", sif.read, (".sif",), sif.recognises),
 }
+_ARRAYS = Format("NumPy or MATLAB", arrays.read)
 # Starts of files that would otherwise pass for a table of nonsense.
-_FOREIGN = (
-    r"\s*(<[?!a-z]\S*[\s>]|[\[{]\s*[\[{\"]|\*(vertices|network)|%%matrixmarket|"
-    r"%pdf|dl\s|(strict\s+)?(di)?graph\b[^\n,;]*\s*\{)"
-)
+_FOREIGN = {
+    r"<!doctype html|<html": "a web page. Was the download of the real file refused?",
+    r"version https://git-lfs": "only a Git LFS pointer to the real file.",
+    r"%pdf": "a PDF document.",
+    r"\{\\rtf": "an RTF document. Save it as plain text.",
+    r"nodedef>": "GDF, which nodelens doesn't read. Save it as GEXF.",
+    r"<\?xml|<!--|<[a-z][\w:]*(\s+[\w:]+=|>\s*<)": "XML, but neither GraphML nor GEXF.",
+}
 
 
-def _format_of(source: Source) -> Format:
-    if source.options.format:
-        return FORMATS[one_of("format", source.options.format, FORMATS)]
-    head = source.text[:20_000]
-    for format in FORMATS.values():
+def _recognise(source: Source) -> str:
+    head = source.text[:_HEAD].lstrip()
+    for name, format in FORMATS.items():
         if format.recognises and format.recognises(head):
-            return format
-    for format in FORMATS.values():
-        if source.suffix in format.suffixes:
-            return format
-    if re.match(_FOREIGN, head, re.IGNORECASE) and not re.match(r"<\w+>[^\n]*[,\t;]", head):
-        known = ", ".join(format.title for format in FORMATS.values())
-        raise InputError(f"A file that starts with {quote(head[:30])} is none of these: {known}.", 1)
-    return FORMATS["edgelist"]
+            return name
+    for name, format in FORMATS.items():
+        if source.suffix in format.suffixes and not re.match(next(iter(_FOREIGN)), head, re.IGNORECASE):
+            return name
+    for start, kind in _FOREIGN.items():
+        if re.match(start, head, re.IGNORECASE):
+            raise InputError(f"The file starts with {quote(head[:30])}, so it is {kind}", 1)
+    return "edgelist"
 
 
-def load(path: FilePath, options: ReadOptions | None = None, name: str | None = None) -> Source:
-    path = Path(path)
-    try:
-        limits.check("bytes in the file", path.stat().st_size, limits.FILE_BYTES)
-        return Source(name or path.name, path.read_bytes(), options or ReadOptions())
-    except OSError as error:
-        raise InputError(f"Can't open {quote(name or path)}: {error.strerror}.") from error
-
-
-def read_source(source: Source) -> Graph:
-    if not source.data.strip():
+def format_of(source: Source) -> Format:
+    """A table's kind is left to its reader."""
+    account, name = source.account, source.options.format
+    if source.rows is not None:
+        account.record("format", None, kinds.KINDS)
+        return FORMATS[one_of("The format of a sheet", name or "edgelist", kinds.KINDS)]
+    if arrays.recognises(source.data):
+        return _ARRAYS
+    if not source.data or not source.text or source.text.isspace():
         raise InputError("The file is empty.")
-    return _format_of(source).read(source)
-
-
-def add_node_table(graph: Graph, source: Source) -> Graph:
-    return join_nodes(graph, parse_node_table(graph, split_rows(source), source), source.notes)
-
-
-def read(
-    path: FilePath, nodes: FilePath | pd.DataFrame | None = None, directed: bool | None = None, **options: Any
-) -> Graph:
-    """Open an edge list, an adjacency list or matrix, GML, GraphML or GEXF, recognised by its content.
-
-    ``nodes`` is a table to join by id. ``directed=None`` does as the file says. The other options are those
-    of ``ReadOptions``. The graph's ``notes`` say what was assumed, merged or skipped.
-    """
-    graph = read_source(load(path, ReadOptions(directed, **options)))
-    if isinstance(nodes, pd.DataFrame):
-        return join_nodes(graph, indexed_by_id(graph, nodes), [])
-    return graph if nodes is None else add_node_table(graph, load(nodes))
-
-
-def write(graph: Graph, path: FilePath) -> None:
-    """Save in the format that the suffix names.
-
-    For .csv and .tsv, node attributes and lone nodes go to a second file, NAME-nodes.csv.
-    """
-    path = Path(path)
-    writers = {
-        suffix: format.write for format in FORMATS.values() for suffix in format.suffixes if format.write
-    }
-    suffix = one_of("The file's suffix", path.suffix.lower(), [".csv", ".tsv", *writers])
-    files = {path: writers[suffix](graph)} if suffix in writers else edge_table.write_csv(graph, path)
-    for destination, content in files.items():
-        try:
-            destination.write_bytes(content)
-        except OSError as error:
-            raise InputError(f"Can't write {quote(destination)}: {error.strerror}.") from error
+    account.rows = [(line, [text[:300]]) for line, text in enumerate(source.text[:_HEAD].split("\n")[:30], 1)]
+    account.record("format", None, FORMATS)
+    name = one_of("format", name, FORMATS) if name else _recognise(source)
+    account.record("format", name)
+    return FORMATS[name]

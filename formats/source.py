@@ -1,46 +1,48 @@
-"""A file on its way to becoming a graph, with the user's choices about how to read it."""
+"""A file, or a sheet of one, on its way to becoming a graph."""
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
+import pandas as pd
 from charset_normalizer import from_bytes
 
+from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.formats import column_names, look_alikes
+from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.tables.rows import Rows
 
 # A short file fits dozens of code pages equally well, so only the common ones compete.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
 
 
-class AmbiguousInput(InputError):
-    """The file can be read in more than one way. The message names the option that settles it."""
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """None leaves a choice to the file."""
-
-    directed: bool | None = None
-    format: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: int | None = None  # the header's line, or 0 for none
-    source: str | None = None
-    target: str | None = None
-    weight: str | None = None  # a column, or "" for none
-    repeats: str = "sum"
+def _looks_binary(text: str) -> bool:
+    return 30 * len(re.findall("[\x02-\x08\x0e-\x19]", text)) > len(text)
 
 
 @dataclass
 class Source:
     name: str
-    data: bytes
+    data: bytes = b""
     options: ReadOptions = field(default_factory=ReadOptions)
+    rows: Rows | None = None  # in place of data, where the file came in cells
+    container: str | None = None  # the name of the archive or the workbook that held it
     notes: list[str] = field(default_factory=list)
+    account: Account = field(default_factory=Account)
+
+    @classmethod
+    def load(cls, path: Path, name: str | None = None) -> "Source":
+        try:
+            limits.check("bytes in the file", path.stat().st_size, limits.FILE_BYTES)
+            return cls(name or path.name, path.read_bytes())
+        except OSError as error:
+            raise InputError(f"Can't open {quote(name or path)}: {error.strerror}.") from error
 
     @property
     def suffix(self) -> str:
@@ -49,31 +51,59 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The content, with every line ending in a line feed."""
-        encodings = [self.options.encoding] if self.options.encoding else _ENCODINGS
-        match = from_bytes(self.data, cp_isolation=encodings, threshold=1.0).best()
+        declared = re.match(rb"<\?xml[^>]*encoding=.((?!utf)[\w-]+)", self.data, re.IGNORECASE)
+        usual = ["utf_8", declared[1].decode()] if declared else _ENCODINGS
+        encodings = [self.options.encoding] if self.options.encoding else usual
+        fitting = from_bytes(
+            self.data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
+        )
+        # They come ranked by how much like a language they look, which says little for a list of names.
+        match = max(fitting, key=lambda one: one.encoding == "utf_8" and b"\0" not in one.raw, default=None)
+        self.account.record("encoding", match.encoding if match else None)
         if match is None and self.options.encoding:
             raise InputError(f"The file can't be read in the encoding {quote(self.options.encoding)}.")
         text = str(match).removeprefix("\ufeff")
-        if match is None or "\0" in text:
+        if match is None or "\0" in text or _looks_binary(text[:4000]):
             raise InputError("This is a binary file of a kind that nodelens can't read.")
-        if not match.encoding.startswith(("utf", "ascii")):
+        if not self.options.encoding and not match.encoding.startswith(("utf", "ascii")):
             self.notes.append(f"The text is not UTF-8, and was read as {match.encoding}. Check the accents.")
         if "\r" in text:
             text = re.sub(r"\r(?:\r?\n)?", "\n", text)
-        return text
+        if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):  # pasted from Markdown
+            return fenced[1] + fenced[2]
+        return text.removesuffix("\x1a")  # the end-of-file mark of DOS
+
+    def choose_relation(self, names: Sequence[str], kind: str = "relation") -> int:
+        """Which of several relations to read: the user's, or else the first. A note names the others."""
+        names, wanted = column_names.distinct(list(names), 0), self.options.relation
+        if len(names) > 1 or wanted:
+            self.account.record("relation", names[0], names)
+        chosen = column_names.choose(names, wanted, kind) if wanted else 0
+        if len(names) > 1:
+            self.account.record("relation", names[chosen])
+            others = column_names.listed([*names[:chosen], *names[chosen + 1 :]])
+            self.notes.append(f"Read the {kind} {quote(names[chosen])}. The file also holds {others}.")
+        return chosen
 
     def graph(self, nodes: Any, sources: Any, targets: Any, edge_data: Any, directed: bool) -> Graph:
         """The graph that a reader found. ``directed`` is what the file says, which the user may overrule."""
+        progress.report()
+        self.account.record("directed", directed)
         if self.options.directed is not None and self.options.directed != directed:
             directed = self.options.directed
             self.notes.append(f"Read as {'directed' if directed else 'undirected'}, as asked.")
-        return Graph(
+        ids = nodes.index if isinstance(nodes, pd.DataFrame) else nodes
+        self.notes += look_alikes.warnings_for(ids.astype(str))
+        graph = Graph(
             nodes,
             sources,
             targets,
             edge_data,
             directed=directed,
-            name=self.name,
+            name=self.container or self.name,
             notes=self.notes,
-            repeats=self.options.repeats,
+            repeats=self.options.repeats or "sum",
         )
+        if "weight" in edge_data and len(graph.sources) < len(sources):
+            self.account.record("repeats", "sum")
+        return graph

@@ -3,7 +3,17 @@
 from dash import Dash
 
 from nodelens import components
-from nodelens.pages import centrality, communities, data, frame, labels, links, opening, structure
+from nodelens.pages import (
+    centrality,
+    communities,
+    data,
+    frame,
+    import_preview,
+    labels,
+    links,
+    opening,
+    structure,
+)
 
 PAGES = [module.page for module in (data, structure, communities, centrality, links, labels)]
 
@@ -12,5 +22,6 @@ def register(app: Dash) -> None:
     components.register(app)
     frame.register(app, PAGES)
     opening.register(app)
+    import_preview.register(app)
     for page in PAGES:
         page.register(app)

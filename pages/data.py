@@ -8,6 +8,7 @@ import numpy as np
 from dash import ALL, Input, State, ctx, html
 
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import EXAMPLES
 from nodelens.components.controls import Controls, controls, options
@@ -16,9 +17,9 @@ from nodelens.components.table import table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import download, formula, hint, icon, row
 from nodelens.components.visitor import workspace
-from nodelens.pages.opening import ask_to_open
+from nodelens.formats.writing import WRITERS
+from nodelens.pages.opening import ask_to_open, ask_to_preview
 from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import File
 
 page = Page("/", "Data", "")
 
@@ -29,10 +30,13 @@ def _picker(kind: str, class_name: str, *children: Any) -> html.Button:
 
 
 def _from_file() -> list[Any]:
-    formats = hint("An edge list (CSV, TSV, spaces, SNAP), an adjacency list or matrix, GML, GraphML or GEXF")
+    formats = hint(
+        "Tables, workbooks and matrices; GEXF, GraphML, GML, Pajek, DL, DOT, SIF and JSON; zipped or not. "
+        "Edges and nodes can come together."
+    )
     return [
         _picker(
-            "file", "drop-zone", icon("upload"), html.Strong("Drop a file anywhere, or choose one"), formats
+            "file", "drop-zone", icon("upload"), html.Strong("Drop files anywhere, or choose them"), formats
         )
     ]
 
@@ -69,26 +73,45 @@ def _from_example() -> list[Any]:
     return [html.Div(buttons, className="examples")]
 
 
+def _projections(opened: OpenGraph) -> html.Div | None:
+    sides = opened.account.offered.get("project")
+    if not sides or opened.reading.options.project:
+        return None
+    buttons = [html.Button(side, id={"project": place}, className="tool") for place, side in enumerate(sides)]
+    why = "Opens the nodes of one side, linked where they share neighbours."
+    return html.Div([html.Span("Two modes. Project onto"), *buttons], className="row packed", title=why)
+
+
 def _account(opened: OpenGraph) -> html.Section:
-    graph = opened.graph
-    direction = None
-    if isinstance(opened.reading.network, File):
+    graph, tools = opened.graph, [_picker("node table", "tool", icon("upload"), "Node table")]
+    if not isinstance(opened.reading.network, Graph):
         choices = options({"undirected": "Undirected", "directed": "Directed"})
         value = "directed" if graph.directed else "undirected"
         direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
-    notes = graph.notes
-    if graph.self_loops and not any("self-loop" in note for note in notes):
-        notes.append(
-            f"{counted(graph.self_loops, 'self-loop')}: kept in the edge table, but no measure uses them."
-        )
-    return html.Section(
-        [
-            html.H2(graph.name),
-            html.Ul([html.Li(note) for note in notes], id="notes") if notes else None,
-            row(direction, _picker("node table", "tool", icon("upload"), "Add a node table")),
-        ],
-        className="card",
+        direction.disabled = bool(opened.reading.options.project)
+        tools = [direction, html.Button("Adjust…", id="adjust", className="tool"), *tools]
+    notes = graph.notes + opened.file_look.notes()
+    if graph.self_loops:
+        loops = counted(graph.self_loops, "self-loop")
+        notes.append(f"{loops}: kept in the edge table, but no measure uses them.")
+    listed = html.Ul([html.Li(note) for note in notes], id="notes") if notes else None
+    return html.Section([html.H2(graph.name), listed, row(*tools), _projections(opened)], className="card")
+
+
+def _saving(opened: OpenGraph) -> html.Div:
+    """assets/exports.mjs acts on these, as only the browser knows what the view shows."""
+    formats = [html.Option(writer.title, value=suffix) for suffix, writer in WRITERS.items()]
+    named: dict[str, Any] = {"aria-label": "Format to save in"}
+    graph: dict[str, Any] = {"data-graph": opened.key}
+    looks = dmc.Checkbox(
+        id="export-view", label="With positions, colours and sizes as shown", checked=True, size="xs"
     )
+    choice = [
+        html.H3("Save the graph"),
+        html.Select(formats, id="export-format", **named),
+        html.Button([icon("download"), "Download"], id="export", className="tool", **graph),
+    ]
+    return html.Div([html.Header(choice), looks, html.Div(id="exporting")], className="exhibit stack saving")
 
 
 @page.layout
@@ -99,7 +122,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         "generate": ("Generate", _from_model()),
         "examples": ("Examples", _from_example()),
     }
-    return [tabs("source", sources, "source"), _account(opened), slot("data-nodes")]
+    return [tabs("source", sources, "source"), _account(opened), _saving(opened), slot("data-nodes")]
 
 
 @page.panel("data-nodes")
@@ -113,7 +136,7 @@ def nodes(opened: OpenGraph) -> list[Any]:
 def open_pasted(clicks: int | None, text: str | None) -> None:
     if clicks:
         upload = workspace().receive("Pasted text", io.BytesIO((text or "").encode(errors="replace")))
-        ask_to_open("file", "the pasted text", upload=upload)
+        ask_to_open("file", "the pasted text", uploads=[upload])
 
 
 @page.callback(
@@ -135,4 +158,18 @@ def open_example(clicks: list[int | None]) -> None:
 def change_direction(direction: str, key: str) -> None:
     opened = workspace().graphs.get(key)
     if opened and opened.graph.directed != (direction == "directed"):
-        ask_to_open("direction", opened.graph.name, graph=key, directed=direction == "directed")
+        ask_to_open("again", opened.graph.name, graph=key, options={"directed": direction == "directed"})
+
+
+@page.callback(Input("adjust", "n_clicks"), PAGE_GRAPH)
+def adjust(clicks: int | None, key: str) -> None:
+    if clicks and key in workspace().graphs:
+        ask_to_preview({"kind": "again", "name": workspace().get(key).reading.name, "graph": key})
+
+
+@page.callback(Input({"project": ALL}, "n_clicks"), PAGE_GRAPH)
+def project(clicks: list[int | None], key: str) -> None:
+    opened = workspace().graphs.get(key)
+    if opened and any(clicks):
+        side = opened.account.offered["project"][ctx.triggered_id["project"]]
+        ask_to_open("beside", f"the projection onto {side}", graph=key, options={"project": side})

@@ -6,15 +6,14 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 
-from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.errors import InputError
 from nodelens.components.canvas import canvas
 from nodelens.components.controls import options
 from nodelens.components.page import Page
 from nodelens.components.scripts import script
 from nodelens.components.text import icon, problem
 from nodelens.components.visitor import workspace
-from nodelens.pages import opening
+from nodelens.pages import import_preview, opening
 
 _THEME: Any = {"fontFamily": "Inter, system-ui, sans-serif", "primaryColor": "blue", "primaryShade": 8}
 
@@ -59,11 +58,6 @@ def _top_bar() -> html.Header:
     )
 
 
-def _size_in_words(graph: Graph) -> str:
-    kind = ["directed" if graph.directed else "undirected", *["weighted"] * graph.weighted]
-    return " · ".join([counted(graph.n, "node"), counted(graph.m, "edge"), *kind])
-
-
 def _switch_graph(chosen: str | None, _closed: int | None, _opened: str | None) -> tuple[Any, ...]:
     try:
         space = workspace()
@@ -74,12 +68,12 @@ def _switch_graph(chosen: str | None, _closed: int | None, _opened: str | None) 
     elif ctx.triggered_id == "graph" and chosen in space.graphs:
         space.current = chosen
     names = {key: opened.graph.name or "Untitled" for key, opened in space.graphs.items()}
-    return options(names), space.current, _size_in_words(space.graphs[space.current].graph), len(names) == 1
+    return options(names), space.current, space.graphs[space.current].graph.size_in_words(), len(names) == 1
 
 
 def register(app: Dash, pages: list[Page]) -> None:
     panel = html.Aside([opening.status(), html.Div(id="page", className="stack")], className="side-panel")
-    stores = [dcc.Location("url"), dcc.Store("page-graph")]
+    stores = [dcc.Location("url"), dcc.Store("page-graph"), import_preview.dialog()]
     frame = html.Div([_top_bar(), _navigation(pages), canvas(), panel, *stores], id="frame")
     app.layout = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(

@@ -1,11 +1,10 @@
 """Opening a graph, from whichever page a file is dropped on. A failure leaves the open graph as it is."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from dash import Dash, Input, Output, dcc, html, set_props
+from dash import Dash, Input, Output, State, dcc, html, set_props
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
@@ -14,68 +13,93 @@ from nodelens.algorithms.models.examples import example
 from nodelens.components.controls import settings
 from nodelens.components.page import or_feedback, slot
 from nodelens.components.scripts import script
+from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
+from nodelens.formats.options import AmbiguousInput
 from nodelens.workspace.reading import Reading
 from nodelens.workspace.visitors import Workspace
 
+# Its "kind" says what else it holds: see reading_for. "options" overrule those of the reading.
+Request = dict[str, Any]
+
 
 def status() -> html.Div:
-    limit: dict[str, Any] = {"data-limit": limits.FILE_BYTES}
-    return html.Div(
-        [dcc.Store("to-open"), dcc.Store("opened"), html.Div(id="uploading", **limit), slot("opening")]
-    )
+    limit: dict[str, Any] = {"data-bytes": limits.FILE_BYTES, "data-files": limits.DROPPED_FILES}
+    stores = [dcc.Store("to-open"), dcc.Store("to-preview"), dcc.Store("opened")]
+    return html.Div([*stores, html.Div(id="uploading", **limit), slot("opening")])
 
 
 def ask_to_open(kind: str, name: str, **details: Any) -> None:
     """Call this in a callback. assets/uploads.mjs makes the same requests."""
-    set_props("to-open", {"data": {"kind": kind, "name": name, "stamp": secrets.token_hex(4), **details}})
+    set_props("to-open", {"data": {**details, "kind": kind, "name": name, "stamp": secrets.token_hex(4)}})
 
 
-def _work(space: Workspace, request: dict[str, Any]) -> Callable[[], str]:
+def ask_to_preview(request: Request) -> None:
+    set_props("to-preview", {"data": {**request, "stamp": secrets.token_hex(4)}})
+
+
+def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None]:
+    """What to read, and the open graph whose place it takes."""
+    replacing = None
     match request["kind"]:
         case "file":
-            return lambda: space.open(Reading(space.upload(request["upload"])))
+            reading = Reading(tuple(map(space.upload, request["uploads"])))
         case "example":
-            return lambda: space.open(Reading(example(request["example"])))
+            reading = Reading(example(request["example"]))
         case "model":
             model = MODELS[request["model"]]
-            chosen = settings(model.parameters, request["values"], f"{model.name}.")
-            return lambda: space.open(Reading(model.function(**chosen)))
+            reading = Reading(
+                model.function(**settings(model.parameters, request["values"], f"{model.name}."))
+            )
         case "node table":
-            return lambda: _add_node_table(space, space.current, request["upload"])
-        case "direction":
-            return lambda: _redirect(space, request["graph"], request["directed"])
-    raise InputError(request["error"])
+            reading, replacing = space.get(space.current).reading, space.current
+            reading = replace(
+                reading, node_tables=(*reading.node_tables, *map(space.upload, request["uploads"]))
+            )
+        case "again":
+            reading, replacing = space.get(request["graph"]).reading, request["graph"]
+        case "beside":
+            reading = space.get(request["graph"]).reading
+        case _:
+            raise InputError(request["error"])
+    return replace(reading, options=replace(reading.options, **request.get("options", {}))), replacing
 
 
-def _add_node_table(space: Workspace, key: str, upload: str) -> str:
-    reading = space.get(key).reading
-    return space.open(replace(reading, node_tables=(*reading.node_tables, space.upload(upload))), key)
-
-
-def _redirect(space: Workspace, key: str, directed: bool) -> str:
-    reading = space.get(key).reading
-    return space.open(replace(reading, options=replace(reading.options, directed=directed)), key)
-
-
-def _open(request: dict[str, Any] | None, _wake: Any) -> Any:
+def _open(request: Request | None, _wake: Any) -> Any:
     if not request:
         return None
+    failure = f"Can't open {request['name']}"
 
-    def attempt() -> None:
+    def attempt() -> Any:
         space = workspace()
-        key = space.jobs.result(
-            "opening", request["stamp"], f"Opening {request['name']}", _work(space, request)
-        )
+        try:
+            key = space.jobs.result(
+                "opening",
+                request["stamp"],
+                f"Opening {request['name']}",
+                lambda: space.open(*reading_for(space, request)),
+            )
+        except InputError as error:
+            if isinstance(error, AmbiguousInput):
+                ask_to_preview(request)
+            elif request["kind"] not in ("file", "again"):
+                raise
+            button = html.Button("Adjust how it is read…", id="adjust-refused", className="tool")
+            return problem(getattr(error, "doubt", str(error)), failure, button)
         set_props("opened", {"data": key})
+        return None
 
-    return or_feedback(attempt, f"Can't open {request['name']}")
+    return or_feedback(attempt, failure)
 
 
 def register(app: Dash) -> None:
     app.clientside_callback(script("uploads", "listen"), Input("uploading", "id"))
+    app.clientside_callback(script("exports", "listen"), Input("to-open", "id"))
     app.callback(Output("opening", "children"), Input("to-open", "data"), Input("opening-wake", "data"))(
         _open
+    )
+    app.callback(Input("adjust-refused", "n_clicks"), State("to-open", "data"), prevent_initial_call=True)(
+        lambda clicks, request: ask_to_preview(request) if clicks and request else None
     )
     app.callback(
         Output("to-open", "data"),

@@ -51,3 +51,15 @@ def without_loops(graph):
 def edge_set(graph: nl.Graph):
     rows = graph.edges[["source", "target", "weight"]].itertuples(index=False)
     return {(*((u, v) if graph.directed else sorted((u, v))), weight) for u, v, weight in rows}
+
+
+def edges_in(text, directed=False):
+    """ "a-b b-c:2" as ``edge_set`` would give it."""
+    edges = [
+        (*edge.partition(":")[0].split("-"), float(edge.partition(":")[2] or 1)) for edge in text.split()
+    ]
+    return {(*((u, v) if directed else sorted((u, v))), weight) for u, v, weight in edges}
+
+
+def assert_edges(graph: nl.Graph, text, directed=False):
+    assert (graph.directed, edge_set(graph)) == (directed, edges_in(text, directed))

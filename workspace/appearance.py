@@ -8,11 +8,11 @@ import pandas as pd
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names
+from nodelens.formats import column_names, looks
 
 HUES = 20
 OTHER, MISSING = 254, 255
-_TOP_OF_SCALE = 253
+TOP_OF_SCALE = 253
 _CLASS_NAMES = (
     "class",
     "group",
@@ -87,6 +87,37 @@ def by_category(column: pd.Series) -> Colouring:
     return Colouring(hues[codes], category_legend(names, counts, int((codes < 0).sum())))
 
 
+def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
+    """Nodes in the colours that a file gives them, named by a column that they stand for, if there is one."""
+    for kept in (0xF0, 0xE0, 0xC0):  # a gradient has more colours than there are codes
+        if colours.nunique() > OTHER:
+            middle = (0x100 - kept) // 2
+            rounded = {
+                one: looks.hex_of_channels(*(part & kept | middle for part in bytes.fromhex(one[1:])))
+                for one in colours.dropna().unique()
+            }
+            colours = colours.map(rounded)
+    codes, palette = pd.factorize(colours)
+    counts, firsts = np.bincount(codes[codes >= 0]), np.unique(codes, return_index=True)[1][-len(palette) :]
+    entries, note = [], "as in the file"
+    for name, column in nodes.items() if len(palette) <= HUES else ():
+        if name != colours.name and np.array_equal(pd.factorize(column)[0], codes):
+            entries = [
+                (code, str(column.iloc[first]), int(counts[code])) for code, first in enumerate(firsts)
+            ]
+            note += f", by {name}"
+            break
+    legend = {"kind": "categories", "entries": entries, "colours": palette.tolist(), "note": note}
+    return Colouring(np.where(codes < 0, MISSING, codes).astype(np.uint8), legend)
+
+
+def colouring(column: pd.Series, categorical: bool, nodes: pd.DataFrame) -> Colouring:
+    if not categorical:
+        return by_scale(column)
+    own = looks.colours_of(column) if column.name == looks.column_for(nodes, "color") else None
+    return by_category(column) if own is None else by_own_colour(own, nodes)
+
+
 def _numbers(column: pd.Series) -> tuple[Array, Array]:
     values = column.to_numpy(np.float64, na_value=np.nan)
     return values, np.isfinite(values)
@@ -101,7 +132,7 @@ def by_scale(column: pd.Series) -> Colouring:
     if low >= 0 and middle - low < 0.12 * (high - low):
         scale = "log" if low > 0 and middle**2 < low * high else "square root"
         share = np.log1p(share * (high / low - 1)) / np.log(high / low) if scale == "log" else np.sqrt(share)
-    codes = np.where(known, np.rint(share * _TOP_OF_SCALE), MISSING).astype(np.uint8)
+    codes = np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8)
     legend = {
         "kind": "scale",
         "low": float(low),
@@ -112,9 +143,12 @@ def by_scale(column: pd.Series) -> Colouring:
     return Colouring(codes, legend)
 
 
-def sizes(column: pd.Series) -> tuple[Array, dict[str, float]]:
-    """From 0 to 1, such that a node's area grows with its value."""
+def sizes(column: pd.Series, as_width: bool = False) -> tuple[Array, dict[str, float]]:
+    """From 0 to 1, such that a node's area grows with its value, or with ``as_width`` its width."""
     values, known = _numbers(column)
     low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
     share = (np.where(known, values, low) - low) / (high - low) if high > low else np.full(len(values), 0.1)
-    return np.sqrt(share).astype(np.float32), {"low": float(low), "high": float(high)}
+    return (share if as_width else np.sqrt(share)).astype(np.float32), {
+        "low": float(low),
+        "high": float(high),
+    }

@@ -22,6 +22,7 @@ class Job:
         self.fraction: float | None = None
         self.result: Any = None
         self.error = ""
+        self.refusal: InputError | None = None
         self._ended = threading.Event()
         threading.Thread(target=self._run, args=(work,), name=f"nodelens-job {title}", daemon=True).start()
 
@@ -47,7 +48,7 @@ class Job:
         except progress.Cancelled:
             return
         except InputError as error:
-            self.error = str(error)
+            self.error, self.refusal = str(error), error.detached()
         except MemoryError:
             self.error = "The server has too little memory for this."
         except Exception as error:
@@ -89,7 +90,7 @@ class Jobs:
         job = self.start(slot, key, title, work)
         job.wait(_PATIENCE)
         if job.state == "failed":
-            raise InputError(job.error)
+            raise job.refusal.detached() if job.refusal else InputError(job.error)
         if job.state != "done":
             raise Pending(job)
         return job.result
@@ -105,6 +106,7 @@ class Jobs:
             for slot, jobs in self._slots.items():
                 self._slots[slot] = {key: other for key, other in jobs.items() if other is not job}
 
-    def cancel_all(self) -> None:
-        for job in self.all():
-            job.cancel()
+    def clear(self, slot: str) -> None:
+        with self._lock:
+            for job in self._slots.pop(slot, {}).values():
+                job.cancel()

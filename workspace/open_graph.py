@@ -1,5 +1,6 @@
 """A graph that a visitor has open, with all that they have derived from it."""
 
+import re
 import secrets
 import threading
 from collections.abc import Callable, Hashable, Mapping
@@ -8,12 +9,15 @@ from typing import Any
 
 import pandas as pd
 
+from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.centrality.degree import degree
 from nodelens.algorithms.communities.louvain import louvain
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
-from nodelens.workspace.appearance import is_categorical, node_names
+from nodelens.formats.options import Account
+from nodelens.workspace import appearance
+from nodelens.workspace.file_look import FileLook
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.placement import Placement
 from nodelens.workspace.reading import Reading
@@ -21,10 +25,11 @@ from nodelens.workspace.tables import Table
 
 
 class OpenGraph:
-    def __init__(self, graph: Graph, reading: Reading) -> None:
+    def __init__(self, graph: Graph, reading: Reading, account: Account | None = None) -> None:
         self.key = secrets.token_hex(6)
         self.graph = graph
         self.reading = reading
+        self.account = account or Account()
         self.jobs = Jobs()
         self.tables: dict[str, Table] = {}  # those on show, for paging and download
         self.attachments: dict[str, bytes] = {}  # arrays that a page hands to the canvas
@@ -38,7 +43,19 @@ class OpenGraph:
 
     @cached_property
     def names(self) -> pd.Series:
-        return node_names(self.graph)
+        return appearance.node_names(self.graph)
+
+    @cached_property
+    def file_look(self) -> FileLook:
+        return FileLook.of(self.graph, self.account.y_up)
+
+    @property
+    def file_stem(self) -> str:
+        """For the names of downloads."""
+        name = re.sub(r"\.[a-zA-Z]\w{1,7}(?=$| \()", "", self.graph.name)
+        return (
+            re.sub(r'[\\/:*?"<>|]', "_", "".join(filter(str.isprintable, name))).strip(" .")[:100] or "graph"
+        )
 
     def computed_name(self, name: str) -> str:
         """A result never takes the place of one of the file's columns."""
@@ -59,7 +76,11 @@ class OpenGraph:
 
     @cached_property
     def _file_columns(self) -> dict[str, bool]:
-        return {name: is_categorical(column) for name, column in self.graph.nodes.items()}
+        columns = self.graph.nodes.items()
+        return {
+            name: name != self.file_look.size and appearance.is_categorical(column)
+            for name, column in columns
+        }
 
     def column(self, name: str) -> pd.Series:
         if name in self.graph.nodes:
@@ -75,6 +96,14 @@ class OpenGraph:
             raise InputError(f"There is no column {quote(name)}.")
         return self._computed[name]
 
+    def colouring(self, name: str) -> appearance.Colouring:
+        return appearance.colouring(self.column(name), self.columns()[name], self.graph.nodes)
+
+    def sizes(self, name: str) -> tuple[Array, dict[str, float]]:
+        if self.columns().get(name, True):
+            raise InputError("Only a column of numbers can size the nodes.")
+        return appearance.sizes(self.column(name), as_width=name == self.file_look.size)
+
     def node_table(self) -> pd.DataFrame:
         """The file's columns and the computed ones."""
         return pd.concat([self.graph.nodes, pd.DataFrame(self._computed)], axis=1)
@@ -89,16 +118,22 @@ class OpenGraph:
 
     def placement(self) -> Placement:
         with self._lock:
-            self._placement = self._placement or Placement(self.graph)
+            if not self._placement:
+                given = None if self.file_look.is_scattered else self.file_look.positions
+                self._placement = Placement(self.graph, given=given)
             return self._placement
 
-    def lay_out_again(self) -> None:
+    def lay_out_again(self, as_in_file: bool = False) -> None:
         old = self.placement()
         old.job.cancel()
-        self._placement = Placement(self.graph, old.seed + 1)
+        self._placement = Placement(
+            self.graph, old.seed + 1, self.file_look.positions if as_in_file else None
+        )
 
     def inherit(self, earlier: "OpenGraph") -> None:
-        """Keep the positions of an earlier reading of the same nodes and edges."""
+        """Keep the positions of an earlier reading of the same nodes and edges, unless this brings its own."""
+        if self.file_look.axes != earlier.file_look.axes:
+            return
         if earlier.graph.ids.equals(self.graph.ids) and earlier.has_edges_of(self.graph):
             self._placement, earlier._placement = earlier._placement, None
 

@@ -24,15 +24,15 @@ class Frame(NamedTuple):
 class Placement:
     """A small graph is laid out faster than the eye can follow, so its frames wait to be played."""
 
-    def __init__(self, graph: Graph, seed: int = 0) -> None:
+    def __init__(self, graph: Graph, seed: int = 0, given: Array | None = None) -> None:
         self.seed = seed
         self._n = graph.n
         self._frames: dict[int, Array] = {}
         self._changed = threading.Condition()
-        self.job = Job("Laying out", lambda: self._lay_out(graph))
+        self.job = Job("Laying out", lambda: self._lay_out(graph, given))
 
-    def _lay_out(self, graph: Graph) -> None:
-        for number, positions in enumerate(layout_frames(graph, self.seed)):
+    def _lay_out(self, graph: Graph, given: Array | None) -> None:
+        for number, positions in enumerate(layout_frames(graph, self.seed) if given is None else [given]):
             with self._changed:
                 progress.report()  # no frame may follow a stop
                 while self._frames and len(self._frames) * 8 * graph.n > _REPLAY_BYTES:

@@ -5,11 +5,13 @@ import tempfile
 import weakref
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
+from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.registry import add_node_table, load, read_source
-from nodelens.formats.source import ReadOptions
+from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.reading import read_files
+from nodelens.formats.source import Source
 
 
 @dataclass(frozen=True)
@@ -27,19 +29,38 @@ class File:
         return file
 
 
+class Preview(NamedTuple):
+    """What a reading would give, without the graph itself."""
+
+    account: Account
+    size: str = ""
+    notes: tuple[str, ...] = ()
+    error: InputError | None = None
+
+
+def _loaded(files: tuple[File, ...]) -> list[Source]:
+    return [Source.load(file.path, file.name) for file in files]
+
+
 @dataclass(frozen=True)
 class Reading:
-    network: File | Graph  # a generated graph has no file
+    network: tuple[File, ...] | Graph  # a generated graph has no files
     node_tables: tuple[File, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
 
-    def read(self) -> Graph:
+    @property
+    def name(self) -> str:
         network = self.network
-        graph = (
-            network
-            if isinstance(network, Graph)
-            else read_source(load(network.path, self.options, network.name))
-        )
-        for table in self.node_tables:
-            graph = add_node_table(graph, load(table.path, name=table.name))
-        return graph
+        return network.name if isinstance(network, Graph) else ", ".join(file.name for file in network)
+
+    def read(self, account: Account) -> Graph:
+        network = self.network if isinstance(self.network, Graph) else _loaded(self.network)
+        return read_files(network, _loaded(self.node_tables), self.options, account)
+
+    def preview(self) -> Preview:
+        account = Account()
+        try:
+            graph = self.read(account)
+        except InputError as error:
+            return Preview(account, error=error.detached())
+        return Preview(account, graph.size_in_words(), tuple(graph.notes))

@@ -9,12 +9,13 @@ from typing import IO
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
+from nodelens.formats.options import Account
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import File, Reading
 
 _IDLE_SECONDS = 24 * 3600
-_UPLOADS_KEPT = 20
+_UPLOADS_KEPT = 2 * limits.DROPPED_FILES
 
 
 class Workspace:
@@ -47,7 +48,8 @@ class Workspace:
         """Read a graph and make it the current one. If reading fails, nothing changes."""
         if replacing not in self.graphs and len(self.graphs) >= limits.OPEN_GRAPHS:
             raise InputError(f"{limits.OPEN_GRAPHS} graphs are open, which is the limit. Close one first.")
-        opened = OpenGraph(reading.read(), reading)
+        account = Account()
+        opened = OpenGraph(reading.read(account), reading, account)
         progress.report()
         with self._lock:
             graphs = {key: opened if key == replacing else other for key, other in self.graphs.items()}

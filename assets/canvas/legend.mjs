@@ -7,8 +7,8 @@ export const scaleNote = (legend) => (legend.scale === "linear" ? "" : `${legend
 /** @param {any} legend of sizes */
 export const sizeNote = (legend) => `size: ${legend.title}, ${readable(legend.low)} to ${readable(legend.high)}`;
 
-/** @param {number} code */
-const swatch = (code) => element("span", { className: "swatch", style: `background: var(--hue-${code})` });
+/** @param {number} code @param {string} [own] a file's colour */
+const swatch = (code, own) => element("span", { className: "swatch", style: `background: ${own ?? `var(--hue-${code})`}` });
 
 /**
  * @param {import("./scene.mjs").Scene} scene
@@ -28,7 +28,7 @@ export function legendItems({ legend, sizeLegend, links, rings }, isolated, isol
   for (const [code, name, count] of legend?.entries ?? []) {
     const title = `${name}${count ? `: ${readable(count)} nodes` : ""}. Click to isolate.`;
     const properties = { title, "aria-pressed": code === isolated, onclick: () => isolate(code) };
-    items.push(element("button", properties, swatch(code), element("span", {}, name)));
+    items.push(element("button", properties, swatch(code, legend.colours?.[code]), element("span", {}, name)));
   }
   if (legend?.note) items.push(note(legend.note));
   if (rings.length) items.push(note(element("span", { className: "ring" }), "seed"));

@@ -6,7 +6,20 @@ const TOP_OF_SCALE = 253;
 export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 /** @param {string} name @returns {number[]} red, green and blue, from 0 to 255 */
-export const channels = (name) => [1, 3, 5].map((at) => parseInt(colour(name).slice(at, at + 2), 16));
+export const channels = (name) => parse(colour(name));
+
+/** @param {string} hex */
+const parse = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+/** A file's own colour is shaded where it would vanish in the background. @param {any} legend @param {number} code */
+export function hue(legend, code) {
+  const own = legend?.colours?.[code];
+  if (!own) return colour(`hue-${code}`);
+  const [given, surface, text] = [parse(own), channels("surface"), channels("text")];
+  if (given.some((channel, at) => Math.abs(channel - surface[at]) > 60)) return own;
+  const shaded = given.map((channel, at) => Math.round(0.75 * channel + 0.25 * text[at]));
+  return `#${shaded.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
+}
 
 export const scaleStops = () => [0, 1, 2, 3, 4, 5, 6].map((stop) => `scale-${stop}`);
 
@@ -19,7 +32,7 @@ export function palette(legend) {
       const place = (code / TOP_OF_SCALE) * (stops.length - 1);
       const below = Math.min(Math.floor(place), stops.length - 2);
       table.set(stops[below].map((low, channel) => low + (place - below) * (stops[below + 1][channel] - low)), 4 * code);
-    } else if (colour(`hue-${code}`)) table.set(channels(`hue-${code}`), 4 * code);
+    } else if (hue(legend, code)) table.set(parse(hue(legend, code)), 4 * code);
   }
   return table;
 }

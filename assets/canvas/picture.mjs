@@ -1,7 +1,7 @@
 import { element, nextFrame, readable } from "../dom.mjs";
 import { FONT } from "./labels.mjs";
 import { scaleNote, sizeNote } from "./legend.mjs";
-import { colour, scaleStops } from "./palette.mjs";
+import { colour, hue, scaleStops } from "./palette.mjs";
 
 const [MARGIN, LINE, RAMP] = [14, 20, 130];
 
@@ -52,7 +52,7 @@ export async function savePicture(stage) {
       scaleStops().forEach((stop, at, stops) => pen.fillStyle.addColorStop(at / (stops.length - 1), colour(stop)));
       pen.rect(x, y - 5, RAMP, 10);
     } else if (mark) {
-      pen.fillStyle = colour(`hue-${code}`);
+      pen.fillStyle = hue(scene.legend, code);
       pen.arc(x + 5, y, 5, 0, 2 * Math.PI);
     }
     pen.fill();

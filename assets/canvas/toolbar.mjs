@@ -17,6 +17,8 @@ export class Toolbar {
       stage.change("overlay");
     });
     labels.ariaPressed = true;
+    this.asInFile = iconButton("pin", "Use the file's positions", () => viewer.layOutAgain(true));
+    this.asInFile.hidden = true;
     const save = { className: "tool", title: "Download this picture", onclick: () => viewer.savePicture() };
     this.element = element(
       "div",
@@ -25,6 +27,7 @@ export class Toolbar {
       element("label", {}, "Colour", this.colour),
       element("label", {}, "Size", this.size),
       labels,
+      this.asInFile,
       iconButton("shuffle", "Lay out again", () => viewer.layOutAgain()),
       element("button", save, icon("download"), "PNG"),
     );

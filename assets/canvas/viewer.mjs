@@ -114,6 +114,7 @@ export class Viewer {
       if (!this.#chosen.has(key)) this.#chosen.set(key, { colour: topology.colour, size: topology.size });
       this.#look = { colour: null, size: null };
       this.stage.show(new Scene(topology));
+      this.toolbar.asInFile.hidden = !topology.hasPositions;
       this.#followLayout();
       this.#served.clear();
       this.#loaded = true;
@@ -125,9 +126,14 @@ export class Viewer {
     this.#run("layout", (signal) => followLayout(this.stage, this.key, signal, (job) => this.status.waiting("layout", job)));
   }
 
-  layOutAgain() {
+  /** The columns that give colour and size now. */
+  get look() {
+    return { colour: this.#look.colour ?? "", size: this.#look.size ?? "" };
+  }
+
+  layOutAgain(asInFile = false) {
     this.#run("layout", async () => {
-      await tell(`graphs/${this.key}/layout`);
+      await tell(`graphs/${this.key}/layout${asInFile ? "?as-in-file" : ""}`);
       this.stage.camera.following = true;
       this.#followLayout();
     });

@@ -51,7 +51,7 @@ def test_a_newer_question_stops_the_older():
 def test_a_file_that_fails_leaves_the_workspace_as_it_was(space):
     before = dict(space.graphs), space.current
     with pytest.raises(nl.InputError, match="empty"):
-        space.open(Reading(space.upload(space.receive("empty.csv", io.BytesIO(b"")))))
+        space.open(Reading((space.upload(space.receive("empty.csv", io.BytesIO(b""))),)))
     assert (space.graphs, space.current) == before
 
 
@@ -69,7 +69,7 @@ def test_uploads_that_nothing_uses_are_deleted(space, tmp_path):
     for _ in range(50):
         space.receive("a.csv", io.BytesIO(b"a,b"))
     gc.collect()
-    assert len(list(tmp_path.iterdir())) == 20
+    assert len(list(tmp_path.iterdir())) == 40
 
 
 def test_a_result_never_replaces_a_column_of_the_file():

@@ -11,6 +11,7 @@ def start(dash_duo, tmp_path):
     def start(network=None):
         dash_duo.driver.set_window_size(1280, 900)
         dash_duo.start_server(create_app(network, tmp_path))
+        dash_duo.driver.implicitly_wait(0)
         dashboard = Dashboard(dash_duo)
         dashboard.settle()
         return dashboard

@@ -7,9 +7,10 @@ import pandas as pd
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph, present_values
-from nodelens.formats import markup
-from nodelens.formats.markup import Element, attribute
-from nodelens.formats.records import Records
+from nodelens.formats import looks
+from nodelens.formats.documents import markup
+from nodelens.formats.documents.markup import Element, attribute
+from nodelens.formats.documents.records import Records
 from nodelens.formats.source import Source
 
 _CHANGING = "Some attributes change over time. Each has its last value here."
@@ -43,31 +44,39 @@ class _Attributes:
                 self._notes.append(_CHANGING)
             given[name] = markup.typed(value.get("value") or "", kind, name, value.line)
         built_in = {name: owner.get(name) for name in ("label", "weight", "kind", "start", "end", "pid")}
-        return built_in | self._defaults | given
+        return looks.with_looks(built_in | self._defaults | given, _look(owner))
+
+
+def _look(owner: Element) -> dict[str, Any]:
+    look: dict[str, Any] = {}
+    for child in owner.children:
+        if child.tag == "position":
+            look |= {axis: markup.typed(child.get(axis) or "", "float", axis, child.line) for axis in "xy"}
+        elif child.tag == "size":
+            look["size"] = markup.typed(child.get("value") or "", "float", "size", child.line)
+        elif child.tag == "color":
+            look["color"] = looks.as_hex(child.get("hex")) or looks.hex_of_channels(*map(child.get, "rgb"))
+    return look
 
 
 def read(source: Source) -> Graph:
     records, declared = Records(source), {"node": _Attributes(source), "edge": _Attributes(source)}
+    graphs = []
     for element in markup.elements(source, ("attributes", "node", "edge", "graph")):
         if element.tag == "attributes":
             declared["edge" if element.get("class") == "edge" else "node"].declare(element)
         elif element.tag == "node":
             records.add_node(element.get("id"), declared["node"].values(element), element.line)
         elif element.tag == "edge":
-            arc = element.get("type") == "directed" if element.get("type") else None
-            records.add_edge(
-                element.get("source"),
-                element.get("target"),
-                declared["edge"].values(element),
-                arc,
-                element.line,
-            )
+            ends, kind = (element.get("source"), element.get("target")), element.get("type")
+            is_arc = markup.is_directed(kind, element.line) if kind else None
+            records.add_edge(*ends, declared["edge"].values(element), is_arc, element.line)
         else:
-            directed = element.get("defaultedgetype") == "directed"
-            break
-    else:
-        raise InputError("This GEXF file has no <graph> in it.")
-    return records.graph(directed)
+            graphs.append(element)
+    if len(graphs) != 1:
+        raise InputError(f"A GEXF file has one <graph>, and this has {len(graphs)}.")
+    source.account.y_up = True
+    return records.graph(markup.is_directed(graphs[0].get("defaultedgetype"), graphs[0].line))
 
 
 def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:
@@ -78,20 +87,32 @@ def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:
     yield "    </attributes>"
 
 
-def _elements(kind: str, built_in: pd.DataFrame, table: pd.DataFrame) -> Iterator[str]:
+def _viz(look: dict[str, Any]) -> Iterator[str]:
+    if "color" in look:
+        red, green, blue = bytes.fromhex(look["color"][1:])
+        yield f'<viz:color r="{red}" g="{green}" b="{blue}"/>'
+    if "x" in look:
+        yield f'<viz:position x="{look["x"]}" y="{look["y"]}" z="0.0"/>'
+    if "size" in look:
+        yield f'<viz:size value="{look["size"]}"/>'
+
+
+def _elements(kind: str, built_in: pd.DataFrame, table: pd.DataFrame, drawn: pd.DataFrame) -> Iterator[str]:
     keys = {name: f"{kind[0]}{index}" for index, name in enumerate(table)}
     yield f"    <{kind}s>"
-    for own, values in zip(present_values(built_in), present_values(table), strict=True):
+    for own, values, look in zip(*map(present_values, (built_in, table, drawn)), strict=True):
         opening = " ".join(f"{name}={attribute(value)}" for name, value in own.items())
         inner = "".join(
             f'<attvalue for="{keys[name]}" value={attribute(value)}/>' for name, value in values.items()
         )
-        yield f"      <{kind} {opening}>{inner and f'<attvalues>{inner}</attvalues>'}</{kind}>"
+        inner = (inner and f"<attvalues>{inner}</attvalues>") + "".join(_viz(look))
+        yield f"      <{kind} {opening}>{inner}</{kind}>"
     yield f"    </{kind}s>"
 
 
 def write(graph: Graph) -> bytes:
-    nodes, edges = graph.nodes, graph.edges
+    drawn = looks.standard_looks(graph.nodes)
+    nodes, edges = looks.beyond_looks(graph.nodes, drawn), graph.edges
     node_heads = pd.DataFrame({"id": graph.ids}, graph.ids)
     if "label" in nodes and markup.declared_type(nodes["label"]) == "string":
         node_heads["label"] = nodes.pop("label")
@@ -99,12 +120,13 @@ def write(graph: Graph) -> bytes:
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         # 1.2 is the newest version that every other reader knows.
-        '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">',
+        '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" '
+        'version="1.2">',
         f'  <graph defaultedgetype="{"directed" if graph.directed else "undirected"}" mode="static">',
         *_declarations("node", nodes),
         *_declarations("edge", edges),
-        *_elements("node", node_heads, nodes),
-        *_elements("edge", edge_heads, edges),
+        *_elements("node", node_heads, nodes, drawn),
+        *_elements("edge", edge_heads, edges, edges[[]]),
         "  </graph>",
         "</gexf>\n",
     ]

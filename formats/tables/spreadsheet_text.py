@@ -1,9 +1,11 @@
 """CSV in which a name such as =1+1 stays text when a spreadsheet opens it."""
 
+import csv
+
 import pandas as pd
 import pyarrow.compute as pc
 
-from nodelens.formats.rows import Cells
+from nodelens.formats.tables.rows import Cells
 
 _FORMULA = r"^'*[=+\-@\t\r]"
 
@@ -26,4 +28,9 @@ def to_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
         if not pd.api.types.is_numeric_dtype(column):
             safe.isetitem(index, _guard(column))
     header = _guard(pd.Series(table.columns)).tolist()
-    return safe.to_csv(sep=separator, index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+    like_comments = (
+        len(header) and safe.iloc[:, 0].dtype == "str" and safe.iloc[:, 0].str.match(r"\s*[#%]").any()
+    )
+    quoting = csv.QUOTE_NONNUMERIC if like_comments else csv.QUOTE_MINIMAL
+    text = safe.to_csv(sep=separator, index=False, header=header, lineterminator="\r\n", quoting=quoting)
+    return text.encode("utf-8-sig")

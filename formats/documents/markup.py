@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from xml.sax import SAXParseException
-from xml.sax.handler import ContentHandler
+from xml.sax.handler import ContentHandler, feature_external_ges
 from xml.sax.saxutils import escape, quoteattr
 from xml.sax.xmlreader import AttributesImpl
 
@@ -66,10 +66,12 @@ class _Collector(ContentHandler):
 
 def elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element]:
     """Each ``wanted`` element as it closes. It is not kept in its parent, so memory stays small."""
-    parser = create_parser(forbid_external=False)  # a DOCTYPE may name a DTD, which is never fetched
-    collector = _Collector(wanted, parser.getLineNumber)
+    parser = create_parser(forbid_external=False)  # a DOCTYPE may name a DTD
+    parser.setFeature(feature_external_ges, False)  # which is never fetched
+    text = source.text.lstrip()  # XML allows nothing before its declaration
+    blank_lines = source.text.count("\n", 0, len(source.text) - len(text))
+    collector = _Collector(wanted, lambda: parser.getLineNumber() + blank_lines)
     parser.setContentHandler(collector)
-    text = source.text.lstrip()
     try:
         for start in range(0, len(text), _CHUNK):
             parser.feed(text[start : start + _CHUNK])
@@ -79,7 +81,8 @@ def elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element]:
         yield from collector.finished
     except SAXParseException as error:
         raise InputError(
-            f"The XML is broken ({error.getMessage()}). Is the file cut short?", error.getLineNumber()
+            f"The XML is broken ({error.getMessage()}). Is the file cut short?",
+            error.getLineNumber() + blank_lines,
         ) from error
     except DefusedXmlException as error:
         raise InputError(
@@ -91,8 +94,16 @@ def has_root(head: str, tag: str) -> bool:
     return head.lstrip().startswith("<") and bool(re.search(rf"<(\w+:)?{tag}[\s>]", head))
 
 
+def is_directed(word: str | None, line: int) -> bool:
+    spelled = (word or "undirected").strip().lower()
+    if spelled not in ("directed", "true", "1", "undirected", "mutual", "mixed", "false", "0"):
+        raise InputError(f"Expected 'directed' or 'undirected', not {quote(word)}.", line)
+    return spelled in ("directed", "true", "1")
+
+
 def typed(text: str, kind: str | None, name: str, line: int) -> Any:
     """An attribute's value as its declared type. An empty number is a missing one."""
+    kind = kind and kind.strip().lower()
     try:
         if kind in ("int", "integer", "long", "short", "byte", "biginteger"):
             return None if not text.strip() else float(text) if re.search(r"[.eEN]", text) else int(text)

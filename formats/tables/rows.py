@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -26,6 +27,7 @@ class Rows:
     lines: Array
     separator: str = ""
     comments: tuple[str, ...] = ()
+    typed: tuple[pd.Series, ...] = ()  # the columns below the header, where the file gives them types
 
     @classmethod
     def from_arrow(cls, rows: pa.ListArray, lines: Array) -> "Rows":
@@ -71,7 +73,9 @@ class Rows:
     def without_margin(self) -> "Rows":
         """Without the empty columns on the left, as when a table starts in cell C3."""
         rows = self
-        while len(rows) and not rows.row(len(rows) - 1)[0] and is_empty(rows.column(0)).all():
+        while (
+            len(rows) and not rows.typed and not rows.row(len(rows) - 1)[0] and is_empty(rows.column(0)).all()
+        ):
             rows = replace(rows, starts=rows.starts + 1, widths=rows.widths - 1)
         return rows
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph, present_values
-from nodelens.formats.records import Records
+from nodelens.formats import looks
+from nodelens.formats.documents.records import Records
 from nodelens.formats.source import Source
 
 _ID_KEY = "textid"  # GML's own ids are integers
@@ -51,12 +52,12 @@ def _value(entry: re.Match[str], key: str) -> Any:
 
 
 def _items(source: Source) -> Iterator[tuple[str, dict[str, Any], int]]:
-    """Each node and edge of the first graph, and then the graph itself, with nested keys joined by dots."""
+    """Each node and edge of a graph, and then the graph itself, with nested keys joined by dots."""
     text = source.text
     path: list[str] = []
     item: dict[str, Any] = {}
     settings: dict[str, Any] = {}
-    line, counted_to, graphs = 1, 0, 0
+    line, counted_to = 1, 0
     for entry in _ENTRY.finditer(text):
         kind = entry.lastgroup or ""
         if kind in ("word", "text"):
@@ -77,12 +78,11 @@ def _items(source: Source) -> Iterator[tuple[str, dict[str, Any], int]]:
                 item = {}
         elif kind == "close" and path:
             closed = path.pop()
-            if path == ["graph"] and not graphs:
+            if path == ["graph"]:
                 yield closed, item, line
             elif not path and closed == "graph":
-                graphs += 1
-                if graphs == 1:
-                    yield "settings", settings, line
+                yield "", settings, line
+                settings = {}
         elif kind != "end":
             raise InputError(
                 f"Expected a key and its value, not {quote(entry[kind])}. Is the file cut short?", line
@@ -91,25 +91,43 @@ def _items(source: Source) -> Iterator[tuple[str, dict[str, Any], int]]:
             raise InputError(
                 f"The file ends inside {quote(path[-1])}: a ] is missing. Is it cut short?", line
             )
-    if not graphs:
-        raise InputError("This GML file has no graph [ ... ] in it.")
-    if graphs > 1:
-        source.notes.append(f"The file holds {graphs} graphs. Read the first.")
+
+
+def _with_look(item: dict[str, Any]) -> dict[str, Any]:
+    drawn = {name[9:].lower(): item.pop(name) for name in list(item) if name.lower().startswith("graphics.")}
+    look = {
+        "x": drawn.get("x"),
+        "y": drawn.get("y"),
+        "size": drawn.get("w"),
+        "color": looks.as_hex(drawn.get("fill")),
+    }
+    values = {name: value for name, value in item.items() if not name.lower().startswith("labelgraphics.")}
+    return looks.with_looks(values, look)
 
 
 def read(source: Source) -> Graph:
-    records, directed = Records(source), False
+    graphs: list[tuple[dict[str, Any], Records]] = []
+    records = Records(source)
     for kind, item, line in _items(source):
         if kind == "node":
-            records.add_node(item.pop("id", None), item, line)
+            records.add_node(item.pop("id", None), _with_look(item), line)
         elif kind == "edge":
-            records.add_edge(item.pop("source", None), item.pop("target", None), item, line=line)
-        elif kind == "settings":
-            directed = str(item.get("directed")).lower() in ("1", "true")
-    return records.graph(directed, id_column=_ID_KEY)
+            ends = item.pop("source", None), item.pop("target", None)
+            records.add_edge(*ends, item and _with_look(item), line=line)
+        elif not kind:
+            graphs.append((item, records))
+            records = Records(source)
+    if not graphs:
+        raise InputError("This GML file has no graph [ ... ] in it.")
+    names = [str(settings.get("label", place)) for place, (settings, _) in enumerate(graphs, 1)]
+    settings, records = graphs[source.choose_relation(names, "graph")]
+    source.account.y_up = bool(re.search(r'Creator\s+"Gephi', source.text[:200]))
+    return records.graph(str(settings.get("directed")).lower() in ("1", "true"), id_column=_ID_KEY)
 
 
 def _literal(value: Any) -> str:
+    if isinstance(value, dict):
+        return "[ " + "".join(f"{key} {_literal(inner)} " for key, inner in value.items()) + "]"
     if isinstance(value, float):
         mantissa, _, exponent = repr(value).upper().partition("E")
         return (
@@ -141,13 +159,19 @@ def write(graph: Graph) -> bytes:
             + "  ]\n"
         )
 
-    nodes, edges = graph.nodes, graph.edges.iloc[:, 2:]
-    nodes.columns = _keys(list(nodes), ("id", _ID_KEY))
-    edges.columns = _keys(list(edges), ("source", "target"))
+    drawn = looks.standard_looks(graph.nodes)
+    nodes, edges = looks.beyond_looks(graph.nodes, drawn), graph.edges.iloc[:, 2:]
+    nodes.columns = _keys(list(nodes), ("id", _ID_KEY, "graphics"))
+    edges.columns = _keys(list(edges), ("source", "target", "graphics"))
+    drawn = drawn.rename(columns={"size": "w", "color": "fill"})
+    if "w" in drawn:
+        drawn["h"] = drawn["w"]
     parts = [f"graph [\n  directed {int(graph.directed)}\n"]
-    for index, (node, values) in enumerate(zip(graph.ids, present_values(nodes), strict=True)):
+    rows = zip(graph.ids, present_values(nodes), present_values(drawn), strict=True)
+    for index, (node, values, look) in enumerate(rows):
         # NetworkX names nodes by label, and refuses a node without one.
-        parts.append(block("node", {"id": index, _ID_KEY: node, "label": node} | values))
+        own = {"id": index, _ID_KEY: node, "label": node}
+        parts.append(block("node", own | values | ({"graphics": look} if look else {})))
     for tail, head, values in zip(
         graph.sources.tolist(), graph.targets.tolist(), present_values(edges), strict=True
     ):

@@ -13,11 +13,12 @@ import pyarrow.compute as pc
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.formats.column_names import find_ends
-from nodelens.formats.rows import Rows, matches
+from nodelens.formats.options import SEPARATORS
 from nodelens.formats.source import Source
-from nodelens.formats.spreadsheet_text import unguard
+from nodelens.formats.tables.rows import Rows, matches
+from nodelens.formats.tables.spreadsheet_text import unguard
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_SAMPLE = 200_000
 _END = "\0"  # never in the text, so a quote left open shows by swallowing it
 
 
@@ -28,9 +29,11 @@ def _cut(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells if cell.strip()]
 
 
-def guess_separator(text: str) -> str:
-    lines = [line for line in text[:200_000].split("\n") if line.strip(" \t,;|")][:1000]
-    lines = ([line for line in lines if line.lstrip()[0] not in "#%"] or lines)[:200]
+def guess_separator(text: str, suffix: str) -> str:
+    lines = [line for line in text[:_SAMPLE].split("\n") if line.strip(" \t,;|")][:1000]
+    lines = ([line for line in lines if not line.lstrip().startswith(("#", "%"))] or lines)[:200]
+    if lines and lines[0].strip('" ').lower() == "id":  # a node table without attributes
+        return "\t" if suffix == ".tsv" else ","
     cut = {separator: [_cut(line, separator) for line in lines] for separator in SEPARATORS}
     split = {separator: sum(len(row) > 1 for row in rows) for separator, rows in cut.items()}
     for separator, rows in cut.items():
@@ -91,16 +94,22 @@ def _quoted_rows(lines: list[str], comments: Array, separator: str) -> Rows:
     return Rows.from_lists(rows, numbers[:-1])
 
 
-def split_rows(source: Source) -> Rows:
+def split_rows(source: Source, sample: bool = False) -> Rows:
+    """With ``sample``, only those at the start of a long text."""
     text, separator = source.text, source.options.separator
-    if hint := re.match(
-        r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE
-    ):  # Excel's way to name the separator
-        text, separator = text[hint.end() :], separator or hint[1]
-    separator = separator or guess_separator(text)
+    if sample and len(text) > _SAMPLE:
+        text = text[:_SAMPLE].rpartition("\n")[0]
+    excel_hint = re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE)
+    if excel_hint:
+        text, separator = text[excel_hint.end() :], separator or excel_hint[1]
+    by_name = {name: character for character, name in SEPARATORS.items()} | {"\\t": "\t"}
+    separator = by_name.get(separator, separator) if separator else guess_separator(text, source.suffix)
+    source.account.record("separator", separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError("The separator must be one character, and not a quote or a line end.")
 
+    if "---" in text[:_SAMPLE]:  # the rules of a table in Markdown or from a database's shell
+        text = re.sub(r"(?m)^[ |+:]*---[-|+: ]*$", "", text)
     lines = pc.split_pattern(pa.array([text]), "\n").flatten()
     comments = _comment_lines(lines, separator) if "#" in text or "%" in text else np.zeros(len(lines), bool)
     kept = lines.filter(~comments) if comments.any() else lines

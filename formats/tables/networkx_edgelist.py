@@ -5,7 +5,7 @@ import re
 
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.records import Records
+from nodelens.formats.documents.records import Records
 from nodelens.formats.source import Source
 
 _ROW = re.compile(r"([^{]+?)[ \t,;](\{.*\})")

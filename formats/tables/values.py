@@ -7,8 +7,9 @@ import pyarrow.compute as pc
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, quote
-from nodelens.formats.rows import Cells, Rows, matches
-from nodelens.formats.source import AmbiguousInput, Source
+from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.source import Source
+from nodelens.formats.tables.rows import Cells, Rows, matches
 
 _MISSING = r"(?i)^(|na|n/a|#n/a|nan|null|none|-)$"
 
@@ -20,7 +21,7 @@ def _spelling(decimal: str) -> str:
 
 
 def is_number(cells: Cells | list[str]) -> Array:
-    cells = pa.array(cells, pa.string())
+    cells = pa.array(cells, pa.string()) if isinstance(cells, list) else cells
     return matches(cells, _spelling(".")) | matches(cells, _spelling(","))
 
 
@@ -44,6 +45,8 @@ def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: st
     fitting = [mark for mark in marks if (valid[mark] | missing).all()]
     mark = fitting[0] if fitting else max(marks, key=lambda mark: valid[mark].sum())
     values = _convert(spellings, mark, valid[mark])
+    if matches(spellings, "[.,]").any():
+        source.account.record("decimal", mark)
     bad = ~missing & ~np.isfinite(values)
     if bad.any():
         row = int(bad[which].argmax())
@@ -57,17 +60,19 @@ def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: st
         doubtful = matches(spellings, "[.,]" if separator == ";" else ",")
         if doubtful.any():
             row = int(doubtful[which].argmax())
-            raise AmbiguousInput(
-                f"In the {what} {quote(cells[row].as_py())}, the mark could be a decimal one "
-                "or group thousands. Choose the decimal mark (decimal='.' or ',').",
-                int(lines[row]),
-            )
+            doubt = f"In the {what} {quote(cells[row].as_py())}, the mark could be a decimal one or group thousands."
+            raise AmbiguousInput(doubt, "decimal", "'.' or ','", int(lines[row]))
     return values[which]
 
 
 def typed_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
+    if rows.typed:
+        return rows.typed[index].iloc[rows.lines - 2].reset_index(drop=True)
+    return typed_cells(rows.column(index), rows.lines, name, source, rows.separator)
+
+
+def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator: str) -> pd.Series:
     """Numbers or booleans if every value is one, and otherwise text. Codes such as 007 stay text."""
-    cells = rows.column(index)
     spellings = cells.unique()
     spellings = spellings.filter(~is_missing(spellings))
     text = pd.Series(pd.array(cells, dtype="str"))
@@ -79,7 +84,7 @@ def typed_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series
         and not matches(spellings, r"^(0\d|\+|-?\d{16,}$)").any()
     ):
         try:
-            values = pd.Series(numbers(cells, rows.lines, "value", source, rows.separator))
+            values = pd.Series(numbers(cells, lines, "value", source, separator))
         except InputError as error:
             source.notes.append(f"The column {quote(name)} stays text. {error}")
         else:

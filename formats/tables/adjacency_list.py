@@ -10,10 +10,12 @@ import pyarrow.compute as pc
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.merging import Edges, is_mirrored
-from nodelens.formats.edge_table import has_arrows, number_ids
-from nodelens.formats.rows import Rows, is_empty
-from nodelens.formats.source import AmbiguousInput, Source
-from nodelens.formats.values import is_number
+from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.source import Source
+from nodelens.formats.tables.edge_columns import has_arrows
+from nodelens.formats.tables.ids import number_ids
+from nodelens.formats.tables.rows import Cells, Rows, is_empty
+from nodelens.formats.tables.values import is_number
 
 _LISTED = re.compile(r"([^:,;\t]+?)\s*:(?!//)(.*)")
 _LINKS = r"->|→|[,;]"
@@ -26,9 +28,8 @@ def _content_lines(text: str) -> list[tuple[int, str]]:
 
 def has_colons(text: str) -> bool:
     """Whether every line is a name, a colon and a list. Ids such as GO:0001 have no space after the colon."""
-    lines = [line for _, line in _content_lines(text[:20_000])][:-1] or [
-        line for _, line in _content_lines(text[:20_000])
-    ]
+    head = text if len(text) <= 20_000 else text[:20_000].rpartition("\n")[0]
+    lines = [line for _, line in _content_lines(head)][:20]
     found = [_LISTED.fullmatch(line) for line in lines]
     return bool(found) and all(
         match and ":" not in match[2] and (not match[2][:1].strip() or match[1].isdigit()) for match in found
@@ -54,9 +55,13 @@ def _pairs(rows: Rows) -> tuple[pd.Index, Edges]:
     filled = ~is_empty(cells)
     if not filled[column == 0].all():
         raise InputError("This list has no node at its start.", int(rows.lines[filled[column == 0].argmin()]))
-    ids, codes = number_ids(cells.filter(filled))
+    ids, codes = number_ids(cells, np.flatnonzero(filled))
     row, heads = row[filled], column[filled] == 0
     return ids, Edges(codes[heads][row[~heads]], codes[~heads], pd.DataFrame(index=range((~heads).sum())))
+
+
+def _repeats(cells: Cells) -> bool:
+    return len(cells.unique()) < len(cells)
 
 
 def is_adjacency_list(rows: Rows) -> bool:
@@ -64,7 +69,7 @@ def is_adjacency_list(rows: Rows) -> bool:
     if rows.width < 3 and (rows.widths == rows.width).all():
         return False
     heads = rows.column(0)
-    if has_arrows(rows) or is_empty(heads).any() or len(heads.unique()) < len(rows):
+    if has_arrows(rows) or is_empty(heads).any() or _repeats(heads[:1000]) or _repeats(heads):
         return False
     cells, _, column = rows.flat()
     beyond = cells.filter((column >= 2) & ~is_empty(cells))
@@ -81,8 +86,9 @@ def is_adjacency_list(rows: Rows) -> bool:
     if is_number(beyond).all() and not all(cell.isdigit() for cell in beyond[:1000].to_pylist()):
         return False
     raise AmbiguousInput(
-        "The rows differ in length, so this could be an adjacency list or an edge list with gaps. "
-        "Choose the format (format='adjlist' or 'edgelist').",
+        "The rows differ in length, so this could be an adjacency list or an edge list with gaps.",
+        "format",
+        "adjlist or edgelist",
         int(rows.lines[(rows.widths != rows.widths[0]).argmax()]),
     )
 

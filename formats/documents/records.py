@@ -2,21 +2,24 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from nodelens.algorithms import limits
+from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.merging import Edges
-from nodelens.formats.column_names import find
+from nodelens.formats import column_names
 from nodelens.formats.direction import resolve_mixed
+from nodelens.formats.documents import words
+from nodelens.formats.options import Account
 from nodelens.formats.source import Source
-from nodelens.formats.values import compact
-
-_TYPES = {"integer": "Int64", "boolean": "boolean", "floating": "float64", "mixed-integer-float": "float64"}
+from nodelens.formats.tables.typed_rows import plainly_typed
+from nodelens.formats.tables.values import typed_cells
 
 
 class _Columns:
@@ -34,18 +37,16 @@ class _Columns:
     def table(self, length: int) -> pd.DataFrame:
         columns = {}
         for name, values in self.values.items():
-            column = pd.Series(list(values.values()), list(values), object)
-            try:
-                column = column.astype(_TYPES[pd.api.types.infer_dtype(column)])
-            except (KeyError, OverflowError, TypeError):  # text, mixed values, or integers beyond 64 bits
-                column = column.map(str).astype(str)
-            columns[name] = compact(column.reindex(range(length)))
+            column = pd.Series(list(values.values()), list(values), object).reindex(range(length))
+            columns[name] = plainly_typed(column)
         return pd.DataFrame(columns, index=range(length))
 
 
 class Records:
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    """With ``untyped``, all values come as text, and a column's type is told from how they look."""
+
+    def __init__(self, source: Source, untyped: bool = False) -> None:
+        self._source, self._untyped = source, untyped
         self._positions: dict[str, int] = {}
         self._declared: set[str] = set()
         self._ends: list[int] = []
@@ -75,6 +76,9 @@ class Records:
         """``directed`` is None where the edge follows the graph's default."""
         if source is None or target is None:
             raise InputError("An edge lacks its source or its target.", line)
+        if len(self._arcs) % 10_000 == 0:
+            limits.check("edges", len(self._arcs), limits.EDGES)
+            progress.report()
         self._edges.set(len(self._arcs), attributes)
         self._ends += (self._position(source), self._position(target))
         self._arcs.append(directed)
@@ -82,19 +86,24 @@ class Records:
 
     def _pick_weight(self) -> None:
         columns, chosen = self._edges.values, self._source.options.weight
+        names = list(columns)
+        self._source.account.record("weight", None, ["", *names])
         if chosen is None:
-            index = find(list(columns), ("weight", "value"))
-            chosen = "" if index is None else list(columns)[index]
-            if chosen.lower() == "value":
-                numeric = all(isinstance(value, int | float) for value in columns[chosen].values())
+            index = column_names.find(names, ("weight", "value"))
+            chosen = "" if index is None else names[index]
+            if column_names.plain(chosen) == "value":
+                numeric = all(words.is_number(str(value)) for value in columns[chosen].values())
                 self._source.notes += [f"Took {quote(chosen)} as the weight."] * numeric
                 chosen = chosen if numeric else ""
-        elif chosen and chosen not in columns:
-            raise InputError(f"The edges have no attribute {quote(chosen)} for the weight.")
+        elif chosen:
+            chosen = names[column_names.choose(names, chosen, "edge attribute")]
+        self._source.account.record("weight", chosen)
         if chosen != "weight" and "weight" in columns:
             columns["original weight"] = columns.pop("weight")
         if chosen:
             columns["weight"] = {row: self._weight(value, row) for row, value in columns.pop(chosen).items()}
+            if missing := len(self._arcs) - len(columns["weight"]):
+                self._source.notes.append(f"Gave the weight 1 to {counted(missing, 'edge')} without one.")
 
     def _weight(self, value: Any, row: int) -> float:
         try:
@@ -103,6 +112,16 @@ class Records:
         except (TypeError, ValueError, OverflowError):
             pass
         raise InputError(f"The weight {quote(value)} is not a number.", self._lines[row])
+
+    def _table(self, columns: _Columns, length: int) -> pd.DataFrame:
+        table = columns.table(length)
+        for name in table.columns if self._untyped else ():
+            if table[name].dtype == "str":
+                cells = pa.array(table[name].fillna("").tolist(), pa.string())
+                table[name] = typed_cells(
+                    cells, np.zeros(length, int), name, replace(self._source, notes=[], account=Account()), ""
+                )
+        return table
 
     def graph(self, directed: bool, id_column: str | None = None) -> Graph:
         """``id_column`` replaces the ids, if every node has a value of its own in it."""
@@ -113,11 +132,14 @@ class Records:
                 f"such as {quote(undeclared[0])}."
             )
         self._pick_weight()
-        nodes = self._nodes.table(len(self._positions)).set_axis(pd.Index(list(self._positions), dtype=str))
+        nodes = self._table(self._nodes, len(self._positions)).set_axis(
+            pd.Index(list(self._positions), dtype=str)
+        )
         if id_column in nodes and nodes[id_column].is_unique and not nodes[id_column].hasnans:
-            nodes = nodes.set_index(id_column)
+            only_ids = "label" in nodes and nodes["label"].equals(nodes[id_column])
+            nodes = nodes.set_index(id_column).drop(columns=["label"] * only_ids)
         ends = np.array(self._ends, np.int32)
-        edges = Edges(ends[::2], ends[1::2], self._edges.table(len(self._arcs)))
+        edges = Edges(ends[::2], ends[1::2], self._table(self._edges, len(self._arcs)))
         if self._arcs:
             is_arc = np.array([directed if arc is None else arc for arc in self._arcs])
             edges, directed = resolve_mixed(edges, is_arc, self._source)

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, counted, whole_number
 from nodelens.formats import column_names
-from nodelens.formats.rows import Rows, is_empty
 from nodelens.formats.source import Source
-from nodelens.formats.values import is_missing, is_number
+from nodelens.formats.tables.rows import Rows, is_empty
+from nodelens.formats.tables.values import is_missing, is_number
 
 _SEARCHED = 30
 
@@ -66,7 +66,7 @@ def _heads_columns(first: list[str], body: Rows) -> bool:
     """Whether the row is text above a column of numbers, or otherwise reads like a header."""
     if occurs_in(body, [cell for cell in first[:2] if cell]) or not len(body):
         return False
-    if column_names.looks_numbered(first) or column_names.find(first, column_names.WEIGHTS) is not None:
+    if column_names.looks_numbered(first) or column_names.find(first, column_names.TELLING) is not None:
         return True
     sample = body.take(slice(1000))
     for index, name in enumerate(first[:50]):
@@ -83,6 +83,8 @@ def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
         table = rows.take(slice(index, None)).without_margin()
         return Table(table.row(0), table.take(slice(1, None)), index)
 
+    if rows.typed:
+        return headed_at(0)
     chosen = source.options.header
     if chosen is not None and whole_number("header", chosen):
         if chosen not in rows.lines:

@@ -1,12 +1,14 @@
 """GraphML. NetworkX's parser refuses keys declared inside the graph, and graphs that mix arcs and edges."""
 
+from itertools import islice
 from typing import Any
 
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph, present_values
-from nodelens.formats import markup
-from nodelens.formats.markup import Element, attribute, content
-from nodelens.formats.records import Records
+from nodelens.formats import looks
+from nodelens.formats.documents import markup
+from nodelens.formats.documents.markup import Element, attribute, content
+from nodelens.formats.documents.records import Records
 from nodelens.formats.source import Source
 
 
@@ -20,6 +22,7 @@ class _Keys:
     def __init__(self) -> None:
         self._declared: dict[str | None, tuple[str, str | None]] = {}
         self._defaults: dict[str, Any] = {}
+        self.by_gephi = False
 
     def declare(self, key: Element) -> None:
         name, kind = key.get("attr.name") or key.get("id") or "", key.get("attr.type")
@@ -29,19 +32,38 @@ class _Keys:
 
     def values(self, owner: Element) -> dict[str, Any]:
         values = dict(self._defaults)
-        for data in owner.within("data"):
+        for data in (child for child in owner.children if child.tag == "data"):
             name, kind = self._declared.get(data.get("key"), (data.get("key") or "", None))
             if not data.children:
                 values[name] = markup.typed(data.text, kind, name, data.line)
-            for label in data.within(f"{owner.tag.title()}Label"):  # yEd
-                if label.text.strip():
-                    values.setdefault("label", label.text.strip())
+            else:
+                values = _yed_values(data, owner.tag) | values
+        if (colour := looks.hex_of_channels(*map(values.get, "rgb"))) and "color" not in values:  # Gephi
+            self.by_gephi = True
+            values = {name: value for name, value in values.items() if name not in ("r", "g", "b")}
+            values["color"] = colour
         return values
 
 
+def _yed_values(data: Element, owner: str) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    labels = [label.text.strip() for label in data.within(f"{owner.title()}Label")]
+    if any(labels):
+        values["label"] = next(filter(None, labels))
+    for box in islice(data.within("Geometry"), 1):
+        left, top, width, height = (
+            markup.typed(box.get(name) or "0", "float", name, box.line) or 0.0
+            for name in ("x", "y", "width", "height")
+        )
+        values |= {"x": left + width / 2, "y": top + height / 2, "size": min(width, height)}
+    for fill in islice(data.within("Fill"), 1):
+        values["color"] = looks.as_hex(fill.get("color"))
+    return values
+
+
 def read(source: Source) -> Graph:
+    graphs: list[tuple[Element, Records]] = []
     records, keys = Records(source), {"node": _Keys(), "edge": _Keys()}
-    graphs, directed = 0, False
     for element in markup.elements(source, ("key", "node", "edge", "hyperedge", "graph")):
         parent = element.parent or element
         if element.tag == "key":
@@ -50,25 +72,24 @@ def read(source: Source) -> Graph:
                     keys[kind].declare(element)
         elif element.tag == "graph":
             if parent.tag == "graphml":
-                directed = directed if graphs else element.get("edgedefault") == "directed"
-                graphs += 1
-        elif graphs:
-            continue
+                graphs.append((element, records))
+                records = Records(source)
         elif element.tag == "node":
             records.add_node(element.get("id"), keys["node"].values(element), element.line)
         elif element.tag == "edge":
-            arc = element.get("directed") or str(parent.get("edgedefault") == "directed")
+            is_arc = markup.is_directed(element.get("directed") or parent.get("edgedefault"), element.line)
             ends = element.get("source"), element.get("target")
-            records.add_edge(*ends, keys["edge"].values(element), arc.lower() in ("true", "1"), element.line)
+            records.add_edge(*ends, keys["edge"].values(element), is_arc, element.line)
         else:
             raise InputError(
-                f"A {quote(element.tag)} joins any number of nodes, and an edge here joins two.", element.line
+                "A hyperedge joins any number of nodes, and an edge here joins two.", element.line
             )
     if not graphs:
         raise InputError("This GraphML file has no <graph> in it.")
-    if graphs > 1:
-        source.notes.append(f"The file holds {graphs} graphs. Read the first.")
-    return records.graph(directed)
+    names = [graph.get("id") or str(place) for place, (graph, _) in enumerate(graphs, 1)]
+    graph, records = graphs[source.choose_relation(names, "graph")]
+    source.account.y_up = keys["node"].by_gephi
+    return records.graph(markup.is_directed(graph.get("edgedefault"), graph.line))
 
 
 def write(graph: Graph) -> bytes:

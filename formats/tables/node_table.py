@@ -5,11 +5,11 @@ import pandas as pd
 
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names
-from nodelens.formats.headers import Table, find_table
-from nodelens.formats.rows import Rows, is_empty
+from nodelens.formats import column_names, look_alikes
 from nodelens.formats.source import Source
-from nodelens.formats.values import compact, typed_column, with_gaps_allowed
+from nodelens.formats.tables.headers import Table, find_table
+from nodelens.formats.tables.rows import Rows, is_empty
+from nodelens.formats.tables.values import compact, typed_column, with_gaps_allowed
 
 
 def _id_column(graph: Graph, table: pd.DataFrame) -> int:
@@ -21,6 +21,19 @@ def _id_column(graph: Graph, table: pd.DataFrame) -> int:
     return named if named is not None and 2 * found[named] >= max(found) else int(np.argmax(found))
 
 
+def _has_sums(body: Rows) -> bool:
+    """Whether the last row holds the sum of any column."""
+    for index in range(1, body.width):
+        values = pd.to_numeric(body.column(index).to_pandas().str.replace(",", "."), errors="coerce")
+        if (
+            values[:-1].count() > 1
+            and values.iloc[-1]
+            and np.isclose(values[:-1].sum(), values.iloc[-1], 1e-3)
+        ):
+            return True
+    return False
+
+
 def parse_node_table(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame:
     """The rows as typed columns, indexed by id."""
     if not len(rows):
@@ -28,13 +41,17 @@ def parse_node_table(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame:
     table = find_table(rows, source, of_nodes=True)
     first = rows.row(table.skipped)
     is_data = bool(graph.ids.isin(first).any())
-    if table.header and is_data and column_names.find(first, column_names.IDS) is None:
+    if table.header and is_data and not rows.typed and column_names.find(first, column_names.IDS) is None:
         table = Table(None, rows.take(slice(table.skipped, None)), table.skipped)
     elif not table.header and not is_data and len(table.body) > 1 and not first[0].isdigit():
         table = Table(table.body.row(0), table.body.take(slice(1, None)), table.skipped)
     table.note_skipped(source)
     table.check_widths()
     names, body = table.names(), table.body
+    last = body.row(len(body) - 1)[0] if len(body) > 1 else ""
+    if column_names.plain(last) in column_names.TOTALS and last not in graph.ids and _has_sums(body):
+        source.notes.append(f"Skipped the row {quote(last)} at the end of the node table.")
+        body = body.take(slice(-1))
     if not table.header and len(names) == 2:
         names = ["id", "class"]
     texts = pd.DataFrame(
@@ -64,32 +81,35 @@ def indexed_by_id(graph: Graph, table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(table.index.astype(str))
 
 
-def join_nodes(graph: Graph, table: pd.DataFrame, notes: list[str]) -> Graph:
+def join_nodes(graph: Graph, table: pd.DataFrame, notes: list[str], title: str) -> Graph:
     """Rows for unknown ids become lone nodes. The notes count what failed to join on either side."""
+    table = table.set_axis(look_alikes.spelled_as(table.index, graph.ids))
     if not table.index.is_unique:
         table = table[~table.reset_index(allow_duplicates=True).duplicated().to_numpy()]
         if not table.index.is_unique:
             twice = table.index[table.index.duplicated()][0]
             raise InputError(f"The node table has different rows for the id {quote(twice)}.")
-        notes.append("The node table repeats some rows. Each counts once.")
+        notes.append(f"Some rows of {title} repeat. Each counts once.")
     new, absent = table.index.difference(graph.ids, sort=False), graph.ids.difference(table.index, sort=False)
     if graph.n and len(table) and len(absent) == graph.n:
         raise InputError(
             f"No id in the node table is in the graph. The table has ids such as {quote(new[0])}, "
             f"and the graph such as {quote(absent[0])}."
         )
-    notes.append(f"Joined the node table to {counted(graph.n - len(absent), 'node')}.")
+    notes.append(f"Joined {title} to {counted(graph.n - len(absent), 'node')}.")
     if len(new):
         notes.append(
-            f"Added {counted(len(new), 'lone node')} that only the node table has, such as {quote(new[0])}."
+            f"Added {counted(len(new), 'lone node')} that only {title} has, such as {quote(new[0])}."
         )
     if len(absent):
         notes.append(
-            f"The node table has no row for {counted(len(absent), 'node')}, such as {quote(absent[0])}."
+            f"There is no row in {title} for {counted(len(absent), 'node')}, such as {quote(absent[0])}."
         )
     ids = graph.ids.append(new)
     nodes = with_gaps_allowed(graph.nodes).reindex(ids)
     for name, column in with_gaps_allowed(table).reindex(ids).items():
+        if name in nodes and nodes[name].equals(column):
+            continue
         while name in nodes:
             name = f"{name} (table)"
         nodes[name] = column

@@ -1,0 +1,77 @@
+"""Graphs with two kinds of node, such as people and events, and their projection onto one kind."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.graph import Graph
+
+_PAIRS_A_CHUNK = 20_000_000
+
+
+def sides(graph: Graph) -> pd.Series | None:
+    """Each node's side as text, or None if the graph has only one mode.
+
+    The sides come from a column with two values that every edge joins; a node without a value is opposite
+    its neighbours. Failing that, they are "source" and "target" if no node is both.
+    """
+    tails, heads = graph.sources, graph.targets
+    if len(tails) < 2:
+        return None
+    for _, column in graph.nodes.items():
+        if 2 * column.count() > graph.n and column[:100].astype(str).nunique() <= 2:
+            codes, names = pd.factorize(column.astype(str))
+            for own, other in ((tails, heads), (heads, tails)):
+                gaps = (codes[own] < 0) & (codes[other] >= 0)
+                codes[own[gaps]] = 1 - codes[other[gaps]]
+            if len(names) == 2 and (codes[tails] + codes[heads] == 1).all():
+                return graph.series(names.array.take(codes, allow_fill=True), str(column.name))
+    is_target = np.zeros(graph.n, bool)
+    is_target[heads] = True
+    if is_target[tails].any() or not 1 < is_target.sum() < graph.n - 1:
+        return None
+    return graph.series(np.where(is_target, "target", "source"), "side")
+
+
+def project(graph: Graph, side: object) -> Graph:
+    """The nodes of one of the ``sides``, linked by the number of neighbours that they share.
+
+    Weights and arrows of the two-mode graph are ignored.
+
+    >>> attends = Graph(["Ada", "Ben", "chess", "choir"], [0, 0, 1, 1], [2, 3, 2, 3])
+    >>> project(attends, "source").edges.to_numpy().tolist()
+    [['Ada', 'Ben', 2.0]]
+    """
+    found = sides(graph)
+    if found is None:
+        raise InputError(
+            "This graph doesn't have two modes: no column has two values that every edge joins, and its "
+            "sources and targets are not two groups."
+        )
+    side = one_of("The side to project onto", str(side), found.dropna().unique().tolist())
+    members = np.flatnonzero(found == side)
+    incidence = graph.adjacency().unweighted().matrix()[members].astype(np.float32)
+    back = incidence.T.tocsr()
+    sizes = np.diff(back.indptr).astype(float)
+    limits.check("edges in the projection", sizes.max() * (sizes.max() - 1) / 2, limits.EDGES)
+
+    work = np.cumsum(incidence @ sizes)
+    bounds = np.r_[0, np.flatnonzero(np.diff(work // _PAIRS_A_CHUNK)) + 1, len(members)]
+    pieces, total = [], 0
+    for first, last in zip(bounds[:-1], bounds[1:], strict=True):
+        progress.report(first / len(members))
+        pieces.append(sparse.triu(incidence[first:last] @ back, first + 1, format="csr"))
+        total += pieces[-1].nnz
+        limits.check("edges in the projection", total, limits.EDGES)
+    shared = sparse.vstack(pieces).tocoo()
+    note = f"Projected onto {quote(side)}: an edge's weight is the number of neighbours that its ends share."
+    return Graph(
+        graph.nodes.iloc[members],
+        shared.row,
+        shared.col,
+        pd.DataFrame({"weight": shared.data}),
+        name=f"{graph.name} ({side})",
+        notes=[*graph.notes, note],
+    )

@@ -1,0 +1,183 @@
+"""Graphviz's DOT. pydot's parser takes about 2 ms an edge, and leaves defaults and subgraphs unresolved."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.documents import words
+from nodelens.formats.documents.records import Records
+from nodelens.formats.source import Source
+
+_DEEPEST = 50
+_BLANK = r"(?:\s+|//[^\n]*|\#[^\n]*|/\*.*?\*/)*+"
+_TOKEN = re.compile(
+    _BLANK
+    + r"""(?: (?P<mark>--|->|[{}\[\];,=:+]) | "(?P<quoted>(?:[^"\\]|\\.)*+)" | (?P<html><)
+    | (?P<word>-?(?:[\w.]|[^\x00-\x7f])+) | (?P<end>\Z) | (?P<stray>.) )""",
+    re.VERBOSE | re.DOTALL,
+)
+_KEYWORDS = ("strict", "graph", "digraph", "subgraph", "node", "edge")
+
+Attributes = dict[str, str]
+
+
+class _Token(NamedTuple):
+    kind: str  # "id", "end", or the keyword or mark itself
+    text: str
+    line: int
+
+
+def recognises(head: str) -> bool:
+    start = rf'{_BLANK}(strict\s+)?(di)?graph\b\s*("[^"]*"|[\w.]+)?{_BLANK}\{{'
+    return bool(re.match(start, head, re.IGNORECASE | re.DOTALL))
+
+
+def _html_end(text: str, start: int, line: int) -> int:
+    depth = 0
+    for bracket in re.compile("[<>]").finditer(text, start):
+        depth += 1 if bracket[0] == "<" else -1
+        if not depth:
+            return bracket.end()
+    raise InputError("A < opens here and is never closed. Is the file cut short?", line)
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    at, counted_to, line = 0, 0, 1
+    while match := _TOKEN.match(text, at):
+        kind, at = match.lastgroup or "", match.end()
+        value, start = match[kind], match.start(kind)
+        line, counted_to = line + text.count("\n", counted_to, start), start
+        if kind == "stray":
+            raise InputError(f"Didn't expect {quote(text[start : start + 20])}. Is the file cut short?", line)
+        if kind == "html":
+            at = _html_end(text, start, line)
+            yield _Token("id", text[start + 1 : at - 1], line)
+        elif kind == "quoted":
+            yield _Token("id", value.replace("\\\n", "").replace('\\"', '"'), line)
+        elif kind == "word":
+            yield _Token(value.lower() if value.lower() in _KEYWORDS else "id", value, line)
+        else:
+            yield _Token(value or "end", value, line)
+
+
+class _Parser:
+    """One graph, by the grammar at graphviz.org/doc/info/lang.html."""
+
+    def __init__(self, tokens: Iterator[_Token], first: _Token) -> None:
+        self._tokens, self.next = tokens, first
+        self.nodes: dict[str, Attributes] = {}
+        self.edges: dict[object, tuple[str, str, Attributes, int]] = {}
+        self._strict = self._skip("strict")
+        self.directed = self._take("graph", "digraph").kind == "digraph"
+        self.name = self._id() if self.next.kind == "id" else ""
+        self._block({"node": {}, "edge": {}}, 0)
+
+    def _take(self, *kinds: str) -> _Token:
+        token = self.next
+        if token.kind not in kinds:
+            wanted = " or ".join("a name" if kind == "id" else quote(kind) for kind in kinds)
+            found = (
+                "the file ends. Is it cut short?" if token.kind == "end" else f"found {quote(token.text)}."
+            )
+            raise InputError(f"Expected {wanted}, but {found}", token.line)
+        self.next = next(self._tokens)
+        return token
+
+    def _skip(self, *kinds: str) -> bool:
+        return self.next.kind in kinds and bool(self._take(*kinds))
+
+    def _id(self) -> str:
+        text = self._take("id").text
+        while self._skip("+"):
+            text += self._take("id").text
+        return text
+
+    def _attributes(self) -> Attributes:
+        found = {}
+        while self._skip("["):
+            while not self._skip("]"):
+                name = self._id()
+                found[name] = self._id() if self._skip("=") else "true"
+                self._skip(",", ";")
+        return found
+
+    def _block(self, outer: dict[str, Attributes], depth: int) -> list[str]:
+        """Returns the nodes in it. Its defaults end with it."""
+        if depth > _DEEPEST:
+            raise InputError(f"Subgraphs are nested more than {_DEEPEST} deep.", self.next.line)
+        defaults, members = {kind: dict(values) for kind, values in outer.items()}, []
+        self._take("{")
+        while not self._skip("}"):
+            if self.next.kind in ("graph", "node", "edge"):
+                defaults.get(self._take(self.next.kind).kind, {}).update(self._attributes())
+            elif not self._skip(";"):
+                members += self._statement(defaults, depth)
+        return list(dict.fromkeys(members))
+
+    def _end(self, defaults: dict[str, Attributes], depth: int) -> list[str]:
+        """The nodes at one end of an edge. A setting such as rankdir=LR has none."""
+        if self._skip("subgraph") or self.next.kind == "{":
+            name = self._id() if self.next.kind == "id" else ""
+            members = self._block(defaults, depth + 1)
+            for node in members if name.startswith("cluster") else ():
+                self.nodes[node].setdefault("cluster", name)
+            return members
+        members = []
+        while not members or self._skip(","):
+            node = self._id()
+            if self._skip("="):
+                self._id()
+                break
+            while self._skip(":"):  # a port
+                self._id()
+            self.nodes.setdefault(node, dict(defaults["node"]))
+            members.append(node)
+        return members
+
+    def _statement(self, defaults: dict[str, Attributes], depth: int) -> list[str]:
+        line, ends = self.next.line, [self._end(defaults, depth)]
+        while self.next.kind in ("--", "->"):
+            self._take("->" if self.directed else "--")
+            ends.append(self._end(defaults, depth))
+        given = self._attributes()
+        for node in ends[0] if len(ends) == 1 else ():
+            self.nodes[node].update(given)
+        for tails, heads in zip(ends, ends[1:], strict=False):
+            limits.check("edges", len(self.edges) + len(tails) * len(heads), limits.EDGES)
+            for tail, head in ((tail, head) for tail in tails for head in heads):
+                pair = (tail, head) if self.directed else frozenset((tail, head))
+                edge = tail, head, dict(defaults["edge"]), line
+                self.edges.setdefault(pair if self._strict else len(self.edges), edge)[2].update(given)
+        return [node for end in ends for node in end]
+
+
+def _node_values(given: Attributes) -> Attributes:
+    values = {name: value for name, value in given.items() if value and (name, value) != ("label", r"\N")}
+    place = values.get("pos", "").rstrip("!").split(",")
+    if len(place) == 2 and all(map(words.is_number, place)):
+        del values["pos"]
+        values["x"], values["y"] = place
+    if "fillcolor" in values:
+        if "color" in values:
+            values["pencolor"] = values["color"]
+        values["color"] = values.pop("fillcolor")
+    return values
+
+
+def read(source: Source) -> Graph:
+    tokens = _tokens(source.text)
+    graphs = [_Parser(tokens, next(tokens))]
+    while graphs[-1].next.kind != "end":
+        graphs.append(_Parser(tokens, graphs[-1].next))
+    names = [graph.name or str(place) for place, graph in enumerate(graphs, 1)]
+    graph, records = graphs[source.choose_relation(names, "graph")], Records(source, untyped=True)
+    for node, given in graph.nodes.items():
+        records.add_node(node, _node_values(given))
+    for tail, head, given, line in graph.edges.values():
+        values = {name: value for name, value in given.items() if value and name != "pos"}
+        records.add_edge(tail, head, values, False if given.get("dir") in ("none", "both") else None, line)
+    source.account.y_up = True
+    return records.graph(graph.directed)

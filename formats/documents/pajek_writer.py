@@ -1,0 +1,71 @@
+"""Writing Pajek's .net. Columns follow as keys and values, which NetworkX and igraph read."""
+
+import math
+import re
+
+import pandas as pd
+
+from nodelens.algorithms.graph import Graph, present_values
+from nodelens.formats import looks
+
+# Pajek draws by these keys, and other readers refuse a file in which they hold anything else.
+_DRAWING_KEYS = re.compile(
+    "x_fact|y_fact|ic|bc|lc|lr|lphi|bw|fos|phi|r|q|la|font|url|h1|h2|w|c|p|a|s|a1|a2|k1|k2|ap|l|lp|size|id|x|y|z",
+    re.IGNORECASE,
+)
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, bool | int) or (isinstance(value, float) and math.isfinite(value)):
+        return str(value).lower()
+    return (
+        '"'
+        + re.sub(r'["\\\x00-\x1f\x85\u2028\u2029]|&(?=#)', lambda match: f"&#{ord(match[0])};", str(value))
+        + '"'
+    )
+
+
+def _with_free_keys(table: pd.DataFrame) -> pd.DataFrame:
+    keys: list[str] = []
+    for name in table.columns:
+        while _DRAWING_KEYS.fullmatch(name) or name in keys or not name:
+            name += "_"
+        keys.append(name)
+    return table.set_axis(keys, axis=1)
+
+
+def _pairs(values: dict[str, object]) -> str:
+    return "".join(f" {_literal(key)} {_literal(value)}" for key, value in values.items())
+
+
+def _in_unit_square(places: pd.DataFrame) -> pd.DataFrame:
+    if places.min().min() >= 0 and places.max().max() <= 1:
+        return places
+    centred = places / 2 - (places.min() / 4 + places.max() / 4)
+    return 0.5 + 0.45 * centred / (centred.abs().max().max() or 1)
+
+
+def write(graph: Graph) -> bytes:
+    drawn = looks.standard_looks(graph.nodes)
+    if "x" in drawn and drawn["x"].hasnans:  # Pajek has no way to leave one out
+        drawn = drawn.drop(columns=["x", "y"])
+    nodes = _with_free_keys(graph.nodes.drop(columns=list(drawn), errors="ignore"))
+    if "x" in drawn:
+        drawn[["x", "y"]] = _in_unit_square(drawn[["x", "y"]])
+    lines = [f"*Vertices {graph.n}"]
+    rows = zip(graph.ids, present_values(drawn), present_values(nodes), strict=True)
+    for number, (node, look, values) in enumerate(rows, 1):
+        line = f"{number} {_literal(node)}"
+        if len(drawn.columns) or len(nodes.columns):  # NetworkX finds the keys by counting words
+            line += f" {look.get('x', 0.0)} {look.get('y', 0.0)} ellipse"
+        if "color" in look:
+            line += f" ic RGB{str(look['color'])[1:].upper()}"
+        if "size" in look:
+            line += f" x_fact {look['size']} y_fact {look['size']}"
+        lines.append(line + _pairs(values))
+    lines.append("*Arcs" if graph.directed else "*Edges")
+    attributes = present_values(_with_free_keys(graph.edges.iloc[:, 3:]))
+    ends = graph.sources.tolist(), graph.targets.tolist()
+    for tail, head, weight, values in zip(*ends, graph.weights.tolist(), attributes, strict=True):
+        lines.append(f"{tail + 1} {head + 1} {weight}{_pairs(values)}")
+    return "\r\n".join([*lines, ""]).encode()

@@ -1,0 +1,94 @@
+"""Positions, colours and sizes. Whatever a format calls them, they become the columns x, y, color and size."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import webcolors
+
+from nodelens.formats import column_names
+
+_TRIPLE = re.compile(r"rgba?\(\s*([\d.]+)[\s,]+([\d.]+)[\s,]+([\d.]+)[^)]*\)")
+# A format's own look goes under the first name where an attribute has taken the second.
+_NAMES = {
+    "x": ("vizx", "x"),
+    "y": ("vizy", "y"),
+    "color": ("vizcolor", "color", "colour"),
+    "size": ("vizsize", "size"),
+    "longitude": ("longitude", "lon", "lng", "long"),
+    "latitude": ("latitude", "lat"),
+}
+
+
+def hex_of_channels(*channels: object) -> str | None:
+    """From red, green and blue between 0 and 255."""
+    try:
+        return "#" + bytes(round(float(str(channel))) for channel in channels).hex()
+    except (ValueError, OverflowError):
+        return None
+
+
+def as_hex(colour: object) -> str | None:
+    """A CSS colour as #rrggbb, or None if it is none."""
+    text = str(colour).strip().lower()
+    if re.fullmatch(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", text):
+        return webcolors.normalize_hex(text[:7])
+    if triple := _TRIPLE.fullmatch(text):
+        return hex_of_channels(*triple.groups())
+    try:
+        return webcolors.name_to_hex(text)
+    except ValueError:
+        return None
+
+
+def colours_of(column: pd.Series) -> pd.Series | None:
+    """The column as #rrggbb, if all its values are colours."""
+    if pd.api.types.is_numeric_dtype(column):
+        return None
+    texts, spelled = column.dropna().astype(str), {}
+    for text in texts.unique():
+        spelled[text] = as_hex(text)
+        if not spelled[text]:
+            return None
+    return texts.map(spelled).astype(str).reindex(column.index) if spelled else None
+
+
+def column_for(nodes: pd.DataFrame, role: str) -> str | None:
+    """The column that can serve as "x", "y", "color", "size", "longitude" or "latitude"."""
+    found = column_names.find(list(nodes.columns), _NAMES[role])
+    if found is None:
+        return None
+    column = nodes.iloc[:, found]
+    if role == "color":
+        return None if colours_of(column) is None else str(column.name)
+    usable = column.dtype.kind in "iuf" and column.count() and np.isfinite(column.dropna()).all()
+    return str(column.name) if usable else None
+
+
+def standard_looks(nodes: pd.DataFrame) -> pd.DataFrame:
+    """Those of x, y, color and size that the nodes have, for a format with a place of its own for them."""
+    names = {role: name for role in ("x", "y", "color", "size") if (name := column_for(nodes, role))}
+    looks = pd.DataFrame(index=nodes.index)
+    for role, name in names.items():
+        looks[role] = colours_of(nodes[name]) if role == "color" else nodes[name].astype(float)
+    if "x" not in looks or "y" not in looks:
+        return looks.drop(columns=["x", "y"], errors="ignore")
+    looks.loc[looks[["x", "y"]].isna().any(axis=1), ["x", "y"]] = np.nan
+    return looks
+
+
+def beyond_looks(nodes: pd.DataFrame, looks: pd.DataFrame) -> pd.DataFrame:
+    """The columns that ``looks`` doesn't already hold exactly."""
+    return nodes.drop(columns=[name for name in looks if name in nodes and nodes[name].equals(looks[name])])
+
+
+def with_looks(values: dict[str, object], looks: dict[str, object]) -> dict[str, object]:
+    """One node's attributes and its look. A look that only repeats an attribute is dropped."""
+    for role, look in looks.items():
+        if look is None:
+            continue
+        if values.get(role) is None:
+            values[role] = look
+        elif look != (as_hex(values[role]) if role == "color" else values[role]):
+            values[f"viz {role}"] = look
+    return values

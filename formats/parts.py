@@ -1,0 +1,80 @@
+"""Among several files or sheets, which holds the edges and which hold attributes of the nodes."""
+
+from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple
+
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.formats import column_names
+from nodelens.formats.options import Account, AmbiguousInput, ReadOptions
+from nodelens.formats.registry import format_of
+from nodelens.formats.source import Source
+from nodelens.formats.tables.headers import find_table
+from nodelens.formats.tables.kinds import rows_of
+from nodelens.formats.tables.matrix import is_matrix
+
+
+class Evidence(IntEnum):
+    """How sure it is that a part holds the edges."""
+
+    NAMED_FOR_NODES = 0
+    NONE = 1
+    REPEATED_IDS = 2
+    NAMED_FOR_EDGES = 3
+    SAYS_SO = 4
+
+
+class Part(NamedTuple):
+    source: Source
+    evidence: Evidence
+
+
+def _by_content(source: Source) -> Evidence:
+    if source.rows is None and not format_of(source).is_table:
+        return Evidence.SAYS_SO
+    rows = rows_of(source, sample=True)
+    if len(rows) < 1 or rows.width < 2:
+        return Evidence.NONE
+    table = find_table(rows, source)
+    if column_names.find_ends(table.header or []):
+        return Evidence.SAYS_SO
+    if len(rows) <= rows.width + 30 and is_matrix(rows.take(slice(table.skipped, None))):
+        return Evidence.NAMED_FOR_EDGES
+    repeated = len(table.body.column(0).unique()) < len(table.body)
+    return Evidence.REPEATED_IDS if repeated else Evidence.NONE
+
+
+def _evidence(source: Source) -> Evidence:
+    try:
+        found = _by_content(replace(source, notes=[], account=Account()))
+    except InputError:  # it is raised again if the part is read
+        found = Evidence.NONE
+    if found == Evidence.SAYS_SO:
+        return found
+    if column_names.EDGE_FILE.search(source.name):
+        return Evidence.NAMED_FOR_EDGES
+    return Evidence.NAMED_FOR_NODES if column_names.NODE_FILE.search(source.name) else found
+
+
+def weigh(sources: list[Source]) -> list[Part]:
+    return [Part(source, _evidence(source)) for source in sources]
+
+
+def split_parts(sources: list[Source], options: ReadOptions, account: Account) -> tuple[Source, list[Part]]:
+    """The part with the edges, and the others."""
+    names = column_names.distinct([source.name for source in sources], 0)
+    if len(sources) == 1 and not options.sheet:
+        return sources[0], []
+    account.record("sheet", None, names)
+    parts = weigh(sources)
+    best = max(part.evidence for part in parts)
+    likely = [index for index, part in enumerate(parts) if part.evidence == best]
+    if not options.sheet and len(likely) > 1 and best < Evidence.NAMED_FOR_EDGES:
+        listed = column_names.listed([names[index] for index in likely])
+        raise AmbiguousInput(f"Any of {listed} could hold the edges.", "sheet", "one of them")
+    chosen = column_names.choose(names, options.sheet, "sheet or file") if options.sheet else likely[0]
+    account.record("sheet", names[chosen])
+    network = parts.pop(chosen).source
+    if parts:
+        network.notes.append(f"Read the edges from {quote(names[chosen])}.")
+    return network, parts

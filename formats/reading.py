@@ -1,0 +1,109 @@
+"""From files to a graph."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.structure.two_mode import project, sides
+from nodelens.formats.documents import json_graphs
+from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.parts import Evidence, Part, split_parts, weigh
+from nodelens.formats.registry import format_of
+from nodelens.formats.source import Source
+from nodelens.formats.tables.kinds import rows_of
+from nodelens.formats.tables.node_table import indexed_by_id, join_nodes, parse_node_table
+from nodelens.formats.unpacking import unpack
+
+FilePath = str | os.PathLike[str]
+
+
+def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
+    parts = [part for file in files for part in unpack(file)]
+    for part in parts:
+        part.options = ReadOptions(encoding=options.encoding, decimal=options.decimal)
+        if part.rows is None and json_graphs.is_list_of_records(part.data):
+            part.rows = json_graphs.records_as_rows(part)
+    return parts
+
+
+def _join_table(graph: Graph, source: Source) -> Graph:
+    try:
+        if not (format := format_of(source)).is_table:
+            raise InputError(f"This is {format.title}, and not a table.")
+        table = parse_node_table(graph, rows_of(source), source)
+        return join_nodes(graph, table, source.notes, quote(source.name))
+    except InputError as error:
+        raise error.detached(f"In the node table {quote(source.name)}: ") from error
+
+
+def _join_part(graph: Graph, part: Part) -> Graph:
+    """A workbook or an archive may also hold notes and other networks, which must not stop the reading."""
+    source, evidence = part
+    if evidence >= Evidence.NAMED_FOR_EDGES:
+        return graph.with_nodes(graph.nodes, [f"Skipped {quote(source.name)}, which holds another network."])
+    try:
+        return _join_table(graph, source)
+    except InputError as error:
+        if evidence == Evidence.NAMED_FOR_NODES or not source.container:
+            raise
+        note = f"Skipped {quote(source.name)}, which is no table of these nodes. {error.__cause__}"
+        return graph.with_nodes(graph.nodes, [note])
+
+
+def read_files(
+    network: Sequence[Source] | Graph,
+    node_tables: Sequence[Source | pd.DataFrame],
+    options: ReadOptions,
+    account: Account,
+) -> Graph:
+    """The network with its node tables joined, and projected if the options ask for that."""
+    if isinstance(network, Graph):
+        graph = network
+    else:
+        source, others = split_parts(_parts_of(network, options), options, account)
+        source.options, source.account = options, account
+        format = format_of(source)
+        graph = format.read(source)
+        if format.is_table and not (graph.n or others or node_tables):
+            raise InputError("The table has a header, but no rows.")
+        graph = reduce(_join_part, others, graph)
+    for table in node_tables:
+        if isinstance(table, pd.DataFrame):
+            graph = join_nodes(graph, indexed_by_id(graph, table), [], "the node table")
+        elif len(parts := _parts_of([table], options)) == 1:
+            graph = _join_table(graph, parts[0])
+        else:
+            graph = reduce(_join_part, weigh(parts), graph)
+    if (found := sides(graph)) is not None:
+        account.record("project", None, found.dropna().unique())
+    return project(graph, options.project) if options.project else graph
+
+
+def _several(given: Any) -> list[Any]:
+    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+
+
+def read(
+    path: FilePath | Sequence[FilePath],
+    nodes: FilePath | pd.DataFrame | Sequence[FilePath | pd.DataFrame] | None = None,
+    directed: bool | None = None,
+    **options: Any,
+) -> Graph:
+    """Open a network file, recognised by its content. Several paths make one graph of edges and node tables.
+
+    ``nodes`` is a table to join by id, or a list of them. ``directed=None`` does as the file says. The other
+    options are the fields of ``ReadOptions``. The graph's ``notes`` say what was assumed, merged or skipped.
+    """
+    for name in options:
+        one_of("An option's name", name, [option.name for option in fields(ReadOptions)])
+    if not (files := [Source.load(Path(one)) for one in _several(path)]):
+        raise InputError("There is no file to read.")
+    tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
+    return read_files(files, tables, ReadOptions(directed, **options), Account())

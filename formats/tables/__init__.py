@@ -1,0 +1,1 @@
+"""Networks and node attributes in rows and cells: text tables, workbooks and Parquet."""

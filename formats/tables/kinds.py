@@ -1,0 +1,72 @@
+"""Which kind of table a text or a sheet holds: edges, adjacency lists or a matrix."""
+
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.source import Source
+from nodelens.formats.tables import adjacency_list, networkx_edgelist
+from nodelens.formats.tables.delimited import split_rows
+from nodelens.formats.tables.edge_table import read_edge_table
+from nodelens.formats.tables.headers import Table, find_table
+from nodelens.formats.tables.matrix import is_matrix, read_matrix
+from nodelens.formats.tables.rows import Rows
+
+KINDS = {"edgelist": "Edge list", "adjlist": "Adjacency list", "matrix": "Matrix"}
+_SHOWN = 30
+
+
+def rows_of(source: Source, sample: bool = False) -> Rows:
+    return split_rows(source, sample) if source.rows is None else source.rows
+
+
+def _kind_of(table: Table, whole: Rows, source: Source) -> str:
+    options = source.options
+    if options.format:
+        return options.format
+    if options.source or options.target or options.weight:
+        return "edgelist"
+    if source.suffix == ".adjlist":
+        return "adjlist"
+    if is_matrix(whole):
+        return "matrix"
+    return "adjlist" if not table.header and adjacency_list.is_adjacency_list(table.body) else "edgelist"
+
+
+def _lists(rows: Rows, table: Table, source: Source) -> Rows:
+    """Above adjacency lists, a row of one word is a lone node, but a sentence is a title."""
+    if source.options.header:
+        return rows.take(rows.lines > source.options.header)
+    above = [" ".join(row) for row in rows.head(table.skipped)]
+    if source.suffix == ".adjlist" or all(len(line.split()) == 1 for line in above):
+        return rows
+    table.note_skipped(source)
+    return rows.take(slice(table.skipped, None))
+
+
+def read(source: Source) -> Graph:
+    account, options = source.account, source.options
+    account.y_up = True
+    if source.rows is None and not options.separator:
+        if networkx_edgelist.recognises(source.text):
+            return networkx_edgelist.read(source)
+        if options.format in (None, "adjlist") and adjacency_list.has_colons(source.text):
+            account.record("format", "adjlist")
+            return adjacency_list.read_adjacency_list(adjacency_list.colon_rows(source), source)
+    rows = rows_of(source)
+    if not len(rows):
+        raise InputError("The file holds no rows, only comments or empty lines.")
+    account.rows = list(zip(rows.lines[:_SHOWN].tolist(), rows.head(_SHOWN), strict=True))
+    account.record("header", None, [0, *rows.lines[:_SHOWN].tolist()])
+    table = find_table(rows, source)
+    account.record("header", int(rows.lines[table.skipped]) if table.header else 0)
+    whole = rows.take(slice(table.skipped, None)).without_margin()
+    account.margin = int(whole.starts[0] - rows.starts[table.skipped])
+    account.record("format", None)
+    kind = _kind_of(table, whole, source)
+    account.record("format", kind)
+    if kind == "adjlist":
+        account.record("header", options.header or 0)
+        return adjacency_list.read_adjacency_list(_lists(rows, table, source), source)
+    if kind == "edgelist":
+        return read_edge_table(table, source)
+    table.note_skipped(source)
+    return read_matrix(whole, source)

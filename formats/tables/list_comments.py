@@ -1,0 +1,33 @@
+"""What the comments of SNAP and KONECT lists say: direction, two modes, size and the names of columns."""
+
+import re
+from typing import NamedTuple
+
+from nodelens.formats import column_names
+
+
+class Declared(NamedTuple):
+    directed: bool
+    two_mode: bool
+    edges: int | None
+    header: list[str] | None
+
+
+def _header(comments: tuple[str, ...], width: int) -> list[str] | None:
+    for comment in reversed(comments):
+        names = re.split(r"\s*[,;\t]\s*" if re.search("[,;\t]", comment) else r"\s+", comment.strip("#% \t"))
+        if len(names) == width and column_names.find_ends(names):
+            return names
+    return None
+
+
+def declared_by(comments: tuple[str, ...], width: int) -> Declared:
+    text = "\n".join(comment.strip() for comment in comments)
+    if konect := re.match(r"%\s*(a?sym|bip)\b.*(?:\n%\s*(\d{1,15})\s+\d+\s+\d+$)?", text, re.MULTILINE):
+        header = ["source", "target", "weight", "time"][: max(width, 2)] if width <= 4 else None
+        return Declared(
+            konect[1] == "asym", konect[1] == "bip", int(konect[2]) if konect[2] else None, header
+        )
+    directed = re.search(r"^#\s*directed\b(?!\s*[:=]\s*(no|false|0))", text, re.IGNORECASE | re.MULTILINE)
+    size = re.search(r"^#\s*Nodes:\s*\d+\s+Edges:\s*(\d{1,15})$", text, re.MULTILINE)
+    return Declared(bool(directed), False, int(size[1]) if size else None, _header(comments, width))

@@ -1,0 +1,49 @@
+"""Parquet: a table whose columns have types."""
+
+import io
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.source import Source
+from nodelens.formats.tables import saving
+from nodelens.formats.tables.typed_rows import rows_from_frame
+
+START = b"PAR1\x15"
+
+
+def tables(source: Source) -> list[Source]:
+    try:
+        file = pq.ParquetFile(io.BytesIO(source.data))
+        limits.check("rows", file.metadata.num_rows, limits.EDGES)
+        limits.check("columns", file.metadata.num_columns, limits.COLUMNS)
+        table = file.read()
+        table.validate(full=True)
+        whole = {kind: pd.Int64Dtype() for kind in (pa.int8(), pa.int16(), pa.int32(), pa.int64())}
+        frame = table.to_pandas(types_mapper=whole.get)
+    except InputError:
+        raise
+    except Exception as error:  # pandas' own metadata can be damaged in any way
+        raise InputError(f"The Parquet file is damaged or cut short ({error}).") from error
+    if frame.index.names != [None] or not isinstance(frame.index, pd.RangeIndex):
+        frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    return [Source(source.name, rows=rows_from_frame(frame), container=source.container)]
+
+
+def _encoded(table: pd.DataFrame) -> bytes:
+    mixed = [name for name, column in table.items() if column.dtype == object]
+    return table.astype(dict.fromkeys(mixed, "str")).to_parquet(index=False)
+
+
+def write_edges(graph: Graph) -> bytes:
+    if "" in graph.ids:
+        raise InputError("A table would not keep an empty id. Write JSON or GraphML.")
+    return _encoded(saving.edge_table(graph))
+
+
+def write_nodes(graph: Graph) -> bytes:
+    return _encoded(saving.node_table(graph))

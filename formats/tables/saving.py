@@ -1,0 +1,54 @@
+"""A graph as a table of edges and a table of nodes, laid out as Gephi reads them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.formats import column_names
+from nodelens.formats.tables.spreadsheet_text import to_csv
+
+
+def _headed(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis(column_names.distinct(list(table.columns), 0), axis=1)
+
+
+def edge_table(graph: Graph) -> pd.DataFrame:
+    edges = graph.edges
+    name = "Direction" if column_names.find(list(edges), ("type",)) is not None else "Type"
+    edges.insert(2, name, "Directed" if graph.directed else "Undirected", allow_duplicates=True)
+    return _headed(edges)
+
+
+def node_table(graph: Graph) -> pd.DataFrame:
+    return _headed(graph.nodes.reset_index(allow_duplicates=True))
+
+
+def needs_node_table(graph: Graph) -> bool:
+    degrees = np.bincount(np.r_[graph.sources, graph.targets], minlength=graph.n)
+    return bool(len(graph.nodes.columns) or not degrees.all())
+
+
+def check_ids_survive(graph: Graph) -> None:
+    """Reading trims a cell, and takes a line break in an id for a stray quote."""
+    trimmed = graph.ids.str.strip()
+    lost = trimmed.duplicated() | (trimmed == "") | trimmed.str.contains("[\r\n\0]")
+    if lost.any():
+        raise InputError(
+            f"A table would not keep the id {graph.ids[lost][0][:40]!r}: it is blank, has a line break, or "
+            "differs from another only by spaces around it. Write JSON or GraphML."
+        )
+
+
+def edges_as_text(separator: str) -> Callable[[Graph], bytes]:
+    def write(graph: Graph) -> bytes:
+        check_ids_survive(graph)
+        return to_csv(edge_table(graph), separator)
+
+    return write
+
+
+def nodes_as_text(separator: str) -> Callable[[Graph], bytes]:
+    return lambda graph: to_csv(node_table(graph), separator)

@@ -1,0 +1,43 @@
+"""A table with typed columns, as rows. Its ids and headers are then found just as in a text."""
+
+import decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from nodelens.formats.tables.rows import Cells, Rows
+from nodelens.formats.tables.values import compact
+
+_PLAIN = {"integer": "Int64", "boolean": "boolean", "floating": "float64", "mixed-integer-float": "float64"}
+
+
+def plainly_typed(column: pd.Series) -> pd.Series:
+    """Numbers, booleans or dates if all values are of one such kind, and otherwise text."""
+    if column.dtype == "category":
+        column = column.astype(object)
+    if column.dtype != object:
+        return compact(column)
+    if isinstance(next(iter(column.dropna()), None), decimal.Decimal):
+        return column.astype(np.float64)
+    try:
+        return compact(column.astype(_PLAIN[pd.api.types.infer_dtype(column)]))
+    except (KeyError, OverflowError, TypeError):  # text, mixed values, or integers beyond 64 bits
+        return column.map(str, na_action="ignore").astype(str)
+
+
+def _texts(column: pd.Series) -> Cells:
+    cells = pa.array(column if column.dtype.kind in "iuf" else column.astype(str), from_pandas=True)
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    return cells.cast(pa.large_string()).fill_null("")
+
+
+def rows_from_frame(frame: pd.DataFrame) -> Rows:
+    """The header is line 1."""
+    columns = tuple(plainly_typed(column) for _, column in frame.reset_index(drop=True).items())
+    height, width = len(frame), len(columns)
+    header = pa.array([str(name) for name in frame.columns], pa.large_string())
+    by_column = pa.concat_arrays([header, *map(_texts, columns)])
+    order = np.r_[np.arange(width), (width + np.arange(height)[:, None] + height * np.arange(width)).ravel()]
+    lines = np.arange(1, height + 2 if width else 1)
+    return Rows(by_column.take(order), width * (lines - 1), np.full(len(lines), width), lines, typed=columns)

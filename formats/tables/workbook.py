@@ -1,0 +1,139 @@
+"""Excel and OpenDocument workbooks, read by calamine and written by XlsxWriter."""
+
+import datetime
+import io
+import math
+import re
+import zipfile
+from typing import Any
+
+import pandas as pd
+import xlsxwriter
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.source import Source
+from nodelens.formats.tables import saving
+from nodelens.formats.tables.rows import Rows
+
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_MOST_ROWS, _MOST_CHARACTERS = 1_048_575, 32_767
+_DECIMAL_COMMA = re.compile(r"\s*-?[\d. ]*\d,(\d{1,2}|\d{4,})\s*")
+
+
+def is_in(archive: zipfile.ZipFile) -> bool:
+    names = set(archive.namelist())
+    if names & {"xl/workbook.xml", "xl/workbook.bin"}:
+        _check_extent(archive)
+        return True
+    if "mimetype" in names and b"spreadsheet" in archive.read("mimetype"):
+        return True
+    if names & {"[Content_Types].xml", "mimetype"}:
+        raise InputError("This is an office document, but not a workbook.")
+    return False
+
+
+def _check_extent(archive: zipfile.ZipFile) -> None:
+    """calamine holds every cell up to the furthest, so one stray entry could fill the memory."""
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            with archive.open(name) as sheet:
+                corner = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', sheet.read(4000))
+            if corner:
+                width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                what = f"cells in a sheet that reaches to {(corner[1] + corner[2]).decode()}"
+                limits.check(what, width * int(corner[2]), limits.CELLS)
+
+
+def _text(value: Any, decimal: str) -> str:
+    if isinstance(value, float):
+        return (
+            str(int(value)) if value.is_integer() and abs(value) < 1e18 else repr(value).replace(".", decimal)
+        )
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+
+
+def _cells(sheet: CalamineSheet) -> list[list[str]]:
+    values = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        if left == right and top < len(values) and left < len(values[top]):
+            for row in values[top + 1 : bottom + 1]:  # a cell merged downward holds for each of its rows
+                row[left] = values[top][left]
+    # Numbers take the decimal mark of those that were typed as text, so that one mark holds for a column.
+    marks = [
+        "," if any(isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value) for value in column) else "."
+        for column in zip(*values, strict=True)
+    ]
+    return [list(map(_text, row, marks)) for row in values]
+
+
+def _part(name: str, cells: list[list[str]], book: Source) -> Source | None:
+    rows, container = Rows.from_lists(cells, range(1, len(cells) + 1)).without_margin(), book.container
+    if not len(rows):
+        return None
+    if rows.width == 1 and all(re.search("[,;\t]", row[0]) for row in rows.take(slice(-20, None)).head(20)):
+        text = "\n".join("".join(row) for row in cells)  # a CSV that Excel opened with the wrong separator
+        return Source(name, text.encode(), container=container or book.name)
+    return Source(name, rows=rows, container=container or book.name)
+
+
+def sheets(source: Source) -> list[Source]:
+    """The sheets that hold anything. Hidden ones count only if no other does."""
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        limits.check("sheets", len(listed), limits.PARTS)
+        found = {
+            sheet.name: _part(sheet.name, _cells(book.get_sheet_by_name(sheet.name)), source)
+            for sheet in listed
+        }
+    except PasswordError as error:
+        raise InputError("The workbook needs a password. Save a copy without one.") from error
+    except (InputError, KeyboardInterrupt, progress.Cancelled):
+        raise
+    except BaseException as error:  # a panic in calamine is no Exception
+        raise InputError(f"The workbook is damaged or cut short ({error}).") from error
+    parts = {name: part for name, part in found.items() if part}
+    if not parts:
+        raise InputError("The workbook is empty.")
+    shown = {sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible}
+    return [part for name, part in parts.items() if name in shown] or list(parts.values())
+
+
+def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
+    """Each value is written by its type, so text never becomes a formula, a link or a number."""
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, len(table.columns) - 1, 16)
+    for place, name in enumerate(table.columns):
+        sheet.write_string(0, place, name, heading)
+    present = table.notna().to_numpy()
+    for row, values in enumerate(zip(*(column.tolist() for _, column in table.items()), strict=True)):
+        if row % 10_000 == 0:
+            progress.report(row / len(table))
+        for place, value in enumerate(values):
+            if not present[row, place]:
+                continue
+            if isinstance(value, bool):
+                sheet.write_boolean(row + 1, place, value)
+            elif isinstance(value, int | float) and math.isfinite(value) and float(value) == value:
+                sheet.write_number(row + 1, place, value)
+            elif len(text := str(value)) <= _MOST_CHARACTERS:
+                sheet.write_string(row + 1, place, text)
+            else:
+                raise InputError(
+                    f"{quote(text)} is longer than the {_MOST_CHARACTERS:,} characters of a cell."
+                )
+
+
+def write(graph: Graph) -> bytes:
+    limits.check("rows for an Excel sheet", max(graph.n, len(graph.sources)), _MOST_ROWS)
+    saving.check_ids_survive(graph)
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as book:
+        heading = book.add_format({"bold": True})
+        _fill(book.add_worksheet("edges"), saving.edge_table(graph), heading)
+        with progress.aside():
+            _fill(book.add_worksheet("nodes"), saving.node_table(graph), heading)
+    return buffer.getvalue()

@@ -1,0 +1,98 @@
+"""From a graph to files."""
+
+import io
+import os
+import secrets
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.documents import gexf, gml, graphml, json_graphs, pajek_writer
+from nodelens.formats.tables import parquet, saving, workbook
+
+
+@dataclass(frozen=True)
+class Writer:
+    title: str
+    write: Callable[[Graph], bytes]
+    write_nodes: Callable[[Graph], bytes] | None = None  # where the nodes need a file of their own
+    y_up: bool = False  # how other programs read the format's positions
+
+
+WRITERS = {
+    ".gexf": Writer("GEXF, for Gephi", gexf.write, y_up=True),
+    ".graphml": Writer("GraphML", graphml.write),
+    ".gml": Writer("GML", gml.write),
+    ".net": Writer("Pajek", pajek_writer.write),
+    ".json": Writer("JSON, node-link", json_graphs.write),
+    ".xlsx": Writer("Excel", workbook.write, y_up=True),
+    ".csv": Writer("CSV", saving.edges_as_text(","), saving.nodes_as_text(","), y_up=True),
+    ".tsv": Writer("TSV", saving.edges_as_text("\t"), saving.nodes_as_text("\t"), y_up=True),
+    ".parquet": Writer("Parquet", parquet.write_edges, parquet.write_nodes, y_up=True),
+}
+
+
+def writer_for(name: str) -> Writer:
+    return WRITERS[one_of("The suffix of the file to write", Path(name).suffix.lower(), WRITERS)]
+
+
+def files_of(graph: Graph, name: str) -> dict[str, bytes]:
+    writer, path = writer_for(name), Path(name)
+    files = {name: writer.write(graph)}
+    if writer.write_nodes and saving.needs_node_table(graph):
+        files[f"{path.stem}-nodes{path.suffix}"] = writer.write_nodes(graph)
+    return files
+
+
+def one_file_of(graph: Graph, name: str) -> tuple[str, bytes]:
+    """A name and its content. Two files come as a zip, which reads back as one graph."""
+    files = files_of(graph, name)
+    if len(files) == 1:
+        return name, files[name]
+    with io.BytesIO() as buffer:
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for member, content in files.items():
+                archive.writestr(member, content)
+        return f"{Path(name).stem}.zip", buffer.getvalue()
+
+
+def with_columns(graph: Graph, columns: pd.DataFrame) -> Graph:
+    """A column of the graph that would be overwritten with other values stays, as "original NAME"."""
+    nodes, columns = graph.nodes, columns.set_axis(columns.index.astype(str))
+    graph.positions(columns.index)
+    for name, column in columns.reindex(graph.ids).rename(columns=str).items():
+        if name in nodes and not nodes[name].equals(column):
+            kept = f"original {name}"
+            while kept in nodes:
+                kept = f"original {kept}"
+            nodes = nodes.rename(columns={name: kept})
+        nodes[name] = column
+    return graph.with_nodes(nodes)
+
+
+def write(
+    graph: Graph, path: str | os.PathLike[str], columns: pd.DataFrame | pd.Series | None = None
+) -> list[Path]:
+    """Save in the format that the suffix names, with further node ``columns`` that are indexed by id.
+
+    Returns the files written: for .csv, .tsv and .parquet, node attributes and lone nodes go to a second
+    one, such as NAME-nodes.csv. A failure leaves earlier files of those names as they were.
+    """
+    path = Path(path)
+    files = files_of(graph if columns is None else with_columns(graph, pd.DataFrame(columns)), path.name)
+    drafts = {path.with_name(name): path.with_name(f".{secrets.token_hex(6)}.part") for name in files}
+    try:
+        for destination, draft in drafts.items():
+            draft.write_bytes(files[destination.name])
+        for destination, draft in drafts.items():
+            draft.replace(destination)
+    except OSError as error:
+        for draft in filter(os.path.exists, drafts.values()):
+            draft.unlink()
+        raise InputError(f"Can't write {quote(path)}: {error.strerror}.") from error
+    return list(drafts)

@@ -1,0 +1,195 @@
+"""The dialog that shows a file's first rows and the choices made in reading it, each open to change.
+
+A menu that is left empty shows what the reader chose. Its values are JSON, so that 0, "" and False differ.
+"""
+
+import json
+from dataclasses import fields, replace
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ALL, Dash, Input, Output, State, ctx, html, no_update, set_props
+
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.merging import REPEATS
+from nodelens.components.page import or_feedback, slot
+from nodelens.components.text import problem
+from nodelens.components.visitor import workspace
+from nodelens.formats.options import SEPARATORS, Account, ReadOptions
+from nodelens.formats.registry import FORMATS
+from nodelens.pages.opening import Request, ask_to_open, reading_for
+from nodelens.workspace.reading import Preview
+
+_ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp1252": "Western (Windows)",
+    "mac_roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+_TITLES: dict[str, dict[Any, str]] = {
+    "directed": {False: "undirected", True: "directed"},
+    "format": {name: format.title for name, format in FORMATS.items()},
+    "encoding": _ENCODINGS,
+    "separator": SEPARATORS,
+    "decimal": {".": "point, 1.5", ",": "comma, 1,5"},
+    "header": {0: "none"},
+    "weight": {"": "none"},
+    "repeats": {name: f"weights: {name}" for name in REPEATS},
+}
+_MENUS = {"import-option": ALL}
+_MOST_COLUMNS = 30
+
+
+def dialog() -> dmc.Modal:
+    return dmc.Modal(id="import-preview", size=880, yOffset="4vh", className="import-preview", zIndex=100)
+
+
+def _title(option: str, value: Any) -> str:
+    if value is None:
+        return {"project": "no", "directed": "as in the file"}.get(option, "choose")
+    if (option, value) == ("encoding", "ascii"):
+        value = "utf_8"
+    return _TITLES.get(option, {}).get(value, f"line {value}" if option == "header" else str(value))
+
+
+def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
+    account, in_doubt = preview.account, getattr(preview.error, "option", None) == option
+    applies = option in (*account.chosen, "directed") or own is not None or in_doubt
+    values = account.offered.get(option, list(_TITLES.get(option, ())))
+    values = list(dict.fromkeys([*values, *[own] * (own is not None)]))
+    return {
+        "data": [{"value": json.dumps(value), "label": _title(option, value)} for value in values],
+        "placeholder": _title(option, None if in_doubt else account.chosen.get(option)),
+        "display": None if applies else "none",
+        "error": in_doubt,
+    }
+
+
+def _first_rows(account: Account, faulty_line: int | None) -> html.Table:
+    header, chosen = account.chosen.get("header") or 0, account.chosen
+    names = account.offered.get("source", [])[:_MOST_COLUMNS]
+    roles = {chosen.get(role): role for role in ("weight", "target", "source")}
+    heads = [""] * (1 + account.margin) + [roles.get(name, "") for name in names]
+
+    def marked(line: int) -> str:
+        kinds = {header: "header-row", faulty_line: "faulty-row"}
+        return kinds.get(line, "skipped-row" if line < header else "")
+
+    rows = [
+        html.Tr(
+            [
+                html.Th(line),
+                *(html.Td(cell[:300], colSpan=1 if len(row) > 1 else 99) for cell in row[:_MOST_COLUMNS]),
+            ],
+            className=marked(line),
+        )
+        for line, row in account.rows
+    ]
+    return html.Table([html.Thead(html.Tr(list(map(html.Th, heads)))) if names else None, html.Tbody(rows)])
+
+
+def _outcome(preview: Preview) -> Any:
+    if preview.error:
+        return problem(getattr(preview.error, "doubt", str(preview.error)))
+    notes = html.Ul([html.Li(note) for note in preview.notes]) if preview.notes else None
+    return html.Section([html.H2(preview.size), notes], className="card", role="status")
+
+
+def _options(listed: list[dict[str, Any]]) -> dict[str, Any]:
+    return {menu["id"]["import-option"]: json.loads(menu.get("value") or "null") for menu in listed}
+
+
+def _show(request: Request) -> tuple[bool, str, Any]:
+    try:
+        reading = reading_for(workspace(), request)[0]
+    except InputError as error:
+        return True, request["name"], problem(str(error))
+    menus = []
+    for option in fields(ReadOptions):
+        own = getattr(reading.options, option.name)
+        menu = dmc.Select(
+            id={"import-option": option.name},
+            label=option.metadata["label"],
+            value=None if own is None else json.dumps(own),
+            clearable=True,
+            size="xs",
+            **_menu_state(option.name, own, Preview(Account())),
+        )
+        menus.append(menu)
+    buttons = [
+        dmc.Button(
+            "Join it to the open graph", id="import-join", variant="default", size="xs", display="none"
+        ),
+        dmc.Button("Cancel", id="import-cancel", variant="default", size="xs"),
+        dmc.Button("Open", id="import-open", size="xs", disabled=True),
+    ]
+    parts = [
+        html.Div(id="first-rows", className="first-rows", tabIndex="0"),
+        html.Div(menus, className="import-options"),
+        slot("preview"),
+        html.Footer(buttons),
+    ]
+    return True, f"How to read {reading.name}", html.Div(parts, className="stack", key=request["stamp"])
+
+
+def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool]:
+    options, ready = _options(ctx.inputs_list[0]), []
+
+    def draw() -> Any:
+        space = workspace()
+        reading = replace(reading_for(space, request)[0], options=ReadOptions(**options))
+        preview = space.jobs.result(
+            "preview", (request["stamp"], reading.options), "Reading", reading.preview
+        )
+        for option, own in options.items():
+            set_props({"import-option": option}, _menu_state(option, own, preview))
+        rows = _first_rows(preview.account, preview.error.line if preview.error else None)
+        set_props("first-rows", {"children": rows, "hidden": not preview.account.rows})
+        joinable = request["kind"] == "file" and preview.account.lists_nodes
+        set_props("import-join", {"display": None if joinable else "none"})
+        ready.append(not preview.error)
+        return _outcome(preview)
+
+    return or_feedback(draw), not any(ready)
+
+
+def _finish(_open: int, _join: int, _cancel: int, _values: list[Any], request: Request) -> Any:
+    if not ctx.triggered[0]["value"]:
+        return no_update
+    if ctx.triggered_id == "import-open":
+        ask_to_open(**{**request, "options": _options(ctx.states_list[0])})
+    elif ctx.triggered_id == "import-join":
+        ask_to_open("node table", request["name"], uploads=request["uploads"])
+    workspace().jobs.clear("preview")
+    return False
+
+
+def register(app: Dash) -> None:
+    request = State("to-preview", "data")
+    shown = [Output("import-preview", part) for part in ("opened", "title", "children")]
+    app.callback(*shown, Input("to-preview", "data"), prevent_initial_call=True)(_show)
+    app.callback(
+        Output("preview", "children"),
+        Output("import-open", "disabled"),
+        Input(_MENUS, "value"),
+        Input("preview-wake", "data"),
+        request,
+    )(_update)
+    app.callback(
+        Output("import-preview", "opened", allow_duplicate=True),
+        *(Input(f"import-{action}", "n_clicks") for action in ("open", "join", "cancel")),
+        State(_MENUS, "value"),
+        request,
+        prevent_initial_call=True,
+    )(_finish)

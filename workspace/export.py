@@ -1,0 +1,69 @@
+"""An open graph as a file, with its computed columns and the look that it has on screen."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.columns import PIXELS_A_UNIT
+from nodelens.formats import looks
+from nodelens.formats.writing import one_file_of, with_columns, writer_for
+from nodelens.workspace.appearance import TOP_OF_SCALE
+from nodelens.workspace.open_graph import OpenGraph
+
+_SMALLEST, _LARGEST = 8, 36  # a node's size, in the units of its position
+
+
+class View(NamedTuple):
+    colour: str  # a column, or "" for none
+    size: str
+    palette: dict[str, str]
+
+
+def _positions(opened: OpenGraph, y_up: bool) -> dict[str, object]:
+    placement, look = opened.placement(), opened.file_look
+    while not placement.job.wait(0.1):
+        progress.report()
+    positions = placement.positions()
+    if positions is None:
+        return {}
+    if look.axes == ("x", "y") and look.y_up == y_up and np.array_equal(positions, look.positions):  # type: ignore[arg-type]
+        return {}
+    x, y = np.round(PIXELS_A_UNIT * positions.astype(np.float64), 3).T
+    return {"x": x, "y": -y if y_up else y}
+
+
+def _colours(opened: OpenGraph, view: View) -> list[str | None]:
+    codes, legend = opened.colouring(view.colour)
+    table: list[str | None] = [view.palette.get(f"hue-{code}") for code in range(256)]
+    if legend["kind"] == "scale":
+        stops = np.array(
+            [list(bytes.fromhex(one[1:])) for name, one in view.palette.items() if "scale" in name]
+        )
+        places = np.linspace(0, len(stops) - 1, TOP_OF_SCALE + 1)
+        channels = [np.interp(places, range(len(stops)), channel) for channel in stops.T]
+        table[: TOP_OF_SCALE + 1] = map(looks.hex_of_channels, *channels)
+    return [table[code] for code in codes.tolist()]
+
+
+def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
+    """What the file already has, and the view shows as it is, stays as it is."""
+    columns = _positions(opened, y_up)
+    if view.colour and view.colour != looks.column_for(opened.graph.nodes, "color"):
+        columns["color"] = _colours(opened, view)
+    if view.size and view.size != opened.file_look.size:
+        shares = opened.sizes(view.size)[0].astype(np.float64)
+        columns["size"] = np.round(_SMALLEST + (_LARGEST - _SMALLEST) * shares, 2)
+    return pd.DataFrame(columns, opened.graph.ids)
+
+
+def exported(opened: OpenGraph, suffix: str, view: View | None) -> tuple[str, bytes]:
+    """The file's name and its content."""
+    name = opened.file_stem + suffix
+    drawn = _drawn(opened, view, writer_for(name).y_up) if view else None
+    nodes = opened.node_table()
+    for column in nodes.select_dtypes("category"):
+        nodes[column] = nodes[column].astype(object).convert_dtypes()
+    graph = opened.graph.with_nodes(nodes)
+    return one_file_of(graph if drawn is None else with_columns(graph, drawn), name)
