@@ -51,9 +51,9 @@ __all__ = [
     "predict_links",
     "project",
     "propagate",
-    "sides",
     "random_like",
     "sample_labels",
+    "sides",
     "summary",
     "watts_strogatz",
 ]

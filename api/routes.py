@@ -14,6 +14,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.components.numbers import cell_texts
 from nodelens.components.palette import palette
 from nodelens.components.visitor import workspace
+from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.workspace import appearance
 from nodelens.workspace.export import View, exported
@@ -163,7 +164,7 @@ def download_table(key: str, name: str) -> Response:
     if name == "nodes":
         frame = opened.node_table().reset_index(allow_duplicates=True)
     elif name == "edges":
-        frame = opened.graph.edges
+        frame = edge_table(opened.graph)
     else:
         frame = (opened.tables.get(name) or flask.abort(404)).frame
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")

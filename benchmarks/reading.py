@@ -30,12 +30,12 @@ def edge_table(rows: int) -> pd.DataFrame:
 def race(rows: int, folder: Path, with_peer: bool) -> tuple[float, float]:
     table, ours, theirs = edge_table(rows), folder / "edges.csv", folder / "edges.ncol"
     table.to_csv(ours, index=False)
-    our_time, graph = timed(lambda: nl.read(ours), seconds=8)
+    our_time, graph = timed(lambda: nl.read(ours), seconds=60)
     assert graph.m == rows
     if not with_peer:
-        return our_time, np.nan
+        return our_time, 0
     table.to_csv(theirs, sep=" ", header=False, index=False)
-    their_time, peer = timed(lambda: igraph.Graph.Read_Ncol(str(theirs), directed=False), seconds=8)
+    their_time, peer = timed(lambda: igraph.Graph.Read_Ncol(str(theirs), directed=False), seconds=60)
     assert (list(graph.ids), graph.m) == (peer.vs["name"], peer.ecount())
     return our_time, their_time
 
@@ -46,7 +46,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for rows in (100_000, 1_000_000, 10_000_000):
             ours, theirs = times[rows] = race(rows, Path(folder), with_peer=rows <= 1_000_000)
-            print(f"{rows:12,}{ours:9.3f}s{theirs:9.3f}s{theirs / ours:7.1f}×", flush=True)
+            peer = f"{theirs:9.3f}s{theirs / ours:7.1f}×" if theirs else ""
+            print(f"{rows:12,}{ours:9.3f}s{peer}", flush=True)
     growths = [times[10 * rows][0] / times[rows][0] for rows in (100_000, 1_000_000)]
     print("Ten times the rows cost {:.1f} and then {:.1f} times as much.".format(*growths))
     ours, theirs = times[1_000_000]

@@ -18,6 +18,11 @@ WEIGHTS = ("weight", "weights", "value", "strength", "count", "frequency", "freq
 TOTALS = ("total", "totals", "sum", "grandtotal", "all", "summe", "gesamt")
 IDS = ("id", "nodeid", "node", "vertex", "key", "name")
 TELLING = (*WEIGHTS, "id", "nodeid", "label", "name", "type", "date")  # a row with one of these is a header
+ROLES = (
+    "u", "v", "node", "vertex", "person", "people", "friend", "user", "actor", "member", "student", "author",
+    "character", "employee", "manager", "neighbour", "neighbor", "partner", "contact", "item", "group",
+    "event", "movie", "film", "paper", "product", "company", "gene", "protein", "city", "country",
+)  # fmt: skip
 NODE_FILE = re.compile(r"node|vert[ie]|label|attr|class|feat|knoten", re.IGNORECASE)
 EDGE_FILE = re.compile(r"edge|link|\bties\b|\barcs\b|adj|matrix|kanten|^out\.", re.IGNORECASE)
 

@@ -1,4 +1,4 @@
-"""Positions, colours and sizes. Whatever a format calls them, they become the columns x, y, color and size."""
+"""Positions, colours and sizes. Whatever a format calls them, they become x, y, color and size."""
 
 import re
 

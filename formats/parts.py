@@ -11,17 +11,18 @@ from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import find_table
 from nodelens.formats.tables.kinds import rows_of
-from nodelens.formats.tables.matrix import is_matrix
+from nodelens.formats.tables.matrix_layout import has_one_mode, is_matrix
 
 
 class Evidence(IntEnum):
     """How sure it is that a part holds the edges."""
 
     NAMED_FOR_NODES = 0
-    NONE = 1
-    REPEATED_IDS = 2
-    NAMED_FOR_EDGES = 3
-    SAYS_SO = 4
+    LISTS_IDS = 1
+    NONE = 2
+    COULD_BE_EDGES = 3
+    NAMED_FOR_EDGES = 4
+    SAYS_SO = 5
 
 
 class Part(NamedTuple):
@@ -38,10 +39,13 @@ def _by_content(source: Source) -> Evidence:
     table = find_table(rows, source)
     if column_names.find_ends(table.header or []):
         return Evidence.SAYS_SO
-    if len(rows) <= rows.width + 30 and is_matrix(rows.take(slice(table.skipped, None))):
-        return Evidence.NAMED_FOR_EDGES
-    repeated = len(table.body.column(0).unique()) < len(table.body)
-    return Evidence.REPEATED_IDS if repeated else Evidence.NONE
+    repeats = len(table.body.column(0).unique()) < len(table.body)
+    whole = rows.take(slice(table.skipped, None)).without_margin()
+    if not repeats and column_names.find(whole.row(0)[:1], column_names.IDS) == 0 and not has_one_mode(whole):
+        return Evidence.LISTS_IDS
+    if is_matrix(whole):
+        return Evidence.NAMED_FOR_EDGES if has_one_mode(whole) else Evidence.COULD_BE_EDGES
+    return Evidence.COULD_BE_EDGES if repeats else Evidence.NONE
 
 
 def _evidence(source: Source) -> Evidence:

@@ -12,7 +12,7 @@ import pandas as pd
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
-from nodelens.formats.documents import json_graphs
+from nodelens.formats.documents import json_values
 from nodelens.formats.options import Account, ReadOptions
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.registry import format_of
@@ -20,6 +20,7 @@ from nodelens.formats.source import Source
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import indexed_by_id, join_nodes, parse_node_table
 from nodelens.formats.unpacking import unpack
+from nodelens.formats.writing import node_file_name
 
 FilePath = str | os.PathLike[str]
 
@@ -28,8 +29,8 @@ def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
     parts = [part for file in files for part in unpack(file)]
     for part in parts:
         part.options = ReadOptions(encoding=options.encoding, decimal=options.decimal)
-        if part.rows is None and json_graphs.is_list_of_records(part.data):
-            part.rows = json_graphs.records_as_rows(part)
+        if part.rows is None and json_values.is_list_of_records(part.data):
+            part.rows = json_values.records_as_rows(part)
     return parts
 
 
@@ -106,4 +107,12 @@ def read(
     if not (files := [Source.load(Path(one)) for one in _several(path)]):
         raise InputError("There is no file to read.")
     tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
-    return read_files(files, tables, ReadOptions(directed, **options), Account())
+    graph = read_files(files, tables, ReadOptions(directed, **options), Account())
+    first = Path(_several(path)[0])
+    if len(files) + len(tables) == 1 and os.path.exists(
+        beside := first.with_name(node_file_name(first.name))
+    ):
+        return graph.with_nodes(
+            graph.nodes, [f"{quote(beside.name)} lies beside this file. Open both to join it."]
+        )
+    return graph

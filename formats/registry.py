@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import arrays, matrix_market
-from nodelens.formats.documents import dl, dot, gexf, gml, graphml, json_graphs, pajek, sif
+from nodelens.formats.documents import dl, dot, gexf, gml, graphml, json_graphs, sif
+from nodelens.formats.documents.pajek import reader as pajek
 from nodelens.formats.source import Source
 from nodelens.formats.tables import kinds
 

@@ -12,7 +12,8 @@ import pandas as pd
 
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.documents import gexf, gml, graphml, json_graphs, pajek_writer
+from nodelens.formats.documents import gexf, gml, graphml, json_writer
+from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.tables import parquet, saving, workbook
 
 
@@ -29,7 +30,7 @@ WRITERS = {
     ".graphml": Writer("GraphML", graphml.write),
     ".gml": Writer("GML", gml.write),
     ".net": Writer("Pajek", pajek_writer.write),
-    ".json": Writer("JSON, node-link", json_graphs.write),
+    ".json": Writer("JSON, node-link", json_writer.write),
     ".xlsx": Writer("Excel", workbook.write, y_up=True),
     ".csv": Writer("CSV", saving.edges_as_text(","), saving.nodes_as_text(","), y_up=True),
     ".tsv": Writer("TSV", saving.edges_as_text("\t"), saving.nodes_as_text("\t"), y_up=True),
@@ -41,11 +42,15 @@ def writer_for(name: str) -> Writer:
     return WRITERS[one_of("The suffix of the file to write", Path(name).suffix.lower(), WRITERS)]
 
 
+def node_file_name(name: str) -> str:
+    return f"{Path(name).stem}-nodes{Path(name).suffix}"
+
+
 def files_of(graph: Graph, name: str) -> dict[str, bytes]:
-    writer, path = writer_for(name), Path(name)
+    writer = writer_for(name)
     files = {name: writer.write(graph)}
     if writer.write_nodes and saving.needs_node_table(graph):
-        files[f"{path.stem}-nodes{path.suffix}"] = writer.write_nodes(graph)
+        files[node_file_name(name)] = writer.write_nodes(graph)
     return files
 
 

@@ -66,6 +66,16 @@ class Dashboard:
         self.until(lambda: [one for one in self.all("[role=option]") if one.text == option])[0].click()
         self.settle()
 
+    def menu(self, label):
+        """One of the import preview's."""
+        found = (one for one in self.all(".import-options .mantine-Select-root") if one.text == label)
+        return next(found).find_element("css selector", "input")
+
+    def set_menu(self, label, option):
+        self.menu(label).click()
+        self.until(lambda: [one for one in self.all("[role=option]") if one.text == option])[0].click()
+        self.settle()
+
     def choose(self, role, column):
         Select(self.find(f"select[name={role}]")).select_by_value(column)
         self.settle()

@@ -131,7 +131,7 @@ class OpenGraph:
         )
 
     def inherit(self, earlier: "OpenGraph") -> None:
-        """Keep the positions of an earlier reading of the same nodes and edges, unless this brings its own."""
+        """Keep the positions of an earlier reading of the same nodes and edges, unless this has its own."""
         if self.file_look.axes != earlier.file_look.axes:
             return
         if earlier.graph.ids.equals(self.graph.ids) and earlier.has_edges_of(self.graph):

@@ -1,5 +1,7 @@
 """Graphs with two kinds of node, such as people and events, and their projection onto one kind."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -28,6 +30,8 @@ def sides(graph: Graph) -> pd.Series | None:
                 codes[own[gaps]] = 1 - codes[other[gaps]]
             if len(names) == 2 and (codes[tails] + codes[heads] == 1).all():
                 return graph.series(names.array.take(codes, allow_fill=True), str(column.name))
+    if np.isin(tails[:1000], heads[:1000]).any():  # spares most graphs the full check
+        return None
     is_target = np.zeros(graph.n, bool)
     is_target[heads] = True
     if is_target[tails].any() or not 1 < is_target.sum() < graph.n - 1:
@@ -60,7 +64,7 @@ def project(graph: Graph, side: object) -> Graph:
     work = np.cumsum(incidence @ sizes)
     bounds = np.r_[0, np.flatnonzero(np.diff(work // _PAIRS_A_CHUNK)) + 1, len(members)]
     pieces, total = [], 0
-    for first, last in zip(bounds[:-1], bounds[1:], strict=True):
+    for first, last in pairwise(bounds):
         progress.report(first / len(members))
         pieces.append(sparse.triu(incidence[first:last] @ back, first + 1, format="csr"))
         total += pieces[-1].nnz

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from nodelens.algorithms import limits
@@ -145,7 +146,7 @@ class _Parser:
         given = self._attributes()
         for node in ends[0] if len(ends) == 1 else ():
             self.nodes[node].update(given)
-        for tails, heads in zip(ends, ends[1:], strict=False):
+        for tails, heads in pairwise(ends):
             limits.check("edges", len(self.edges) + len(tails) * len(heads), limits.EDGES)
             for tail, head in ((tail, head) for tail in tails for head in heads):
                 pair = (tail, head) if self.directed else frozenset((tail, head))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from html.entities import name2codepoint
 from typing import Any
 
+from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph, present_values
 from nodelens.formats import looks
@@ -79,6 +80,7 @@ def _items(source: Source) -> Iterator[tuple[str, dict[str, Any], int]]:
         elif kind == "close" and path:
             closed = path.pop()
             if path == ["graph"]:
+                progress.report(counted_to / len(text))
                 yield closed, item, line
             elif not path and closed == "graph":
                 yield "", settings, line
@@ -137,7 +139,8 @@ def _literal(value: Any) -> str:
         )
     if isinstance(value, int):
         return str(int(value))
-    return '"' + re.sub(r'[^ -~]|[&"]', lambda match: f"&#{ord(match[0])};", str(value)) + '"'
+    text = str(value).replace("&", "&amp;").replace('"', "&quot;")
+    return '"' + re.sub("[^ -~]", lambda match: f"&#{ord(match[0])};", text) + '"'
 
 
 def _keys(names: list[str], reserved: tuple[str, ...]) -> list[str]:

@@ -13,6 +13,7 @@ import pandas as pd
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
 
+from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.source import Source
 
@@ -70,10 +71,11 @@ def elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element]:
     parser.setFeature(feature_external_ges, False)  # which is never fetched
     text = source.text.lstrip()  # XML allows nothing before its declaration
     blank_lines = source.text.count("\n", 0, len(source.text) - len(text))
-    collector = _Collector(wanted, lambda: parser.getLineNumber() + blank_lines)
+    collector = _Collector(wanted, lambda: (parser.getLineNumber() or 1) + blank_lines)
     parser.setContentHandler(collector)
     try:
         for start in range(0, len(text), _CHUNK):
+            progress.report(start / len(text))
             parser.feed(text[start : start + _CHUNK])
             yield from collector.finished
             collector.finished.clear()
@@ -82,7 +84,7 @@ def elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element]:
     except SAXParseException as error:
         raise InputError(
             f"The XML is broken ({error.getMessage()}). Is the file cut short?",
-            error.getLineNumber() + blank_lines,
+            (error.getLineNumber() or 1) + blank_lines,
         ) from error
     except DefusedXmlException as error:
         raise InputError(

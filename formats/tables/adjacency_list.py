@@ -10,9 +10,11 @@ import pyarrow.compute as pc
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.merging import Edges, is_mirrored
+from nodelens.formats.column_names import find_ends
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.edge_columns import has_arrows
+from nodelens.formats.tables.headers import Table, occurs_in
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Cells, Rows, is_empty
 from nodelens.formats.tables.values import is_number
@@ -62,6 +64,29 @@ def _pairs(rows: Rows) -> tuple[pd.Index, Edges]:
 
 def _repeats(cells: Cells) -> bool:
     return len(cells.unique()) < len(cells)
+
+
+def are_whole_lists(rows: Rows) -> bool:
+    """Whether each neighbour has a row of its own and no row names one twice, which no matrix would do."""
+    if rows.width < 3 or len(rows) < 3 or _repeats(rows.take(slice(1000)).column(0)):
+        return False
+    sample = rows.head(50)
+    if any(len(set(row[1:])) < len(row) - 1 or "" in row for row in sample):
+        return False
+    if not pc.all(pc.is_in(rows.flat()[0], rows.column(0))).as_py():
+        return False
+    return bool((rows.widths != rows.width).any()) or is_mirrored(_pairs(rows)[1])
+
+
+def without_title(rows: Rows, table: Table, source: Source) -> Table:
+    """Whole lists have no header, so a row above them that names none of their nodes is a title."""
+    first, rest = rows.row(table.skipped), rows.take(slice(table.skipped + 1, None))
+    if source.options.header is None and not rows.typed and len(first) > 1 and not occurs_in(rest, first):
+        ragged = len(rest) > 2 and rest.widths.min() < rest.width
+        lone_nodes = rest.width == 2 and ragged and is_adjacency_list(rest)
+        if not find_ends(first) and (lone_nodes or are_whole_lists(rest)):
+            return Table(None, rest, table.skipped + 1)
+    return table
 
 
 def is_adjacency_list(rows: Rows) -> bool:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -29,6 +30,10 @@ def _cut(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells if cell.strip()]
 
 
+def _is_header(row: list[str]) -> bool:
+    return bool(find_ends(row)) or (len(row) > 1 and row[0].lower() == "id")
+
+
 def guess_separator(text: str, suffix: str) -> str:
     lines = [line for line in text[:_SAMPLE].split("\n") if line.strip(" \t,;|")][:1000]
     lines = ([line for line in lines if not line.lstrip().startswith(("#", "%"))] or lines)[:200]
@@ -37,20 +42,22 @@ def guess_separator(text: str, suffix: str) -> str:
     cut = {separator: [_cut(line, separator) for line in lines] for separator in SEPARATORS}
     split = {separator: sum(len(row) > 1 for row in rows) for separator, rows in cut.items()}
     for separator, rows in cut.items():
-        if any(find_ends(row) for row in rows[:30]) and (
-            separator != " " or not any(list(split.values())[:-1])
-        ):
+        if any(map(_is_header, rows[:30])) and (separator != " " or not any(list(split.values())[:-1])):
             return separator
     best = max(list(SEPARATORS)[:-1], key=lambda separator: split[separator])
-    spaces_agree = len({len(row) for row in cut[" "]}) == 1
-    if best == "\t" and spaces_agree and split["\t"] < len(lines):
+    first_split = next((index for index, row in enumerate(cut[best]) if len(row) > 1), 0)
+    unsplit = [row[0] for row in cut[best][first_split:] if len(row) == 1]
+    if best == "\t" and unsplit and len({len(row) for row in cut[" "][first_split:]}) == 1:
         return " "  # tabs on some lines and spaces on others
+    if not set(unsplit).isdisjoint(cell for row in cut[best] if len(row) > 1 for cell in row):
+        return best  # lone nodes, which other rows name
     if best == "," and all(
         re.search(r"\S\s+[^\s,]+\s+-?\d+(,\d+)?\s*$", line) and line.count(",") < 2
         for line in lines[1:] or lines
     ):
         return " "  # the commas are decimal ones
-    return best if split[best] and (2 * split[best] >= len(lines) or len(cut[best][-1]) > 1) else " "
+    common = 2 * split[best] >= len(lines) or len(cut[best][-1]) > 1 or split[best] >= split[" "]
+    return best if split[best] and common else " "
 
 
 def _comment_lines(lines: pa.Array, separator: str) -> Array:
@@ -69,7 +76,8 @@ def _comment_lines(lines: pa.Array, separator: str) -> Array:
     return marked
 
 
-def _quoted_rows(lines: list[str], comments: Array, separator: str) -> Rows:
+def _quoted_rows(lines: list[str], comments: Array, separator: str) -> tuple[list[list[str]], list[int]]:
+    """The rows, and the line on which each starts."""
     rows: list[list[str]] = []
     numbers: list[int] = []
     next_line = 0
@@ -78,7 +86,7 @@ def _quoted_rows(lines: list[str], comments: Array, separator: str) -> Rows:
         for index, line in enumerate(lines):
             if index == next_line and comments[index]:  # inside a quoted cell, a # is text
                 line = ""
-            yield (line.replace("\t", " ").strip() if separator == " " else line) + "\n"
+            yield (line.replace("\t", " ") if separator == " " else line) + "\n"
         yield _END
 
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True)
@@ -91,7 +99,33 @@ def _quoted_rows(lines: list[str], comments: Array, separator: str) -> Rows:
         raise InputError("A quote opens here and is never closed.", next_line + 1) from error
     if rows.pop() != [_END]:
         raise InputError("A quote opens here and is never closed. Is the file cut short?", numbers[-1])
-    return Rows.from_lists(rows, numbers[:-1])
+    return rows, numbers[:-1]
+
+
+def _split(lines: pa.Array, separator: str) -> pa.ListArray:
+    if separator == " ":
+        return pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
+    return pc.split_pattern(lines, separator)
+
+
+def _rows(lines: pa.Array, comments: Array, separator: str, has_quotes: bool) -> Rows:
+    """Python's csv module is slow, so it gets only the lines whose quotes matter."""
+    kept, numbers = lines.filter(~comments) if comments.any() else lines, np.flatnonzero(~comments) + 1
+    if not has_quotes:
+        return Rows.from_arrow(_split(kept, separator), numbers)
+    mark = r"\s" if separator == " " else rf"\x{{{ord(separator):x}}}"
+    cell = rf'("[^"{mark}]{"+" if separator == " " else "*"}"|[^"{mark}]*)'
+    hard = ~matches(kept, f"^{cell}({mark}{cell})*$")
+    hard_lines = kept.filter(hard).to_pylist()
+    if not any(line.count('"') % 2 for line in hard_lines):
+        with suppress(InputError):
+            parsed, _ = _quoted_rows(hard_lines, np.zeros(len(hard_lines), bool), separator)
+            if len(parsed) == len(hard_lines):  # no cell runs over a line's end
+                easy = _split(pc.replace_substring(kept.filter(~hard), '"', ""), separator)
+                both = pa.concat_arrays([easy, pa.array(parsed, easy.type)])
+                order = np.where(hard, len(easy) + np.cumsum(hard), np.cumsum(~hard)) - 1
+                return Rows.from_arrow(both.take(order), numbers)
+    return Rows.from_lists(*_quoted_rows(lines.to_pylist(), comments, separator))
 
 
 def split_rows(source: Source, sample: bool = False) -> Rows:
@@ -111,17 +145,9 @@ def split_rows(source: Source, sample: bool = False) -> Rows:
     if "---" in text[:_SAMPLE]:  # the rules of a table in Markdown or from a database's shell
         text = re.sub(r"(?m)^[ |+:]*---[-|+: ]*$", "", text)
     lines = pc.split_pattern(pa.array([text]), "\n").flatten()
+    lines = lines[:-1] if text.endswith("\n") else lines
     comments = _comment_lines(lines, separator) if "#" in text or "%" in text else np.zeros(len(lines), bool)
-    kept = lines.filter(~comments) if comments.any() else lines
-    if '"' in text and pc.any(pc.match_substring(kept, '"')).as_py():
-        rows = _quoted_rows(lines.to_pylist(), comments, separator)
-    else:
-        cells = (
-            pc.utf8_split_whitespace(pc.utf8_trim_whitespace(kept))
-            if separator == " "
-            else pc.split_pattern(kept, separator)
-        )
-        rows = Rows.from_arrow(cells, np.flatnonzero(~comments) + 1)
+    rows = _rows(lines, comments, separator, has_quotes='"' in text)
     if comments.any():
         source.notes.append(f"Skipped {counted(int(comments.sum()), 'comment line')}.")
     if "'" in text:

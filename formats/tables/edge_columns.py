@@ -142,6 +142,6 @@ def direction_column(
             return index, matches(spellings, f"^({yes})$")[which]
         if 2 * matches(spellings, "directed$")[which].sum() > len(known) and source.options.directed is None:
             odd = int(known.argmin())
-            doubt = f"The column {quote(names[index])} gives directions, but here it says {quote(encoded[odd].as_py())}."
+            doubt = f"{quote(names[index])} gives directions, but here it says {quote(encoded[odd].as_py())}."
             raise AmbiguousInput(doubt, "directed", "overrule the column", int(table.body.lines[odd]))
     return None

@@ -15,7 +15,7 @@ from nodelens.formats.matrices import two_mode_nodes
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.edge_columns import direction_column, end_columns, weight_column
-from nodelens.formats.tables.headers import Table, occurs_in
+from nodelens.formats.tables.headers import Table, occurs_in, stands_out
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.list_comments import Declared, declared_by
 from nodelens.formats.tables.rows import Rows, is_empty
@@ -33,7 +33,7 @@ def _ends(body: Rows, columns: tuple[int, int]) -> tuple[pd.Index, Array]:
 
     if (short := body.widths <= max(columns)).any():
         raise refuse(int(short.argmax()))
-    places = np.empty((len(body), 2), np.int64)
+    places = np.empty((len(body), 2), body.starts.dtype)
     for end, column in enumerate(columns):
         places[:, end] = body.starts + column
     ids, codes = number_ids(body.cells, places.ravel())
@@ -52,8 +52,12 @@ def _without_extra_rows(table: Table, ends: tuple[int, int], source: Source) -> 
     body, header = table.body, table.header
     if not header or max(ends) >= len(header) or body.typed or not len(body):
         return table
-    alike = np.flatnonzero(pc.equal(body.column(ends[0]), header[ends[0]]).to_numpy(zero_copy_only=False))
-    extra = [row for row in alike.tolist() if body.row(row) == header]
+    alike = (
+        pc.indices_nonzero(pc.equal(body.cells, header[ends[0]])).to_numpy().astype(body.starts.dtype)
+        - ends[0]
+    )
+    rows = np.searchsorted(body.starts, alike[alike >= body.starts[0]], "right") - 1
+    extra = [row for row in np.unique(rows).tolist() if body.row(row) == header]
     if extra:
         source.notes.append(f"Skipped {counted(len(extra), 'repeat')} of the header.")
     last = body.row(len(body) - 1) + [""] * len(header)
@@ -80,11 +84,14 @@ def _check_whole(body: Rows, declared: Declared, source: Source) -> None:
 
 def _check_first_row(table: Table, ends: tuple[int, int], ids: pd.Index, source: Source) -> None:
     body = table.body
-    only_words = len(body) == 1 and body.width > 3 and not is_number(body.row(0)).any()
-    if table.header or source.options.header is not None or not (only_words or 2 * len(ids) < len(body)):
+    if table.header or source.options.header is not None:
         return
-    first = [body.row(0)[column] for column in ends]
-    if not is_number(first).any() and not occurs_in(body.take(slice(1, None)), first):
+    first, below = [body.row(0)[column] for column in ends], body.take(slice(1, None))
+    only_words = len(body) == 1 and body.width > 3 and not is_number(body.row(0)).any()
+    odd = len(body) > 2 and stands_out(first, below)
+    well_linked = 2 * len(ids) < len(body)  # so that a lone pair would be a surprise
+    suspect = (only_words or odd or well_linked) and not is_number(first).all()
+    if suspect and not occurs_in(below, first):
         doubt = f"{quote(', '.join(first))} could be a header or an edge: no other row has these names."
         raise AmbiguousInput(doubt, "header", f"{body.lines[0]}, or to 0 for none", int(body.lines[0]))
 

@@ -1,5 +1,6 @@
 """Where a table starts, and whether its first row names the columns."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from nodelens.formats.tables.rows import Rows, is_empty
 from nodelens.formats.tables.values import is_missing, is_number
 
 _SEARCHED = 30
+_SMALL_WORDS = frozenset(("in", "of", "the", "for", "and", "by", "between", "among", "with", "on"))
 
 
 class Table(NamedTuple):
@@ -44,29 +46,84 @@ class Table(NamedTuple):
 
 def occurs_in(rows: Rows, texts: list[str]) -> bool:
     """Whether any of ``texts`` stands in the first two columns."""
-    wanted = pa.array(texts, pa.string())
+    cells = rows.cells[int(rows.starts[0]) if len(rows) else 0 :]
+    wanted = pa.array(texts, cells.type)
+    if not pc.any(pc.is_in(cells, wanted)).as_py():  # as for a header, and far quicker to find out
+        return False
     return any(pc.any(pc.is_in(rows.column(index), wanted)).as_py() for index in (0, 1))
 
 
+def _is_prose(row: list[str], separator: str) -> bool:
+    """Like "Source: a survey" or, where spaces separate, "Friends in class"."""
+    if re.match(r"\w+( \w+){0,2}:( |$)", row[0]):
+        return True
+    return separator == " " and len(row) > 2 and not _SMALL_WORDS.isdisjoint(row[1:])
+
+
+def _style(name: str) -> tuple[bool, ...]:
+    return name.islower(), name.isupper(), any(map(str.isdigit, name)), " " in name
+
+
+def stands_out(names: list[str], below: Rows) -> bool:
+    """Whether any is spelled unlike all ids at the end of the table: in case, digits or spaces."""
+    sample = below.take(slice(-200, None))
+    usual = {_style(cell) for index in (0, 1) for cell in sample.column(index).to_pylist() if cell}
+    return not usual.issuperset(map(_style, names))
+
+
+def _is_title(row: list[str], below: Rows, apart: bool) -> bool:
+    """A title names no node, and reads or stands unlike the rows. ``apart`` if an empty line follows."""
+    filled = [cell for cell in row if cell]
+    if len(filled) == 1:
+        return below.width > 1 and not occurs_in(below, filled)
+    if column_names.find_ends(row[:3]) and below.separator != " ":
+        return False
+    if is_number(row[:1])[0] or not row[0] or occurs_in(below, row[:1]):
+        return False
+    if _is_prose(row, below.separator) and not _is_prose(below.row(len(below) - 1), below.separator):
+        return True
+    if _names_columns(row):
+        return False
+    widths = below.widths[-200:]
+    odd = len(below) > 1 and stands_out(row[:1] if occurs_in(below, row[1:2]) else row[:2], below)
+    if odd and (
+        apart or _names_columns(below.row(0)) or _heads_columns(below.row(0), below.take(slice(1, None)))
+    ):
+        return True
+    if len(row) == np.bincount(widths).argmax() or (occurs_in(below, row[:2]) and not odd):
+        return False
+    if len(row) < widths.min() and (odd or widths.min() > 2):
+        return not occurs_in(below, row[1:2])
+    return apart or (below.separator == " " and len(row) > 2 and not occurs_in(below, row[:2]))
+
+
 def _title_rows(rows: Rows) -> int:
-    usual = np.bincount(rows.widths[-200:]).argmax()
-    for index, row in enumerate(rows.head(min(_SEARCHED, len(rows) - 1))):
-        filled = [cell for cell in row if cell]
-        lone = (
-            len(filled) == 1 and rows.width > 1 and not occurs_in(rows.take(slice(index + 1, None)), filled)
-        )
-        prose = rows.separator == " " and len(row) > 2 and len(row) != usual and not is_number(row[:1])[0]
-        apart = rows.lines[index + 1] > rows.lines[index] + 1 and len(row) != usual
-        if not (lone or ((prose or apart) and not occurs_in(rows.take(slice(index + 1, None)), row[:2]))):
-            return index
-    return min(_SEARCHED, len(rows) - 1)
+    most = min(_SEARCHED, len(rows) - 1)
+    apart = np.diff(rows.lines[: most + 2]) > 1
+
+    def is_title(index: int) -> bool:
+        return _is_title(rows.row(index), rows.take(slice(index + 1, None)), bool(apart[index]))
+
+    def has_subtitle(index: int) -> bool:
+        if index + 1 == most or not apart[index + 1] or _names_columns(row := rows.row(index)):
+            return False
+        return is_title(index + 1) and not occurs_in(rows.take(slice(index + 1, None)), row[:2])
+
+    return next((index for index in range(most) if not (is_title(index) or has_subtitle(index))), most)
+
+
+def _names_columns(row: list[str]) -> bool:
+    roles = len(row) > 1 and all(column_names.plain(name) in column_names.ROLES for name in row[:2])
+    return (
+        roles or column_names.looks_numbered(row) or column_names.find(row, column_names.TELLING) is not None
+    )
 
 
 def _heads_columns(first: list[str], body: Rows) -> bool:
     """Whether the row is text above a column of numbers, or otherwise reads like a header."""
     if occurs_in(body, [cell for cell in first[:2] if cell]) or not len(body):
         return False
-    if column_names.looks_numbered(first) or column_names.find(first, column_names.TELLING) is not None:
+    if _names_columns(first):
         return True
     sample = body.take(slice(1000))
     for index, name in enumerate(first[:50]):

@@ -7,7 +7,8 @@ from nodelens.formats.tables import adjacency_list, networkx_edgelist
 from nodelens.formats.tables.delimited import split_rows
 from nodelens.formats.tables.edge_table import read_edge_table
 from nodelens.formats.tables.headers import Table, find_table
-from nodelens.formats.tables.matrix import is_matrix, read_matrix
+from nodelens.formats.tables.matrix import read_matrix
+from nodelens.formats.tables.matrix_layout import is_matrix
 from nodelens.formats.tables.rows import Rows
 
 KINDS = {"edgelist": "Edge list", "adjlist": "Adjacency list", "matrix": "Matrix"}
@@ -24,7 +25,7 @@ def _kind_of(table: Table, whole: Rows, source: Source) -> str:
         return options.format
     if options.source or options.target or options.weight:
         return "edgelist"
-    if source.suffix == ".adjlist":
+    if source.suffix == ".adjlist" or (not table.header and adjacency_list.are_whole_lists(whole)):
         return "adjlist"
     if is_matrix(whole):
         return "matrix"
@@ -32,11 +33,16 @@ def _kind_of(table: Table, whole: Rows, source: Source) -> str:
 
 
 def _lists(rows: Rows, table: Table, source: Source) -> Rows:
-    """Above adjacency lists, a row of one word is a lone node, but a sentence is a title."""
+    """Above adjacency lists, a row that looks like the other ids is a lone node, and no title."""
     if source.options.header:
         return rows.take(rows.lines > source.options.header)
-    above = [" ".join(row) for row in rows.head(table.skipped)]
-    if source.suffix == ".adjlist" or all(len(line.split()) == 1 for line in above):
+    above, first = (
+        [" ".join(row) for row in rows.head(table.skipped)],
+        table.body.row(0)[0] if len(table.body) else "",
+    )
+    alike = all(len(line.split()) == 1 and line.isdigit() == first.isdigit() for line in above)
+    apart = rows.lines[table.skipped] > rows.lines[0] + table.skipped
+    if source.suffix == ".adjlist" or (alike and not apart):
         return rows
     table.note_skipped(source)
     return rows.take(slice(table.skipped, None))
@@ -58,6 +64,7 @@ def read(source: Source) -> Graph:
     account.record("header", None, [0, *rows.lines[:_SHOWN].tolist()])
     table = find_table(rows, source)
     account.record("header", int(rows.lines[table.skipped]) if table.header else 0)
+    table = adjacency_list.without_title(rows, table, source)
     whole = rows.take(slice(table.skipped, None)).without_margin()
     account.margin = int(whole.starts[0] - rows.starts[table.skipped])
     account.record("format", None)

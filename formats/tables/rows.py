@@ -32,13 +32,15 @@ class Rows:
     @classmethod
     def from_arrow(cls, rows: pa.ListArray, lines: Array) -> "Rows":
         cells = pc.utf8_trim_whitespace(rows.flatten())
-        lengths = pc.list_value_length(rows).to_numpy()
-        starts = np.cumsum(lengths) - lengths
-        filled = pc.binary_length(cells).to_numpy() > 0
+        offsets = rows.offsets.to_numpy()
+        starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
+        filled = ~is_empty(cells)
         if not filled.all():
-            last_filled = np.maximum.accumulate(np.where(filled, np.arange(1, len(cells) + 1), 0))
-            lengths = np.r_[0, last_filled][starts + lengths] - starts
-        return cls(cells, starts, lengths, lines).take(lengths > 0)
+            counted_off = np.arange(1, len(cells) + 1, dtype=np.int32)
+            last_filled = np.r_[np.int32(0), np.maximum.accumulate(counted_off * filled)]
+            lengths = last_filled[starts + lengths] - starts
+        whole = cls(cells, starts, lengths, lines)
+        return whole if lengths.min(initial=1) > 0 else whole.take(lengths > 0)
 
     @classmethod
     def from_lists(cls, rows: Sequence[Sequence[str]], lines: Iterable[int]) -> "Rows":

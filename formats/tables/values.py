@@ -60,7 +60,8 @@ def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: st
         doubtful = matches(spellings, "[.,]" if separator == ";" else ",")
         if doubtful.any():
             row = int(doubtful[which].argmax())
-            doubt = f"In the {what} {quote(cells[row].as_py())}, the mark could be a decimal one or group thousands."
+            text = quote(cells[row].as_py())
+            doubt = f"In the {what} {text}, the mark could be a decimal one or group thousands."
             raise AmbiguousInput(doubt, "decimal", "'.' or ','", int(lines[row]))
     return values[which]
 

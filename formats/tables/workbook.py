@@ -5,6 +5,7 @@ import io
 import math
 import re
 import zipfile
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -80,7 +81,7 @@ def _part(name: str, cells: list[list[str]], book: Source) -> Source | None:
 
 
 def sheets(source: Source) -> list[Source]:
-    """The sheets that hold anything. Hidden ones count only if no other does."""
+    """Those that hold anything; hidden ones only if no other does. A lone sheet gets the file's name."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -99,7 +100,8 @@ def sheets(source: Source) -> list[Source]:
     if not parts:
         raise InputError("The workbook is empty.")
     shown = {sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible}
-    return [part for name, part in parts.items() if name in shown] or list(parts.values())
+    kept = [part for name, part in parts.items() if name in shown] or list(parts.values())
+    return kept if len(kept) > 1 else [replace(kept[0], name=source.name, container=source.container)]
 
 
 def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:

@@ -30,12 +30,27 @@ def test_summary_follows_the_direction_asked_for(run):
     assert re.search(r"mean path length +1.5\n", run("summary", "triangle.csv", "--directed")[1])
 
 
+def test_convert_takes_reading_options_and_adds_columns(run):
+    Path("trips.txt").write_text("km:to:from\n5:b:a\n7:c:b\n")
+    Path("towns.csv").write_text("id,area\na,1\nb,2\nc,3\n")
+    flags = ["--separator", ":", "--weight", "km", "--directed", "--add", "degree,layout"]
+    code, out, _ = run("convert", "trips.txt", "towns.csv", "out.csv", *flags)
+    assert (code, out.splitlines()[-1].partition(":")[0]) == (0, "Wrote out.csv and out-nodes.csv")
+    assert Path("out.csv").read_text("utf-8-sig").split()[1:] == ["a,b,Directed,5.0", "b,c,Directed,7.0"]
+    assert Path("out-nodes.csv").read_text("utf-8-sig").startswith("id,area,degree,x,y\na,1,1,")
+    assert "'out-nodes.csv' lies beside this file" in run("summary", "out.csv")[1]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["summary", "bad.csv"], "Line 2: The weight 'heavy'"),
         (["bad.csv"], "Line 2: The weight 'heavy'"),
         (["absent.csv"], "No such file"),
+        (["convert", "triangle.csv", "out.pdf"], "must be one of .gexf"),
+        (["convert", "triangle.csv", "triangle.csv"], "overwrite the input"),
+        (["convert", "triangle.csv", "absent/out.gml"], "No such file"),
+        (["convert", "triangle.csv", "out.gml", "--add", "fame"], "not 'fame'"),
         (["summary"], "Missing argument"),
         (["--port", "many"], "--port"),
         (["--data-dir", "triangle.csv"], "Can't use the folder"),

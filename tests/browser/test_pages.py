@@ -20,7 +20,7 @@ def test_a_file_goes_through_all_six_pages(start, tmp_path):
     app.shows("34 nodes · 78 edges · undirected", "#graph-size")
     app.driver.execute_script("document.getElementById('file-picker').dataset.kind = 'node table'")
     app.upload(tmp_path / "sides.csv")
-    app.shows("Joined the node table to 34 nodes")
+    app.shows("Joined 'sides.csv' to 34 nodes")
     assert app.rows()[0][:3] == ["n0", "Mr. Hi", "16"]
     assert app.inked("strokes") > 3000
     places = [app.place(node) for node in CLUB]
@@ -205,7 +205,9 @@ def test_users_text_stays_text(start, tmp_path):
     nodes = pd.DataFrame({markup: [markup, markup, "<b>b</b>", "<b>b</b>"]}, [markup, "=1+1", "c", "d"])
     app = start(nl.Graph(nodes, [0, 0, 0], [1, 2, 3], name=markup))
     assert app.rows()[0][:2] == [markup, markup]
-    saved = app.download("a[title='Download this table']", "_img src=x onerror=console-nodes.csv", tmp_path)
+    saved = app.download(
+        "a[title='Download this table']", "_img src=x onerror=console.error(1)_-nodes.csv", tmp_path
+    )
     assert b"\r\n'=1+1," in saved
     app.choose("colour", markup)
     app.pointer_at(*app.place(markup)).perform()

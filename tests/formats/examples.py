@@ -20,8 +20,10 @@ TEXTS = {
     ),
     "graphml": (
         '<?xml version="1.0"?>\n<graphml><key id="w" for="edge" attr.name="weight" attr.type="double">'
-        '<default>2</default></key>\n<graph edgedefault="undirected"><node id="a"/><node id="b"/><node id="c"/>\n'
-        '<edge source="a" target="b"/><edge source="b" target="c" directed="true"><data key="w">5</data></edge>'
+        '<default>2</default></key>\n<graph edgedefault="undirected"><node id="a"/>'
+        '<node id="b"/><node id="c"/>\n'
+        '<edge source="a" target="b"/><edge source="b" target="c" directed="true">'
+        '<data key="w">5</data></edge>'
         "</graph></graphml>",
         "> a-b:2 b-a:2 b-c:5",
     ),
@@ -36,7 +38,8 @@ TEXTS = {
         "> a-b:2 c-a a-c c-b b-c",
     ),
     "pajek project": (
-        '*Network n\n*Vertices 3 1\n*Matrix :1 "x"\n1 2\n*Edges :2 "y"\n1 2\n*Partition p\n*Vertices 3\n1\n1\n2\n',
+        '*Network n\n*Vertices 3 1\n*Matrix :1 "x"\n1 2\n*Edges :2 "y"\n1 2\n'
+        "*Partition p\n*Vertices 3\n1\n1\n2\n",
         "1-2 1-3:2",
     ),
     "dl matrix": ('DL N=3 FORMAT=LOWERHALF DIAGONAL=ABSENT\nLABELS:\na,b,"c"\nDATA:\n2\n0 1\n', "a-b:2 b-c"),
@@ -57,7 +60,8 @@ TEXTS = {
         "a-b:4",
     ),
     "cytoscape": (
-        '{"elements": {"nodes": [{"data": {"id": "a"}, "position": {"x": 1, "y": 2}}, {"data": {"id": "b"}}],\n'
+        '{"elements": {"nodes": [{"data": {"id": "a"}, "position": {"x": 1, "y": 2}}, '
+        '{"data": {"id": "b"}}],\n'
         '"edges": [{"data": {"id": "e", "source": "a", "target": "b", "weight": 2}}]}}',
         "a-b:2",
     ),

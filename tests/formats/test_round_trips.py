@@ -15,8 +15,9 @@ from nodelens.formats.writing import WRITERS
 from samples import edge_set
 
 TRICKY = [
-    "007", "7", "1e5", "NA", "null", "True", "=1+1", "-x", "'=a", "@b", "#c", "# d", "% e", "a,b", "a;b", "a\tb",
-    'say "hi"', "back\\", "<&amp;>", "&#34;", "Zoë", "日本", "source", "target", "total", "*Edges", "a b", "{'a': 1}",
+    "007", "7", "1e5", "NA", "null", "True", "=1+1", "-x", "'=a", "@b", "#c", "# d", "% e", "a,b", "a;b",
+    "a\tb", 'say "hi"', "back\\", "<&amp;>", "&#34;", "Zoë", "日本", "source", "target", "total", "*Edges",
+    "a b", "{'a': 1}",
 ]  # fmt: skip
 PRINTABLE = st.characters(exclude_categories=("C", "Zl", "Zp"))
 NAMES = st.sampled_from(TRICKY) | st.text(PRINTABLE, min_size=1, max_size=6).map(str.strip).filter(bool)
@@ -89,8 +90,10 @@ PEERS = {
 @given(graph=graphs())
 def test_networkx_reads_it(suffix, graph, tmp_path):
     if suffix == ".net":  # NetworkX leaves Pajek's escapes as they are
-        graph = nl.Graph(graph.nodes.set_axis([f"{letter} é" for letter in string.ascii_letters[: graph.n]]),
-                         graph.sources, graph.targets, graph.edges.iloc[:, 2:], directed=graph.directed)  # fmt: skip
+        nodes = graph.nodes.set_axis([f"{letter} é" for letter in string.ascii_letters[: graph.n]])
+        graph = nl.Graph(
+            nodes, graph.sources, graph.targets, graph.edges.iloc[:, 2:], directed=graph.directed
+        )
     theirs = PEERS[suffix](nl.write(graph, tmp_path / f"graph{suffix}")[0])
     assert (set(theirs), theirs.is_directed()) == (set(graph.ids), graph.directed)
     assert edge_set(nl.Graph.from_networkx(theirs)) == edge_set(graph)

@@ -10,11 +10,11 @@ import zipfile
 
 import networkx as nx
 import pytest
-from examples import TEXTS
 from hypothesis import given
 from hypothesis import strategies as st
 
 import nodelens as nl
+from examples import TEXTS
 from samples import assert_edges, edge_set, small_graphs
 
 
@@ -163,7 +163,8 @@ def test_what_networkx_writes_is_read(write, graph, tmp_path):
         ),
         (
             '<graphml xmlns:y="y"><key id="d" for="node" yfiles.type="nodegraphics"/><graph><node id="n0">'
-            '<data key="d"><y:ShapeNode><y:Geometry x="0" y="10" width="30" height="20"/><y:Fill color="#FFCC00"/>'
+            '<data key="d"><y:ShapeNode><y:Geometry x="0" y="10" width="30" height="20"/>'
+            '<y:Fill color="#FFCC00"/>'
             "<y:NodeLabel>Ada<y:LabelModel/></y:NodeLabel></y:ShapeNode></data></node></graph></graphml>",
             {"label": "Ada", "x": 15, "y": 20, "size": 20, "color": "#ffcc00"},
         ),

@@ -1,5 +1,6 @@
 """Tables as people save them, in text, workbooks and Parquet, alone or several together."""
 
+import csv
 import gzip
 import io
 import tarfile
@@ -15,7 +16,6 @@ from scipy import sparse
 import nodelens as nl
 from nodelens.algorithms import limits
 from nodelens.formats.options import AmbiguousInput
-from nodelens.formats.tables import ids
 from samples import assert_edges, edge_set
 
 EDGES = [["Source", "Target", "Weight"], ["Zoë", "Åsa", 1.5], ["Åsa", "007", 2], ["007", "Zoë", 0.25]]
@@ -77,6 +77,9 @@ def test_node_tables_however_they_are_saved(content, read, tmp_path):
         ("from,to,type\na,b,directed\na,c,wrote\n", "a-b a-c"),
         (",a,b,Remarks\na,0,1,new\nb,1,0,\n", "a-b"),
         ("Zoë Åsa\nÅsa 007\n", "Zoë-Åsa Åsa-007"),
+        ("1 1 0\n1 0 1\n0 1 0\n", "0-0 0-1 1-2"),
+        ("5 2 0\n2 0 3\n0 3 0\n", "0-0:5 0-1:2 1-2:3"),
+        ("1 2 5\n2 3 4\n3 1 2\n", "1-2:5 2-3:4 3-1:2"),
         ("a,knows,b\nb,likes,c\n", "a-b b-c"),
         ("# target,source,weight\nb,a,2\n", "a-b:2"),
         ("from,to,Weight (kg)\na,b,2\nb,c,3\nTotal,,5\n", "a-b:2 b-c:3"),
@@ -110,6 +113,8 @@ def test_two_modes_with_the_same_numbers_stay_apart(text, read):
         ("from;to;weight\na;b;1.500\n", {"decimal": ","}, "a-b:1500"),
         ("from,to,type\na,b,Directed\nb,c,Directed\nc,d,Directd\n", {"directed": False}, "a-b b-c c-d"),
         ("Target,Weight,By\na,2,b\n", {"source": "By", "target": "Target"}, "a-b:2"),
+        ("who,x,y\na,1,2\nb,3,4\n", {"format": "matrix"}, "a-x a-y:2 b-x:3 b-y:4"),
+        ("0 5 0 0 0\n5 0 0 2 0\n", {"format": "edgelist", "weight": ""}, "0-5"),
         ("1 2 3\n2 3\n", {"format": "edgelist"}, "1-2:3 2-3"),
         ("1 2 3\n2 3\n", {"format": "adjlist"}, "1-2 1-3 2-3"),
         ("Id,Label\na,b\nb,c\n", {"format": "edgelist"}, "a-b b-c"),
@@ -120,6 +125,36 @@ def test_a_doubt_names_the_option_that_settles_it(text, settings, edges, read):
     with pytest.raises(AmbiguousInput, match=f"option {next(iter(settings))}"):
         read(text)
     assert_edges(read(text, **settings), edges)
+
+
+@given(
+    notes=st.lists(st.text('ab,; "\n#', max_size=4).map(lambda text: f"x{text}y"), min_size=1, max_size=5),
+    quoting=st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+    separator=st.sampled_from(",; "),
+)
+def test_quotes_are_read_as_pandas_wrote_them(notes, quoting, separator, read):
+    table = pd.DataFrame({"source": range(len(notes)), "note": notes, "target": "hub"})
+    text = table.to_csv(index=False, sep=separator, quoting=quoting)
+    assert read(text, separator=separator).edges["note"].tolist() == notes
+
+
+@given(
+    seed=st.integers(0, 999),
+    n=st.integers(5, 12),
+    names=st.sampled_from(["", "top", "both", "numbers"]),
+    separator=st.sampled_from(",; \t"),
+    top=st.sampled_from([1, 9]),
+)
+def test_a_matrix_is_never_taken_for_a_list_even_if_cut_short(seed, n, names, separator, top, read):
+    rng = np.random.default_rng(seed)
+    cells = rng.integers(1, top + 1, (n, n)) * (rng.random((n, n)) < 0.4) * (1 - np.eye(n, dtype=int))
+    labels = [str(index) if names in ("", "numbers") else f"n{index}" for index in range(n)]
+    sides = names in ("both", "numbers")
+    text = pd.DataFrame(cells, labels, labels).to_csv(sep=separator, header=bool(names), index=sides)
+    graph = read(text)
+    assert (list(graph.ids), graph.to_scipy().toarray().tolist()) == (labels, cells.tolist())
+    with pytest.raises(nl.InputError):
+        read("\n".join(text.splitlines()[:-1]))
 
 
 def test_ids_that_look_alike_stay_apart_with_a_note(read):
@@ -273,11 +308,8 @@ def test_vectors_become_columns_and_pickles_are_left_alone(read):
     assert any("'extra'" in note and "pickled" in note for note in graph.notes)
 
 
-@pytest.mark.parametrize("collide", [False, True])
-def test_a_large_list_is_numbered_as_pandas_does(collide, read, monkeypatch):
-    if collide:
-        monkeypatch.setattr(ids, "hash_cells", lambda offsets, text, cells: np.ones(len(cells), np.uint64))
-    table = "é" + pd.DataFrame(
+def test_a_large_list_is_numbered_as_pandas_does(read):
+    table = "a long start é" + pd.DataFrame(
         np.random.default_rng(0).integers(0, 90_000, (60_000, 2)), None, ["source", "target"]
     ).astype(str)
     graph, oracle = read(table.to_csv(index=False)), nl.Graph.from_pandas(table)

@@ -1,0 +1,90 @@
+"""Parsing JSON, and turning its objects into rows of plain values."""
+
+import json
+import re
+from typing import Any
+
+import pandas as pd
+
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.formats import looks
+from nodelens.formats.source import Source
+from nodelens.formats.tables.rows import Rows
+from nodelens.formats.tables.typed_rows import rows_from_frame
+
+Item = dict[str, Any]
+_WRAPPERS = ("data", "attributes", "metadata", "properties")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Item:
+    item = dict(pairs)
+    if len(item) < len(pairs):
+        for key, value in pairs:
+            if value != item[key]:
+                raise InputError(f"An object in the JSON has the key {quote(key)} twice.")
+    return item
+
+
+def parse(source: Source) -> Any:
+    """Several values, one after another, are JSON Lines."""
+    decoder, text, values = json.JSONDecoder(object_pairs_hook=_without_repeats), source.text.rstrip(), []
+    if re.search(r"\\u[dD][89a-fA-F]", text) and re.search(
+        r"\\u[dD][89a-fA-F]", re.sub(r"\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..", "", text)
+    ):
+        raise InputError("The JSON has half of a character, as a lone \\uD800 to \\uDFFF.")
+    try:
+        at = 0
+        while start := re.compile(r"\S").search(text, at):
+            value, at = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        cut = " Is the file cut short?" * ("\n" not in text[error.pos :] and not text.endswith(("}", "]")))
+        raise InputError(f"The JSON is broken ({error.msg}).{cut}", error.lineno) from error
+    except InputError:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise InputError("The JSON is nested too deeply, or has a number of thousands of digits.") from error
+    return values[0] if len(values) == 1 else values
+
+
+def flattened(item: Any, what: str) -> Item:
+    if not isinstance(item, dict):
+        raise InputError(f"Expected {what} as an object, not {quote(json.dumps(item))}.")
+    values: Item = {}
+    inner: Item = {}
+    for name, value in item.items():
+        if isinstance(value, dict) and name.lower() in _WRAPPERS:
+            inner |= value
+        else:
+            values[name] = value
+    if isinstance(values.get("position"), dict):
+        place = values.pop("position")
+        inner = looks.with_looks(inner, {axis: place.get(axis) for axis in "xy"})
+    if isinstance(item.get("data"), dict) and "id" not in values and "source" not in values:
+        return inner  # the rest of a Cytoscape element is the state of its view
+    return values | {f"original {name}" if name in values else name: value for name, value in inner.items()}
+
+
+def as_cells(values: Item) -> Item:
+    return {
+        name: json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+        for name, value in values.items()
+    }
+
+
+def as_list(listed: Any, what: str) -> list[Any]:
+    if listed is not None and not isinstance(listed, list):
+        raise InputError(f"Expected a list of {what}, not {quote(json.dumps(listed))}.")
+    return listed or []
+
+
+def is_list_of_records(data: bytes) -> bool:
+    """Objects of plain values, in a list or on a line each, are a table like any other."""
+    # Brackets are ASCII in any encoding, so the text needn't be decoded yet.
+    head = data[:20_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
+    return bool(re.match(rb"\s*(\[\s*\{[^{}\[]+\}|\{[^{}\[\n]+\}\s*\n\s*\{)", head))
+
+
+def records_as_rows(source: Source) -> Rows:
+    records = [as_cells(flattened(item, "a row")) for item in as_list(parse(source), "rows")]
+    return rows_from_frame(pd.DataFrame(records, dtype=object))

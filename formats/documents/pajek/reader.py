@@ -1,0 +1,82 @@
+"""Reading one relation of a Pajek file."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.documents import words
+from nodelens.formats.documents.pajek.parameters import EDGE_KEYS, parameters
+from nodelens.formats.documents.pajek.sections import Section, networks_in
+from nodelens.formats.documents.pajek.vertices import Vertices
+from nodelens.formats.documents.records import Records
+from nodelens.formats.source import Source
+
+Tie = tuple[str, str, dict[str, Any], bool, int]  # its ends, its values, whether it is an arc, and its line
+
+
+def recognises(head: str) -> bool:
+    return bool(re.search(r"^[ \t]*\*vertices\s+\d", head, re.IGNORECASE | re.MULTILINE))
+
+
+def _matrix_ties(section: Section, vertices: Vertices) -> Iterator[Tie]:
+    numbers, split = list(vertices.values), vertices.first_mode
+    rows, columns = (numbers[:split], numbers[split:]) if split else (numbers, numbers)
+    cells: dict[tuple[str, str], tuple[float, int]] = {}
+    place = 0
+    for line, text in section.body:
+        for word in text.split():
+            if (
+                word != "0"
+                and place < len(rows) * len(columns)
+                and (value := words.number(word, "cell", line))
+            ):
+                cells[rows[place // len(columns)], columns[place % len(columns)]] = value, line
+            place += 1
+    if place != len(rows) * len(columns):
+        raise InputError(
+            f"The matrix has {place:,} cells, not {len(rows):,} × {len(columns):,}.", section.line
+        )
+    symmetric = all(cells.get((head, tail), [0])[0] == value for (tail, head), (value, _) in cells.items())
+    for (tail, head), (value, line) in cells.items():
+        if not symmetric or int(tail) <= int(head):
+            yield tail, head, {"weight": value}, not (symmetric or split), line
+
+
+def _listed_ties(section: Section, vertices: Vertices) -> Iterator[Tie]:
+    is_arc = section.kind.startswith("arcs")
+    for line, text in section.body:
+        first, *rest = words.split_words(text, line) or [""]
+        tail = vertices.find(first, line)
+        if section.kind.endswith("list"):
+            yield from ((tail, vertices.find(word, line), {}, is_arc, line) for word in rest)
+            continue
+        if not rest:
+            raise InputError(f"An edge needs two vertices, and {quote(text)} has one.", line)
+        weighted = (
+            bool(re.match(r"[-+.\d]", rest[1])) if len(rest) > 2 else len(rest) == 2 and rest[1][:1] != "["
+        )
+        values = {"weight": words.number(rest[1], "weight", line)} if weighted else {}
+        if len(rest) > 1 + weighted:
+            values = parameters(rest[1 + weighted :], EDGE_KEYS, line) | values
+        yield tail, vertices.find(rest[0], line), values, is_arc, line
+
+
+def read(source: Source) -> Graph:
+    networks = networks_in(source)
+    relations = [(network, number) for network in networks for number in network.relation_numbers()]
+    titles = []
+    for network, number in relations:
+        parts = [network.name if len(networks) > 1 else "", network.titles.get(number, number)]
+        titles.append(": ".join(filter(None, parts)) or "unnamed")
+    network, number = relations[source.choose_relation(titles)]
+    vertices, records, sections = Vertices(network), Records(source), network.relations.get(number, [])
+    for title, section in network.values:
+        vertices.add_values(title, section)
+    ids = vertices.add_to(records)
+    for section in sections:
+        ties = _matrix_ties if section.kind == "matrix" else _listed_ties
+        for tail, head, values, is_arc, line in ties(section, vertices):
+            records.add_edge(ids[tail], ids[head], values, is_arc, line)
+    return records.graph(bool(sections) and all(section.kind.startswith("arcs") for section in sections))
