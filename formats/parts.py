@@ -67,7 +67,9 @@ def weigh(sources: list[Source]) -> list[Part]:
 def split_parts(sources: list[Source], options: ReadOptions, account: Account) -> tuple[Source, list[Part]]:
     """The part with the edges, and the others."""
     names = column_names.distinct([source.name for source in sources], 0)
-    if len(sources) == 1 and not options.sheet:
+    if len(sources) == 1:
+        if options.sheet:
+            column_names.choose([sources[0].sheet or names[0]], options.sheet, "sheet")
         return sources[0], []
     account.record("sheet", None, names)
     parts = weigh(sources)

@@ -33,6 +33,7 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     rows: Rows | None = None  # in place of data, where the file came in cells
     container: str | None = None  # the name of the archive or the workbook that held it
+    sheet: str | None = None  # its own name, where it is a workbook's only sheet and goes by the file's
     notes: list[str] = field(default_factory=list)
     account: Account = field(default_factory=Account)
 

@@ -17,6 +17,7 @@ from nodelens.components.table import table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import download, formula, hint, icon, row
 from nodelens.components.visitor import workspace
+from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
 from nodelens.pages.opening import ask_to_open, ask_to_preview
 from nodelens.workspace.open_graph import OpenGraph
@@ -90,12 +91,15 @@ def _account(opened: OpenGraph) -> html.Section:
         direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
         direction.disabled = bool(opened.reading.options.project)
         tools = [direction, html.Button("Adjust…", id="adjust", className="tool"), *tools]
+    title: list[Any] = [html.H2(graph.name)]
     notes = graph.notes + opened.file_look.notes()
+    if kind := FORMATS.get(opened.account.chosen.get("format") or ""):
+        title.append(html.Span(kind.title, className="hint"))
     if graph.self_loops:
         loops = counted(graph.self_loops, "self-loop")
         notes.append(f"{loops}: kept in the edge table, but no measure uses them.")
     listed = html.Ul([html.Li(note) for note in notes], id="notes") if notes else None
-    return html.Section([html.H2(graph.name), listed, row(*tools), _projections(opened)], className="card")
+    return html.Section([row(*title), listed, row(*tools), _projections(opened)], className="card")
 
 
 def _saving(opened: OpenGraph) -> html.Div:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -13,33 +12,9 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.merging import Edges, is_mirrored
 from nodelens.formats.documents import words
+from nodelens.formats.documents.dl_header import MATRICES, Header, Row, parse_header
 from nodelens.formats.matrices import matrix_graph, two_mode_nodes
 from nodelens.formats.source import Source
-
-_MATRICES = ("fullmatrix", "upperhalf", "lowerhalf")
-_LISTS = ("edgelist1", "edgelist2", "nodelist1", "nodelist2", "nodelist1b")
-_SHORT = {
-    "fm": "fullmatrix",
-    "uh": "upperhalf",
-    "lh": "lowerhalf",
-    "edgelist": "edgelist1",
-    "nodelist": "nodelist1",
-}
-_SIDES = {"row": "row", "col": "column", "column": "column", "level": "matrix", "matrix": "matrix"}
-_KEYWORD = re.compile(
-    r"""\b(?P<size>n|nr|nc|nm)\b[\s=,]*(?P<count>\d+)
-    | \bformat[\s=]*(?P<layout>\w+)
-    | \bdiagonal[\s=]*(?P<diagonal>present|absent)
-    | \b(?:(?P<side>row|col|column|level|matrix)\s+)?labels\s*(?:(?P<embedded>embedded)\s*:?|:)
-    | \b(?P<data>data)\s*:""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_LABELS_END = re.compile(
-    r'"[^"\n]*"|(\b(?:(?:row|col|column|level|matrix)\s+)?labels\s*(?:embedded|:)|\bdata\s*:|\b(?:format|diagonal|nm)\s*=)',
-    re.IGNORECASE,
-)
-
-Row = tuple[int, list[str]]  # a line's number and its words
 
 
 def recognises(head: str) -> bool:
@@ -48,78 +23,10 @@ def recognises(head: str) -> bool:
     )
 
 
-def _rows(text: str, first_line: int) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), first_line):
-        spaced = re.sub(r'("[^"]*")|,', lambda match: match[1] or " ", line) if "," in line else line
-        if found := words.split_words(spaced, number):
-            yield number, found
-
-
-@dataclass
-class _Header:
-    sizes: dict[str, int] = field(default_factory=dict)
-    layout: str = "fullmatrix"
-    diagonal: bool = True
-    labels: dict[str, list[str]] = field(default_factory=dict)  # of "row", "column" and "matrix"
-    embedded: set[str] = field(default_factory=set)
-
-    @property
-    def two_mode(self) -> bool:
-        if self.layout in _LISTS:
-            return self.layout.endswith("2")
-        rows, columns = (self.labels.get(side) for side in ("row", "column"))
-        return self.size("row") != self.size("column") or bool(rows and columns and set(rows) != set(columns))
-
-    def size(self, side: str) -> int:
-        size = self.sizes.get("nr" if side == "row" else "nc", self.sizes.get("n"))
-        if size is None:
-            raise InputError("The DL header must give the size, as N or as NR and NC.", 1)
-        limits.check("nodes", size, limits.NODES)
-        return size
-
-
-def _parse_header(text: str) -> tuple[_Header, list[Row]]:
-    header, at = _Header(), len(re.findall(r"^\s*(?:dl\b)?", text, re.IGNORECASE)[0])
-    while True:
-        match = _KEYWORD.search(text, at)
-        if not match:
-            raise InputError("The DL file has no DATA: line. Is it cut short?", text.count("\n") + 1)
-        line = text.count("\n", 0, match.end()) + 1
-        if unknown := text[at : match.start()].strip(" \t\n,"):
-            raise InputError(f"{quote(unknown)} is no DL keyword that nodelens knows.", line)
-        at = match.end()
-        if match["data"]:
-            return header, list(_rows(text[at:], line))
-        if match["size"]:
-            header.sizes[match["size"].lower()] = words.count(match["count"], "a size", line)
-        elif match["layout"]:
-            name = re.sub(
-                r"^([en])l(?=\d)",
-                lambda short: {"e": "edgelist", "n": "nodelist"}[short[1]],
-                match["layout"].lower(),
-            )
-            header.layout = _SHORT.get(name, name)
-            if header.layout not in (*_MATRICES, *_LISTS):
-                raise InputError(
-                    f"The format {quote(name)} is none of {', '.join(_MATRICES + _LISTS)}.", line
-                )
-        elif match["diagonal"]:
-            header.diagonal = match["diagonal"].lower() == "present"
-        else:
-            sides = [_SIDES[match["side"].lower()]] if match["side"] else ["row", "column"]
-            if match["embedded"]:
-                header.embedded.update(sides)
-                continue
-            end = next((found.start() for found in _LABELS_END.finditer(text, at) if found[1]), len(text))
-            names = [str(word) for _, row in _rows(text[at:end], line) for word in row]
-            header.labels |= dict.fromkeys(sides, names)
-            at = end
-
-
 class _Side:
     """The rows or the columns. UCINET matches labels in any letter case."""
 
-    def __init__(self, header: _Header, side: str) -> None:
+    def __init__(self, header: Header, side: str) -> None:
         self.size, self.embedded = header.size(side), side in header.embedded
         self._names = list(header.labels.get(side, []))
         self._places = {name.casefold(): place for place, name in enumerate(self._names)}
@@ -134,11 +41,12 @@ class _Side:
     def place(self, word: str, line: int) -> int:
         if not self.embedded:
             place = words.count(word, "a node's number, as the labels are not embedded", line) - 1
-        elif (place := self._places.get(word, self._places.get(word.casefold(), len(self._names)))) == len(
-            self._names
-        ):
-            self._places[word.casefold()] = place
-            self._names.append(str(word))
+        else:
+            unseen = len(self._names)
+            place = self._places.get(word, self._places.get(word.casefold(), unseen))
+            if place == unseen:
+                self._places[word.casefold()] = place
+                self._names.append(str(word))
         if not 0 <= place < self.size:
             raise InputError(
                 f"{quote(word)} is not among the {self.size:,} nodes that the header declares.", line
@@ -153,7 +61,7 @@ class _Side:
         )
 
 
-def _matrices(header: _Header, data: list[Row], rows: _Side, columns: _Side) -> Iterator[sparse.coo_array]:
+def _matrices(header: Header, data: list[Row], rows: _Side, columns: _Side) -> Iterator[sparse.coo_array]:
     stream = ((word, line) for line, row in data for word in row)
 
     def take() -> tuple[str, int]:
@@ -185,7 +93,7 @@ def _matrices(header: _Header, data: list[Row], rows: _Side, columns: _Side) -> 
         )
 
 
-def _lists(header: _Header, data: list[Row], rows: _Side, columns: _Side) -> Iterator[Edges]:
+def _lists(header: Header, data: list[Row], rows: _Side, columns: _Side) -> Iterator[Edges]:
     groups: list[list[Row]] = [[]]
     for line, row in data:
         if row in (["!"], ["|"]):
@@ -220,7 +128,7 @@ def _lists(header: _Header, data: list[Row], rows: _Side, columns: _Side) -> Ite
 
 
 def read(source: Source) -> Graph:
-    header, data = _parse_header(source.text)
+    header, data = parse_header(source.text)
     rows, columns = _Side(header, "row"), _Side(header, "column")
     limits.check("relations", count := header.sizes.get("nm", 1), limits.PARTS)
     names = header.labels.get("matrix", [])
@@ -229,7 +137,7 @@ def read(source: Source) -> Graph:
     ):
         raise InputError(f"The header's sizes don't fit the format {header.layout}.", 1)
     chosen = source.choose_relation(names if len(names) == count else [str(n + 1) for n in range(count)])
-    if header.layout in _MATRICES:
+    if header.layout in MATRICES:
         matrix = list(_matrices(header, data, rows, columns))[chosen]
         named = [side for side in (rows, columns) if side.is_named] or [rows]
         sides = (named[0], named[-1]) if not header.two_mode else (rows, columns)

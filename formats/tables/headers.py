@@ -138,7 +138,17 @@ def _heads_columns(first: list[str], body: Rows) -> bool:
 def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
     def headed_at(index: int) -> Table:
         table = rows.take(slice(index, None)).without_margin()
-        return Table(table.row(0), table.take(slice(1, None)), index)
+        header, body = table.row(0), table.take(slice(1, None))
+        numbers = body.take(slice(_SEARCHED)).column(0).to_pylist()
+        counted_off = body.separator in (" ", "\t") and numbers == [str(n + 1) for n in range(len(numbers))]
+        if (
+            numbers
+            and counted_off
+            and source.text.lstrip().startswith('"')
+            and (body.widths == len(header) + 1).all()
+        ):
+            header = ["", *header]  # R's write.table numbers the rows, and gives that column no name
+        return Table(header, body, index)
 
     if rows.typed:
         return headed_at(0)

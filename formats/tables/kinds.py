@@ -1,5 +1,7 @@
 """Which kind of table a text or a sheet holds: edges, adjacency lists or a matrix."""
 
+import numpy as np
+
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.source import Source
@@ -8,7 +10,7 @@ from nodelens.formats.tables.delimited import split_rows
 from nodelens.formats.tables.edge_table import read_edge_table
 from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.matrix import read_matrix
-from nodelens.formats.tables.matrix_layout import is_matrix
+from nodelens.formats.tables.matrix_layout import is_matrix, with_names_on_the_left
 from nodelens.formats.tables.rows import Rows
 
 KINDS = {"edgelist": "Edge list", "adjlist": "Adjacency list", "matrix": "Matrix"}
@@ -16,7 +18,10 @@ _SHOWN = 30
 
 
 def rows_of(source: Source, sample: bool = False) -> Rows:
-    return split_rows(source, sample) if source.rows is None else source.rows
+    rows = split_rows(source, sample) if source.rows is None else source.rows
+    if len(rows) > 2 and not rows.typed and (second := rows.row(1))[0] == "" and set(second) == {"", "-"}:
+        return rows.take(np.delete(np.arange(len(rows)), 1))  # the row for units, in a table without any
+    return rows
 
 
 def _kind_of(table: Table, whole: Rows, source: Source) -> str:
@@ -57,7 +62,7 @@ def read(source: Source) -> Graph:
         if options.format in (None, "adjlist") and adjacency_list.has_colons(source.text):
             account.record("format", "adjlist")
             return adjacency_list.read_adjacency_list(adjacency_list.colon_rows(source), source)
-    rows = rows_of(source)
+    rows = with_names_on_the_left(rows_of(source))
     if not len(rows):
         raise InputError("The file holds no rows, only comments or empty lines.")
     account.rows = list(zip(rows.lines[:_SHOWN].tolist(), rows.head(_SHOWN), strict=True))

@@ -47,6 +47,17 @@ def layout_of(rows: Rows, header: int | None = None) -> Layout:
     return Layout(None, None, rows)
 
 
+def with_names_on_the_left(rows: Rows) -> Rows:
+    """A matrix may have its rows' names in the last column."""
+    if len(rows) != rows.width or len(rows) < 3 or rows.widths[0] != rows.width - 1 or rows.typed:
+        return rows
+    top, side = rows.row(0), rows.take(slice(1, None)).column(rows.width - 1).to_pylist()
+    if is_number(top).any() or set(top) != set(side):
+        return rows
+    moved = [["", *top], *([row[-1], *row[:-1]] for row in rows.head(len(rows))[1:])]
+    return replace(Rows.from_lists(moved, rows.lines), separator=rows.separator)
+
+
 def folded(names: pd.Index) -> pd.Index:
     return look_alikes.composed(names).str.casefold()
 

@@ -101,7 +101,11 @@ def sheets(source: Source) -> list[Source]:
         raise InputError("The workbook is empty.")
     shown = {sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible}
     kept = [part for name, part in parts.items() if name in shown] or list(parts.values())
-    return kept if len(kept) > 1 else [replace(kept[0], name=source.name, container=source.container)]
+    return (
+        kept
+        if len(kept) > 1
+        else [replace(kept[0], name=source.name, sheet=kept[0].name, container=source.container)]
+    )
 
 
 def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:

@@ -190,7 +190,7 @@ def test_one_of_several_relations_is_chosen_and_the_rest_are_named(read):
     ("text", "edges"),
     [
         ("dl nr=2 nc=3\nrow labels: a b\ncolumn labels: x y z\ndata:\n1 0 2\n0 1 0", "a-x a-z:2 b-y"),
-        ("dl nr=2 nc=2 format=nodelist2 labels embedded data:\na x y\nb y", "a-x a-y b-y"),
+        ("dl nr=2 nc=2 format=nl2 labels embedded data:\na x y\nb y", "a-x a-y b-y"),
         ("dl n=2 labels embedded data:\n  a b\nb 3 0\na 0 3", "a-b:3"),
         ("dl n=3 format=upperhalf data:\n0 1 0 0 2 0", "1-2 2-3:2"),
         ("dl n=3 format=nodelist1b data:\n2 2 3\n1 1\n1 1", "1-2 1-3"),

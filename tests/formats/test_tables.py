@@ -80,6 +80,9 @@ def test_node_tables_however_they_are_saved(content, read, tmp_path):
         ("1 1 0\n1 0 1\n0 1 0\n", "0-0 0-1 1-2"),
         ("5 2 0\n2 0 3\n0 3 0\n", "0-0:5 0-1:2 1-2:3"),
         ("1 2 5\n2 3 4\n3 1 2\n", "1-2:5 2-3:4 3-1:2"),
+        ('"from" "to" "weight"\n"1" "a" "b" 2\n"2" "b" "c" 3\n', "a-b:2 b-c:3"),
+        ("c,b,a,\n0,2,0,a\n1,0,2,b\n0,1,0,c\n", "a-b:2 b-c"),
+        ("from,to,weight\n,,-\na,b,2\n", "a-b:2"),
         ("a,knows,b\nb,likes,c\n", "a-b b-c"),
         ("# target,source,weight\nb,a,2\n", "a-b:2"),
         ("from,to,Weight (kg)\na,b,2\nb,c,3\nTotal,,5\n", "a-b:2 b-c:3"),
@@ -213,7 +216,7 @@ def test_sheets_are_chosen_and_their_cells_keep_their_meaning(read):
     book = workbook(May=MATRIX, June=[["from", "to", "weight"], [1, "2", 1.234], [2.0, 3, "2,5"]])
     assert_edges(read(book), "1-2:1.234 2-3:2.5")
     assert_edges(read(book, sheet="may"), TRIANGLE)
-    assert_edges(read(workbook(One=[["from;to"], ["a;b"]])), "a-b")
+    assert_edges(read(workbook(One=[["from;to"], ["a;b"]]), sheet="One"), "a-b")
     with pytest.raises(nl.InputError, match="Line 4: The weight 'much'"):
         read(workbook(One=[["from", "to", "weight"], ["a", "b", "much"]]))
 
