@@ -1,6 +1,7 @@
 """The one immutable graph type."""
 
 from collections.abc import Hashable, Iterable
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -173,6 +174,11 @@ class Graph:
         matrix = adjacency.matrix().copy()
         matrix.eliminate_zeros()
         return Adjacency.from_matrix(matrix)
+
+    def with_note(self, note: str) -> "Graph":
+        graph = copy(self)
+        graph._notes = (*self._notes, note)
+        return graph
 
     def with_nodes(self, nodes: pd.DataFrame, notes: Iterable[str] = ()) -> "Graph":
         """The same edges under a new node table, which starts with the present ids in their order."""

@@ -12,6 +12,7 @@ from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import find_table
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.matrix_layout import has_one_mode, is_matrix
+from nodelens.formats.tables.rows import has_repeats
 
 
 class Evidence(IntEnum):
@@ -34,12 +35,12 @@ def _by_content(source: Source) -> Evidence:
     if source.rows is None and not format_of(source).is_table:
         return Evidence.SAYS_SO
     rows = rows_of(source, sample=True)
-    if len(rows) < 1 or rows.width < 2:
+    if rows.width < 2:
         return Evidence.NONE
     table = find_table(rows, source)
     if column_names.find_ends(table.header or []):
         return Evidence.SAYS_SO
-    repeats = len(table.body.column(0).unique()) < len(table.body)
+    repeats = has_repeats(table.body.column(0))
     whole = rows.take(slice(table.skipped, None)).without_margin()
     if not repeats and column_names.find(whole.row(0)[:1], column_names.IDS) == 0 and not has_one_mode(whole):
         return Evidence.LISTS_IDS

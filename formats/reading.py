@@ -48,14 +48,14 @@ def _join_part(graph: Graph, part: Part) -> Graph:
     """A workbook or an archive may also hold notes and other networks, which must not stop the reading."""
     source, evidence = part
     if evidence >= Evidence.NAMED_FOR_EDGES:
-        return graph.with_nodes(graph.nodes, [f"Skipped {quote(source.name)}, which holds another network."])
+        return graph.with_note(f"Skipped {quote(source.name)}, which holds another network.")
     try:
         return _join_table(graph, source)
     except InputError as error:
         if evidence == Evidence.NAMED_FOR_NODES or not source.container:
             raise
         note = f"Skipped {quote(source.name)}, which is no table of these nodes. {error.__cause__}"
-        return graph.with_nodes(graph.nodes, [note])
+        return graph.with_note(note)
 
 
 def read_files(
@@ -104,15 +104,13 @@ def read(
     """
     for name in options:
         one_of("An option's name", name, [option.name for option in fields(ReadOptions)])
-    if not (files := [Source.load(Path(one)) for one in _several(path)]):
+    paths = [Path(one) for one in _several(path)]
+    if not paths:
         raise InputError("There is no file to read.")
+    files = [Source.load(one) for one in paths]
     tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
     graph = read_files(files, tables, ReadOptions(directed, **options), Account())
-    first = Path(_several(path)[0])
-    if len(files) + len(tables) == 1 and os.path.exists(
-        beside := first.with_name(node_file_name(first.name))
-    ):
-        return graph.with_nodes(
-            graph.nodes, [f"{quote(beside.name)} lies beside this file. Open both to join it."]
-        )
+    beside = paths[0].with_name(node_file_name(paths[0].name))
+    if len(files) + len(tables) == 1 and os.path.exists(beside):
+        return graph.with_note(f"{quote(beside.name)} lies beside this file. Open both to join it.")
     return graph

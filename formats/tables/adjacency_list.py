@@ -16,7 +16,7 @@ from nodelens.formats.source import Source
 from nodelens.formats.tables.edge_columns import has_arrows
 from nodelens.formats.tables.headers import Table, occurs_in
 from nodelens.formats.tables.ids import number_ids
-from nodelens.formats.tables.rows import Cells, Rows, is_empty
+from nodelens.formats.tables.rows import Rows, has_repeats, is_empty
 from nodelens.formats.tables.values import is_number
 
 _LISTED = re.compile(r"([^:,;\t]+?)\s*:(?!//)(.*)")
@@ -62,13 +62,9 @@ def _pairs(rows: Rows) -> tuple[pd.Index, Edges]:
     return ids, Edges(codes[heads][row[~heads]], codes[~heads], pd.DataFrame(index=range((~heads).sum())))
 
 
-def _repeats(cells: Cells) -> bool:
-    return len(cells.unique()) < len(cells)
-
-
 def are_whole_lists(rows: Rows) -> bool:
     """Whether each neighbour has a row of its own and no row names one twice, which no matrix would do."""
-    if rows.width < 3 or len(rows) < 3 or _repeats(rows.take(slice(1000)).column(0)):
+    if rows.width < 3 or len(rows) < 3 or has_repeats(rows.take(slice(1000)).column(0)):
         return False
     sample = rows.head(50)
     if any(len(set(row[1:])) < len(row) - 1 or "" in row for row in sample):
@@ -81,12 +77,13 @@ def are_whole_lists(rows: Rows) -> bool:
 def without_title(rows: Rows, table: Table, source: Source) -> Table:
     """Whole lists have no header, so a row above them that names none of their nodes is a title."""
     first, rest = rows.row(table.skipped), rows.take(slice(table.skipped + 1, None))
-    if source.options.header is None and not rows.typed and len(first) > 1 and not occurs_in(rest, first):
-        ragged = len(rest) > 2 and rest.widths.min() < rest.width
-        lone_nodes = rest.width == 2 and ragged and is_adjacency_list(rest)
-        if not find_ends(first) and (lone_nodes or are_whole_lists(rest)):
-            return Table(None, rest, table.skipped + 1)
-    return table
+    if source.options.header is not None or rows.typed or len(first) < 2 or find_ends(first):
+        return table
+    if occurs_in(rest, first):
+        return table
+    ragged = len(rest) > 2 and rest.widths.min() < rest.width
+    lone_nodes = rest.width == 2 and ragged and is_adjacency_list(rest)
+    return Table(None, rest, table.skipped + 1) if lone_nodes or are_whole_lists(rest) else table
 
 
 def is_adjacency_list(rows: Rows) -> bool:
@@ -94,21 +91,22 @@ def is_adjacency_list(rows: Rows) -> bool:
     if rows.width < 3 and (rows.widths == rows.width).all():
         return False
     heads = rows.column(0)
-    if has_arrows(rows) or is_empty(heads).any() or _repeats(heads[:1000]) or _repeats(heads):
+    if has_arrows(rows) or is_empty(heads).any() or has_repeats(heads[:1000]) or has_repeats(heads):
         return False
-    cells, _, column = rows.flat()
-    beyond = cells.filter((column >= 2) & ~is_empty(cells))
     ragged = len(np.unique(rows.widths))
     if ragged == 1:
         return is_mirrored(_pairs(rows)[1])
-    nodes = pc.is_in(beyond, cells.filter(column < 2)).to_numpy(zero_copy_only=False)
     if rows.width < 3:  # one-cell rows are lone nodes only if the lists mention them
         return bool(pc.all(pc.is_in(rows.column(1).filter(rows.widths == 2), heads)).as_py())
-    if ragged > 2 or (nodes.all() and not is_number(beyond).all()) or is_mirrored(_pairs(rows)[1]):
+    if ragged > 2:
         return True
-    if is_number(beyond).all() and not is_number(heads).all():
-        return False
-    if is_number(beyond).all() and not all(cell.isdigit() for cell in beyond[:1000].to_pylist()):
+    cells, _, column = rows.flat()
+    beyond = cells.filter((column >= 2) & ~is_empty(cells))
+    nodes = pc.is_in(beyond, cells.filter(column < 2)).to_numpy(zero_copy_only=False)
+    numeric = is_number(beyond).all()
+    if (nodes.all() and not numeric) or is_mirrored(_pairs(rows)[1]):
+        return True
+    if numeric and not (is_number(heads).all() and all(map(str.isdigit, beyond[:1000].to_pylist()))):
         return False
     raise AmbiguousInput(
         "The rows differ in length, so this could be an adjacency list or an edge list with gaps.",

@@ -9,7 +9,7 @@ from nodelens.formats import column_names
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table
-from nodelens.formats.tables.rows import Rows, is_empty, matches
+from nodelens.formats.tables.rows import Rows, has_repeats, is_empty, matches
 from nodelens.formats.tables.values import is_missing, is_number
 
 _ARROWS = {"->": True, "-->": True, "→": True, "=>": True, "--": False, "-": False, "—": False, "<->": False}
@@ -73,7 +73,7 @@ def _lists_nodes(table: Table, name: str) -> bool:
     """Each id comes once, and the header or the file's name says so."""
     headed = column_names.find((table.header or [])[:1], column_names.IDS) == 0
     named = column_names.NODE_FILE.search(name) and not column_names.EDGE_FILE.search(name)
-    return bool(headed or named) and len(table.body.column(0).unique()) == len(table.body) > 1
+    return bool(headed or named) and len(table.body) > 1 and not has_repeats(table.body.column(0))
 
 
 def _share_ids(sample: Rows, first: int, second: int) -> bool:

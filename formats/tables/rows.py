@@ -86,5 +86,9 @@ def is_empty(cells: Cells) -> Array:
     return pc.binary_length(cells).to_numpy() == 0
 
 
+def has_repeats(cells: Cells) -> bool:
+    return len(cells.unique()) < len(cells)
+
+
 def matches(cells: Cells, pattern: str) -> Array:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
