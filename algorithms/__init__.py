@@ -1,12 +1,24 @@
 """Every measure and model, as a plain function of a Graph. Per-node results are Series indexed by id."""
 
+from nodelens.algorithms.centrality.agreement import rank_agreement
 from nodelens.algorithms.centrality.betweenness import betweenness
 from nodelens.algorithms.centrality.closeness import closeness
 from nodelens.algorithms.centrality.degree import degree
 from nodelens.algorithms.centrality.eigenvector import eigenvector_centrality
+from nodelens.algorithms.centrality.harmonic import harmonic_closeness
+from nodelens.algorithms.centrality.hits import hits
 from nodelens.algorithms.centrality.pagerank import pagerank
+from nodelens.algorithms.communities.agglomerative import agglomerate
+from nodelens.algorithms.communities.agreement import compare_partitions
+from nodelens.algorithms.communities.collapsed import collapse_communities
+from nodelens.algorithms.communities.leiden import leiden
 from nodelens.algorithms.communities.louvain import louvain
-from nodelens.algorithms.communities.quality import community_quality, modularity
+from nodelens.algorithms.communities.quality import community_quality, modularity, set_quality
+from nodelens.algorithms.communities.robustness import (
+    community_stability,
+    modularity_against_null,
+    resolution_sweep,
+)
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.propagate import propagate
@@ -14,46 +26,95 @@ from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.links.predict import common_neighbours, predict_links
 from nodelens.algorithms.models.examples import example
+from nodelens.algorithms.models.experiments import giant_sweep, scaling
 from nodelens.algorithms.models.planted import planted_partition
+from nodelens.algorithms.models.points import point_graph, point_set
 from nodelens.algorithms.models.preferential import barabasi_albert
+from nodelens.algorithms.models.regular import complete_graph, hierarchical, lattice
+from nodelens.algorithms.models.rewiring import rewired
 from nodelens.algorithms.models.small_world import watts_strogatz
+from nodelens.algorithms.models.triads import holme_kim
 from nodelens.algorithms.models.uniform import erdos_renyi, random_like
 from nodelens.algorithms.paths.lengths import path_lengths
+from nodelens.algorithms.paths.routes import diameter_path, distances, shortest_path
+from nodelens.algorithms.paths.searches import search
+from nodelens.algorithms.paths.tour import tour
+from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
+from nodelens.algorithms.spectrum.embedding import eigenmaps, spectral_clustering
+from nodelens.algorithms.spectrum.laplacian import laplacian, smoothness
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
 from nodelens.algorithms.structure.components import components
-from nodelens.algorithms.structure.degrees import assortativity, degree_distribution
+from nodelens.algorithms.structure.cores import core_number
+from nodelens.algorithms.structure.degrees import assortativity, degree_distribution, reciprocity
+from nodelens.algorithms.structure.null_models import against_null_models, small_world
+from nodelens.algorithms.structure.power_law import fit_power_law
 from nodelens.algorithms.structure.summary import summary
 from nodelens.algorithms.structure.two_mode import project, sides
 
 __all__ = [
     "Graph",
     "InputError",
+    "against_null_models",
+    "agglomerate",
     "assortativity",
     "barabasi_albert",
     "betweenness",
     "closeness",
     "clustering",
+    "collapse_communities",
     "common_neighbours",
     "community_quality",
+    "community_stability",
+    "compare_partitions",
+    "complete_graph",
     "components",
+    "core_number",
     "degree",
     "degree_distribution",
+    "diameter_path",
+    "distances",
+    "eigenmaps",
     "eigenvector_centrality",
     "erdos_renyi",
     "example",
+    "fit_power_law",
     "force_layout",
+    "giant_sweep",
+    "harmonic_closeness",
+    "hierarchical",
+    "hits",
+    "holme_kim",
+    "laplacian",
+    "laplacian_spectrum",
+    "lattice",
+    "leiden",
     "local_clustering",
     "louvain",
     "modularity",
+    "modularity_against_null",
     "pagerank",
     "path_lengths",
     "planted_partition",
+    "point_graph",
+    "point_set",
     "predict_links",
     "project",
     "propagate",
     "random_like",
+    "rank_agreement",
+    "reciprocity",
+    "resolution_sweep",
+    "rewired",
     "sample_labels",
+    "scaling",
+    "search",
+    "set_quality",
+    "shortest_path",
     "sides",
+    "small_world",
+    "smoothness",
+    "spectral_clustering",
     "summary",
+    "tour",
     "watts_strogatz",
 ]

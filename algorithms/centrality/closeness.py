@@ -7,24 +7,57 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Measure
+from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.graph import Direction, Graph
+from nodelens.algorithms.measure import Measure, Parameter
+from nodelens.algorithms.paths import dijkstra
 from nodelens.algorithms.paths.breadth_first import WORD, search_in_words
-from nodelens.algorithms.paths.dijkstra import PARAMETERS, describe_lengths, edge_lengths, settle_nodes
+from nodelens.algorithms.paths.dijkstra import describe_lengths, edge_lengths, settle_nodes
 from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
 from nodelens.algorithms.pool import map_chunks
 
+DIRECTIONS = {"in": "To a node", "out": "From a node"}
+PARAMETERS = (
+    Parameter("direction", "Paths", "in", choices=DIRECTIONS, needs="directed"),
+    *dijkstra.PARAMETERS,
+)
+
 
 @kernel
-def sum_distances(starts: Array, neighbours: Array, lengths: Array, sources: Array) -> tuple[Array, Array]:
-    """For each node, how many sources reach it, and their summed distance along edges with lengths."""
+def sum_distances(
+    starts: Array, neighbours: Array, lengths: Array, sources: Array, inverse: bool = False
+) -> tuple[Array, Array]:
+    """For each node, how many sources reach it, and the sum of their distances or of the inverses."""
     n = len(starts) - 1
     reached, distance_sum, distance, order = np.zeros(n), np.zeros(n), np.empty(n), np.empty(n, np.int32)
     for source in sources:
         for node in order[1 : settle_nodes(starts, neighbours, lengths, source, distance, order)]:
             reached[node] += 1
-            distance_sum[node] += distance[node]
+            distance_sum[node] += 1 / distance[node] if inverse else distance[node]
     return reached, distance_sum
+
+
+def total_distances(
+    graph: Graph, weighted: bool, length: str, direction: str, samples: int | None, seed: int, inverse: bool
+) -> tuple[Array, BatchTotal, Array]:
+    """For each node: the sources that reach it, their summed distance, and the sources other than itself."""
+    sources = choose_sources(np.arange(graph.n), samples, seed)
+    ways: tuple[Direction, Direction] = (
+        ("out", "in") if one_of("direction", direction, DIRECTIONS) == "in" else ("in", "out")
+    )
+    if weighted and graph.weighted:
+        search: Callable[..., tuple[Array, ...]] = partial(
+            sum_distances, *edge_lengths(graph, length, ways[0])
+        )
+        chunks = source_chunks(graph, sources)
+    else:
+        search = partial(search_in_words, *graph.adjacency(ways[0])[:2], *graph.adjacency(ways[1])[:2])
+        chunks = source_chunks(graph, sources, WORD)
+    reached, distances = np.zeros(graph.n), BatchTotal(graph.n)
+    for chunk, found in zip(chunks, map_chunks(lambda chunk: search(chunk, inverse), chunks), strict=True):
+        reached += found[0]
+        distances.add(found[1], len(chunk))
+    return reached, distances, np.maximum(len(sources) - np.bincount(sources, minlength=graph.n), 1)
 
 
 def closeness(
@@ -34,29 +67,21 @@ def closeness(
     samples: int | None = None,
     seed: int = 0,
     length: str = "weight",
+    direction: str = "in",
 ) -> pd.Series:
     """One over the mean distance from the nodes that reach a node, times the share of nodes that do.
 
     This is NetworkX's convention (Wasserman and Faust); ``normalized=False`` gives 1 / Σ distance. Paths
     count hops unless ``weighted``, and then an edge's ``length`` is its "weight" or the "inverse" of it.
     With ``samples``, only so many nodes are searched from, and the result's ``attrs`` give its error.
+    In a directed graph, ``direction="out"`` takes the paths from a node, and not those to it.
 
     >>> closeness(Graph("abc", [0, 1], [1, 2])).round(2).tolist()
     [0.67, 1.0, 0.67]
     """
-    sources = choose_sources(np.arange(graph.n), samples, seed)
-    if weighted and graph.weighted:
-        search: Callable[[Array], tuple[Array, ...]] = partial(sum_distances, *edge_lengths(graph, length))
-        chunks = source_chunks(graph, sources)
-    else:
-        search = partial(search_in_words, *graph.adjacency("out")[:2], *graph.adjacency("in")[:2])
-        chunks = source_chunks(graph, sources, WORD)
-    reached, distances = np.zeros(graph.n), BatchTotal(graph.n)
-    for chunk, found in zip(chunks, map_chunks(search, chunks), strict=True):
-        reached += found[0]
-        distances.add(found[1], len(chunk))
-
-    others = np.maximum(len(sources) - np.bincount(sources, minlength=graph.n), 1)
+    reached, distances, others = total_distances(
+        graph, weighted, length, direction, samples, seed, inverse=False
+    )
     inverse = 1 / np.where(distances.total > 0, distances.total, np.inf)
     values = inverse * reached**2 / others if normalized else inverse * others / max(graph.n - 1, 1)
     result = graph.series(values, "closeness")

@@ -60,6 +60,15 @@ def _leading_directed(incoming: Adjacency) -> Array:
     return np.abs(linalg.eigs(_cancellable(matrix), 1, which="LR", v0=vector, tol=_TOLERANCE)[1][:, 0])
 
 
+def leading_vector(incoming: Adjacency, directed: bool) -> Array:
+    try:
+        return _leading_directed(incoming) if directed else _leading_symmetric(incoming)
+    except linalg.ArpackNoConvergence as error:
+        raise InputError(
+            "The largest eigenvalues of this graph are too close to tell apart. Use PageRank."
+        ) from error
+
+
 def eigenvector_centrality(graph: Graph, weighted: bool = True) -> pd.Series:
     """The non-negative unit vector with Av = λv for the largest λ (Bonacich 1972).
 
@@ -70,14 +79,7 @@ def eigenvector_centrality(graph: Graph, weighted: bool = True) -> pd.Series:
     [0.5, 0.707, 0.5]
     """
     adjacency = graph.strength_adjacency(weighted, "Eigenvector centrality", "in")
-    vector = np.ones(graph.n)
-    if len(adjacency.neighbours):
-        try:
-            vector = _leading_directed(adjacency) if graph.directed else _leading_symmetric(adjacency)
-        except linalg.ArpackNoConvergence as error:
-            raise InputError(
-                "The largest eigenvalues of this graph are too close to tell apart. Use PageRank."
-            ) from error
+    vector = leading_vector(adjacency, graph.directed) if len(adjacency.neighbours) else np.ones(graph.n)
     return graph.series(vector / np.linalg.norm(vector), "eigenvector")
 
 

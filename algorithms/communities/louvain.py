@@ -15,6 +15,9 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, WEIGHTS_AS_STRENGTHS, Measure, Parameter
 from nodelens.algorithms.structure.components import number_by_size
 
+NO_LOG = np.empty((0, 2), np.uint32)
+_LOGGED_A_NODE = 8
+
 
 @kernel
 def move_nodes(
@@ -25,10 +28,12 @@ def move_nodes(
     penalty: float,
     order: Array,
     community: Array,
+    log: Array = NO_LOG,
 ) -> int:
     """Move nodes to their best neighbouring community, and return how many moved.
 
-    After the first round, a node is visited again only if a neighbour has moved.
+    After the first round, a node is visited again only if a neighbour has moved. ``log`` gets a row of
+    node and community for each move, while it has room.
     """
     n = len(order)
     volume, pull = np.zeros(n), np.zeros(n)
@@ -63,6 +68,8 @@ def move_nodes(
         volume[home] -= strength[node]
         volume[best] += strength[node]
         community[node] = best
+        if moves < len(log):
+            log[moves, 0], log[moves, 1] = node, best
         moves += 1
         for edge in range(first, last):
             other = np.uint32(neighbours[edge])
@@ -96,24 +103,34 @@ def collapse(
     return new_starts, new_neighbours[:filled].copy(), new_weights[:filled].copy()
 
 
+def collapsed(adjacency: Adjacency, group: Array) -> Adjacency:
+    return Adjacency(*collapse(*adjacency, group, np.argsort(group, kind="stable")))
+
+
 def merge_levels(
-    adjacency: Adjacency, resolution: float, rng: np.random.Generator
+    adjacency: Adjacency, resolution: float, rng: np.random.Generator, logs: list[Array] | None = None
 ) -> Iterator[tuple[Array, Adjacency]]:
-    """For each level, the group of every node of the level before, and the graph of those groups."""
+    """For each level, the group of every node of the level before, and the graph of those groups.
+
+    ``logs`` gets each level's moves.
+    """
     strength = adjacency.strengths()
     penalty = resolution / (strength.sum() or 1)
     while adjacency.n:
         progress.report()
         community = np.arange(adjacency.n, dtype=np.uint32)
         order = rng.permutation(community)
-        if not move_nodes(*adjacency, strength, penalty, order, community):
+        log = NO_LOG if logs is None else np.empty((_LOGGED_A_NODE * adjacency.n, 2), np.uint32)
+        moves = move_nodes(*adjacency, strength, penalty, order, community, log)
+        if not moves:
             return
         # The queue misses what a move changes for distant nodes. One more round catches most of it.
         progress.report()
-        move_nodes(*adjacency, strength, penalty, order, community)
+        moves += move_nodes(*adjacency, strength, penalty, order, community, log[moves:])
+        if logs is not None:
+            logs.append(log[:moves])
         group = pd.factorize(community)[0].astype(np.int32)
-        adjacency = Adjacency(*collapse(*adjacency, group, np.argsort(group, kind="stable")))
-        strength = np.bincount(group, strength)
+        adjacency, strength = collapsed(adjacency, group), np.bincount(group, strength)
         yield group, adjacency
 
 
@@ -143,7 +160,7 @@ def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool
         # A node that joined the wrong group early was carried along with it. Let each move once more.
         strength, community = adjacency.strengths(), community.astype(np.uint32)
         order = rng.permutation(graph.n).astype(np.uint32)
-        move_nodes(*adjacency, strength, resolution / strength.sum(), order, community)
+        move_nodes(*adjacency, strength, resolution / strength.sum(), order, community, NO_LOG)
         community = community.astype(np.int32)
     nested = [level.astype(np.int64) << 32 | community for level in found[:-1]]
     levels = [graph.series(number_by_size(level), "community") for level in (*nested, community)]

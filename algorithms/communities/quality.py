@@ -1,6 +1,6 @@
 """How good a partition is, as a whole and community by community."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +12,15 @@ from nodelens.algorithms.errors import InputError, quote, real_number
 from nodelens.algorithms.graph import Graph
 
 Partition: TypeAlias = pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | Array
+CRITERIA = {
+    "internal_density": "mₛ / (nₛ(nₛ − 1) / 2)",
+    "internal_degree": "2mₛ / nₛ",
+    "expansion": "oₛ / nₛ",
+    "ratio_cut": "oₛ / (nₛ(n − nₛ))",
+    "conductance": "oₛ / (2mₛ + oₛ)",
+    "normalized_cut": "conductance + oₛ / (2(m − mₛ) + oₛ)",
+    "set_modularity": "(mₛ − (2mₛ + oₛ)² / 4m) / 4",
+}
 
 
 @kernel
@@ -33,13 +42,15 @@ def partition_modularity(adjacency: Adjacency, group: Array, resolution: float) 
     return float(inside.sum() / total - resolution * ((volume / total) ** 2).sum()) if total else 0.0
 
 
-def _groups(graph: Graph, labels: Partition) -> tuple[Array, pd.Index]:
+def groups_of(graph: Graph, labels: Partition, gaps: bool = False) -> tuple[Array, pd.Index]:
+    """Each node's group from 0 up, and the groups' names. With ``gaps``, a node without a label gets −1."""
     if isinstance(labels, pd.Series | Mapping):
-        labels = pd.Series(labels).rename(index=str).reindex(graph.ids)
+        labels = pd.Series(labels)
+        labels = labels if labels.index.equals(graph.ids) else labels.rename(index=str).reindex(graph.ids)
     elif len(labels) != graph.n:
         raise InputError(f"There are {len(labels):,} labels for {graph.n:,} nodes.")
     codes, names = pd.factorize(pd.Series(labels), sort=True)
-    if (codes < 0).any():
+    if not gaps and (codes < 0).any():
         raise InputError(f"The node {quote(graph.ids[codes.argmin()])} has no community.")
     return codes.astype(np.int32), pd.Index(names, name="community")
 
@@ -50,7 +61,7 @@ def modularity(graph: Graph, labels: Partition, resolution: float = 1.0, weighte
     It is 0 for a graph without edges.
     """
     adjacency = graph.strength_adjacency(weighted, "Modularity")
-    return partition_modularity(adjacency, _groups(graph, labels)[0], real_number("resolution", resolution))
+    return partition_modularity(adjacency, groups_of(graph, labels)[0], real_number("resolution", resolution))
 
 
 def community_quality(graph: Graph, labels: Partition, weighted: bool = False) -> pd.DataFrame:
@@ -62,7 +73,7 @@ def community_quality(graph: Graph, labels: Partition, weighted: bool = False) -
     >>> community_quality(Graph("abcd", [0, 1, 2], [1, 2, 3]), [0, 0, 1, 1])["conductance"].round(2).tolist()
     [0.33, 0.33]
     """
-    group, names = _groups(graph, labels)
+    group, names = groups_of(graph, labels)
     inside, volume = sum_by_group(*graph.strength_adjacency(weighted, "Community quality"), group, len(names))
     size = np.bincount(group, minlength=len(names))
     inner, outer, m = inside / 2, volume - inside, volume.sum() / 2
@@ -85,9 +96,30 @@ def community_quality(graph: Graph, labels: Partition, weighted: bool = False) -
     return pd.DataFrame(columns, index=names)
 
 
+def set_quality(graph: Graph, nodes: Iterable[Hashable], weighted: bool = False) -> pd.Series:
+    """The figures of ``community_quality`` for any one set of nodes, given by id.
+
+    >>> set_quality(Graph("abcd", [0, 1, 2], [1, 2, 3]), "ab")["expansion"].item()
+    0.5
+    """
+    inside = np.zeros(graph.n, np.int8)
+    inside[graph.positions(nodes)] = 1
+    if not inside.any():
+        raise InputError("The set has no nodes.")
+    return community_quality(graph, inside, weighted).loc[1].rename(None)
+
+
+def column_quality(graph: Graph, labels: Partition, weighted: bool = False) -> tuple[pd.DataFrame, float]:
+    """``community_quality`` and the modularity, where a node without a label belongs to no group."""
+    group, names = groups_of(graph, labels, gaps=True)
+    quality = community_quality(graph, group, weighted).drop(-1, errors="ignore").set_axis(names)
+    alone = np.where(group < 0, len(names) + np.arange(graph.n), group)
+    return quality, modularity(graph, alone, weighted=weighted)
+
+
 def leading_nodes(graph: Graph, labels: Partition, count: int = 3) -> pd.Series:
     """For each community, the positions of its ``count`` nodes of highest degree."""
-    group, names = _groups(graph, labels)
+    group, names = groups_of(graph, labels)
     order = np.lexsort((-graph.adjacency().degrees(), group))
     bounds = np.searchsorted(group[order], np.arange(len(names) + 1))
     ends = np.minimum(bounds[1:], bounds[:-1] + count)

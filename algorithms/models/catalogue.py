@@ -4,8 +4,11 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Measure, Parameter
 from nodelens.algorithms.models.planted import planted_partition
+from nodelens.algorithms.models.points import SHAPES, point_graph
 from nodelens.algorithms.models.preferential import barabasi_albert
+from nodelens.algorithms.models.regular import CELLS, complete_graph, hierarchical, lattice
 from nodelens.algorithms.models.small_world import watts_strogatz
+from nodelens.algorithms.models.triads import holme_kim
 from nodelens.algorithms.models.uniform import erdos_renyi
 
 
@@ -27,6 +30,8 @@ def _planted_partition(n: int, groups: int, degree: float, mixing: float, seed: 
 
 
 _NODES = Parameter("n", "Nodes", 500, span=(10, 500_000, 1), logarithmic=True)
+NEW_LINKS = Parameter("m", "Links a new node makes", 2, span=(1, 20, 1))
+MIXING = Parameter("uniform", "Mixing", 0, "The chance that a newcomer ignores degree.", span=(0, 1, 0.05))
 
 _MODELS = (
     Measure(
@@ -45,10 +50,8 @@ _MODELS = (
         barabasi_albert,
         (
             _NODES,
-            Parameter("m", "Links a new node makes", 2, span=(1, 20, 1)),
-            Parameter(
-                "uniform", "Mixing", 0, "The chance that a newcomer ignores degree.", span=(0, 1, 0.05)
-            ),
+            NEW_LINKS,
+            MIXING,
             SEED,
         ),
     ),
@@ -76,6 +79,66 @@ _MODELS = (
             Parameter("groups", "Groups", 5, span=(2, 50, 1)),
             Parameter("degree", "Mean degree", 10, span=(1, 40, 1)),
             Parameter("mixing", "Share of edges across groups", 0.08, span=(0, 1, 0.01)),
+            SEED,
+        ),
+    ),
+    Measure(
+        "holme_kim",
+        "Holme–Kim",
+        "Newcomers prefer hubs, and then befriend their friends. Hubs and clusters both grow.",
+        "P(k) ∝ k⁻³  and  C(k) ∝ 1/k",
+        holme_kim,
+        (
+            _NODES,
+            NEW_LINKS,
+            Parameter(
+                "triads", "Triads", 0.8, "The chance that a link closes a triangle.", span=(0, 1, 0.05)
+            ),
+            SEED,
+        ),
+    ),
+    Measure(
+        "hierarchical",
+        "Hierarchical",
+        "Ravasz and Barabási's modules within modules, each around a hub.",
+        "n = size^levels  and  C(k) ∝ 1/k",
+        hierarchical,
+        (
+            Parameter("levels", "Levels", 4, span=(1, 8, 1)),
+            Parameter("size", "Size of a module", 5, span=(3, 8, 1)),
+        ),
+    ),
+    Measure(
+        "lattice",
+        "Lattice",
+        "A flat grid: even degrees, and long paths.",
+        "mean path length ∝ √n",
+        lattice,
+        (
+            Parameter("rows", "Rows", 15, span=(1, 1000, 1), logarithmic=True),
+            Parameter("columns", "Columns", 20, span=(1, 1000, 1), logarithmic=True),
+            Parameter("cells", "Cells", "square", choices=CELLS),
+        ),
+    ),
+    Measure(
+        "complete",
+        "Complete",
+        "Every pair is linked.",
+        "m = n(n − 1) / 2",
+        complete_graph,
+        (Parameter("n", "Nodes", 12, span=(2, 2000, 1), logarithmic=True),),
+    ),
+    Measure(
+        "points",
+        "Points",
+        "Points of a known shape, each linked to its nearest. There are 1,797 digits to draw from.",
+        "i ~ j if either is among the k nearest of the other",
+        point_graph,
+        (
+            Parameter("shape", "Shape", "moons", choices=SHAPES),
+            _NODES,
+            Parameter("k", "Nearest, k", 8, span=(1, 40, 1)),
+            Parameter("noise", "Noise", 0.06, span=(0, 0.3, 0.01)),
             SEED,
         ),
     ),

@@ -20,10 +20,16 @@ def _count_bits(_context: Any, word: Any) -> Any:
 
 @kernel
 def search_in_words(
-    starts: Array, neighbours: Array, in_starts: Array, in_neighbours: Array, sources: Array
+    starts: Array,
+    neighbours: Array,
+    in_starts: Array,
+    in_neighbours: Array,
+    sources: Array,
+    inverse: bool = False,
 ) -> tuple[Array, Array, Array]:
     """For each node, how many sources reach it and their summed distance; and the pairs at each distance.
 
+    With ``inverse``, the sum is of 1 / distance.
     A small frontier pushes its bits along its edges. A large one is cheaper to pull from, node by node.
     """
     n = len(starts) - 1
@@ -41,7 +47,7 @@ def search_in_words(
         depth = frontier_edges = 0
         while size:
             depth += 1
-            found = 0
+            found, worth = 0, 1 / depth if inverse else depth
             if 3 * frontier_edges > len(neighbours) + n:
                 for node in range(n):
                     if seen[node] != everyone:
@@ -66,7 +72,7 @@ def search_in_words(
                 count = np.int64(_count_bits(arriving[node]))
                 seen[node] |= arriving[node]
                 reached[node] += count
-                distance_sum[node] += count * depth
+                distance_sum[node] += count * worth
                 pairs[depth] += count
                 frontier_edges += starts[node + 1] - starts[node]
             frontier, following, size = following, frontier, found

@@ -35,7 +35,7 @@ def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> Pat
     sources = choose_sources(members, samples, seed)
     arrays = (*graph.adjacency("out")[:2], *graph.adjacency("in")[:2])
     chunks = source_chunks(graph, sources, WORD)
-    batches = list(map_chunks(lambda chunk: search_in_words(*arrays, chunk)[2], chunks))
+    batches = list(map_chunks(lambda chunk: search_in_words(*arrays, chunk, False)[2], chunks))
 
     pairs = np.zeros(max(map(len, batches), default=1), np.int64)
     for batch in batches:

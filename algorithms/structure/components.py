@@ -17,11 +17,16 @@ def number_by_size(groups: Array) -> Array:
 
 
 def component_numbers(adjacency: Adjacency) -> Array:
-    """Each node's component in a symmetric adjacency, with 0 the largest."""
-    # On a symmetric matrix strong components are the same, and SciPy finds them without a transpose.
+    """Each node's strong component, with 0 the largest."""
+    # On a symmetric matrix those are the components, and SciPy finds them without a transpose.
     return number_by_size(csgraph.connected_components(adjacency.matrix(), connection="strong")[1])
 
 
-def components(graph: Graph) -> pd.Series:
-    """Each node's connected component, ignoring direction. Component 0 is the largest."""
+def components(graph: Graph, strong: bool = False) -> pd.Series:
+    """Each node's connected component. Component 0 is the largest.
+
+    Arrows are ignored, unless ``strong``: then two nodes share one only if each has a path to the other.
+    """
+    if strong and graph.directed:
+        return graph.series(component_numbers(graph.adjacency("out")), "strong_component")
     return graph.series(component_numbers(graph.adjacency()), "component")

@@ -55,3 +55,14 @@ def assortativity(graph: Graph) -> float | None:
 def degree_spread(graph: Graph, mode: str = "total") -> float:
     """The standard deviation of the degrees."""
     return float(degree(graph, mode=mode).std(ddof=0)) if graph.n else 0.0
+
+
+def reciprocity(graph: Graph) -> float | None:
+    """The share of arcs whose reverse is an arc too. None for an undirected graph, or without arcs.
+
+    >>> reciprocity(Graph("abc", [0, 1, 1, 2], [1, 0, 2, 0], directed=True))
+    0.5
+    """
+    if not (graph.directed and graph.m):
+        return None
+    return (2 * graph.m - len(graph.adjacency().neighbours)) / graph.m

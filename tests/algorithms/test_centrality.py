@@ -2,6 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
 
 import nodelens as nl
 from nodelens import algorithms as alg
@@ -22,8 +24,16 @@ def check_against_networkx(oracle):
         (alg.betweenness(graph), nx.betweenness_centrality(oracle)),
         (alg.betweenness(graph, normalized=False), nx.betweenness_centrality(oracle, normalized=False)),
         (alg.betweenness(graph, weighted=True), nx.betweenness_centrality(oracle, weight="weight")),
+        (alg.harmonic_closeness(graph, normalized=False), nx.harmonic_centrality(oracle)),
+        (alg.harmonic_closeness(graph, True, False), nx.harmonic_centrality(oracle, distance="weight")),
+        (alg.core_number(graph), nx.core_number(oracle)),
     ]
     if graph.directed:
+        back = oracle.reverse()
+        pairs += [(alg.closeness(graph, direction="out"), nx.closeness_centrality(back))]
+        pairs += [
+            (alg.closeness(graph, True, direction="out"), nx.closeness_centrality(back, distance="weight"))
+        ]
         pairs += [(alg.degree(graph, mode="in"), dict(oracle.in_degree))]
         pairs += [(alg.degree(graph, mode="out"), dict(oracle.out_degree))]
     for ours, theirs in pairs:
@@ -89,3 +99,56 @@ def test_an_estimate_is_as_far_off_as_it_says(measure):
     assert exact.attrs["exact"]
     assert not estimates[0].attrs["exact"]
     assert 0.6 < claimed / actual < 1.6
+
+
+@pytest.mark.parametrize("name", ["plain", "weighted", "directed", "directed, weighted", "disconnected"])
+def test_hits_matches_networkx(name):
+    ours, (hubs, authorities) = (
+        alg.hits(nl.Graph.from_networkx(GRAPHS[name])),
+        nx.hits(GRAPHS[name], tol=1e-12),
+    )
+    assert ours["hub"].to_dict() == pytest.approx(hubs, abs=1e-8)
+    assert ours["authority"].to_dict() == pytest.approx(authorities, abs=1e-8)
+
+
+@given(small_graphs(least=1))
+def test_hits_is_a_leading_singular_pair(oracle):
+    scores = alg.hits(nl.Graph.from_networkx(oracle))
+    arcs = nx.to_numpy_array(without_loops(oracle))
+    hub, authority = (scores / np.linalg.norm(scores, axis=0)).to_numpy().T
+    assert hub @ arcs @ authority == pytest.approx(np.linalg.norm(arcs, 2))
+    assert scores.sum().tolist() == pytest.approx([1, 1])
+
+
+@given(small_graphs(), st.sampled_from(["total", "in", "out"]), st.booleans())
+def test_cores_follow_their_definition(oracle, mode, weighted):
+    ours = alg.core_number(nl.Graph.from_networkx(oracle), weighted, mode)
+    left, counted = (
+        without_loops(oracle),
+        f"{mode}_degree" if oracle.is_directed() and mode != "total" else "degree",
+    )
+    expected = {}
+    for level in np.arange(0, 150, 0.5):
+        while weak := [
+            v for v, k in getattr(left, counted)(weight="weight" if weighted else None) if k < level
+        ]:
+            left.remove_nodes_from(weak)
+        expected |= dict.fromkeys(left, level)
+    assert ours.to_dict() == expected
+
+
+def test_sampled_harmonic_closeness_is_within_its_error():
+    graph = alg.barabasi_albert(3000, 2)
+    exact, sampled = alg.harmonic_closeness(graph), alg.harmonic_closeness(graph, samples=256)
+    missed = (sampled / exact - 1)[exact.nlargest(10).index].abs().mean()
+    assert 0 < missed < 3 * sampled.attrs["relative_error"] < 0.15
+
+
+def test_rank_agreement_is_spearmans():
+    graph = alg.example("les_miserables")
+    degrees, ranks = alg.degree(graph), alg.betweenness(graph)
+    found = alg.rank_agreement(degrees, ranks)
+    assert found.spearman == pytest.approx(stats.spearmanr(degrees, ranks.round(12)).statistic)
+    assert alg.rank_agreement(ranks, -ranks, top=3)[::2] == (pytest.approx(-1), 0)
+    assert alg.rank_agreement(degrees, degrees * 0).spearman is None
+    assert alg.rank_agreement(degrees, ranks.where(degrees > 1)).nodes == (degrees > 1).sum()

@@ -4,6 +4,7 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.measure import SEED
 from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import EXAMPLES
 from samples import GRAPHS, edge_set
@@ -52,7 +53,10 @@ def test_the_random_twin_keeps_size_direction_and_weights():
     assert edge_set(twin) != edge_set(graph)
 
 
-@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+SEEDED = {name: model for name, model in MODELS.items() if SEED in model.parameters}
+
+
+@pytest.mark.parametrize("model", SEEDED.values(), ids=SEEDED)
 def test_a_model_depends_on_its_seed_alone(model):
     defaults = {parameter.name: parameter.default for parameter in model.parameters}
     first, again, other = (edge_set(model.function(**defaults | {"seed": seed})) for seed in (1, 1, 2))

@@ -1,0 +1,43 @@
+"""Harmonic closeness (Marchiori and Latora 2000)."""
+
+import pandas as pd
+
+from nodelens.algorithms.centrality.closeness import PARAMETERS, total_distances
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Measure
+from nodelens.algorithms.paths.dijkstra import describe_lengths
+
+
+def harmonic_closeness(
+    graph: Graph,
+    weighted: bool = False,
+    normalized: bool = True,
+    samples: int | None = None,
+    seed: int = 0,
+    length: str = "weight",
+    direction: str = "in",
+) -> pd.Series:
+    """The mean of 1 / distance from all other nodes, where a node without a path adds 0.
+
+    ``normalized=False`` gives the sum, as NetworkX does. The other parameters are as for ``closeness``.
+
+    >>> harmonic_closeness(Graph("abc", [0, 1], [1, 2])).tolist()
+    [0.75, 1.0, 0.75]
+    """
+    _, nearness, others = total_distances(graph, weighted, length, direction, samples, seed, inverse=True)
+    values = nearness.total / others * (1 if normalized else graph.n - 1)
+    result = graph.series(values, "harmonic")
+    result.attrs = {"paths": describe_lengths(graph, weighted, length), **nearness.account(values, graph.n)}
+    return result
+
+
+MEASURE = Measure(
+    "harmonic",
+    "Harmonic",
+    "Closeness that stays sound when some nodes can't reach each other.",
+    "hᵢ = Σⱼ 1 / d(j, i) / (n − 1)",
+    harmonic_closeness,
+    PARAMETERS,
+    can_sample=True,
+    rank=6,
+)

@@ -1,0 +1,44 @@
+"""Hubs and authorities (Kleinberg 1999)."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.centrality.eigenvector import leading_vector
+from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter
+
+ROLES = {"authority": "Authority", "hub": "Hub"}
+
+
+def hits(graph: Graph, weighted: bool = True) -> pd.DataFrame:
+    """Columns hub and authority, each summing to 1. Good hubs point to good authorities, and the reverse.
+
+    They are W's leading singular vectors. Without arrows, both are proportional to eigenvector centrality.
+
+    >>> hits(Graph("abc", [0, 1], [2, 2], directed=True))["authority"].round(3).tolist()
+    [0.0, 0.0, 1.0]
+    """
+    arcs = graph.strength_adjacency(weighted, "HITS", "out").matrix()
+    scores = np.ones((2, graph.n))
+    if arcs.nnz:
+        both_roles = Adjacency.from_matrix(sparse.block_array([[None, arcs], [arcs.T, None]], format="csr"))
+        scores = leading_vector(both_roles, directed=False).reshape(2, -1)
+    return pd.DataFrame(scores.T / scores.sum(axis=1), graph.ids, ["hub", "authority"])
+
+
+def _one_role(graph: Graph, role: str = "authority", weighted: bool = True) -> pd.Series:
+    return hits(graph, weighted)[one_of("role", role, ROLES)]
+
+
+MEASURE = Measure(
+    "hits",
+    "HITS",
+    "Good hubs point to good authorities. Without arrows, the two are the same.",
+    "a ∝ Wᵀh  and  h ∝ Wa,  each summing to 1",
+    _one_role,
+    (Parameter("role", "Score", "authority", choices=ROLES, needs="directed"), WEIGHTS_AS_STRENGTHS),
+    rank=7,
+)

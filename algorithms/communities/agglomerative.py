@@ -1,0 +1,124 @@
+"""Agglomerative clustering on shortest-path distance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.centrality.closeness import sum_distances
+from nodelens.algorithms.communities.linkage import LINKAGES, merge_clusters
+from nodelens.algorithms.communities.louvain import louvain
+from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.errors import InputError, one_of, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.paths.breadth_first import WORD, search_in_words
+from nodelens.algorithms.paths.dijkstra import distances_between, path_adjacency
+from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.structure.components import components, number_by_size
+
+
+@dataclass(frozen=True)
+class Dendrogram:
+    merges: Array  # a linkage matrix, as scipy.cluster.hierarchy takes it
+    leaves: pd.Series  # each node's leaf; from len(merges) + 1 up, a smaller component that is never merged
+    from_communities: bool  # the leaves are Louvain's communities, and not single nodes
+    modularity: pd.Series  # of each cut, by its number of clusters
+
+    @property
+    def best(self) -> int:
+        """The number of clusters with the highest modularity."""
+        return int(self.modularity.idxmax())
+
+    def tops(self, clusters: int) -> Array:
+        """For each leaf and each merge, the highest merge above it once so many clusters are left."""
+        count = len(self.merges) + 1
+        top = np.arange(2 * count - 1)
+        for step in reversed(range(count - whole_number("clusters", clusters, 1, count))):
+            top[self.merges[step, :2].astype(int)] = top[count + step]
+        return top
+
+    def cut(self, clusters: int | None = None) -> pd.Series:
+        """Each node's cluster, with so many in the largest component, or by default the ``best`` number."""
+        count, leaves = len(self.merges) + 1, self.leaves.to_numpy()
+        top = self.tops(self.best if clusters is None else clusters)
+        group = np.where(leaves < count, top[np.minimum(leaves, count - 1)], count + leaves)
+        return pd.Series(number_by_size(group), self.leaves.index, name="cluster")
+
+
+def _mean_distances(lengths: Adjacency, in_hops: bool, leaf: Array, seed: int) -> Array:
+    """From a sample of each community's nodes to all nodes of each other one."""
+    rng, sizes = np.random.default_rng(seed), np.bincount(leaf)
+    sample = int(np.clip((4096 if in_hops else 256) // len(sizes), 4, WORD))
+    members = np.split(np.argsort(leaf, kind="stable").astype(np.int32), np.cumsum(sizes)[:-1])
+
+    def to_all(sources: Array) -> Array:
+        found = (
+            search_in_words(*lengths[:2], *lengths[:2], sources, False)
+            if in_hops
+            else sum_distances(*lengths, sources, False)
+        )
+        return np.bincount(leaf, found[1]) / sizes / len(sources)
+
+    means = np.array(list(map_chunks(to_all, [rng.permutation(nodes)[:sample] for nodes in members])))
+    np.fill_diagonal(means, 0)
+    return means
+
+
+def _modularity_of_cuts(strengths: Adjacency, leaves: Array, merges: Array) -> pd.Series:
+    count, arcs = len(merges) + 1, strengths.matrix().tocoo()
+    main, total = leaves[arcs.row] < count, arcs.data.sum() or 1
+    ends = leaves[arcs.row[main]], leaves[arcs.col[main]]
+    between = sparse.coo_array((arcs.data[main] / total, ends), (count, count)).toarray()
+    volume, row = between.sum(axis=1), list(range(count))
+    values = [partition_modularity(strengths, leaves, 1.0)]
+    for pair in merges[:, :2].astype(int):
+        one, other = row[pair[0]], row[pair[1]]
+        values.append(values[-1] + 2 * (between[one, other] - volume[one] * volume[other]))
+        between[one] += between[other]
+        between[:, one] += between[:, other]
+        volume[one] += volume[other]
+        row.append(one)
+    return pd.Series(values[::-1], pd.RangeIndex(1, count + 1, name="clusters"), name="modularity")
+
+
+def agglomerate(
+    graph: Graph, linkage: str = "average", weighted: bool = False, length: str = "weight", seed: int = 0
+) -> Dendrogram:
+    """Merge the closest clusters of the largest component, in the undirected view, until one is left.
+
+    The ``linkage`` is the "minimum", "maximum" or "average" distance between two clusters' members, or with
+    "centroid" that between their medoids. ``weighted`` and ``length`` are as for ``closeness``; ``weighted``
+    also makes the modularity use weights. Above 2,000 nodes the leaves are Louvain's communities, and their
+    distance is the mean over a sample of their pairs of nodes.
+
+    >>> agglomerate(Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3]), "maximum").modularity.size
+    6
+    """
+    one_of("linkage", linkage, LINKAGES)
+    if not graph.n:
+        raise InputError("The graph has no nodes to cluster.")
+    component = components(graph).to_numpy()
+    main = np.flatnonzero(component == 0)
+    lengths = path_adjacency(graph, weighted, length, "both").among(main)
+    coarse = len(main) > limits.DENDROGRAM_LEAVES
+    with progress.stage(0, 0.9):
+        if coarse:
+            leaf = pd.factorize(
+                louvain(graph, seed=seed, weighted=weighted).labels.to_numpy()[main], sort=True
+            )[0]
+            limits.check("communities to merge", leaf.max() + 1, limits.DENDROGRAM_LEAVES)
+            distances = _mean_distances(lengths, not (weighted and graph.weighted), leaf, seed)
+        else:
+            leaf = np.arange(len(main))
+            distances = distances_between(lengths, leaf)
+    merges = merge_clusters((distances + distances.T) / 2, linkage)
+    leaves = component + leaf.max()
+    leaves[main] = leaf
+    strengths = graph.strength_adjacency(weighted, "Modularity")
+    return Dendrogram(
+        merges, graph.series(leaves, "leaf"), coarse, _modularity_of_cuts(strengths, leaves, merges)
+    )

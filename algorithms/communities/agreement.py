@@ -1,0 +1,76 @@
+"""How far two partitions of the same nodes agree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.communities.quality import Partition
+from nodelens.algorithms.errors import InputError
+
+
+@dataclass(frozen=True)
+class Agreement:
+    nmi: float  # mutual information over the mean of the two entropies
+    ari: float  # the Rand index, adjusted so that chance gives 0 (Hubert and Arabie 1985)
+    nodes: int  # those with a label in both
+    counts: pd.Series  # nodes by their pair of labels, for the pairs that occur
+
+    def cross_table(self, most: int | None = None) -> pd.DataFrame:
+        """Nodes by first and second label, for the ``most`` largest groups of each.
+
+        Columns are ordered so that agreement runs down the diagonal.
+        """
+        rows, columns = (
+            self.counts.groupby(level=side).sum().sort_values(ascending=False, kind="stable").index[:most]
+            for side in (0, 1)
+        )
+        kept = self.counts.index.isin(rows, 0) & self.counts.index.isin(columns, 1)
+        table = self.counts[kept].unstack(fill_value=0).reindex(index=rows, columns=columns, fill_value=0)
+        cells = table.to_numpy()
+        return table.iloc[
+            :, np.argsort(np.where(cells.any(axis=0), cells.argmax(axis=0), len(rows)), kind="stable")
+        ]
+
+
+def _entropy(counts: Array) -> float:
+    return float(special.entr(counts / counts.sum()).sum())
+
+
+def _pairs(counts: Array) -> int:
+    return int(counts @ (counts - 1)) // 2
+
+
+def compare_partitions(first: Partition, second: Partition) -> Agreement:
+    """NMI, ARI and the cross-table. Series are matched by id, and a node counts if it has a label in both.
+
+    >>> compare_partitions([0, 0, 1, 1], ["x", "x", "y", "y"]).ari
+    1.0
+    """
+    sides = [pd.Series(labels) for labels in (first, second)]
+    if all(isinstance(labels, pd.Series | dict) for labels in (first, second)):
+        if not sides[0].index.equals(sides[1].index):
+            sides = [side.rename(index=str) for side in sides]
+            sides[1] = sides[1].reindex(sides[0].index)
+    elif len(sides[0]) != len(sides[1]):
+        raise InputError(f"One partition has {len(sides[0]):,} labels, and the other {len(sides[1]):,}.")
+    (rows, row_names), (columns, column_names) = (pd.factorize(side) for side in sides)
+    known = (rows >= 0) & (columns >= 0)
+    if not known.any():
+        raise InputError("No node has a label in both partitions.")
+    rows, columns = rows[known], columns[known]
+    cells, joint = np.unique(rows * len(column_names) + columns, return_counts=True)
+    margins = np.bincount(rows), np.bincount(columns)
+
+    entropy = sum(map(_entropy, margins))
+    one, other, total = *map(_pairs, margins), len(rows) * (len(rows) - 1) // 2
+    room = (one + other) * total - 2 * one * other
+    names = [pd.Index(list(side), dtype=object) for side in (row_names, column_names)]
+    return Agreement(
+        nmi=float(np.clip(2 - 2 * _entropy(joint) / entropy, 0, 1)) if entropy else 1.0,
+        ari=2 * (_pairs(joint) * total - one * other) / room if room else 1.0,
+        nodes=len(rows),
+        counts=pd.Series(joint, pd.MultiIndex(names, np.divmod(cells, len(column_names))), name="nodes"),
+    )

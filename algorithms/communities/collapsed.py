@@ -1,0 +1,32 @@
+"""The graph of a graph's communities."""
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.communities.quality import Partition, groups_of
+from nodelens.algorithms.graph import Graph
+
+
+def collapse_communities(graph: Graph, labels: Partition, weighted: bool = True) -> Graph:
+    """A node for each community, with its size in the column ``nodes``.
+
+    An edge's weight is that of all the edges between two communities, or without ``weighted`` their number.
+    Those inside a community make its self-loop.
+
+    >>> collapse_communities(Graph("abcd", [0, 1, 2], [1, 2, 3]), list("xxyy")).edges.to_numpy().tolist()
+    [['x', 'x', 1.0], ['x', 'y', 1.0], ['y', 'y', 1.0]]
+    """
+    group, names = groups_of(graph, labels)
+    links = graph.sources != graph.targets
+    ends = np.array([group[graph.sources[links]], group[graph.targets[links]]], np.int64)
+    tails, heads = ends if graph.directed else np.sort(ends, axis=0)
+    pair, pairs = pd.factorize(tails * len(names) + heads)
+    weights = np.bincount(pair, graph.weights[links] if weighted else None)
+    return Graph(
+        pd.DataFrame({"nodes": np.bincount(group, minlength=len(names))}, names.astype(str)),
+        pairs // len(names),
+        pairs % len(names),
+        pd.DataFrame({"weight": weights}),
+        directed=graph.directed,
+        name=f"Communities of {graph.name or 'a graph'}",
+    )

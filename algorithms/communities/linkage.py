@@ -1,0 +1,51 @@
+"""Merging the closest clusters, given the distances between all leaves."""
+
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+
+LINKAGES = {"minimum": "Minimum", "maximum": "Maximum", "average": "Average", "centroid": "Centroid"}
+_IN_SCIPY = {"minimum": "single", "maximum": "complete", "average": "average"}
+
+
+def _merge_medoids(distances: Array) -> Array:
+    """SciPy's "centroid" assumes points in space. Here a centre is the member closest to all the others."""
+    n = len(distances)
+    cluster, number, size, medoid = np.arange(n), np.arange(n), np.ones(n), np.arange(n)
+    totals = np.zeros(n)  # from each leaf to the rest of its cluster
+    # Hop counts tie all the time. Smaller clusters then go first, or one would swallow all the rest.
+    nudge = 1e-9 * distances.max() / n
+    apart = distances + 2 * nudge + np.diag(np.full(n, np.inf))
+    nearest, merges = apart.argmin(axis=1), np.empty((n - 1, 4))
+    for step in range(n - 1):
+        progress.report()
+        one = apart[np.arange(n), nearest].argmin()
+        other = nearest[one]
+        size[one], size[other] = size[one] + size[other], np.inf
+        merges[step] = *sorted(number[[one, other]]), distances[medoid[one], medoid[other]], size[one]
+        left, right = np.flatnonzero(cluster == one), np.flatnonzero(cluster == other)
+        across = distances[np.ix_(left, right)]
+        totals[left] += across.sum(axis=1)
+        totals[right] += across.sum(axis=0)
+        cluster[right], number[one] = one, n + step
+        medoid[one] = np.where(cluster == one, totals, np.inf).argmin()
+
+        apart[one] = apart[:, one] = distances[medoid[one], medoid] + nudge * (size[one] + size)
+        apart[other] = apart[:, other] = apart[one, one] = np.inf
+        stale = np.isin(nearest, (one, other)) | (apart[one] < apart[np.arange(n), nearest])
+        stale &= np.isfinite(size)
+        stale[one] = True
+        nearest[stale] = apart[stale].argmin(axis=1)
+    return merges
+
+
+def merge_clusters(distances: Array, linkage: str) -> Array:
+    """A row a merge, as SciPy writes them: the two clusters, their distance, and the leaves in both."""
+    if len(distances) < 2:
+        return np.empty((0, 4))
+    if linkage == "centroid":
+        return _merge_medoids(distances)
+    return hierarchy.linkage(squareform(distances, checks=False), _IN_SCIPY[linkage])

@@ -1,0 +1,113 @@
+"""Whether communities survive another resolution or seed, and whether the degrees alone would give them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.communities.agreement import compare_partitions
+from nodelens.algorithms.communities.leiden import leiden
+from nodelens.algorithms.communities.louvain import Communities, louvain
+from nodelens.algorithms.communities.quality import modularity
+from nodelens.algorithms.errors import InputError, one_of, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.structure.null_models import against_null_models
+
+METHODS: dict[str, Callable[..., Communities]] = {"louvain": louvain, "leiden": leiden}
+_RESOLUTIONS = tuple(2 ** np.arange(-3, 3.1, 0.5))
+
+
+def find_communities(
+    graph: Graph, method: str = "louvain", resolution: float = 1.0, seed: int = 0, weighted: bool = True
+) -> Communities:
+    return METHODS[one_of("method", method, METHODS)](graph, resolution, seed, weighted)
+
+
+def resolution_sweep(
+    graph: Graph,
+    resolutions: Iterable[float] = _RESOLUTIONS,
+    method: str = "louvain",
+    seed: int = 0,
+    weighted: bool = True,
+) -> pd.DataFrame:
+    """By resolution: the number of communities, their modularity at γ = 1, and the NMI with the row before.
+
+    A stretch over which the partition hardly changes marks a natural scale.
+    """
+    resolutions, rows, before = list(resolutions), [], None
+    for step, resolution in enumerate(resolutions):
+        with progress.stage(step / len(resolutions), (step + 1) / len(resolutions)):
+            labels = find_communities(graph, method, resolution, seed, weighted).labels
+        alike = compare_partitions(before, labels).nmi if before is not None and graph.n else np.nan
+        rows.append((labels.nunique(), modularity(graph, labels, weighted=weighted), alike))
+        before = labels
+    return pd.DataFrame(rows, pd.Index(resolutions, name="resolution"), ["communities", "modularity", "nmi"])
+
+
+@dataclass(frozen=True)
+class Stability:
+    runs: pd.DataFrame  # by seed: communities, modularity, and the mean NMI with the other runs
+    nmi: float  # the mean over all pairs of runs
+    lowest_nmi: float
+    nodes: (
+        pd.Series
+    )  # the mean Jaccard overlap of a node's community in the first run with those in the others
+
+
+def community_stability(
+    graph: Graph,
+    repeats: int = 10,
+    method: str = "louvain",
+    resolution: float = 1.0,
+    seed: int = 0,
+    weighted: bool = True,
+) -> Stability:
+    """Run with ``repeats`` seeds from ``seed`` up, and compare the partitions.
+
+    >>> community_stability(Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3])).nmi
+    1.0
+    """
+    seeds = range(whole_number("seed", seed), int(seed) + whole_number("repeats", repeats, 2, 100))
+    if not graph.n:
+        raise InputError("The graph has no nodes to put in communities.")
+    labels, rows = [], []
+    for step, draw in enumerate(seeds):
+        with progress.stage(step / len(seeds), (step + 1) / len(seeds)):
+            found = find_communities(graph, method, resolution, draw, weighted)
+        labels.append(found.labels.to_numpy(np.int64))
+        rows.append((found.labels.nunique(), found.modularity))
+    alike = np.full((len(seeds), len(seeds)), np.nan)
+    for one, other in combinations(range(len(seeds)), 2):
+        progress.report()
+        alike[one, other] = alike[other, one] = compare_partitions(labels[one], labels[other]).nmi
+    overlap, first = np.zeros(graph.n), labels[0]
+    for later in labels[1:]:
+        cell = pd.factorize(first * graph.n + later)[0]
+        shared = np.bincount(cell)[cell]
+        overlap += shared / (np.bincount(first)[first] + np.bincount(later)[later] - shared)
+    runs = pd.DataFrame(rows, pd.Index(seeds, name="seed"), ["communities", "modularity"])
+    return Stability(
+        runs=runs.assign(nmi=np.nanmean(alike, axis=1)),
+        nmi=float(np.nanmean(alike)),
+        lowest_nmi=float(np.nanmin(alike)),
+        nodes=graph.series(overlap / (len(seeds) - 1), "stability"),
+    )
+
+
+def modularity_against_null(
+    graph: Graph,
+    repeats: int = 100,
+    method: str = "louvain",
+    resolution: float = 1.0,
+    seed: int = 0,
+    weighted: bool = True,
+) -> pd.Series:
+    """The modularity found, beside that found in rewired graphs: a row as from ``against_null_models``."""
+
+    def measure(graph: Graph) -> dict[str, float]:
+        return {"modularity": find_communities(graph, method, resolution, seed, weighted).modularity}
+
+    return against_null_models(graph, repeats, seed=seed, models=["rewired"], measure=measure).iloc[0]

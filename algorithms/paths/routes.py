@@ -1,0 +1,115 @@
+"""Single shortest paths: between two nodes, from one to all, and the longest of them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.paths.breadth_first import WORD, search_in_words
+from nodelens.algorithms.paths.dijkstra import path_adjacency, search_from
+from nodelens.algorithms.paths.sampling import choose_sources, source_chunks
+from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.structure.components import components
+
+_SWEEPS = 4
+
+
+@dataclass(frozen=True)
+class Route:
+    steps: pd.Series  # the distance from the start, by id and in order; empty if there is no path
+    exact: bool = True  # false for a diameter that is only a lower bound
+
+    @property
+    def nodes(self) -> list[str]:
+        return self.steps.index.tolist()
+
+    @property
+    def length(self) -> float:
+        return float(self.steps.iloc[-1]) if len(self.steps) else np.inf
+
+
+def trace_back(incoming: Adjacency, distance: Array, order: Array, target: int) -> list[int]:
+    """The nodes of a shortest path to ``target``, given what ``search_from`` found."""
+    rank = np.full(len(distance), len(order))
+    rank[order] = np.arange(len(order))
+    path = [target] if np.isfinite(distance[target]) else []
+    while path and rank[path[-1]]:
+        edges = slice(*incoming.starts[path[-1] : path[-1] + 2])
+        before = incoming.neighbours[edges]
+        through = np.where(rank[before] < rank[path[-1]], distance[before] + incoming.weights[edges], np.inf)
+        path.append(int(before[through.argmin()]))
+    return path[::-1]
+
+
+def distances(graph: Graph, source: Hashable, weighted: bool = False, length: str = "weight") -> pd.Series:
+    """Each node's distance from ``source`` along the arrows, and infinity where there is no path.
+
+    ``weighted`` and ``length`` are as for ``closeness``.
+
+    >>> distances(Graph("abc", [0], [1]), "a").tolist()
+    [0.0, 1.0, inf]
+    """
+    found = search_from(path_adjacency(graph, weighted, length), graph.positions([source])[0])[0]
+    return graph.series(found, "distance")
+
+
+def shortest_path(
+    graph: Graph, source: Hashable, target: Hashable, weighted: bool = False, length: str = "weight"
+) -> Route:
+    """One shortest path along the arrows. Without any, it has no nodes and an infinite length.
+
+    >>> shortest_path(Graph("abc", [0, 1], [1, 2]), "a", "c").nodes
+    ['a', 'b', 'c']
+    """
+    start, end = graph.positions([source, target])
+    distance, order = search_from(path_adjacency(graph, weighted, length), start)
+    path = trace_back(path_adjacency(graph, weighted, length, "in"), distance, order, end)
+    return Route(graph.series(distance, "distance").iloc[path])
+
+
+def _farthest(lengths: Adjacency, source: int) -> tuple[float, int, int]:
+    distance, order = search_from(lengths, source)
+    return distance[order[-1]], source, int(order[-1])
+
+
+def _most_remote(graph: Graph, sources: Array) -> int:
+    """The source from which a search in hops goes deepest, found by halving the deepest batch."""
+    arrays = (*graph.adjacency("out")[:2], *graph.adjacency("in")[:2])
+    chunks = source_chunks(graph, sources, WORD)
+    while len(sources) > 1:
+        depths = map_chunks(lambda chunk: len(search_in_words(*arrays, chunk, False)[2]), chunks)
+        sources = chunks[np.argmax(list(depths))]
+        chunks = np.array_split(sources, 2)
+    return int(sources[0])
+
+
+def diameter_path(
+    graph: Graph, weighted: bool = False, length: str = "weight", samples: int | None = None, seed: int = 0
+) -> Route:
+    """A longest shortest path of the largest component.
+
+    With ``samples``, searches start from so many nodes and then from the far ends that they find, and the
+    result is a lower bound.
+
+    >>> diameter_path(Graph("abc", [0, 1], [1, 2])).length
+    2.0
+    """
+    if not graph.n:
+        raise InputError("The graph has no nodes, and so no paths.")
+    members = np.flatnonzero(components(graph) == 0)
+    sources = choose_sources(members, samples, seed)
+    forward, backward = path_adjacency(graph, weighted, length), path_adjacency(graph, weighted, length, "in")
+    if weighted and graph.weighted:
+        chunks = source_chunks(graph, sources)
+        _, start, end = max(map_chunks(lambda chunk: max(_farthest(forward, node) for node in chunk), chunks))
+    else:
+        _, start, end = _farthest(forward, _most_remote(graph, sources))
+    for _ in range(_SWEEPS if len(sources) < len(members) else 0):
+        _, start, end = _farthest(forward, _farthest(backward, end)[2])
+    route = shortest_path(graph, graph.ids[start], graph.ids[end], weighted, length)
+    return Route(route.steps, exact=len(sources) == len(members))

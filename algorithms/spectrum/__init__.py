@@ -1,0 +1,1 @@
+"""Laplacians, their lowest eigenvectors, and what those show."""

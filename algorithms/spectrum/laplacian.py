@@ -1,0 +1,88 @@
+"""The Laplacian, and the smoothness that it measures."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, quote, whole_number
+from nodelens.algorithms.graph import Graph
+
+
+def laplacian_of(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:
+    degrees = adjacency.strengths()
+    matrix = sparse.diags_array(degrees, shape=(adjacency.n, adjacency.n)) - adjacency.matrix()
+    if normalized:
+        scale = sparse.diags_array(1 / np.sqrt(np.where(degrees > 0, degrees, 1)), shape=matrix.shape)
+        matrix = scale @ matrix @ scale
+    return matrix.tocsr()
+
+
+def laplacian(graph: Graph, normalized: bool = False, weighted: bool = True) -> sparse.csr_array:
+    """L = D − W of the undirected view, or L_sym = D^(−1/2) L D^(−1/2), in the order of ``graph.ids``.
+
+    A lone node's row is 0 in both, so each component has one zero eigenvalue.
+
+    >>> laplacian(Graph("abc", [0, 1], [1, 2])).diagonal().tolist()
+    [1.0, 2.0, 1.0]
+    """
+    return laplacian_of(graph.strength_adjacency(weighted, "The Laplacian"), normalized)
+
+
+@dataclass(frozen=True)
+class Smoothness:
+    value: float  # fᵀLf
+    shuffles: Array  # the same, with the values dealt to the nodes at random
+    nodes: int  # those with a value
+
+    @property
+    def ratio(self) -> float:
+        """Below 1, neighbours are more alike than by chance."""
+        return self.value / self.shuffles.mean() if self.shuffles.any() else 1.0
+
+    @property
+    def z(self) -> float:
+        spread = self.shuffles.std(ddof=1)
+        return (self.value - self.shuffles.mean()) / spread if spread > 1e-9 * self.shuffles.mean() else 0.0
+
+    @property
+    def p_value(self) -> float:
+        """The share of arrangements, this one among them, that are at least as smooth."""
+        return (1 + np.count_nonzero(self.shuffles <= self.value * (1 + 1e-9))) / (1 + len(self.shuffles))
+
+
+def smoothness(
+    graph: Graph, values: pd.Series | str, weighted: bool = True, shuffles: int = 200, seed: int = 0
+) -> Smoothness:
+    """fᵀLf = Σ w (fᵢ − fⱼ)² over the edges, for numbers by id or a column's name, beside its shuffles.
+
+    Nodes without a finite value are left out, with their edges.
+
+    >>> smoothness(Graph("abc", [0, 1], [1, 2]), pd.Series({"a": 0, "b": 1, "c": 3})).value
+    5.0
+    """
+    if isinstance(values, str) and values not in graph.nodes:
+        raise InputError(f"There is no column {quote(values)}.")
+    column = graph.nodes[values] if isinstance(values, str) else pd.Series(values)
+    if not pd.api.types.is_numeric_dtype(column):
+        raise InputError("Smoothness needs a column of numbers.")
+    column = column if column.index.equals(graph.ids) else column.rename(index=str).reindex(graph.ids)
+    numbers = column.to_numpy(np.float64, na_value=np.nan)
+    known = np.flatnonzero(np.isfinite(numbers))
+    if not len(known):
+        raise InputError("No node has a value.")
+    matrix = laplacian_of(graph.strength_adjacency(weighted, "Smoothness").among(known), False)
+    signal = numbers[known] - np.median(numbers[known])  # L ignores a constant, but rounding doesn't
+    rng, drawn = (
+        np.random.default_rng(whole_number("seed", seed)),
+        np.empty(whole_number("shuffles", shuffles, 2, 1_000_000)),
+    )
+    for shuffle in range(len(drawn)):
+        progress.report(shuffle / len(drawn))
+        dealt = rng.permutation(signal)
+        drawn[shuffle] = dealt @ (matrix @ dealt)
+    return Smoothness(max(float(signal @ (matrix @ signal)), 0.0), np.maximum(drawn, 0), len(known))

@@ -1,0 +1,103 @@
+"""The lowest non-zero eigenvalues of a Laplacian, by Knyazev's block method LOBPCG (2001).
+
+A block finds every copy of a repeated eigenvalue, which Lanczos may miss. SciPy's lobpcg takes the null space
+as a dense n × components array, and its tolerance is absolute, though a long graph's eigenvalues are tiny.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg, sparse
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.spectrum.laplacian import laplacian_of
+from nodelens.algorithms.spectrum.multigrid import Multigrid
+from nodelens.algorithms.structure.components import component_numbers
+
+_SPARE = 4  # columns beyond those wanted, so that the last of these converges too
+_MOST_STEPS = 1000
+
+
+class Eigenpairs(NamedTuple):
+    values: Array
+    vectors: Array  # a unit column for each value
+    error: float  # the largest ‖Lv − λv‖ / λ: each value is within this share of a true one
+
+
+def null_space(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:
+    """A unit column for each component, from the largest down."""
+    component, degrees = component_numbers(adjacency), adjacency.strengths()
+    squares = np.where(degrees > 0, degrees, 1) if normalized else np.ones(adjacency.n)
+    entries = np.sqrt(squares / np.bincount(component, squares)[component])
+    return sparse.csr_array(
+        (entries, component, np.arange(adjacency.n + 1)), (adjacency.n, component.max(initial=-1) + 1)
+    )
+
+
+def _orthonormal(block: Array) -> Array:
+    """Columns that depend on the others are dropped."""
+    gram = block.T @ block
+    scale = 1 / np.sqrt(np.maximum(gram.diagonal(), 1e-300))
+    sizes, axes = linalg.eigh(gram * scale * scale[:, None])
+    kept = sizes > 1e-10
+    return block @ (scale[:, None] * axes[:, kept] / np.sqrt(sizes[kept]))
+
+
+def _iterate(
+    matrix: sparse.csr_array,
+    null: sparse.csr_array,
+    solve: Callable[[Array], Array],
+    count: int,
+    tolerance: float,
+) -> Eigenpairs:
+    """Each step takes the best vectors among the present ones, their solved residuals and last moves."""
+    n, width = matrix.shape[0], count + _SPARE
+    rounding = 1e-14 * matrix.diagonal().max() / tolerance
+    vectors, values, error = np.empty((n, 0)), np.empty(0), np.inf
+    fresh = np.random.default_rng(0).standard_normal((n, width))
+    for _ in range(_MOST_STEPS):
+        for _ in range(2):  # the second pass removes what rounding left of the first
+            fresh -= null @ (null.T @ fresh)
+            fresh -= vectors @ (vectors.T @ fresh)
+            fresh = _orthonormal(fresh)
+        image = matrix @ fresh
+        across = vectors.T @ image
+        values, mix = linalg.eigh(np.block([[np.diag(values), across], [across.T, fresh.T @ image]]))
+        values, moves = values[:width], fresh @ mix[vectors.shape[1] :, :width]
+        vectors = vectors @ mix[: vectors.shape[1], :width] + moves
+        residuals = matrix @ vectors - vectors * values
+        errors = np.sqrt(np.einsum("ij,ij->j", residuals, residuals)) / np.maximum(values, rounding)
+        error = errors[:count].max()
+        if error <= tolerance:
+            break
+        progress.report(float(np.clip(np.log(errors[:count]).mean() / np.log(tolerance), 0, 1)) ** 2)
+        moving = errors > tolerance
+        fresh = np.hstack([solve(residuals.compress(moving, axis=1)), moves.compress(moving, axis=1)])
+    return Eigenpairs(values[:count], vectors[:, :count], float(error))
+
+
+def lowest_eigenpairs(adjacency: Adjacency, normalized: bool, count: int, tolerance: float) -> Eigenpairs:
+    """Up to ``count`` of them. Each vector's largest entry is positive."""
+    null, matrix = null_space(adjacency, normalized), laplacian_of(adjacency, normalized)
+    rank = adjacency.n - null.shape[1]
+    count = min(count, rank)
+    if not count:
+        return Eigenpairs(np.empty(0), np.empty((adjacency.n, 0)), 0.0)
+    limits.check("nodes × eigenvectors", adjacency.n * (count + _SPARE), limits.EIGENVECTOR_ENTRIES)
+    if rank < 5 * (count + _SPARE):  # the block would span most of the space
+        linked = np.flatnonzero(adjacency.degrees())
+        values, part = linalg.eigh(matrix[linked][:, linked].toarray(), driver="evd")
+        wanted = slice(len(linked) - rank, len(linked) - rank + count)
+        found = Eigenpairs(values[wanted], np.zeros((adjacency.n, count)), 0.0)
+        found.vectors[linked] = part[:, wanted]
+    else:
+        inverse = Multigrid(laplacian_of(adjacency, False) if normalized else matrix)
+        root = np.sqrt(adjacency.strengths())[:, None]
+        solve = (lambda block: root * inverse(root * block)) if normalized else inverse
+        found = _iterate(matrix, null, solve, count, tolerance)
+    largest = np.abs(found.vectors).round(9).argmax(axis=0)
+    signs = np.sign(found.vectors[largest, np.arange(count)])
+    return Eigenpairs(np.maximum(found.values, 0), found.vectors * signs, found.error)

@@ -1,0 +1,53 @@
+"""Cores: what is left as the least linked nodes are peeled away (Seidman 1983)."""
+
+import heapq
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.centrality.degree import MODES
+from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.graph import Graph
+
+
+@kernel
+def peel(starts: Array, neighbours: Array, weights: Array, left: Array) -> Array:
+    """Remove the node with the least degree ``left``, again and again. A core is the highest such so far."""
+    core = np.full(len(left), -1.0)
+    heap = [(left[node], np.int64(node)) for node in range(len(left))]
+    heapq.heapify(heap)
+    level = 0.0
+    while heap:
+        degree, node = heapq.heappop(heap)
+        if core[node] >= 0:
+            continue
+        core[node] = level = max(level, degree)
+        for edge in range(starts[node], starts[node + 1]):
+            other = neighbours[edge]
+            if core[other] < 0 and left[other] > level:
+                left[other] -= weights[edge]
+                heapq.heappush(heap, (left[other], np.int64(other)))
+    return core
+
+
+def core_number(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Series:
+    """For each node, the largest k such that it is in a subgraph whose nodes all have degree k or more there.
+
+    ``weighted`` and ``mode`` say how a degree is counted, as for ``degree``. With weights these are s-cores.
+
+    >>> core_number(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).tolist()
+    [2, 2, 2, 1]
+    """
+    mode = one_of("mode", mode, MODES)
+    arcs = graph.strength_adjacency(weighted, "Core number", "out").matrix()
+    if graph.directed and mode != "in":
+        arcs = (arcs.T if mode == "out" else arcs + arcs.T).tocsr()
+    cores = peel(*Adjacency.from_matrix(arcs), np.ones(graph.n) @ arcs) if graph.n else np.zeros(0)
+    return graph.series(cores if weighted and graph.weighted else cores.astype(np.int64), "core")
+
+
+def core_sizes(cores: pd.Series) -> pd.Series:
+    """For each core number k that occurs, the share of nodes in the k-core."""
+    return cores.value_counts(normalize=True).sort_index(ascending=False).cumsum()[::-1]

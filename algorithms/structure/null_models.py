@@ -1,0 +1,116 @@
+"""A graph's statistics against ensembles of random graphs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.errors import one_of, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.rewiring import rewired
+from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.structure.profile import STATISTICS, profile
+
+NULL_MODELS: dict[str, Callable[[Graph, int], Graph]] = {"random": random_like, "rewired": rewired}
+NOTABLE_Z = 3  # not 2, since a dozen statistics are tested at once, against small ensembles
+CLUSTERED, SHORT = 2.0, 2.5  # a small world's least clustering and longest paths, as multiples of chance
+
+Figures = Mapping[str, float | None]
+_COLUMNS = ["observed", "mean", "sd", "low", "high", "z", "graphs"]
+
+
+def affordable_repeats(graph: Graph) -> int:
+    """The size of an ensemble that keeps the wait short."""
+    return int(np.clip(2_000_000 // (graph.n + graph.m + 1) // 10 * 10, 10, 100))
+
+
+def _against(observed: float, drawn: pd.Series) -> list[float]:
+    """A statistic that no member varies in has z = 0 if the graph shares it, and otherwise ±∞."""
+    mean, spread = drawn.mean(), drawn.std()
+    if spread > 1e-9 * abs(mean):
+        z = (observed - mean) / spread
+    else:
+        spread, z = (
+            0.0,
+            0.0 if np.isclose(observed, mean, 1e-9, 1e-12) else np.copysign(np.inf, observed - mean),
+        )
+    return [observed, mean, spread, *drawn.quantile([0.025, 0.975]), z, len(drawn)]
+
+
+def _structure(graph: Graph, samples: int | None, seed: int) -> Figures:
+    figures = profile(graph, samples, seed).figures
+    return {name: figures[name] for name in STATISTICS}
+
+
+def against_null_models(
+    graph: Graph,
+    repeats: int = 100,
+    samples: int | None = None,
+    seed: int = 0,
+    models: Sequence[str] = ("random", "rewired"),
+    measure: Callable[[Graph], Figures] | None = None,
+) -> pd.DataFrame:
+    """Each statistic beside ``repeats`` graphs of each null model, in a row for each statistic and model.
+
+    "random" is G(n, m), and "rewired" keeps every degree. The columns are the observed value, the ensemble's
+    mean and sd, the band from low to high that holds 95% of it, the z-score, and the number of graphs in
+    which the statistic is defined. A row is left out if it is undefined in the graph or in half the ensemble.
+    ``measure`` may give other statistics, by name; ``samples`` is as for ``path_lengths``.
+
+    >>> against_null_models(Graph("abc", [0, 1], [1, 2]), 5).loc[("max_degree", "rewired"), "z"].item()
+    0.0
+    """
+    repeats, seed = whole_number("repeats", repeats, 3, 100_000), whole_number("seed", seed)
+    makers = {name: NULL_MODELS[one_of("A null model", name, NULL_MODELS)] for name in models}
+    measure = measure or partial(_structure, samples=samples, seed=seed)
+    drawn: dict[str, list[Figures]] = {name: [] for name in makers}
+    with progress.aside():
+        observed = measure(graph)
+    for repeat, draw in enumerate(np.random.SeedSequence(seed).generate_state(repeats)):
+        progress.report((repeat + 0.5) / (repeats + 0.5))
+        with progress.aside():
+            for name, make in makers.items():
+                drawn[name].append(measure(make(graph, int(draw))))
+    ensembles = {name: pd.DataFrame(members, dtype=float) for name, members in drawn.items()}
+    rows = {
+        (statistic, name): _against(value, ensemble[statistic].dropna())
+        for statistic, value in observed.items()
+        for name, ensemble in ensembles.items()
+        if value is not None and 2 * ensemble[statistic].count() > repeats
+    }
+    index = pd.MultiIndex.from_tuples(list(rows), names=["statistic", "model"])
+    return pd.DataFrame(list(rows.values()), index, _COLUMNS)
+
+
+class SmallWorld(NamedTuple):
+    clustering: float  # mean clustering over that of G(n, m)
+    length: float  # mean path length over that of G(n, m)
+    clustered: bool
+    short: bool
+    beyond_degrees: bool  # the clustering is also more than rewiring leaves
+
+    @property
+    def holds(self) -> bool:
+        return self.clustered and self.short
+
+
+def small_world(nulls: pd.DataFrame) -> SmallWorld:
+    """From the table of ``against_null_models``: is the graph far more clustered, yet hardly longer?
+
+    That means at least twice the clustering of G(n, m) with z ≥ 3, and at most 2.5 times its paths.
+    """
+
+    def ratio(row: pd.Series) -> float:
+        return float(row["observed"] / row["mean"]) if row["mean"] else np.inf if row["observed"] else 1.0
+
+    triangles, paths = nulls.loc["mean_clustering", "random"], nulls.loc["mean_path_length", "random"]
+    return SmallWorld(
+        clustering=ratio(triangles),
+        length=ratio(paths),
+        clustered=bool(ratio(triangles) >= CLUSTERED and triangles["z"] >= NOTABLE_Z),
+        short=ratio(paths) <= SHORT,
+        beyond_degrees=bool(nulls.loc["mean_clustering", "rewired"]["z"] >= NOTABLE_Z),
+    )
