@@ -7,3 +7,13 @@ export async function save() {
   const figure = structuredClone({ data, layout: { ...layout, paper_bgcolor: "white", margin } });
   await window.Plotly.downloadImage(figure, { format: "png", filename: name, width: 640, height: 400, scale: 3 });
 }
+
+let waiting = 0;
+
+/** Moves the line that ties a chart to the player. @param {string} name @param {number} x */
+export function markChart(name, x) {
+  const plot = document.querySelector(`#${name}-chart .js-plotly-plot`);
+  clearTimeout(waiting);
+  if (plot?.layout?.shapes) window.Plotly.relayout(plot, { "shapes[0].x0": x, "shapes[0].x1": x });
+  else if (document.getElementById(`${name}-chart`)) waiting = setTimeout(markChart, 200, name, x); // Plotly is loading
+}

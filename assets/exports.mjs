@@ -8,7 +8,7 @@ import { tell } from "./server.mjs";
 async function save(button) {
   const { viewer } = document.getElementById("canvas");
   const place = document.getElementById("exporting");
-  const look = document.getElementById("export-view").checked ? viewer.look : {};
+  const look = document.getElementById("export-view").checked ? viewer.look.columns : {};
   const asked = new URLSearchParams({ suffix: document.getElementById("export-format").value, ...look, stamp: Date.now() });
   const path = `graphs/${button.dataset.graph}/export?${asked}`;
   let job = null;

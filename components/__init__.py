@@ -2,9 +2,9 @@
 
 from dash import Dash
 
-from nodelens.components import canvas, chart, controls, table
+from nodelens.components import canvas, chart, controls, matrices, table
 
 
 def register(app: Dash) -> None:
-    for part in (canvas, chart, controls, table):
+    for part in (canvas, chart, controls, matrices, table):
         part.register(app)

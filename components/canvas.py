@@ -17,8 +17,17 @@ class Request(TypedDict, total=False):
     pair: list[int]  # of the focus, only the edges of these nodes are drawn
     links: list[list[int]]  # drawn dashed
     rings: list[int]
-    recording: str  # an attachment for the player
+    marks: list[list[int]]  # drawn boldly
+    rings_are: str  # for the legend, also of a film
+    marks_are: str
+    recording: str  # an attachment for the player: see workspace/film.py
+    positions: str  # an attachment with places for the nodes to take meanwhile
+    placed: bool  # the graph's own positions have changed
     clicks: str  # a store that receives clicks on nodes, which then select nothing
+    finds: bool  # a node found by name counts as clicked
+    picks: bool  # a click adds a node to the selection, and nothing fades
+    graph: str  # the key of a stand-in, to which the other entries then refer
+    holds: bool  # a stand-in stays until the next one comes
 
 
 def canvas() -> html.Div:

@@ -1,5 +1,6 @@
 """Plotly charts in one style. Their background is clear and their ink neutral, so they suit both themes."""
 
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,25 @@ from nodelens.components.scripts import script
 from nodelens.components.text import icon
 
 OBSERVED, EXPECTED, THIRD = "#3b7dd8", "#e08a1e", "#1a9e77"
+NEUTRAL = "#8a93a2"
 _GRID = "rgba(128, 136, 150, 0.2)"
 Trace = dict[str, Any]
 
 
+def plain(text: object, longest: int = 40) -> str:
+    """Plotly reads markup in every text, so users' text must pass through here."""
+    whole = str(text)
+    return escape(whole if len(whole) <= longest else whole[: longest - 1] + "…", quote=False)
+
+
 def _trace(kind: str, name: str, x: ArrayLike, y: ArrayLike, **style: Any) -> Trace:
-    return {"type": kind, "name": name, "x": np.asarray(x).tolist(), "y": np.asarray(y).tolist(), **style}
+    return {
+        "type": kind,
+        "name": plain(name),
+        "x": np.asarray(x).tolist(),
+        "y": np.asarray(y).tolist(),
+        **style,
+    }
 
 
 def bars(name: str, x: ArrayLike, y: ArrayLike, colour: str = OBSERVED) -> Trace:
@@ -33,6 +47,34 @@ def line(name: str, x: ArrayLike, y: ArrayLike, colour: str = EXPECTED, dash: st
     return _trace("scatter", name, x, y, mode=mode, line={"color": colour, "width": 2, "dash": dash})
 
 
+def heat_map(values: ArrayLike, **more: Any) -> Trace:
+    """Clear at 0, so that it suits both themes."""
+    scale = [[0, "rgba(59, 125, 216, 0)"], [1, OBSERVED]]
+    shades = np.asarray(values).round(3).tolist()
+    return {
+        "type": "heatmap",
+        "z": shades,
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": scale,
+        "showscale": False,
+        **more,
+    }
+
+
+def rule(x: float | None = None, y: float | None = None, colour: str = NEUTRAL) -> dict[str, Any]:
+    """A line across a chart, for its ``shapes``. A film moves the first."""
+    ends = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+    if x is None:
+        ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
+    return {"type": "line", **ends, "line": {"color": colour, "width": 1.5, "dash": "dot"}}
+
+
+def clicked(click: dict[str, Any] | None) -> Any:
+    """The ``customdata`` of the point in a chart's ``clickData``."""
+    return click["points"][0].get("customdata") if click else None
+
+
 def axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
     style = {
         "gridcolor": _GRID,
@@ -42,7 +84,7 @@ def axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
         "exponentformat": "power",
     }
     return {
-        "title": {"text": title, "standoff": 6, "font": {"size": 12}},
+        "title": {"text": plain(title), "standoff": 6, "font": {"size": 12}},
         "type": "log" if log else "linear",
         **style,
         **more,
@@ -63,19 +105,27 @@ def log_axis(title: str, values: ArrayLike) -> dict[str, Any]:
 
 
 def chart(
-    name: str, title: str, traces: list[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 230
+    name: str,
+    title: str,
+    traces: list[Trace],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    height: int = 230,
+    **more: Any,
 ) -> html.Div:
+    """``more`` adds to Plotly's layout."""
     layout = {
         "xaxis": x,
         "yaxis": {"hoverformat": ".3~g", **y},
-        "margin": {"l": 8, "r": 10, "t": 26, "b": 8},
+        "margin": {"l": 8, "r": 10, "t": 26 if more.get("showlegend", len(traces) > 1) else 4, "b": 8},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "showlegend": True,
+        "showlegend": len(traces) > 1,
         "bargap": 0.12,
         "hovermode": "x",
         "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": "#444c59"},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
+        **more,
     }
     graph = dcc.Graph(
         id=f"{name}-chart",

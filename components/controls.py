@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, MATCH, Dash, Input, Output, State, html
+from dash import ALL, MATCH, Dash, Input, Output, State, html, set_props
 
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
@@ -76,7 +76,7 @@ def control(group: str, parameter: Parameter, key: str, prefix: str = "") -> Any
         return dmc.CheckboxGroup(box, value=["on"] if parameter.default else [], **common)
     if not parameter.choices:
         return _number(parameter, common)
-    short = sum(map(len, parameter.choices.values())) < 30
+    short = len(parameter.choices) > 1 and sum(len(title) + 3 for title in parameter.choices.values()) < 37
     label: dict[str, Any] = {"aria-label": parameter.label}
     choice = {"data": options(dict(parameter.choices)), "value": parameter.default, **common, **label}
     chooser = dmc.SegmentedControl(**choice) if short else dmc.Select(allowDeselect=False, **choice)
@@ -92,6 +92,11 @@ def controls(
     return [made for advanced, made in shown if not advanced] + (
         [fold("More settings", *folded)] if folded else []
     )
+
+
+def set_control(group: str, parameter: Parameter, value: Any) -> None:
+    """Call this in a callback."""
+    set_props({"controls": group, "name": parameter.name, "slides": bool(parameter.span)}, {"value": value})
 
 
 def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -27,3 +27,9 @@ def cell_texts(column: pd.Series) -> list[str]:
     return [
         show(value) if present else "" for value, present in zip(column.tolist(), column.notna(), strict=True)
     ]
+
+
+def signed(z: float) -> str:
+    """A z-score. It is infinite if no member of the ensemble differs from the others."""
+    size = "∞" if math.isinf(z) else f"{abs(z):,.{1 if abs(z) < 100 else 0}f}"
+    return size if size == "0.0" else ("+" if z > 0 else "−") + size

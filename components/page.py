@@ -36,14 +36,12 @@ def or_feedback(draw: Callable[[], Any], failure: str = "") -> Any:
         return problem(str(error), failure)
 
 
-@dataclass
-class Page:
+@dataclass(kw_only=True)
+class Panels:
     """Callbacks are kept until ``register``, so that one process can make several apps."""
 
-    path: str
-    title: str
-    section: str
     lay_out: Callable[[OpenGraph], list[Any]] = lambda _: []
+    parts: list["Panels"] = field(default_factory=list)
     _callbacks: list[tuple[Handler, tuple[DashDependency, ...], bool]] = field(default_factory=list)
 
     def layout(self, function: Callable[[OpenGraph], list[Any]]) -> Handler:
@@ -77,3 +75,12 @@ class Page:
     def register(self, app: Dash) -> None:
         for function, dependencies, on_load in self._callbacks:
             app.callback(*dependencies, prevent_initial_call=not on_load)(function)
+        for part in self.parts:
+            part.register(app)
+
+
+@dataclass
+class Page(Panels):
+    path: str
+    title: str
+    section: str

@@ -23,11 +23,14 @@ _THEME = """themeQuartz.withParams({
     headerFontSize: 12, headerFontWeight: 600, cellHorizontalPadding: 8, browserColorScheme: 'inherit'})"""
 
 
-def _column(place: int, name: str, values: pd.Series, swatch: bool) -> dict[str, Any]:
+def _column(place: int, name: str, values: pd.Series, swatch: bool, wraps: bool) -> dict[str, Any]:
     numeric = pd.api.types.is_numeric_dtype(values)
     longest = max(map(len, cell_texts(pd.concat([values[:30], values[-1:]]))), default=0)
-    width = min(max(20 + 7 * len(name), 18 + 8 * longest + 16 * swatch), 150)
+    name = name.replace("_", " ") if wraps else name
+    heading = max(map(len, name.split()), default=0) if wraps else len(name)
+    width = min(max(20 + (6.5 if wraps else 7) * heading, 18 + 8 * longest + 16 * swatch), 150)
     column = {"field": f"c{place}", "headerName": name, "tooltipField": f"c{place}", "minWidth": width}
+    column["wrapHeaderText"] = wraps
     if swatch:
         hue = {"function": "params.data ? {'--swatch': 'var(--hue-' + params.data.hue + ')'} : {}"}
         return column | {"width": width, "cellClass": "swatched", "cellStyle": hue}
@@ -45,11 +48,16 @@ def table(
     rows: int = 10,
     download_only: Sequence[str] = (),
     also: html.A | None = None,
+    wraps: bool = False,
 ) -> html.Div:
-    """Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``."""
+    """Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``.
+
+    With ``wraps``, headings take two lines.
+    """
+    header = _HEADER_HEIGHT + 12 * wraps
     stored = opened.tables[name] = Table(frame, keys, hues)
     columns = [
-        _column(place, str(heading), values, swatch=hues is not None and place == 0)
+        _column(place, str(heading), values, swatch=hues is not None and place == 0, wraps=wraps)
         for place, (heading, values) in enumerate(stored.frame.items())
         if heading not in download_only
     ]
@@ -60,7 +68,7 @@ def table(
         dashGridOptions={
             "theme": {"function": _THEME},
             "rowHeight": _ROW_HEIGHT,
-            "headerHeight": _HEADER_HEIGHT,
+            "headerHeight": header,
             "cacheBlockSize": _BLOCK,
             "maxBlocksInCache": 10,
             "maxConcurrentDatasourceRequests": 1,
@@ -72,7 +80,7 @@ def table(
             "tooltipShowMode": "whenTruncated",
             "tooltipShowDelay": 300,
         },
-        style={"height": _HEADER_HEIGHT + _ROW_HEIGHT * min(max(len(frame), 1), rows) + 14},
+        style={"height": header + _ROW_HEIGHT * min(max(len(frame), 1), rows) + 14},
     )
     link = download("CSV", f"/api/graphs/{opened.key}/tables/{name}.csv", "this table")
     return html.Div(

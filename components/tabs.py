@@ -14,6 +14,7 @@ def tabs(
     key: str,
     pills: bool = False,
     first: str | None = None,
+    across: int | None = None,
 ) -> dmc.Tabs:
     """``contents`` gives each tab's title and children. Callbacks see the controls of hidden tabs too."""
     titles = [
@@ -23,8 +24,9 @@ def tabs(
         dmc.TabsPanel(html.Div(children, className="stack"), value=value, pt="sm")
         for value, (_, children) in contents.items()
     ]
+    grid = {"display": "grid", "gridTemplateColumns": f"repeat({across}, 1fr)"} if across else None
     return dmc.Tabs(
-        [dmc.TabsList(titles, grow=True), *panels],
+        [dmc.TabsList(titles, grow=True, style=grid), *panels],
         id=name,
         value=first or next(iter(contents)),
         variant="pills" if pills else "default",

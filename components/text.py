@@ -46,6 +46,11 @@ def card(figures: list[html.Div], *children: Any) -> html.Section:
     return html.Section([html.Div(figures, className="figures"), *children], className="card")
 
 
+def verdict(title: str, *text: Any) -> html.P:
+    """A reading that starts with its answer."""
+    return reading(html.Strong(f"{title}. "), *text)
+
+
 def row(*children: Any) -> html.Div:
     return html.Div(list(children), className="row")
 

@@ -11,11 +11,17 @@ from nodelens.pages import (
     import_preview,
     labels,
     links,
+    models,
     opening,
+    paths,
+    spectrum,
     structure,
 )
 
-PAGES = [module.page for module in (data, structure, communities, centrality, links, labels)]
+PAGES = [
+    module.page
+    for module in (data, models, structure, communities, centrality, paths, spectrum, links, labels)
+]
 
 
 def register(app: Dash) -> None:

@@ -61,7 +61,10 @@ def _from_model() -> list[Any]:
         )
         for name, model in MODELS.items()
     }
-    return [tabs("model", forms, "model", pills=True), dmc.Button("Generate", id="generate", size="xs")]
+    return [
+        tabs("model", forms, "model", pills=True, across=3),
+        dmc.Button("Generate", id="generate", size="xs"),
+    ]
 
 
 def _from_example() -> list[Any]:

@@ -100,7 +100,7 @@ def register(app: Dash, pages: list[Page]) -> None:
     )
     def lay_out_page(path: str, key: str, key_before: str | None, selection: dict[str, Any] | None) -> Any:
         page = next((page for page in pages if page.path == path), pages[0])
-        if selection and (key != key_before or selection["kind"] != "node"):
+        if selection and (key != key_before or selection["kind"] not in ("node", "nodes")):
             set_props("selection", {"data": None})
         try:
             children = [html.H1(page.title), *page.lay_out(workspace().get(key))]

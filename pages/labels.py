@@ -158,6 +158,7 @@ def _curves(curves: pd.DataFrame) -> list[Any]:
             axis("step"),
             log_axis("distance", curves["distance"]),
             170,
+            showlegend=True,
         ),
     ]
 
@@ -206,5 +207,11 @@ def results(
         _verdict(recording, len(seeds), column),
         *_curves(recording.curves),
         table(opened, "labels", "Predictions", frame, "node", everyone, rows=6, download_only=["node id"]),
-        show("labels", recording="spreading", rings=[node for node, _ in seeds], clicks="node-clicked"),
+        show(
+            "labels",
+            recording="spreading",
+            rings=[node for node, _ in seeds],
+            rings_are="seed",
+            clicks="node-clicked",
+        ),
     ]

@@ -113,7 +113,7 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
 
 def colouring(column: pd.Series, categorical: bool, nodes: pd.DataFrame) -> Colouring:
     if not categorical:
-        return by_scale(column)
+        return by_sign(column) if column.attrs.get("signed") else by_scale(column)
     own = looks.colours_of(column) if column.name == looks.column_for(nodes, "color") else None
     return by_category(column) if own is None else by_own_colour(own, nodes)
 
@@ -141,6 +141,23 @@ def by_scale(column: pd.Series) -> Colouring:
         "missing": int((~known).sum()),
     }
     return Colouring(codes, legend)
+
+
+def by_sign(column: pd.Series) -> Colouring:
+    """Two hues that meet at 0. The scale stops short of outliers, or they would leave the rest blank."""
+    values, known = _numbers(column)
+    most, top = np.quantile(np.abs(values[known]), [0.9, 1]) if known.any() else (0, 0)
+    end = (min(top, 1.5 * most) if most > 1e-6 * top else top) or 1
+    share = np.clip(np.nan_to_num(values) / end, -1, 1) / 2 + 0.5
+    legend = {
+        "kind": "scale",
+        "stops": "split",
+        "low": -float(end),
+        "high": float(end),
+        "scale": "clipped" if end < top else "linear",
+        "missing": int((~known).sum()),
+    }
+    return Colouring(np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8), legend)
 
 
 def sizes(column: pd.Series, as_width: bool = False) -> tuple[Array, dict[str, float]]:

@@ -39,7 +39,11 @@ def _colours(opened: OpenGraph, view: View) -> list[str | None]:
     table: list[str | None] = [view.palette.get(f"hue-{code}") for code in range(256)]
     if legend["kind"] == "scale":
         stops = np.array(
-            [list(bytes.fromhex(one[1:])) for name, one in view.palette.items() if "scale" in name]
+            [
+                list(bytes.fromhex(one[1:]))
+                for name, one in view.palette.items()
+                if name.startswith(legend.get("stops", "scale"))
+            ]
         )
         places = np.linspace(0, len(stops) - 1, TOP_OF_SCALE + 1)
         channels = [np.interp(places, range(len(stops)), channel) for channel in stops.T]

@@ -10,8 +10,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.recording import UNREACHED, Recording
 from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.workspace.appearance import MISSING, categories_of, category_legend, hues_of
+from nodelens.workspace.film import Film, Shot, quickening
 from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.packets import pack
 
 Seeds = tuple[tuple[int, str], ...]  # each seed's position and class
 
@@ -59,12 +59,15 @@ def player_packet(recording: Recording, sizes: pd.Series, column: str) -> bytes:
     hues = np.full(UNREACHED + 1, MISSING, np.uint8)
     classes = recording.result.scores.columns
     hues[: len(classes)] = hues_of(sizes.to_numpy())[sizes.index.get_indexer(classes)]
-    frames = recording.frames.copy()
-    frames[:, 0] = hues[frames[:, 0]]
+    chance = 255 / len(classes) if len(classes) > 1 else 0  # the least share that a winning class can have
+    intensity = (50 + 205 * np.maximum(np.arange(256) - chance, 0) / (255 - chance)).round().astype(np.uint8)
+    captions = [*(f"step {step}" for step in recording.steps), "limit"]
+    shots = [Shot(caption=caption, wait=quickening(shot)) for shot, caption in enumerate(captions)]
     entries = [(hue, name) for hue, name, _ in category_legend(sizes.index, sizes.to_numpy())["entries"]]
     legend = {
         "title": column,
         "entries": [*entries, (MISSING, "not reached")],
         "note": "paler: less confident",
     }
-    return pack({"steps": recording.steps, "legend": legend, "classes": len(classes)}, frames=frames)
+    winners, shares = recording.frames[:, 0], recording.frames[:, 1]
+    return Film(shots, legend, hues[winners], intensity[shares], column=column).packet()

@@ -21,6 +21,7 @@ from nodelens.workspace.file_look import FileLook
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.placement import Placement
 from nodelens.workspace.reading import Reading
+from nodelens.workspace.scatter import Scatter
 from nodelens.workspace.tables import Table
 
 
@@ -36,6 +37,8 @@ class OpenGraph:
         self.clicked_labels: dict[
             str, dict[int, Hashable | None]
         ] = {}  # by class column; None unlabels a node
+        self.scatter: Scatter | None = None  # the one on show, for brushing
+        self.stand_ins: dict[str, OpenGraph] = {}  # graphs that a page shows in the place of this one
         self._computed: dict[str, pd.Series] = {}
         self._placement: Placement | None = None
         self._lock = threading.Lock()
@@ -116,6 +119,19 @@ class OpenGraph:
     def measure(self, slot: str, measure: Measure, settings: Mapping[str, Hashable]) -> Any:
         return self.run(slot, measure.title, measure.function, **settings)
 
+    def stand_in(self, graph: Graph) -> "OpenGraph":
+        """The one before is kept too, since the canvas may still be asking about it."""
+        with self._lock:
+            others = list(self.stand_ins.values())
+            found = next((one for one in others if one.graph is graph), None) or OpenGraph(
+                graph, Reading(graph)
+            )
+            others = [one for one in others if one is not found]
+            for dropped in others[:-1]:
+                dropped.close()
+            self.stand_ins = {one.key: one for one in (*others[-1:], found)}
+            return found
+
     def placement(self) -> Placement:
         with self._lock:
             if not self._placement:
@@ -124,11 +140,13 @@ class OpenGraph:
             return self._placement
 
     def lay_out_again(self, as_in_file: bool = False) -> None:
+        self.place(self.file_look.positions if as_in_file else None)
+
+    def place(self, positions: Array | None) -> None:
+        """Without positions, a new layout."""
         old = self.placement()
         old.job.cancel()
-        self._placement = Placement(
-            self.graph, old.seed + 1, self.file_look.positions if as_in_file else None
-        )
+        self._placement = Placement(self.graph, old.seed + 1, positions)
 
     def inherit(self, earlier: "OpenGraph") -> None:
         """Keep the positions of an earlier reading of the same nodes and edges, unless this has its own."""
@@ -143,7 +161,8 @@ class OpenGraph:
         ).nnz == 0
 
     def all_jobs(self) -> list[Job]:
-        return self.jobs.all() + ([self._placement.job] if self._placement else [])
+        borrowed = [job for other in self.stand_ins.values() for job in other.all_jobs()]
+        return self.jobs.all() + ([self._placement.job] if self._placement else []) + borrowed
 
     def close(self) -> None:
         for job in self.all_jobs():

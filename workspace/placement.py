@@ -10,7 +10,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.force_layout import layout_frames
-from nodelens.workspace.jobs import Job
+from nodelens.workspace.jobs import Job, Pending
 
 _REPLAY_BYTES = 8_000_000
 
@@ -57,6 +57,15 @@ class Placement:
     def positions(self) -> Array | None:
         with self._changed:
             return self._frames[max(self._frames)] if self._frames else None
+
+    def settled(self) -> Array:
+        """The positions at rest. Raises Pending until then."""
+        positions = self.positions()
+        if self.job.state == "running":
+            raise Pending(self.job)
+        if positions is None:
+            raise InputError("The layout was stopped before it began. Lay the graph out again.")
+        return positions
 
     def move(self, node: int, x: float, y: float) -> None:
         positions = self.positions()

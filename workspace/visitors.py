@@ -29,9 +29,11 @@ class Workspace:
         self._lock = threading.Lock()
 
     def get(self, key: str | None) -> OpenGraph:
-        if key not in self.graphs:
-            raise InputError("This graph is no longer open on the server. Reload the page.")
-        return self.graphs[key]
+        """An open graph, or a stand-in of one."""
+        for known in (self.graphs, *(opened.stand_ins for opened in self.graphs.values())):
+            if key in known:
+                return known[key]
+        raise InputError("This graph is no longer open on the server. Reload the page.")
 
     def receive(self, name: str, stream: IO[bytes]) -> str:
         key, file = secrets.token_hex(8), File.received(name, stream, self._folder)

@@ -65,6 +65,39 @@ def hub_growth(degree: float, growth: Array, m: int, uniform: float) -> Array:
     return degree + (rate * degree + uniform * m) * np.log(growth) * special.exprel(rate * np.log(growth))
 
 
+@dataclass(frozen=True)
+class Growth:
+    graph: Graph  # with its nodes and edges in the order of their arrival
+    m: int
+    uniform: float
+
+    def edges_at(self, size: int) -> int:
+        """How many edges there are among the first nodes, from m + 1 up."""
+        return self.m * (size - self.m)
+
+    def degrees_at(self, size: int) -> Array:
+        count = self.edges_at(size)
+        return np.bincount(np.r_[self.graph.sources[:count], self.graph.targets[:count]], minlength=size)
+
+    def curve(self, sizes: Array) -> pd.DataFrame:
+        """By size, the largest degree, and what ``hub_growth`` expects of the node that starts with most."""
+        theory = hub_growth(self.m, sizes / (self.m + 1), self.m, self.uniform)
+        largest = [self.degrees_at(size).max() for size in sizes]
+        return pd.DataFrame({"largest": largest, "theory": theory}, pd.Index(sizes, name="n"))
+
+
+def growth(n: int, m: int, uniform: float = 0.0, seed: int = 0) -> Growth:
+    """The graph that ``barabasi_albert`` gives, at every size on its way.
+
+    >>> growth(100, 2).degrees_at(3).tolist()
+    [1, 1, 2]
+    """
+    graph = barabasi_albert(n, m, uniform, seed)
+    newer, older = np.maximum(graph.sources, graph.targets), np.minimum(graph.sources, graph.targets)
+    order = np.argsort(newer, kind="stable")
+    return Growth(Graph(graph.ids, newer[order], older[order], name=graph.name), int(m), float(uniform))
+
+
 def scaling(
     m: int = 2, uniform: float = 0.0, n: int = 100_000, repeats: int = 5, seed: int = 0
 ) -> pd.DataFrame:

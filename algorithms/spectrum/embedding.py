@@ -101,6 +101,12 @@ class SpectralBasis:
         jumps = self.eigenvalues.diff().shift(-1).loc[self.least :].dropna().round(9)
         return int(jumps.idxmax()) if len(jumps) else self.least
 
+    @property
+    def gap_is_clear(self) -> bool:
+        """Whether that jump is at least half as large again as any other."""
+        jumps = self.eigenvalues.diff().loc[self.least + 1 :].nlargest(2)
+        return len(jumps) < 2 or bool(jumps.iloc[0] > 1.5 * jumps.iloc[1])
+
     def clusters(self, k: int | None = None, seed: int = 0) -> SpectralClusters:
         from sklearn.cluster import KMeans  # slow to import, and seldom needed
         from sklearn.exceptions import ConvergenceWarning

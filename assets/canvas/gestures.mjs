@@ -2,10 +2,12 @@
  * Mouse, touch and keys on the stage.
  * @param {import("./stage.mjs").Stage} stage
  * @param {{
- *   click: (node: number, left: number, top: number) => void,
+ *   click: (node: number, left: number, top: number, adds: boolean) => void,
  *   hover: (node: number, left: number, top: number) => void,
  *   dropped: (node: number) => void,
  *   mayDrag: () => boolean,
+ *   isSelecting: () => boolean,
+ *   lassoed: (nodes: number[]) => void,
  *   escape: () => void,
  * }} on
  */
@@ -13,7 +15,7 @@ export function listenToGestures(stage, on) {
   const { camera, host } = stage;
   /** @type {Map<number, number[]>} */
   const pointers = new Map();
-  /** @type {{node: number, start: number[], moved: boolean} | null} */
+  /** @type {{node: number, start: number[], moved: boolean, selects: boolean} | null} */
   let press = null;
 
   /** @param {MouseEvent} event */
@@ -27,7 +29,9 @@ export function listenToGestures(stage, on) {
     host.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, place(event));
     const alone = pointers.size === 1;
-    press = { node: alone ? stage.scene.nodeAt(camera, ...place(event)) : -1, start: place(event), moved: !alone };
+    const node = alone ? stage.scene.nodeAt(camera, ...place(event)) : -1;
+    press = { node, start: place(event), moved: !alone, selects: alone && (event.shiftKey || on.isSelecting()) };
+    stage.scene.lasso = press.selects ? [press.start] : [];
   });
 
   host.addEventListener("pointermove", (event) => {
@@ -37,6 +41,10 @@ export function listenToGestures(stage, on) {
     if (!press.moved) return;
     pointers.set(event.pointerId, now);
     on.hover(-1, -99, -99);
+    if (press.selects) {
+      stage.scene.lasso.push(now);
+      return stage.change("overlay");
+    }
     if (press.node >= 0 && on.mayDrag()) {
       camera.following = false;
       stage.scene.positions.set(camera.toLayout(...now), 2 * press.node);
@@ -54,8 +62,10 @@ export function listenToGestures(stage, on) {
   for (const type of ["pointerup", "pointercancel"]) {
     host.addEventListener(type, (event) => {
       if (!pointers.delete(event.pointerId)) return;
-      if (!press.moved && type === "pointerup") on.click(press.node, ...place(event));
+      if (!press.moved && type === "pointerup") on.click(press.node, ...place(event), press.selects);
+      else if (press.selects) on.lassoed(stage.scene.lassoed(camera));
       else if (press.node >= 0 && on.mayDrag()) on.dropped(press.node);
+      stage.scene.lasso = [];
     });
   }
   host.addEventListener("pointerleave", () => stage.scene && on.hover(-1, -99, -99));

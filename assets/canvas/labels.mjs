@@ -40,8 +40,9 @@ export function drawRings(pen, scene, camera) {
 function candidates(scene, camera, count) {
   const { positions, bySize, focus } = scene;
   const [[left, top], [right, bottom]] = [camera.toLayout(0, 0), camera.toLayout(camera.width, camera.height)];
-  const found = new Set(focus ? focus.centres : scene.links.slice(0, 10).flat());
-  for (let place = scene.n - 1; place >= 0 && found.size < count; place--) {
+  const pointedAt = scene.rings.length <= 2 ? scene.rings : [];
+  const found = new Set([...pointedAt, ...(focus ? focus.centres : scene.links.slice(0, 10).flat())]);
+  for (let place = bySize.length - 1; place >= 0 && found.size < count; place--) {
     const node = bySize[place];
     const [x, y] = [positions[2 * node], positions[2 * node + 1]];
     if (x > left && x < right && y > top && y < bottom && (!focus || focus.lit[node])) found.add(node);

@@ -16,11 +16,11 @@ const swatch = (code, own) => element("span", { className: "swatch", style: `bac
  * @param {(code: number) => void} isolate
  * @returns {HTMLElement[]}
  */
-export function legendItems({ legend, sizeLegend, links, rings }, isolated, isolate) {
+export function legendItems({ legend, sizeLegend, words }, isolated, isolate) {
   const note = (...parts) => element("span", { className: "note" }, ...parts);
   const items = legend ? [element("strong", {}, legend.title)] : [];
   if (legend?.kind === "scale") {
-    const gradient = `linear-gradient(to right, ${scaleStops().map((stop) => `var(--${stop})`)})`;
+    const gradient = `linear-gradient(to right, ${scaleStops(legend).map((stop) => `var(--${stop})`)})`;
     const ramp = element("span", { className: "ramp", style: `background: ${gradient}` });
     items.push(element("span", {}, readable(legend.low), ramp, readable(legend.high)), note(scaleNote(legend)));
     if (legend.missing) items.push(element("span", {}, swatch(255), "no value"));
@@ -31,8 +31,7 @@ export function legendItems({ legend, sizeLegend, links, rings }, isolated, isol
     items.push(element("button", properties, swatch(code, legend.colours?.[code]), element("span", {}, name)));
   }
   if (legend?.note) items.push(note(legend.note));
-  if (rings.length) items.push(note(element("span", { className: "ring" }), "seed"));
-  if (links.length) items.push(note(element("span", { className: "dashes" }), "predicted link"));
+  for (const [className, word] of Object.entries(words)) if (word) items.push(note(element("span", { className }), word));
   if (sizeLegend) items.push(note(sizeNote(sizeLegend)));
   return items;
 }

@@ -63,11 +63,12 @@ export class NodeLayer {
     this.focused = 0;
     if (lit) {
       const front = order.filter((node) => lit[node]);
-      order = new Uint32Array(scene.n);
+      order = new Uint32Array(order.length);
       order.set(scene.bySize.filter((node) => !lit[node]));
-      order.set(front, scene.n - front.length);
+      order.set(front, order.length - front.length);
       this.focused = front.length < 500 ? 2 : 1; // a few nodes are drawn large enough to find
     }
+    this.count = order.length;
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, order, gl.DYNAMIC_DRAW);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, palette(scene.legend));
   }
@@ -87,6 +88,6 @@ export class NodeLayer {
       blank: unit("hue-255"),
       rim: unit("surface"),
     });
-    if (scene.placed) gl.drawElements(gl.POINTS, scene.n, gl.UNSIGNED_INT, 0);
+    if (scene.placed) gl.drawElements(gl.POINTS, this.count, gl.UNSIGNED_INT, 0);
   }
 }

@@ -21,11 +21,12 @@ export function hue(legend, code) {
   return `#${shaded.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }
 
-export const scaleStops = () => [0, 1, 2, 3, 4, 5, 6].map((stop) => `scale-${stop}`);
+/** @param {{stops?: string} | null} legend */
+export const scaleStops = (legend) => [0, 1, 2, 3, 4, 5, 6].map((stop) => `${legend?.stops ?? "scale"}-${stop}`);
 
 /** The colour of each of the 256 codes, as RGBA. @param {{kind: string} | null} legend */
 export function palette(legend) {
-  const stops = scaleStops().map(channels);
+  const stops = scaleStops(legend).map(channels);
   const table = new Uint8Array(4 * 256).fill(255);
   for (let code = 0; code < 256; code++) {
     if (legend?.kind === "scale" && code <= TOP_OF_SCALE) {

@@ -6,14 +6,14 @@ import { colour, hue, scaleStops } from "./palette.mjs";
 const [MARGIN, LINE, RAMP] = [14, 20, 130];
 
 /** @param {import("./scene.mjs").Scene} scene @returns {{text: string, code?: number, ramp?: boolean}[]} */
-function legendParts({ legend, sizeLegend, links, rings }) {
+function legendParts({ legend, sizeLegend, words }) {
   const parts = legend ? [{ text: `${legend.title}:` }] : [];
   if (legend?.kind === "scale") {
     parts.push({ text: readable(legend.low) }, { text: `${readable(legend.high)}  ${scaleNote(legend)}`, ramp: true });
     if (legend.missing) parts.push({ text: "no value", code: 255 });
   }
   for (const [code, name] of legend?.entries ?? []) parts.push({ text: name.slice(0, 40), code });
-  const notes = [legend?.note, rings.length && "ring: seed", links.length && "dashed: predicted link"];
+  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, words.dashes && `dashed: ${words.dashes}`];
   for (const text of [...notes, sizeLegend && sizeNote(sizeLegend)]) if (text) parts.push({ text: `· ${text}` });
   return parts;
 }
@@ -49,7 +49,7 @@ export async function savePicture(stage) {
     pen.beginPath();
     if (ramp) {
       pen.fillStyle = pen.createLinearGradient(x, 0, x + RAMP, 0);
-      scaleStops().forEach((stop, at, stops) => pen.fillStyle.addColorStop(at / (stops.length - 1), colour(stop)));
+      scaleStops(scene.legend).forEach((stop, at, stops) => pen.fillStyle.addColorStop(at / (stops.length - 1), colour(stop)));
       pen.rect(x, y - 5, RAMP, 10);
     } else if (mark) {
       pen.fillStyle = hue(scene.legend, code);

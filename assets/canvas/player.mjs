@@ -1,11 +1,9 @@
 import { element, icon, iconButton } from "../dom.mjs";
 
-const STEP_MILLISECONDS = 450;
-
 /** Plays frames that are already in the browser. */
 export class Player {
-  /** @type {string[]} */
-  #captions = [];
+  /** @type {{caption: string, wait: number}[]} */
+  #shots = [];
   #timer = 0;
 
   /** @param {(frame: number) => void} show */
@@ -25,26 +23,26 @@ export class Player {
     return this.scrubber.valueAsNumber;
   }
 
-  /** @param {string[]} captions one for each frame; none hides the player */
-  load(captions) {
+  /** @param {{caption: string, wait: number}[]} shots one for each frame; none hides the player */
+  load(shots) {
     this.pause();
-    this.#captions = captions;
-    this.element.hidden = !captions.length;
-    this.scrubber.max = captions.length - 1;
-    if (!captions.length) return;
-    if (matchMedia("(prefers-reduced-motion)").matches) return this.#goTo(captions.length - 1);
+    this.#shots = shots;
+    this.element.hidden = !shots.length;
+    this.scrubber.max = shots.length - 1;
+    this.caption.style.minWidth = `${Math.max(0, ...shots.map(({ caption }) => caption.length))}ch`;
+    if (!shots.length) return;
+    if (matchMedia("(prefers-reduced-motion)").matches) return this.#goTo(shots.length - 1);
     this.#goTo(0);
     this.play();
   }
 
   play() {
-    if (this.frame === this.#captions.length - 1) this.#goTo(0);
+    if (this.frame === this.#shots.length - 1) this.#goTo(0);
     this.#mark("pause", "Pause");
-    // Little changes in the later steps, so they pass more quickly.
-    const wait = STEP_MILLISECONDS / this.speed.value / Math.max(1, this.frame / 5);
+    const wait = this.#shots[this.frame].wait / this.speed.value;
     this.#timer = setTimeout(() => {
       this.#goTo(this.frame + 1);
-      if (this.frame < this.#captions.length - 1) this.play();
+      if (this.frame < this.#shots.length - 1) this.play();
       else this.pause();
     }, wait);
   }
@@ -71,7 +69,7 @@ export class Player {
   /** @param {number} frame */
   #goTo(frame) {
     this.scrubber.value = frame;
-    this.caption.textContent = this.#captions[this.frame];
+    this.caption.textContent = this.#shots[this.frame].caption;
     this.show(this.frame);
   }
 }

@@ -8,6 +8,18 @@ export class Scene {
   links = [];
   /** @type {number[]} */
   rings = [];
+  /** @type {ArrayLike<number>} two nodes for each line that is drawn boldly */
+  marks = [];
+  /** @type {Record<string, string | undefined>} what the legend calls a ring, a mark and dashes */
+  words = {};
+  /** @type {{rings?: number[], marks?: Uint32Array} | null} a film's, which overrule the page's */
+  shot = null;
+  /** @type {number[][]} the lasso's corners, in pixels */
+  lasso = [];
+  /** @type {Float32Array | null} see arranging.mjs */
+  home = null;
+  steady = false;
+  journeys = 0;
   /** @type {any} how `paint` reads, as from workspace/appearance.py */
   legend = null;
   /** @type {any} */
@@ -19,23 +31,31 @@ export class Scene {
   constructor({ name, directed, names, ids, ends, strengths }) {
     Object.assign(this, { name, directed, names, ids, ends, strengths });
     this.n = names.length;
-    this.m = ends.length / 2;
+    this.allEnds = ends;
+    this.showOnly(null);
     this.positions = new Float32Array(2 * this.n);
     /** A colour code for each node, and then an intensity for each. */
     this.paint = new Uint8Array(2 * this.n).fill(255, this.n);
     this.setSizes(null);
   }
 
-  /** @param {Float32Array | null} shares from 0 to 1 */
+  /** @param {Uint32Array | null} ends of the edges to draw; with null, the graph's own */
+  showOnly(ends) {
+    this.ends = ends ?? this.allEnds;
+    this.m = this.ends.length / 2;
+  }
+
+  /** @param {Float32Array | null} shares from 0 to 1, and below 0 for a node that is hidden */
   setSizes(shares) {
     this.shares = shares ?? new Float32Array(this.n).fill(0.1);
-    const starts = new Uint32Array(1025);
-    const rank = (node) => Math.round(1023 * this.shares[node]);
+    const starts = new Uint32Array(1026);
+    const rank = (node) => (this.shares[node] < 0 ? 0 : 1 + Math.round(1023 * this.shares[node]));
     for (let node = 0; node < this.n; node++) starts[rank(node) + 1]++;
-    for (let step = 0; step < 1024; step++) starts[step + 1] += starts[step];
-    /** From the smallest node to the largest. */
-    this.bySize = new Uint32Array(this.n);
-    for (let node = this.n - 1; node >= 0; node--) this.bySize[starts[rank(node)]++] = node;
+    for (let step = 0; step < 1025; step++) starts[step + 1] += starts[step];
+    const [order, hidden] = [new Uint32Array(this.n), starts[1]];
+    for (let node = this.n - 1; node >= 0; node--) order[starts[rank(node)]++] = node;
+    /** The nodes on show, from the smallest to the largest. */
+    this.bySize = order.subarray(hidden);
     this.meanShare = this.shares.reduce((sum, share) => sum + share, 0) / (this.n || 1);
   }
 
@@ -48,7 +68,7 @@ export class Scene {
     const least = clamp(0.27 * spacing ** 0.65, 0.6, 6);
     const most = clamp(4 * least + 1, 6, 19);
     // Where most nodes are large, as with closeness, they would otherwise bury the picture.
-    return { least, extra: Math.min(most - least, (0.95 * least) / (this.meanShare || 1)) };
+    return { least, extra: Math.min(most - least, (0.95 * least) / Math.max(this.meanShare, 0.01)) };
   }
 
   /** @param {number} node @returns {number[]} */
@@ -81,11 +101,26 @@ export class Scene {
     let [found, nearest] = [-1, 4];
     for (let node = 0; node < this.n && this.placed; node++) {
       const dx = this.positions[2 * node] - x;
-      if (Math.abs(dx) > reach) continue;
+      if (Math.abs(dx) > reach || this.shares[node] < 0) continue;
       const gap = Math.hypot(dx, this.positions[2 * node + 1] - y) * camera.scale - least - extra * this.shares[node];
       if (gap < nearest) [found, nearest] = [node, gap];
     }
     return found;
+  }
+
+  /** The nodes inside the lasso, by the even-odd rule. @param {import("./camera.mjs").Camera} camera */
+  lassoed(camera) {
+    const corners = this.lasso.map((corner) => camera.toLayout(...corner));
+    const isInside = (node) => {
+      const [x, y] = [this.positions[2 * node], this.positions[2 * node + 1]];
+      let inside = false;
+      for (let at = 0, a = corners.at(-1); at < corners.length; a = corners[at++]) {
+        const b = corners[at];
+        if (a[1] > y !== b[1] > y && x < a[0] + ((b[0] - a[0]) * (y - a[1])) / (b[1] - a[1])) inside = !inside;
+      }
+      return inside;
+    };
+    return [...this.bySize.filter(isInside).sort()];
   }
 
   /** The predicted link at a point. @param {import("./camera.mjs").Camera} camera @param {number} left @param {number} top */

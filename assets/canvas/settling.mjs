@@ -1,8 +1,8 @@
 import { nextFrame } from "../dom.mjs";
 import { ask } from "../server.mjs";
+import { isSmooth } from "./arranging.mjs";
 
 const STEP_MILLISECONDS = 75;
-const SMOOTH_UP_TO = 20_000; // edges: beyond this, steps in between would only make the layout late
 
 /**
  * Show the layout as it settles on the server.
@@ -13,17 +13,18 @@ const SMOOTH_UP_TO = 20_000; // edges: beyond this, steps in between would only 
  */
 export async function followLayout(stage, key, signal, report) {
   const { scene } = stage;
-  const smooth = scene.m <= SMOOTH_UP_TO && !matchMedia("(prefers-reduced-motion)").matches;
+  const smooth = isSmooth(scene);
   for (let seen = -1; ; ) {
     const { frame, positions, settled, job } = await ask(`graphs/${key}/positions?after=${seen}`);
     if (signal.aborted) return;
     if (job.error) throw new Error(job.error);
     report(job.state === "running" ? job : null);
     if (positions) {
-      const from = scene.positions.slice();
+      const from = (scene.home ?? scene.positions).slice();
       for (let start = performance.now(), done = 0; done < 1 && !signal.aborted; ) {
         done = smooth && scene.placed ? Math.min((performance.now() - start) / STEP_MILLISECONDS, 1) : 1;
-        for (let at = 0; at < from.length; at++) scene.positions[at] = (1 - done) * from[at] + done * positions[at];
+        const places = scene.home ?? scene.positions;
+        for (let at = 0; at < from.length; at++) places[at] = (1 - done) * from[at] + done * positions[at];
         scene.placed = true;
         stage.change("positions");
         await nextFrame();

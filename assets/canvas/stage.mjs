@@ -3,7 +3,7 @@ import { Camera } from "./camera.mjs";
 import { EdgeLayer } from "./edge_layer.mjs";
 import { drawLabels, drawRings } from "./labels.mjs";
 import { NodeLayer } from "./node_layer.mjs";
-import { MOST_STROKES, backdrop, drawLinks, drawStrokes } from "./strokes.mjs";
+import { MOST_STROKES, backdrop, drawLasso, drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
 
 const NO_EDGES = new Uint32Array();
 const GLIDE_MILLISECONDS = 350;
@@ -101,7 +101,7 @@ export class Stage {
     for (const layer of this.layers) {
       if (layer.width !== width || layer.height !== height) Object.assign(layer, { width, height });
     }
-    const whole = camera.viewOf(this.scene.positions, null, this.#margin());
+    const whole = camera.viewOf((this.scene.steady && this.scene.home) || this.scene.positions, null, this.#margin());
     camera.fitScale = whole.scale;
     if (camera.following) Object.assign(camera, whole);
   }
@@ -144,12 +144,16 @@ export class Stage {
     } else if (!edges.complete) edges.drawMore(3);
     this.layers[0].style.opacity = hairlines === scene.ends ? backdrop(scene) : 1;
 
+    const crowded = scene.n > 1000; // nodes would then hide any marks beneath them
     if (changed("style", "focus")) nodes.restyle(scene);
     if (changed("positions", "view", "style", "focus")) {
       nodes.draw(scene, camera, this.ratio);
       if (this.#clear(this.strokePen)) drawStrokes(this.strokePen, scene, camera);
+      if (scene.placed && !crowded) drawMarks(this.strokePen, scene, camera);
     }
     if (changes.size && this.#clear(this.labelPen)) {
+      if (crowded) drawMarks(this.labelPen, scene, camera);
+      drawLasso(this.labelPen, scene);
       drawLinks(this.labelPen, scene, camera);
       drawRings(this.labelPen, scene, camera);
       this.labels = this.showLabels ? drawLabels(this.labelPen, scene, camera) : [];

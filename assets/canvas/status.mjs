@@ -1,7 +1,7 @@
 import { element } from "../dom.mjs";
 import { tell } from "../server.mjs";
 
-/** What the canvas is waiting for, or what went wrong, in its corner. */
+/** What the canvas is waiting for, what it shows, or what went wrong, in its corner. */
 export class Status {
   element = element("div", { className: "canvas-status", role: "status" });
   /** @type {Map<string, HTMLElement>} */
@@ -17,6 +17,14 @@ export class Status {
     const line = this.#lines.get(topic);
     if (job.fraction) line.querySelector("progress").value = job.fraction;
     if (job.id) line.querySelector("button").onclick = () => tell(`jobs/${job.id}/cancel`);
+  }
+
+  /** @param {string} topic @param {string | 0} text none takes the note away @param {() => void} [end] */
+  note(topic, text, end) {
+    if (!text) return this.clear(topic);
+    if (this.#lines.get(topic)?.firstChild.textContent === text) return;
+    const button = end ? [element("button", { className: "link", onclick: end }, "Clear")] : [];
+    this.#put(topic, element("div", {}, text, ...button));
   }
 
   /** @param {string} topic @param {Error} error */

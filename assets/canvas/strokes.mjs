@@ -69,8 +69,31 @@ export function drawLinks(pen, scene, camera) {
   pen.setLineDash([]);
 }
 
+/** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
+export function drawMarks(pen, { marks, positions, n }, camera) {
+  const width = clamp(6 / (marks.length / 2) ** 0.22, 1, 3.2);
+  pen.beginPath();
+  for (let end = 0; end < marks.length; end++) {
+    pen[end & 1 ? "lineTo" : "moveTo"](camera.screenX(positions[2 * marks[end]]), camera.screenY(positions[2 * marks[end] + 1]));
+  }
+  Object.assign(pen, { strokeStyle: `${colour("surface")}cc`, lineWidth: 2 * width });
+  if (n > 150 && width > 1.5) pen.stroke();
+  Object.assign(pen, { strokeStyle: colour("link"), lineWidth: width });
+  pen.stroke();
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Scene} scene */
+export function drawLasso(pen, scene) {
+  pen.beginPath();
+  for (const corner of scene.lasso) pen.lineTo(...corner);
+  pen.closePath();
+  Object.assign(pen, { strokeStyle: colour("accent"), fillStyle: `${colour("accent")}22`, lineWidth: 1.5 });
+  pen.fill("evenodd");
+  pen.stroke();
+}
+
 /** How strongly the edges outside the focus show. @param {Scene} scene */
-export const backdrop = (scene) => (scene.focus ? 0.2 : scene.links.length ? 0.55 : 1);
+export const backdrop = (scene) => (scene.focus ? 0.2 : scene.links.length || scene.words.mark ? 0.55 : 1);
 
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
 export function drawStrokes(pen, scene, camera) {

@@ -6,8 +6,8 @@ export class Toolbar {
   /** @param {import("./viewer.mjs").Viewer} viewer */
   constructor(viewer) {
     const { stage } = viewer;
-    this.colour = element("select", { name: "colour", onchange: () => viewer.choose("colour", this.colour.value) });
-    this.size = element("select", { name: "size", onchange: () => viewer.choose("size", this.size.value) });
+    this.colour = element("select", { name: "colour", onchange: () => viewer.look.choose("colour", this.colour.value) });
+    this.size = element("select", { name: "size", onchange: () => viewer.look.choose("size", this.size.value) });
     const zoom = (factor) => () => {
       stage.camera.zoomBy(factor);
       stage.change("view");
@@ -24,16 +24,21 @@ export class Toolbar {
       "div",
       { className: "canvas-toolbar" },
       new Search(() => stage.scene, (node) => viewer.find(node)).element,
-      element("label", {}, "Colour", this.colour),
-      element("label", {}, "Size", this.size),
+      element("label", { title: "Colour" }, "Colour", this.colour),
+      element("label", { title: "Size" }, "Size", this.size),
       labels,
       this.asInFile,
       iconButton("shuffle", "Lay out again", () => viewer.layOutAgain()),
       element("button", save, icon("download"), "PNG"),
     );
+    const lasso = iconButton("lasso", "Select several nodes by drawing around them (or hold Shift)", () => {
+      lasso.ariaPressed = this.selecting = stage.host.classList.toggle("selecting");
+    });
+    lasso.ariaPressed = this.selecting = false;
     this.zoom = element(
       "div",
       { className: "canvas-zoom" },
+      lasso,
       iconButton("plus", "Zoom in", zoom(1.6)),
       iconButton("minus", "Zoom out", zoom(1 / 1.6)),
       iconButton("fit", "Fit the whole graph", () => stage.scene && stage.glideTo(null)),

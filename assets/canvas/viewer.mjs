@@ -1,14 +1,18 @@
-import { element, pause } from "../dom.mjs";
-import { ask, tell } from "../server.mjs";
+import { element, readable } from "../dom.mjs";
+import { tell } from "../server.mjs";
+import { arrange } from "./arranging.mjs";
+import { focusOf, toggled } from "./focus.mjs";
 import { listenToGestures } from "./gestures.mjs";
 import { HoverCard } from "./hover_card.mjs";
 import { legendItems } from "./legend.mjs";
+import { Look } from "./look.mjs";
 import { savePicture } from "./picture.mjs";
-import { Player } from "./player.mjs";
+import { Projector } from "./projector.mjs";
 import { Scene } from "./scene.mjs";
 import { followLayout } from "./settling.mjs";
 import { Stage } from "./stage.mjs";
 import { Status } from "./status.mjs";
+import { Tasks } from "./tasks.mjs";
 import { Toolbar } from "./toolbar.mjs";
 
 /** @typedef {{kind: string, key: any, row?: boolean}} Selection `row` if it was made in a table */
@@ -16,29 +20,33 @@ import { Toolbar } from "./toolbar.mjs";
 
 /** The network view: it loads a graph, and turns the page's requests and the user's actions into a scene. */
 export class Viewer {
+  status = new Status();
+  tasks = new Tasks(this.status);
+  look = new Look(this);
+  projector = new Projector(this);
+  card = new HoverCard();
+  legend = element("div", { className: "legend" });
+  /** @type {number | null} the colour code chosen in the legend */
+  isolated = null;
   /** @type {Selection | null} */
   #selection = null;
   /** @type {Request[]} */
   #requests = [];
   /** The stamps of the requests that have been acted on. */
   #served = new Set();
-  /** @type {Map<string, AbortController>} */
-  #tasks = new Map();
-  /** @type {number | null} the colour code chosen in the legend */
-  #isolated = null;
-  #recording = null;
   #loaded = false;
-  /** For each graph, the columns that the user chose. A page may show others while it is open. */
-  #chosen = new Map();
-  #look = { colour: "", size: "" };
+  /** The key of the page's own graph. A stand-in's selection means nothing to the page, and stays here. */
+  #own = "";
+  /** For each graph, where the user left the camera. */
+  #views = new Map();
+  /** Whether the camera went to a selection by itself, and so comes back when that ends. */
+  #visiting = false;
+  #borrowed = false;
+  #legendKey = [];
 
   /** @param {HTMLElement} host @param {(store: string, data: any) => void} emit */
   constructor(host, emit) {
     this.emit = emit;
-    this.status = new Status();
-    this.card = new HoverCard();
-    this.player = new Player((frame) => this.#showFrame(frame));
-    this.legend = element("div", { className: "legend" });
     const about = "The network. Arrow keys pan, + and − zoom, 0 fits, and Escape ends the selection.";
     const area = element("div", { className: "stage", tabIndex: 0, role: "application", "aria-label": about });
     area.append(this.status.element, this.card.element);
@@ -52,69 +60,63 @@ export class Viewer {
     this.toolbar = new Toolbar(this);
     area.append(this.toolbar.zoom);
     host.prepend(this.toolbar.element);
-    host.append(this.player.element, this.legend);
+    host.append(this.projector.narration, this.projector.player.element, this.legend);
     listenToGestures(this.stage, {
       click: (...where) => this.#click(...where),
       hover: (...where) => this.#hover(...where),
-      mayDrag: () => !this.#tasks.has("layout"),
+      mayDrag: () => !this.tasks.has("layout") && !this.stage.scene.home,
       dropped: (node) => this.#keepPosition(node),
+      isSelecting: () => this.toolbar.selecting,
+      lassoed: (nodes) => this.#select(nodes.length ? { kind: "nodes", key: nodes } : null),
       escape: () => this.#select(null),
     });
   }
 
+  /** The key of the graph on show. */
+  get key() {
+    return this.tasks.key;
+  }
+
   /** Whether all that was asked for is on screen. */
   get idle() {
-    return !this.#tasks.size && (this.stage?.idle ?? true);
+    return this.tasks.idle && (this.stage?.idle ?? true);
+  }
+
+  /** All present requests as one. */
+  get wanted() {
+    return Object.assign({ links: [], rings: [], marks: [] }, ...this.#requests);
   }
 
   /** @param {string} key @param {Selection | null} selection @param {Request[]} requests */
   update(key, selection, requests) {
     if (!this.stage) return;
+    this.#requests = requests;
+    const { graph, holds } = this.wanted;
+    const shown = graph ?? (holds && key === this.#own ? this.key : key);
+    if (shown !== key) selection = shown === this.key ? this.#selection : null;
     const isNew = JSON.stringify(selection) !== JSON.stringify(this.#selection);
-    [this.#selection, this.#requests] = [selection, requests];
-    if (key !== this.key) this.#open(key);
+    [this.#selection, this.#own] = [selection, key];
+    if (shown !== this.key) this.#open(shown);
     else if (this.#loaded) this.#apply(isNew);
-  }
-
-  /** Run the newest task of a topic, and show why if it fails. @param {string} topic @param {(signal: AbortSignal) => Promise<void>} work */
-  async #run(topic, work) {
-    this.#tasks.get(topic)?.abort();
-    const task = new AbortController();
-    this.#tasks.set(topic, task);
-    try {
-      await work(task.signal);
-      if (!task.signal.aborted) this.status.clear(topic);
-    } catch (error) {
-      if (!task.signal.aborted) this.status.failed(topic, error);
-    }
-    if (this.#tasks.get(topic) === task) this.#tasks.delete(topic);
-  }
-
-  /** Ask about the graph until the answer is there. @param {string} topic @param {string} path @param {AbortSignal} signal */
-  async #fetch(topic, path, signal) {
-    for (;;) {
-      const answer = await ask(`graphs/${this.key}/${path}`);
-      signal.throwIfAborted();
-      if (!answer.waitingFor) return answer;
-      this.status.waiting(topic, { title: answer.waitingFor.title });
-      await pause(100);
-    }
   }
 
   /** @param {string} key */
   async #open(key) {
-    [this.key, this.#loaded] = [key, false];
-    for (const task of this.#tasks.values()) task.abort();
-    this.status.clear();
-    this.player.load([]);
-    this.#recording = this.#isolated = null;
-    this.stage.show(new Scene({ names: [], ends: new Uint32Array() }));
-    await this.#run("graph", async (signal) => {
-      const topology = await this.#fetch("graph", "topology", signal);
-      if (!this.#chosen.has(key)) this.#chosen.set(key, { colour: topology.colour, size: topology.size });
-      this.#look = { colour: null, size: null };
-      this.stage.show(new Scene(topology));
+    const { stage, tasks } = this;
+    const { x, y, scale, following } = stage.camera;
+    if (this.#loaded) this.#views.set(this.key, { x, y, scale, following: following || this.#visiting });
+    this.projector.stop();
+    tasks.abort();
+    [tasks.key, this.isolated] = [key, null];
+    this.#loaded = this.#borrowed = this.#visiting = false;
+    stage.show(new Scene({ names: [], ends: new Uint32Array() }));
+    await tasks.run("graph", async (get) => {
+      const topology = await get("topology");
+      this.look.start(topology);
+      stage.show(new Scene(topology));
+      Object.assign(stage.camera, this.#views.get(key));
       this.toolbar.asInFile.hidden = !topology.hasPositions;
+      if (key !== this.#own) this.status.note("stand-in", `Shown in place of your graph: ${topology.name}`);
       this.#followLayout();
       this.#served.clear();
       this.#loaded = true;
@@ -123,140 +125,59 @@ export class Viewer {
   }
 
   #followLayout() {
-    this.#run("layout", (signal) => followLayout(this.stage, this.key, signal, (job) => this.status.waiting("layout", job)));
-  }
-
-  /** The columns that give colour and size now. */
-  get look() {
-    return { colour: this.#look.colour ?? "", size: this.#look.size ?? "" };
+    const report = (job) => this.status.waiting("layout", job);
+    this.tasks.run("layout", (_, signal) => followLayout(this.stage, this.key, signal, report));
   }
 
   layOutAgain(asInFile = false) {
-    this.#run("layout", async () => {
+    this.tasks.run("layout", async () => {
       await tell(`graphs/${this.key}/layout${asInFile ? "?as-in-file" : ""}`);
       this.stage.camera.following = true;
+      arrange(this.stage, null);
       this.#followLayout();
     });
   }
 
   savePicture() {
     this.status.waiting("picture", { title: "Drawing the picture" });
-    this.#run("picture", () => savePicture(this.stage));
+    this.tasks.run("picture", () => savePicture(this.stage));
   }
 
   /** @param {number} node */
   #keepPosition(node) {
     const [x, y] = this.stage.scene.positions.subarray(2 * node);
-    this.#run(`move ${node}`, () => tell(`graphs/${this.key}/positions/${node}?${new URLSearchParams({ x, y })}`));
+    this.tasks.run(`move ${node}`, () => tell(`graphs/${this.key}/positions/${node}?${new URLSearchParams({ x, y })}`));
   }
 
-  #offerColumns() {
-    this.#run("columns", async (signal) => {
-      this.toolbar.offer((await this.#fetch("columns", "columns", signal)).columns, this.#look);
-    });
-  }
-
-  /** @param {"colour" | "size"} role @param {string} column or "" for none */
-  choose(role, column) {
-    this.#chosen.get(this.key)[role] = column;
-    this.#dress(role, column);
-  }
-
-  /** @param {"colour" | "size"} role @param {string} column */
-  #dress(role, column) {
-    if (role === "colour") this.#colourBy(column);
-    else this.#sizeBy(column);
-  }
-
-  /** @param {string} column */
-  #colourBy(column) {
-    const { scene } = this.stage;
-    this.#look.colour = column;
-    this.player.pause();
-    this.#offerColumns();
-    this.#run("colour", async (signal) => {
-      const found = column && (await this.#fetch("colour", `colours?${new URLSearchParams({ column })}`, signal));
-      scene.paint.fill(0).fill(255, scene.n).set(found.codes ?? []);
-      scene.legend = found.legend ?? null;
-      this.#isolated = null;
-      this.#refocus();
-    });
-  }
-
-  /** @param {string} column */
-  #sizeBy(column) {
-    const { scene } = this.stage;
-    this.#look.size = column;
-    this.#offerColumns();
-    this.#run("size", async (signal) => {
-      const found = column && (await this.#fetch("size", `sizes?${new URLSearchParams({ column })}`, signal));
-      scene.setSizes(found.shares ?? null);
-      scene.sizeLegend = found.legend ?? null;
-      this.#refocus();
-    });
-  }
-
-  /** @param {string} name of an attachment */
-  #play(name) {
-    this.#run("colour", async (signal) => {
-      const recording = await this.#fetch("colour", `attachments/${name}`, signal);
-      this.#recording = recording;
-      this.player.load([...recording.steps.map((step) => `step ${step}`), "limit"]);
-    });
-  }
-
-  /** @param {number} frame */
-  #showFrame(frame) {
-    const { scene } = this.stage;
-    const { frames, classes, legend } = this.#recording;
-    const chance = classes > 1 ? 255 / classes : 0; // the least share that a winning class can have
-    scene.paint.set(frames.subarray(2 * scene.n * frame, 2 * scene.n * (frame + 1)));
-    for (let at = scene.n; at < 2 * scene.n; at++) {
-      scene.paint[at] = 50 + (205 * Math.max(scene.paint[at] - chance, 0)) / (255 - chance);
-    }
-    const isNew = scene.legend !== legend;
-    scene.legend = legend;
-    if (isNew) this.toolbar.colour.value = this.#look.colour = legend.title;
-    if (isNew || this.#isolated !== null) this.#refocus();
-    this.stage.change("style");
-  }
-
-  /** All present requests as one. */
-  get #wanted() {
-    return Object.assign({ links: [], rings: [] }, ...this.#requests);
+  /** @param {string | undefined} name of an attachment with positions; without one, the nodes go home */
+  #borrow(name) {
+    this.#borrowed = Boolean(name);
+    this.tasks.run("positions", async (get) => arrange(this.stage, name ? (await get(`attachments/${name}`)).positions : null));
   }
 
   /** @param {boolean} selectionIsNew */
   #apply(selectionIsNew) {
     const fresh = this.#requests.filter(({ stamp }) => !this.#served.has(stamp));
     this.#served = new Set(this.#requests.map(({ stamp }) => stamp));
-    const wanted = this.#wanted;
-    if (this.#recording && !wanted.recording) {
-      this.#recording = this.#look.colour = null;
-      this.player.load([]);
+    const { wanted } = this;
+    if (!wanted.recording) this.projector.stop();
+    if (!wanted.positions && this.#borrowed) this.#borrow();
+    this.look.follow(wanted, fresh);
+    for (const { recording, positions, placed } of fresh) {
+      if (recording) this.projector.play(recording);
+      if (positions) this.#borrow(positions);
+      if (placed) this.#followLayout();
     }
-    for (const role of ["colour", "size"]) {
-      const asked = fresh.find((request) => role in request)?.[role];
-      const own = this.#chosen.get(this.key)[role];
-      const pageDecides = role in wanted || (role === "colour" && wanted.recording);
-      if (asked !== undefined) this.#dress(role, asked);
-      else if (!pageDecides && this.#look[role] !== own) this.#dress(role, own);
-    }
-    for (const { recording } of fresh) if (recording) this.#play(recording);
-    if (fresh.length) this.#offerColumns();
-    if (selectionIsNew) this.#isolated = null;
-    const hadFocus = this.#refocus();
+    if (selectionIsNew) this.isolated = null;
+    const inFocus = this.refocus();
     const pointedAt = fresh.find((request) => request.focus)?.focus;
     const isNode = this.#selection?.kind === "node";
-    if (pointedAt || (selectionIsNew && isNode && this.#selection.row)) this.#visit(pointedAt ?? hadFocus);
-    else if (this.#visiting && !this.#selection) {
+    if (pointedAt || (selectionIsNew && isNode && this.#selection.row)) this.#visit(pointedAt ?? inFocus);
+    else if (this.#visiting && !this.#selection && !wanted.focus) {
       this.#visiting = false;
       this.stage.glideTo(null);
     }
   }
-
-  /** Whether the camera went to a selection by itself, and so comes back when that ends. */
-  #visiting = false;
 
   /** @param {number[]} nodes */
   #visit(nodes) {
@@ -266,48 +187,61 @@ export class Viewer {
   }
 
   /** Bring the scene and its legend in line with the selection. @returns {number[] | null} the nodes in focus */
-  #refocus() {
+  refocus() {
     const { scene } = this.stage;
-    const wanted = this.#wanted;
-    let [nodes, centres] = [wanted.focus ?? null, wanted.pair ?? []];
-    if (this.#isolated !== null) {
-      [nodes, centres] = [[...Array(scene.n).keys()].filter((node) => scene.paint[node] === this.#isolated), []];
-    } else if (this.#selection?.kind === "node" && this.#selection.key < scene.n && !wanted.clicks) {
-      centres = [this.#selection.key];
-      const predicted = wanted.links.filter((link) => link.includes(centres[0])).flat();
-      nodes = [...centres, ...scene.neighbours(centres[0]), ...predicted];
-    } else if (this.#selection?.kind === "node" && this.#selection.row) nodes = centres = [this.#selection.key];
-    Object.assign(scene, { links: wanted.links, rings: wanted.rings });
+    const { wanted } = this;
+    const [nodes, centres] = focusOf(scene, wanted, this.#selection, this.isolated);
+    Object.assign(scene, {
+      links: wanted.links,
+      rings: scene.shot?.rings ?? wanted.rings,
+      marks: scene.shot?.marks ?? wanted.marks.flat(),
+      words: { ring: wanted.rings_are, mark: wanted.marks_are, dashes: wanted.links.length && "predicted link" },
+    });
     scene.setFocus(nodes, centres);
-    const isolate = (code) => {
-      this.#isolated = code === this.#isolated ? null : code;
-      this.#refocus();
-    };
-    this.legend.replaceChildren(...legendItems(scene, this.#isolated, isolate));
+    const count = this.#selection?.kind === "nodes" ? this.#selection.key.length : 0;
+    this.status.note("selection", count && `${readable(count)} selected`, () => this.#select(null));
+    this.#drawLegend();
     this.stage.change("focus");
     return nodes;
   }
 
+  /** Only if it has changed, so that its buttons can be pressed while a film plays. */
+  #drawLegend() {
+    const { scene } = this.stage;
+    const key = [scene.legend, scene.sizeLegend, this.isolated, ...Object.values(scene.words)];
+    if (key.every((part, at) => part === this.#legendKey[at])) return;
+    this.#legendKey = key;
+    const isolate = (code) => {
+      this.isolated = code === this.isolated ? null : code;
+      this.refocus();
+    };
+    this.legend.replaceChildren(...legendItems(scene, this.isolated, isolate));
+  }
+
   /** @param {Selection | null} selection */
   #select(selection) {
-    this.#isolated = null;
-    this.#refocus();
-    this.emit("selection", selection);
+    this.isolated = null;
+    if (this.key === this.#own) this.emit("selection", selection);
+    else this.#selection = selection;
+    this.refocus();
   }
 
   /** @param {number} node found by name */
   find(node) {
+    if (this.wanted.picks || this.wanted.finds) return this.#click(node);
     this.#select({ kind: "node", key: node });
     this.#visit([node, ...this.stage.scene.neighbours(node)]);
   }
 
-  /** @param {number} node or -1 @param {number} left @param {number} top */
-  #click(node, left, top) {
+  /** @param {number} node or -1 @param {number} [left] @param {number} [top] @param {boolean} [adds] */
+  #click(node, left, top, adds) {
     const { scene, camera } = this.stage;
-    const { clicks } = this.#wanted;
+    const { clicks, picks } = this.wanted;
     const link = node < 0 && scene.linkAt(camera, left, top);
     const isSelected = this.#selection?.kind === "node" && this.#selection.key === node;
-    if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), at: Date.now() });
+    if (adds || picks) {
+      if (node >= 0) this.#select(toggled(this.#selection, node));
+    } else if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), at: Date.now() });
     else if (link) this.#select({ kind: "link", key: link.join("-") });
     else this.#select(node < 0 || isSelected ? null : { kind: "node", key: node });
   }

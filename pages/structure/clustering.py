@@ -7,8 +7,12 @@ from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("clustering", "Clustering", lay_out=lambda _: [slot("clustering")])
 
 
 def _read_clustering(own: Clustering, chance: Clustering) -> str:
@@ -23,6 +27,18 @@ def _read_clustering(own: Clustering, chance: Clustering) -> str:
     return f"{start}: " + ("fewer than by chance." if ratio < 2 / 3 else "about as many as by chance.")
 
 
+def _read_slope(slope: float) -> str:
+    if slope <= -0.7:
+        return "hubs join groups that are otherwise apart. A slope near −1 is a sign of hierarchy."
+    if slope <= -0.2:
+        return "hubs are less clustered, but short of the −1 that signals hierarchy."
+    return (
+        "hubs are more clustered than other nodes."
+        if slope >= 0.2
+        else "degree matters little, so there is no sign of hierarchy."
+    )
+
+
 def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
     curve = own.by_degree[own.by_degree > 0]
     if curve.empty:
@@ -30,7 +46,6 @@ def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
     ends, level = [curve.index.min(), curve.index.max()], chance.transitivity
     traces = [dots("this graph", curve.index, curve), line("random", ends, [level, level])]
     slope = own.slope()
-    trend = "" if slope is None else f"The points follow a slope of about {slope:.2f}. "
     return [
         chart(
             "by-degree",
@@ -39,14 +54,13 @@ def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
             log_axis("degree k", ends),
             log_axis("mean clustering", [*curve, level]),
         ),
-        hint(
-            trend,
-            "A slope near −1 is a sign of hierarchy, and chance gives 0. Degrees with C(k) = 0 are left out.",
-        ),
+        None if slope is None else reading(f"C(k) has a slope of {slope:.2f}: ", _read_slope(slope)),
+        hint("The slope is fitted on these axes, where degrees with C(k) = 0 have no place. Chance gives 0."),
     ]
 
 
-def clustering_section(opened: OpenGraph) -> list[Any]:
+@tab.panel("clustering")
+def results(opened: OpenGraph) -> list[Any]:
     own, chance = opened.run("clustering", "Counting triangles", beside_random, measure=clustering)
     top = max(own.local.to_numpy().max(initial=0), chance.local.to_numpy().max(initial=0)) or 1
     shares, expected = own.histogram(top), chance.histogram(top)

@@ -2,12 +2,34 @@
 
 from typing import Any
 
+from nodelens.algorithms.centrality.degree import MODES
+from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.structure.comparison import beside_random
-from nodelens.algorithms.structure.degrees import assortativity, degree_distribution, degree_spread
+from nodelens.algorithms.structure.degrees import (
+    assortativity,
+    degree_distribution,
+    degree_spread,
+    reciprocity,
+)
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
-from nodelens.components.numbers import number
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("degrees", "Degrees")
+MODE = Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed")
+_PARAMETERS = (
+    Parameter("view", "Axes", "log", choices={"linear": "Linear", "log": "Log–log", "ccdf": "CCDF"}),
+    MODE,
+)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return [*controls("degrees", _PARAMETERS, opened.graph, opened.key), slot("degrees")]
 
 
 def _read_spread(own: float, chance: float) -> str:
@@ -53,7 +75,21 @@ def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
     return [chart("degrees", "Degree distribution", traces, x, y), remark]
 
 
-def degrees_section(opened: OpenGraph, view: str, mode: str) -> list[Any]:
+def _reciprocity(opened: OpenGraph) -> Any:
+    own, chance = opened.run("reciprocity", "Counting arcs", beside_random, measure=reciprocity)
+    if own is None:
+        return None
+    said = "far more than" if own > 2 * chance else "fewer than" if own < chance / 2 else "about as many as"
+    return card(
+        [figure("Reciprocity", own, f"random: {number(chance)}")],
+        reading(f"Of all arcs, {percent(own)} are returned: {said} by chance."),
+        formula("r = arcs i → j that have an arc j → i / all arcs"),
+    )
+
+
+@tab.panel("degrees", Controls("degrees"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    view, mode = settings(_PARAMETERS, values).values()
     spread = opened.run("spread", "Counting degrees", beside_random, measure=degree_spread, mode=mode)
     mixing = opened.run("mixing", "Counting degrees", beside_random, measure=assortativity)
     own, chance = ("undefined" if value is None else number(value) for value in mixing)
@@ -70,4 +106,5 @@ def degrees_section(opened: OpenGraph, view: str, mode: str) -> list[Any]:
                 "Assortativity is the correlation of the degrees at an edge's two ends, ignoring arrows.",
             ),
         ),
+        _reciprocity(opened) if opened.graph.directed else None,
     ]

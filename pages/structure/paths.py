@@ -5,9 +5,23 @@ from typing import Any
 from nodelens.algorithms.paths.lengths import PathLengths, path_lengths
 from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.components.chart import axis, bars, chart, line
+from nodelens.components.controls import Controls, controls
+from nodelens.components.estimates import exact_switch, samples_for
 from nodelens.components.numbers import number
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("paths", "Paths")
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return [
+        *controls("path-lengths", exact_switch(opened.graph), opened.graph, opened.key),
+        slot("path-lengths"),
+    ]
 
 
 def _read_paths(own: PathLengths, chance: PathLengths) -> str:
@@ -28,7 +42,9 @@ def _diameter(paths: PathLengths) -> str:
     return ("" if paths.exact else "≥ ") + number(paths.diameter)
 
 
-def paths_section(opened: OpenGraph, samples: int | None) -> list[Any]:
+@tab.panel("path-lengths", Controls("path-lengths"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    samples = samples_for(opened.graph, values)
     own, chance = opened.run("paths", "Searching paths", beside_random, measure=path_lengths, samples=samples)
     if own.counts.empty or chance.counts.empty:
         return [reading("No paths were found, so there are no lengths to measure.")]

@@ -8,8 +8,16 @@ from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.summary import size_summary
 from nodelens.components.canvas import show
 from nodelens.components.numbers import number, percent
-from nodelens.components.text import card, figure, formula, reading
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section(
+    "size",
+    "Size",
+    lay_out=lambda _: [hint("“Random” is a graph of the same size, linked by chance."), slot("size")],
+)
 
 Figures = dict[str, Any]
 
@@ -46,7 +54,8 @@ def _read_hubs(own: int, chance: int) -> str:
     return "There are no hubs: chance gives about the same largest degree."
 
 
-def size_section(opened: OpenGraph) -> list[Any]:
+@tab.panel("size")
+def results(opened: OpenGraph) -> list[Any]:
     own, chance = opened.run("size", "Counting", beside_random, measure=size_summary)
     opened.keep(opened.run("components", "Counting", components), categorical=True)
 

@@ -1,4 +1,4 @@
-"""Centrality: one measure at a time, as colour, size and a ranking."""
+"""One measure at a time, as colour, size and a ranking."""
 
 from typing import Any
 
@@ -12,13 +12,14 @@ from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.estimates import exact_switch, samples_for
 from nodelens.components.numbers import number, percent
-from nodelens.components.page import Page, slot
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.open_graph import OpenGraph
 
-page = Page("/centrality", "Centrality", "Measure")
+tab = Section("ranking", "Ranking")
 
 
 def _form(opened: OpenGraph, measure: Measure) -> list[Any]:
@@ -27,10 +28,10 @@ def _form(opened: OpenGraph, measure: Measure) -> list[Any]:
     return [hint(measure.meaning), *made, formula(measure.formula)]
 
 
-@page.layout
+@tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     forms = {name: (measure.title, _form(opened, measure)) for name, measure in centralities().items()}
-    return [tabs("measure", forms, "measure", pills=True, first="pagerank"), slot("centrality")]
+    return [tabs("measure", forms, "measure", pills=True, first="pagerank", across=4), slot("centrality")]
 
 
 def _read_ranking(names: pd.Series, scores: pd.Series) -> str:
@@ -53,7 +54,7 @@ def _method(scores: pd.Series) -> str:
     )
 
 
-@page.panel("centrality", Input("measure", "value"), Controls("centrality"))
+@tab.panel("centrality", Input("measure", "value"), Controls("centrality"))
 def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
     graph, measure = opened.graph, centralities()[name]
     chosen = settings(measure.parameters, values, f"{name}.")
@@ -78,7 +79,7 @@ def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
             pd.DataFrame(ranking),
             "node",
             order,
-            rows=11,
+            rows=8,
             download_only=["node id"],
         ),
         show("centrality", colour=column, size=column),

@@ -1,0 +1,81 @@
+import { markChart } from "../charts.mjs";
+import { element } from "../dom.mjs";
+import { arrange, gathered } from "./arranging.mjs";
+import { Player } from "./player.mjs";
+
+/** Shows the films of workspace/film.py, with a line of narration above the player. */
+export class Projector {
+  /** @type {any} */
+  film = null;
+  player = new Player((frame) => this.#show(frame));
+  narration = element("div", { className: "narration", hidden: true });
+  #gathering = null;
+
+  /** @param {import("./viewer.mjs").Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+  }
+
+  /** @param {string} name of an attachment */
+  play(name) {
+    this.player.pause();
+    this.viewer.tasks.run("film", async (get) => {
+      const film = await get(`attachments/${name}`);
+      this.#rewind();
+      this.film = film;
+      this.viewer.look.follow(this.viewer.wanted, []);
+      this.narration.hidden = !film.shots.some((shot) => shot.says);
+      this.player.load(film.shots);
+    });
+  }
+
+  stop() {
+    this.viewer.tasks.abort("film");
+    this.#rewind();
+    this.narration.hidden = true;
+    this.player.load([]);
+  }
+
+  /** Undo what the film did to the scene. */
+  #rewind() {
+    const { stage, look } = this.viewer;
+    if (!this.film) return;
+    look.lend("colour", null);
+    if (this.film.sizes) look.lend("size", null);
+    if (this.#gathering !== null) arrange(stage, null);
+    stage.scene.showOnly(null);
+    this.film = this.#gathering = stage.scene.shot = null;
+  }
+
+  /** @param {number} frame */
+  #show(frame) {
+    const { film, viewer } = this;
+    const { stage, look } = viewer;
+    const { scene } = stage;
+    const shot = film.shots[frame];
+    const row = (array, at = frame) => array.subarray(scene.n * at, scene.n * (at + 1));
+
+    scene.paint.fill(255).set(row(film.codes, film.codes.length > scene.n ? frame : 0));
+    if (film.intensities) scene.paint.set(row(film.intensities), scene.n);
+    look.lend("colour", film.column);
+    if (film.sizes) {
+      scene.setSizes(Float32Array.from(row(film.sizes), (size) => (size - 1) / 254));
+      scene.sizeLegend = film.size_legend;
+      look.lend("size", null);
+    }
+    if (shot.edges !== undefined) scene.showOnly(film.ends.subarray(0, 2 * shot.edges));
+    if ((shot.gather ?? null) !== this.#gathering) {
+      this.#gathering = shot.gather ?? null;
+      arrange(stage, this.#gathering === null ? null : gathered(scene, row(film.groups, shot.gather)), true);
+    }
+    const marks = shot.marks && film.ends.subarray(2 * shot.marks[0], 2 * shot.marks[1]);
+    scene.shot = { rings: shot.rings, marks };
+    scene.legend = film.legend;
+    viewer.refocus();
+
+    const chips = (shot.chips ?? []).map((chip) => element("li", {}, chip));
+    const list = shot.chips ? [element("ol", {}, element("strong", {}, film.chips_are), ...chips)] : [];
+    this.narration.replaceChildren(element("p", {}, shot.says ?? ""), ...list);
+    if (film.chart) markChart(film.chart, shot.at);
+  }
+}

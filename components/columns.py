@@ -1,0 +1,47 @@
+"""Menus of columns. They also offer measures that have yet to be computed."""
+
+import pandas as pd
+
+from nodelens.algorithms.centrality import centralities
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.paths.sampling import affordable_samples
+from nodelens.components.controls import settings
+from nodelens.workspace.open_graph import OpenGraph
+
+
+def number_menu(opened: OpenGraph, name: str, label: str, default: str) -> Parameter:
+    """``default`` names a centrality."""
+    measures = {f"measure:{name}": measure.title for name, measure in centralities().items()}
+    computed = {opened.computed_name(name) for name in centralities()}
+    columns = {
+        f"column:{name}": name
+        for name, categorical in opened.columns().items()
+        if name not in computed
+        and (not categorical or name in opened.graph.nodes)
+        and pd.api.types.is_numeric_dtype(opened.column(name))
+    }
+    return Parameter(name, label, f"measure:{default}", choices=measures | columns)
+
+
+def number_column(opened: OpenGraph, choice: str) -> tuple[str, pd.Series]:
+    """The column's name and its values. A measure keeps the settings with which it was last shown."""
+    kind, _, name = choice.partition(":")
+    if kind == "measure":
+        measure, name = centralities()[name], opened.computed_name(name)
+        if name not in opened.columns():
+            chosen = settings(measure.parameters, {})
+            if measure.can_sample:
+                chosen["samples"] = affordable_samples(opened.graph)
+            name = opened.keep(opened.measure(f"column {measure.name}", measure, chosen))
+    return name, opened.column(name)
+
+
+def partition_columns(opened: OpenGraph) -> dict[str, str]:
+    """Those that put nodes in groups, unlike names. The communities come first."""
+    community = opened.computed_name("community")
+    return {
+        f"column:{name}": name
+        for name, categorical in opened.columns().items()
+        if name == community
+        or (categorical and 1 < opened.column(name).nunique() < opened.column(name).count())
+    }

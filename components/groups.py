@@ -1,0 +1,54 @@
+"""The groups of a partition as a table. A click on one isolates it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.communities.quality import community_quality, leading_nodes
+from nodelens.components.canvas import show
+from nodelens.components.table import table
+from nodelens.components.text import clear_button, reading
+from nodelens.workspace.appearance import hues_of
+from nodelens.workspace.open_graph import OpenGraph
+
+
+def group_table(opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows: int = 6) -> html.Div:
+    """``labels`` are numbers from 0 up. The download has every criterion."""
+    quality = community_quality(opened.graph, labels).reset_index().rename(columns={"community": "no."})
+    names = opened.names.to_numpy()
+    leaders = [", ".join(names[nodes]) for nodes in leading_nodes(opened.graph, labels)]
+    quality.insert(2, "leading nodes", leaders)
+    return table(
+        opened,
+        name,
+        "Click one to isolate it",
+        quality,
+        kind,
+        quality["no."].to_numpy(),
+        hues_of(quality["nodes"].to_numpy()),
+        rows=rows,
+        download_only=list(quality.columns[3:]),
+    )
+
+
+def selected_members(selection: dict[str, Any] | None, kind: str, labels: pd.Series | Array) -> Array:
+    """The positions of the nodes in the selected group, if one of this ``kind`` is selected."""
+    if not selection or selection["kind"] != kind:
+        return np.empty(0, int)
+    return np.flatnonzero(labels == selection["key"])
+
+
+def isolation(selection: dict[str, Any] | None, kind: str, labels: pd.Series) -> list[Any]:
+    """A panel that fades all but the selected group."""
+    members = selected_members(selection, kind, labels).tolist()
+    return [reading(clear_button("Show all")), show("isolated", focus=members)] if members else []
+
+
+def selected_nodes(selection: dict[str, Any] | None, n: int) -> list[int]:
+    """The nodes that the user has clicked, drawn around or brushed."""
+    if not selection or selection["kind"] not in ("node", "nodes"):
+        return []
+    return [node for node in np.atleast_1d(selection["key"]).tolist() if 0 <= node < n]

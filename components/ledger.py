@@ -1,0 +1,40 @@
+"""A short table of figures, all in view at once."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from nodelens.components.text import download
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.tables import Table
+
+
+def noted(text: Any, note: Any) -> list[Any]:
+    """A cell with a smaller second line."""
+    return [text, html.Small(note)]
+
+
+def swatched(text: str, colour: str) -> html.Span:
+    return html.Span(text, className="swatched", style={"--swatch": colour})
+
+
+def ledger(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> html.Div:
+    """The first cell of a row names it."""
+    head = html.Thead(html.Tr([html.Th(heading) for heading in headings]))
+    body = html.Tbody([html.Tr([html.Th(name, scope="row"), *map(html.Td, cells)]) for name, *cells in rows])
+    return html.Div(html.Table([head, body]), className="ledger")
+
+
+def csv_link(opened: OpenGraph, name: str, frame: pd.DataFrame) -> html.A:
+    opened.tables[name] = Table(frame, np.arange(len(frame)))
+    return download("CSV", f"/api/graphs/{opened.key}/tables/{name}.csv", "this table")
+
+
+def with_download(opened: OpenGraph, name: str, title: str, shown: html.Div, frame: pd.DataFrame) -> html.Div:
+    """``frame`` holds what is ``shown``, in full precision."""
+    return html.Div(
+        [html.Header([html.H3(title), csv_link(opened, name, frame)]), shown], className="exhibit"
+    )

@@ -1,0 +1,40 @@
+"""A page in tabs, of which only the open one is laid out and computed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dash import Input, html
+
+from nodelens.components.page import Page, Panels, slot
+from nodelens.components.tabs import tabs
+from nodelens.workspace.open_graph import OpenGraph
+
+
+@dataclass
+class Section(Panels):
+    name: str
+    title: str
+    wide: bool = False  # takes room from the canvas
+
+
+def divide(
+    page: Page,
+    name: str,
+    sections: list[Section],
+    *shared: Any,
+    across: int | None = None,
+    pills: bool = True,
+) -> None:
+    """``shared`` stays while the tabs change. ``across`` is the number of tabs in a row."""
+    by_name = {section.name: section for section in sections}
+    page.parts += sections
+
+    @page.layout
+    def layout(_opened: OpenGraph) -> list[Any]:
+        titles: dict[str, Any] = {section.name: (section.title, []) for section in sections}
+        return [tabs(name, titles, name, pills=pills, across=across), *shared, slot(f"{name}-body")]
+
+    @page.panel(f"{name}-body", Input(name, "value"))
+    def body(opened: OpenGraph, chosen: str) -> html.Div:
+        section = by_name[chosen]
+        return html.Div(section.lay_out(opened), className="stack" + " wide" * section.wide, key=chosen)

@@ -1,0 +1,8 @@
+"""Centrality: which nodes matter, and how far the measures agree."""
+
+from nodelens.components.page import Page
+from nodelens.components.sections import divide
+from nodelens.pages.centrality import ranking, scatter
+
+page = Page("/centrality", "Centrality", "Measure")
+divide(page, "centrality-view", [ranking.tab, scatter.tab], pills=False)

@@ -1,0 +1,146 @@
+"""Two columns against each other, brushed together with the canvas."""
+
+from typing import Any
+
+from dash import Input, Output, Patch, no_update
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.centrality.agreement import RankAgreement, rank_agreement
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.measure import Parameter
+from nodelens.components.canvas import show
+from nodelens.components.chart import OBSERVED, axis, chart, clicked, dots, log_axis, plain
+from nodelens.components.columns import number_column, number_menu
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.groups import selected_nodes
+from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.palette import palette
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.visitor import workspace
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.scatter import Scatter
+
+tab = Section("scatter", "One against another")
+_AXES = Parameter("axes", "Axes", "linear", choices={"linear": "Linear", "log": "Log", "rank": "Percentile"})
+
+
+def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
+    return number_menu(opened, "x", "Across", "degree"), number_menu(opened, "y", "Up", "betweenness"), _AXES
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return [*controls("scatter", _parameters(opened), opened.graph, opened.key), slot("scatter")]
+
+
+def _read_agreement(found: RankAgreement) -> str:
+    if found.spearman is None:
+        return "One column has a single value, so there is no order to compare."
+    size = abs(found.spearman)
+    if size < 0.3:
+        return "One says little about the other."
+    if found.spearman < 0:
+        return "Nodes that are high in one tend to be low in the other."
+    if size >= 0.9:
+        return "The two put the nodes in much the same order."
+    return (
+        f"The two agree {'in the main' if size >= 0.6 else 'loosely'}. Points off the trend are worth a look."
+    )
+
+
+def _points(opened: OpenGraph, scatter: Scatter, nodes: Array, colour: str) -> dict[str, Any]:
+    trace = dots("", scatter.x[nodes], scatter.y[nodes], colour)
+    trace["marker"]["size"] = 7 if opened.graph.n < 300 else 4
+    return trace | {
+        "customdata": nodes.tolist(),
+        "text": [plain(name) for name in opened.names.iloc[nodes]],
+        "hovertemplate": "%{text}<br>%{x:.3~g}, %{y:.3~g}<extra></extra>",
+        "unselected": {"marker": {"opacity": 1}},
+    }
+
+
+@tab.panel("scatter", Controls("scatter"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    chosen = settings(_parameters(opened), values)
+    names, columns = zip(*(number_column(opened, chosen[side]) for side in "xy"), strict=True)
+    found, scatter = rank_agreement(*columns), Scatter.of(columns[0], columns[1], chosen["axes"])
+    opened.scatter, drawn = scatter, scatter.thinned(scatter.nodes)
+    traces = [
+        _points(opened, scatter, drawn, OBSERVED),
+        _points(opened, scatter, drawn[:0], palette()["link"]),
+    ]
+    x, y = (
+        log_axis(name, side[scatter.nodes]) if scatter.logarithmic else axis(name)
+        for name, side in zip(names, (scatter.x, scatter.y), strict=True)
+    )
+    remarks = ["Drag a box to select its nodes, or Shift-drag on the picture."]
+    if left := found.nodes - len(scatter.nodes):
+        remarks.append(f"Log axes have no place for {counted(left, 'node')} at 0 or below.")
+    if len(drawn) < len(scatter.nodes):
+        remarks.append("Points that overlap are drawn once; a box selects them all.")
+    remarks += [
+        f"{name} is an estimate."
+        for name, one in zip(names, columns, strict=True)
+        if not one.attrs.get("exact", True)
+    ]
+    rho = "undefined" if found.spearman is None else f"{found.spearman:.3f}"
+    return [
+        chart(
+            "scatter",
+            counted(found.nodes, "node"),
+            traces,
+            x,
+            y,
+            270,
+            showlegend=False,
+            hovermode="closest",
+            dragmode="select",
+        ),
+        hint(" ".join(remarks)),
+        card(
+            [
+                figure("Rank correlation, ρ", rho, "unrelated: 0"),
+                figure(f"Shared top {found.top}", found.shared_top),
+            ],
+            reading(_read_agreement(found)),
+            formula(
+                "ρ = the correlation of the two columns' ranks (Spearman)", "Ties share their mean rank."
+            ),
+        ),
+        show("scatter", colour=names[1], size="" if opened.columns()[names[0]] else names[0]),
+    ]
+
+
+@tab.callback(
+    Output("selection", "data", allow_duplicate=True), Input("scatter-chart", "selectedData"), PAGE_GRAPH
+)
+def select_box(brushed: dict[str, Any] | None, key: str) -> Any:
+    scatter = workspace().get(key).scatter
+    if not scatter or not brushed or "range" not in brushed:
+        return no_update
+    nodes = scatter.within(brushed["range"]["x"], brushed["range"]["y"]).tolist()
+    return {"kind": "nodes", "key": nodes} if nodes else None
+
+
+@tab.callback(Output("selection", "data", allow_duplicate=True), Input("scatter-chart", "clickData"))
+def select_point(click: dict[str, Any] | None) -> Any:
+    return no_update if clicked(click) is None else {"kind": "node", "key": clicked(click), "row": True}
+
+
+@tab.callback(
+    Output("scatter-chart", "figure"),
+    Input("selection", "data"),
+    Input("scatter-chart", "id"),
+    PAGE_GRAPH,
+    on_load=True,
+)
+def mark_selected(selection: dict[str, Any] | None, _drawn: str, key: str) -> Any:
+    opened = workspace().graphs.get(key)
+    if not opened or not opened.scatter:
+        return no_update
+    nodes, changes = opened.scatter.thinned(selected_nodes(selection, opened.graph.n)), Patch()
+    changes["data"][1] = _points(opened, opened.scatter, nodes, palette()["link"])
+    changes["data"][0]["opacity"] = 0.35 if len(nodes) else 1
+    changes["layout"]["selections"] = []  # the box has done its work
+    return changes

@@ -1,0 +1,9 @@
+"""Communities: finding them, watching them form, and judging them."""
+
+from nodelens.components.page import Page
+from nodelens.components.sections import divide
+from nodelens.pages.communities import compare, criteria, find, hierarchy, robustness, steps
+
+page = Page("/communities", "Communities", "Measure")
+_TOPICS = (find, steps, robustness, hierarchy, criteria, compare)
+divide(page, "grouping", [topic.tab for topic in _TOPICS], across=3)

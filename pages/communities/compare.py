@@ -1,0 +1,147 @@
+"""How far two partitions agree."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input, Output, State, dcc, html, no_update
+
+from nodelens.algorithms.communities.agreement import Agreement, compare_partitions
+from nodelens.algorithms.communities.robustness import find_communities
+from nodelens.algorithms.measure import Parameter
+from nodelens.components.canvas import show
+from nodelens.components.chart import axis, chart, heat_map, plain
+from nodelens.components.columns import partition_columns
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.ledger import csv_link
+from nodelens.components.numbers import number
+from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading, row
+from nodelens.components.visitor import workspace
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("compare", "Compare")
+_RUNS = {"run:leiden": "Leiden", "run:louvain": "Louvain with another seed"}
+_MOST_GROUPS = 12
+
+
+def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
+    choices = partition_columns(opened) | _RUNS
+    own = [choice for choice, name in choices.items() if choice not in _RUNS and name in opened.graph.nodes]
+    return (
+        Parameter("first", "Rows", next(iter(choices)), choices=choices),
+        Parameter("second", "Columns", [*own, *_RUNS][0], choices=choices),
+    )
+
+
+def _partition(opened: OpenGraph, choice: str) -> tuple[str, pd.Series]:
+    kind, _, name = choice.partition(":")
+    if kind == "run":
+        weighted = bool((opened.graph.weights >= 0).all())
+        found = opened.run(
+            choice, "Finding communities", find_communities, method=name, seed=1, weighted=weighted
+        )
+        return _RUNS[choice], found.labels
+    return name, opened.column(name)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.n:
+        return [reading("The graph has no nodes.")]
+    return [*controls("partitions", _parameters(opened), opened.graph, opened.key), slot("partitions")]
+
+
+def _read_agreement(found: Agreement) -> str:
+    if found.ari > 1 - 1e-12:
+        return "The two partitions are the same."
+    if found.ari >= 0.75:
+        return "The two agree closely: they differ in a few nodes or groups."
+    if found.ari >= 0.3:
+        return "The two agree in part. The table shows which groups split or merge."
+    return "The two share only a little." if found.ari >= 0.05 else "The two have next to nothing in common."
+
+
+def _cross_table(found: Agreement, first: str, second: str) -> html.Div:
+    table = found.cross_table(_MOST_GROUPS)
+    counts = table.to_numpy()
+    texts = [
+        [f"{count / 1000:.0f}k" if count >= 1e4 else str(count or "") for count in line]
+        for line in counts.tolist()
+    ]
+    shades = 0.8 * np.sqrt(counts / max(counts.max(), 1))
+    trace = heat_map(
+        shades, text=texts, texttemplate="%{text}", textfont={"size": 10}, hoverinfo="none", xgap=1, ygap=1
+    )
+    x, y = (
+        axis(
+            title,
+            showgrid=False,
+            tickvals=list(range(len(names))),
+            ticktext=[plain(name, 14) for name in names],
+        )
+        for title, names in ((second, table.columns), (first, table.index))
+    )
+    whole = counts.sum() == found.nodes
+    title = "Nodes in each pair of groups" if whole else f"The {_MOST_GROUPS} largest groups of each"
+    return chart(
+        "cross",
+        title,
+        [trace],
+        x,
+        y | {"autorange": "reversed"},
+        100 + 20 * max(len(table), 4),
+        hovermode="closest",
+    )
+
+
+@tab.panel("partitions", Controls("partitions"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    chosen = settings(_parameters(opened), values)
+    (first, rows), (second, columns) = (_partition(opened, choice) for choice in chosen.values())
+    found = compare_partitions(rows, columns)
+    known = (rows.notna() & columns.notna()).to_numpy()
+    chance = compare_partitions(
+        rows.to_numpy()[known], np.random.default_rng(0).permutation(columns.to_numpy()[known])
+    )
+    left = opened.graph.n - found.nodes
+    pairs = found.counts.rename_axis(["row", "column"]).reset_index()
+    return [
+        card(
+            [
+                figure("NMI", found.nmi, f"shuffled: {number(chance.nmi)}"),
+                figure("ARI", found.ari, f"shuffled: {number(chance.ari)}"),
+            ],
+            reading(_read_agreement(found)),
+            hint(f"Left out for want of a value: {left:,} of the nodes.") if left else None,
+            formula(
+                "NMI = 2 I(A; B) / (H(A) + H(B))\nARI = (pairs together in "
+                "both − expected) / (most − expected)",
+                "I is mutual information and H entropy. Both scores are 1 for equal partitions. ARI is 0 by "
+                "chance, while NMI drifts up with the number of groups.",
+            ),
+        ),
+        _cross_table(found, first, second),
+        row(hint("Click a cell to select its nodes."), csv_link(opened, "cross-table", pairs)),
+        dcc.Store("cross-of", data=list(chosen.values())),
+        show(
+            "partitions",
+            colour=first if chosen["first"] not in _RUNS else opened.keep(rows.rename(first), True),
+        ),
+    ]
+
+
+@tab.callback(
+    Output("selection", "data", allow_duplicate=True),
+    Input("cross-chart", "clickData"),
+    State("cross-of", "data"),
+    PAGE_GRAPH,
+)
+def select_cell(click: dict[str, Any] | None, choices: list[str], key: str) -> Any:
+    if not click:
+        return no_update
+    rows, columns = (_partition(workspace().get(key), choice)[1] for choice in choices)
+    table, cell = compare_partitions(rows, columns).cross_table(_MOST_GROUPS), click["points"][0]
+    inside = rows.isin([table.index[cell["y"]]]) & columns.isin([table.columns[cell["x"]]])
+    return {"kind": "nodes", "key": np.flatnonzero(inside).tolist()} if inside.any() else None

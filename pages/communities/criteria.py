@@ -1,0 +1,131 @@
+"""Seven criteria for the groups of any column, and for any selection."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from dash import Input
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.communities.quality import CRITERIA, column_quality, groups_of, set_quality
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
+from nodelens.components.canvas import show
+from nodelens.components.columns import partition_columns
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.groups import selected_members, selected_nodes
+from nodelens.components.ledger import ledger
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.table import table
+from nodelens.components.text import clear_button, hint, reading
+from nodelens.workspace.appearance import hues_of
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("criteria", "Criteria", wide=True)
+_HIGH_IS_GOOD = ("internal_density", "internal_degree", "set_modularity")
+_SYMBOLS = "A set has nₛ nodes, mₛ edges inside and oₛ leading out. Arrows are ignored."
+
+
+def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
+    columns = partition_columns(opened)
+    return Parameter("column", "Groups", next(iter(columns)), choices=columns), replace(
+        WEIGHTS_AS_STRENGTHS, default=False
+    )
+
+
+def _chosen(opened: OpenGraph, values: dict[str, Any]) -> tuple[str, bool]:
+    chosen = settings(_parameters(opened), values)
+    return chosen["column"].removeprefix("column:"), chosen["weighted"]
+
+
+def _title(criterion: str) -> str:
+    return criterion.replace("_", " ").capitalize()
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, no group is better than another.")]
+    form = controls("criteria", _parameters(opened), opened.graph, opened.key)
+    return [*form, slot("group-criteria"), slot("set-criteria")]
+
+
+@tab.panel("group-criteria", Controls("criteria"))
+def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    column, weighted = _chosen(opened, values)
+    quality, modularity = column_quality(opened.graph, opened.column(column), weighted)
+    linked = quality[(quality["inner_edges"] > 0)]
+    said = "No group has an edge inside it."
+    if len(linked):
+        best = linked["set_modularity"].idxmax()
+        said = (
+            f"Together the groups have a modularity of {number(modularity)}, "
+            f"where chance gives 0. The group “{best}” adds most to it."
+        )
+    frame = quality.reset_index(names="group").astype({"group": str})
+    hues, hidden = hues_of(frame["nodes"].to_numpy()), ["inner_edges", "outer_edges"]
+    return [
+        reading(said),
+        table(
+            opened,
+            "criteria",
+            counted(len(frame), "group"),
+            frame,
+            "group",
+            np.arange(len(frame)),
+            hues,
+            rows=5,
+            download_only=hidden,
+            wraps=True,
+        ),
+        show("criteria", colour=column),
+    ]
+
+
+def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list[Any]:
+    graph = opened.graph
+    drawn = np.random.default_rng(0).choice(graph.n, len(nodes), replace=False)
+    own, chance = (set_quality(graph, graph.ids[members], weighted) for members in (nodes, drawn))
+    rows = [
+        (
+            _title(name),
+            text,
+            "high" if name in _HIGH_IS_GOOD else "low",
+            number(own[name]),
+            number(chance[name]),
+        )
+        for name, text in CRITERIA.items()
+    ]
+    said = (
+        f"Of the edge ends at these {counted(len(nodes), 'node')}, {percent(own['conductance'])} lead "
+        f"out, against {percent(chance['conductance'])} for as many random nodes. "
+    )
+    return [
+        reading(said, clear_button("Show all")),
+        ledger(["", "Formula", "Good if", "Selection", "Random set"], rows),
+        hint(_SYMBOLS, f" Here mₛ = {number(own['inner_edges'])} and oₛ = {number(own['outer_edges'])}."),
+    ]
+
+
+@tab.panel("set-criteria", Input("selection", "data"), Controls("criteria"))
+def of_selection(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+    column, weighted = _chosen(opened, values)
+    members = selected_members(
+        selection, "group", groups_of(opened.graph, opened.column(column), gaps=True)[0]
+    )
+    if len(members):
+        return [*_of_set(opened, members, weighted), show("group", focus=members.tolist())]
+    if nodes := selected_nodes(selection, opened.graph.n):
+        return _of_set(opened, nodes, weighted)
+    rows = [
+        (_title(name), text, "high" if name in _HIGH_IS_GOOD else "low") for name, text in CRITERIA.items()
+    ]
+    return [
+        reading(
+            "Click a group, or Shift-drag around any nodes in the picture, to score them beside a random set."
+        ),
+        ledger(["", "Formula", "Good if"], rows),
+        hint(_SYMBOLS),
+    ]

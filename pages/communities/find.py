@@ -1,0 +1,125 @@
+"""The partition, its modularity, and each community's leading nodes."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from dash import Input
+
+from nodelens.algorithms.communities.collapsed import collapse_communities
+from nodelens.algorithms.communities.louvain import MEASURE, Communities
+from nodelens.algorithms.communities.quality import community_quality, leading_nodes
+from nodelens.algorithms.communities.robustness import find_communities
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.structure.comparison import beside_random
+from nodelens.components.canvas import show
+from nodelens.components.controls import Controls, control, controls, settings
+from nodelens.components.groups import group_table, selected_members
+from nodelens.components.numbers import number
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, clear_button, figure, formula, hint, reading
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("find", "Find")
+_METHOD = Parameter(
+    "method",
+    "Method",
+    "louvain",
+    "Leiden refines each group before it collapses, so none falls apart.",
+    choices={"louvain": "Louvain", "leiden": "Leiden"},
+)
+LOUVAIN = tuple(replace(one, advanced=one.name != "resolution") for one in MEASURE.parameters)
+PARAMETERS = (_METHOD, *LOUVAIN)
+_VIEW = Parameter("view", "Draw", "nodes", choices={"nodes": "Every node", "collapsed": "Collapsed"})
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    form = controls("louvain", PARAMETERS, opened.graph, opened.key)
+    return [control("louvain", _VIEW, opened.key), *form, slot("communities"), slot("community")]
+
+
+def _found(opened: OpenGraph, values: dict[str, Any]) -> tuple[Communities, Communities]:
+    chosen = settings(PARAMETERS, values)
+    return opened.run("communities", "Finding communities", beside_random, measure=find_communities, **chosen)
+
+
+def _read_modularity(own: float, chance: float) -> str:
+    if own - chance > 0.2:
+        return "The communities are strong: far clearer than those found in a random graph."
+    if own - chance > 0.05:
+        return "The communities are moderate: clearer than those found in a random graph."
+    return "Be wary of these communities: about as good ones are found in a random graph."
+
+
+def _collapse(opened: OpenGraph, labels: pd.Series, weighted: bool) -> tuple[Graph, pd.Series]:
+    """The graph of the communities, each named for its leading node, and their sizes."""
+    graph, names = collapse_communities(opened.graph, labels, weighted), opened.names.to_numpy()
+    titles = [
+        f"{number}: {names[nodes[0]]}" for number, nodes in leading_nodes(opened.graph, labels, 1).items()
+    ]
+    return graph.with_nodes(pd.DataFrame({"label": titles}, graph.ids)), graph.nodes["nodes"]
+
+
+def _show_collapsed(opened: OpenGraph, labels: pd.Series, values: dict[str, Any]) -> Any:
+    chosen = settings(PARAMETERS, values)
+    graph, sizes = opened.jobs.result(
+        "collapsed",
+        tuple(chosen.items()),
+        "Collapsing",
+        lambda: _collapse(opened, labels, chosen["weighted"]),
+    )
+    shown = opened.stand_in(graph)
+    column = shown.keep(graph.series(range(graph.n), "community"), categorical=True)
+    return show("communities", graph=shown.key, colour=column, size=shown.keep(sizes))
+
+
+@tab.panel("communities", Controls("louvain"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    own, chance = _found(opened, values)
+    column, collapsed = opened.keep(own.labels, categorical=True), values.get("view") == "collapsed"
+    return [
+        card(
+            [
+                figure("Communities", own.labels.nunique(), f"random: {chance.labels.nunique():,}"),
+                figure("Modularity, Q", own.modularity, f"random: {number(chance.modularity)}"),
+            ],
+            reading(_read_modularity(own.modularity, chance.modularity)),
+            hint("Arrows are ignored.") if opened.graph.directed else None,
+            formula(
+                MEASURE.formula,
+                MEASURE.meaning,
+                "“Random” is one graph with the same nodes, and the same edges placed by chance.",
+                "A community's leading nodes are those with the most "
+                "neighbours. Collapsed, it is named for the "
+                "first, and a line is as wide as the edges that it stands for.",
+            ),
+        ),
+        group_table(opened, "communities", "community", own.labels),
+        _show_collapsed(opened, own.labels, values) if collapsed else show("communities", colour=column),
+    ]
+
+
+@tab.panel("community", Input("selection", "data"), Controls("louvain"))
+def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+    if not selection or selection["kind"] != "community":
+        return []
+    labels = _found(opened, values)[0].labels
+    members = selected_members(selection, "community", labels)
+    if not len(members):
+        return []
+    row = community_quality(opened.graph, labels).loc[selection["key"]]
+    inner, outer = counted(int(row["inner_edges"]), "edge"), int(row["outer_edges"])
+    return [
+        reading(
+            f"Community {selection['key']} has {counted(len(members), 'node')}, with {inner} inside "
+            f"and {outer:,} leading out (conductance {number(row['conductance'])}). ",
+            clear_button("Show all"),
+        ),
+        show(
+            "community", focus=[selection["key"]] if values.get("view") == "collapsed" else members.tolist()
+        ),
+    ]

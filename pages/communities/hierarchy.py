@@ -1,0 +1,133 @@
+"""Agglomerative clustering, with a dendrogram to cut."""
+
+from typing import Any
+
+import numpy as np
+from dash import Input, dcc
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.communities.agglomerative import Dendrogram, agglomerate
+from nodelens.algorithms.communities.linkage import LINKAGES
+from nodelens.algorithms.communities.quality import modularity
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.paths.dijkstra import PARAMETERS as LENGTHS
+from nodelens.components.canvas import show
+from nodelens.components.chart import OBSERVED, axis, chart, clicked, line, log_axis, rule
+from nodelens.components.controls import Controls, control, controls, set_control, settings
+from nodelens.components.numbers import number
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.pages.communities.dendrogram import MOST_LEAVES, dendrogram_chart
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("hierarchy", "Hierarchy")
+_PARAMETERS = (Parameter("linkage", "Linkage", "average", choices=LINKAGES), *LENGTHS)
+_FORMULAS = {
+    "minimum": "d(A, B) = min d(a, b)  over a in A and b in B",
+    "maximum": "d(A, B) = max d(a, b)  over a in A and b in B",
+    "average": "d(A, B) = Σ d(a, b) / (|A| |B|)  over a in A and b in B",
+    "centroid": "d(A, B) = d(medoid of A, medoid of B)",
+}
+
+
+def _clusters(best: int = 1, leaves: int = 2) -> Parameter:
+    return Parameter("clusters", "Clusters", best, span=(1, max(min(leaves, MOST_LEAVES), 2), 1))
+
+
+def _tree(opened: OpenGraph, chosen: dict[str, Any]) -> Dendrogram:
+    return opened.run("hierarchy", "Merging clusters", agglomerate, **chosen)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, no two nodes have a distance.")]
+    return [*controls("hierarchy", _PARAMETERS, opened.graph, opened.key), slot("tree")]
+
+
+@tab.panel("tree", Controls("hierarchy"))
+def cutter(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    """Each tree has a slider of its own, which starts at its best cut."""
+    chosen = settings(_PARAMETERS, values)
+    tree = _tree(opened, chosen)
+    slider = control("cut", _clusters(tree.best, len(tree.modularity)), f"{opened.key}{chosen}")
+    return [slider, dcc.Store("tree-settings", data=chosen), slot("tree-cut")]
+
+
+def _remarks(tree: Dendrogram, clusters: int, apart: int) -> str:
+    heights, said = tree.merges[::-1, 2], ["Click a fork to cut just below it."]
+    if tree.from_communities:
+        said.append(
+            f"Above {limits.DENDROGRAM_LEAVES:,} nodes, merging starts from Louvain's communities: "
+            f"these {len(tree.modularity):,} are the leaves, and their distances are sampled."
+        )
+    if 1 < clusters <= len(heights) and np.isclose(heights[clusters - 2], heights[clusters - 1]):
+        tied = np.isclose(heights, heights[clusters - 1]).sum()
+        said.append(f"{tied:,} merges tie at this height, so a cut among them is arbitrary.")
+    if apart:
+        said.append(
+            f"The tree is of the largest component, and leaves {counted(apart, 'other')} as they are."
+        )
+    return " ".join(said)
+
+
+def _read_cut(own: float, best: float, clusters: int, rival: float) -> str:
+    said = (
+        "No cut of this tree is better."
+        if own >= best
+        else f"The best cut, at {clusters:,}, has {number(best)}."
+    )
+    return said + (
+        " The Find tab's communities are better."
+        if rival > best + 0.02
+        else " That is as good as the Find tab's communities." * (own >= rival - 0.02)
+    )
+
+
+@tab.panel("tree-cut", Controls("cut"), Input("tree-settings", "data"))
+def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+    tree = _tree(opened, chosen)
+    clusters, scores = settings([_clusters(tree.best)], values)["clusters"], tree.modularity
+    labels = tree.cut(clusters)
+    rival = modularity(
+        opened.graph, opened.column(opened.computed_name("community")), weighted=chosen["weighted"]
+    )
+    curve = line("modularity", scores.index, scores, OBSERVED) | {"customdata": scores.index.tolist()}
+    return [
+        dendrogram_chart(opened, tree, labels, clusters),
+        card(
+            [
+                figure("Modularity of the cut", scores[clusters], f"communities: {number(rival)}"),
+                figure("Clusters", clusters, f"best: {tree.best:,}"),
+            ],
+            reading(_read_cut(scores[clusters], scores.max(), tree.best, rival)),
+            hint(_remarks(tree, clusters, labels.nunique() - clusters)),
+            formula(
+                _FORMULAS[chosen["linkage"]],
+                "The two closest clusters merge, again and again. d is the "
+                "length of a shortest path, ignoring "
+                "arrows, and a medoid is the member closest to all the others.",
+            ),
+        ),
+        chart(
+            "cuts",
+            "Every cut",
+            [curve],
+            log_axis("clusters", scores.index),
+            axis("Q"),
+            170,
+            shapes=[rule(x=clusters)],
+        ),
+        show("hierarchy", colour=opened.keep(labels, categorical=True)),
+    ]
+
+
+def _cut_at(click: dict[str, Any] | None) -> None:
+    if clicked(click):
+        set_control("cut", _clusters(), clicked(click))
+
+
+for _chart in ("dendrogram", "cuts"):
+    tab.callback(Input(f"{_chart}-chart", "clickData"))(_cut_at)

@@ -1,0 +1,151 @@
+"""Whether the communities beat rewired graphs, and survive another seed or resolution."""
+
+from typing import Any
+
+import pandas as pd
+from dash import Input
+
+from nodelens.algorithms.communities.robustness import (
+    community_stability,
+    modularity_against_null,
+    resolution_sweep,
+)
+from nodelens.algorithms.structure.null_models import NOTABLE_Z, affordable_repeats
+from nodelens.components.canvas import show
+from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, clicked, line, log_axis, rule
+from nodelens.components.controls import Controls, controls, set_control, settings
+from nodelens.components.numbers import number, signed
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.pages.communities.find import LOUVAIN, PARAMETERS
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("robustness", "Robustness")
+_SAME = 0.95  # the NMI from which two partitions count as much the same
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, there are no communities to test.")]
+    form = controls("louvain", PARAMETERS, opened.graph, opened.key)
+    return [*form, slot("rewired-null"), slot("stability"), slot("sweep")]
+
+
+def _read_null(null: pd.Series) -> str:
+    if null["z"] < NOTABLE_Z:
+        return "Graphs with the same degrees have communities about as good, so these may be noise."
+    if null["observed"] - null["mean"] < 0.05:
+        return "The communities are better than the degrees alone would give, but only by a little."
+    return "The communities are clearly better than the degrees alone would give."
+
+
+@tab.panel("rewired-null", Controls("louvain"))
+def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
+    repeats = affordable_repeats(opened.graph)
+    null = opened.run(
+        "rewired null", "Rewiring", modularity_against_null, repeats=repeats, **settings(PARAMETERS, values)
+    )
+    return card(
+        [
+            figure(
+                "Modularity, Q", null["observed"], f"rewired: {number(null['low'])} to {number(null['high'])}"
+            ),
+            figure("z-score", signed(null["z"]), f"against {repeats} graphs"),
+        ],
+        reading(_read_null(null)),
+        formula(
+            "z = (Q − the rewired graphs' mean) / their standard deviation",
+            "Rewiring keeps every degree, and communities are found afresh "
+            "in each graph. The band holds 95% of them.",
+        ),
+    )
+
+
+@tab.panel("stability", Controls("louvain"))
+def across_seeds(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    found = opened.run("stability", "Trying other seeds", community_stability, **settings(PARAMETERS, values))
+    counts = " to ".join(
+        f"{count:,}" for count in sorted({found.runs["communities"].min(), found.runs["communities"].max()})
+    )
+    said = (
+        "The seed hardly matters."
+        if found.nmi >= _SAME
+        else "The main groups return with every seed, but their borders shift."
+        if found.nmi >= 0.7
+        else "Each seed finds other communities, so don't lean on any one result."
+    )
+    return [
+        card(
+            [
+                figure("Agreement of seeds", found.nmi, f"NMI; lowest: {number(found.lowest_nmi)}"),
+                figure("Communities", counts, f"over {len(found.runs)} seeds"),
+            ],
+            reading(said, " The picture shows how firmly each node keeps its company."),
+            formula(
+                "stabilityᵢ = mean of |Cᵢ ∩ C′ᵢ| / |Cᵢ ∪ C′ᵢ|",
+                "Cᵢ is i's community with the first seed, and C′ᵢ with "
+                "another. NMI is 1 for equal partitions.",
+            ),
+        ),
+        show("stability", colour=opened.keep(found.nodes)),
+    ]
+
+
+def _read_sweep(sweep: pd.DataFrame) -> str:
+    stretch = (~(sweep["nmi"] >= _SAME) | (sweep["communities"] == 1)).cumsum()
+    longest = sweep[stretch == stretch.value_counts().idxmax()]
+    if len(longest) < 3:
+        return "The partition changes at nearly every step: no scale stands out."
+    counts = " to ".join(
+        f"{count:,}" for count in sorted({longest["communities"].min(), longest["communities"].max()})
+    )
+    return (
+        f"From γ = {longest.index[0]:.2g} to {longest.index[-1]:.2g} the "
+        f"partition changes least, with {counts} communities."
+    )
+
+
+@tab.panel("sweep", Controls("louvain"))
+def across_resolutions(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    chosen = settings(PARAMETERS, values)
+    here = [rule(x=chosen.pop("resolution"))]
+    sweep = opened.run("sweep", "Trying other resolutions", resolution_sweep, **chosen)
+    steps, x = sweep.index, log_axis("resolution γ", sweep.index) | {"hoverformat": ".2~f"}
+    counts = line("communities", steps, sweep["communities"], OBSERVED) | {
+        "mode": "lines+markers",
+        "customdata": steps.round(2).tolist(),
+    }
+    scores = [
+        line("modularity at γ = 1", steps, sweep["modularity"], EXPECTED),
+        line("NMI with the step before", steps[1:], sweep["nmi"].iloc[1:], THIRD),
+    ]
+    return [
+        chart(
+            "sweep",
+            "Across resolutions",
+            [counts],
+            x,
+            log_axis("communities", sweep["communities"]),
+            170,
+            shapes=here,
+        ),
+        reading(_read_sweep(sweep)),
+        hint("Click a point to use its resolution."),
+        chart(
+            "sweep-scores",
+            "Their quality and change",
+            scores,
+            x,
+            axis("", rangemode="tozero"),
+            170,
+            shapes=here,
+        ),
+    ]
+
+
+@tab.callback(Input("sweep-chart", "clickData"))
+def use_resolution(click: dict[str, Any] | None) -> None:
+    if clicked(click):
+        set_control("louvain", LOUVAIN[0], clicked(click))

@@ -1,0 +1,132 @@
+"""Louvain's two phases, played level by level."""
+
+from typing import Any
+
+import numpy as np
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.communities.louvain import MEASURE
+from nodelens.algorithms.communities.recording import State, record_louvain
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.graph import Graph
+from nodelens.components.canvas import show
+from nodelens.components.chart import OBSERVED, axis, chart, line, rule
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.ledger import ledger
+from nodelens.components.numbers import number
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import formula, hint, reading
+from nodelens.pages.communities.find import LOUVAIN
+from nodelens.workspace.appearance import HUES, MISSING, hues_of
+from nodelens.workspace.film import Film, Shot, most_shots
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("steps", "Steps")
+_MOST_RINGS = 40
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    about = hint(
+        "Louvain moves each node to the neighbouring community that raises modularity most. "
+        "Then each community collapses to one node, and it starts again."
+    )
+    return [about, *controls("louvain", LOUVAIN, opened.graph, opened.key), slot("louvain-steps")]
+
+
+def _count(state: State) -> int:
+    return int(np.count_nonzero(np.bincount(state.community)))
+
+
+def _colours(states: list[State]) -> Array:
+    """A community that lasts has its final hue from the start. The others share the hues that are left."""
+    final, last = states[-1].community, states[-2].community
+    final_hues = hues_of(np.bincount(final))
+    spare = min(len(final_hues), HUES // 2)
+    by_founder = spare + np.arange(len(final)) % (HUES - spare)
+    founders, members = np.unique(last, return_index=True)
+    lasting = final_hues[final[members]]
+    by_founder[founders[lasting < HUES]] = lasting[lasting < HUES]
+    rows = [
+        np.where(np.bincount(one.community)[one.community] > 1, by_founder[one.community], MISSING).astype(
+            np.uint8
+        )
+        for one in states[:-1]
+    ]
+    return np.array([*rows, final_hues[final]])
+
+
+def _shot(state: State, before: State) -> Shot:
+    groups = f"{_count(state):,} communit{'y' if _count(state) == 1 else 'ies'}"
+    says = {
+        "start": "Every node starts as a community of its own.",
+        "move": (
+            f"{'Nodes' if state.level == 1 else 'Collapsed nodes'} move: "
+            f"{groups} after {counted(state.moves, 'move')}."
+        ),
+        "collapse": f"No move helps any more. Each of the {groups} collapses to one node.",
+        "result": f"No merger helps any more. After a last round of single moves, the result is {groups}.",
+    }[state.phase]
+    moved = np.flatnonzero(state.community != before.community) if state.phase == "move" else np.empty(0, int)
+    return Shot(
+        caption="result" if state.phase == "result" else f"level {state.level}",
+        says=f"{says} Q = {number(state.modularity)}",
+        wait=(200 if state.level == 1 else 600) if state.phase == "move" else 1800,
+        rings=moved.tolist() if len(moved) <= _MOST_RINGS else [],
+    )
+
+
+def _record(graph: Graph, **chosen: Any) -> tuple[bytes, list[float], list[tuple[int, int, float]]]:
+    """The film, each shot's modularity, and a row for each level."""
+    states = record_louvain(graph, most=min(max(most_shots(graph.n) // 5, 2), 60), **chosen)
+    shots, collapses = [], []
+    for at, state in enumerate(states):
+        shots.append(_shot(state, states[max(at - 1, 0)]))
+        shots[-1]["at"] = at
+        collapses += [state] * (state.phase == "collapse")
+        if collapses and state.phase != "result":
+            shots[-1]["gather"] = len(collapses) - 1
+    legend = {
+        "title": "Louvain",
+        "entries": [(MISSING, "alone")],
+        "note": "a colour is a community, and colours repeat",
+    }
+    groups = np.array([state.community for state in collapses])
+    film = Film(shots, legend, _colours(states), groups=groups, chart="louvain-steps")
+    levels = [(state.moves, _count(state), state.modularity) for state in (*collapses, states[-1])]
+    return film.packet(), [state.modularity for state in states], levels
+
+
+@tab.panel("louvain-steps", Controls("louvain"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, no node has a community to move to.")]
+    film, curve, levels = opened.run(
+        "louvain steps", "Recording Louvain", _record, **settings(LOUVAIN, values)
+    )
+    opened.attachments["louvain"] = film
+    rows = [
+        (f"Level {level}", f"{moves:,}", f"{count:,}", number(q))
+        for level, (moves, count, q) in enumerate(levels[:-1], 1)
+    ]
+    rows.append(("Result", "", f"{levels[-1][1]:,}", number(levels[-1][2])))
+    traces = [line("modularity", range(len(curve)), curve, OBSERVED)]
+    return [
+        chart(
+            "louvain-steps",
+            "Every move raises modularity",
+            traces,
+            axis("picture"),
+            axis("Q"),
+            190,
+            shapes=[rule(x=0)],
+        ),
+        ledger(["", "Moves", "Communities", "Q"], rows),
+        formula(
+            "ΔQ = (kᵢ,C − γ dᵢ d_C / 2m) / m  for a lone node i that joins C",
+            "kᵢ,C is the weight of i's edges into C, and d_C the sum of the degrees in C.",
+            MEASURE.formula,
+        ),
+        show("louvain-steps", recording="louvain", rings_are="just moved"),
+    ]

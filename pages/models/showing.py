@@ -1,0 +1,35 @@
+"""A model's graph on the canvas, and the button that opens it for good."""
+
+from typing import Any, Unpack
+
+from dash import Input, State, dcc, html
+
+from nodelens.algorithms.graph import Graph
+from nodelens.components.canvas import Request, show
+from nodelens.components.page import Panels
+from nodelens.components.text import hint, row
+from nodelens.pages.opening import ask_to_open
+from nodelens.workspace.open_graph import OpenGraph
+
+panels = Panels()
+
+
+def show_model(
+    opened: OpenGraph, model: Graph, film: bytes | None = None, **request: Unpack[Request]
+) -> list[Any]:
+    shown = opened.stand_in(model)
+    request["graph"] = shown.key
+    if film:
+        shown.attachments["model"], request["recording"] = film, "model"
+    button = html.Button("Open this graph", id="open-model", className="tool")
+    return [
+        row(hint("To measure it on the other pages:"), button),
+        dcc.Store("model-shown", data={"graph": shown.key, "name": model.name}),
+        show("model", **request),
+    ]
+
+
+@panels.callback(Input("open-model", "n_clicks"), State("model-shown", "data"))
+def open_model(clicks: int | None, shown: dict[str, str]) -> None:
+    if clicks:
+        ask_to_open("beside", shown["name"], graph=shown["graph"])

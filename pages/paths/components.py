@@ -1,0 +1,79 @@
+"""The pieces into which the graph falls."""
+
+from typing import Any
+
+import pandas as pd
+from dash import Input
+
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.structure.comparison import beside_random
+from nodelens.algorithms.structure.components import components
+from nodelens.components.canvas import show
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.groups import group_table, isolation
+from nodelens.components.numbers import percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, reading
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("components", "Components")
+_STRONG = Parameter(
+    "strong",
+    "Strong components",
+    False,
+    "Every member has a path to every other, along the arrows.",
+    needs="directed",
+)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.n:
+        return [reading("The graph has no nodes.")]
+    return [
+        *controls("components", [_STRONG], opened.graph, opened.key),
+        slot("components"),
+        slot("component"),
+    ]
+
+
+def _found(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.Series, pd.Series]:
+    return opened.run(
+        "pieces", "Finding components", beside_random, measure=components, **settings([_STRONG], values)
+    )
+
+
+@tab.panel("components", Controls("components"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    labels, drawn = _found(opened, values)
+    own, chance = labels.value_counts(), drawn.value_counts()
+    said = "The graph is in one piece."
+    if len(own) > 1:
+        said = (
+            f"The largest holds {percent(own[0] / len(labels))} of the nodes, "
+            f"and the second {percent(own[1] / len(labels))}."
+        )
+    return [
+        card(
+            [
+                figure("Components", len(own), f"random: {len(chance):,}"),
+                figure("Largest", own[0], f"random: {chance[0]:,}"),
+                figure("Single nodes", (own == 1).sum(), f"random: {(chance == 1).sum():,}"),
+            ],
+            reading(said),
+            formula(
+                "i and j share a component if a path joins them",
+                "Arrows are ignored, but for strong components.",
+            ),
+        ),
+        group_table(opened, "components", "component", labels, rows=9),
+        show("components", colour=opened.keep(labels, categorical=True)),
+    ]
+
+
+@tab.panel("component", Input("selection", "data"), Controls("components"))
+def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+    if not selection or selection["kind"] != "component":
+        return []
+    return isolation(selection, "component", _found(opened, values)[0])

@@ -1,0 +1,48 @@
+"""The longest of the shortest paths."""
+
+from typing import Any
+
+from nodelens.algorithms.paths.dijkstra import describe_lengths
+from nodelens.algorithms.paths.routes import diameter_path
+from nodelens.components.controls import Controls, controls
+from nodelens.components.estimates import exact_switch, samples_for
+from nodelens.components.numbers import number
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.pages.paths.shared import LENGTHS, lengths, route_exhibits, with_lengths
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("diameter", "Diameter")
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return with_lengths(
+        opened, *controls("diameter", exact_switch(opened.graph), opened.graph, opened.key), slot("diameter")
+    )
+
+
+@tab.panel("diameter", Controls("diameter"), LENGTHS)
+def results(opened: OpenGraph, exact: dict[str, Any], values: dict[str, Any]) -> list[Any]:
+    graph, chosen, samples = opened.graph, lengths(values), samples_for(opened.graph, exact)
+    route = opened.run("diameter", "Searching paths", diameter_path, samples=samples, **chosen)
+    first, last = opened.names[route.nodes[0]], opened.names[route.nodes[-1]]
+    said = f"No two nodes of the largest component are further apart than {first} and {last}."
+    if not route.exact:
+        said = (
+            f"Searches from {samples:,} nodes found none further apart than "
+            f"{first} and {last}. The diameter may be larger."
+        )
+    return [
+        card(
+            [
+                figure("Diameter", "≥ " * (not route.exact) + number(route.length)),
+                figure("Nodes on the path", len(route.nodes)),
+            ],
+            reading(said),
+            hint(describe_lengths(graph, **chosen)),
+            formula("diameter = max d(i, j)", "Only pairs that a path joins are counted."),
+        ),
+        *route_exhibits(opened, route, "A longest shortest path"),
+    ]

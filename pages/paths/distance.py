@@ -1,0 +1,73 @@
+"""Every node's distance from one."""
+
+from typing import Any
+
+import numpy as np
+from dash import Input
+
+from nodelens.algorithms.paths.dijkstra import describe_lengths
+from nodelens.algorithms.paths.routes import distances
+from nodelens.components.canvas import show
+from nodelens.components.chart import axis, bars, chart
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.pages.paths.shared import LENGTHS, lengths, source_of, with_lengths
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("distance", "Distance")
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return with_lengths(opened, hint("Click a node to measure from it."), slot("distance"))
+
+
+@tab.panel("distance", Input("path-source", "data"), LENGTHS)
+def results(opened: OpenGraph, click: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+    graph, chosen, source = opened.graph, lengths(values), source_of(opened, click)
+    away = opened.run("distances", "Searching", distances, source=graph.ids[source], **chosen).replace(
+        np.inf, np.nan
+    )
+    name, others = opened.names.iloc[source], away[away > 0]
+    request = show(
+        "distance",
+        colour=opened.keep(away),
+        rings=[source],
+        rings_are="start",
+        clicks="path-source",
+        finds=True,
+    )
+    if others.empty:
+        return [reading(f"No path leads away from {name}."), request]
+    in_steps = (others == others.round()).all() and others.max() <= 200
+    counts, bounds = np.histogram(others, np.arange(0.5, others.max() + 1) if in_steps else 30)
+    traces = [bars("nodes", (bounds[1:] + bounds[:-1]) / 2, counts)]
+    half = others.quantile(0.5, interpolation="lower")
+    return [
+        card(
+            [
+                figure("Reached", percent(len(others) / (graph.n - 1))),
+                figure("Mean distance", others.mean()),
+                figure("Farthest", others.max()),
+            ],
+            reading(
+                f"Of the {len(others):,} that {name} reaches, "
+                f"{percent((others <= half).mean())} lie within {number(half)}."
+            ),
+            hint(describe_lengths(graph, **chosen)),
+            formula(
+                "d(s, i) = the length of a shortest path from s to i",
+                "The farthest is the node's eccentricity.",
+            ),
+        ),
+        chart(
+            "distance",
+            "Nodes by distance",
+            traces,
+            axis("distance", dtick=1 if in_steps and others.max() < 16 else None),
+            axis("nodes", hoverformat=","),
+        ),
+        request,
+    ]

@@ -1,0 +1,138 @@
+"""Breadth-first search, depth-first search and Dijkstra's, played with their queue or stack."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from dash import Input
+
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.paths.dijkstra import PARAMETERS
+from nodelens.algorithms.paths.searches import SEARCHES, search
+from nodelens.components.canvas import show
+from nodelens.components.chart import EXPECTED, axis, chart, line, rule
+from nodelens.components.controls import Controls, control, controls, settings
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.table import node_columns, table
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.pages.paths.search_film import MOST_TREE_EDGES, search_film
+from nodelens.pages.paths.shared import LENGTHS, lengths, source_of
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("search", "Search")
+_KIND = Parameter("kind", "Search", "breadth", choices=SEARCHES)
+
+
+class _Words(NamedTuple):
+    store: str
+    rule: str
+    meaning: str
+
+
+_WORDS = {
+    "breadth": _Words(
+        "Queue",
+        "Take the node at the front, and put its unseen neighbours at the back.",
+        "The queue spreads in rings, so its tree holds the paths with the fewest hops.",
+    ),
+    "depth": _Words(
+        "Stack",
+        "Push an unseen neighbour of the top node. If it has none, pop it.",
+        "The stack runs as far as it can before it turns back, so its paths are seldom the shortest.",
+    ),
+    "dijkstra": _Words(
+        "Priority queue",
+        "Take the nearest node u. For each neighbour v:  d(v) ← min(d(v), d(u) + length(u, v))",
+        "The nearest node goes first, so its distance is final. With equal "
+        "lengths, this spreads as breadth-first search does.",
+    ),
+}
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.n:
+        return [reading("The graph has no nodes.")]
+    return [
+        hint("Click a node to start from it."),
+        control("search", _KIND, opened.key),
+        slot("search-lengths"),
+        slot("search"),
+    ]
+
+
+@tab.panel("search-lengths", Controls("search"))
+def length_controls(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    return (
+        controls("lengths", PARAMETERS, opened.graph, opened.key) if values.get("kind") == "dijkstra" else []
+    )
+
+
+@tab.panel("search", Controls("search"), Input("path-source", "data"), LENGTHS)
+def results(
+    opened: OpenGraph, kind: dict[str, Any], click: dict[str, Any] | None, values: dict[str, Any]
+) -> list[Any]:
+    graph, source = opened.graph, source_of(opened, click)
+    chosen = settings([_KIND], kind) | lengths(values)
+    words = _WORDS[chosen["kind"]]
+
+    def record() -> Any:
+        found = search(graph, graph.ids[source], **chosen)
+        return found, *search_film(found, opened.names, words.store)
+
+    found, opened.attachments["search"], waiting = opened.jobs.result(
+        "search", (source, *chosen.items()), "Searching", record
+    )
+    order, parents = found.order, found.parent[found.order]
+    frame = pd.DataFrame(
+        {
+            "step": found.visited[order],
+            **node_columns(opened, order),
+            "from": np.where(parents >= 0, opened.names.to_numpy()[np.maximum(parents, 0)], ""),
+            "depth" if found.kind == "depth" else "distance": found.distance[order],
+        }
+    )
+    remarks = "Later pictures skip steps. " * (len(waiting) <= found.steps)
+    remarks += f"The tree is drawn while it has up to {MOST_TREE_EDGES:,} edges." * (
+        len(order) > MOST_TREE_EDGES
+    )
+    return [
+        card(
+            [
+                figure("Reached", len(order), f"of {graph.n:,}"),
+                figure("Steps", found.steps),
+                figure("Deepest", found.distance[order].max()),
+            ],
+            reading(words.meaning),
+            hint(remarks) if remarks else None,
+            formula(words.rule, "Neighbours are taken in the order of the node table, and along the arrows."),
+        ),
+        chart(
+            "search",
+            f"Length of the {words.store.lower()}",
+            [line("waiting", waiting.index, waiting, EXPECTED)],
+            axis("step"),
+            axis("nodes"),
+            150,
+            shapes=[rule(x=0)],
+        ),
+        table(
+            opened,
+            "search",
+            "In the order of their visits",
+            frame,
+            "node",
+            order,
+            rows=6,
+            download_only=["node id"],
+        ),
+        show(
+            "search",
+            recording="search",
+            clicks="path-source",
+            finds=True,
+            rings_are="this step",
+            marks_are="search tree",
+        ),
+    ]

@@ -1,0 +1,52 @@
+"""What the tabs share: how an edge's length is measured, where a search starts, and how a route is shown."""
+
+from itertools import pairwise
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.paths.dijkstra import PARAMETERS
+from nodelens.algorithms.paths.routes import Route
+from nodelens.components.canvas import Request, show
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.table import node_columns, table
+from nodelens.components.text import reading
+from nodelens.workspace.open_graph import OpenGraph
+
+LENGTHS = Controls("lengths")
+
+
+def with_lengths(opened: OpenGraph, *children: Any) -> list[Any]:
+    """A tab's layout: its last child is the results."""
+    if not opened.graph.m:
+        return [reading("Without edges, there are no paths.")]
+    return [*children[:-1], *controls("lengths", PARAMETERS, opened.graph, opened.key), children[-1]]
+
+
+def lengths(values: dict[str, Any]) -> dict[str, Any]:
+    return settings(PARAMETERS, values)
+
+
+def source_of(opened: OpenGraph, click: dict[str, Any] | None) -> int:
+    """The node last clicked, or at first the one with the most ways out."""
+    return click["node"] if click else int(opened.graph.adjacency("out").degrees().argmax())
+
+
+def route_exhibits(opened: OpenGraph, route: Route, title: str, **request: Unpack[Request]) -> list[Any]:
+    nodes = opened.graph.positions(route.nodes)
+    frame = pd.DataFrame(
+        {"step": np.arange(len(nodes)), **node_columns(opened, nodes), "distance": route.steps.to_numpy()}
+    )
+    path = nodes.tolist()
+    request |= {
+        "focus": path,
+        "marks": [list(pair) for pair in pairwise(path)],
+        "marks_are": title.lower(),
+        "rings": [path[0], path[-1]],
+        "rings_are": "its ends",
+    }
+    return [
+        table(opened, "route", title, frame, "node", nodes, rows=8, download_only=["node id"]),
+        show("route", **request),
+    ]

@@ -1,0 +1,114 @@
+"""Spectral clustering, with the eigengap."""
+
+from typing import Any
+
+from dash import Input, dcc
+
+from nodelens.algorithms.communities.agreement import compare_partitions
+from nodelens.algorithms.communities.quality import modularity
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, SpectralBasis, spectral_basis
+from nodelens.components.canvas import show
+from nodelens.components.chart import clicked, rule
+from nodelens.components.controls import Controls, control, set_control, settings
+from nodelens.components.groups import group_table, isolation
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.pages.spectrum.eigenvalues import eigenvalue_chart
+from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("clusters", "Clusters")
+_COUNT = Parameter("count", "Eigenvalues to try", 15, span=(2, 60, 1), advanced=True)
+_COLUMN = "spectral_cluster"
+
+
+def _k(default: int = 2, least: int = 1, most: int = 2) -> Parameter:
+    return Parameter("k", "Clusters, k", default, span=(least, max(most, least + 1), 1))
+
+
+def _basis(opened: OpenGraph, chosen: dict[str, Any]) -> SpectralBasis:
+    return opened.run("spectral basis", "Finding eigenvectors", spectral_basis, **chosen)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return solver_layout(opened, "spectral-basis", _COUNT)
+
+
+@tab.panel("spectral-basis", Controls("solver"))
+def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    chosen = solver_settings(opened, values, _COUNT)
+    basis = _basis(opened, chosen)
+    first, most = basis.eigengap, len(basis.eigenvalues)
+    if not basis.gap_is_clear:
+        communities = opened.column(opened.computed_name("community"))[basis.component < basis.main]
+        first = min(max(communities.nunique(), basis.least), most)
+    slider = control("spectral-k", _k(first, basis.least, most), f"{opened.key}{chosen}")
+    return [
+        slider,
+        dcc.Store("basis-settings", data=chosen),
+        slot("spectral-clusters"),
+        slot("spectral-cluster"),
+    ]
+
+
+def _read_gap(basis: SpectralBasis) -> str:
+    said = f"The eigenvalues jump most after number {basis.eigengap}"
+    if basis.gap_is_clear:
+        return f"{said}, which suggests as many clusters."
+    return (
+        f"{said}, but not by much. With so weak a hint, k starts as near "
+        "as it can to the number of communities."
+    )
+
+
+@tab.panel("spectral-clusters", Controls("spectral-k"), Input("basis-settings", "data"))
+def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+    basis, communities = _basis(opened, chosen), opened.column(opened.computed_name("community"))
+    k = settings([_k(basis.eigengap)], values)["k"]
+    labels = opened.jobs.result(
+        "k-means", (k, *chosen.items()), "Running k-means", lambda: basis.clusters(k)
+    ).labels
+    own, rival = (modularity(opened.graph, one, weighted=chosen["weighted"]) for one in (labels, communities))
+    aside = basis.component.nunique() - basis.main
+    return [
+        eigenvalue_chart(
+            "eigengap",
+            "The eigengap (click to set k)",
+            basis.eigenvalues,
+            k,
+            shapes=[rule(x=basis.eigengap - 0.5)],
+        ),
+        card(
+            [
+                figure("Modularity, Q", own, f"communities: {number(rival)}"),
+                figure("NMI with communities", compare_partitions(labels, communities).nmi, "equal: 1"),
+            ],
+            reading(_read_gap(basis)),
+            hint(f"Components under {percent(MAIN_SHARE)} of the graph are set aside, as {aside:,} more.")
+            if aside
+            else None,
+            caveats(opened, basis.error),
+            formula(
+                "k-means on the k lowest solutions of Lv = λDv",
+                "k well-separated groups give k eigenvalues near 0, and then a jump.",
+            ),
+        ),
+        group_table(opened, "spectral-clusters", "cluster", labels, rows=5),
+        show("spectral-clusters", colour=opened.keep(labels, categorical=True)),
+    ]
+
+
+@tab.panel("spectral-cluster", Input("selection", "data"))
+def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+    name = opened.computed_name(_COLUMN)
+    return isolation(selection, "cluster", opened.column(name)) if name in opened.columns() else []
+
+
+@tab.callback(Input("eigengap-chart", "clickData"))
+def choose_k(click: dict[str, Any] | None) -> None:
+    if clicked(click):
+        set_control("spectral-k", _k(), clicked(click))

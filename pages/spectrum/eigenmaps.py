@@ -1,0 +1,110 @@
+"""Laplacian eigenmaps, as a layout and as columns."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input, Output, State, dcc, html, no_update
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, eigenmaps
+from nodelens.components.canvas import show
+from nodelens.components.controls import Controls, settings
+from nodelens.components.numbers import percent
+from nodelens.components.page import PAGE_GRAPH
+from nodelens.components.sections import Section
+from nodelens.components.table import node_columns, table
+from nodelens.components.text import card, figure, formula, hint, reading, row
+from nodelens.components.visitor import workspace
+from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.packets import pack
+
+tab = Section("eigenmaps", "Eigenmaps")
+_SPACING = Parameter(
+    "spacing",
+    "Place nodes by",
+    "value",
+    "Ranks pull a crowd apart.",
+    choices={"value": "Value", "rank": "Rank"},
+)
+_DIMENSIONS = Parameter(
+    "dimensions", "Columns", 2, "The picture uses the first two.", span=(2, 20, 1), advanced=True
+)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return solver_layout(opened, "eigenmaps", _SPACING, _DIMENSIONS)
+
+
+def _embedded(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.DataFrame, Array]:
+    chosen = solver_settings(opened, values, _DIMENSIONS)
+    points = opened.run("eigenmaps", "Finding eigenvectors", eigenmaps, **chosen)
+    spread = settings([_SPACING], values)["spacing"] == "rank"
+    return points, eigenmap_layout(opened.graph, points.iloc[:, :2], chosen["weighted"], spread).astype(
+        np.float32
+    )
+
+
+@tab.panel("eigenmaps", Controls("solver"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    points, positions = _embedded(opened, values)
+    opened.attachments["eigenmaps"] = pack({}, positions=positions)
+    for _, column in points.items():
+        column.attrs = {"signed": True}
+        opened.keep(column)
+    everyone, aside = np.arange(opened.graph.n), int(points.iloc[:, 0].isna().sum())
+    frame = pd.DataFrame(node_columns(opened, everyone)).join(points.reset_index(drop=True))
+    keep = html.Button("Keep this layout", id="keep-eigenmaps", className="tool")
+    return [
+        card(
+            [
+                figure(f"λ {way}", value)
+                for way, value in zip(("across", "down"), points.attrs["eigenvalues"], strict=False)
+            ],
+            reading(
+                "Of all pictures with this spread, this one keeps linked nodes closest. A part that "
+                "hangs by few edges is thrown far out, and ranks then open up the rest."
+            ),
+            hint(
+                f"Components under {percent(MAIN_SHARE)} of the graph are drawn as "
+                f"circles, and their {aside:,} nodes have no value."
+            )
+            if aside
+            else None,
+            caveats(opened, points.attrs["error"]),
+            formula(
+                "minimise Σ wᵢⱼ (vᵢ − vⱼ)²  with vᵀDv = 1:  Lv = λDv",
+                "The constant solution is dropped, and the next ones are the coordinates.",
+            ),
+        ),
+        row(html.Div(hint("The layout lasts while this tab is open."), id="eigenmaps-kept"), keep),
+        dcc.Store("eigenmap-values", data=values),
+        table(
+            opened,
+            "eigenmaps",
+            "Now among the graph's columns",
+            frame,
+            "node",
+            everyone,
+            rows=6,
+            download_only=["node id"],
+        ),
+        show("eigenmaps", positions="eigenmaps"),
+    ]
+
+
+@tab.callback(
+    Output("eigenmaps-kept", "children"),
+    Input("keep-eigenmaps", "n_clicks"),
+    State("eigenmap-values", "data"),
+    PAGE_GRAPH,
+)
+def keep_layout(clicks: int | None, values: dict[str, Any], key: str) -> Any:
+    if not clicks:
+        return no_update
+    opened = workspace().get(key)
+    opened.place(_embedded(opened, values)[1])
+    return [hint("Kept for every page."), show("kept", placed=True)]

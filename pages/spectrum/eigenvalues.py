@@ -1,0 +1,155 @@
+"""The lowest eigenvalues, and any of their eigenvectors as colour."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input, dcc, html
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.spectrum.eigenvalues import Spectrum, laplacian_spectrum
+from nodelens.algorithms.structure.components import components
+from nodelens.components.canvas import show
+from nodelens.components.chart import EXPECTED, OBSERVED, axis, chart, clicked, dots
+from nodelens.components.controls import Controls, control, set_control, settings
+from nodelens.components.numbers import number
+from nodelens.components.page import slot
+from nodelens.components.palette import palette
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, reading
+from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("eigenvalues", "Eigenvalues")
+_PARAMETERS = (
+    Parameter("laplacian", "Laplacian", "normalized", choices={"plain": "L", "normalized": "L_sym"}),
+    Parameter("count", "Eigenvalues above 0", 10, span=(1, limits.EIGENVALUES, 1), advanced=True),
+)
+
+
+def _number(first: int = 1, last: int = 2, default: int = 1) -> Parameter:
+    return Parameter("number", "Colour by eigenvector", default, span=(first, max(last, first + 1), 1))
+
+
+def _spectrum(opened: OpenGraph, chosen: dict[str, Any]) -> Spectrum:
+    return opened.run("spectrum", "Finding eigenvalues", laplacian_spectrum, **chosen)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return solver_layout(opened, "spectrum", *_PARAMETERS)
+
+
+def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
+    pieces = (
+        "One zero: the graph is in one piece."
+        if spectrum.zeros == 1
+        else "There is a zero for each component."
+    )
+    if spectrum.zeros + 1 not in spectrum.values:
+        return pieces
+    gap, where = spectrum.values[spectrum.zeros + 1], "a component" if spectrum.zeros > 1 else "the graph"
+    if not normalized:
+        return (
+            f"{pieces} Cutting off up to half of {where} severs at least "
+            f"{number(gap / 2)} in edge weight for each node cut off."
+        )
+    kind = (
+        "there is a bottleneck"
+        if gap < 0.1
+        else "no part comes away easily"
+        if gap > 0.4
+        else "the bottlenecks are mild"
+    )
+    return (
+        f"{pieces} The best cut within {where} has a conductance between "
+        f"{number(gap / 2)} and {number(min(np.sqrt(2 * gap), 1))}: {kind}."
+    )
+
+
+@tab.panel("spectrum", Controls("solver"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    chosen = solver_settings(opened, values, *_PARAMETERS)
+    chosen["normalized"] = chosen.pop("laplacian") == "normalized"
+    spectrum, graph = _spectrum(opened, chosen), opened.graph
+    numbers = spectrum.values.index
+    lowest = min(spectrum.zeros + 1, int(numbers[-1]))
+    first = 1 if len(numbers) == numbers[-1] else lowest
+    return [
+        card(
+            [
+                figure("Zero eigenvalues", spectrum.zeros, f"components: {components(graph).nunique():,}"),
+                figure(f"Lowest above 0, no. {lowest:,}", spectrum.values[lowest]),
+            ],
+            reading(_read_gap(spectrum, chosen["normalized"])),
+            caveats(opened, spectrum.error),
+            formula(
+                "Lv = λv,  L = D − W,  L_sym = D^(−½) L D^(−½)",
+                "An eigenvalue says how much its eigenvector changes along the "
+                "edges, so the lowest are the smoothest patterns.",
+                "The bounds on a cut are Cheeger's: λ / 2 ≤ conductance ≤ √(2λ) "
+                "for L_sym. An edge of weight 0 joins nothing.",
+            ),
+        ),
+        control("eigenvector", _number(first, int(numbers[-1]), lowest), f"{opened.key}{chosen}"),
+        dcc.Store("spectrum-settings", data=chosen),
+        slot("eigenvector"),
+    ]
+
+
+def eigenvalue_chart(name: str, title: str, values: pd.Series, marked: int, **more: Any) -> html.Div:
+    """A point's ``customdata`` is its number."""
+    colours = [
+        palette()["link"] if at == marked else OBSERVED if value else EXPECTED for at, value in values.items()
+    ]
+    trace = dots("eigenvalue", range(len(values)), values) | {
+        "marker": {"color": colours, "size": 9 if len(values) < 40 else 5},
+        "customdata": values.index.tolist(),
+        "hovertemplate": "no. %{customdata}: %{y:.4~g}<extra></extra>",
+    }
+    stride = 1 + len(values) * len(str(values.index[-1])) // 36
+    x = axis(
+        "number",
+        tickvals=list(range(len(values)))[::stride],
+        ticktext=values.index.tolist()[::stride],
+        showgrid=False,
+    )
+    return chart(
+        name,
+        title,
+        [trace],
+        x,
+        axis("eigenvalue λ"),
+        180,
+        showlegend=False,
+        **more,
+    )
+
+
+@tab.panel("eigenvector", Controls("eigenvector"), Input("spectrum-settings", "data"))
+def eigenvector(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+    spectrum = _spectrum(opened, chosen)
+    wanted = settings([_number()], values)["number"]
+    shown = int(spectrum.values.index[np.abs(spectrum.values.index - wanted).argmin()])
+    vector = spectrum.vectors[shown].rename("eigenvector_of_L")
+    vector.attrs = {"signed": True}
+    squares = np.sort(vector.to_numpy() ** 2)[::-1]
+    carriers = int(np.searchsorted(np.cumsum(squares), 0.9)) + 1
+    said = (
+        f"Eigenvector {shown} changes sign between the two colours. "
+        f"{carriers:,} of the nodes carry 90% of it."
+    )
+    if shown <= spectrum.zeros:
+        said = f"Eigenvector {shown} belongs to 0: it has one sign on one component, and is 0 elsewhere."
+    return [
+        eigenvalue_chart("eigenvalues", "Click one to see its eigenvector", spectrum.values, shown),
+        reading(said),
+        show("eigenvector", colour=opened.keep(vector)),
+    ]
+
+
+@tab.callback(Input("eigenvalues-chart", "clickData"))
+def choose_eigenvector(click: dict[str, Any] | None) -> None:
+    if clicked(click):
+        set_control("eigenvector", _number(), clicked(click))

@@ -1,0 +1,90 @@
+"""A, D, L and L_sym."""
+
+from typing import Any
+
+import numpy as np
+from dash import Input, dcc
+from scipy import sparse
+
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.spectrum.laplacian import laplacian_of
+from nodelens.components.canvas import show
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.matrices import MOST_NODES, matrix_sheet, sheets
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import formula, hint, reading
+from nodelens.pages.spectrum.solving import WEIGHTS
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("matrices", "Matrices", wide=True)
+_TITLES = {"A": "A: the edges", "D": "D: the degrees", "L": "L = D − A", "L_sym": "L_sym = D^(−½) L D^(−½)"}
+_PARAMETERS = (
+    Parameter("matrix", "Show", "all", choices={"all": "All four"} | {name: name for name in _TITLES}),
+    WEIGHTS,
+)
+_CORNER = 14
+_ROWS = Parameter("rows", "Rows", "all", choices={"all": "Every node", "corner": "Around one node"})
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.n:
+        return [reading("The graph has no nodes.")]
+    parameters = [*[_ROWS] * (_CORNER < opened.graph.n <= MOST_NODES), *_PARAMETERS]
+    return [
+        *controls("solver", parameters, opened.graph, opened.key),
+        dcc.Store("corner"),
+        slot("laplacians"),
+    ]
+
+
+def _around(adjacency: Adjacency, click: dict[str, Any] | None) -> Array:
+    """A node and its best-linked neighbours."""
+    degrees = adjacency.degrees()
+    node = click["node"] if click else degrees.argmax()
+    neighbours = adjacency.neighbours[adjacency.starts[node] : adjacency.starts[node + 1]]
+    return np.r_[node, neighbours[np.argsort(-degrees[neighbours], kind="stable")]][:_CORNER]
+
+
+@tab.panel("laplacians", Controls("solver"), Input("corner", "data"))
+def results(opened: OpenGraph, values: dict[str, Any], click: dict[str, Any] | None) -> list[Any]:
+    graph, chosen = opened.graph, settings(_PARAMETERS, values)
+    adjacency = graph.strength_adjacency(chosen["weighted"], "The Laplacian")
+    whole = graph.n <= MOST_NODES and values.get("rows") != "corner"
+    nodes = np.arange(graph.n) if whole else _around(adjacency, click)
+    matrices = {
+        "A": adjacency.matrix,
+        "D": lambda: sparse.diags_array(adjacency.strengths()).tocsr(),
+        "L": lambda: laplacian_of(adjacency, False),
+        "L_sym": lambda: laplacian_of(adjacency, True),
+    }
+    names = list(_TITLES) if chosen["matrix"] == "all" else [chosen["matrix"]]
+    about = "Blue is above 0 and orange below. Click an entry to see its edge, or point at it for its value."
+    if not whole:
+        about = f"Whole matrices are shown up to {MOST_NODES} nodes. " * (graph.n > MOST_NODES)
+        about += (
+            f"These are the rows of {opened.names.iloc[nodes[0]]} and its "
+            "best-linked neighbours. Click a node for others."
+        )
+    return [
+        hint(about, " Arrows are ignored." * graph.directed),
+        sheets(
+            "laplacian",
+            [matrix_sheet(opened, _TITLES[name], matrices[name](), nodes) for name in names],
+            "1fr 1fr" if len(names) > 1 else "minmax(0, 560px)",
+        ),
+        reading(
+            "Each whole row of L sums to 0, so L ignores a constant and "
+            "measures only differences along edges."
+        ),
+        formula(
+            "(Lf)ᵢ = Σⱼ Aᵢⱼ (fᵢ − fⱼ)",
+            "With weights, A holds them and D their sums. A lone node's row is 0 in all four.",
+        ),
+        None
+        if whole
+        else show("corner", rings=nodes.tolist(), rings_are="in the matrices", clicks="corner", finds=True),
+    ]

@@ -1,0 +1,83 @@
+"""Whether neighbours have like values in a column."""
+
+from typing import Any
+
+import numpy as np
+
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.spectrum.laplacian import Smoothness, smoothness
+from nodelens.components.canvas import show
+from nodelens.components.chart import EXPECTED, OBSERVED, axis, bars, chart, line
+from nodelens.components.columns import number_column, number_menu
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.numbers import number, percent, signed
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.pages.spectrum.solving import WEIGHTS
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("smoothness", "Smoothness")
+
+
+def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
+    return number_menu(opened, "column", "Column, f", "core"), WEIGHTS
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, no node has a neighbour to differ from.")]
+    return [*controls("solver", _parameters(opened), opened.graph, opened.key), slot("smoothness")]
+
+
+def _read_smoothness(found: Smoothness) -> str:
+    if found.p_value <= 0.025:
+        return (
+            "Neighbours are alike: the column changes along edges only "
+            f"{percent(found.ratio)} as much as its shuffles do."
+        )
+    if np.mean(found.shuffles >= found.value * (1 - 1e-9)) < 0.025:
+        return (
+            "Neighbours differ: the column changes along edges "
+            f"{number(found.ratio)} times as much as its shuffles do."
+        )
+    return "The column is about as smooth as its shuffles: a node's neighbours say little about its value."
+
+
+@tab.panel("smoothness", Controls("solver"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    graph, chosen = opened.graph, settings(_parameters(opened), values)
+    name, column = number_column(opened, chosen["column"])
+    question = (column.to_numpy(float, na_value=np.nan).tobytes(), chosen["weighted"])
+    found = opened.jobs.result(
+        "smoothness", question, "Shuffling", lambda: smoothness(graph, column, chosen["weighted"])
+    )
+    low, high = min(found.shuffles.min(), found.value), max(found.shuffles.max(), found.value)
+    counts, bounds = np.histogram(found.shuffles, 40, (low, max(high, low * 1.001) or 1))
+    traces = [
+        bars("shuffles", (bounds[1:] + bounds[:-1]) / 2, counts, EXPECTED),
+        line("this column", [found.value] * 2, [0, counts.max()], OBSERVED),
+    ]
+    return [
+        card(
+            [
+                figure("Roughness, fᵀLf", found.value, f"shuffled: {number(found.shuffles.mean())}"),
+                figure("z-score", signed(found.z), f"p = {found.p_value:.3f} for smoother"),
+            ],
+            reading(_read_smoothness(found)),
+            hint(f"Only the {found.nodes:,} nodes with a value count.") if found.nodes < graph.n else None,
+            formula(
+                "fᵀLf = ½ Σᵢⱼ wᵢⱼ (fᵢ − fⱼ)²",
+                "Low is smooth. A shuffle deals the same values to the nodes at random. Arrows are ignored.",
+            ),
+        ),
+        chart(
+            "smoothness",
+            f"Against {len(found.shuffles)} shuffles",
+            traces,
+            axis("fᵀLf", exponentformat="SI"),
+            axis("shuffles"),
+        ),
+        show("smoothness", colour=name),
+    ]

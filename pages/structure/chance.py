@@ -1,0 +1,149 @@
+"""Each statistic against ensembles of both null models, and the small-world verdict."""
+
+import math
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.structure import null_models
+from nodelens.algorithms.structure.null_models import NOTABLE_Z, SmallWorld
+from nodelens.algorithms.structure.profile import STATISTICS
+from nodelens.components.chart import EXPECTED, THIRD
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.estimates import exact_switch, samples_for
+from nodelens.components.ledger import ledger, noted, swatched, with_download
+from nodelens.components.numbers import number, signed
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, fold, formula, hint, reading, verdict
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("chance", "Chance")
+_COLOURS = {"random": EXPECTED, "rewired": THIRD}
+
+
+def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
+    repeats = null_models.affordable_repeats(opened.graph)
+    return Parameter("repeats", "Graphs of each model", repeats, span=(5, 500, 1), logarithmic=True), SEED
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    form = controls("chance", (*_parameters(opened), *exact_switch(opened.graph)), opened.graph, opened.key)
+    return [
+        hint("“Random” graphs have the same size. “Rewired” ones also keep every node's degree."),
+        slot("chance"),
+        fold("More settings", *form),
+    ]
+
+
+def _read_world(world: SmallWorld) -> html.P:
+    if world.holds:
+        cause = "Its degrees don't explain" if world.beyond_degrees else "Its degrees alone could explain"
+        return verdict("A small world", f"It is clustered, yet its paths are short. {cause} the clustering.")
+    if world.clustered:
+        return verdict("Not a small world", "It is clustered, but its paths are long, as in a lattice.")
+    paths = "Its paths are short, but it is" if world.short else "Its paths are long, and it is"
+    return verdict("Not a small world", f"{paths} not clearly more clustered than by chance.")
+
+
+def _world(nulls: pd.DataFrame) -> html.Section:
+    world = null_models.small_world(nulls)
+    clustering = "∞" if math.isinf(world.clustering) else f"{number(world.clustering)}×"
+    return card(
+        [
+            figure("Clustering over random", clustering, f"needs at least {null_models.CLUSTERED:g}×"),
+            figure(
+                "Path length over random", f"{number(world.length)}×", f"needs at most {null_models.SHORT:g}×"
+            ),
+        ],
+        _read_world(world),
+    )
+
+
+def _bands(rows: pd.DataFrame) -> html.Div:
+    """The models' bands and the graph's own value, on one scale."""
+    own = rows["observed"].iloc[0]
+    low, high = min(rows["low"].min(), own), max(rows["high"].max(), own)
+
+    def place(value: float) -> float:
+        return 96 * (value - low) / (high - low) if high - low > 1e-9 * abs(high) else 48
+
+    marks = [
+        html.Span(
+            style={
+                "top": 2 if model == "random" else 10,
+                "left": f"{place(row['low'])}%",
+                "width": f"{place(row['high']) - place(row['low'])}%",
+                "background": _COLOURS[str(model)],
+            }
+        )
+        for model, row in rows.iterrows()
+    ]
+    return html.Div(
+        [*marks, html.Span(className="observed", style={"left": f"{place(own)}%"})], className="bands"
+    )
+
+
+def _z(rows: pd.DataFrame, model: str) -> Any:
+    if model not in rows.index:
+        return "undefined"
+    z, low, high = rows.loc[model, ["z", "low", "high"]]
+    band = " to ".join(
+        dict.fromkeys(
+            f"{end:,.0f}" if abs(end) >= 100 else f"{end:.2g}" if abs(end) < 1 else f"{end:.3g}"
+            for end in (low, high)
+        )
+    )
+    return noted((html.Strong if abs(z) >= NOTABLE_Z else html.Span)(signed(z)), band.replace("-", "−"))
+
+
+def _read_table(nulls: pd.DataFrame) -> str:
+    rewired = nulls.xs("rewired", level="model")
+    odd = [STATISTICS[name].title for name in rewired.index[rewired["z"].abs() >= NOTABLE_Z]]
+    if not odd:
+        return (
+            "Rewired graphs match it in every statistic: its degrees are all that sets it apart, if anything."
+        )
+    return (
+        f"It differs from the rewired graphs in {len(odd)} of {len(rewired)} "
+        "statistics: more than its degrees shapes it."
+    )
+
+
+@tab.panel("chance", Controls("chance"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, every random graph is the same as this one.")]
+    chosen, samples = settings(_parameters(opened), values), samples_for(opened.graph, values)
+    nulls = opened.run(
+        "chance", "Measuring random graphs", null_models.against_null_models, samples=samples, **chosen
+    )
+    lines = []
+    for name in nulls.index.unique("statistic"):
+        rows = nulls.loc[name]
+        named = noted(STATISTICS[name].title, html.Strong(number(rows["observed"].iloc[0])))
+        lines.append((named, _bands(rows), *(_z(rows, model) for model in _COLOURS)))
+    headings = [
+        "",
+        "",
+        *(noted(swatched(model, colour), "z, 95% band") for model, colour in _COLOURS.items()),
+    ]
+    title = f"Against {chosen['repeats']:,} graphs of each model"
+    return [
+        _world(nulls),
+        reading(_read_table(nulls)),
+        with_download(opened, "null-models", title, ledger(headings, lines), nulls.reset_index()),
+        hint(f"Paths are estimated from {samples:,} nodes, so diameters are lower bounds.")
+        if samples
+        else None,
+        formula(
+            "z = (this graph − the models' mean) / their standard deviation",
+            f"A z of {NOTABLE_Z} or more either way is in bold, and is ∞ "
+            "if the models never vary. The upright "
+            "bar is this graph. Weights are ignored.",
+            *(f"{statistic.title}: {statistic.definition}." for statistic in STATISTICS.values()),
+        ),
+    ]

@@ -1,0 +1,87 @@
+"""Whether the degrees follow a power law."""
+
+from typing import Any
+
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.structure.power_law import (
+    LEAST_SPAN,
+    LEAST_TAIL,
+    SIGNIFICANT,
+    PowerLawFit,
+    fit_power_law,
+)
+from nodelens.components.chart import EXPECTED, NEUTRAL, THIRD, chart, dots, line, log_axis
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.ledger import ledger
+from nodelens.components.numbers import number
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, verdict
+from nodelens.pages.structure.degrees import MODE
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("power-law", "Power law")
+_PARAMETERS = (MODE, Parameter("k_min", "Fix k_min at", 0, "With 0, the fit chooses it.", advanced=True))
+_OUTCOMES = {"better": "fits better", "worse": "fits worse", "undecided": "no clear winner"}
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return [slot("power-law"), *controls("power-law", _PARAMETERS, opened.graph, opened.key)]
+
+
+def _read_fit(fit: PowerLawFit) -> str:
+    if fit.objection:
+        return fit.objection[1]
+    said = f"From degree {fit.k_min:,} up it fits as a true power law would, and better than an exponential."
+    return said + " A log-normal can't be ruled out." * (fit.rivals["log-normal"].outcome == "undecided")
+
+
+def _fits(fit: PowerLawFit) -> Any:
+    seen, tail = fit.curves["observed"], fit.curves.dropna()
+    styles = {
+        "power law": (EXPECTED, "solid"),
+        "log-normal": (THIRD, "dash"),
+        "exponential": (NEUTRAL, "dot"),
+    }
+    traces = [dots("this graph", seen.index, seen)]
+    traces += [line(name, tail.index, tail[name].clip(lower=1e-30), *style) for name, style in styles.items()]
+    x, y = log_axis("degree k", seen.index), log_axis("share with degree ≥ k", seen)
+    return chart("power-law", "The tail and its fits", traces, x, y, 260)
+
+
+@tab.panel("power-law", Controls("power-law"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    chosen = settings(_PARAMETERS, values)
+    fit = opened.run(
+        "power law", "Fitting a power law", fit_power_law, mode=chosen["mode"], k_min=chosen["k_min"] or None
+    )
+    rivals = [
+        (name.capitalize(), number(rival.ratio), _p(rival.p_value), _OUTCOMES[rival.outcome])
+        for name, rival in fit.rivals.items()
+    ]
+    return [
+        card(
+            [
+                figure("Exponent, α", fit.alpha, f"± {fit.alpha_error:.2g}"),
+                figure("k_min", fit.k_min, f"{fit.tail:,} in the tail"),
+                figure("p-value", _p(fit.p_value), f"rejected below {SIGNIFICANT}"),
+            ],
+            verdict(fit.verdict.capitalize(), _read_fit(fit)),
+            formula(
+                "P(k) = k^(−α) / ζ(α, k_min)  for k ≥ k_min",
+                "α is the most likely exponent, and k_min brings the fit "
+                "closest to the data (Kolmogorov–Smirnov).",
+                "The p-value is the share of 1,000 true power laws that fit no better. A log ratio above 0 "
+                "favours the power law over its rival.",
+                f"A verdict in favour also needs {LEAST_TAIL} nodes in the "
+                f"tail, spanning a factor of {LEAST_SPAN}.",
+            ),
+        ),
+        _fits(fit),
+        ledger(["Rival", "Log ratio", "p", "The rival"], rivals),
+    ]
+
+
+def _p(value: float) -> str:
+    return "< 0.001" if value < 0.001 else f"{value:.{2 if value >= 0.11 else 3}f}"
