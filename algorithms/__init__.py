@@ -26,7 +26,7 @@ from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.links.predict import common_neighbours, predict_links
 from nodelens.algorithms.models.examples import example
-from nodelens.algorithms.models.experiments import giant_sweep, scaling
+from nodelens.algorithms.models.experiments import giant_sweep, growth, scaling
 from nodelens.algorithms.models.planted import planted_partition
 from nodelens.algorithms.models.points import point_graph, point_set
 from nodelens.algorithms.models.preferential import barabasi_albert
@@ -80,6 +80,7 @@ __all__ = [
     "fit_power_law",
     "force_layout",
     "giant_sweep",
+    "growth",
     "harmonic_closeness",
     "hierarchical",
     "hits",

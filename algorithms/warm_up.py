@@ -13,3 +13,8 @@ def compile_kernels() -> None:
         measure(graph)
     alg.barabasi_albert(10, 2)
     alg.watts_strogatz(10, 2, 0.1)
+    for later in (alg.core_number, alg.leiden, alg.rewired, alg.diameter_path, alg.agglomerate):
+        later(graph)
+    alg.fit_power_law(graph, resamples=1)
+    alg.search(graph, graph.ids[0], "depth")
+    alg.tour(graph, graph.ids[:4])

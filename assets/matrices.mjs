@@ -43,6 +43,7 @@ function matrix({ nodes, names, cells }, ties) {
     const title = `${names[row]}, ${names[column]}: ${full}`;
     const { style } = put(`${row + 2} / ${column + 2}`, "entry", [nodes[row], nodes[column]], title, short);
     style.setProperty("--ink", `var(--hue-${shade < 0 ? 5 : 0})`);
+    style.setProperty("--letters", short.length);
     style.setProperty("--shade", Math.abs(shade));
   }
   // Names and numbers appear where there is room to read them.

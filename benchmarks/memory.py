@@ -17,10 +17,22 @@ from selenium import webdriver
 
 import nodelens as nl
 
-STEPS = (
-    "to-structure topic-tab-degrees topic-tab-clustering topic-tab-paths to-communities to-centrality "
-    "measure-tab-eigenvector measure-tab-closeness measure-tab-betweenness to-links to-labels"
-)
+PAGES = {
+    "structure": ("topic", "degrees power-law clustering paths cores chance compare"),
+    "communities": ("grouping", "steps robustness hierarchy criteria compare"),
+    "centrality": ("measure", "eigenvector closeness betweenness harmonic hits core"),
+    "paths": ("journey", "distance diameter components search tour matrix"),
+    "spectrum": ("spectral", "matrices smoothness eigenmaps clusters"),
+    "links": ("", ""),
+    "labels": ("", ""),
+    "models": ("experiment", "giant scaling"),
+}
+STEPS = [
+    step
+    for page, (group, tabs) in PAGES.items()
+    for step in (f"to-{page}", *(f"{group}-tab-{tab}" for tab in tabs.split()))
+]
+STEPS.insert(STEPS.index("to-paths"), "centrality-view-tab-scatter")
 IDLE = """return document.getElementById("canvas")?.viewer?.idle
     && !document.querySelector("[data-state=running], [data-dash-is-loading=true]")"""
 
@@ -29,6 +41,8 @@ def seconds_until_idle(browser: webdriver.Chrome) -> float:
     start = last_busy = time.perf_counter()
     while time.perf_counter() - last_busy < 1:
         time.sleep(0.1)
+        for button in browser.find_elements("css selector", ".player [title=Pause]"):
+            browser.execute_script("arguments[0].click()", button)  # a film would play on
         last_busy = last_busy if browser.execute_script(IDLE) else time.perf_counter()
     return last_busy - start
 
@@ -56,14 +70,14 @@ def main() -> int:
             try:
                 assert server.stdout
                 browser.get(re.findall(r"http\S+", server.stdout.readline())[0])
-                for step in ("open", *STEPS.split()):
+                for step in ("open", *STEPS):
                     if step != "open":
                         browser.find_element("id", step).click()
                     print(
-                        f"{step:26}{seconds_until_idle(browser):6.1f} s{peak_megabytes(server):7.0f} MB",
+                        f"{step:30}{seconds_until_idle(browser):6.1f} s{peak_megabytes(server):7.0f} MB",
                         flush=True,
                     )
-                return int(peak_megabytes(server) >= 1000)
+                return int(peak_megabytes(server) >= 2000)
             finally:
                 server.terminate()
 

@@ -17,8 +17,9 @@ Sheet = dict[str, Any]
 
 
 def _short(value: float) -> str:
-    text = f"{value:.2f}".replace("0.", ".", 1) if 0.005 <= abs(value) < 0.995 else f"{value:.3g}"
-    return text.replace("-", "−")
+    size = abs(value)
+    text = f"{size:.{2 if size >= 0.01 else 3}f}"[1:] if 0.001 <= size < 0.995 else f"{size:.3g}"
+    return "−" + text if value < 0 else text
 
 
 def matrix_sheet(opened: OpenGraph, title: str, matrix: sparse.csr_array, nodes: Array) -> Sheet:

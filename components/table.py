@@ -28,13 +28,15 @@ def _column(place: int, name: str, values: pd.Series, swatch: bool, wraps: bool)
     longest = max(map(len, cell_texts(pd.concat([values[:30], values[-1:]]))), default=0)
     name = name.replace("_", " ") if wraps else name
     heading = max(map(len, name.split()), default=0) if wraps else len(name)
-    width = min(max(20 + (6.5 if wraps else 7) * heading, 18 + 8 * longest + 16 * swatch), 150)
+    width = min(max(20 + 7 * heading, 18 + 8 * longest + 16 * swatch), 150)
     column = {"field": f"c{place}", "headerName": name, "tooltipField": f"c{place}", "minWidth": width}
     column["wrapHeaderText"] = wraps
     if swatch:
         hue = {"function": "params.data ? {'--swatch': 'var(--hue-' + params.data.hue + ')'} : {}"}
         return column | {"width": width, "cellClass": "swatched", "cellStyle": hue}
-    return column | ({"width": width, "type": "rightAligned"} if numeric else {"flex": 1})
+    return column | (
+        {"width": width, "type": "rightAligned"} if numeric else {"flex": 1, "minWidth": min(width, 110)}
+    )
 
 
 def table(

@@ -1,6 +1,8 @@
 """The dashboard as a user meets it, through dash.testing's browser."""
 
+import re
 import time
+from itertools import pairwise
 
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
@@ -53,6 +55,43 @@ class Dashboard:
     def go(self, page):
         self.click(f"#to-{page.lower()}")
         self.shows(page, "h1")
+
+    def tab(self, title):
+        self.press(title, ".side-panel [role=tablist]")
+
+    def every_tab(self, page):
+        """Opens each in turn, and yields its title."""
+        self.go(page)
+        lists = self.all(".side-panel [role=tablist]")
+        for tab in lists[0].find_elements("css selector", "[role=tab]") if lists else [None]:
+            if tab:
+                tab.click()
+                self.settle()
+            yield tab.text if tab else page
+
+    def figure(self, label):
+        """The value under a label, as a number."""
+        found = self.until(lambda: [one for one in self.all(".figure") if one.text.split("\n")[0] == label])
+        return float(found[0].text.split("\n")[1].replace(",", "").replace("−", "-").rstrip("×%"))
+
+    def ledger(self):
+        """Each row's lines of text, by its first."""
+        rows = [row.get_attribute("innerText") for row in self.all(".ledger tbody tr")]
+        return {cells[0]: cells[1:] for cells in (re.split(r"\s*[\t\n]\s*", row.strip()) for row in rows)}
+
+    def film(self):
+        """Steps through the player from its start, and yields each picture's narration."""
+        self.until(lambda: self.find(".player").is_displayed())
+        last = int(self.find(".player input").get_attribute("max"))
+        for shot in range(last + 1):
+            yield self.seek(shot)
+
+    def seek(self, shot):
+        script = """const bar = document.querySelector(".player input");
+            bar.value = arguments[0] < 0 ? bar.max : arguments[0];
+            bar.dispatchEvent(new Event("input"));
+            return document.querySelector(".narration p").textContent"""
+        return self.driver.execute_script(script, shot)
 
     def type(self, label, value):
         box = next(one for one in self.all(f'input[aria-label="{label}"]') if one.is_displayed())
@@ -117,6 +156,44 @@ class Dashboard:
     def click_node(self, name):
         self.pointer_at(*self.place(name)).click().perform()
         self.settle()
+
+    def lasso(self, *corners):
+        actions = self.pointer_at(*corners[0]).key_down(Keys.SHIFT).click_and_hold()
+        for (left, top), (right, bottom) in pairwise(corners):
+            actions.move_by_offset(round(right - left), round(bottom - top))
+        actions.release().key_up(Keys.SHIFT).perform()
+        self.settle()
+
+    def chart_pointer(self, chart, *points):
+        """Click one point of a chart, given in its own units, or drag from one to another."""
+        script = """const plot = document.querySelector(arguments[0]), {xaxis, yaxis} = plot._fullLayout;
+            plot.scrollIntoView({block: "center"});
+            const {left, top} = plot.getBoundingClientRect();
+            return arguments[1].map(([x, y]) =>
+                [left + xaxis._offset + xaxis.d2p(x), top + yaxis._offset + yaxis.d2p(y)].map(Math.round))"""
+        self.trace(chart)
+        first, *rest = self.driver.execute_script(script, f"#{chart}-chart .js-plotly-plot", points)
+        actions = ActionChains(self.driver, duration=50)
+        pointer = actions.w3c_actions.pointer_action
+        pointer.move_to_location(*first).pause(0.2).pointer_down()
+        for place in rest:
+            pointer.move_to_location(*place)
+        pointer.pointer_up()
+        actions.perform()
+        time.sleep(0.3)
+        self.settle()
+
+    def groups(self):
+        """The nodes' names by the colour code that they are painted in."""
+        painted = {}
+        for name, code in self.view("scene.names.map((name, node) => [name, scene.paint[node]])"):
+            painted.setdefault(code, set()).add(name)
+        return painted
+
+    def pairs(self, which):
+        """The scene's "ends" or "marks", as pairs of names."""
+        names = self.view(f"Array.from(scene.{which}, (node) => scene.names[node])")
+        return list(zip(names[::2], names[1::2], strict=True))
 
     def _pixels(self, layer, expression, *arguments):
         copy = f"""const pen = new OffscreenCanvas(camera.width, camera.height).getContext("2d");

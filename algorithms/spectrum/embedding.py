@@ -55,6 +55,12 @@ def eigenmaps(
     return table
 
 
+def is_crowded(points: pd.DataFrame) -> bool:
+    """Whether along some axis, four nodes in five lie within a twentieth of the range."""
+    least, low, high, most = points.quantile([0, 0.1, 0.9, 1]).to_numpy()
+    return bool((high - low < 0.05 * (most - least)).any())
+
+
 def eigenmap_layout(graph: Graph, points: pd.DataFrame, weighted: bool = True, spread: bool = False) -> Array:
     """Two columns of ``eigenmaps`` as n × 2 positions, with small components as circles around them.
 
@@ -107,15 +113,18 @@ class SpectralBasis:
         jumps = self.eigenvalues.diff().loc[self.least + 1 :].nlargest(2)
         return len(jumps) < 2 or bool(jumps.iloc[0] > 1.5 * jumps.iloc[1])
 
-    def clusters(self, k: int | None = None, seed: int = 0) -> SpectralClusters:
+    def clusters(self, k: int | None = None, seed: int = 0, unit_rows: bool = False) -> SpectralClusters:
         from sklearn.cluster import KMeans  # slow to import, and seldom needed
         from sklearn.exceptions import ConvergenceWarning
 
         k = self.eigengap if k is None else whole_number("k", k, self.main, len(self.eigenvalues))
         group = k + self.component.to_numpy()
+        points = self.points[:, :k]
+        if unit_rows:
+            points = points / np.linalg.norm(points, axis=1, keepdims=True)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # twins share a point
             means = KMeans(k, n_init=10, random_state=whole_number("seed", seed, 0, 2**32 - 1))
-            group[self.component < self.main] = means.fit_predict(self.points[:, :k])
+            group[self.component < self.main] = means.fit_predict(points)
         labels = pd.Series(number_by_size(group), self.component.index, name="spectral_cluster")
         return SpectralClusters(labels, k, self.eigenvalues)
 
@@ -136,15 +145,21 @@ def spectral_basis(
 
 
 def spectral_clustering(
-    graph: Graph, k: int | None = None, weighted: bool = True, seed: int = 0, tolerance: float = TOLERANCE
+    graph: Graph,
+    k: int | None = None,
+    weighted: bool = True,
+    seed: int = 0,
+    tolerance: float = TOLERANCE,
+    unit_rows: bool = False,
 ) -> SpectralClusters:
     """k-means on the k lowest solutions of Lv = λDv (Shi and Malik 2000).
 
     Without ``k``, the largest gap among the lowest 16 eigenvalues sets it. A component with under 5% of the
-    nodes is a cluster of its own, beyond the k, unless it is the largest.
+    nodes is a cluster of its own, beyond the k, unless it is the largest. ``unit_rows`` first scales each
+    node's point to length 1 (Ng, Jordan and Weiss 2002), so that a few remote nodes weigh less.
 
     >>> spectral_clustering(Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3])).labels.tolist()
     [0, 0, 0, 1, 1, 1]
     """
     count = 15 if k is None else max(whole_number("k", k, 1) - 1, 1)
-    return spectral_basis(graph, count, weighted, tolerance).clusters(k, seed)
+    return spectral_basis(graph, count, weighted, tolerance).clusters(k, seed, unit_rows)

@@ -144,7 +144,7 @@ export class Stage {
     } else if (!edges.complete) edges.drawMore(3);
     this.layers[0].style.opacity = hairlines === scene.ends ? backdrop(scene) : 1;
 
-    const crowded = scene.n > 1000; // nodes would then hide any marks beneath them
+    const crowded = scene.n > 1000 && scene.marks.length < 600; // nodes would hide a few marks beneath them
     if (changed("style", "focus")) nodes.restyle(scene);
     if (changed("positions", "view", "style", "focus")) {
       nodes.draw(scene, camera, this.ratio);
@@ -152,7 +152,7 @@ export class Stage {
       if (scene.placed && !crowded) drawMarks(this.strokePen, scene, camera);
     }
     if (changes.size && this.#clear(this.labelPen)) {
-      if (crowded) drawMarks(this.labelPen, scene, camera);
+      if (crowded) drawMarks(this.labelPen, scene, camera, true);
       drawLasso(this.labelPen, scene);
       drawLinks(this.labelPen, scene, camera);
       drawRings(this.labelPen, scene, camera);

@@ -69,17 +69,23 @@ export function drawLinks(pen, scene, camera) {
   pen.setLineDash([]);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
-export function drawMarks(pen, { marks, positions, n }, camera) {
+/** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera @param {boolean} [overNodes] */
+export function drawMarks(pen, { marks, positions, n }, camera, overNodes) {
+  const points = Array.from(marks, (node) => [camera.screenX(positions[2 * node]), camera.screenY(positions[2 * node + 1])]);
   const width = clamp(6 / (marks.length / 2) ** 0.22, 1, 3.2);
   pen.beginPath();
-  for (let end = 0; end < marks.length; end++) {
-    pen[end & 1 ? "lineTo" : "moveTo"](camera.screenX(positions[2 * marks[end]]), camera.screenY(positions[2 * marks[end] + 1]));
-  }
+  points.forEach((point, end) => pen[end & 1 ? "lineTo" : "moveTo"](...point));
   Object.assign(pen, { strokeStyle: `${colour("surface")}cc`, lineWidth: 2 * width });
   if (n > 150 && width > 1.5) pen.stroke();
   Object.assign(pen, { strokeStyle: colour("link"), lineWidth: width });
   pen.stroke();
+  Object.assign(pen, { fillStyle: colour("surface"), lineWidth: 1.2 });
+  for (const point of overNodes && width > 2 ? points : []) {
+    pen.beginPath();
+    pen.arc(...point, 2.8, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene */

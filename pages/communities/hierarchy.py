@@ -75,15 +75,13 @@ def _remarks(tree: Dendrogram, clusters: int, apart: int) -> str:
 
 def _read_cut(own: float, best: float, clusters: int, rival: float) -> str:
     said = (
-        "No cut of this tree is better."
+        "This is the tree's best cut."
         if own >= best
         else f"The best cut, at {clusters:,}, has {number(best)}."
     )
-    return said + (
-        " The Find tab's communities are better."
-        if rival > best + 0.02
-        else " That is as good as the Find tab's communities." * (own >= rival - 0.02)
-    )
+    if rival > best + 0.02:
+        return f"{said} The communities of the Find tab score higher."
+    return f"{said} It does about as well as the Find tab's communities, or better."
 
 
 @tab.panel("tree-cut", Controls("cut"), Input("tree-settings", "data"))

@@ -22,6 +22,9 @@ from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("clusters", "Clusters")
 _COUNT = Parameter("count", "Eigenvalues to try", 15, span=(2, 60, 1), advanced=True)
+_UNIT_ROWS = Parameter(
+    "unit_rows", "Scale each point to length 1", True, "A few remote nodes then weigh less."
+)
 _COLUMN = "spectral_cluster"
 
 
@@ -49,6 +52,7 @@ def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     slider = control("spectral-k", _k(first, basis.least, most), f"{opened.key}{chosen}")
     return [
         slider,
+        control("spectral-k", _UNIT_ROWS, opened.key),
         dcc.Store("basis-settings", data=chosen),
         slot("spectral-clusters"),
         slot("spectral-cluster"),
@@ -68,10 +72,14 @@ def _read_gap(basis: SpectralBasis) -> str:
 @tab.panel("spectral-clusters", Controls("spectral-k"), Input("basis-settings", "data"))
 def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
     basis, communities = _basis(opened, chosen), opened.column(opened.computed_name("community"))
-    k = settings([_k(basis.eigengap)], values)["k"]
+    asked = settings([_k(basis.eigengap), _UNIT_ROWS], values)
+    question, main = (*asked.items(), *chosen.items()), basis.component < basis.main
     labels = opened.jobs.result(
-        "k-means", (k, *chosen.items()), "Running k-means", lambda: basis.clusters(k)
+        "k-means", question, "Running k-means", lambda: basis.clusters(**asked)
     ).labels
+    lopsided = (
+        " One cluster has nearly every node: the lowest eigenvectors only cut off loose ends. Try a larger k."
+    )
     own, rival = (modularity(opened.graph, one, weighted=chosen["weighted"]) for one in (labels, communities))
     aside = basis.component.nunique() - basis.main
     return [
@@ -79,15 +87,21 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
             "eigengap",
             "The eigengap (click to set k)",
             basis.eigenvalues,
-            k,
+            asked["k"],
             shapes=[rule(x=basis.eigengap - 0.5)],
         ),
         card(
             [
                 figure("Modularity, Q", own, f"communities: {number(rival)}"),
-                figure("NMI with communities", compare_partitions(labels, communities).nmi, "equal: 1"),
+                figure(
+                    "NMI with communities",
+                    compare_partitions(labels[main], communities[main]).nmi,
+                    "equal: 1",
+                ),
             ],
-            reading(_read_gap(basis)),
+            reading(
+                _read_gap(basis), lopsided if labels[main].value_counts(normalize=True).max() > 0.95 else ""
+            ),
             hint(f"Components under {percent(MAIN_SHARE)} of the graph are set aside, as {aside:,} more.")
             if aside
             else None,
@@ -95,6 +109,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
             formula(
                 "k-means on the k lowest solutions of Lv = λDv",
                 "k well-separated groups give k eigenvalues near 0, and then a jump.",
+                "Scaling the points to length 1 follows Ng, Jordan and Weiss.",
             ),
         ),
         group_table(opened, "spectral-clusters", "cluster", labels, rows=5),

@@ -8,7 +8,7 @@ from dash import Input, Output, State, dcc, html, no_update
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, eigenmaps
+from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, eigenmaps, is_crowded
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, settings
 from nodelens.components.numbers import percent
@@ -25,9 +25,9 @@ tab = Section("eigenmaps", "Eigenmaps")
 _SPACING = Parameter(
     "spacing",
     "Place nodes by",
-    "value",
+    "auto",
     "Ranks pull a crowd apart.",
-    choices={"value": "Value", "rank": "Rank"},
+    choices={"auto": "Auto", "value": "Value", "rank": "Rank"},
 )
 _DIMENSIONS = Parameter(
     "dimensions", "Columns", 2, "The picture uses the first two.", span=(2, 20, 1), advanced=True
@@ -39,18 +39,28 @@ def layout(opened: OpenGraph) -> list[Any]:
     return solver_layout(opened, "eigenmaps", _SPACING, _DIMENSIONS)
 
 
-def _embedded(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.DataFrame, Array]:
+def _embedded(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.DataFrame, Array, bool]:
     chosen = solver_settings(opened, values, _DIMENSIONS)
     points = opened.run("eigenmaps", "Finding eigenvectors", eigenmaps, **chosen)
-    spread = settings([_SPACING], values)["spacing"] == "rank"
-    return points, eigenmap_layout(opened.graph, points.iloc[:, :2], chosen["weighted"], spread).astype(
-        np.float32
+    spacing, plane = settings([_SPACING], values)["spacing"], points.iloc[:, :2]
+    by_rank = is_crowded(plane) if spacing == "auto" else spacing == "rank"
+    return (
+        points,
+        eigenmap_layout(opened.graph, plane, chosen["weighted"], by_rank).astype(np.float32),
+        by_rank,
     )
+
+
+def _read_picture(points: pd.DataFrame, by_rank: bool) -> str:
+    said = "These coordinates keep linked nodes as close as any with the same spread can."
+    if is_crowded(points.iloc[:, :2]):
+        said += " Here a few loosely tied nodes take up most of the range."
+    return said + " The picture places nodes by rank, which opens up crowds." * by_rank
 
 
 @tab.panel("eigenmaps", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    points, positions = _embedded(opened, values)
+    points, positions, by_rank = _embedded(opened, values)
     opened.attachments["eigenmaps"] = pack({}, positions=positions)
     for _, column in points.items():
         column.attrs = {"signed": True}
@@ -64,10 +74,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure(f"λ {way}", value)
                 for way, value in zip(("across", "down"), points.attrs["eigenvalues"], strict=False)
             ],
-            reading(
-                "Of all pictures with this spread, this one keeps linked nodes closest. A part that "
-                "hangs by few edges is thrown far out, and ranks then open up the rest."
-            ),
+            reading(_read_picture(points, by_rank)),
             hint(
                 f"Components under {percent(MAIN_SHARE)} of the graph are drawn as "
                 f"circles, and their {aside:,} nodes have no value."

@@ -8,9 +8,10 @@ import nodelens as nl
 
 CLUB = nx.Graph((f"n{u}", f"n{v}") for u, v in nx.karate_club_graph().edges)
 SIDES = {f"n{node}": side for node, side in nx.karate_club_graph().nodes(data="club")}
+PAGES = ("Structure", "Communities", "Centrality", "Paths", "Spectrum", "Links", "Labels")
 
 
-def test_a_file_goes_through_all_six_pages(start, tmp_path):
+def test_a_file_goes_through_the_main_pages(start, tmp_path):
     nx.to_pandas_edgelist(CLUB).to_csv(tmp_path / "club.csv", index=False)
     pd.Series(SIDES, name="side").rename_axis("id").to_csv(tmp_path / "sides.csv")
     app = start()
@@ -36,7 +37,7 @@ def test_a_file_goes_through_all_six_pages(start, tmp_path):
     assert app.download("button[title='Download this chart']", "degrees.png", tmp_path).startswith(b"\x89PNG")
     app.press("Clustering")
     assert f"Mean clustering\n{nx.average_clustering(CLUB):.3f}\nrandom: 0." in app.text()
-    app.press("Paths")
+    app.tab("Paths")
     assert f"Mean path length\n{nx.average_shortest_path_length(CLUB):.2f}" in app.text()
     assert app.trace("paths")["x"] == [1, 2, 3, 4, 5]
 
@@ -189,14 +190,10 @@ def test_slow_work_shows_progress_and_can_be_cancelled(start):
 @pytest.mark.parametrize("n", [0, 3], ids=["no nodes", "no edges"])
 def test_every_page_copes_with_a_bare_graph(start, n):
     app = start(nl.Graph(range(n), [], []))
-    tabs = {"Structure": ["Degrees", "Clustering", "Paths"], "Centrality": ["Eigenvector", "Closeness"]}
-    for page in ("Structure", "Communities", "Centrality", "Links", "Labels"):
-        app.go(page)
-        for tab in [None, *tabs.get(page, [])]:
-            if tab:
-                app.press(tab)
-            assert app.all(".reading, .figure")
-            assert not app.all(".problem")
+    for page in PAGES:
+        for tab in app.every_tab(page):
+            assert app.all(".reading, .figure") or tab == "Power law", tab
+            assert [one.text for one in app.all(".problem") if "no tail to fit" not in one.text] == []
             assert "nan" not in app.text().lower().split()
 
 
@@ -212,7 +209,10 @@ def test_users_text_stays_text(start, tmp_path):
     app.choose("colour", markup)
     app.pointer_at(*app.place(markup)).perform()
     app.shows("degree", ".hover-card")
-    for page in ("Communities", "Centrality", "Links", "Labels"):
-        app.go(page)
-        assert not app.all("#frame :is(img:not(.brand img), b)")
+    for page in PAGES:
+        for tab in app.every_tab(page):
+            assert not app.all("#frame :is(img:not(.brand img), b, .chart tspan[style*=bold])"), tab
+            assert not app.all(".problem") or tab == "Power law", tab
+            if (page, tab) == ("Communities", "Compare"):
+                assert "<b>b</b>" in app.text("#cross-chart")
     assert markup in app.text("#canvas > .legend")
