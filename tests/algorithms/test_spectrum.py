@@ -9,7 +9,7 @@ from sklearn.cluster import SpectralClustering
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.spectrum.embedding import eigenmap_layout
+from nodelens.algorithms.spectrum.embedding import eigenmap_layout, is_crowded, spectral_basis
 from samples import GRAPHS, small_graphs, without_loops
 
 
@@ -117,3 +117,22 @@ def test_small_components_are_clusters_beyond_the_k():
     )
     found = alg.spectral_clustering(graph)
     assert (found.k, found.labels.value_counts().tolist()) == (3, [20, 20, 15, 1, 1])
+
+
+def test_unit_rows_keep_a_tail_from_taking_a_cluster():
+    oracle = nx.planted_partition_graph(2, 60, 0.3, 0.03, seed=1)
+    nx.add_path(oracle, [0, *range(120, 128)])
+    graph = nl.Graph.from_networkx(oracle)
+    points = spectral_basis(graph).points[:, :3]
+    directions = points / np.linalg.norm(points, axis=1, keepdims=True)
+    found = alg.spectral_clustering(graph, 3, unit_rows=True).labels.to_numpy()
+    centres = np.array([directions[found == cluster].mean(axis=0) for cluster in range(3)])
+    assert (np.linalg.norm(directions[:, None] - centres, axis=2).argmin(axis=1) == found).all()
+    assert len(set(found[120:])) == 1
+
+
+def test_a_clear_gap_and_a_crowded_picture_are_told():
+    assert spectral_basis(alg.planted_partition(5, 60, 0.25, 0.015)).gap_is_clear
+    assert not spectral_basis(alg.lattice(20, 20)).gap_is_clear
+    assert is_crowded(alg.eigenmaps(nl.Graph.from_networkx(nx.lollipop_graph(80, 6))))
+    assert not is_crowded(alg.eigenmaps(alg.lattice(12, 10)))
