@@ -1,5 +1,8 @@
 """Every measure and model, as a plain function of a Graph. Per-node results are Series indexed by id."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from nodelens.algorithms.centrality.agreement import rank_agreement
 from nodelens.algorithms.centrality.betweenness import betweenness
 from nodelens.algorithms.centrality.closeness import closeness
@@ -21,10 +24,14 @@ from nodelens.algorithms.communities.robustness import (
 )
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
+from nodelens.algorithms.labels.filling import fill_labels
+from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.algorithms.layout.force_layout import force_layout
-from nodelens.algorithms.links.predict import common_neighbours, predict_links
+from nodelens.algorithms.links.evaluate import evaluate_links, link_trial
+from nodelens.algorithms.links.predict import LinkPredictor, common_neighbours, predict_links
 from nodelens.algorithms.models.examples import example
 from nodelens.algorithms.models.experiments import giant_sweep, growth, scaling
 from nodelens.algorithms.models.planted import planted_partition
@@ -39,6 +46,7 @@ from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.routes import diameter_path, distances, shortest_path
 from nodelens.algorithms.paths.searches import search
 from nodelens.algorithms.paths.tour import tour
+from nodelens.algorithms.points.similarity import similarity_graph
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
 from nodelens.algorithms.spectrum.embedding import eigenmaps, spectral_clustering
 from nodelens.algorithms.spectrum.laplacian import laplacian, smoothness
@@ -51,9 +59,25 @@ from nodelens.algorithms.structure.power_law import fit_power_law
 from nodelens.algorithms.structure.summary import summary
 from nodelens.algorithms.structure.two_mode import project, sides
 
+if TYPE_CHECKING:
+    from nodelens.algorithms.points.manifold import LaplacianRLS, LaplacianSVM
+
+_ESTIMATORS = {"LaplacianRLS": "points.manifold", "LaplacianSVM": "points.manifold"}
+
+
+def __getattr__(name: str) -> Any:
+    """The estimators load on first use, since scikit-learn is slow to import."""
+    if name not in _ESTIMATORS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_ESTIMATORS[name]}"), name)
+
+
 __all__ = [
     "Graph",
     "InputError",
+    "LaplacianRLS",
+    "LaplacianSVM",
+    "LinkPredictor",
     "against_null_models",
     "agglomerate",
     "assortativity",
@@ -76,7 +100,10 @@ __all__ = [
     "eigenmaps",
     "eigenvector_centrality",
     "erdos_renyi",
+    "evaluate_labels",
+    "evaluate_links",
     "example",
+    "fill_labels",
     "fit_power_law",
     "force_layout",
     "giant_sweep",
@@ -85,14 +112,17 @@ __all__ = [
     "hierarchical",
     "hits",
     "holme_kim",
+    "label_curve",
     "laplacian",
     "laplacian_spectrum",
     "lattice",
     "leiden",
+    "link_trial",
     "local_clustering",
     "louvain",
     "modularity",
     "modularity_against_null",
+    "next_to_label",
     "pagerank",
     "path_lengths",
     "planted_partition",
@@ -112,6 +142,7 @@ __all__ = [
     "set_quality",
     "shortest_path",
     "sides",
+    "similarity_graph",
     "small_world",
     "smoothness",
     "spectral_clustering",

@@ -11,6 +11,7 @@ def compile_kernels() -> None:
     alg.summary(graph)
     for measure in (alg.pagerank, alg.closeness, alg.betweenness, alg.predict_links):
         measure(graph)
+    alg.propagate(graph, graph.nodes["group"][::5])
     alg.barabasi_albert(10, 2)
     alg.watts_strogatz(10, 2, 0.1)
     for later in (alg.core_number, alg.leiden, alg.rewired, alg.diameter_path, alg.agglomerate):
@@ -18,3 +19,4 @@ def compile_kernels() -> None:
     alg.fit_power_law(graph, resamples=1)
     alg.search(graph, graph.ids[0], "depth")
     alg.tour(graph, graph.ids[:4])
+    alg.evaluate_links(graph, repeats=1)

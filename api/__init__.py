@@ -8,7 +8,7 @@
 from nodelens import algorithms
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.reading import read
+from nodelens.formats.reading import read, read_table
 from nodelens.formats.writing import write
 
-__all__ = ["Graph", "InputError", "algorithms", "read", "write"]
+__all__ = ["Graph", "InputError", "algorithms", "read", "read_table", "write"]

@@ -17,6 +17,7 @@ from nodelens.components.visitor import workspace
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.workspace import appearance
+from nodelens.workspace.appearance import inks, pixel_columns
 from nodelens.workspace.export import View, exported
 from nodelens.workspace.jobs import Job, Pending
 from nodelens.workspace.packets import pack
@@ -146,11 +147,13 @@ def sizes(key: str) -> Response:
 @_routes.get("/graphs/<key>/nodes/<int:node>")
 def node_card(key: str, node: int) -> dict[str, Any]:
     """A node's values, with those of the columns in ``first`` on top."""
-    row = workspace().get(key).node_table().iloc[node : node + 1].dropna(axis=1)
+    row = workspace().get(key).node_table().iloc[node : node + 1]
     if not len(row):
         raise InputError("There is no such node.")
+    pixels = pixel_columns(row)
+    image, row = inks(row[pixels]) if pixels else None, row.drop(columns=pixels).dropna(axis=1)
     names = sorted(row.columns, key=lambda name: name not in request.args.getlist("first"))
-    return {"values": [(name, cell_texts(row[name])[0]) for name in names[:_CARD_ROWS]]}
+    return {"values": [(name, cell_texts(row[name])[0]) for name in names[:_CARD_ROWS]], "image": image}
 
 
 @_routes.get("/graphs/<key>/attachments/<name>")

@@ -20,6 +20,7 @@ class Request(TypedDict, total=False):
     marks: list[list[int]]  # drawn boldly
     rings_are: str  # for the legend, also of a film
     marks_are: str
+    links_are: str  # unless they are predicted ones; they are then drawn plainly
     recording: str  # an attachment for the player: see workspace/film.py
     positions: str  # an attachment with places for the nodes to take meanwhile
     placed: bool  # the graph's own positions have changed
@@ -27,6 +28,7 @@ class Request(TypedDict, total=False):
     finds: bool  # a node found by name counts as clicked
     picks: bool  # a click adds a node to the selection, and nothing fades
     graph: str  # the key of a stand-in, to which the other entries then refer
+    unnamed: bool  # the nodes' names are mere row numbers, and aren't drawn
     holds: bool  # a stand-in stays until the next one comes
 
 

@@ -4,6 +4,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from dash import ALL, Dash, Input, dcc, html
 from numpy.typing import ArrayLike
 
@@ -145,3 +146,27 @@ def register(app: Dash) -> None:
     app.clientside_callback(
         script("charts", "save"), Input({"saves": ALL}, "n_clicks"), prevent_initial_call=True
     )
+
+
+def count_chart(name: str, title: str, table: pd.DataFrame, rows_are: str, columns_are: str) -> html.Div:
+    """A table of counts, shaded by size."""
+    counts = table.to_numpy()
+    texts = [
+        [f"{count / 1000:.0f}k" if count >= 1e4 else str(count or "") for count in line]
+        for line in counts.tolist()
+    ]
+    shades = 0.8 * np.sqrt(counts / max(counts.max(), 1))
+    trace = heat_map(
+        shades, text=texts, texttemplate="%{text}", textfont={"size": 10}, hoverinfo="none", xgap=1, ygap=1
+    )
+    x, y = (
+        axis(
+            are,
+            showgrid=False,
+            tickvals=list(range(len(names))),
+            ticktext=[plain(name, 14) for name in names],
+        )
+        for are, names in ((columns_are, table.columns), (rows_are, table.index))
+    )
+    height = 100 + 20 * max(len(table), 4)
+    return chart(name, title, [trace], x, y | {"autorange": "reversed"}, height, hovermode="closest")

@@ -1,11 +1,15 @@
 """Menus of columns. They also offer measures that have yet to be computed."""
 
+from typing import Any
+
+import dash_mantine_components as dmc
 import pandas as pd
+from dash import html
 
 from nodelens.algorithms.centrality import centralities
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.sampling import affordable_samples
-from nodelens.components.controls import settings
+from nodelens.components.controls import remembered, settings
 from nodelens.workspace.open_graph import OpenGraph
 
 
@@ -45,3 +49,23 @@ def partition_columns(opened: OpenGraph) -> dict[str, str]:
         if name == community
         or (categorical and 1 < opened.column(name).nunique() < opened.column(name).count())
     }
+
+
+def column_chooser(name: str, label: str, columns: list[str], usual: list[str], key: str) -> html.Div:
+    """Any number of ``columns``. With none chosen, the ``usual`` ones stand."""
+    said = ", ".join(usual) if len(usual) <= 3 else f"{len(usual):,} columns"
+    named: dict[str, Any] = {"aria-label": label}
+    menu = dmc.MultiSelect(
+        id=name,
+        data=columns,
+        value=[],
+        placeholder=said or "Choose",
+        searchable=True,
+        clearable=True,
+        limit=200,
+        size="xs",
+        className="column-chooser",
+        **named,
+        **remembered(key),
+    )
+    return html.Div([html.Span(label), menu], className="control choice")

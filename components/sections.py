@@ -25,14 +25,18 @@ def divide(
     across: int | None = None,
     pills: bool = True,
 ) -> None:
-    """``shared`` stays while the tabs change. ``across`` is the number of tabs in a row."""
+    """``shared`` (components, or functions that lay some out) stays while the tabs change.
+
+    ``across`` is the number of tabs in a row.
+    """
     by_name = {section.name: section for section in sections}
     page.parts += sections
 
     @page.layout
-    def layout(_opened: OpenGraph) -> list[Any]:
+    def layout(opened: OpenGraph) -> list[Any]:
         titles: dict[str, Any] = {section.name: (section.title, []) for section in sections}
-        return [tabs(name, titles, name, pills=pills, across=across), *shared, slot(f"{name}-body")]
+        staying = [one for part in shared for one in (part(opened) if callable(part) else [part])]
+        return [tabs(name, titles, name, pills=pills, across=across), *staying, slot(f"{name}-body")]
 
     @page.panel(f"{name}-body", Input(name, "value"))
     def body(opened: OpenGraph, chosen: str) -> html.Div:

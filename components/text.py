@@ -71,3 +71,13 @@ def clear_button(label: str) -> html.Button:
     """Ends the selection."""
     marks: dict[str, Any] = {"data-clears": "selection"}
     return html.Button(label, className="link", **marks)
+
+
+def picker(kind: str, class_name: str, *children: Any) -> html.Button:
+    """Asks for files, or takes a drop. pages/opening.py knows what each ``kind`` is for."""
+    marks: dict[str, Any] = {"data-pick": kind}
+    return html.Button(list(children), className=class_name, **marks)
+
+
+def listed_notes(notes: list[str]) -> html.Ul | None:
+    return html.Ul([html.Li(note) for note in notes], className="notes") if notes else None

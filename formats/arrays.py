@@ -97,6 +97,12 @@ def _graph_of(array: Any, first: int, source: Source) -> Graph:
     return source.graph(pd.Index(ids), codes[::2], codes[1::2], weights, False)
 
 
+def _has_features(array: Any, n: int) -> bool:
+    """A row for each node. A square matrix is rather another network."""
+    rows, columns = array.shape
+    return rows == n != columns and columns <= limits.COLUMNS and rows * columns <= limits.FEATURE_CELLS
+
+
 def read(source: Source) -> Graph:
     is_matlab = not source.data.startswith((b"\x93NUMPY", b"PK"))
     arrays = _load(source, is_matlab)
@@ -109,15 +115,21 @@ def read(source: Source) -> Graph:
         raise InputError(" ".join(["The file holds no matrix of real numbers.", *source.notes]))
     names.sort(key=lambda name: (column_names.plain(name) not in _USUAL_NAMES, len(set(arrays[name].shape))))
     first = int(is_matlab)  # each language's own way to count
-    graph = _graph_of(arrays[names[source.choose_relation(names, "matrix")]], first, source)
+    chosen = names[source.choose_relation(names, "matrix")]
+    graph = _graph_of(arrays[chosen], first, source)
     nodes, in_order = graph.nodes, graph.ids.equals(numbered(graph.n, first))
-    skipped = []
+    skipped, joined = [], []
     for name, array in arrays.items():
         if in_order and array.shape in ((graph.n,), (graph.n, 1)):
             values = (array.toarray() if sparse.issparse(array) else array).ravel()
             kind = values.dtype.kind
             nodes[name] = values.tolist() if kind in "biuf" else [str(one).strip() for one in values]
+        elif in_order and name in names and name != chosen and _has_features(array, graph.n):
+            values = array.toarray() if sparse.issparse(array) else array
+            headings = [f"{name} {column}" for column in numbered(values.shape[1], first)]
+            nodes = pd.concat([nodes, pd.DataFrame(values.astype(np.float64), nodes.index, headings)], axis=1)
+            joined.append(f"Joined {quote(name)} to the nodes, as {values.shape[1]:,} columns.")
         elif name not in names:
             skipped.append(name)
     notes = [f"Skipped {column_names.listed(skipped)}: not a value for each node."] if skipped else []
-    return graph.with_nodes(nodes, notes)
+    return graph.with_nodes(nodes, [*joined, *notes])

@@ -12,11 +12,13 @@ import pandas as pd
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
+from nodelens.formats import column_names
 from nodelens.formats.documents import json_values
 from nodelens.formats.options import Account, ReadOptions
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
+from nodelens.formats.tables.feature_table import parse_feature_table
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import indexed_by_id, join_nodes, parse_node_table
 from nodelens.formats.unpacking import unpack
@@ -85,6 +87,38 @@ def read_files(
     if (found := sides(graph)) is not None:
         account.record("project", None, found.dropna().unique())
     return project(graph, options.project) if options.project else graph
+
+
+def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
+    """A table with a row a point, and notes. Of several sheets or files, the largest unless one is chosen."""
+    parts = [part for part in _parts_of(files, options) if part.rows is not None or format_of(part).is_table]
+    if not parts:
+        raise InputError(
+            "This is no table. Features come as CSV or other text, a workbook, Parquet or JSON records."
+        )
+    names, sizes = (
+        [part.name for part in parts],
+        [len(part.data if part.rows is None else part.rows.cells) for part in parts],
+    )
+    source = parts[
+        column_names.choose(names, options.sheet, "sheet") if options.sheet else sizes.index(max(sizes))
+    ]
+    source.options = options
+    source.notes += [f"Read {quote(source.name)}, one of {len(parts)} tables."] * (len(parts) > 1)
+    return parse_feature_table(rows_of(source), source), source.notes
+
+
+def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
+    """Open a table of features, for ``similarity_graph``. It is indexed by its id column, or by row from 1.
+
+    The options are ``sheet``, ``encoding``, ``separator``, ``decimal`` and ``header``. ``attrs["notes"]``
+    says what was assumed or skipped.
+    """
+    for name in options:
+        one_of("An option's name", name, ("sheet", "encoding", "separator", "decimal", "header"))
+    table, notes = read_features([Source.load(Path(path))], ReadOptions(**options))
+    table.attrs["notes"] = notes
+    return table
 
 
 def _several(given: Any) -> list[Any]:

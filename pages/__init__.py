@@ -14,13 +14,14 @@ from nodelens.pages import (
     models,
     opening,
     paths,
+    points,
     spectrum,
     structure,
 )
 
 PAGES = [
     module.page
-    for module in (data, models, structure, communities, centrality, paths, spectrum, links, labels)
+    for module in (data, models, structure, communities, centrality, paths, spectrum, links, labels, points)
 ]
 
 

@@ -15,7 +15,7 @@ from nodelens.components.controls import Controls, controls, options
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.table import table
 from nodelens.components.tabs import tabs
-from nodelens.components.text import download, formula, hint, icon, row
+from nodelens.components.text import download, formula, hint, icon, picker, row
 from nodelens.components.visitor import workspace
 from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
@@ -25,20 +25,19 @@ from nodelens.workspace.open_graph import OpenGraph
 page = Page("/", "Data", "")
 
 
-def _picker(kind: str, class_name: str, *children: Any) -> html.Button:
-    marks: dict[str, Any] = {"data-pick": kind}
-    return html.Button(list(children), className=class_name, **marks)
-
-
 def _from_file() -> list[Any]:
     formats = hint(
         "Tables, workbooks and matrices; GEXF, GraphML, GML, Pajek, DL, DOT, SIF and JSON; zipped or not. "
         "Edges and nodes can come together."
     )
     return [
-        _picker(
+        picker(
             "file", "drop-zone", icon("upload"), html.Strong("Drop files anywhere, or choose them"), formats
-        )
+        ),
+        row(
+            hint("No edges, only rows of features?"),
+            picker("features", "tool", icon("upload"), "Link similar rows"),
+        ),
     ]
 
 
@@ -87,7 +86,7 @@ def _projections(opened: OpenGraph) -> html.Div | None:
 
 
 def _account(opened: OpenGraph) -> html.Section:
-    graph, tools = opened.graph, [_picker("node table", "tool", icon("upload"), "Node table")]
+    graph, tools = opened.graph, [picker("node table", "tool", icon("upload"), "Node table")]
     if not isinstance(opened.reading.network, Graph):
         choices = options({"undirected": "Undirected", "directed": "Directed"})
         value = "directed" if graph.directed else "undirected"

@@ -16,6 +16,7 @@ from nodelens.components.scripts import script
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
+from nodelens.workspace.point_sets import graph_of_table
 from nodelens.workspace.reading import Reading
 from nodelens.workspace.visitors import Workspace
 
@@ -44,6 +45,8 @@ def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None
     match request["kind"]:
         case "file":
             reading = Reading(tuple(map(space.upload, request["uploads"])))
+        case "features":
+            reading = Reading(graph_of_table([space.upload(key) for key in request["uploads"]]))
         case "example":
             reading = Reading(example(request["example"]))
         case "model":
@@ -80,7 +83,7 @@ def _open(request: Request | None, _wake: Any) -> Any:
                 lambda: space.open(*reading_for(space, request)),
             )
         except InputError as error:
-            if isinstance(error, AmbiguousInput):
+            if isinstance(error, AmbiguousInput) and request["kind"] != "features":
                 ask_to_preview(request)
             elif request["kind"] not in ("file", "again"):
                 raise

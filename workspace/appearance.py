@@ -1,5 +1,7 @@
 """From a column to what the canvas shows: a colour code or a size for each node, and a name."""
 
+import math
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -169,3 +171,16 @@ def sizes(column: pd.Series, as_width: bool = False) -> tuple[Array, dict[str, f
         "low": float(low),
         "high": float(high),
     }
+
+
+def pixel_columns(table: pd.DataFrame) -> list[str]:
+    """Those named like pixel 0, pixel 1, ..., if they make a square."""
+    names = [name for name in table if re.fullmatch(r"pixel[ _]?\d+(_\d+)?", name, re.IGNORECASE)]
+    is_square = len(names) >= 16 and math.isqrt(len(names)) ** 2 == len(names)
+    return names if is_square and all(table[name].dtype.kind in "iuf" for name in names) else []
+
+
+def inks(pixels: pd.DataFrame) -> list[int]:
+    """One row's values, stretched from 0 to 255."""
+    values = np.nan_to_num(pixels.to_numpy(np.float64, na_value=0)[0], posinf=0, neginf=0)
+    return np.rint(255 * (values - values.min()) / (np.ptp(values) or 1)).astype(int).tolist()

@@ -10,7 +10,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 
 
-def _on_screen(points: Array, y_up: bool) -> Array | None:
+def on_screen(points: Array, y_up: bool) -> Array | None:
     """Centred, and about as large as a layout of our own. Nodes without a place go in a row beneath."""
     placed = np.isfinite(points).all(axis=1)
     if 2 * placed.sum() <= len(points):
@@ -55,7 +55,7 @@ class FileLook(NamedTuple):
             x, y = (looks.column_for(nodes, role) for role in roles)
             if x and y:
                 points, y_up = nodes[[x, y]].to_numpy(np.float64, na_value=np.nan), y_up or roles[0] != "x"
-                if (positions := _on_screen(points, y_up)) is not None:
+                if (positions := on_screen(points, y_up)) is not None:
                     unplaced = int(np.isnan(points).any(axis=1).sum())
                     return cls(
                         colour, size, (x, y), y_up, positions, _is_scattered(graph, positions), unplaced

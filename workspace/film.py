@@ -39,6 +39,7 @@ class Film:
     column: str | None = None  # the one whose colours the last shot has
     chips_are: str = ""
     chart: str = ""
+    rests: bool = False  # it opens at its end, and plays only when asked
 
     def packet(self) -> bytes:
         arrays = {

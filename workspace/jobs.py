@@ -95,6 +95,14 @@ class Jobs:
             raise Pending(job)
         return job.result
 
+    def latest(self, slot: str) -> tuple[Any, Any]:
+        """The key and the result of the slot's newest job that is done, or None twice."""
+        with self._lock:
+            done = [
+                (key, job.result) for key, job in self._slots.get(slot, {}).items() if job.state == "done"
+            ]
+        return done[-1] if done else (None, None)
+
     def all(self) -> list[Job]:
         with self._lock:
             return [job for jobs in self._slots.values() for job in jobs.values()]

@@ -1,19 +1,38 @@
 """The seeds that a visitor has chosen, and their spreading in the form that the player takes."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.filling import gap_marks, tidy_labels
 from nodelens.algorithms.labels.recording import UNREACHED, Recording
 from nodelens.algorithms.labels.seeds import sample_labels
-from nodelens.workspace.appearance import MISSING, categories_of, category_legend, hues_of
+from nodelens.algorithms.points.similarity import is_named_like_a_label
+from nodelens.workspace.appearance import (
+    MISSING,
+    TOP_OF_SCALE,
+    categories_of,
+    category_legend,
+    hues_of,
+    pixel_columns,
+)
 from nodelens.workspace.film import Film, Shot, quickening
 from nodelens.workspace.open_graph import OpenGraph
 
-Seeds = tuple[tuple[int, str], ...]  # each seed's position and class
+Seeds = tuple[tuple[int, str | float], ...]  # each seed's position and label
+_MOST_LABELS = 50  # a file with more columns of categories holds features, such as words
+
+
+def _labels_first(names: list[str]) -> list[str]:
+    return sorted(names, key=lambda name: not is_named_like_a_label(name))
+
+
+def _own_columns(opened: OpenGraph) -> pd.DataFrame:
+    return opened.graph.nodes.drop(columns=pixel_columns(opened.graph.nodes))
 
 
 def class_columns(opened: OpenGraph) -> list[str]:
@@ -21,10 +40,38 @@ def class_columns(opened: OpenGraph) -> list[str]:
     categorical = opened.columns()
     own = [
         name
-        for name, column in opened.graph.nodes.items()
+        for name, column in _own_columns(opened).items()
         if categorical[name] and 2 <= column.nunique() <= min(limits.CLASSES, column.count() / 2)
     ]
-    return [*own, opened.computed_name("community")]
+    community = [opened.computed_name("community")]
+    return (
+        [*community, *own]
+        if len(own) > _MOST_LABELS and not any(map(is_named_like_a_label, own))
+        else [*_labels_first(own), *community]
+    )
+
+
+def number_columns(opened: OpenGraph) -> list[str]:
+    categorical = opened.columns()
+    own = _own_columns(opened).items()
+    return _labels_first(
+        [name for name, column in own if not categorical[name] and column.min() < column.max()]
+    )
+
+
+def columns_with_gaps(opened: OpenGraph) -> list[str]:
+    """Names and other text that never repeats can't be predicted, so they come last."""
+    gappy = {
+        name: column.dtype.kind not in "iuf" and column.nunique() > max(0.7 * column.count(), 20)
+        for name, column in _own_columns(opened).items()
+        if column.count() and (column.hasnans or gap_marks(column))
+    }
+    return sorted(_labels_first(list(gappy)), key=gappy.__getitem__)
+
+
+def numbers_in(opened: OpenGraph, column: str) -> pd.Series:
+    values = opened.column(column).astype(float)
+    return values.where(np.isfinite(values))
 
 
 def classes_in(opened: OpenGraph, column: str) -> tuple[pd.Series, pd.Series]:
@@ -32,7 +79,7 @@ def classes_in(opened: OpenGraph, column: str) -> tuple[pd.Series, pd.Series]:
 
     Past the limit, nodes of the smallest classes count as unknown.
     """
-    codes, names, counts = categories_of(opened.column(column))
+    codes, names, counts = categories_of(tidy_labels(opened.column(column))[0])
     kept = np.sort(np.argsort(-counts, kind="stable")[: limits.CLASSES])
     texts = names.astype(str)
     truth = opened.graph.series(texts.array.take(codes, allow_fill=True), column)
@@ -42,32 +89,45 @@ def classes_in(opened: OpenGraph, column: str) -> tuple[pd.Series, pd.Series]:
 def choose_seeds(
     graph: Graph, truth: pd.Series | None, per_class: int, seed: int, clicked: dict[int, Hashable | None]
 ) -> Seeds:
-    """A sample of the truth, and the user's clicks over it. Lone nodes spread nothing, so none is drawn."""
-    linked = graph.adjacency().degrees() > 0
-    sampled = (
-        {}
-        if truth is None
-        else dict(sample_labels(truth.reset_index(drop=True)[linked], per_class, seed).items())
-    )
+    """A sample of the truth, and the user's clicks over it. Lone nodes spread nothing, so none is drawn.
+
+    Numbers count as one class.
+    """
+    sampled: dict[int, Any] = {}
+    numeric = truth is not None and truth.dtype.kind == "f"
+    if truth is not None:
+        known = truth.reset_index(drop=True)[graph.adjacency().degrees() > 0]
+        sampled = known[sample_labels(0 * known if numeric else known, per_class, seed).index].to_dict()
+    chosen: Any = (sampled | clicked).items()
     return tuple(
-        sorted((node, str(label)) for node, label in (sampled | clicked).items() if label is not None)
+        sorted((node, label if numeric else str(label)) for node, label in chosen if label is not None)
     )
 
 
-def player_packet(recording: Recording, sizes: pd.Series, column: str) -> bytes:
-    """Classes take the hues that their column has. ``sizes`` is as from ``classes_in``."""
+def player_packet(recording: Recording, sizes: pd.Series | None, column: str, rests: bool = False) -> bytes:
+    """Classes take the hues that their column has. ``sizes`` is from ``classes_in``; None for numbers."""
+    captions = [*(f"step {step}" for step in recording.steps), "limit"]
+    shots = [Shot(caption=caption, wait=quickening(shot)) for shot, caption in enumerate(captions)]
+    classes, winners, shares = recording.result.scores.columns, recording.frames[:, 0], recording.frames[:, 1]
+    if sizes is None:
+        scale = {
+            "title": column,
+            "kind": "scale",
+            "low": classes[0],
+            "high": classes[1],
+            "scale": "linear",
+            "missing": 1,
+        }
+        codes = np.where(winners == UNREACHED, MISSING, np.minimum(winners, TOP_OF_SCALE))
+        return Film(shots, scale, codes, column=column, rests=rests).packet()
     hues = np.full(UNREACHED + 1, MISSING, np.uint8)
-    classes = recording.result.scores.columns
     hues[: len(classes)] = hues_of(sizes.to_numpy())[sizes.index.get_indexer(classes)]
     chance = 255 / len(classes) if len(classes) > 1 else 0  # the least share that a winning class can have
     intensity = (50 + 205 * np.maximum(np.arange(256) - chance, 0) / (255 - chance)).round().astype(np.uint8)
-    captions = [*(f"step {step}" for step in recording.steps), "limit"]
-    shots = [Shot(caption=caption, wait=quickening(shot)) for shot, caption in enumerate(captions)]
     entries = [(hue, name) for hue, name, _ in category_legend(sizes.index, sizes.to_numpy())["entries"]]
     legend = {
         "title": column,
         "entries": [*entries, (MISSING, "not reached")],
         "note": "paler: less confident",
     }
-    winners, shares = recording.frames[:, 0], recording.frames[:, 1]
-    return Film(shots, legend, hues[winners], intensity[shares], column=column).packet()
+    return Film(shots, legend, hues[winners], intensity[shares], column=column, rests=rests).packet()

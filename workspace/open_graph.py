@@ -13,6 +13,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.centrality.degree import degree
 from nodelens.algorithms.communities.louvain import louvain
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.features import usable_columns
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.formats.options import Account
@@ -51,6 +52,11 @@ class OpenGraph:
     @cached_property
     def file_look(self) -> FileLook:
         return FileLook.of(self.graph, self.account.y_up)
+
+    @cached_property
+    def usable_columns(self) -> list[str]:
+        """The file's columns that could be features."""
+        return usable_columns(self.graph.nodes)
 
     @property
     def file_stem(self) -> str:
@@ -124,7 +130,7 @@ class OpenGraph:
         with self._lock:
             others = list(self.stand_ins.values())
             found = next((one for one in others if one.graph is graph), None) or OpenGraph(
-                graph, Reading(graph)
+                graph, Reading(graph), Account(y_up=True)
             )
             others = [one for one in others if one is not found]
             for dropped in others[:-1]:

@@ -54,6 +54,7 @@ class Reading:
         return network.name if isinstance(network, Graph) else ", ".join(file.name for file in network)
 
     def read(self, account: Account) -> Graph:
+        account.y_up = isinstance(self.network, Graph)  # as in a chart; a file's reader knows better
         network = self.network if isinstance(self.network, Graph) else _loaded(self.network)
         return read_files(network, _loaded(self.node_tables), self.options, account)
 

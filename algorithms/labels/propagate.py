@@ -1,16 +1,19 @@
 """From a few labelled nodes to a label for every node that they reach."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.choosing import choose
+from nodelens.algorithms.labels.methods import ALPHA, METHODS, Choice, Problem
 from nodelens.algorithms.labels.seeds import Labels, Seeds
-from nodelens.algorithms.labels.spreading import Spreading
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure
 
 
 def decide(scores: Array) -> tuple[Array, Array]:
@@ -24,7 +27,9 @@ def decide(scores: Array) -> tuple[Array, Array]:
 class Propagation:
     labels: pd.Series  # NA where no label reaches
     scores: pd.DataFrame  # a column a class
-    confidence: pd.Series  # the winning class's share of a node's scores
+    confidence: pd.Series  # the winning class's share of a node's scores; NaN for numbers
+    method: str = "spreading"  # for "auto", the one that it chose
+    parameters: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def from_scores(cls, graph: Graph, classes: pd.Index, scores: Array) -> "Propagation":
@@ -34,37 +39,75 @@ class Propagation:
         return cls(graph.series(labels, "predicted"), table, graph.series(confidence, "confidence"))
 
 
+@dataclass(frozen=True)
+class Solution:
+    """A propagation, with what is needed to play it."""
+
+    graph: Graph
+    seeds: Seeds
+    problem: Problem
+    result: Propagation
+
+    @classmethod
+    def of(cls, graph: Graph, seeds: Seeds, choice: Choice, weighted: bool) -> "Solution":
+        start = 0.8 if choice.method == "auto" else 0
+        if start:
+            with progress.stage(0, start):
+                choice = choose(graph, seeds, weighted)
+        with progress.stage(start, 1):
+            problem = choice.problem(graph, seeds, weighted)
+            limit = problem.limit()
+        shares = problem.shares(limit)
+        if seeds.blend is None:
+            decided = Propagation.from_scores(graph, seeds.classes, shares)
+            labels, confidence = decided.labels, decided.confidence
+        else:
+            labels = graph.series(
+                np.where(shares.any(axis=1), seeds.numbers(shares[:, 1]), np.nan), "predicted"
+            )
+            confidence = graph.series(np.nan, "confidence")
+        scores = pd.DataFrame(limit, graph.ids, seeds.classes, copy=False)
+        return cls(graph, seeds, problem, Propagation(labels, scores, confidence, *choice))
+
+
 def propagate(
-    graph: Graph, labels: Labels, method: str = "spreading", alpha: float = 0.9, weighted: bool = True
+    graph: Graph,
+    labels: Labels,
+    method: str = "spreading",
+    alpha: float = 0.9,
+    weighted: bool = True,
+    *,
+    numeric: bool = False,
+    **parameters: Any,
 ) -> Propagation:
     """Spread ``labels`` (id to class) over the undirected view, and give each node its best class.
 
-    The scores are (1 − α)(I − αS)⁻¹Y with S = D^(−1/2) W D^(−1/2). A high ``alpha`` trusts the graph more and
-    the given labels less, so even a labelled node can end in another class.
+    - "spreading": (1 − α)(I − αS)⁻¹Y with S = D^(−1/2) W D^(−1/2). A high ``alpha`` trusts the graph more and
+      the given labels less, so even a labelled node can end in another class.
+    - "harmonic": labelled nodes are fixed, and each other node is its neighbours' mean.
+    - "soft_harmonic": (C⁻¹(L + γI) + I)⁻¹Y. Takes ``c_labelled=1``, ``c_unlabelled=0.01`` and ``gamma=0.01``.
+    - "poisson": LF = Y less its mean. It does well with very few labels.
+    - "spectral": a fit on L's smoothest ``eigenvectors=20``, with ``c_labelled=100``.
+    - "auto": the one that does best on the labels themselves.
+
+    With ``numeric``, the labels are numbers, and each node gets one between the lowest and the highest.
 
     >>> path = Graph("abcde", [0, 1, 2], [1, 2, 3])
     >>> propagate(path, {"a": "left", "d": "right"}).labels.fillna("?").tolist()
     ['left', 'left', 'right', 'right', '?']
+    >>> propagate(path, {"a": 0, "d": 30}, "harmonic", numeric=True).labels.round().tolist()
+    [0.0, 10.0, 20.0, 30.0, nan]
     """
-    one_of("method", method, ("spreading",))
-    seeds = Seeds.of(graph, labels)
-    return Propagation.from_scores(graph, seeds.classes, Spreading(graph, seeds, alpha, weighted).limit())
+    choice = Choice.of(method, alpha=alpha, **parameters)
+    return Solution.of(graph, Seeds.of(graph, labels, numeric), choice, weighted).result
 
 
+_SPREADING = METHODS["spreading"]
 MEASURE = Measure(
     "predicted",
-    "Label spreading",
-    "At each step every node takes in its neighbours' labels, and the seeds repeat their own.",
-    "F(t + 1) = α S F(t) + (1 − α) Y,  with S = D^(−½) W D^(−½)",
+    _SPREADING.title,
+    _SPREADING.meaning,
+    _SPREADING.formula,
     propagate,
-    (
-        Parameter(
-            "alpha",
-            "Reach, α",
-            0.9,
-            "Higher values trust the graph more, the seeds less.",
-            (0.05, 0.99, 0.01),
-        ),
-        WEIGHTS_AS_STRENGTHS,
-    ),
+    (ALPHA, WEIGHTS_AS_STRENGTHS),
 )

@@ -1,4 +1,4 @@
-"""Label spreading step by step, kept small enough to play in a browser."""
+"""Labelling step by step, kept small enough to play in a browser."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,9 @@ import pandas as pd
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.propagate import Propagation, decide
+from nodelens.algorithms.labels.methods import Choice
+from nodelens.algorithms.labels.propagate import Propagation, Solution, decide
 from nodelens.algorithms.labels.seeds import Labels, Seeds
-from nodelens.algorithms.labels.spreading import Spreading
 
 UNREACHED = 255
 _MOST_STEPS = 120
@@ -21,7 +21,7 @@ _SETTLED = 1e-3
 @dataclass(frozen=True)
 class Recording:
     result: Propagation  # the exact limit, which is also the last frame
-    frames: Array  # uint8, frame × (class, confidence in 255ths) × node
+    frames: Array  # uint8, frame × (class, confidence in 255ths) × node; a number is a class in 254ths
     steps: list[int]  # the step that each frame but the last shows
     curves: pd.DataFrame  # by step: distance from the limit, share of nodes reached, and accuracy
     accuracy: float | None  # of the limit, on nodes whose truth is known and that are not seeds
@@ -29,21 +29,26 @@ class Recording:
     tested: int
 
 
-def _frame(scores: Array) -> Array:
-    codes, confidence = decide(scores)
-    return np.array([np.where(codes < 0, UNREACHED, codes), np.rint(255 * confidence)], np.uint8)
+def _frame(shares: Array, numeric: bool) -> Array:
+    codes, confidence = decide(shares)
+    shown = np.rint((UNREACHED - 1) * shares[:, 1]) if numeric else codes
+    return np.array([np.where(codes < 0, UNREACHED, shown), np.rint(255 * confidence)], np.uint8)
 
 
-def record_spreading(
-    graph: Graph, labels: Labels, alpha: float = 0.9, weighted: bool = True, truth: pd.Series | None = None
-) -> Recording:
-    """Iterate until within 0.1% of the limit, or for 120 steps. A large graph keeps fewer late frames."""
-    seeds = Seeds.of(graph, labels)
-    problem = Spreading(graph, seeds, alpha, weighted)
-    with progress.stage(0, 0.5):
-        limit = problem.limit()
+def affordable_steps(solution: Solution) -> int:
+    """So many as take a few seconds."""
+    return int(
+        np.clip(
+            4e8 / ((solution.graph.m + 5 * solution.graph.n) * len(solution.seeds.classes)), 12, _MOST_STEPS
+        )
+    )
 
-    known = pd.Series(index=graph.ids, dtype=object) if truth is None else truth.reindex(graph.ids)
+
+def record(solution: Solution, truth: pd.Series | None = None, most_steps: int = _MOST_STEPS) -> Recording:
+    """Iterate until within 0.1% of the limit, or for ``most_steps``. A large graph skips late frames."""
+    graph, seeds, problem = solution.graph, solution.seeds, solution.problem
+    limit, numeric = solution.result.scores.to_numpy(), seeds.blend is not None
+    known = pd.Series(index=graph.ids, dtype=object) if truth is None or numeric else truth.reindex(graph.ids)
     tested = np.setdiff1d(np.flatnonzero(known.notna()), seeds.nodes)
     answers = seeds.classes.get_indexer(known.iloc[tested].astype(object))
 
@@ -52,22 +57,22 @@ def record_spreading(
 
     room = max(_FRAME_BYTES // (2 * graph.n) - 2, 2)
     worth_keeping = (
-        {0, *np.geomspace(1, _MOST_STEPS, room).round()} if room < _MOST_STEPS else range(_MOST_STEPS + 1)
+        {0, *np.geomspace(1, most_steps, room).round()} if room < most_steps else range(most_steps + 1)
     )
     frames, steps, rows = [], [], []
-    for step, scores in enumerate(problem.iterates()):
-        progress.report(0.5 + 0.5 * step / _MOST_STEPS)
-        frame = _frame(scores)
-        distance = float(np.linalg.norm(scores - limit) / np.linalg.norm(limit))
+    for step, scores in enumerate(problem.iterates() if most_steps else ()):
+        progress.report(step / most_steps)
+        frame = _frame(problem.shares(scores, settled=False), numeric)
+        distance = float(np.linalg.norm(scores - limit) / (np.linalg.norm(limit) or 1))
         rows.append((distance, float((frame[0] != UNREACHED).mean()), accuracy(frame)))
         if step in worth_keeping:
             frames.append(frame)
             steps.append(step)
-        if distance < _SETTLED or step == _MOST_STEPS:
+        if distance < _SETTLED or step == most_steps:
             break
-    frames.append(_frame(limit))
+    frames.append(_frame(problem.shares(limit), numeric))
     return Recording(
-        result=Propagation.from_scores(graph, seeds.classes, limit),
+        result=solution.result,
         frames=np.array(frames),
         steps=steps,
         curves=pd.DataFrame(rows, columns=["distance", "reached", "accuracy"]).rename_axis("step"),
@@ -75,3 +80,12 @@ def record_spreading(
         commonest=float(known.iloc[tested].value_counts().max() / len(tested)) if len(tested) else None,
         tested=len(tested),
     )
+
+
+def record_spreading(
+    graph: Graph, labels: Labels, alpha: float = 0.9, weighted: bool = True, truth: pd.Series | None = None
+) -> Recording:
+    with progress.stage(0, 0.5):
+        solution = Solution.of(graph, Seeds.of(graph, labels), Choice.of("spreading", alpha=alpha), weighted)
+    with progress.stage(0.5, 1):
+        return record(solution, truth)

@@ -15,12 +15,15 @@ Labels: TypeAlias = pd.Series | Mapping[Hashable, Hashable]
 
 
 class Seeds(NamedTuple):
+    """A number is treated as a blend of two classes: the lowest label and the highest."""
+
     nodes: Array  # positions in the graph
     codes: Array  # positions in ``classes``
     classes: pd.Index
+    blend: Array | None = None  # for numbers, the share of the highest
 
     @classmethod
-    def of(cls, graph: Graph, labels: Labels) -> "Seeds":
+    def of(cls, graph: Graph, labels: Labels, numeric: bool = False) -> "Seeds":
         known = pd.Series(labels).dropna()
         if known.empty:
             raise InputError("No node has a label yet. Label at least one.")
@@ -28,15 +31,36 @@ class Seeds(NamedTuple):
         repeated = pd.Index(nodes).duplicated()
         if repeated.any():
             raise InputError(f"The node {quote(known.index[repeated][0])} is labelled twice.")
+        if numeric:
+            values = pd.to_numeric(known, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+            if not np.isfinite(values).all():
+                raise InputError(
+                    f"The label {quote(known[~np.isfinite(values)].iloc[0])} is not a finite number."
+                )
+            blend = (values - values.min()) / (np.ptp(values) or 1)
+            return cls(nodes, np.zeros(len(nodes), int), pd.Index([values.min(), values.max()]), blend)
         codes, classes = pd.factorize(known.astype(object), sort=True)
         limits.check("classes", len(classes), limits.CLASSES)
         limits.check("scores (nodes × classes)", graph.n * len(classes), limits.CLASS_SCORES)
         return cls(nodes, codes, classes)
 
+    def take(self, kept: Array) -> "Seeds":
+        blend = None if self.blend is None else self.blend[kept]
+        return Seeds(self.nodes[kept], self.codes[kept], self.classes, blend)
+
+    def rows(self) -> Array:
+        """Y's rows for the seeds."""
+        return (
+            np.eye(len(self.classes))[self.codes] if self.blend is None else np.c_[1 - self.blend, self.blend]
+        )
+
     def one_hot(self, n: int) -> Array:
         table = np.zeros((n, len(self.classes)))
-        table[self.nodes, self.codes] = 1
+        table[self.nodes] = self.rows()
         return table
+
+    def numbers(self, blend: Array) -> Array:
+        return self.classes[0] + blend * (self.classes[1] - self.classes[0])
 
 
 def sample_labels(truth: pd.Series, per_class: int, seed: int = 0) -> pd.Series:

@@ -6,52 +6,90 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits, progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
+from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.links.scores import SCORES, LinkScore
-from nodelens.algorithms.links.top_pairs import empty_heap, rank_by_common_neighbours, rank_by_degrees
+from nodelens.algorithms.links.known import FeatureChoice, Known, Scorer
+from nodelens.algorithms.links.learned import Learned
+from nodelens.algorithms.links.likeness import Likeness
+from nodelens.algorithms.links.neighbours import DegreeProduct, Paths, WithinCommunities
+from nodelens.algorithms.links.scores import SCORES
+
+USE_FEATURES = ("feature_cosine", "mixed", "learned")
 
 
-def _best_overall(
-    adjacency: Adjacency, score: LinkScore, top: int, floor: float
-) -> tuple[Array, Array, Array]:
-    degrees = adjacency.degrees().astype(np.float64)
-    bound = degrees
-    if score.credit and not score.over_union:
-        bound = adjacency.matrix() @ score.credit(degrees)
-    order = np.argsort(-bound, kind="stable")
-    ranked, best = adjacency.among(order), empty_heap(top, floor)
-    if score.credit:
-        credit = score.credit(degrees[order])
-        # Summed again in the new order, so that rounding can't put a score above its bound.
-        bound = np.minimum(degrees[order], 1) if score.over_union else ranked.matrix() @ credit
-        bound = np.maximum.accumulate(bound[::-1])[::-1].copy()
-        node = 0
-        while node < ranked.n:
-            progress.report(node / ranked.n)
-            node = rank_by_common_neighbours(*ranked[:2], credit, score.over_union, bound, node, best)
-    else:
-        rank_by_degrees(ranked.starts, ranked.neighbours, best)
-    best = best[best[:, 1] >= 0]
-    ends = np.sort(order[best[:, 1:].astype(np.int64)], axis=1)
-    return ends[:, 0], ends[:, 1], best[:, 0]
+def scorer_for(known: Known, score: str, mix: float, seed: int) -> Scorer:
+    declared = SCORES[one_of("score", score, SCORES)]
+    mix, seed = real_number("mix", mix, 0, 1), whole_number("seed", seed)
+    if declared.needs == "one mode" and known.side is not None:
+        raise InputError(
+            f"The score {score} is for graphs with one mode. Choose another, or set two_mode=False."
+        )
+    if score == "learned":
+        return Learned(known, seed)
+    if score == "community":
+        return WithinCommunities(known, seed)
+    if score == "feature_cosine":
+        return Likeness(known)
+    if score == "mixed":
+        return Likeness(known, Paths.of(known, "adamic_adar"), mix)
+    return Paths.of(known, score) if declared.credit else DegreeProduct(known)
 
 
-def _best_for_node(
-    adjacency: Adjacency, score: LinkScore, node: int, floor: float
-) -> tuple[Array, Array, Array]:
-    degrees, around = adjacency.degrees().astype(np.float64), adjacency.around(node)
-    if score.credit:
-        values = score.credit(degrees[around]) @ adjacency.matrix()[around]
-        if score.over_union:
-            values /= np.maximum(degrees + len(around) - values, 1)
-    else:
-        values = degrees * len(around)
-    values[around] = values[node] = 0
-    others = np.flatnonzero(values > floor)
-    return np.full(len(others), node), others, values[others]
+class LinkPredictor:
+    """One score on one graph, ready for many questions. See ``predict_links`` for the parameters.
+
+    >>> LinkPredictor(Graph("abc", [0, 1], [1, 2]), "jaccard").reasons("a", "c")["reason"].tolist()
+    ['through b']
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        score: str = "adamic_adar",
+        features: FeatureChoice = None,
+        mix: float = 0.5,
+        two_mode: bool | None = None,
+        seed: int = 0,
+    ) -> None:
+        self._graph, self.known = graph, Known.of(graph, features if score in USE_FEATURES else [], two_mode)
+        self._scorer = scorer_for(self.known, score, mix, seed)
+
+    def predict(
+        self, top: int | None = 100, threshold: float | None = None, node: Hashable | None = None
+    ) -> pd.DataFrame:
+        graph, most = self._graph, limits.PREDICTED_LINKS
+        keep = most + 1 if top is None else whole_number("top", top, 1, most)
+        floor = 0.0 if threshold is None else real_number("threshold", threshold) * (1 - 1e-12)
+        if node is None:
+            sources, targets, values = self._scorer.best(min(keep, graph.n**2 + 1), floor)
+        else:
+            sources = np.full(graph.n, graph.positions([node])[0])
+            targets = np.flatnonzero(self.known.are_absent(sources, np.arange(graph.n)))
+            values = self._scorer.pairs(sources[targets], targets)
+            targets, values = targets[values > floor], values[values > floor]
+            sources = sources[targets]
+        if top is None and len(values) > most:
+            raise InputError(
+                f"More than {most:,} pairs qualify, which is the limit. Raise the threshold, or set top."
+            )
+        order = np.lexsort((targets, sources, -values))[:keep]
+        return pd.DataFrame(
+            {"source": graph.ids[sources[order]], "target": graph.ids[targets[order]], "score": values[order]}
+        )
+
+    def reasons(self, source: Hashable, target: Hashable) -> pd.DataFrame:
+        """Each ``reason`` for an absent pair, what it ``adds``, and the ids that it leads ``through``.
+
+        They add up to the score, or for "learned" to its log odds.
+        """
+        ids, ends = self._graph.ids, self._graph.positions([source, target])
+        if not self.known.are_absent(ends[:1], ends[1:])[0]:
+            raise InputError(f"{quote(source)} and {quote(target)} are linked already, or can't be.")
+        rows = [
+            (says, adds, tuple(ids[list(through)])) for adds, says, through in self._scorer.reasons(*ends)
+        ]
+        rows = [(says or "through " + " and ".join(through), adds, through) for says, adds, through in rows]
+        return pd.DataFrame(rows, columns=["reason", "adds", "through"])
 
 
 def predict_links(
@@ -60,6 +98,11 @@ def predict_links(
     top: int | None = 100,
     threshold: float | None = None,
     node: Hashable | None = None,
+    *,
+    features: FeatureChoice = None,
+    mix: float = 0.5,
+    two_mode: bool | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """The ``top`` unlinked pairs by ``score``, best first, as source, target and score.
 
@@ -67,33 +110,24 @@ def predict_links(
     ``node`` keeps only the pairs of one node. Pairs that score 0 are never listed. Where pairs tie for the
     last place, the choice is arbitrary but always the same.
 
+    ``features`` names node columns, or is a table by id that is used unscaled. By default they are all that
+    aren't named like a drawing or a measure. ``mix`` is their weight in "mixed". A graph with two modes gets
+    only links across them, unless ``two_mode`` is False.
+
     >>> predict_links(Graph("abc", [0, 1], [1, 2]), "common_neighbours").values.tolist()
     [['a', 'c', 1.0]]
     """
-    declared = SCORES[one_of("score", score, SCORES)]
-    most = limits.PREDICTED_LINKS
-    keep = most + 1 if top is None else whole_number("top", top, 1, most)
-    floor = 0.0 if threshold is None else real_number("threshold", threshold) * (1 - 1e-12)
-    adjacency = graph.adjacency().unweighted() if graph.weighted else graph.adjacency()
-    if node is None:
-        sources, targets, values = _best_overall(adjacency, declared, min(keep, graph.n**2 + 1), floor)
-    else:
-        sources, targets, values = _best_for_node(adjacency, declared, graph.positions([node])[0], floor)
-    if top is None and len(values) > most:
-        raise InputError(
-            f"More than {most:,} pairs qualify, which is the limit. Raise the threshold, or set top."
-        )
-    order = np.lexsort((targets, sources, -values))[:keep]
-    return pd.DataFrame(
-        {"source": graph.ids[sources[order]], "target": graph.ids[targets[order]], "score": values[order]}
-    )
+    with progress.stage(0, 0.5):
+        predictor = LinkPredictor(graph, score, features, mix, two_mode, seed)
+    with progress.stage(0.5, 1):
+        return predictor.predict(top, threshold, node)
 
 
 def common_neighbours(
     graph: Graph, source: Hashable, target: Hashable, score: str = "adamic_adar"
 ) -> pd.DataFrame:
     """Two nodes' shared neighbours, by id, with their ``degree`` and what each ``adds`` to the score."""
-    declared = SCORES[one_of("score", score, SCORES)]
+    declared = SCORES[one_of("score", score, list(SCORES)[:5])]  # LinkPredictor explains the others
     adjacency = graph.adjacency()
     first, second = (adjacency.around(end) for end in graph.positions([source, target]))
     shared = np.intersect1d(first, second)

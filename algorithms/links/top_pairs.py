@@ -16,6 +16,13 @@ def empty_heap(size: int, floor: float) -> Array:
     return np.tile([floor, -1.0, -1.0], (size, 1))
 
 
+def kept_pairs(best: Array, order: Array) -> tuple[Array, Array, Array]:
+    """The heap's sources, targets and scores, in the numbering from before ``order``."""
+    best = best[best[:, 1] >= 0]
+    ends = np.sort(order[best[:, 1:].astype(np.int64)], axis=1)
+    return ends[:, 0], ends[:, 1], best[:, 0]
+
+
 @kernel
 def _is_worse(best: Array, place: int, score: float, node: float, other: float) -> bool:
     if best[place, 0] != score:
@@ -77,15 +84,79 @@ def rank_by_common_neighbours(
 
 
 @kernel
-def rank_by_degrees(starts: Array, neighbours: Array, best: Array) -> None:
-    """Nodes are numbered by falling degree, so each row of products can stop at its first loser."""
+def rank_by_degrees(starts: Array, neighbours: Array, best: Array, split: int = 0) -> None:
+    """Nodes are numbered by falling degree, so each row of products can stop at its first loser.
+
+    With two modes, the second is numbered so from ``split`` on.
+    """
     degrees = (starts[1:] - starts[:-1]).astype(np.float64)
     linked_to = np.full(len(degrees), -1)
-    for node in range(len(degrees)):
+    for node in range(split, len(degrees)):
         for other in neighbours[starts[node] : starts[node + 1]]:
             linked_to[other] = node
-        for other in range(node):
+        for other in range(split or node):
             if degrees[node] * degrees[other] <= best[0, 0]:
                 break
             if linked_to[other] != node:
                 replace_worst(best, degrees[node] * degrees[other], float(node), float(other))
+
+
+@kernel
+def rank_by_three_steps(
+    starts: Array, neighbours: Array, credit: Array, per_pair: bool, bound: Array, first: int, best: Array
+) -> int:
+    """As ``rank_by_common_neighbours``. Walks that meet after two steps take the third together."""
+    n = len(bound)
+    near, met = np.zeros(n), np.empty(n + 1, np.uint32)
+    total, touched = np.zeros(n), np.empty(n + 1, np.uint32)
+    effort = 0
+    for node in range(first, n):
+        if bound[node] <= best[0, 0]:
+            break
+        if effort > 20_000_000:
+            return node
+        around = neighbours[starts[node] : starts[node + 1]]
+        meetings = count = 0
+        for middle in around:
+            for edge in range(np.uint32(starts[middle]), np.uint32(starts[middle + 1])):
+                second = np.uint32(neighbours[edge])
+                met[meetings] = second
+                meetings += near[second] == 0
+                near[second] += credit[middle]
+        for second in met[:meetings]:
+            carried = near[second] * credit[second]
+            near[second] = 0
+            for edge in range(np.uint32(starts[second]), np.uint32(starts[second + 1])):
+                other = np.uint32(neighbours[edge])
+                if other >= node:
+                    break
+                touched[count] = other
+                count += total[other] == 0
+                total[other] += carried
+                effort += 1
+        effort += meetings
+        for other in around:
+            total[other] = 0
+        for other in touched[:count]:
+            score = total[other]
+            total[other] = 0
+            if per_pair:
+                score /= len(around) * (starts[other + 1] - starts[other])
+            if score > best[0, 0]:
+                replace_worst(best, score, float(node), float(other))
+    return n
+
+
+@kernel
+def rank_block(starts: Array, neighbours: Array, side: Array, first: int, block: Array, best: Array) -> None:
+    """Row r holds the scores of node ``first`` + r with all before it. ``side`` is empty with one mode."""
+    for row in range(len(block)):
+        node, scores = first + row, block[row]
+        for other in neighbours[starts[node] : starts[node + 1]]:
+            if other < node:
+                scores[other] = 0
+        worst = best[0, 0]
+        for other in range(node):
+            if scores[other] > worst and (len(side) == 0 or side[node] + side[other] == 1):
+                replace_worst(best, np.float64(scores[other]), float(node), float(other))
+                worst = best[0, 0]

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import one_of, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.points.similarity import Points
 
 SHAPES = {
     "moons": "Two moons",
@@ -55,18 +55,9 @@ def point_graph(shape: str, n: int = 500, k: int = 8, noise: float = 0.06, seed:
     >>> point_graph("moons", 100).n
     100
     """
-    from sklearn.neighbors import NearestNeighbors
-
     points = point_set(shape, n, noise, seed)
-    n, coordinates = len(points), points.drop(columns=_TRUTHS, errors="ignore").to_numpy()
-    k = whole_number("k", k, 1, n - 1)
-    limits.check("edges", n * k, limits.EDGES)
-    index, pairs = NearestNeighbors(n_neighbors=k + 1).fit(coordinates), []
-    for start, end in spans(n, 500_000 // k):
-        progress.report(start / n)
-        found, own = index.kneighbors(coordinates[start:end])[1], np.arange(start, end)[:, None]
-        others = (found != own) & (np.cumsum(found != own, axis=1) <= k)
-        pairs.append((np.minimum(own, found) * n + np.maximum(own, found))[others])
-    ends = np.divmod(pd.unique(np.concatenate(pairs)), n)
+    columns = [name for name in points if name not in _TRUTHS]
+    linked = Points(points, columns).graph("knn", whole_number("k", k, 1, len(points) - 1))
     truth_first = sorted(points.columns, key=lambda name: name not in _TRUTHS)
-    return Graph(points[truth_first], *ends, name=f"{SHAPES[shape]} (n={n:,}, k={k})")
+    name = f"{SHAPES[shape]} (n={len(points):,}, k={int(k)})"
+    return Graph(points[truth_first], linked.sources, linked.targets, name=name)

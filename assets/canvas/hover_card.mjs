@@ -1,6 +1,15 @@
 import { clamp, element } from "../dom.mjs";
 import { ask } from "../server.mjs";
 
+/** @param {number[]} inks a square's, row by row, from 0 to 255 */
+function picture(inks) {
+  const side = Math.sqrt(inks.length);
+  const canvas = element("canvas", { width: side, height: side });
+  const pixels = Uint8ClampedArray.from(inks.flatMap((ink) => [255 - ink, 255 - ink, 255 - ink, 255]));
+  canvas.getContext("2d").putImageData(new ImageData(pixels, side), 0, 0);
+  return canvas;
+}
+
 /** A node's name at once, and its values when the pointer rests. */
 export class HoverCard {
   element = element("div", { className: "hover-card", hidden: true });
@@ -22,9 +31,10 @@ export class HoverCard {
     place();
     const timer = (this.#timer = setTimeout(async () => {
       const first = new URLSearchParams([scene.legend, scene.sizeLegend].map((legend) => ["first", legend?.title ?? ""]));
-      const { values } = await ask(`graphs/${key}/nodes/${node}?${first}`).catch(() => ({ values: [] }));
+      const { values, image } = await ask(`graphs/${key}/nodes/${node}?${first}`).catch(() => ({ values: [] }));
       if (timer !== this.#timer || this.element.hidden) return;
       const rows = [...(scene.ids ? [["id", scene.ids[node]]] : []), ...values].filter(([, value]) => !scene.ids || value !== scene.names[node]);
+      if (image) this.element.append(picture(image));
       this.element.append(element("dl", {}, ...rows.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])));
       place();
     }, 80));

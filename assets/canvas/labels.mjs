@@ -55,6 +55,7 @@ function candidates(scene, camera, count) {
  * @returns {{name: string, box: number[]}[]} what was drawn
  */
 export function drawLabels(pen, scene, camera) {
+  if (scene.unnamed) return [];
   const few = scene.n <= 150 || (scene.focus && scene.focus.edges.length <= 150);
   const count = few ? 150 : clamp(Math.round(16 * camera.zoom ** 1.2), 8, 150);
   const wanted = candidates(scene, camera, count).map(discs(scene, camera));

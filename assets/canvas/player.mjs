@@ -23,15 +23,16 @@ export class Player {
     return this.scrubber.valueAsNumber;
   }
 
-  /** @param {{caption: string, wait: number}[]} shots one for each frame; none hides the player */
-  load(shots) {
+  /** @param {{caption: string, wait: number}[]} shots one for each frame; none hides the player @param {boolean} [rests] at the end */
+  load(shots, rests) {
     this.pause();
     this.#shots = shots;
     this.element.hidden = !shots.length;
+    this.toggle.disabled = shots.length === 1;
     this.scrubber.max = shots.length - 1;
     this.caption.style.minWidth = `${Math.max(0, ...shots.map(({ caption }) => caption.length))}ch`;
     if (!shots.length) return;
-    if (matchMedia("(prefers-reduced-motion)").matches) return this.#goTo(shots.length - 1);
+    if (rests || shots.length === 1 || matchMedia("(prefers-reduced-motion)").matches) return this.#goTo(shots.length - 1);
     this.#goTo(0);
     this.play();
   }

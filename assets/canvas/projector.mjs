@@ -25,7 +25,7 @@ export class Projector {
       this.film = film;
       this.viewer.look.follow(this.viewer.wanted, []);
       this.narration.hidden = !film.shots.some((shot) => shot.says);
-      this.player.load(film.shots);
+      this.player.load(film.shots, film.rests);
     });
   }
 

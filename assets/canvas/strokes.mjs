@@ -53,7 +53,8 @@ function arcsInView({ positions, ends, m }, camera) {
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
 export function drawLinks(pen, scene, camera) {
   const chosen = scene.focus?.centres.length === 2 ? scene.focus.centres : null;
-  const width = scene.links.length > 200 && !chosen ? 1.2 : 2.2;
+  const plain = scene.words["dashes plain"];
+  const width = plain || (scene.links.length > 200 && !chosen) ? 1.2 : 2.2;
   pen.beginPath();
   for (const link of chosen ? [chosen] : scene.links) {
     const [from, to] = link.map((node) => [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])]);
@@ -63,7 +64,7 @@ export function drawLinks(pen, scene, camera) {
   // A halo sets the dashes off from the crowd beneath them.
   Object.assign(pen, { strokeStyle: `${colour("surface")}cc`, lineWidth: 2 * width });
   if (scene.n > 150) pen.stroke();
-  Object.assign(pen, { strokeStyle: colour("link"), lineWidth: width });
+  Object.assign(pen, { strokeStyle: colour(plain ? "text" : "link"), lineWidth: width });
   pen.setLineDash([6, 4]);
   pen.stroke();
   pen.setLineDash([]);

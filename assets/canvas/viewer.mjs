@@ -193,9 +193,15 @@ export class Viewer {
     const [nodes, centres] = focusOf(scene, wanted, this.#selection, this.isolated);
     Object.assign(scene, {
       links: wanted.links,
+      unnamed: wanted.unnamed,
       rings: scene.shot?.rings ?? wanted.rings,
       marks: scene.shot?.marks ?? wanted.marks.flat(),
-      words: { ring: wanted.rings_are, mark: wanted.marks_are, dashes: wanted.links.length && "predicted link" },
+      words: {
+        ring: wanted.rings_are,
+        mark: wanted.marks_are,
+        dashes: !wanted.links_are && wanted.links.length && "predicted link",
+        "dashes plain": wanted.links_are,
+      },
     });
     scene.setFocus(nodes, centres);
     const count = this.#selection?.kind === "nodes" ? this.#selection.key.length : 0;

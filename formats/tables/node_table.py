@@ -21,7 +21,7 @@ def _id_column(graph: Graph, table: pd.DataFrame) -> int:
     return named if named is not None and 2 * found[named] >= max(found) else int(np.argmax(found))
 
 
-def _has_sums(body: Rows) -> bool:
+def has_sums(body: Rows) -> bool:
     """Whether the last row holds the sum of any column."""
     for index in range(1, body.width):
         values = pd.to_numeric(body.column(index).to_pandas().str.replace(",", "."), errors="coerce")
@@ -49,7 +49,7 @@ def parse_node_table(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame:
     table.check_widths()
     names, body = table.names(), table.body
     last = body.row(len(body) - 1)[0] if len(body) > 1 else ""
-    if column_names.plain(last) in column_names.TOTALS and last not in graph.ids and _has_sums(body):
+    if column_names.plain(last) in column_names.TOTALS and last not in graph.ids and has_sums(body):
         source.notes.append(f"Skipped the row {quote(last)} at the end of the node table.")
         body = body.take(slice(-1))
     if not table.header and len(names) == 2:

@@ -10,7 +10,7 @@ from nodelens.algorithms.communities.agreement import Agreement, compare_partiti
 from nodelens.algorithms.communities.robustness import find_communities
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
-from nodelens.components.chart import axis, chart, heat_map, plain
+from nodelens.components.chart import count_chart
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.ledger import csv_link
@@ -65,35 +65,9 @@ def _read_agreement(found: Agreement) -> str:
 
 def _cross_table(found: Agreement, first: str, second: str) -> html.Div:
     table = found.cross_table(_MOST_GROUPS)
-    counts = table.to_numpy()
-    texts = [
-        [f"{count / 1000:.0f}k" if count >= 1e4 else str(count or "") for count in line]
-        for line in counts.tolist()
-    ]
-    shades = 0.8 * np.sqrt(counts / max(counts.max(), 1))
-    trace = heat_map(
-        shades, text=texts, texttemplate="%{text}", textfont={"size": 10}, hoverinfo="none", xgap=1, ygap=1
-    )
-    x, y = (
-        axis(
-            title,
-            showgrid=False,
-            tickvals=list(range(len(names))),
-            ticktext=[plain(name, 14) for name in names],
-        )
-        for title, names in ((second, table.columns), (first, table.index))
-    )
-    whole = counts.sum() == found.nodes
+    whole = table.to_numpy().sum() == found.nodes
     title = "Nodes in each pair of groups" if whole else f"The {_MOST_GROUPS} largest groups of each"
-    return chart(
-        "cross",
-        title,
-        [trace],
-        x,
-        y | {"autorange": "reversed"},
-        100 + 20 * max(len(table), 4),
-        hovermode="closest",
-    )
+    return count_chart("cross", title, table, first, second)
 
 
 @tab.panel("partitions", Controls("partitions"))

@@ -1,7 +1,17 @@
+import threading
+
 import pytest
 
 from dashboard import Dashboard
+from nodelens.algorithms.pool import THREADS, map_chunks
 from nodelens.server import create_app
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _pool_threads():
+    """dash.testing kills each thread that began after its server, so the shared pool's must begin before."""
+    together = threading.Barrier(THREADS)
+    list(map_chunks(lambda _: together.wait(), range(THREADS)))
 
 
 @pytest.fixture

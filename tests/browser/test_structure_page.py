@@ -39,7 +39,7 @@ def test_a_graph_is_judged_against_chance_and_against_others(start, tmp_path):
     assert app.ledger()["Reciprocity"][1] == "–"
     degrees, overlaid = pd.Series(dict(ring.degree)), app.trace("overlay", 1)
     assert overlaid["y"] == pytest.approx([(degrees >= k).mean() for k in overlaid["x"]])
-    app.pick("#compared", "This one, rewired")
+    app.pick(".mantine-MultiSelect-input", "This one, rewired")
     assert app.trace("overlay", 2)["y"] == app.trace("overlay", 0)["y"]
 
 

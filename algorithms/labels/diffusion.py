@@ -1,0 +1,121 @@
+"""Methods in which a node's scores are a positive mix of its neighbours' and its own label: F ← PF + B."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.labels.solver import TOLERANCE, solve
+
+_FAINT = 1e4  # within so many tolerances of 0, the solver's error could change which class wins
+_SMALLEST = 1e-280
+
+
+@kernel
+def sweep_faint(starts: Array, neighbours: Array, weights: Array, faint: Array, scores: Array) -> float:
+    """Recompute faint rows from their neighbours, nearest to a seed first.
+
+    Only positive terms are added, so scores keep their precision however small they are. Returns the
+    largest relative change.
+    """
+    row = np.empty(scores.shape[1])
+    change = 0.0
+    for node in faint:
+        row[:] = 0
+        for edge in range(starts[node], starts[node + 1]):
+            for code in range(len(row)):
+                row[code] += weights[edge] * scores[neighbours[edge], code]
+        top = row.max()
+        lift = _SMALLEST / top if 0 < top < _SMALLEST else 1.0  # or the end of a long chain would underflow
+        for code in range(len(row)):
+            if top >= _SMALLEST:
+                change = max(change, abs(row[code] - scores[node, code]) / top)
+            scores[node, code] = row[code] * lift
+    return change
+
+
+class Diffusion:
+    """A subclass says what P and B are, and how its fixed point is a system for ``solve``."""
+
+    def __init__(self, adjacency: Adjacency, seeds: Seeds) -> None:
+        self._adjacency, self._seeds = adjacency, seeds
+
+    def _step(self) -> tuple[sparse.csr_array, Array | float]:
+        """P, and what B's rows are times Y's."""
+        raise NotImplementedError
+
+    def _solved(self, tolerance: float) -> Array:
+        raise NotImplementedError
+
+    def iterates(self) -> Iterator[Array]:
+        """F(0) = Y, F(1), ... without end."""
+        scores, (step, own) = self._seeds.one_hot(self._adjacency.n), self._step()
+        while True:
+            yield scores
+            scores = step @ scores
+            scores[self._seeds.nodes] += own * self._seeds.rows()
+
+    def limit(self, tolerance: float = TOLERANCE) -> Array:
+        """The fixed point. A row is all 0 exactly if no label can reach its node."""
+        scores = np.maximum(self._solved(tolerance), 0)
+        is_faint = scores.max(axis=1) < _FAINT * tolerance * min(scores.max(), 1)
+        is_faint[self._seeds.nodes] = False
+        if is_faint.any():
+            hops = csgraph.dijkstra(
+                self._adjacency.matrix(), indices=self._seeds.nodes, unweighted=True, min_only=True
+            )
+            faint = np.flatnonzero(is_faint & np.isfinite(hops))
+            faint = faint[np.argsort(hops[faint], kind="stable")]
+            scores[is_faint] = 0
+            step = Adjacency.from_matrix(self._step()[0])
+            for _ in range(1000):
+                progress.report()
+                if sweep_faint(*step, faint, scores) < np.sqrt(tolerance):
+                    break
+        return scores
+
+    def shares(self, scores: Array, settled: bool = True) -> Array:
+        totals = scores.sum(axis=1, keepdims=True)
+        return scores / np.where(totals > 0, totals, 1)
+
+
+class Harmonic(Diffusion):
+    """Zhu, Ghahramani and Lafferty (2003): seeds are fixed, and any other node is its neighbours' mean."""
+
+    def _free(self) -> Array:
+        strengths = self._adjacency.strengths()
+        strengths[self._seeds.nodes] = 0
+        return np.divide(1, strengths, out=np.zeros_like(strengths), where=strengths > 0)
+
+    def _step(self) -> tuple[sparse.csr_array, float]:
+        return (sparse.diags_array(self._free()) @ self._adjacency.matrix()).tocsr(), 1.0
+
+    def _solved(self, tolerance: float) -> Array:
+        given = self._seeds.one_hot(self._adjacency.n)
+        return given + solve(self._adjacency, self._free(), self._adjacency.matrix() @ given, tolerance)
+
+
+class SoftHarmonic(Diffusion):
+    """(C + L + γI) F = CY, so a seed can be overruled, and labels fade with distance."""
+
+    def __init__(
+        self, adjacency: Adjacency, seeds: Seeds, c_labelled: float, c_unlabelled: float, gamma: float
+    ) -> None:
+        super().__init__(adjacency, seeds)
+        trust = np.full(adjacency.n, c_unlabelled)
+        trust[seeds.nodes] = self._trust = c_labelled
+        diagonal = adjacency.strengths() + trust + gamma
+        self._inverse = np.divide(1, diagonal, out=np.zeros_like(diagonal), where=diagonal > 0)
+
+    def _step(self) -> tuple[sparse.csr_array, Array]:
+        step = sparse.diags_array(self._inverse) @ self._adjacency.matrix()
+        return step.tocsr(), self._trust * self._inverse[self._seeds.nodes, None]
+
+    def _solved(self, tolerance: float) -> Array:
+        sources = self._trust * self._seeds.one_hot(self._adjacency.n)
+        return solve(self._adjacency, self._inverse, sources, tolerance)

@@ -1,0 +1,144 @@
+"""How good predicted labels are, on labels that the method did not see."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.choosing import held_out, rough_shares
+from nodelens.algorithms.labels.methods import METHODS, Choice
+from nodelens.algorithms.labels.propagate import decide
+from nodelens.algorithms.labels.seeds import Labels, Seeds, sample_labels
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    """Predictions beside the truth. A node out of reach counts as wrong, or is given the ``guess``."""
+
+    truth: pd.Series
+    predicted: pd.Series
+    guess: float | None = None  # for numbers, the mean of the labels that were shown
+
+    @classmethod
+    def beyond(cls, seeds: Seeds, truth: pd.Series, predicted: pd.Series) -> "TrackRecord | None":
+        """On the nodes that aren't seeds and whose truth is known, if there are any."""
+        tested = np.setdiff1d(np.flatnonzero(truth.notna()), seeds.nodes)
+        guess = None if seeds.blend is None else float(seeds.numbers(seeds.blend).mean())
+        return cls(truth.iloc[tested], predicted.iloc[tested], guess) if len(tested) else None
+
+    @property
+    def numeric(self) -> bool:
+        return self.guess is not None
+
+    @property
+    def right(self) -> Array:
+        return self.predicted.to_numpy(object, na_value=None) == self.truth.to_numpy(object)
+
+    @property
+    def score(self) -> float:
+        """The accuracy, or for numbers the root of the mean squared error."""
+        if self.numeric:
+            return float(np.sqrt(((self.predicted.fillna(self.guess) - self.truth) ** 2).mean()))
+        return float(self.right.mean())
+
+    @property
+    def baseline(self) -> float:
+        """The score of always guessing the commonest class, or the mean."""
+        if self.numeric:
+            return float(np.sqrt(((self.guess - self.truth) ** 2).mean()))
+        return float(self.truth.value_counts().max() / len(self.truth))
+
+    def confusion(self) -> pd.DataFrame:
+        """Counts, with a row for each true class and a column for each predicted one, or NA."""
+        both = pd.concat([self.truth.astype(object), self.predicted.astype(object)])
+        codes, classes = pd.factorize(both, sort=True)
+        counts = np.zeros((len(classes), len(classes) + 1), int)
+        np.add.at(counts, tuple(np.split(codes, 2)), 1)
+        table = pd.DataFrame(counts, classes.rename("truth"), pd.Index([*classes, pd.NA], name="predicted"))
+        return table if counts[:, -1].any() else table.iloc[:, :-1]
+
+
+def _track_record(graph: Graph, tested: Seeds, shares: Array, shown: Seeds) -> TrackRecord:
+    ids = graph.ids[tested.nodes]
+    if tested.blend is None or shown.blend is None:
+        predicted = tested.classes.astype(object).array.take(decide(shares)[0], allow_fill=True)
+        return TrackRecord(pd.Series(tested.classes[tested.codes], ids), pd.Series(predicted, ids, object))
+    numbers = np.where(shares.any(axis=1), tested.numbers(shares[:, 1]), np.nan)
+    guess = float(shown.numbers(shown.blend).mean())
+    return TrackRecord(pd.Series(tested.numbers(tested.blend), ids), pd.Series(numbers, ids), guess)
+
+
+def cross_validate(
+    graph: Graph, seeds: Seeds, choice: Choice, weighted: bool, seed: int = 0
+) -> tuple[TrackRecord, Array]:
+    """The record over five folds, and the confidence of each of its predictions."""
+    if len(seeds.nodes) < 2:
+        raise InputError("A test needs at least two labels: one to hide, and one to show.")
+    tested, shares = held_out(seeds, partial(rough_shares, graph, choice=choice, weighted=weighted), seed)
+    return _track_record(graph, seeds.take(tested), shares, seeds), shares.max(axis=1)
+
+
+def evaluate_labels(
+    graph: Graph,
+    labels: Labels,
+    methods: Sequence[str] = tuple(METHODS),
+    weighted: bool = True,
+    *,
+    numeric: bool = False,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Hide a fifth of the labels at a time, and predict them from the rest. A row a method.
+
+    The columns are ``accuracy`` (or ``rmse``), the ``baseline`` of always guessing the commonest class (or
+    the mean), and how many labels were ``tested``. With many labels, folds stop once 2,000 are tested.
+    """
+    seeds, rows = Seeds.of(graph, labels, numeric), {}
+    for done, method in enumerate(methods):
+        with progress.stage(done / len(methods), (done + 1) / len(methods)):
+            found, _ = cross_validate(graph, seeds, Choice.of(method), weighted, whole_number("seed", seed))
+        rows[method] = found.score, found.baseline, len(found.truth)
+    columns = ["rmse" if numeric else "accuracy", "baseline", "tested"]
+    return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("method")
+
+
+def label_curve(
+    graph: Graph,
+    truth: Labels,
+    counts: Sequence[int] = (1, 2, 5, 10, 20),
+    methods: Sequence[str] = tuple(METHODS),
+    repeats: int = 5,
+    weighted: bool = True,
+    *,
+    numeric: bool = False,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Show each method so many labels a class (for numbers, in all), and test it on the rest of ``truth``.
+
+    A row for each count and method: the mean ``accuracy`` (or ``rmse``) over the draws, its ``sd``, and the
+    ``baseline``. All methods get the same draws, from the nodes that have a link.
+    """
+    everything, repeats = Seeds.of(graph, truth, numeric), whole_number("repeats", repeats, 1)
+    classes = pd.Series(everything.codes)[graph.adjacency().degrees()[everything.nodes] > 0]
+    runs = [(count, draw, method) for count in counts for draw in range(repeats) for method in methods]
+    rows = []
+    for done, (count, draw, method) in enumerate(runs):
+        shown = sample_labels(classes, whole_number("A count", count, 1), seed + draw).index.to_numpy()
+        rest = everything.take(np.setdiff1d(np.arange(len(everything.nodes)), shown))
+        if len(shown) and len(rest.nodes):
+            with progress.stage(done / len(runs), (done + 1) / len(runs)):
+                shares = rough_shares(graph, everything.take(shown), Choice.of(method), weighted)
+            found = _track_record(graph, rest, shares[rest.nodes], everything.take(shown))
+            rows.append((count, method, found.score, found.baseline))
+    if not rows:
+        raise InputError("There are too few labelled nodes with links to show some and test on the rest.")
+    groups = pd.DataFrame(rows, columns=["labels", "method", "score", "baseline"]).groupby(
+        ["labels", "method"], sort=False
+    )
+    scores = {"rmse" if numeric else "accuracy": groups["score"].mean(), "sd": groups["score"].std()}
+    return pd.DataFrame({**scores, "baseline": groups["baseline"].mean()})

@@ -1,0 +1,128 @@
+"""The methods of labelling, each declared with its parameters."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.diffusion import Harmonic, SoftHarmonic
+from nodelens.algorithms.labels.potentials import Poisson, Spectral
+from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.labels.solver import TOLERANCE
+from nodelens.algorithms.labels.spreading import Spreading
+from nodelens.algorithms.measure import Parameter
+
+
+class Problem(Protocol):
+    def iterates(self) -> Iterator[Array]:
+        """The scores step by step. A method without steps has none."""
+
+    def limit(self, tolerance: float = TOLERANCE) -> Array: ...
+
+    def shares(self, scores: Array, settled: bool = True) -> Array:
+        """Each node's scores as shares of 1, or all 0 if no label has reached it."""
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    meaning: str
+    formula: str
+    parameters: tuple[Parameter, ...] = ()
+
+
+ALPHA = Parameter(
+    "alpha", "Reach, α", 0.9, "Higher values trust the graph more, the seeds less.", (0.05, 0.99, 0.01)
+)
+_TRUST = Parameter(
+    "c_labelled", "Seeds' pull, c_l", 1.0, "How firmly a seed holds its label.", (0.01, 1000, 0.01), True
+)
+METHODS = {
+    "auto": Method(
+        "Automatic",
+        "Tries the methods on the known labels alone, hiding some, and takes the best.",
+        "five-fold cross-validation against a favourite: Poisson below ten labels a class, and else harmonic",
+    ),
+    "spreading": Method(
+        "Label spreading",
+        "At each step every node takes in its neighbours' labels, and the seeds repeat their own.",
+        "F(t + 1) = α S F(t) + (1 − α) Y,  with S = D^(−½) W D^(−½)",
+        (ALPHA,),
+    ),
+    "harmonic": Method(
+        "Harmonic",
+        "Seeds stay fixed, and every other node takes the mean of its neighbours. It needs many seeds.",
+        "F = Y on the seeds, and LF = 0 elsewhere",
+    ),
+    "soft_harmonic": Method(
+        "Soft harmonic",
+        "As harmonic, but the graph can overrule a seed, and labels fade with distance.",
+        "F = (C⁻¹Q + I)⁻¹ Y,  with Q = L + γ_g I, and C = c_l on the seeds and c_u elsewhere",
+        (
+            _TRUST,
+            Parameter(
+                "gamma", "Fading, γ_g", 0.01, "How much of a label each step loses.", (0.001, 10, 0.001), True
+            ),
+            Parameter(
+                "c_unlabelled",
+                "Others' pull, c_u",
+                0.01,
+                "How firmly they hold 0.",
+                (0.001, 10, 0.001),
+                True,
+                advanced=True,
+            ),
+        ),
+    ),
+    "poisson": Method(
+        "Poisson",
+        "Each seed is a source of its class and a sink of the others. It does well with very few seeds.",
+        "LF = Y − the mean label on the seeds and 0 elsewhere, with Σ d_i F_i = 0",
+    ),
+    "spectral": Method(
+        "Spectral",
+        "Fits the labels with the graph's smoothest eigenvectors, in one step.",
+        "F = Uα,  with (Λ + UᵀCU) α = UᵀCY",
+        (
+            Parameter("eigenvectors", "Eigenvectors", 20, "More of them follow finer detail.", (2, 100, 1)),
+            replace(_TRUST, default=100.0, advanced=True),
+        ),
+    ),
+}
+
+
+class Choice(NamedTuple):
+    """A method other than "auto", with all its parameters."""
+
+    method: str
+    parameters: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, method: str, **given: Any) -> "Choice":
+        defaults = {one.name: one.default for one in METHODS[one_of("method", method, METHODS)].parameters}
+        for name in given.keys() - defaults.keys() - {"alpha"}:
+            raise InputError(f"The method {method} has no parameter {name}.")
+        return cls(method, {name: given.get(name, default) for name, default in defaults.items()})
+
+    @property
+    def title(self) -> str:
+        return METHODS[self.method].title + (
+            f", α = {self.parameters['alpha']}" if "alpha" in self.parameters else ""
+        )
+
+    def problem(self, graph: Graph, seeds: Seeds, weighted: bool) -> Problem:
+        given = self.parameters
+        if self.method == "spreading":
+            return Spreading(graph, seeds, given["alpha"], weighted)
+        trust = real_number("c_labelled", given.get("c_labelled", 1), 1e-6, 1e6)
+        if self.method == "spectral":
+            count = whole_number("eigenvectors", given["eigenvectors"], 1, limits.EIGENVALUES)
+            return Spectral(graph, seeds, count, trust, weighted)
+        adjacency = graph.strength_adjacency(weighted, "Labelling")
+        if self.method == "soft_harmonic":
+            fading = (real_number(name, given[name], 0, 1e6) for name in ("c_unlabelled", "gamma"))
+            return SoftHarmonic(adjacency, seeds, trust, *fading)
+        return (Harmonic if self.method == "harmonic" else Poisson)(adjacency, seeds)

@@ -1,0 +1,177 @@
+"""How good each link score is on this graph: hide some edges, and look for them with the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.links import learned
+from nodelens.algorithms.links.dates import edge_dates
+from nodelens.algorithms.links.known import FeatureChoice, Known, Pairs
+from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
+from nodelens.algorithms.links.scores import SCORES
+
+_TESTED = 20_000  # of more hidden edges, a sample gives the AUC
+_FEWEST_ABSENT = 2_000
+_GRID = np.linspace(0, 1, 101)
+
+
+@dataclass(frozen=True)
+class LinkTrial:
+    table: pd.DataFrame  # see ``evaluate_links``
+    roc: (
+        pd.DataFrame
+    )  # a column a score: the share of hidden edges found, by the share of absent pairs let in
+    precision_recall: pd.DataFrame  # a column a score: precision by recall, as for the average precision
+    hidden: pd.DataFrame  # the first repeat's: source, target, and for each score whether its top k found it
+    k: int
+    repeats: int
+    recommended: str | None  # None if no score is clearly better than chance
+    hidden_from: Any = None  # the earliest date among the hidden edges
+
+
+def applicable_scores(known: Known, only_quick: bool = False) -> list[str]:
+    """``only_quick`` leaves out those that would take minutes on a large graph."""
+    fits = {
+        None: True,
+        "one mode": known.side is None,
+        "features": learned.features_are_quick(known) if only_quick else known.features is not None,
+    }
+    left_out = ["learned"] * (len(known.adjacency.neighbours) // 2 < learned.FEWEST_EDGES)
+    left_out += ["three_steps"] * (only_quick and not learned.three_steps_are_quick(known))
+    return [name for name, score in SCORES.items() if fits[score.needs] and name not in left_out]
+
+
+def _latest(graph: Graph, edges: Pairs, column: str, hide: float) -> tuple[Array, Any]:
+    """Which edges are about the latest share ``hide``, and their first date. One date is never split."""
+    ends = np.sort(np.c_[graph.sources, graph.targets].astype(np.int64), axis=1)
+    dates = edge_dates(graph, column).groupby(ends @ [graph.n, 1]).min()
+    dates = dates.reindex(edges[0].astype(np.int64) * graph.n + edges[1])
+    from_each = dates.value_counts().sort_index(ascending=False).cumsum().iloc[:-1]
+    if from_each.empty:
+        raise InputError(
+            f"The column {quote(column)} needs two different dates, to tell late edges from early."
+        )
+    first = (from_each - hide * dates.count()).abs().idxmin()
+    return (dates >= first).fillna(False).to_numpy(bool), first
+
+
+def _curves(hits: Array, misses: Array) -> tuple[float, float, Array, Array]:
+    """AUC, average precision and the two curves, with both kinds of pair given the same total weight."""
+    levels, level = np.unique(-np.r_[hits, misses].round(10), return_inverse=True)
+    found, let_in = (
+        np.r_[0, np.bincount(part, minlength=len(levels)).cumsum() / len(part)]
+        for part in np.split(level, [len(hits)])
+    )
+    precision = found[1:] / (found[1:] + let_in[1:])
+    by_recall = precision[np.searchsorted(found[1:], np.maximum(_GRID, 1e-9) - 1e-12)]
+    auc, average = float(np.trapezoid(found, let_in)), float(np.diff(found) @ precision)
+    return auc, average, np.interp(_GRID, let_in, found), by_recall
+
+
+def _recommend(table: pd.DataFrame, tested: int, repeats: int) -> str | None:
+    """Of the scores that the best AUC doesn't clearly beat, the one whose top k is best."""
+    if table["auc"].max() < 0.5 + max(3 / np.sqrt(12 * tested), 0.02):
+        return None
+    margin = max(np.nan_to_num(table["auc_sd"].iloc[0]) / np.sqrt(repeats), 0.005)
+    return str(table.loc[table["auc"] >= table["auc"].max() - margin, "precision"].idxmax())
+
+
+def link_trial(
+    graph: Graph,
+    scores: Sequence[str] | None = None,
+    hide: float = 0.1,
+    repeats: int = 10,
+    seed: int = 0,
+    *,
+    k: int | None = None,
+    latest_by: str | None = None,
+    features: FeatureChoice = None,
+    mix: float = 0.5,
+    two_mode: bool | None = None,
+) -> LinkTrial:
+    """``evaluate_links``, with the curves, the edges that were found and a recommended score."""
+    hide, seed = real_number("hide", hide, 0.001, 0.9), whole_number("seed", seed)
+    repeats = whole_number("repeats", repeats, 1, 1000)
+    asked = [
+        one_of("score", name, SCORES) for name in ([scores] if isinstance(scores, str) else scores or ())
+    ]
+    whole = Known.of(graph, features if not asked or set(asked) & set(USE_FEATURES) else [], two_mode)
+    sources, targets = whole.edges()
+    if len(sources) < 2 or not whole.absent():
+        raise InputError("To test a score, the graph needs two edges and a pair of nodes that is not linked.")
+    count, hidden_from = int(np.clip(round(hide * len(sources)), 1, len(sources) - 1)), None
+    if latest_by is not None:
+        (latest, hidden_from), repeats = _latest(graph, (sources, targets), latest_by, hide), 1
+        count = int(latest.sum())
+    k = min(count, 100) if k is None else whole_number("k", k, 1, limits.PREDICTED_LINKS)
+
+    rows, roc, recall = [], [], []
+    outcome: dict[str, Any] = {}
+    for repeat in range(repeats):
+        rng = np.random.default_rng([seed, repeat])
+        is_hidden = rng.permutation(len(sources)) < count if latest_by is None else latest
+        seen, hidden = whole.with_edges(sources[~is_hidden], targets[~is_hidden]), np.flatnonzero(is_hidden)
+        tested = rng.permutation(hidden)[:_TESTED]
+        absent = whole.random_absent(max(len(tested), _FEWEST_ABSENT), rng)
+        pairs = np.r_[sources[tested], absent[0]], np.r_[targets[tested], absent[1]]
+        keys = sources[hidden].astype(np.int64) * graph.n + targets[hidden]
+        asked = list(dict.fromkeys(asked)) or applicable_scores(seen, only_quick=True)
+        efforts = np.r_[0, np.cumsum([8 if name == "learned" else 1 for name in asked])]
+        marks = (repeat + efforts / efforts[-1]) / repeats
+        for place, name in enumerate(asked):
+            progress.report(marks[place])
+            with progress.aside():
+                scorer = scorer_for(seen, name, mix, seed)
+                values, top = scorer.pairs(*pairs), scorer.best(k, 0.0)
+            auc, average, *curves = _curves(*np.split(values, [len(tested)]))
+            found = np.isin(keys, top[0].astype(np.int64) * graph.n + top[1])
+            rows.append((name, auc, found.sum() / k, average))
+            roc.append(curves[0])
+            recall.append(curves[1])
+            if not repeat:
+                outcome |= {
+                    "source": graph.ids[sources[hidden]],
+                    "target": graph.ids[targets[hidden]],
+                    name: found,
+                }
+
+    runs = pd.DataFrame(rows, columns=["score", "auc", "precision", "average_precision"])
+    table = runs.groupby("score", sort=False).mean().sort_values("auc", ascending=False, kind="stable")
+    table.insert(1, "auc_sd", runs.groupby("score")["auc"].std())
+    table["chance_precision"] = count / (whole.absent() + count)
+    roc_table, recall_table = (
+        pd.DataFrame(each, columns=_GRID).groupby(runs["score"]).mean().T[table.index]
+        for each in (roc, recall)
+    )
+    different = min(count * repeats, len(sources))
+    best = _recommend(table, different, repeats)
+    return LinkTrial(table, roc_table, recall_table, pd.DataFrame(outcome), k, repeats, best, hidden_from)
+
+
+def evaluate_links(
+    graph: Graph,
+    scores: Sequence[str] | None = None,
+    hide: float = 0.1,
+    repeats: int = 10,
+    seed: int = 0,
+    **options: Any,
+) -> pd.DataFrame:
+    """Hide a share of the edges, score from the rest, and repeat. A row a score, the best AUC first.
+
+    ``auc`` is how often a hidden edge beats a random absent pair, with a tie as half, and ``auc_sd`` its
+    spread over the repeats. ``precision`` is the share of the top ``k`` of all absent pairs that are hidden
+    edges, and ``chance_precision`` that of a guess. ``average_precision`` weighs hidden edges and absent
+    pairs equally, so a guess gets 0.5.
+
+    Without ``scores``, all that apply and are quick. ``k`` is 100, or the number hidden if that is less.
+    ``latest_by`` names an edge column with dates, and hides the latest edges, once. The other options are
+    those of ``predict_links``.
+    """
+    return link_trial(graph, scores, hide, repeats, seed, **options).table

@@ -1,0 +1,134 @@
+"""All that a link score may see. To hide an edge is to leave it out of here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.features import Features, encode, independent_columns, unit_rows
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.pairs import nth_pair
+from nodelens.algorithms.structure.two_mode import sides
+
+Pairs: TypeAlias = tuple[Array, Array]
+Ranked: TypeAlias = tuple[Array, Array, Array]  # sources, targets and scores, in any order
+FeatureChoice: TypeAlias = Sequence[str] | pd.DataFrame | None
+_FEWEST_EDGES = 10  # with fewer, sources and targets are often two groups by chance
+
+
+class Reason(NamedTuple):
+    adds: float
+    says: str = ""
+    through: tuple[int, ...] = ()  # the nodes between the two ends
+
+
+class Scorer(Protocol):
+    def pairs(self, sources: Array, targets: Array) -> Array:
+        """The scores of these absent pairs."""
+
+    def best(self, top: int, floor: float) -> Ranked:
+        """The ``top`` absent pairs that score above ``floor``."""
+
+    def reasons(self, source: int, target: int) -> list[Reason]: ...
+
+
+def link_sides(graph: Graph, two_mode: bool | None = None) -> Array | None:
+    """Each node's side as 0 or 1, or −1 if it has none. None if links may join any two nodes."""
+    found = None if two_mode is False else sides(graph)
+    if found is None and two_mode:
+        raise InputError("This graph doesn't have two modes: its edges don't all join two groups of nodes.")
+    if found is None or (two_mode is None and found.name not in graph.nodes and graph.m < _FEWEST_EDGES):
+        return None
+    return pd.factorize(found)[0].astype(np.int8)
+
+
+def feature_columns(graph: Graph, two_mode: bool | None = None) -> list[str]:
+    """The columns that scores use unless told. The one that gives the sides says nothing more."""
+    found = None if two_mode is False else sides(graph)
+    return [name for name in independent_columns(graph.nodes) if found is None or name != found.name]
+
+
+def _features(graph: Graph, choice: FeatureChoice, two_mode: bool | None) -> Features | None:
+    if isinstance(choice, pd.DataFrame):
+        graph.positions(choice.index)
+        table = choice.set_axis(choice.index.astype(str)).reindex(graph.ids)
+        found = encode(table, list(table.columns), "none")
+    else:
+        columns = (
+            feature_columns(graph, two_mode)
+            if choice is None
+            else [choice]
+            if isinstance(choice, str)
+            else choice
+        )
+        if not len(columns):
+            return None
+        found = encode(graph.nodes, columns)
+    return found._replace(values=unit_rows(found.values).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class Known:
+    adjacency: Adjacency  # undirected and unweighted
+    side: Array | None
+    features: Features | None  # with rows of length 1
+
+    @classmethod
+    def of(cls, graph: Graph, features: FeatureChoice, two_mode: bool | None) -> "Known":
+        adjacency = graph.adjacency().unweighted() if graph.weighted else graph.adjacency()
+        return cls(adjacency, link_sides(graph, two_mode), _features(graph, features, two_mode))
+
+    @property
+    def n(self) -> int:
+        return self.adjacency.n
+
+    def edges(self) -> Pairs:
+        """Each once, in order, with its lower end first."""
+        rows = np.repeat(np.arange(self.n, dtype=np.int32), self.adjacency.degrees())
+        upper = rows < self.adjacency.neighbours
+        return rows[upper], self.adjacency.neighbours[upper]
+
+    def with_edges(self, sources: Array, targets: Array) -> "Known":
+        both = np.r_[sources, targets], np.r_[targets, sources]
+        return replace(self, adjacency=Adjacency.from_arcs(self.n, *both, np.ones(2 * len(sources))))
+
+    def graph(self) -> Graph:
+        return Graph(range(self.n), *self.edges())
+
+    def possible(self) -> int:
+        """How many pairs could be linked."""
+        if self.side is None:
+            return self.n * (self.n - 1) // 2
+        return int((self.side == 0).sum()) * int((self.side == 1).sum())
+
+    def absent(self) -> int:
+        return self.possible() - len(self.adjacency.neighbours) // 2
+
+    def are_absent(self, sources: Array, targets: Array) -> Array:
+        """Which pairs could be linked, and are not."""
+        if not len(sources):
+            return np.zeros(0, bool)
+        could = sources != targets if self.side is None else self.side[sources] + self.side[targets] == 1
+        return could & (self.adjacency.matrix()[sources, targets] == 0)
+
+    def absent_among(self, numbers: Array) -> Pairs:
+        """Of the possible pairs at these places in their sequence, those that are not linked."""
+        if self.side is None:
+            sources, targets = nth_pair(numbers)
+        else:
+            first, second = (np.flatnonzero(self.side == side) for side in (0, 1))
+            sources, targets = first[numbers // len(second)], second[numbers % len(second)]
+        kept = self.are_absent(sources, targets)
+        return sources[kept], targets[kept]
+
+    def random_absent(self, count: int, rng: np.random.Generator) -> Pairs:
+        """So many different absent pairs, or all if there are no more."""
+        possible = self.possible()
+        draws = min(possible, int(1.1 * (count + 50) * possible / max(self.absent(), 1)))
+        sources, targets = self.absent_among(rng.choice(possible, draws, replace=False))
+        return sources[:count], targets[:count]

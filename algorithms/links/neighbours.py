@@ -1,0 +1,171 @@
+"""Scores from the graph's structure: paths of two or three steps, and degrees."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.communities.louvain import louvain
+from nodelens.algorithms.links import top_pairs
+from nodelens.algorithms.links.known import Known, Ranked, Reason
+from nodelens.algorithms.links.scores import SCORES
+from nodelens.algorithms.pool import map_chunks, spans
+
+_PATHS_LISTED = 1000
+
+
+@kernel
+def sum_paths(
+    starts: Array, neighbours: Array, credit: Array, three: bool, sources: Array, targets: Array
+) -> Array:
+    """Walk from a source to one step short of its targets. Pairs with one source should come together."""
+    near, totals = np.zeros(len(credit)), np.zeros(len(sources))
+    for pair in range(len(sources)):
+        around = neighbours[starts[sources[pair]] : starts[sources[pair] + 1]]
+        if pair == 0 or sources[pair] != sources[pair - 1]:
+            for middle in around:
+                if three:
+                    for second in neighbours[starts[middle] : starts[middle + 1]]:
+                        near[second] += credit[middle]
+                else:
+                    near[middle] = 1
+        for last in neighbours[starts[targets[pair]] : starts[targets[pair] + 1]]:
+            totals[pair] += near[last] * credit[last]
+        if pair + 1 < len(sources) and sources[pair] != sources[pair + 1]:
+            for middle in around:
+                near[middle] = 0
+                if three:
+                    near[neighbours[starts[middle] : starts[middle + 1]]] = 0
+    return totals
+
+
+class Paths:
+    """Each path adds the credit of its middle node, or with ``three`` steps the geometric mean of both's."""
+
+    def __init__(
+        self,
+        adjacency: Adjacency,
+        credit: Callable[[Array], Array],
+        relative: bool = False,
+        three: bool = False,
+    ) -> None:
+        self._adjacency, self._relative, self._three = adjacency, relative, three
+        self._degrees = adjacency.degrees().astype(np.float64)
+        self._credit = credit(self._degrees) ** (0.5 if three else 1)
+        self._ends = adjacency.n  # any further nodes are only passed through
+
+    @staticmethod
+    def of(known: Known, score: str) -> "Paths":
+        declared, three = SCORES[score], known.side is not None or score == "three_steps"
+        return Paths(known.adjacency, declared.credit or np.ones_like, declared.over_union, three)
+
+    def _divisor(self, sources: Array, targets: Array, totals: Array) -> Array | float:
+        if not self._relative:
+            return 1.0
+        first, second = self._degrees[sources], self._degrees[targets]
+        return np.maximum(first * second if self._three else first + second - totals, 1)
+
+    def pairs(self, sources: Array, targets: Array) -> Array:
+        order, totals = np.argsort(sources, kind="stable"), np.zeros(len(sources))
+        tails, heads = sources[order].astype(np.int64), targets[order].astype(np.int64)
+        chunks = [slice(*span) for span in spans(len(order), 5000)]
+        sums = map_chunks(
+            lambda part: sum_paths(*self._adjacency[:2], self._credit, self._three, tails[part], heads[part]),
+            chunks,
+        )
+        for part, found in zip(chunks, sums, strict=True):
+            totals[order[part]] = found
+        return totals / self._divisor(sources, targets, totals)
+
+    def block(self, first: int, last: int) -> Array:
+        """The sums of these nodes with all before ``last``."""
+        matrix = self._adjacency.matrix()
+        walks = matrix[first:last]
+        for _ in range(1 + self._three):
+            walks = walks.multiply(self._credit).tocsr() @ matrix
+        return walks[:, :last].astype(np.float32).toarray()
+
+    def _bound(self, adjacency: Adjacency, credit: Array) -> Array:
+        if self._relative:
+            return np.minimum(adjacency.degrees(), 1.0)
+        matrix = adjacency.matrix()
+        return matrix @ (credit * (matrix @ credit)) if self._three else matrix @ credit
+
+    def best(self, top: int, floor: float) -> Ranked:
+        bound = self._degrees.copy() if self._relative else self._bound(self._adjacency, self._credit)
+        bound[self._ends :] = -1
+        order = np.argsort(-bound, kind="stable")
+        ranked, credit, best = (
+            self._adjacency.among(order),
+            self._credit[order],
+            top_pairs.empty_heap(top, floor),
+        )
+        # Summed again in the new order, so that rounding can't put a score above its bound.
+        bound = self._bound(ranked, credit)
+        bound[self._ends :] = 0
+        bound = np.maximum.accumulate(bound[::-1])[::-1].copy()
+        rank = top_pairs.rank_by_three_steps if self._three else top_pairs.rank_by_common_neighbours
+        node = 0
+        while node < ranked.n:
+            progress.report(node / ranked.n)
+            node = rank(*ranked[:2], credit, self._relative, bound, node, best)
+        return top_pairs.kept_pairs(best, order)
+
+    def reasons(self, source: int, target: int) -> list[Reason]:
+        first, last = self._adjacency.around(source), self._adjacency.around(target)
+        if self._three:
+            across = self._adjacency.matrix()[first][:, last].tocoo()
+            paths = np.c_[first[across.row], last[across.col]]
+        else:
+            paths = np.intersect1d(first, last)[:, None]
+        adds = self._credit[paths].prod(axis=1)
+        adds /= self._divisor(np.array(source), np.array(target), adds.sum())
+        order = np.argsort(-adds, kind="stable")
+        listed = [Reason(adds[path], through=tuple(paths[path].tolist())) for path in order[:_PATHS_LISTED]]
+        rest = order[_PATHS_LISTED:]
+        return listed + [Reason(adds[rest].sum(), f"{len(rest):,} more paths")] * bool(len(rest))
+
+
+class WithinCommunities(Paths):
+    """Soundarajan and Hopcroft (2012), as common neighbours: each node has a double in its own community."""
+
+    def __init__(self, known: Known, seed: int) -> None:
+        with progress.aside():
+            self._community = louvain(known.graph(), seed=seed).labels.to_numpy()
+        sources, targets = known.edges()
+        tails, heads = np.r_[sources, targets], np.r_[targets, sources]
+        inner = self._community[tails] == self._community[heads]
+        doubles = heads[inner] + known.n
+        tails, heads = np.r_[tails, tails[inner], doubles], np.r_[heads, doubles, tails[inner]]
+        super().__init__(Adjacency.from_arcs(2 * known.n, tails, heads, np.ones(len(tails))), np.ones_like)
+        self._ends, self._plain = known.n, Paths(known.adjacency, np.ones_like)
+
+    def reasons(self, source: int, target: int) -> list[Reason]:
+        found = [reason for reason in self._plain.reasons(source, target) if reason.through]
+        twice = [len(set(self._community[[source, target, *reason.through]])) == 1 for reason in found]
+        listed = [reason._replace(adds=1.0 + doubled) for reason, doubled in zip(found, twice, strict=True)]
+        rest = self.pairs(np.array([source]), np.array([target]))[0] - sum(reason.adds for reason in listed)
+        return sorted(listed, key=lambda reason: -reason.adds) + [Reason(rest, "more neighbours")] * bool(
+            rest
+        )
+
+
+class DegreeProduct:
+    def __init__(self, known: Known) -> None:
+        self._known, self._degrees = known, known.adjacency.degrees().astype(np.float64)
+
+    def pairs(self, sources: Array, targets: Array) -> Array:
+        return self._degrees[sources] * self._degrees[targets]
+
+    def best(self, top: int, floor: float) -> Ranked:
+        second = np.zeros(self._known.n, bool) if self._known.side is None else self._known.side == 1
+        order, best = np.lexsort((-self._degrees, second)), top_pairs.empty_heap(top, floor)
+        split = int((~second).sum()) if second.any() else 0
+        top_pairs.rank_by_degrees(*self._known.adjacency.among(order)[:2], best, split)
+        return top_pairs.kept_pairs(best, order)
+
+    def reasons(self, source: int, target: int) -> list[Reason]:
+        first, second = self._degrees[[source, target]]
+        return [Reason(first * second, f"degrees {first:,.0f} × {second:,.0f}")]

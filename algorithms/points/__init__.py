@@ -1,0 +1,1 @@
+"""From rows of features to graphs, and classifiers that use them."""

@@ -1,0 +1,143 @@
+"""Manifold regularisation (Belkin, Niyogi and Sindhwani 2006): kernel machines that follow the data.
+
+Both minimise the labels' mean loss + ambient · ‖f‖² + intrinsic · fᵀLf / n², for f = Σ α k(·, centre) + b.
+In the kernel's own coordinates that is a linear machine, whose penalty becomes ‖weights‖² once whitened.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC, LinearSVC
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, real_number, whole_number
+from nodelens.algorithms.points.similarity import Points
+from nodelens.algorithms.pool import spans
+from nodelens.algorithms.spectrum.laplacian import laplacian_of
+
+_ROWS_A_BLOCK = 5_000
+_USUAL_WEIGHT = 10
+_EXACT_LABELS = 3_000  # with more, liblinear stands in for libsvm, whose kernel is labels × labels
+
+
+class _ManifoldClassifier(ClassifierMixin, BaseEstimator):
+    def __init__(
+        self,
+        intrinsic: float | None = None,
+        ambient: float = 1e-7,
+        gamma: float | None = None,
+        n_neighbors: int = 7,
+        max_centres: int = 500,
+        random_state: int = 0,
+    ) -> None:
+        self.intrinsic = intrinsic
+        self.ambient = ambient
+        self.gamma = gamma
+        self.n_neighbors = n_neighbors
+        self.max_centres = max_centres
+        self.random_state = random_state
+
+    def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
+        """Weights and offsets that minimise the mean loss + ‖weights‖², for each column of ±1."""
+        raise NotImplementedError
+
+    def _through_kernel(self, points: Array, weights: Array) -> Array:
+        blocks = spans(len(points), _ROWS_A_BLOCK)
+        return np.vstack([rbf_kernel(points[a:b], self.centres_, self.gamma_) @ weights for a, b in blocks])
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """``y`` is −1 where a point has no label."""
+        points, given = validate_data(self, X, y, dtype=np.float64)
+        labelled = ~np.isin(given.astype(str), ["-1", "-1.0"])
+        if not labelled.any():
+            raise InputError("No point has a label: y is −1 for all.")
+        check_classification_targets(given[labelled])
+        self.classes_, codes = np.unique(given[labelled], return_inverse=True)
+        if len(self.classes_) < 2:
+            raise InputError("The labels hold one class, and two are needed. −1 stands for no label.")
+        n, intrinsic = (
+            len(points),
+            None if self.intrinsic is None else real_number("intrinsic", self.intrinsic),
+        )
+        ambient, most = (
+            real_number("ambient", self.ambient, 1e-12),
+            whole_number("max_centres", self.max_centres, 2),
+        )
+        limits.check("points × centres", n * min(n, most), limits.FEATURE_CELLS)
+        spread = points.var(axis=0).sum() or 1.0
+        self.gamma_ = 4 / spread if self.gamma is None else real_number("gamma", self.gamma, 1e-300)
+
+        order = np.random.default_rng(self.random_state).permutation(n)
+        kept_first = np.cumsum(labelled[order]) * labelled[order]
+        self.centres_ = points[
+            order[np.argsort((kept_first == 0) | (kept_first > most // 2), kind="stable")][:most]
+        ]
+        sizes, axes = linalg.eigh(rbf_kernel(self.centres_, gamma=self.gamma_))
+        to_features = axes[:, sizes > 1e-10] / np.sqrt(sizes[sizes > 1e-10])
+        features = self._through_kernel(points, to_features)
+        penalty = ambient * np.eye(features.shape[1])
+        if intrinsic != 0:
+            k = min(whole_number("n_neighbors", self.n_neighbors, 1), n - 1)
+            graph = Points(points).graph("knn", k)
+            weight = _USUAL_WEIGHT / graph.m if intrinsic is None else intrinsic / n**2
+            penalty += weight * (features.T @ (laplacian_of(graph.adjacency(), False) @ features))
+        progress.report()
+        sizes, axes = linalg.eigh(penalty)
+        whiten = axes / np.sqrt(np.maximum(sizes, ambient))
+        signs = np.where(codes[:, None] == np.arange(len(self.classes_)), 1.0, -1.0)
+        weights, self.intercept_ = self._fit_linear(
+            features[labelled] @ whiten, signs[:, 1:] if len(self.classes_) == 2 else signs
+        )
+        self.dual_coef_ = to_features @ (whiten @ weights)
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """With two classes, positive for the second. With more, a column a class, each against the rest."""
+        check_is_fitted(self)
+        values = self._through_kernel(validate_data(self, X, dtype=np.float64, reset=False), self.dual_coef_)
+        values += self.intercept_
+        return values[:, 0] if len(self.classes_) == 2 else values
+
+    def predict(self, X: ArrayLike) -> Array:
+        values = self.decision_function(X)
+        return self.classes_[(values > 0).astype(int) if values.ndim == 1 else values.argmax(axis=1)]
+
+
+class LaplacianRLS(_ManifoldClassifier):
+    """Regularised least squares that also uses the unlabelled points, and predicts on unseen ones.
+
+    ``intrinsic`` weighs smoothness on the graph of ``n_neighbors``, and 0 gives the plain supervised machine.
+    By default the term is ten times the mean of (f_i − f_j)² over the edges.
+    ``ambient`` weighs smoothness in space. The kernel is exp(−``gamma`` · distance²), by default with 4 over
+    the total variance. Of more than ``max_centres`` points, a sample carries the kernels.
+    """
+
+    def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
+        centred = features - features.mean(axis=0)
+        normal = centred.T @ centred + len(signs) * np.eye(features.shape[1])
+        weights = np.linalg.solve(normal, centred.T @ signs)
+        return weights, signs.mean(axis=0) - features.mean(axis=0) @ weights
+
+
+class LaplacianSVM(_ManifoldClassifier):
+    """As ``LaplacianRLS``, with the hinge loss."""
+
+    def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
+        cost, middle = 1 / (2 * len(signs)), features.mean(axis=0)
+        machine: Any = (
+            SVC(kernel="linear", C=cost, tol=1e-6, max_iter=1_000_000)
+            if len(signs) <= _EXACT_LABELS
+            else LinearSVC(loss="hinge", C=cost, intercept_scaling=100, max_iter=20_000, random_state=0)
+        )
+        fits = [
+            (machine.fit(features - middle, one).coef_[0].copy(), machine.intercept_[0]) for one in signs.T
+        ]
+        weights, offsets = (np.array(one) for one in zip(*fits, strict=True))
+        return weights.T, offsets - weights @ middle

@@ -1,0 +1,91 @@
+"""A table without edges: a row a point, and a column a feature."""
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.formats import column_names
+from nodelens.formats.source import Source
+from nodelens.formats.tables.headers import Table, find_table
+from nodelens.formats.tables.node_table import has_sums
+from nodelens.formats.tables.rows import Rows, has_repeats, is_empty, matches
+from nodelens.formats.tables.values import is_missing, is_number, numbers, typed_column
+
+_SEARCHED = 30
+_ALSO_MISSING = r"(?i)^(\?|\.|–|—|--|n\.a\.|unknown|missing|#div/0!|#value!|[+-]?inf)$"
+
+
+def _table_in(rows: Rows, source: Source) -> Table:
+    """Titles are narrower than the table. Its header is the first row, if that has text above numbers."""
+    if rows.typed or source.options.header is not None:
+        return find_table(rows, source, of_nodes=True)
+    filled = [sum(map(bool, row)) for row in rows.head(_SEARCHED + 50)]
+    usual = np.median(filled[len(filled) // 2 :])
+    start = next(index for index, count in enumerate(filled) if count > min(usual / 2, usual - 1))
+    whole = rows.take(slice(start, None)).without_margin()
+    first, below = whole.row(0), whole.take(slice(1, None))
+    sample = below.take(slice(200))
+    is_text = ~(is_number(first) | is_missing(whole.cells[whole.starts[0] :][: len(first)]))
+    is_text &= ~matches(whole.cells[whole.starts[0] :][: len(first)], _ALSO_MISSING)
+    of_numbers = np.array(
+        [2 * is_number(sample.column(index)).sum() > len(sample) for index in range(len(first))]
+    )
+    counts_off = len(first) > 2 and [cell for cell in first if cell] == [
+        str(n) for n in range(sum(map(bool, first)))
+    ]
+    if (is_text & of_numbers).any() or (is_text.all() and not of_numbers.any()) or counts_off:
+        return Table(
+            [""] * int(len(below) > 0 and (below.widths == len(first) + 1).all()) + first, below, start
+        )
+    return Table(None, whole, start)
+
+
+def _column(body: Rows, index: int, name: str, source: Source) -> pd.Series:
+    """A stray word among numbers is refused, or the column would silently drop out of the features."""
+    if body.typed:
+        return typed_column(body, index, name, source)
+    cells = body.column(index)
+    cells = pc.if_else(matches(cells, _ALSO_MISSING), "", cells)
+    numeric, missing = is_number(cells), is_missing(cells)
+    is_code = matches(cells, r"^0\d+$").any() or column_names.find([name], column_names.IDS) is not None
+    if is_code or numeric.sum() <= 0.8 * (~missing).sum():
+        return typed_column(body, index, name, source)
+    values = pd.Series(
+        numbers(cells, body.lines, f"value in the column {quote(name)},", source, body.separator)
+    )
+    whole = (values.dropna() % 1 == 0).all() and values.abs().max() < 2**53
+    return values.astype("Int64" if values.hasnans else np.int64) if whole else values
+
+
+def parse_feature_table(rows: Rows, source: Source) -> pd.DataFrame:
+    if len(rows) < 2:
+        raise InputError("The table needs at least two rows.")
+    table = _table_in(rows, source)
+    table.note_skipped(source)
+    table.check_widths()
+    names, body = table.names(), table.body
+    limits.check("features (rows × columns)", len(body) * len(names), limits.FEATURE_CELLS)
+    if (
+        len(body) > 2
+        and column_names.plain(last := body.row(len(body) - 1)[0]) in column_names.TOTALS
+        and has_sums(body)
+    ):
+        source.notes.append(f"Skipped the row {quote(last)} at the end of the table.")
+        body = body.take(slice(-1))
+    key = 0 if table.header and not table.header[0] else column_names.find(names, column_names.IDS)
+    if key is not None and (has_repeats(body.column(key)) or is_empty(body.column(key)).any()):
+        source.notes.append(
+            f"The column {quote(names[key])} has gaps or repeats, so rows go by their numbers."
+        )
+        key = None
+    columns = {
+        name: _column(body, index, name, source)
+        for index, name in enumerate(names)
+        if index != key and not is_empty(body.column(index)).all()
+    }
+    ids = (
+        pd.RangeIndex(1, len(body) + 1) if key is None else pd.Index(pd.array(body.column(key), dtype="str"))
+    )
+    return pd.DataFrame(columns, index=range(len(body))).set_axis(ids.astype(str).rename("id"))

@@ -1,0 +1,128 @@
+"""The methods side by side, as the labels grow in number."""
+
+from typing import Any
+
+import pandas as pd
+from dash import Input, html
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
+from nodelens.algorithms.labels.methods import METHODS
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
+from nodelens.components.canvas import show
+from nodelens.components.chart import NEUTRAL, axis, chart, line
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.ledger import ledger, swatched, with_download
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.palette import palette
+from nodelens.components.sections import Section
+from nodelens.components.text import hint, reading
+from nodelens.pages.labels.forms import menu, truth_of, truths
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("compare", "Compare methods")
+_SMALL, _LARGE = 500_000, 5_000_000  # edges × classes
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if opened.graph.m < 3:
+        return [reading("There are too few edges to compare methods on.")]
+    weights = controls("methods", [WEIGHTS_AS_STRENGTHS], opened.graph, opened.key)
+    return [menu("compared-truth", "Labels", truths(opened), opened.key), *weights, slot("methods")]
+
+
+def _measure(
+    graph: Graph, truth: pd.Series, sizes: pd.Series | None, weighted: bool
+) -> tuple[pd.DataFrame, int]:
+    """A row for each count and method, and the number of draws. Count 0 stands for 80% of the labels."""
+    numeric, effort = sizes is None, graph.m * (2 if sizes is None else len(sizes))
+    most = (truth.count() if sizes is None else sizes.median()) / 2
+    steps = (2, 5, 10, 30, 100) if numeric else (1, 2, 5, 10, 20)
+    counts = [count for count in steps[:: 1 if effort < _LARGE else 2] if count <= most] or [1]
+    methods = [name for name in METHODS if effort < _LARGE or name not in ("auto", "spectral")]
+    draws = 10 if effort < _SMALL / 50 else 5 if effort < _SMALL else 1
+    with progress.stage(0, 0.7):
+        curve = label_curve(graph, truth, counts, methods, draws, weighted, numeric=numeric)
+    with progress.stage(0.7, 1):
+        with_most = evaluate_labels(graph, truth, methods, weighted, numeric=numeric).drop(columns="tested")
+    return pd.concat([curve, pd.concat({0: with_most}, names=["labels"])]), draws
+
+
+@tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
+def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]:
+    (truth, sizes), weighted = truth_of(opened, choice), settings([WEIGHTS_AS_STRENGTHS], values)["weighted"]
+    question = int(pd.util.hash_pandas_object(truth).sum()), weighted
+    found, draws = opened.jobs.result(
+        "methods", question, "Trying each method", lambda: _measure(opened.graph, truth, sizes, weighted)
+    )
+    numeric, scores = sizes is None, found.iloc[:, 0].unstack(sort=False)
+    curve, as_text = scores.drop(0), number if numeric else lambda share: f"{100 * share:.1f}"
+    best = scores.min(axis=1) if numeric else scores.max(axis=1)
+    colours = {
+        name: palette()[f"hue-{place}"] for place, name in zip((7, 1, 2, 3, 0, 5), METHODS, strict=True)
+    }
+    traces = [
+        line(
+            METHODS[name].title, curve.index, curve[name], colours[name], "dot" if name == "auto" else "solid"
+        )
+        for name in reversed(curve.columns)
+    ]
+    guessing = found["baseline"].groupby("labels").first()
+    traces.append(line("guessing", curve.index, guessing[curve.index], NEUTRAL, "dash"))
+    rows: list[Any] = [
+        (
+            swatched(METHODS[name].title, colours[name]),
+            *(
+                (html.Strong if as_text(value) == as_text(best[count]) else str)(as_text(value))
+                for count, value in column.items()
+            ),
+        )
+        for name, column in scores.items()
+    ]
+    rows.append((html.Em("Guessing"), *map(as_text, guessing[scores.index])))
+    shown, singles = "labels" if numeric else "labels a class", scores.drop(columns="auto", errors="ignore")
+    first, last = (
+        METHODS[(row.idxmin if numeric else row.idxmax)()].title for row in (singles.iloc[0], singles.loc[0])
+    )
+    y = (
+        axis("error (RMSE)", rangemode="tozero")
+        if numeric
+        else axis("accuracy", tickformat=".0%", hoverformat=".1%")
+    )
+    frame = found.reset_index()
+    frame["labels"] = frame["labels"].astype(str).replace("0", "80%")
+    said = (
+        f"With the fewest labels, {first} does best, at "
+        f"{(number if numeric else percent)(singles.iloc[0].min() if numeric else singles.iloc[0].max())}. "
+        f"With four fifths of them known, {last} does."
+    )
+    column = choice.partition(":")[2]
+    remarks = f"Each method has its usual settings and the same seeds, in {counted(draws, 'random draw')}."
+    remarks += " Automatic and spectral would take minutes here." * ("auto" not in scores)
+    remarks += " The communities come from this same graph, which flatters every method." * (
+        column not in opened.graph.nodes
+    )
+    return [
+        reading(said),
+        chart(
+            "label-curve",
+            f"By the number of {shown}",
+            traces,
+            axis(shown, log=True, tickvals=curve.index.tolist()),
+            y,
+            showlegend=False,
+        ),
+        with_download(
+            opened,
+            "label-methods",
+            "Error (RMSE)" if numeric else "Accuracy in %",
+            ledger([shown.capitalize(), *curve.index, "80%"], rows),
+            frame,
+        ),
+        hint(remarks),
+        show("methods", colour=column),
+    ]

@@ -1,0 +1,128 @@
+"""Which nodes start with a label on the Spread tab: a random sample, and the user's clicks."""
+
+import secrets
+from dataclasses import replace
+from typing import Any
+
+import dash_mantine_components as dmc
+import pandas as pd
+from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
+
+from nodelens.algorithms.measure import Parameter
+from nodelens.components.controls import control, options, remembered, settings
+from nodelens.components.page import PAGE_GRAPH, Panels, slot
+from nodelens.components.text import reading
+from nodelens.components.visitor import workspace
+from nodelens.pages.labels.forms import OWN, menu, truth_of, truths
+from nodelens.workspace import labelling
+from nodelens.workspace.open_graph import OpenGraph
+
+panels = Panels()
+_TRUE_LABEL = ":true"
+_PER_CLASS = Parameter(
+    "per_class", "Seeds a class", 2, "Drawn at random from the nodes that have a link.", (0, 50, 1)
+)
+_IN_ALL = replace(_PER_CLASS, name="in_all", label="Seeds", span=(0, 200, 1))
+DRAW = Parameter("seed", "Random draw", 0, "Another number draws other seeds.")
+
+
+def layout(opened: OpenGraph) -> list[Any]:
+    key, usual = opened.key, 2 if opened.graph.n < 200 else 5 if opened.graph.n < 1000 else 10
+    own = dmc.TagsInput(
+        id="own-classes", value=["A", "B", "C"], placeholder="Add", size="xs", **remembered(key)
+    )
+    return [
+        menu("truth", "Labels", truths(opened) | {OWN: "My own classes"}, key),
+        html.Div(control("labels", replace(_PER_CLASS, default=usual), key), id="sampling"),
+        html.Div(
+            control("labels", replace(_IN_ALL, default=4 * usual), key), id="sampling-numbers", hidden=True
+        ),
+        html.Div(
+            html.Label([html.Span("Their names"), own], className="control choice"), id="naming", hidden=True
+        ),
+        slot("brushes"),
+        dcc.Store("node-clicked"),
+        dcc.Store("seeds-changed"),
+    ]
+
+
+def seeds_of(
+    opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]
+) -> tuple[labelling.Seeds, pd.Series | None, pd.Series | None]:
+    """The seeds, the truth if there is one, and the sizes of the classes unless the labels are numbers."""
+    truth, sizes = (None, pd.Series(1, own)) if choice == OWN else truth_of(opened, choice)
+    clicked = opened.clicked_labels.get(choice, {}).items()
+    valid = {node: label for node, label in clicked if label is None or sizes is None or label in sizes.index}
+    count, seed = settings([_IN_ALL if sizes is None else _PER_CLASS, DRAW], values).values()
+    return labelling.choose_seeds(opened.graph, truth, count, seed, valid), truth, sizes
+
+
+def suggestion(opened: OpenGraph, node: int, *actions: Any) -> html.P:
+    return reading(
+        "Label next: ",
+        html.Button(opened.names.iloc[node], id="show-next", className="link", title="Show it"),
+        ", where the most doubt gathers. ",
+        *actions,
+        dcc.Store("next-node", data=node),
+    )
+
+
+@panels.callback(Input("show-next", "n_clicks"), State("next-node", "data"))
+def show_next(clicks: int | None, node: int) -> None:
+    if clicks:
+        set_props("selection", {"data": {"kind": "node", "key": node, "row": True}})
+
+
+@panels.callback(Input("seed-next", "n_clicks"), State("next-node", "data"))
+def seed_next(clicks: int | None, node: int) -> None:
+    if clicks:
+        set_props("node-clicked", {"data": {"node": node, "ringed": False, "at": secrets.token_hex(4)}})
+
+
+@panels.callback(
+    *(Output(name, "hidden") for name in ("sampling", "sampling-numbers", "naming")),
+    Input("truth", "value"),
+    on_load=True,
+)
+def show_what_applies(choice: str) -> list[bool]:
+    return [not choice.startswith(kind) for kind in ("column:", "number:", OWN)]
+
+
+@panels.panel("brushes", Input("truth", "value"), Input("own-classes", "value"))
+def brushes(opened: OpenGraph, choice: str, own: list[str]) -> Any:
+    sizes = pd.Series(1, own) if choice == OWN else truth_of(opened, choice)[1]
+    offered = {} if choice == OWN else {_TRUE_LABEL: "its true value" if sizes is None else "its true class"}
+    offered |= {f"class:{name}": name for name in ([] if sizes is None else sizes.index)}
+    brush = dmc.Select(
+        id="brush", data=options(offered), value=next(iter(offered), None), allowDeselect=False, size="xs"
+    )
+    undo = html.Button("Undo clicks", id="undo-clicks", className="tool")
+    return html.Div(
+        [html.Label("A click seeds", htmlFor="brush"), brush, undo], className="control with-button"
+    )
+
+
+@panels.callback(
+    Output("seeds-changed", "data"),
+    Input("node-clicked", "data"),
+    Input("undo-clicks", "n_clicks"),
+    State("brush", "value"),
+    State("truth", "value"),
+    PAGE_GRAPH,
+)
+def seed_by_click(
+    click: dict[str, Any] | None, undone: int | None, brush: str | None, choice: str, key: str
+) -> Any:
+    """A click on a seed takes its label away."""
+    opened = workspace().graphs.get(key)
+    if not opened or not ctx.triggered[0]["value"]:
+        return no_update
+    clicked = opened.clicked_labels.setdefault(choice, {})
+    if ctx.triggered_id == "undo-clicks":
+        clicked.clear()
+    elif click and brush:
+        label = brush.removeprefix("class:")
+        if brush == _TRUE_LABEL:
+            label = truth_of(opened, choice)[0].iloc[click["node"]]
+        clicked[click["node"]] = None if click["ringed"] or pd.isna(label) else label
+    return [click, undone]

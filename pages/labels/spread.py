@@ -1,0 +1,156 @@
+"""Seed a few nodes, and watch their labels spread."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input, dcc, html
+
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.labels.evaluate import TrackRecord
+from nodelens.algorithms.labels.next_label import next_to_label
+from nodelens.algorithms.labels.propagate import Solution
+from nodelens.algorithms.labels.recording import affordable_steps, record
+from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.components.canvas import show
+from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, line, log_axis
+from nodelens.components.controls import Controls, control
+from nodelens.components.numbers import percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.table import node_columns, table
+from nodelens.components.text import card, figure, hint, reading
+from nodelens.pages.labels import seeding
+from nodelens.pages.labels.forms import OWN, chosen_method, method_form
+from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
+from nodelens.workspace import labelling
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("spread", "Spread")
+_FILMED_AT_ONCE = (
+    5_000  # scores of nodes × classes; with more, the answer shows before its steps are recorded
+)
+
+
+@dataclass(frozen=True)
+class _Run:
+    question: Any
+    solution: Solution
+    truth: pd.Series | None
+    sizes: pd.Series | None
+    rests: bool  # after a click, the user wants the new answer and not the way there
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    draw = control("labels", seeding.DRAW, opened.key)
+    return [*seeding.layout(opened), *method_form(opened, "labels", "spreading", draw), slot("labels")]
+
+
+def _run(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> _Run | None:
+    seeds, truth, sizes = seeding.seeds_of(opened, values, choice, own)
+    if not seeds:
+        return None
+    graph, (method, weighted) = opened.graph, chosen_method(values)
+    given = Seeds.of(graph, {graph.ids[node]: label for node, label in seeds}, numeric=sizes is None)
+    question = seeds, method.method, *method.parameters.items(), weighted
+    solution = opened.jobs.result(
+        "labels", question, "Spreading labels", lambda: Solution.of(graph, given, method, weighted)
+    )
+    return _Run(question, solution, truth, sizes, bool(opened.clicked_labels.get(choice)))
+
+
+def _curves(curves: pd.DataFrame) -> list[Any]:
+    steps, share = curves.index, axis("share of nodes", range=[0, 1.03], tickformat=".0%", hoverformat=".1%")
+    progress = [line("reached", steps, curves["reached"], THIRD, "dot")]
+    if curves["accuracy"].notna().any():
+        progress.insert(0, line("accuracy", steps, curves["accuracy"], OBSERVED))
+    distance = [line("relative distance from the limit", steps, curves["distance"], EXPECTED)]
+    gap = log_axis("distance", curves["distance"])
+    return [
+        chart("accuracy", "Step by step", progress, axis("step"), share, 170),
+        chart("convergence", "Convergence", distance, axis("step"), gap, 170, showlegend=True),
+    ]
+
+
+def _film(opened: OpenGraph, run: _Run, with_steps: bool = True) -> list[Any]:
+    if with_steps:
+        truth = None if run.truth is None else int(pd.util.hash_pandas_object(run.truth).sum())
+        recording = opened.jobs.result(
+            "label steps",
+            (run.question, truth),
+            "Recording the steps",
+            lambda: record(run.solution, run.truth, affordable_steps(run.solution)),
+        )
+    else:
+        recording = record(run.solution, most_steps=0)
+    name = "spreading" if with_steps else "spread"
+    opened.attachments[name] = labelling.player_packet(
+        recording, run.sizes, opened.computed_name("predicted"), run.rests
+    )
+    return [*(_curves(recording.curves) if len(recording.curves) else []), show(name, recording=name)]
+
+
+def _verdict(run: _Run, tested: TrackRecord | None, chosen: str) -> html.Section:
+    reached = run.solution.result.labels.notna()
+    figures = [figure("Seeds", len(run.solution.seeds.nodes)), figure("Reached", percent(reached.mean()))]
+    said = chosen
+    if not reached.all():
+        outcome = "" if not tested else ", scored as the mean" if tested.numeric else ", and counted as wrong"
+        said += f"No seed reaches {counted((~reached).sum(), 'node')}: left unlabelled{outcome}. "
+    if tested:
+        figures.append(headline(tested))
+        said += (
+            f"On {counted(len(tested.truth), 'node')} whose label was hidden, it {against_guessing(tested)}."
+        )
+    return card(figures, reading(said) if said else None)
+
+
+@tab.panel(
+    "labels",
+    Controls("labels"),
+    Input("truth", "value"),
+    Input("own-classes", "value"),
+    Input("seeds-changed", "data"),
+)
+def results(
+    opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str], _changed: Any
+) -> list[Any]:
+    graph, run = opened.graph, _run(opened, values, choice, own)
+    if not run:
+        return [reading("Click a node to give it a label."), show("labels", clicks="node-clicked", colour="")]
+    result, seeds, everyone = run.solution.result, run.solution.seeds, np.arange(graph.n)
+    columns = {"predicted": result.labels} | ({} if run.sizes is None else {"confidence": result.confidence})
+    for name, column in columns.items():
+        opened.keep(column, categorical=name == "predicted" and run.sizes is not None)
+    tested = None if run.truth is None else TrackRecord.beyond(seeds, run.truth, result.labels)
+    columns |= {} if run.truth is None else {"truth": run.truth}
+    frame = pd.DataFrame(node_columns(opened, everyone) | {name: one.array for name, one in columns.items()})
+    doubted = next_to_label(
+        graph, result, graph.ids[seeds.nodes], 1, None if run.truth is None else run.truth.dropna().index
+    )
+    seed_it = html.Button("Seed it", id="seed-next", className="link")
+    has_gaps = choice != OWN and run.truth is not None and run.truth.hasnans
+    steps = [dcc.Store("spread-asked", data=[values, choice, own]), slot("label-steps")]
+    return [
+        _verdict(run, tested, chosen_by_auto(chosen_method(values)[0], result)),
+        hint("Some nodes lack this label. Fill gaps predicts them from all the known ones.")
+        if has_gaps
+        else None,
+        *(seeding.suggestion(opened, int(node), seed_it) for node in graph.positions(doubted.index)),
+        mistakes(tested) if tested else None,
+        *(
+            _film(opened, run)
+            if result.scores.size <= _FILMED_AT_ONCE
+            else [*_film(opened, run, False), *steps]
+        ),
+        table(opened, "labels", "Predictions", frame, "node", everyone, rows=6, download_only=["node id"]),
+        show("labels", rings=seeds.nodes.tolist(), rings_are="seed", clicks="node-clicked"),
+    ]
+
+
+@tab.panel("label-steps", Input("spread-asked", "data"))
+def late_steps(opened: OpenGraph, asked: list[Any]) -> list[Any]:
+    run = _run(opened, *asked)
+    return _film(opened, run) if run else []

@@ -1,0 +1,9 @@
+"""Links: the likeliest missing ones with their reasons, and how well each score finds hidden edges."""
+
+from nodelens.components.page import Page
+from nodelens.components.sections import divide
+from nodelens.pages.links import predictions, scoring, trial
+
+page = Page("/links", "Links", "Learn")
+divide(page, "link-view", [predictions.tab, trial.tab], scoring.layout, across=2)
+page.parts.append(scoring.panels)

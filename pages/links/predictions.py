@@ -1,0 +1,180 @@
+"""The best-scoring absent pairs, and the reasons for each."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+from dash import Input, Output, dcc, html, no_update, set_props
+
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.links.learned import ALL_PAIRS
+from nodelens.algorithms.links.predict import USE_FEATURES, LinkPredictor
+from nodelens.algorithms.measure import Parameter
+from nodelens.components.canvas import show
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.ledger import ledger
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.table import node_columns, table
+from nodelens.components.tabs import tabs
+from nodelens.components.text import clear_button, hint, reading
+from nodelens.pages.links.scoring import INPUTS, chosen_score, explanation
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("predict", "Predict")
+_CUTS = {
+    "top": Parameter("top", "Links, k", 20, span=(1, 1000, 1), logarithmic=True),
+    "threshold": Parameter("threshold", "Lowest score", 2.0),
+}
+_DRAWN = 2_000
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    def form(parameter: Parameter) -> list[Any]:
+        return controls("links", [parameter], opened.graph, opened.key)
+
+    cuts = {
+        "top": ("The best k", form(_CUTS["top"])),
+        "threshold": ("All above a score", form(_CUTS["threshold"])),
+    }
+    return [
+        slot("link-score"),
+        tabs("cut", cuts, opened.key, pills=True),
+        dcc.Store("links-node"),
+        slot("links"),
+        slot("link"),
+    ]
+
+
+@tab.callback(Output("links-node", "data"), Input("selection", "data"), Input("cut", "id"), on_load=True)
+def follow_selected_node(selection: dict[str, Any] | None, _loaded: str) -> Any:
+    """Looking into one link leaves the ranking as it is."""
+    if selection and selection["kind"] != "node":
+        return no_update
+    return selection["key"] if selection else None
+
+
+@tab.panel("link-score", *INPUTS)
+def track_record(opened: OpenGraph, values: dict[str, Any], features: list[str]) -> list[Any]:
+    chosen = chosen_score(values, features)
+    score, (asked, trial) = chosen["score"], opened.jobs.latest("link trial")
+    same = trial and (
+        score not in USE_FEATURES or all(dict(asked[1:])[one] == chosen[one] for one in ("mix", "features"))
+    )
+    if not same or score not in trial.table.index:
+        return [
+            *explanation(opened, score),
+            dmc.Button("Hide edges, and test every score", id="test-scores", size="xs", variant="light"),
+        ]
+    row = trial.table.loc[score]
+    said = (
+        f"On hidden edges its AUC was {row['auc']:.3f}, and {percent(row['precision'])} of its best "
+        f"{trial.k:,} were right, where a guess gets {percent(row['chance_precision'])}."
+    )
+    return [*explanation(opened, score), reading(said)]
+
+
+@tab.callback(Input("test-scores", "n_clicks"))
+def test_scores(clicks: int | None) -> None:
+    if clicks:
+        set_props("link-view", {"value": "test"})
+
+
+def _predictor(opened: OpenGraph, chosen: dict[str, Any]) -> LinkPredictor:
+    title = "Learning from the graph" if chosen["score"] == "learned" else "Preparing the score"
+    return opened.run("link predictor", title, LinkPredictor, **chosen)
+
+
+@tab.panel("links", *INPUTS, Controls("links"), Input("cut", "value"), Input("links-node", "data"))
+def ranking(
+    opened: OpenGraph,
+    scoring: dict[str, Any],
+    features: list[str],
+    values: dict[str, Any],
+    cut: str,
+    node: int | None,
+) -> list[Any]:
+    graph, chosen = opened.graph, chosen_score(scoring, features)
+    predictor = _predictor(opened, chosen)
+    asked = {"top": None, **settings([_CUTS[cut]], values), "node": None if node is None else graph.ids[node]}
+    question = (*chosen.items(), *asked.items())
+    found = opened.jobs.result("links", question, "Scoring pairs", lambda: predictor.predict(**asked))
+    from_candidates = chosen["score"] == "learned" and predictor.known.absent() > ALL_PAIRS
+    scope = hint(
+        "Ranked among the best pairs of simpler scores. " * from_candidates
+        + "Click a node for its own links, or a link for its reasons."
+    )
+    if node is not None:
+        scope = reading(f"Only the missing links of {opened.names.iloc[node]}. ", clear_button("Show all"))
+    if found.empty:
+        return [scope, reading("No unlinked pair scores " + ("above 0." if cut == "top" else "so much."))]
+    sources, targets = (graph.ids.get_indexer(found[end]) for end in ("source", "target"))
+    frame = pd.DataFrame(
+        {
+            **node_columns(opened, sources, "source"),
+            **node_columns(opened, targets, "target"),
+            "score": found["score"],
+        }
+    )
+    keys = pd.Series(sources).astype(str) + "-" + pd.Series(targets).astype(str)
+    title = counted(len(found), "predicted link") + f", the best {_DRAWN:,} drawn" * (len(found) > _DRAWN)
+    return [
+        scope,
+        table(opened, "links", title, frame, "link", keys, rows=5, download_only=["source id", "target id"]),
+        show("links", links=np.c_[sources, targets][:_DRAWN].tolist()),
+    ]
+
+
+def _odds(reasons: pd.DataFrame, names: str) -> list[Any]:
+    start, chance = (1 / (1 + np.exp(-odds)) for odds in (reasons["adds"].iloc[0], reasons["adds"].sum()))
+    factors = [
+        (reason.capitalize(), f"{'×' if adds >= 0 else '÷'} {number(round(np.exp(abs(adds)), 2))}")
+        for reason, adds in zip(reasons["reason"][1:], reasons["adds"][1:], strict=True)
+    ]
+    said = f"{names} get a chance of {percent(chance)}. An ordinary pair gets 1 in {1 / start:,.0f}. "
+    return [reading(said, clear_button("Show all")), ledger(["Because of", "the odds go"], factors)]
+
+
+def _sum(opened: OpenGraph, reasons: pd.DataFrame, names: str) -> list[Any]:
+    graph, steps = opened.graph, set(reasons["through"].map(len))
+    total = number(reasons["adds"].sum())
+    if steps == {1}:
+        nodes = graph.positions(through[0] for through in reasons["through"])
+        frame = pd.DataFrame({**node_columns(opened, nodes), "degree": graph.adjacency().degrees()[nodes]})
+        said, title = (
+            f"{names} share {counted(len(nodes), 'neighbour')}, for a score of {total}. ",
+            "Common neighbours",
+        )
+    else:
+        texts = [
+            "through " + " and ".join(opened.names[list(through)]) if through else reason
+            for reason, through in zip(reasons["reason"], reasons["through"], strict=True)
+        ]
+        frame, said, title = pd.DataFrame({"reason": texts}), f"{names} score {total}. ", "Reasons"
+    frame["adds"] = reasons["adds"]
+    listing = table(
+        opened, "common", title, frame, "", np.arange(len(frame)), rows=4, download_only=["node id"]
+    )
+    return [reading(said, clear_button("Show all")), listing if len(frame) else None]
+
+
+@tab.panel("link", Input("selection", "data"), *INPUTS)
+def evidence(
+    opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any], features: list[str]
+) -> list[Any]:
+    if not selection or selection["kind"] != "link":
+        return []
+    pair, graph = [int(end) for end in selection["key"].split("-")], opened.graph
+    chosen, names = chosen_score(values, features), "{} and {}".format(*opened.names.iloc[pair])
+    predictor = _predictor(opened, chosen)
+    if not predictor.known.are_absent(*np.array(pair)[:, None])[0]:
+        return []  # a hidden edge, chosen on the other tab
+    reasons = predictor.reasons(*graph.ids[pair])
+    between = graph.positions({node for through in reasons["through"] for node in through})
+    if not len(between):
+        between = np.intersect1d(graph.adjacency().around(pair[0]), graph.adjacency().around(pair[1]))
+    shown = _odds(reasons, names) if chosen["score"] == "learned" else _sum(opened, reasons, names)
+    return [html.Div(shown, className="stack"), show("link", focus=[*pair, *between.tolist()], pair=pair)]

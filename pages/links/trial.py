@@ -1,0 +1,182 @@
+"""Every score against hidden edges."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input, State, dcc, html, set_props
+
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.links.dates import date_columns
+from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
+from nodelens.algorithms.links.known import Known
+from nodelens.algorithms.links.scores import SCORES
+from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.components.canvas import show
+from nodelens.components.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line
+from nodelens.components.controls import Controls, control, set_control, settings
+from nodelens.components.ledger import ledger, with_download
+from nodelens.components.numbers import percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import fold, formula, hint, reading, verdict
+from nodelens.pages.links.scoring import INPUTS, SCORE, chosen_score
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("test", "Test the scores")
+_MISSES_DRAWN = 300
+
+
+def _parameters(opened: OpenGraph) -> list[Parameter]:
+    m = opened.graph.m
+    dated = {f"column:{name}": f"The latest, by {name}" for name in date_columns(opened.graph)}
+    return [
+        Parameter(
+            "which", "Edges to hide", "random", choices={"random": "At random", **dated}, advanced=not dated
+        ),
+        Parameter("hide", "Share hidden", 0.1, span=(0.05, 0.5, 0.05)),
+        Parameter(
+            "repeats",
+            "Repeats",
+            10 if m < 1_000 else 5 if m < 20_000 else 3 if m < 200_000 else 2,
+            span=(1, 20, 1),
+        ),
+        Parameter("k", "Best k", int(np.clip(round(m / 10), 1, 100)), span=(1, 1000, 1), logarithmic=True),
+        SEED,
+    ]
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if opened.graph.m < 2 or not Known.of(opened.graph, [], None).absent():
+        return [reading("A test needs two edges, and a pair of nodes that could be linked and is not.")]
+    which, *others = _parameters(opened)
+    dated = [] if which.advanced else [control("trial", which, opened.key)]
+    return [
+        *dated,
+        fold("More settings", *(control("trial", one, opened.key) for one in others)),
+        slot("trial"),
+    ]
+
+
+def _verdict(trial: LinkTrial) -> html.P:
+    if not trial.recommended:
+        return verdict("No score is clearly better than chance", "Don't trust the predictions on this graph.")
+    row = trial.table.loc[trial.recommended]
+    return verdict(
+        f"Use {SCORES[trial.recommended].title}",
+        f"It put a hidden edge above an absent pair {percent(row['auc'])} of the time, and "
+        f"{percent(row['precision'])} of its best {trial.k:,} were hidden edges. ",
+        html.Button("Predict with it", id="use-score", className="link"),
+        dcc.Store("recommended-score", data=trial.recommended),
+    )
+
+
+def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
+    rows: list[Any] = [
+        (
+            (html.Strong if name == score else str)(SCORES[name].title),
+            f"{row['auc']:.3f}" + f" ± {row['auc_sd']:.3f}" * (trial.repeats > 1),
+            percent(row["precision"]),
+            f"{row['average_precision']:.3f}",
+        )
+        for name, row in trial.table.iterrows()
+    ]
+    rows.append((html.Em("Chance"), "0.500", percent(trial.table["chance_precision"].iloc[0]), "0.500"))
+    how = counted(trial.repeats, "time")
+    if trial.hidden_from is not None:
+        how = (
+            "from "
+            + str(trial.hidden_from).removesuffix("+00:00").removesuffix(" 00:00:00").removesuffix(".0")
+            + " on"
+        )
+    shown = ledger(["Score", "AUC", f"Precision at {trial.k:,}", "Average precision"], rows)
+    return with_download(
+        opened,
+        "link-scores",
+        f"{counted(len(trial.hidden), 'edge')} hidden, {how}",
+        shown,
+        trial.table.reset_index(),
+    )
+
+
+def _curves(
+    name: str, title: str, curves: pd.DataFrame, lit: dict[str, str], chance: list[float], x: str, y: str
+) -> html.Div:
+    traces = [
+        line(SCORES[score].title, curves.index, curves[score], "rgba(138, 147, 162, 0.4)")
+        | {"showlegend": False}
+        for score in curves
+        if score not in lit
+    ]
+    traces += [
+        line(SCORES[score].title, curves.index, curves[score], colour) for score, colour in lit.items()
+    ]
+    traces.append(
+        line("chance", [0, 1], chance, NEUTRAL, "dash") | {"showlegend": False, "hoverinfo": "skip"}
+    )
+    shares: dict[str, Any] = {"tickformat": ".0%", "hoverformat": ".0%"}
+    return chart(
+        name, title, traces, axis(x, range=[0, 1], **shares), axis(y, **shares), 220, hovermode="closest"
+    )
+
+
+@tab.panel("trial", *INPUTS, Controls("trial"))
+def results(
+    opened: OpenGraph, scoring: dict[str, Any], features: list[str], values: dict[str, Any]
+) -> list[Any]:
+    chosen = chosen_score(scoring, features) | settings(_parameters(opened), values)
+    score, latest_by = chosen.pop("score"), chosen.pop("which").partition(":")[2] or None
+    trial = opened.run(
+        "link trial", "Hiding edges and looking for them", link_trial, latest_by=latest_by, **chosen
+    )
+    tested = score in trial.table.index
+    score = score if tested else trial.table.index[0]
+    lit = ({trial.recommended: EXPECTED} if trial.recommended else {}) | {score: OBSERVED}
+    ends = np.c_[tuple(opened.graph.ids.get_indexer(trial.hidden[end]) for end in ("source", "target"))]
+    found, missed = ends[trial.hidden[score]], ends[~trial.hidden[score]]
+    missed = np.random.default_rng(0).permutation(missed)[:_MISSES_DRAWN]
+    said = (
+        "The chosen score was left out: it needs features, or would take minutes here. " * (not tested)
+        + f"In the picture{', from the first try' * (trial.repeats > 1)}: the best {trial.k:,} "
+        + f"by {SCORES[score].title} hold {len(found):,} of the {len(ends):,} hidden edges."
+        + f" {_MISSES_DRAWN} of the others are drawn." * (len(found) + len(missed) < len(ends))
+        + " A repeated edge has the date of its first row."
+        * bool(latest_by and "repeated" in str(opened.graph.notes))
+    )
+    return [
+        _verdict(trial),
+        _ranking(opened, trial, score),
+        hint(said),
+        _curves("roc", "ROC", trial.roc, lit, [0, 1], "absent pairs let in", "hidden edges found"),
+        _curves(
+            "recall",
+            "Precision against recall",
+            trial.precision_recall,
+            lit,
+            [0.5, 0.5],
+            "recall",
+            "precision",
+        ),
+        formula(
+            "AUC = P(a hidden edge scores above an absent pair), with a tie as half",
+            "± is the standard deviation over the repeats. Nothing that a score uses has seen a hidden edge.",
+            "Precision at k ranks all absent pairs. Average precision and its curve weigh hidden edges and "
+            "absent pairs equally, as papers do, so they flatter every score.",
+            "Of the scores with about the best AUC, the one with the best precision at k is recommended.",
+        ),
+        show(
+            "trial",
+            marks=found.tolist(),
+            marks_are="hidden and found",
+            links=missed.tolist(),
+            links_are="hidden and missed",
+        ),
+    ]
+
+
+@tab.callback(Input("use-score", "n_clicks"), State("recommended-score", "data"))
+def use_score(clicks: int | None, score: str) -> None:
+    if clicks:
+        set_control("scoring", SCORE, score)
+        set_props("link-view", {"value": "predict"})

@@ -1,0 +1,178 @@
+"""What unlabelled points do to a decision boundary."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.models.points import SHAPES, point_set
+from nodelens.algorithms.points.boundary import MACHINES, MOST_POINTS, Boundaries, Fit, boundaries
+from nodelens.algorithms.points.similarity import default_columns
+from nodelens.components.canvas import show
+from nodelens.components.chart import NEUTRAL, axis, chart, dots
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.numbers import percent
+from nodelens.components.page import slot
+from nodelens.components.palette import palette
+from nodelens.components.sections import Section
+from nodelens.components.text import formula, hint, reading
+from nodelens.workspace import labelling
+from nodelens.workspace.file_look import on_screen
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("boundary", "Draw a boundary", wide=True)
+_FITTING = (
+    Parameter("machine", "Machine", "svm", choices=MACHINES),
+    Parameter("per_class", "Labels a class", 1, span=(1, 30, 1)),
+    Parameter(
+        "intrinsic",
+        "Graph's weight, γ_I",
+        1000.0,
+        "At 0 the two machines are the same.",
+        (0.001, 100_000, 0.001),
+        True,
+    ),
+    Parameter(
+        "width", "Kernel's width", 0.5, "As a share of the points' spread.", (0.1, 2, 0.05), advanced=True
+    ),
+    Parameter("k", "Neighbours, k", 7, span=(1, 30, 1), advanced=True),
+    replace(SEED, advanced=True),
+)
+_NOISE = Parameter("noise", "Noise", 0.05, span=(0, 0.3, 0.01), advanced=True)
+
+
+def _choices(opened: OpenGraph) -> list[Parameter]:
+    """The source, and the columns of the open graph if it has two of numbers and one of classes."""
+    nodes, shapes = opened.graph.nodes, {name: SHAPES[name] for name in ("moons", "circles", "blobs")}
+    classes = [name for name in labelling.class_columns(opened) if name in nodes][:200]
+    numbers = [name for name in default_columns(nodes) if name not in classes[:1]][:200]
+    if len(numbers) < 2 or not classes:
+        return [Parameter("source", "Points", "moons", choices=shapes)]
+    menus = (("x", "Its x", numbers, 0), ("y", "Its y", numbers, 1), ("class", "Its classes", classes, 0))
+    return [
+        Parameter("source", "Points", "moons", choices=shapes | {"own": "The open graph's rows"}),
+        *(
+            Parameter(
+                role,
+                label,
+                f"column:{names[at]}",
+                choices={f"column:{name}": name for name in names},
+                advanced=True,
+            )
+            for role, label, names, at in menus
+        ),
+    ]
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    source, *columns = _choices(opened)
+    *plain, folded = controls("boundary", [source, *_FITTING, _NOISE, *columns], None, opened.key)
+    about = hint("Two machines get the same few labels. One also sees the unlabelled points, as a graph.")
+    return [about, html.Div(plain, className="pair"), folded, slot("boundary")]
+
+
+def _plot(name: str, title: str, found: Boundaries, fit: Fit) -> html.Div:
+    places, (x, y) = found.graph.nodes.iloc[:, :2], found.grid
+    traces = []
+    for code, margins in enumerate(fit.margins):
+        red, green, blue = bytes.fromhex(palette()[f"hue-{code}"][1:])
+        region = {"type": "constraint", "operation": "<", "value": 0}
+        traces.append(
+            {
+                "type": "contour",
+                "x": x.tolist(),
+                "y": y.tolist(),
+                "z": np.char.mod("%.3g", margins).astype(float).tolist(),
+                "contours": region,
+                "fillcolor": f"rgba({red}, {green}, {blue}, 0.22)",
+                "line": {"color": NEUTRAL, "width": 1},
+                "hoverinfo": "skip",
+            }
+        )
+    hues = np.array([palette()[f"hue-{code}"] for code in range(len(found.classes))])[found.codes]
+    everyone, seeds = dots("", *places.to_numpy(float).T), dots("", *places.to_numpy(float)[found.labelled].T)
+    everyone["marker"] |= {"color": hues.tolist(), "opacity": 0.6}
+    seeds["marker"] = {
+        "color": hues[found.labelled].tolist(),
+        "size": 13,
+        "symbol": "diamond",
+        "line": {"color": "white", "width": 2},
+    }
+    across, up = (
+        axis(title, showgrid=False, range=[along[0], along[-1]])
+        for title, along in zip(places, (x, y), strict=True)
+    )
+    return chart(
+        name,
+        f"{title}: {percent(fit.accuracy)}",
+        [*traces, everyone, seeds],
+        across,
+        up,
+        300,
+        showlegend=False,
+        hovermode=False,
+    )
+
+
+@tab.panel("boundary", Controls("boundary"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    fitting, (source, *columns) = settings(_FITTING, values), settings(_choices(opened), values).values()
+    noise = settings([_NOISE], values)["noise"]
+
+    def table() -> pd.DataFrame:
+        if source != "own":
+            return point_set(source, 540, noise, fitting["seed"])
+        if len(set(columns)) < 3:
+            raise InputError("Choose three different columns.")
+        x, y, classes = (name.removeprefix("column:") for name in columns)
+        return opened.graph.nodes[[x, y]].assign(**{classes: labelling.classes_in(opened, classes)[0]})
+
+    question = source, noise, *columns, *fitting.values()
+    found = opened.jobs.result("boundary", question, "Fitting", lambda: boundaries(table(), **fitting))
+    shown = opened.stand_in(found.graph)
+    shown.place(on_screen(found.graph.nodes.iloc[:, :2].to_numpy(float) / found.units, True))
+    predicted = shown.keep(
+        found.graph.series(found.classes[found.with_graph.classes], "predicted"), categorical=True
+    )
+    gain = found.with_graph.accuracy - found.plain.accuracy
+    said = "The graph makes little difference here."
+    if abs(gain) > 0.02:
+        said = (
+            "The graph helps: the boundary keeps to the gaps between the points."
+            if gain > 0
+            else "The graph misleads here: the classes touch, or its weight is too high."
+        )
+    title = MACHINES[fitting["machine"]]
+    return [
+        html.Div(
+            [
+                _plot("plain", f"Plain {title.split()[1]}", found, found.plain),
+                _plot("manifold", title, found, found.with_graph),
+            ],
+            className="pair",
+        ),
+        reading(
+            f"Accuracy is on {found.unseen:,} points that neither saw. Diamonds are the labels, and dots "
+            f"show their true class. {said}"
+        ),
+        formula(
+            "minimise  mean loss on the labels + γ_A ‖f‖² + γ_I fᵀLf / n²",
+            "The loss is the hinge for the SVM, and the square for RLS. The kernel is Gaussian, and γ_A "
+            "= 10⁻⁷.",
+            f"Of a larger table, a sample of {MOST_POINTS:,} rows is used.",
+        ),
+        show(
+            "boundary",
+            graph=shown.key,
+            colour=predicted,
+            size="",
+            unnamed=True,
+            rings=found.labelled.tolist(),
+            rings_are="labelled",
+        ),
+    ]

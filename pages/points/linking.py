@@ -1,0 +1,187 @@
+"""A table's rows, linked by a rule that sliders set."""
+
+from typing import Any
+
+import numpy as np
+from dash import Input, Output, html
+
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.features import SCALES
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.models.points import SHAPES, point_set
+from nodelens.algorithms.points.similarity import FAINTEST, KINDS, METRICS, MISSING, Points
+from nodelens.algorithms.structure.components import components
+from nodelens.components.chart import axis, bars, chart
+from nodelens.components.columns import column_chooser
+from nodelens.components.controls import Controls, control, controls, settings
+from nodelens.components.numbers import percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import (
+    card,
+    figure,
+    fold,
+    formula,
+    hint,
+    icon,
+    listed_notes,
+    picker,
+    reading,
+    row,
+)
+from nodelens.pages.models.showing import show_model
+from nodelens.workspace import labelling, point_sets
+from nodelens.workspace.file_look import on_screen
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("link", "Build a graph")
+_OWN = "own"
+_DRAWING = (
+    Parameter("n", "Points", 600, "There are 1,797 digits.", (20, 100_000, 1), logarithmic=True),
+    Parameter("noise", "Noise", 0.06, span=(0, 0.4, 0.01)),
+)
+_KIND = Parameter("kind", "Link", "knn", choices=KINDS)
+_K = Parameter("k", "Neighbours, k", 10, span=(1, 50, 1))
+_REACH = Parameter(
+    "reach", "Reach", 1.0, "In units of the usual distance to a tenth neighbour.", (0.1, 4, 0.05)
+)
+_METRIC = Parameter("metric", "Distance", "euclidean", choices=METRICS)
+_MISSING = Parameter(
+    "missing", "Missing values", "mean", choices={name: MISSING[name] for name in ("mean", "drop")}
+)
+_RULES = {
+    "knn": "i – j if either is among the other's k nearest",
+    "mutual": "i – j if each is among the other's k nearest",
+    "epsilon": "i – j if distance(i, j) ≤ ε",
+    "gaussian": f"w_ij = exp(−γ · distance(i, j)²),  where that is at least {FAINTEST}",
+}
+
+
+def _source(opened: OpenGraph) -> Parameter:
+    own = {_OWN: "The open graph's rows"} if opened.usable_columns else {}
+    default = _OWN if own and point_sets.is_from_a_table(opened.graph) else "moons"
+    return Parameter("source", "Rows", default, choices=own | SHAPES)
+
+
+def _scale(opened: OpenGraph) -> Parameter:
+    why = "Automatic gives standard scores, but leaves flags and sparse counts as they are."
+    return Parameter("scale", "Scale", point_sets.usual_scale(opened.graph.nodes), why, choices=SCALES)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    def form(name: str, *parameters: Parameter, first: Any = None) -> html.Div:
+        children = [first, *controls("points", parameters, None, opened.key)]
+        return html.Div(children, id=f"points-{name}", className="stack", hidden=True)
+
+    usual = point_sets.usual_columns(opened.graph.nodes)
+    return [
+        row(
+            hint("Link the rows of a table that are alike."),
+            picker("features", "tool", icon("upload"), "Open a table"),
+        ),
+        control("points", _source(opened), opened.key),
+        form("drawn", _DRAWING[0]),
+        form("noise", _DRAWING[1]),
+        form(
+            "own",
+            _scale(opened),
+            first=column_chooser("point-columns", "Columns", opened.usable_columns, usual, opened.key),
+        ),
+        control("points", _KIND, opened.key),
+        form("k", _K),
+        form("reach", _REACH),
+        fold("More settings", *controls("points", [_METRIC, _MISSING, SEED], None, opened.key)),
+        slot("points"),
+    ]
+
+
+@tab.callback(
+    *(Output(f"points-{name}", "hidden") for name in ("drawn", "noise", "own", "k", "reach")),
+    *(Input({"controls": "points", "name": name, "slides": False}, "value") for name in ("source", "kind")),
+    on_load=True,
+)
+def show_what_applies(source: str, kind: str) -> list[bool]:
+    by_count = kind in ("knn", "mutual")
+    return [source == _OWN, source in (_OWN, "digits"), source != _OWN, not by_count, by_count]
+
+
+def _points(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> tuple[Points, str]:
+    """The points, and their name."""
+    source, metric, missing = settings([_source(opened), _METRIC, _MISSING], values).values()
+    if source == _OWN:
+        chosen = tuple(columns or point_sets.usual_columns(opened.graph.nodes))
+        asked = {
+            "columns": chosen,
+            "metric": metric,
+            "missing": missing,
+            **settings([_scale(opened)], values),
+        }
+        name = (
+            opened.graph.name.rpartition(" (")[0]
+            if point_sets.is_from_a_table(opened.graph)
+            else opened.graph.name
+        )
+        return opened.run("points", "Scaling the columns", point_sets.points_of, **asked), name
+    drawing = settings([*_DRAWING, SEED], values)
+    question = source, metric, *drawing.values()
+    points = opened.jobs.result(
+        "points", question, "Drawing points", lambda: Points(point_set(source, **drawing), metric=metric)
+    )
+    return points, SHAPES[source]
+
+
+def _link(points: Points, kind: str, amount: float, name: str) -> Graph:
+    if kind in ("knn", "mutual"):
+        return points.graph(kind, min(int(amount), len(points.table) - 1), name=name)
+    gamma = points.usual_gamma() / max(amount, 1e-3) ** 2
+    return points.graph(kind, epsilon=amount * points.usual_distance(), gamma=gamma, name=name)
+
+
+def _account(graph: Graph, kind: str) -> list[Any]:
+    degrees, sizes = graph.adjacency().degrees(), components(graph).value_counts()
+    lone = int((degrees == 0).sum())
+    said = "All rows are connected, so a label can reach any of them."
+    if len(sizes) > 1:
+        said = f"The largest of {len(sizes):,} pieces holds {percent(sizes.max() / graph.n)} of the rows"
+        said += f", and {counted(lone, 'row')} {'has' if lone == 1 else 'have'} no link" * bool(lone)
+        said += ". A label can't cross from piece to piece."
+    figures = [
+        figure("Edges", graph.m),
+        figure("Components", len(sizes)),
+        figure("Mean degree", degrees.mean(), f"{degrees.min():,} to {degrees.max():,}"),
+    ]
+    width = 1 + int(np.ptp(degrees)) // 40
+    counts = np.bincount((degrees - degrees.min()) // width)
+    histogram = [bars("rows", degrees.min() + width * np.arange(len(counts)) + (width - 1) / 2, counts)]
+    return [
+        card(figures, reading(said), listed_notes(graph.notes), formula(_RULES[kind])),
+        chart("point-degrees", "Degrees", histogram, axis("degree"), axis("rows"), 150),
+    ]
+
+
+@tab.panel("points", Controls("points"), Input("point-columns", "value"))
+def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> list[Any]:
+    (points, name), kind = _points(opened, values, columns), settings([_KIND], values)["kind"]
+    (amount,) = settings([_K if kind in ("knn", "mutual") else _REACH], values).values()
+    graph = opened.jobs.result(
+        "linking", (points, kind, amount), "Finding neighbours", lambda: _link(points, kind, amount, name)
+    )
+    shown = opened.stand_in(graph)
+    if points.values.shape[1] == 2 and (places := on_screen(points.values, True)) is not None:
+        shown.place(places)
+    classes = [
+        name for name in labelling.class_columns(shown) if name in graph.nodes and name not in points.columns
+    ]
+    colour = next(
+        iter(classes), "along" if "along" in graph.nodes else shown.keep(components(graph), categorical=True)
+    )
+    summary, degrees = _account(graph, kind)
+    return [
+        summary,
+        *show_model(
+            opened, graph, colour=colour, size="", unnamed=shown.names.iloc[:20].str.isdigit().all().item()
+        ),
+        degrees,
+    ]
