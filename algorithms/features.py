@@ -36,18 +36,17 @@ def is_number_column(column: pd.Series) -> bool:
     return column.dtype.kind in "biuf"
 
 
+def _is_usable(column: pd.Series) -> bool:
+    if not is_number_column(column):
+        return 1 < column.astype(str).nunique() <= min(_MOST_CATEGORIES, column.count() / 2)
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    values = values[np.isfinite(values)]
+    return bool(len(values) and values.min() < values.max())
+
+
 def usable_columns(table: pd.DataFrame) -> list[str]:
     """Those with numbers that vary, or with categories that repeat."""
-    return [
-        name
-        for name, column in table.items()
-        if column.count()
-        and (
-            column.min() < column.max()
-            if is_number_column(column)
-            else 1 < column.astype(str).nunique() <= min(_MOST_CATEGORIES, column.count() / 2)
-        )
-    ]
+    return [name for name, column in table.items() if _is_usable(column)]
 
 
 def describing_columns(table: pd.DataFrame) -> list[str]:

@@ -33,3 +33,8 @@ def signed(z: float) -> str:
     """A z-score. It is infinite if no member of the ensemble differs from the others."""
     size = "∞" if math.isinf(z) else f"{abs(z):,.{1 if abs(z) < 100 else 0}f}"
     return size if size == "0.0" else ("+" if z > 0 else "−") + size
+
+
+def chance(share: float) -> str:
+    """A small one as odds, which are easier to picture."""
+    return f"1 in {1 / share:,.0f}" if 0 < share < 0.005 else percent(share)

@@ -46,10 +46,11 @@ def is_categorical(column: pd.Series) -> bool:
     """Whole numbers are categories if they are few and repeat, or if the column is named like classes."""
     if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
         return True
-    values = column.dropna()
-    if not (values == values.round()).all():
+    values, known = _numbers(column)
+    values = values[known]
+    if (values % 1).any():
         return False
-    return column_names.plain(str(column.name)) in _CLASS_NAMES or values.nunique() <= min(
+    return column_names.plain(str(column.name)) in _CLASS_NAMES or len(pd.unique(values)) <= min(
         12, len(values) / 3
     )
 

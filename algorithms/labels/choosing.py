@@ -15,12 +15,15 @@ _FOLDS = 5
 _ENOUGH = 2_000  # once so many labels are tested, further folds tell little more
 _FEWEST_A_CLASS, _MANY_A_CLASS, _FEWEST_NUMBERS = 3, 10, 10
 _SIGNIFICANT = 1.0  # standard errors by which a method must beat the favourite
+_QUICK_SPECTRUM = 30_000  # nodes and edges
 _RIVALS = [
     Choice.of("poisson"),
     Choice.of("spreading", alpha=0.99),
     Choice.of("spreading", alpha=0.9),
     Choice.of("harmonic"),
     Choice.of("spreading", alpha=0.5),
+    Choice.of("soft_harmonic"),
+    Choice.of("spectral"),
 ]
 
 
@@ -62,13 +65,13 @@ def choose(graph: Graph, seeds: Seeds, weighted: bool) -> Choice:
     favourite = _RIVALS.index(Choice.of("poisson" if is_scarce else "harmonic"))
     if len(seeds.nodes) < (_FEWEST_A_CLASS * classes if seeds.blend is None else _FEWEST_NUMBERS):
         return _RIVALS[favourite]
-    found = []
-    for done, rival in enumerate(_RIVALS):
+    found, rivals = [], _RIVALS if graph.n + graph.m < _QUICK_SPECTRUM else _RIVALS[:-1]
+    for done, rival in enumerate(rivals):
 
         def shares_from(rest: Seeds, rival: Choice = rival) -> Array:
             return rough_shares(graph, rest, rival, weighted)
 
-        with progress.stage(done / len(_RIVALS), (done + 1) / len(_RIVALS)):
+        with progress.stage(done / len(rivals), (done + 1) / len(rivals)):
             tested, shares = held_out(seeds, shares_from)
         found.append(losses(seeds.take(tested), shares))
     gains = found[favourite] - np.array(found)

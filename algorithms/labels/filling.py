@@ -26,8 +26,9 @@ def gap_marks(column: pd.Series) -> list[str]:
     values = pd.Series(column.dropna().unique())
     if column.dtype.kind in "if":
         others = values[values != -1]
-        counts_up = len(values) > 2 and others.min() >= 0 and (others % 1 == 0).all()
-        return ["-1"] if counts_up and len(others) < len(values) and set(values) != {-1, 0, 1} else []
+        counts_up = len(values) > 2 and others.min() >= 0 and (others % 1 == 0).all() and not column.hasnans
+        is_a_class = set(values) == {-1, 0, 1} and (column == -1).mean() < 0.5  # against, neutral and for
+        return ["-1"] if counts_up and len(others) < len(values) and not is_a_class else []
     texts = values.astype(str).str.strip()
     return sorted(set(texts[texts.str.fullmatch(_GAP_MARKS, case=False)]))
 
@@ -66,7 +67,7 @@ def holds_numbers(labels: pd.Series) -> bool:
     if (values % 1 != 0).any():
         return True
     counts_up = values.min() in (0, 1) and values.nunique() > 0.8 * values.max()
-    return bool(values.nunique() > (len(values) / 3 if counts_up else min(12, len(values) / 2)))
+    return bool(values.nunique() > (max(12, len(values) / 3) if counts_up else min(12, len(values) / 2)))
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,9 @@ def fill_labels(
         result = Solution.of(graph, seeds, choice, weighted).result
     record, confidence, calibrated = None, result.confidence.to_numpy(), False
     if len(seeds.nodes) > 1:
-        # With few labels, the choice is made again within each fold, or it would flatter its own test.
-        tried = choice if len(seeds.nodes) * graph.m < 2e8 else Choice(result.method, result.parameters)
+        # Where that is quick, the method is chosen again in each fold, so as not to flatter its own test.
+        is_cheap = len(seeds.nodes) < 1000 and graph.m * len(seeds.classes) < 1e6
+        tried = choice if is_cheap else Choice(result.method, result.parameters)
         with progress.stage(0.4, 1):
             record, tested = cross_validate(graph, seeds, tried, weighted)
         calibrated = not numeric and int((tested > 0).sum()) >= _FEWEST_TO_CALIBRATE

@@ -31,7 +31,7 @@ class _ManifoldClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         intrinsic: float | None = None,
-        ambient: float = 1e-7,
+        ambient: float | None = None,
         gamma: float | None = None,
         n_neighbors: int = 7,
         max_centres: int = 500,
@@ -67,7 +67,7 @@ class _ManifoldClassifier(ClassifierMixin, BaseEstimator):
             None if self.intrinsic is None else real_number("intrinsic", self.intrinsic),
         )
         ambient, most = (
-            real_number("ambient", self.ambient, 1e-12),
+            max(0.1 / n**2, 1e-9) if self.ambient is None else real_number("ambient", self.ambient, 1e-12),
             whole_number("max_centres", self.max_centres, 2),
         )
         limits.check("points × centres", n * min(n, most), limits.FEATURE_CELLS)
@@ -115,8 +115,9 @@ class LaplacianRLS(_ManifoldClassifier):
 
     ``intrinsic`` weighs smoothness on the graph of ``n_neighbors``, and 0 gives the plain supervised machine.
     By default the term is ten times the mean of (f_i − f_j)² over the edges.
-    ``ambient`` weighs smoothness in space. The kernel is exp(−``gamma`` · distance²), by default with 4 over
-    the total variance. Of more than ``max_centres`` points, a sample carries the kernels.
+    ``ambient`` weighs smoothness in space, by default with 0.1 / n². The kernel is exp(−``gamma`` ·
+    distance²), by default with 4 over the total variance. Of more than ``max_centres`` points, a sample
+    carries the kernels.
     """
 
     def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:

@@ -13,7 +13,8 @@ function legendParts({ legend, sizeLegend, words }) {
     if (legend.missing) parts.push({ text: "no value", code: 255 });
   }
   for (const [code, name] of legend?.entries ?? []) parts.push({ text: name.slice(0, 40), code });
-  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, words.dashes && `dashed: ${words.dashes}`];
+  const dashes = words.dashes || words["dashes plain"];
+  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`];
   for (const text of [...notes, sizeLegend && sizeNote(sizeLegend)]) if (text) parts.push({ text: `· ${text}` });
   return parts;
 }

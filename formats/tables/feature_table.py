@@ -32,9 +32,13 @@ def _table_in(rows: Rows, source: Source) -> Table:
     of_numbers = np.array(
         [2 * is_number(sample.column(index)).sum() > len(sample) for index in range(len(first))]
     )
-    counts_off = len(first) > 2 and [cell for cell in first if cell] == [
-        str(n) for n in range(sum(map(bool, first)))
-    ]
+    numbered = [cell for cell, named in zip(first, is_text, strict=True) if cell and not named]
+    counts_off = len(first) > 2 and len(numbered) > 1 and numbered == [str(n) for n in range(len(numbered))]
+    counts_off &= not any(
+        first[at] in below.column(at).to_pylist() for at in np.flatnonzero(is_text).tolist()
+    )
+    if counts_off and not (is_text & of_numbers).any():
+        source.notes.append("Took the first row for a header, since it counts from 0 as pandas' does.")
     if (is_text & of_numbers).any() or (is_text.all() and not of_numbers.any()) or counts_off:
         return Table(
             [""] * int(len(below) > 0 and (below.widths == len(first) + 1).all()) + first, below, start
@@ -74,6 +78,8 @@ def parse_feature_table(rows: Rows, source: Source) -> pd.DataFrame:
     ):
         source.notes.append(f"Skipped the row {quote(last)} at the end of the table.")
         body = body.take(slice(-1))
+    cells, row, _ = body.flat()
+    body = body.take(np.bincount(row, ~is_missing(cells), len(body)) > 0)
     key = 0 if table.header and not table.header[0] else column_names.find(names, column_names.IDS)
     if key is not None and (has_repeats(body.column(key)) or is_empty(body.column(key)).any()):
         source.notes.append(

@@ -71,7 +71,9 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[
     (kind, _, name), (method, weighted) = choice.partition(":"), chosen_method(values)
     column = opened.column(name)
     if kind == "example":
-        column = column.astype(str).where(np.random.default_rng(0).permutation(len(column)) % 2 == 0)
+        column = labelling.classes_in(opened, name)[0].where(
+            np.random.default_rng(0).permutation(len(column)) % 2 == 0
+        )
     given = tuple(opened.clicked_labels.get(f"fill {choice}", {}).items())
     labels, notes = tidy_labels(column, marks or gap_marks(column))
     numeric = values["kind"] == "numbers" or (

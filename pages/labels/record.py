@@ -54,5 +54,5 @@ def mistakes(record: TrackRecord) -> Any:
     title = "Confusion matrix" + f", the {_MOST_CLASSES} largest classes" * (len(kept) < len(table))
     shown = table.iloc[kept, np.r_[kept, len(table) : table.shape[1]]]
     return count_chart(
-        "confusion", title, shown.set_axis(shown.columns.fillna("none"), axis=1), "true", "predicted"
+        "confusion", title, shown.set_axis(shown.columns.fillna("unreached"), axis=1), "true", "predicted"
     )

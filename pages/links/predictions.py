@@ -14,7 +14,7 @@ from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.ledger import ledger
-from nodelens.components.numbers import number, percent
+from nodelens.components.numbers import chance, number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
@@ -72,7 +72,7 @@ def track_record(opened: OpenGraph, values: dict[str, Any], features: list[str])
     row = trial.table.loc[score]
     said = (
         f"On hidden edges its AUC was {row['auc']:.3f}, and {percent(row['precision'])} of its best "
-        f"{trial.k:,} were right, where a guess gets {percent(row['chance_precision'])}."
+        f"{trial.k:,} were right, where a guess gets {chance(row['chance_precision'])}."
     )
     return [*explanation(opened, score), reading(said)]
 
@@ -129,12 +129,12 @@ def ranking(
 
 
 def _odds(reasons: pd.DataFrame, names: str) -> list[Any]:
-    start, chance = (1 / (1 + np.exp(-odds)) for odds in (reasons["adds"].iloc[0], reasons["adds"].sum()))
+    start, end = (1 / (1 + np.exp(-odds)) for odds in (reasons["adds"].iloc[0], reasons["adds"].sum()))
     factors = [
         (reason.capitalize(), f"{'×' if adds >= 0 else '÷'} {number(round(np.exp(abs(adds)), 2))}")
         for reason, adds in zip(reasons["reason"][1:], reasons["adds"][1:], strict=True)
     ]
-    said = f"{names} get a chance of {percent(chance)}. An ordinary pair gets 1 in {1 / start:,.0f}. "
+    said = f"{names} get a chance of {chance(end)}. An ordinary pair gets {chance(start)}. "
     return [reading(said, clear_button("Show all")), ledger(["Because of", "the odds go"], factors)]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Input, Output, html
+from dash import Input, Output, State, html, set_props
 
 from nodelens.algorithms.links.evaluate import applicable_scores
 from nodelens.algorithms.links.known import Known, feature_columns, link_sides
@@ -80,3 +80,9 @@ def explanation(opened: OpenGraph, name: str) -> list[Any]:
             "from the edges, and would give hidden ones away."
         )
     return [hint(said), formula(score.across if two_mode and score.across else score.formula, *remarks)]
+
+
+@panels.callback(Input("link-view", "value"), State("selection", "data"))
+def let_go_of_link(_tab: str, selection: dict[str, Any] | None) -> None:
+    if selection and selection["kind"] == "link":
+        set_props("selection", {"data": None})

@@ -16,7 +16,7 @@ from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line
 from nodelens.components.controls import Controls, control, set_control, settings
 from nodelens.components.ledger import ledger, with_download
-from nodelens.components.numbers import percent
+from nodelens.components.numbers import chance, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import fold, formula, hint, reading, verdict
@@ -82,7 +82,7 @@ def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
         )
         for name, row in trial.table.iterrows()
     ]
-    rows.append((html.Em("Chance"), "0.500", percent(trial.table["chance_precision"].iloc[0]), "0.500"))
+    rows.append((html.Em("Chance"), "0.500", chance(trial.table["chance_precision"].iloc[0]), "0.500"))
     how = counted(trial.repeats, "time")
     if trial.hidden_from is not None:
         how = (
@@ -101,7 +101,7 @@ def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
 
 
 def _curves(
-    name: str, title: str, curves: pd.DataFrame, lit: dict[str, str], chance: list[float], x: str, y: str
+    name: str, title: str, curves: pd.DataFrame, lit: dict[str, str], guess: list[float], x: str, y: str
 ) -> html.Div:
     traces = [
         line(SCORES[score].title, curves.index, curves[score], "rgba(138, 147, 162, 0.4)")
@@ -112,9 +112,7 @@ def _curves(
     traces += [
         line(SCORES[score].title, curves.index, curves[score], colour) for score, colour in lit.items()
     ]
-    traces.append(
-        line("chance", [0, 1], chance, NEUTRAL, "dash") | {"showlegend": False, "hoverinfo": "skip"}
-    )
+    traces.append(line("chance", [0, 1], guess, NEUTRAL, "dash") | {"showlegend": False, "hoverinfo": "skip"})
     shares: dict[str, Any] = {"tickformat": ".0%", "hoverformat": ".0%"}
     return chart(
         name, title, traces, axis(x, range=[0, 1], **shares), axis(y, **shares), 220, hovermode="closest"

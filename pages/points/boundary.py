@@ -162,8 +162,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         ),
         formula(
             "minimise  mean loss on the labels + γ_A ‖f‖² + γ_I fᵀLf / n²",
-            "The loss is the hinge for the SVM, and the square for RLS. The kernel is Gaussian, and γ_A "
-            "= 10⁻⁷.",
+            "The loss is the hinge for the SVM, and the square for RLS.",
+            "The kernel is Gaussian, and γ_A = 0.1 / n².",
             f"Of a larger table, a sample of {MOST_POINTS:,} rows is used.",
         ),
         show(

@@ -8,7 +8,7 @@ import nodelens as nl
 
 CLUB = nx.Graph((f"n{u}", f"n{v}") for u, v in nx.karate_club_graph().edges)
 SIDES = {f"n{node}": side for node, side in nx.karate_club_graph().nodes(data="club")}
-PAGES = ("Structure", "Communities", "Centrality", "Paths", "Spectrum", "Links", "Labels")
+PAGES = ("Structure", "Communities", "Centrality", "Paths", "Spectrum", "Links", "Labels", "Points")
 
 
 def test_a_file_goes_through_the_main_pages(start, tmp_path):
@@ -110,6 +110,7 @@ def test_labels_spread_from_clicks_without_asking_the_server(start):
     app.pick("#brush", "B")
     app.click_node("e")
     app.shows("Seeds\n2")
+    assert app.text(".player output") == "limit"  # a click shows its outcome at once
 
     app.driver.execute_script("performance.clearResourceTimings()")
     app.find(".player input").send_keys("\ue011")  # Home
@@ -215,4 +216,5 @@ def test_users_text_stays_text(start, tmp_path):
             assert not app.all(".problem") or tab == "Power law", tab
             if (page, tab) == ("Communities", "Compare"):
                 assert "<b>b</b>" in app.text("#cross-chart")
-    assert markup in app.text("#canvas > .legend")
+            if (page, tab) == ("Labels", "Spread"):
+                assert markup in app.text("#canvas > .legend")
