@@ -46,10 +46,13 @@ from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.routes import diameter_path, distances, shortest_path
 from nodelens.algorithms.paths.searches import search
 from nodelens.algorithms.paths.tour import tour
+from nodelens.algorithms.points.niyogi import threaded_curve
 from nodelens.algorithms.points.similarity import similarity_graph
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
 from nodelens.algorithms.spectrum.embedding import eigenmaps, spectral_clustering
 from nodelens.algorithms.spectrum.laplacian import laplacian, smoothness
+from nodelens.algorithms.streams.bounds import StreamErrors
+from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
@@ -61,8 +64,13 @@ from nodelens.algorithms.structure.two_mode import project, sides
 
 if TYPE_CHECKING:
     from nodelens.algorithms.points.manifold import LaplacianRLS, LaplacianSVM
+    from nodelens.algorithms.scale.classifier import EigenfunctionClassifier
 
-_ESTIMATORS = {"LaplacianRLS": "points.manifold", "LaplacianSVM": "points.manifold"}
+_ESTIMATORS = {
+    "EigenfunctionClassifier": "scale.classifier",
+    "LaplacianRLS": "points.manifold",
+    "LaplacianSVM": "points.manifold",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -73,11 +81,14 @@ def __getattr__(name: str) -> Any:
 
 
 __all__ = [
+    "EigenfunctionClassifier",
     "Graph",
     "InputError",
     "LaplacianRLS",
     "LaplacianSVM",
     "LinkPredictor",
+    "OnlineHarmonic",
+    "StreamErrors",
     "against_null_models",
     "agglomerate",
     "assortativity",
@@ -147,6 +158,7 @@ __all__ = [
     "smoothness",
     "spectral_clustering",
     "summary",
+    "threaded_curve",
     "tour",
     "watts_strogatz",
 ]

@@ -20,7 +20,7 @@ _FROM_THE_EDGES = re.compile(
     r"|modularity(class)?|community|(strong)?comp(onent)?(num(ber)?|id)?|eigenmap\d+|spectralcluster"
     r"|predicted|confidence|distance"
 )
-_NAMES = re.compile(r"(node|row)?id|index|no|unnamed0")
+_NAMES = re.compile(r"(node|row)?id|index|no|unnamed0|indexlevel\d")
 
 
 class Features(NamedTuple):
@@ -49,9 +49,13 @@ def usable_columns(table: pd.DataFrame) -> list[str]:
     return [name for name, column in table.items() if _is_usable(column)]
 
 
+def is_named_like_an_id(name: str) -> bool:
+    return bool(_NAMES.fullmatch(_plain(name)))
+
+
 def describing_columns(table: pd.DataFrame) -> list[str]:
     """The usable ones, without row numbers."""
-    return [name for name in usable_columns(table) if not _NAMES.fullmatch(_plain(name))]
+    return [name for name in usable_columns(table) if not is_named_like_an_id(name)]
 
 
 def independent_columns(nodes: pd.DataFrame) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -15,6 +15,28 @@ THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 
 _pool = ThreadPoolExecutor(THREADS, thread_name_prefix="nodelens-kernel")
 
 
+def in_order(
+    submit: Callable[[_Chunk], Future[_Result]], chunks: Iterable[_Chunk], ahead: int
+) -> Iterator[_Result]:
+    """Each chunk's result, with at most so many under way."""
+    queued: deque[Future[_Result]] = deque()
+    try:
+        for chunk in chunks:
+            queued.append(submit(chunk))
+            if len(queued) >= ahead:
+                yield queued.popleft().result()
+        while queued:
+            yield queued.popleft().result()
+    finally:
+        for future in queued:
+            future.cancel()
+
+
+def map_lazily(work: Callable[[_Chunk], _Result], chunks: Iterable[_Chunk]) -> Iterator[_Result]:
+    """As ``map_chunks``, for chunks that are made as they are needed, and without progress."""
+    return in_order(lambda chunk: _pool.submit(work, chunk), chunks, 2 * THREADS)
+
+
 def map_chunks(work: Callable[[_Chunk], _Result], chunks: Sequence[_Chunk]) -> Iterator[_Result]:
     """Yield ``work(chunk)`` in order, reporting progress.
 
@@ -25,16 +47,11 @@ def map_chunks(work: Callable[[_Chunk], _Result], chunks: Sequence[_Chunk]) -> I
         progress.report()
         yield work(chunks[0])
         return
-    queued: deque[Future[_Result]] = deque()
-    try:
-        for done in range(len(chunks)):
-            for chunk in chunks[done + len(queued) : done + 2 * THREADS]:
-                queued.append(_pool.submit(work, chunk))
+    progress.report(0)
+    for done, result in enumerate(map_lazily(work, chunks), 1):
+        yield result
+        if done < len(chunks):
             progress.report(done / len(chunks))
-            yield queued.popleft().result()
-    finally:
-        for future in queued:
-            future.cancel()
 
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:

@@ -20,3 +20,8 @@ def compile_kernels() -> None:
     alg.search(graph, graph.ids[0], "depth")
     alg.tour(graph, graph.ids[:4])
     alg.evaluate_links(graph, repeats=1)
+    learner = alg.OnlineHarmonic(2)
+    for place in range(5):
+        learner.observe([place], None if place else "first")
+    for method in ("eigenfunctions", "landmarks"):
+        alg.EigenfunctionClassifier(method=method).fit(alg.force_layout(graph), graph.nodes["group"])

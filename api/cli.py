@@ -2,16 +2,23 @@
 
 import io
 import json
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
 import nodelens as nl
+from nodelens.algorithms import progress
 from nodelens.algorithms.columns import computed_columns
+from nodelens.algorithms.errors import counted
 from nodelens.formats.writing import writer_for
-from nodelens.read_flags import with_read_flags
+from nodelens.read_flags import with_read_flags, with_table_flags
 
 cli = typer.Typer(
     add_completion=False,
@@ -87,6 +94,68 @@ def convert(
     for note in graph.notes:
         print(f"Note: {note}")
     print(f"Wrote {' and '.join(map(str, written))}: {graph.size_in_words()}")
+
+
+@contextmanager
+def _progress_bar(title: str) -> Iterator[None]:
+    """On stderr, and only in a terminal."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(title, total=1)
+        with progress.listening(lambda done: bar.update(task, completed=done)):
+            yield
+
+
+def _listed(names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",")]
+
+
+@cli.command("label")
+@with_table_flags
+def label_rows(
+    data: Annotated[Path, typer.Argument(help="A CSV or Parquet file, or a folder of them.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="A .csv, .tsv or .parquet file.")],
+    label: Annotated[str, typer.Option(help="The column with gaps.")] = "label",
+    columns: Annotated[
+        str | None, typer.Option(help="Those to learn from, as a,b,c. By default all numbers.")
+    ] = None,
+    method: Annotated[str, typer.Option(help="eigenfunctions, landmarks, or auto for the better.")] = "auto",
+    scale: Annotated[bool, typer.Option(help="Turn each column into standard scores.")] = True,
+    missing: Annotated[
+        str | None, typer.Option(help="What stands for a gap, as a,b. By default ?, NA and the like.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler.")] = None,
+    seed: int = 0,
+    **options: Any,
+) -> None:
+    """Fill in the missing labels of a table of any length."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the draft is cleared away
+    with _progress_bar("Labelling"):
+        done = nl.label_table(
+            data,
+            out,
+            label,
+            columns=_listed(columns),
+            method=method,
+            scale=scale,
+            missing=_listed(missing),
+            scheduler=scheduler,
+            seed=seed,
+            **options,
+        )
+    for note in done.notes:
+        print(f"Note: {note}")
+    print(
+        f"Wrote {out}: {done.predicted:,} of {done.rows:,} rows labelled, by {done.method} of "
+        f"{counted(len(done.features), 'column')}."
+    )
+    if done.accuracy is None:
+        print("No held-out accuracy: each class has only one label.")
+    else:
+        print(
+            f"Held-out accuracy: {done.accuracy:.1%}, on {counted(done.tested, 'label')} of "
+            f"{len(done.classes)} classes."
+        )
 
 
 def main() -> None:

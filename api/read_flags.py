@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nodelens.formats.options import ReadOptions
+from nodelens.formats.options import TEXT_OPTIONS, ReadOptions
 
 
 def _flag(name: str, kind: Any, help: str) -> inspect.Parameter:
@@ -19,11 +19,23 @@ def _flag(name: str, kind: Any, help: str) -> inspect.Parameter:
     )
 
 
+def _with_flags(command: Callable[..., None], flags: list[inspect.Parameter]) -> Callable[..., None]:
+    *own, _options = inspect.signature(command).parameters.values()
+    setattr(command, "__signature__", inspect.Signature([*own, *flags]))  # noqa: B010
+    command.__annotations__ = {one.name: one.annotation for one in (*own, *flags)}
+    return command
+
+
+def _option_flags() -> list[inspect.Parameter]:
+    return [_flag(option.name, option.type, option.metadata["help"]) for option in fields(ReadOptions)]
+
+
 def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
     """The command takes them as ``**options``."""
-    *own, _options = inspect.signature(command).parameters.values()
-    flags = [_flag(option.name, option.type, option.metadata["help"]) for option in fields(ReadOptions)]
     nodes = _flag("nodes", list[Path] | None, "A table of node attributes, joined by id. It may repeat.")
-    setattr(command, "__signature__", inspect.Signature([*own, nodes, *flags]))  # noqa: B010
-    command.__annotations__ = {one.name: one.annotation for one in (*own, nodes, *flags)}
-    return command
+    return _with_flags(command, [nodes, *_option_flags()])
+
+
+def with_table_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Only those that apply to a table without edges."""
+    return _with_flags(command, [flag for flag in _option_flags() if flag.name in TEXT_OPTIONS])

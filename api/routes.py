@@ -11,14 +11,17 @@ from flask import Response, request
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.faces.finding import as_jpeg
 from nodelens.components.numbers import cell_texts
 from nodelens.components.palette import palette
+from nodelens.components.text import jpeg_address
 from nodelens.components.visitor import workspace
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.workspace import appearance
 from nodelens.workspace.appearance import inks, pixel_columns
 from nodelens.workspace.export import View, exported
+from nodelens.workspace.faces import Faces
 from nodelens.workspace.jobs import Job, Pending
 from nodelens.workspace.packets import pack
 
@@ -65,6 +68,25 @@ def ask_to_wait(pending: Pending) -> tuple[dict[str, Any], int]:
 def upload() -> dict[str, str]:
     limits.check("bytes in the file", request.content_length or 0, limits.FILE_BYTES)
     return {"upload": workspace().receive(request.args.get("name", "upload")[:200], request.stream)}
+
+
+@_routes.post("/faces/pictures")
+def see_picture() -> dict[str, Any]:
+    limits.check("bytes in the picture", request.content_length or 0, limits.PICTURE_BYTES)
+    picture = request.stream.read(limits.PICTURE_BYTES)
+    faces = workspace().faces.see(picture, request.args.get("person") or None, "names" in request.args)
+    return {"faces": faces, "echo": jpeg_address(as_jpeg(picture)) if "echo" in request.args else None}
+
+
+@_routes.post("/faces/<int:number>/name")
+def name_face(number: int) -> dict[str, Any]:
+    return {"name": workspace().faces.name(number, request.args.get("name", ""))}
+
+
+@_routes.post("/faces/forget")
+def forget_faces() -> dict[str, Any]:
+    workspace().faces = Faces()
+    return {}
 
 
 @_routes.get("/jobs/<job_id>")

@@ -10,10 +10,11 @@ export async function save() {
 
 let waiting = 0;
 
-/** Moves the line that ties a chart to the player. @param {string} name @param {number} x */
-export function markChart(name, x) {
-  const plot = document.querySelector(`#${name}-chart .js-plotly-plot`);
+/** Moves the line that ties each chart to the player. @param {string[]} names @param {number} x */
+export function markCharts(names, x) {
+  const plots = names.map((name) => document.querySelector(`#${name}-chart .js-plotly-plot`));
   clearTimeout(waiting);
-  if (plot?.layout?.shapes) window.Plotly.relayout(plot, { "shapes[0].x0": x, "shapes[0].x1": x });
-  else if (document.getElementById(`${name}-chart`)) waiting = setTimeout(markChart, 200, name, x); // Plotly is loading
+  if (plots.every((plot) => plot?.layout?.shapes)) {
+    for (const plot of plots) window.Plotly.relayout(plot, { "shapes[0].x0": x, "shapes[0].x1": x });
+  } else if (document.getElementById(`${names[0]}-chart`)) waiting = setTimeout(markCharts, 200, names, x); // Plotly is loading
 }

@@ -5,19 +5,14 @@
 It reads public data from $NODELENS_DATA, prints Markdown, and exits with 1 if a target is missed.
 """
 
-import os
-import resource
-import sys
-import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from reporting import heading, in_a_fresh_process, peak_megabytes, row, run, timed
 
 import nodelens as nl
 from nodelens import algorithms as alg
@@ -32,21 +27,6 @@ PUBLISHED = {
     "Yeast": (89.37, 89.32, 82.20, 89.43, 97.91),
     "Power": (58.80, 58.79, 44.33, 58.79, 87.61),
 }
-
-
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
-    start = time.perf_counter()
-    return work(*arguments), time.perf_counter() - start
-
-
-def row(*cells: Any) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def links(data: Path) -> bool:
@@ -148,7 +128,7 @@ def _large_job(job: str) -> tuple[float, float]:
     else:
         graph = alg.planted_partition(10, 10_000, 16 / 10_000, 4 / 90_000)
         seconds = timed(alg.propagate, graph, alg.sample_labels(graph.nodes["group"], 10), choice)[1]
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    return seconds, peak_megabytes()
 
 
 def scale(_data: Path) -> bool:
@@ -156,16 +136,11 @@ def scale(_data: Path) -> bool:
     jobs = [f"top 100 links by {score}" for score in ("adamic_adar", "community", "three_steps", "learned")]
     peaks = []
     for job in (*jobs, *(f"10 classes by {method}" for method in METHODS), "table"):
-        with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:
-            seconds, peak = fresh.submit(_large_job, job).result()
+        seconds, peak = in_a_fresh_process(_large_job, job)
         row(job, f"{seconds:.1f}", f"{peak:.0f}")
         peaks.append(peak)
     return max(peaks) < 2000
 
 
 if __name__ == "__main__":
-    parts = [
-        part for part in (links, labels, moons, scale) if part.__name__ in sys.argv or len(sys.argv) == 1
-    ]
-    missed = [part.__name__ for part in parts if not part(Path(os.environ["NODELENS_DATA"]))]
-    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
+    run(links, labels, moons, scale)

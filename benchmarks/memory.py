@@ -23,8 +23,12 @@ PAGES = {
     "centrality": ("measure", "eigenvector closeness betweenness harmonic hits core"),
     "paths": ("journey", "distance diameter components search tour matrix"),
     "spectrum": ("spectral", "matrices smoothness eigenmaps clusters"),
-    "links": ("", ""),
-    "labels": ("", ""),
+    "links": ("link-view", "test"),
+    "labels": ("label-view", "fill compare"),
+    "points": ("point-view", "boundary"),
+    "stream": ("stream-view", "errors"),
+    "curve": ("", ""),
+    "scale": ("scale-view", "limit race"),
     "models": ("experiment", "giant scaling"),
 }
 STEPS = [

@@ -1,5 +1,6 @@
 """Plotly charts in one style. Their background is clear and their ink neutral, so they suit both themes."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -101,7 +102,8 @@ def log_axis(title: str, values: ArrayLike) -> dict[str, Any]:
     ticks = [
         step * 10.0**power for power in range(int(np.floor(low)), int(high) + 1, stride) for step in steps
     ]
-    texts = [f"{tick:,g}" if 1e-3 <= tick < 1e5 else f"{tick:.0e}".replace("e-0", "e−") for tick in ticks]
+    texts = [f"{tick:,.7g}" if 1e-3 <= tick < 1e7 else f"{tick:.0e}".replace("e-", "e−") for tick in ticks]
+    texts = [re.sub(r"(?<=e)\+?(−?)0*", r"\1", text) for text in texts]
     return axis(title, log=True, range=[low, high], tickvals=ticks, ticktext=texts)
 
 

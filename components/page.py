@@ -43,6 +43,10 @@ class Panels:
     lay_out: Callable[[OpenGraph], list[Any]] = lambda _: []
     parts: list["Panels"] = field(default_factory=list)
     _callbacks: list[tuple[Handler, tuple[DashDependency, ...], bool]] = field(default_factory=list)
+    _scripts: list[tuple[Any, ...]] = field(default_factory=list)
+
+    def in_browser(self, code: str, *dependencies: DashDependency) -> None:
+        self._scripts.append((code, *dependencies))
 
     def layout(self, function: Callable[[OpenGraph], list[Any]]) -> Handler:
         self.lay_out = function
@@ -75,6 +79,8 @@ class Panels:
     def register(self, app: Dash) -> None:
         for function, dependencies, on_load in self._callbacks:
             app.callback(*dependencies, prevent_initial_call=not on_load)(function)
+        for code, *wired in self._scripts:
+            app.clientside_callback(code, *wired)
         for part in self.parts:
             part.register(app)
 

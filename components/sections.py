@@ -15,6 +15,7 @@ class Section(Panels):
     name: str
     title: str
     wide: bool = False  # takes room from the canvas
+    full: bool = False  # takes all of it
 
 
 def divide(
@@ -41,4 +42,8 @@ def divide(
     @page.panel(f"{name}-body", Input(name, "value"))
     def body(opened: OpenGraph, chosen: str) -> html.Div:
         section = by_name[chosen]
-        return html.Div(section.lay_out(opened), className="stack" + " wide" * section.wide, key=chosen)
+        return html.Div(
+            section.lay_out(opened),
+            className="stack" + " wide" * section.wide + " full" * section.full,
+            key=chosen,
+        )

@@ -1,5 +1,6 @@
 """Words and figures in a page's panel. Users' text goes in as plain children, never as Markdown."""
 
+import base64
 from typing import Any
 
 from dash import html
@@ -81,3 +82,8 @@ def picker(kind: str, class_name: str, *children: Any) -> html.Button:
 
 def listed_notes(notes: list[str]) -> html.Ul | None:
     return html.Ul([html.Li(note) for note in notes], className="notes") if notes else None
+
+
+def jpeg_address(picture: bytes) -> str:
+    """An address that holds the picture itself."""
+    return "data:image/jpeg;base64," + base64.b64encode(picture).decode()

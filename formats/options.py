@@ -32,6 +32,9 @@ class ReadOptions:
     project: str | None = _option("Project onto", "One side of a two-mode graph.")
 
 
+TEXT_OPTIONS = ("encoding", "separator", "decimal", "header")  # those that apply to any table in a text
+
+
 class AmbiguousInput(InputError):
     """The file can be read in more than one way, and the named ``option`` settles it."""
 

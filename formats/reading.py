@@ -14,7 +14,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats import column_names
 from nodelens.formats.documents import json_values
-from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.options import TEXT_OPTIONS, Account, ReadOptions
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
@@ -115,7 +115,7 @@ def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
     says what was assumed or skipped.
     """
     for name in options:
-        one_of("An option's name", name, ("sheet", "encoding", "separator", "decimal", "header"))
+        one_of("An option's name", name, ("sheet", *TEXT_OPTIONS))
     table, notes = read_features([Source.load(Path(path))], ReadOptions(**options))
     table.attrs["notes"] = notes
     return table

@@ -6,7 +6,9 @@ from nodelens import components
 from nodelens.pages import (
     centrality,
     communities,
+    curve,
     data,
+    faces,
     frame,
     import_preview,
     labels,
@@ -15,13 +17,30 @@ from nodelens.pages import (
     opening,
     paths,
     points,
+    scale,
     spectrum,
+    stream,
     structure,
 )
 
 PAGES = [
     module.page
-    for module in (data, models, structure, communities, centrality, paths, spectrum, links, labels, points)
+    for module in (
+        data,
+        models,
+        structure,
+        communities,
+        centrality,
+        paths,
+        spectrum,
+        links,
+        labels,
+        points,
+        stream,
+        faces,
+        curve,
+        scale,
+    )
 ]
 
 

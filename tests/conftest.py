@@ -5,6 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 from selenium.webdriver import ChromeOptions
+from threadpoolctl import threadpool_limits
+
+# The tests run on every core, where BLAS's own threads would only spin against each other.
+threadpool_limits(1)
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 settings.register_profile(
     "quick",
@@ -29,6 +34,8 @@ def pytest_setup_options():
     """A hook of dash.testing. Without a graphics card, Chromium draws WebGL only if it is told to."""
     options = ChromeOptions()
     for flag in ("--enable-unsafe-swiftshader", "--disable-background-networking", "--lang=en-US"):
+        options.add_argument(flag)
+    for flag in os.environ.get("BROWSER_FLAGS", "").splitlines():
         options.add_argument(flag)
     options.binary_location = shutil.which("chromium") or ""
     if options.binary_location and (driver := shutil.which("chromedriver")):

@@ -21,6 +21,8 @@ class Shot(TypedDict, total=False):
     marks: tuple[int, int]  # the stretch of the film's edges that is drawn boldly
     edges: int  # only so many of the film's edges are drawn, and none of the graph's
     gather: int  # the row of ``groups`` by which nodes draw together
+    discs: list[int]  # nodes that get a circle
+    radius: float  # of those, in the units of the positions
     at: float  # where the line in the film's chart stands
 
 
@@ -38,7 +40,7 @@ class Film:
     groups: Array | None = None  # rows as ``gather`` names them
     column: str | None = None  # the one whose colours the last shot has
     chips_are: str = ""
-    chart: str = ""
+    chart: str = ""  # or several, with spaces between
     rests: bool = False  # it opens at its end, and plays only when asked
 
     def packet(self) -> bytes:

@@ -10,6 +10,7 @@ from typing import IO
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.options import Account
+from nodelens.workspace.faces import Faces
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import File, Reading
@@ -23,6 +24,7 @@ class Workspace:
         self.graphs = {first.key: first}
         self.current = first.key
         self.jobs = Jobs()  # those that open a graph
+        self.faces = Faces()
         self.last_seen = time.monotonic()
         self._folder = folder
         self._uploads: dict[str, File] = {}

@@ -1,24 +1,24 @@
 """A column with gaps goes in, and comes back filled, with a track record."""
 
+import re
+import unicodedata
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, chance_of_being_right
 from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation, Solution
 from nodelens.algorithms.labels.seeds import Seeds
 
-_GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
-_FEWEST_TO_CALIBRATE = 30
+GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
 
 
 def gap_marks(column: pd.Series) -> list[str]:
@@ -30,7 +30,13 @@ def gap_marks(column: pd.Series) -> list[str]:
         is_a_class = set(values) == {-1, 0, 1} and (column == -1).mean() < 0.5  # against, neutral and for
         return ["-1"] if counts_up and len(others) < len(values) and not is_a_class else []
     texts = values.astype(str).str.strip()
-    return sorted(set(texts[texts.str.fullmatch(_GAP_MARKS, case=False)]))
+    return sorted(set(texts[texts.str.fullmatch(GAP_MARKS, case=False)]))
+
+
+def plain_label(spelling: str) -> str:
+    """What the spellings of one class share: no letter case, spare spaces or final point, and 1 for 1.0."""
+    text = " ".join(unicodedata.normalize("NFKC", spelling).casefold().split()).removesuffix(".")
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
 
 
 def tidy_labels(column: pd.Series, missing: Iterable[str] | None = None) -> tuple[pd.Series, list[str]]:
@@ -51,7 +57,7 @@ def tidy_labels(column: pd.Series, missing: Iterable[str] | None = None) -> tupl
         return (column.convert_dtypes() if column.dtype.kind in "iub" else column).mask(gaps), notes
     texts = texts.mask(gaps | (texts == ""))
     spellings = texts.value_counts().index.to_series()
-    usual = spellings.groupby(spellings.str.casefold().str.split().str.join(" ")).transform("first")
+    usual = spellings.groupby(spellings.map(plain_label)).transform("first")
     if len(odd := usual[usual != spellings]):
         others = f", and {counted(len(odd) - 1, 'more spelling')} likewise" * (len(odd) > 1)
         notes.append(f"Read {quote(odd.index[0])} as {quote(odd.iloc[0])}{others}.")
@@ -81,20 +87,6 @@ class Filled:
     @property
     def unreachable(self) -> int:
         return int((self.table["origin"] == "unreachable").sum())
-
-
-def _calibrated(confidence: Array, tested: Array, right: Array) -> Array:
-    """Platt's scaling. One miss at each end and one hit keep it from certainty."""
-    from sklearn.linear_model import LogisticRegression  # slow to import
-
-    def odds(shares: Array) -> Array:
-        return logit(np.clip(shares, 0.01, 0.99))[:, None]
-
-    ends = [tested.min(), tested.max()] * 2
-    model = LogisticRegression(C=10).fit(
-        odds(np.r_[tested, ends]), np.r_[right, [0, 0, 1, 1]], np.r_[np.ones(len(right)), [0.5] * 4]
-    )
-    return model.predict_proba(odds(confidence))[:, 1]
 
 
 def fill_labels(
@@ -135,9 +127,9 @@ def fill_labels(
         tried = choice if is_cheap else Choice(result.method, result.parameters)
         with progress.stage(0.4, 1):
             record, tested = cross_validate(graph, seeds, tried, weighted)
-        calibrated = not numeric and int((tested > 0).sum()) >= _FEWEST_TO_CALIBRATE
+        calibrated = not numeric and int((tested > 0).sum()) >= FEWEST_TO_CALIBRATE
         if calibrated:
-            confidence = _calibrated(confidence, tested[tested > 0], record.right[tested > 0])
+            confidence = chance_of_being_right(confidence, tested[tested > 0], record.right[tested > 0])
 
     filled, given = result.labels.copy(), np.isin(np.arange(graph.n), seeds.nodes)
     filled.iloc[seeds.nodes] = (

@@ -23,8 +23,8 @@ export class Player {
     return this.scrubber.valueAsNumber;
   }
 
-  /** @param {{caption: string, wait: number}[]} shots one for each frame; none hides the player @param {boolean} [rests] at the end */
-  load(shots, rests) {
+  /** @param {{caption: string, wait: number}[]} shots one for each frame; none hides the player @param {number | null} [rest] a frame to stand at */
+  load(shots, rest = null) {
     this.pause();
     this.#shots = shots;
     this.element.hidden = !shots.length;
@@ -32,7 +32,8 @@ export class Player {
     this.scrubber.max = shots.length - 1;
     this.caption.style.minWidth = `${Math.max(0, ...shots.map(({ caption }) => caption.length))}ch`;
     if (!shots.length) return;
-    if (rests || shots.length === 1 || matchMedia("(prefers-reduced-motion)").matches) return this.#goTo(shots.length - 1);
+    if (rest !== null) return this.#goTo(rest);
+    if (shots.length === 1 || matchMedia("(prefers-reduced-motion)").matches) return this.#goTo(shots.length - 1);
     this.#goTo(0);
     this.play();
   }

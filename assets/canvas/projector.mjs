@@ -1,4 +1,4 @@
-import { markChart } from "../charts.mjs";
+import { markCharts } from "../charts.mjs";
 import { element } from "../dom.mjs";
 import { arrange, gathered } from "./arranging.mjs";
 import { Player } from "./player.mjs";
@@ -16,8 +16,8 @@ export class Projector {
     this.viewer = viewer;
   }
 
-  /** @param {string} name of an attachment */
-  play(name) {
+  /** @param {string} name of an attachment @param {number | null} [resumes] the shot at which to stand */
+  play(name, resumes) {
     this.player.pause();
     this.viewer.tasks.run("film", async (get) => {
       const film = await get(`attachments/${name}`);
@@ -25,7 +25,7 @@ export class Projector {
       this.film = film;
       this.viewer.look.follow(this.viewer.wanted, []);
       this.narration.hidden = !film.shots.some((shot) => shot.says);
-      this.player.load(film.shots, film.rests);
+      this.player.load(film.shots, resumes ?? (film.rests ? film.shots.length - 1 : null));
     });
   }
 
@@ -69,13 +69,13 @@ export class Projector {
       arrange(stage, this.#gathering === null ? null : gathered(scene, row(film.groups, shot.gather)), true);
     }
     const marks = shot.marks && film.ends.subarray(2 * shot.marks[0], 2 * shot.marks[1]);
-    scene.shot = { rings: shot.rings, marks };
+    scene.shot = { rings: shot.rings, marks, discs: shot.discs, radius: shot.radius };
     scene.legend = film.legend;
     viewer.refocus();
 
     const chips = (shot.chips ?? []).map((chip) => element("li", {}, chip));
     const list = shot.chips ? [element("ol", {}, element("strong", {}, film.chips_are), ...chips)] : [];
     this.narration.replaceChildren(element("p", {}, shot.says ?? ""), ...list);
-    if (film.chart) markChart(film.chart, shot.at);
+    if (film.chart) markCharts(film.chart.split(" "), shot.at);
   }
 }

@@ -12,7 +12,7 @@ export class Scene {
   marks = [];
   /** @type {Record<string, string | undefined>} what the legend calls a ring, a mark and dashes */
   words = {};
-  /** @type {{rings?: number[], marks?: Uint32Array} | null} a film's, which overrule the page's */
+  /** @type {{rings?: number[], marks?: Uint32Array, discs?: number[], radius?: number} | null} a film's, which overrule the page's */
   shot = null;
   /** @type {number[][]} the lasso's corners, in pixels */
   lasso = [];

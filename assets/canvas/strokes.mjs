@@ -99,6 +99,16 @@ export function drawLasso(pen, scene) {
   pen.stroke();
 }
 
+/** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
+function drawDiscs(pen, { shot, positions, paint }, camera) {
+  for (const node of shot?.discs ?? []) {
+    pen.beginPath();
+    pen.arc(camera.screenX(positions[2 * node]), camera.screenY(positions[2 * node + 1]), shot.radius * camera.scale, 0, 2 * Math.PI);
+    pen.fillStyle = `${colour(`hue-${paint[node]}`)}14`;
+    pen.fill();
+  }
+}
+
 /** How strongly the edges outside the focus show. @param {Scene} scene */
 export const backdrop = (scene) => (scene.focus ? 0.2 : scene.links.length || scene.words.mark ? 0.55 : 1);
 
@@ -108,6 +118,7 @@ export function drawStrokes(pen, scene, camera) {
     width: clamp(4.2 / count ** 0.22, 0.7, 1.5),
     alpha: clamp((1.9 / count ** 0.25) * camera.zoom ** 0.3, 0.1, 0.6),
   });
+  drawDiscs(pen, scene, camera);
   pen.strokeStyle = pen.fillStyle = colour("edge");
   if (scene.m <= MOST_STROKES) {
     const { width, alpha } = style(scene.m);

@@ -163,8 +163,8 @@ export class Viewer {
     if (!wanted.recording) this.projector.stop();
     if (!wanted.positions && this.#borrowed) this.#borrow();
     this.look.follow(wanted, fresh);
-    for (const { recording, positions, placed } of fresh) {
-      if (recording) this.projector.play(recording);
+    for (const { recording, resumes, positions, placed } of fresh) {
+      if (recording) this.projector.play(recording, resumes);
       if (positions) this.#borrow(positions);
       if (placed) this.#followLayout();
     }
@@ -247,7 +247,7 @@ export class Viewer {
     const isSelected = this.#selection?.kind === "node" && this.#selection.key === node;
     if (adds || picks) {
       if (node >= 0) this.#select(toggled(this.#selection, node));
-    } else if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), at: Date.now() });
+    } else if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), frame: this.projector.player.frame, at: Date.now() });
     else if (link) this.#select({ kind: "link", key: link.join("-") });
     else this.#select(node < 0 || isSelected ? null : { kind: "node", key: node });
   }

@@ -128,6 +128,16 @@ def _rows(lines: pa.Array, comments: Array, separator: str, has_quotes: bool) ->
     return Rows.from_lists(*_quoted_rows(lines.to_pylist(), comments, separator))
 
 
+def cut_rows(text: str, separator: str) -> tuple[Rows, pa.Array]:
+    """The rows of a text whose separator is known, and its comment lines."""
+    lines = pc.split_pattern(pa.array([text]), "\n").flatten()
+    lines = lines[:-1] if text.endswith("\n") else lines
+    comments = _comment_lines(lines, separator) if "#" in text or "%" in text else np.zeros(len(lines), bool)
+    rows = _rows(lines, comments, separator, has_quotes='"' in text)
+    cells = unguard(rows.cells) if "'" in text else rows.cells
+    return replace(rows, cells=cells, separator=separator), lines.filter(comments)
+
+
 def split_rows(source: Source, sample: bool = False) -> Rows:
     """With ``sample``, only those at the start of a long text."""
     text, separator = source.text, source.options.separator
@@ -144,14 +154,7 @@ def split_rows(source: Source, sample: bool = False) -> Rows:
 
     if "---" in text[:_SAMPLE]:  # the rules of a table in Markdown or from a database's shell
         text = re.sub(r"(?m)^[ |+:]*---[-|+: ]*$", "", text)
-    lines = pc.split_pattern(pa.array([text]), "\n").flatten()
-    lines = lines[:-1] if text.endswith("\n") else lines
-    comments = _comment_lines(lines, separator) if "#" in text or "%" in text else np.zeros(len(lines), bool)
-    rows = _rows(lines, comments, separator, has_quotes='"' in text)
-    if comments.any():
-        source.notes.append(f"Skipped {counted(int(comments.sum()), 'comment line')}.")
-    if "'" in text:
-        rows = replace(rows, cells=unguard(rows.cells))
-    return replace(
-        rows, separator=separator, comments=tuple(lines.filter(comments)[:50].to_pylist())
-    ).without_margin()
+    rows, comments = cut_rows(text, separator)
+    if len(comments):
+        source.notes.append(f"Skipped {counted(len(comments), 'comment line')}.")
+    return replace(rows, comments=tuple(comments[:50].to_pylist())).without_margin()

@@ -10,14 +10,14 @@ from nodelens.formats import column_names
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.node_table import has_sums
-from nodelens.formats.tables.rows import Rows, has_repeats, is_empty, matches
+from nodelens.formats.tables.rows import Cells, Rows, has_repeats, is_empty, matches
 from nodelens.formats.tables.values import is_missing, is_number, numbers, typed_column
 
 _SEARCHED = 30
-_ALSO_MISSING = r"(?i)^(\?|\.|–|—|--|n\.a\.|unknown|missing|#div/0!|#value!|[+-]?inf)$"
+ALSO_MISSING = r"(?i)^(\?|\.|–|—|--|n\.a\.|unknown|missing|#div/0!|#value!|[+-]?inf)$"
 
 
-def _table_in(rows: Rows, source: Source) -> Table:
+def table_in(rows: Rows, source: Source) -> Table:
     """Titles are narrower than the table. Its header is the first row, if that has text above numbers."""
     if rows.typed or source.options.header is not None:
         return find_table(rows, source, of_nodes=True)
@@ -28,7 +28,7 @@ def _table_in(rows: Rows, source: Source) -> Table:
     first, below = whole.row(0), whole.take(slice(1, None))
     sample = below.take(slice(200))
     is_text = ~(is_number(first) | is_missing(whole.cells[whole.starts[0] :][: len(first)]))
-    is_text &= ~matches(whole.cells[whole.starts[0] :][: len(first)], _ALSO_MISSING)
+    is_text &= ~matches(whole.cells[whole.starts[0] :][: len(first)], ALSO_MISSING)
     of_numbers = np.array(
         [2 * is_number(sample.column(index)).sum() > len(sample) for index in range(len(first))]
     )
@@ -46,15 +46,19 @@ def _table_in(rows: Rows, source: Source) -> Table:
     return Table(None, whole, start)
 
 
+def holds_amounts(cells: Cells, name: str) -> bool:
+    """Mostly numbers, and no codes such as 007 or ids."""
+    is_code = matches(cells, r"^0\d+$").any() or column_names.find([name], column_names.IDS) is not None
+    return not is_code and is_number(cells).sum() > 0.8 * (~is_missing(cells)).sum()
+
+
 def _column(body: Rows, index: int, name: str, source: Source) -> pd.Series:
     """A stray word among numbers is refused, or the column would silently drop out of the features."""
     if body.typed:
         return typed_column(body, index, name, source)
     cells = body.column(index)
-    cells = pc.if_else(matches(cells, _ALSO_MISSING), "", cells)
-    numeric, missing = is_number(cells), is_missing(cells)
-    is_code = matches(cells, r"^0\d+$").any() or column_names.find([name], column_names.IDS) is not None
-    if is_code or numeric.sum() <= 0.8 * (~missing).sum():
+    cells = pc.if_else(matches(cells, ALSO_MISSING), "", cells)
+    if not holds_amounts(cells, name):
         return typed_column(body, index, name, source)
     values = pd.Series(
         numbers(cells, body.lines, f"value in the column {quote(name)},", source, body.separator)
@@ -66,7 +70,7 @@ def _column(body: Rows, index: int, name: str, source: Source) -> pd.Series:
 def parse_feature_table(rows: Rows, source: Source) -> pd.DataFrame:
     if len(rows) < 2:
         raise InputError("The table needs at least two rows.")
-    table = _table_in(rows, source)
+    table = table_in(rows, source)
     table.note_skipped(source)
     table.check_widths()
     names, body = table.names(), table.body

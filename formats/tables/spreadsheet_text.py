@@ -3,6 +3,7 @@
 import csv
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from nodelens.formats.tables.rows import Cells
@@ -11,9 +12,21 @@ _FORMULA = r"^'*[=+\-@\t\r]"
 
 
 def _guard(texts: pd.Series) -> pd.Series:
-    texts = texts.astype(str)
-    risky = texts.str.contains(_FORMULA, na=False) & ~texts.str.fullmatch(r"-[0-9]+(\.[0-9]+)?", na=False)
-    return texts.mask(risky, "'" + texts)
+    return pd.Series(
+        pd.array(guard(pa.array(texts.astype(str), pa.large_string())), dtype="str"), texts.index
+    )
+
+
+def guard(cells: Cells) -> Cells:
+    """An apostrophe goes before each would-be formula."""
+    risky = pc.and_not(
+        pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, r"^-[0-9]+(\.[0-9]+)?$")
+    )
+    return (
+        pc.if_else(risky, pc.binary_replace_slice(cells, 0, 0, "'"), cells)
+        if pc.any(risky).as_py()
+        else cells
+    )
 
 
 def unguard(cells: Cells) -> Cells:

@@ -1,0 +1,83 @@
+"""Finding faces with OpenCV's cascade (Viola and Jones; trained by Lienhart), and describing each."""
+
+import os
+import threading
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError
+
+HOW_TO_INSTALL = "pip install '.[faces]'"
+_LONGEST_SIDE = 360  # pixels: a larger picture is only slower
+_SIDE, _CELLS, _DIRECTIONS = 48, 6, 12
+_own = threading.local()  # a cascade can't be shared between threads
+
+
+class Face(NamedTuple):
+    box: tuple[float, ...]  # left, top, width and height, as shares of the picture's
+    features: Array
+    thumbnail: bytes  # a JPEG of 48 × 48 pixels
+
+
+def is_installed() -> bool:
+    return find_spec("cv2") is not None
+
+
+def _opencv() -> Any:
+    if not is_installed():
+        raise InputError(f"Finding faces needs OpenCV. Install nodelens with its extra: {HOW_TO_INSTALL}")
+    os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(limits.PICTURE_PIXELS))
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    import cv2
+
+    return cv2
+
+
+def describe(crop: Array) -> Array:
+    """How much edge runs in each direction in each cell of a grid. Light changes that less than pixels."""
+    down, across = np.gradient(ndimage.gaussian_filter(crop.astype(float), 0.7))
+    turns = np.arctan2(down, across) - np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False)[:, None, None]
+    edges = ndimage.gaussian_filter(
+        np.hypot(down, across) ** 0.5 * np.exp(8 * (np.cos(turns) - 1)), (0, 2, 2)
+    )
+    cells = np.sqrt(edges.reshape(_DIRECTIONS, _CELLS, _SIDE // _CELLS, _CELLS, -1).mean(axis=(2, 4))).ravel()
+    return (cells - cells.mean()) / (np.linalg.norm(cells - cells.mean()) or 1)
+
+
+def _grey(cv2: Any, picture: bytes) -> Array:
+    try:
+        grey = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_GRAYSCALE)
+    except cv2.error:
+        grey = None
+    if grey is None:
+        raise InputError(f"This is no picture, or has over {limits.PICTURE_PIXELS:,} pixels.")
+    size = np.maximum(np.array(grey.shape[::-1]) * min(_LONGEST_SIDE / max(grey.shape), 1), 1)
+    return cv2.resize(grey, size.astype(int), interpolation=cv2.INTER_AREA)
+
+
+def as_jpeg(picture: bytes) -> bytes:
+    """For kinds of picture that browsers can't show."""
+    cv2 = _opencv()
+    return cv2.imencode(".jpg", _grey(cv2, picture))[1].tobytes()
+
+
+def find_faces(picture: bytes) -> list[Face]:
+    """In the bytes of a picture file, from the largest face down."""
+    cv2 = _opencv()
+    if not hasattr(_own, "cascade"):
+        _own.cascade = cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_alt2.xml")
+    grey, margin = _grey(cv2, picture), 24  # the cascade misses a face that fills its picture
+    padded, faces = np.pad(grey, margin, "edge"), []
+    found = _own.cascade.detectMultiScale(padded, 1.1, 3, minSize=(40, 40))
+    for left, top, width, height in sorted(map(tuple, found), key=lambda box: (-box[2], box)):
+        crop = cv2.resize(
+            padded[top : top + height, left : left + width], (_SIDE, _SIDE), interpolation=cv2.INTER_AREA
+        )
+        box = np.array([left - margin, top - margin, width, height]) / np.tile(grey.shape[::-1], 2)
+        faces.append(Face(tuple(box.tolist()), describe(crop), cv2.imencode(".jpg", crop)[1].tobytes()))
+    return faces

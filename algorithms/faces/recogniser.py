@@ -1,0 +1,115 @@
+"""The online learner on faces. It keeps a thumbnail of each centre, and no picture."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.faces.finding import Face
+from nodelens.algorithms.streams.online import OnlineHarmonic
+
+# In the ORL faces, nine pictures in ten have another of the same person within ε, and few have a stranger's.
+SIGMA, EPSILON = 0.15, 0.6
+_SCORED = 20_000
+
+
+class Outcome(NamedTuple):
+    """For a face whose person is known: each learner's best guess, and how sure it was."""
+
+    is_named: bool
+    online_right: bool
+    online_sureness: float
+    nearest_right: bool
+    nearest_sureness: float
+    answered: bool
+
+
+class Centre(NamedTuple):
+    name: str | None
+    faces: int
+    is_named: bool  # by the user, and not by the learner
+    thumbnail: bytes
+
+
+def precision_and_recall(right: Array, sureness: Array, named: int) -> pd.DataFrame:
+    """As ever less sure answers are let in. Recall is over the ``named`` faces that could have been right."""
+    answered = pd.DataFrame({"right": right, "all": 1}, -sureness)[np.isfinite(sureness)]
+    sums = answered.groupby(level=0).sum().cumsum()
+    return pd.DataFrame({"recall": sums["right"] / max(named, 1), "precision": sums["right"] / sums["all"]})
+
+
+class Recogniser:
+    def __init__(self, max_centres: int = 200) -> None:
+        self.learner = OnlineHarmonic(max_centres, sigma=SIGMA, epsilon=EPSILON)
+        self.outcomes: deque[Outcome] = deque(maxlen=_SCORED)
+        self._thumbnails: dict[int, bytes] = {}  # by arrival
+
+    def see(self, face: Face, name: str | None = None, truth: str | None = None) -> str | None:
+        """Who it is, or None. A ``name`` teaches the learner, and a ``truth`` only scores it."""
+        learner = self.learner
+        answer = learner.observe(face.features, None if name is None else self._spelled(name))
+        kept = self._thumbnails | {learner.centres.seen - 1: face.thumbnail}
+        self._thumbnails = {arrival: kept[arrival] for arrival in learner.centres.arrivals.tolist()}
+        if truth is not None and name is None and learner.classes:
+            self.outcomes.append(self._outcome(face, self._spelled(truth), answer is not None))
+        return None if answer is None else str(answer)
+
+    def knows(self, name: str) -> bool:
+        return self._spelled(name) in self.learner.classes
+
+    def _spelled(self, name: str) -> str:
+        if not (name := " ".join(name.split())[:60]):
+            raise InputError("Type a name first.")
+        return next(
+            (str(one) for one in self.learner.classes if str(one).casefold() == name.casefold()), name
+        )
+
+    def _outcome(self, face: Face, truth: str, answered: bool) -> Outcome:
+        learner, labelled = self.learner, self.learner.centres.classes >= 0
+        distances = np.linalg.norm(learner.centres.points[labelled] - face.features, axis=1)
+        nearest = learner.classes[learner.centres.classes[labelled][distances.argmin()]]
+        second, first = np.sort(np.r_[0, learner.strengths])[-2:]
+        online = learner.classes[learner.strengths.argmax()]
+        sureness = first - second if first > 0 else -np.inf
+        return Outcome(
+            truth in learner.classes, online == truth, sureness, nearest == truth, -distances.min(), answered
+        )
+
+    def centres(self) -> list[Centre]:
+        centres, names = self.learner.centres, [*map(str, self.learner.classes), None]
+        rows = zip(
+            self.learner.centre_classes(),
+            centres.counts,
+            centres.classes,
+            centres.arrivals.tolist(),
+            strict=True,
+        )
+        return [
+            Centre(names[code], int(count), bool(given >= 0), self._thumbnails[arrival])
+            for code, count, given, arrival in rows
+        ]
+
+    def curves(self) -> dict[str, pd.DataFrame]:
+        """Precision against recall for the learners "online" and "nearest"."""
+        table = pd.DataFrame(self.outcomes)
+        return {
+            name: precision_and_recall(
+                table[f"{name}_right"].to_numpy(),
+                table[f"{name}_sureness"].to_numpy(),
+                table["is_named"].sum(),
+            )
+            for name in ("online", "nearest")
+        }
+
+    def shares(self) -> dict[str, float]:
+        """Of the answers as they were given. NaN where there was no such face."""
+        table = pd.DataFrame(self.outcomes)
+        right = table["answered"] & table["online_right"]
+        return {
+            "precision": right[table["answered"]].mean(),
+            "recall": right[table["is_named"]].mean(),
+            "strangers": (~table["answered"])[~table["is_named"]].mean(),
+        }

@@ -1,0 +1,119 @@
+"""Semi-supervised classes in time that grows with the rows, and no faster."""
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
+from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
+from nodelens.algorithms.scale.landmarks import Landmarks
+
+Basis = Eigenfunctions | Landmarks
+METHODS = ("eigenfunctions", "landmarks")
+_ROWS_A_CHUNK = 20_000
+_LEAST_PENALTY = 1e-7  # a function that marks a separate piece has the eigenvalue 0
+
+
+class EigenfunctionClassifier(ClassifierMixin, BaseEstimator):
+    """Fits the labels with the smoothest functions of the data: (Λ + UᵀCU) α = UᵀCy. y = −1 is no label.
+
+    With ``method="eigenfunctions"``, each function depends on one principal coordinate, and comes from its
+    histogram of so many ``bins``, with a Gaussian affinity whose ``width`` is a share of the data's spread.
+    That fails where coordinates depend on each other, as on concentric circles. ``method="landmarks"`` then
+    takes the functions from a graph of ``n_landmarks``. U holds ``n_components`` functions, by default 100
+    or four a class, and a constant. C holds ``label_weight``.
+
+    >>> points = np.r_[np.linspace(0, 1, 50), np.linspace(2, 3, 50)][:, None]
+    >>> EigenfunctionClassifier().fit(points, [7] + [-1] * 98 + [8]).predict([[0.9], [2.1]]).tolist()
+    [7, 8]
+    """
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        method: str = "eigenfunctions",
+        bins: int = 80,
+        width: float = 0.1,
+        n_landmarks: int = 500,
+        label_weight: float = 0.001,
+        random_state: int = 0,
+    ) -> None:
+        self.n_components = n_components
+        self.method = method
+        self.bins = bins
+        self.width = width
+        self.n_landmarks = n_landmarks
+        self.label_weight = label_weight
+        self.random_state = random_state
+
+    def basis_for(self, points: Array, classes: int) -> Basis:
+        """The first half of fitting, which needs no labels."""
+        if max(points.max(), -points.min()) > 1e100:
+            raise InputError("Some values are too large to square. Scale the columns.")
+        wanted = max(100, 4 * classes) if self.n_components is None else self.n_components
+        count = whole_number("n_components", wanted, 1, 4 * limits.CLASSES)
+        if one_of("method", self.method, METHODS) == "landmarks":
+            landmarks = whole_number("n_landmarks", self.n_landmarks, 2, limits.LANDMARKS)
+            return Landmarks.of(points, count, landmarks, whole_number("random_state", self.random_state))
+        bins = whole_number("bins", self.bins, 2, limits.BINS)
+        return Eigenfunctions.of(points, count, bins, real_number("width", self.width))
+
+    def fit_basis(self, basis: Basis, points: Array, labels: Array) -> Self:
+        """The second half, on the labelled points alone."""
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        self.basis_, self.n_features_in_ = basis, points.shape[1]
+        each, weight = (
+            basis.tables(np.eye(len(basis.eigenvalues))),
+            real_number("label_weight", self.label_weight, 1e-12),
+        )
+
+        def sums(span: tuple[int, int]) -> Array:
+            values = np.c_[basis.look_up(points[slice(*span)], each), np.ones(span[1] - span[0])]
+            return values.T @ np.c_[values, codes[slice(*span), None] == np.arange(len(self.classes_))]
+
+        both = weight * np.asarray(sum(map_chunks(sums, spans(len(points), _ROWS_A_CHUNK // 4))))
+        penalty = np.diag(np.r_[basis.eigenvalues + _LEAST_PENALTY, 0])
+        weights = np.linalg.solve(penalty + both[:, : len(both)], both[:, len(both) :])
+        self.tables_, self.intercept_ = basis.tables(weights[:-1]), weights[-1]
+        return self
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        points, given = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        labelled = given != -1 if given.dtype.kind in "biuf" else ~np.isin(given.astype(str), ["-1", "-1.0"])
+        if not labelled.any():
+            raise InputError("No point has a label: y is −1 for all.")
+        check_classification_targets(given[labelled])
+        classes = len(np.unique(given[labelled]))
+        if classes < 2:
+            raise InputError("The labels hold one class, and two are needed. −1 stands for no label.")
+        limits.check("classes", classes, limits.CLASSES)
+        with progress.stage(0, 0.8):
+            basis = self.basis_for(points, classes)
+        with progress.stage(0.8, 1):
+            return self.fit_basis(basis, points[labelled], given[labelled])
+
+    def scores(self, points: Array) -> Array:
+        """A column a class, on the caller's thread. The points must be finite."""
+        return self.basis_.look_up(points, self.tables_) + self.intercept_
+
+    def _in_chunks(self, X: ArrayLike) -> Iterator[Array]:
+        check_is_fitted(self)
+        points = validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
+        return map_chunks(lambda span: self.scores(points[slice(*span)]), spans(len(points), _ROWS_A_CHUNK))
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """With two classes, positive for the second. With more, a column a class."""
+        scores = np.vstack(list(self._in_chunks(X)))
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> Array:
+        codes = np.concatenate([scores.argmax(axis=1) for scores in self._in_chunks(X)])
+        return self.classes_[codes]

@@ -1,0 +1,91 @@
+"""A whole stream through the online learner, beside a nearest-neighbour learner with the same labels."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.pool import spans
+from nodelens.algorithms.streams.online import OnlineHarmonic
+
+
+class Moment(NamedTuple):
+    seen: int
+    radius: float
+    centres: Array  # which points of the stream they are
+    counts: Array
+    classes: Array  # −1 for unknown
+    labelled: Array  # a flag for each centre
+
+
+@dataclass(frozen=True)
+class Run:
+    """Each array has an entry a point. The class −1 stands for unknown."""
+
+    answers: Array
+    nearest: Array  # the other learner's answers
+    radii: Array
+    moments: list[Moment]
+
+
+def nearest_label(points: Array, given: Array, since: Array | None = None) -> tuple[Array, Array]:
+    """The class of the nearest label among those that came before each point, and the distance to it.
+
+    ``since`` holds, for each point, when its label came, if that wasn't with the point.
+    """
+    labelled, answers, distances = (
+        np.flatnonzero(given >= 0),
+        np.full(len(points), -1),
+        np.full(len(points), np.inf),
+    )
+    known_from = labelled if since is None else since[labelled]
+    for start, end in spans(len(points) * bool(len(labelled)), 2000):
+        far = cdist(points[start:end], points[labelled])
+        far[np.arange(start, end)[:, None] < known_from] = np.inf
+        answers[start:end], distances[start:end] = given[labelled][far.argmin(axis=1)], far.min(axis=1)
+    return np.where(np.isfinite(distances), answers, -1), distances
+
+
+def run_stream(
+    learner: OnlineHarmonic,
+    points: Array,
+    given: Array,
+    pauses: Iterable[int] = (),
+    told: Iterable[tuple[int, int, int]] = (),
+) -> Run:
+    """``given`` holds a class from 0, or −1, for each point. A ``Moment`` is kept after each of ``pauses``.
+
+    ``told`` lists labels given in mid-stream, as (points seen by then, the point, its class).
+    """
+    answers, radii, moments, stops = np.full(len(points), -1), np.zeros(len(points)), [], set(pauses)
+    late: dict[int, list[tuple[int, int]]] = {}
+    all_given, since, observed = given.copy(), np.arange(len(points)), []
+    for seen, point, code in told:
+        late.setdefault(seen, []).append((point, code))
+        all_given[point], since[point] = code, seen
+    for at, code in enumerate(given.tolist()):
+        if at % 100 == 0:
+            progress.report(at / len(points))
+        answer = learner.observe(points[at], None if code < 0 else code)
+        answers[at], radii[at] = -1 if answer is None else answer, learner.centres.radius
+        observed.append(at)
+        for point, code in late.get(at + 1, ()):
+            learner.observe(points[point], code)
+            observed.append(point)
+        if at + 1 in stops:
+            centres, classes = learner.centres, np.array([*learner.classes, -1])[learner.centre_classes()]
+            which = np.array([observed[arrival] for arrival in centres.arrivals])
+            moments.append(
+                Moment(at + 1, centres.radius, which, centres.counts.copy(), classes, centres.classes >= 0)
+            )
+    return Run(answers, nearest_label(points, all_given, since)[0], radii, moments)
+
+
+def running_accuracy(answers: Array, truth: Array, scored: Array) -> Array:
+    """After each point, the share of the ``scored`` ones so far that were answered rightly."""
+    counted = np.cumsum(scored)
+    return np.where(counted > 0, np.cumsum(scored & (answers == truth)) / np.maximum(counted, 1), np.nan)

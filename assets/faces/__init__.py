@@ -1,0 +1,1 @@
+"""The Faces page's side in the browser."""

@@ -1,0 +1,57 @@
+"""A large Parquet file as runs of row groups."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError
+from nodelens.formats.large.chunks import Chunk
+
+CHUNK_CELLS = 2_000_000
+
+
+def _damaged(name: str, error: Exception) -> InputError:
+    return InputError(f"{name}: The Parquet file is damaged or cut short ({error}).")
+
+
+@dataclass(frozen=True)
+class ParquetPiece:
+    path: Path
+    file: str
+    groups: list[int]
+    first_row: int
+    rows: int
+
+    def loaders(self, order: int) -> Iterator[Callable[[], Chunk]]:
+        """A row group may be of any size, so it is streamed."""
+        done = 0
+        try:
+            with pq.ParquetFile(self.path, buffer_size=1 << 20, pre_buffer=False) as file:
+                for batch in file.iter_batches(CHUNK_CELLS // file.metadata.num_columns, self.groups):
+                    rows = self.first_row + done + np.arange(len(batch))
+                    yield partial(Chunk, pa.Table.from_batches([batch]), self.file, rows, order + done)
+                    done += len(batch)
+        except (pa.ArrowException, OSError) as error:
+            raise _damaged(self.file, error) from error
+
+
+def parquet_pieces(path: Path, name: str) -> tuple[list[ParquetPiece], pa.Schema]:
+    try:
+        metadata, schema = pq.read_metadata(path), pq.read_schema(path)
+    except (pa.ArrowException, OSError) as error:
+        raise _damaged(name, error) from error
+    limits.check("columns", metadata.num_columns, limits.COLUMNS)
+    pieces, groups, first, rows = [], [], 1, 0
+    for group in range(metadata.num_row_groups):
+        groups.append(group)
+        rows += metadata.row_group(group).num_rows
+        if rows * metadata.num_columns >= CHUNK_CELLS or (rows and group == metadata.num_row_groups - 1):
+            pieces.append(ParquetPiece(path.resolve(), name, groups, first, rows))
+            groups, first, rows = [], first + rows, 0
+    return pieces, schema

@@ -1,0 +1,49 @@
+"""The points that every tab of Scale works on."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import html
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.scale.experiments import CLOUDS, cloud
+from nodelens.algorithms.streams.sources import first_of_each
+from nodelens.components.controls import controls, settings
+from nodelens.components.sources import own_column, source_menu
+from nodelens.workspace.classed_rows import ClassedRows, rows_of
+from nodelens.workspace.open_graph import OpenGraph
+
+_DRAWING = (
+    Parameter("n", "Generated points", 300_000, span=(1000, 3_000_000, 1), logarithmic=True),
+    Parameter("per_class", "Labels a class", 3, span=(1, 200, 1), logarithmic=True),
+    replace(SEED, help="Another number draws other points and labels."),
+)
+
+
+def layout(opened: OpenGraph) -> list[Any]:
+    return [
+        html.Div(
+            controls("scale", [source_menu(opened, "Points", CLOUDS), *_DRAWING], None, opened.key),
+            className="pair",
+        )
+    ]
+
+
+def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows, Array, tuple[Any, ...]]:
+    """The rows in random order, the class that each is shown with or −1, and a key for jobs on them."""
+    source, n, per_class, seed = key = tuple(
+        settings([source_menu(opened, "Points", CLOUDS), *_DRAWING], values).values()
+    )
+
+    def draw() -> tuple[ClassedRows, Array]:
+        column = own_column(source)
+        rows = (
+            rows_of(opened, column).shuffled(seed) if column else ClassedRows.drawn(*cloud(source, n, seed))
+        )
+        return rows, first_of_each(rows.classes, whole_number("Labels a class", per_class, 1))
+
+    if opened.jobs.latest("cloud")[0] not in (None, key):
+        opened.jobs.clear("cloud")  # millions of points are too many to keep several sets of
+    return *opened.jobs.result("cloud", key, "Drawing points", draw), key

@@ -1,0 +1,179 @@
+"""Millions of points as a density, and the eigenfunctions that label them."""
+
+import time
+from typing import Any, NamedTuple
+
+import numpy as np
+from dash import html
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
+from nodelens.algorithms.scale.experiments import SOLVERS, Density, density, flattened
+from nodelens.components.chart import (
+    EXPECTED,
+    NEUTRAL,
+    OBSERVED,
+    THIRD,
+    axis,
+    bars,
+    chart,
+    dots,
+    heat_map,
+    line,
+)
+from nodelens.components.controls import Controls, control, settings
+from nodelens.components.ledger import swatched
+from nodelens.components.numbers import percent
+from nodelens.components.page import slot
+from nodelens.components.palette import palette
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, fold, formula, hint, listed_notes, reading
+from nodelens.pages.scale.choosing import chosen_rows
+from nodelens.workspace.appearance import HUES
+from nodelens.workspace.classed_rows import ClassedRows
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("functions", "Eigenfunctions", full=True)
+_METHOD = Parameter(
+    "method",
+    "Colour by",
+    "eigenfunctions",
+    choices={name: SOLVERS[name] for name in ("eigenfunctions", "landmarks")},
+)
+_AT_ONCE = 2
+
+
+class _Fit(NamedTuple):
+    accuracy: float
+    seconds: float
+    density: Density
+    labels: Array  # their places in the picture
+    basis: Any
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    left = html.Div([slot("density"), control("scale-method", _METHOD, opened.key)], className="stack")
+    return [html.Div([left, slot("coordinates")], className="pair")]
+
+
+def _fit(rows: ClassedRows, given: Array, method: str) -> _Fit:
+    from nodelens.algorithms.scale.classifier import EigenfunctionClassifier  # slow to import
+
+    start, scored = time.perf_counter(), (given < 0) & (rows.classes >= 0)
+    classifier = EigenfunctionClassifier(method=method).fit(rows.points, given)
+    classes, seconds = classifier.predict(rows.points), time.perf_counter() - start
+    accuracy, places = (
+        (classes == rows.classes)[scored].mean() if scored.any() else np.nan,
+        flattened(rows.points),
+    )
+    cells = int(np.clip(np.sqrt(len(places)) / 2, 25, 130))
+    return _Fit(
+        accuracy,
+        seconds,
+        density(places, np.minimum(classes, HUES), cells),
+        places[given >= 0],
+        classifier.basis_,
+    )
+
+
+def _fitted(opened: OpenGraph, values: dict[str, Any], method: str) -> _Fit:
+    rows, given, key = chosen_rows(opened, values)
+    return opened.jobs.result(f"scale {method}", key, f"Fitting {method}", lambda: _fit(rows, given, method))
+
+
+def _hue(code: int) -> str:
+    return palette()[f"hue-{code if code < HUES else 254}"]
+
+
+@tab.panel("density", Controls("scale"), Controls("scale-method"))
+def picture(opened: OpenGraph, values: dict[str, Any], method: dict[str, Any]) -> list[Any]:
+    (rows, given, _), fit = (
+        chosen_rows(opened, values),
+        _fitted(opened, values, **settings([_METHOD], method)),
+    )
+    cells, traces = fit.density, []
+    shades = (np.log1p(cells.counts) / np.log1p(cells.counts.max())).round(2)
+    for code in np.unique(cells.classes[cells.counts > 0]):
+        scale = [[0, "rgba({}, {}, {}, 0)".format(*bytes.fromhex(_hue(code)[1:]))], [1, _hue(code)]]
+        traces.append(
+            heat_map(
+                shades * (cells.classes == code), x=cells.x.tolist(), y=cells.y.tolist(), colorscale=scale
+            )
+        )
+    labels = dots("labels", *fit.labels.T)
+    labels["marker"] = {
+        "color": [_hue(code) for code in given[given >= 0]],
+        "size": 11,
+        "symbol": "diamond",
+        "line": {"color": "white", "width": 1.5},
+    }
+    names = ("x", "y") if rows.points.shape[1] == 2 else ("first coordinate", "second coordinate")
+    x, y = (
+        axis(name, showgrid=False, range=[along[0], along[-1]])
+        for name, along in zip(names, cells[:2], strict=True)
+    )
+    legend = [swatched(name, _hue(code)) for code, name in enumerate(rows.names[:HUES])]
+    return [
+        chart(
+            "density",
+            f"{len(given):,} points, by their predicted class",
+            [*traces, labels],
+            x,
+            y,
+            340,
+            showlegend=False,
+            hovermode=False,
+        ),
+        html.Div([*legend, hint("Darker is denser. Diamonds are the labels.")], className="row packed"),
+    ]
+
+
+def _coordinate(basis: Eigenfunctions, which: int) -> html.Div:
+    own = np.flatnonzero(basis.coordinates == which)[:3]
+    traces = [
+        bars("points", basis.centres[which], basis.densities[which], NEUTRAL)
+        | {"yaxis": "y2", "opacity": 0.35, "showlegend": False}
+    ]
+    traces += [
+        line(f"λ {basis.eigenvalues[at]:.2g}", basis.centres[which], basis.functions[at], colour)
+        for at, colour in zip(own, (OBSERVED, EXPECTED, THIRD), strict=False)
+    ]
+    return chart(
+        f"coordinate-{which + 1}",
+        f"Coordinate {which + 1}: its histogram and smoothest eigenfunctions",
+        traces,
+        axis(""),
+        axis("", range=[-3, 3], overlaying="y2", tickmode="linear", dtick=2),
+        135,
+        yaxis2={"visible": False},
+        bargap=0,
+    )
+
+
+@tab.panel("coordinates", Controls("scale"))
+def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    functions, landmarks = fits = [_fitted(opened, values, method) for method in _METHOD.choices]
+    figures = [
+        figure(title, percent(fit.accuracy) if fit.accuracy >= 0 else "–", f"right, in {fit.seconds:.2g} s")
+        for title, fit in zip(_METHOD.choices.values(), fits, strict=True)
+    ]
+    said = "Functions of one coordinate at a time are enough here."
+    if landmarks.accuracy > functions.accuracy + 0.03:
+        said = "Landmarks follow the shape. Eigenfunctions see one coordinate at a time, and miss it."
+    explained = formula(
+        "(D̃ − P W̃ P) g = λ P D̂ g\n(Λ + UᵀCU) α = UᵀCy",
+        "P is a principal coordinate's histogram, and W̃ the Gaussian affinity of its bins. U holds the "
+        "100 smoothest g over all coordinates, and the prediction is Uα.",
+        "For a table of any length, run: nodelens label DATA -o OUT --label COLUMN",
+    )
+    plots = [_coordinate(functions.basis, which) for which in range(min(len(functions.basis.centres), 16))]
+    more = [fold(f"The next {len(plots) - _AT_ONCE} coordinates", *plots[_AT_ONCE:])] * (
+        len(plots) > _AT_ONCE
+    )
+    return [
+        card(figures, reading(said), listed_notes(chosen_rows(opened, values)[0].notes), explained),
+        *plots[:_AT_ONCE],
+        *more,
+    ]

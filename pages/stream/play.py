@@ -1,0 +1,259 @@
+"""A stream, played through the online learner."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from dash import Input, Output, State, ctx, dcc, html, no_update
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.scale.experiments import flattened
+from nodelens.algorithms.streams.online import OnlineHarmonic
+from nodelens.algorithms.streams.run import Run, run_stream, running_accuracy
+from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
+from nodelens.components.canvas import show
+from nodelens.components.chart import OBSERVED, THIRD, axis, chart, line, rule
+from nodelens.components.controls import Controls, control, controls, settings
+from nodelens.components.ledger import csv_link
+from nodelens.components.numbers import percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.sources import own_column, source_menu
+from nodelens.components.text import card, figure, formula, hint, icon, listed_notes, picker, reading, row
+from nodelens.pages.stream.film import pauses, stream_film
+from nodelens.workspace.classed_rows import ClassedRows, rows_of
+from nodelens.workspace.file_look import on_screen
+from nodelens.workspace.labelling import classes_in
+from nodelens.workspace.open_graph import OpenGraph
+
+tab = Section("play", "Play")
+_LEARNER = (
+    Parameter("max_centres", "Centres, k", 150, "Unlabelled points that memory holds.", (5, 500, 1), True),
+    Parameter(
+        "m",
+        "Growth of R, m",
+        1.2,
+        "When the centres overflow, their radius grows by this factor.",
+        (1.05, 3, 0.05),
+    ),
+    Parameter(
+        "gamma_g",
+        "Regulariser, γ_g",
+        0.001,
+        "A high one makes labels fade with distance.",
+        (0.0001, 10, 0.0001),
+        True,
+    ),
+)
+_PER_CLASS = Parameter(
+    "per_class", "Labels a class", 1, "The first of each class come labelled.", (0, 50, 1), advanced=True
+)
+_DRAWING = (
+    Parameter(
+        "n", "Generated points", 3000, span=(100, limits.PLAYED_STREAM, 1), logarithmic=True, advanced=True
+    ),
+    Parameter("noise", "Their noise", 0.05, span=(0, 0.3, 0.01), advanced=True),
+    replace(SEED, advanced=True),
+)
+_TRUE = "true"
+Told = tuple[tuple[int, int, int], ...]
+
+
+class _Stream(NamedTuple):
+    rows: ClassedRows
+    graph: Graph
+    places: Array
+    unit: float | None
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    parameters = [source_menu(opened, "Stream", STREAMS), *_LEARNER, _PER_CLASS, *_DRAWING]
+    return [
+        row(
+            hint("Each point is answered as it comes."),
+            picker("features", "tool", icon("upload"), "Open a table"),
+        ),
+        *controls("stream", parameters, None, opened.key),
+        dcc.Store("stream-clicked"),
+        dcc.Store("stream-told"),
+        slot("stream-brush"),
+        slot("stream"),
+    ]
+
+
+def _draw(opened: OpenGraph, source: str, **drawing: Any) -> _Stream:
+    column = own_column(source)
+    limits.check(
+        "points in a played stream", opened.graph.n if column else drawing["n"], limits.PLAYED_STREAM
+    )
+    rows = rows_of(opened, column) if column else ClassedRows.drawn(*stream(source, **drawing))
+    flat, truth = flattened(rows.points), pd.Categorical.from_codes(rows.classes, rows.names)
+    nodes = opened.graph.nodes if column else pd.DataFrame({"class": truth}, rows.ids.astype(str))
+    if source == "digits":
+        nodes = nodes.join(pd.DataFrame(rows.points, nodes.index).add_prefix("pixel "))
+    graph = Graph(nodes, [], [], name=f"{opened.graph.name}, row by row" if column else STREAMS[source])
+    if (places := on_screen(flat, True)) is None:
+        return _Stream(rows, graph, np.zeros(flat.shape, np.float32), None)
+    return _Stream(
+        rows,
+        graph,
+        places,
+        float(np.ptp(places, axis=0).max() / np.ptp(flat, axis=0).max())
+        if rows.points.shape[1] == 2
+        else None,
+    )
+
+
+def _stream(opened: OpenGraph, values: dict[str, Any]) -> tuple[_Stream, str]:
+    """Also what tells it from other streams."""
+    chosen = settings([source_menu(opened, "Stream", STREAMS), *_DRAWING], values)
+    return opened.jobs.result(
+        "stream rows", str(chosen), "Drawing points", lambda: _draw(opened, **chosen)
+    ), str(chosen)
+
+
+def _play(shown: _Stream, given: Array, told: Told, **learner: Any) -> tuple[Run, bytes]:
+    rows = shown.rows
+    run = run_stream(OnlineHarmonic(**learner), rows.points, given, pauses(len(given)), told)
+    sizes = np.bincount(rows.classes[rows.classes >= 0], minlength=len(rows.names))
+    return run, stream_film(run, rows.names, sizes, shown.unit).packet()
+
+
+@tab.panel("stream-brush", Input({"controls": "stream", "name": "source", "slides": False}, "value"))
+def brush(opened: OpenGraph, source: str) -> list[Any]:
+    column = own_column(source)
+    names = (
+        list(classes_in(opened, column)[1].index) if column else ClassedRows.drawn(*stream(source, 200)).names
+    )
+    choices = {_TRUE: "its true class"} | {str(code): f"class {name}" for code, name in enumerate(names)}
+    menu = Parameter(
+        "class", "A click labels with", _TRUE, "Click a point while the stream plays.", choices=choices
+    )
+    return [control("stream-brush", menu, opened.key + source)]
+
+
+@tab.callback(
+    Output("stream-told", "data"),
+    Input("stream-clicked", "data"),
+    Input("stream-untell", "n_clicks", allow_optional=True),
+    State("stream-shown", "data", allow_optional=True),
+    State({"controls": "stream-brush", "name": "class", "slides": False}, "value", allow_optional=True),
+)
+def tell(click: dict[str, Any] | None, cleared: int | None, shown: dict[str, Any] | None, code: str) -> Any:
+    if ctx.triggered_id == "stream-untell" or not (click and shown):
+        return None if cleared else no_update
+    others = [one for one in shown["told"] if one[1] != click["node"]]
+    added = [[click["frame"], click["node"], code]] * (len(others) == len(shown["told"]))
+    return {"stream": shown["stream"], "told": others + added, "frame": click["frame"]}
+
+
+def _account(rows: ClassedRows, given: Array, run: Run) -> list[Any]:
+    scored, seen = (given < 0) & (rows.classes >= 0), np.arange(1, len(given) + 1)
+    online, nearest = (running_accuracy(one, rows.classes, scored) for one in (run.answers, run.nearest))
+    drawn = np.unique(np.linspace(0, len(given) - 1, 400).astype(int))
+    unknown, classless = run.answers < 0, rows.classes < 0
+    said = "No row is left to score."
+    if scored.any():
+        gain = online[-1] - nearest[-1]
+        said = "The unlabelled points " + (
+            "carry the labels further."
+            if gain > 0.02
+            else "mislead here."
+            if gain < -0.02
+            else "add little here."
+        )
+    if classless.any():
+        said += f" Of {counted(classless.sum(), 'point')} without a class, "
+        said += f"it called {(unknown & classless).sum():,} unknown."
+    figures = [
+        figure("Online", percent(online[-1]) if scored.any() else "–", f"{percent(unknown.mean())} unknown"),
+        figure("Nearest label", percent(nearest[-1]) if scored.any() else "–", "same labels"),
+        figure("Memory", len(run.moments[-1].centres), f"of {len(given):,} points"),
+    ]
+    explained = formula(
+        "(C V + L(V W V) + γ_g V) ℓ = C y",
+        "V holds the centres' counts, and W their Gaussian weights, which end at a distance ε.",
+        "Every point lies within R m / (m − 1) of its centre. Accuracy is on the whole stream's unlabelled "
+        "points, and unknown counts as wrong.",
+    )
+    traces = [
+        line("online", seen[drawn], 100 * online[drawn], OBSERVED),
+        line("nearest label", seen[drawn], 100 * nearest[drawn]),
+    ]
+    radius, marker = line("R", seen[drawn], run.radii[drawn], THIRD), [rule(x=0)]
+    return [
+        card(figures, reading(said), listed_notes(rows.notes), explained),
+        chart(
+            "stream-accuracy",
+            "Accuracy so far",
+            traces,
+            axis("points seen"),
+            axis("%", range=[0, 103]),
+            160,
+            shapes=marker,
+        ),
+        chart(
+            "stream-radius",
+            "The radius grows",
+            [radius],
+            axis("points seen"),
+            axis("R", rangemode="tozero"),
+            120,
+            shapes=marker,
+        ),
+    ]
+
+
+@tab.panel("stream", Controls("stream"), Input("stream-told", "data"))
+def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | None) -> list[Any]:
+    (shown, key), learner = _stream(opened, values), settings(_LEARNER, values)
+    rows, per_class = shown.rows, settings([_PER_CLASS], values)["per_class"]
+    given, stops = first_of_each(rows.classes, per_class), pauses(len(rows.classes))
+    clicks = clicks if clicks and clicks["stream"] == key else {"told": [], "frame": None}
+    coded = [
+        (stops[frame], point, rows.classes[point] if code == _TRUE else code)
+        for frame, point, code in clicks["told"]
+    ]
+    told = tuple((seen, point, int(code)) for seen, point, code in coded if int(code) >= 0)
+    run, film = opened.jobs.result(
+        "stream",
+        (key, per_class, told, *learner.values()),
+        "Learning",
+        lambda: _play(shown, given, told, **learner),
+    )
+    stand_in = opened.stand_in(shown.graph)
+    stand_in.place(shown.places)
+    stand_in.attachments["stream"] = film
+    named = np.array([*rows.names, None])
+    answers = pd.DataFrame(
+        {
+            "id": rows.ids,
+            "class": named[rows.classes],
+            "online": named[run.answers],
+            "nearest label": named[run.nearest],
+        }
+    )
+    undo = html.Button(f"Take back {counted(len(told), 'label')}", id="stream-untell", className="link")
+    needs_class = hint("That point has no true class. Choose the class that a click gives.")
+    return [
+        undo if told else None,
+        needs_class if len(told) < len(coded) else None,
+        *_account(rows, given, run),
+        row(hint("Each point's answers:"), csv_link(opened, "stream", answers)),
+        dcc.Store("stream-shown", data={"stream": key, "told": clicks["told"]}),
+        show(
+            "stream",
+            graph=stand_in.key,
+            recording="stream",
+            resumes=clicks["frame"],
+            clicks="stream-clicked",
+            unnamed=True,
+            rings_are="labelled",
+        ),
+    ]
