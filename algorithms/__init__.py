@@ -16,19 +16,24 @@ from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.collapsed import collapse_communities
 from nodelens.algorithms.communities.leiden import leiden
 from nodelens.algorithms.communities.louvain import louvain
-from nodelens.algorithms.communities.quality import community_quality, modularity, set_quality
+from nodelens.algorithms.communities.quality import column_quality, community_quality, modularity, set_quality
+from nodelens.algorithms.communities.recording import record_louvain
 from nodelens.algorithms.communities.robustness import (
     community_stability,
+    find_communities,
     modularity_against_null,
     resolution_sweep,
 )
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.features import encode
+from nodelens.algorithms.filters import filter_graph
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
-from nodelens.algorithms.labels.filling import fill_labels
+from nodelens.algorithms.labels.filling import fill_labels, tidy_labels
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.labels.seeds import sample_labels
+from nodelens.algorithms.layout.arrangements import circular_layout, radial_layout
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.links.evaluate import evaluate_links, link_trial
 from nodelens.algorithms.links.predict import LinkPredictor, common_neighbours, predict_links
@@ -46,20 +51,31 @@ from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.routes import diameter_path, distances, shortest_path
 from nodelens.algorithms.paths.searches import search
 from nodelens.algorithms.paths.tour import tour
+from nodelens.algorithms.points.boundary import boundaries
 from nodelens.algorithms.points.niyogi import threaded_curve
 from nodelens.algorithms.points.similarity import similarity_graph
+from nodelens.algorithms.scale.experiments import beside_eigenvectors, cloud, race
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
-from nodelens.algorithms.spectrum.embedding import eigenmaps, spectral_clustering
+from nodelens.algorithms.spectrum.embedding import eigenmaps, spectral_basis, spectral_clustering
 from nodelens.algorithms.spectrum.laplacian import laplacian, smoothness
 from nodelens.algorithms.streams.bounds import StreamErrors
 from nodelens.algorithms.streams.online import OnlineHarmonic
+from nodelens.algorithms.streams.run import run_stream
+from nodelens.algorithms.streams.sources import first_of_each, stream
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
+from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
-from nodelens.algorithms.structure.degrees import assortativity, degree_distribution, reciprocity
+from nodelens.algorithms.structure.degrees import (
+    assortativity,
+    degree_distribution,
+    degree_spread,
+    reciprocity,
+)
 from nodelens.algorithms.structure.null_models import against_null_models, small_world
 from nodelens.algorithms.structure.power_law import fit_power_law
-from nodelens.algorithms.structure.summary import summary
+from nodelens.algorithms.structure.profile import profile
+from nodelens.algorithms.structure.summary import size_summary, summary
 from nodelens.algorithms.structure.two_mode import project, sides
 
 if TYPE_CHECKING:
@@ -93,10 +109,16 @@ __all__ = [
     "agglomerate",
     "assortativity",
     "barabasi_albert",
+    "beside_eigenvectors",
+    "beside_random",
     "betweenness",
+    "boundaries",
+    "circular_layout",
     "closeness",
+    "cloud",
     "clustering",
     "collapse_communities",
+    "column_quality",
     "common_neighbours",
     "community_quality",
     "community_stability",
@@ -106,15 +128,20 @@ __all__ = [
     "core_number",
     "degree",
     "degree_distribution",
+    "degree_spread",
     "diameter_path",
     "distances",
     "eigenmaps",
     "eigenvector_centrality",
+    "encode",
     "erdos_renyi",
     "evaluate_labels",
     "evaluate_links",
     "example",
     "fill_labels",
+    "filter_graph",
+    "find_communities",
+    "first_of_each",
     "fit_power_law",
     "force_layout",
     "giant_sweep",
@@ -140,13 +167,18 @@ __all__ = [
     "point_graph",
     "point_set",
     "predict_links",
+    "profile",
     "project",
     "propagate",
+    "race",
+    "radial_layout",
     "random_like",
     "rank_agreement",
     "reciprocity",
+    "record_louvain",
     "resolution_sweep",
     "rewired",
+    "run_stream",
     "sample_labels",
     "scaling",
     "search",
@@ -154,11 +186,15 @@ __all__ = [
     "shortest_path",
     "sides",
     "similarity_graph",
+    "size_summary",
     "small_world",
     "smoothness",
+    "spectral_basis",
     "spectral_clustering",
+    "stream",
     "summary",
     "threaded_curve",
+    "tidy_labels",
     "tour",
     "watts_strogatz",
 ]

@@ -95,6 +95,11 @@ class Graph:
         )
 
     @property
+    def edge_data(self) -> pd.DataFrame:
+        """The edges' attributes alone, without the cost of spelling out their ends."""
+        return self._edges.data.copy(deep=False)
+
+    @property
     def sources(self) -> Array:
         """The position in ``ids`` of each edge's source."""
         return self._edges.sources
@@ -174,6 +179,32 @@ class Graph:
         matrix = adjacency.matrix().copy()
         matrix.eliminate_zeros()
         return Adjacency.from_matrix(matrix)
+
+    def subgraph(self, nodes: ArrayLike | None = None, edges: ArrayLike | None = None) -> "Graph":
+        """The nodes and edges whose flags are true, by default all. An edge goes with either of its ends.
+
+        >>> Graph("abc", [0, 1], [1, 2]).subgraph([False, True, True]).edges["source"].tolist()
+        ['b']
+        """
+        flags = []
+        for given, count in ((nodes, self.n), (edges, len(self.sources))):
+            flags.append(np.ones(count, bool) if given is None else np.asarray(given))
+            if flags[-1].shape != (count,) or (count and flags[-1].dtype != bool):
+                raise InputError("A subgraph takes true or false for each node, and for each edge.")
+        has_node, has_edge = (one.astype(bool, copy=False) for one in flags)
+        kept = self._edges.take(np.flatnonzero(has_edge & has_node[self.sources] & has_node[self.targets]))
+        renumbered = np.cumsum(has_node, dtype=np.int32) - 1
+        part = Graph((), [], [], directed=self.directed, name=self.name, notes=self._notes)
+        part._nodes, part._edges = (
+            self._nodes.loc[has_node],
+            Edges(renumbered[kept.sources], renumbered[kept.targets], kept.data),
+        )
+        part.sources.flags.writeable = part.targets.flags.writeable = False
+        return part
+
+    def forget_adjacencies(self) -> None:
+        """Frees their memory. They are built again when a measure needs them."""
+        self._adjacencies = {}
 
     def with_note(self, note: str) -> "Graph":
         graph = copy(self)

@@ -26,6 +26,9 @@ LANDMARKS = 5_000
 BINS = 500
 PICTURE_BYTES = 500_000  # the server would spool a larger request to disk
 PICTURE_PIXELS = 50_000_000
+SEPARATED_NODES = 20_000
+FILTERS = 20
+SHARES = 200
 OPEN_GRAPHS = 20
 
 

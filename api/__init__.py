@@ -9,7 +9,18 @@ from nodelens import algorithms
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.large.labelling import label_table
-from nodelens.formats.reading import read, read_table
+from nodelens.formats.reading import read, read_table, read_work
 from nodelens.formats.writing import write
+from nodelens.showing import show
 
-__all__ = ["Graph", "InputError", "algorithms", "label_table", "read", "read_table", "write"]
+__all__ = [
+    "Graph",
+    "InputError",
+    "algorithms",
+    "label_table",
+    "read",
+    "read_table",
+    "read_work",
+    "show",
+    "write",
+]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from platformdirs import user_data_path
 from rich.console import Console
 from rich.progress import Progress
 
@@ -28,6 +29,16 @@ cli = typer.Typer(
 Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
 
 
+def _exit_cleanly_on_request() -> None:
+    """So that the last changes are saved, and drafts are cleared away."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+
+
+def _check_apart(files: list[Path], out: Path) -> None:
+    if any(out.exists() and file.exists() and out.samefile(file) for file in files):
+        raise nl.InputError("The output would overwrite the input. Give it another name.")
+
+
 @cli.command("open")
 @with_read_flags
 def open_dashboard(
@@ -38,7 +49,7 @@ def open_dashboard(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
     data_dir: Annotated[
-        Path | None, typer.Option(help="Where uploads are held while the server runs.")
+        Path | None, typer.Option(help="Where work is saved. By default, your own data folder.")
     ] = None,
     **options: Any,
 ) -> None:
@@ -46,7 +57,13 @@ def open_dashboard(
     from nodelens.server import create_app, serve, share_one_heap  # Dash is slow to import
 
     share_one_heap()
-    serve(create_app(files or None, data_dir, **options), host, port, browser)
+    _exit_cleanly_on_request()
+    serve(
+        create_app(files or None, data_dir or user_data_path("nodelens", appauthor=False), **options),
+        host,
+        port,
+        browser,
+    )
 
 
 def _in_words(value: Any) -> str:
@@ -87,8 +104,7 @@ def convert(
 ) -> None:
     """Save a network in another format."""
     writer_for(out.name)
-    if any(out.exists() and file.exists() and out.samefile(file) for file in files):
-        raise nl.InputError("The output would overwrite the input. Give it another name.")
+    _check_apart(files, out)
     graph = nl.read(files, **options)
     written = nl.write(graph, out, computed_columns(graph, add.replace(",", " ").split()))
     for note in graph.notes:
@@ -110,6 +126,20 @@ def _listed(names: str | None) -> list[str] | None:
     return None if names is None else [name.strip() for name in names.split(",")]
 
 
+@cli.command()
+@with_read_flags
+def report(
+    files: Files, out: Annotated[Path, typer.Option("--out", "-o", help="An .html file.")], **options: Any
+) -> None:
+    """Write a report with the network, its charts and their readings, in one file that works offline."""
+    from nodelens.reporting import write_report  # Dash is slow to import
+
+    _check_apart([*files, *(options["nodes"] or ())], out)
+    with _progress_bar("Measuring"):
+        write_report(files, out, **options)
+    print(f"Wrote {out}")
+
+
 @cli.command("label")
 @with_table_flags
 def label_rows(
@@ -129,7 +159,7 @@ def label_rows(
     **options: Any,
 ) -> None:
     """Fill in the missing labels of a table of any length."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the draft is cleared away
+    _exit_cleanly_on_request()
     with _progress_bar("Labelling"):
         done = nl.label_table(
             data,

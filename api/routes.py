@@ -1,32 +1,36 @@
 """What doesn't fit in a callback: uploads, downloads, arrays for the canvas, and the state of jobs."""
 
 import io
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import flask
 import numpy as np
-import pandas as pd
 from flask import Response, request
 
+from nodelens import work_routes
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.faces.finding import as_jpeg
-from nodelens.components.numbers import cell_texts
+from nodelens.algorithms.layout.force_layout import layout_frames
+from nodelens.components import scene
 from nodelens.components.palette import palette
 from nodelens.components.text import jpeg_address
 from nodelens.components.visitor import workspace
+from nodelens.formats.project import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
-from nodelens.workspace import appearance
-from nodelens.workspace.appearance import inks, pixel_columns
+from nodelens.pages.report import report_of
 from nodelens.workspace.export import View, exported
 from nodelens.workspace.faces import Faces
-from nodelens.workspace.jobs import Job, Pending
+from nodelens.workspace.jobs import Job, Pending, waited
+from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.packets import pack
+from nodelens.workspace.work import Work
 
 _routes = flask.Blueprint("nodelens", __name__, url_prefix="/api")
-_CARD_ROWS = 12
+_routes.register_blueprint(work_routes.routes)
 
 
 def register(server: flask.Flask) -> None:
@@ -106,22 +110,7 @@ def change_job(job_id: str, action: str) -> dict[str, Any]:
 
 @_routes.get("/graphs/<key>/topology")
 def topology(key: str) -> Response:
-    """Edges come shuffled, so that any stretch of them is a fair sample to draw while the view moves."""
-    opened = workspace().get(key)
-    graph = opened.graph
-    order = np.random.default_rng(0).permutation(np.flatnonzero(graph.sources != graph.targets))
-    header = {
-        "name": graph.name,
-        "directed": graph.directed,
-        "names": opened.names.tolist(),
-        "ids": None if opened.names.equals(graph.ids.to_series()) else graph.ids.tolist(),
-        "colour": opened.file_look.colour or opened.computed_name("community"),
-        "size": opened.file_look.size or opened.computed_name("degree"),
-        "hasPositions": opened.file_look.positions is not None,
-    }
-    weights = graph.weights[order] if graph.weighted else np.empty(0)
-    ends = np.c_[graph.sources[order], graph.targets[order]].astype(np.uint32)
-    return _binary(pack(header, ends=ends, strengths=appearance.sizes(pd.Series(weights))[0]))
+    return _binary(scene.topology(workspace().get(key)))
 
 
 @_routes.get("/graphs/<key>/positions")
@@ -143,39 +132,31 @@ def move_node(key: str, node: int) -> dict[str, Any]:
 
 @_routes.post("/graphs/<key>/layout")
 def lay_out_again(key: str) -> dict[str, Any]:
-    workspace().get(key).lay_out_again(as_in_file="as-in-file" in request.args)
-    return {}
+    opened, as_in_file = workspace().get(key), "as-in-file" in request.args
+    if key in workspace().graphs:
+        given = opened.file_look.positions if as_in_file else None
+        workspace().work(key).lay_out(
+            layout_frames(opened.graph, opened.placement().seed + 1) if given is None else [given]
+        )
+    else:
+        opened.lay_out_again(as_in_file)
+    return {"placement": opened.placement().job.id}
 
 
 @_routes.get("/graphs/<key>/columns")
 def columns(key: str) -> dict[str, Any]:
-    return {"columns": list(workspace().get(key).columns().items())}
+    return {"columns": list(workspace().get(key).offered_columns().items())}
 
 
-@_routes.get("/graphs/<key>/colours")
-def colours(key: str) -> Response:
-    opened, name = workspace().get(key), request.args.get("column", "")
-    codes, legend = opened.colouring(name)
-    return _binary(pack({"legend": {**legend, "title": name}}, codes=codes))
-
-
-@_routes.get("/graphs/<key>/sizes")
-def sizes(key: str) -> Response:
-    opened, name = workspace().get(key), request.args.get("column", "")
-    shares, extremes = opened.sizes(name)
-    return _binary(pack({"legend": {**extremes, "title": name}}, shares=shares))
+@_routes.get("/graphs/<key>/<any(colours, sizes, 'edge-colours'):role>")
+def dress(key: str, role: str) -> Response:
+    packet_of = {"colours": scene.colours, "sizes": scene.sizes, "edge-colours": scene.edge_colours}[role]
+    return _binary(packet_of(workspace().get(key), request.args.get("column", "")))
 
 
 @_routes.get("/graphs/<key>/nodes/<int:node>")
 def node_card(key: str, node: int) -> dict[str, Any]:
-    """A node's values, with those of the columns in ``first`` on top."""
-    row = workspace().get(key).node_table().iloc[node : node + 1]
-    if not len(row):
-        raise InputError("There is no such node.")
-    pixels = pixel_columns(row)
-    image, row = inks(row[pixels]) if pixels else None, row.drop(columns=pixels).dropna(axis=1)
-    names = sorted(row.columns, key=lambda name: name not in request.args.getlist("first"))
-    return {"values": [(name, cell_texts(row[name])[0]) for name in names[:_CARD_ROWS]], "image": image}
+    return scene.card(workspace().get(key).node_table().iloc[node : node + 1], request.args.getlist("first"))
 
 
 @_routes.get("/graphs/<key>/attachments/<name>")
@@ -191,16 +172,28 @@ def download_table(key: str, name: str) -> Response:
     elif name == "edges":
         frame = edge_table(opened.graph)
     else:
-        frame = (opened.tables.get(name) or flask.abort(404)).frame
+        table = opened.tables.get(name) or flask.abort(404)
+        frame = table.frame if table.shown is None else table.frame.iloc[table.shown]
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
+
+
+def _file_of(work: Work, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
+    if (suffix := asked.get("suffix", "")) == SUFFIX:
+        waited(opened.placement().settled)
+        return opened.file_stem + suffix, write_project(replace(work.project(), origin=""))
+    if suffix == ".html":
+        return opened.file_stem + suffix, report_of(work)
+    colours = palette(opened.look.palette, opened.look.ramp)
+    return exported(
+        opened, suffix, View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
+    )
 
 
 @_routes.route("/graphs/<key>/export", methods=["GET", "POST"])
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
     opened, asked = workspace().get(key), request.args.to_dict()
-    view = View(asked.get("colour", ""), asked.get("size", ""), palette()) if "colour" in asked else None
-    work = partial(exported, opened, asked.get("suffix", ""), view)
+    work = partial(_file_of, workspace().work(key), opened, asked)
     name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", work)
     if request.method == "POST":
         return {}

@@ -2,11 +2,13 @@
 
 import ctypes
 import errno
+import hashlib
 import platform
 import tempfile
 import threading
 import webbrowser
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +24,12 @@ from nodelens.algorithms.models.examples import example
 from nodelens.algorithms.warm_up import compile_kernels
 from nodelens.components import visitor
 from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.project import Project, write_project
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import File, Reading
-from nodelens.workspace.visitors import Visitors
+from nodelens.workspace.recipes import call
+from nodelens.workspace.shares import Shares
+from nodelens.workspace.visitors import EXAMPLE, Visitors
 
 _USUAL_PORT = 8050
 _M_ARENA_MAX = -8
@@ -44,6 +49,11 @@ def _files(paths: Path | str | Sequence[Path]) -> tuple[File, ...]:
     return tuple(File(Path(path).name, Path(path)) for path in listed)
 
 
+def _fingerprint(graph: Graph, account: Account) -> str:
+    """The same for the same content, so that a file opened again finds the work that was done on it."""
+    return hashlib.sha256(write_project(account.project or Project(graph))).hexdigest()[:16]
+
+
 def create_app(
     network: Graph | Path | str | Sequence[Path] | None = None,
     data_dir: Path | None = None,
@@ -53,12 +63,19 @@ def create_app(
 ) -> dash.Dash:
     """The dashboard. A new visitor sees ``network`` or an example. ``app.server`` is its WSGI app.
 
+    With a ``data_dir``, each visitor's work is saved there, and comes back after a restart.
     ``nodes`` and the options are those of ``nodelens.read``.
     """
-    if network is None:
-        network = example("les_miserables")
-    first = network if isinstance(network, Graph) else _files(network)
-    reading, account = Reading(first, _files(nodes or ()), ReadOptions(**options)), Account()
+    is_example = network is None
+    first = (
+        example("les_miserables")
+        if network is None
+        else network
+        if isinstance(network, Graph)
+        else _files(network)
+    )
+    code = call(example, "les_miserables") if is_example else None
+    reading, account = Reading(first, _files(nodes or ()), ReadOptions(**options), code), Account()
     graph = reading.read(account)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18
@@ -68,11 +85,20 @@ def create_app(
         update_title="",
         assets_folder=str(Path(nodelens.assets.__file__).parent),
         assets_ignore=r".*\.mjs$",  # callbacks import the modules that they need
+        assets_path_ignore=["standalone"],
         suppress_callback_exceptions=True,
         meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
     )
     uploads = app.server.extensions["nodelens.uploads"] = _upload_folder(data_dir)
-    visitor.register(app.server, Visitors(lambda: OpenGraph(graph, reading, account), Path(uploads.name)))
+    app.server.extensions["nodelens.shares"] = Shares((data_dir or Path(uploads.name)) / "links")
+    origin = EXAMPLE if is_example or not data_dir else _fingerprint(graph, account)
+    visitors = Visitors(
+        lambda: OpenGraph(graph, reading, replace(account)),
+        Path(uploads.name),
+        data_dir and data_dir / "work",
+        origin,
+    )
+    visitor.register(app.server, visitors)
     routes.register(app.server)
     pages.register(app)
     return app
@@ -84,8 +110,8 @@ def share_one_heap() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
-def serve(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> None:
-    """Run until interrupted. Without a ``port``, take the usual one, or any if that is in use."""
+def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> Any:
+    """A server that is ready to ``run``. Without a ``port``, it takes the usual one, or else any."""
     try:
         server = waitress.create_server(
             app.server,
@@ -96,7 +122,7 @@ def serve(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, brow
         )
     except (OSError, ValueError) as error:
         if port is None and getattr(error, "errno", None) == errno.EADDRINUSE:
-            return serve(app, host, 0, browser)
+            return listen(app, host, 0, browser)
         raise InputError(f"Can't listen on {host}, port {port or _USUAL_PORT}: {error}") from error
     port = server.effective_port if hasattr(server, "effective_port") else server.effective_listen[0][1]
     address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
@@ -105,5 +131,9 @@ def serve(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, brow
     threading.Thread(target=compile_kernels, name="nodelens-warm-up", daemon=True).start()
     if browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    server.run()
-    return None
+    return server
+
+
+def serve(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> None:
+    """Run until interrupted."""
+    listen(app, host, port, browser).run()

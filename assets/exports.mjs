@@ -1,20 +1,15 @@
-// The Data page's Download button. The server writes the file as a job, with the look that the view has now.
+// Downloads that the server writes as a job.
 
 import { element, pause } from "./dom.mjs";
 import { jobCard } from "./jobs.mjs";
 import { tell } from "./server.mjs";
 
-/** @param {HTMLButtonElement} button */
-async function save(button) {
-  const { viewer } = document.getElementById("canvas");
-  const place = document.getElementById("exporting");
-  const look = document.getElementById("export-view").checked ? viewer.look.columns : {};
-  const asked = new URLSearchParams({ suffix: document.getElementById("export-format").value, ...look, stamp: Date.now() });
-  const path = `graphs/${button.dataset.graph}/export?${asked}`;
+/** @param {string} key of the graph @param {Record<string, string>} asked @param {HTMLElement} place for progress and problems */
+export async function download(key, asked, place) {
+  const path = `graphs/${key}/export?${new URLSearchParams({ ...asked, stamp: Date.now() })}`;
   let job = null;
   const card = jobCard("Writing the file…", () => job && tell(`jobs/${job.id}/cancel`));
   place.replaceChildren(card);
-  button.disabled = true;
   try {
     while ((job = (await tell(path)).waitingFor)?.state === "running") {
       if (job.fraction) card.lastChild.value = job.fraction;
@@ -25,6 +20,13 @@ async function save(button) {
   } catch (error) {
     place.replaceChildren(element("div", { className: "problem", role: "alert" }, error.message));
   }
+}
+
+/** The Data page's, with the look that the view has now. @param {HTMLButtonElement} button */
+async function save(button) {
+  const look = document.getElementById("export-view").checked ? document.getElementById("canvas").viewer.look.columns : {};
+  button.disabled = true;
+  await download(button.dataset.graph, { suffix: document.getElementById("export-format").value, ...look }, document.getElementById("exporting"));
   button.disabled = false;
 }
 

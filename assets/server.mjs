@@ -1,17 +1,6 @@
 // The other end of api/routes.py.
 
-const ARRAYS = { uint8: Uint8Array, uint32: Uint32Array, float32: Float32Array };
-
-/** The format is that of workspace/packets.py. @param {ArrayBuffer} buffer */
-function unpack(buffer) {
-  let offset = 4 + new Uint32Array(buffer, 0, 1)[0];
-  const packet = JSON.parse(new TextDecoder().decode(buffer.slice(4, offset)));
-  for (const [name, type, length] of packet.arrays) {
-    packet[name] = new ARRAYS[type](buffer, offset, length);
-    offset += Math.ceil(packet[name].byteLength / 4) * 4;
-  }
-  return packet;
-}
+import { unpack } from "./packets.mjs";
 
 /**
  * @param {string} path under /api/
@@ -31,5 +20,7 @@ export async function ask(path, options) {
   return isJson ? response.json() : unpack(await response.arrayBuffer());
 }
 
-/** @param {string} path */
-export const tell = (path) => ask(path, { method: "POST" });
+/** @param {string} path @param {object} [body] */
+export function tell(path, body) {
+  return ask(path, { method: "POST", ...(body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } }) });
+}

@@ -26,6 +26,7 @@ class Request(TypedDict, total=False):
     positions: str  # an attachment with places for the nodes to take meanwhile
     placed: bool  # the graph's own positions have changed
     clicks: str  # a store that receives clicks on nodes, which then select nothing
+    edits: str  # what a click does: "draw" or "erase"
     finds: bool  # a node found by name counts as clicked
     picks: bool  # a click adds a node to the selection, and nothing fades
     graph: str  # the key of a stand-in, to which the other entries then refer
@@ -50,4 +51,5 @@ def register(app: Dash) -> None:
         Input("page-graph", "data"),
         Input("selection", "data"),
         Input({"canvas-request": ALL}, "data"),
+        Input("look", "data"),
     )

@@ -10,7 +10,6 @@ from dash import ALL, Dash, Input, dcc, html
 from numpy.typing import ArrayLike
 
 from nodelens.components.scripts import script
-from nodelens.components.text import icon
 
 OBSERVED, EXPECTED, THIRD = "#3b7dd8", "#e08a1e", "#1a9e77"
 NEUTRAL = "#8a93a2"
@@ -138,15 +137,21 @@ def chart(
         style={"height": height},
         className="chart",
     )
-    save = html.Button(
-        [icon("download"), "PNG"], id={"saves": name}, title="Download this chart", className="tool"
-    )
-    return html.Div([html.Header([html.H3(title), save]), graph], className="exhibit")
+    saves = [
+        html.Button(
+            kind.upper(),
+            id={"saves": name, "format": kind},
+            title=f"Download this chart as {kind.upper()}",
+            className="tool quiet",
+        )
+        for kind in ("png", "svg")
+    ]
+    return html.Div([html.Header([html.H3(title), *saves]), graph], className="exhibit")
 
 
 def register(app: Dash) -> None:
     app.clientside_callback(
-        script("charts", "save"), Input({"saves": ALL}, "n_clicks"), prevent_initial_call=True
+        script("charts", "save"), Input({"saves": ALL, "format": ALL}, "n_clicks"), prevent_initial_call=True
     )
 
 

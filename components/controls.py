@@ -1,6 +1,7 @@
 """Controls made from a measure's declared parameters, and their values made into its keywords."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -26,8 +27,11 @@ class Controls(Input):
 
 
 def remembered(key: str) -> dict[str, Any]:
-    """Keywords with which a control keeps its value, for each ``key``, while the user is on other pages."""
-    return {"persistence": key, "persistence_type": "memory"}
+    """Keywords with which a control keeps its value, for each ``key``, while the user is on other pages.
+
+    An edit or a filter changes a graph's key only after its "~", and the controls keep their values.
+    """
+    return {"persistence": re.sub(r"~[0-9a-f]{6}", "", key), "persistence_type": "memory"}
 
 
 def options(titles: dict[str, str]) -> list[dict[str, str]]:
@@ -60,7 +64,9 @@ def _number(parameter: Parameter, common: dict[str, Any]) -> html.Div:
             step=step,
             size="sm",
             thumbLabel=parameter.label,
-            name="logarithmic" if parameter.logarithmic else "linear",
+            name="logarithmic" + " whole" * isinstance(parameter.span[2], int)
+            if parameter.logarithmic
+            else "linear",
             updatemode="drag" if parameter.logarithmic else "mouseup",
             showLabelOnHover=False,
             className="no-bubble" if parameter.logarithmic else "",
@@ -108,12 +114,12 @@ def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: st
             value = bool(value)
         elif not parameter.choices:
             whole = isinstance(parameter.span[2] if parameter.span else parameter.default, int)
-            value = (whole_number if whole else real_number)(parameter.label, _typed(value))
+            value = (whole_number if whole else real_number)(parameter.label, as_typed(value))
         chosen[parameter.name] = value
     return chosen
 
 
-def _typed(value: Any) -> Any:
+def as_typed(value: Any) -> Any:
     """The box reports a number that ends in a point or a zero, such as 0.50, as text."""
     try:
         return float(value) if isinstance(value, str) else value

@@ -12,8 +12,10 @@ from nodelens.components.controls import Controls
 from nodelens.components.job_card import job_card
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
+from nodelens.workspace import recipes
 from nodelens.workspace.jobs import Pending
 from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.scripts import script_of
 
 Handler = Callable[..., Any]
 PAGE_GRAPH = State("page-graph", "data")  # the key of the graph for which the page was laid out
@@ -34,6 +36,14 @@ def or_feedback(draw: Callable[[], Any], failure: str = "") -> Any:
         return job_card(pending.job)
     except InputError as error:
         return problem(str(error), failure)
+
+
+def _script(opened: OpenGraph, recipe: recipes.Recipe) -> html.Details:
+    copies: dict[str, Any] = {"data-does": "copy"}
+    return html.Details(
+        [html.Summary("Copy as Python", **copies), html.Pre(script_of(opened, recipe))],
+        className="fold script",
+    )
 
 
 @dataclass(kw_only=True)
@@ -59,8 +69,11 @@ class Panels:
 
         return keep
 
-    def panel(self, name: str, *inputs: Input) -> Callable[[Handler], Handler]:
-        """The function takes the open graph and the inputs' values, and fills ``slot(name)``."""
+    def panel(self, name: str, *inputs: Input, scripted: bool = True) -> Callable[[Handler], Handler]:
+        """The function takes the open graph and the inputs' values, and fills ``slot(name)``.
+
+        If it is ``scripted`` and notes a recipe, "Copy as Python" follows its results.
+        """
 
         def keep(function: Handler) -> Handler:
             def draw(*values: Any) -> Any:
@@ -68,7 +81,17 @@ class Panels:
                     Controls.by_name(listed) if isinstance(source, Controls) else value
                     for source, value, listed in zip(inputs, values, ctx.inputs_list, strict=False)
                 ]
-                return or_feedback(lambda: function(workspace().get(values[-1]), *named))
+                return or_feedback(lambda: with_script(workspace().get(values[-1]), named))
+
+            def with_script(opened: OpenGraph, named: list[Any]) -> Any:
+                with recipes.noting(opened) as recipe:
+                    drawn = function(opened, *named)
+                opened.asked[name] = named
+                return (
+                    [*(drawn if isinstance(drawn, list) else [drawn]), _script(opened, recipe)]
+                    if scripted and recipe.values
+                    else drawn
+                )
 
             wake = Input(f"{name}-wake", "data")
             self.callback(Output(name, "children"), *inputs, wake, PAGE_GRAPH, on_load=True)(draw)
@@ -90,3 +113,4 @@ class Page(Panels):
     path: str
     title: str
     section: str
+    stays: bool = False  # it isn't laid out again when an edit or a filter changes the graph

@@ -6,7 +6,11 @@ from importlib import resources
 
 
 @cache
-def palette() -> dict[str, str]:
-    """Such as "hue-0" or "scale-6" to #rrggbb."""
-    light = resources.files("nodelens.assets").joinpath("colours.css").read_text("utf-8").partition("}")[0]
-    return dict(re.findall(r"--([\w-]+): (#[0-9a-f]{6})", light))
+def palette(categories: str = "", ramp: str = "") -> dict[str, str]:
+    """Such as "hue-0" or "scale-6" to #rrggbb. The arguments are the look's ``palette`` and ``ramp``."""
+    usual, others = (
+        resources.files("nodelens.assets").joinpath(f"{name}.css").read_text("utf-8")
+        for name in ("colours", "palettes")
+    )
+    chosen = re.findall(rf'(?:palette="{categories}"|ramp="{ramp}")\]\[lang\]([^}}]*)', others)
+    return dict(re.findall(r"--([\w-]+): (#[0-9a-f]{6})", usual.partition("}")[0] + "".join(chosen)))

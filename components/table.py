@@ -21,9 +21,22 @@ _THEME = """themeQuartz.withParams({
     backgroundColor: 'var(--surface)', foregroundColor: 'var(--text)', accentColor: 'var(--accent)',
     borderColor: 'var(--line)', headerBackgroundColor: 'var(--sunken)', fontFamily: 'inherit', fontSize: 13,
     headerFontSize: 12, headerFontWeight: 600, cellHorizontalPadding: 8, browserColorScheme: 'inherit'})"""
+GRID_OPTIONS = {
+    "theme": {"function": _THEME},
+    "rowHeight": _ROW_HEIGHT,
+    "headerHeight": _HEADER_HEIGHT,
+    "cacheBlockSize": _BLOCK,
+    "maxBlocksInCache": 10,
+    "maxConcurrentDatasourceRequests": 1,
+    "blockLoadDebounceMillis": 30,
+    "suppressMultiSort": True,
+    "suppressMovableColumns": True,
+    "tooltipShowMode": "whenTruncated",
+    "tooltipShowDelay": 300,
+}
 
 
-def _column(place: int, name: str, values: pd.Series, swatch: bool, wraps: bool) -> dict[str, Any]:
+def column_of(place: int, name: str, values: pd.Series, swatch: bool, wraps: bool) -> dict[str, Any]:
     numeric = pd.api.types.is_numeric_dtype(values)
     longest = max(map(len, cell_texts(pd.concat([values[:30], values[-1:]]))), default=0)
     name = name.replace("_", " ") if wraps else name
@@ -59,7 +72,7 @@ def table(
     header = _HEADER_HEIGHT + 12 * wraps
     stored = opened.tables[name] = Table(frame, keys, hues)
     columns = [
-        _column(place, str(heading), values, swatch=hues is not None and place == 0, wraps=wraps)
+        column_of(place, str(heading), values, swatch=hues is not None and place == 0, wraps=wraps)
         for place, (heading, values) in enumerate(stored.frame.items())
         if heading not in download_only
     ]
@@ -67,20 +80,11 @@ def table(
         id={"table": name, "selects": selects, "version": stored.version},
         columnDefs=columns,
         rowModelType="infinite",
-        dashGridOptions={
-            "theme": {"function": _THEME},
-            "rowHeight": _ROW_HEIGHT,
+        dashGridOptions=GRID_OPTIONS
+        | {
             "headerHeight": header,
-            "cacheBlockSize": _BLOCK,
-            "maxBlocksInCache": 10,
-            "maxConcurrentDatasourceRequests": 1,
-            "blockLoadDebounceMillis": 30,
             "infiniteInitialRowCount": len(frame),
             "rowSelection": {"mode": "singleRow", "checkboxes": False},
-            "suppressMultiSort": True,
-            "suppressMovableColumns": True,
-            "tooltipShowMode": "whenTruncated",
-            "tooltipShowDelay": 300,
         },
         style={"height": header + _ROW_HEIGHT * min(max(len(frame), 1), rows) + 14},
     )
@@ -95,7 +99,7 @@ def node_columns(opened: OpenGraph, nodes: Array, heading: str = "node") -> dict
     return {heading: opened.names.array.take(nodes), f"{heading} id": opened.graph.ids.array.take(nodes)}
 
 
-def _sorting(request: dict[str, Any] | None) -> Sorting:
+def sorting_of(request: dict[str, Any] | None) -> Sorting:
     model = (request or {}).get("sortModel")
     return (int(model[0]["colId"][1:]), model[0]["sort"] == "asc") if model else None
 
@@ -105,17 +109,20 @@ def _stored(key: str) -> Table | None:
     return opened.tables.get(grid["table"]) if opened else None
 
 
-def _send_rows(request: dict[str, Any] | None, key: str) -> Any:
-    stored = _stored(key)
-    if not request or not stored:
-        return no_update
-    rows = stored.order(_sorting(request))[request["startRow"] :][:_BLOCK]
+def block_of(stored: Table, rows: Array) -> list[dict[str, Any]]:
     block = {
         f"c{place}": cell_texts(values) for place, (_, values) in enumerate(stored.frame.iloc[rows].items())
     }
     block |= {"key": stored.keys[rows].tolist(), "hue": stored.hues[rows].tolist()}
-    records = [dict(zip(block, values, strict=True)) for values in zip(*block.values(), strict=True)]
-    return {"rowData": records, "rowCount": len(stored.frame)}
+    return [dict(zip(block, values, strict=True)) for values in zip(*block.values(), strict=True)]
+
+
+def _send_rows(request: dict[str, Any] | None, key: str) -> Any:
+    stored = _stored(key)
+    if not request or not stored:
+        return no_update
+    rows = stored.order(sorting_of(request))[request["startRow"] :][:_BLOCK]
+    return {"rowData": block_of(stored, rows), "rowCount": len(stored.frame)}
 
 
 def _scroll_to_selection(selection: dict[str, Any] | None, request: dict[str, Any] | None, key: str) -> Any:
@@ -127,7 +134,7 @@ def _scroll_to_selection(selection: dict[str, Any] | None, request: dict[str, An
         or selection.get("row")
     ):
         return no_update
-    place = stored.place_of(selection["key"], _sorting(request))
+    place = stored.place_of(selection["key"], sorting_of(request))
     return no_update if place is None else {"rowIndex": place, "rowPosition": "middle"}
 
 

@@ -58,6 +58,7 @@ class Account:
     margin: int = 0  # empty columns to the left of the table in those rows
     lists_nodes: bool = False  # whether it was refused as a table of nodes
     y_up: bool = False  # whether y grows upward in the file's positions
+    project: Any = None  # what a .nodelens file holds besides its graph
 
     def record(self, option: str, chosen: Any, offered: Iterable[Any] | None = None) -> None:
         self.chosen[option] = chosen

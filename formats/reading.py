@@ -16,6 +16,7 @@ from nodelens.formats import column_names
 from nodelens.formats.documents import json_values
 from nodelens.formats.options import TEXT_OPTIONS, Account, ReadOptions
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
+from nodelens.formats.project import Project, is_project, read_project
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.tables.feature_table import parse_feature_table
@@ -60,6 +61,18 @@ def _join_part(graph: Graph, part: Part) -> Graph:
         return graph.with_note(note)
 
 
+def _flattened(project: Project) -> Graph:
+    graph = project.graph.with_nodes(project.graph.nodes.assign(**project.results))
+    return (
+        graph.with_note("This is the whole graph, without the file's filters.") if project.filters else graph
+    )
+
+
+def read_work(path: FilePath) -> Project:
+    """Open a .nodelens file: its ``graph``, what its filters leave (``filtered``), and its ``columns``."""
+    return read_project(Source.load(Path(path)))
+
+
 def read_files(
     network: Sequence[Source] | Graph,
     node_tables: Sequence[Source | pd.DataFrame],
@@ -69,6 +82,9 @@ def read_files(
     """The network with its node tables joined, and projected if the options ask for that."""
     if isinstance(network, Graph):
         graph = network
+    elif len(network) == 1 and is_project(network[0]):
+        account.project = read_project(network[0])
+        graph = account.project.graph
     else:
         source, others = split_parts(_parts_of(network, options), options, account)
         source.options, source.account = options, account
@@ -77,6 +93,8 @@ def read_files(
         if format.is_table and not (graph.n or others or node_tables):
             raise InputError("The table has a header, but no rows.")
         graph = reduce(_join_part, others, graph)
+    if account.project and (node_tables or options.project):  # its nodes are about to change
+        graph, account.project = _flattened(account.project), None
     for table in node_tables:
         if isinstance(table, pd.DataFrame):
             graph = join_nodes(graph, indexed_by_id(graph, table), [], "the node table")
@@ -143,7 +161,9 @@ def read(
         raise InputError("There is no file to read.")
     files = [Source.load(one) for one in paths]
     tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
-    graph = read_files(files, tables, ReadOptions(directed, **options), Account())
+    graph = read_files(files, tables, ReadOptions(directed, **options), account := Account())
+    if account.project:
+        return _flattened(account.project)
     beside = paths[0].with_name(node_file_name(paths[0].name))
     if len(files) + len(tables) == 1 and os.path.exists(beside):
         return graph.with_note(f"{quote(beside.name)} lies beside this file. Open both to join it.")

@@ -14,6 +14,7 @@ from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents import gexf, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
+from nodelens.formats.project import Project, write_project
 from nodelens.formats.tables import parquet, saving, workbook
 
 
@@ -35,6 +36,7 @@ WRITERS = {
     ".csv": Writer("CSV", saving.edges_as_text(","), saving.nodes_as_text(","), y_up=True),
     ".tsv": Writer("TSV", saving.edges_as_text("\t"), saving.nodes_as_text("\t"), y_up=True),
     ".parquet": Writer("Parquet", parquet.write_edges, parquet.write_nodes, y_up=True),
+    ".nodelens": Writer("nodelens", lambda graph: write_project(Project(graph))),
 }
 
 

@@ -12,6 +12,7 @@ from nodelens.pages import (
     frame,
     import_preview,
     labels,
+    lessons,
     links,
     models,
     opening,
@@ -22,26 +23,12 @@ from nodelens.pages import (
     stream,
     structure,
 )
+from nodelens.pages.explore import drawing, filters, inspector, look, sheet
 
-PAGES = [
-    module.page
-    for module in (
-        data,
-        models,
-        structure,
-        communities,
-        centrality,
-        paths,
-        spectrum,
-        links,
-        labels,
-        points,
-        stream,
-        faces,
-        curve,
-        scale,
-    )
-]
+_EXPLORE = sheet, inspector, filters, drawing, look
+_MEASURE = structure, communities, centrality, paths, spectrum
+_LEARN = links, labels, points, stream, faces, curve, scale
+PAGES = [module.page for module in (data, models, *_EXPLORE, *_MEASURE, *_LEARN, lessons)]
 
 
 def register(app: Dash) -> None:

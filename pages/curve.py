@@ -27,6 +27,7 @@ from nodelens.components.ledger import csv_link
 from nodelens.components.numbers import percent
 from nodelens.components.page import Page, slot
 from nodelens.components.text import card, figure, formula, hint, reading, row
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 page = Page("/curve", "Curve", "Learn")
@@ -104,6 +105,11 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     counts = np.unique(np.r_[np.geomspace(2, min(300, len(curve.along)), 11).round().astype(int), n])
     errors = opened.jobs.result(
         "curve errors", (*chosen.values(), *counts), "Drawing labels", lambda: curve.errors(counts)
+    )
+    recipes.note(
+        "errors",
+        recipes.call(recipes.call(threaded_curve, **chosen) + ".errors", recipes.call("np.array", counts)),
+        errors,
     )
     traces = [line(title, counts, 100 * errors[name], _COLOURS[name]) for name, title in LEARNERS.items()]
     traces.append(line("bound, knowing it", counts, 100 * errors["bound"], NEUTRAL, "dash"))

@@ -21,6 +21,7 @@ from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
 from nodelens.pages.opening import ask_to_open, ask_to_preview
 from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.scripts import PASTED
 
 page = Page("/", "Data", "")
 
@@ -113,7 +114,7 @@ def _saving(opened: OpenGraph) -> html.Div:
         id="export-view", label="With positions, colours and sizes as shown", checked=True, size="xs"
     )
     choice = [
-        html.H3("Save the graph"),
+        html.H3("Save the filtered graph" if opened.whole else "Save the graph"),
         html.Select(formats, id="export-format", **named),
         html.Button([icon("download"), "Download"], id="export", className="tool", **graph),
     ]
@@ -128,20 +129,36 @@ def layout(opened: OpenGraph) -> list[Any]:
         "generate": ("Generate", _from_model()),
         "examples": ("Examples", _from_example()),
     }
-    return [tabs("source", sources, "source"), _account(opened), _saving(opened), slot("data-nodes")]
+    return [
+        tabs("source", sources, "source"),
+        _account(opened.whole or opened),
+        _saving(opened),
+        slot("data-nodes"),
+    ]
 
 
 @page.panel("data-nodes")
 def nodes(opened: OpenGraph) -> list[Any]:
     frame = opened.node_table().reset_index(allow_duplicates=True)
     edges = download("Edges", f"/api/graphs/{opened.key}/tables/edges.csv", "the edge table")
-    return [table(opened, "nodes", "Nodes", frame, "node", np.arange(len(frame)), rows=6, also=edges)]
+    return [
+        table(
+            opened,
+            "nodes",
+            "Filtered nodes" if opened.whole else "Nodes",
+            frame,
+            "node",
+            np.arange(len(frame)),
+            rows=6,
+            also=edges,
+        )
+    ]
 
 
 @page.callback(Input("open-pasted", "n_clicks"), State("pasted", "value"))
 def open_pasted(clicks: int | None, text: str | None) -> None:
     if clicks:
-        upload = workspace().receive("Pasted text", io.BytesIO((text or "").encode(errors="replace")))
+        upload = workspace().receive(PASTED, io.BytesIO((text or "").encode(errors="replace")))
         ask_to_open("file", "the pasted text", uploads=[upload])
 
 
@@ -170,7 +187,7 @@ def change_direction(direction: str, key: str) -> None:
 @page.callback(Input("adjust", "n_clicks"), PAGE_GRAPH)
 def adjust(clicks: int | None, key: str) -> None:
     if clicks and key in workspace().graphs:
-        ask_to_preview({"kind": "again", "name": workspace().get(key).reading.name, "graph": key})
+        ask_to_preview({"kind": "again", "name": workspace().work(key).whole.reading.name, "graph": key})
 
 
 @page.callback(Input({"project": ALL}, "n_clicks"), PAGE_GRAPH)

@@ -8,6 +8,7 @@ from dash import Dash, Input, Output, State, dcc, html, set_props
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import example
 from nodelens.components.controls import settings
@@ -18,6 +19,7 @@ from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
 from nodelens.workspace.point_sets import graph_of_table
 from nodelens.workspace.reading import Reading
+from nodelens.workspace.recipes import call
 from nodelens.workspace.visitors import Workspace
 
 # Its "kind" says what else it holds: see reading_for. "options" overrule those of the reading.
@@ -48,21 +50,24 @@ def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None
         case "features":
             reading = Reading(graph_of_table([space.upload(key) for key in request["uploads"]]))
         case "example":
-            reading = Reading(example(request["example"]))
+            reading = Reading(example(request["example"]), code=call(example, request["example"]))
+        case "blank":
+            reading = Reading(Graph([], [], [], name="Drawing"))
         case "model":
             model = MODELS[request["model"]]
             reading = Reading(
                 model.function(**settings(model.parameters, request["values"], f"{model.name}."))
             )
         case "node table":
-            reading, replacing = space.get(space.current).reading, space.current
+            reading, replacing = space.current_work.whole.reading, space.current
             reading = replace(
                 reading, node_tables=(*reading.node_tables, *map(space.upload, request["uploads"]))
             )
         case "again":
-            reading, replacing = space.get(request["graph"]).reading, request["graph"]
+            reading, replacing = space.work(request["graph"]).whole.reading, request["graph"]
         case "beside":
-            reading = space.get(request["graph"]).reading
+            shown = space.get(request["graph"])
+            reading = (shown.whole or shown).reading
         case _:
             raise InputError(request["error"])
     return replace(reading, options=replace(reading.options, **request.get("options", {}))), replacing
@@ -89,7 +94,7 @@ def _open(request: Request | None, _wake: Any) -> Any:
                 raise
             button = html.Button("Adjust how it is read…", id="adjust-refused", className="tool")
             return problem(getattr(error, "doubt", str(error)), failure, button)
-        set_props("opened", {"data": key})
+        set_props("opened", {"data": {"stamp": key, "opens": True}})
         return None
 
     return or_feedback(attempt, failure)

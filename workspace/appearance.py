@@ -32,9 +32,11 @@ class Colouring(NamedTuple):
     legend: dict[str, Any]
 
 
-def node_names(graph: Graph) -> pd.Series:
+def node_names(graph: Graph, label: str | None = None) -> pd.Series:
     """A label or name column, unless its values repeat as classes do. Otherwise, and in its gaps, the id."""
     ids = graph.ids.to_series()
+    if label == "" or label in graph.nodes:
+        return graph.nodes[label].astype(str).fillna(ids) if label else ids
     for wanted in ("label", "name", "title"):
         found = column_names.find(list(graph.nodes.columns), (wanted,))
         if found is not None and (column := graph.nodes.iloc[:, found]).nunique() > 0.7 * column.count():
@@ -114,11 +116,18 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
     return Colouring(np.where(codes < 0, MISSING, codes).astype(np.uint8), legend)
 
 
-def colouring(column: pd.Series, categorical: bool, nodes: pd.DataFrame) -> Colouring:
+def colouring(column: pd.Series, categorical: bool, nodes: pd.DataFrame, scale: str = "auto") -> Colouring:
     if not categorical:
-        return by_sign(column) if column.attrs.get("signed") else by_scale(column)
+        return by_sign(column) if column.attrs.get("signed") else by_scale(column, scale)
     own = looks.colours_of(column) if column.name == looks.column_for(nodes, "color") else None
     return by_category(column) if own is None else by_own_colour(own, nodes)
+
+
+def among(codes: Array, legend: dict[str, Any]) -> Colouring:
+    """The legend of a larger graph, with only the categories that occur in ``codes``."""
+    counts = np.bincount(codes, minlength=256).tolist()
+    entries = [(code, name, counts[code]) for code, name, *_ in legend.get("entries", ()) if counts[code]]
+    return Colouring(codes, legend | {"entries": entries})
 
 
 def _numbers(column: pd.Series) -> tuple[Array, Array]:
@@ -126,15 +135,21 @@ def _numbers(column: pd.Series) -> tuple[Array, Array]:
     return values, np.isfinite(values)
 
 
-def by_scale(column: pd.Series) -> Colouring:
+def by_scale(column: pd.Series, scale: str = "auto") -> Colouring:
     """A long tail would leave most nodes one colour, so it gets a logarithmic or square-root scale."""
     values, known = _numbers(column)
     low, middle, high = np.quantile(values[known], [0, 0.5, 1]) if known.any() else (0, 0, 0)
     share = (np.where(known, values, low) - low) / ((high - low) or 1)
-    scale = "linear"
-    if low >= 0 and middle - low < 0.12 * (high - low):
-        scale = "log" if low > 0 and middle**2 < low * high else "square root"
-        share = np.log1p(share * (high / low - 1)) / np.log(high / low) if scale == "log" else np.sqrt(share)
+    if scale == "auto":
+        has_tail = low >= 0 and middle - low < 0.12 * (high - low)
+        scale = "linear" if not has_tail else "log" if low > 0 and middle**2 < low * high else "square root"
+    if scale == "log" and 0 < low < high:
+        share = np.log1p(share * (high / low - 1)) / np.log(high / low)
+    elif scale in ("log", "square root"):  # a logarithm has no place for 0
+        scale, share = "square root", np.sqrt(share)
+    elif scale == "rank":
+        ranks = pd.Series(values).where(known).rank(method="min").fillna(1).to_numpy() - 1
+        share = ranks / (ranks.max(initial=0) or 1)
     codes = np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8)
     legend = {
         "kind": "scale",

@@ -118,3 +118,15 @@ class Jobs:
         with self._lock:
             for job in self._slots.pop(slot, {}).values():
                 job.cancel()
+
+
+def waited(get: Callable[[], _Result]) -> _Result:
+    """What ``get`` returns, once the jobs that it waits for have ended."""
+    while True:
+        try:
+            return get()
+        except Pending as pending:
+            while not pending.job.wait(0.1):
+                progress.report()
+            if pending.job.state == "cancelled":
+                raise InputError(f"{pending.job.title} was cancelled.") from None

@@ -1,6 +1,7 @@
 """Where a graph's nodes stand: the layout as it settles, and then the user's own moves."""
 
 import threading
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from nodelens.algorithms.layout.force_layout import layout_frames
 from nodelens.workspace.jobs import Job, Pending
 
 _REPLAY_BYTES = 8_000_000
+Frames = Iterable[Array]
 
 
 class Frame(NamedTuple):
@@ -24,18 +26,26 @@ class Frame(NamedTuple):
 class Placement:
     """A small graph is laid out faster than the eye can follow, so its frames wait to be played."""
 
-    def __init__(self, graph: Graph, seed: int = 0, given: Array | None = None) -> None:
+    def __init__(
+        self, graph: Graph, seed: int = 0, given: Array | None = None, frames: Frames | None = None
+    ) -> None:
         self.seed = seed
+        self.moves = 0
         self._n = graph.n
-        self._frames: dict[int, Array] = {}
+        self._frames: dict[int, Array] = {} if given is None else {0: given.astype(np.float32)}
         self._changed = threading.Condition()
-        self.job = Job("Laying out", lambda: self._lay_out(graph, given))
+        self.job = Job(
+            "Laying out",
+            lambda: None if given is not None else self._lay_out(frames or layout_frames(graph, seed)),
+        )
+        if given is not None:
+            self.job.wait(None)
 
-    def _lay_out(self, graph: Graph, given: Array | None) -> None:
-        for number, positions in enumerate(layout_frames(graph, self.seed) if given is None else [given]):
+    def _lay_out(self, frames: Frames) -> None:
+        for number, positions in enumerate(frames):
             with self._changed:
                 progress.report()  # no frame may follow a stop
-                while self._frames and len(self._frames) * 8 * graph.n > _REPLAY_BYTES:
+                while self._frames and len(self._frames) * 8 * self._n > _REPLAY_BYTES:
                     del self._frames[min(self._frames)]
                 self._frames[number] = positions.astype(np.float32)
                 self._changed.notify_all()
@@ -72,3 +82,4 @@ class Placement:
         if positions is None or not 0 <= node < self._n or not max(abs(x), abs(y)) < 1e30:
             raise InputError("There is no such node or place.")
         positions[node] = x, y
+        self.moves += 1

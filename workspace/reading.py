@@ -47,6 +47,7 @@ class Reading:
     network: tuple[File, ...] | Graph  # a generated graph has no files
     node_tables: tuple[File, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
+    code: str | None = None  # the Python that makes a generated graph
 
     @property
     def name(self) -> str:

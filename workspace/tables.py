@@ -21,6 +21,7 @@ class Table:
         self.frame = frame.reset_index(drop=True)
         self.keys = pd.Index(keys)
         self.hues = np.zeros(len(frame), np.uint8) if hues is None else hues
+        self.shown: Array | None = None  # the rows that pass the user's tests, in order; a download has these
         self._sorted: tuple[Sorting, Array] = (None, np.arange(len(frame)))
 
     def order(self, sorting: Sorting) -> Array:
@@ -42,5 +43,8 @@ def _natural(column: pd.Series) -> pd.Series:
     """Ids are text, but 9 should still come before 10, and "ann" before "Bob"."""
     if pd.api.types.is_numeric_dtype(column):
         return column
+    if column.dtype == "category":
+        ranks = _natural(pd.Series(column.cat.categories)).rank().to_numpy()
+        return pd.Series(np.append(ranks, np.nan)[column.cat.codes], column.index)
     texts = column.astype(str)
     return pd.to_numeric(texts) if texts.dropna().str.fullmatch(r"-?[0-9]{1,18}").all() else texts.str.lower()

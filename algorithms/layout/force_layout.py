@@ -9,7 +9,7 @@ import pandas as pd
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.finishing import long_side_level, make_room, rein_in, scale_into
 from nodelens.algorithms.layout.multilevel import lay_out_component
@@ -34,7 +34,9 @@ def _component(ordered: Adjacency, first: int, last: int) -> Adjacency:
     return Adjacency(starts, ordered.neighbours[edges] - np.int32(first), ordered.weights[edges])
 
 
-def layout_frames(graph: Graph, seed: int = 0, weighted: bool = True) -> Iterator[Array]:
+def layout_frames(
+    graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0
+) -> Iterator[Array]:
     """Yield n × 2 positions as the largest component settles. The last one is the layout."""
     rng = np.random.default_rng(whole_number("seed", seed))
     if not graph.n:
@@ -62,7 +64,7 @@ def layout_frames(graph: Graph, seed: int = 0, weighted: bool = True) -> Iterato
         local[order[bounds[number] : bounds[number + 1]]] = shapes[shape]
 
     giant, part, rotation = order[: sizes[0]], _component(ordered, 0, sizes[0]), None
-    for done, positions in lay_out_component(part, rng, _FRAMES):
+    for done, positions in lay_out_component(part, rng, _FRAMES, real_number("gravity", gravity, 0.01, 100)):
         progress.report(1 - (1 - done) * sizes[0] / graph.n)
         rotation = (
             long_side_level(positions) if rotation is None else rotation
@@ -72,13 +74,13 @@ def layout_frames(graph: Graph, seed: int = 0, weighted: bool = True) -> Iterato
         yield local + centres
 
 
-def force_layout(graph: Graph, seed: int = 0, weighted: bool = True) -> pd.DataFrame:
+def force_layout(graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0) -> pd.DataFrame:
     """Columns x and y by id, from multilevel Barnes–Hut ForceAtlas2 on the undirected view.
 
-    Weights are ignored if any is zero or negative.
+    Weights are ignored if any is zero or negative. ``gravity`` multiplies the pull towards the centre.
 
     >>> force_layout(Graph("abc", [0, 1], [1, 2])).shape
     (3, 2)
     """
-    (positions,) = deque(layout_frames(graph, seed, weighted), maxlen=1)
+    (positions,) = deque(layout_frames(graph, seed, weighted, gravity), maxlen=1)
     return pd.DataFrame(positions, graph.ids, ["x", "y"])

@@ -25,7 +25,7 @@ def _unit_disc(rng: np.random.Generator, n: int) -> Array:
 
 
 def lay_out_component(
-    adjacency: Adjacency, rng: np.random.Generator, frames: int
+    adjacency: Adjacency, rng: np.random.Generator, frames: int, pull: float = 1.0
 ) -> Iterator[tuple[float, Array]]:
     """Yield (share done, positions) ``frames`` times as the finest level settles, and then at the end."""
     masses: list[Array] = [adjacency.degrees() + 1.0]
@@ -39,7 +39,7 @@ def lay_out_component(
             groups.append(group)
 
     # Dense communities push each other far apart and end as specks, unless gravity grows with the degree.
-    gravity = float(np.clip(0.004 * masses[0].mean(), 0.02, 0.15))
+    gravity = pull * float(np.clip(0.004 * masses[0].mean(), 0.02, 0.15))
     # A mass M at rest under these forces covers a disc whose radius is of the order of √M.
     positions = np.sqrt(masses[0].sum()) * _unit_disc(rng, graphs[-1].n)
     work = np.array([graph.n * len(_heats(graph.n)) for graph in graphs], float)

@@ -18,7 +18,7 @@ def date_columns(graph: Graph) -> list[str]:
     """The edge columns that hold dates, or are named so."""
     return [
         name
-        for name, column in graph.edges.iloc[:, 3:].items()
+        for name, column in graph.edge_data.drop(columns="weight", errors="ignore").items()
         if column.count()
         and (
             column.dtype.kind == "M"
@@ -60,8 +60,8 @@ def _parsed(texts: pd.Series, name: str) -> pd.Series:
 
 def edge_dates(graph: Graph, name: str) -> pd.Series:
     """For each row of the edge table a date, or a number such as a year. Gaps stay gaps."""
-    edges = graph.edges
-    if name not in edges.columns[2:]:
+    edges = graph.edge_data.assign(weight=graph.weights)
+    if name not in edges:
         raise InputError(f"The edges have no column {quote(name)}.")
     column = edges[name]
     if column.dtype.kind in "iufM":

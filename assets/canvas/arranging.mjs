@@ -21,7 +21,7 @@ export async function arrange(stage, target, steady = false) {
   const to = target ?? scene.home;
   scene.home ??= from.slice();
   if (target) [scene.steady, scene.placed] = [steady, true];
-  if (!scene.steady) stage.camera.following = true;
+  if (!scene.steady) [stage.camera.following, scene.framed] = [true, []];
   for (let start = performance.now(), done = 0; done < 1; ) {
     done = isSmooth(scene) ? Math.min((performance.now() - start) / MILLISECONDS, 1) : 1;
     const eased = done * done * (3 - 2 * done);

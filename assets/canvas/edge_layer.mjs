@@ -1,13 +1,19 @@
 import { clamp } from "../dom.mjs";
-import { channels } from "./palette.mjs";
+import { channels, palette } from "./palette.mjs";
 import { attribute, context, program, texture } from "./webgl.mjs";
 
 const COUNT = [
   `layout(location = 0) in vec2 position;
+   layout(location = 1) in vec4 hue;
    uniform vec4 clip;
-   void main() { gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.); }`,
-  `out vec4 count;
-   void main() { count = vec4(1.); }`,
+   flat out vec3 ink;
+   void main() {
+     gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.);
+     ink = hue.rgb / 255.;
+   }`,
+  `flat in vec3 ink;
+   out vec4 count;
+   void main() { count = vec4(1., ink); }`,
 ];
 const SHADE = [
   `out vec2 place;
@@ -17,12 +23,13 @@ const SHADE = [
    }`,
   `uniform sampler2D counts;
    uniform vec3 ink;
-   uniform float perCount, darkest;
+   uniform float perCount, darkest, opacity, coloured;
    in vec2 place;
    out vec4 pixel;
    void main() {
-     float edges = texture(counts, place).r * perCount;
-     pixel = vec4(ink, 1.) * .6 * pow(min(log(1. + edges) / log(1. + darkest), 1.), .85);
+     vec4 sums = texture(counts, place);
+     float shade = .6 * opacity * pow(min(log(1. + sums.r * perCount) / log(1. + darkest), 1.), .85);
+     pixel = vec4(coloured > 0. ? sums.gba / max(sums.r, .001) : ink, 1.) * min(shade, 1.);
    }`,
 ];
 const FRAME_MILLISECONDS = 50;
@@ -47,7 +54,8 @@ export class EdgeLayer {
     if (!floats) throw new Error("This browser's WebGL2 can't draw to float textures. The rest of the page works.");
     this.useCount = program(gl, ...COUNT);
     this.useShade = program(gl, ...SHADE);
-    this.setPositions = attribute(gl, 0, 2, gl.FLOAT);
+    this.fillPositions = attribute(gl, 0, 2, gl.FLOAT);
+    this.fillHues = attribute(gl, 1, 4, gl.UNSIGNED_BYTE);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     this.counts = texture(gl);
     this.target = gl.createFramebuffer();
@@ -62,6 +70,27 @@ export class EdgeLayer {
   setEdges(ends) {
     if (ends !== this.ends) this.gl.bufferData(this.gl.ELEMENT_ARRAY_BUFFER, ends, this.gl.STATIC_DRAW);
     this.ends = ends;
+  }
+
+  /**
+   * Grey edges share their nodes' vertices. A coloured one needs two of its own.
+   * @param {import("./scene.mjs").Scene} scene @param {Uint32Array | null} edges which ones `ends` holds; null for all
+   */
+  setVertices({ positions, edgePaint }, edges) {
+    const { ends, gl } = this;
+    this.coloured = Boolean(edgePaint && ends.length);
+    if (!this.coloured) {
+      gl.disableVertexAttribArray(1);
+      return this.fillPositions(positions);
+    }
+    const [table, places, hues] = [new Uint32Array(palette(edgePaint.legend).buffer), new Float32Array(2 * ends.length), new Uint32Array(ends.length)];
+    for (let end = 0; end < ends.length; end++) {
+      places[2 * end] = positions[2 * ends[end]];
+      places[2 * end + 1] = positions[2 * ends[end] + 1];
+      hues[end] = table[edgePaint.codeOf(edges ? edges[end >> 1] : end >> 1)];
+    }
+    this.fillPositions(places);
+    this.fillHues(hues);
   }
 
   /** Whether the last frame is still being drawn. Its duration sets the size of the next. */
@@ -86,13 +115,15 @@ export class EdgeLayer {
     const { length, darkest } = survey(scene.positions, this.ends, camera);
     // Counting on a finer grid smooths the lines, where that is cheap.
     const fineness = ratio < 1.5 && this.total * length < 2e7 ? 2 : 1;
-    this.darkest = darkest;
+    Object.assign(this, { darkest, style: scene.style });
     this.thinness = fineness * ratio;
     this.cost = 12 + length * this.thinness;
     const size = [gl.canvas.width * fineness, gl.canvas.height * fineness];
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
-    if (`${size}` !== `${this.size}`) {
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.R16F, ...(this.size = size), 0, gl.RED, gl.HALF_FLOAT, null);
+    if (`${size} ${this.coloured}` !== this.made) {
+      const [inner, channelsUsed] = this.coloured ? [gl.RGBA16F, gl.RGBA] : [gl.R16F, gl.RED];
+      this.made = `${size} ${this.coloured}`;
+      gl.texImage2D(gl.TEXTURE_2D, 0, inner, ...(this.size = size), 0, channelsUsed, gl.HALF_FLOAT, null);
       gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, this.counts, 0);
     }
     gl.clear(gl.COLOR_BUFFER_BIT);
@@ -106,7 +137,8 @@ export class EdgeLayer {
     gl.viewport(0, 0, ...this.size);
     gl.enable(gl.BLEND);
     this.useCount({ clip: this.clip });
-    if (count) gl.drawElements(gl.LINES, 2 * count, gl.UNSIGNED_INT, 8 * this.drawn);
+    if (count && this.coloured) gl.drawArrays(gl.LINES, 2 * this.drawn, 2 * count);
+    else if (count) gl.drawElements(gl.LINES, 2 * count, gl.UNSIGNED_INT, 8 * this.drawn);
     this.drawn += count;
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
@@ -114,7 +146,9 @@ export class EdgeLayer {
     gl.disable(gl.BLEND);
     this.useShade({
       ink: channels("edge").map((channel) => channel / 255),
-      perCount: [(this.thinness * this.total) / (this.drawn || 1)],
+      opacity: [this.style.edge_opacity * (this.coloured ? 1.3 : 1)],
+      coloured: [Number(this.coloured)],
+      perCount: [(this.style.edge_width * this.thinness * this.total) / (this.drawn || 1)],
       darkest: [this.darkest],
     });
     gl.drawArrays(gl.TRIANGLES, 0, 3);

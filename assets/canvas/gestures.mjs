@@ -6,7 +6,7 @@
  *   hover: (node: number, left: number, top: number) => void,
  *   dropped: (node: number) => void,
  *   mayDrag: () => boolean,
- *   isSelecting: () => boolean,
+ *   isSelecting: () => "lasso" | "box" | false,
  *   lassoed: (nodes: number[]) => void,
  *   escape: () => void,
  * }} on
@@ -15,7 +15,7 @@ export function listenToGestures(stage, on) {
   const { camera, host } = stage;
   /** @type {Map<number, number[]>} */
   const pointers = new Map();
-  /** @type {{node: number, start: number[], moved: boolean, selects: boolean} | null} */
+  /** @type {{node: number, start: number[], moved: boolean, selects: "lasso" | "box" | false} | null} */
   let press = null;
 
   /** @param {MouseEvent} event */
@@ -30,7 +30,7 @@ export function listenToGestures(stage, on) {
     pointers.set(event.pointerId, place(event));
     const alone = pointers.size === 1;
     const node = alone ? stage.scene.nodeAt(camera, ...place(event)) : -1;
-    press = { node, start: place(event), moved: !alone, selects: alone && (event.shiftKey || on.isSelecting()) };
+    press = { node, start: place(event), moved: !alone, selects: alone && (event.altKey ? "box" : on.isSelecting() || (event.shiftKey && "lasso")) };
     stage.scene.lasso = press.selects ? [press.start] : [];
   });
 
@@ -42,7 +42,8 @@ export function listenToGestures(stage, on) {
     pointers.set(event.pointerId, now);
     on.hover(-1, -99, -99);
     if (press.selects) {
-      stage.scene.lasso.push(now);
+      if (press.selects === "box") stage.scene.lasso = [press.start, [now[0], press.start[1]], now, [press.start[0], now[1]]];
+      else stage.scene.lasso.push(now);
       return stage.change("overlay");
     }
     if (press.node >= 0 && on.mayDrag()) {
@@ -62,7 +63,7 @@ export function listenToGestures(stage, on) {
   for (const type of ["pointerup", "pointercancel"]) {
     host.addEventListener(type, (event) => {
       if (!pointers.delete(event.pointerId)) return;
-      if (!press.moved && type === "pointerup") on.click(press.node, ...place(event), press.selects);
+      if (!press.moved && type === "pointerup") on.click(press.node, ...place(event), Boolean(press.selects));
       else if (press.selects) on.lassoed(stage.scene.lassoed(camera));
       else if (press.node >= 0 && on.mayDrag()) on.dropped(press.node);
       stage.scene.lasso = [];

@@ -30,7 +30,7 @@ export class HoverCard {
     this.element.replaceChildren(element("strong", {}, scene.names[node]));
     place();
     const timer = (this.#timer = setTimeout(async () => {
-      const first = new URLSearchParams([scene.legend, scene.sizeLegend].map((legend) => ["first", legend?.title ?? ""]));
+      const first = new URLSearchParams([scene.legend, scene.sizeLegend].map((legend) => ["first", legend?.title.replace(/ \(whole graph\)$/, "") ?? ""]));
       const { values, image } = await ask(`graphs/${key}/nodes/${node}?${first}`).catch(() => ({ values: [] }));
       if (timer !== this.#timer || this.element.hidden) return;
       const rows = [...(scene.ids ? [["id", scene.ids[node]]] : []), ...values].filter(([, value]) => !scene.ids || value !== scene.names[node]);

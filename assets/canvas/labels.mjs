@@ -63,13 +63,13 @@ export function drawLabels(pen, scene, camera) {
   const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
   const inView = (box) => box[0] >= 0 && box[1] >= 0 && box[2] <= camera.width && box[3] <= camera.height;
   const seeds = scene.rings.map(discs(scene, camera)).map(({ node, x, y }) => ({ node, box: [x - 5, y - 5, x + 5, y + 5] }));
-  const drawn = [];
+  const [drawn, type] = [[], Number(colour("type") || 1)];
   Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 3 });
   Object.assign(pen, { strokeStyle: `${colour("surface")}d9`, fillStyle: colour("text") });
   for (const [rank, { node, x, y, radius }] of wanted.entries()) {
     const whole = scene.names[node];
     const name = whole.length > LONGEST ? `${whole.slice(0, LONGEST - 1)}…` : whole;
-    const height = Math.round(11 + 3 * scene.shares[node] ** 2);
+    const height = Math.round(type * (11 + 3 * scene.shares[node] ** 2));
     pen.font = `${rank < 5 ? 600 : 450} ${height}px ${FONT}`;
     const [width, gap] = [pen.measureText(name).width + 4, radius + 1];
     const boxes = [

@@ -10,14 +10,11 @@ export const sizeNote = (legend) => `size: ${legend.title}, ${readable(legend.lo
 /** @param {number} code @param {string} [own] a file's colour */
 const swatch = (code, own) => element("span", { className: "swatch", style: `background: ${own ?? `var(--hue-${code})`}` });
 
-/**
- * @param {import("./scene.mjs").Scene} scene
- * @param {number | null} isolated a colour code
- * @param {(code: number) => void} isolate
- * @returns {HTMLElement[]}
- */
-export function legendItems({ legend, sizeLegend, words }, isolated, isolate) {
-  const note = (...parts) => element("span", { className: "note" }, ...parts);
+/** @param {...(Node | string)} parts */
+const note = (...parts) => element("span", { className: "note" }, ...parts);
+
+/** @param {any} legend @param {number | null} [isolated] @param {(code: number) => void} [isolate] only nodes can be */
+function colourItems(legend, isolated, isolate) {
   const items = legend ? [element("strong", {}, legend.title)] : [];
   if (legend?.kind === "scale") {
     const gradient = `linear-gradient(to right, ${scaleStops(legend).map((stop) => `var(--${stop})`)})`;
@@ -27,10 +24,20 @@ export function legendItems({ legend, sizeLegend, words }, isolated, isolate) {
   }
   for (const [code, name, count] of legend?.entries ?? []) {
     const title = `${name}${count ? `: ${readable(count)} nodes` : ""}. Click to isolate.`;
-    const properties = { title, "aria-pressed": code === isolated, onclick: () => isolate(code) };
-    items.push(element("button", properties, swatch(code, legend.colours?.[code]), element("span", {}, name)));
+    const properties = isolate && { title, "aria-pressed": code === isolated, onclick: () => isolate(code) };
+    items.push(element(isolate ? "button" : "span", properties, swatch(code, legend.colours?.[code]), element("span", {}, name)));
   }
-  if (legend?.note) items.push(note(legend.note));
+  return legend?.note ? [...items, note(legend.note)] : items;
+}
+
+/**
+ * @param {import("./scene.mjs").Scene} scene
+ * @param {number | null} isolated a colour code
+ * @param {(code: number) => void} isolate
+ * @returns {HTMLElement[]}
+ */
+export function legendItems({ legend, edgeLegend, sizeLegend, words }, isolated, isolate) {
+  const items = [...colourItems(legend, isolated, isolate), ...colourItems(edgeLegend)];
   for (const [className, word] of Object.entries(words)) if (word) items.push(note(element("span", { className }), word));
   if (sizeLegend) items.push(note(sizeNote(sizeLegend)));
   return items;

@@ -1,9 +1,11 @@
+import { tell } from "../server.mjs";
+
 /** @typedef {"colour" | "size"} Role */
 
-/** Which columns colour and size the nodes: the user's own choice, unless a page or a film has another. */
+/** How the graph is drawn. The user's own columns colour and size the nodes, unless a page or a film has others. */
 export class Look {
-  /** For each graph, the columns that the user chose. */
-  #chosen = new Map();
+  /** @type {any} the user's own, as in workspace/look.py */
+  #chosen = {};
   /** @type {Record<Role, string | null>} null if no column is on show */
   #shown = { colour: null, size: null };
 
@@ -16,16 +18,45 @@ export class Look {
     return { colour: this.#shown.colour ?? "", size: this.#shown.size ?? "" };
   }
 
-  /** @param {Record<Role, string>} usual for a graph that has just loaded */
-  start({ colour, size }) {
-    if (!this.#chosen.has(this.viewer.key)) this.#chosen.set(this.viewer.key, { colour, size });
+  /** @param {any} look of a graph that has just loaded */
+  start(look) {
     this.#shown = { colour: null, size: null };
+    this.#chosen = { ...look, edge_colour: "" };
+    this.#style(look);
   }
 
-  /** @param {Role} role @param {string} column or "" for none */
-  choose(role, column) {
-    this.#chosen.get(this.viewer.key)[role] = column;
-    this.#dress(role, column);
+  /** The server's word, after a change or an undo. @param {any} look */
+  take(look) {
+    const before = this.#chosen;
+    this.#style(look);
+    for (const role of ["colour", "size"]) if (look[role] !== before[role]) this.#dress(role, look[role]);
+    if (look.scale !== before.scale && this.#shown.colour) this.#dress("colour", this.#shown.colour);
+  }
+
+  /** @param {any} look */
+  #style(look) {
+    const { stage, tasks, toolbar, isStandIn } = this.viewer;
+    const [before, { scene }] = [this.#chosen, stage];
+    if (JSON.stringify(look) === JSON.stringify(before) && scene.style.key) return;
+    this.#chosen = scene.style = look;
+    toolbar.names.ariaPressed = stage.showLabels = look.names;
+    if (!isStandIn) Object.assign(document.documentElement.dataset, { palette: look.palette, ramp: look.ramp });
+    stage.change("style", "view");
+    if (look.edge_colour === before.edge_colour && look.scale === before.scale) return;
+    tasks.run("edge colours", async (get) => {
+      const column = look.edge_colour !== "source" && look.edge_colour;
+      const found = column && (await get(`edge-colours?${new URLSearchParams({ column })}`));
+      Object.assign(scene, { edgeCodes: found.codes ?? null, edgeLegend: found.legend ?? null });
+      this.viewer.refocus();
+    });
+  }
+
+  /** @param {Role | "names"} role @param {string | boolean} value a column, or "" for none */
+  choose(role, value) {
+    const { viewer } = this;
+    this.#style({ ...this.#chosen, [role]: value });
+    if (role !== "names") this.#dress(role, value);
+    if (!viewer.isStandIn) viewer.tasks.run(`keep ${role}`, () => tell(`graphs/${viewer.key}/look`, { [role]: value }).then(() => viewer.changed()));
   }
 
   /** A film has changed this. @param {Role} role @param {string | null} column the one that it leads to */
@@ -39,7 +70,7 @@ export class Look {
   follow(wanted, fresh) {
     for (const role of ["colour", "size"]) {
       const asked = fresh.findLast((request) => role in request)?.[role];
-      const standing = wanted[role] ?? this.#chosen.get(this.viewer.key)[role];
+      const standing = wanted[role] ?? this.#chosen[role];
       const filmDecides = wanted.recording && (role === "colour" || this.viewer.projector.film?.sizes);
       const stays = filmDecides || (role in wanted && this.#shown[role] !== null);
       if (asked !== undefined) this.#dress(role, asked);
@@ -71,6 +102,7 @@ export class Look {
         scene.sizeLegend = found.legend ?? null;
       }
       this.viewer.refocus();
+      this.viewer.emit("columns-changed", `${role} ${column}`); // it may have been computed just now
     });
   }
 }

@@ -8,8 +8,17 @@ export const colour = (name) => getComputedStyle(document.documentElement).getPr
 /** @param {string} name @returns {number[]} red, green and blue, from 0 to 255 */
 export const channels = (name) => parse(colour(name));
 
-/** @param {string} hex */
-const parse = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+/** @param {string} text as #rrggbb */
+const parse = (text) => [1, 3, 5].map((at) => parseInt(text.slice(at, at + 2), 16));
+
+/** @param {ArrayLike<number>} channels */
+const hex = (channels) => `#${Array.from(channels, (channel) => Math.round(channel).toString(16).padStart(2, "0")).join("")}`;
+
+/** @param {string} from @param {string} to @param {number} share of the way */
+export function mixed(from, to, share) {
+  const end = parse(to);
+  return hex(parse(from).map((channel, at) => channel + share * (end[at] - channel)));
+}
 
 /** A file's own colour is shaded where it would vanish in the background. @param {any} legend @param {number} code */
 export function hue(legend, code) {
@@ -18,7 +27,7 @@ export function hue(legend, code) {
   const [given, surface, text] = [parse(own), channels("surface"), channels("text")];
   if (given.some((channel, at) => Math.abs(channel - surface[at]) > 60)) return own;
   const shaded = given.map((channel, at) => Math.round(0.75 * channel + 0.25 * text[at]));
-  return `#${shaded.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
+  return hex(shaded);
 }
 
 /** @param {{stops?: string} | null} legend */
@@ -36,4 +45,10 @@ export function palette(legend) {
     } else if (hue(legend, code)) table.set(parse(hue(legend, code)), 4 * code);
   }
   return table;
+}
+
+/** The same as #rrggbb. @param {{kind: string} | null} legend */
+export function hexColours(legend) {
+  const table = palette(legend);
+  return Array.from({ length: 256 }, (_, code) => hex(table.subarray(4 * code, 4 * code + 3)));
 }

@@ -1,69 +1,108 @@
+// The view as a file, with its legend beneath.
+
 import { element, nextFrame, readable } from "../dom.mjs";
-import { FONT } from "./labels.mjs";
+import { FONT, drawLabels, drawRings } from "./labels.mjs";
 import { scaleNote, sizeNote } from "./legend.mjs";
-import { colour, hue, scaleStops } from "./palette.mjs";
+import { colour, hexColours, mixed } from "./palette.mjs";
+import { drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
+import { SvgPen } from "./svg_pen.mjs";
 
-const [MARGIN, LINE, RAMP] = [14, 20, 130];
+/** @typedef {import("./stage.mjs").Stage} Stage */
+/** @typedef {{text: string, swatch?: string, ramp?: string[]}} Part */
 
-/** @param {import("./scene.mjs").Scene} scene @returns {{text: string, code?: number, ramp?: boolean}[]} */
-function legendParts({ legend, sizeLegend, words }) {
-  const parts = legend ? [{ text: `${legend.title}:` }] : [];
-  if (legend?.kind === "scale") {
-    parts.push({ text: readable(legend.low) }, { text: `${readable(legend.high)}  ${scaleNote(legend)}`, ramp: true });
-    if (legend.missing) parts.push({ text: "no value", code: 255 });
+const [MARGIN, LINE, RAMP] = [14, 20, 127];
+const LEAST_WIDTH = 2400;
+
+/** @param {any} legend @returns {Part[]} */
+function colourParts(legend) {
+  if (!legend) return [];
+  const [parts, hues] = [[{ text: `${legend.title}:` }], hexColours(legend)];
+  if (legend.kind === "scale") {
+    parts.push({ text: readable(legend.low) }, { text: `${readable(legend.high)}  ${scaleNote(legend)}`, ramp: hues });
+    if (legend.missing) parts.push({ text: "no value", swatch: hues[255] });
   }
-  for (const [code, name] of legend?.entries ?? []) parts.push({ text: name.slice(0, 40), code });
-  const dashes = words.dashes || words["dashes plain"];
-  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`];
-  for (const text of [...notes, sizeLegend && sizeNote(sizeLegend)]) if (text) parts.push({ text: `· ${text}` });
-  return parts;
+  return [...parts, ...(legend.entries ?? []).map(([code, name]) => ({ text: name.slice(0, 40), swatch: hues[code] }))];
 }
 
-/** Download the view at twice its size or more, with its legend beneath. @param {import("./stage.mjs").Stage} stage */
-export async function savePicture(stage) {
-  stage.leastRatio = 2;
-  stage.change("positions");
-  while (!stage.idle) await nextFrame();
-  const { camera, ratio, scene } = stage;
-  const picture = element("canvas");
-  const pen = picture.getContext("2d");
-  pen.font = `12px ${FONT}`;
-  let [left, top] = [MARGIN, camera.height + LINE / 2];
-  const parts = legendParts(scene).map((part) => {
-    const mark = part.ramp ? RAMP + 10 : part.code === undefined ? 0 : 14;
-    const width = mark + pen.measureText(part.text).width;
+/** @param {Stage} stage @returns {{height: number, draw: (pen: any) => void}} the height is the whole picture's */
+function legendOf({ scene: { legend, edgeLegend, sizeLegend, words }, camera }) {
+  const dashes = words.dashes || words["dashes plain"];
+  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`, sizeLegend && sizeNote(sizeLegend)];
+  const ruler = Object.assign(new SvgPen(), { font: `12px ${FONT}` });
+  let [left, top] = [MARGIN, camera.height + LINE / 2 + 4];
+  const parts = [...colourParts(legend), ...colourParts(edgeLegend), ...notes.filter(Boolean).map((text) => ({ text: `· ${text}` }))].map((part) => {
+    const mark = part.ramp ? RAMP + 10 : part.swatch ? 14 : 0;
+    const width = mark + ruler.measureText(part.text).width;
     if (left > MARGIN && left + width > camera.width - MARGIN) [left, top] = [MARGIN, top + LINE];
     left += width + 10;
     return { ...part, x: left - width - 10, y: top, mark };
   });
 
-  Object.assign(picture, { width: stage.layers[0].width, height: Math.round((top + LINE) * ratio) });
-  pen.fillStyle = colour("surface");
-  pen.fillRect(0, 0, picture.width, picture.height);
-  for (const layer of stage.layers) {
-    pen.globalAlpha = Number(layer.style.opacity || 1);
-    pen.drawImage(layer, 0, 0);
-  }
-  pen.scale(ratio, ratio);
-  Object.assign(pen, { font: `12px ${FONT}`, textBaseline: "middle" });
-  for (const { text, code, ramp, x, y, mark } of parts) {
-    pen.beginPath();
-    if (ramp) {
-      pen.fillStyle = pen.createLinearGradient(x, 0, x + RAMP, 0);
-      scaleStops(scene.legend).forEach((stop, at, stops) => pen.fillStyle.addColorStop(at / (stops.length - 1), colour(stop)));
-      pen.rect(x, y - 5, RAMP, 10);
-    } else if (mark) {
-      pen.fillStyle = hue(scene.legend, code);
-      pen.arc(x + 5, y, 5, 0, 2 * Math.PI);
+  function draw(pen) {
+    Object.assign(pen, { font: ruler.font, textBaseline: "middle", globalAlpha: 1, fillStyle: colour("surface") });
+    pen.fillRect(0, camera.height, camera.width + 1, top + LINE);
+    for (const { text, swatch, ramp, x, y, mark } of parts) {
+      for (let step = 0; ramp && step < RAMP; step += 2) Object.assign(pen, { fillStyle: ramp[2 * step] }).fillRect(x + step, y - 5, 3, 10);
+      pen.beginPath();
+      if (swatch) Object.assign(pen, { fillStyle: swatch }).arc(x + 5, y, 5, 0, 2 * Math.PI);
+      pen.fill();
+      Object.assign(pen, { fillStyle: colour("text") }).fillText(text, x + mark, y);
     }
-    pen.fill();
-    pen.fillStyle = colour("text");
-    pen.fillText(text, x + mark, y);
   }
+  return { height: top + LINE, draw };
+}
+
+/** As node_layer.mjs draws them. @param {SvgPen} pen @param {Stage} stage */
+function drawNodes(pen, { scene, camera }) {
+  const [hues, surface, { least, extra }] = [hexColours(scene.legend), colour("surface"), scene.radii(camera)];
+  const isFaded = (node) => Boolean(scene.focus) && !scene.focus.lit[node];
+  for (const node of [...scene.bySize].sort((one, other) => isFaded(other) - isFaded(one))) {
+    const [x, y, radius] = [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1]), least + extra * scene.shares[node]];
+    if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
+    const fill = mixed(hues[255], hues[scene.paint[node]], scene.paint[scene.n + node] / 255);
+    Object.assign(pen, { fillStyle: isFaded(node) ? mixed(surface, fill, 0.2) : fill, strokeStyle: surface, lineWidth: 0.8 }).beginPath();
+    pen.arc(x, y, radius);
+    pen.fill();
+    if (radius > 3) pen.stroke();
+  }
+}
+
+/** Hairlines are shaded by how many cross a pixel, so they stay a bitmap. The rest is shapes and text. @param {Stage} stage */
+function asSvg(stage) {
+  const [{ scene, camera, layers }, pen, legend] = [stage, new SvgPen(), legendOf(stage)];
+  Object.assign(pen, { fillStyle: colour("surface") }).fillRect(0, 0, camera.width, legend.height);
+  if (stage.edges.total) Object.assign(pen, { globalAlpha: Number(layers[0].style.opacity) }).drawImage(layers[0], 0, 0, camera.width, camera.height);
+  pen.globalAlpha = 1;
+  drawStrokes(pen, scene, camera);
+  drawMarks(pen, scene, camera);
+  drawNodes(pen, stage);
+  drawLinks(pen, scene, camera);
+  drawRings(pen, scene, camera);
+  if (stage.showLabels) drawLabels(pen, scene, camera);
+  legend.draw(pen);
+  return pen.toBlob(camera.width, legend.height);
+}
+
+/** @param {Stage} stage @returns {Promise<Blob>} */
+function asPng(stage) {
+  const legend = legendOf(stage);
+  const picture = element("canvas", { width: stage.layers[0].width, height: Math.round(legend.height * stage.ratio) });
+  const pen = picture.getContext("2d");
+  Object.assign(pen, { fillStyle: colour("surface") }).fillRect(0, 0, picture.width, picture.height);
+  for (const layer of stage.layers) Object.assign(pen, { globalAlpha: Number(layer.style.opacity || 1) }).drawImage(layer, 0, 0);
+  pen.scale(stage.ratio, stage.ratio);
+  legend.draw(pen);
+  return new Promise((resolve) => picture.toBlob(resolve));
+}
+
+/** @param {Stage} stage @param {"png" | "svg"} format */
+export async function savePicture(stage, format) {
+  stage.leastRatio = Math.max(2, Math.ceil(LEAST_WIDTH / stage.camera.width));
+  stage.change("positions");
+  while (!stage.idle) await nextFrame();
+  const href = URL.createObjectURL(await (format === "svg" ? asSvg : asPng)(stage));
   stage.leastRatio = 1;
   stage.change("positions");
-
-  const href = URL.createObjectURL(await new Promise((resolve) => picture.toBlob(resolve)));
-  element("a", { href, download: `${scene.name.replace(/\.\w+$/, "") || "network"}.png` }).click();
+  element("a", { href, download: `${stage.scene.name.replace(/\.\w+$/, "") || "network"}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -9,7 +9,7 @@ export class Player {
   /** @param {(frame: number) => void} show */
   constructor(show) {
     this.show = show;
-    const step = (by) => () => this.#stopAt(this.frame + by);
+    const step = (by) => () => this.step(by);
     this.toggle = iconButton("play", "Play", () => (this.#timer ? this.pause() : this.play()));
     this.scrubber = element("input", { type: "range", min: 0, "aria-label": "Step", oninput: step(0) });
     this.caption = element("output", { "aria-live": "off" });
@@ -49,6 +49,16 @@ export class Player {
     }, wait);
   }
 
+  replay() {
+    this.stopAt(0);
+    if (this.#shots.length > 1) this.play();
+  }
+
+  /** @param {number} by frames */
+  step(by) {
+    this.stopAt(this.frame + by);
+  }
+
   pause() {
     clearTimeout(this.#timer);
     this.#timer = 0;
@@ -63,7 +73,7 @@ export class Player {
   }
 
   /** @param {number} frame */
-  #stopAt(frame) {
+  stopAt(frame) {
     this.pause();
     this.#goTo(frame);
   }

@@ -24,8 +24,18 @@ export class Scene {
   legend = null;
   /** @type {any} */
   sizeLegend = null;
+  /** @type {{node_size: number, edge_width: number, edge_opacity: number, edge_colour: string, by_weight: boolean}} */
+  style = { node_size: 1, edge_width: 1, edge_opacity: 1, edge_colour: "", by_weight: true };
+  /** @type {Uint8Array | null} a colour code for each of the graph's own edges */
+  edgeCodes = null;
+  /** @type {any} */
+  edgeLegend = null;
   hovered = -1;
   placed = false;
+  /** Whether it is the graph that was on show before, after an edit or a filter. */
+  continues = false;
+  /** @type {number[]} points that the camera frames besides the nodes, so that a filter doesn't move it */
+  framed = [];
 
   /** @param {{name: string, directed: boolean, names: string[], ids: string[] | null, ends: Uint32Array, strengths: Float32Array}} topology */
   constructor({ name, directed, names, ids, ends, strengths }) {
@@ -37,6 +47,18 @@ export class Scene {
     /** A colour code for each node, and then an intensity for each. */
     this.paint = new Uint8Array(2 * this.n).fill(255, this.n);
     this.setSizes(null);
+  }
+
+  /** Two opposite corners around all that the camera frames. */
+  get corners() {
+    const corners = [Infinity, Infinity, -Infinity, -Infinity];
+    for (const points of [this.framed, this.placed ? (this.steady && this.home) || this.positions : []]) {
+      for (let at = 0; at < points.length; at++) {
+        if (points[at] < corners[at & 1]) corners[at & 1] = points[at];
+        if (points[at] > corners[2 + (at & 1)]) corners[2 + (at & 1)] = points[at];
+      }
+    }
+    return corners[0] < Infinity ? corners : [];
   }
 
   /** @param {Uint32Array | null} ends of the edges to draw; with null, the graph's own */
@@ -68,7 +90,22 @@ export class Scene {
     const least = clamp(0.27 * spacing ** 0.65, 0.6, 6);
     const most = clamp(4 * least + 1, 6, 19);
     // Where most nodes are large, as with closeness, they would otherwise bury the picture.
-    return { least, extra: Math.min(most - least, (0.95 * least) / Math.max(this.meanShare, 0.01)) };
+    const extra = Math.min(most - least, (0.95 * least) / Math.max(this.meanShare, 0.01));
+    return { least: least * this.style.node_size, extra: extra * this.style.node_size };
+  }
+
+  /** @returns {{legend: any, codeOf: (edge: number) => number} | null} null while edges are grey */
+  get edgePaint() {
+    if (this.style.edge_colour === "source") return { legend: this.legend, codeOf: (edge) => this.paint[this.ends[2 * edge]] };
+    return this.edgeCodes && this.ends === this.allEnds ? { legend: this.edgeLegend, codeOf: (edge) => this.edgeCodes[edge] } : null;
+  }
+
+  /** The nodes, and all that are one edge from them. @param {number[]} nodes */
+  grown(nodes) {
+    const [given, found] = [new Uint8Array(this.n), new Set(nodes)];
+    for (const node of nodes) given[node] = 1;
+    for (let end = 0; end < this.ends.length; end++) if (given[this.ends[end]]) found.add(this.ends[end ^ 1]);
+    return [...found];
   }
 
   /** @param {number} node @returns {number[]} */
@@ -125,9 +162,23 @@ export class Scene {
 
   /** The predicted link at a point. @param {import("./camera.mjs").Camera} camera @param {number} left @param {number} top */
   linkAt(camera, left, top) {
+    return this.#lineAt(this.links, camera, left, top);
+  }
+
+  /** The ends of the edge at a point. @param {import("./camera.mjs").Camera} camera @param {number} left @param {number} top */
+  edgeAt(camera, left, top) {
+    const { ends } = this;
+    const pairs = (function* () {
+      for (let end = 0; end < ends.length; end += 2) yield [ends[end], ends[end + 1]];
+    })();
+    return this.#lineAt(pairs, camera, left, top);
+  }
+
+  /** @param {Iterable<number[]>} links @param {import("./camera.mjs").Camera} camera @param {number} left @param {number} top */
+  #lineAt(links, camera, left, top) {
     const [x, y] = camera.toLayout(left, top);
     let [found, nearest] = [null, 6 / camera.scale];
-    for (const link of this.links) {
+    for (const link of links) {
       const [ax, ay, bx, by] = link.flatMap((node) => [this.positions[2 * node] - x, this.positions[2 * node + 1] - y]);
       const along = clamp((ax * (ax - bx) + ay * (ay - by)) / ((ax - bx) ** 2 + (ay - by) ** 2 || 1), 0, 1);
       const gap = Math.hypot(ax + along * (bx - ax), ay + along * (by - ay));

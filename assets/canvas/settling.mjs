@@ -17,7 +17,6 @@ export async function followLayout(stage, key, signal, report) {
   for (let seen = -1; ; ) {
     const { frame, positions, settled, job } = await ask(`graphs/${key}/positions?after=${seen}`);
     if (signal.aborted) return;
-    if (job.error) throw new Error(job.error);
     report(job.state === "running" ? job : null);
     if (positions) {
       const from = (scene.home ?? scene.positions).slice();
@@ -31,6 +30,7 @@ export async function followLayout(stage, key, signal, report) {
       }
       seen = frame;
     }
+    if (settled && job.error) throw new Error(job.error);
     if (settled) return;
   }
 }

@@ -20,10 +20,13 @@ export class Stage {
   labels = [];
   /** Device pixels to a CSS pixel, at the least. A picture to save asks for more. */
   leastRatio = 1;
+  /** Until this time, the last picture stays: a changed graph is loading. */
+  heldUntil = 0;
   /** @type {Set<Change>} */
   #changes = new Set();
   #scheduled = false;
   #glide = 0;
+  #lastMargin = 0;
   #focusEnds = new WeakMap();
 
   /** @param {HTMLElement} host */
@@ -38,7 +41,7 @@ export class Stage {
       layer.addEventListener("webglcontextrestored", () => this.#startWebGL());
     }
     new ResizeObserver(() => this.change("positions")).observe(host);
-    const theme = { attributeFilter: ["data-mantine-color-scheme"] };
+    const theme = { attributeFilter: ["data-mantine-color-scheme", "data-palette", "data-ramp"] };
     new MutationObserver(() => this.change("style", "view")).observe(document.documentElement, theme);
   }
 
@@ -72,6 +75,8 @@ export class Stage {
     const { camera, scene } = this;
     const glide = ++this.#glide;
     const from = { x: camera.x, y: camera.y, scale: camera.scale };
+    if (!nodes) scene.framed = [];
+    if (!nodes) camera.fitScale = camera.viewOf(scene.positions, null, this.#margin()).scale;
     const to = camera.viewOf(scene.positions, nodes, nodes ? 70 : this.#margin());
     to.scale = Math.max(Math.min(to.scale, camera.fitScale * Math.max(1.5, Math.sqrt(scene.n) / 3)), camera.fitScale);
     camera.following = false;
@@ -90,7 +95,8 @@ export class Stage {
   }
 
   #margin() {
-    return this.scene.n < 20 ? 80 : this.scene.n <= 150 ? 40 : 18;
+    if (this.scene.framed.length) return this.#lastMargin;
+    return (this.#lastMargin = this.scene.n < 20 ? 80 : this.scene.n <= 150 ? 40 : 18);
   }
 
   #resize() {
@@ -101,8 +107,9 @@ export class Stage {
     for (const layer of this.layers) {
       if (layer.width !== width || layer.height !== height) Object.assign(layer, { width, height });
     }
-    const whole = camera.viewOf((this.scene.steady && this.scene.home) || this.scene.positions, null, this.#margin());
-    camera.fitScale = whole.scale;
+    const whole = camera.viewOf(this.scene.corners, null, this.#margin());
+    // Where only one or two nodes have been drawn, their own fit would be a huge zoom.
+    camera.fitScale = camera.following || !this.scene.continues ? whole.scale : Math.min(whole.scale, camera.fitScale);
     if (camera.following) Object.assign(camera, whole);
   }
 
@@ -127,18 +134,19 @@ export class Stage {
   #frame() {
     const { scene, camera, edges, nodes } = this;
     this.#scheduled = false;
-    if (edges.busy()) return this.change(); // all layers wait, so that they stay aligned
+    if (edges.busy() || performance.now() < this.heldUntil) return this.change(); // all layers wait, so that they stay aligned
     const changes = this.#changes;
     const changed = (...kinds) => kinds.some((kind) => changes.has(kind));
     this.#changes = new Set();
     if (changed("positions")) {
       this.#resize();
-      edges.setPositions(scene.positions);
       nodes.setPositions(scene.positions);
     }
     const hairlines = this.#hairlines();
-    if (changed("positions", "view") || hairlines !== edges.ends) {
+    const isNew = changed("positions") || hairlines !== edges.ends || (changed("style", "focus") && (edges.coloured || scene.edgePaint));
+    if (isNew || changed("view")) {
       edges.setEdges(hairlines);
+      if (isNew) edges.setVertices(scene, hairlines === scene.ends ? null : scene.focus?.edges);
       edges.restart(scene, camera, this.ratio);
       edges.drawMore(1);
     } else if (!edges.complete) edges.drawMore(3);

@@ -19,12 +19,12 @@ export class Status {
     if (job.id) line.querySelector("button").onclick = () => tell(`jobs/${job.id}/cancel`);
   }
 
-  /** @param {string} topic @param {string | 0} text none takes the note away @param {() => void} [end] */
-  note(topic, text, end) {
+  /** @param {string} topic @param {string | 0} text none takes the note away @param {Record<string, () => void>} [actions] by label */
+  note(topic, text, actions = {}) {
     if (!text) return this.clear(topic);
     if (this.#lines.get(topic)?.firstChild.textContent === text) return;
-    const button = end ? [element("button", { className: "link", onclick: end }, "Clear")] : [];
-    this.#put(topic, element("div", {}, text, ...button));
+    const buttons = Object.entries(actions).map(([label, onclick]) => element("button", { className: "link", onclick }, label));
+    this.#put(topic, element("div", {}, text, ...buttons));
   }
 
   /** @param {string} topic @param {Error} error */

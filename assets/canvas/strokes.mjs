@@ -1,7 +1,7 @@
 // Edges that are few enough to be drawn one by one: smooth, as wide as their weight, and with arrowheads.
 
 import { clamp } from "../dom.mjs";
-import { colour } from "./palette.mjs";
+import { colour, hexColours } from "./palette.mjs";
 
 /** @typedef {import("./scene.mjs").Scene} Scene */
 /** @typedef {import("./camera.mjs").Camera} Camera */
@@ -10,7 +10,9 @@ export const MOST_STROKES = 2500;
 
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera @param {Iterable<number>} edges */
 function trace(pen, scene, camera, edges, { width, alpha, shafts = true }) {
-  const { positions, ends, strengths } = scene;
+  const { positions, ends, strengths, style, edgePaint } = scene;
+  const hues = edgePaint && hexColours(edgePaint.legend);
+  alpha = Math.min(alpha * style.edge_opacity * (hues ? 1.3 : 1), 1);
   const { least, extra } = scene.radii(camera);
   for (const edge of edges) {
     const [tail, head] = [ends[2 * edge], ends[2 * edge + 1]];
@@ -18,7 +20,8 @@ function trace(pen, scene, camera, edges, { width, alpha, shafts = true }) {
     const [dx, dy] = [camera.screenX(positions[2 * head]) - left, camera.screenY(positions[2 * head + 1]) - top];
     const length = Math.hypot(dx, dy) || 1;
     const at = (along, aside) => [left + (dx * along - dy * aside) / length, top + (dy * along + dx * aside) / length];
-    pen.lineWidth = width * (strengths.length ? 0.7 + 2.6 * strengths[edge] : 1);
+    if (hues) pen.strokeStyle = pen.fillStyle = hues[edgePaint.codeOf(edge)];
+    pen.lineWidth = width * style.edge_width * (strengths.length && style.by_weight ? 0.7 + 2.6 * strengths[edge] : 1);
     const tip = length - least - extra * scene.shares[head];
     const barb = scene.directed ? Math.min(3 + 0.9 * least + 1.5 * pen.lineWidth, tip / 2) : 0;
     if (shafts) {

@@ -12,33 +12,36 @@ export class Toolbar {
       stage.camera.zoomBy(factor);
       stage.change("view");
     };
-    const labels = iconButton("names", "Show names", () => {
-      labels.ariaPressed = stage.showLabels = !stage.showLabels;
-      stage.change("overlay");
-    });
-    labels.ariaPressed = true;
+    this.names = iconButton("names", "Show names", () => viewer.look.choose("names", !stage.showLabels));
+    const again = iconButton("shuffle", "Lay out again", () => viewer.layOutAgain());
     this.asInFile = iconButton("pin", "Use the file's positions", () => viewer.layOutAgain(true));
     this.asInFile.hidden = true;
-    const save = { className: "tool", title: "Download this picture", onclick: () => viewer.savePicture() };
+    for (const button of [again, this.asInFile]) button.classList.add("needs-server");
+    const save = { className: "tool", title: "Download this picture", onclick: () => viewer.savePicture("png") };
     this.element = element(
       "div",
       { className: "canvas-toolbar" },
       new Search(() => stage.scene, (node) => viewer.find(node)).element,
       element("label", { title: "Colour" }, "Colour", this.colour),
       element("label", { title: "Size" }, "Size", this.size),
-      labels,
+      this.names,
       this.asInFile,
-      iconButton("shuffle", "Lay out again", () => viewer.layOutAgain()),
+      again,
       element("button", save, icon("download"), "PNG"),
     );
-    const lasso = iconButton("lasso", "Select several nodes by drawing around them (or hold Shift)", () => {
-      lasso.ariaPressed = this.selecting = stage.host.classList.toggle("selecting");
+    const shapes = { lasso: "Select several nodes by drawing around them (or hold Shift)", box: "Select the nodes in a box (or hold Alt)" };
+    const selectors = Object.entries(shapes).map(([shape, title]) => {
+      const button = iconButton(shape, title, () => {
+        this.selecting = this.selecting !== shape && shape;
+        for (const one of selectors) one.ariaPressed = one === button && Boolean(this.selecting);
+        stage.host.classList.toggle("selecting", Boolean(this.selecting));
+      });
+      return Object.assign(button, { ariaPressed: (this.selecting = false) });
     });
-    lasso.ariaPressed = this.selecting = false;
     this.zoom = element(
       "div",
       { className: "canvas-zoom" },
-      lasso,
+      ...selectors,
       iconButton("plus", "Zoom in", zoom(1.6)),
       iconButton("minus", "Zoom out", zoom(1 / 1.6)),
       iconButton("fit", "Fit the whole graph", () => stage.scene && stage.glideTo(null)),

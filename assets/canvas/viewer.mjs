@@ -1,6 +1,7 @@
-import { element, readable } from "../dom.mjs";
+import { element, nextFrame, readable } from "../dom.mjs";
 import { tell } from "../server.mjs";
 import { arrange } from "./arranging.mjs";
+import { Editor } from "./editor.mjs";
 import { focusOf, toggled } from "./focus.mjs";
 import { listenToGestures } from "./gestures.mjs";
 import { HoverCard } from "./hover_card.mjs";
@@ -18,12 +19,17 @@ import { Toolbar } from "./toolbar.mjs";
 /** @typedef {{kind: string, key: any, row?: boolean}} Selection `row` if it was made in a table */
 /** @typedef {Record<string, any> & {stamp: string}} Request as in components/canvas.py */
 
+const HOLD_MILLISECONDS = 1500;
+/** An edit or a filter changes only the end of a key. @param {string} key */
+const workOf = (key) => key.split("~")[0];
+
 /** The network view: it loads a graph, and turns the page's requests and the user's actions into a scene. */
 export class Viewer {
   status = new Status();
   tasks = new Tasks(this.status);
   look = new Look(this);
   projector = new Projector(this);
+  editor = new Editor(this);
   card = new HoverCard();
   legend = element("div", { className: "legend" });
   /** @type {number | null} the colour code chosen in the legend */
@@ -43,6 +49,8 @@ export class Viewer {
   #visiting = false;
   #borrowed = false;
   #legendKey = [];
+  /** The look as the server last told it. */
+  #told = null;
 
   /** @param {HTMLElement} host @param {(store: string, data: any) => void} emit */
   constructor(host, emit) {
@@ -68,13 +76,42 @@ export class Viewer {
       dropped: (node) => this.#keepPosition(node),
       isSelecting: () => this.toolbar.selecting,
       lassoed: (nodes) => this.#select(nodes.length ? { kind: "nodes", key: nodes } : null),
-      escape: () => this.#select(null),
+      escape: () => {
+        this.editor.from = null;
+        this.#select(null);
+      },
     });
   }
 
   /** The key of the graph on show. */
   get key() {
     return this.tasks.key;
+  }
+
+  get isStandIn() {
+    return this.key !== this.#own;
+  }
+
+  /** Tells the frame that the work has changed on the server. */
+  changed() {
+    this.emit("opened", { stamp: `${performance.now()}` });
+  }
+
+  /** @param {any} look as from components/scene.py */
+  restyle(look) {
+    if (!this.stage || look.key !== this.key) return;
+    const before = this.#told;
+    if (!this.#loaded || look.label !== before.label) return this.#loaded && this.#open(this.key);
+    this.look.take((this.#told = look));
+    if (look.placement === before.placement) return;
+    this.#followNewLayout();
+  }
+
+  #followNewLayout() {
+    this.stage.camera.following = true;
+    this.stage.scene.framed = [];
+    arrange(this.stage, null);
+    this.#followLayout();
   }
 
   /** Whether all that was asked for is on screen. */
@@ -104,17 +141,23 @@ export class Viewer {
   async #open(key) {
     const { stage, tasks } = this;
     const { x, y, scale, following } = stage.camera;
-    if (this.#loaded) this.#views.set(this.key, { x, y, scale, following: following || this.#visiting });
+    const continues = workOf(key) === workOf(this.key) && Boolean(stage.scene?.placed || stage.scene?.continues);
+    if (this.#loaded) this.#views.set(workOf(this.key), { x, y, scale, following: following || this.#visiting });
     this.projector.stop();
+    this.card.show(stage, key, -1);
     tasks.abort();
     [tasks.key, this.isolated] = [key, null];
     this.#loaded = this.#borrowed = this.#visiting = false;
-    stage.show(new Scene({ names: [], ends: new Uint32Array() }));
+    if (!continues) stage.show(new Scene({ names: [], ends: new Uint32Array() }));
     await tasks.run("graph", async (get) => {
       const topology = await get("topology");
-      this.look.start(topology);
-      stage.show(new Scene(topology));
-      Object.assign(stage.camera, this.#views.get(key));
+      this.#visiting = continues && Boolean(this.wanted.edits); // it fits again once the drawing ends
+      const goesOnFollowing = stage.camera.following && !this.wanted.edits;
+      stage.show(Object.assign(new Scene(topology), { continues, framed: continues && !stage.scene.home ? stage.scene.corners : [] }));
+      this.look.start((this.#told = topology.look));
+      // After an edit or a filter, the nodes that stay don't move.
+      Object.assign(stage.camera, continues ? { following: goesOnFollowing } : this.#views.get(workOf(key)));
+      if (continues) this.#hold();
       this.toolbar.asInFile.hidden = !topology.hasPositions;
       if (key !== this.#own) this.status.note("stand-in", `Shown in place of your graph: ${topology.name}`);
       this.#followLayout();
@@ -124,6 +167,14 @@ export class Viewer {
     });
   }
 
+  /** The last picture stays until the next is complete, so that a played filter doesn't flicker. */
+  async #hold() {
+    const until = (this.stage.heldUntil = performance.now() + HOLD_MILLISECONDS);
+    do await nextFrame();
+    while (["layout", "colour", "size"].some((topic) => this.tasks.has(topic)) && performance.now() < until);
+    if (this.stage.heldUntil === until) this.stage.heldUntil = 0;
+  }
+
   #followLayout() {
     const report = (job) => this.status.waiting("layout", job);
     this.tasks.run("layout", (_, signal) => followLayout(this.stage, this.key, signal, report));
@@ -131,22 +182,22 @@ export class Viewer {
 
   layOutAgain(asInFile = false) {
     this.tasks.run("layout", async () => {
-      await tell(`graphs/${this.key}/layout${asInFile ? "?as-in-file" : ""}`);
-      this.stage.camera.following = true;
-      arrange(this.stage, null);
-      this.#followLayout();
+      Object.assign(this.#told, await tell(`graphs/${this.key}/layout${asInFile ? "?as-in-file" : ""}`));
+      this.#followNewLayout();
+      this.changed();
     });
   }
 
-  savePicture() {
+  /** @param {"png" | "svg"} format */
+  savePicture(format) {
     this.status.waiting("picture", { title: "Drawing the picture" });
-    this.tasks.run("picture", () => savePicture(this.stage));
+    this.tasks.run("picture", () => savePicture(this.stage, format));
   }
 
   /** @param {number} node */
   #keepPosition(node) {
     const [x, y] = this.stage.scene.positions.subarray(2 * node);
-    this.tasks.run(`move ${node}`, () => tell(`graphs/${this.key}/positions/${node}?${new URLSearchParams({ x, y })}`));
+    this.tasks.run(`move ${node}`, () => tell(`graphs/${this.key}/positions/${node}?${new URLSearchParams({ x, y })}`).then(() => this.changed()));
   }
 
   /** @param {string | undefined} name of an attachment with positions; without one, the nodes go home */
@@ -173,7 +224,7 @@ export class Viewer {
     const pointedAt = fresh.find((request) => request.focus)?.focus;
     const isNode = this.#selection?.kind === "node";
     if (pointedAt || (selectionIsNew && isNode && this.#selection.row)) this.#visit(pointedAt ?? inFocus);
-    else if (this.#visiting && !this.#selection && !wanted.focus) {
+    else if (this.#visiting && !this.#selection && !wanted.focus && !wanted.edits) {
       this.#visiting = false;
       this.stage.glideTo(null);
     }
@@ -190,11 +241,12 @@ export class Viewer {
   refocus() {
     const { scene } = this.stage;
     const { wanted } = this;
+    if (wanted.edits !== "draw") this.editor.from = null;
     const [nodes, centres] = focusOf(scene, wanted, this.#selection, this.isolated);
     Object.assign(scene, {
       links: wanted.links,
       unnamed: wanted.unnamed,
-      rings: scene.shot?.rings ?? wanted.rings,
+      rings: scene.shot?.rings ?? (wanted.edits ? this.editor.rings : wanted.rings),
       marks: scene.shot?.marks ?? wanted.marks.flat(),
       words: {
         ring: wanted.rings_are,
@@ -204,17 +256,24 @@ export class Viewer {
       },
     });
     scene.setFocus(nodes, centres);
-    const count = this.#selection?.kind === "nodes" ? this.#selection.key.length : 0;
-    this.status.note("selection", count && `${readable(count)} selected`, () => this.#select(null));
+    const count = this.#selected.length;
+    const grow = () => this.#select({ kind: "nodes", key: this.stage.scene.grown(this.#selected) });
+    const isShown = this.#selection?.kind === "nodes" || !(wanted.clicks || wanted.picks);
+    this.status.note("selection", isShown && count && `${readable(count)} selected`, { "Grow by a hop": grow, Clear: () => this.#select(null) });
     this.#drawLegend();
     this.stage.change("focus");
     return nodes;
   }
 
+  /** @returns {number[]} */
+  get #selected() {
+    return this.#selection?.kind.startsWith("node") ? [this.#selection.key].flat() : [];
+  }
+
   /** Only if it has changed, so that its buttons can be pressed while a film plays. */
   #drawLegend() {
     const { scene } = this.stage;
-    const key = [scene.legend, scene.sizeLegend, this.isolated, ...Object.values(scene.words)];
+    const key = [scene.legend, scene.edgeLegend, scene.sizeLegend, this.isolated, ...Object.values(scene.words)];
     if (key.every((part, at) => part === this.#legendKey[at])) return;
     this.#legendKey = key;
     const isolate = (code) => {
@@ -242,12 +301,13 @@ export class Viewer {
   /** @param {number} node or -1 @param {number} [left] @param {number} [top] @param {boolean} [adds] */
   #click(node, left, top, adds) {
     const { scene, camera } = this.stage;
-    const { clicks, picks } = this.wanted;
+    const { clicks, picks, edits } = this.wanted;
     const link = node < 0 && scene.linkAt(camera, left, top);
     const isSelected = this.#selection?.kind === "node" && this.#selection.key === node;
     if (adds || picks) {
       if (node >= 0) this.#select(toggled(this.#selection, node));
-    } else if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), frame: this.projector.player.frame, at: Date.now() });
+    } else if (edits) this.editor.click(edits, node, left, top);
+    else if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), frame: this.projector.player.frame, at: Date.now() });
     else if (link) this.#select({ kind: "link", key: link.join("-") });
     else this.#select(node < 0 || isSelected ? null : { kind: "node", key: node });
   }

@@ -18,6 +18,7 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.visitor import workspace
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.scatter import Scatter
 
@@ -65,6 +66,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_parameters(opened), values)
     names, columns = zip(*(number_column(opened, chosen[side]) for side in "xy"), strict=True)
     found, scatter = rank_agreement(*columns), Scatter.of(columns[0], columns[1], chosen["axes"])
+    recipes.note("agreement", recipes.call(rank_agreement, *map(recipes.column, names)), found)
     opened.scatter, drawn = scatter, scatter.thinned(scatter.nodes)
     traces = [
         _points(opened, scatter, drawn, OBSERVED),

@@ -19,6 +19,7 @@ from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.components.visitor import workspace
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("compare", "Compare")
@@ -75,6 +76,13 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_parameters(opened), values)
     (first, rows), (second, columns) = (_partition(opened, choice) for choice in chosen.values())
     found = compare_partitions(rows, columns)
+    both = [
+        recipes.Code(choice.replace(":", "_") + ".labels")
+        if choice in _RUNS
+        else recipes.column(choice.partition(":")[2])
+        for choice in chosen.values()
+    ]
+    recipes.note("agreement", recipes.call(compare_partitions, *both), found)
     known = (rows.notna() & columns.notna()).to_numpy()
     chance = compare_partitions(
         rows.to_numpy()[known], np.random.default_rng(0).permutation(columns.to_numpy()[known])

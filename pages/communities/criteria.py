@@ -20,6 +20,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.table import table
 from nodelens.components.text import clear_button, hint, reading
+from nodelens.workspace import recipes
 from nodelens.workspace.appearance import hues_of
 from nodelens.workspace.open_graph import OpenGraph
 
@@ -56,6 +57,11 @@ def layout(opened: OpenGraph) -> list[Any]:
 def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column, weighted = _chosen(opened, values)
     quality, modularity = column_quality(opened.graph, opened.column(column), weighted)
+    recipes.note(
+        "quality",
+        recipes.call(column_quality, recipes.GRAPH, recipes.column(column), weighted) + "[0]",
+        quality,
+    )
     linked = quality[(quality["inner_edges"] > 0)]
     said = "No group has an edge inside it."
     if len(linked):
@@ -88,6 +94,7 @@ def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list
     graph = opened.graph
     drawn = np.random.default_rng(0).choice(graph.n, len(nodes), replace=False)
     own, chance = (set_quality(graph, graph.ids[members], weighted) for members in (nodes, drawn))
+    recipes.note("quality", recipes.call(set_quality, recipes.GRAPH, graph.ids[nodes], weighted), own)
     rows = [
         (
             _title(name),

@@ -103,7 +103,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     ]
 
 
-@tab.panel("community", Input("selection", "data"), Controls("louvain"))
+@tab.panel("community", Input("selection", "data"), Controls("louvain"), scripted=False)
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     if not selection or selection["kind"] != "community":
         return []

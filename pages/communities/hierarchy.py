@@ -20,6 +20,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.communities.dendrogram import MOST_LEAVES, dendrogram_chart
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("hierarchy", "Hierarchy")
@@ -47,7 +48,7 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [*controls("hierarchy", _PARAMETERS, opened.graph, opened.key), slot("tree")]
 
 
-@tab.panel("tree", Controls("hierarchy"))
+@tab.panel("tree", Controls("hierarchy"), scripted=False)
 def cutter(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     """Each tree has a slider of its own, which starts at its best cut."""
     chosen = settings(_PARAMETERS, values)
@@ -89,6 +90,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
     tree = _tree(opened, chosen)
     clusters, scores = settings([_clusters(tree.best)], values)["clusters"], tree.modularity
     labels = tree.cut(clusters)
+    recipes.note("clusters", recipes.call("hierarchy.cut", clusters), labels)
     rival = modularity(
         opened.graph, opened.column(opened.computed_name("community")), weighted=chosen["weighted"]
     )

@@ -18,6 +18,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.communities.find import LOUVAIN
+from nodelens.workspace import recipes
 from nodelens.workspace.appearance import HUES, MISSING, hues_of
 from nodelens.workspace.film import Film, Shot, most_shots
 from nodelens.workspace.open_graph import OpenGraph
@@ -77,9 +78,13 @@ def _shot(state: State, before: State) -> Shot:
     )
 
 
+def _most(graph: Graph) -> int:
+    return min(max(most_shots(graph.n) // 5, 2), 60)
+
+
 def _record(graph: Graph, **chosen: Any) -> tuple[bytes, list[float], list[tuple[int, int, float]]]:
     """The film, each shot's modularity, and a row for each level."""
-    states = record_louvain(graph, most=min(max(most_shots(graph.n) // 5, 2), 60), **chosen)
+    states = record_louvain(graph, most=_most(graph), **chosen)
     shots, collapses = [], []
     for at, state in enumerate(states):
         shots.append(_shot(state, states[max(at - 1, 0)]))
@@ -105,6 +110,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     film, curve, levels = opened.run(
         "louvain steps", "Recording Louvain", _record, **settings(LOUVAIN, values)
     )
+    steps = recipes.call(record_louvain, recipes.GRAPH, most=_most(opened.graph), **settings(LOUVAIN, values))
+    recipes.note("modularity", f"[step.modularity for step in {steps}]", curve)
     opened.attachments["louvain"] = film
     rows = [
         (f"Level {level}", f"{moves:,}", f"{count:,}", number(q))

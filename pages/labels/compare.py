@@ -21,6 +21,7 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import hint, reading
 from nodelens.pages.labels.forms import menu, truth_of, truths
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("compare", "Compare methods")
@@ -59,6 +60,12 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
     found, draws = opened.jobs.result(
         "methods", question, "Trying each method", lambda: _measure(opened.graph, truth, sizes, weighted)
     )
+    methods, counts = (found.index.unique(level) for level in (1, 0))
+    known = recipes.Code(recipes.column(choice.partition(":")[2]) + ".astype(str)" * (sizes is not None))
+    code = recipes.call(
+        label_curve, recipes.GRAPH, known, counts.drop(0), methods, draws, weighted, numeric=sizes is None
+    )
+    recipes.note("curve", code, found.drop(0, level=0))
     numeric, scores = sizes is None, found.iloc[:, 0].unstack(sort=False)
     curve, as_text = scores.drop(0), number if numeric else lambda share: f"{100 * share:.1f}"
     best = scores.min(axis=1) if numeric else scores.max(axis=1)

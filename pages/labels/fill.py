@@ -24,7 +24,7 @@ from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import chosen_method, menu, method_form
 from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
 from nodelens.pages.labels.seeding import suggestion
-from nodelens.workspace import labelling
+from nodelens.workspace import labelling, recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("fill", "Fill gaps")
@@ -99,7 +99,23 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[
         *method.parameters.items(),
         weighted,
     )
-    return opened.jobs.result("fill", question, "Filling the gaps", work), numeric
+    found = opened.jobs.result("fill", question, "Filling the gaps", work)
+    known = recipes.column(name)
+    if kind == "example":
+        known = recipes.Code(f"{known}.astype(str).where(np.random.default_rng(0).permutation(g.n) % 2 == 0)")
+    known = recipes.note("known", f"{known}.astype(object)")
+    if given:
+        recipes.do(
+            f"known.iloc[{recipes.literal([node for node, _ in given])}] = "
+            f"{recipes.literal([label for _, label in given])}"
+        )
+    more = {"numeric": numeric, "missing": marks or gap_marks(column), **method.parameters}
+    recipes.note(
+        "filled",
+        recipes.call(fill_labels, recipes.GRAPH, known, method.method, weighted, **more) + ".table",
+        found.table,
+    )
+    return found, numeric
 
 
 def _verdict(filled: Filled, chosen: str) -> html.Section:

@@ -24,7 +24,7 @@ from nodelens.components.text import card, figure, hint, reading
 from nodelens.pages.labels import seeding
 from nodelens.pages.labels.forms import OWN, chosen_method, method_form
 from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
-from nodelens.workspace import labelling
+from nodelens.workspace import labelling, recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("spread", "Spread")
@@ -57,6 +57,13 @@ def _run(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str])
     question = seeds, method.method, *method.parameters.items(), weighted
     solution = opened.jobs.result(
         "labels", question, "Spreading labels", lambda: Solution.of(graph, given, method, weighted)
+    )
+    listed = recipes.note("seeds", recipes.literal({graph.ids[node]: label for node, label in seeds}))
+    more = {"weighted": weighted, "numeric": sizes is None, **method.parameters}
+    recipes.note(
+        "labels",
+        recipes.call("alg.propagate", recipes.GRAPH, listed, method.method, **more) + ".labels",
+        solution.result.labels,
     )
     return _Run(question, solution, truth, sizes, bool(opened.clicked_labels.get(choice)))
 

@@ -21,6 +21,7 @@ from nodelens.components.table import node_columns, table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import clear_button, hint, reading
 from nodelens.pages.links.scoring import INPUTS, chosen_score, explanation
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("predict", "Predict")
@@ -102,10 +103,11 @@ def ranking(
     asked = {"top": None, **settings([_CUTS[cut]], values), "node": None if node is None else graph.ids[node]}
     question = (*chosen.items(), *asked.items())
     found = opened.jobs.result("links", question, "Scoring pairs", lambda: predictor.predict(**asked))
+    recipes.note("links", recipes.call("link_predictor.predict", **asked), found)
     from_candidates = chosen["score"] == "learned" and predictor.known.absent() > ALL_PAIRS
     scope = hint(
-        "Ranked among the best pairs of simpler scores. " * from_candidates
-        + "Click a node for its own links, or a link for its reasons."
+        "Ranked among the best pairs of simpler scores. " * from_candidates,
+        html.Span("Click a node for its own links, or a link for its reasons.", className="interactive"),
     )
     if node is not None:
         scope = reading(f"Only the missing links of {opened.names.iloc[node]}. ", clear_button("Show all"))
@@ -173,6 +175,7 @@ def evidence(
     if not predictor.known.are_absent(*np.array(pair)[:, None])[0]:
         return []  # a hidden edge, chosen on the other tab
     reasons = predictor.reasons(*graph.ids[pair])
+    recipes.note("reasons", recipes.call("link_predictor.reasons", *graph.ids[pair]), reasons)
     between = graph.positions({node for through in reasons["through"] for node in through})
     if not len(between):
         between = np.intersect1d(graph.adjacency().around(pair[0]), graph.adjacency().around(pair[1]))

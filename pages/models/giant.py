@@ -16,6 +16,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
+from nodelens.workspace import recipes
 from nodelens.workspace.appearance import MISSING, OTHER
 from nodelens.workspace.film import Film, Shot, most_shots
 from nodelens.workspace.open_graph import OpenGraph
@@ -66,6 +67,10 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, film, curve = opened.jobs.result(
         "giant", tuple(chosen.items()), "Adding edges", lambda: _record(**chosen)
     )
+    sweep = recipes.call(
+        giant_sweep, chosen["n"], chosen["top"], min(most_shots(chosen["n"]), 60), chosen["seed"]
+    )
+    recipes.note("curve", f"{sweep}.curve", curve)
     traces = [
         line("largest", curve.index, curve["largest"], OBSERVED),
         line("second", curve.index, curve["second"], EXPECTED),

@@ -17,6 +17,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
+from nodelens.workspace import recipes
 from nodelens.workspace.film import Film, Shot, moments, most_shots, quickening
 from nodelens.workspace.open_graph import OpenGraph
 
@@ -81,6 +82,11 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_PARAMETERS, values)
     graph, film, curve = opened.jobs.result(
         "growth", tuple(chosen.items()), "Growing", lambda: _record(**chosen)
+    )
+    recipes.note(
+        "curve",
+        recipes.call(recipes.call(growth, **chosen) + ".curve", recipes.call("np.array", curve.index)),
+        curve,
     )
     degrees, last = graph.adjacency().degrees(), curve.iloc[-1]
     traces = [

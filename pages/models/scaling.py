@@ -20,6 +20,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading, row
 from nodelens.pages.models.showing import show_model
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("scaling", "Scaling")
@@ -66,6 +67,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     table, sample = opened.jobs.result(
         "scaling", tuple(chosen.items()), "Generating graphs", lambda: _measure(**chosen)
     )
+    recipes.note("table", recipes.call(scaling, **chosen), table)
     if chosen["uniform"]:
         table = table.assign(ba_clustering_theory=np.nan)
     grown = table.iloc[-1] / table.iloc[0]

@@ -72,7 +72,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     ]
 
 
-@tab.panel("component", Input("selection", "data"), Controls("components"))
+@tab.panel("component", Input("selection", "data"), Controls("components"), scripted=False)
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     if not selection or selection["kind"] != "component":
         return []

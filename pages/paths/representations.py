@@ -16,6 +16,7 @@ from nodelens.components.page import slot
 from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
+from nodelens.workspace import recipes
 from nodelens.workspace.appearance import HUES, hues_of
 from nodelens.workspace.open_graph import OpenGraph
 
@@ -127,6 +128,9 @@ def results(opened: OpenGraph) -> list[Any]:
     if graph.n > MOST_NODES:
         return _heat_map(opened)
     edges, rows = _lists(graph, opened.names)
+    recipes.note(
+        "matrix", f"{recipes.literal(recipes.GRAPH)}.to_scipy().toarray()", graph.to_scipy().toarray()
+    )
     matrix = matrix_sheet(opened, "Adjacency matrix", graph.adjacency("out").matrix(), np.arange(graph.n))
     return [
         hint("Three ways to store one graph. Click a row, an entry or a node to see it in all of them."),

@@ -18,6 +18,7 @@ from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.search_film import MOST_TREE_EDGES, search_film
 from nodelens.pages.paths.shared import LENGTHS, lengths, source_of
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("search", "Search")
@@ -83,6 +84,11 @@ def results(
 
     found, opened.attachments["search"], waiting = opened.jobs.result(
         "search", (source, *chosen.items()), "Searching", record
+    )
+    recipes.note(
+        "order",
+        f"g.ids[{recipes.call(search, recipes.GRAPH, graph.ids[source], **chosen)}.order]",
+        graph.ids[found.order],
     )
     order, parents = found.order, found.parent[found.order]
     frame = pd.DataFrame(

@@ -24,6 +24,7 @@ from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, problem, reading
 from nodelens.pages.paths.shared import LENGTHS, lengths, with_lengths
+from nodelens.workspace import recipes
 from nodelens.workspace.appearance import MISSING
 from nodelens.workspace.film import Film, Shot
 from nodelens.workspace.open_graph import OpenGraph
@@ -130,6 +131,8 @@ def results(
             "Planning the trip",
             lambda: tour(graph, ids, coordinates=None if points is None else pd.DataFrame(points, ids), **by),
         )
+        places = None if points is None else recipes.call("pd.DataFrame", points, ids)
+        recipes.note("trip", recipes.call(tour, recipes.GRAPH, ids, coordinates=places, **by), found)
     except InputError as error:  # clicks must go on picking, or a wrong stop could not be taken back
         return [
             problem(str(error)),

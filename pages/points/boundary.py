@@ -20,7 +20,7 @@ from nodelens.components.page import slot
 from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
-from nodelens.workspace import labelling
+from nodelens.workspace import labelling, recipes
 from nodelens.workspace.file_look import on_screen
 from nodelens.workspace.open_graph import OpenGraph
 
@@ -134,6 +134,18 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
     question = source, noise, *columns, *fitting.values()
     found = opened.jobs.result("boundary", question, "Fitting", lambda: boundaries(table(), **fitting))
+    rows = recipes.call(point_set, source, 540, noise, fitting["seed"])
+    if source == "own":
+        x, y, classes = (name.removeprefix("column:") for name in columns)
+        rows = recipes.Code(
+            f"{recipes.literal(recipes.GRAPH)}.nodes[{[x, y, classes]!r}].astype({{{classes!r}: str}})"
+        )
+    fits = recipes.note("fits", recipes.call(boundaries, rows, **fitting))
+    recipes.note(
+        "accuracies",
+        f"{fits}.plain.accuracy, {fits}.with_graph.accuracy",
+        (found.plain.accuracy, found.with_graph.accuracy),
+    )
     shown = opened.stand_in(found.graph)
     shown.place(on_screen(found.graph.nodes.iloc[:, :2].to_numpy(float) / found.units, True))
     predicted = shown.keep(

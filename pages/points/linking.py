@@ -31,7 +31,7 @@ from nodelens.components.text import (
     row,
 )
 from nodelens.pages.models.showing import show_model
-from nodelens.workspace import labelling, point_sets
+from nodelens.workspace import labelling, point_sets, recipes
 from nodelens.workspace.file_look import on_screen
 from nodelens.workspace.open_graph import OpenGraph
 
@@ -123,20 +123,31 @@ def _points(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> tu
             if point_sets.is_from_a_table(opened.graph)
             else opened.graph.name
         )
+        recipes.note("rows", f"{recipes.literal(recipes.GRAPH)}.nodes")
+        recipes.note("settings", recipes.literal(asked))
         return opened.run("points", "Scaling the columns", point_sets.points_of, **asked), name
     drawing = settings([*_DRAWING, SEED], values)
     question = source, metric, *drawing.values()
     points = opened.jobs.result(
         "points", question, "Drawing points", lambda: Points(point_set(source, **drawing), metric=metric)
     )
+    recipes.note("rows", recipes.call(point_set, source, **drawing))
+    recipes.note("settings", recipes.literal({"metric": metric}))
     return points, SHAPES[source]
 
 
-def _link(points: Points, kind: str, amount: float, name: str) -> Graph:
+def _rule(points: Points, kind: str, amount: float) -> dict[str, Any]:
     if kind in ("knn", "mutual"):
-        return points.graph(kind, min(int(amount), len(points.table) - 1), name=name)
-    gamma = points.usual_gamma() / max(amount, 1e-3) ** 2
-    return points.graph(kind, epsilon=amount * points.usual_distance(), gamma=gamma, name=name)
+        return {"kind": kind, "k": min(int(amount), len(points.table) - 1)}
+    return {
+        "kind": kind,
+        "epsilon": amount * points.usual_distance(),
+        "gamma": points.usual_gamma() / max(amount, 1e-3) ** 2,
+    }
+
+
+def _link(points: Points, kind: str, amount: float, name: str) -> Graph:
+    return points.graph(**_rule(points, kind, amount), name=name)
 
 
 def _account(graph: Graph, kind: str) -> list[Any]:
@@ -168,6 +179,13 @@ def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> li
     graph = opened.jobs.result(
         "linking", (points, kind, amount), "Finding neighbours", lambda: _link(points, kind, amount, name)
     )
+    linked = recipes.call(
+        "alg.similarity_graph",
+        recipes.Code("rows"),
+        recipes.Code("**settings"),
+        **_rule(points, kind, amount),
+    )
+    recipes.note("edges", f"{linked}.edges", graph.edges)
     shown = opened.stand_in(graph)
     if points.values.shape[1] == 2 and (places := on_screen(points.values, True)) is not None:
         shown.place(places)

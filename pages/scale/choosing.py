@@ -11,7 +11,8 @@ from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.scale.experiments import CLOUDS, cloud
 from nodelens.algorithms.streams.sources import first_of_each
 from nodelens.components.controls import controls, settings
-from nodelens.components.sources import own_column, source_menu
+from nodelens.components.sources import note_rows, own_column, source_menu
+from nodelens.workspace import recipes
 from nodelens.workspace.classed_rows import ClassedRows, rows_of
 from nodelens.workspace.open_graph import OpenGraph
 
@@ -44,6 +45,11 @@ def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows,
         )
         return rows, first_of_each(rows.classes, whole_number("Labels a class", per_class, 1))
 
+    note_rows(opened, source, recipes.call(cloud, source, n, seed))
+    if own_column(source):
+        recipes.note("order", f"np.random.default_rng({seed}).permutation(len(points))")
+        recipes.do("points, classes = points[order], classes[order]")
+    recipes.note("given", f"alg.first_of_each(classes, {per_class})")
     if opened.jobs.latest("cloud")[0] not in (None, key):
         opened.jobs.clear("cloud")  # millions of points are too many to keep several sets of
     return *opened.jobs.result("cloud", key, "Drawing points", draw), key

@@ -30,6 +30,7 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, fold, formula, hint, listed_notes, reading
 from nodelens.pages.scale.choosing import chosen_rows
+from nodelens.workspace import recipes
 from nodelens.workspace.appearance import HUES
 from nodelens.workspace.classed_rows import ClassedRows
 from nodelens.workspace.open_graph import OpenGraph
@@ -126,7 +127,9 @@ def picture(opened: OpenGraph, values: dict[str, Any], method: dict[str, Any]) -
             showlegend=False,
             hovermode=False,
         ),
-        html.Div([*legend, hint("Darker is denser. Diamonds are the labels.")], className="row packed"),
+        html.Div(
+            [*legend, hint("Stronger colour is denser. Diamonds are the labels.")], className="row packed"
+        ),
     ]
 
 
@@ -155,6 +158,9 @@ def _coordinate(basis: Eigenfunctions, which: int) -> html.Div:
 @tab.panel("coordinates", Controls("scale"))
 def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     functions, landmarks = fits = [_fitted(opened, values, method) for method in _METHOD.choices]
+    for method, fit in zip(_METHOD.choices, fits, strict=True):
+        answers = f"alg.EigenfunctionClassifier(method={method!r}).fit(points, given).predict(points)"
+        recipes.note(method, f"({answers} == classes)[(given < 0) & (classes >= 0)].mean()", fit.accuracy)
     figures = [
         figure(title, percent(fit.accuracy) if fit.accuracy >= 0 else "–", f"right, in {fit.seconds:.2g} s")
         for title, fit in zip(_METHOD.choices.values(), fits, strict=True)

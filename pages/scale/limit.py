@@ -15,6 +15,7 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.scale.choosing import chosen_rows
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("limit", "Beside eigenvectors", full=True)
@@ -44,6 +45,7 @@ def results(opened: OpenGraph, values: dict[str, Any], size: dict[str, Any]) -> 
     found = opened.jobs.result("limit", key, "Solving dense graphs", lambda: beside_eigenvectors(rows.points))
     n = min(int(settings([_SIZE], size)["size"]), max(found))
     places, here = flattened(rows.points[: max(found)])[:n], found[n]
+    recipes.note("correlations", f"alg.beside_eigenvectors(points)[{n}].correlations", here.correlations)
     plots = [
         _painted(f"{kind}-{at + 1}", title.format(at + 1, here.correlations[at]), places, columns[:, at])
         for at in range(3)

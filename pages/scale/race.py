@@ -13,6 +13,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import hint, reading
 from nodelens.pages.scale.choosing import chosen_rows
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("race", "Race", full=True)
@@ -28,6 +29,8 @@ def layout(_opened: OpenGraph) -> list[Any]:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     rows, given, key = chosen_rows(opened, values)
     table = opened.jobs.result("race", key, "Racing", lambda: race(rows.points, rows.classes, given))
+    recipes.do("print(race := alg.race(points, classes, given))")
+    recipes.note("first accuracies", "race['accuracy'][:4]", table["accuracy"][:4])
     runs, across = dict(list(table.groupby("solver", sort=False))), log_axis("points", table["points"])
 
     def plot(column: str, title: str, factor: int, up: dict[str, Any]) -> html.Div:

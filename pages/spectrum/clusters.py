@@ -18,6 +18,7 @@ from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.spectrum.eigenvalues import eigenvalue_chart
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("clusters", "Clusters")
@@ -41,7 +42,7 @@ def layout(opened: OpenGraph) -> list[Any]:
     return solver_layout(opened, "spectral-basis", _COUNT)
 
 
-@tab.panel("spectral-basis", Controls("solver"))
+@tab.panel("spectral-basis", Controls("solver"), scripted=False)
 def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = solver_settings(opened, values, _COUNT)
     basis = _basis(opened, chosen)
@@ -77,6 +78,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
     labels = opened.jobs.result(
         "k-means", question, "Running k-means", lambda: basis.clusters(**asked)
     ).labels
+    recipes.note("clusters", recipes.call("spectral_basis.clusters", **asked) + ".labels", labels)
     lopsided = (
         " One cluster has nearly every node: the lowest eigenvectors only cut off loose ends. Try a larger k."
     )

@@ -10,6 +10,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, eigenmaps, is_crowded
 from nodelens.components.canvas import show
+from nodelens.components.changes import change
 from nodelens.components.controls import Controls, settings
 from nodelens.components.numbers import percent
 from nodelens.components.page import PAGE_GRAPH
@@ -113,5 +114,5 @@ def keep_layout(clicks: int | None, values: dict[str, Any], key: str) -> Any:
     if not clicks:
         return no_update
     opened = workspace().get(key)
-    opened.place(_embedded(opened, values)[1])
+    change(opened.key, lambda work: work.lay_out([_embedded(opened, values)[1]]))
     return [hint("Kept for every page."), show("kept", placed=True)]

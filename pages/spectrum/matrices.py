@@ -17,6 +17,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.spectrum.solving import WEIGHTS
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("matrices", "Matrices", wide=True)
@@ -62,6 +63,12 @@ def results(opened: OpenGraph, values: dict[str, Any], click: dict[str, Any] | N
         "L_sym": lambda: laplacian_of(adjacency, True),
     }
     names = list(_TITLES) if chosen["matrix"] == "all" else [chosen["matrix"]]
+    for name in ("L", "L_sym"):
+        recipes.note(
+            name,
+            recipes.call("alg.laplacian", recipes.GRAPH, name == "L_sym", chosen["weighted"]),
+            matrices[name](),
+        )
     about = "Blue is above 0 and orange below. Click an entry to see its edge, or point at it for its value."
     if not whole:
         about = f"Whole matrices are shown up to {MOST_NODES} nodes. " * (graph.n > MOST_NODES)

@@ -15,6 +15,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.spectrum.solving import WEIGHTS
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("smoothness", "Smoothness")
@@ -52,6 +53,9 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     question = (column.to_numpy(float, na_value=np.nan).tobytes(), chosen["weighted"])
     found = opened.jobs.result(
         "smoothness", question, "Shuffling", lambda: smoothness(graph, column, chosen["weighted"])
+    )
+    recipes.note(
+        "smoothness", recipes.call(smoothness, recipes.GRAPH, recipes.column(name), chosen["weighted"]), found
     )
     low, high = min(found.shuffles.min(), found.value), max(found.shuffles.max(), found.value)
     counts, bounds = np.histogram(found.shuffles, 40, (low, max(high, low * 1.001) or 1))

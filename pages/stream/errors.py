@@ -18,6 +18,7 @@ from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("errors", "Errors and bounds", full=True)
@@ -113,6 +114,13 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
     title, now = _SWEEPS[learner["sweep"]][0], learner[learner["sweep"]]
     here = swept.loc[now]
+    recipes.do(
+        f"points, classes = {recipes.call(stream, chosen['source'], chosen['n'], seed=chosen['seed'])}"
+    )
+    recipes.do("points, classes = points[classes >= 0], classes[classes >= 0]")
+    labelled = f"alg.first_of_each(classes, {chosen['per_class']}) >= 0"
+    measuring = f"alg.StreamErrors(points, 2.0 * classes - 1, {labelled}, {chosen['c_u']})"
+    recipes.note("errors", recipes.call(f"{measuring}.at", learner["max_centres"], learner["gamma_g"]), here)
     rows = [
         [
             f"{name.capitalize()}: {_ERRORS[name]}",

@@ -23,9 +23,10 @@ from nodelens.components.ledger import csv_link
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
-from nodelens.components.sources import own_column, source_menu
+from nodelens.components.sources import note_rows, own_column, source_menu
 from nodelens.components.text import card, figure, formula, hint, icon, listed_notes, picker, reading, row
 from nodelens.pages.stream.film import pauses, stream_film
+from nodelens.workspace import recipes
 from nodelens.workspace.classed_rows import ClassedRows, rows_of
 from nodelens.workspace.file_look import on_screen
 from nodelens.workspace.labelling import classes_in
@@ -227,6 +228,13 @@ def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | 
         "Learning",
         lambda: _play(shown, given, told, **learner),
     )
+    source, *drawing = settings([source_menu(opened, "Stream", STREAMS), *_DRAWING], values).values()
+    note_rows(opened, source, recipes.call(stream, source, *drawing))
+    shown_labels = recipes.call(first_of_each, recipes.Code("classes"), per_class)
+    played = recipes.call(
+        run_stream, recipes.call(OnlineHarmonic, **learner), recipes.Code("points"), shown_labels, told=told
+    )
+    recipes.note("answers", f"{played}.answers", run.answers)
     stand_in = opened.stand_in(shown.graph)
     stand_in.place(shown.places)
     stand_in.attachments["stream"] = film

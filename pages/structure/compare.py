@@ -21,6 +21,7 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.components.visitor import workspace
+from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("compare", "Compare", wide=True)
@@ -67,7 +68,10 @@ def _profile_of(graph: Graph, model: str | None) -> Profile:
 
 def _profile(opened: OpenGraph, key: str) -> Profile:
     owner, model = (opened, key) if key in NULL_MODELS else (workspace().get(key), None)
-    return owner.run(f"profile {model}", f"Measuring {owner.graph.name}", _profile_of, model=model)
+    found = owner.run(f"profile {model}", f"Measuring {owner.graph.name}", _profile_of, model=model)
+    if owner is opened and not model:
+        recipes.note("profile", recipes.call(profile, recipes.GRAPH, affordable_samples(opened.graph)), found)
+    return found
 
 
 def _overlay(names: list[str], profiles: list[Profile], colours: list[str], kind: str) -> html.Div:

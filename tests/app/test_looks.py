@@ -8,6 +8,7 @@ from nodelens.formats.writing import WRITERS
 from nodelens.workspace import appearance
 from nodelens.workspace.export import View, exported
 from nodelens.workspace.file_look import FileLook
+from nodelens.workspace.jobs import waited
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import Reading
 
@@ -17,7 +18,7 @@ KARATE = nl.algorithms.example("karate")
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_a_saved_view_opens_as_it_looked(suffix, tmp_path):
     opened = OpenGraph(KARATE, Reading(KARATE))
-    opened.column("community")
+    waited(lambda: opened.column("community"))
     name, content = exported(opened, suffix, View("club", "degree", palette()))
     (tmp_path / name).write_bytes(content)
     again = nl.read(tmp_path / name)

@@ -1,0 +1,28 @@
+"""The report, from files to a file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.formats.options import Account, ReadOptions
+from nodelens.pages.report import report_of
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.reading import File, Reading
+from nodelens.workspace.shelf import write_whole
+from nodelens.workspace.work import Work
+
+
+def write_report(
+    files: Sequence[Path], out: Path, nodes: Sequence[Path] | None = None, **options: Any
+) -> None:
+    """Of a .nodelens file, it is for what the filters leave, in the saved look."""
+    if out.suffix.lower() not in (".html", ".htm") or not out.parent.is_dir():
+        raise InputError("The report's name must end in .html, and its folder must exist.")
+    network, tables = (tuple(File(path.name, path) for path in listed) for listed in (files, nodes or ()))
+    reading, account = Reading(network, tables, ReadOptions(**options)), Account()
+    report = report_of(Work(OpenGraph(reading.read(account), reading, account)))
+    try:
+        write_whole(out, report)
+    except OSError as error:
+        raise InputError(f"Can't write {quote(out)}: {error.strerror}.") from error

@@ -1,0 +1,115 @@
+"""What the browser does to the work itself: changes from the canvas and the table, links, and lessons."""
+
+from functools import partial
+from typing import Any
+
+import flask
+import numpy as np
+from flask import request
+
+from nodelens.algorithms.errors import InputError, one_of, real_number
+from nodelens.components.visitor import workspace
+from nodelens.pages import PAGES
+from nodelens.workspace import editing, lessons
+from nodelens.workspace.layouts import moved_apart
+from nodelens.workspace.shares import Shares
+
+routes = flask.Blueprint("work", __name__)
+_LONGEST_REQUEST = 2_000_000
+
+
+def _asked() -> dict[str, Any]:
+    request.max_content_length = _LONGEST_REQUEST
+    if not isinstance(asked := request.get_json(silent=True), dict):
+        raise InputError("The request must be a JSON object.")
+    return asked
+
+
+def _texts(asked: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: str(asked.get(name, "")) for name in names}
+
+
+@routes.post("/graphs/<key>/look")
+def restyle(key: str) -> dict[str, Any]:
+    workspace().work(key).restyle(_asked())
+    return {}
+
+
+@routes.post("/graphs/<key>/edits/<kind>")
+def edit(key: str, kind: str) -> dict[str, Any]:
+    work, asked = workspace().work(key), _asked()
+    ends = _texts(asked, "source", "target")
+    match one_of("An edit", kind, ("add-node", "remove-node", "link", "unlink", "node-cell", "edge-cell")):
+        case "add-node":
+            x, y = (real_number(axis, asked.get(axis), -1e30, 1e30) for axis in "xy")
+            work.edit("add a node", editing.add_node, (x, y))
+        case "remove-node":
+            work.edit("remove a node", partial(editing.remove_nodes, nodes=[str(asked.get("node"))]))
+        case "link":
+            work.edit("add an edge", partial(editing.add_edge, **ends))
+        case "unlink":
+            work.edit("remove an edge", partial(editing.remove_edge, **ends))
+        case "node-cell":
+            column = None if asked.get("column") is None else str(asked["column"])
+            work.edit(
+                "change a cell",
+                partial(editing.set_node_cell, column=column, **_texts(asked, "node", "text")),
+            )
+        case _:
+            work.edit(
+                "change a cell", partial(editing.set_edge_cell, **ends, **_texts(asked, "column", "text"))
+            )
+    return {}
+
+
+@routes.post("/graphs/<key>/apart")
+def move_apart(key: str) -> dict[str, Any]:
+    """Only the browser knows how large the nodes are drawn."""
+    opened, radii = workspace().get(key), _asked().get("radii")
+    if not isinstance(radii, list) or len(radii) != opened.graph.n:
+        raise InputError("Each node needs a radius.")
+    shares = np.array([real_number("A radius", radius, 0, 1) for radius in radii])
+    if (positions := opened.positions_at_rest()) is None:
+        raise InputError("Wait until the layout has settled.")
+    workspace().work(key).lay_out(moved_apart(positions, shares))
+    return {}
+
+
+@routes.get("/saving")
+def saving() -> dict[str, Any]:
+    space = workspace()
+    if not (shelf := space.shelf):
+        return {"state": "off"}
+    is_due = any(map(shelf.is_due, space.works.values()))
+    return {"state": "failed" if shelf.problem else "saving" if is_due else "saved", "problem": shelf.problem}
+
+
+def _shares() -> Shares:
+    return flask.current_app.extensions["nodelens.shares"]
+
+
+@routes.post("/graphs/<key>/shares")
+def share(key: str) -> dict[str, Any]:
+    return {"token": _shares().make(workspace().work(key), _asked())}
+
+
+@routes.post("/shares/<token>")
+def follow_share(token: str) -> dict[str, Any]:
+    work, view = _shares().copy(token)
+    workspace().add(work)
+    return view
+
+
+@routes.post("/lessons")
+def check_lesson() -> dict[str, Any]:
+    """One that comes with nodelens by its name, or else the file that is sent."""
+    request.max_content_length = _LONGEST_REQUEST
+    name = request.args.get("name")
+    content = lessons.built_in()[one_of("A lesson", name, lessons.built_in())] if name else request.get_data()
+    return lessons.read_lesson(content, [page.title for page in PAGES])
+
+
+@routes.post("/lessons/graph")
+def open_lesson_graph() -> dict[str, Any]:
+    workspace().add(lessons.work_for(_asked()))
+    return {}

@@ -1,0 +1,24 @@
+// The browser's side of components/changes.py.
+
+import { pause, setStore } from "./dom.mjs";
+import { tell } from "./server.mjs";
+
+export const viewer = () => document.getElementById("canvas").viewer;
+
+/** @param {{opens?: boolean}} [more] `opens` if another graph has become the current one */
+export const announce = (more) => setStore("opened", { stamp: `${performance.now()}`, ...more });
+
+/** Shows above the page, until the next change. @param {Error} error */
+export function refuse({ message }) {
+  const children = { namespace: "dash_html_components", type: "Div", props: { children: message, className: "problem", role: "alert" } };
+  window.dash_clientside.set_props("refusal", { children });
+}
+
+/** @param {string} key of the graph @param {string} path @param {object} body */
+export const change = (key, path, body) => tell(`graphs/${key}/${path}`, body).then(() => announce(), refuse);
+
+/** Until the page and the picture have caught up. @param {number} [calm] milliseconds without a sign of work */
+export async function settled(calm = 250) {
+  const isBusy = () => !viewer()?.idle || document.querySelector("[data-state=running], [data-dash-is-loading=true]");
+  for (let since = performance.now(); performance.now() - since < calm; await pause(25)) if (isBusy()) since = performance.now();
+}

@@ -1,0 +1,96 @@
+// Buttons with `data-does`, and the keys that work on every page.
+
+import { change, refuse, settled, viewer } from "./changes.mjs";
+import { download } from "./exports.mjs";
+import { followLink, share } from "./teaching/links.mjs";
+import { chooseOwnLesson, lessonKeys, startLesson } from "./teaching/lessons.mjs";
+import { presentingKeys, togglePresenting } from "./teaching/presenting.mjs";
+
+const pageGraph = () => window.dash_component_api.getLayout("page-graph").props.data;
+
+function moveApart() {
+  const { scene, camera } = viewer().stage;
+  const { least, extra } = scene.radii({ width: camera.width, height: camera.height, zoom: 1 });
+  const side = Math.min(camera.width, camera.height) - 40;
+  return change(pageGraph(), "apart", { radii: Array.from(scene.shares.subarray(0, 50_000), (share) => Number(((least + extra * share) / side).toFixed(5))) });
+}
+
+const COMMANDS = {
+  work: () => download(pageGraph(), { suffix: ".nodelens" }, document.getElementById("uploading")),
+  report: () => download(pageGraph(), { suffix: ".html" }, document.getElementById("uploading")),
+  svg: () => viewer().savePicture("svg"),
+  png: () => viewer().savePicture("png"),
+  share: () => share(pageGraph()),
+  present: togglePresenting,
+  "own-lesson": chooseOwnLesson,
+  "move-apart": moveApart,
+  /** The clipboard's own interface needs https, which a class on one server lacks. @param {HTMLElement} summary */
+  copy(summary) {
+    if (summary.parentElement.open) return;
+    const put = (event) => {
+      event.clipboardData.setData("text/plain", summary.parentElement.querySelector("pre").textContent);
+      event.preventDefault();
+      summary.parentElement.dataset.copied = "";
+    };
+    document.addEventListener("copy", put, { once: true });
+    document.execCommand("copy");
+    document.removeEventListener("copy", put);
+  },
+};
+
+/** Moves a date filter's slider on, a step for each picture. A second press stops it. @param {HTMLElement} button */
+async function playDates(button) {
+  const id = { filter: Number(button.dataset.plays), field: "places" };
+  const slider = () => window.dash_component_api.getLayout(id)?.props;
+  const mark = (playing) => {
+    [button.ariaPressed, button.lastChild.textContent] = [playing, playing ? "Pause" : "Play"];
+    button.firstChild.className = `icon icon-${playing ? "pause" : "play"}`;
+  };
+  mark(button.ariaPressed !== "true");
+  const run = (button.run = {});
+  const { max, value } = slider();
+  const [stride, width] = [Math.ceil(max / 40), value[0] ? value[1] - value[0] : max];
+  for (let high = value[1] < max ? value[1] : (width < max ? width : 0) - stride; high < max; ) {
+    if (button.ariaPressed !== "true" || button.run !== run || !button.isConnected) return;
+    high = Math.min(high + stride, max);
+    window.dash_clientside.set_props(id, { value: [Math.max(high - width, 0), high] });
+    await settled(350);
+  }
+  mark(false);
+}
+
+/** @param {MouseEvent} event */
+async function act({ target }) {
+  const button = target.closest("[data-does], [data-lesson], [data-plays]");
+  for (const menu of document.querySelectorAll(".menu[open]")) if (button || !menu.contains(target)) menu.open = false;
+  const { does, lesson, plays } = button?.dataset ?? {};
+  try {
+    if (does) await COMMANDS[does](button);
+    else if (lesson) await startLesson(lesson);
+    else if (plays) await playDates(button);
+  } catch (error) {
+    refuse(error);
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  if (event.target.closest("input:not([type=range], [type=checkbox], [type=radio]), textarea, select")) return;
+  const key = event.key.toLowerCase();
+  if (event.ctrlKey || event.metaKey) {
+    if (key !== "z" && key !== "y") return;
+    document.getElementById(key === "y" || event.shiftKey ? "redo" : "undo").click();
+  } else if (event.altKey || !(lessonKeys(event) || presentingKeys(event))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+let listening = false;
+
+export function listen() {
+  if (listening) return;
+  listening = true;
+  document.addEventListener("click", act);
+  document.addEventListener("keydown", press, true);
+  followLink().catch(refuse);
+}

@@ -1,0 +1,50 @@
+// Ties the Table page's grid to the selection, and sends its edits.
+
+import { change } from "./changes.mjs";
+import { setStore } from "./dom.mjs";
+
+const tied = new WeakMap();
+let now = { shape: null, nodes: new Set(), only: false };
+
+/** An edge's row is selected when both its ends are. @param {any} grid an AG Grid API */
+function mark(grid) {
+  if (!grid.isDestroyed()) grid.forEachNode((row) => row.data && row.setSelected(row.data.nodes.every((node) => now.nodes.has(node))));
+}
+
+/** @param {{data: any, event: MouseEvent | KeyboardEvent}} click */
+function choose({ data, event }) {
+  if (!data || now.only) return;
+  const nodes = new Set(event.ctrlKey || event.metaKey ? now.nodes : []);
+  const wasIn = data.nodes.every((node) => nodes.has(node));
+  for (const node of data.nodes) nodes[wasIn ? "delete" : "add"](node);
+  const [only] = nodes;
+  setStore("selection", nodes.size > 1 ? { kind: "nodes", key: [...nodes] } : nodes.size ? { kind: "node", key: only, row: true } : null);
+}
+
+/** @param {any} grid */
+function tie(grid) {
+  grid.addEventListener("modelUpdated", () => mark(grid));
+  grid.addEventListener("rowClicked", choose);
+  grid.addEventListener("cellKeyDown", (press) => press.event.key === " " && !grid.getEditingCells().length && choose(press));
+  grid.addEventListener("cellEditRequest", ({ data: { ids }, colDef, newValue, oldValue }) => {
+    const cell = { column: colDef.context.column, text: newValue ?? "" };
+    if (cell.text === (oldValue ?? "")) return;
+    change(now.shape.key, ...(ids.length > 1 ? ["edits/edge-cell", { source: ids[0], target: ids[1], ...cell }] : ["edits/node-cell", { node: ids[0], ...cell }]));
+  });
+}
+
+/** @param {{kind: string, key: string, titles: string[]} | null} shape @param {any} selection @param {boolean} only */
+export async function follow(shape, selection, only) {
+  now = { shape, only, nodes: new Set(selection?.kind.startsWith("node") ? [selection.key].flat() : []) };
+  const grid = shape && (await window.dash_ag_grid.getApiAsync("sheet").catch(() => null));
+  if (!grid || grid.isDestroyed()) return;
+  const [before, rows] = [tied.get(grid), JSON.stringify([shape, only && selection, only])];
+  if (!before) tie(grid);
+  tied.set(grid, { rows, columns: `${shape.kind} ${shape.titles}` });
+  if (before && before.columns !== tied.get(grid).columns) {
+    grid.setFilterModel(null);
+    grid.applyColumnState({ defaultState: { sort: null } });
+  }
+  if (before?.rows !== rows) grid.refreshInfiniteCache();
+  mark(grid);
+}

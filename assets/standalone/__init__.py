@@ -1,0 +1,1 @@
+"""The network view without a server, for reports and notebooks."""

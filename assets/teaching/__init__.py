@@ -1,0 +1,1 @@
+"""Lessons, presenting, and links to a view."""

@@ -1,0 +1,113 @@
+// Plays the lessons of workspace/lessons.py, in a bar beneath the page.
+
+import { announce, refuse, settled } from "../changes.mjs";
+import { element, iconButton } from "../dom.mjs";
+import { ask, tell } from "../server.mjs";
+import { setUp } from "./views.mjs";
+
+/** @type {Lesson | null} */
+let playing = null;
+
+/** Each step has two moments: its question, and its answer. */
+class Lesson {
+  moment = 0;
+  busy = false;
+  #graph = "null";
+
+  /** @param {{title: string, step: any[]}} lesson */
+  constructor({ title, step }) {
+    Object.assign(this, { title, steps: step });
+    this.bar = element("section", { id: "lesson", "aria-label": "Lesson" });
+    document.getElementById("frame").append(this.bar);
+  }
+
+  /** @param {number} moment */
+  async go(moment) {
+    if (this.busy || moment < 0) return;
+    if (moment >= 2 * this.steps.length) return this.end(true);
+    const [step, answers, follows] = [this.steps[moment >> 1], moment & 1, moment === this.moment + 1];
+    Object.assign(this, { moment, busy: true });
+    if (!answers) this.#veil(step.hide);
+    this.#draw(step, false);
+    let problem = "";
+    try {
+      if (step.graph && JSON.stringify(step.graph) !== this.#graph) {
+        await tell("lessons/graph", step.graph);
+        this.#graph = JSON.stringify(step.graph);
+        announce({ opens: true });
+        await settled(300);
+      }
+      if (!answers || !follows) await setUp(step.before);
+      if (answers && step.after) await setUp(step.after);
+    } catch (error) {
+      problem = error.message;
+    }
+    this.busy = false;
+    if (playing !== this) return;
+    if (answers) this.#veil("nothing");
+    this.#draw(step, answers, problem);
+    const { projector } = document.getElementById("canvas").viewer;
+    if (projector.film && step.hide !== "nothing") answers ? projector.player.replay() : projector.player.stopAt(0);
+  }
+
+  /** @param {string} what */
+  #veil(what) {
+    document.documentElement.dataset.hides = what;
+  }
+
+  /** @param {any} step @param {boolean} answers @param {string} [problem] */
+  #draw(step, answers, problem) {
+    const button = (label, to, more) => element("button", { className: "tool", onclick: () => this.go(to), ...more }, label);
+    const isLast = this.moment === 2 * this.steps.length - 1;
+    const choices = element("ol", { type: "A" }, ...(step.choices ?? []).map((choice) => element("li", {}, `${choice}`)));
+    const next = button(this.busy ? "Setting up…" : isLast ? "Finish" : answers ? "Next" : "Show the answer", this.moment + 1, { className: "tool primary", disabled: this.busy });
+    this.bar.ariaBusy = this.busy;
+    this.bar.replaceChildren(
+      element(
+        "div",
+        { "aria-live": "polite" },
+        element("p", { className: "hint" }, `${this.title} · ${1 + (this.moment >> 1)} of ${this.steps.length}${answers ? ` · ${step.ask}` : ""}`),
+        element("p", { className: answers ? "answer" : "question" }, answers ? step.answer : step.ask),
+        ...(step.choices && !answers ? [choices] : []),
+        ...(problem ? [element("p", { className: "problem" }, problem)] : []),
+      ),
+      button("Back", this.moment - 1, { disabled: this.busy || !this.moment }),
+      next,
+      iconButton("close", "End the lesson", () => this.end()),
+    );
+    if (!this.busy && document.activeElement === document.body) next.focus();
+  }
+
+  /** @param {boolean} [finished] */
+  end(finished) {
+    playing = null;
+    this.#veil("nothing");
+    this.bar.remove();
+    if (finished) document.getElementById("to-lessons").click();
+  }
+}
+
+/** @param {any} lesson */
+function play(lesson) {
+  playing?.end();
+  playing = new Lesson(lesson);
+  return playing.go(0);
+}
+
+/** @param {string} name */
+export const startLesson = async (name) => play(await tell(`lessons?${new URLSearchParams({ name })}`));
+
+export function chooseOwnLesson() {
+  document.getElementById("lesson-picker")?.remove();
+  const picker = element("input", { type: "file", id: "lesson-picker", accept: ".toml,.txt", hidden: true });
+  picker.onchange = () => ask("lessons", { method: "POST", body: picker.files[0] }).then(play, refuse);
+  document.body.append(picker);
+  picker.click();
+}
+
+/** The keys that a presenter's remote sends. @param {KeyboardEvent} event @returns {boolean} whether it was one */
+export function lessonKeys({ key }) {
+  const by = playing && { PageDown: 1, PageUp: -1 }[key];
+  if (by) playing.go(playing.moment + by);
+  return Boolean(by);
+}

@@ -1,0 +1,37 @@
+// A link that gives whoever follows it a copy of the present graph and view.
+
+import { announce, settled } from "../changes.mjs";
+import { element } from "../dom.mjs";
+import { tell } from "../server.mjs";
+import { presentView, setUp } from "./views.mjs";
+
+/** @param {string} key of the graph */
+export async function share(key) {
+  const { token } = await tell(`graphs/${key}/shares`, presentView());
+  const link = element("input", { value: `${location.origin}/?copy=${token}`, readOnly: true, "aria-label": "The link" });
+  const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  const advice = "This address works only on this machine. For a class, start nodelens with --host 0.0.0.0, and open it by the machine's name.";
+  const dialog = element(
+    "dialog",
+    { className: "link-dialog", "aria-label": "A link for the class", onclose: () => dialog.remove() },
+    element("h2", {}, "A link for the class"),
+    element("p", {}, "Whoever follows it gets their own copy of the graph and the view, as they are now."),
+    link,
+    ...(isLocal ? [element("p", { className: "hint" }, advice)] : []),
+    element("button", { className: "tool", onclick: () => dialog.close() }, "Close"),
+  );
+  document.getElementById("frame").append(dialog);
+  dialog.showModal();
+  link.select();
+}
+
+export async function followLink() {
+  const token = new URLSearchParams(location.search).get("copy");
+  if (!token) return;
+  history.replaceState(null, "", location.pathname); // or a reload would make another copy
+  await settled();
+  const view = await tell(`shares/${encodeURIComponent(token)}`);
+  announce({ opens: true });
+  await settled(400);
+  await setUp(view);
+}

@@ -1,0 +1,26 @@
+// Large type, with the controls folded away. teaching.css does the most.
+
+import { viewer } from "../changes.mjs";
+import { element } from "../dom.mjs";
+
+const { classList } = document.documentElement;
+const KEYS = "Space plays · ← → step · C shows the controls · Esc ends";
+
+export function togglePresenting() {
+  const isOn = classList.toggle("presenting");
+  classList.remove("with-controls");
+  document.getElementById("present-keys")?.remove();
+  if (isOn) document.getElementById("saving").before(element("span", { id: "present-keys", className: "hint" }, KEYS));
+  document.activeElement.blur(); // or Space would press this button again
+  viewer().stage?.change("positions");
+}
+
+/** @param {KeyboardEvent} event @returns {boolean} whether the key was one of these */
+export function presentingKeys({ key, target }) {
+  if (!classList.contains("presenting") || (key === " " && target.closest("button, summary, input"))) return false;
+  const { player } = viewer().projector;
+  const ofPlayer = { " ": () => player.toggle.click(), ArrowLeft: () => player.step(-1), ArrowRight: () => player.step(1) };
+  const action = { ...(player.element.hidden ? {} : ofPlayer), c: () => classList.toggle("with-controls"), Escape: togglePresenting }[key];
+  action?.();
+  return Boolean(action);
+}

@@ -1,0 +1,69 @@
+// A view is a page with its tabs and controls. Lessons and links set one up.
+
+import { settled, viewer } from "../changes.mjs";
+import { pause } from "../dom.mjs";
+
+/** @typedef {{page?: string, tabs?: string[], set?: Record<string, any>, colour?: string, size?: string, camera?: object}} View */
+
+const CONTROLS = ["Select", "SegmentedControl", "NumberInput", "MultiSelect", "TagsInput", "CheckboxGroup"];
+const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$/; // these change the work, which is copied anyway
+const all = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
+const idOf = ({ id }) => (id.startsWith("{") ? JSON.parse(id) : id);
+const componentOf = (one) => window.dash_component_api.getLayout(idOf(one));
+const controls = () => all("[id]").filter((one) => !OF_THE_WORK.test(one.id) && CONTROLS.includes(componentOf(one)?.type));
+const inUse = (one) => !one.closest('[hidden], [role=tabpanel][style*="display: none"]');
+
+/** @returns {View} */
+export function presentView() {
+  const { x, y, zoom, following } = viewer().stage?.camera ?? { following: true };
+  return {
+    page: document.querySelector("#page h1").textContent,
+    tabs: all("[role=tab][data-active]").filter(inUse).map((tab) => tab.textContent),
+    set: Object.fromEntries(controls().map((one) => [one.id, componentOf(one).props.value])),
+    camera: following ? undefined : { x, y, zoom },
+  };
+}
+
+/** @param {string} name a control's label or id @param {any} wanted a value, or an option's label @returns {boolean} whether it is there */
+function setControl(name, wanted) {
+  const isNamed = (one) => one.id === name || (inUse(one) && (one.ariaLabel ?? one.querySelector("label")?.textContent) === name);
+  const control = controls().find(isNamed);
+  if (!control) return false;
+  const { data, value: now } = componentOf(control).props;
+  const option = data?.find?.(({ label, value }) => label === `${wanted}` || value === wanted);
+  if (data && !option && !Array.isArray(wanted) && control.id !== name) throw new Error(`${name} offers no “${wanted}”.`);
+  const value = typeof wanted === "boolean" ? (wanted ? ["on"] : []) : (option?.value ?? wanted);
+  if (JSON.stringify(value) !== JSON.stringify(now)) window.dash_clientside.set_props(idOf(control), { value });
+  return true;
+}
+
+/** Some things appear only once a result is there. @param {() => any} attempt @param {string} missing */
+async function whenThere(attempt, missing) {
+  for (let tries = 0; tries < 20; tries++, await pause(50)) if (attempt()) return;
+  await settled();
+  if (!attempt()) throw new Error(missing);
+}
+
+/** @param {View} view */
+export async function setUp({ page, tabs = [], set = {}, colour, size, camera }) {
+  const title = () => document.querySelector("#page h1")?.textContent;
+  if (page && title() !== page) {
+    document.getElementById(`to-${page.toLowerCase()}`).click();
+    await whenThere(() => title() === page, `The page ${page} didn't open.`);
+  }
+  for (const name of tabs) {
+    const tab = () => all("[role=tab]").find((one) => one.textContent === name && inUse(one));
+    await whenThere(tab, `${title()} has no tab “${name}”.`);
+    if ("active" in tab().dataset) continue;
+    tab().click();
+    await settled(150);
+  }
+  for (const [name, value] of Object.entries(set)) await whenThere(() => setControl(name, value), `${title()} has no control “${name}”.`);
+  await settled();
+  const { look, stage } = viewer();
+  for (const [role, column] of Object.entries({ colour, size })) if (column !== undefined && stage) look.choose(role, column);
+  if (camera && stage) {
+    Object.assign(stage.camera, { x: camera.x, y: camera.y, scale: camera.zoom * stage.camera.fitScale, following: false });
+    stage.change("view");
+  }
+}

@@ -1,0 +1,31 @@
+"""How a callback tells the frame that the work has changed."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from dash import Input, set_props
+
+from nodelens.algorithms.errors import InputError
+from nodelens.components.text import problem
+from nodelens.components.visitor import workspace
+from nodelens.workspace.work import Work
+
+FOLLOWS = Input("page-graph", "data")  # for the panels of a page that stays while its graph changes
+
+
+def announce(anew: bool = False) -> None:
+    """With ``anew``, even a page that stays is laid out again."""
+    set_props("opened", {"data": {"stamp": secrets.token_hex(4), "anew": anew}})
+
+
+def change(key: str, make: Callable[[Work], Any], anew: bool = False) -> bool:
+    """Calls ``make`` on the work, which may return False for no change. A refusal shows above the page."""
+    try:
+        if make(workspace().work(key)) is False:
+            return False
+    except InputError as error:
+        set_props("refusal", {"children": problem(str(error))})
+        return False
+    announce(anew)
+    return True

@@ -1,0 +1,90 @@
+"""One HTML file with the network view in it. It needs no server, and loads nothing."""
+
+import base64
+import json
+import posixpath
+import re
+from html import escape
+from importlib import resources
+from typing import Any
+
+from nodelens.components import scene
+from nodelens.components.numbers import cell_texts
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.look import BY_SOURCE
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.packets import pack
+
+_MOST_COLUMNS = 30
+_CARD_CELLS = 200_000
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data: blob:"
+)
+
+
+def _asset(name: str) -> str:
+    return resources.files("nodelens.assets").joinpath(name).read_text("utf-8")
+
+
+def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+    """A module and all that it imports, as addresses that hold their code. offline.mjs plays the server."""
+
+    def imported(match: re.Match[str]) -> str:
+        other = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[1]))
+        other = "standalone/offline.mjs" if other == "server.mjs" else other
+        if other not in found:
+            _modules(other, found)
+        return f'from "{other}"'
+
+    found[name] = ""
+    code = re.sub(r'from "(\.[^"]+)"', imported, _asset(name))
+    found[name] = "data:text/javascript;base64," + base64.b64encode(code.encode()).decode()
+    return found
+
+
+def json_script(value: Any, attributes: str) -> str:
+    """Without a "<", no text in it can end the element."""
+    return f"<script {attributes}>" + json.dumps(value).replace("<", "\\u003c") + "</script>"
+
+
+def _answers(opened: OpenGraph) -> dict[str, Any]:
+    look, positions = opened.look_in_use(), waited(opened.placement().settled)
+    chosen = [name for name in (look.colour, look.size) if name]
+    for name in chosen:
+        waited(lambda name=name: opened.column(name))  # type: ignore[misc]
+    table, kinds = opened.node_table(), opened.columns()
+    names = list(dict.fromkeys([*chosen, *opened.results, *table]))[:_MOST_COLUMNS]
+    packets = {
+        "topology": scene.topology(opened),
+        "positions": pack({"frame": 0, "settled": True, "job": {}}, positions=positions),
+        **{f"colours {name}": scene.colours(opened, name) for name in names},
+        **{f"sizes {name}": scene.sizes(opened, name) for name in names if not kinds[name]},
+    }
+    if look.edge_colour not in ("", BY_SOURCE):
+        packets[f"edge-colours {look.edge_colour}"] = scene.edge_colours(opened, look.edge_colour)
+    return {
+        "packets": {path: base64.b64encode(packet).decode() for path, packet in packets.items()},
+        "columns": [(name, kinds[name]) for name in names],
+        "cells": [
+            (name, cell_texts(table[name])) for name in names[: min(_CARD_CELLS // max(len(table), 1), 12)]
+        ],
+    }
+
+
+def standalone(opened: OpenGraph, before: str = "", after: str = "") -> str:
+    """``before`` and ``after`` are markup that goes around the picture."""
+    styles = "".join(
+        _asset(f"{name}.css")
+        for name in ("colours", "palettes", "icons", "canvas", "panel", "standalone/page")
+    )
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        f'<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(opened.graph.name or 'Network')}</title>"
+        f"<style>{styles}</style>"
+        + json_script({"imports": _modules("standalone/start.mjs", {})}, 'type="importmap"')
+        + json_script(_answers(opened), 'type="application/json" id="answers"')
+        + f'<main class="{"report" if before else "alone"}">{before}<div id="canvas"></div>{after}</main>'
+        '<script type="module">import "standalone/start.mjs";</script></html>'
+    )

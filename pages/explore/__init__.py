@@ -1,0 +1,1 @@
+"""The pages that look at the graph itself, and change it."""

@@ -1,0 +1,180 @@
+"""Edit: draw and erase on the canvas, and watch the measures change."""
+
+from functools import partial
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+from dash import Input, State, ctx, html, set_props
+
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.paths.sampling import affordable_samples
+from nodelens.algorithms.structure.summary import summary
+from nodelens.components.canvas import show
+from nodelens.components.changes import FOLLOWS, change
+from nodelens.components.controls import Controls, control, settings
+from nodelens.components.groups import selected_nodes
+from nodelens.components.ledger import ledger
+from nodelens.components.numbers import number
+from nodelens.components.page import PAGE_GRAPH, Page, slot
+from nodelens.components.text import fold, hint
+from nodelens.components.visitor import workspace
+from nodelens.pages.opening import ask_to_open
+from nodelens.workspace import editing
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.work import Work
+
+page = Page("/edit", "Edit", "Explore", stays=True)
+_TOOL = Parameter(
+    "tool", "A click will", "draw", choices={"draw": "Draw", "erase": "Erase", "select": "Select"}
+)
+_HOW = {
+    "draw": "Click an empty spot for a new node. Click two nodes to link them.",
+    "erase": "Click a node or an edge to remove it.",
+    "select": "Click a node, or Shift-drag around several.",
+}
+_WATCHED = {
+    "nodes": "Nodes",
+    "edges": "Edges",
+    "components": "Components",
+    "mean_degree": "Mean degree",
+    "density": "Density",
+    "triangles": "Triangles",
+    "mean_clustering": "Mean clustering",
+    "mean_path_length": "Mean path length",
+    "diameter": "Diameter",
+}
+
+
+def _box(name: str, label: str) -> dmc.TextInput:
+    named: dict[str, Any] = {"aria-label": label}
+    return dmc.TextInput(id=name, value="", placeholder=label, size="xs", flex=1, **named)
+
+
+def _tools(*children: Any, **buttons: str) -> html.Div:
+    made = [
+        html.Button(label, id=name.replace("_", "-"), className="tool") for name, label in buttons.items()
+    ]
+    return html.Div([*children, *made], className="row unbroken")
+
+
+@page.layout
+def layout(_opened: OpenGraph) -> list[Any]:
+    of_what = dmc.SegmentedControl(id="column-of", data=["Nodes", "Edges"], value="Nodes", size="xs")
+    holds = dmc.SegmentedControl(id="column-holds", data=["Text", "Numbers"], value="Text", size="xs")
+    return [
+        control("edit", _TOOL, "edit"),
+        slot("edit-tool"),
+        _tools(blank_graph="Start an empty graph", remove_selected="Remove the selected nodes"),
+        fold(
+            "Type an edit",
+            _tools(_box("edit-source", "A node"), _box("edit-target", "Another")),
+            _tools(typed_add="Add the node, or link the two", typed_remove="Remove it, or their edge"),
+        ),
+        fold(
+            "Add a column",
+            _tools(of_what, holds),
+            _tools(_box("column-name", "Its name"), add_column="Add"),
+            hint("Fill it in on the Table page."),
+        ),
+        slot("watched"),
+    ]
+
+
+@page.panel("edit-tool", Controls("edit"))
+def tool(_opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    chosen = settings([_TOOL], values)["tool"]
+    return [hint(_HOW[chosen], " Ctrl+Z undoes."), None if chosen == "select" else show("edit", edits=chosen)]
+
+
+@page.panel("watched", FOLLOWS)
+def watched(opened: OpenGraph, _key: str) -> list[Any]:
+    now, work = (
+        opened.run("summary", "Measuring", summary, samples=affordable_samples(opened.graph)),
+        workspace().work(opened.key),
+    )
+    seen = work.figures = dict(
+        [*(one for one in work.figures.items() if one[0] != opened.key), (opened.key, now)][-2:]
+    )
+    before = next(iter(seen.values()))
+
+    def text(value: float | None) -> str:
+        return "–" if value is None else number(value)
+
+    rows = [
+        (title, text(before[name]) * (before[name] != now[name]), html.Strong(text(now[name])))
+        for name, title in _WATCHED.items()
+    ]
+    about = "Paths are those of the largest component" + ("." if now["paths_exact"] else ", and estimated.")
+    return [ledger(["Filtered graph" if opened.whole else "Measure", "Before", "Now"], rows), hint(about)]
+
+
+@page.callback(Input("blank-graph", "n_clicks"))
+def start_blank(clicks: int | None) -> None:
+    if clicks:
+        ask_to_open("blank", "an empty graph")
+
+
+def _id_of(whole: OpenGraph, text: str) -> str:
+    """A node may be typed by its name."""
+    found = np.flatnonzero(whole.names == text)
+    if text not in whole.graph.ids and len(found) > 1:
+        raise InputError(f"{len(found):,} nodes are named {quote(text)}. Type the id.")
+    return text if text in whole.graph.ids or not len(found) else whole.graph.ids[found[0]]
+
+
+def _linked(graph: Graph, ends: list[str]) -> Graph:
+    for end in ends:
+        graph = graph if end in graph.ids and len(ends) > 1 else editing.add_node(graph, end)
+    return editing.add_edge(graph, ends[0], ends[1]) if len(ends) > 1 else graph
+
+
+@page.callback(
+    Input("typed-add", "n_clicks"),
+    Input("typed-remove", "n_clicks"),
+    State("edit-source", "value"),
+    State("edit-target", "value"),
+    PAGE_GRAPH,
+)
+def typed(added: int | None, removed: int | None, source: str, target: str, key: str) -> None:
+    def make(work: Work) -> None:
+        if not (ends := [_id_of(work.whole, text.strip()) for text in (source, target) if text.strip()]):
+            raise InputError("Type a node's id or name first.")
+        if ctx.triggered_id == "typed-add":
+            work.edit("add an edge" if len(ends) > 1 else "add a node", partial(_linked, ends=ends))
+        elif len(ends) > 1:
+            work.edit("remove an edge", partial(editing.remove_edge, source=ends[0], target=ends[1]))
+        else:
+            work.edit("remove a node", partial(editing.remove_nodes, nodes=ends))
+
+    if added or removed:
+        change(key, make)
+
+
+@page.callback(Input("remove-selected", "n_clicks"), State("selection", "data"), PAGE_GRAPH)
+def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: str) -> None:
+    def make(work: Work) -> None:
+        graph = workspace().get(key).graph
+        if not (nodes := selected_nodes(selection, graph.n)):
+            raise InputError("Select some nodes first: Shift-drag around them in the picture.")
+        work.edit(
+            f"remove {counted(len(nodes), 'node')}", partial(editing.remove_nodes, nodes=graph.ids[nodes])
+        )
+
+    if clicks:
+        change(key, make)
+
+
+@page.callback(
+    Input("add-column", "n_clicks"),
+    State("column-name", "value"),
+    State("column-of", "value"),
+    State("column-holds", "value"),
+    PAGE_GRAPH,
+)
+def add_column(clicks: int | None, name: str, of: str, holds: str, key: str) -> None:
+    adding = partial(editing.add_column, name=name, of_edges=of == "Edges", numeric=holds == "Numbers")
+    if clicks and change(key, lambda work: work.edit("add a column", adding)):
+        set_props("column-name", {"value": ""})

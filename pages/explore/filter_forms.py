@@ -1,0 +1,252 @@
+"""Each kind of filter: its entry in the menu, its first settings, its controls, and its description."""
+
+from typing import Any, NamedTuple
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+from dash import html
+
+from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.filters import Filter, category_texts, edge_column, moments
+from nodelens.algorithms.links.dates import date_columns
+from nodelens.components.text import icon
+from nodelens.workspace.appearance import is_categorical
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.open_graph import OpenGraph
+
+_STOPS = 100
+_MOST_VALUES = 1000
+_SHAPES = {
+    "largest_component": "Largest component",
+    "linked": "Nodes with an edge",
+    "k_core": "k-core",
+    "ego": "Ego network of the selected node",
+    "selection": "The selected nodes",
+}
+
+
+def menu(whole: OpenGraph) -> list[dict[str, Any]]:
+    """Each value is a kind, a colon and a column."""
+    graph, dates = whole.graph, date_columns(whole.graph)
+    of_edges = {f"dates:{name}": f"{name}, with a player" for name in dates} | {"edge_range:weight": "weight"}
+    for name, column in graph.edge_data.items():
+        if name not in (*dates, "weight"):
+            of_edges[f"edge_{'categories' if is_categorical(column[:10_000]) else 'range'}:{name}"] = name
+    groups = {
+        "By shape": {f"{kind}:": title for kind, title in _SHAPES.items()},
+        "Edges by": of_edges,
+        "Nodes by": {
+            f"{'categories' if grouped else 'range'}:{name}": name
+            for name, grouped in whole.offered_columns().items()
+        },
+    }
+    return [
+        {"group": group, "items": [{"value": value, "label": label} for value, label in items.items()]}
+        for group, items in groups.items()
+    ]
+
+
+def first_settings(choice: str, shown: OpenGraph, selected: list[int]) -> Filter:
+    kind, _, column = choice.partition(":")
+    if kind == "selection" and not selected:
+        raise InputError("Select some nodes first: Shift-drag around them in the picture.")
+    if kind == "ego" and shown.graph.n:
+        return {
+            "kind": kind,
+            "node": shown.graph.ids[selected[0] if selected else shown.graph.adjacency().degrees().argmax()],
+        }
+    return {"kind": kind} | (
+        {"nodes": shown.graph.ids[selected].tolist()}
+        if kind == "selection"
+        else {"column": column}
+        if column
+        else {}
+    )
+
+
+def _values(step: Filter, whole: OpenGraph) -> pd.Series:
+    if step["kind"] in ("range", "categories"):
+        return waited(lambda: whole.column(step["column"]))
+    return (moments if step["kind"] == "dates" else edge_column)(whole.graph, step["column"])
+
+
+class Stops(NamedTuple):
+    """What a range's slider stands for: the column's own values, so that a long tail leaves it usable."""
+
+    values: list[Any]
+
+    @classmethod
+    def of(cls, step: Filter, whole: OpenGraph) -> "Stops":
+        column = _values(step, whole).dropna()
+        if column.dtype.kind == "M":
+            by_day = (column.max() - column.min()) > pd.Timedelta(days=5)
+            distinct = (
+                (column.dt.floor("D") if by_day else column.dt.floor("s")).drop_duplicates().sort_values()
+            )
+            return cls(
+                cls._thinned(distinct).dt.strftime("%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M:%S").tolist()
+            )
+        if column.dtype.kind not in "iufb":
+            raise InputError("This column no longer holds numbers.")
+        distinct = pd.Series(np.unique(column.to_numpy(float)))
+        return cls(
+            [
+                value if value % 1 == 0 else float(f"{value:.4g}")
+                for value in cls._thinned(distinct[np.isfinite(distinct)])
+            ]
+        )
+
+    @staticmethod
+    def _thinned(distinct: pd.Series) -> pd.Series:
+        return distinct.iloc[
+            np.linspace(0, len(distinct) - 1, min(len(distinct), _STOPS)).round().astype(int)
+        ]
+
+    def bounds(self, places: list[int]) -> dict[str, Any]:
+        """At its end, the slider sets no bound."""
+        low, high = places
+        return {
+            "low": self.values[low] if low else None,
+            "high": self.values[high] if high < len(self.values) - 1 else None,
+        }
+
+    def places(self, step: Filter) -> list[int]:
+        last = len(self.values) - 1
+        low = 0 if step["low"] is None else sum(value < step["low"] for value in self.values)
+        high = last if step["high"] is None else sum(value <= step["high"] for value in self.values) - 1
+        return [min(low, last), max(high, min(low, last))]
+
+
+def field(number: int, name: str) -> dict[str, Any]:
+    return {"filter": number, "field": name}
+
+
+def _named(label: str) -> dict[str, Any]:
+    return {"aria-label": label, "size": "xs"}
+
+
+def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
+    if not (stops := Stops.of(step, whole)).values:
+        raise InputError("This column has no values.")
+    box = dmc.TextInput if isinstance(stops.values[0], str) else dmc.NumberInput
+    more: dict[str, Any] = (
+        {} if box is dmc.TextInput else {"hideControls": True, "allowedDecimalSeparators": [".", ","]}
+    )
+    low, high = (
+        box(
+            id=field(number, end),
+            value="" if step[end] is None else step[end],
+            placeholder=str(stops.values[at]).removesuffix(".0"),
+            debounce=700,
+            w=92,
+            **more,
+            **_named(label),
+        )
+        for end, at, label in (("low", 0, "From"), ("high", -1, "To"))
+    )
+    slider = dmc.RangeSlider(
+        id=field(number, "places"),
+        min=0,
+        max=max(len(stops.values) - 1, 1),
+        minRange=0,
+        value=stops.places(step),
+        size="sm",
+        className="no-bubble",
+        thumbFromLabel="From",
+        thumbToLabel="To",
+    )
+    plays: dict[str, Any] = {"data-plays": number}
+    player = html.Button(
+        [icon("play"), "Play"],
+        className="tool",
+        title="The end moves on. Where the range has a start, that follows.",
+        **plays,
+    )
+    return [
+        html.Div([low, slider, high], className="range"),
+        html.Div(player) if step["kind"] == "dates" else None,
+    ]
+
+
+def form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
+    if "low" in step:
+        return _range_form(number, step, whole)
+    if "values" in step:
+        codes, texts = category_texts(_values(step, whole))
+        counts = np.bincount(codes, minlength=len(texts))
+        listed = {
+            "=" + texts[at]: f"{texts[at] or 'no value'} ({counts[at]:,})"
+            for at in np.argsort(-counts, kind="stable")[:_MOST_VALUES]
+        }
+        chosen = ["=" + value for value in step["values"]]  # a menu's value can't be empty
+        data = [
+            {"value": value, "label": listed.get(value, value[1:])}
+            for value in dict.fromkeys([*listed, *chosen])
+        ]
+        return [
+            dmc.MultiSelect(
+                id=field(number, "values"),
+                data=data,
+                value=chosen,
+                placeholder="Choose what to keep",
+                searchable=True,
+                limit=100,
+                **_named("Values to keep"),
+            )
+        ]
+    if step["kind"] == "selection":
+        choices = [{"value": "keep", "label": "Keep them"}, {"value": "hide", "label": "Hide them"}]
+        return [
+            dmc.SegmentedControl(
+                id=field(number, "invert"),
+                data=choices,
+                value="hide" if step["invert"] else "keep",
+                size="xs",
+            )
+        ]
+    boxes = [(name, label) for name, label in (("k", "Least degree, k"), ("hops", "Hops")) if name in step]
+    return [
+        html.Div(
+            [
+                html.Span(label),
+                dmc.NumberInput(
+                    id=field(number, name),
+                    value=step[name],
+                    min=0,
+                    allowDecimal=False,
+                    debounce=300,
+                    w=84,
+                    **_named(label),
+                ),
+            ],
+            className="control choice",
+        )
+        for name, label in boxes
+    ]
+
+
+def title(step: Filter, whole: OpenGraph) -> str:
+    if "column" in step:
+        return f"{'Nodes' if step['kind'] in ('range', 'categories') else 'Edges'} by {step['column']}"
+    if step["kind"] == "ego":
+        return f"Around {whole.names.get(step['node'], step['node'])}"
+    return (
+        counted(len(step["nodes"]), "selected node") if step["kind"] == "selection" else _SHAPES[step["kind"]]
+    )
+
+
+def describe(step: Filter, whole: OpenGraph) -> str:
+    words = {
+        "low": "from {}",
+        "high": "up to {}",
+        "k": "k = {}",
+        "hops": "within {} hops",
+        "invert": "hidden",
+    }
+    said = [
+        text.format(step[name])
+        for name, text in words.items()
+        if step.get(name) is not None and step[name] is not False
+    ]
+    return ", ".join([title(step, whole), *said, *step.get("values", ())])

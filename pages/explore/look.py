@@ -1,0 +1,208 @@
+"""Look: palettes, sizes, edges and names, and the layouts."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import Input, Output, State, ctx, html
+
+from nodelens.algorithms.measure import SEED, WEIGHTS_AS_STRENGTHS, Parameter
+from nodelens.components.changes import change
+from nodelens.components.columns import partition_columns
+from nodelens.components.controls import Controls, control, controls, settings
+from nodelens.components.groups import selected_nodes
+from nodelens.components.page import PAGE_GRAPH, Page
+from nodelens.components.tabs import tabs
+from nodelens.components.text import hint, row
+from nodelens.components.visitor import workspace
+from nodelens.workspace.layouts import LAYOUTS, frames_of
+from nodelens.workspace.look import BY_SOURCE, CHOICES, SPANS
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.work import Work
+
+page = Page("/look", "Look", "Explore", stays=True)
+_ABOUT = {
+    "force": "Edges pull and nodes push, so groups gather.",
+    "circular": "Each group gets an arc, from its highest degree down.",
+    "radial": "Rings of hops around the selected node, or else the one with the most neighbours.",
+    "spectral": "The two smoothest eigenvectors of the Laplacian.",
+    "columns": "Such as longitude and latitude, or two measures.",
+}
+
+
+def _as_choice(column: str | None) -> str:
+    """A menu's value can't be empty."""
+    return "auto" if column is None else f"={column}"
+
+
+def _menu(name: str, label: str, chosen: str | None, titles: dict[str | None, str]) -> Parameter:
+    choices = {_as_choice(column): title for column, title in titles.items()}
+    return Parameter(
+        name, label, _as_choice(chosen) if chosen in titles else next(iter(choices)), choices=choices
+    )
+
+
+def _read(chosen: dict[str, Any], *columns: str) -> dict[str, Any]:
+    return chosen | {
+        name: None if chosen[name] == "auto" else chosen[name][1:] for name in columns if name in chosen
+    }
+
+
+def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
+    look, graph = opened.look, opened.graph
+
+    def choice(name: str, label: str, why: str = "") -> Parameter:
+        return Parameter(name, label, getattr(look, name), why, choices=CHOICES[name])
+
+    def factor(name: str, label: str, why: str = "") -> Parameter:
+        return Parameter(name, label, getattr(look, name), why, (*SPANS[name], 0.1))
+
+    of_edges = {"": "Grey", BY_SOURCE: "As its source node", "weight": "weight"} | {
+        name: name for name in graph.edge_data
+    }
+    return {
+        "Nodes": [
+            choice("palette", "Categories"),
+            choice("ramp", "Numbers"),
+            choice(
+                "scale",
+                "Their scale",
+                "Where a value is 0 or less, a square root stands in for the logarithm.",
+            ),
+            factor("node_size", "Size"),
+            _menu(
+                "label",
+                "Names from",
+                look.label,
+                {None: "Automatic", "": "id", **{name: name for name in graph.nodes.columns[:200]}},
+            ),
+        ],
+        "Edges": [
+            _menu("edge_colour", "Edge colour", look.edge_colour, dict(of_edges.items())),
+            factor(
+                "edge_width", "Width", "Above 2,500 edges, lines are one pixel wide and get darker instead."
+            ),
+            factor("edge_opacity", "Opacity"),
+            Parameter("by_weight", "Heavier edges are wider", look.by_weight, needs="weighted"),
+        ],
+    }
+
+
+def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
+    numbers: dict[str | None, str] = {
+        name: name for name, grouped in opened.offered_columns().items() if not grouped
+    }
+    x, y = opened.file_look.axes or list(numbers)[:2]
+    axes = {"square": "Stretched to a square", "equal": "In the same unit", "map": "Longitude and latitude"}
+    usual = (
+        "map" if str(x).lower().startswith(("lon", "lng")) else "equal" if opened.file_look.axes else "square"
+    )
+    return {
+        "force": [
+            Parameter(
+                "gravity",
+                "Gravity",
+                1.0,
+                "More of it gives a rounder, more even picture.",
+                (0.1, 30, 0.1),
+                True,
+            ),
+            WEIGHTS_AS_STRENGTHS,
+            replace(SEED, help="Another number gives another picture."),
+        ],
+        "circular": [
+            _menu(
+                "groups",
+                "Groups",
+                None,
+                {**{name: name for name in partition_columns(opened).values()}, "": "None"},
+            )
+        ],
+        "radial": [],
+        "spectral": [],
+        "columns": [
+            _menu("x", "Across", x, numbers),
+            _menu("y", "Up", y, numbers),
+            Parameter("axes", "Axes", usual, choices=axes),
+        ],
+    }
+
+
+@page.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    styles = [
+        part
+        for title, listed in _styles(opened).items()
+        for part in (html.H2(title), *controls("look", listed, opened.graph, ""))
+    ]
+    forms = [
+        html.Div(
+            [hint(_ABOUT[kind]), *controls("layout", listed, opened.graph, opened.key)],
+            id=f"layout-{kind}",
+            className="stack",
+            hidden=True,
+        )
+        for kind, listed in _layouts(opened).items()
+    ]
+    apart: dict[str, Any] = {"data-does": "move-apart"}
+    buttons = row(
+        html.Button("Lay out", id="lay-out", className="tool primary"),
+        html.Button("Remove overlap", className="tool", **apart),
+    )
+    kinds = control("layout-kind", Parameter("kind", "Layout", "force", choices=LAYOUTS), "layout")
+    return [
+        tabs(
+            "look-view",
+            {
+                "style": (
+                    "Style",
+                    [hint("The menus above the picture choose the columns for colour and size."), *styles],
+                ),
+                "layout": ("Layout", [kinds, *forms, buttons]),
+            },
+            "look",
+            pills=True,
+        )
+    ]
+
+
+_KIND = {"controls": "layout-kind", "name": "kind", "slides": False}
+
+
+@page.callback(*(Output(f"layout-{kind}", "hidden") for kind in LAYOUTS), Input(_KIND, "value"), on_load=True)
+def show_its_form(chosen: str) -> list[bool]:
+    return [kind != chosen for kind in LAYOUTS]
+
+
+@page.callback(Controls("look"), PAGE_GRAPH)
+def restyle(_values: list[Any], key: str) -> None:
+    def make(work: Work) -> bool:
+        touched = {source["name"] for source in ctx.triggered_prop_ids.values()}
+        parameters = [one for listed in _styles(work.shown).values() for one in listed if one.name in touched]
+        return work.restyle(
+            _read(settings(parameters, Controls.by_name(ctx.inputs_list[0])), "label", "edge_colour")
+        )
+
+    change(key, make)
+
+
+@page.callback(
+    Input("lay-out", "n_clicks"),
+    State(Controls("layout").component_id, "value"),
+    State(_KIND, "value"),
+    State("selection", "data"),
+    PAGE_GRAPH,
+)
+def lay_out(
+    clicks: int | None, _values: list[Any], kind: str, selection: dict[str, Any] | None, key: str
+) -> None:
+    def make(work: Work) -> None:
+        opened = workspace().get(key)
+        chosen = _read(
+            settings(_layouts(opened)[kind], Controls.by_name(ctx.states_list[0])), "groups", "x", "y"
+        )
+        if kind == "radial" and (nodes := selected_nodes(selection, opened.graph.n)):
+            chosen["centre"] = opened.graph.ids[nodes[0]]
+        work.lay_out(frames_of(work.shown, kind, **chosen))
+
+    if clicks:
+        change(key, make)

@@ -1,0 +1,144 @@
+"""The bar above every page: the open graphs, undo, and the ways to keep and show the work."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update, set_props
+
+from nodelens.algorithms.errors import InputError
+from nodelens.components.controls import options
+from nodelens.components.scene import look_of
+from nodelens.components.scripts import effect, script
+from nodelens.components.text import icon, problem
+from nodelens.components.visitor import workspace
+from nodelens.workspace.work import Work
+
+_EXPORTS = {  # assets/commands.mjs acts on these
+    "work": ("All the work", "a .nodelens file, with columns, filters and look"),
+    "report": ("A report", "one HTML file that works offline"),
+    "svg": ("The picture as SVG", "with its legend"),
+    "png": ("The picture as PNG", "at least 2,400 pixels wide"),
+    "share": ("A link for the class", "each gets their own copy of this view"),
+}
+
+
+def _tool(name: str, title: str, **more: Any) -> html.Button:
+    return html.Button(icon(name), className="tool", title=title, **more)
+
+
+def _does(command: str) -> dict[str, Any]:
+    return {"data-does": command}
+
+
+def layout() -> html.Header:
+    def named(label: str) -> dict[str, Any]:
+        return {"aria-label": label}
+
+    exports = [
+        html.Button([title, html.Small(about)], **_does(name)) for name, (title, about) in _EXPORTS.items()
+    ]
+    return html.Header(
+        [
+            html.Div([html.Img(src="/assets/logo.svg", alt=""), html.Span("nodelens")], className="brand"),
+            dmc.Select(id="graph", allowDeselect=False, size="sm", w=280, **named("Open graphs")),
+            _tool("close", "Close this graph", id="close-graph"),
+            html.Span(id="graph-size"),
+            html.Span(id="saving", className="hint"),
+            _tool("undo", "Undo", id="undo"),
+            _tool("redo", "Redo", id="redo"),
+            html.Details(
+                [html.Summary([icon("download"), "Export"], className="tool"), html.Div(exports)],
+                className="menu",
+            ),
+            html.Button(
+                [icon("lessons"), "Present"],
+                className="tool",
+                title="Large type, and no controls",
+                **_does("present"),
+            ),
+            dmc.ColorSchemeToggle(
+                lightIcon=icon("sun"),
+                darkIcon=icon("moon"),
+                color="gray",
+                id="theme",
+                **named("Light or dark"),
+            ),
+            *(dcc.Store(name) for name in ("look", "columns-changed")),
+        ],
+        className="top-bar",
+    )
+
+
+def _size(work: Work) -> Any:
+    part, whole = work.shown.graph, work.whole.graph
+    if part is whole:
+        return whole.size_in_words()
+    return dcc.Link(
+        f"Filtered: {part.n:,} of {whole.n:,} nodes · {part.m:,} of {whole.m:,} edges",
+        href="/filter",
+        className="filtered",
+    )
+
+
+def _follow(chosen: str | None, _closed: Any, _undone: Any, _redone: Any, opened: Any) -> tuple[Any, ...]:
+    try:
+        space = workspace()
+    except InputError as error:
+        return [], None, str(error), True, no_update
+    if ctx.triggered_id == "close-graph" and chosen:
+        space.close(chosen)
+    elif ctx.triggered_id == "graph" and chosen:
+        space.current = chosen
+    elif ctx.triggered_id in ("undo", "redo"):
+        (Work.undo if ctx.triggered_id == "undo" else Work.redo)(space.work(chosen))
+    elif (
+        chosen
+        and not (ctx.triggered_id == "opened" and opened.get("opens"))
+        and chosen.partition("~")[0] in space.works
+    ):
+        space.current = chosen  # another tab may have switched
+    work, shelf = space.current_work, space.shelf
+    anew = ctx.triggered_id in ("undo", "redo") or (ctx.triggered_id == "opened" and opened.get("anew"))
+    set_props(
+        "undo", {"disabled": not work.past, "title": f"Undo: {work.state.what}" if work.past else "Undo"}
+    )
+    set_props(
+        "redo",
+        {"disabled": not work.future, "title": f"Redo: {work.future[-1].what}" if work.future else "Redo"},
+    )
+    refused = shelf.refused if shelf and not ctx.triggered_id else []
+    set_props(
+        "refusal", {"children": [problem(message, "Some saved work can't be opened") for message in refused]}
+    )
+    names = {key: one.graph.name or "Untitled" for key, one in space.graphs.items()}
+    key = work.shown.key
+    is_new = key != chosen or anew or ctx.triggered_id == "graph"
+    return (
+        options(names),
+        key if is_new else no_update,
+        _size(work),
+        len(names) == 1,
+        look_of(work.shown) | {"anew": anew},
+    )
+
+
+def register(app: Dash) -> None:
+    app.callback(
+        Output("graph", "data"),
+        Output("graph", "value"),
+        Output("graph-size", "children"),
+        Output("close-graph", "disabled"),
+        Output("look", "data"),
+        Input("graph", "value"),
+        Input("close-graph", "n_clicks"),
+        Input("undo", "n_clicks"),
+        Input("redo", "n_clicks"),
+        Input("opened", "data"),
+    )(_follow)
+    app.clientside_callback(script("commands", "listen"), effect("commands"), Input("undo", "id"))
+    app.clientside_callback(
+        script("saving", "watch"),
+        effect("saving"),
+        Input("look", "data"),
+        Input({"canvas-request": ALL}, "data"),
+    )

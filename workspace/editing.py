@@ -1,0 +1,145 @@
+"""Edits. Each makes a new graph, and names its nodes by id, so that it means the same under any filter."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.source import Source
+from nodelens.formats.tables.values import compact, numbers, with_gaps_allowed
+
+
+def _with(graph: Graph, nodes: pd.DataFrame, sources: Array, targets: Array, data: pd.DataFrame) -> Graph:
+    return Graph(nodes, sources, targets, data, directed=graph.directed, name=graph.name, notes=graph.notes)
+
+
+def _checked_id(graph: Graph, name: str) -> str:
+    if not (name := name.strip()):
+        raise InputError("A node needs an id.")
+    if name in graph.ids:
+        raise InputError(f"There is a node {quote(name)} already.")
+    return name
+
+
+def add_node(graph: Graph, name: str | None = None) -> Graph:
+    """Without a name, it gets a number."""
+    free = next(str(number) for number in count(graph.n + 1) if str(number) not in graph.ids)
+    ids = graph.ids.append(pd.Index([_checked_id(graph, free if name is None else name)]))
+    return _with(
+        graph, with_gaps_allowed(graph.nodes).reindex(ids), graph.sources, graph.targets, graph.edge_data
+    )
+
+
+def edge_row(graph: Graph, source: str, target: str) -> int | None:
+    one, other = graph.positions([source, target])
+    found = (graph.sources == one) & (graph.targets == other)
+    if not graph.directed:
+        found |= (graph.sources == other) & (graph.targets == one)
+    return int(found.argmax()) if found.any() else None
+
+
+def _known_row(graph: Graph, source: str, target: str) -> int:
+    if (row := edge_row(graph, source, target)) is None:
+        raise InputError(f"There is no edge from {quote(source)} to {quote(target)}.")
+    return row
+
+
+def add_edge(graph: Graph, source: str, target: str) -> Graph:
+    if edge_row(graph, source, target) is not None:
+        raise InputError(f"There is an edge from {quote(source)} to {quote(target)} already.")
+    one, other = graph.positions([source, target])
+    data = with_gaps_allowed(graph.edge_data).reindex(range(len(graph.sources) + 1))
+    return _with(graph, graph.nodes, np.append(graph.sources, one), np.append(graph.targets, other), data)
+
+
+def remove_nodes(graph: Graph, nodes: Sequence[str]) -> Graph:
+    kept = np.ones(graph.n, bool)
+    kept[graph.positions(nodes)] = False
+    return graph.subgraph(kept)
+
+
+def remove_edge(graph: Graph, source: str, target: str) -> Graph:
+    return graph.subgraph(edges=np.arange(len(graph.sources)) != _known_row(graph, source, target))
+
+
+def _typed(column: pd.Series, text: str) -> Any:
+    """As the column's other values are."""
+    if not text:
+        return None
+    if column.dtype.kind == "b":
+        if text.lower() not in ("true", "false"):
+            raise InputError(f"The column {quote(column.name)} holds true or false, not {quote(text)}.")
+        return text.lower() == "true"
+    if column.dtype.kind == "M":
+        moment = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+        if moment is pd.NaT:
+            raise InputError(f"{quote(text)} is no date. Write it as year-month-day.")
+        return moment.tz_convert(column.dt.tz)
+    if column.dtype.kind not in "iuf":
+        return text
+    if text.removeprefix("-").isdecimal() and len(text) < 19:
+        return int(text)
+    try:
+        return numbers(pa.array([text]), np.ones(1), "value", Source(""), "")[0]
+    except AmbiguousInput as error:
+        raise InputError(
+            f"The comma in {quote(text)} could group thousands or not. Use a point, or no mark."
+        ) from error
+    except InputError as error:
+        raise InputError(
+            f"The column {quote(column.name)} holds numbers, and {quote(text)} is none."
+        ) from error
+
+
+def _with_cell(table: pd.DataFrame, name: str, row: int, text: str) -> pd.DataFrame:
+    if name not in table:
+        raise InputError(f"The column {quote(name)} is computed, and can't be edited.")
+    column = (
+        table[name].astype(table[name].cat.categories.dtype if table[name].count() == len(table) else object)
+        if table[name].dtype == "category"
+        else table[name]
+    )
+    value = _typed(column, text.strip())
+    wider = {"i": "Int64", "u": "Int64", "f": "float64", "b": "boolean"}.get(column.dtype.kind, column.dtype)
+    column = column.astype("float64" if isinstance(value, float) else wider).copy()
+    column.iloc[row] = value
+    return table.assign(**{name: compact(column)})
+
+
+def set_node_cell(graph: Graph, node: str, column: str | None, text: str) -> Graph:
+    """The column None is the id."""
+    nodes, row = graph.nodes, graph.positions([node])[0]
+    if column is None:
+        nodes = nodes.set_axis(graph.ids.where(graph.ids != node, _checked_id(graph, text)))
+    else:
+        nodes = _with_cell(nodes, column, row, text)
+    return _with(graph, nodes, graph.sources, graph.targets, graph.edge_data)
+
+
+def set_edge_cell(graph: Graph, source: str, target: str, column: str, text: str) -> Graph:
+    data = graph.edge_data.assign(weight=graph.weights) if column == "weight" else graph.edge_data
+    data = _with_cell(data, column, _known_row(graph, source, target), text)
+    return _with(graph, graph.nodes, graph.sources, graph.targets, data)
+
+
+def add_column(graph: Graph, name: str, of_edges: bool, numeric: bool) -> Graph:
+    name, table = name.strip(), graph.edge_data if of_edges else graph.nodes
+    if not name or name in (*table, *(("source", "target", "weight") if of_edges else ("id",))):
+        raise InputError("The column needs a name that no other has.")
+    limits.check("columns", len(table.columns) + 1, limits.COLUMNS)
+    table = table.assign(**{name: pd.Series(None, table.index, float if numeric else "str")})
+    return _with(
+        graph,
+        graph.nodes if of_edges else table,
+        graph.sources,
+        graph.targets,
+        table if of_edges else graph.edge_data,
+    )

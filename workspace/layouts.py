@@ -1,0 +1,61 @@
+"""The layouts that the Look page offers, each as the frames of a placement."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.layout.arrangements import circular_layout, mercator, radial_layout, without_overlap
+from nodelens.algorithms.layout.force_layout import layout_frames
+from nodelens.algorithms.spectrum.embedding import eigenmap_layout, eigenmaps, is_crowded
+from nodelens.workspace.file_look import on_screen
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.open_graph import OpenGraph
+
+LAYOUTS = {
+    "force": "Force",
+    "circular": "Circle",
+    "radial": "Radial",
+    "spectral": "Spectral",
+    "columns": "Two columns",
+}
+
+
+def _fitted(points: Array) -> Array:
+    places = on_screen(points, y_up=True) if len(points) > 1 else np.zeros(points.shape)
+    if places is None:
+        raise InputError("Most nodes have no value in these columns, or all have the same.")
+    return places
+
+
+def _from_columns(opened: OpenGraph, x: str, y: str, axes: str) -> Array:
+    columns = [waited(lambda name=name: opened.column(name)) for name in (x, y)]  # type: ignore[misc]
+    if odd := [column.name for column in columns if column.dtype.kind not in "iufb"]:
+        raise InputError(f"The column {quote(odd[0])} doesn't hold numbers.")
+    points = np.column_stack([column.to_numpy(float, na_value=np.nan) for column in columns])
+    if axes == "square":
+        known = np.ma.masked_invalid(points)
+        points = points / np.where((spread := known.ptp(axis=0).filled(0)) > 0, spread, 1)
+    return _fitted(mercator(points[:, 0], points[:, 1]) if axes == "map" else points)
+
+
+def frames_of(opened: OpenGraph, kind: str, **chosen: Any) -> Iterator[Array]:
+    graph = opened.graph
+    if kind == "force":
+        yield from layout_frames(graph, **chosen)
+    elif kind == "circular":
+        groups = waited(lambda: opened.column(chosen["groups"])) if chosen["groups"] else None
+        yield _fitted(circular_layout(graph, groups).to_numpy())
+    elif kind == "radial":
+        yield _fitted(radial_layout(graph, **chosen).to_numpy())
+    elif kind == "spectral":
+        points = eigenmaps(graph, weighted=(weighted := bool((graph.weights >= 0).all())))
+        yield eigenmap_layout(graph, points, weighted, is_crowded(points))
+    else:
+        yield _from_columns(opened, **chosen)
+
+
+def moved_apart(positions: Array, radii: Array) -> Iterator[Array]:
+    yield without_overlap(positions.astype(float), radii)

@@ -1,0 +1,98 @@
+"""Lessons are TOML files. docs/teaching.md describes them, and assets/teaching plays them."""
+
+import tomllib
+from collections.abc import Collection
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.models.catalogue import MODELS
+from nodelens.algorithms.models.examples import EXAMPLES, example
+from nodelens.formats.options import Account
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.reading import Reading
+from nodelens.workspace.recipes import call
+from nodelens.workspace.work import Work
+
+_LESSON: dict[str, type] = {"title": str, "about": str, "step": list}
+_STEP: dict[str, type] = {
+    "graph": dict,
+    "before": dict,
+    "hide": str,
+    "ask": str,
+    "choices": list,
+    "after": dict,
+    "answer": str,
+    "shows": str,
+}
+_VIEW: dict[str, type] = {"page": str, "tabs": list, "set": dict, "colour": str, "size": str}
+_KINDS: dict[type, str] = {str: "text in quotes", list: "a list", dict: "a table"}
+
+
+@cache
+def built_in() -> dict[str, bytes]:
+    files = sorted(resources.files("nodelens.assets.lessons").iterdir(), key=lambda file: file.name)
+    return {
+        file.name.removesuffix(".toml"): file.read_bytes() for file in files if file.name.endswith(".toml")
+    }
+
+
+def _check(table: Any, fields: dict[str, type], *needed: str) -> None:
+    if not isinstance(table, dict):
+        raise InputError(f"{quote(table)} must be a table.")
+    for name, value in table.items():
+        if not isinstance(value, fields[one_of("A field", name, fields)]):
+            raise InputError(f"{name} must be {_KINDS[fields[name]]}.")
+    for name in needed:
+        if not table.get(name):
+            raise InputError(f"{name} is missing.")
+
+
+def _model_settings(graph: dict[str, Any]) -> dict[str, Any]:
+    usual = {one.name: one.default for one in MODELS[one_of("model", graph.get("model"), MODELS)].parameters}
+    return usual | {
+        one_of("A setting of the model", name, usual): value
+        for name, value in graph.items()
+        if name != "model"
+    }
+
+
+def _check_step(step: Any, pages: Collection[str]) -> None:
+    _check(step, _STEP, "before", "ask", "answer")
+    one_of("hide", step.setdefault("hide", "results"), ("results", "all", "nothing"))
+    for view in (step["before"], step.get("after", {})):
+        _check(view, _VIEW)
+        one_of("page", view.get("page", step["before"].get("page")), pages)
+    if "example" in step.get("graph", {}):
+        one_of("example", step["graph"]["example"], EXAMPLES)
+    elif "graph" in step:
+        _model_settings(step["graph"])
+
+
+def read_lesson(content: bytes, pages: Collection[str]) -> dict[str, Any]:
+    """A step without a graph gets that of the step before."""
+    try:
+        lesson = tomllib.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"A lesson is a TOML file in UTF-8, and this isn't: {error}.") from error
+    _check(lesson, _LESSON, "title", "step")
+    graph = None
+    for number, step in enumerate(lesson["step"], 1):
+        try:
+            _check_step(step, pages)
+        except InputError as error:
+            raise error.detached(f"Step {number}: ") from error
+        graph = step["graph"] = step.get("graph", graph)
+    return lesson
+
+
+def work_for(asked: dict[str, Any]) -> Work:
+    if "example" in asked:
+        reading = Reading(example(asked["example"]), code=call(example, asked["example"]))
+    else:
+        chosen = _model_settings(asked)
+        reading = Reading(MODELS[asked["model"]].function(**chosen))
+    work = Work(OpenGraph(reading.read(account := Account()), reading, account))
+    work.is_lesson = True
+    return work

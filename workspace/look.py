@@ -1,0 +1,50 @@
+"""How a graph is drawn. assets/canvas reads these fields, and colours.css declares the palettes."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+from nodelens.algorithms.errors import one_of, real_number
+
+CHOICES = {
+    "palette": {"safe": "Colour-blind safe", "muted": "Muted", "bright": "Bright"},
+    "ramp": {"ocean": "Green to purple", "heat": "Yellow to red", "blues": "Blues", "greys": "Greys"},
+    "scale": {
+        "auto": "Automatic",
+        "linear": "Linear",
+        "log": "Logarithmic",
+        "square root": "Square root",
+        "rank": "By rank",
+    },
+}
+SPANS = {"node_size": (0.3, 3.0), "edge_width": (0.2, 5.0), "edge_opacity": (0.0, 3.0)}
+BY_SOURCE = "source"  # no edge attribute can have this name
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str | None = None  # a column; "" is none, and None leaves it to the file
+    size: str | None = None
+    label: str | None = None  # "" is the id
+    palette: str = "safe"
+    ramp: str = "ocean"
+    scale: str = "auto"
+    node_size: float = 1.0  # these three are factors
+    edge_width: float = 1.0
+    edge_opacity: float = 1.0
+    edge_colour: str = ""  # an edge column, or BY_SOURCE
+    by_weight: bool = True
+    names: bool = True
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        checked, now = dict[str, Any](), asdict(self)
+        for name, value in changes.items():
+            if one_of("A setting of the look", name, now) in CHOICES:
+                checked[name] = one_of(name, value, CHOICES[name])
+            elif name in SPANS:
+                checked[name] = real_number(name, value, *SPANS[name])
+            elif isinstance(now[name], bool):
+                checked[name] = bool(value)
+            else:
+                checked[name] = getattr(Look, name) if value is None else str(value)
+        return replace(self, **checked)

@@ -1,0 +1,42 @@
+"""Snapshots behind a link. Whoever follows one gets a copy of their own."""
+
+import json
+import os
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError
+from nodelens.formats.project import SUFFIX, write_project
+from nodelens.workspace.shelf import load_work, write_whole
+from nodelens.workspace.work import Work
+
+
+class Shares:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def make(self, work: Work, view: dict[str, Any]) -> str:
+        """``view`` is the browser's: its page, tabs, controls and camera."""
+        token = secrets.token_hex(12)
+        try:
+            write_whole(self._folder / f"{token}.json", json.dumps(view).encode())
+            write_whole(self._folder / f"{token}{SUFFIX}", write_project(work.project()))
+            for old in sorted(self._folder.glob(f"*{SUFFIX}"), key=os.path.getmtime)[: -limits.SHARES]:
+                old.unlink()
+                old.with_suffix(".json").unlink()
+        except OSError as error:
+            raise InputError(f"The server can't store the link: {error.strerror}.") from error
+        return token
+
+    def copy(self, token: str) -> tuple[Work, dict[str, Any]]:
+        if (
+            not re.fullmatch("[0-9a-f]{24}", token)
+            or not (path := self._folder / f"{token}{SUFFIX}").exists()
+        ):
+            raise InputError(
+                "This link is incomplete, or the server no longer has its graph. Ask for a new one."
+            )
+        return load_work(path), json.loads(path.with_suffix(".json").read_bytes())
