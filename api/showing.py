@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from html import escape
+from importlib import import_module
 from typing import Any
 
 import pandas as pd
@@ -60,7 +61,7 @@ def show(network: Any, dashboard: bool = False, height: int = 560, port: int | N
     """
     graph, inline = as_graph(network), _in_a_notebook()
     if inline and not dashboard:
-        sys.modules["IPython"].display.display(
+        import_module("IPython.display").display(
             {"text/html": _picture(graph, whole_number("height", height, 100)), "text/plain": repr(graph)},
             raw=True,
         )

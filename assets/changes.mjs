@@ -18,7 +18,7 @@ export function refuse({ message }) {
 export const change = (key, path, body) => tell(`graphs/${key}/${path}`, body).then(() => announce(), refuse);
 
 /** Until the page and the picture have caught up. @param {number} [calm] milliseconds without a sign of work */
-export async function settled(calm = 250) {
-  const isBusy = () => !viewer()?.idle || document.querySelector("[data-state=running], [data-dash-is-loading=true]");
+export async function settled(calm = 150) {
+  const isBusy = () => !viewer()?.idle || document.querySelector("[data-state=running], [data-dash-is-loading=true], ._dash-loading-callback");
   for (let since = performance.now(); performance.now() - since < calm; await pause(25)) if (isBusy()) since = performance.now();
 }

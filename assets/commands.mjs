@@ -11,7 +11,7 @@ const pageGraph = () => window.dash_component_api.getLayout("page-graph").props.
 function moveApart() {
   const { scene, camera } = viewer().stage;
   const { least, extra } = scene.radii({ width: camera.width, height: camera.height, zoom: 1 });
-  const side = Math.min(camera.width, camera.height) - 40;
+  const side = Math.min(camera.width, camera.height) - (scene.n < 20 ? 160 : 80);
   return change(pageGraph(), "apart", { radii: Array.from(scene.shares.subarray(0, 50_000), (share) => Number(((least + extra * share) / side).toFixed(5))) });
 }
 

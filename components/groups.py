@@ -24,7 +24,7 @@ def group_table(opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows
     return table(
         opened,
         name,
-        "Click one to isolate it",
+        html.Span("Click one to isolate it", className="interactive"),
         quality,
         kind,
         quality["no."].to_numpy(),

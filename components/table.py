@@ -55,7 +55,7 @@ def column_of(place: int, name: str, values: pd.Series, swatch: bool, wraps: boo
 def table(
     opened: OpenGraph,
     name: str,
-    title: str,
+    title: Any,
     frame: pd.DataFrame,
     selects: str,
     keys: Sequence[int | str] | Array,

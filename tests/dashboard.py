@@ -1,5 +1,6 @@
-"""The dashboard as a user meets it, through dash.testing's browser."""
+"""The dashboard as a user meets it, through Selenium."""
 
+import os
 import re
 import time
 from itertools import pairwise
@@ -10,24 +11,31 @@ from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 _VIEW = "const {stage} = document.getElementById('canvas').viewer, {scene, camera} = stage;"
-_IDLE = """return document.getElementById("canvas")?.viewer?.idle
-    && !document.querySelector("[data-state=running], [data-dash-is-loading=true]")"""
+_SETTLE = """const done = arguments[0], start = performance.now();
+    const busy = "[data-state=running], [data-dash-is-loading=true], ._dash-loading-callback";
+    let since = start;
+    const timer = setInterval(() => {
+        const now = performance.now();
+        if (!document.getElementById("canvas")?.viewer?.idle || document.querySelector(busy)) since = now;
+        if (now - since < 140 && now - start < 5000) return;
+        clearInterval(timer);
+        done(now - since >= 140);
+    }, 15);"""
 
 
 class Dashboard:
-    def __init__(self, duo):
-        self.duo, self.driver = duo, duo.driver
+    def __init__(self, driver):
+        self.driver = driver
 
     def until(self, condition):
         """The wait is long because kernels compile on a fresh machine."""
-        wait = WebDriverWait(self.driver, 120, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(
+            self.driver, int(os.environ.get("PATIENCE", 120)), 0.05, [StaleElementReferenceException]
+        )
         return wait.until(lambda _: condition())
 
     def settle(self):
-        def still():
-            return all(time.sleep(0.08) or self.driver.execute_script(_IDLE) for _ in range(4))
-
-        self.until(still)
+        self.until(lambda: self.driver.execute_async_script(_SETTLE))
 
     def all(self, selector):
         return self.driver.find_elements("css selector", selector)
@@ -36,7 +44,15 @@ class Dashboard:
         return self.until(lambda: self.all(selector))[0]
 
     def text(self, selector=".side-panel"):
-        return self.find(selector).text
+        """Selenium's own `.text` walks the tree in JavaScript, and is a hundred times as slow."""
+        whole = self.driver.execute_script("return arguments[0].innerText", self.find(selector))
+        return re.sub(r"\s*\n\s*", "\n", whole.replace("\t", " ")).strip()
+
+    def titled(self, selector, title):
+        """The first one on show whose first line is ``title``."""
+        script = """return [...document.querySelectorAll(arguments[0])]
+            .find((one) => one.checkVisibility() && one.innerText.trim().split("\\n")[0] === arguments[1])"""
+        return self.until(lambda: self.driver.execute_script(script, selector, title))
 
     def shows(self, text, selector=".side-panel"):
         self.until(lambda: text in self.text(selector))
@@ -47,9 +63,7 @@ class Dashboard:
         self.settle()
 
     def press(self, label, within="#frame"):
-        self.until(lambda: [one for one in self.all(f"{within} :is(button, a, label)") if one.text == label])[
-            0
-        ].click()
+        self.titled(f"{within} :is(button, a, label)", label).click()
         self.settle()
 
     def go(self, page):
@@ -71,8 +85,9 @@ class Dashboard:
 
     def figure(self, label):
         """The value under a label, as a number."""
-        found = self.until(lambda: [one for one in self.all(".figure") if one.text.split("\n")[0] == label])
-        return float(found[0].text.split("\n")[1].replace(",", "").replace("−", "-").rstrip("×%"))
+        return float(
+            self.titled(".figure", label).text.split("\n")[1].replace(",", "").replace("−", "-").rstrip("×%")
+        )
 
     def ledger(self):
         """Each row's lines of text, by its first."""
@@ -102,17 +117,18 @@ class Dashboard:
 
     def pick(self, selector, option):
         self.find(selector).click()
-        self.until(lambda: [one for one in self.all("[role=option]") if one.text == option])[0].click()
+        self.titled("[role=option]", option).click()
         self.settle()
 
     def menu(self, label):
         """One of the import preview's."""
-        found = (one for one in self.all(".import-options .mantine-Select-root") if one.text == label)
-        return next(found).find_element("css selector", "input")
+        return self.titled(".import-options .mantine-Select-root", label).find_element(
+            "css selector", "input"
+        )
 
     def set_menu(self, label, option):
         self.menu(label).click()
-        self.until(lambda: [one for one in self.all("[role=option]") if one.text == option])[0].click()
+        self.titled("[role=option]", option).click()
         self.settle()
 
     def choose(self, role, column):

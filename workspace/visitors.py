@@ -41,6 +41,7 @@ class Workspace:
         self.jobs = Jobs()  # those that open a graph
         self.faces = Faces()
         self.last_seen = time.monotonic()
+        self._replaced: list[Work] = []  # a lesson's last graph, about which requests may be on their way
         self._folder = folder
         self._uploads: dict[str, File] = {}
         self._lock = threading.Lock()
@@ -70,7 +71,11 @@ class Workspace:
 
     def get(self, key: str | None) -> OpenGraph:
         """An open graph, or a stand-in of one."""
-        if not (found := next(filter(None, (work.find(key) for work in self.works.values())), None)):
+        if not (
+            found := next(
+                filter(None, (work.find(key) for work in (*self.works.values(), *self._replaced))), None
+            )
+        ):
             raise InputError(_GONE)
         return found
 
@@ -96,7 +101,7 @@ class Workspace:
             if not replaced:
                 self._check_room()
             self.works = {one.id: one for one in (*self.works.values(), work) if one not in replaced}
-            self._current = work.id
+            self._current, self._replaced = work.id, replaced
         for one in replaced:
             one.close()
         return work.shown.key

@@ -74,12 +74,12 @@ def without_overlap(positions: Array, radii: Array) -> Array:
         return positions
     points = positions / (np.ptp(positions, axis=0).max() or 1)
     points = points + np.random.default_rng(0).normal(0, 1e-5, points.shape)  # parts nodes on one spot
-    large = np.flatnonzero(radii > 2 * np.median(radii))
+    large = np.argsort(-radii)[:300]
     for done in range(400):
         progress.report(done / 400)
         sizes, tree = radii * np.ptp(points, axis=0).max(), KDTree(points)
         # Each finds its nearest few, so that a heap of nodes doesn't list all its pairs.
-        near = tree.query(points, min(9, len(points)))[1][:, 1:]
+        near = tree.query(points, min(13, len(points)))[1][:, 1:]
         around = tree.query_ball_point(points[large], 2 * sizes[large])
         first = np.concatenate(
             [np.repeat(np.arange(len(points)), near.shape[1]), np.repeat(large, list(map(len, around)))]

@@ -74,7 +74,7 @@ export class Projector {
     viewer.refocus();
 
     const chips = (shot.chips ?? []).map((chip) => element("li", {}, chip));
-    const list = shot.chips ? [element("ol", {}, element("strong", {}, film.chips_are), ...chips)] : [];
+    const list = shot.chips ? [element("ol", {}, element("li", { className: "title" }, film.chips_are), ...chips)] : [];
     this.narration.replaceChildren(element("p", {}, shot.says ?? ""), ...list);
     if (film.chart) markCharts(film.chart.split(" "), shot.at);
   }

@@ -35,7 +35,7 @@ class Lesson {
         await tell("lessons/graph", step.graph);
         this.#graph = JSON.stringify(step.graph);
         announce({ opens: true });
-        await settled(300);
+        await settled();
       }
       if (!answers || !follows) await setUp(step.before);
       if (answers && step.after) await setUp(step.after);

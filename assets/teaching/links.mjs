@@ -32,6 +32,6 @@ export async function followLink() {
   await settled();
   const view = await tell(`shares/${encodeURIComponent(token)}`);
   announce({ opens: true });
-  await settled(400);
+  await settled();
   await setUp(view);
 }

@@ -9,9 +9,17 @@ const CONTROLS = ["Select", "SegmentedControl", "NumberInput", "MultiSelect", "T
 const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$/; // these change the work, which is copied anyway
 const all = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
 const idOf = ({ id }) => (id.startsWith("{") ? JSON.parse(id) : id);
-const componentOf = (one) => window.dash_component_api.getLayout(idOf(one));
 const controls = () => all("[id]").filter((one) => !OF_THE_WORK.test(one.id) && CONTROLS.includes(componentOf(one)?.type));
 const inUse = (one) => !one.closest('[hidden], [role=tabpanel][style*="display: none"]');
+
+/** Mantine makes ids of its own, about which Dash throws. @param {Element} one */
+function componentOf(one) {
+  try {
+    return window.dash_component_api.getLayout(idOf(one));
+  } catch {
+    return null;
+  }
+}
 
 /** @returns {View} */
 export function presentView() {
@@ -56,7 +64,7 @@ export async function setUp({ page, tabs = [], set = {}, colour, size, camera })
     await whenThere(tab, `${title()} has no tab “${name}”.`);
     if ("active" in tab().dataset) continue;
     tab().click();
-    await settled(150);
+    await settled();
   }
   for (const [name, value] of Object.entries(set)) await whenThere(() => setControl(name, value), `${title()} has no control “${name}”.`);
   await settled();

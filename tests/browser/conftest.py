@@ -1,30 +1,86 @@
+"""One browser and one port for all tests, since starting Chromium and compiling Dash's scripts is slow."""
+
+import gc
+import logging
+import os
+import shutil
 import threading
+from types import SimpleNamespace
 
 import pytest
+from selenium import webdriver
+from werkzeug.serving import make_server
 
 from dashboard import Dashboard
-from nodelens.algorithms.pool import THREADS, map_chunks
 from nodelens.server import create_app
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _pool_threads():
-    """dash.testing kills each thread that began after its server, so the shared pool's must begin before."""
-    together = threading.Barrier(THREADS)
-    list(map_chunks(lambda _: together.wait(), range(THREADS)))
+@pytest.fixture(scope="session")
+def camera_file(tmp_path_factory):
+    """What the browser's camera shows, in the Y4M format."""
+    return tmp_path_factory.mktemp("camera") / "camera.y4m"
+
+
+@pytest.fixture(scope="session")
+def chromium(camera_file):
+    options = webdriver.ChromeOptions()
+    flags = [
+        "--headless",
+        "--window-size=1280,900",
+        "--lang=en-US",
+        "--enable-unsafe-swiftshader",  # without a graphics card, WebGL is drawn only on request
+        "--disable-background-networking",
+        "--disable-dev-shm-usage",
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={camera_file}",
+    ]
+    for flag in flags + ["--no-sandbox"] * (getattr(os, "getuid", lambda: 1)() == 0):
+        options.add_argument(flag)
+    options.binary_location = shutil.which("chromium") or ""
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    os.environ.setdefault("SE_AVOID_STATS", "true")
+    driver = shutil.which("chromedriver") if options.binary_location else None  # or Selenium fetches one
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser
 
 
 @pytest.fixture
-def start(dash_duo, tmp_path):
-    """Starts a server and opens it. Any error in the browser's console fails the test."""
+def browser(chromium):
+    """Any error in its console fails the test."""
+    chromium.get_log("browser")
+    chromium.execute_cdp_cmd("Network.clearBrowserCookies", {})
+    yield chromium
+    errors = [entry["message"] for entry in chromium.get_log("browser")]
+    chromium.execute_script("try { localStorage.clear() } catch {}")
+    chromium.get("about:blank")
+    assert errors == []
 
-    def start(network=None):
-        dash_duo.driver.set_window_size(1280, 900)
-        dash_duo.start_server(create_app(network, tmp_path))
-        dash_duo.driver.implicitly_wait(0)
-        dashboard = Dashboard(dash_duo)
+
+@pytest.fixture(scope="session")
+def site():
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    site = SimpleNamespace(app=None)
+    server = make_server("127.0.0.1", 0, lambda *request: site.app.server(*request), threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    site.url = f"http://127.0.0.1:{server.port}/"
+    yield site
+    server.shutdown()
+
+
+@pytest.fixture
+def start(site, browser):
+    """Starts an app and opens it."""
+
+    def start(network=None, data_dir=None):
+        site.app = create_app(network, data_dir)
+        gc.collect()  # ends the last app's saving
+        browser.get(site.url)
+        dashboard = Dashboard(browser)
         dashboard.settle()
         return dashboard
 
     yield start
-    assert dash_duo.get_logs() == []
+    for space in site.app.server.extensions["nodelens.visitors"]._workspaces.values():
+        for work in space.works.values():
+            work.close()

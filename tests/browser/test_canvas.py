@@ -94,12 +94,13 @@ def test_colour_size_theme_and_picture(start, tmp_path):
     assert len(picture) > 50_000
 
 
-def test_without_webgl_the_page_says_so_and_works(dash_duo, start):
+def test_without_webgl_the_page_says_so_and_works(browser, start, request):
     refuse = """const usual = HTMLCanvasElement.prototype.getContext;
         HTMLCanvasElement.prototype.getContext = function (kind) {
             return kind === "2d" ? usual.call(this, kind) : null;
         }"""
-    dash_duo.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": refuse})
+    added = browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": refuse})
+    request.addfinalizer(lambda: browser.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", added))
     app = start()
     assert "no WebGL2" in app.text("#canvas")
     app.go("Centrality")

@@ -67,7 +67,7 @@ def test_searches_and_a_tour_are_played(start):
     app.click_node("Strozzi")
     queue, seen = ["Strozzi"], {"Strozzi"}
     for _ in app.film():
-        assert [chip.get_attribute("textContent") for chip in app.all(".narration li")] == queue
+        assert [chip.get_attribute("textContent") for chip in app.all(".narration li:not(.title)")] == queue
         assert app.groups().get(1, set()) == set(queue)
         fresh = in_order["sort_neighbors"](set(TOWNS[queue[0]]) - seen) if queue else []
         queue, seen = queue[1:] + fresh, seen | set(fresh)

@@ -93,25 +93,12 @@ def drifting_frames(data, count):
         yield frame
 
 
-@pytest.fixture
-def camera(data, tmp_path, monkeypatch):
-    """Must come before the browser starts."""
+def test_a_name_follows_a_face_on_the_camera(camera_file, start, data, tmp_path):
     frames = (
         b"FRAME\n" + frame.tobytes() + b"\x80" * (frame.size // 2) for frame in drifting_frames(data, 40)
     )
-    (video := tmp_path / "camera.y4m").write_bytes(
-        b"YUV4MPEG2 W320 H240 F8:1 Ip A1:1 C420jpeg\n" + b"".join(frames)
-    )
-    flags = [
-        "--use-fake-ui-for-media-stream",
-        "--use-fake-device-for-media-stream",
-        f"--use-file-for-fake-video-capture={video}",
-    ]
-    monkeypatch.setenv("BROWSER_FLAGS", "\n".join(flags))
-
-
-def test_a_name_follows_a_face_on_the_camera(camera, start, data, tmp_path):
-    page = start()
+    camera_file.write_bytes(b"YUV4MPEG2 W320 H240 F12:1 Ip A1:1 C420jpeg\n" + b"".join(frames))
+    page = start(data_dir=tmp_path)
     page.driver.execute_script("""const {mediaDevices: devices} = navigator;
         const ask = devices.getUserMedia.bind(devices);
         window.feeds = [];
@@ -143,7 +130,7 @@ def test_a_name_follows_a_face_on_the_camera(camera, start, data, tmp_path):
     assert page.all(".gallery .named")
     page.press("Forget everything")
     page.shows("Nothing is in memory")
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["camera.y4m"]
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
     writer = cv2.VideoWriter(
         str(video := tmp_path / "clip.webm"), cv2.VideoWriter.fourcc(*"VP80"), 8, (320, 240)

@@ -1,0 +1,289 @@
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nodelens as nl
+from nodelens.formats.project import write_project
+from nodelens.pages import PAGES
+from nodelens.reporting import write_report
+from nodelens.showing import as_graph
+from nodelens.workspace import editing, recipes
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.layouts import frames_of
+from nodelens.workspace.lessons import read_lesson
+from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.reading import Reading
+from nodelens.workspace.shelf import Shelf, load_work
+from nodelens.workspace.visitors import Workspace
+from nodelens.workspace.work import Work
+
+VERSION_1 = Path(__file__).with_name("version-1.nodelens")
+NODES = pd.DataFrame(
+    {
+        "age": [30, 41, 52, 63, 74],
+        "member": [True, False, True, True, False],
+        "id": list("vwxyz"),
+        "seen": pd.to_datetime(["2020-01-01"] * 4 + [None]),
+    },
+    ["007", "NA", "</script>", "=1+1", "é"],
+)
+SMALL = nl.Graph(
+    NODES,
+    [0, 0, 1, 2, 3],
+    [1, 2, 2, 3, 4],
+    pd.DataFrame({"weight": [1, 2.5, 3, 4, 1], "kind": list("aabba")}),
+    directed=True,
+    name="Small",
+)
+
+
+def opened(graph=SMALL):
+    made = OpenGraph(graph, Reading(graph))
+    made.place(np.arange(2.0 * graph.n).reshape(-1, 2) ** 1.5)
+    return made
+
+
+def worked_on():
+    work = Work(opened())
+    waited(lambda: work.shown.column("pagerank"))
+    work.filter(
+        [{"kind": "range", "column": "age", "high": 70}, {"kind": "k_core", "k": 9, "off": True}], "filter"
+    )
+    waited(lambda: work.shown.column("community (filtered)"))
+    work.restyle(
+        {"colour": "community (filtered)", "size": "pagerank", "palette": "muted", "edge_colour": "kind"}
+    )
+    work.shown.placement().move(1, -5, 7)
+    return work
+
+
+def state_of(work):
+    shown = work.shown
+    tables = [table.to_csv() for table in (shown.node_table(), shown.graph.edges, work.whole.graph.edges)]
+    return (
+        tables,
+        shown.node_table().dtypes.astype(str).tolist(),
+        work.positions().tolist(),
+        work.state.filters,
+        work.state.look,
+        shown.graph.directed,
+    )
+
+
+def test_version_1_keeps_opening():
+    assert state_of(load_work(VERSION_1)) == state_of(worked_on())
+    work = nl.read_work(VERSION_1)
+    assert work.filtered.ids.tolist() == ["007", "NA", "</script>", "=1+1"]
+    assert work.positions[1].tolist() == [-5, 7]
+    assert work.columns["pagerank"].to_dict() == pytest.approx(
+        {node: rank for node, rank in nx.pagerank(SMALL.to_networkx()).items() if node != "é"}, abs=1e-4
+    )
+    assert nl.read(VERSION_1).nodes.columns.tolist() == [*NODES, "degree", "pagerank"]
+
+
+ACTIONS = [
+    lambda work: work.edit("add", editing.add_node, (1, 2)),
+    lambda work: work.edit("remove", lambda graph: editing.remove_nodes(graph, graph.ids[:1])),
+    lambda work: work.edit(
+        "link", lambda graph: editing.add_edge(grown := editing.add_node(graph), grown.ids[0], grown.ids[-1])
+    ),
+    lambda work: work.edit(
+        "column", lambda graph: editing.add_column(graph, f"c{len(graph.nodes.columns)}", False, True)
+    ),
+    lambda work: work.filter([*work.state.filters, {"kind": "linked"}], "filter"),
+    lambda work: work.filter(
+        [*work.state.filters, {"kind": "range", "column": "degree", "high": 2}], "filter"
+    ),
+    lambda work: work.restyle({"names": not work.state.look.names}),
+    lambda work: (
+        work.lay_out(frames_of(work.shown, "circular", groups="")) or work.shown.placement().job.wait(None)
+    ),
+]
+
+
+@given(st.lists(st.sampled_from(ACTIONS), max_size=7))
+def test_undo_and_redo_retrace_every_step_and_a_file_keeps_the_last(tmp_path_factory, actions):
+    work = Work(opened())
+    states = [state_of(work)]
+    for action in actions:
+        action(work)
+        states.append(state_of(work))
+    (path := tmp_path_factory.mktemp("work") / "a.nodelens").write_bytes(write_project(work.project()))
+    assert state_of(load_work(path)) == states[-1]
+    for go, wanted in ((work.undo, states[-2::-1]), (work.redo, states[1:])):
+        for state in wanted:
+            go()
+            assert state_of(work) == state
+
+
+def test_filtering_keeps_colours_and_tells_the_two_kinds_of_result_apart():
+    work = worked_on()
+    assert (
+        work.shown.colouring("pagerank").codes.tolist() == work.whole.colouring("pagerank").codes[:4].tolist()
+    )
+    assert work.shown.node_table().loc["=1+1", ["degree", "degree (filtered)"]].tolist() == [2, 1]
+    assert work.shown.title_of("degree") == "degree (whole graph)"
+
+
+@pytest.mark.parametrize(
+    ("column", "text", "value"),
+    [
+        ("age", " 5 ", 5),
+        ("age", "2,5", 2.5),
+        ("age", "", pd.NA),
+        ("member", "TRUE", True),
+        ("id", "007", "007"),
+        ("seen", "2021-02-03", pd.Timestamp(2021, 2, 3)),
+    ],
+)
+def test_a_cell_is_read_as_its_column_is(column, text, value):
+    found = editing.set_node_cell(SMALL, "NA", column, text).nodes[column]
+    assert found["NA"] is value or found["NA"] == value
+    assert found.drop("NA").dropna().tolist() == NODES[column].drop("NA").dropna().tolist()
+
+
+@pytest.mark.parametrize(
+    ("column", "text"),
+    [("age", "old"), ("age", "1,234"), ("member", "2"), ("seen", "3/2/21"), (None, "007"), ("degree", "1")],
+)
+def test_a_bad_cell_changes_nothing(column, text):
+    work = Work(opened())
+    with pytest.raises(nl.InputError):
+        work.edit("cell", partial(editing.set_node_cell, node="NA", column=column, text=text))
+    assert (work.shown.graph, work.past) == (SMALL, [])
+
+
+def rewritten(**changes):
+    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(buffer := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(
+                name,
+                json.dumps(json.loads(old.read(name)) | changes)
+                if name.endswith(".json")
+                else old.read(name),
+            )
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: VERSION_1.read_bytes()[:2000], "damaged or cut short"),
+        (lambda: VERSION_1.read_bytes().replace(b"PAR1", b"PAR2"), "damaged or cut short"),
+        (lambda: rewritten(version=2), "A newer nodelens"),
+        (lambda: rewritten(filters=[{"kind": "?"}]), "damaged"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_named_and_left_untouched(content, cause, tmp_path):
+    (path := tmp_path / "a.nodelens").write_bytes(before := content())
+    space = Workspace(opened(), tmp_path, Shelf(tmp_path))
+    space.current_work.restyle({"names": False})
+    space.save()
+    assert cause in space.shelf.refused[0]
+    assert path.read_bytes() == before
+    assert len(list(tmp_path.glob("*.nodelens"))) == 2
+
+
+def test_a_kill_in_mid_write_leaves_the_last_save(tmp_path):
+    (tmp_path / "a.nodelens").write_bytes(VERSION_1.read_bytes())
+    code = """import os, pathlib, sys
+from nodelens.workspace.shelf import Shelf
+shelf = Shelf(pathlib.Path(sys.argv[1]))
+(work,) = shelf.load()
+work.restyle({"names": False})
+os.fsync = lambda file: (os.ftruncate(file, 99), os._exit(9))
+shelf.save({work.id: work}, work.id)"""
+    assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == 9
+    assert [path.stat().st_size for path in tmp_path.glob(".*.part")] == [99]
+    (work,) = Shelf(tmp_path).load()
+    assert state_of(work) == state_of(worked_on())
+    assert [path.name for path in tmp_path.iterdir()] == ["a.nodelens"]
+
+
+def test_a_full_disk_is_reported_and_saving_resumes(tmp_path, monkeypatch):
+    def refuse(_file):
+        raise OSError(28, "No space left on device")
+
+    space = Workspace(opened(), tmp_path, Shelf(tmp_path))
+    space.current_work.restyle({"names": False})
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        space.save()
+    assert (space.shelf.problem, list(tmp_path.iterdir())) == ("No space left on device", [])
+    space.save()
+    assert not space.shelf.problem
+    assert not next(Shelf(tmp_path).load()).state.look.names
+
+
+def test_a_file_that_the_server_starts_with_finds_its_work_again(tmp_path):
+    def started(origin):
+        return Workspace(OpenGraph(SMALL, Reading(SMALL)), tmp_path, Shelf(tmp_path), origin)
+
+    started("looked at").save()
+    space = started("first")
+    space.current_work.restyle({"node_size": 2})
+    space.save()
+    assert [work.state.look.node_size for work in started("first").works.values()] == [2]
+    other = started("second")
+    assert (len(other.works), other.current_work.origin) == (2, "second")
+    other.close(next(iter(other.graphs)))
+    other.save()
+    assert [path.parent.name for path in tmp_path.rglob("*.nodelens")] == ["closed"]
+
+
+def test_text_stays_text_in_a_report_and_a_script(tmp_path):
+    write_report([VERSION_1], tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "&lt;/script&gt;" in report
+    assert report[report.index("<main") : report.index("Made with nodelens")].count(
+        "</script>"
+    ) == report.count('<div class="chart"')
+    hostile = ["'); print(1) #", "a\nb", {"\\": float("inf")}]
+    assert eval(recipes.literal(hostile)) == hostile
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("title = ", "TOML"),
+        ('title = "a"', "step is missing"),
+        (
+            'title = "a"\n[[step]]\nask = "a"\nanswer = "b"\nbefore = {page = "Nope"}',
+            "Step 1: page must be one of",
+        ),
+        ('title = "a"\n[[step]]\nask = 1', "ask must be text"),
+        (
+            'title = "a"\n[[step]]\nask = "a"\nanswer = "b"\nbefore = {page = "Data"}\n'
+            'graph = {model = "lattice", n = 2}',
+            "rows",
+        ),
+    ],
+)
+def test_a_faulty_lesson_names_its_fault(text, cause):
+    with pytest.raises(nl.InputError, match=cause):
+        read_lesson(text.encode(), [page.title for page in PAGES])
+
+
+def test_show_takes_every_kind_of_graph():
+    known = nx.path_graph(4)
+    edges = nx.to_pandas_edgelist(known, "From", "To")
+    for given_as in (
+        known,
+        edges,
+        edges.set_axis(["a", "b"], axis=1),
+        nx.to_scipy_sparse_array(known),
+        nx.to_pandas_adjacency(known),
+    ):
+        assert as_graph(given_as).edges.to_numpy().tolist() == [["0", "1", 1], ["1", "2", 1], ["2", "3", 1]]
