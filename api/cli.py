@@ -2,10 +2,11 @@
 
 import io
 import json
+import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,6 +35,14 @@ def _exit_cleanly_on_request() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
 
 
+def _usual_data_dir() -> Path | None:
+    """Without a home to write in, the dashboard still runs, and says that nothing is kept."""
+    with suppress(OSError):
+        if os.access(folder := user_data_path("nodelens", appauthor=False, ensure_exists=True), os.W_OK):
+            return folder
+    return None
+
+
 def _check_apart(files: list[Path], out: Path) -> None:
     if any(out.exists() and file.exists() and out.samefile(file) for file in files):
         raise nl.InputError("The output would overwrite the input. Give it another name.")
@@ -59,7 +68,7 @@ def open_dashboard(
     share_one_heap()
     _exit_cleanly_on_request()
     serve(
-        create_app(files or None, data_dir or user_data_path("nodelens", appauthor=False), **options),
+        create_app(files or None, data_dir or _usual_data_dir(), **options),
         host,
         port,
         browser,

@@ -7,9 +7,11 @@ import flask
 import numpy as np
 from flask import request
 
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, one_of, real_number
 from nodelens.components.visitor import workspace
 from nodelens.pages import PAGES
+from nodelens.pages.explore import sheet
 from nodelens.workspace import editing, lessons
 from nodelens.workspace.layouts import moved_apart
 from nodelens.workspace.shares import Shares
@@ -18,8 +20,8 @@ routes = flask.Blueprint("work", __name__)
 _LONGEST_REQUEST = 2_000_000
 
 
-def _asked() -> dict[str, Any]:
-    request.max_content_length = _LONGEST_REQUEST
+def _asked(longest: int = _LONGEST_REQUEST) -> dict[str, Any]:
+    request.max_content_length = longest
     if not isinstance(asked := request.get_json(silent=True), dict):
         raise InputError("The request must be a JSON object.")
     return asked
@@ -62,6 +64,14 @@ def edit(key: str, kind: str) -> dict[str, Any]:
     return {}
 
 
+@routes.post("/graphs/<key>/rows")
+def rows(key: str) -> dict[str, Any]:
+    try:
+        return sheet.answer(workspace().get(key), _asked(limits.NODES * 8))
+    except (KeyError, TypeError) as error:
+        raise InputError("The table can't answer this request.") from error
+
+
 @routes.post("/graphs/<key>/apart")
 def move_apart(key: str) -> dict[str, Any]:
     """Only the browser knows how large the nodes are drawn."""
@@ -78,7 +88,7 @@ def move_apart(key: str) -> dict[str, Any]:
 @routes.get("/saving")
 def saving() -> dict[str, Any]:
     space = workspace()
-    if not (shelf := space.shelf):
+    if not (shelf := space.shelf) or space.current_work.is_lesson:
         return {"state": "off"}
     is_due = any(map(shelf.is_due, space.works.values()))
     return {"state": "failed" if shelf.problem else "saving" if is_due else "saved", "problem": shelf.problem}

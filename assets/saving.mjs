@@ -3,7 +3,7 @@
 import { pause } from "./dom.mjs";
 import { ask } from "./server.mjs";
 
-const WORDS = { saved: "Saved", saving: "Saving…", off: "Not kept on this server" };
+const WORDS = { saved: "Saved", saving: "Saving…", off: "Not kept" };
 let [watching, again] = [false, false];
 
 export async function watch() {

@@ -1,9 +1,11 @@
 // Ties the Table page's grid to the selection, and sends its edits.
 
-import { change } from "./changes.mjs";
+import { change, refuse } from "./changes.mjs";
 import { setStore } from "./dom.mjs";
+import { tell } from "./server.mjs";
 
 const tied = new WeakMap();
+let requests = 0;
 let now = { shape: null, nodes: new Set(), only: false };
 
 /** An edge's row is selected when both its ends are. @param {any} grid an AG Grid API */
@@ -21,8 +23,35 @@ function choose({ data, event }) {
   setStore("selection", nodes.size > 1 ? { kind: "nodes", key: [...nodes] } : nodes.size ? { kind: "node", key: only, row: true } : null);
 }
 
+/** @param {object} asked as AG Grid puts it */
+function askForRows(asked) {
+  const { shape, only, nodes } = now;
+  return tell(`graphs/${shape.key}/rows`, { ...asked, kind: shape.kind, among: only ? [...nodes] : null });
+}
+
+/** @param {any} params AG Grid's */
+async function getRows({ startRow, sortModel, filterModel, successCallback, failCallback }) {
+  const [count, asked] = [document.getElementById("sheet-count"), ++requests];
+  count.dataset.state = "running";
+  try {
+    const { rowData, rowCount, said } = await askForRows({ startRow, sortModel, filterModel });
+    if (asked === requests) count.textContent = said;
+    successCallback(rowData, rowCount);
+  } catch (error) {
+    failCallback();
+    refuse(error);
+  }
+  if (asked === requests) count.dataset.state = "done";
+}
+
 /** @param {any} grid */
 function tie(grid) {
+  grid.setGridOption("datasource", { getRows });
+  document.getElementById("select-rows").onclick = async () => {
+    const sortModel = grid.getColumnState().filter(({ sort }) => sort);
+    const { nodes } = await askForRows({ sortModel, filterModel: grid.getFilterModel() }).catch((error) => refuse(error) ?? {});
+    if (nodes) setStore("selection", nodes.length ? { kind: "nodes", key: nodes } : null);
+  };
   grid.addEventListener("modelUpdated", () => mark(grid));
   grid.addEventListener("rowClicked", choose);
   grid.addEventListener("cellKeyDown", (press) => press.event.key === " " && !grid.getEditingCells().length && choose(press));
@@ -44,7 +73,7 @@ export async function follow(shape, selection, only) {
   if (before && before.columns !== tied.get(grid).columns) {
     grid.setFilterModel(null);
     grid.applyColumnState({ defaultState: { sort: null } });
-  }
-  if (before?.rows !== rows) grid.refreshInfiniteCache();
+    grid.setGridOption("datasource", { getRows });
+  } else if (before && before.rows !== rows) grid.refreshInfiniteCache();
   mark(grid);
 }

@@ -66,7 +66,15 @@ def main() -> int:
         )
         graph.edges[["source", "target"]].to_csv(path, index=False)
         print(graph)
-        command = [str(Path(sys.executable).with_name("nodelens")), str(path), "--port", "0", "--no-browser"]
+        command = [
+            str(Path(sys.executable).with_name("nodelens")),
+            str(path),
+            "--port",
+            "0",
+            "--no-browser",
+            "--data-dir",
+            folder,
+        ]
         with (
             webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser,
             subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,

@@ -21,7 +21,7 @@ _THEME = """themeQuartz.withParams({
     backgroundColor: 'var(--surface)', foregroundColor: 'var(--text)', accentColor: 'var(--accent)',
     borderColor: 'var(--line)', headerBackgroundColor: 'var(--sunken)', fontFamily: 'inherit', fontSize: 13,
     headerFontSize: 12, headerFontWeight: 600, cellHorizontalPadding: 8, browserColorScheme: 'inherit'})"""
-GRID_OPTIONS = {
+GRID_OPTIONS: dict[str, Any] = {
     "theme": {"function": _THEME},
     "rowHeight": _ROW_HEIGHT,
     "headerHeight": _HEADER_HEIGHT,

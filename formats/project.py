@@ -35,6 +35,7 @@ class Project:
     filters: tuple[Filter, ...] = ()
     look: dict[str, Any] = field(default_factory=dict)
     filtered_results: dict[str, pd.Series] = field(default_factory=dict)
+    y_up: bool = False  # whether y grows upward in the graph's own columns
     origin: str = ""  # tells the file that the server was started with
 
     @cached_property
@@ -87,6 +88,8 @@ def write_project(project: Project) -> bytes:
         "notes": graph.notes,
         "categories": [name for name, column in results.items() if column.dtype == "category"],
         "signed": [name for name, column in results.items() if column.attrs.get("signed")],
+        "estimated": [name for name, column in results.items() if not column.attrs.get("exact", True)],
+        "y_up": project.y_up,
         "filters": project.filters,
         "look": project.look,
         "origin": project.origin,
@@ -124,7 +127,10 @@ def _results(table: pd.DataFrame, ids: pd.Index, manifest: dict[str, Any]) -> di
         results[name] = (column.astype("category") if name in manifest["categories"] else column).set_axis(
             ids
         )
-        results[name].attrs = {"signed": True} if name in manifest["signed"] else {}
+        results[name].attrs = {
+            "signed": name in manifest["signed"],
+            "exact": name not in manifest["estimated"],
+        }
         if name not in manifest["categories"] and column.dtype.kind not in "iufb":
             raise ValueError(f"{quote(name)} holds neither numbers nor categories")
     return results
@@ -154,6 +160,7 @@ def _version_1(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Project:
         tuple(map(checked_filter, manifest["filters"])),
         dict(manifest["look"]),
         _results(filtered.iloc[:, 1:], pd.Index(filtered.iloc[:, 0], name="id"), manifest),
+        bool(manifest["y_up"]),
         str(manifest["origin"]),
     )
 

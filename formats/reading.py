@@ -84,7 +84,7 @@ def read_files(
         graph = network
     elif len(network) == 1 and is_project(network[0]):
         account.project = read_project(network[0])
-        graph = account.project.graph
+        graph, account.y_up = account.project.graph, account.project.y_up
     else:
         source, others = split_parts(_parts_of(network, options), options, account)
         source.options, source.account = options, account

@@ -35,7 +35,7 @@ def _from_columns(opened: OpenGraph, x: str, y: str, axes: str) -> Array:
     if odd := [column.name for column in columns if column.dtype.kind not in "iufb"]:
         raise InputError(f"The column {quote(odd[0])} doesn't hold numbers.")
     points = np.column_stack([column.to_numpy(float, na_value=np.nan) for column in columns])
-    if axes == "square":
+    if axes == "square" and len(points):
         known = np.ma.masked_invalid(points)
         points = points / np.where((spread := known.ptp(axis=0).filled(0)) > 0, spread, 1)
     return _fitted(mercator(points[:, 0], points[:, 1]) if axes == "map" else points)

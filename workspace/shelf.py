@@ -35,7 +35,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def load_work(path: Path, name: str | None = None) -> Work:
     project = read_project(Source.load(path))
-    opened = OpenGraph(project.graph, Reading(project.graph), Account(project=project))
+    opened = OpenGraph(project.graph, Reading(project.graph), Account(y_up=project.y_up, project=project))
     return Work(opened, name, project.origin if name else "")
 
 

@@ -216,6 +216,7 @@ class Work:
                 self.state.filters,
                 asdict(self.state.look),
                 own,
+                whole.account.y_up,
                 self.origin,
             )
 

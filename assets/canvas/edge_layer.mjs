@@ -46,6 +46,7 @@ export class EdgeLayer {
   #budget = 3e6;
   /** @type {{fence: WebGLSync, since: number, full: boolean} | null} */
   #underWay = null;
+  #isBlank = true;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -112,6 +113,9 @@ export class EdgeLayer {
     this.drawn = 0;
     this.total = scene.placed ? this.ends.length / 2 : 0;
     this.clip = camera.clip;
+    gl.canvas.style.visibility = this.total ? "" : "hidden"; // a small graph spares the machine this layer
+    if (!this.total) return this.#blank();
+    this.#isBlank = false;
     const { length, darkest } = survey(scene.positions, this.ends, camera);
     // Counting on a finer grid smooths the lines, where that is cheap.
     const fineness = ratio < 1.5 && this.total * length < 2e7 ? 2 : 1;
@@ -129,8 +133,16 @@ export class EdgeLayer {
     gl.clear(gl.COLOR_BUFFER_BIT);
   }
 
+  #blank() {
+    const { gl } = this;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    if (!this.#isBlank) gl.clear(gl.COLOR_BUFFER_BIT);
+    this.#isBlank = true;
+  }
+
   /** @param {number} effort in frames: at rest, fewer and longer frames finish sooner */
   drawMore(effort) {
+    if (!this.total) return;
     const { gl } = this;
     const count = Math.min(Math.ceil((effort * this.#budget) / this.cost), this.total - this.drawn);
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);

@@ -9,6 +9,8 @@ export class Projector {
   film = null;
   player = new Player((frame) => this.#show(frame));
   narration = element("div", { className: "narration", hidden: true });
+  /** While a lesson asks, a film stands at its start. */
+  waits = false;
   #gathering = null;
 
   /** @param {import("./viewer.mjs").Viewer} viewer */
@@ -25,7 +27,7 @@ export class Projector {
       this.film = film;
       this.viewer.look.follow(this.viewer.wanted, []);
       this.narration.hidden = !film.shots.some((shot) => shot.says);
-      this.player.load(film.shots, resumes ?? (film.rests ? film.shots.length - 1 : null));
+      this.player.load(film.shots, this.waits ? 0 : resumes ?? (film.rests ? film.shots.length - 1 : null));
     });
   }
 

@@ -1,6 +1,6 @@
 // Plays the lessons of workspace/lessons.py, in a bar beneath the page.
 
-import { announce, refuse, settled } from "../changes.mjs";
+import { announce, refuse, settled, viewer } from "../changes.mjs";
 import { element, iconButton } from "../dom.mjs";
 import { ask, tell } from "../server.mjs";
 import { setUp } from "./views.mjs";
@@ -46,13 +46,14 @@ class Lesson {
     if (playing !== this) return;
     if (answers) this.#veil("nothing");
     this.#draw(step, answers, problem);
-    const { projector } = document.getElementById("canvas").viewer;
+    const { projector } = viewer();
     if (projector.film && step.hide !== "nothing") answers ? projector.player.replay() : projector.player.stopAt(0);
   }
 
   /** @param {string} what */
   #veil(what) {
     document.documentElement.dataset.hides = what;
+    viewer().projector.waits = what !== "nothing";
   }
 
   /** @param {any} step @param {boolean} answers @param {string} [problem] */

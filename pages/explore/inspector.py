@@ -8,6 +8,7 @@ from dash import ALL, Input, State, ctx, html
 
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.links.predict import LinkPredictor
+from nodelens.algorithms.structure.two_mode import sides
 from nodelens.components.canvas import show
 from nodelens.components.changes import change
 from nodelens.components.groups import selected_nodes
@@ -150,7 +151,7 @@ def neighbours(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]
 def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
-    graph, score = opened.graph, "three_steps" if opened.account.offered.get("project") else "adamic_adar"
+    graph, score = opened.graph, "adamic_adar" if sides(opened.graph) is None else "three_steps"
     predictor, node = (
         opened.run("link predictor", "Preparing the score", LinkPredictor, score=score),
         graph.ids[nodes[0]],

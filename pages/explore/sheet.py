@@ -9,8 +9,7 @@ from dash import Input, Output, State, dcc, html, no_update
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.components.changes import FOLLOWS
 from nodelens.components.controls import options
-from nodelens.components.groups import selected_nodes
-from nodelens.components.page import PAGE_GRAPH, Page
+from nodelens.components.page import Page
 from nodelens.components.scripts import effect, script
 from nodelens.components.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
@@ -46,6 +45,7 @@ def layout(_opened: OpenGraph) -> list[Any]:
         rowModelType="infinite",
         dashGridOptions=GRID_OPTIONS
         | {
+            "maxConcurrentDatasourceRequests": 4,
             "readOnlyEdit": True,
             "stopEditingWhenCellsLoseFocus": True,
             "floatingFiltersHeight": 34,
@@ -116,57 +116,19 @@ def shape(kind: str, key: str, _columns: Any, before: dict[str, Any] | None) -> 
     )
 
 
-_ASKED = [State("sheet-shape", "data"), State("selection", "data"), State("sheet-only", "checked")]
+def answer(opened: OpenGraph, asked: dict[str, Any]) -> dict[str, Any]:
+    """A block of rows for the grid, or without a ``startRow`` the nodes of all that pass.
 
-
-def _rows(request: dict[str, Any], shape: dict[str, Any], selection: Any, only: bool) -> tuple[Sheet, Any]:
-    opened = workspace().get(shape["key"])
-    sheet = sheet_of(opened, shape["kind"])
-    return sheet, sheet.rows(
-        sorting_of(request),
-        request.get("filterModel") or {},
-        selected_nodes(selection, opened.graph.n) if only else None,
-    )
-
-
-@page.callback(
-    Output("sheet", "getRowsResponse"),
-    Output("sheet-count", "children"),
-    Input("sheet", "getRowsRequest"),
-    *_ASKED,
-)
-def send_rows(request: dict[str, Any] | None, shape: dict[str, Any] | None, *asked: Any) -> Any:
-    """The grid waits for an answer to each request, so it always gets one."""
-    if not request:
-        return no_update
-    try:
-        if not shape:
-            raise InputError("")
-        sheet, rows = _rows(request, shape, *asked)
-    except InputError:
-        return {"rowData": [], "rowCount": 0}, ""
-    block = rows[request["startRow"] : request["endRow"]]
+    The grid asks a route: Dash drops a callback's answer when a newer one is due, and the grid would wait.
+    """
+    sheet = sheet_of(opened, asked["kind"])
+    rows = sheet.rows(sorting_of(asked), asked.get("filterModel") or {}, asked.get("among"))
+    if "startRow" not in asked:
+        return {"nodes": sheet.nodes_of(rows).tolist()}
+    block, total = rows[asked["startRow"] :][: GRID_OPTIONS["cacheBlockSize"]], len(sheet.table.frame)
     records = [
         record | more
         for record, more in zip(block_of(sheet.table, block), sheet.identities(block), strict=True)
     ]
-    total = counted(len(sheet.table.frame), shape["kind"][:-1])
-    return {"rowData": records, "rowCount": len(rows)}, total if len(rows) == len(
-        sheet.table.frame
-    ) else f"{len(rows):,} of {total}"
-
-
-@page.callback(
-    Output("selection", "data", allow_duplicate=True),
-    Input("select-rows", "n_clicks"),
-    State("sheet", "getRowsRequest"),
-    *_ASKED,
-    PAGE_GRAPH,
-)
-def select_rows(
-    clicks: int | None, request: dict[str, Any] | None, shape: dict[str, Any], *asked: Any
-) -> Any:
-    if not clicks or not request or shape["key"] != asked[-1]:
-        return no_update
-    sheet, rows = _rows(request, shape, *asked[:-1])
-    return {"kind": "nodes", "key": sheet.nodes_of(rows).tolist()} if len(rows) else None
+    said = f"{len(rows):,} of " * (len(rows) < total) + counted(total, asked["kind"][:-1])
+    return {"rowData": records, "rowCount": len(rows), "said": said}

@@ -287,3 +287,17 @@ def test_show_takes_every_kind_of_graph():
         nx.to_pandas_adjacency(known),
     ):
         assert as_graph(given_as).edges.to_numpy().tolist() == [["0", "1", 1], ["1", "2", 1], ["2", "3", 1]]
+
+
+@pytest.mark.parametrize("n", [0, 1])
+def test_layouts_cope_with_what_a_filter_may_leave(n):
+    shown = opened(nl.Graph(range(n), [], []))
+    kinds = {
+        "force": {},
+        "circular": {"groups": "community"},
+        "radial": {},
+        "columns": {"x": "degree", "y": "core", "axes": "square"},
+    }
+    assert [list(frames_of(shown, kind, **chosen))[-1].shape for kind, chosen in kinds.items()] == [
+        (n, 2)
+    ] * 4

@@ -30,6 +30,7 @@ def chromium(camera_file):
         "--lang=en-US",
         "--enable-unsafe-swiftshader",  # without a graphics card, WebGL is drawn only on request
         "--disable-background-networking",
+        "--force-prefers-reduced-motion",  # animations in software would double the time
         "--disable-dev-shm-usage",
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",

@@ -90,7 +90,8 @@ def test_colour_size_theme_and_picture(start, tmp_path):
 
     picture = app.download("[title='Download this picture']", "Karate club.png", tmp_path)
     width, height = struct.unpack(">II", picture[16:24])
-    assert (width, height > 2 * app.view("camera.height")) == (2 * app.view("camera.width"), True)
+    assert width >= 2400
+    assert height / width > app.view("camera.height / camera.width")
     assert len(picture) > 50_000
 
 

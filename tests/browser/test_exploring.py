@@ -135,10 +135,10 @@ def test_the_table_sorts_filters_selects_and_edits(start):
     assert len(app.all(".ag-row-selected")) >= 6
     app.press("Grow by a hop")
     assert app.lit() == ladies | nx.node_boundary(NOVEL, ladies)
-    app.click_node("Napoleon")
+    app.click_node("Jondrette")
     app.press("Edges")
     app.press("Only the selection")
-    assert app.rows() == [["Napoleon", "Myriel", "1"]]
+    assert app.rows() == [["MmeBurgon", "Jondrette", "1"]]
     app.press("Only the selection")
 
     def type_in_cell(text):

@@ -34,7 +34,9 @@ def test_a_file_goes_through_the_main_pages(start, tmp_path):
     assert dict(zip(bars["x"], bars["y"], strict=True)) == pytest.approx(
         {degree: count / 34 for degree, count in enumerate(nx.degree_histogram(CLUB)) if count}
     )
-    assert app.download("button[title='Download this chart']", "degrees.png", tmp_path).startswith(b"\x89PNG")
+    assert app.download("button[title='Download this chart as PNG']", "degrees.png", tmp_path).startswith(
+        b"\x89PNG"
+    )
     app.press("Clustering")
     assert f"Mean clustering\n{nx.average_clustering(CLUB):.3f}\nrandom: 0." in app.text()
     app.tab("Paths")
