@@ -32,3 +32,8 @@ def data():
     if "NODELENS_DATA" not in os.environ:
         pytest.skip("NODELENS_DATA names no folder of public data")
     return Path(os.environ["NODELENS_DATA"])
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and the workers must agree on the tests' names."""
+    return argname if isinstance(val, bytes) else None

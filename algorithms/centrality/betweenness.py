@@ -1,24 +1,31 @@
 """Betweenness, by Brandes's algorithm (2001)."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csgraph
 
 from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.centrality.trees import fold_trees
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.paths.dijkstra import PARAMETERS, describe_lengths, edge_lengths, settle_nodes
 from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
 from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.structure.components import component_numbers
 
 _SAME_LENGTH = 1 + 1e-12  # so that 0.1 + 0.2 ties with 0.3
 
 
 @kernel
-def credit_hop_paths(starts: Array, neighbours: Array, sources: Array) -> Array:
-    """Record each node's successors on the way out, so that the way back visits no other edge."""
+def credit_hop_paths(starts: Array, neighbours: Array, stands_for: Array, sources: Array) -> Array:
+    """Record each node's successors on the way out, so that the way back visits no other edge.
+
+    As the start or the end of a path, a node counts for as many as it ``stands_for``.
+    """
     n = len(starts) - 1
     unseen = np.int32(n)
     total, paths, credit = np.zeros(n), np.zeros(n), np.zeros(n)
@@ -50,8 +57,8 @@ def credit_hop_paths(starts: Array, neighbours: Array, sources: Array) -> Array:
             for edge in range(ends[place], ends[place + 1]):
                 beyond += credit[successors[edge]]
             if place:
-                total[node] += paths[node] * beyond
-            credit[node] = beyond + 1 / paths[node]
+                total[node] += stands_for[source] * paths[node] * beyond
+            credit[node] = beyond + stands_for[node] / paths[node]
             depth[node], paths[node] = unseen, 0
     return total
 
@@ -80,6 +87,28 @@ def credit_weighted_paths(starts: Array, neighbours: Array, lengths: Array, sour
     return total
 
 
+def _searched(search: Callable[[Array], Array], chunks: list[Array]) -> Iterator[tuple[Array, int]]:
+    for chunk, found in zip(chunks, map_chunks(search, chunks), strict=True):
+        if not np.isfinite(found).all():
+            raise InputError(
+                "Two nodes have more than 10^308 shortest paths between them, too many to count."
+            )
+        yield found, len(chunk)
+
+
+def _over_all_hop_paths(graph: Graph) -> Array:
+    """Only what is left without the trees is searched, numbered so that neighbours are close in memory."""
+    adjacency = graph.adjacency()
+    component = component_numbers(adjacency)
+    remains, stands_for, total = fold_trees(*adjacency[:2], np.bincount(component)[component])
+    order = csgraph.reverse_cuthill_mckee(adjacency.matrix(), symmetric_mode=True)
+    core = order[remains[order]]
+    search = partial(credit_hop_paths, *adjacency.among(core)[:2], stands_for[core])
+    for found, _ in _searched(search, source_chunks(graph, np.arange(len(core), dtype=np.int32))):
+        total[core] += found
+    return total
+
+
 def betweenness(
     graph: Graph,
     weighted: bool = False,
@@ -97,18 +126,20 @@ def betweenness(
     [0.0, 1.0, 0.0]
     """
     sources = choose_sources(np.arange(graph.n), samples, seed)
-    if weighted and graph.weighted:
-        search = partial(credit_weighted_paths, *edge_lengths(graph, length))
-    else:
-        search = partial(credit_hop_paths, *graph.adjacency("out")[:2])
-    chunks = source_chunks(graph, sources)
     credit = BatchTotal(graph.n)
-    for chunk, found in zip(chunks, map_chunks(search, chunks), strict=True):
-        if not np.isfinite(found).all():
-            raise InputError(
-                "Two nodes have more than 10^308 shortest paths between them, too many to count."
-            )
-        credit.add(found, len(chunk))
+    if weighted and graph.weighted:
+        batches = _searched(
+            partial(credit_weighted_paths, *edge_lengths(graph, length)), source_chunks(graph, sources)
+        )
+    elif len(sources) == graph.n and graph.m and not graph.directed:
+        batches = iter([(_over_all_hop_paths(graph), graph.n)])
+    else:
+        batches = _searched(
+            partial(credit_hop_paths, *graph.adjacency("out")[:2], np.ones(graph.n)),
+            source_chunks(graph, sources),
+        )
+    for found, count in batches:
+        credit.add(found, count)
 
     others = np.maximum(len(sources) - np.bincount(sources, minlength=graph.n), 1)
     values = credit.total / others

@@ -11,9 +11,9 @@ from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Direction, Graph
 from nodelens.algorithms.measure import Measure, Parameter
 from nodelens.algorithms.paths import dijkstra
-from nodelens.algorithms.paths.breadth_first import WORD, search_in_words
+from nodelens.algorithms.paths.breadth_first import search_in_words
 from nodelens.algorithms.paths.dijkstra import describe_lengths, edge_lengths, settle_nodes
-from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
+from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks, word_chunks
 from nodelens.algorithms.pool import map_chunks
 
 DIRECTIONS = {"in": "To a node", "out": "From a node"}
@@ -52,7 +52,7 @@ def total_distances(
         chunks = source_chunks(graph, sources)
     else:
         search = partial(search_in_words, *graph.adjacency(ways[0])[:2], *graph.adjacency(ways[1])[:2])
-        chunks = source_chunks(graph, sources, WORD)
+        chunks = word_chunks(graph, sources, graph.n)
     reached, distances = np.zeros(graph.n), BatchTotal(graph.n)
     for chunk, found in zip(chunks, map_chunks(lambda chunk: search(chunk, inverse), chunks), strict=True):
         reached += found[0]

@@ -19,6 +19,28 @@ def _count_bits(_context: Any, word: Any) -> Any:
 
 
 @kernel
+def gather_in_balls(starts: Array, neighbours: Array, wanted: Array) -> Array:
+    """The ``wanted`` nodes, in an order in which each word of them lies close together.
+
+    Sources that are close reach a node at nearly the same depth, so on a long, thin graph it is visited less.
+    """
+    waiting, queued = wanted.copy(), np.full(len(wanted), -1, np.int32)
+    order, queue, count = np.empty(wanted.sum(), np.int32), np.empty(len(wanted), np.int32), 0
+    for centre in range(len(wanted)):
+        if not waiting[centre]:
+            continue
+        queue[0], queued[centre], visited, size, full = centre, centre, 0, 1, (count // WORD + 1) * WORD
+        while visited < size and count < full:
+            node, visited = queue[visited], visited + 1
+            if waiting[node]:
+                order[count], waiting[node], count = node, False, count + 1
+            for other in neighbours[starts[node] : starts[node + 1]]:
+                if queued[other] != centre:
+                    queue[size], queued[other], size = other, centre, size + 1
+    return order
+
+
+@kernel
 def search_in_words(
     starts: Array,
     neighbours: Array,

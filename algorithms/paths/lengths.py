@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.paths.breadth_first import WORD, search_in_words
-from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
+from nodelens.algorithms.paths.breadth_first import search_in_words
+from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, word_chunks
 from nodelens.algorithms.pool import map_chunks
 from nodelens.algorithms.structure.components import components
 
@@ -34,7 +34,7 @@ def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> Pat
     members = np.flatnonzero(components(graph) == 0)
     sources = choose_sources(members, samples, seed)
     arrays = (*graph.adjacency("out")[:2], *graph.adjacency("in")[:2])
-    chunks = source_chunks(graph, sources, WORD)
+    chunks = word_chunks(graph, sources, len(members))
     batches = list(map_chunks(lambda chunk: search_in_words(*arrays, chunk, False)[2], chunks))
 
     pairs = np.zeros(max(map(len, batches), default=1), np.int64)

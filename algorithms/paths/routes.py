@@ -80,7 +80,7 @@ def _farthest(lengths: Adjacency, source: int) -> tuple[float, int, int]:
 def _most_remote(graph: Graph, sources: Array) -> int:
     """The source from which a search in hops goes deepest, found by halving the deepest batch."""
     arrays = (*graph.adjacency("out")[:2], *graph.adjacency("in")[:2])
-    chunks = source_chunks(graph, sources, WORD)
+    chunks = source_chunks(graph, sources, WORD, is_whole=len(sources) == graph.n)
     while len(sources) > 1:
         depths = map_chunks(lambda chunk: len(search_in_words(*arrays, chunk, False)[2]), chunks)
         sources = chunks[np.argmax(list(depths))]

@@ -5,6 +5,7 @@ import numpy as np
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.paths.breadth_first import WORD, gather_in_balls
 from nodelens.algorithms.pool import spans
 
 _EDGES_A_CHUNK = 10_000_000  # about a tenth of a second, so that cancelling feels prompt
@@ -18,13 +19,20 @@ def choose_sources(candidates: Array, samples: int | None, seed: int) -> Array:
     return rng.choice(candidates, int(samples), replace=False).astype(np.int32)
 
 
-def source_chunks(graph: Graph, sources: Array, together: int = 1) -> list[Array]:
+def source_chunks(graph: Graph, sources: Array, together: int = 1, is_whole: bool = False) -> list[Array]:
     """Batches of sources, for a search that handles ``together`` of them in one pass over the edges."""
     passes = max(_EDGES_A_CHUNK // (2 * graph.m + graph.n + 1), 1)
     size = -(-len(sources) // _BATCHES)
-    if len(sources) == graph.n:
+    if is_whole:
         size = -(-size // together) * together
     return [sources[start:end] for start, end in spans(len(sources), min(size, passes * together))]
+
+
+def word_chunks(graph: Graph, sources: Array, population: int) -> list[Array]:
+    """For ``search_in_words``. A sample stays in its random order, since its batches give its error."""
+    if len(sources) == population > WORD:
+        sources = gather_in_balls(*graph.adjacency()[:2], np.bincount(sources, minlength=graph.n) > 0)
+    return source_chunks(graph, sources, WORD, is_whole=len(sources) == population)
 
 
 class BatchTotal:

@@ -152,3 +152,11 @@ def test_rank_agreement_is_spearmans():
     assert alg.rank_agreement(ranks, -ranks, top=3)[::2] == (pytest.approx(-1), 0)
     assert alg.rank_agreement(degrees, degrees * 0).spearman is None
     assert alg.rank_agreement(degrees, ranks.where(degrees > 1)).nodes == (degrees > 1).sum()
+
+
+@pytest.mark.parametrize("edges", [60, 150, 190, 400])
+def test_hanging_trees_and_gathered_sources_change_no_answer(edges):
+    oracle = nx.gnm_random_graph(200, edges, seed=edges)
+    graph = nl.Graph.from_networkx(oracle)
+    assert alg.betweenness(graph).tolist() == pytest.approx(list(nx.betweenness_centrality(oracle).values()))
+    assert alg.closeness(graph).tolist() == pytest.approx(list(nx.closeness_centrality(oracle).values()))
