@@ -20,5 +20,6 @@ export const change = (key, path, body) => tell(`graphs/${key}/${path}`, body).t
 /** Until the page and the picture have caught up. @param {number} [calm] milliseconds without a sign of work */
 export async function settled(calm = 150) {
   const isBusy = () => !viewer()?.idle || document.querySelector("[data-state=running], [data-dash-is-loading=true], ._dash-loading-callback");
-  for (let since = performance.now(); performance.now() - since < calm; await pause(25)) if (isBusy()) since = performance.now();
+  // It counts looks and not time, since a long task would pass for calm.
+  for (let looks = 0; looks < calm / 25; looks = isBusy() ? 0 : looks + 1) await pause(25);
 }

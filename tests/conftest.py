@@ -37,3 +37,14 @@ def data():
 def pytest_make_parametrize_id(val, argname):
     """Packed bytes hold the time, and the workers must agree on the tests' names."""
     return argname if isinstance(val, bytes) else None
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Also run the tests that CI has no time for.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("slow"):
+        slow = [item for item in items if item.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if item not in slow]

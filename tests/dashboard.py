@@ -1,6 +1,5 @@
 """The dashboard as a user meets it, through Selenium."""
 
-import os
 import re
 import time
 from itertools import pairwise
@@ -13,13 +12,13 @@ from selenium.webdriver.support.wait import WebDriverWait
 _VIEW = "const {stage} = document.getElementById('canvas').viewer, {scene, camera} = stage;"
 _SETTLE = """const done = arguments[0], start = performance.now();
     const busy = "[data-state=running], [data-dash-is-loading=true], ._dash-loading-callback";
-    let since = start;
+    let calm = 0;
     const timer = setInterval(() => {
-        const now = performance.now();
-        if (!document.getElementById("canvas")?.viewer?.idle || document.querySelector(busy)) since = now;
-        if (now - since < 140 && now - start < 5000) return;
+        const isIdle = document.getElementById("canvas")?.viewer?.idle && !document.querySelector(busy);
+        calm = isIdle ? calm + 1 : 0;
+        if (calm < 9 && performance.now() - start < 5000) return;
         clearInterval(timer);
-        done(now - since >= 140);
+        done(calm >= 9);
     }, 15);"""
 
 
@@ -29,9 +28,7 @@ class Dashboard:
 
     def until(self, condition):
         """The wait is long because kernels compile on a fresh machine."""
-        wait = WebDriverWait(
-            self.driver, int(os.environ.get("PATIENCE", 120)), 0.05, [StaleElementReferenceException]
-        )
+        wait = WebDriverWait(self.driver, 120, 0.05, [StaleElementReferenceException])
         return wait.until(lambda _: condition())
 
     def settle(self):

@@ -13,7 +13,7 @@ class Studio {
   frame = element("div", { className: "picture", hidden: true }, this.screen, this.boxes);
   status = element("p", { className: "hint", role: "status" }, "The camera is off.");
   problem = element("p", { className: "problem", role: "alert", hidden: true });
-  /** @type {Face[]} */
+  /** The last that were found. The detector misses a frame now and then, and a name mustn't be lost on it. @type {Face[]} */
   faces = [];
   /** The middle of the face that the user pointed at, as shares of the picture. @type {number[] | null} */
   pointed = null;
@@ -140,10 +140,10 @@ class Studio {
 
   /** @param {Face[]} faces */
   #show(faces) {
-    this.faces = faces;
+    if (faces.length) this.faces = faces;
     this.frame.hidden = false;
     this.frame.style.setProperty("--aspect", this.screen.width / this.screen.height);
-    this.namer.disabled = !faces.length;
+    this.namer.disabled = !this.faces.length;
     const boxOf = (face) => {
       const [left, top, width, height] = face.box;
       const choose = () => {
@@ -167,7 +167,7 @@ class Studio {
   async #forget() {
     await this.stop();
     await tell("faces/forget");
-    this.#show([]);
+    this.#show((this.faces = []));
     this.screen.width = 1;
     this.frame.hidden = true;
     this.status.textContent = "Everything is forgotten. The camera is off.";

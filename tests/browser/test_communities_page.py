@@ -6,6 +6,8 @@ from sklearn import metrics
 
 import nodelens as nl
 
+pytestmark = pytest.mark.slow
+
 CLUB = nx.relabel_nodes(nx.karate_club_graph(), lambda node: f"n{node}")
 for *_, data in CLUB.edges(data=True):
     data.clear()

@@ -200,6 +200,7 @@ def test_a_graph_is_drawn_from_nothing(start):
     assert app.pairs("ends") == [("4", "Ada")]
 
 
+@pytest.mark.slow
 def test_looks_layouts_and_a_played_date_filter(start):
     graph = nl.algorithms.planted_partition(2, 60, 0.9, 0.05)
     edges = graph.edges.assign(

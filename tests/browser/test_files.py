@@ -34,6 +34,7 @@ def test_an_ambiguous_file_opens_in_the_preview_and_can_be_adjusted_later(start,
     assert app.view("scene.n") == 2
 
 
+@pytest.mark.slow
 def test_files_come_together_and_two_modes_are_projected(start, tmp_path):
     women = nx.davis_southern_women_graph()
     nx.to_pandas_edgelist(women).to_csv(tmp_path / "b.csv", index=False)

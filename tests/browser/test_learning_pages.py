@@ -10,6 +10,8 @@ from sklearn.neighbors import kneighbors_graph
 import nodelens as nl
 from nodelens import algorithms as alg
 
+pytestmark = pytest.mark.slow
+
 
 def test_scores_are_tested_on_the_latest_edges_and_the_best_explains_itself(start):
     oracle = nx.relabel_nodes(nx.ring_of_cliques(12, 6), "n{}".format)

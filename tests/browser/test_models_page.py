@@ -1,6 +1,8 @@
 import networkx as nx
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def test_growth_and_the_giant_component_play_in_place_of_the_open_graph(start):
     app = start()

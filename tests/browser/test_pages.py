@@ -11,6 +11,7 @@ SIDES = {f"n{node}": side for node, side in nx.karate_club_graph().nodes(data="c
 PAGES = ("Structure", "Communities", "Centrality", "Paths", "Spectrum", "Links", "Labels", "Points")
 
 
+@pytest.mark.slow
 def test_a_file_goes_through_the_main_pages(start, tmp_path):
     nx.to_pandas_edgelist(CLUB).to_csv(tmp_path / "club.csv", index=False)
     pd.Series(SIDES, name="side").rename_axis("id").to_csv(tmp_path / "sides.csv")
@@ -103,6 +104,7 @@ def test_a_file_goes_through_the_main_pages(start, tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_labels_spread_from_clicks_without_asking_the_server(start):
     app = start(nl.Graph("abcde", [0, 1, 2, 3], [1, 2, 3, 4]))
     app.go("Labels")
@@ -133,6 +135,7 @@ def test_labels_spread_from_clicks_without_asking_the_server(start):
     app.shows("Click a node to give it a label")
 
 
+@pytest.mark.slow
 def test_graphs_are_pasted_generated_switched_and_private(start):
     app = start()
     app.press("Paste")
@@ -173,6 +176,7 @@ def test_graphs_are_pasted_generated_switched_and_private(start):
     app.shows("77 nodes", "#graph-size")
 
 
+@pytest.mark.slow
 def test_slow_work_shows_progress_and_can_be_cancelled(start):
     app = start(nl.algorithms.barabasi_albert(40_000, 2))
     app.go("Centrality")
@@ -191,6 +195,7 @@ def test_slow_work_shows_progress_and_can_be_cancelled(start):
 
 
 @pytest.mark.parametrize("n", [0, 3], ids=["no nodes", "no edges"])
+@pytest.mark.slow
 def test_every_page_copes_with_a_bare_graph(start, n):
     app = start(nl.Graph(range(n), [], []))
     for page in PAGES:

@@ -6,6 +6,8 @@ import pytest
 
 import nodelens as nl
 
+pytestmark = pytest.mark.slow
+
 TOWNS = nx.florentine_families_graph()
 nx.set_edge_attributes(
     TOWNS,

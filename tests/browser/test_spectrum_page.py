@@ -8,6 +8,8 @@ from scipy import linalg
 
 import nodelens as nl
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_matrices_and_eigenvalues_of_a_textbook_graph(start):
     edges = [(1, 2, 1), (1, 4, 1), (1, 5, 2), (2, 3, 3), (2, 4, 4), (3, 4, 2), (4, 5, 5), (6, 7, 9)]

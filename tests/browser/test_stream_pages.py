@@ -10,6 +10,7 @@ from nodelens.algorithms.streams.run import run_stream
 from nodelens.algorithms.streams.sources import first_of_each, stream
 
 
+@pytest.mark.slow
 def test_a_stream_plays_and_takes_a_label_on_its_way(start):
     page, (points, classes) = start(), stream("drifting", 3000)
     page.go("Stream")
@@ -41,6 +42,7 @@ def test_a_stream_plays_and_takes_a_label_on_its_way(start):
     assert measured["y"][0] > measured["y"][-1]
 
 
+@pytest.mark.slow
 def test_an_uploaded_table_streams_and_scales(start, tmp_path):
     page = start()
     alg.point_set("moons", 400).to_csv(tmp_path / "rows.csv", index=False)
@@ -57,6 +59,7 @@ def test_an_uploaded_table_streams_and_scales(start, tmp_path):
     page.shows("400 points, by their predicted class")
 
 
+@pytest.mark.slow
 def test_the_curve_and_the_scale_experiments(start):
     page = start()
     page.go("Curve")

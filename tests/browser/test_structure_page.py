@@ -6,6 +6,8 @@ import pytest
 
 import nodelens as nl
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_graph_is_judged_against_chance_and_against_others(start, tmp_path):
     ring = nx.connected_watts_strogatz_graph(120, 6, 0.1, seed=1)
