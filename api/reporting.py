@@ -8,7 +8,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.options import Account, ReadOptions
 from nodelens.pages.report import report_of
 from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import File, Reading
+from nodelens.workspace.reading import Reading, files_at
 from nodelens.workspace.shelf import write_whole
 from nodelens.workspace.work import Work
 
@@ -19,8 +19,7 @@ def write_report(
     """Of a .nodelens file, it is for what the filters leave, in the saved look."""
     if out.suffix.lower() not in (".html", ".htm") or not out.parent.is_dir():
         raise InputError("The report's name must end in .html, and its folder must exist.")
-    network, tables = (tuple(File(path.name, path) for path in listed) for listed in (files, nodes or ()))
-    reading, account = Reading(network, tables, ReadOptions(**options)), Account()
+    reading, account = Reading(files_at(files), files_at(nodes or ()), ReadOptions(**options)), Account()
     report = report_of(Work(OpenGraph(reading.read(account), reading, account)))
     try:
         write_whole(out, report)

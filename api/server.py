@@ -26,7 +26,7 @@ from nodelens.components import visitor
 from nodelens.formats.options import Account, ReadOptions
 from nodelens.formats.project import Project, write_project
 from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import File, Reading
+from nodelens.workspace.reading import Reading, files_at
 from nodelens.workspace.recipes import call
 from nodelens.workspace.shares import Shares
 from nodelens.workspace.visitors import EXAMPLE, Visitors
@@ -42,11 +42,6 @@ def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
         return tempfile.TemporaryDirectory(prefix="nodelens-uploads-", dir=data_dir)
     except OSError as error:
         raise InputError(f"Can't use the folder {quote(data_dir)}: {error.strerror}.") from error
-
-
-def _files(paths: Path | str | Sequence[Path]) -> tuple[File, ...]:
-    listed = [paths] if isinstance(paths, Path | str) else paths
-    return tuple(File(Path(path).name, Path(path)) for path in listed)
 
 
 def _fingerprint(graph: Graph, account: Account) -> str:
@@ -66,16 +61,11 @@ def create_app(
     With a ``data_dir``, each visitor's work is saved there, and comes back after a restart.
     ``nodes`` and the options are those of ``nodelens.read``.
     """
-    is_example = network is None
-    first = (
-        example("les_miserables")
-        if network is None
-        else network
-        if isinstance(network, Graph)
-        else _files(network)
-    )
-    code = call(example, "les_miserables") if is_example else None
-    reading, account = Reading(first, _files(nodes or ()), ReadOptions(**options), code), Account()
+    is_example, code = network is None, None
+    if network is None:
+        network, code = example("les_miserables"), call(example, "les_miserables")
+    first = network if isinstance(network, Graph) else files_at(network)
+    reading, account = Reading(first, files_at(nodes or ()), ReadOptions(**options), code), Account()
     graph = reading.read(account)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18

@@ -11,7 +11,7 @@ from nodelens.components.scene import look_of
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon, problem
 from nodelens.components.visitor import workspace
-from nodelens.workspace.work import Work
+from nodelens.workspace.work import Work, work_id
 
 _EXPORTS = {  # assets/commands.mjs acts on these
     "work": ("All the work", "a .nodelens file, with columns, filters and look"),
@@ -94,7 +94,7 @@ def _follow(chosen: str | None, _closed: Any, _undone: Any, _redone: Any, opened
     elif (
         chosen
         and not (ctx.triggered_id == "opened" and opened.get("opens"))
-        and chosen.partition("~")[0] in space.works
+        and work_id(chosen) in space.works
     ):
         space.current = chosen  # another tab may have switched
     work, shelf = space.current_work, space.shelf

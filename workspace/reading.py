@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import weakref
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -27,6 +28,11 @@ class File:
             weakref.finalize(file, file.path.unlink, missing_ok=True)
             shutil.copyfileobj(stream, copy)
         return file
+
+
+def files_at(paths: Path | str | Sequence[Path]) -> tuple[File, ...]:
+    listed = [paths] if isinstance(paths, Path | str) else paths
+    return tuple(File(Path(path).name, Path(path)) for path in listed)
 
 
 class Preview(NamedTuple):

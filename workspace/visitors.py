@@ -17,7 +17,7 @@ from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import File, Reading
 from nodelens.workspace.shelf import Shelf
-from nodelens.workspace.work import Work
+from nodelens.workspace.work import Work, work_id
 
 _IDLE_SECONDS = 24 * 3600
 _SAVE_SECONDS = 0.5
@@ -61,11 +61,11 @@ class Workspace:
 
     @current.setter
     def current(self, key: str) -> None:
-        self._current = key.partition("~")[0]
+        self._current = work_id(key)
 
     def work(self, key: str | None) -> Work:
         """That of which ``key`` is, or once was, on show."""
-        if not (work := self.works.get((key or "").partition("~")[0])):
+        if not (work := self.works.get(work_id(key))):
             raise InputError(_GONE)
         return work
 
@@ -122,7 +122,7 @@ class Workspace:
     def close(self, key: str) -> None:
         """The last graph stays, so that no page is ever empty."""
         with self._lock:
-            if len(self.works) > 1 and (work := self.works.get(key.partition("~")[0])):
+            if len(self.works) > 1 and (work := self.works.get(work_id(key))):
                 work.close()
                 self.works = {name: other for name, other in self.works.items() if other is not work}
 

@@ -29,6 +29,11 @@ _UNDO_EDGES = 6_000_000  # in all the earlier graphs together; the last one is k
 _ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one step
 
 
+def work_id(key: str | None) -> str:
+    """The part of a graph's key that edits and filters leave as it is."""
+    return (key or "").partition("~")[0]
+
+
 @dataclass(frozen=True)
 class State:
     whole: OpenGraph

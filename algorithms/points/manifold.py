@@ -12,12 +12,12 @@ from scipy import linalg
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, real_number, whole_number
+from nodelens.algorithms.errors import real_number, whole_number
+from nodelens.algorithms.labels.targets import labelled_points
 from nodelens.algorithms.points.similarity import Points
 from nodelens.algorithms.pool import spans
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
@@ -55,13 +55,7 @@ class _ManifoldClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """``y`` is −1 where a point has no label."""
         points, given = validate_data(self, X, y, dtype=np.float64)
-        labelled = ~np.isin(given.astype(str), ["-1", "-1.0"])
-        if not labelled.any():
-            raise InputError("No point has a label: y is −1 for all.")
-        check_classification_targets(given[labelled])
-        self.classes_, codes = np.unique(given[labelled], return_inverse=True)
-        if len(self.classes_) < 2:
-            raise InputError("The labels hold one class, and two are needed. −1 stands for no label.")
+        labelled, self.classes_ = labelled_points(given)
         n, intrinsic = (
             len(points),
             None if self.intrinsic is None else real_number("intrinsic", self.intrinsic),
@@ -91,7 +85,7 @@ class _ManifoldClassifier(ClassifierMixin, BaseEstimator):
         progress.report()
         sizes, axes = linalg.eigh(penalty)
         whiten = axes / np.sqrt(np.maximum(sizes, ambient))
-        signs = np.where(codes[:, None] == np.arange(len(self.classes_)), 1.0, -1.0)
+        signs = np.where(given[labelled][:, None] == self.classes_, 1.0, -1.0)
         weights, self.intercept_ = self._fit_linear(
             features[labelled] @ whiten, signs[:, 1:] if len(self.classes_) == 2 else signs
         )

@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
+from nodelens.algorithms.labels.targets import labelled_points
 from nodelens.algorithms.pool import map_chunks, spans
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.landmarks import Landmarks
@@ -87,16 +87,10 @@ class EigenfunctionClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         points, given = validate_data(self, X, y, dtype=[np.float64, np.float32])
-        labelled = given != -1 if given.dtype.kind in "biuf" else ~np.isin(given.astype(str), ["-1", "-1.0"])
-        if not labelled.any():
-            raise InputError("No point has a label: y is −1 for all.")
-        check_classification_targets(given[labelled])
-        classes = len(np.unique(given[labelled]))
-        if classes < 2:
-            raise InputError("The labels hold one class, and two are needed. −1 stands for no label.")
-        limits.check("classes", classes, limits.CLASSES)
+        labelled, classes = labelled_points(given)
+        limits.check("classes", len(classes), limits.CLASSES)
         with progress.stage(0, 0.8):
-            basis = self.basis_for(points, classes)
+            basis = self.basis_for(points, len(classes))
         with progress.stage(0.8, 1):
             return self.fit_basis(basis, points[labelled], given[labelled])
 

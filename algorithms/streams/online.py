@@ -80,8 +80,8 @@ class OnlineHarmonic:
     def _follow_centres(self) -> None:
         """A new centre adds a row of weights. After merging, or much growth, the width is chosen afresh."""
         centres = self.centres
-        is_adaptive = None in (self.sigma, self.epsilon)
-        if centres.merged or not self._fitted_to or (is_adaptive and len(centres) > self._refit_above):
+        is_outgrown = None in (self.sigma, self.epsilon) and len(centres) > _GROWTH_TO_REFIT * self._fitted_to
+        if centres.merged or not self._fitted_to or is_outgrown:
             self.affinity = Affinity.suiting(centres.points, self.sigma, self.epsilon)
             self._weights, self._fitted_to = self.affinity.among(centres.points), len(centres)
             self._tracker.forget()
@@ -91,10 +91,6 @@ class OnlineHarmonic:
         self._leaks = self.gamma_g + np.where(centres.classes < 0, self.c_u, self.c_l)
         self._targets = self.c_l * (centres.classes[:, None] == np.arange(len(self.classes)))
         self._label_counts = self._targets.sum(axis=0)
-
-    @property
-    def _refit_above(self) -> float:
-        return _GROWTH_TO_REFIT * self._fitted_to
 
     def _strengths_of(self, scores: Array) -> Array:
         """Summing the equations gives each class's mean score, weighted by the leaks, without a solve."""

@@ -15,7 +15,7 @@ from nodelens.components.text import hint, icon
 from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
 from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.work import Work
+from nodelens.workspace.work import Work, work_id
 
 page = Page("/filter", "Filter", "Explore", stays=True)
 
@@ -66,7 +66,7 @@ def cards(opened: OpenGraph) -> list[Any]:
 
 @page.callback(Output({"leaves": ALL}, "children"), Input("look", "data"), on_load=True)
 def count(look: dict[str, Any]) -> list[str]:
-    work = workspace().works.get(look["key"].partition("~")[0])
+    work = workspace().works.get(work_id(look["key"]))
     said = [
         f"Passed over: {step.problem}"
         if step.problem
