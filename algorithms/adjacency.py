@@ -34,6 +34,16 @@ def sum_neighbours(
         sums[node] = even + odd
 
 
+@kernel
+def _are_linked(starts: Array, neighbours: Array, sources: Array, targets: Array) -> Array:
+    linked = np.zeros(len(sources), np.bool_)
+    for pair in range(len(sources)):
+        around = neighbours[starts[sources[pair]] : starts[sources[pair] + 1]]
+        place = np.searchsorted(around, targets[pair])
+        linked[pair] = place < len(around) and around[place] == targets[pair]
+    return linked
+
+
 class Adjacency(NamedTuple):
     """Node i's neighbours are ``neighbours[starts[i]:starts[i + 1]]``, in order, with ``weights`` alike."""
 
@@ -67,6 +77,10 @@ class Adjacency(NamedTuple):
 
     def around(self, node: int) -> Array:
         return self.neighbours[self.starts[node] : self.starts[node + 1]]
+
+    def are_linked(self, sources: Array, targets: Array) -> Array:
+        """By bisection. SciPy's own indexing would read all of a hub's row for each pair."""
+        return _are_linked(*self[:2], sources.astype(np.int64), targets.astype(np.int64))
 
     def matrix(self) -> sparse.csr_array:
         """A SciPy view of the same arrays."""

@@ -312,7 +312,7 @@ def _node_table(nodes: pd.DataFrame | Iterable[Hashable]) -> pd.DataFrame:
     ids = pd.Index(nodes.index, name="id").astype(str)
     if ids.hasnans:
         raise InputError("A node has no id.")
-    if not ids.is_unique:
+    if not isinstance(nodes.index, pd.RangeIndex) and not ids.is_unique:
         raise InputError(f"Two nodes have the id {quote(ids[ids.duplicated()][0])}.")
     return nodes.set_axis(ids).rename(columns=str)
 

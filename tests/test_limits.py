@@ -18,8 +18,9 @@ import pytest
 from nodelens.algorithms import limits
 
 ROOT = Path(__file__).parent.parent
-# The caps count from when the imports are done. Going past either kills the process.
-CAPPED = """
+only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+# The caps count from the call. Going past either fails the work or kills the process.
+CAPS = """
 import re, resource, sys, time
 import numpy as np
 import nodelens as nl
@@ -27,35 +28,63 @@ from nodelens import algorithms as alg
 from nodelens.server import create_app
 from visitor import Visitor
 
-alg.predict_links(alg.example("karate"))
-held = int(re.search(r"VmData:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
-resource.setrlimit(resource.RLIMIT_DATA, (held + 600_000_000,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 60,) * 2)
+def cap(megabytes, seconds):
+    held = int(re.search(r"VmData:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+    resource.setrlimit(resource.RLIMIT_DATA, (held + megabytes * 1_000_000,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + seconds,) * 2)
 
 def star():
-    return nl.Graph(range(1_000_001), np.zeros(1_000_000, int), np.arange(1, 1_000_001))
+    return nl.Graph(range(1_000_001), np.arange(1_000_000), np.full(1_000_000, 1_000_000))
 
-def links_page():
-    client = create_app(star()).server.test_client()
+def links_page(graph):
+    client = create_app(graph).server.test_client()
     def send(method, path, **keywords):
         response = client.open(path, method=method, **keywords)
         return response.status_code, response.data
     visitor = Visitor(send)
     visitor.go("/links")
-    return visitor.text()
-
+    return visitor
+"""
+REFUSALS = """
+alg.predict_links(alg.example("karate"))
+cap(600, 60)
 for work in (
     *(lambda name=name: nl.read(name) for name in sys.argv[1:]),
     lambda: alg.erdos_renyi(100_000, 0.9),
     lambda: alg.predict_links(star(), top=None),
     lambda: len(alg.predict_links(star())),
-    links_page,
+    lambda: links_page(star()).text(),
 ):
     try:
         print(work())
     except nl.InputError as error:
         print(error)
 """
+TRIAL = """
+alg.evaluate_links(alg.example("karate"), repeats=1)
+rim, hub = np.arange(500_000), np.full(500_000, 500_000)
+graphs = {
+    "star": star,
+    "wheel": lambda: nl.Graph(range(500_001), np.r_[rim, rim], np.r_[hub, np.roll(rim, 1)]),
+    "customers": lambda: nl.Graph(range(500_003), np.r_[rim, rim], np.r_[hub + rim % 3, hub + (rim + 1) % 3]),
+}
+visitor = links_page(graphs[sys.argv[1]]())
+cap(1000, 60)
+visitor.set("link-view", "value", "test")
+print(visitor.text())
+"""
+
+
+def capped(script, arguments, folder):
+    done = subprocess.run(
+        [sys.executable, "-c", CAPS + script, *arguments],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        env=os.environ | {"NODELENS_MAX_UNPACKED_BYTES": "2e8", "PYTHONPATH": str(ROOT / "benchmarks")},
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def lying_zip(path, method, packed):
@@ -69,7 +98,7 @@ def lying_zip(path, method, packed):
     path.write_bytes(content)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+@only_on_linux
 def test_refusals_under_a_cap_on_memory_and_time(tmp_path):
     zeros = gzip.compress(bytes(1 << 24))
     (tmp_path / "endless.gz").write_bytes(zeros * 500)
@@ -96,26 +125,9 @@ def test_refusals_under_a_cap_on_memory_and_time(tmp_path):
     }
     for name, text in texts.items():
         (tmp_path / name).write_text(text)
-    command = [
-        sys.executable,
-        "-c",
-        CAPPED,
-        "endless.gz",
-        "lying.zip",
-        "lying.nodelens",
-        "endless.mat",
-        "endless.parquet",
-        *texts,
-    ]
-    done = subprocess.run(
-        command,
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        env=os.environ | {"NODELENS_MAX_UNPACKED_BYTES": "2e8", "PYTHONPATH": str(ROOT / "benchmarks")},
-    )
-    assert done.returncode == 0, done.stderr
-    named = re.findall(r"(?m)(?<=NODELENS_MAX_)\w+|entities|^100$|20 predicted links", done.stdout)
+    bombs = ["endless.gz", "lying.zip", "lying.nodelens", "endless.mat", "endless.parquet"]
+    said = capped(REFUSALS, [*bombs, *texts], tmp_path)
+    named = re.findall(r"(?m)(?<=NODELENS_MAX_)\w+|entities|^100$|20 predicted links", said)
     assert named == [
         *["UNPACKED_BYTES"] * 4,
         "PARQUET_BYTES",
@@ -127,8 +139,17 @@ def test_refusals_under_a_cap_on_memory_and_time(tmp_path):
         "PREDICTED_LINKS",
         "100",
         "20 predicted links",
-    ], done.stdout
-    assert "200,000,000" in done.stdout
+    ], said
+    assert "200,000,000" in said
+
+
+@pytest.mark.slow
+@only_on_linux
+@pytest.mark.parametrize("graph", ["star", "wheel", "customers"])
+def test_every_score_is_tested_around_a_huge_hub(graph, tmp_path):
+    said = capped(TRIAL, [graph], tmp_path)
+    assert "100,000 edges hidden" in said
+    assert "Learned" in said
 
 
 @pytest.mark.parametrize("given", ["many", "0", "nan", "1e10"])

@@ -176,6 +176,24 @@ def _within(groups: Array, community: Array) -> Array:
     return groups
 
 
+def best_partition(
+    adjacency: Adjacency, resolution: float, rng: np.random.Generator
+) -> tuple[Array, list[Array]]:
+    """Each node's community, and its group at each level on the way."""
+    community = np.arange(adjacency.n, dtype=np.int32)
+    found = []
+    for group, _ in merge_levels(adjacency, resolution, rng):
+        community = group[community]
+        found.append(community)
+    if len(found) > 1:
+        # A node that joined the wrong group early was carried along with it. Let each move once more.
+        strength, community = adjacency.strengths(), community.astype(np.uint32)
+        arrays, order = (*adjacency[:2], adjacency.weights_unless_ones()), visiting_order(adjacency.n, rng)
+        move_nodes(*arrays, strength, resolution / strength.sum(), order, community, NO_LOG, 1)
+        community = community.astype(np.int32)
+    return community, found
+
+
 def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool = True) -> Communities:
     """Communities of high modularity in the undirected view. A higher resolution gives smaller ones.
 
@@ -186,17 +204,7 @@ def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool
     resolution = real_number("resolution", resolution)
     rng = np.random.default_rng(whole_number("seed", seed))
     adjacency = graph.strength_adjacency(weighted, "Louvain")
-    community = np.arange(graph.n, dtype=np.int32)
-    found = []
-    for group, _ in merge_levels(adjacency, resolution, rng):
-        community = group[community]
-        found.append(community)
-    if len(found) > 1:
-        # A node that joined the wrong group early was carried along with it. Let each move once more.
-        strength, community = adjacency.strengths(), community.astype(np.uint32)
-        arrays, order = (*adjacency[:2], adjacency.weights_unless_ones()), visiting_order(graph.n, rng)
-        move_nodes(*arrays, strength, resolution / strength.sum(), order, community, NO_LOG, 1)
-        community = community.astype(np.int32)
+    community, found = best_partition(adjacency, resolution, rng)
     nested = [_within(level, community) for level in found[:-1]]
     ordered = (number_in_order(level.astype(np.uint32), 2 * graph.n) for level in (*nested, community))
     levels = [graph.series(by_size(level), "community") for level in ordered]

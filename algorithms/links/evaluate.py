@@ -25,9 +25,7 @@ _GRID = np.linspace(0, 1, 101)
 @dataclass(frozen=True)
 class LinkTrial:
     table: pd.DataFrame  # see ``evaluate_links``
-    roc: (
-        pd.DataFrame
-    )  # a column a score: the share of hidden edges found, by the share of absent pairs let in
+    roc: pd.DataFrame  # a column a score: the share of hidden edges found, by that of absent pairs let in
     precision_recall: pd.DataFrame  # a column a score: precision by recall, as for the average precision
     hidden: pd.DataFrame  # the first repeat's: source, target, and for each score whether its top k found it
     k: int
@@ -130,6 +128,7 @@ def link_trial(
             with progress.aside():
                 scorer = scorer_for(seen, name, mix, seed)
                 values, top = scorer.pairs(*pairs), scorer.best(k, 0.0)
+                del scorer  # before the next is built
             auc, average, *curves = _curves(*np.split(values, [len(tested)]))
             found = np.isin(keys, top[0].astype(np.int64) * graph.n + top[1])
             rows.append((name, auc, found.sum() / k, average))

@@ -97,9 +97,6 @@ class Known:
         both = np.r_[sources, targets], np.r_[targets, sources]
         return replace(self, adjacency=Adjacency.from_arcs(self.n, *both, np.ones(2 * len(sources))))
 
-    def graph(self) -> Graph:
-        return Graph(range(self.n), *self.edges())
-
     def possible(self) -> int:
         """How many pairs could be linked."""
         if self.side is None:
@@ -111,10 +108,8 @@ class Known:
 
     def are_absent(self, sources: Array, targets: Array) -> Array:
         """Which pairs could be linked, and are not."""
-        if not len(sources):
-            return np.zeros(0, bool)
         could = sources != targets if self.side is None else self.side[sources] + self.side[targets] == 1
-        return could & (self.adjacency.matrix()[sources, targets] == 0)
+        return could & ~self.adjacency.are_linked(sources, targets)
 
     def absent_among(self, numbers: Array) -> Pairs:
         """Of the possible pairs at these places in their sequence, those that are not linked."""

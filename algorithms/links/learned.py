@@ -17,7 +17,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.links.known import Known, Pairs, Ranked, Reason, Scorer
 from nodelens.algorithms.links.likeness import Likeness
-from nodelens.algorithms.links.neighbours import DegreeProduct, Paths
+from nodelens.algorithms.links.neighbours import DegreeProduct, Paths, three_step_walks
 from nodelens.algorithms.links.traits import THREE_STEP_WALKS, TOPICS, TWO_STEP_WALKS, Traits
 from nodelens.algorithms.pool import spans
 
@@ -52,9 +52,7 @@ def quick_scores(known: Known) -> dict[str, Scorer]:
 
 
 def three_steps_are_quick(known: Known) -> bool:
-    matrix = known.adjacency.matrix()
-    walks = np.minimum(matrix @ (matrix @ known.adjacency.degrees()), matrix.nnz)
-    return bool(walks.sum() < _MOST_WALKS)
+    return bool(three_step_walks(known.adjacency).sum() < _MOST_WALKS)
 
 
 def features_are_quick(known: Known) -> bool:
@@ -80,8 +78,8 @@ class Learned:
                 rolled = np.roll(order, -done * hidden)
                 rest = known.with_edges(sources[rolled[hidden:]], targets[rolled[hidden:]])
                 shown, absent = rolled[: self._shown], self._absent_pairs(rest, rng)
-                traits = Traits(rest, rng)
-                tables.append(traits.of(np.r_[sources[shown], absent[0]], np.r_[targets[shown], absent[1]]))
+                pairs = np.r_[sources[shown], absent[0]], np.r_[targets[shown], absent[1]]
+                tables.append(Traits(rest, rng).of(*pairs))
                 truths.append(np.arange(len(tables[-1])) < len(shown))
         progress.report(0.6)
         truth = np.concatenate(truths)

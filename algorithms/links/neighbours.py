@@ -1,19 +1,22 @@
 """Scores from the graph's structure: paths of two or three steps, and degrees."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.communities.louvain import louvain
+from nodelens.algorithms.communities.louvain import best_partition
 from nodelens.algorithms.links import top_pairs
-from nodelens.algorithms.links.known import Known, Ranked, Reason
+from nodelens.algorithms.links.known import Known, Pairs, Ranked, Reason
 from nodelens.algorithms.links.scores import SCORES
 from nodelens.algorithms.pool import map_chunks, spans
 
 _PATHS_LISTED = 1000
+_HUB_DEGREE = 5000
+_FEW_WALKS = 1e8
 
 
 @kernel
@@ -41,6 +44,12 @@ def sum_paths(
     return totals
 
 
+def three_step_walks(adjacency: Adjacency) -> Array:
+    """The effort of three steps from each node. Walks that meet go on together, so no edge is taken twice."""
+    matrix = adjacency.matrix()
+    return np.minimum(matrix @ (matrix @ adjacency.degrees()), matrix.nnz)
+
+
 class Paths:
     """Each path adds the credit of its middle node, or with ``three`` steps the geometric mean of both's."""
 
@@ -50,8 +59,9 @@ class Paths:
         credit: Callable[[Array], Array],
         relative: bool = False,
         three: bool = False,
+        side: Array | None = None,
     ) -> None:
-        self._adjacency, self._relative, self._three = adjacency, relative, three
+        self._adjacency, self._relative, self._three, self._side = adjacency, relative, three, side
         self._degrees = adjacency.degrees().astype(np.float64)
         self._credit = credit(self._degrees) ** (0.5 if three else 1)
         self._ends = adjacency.n  # any further nodes are only passed through
@@ -59,7 +69,7 @@ class Paths:
     @staticmethod
     def of(known: Known, score: str) -> "Paths":
         declared, three = SCORES[score], known.side is not None or score == "three_steps"
-        return Paths(known.adjacency, declared.credit or np.ones_like, declared.over_union, three)
+        return Paths(known.adjacency, declared.credit or np.ones_like, declared.over_union, three, known.side)
 
     def _divisor(self, sources: Array, targets: Array, totals: Array) -> Array | float:
         if not self._relative:
@@ -67,7 +77,16 @@ class Paths:
         first, second = self._degrees[sources], self._degrees[targets]
         return np.maximum(first * second if self._three else first + second - totals, 1)
 
+    def _cheaper_end_first(self, sources: Array, targets: Array) -> Pairs:
+        """A source's walk is shared by all of its pairs, but a target's neighbours are read for each."""
+        degrees = self._degrees
+        walks = self._adjacency.matrix() @ degrees if self._three else degrees
+        share = walks / np.maximum(np.bincount(np.r_[sources, targets], minlength=len(degrees)), 1)
+        swap = share[targets] + degrees[sources] < share[sources] + degrees[targets]
+        return np.where(swap, targets, sources), np.where(swap, sources, targets)
+
     def pairs(self, sources: Array, targets: Array) -> Array:
+        sources, targets = self._cheaper_end_first(sources, targets)
         order, totals = np.argsort(sources, kind="stable"), np.zeros(len(sources))
         tails, heads = sources[order].astype(np.int64), targets[order].astype(np.int64)
         chunks = [slice(*span) for span in spans(len(order), 5000)]
@@ -93,21 +112,30 @@ class Paths:
         matrix = adjacency.matrix()
         return matrix @ (credit * (matrix @ credit)) if self._three else matrix @ credit
 
+    def _not_walked_from(self) -> Array:
+        """Of two modes, either finds every pair. Skip a dear one, such as many customers of few products."""
+        if self._side is not None:
+            two_steps = self._adjacency.matrix() @ self._degrees
+            three_steps = three_step_walks(self._adjacency)
+            for dear in (self._side == 0, self._side == 1):
+                if two_steps[dear].sum() > max(10 * three_steps[~dear].sum(), _FEW_WALKS):
+                    return dear
+        return np.zeros(self._adjacency.n, bool)
+
     def best(self, top: int, floor: float) -> Ranked:
         bound = self._degrees.copy() if self._relative else self._bound(self._adjacency, self._credit)
         bound[self._ends :] = -1
-        order = np.argsort(-bound, kind="stable")
-        ranked, credit, best = (
-            self._adjacency.among(order),
-            self._credit[order],
-            top_pairs.empty_heap(top, floor),
-        )
+        passive = self._not_walked_from()
+        order = np.lexsort((-bound, ~passive))
+        ranked, credit = self._adjacency.among(order), self._credit[order]
+        best = top_pairs.empty_heap(top, floor)
         # Summed again in the new order, so that rounding can't put a score above its bound.
         bound = self._bound(ranked, credit)
         bound[self._ends :] = 0
         bound = np.maximum.accumulate(bound[::-1])[::-1].copy()
-        rank = top_pairs.rank_by_three_steps if self._three else top_pairs.rank_by_common_neighbours
-        node = 0
+        by_two_steps = partial(top_pairs.rank_by_common_neighbours, hub_degree=_HUB_DEGREE)
+        rank = top_pairs.rank_by_three_steps if self._three else by_two_steps
+        node = int(passive.sum())
         while node < ranked.n:
             progress.report(node / ranked.n)
             node = rank(*ranked[:2], credit, self._relative, bound, node, best)
@@ -133,7 +161,7 @@ class WithinCommunities(Paths):
 
     def __init__(self, known: Known, seed: int) -> None:
         with progress.aside():
-            self._community = louvain(known.graph(), seed=seed).labels.to_numpy()
+            self._community = best_partition(known.adjacency, 1.0, np.random.default_rng(seed))[0]
         sources, targets = known.edges()
         tails, heads = np.r_[sources, targets], np.r_[targets, sources]
         inner = self._community[tails] == self._community[heads]

@@ -48,12 +48,32 @@ def replace_worst(best: Array, score: float, node: float, other: float) -> None:
 
 
 @kernel
+def _credit_through(hubs: Array, around: Array, credit: Array) -> float:
+    total = 0.0
+    for hub in hubs:
+        if around[min(np.searchsorted(around, hub), len(around) - 1)] == hub:
+            total += credit[hub]
+    return total
+
+
+@kernel
 def rank_by_common_neighbours(
-    starts: Array, neighbours: Array, credit: Array, over_union: bool, bound: Array, first: int, best: Array
+    starts: Array,
+    neighbours: Array,
+    credit: Array,
+    over_union: bool,
+    bound: Array,
+    first: int,
+    best: Array,
+    hub_degree: int,
 ) -> int:
-    """Walk two steps from each node from ``first`` on. Returns where to go on, after a bounded effort."""
+    """Walk two steps from each node from ``first`` on. Returns where to go on, after a bounded effort.
+
+    Walking through a hub from each of its neighbours would take its degree squared. So hubs that together
+    can't lift a pair above the worst one kept are only looked up, for the pairs that are found without them.
+    """
     n = len(bound)
-    shared, touched = np.zeros(n), np.empty(n + 1, np.uint32)
+    shared, touched, hubs = np.zeros(n), np.empty(n + 1, np.uint32), np.empty(n, np.int32)
     effort = 0
     for node in range(first, n):
         if bound[node] <= best[0, 0]:
@@ -61,8 +81,15 @@ def rank_by_common_neighbours(
         if effort > 20_000_000:
             return node
         around = neighbours[starts[node] : starts[node + 1]]
-        count = 0
+        count, skipped, withheld = 0, 0, 0.0
         for middle in around:
+            if starts[middle + 1] - starts[middle] >= hub_degree:
+                most = withheld + credit[middle]
+                # With ``over_union``, no earlier node has fewer neighbours than this one.
+                if (most / (2 * len(around) - most) if over_union else most) <= best[0, 0]:
+                    hubs[skipped], withheld = middle, most
+                    skipped += 1
+                    continue
             for edge in range(np.uint32(starts[middle]), np.uint32(starts[middle + 1])):
                 other = np.uint32(neighbours[edge])
                 if other >= node:
@@ -76,6 +103,13 @@ def rank_by_common_neighbours(
         for other in touched[:count]:
             score = shared[other]
             shared[other] = 0
+            if skipped and score:
+                most = score + withheld
+                if (most / (2 * len(around) - most) if over_union else most) <= best[0, 0]:
+                    continue
+                score += _credit_through(
+                    hubs[:skipped], neighbours[starts[other] : starts[other + 1]], credit
+                )
             if over_union:
                 score /= len(around) + starts[other + 1] - starts[other] - score
             if score > best[0, 0]:

@@ -1,21 +1,23 @@
 """What the learned score knows of a pair of nodes. Each trait takes a bounded effort a pair."""
 
+from functools import partial
+
 import numpy as np
-from scipy import sparse
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.features import unit_rows
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel, vector_kernel
 from nodelens.algorithms.links.known import Known
 from nodelens.algorithms.links.likeness import row_products
-from nodelens.algorithms.pool import map_chunks, spans
-from nodelens.algorithms.structure.clustering import local_clustering
+from nodelens.algorithms.pool import map_chunks, side_by_side, spans
+from nodelens.algorithms.structure.clustering import linked_shares
 from nodelens.algorithms.structure.components import component_numbers
 
 _WIDEST = 400  # a longer list of neighbours is sampled evenly
 _SEARCHED = 1500  # edges, before the search for a distance gives up
 _FAR = 99
-_SKETCH_WIDTH, _SKETCH_STEPS = 32, (3, 8, 24)
+_SKETCH_STEPS = (3, 8, 24)
+_SKETCH_ENTRIES = 12_000_000  # a sketch has 32 numbers a node, or down to 8 to stay within this
 
 # The columns of ``Traits.of``, by what they speak of.
 TOPICS = {
@@ -115,19 +117,38 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
     return table
 
 
-def _sketches(known: Known, rng: np.random.Generator) -> list[Array]:
-    """Random numbers, averaged ever more widely over the graph. Nodes of one region end up alike."""
-    degrees = known.adjacency.degrees().astype(np.float32)[:, None]
-    matrix = known.adjacency.matrix().astype(np.float32)
-    walk = (sparse.diags_array(0.75 / np.maximum(degrees[:, 0], 1)) @ matrix).tocsr()
-    values = rng.standard_normal((known.n, _SKETCH_WIDTH), np.float32) / np.sqrt(np.maximum(degrees, 1))
-    values -= (degrees * values).sum(axis=0) / max(degrees.sum(), 1)
-    kept = []
+@vector_kernel
+def _blur(starts: Array, neighbours: Array, values: Array, first: int, last: int, blurred: Array) -> None:
+    """A quarter of a node's own row, and three quarters of the mean of its neighbours'."""
+    for node in range(first, last):
+        row, share = blurred[node], np.float32(0.75 / max(starts[node + 1] - starts[node], 1))
+        for column in range(len(row)):
+            row[column] = np.float32(0.25) * values[node, column]
+        for other in neighbours[starts[node] : starts[node + 1]]:
+            for column in range(len(row)):
+                row[column] += share * values[other, column]
+
+
+def _sketches(adjacency: Adjacency, rng: np.random.Generator) -> list[Array]:
+    """Random numbers, averaged ever more widely over the graph. Nodes of one region end up alike.
+
+    They are the largest arrays that a score holds, so they are changed in place.
+    """
+    degrees = adjacency.degrees().astype(np.float32)
+    width = int(np.clip(_SKETCH_ENTRIES // adjacency.n // 8 * 8, 8, 32))
+    values = rng.standard_normal((adjacency.n, width), np.float32)
+    values /= np.sqrt(np.maximum(degrees, 1))[:, None]
+    values -= degrees @ values / max(degrees.sum(), 1)
+    kept, spare, parts = [], np.empty_like(values), adjacency.row_spans(50_000)
     for step in range(1, _SKETCH_STEPS[-1] + 1):
         progress.report()
-        values = walk @ values + values / 4
+        side_by_side([partial(_blur, *adjacency[:2], values, *part, spare) for part in parts])
+        values, spare = spare, values
         if step in _SKETCH_STEPS:
-            kept.append(unit_rows(values))
+            kept.append(values if step == _SKETCH_STEPS[-1] else values.copy())
+    for rows in kept:
+        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+        rows /= np.where(lengths > 0, lengths, 1)[:, None]
     return kept
 
 
@@ -136,12 +157,14 @@ class Traits:
         self._adjacency, self._degrees = known.adjacency, known.adjacency.degrees()
         self._component = component_numbers(known.adjacency)
         with progress.aside():
-            clustering = local_clustering(known.graph()).to_numpy()
+            clustering = linked_shares(known.adjacency)
         shares = known.adjacency.matrix() @ np.c_[self._degrees, 1 / np.maximum(self._degrees, 1)]
         sizes = np.bincount(self._component)[self._component]
         of_nodes = np.c_[self._degrees, shares / np.maximum(self._degrees, 1)[:, None], clustering, sizes]
         self._of_nodes = of_nodes.astype(np.float32)
-        self._rows = _sketches(known, rng) + ([] if known.features is None else [known.features.values])
+        self._rows = _sketches(known.adjacency, rng) + (
+            [] if known.features is None else [known.features.values]
+        )
 
     def _block(self, lesser: Array, greater: Array) -> Array:
         paths = path_traits(*self._adjacency[:2], lesser, greater)

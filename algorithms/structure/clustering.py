@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, prefetch
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.pool import THREADS, map_chunks, side_by_side
@@ -18,10 +19,8 @@ _CACHED_NODES = 50_000  # beyond that, the next nodes' rows are fetched ahead
 def orient_by_degree(starts: Array, neighbours: Array) -> tuple[Array, Array]:
     """Keep each edge only at its end of lower degree, which leaves no node more than √(2m) of them."""
     n = len(starts) - 1
-    degrees, kept_starts = (
-        np.minimum(starts[1:] - starts[:-1], 65_535).astype(np.uint16),
-        np.zeros(n + 1, np.uint32),
-    )
+    degrees = np.minimum(starts[1:] - starts[:-1], 65_535).astype(np.uint16)
+    kept_starts = np.zeros(n + 1, np.uint32)
     kept, filled = np.empty(len(neighbours) // 2 + 1, np.uint32), np.uint32(0)
     for node in range(n):
         degree = degrees[node]
@@ -92,15 +91,20 @@ class Clustering:
         return float(np.polyfit(np.log(curve.index), np.log(curve), 1)[0]) if len(curve) >= 5 else None
 
 
-def _triangles_and_pairs(graph: Graph) -> tuple[Array, Array]:
+def _triangles_and_pairs(adjacency: Adjacency) -> tuple[Array, Array]:
     """For each node, how many pairs of its neighbours are linked, and how many pairs there are."""
-    adjacency = graph.adjacency()
+    m = len(adjacency.neighbours) // 2
     oriented = orient_by_degree(adjacency.starts, adjacency.neighbours)
-    count = 1 if graph.m < 20_000 else THREADS * (1 + graph.m // 4_000_000)
+    count = 1 if m < 20_000 else THREADS * (1 + m // 4_000_000)
     works = [partial(count_triangles, *oriented, part, count) for part in range(count)]
-    first, *others = side_by_side(works) if graph.m < 200_000 else map_chunks(lambda work: work(), works)
+    first, *others = side_by_side(works) if m < 200_000 else map_chunks(lambda work: work(), works)
     degrees = adjacency.degrees().astype(np.int64)
     return sum(others, first), degrees * (degrees - 1) // 2
+
+
+def linked_shares(adjacency: Adjacency) -> Array:
+    triangles, pairs = _triangles_and_pairs(adjacency)
+    return triangles / np.maximum(pairs, 1)
 
 
 def local_clustering(graph: Graph) -> pd.Series:
@@ -109,13 +113,12 @@ def local_clustering(graph: Graph) -> pd.Series:
     >>> local_clustering(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
-    triangles, pairs = _triangles_and_pairs(graph)
-    return graph.series(triangles / np.maximum(pairs, 1), "clustering")
+    return graph.series(linked_shares(graph.adjacency()), "clustering")
 
 
 def clustering(graph: Graph) -> Clustering:
     """Local clustering with its means, transitivity and C(k). A mean over nothing is 0."""
-    triangles, pairs = _triangles_and_pairs(graph)
+    triangles, pairs = _triangles_and_pairs(graph.adjacency())
     local = graph.series(triangles / np.maximum(pairs, 1), "clustering")
     degrees = graph.adjacency().degrees()
     return Clustering(

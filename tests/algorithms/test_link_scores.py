@@ -12,7 +12,8 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.links.known import feature_columns
+from nodelens.algorithms.links import neighbours
+from nodelens.algorithms.links.known import Known, feature_columns
 from samples import GRAPHS, small_graphs, without_loops
 
 
@@ -96,6 +97,17 @@ def test_two_modes_get_only_links_across():
     assert trial["chance_precision"].iloc[0] == pytest.approx(9 / (len(across) + 9))
     source, target, _ = alg.predict_links(graph, two_mode=False).iloc[0]
     assert side[source] == side[target]
+
+
+@pytest.mark.parametrize("products_first", [True, False])
+def test_many_customers_of_few_products_are_ranked_from_the_products(products_first, monkeypatch):
+    monkeypatch.setattr(neighbours, "_FEW_WALKS", 0)
+    sizes = (3, 400) if products_first else (400, 3)
+    oracle = nx.relabel_nodes(nx.bipartite.random_graph(*sizes, 0.5, seed=0), str)
+    graph, side = nl.Graph.from_networkx(oracle), nx.get_node_attributes(oracle, "bipartite")
+    assert neighbours.Paths.of(Known.of(graph, [], None), "jaccard")._not_walked_from().sum() == 400
+    across = [(u, v) for u, v in nx.non_edges(oracle) if side[u] != side[v]]
+    check(graph, "common_neighbours", {pair: len(three_step_paths(oracle, *pair)) for pair in across}, 200)
 
 
 def test_reasons_beyond_the_listed_paths_still_add_up():

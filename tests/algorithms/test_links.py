@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import networkx as nx
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.links import neighbours
 from samples import GRAPHS, small_graphs, without_loops
 
 ORACLES = {
@@ -50,6 +53,20 @@ def test_ranking_matches_networkx(oracle, score):
 @given(small_graphs(), st.sampled_from(list(ORACLES)), st.integers(1, 20))
 def test_ranking_matches_networkx_on_any_small_graph(oracle, score, top):
     check_top(oracle, score, top)
+
+
+@given(small_graphs(), st.sampled_from(list(ORACLES)[:4]), st.integers(1, 6), st.integers(1, 5))
+def test_ranking_is_exact_when_hubs_are_only_looked_up(oracle, score, top, hub_degree):
+    with patch.object(neighbours, "_HUB_DEGREE", hub_degree):
+        check_top(oracle, score, top)
+
+
+@pytest.mark.parametrize("score", list(ORACLES)[:4])
+@pytest.mark.parametrize("hub_degree", [1, 8, 30])
+def test_ranking_is_exact_among_many_hubs(score, hub_degree, monkeypatch):
+    monkeypatch.setattr(neighbours, "_HUB_DEGREE", hub_degree)
+    for oracle in (nx.wheel_graph(60), nx.powerlaw_cluster_graph(150, 3, 0.5, seed=1)):
+        check_top(nx.relabel_nodes(oracle, str), score, 40)
 
 
 @pytest.mark.parametrize("score", list(ORACLES)[:4])
