@@ -90,8 +90,9 @@ class TextPiece:
 
     def _by_rules(self, data: bytes) -> tuple[pa.Table, Array]:
         dialect = self.dialect
+        data = _LINE_END.sub(b"\n", data) if b"\r" in data else data
         try:
-            text = (_LINE_END.sub(b"\n", data) if b"\r" in data else data).decode().removesuffix("\x1a")
+            text = data.decode().removesuffix("\x1a")
             rows = cut_rows(text.rstrip().removesuffix("```") if self.is_last else text, dialect.separator)[0]
             Table([""] * dialect.margin + dialect.names, rows, 0).check_widths()
         except UnicodeDecodeError as error:

@@ -46,7 +46,7 @@ def test_convert_takes_reading_options_and_adds_columns(run):
     [
         (["summary", "bad.csv"], "Line 2: The weight 'heavy'"),
         (["bad.csv"], "Line 2: The weight 'heavy'"),
-        (["absent.csv"], "No such file"),
+        (["absent.csv"], "Can't open 'absent.csv': "),
         (["convert", "triangle.csv", "out.pdf"], "must be one of .gexf"),
         (["convert", "triangle.csv", "triangle.csv"], "overwrite the input"),
         (["convert", "triangle.csv", "absent/out.gml"], "No such file"),

@@ -2,7 +2,7 @@ import io
 import os
 import re
 import subprocess
-import sys
+import sysconfig
 from contextlib import contextmanager
 from xml.etree import ElementTree
 
@@ -23,7 +23,7 @@ NOVEL = nx.les_miserables_graph()
 def server_on(folder):
     """A real process, which is killed without warning."""
     command = [
-        os.path.join(os.path.dirname(sys.executable), "nodelens"),
+        os.path.join(sysconfig.get_path("scripts"), "nodelens"),
         "--no-browser",
         "--port",
         "0",

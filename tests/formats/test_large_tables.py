@@ -1,7 +1,7 @@
 import gzip
 import os
 import subprocess
-import sys
+import sysconfig
 
 import numpy as np
 import pandas as pd
@@ -65,8 +65,8 @@ def with_line(text, number, line):
     return "\n".join([*lines[: number - 1], line, *lines[number - 1 :]])
 
 
-def as_csv(table, **how):
-    return table.to_csv(index=False, **how)
+def as_csv(table, lineterminator="\n", **how):
+    return table.to_csv(index=False, lineterminator=lineterminator, **how)
 
 
 SAVED = {
@@ -187,8 +187,10 @@ def test_auto_takes_landmarks_for_circles(labels, tmp_path):
         (lambda _: "", "at least two rows"),
     ],
 )
-def test_bad_input_names_its_cause_and_leaves_the_output_as_it_was(rows, change, cause, tmp_path):
-    (path := tmp_path / "rows.csv").write_bytes(change(as_csv(rows[0])).encode(errors="surrogateescape"))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_bad_input_names_its_cause_and_leaves_the_output_as_it_was(rows, change, cause, line_end, tmp_path):
+    text = change(as_csv(rows[0])).replace("\n", line_end)
+    (path := tmp_path / "rows.csv").write_bytes(text.encode(errors="surrogateescape"))
     (tmp_path / "out.csv").write_text("earlier")
     with pytest.raises(nl.InputError, match=cause):
         labelled(path, "csv")
@@ -199,7 +201,7 @@ def test_bad_input_names_its_cause_and_leaves_the_output_as_it_was(rows, change,
 def test_the_command_reports_and_never_overwrites_its_input(rows, tmp_path):
     rows[0].to_csv(path := tmp_path / "rows.csv", index=False)
     command = [
-        os.path.join(os.path.dirname(sys.executable), "nodelens"),
+        os.path.join(sysconfig.get_path("scripts"), "nodelens"),
         "label",
         path,
         "--label",
