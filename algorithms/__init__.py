@@ -54,9 +54,12 @@ from nodelens.algorithms.paths.tour import tour
 from nodelens.algorithms.points.boundary import boundaries
 from nodelens.algorithms.points.niyogi import threaded_curve
 from nodelens.algorithms.points.similarity import similarity_graph
-from nodelens.algorithms.scale.experiments import beside_eigenvectors, cloud, race
+from nodelens.algorithms.scale.clouds import cloud
+from nodelens.algorithms.scale.convergence import beside_eigenvectors
+from nodelens.algorithms.scale.racing import race
+from nodelens.algorithms.spectrum.clustering import spectral_basis, spectral_clustering
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
-from nodelens.algorithms.spectrum.embedding import eigenmaps, spectral_basis, spectral_clustering
+from nodelens.algorithms.spectrum.embedding import eigenmaps
 from nodelens.algorithms.spectrum.laplacian import laplacian, smoothness
 from nodelens.algorithms.streams.bounds import StreamErrors
 from nodelens.algorithms.streams.online import OnlineHarmonic

@@ -1,9 +1,10 @@
-"""Names for the arrays that kernels take, and the decorator that compiles a kernel."""
+"""The arrays that kernels take, a safe quotient of two, and the decorators that compile a kernel."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -13,6 +14,11 @@ from nodelens.algorithms.caching import kept_on_disk
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def ratio(top: Array | float, bottom: Array | float) -> Array:
+    """0 where ``bottom`` is not positive."""
+    return top / np.where(bottom > 0, bottom, np.inf)
 
 
 def kernel(function: _Function) -> _Function:

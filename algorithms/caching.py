@@ -26,6 +26,11 @@ class _Cache(FunctionCache):
             super().save_overload(signature, data)
 
 
+def is_on_disk(kernel: Any) -> bool:
+    """For a kernel without arguments. It is not compiled to find out."""
+    return not hasattr(kernel, "_cache") or bool(kernel._cache.load_overload((), kernel.targetctx))
+
+
 def kept_on_disk(dispatcher: Any) -> Any:
     """Beside the code, or else in the user's cache. With neither to write in, each start compiles it."""
     with suppress(RuntimeError, AttributeError):  # the latter with NUMBA_DISABLE_JIT

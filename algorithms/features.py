@@ -10,6 +10,7 @@ import pandas as pd
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.tables import column_of
 
 SCALES = {"auto": "Automatic", "standard": "Standard scores", "range": "From 0 to 1", "none": "As they are"}
 _MOST_CATEGORIES = 100
@@ -89,8 +90,7 @@ def encode(table: pd.DataFrame, columns: Sequence[str], scale: str = "auto") -> 
     """
     one_of("scale", scale, SCALES)
     for name in columns:
-        if name not in table:
-            raise InputError(f"There is no column {quote(name)}.")
+        column_of(table, name)
     if not len(columns):
         raise InputError("No column holds features: numbers that vary, or categories that repeat.")
     numeric = [name for name in columns if is_number_column(table[name])]

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import edge_dates
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.links.dates import edge_dates
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
+from nodelens.algorithms.tables import column_of
 
 Filter = dict[str, Any]
 Columns = Callable[[str], pd.Series]
@@ -149,9 +150,7 @@ def _nodes_passing(kept: Kept, step: Filter, columns: Columns) -> Array:
 def edge_column(graph: Graph, name: str) -> pd.Series:
     if name == "weight":
         return pd.Series(graph.weights, name=name)
-    if name not in graph.edge_data:
-        raise InputError(f"The edges have no column {quote(name)}.")
-    return graph.edge_data[name]
+    return column_of(graph.edge_data, name, "The edges have no")
 
 
 def _after(whole: Graph, kept: Kept, step: Filter, columns: Columns) -> Kept:
@@ -182,12 +181,7 @@ def apply_filters(graph: Graph, filters: Iterable[Filter], columns: Columns) -> 
 
 
 def columns_in(table: pd.DataFrame) -> Columns:
-    def column(name: str) -> pd.Series:
-        if name not in table:
-            raise InputError(f"There is no column {quote(name)}.")
-        return table[name]
-
-    return column
+    return lambda name: column_of(table, name)
 
 
 def filter_graph(graph: Graph, filters: Iterable[Mapping[str, Any]]) -> Graph:

@@ -1,7 +1,7 @@
 """How a long computation tells its caller how far it is, and learns that it should stop."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[float | None], None]
@@ -41,6 +41,11 @@ def stage(start: float, end: float) -> Iterator[None]:
     with listening(rescale):
         report(0)
         yield
+
+
+def part(done: int, count: int) -> AbstractContextManager[None]:
+    """The stage of one among ``count`` equal parts, of which so many are done."""
+    return stage(done / count, (done + 1) / count)
 
 
 @contextmanager

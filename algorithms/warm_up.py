@@ -5,6 +5,8 @@ from typing import Any
 from numba.core import event
 
 from nodelens import algorithms as alg
+from nodelens.algorithms.arrays import kernel
+from nodelens.algorithms.caching import is_on_disk
 
 
 class _Compiling(event.Listener):
@@ -70,14 +72,20 @@ def _run_later_kernels(graph: alg.Graph) -> None:
         alg.EigenfunctionClassifier(method=method).fit(alg.force_layout(graph), graph.nodes["group"])
 
 
+@kernel
+def _last_kernel() -> None:
+    """Compiled after all the others, so a start that was cut short leaves it missing."""
+
+
 def compile_kernels() -> None:
-    """In the order in which a first visit needs them. If the first are on disk, so will the others be."""
+    """In the order in which a first visit needs them. The later ones are loaded only when used."""
     global _has_more
     _has_more, graph = True, alg.planted_partition(4, 12, 0.6, 0.05)
     try:
         _run_first_kernels(graph)
-        if _compiling.count:
+        if _compiling.count or not is_on_disk(_last_kernel):
             _run_later_kernels(graph)
+            _last_kernel()
     finally:
         _has_more = False
 

@@ -25,7 +25,8 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.faces import finding, recogniser
-from nodelens.algorithms.scale.experiments import cloud, solve
+from nodelens.algorithms.scale.clouds import cloud
+from nodelens.algorithms.scale.racing import solve
 from nodelens.algorithms.streams.run import run_stream
 from nodelens.algorithms.streams.sources import first_of_each, stream
 from nodelens.algorithms.streams.tracking import system_matrix

@@ -11,6 +11,7 @@ import pandas as pd
 
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import by_id
 from nodelens.formats.documents import gexf, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.drafts import write_together
@@ -70,9 +71,9 @@ def one_file_of(graph: Graph, name: str) -> tuple[str, bytes]:
 
 def with_columns(graph: Graph, columns: pd.DataFrame) -> Graph:
     """A column of the graph that would be overwritten with other values stays, as "original NAME"."""
-    nodes, columns = graph.nodes, columns.set_axis(columns.index.astype(str))
+    nodes = graph.nodes
     graph.positions(columns.index)
-    for name, column in columns.reindex(graph.ids).rename(columns=str).items():
+    for name, column in by_id(columns, graph.ids).rename(columns=str).items():
         if name in nodes and not nodes[name].equals(column):
             kept = f"original {name}"
             while kept in nodes:

@@ -7,8 +7,9 @@ import numpy as np
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.layout.arrangements import circular_layout, mercator, radial_layout, without_overlap
+from nodelens.algorithms.layout.arrangements import circular_layout, mercator, radial_layout
 from nodelens.algorithms.layout.force_layout import layout_frames
+from nodelens.algorithms.layout.overlap import without_overlap
 from nodelens.algorithms.spectrum.embedding import eigenmap_layout, eigenmaps, is_crowded
 from nodelens.workspace.file_look import on_screen
 from nodelens.workspace.jobs import waited

@@ -9,6 +9,7 @@ from scipy import special
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.quality import Partition
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.tables import by_id, with_text_ids
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ def compare_partitions(first: Partition, second: Partition) -> Agreement:
     sides = [pd.Series(labels) for labels in (first, second)]
     if all(isinstance(labels, pd.Series | dict) for labels in (first, second)):
         if not sides[0].index.equals(sides[1].index):
-            sides = [side.rename(index=str) for side in sides]
-            sides[1] = sides[1].reindex(sides[0].index)
+            sides[1] = by_id(sides[1], with_text_ids(sides[0]).index)
     elif len(sides[0]) != len(sides[1]):
         raise InputError(f"One partition has {len(sides[0]):,} labels, and the other {len(sides[1]):,}.")
     (rows, row_names), (columns, column_names) = (pd.factorize(side) for side in sides)

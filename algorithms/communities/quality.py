@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, kernel, ratio
 from nodelens.algorithms.errors import InputError, quote, real_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import by_id
 
 Partition: TypeAlias = pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | Array
 CRITERIA = {
@@ -48,8 +49,7 @@ def partition_modularity(adjacency: Adjacency, group: Array, resolution: float) 
 def groups_of(graph: Graph, labels: Partition, gaps: bool = False) -> tuple[Array, pd.Index]:
     """Each node's group from 0 up, and the groups' names. With ``gaps``, a node without a label gets −1."""
     if isinstance(labels, pd.Series | Mapping):
-        labels = pd.Series(labels)
-        labels = labels if labels.index.equals(graph.ids) else labels.rename(index=str).reindex(graph.ids)
+        labels = by_id(pd.Series(labels), graph.ids)
     elif len(labels) != graph.n:
         raise InputError(f"There are {len(labels):,} labels for {graph.n:,} nodes.")
     codes, names = pd.factorize(pd.Series(labels), sort=True)
@@ -80,10 +80,6 @@ def community_quality(graph: Graph, labels: Partition, weighted: bool = False) -
     inside, volume = sum_by_group(*graph.strength_adjacency(weighted, "Community quality"), group, len(names))
     size = np.bincount(group, minlength=len(names))
     inner, outer, m = inside / 2, volume - inside, volume.sum() / 2
-
-    def ratio(top: Array, bottom: Array | float) -> Array:
-        return top / np.where(bottom > 0, bottom, np.inf)
-
     columns = {
         "nodes": size,
         "inner_edges": inner if weighted else inner.astype(np.int64),

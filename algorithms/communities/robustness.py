@@ -39,7 +39,7 @@ def resolution_sweep(
     """
     resolutions, rows, before = list(resolutions), [], None
     for step, resolution in enumerate(resolutions):
-        with progress.stage(step / len(resolutions), (step + 1) / len(resolutions)):
+        with progress.part(step, len(resolutions)):
             labels = find_communities(graph, method, resolution, seed, weighted).labels
         alike = compare_partitions(before, labels).nmi if before is not None and graph.n else np.nan
         rows.append((labels.nunique(), modularity(graph, labels, weighted=weighted), alike))
@@ -75,7 +75,7 @@ def community_stability(
         raise InputError("The graph has no nodes to put in communities.")
     labels, rows = [], []
     for step, draw in enumerate(seeds):
-        with progress.stage(step / len(seeds), (step + 1) / len(seeds)):
+        with progress.part(step, len(seeds)):
             found = find_communities(graph, method, resolution, draw, weighted)
         labels.append(found.labels.to_numpy(np.int64))
         rows.append((found.labels.nunique(), found.modularity))

@@ -35,7 +35,7 @@ def held_out(seeds: Seeds, shares_from: Callable[[Seeds], Array], seed: int = 0)
     hidden = [order[fold::folds] for fold in range(folds)][: -(-_ENOUGH * folds // len(order))]
     found = []
     for done, part in enumerate(hidden):
-        with progress.stage(done / len(hidden), (done + 1) / len(hidden)):
+        with progress.part(done, len(hidden)):
             found.append(shares_from(seeds.take(np.setdiff1d(order, part)))[seeds.nodes[part]])
     return np.concatenate(hidden), np.vstack(found)
 
@@ -71,7 +71,7 @@ def choose(graph: Graph, seeds: Seeds, weighted: bool) -> Choice:
         def shares_from(rest: Seeds, rival: Choice = rival) -> Array:
             return rough_shares(graph, rest, rival, weighted)
 
-        with progress.stage(done / len(rivals), (done + 1) / len(rivals)):
+        with progress.part(done, len(rivals)):
             tested, shares = held_out(seeds, shares_from)
         found.append(losses(seeds.take(tested), shares))
     gains = found[favourite] - np.array(found)

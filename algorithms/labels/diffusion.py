@@ -8,7 +8,7 @@ from scipy.sparse import csgraph
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, kernel, ratio
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
 
@@ -90,7 +90,7 @@ class Harmonic(Diffusion):
     def _free(self) -> Array:
         strengths = self._adjacency.strengths()
         strengths[self._seeds.nodes] = 0
-        return np.divide(1, strengths, out=np.zeros_like(strengths), where=strengths > 0)
+        return ratio(1, strengths)
 
     def _step(self) -> tuple[sparse.csr_array, float]:
         return (sparse.diags_array(self._free()) @ self._adjacency.matrix()).tocsr(), 1.0
@@ -110,7 +110,7 @@ class SoftHarmonic(Diffusion):
         trust = np.full(adjacency.n, c_unlabelled)
         trust[seeds.nodes] = self._trust = c_labelled
         diagonal = adjacency.strengths() + trust + gamma
-        self._inverse = np.divide(1, diagonal, out=np.zeros_like(diagonal), where=diagonal > 0)
+        self._inverse = ratio(1, diagonal)
 
     def _step(self) -> tuple[sparse.csr_array, Array]:
         step = sparse.diags_array(self._inverse) @ self._adjacency.matrix()

@@ -100,7 +100,7 @@ def evaluate_labels(
     """
     seeds, rows = Seeds.of(graph, labels, numeric), {}
     for done, method in enumerate(methods):
-        with progress.stage(done / len(methods), (done + 1) / len(methods)):
+        with progress.part(done, len(methods)):
             found, _ = cross_validate(graph, seeds, Choice.of(method), weighted, whole_number("seed", seed))
         rows[method] = found.score, found.baseline, len(found.truth)
     columns = ["rmse" if numeric else "accuracy", "baseline", "tested"]
@@ -131,7 +131,7 @@ def label_curve(
         shown = sample_labels(classes, whole_number("A count", count, 1), seed + draw).index.to_numpy()
         rest = everything.take(np.setdiff1d(np.arange(len(everything.nodes)), shown))
         if len(shown) and len(rest.nodes):
-            with progress.stage(done / len(runs), (done + 1) / len(runs)):
+            with progress.part(done, len(runs)):
                 shares = rough_shares(graph, everything.take(shown), Choice.of(method), weighted)
             found = _track_record(graph, rest, shares[rest.nodes], everything.take(shown))
             rows.append((count, method, found.score, found.baseline))

@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, chance_of_being_right
 from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation, Solution
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.tables import column_of
 
 GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
 
@@ -110,9 +111,7 @@ def fill_labels(
     ['given', 'predicted', 'unreachable', 'given']
     """
     if not isinstance(column, pd.Series):
-        if column not in graph.nodes:
-            raise InputError(f"The nodes have no column {quote(column)}.")
-        column = graph.nodes[column]
+        column = column_of(graph.nodes, column, "The nodes have no")
     labels, notes = tidy_labels(column, missing)
     if numeric is None:
         numeric = holds_numbers(labels)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.arrays import Array, ratio
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
@@ -67,7 +67,7 @@ class Poisson(Potential):
         )
         centred = self._centred(self._seeds.rows())
         sources[self._seeds.nodes] = np.where(abs(centred) > 1e-13, centred, 0)
-        return np.divide(1, strengths, out=np.zeros_like(strengths), where=strengths > 0), sources
+        return ratio(1, strengths), sources
 
     def iterates(self) -> Iterator[Array]:
         inverse, sources = self._system()

@@ -11,9 +11,8 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.choosing import choose
-from nodelens.algorithms.labels.methods import ALPHA, METHODS, Choice, Problem
+from nodelens.algorithms.labels.methods import Choice, Problem
 from nodelens.algorithms.labels.seeds import Labels, Seeds
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure
 
 
 def decide(scores: Array) -> tuple[Array, Array]:
@@ -100,14 +99,3 @@ def propagate(
     """
     choice = Choice.of(method, alpha=alpha, **parameters)
     return Solution.of(graph, Seeds.of(graph, labels, numeric), choice, weighted).result
-
-
-_SPREADING = METHODS["spreading"]
-MEASURE = Measure(
-    "predicted",
-    _SPREADING.title,
-    _SPREADING.meaning,
-    _SPREADING.formula,
-    propagate,
-    (ALPHA, WEIGHTS_AS_STRENGTHS),
-)

@@ -7,10 +7,8 @@ import pandas as pd
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation, Solution, decide
-from nodelens.algorithms.labels.seeds import Labels, Seeds
+from nodelens.algorithms.tables import by_id
 
 UNREACHED = 255
 _MOST_STEPS = 120
@@ -25,7 +23,6 @@ class Recording:
     steps: list[int]  # the step that each frame but the last shows
     curves: pd.DataFrame  # by step: distance from the limit, share of nodes reached, and accuracy
     accuracy: float | None  # of the limit, on nodes whose truth is known and that are not seeds
-    commonest: float | None  # what always guessing their commonest class would score
     tested: int
 
 
@@ -48,7 +45,7 @@ def record(solution: Solution, truth: pd.Series | None = None, most_steps: int =
     """Iterate until within 0.1% of the limit, or for ``most_steps``. A large graph skips late frames."""
     graph, seeds, problem = solution.graph, solution.seeds, solution.problem
     limit, numeric = solution.result.scores.to_numpy(), seeds.blend is not None
-    known = pd.Series(index=graph.ids, dtype=object) if truth is None or numeric else truth.reindex(graph.ids)
+    known = pd.Series(index=graph.ids, dtype=object) if truth is None or numeric else by_id(truth, graph.ids)
     tested = np.setdiff1d(np.flatnonzero(known.notna()), seeds.nodes)
     answers = seeds.classes.get_indexer(known.iloc[tested].astype(object))
 
@@ -77,15 +74,5 @@ def record(solution: Solution, truth: pd.Series | None = None, most_steps: int =
         steps=steps,
         curves=pd.DataFrame(rows, columns=["distance", "reached", "accuracy"]).rename_axis("step"),
         accuracy=accuracy(frames[-1]),
-        commonest=float(known.iloc[tested].value_counts().max() / len(tested)) if len(tested) else None,
         tested=len(tested),
     )
-
-
-def record_spreading(
-    graph: Graph, labels: Labels, alpha: float = 0.9, weighted: bool = True, truth: pd.Series | None = None
-) -> Recording:
-    with progress.stage(0, 0.5):
-        solution = Solution.of(graph, Seeds.of(graph, labels), Choice.of("spreading", alpha=alpha), weighted)
-    with progress.stage(0.5, 1):
-        return record(solution, truth)

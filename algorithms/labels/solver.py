@@ -10,7 +10,7 @@ from scipy import sparse
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, kernel, ratio
 from nodelens.algorithms.lanes import LANES, lane_rows, load, repeat, store
 from nodelens.algorithms.pool import map_chunks, spans
 from nodelens.algorithms.spectrum.multigrid import Multigrid
@@ -85,12 +85,10 @@ def _finish_by_multigrid(
         progress.report()
         solved = inverse(left)
         size = _products(left, solved)
-        direction = solved + direction * np.divide(
-            size, previous, out=np.zeros_like(size), where=previous > 0
-        )
+        direction = solved + direction * ratio(size, previous)
         image, previous = matrix @ direction, size
         curvature = _products(direction, image)
-        stride = np.divide(size, curvature, out=np.zeros_like(size), where=(least > goal) & (curvature > 0))
+        stride = np.where(least > goal, ratio(size, curvature), 0)
         change += stride * direction
         left -= stride * image
         errors = _products(left / roots, left / roots)

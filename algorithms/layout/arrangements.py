@@ -5,12 +5,11 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
-from scipy.spatial import KDTree
 
-from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import by_id, column_of
 
 
 def _polar(graph: Graph, radii: Array | float, turns: Array) -> pd.DataFrame:
@@ -25,12 +24,10 @@ def circular_layout(graph: Graph, groups: pd.Series | str | None = None) -> pd.D
     >>> circular_layout(Graph("abcd", [0], [1]))["y"].round().tolist()
     [1.0, 0.0, -1.0, -0.0]
     """
-    column = graph.nodes[groups] if isinstance(groups, str) else groups
-    codes = (
-        np.zeros(graph.n, int)
-        if column is None
-        else pd.factorize(column.reindex(graph.ids).astype(object), sort=True, use_na_sentinel=False)[0]
-    )
+    codes = np.zeros(graph.n, int)
+    if groups is not None:
+        column = column_of(graph.nodes, groups) if isinstance(groups, str) else by_id(groups, graph.ids)
+        codes = pd.factorize(column.astype(object), sort=True, use_na_sentinel=False)[0]
     count = codes.max(initial=0) + 1
     gap = min(graph.n / 60, 0.2 * graph.n / count) * (count > 1)
     places = np.argsort(np.lexsort((-graph.adjacency().degrees(), codes))) + gap * codes
@@ -65,32 +62,3 @@ def mercator(longitudes: Array, latitudes: Array) -> Array:
     if (abs(latitudes) > 90).any() or (abs(longitudes) > 360).any():
         raise InputError("These are no degrees of longitude and latitude. Are the two swapped?")
     return np.c_[np.radians(longitudes), np.arcsinh(np.tan(np.radians(np.clip(latitudes, -85, 85))))]
-
-
-def without_overlap(positions: Array, radii: Array) -> Array:
-    """Pushes apart discs whose ``radii`` are shares of the picture's longer side, as they are on a screen."""
-    limits.check("nodes to move apart", len(positions), limits.SEPARATED_NODES)
-    if len(positions) < 2:
-        return positions
-    points = positions / (np.ptp(positions, axis=0).max() or 1)
-    points = points + np.random.default_rng(0).normal(0, 1e-5, points.shape)  # parts nodes on one spot
-    large = np.argsort(-radii)[:300]
-    for done in range(400):
-        progress.report(done / 400)
-        sizes, tree = radii * np.ptp(points, axis=0).max(), KDTree(points)
-        # Each finds its nearest few, so that a heap of nodes doesn't list all its pairs.
-        near = tree.query(points, min(13, len(points)))[1][:, 1:]
-        around = tree.query_ball_point(points[large], 2 * sizes[large])
-        first = np.concatenate(
-            [np.repeat(np.arange(len(points)), near.shape[1]), np.repeat(large, list(map(len, around)))]
-        )
-        second = np.concatenate([near.ravel(), *(np.array(found, int) for found in around)])
-        apart = points[first] - points[second]
-        distance = np.maximum(np.hypot(*apart.T), 1e-12)
-        overlap = np.maximum(1.1 * (sizes[first] + sizes[second]) - distance, 0) * (first != second)
-        if (overlap <= 0.1 * (sizes[first] + sizes[second])).all():
-            break
-        for axis, push in enumerate(apart.T * (0.3 * overlap / distance)):
-            step = np.bincount(first, push, len(points)) - np.bincount(second, push, len(points))
-            points[:, axis] += np.clip(step, -sizes, sizes)
-    return (points - points.mean(axis=0)) * (np.ptp(positions, axis=0).max() or 1)

@@ -11,9 +11,10 @@ from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.layout.finishing import long_side_level, make_room, rein_in, scale_into
+from nodelens.algorithms.layout.finishing import long_side_level, rein_in, scale_into
 from nodelens.algorithms.layout.multilevel import lay_out_component
-from nodelens.algorithms.layout.packing import pack_in_rings
+from nodelens.algorithms.layout.overlap import make_room
+from nodelens.algorithms.layout.packing import component_discs
 from nodelens.algorithms.structure.components import component_numbers
 
 _FRAMES = 14
@@ -52,9 +53,7 @@ def _frames(graph: Graph, seed: int, weighted: bool, gravity: float, every: bool
     order = np.argsort(component, kind="stable")
     ordered = springs.among(order) if len(sizes) > 1 else springs
     bounds = np.r_[0, np.cumsum(sizes)]
-    radii = 0.7 * np.sqrt(sizes - 1)
-    radii[0] *= 1 + 1.5 * (1 - sizes[1:2].sum() / sizes[0])  # a giant gets more room for each node
-    centres = pack_in_rings(radii + 0.7)[component]
+    radii, centres = component_discs(sizes)
 
     local = np.zeros((graph.n, 2))
     shapes: dict[bytes, Array] = {}  # thousands of small components have only a few shapes between them
@@ -70,14 +69,13 @@ def _frames(graph: Graph, seed: int, weighted: bool, gravity: float, every: bool
     giant, part, rotation = order[: sizes[0]], _component(ordered, 0, sizes[0]), None
     for done, positions in lay_out_component(part, rng, _FRAMES, real_number("gravity", gravity, 0.01, 100)):
         progress.report(1 - (1 - done) * sizes[0] / graph.n)
-        rotation = (
-            long_side_level(positions) if rotation is None else rotation
-        )  # once, or the picture would spin
+        if rotation is None:  # once, or the picture would spin
+            rotation = long_side_level(positions)
         if done < 1 and not every:
             continue
         shown = rein_in(positions @ rotation)
         local[giant] = scale_into(make_room(shown, part.degrees()) if done == 1 else shown, radii[0])
-        yield local + centres
+        yield local + centres[component]
 
 
 def force_layout(graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0) -> pd.DataFrame:

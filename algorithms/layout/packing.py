@@ -5,6 +5,13 @@ import numpy as np
 from nodelens.algorithms.arrays import Array
 
 
+def component_discs(sizes: Array) -> tuple[Array, Array]:
+    """The radius and the centre of each component's disc, from their sizes in falling order."""
+    radii = 0.7 * np.sqrt(sizes - 1)
+    radii[0] *= 1 + 1.5 * (1 - sizes[1:2].sum() / sizes[0])  # a giant gets more room for each node
+    return radii, pack_in_rings(radii + 0.7)
+
+
 def pack_in_rings(radii: Array) -> Array:
     """Centres for discs: the first in the middle, and the others in rings around it, largest first."""
     centres = np.zeros((len(radii), 2))

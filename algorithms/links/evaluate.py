@@ -9,10 +9,10 @@ import pandas as pd
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import edge_dates
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links import learned
-from nodelens.algorithms.links.dates import edge_dates
 from nodelens.algorithms.links.known import FeatureChoice, Known, Pairs
 from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
 from nodelens.algorithms.links.scores import SCORES

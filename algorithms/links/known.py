@@ -14,6 +14,7 @@ from nodelens.algorithms.features import Features, encode, independent_columns, 
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.pairs import nth_pair
 from nodelens.algorithms.structure.two_mode import sides
+from nodelens.algorithms.tables import by_id
 
 Pairs: TypeAlias = tuple[Array, Array]
 Ranked: TypeAlias = tuple[Array, Array, Array]  # sources, targets and scores, in any order
@@ -56,16 +57,11 @@ def feature_columns(graph: Graph, two_mode: bool | None = None) -> list[str]:
 def _features(graph: Graph, choice: FeatureChoice, two_mode: bool | None) -> Features | None:
     if isinstance(choice, pd.DataFrame):
         graph.positions(choice.index)
-        table = choice.set_axis(choice.index.astype(str)).reindex(graph.ids)
+        table = by_id(choice, graph.ids)
         found = encode(table, list(table.columns), "none")
     else:
-        columns = (
-            feature_columns(graph, two_mode)
-            if choice is None
-            else [choice]
-            if isinstance(choice, str)
-            else choice
-        )
+        named = [choice] if isinstance(choice, str) else choice
+        columns = feature_columns(graph, two_mode) if named is None else named
         if not len(columns):
             return None
         found = encode(graph.nodes, columns)

@@ -130,7 +130,7 @@ class Learned:
             return known.absent_among(np.arange(known.possible()))
         keys, scorers = [], quick_scores(known)
         for done, scorer in enumerate(scorers.values()):
-            with progress.stage(done / len(scorers), (done + 1) / len(scorers)):
+            with progress.part(done, len(scorers)):
                 sources, targets, _ = scorer.best(max(CANDIDATES, min(5 * top, 20 * CANDIDATES)), 0.0)
             keys.append(sources.astype(np.int64) * known.n + targets)
         return np.divmod(np.unique(np.concatenate(keys)), known.n)

@@ -17,6 +17,7 @@ from nodelens.algorithms.paths import tour_moves
 from nodelens.algorithms.paths.dijkstra import distances_between, path_adjacency, search_from
 from nodelens.algorithms.paths.routes import trace_back
 from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.tables import by_id
 
 EXACT_UP_TO = 15
 
@@ -32,7 +33,7 @@ class Tour:
 
 
 def _straight_distances(graph: Graph, stops: Array, coordinates: pd.DataFrame) -> Array:
-    points = coordinates.rename(index=str).reindex(graph.ids[stops]).apply(pd.to_numeric, errors="coerce")
+    points = by_id(coordinates, graph.ids[stops]).apply(pd.to_numeric, errors="coerce")
     placed = np.isfinite(points.to_numpy(np.float64, na_value=np.nan)).all(axis=1)
     if not placed.all():
         raise InputError(f"The node {quote(points.index[placed.argmin()])} has no coordinates.")

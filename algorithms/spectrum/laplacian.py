@@ -9,8 +9,9 @@ from scipy import sparse
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, quote, whole_number
+from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import by_id, column_of
 
 
 def laplacian_of(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:
@@ -65,13 +66,10 @@ def smoothness(
     >>> smoothness(Graph("abc", [0, 1], [1, 2]), pd.Series({"a": 0, "b": 1, "c": 3})).value
     5.0
     """
-    if isinstance(values, str) and values not in graph.nodes:
-        raise InputError(f"There is no column {quote(values)}.")
-    column = graph.nodes[values] if isinstance(values, str) else pd.Series(values)
+    column = column_of(graph.nodes, values) if isinstance(values, str) else pd.Series(values)
     if not pd.api.types.is_numeric_dtype(column):
         raise InputError("Smoothness needs a column of numbers.")
-    column = column if column.index.equals(graph.ids) else column.rename(index=str).reindex(graph.ids)
-    numbers = column.to_numpy(np.float64, na_value=np.nan)
+    numbers = by_id(column, graph.ids).to_numpy(np.float64, na_value=np.nan)
     known = np.flatnonzero(np.isfinite(numbers))
     if not len(known):
         raise InputError("No node has a value.")

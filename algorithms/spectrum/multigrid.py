@@ -18,12 +18,11 @@ _FILL = 3  # smoothing may make a coarse matrix this many times as costly to for
 def aggregate(starts: Array, neighbours: Array, entries: Array) -> Array:
     """A node whose strong neighbours are all free founds a group with them. The rest join a neighbour's."""
     n = len(starts) - 1
-    group, strongest, groups = np.full(n, -1), np.full(n, -1), 0
+    group, groups = np.full(n, -1), 0
     for node in range(n):
         edges, heaviest = range(starts[node], starts[node + 1]), 0.0
         for edge in edges:
-            if entries[edge] < heaviest:
-                strongest[node], heaviest = neighbours[edge], entries[edge]
+            heaviest = min(heaviest, entries[edge])
         free = heaviest < 0 and group[node] < 0
         for edge in edges:
             free &= entries[edge] > heaviest / 2 or group[neighbours[edge]] < 0

@@ -32,22 +32,18 @@ class Run:
     moments: list[Moment]
 
 
-def nearest_label(points: Array, given: Array, since: Array | None = None) -> tuple[Array, Array]:
-    """The class of the nearest label among those that came before each point, and the distance to it.
+def nearest_label(points: Array, given: Array, since: Array | None = None) -> Array:
+    """The class of the nearest label among those that came before each point, or −1.
 
     ``since`` holds, for each point, when its label came, if that wasn't with the point.
     """
-    labelled, answers, distances = (
-        np.flatnonzero(given >= 0),
-        np.full(len(points), -1),
-        np.full(len(points), np.inf),
-    )
+    labelled, answers = np.flatnonzero(given >= 0), np.full(len(points), -1)
     known_from = labelled if since is None else since[labelled]
     for start, end in spans(len(points) * bool(len(labelled)), 2000):
         far = cdist(points[start:end], points[labelled])
         far[np.arange(start, end)[:, None] < known_from] = np.inf
-        answers[start:end], distances[start:end] = given[labelled][far.argmin(axis=1)], far.min(axis=1)
-    return np.where(np.isfinite(distances), answers, -1), distances
+        answers[start:end] = np.where(np.isfinite(far.min(axis=1)), given[labelled][far.argmin(axis=1)], -1)
+    return answers
 
 
 def run_stream(
@@ -82,7 +78,7 @@ def run_stream(
             moments.append(
                 Moment(at + 1, centres.radius, which, centres.counts.copy(), classes, centres.classes >= 0)
             )
-    return Run(answers, nearest_label(points, all_given, since)[0], radii, moments)
+    return Run(answers, nearest_label(points, all_given, since), radii, moments)
 
 
 def running_accuracy(answers: Array, truth: Array, scored: Array) -> Array:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from nodelens.algorithms.dates import date_columns
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.filters import Filter, category_texts, edge_column, moments
-from nodelens.algorithms.links.dates import date_columns
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.text import icon
 from nodelens.workspace.appearance import is_categorical

@@ -8,7 +8,7 @@ from dash import html
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.measure import SEED, Parameter
-from nodelens.algorithms.scale.experiments import CLOUDS, cloud
+from nodelens.algorithms.scale.clouds import CLOUDS, cloud
 from nodelens.algorithms.streams.sources import first_of_each
 from nodelens.components.controls import controls, settings
 from nodelens.components.sources import note_rows, own_column, source_menu

@@ -9,7 +9,8 @@ from dash import html
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
-from nodelens.algorithms.scale.experiments import SOLVERS, Density, density, flattened
+from nodelens.algorithms.scale.pictures import Density, density, flattened
+from nodelens.algorithms.scale.racing import SOLVERS
 from nodelens.components.chart import (
     EXPECTED,
     NEUTRAL,

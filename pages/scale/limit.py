@@ -7,7 +7,8 @@ from dash import html
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.scale.experiments import COMPARED_SIZES, beside_eigenvectors, flattened
+from nodelens.algorithms.scale.convergence import COMPARED_SIZES, beside_eigenvectors
+from nodelens.algorithms.scale.pictures import flattened
 from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, dots, line, log_axis, rule
 from nodelens.components.controls import Controls, control, settings
 from nodelens.components.page import slot

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from nodelens.algorithms.scale.experiments import SOLVERS, race
+from nodelens.algorithms.scale.racing import SOLVERS, race
 from nodelens.components.chart import EXPECTED, FOURTH, OBSERVED, THIRD, axis, chart, line, log_axis
 from nodelens.components.controls import Controls
 from nodelens.components.ledger import ledger, with_download

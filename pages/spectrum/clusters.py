@@ -7,7 +7,8 @@ from dash import Input, dcc
 from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.quality import modularity
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, SpectralBasis, spectral_basis
+from nodelens.algorithms.spectrum.clustering import SpectralBasis, spectral_basis
+from nodelens.algorithms.spectrum.embedding import MAIN_SHARE
 from nodelens.components.canvas import show
 from nodelens.components.chart import clicked, rule
 from nodelens.components.controls import Controls, control, set_control, settings

@@ -12,7 +12,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
-from nodelens.algorithms.scale.experiments import flattened
+from nodelens.algorithms.scale.pictures import flattened
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import Run, run_stream
 from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream

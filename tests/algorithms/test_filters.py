@@ -8,7 +8,8 @@ from scipy.spatial.distance import pdist
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.layout.arrangements import mercator, without_overlap
+from nodelens.algorithms.layout.arrangements import mercator
+from nodelens.algorithms.layout.overlap import without_overlap
 
 
 def by_networkx(graph, step):

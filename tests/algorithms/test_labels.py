@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.labels.recording import UNREACHED, record_spreading
+from nodelens.algorithms.labels.methods import Choice
+from nodelens.algorithms.labels.propagate import Solution
+from nodelens.algorithms.labels.recording import UNREACHED, record
+from nodelens.algorithms.labels.seeds import Seeds
 from samples import small_graphs, without_loops
 
 
@@ -38,10 +41,15 @@ def test_a_long_chain_is_labelled_by_its_nearer_end():
     assert labels.tolist() == ["a"] * 200 + ["b"] * 200
 
 
+def record_spreading(graph, labels, alpha=0.9, truth=None):
+    choice = Choice.of("spreading", alpha=alpha)
+    return record(Solution.of(graph, Seeds.of(graph, labels), choice, True), truth)
+
+
 def test_frames_are_the_iterates():
     oracle = nx.relabel_nodes(nx.karate_club_graph(), str)
     graph, labels = nl.Graph.from_networkx(oracle), {"0": "Mr. Hi", "33": "Officer"}
-    recording = record_spreading(graph, labels, truth=graph.nodes["club"])
+    recording = record_spreading(graph, labels, truth=graph.nodes["club"].rename(int))
     step, seeds = dense_problem(oracle, labels)
     scores = seeds
     for frame in recording.frames[:-1]:

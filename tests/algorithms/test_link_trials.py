@@ -6,8 +6,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.dates import date_columns, edge_dates
 from nodelens.algorithms.links import evaluate
-from nodelens.algorithms.links.dates import date_columns, edge_dates
 
 
 def test_the_figures_match_scikit_learn():

@@ -9,7 +9,8 @@ from sklearn.cluster import SpectralClustering
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.spectrum.embedding import eigenmap_layout, is_crowded, spectral_basis
+from nodelens.algorithms.spectrum.clustering import spectral_basis
+from nodelens.algorithms.spectrum.embedding import eigenmap_layout, is_crowded
 from samples import GRAPHS, small_graphs, without_loops
 
 

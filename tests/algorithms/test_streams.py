@@ -142,7 +142,7 @@ def test_a_label_in_mid_stream_counts_from_then_on_for_both_learners():
     assert run.answers.tolist() == [0, -1, -1, 1, 1]
     assert run.nearest.tolist() == [0, 0, 0, 1, 1]
     assert run.moments[0].centres.tolist() == [0, 1, 2, 1, 3, 4]
-    assert nearest_label(points, np.full(5, -1))[0].tolist() == [-1] * 5
+    assert nearest_label(points, np.full(5, -1)).tolist() == [-1] * 5
 
 
 @pytest.mark.parametrize(

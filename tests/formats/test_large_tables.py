@@ -9,7 +9,7 @@ import pytest
 
 import nodelens as nl
 from nodelens.algorithms import progress
-from nodelens.algorithms.scale.experiments import cloud
+from nodelens.algorithms.scale.clouds import cloud
 from nodelens.formats.large import parquet_pieces, sampling, text_pieces
 
 KINDS = np.array(["café", "b", "c, d", "e", "f", "g", "h", "i"], object)

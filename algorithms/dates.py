@@ -7,6 +7,7 @@ import pandas as pd
 
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import column_of
 
 _NAMED = re.compile(r"date|time|year|\bday|month|when|since|created|^start$|datum|jahr|fecha", re.IGNORECASE)
 _DAY_AND_MONTH = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d{2})\b"
@@ -60,10 +61,7 @@ def _parsed(texts: pd.Series, name: str) -> pd.Series:
 
 def edge_dates(graph: Graph, name: str) -> pd.Series:
     """For each row of the edge table a date, or a number such as a year. Gaps stay gaps."""
-    edges = graph.edge_data.assign(weight=graph.weights)
-    if name not in edges:
-        raise InputError(f"The edges have no column {quote(name)}.")
-    column = edges[name]
+    column = column_of(graph.edge_data.assign(weight=graph.weights), name, "The edges have no")
     if column.dtype.kind in "iufM":
         return column
     codes, spellings = pd.factorize(column.astype(str))

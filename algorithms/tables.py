@@ -1,0 +1,29 @@
+"""Finding a column by its name, and matching a caller's values to the nodes."""
+
+from collections.abc import Hashable
+from typing import TypeVar
+
+import pandas as pd
+
+from nodelens.algorithms.errors import InputError, quote
+
+_Values = TypeVar("_Values", pd.Series, pd.DataFrame)
+
+
+def column_of(table: pd.DataFrame, name: Hashable, lack: str = "There is no") -> pd.Series:
+    if name not in table:
+        raise InputError(f"{lack} column {quote(name)}.")
+    return table[name]
+
+
+def with_text_ids(values: _Values) -> _Values:
+    """A graph's ids are text, so the caller's 7 is the node "7"."""
+    ids = values.index.astype(str)
+    if not ids.is_unique:
+        raise InputError(f"The id {quote(ids[ids.duplicated()][0])} is given twice.")
+    return values.set_axis(ids)
+
+
+def by_id(values: _Values, ids: pd.Index) -> _Values:
+    """In the order of ``ids``, with a gap for each that is missing."""
+    return values if values.index.equals(ids) else with_text_ids(values).reindex(ids)
