@@ -98,6 +98,11 @@ def create_app(
         on_error=show_failure,
         requests_pathname_prefix=access.prefix,
         routes_pathname_prefix="/",
+        # Or the DASH_ variables of the user's own apps would set these.
+        assets_external_path="",
+        include_assets_files=True,
+        compress=False,
+        enable_mcp=False,
         meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
     )
     app.renderer = _RENDERER

@@ -2,6 +2,7 @@ import ast
 import doctest
 import importlib
 import json
+import linecache
 import os
 import pkgutil
 import re
@@ -65,7 +66,11 @@ def test_importing_the_library_loads_no_web_framework():
 
 def test_docstring_examples_hold():
     names = ["nodelens", *(module.name for module in pkgutil.walk_packages(nodelens.__path__, "nodelens."))]
-    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    modules = [importlib.import_module(name) for name in names]
+    linecache.clearcache()  # doctest would look at each cached file again for every docstring
+    results = [
+        doctest.testmod(module) for module in modules if ">>>" in Path(module.__file__).read_text("utf-8")
+    ]
     assert sum(result.attempted for result in results) > 15
     assert not any(result.failed for result in results)
 

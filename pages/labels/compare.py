@@ -5,10 +5,9 @@ from typing import Any
 import pandas as pd
 from dash import Input, html
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
+from nodelens.algorithms.labels.comparison import compare_methods
+from nodelens.algorithms.labels.evaluate import label_curve
 from nodelens.algorithms.labels.methods import METHODS
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
 from nodelens.components.canvas import show
@@ -25,7 +24,6 @@ from nodelens.workspace import recipes
 from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("compare", "Compare methods")
-_SMALL, _LARGE = 500_000, 5_000_000  # edges × classes
 
 
 @tab.layout
@@ -36,29 +34,15 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [menu("compared-truth", "Labels", truths(opened), opened.key), *weights, slot("methods")]
 
 
-def _measure(
-    graph: Graph, truth: pd.Series, sizes: pd.Series | None, weighted: bool
-) -> tuple[pd.DataFrame, int]:
-    """A row for each count and method, and the number of draws. Count 0 stands for 80% of the labels."""
-    numeric, effort = sizes is None, graph.m * (2 if sizes is None else len(sizes))
-    most = (truth.count() if sizes is None else sizes.median()) / 2
-    steps = (2, 5, 10, 30, 100) if numeric else (1, 2, 5, 10, 20)
-    counts = [count for count in steps[:: 1 if effort < _LARGE else 2] if count <= most] or [1]
-    methods = [name for name in METHODS if effort < _LARGE or name not in ("auto", "spectral")]
-    draws = 10 if effort < _SMALL / 50 else 5 if effort < _SMALL else 1
-    with progress.stage(0, 0.7):
-        curve = label_curve(graph, truth, counts, methods, draws, weighted, numeric=numeric)
-    with progress.stage(0.7, 1):
-        with_most = evaluate_labels(graph, truth, methods, weighted, numeric=numeric).drop(columns="tested")
-    return pd.concat([curve, pd.concat({0: with_most}, names=["labels"])]), draws
-
-
 @tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
 def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]:
     (truth, sizes), weighted = truth_of(opened, choice), settings([WEIGHTS_AS_STRENGTHS], values)["weighted"]
     question = int(pd.util.hash_pandas_object(truth).sum()), weighted
     found, draws = opened.jobs.result(
-        "methods", question, "Trying each method", lambda: _measure(opened.graph, truth, sizes, weighted)
+        "methods",
+        question,
+        "Trying each method",
+        lambda: compare_methods(opened.graph, truth, sizes, weighted),
     )
     methods, counts = (found.index.unique(level) for level in (1, 0))
     known = recipes.Code(recipes.column(choice.partition(":")[2]) + ".astype(str)" * (sizes is not None))

@@ -12,6 +12,7 @@ from scipy.sparse.linalg import spsolve
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.labels import comparison
 from nodelens.algorithms.labels.methods import METHODS, Choice
 from nodelens.algorithms.labels.seeds import Seeds
 from samples import GRAPHS, small_graphs, without_loops
@@ -134,3 +135,12 @@ def test_published_accuracies_are_met_on_cora(data):
 def test_a_parameter_of_another_method_is_refused():
     with pytest.raises(nl.InputError, match="harmonic has no parameter gamma"):
         alg.propagate(alg.example("karate"), LABELS, "harmonic", gamma=1)
+
+
+def test_a_comparison_on_many_nodes_leaves_out_the_methods_that_need_eigenvectors(monkeypatch):
+    monkeypatch.setattr(comparison, "_MANY_NODES", 34)
+    graph = alg.example("karate")
+    clubs = graph.nodes["club"]
+    found, draws = comparison.compare_methods(graph, clubs, clubs.value_counts(), True)
+    assert set(found.index.unique(1)) == {"spreading", "harmonic", "soft_harmonic", "poisson"}
+    assert (found.index.unique(0).tolist(), draws) == ([1, 5, 0], 1)

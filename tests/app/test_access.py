@@ -97,3 +97,18 @@ def test_a_proxy_may_pass_its_prefix_on_or_take_it_off(listened, passed_on):
 def test_a_public_url_is_checked():
     with pytest.raises(nl.InputError, match="must be like"):
         create_app(public_url="/nodelens")
+
+
+def test_the_settings_of_other_dash_apps_are_not_taken_over(monkeypatch):
+    def served():
+        server = create_app().server
+        links = re.findall(r'(?:href|src)="([^"?]+)', server.test_client().get("/").text)
+        return links, sorted(rule.rule for rule in server.url_map.iter_rules())
+
+    usual = served()
+    monkeypatch.setenv("DASH_ASSETS_EXTERNAL_PATH", "/elsewhere/")
+    monkeypatch.setenv("DASH_INCLUDE_ASSETS_FILES", "false")
+    monkeypatch.setenv("DASH_COMPRESS", "true")
+    monkeypatch.setenv("DASH_MCP_ENABLED", "true")
+    assert served() == usual
+    assert any(link.endswith(".css") for link in usual[0])

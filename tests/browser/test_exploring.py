@@ -121,6 +121,7 @@ def test_an_analysts_whole_job(browser, tmp_path):
     assert errors == []
 
 
+@pytest.mark.slow
 def test_the_table_sorts_filters_selects_and_edits(start):
     app = start()
     app.go("Table")
@@ -167,6 +168,7 @@ def test_the_table_sorts_filters_selects_and_edits(start):
     assert set(app.view("scene.names")) == {"Myriel", *NOVEL["Myriel"]}
 
 
+@pytest.mark.slow
 def test_a_graph_is_drawn_from_nothing(start):
     app = start()
     app.go("Edit")

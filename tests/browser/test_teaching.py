@@ -12,28 +12,27 @@ def moment(app):
 
 
 @pytest.mark.parametrize(
-    "names", [list(built_in())[:5], list(built_in())[5:]], ids=["first half", "second half"]
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (at > 1)) for at, name in enumerate(built_in())]
 )
-def test_every_lesson_plays_to_its_end(start, names):
+def test_a_lesson_plays_to_its_end(start, name):
     app = start()
     app.go("Lessons")
-    for name in names:
-        app.find(f'[data-lesson="{name}"]').click()
-        for step in tomllib.loads(built_in()[name].decode())["step"]:
-            moment(app)
-            app.settle()
-            assert (app.text("#lesson .question"), app.text("h1")) == (step["ask"], step["before"]["page"])
-            veiled = app.driver.execute_script(
-                "return [...document.querySelectorAll('#page .panel-slot > *')].some((one) => "
-                "getComputedStyle(one).filter !== 'none')"
-            )
-            assert veiled == (step.get("hide") != "nothing")
-            app.find("#lesson .primary").click()
-            moment(app)
-            assert app.text("#lesson .answer") == step["answer"]
-            app.shows(step.get("shows", ""))
-            app.find("#lesson .primary").click()
-        assert not app.all("#lesson")
+    app.find(f'[data-lesson="{name}"]').click()
+    for step in tomllib.loads(built_in()[name].decode())["step"]:
+        moment(app)
+        app.settle()
+        assert (app.text("#lesson .question"), app.text("h1")) == (step["ask"], step["before"]["page"])
+        veiled = app.driver.execute_script(
+            "return [...document.querySelectorAll('#page .panel-slot > *')].some((one) => "
+            "getComputedStyle(one).filter !== 'none')"
+        )
+        assert veiled == (step.get("hide") != "nothing")
+        app.find("#lesson .primary").click()
+        moment(app)
+        assert app.text("#lesson .answer") == step["answer"]
+        app.shows(step.get("shows", ""))
+        app.find("#lesson .primary").click()
+    assert not app.all("#lesson")
 
 
 def test_a_lecturer_presents_and_shares(start, tmp_path):

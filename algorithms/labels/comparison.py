@@ -1,0 +1,32 @@
+"""The methods side by side, with as many draws and counts of labels as the graph's size affords."""
+
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
+from nodelens.algorithms.labels.methods import METHODS
+
+_TINY, _SMALL, _LARGE = 10_000, 500_000, 5_000_000  # edges × classes
+_MANY_NODES = 200_000  # each run of the spectral method would take seconds, or be refused
+
+
+def compare_methods(
+    graph: Graph, truth: pd.Series, sizes: pd.Series | None, weighted: bool
+) -> tuple[pd.DataFrame, int]:
+    """A row for each count and method, and the number of draws. Count 0 stands for 80% of the labels.
+
+    ``sizes`` are those of the classes, or None if the labels are numbers.
+    """
+    numeric, effort = sizes is None, graph.m * (2 if sizes is None else len(sizes))
+    is_large = effort >= _LARGE or graph.n >= _MANY_NODES
+    most = (truth.count() if sizes is None else sizes.median()) / 2
+    steps = (2, 5, 10, 30, 100) if numeric else (1, 2, 5, 10, 20)
+    counts = [count for count in steps[:: 2 if is_large else 1] if count <= most] or [1]
+    methods = [name for name in METHODS if not (is_large and name in ("auto", "spectral"))]
+    draws = 1 if is_large or effort >= _SMALL else 10 if effort < _TINY else 5
+    with progress.stage(0, 0.7):
+        curve = label_curve(graph, truth, counts, methods, draws, weighted, numeric=numeric)
+    with progress.stage(0.7, 1):
+        with_most = evaluate_labels(graph, truth, methods, weighted, numeric=numeric).drop(columns="tested")
+    return pd.concat([curve, pd.concat({0: with_most}, names=["labels"])]), draws
