@@ -61,7 +61,8 @@ def test_frames_are_the_iterates():
 
 
 def test_frames_of_a_large_graph_stay_within_bounds():
-    recording = record_spreading(alg.watts_strogatz(200_000, 2, 0), {0: "a", 500: "b"}, alpha=0.92)
+    labels = {100 * at: "ab"[at % 2] for at in range(2000)}
+    recording = record_spreading(alg.watts_strogatz(200_000, 2, 0), labels, alpha=0.99)
     assert len(recording.curves) > len(recording.frames) > 10
     assert recording.frames.nbytes <= 16_000_000
 
