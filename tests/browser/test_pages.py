@@ -205,6 +205,7 @@ def test_every_page_copes_with_a_bare_graph(start, n):
             assert "nan" not in app.text().lower().split()
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(start, tmp_path):
     markup = "<img src=x onerror=console.error(1)>"
     nodes = pd.DataFrame({markup: [markup, markup, "<b>b</b>", "<b>b</b>"]}, [markup, "=1+1", "c", "d"])

@@ -12,7 +12,7 @@ def moment(app):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (at > 1)) for at, name in enumerate(built_in())]
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (at > 0)) for at, name in enumerate(built_in())]
 )
 def test_a_lesson_plays_to_its_end(start, name):
     app = start()
@@ -35,6 +35,7 @@ def test_a_lesson_plays_to_its_end(start, name):
     assert not app.all("#lesson")
 
 
+@pytest.mark.slow
 def test_a_lecturer_presents_and_shares(start, tmp_path):
     app = start()
     (lesson := tmp_path / "mine.toml").write_text(
