@@ -2,11 +2,12 @@
 
 import hashlib
 import mimetypes
+import os
 import shutil
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,16 @@ def _fingerprint(graph: Graph, account: Account) -> str:
     return hashlib.sha256(write_project(account.project or Project(graph))).hexdigest()[:16]
 
 
+@contextmanager
+def _without_dash_variables() -> Iterator[None]:
+    """They are meant for the user's own Dash apps, and no argument overrules some of them."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("DASH_")}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
 def create_app(
     network: Graph | Path | str | Sequence[Path] | None = None,
     data_dir: Path | None = None,
@@ -87,24 +98,20 @@ def create_app(
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18
     for suffix, kind in ((".mjs", "javascript"), (".js", "javascript"), (".css", "css")):
         mimetypes.add_type(f"text/{kind}", suffix)  # Windows's registry may call them plain text
-    app = dash.Dash(
-        "nodelens",
-        title="nodelens",
-        update_title="",
-        assets_folder=str(Path(nodelens.assets.__file__).parent),
-        assets_ignore=r".*\.mjs$",  # callbacks import the modules that they need
-        assets_path_ignore=["standalone"],
-        suppress_callback_exceptions=True,
-        on_error=show_failure,
-        requests_pathname_prefix=access.prefix,
-        routes_pathname_prefix="/",
-        # Or the DASH_ variables of the user's own apps would set these.
-        assets_external_path="",
-        include_assets_files=True,
-        compress=False,
-        enable_mcp=False,
-        meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
-    )
+    with _without_dash_variables():
+        app = dash.Dash(
+            "nodelens",
+            title="nodelens",
+            update_title="",
+            assets_folder=str(Path(nodelens.assets.__file__).parent),
+            assets_ignore=r".*\.mjs$",  # callbacks import the modules that they need
+            assets_path_ignore=["standalone"],
+            suppress_callback_exceptions=True,
+            on_error=show_failure,
+            requests_pathname_prefix=access.prefix,
+            routes_pathname_prefix="/",
+            meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
+        )
     app.renderer = _RENDERER
     access.register(app.server)
     app.server.extensions["nodelens.data_dir"] = data_dir

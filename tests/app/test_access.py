@@ -1,5 +1,6 @@
 """Who gets in, and under which address."""
 
+import os
 import re
 from types import SimpleNamespace
 
@@ -110,5 +111,8 @@ def test_the_settings_of_other_dash_apps_are_not_taken_over(monkeypatch):
     monkeypatch.setenv("DASH_INCLUDE_ASSETS_FILES", "false")
     monkeypatch.setenv("DASH_COMPRESS", "true")
     monkeypatch.setenv("DASH_MCP_ENABLED", "true")
+    monkeypatch.setenv("DASH_URL_BASE_PATHNAME", "/other/")
+    monkeypatch.setenv("DASH_SHARED_STORAGE", "not a backend")
     assert served() == usual
+    assert os.environ["DASH_URL_BASE_PATHNAME"] == "/other/"
     assert any(link.endswith(".css") for link in usual[0])
