@@ -26,7 +26,7 @@ from nodelens.workspace.open_graph import OpenGraph
 
 tab = Section("boundary", "Draw a boundary", wide=True)
 _FITTING = (
-    Parameter("machine", "Machine", "svm", choices=MACHINES),
+    Parameter("machine", "Machine", "svm", choices={name: name.upper() for name in MACHINES}),
     Parameter("per_class", "Labels a class", 1, span=(1, 30, 1)),
     Parameter(
         "intrinsic",

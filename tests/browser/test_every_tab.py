@@ -30,6 +30,12 @@ AUDIT = """const done = arguments[0], root = document.documentElement.dataset, f
 SPILLS = """const found = [...document.querySelectorAll(".ag-header-cell-text")]
         .filter((heading) => heading.scrollWidth > heading.clientWidth)
         .map((heading) => `the heading ${heading.textContent} is clipped`);
+    for (const choice of document.querySelectorAll(".control.choice")) {
+        choice.style.width = "265px"; // half of a wide panel, on a projector 1,024 pixels wide
+        if ([choice, ...choice.children].some((one) => one.scrollWidth > one.clientWidth + 1))
+            found.push(`the choice ${choice.firstChild.textContent} is clipped`);
+        choice.style.width = "";
+    }
     if (document.documentElement.scrollHeight > innerHeight) found.push("the whole page scrolls");
     return found;"""
 WITHOUT_RESULTS = {"Data", "Table", "Filter", "Look", "Faces", "Lessons"}
