@@ -32,7 +32,10 @@ SPILLS = """const found = [...document.querySelectorAll(".ag-header-cell-text")]
         .map((heading) => `the heading ${heading.textContent} is clipped`);
     for (const choice of document.querySelectorAll(".control.choice")) {
         choice.style.width = "265px"; // half of a wide panel, on a projector 1,024 pixels wide
-        if ([choice, ...choice.children].some((one) => one.scrollWidth > one.clientWidth + 1))
+        const edge = choice.getBoundingClientRect().right + 1;
+        const spills = (one) =>
+            one.getBoundingClientRect().right > edge || one.scrollWidth > one.clientWidth + 1;
+        if ([...choice.querySelectorAll("label")].some(spills))
             found.push(`the choice ${choice.firstChild.textContent} is clipped`);
         choice.style.width = "";
     }
