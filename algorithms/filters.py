@@ -1,8 +1,9 @@
-"""Filters, each of which works on what the ones before it left.
+"""Filters choose nodes and records, each among what the ones before it left. Those records then merge.
 
 A filter is a plain dict, so that it can be saved: its "kind", and the fields that ``FIELDS`` lists for it.
 """
 
+import datetime
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -10,12 +11,13 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import edge_dates
+from nodelens.algorithms.dates import as_times, holds_dates, in_utc, is_named_like_a_date
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
-from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.graph import Graph, ends_among
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
-from nodelens.algorithms.tables import column_of
+from nodelens.algorithms.tables import category_texts, column_of
+from nodelens.algorithms.windows import as_date, close_of
 
 Filter = dict[str, Any]
 Columns = Callable[[str], pd.Series]
@@ -24,6 +26,9 @@ FIELDS: dict[str, dict[str, Any]] = {  # with their defaults
     "categories": {"column": "", "values": []},
     "edge_range": {"column": "weight", "low": None, "high": None},
     "edge_categories": {"column": "", "values": []},
+    "record_range": {"column": "weight", "low": None, "high": None},
+    "time": {"low": None, "high": None},
+    "kinds": {"values": []},
     "dates": {"column": "", "low": None, "high": None},
     "largest_component": {},
     "linked": {},
@@ -31,18 +36,20 @@ FIELDS: dict[str, dict[str, Any]] = {  # with their defaults
     "ego": {"node": "", "hops": 1},
     "selection": {"nodes": [], "invert": False},
 }
+_OF_RECORDS = ("edge_range", "edge_categories", "record_range", "time", "kinds", "dates")
 
 
 class Step(NamedTuple):
     nodes: int  # left after it
     edges: int
+    records: int
     problem: str = ""  # why it was passed over
 
 
 class Kept(NamedTuple):
     graph: Graph
     nodes: Array  # their positions in the whole graph
-    edges: Array
+    records: Array
     steps: list[Step]
 
 
@@ -62,29 +69,39 @@ def checked_filter(given: Any) -> Filter:
             if isinstance(value, str) or not isinstance(value, Iterable):
                 raise InputError(f"{name} must be a list, not {quote(value)}.")
             value = list(map(str, value))
-        elif isinstance(value, str) and kind == "dates":
-            _moment(value)
+        elif isinstance(value, str):
+            as_date(value)
+        elif isinstance(value, datetime.date):
+            value = value.isoformat()
         elif value is not None:
             value = real_number(name, value, -np.inf)
         made[name] = value
     return made
 
 
-def _moment(text: str, end: bool = False) -> pd.Timestamp:
-    """As an ``end``, a day or a month without a time lasts to its close."""
-    try:
-        moment = pd.to_datetime(text, format="ISO8601", utc=True)
-        if moment is pd.NaT:
-            raise ValueError(text)
-        return pd.Period(text).end_time.tz_localize("UTC") if end and len(text) <= 10 else moment
-    except ValueError as error:
-        raise InputError(f"{quote(text)} is no date. Write it as year-month-day.") from error
+def record_column(graph: Graph, name: str) -> pd.Series:
+    """A column of the records, by its own name or by its role."""
+    records = graph.record_arrays
+    name = graph.roles.column_for(name, records.data)
+    if name == "weight":
+        return pd.Series(records.weights, name=name)
+    return column_of(records.data, name, "The edges have no")
 
 
-def moments(graph: Graph, column: str) -> pd.Series:
-    """An edge column as dates in UTC, or as numbers such as years."""
-    dates = edge_dates(graph, column)
-    return pd.to_datetime(dates, utc=True) if dates.dtype.kind == "M" else dates
+def record_times(graph: Graph, name: str) -> pd.Series:
+    """A column of the records as dates in UTC, or as numbers such as years. Gaps stay gaps."""
+    column = record_column(graph, name)
+    return in_utc(column if column.dtype.kind in "iufM" else as_times(column, name).values)
+
+
+def date_columns(graph: Graph) -> list[str]:
+    """The columns of the records that hold times, or are named so."""
+    return [
+        name
+        for name, column in graph.record_arrays.data.drop(columns="weight", errors="ignore").items()
+        if column.count()
+        and (name == graph.roles.time or is_named_like_a_date(name) or holds_dates(column, name))
+    ]
 
 
 def _within(values: pd.Series, low: Any, high: Any) -> Array:
@@ -93,17 +110,14 @@ def _within(values: pd.Series, low: Any, high: Any) -> Array:
     for bound, is_end in ((low, False), (high, True)):
         if bound is None:
             continue
+        if isinstance(bound, float) and values.dtype.kind == "M":  # a Unix time, as the file had it
+            bound = as_date(bound).isoformat()
         if values.dtype.kind not in ("M" if isinstance(bound, str) else "iufb"):
             raise InputError(f"The column's values can't be compared with {quote(bound)}.")
-        bound = _moment(bound, is_end) if isinstance(bound, str) else bound
+        if isinstance(bound, str):
+            values, bound = in_utc(values), close_of(bound) if is_end else as_date(bound)
         inside &= (values <= bound if is_end else values >= bound).to_numpy(bool, na_value=False)
     return inside
-
-
-def category_texts(values: pd.Series) -> tuple[Array, list[str]]:
-    """A code for each value, and each code's text. A gap is the empty text."""
-    codes, found = pd.factorize(values, use_na_sentinel=False)
-    return codes, ["" if pd.isna(value) is True else str(value) for value in found]
 
 
 def _passing(values: pd.Series, step: Filter) -> Array:
@@ -147,36 +161,60 @@ def _nodes_passing(kept: Kept, step: Filter, columns: Columns) -> Array:
     return _passing(columns(step["column"]).iloc[kept.nodes], step)
 
 
+def is_merged_column(graph: Graph, name: str) -> bool:
+    """Whether merging makes this column: the edges' weight, or their count of records."""
+    return graph.roles.column_for(name, graph.record_arrays.data) in ("weight", graph.merge_rule.count)
+
+
 def edge_column(graph: Graph, name: str) -> pd.Series:
+    """A column of the merged edges, by its own name or by its role."""
+    name = graph.roles.column_for(name, graph.record_arrays.data)
     if name == "weight":
         return pd.Series(graph.weights, name=name)
     return column_of(graph.edge_data, name, "The edges have no")
 
 
-def _after(whole: Graph, kept: Kept, step: Filter, columns: Columns) -> Kept:
-    graph = kept.graph
-    nodes, edges = np.ones(graph.n, bool), np.ones(len(kept.edges), bool)
-    if step["kind"] == "dates" or step["kind"].startswith("edge_"):
-        values = (moments if step["kind"] == "dates" else edge_column)(whole, step["column"])
-        edges = _passing(values.iloc[kept.edges], step)
-    else:
+def _records_passing(graph: Graph, step: Filter) -> Array:
+    count = len(graph.record_arrays.sources)
+    match step["kind"]:
+        case "time":
+            flags = np.zeros(count, bool)
+            flags[graph.timeline.alive(step["low"], step["high"], includes_end=True)] = True
+            return flags
+        case "kinds":
+            return graph.of_kind(step["values"] or graph.kinds)
+        case "dates":
+            return _passing(record_times(graph, step["column"]), step)
+    if step["kind"] != "record_range" and is_merged_column(graph, step["column"]):
+        return _passing(edge_column(graph, step["column"]), step)[graph.edge_of_record]
+    return _passing(record_column(graph, step["column"]), step)
+
+
+def _after(kept: Kept, step: Filter, columns: Columns) -> Kept:
+    graph, given = kept.graph, kept.graph.record_arrays
+    if step["kind"] not in _OF_RECORDS:
         nodes = _nodes_passing(kept, step, columns)
-        edges = nodes[graph.sources] & nodes[graph.targets]
-    if nodes.all() and edges.all():
+        records = nodes[given.sources] & nodes[given.targets]
+    else:
+        nodes, records = np.ones(graph.n, bool), _records_passing(graph, step)
+        is_set = step.get("values") or step.get("low") is not None or step.get("high") is not None
+        if step["kind"] in ("time", "kinds") and is_set:  # as Graph.between and Graph.only do
+            nodes = ends_among(given._replace(data=given.data[[]]).take(records), graph.n)
+    if nodes.all() and records.all():
         return kept
-    return Kept(graph.subgraph(nodes, edges), kept.nodes[nodes], kept.edges[edges], kept.steps)
+    return Kept(graph.subgraph(nodes, records=records), kept.nodes[nodes], kept.records[records], kept.steps)
 
 
 def apply_filters(graph: Graph, filters: Iterable[Filter], columns: Columns) -> Kept:
     """A filter that can't be applied is passed over, and its step says why."""
-    kept = Kept(graph, np.arange(graph.n), np.arange(len(graph.sources), dtype=np.int32), [])
+    kept = Kept(graph, np.arange(graph.n), np.arange(len(graph.record_arrays.sources), dtype=np.int32), [])
     for step in filters:
         problem = ""
         try:
-            kept = kept if step["off"] else _after(graph, kept, step, columns)
+            kept = kept if step["off"] else _after(kept, step, columns)
         except InputError as error:
             problem = str(error)
-        kept.steps.append(Step(kept.graph.n, kept.graph.m, problem))
+        kept.steps.append(Step(kept.graph.n, kept.graph.m, len(kept.records), problem))
     return kept
 
 

@@ -10,11 +10,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from nodelens.algorithms import limits
+from nodelens.algorithms import conversions, limits, merging
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms.dates import in_utc
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
-from nodelens.algorithms.merging import REPEATS, Edges, merge_repeats
+from nodelens.algorithms.merging import REPEATS, MergeRule, Pairs
+from nodelens.algorithms.records import Records, Roles, checked_records, named_by_role
+from nodelens.algorithms.tables import category_texts
+from nodelens.algorithms.windows import Timeline
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -23,15 +28,16 @@ Direction = Literal["both", "out", "in"]
 
 
 class Graph:
-    """A network: a table of nodes indexed by text id, and a table of edges.
+    """A network: a table of nodes indexed by text id, its records, and the edges that those merge into.
 
     Most graphs come from ``nodelens.read``, a model, or ``from_networkx``, ``from_pandas`` and
-    ``from_scipy``. The constructor takes the node table (or just the ids), each edge's ends as positions in
-    it, and a row of ``edge_data`` for each edge. Repeated edges merge, their weights combined by ``repeats``.
+    ``from_scipy``. The constructor takes the node table (or just the ids), each record's ends as positions in
+    it, and a row of ``edge_data`` for each record. The records of one pair merge into one edge, their weights
+    combined by ``repeats``. Columns named time, end and kind have those roles, unless ``roles`` names others.
 
-    >>> g = Graph(["a", "b", "c"], [0, 1], [1, 2])
-    >>> g.edges["target"].tolist()
-    ['b', 'c']
+    >>> g = Graph(["a", "b", "c"], [0, 1, 1], [1, 2, 2])
+    >>> g.edges["target"].tolist(), g.records["target"].tolist()
+    (['b', 'c'], ['b', 'c', 'c'])
     """
 
     def __init__(
@@ -45,23 +51,50 @@ class Graph:
         name: str = "",
         notes: Iterable[str] = (),
         repeats: str = "sum",
+        roles: Roles | None = None,
     ) -> None:
-        self._nodes = _node_table(nodes)
-        edges = _edge_table(len(self._nodes), sources, targets, edge_data)
-        self._edges, merges = merge_repeats(edges, directed, one_of("repeats", repeats, REPEATS))
-        self._edges.sources.flags.writeable = self._edges.targets.flags.writeable = False
-        self._directed = bool(directed)
-        self._name = name
+        nodes = _node_table(nodes)
+        records = checked_records(len(nodes), sources, targets, edge_data)
+        pairs = merging.find_pairs(records, directed)
+        self._directed, self._name = bool(directed), name
+        self._roles = _checked_roles(roles or Roles.by_name(records.data), records)
+        self._rule, merges = merging.rule_for(
+            records, pairs, self._roles, directed, one_of("repeats", repeats, REPEATS)
+        )
         self._notes = (*notes, *merges)
+        self._hold(nodes, records, pairs)
+
+    def _hold(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> None:
+        """Without ``pairs``, each record is an edge, and the two share their arrays."""
+        self._nodes, self._records, self._pairs = nodes, records, pairs
+        self._sources, self._targets = (
+            end if pairs is None else end[pairs.first_record] for end in records[:2]
+        )
+        for end in (self._sources, self._targets, *records[:2]):
+            end.flags.writeable = False
         self._adjacencies: dict[Direction, Adjacency] = {}
+
+    def _like_this(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> "Graph":
+        graph = Graph.__new__(Graph)
+        graph._directed, graph._name, graph._notes = self._directed, self._name, self._notes
+        graph._roles, graph._rule = self._roles, self._rule
+        graph._hold(nodes, records, pairs)
+        return graph
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<Graph {self.name!r}: {counted(self.n, 'node')}, {counted(self.m, 'edge')}, {kind}>"
 
     def size_in_words(self) -> str:
-        kind = ["directed" if self.directed else "undirected", *["weighted"] * self.weighted]
-        return " · ".join([counted(self.n, "node"), counted(self.m, "edge"), *kind])
+        words = [counted(self.n, "node"), counted(self.m, "edge")]
+        if self.repeated:
+            words.append(counted(len(self._records.sources), "record"))
+        words.append("directed" if self.directed else "undirected")
+        if self.signed:
+            words.append("signed")
+        elif self.weighted:
+            words.append("weighted")
+        return " · ".join(words)
 
     @property
     def name(self) -> str:
@@ -85,33 +118,80 @@ class Graph:
         """Node attributes, indexed by id. Changing the result leaves the graph as it is."""
         return self._nodes.copy(deep=False)
 
+    def _spelled_out(
+        self, sources: Array, targets: Array, weights: Array, data: pd.DataFrame
+    ) -> pd.DataFrame:
+        ids = self.ids.array
+        ends = pd.DataFrame({"source": ids.take(sources), "target": ids.take(targets), "weight": weights})
+        return pd.concat([ends, data.drop(columns="weight", errors="ignore")], axis=1)
+
     @property
     def edges(self) -> pd.DataFrame:
-        """A row an edge: source, target, weight and any other attributes. Self-loops are here too."""
-        ids = self.ids.array
-        ends = {"source": ids.take(self.sources), "target": ids.take(self.targets), "weight": self.weights}
-        return pd.concat(
-            [pd.DataFrame(ends), self._edges.data.drop(columns="weight", errors="ignore")], axis=1
-        )
+        """A row a pair: source, target, weight and any other attributes. Self-loops are here too."""
+        edges = self._spelled_out(self.sources, self.targets, self.weights, self._edge_data)
+        if self._roles.weight and self._roles.weight not in edges:
+            edges[self._roles.weight] = self.weights
+        return edges
+
+    @property
+    def records(self) -> pd.DataFrame:
+        """A row for each that was read: source, target, weight, any time, end and kind, and the rest."""
+        records, roles = self._records, self._roles.columns()
+        data = named_by_role(records.data, roles)
+        data = data.assign(**{role: in_utc(data[role]) for role in roles if role != "kind"})
+        data = data[[*roles, *data.columns.drop(list(roles))]]
+        return self._spelled_out(records.sources, records.targets, records.weights, data)
+
+    @property
+    def record_arrays(self) -> Records:
+        """The records with their ends as positions, and their columns under the file's own names."""
+        return self._records._replace(data=self._records.data.copy(deep=False))
+
+    @property
+    def edge_of_record(self) -> Array:
+        """For each record, its row in ``edges``."""
+        return np.arange(len(self.sources)) if self._pairs is None else self._pairs.edge_of_record
+
+    @property
+    def roles(self) -> Roles:
+        return self._roles
+
+    @property
+    def merge_rule(self) -> MergeRule:
+        return self._rule
+
+    @cached_property
+    def _edge_data(self) -> pd.DataFrame:
+        if self._pairs is None:
+            return self._records.data
+        return merging.merged_data(self._records, self._pairs, self._roles, self._rule)
 
     @property
     def edge_data(self) -> pd.DataFrame:
         """The edges' attributes alone, without the cost of spelling out their ends."""
-        return self._edges.data.copy(deep=False)
+        return self._edge_data.copy(deep=False)
 
     @property
     def sources(self) -> Array:
         """The position in ``ids`` of each edge's source."""
-        return self._edges.sources
+        return self._sources
 
     @property
     def targets(self) -> Array:
-        return self._edges.targets
+        return self._targets
+
+    @cached_property
+    def _merged_weights(self) -> Array:
+        assert self._pairs
+        weights = merging.merged_weights(self._records, self._pairs, self._rule).view()
+        weights.flags.writeable = False
+        return weights
 
     @property
     def weights(self) -> Array:
-        data = self._edges.data
-        return data["weight"].to_numpy() if "weight" in data else np.ones(len(data))
+        if "weight" not in self._records.data:
+            return np.ones(len(self.sources))
+        return self._records.weights if self._pairs is None else self._merged_weights
 
     @property
     def n(self) -> int:
@@ -130,6 +210,41 @@ class Graph:
     def weighted(self) -> bool:
         """Whether any weight differs from 1."""
         return bool((self.weights != 1).any())
+
+    @cached_property
+    def signed(self) -> bool:
+        """Whether any edge has a negative weight."""
+        return self.weighted and bool((self.weights < 0).any())
+
+    @property
+    def repeated(self) -> bool:
+        """Whether any edge stands for more than one record."""
+        return len(self._records.sources) > len(self.sources)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """When each record lives. Raises InputError if the records have no times that can be read."""
+        data, roles = self._records.data, self._roles
+        if roles.time is None:
+            raise InputError("This graph's records have no time. Choose its column when you open the file.")
+        return Timeline(data[roles.time], None if roles.end is None else data[roles.end])
+
+    @cached_property
+    def _kind_codes(self) -> tuple[Array, list[str]]:
+        if self._roles.kind is None:
+            raise InputError("This graph's records have no kind. Choose its column when you open the file.")
+        codes, names = category_texts(self._records.data[self._roles.kind])
+        return codes.astype(np.min_scalar_type(len(names))), names
+
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of tie, in order of appearance. "" stands for the records without one."""
+        return [] if self._roles.kind is None else list(self._kind_codes[1])
+
+    def of_kind(self, kinds: Iterable[str]) -> Array:
+        """A flag for each record: whether it is of one of these kinds."""
+        codes, names = self._kind_codes
+        return pd.Index(names, dtype=str).isin(list(kinds))[codes]
 
     def positions(self, ids: Iterable[Hashable]) -> Array:
         """Where each id stands in the node table."""
@@ -152,56 +267,85 @@ class Graph:
             direction = "both"
         if direction not in self._adjacencies:
             links: Any = self.sources != self.targets if self.self_loops else slice(None)
-            tails, heads = self.sources[links], self.targets[links]
-            weights = self.weights[links] if self.weighted else np.ones(len(tails), bool)  # the least memory
-            if direction == "in":
-                tails, heads = heads, tails
-            elif direction == "both":
-                tails, heads, weights = np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights]
-            matrix = sparse.csr_array((weights, (tails, heads)), shape=(self.n, self.n))
-            del tails, heads, weights
-            built = Adjacency.from_matrix(matrix)
-            self._adjacencies[direction] = built
+            self._adjacencies[direction] = self._adjacency_of(links, direction)
         return self._adjacencies[direction]
 
-    def strength_adjacency(self, weighted: bool, method: str, direction: Direction = "both") -> Adjacency:
-        """The adjacency for a ``method`` that reads weights as strengths. Strength 0 means no edge."""
-        adjacency = self.adjacency(direction)
-        if not self.weighted:
-            return adjacency
-        if not weighted:
-            return adjacency.unweighted()
-        if (self.weights[self.sources != self.targets] < 0).any():
-            raise InputError(
-                f"{method} can't use negative weights. Switch off “Use weights”, or pass weighted=False."
-            )
-        if adjacency.weights.all():
-            return adjacency
-        matrix = adjacency.matrix().copy()
-        matrix.eliminate_zeros()
+    def _adjacency_of(self, edges: Array | slice, direction: Direction) -> Adjacency:
+        tails, heads = self.sources[edges], self.targets[edges]
+        weights = self.weights[edges] if self.weighted else np.ones(len(tails), bool)  # the least memory
+        if direction == "in":
+            tails, heads = heads, tails
+        elif direction == "both":
+            tails, heads, weights = np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights]
+        matrix = sparse.csr_array((weights, (tails, heads)), shape=(self.n, self.n))
+        del tails, heads, weights
         return Adjacency.from_matrix(matrix)
 
-    def subgraph(self, nodes: ArrayLike | None = None, edges: ArrayLike | None = None) -> "Graph":
-        """The nodes and edges whose flags are true, by default all. An edge goes with either of its ends.
+    def strength_adjacency(self, weighted: bool, method: str, direction: Direction = "both") -> Adjacency:
+        """The adjacency for a ``method`` that reads weights as strengths: that of the positive edges alone.
+
+        Without ``weighted``, every edge counts as 1, whatever its sign.
+        """
+        if not self.weighted:
+            return self.adjacency(direction)
+        if not weighted:
+            return self.adjacency(direction).unweighted()
+        if (positive := self.weights > 0).all():
+            return self.adjacency(direction)
+        return self._adjacency_of(
+            positive & (self.sources != self.targets), direction if self.directed else "both"
+        )
+
+    def subgraph(
+        self, nodes: ArrayLike | None = None, edges: ArrayLike | None = None, records: ArrayLike | None = None
+    ) -> "Graph":
+        """The nodes, edges and records whose flags are true, by default all.
+
+        A record goes with its edge, and with either of its ends. Those that stay merge again.
 
         >>> Graph("abc", [0, 1], [1, 2]).subgraph([False, True, True]).edges["source"].tolist()
         ['b']
         """
-        flags = []
-        for given, count in ((nodes, self.n), (edges, len(self.sources))):
-            flags.append(np.ones(count, bool) if given is None else np.asarray(given))
-            if flags[-1].shape != (count,) or (count and flags[-1].dtype != bool):
-                raise InputError("A subgraph takes true or false for each node, and for each edge.")
-        has_node, has_edge = (one.astype(bool, copy=False) for one in flags)
-        kept = self._edges.take(np.flatnonzero(has_edge & has_node[self.sources] & has_node[self.targets]))
+        has_node, has_edge = _flags(nodes, self.n), _flags(edges, len(self.sources))
+        has_edge = has_edge & has_node[self.sources] & has_node[self.targets]
+        kept = has_edge if self._pairs is None else has_edge[self._pairs.edge_of_record]
+        if records is not None:
+            kept = kept & _flags(records, len(kept))
+        return self._part(np.flatnonzero(kept), has_node)
+
+    def _part(self, rows: Array | slice, has_node: Array | None = None) -> "Graph":
+        """The graph of some records. Without ``has_node``, its nodes are their ends."""
+        kept = self._records.take(rows)
+        pairs = None if self._pairs is None else merging.pairs_among(self._pairs, rows)
+        if has_node is None:
+            has_node = ends_among(kept, self.n)
+        if has_node.all():
+            return self._like_this(self._nodes, kept, pairs)
         renumbered = np.cumsum(has_node, dtype=np.int32) - 1
-        part = Graph((), [], [], directed=self.directed, name=self.name, notes=self._notes)
-        part._nodes, part._edges = (
-            self._nodes.loc[has_node],
-            Edges(renumbered[kept.sources], renumbered[kept.targets], kept.data),
+        kept = Records(renumbered.take(kept.sources), renumbered.take(kept.targets), kept.data)
+        return self._like_this(self._nodes.loc[has_node], kept, pairs)
+
+    def between(self, start: Any = None, end: Any = None) -> "Graph":
+        """The graph of the records that are alive in [start, end), and of the nodes that they join.
+
+        The bounds are dates, or numbers where the times are such. None sets no bound.
+
+        >>> g = Graph("abc", [0, 0, 1], [1, 1, 2], pd.DataFrame({"time": [1998, 2004, 2005]}))
+        >>> g.between(2000, 2005).edges.to_numpy().tolist()
+        [['a', 'b', 1.0, 2004, 1]]
+        """
+        return self._part(self.timeline.alive(start, end))
+
+    def only(self, kind: Hashable | Iterable[Hashable]) -> "Graph":
+        """The graph of the records of one kind, or of a list of kinds, and of the nodes that they join.
+
+        >>> Graph("abc", [0, 1], [1, 2], pd.DataFrame({"kind": ["trade", "treaty"]})).only("trade").n
+        2
+        """
+        listed = kind if isinstance(kind, Iterable) and not isinstance(kind, str) else [kind]
+        return self._part(
+            np.flatnonzero(self.of_kind([one_of("kind", str(one), self._kind_codes[1]) for one in listed]))
         )
-        part.sources.flags.writeable = part.targets.flags.writeable = False
-        return part
 
     def forget_adjacencies(self) -> None:
         """Frees their memory. They are built again when a measure needs them."""
@@ -214,11 +358,21 @@ class Graph:
 
     def with_nodes(self, nodes: pd.DataFrame, notes: Iterable[str] = ()) -> "Graph":
         """The same edges under a new node table, which starts with the present ids in their order."""
-        graph = Graph(
-            nodes, *self._edges, directed=self.directed, name=self.name, notes=[*self._notes, *notes]
-        )
+        graph = self._like_this(_node_table(nodes), self._records, self._pairs)
         if not graph.ids[: self.n].equals(self.ids):
             raise InputError("The new node table must start with the graph's ids, in their order.")
+        graph._notes = (*self._notes, *notes)
+        return graph
+
+    def with_records(self, nodes: pd.DataFrame, records: Records, rule: MergeRule | None = None) -> "Graph":
+        """Other nodes and records, which have this graph's roles, and merge by its rule or by ``rule``."""
+        nodes, rule = _node_table(nodes), rule or self._rule
+        records = checked_records(len(nodes), *records)
+        pairs = merging.find_pairs(records, self.directed)
+        if pairs is None and rule.count:
+            pairs = Pairs(*[np.arange(len(records.sources), dtype=np.int32)] * 2)
+        graph = self._like_this(nodes, records, pairs)
+        graph._roles, graph._rule = _checked_roles(self._roles, records), rule
         return graph
 
     @classmethod
@@ -231,37 +385,29 @@ class Graph:
         *,
         directed: bool = False,
         name: str = "",
+        time: str | None = None,
+        end: str | None = None,
+        kind: str | None = None,
+        dayfirst: bool | None = None,
     ) -> "Graph":
-        """A graph from a table with a row an edge. Column names match in any letter case."""
-        spelled = {str(column).strip().lower(): column for column in edges.columns}
-        spelled |= {column: column for column in edges.columns}
-        for column in (source, target) if weight in ("weight", None) else (source, target, weight):
-            if column not in spelled:
-                raise InputError(f"The table has no column {quote(column)}.")
-        ends = edges[[spelled[source], spelled[target]]]
-        if ends.isna().to_numpy().any():
-            raise InputError(f"Row {quote(ends.isna().any(axis=1).idxmax())} lacks a source or a target.")
-        if set(map(pd.api.types.is_float_dtype, ends.dtypes)) == {True, False}:
-            ends = ends.convert_dtypes()  # else 1 in one column and 1.0 in the other would be two nodes
-        codes, ids = pd.factorize(ends.astype(str).to_numpy().ravel())
-        data = edges.drop(columns=list(ends.columns))
-        if weight != "weight":
-            data = data.rename(columns={"weight": "original weight"})
-        if weight in spelled:
-            data = data.rename(columns={spelled[weight]: "weight"})
-        return cls(ids, codes[::2], codes[1::2], data, directed=directed, name=name)
+        """A graph from a table with a row a record. Column names match in any letter case.
+
+        ``time``, ``end`` and ``kind`` name columns: by default those that are called so, and "" for none.
+        Dates in text and Unix times become timestamps. ``dayfirst`` settles dates such as 03/04/2023.
+        """
+        *ends, data = conversions.table_as_records(edges, source, target, weight)
+        data, roles, notes = conversions.with_roles(data, {"time": time, "end": end, "kind": kind}, dayfirst)
+        return cls(*ends, data, directed=directed, name=name, notes=notes, roles=roles)  # type: ignore[misc]
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph") -> "Graph":
-        """A graph with the same nodes, edges and attributes. Ids become text."""
-        position = {node: index for index, node in enumerate(graph)}
-        nodes = pd.DataFrame(
-            [data for _, data in graph.nodes(data=True)], index=[str(node) for node in graph]
-        )
-        edges = list(graph.edges(data=True))
-        data = pd.DataFrame([attributes for *_, attributes in edges], index=range(len(edges)))
-        sources, targets = ([position[edge[end]] for edge in edges] for end in (0, 1))
-        return cls(nodes, sources, targets, data, directed=graph.is_directed(), name=graph.name)
+        """A graph with the same nodes, edges and attributes. Ids become text.
+
+        The parallel edges of a MultiGraph are kept as records.
+        """
+        *ends, data = conversions.networkx_as_records(graph)
+        data, roles, notes = conversions.with_roles(data, dict.fromkeys(("time", "end", "kind")), None)
+        return cls(*ends, data, directed=graph.is_directed(), name=graph.name, notes=notes, roles=roles)  # type: ignore[misc]
 
     @classmethod
     def from_scipy(
@@ -280,13 +426,19 @@ class Graph:
         cells = sparse.triu(rows, format="coo") if symmetric and not directed else rows.tocoo()
         return cls(names, cells.row, cells.col, pd.DataFrame({"weight": cells.data}), directed=directed)
 
-    def to_networkx(self) -> "nx.Graph":
-        """A NetworkX Graph or DiGraph with every attribute that has a value."""
+    def to_networkx(self, records: bool = False) -> "nx.Graph":
+        """A NetworkX Graph or DiGraph with every attribute that has a value.
+
+        With ``records``, it is a MultiGraph or a MultiDiGraph with an edge for each record.
+        """
         import networkx as nx  # slow to import, and seldom needed
 
-        graph = nx.DiGraph(name=self.name) if self.directed else nx.Graph(name=self.name)
+        if records:
+            graph = nx.MultiDiGraph(name=self.name) if self.directed else nx.MultiGraph(name=self.name)
+        else:
+            graph = nx.DiGraph(name=self.name) if self.directed else nx.Graph(name=self.name)
         graph.add_nodes_from(zip(self.ids, present_values(self._nodes), strict=True))
-        edges = self.edges
+        edges = self.records if records else self.edges
         attributes = present_values(edges.iloc[:, 2:])
         graph.add_edges_from(zip(edges["source"], edges["target"], attributes, strict=True))
         return graph
@@ -298,11 +450,38 @@ class Graph:
         return Adjacency.from_arcs(self.n, tails, heads, np.r_[self.weights, self.weights[back]]).matrix()
 
 
-def present_values(table: pd.DataFrame) -> Iterable[dict[str, object]]:
-    """Each row as a dict of Python values, without the missing ones."""
-    columns = [(name, column.tolist(), column.notna().tolist()) for name, column in table.items()]
-    for row in range(len(table)):
-        yield {name: values[row] for name, values, present in columns if present[row]}
+@kernel
+def _mark(nodes: Array, flags: Array) -> None:
+    for node in nodes:
+        flags[np.uint32(node)] = True
+
+
+def ends_among(records: Records, n: int) -> Array:
+    """A flag for each of ``n`` nodes: whether it is an end of one of the records."""
+    flags = np.zeros(n, bool)
+    for end in records[:2]:
+        if len(end) < merging.KERNEL_FROM:
+            flags[end] = True
+        else:
+            _mark(end, flags)
+    return flags
+
+
+def _flags(given: ArrayLike | None, count: int) -> Array:
+    flags = np.ones(count, bool) if given is None else np.asarray(given)
+    if flags.shape != (count,) or (count and flags.dtype != bool):
+        raise InputError("A subgraph takes true or false for each node, for each edge, and for each record.")
+    return flags.astype(bool, copy=False)
+
+
+def _checked_roles(roles: Roles, records: Records) -> Roles:
+    columns = list(roles.columns().values())
+    for name in columns:
+        if name not in records.data or name == "weight" or columns.count(name) > 1:
+            raise InputError(
+                f"The time, the end and the kind each need a column of their own, not {quote(name)}."
+            )
+    return roles
 
 
 def _node_table(nodes: pd.DataFrame | Iterable[Hashable]) -> pd.DataFrame:
@@ -315,23 +494,3 @@ def _node_table(nodes: pd.DataFrame | Iterable[Hashable]) -> pd.DataFrame:
     if not isinstance(nodes.index, pd.RangeIndex) and not ids.is_unique:
         raise InputError(f"Two nodes have the id {quote(ids[ids.duplicated()][0])}.")
     return nodes.set_axis(ids).rename(columns=str)
-
-
-def _edge_table(n: int, sources: ArrayLike, targets: ArrayLike, data: pd.DataFrame | None) -> Edges:
-    tails, heads = np.asarray(sources), np.asarray(targets)
-    data = pd.DataFrame(index=range(tails.size)) if data is None else data.reset_index(drop=True)
-    if not tails.shape == heads.shape == (len(data),):
-        raise InputError("Sources, targets and edge attributes must have one entry for each edge.")
-    limits.check("edges", len(data), limits.EDGES)
-    for end in (tails, heads):
-        if end.size and (end.dtype.kind not in "iu" or end.min() < 0 or end.max() >= n):
-            raise InputError(f"An edge's ends must be node positions from 0 to {n - 1}.")
-    data = data.rename(columns=str).rename(columns={"source": "original source", "target": "original target"})
-    if "weight" in data:
-        given = data["weight"]
-        weights = pd.to_numeric(given, errors="coerce").astype(np.float64)
-        bad = given.notna() & ~np.isfinite(weights)
-        if bad.any():
-            raise InputError(f"The weight {quote(given[bad].iloc[0])} is not a finite number.")
-        data["weight"] = weights.fillna(1.0)
-    return Edges(tails.astype(np.int32), heads.astype(np.int32), data)

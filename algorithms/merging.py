@@ -1,12 +1,14 @@
-"""Repeated rows of an edge table become one edge."""
+"""The records of one pair become one edge."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.arrays import Array, kernel, prefetch
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.records import Records, Roles
 
 REPEATS = {
     "sum": "added up",
@@ -15,59 +17,170 @@ REPEATS = {
     "min": "the smallest",
     "first": "the first",
 }
+KERNEL_FROM = 100_000  # records: for fewer, loading a kernel costs more than it saves
+_AHEAD = 16  # records: how early a slot is fetched from memory
 
 
-class Edges(NamedTuple):
-    """Both ends as node positions, and a row of attributes for each edge."""
+class Pairs(NamedTuple):
+    """Which records join the same nodes. Edges are numbered in the order of their first records."""
 
-    sources: Array
-    targets: Array
-    data: pd.DataFrame
-
-    def take(self, rows: Array) -> "Edges":
-        return Edges(self.sources[rows], self.targets[rows], self.data.iloc[rows].reset_index(drop=True))
-
-    def pair_keys(self, directed: bool) -> Array:
-        """A number for each row, the same for rows that join the same nodes."""
-        first, second = self.sources, self.targets
-        if not directed:
-            first, second = np.minimum(first, second), np.maximum(first, second)
-        return first.astype(np.int64) << 32 | second
+    first_record: Array  # of each edge
+    edge_of_record: Array
 
 
-def is_mirrored(edges: Edges) -> bool:
-    """Whether every edge is also listed the other way round, with the same weight."""
-    links = edges.sources != edges.targets
-    forward = (edges.sources < edges.targets)[links]
-    if not forward.any() or 2 * forward.sum() != len(forward):
+@dataclass(frozen=True)
+class MergeRule:
+    """How a graph's records merge. It is settled once, and then holds under every filter and edit."""
+
+    repeats: str = "sum"  # one of REPEATS
+    mirrored: bool = False  # each tie is listed both ways, and counts once
+    count: str | None = None  # the column that counts an edge's records, where there are no weights
+
+
+@kernel
+def _number_keys(keys: Array, bits: int) -> tuple[Array, Array]:
+    """By a hash table of 2**bits slots. A slot holds a few bits of its key, and the row where that came."""
+    slots, shift, mask = np.zeros(1 << bits, np.uint64), np.uint64(64 - bits), (1 << bits) - 1
+    spread, low = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xFFFF_FFFF)
+    firsts, numbers, count = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32), 0
+    for row in range(len(keys)):
+        if row + _AHEAD < len(keys):
+            prefetch(slots, np.intp(np.uint64(keys[row + _AHEAD]) * spread >> shift))
+        hashed = np.uint64(keys[row]) * spread
+        slot, tag = np.intp(hashed >> shift), (hashed >> np.uint64(16)) << np.uint64(32)
+        while slots[slot] and (
+            slots[slot] & ~low != tag or keys[np.intp(slots[slot] & low) - 1] != keys[row]
+        ):
+            slot = (slot + 1) & mask
+        if slots[slot]:
+            numbers[row] = numbers[np.intp(slots[slot] & low) - 1]
+        else:
+            slots[slot], firsts[count], numbers[row] = tag | np.uint64(row + 1), row, count
+            count += 1
+    return firsts[:count].copy(), numbers
+
+
+def _by_first_appearance(keys: Array) -> Pairs:
+    numbers = pd.factorize(keys)[0].astype(np.int32)
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+    return Pairs(firsts.astype(np.int32), numbers)
+
+
+def find_pairs(records: Records, directed: bool) -> Pairs | None:
+    """None if no pair repeats."""
+    keys = records.pair_keys(directed)
+    ordered = np.sort(keys)
+    distinct = 1 + np.count_nonzero(ordered[1:] != ordered[:-1])
+    del ordered
+    if distinct >= len(keys):
+        return None
+    if len(keys) < KERNEL_FROM:
+        return _by_first_appearance(keys)
+    return Pairs(*_number_keys(keys, int(1.5 * distinct).bit_length()))
+
+
+@kernel
+def _renumber(edges: Array, most: int) -> tuple[Array, Array]:
+    numbered = np.zeros(most, np.int32)  # each edge's new number, plus 1
+    firsts, numbers, count = np.empty(len(edges), np.int32), np.empty(len(edges), np.int32), 0
+    for row, edge in enumerate(edges):
+        is_new = numbered[np.uint32(edge)] == 0  # without a branch, which would often be guessed wrong
+        firsts[count] = row
+        count += is_new
+        numbered[np.uint32(edge)] += count * is_new
+        numbers[row] = numbered[np.uint32(edge)] - 1
+    return firsts[:count], numbers
+
+
+def pairs_among(pairs: Pairs, rows: Array | slice) -> Pairs:
+    """Those of some of the records. Their edges are known, so no pair is looked up again."""
+    edges = pairs.edge_of_record[rows]
+    if len(edges) < KERNEL_FROM:
+        return _by_first_appearance(edges)
+    return Pairs(*_renumber(edges, len(pairs.first_record)))
+
+
+def is_mirrored(records: Records, alike_in: tuple[str, ...] = ()) -> bool:
+    """Whether every tie is also listed the other way round, with the same weight.
+
+    The two listings must also agree in the columns ``alike_in``, such as the time.
+    """
+    forward, backward = records.sources < records.targets, records.sources > records.targets
+    if not forward.any() or np.count_nonzero(forward) != np.count_nonzero(backward):
         return False
-    pair = pd.factorize(edges.pair_keys(directed=False)[links])[0]
-    if np.bincount(pair, np.where(forward, 1, -1)).any():
+    links = forward | backward
+    forward, tie = forward[links], pd.factorize(records.pair_keys(directed=False)[links])[0]
+    for name in alike_in:
+        values = pd.factorize(records.data[name], use_na_sentinel=False)[0][links]
+        tie = pd.factorize(tie * len(links) + values)[0]
+    if np.bincount(tie, np.where(forward, 1, -1)).any():
         return False
-    weights = edges.data["weight"].to_numpy()[links] if "weight" in edges.data else np.ones(len(pair))
-    return np.allclose(np.bincount(pair, weights * forward), np.bincount(pair, weights * ~forward), 1e-12, 0)
+    weights = records.weights[links]
+    return np.allclose(np.bincount(tie, weights * forward), np.bincount(tie, weights * ~forward), 1e-12, 0)
 
 
-def merge_repeats(edges: Edges, directed: bool, repeats: str) -> tuple[Edges, list[str]]:
-    """One edge a pair, in order of first appearance, with a note for each kind of merge."""
-    keys = edges.pair_keys(directed)
-    if np.diff(np.sort(keys)).all():
-        return edges, []
-    pair = pd.factorize(keys)[0]
-    first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(pair), prepend=-1))
+def one_way(records: Records, pairs: Pairs) -> Array:
+    """Of a mirrored list, the records that run as the first of their pair does."""
+    return np.flatnonzero(records.sources == records.sources[pairs.first_record][pairs.edge_of_record])
 
-    if not directed and is_mirrored(edges):
-        one_way = edges.take(np.flatnonzero(edges.sources == edges.sources[first_rows][pair]))
-        merged, notes = merge_repeats(one_way, directed, repeats)
-        return merged, ["Every edge is listed both ways, so each counts once.", *notes]
 
-    merged = edges.take(first_rows)
-    note = f"Merged {counted(len(pair) - len(first_rows), 'repeated edge')}"
-    if "weight" in edges.data:
-        merged.data["weight"] = edges.data["weight"].groupby(pair).agg(repeats).to_numpy()
-        return merged, [f"{note}; their weights are {REPEATS[repeats]}."]
+def rule_for(
+    records: Records, pairs: Pairs | None, roles: Roles, directed: bool, repeats: str
+) -> tuple[MergeRule, list[str]]:
+    """How these records merge, with a note for each kind of merge."""
+    if pairs is None:
+        return MergeRule(repeats), []
+    mirrored = not directed and is_mirrored(records, tuple(roles.columns().values()))
+    notes = ["Every edge is listed both ways, so each counts once."] if mirrored else []
+    ties = len(one_way(records, pairs)) if mirrored else len(records.sources)
+    edges = len(pairs.first_record)
+    if ties == edges:
+        return MergeRule(repeats, mirrored), notes
+    merged = f"Merged {counted(ties - edges, 'repeated edge')}, and kept every row as a record"
+    if "weight" in records.data:
+        return MergeRule(repeats, mirrored), [*notes, f"{merged}; their weights are {REPEATS[repeats]}."]
     column = "count"
-    while column in edges.data:
+    while column in records.data:
         column += "_rows"
-    merged.data[column] = np.bincount(pair)
-    return merged, [f"{note}; the column '{column}' holds how often each was listed."]
+    notes.append(f"{merged}; the column '{column}' holds how often each was listed.")
+    return MergeRule(repeats, mirrored, column), notes
+
+
+def merged_weights(records: Records, pairs: Pairs, rule: MergeRule) -> Array:
+    rows = one_way(records, pairs) if rule.mirrored else slice(None)
+    weights, edges = records.weights[rows], pairs.edge_of_record[rows]
+    if rule.repeats == "sum":
+        return np.bincount(edges, weights, len(pairs.first_record)).astype(np.float64, copy=False)
+    return pd.Series(weights).groupby(edges).agg(rule.repeats).to_numpy()
+
+
+def _joined_kinds(kinds: pd.Series, pairs: Pairs) -> pd.Series:
+    """Each edge's kinds, in the order in which the records first name them."""
+    codes, names = pd.factorize(kinds)
+    known = codes >= 0
+    distinct = np.unique(pairs.edge_of_record[known].astype(np.int64) * len(names) + codes[known])
+    edges, codes = np.divmod(distinct, max(len(names), 1))
+    starts = np.flatnonzero(np.diff(edges, prepend=-1))
+    everyone = range(len(pairs.first_record))
+    if len(starts) == len(edges):
+        return pd.Series(names.take(codes), edges).reindex(everyone)
+    texts = np.array([f", {name}" for name in names], object)
+    joined = pd.Series(np.add.reduceat(texts[codes], starts), edges[starts], dtype="str").str[2:]
+    return joined.reindex(everyone)
+
+
+def merged_data(records: Records, pairs: Pairs, roles: Roles, rule: MergeRule) -> pd.DataFrame:
+    """An edge has its records' earliest time, latest end and all their kinds, and else its first's values."""
+    given, edge = records.data, pairs.edge_of_record
+    data = given.iloc[pairs.first_record].reset_index(drop=True)
+    if "weight" in given:
+        data["weight"] = merged_weights(records, pairs, rule)
+    for name, extreme in ((roles.time, "min"), (roles.end, "max")):
+        if name is not None and given[name].dtype.kind in "iufM":
+            # Where records have ends, a gap means "since ever" or "still", which outlasts any time.
+            data[name] = getattr(given[name].groupby(edge), extreme)(skipna=roles.end is None).array
+    if roles.kind is not None:
+        data[roles.kind] = _joined_kinds(given[roles.kind], pairs)
+    if rule.count:
+        data[rule.count] = np.bincount(edge[one_way(records, pairs)] if rule.mirrored else edge)
+    return data

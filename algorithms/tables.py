@@ -1,10 +1,11 @@
-"""Finding a column by its name, and matching a caller's values to the nodes."""
+"""Finding a column by its name, naming its categories, and matching a caller's values to the nodes."""
 
 from collections.abc import Hashable
 from typing import TypeVar
 
 import pandas as pd
 
+from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 
 _Values = TypeVar("_Values", pd.Series, pd.DataFrame)
@@ -14,6 +15,12 @@ def column_of(table: pd.DataFrame, name: Hashable, lack: str = "There is no") ->
     if name not in table:
         raise InputError(f"{lack} column {quote(name)}.")
     return table[name]
+
+
+def category_texts(values: pd.Series) -> tuple[Array, list[str]]:
+    """A code for each value, and each code's text. A gap is the empty text."""
+    codes, found = pd.factorize(values, use_na_sentinel=False)
+    return codes, ["" if pd.isna(value) is True else str(value) for value in found]
 
 
 def with_text_ids(values: _Values) -> _Values:

@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -113,14 +114,19 @@ def convert(
     add: Annotated[
         str, typer.Option(help="Columns to compute, such as community,pagerank,layout.", show_default=False)
     ] = "",
+    records: Annotated[
+        bool, typer.Option("--records/--edges", help="Write a row for each record, or for each merged edge.")
+    ] = True,
     **options: Any,
 ) -> None:
     """Save a network in another format."""
     writer_for(out.name)
     _check_apart(files, out)
     graph = nl.read(files, **options)
-    written = nl.write(graph, out, computed_columns(graph, add.replace(",", " ").split()))
-    for note in graph.notes:
+    columns = computed_columns(graph, add.replace(",", " ").split())
+    with warnings.catch_warnings(record=True) as losses:
+        written = nl.write(graph, out, columns, records=records)
+    for note in (*graph.notes, *(loss.message for loss in losses)):
         print(f"Note: {note}")
     print(f"Wrote {' and '.join(map(str, written))}: {graph.size_in_words()}")
 

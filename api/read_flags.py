@@ -10,9 +10,11 @@ import typer
 
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions
 
+_SWITCHES = {"directed": "--directed/--undirected", "dayfirst": "--dayfirst/--monthfirst"}
+
 
 def _flag(name: str, kind: Any, help: str) -> inspect.Parameter:
-    spelling = "--directed/--undirected" if name == "directed" else f"--{name}"
+    spelling = _SWITCHES.get(name, f"--{name}")
     option = typer.Option(spelling, help=help, show_default=False, rich_help_panel="Reading")
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option]

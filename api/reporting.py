@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.pages.report import report_of
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import Reading, files_at
@@ -19,8 +19,11 @@ def write_report(
     """Of a .nodelens file, it is for what the filters leave, in the saved look."""
     if out.suffix.lower() not in (".html", ".htm") or not out.parent.is_dir():
         raise InputError("The report's name must end in .html, and its folder must exist.")
-    reading, account = Reading(files_at(files), files_at(nodes or ()), ReadOptions(**options)), Account()
-    report = report_of(Work(OpenGraph(reading.read(account), reading, account)))
+    reading, read_report = (
+        Reading(files_at(files), files_at(nodes or ()), ReadOptions(**options)),
+        ReadReport(),
+    )
+    report = report_of(Work(OpenGraph(reading.read(read_report), reading, read_report)))
     try:
         write_whole(out, report)
     except OSError as error:

@@ -22,7 +22,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import example
 from nodelens.components import visitor
 from nodelens.components.changes import show_failure
-from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.project import Project, write_project
 from nodelens.listening import listen, serve
 from nodelens.workspace.heap import share_one_heap
@@ -56,9 +56,9 @@ def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
     return folder
 
 
-def _fingerprint(graph: Graph, account: Account) -> str:
+def _fingerprint(graph: Graph, read_report: ReadReport) -> str:
     """The same for the same content, so that a file opened again finds the work that was done on it."""
-    return hashlib.sha256(write_project(account.project or Project(graph))).hexdigest()[:16]
+    return hashlib.sha256(write_project(read_report.project or Project(graph))).hexdigest()[:16]
 
 
 @contextmanager
@@ -92,8 +92,8 @@ def create_app(
     if network is None:
         network, code = example("les_miserables"), call(example, "les_miserables")
     first = network if isinstance(network, Graph) else files_at(network)
-    reading, account = Reading(first, files_at(nodes or ()), ReadOptions(**options), code), Account()
-    graph = reading.read(account)
+    reading, read_report = Reading(first, files_at(nodes or ()), ReadOptions(**options), code), ReadReport()
+    graph = reading.read(read_report)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18
     for suffix, kind in ((".mjs", "javascript"), (".js", "javascript"), (".css", "css")):
@@ -117,9 +117,9 @@ def create_app(
     app.server.extensions["nodelens.data_dir"] = data_dir
     uploads = app.server.extensions["nodelens.uploads"] = _upload_folder(data_dir)
     app.server.extensions["nodelens.shares"] = Shares((data_dir or Path(uploads.name)) / "links")
-    origin = EXAMPLE if is_example or not data_dir else _fingerprint(graph, account)
+    origin = EXAMPLE if is_example or not data_dir else _fingerprint(graph, read_report)
     visitors = Visitors(
-        lambda: OpenGraph(graph, reading, replace(account)),
+        lambda: OpenGraph(graph, reading, replace(read_report)),
         Path(uploads.name),
         data_dir and data_dir / "work",
         origin,

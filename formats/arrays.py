@@ -107,7 +107,7 @@ def _graph_of(array: Any, first: int, source: Source) -> Graph:
         rows, columns = (numbered(count, first) for count in array.shape)
         matrix = sparse.coo_array(array if sparse.issparse(array) else array.astype(np.float64))
         return matrix_graph(matrix, rows, columns, source)
-    source.account.record("format", "edgelist", ("edgelist", "matrix"))
+    source.report.record("format", "edgelist", ("edgelist", "matrix"))
     source.notes.append(f"Read the array of {array.shape[0]:,} by {array.shape[1]:,} as a list of edges.")
     codes, ids = pd.factorize(pairs[:, :2].astype(np.int64).ravel(), sort=True)
     weights = pd.DataFrame(pairs[:, 2:], columns=["weight"][: pairs.shape[1] - 2])

@@ -2,17 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from nodelens.algorithms.errors import InputError, quote
 
-_ENDS = [
+_PLAIN_ENDS = [
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "trg"), ("src", "tgt"),
     ("source", "destination"), ("source", "dest"), ("origin", "destination"), ("origin", "dest"),
-    ("sender", "receiver"), ("sender", "recipient"), ("start", "end"), ("tail", "head"), ("parent", "child"),
-    ("ego", "alter"), ("follower", "followee"), ("citing", "cited"), ("quelle", "ziel"), ("von", "nach"),
-    ("origen", "destino"), ("source", "cible"), ("subject", "object"), ("outv", "inv"),
+    ("start", "end"), ("parent", "child"), ("ego", "alter"), ("quelle", "ziel"), ("von", "nach"),
+    ("origen", "destino"), ("source", "cible"), ("outv", "inv"),
 ]  # fmt: skip
+# These names say that a row is an arc.
+_DIRECTED_ENDS = [
+    ("sender", "receiver"), ("sender", "recipient"), ("payer", "payee"), ("citing", "cited"),
+    ("head", "tail"), ("follower", "followee"), ("follower", "followed"), ("subject", "object"),
+    ("caller", "callee"), ("caller", "receiver"), ("rater", "ratee"), ("lender", "borrower"),
+    ("exporter", "importer"), ("donor", "recipient"), ("absender", "empfänger"),
+]  # fmt: skip
+_FROM_AND_TO = [("from", "to"), ("von", "nach"), ("von", "an")]
+_ENDS = [*_PLAIN_ENDS[:10], *_DIRECTED_ENDS, *_PLAIN_ENDS[10:]]
 _NUMBERED = re.compile(r"(node|vertex|id|name|person|user|actor|character|gene|protein|author|item)(1|a)")
 WEIGHTS = ("weight", "weights", "value", "strength", "count", "frequency", "freq", "gewicht", "poids", "peso")
 TOTALS = ("total", "totals", "sum", "grandtotal", "all", "summe", "gesamt")
@@ -38,15 +46,48 @@ def find(names: list[str], wanted: tuple[str, ...]) -> int | None:
     return next((spelled.index(name) for name in wanted if name in spelled), None)
 
 
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def _stem(name: str) -> str:
+    """ "Source ID" and "FromNodeId" name an end just as "source" and "from" do."""
+    return re.sub(r"(?<=.)(node)?(id|name)?$", "", plain(name), count=1)
+
+
+def _places_of(names: list[str], pairs: list[tuple[str, str]]) -> Iterator[tuple[int, int]]:
+    """Where the two names of a pair stand: as they are, as stems, or as in "from_user" and "to_user"."""
+    for spelled in (list(map(plain, names)), list(map(_stem, names))):
+        for source, target in pairs:
+            if source in spelled and target in spelled:
+                places = spelled.index(source), spelled.index(target)
+                # Knowledge graphs go from head to tail, and graph theory from tail to head.
+                yield (min(places), max(places)) if source == "head" else places
+    worded = [_words(name) for name in names[:100]]
+    for source, target in pairs:
+        for place, words in enumerate(worded):
+            if len(words) > 1 and source in (words[0], words[-1]):
+                twin = [target if word == source else word for word in words]
+                if twin in worded:
+                    yield place, worded.index(twin)
+
+
+def named_ends(names: list[str]) -> Iterator[tuple[int, int]]:
+    """Each two columns that are named as a source and a target, the likeliest first."""
+    return _places_of(names, _ENDS)
+
+
 def find_ends(names: list[str]) -> tuple[int, int] | None:
     """The source and target columns, if this row is a header that names them."""
-    spelled = [plain(name) for name in names]
-    stems = [re.sub(r"(?<=.)(node)?(id|name)?$", "", name, count=1) for name in spelled]
-    for candidates in (spelled, stems):
-        for source, target in _ENDS:
-            if source in candidates and target in candidates:
-                return candidates.index(source), candidates.index(target)
-    return None
+    return next(named_ends(names), None)
+
+
+def name_a_direction(names: list[str]) -> bool:
+    return any(_places_of(names, _DIRECTED_ENDS))
+
+
+def are_from_and_to(names: list[str]) -> bool:
+    return any(_places_of(names, _FROM_AND_TO))
 
 
 def looks_numbered(names: list[str]) -> bool:

@@ -1,5 +1,7 @@
 """From a matrix, in whichever format it came, to a graph."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -7,6 +9,7 @@ from scipy import sparse
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.records import Records
 from nodelens.formats.source import Source
 
 
@@ -33,15 +36,31 @@ def _check(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index) -> None:
             raise InputError(f"The matrix has the name {quote(names[names.duplicated()][0])} twice.")
 
 
-def matrix_graph(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source) -> Graph:
+class Relation(NamedTuple):
+    """One matrix or list of ties."""
+
+    nodes: pd.DataFrame | pd.Index
+    records: Records
+    directed: bool
+    has_both_ways: bool  # whether an undirected tie is there as two records
+
+
+def _note_once(note: str, source: Source) -> None:
+    if note not in source.notes:
+        source.notes.append(note)
+
+
+def matrix_relation(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source) -> Relation:
     """A square matrix is directed unless symmetric. Rows and columns with different names are two modes."""
     _check(matrix, rows, columns)
     matrix = matrix.astype(np.float64)
     matrix.eliminate_zeros()
     if len(rows) != len(columns) or not rows.isin(columns).all():
-        source.notes.append(f"Read as a two-mode matrix of {len(rows):,} rows and {len(columns):,} columns.")
+        _note_once(f"Read as a two-mode matrix of {len(rows):,} rows and {len(columns):,} columns.", source)
         weights = pd.DataFrame({"weight": matrix.data})
-        return source.graph(two_mode_nodes(rows, columns), matrix.row, matrix.col + len(rows), weights, False)
+        return Relation(
+            two_mode_nodes(rows, columns), Records(matrix.row, matrix.col + len(rows), weights), False, False
+        )
     square = sparse.csr_array(
         (matrix.data, (matrix.row, rows.get_indexer(columns)[matrix.col])), matrix.shape
     )
@@ -51,6 +70,32 @@ def matrix_graph(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, so
     note = f"Read as {'a symmetric' if symmetric else 'an asymmetric'} adjacency matrix."
     if not symmetric and not (sparse.triu(square, 1).nnz and sparse.tril(square, -1).nnz):
         note += " Only one half is filled: if it stands for both, choose undirected."
-    source.notes.append(note)
-    cells = sparse.triu(square, format="coo") if symmetric and not source.options.directed else square.tocoo()
-    return source.graph(rows, cells.row, cells.col, pd.DataFrame({"weight": cells.data}), not symmetric)
+    _note_once(note, source)
+    is_halved = symmetric and not source.options.directed
+    cells = sparse.triu(square, format="coo") if is_halved else square.tocoo()
+    return Relation(
+        rows,
+        Records(cells.row, cells.col, pd.DataFrame({"weight": cells.data})),
+        not symmetric,
+        not is_halved,
+    )
+
+
+def matrix_graph(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source) -> Graph:
+    return graph_of_relations({"": matrix_relation(matrix, rows, columns, source)}, source)
+
+
+def graph_of_relations(relations: dict[str, Relation], source: Source) -> Graph:
+    """Several among the same nodes, by name, become kinds of tie."""
+    first, *others = relations.values()
+    if not others:
+        return source.graph(first.nodes, *first.records, first.directed)
+    directed, parts = any(relation.directed for relation in relations.values()), []
+    for kind, (_, records, _, has_both_ways) in relations.items():
+        if directed and not has_both_ways and source.options.directed is not False:
+            back = records.take(np.flatnonzero(records.sources != records.targets))
+            parts.append(Records(back.targets, back.sources, back.data.assign(kind=kind)))
+        parts.append(records._replace(data=records.data.assign(kind=kind)))
+    sources, targets, tables = zip(*parts, strict=True)
+    data = pd.concat(tables, ignore_index=True)
+    return source.graph(first.nodes, np.concatenate(sources), np.concatenate(targets), data, directed)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats import column_names
-from nodelens.formats.options import Account, AmbiguousInput, ReadOptions
+from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import find_table
@@ -51,7 +51,7 @@ def _by_content(source: Source) -> Evidence:
 
 def _evidence(source: Source) -> Evidence:
     try:
-        found = _by_content(replace(source, notes=[], account=Account()))
+        found = _by_content(replace(source, notes=[], report=ReadReport()))
     except InputError:  # it is raised again if the part is read
         found = Evidence.NONE
     if found == Evidence.SAYS_SO:
@@ -65,14 +65,14 @@ def weigh(sources: list[Source]) -> list[Part]:
     return [Part(source, _evidence(source)) for source in sources]
 
 
-def split_parts(sources: list[Source], options: ReadOptions, account: Account) -> tuple[Source, list[Part]]:
+def split_parts(sources: list[Source], options: ReadOptions, report: ReadReport) -> tuple[Source, list[Part]]:
     """The part with the edges, and the others."""
     names = column_names.distinct([source.name for source in sources], 0)
     if len(sources) == 1:
         if options.sheet:
             column_names.choose([sources[0].sheet or names[0]], options.sheet, "sheet")
         return sources[0], []
-    account.record("sheet", None, names)
+    report.record("sheet", None, names)
     parts = weigh(sources)
     best = max(part.evidence for part in parts)
     likely = [index for index, part in enumerate(parts) if part.evidence == best]
@@ -80,7 +80,7 @@ def split_parts(sources: list[Source], options: ReadOptions, account: Account) -
         listed = column_names.listed([names[index] for index in likely])
         raise AmbiguousInput(f"Any of {listed} could hold the edges.", "sheet", "one of them")
     chosen = column_names.choose(names, options.sheet, "sheet or file") if options.sheet else likely[0]
-    account.record("sheet", names[chosen])
+    report.record("sheet", names[chosen])
     network = parts.pop(chosen).source
     if parts:
         network.notes.append(f"Read the edges from {quote(names[chosen])}.")

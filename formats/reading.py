@@ -14,7 +14,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats import column_names
 from nodelens.formats.documents import json_values
-from nodelens.formats.options import TEXT_OPTIONS, Account, ReadOptions
+from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.project import Project, is_project, read_project
 from nodelens.formats.registry import format_of
@@ -31,7 +31,9 @@ FilePath = str | os.PathLike[str]
 def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
     parts = [part for file in files for part in unpack(file)]
     for part in parts:
-        part.options = ReadOptions(encoding=options.encoding, decimal=options.decimal)
+        part.options = ReadOptions(
+            encoding=options.encoding, decimal=options.decimal, dayfirst=options.dayfirst
+        )
         if part.rows is None and json_values.is_list_of_records(part.data):
             part.rows = json_values.records_as_rows(part)
     return parts
@@ -77,33 +79,35 @@ def read_files(
     network: Sequence[Source] | Graph,
     node_tables: Sequence[Source | pd.DataFrame],
     options: ReadOptions,
-    account: Account,
+    report: ReadReport,
 ) -> Graph:
     """The network with its node tables joined, and projected if the options ask for that."""
+    joined: list[Source] = []
     if isinstance(network, Graph):
         graph = network
     elif len(network) == 1 and is_project(network[0]):
-        account.project = read_project(network[0])
-        graph, account.y_up = account.project.graph, account.project.y_up
+        report.project = read_project(network[0])
+        graph, report.y_up = report.project.graph, report.project.y_up
     else:
-        source, others = split_parts(_parts_of(network, options), options, account)
-        source.options, source.account = options, account
+        source, others = split_parts(_parts_of(network, options), options, report)
+        source.options, source.report = options, report
         format = format_of(source)
         graph = format.read(source)
         if format.is_table and not (graph.n or others or node_tables):
             raise InputError("The table has a header, but no rows.")
-        graph = reduce(_join_part, others, graph)
-    if account.project and (node_tables or options.project):  # its nodes are about to change
-        graph, account.project = _flattened(account.project), None
+        graph, joined = reduce(_join_part, others, graph), [part.source for part in others]
+    if report.project and (node_tables or options.project):  # its nodes are about to change
+        graph, report.project = _flattened(report.project), None
     for table in node_tables:
         if isinstance(table, pd.DataFrame):
             graph = join_nodes(graph, indexed_by_id(graph, table), [], "the node table")
-        elif len(parts := _parts_of([table], options)) == 1:
-            graph = _join_table(graph, parts[0])
-        else:
-            graph = reduce(_join_part, weigh(parts), graph)
+            continue
+        joined += (parts := _parts_of([table], options))
+        graph = _join_table(graph, parts[0]) if len(parts) == 1 else reduce(_join_part, weigh(parts), graph)
+    for table_source in joined:
+        report.take_dates_from(table_source.report)
     if (found := sides(graph)) is not None:
-        account.record("project", None, found.dropna().unique())
+        report.record("project", None, found.dropna().unique())
     return project(graph, options.project) if options.project else graph
 
 
@@ -129,11 +133,11 @@ def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.Dat
 def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
     """Open a table of features, for ``similarity_graph``. It is indexed by its id column, or by row from 1.
 
-    The options are ``sheet``, ``encoding``, ``separator``, ``decimal`` and ``header``. ``attrs["notes"]``
-    says what was assumed or skipped.
+    The options are ``sheet``, ``encoding``, ``separator``, ``decimal``, ``header`` and ``dayfirst``.
+    ``attrs["notes"]`` says what was assumed or skipped.
     """
     for name in options:
-        one_of("An option's name", name, ("sheet", *TEXT_OPTIONS))
+        one_of("An option's name", name, ("sheet", "dayfirst", *TEXT_OPTIONS))
     table, notes = read_features([Source.load(Path(path))], ReadOptions(**options))
     table.attrs["notes"] = notes
     return table
@@ -161,9 +165,9 @@ def read(
         raise InputError("There is no file to read.")
     files = [Source.load(one) for one in paths]
     tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
-    graph = read_files(files, tables, ReadOptions(directed, **options), account := Account())
-    if account.project:
-        return _flattened(account.project)
+    graph = read_files(files, tables, ReadOptions(directed, **options), report := ReadReport())
+    if report.project:
+        return _flattened(report.project)
     beside = paths[0].with_name(node_file_name(paths[0].name))
     if len(files) + len(tables) == 1 and os.path.exists(beside):
         return graph.with_note(f"{quote(beside.name)} lies beside this file. Open both to join it.")

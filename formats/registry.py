@@ -67,16 +67,16 @@ def _recognise(source: Source) -> str:
 
 def format_of(source: Source) -> Format:
     """A table's kind is left to its reader."""
-    account, name = source.account, source.options.format
+    report, name = source.report, source.options.format
     if source.rows is not None:
-        account.record("format", None, kinds.KINDS)
+        report.record("format", None, kinds.KINDS)
         return FORMATS[one_of("The format of a sheet", name or "edgelist", kinds.KINDS)]
     if arrays.recognises(source.data):
         return _ARRAYS
     if not source.data or not source.text or source.text.isspace():
         raise InputError("The file is empty.")
-    account.rows = [(line, [text[:300]]) for line, text in enumerate(source.text[:_HEAD].split("\n")[:30], 1)]
-    account.record("format", None, FORMATS)
+    report.rows = [(line, [text[:300]]) for line, text in enumerate(source.text[:_HEAD].split("\n")[:30], 1)]
+    report.record("format", None, FORMATS)
     name = one_of("format", name, FORMATS) if name else _recognise(source)
-    account.record("format", name)
+    report.record("format", name)
     return FORMATS[name]

@@ -12,14 +12,22 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from nodelens.algorithms import limits, progress
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.records import Roles
 from nodelens.formats import column_names, look_alikes
-from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.tables.rows import Rows
 
-# A short file fits dozens of code pages equally well, so only the common ones compete.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
+# Names and numbers are no language, so charset-normalizer's scores mislead: by them, "99,25 €" in UTF-8 is
+# Japanese. With a sample of one byte it takes the first of these that the whole file is valid in.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNSCORED: dict[str, Any] = {
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": math.inf,
+    "preemptive_behaviour": False,
+}
 
 
 def _looks_binary(text: str) -> bool:
@@ -35,7 +43,7 @@ class Source:
     container: str | None = None  # the name of the archive or the workbook that held it
     sheet: str | None = None  # its own name, where it is a workbook's only sheet and goes by the file's
     notes: list[str] = field(default_factory=list)
-    account: Account = field(default_factory=Account)
+    report: ReadReport = field(default_factory=ReadReport)
 
     @classmethod
     def load(cls, path: Path, name: str | None = None) -> "Source":
@@ -54,20 +62,22 @@ class Source:
         """The content, with every line ending in a line feed."""
         declared = re.match(rb"<\?xml[^>]*encoding=.((?!utf)[\w-]+)", self.data, re.IGNORECASE)
         usual = ["utf_8", declared[1].decode()] if declared else _ENCODINGS
-        encodings = [self.options.encoding] if self.options.encoding else usual
-        fitting = from_bytes(
-            self.data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
-        )
-        # They come ranked by how much like a language they look, which says little for a list of names.
-        match = max(fitting, key=lambda one: one.encoding == "utf_8" and b"\0" not in one.raw, default=None)
-        self.account.record("encoding", match.encoding if match else None)
+        match = from_bytes(
+            self.data, cp_isolation=[self.options.encoding] if self.options.encoding else usual, **_UNSCORED
+        ).best()
+        self.report.record("encoding", match.encoding if match else None)
         if match is None and self.options.encoding:
             raise InputError(f"The file can't be read in the encoding {quote(self.options.encoding)}.")
         text = str(match).removeprefix("\ufeff")
         if match is None or "\0" in text or _looks_binary(text[:4000]):
-            raise InputError("This is a binary file of a kind that nodelens can't read.")
+            raise InputError(
+                "This is a binary file of a kind that nodelens can't read. If it is text, set its encoding, such as cp932 or utf_16_le."
+            )
         if not self.options.encoding and not match.encoding.startswith(("utf", "ascii")):
-            self.notes.append(f"The text is not UTF-8, and was read as {match.encoding}. Check the accents.")
+            self.notes.append(
+                f"The text is not UTF-8, and was read as {match.encoding}. If letters look wrong, set the "
+                "option encoding, such as cp1251 for Cyrillic."
+            )
         if "\r" in text:
             text = re.sub(r"\r(?:\r?\n)?", "\n", text)
         if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):  # pasted from Markdown
@@ -78,18 +88,39 @@ class Source:
         """Which of several relations to read: the user's, or else the first. A note names the others."""
         names, wanted = column_names.distinct(list(names), 0), self.options.relation
         if len(names) > 1 or wanted:
-            self.account.record("relation", names[0], names)
+            self.report.record("relation", names[0], names)
         chosen = column_names.choose(names, wanted, kind) if wanted else 0
         if len(names) > 1:
-            self.account.record("relation", names[chosen])
+            self.report.record("relation", names[chosen])
             others = column_names.listed([*names[:chosen], *names[chosen + 1 :]])
             self.notes.append(f"Read the {kind} {quote(names[chosen])}. The file also holds {others}.")
         return chosen
 
-    def graph(self, nodes: Any, sources: Any, targets: Any, edge_data: Any, directed: bool) -> Graph:
-        """The graph that a reader found. ``directed`` is what the file says, which the user may overrule."""
+    def choose_kinds(self, names: Sequence[str]) -> dict[int, str]:
+        """The user's one of several relations, or else all of them as kinds of tie. By place."""
+        if len(names) < 2 or self.options.relation:
+            chosen = self.choose_relation(names)
+            return {chosen: names[chosen]}
+        names = column_names.distinct(list(names), 0)
+        self.report.record("relation", "", ["", *names])
+        self.notes.append(f"Read the relations {column_names.listed(names)} together, as kinds of tie.")
+        return dict(enumerate(names))
+
+    def graph(
+        self,
+        nodes: Any,
+        sources: Any,
+        targets: Any,
+        edge_data: Any,
+        directed: bool,
+        roles: Roles | None = None,
+        repeats: str = "sum",
+    ) -> Graph:
+        """The graph that a reader found. The user may overrule ``directed`` and ``repeats``."""
         progress.report()
-        self.account.record("directed", directed)
+        if roles is None and (asked := self.options.time or self.options.end or self.options.kind):
+            raise InputError(f"There is no column {quote(asked)}: this file gives its edges no attributes.")
+        self.report.record("directed", directed)
         if self.options.directed is not None and self.options.directed != directed:
             directed = self.options.directed
             self.notes.append(f"Read as {'directed' if directed else 'undirected'}, as asked.")
@@ -103,8 +134,14 @@ class Source:
             directed=directed,
             name=self.container or self.name,
             notes=self.notes,
-            repeats=self.options.repeats or "sum",
+            repeats=self.options.repeats or repeats,
+            roles=roles,
         )
-        if "weight" in edge_data and len(graph.sources) < len(sources):
-            self.account.record("repeats", "sum")
-        return graph
+        if "weight" in edge_data and graph.repeated:
+            self.report.record("repeats", repeats)
+        if not graph.signed:
+            return graph
+        return graph.with_note(
+            f"The graph is signed, with {counted(int((graph.weights < 0).sum()), 'negative edge')}. Measures "
+            "that read weights as strengths or lengths use the positive edges alone."
+        )

@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,9 +13,10 @@ import pandas as pd
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
-from nodelens.formats.documents import gexf, gml, graphml, json_writer
+from nodelens.formats.documents import gexf_writer, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.drafts import write_together
+from nodelens.formats.listing import merged, not_kept
 from nodelens.formats.project import Project, write_project
 from nodelens.formats.tables import parquet, saving, workbook
 
@@ -28,7 +30,7 @@ class Writer:
 
 
 WRITERS = {
-    ".gexf": Writer("GEXF, for Gephi", gexf.write, y_up=True),
+    ".gexf": Writer("GEXF, for Gephi", gexf_writer.write, y_up=True),
     ".graphml": Writer("GraphML", graphml.write),
     ".gml": Writer("GML", gml.write),
     ".net": Writer("Pajek", pajek_writer.write),
@@ -84,18 +86,27 @@ def with_columns(graph: Graph, columns: pd.DataFrame) -> Graph:
 
 
 def write(
-    graph: Graph, path: str | os.PathLike[str], columns: pd.DataFrame | pd.Series | None = None
+    graph: Graph,
+    path: str | os.PathLike[str],
+    columns: pd.DataFrame | pd.Series | None = None,
+    *,
+    records: bool = True,
 ) -> list[Path]:
     """Save in the format that the suffix names, with further node ``columns`` that are indexed by id.
+
+    The file has a row for each record, or without ``records`` one for each edge. A UserWarning says what
+    the format can't hold.
 
     Returns the files written: for .csv, .tsv and .parquet, node attributes and lone nodes go to a second
     one, such as NAME-nodes.csv. A failure leaves earlier files of those names as they were.
     """
-    path = Path(path)
+    path, graph = Path(path), graph if records else merged(graph)
     files = files_of(graph if columns is None else with_columns(graph, pd.DataFrame(columns)), path.name)
     placed = {path.with_name(name): content for name, content in files.items()}
     try:
         write_together(placed)
     except OSError as error:
         raise InputError(f"Can't write {quote(path)}: {error.strerror}.") from error
+    for loss in not_kept(graph, path.suffix.lower()):
+        warnings.warn(loss, stacklevel=2)
     return list(placed)

@@ -80,7 +80,7 @@ def _from_example() -> list[Any]:
 
 
 def _projections(opened: OpenGraph) -> html.Div | None:
-    sides = opened.account.offered.get("project")
+    sides = opened.read_report.offered.get("project")
     if not sides or opened.reading.options.project:
         return None
     buttons = [html.Button(side, id={"project": place}, className="tool") for place, side in enumerate(sides)]
@@ -98,7 +98,7 @@ def _account(opened: OpenGraph) -> html.Section:
         tools = [direction, html.Button("Adjust…", id="adjust", className="tool"), *tools]
     title: list[Any] = [html.H2(graph.name)]
     notes = graph.notes + opened.file_look.notes()
-    if kind := FORMATS.get(opened.account.chosen.get("format") or ""):
+    if kind := FORMATS.get(opened.read_report.chosen.get("format") or ""):
         title.append(html.Span(kind.title, className="hint"))
     if graph.self_loops:
         loops = counted(graph.self_loops, "self-loop")
@@ -196,5 +196,5 @@ def adjust(clicks: int | None, key: str) -> None:
 def project(clicks: list[int | None], key: str) -> None:
     opened = workspace().shown(key)
     if opened and any(clicks):
-        side = opened.account.offered["project"][ctx.triggered_id["project"]]
+        side = opened.read_report.offered["project"][ctx.triggered_id["project"]]
         ask_to_open("beside", f"the projection onto {side}", graph=key, options={"project": side})

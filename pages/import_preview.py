@@ -15,7 +15,7 @@ from nodelens.algorithms.merging import REPEATS
 from nodelens.components.page import or_feedback, slot
 from nodelens.components.text import listed_notes, problem
 from nodelens.components.visitor import workspace
-from nodelens.formats.options import SEPARATORS, Account, ReadOptions
+from nodelens.formats.options import SEPARATORS, ReadOptions, ReadReport
 from nodelens.formats.registry import FORMATS
 from nodelens.pages.opening import Request, ask_to_open, reading_for
 from nodelens.workspace.reading import Preview
@@ -23,6 +23,7 @@ from nodelens.workspace.reading import Preview
 _ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 without a mark",
     "cp1252": "Western (Windows)",
     "mac_roman": "Western (Mac)",
     "cp850": "Western (DOS)",
@@ -64,23 +65,23 @@ def _title(option: str, value: Any) -> str:
 
 
 def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
-    account, in_doubt = preview.account, getattr(preview.error, "option", None) == option
-    applies = option in (*account.chosen, "directed") or own is not None or in_doubt
-    values = account.offered.get(option, list(_TITLES.get(option, ())))
+    read_report, in_doubt = preview.read_report, getattr(preview.error, "option", None) == option
+    applies = option in (*read_report.chosen, "directed") or own is not None or in_doubt
+    values = read_report.offered.get(option, list(_TITLES.get(option, ())))
     values = list(dict.fromkeys([*values, *[own] * (own is not None)]))
     return {
         "data": [{"value": json.dumps(value), "label": _title(option, value)} for value in values],
-        "placeholder": _title(option, None if in_doubt else account.chosen.get(option)),
+        "placeholder": _title(option, None if in_doubt else read_report.chosen.get(option)),
         "display": None if applies else "none",
         "error": in_doubt,
     }
 
 
-def _first_rows(account: Account, faulty_line: int | None) -> html.Table:
-    header, chosen = account.chosen.get("header") or 0, account.chosen
-    names = account.offered.get("source", [])[:_MOST_COLUMNS]
+def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
+    header, chosen = read_report.chosen.get("header") or 0, read_report.chosen
+    names = read_report.offered.get("source", [])[:_MOST_COLUMNS]
     roles = {chosen.get(role): role for role in ("weight", "target", "source")}
-    heads = [""] * (1 + account.margin) + [roles.get(name, "") for name in names]
+    heads = [""] * (1 + read_report.margin) + [roles.get(name, "") for name in names]
 
     def marked(line: int) -> str:
         kinds = {header: "header-row", faulty_line: "faulty-row"}
@@ -94,7 +95,7 @@ def _first_rows(account: Account, faulty_line: int | None) -> html.Table:
             ],
             className=marked(line),
         )
-        for line, row in account.rows
+        for line, row in read_report.rows
     ]
     return html.Table([html.Thead(html.Tr(list(map(html.Th, heads)))) if names else None, html.Tbody(rows)])
 
@@ -123,7 +124,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
             value=None if own is None else json.dumps(own),
             clearable=True,
             size="xs",
-            **_menu_state(option.name, own, Preview(Account())),
+            **_menu_state(option.name, own, Preview(ReadReport())),
         )
         menus.append(menu)
     buttons = [
@@ -153,9 +154,9 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
         )
         for option, own in options.items():
             set_props({"import-option": option}, _menu_state(option, own, preview))
-        rows = _first_rows(preview.account, preview.error.line if preview.error else None)
-        set_props("first-rows", {"children": rows, "hidden": not preview.account.rows})
-        joinable = request["kind"] == "file" and preview.account.lists_nodes
+        rows = _first_rows(preview.read_report, preview.error.line if preview.error else None)
+        set_props("first-rows", {"children": rows, "hidden": not preview.read_report.rows})
+        joinable = request["kind"] == "file" and preview.read_report.lists_nodes
         set_props("import-join", {"display": None if joinable else "none"})
         ready.append(not preview.error)
         return _outcome(preview)

@@ -74,7 +74,7 @@ def report_of(work: Work) -> bytes:
     with work.lock:
         shown, introduction = work.shown, _introduction(work)
     # The panels keep columns and tables, which must not change those on show.
-    scratch = OpenGraph(shown.graph, shown.reading, replace(shown.account), shown.whole)
+    scratch = OpenGraph(shown.graph, shown.reading, replace(shown.read_report), shown.whole)
     scratch.kept_nodes, scratch.look, sections = shown.kept_nodes, shown.look, []
     try:
         for done, (name, title, panel, usual) in enumerate(_SECTIONS):

@@ -9,7 +9,7 @@ from typing import Any
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import EXAMPLES, example
-from nodelens.formats.options import Account
+from nodelens.formats.options import ReadReport
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import Reading
 from nodelens.workspace.recipes import call
@@ -93,6 +93,6 @@ def work_for(asked: dict[str, Any]) -> Work:
     else:
         chosen = _model_settings(asked)
         reading = Reading(MODELS[asked["model"]].function(**chosen))
-    work = Work(OpenGraph(reading.read(account := Account()), reading, account))
+    work = Work(OpenGraph(reading.read(read_report := ReadReport()), reading, read_report))
     work.is_lesson = True
     return work

@@ -22,7 +22,7 @@ from nodelens.algorithms.filters import Kept
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.paths.sampling import affordable_samples
-from nodelens.formats.options import Account
+from nodelens.formats.options import ReadReport
 from nodelens.workspace import appearance, recipes
 from nodelens.workspace.file_look import FileLook
 from nodelens.workspace.jobs import Job, Jobs, waited
@@ -40,12 +40,16 @@ _DEFAULT_RESULTS = 2  # degree and community
 
 class OpenGraph:
     def __init__(
-        self, graph: Graph, reading: Reading, account: Account | None = None, whole: "OpenGraph | None" = None
+        self,
+        graph: Graph,
+        reading: Reading,
+        read_report: ReadReport | None = None,
+        whole: "OpenGraph | None" = None,
     ) -> None:
         self.key = secrets.token_hex(6)
         self.graph = graph
         self.reading = reading
-        self.account = account or Account()
+        self.read_report = read_report or ReadReport()
         self.whole = whole  # if this is what its filters leave
         self.kept_nodes = self.kept_edges = np.empty(0, int)  # then, their positions in it
         self.look = Look()
@@ -71,7 +75,7 @@ class OpenGraph:
 
     @classmethod
     def part_of(cls, whole: "OpenGraph", kept: Kept) -> "OpenGraph":
-        part = cls(kept.graph, Reading(kept.graph), whole.account, whole)
+        part = cls(kept.graph, Reading(kept.graph), whole.read_report, whole)
         part.kept_nodes, part.kept_edges = kept.nodes, kept.edges
         if (positions := whole.positions_at_rest()) is not None:
             part.place(positions[kept.nodes])
@@ -92,7 +96,7 @@ class OpenGraph:
     @cached_property
     def file_look(self) -> FileLook:
         if not self.whole:
-            return FileLook.of(self.graph, self.account.y_up)
+            return FileLook.of(self.graph, self.read_report.y_up)
         look = self.whole.file_look
         return look._replace(positions=None if look.positions is None else look.positions[self.kept_nodes])
 
@@ -258,7 +262,7 @@ class OpenGraph:
         with self._lock:
             others = list(self.stand_ins.values())
             found = next((one for one in others if one.graph is graph), None) or OpenGraph(
-                graph, Reading(graph), Account(y_up=True)
+                graph, Reading(graph), ReadReport(y_up=True)
             )
             others = [one for one in others if one is not found]
             for dropped in others[:-1]:

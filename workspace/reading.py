@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.options import Account, ReadOptions
+from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.reading import read_files
 from nodelens.formats.source import Source
 
@@ -38,7 +38,7 @@ def files_at(paths: Path | str | Sequence[Path]) -> tuple[File, ...]:
 class Preview(NamedTuple):
     """What a reading would give, without the graph itself."""
 
-    account: Account
+    read_report: ReadReport
     size: str = ""
     notes: tuple[str, ...] = ()
     error: InputError | None = None
@@ -60,15 +60,15 @@ class Reading:
         network = self.network
         return network.name if isinstance(network, Graph) else ", ".join(file.name for file in network)
 
-    def read(self, account: Account) -> Graph:
-        account.y_up = isinstance(self.network, Graph)  # as in a chart; a file's reader knows better
+    def read(self, read_report: ReadReport) -> Graph:
+        read_report.y_up = isinstance(self.network, Graph)  # as in a chart; a file's reader knows better
         network = self.network if isinstance(self.network, Graph) else _loaded(self.network)
-        return read_files(network, _loaded(self.node_tables), self.options, account)
+        return read_files(network, _loaded(self.node_tables), self.options, read_report)
 
     def preview(self) -> Preview:
-        account = Account()
+        read_report = ReadReport()
         try:
-            graph = self.read(account)
+            graph = self.read(read_report)
         except InputError as error:
-            return Preview(account, error=error.detached())
-        return Preview(account, graph.size_in_words(), tuple(graph.notes))
+            return Preview(read_report, error=error.detached())
+        return Preview(read_report, graph.size_in_words(), tuple(graph.notes))

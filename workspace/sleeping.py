@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.options import Account
+from nodelens.formats.options import ReadReport
 from nodelens.formats.project import Project, read_project
 from nodelens.formats.source import Source
 from nodelens.workspace.open_graph import OpenGraph
@@ -29,7 +29,7 @@ def bytes_held(work: Work) -> int:
 
 
 def work_of(project: Project, name: str | None = None) -> Work:
-    opened = OpenGraph(project.graph, Reading(project.graph), Account(y_up=project.y_up, project=project))
+    opened = OpenGraph(project.graph, Reading(project.graph), ReadReport(y_up=project.y_up, project=project))
     return Work(opened, name, project.origin if name else "")
 
 
@@ -51,7 +51,7 @@ class Sleeper:
         whole = work.whole
         beside: dict[str, Any] = {"asked": whole.asked, "clicked_labels": whole.clicked_labels}
         if not isinstance(whole.reading.network, Graph):
-            beside |= {"reading": whole.reading, "account": whole.account}
+            beside |= {"reading": whole.reading, "read_report": whole.read_report}
         graph = weakref.ref(whole.graph)
         return cls(
             work.id, whole.graph.name, work.origin, path, work.shown.key, work.is_lesson, graph, beside

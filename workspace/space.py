@@ -9,7 +9,7 @@ from typing import IO
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
-from nodelens.formats.options import Account
+from nodelens.formats.options import ReadReport
 from nodelens.formats.project import SUFFIX, write_project
 from nodelens.workspace.faces import Faces
 from nodelens.workspace.jobs import Job, Jobs
@@ -176,8 +176,8 @@ class Workspace:
         """Read a graph and make it the current one. If reading fails, nothing changes."""
         if not replacing:
             self._check_room()
-        account = Account()
-        opened = OpenGraph(reading.read(account), reading, account)
+        read_report = ReadReport()
+        opened = OpenGraph(reading.read(read_report), reading, read_report)
         progress.report()
         if not replacing:
             return self.add(Work(opened))

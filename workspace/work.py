@@ -58,7 +58,7 @@ class Work:
         self.changes, self._changed_at, self._numbers = 0, 0.0, count(1)
         self._recent: list[OpenGraph] = []
         self.shown, self.state = opened, State(self._adopted(opened))
-        if project := opened.account.project:
+        if project := opened.read_report.project:
             self._restore(project)
 
     def _adopted(self, opened: OpenGraph) -> OpenGraph:
@@ -67,7 +67,7 @@ class Work:
 
     def _restore(self, project: Project) -> None:
         whole = self.whole
-        whole.reading, whole.account.project = Reading(whole.graph), None
+        whole.reading, whole.read_report.project = Reading(whole.graph), None
         whole.restore(project.results)
         if project.positions is not None:
             whole.place(project.positions)
@@ -188,7 +188,7 @@ class Work:
             old, positions = self.whole, waited(self.whole.placement().settled)
             self.positions()
             graph = change(old.graph)
-            opened = OpenGraph(graph, Reading(graph), replace(old.account, offered={}))
+            opened = OpenGraph(graph, Reading(graph), replace(old.read_report, offered={}))
             rows = np.arange(graph.n) if graph.n == old.graph.n else old.graph.ids.get_indexer(graph.ids)
             places = np.vstack([positions, at or (0, 0)])[rows].astype(np.float32)
             if at is None and (new := rows < 0).any():
@@ -222,7 +222,7 @@ class Work:
                 self.state.filters,
                 asdict(self.state.look),
                 own,
-                whole.account.y_up,
+                whole.read_report.y_up,
                 self.origin,
             )
 

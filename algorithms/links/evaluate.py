@@ -9,8 +9,8 @@ import pandas as pd
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import edge_dates
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
+from nodelens.algorithms.filters import record_times
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links import learned
 from nodelens.algorithms.links.known import FeatureChoice, Known, Pairs
@@ -48,8 +48,8 @@ def applicable_scores(known: Known, only_quick: bool = False) -> list[str]:
 
 def _latest(graph: Graph, edges: Pairs, column: str, hide: float) -> tuple[Array, Any]:
     """Which edges are about the latest share ``hide``, and their first date. One date is never split."""
-    ends = np.sort(np.c_[graph.sources, graph.targets].astype(np.int64), axis=1)
-    dates = edge_dates(graph, column).groupby(ends @ [graph.n, 1]).min()
+    ends = np.sort(np.column_stack(graph.record_arrays[:2]).astype(np.int64), axis=1)
+    dates = record_times(graph, column).groupby(ends @ [graph.n, 1]).min()
     dates = dates.reindex(edges[0].astype(np.int64) * graph.n + edges[1])
     from_each = dates.value_counts().sort_index(ascending=False).cumsum().iloc[:-1]
     if from_each.empty:

@@ -19,14 +19,17 @@ PARAMETERS = (
 
 
 def edge_lengths(graph: Graph, length: str, direction: Direction = "out") -> Adjacency:
-    """Edges with lengths in the place of weights. Of two opposite arcs, "both" keeps the shorter."""
+    """Edges with lengths in the place of weights. Of two opposite arcs, "both" keeps the shorter.
+
+    A signed graph's paths run along its positive edges alone.
+    """
     if direction == "both" and graph.directed:
         arcs = edge_lengths(graph, length).matrix().power(-1)
         return Adjacency.from_matrix(arcs.maximum(arcs.T).tocsr().power(-1))
-    adjacency = graph.adjacency(direction)
+    adjacency = graph.strength_adjacency(True, "", direction) if graph.signed else graph.adjacency(direction)
     if (adjacency.weights <= 0).any():
         raise InputError(
-            "Path lengths can't use zero or negative weights. To count hops, switch off “Use weights”, or "
+            "Path lengths can't use a weight of zero. To count hops, switch off “Use weights”, or "
             "pass weighted=False."
         )
     return (

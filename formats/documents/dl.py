@@ -10,10 +10,11 @@ from scipy import sparse
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import Edges, is_mirrored
+from nodelens.algorithms.merging import is_mirrored
+from nodelens.algorithms.records import Records
 from nodelens.formats.documents import words
 from nodelens.formats.documents.dl_header import MATRICES, Header, Row, parse_header
-from nodelens.formats.matrices import matrix_graph, two_mode_nodes
+from nodelens.formats.matrices import Relation, graph_of_relations, matrix_relation, two_mode_nodes
 from nodelens.formats.source import Source
 
 
@@ -93,7 +94,7 @@ def _matrices(header: Header, data: list[Row], rows: _Side, columns: _Side) -> I
         )
 
 
-def _lists(header: Header, data: list[Row], rows: _Side, columns: _Side) -> Iterator[Edges]:
+def _lists(header: Header, data: list[Row], rows: _Side, columns: _Side) -> Iterator[Records]:
     groups: list[list[Row]] = [[]]
     for line, row in data:
         if row in (["!"], ["|"]):
@@ -124,7 +125,7 @@ def _lists(header: Header, data: list[Row], rows: _Side, columns: _Side) -> Iter
                 raise InputError("Expected two nodes and perhaps a weight.", line)
         tails, heads, weights = np.array([tie for tie in ties if tie[2]]).reshape(-1, 3).T
         values = pd.DataFrame({"weight": weights} if (weights != 1).any() else {}, range(len(weights)))
-        yield Edges(tails.astype(int), heads.astype(int), values)
+        yield Records(tails.astype(int), heads.astype(int), values)
 
 
 def read(source: Source) -> Graph:
@@ -136,14 +137,23 @@ def read(source: Source) -> Graph:
         header.layout != "fullmatrix" and rows.size != columns.size and header.layout[-1] != "2"
     ):
         raise InputError(f"The header's sizes don't fit the format {header.layout}.", 1)
-    chosen = source.choose_relation(names if len(names) == count else [str(n + 1) for n in range(count)])
+    kinds = source.choose_kinds(names if len(names) == count else [str(n + 1) for n in range(count)])
     if header.layout in MATRICES:
-        matrix = list(_matrices(header, data, rows, columns))[chosen]
+        matrices = list(_matrices(header, data, rows, columns))
         named = [side for side in (rows, columns) if side.is_named] or [rows]
         sides = (named[0], named[-1]) if not header.two_mode else (rows, columns)
-        return matrix_graph(matrix, sides[0].ids(), sides[1].ids(), source)
-    edges = list(_lists(header, data, rows, columns if header.two_mode else rows))[chosen]
+        relations = {
+            kind: matrix_relation(matrices[place], sides[0].ids(), sides[1].ids(), source)
+            for place, kind in kinds.items()
+        }
+        return graph_of_relations(relations, source)
+    lists = list(_lists(header, data, rows, columns if header.two_mode else rows))
+    relations = {kind: _list_relation(lists[place], header, rows, columns) for place, kind in kinds.items()}
+    return graph_of_relations(relations, source)
+
+
+def _list_relation(records: Records, header: Header, rows: _Side, columns: _Side) -> Relation:
     if header.two_mode:
         nodes = two_mode_nodes(rows.ids(), columns.ids())
-        return source.graph(nodes, edges.sources, edges.targets + rows.size, edges.data, False)
-    return source.graph(rows.ids(), *edges, not is_mirrored(edges))
+        return Relation(nodes, records._replace(targets=records.targets + rows.size), False, False)
+    return Relation(rows.ids(), records, not is_mirrored(records), True)

@@ -9,7 +9,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents import words
-from nodelens.formats.documents.records import Records
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.source import Source
 
 _BLANK = r"(?:\s+|//[^\n]*|\#[^\n]*|/\*.*?\*/)*+"
@@ -172,11 +172,11 @@ def read(source: Source) -> Graph:
     while graphs[-1].next.kind != "end":
         graphs.append(_Parser(tokens, graphs[-1].next))
     names = [graph.name or str(place) for place, graph in enumerate(graphs, 1)]
-    graph, records = graphs[source.choose_relation(names, "graph")], Records(source, untyped=True)
+    graph, collector = graphs[source.choose_relation(names, "graph")], Collector(source, untyped=True)
     for node, given in graph.nodes.items():
-        records.add_node(node, _node_values(given))
+        collector.add_node(node, _node_values(given))
     for tail, head, given, line in graph.edges.values():
         values = {name: value for name, value in given.items() if value and name != "pos"}
-        records.add_edge(tail, head, values, False if given.get("dir") in ("none", "both") else None, line)
-    source.account.y_up = True
-    return records.graph(graph.directed)
+        collector.add_edge(tail, head, values, False if given.get("dir") in ("none", "both") else None, line)
+    source.report.y_up = True
+    return collector.graph(graph.directed)

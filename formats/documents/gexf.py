@@ -1,39 +1,27 @@
 """GEXF 1.1 to 1.3, Gephi's format. NetworkX's parser refuses namespaces that Gephi itself writes."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-import pandas as pd
-
+from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.graph import Graph, present_values
+from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
-from nodelens.formats.documents import markup, words
-from nodelens.formats.documents.markup import Element, attribute
-from nodelens.formats.documents.records import Records
+from nodelens.formats.documents import markup
+from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.gexf_times import ALWAYS, bound, divided, own_span, since, spells
+from nodelens.formats.documents.markup import Element
 from nodelens.formats.source import Source
+from nodelens.formats.spans import Span
 
-_CHANGING = "Some attributes change over time. Each has its last value here."
-_SPELLS = "Some nodes or edges come and go. Each has its first start and its last end here."
-_BUILT_IN = ("label", "weight", "kind", "start", "end", "timestamp", "timestamps", "intervals", "pid")
+_CHANGING = "Some attributes of nodes change over time. Each has its last value here."
+_SPELLS = "Some nodes come and go. Each has its first start and its last end here."
+_TIMES = ("start", "end", "timestamp", "timestamps", "intervals")
+_BUILT_IN = ("label", "weight", "kind", *_TIMES, "pid")
 
 
 def recognises(head: str) -> bool:
     return markup.has_root(head, "gexf")
-
-
-def _bound(element: Element, side: str) -> str | None:
-    """Its "start" or its "end". Version 1.2 spells them otherwise where the moment itself is left out."""
-    return element.get(side) or element.get(f"{side}open")
-
-
-def _since(element: Element) -> tuple[float, str]:
-    """What puts spells and values in order of time. The format's dates sort as text."""
-    start = _bound(element, "start") or element.get("timestamp") or "-inf"
-    if words.is_number(start):
-        return float(start), ""
-    return (-math.inf, "") if start.lower().startswith("-inf") else (0, start)
 
 
 class _Attributes:
@@ -56,36 +44,42 @@ class _Attributes:
         if note not in self._notes:
             self._notes.append(note)
 
-    def _given(self, owner: Element) -> dict[str, Any]:
+    def _named(self, value: Element) -> tuple[str, Any]:
+        key = value.get("for") or value.get("id")
+        name, kind = self._declared.get(key, (key or "", None))
+        return name, markup.typed(value.get("value") or "", kind, name, value.line)
+
+    def _given(self, values: Iterable[Element]) -> dict[str, Any]:
         given: dict[str, Any] = {}
         latest: dict[str, Element] = {}
-        for value in owner.within("attvalue"):
-            key = value.get("for") or value.get("id")
-            name, kind = self._declared.get(key, (key or "", None))
+        for value in values:
+            name, typed = self._named(value)
             if name in given:
                 self._note(_CHANGING)
-                if _since(value) < _since(latest[name]):
+                if since(value) < since(latest[name]):
                     continue
-            given[name], latest[name] = markup.typed(value.get("value") or "", kind, name, value.line), value
+            given[name], latest[name] = typed, value
         return given
 
     def _built_in(self, owner: Element) -> dict[str, Any]:
         own = {name: owner.get(name) for name in _BUILT_IN}
-        own["start"], own["end"] = _bound(owner, "start"), _bound(owner, "end")
+        own["start"], own["end"] = bound(owner, "start"), bound(owner, "end")
         if (outer := owner.parent and owner.parent.parent) and outer.tag == owner.tag == "node":
             own["pid"] = outer.get("id")
         if parents := [parent.get("for") or "" for parent in owner.within("parent")]:
             own["pid"] = ", ".join(parents)
-        if spells := sorted([*owner.within("spell"), *owner.within("slice")], key=_since):
-            for side, spell in (("start", spells[0]), ("end", spells[-1])):
-                own[side] = _bound(spell, side) or spell.get("timestamp")
-            if len(spells) > 1:
+        if owner.tag == "edge":  # its times become records
+            own = {name: value for name, value in own.items() if name not in _TIMES}
+        elif lives := sorted([*owner.within("spell"), *owner.within("slice")], key=since):
+            for side, spell in (("start", lives[0]), ("end", lives[-1])):
+                own[side] = bound(spell, side) or spell.get("timestamp")
+            if len(lives) > 1:
                 self._note(_SPELLS)
         return {name: value for name, value in own.items() if value is not None}
 
-    def values(self, owner: Element) -> dict[str, Any]:
+    def values(self, owner: Element, listed: Iterable[Element]) -> dict[str, Any]:
         """An attribute may have the title of a built-in one. Only "weight" is meant to take its place."""
-        own, given = self._built_in(owner), self._given(owner)
+        own, given = self._built_in(owner), self._given(listed)
         defaults = {name: value for name, value in self._defaults.items() if name not in own}
         hidden = {
             f"original {name}": value
@@ -93,6 +87,38 @@ class _Attributes:
             if name != "weight" and str(given.get(name, value)) != value
         }
         return looks.with_looks(own | defaults | given | hidden, _look(owner))
+
+    def records(self, edge: Element) -> Iterator[tuple[Span, dict[str, Any]]]:
+        """One for each spell, and within it for each stretch in which the edge's values stay the same."""
+        listed = [(own_span(value), value) for value in edge.within("attvalue")]
+        steady = self.values(edge, [value for span, value in listed if span == ALWAYS])
+        changing: dict[str, list[tuple[Span, Any]]] = {}
+        for span, value in listed:
+            if span != ALWAYS:
+                name, typed = self._named(value)
+                changing.setdefault(name, []).append((span, typed))
+        stretches = [(spell, steady) for spell in spells(edge)]
+        for name, timed in changing.items():
+            stretches = [part for stretch in stretches for part in divided(*stretch, name, timed)]
+            progress.report()
+        return iter(stretches)
+
+
+def _add_edge(edge: Element, declared: _Attributes, collector: Collector) -> None:
+    """NetworkX writes an attribute named type, such as "retweet", where the format has the direction."""
+    word = edge.get("type")
+    is_direction = not word or word.strip().lower() in ("directed", "undirected", "mutual")
+    is_arc = markup.is_directed(word, edge.line) if word and is_direction else None
+    for number, (span, values) in enumerate(declared.records(edge)):
+        if span != ALWAYS:
+            collector.has_spells = True
+            values = {
+                f"original {name}" if name in ("start", "end") else name: one for name, one in values.items()
+            }
+            values |= {"start": span.start, "end": span.end}
+        collector.further_spells += number > 0
+        values = values if is_direction else {"type": word} | values
+        collector.add_edge(edge.get("source"), edge.get("target"), values, is_arc, edge.line)
 
 
 def _look(owner: Element) -> dict[str, Any]:
@@ -108,74 +134,20 @@ def _look(owner: Element) -> dict[str, Any]:
 
 
 def read(source: Source) -> Graph:
-    records, declared = Records(source), {"node": _Attributes(source), "edge": _Attributes(source)}
+    collector, declared = Collector(source), {"node": _Attributes(source), "edge": _Attributes(source)}
     graphs = []
     for element in markup.elements(source, ("attributes", "node", "edge", "graph")):
         if element.tag == "attributes":
             declared["edge" if element.get("class") == "edge" else "node"].declare(element)
         elif element.tag == "node":
-            records.add_node(element.get("id"), declared["node"].values(element), element.line)
+            collector.add_node(
+                element.get("id"), declared["node"].values(element, element.within("attvalue")), element.line
+            )
         elif element.tag == "edge":
-            ends, kind = (element.get("source"), element.get("target")), element.get("type")
-            is_arc = markup.is_directed(kind, element.line) if kind else None
-            records.add_edge(*ends, declared["edge"].values(element), is_arc, element.line)
+            _add_edge(element, declared["edge"], collector)
         else:
             graphs.append(element)
     if len(graphs) != 1:
         raise InputError(f"A GEXF file has one <graph>, and this has {len(graphs)}.")
-    source.account.y_up = True
-    return records.graph(markup.is_directed(graphs[0].get("defaultedgetype"), graphs[0].line))
-
-
-def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:
-    yield f'    <attributes class="{kind}">'
-    for index, (name, column) in enumerate(table.items()):
-        declared = markup.declared_type(column)
-        yield f'      <attribute id="{kind[0]}{index}" title={attribute(name)} type="{declared}"/>'
-    yield "    </attributes>"
-
-
-def _viz(look: dict[str, Any]) -> Iterator[str]:
-    if "color" in look:
-        red, green, blue = bytes.fromhex(look["color"][1:])
-        yield f'<viz:color r="{red}" g="{green}" b="{blue}"/>'
-    if "x" in look:
-        yield f'<viz:position x="{look["x"]}" y="{look["y"]}" z="0.0"/>'
-    if "size" in look:
-        yield f'<viz:size value="{look["size"]}"/>'
-
-
-def _elements(kind: str, built_in: pd.DataFrame, table: pd.DataFrame, drawn: pd.DataFrame) -> Iterator[str]:
-    keys = {name: f"{kind[0]}{index}" for index, name in enumerate(table)}
-    yield f"    <{kind}s>"
-    for own, values, look in zip(*map(present_values, (built_in, table, drawn)), strict=True):
-        opening = " ".join(f"{name}={attribute(value)}" for name, value in own.items())
-        inner = "".join(
-            f'<attvalue for="{keys[name]}" value={attribute(value)}/>' for name, value in values.items()
-        )
-        inner = (inner and f"<attvalues>{inner}</attvalues>") + "".join(_viz(look))
-        yield f"      <{kind} {opening}>{inner}</{kind}>"
-    yield f"    </{kind}s>"
-
-
-def write(graph: Graph) -> bytes:
-    drawn = looks.standard_looks(graph.nodes)
-    nodes, edges = looks.beyond_looks(graph.nodes, drawn), graph.edges
-    node_heads = pd.DataFrame({"id": graph.ids}, graph.ids)
-    if "label" in nodes and markup.declared_type(nodes["label"]) == "string":
-        node_heads["label"] = nodes.pop("label")
-    edge_heads, edges = edges.iloc[:, :3].reset_index(names="id"), edges.iloc[:, 3:]
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        # 1.2 is the newest version that every other reader knows.
-        '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" '
-        'version="1.2">',
-        f'  <graph defaultedgetype="{"directed" if graph.directed else "undirected"}" mode="static">',
-        *_declarations("node", nodes),
-        *_declarations("edge", edges),
-        *_elements("node", node_heads, nodes, drawn),
-        *_elements("edge", edge_heads, edges, edges[[]]),
-        "  </graph>",
-        "</gexf>\n",
-    ]
-    return "\n".join(lines).encode()
+    source.report.y_up = True
+    return collector.graph(markup.is_directed(graphs[0].get("defaultedgetype"), graphs[0].line))

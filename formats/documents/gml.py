@@ -7,10 +7,12 @@ from html.entities import html5
 from typing import Any
 
 from nodelens.algorithms import limits, progress
+from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.graph import Graph, present_values
+from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
-from nodelens.formats.documents.records import Records
+from nodelens.formats.documents.collector import Collector
+from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
 
 _ID_KEY = "textid"  # GML's own ids are integers
@@ -117,8 +119,8 @@ def _as_integer(word: str | None) -> str | None:
 
 
 def read(source: Source) -> Graph:
-    graphs: list[tuple[dict[str, Any], Records]] = []
-    records, by_gephi = Records(source), bool(re.search(r'Creator\s+"?Gephi', source.text[:200]))
+    graphs: list[tuple[dict[str, Any], Collector]] = []
+    collector, by_gephi = Collector(source), bool(re.search(r'Creator\s+"?Gephi', source.text[:200]))
     spelled: dict[str | None, str] = {}  # ids are integers, so an edge may call the node 007 by 7
     for kind, item, line in _items(source):
         if kind == "node":
@@ -126,22 +128,22 @@ def read(source: Source) -> Graph:
             node = item.pop("id", f"node {len(spelled) + 1} on line {line}")
             spelled.setdefault(_as_integer(node), node)
             spelled[node] = node
-            records.add_node(node, _with_look(item), line)
+            collector.add_node(node, _with_look(item), line)
         elif kind == "edge":
             given = item.pop("source", None), item.pop("target", None)
             ends = [spelled.get(end) or spelled.get(_as_integer(end), end) for end in given]
             # In a graph that mixes arcs and edges, Gephi marks each.
             is_arc = bool(item.pop("directed")) if by_gephi and item.get("directed") in (0, 1) else None
-            records.add_edge(ends[0], ends[1], item and _with_look(item), is_arc, line)
+            collector.add_edge(ends[0], ends[1], item and _with_look(item), is_arc, line)
         elif not kind:
-            graphs.append((item, records))
-            records, spelled = Records(source), {}
+            graphs.append((item, collector))
+            collector, spelled = Collector(source), {}
     if not graphs:
         raise InputError("This GML file has no graph [ ... ] in it.")
     names = [str(settings.get("label", place)) for place, (settings, _) in enumerate(graphs, 1)]
-    settings, records = graphs[source.choose_relation(names, "graph")]
-    source.account.y_up = by_gephi
-    return records.graph(str(settings.get("directed")).lower() in ("1", "true"), id_column=_ID_KEY)
+    settings, collector = graphs[source.choose_relation(names, "graph")]
+    source.report.y_up = by_gephi
+    return collector.graph(str(settings.get("directed")).lower() in ("1", "true"), id_column=_ID_KEY)
 
 
 def _literal(value: Any) -> str:
@@ -180,20 +182,23 @@ def write(graph: Graph) -> bytes:
         )
 
     drawn = looks.standard_looks(graph.nodes)
-    nodes, edges = looks.beyond_looks(graph.nodes, drawn), graph.edges.iloc[:, 2:]
+    records = listed(graph)
+    nodes, edges = map(with_dates_as_text, (looks.beyond_looks(graph.nodes, drawn), records.data))
     nodes.columns = _keys(list(nodes), ("id", _ID_KEY, "graphics"))
     edges.columns = _keys(list(edges), ("source", "target", "graphics"))
     drawn = drawn.rename(columns={"size": "w", "color": "fill"})
     if "w" in drawn:
         drawn["h"] = drawn["w"]
     parts = [f"graph [\n  directed {int(graph.directed)}\n"]
+    if len(edges) > len(graph.sources):
+        parts.append("  multigraph 1\n")  # or NetworkX refuses parallel edges
     rows = zip(graph.ids, present_values(nodes), present_values(drawn), strict=True)
     for index, (node, values, look) in enumerate(rows):
         # NetworkX names nodes by label, and refuses a node without one.
         own = {"id": index, _ID_KEY: node, "label": node}
         parts.append(block("node", own | values | ({"graphics": look} if look else {})))
     for tail, head, values in zip(
-        graph.sources.tolist(), graph.targets.tolist(), present_values(edges), strict=True
+        records.sources.tolist(), records.targets.tolist(), present_values(edges), strict=True
     ):
         parts.append(block("edge", {"source": tail, "target": head} | values))
     return "".join([*parts, "]\n"]).encode("ascii")

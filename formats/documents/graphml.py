@@ -3,12 +3,14 @@
 from itertools import islice
 from typing import Any
 
+from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.graph import Graph, present_values
+from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 from nodelens.formats.documents import markup
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.markup import Element, attribute, content
-from nodelens.formats.documents.records import Records
+from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
 
 _PORTS = ("sourceport", "targetport")
@@ -77,8 +79,8 @@ def _direction(edge: Element) -> str | None:
 
 
 def read(source: Source) -> Graph:
-    graphs: list[tuple[Element, Records]] = []
-    records, keys = Records(source), {"node": _Keys(), "edge": _Keys()}
+    graphs: list[tuple[Element, Collector]] = []
+    collector, keys = Collector(source), {"node": _Keys(), "edge": _Keys()}
     for element in markup.elements(source, ("key", "node", "edge", "hyperedge", "graph")):
         parent = element.parent or element
         if element.children and any(child.tag == "locator" for child in element.children):
@@ -91,17 +93,17 @@ def read(source: Source) -> Graph:
                     keys[kind].declare(element)
         elif element.tag == "graph":
             if parent.tag == "graphml":
-                graphs.append((element, records))
-                records = Records(source)
+                graphs.append((element, collector))
+                collector = Collector(source)
         elif element.tag == "node":
             outer = parent.parent.get("id") if parent.parent and parent.parent.tag == "node" else None
-            records.add_node(
+            collector.add_node(
                 element.get("id"), {"parent": outer} | keys["node"].values(element), element.line
             )
         elif element.tag == "edge":
             is_arc = markup.is_directed(_direction(element), element.line)
             ends = element.get("source"), element.get("target")
-            records.add_edge(*ends, keys["edge"].values(element), is_arc, element.line)
+            collector.add_edge(*ends, keys["edge"].values(element), is_arc, element.line)
         else:
             raise InputError(
                 "A hyperedge joins any number of nodes, and an edge here joins two.", element.line
@@ -109,14 +111,14 @@ def read(source: Source) -> Graph:
     if not graphs:
         raise InputError("This GraphML file has no <graph> in it.")
     names = [graph.get("id") or str(place) for place, (graph, _) in enumerate(graphs, 1)]
-    graph, records = graphs[source.choose_relation(names, "graph")]
-    source.account.y_up = keys["node"].by_gephi
-    return records.graph(markup.is_directed(graph.get("edgedefault"), graph.line))
+    graph, collector = graphs[source.choose_relation(names, "graph")]
+    source.report.y_up = keys["node"].by_gephi
+    return collector.graph(markup.is_directed(graph.get("edgedefault"), graph.line))
 
 
 def write(graph: Graph) -> bytes:
-    edges = graph.edges
-    tables = {"node": graph.nodes, "edge": edges.iloc[:, 2:]}
+    edges = listed(graph).with_ids(graph)
+    tables = {"node": with_dates_as_text(graph.nodes), "edge": with_dates_as_text(edges.iloc[:, 2:])}
     keys = {
         (kind, name): f"{kind[0]}{index}"
         for kind, table in tables.items()

@@ -8,8 +8,8 @@ from typing import Any
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import column_names
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, flattened, parse
-from nodelens.formats.documents.records import Records
 from nodelens.formats.source import Source
 
 
@@ -45,7 +45,7 @@ def _says_yes(value: Any) -> bool:
     return str(value).strip().lower() in ("true", "1", "yes")
 
 
-def _add_nodes(records: Records, listed: Any) -> list[str | None]:
+def _add_nodes(collector: Collector, listed: Any) -> list[str | None]:
     if isinstance(listed, dict):
         listed = [flattened(values or {}, "a node") | {"id": node} for node, values in listed.items()]
     nodes = [
@@ -58,7 +58,7 @@ def _add_nodes(records: Records, listed: Any) -> list[str | None]:
         ids.append(_id(values.pop(_key(values, key), None)) if key else str(place))  # type: ignore[arg-type]
         if ids[-1] is None:
             raise InputError(f"Node {place + 1} of the list has no {key}.")
-        records.add_node(ids[-1], as_cells(values))
+        collector.add_node(ids[-1], as_cells(values))
     return ids
 
 
@@ -76,7 +76,7 @@ def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> tuple
     return ends[0], ends[1], values
 
 
-def _add_edges(records: Records, listed: Any, ids: list[str | None], graphology: bool) -> None:
+def _add_edges(collector: Collector, listed: Any, ids: list[str | None], graphology: bool) -> None:
     spellings: dict[tuple[str, ...], Any] = {}
     edges = [_edge(item, place, spellings) for place, item in enumerate(as_list(listed, "edges"))]
     ends = [end for edge in edges for end in edge[:2]]
@@ -89,7 +89,7 @@ def _add_edges(records: Records, listed: Any, ids: list[str | None], graphology:
         if graphology and "undirected" in values:
             is_arc = not _says_yes(values.pop("undirected"))
         tail, head = (ids[tail], ids[head]) if by_place else (_id(tail), _id(head))
-        records.add_edge(tail, head, as_cells(values), is_arc)
+        collector.add_edge(tail, head, as_cells(values), is_arc)
 
 
 def _as_node_link(document: Any, source: Source) -> Item:
@@ -138,9 +138,9 @@ def _adjacency_edges(ids: list[str | None], lists: Any) -> Iterator[list[Any]]:
 
 
 def read(source: Source) -> Graph:
-    document, records = _as_node_link(parse(source), source), Records(source)
+    document, collector = _as_node_link(parse(source), source), Collector(source)
     nodes, edges = _get(document, "nodes", "vertices"), _get(document, "edges", "links")
-    ids = _add_nodes(records, nodes)
+    ids = _add_nodes(collector, nodes)
     directed = _says_yes(_get(document, "directed"))
     if edges is None and (lists := _get(document, "adjacency")) is not None:
         edges = list(_adjacency_edges(ids, lists))
@@ -151,6 +151,6 @@ def read(source: Source) -> Graph:
     kind = _get(_get(document, "options"), "type")
     first = nodes[0] if nodes and isinstance(nodes, list) else None
     graphology = kind is not None or (_get(first, "key") is not None and _get(first, "id") is None)
-    source.account.y_up = graphology
-    _add_edges(records, edges, ids, graphology)
-    return records.graph(str(kind).lower() != "undirected" if graphology else directed)
+    source.report.y_up = graphology
+    _add_edges(collector, edges, ids, graphology)
+    return collector.graph(str(kind).lower() != "undirected" if graphology else directed)

@@ -3,7 +3,9 @@
 import json
 import math
 
-from nodelens.algorithms.graph import Graph, present_values
+from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.listing import listed, with_dates_as_text
 
 
 def _line(values: dict[str, object]) -> str:
@@ -16,8 +18,12 @@ def _line(values: dict[str, object]) -> str:
 
 def write(graph: Graph) -> bytes:
     nodes = graph.nodes.rename(columns={"id": "original id"}).reset_index()
-    lists = [",\n    ".join(map(_line, present_values(table))) for table in (nodes, graph.edges)]
+    records = listed(graph).with_ids(graph)
+    lists = [
+        ",\n    ".join(map(_line, present_values(with_dates_as_text(table)))) for table in (nodes, records)
+    ]
+    multigraph = json.dumps(len(records) > len(graph.sources))
     return (
-        f'{{\n  "directed": {json.dumps(graph.directed)},\n  "multigraph": false,\n  "graph": {{}},\n'
+        f'{{\n  "directed": {json.dumps(graph.directed)},\n  "multigraph": {multigraph},\n  "graph": {{}},\n'
         f'  "nodes": [\n    {lists[0]}\n  ],\n  "edges": [\n    {lists[1]}\n  ]\n}}\n'
     ).encode()

@@ -2,7 +2,7 @@
 
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.documents.records import Records
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.source import Source
 
 _USUAL_KINDS = {
@@ -37,24 +37,14 @@ def recognises(head: str) -> bool:
 
 
 def read(source: Source) -> Graph:
-    records, rows = Records(source), _rows(source.text)
+    collector, rows = Collector(source), _rows(source.text)
     for node in dict.fromkeys(name for _, row in rows for name in (row[0], *row[2:])):
-        records.add_node(node, {})
-    kinds: dict[tuple[str, str], dict[str, None]] = {}
+        collector.add_node(node, {})
     for line, (node, *rest) in rows:
         if len(rest) == 1:
             raise InputError(
                 f"Expected a node, an interaction and its targets, not {quote(f'{node} {rest[0]}')}.", line
             )
         for target in rest[1:]:
-            pair = (
-                (target, node) if (target, node) in kinds and not source.options.directed else (node, target)
-            )
-            kinds.setdefault(pair, {})[rest[0]] = None
-    if (listed := sum(len(row[2:]) for _, row in rows)) > len(kinds):
-        source.notes.append(
-            f"Merged {listed:,} interactions into {len(kinds):,} edges, each with all its kinds."
-        )
-    for pair, found in kinds.items():
-        records.add_edge(*pair, {"interaction": ", ".join(found)})
-    return records.graph(directed=False)
+            collector.add_edge(node, target, {"interaction": rest[0]}, line=line)
+    return collector.graph(directed=False)

@@ -18,7 +18,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats import column_names
 from nodelens.formats.large.chunks import Chunk, one_array
-from nodelens.formats.options import Account, AmbiguousInput, ReadOptions
+from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.source import Source
 from nodelens.formats.tables.delimited import cut_rows, split_rows
 from nodelens.formats.tables.feature_table import ALSO_MISSING, holds_amounts, table_in
@@ -175,12 +175,12 @@ def _decimal_mark(
     marked = is_number(cells) & matches(cells, "[.,]")
     if not marked.any():
         return None
-    trial = replace(source, account=Account())
+    trial = replace(source, report=ReadReport())
     try:
         numbers(cells.filter(marked), lines[marked], f"value in the column {quote(name)},", trial, separator)
     except AmbiguousInput as doubt:
         return doubt
-    return trial.account.chosen["decimal"]
+    return trial.report.chosen["decimal"]
 
 
 def _last_row_end(block: bytes, ending: bytes) -> int:
@@ -222,7 +222,7 @@ def text_pieces(
     is_whole = len(head) < _HEAD_BYTES
     source = Source(name, head if is_whole else _whole_lines(head), options)
     dialect, line = _dialect(source, is_whole)
-    encoding = source.account.chosen["encoding"].replace("ascii", "utf_8")
+    encoding = source.report.chosen["encoding"].replace("ascii", "utf_8")
     if is_packed or encoding != "utf_8":
         copy = scratch / secrets.token_hex(6)
         with pa.input_stream(path) as stream, copy.open("wb") as target:

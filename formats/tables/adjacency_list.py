@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import Edges, is_mirrored
+from nodelens.algorithms.merging import is_mirrored
+from nodelens.algorithms.records import Records
 from nodelens.formats.column_names import find_ends
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
-from nodelens.formats.tables.edge_columns import has_arrows
+from nodelens.formats.tables.arrows import has_arrows
 from nodelens.formats.tables.headers import Table, occurs_in
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Rows, has_repeats, is_empty
@@ -52,14 +53,14 @@ def colon_rows(source: Source) -> Rows:
     return replace(Rows.from_lists(rows, (number for number, _ in lines)), separator=" ")
 
 
-def _pairs(rows: Rows) -> tuple[pd.Index, Edges]:
+def _pairs(rows: Rows) -> tuple[pd.Index, Records]:
     cells, row, column = rows.flat()
     filled = ~is_empty(cells)
     if not filled[column == 0].all():
         raise InputError("This list has no node at its start.", int(rows.lines[filled[column == 0].argmin()]))
     ids, codes = number_ids(cells, np.flatnonzero(filled))
     row, heads = row[filled], column[filled] == 0
-    return ids, Edges(codes[heads][row[~heads]], codes[~heads], pd.DataFrame(index=range((~heads).sum())))
+    return ids, Records(codes[heads][row[~heads]], codes[~heads], pd.DataFrame(index=range((~heads).sum())))
 
 
 def are_whole_lists(rows: Rows) -> bool:

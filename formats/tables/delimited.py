@@ -148,7 +148,7 @@ def split_rows(source: Source, sample: bool = False) -> Rows:
         text, separator = text[excel_hint.end() :], separator or excel_hint[1]
     by_name = {name: character for character, name in SEPARATORS.items()} | {"\\t": "\t"}
     separator = by_name.get(separator, separator) if separator else guess_separator(text, source.suffix)
-    source.account.record("separator", separator)
+    source.report.record("separator", separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError("The separator must be one character, and not a quote or a line end.")
 

@@ -1,4 +1,4 @@
-"""Edge lists: a row an edge. CSV, TSV, SNAP and KONECT files, sheets and Parquet are all of this kind."""
+"""Edge lists: a row a record. CSV, TSV, SNAP and KONECT files, sheets and Parquet are all of this kind."""
 
 import numpy as np
 import pandas as pd
@@ -8,18 +8,24 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import Edges, is_mirrored
+from nodelens.algorithms.records import Records, Roles
 from nodelens.formats import column_names, look_alikes
-from nodelens.formats.direction import resolve_mixed
 from nodelens.formats.matrices import two_mode_nodes
 from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.roles.attributes import AMOUNT_NAMES
+from nodelens.formats.roles.choosing import choose_columns, choose_ends, reserve_asked
+from nodelens.formats.roles.direction import Listing, choose_direction, resolve_mixed
+from nodelens.formats.roles.ends import named_as_ends
+from nodelens.formats.roles.evidence import Evidence, Sample
 from nodelens.formats.source import Source
-from nodelens.formats.tables.edge_columns import direction_column, end_columns, weight_column
+from nodelens.formats.spans import holds_spans
+from nodelens.formats.tables.arrows import direction_column
 from nodelens.formats.tables.headers import Table, occurs_in, stands_out
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.list_comments import Declared, declared_by
-from nodelens.formats.tables.rows import Rows, is_empty
-from nodelens.formats.tables.values import is_number, numbers, typed_column
+from nodelens.formats.tables.rows import Rows, has_repeats, is_empty
+from nodelens.formats.tables.values import amounts, is_number, time_column, typed_column
+from nodelens.formats.timing import repeats_after_splitting, with_times
 
 _ANYWAY = "edgelist, to read it as it is"
 
@@ -88,47 +94,98 @@ def _check_first_row(table: Table, ends: tuple[int, int], ids: pd.Index, source:
         return
     first, below = [body.row(0)[column] for column in ends], body.take(slice(1, None))
     only_words = len(body) == 1 and body.width > 3 and not is_number(body.row(0)).any()
-    odd = len(body) > 2 and stands_out(first, below)
+    odd = len(body) > 2 and stands_out(first, below, ends)
     well_linked = 2 * len(ids) < len(body)  # so that a lone pair would be a surprise
     suspect = (only_words or odd or well_linked) and not is_number(first).all()
-    if suspect and not occurs_in(below, first):
+    if suspect and not occurs_in(below, first, ends):
         doubt = f"{quote(', '.join(first))} could be a header or an edge: no other row has these names."
         raise AmbiguousInput(doubt, "header", f"{body.lines[0]}, or to 0 for none", int(body.lines[0]))
 
 
-def _attributes(table: Table, names: list[str], others: list[int], source: Source) -> pd.DataFrame:
-    body = table.body
-    source.account.record("weight", None, ["", *(names[index] for index in others)])
-    weight = weight_column(table, names, others, source)
-    source.account.record("weight", "" if weight is None else names[weight])
-    columns = {}
-    for index in others:
-        if index != weight and not is_empty(body.column(index)).all():
-            name = "original weight" if names[index] == "weight" else names[index]
-            columns[name] = typed_column(body, index, name, source)
-    data = pd.DataFrame(columns, index=range(len(body)))
-    if weight is not None:
-        data["weight"] = numbers(body.column(weight), body.lines, "weight", source, body.separator)
-        if missing := int(data["weight"].isna().sum()):
-            source.notes.append(f"Gave the weight 1 to {counted(missing, 'edge')} without one.")
-            data["weight"] = data["weight"].fillna(1.0)
+def _lists_nodes(table: Table, name: str) -> bool:
+    """Each id comes once, and the header or the file's name says so."""
+    headed = column_names.find((table.header or [])[:1], column_names.IDS) == 0
+    named = column_names.NODE_FILE.search(name) and not column_names.EDGE_FILE.search(name)
+    return bool(headed or named) and len(table.body) > 1 and not has_repeats(table.body.column(0))
+
+
+def _check_lists_edges(table: Table, evidence: Evidence, source: Source) -> None:
+    """For ends that neither the user nor the header names."""
+    first, second = evidence.taken["source"], evidence.taken["target"]
+    if first.place == 0 and not source.options.format and _lists_nodes(table, source.name):
+        source.report.lists_nodes = True
+        source.report.questions.clear()
+        doubt = "This looks like a table of nodes, which must be opened together with its edges."
+        raise AmbiguousInput(doubt, "format", "edgelist, if it does list edges")
+    spelled = [column_names.plain(name) for name in (table.header or [])[:2]]
+    half_named = ("source" in spelled) != ("target" in spelled) and not first.shared_with(second)
+    if table.header and (half_named or second.plain_name == "weight"):
+        listed = column_names.listed(evidence.names)
+        doubt = f"Which two of the columns {listed} are an edge's ends? Is one missing?"
+        raise AmbiguousInput(
+            doubt, "target" if source.options.source else "source", "a column, and the other end too"
+        )
+
+
+def _with_ends(table: Table, source: Source) -> Evidence:
+    evidence = Evidence.of_rows(table.body, table.names(), bool(table.header))
+    for role in ("source", "target"):
+        source.report.record(role, None, evidence.names)
+    reserve_asked(evidence, ("source", "target", "time", "end", "kind", "weight"), source)
+    try:
+        choice = choose_ends(evidence, source)
+    except InputError as error:
+        raise InputError(str(error), int(table.body.lines[0]) if len(table.body) else None) from error
+    if choice and not named_as_ends(evidence):
+        _check_lists_edges(table, evidence, source)
+    return evidence
+
+
+def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
+    """None for a column such as Amount that a rule took, but that can't be read as weights after all."""
+    try:
+        weights = pd.Series(amounts(body.column(column.place), body.lines, source, body.separator))
+    except InputError as error:
+        if source.options.weight or column.plain_name not in AMOUNT_NAMES:
+            raise
+        source.notes[source.notes.index(f"Took {column} as the weight.")] = (
+            f"{column} is not used as the weight. {error}"
+        )
+        source.report.record("weight", "")
+        source.report.reasons["weight"] = str(error)
+        return None
+    if missing := int(weights.isna().sum()):
+        source.notes.append(f"Gave the weight 1 to {counted(missing, 'edge')} without one.")
+    return weights.fillna(1.0)
+
+
+def _attributes(table: Table, evidence: Evidence, source: Source) -> tuple[pd.DataFrame, Roles]:
+    """All columns but the ends. Dates in the time and the end are still text."""
+    body, taken = table.body, evidence.taken
+    weights = _weights(body, taken["weight"], source) if "weight" in taken else None
+    if weights is None:
+        taken.pop("weight", None)
+    role_of = {column: role for role, column in taken.items()}
+    columns, named = {}, {}
+    for column in evidence.columns:
+        role, name = role_of.get(column), "original weight" if column.name == "weight" else column.name
+        is_row_numbers = column.place == 0 and table.header and not table.header[0]  # as pandas and R write
+        if role in ("time", "end", "kind"):
+            read = typed_column if role == "kind" else time_column
+            columns[name], named[role] = read(body, column.place, name, source), name
+        elif not (role or is_row_numbers or is_empty(body.column(column.place)).all()):
+            columns[name] = typed_column(body, column.place, name, source)
+    data = pd.DataFrame(columns, index=range(len(body)), copy=False)
+    if weights is not None:
+        data["weight"] = weights
+        if not source.options.weight and taken["weight"].plain_name in AMOUNT_NAMES:
+            named["weight"] = taken["weight"].name
     elif source.options.weight is None:
-        numeric = [
-            name for name, column in columns.items() if column.dtype.kind in "if" and name.lower() != "id"
-        ]
-        if numeric:
-            source.notes.append(f"No column is used as the weight. {quote(numeric[0])} could be chosen.")
-    return data
-
-
-def _follows_comments(edges: Edges, source: Source) -> bool:
-    if source.options.directed is None and is_mirrored(edges):
-        source.notes.append("The file calls the graph directed, but every edge has its mirror.")
-        return False
-    source.notes += ["The file's comments say that the graph is directed."] * (
-        source.options.directed is None
-    )
-    return True
+        for name, values in columns.items():
+            if values.dtype.kind in "if" and name.lower() != "id" and name not in named.values():
+                source.notes.append(f"No column is used as the weight. {quote(name)} could be chosen.")
+                break
+    return data, Roles(**named)
 
 
 def _two_modes(ids: pd.Index, ends: Array, source: Source) -> tuple[pd.DataFrame, Array]:
@@ -144,24 +201,35 @@ def read_edge_table(table: Table, source: Source) -> Graph:
     declared = declared_by(table.body.comments, table.body.width)
     if not table.header and source.options.header is None:
         table = table._replace(header=declared.header)
-    names = table.names()
-    columns = end_columns(table, names, source)
+    evidence = _with_ends(table, source)
+    columns = evidence.taken["source"].place, evidence.taken["target"].place
     table = _without_extra_rows(table, columns, source)
-    _check_whole(table.body, declared, source)
-    nodes, ends = _ends(table.body, columns)
+    body = table.body
+    evidence = evidence.on_rows(body)
+    _check_whole(body, declared, source)
+    nodes, ends = _ends(body, columns)
     _check_first_row(table, columns, nodes, source)
     if declared.two_mode:
         nodes, ends = _two_modes(nodes, ends, source)
 
-    others = [index for index in range(len(names)) if index not in columns]
-    if table.header and not table.header[0] and 0 in others:
-        others.remove(0)  # the row numbers that pandas and R write
-    direction = direction_column(table, names, others, source)
-    if direction:
-        others.remove(direction[0])
-    edges = Edges(ends[:, 0], ends[:, 1], _attributes(table, names, others, source))
-    if direction:
-        edges, directed = resolve_mixed(edges, direction[1], source)
+    is_arc = None
+    if direction := direction_column(body, {column.place: column.name for column in evidence.free}, source):
+        evidence.taken["direction"], is_arc = evidence.columns[direction[0]], direction[1]
+        source.report.reasons["directed"] = f"{evidence.taken['direction']} says so for each row."
+    choose_columns(evidence, ("time", "end", "kind", "weight"), source)
+    data, roles = _attributes(table, evidence, source)
+    lists_spans = "time" in evidence.taken and holds_spans(evidence.taken["time"].filled)
+    records, roles, rows = with_times(
+        Records(ends[:, 0], ends[:, 1], data), roles, lists_spans, source, lambda row: int(body.lines[row])
+    )
+    if is_arc is not None:
+        records, directed = resolve_mixed(records, is_arc if rows is None else is_arc[rows], source)
     else:
-        directed = declared.directed and _follows_comments(edges, source)
-    return source.graph(nodes, *edges, directed)
+        end_names = [evidence.names[place] for place in columns] if table.header else []
+        # Once the user has had to name the ends of a table without a header, nothing about it is obvious.
+        is_in_doubt = bool(source.report.questions or (source.options.source and not table.header))
+        directed = choose_direction(
+            Listing(records, roles, end_names, declared.directed, is_in_doubt), source
+        )
+    repeats = "sum" if rows is None else repeats_after_splitting(records, len(body), directed)
+    return source.graph(nodes, *records, directed, roles, repeats)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, counted, whole_number
 from nodelens.formats import column_names
 from nodelens.formats.source import Source
@@ -45,13 +46,13 @@ class Table(NamedTuple):
             source.notes.append(f"Skipped {counted(self.skipped, 'line')} of title above the table.")
 
 
-def occurs_in(rows: Rows, texts: list[str]) -> bool:
-    """Whether any of ``texts`` stands in the first two columns."""
+def occurs_in(rows: Rows, texts: list[str], columns: tuple[int, int] = (0, 1)) -> bool:
+    """Whether any of ``texts`` stands in one of two columns, by default the first."""
     cells = rows.cells[int(rows.starts[0]) if len(rows) else 0 :]
     wanted = pa.array(texts, cells.type)
     if not pc.any(pc.is_in(cells, wanted)).as_py():  # as for a header, and far quicker to find out
         return False
-    return any(pc.any(pc.is_in(rows.column(index), wanted)).as_py() for index in (0, 1))
+    return any(pc.any(pc.is_in(rows.column(index), wanted)).as_py() for index in columns)
 
 
 def _is_prose(row: list[str], separator: str) -> bool:
@@ -65,10 +66,10 @@ def _style(name: str) -> tuple[bool, ...]:
     return name.islower(), name.isupper(), any(map(str.isdigit, name)), " " in name
 
 
-def stands_out(names: list[str], below: Rows) -> bool:
+def stands_out(names: list[str], below: Rows, columns: tuple[int, int] = (0, 1)) -> bool:
     """Whether any is spelled unlike all ids at the end of the table: in case, digits or spaces."""
     sample = below.take(slice(-200, None))
-    usual = {_style(cell) for index in (0, 1) for cell in sample.column(index).to_pylist() if cell}
+    usual = {_style(cell) for index in columns for cell in sample.column(index).to_pylist() if cell}
     return not usual.issuperset(map(_style, names))
 
 
@@ -121,7 +122,7 @@ def _names_columns(row: list[str]) -> bool:
 
 
 def _heads_columns(first: list[str], body: Rows) -> bool:
-    """Whether the row is text above a column of numbers, or otherwise reads like a header."""
+    """Whether the row is text above a column of numbers or dates, or otherwise reads like a header."""
     if occurs_in(body, [cell for cell in first[:2] if cell]) or not len(body):
         return False
     if _names_columns(first):
@@ -133,6 +134,8 @@ def _heads_columns(first: list[str], body: Rows) -> bool:
         named = pa.array([name])
         if len(cells) and is_number(cells).all() and not (is_number(named) | is_missing(named))[0]:
             return True
+        if name and not any(map(str.isdigit, name)) and holds_dates(cells[:50].to_pandas(), name):
+            return not is_missing(named)[0]
     return False
 
 

@@ -28,7 +28,7 @@ def _kind_of(table: Table, whole: Rows, source: Source) -> str:
     options = source.options
     if options.format:
         return options.format
-    if options.source or options.target or options.weight:
+    if options.source or options.target or options.weight or options.time or options.kind:
         return "edgelist"
     if source.suffix == ".adjlist" or (not table.header and adjacency_list.are_whole_lists(whole)):
         return "adjlist"
@@ -54,29 +54,29 @@ def _lists(rows: Rows, table: Table, source: Source) -> Rows:
 
 
 def read(source: Source) -> Graph:
-    account, options = source.account, source.options
-    account.y_up = True
+    report, options = source.report, source.options
+    report.y_up = True
     if source.rows is None and not options.separator:
         if networkx_edgelist.recognises(source.text):
             return networkx_edgelist.read(source)
         if options.format in (None, "adjlist") and adjacency_list.has_colons(source.text):
-            account.record("format", "adjlist")
+            report.record("format", "adjlist")
             return adjacency_list.read_adjacency_list(adjacency_list.colon_rows(source), source)
     rows = with_names_on_the_left(rows_of(source))
     if not len(rows):
         raise InputError("The file holds no rows, only comments or empty lines.")
-    account.rows = list(zip(rows.lines[:_SHOWN].tolist(), rows.head(_SHOWN), strict=True))
-    account.record("header", None, [0, *rows.lines[:_SHOWN].tolist()])
+    report.rows = list(zip(rows.lines[:_SHOWN].tolist(), rows.head(_SHOWN), strict=True))
+    report.record("header", None, [0, *rows.lines[:_SHOWN].tolist()])
     table = find_table(rows, source)
-    account.record("header", int(rows.lines[table.skipped]) if table.header else 0)
+    report.record("header", int(rows.lines[table.skipped]) if table.header else 0)
     table = adjacency_list.without_title(rows, table, source)
     whole = rows.take(slice(table.skipped, None)).without_margin()
-    account.margin = int(whole.starts[0] - rows.starts[table.skipped])
-    account.record("format", None)
+    report.margin = int(whole.starts[0] - rows.starts[table.skipped])
+    report.record("format", None)
     kind = _kind_of(table, whole, source)
-    account.record("format", kind)
+    report.record("format", kind)
     if kind == "adjlist":
-        account.record("header", options.header or 0)
+        report.record("header", options.header or 0)
         return adjacency_list.read_adjacency_list(_lists(rows, table, source), source)
     if kind == "edgelist":
         return read_edge_table(table, source)

@@ -7,7 +7,7 @@ from nodelens.formats import column_names
 
 
 class Declared(NamedTuple):
-    directed: bool
+    directed: bool | None
     two_mode: bool
     edges: int | None
     header: list[str] | None
@@ -30,4 +30,6 @@ def declared_by(comments: tuple[str, ...], width: int) -> Declared:
         )
     directed = re.search(r"^#\s*directed\b(?!\s*[:=]\s*(no|false|0))", text, re.IGNORECASE | re.MULTILINE)
     size = re.search(r"^#\s*Nodes:\s*\d+\s+Edges:\s*(\d{1,15})$", text, re.MULTILINE)
-    return Declared(bool(directed), False, int(size[1]) if size else None, _header(comments, width))
+    undirected = re.search(r"^#\s*undirected\b", text, re.IGNORECASE | re.MULTILINE)
+    says = True if directed else False if undirected else None
+    return Declared(says, False, int(size[1]) if size else None, _header(comments, width))

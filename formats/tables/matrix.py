@@ -93,7 +93,7 @@ def _unheaded_columns(row_names: pd.Index | None, cells: Rows) -> pd.Index:
 
 def read_matrix(rows: Rows, source: Source) -> Graph:
     row_names, names, cells = _without_remarks(layout_of(rows, source.options.header), source)
-    source.account.record("header", 0 if names is None else int(rows.lines[0]))
+    source.report.record("header", 0 if names is None else int(rows.lines[0]))
     if not len(cells):
         raise InputError("The matrix has a header, but no rows.")
     if names is None:

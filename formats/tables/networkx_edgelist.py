@@ -5,7 +5,7 @@ import re
 
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.documents.records import Records
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.source import Source
 
 _ROW = re.compile(r"([^{]+?)[ \t,;](\{.*\})")
@@ -18,7 +18,7 @@ def recognises(text: str) -> bool:
 
 
 def read(source: Source) -> Graph:
-    records = Records(source)
+    collector = Collector(source)
     for number, line in enumerate(map(str.strip, source.text.split("\n")), 1):
         if not line or line.startswith("#"):
             continue
@@ -33,5 +33,5 @@ def read(source: Source) -> Graph:
             attributes = None
         if len(ends) != 2 or not isinstance(attributes, dict):
             raise InputError(f"Expected two ids and a dict of attributes, not {quote(line)}.", number)
-        records.add_edge(ends[0], ends[1], attributes, line=number)
-    return records.graph(directed=False)
+        collector.add_edge(ends[0], ends[1], attributes, line=number)
+    return collector.graph(directed=False)

@@ -1,4 +1,4 @@
-"""A graph as a table of edges and a table of nodes, laid out as Gephi reads them."""
+"""A graph as a table of records and a table of nodes, laid out as Gephi reads them."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,7 @@ import pandas as pd
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import column_names
+from nodelens.formats.listing import listed
 from nodelens.formats.tables.spreadsheet_text import to_csv
 
 
@@ -16,7 +17,8 @@ def _headed(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def edge_table(graph: Graph) -> pd.DataFrame:
-    edges = graph.edges
+    """A row a record."""
+    edges = listed(graph).with_ids(graph)
     name = "Direction" if column_names.find(list(edges), ("type",)) is not None else "Type"
     edges.insert(2, name, "Directed" if graph.directed else "Undirected", allow_duplicates=True)
     return _headed(edges)

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nodelens.algorithms.dates import date_texts
 from nodelens.formats.tables.rows import Cells
 
 _FORMULA = r"^'*[=+\-@\t\r]"
@@ -38,7 +39,9 @@ def to_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents."""
     safe = table.reset_index(drop=True)
     for index, (_, column) in enumerate(safe.items()):
-        if not pd.api.types.is_numeric_dtype(column):
+        if column.dtype.kind == "M":
+            safe.isetitem(index, date_texts(column))
+        elif not pd.api.types.is_numeric_dtype(column):
             safe.isetitem(index, _guard(column))
     header = _guard(pd.Series(table.columns)).tolist()
     like_comments = (

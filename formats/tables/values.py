@@ -1,4 +1,6 @@
-"""Text cells as numbers and typed columns, however the numbers are spelled."""
+"""Text cells as numbers, dates and typed columns, however they are spelled."""
+
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -6,12 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.formats import column_names
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
-from nodelens.formats.tables.rows import Cells, Rows, matches
+from nodelens.formats.tables.rows import Cells, Rows, is_empty, matches
+from nodelens.formats.timing import LineOf, read_times
 
 _MISSING = r"(?i)^(|na|n/a|#n/a|nan|null|none|-)$"
+_CURRENCY = (
+    r"[A-Z]{0,2}\$|[€£¥₹₽₩₺₪]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|BTC|ETH|kr\.?|zł"
+)
 
 
 def _spelling(decimal: str) -> str:
@@ -27,6 +35,33 @@ def is_number(cells: Cells | list[str]) -> Array:
 
 def is_missing(cells: Cells) -> Array:
     return matches(cells, _MISSING)
+
+
+def without_currency(cells: Cells) -> Cells:
+    """Amounts as accountants write them, such as $1,200.50, 80 EUR, (80.00) or 80-, as plain numbers."""
+    cells = pc.replace_substring_regex(
+        cells, rf"^([+\-−(]?)\s*(?:{_CURRENCY})[\s\x{{a0}}]*([+\-−(]?[\d.,])", r"\1\2"
+    )
+    cells = pc.replace_substring_regex(
+        cells, rf"(\d\)?)[\s\x{{a0}}\x{{202f}}]*(?:{_CURRENCY})(\)?)$", r"\1\2"
+    )
+    return pc.replace_substring_regex(cells, r"^\((\d.*)\)$|^(\d.*\d|\d)-$", r"-\1\2")
+
+
+def amounts(cells: Cells, lines: Array, source: Source, separator: str) -> Array:
+    """Weights, which may be sums of money in one currency."""
+    encoded = cells.dictionary_encode()
+    spellings = encoded.dictionary
+    if not matches(spellings, rf"{_CURRENCY}|\)$|\d-$").any():
+        return numbers(encoded, lines, "weight", source, separator)
+    plain = without_currency(spellings)
+    marks = pc.extract_regex(spellings.filter(is_number(plain)), f"(?P<mark>{_CURRENCY})").drop_null()
+    if len(currencies := marks.field("mark").unique().to_pylist()) > 1:
+        raise InputError(
+            f"Amounts in {quote(currencies[0])} and in {quote(currencies[1])} can't be added up."
+        )
+    plain = pc.if_else(is_number(plain), plain, spellings)
+    return numbers(pa.DictionaryArray.from_arrays(encoded.indices, plain), lines, "weight", source, separator)
 
 
 def _convert(cells: Cells, decimal: str, valid: Array) -> Array:
@@ -46,11 +81,11 @@ def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: st
     mark = fitting[0] if fitting else max(marks, key=lambda mark: valid[mark].sum())
     values = _convert(spellings, mark, valid[mark])
     if matches(spellings, "[.,]").any():
-        source.account.record("decimal", mark)
+        source.report.record("decimal", mark)
     bad = ~missing & ~np.isfinite(values)
     if bad.any():
         row = int(bad[which].argmax())
-        mixed = is_number(cells[row : row + 1])[0] and not valid[mark][which[row]]
+        mixed = is_number([cells[row].as_py()])[0] and not valid[mark][which[row]]
         problem = (
             f"has another decimal mark than '{mark}', which the rest use" if mixed else "is not a number"
         )
@@ -67,9 +102,40 @@ def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: st
 
 
 def typed_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
+    return with_dates(
+        undated_column(rows, index, name, source), name, source, lambda row: int(rows.lines[row])
+    )
+
+
+def undated_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
+    """Dates in it are still text."""
     if rows.typed:
         return rows.typed[index].iloc[rows.lines - 2].reset_index(drop=True)
     return typed_cells(rows.column(index), rows.lines, name, source, rows.separator)
+
+
+def time_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
+    """As ``undated_column``, but quicker where few values repeat, and numbers may start with a 0."""
+    if not rows.typed and len(rows):
+        cells = rows.column(index)
+        for kind in (pa.int64(), pa.float64()) if rows.separator != ";" else (pa.int64(),):
+            with suppress(pa.ArrowInvalid):
+                cells[:1].cast(kind)
+                return pd.Series(cells.cast(kind).to_numpy())
+        if not is_number(cells[:100]).any():
+            return pd.Series(pd.array(cells, dtype="str")).mask(is_empty(cells))
+    return undated_column(rows, index, name, source)
+
+
+def with_dates(column: pd.Series, name: str, source: Source, line_of: LineOf) -> pd.Series:
+    """A column of text as dates, if it holds some. Names stay text, also where they are dates."""
+    if (
+        column.dtype != "str"
+        or column_names.plain(name) in ("label", "name", "id")
+        or not holds_dates(column, name)
+    ):
+        return column
+    return read_times(column, name, source, line_of, is_asked=False)
 
 
 def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator: str) -> pd.Series:

@@ -108,10 +108,10 @@ def sheets(source: Source) -> list[Source]:
     )
 
 
-def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
+def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> None:
     """Each value is written by its type, so text never becomes a formula, a link or a number."""
     sheet.freeze_panes(1, 0)
-    sheet.set_column(0, len(table.columns) - 1, 16)
+    sheet.set_column(0, len(table.columns) - 1, 19)
     for place, name in enumerate(table.columns):
         sheet.write_string(0, place, name, heading)
     present = table.notna().to_numpy()
@@ -125,6 +125,10 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
                 sheet.write_boolean(row + 1, place, value)
             elif isinstance(value, int | float) and math.isfinite(value) and float(value) == value:
                 sheet.write_number(row + 1, place, value)
+            elif isinstance(value, pd.Timestamp) and value.year > 1900 and not value.microsecond % 1000:
+                sheet.write_datetime(
+                    row + 1, place, value.tz_convert(None) if value.tz else value, date_format
+                )
             elif len(text := str(value)) <= _MOST_CHARACTERS:
                 sheet.write_string(row + 1, place, text)
             else:
@@ -134,12 +138,13 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
 
 
 def write(graph: Graph) -> bytes:
-    limits.check("rows for an Excel sheet", max(graph.n, len(graph.sources)), _MOST_ROWS)
+    limits.check("rows for an Excel sheet", max(graph.n, len(edges := saving.edge_table(graph))), _MOST_ROWS)
     saving.check_ids_survive(graph)
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as book:
         heading = book.add_format({"bold": True})
-        _fill(book.add_worksheet("edges"), saving.edge_table(graph), heading)
+        date_format = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        _fill(book.add_worksheet("edges"), edges, heading, date_format)
         with progress.aside():
-            _fill(book.add_worksheet("nodes"), saving.node_table(graph), heading)
+            _fill(book.add_worksheet("nodes"), saving.node_table(graph), heading, date_format)
     return buffer.getvalue()

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from dash import Input, State, dcc, html, set_props
 
-from nodelens.algorithms.dates import date_columns
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.filters import date_columns
 from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
 from nodelens.algorithms.links.known import Known
 from nodelens.algorithms.links.scores import SCORES

@@ -78,14 +78,19 @@ def test_length_can_be_the_inverse_of_weight():
     assert ours.to_dict() == pytest.approx(nx.betweenness_centrality(oracle, weight="length"))
 
 
+@pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize(
     "measure", [alg.pagerank, alg.eigenvector_centrality, alg.closeness, alg.betweenness, alg.louvain]
 )
-def test_negative_weights_are_refused_with_a_way_out(measure):
-    graph = nl.Graph.from_networkx(nx.Graph([(0, 1, {"weight": -1}), (1, 2, {"weight": 2})]))
-    with pytest.raises(nl.InputError, match="weighted=False"):
-        measure(graph, weighted=True)
-    measure(graph, weighted=False)
+def test_a_signed_graph_is_measured_on_its_positive_edges(measure, directed):
+    signed = nx.gnm_random_graph(30, 200, seed=1, directed=directed)
+    nx.set_edge_attributes(signed, dict(zip(signed.edges, [3, -10, 1, 2] * 50, strict=True)), "weight")
+    positive = signed.copy()
+    positive.remove_edges_from([(u, v) for u, v, weight in signed.edges(data="weight") if weight < 0])
+    found, wanted = (measure(nl.Graph.from_networkx(one), weighted=True) for one in (signed, positive))
+    assert getattr(found, "labels", found).to_dict() == pytest.approx(
+        getattr(wanted, "labels", wanted).to_dict()
+    )
 
 
 @pytest.mark.parametrize("measure", [alg.closeness, alg.betweenness])

@@ -40,10 +40,13 @@ TEXTS = {
     "pajek project": (
         '*Network n\n*Vertices 3 1\n*Matrix :1 "x"\n1 2\n*Edges :2 "y"\n1 2\n'
         "*Partition p\n*Vertices 3\n1\n1\n2\n",
-        "1-2 1-3:2",
+        "1-2:2 1-3:2",
     ),
     "dl matrix": ('DL N=3 FORMAT=LOWERHALF DIAGONAL=ABSENT\nLABELS:\na,b,"c"\nDATA:\n2\n0 1\n', "a-b:2 b-c"),
-    "dl list": ("dl n=3 nm=2 format=edgelist1\nlabels embedded\ndata:\na b 2\nB c\n!\na c\n", "> a-b:2 b-c"),
+    "dl list": (
+        "dl n=3 nm=2 format=edgelist1\nlabels embedded\ndata:\na b 2\nB c\n!\na c\n",
+        "> a-b:2 b-c a-c",
+    ),
     "dot": (
         '/* c */ strict digraph "g" { rankdir=LR; edge [weight=2]\n a:n -> {b "c"} -> d; a -> b [weight=3]\n'
         "subgraph cluster_x { edge [weight=5]; d -> e [label=<<b>x</b>>] } e -> a }",

@@ -1,23 +1,36 @@
-"""Small files beside the public data, each of which stands for a way in which real ones go wrong."""
+"""Small files, each of which stands for a way in which real ones go wrong. cases.json says how each reads."""
 
 import json
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import nodelens as nl
 from samples import edge_set
 
+FOLDER = Path(__file__).with_name("cases")
+CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
 
-def test_each_case_reads_as_described(data):
-    folder = data.parent / "cases"
-    if not folder.is_dir():
-        pytest.skip("no cases lie beside the public data")
-    for name, case in json.loads((folder / "cases.json").read_text(encoding="utf-8")).items():
-        if "error" in case:
-            with pytest.raises(nl.InputError, match=".*".join(case["error"])):
-                nl.read(folder / name)
-            continue
-        graph = nl.read(folder / name)
-        assert (graph.directed, sorted(graph.ids)) == (case["directed"], sorted(case["nodes"])), name
-        wanted = {(*((u, v) if graph.directed else sorted((u, v))), w) for u, v, w in case["edges"]}
-        assert edge_set(graph) == wanted, name
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_case_reads_as_described(name):
+    case = CASES[name]
+    if "error" in case:
+        with pytest.raises(nl.InputError, match=".*".join(case["error"])):
+            nl.read(FOLDER / name)
+        return
+    graph = nl.read(FOLDER / name)
+    records = graph.records
+    assert (graph.directed, sorted(graph.ids)) == (case["directed"], sorted(case["nodes"]))
+    assert edge_set(graph) == {
+        (*((u, v) if graph.directed else sorted((u, v))), w) for u, v, w in case["edges"]
+    }
+    if "records" in case:
+        assert len(records) == case["records"]
+    assert sorted(set(records.get("kind", []))) == case.get("kinds", [])
+    if "span" in case:
+        span = [pd.Timestamp(one, tz="UTC") if isinstance(one, str) else one for one in case["span"]]
+        assert [records["time"].min(), records.get("end", records["time"]).max()] == span
+    for word in case.get("note", []):
+        assert word in " ".join(graph.notes)

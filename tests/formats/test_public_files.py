@@ -9,7 +9,7 @@ import nodelens as nl
 # Nodes, edges with self-loops, and direction: as each file declares them, or as counted in it.
 SIZES = {
     "Campnet.paj": (18, 63, True),
-    "Padgett_Florentine_Families.paj": (16, 20, False),
+    "Padgett_Florentine_Families.paj": (16, 27, False),
     "Ragusa16.mtx": (24, 81, True),
     "Sampson_Monks_N18.net": (18, 57, True),
     "Stokman_Ziegler_Corporate_Interlocks_Netherlands.dl": (16, 60, False),
@@ -38,7 +38,7 @@ def test_a_sample_opens_without_its_name(name, data, read):
 
 
 def test_relations_match_networkx(data):
-    marriages = nl.read(data / "formats/Padgett_Florentine_Families.paj").to_networkx()
+    marriages = nl.read(data / "formats/Padgett_Florentine_Families.paj").only("Marital").to_networkx()
     assert set(map(frozenset, marriages.edges)) == set(map(frozenset, nx.florentine_families_graph().edges))
     strengths = nl.read(data / "formats/Zachary_Karate_Club.dl", relation="ZACHC").to_scipy()
     assert (strengths[0] != nx.to_scipy_sparse_array(nx.karate_club_graph())[0]).nnz == 0

@@ -33,11 +33,8 @@ def test_gexf_keeps_spells_timestamps_and_hierarchies(read):
         <edge source="a" target="b"><spells><spell start="1" end="2"/><spell start="5" end="7"/></spells>
         </edge><edge source="b" target="c" timestamp="9"/></edges></graph></gexf>""")
     assert graph.nodes["pid"].dropna().to_dict() == {"b": "a", "c": "a, b"}
-    assert graph.edges[["start", "end", "timestamp"]].astype(float).fillna(0).to_numpy().tolist() == [
-        [1, 7, 0],
-        [0, 0, 9],
-    ]
-    assert "come and go" in graph.notes[0]
+    assert graph.records[["time", "end"]].to_numpy().tolist() == [[1, 2], [5, 7], [9, 9]]
+    assert graph.edges[["start", "end"]].to_numpy().tolist() == [[1, 7], [9, 9]]
 
 
 def test_gml_repeats_keys_for_lists_and_its_ids_are_integers(read):
@@ -119,12 +116,12 @@ def test_gexf_orders_values_and_spells_by_time_and_a_default_hides_no_weight(rea
         <attvalue for="weight" value="5" end="9"/></attvalues>
         <spells><spell start="10" endopen="12"/><spell startopen="2" end="3"/></spells></edge>
         </edges></graph></gexf>""")
-    assert_edges(graph, "a-b:2 a-c:7 b-c:4", False)
-    assert graph.edges[["start", "end"]].iloc[2].tolist() == ["2", "12"]
+    assert_edges(graph, "a-b:2 a-c:7 b-c:4.5", False)
+    assert graph.records.iloc[2:, 2:].to_numpy().tolist() == [[4, 10, 12], [5, 2, 3]]
     assert graph.nodes.stack().dropna().to_dict() == {
         ("a", "label"): "poet",
         ("a", "original label"): "Ada",
-        ("b", "start"): "2001-01-01",
+        ("b", "start"): pd.Timestamp("2001-01-01", tz="UTC"),
     }
 
 

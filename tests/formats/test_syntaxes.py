@@ -174,9 +174,9 @@ def test_looks_become_columns(text, look, read):
     assert read(text).nodes.iloc[0].to_dict() == look
 
 
-def test_one_of_several_relations_is_chosen_and_the_rest_are_named(read):
+def test_one_of_several_relations_can_be_chosen_and_the_rest_are_named(read):
     project = TEXTS["pajek project"][0]
-    assert "Read the relation 'x'. The file also holds 'y'." in read(project).notes
+    assert "Read the relation 'x'. The file also holds 'y'." in read(project, relation="x").notes
     second = read(project, relation="y")
     assert_edges(second, "1-2")
     assert second.nodes.to_dict("list") == {"p": [1, 1, 2], "mode": ["row", "column", "column"]}

@@ -177,6 +177,27 @@ def test_utf_8_is_never_taken_for_another_encoding(name, read):
     assert list(read(f"a,b\na,A{name}\n").ids) == ["a", "b", f"A{name}"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_symbols_do_not_mislead_the_choice_of_an_encoding(encoding, read):
+    assert read("from;to;fee\na;b;99,25 €\nb;c;£3\n".encode(encoding)).edges["fee"].tolist() == [
+        "99,25 €",
+        "£3",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Иван", "cp1251"), ("すずき", "cp932"), ("Zoë", "utf_16_le")]
+)
+def test_any_other_encoding_is_asked_for(name, encoding, read):
+    content = f"a,b\na,{name}\n".encode(encoding)
+    try:
+        said = read(content).notes[0]
+    except nl.InputError as error:
+        said = str(error)
+    assert "encoding, such as" in said
+    assert name in read(content, encoding=encoding).ids
+
+
 def test_xml_is_read_in_the_encoding_that_it_declares(read):
     text = '<?xml version="1.0" encoding="ISO-8859-2"?><graphml><graph><node id="Łódź"/></graph></graphml>'
     assert list(read(text.encode("iso-8859-2")).ids) == list(read(text).ids) == ["Łódź"]

@@ -1,4 +1,4 @@
-"""Reading one relation of a Pajek file."""
+"""Reading a network of a Pajek file, with its relations as kinds of tie."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,10 @@ from typing import Any
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents import words
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.pajek.parameters import EDGE_KEYS, parameters
-from nodelens.formats.documents.pajek.sections import Section, networks_in
+from nodelens.formats.documents.pajek.sections import NO_WEIGHTS, Section, networks_in
 from nodelens.formats.documents.pajek.vertices import Vertices
-from nodelens.formats.documents.records import Records
 from nodelens.formats.source import Source
 
 Tie = tuple[str, str, dict[str, Any], bool, int]  # its ends, its values, whether it is an arc, and its line
@@ -71,13 +71,30 @@ def read(source: Source) -> Graph:
     for network, number in relations:
         parts = [network.name if len(networks) > 1 else "", network.titles.get(number, number)]
         titles.append(": ".join(filter(None, parts)) or "unnamed")
-    network, number = relations[source.choose_relation(titles)]
-    vertices, records, sections = Vertices(network), Records(source), network.relations.get(number, [])
+    if source.options.relation:
+        network, number = relations[source.choose_relation(titles)]
+        kinds = {number: ""}
+    else:  # a project's other networks have vertices of their own
+        names = [network.name or "unnamed" for network in networks]
+        network = networks[source.choose_relation(names)] if len(networks) > 1 else networks[0]
+        numbers = network.relation_numbers()
+        chosen = source.choose_kinds([network.titles.get(number, number) or "unnamed" for number in numbers])
+        kinds = {numbers[place]: kind if len(chosen) > 1 else "" for place, kind in chosen.items()}
+    if len(titles) > 1:
+        source.report.offered["relation"] = ["", *titles]
+    vertices, collector = Vertices(network), Collector(source)
     for title, section in network.values:
         vertices.add_values(title, section)
-    ids = vertices.add_to(records)
-    for section in sections:
+    ids = vertices.add_to(collector)
+    sections = [
+        (section, kind) for number, kind in kinds.items() for section in network.relations.get(number, [])
+    ]
+    for section, kind in sections:
         ties = _matrix_ties if section.kind == "matrix" else _listed_ties
         for tail, head, values, is_arc, line in ties(section, vertices):
-            records.add_edge(ids[tail], ids[head], values, is_arc, line)
-    return records.graph(bool(sections) and all(section.kind.startswith("arcs") for section in sections))
+            if values.get("weight") == 1 and source.text.startswith(NO_WEIGHTS):
+                del values["weight"]
+            collector.add_edge(
+                ids[tail], ids[head], values | {"kind": kind} if kind else values, is_arc, line
+            )
+    return collector.graph(bool(sections) and all(section.kind.startswith("arcs") for section, _ in sections))

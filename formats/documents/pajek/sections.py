@@ -9,6 +9,8 @@ from nodelens.formats.source import Source
 
 _TIES = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
 _VALUES = ("partition", "vector", "permutation")
+# A line with attributes needs a weight before them. After this first line, such weights don't add up.
+NO_WEIGHTS = "% The lines have no weights: each 1 only holds the place."
 
 Line = tuple[int, str]
 

@@ -5,9 +5,9 @@ from typing import Any
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.documents import words
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.pajek.parameters import NODE_KEYS, parameters, unescaped
 from nodelens.formats.documents.pajek.sections import Network, Section
-from nodelens.formats.documents.records import Records
 
 # What programs write where a vertex has no position or shape of its own.
 _FILLERS: list[dict[str, Any]] = [{"x": 0, "y": 0}, {"z": 0.5}, {"z": 0}, {"shape": "ellipse"}]
@@ -59,7 +59,7 @@ class Vertices:
             value = words.number(word, "value", line)
             values[name] = int(value) if word.isdigit() else value
 
-    def add_to(self, records: Records) -> dict[str, str]:
+    def add_to(self, collector: Collector) -> dict[str, str]:
         """Returns each number's id: its label, unless labels repeat."""
         ids = {number: self.labels.get(number, number) for number in self.values}
         labels_serve = len(set(ids.values())) == self.n
@@ -71,7 +71,7 @@ class Vertices:
             if self.first_mode:
                 values["mode"] = "row" if place < self.first_mode else "column"
             if labels_serve:
-                records.add_node(ids[number], values)
+                collector.add_node(ids[number], values)
             else:
-                records.add_node(number, {"label": ids[number]} | values)
+                collector.add_node(number, {"label": ids[number]} | values)
         return ids if labels_serve else {number: number for number in ids}

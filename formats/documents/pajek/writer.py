@@ -5,9 +5,12 @@ import re
 
 import pandas as pd
 
-from nodelens.algorithms.graph import Graph, present_values
+from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 from nodelens.formats.documents.pajek.parameters import DRAWING_KEYS
+from nodelens.formats.documents.pajek.sections import NO_WEIGHTS
+from nodelens.formats.listing import listed, with_dates_as_text
 
 
 def _literal(value: object) -> str:
@@ -45,10 +48,12 @@ def write(graph: Graph) -> bytes:
     drawn = looks.standard_looks(graph.nodes)
     if "x" in drawn and drawn["x"].hasnans:  # Pajek has no way to leave one out
         drawn = drawn.drop(columns=["x", "y"])
-    nodes = _with_free_keys(graph.nodes.drop(columns=list(drawn), errors="ignore"))
+    nodes = _with_free_keys(with_dates_as_text(graph.nodes.drop(columns=list(drawn), errors="ignore")))
     if "x" in drawn:
         drawn[["x", "y"]] = _in_unit_square(drawn[["x", "y"]])
-    lines = [f"*Vertices {graph.n}"]
+    records = listed(graph)
+    lines = [] if "weight" in records.data else [NO_WEIGHTS]
+    lines.append(f"*Vertices {graph.n}")
     rows = zip(graph.ids, present_values(drawn), present_values(nodes), strict=True)
     for number, (node, look, values) in enumerate(rows, 1):
         line = f"{number} {_literal(node)}"
@@ -60,8 +65,11 @@ def write(graph: Graph) -> bytes:
             line += f" x_fact {look['size']} y_fact {look['size']}"
         lines.append(line + _pairs(values))
     lines.append("*Arcs" if graph.directed else "*Edges")
-    attributes = present_values(_with_free_keys(graph.edges.iloc[:, 3:]))
-    ends = graph.sources.tolist(), graph.targets.tolist()
-    for tail, head, weight, values in zip(*ends, graph.weights.tolist(), attributes, strict=True):
+    attributes = present_values(
+        _with_free_keys(with_dates_as_text(records.data.drop(columns="weight", errors="ignore")))
+    )
+    weights = records.data["weight"].tolist() if "weight" in records.data else [1.0] * len(records.data)
+    ends = records.sources.tolist(), records.targets.tolist()
+    for tail, head, weight, values in zip(*ends, weights, attributes, strict=True):
         lines.append(f"{tail + 1} {head + 1} {weight}{_pairs(values)}")
     return "\r\n".join([*lines, ""]).encode()

@@ -1,7 +1,7 @@
 """Collects nodes and edges one at a time, for the formats that list them so."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,14 +12,18 @@ import pyarrow as pa
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import Edges
+from nodelens.algorithms.records import Records, Roles
 from nodelens.formats import column_names
-from nodelens.formats.direction import resolve_mixed
 from nodelens.formats.documents import words
-from nodelens.formats.options import Account
+from nodelens.formats.options import ReadReport
+from nodelens.formats.roles.choosing import choose_columns, reserve_asked
+from nodelens.formats.roles.direction import resolve_mixed
+from nodelens.formats.roles.evidence import Evidence
 from nodelens.formats.source import Source
+from nodelens.formats.spans import holds_spans
 from nodelens.formats.tables.typed_rows import plainly_typed
-from nodelens.formats.tables.values import typed_cells
+from nodelens.formats.tables.values import typed_cells, with_dates
+from nodelens.formats.timing import Timed, repeats_after_splitting, with_times
 
 
 class _Columns:
@@ -43,7 +47,7 @@ class _Columns:
         return pd.DataFrame(columns, index=range(length))
 
 
-class Records:
+class Collector:
     """With ``untyped``, all values come as text, and a column's type is told from how they look."""
 
     def __init__(self, source: Source, untyped: bool = False) -> None:
@@ -54,6 +58,8 @@ class Records:
         self._arcs: list[bool | None] = []
         self._lines: list[int | None] = []
         self._nodes, self._edges = _Columns(), _Columns()
+        self.further_spells = 0  # of the edges that were added, those that only continue another in time
+        self.has_spells = False  # whether the format itself says that the columns start and end are times
 
     def _position(self, node: str) -> int:
         return self._positions.setdefault(node, len(self._positions))
@@ -88,7 +94,7 @@ class Records:
     def _pick_weight(self) -> None:
         columns, chosen = self._edges.values, self._source.options.weight
         names = list(columns)
-        self._source.account.record("weight", None, ["", *names])
+        self._source.report.record("weight", None, ["", *names])
         if chosen is None:
             index = column_names.find(names, ("weight", "value"))
             chosen = "" if index is None else names[index]
@@ -98,7 +104,7 @@ class Records:
                 chosen = chosen if numeric else ""
         elif chosen:
             chosen = names[column_names.choose(names, chosen, "edge attribute")]
-        self._source.account.record("weight", chosen)
+        self._source.report.record("weight", chosen)
         if chosen != "weight" and "weight" in columns:
             columns["original weight"] = columns.pop("weight")
         if chosen:
@@ -120,9 +126,37 @@ class Records:
             if table[name].dtype == "str":
                 cells = pa.array(table[name].fillna("").tolist(), pa.string())
                 table[name] = typed_cells(
-                    cells, np.zeros(length, int), name, replace(self._source, notes=[], account=Account()), ""
+                    cells,
+                    np.zeros(length, int),
+                    name,
+                    replace(self._source, notes=[], report=ReadReport()),
+                    "",
                 )
         return table
+
+    def _dated(self, table: pd.DataFrame, skipped: Collection[str] = ()) -> pd.DataFrame:
+        dated = {
+            name: with_dates(column, name, self._source, lambda _: None)
+            for name, column in table.items()
+            if name not in skipped
+        }
+        return table.assign(**dated)
+
+    def _with_roles(self, records: Records) -> Timed:
+        source, data = self._source, records.data
+        if self.has_spells:
+            data = data.assign(**{side: np.nan for side in ("start", "end") if side not in data})
+            if data["start"].equals(data["end"]) and not data["end"].hasnans:
+                data = data.drop(columns="end")
+        evidence = Evidence.of_table(data.drop(columns="weight", errors="ignore"))
+        reserve_asked(evidence, ("time", "end", "kind"), source)
+        if self.has_spells and source.options.time is None:
+            evidence.taken["time"] = evidence.asked_for("start")
+        choose_columns(evidence, ("time", "end", "kind"), source)
+        roles = Roles(**{role: column.name for role, column in evidence.taken.items()})
+        lists_spans = "time" in evidence.taken and holds_spans(evidence.taken["time"].filled)
+        records = records._replace(data=self._dated(data, roles.columns().values()))
+        return with_times(records, roles, lists_spans, source, self._lines.__getitem__)
 
     def graph(self, directed: bool, id_column: str | None = None) -> Graph:
         """``id_column`` replaces the ids, if every node has a value of its own in it."""
@@ -140,8 +174,13 @@ class Records:
             only_ids = "label" in nodes and nodes["label"].equals(nodes[id_column])
             nodes = nodes.set_index(id_column).drop(columns=["label"] * only_ids)
         ends = np.array(self._ends, np.int32)
-        edges = Edges(ends[::2], ends[1::2], self._table(self._edges, len(self._arcs)))
+        records, roles, rows = self._with_roles(
+            Records(ends[::2], ends[1::2], self._table(self._edges, len(self._arcs)))
+        )
+        is_split = self.further_spells or rows is not None
         if self._arcs:
             is_arc = np.array([directed if arc is None else arc for arc in self._arcs])
-            edges, directed = resolve_mixed(edges, is_arc, self._source)
-        return self._source.graph(nodes, *edges, directed)
+            records, directed = resolve_mixed(records, is_arc if rows is None else is_arc[rows], self._source)
+        edges_in_file = len(self._arcs) - self.further_spells
+        repeats = repeats_after_splitting(records, edges_in_file, directed) if is_split else "sum"
+        return self._source.graph(self._dated(nodes), *records, directed, roles, repeats)

@@ -1,0 +1,145 @@
+"""Which records are alive in a window of time."""
+
+import datetime
+from contextlib import suppress
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.dates import DayOrMonth, as_times, in_utc, parse_dates, time_text, times_of_numbers
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.merging import KERNEL_FROM
+
+_EARLIEST, _LATEST = np.iinfo(np.int64).min, np.iinfo(np.int64).max
+
+
+def as_date(moment: Any) -> pd.Timestamp:
+    """A date in any spelling that can be read in only one way, or a Unix time."""
+    found = None
+    if isinstance(moment, datetime.date | np.datetime64):
+        found = pd.to_datetime(moment, utc=True)
+    elif isinstance(moment, Real):
+        found = times_of_numbers(pd.Series([moment]), "").values[0]
+    elif isinstance(moment, str):
+        try:
+            found = parse_dates(pd.Series([moment]), "").values[0]
+        except DayOrMonth:
+            doubt = f"{quote(moment)} could put the day or the month first. Write it as year-month-day."
+            raise InputError(doubt) from None
+        except InputError:
+            found = None
+    if not isinstance(found, pd.Timestamp):
+        raise InputError(f"{quote(moment)} is no date. Write it as year-month-day.")
+    return found
+
+
+def close_of(text: str) -> pd.Timestamp:
+    """The last moment of the day, the month or the year that a text names. A time of day stays as it is."""
+    moment = as_date(text)
+    if ":" in text or "T" in text:
+        return moment
+    if any(moment == as_date(shorter) and text.strip() == shorter for shorter in _shorter_spellings(moment)):
+        return pd.Period(text).end_time.tz_localize("UTC")
+    return moment + pd.Timedelta(days=1, microseconds=-1)
+
+
+def _shorter_spellings(moment: pd.Timestamp) -> tuple[str, ...]:
+    return f"{moment.year}", f"{moment.year}-{moment.month}", f"{moment.year}-{moment.month:02}"
+
+
+@kernel
+def _overlapping(starts: Array, ends: Array, low: Any, high: Any) -> Array:
+    rows, count = np.empty(len(starts) + 1, np.int32), 0
+    for row in range(len(starts)):
+        rows[count] = row
+        count += (starts[row] < high) & (ends[row] >= low)
+    return rows[:count]
+
+
+class Timeline:
+    """When each record lives: for an instant, or from its time to its end, both included.
+
+    Where records have ends, a gap is open: such a record has been there since ever, or still is.
+    An instant without a time is in no window.
+    """
+
+    def __init__(self, time: pd.Series, end: pd.Series | None) -> None:
+        self.times = self._parsed(time)
+        self.ends = None if end is None else self._parsed(end)
+        given = [column for column in (self.times, self.ends) if column is not None and column.count()]
+        self.has_dates = any(column.dtype.kind == "M" for column in given)
+        if self.has_dates and not all(column.dtype.kind == "M" for column in given):
+            raise InputError("The records' times and their ends must both be dates, or both be numbers.")
+        self._given = given
+
+    @staticmethod
+    def _parsed(column: pd.Series) -> pd.Series:
+        """Readers have made dates of all that they could, so numbers are meant as they are."""
+        return in_utc(column if column.dtype.kind in "iufM" else as_times(column, str(column.name)).values)
+
+    @cached_property
+    def span(self) -> tuple[Any, Any] | None:
+        """The first time and the last, unless no record has one."""
+        if not self._given:
+            return None
+        return min(column.min() for column in self._given), max(column.max() for column in self._given)
+
+    def span_in_words(self) -> str:
+        if not self.span:
+            return ""
+        first, last = (time_text(one.floor("s") if self.has_dates else one) for one in self.span)
+        return f"from {first} to {last}"
+
+    def _numbers(self, column: pd.Series, gaps_last: bool) -> Array:
+        """Dates as microseconds, so that they compare as plain numbers."""
+        if not self.has_dates:
+            return column.to_numpy(np.float64, na_value=np.inf if gaps_last else -np.inf)
+        if not column.count():
+            return np.full(len(column), _LATEST if gaps_last else _EARLIEST)
+        counts = column.dt.as_unit("us").array.asi8
+        return np.where(column.isna(), _LATEST, counts) if gaps_last and column.hasnans else counts
+
+    @cached_property
+    def _lives(self) -> tuple[Array, Array]:
+        if self.ends is None:
+            instants = self._numbers(self.times, gaps_last=True)
+            return instants, instants
+        return self._numbers(self.times, gaps_last=False), self._numbers(self.ends, gaps_last=True)
+
+    @cached_property
+    def _is_in_order(self) -> bool:
+        starts = self._lives[0]
+        return self.ends is None and bool((starts[1:] >= starts[:-1]).all())
+
+    def _bound(self, moment: Any, is_included_end: bool = False) -> Any:
+        if self.has_dates:
+            date = close_of(moment) if is_included_end and isinstance(moment, str) else as_date(moment)
+            return int(date.as_unit("us").asm8.view(np.int64)) + is_included_end
+        with suppress(TypeError, ValueError):
+            if not np.isnan(number := float(moment)):
+                return np.nextafter(number, np.inf) if is_included_end else number
+        raise InputError(
+            f"This graph's times are numbers, {self.span_in_words()}, and {quote(moment)} is none."
+        )
+
+    def alive(self, start: Any, end: Any, includes_end: bool = False) -> Array | slice:
+        """The records that live at some moment of [start, end), in their order. None sets no bound."""
+        starts, ends = self._lives
+        if start is None and end is None:
+            return slice(0, len(starts))
+        low, high = (_EARLIEST, _LATEST) if self.has_dates else (-np.inf, np.inf)
+        low = low if start is None else self._bound(start)
+        high = high if end is None else self._bound(end, includes_end)
+        if low > high:
+            raise InputError(f"The window starts at {quote(start)}, after its end at {quote(end)}.")
+        if low == high:
+            return slice(0, 0)
+        if self._is_in_order:  # as most logs are
+            return slice(*np.searchsorted(starts, [low, high]).tolist())
+        if len(starts) < KERNEL_FROM:
+            return np.flatnonzero((starts < high) & (ends >= low))
+        return _overlapping(starts, ends, low, high)

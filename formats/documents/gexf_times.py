@@ -1,0 +1,83 @@
+"""When a GEXF element is there, and when each of its values holds."""
+
+import math
+from typing import Any
+
+from nodelens.formats.documents import words
+from nodelens.formats.documents.markup import Element
+from nodelens.formats.spans import Span, intervals_in, moments_in
+
+ALWAYS = Span(None, None)
+
+
+def bound(element: Element, side: str) -> str | None:
+    """Its "start" or its "end". Version 1.2 spells them otherwise where the moment itself is left out."""
+    return element.get(side) or element.get(f"{side}open")
+
+
+def since(element: Element) -> tuple[float, str]:
+    """What puts spells and values in order of time. The format's dates sort as text."""
+    start = bound(element, "start") or element.get("timestamp") or "-inf"
+    if words.is_number(start):
+        return float(start), ""
+    return (-math.inf, "") if start.lower().startswith("-inf") else (0, start)
+
+
+def own_span(element: Element) -> Span:
+    moment = element.get("timestamp")
+    start, end = (bound(element, side) or moment for side in ("start", "end"))
+    return Span(
+        *(None if not one or one.lower().lstrip("+-").startswith("inf") else one for one in (start, end))
+    )
+
+
+def _order(moment: str | None, if_open: float) -> tuple[float, str]:
+    if moment is None:
+        return if_open, ""
+    return (float(moment), "") if words.is_number(moment) else (0, moment)
+
+
+def _overlap(one: Span, other: Span) -> Span | None:
+    start = max(one.start, other.start, key=lambda moment: _order(moment, -math.inf))
+    end = min(one.end, other.end, key=lambda moment: _order(moment, math.inf))
+    if _order(start, -math.inf) > _order(end, math.inf):
+        return None
+    # A value that ends just as the next begins doesn't make an instant of its own.
+    only_touches = start is not None and start == end and one.start != one.end and other.start != other.end
+    return None if only_touches else Span(start, end)
+
+
+def spells(edge: Element) -> list[Span]:
+    """When an edge is there."""
+    listed = [own_span(spell) for spell in (*edge.within("spell"), *edge.within("slice"))]
+    listed += moments_in(edge.get("timestamps") or "<empty>") + intervals_in(
+        edge.get("intervals") or "<empty>"
+    )
+    return listed or [own_span(edge)]
+
+
+def _rest_of(spell: Span, values: list[Span]) -> list[Span]:
+    """The stretches of a spell that none of the ``values`` covers. An open end is left to the values."""
+    gaps, reached = [], spell.start
+    for value in sorted(values, key=lambda value: _order(value.start, -math.inf)):
+        if reached is not None and _order(reached, 0) < _order(value.start, -math.inf):
+            gaps.append(Span(reached, value.start))
+        if value.end is None:
+            return gaps
+        reached = max(reached, value.end, key=lambda moment: _order(moment, -math.inf))
+    return (
+        [*gaps, Span(reached, spell.end)] if spell.end and _order(reached, 0) < _order(spell.end, 0) else gaps
+    )
+
+
+def divided(
+    spell: Span, values: dict[str, Any], name: str, timed: list[tuple[Span, Any]]
+) -> list[tuple[Span, dict[str, Any]]]:
+    """A spell, cut where the attribute ``name`` changes."""
+    parts = [(common, values | {name: value}) for span, value in timed if (common := _overlap(spell, span))]
+    if not parts:
+        return [(spell, values)]
+    are_moments = all(span.start == span.end for span, _ in parts)
+    return parts + [
+        (gap, values) for gap in ([] if are_moments else _rest_of(spell, [span for span, _ in parts]))
+    ]

@@ -1,0 +1,87 @@
+"""Writing GEXF. Records are parallel edges, each with its start and its end."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.graph import Graph
+from nodelens.formats import looks
+from nodelens.formats.documents import markup
+from nodelens.formats.documents.markup import attribute
+from nodelens.formats.listing import Listed, listed, with_dates_as_text
+
+
+def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:
+    yield f'    <attributes class="{kind}">'
+    for index, (name, column) in enumerate(table.items()):
+        declared = markup.declared_type(column)
+        yield f'      <attribute id="{kind[0]}{index}" title={attribute(name)} type="{declared}"/>'
+    yield "    </attributes>"
+
+
+def _viz(look: dict[str, Any]) -> Iterator[str]:
+    if "color" in look:
+        red, green, blue = bytes.fromhex(look["color"][1:])
+        yield f'<viz:color r="{red}" g="{green}" b="{blue}"/>'
+    if "x" in look:
+        yield f'<viz:position x="{look["x"]}" y="{look["y"]}" z="0.0"/>'
+    if "size" in look:
+        yield f'<viz:size value="{look["size"]}"/>'
+
+
+def _elements(kind: str, built_in: pd.DataFrame, table: pd.DataFrame, drawn: pd.DataFrame) -> Iterator[str]:
+    keys = {name: f"{kind[0]}{index}" for index, name in enumerate(table)}
+    yield f"    <{kind}s>"
+    for own, values, look in zip(*map(present_values, (built_in, table, drawn)), strict=True):
+        opening = " ".join(f"{name}={attribute(value)}" for name, value in own.items())
+        inner = "".join(
+            f'<attvalue for="{keys[name]}" value={attribute(value)}/>' for name, value in values.items()
+        )
+        inner = (inner and f"<attvalues>{inner}</attvalues>") + "".join(_viz(look))
+        yield f"      <{kind} {opening}>{inner}</{kind}>"
+    yield f"    </{kind}s>"
+
+
+def _times(records: Listed) -> tuple[pd.DataFrame, str]:
+    """The start and the end of each, and their format. Without times that GEXF can hold, neither."""
+    columns = [records.data[records.roles[role]] for role in ("time", "end") if role in records.roles]
+    kinds = {column.dtype.kind for column in columns if column.count()}
+    # An edge without a time would always be there, so such instants stay an attribute.
+    if not kinds or not (kinds == {"M"} or kinds <= set("iuf")) or (len(columns) == 1 and columns[0].hasnans):
+        return records.data[[]], ""
+    start, end = (date_texts(one, "T") if one.dtype.kind == "M" else one for one in (columns[0], columns[-1]))
+    # NetworkX fails on "dateTime", and itself calls any date with a time of day a "date".
+    timeformat = "date" if "M" in kinds else "double" if "f" in kinds else "integer"
+    return pd.DataFrame({"start": start, "end": end}), timeformat
+
+
+def write(graph: Graph) -> bytes:
+    drawn = looks.standard_looks(graph.nodes)
+    nodes, records = with_dates_as_text(looks.beyond_looks(graph.nodes, drawn)), listed(graph)
+    node_heads = pd.DataFrame({"id": graph.ids}, graph.ids)
+    if "label" in nodes and markup.declared_type(nodes["label"]) == "string":
+        node_heads["label"] = nodes.pop("label")
+    times, timeformat = _times(records)
+    table = records.with_ids(graph)
+    heads = [name for name in ("source", "target", "weight") if name in table]
+    in_times = [records.roles[role] for role in ("time", "end") if timeformat and role in records.roles]
+    edge_heads = table[heads].join(times).reset_index(names="id")
+    edges = with_dates_as_text(table.drop(columns=[*heads, *in_times]))
+    mode = f'mode="dynamic" timeformat="{timeformat}"' if timeformat else 'mode="static"'
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        # 1.2 is the newest version that every other reader knows.
+        '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" '
+        'version="1.2">',
+        f'  <graph defaultedgetype="{"directed" if graph.directed else "undirected"}" {mode}>',
+        *_declarations("node", nodes),
+        *_declarations("edge", edges),
+        *_elements("node", node_heads, nodes, drawn),
+        *_elements("edge", edge_heads, edges, edges[[]]),
+        "  </graph>",
+        "</gexf>\n",
+    ]
+    return "\n".join(lines).encode()

@@ -1,0 +1,93 @@
+"""A graph's records as the writers list them, so that reading the file gives the same records again."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.merging import REPEATS, find_pairs, one_way
+from nodelens.algorithms.records import Records, named_by_role
+from nodelens.formats import column_names
+from nodelens.formats.roles.attributes import END_NAMES, KIND_NAMES, TIME_NAMES
+
+_NAMES = {"time": TIME_NAMES, "end": END_NAMES, "kind": KIND_NAMES}
+
+
+class Listed(NamedTuple):
+    sources: Array
+    targets: Array
+    data: pd.DataFrame  # with the weight first, if there is one
+    roles: dict[str, str]  # the columns of the time, the end and the kind
+
+    def with_ids(self, graph: Graph) -> pd.DataFrame:
+        ids = graph.ids.array
+        return pd.DataFrame({"source": ids.take(self.sources), "target": ids.take(self.targets)}).join(
+            self.data
+        )
+
+
+def _without_mirrors(graph: Graph) -> Records:
+    """Other programs would count both listings of an edge."""
+    records = graph.record_arrays
+    pairs = find_pairs(records, graph.directed) if graph.merge_rule.mirrored else None
+    return records if pairs is None else records.take(one_way(records, pairs))
+
+
+def listed(graph: Graph) -> Listed:
+    """A column keeps its name if a reader would know its role by that, and else is named for the role."""
+    records = _without_mirrors(graph)
+    data, names = records.data.drop(columns="weight", errors="ignore"), list(records.data.columns)
+    roles = graph.roles.columns()
+    unknown = {
+        role: name
+        for role, name in roles.items()
+        if column_names.find(names, _NAMES[role]) != names.index(name)
+    }
+    data = named_by_role(data, unknown)
+    # Weights of 1 on repeated rows would add up when they are read.
+    if "weight" in records.data or len(records.sources) == len(graph.sources):
+        data.insert(0, "weight", records.weights)
+    return Listed(records.sources, records.targets, data, roles | {role: role for role in unknown})
+
+
+def with_dates_as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """As year-month-day, in UTC."""
+    table = table.copy(deep=False)
+    for place, kind in enumerate(table.dtypes):
+        if kind.kind == "M":
+            table.isetitem(place, date_texts(table.iloc[:, place]))
+    return table
+
+
+def merged(graph: Graph) -> Graph:
+    """With a record for each edge."""
+    return Graph(
+        graph.nodes,
+        graph.sources,
+        graph.targets,
+        graph.edge_data,
+        directed=graph.directed,
+        name=graph.name,
+        notes=graph.notes,
+        roles=graph.roles,
+    )
+
+
+def not_kept(graph: Graph, suffix: str) -> list[str]:
+    """What a file with this suffix can't hold of the graph's records, in sentences."""
+    if suffix == ".nodelens":
+        return []
+    said, repeats = [], graph.merge_rule.repeats
+    if graph.repeated and repeats != "sum" and "weight" in graph.record_arrays.data:
+        said.append(
+            f"The file holds each record, but can't say that a pair's weights are {REPEATS[repeats]}. "
+            f"Open it with repeats set to {repeats}, or they add up."
+        )
+    if graph.roles.time and suffix in (".graphml", ".gml", ".json", ".net"):
+        said.append(
+            "This format has no place for the records' dates or times, so they are written as attributes. "
+            "nodelens reads them back as times, and other programs as plain values. GEXF has one."
+        )
+    return said

@@ -1,0 +1,45 @@
+"""A column that says of each row whether it is an arc: by an arrow, or as Gephi's Type does."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import quote
+from nodelens.formats import column_names
+from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.source import Source
+from nodelens.formats.tables.rows import Rows, matches
+
+ARROWS = {"->": True, "-->": True, "→": True, "=>": True, "--": False, "-": False, "—": False, "<->": False}
+_SAMPLE = 1000
+
+
+def has_arrows(body: Rows) -> bool:
+    """Rows such as "a -> b"."""
+    return body.width > 2 and set(body.take(slice(_SAMPLE)).column(1).to_pylist()) <= set(ARROWS)
+
+
+def direction_column(body: Rows, names: dict[int, str], source: Source) -> tuple[int, Array] | None:
+    """The place of the column among ``names`` that says whether each row is an arc, and what it says."""
+    if 1 in names and has_arrows(body):
+        arcs = pa.array([arrow for arrow, directed in ARROWS.items() if directed])
+        return 1, pc.is_in(body.column(1), arcs).to_numpy(zero_copy_only=False)
+    for place, name in names.items():
+        if column_names.plain(name) not in ("type", "direction", "directed", "edgetype"):
+            continue
+        yes, no = "directed", "undirected|mutual|"
+        if column_names.plain(name) == "directed":
+            yes, no = f"{yes}|true|yes|1", f"{no}|false|no|0"
+        encoded = body.column(place).dictionary_encode()
+        if len(encoded.dictionary) > _SAMPLE:
+            continue
+        spellings = pa.array(list(map(column_names.plain, encoded.dictionary.to_pylist())), pa.string())
+        which = encoded.indices.to_numpy()
+        known = matches(spellings, f"^({yes}|{no})$")[which]
+        if known.all():
+            return place, matches(spellings, f"^({yes})$")[which]
+        if 2 * matches(spellings, "directed$")[which].sum() > len(known) and source.options.directed is None:
+            odd = int(known.argmin())
+            doubt = f"{quote(name)} gives directions, but here it says {quote(encoded[odd].as_py())}."
+            raise AmbiguousInput(doubt, "directed", "overrule the column", int(body.lines[odd]))
+    return None
