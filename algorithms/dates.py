@@ -152,7 +152,7 @@ def parse_dates(texts: pd.Series, name: str, dayfirst: bool | None = None) -> Ti
         with suppress(pa.ArrowInvalid):  # ISO 8601, which Arrow reads ten times as fast
             pa.array(texts[:1]).cast(kind)
             dates = pa.array(texts).cast(kind).cast(pa.timestamp("us", "UTC"))
-            return Times(pd.Series(dates.to_pandas().array, texts.index, DATES))
+            return Times(pd.Series(dates.to_pandas().array, texts.index, DATES, copy=False))
     codes, spellings = pd.factorize(texts)
     parsed = _parse_spellings(pd.Series(spellings), name, dayfirst)
     return parsed._replace(values=pd.Series(parsed.values.array.take(codes, allow_fill=True), texts.index))
@@ -161,15 +161,15 @@ def parse_dates(texts: pd.Series, name: str, dayfirst: bool | None = None) -> Ti
 def _from_microseconds(counts: pd.Series) -> pd.Series:
     whole = counts if counts.dtype.kind != "f" else counts.round().astype("Int64")
     gap = np.iinfo(np.int64).min  # which NumPy takes for "not a time"
-    return pd.Series(whole.to_numpy(np.int64, na_value=gap).view("M8[us]"), counts.index).dt.tz_localize(
-        "UTC"
-    )
+    ticks = whole.to_numpy(np.int64, na_value=gap) if whole.hasnans else whole.to_numpy(np.int64)
+    return pd.Series(pd.DatetimeIndex(ticks, dtype=DATES, copy=False), counts.index, copy=False)
 
 
 def _from_digits(numbers: pd.Series) -> pd.Series | None:
     """20230304 or 20230304091500, if all are dates."""
+    low, high = numbers.min(), numbers.max()
     for layout, scale in (("%Y%m%d", 1), ("%Y%m%d%H%M", 10**4), ("%Y%m%d%H%M%S", 10**6)):
-        if 1800_00_00 * scale < numbers.min() and numbers.max() < 2200_00_00 * scale:
+        if 1800_00_00 * scale < low and high < 2200_00_00 * scale:
             with suppress(ValueError, TypeError):
                 digits = numbers.astype("Int64").astype("str")
                 return pd.to_datetime(digits, format=layout, utc=True).astype(DATES)
@@ -194,7 +194,9 @@ def times_of_numbers(numbers: pd.Series, name: str) -> Times:
     if (dates := _from_digits(numbers)) is not None:
         return Times(dates, "dates in digits: year, month and day")
     if unit := _unix_unit(numbers):
-        size, numbers = _UNIX_UNITS[unit], numbers.astype("Float64" if numbers.dtype.kind == "f" else "Int64")
+        if numbers.dtype.itemsize < 8:
+            numbers = numbers.astype("float64" if numbers.dtype.kind == "f" else "Int64")
+        size = _UNIX_UNITS[unit]
         counts = numbers // 1000 if unit == "nanoseconds" else numbers * (10**6 // size)
         return Times(_from_microseconds(counts), f"Unix times in {unit}, UTC")
     is_named = re.search(r"date|datum|fecha|stamp|sent|created", name, re.IGNORECASE)

@@ -17,6 +17,7 @@ from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.dates import in_utc
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.merging import REPEATS, MergeRule, Pairs
+from nodelens.algorithms.pool import side_by_side
 from nodelens.algorithms.records import Records, Roles, checked_records, named_by_role
 from nodelens.algorithms.tables import category_texts
 from nodelens.algorithms.windows import Timeline
@@ -315,10 +316,17 @@ class Graph:
 
     def _part(self, rows: Array | slice, has_node: Array | None = None) -> "Graph":
         """The graph of some records. Without ``has_node``, its nodes are their ends."""
-        kept = self._records.take(rows)
-        pairs = None if self._pairs is None else merging.pairs_among(self._pairs, rows)
-        if has_node is None:
-            has_node = ends_among(kept, self.n)
+
+        def take() -> tuple[Records, Array]:
+            kept = self._records.take(rows)
+            return kept, ends_among(kept, self.n) if has_node is None else has_node
+
+        def merge() -> Pairs | None:
+            return None if self._pairs is None else merging.pairs_among(self._pairs, rows)
+
+        both: list[Any] = side_by_side([take, merge])
+        (kept, has_node), pairs = both
+        assert has_node is not None
         if has_node.all():
             return self._like_this(self._nodes, kept, pairs)
         renumbered = np.cumsum(has_node, dtype=np.int32) - 1

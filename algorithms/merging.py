@@ -18,7 +18,7 @@ REPEATS = {
     "first": "the first",
 }
 KERNEL_FROM = 100_000  # records: for fewer, loading a kernel costs more than it saves
-_AHEAD = 16  # records: how early a slot is fetched from memory
+_AHEAD = 32  # records: how early a slot is fetched from memory
 
 
 class Pairs(NamedTuple):
@@ -39,25 +39,22 @@ class MergeRule:
 
 @kernel
 def _number_keys(keys: Array, bits: int) -> tuple[Array, Array]:
-    """By a hash table of 2**bits slots. A slot holds a few bits of its key, and the row where that came."""
-    slots, shift, mask = np.zeros(1 << bits, np.uint64), np.uint64(64 - bits), (1 << bits) - 1
-    spread, low = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xFFFF_FFFF)
+    """By a hash table of 2**bits slots. A slot holds a key, and its number plus 1."""
+    slots, shift, mask = np.zeros(2 << bits, np.int64), np.uint64(64 - bits), (2 << bits) - 1
+    spread = np.uint64(0x9E3779B97F4A7C15)
     firsts, numbers, count = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32), 0
-    for row in range(len(keys)):
+    for row, key in enumerate(keys):
         if row + _AHEAD < len(keys):
-            prefetch(slots, np.intp(np.uint64(keys[row + _AHEAD]) * spread >> shift))
-        hashed = np.uint64(keys[row]) * spread
-        slot, tag = np.intp(hashed >> shift), (hashed >> np.uint64(16)) << np.uint64(32)
-        while slots[slot] and (
-            slots[slot] & ~low != tag or keys[np.intp(slots[slot] & low) - 1] != keys[row]
-        ):
-            slot = (slot + 1) & mask
-        if slots[slot]:
-            numbers[row] = numbers[np.intp(slots[slot] & low) - 1]
-        else:
-            slots[slot], firsts[count], numbers[row] = tag | np.uint64(row + 1), row, count
+            prefetch(slots, 2 * np.intp(np.uint64(keys[row + _AHEAD]) * spread >> shift))
+        slot = 2 * np.intp(np.uint64(key) * spread >> shift)
+        while slots[slot + 1] and slots[slot] != key:
+            slot = (slot + 2) & mask
+        if not slots[slot + 1]:
+            firsts[count] = row
             count += 1
-    return firsts[:count].copy(), numbers
+            slots[slot], slots[slot + 1] = key, count
+        numbers[row] = slots[slot + 1] - 1
+    return firsts[:count], numbers
 
 
 def _by_first_appearance(keys: Array) -> Pairs:

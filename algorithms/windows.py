@@ -53,7 +53,7 @@ def _shorter_spellings(moment: pd.Timestamp) -> tuple[str, ...]:
 
 @kernel
 def _overlapping(starts: Array, ends: Array, low: Any, high: Any) -> Array:
-    rows, count = np.empty(len(starts) + 1, np.int32), 0
+    rows, count = np.empty(len(starts) + 1, np.intp), 0
     for row in range(len(starts)):
         rows[count] = row
         count += (starts[row] < high) & (ends[row] >= low)

@@ -1,4 +1,4 @@
-"""A log of ten million timed records: opening it beside pandas, and a window of it beside a mask and a groupby.
+"""Ten million timed records: opening them beside pandas, and a window of them beside a mask and a groupby.
 
     python benchmarks/records.py [ROWS]
 

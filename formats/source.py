@@ -71,7 +71,8 @@ class Source:
         text = str(match).removeprefix("\ufeff")
         if match is None or "\0" in text or _looks_binary(text[:4000]):
             raise InputError(
-                "This is a binary file of a kind that nodelens can't read. If it is text, set its encoding, such as cp932 or utf_16_le."
+                "This is a binary file of a kind that nodelens can't read. If it is text, set its "
+                "encoding, such as cp932 or utf_16_le."
             )
         if not self.options.encoding and not match.encoding.startswith(("utf", "ascii")):
             self.notes.append(
@@ -79,10 +80,15 @@ class Source:
                 "option encoding, such as cp1251 for Cyrillic."
             )
         if "\r" in text:
-            text = re.sub(r"\r(?:\r?\n)?", "\n", text)
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):  # pasted from Markdown
             return fenced[1] + fenced[2]
         return text.removesuffix("\x1a")  # the end-of-file mark of DOS
+
+    def let_go_of_text(self) -> None:
+        """Once it is cut into cells. A long file would otherwise be in memory three times."""
+        self.data = b""
+        vars(self).pop("text", None)
 
     def choose_relation(self, names: Sequence[str], kind: str = "relation") -> int:
         """Which of several relations to read: the user's, or else the first. A note names the others."""

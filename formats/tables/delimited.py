@@ -16,10 +16,12 @@ from nodelens.algorithms.errors import InputError, counted
 from nodelens.formats.column_names import find_ends
 from nodelens.formats.options import SEPARATORS
 from nodelens.formats.source import Source
+from nodelens.formats.tables.plain_rows import cut_plain_rows
 from nodelens.formats.tables.rows import Rows, matches
 from nodelens.formats.tables.spreadsheet_text import unguard
 
-_SAMPLE = 200_000
+_SAMPLE, _TOP = 200_000, 20_000
+_LONG = 3_000_000  # characters: for fewer, loading a kernel costs more than it saves
 _END = "\0"  # never in the text, so a quote left open shows by swallowing it
 
 
@@ -138,6 +140,17 @@ def cut_rows(text: str, separator: str) -> tuple[Rows, pa.Array]:
     return replace(rows, cells=cells, separator=separator), lines.filter(comments)
 
 
+def _cut_long(source: Source, separator: str) -> tuple[Rows, pa.Array] | None:
+    """As ``cut_rows``, if the text is plain below the comments at its top."""
+    if source.report.chosen.get("encoding") != "utf_8" or b"```" in source.data[:_SAMPLE]:
+        return None
+    top, comments = cut_rows(source.text[:_TOP].rpartition("\n")[0], separator)
+    rows = (
+        cut_plain_rows(source.data, separator, int(top.lines[0]), source.text.isascii()) if len(top) else None
+    )
+    return None if rows is None else (replace(rows, separator=separator), comments)
+
+
 def split_rows(source: Source, sample: bool = False) -> Rows:
     """With ``sample``, only those at the start of a long text."""
     text, separator = source.text, source.options.separator
@@ -154,7 +167,13 @@ def split_rows(source: Source, sample: bool = False) -> Rows:
 
     if "---" in text[:_SAMPLE]:  # the rules of a table in Markdown or from a database's shell
         text = re.sub(r"(?m)^[ |+:]*---[-|+: ]*$", "", text)
-    rows, comments = cut_rows(text, separator)
+    is_long = len(text) > _LONG and text is source.text
+    rows, comments = (_cut_long(source, separator) if is_long else None) or cut_rows(text, separator)
+    rows = replace(
+        rows,
+        stops_in_a_row=not text.endswith(("\n", separator)),
+        starts_with_a_quote=text[:_SAMPLE].lstrip().startswith('"'),
+    )
     if len(comments):
         source.notes.append(f"Skipped {counted(len(comments), 'comment line')}.")
     return replace(rows, comments=tuple(comments[:50].to_pylist())).without_margin()

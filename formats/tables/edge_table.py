@@ -81,8 +81,7 @@ def _check_whole(body: Rows, declared: Declared, source: Source) -> None:
     if declared.edges and len(body) < declared.edges and 2 * len(body) != declared.edges:
         doubt = f"The file ends after {len(body):,} of its {declared.edges:,} edges. Is it cut short?"
         raise AmbiguousInput(doubt, "format", _ANYWAY, line)
-    stops_in_a_row = body.separator and not source.text.endswith(("\n", body.separator))
-    if stops_in_a_row and len(body) > 2 and body.widths[-1] < body.widths[:-1].min():
+    if body.stops_in_a_row and len(body) > 2 and body.widths[-1] < body.widths[:-1].min():
         raise AmbiguousInput(
             "The file ends in the middle of a row. Is it cut short?", "format", _ANYWAY, line
         )
@@ -173,7 +172,7 @@ def _attributes(table: Table, evidence: Evidence, source: Source) -> tuple[pd.Da
         if role in ("time", "end", "kind"):
             read = typed_column if role == "kind" else time_column
             columns[name], named[role] = read(body, column.place, name, source), name
-        elif not (role or is_row_numbers or is_empty(body.column(column.place)).all()):
+        elif not (role or is_row_numbers or (column.is_empty and is_empty(body.column(column.place)).all())):
             columns[name] = typed_column(body, column.place, name, source)
     data = pd.DataFrame(columns, index=range(len(body)), copy=False)
     if weights is not None:

@@ -145,12 +145,7 @@ def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
         header, body = table.row(0), table.take(slice(1, None))
         numbers = body.take(slice(_SEARCHED)).column(0).to_pylist()
         counted_off = body.separator in (" ", "\t") and numbers == [str(n + 1) for n in range(len(numbers))]
-        if (
-            numbers
-            and counted_off
-            and source.text.lstrip().startswith('"')
-            and (body.widths == len(header) + 1).all()
-        ):
+        if numbers and counted_off and rows.starts_with_a_quote and (body.widths == len(header) + 1).all():
             header = ["", *header]  # R's write.table numbers the rows, and gives that column no name
         return Table(header, body, index)
 

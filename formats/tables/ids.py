@@ -4,14 +4,18 @@ Arrow compares the texts, at a few cache misses each. The kernel compares 96-bit
 five million ids, the chance that two share a fingerprint is under 10⁻¹⁵.
 """
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.pool import side_by_side
 from nodelens.formats.tables.rows import Cells
 
 _KERNEL_FROM = 100_000  # cells: for fewer, loading the kernel costs more than it saves
+_FIRST_SLOTS = 1 << 18  # a small table stays in the cache, and one that is too small fills up early
 _BLOCK = 64
 _CODE = np.uint64(0xFFFF_FFFF)  # the bits of a slot's second word that hold the id's number
 
@@ -63,16 +67,27 @@ def number_cells(offsets: Array, text: Array, cells: Array, slots: Array, codes:
     return count
 
 
+def _number(texts: tuple[Array, Array], wanted: Array, codes: Array) -> Array:
+    """Fills in ``codes``, and returns the cell in which each id came first."""
+    count, size = -1, _FIRST_SLOTS
+    while count < 0:
+        firsts = np.empty(size // 2, wanted.dtype)
+        count = number_cells(*texts, wanted, np.zeros((size, 2), np.uint64), codes, firsts)
+        size *= 16 if size < len(wanted) // 16 else 4
+    return firsts[:count]
+
+
 def _by_fingerprint(cells: Cells, wanted: Array) -> tuple[Cells, Array]:
+    """Two threads number a half each. Then the ids of the second half take their place after the first's."""
     _, offsets, text = cells.buffers()
     width = np.int64 if pa.types.is_large_string(cells.type) else np.int32
     texts = np.frombuffer(offsets, width)[cells.offset :], np.frombuffer(text or b"", np.uint8)
-    codes, count, size = np.empty(len(wanted), np.int32), -1, 1 << (len(wanted) // 8).bit_length()
-    while count < 0:
-        firsts = np.empty(size // 2, np.int64)
-        count = number_cells(*texts, wanted, np.zeros((size, 2), np.uint64), codes, firsts)
-        size *= 4
-    return cells.take(firsts[:count]), codes
+    codes, middle = np.empty(len(wanted), np.int32), len(wanted) // 2
+    halves = slice(middle), slice(middle, None)
+    early, late = side_by_side([partial(_number, texts, wanted[half], codes[half]) for half in halves])
+    firsts = _number(texts, np.r_[early, late], together := np.empty(len(early) + len(late), np.int32))
+    codes[middle:] = together[len(early) :][codes[middle:]]
+    return cells.take(firsts), codes
 
 
 def number_ids(cells: Cells, wanted: Array) -> tuple[pd.Index, Array]:

@@ -63,6 +63,7 @@ def read(source: Source) -> Graph:
             report.record("format", "adjlist")
             return adjacency_list.read_adjacency_list(adjacency_list.colon_rows(source), source)
     rows = with_names_on_the_left(rows_of(source))
+    source.let_go_of_text()
     if not len(rows):
         raise InputError("The file holds no rows, only comments or empty lines.")
     report.rows = list(zip(rows.lines[:_SHOWN].tolist(), rows.head(_SHOWN), strict=True))

@@ -27,11 +27,13 @@ class Rows:
     lines: Array
     separator: str = ""
     comments: tuple[str, ...] = ()
+    stops_in_a_row: bool = False  # whether the text ends with neither a line end nor a separator
+    starts_with_a_quote: bool = False
     typed: tuple[pd.Series, ...] = ()  # the columns below the header, where the file gives them types
 
     @classmethod
-    def from_arrow(cls, rows: pa.ListArray, lines: Array) -> "Rows":
-        cells = pc.utf8_trim_whitespace(rows.flatten())
+    def from_arrow(cls, rows: pa.ListArray, lines: Array, is_trimmed: bool = False) -> "Rows":
+        cells = rows.flatten() if is_trimmed else pc.utf8_trim_whitespace(rows.flatten())
         offsets = rows.offsets.to_numpy()
         starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
         filled = ~is_empty(cells)
@@ -64,7 +66,9 @@ class Rows:
 
     def column(self, index: int) -> Cells:
         """Rows too short for it give an empty cell."""
-        return self.cells.take(pa.array(self.starts + index, mask=self.widths <= index)).fill_null("")
+        if (short := self.widths <= index).any():
+            return self.cells.take(pa.array(self.starts + index, mask=short)).fill_null("")
+        return self.cells.take(self.starts + index)
 
     def flat(self) -> tuple[Cells, Array, Array]:
         """Every cell in reading order, with its row and its column."""

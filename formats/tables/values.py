@@ -121,9 +121,10 @@ def time_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
         for kind in (pa.int64(), pa.float64()) if rows.separator != ";" else (pa.int64(),):
             with suppress(pa.ArrowInvalid):
                 cells[:1].cast(kind)
-                return pd.Series(cells.cast(kind).to_numpy())
+                return pd.Series(cells.cast(kind).to_numpy(), copy=False)
         if not is_number(cells[:100]).any():
-            return pd.Series(pd.array(cells, dtype="str")).mask(is_empty(cells))
+            texts, gaps = pd.Series(pd.array(cells, dtype="str"), copy=False), is_empty(cells)
+            return texts.mask(gaps) if gaps.any() else texts
     return undated_column(rows, index, name, source)
 
 

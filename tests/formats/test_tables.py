@@ -9,13 +9,16 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
 import nodelens as nl
 from nodelens.algorithms import limits
 from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.tables import delimited
+from nodelens.formats.tables.delimited import cut_rows
+from nodelens.formats.tables.plain_rows import cut_plain_rows
 from samples import assert_edges, edge_set
 
 EDGES = [["Source", "Target", "Weight"], ["Zoë", "Åsa", 1.5], ["Åsa", "007", 2], ["007", "Zoë", 0.25]]
@@ -111,7 +114,7 @@ def test_two_modes_with_the_same_numbers_stay_apart(text, read):
 
 
 @pytest.mark.parametrize(
-    ("text", "settings", "edges"),
+    ("text", "options", "edges"),
     [
         ("from;to;weight\na;b;1.500\n", {"decimal": ","}, "a-b:1500"),
         ("from,to,type\na,b,Directed\nb,c,Directed\nc,d,Directd\n", {"directed": False}, "a-b b-c c-d"),
@@ -124,10 +127,10 @@ def test_two_modes_with_the_same_numbers_stay_apart(text, read):
         ("boss,worker\n" + "a,b\n" * 9, {"header": 1}, "a-b"),
     ],
 )
-def test_a_doubt_names_the_option_that_settles_it(text, settings, edges, read):
-    with pytest.raises(AmbiguousInput, match=f"option {next(iter(settings))}"):
+def test_a_doubt_names_the_option_that_settles_it(text, options, edges, read):
+    with pytest.raises(AmbiguousInput, match=f"option {next(iter(options))}"):
         read(text)
-    assert_edges(read(text, **settings), edges)
+    assert_edges(read(text, **options), edges)
 
 
 @given(
@@ -339,3 +342,27 @@ def test_a_large_list_is_numbered_as_pandas_does(read):
     graph, oracle = read(table.to_csv(index=False)), nl.Graph.from_pandas(table)
     assert graph.ids.equals(oracle.ids)
     assert edge_set(graph) == edge_set(oracle)
+
+
+@given(
+    text=st.lists(st.sampled_from([*"ab1é,,;  \t\n\n\"#'!\u00a0", "\r\n", '"x,y"', '"z"']), max_size=30).map(
+        "".join
+    ),
+    separator=st.sampled_from(",; \t"),
+)
+@settings(max_examples=1500)
+def test_the_quick_way_to_cut_a_long_text_agrees_with_the_thorough_one(text, separator):
+    quick = cut_plain_rows(text.encode(), separator, 1, text.isascii())
+    if quick is not None:
+        thorough, _ = cut_rows(text.replace("\r\n", "\n"), separator)
+        assert quick.head(99) == thorough.head(99)
+        assert quick.lines.tolist() == thorough.lines.tolist()
+
+
+def test_a_long_text_with_comments_on_top_is_read_the_quick_way(read, monkeypatch):
+    monkeypatch.setattr(delimited, "_LONG", 10)
+    text = "\ufeff# Directed graph\r\n\r\nfrom\tto\tweight\r\n" + '"a b"\tc\t1\r\n' * 3000
+    assert cut_plain_rows(text.encode(), "\t", 3, False) is not None
+    assert edge_set(read(text)) == {("a b", "c", 3000)}
+    with pytest.raises(nl.InputError, match="Line 3004"):
+        read(text + "a\tb\tmuch\r\n")
