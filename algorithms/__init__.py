@@ -29,7 +29,7 @@ from nodelens.algorithms.features import encode
 from nodelens.algorithms.filters import filter_graph
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
-from nodelens.algorithms.labels.filling import fill_labels, tidy_labels
+from nodelens.algorithms.labels.filling import fill_labels, tidy_labels, with_labels
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.labels.seeds import sample_labels
@@ -65,6 +65,7 @@ from nodelens.algorithms.streams.bounds import StreamErrors
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import run_stream
 from nodelens.algorithms.streams.sources import first_of_each, stream
+from nodelens.algorithms.structure.blocks import adjacency_blocks
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
 from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.algorithms.structure.components import components
@@ -78,6 +79,7 @@ from nodelens.algorithms.structure.degrees import (
 from nodelens.algorithms.structure.null_models import against_null_models, small_world
 from nodelens.algorithms.structure.power_law import fit_power_law
 from nodelens.algorithms.structure.profile import profile
+from nodelens.algorithms.structure.signs import edge_signs
 from nodelens.algorithms.structure.summary import size_summary, summary
 from nodelens.algorithms.structure.two_mode import project, sides
 
@@ -108,6 +110,7 @@ __all__ = [
     "LinkPredictor",
     "OnlineHarmonic",
     "StreamErrors",
+    "adjacency_blocks",
     "against_null_models",
     "agglomerate",
     "assortativity",
@@ -134,6 +137,7 @@ __all__ = [
     "degree_spread",
     "diameter_path",
     "distances",
+    "edge_signs",
     "eigenmaps",
     "eigenvector_centrality",
     "encode",
@@ -200,4 +204,5 @@ __all__ = [
     "tidy_labels",
     "tour",
     "watts_strogatz",
+    "with_labels",
 ]

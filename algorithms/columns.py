@@ -1,28 +1,108 @@
-"""Per-node results by name, each with its default settings."""
+"""A column: values for the nodes or the edges, with what they are and how they were made."""
 
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
 import pandas as pd
+from nodelens.algorithms.measure import Output
 
-from nodelens.algorithms.centrality import centralities
-from nodelens.algorithms.communities.louvain import louvain
 from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.expressions import Expression, Variable
+from nodelens.algorithms.filters import Filter
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.layout.force_layout import force_layout
-from nodelens.algorithms.structure.clustering import local_clustering
-from nodelens.algorithms.structure.components import components
+from nodelens.algorithms.measure import Measure, Settings
+from nodelens.algorithms.registry import measures
 
-PIXELS_A_UNIT = 50  # other programs take a layout's units for pixels
+Kind = Literal["number", "category", "time", "text", "list"]
+_UNKNOWN_RESULT = Variable("result")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A measure with its settings, which are plain JSON, and the place of one of its columns."""
+
+    measure: str
+    settings: Settings = field(default_factory=dict)
+    place: int = 0
+
+    @property
+    def declaration(self) -> Measure:
+        return measures()[self.measure]
+
+    @cached_property
+    def key(self) -> str:
+        """The same for recipes that give the same values on one graph."""
+        settings = self.declaration.with_defaults(self.settings)
+        return json.dumps([self.measure, settings, self.place], sort_keys=True)
+
+    @cached_property
+    def output(self) -> Output:
+        return self.declaration.columns(_UNKNOWN_RESULT, self.settings)[self.place]
+
+    def expression(self, graph: Variable) -> Expression:
+        result = self.declaration.call(self.settings, graph)
+        return self.declaration.columns(result, self.settings)[self.place].values
+
+
+def recipes_of(measure: Measure, settings: Settings | None = None) -> list[Recipe]:
+    """One for each of the measure's columns."""
+    settings = dict(settings or {})
+    count = len(measure.columns(_UNKNOWN_RESULT, settings))
+    return [Recipe(measure.name, settings, place) for place in range(count)]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A file's attribute, a measure's result, or labels that the user clicked.
+
+    A result with a recipe is computed whenever its graph has changed. One from an older file has none, and
+    keeps its values by id.
+    """
+
+    key: str  # by which a look, a filter or a request names it. Nothing is read from its spelling
+    name: str
+    kind: Kind
+    of: Literal["nodes", "edges"] = "nodes"
+    source: Literal["file", "measure", "clicks"] = "file"
+    recipe: Recipe | None = None
+    follows_filters: bool = False  # it is computed on what the filters leave, and not on the whole graph
+    filters: tuple[Filter, ...] = ()  # those under which its values were computed
+    values: pd.Series | None = None  # the last that are known: by id, or in the order of the edges
+    exact: bool = True
+    signed: bool = False
+    outdated: bool = False  # the graph has changed since its values were computed
+
+    @property
+    def is_grouped(self) -> bool:
+        """Whether its values are told apart, and not placed on a scale."""
+        return self.kind not in ("number", "time")
+
+
+def result_key(name: str, follows_filters: bool, taken: Collection[str]) -> str:
+    """A result never takes the key of one of the file's columns, or of its twin on the whole graph."""
+    key = f"{name}@filters" if follows_filters else name
+    while key in taken:
+        key += " (computed)"
+    return key
+
+
+def result_column(recipe: Recipe, follows_filters: bool, taken: Collection[str]) -> Column:
+    """An edge's result always follows the filters, since they decide which records it merges."""
+    name, _, kind, of, signed = recipe.output
+    key = result_key(name, follows_filters and of == "nodes", taken)
+    return Column(key, name, kind, of, "measure", recipe, follows_filters or of == "edges", signed=signed)
 
 
 def computed_columns(graph: Graph, names: Iterable[str]) -> pd.DataFrame:
-    """The name layout gives the two columns x and y."""
-    functions: dict[str, Callable[[Graph], pd.Series | pd.DataFrame]] = {
-        "community": lambda graph: louvain(graph).labels,
-        "component": components,
-        "clustering": local_clustering,
-        **{name: measure.function for name, measure in centralities().items()},
-        "layout": lambda graph: PIXELS_A_UNIT * force_layout(graph),
-    }
-    chosen = [one_of("A column to add", name.lower(), functions) for name in dict.fromkeys(names)]
-    return pd.concat([graph.nodes[[]], *(functions[name](graph) for name in chosen)], axis=1)
+    """The node columns of the measures with these names, each exact and with its default settings."""
+    offered = {name: one for name, one in measures().items() if not one.needs and recipes_of(one)}
+    columns = {}
+    for name in dict.fromkeys(names):
+        measure = offered[one_of("A column to add", name.lower(), offered)]
+        settings = {"exact": True} if measure.can_sample else {}
+        result = Variable("result", measure.call(settings, Variable("g", value=graph)))
+        columns |= {output.name: output.values.evaluate() for output in measure.columns(result, settings)}
+    return pd.DataFrame(columns, graph.ids)

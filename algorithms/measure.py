@@ -1,10 +1,15 @@
-"""A measure or a model is declared once. Its controls and its help derive from the declaration."""
+"""A measure or a model is declared once. Its controls, help, columns and Python derive from that."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.paths.sampling import affordable_samples
+
+Settings = Mapping[str, Any]
+NO_GRAPH = Variable("g", value=None)
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,32 @@ class Parameter:
         return self.needs is None or bool(getattr(graph, self.needs, False))
 
 
+class Output(NamedTuple):
+    """A column that a measure gives."""
+
+    name: str
+    values: Expression  # how they follow from the measure's result
+    kind: Literal["number", "category"] = "number"
+    of: Literal["nodes", "edges"] = "nodes"
+    signed: bool = False  # values on either side of 0 are opposites
+
+
+def no_columns(_result: Expression, _settings: Settings) -> list[Output]:
+    return []
+
+
+def without(*names: str) -> Callable[[Settings, Variable], dict[str, Any]]:
+    """For ``Measure.keywords``, where some settings only pick among the results."""
+    return lambda settings, _graph: {name: value for name, value in settings.items() if name not in names}
+
+
 @dataclass(frozen=True)
 class Measure:
+    """``outputs`` lists its columns. By default, ``function`` returns one, which has the measure's name.
+
+    ``keywords`` turns settings into the function's arguments. By default they are the same.
+    """
+
     name: str
     title: str
     meaning: str
@@ -35,6 +64,38 @@ class Measure:
     parameters: tuple[Parameter, ...] = ()
     can_sample: bool = False  # takes samples=, for an estimate where the exact run is slow
     rank: int = 100  # its place in a menu
+    topic: str = "centrality"
+    outputs: Callable[[Expression, Settings], list[Output]] | None = None
+    keywords: Callable[[Settings, Variable], dict[str, Any]] | None = None
+    needs: Literal["signs", "a choice"] | None = None  # the latter such as a node to start from
+    reads_columns: bool = False  # so a changed cell outdates it
+    is_quick: bool = False  # one pass over the edges, which needs no job
+    in_menus: bool = True  # its columns are offered before anyone has computed them
+    in_inspector: bool = False  # each node's rank is shown there unasked
+    in_report: int | None = None  # the place of its section
+
+    def with_defaults(self, settings: Settings) -> dict[str, Any]:
+        usual = {one.name: one.default for one in self.parameters}
+        if self.can_sample:
+            usual["exact"] = False
+        return usual | dict(settings)
+
+    def call(
+        self, settings: Settings, graph: Variable = NO_GRAPH, on: Expression | None = None
+    ) -> Expression:
+        """The measure of ``graph``, or of another of its size that ``on`` gives. A model takes none."""
+        chosen = self.with_defaults(settings)
+        if self.can_sample and not chosen.pop("exact") and (samples := affordable_samples(graph.value)):
+            chosen["samples"] = samples
+        keywords = self.keywords(chosen, graph) if self.keywords else chosen
+        if graph is NO_GRAPH:
+            return call(self.function, **keywords)
+        return call(self.function, on or graph, **keywords)
+
+    def columns(self, result: Expression, settings: Settings) -> list[Output]:
+        if self.outputs is None:
+            return [Output(self.name, result)]
+        return self.outputs(result, self.with_defaults(settings))
 
 
 SEED = Parameter("seed", "Seed", 0, "The same seed gives the same result.")

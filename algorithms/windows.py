@@ -1,6 +1,7 @@
 """Which records are alive in a window of time."""
 
 import datetime
+import re
 from contextlib import suppress
 from functools import cached_property
 from numbers import Real
@@ -40,15 +41,12 @@ def as_date(moment: Any) -> pd.Timestamp:
 def close_of(text: str) -> pd.Timestamp:
     """The last moment of the day, the month or the year that a text names. A time of day stays as it is."""
     moment = as_date(text)
-    if ":" in text or "T" in text:
+    if ":" in text or re.search(r"\dT\d", text):
         return moment
-    if any(moment == as_date(shorter) and text.strip() == shorter for shorter in _shorter_spellings(moment)):
-        return pd.Period(text).end_time.tz_localize("UTC")
+    with suppress(ValueError):
+        if (period := pd.Period(text)).freqstr[0] in "YQM" and period.start_time == moment.tz_localize(None):
+            return period.end_time.tz_localize("UTC")
     return moment + pd.Timedelta(days=1, microseconds=-1)
-
-
-def _shorter_spellings(moment: pd.Timestamp) -> tuple[str, ...]:
-    return f"{moment.year}", f"{moment.year}-{moment.month}", f"{moment.year}-{moment.month:02}"
 
 
 @kernel

@@ -10,7 +10,7 @@ from flask import Response, request
 
 from nodelens.components.palette import palette
 from nodelens.components.visitor import workspace
-from nodelens.formats.project import SUFFIX, write_project
+from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.pages.report import report_of

@@ -23,7 +23,8 @@ from nodelens.algorithms.models.examples import example
 from nodelens.components import visitor
 from nodelens.components.changes import show_failure
 from nodelens.formats.options import ReadOptions, ReadReport
-from nodelens.formats.project import Project, write_project
+from nodelens.formats.project import Project
+from nodelens.formats.project_file import write_project
 from nodelens.listening import listen, serve
 from nodelens.workspace.heap import share_one_heap
 from nodelens.workspace.open_graph import OpenGraph

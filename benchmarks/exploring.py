@@ -13,7 +13,7 @@ from reporting import heading, row, timed
 import nodelens as nl
 from nodelens.components import scene
 from nodelens.components.table import block_of
-from nodelens.formats.project import write_project
+from nodelens.formats.project_file import write_project
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import Reading
 from nodelens.workspace.sheets import sheet_of

@@ -4,7 +4,6 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.centrality import centralities
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.attributes import labelled
 from nodelens.components.controls import remembered

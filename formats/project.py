@@ -1,44 +1,73 @@
-"""The .nodelens file: a zip of Parquet tables and one JSON document. docs/saving.md describes it."""
+"""What a .nodelens file holds: a graph with all that was done to it. project_file.py reads and writes it."""
 
-import io
+import hashlib
 import json
-import zipfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
-import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.filters import Filter, Kept, apply_filters, checked_filter, columns_in
+from nodelens.algorithms.columns import Column
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.expressions import Variable
+from nodelens.algorithms.filters import Filter, Kept, apply_filters, columns_in
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.allowance import Allowance
-from nodelens.formats.arrow_tables import read_parquet
-from nodelens.formats.source import Source
 
-SUFFIX = ".nodelens"
-VERSION = 1
-_MANIFEST = "nodelens.json"
-_encoded: WeakKeyDictionary[Graph, dict[str, bytes]] = WeakKeyDictionary()  # most saves change only the look
+
+def heading_in_files(column: Column, graph: Graph) -> str:
+    """A result's name in ``Project.columns``. Programs rely on these, so they stay as they were released."""
+    name = column.name
+    while name in graph.nodes:
+        name += " (computed)"
+    return f"{name} (filtered)" if column.follows_filters else name
 
 
 @dataclass(frozen=True)
 class Project:
-    """A graph with what was done to it."""
+    """One state of the work on a graph. ``past`` and ``future`` are those that undo and redo lead to."""
 
     graph: Graph
-    results: dict[str, pd.Series] = field(default_factory=dict)  # computed on the whole graph
+    stored: tuple[Column, ...] = ()  # results and clicked labels; the graph has the file's own columns
     positions: Array | None = None  # y grows downward
     filters: tuple[Filter, ...] = ()
     look: dict[str, Any] = field(default_factory=dict)
-    filtered_results: dict[str, pd.Series] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)  # of the pages, where they aren't the defaults
     y_up: bool = False  # whether y grows upward in the graph's own columns
     origin: str = ""  # tells the file that the server was started with
+    what: str = ""  # the step that led here
+    layout: int = 0  # changes when the nodes are laid out anew
+    past: tuple["Project", ...] = ()
+    future: tuple["Project", ...] = ()
+
+    def _values(self, column: Column) -> pd.Series | None:
+        """The server saves a result as soon as it is chosen, which may be before it has been computed."""
+        graph = self.filtered if column.follows_filters else self.graph
+        if column.recipe and (column.values is None or column.outdated):
+            with suppress(InputError, KeyError):
+                return column.recipe.expression(Variable("g", value=graph)).evaluate()
+        return None if column.values is None else column.values.reindex(graph.ids)
+
+    def _results(self, follows_filters: bool) -> dict[str, pd.Series]:
+        results = {}
+        for column in self.stored:
+            is_wanted = column.of == "nodes" and column.follows_filters == follows_filters
+            if is_wanted and (values := self._values(column)) is not None:
+                name = heading_in_files(column, self.graph)
+                results[name] = (values.astype("category") if column.is_grouped else values).rename(name)
+                results[name].attrs = {"signed": column.signed, "exact": column.exact}
+        return results
+
+    @cached_property
+    def results(self) -> dict[str, pd.Series]:
+        """Those of the whole graph."""
+        return self._results(follows_filters=False)
+
+    @cached_property
+    def filtered_results(self) -> dict[str, pd.Series]:
+        return {} if self.filtered is self.graph else self._results(follows_filters=True)
 
     @cached_property
     def _whole_columns(self) -> pd.DataFrame:
@@ -59,136 +88,13 @@ class Project:
         return self._whole_columns.iloc[self._kept.nodes].assign(**self.filtered_results)
 
 
-def _parquet(table: pd.DataFrame) -> bytes:
-    """A column of mixed types becomes text."""
-    table = table.reset_index(drop=True)
-    for name, column in table.items():
-        values = column.cat.categories if column.dtype == "category" else column
-        if values.dtype == object and pd.api.types.infer_dtype(values).startswith(("mixed", "unknown")):
-            table[name] = column.astype("str")
-    table.attrs = {}
-    return table.to_parquet(index=False, compression="zstd", compression_level=1)
-
-
-def _graph_tables(graph: Graph) -> dict[str, bytes]:
-    if graph not in _encoded:
-        ends = pd.DataFrame({"source": graph.sources, "target": graph.targets})
-        _encoded[graph] = {"attributes": _parquet(graph.nodes), "edges": _parquet(ends.join(graph.edge_data))}
-    return _encoded[graph]
-
-
-def write_project(project: Project) -> bytes:
-    graph, results = project.graph, project.results | project.filtered_results
-    nodes = pd.DataFrame({"id": graph.ids})
-    if project.positions is not None:
-        nodes["x"], nodes["y"] = project.positions.T
-    manifest = {
-        "format": "nodelens",
-        "version": VERSION,
-        "name": graph.name,
-        "directed": graph.directed,
-        "notes": graph.notes,
-        "categories": [name for name, column in results.items() if column.dtype == "category"],
-        "signed": [name for name, column in results.items() if column.attrs.get("signed")],
-        "estimated": [name for name, column in results.items() if not column.attrs.get("exact", True)],
-        "y_up": project.y_up,
-        "filters": project.filters,
-        "look": project.look,
-        "origin": project.origin,
-    }
-    tables = {
-        "nodes": _parquet(nodes),
-        **_graph_tables(graph),
-        "results": _parquet(pd.DataFrame(project.results)),
-        "filtered": _parquet(pd.DataFrame(project.filtered_results).reset_index(allow_duplicates=True)),
-    }
-    with io.BytesIO() as buffer:
-        with zipfile.ZipFile(buffer, "w") as archive:
-            archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest, indent=1, allow_nan=False))
-            for name, table in tables.items():
-                archive.writestr(zipfile.ZipInfo(f"{name}.parquet"), table)
-        return buffer.getvalue()
-
-
-def is_project(source: Source) -> bool:
-    return source.suffix == SUFFIX or (source.data[:2], source.data[30:43]) == (b"PK", _MANIFEST.encode())
-
-
-def name_and_origin(path: Path) -> tuple[str, str] | None:
-    """Without reading the graph. None for a file that ``read_project`` would refuse outright."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            manifest = json.loads(archive.read(_MANIFEST))
-        return (str(manifest["name"]), str(manifest["origin"])) if manifest["version"] <= VERSION else None
-    except Exception:  # as in read_project
-        return None
-
-
-def _table(archive: zipfile.ZipFile, name: str) -> pd.DataFrame:
-    data = archive.read(f"{name}.parquet")
-    return read_parquet(data, limits.COLUMNS + 100, 2 * limits.TABLE_CELLS).to_pandas()
-
-
-def _results(table: pd.DataFrame, ids: pd.Index, manifest: dict[str, Any]) -> dict[str, pd.Series]:
-    results = {}
-    for name, column in table.items():
-        results[name] = (column.astype("category") if name in manifest["categories"] else column).set_axis(
-            ids
-        )
-        results[name].attrs = {
-            "signed": name in manifest["signed"],
-            "exact": name not in manifest["estimated"],
-        }
-        if name not in manifest["categories"] and column.dtype.kind not in "iufb":
-            raise ValueError(f"{quote(name)} holds neither numbers nor categories")
-    return results
-
-
-def _version_1(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Project:
-    nodes, attributes, edges, filtered = (
-        _table(archive, name) for name in ("nodes", "attributes", "edges", "filtered")
-    )
-    ids = pd.Index(nodes["id"], name="id")
-    graph = Graph(
-        attributes.set_axis(ids) if len(attributes.columns) else ids,
-        edges["source"],
-        edges["target"],
-        edges.drop(columns=["source", "target"]),
-        directed=manifest["directed"],
-        name=str(manifest["name"]),
-        notes=map(str, manifest["notes"]),
-    )
-    positions = nodes[["x", "y"]].to_numpy(np.float32, copy=True) if "x" in nodes else None
-    if positions is not None and not np.isfinite(positions).all():
-        raise ValueError("a position is no number")
-    return Project(
-        graph,
-        _results(_table(archive, "results"), graph.ids, manifest),
-        positions,
-        tuple(map(checked_filter, manifest["filters"])),
-        dict(manifest["look"]),
-        _results(filtered.iloc[:, 1:], pd.Index(filtered.iloc[:, 0], name="id"), manifest),
-        bool(manifest["y_up"]),
-        str(manifest["origin"]),
-    )
-
-
-class NewerFile(InputError):
-    """A later release wrote it."""
-
-
-def read_project(source: Source) -> Project:
-    try:
-        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-            Allowance().count_zip(archive)
-            manifest = json.loads(archive.read(_MANIFEST))
-            if manifest["version"] > VERSION:
-                raise NewerFile(
-                    f"A newer nodelens saved this file, in format {quote(manifest['version'])}. This one "
-                    f"reads format {VERSION}: upgrade it to open the file."
-                )
-            return _version_1(archive, manifest)
-    except (NewerFile, limits.OverLimit, progress.Cancelled):
-        raise
-    except Exception as error:  # a zip, its JSON and pandas' metadata can each be damaged in any way
-        raise InputError(f"This nodelens file is damaged or cut short ({str(error)[:200]}).") from error
+def fingerprint(graph: Graph) -> str:
+    """The same for the same content, so that a file opened again finds the work that was done on it."""
+    sources, targets, data = graph.record_arrays
+    digest = hashlib.sha256(json.dumps([graph.name, graph.directed, *graph.nodes, *data]).encode())
+    for table in (graph.nodes.reset_index(allow_duplicates=True), data):
+        for _, column in table.items():
+            values = column.astype(str) if column.dtype == object else column
+            digest.update(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes())
+    digest.update(sources.tobytes() + targets.tobytes())
+    return digest.hexdigest()[:16]

@@ -16,7 +16,8 @@ from nodelens.formats import column_names
 from nodelens.formats.documents import json_values
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
-from nodelens.formats.project import Project, is_project, read_project
+from nodelens.formats.project import Project
+from nodelens.formats.project_file import is_project, read_project
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.tables.feature_table import parse_feature_table

@@ -17,7 +17,8 @@ from nodelens.formats.documents import gexf_writer, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.drafts import write_together
 from nodelens.formats.listing import merged, not_kept
-from nodelens.formats.project import Project, write_project
+from nodelens.formats.project import Project
+from nodelens.formats.project_file import write_project
 from nodelens.formats.tables import parquet, saving, workbook
 
 

@@ -9,7 +9,6 @@ from dash import ALL, Input, State, ctx, html
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import EXAMPLES
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.controls import Controls, controls, options

@@ -9,7 +9,6 @@ from dash import Dash, Input, Output, State, dcc, html, set_props
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import example
 from nodelens.components.attributes import marked
 from nodelens.components.controls import settings

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.columns import PIXELS_A_UNIT
+from nodelens.algorithms.layout.measures import PIXELS_A_UNIT
 from nodelens.formats import looks
 from nodelens.formats.writing import one_file_of, with_columns, writer_for
 from nodelens.workspace.appearance import TOP_OF_SCALE

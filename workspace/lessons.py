@@ -7,7 +7,6 @@ from importlib import resources
 from typing import Any
 
 from nodelens.algorithms.errors import InputError, one_of, quote
-from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import EXAMPLES, example
 from nodelens.formats.options import ReadReport
 from nodelens.workspace.open_graph import OpenGraph

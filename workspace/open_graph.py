@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.centrality import centralities
 from nodelens.algorithms.centrality.degree import degree
 from nodelens.algorithms.communities.louvain import louvain
 from nodelens.algorithms.errors import InputError, quote

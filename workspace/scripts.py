@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.project import SUFFIX
+from nodelens.formats.project_file import SUFFIX
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.recipes import Recipe, call
 

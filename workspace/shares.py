@@ -9,7 +9,7 @@ from typing import Any
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
-from nodelens.formats.project import SUFFIX, write_project
+from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.workspace.shelf import load_work, write_whole
 from nodelens.workspace.work import Work
 

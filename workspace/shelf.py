@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.drafts import write_together
-from nodelens.formats.project import SUFFIX, name_and_origin, read_project, write_project
+from nodelens.formats.project_file import SUFFIX, read_project, write_project
 from nodelens.formats.source import Source
 from nodelens.workspace.sleeping import Sleeper, work_of
 from nodelens.workspace.work import Work

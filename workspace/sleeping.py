@@ -7,7 +7,8 @@ from typing import Any
 
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import ReadReport
-from nodelens.formats.project import Project, read_project
+from nodelens.formats.project import Project
+from nodelens.formats.project_file import read_project
 from nodelens.formats.source import Source
 from nodelens.workspace.open_graph import OpenGraph
 from nodelens.workspace.reading import Reading

@@ -10,7 +10,7 @@ from typing import IO
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.options import ReadReport
-from nodelens.formats.project import SUFFIX, write_project
+from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.workspace.faces import Faces
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.open_graph import OpenGraph

@@ -126,4 +126,5 @@ MEASURE = Measure(
     PARAMETERS,
     can_sample=True,
     rank=5,
+    in_inspector=True,
 )

@@ -93,4 +93,5 @@ MEASURE = Measure(
     PARAMETERS,
     can_sample=True,
     rank=4,
+    in_inspector=True,
 )

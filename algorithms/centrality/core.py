@@ -12,4 +12,5 @@ MEASURE = Measure(
     core_number,
     DEGREE.parameters,
     rank=8,
+    in_report=6,
 )

@@ -2,12 +2,17 @@
 
 import numpy as np
 import pandas as pd
+from nodelens.algorithms.measure import Output
 
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Parameter
 
 MODES = {"total": "In + out", "in": "In", "out": "Out"}
+
+
+def _name(weighted: bool, mode: str) -> str:
+    return ("" if mode == "total" else f"{mode}_") + ("strength" if weighted else "degree")
 
 
 def degree(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Series:
@@ -23,9 +28,7 @@ def degree(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Seri
     weights = graph.weights[links] if weighted else None
     ends = {"total": (graph.sources, graph.targets), "in": (graph.targets,), "out": (graph.sources,)}[mode]
     values = sum(np.bincount(end[links], weights, graph.n) for end in ends)
-    return graph.series(
-        values, ("" if mode == "total" else f"{mode}_") + ("strength" if weighted else "degree")
-    )
+    return graph.series(values, _name(weighted, mode))
 
 
 MEASURE = Measure(
@@ -39,4 +42,7 @@ MEASURE = Measure(
         Parameter("weighted", "Use weights", False, "Their sum is the node's strength.", needs="weighted"),
     ),
     rank=1,
+    outputs=lambda result, settings: [Output(_name(**settings), result)],
+    is_quick=True,
+    in_inspector=True,
 )

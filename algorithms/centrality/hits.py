@@ -2,13 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from nodelens.algorithms.measure import Output
 from scipy import sparse
 
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.centrality.eigenvector import leading_vector
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter, without
 
 ROLES = {"authority": "Authority", "hub": "Hub"}
 
@@ -29,16 +30,16 @@ def hits(graph: Graph, weighted: bool = True) -> pd.DataFrame:
     return pd.DataFrame(scores.T / scores.sum(axis=1), graph.ids, ["hub", "authority"])
 
 
-def _one_role(graph: Graph, role: str = "authority", weighted: bool = True) -> pd.Series:
-    return hits(graph, weighted)[one_of("role", role, ROLES)]
-
-
 MEASURE = Measure(
     "hits",
     "HITS",
     "Good hubs point to good authorities. Without arrows, the two are the same.",
     "a ∝ Wᵀh  and  h ∝ Wa,  each summing to 1",
-    _one_role,
+    hits,
     (Parameter("role", "Score", "authority", choices=ROLES, needs="directed"), WEIGHTS_AS_STRENGTHS),
     rank=7,
+    outputs=lambda result, settings: [
+        Output(one_of("role", settings["role"], ROLES), result.item(settings["role"]))
+    ],
+    keywords=without("role"),
 )

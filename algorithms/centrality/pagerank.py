@@ -95,4 +95,6 @@ MEASURE = Measure(
         ),
     ),
     rank=3,
+    in_inspector=True,
+    in_report=8,
 )

@@ -12,7 +12,6 @@ from nodelens.algorithms.arrays import Array, kernel, prefetch
 from nodelens.algorithms.communities.quality import partition_modularity
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import SEED, WEIGHTS_AS_STRENGTHS, Measure, Parameter
 from nodelens.algorithms.structure.components import by_size, number_in_order
 
 NO_LOG = np.empty((0, 2), np.uint32)
@@ -209,19 +208,3 @@ def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool
     ordered = (number_in_order(level.astype(np.uint32), 2 * graph.n) for level in (*nested, community))
     levels = [graph.series(by_size(level), "community") for level in ordered]
     return Communities(levels[-1], partition_modularity(adjacency, community, resolution), levels)
-
-
-MEASURE = Measure(
-    "community",
-    "Louvain",
-    "Groups with more links inside than chance would give them.",
-    "Q = 1/2m · Σᵢⱼ (Wᵢⱼ − γ dᵢ dⱼ / 2m) over pairs in the same community",
-    louvain,
-    (
-        Parameter(
-            "resolution", "Resolution, γ", 1.0, "Higher values find smaller communities.", (0.1, 5, 0.1)
-        ),
-        SEED,
-        WEIGHTS_AS_STRENGTHS,
-    ),
-)

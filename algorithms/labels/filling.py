@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -88,6 +88,20 @@ class Filled:
     @property
     def unreachable(self) -> int:
         return int((self.table["origin"] == "unreachable").sum())
+
+
+def with_labels(column: pd.Series, given: Mapping[str, Any]) -> pd.Series:
+    """The column with other labels for some ids. A text stands for the column's value that is spelled so.
+
+    >>> with_labels(pd.Series([True, None], ["a", "b"]), {"b": "True"}).tolist()
+    [True, True]
+    """
+    labels = column.astype(object)
+    spelled = {str(value): value for value in labels.dropna().unique()}
+    for node, label in given.items():
+        if node in labels.index:
+            labels.loc[node] = spelled.get(label, label)
+    return labels
 
 
 def fill_labels(

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.communities.quality import groups_of
 from nodelens.algorithms.graph import Graph
 
 
@@ -14,8 +16,12 @@ class Blocks(NamedTuple):
     inside: float  # the share of edges within a group
 
 
-def adjacency_blocks(graph: Graph, group: Array, most: int = 160) -> Blocks:
-    """Rows and columns are ordered by ``group``, and within it by falling degree."""
+def adjacency_blocks(graph: Graph, labels: pd.Series, most: int = 160) -> Blocks:
+    """The adjacency matrix in at most ``most`` × ``most`` blocks, each with the share of it that is edges.
+
+    Rows and columns are ordered by their group in ``labels``, and within it by falling degree.
+    """
+    group = groups_of(graph, labels)[0]
     side, arcs = min(most, graph.n), graph.adjacency("out").matrix().tocoo()
     block = np.empty(graph.n, np.int64)
     block[np.lexsort((-graph.adjacency().degrees(), group))] = np.arange(graph.n) * side // max(graph.n, 1)

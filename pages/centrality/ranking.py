@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from dash import Input
 
-from nodelens.algorithms.centrality import centralities
 from nodelens.algorithms.measure import Measure
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, controls, settings

@@ -7,7 +7,7 @@ import pandas as pd
 from dash import Input
 
 from nodelens.algorithms.communities.collapsed import collapse_communities
-from nodelens.algorithms.communities.louvain import MEASURE, Communities
+from nodelens.algorithms.communities.louvain import Communities
 from nodelens.algorithms.communities.quality import community_quality, leading_nodes
 from nodelens.algorithms.communities.robustness import find_communities
 from nodelens.algorithms.errors import counted

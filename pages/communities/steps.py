@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.communities.louvain import MEASURE
 from nodelens.algorithms.communities.recording import State, record_louvain
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.dates import date_columns
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.filters import Filter, category_texts, edge_column, moments
+from nodelens.algorithms.filters import Filter, date_columns, edge_column
+from nodelens.algorithms.tables import category_texts
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.text import icon
 from nodelens.workspace.appearance import is_categorical
+from nodelens.workspace.film import moments
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.open_graph import OpenGraph
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
-from nodelens.algorithms.models.catalogue import MIXING, MODELS, NEW_LINKS
 from nodelens.algorithms.models.experiments import Growth, growth
+from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
 from nodelens.components.chart import OBSERVED, chart, line, log_axis, rule
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.numbers import number

@@ -9,8 +9,8 @@ from dash import html
 
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
-from nodelens.algorithms.models.catalogue import MIXING, NEW_LINKS
 from nodelens.algorithms.models.experiments import scaling
+from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
 from nodelens.algorithms.models.preferential import barabasi_albert
 from nodelens.components.chart import EXPECTED, OBSERVED, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings

@@ -6,7 +6,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.dates import date_columns, edge_dates
+from nodelens.algorithms.filters import date_columns
 from nodelens.algorithms.links import evaluate
 
 

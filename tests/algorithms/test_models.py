@@ -5,8 +5,8 @@ import pytest
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.measure import SEED
-from nodelens.algorithms.models.catalogue import MODELS
 from nodelens.algorithms.models.examples import EXAMPLES
+from nodelens.algorithms.registry import measures
 from samples import GRAPHS, edge_set
 
 
@@ -53,7 +53,7 @@ def test_the_random_twin_keeps_size_direction_and_weights():
     assert edge_set(twin) != edge_set(graph)
 
 
-SEEDED = {name: model for name, model in MODELS.items() if SEED in model.parameters}
+SEEDED = {name: model for name, model in measures("models").items() if SEED in model.parameters}
 
 
 @pytest.mark.parametrize("model", SEEDED.values(), ids=SEEDED)

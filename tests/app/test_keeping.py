@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nodelens as nl
-from nodelens.formats.project import write_project
+from nodelens.formats.project_file import write_project
 from nodelens.pages import PAGES
 from nodelens.reporting import write_report
 from nodelens.showing import as_graph

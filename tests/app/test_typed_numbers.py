@@ -7,7 +7,7 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.models.catalogue import MODELS
+from nodelens.algorithms.registry import measures
 from nodelens.components.controls import settings
 from nodelens.pages import PAGES
 from nodelens.server import create_app
@@ -34,7 +34,7 @@ def type_in(visitor, box, value, patience=1.0):
             return
 
 
-@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+@pytest.mark.parametrize("model", measures("models").values(), ids=measures("models"))
 def test_a_model_gives_a_graph_or_a_reason(model):
     made = 0
     for name in (one.name for one in model.parameters if not one.choices):

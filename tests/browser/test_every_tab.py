@@ -11,7 +11,7 @@ from scipy import sparse
 
 import nodelens as nl
 from nodelens.components import page as panels
-from nodelens.formats.project import write_project
+from nodelens.formats.project_file import write_project
 from nodelens.pages import PAGES
 
 AXE = Path(sys.prefix, "axe", "node_modules", "axe-core", "axe.min.js")

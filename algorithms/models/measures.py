@@ -1,8 +1,11 @@
 """The models as a user meets them. Sliders set degrees, so that a graph keeps its character as n grows."""
 
+from functools import partial
+from typing import Any
+
 from nodelens.algorithms.errors import InputError, whole_number
-from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import SEED, Measure, Parameter
+from nodelens.algorithms.expressions import Variable
+from nodelens.algorithms.measure import SEED, Measure, Parameter, Settings, no_columns
 from nodelens.algorithms.models.planted import planted_partition
 from nodelens.algorithms.models.points import SHAPES, point_graph
 from nodelens.algorithms.models.preferential import barabasi_albert
@@ -18,31 +21,39 @@ def _probability(degree: float, candidates: int, among: str) -> float:
     return degree / max(candidates, 1)
 
 
-def _erdos_renyi(n: int, degree: float, seed: int) -> Graph:
-    return erdos_renyi(n, _probability(degree, n - 1, "other nodes"), seed)
+def _by_mean_degree(settings: Settings, _graph: Variable) -> dict[str, Any]:
+    p = _probability(settings["degree"], settings["n"] - 1, "other nodes")
+    return {"n": settings["n"], "p": p, "seed": settings["seed"]}
 
 
-def _planted_partition(n: int, groups: int, degree: float, mixing: float, seed: int) -> Graph:
-    size = max(round(n / whole_number("groups", groups, 1)), 1)
+def _by_mixing(settings: Settings, _graph: Variable) -> dict[str, Any]:
+    groups, degree, mixing = (
+        whole_number("groups", settings["groups"], 1),
+        settings["degree"],
+        settings["mixing"],
+    )
+    size = max(round(settings["n"] / groups), 1)
     p_in = _probability(degree * (1 - mixing), size - 1, "other nodes of its group")
     p_out = _probability(degree * mixing, size * (groups - 1), "nodes outside its group")
-    return planted_partition(groups, size, p_in, p_out, seed)
+    return {"groups": groups, "size": size, "p_in": p_in, "p_out": p_out, "seed": settings["seed"]}
 
 
 _NODES = Parameter("n", "Nodes", 500, span=(10, 500_000, 1), logarithmic=True)
 NEW_LINKS = Parameter("m", "Links a new node makes", 2, span=(1, 20, 1))
 MIXING = Parameter("uniform", "Mixing", 0, "The chance that a newcomer ignores degree.", span=(0, 1, 0.05))
 
-_MODELS = (
-    Measure(
+_model = partial(Measure, topic="models", outputs=no_columns)
+MEASURES = (
+    _model(
         "erdos_renyi",
         "Erdős–Rényi",
         "Every pair is linked by the same coin toss. No hubs, no clusters.",
         "P(i ~ j) = p = mean degree / (n − 1)",
-        _erdos_renyi,
+        erdos_renyi,
         (_NODES, Parameter("degree", "Mean degree", 4, span=(0, 40, 0.1)), SEED),
+        keywords=_by_mean_degree,
     ),
-    Measure(
+    _model(
         "barabasi_albert",
         "Barabási–Albert",
         "Newcomers prefer nodes that have many links, so hubs grow.",
@@ -55,7 +66,7 @@ _MODELS = (
             SEED,
         ),
     ),
-    Measure(
+    _model(
         "watts_strogatz",
         "Watts–Strogatz",
         "A ring with a few shortcuts: clustered, and yet a small world.",
@@ -68,12 +79,12 @@ _MODELS = (
             SEED,
         ),
     ),
-    Measure(
+    _model(
         "planted_partition",
         "Planted partition",
         "Equal groups, denser inside than across. The column 'group' holds the truth.",
         "P(i ~ j) = p_in within a group, p_out across",
-        _planted_partition,
+        planted_partition,
         (
             _NODES,
             Parameter("groups", "Groups", 5, span=(2, 50, 1)),
@@ -81,8 +92,9 @@ _MODELS = (
             Parameter("mixing", "Share of edges across groups", 0.08, span=(0, 1, 0.01)),
             SEED,
         ),
+        keywords=_by_mixing,
     ),
-    Measure(
+    _model(
         "holme_kim",
         "Holme–Kim",
         "Newcomers prefer hubs, and then befriend their friends. Hubs and clusters both grow.",
@@ -97,7 +109,7 @@ _MODELS = (
             SEED,
         ),
     ),
-    Measure(
+    _model(
         "hierarchical",
         "Hierarchical",
         "Ravasz and Barabási's modules within modules, each around a hub.",
@@ -108,7 +120,7 @@ _MODELS = (
             Parameter("size", "Size of a module", 5, span=(3, 8, 1)),
         ),
     ),
-    Measure(
+    _model(
         "lattice",
         "Lattice",
         "A flat grid: even degrees, and long paths.",
@@ -120,7 +132,7 @@ _MODELS = (
             Parameter("cells", "Cells", "square", choices=CELLS),
         ),
     ),
-    Measure(
+    _model(
         "complete",
         "Complete",
         "Every pair is linked.",
@@ -128,7 +140,7 @@ _MODELS = (
         complete_graph,
         (Parameter("n", "Nodes", 12, span=(2, 2000, 1), logarithmic=True),),
     ),
-    Measure(
+    _model(
         "points",
         "Points",
         "Points of a known shape, each linked to its nearest. There are 1,797 digits to draw from.",
@@ -143,4 +155,3 @@ _MODELS = (
         ),
     ),
 )
-MODELS = {model.name: model for model in _MODELS}

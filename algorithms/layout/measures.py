@@ -1,0 +1,23 @@
+"""The layout, as the registry lists it."""
+
+from nodelens.algorithms.measure import Output
+
+from nodelens.algorithms.expressions import Operation
+from nodelens.algorithms.layout.force_layout import force_layout
+from nodelens.algorithms.measure import Measure
+
+PIXELS_A_UNIT = 50  # other programs take a layout's units for pixels
+
+LAYOUT = Measure(
+    "layout",
+    "Layout",
+    "Edges pull and nodes push, so groups gather.",
+    "The forces balance at each node.",
+    force_layout,
+    topic="layout",
+    outputs=lambda places, _: [
+        Output(axis, Operation(PIXELS_A_UNIT, "*", places.item(axis))) for axis in "xy"
+    ],
+    in_menus=False,
+)
+MEASURES = (LAYOUT,)

@@ -1,0 +1,71 @@
+"""Format 1 of the .nodelens file. It held merged edges, and results without their settings."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.columns import Column, result_key
+from nodelens.algorithms.errors import quote
+from nodelens.algorithms.filters import checked_filter
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.project import Project
+
+_FILTERED = " (filtered)"  # ended the name of a result that was computed on what the filters left
+
+
+def _results(
+    table: pd.DataFrame, graph: Graph, manifest: dict[str, Any], filtered: bool
+) -> dict[str, Column]:
+    """By their names in the file. Only the degree's settings follow from its name."""
+    results = {}
+    for heading, values in table.items():
+        is_grouped = heading in manifest["categories"]
+        if not is_grouped and values.dtype.kind not in "iufb":
+            raise ValueError(f"{quote(heading)} holds neither numbers nor categories")
+        name = heading.removesuffix(_FILTERED) if filtered else heading
+        if name.removesuffix(" (computed)") in graph.nodes:
+            name = name.removesuffix(" (computed)")
+        results[heading] = Column(
+            result_key(name, filtered, graph.nodes.columns),
+            name,
+            "category" if is_grouped else "number",
+            source="measure",
+            recipe=Recipe("degree") if name == "degree" else None,
+            follows_filters=filtered,
+            filters=tuple(map(checked_filter, manifest["filters"])) if filtered else (),
+            values=values,
+            exact=heading not in manifest["estimated"],
+            signed=heading in manifest["signed"],
+        )
+    return results
+
+
+def migrated(manifest: dict[str, Any], table: Callable[[str], pd.DataFrame]) -> Project:
+    """``table`` reads one of the file's tables by its name."""
+    nodes, attributes, edges, filtered = map(table, ("nodes", "attributes", "edges", "filtered"))
+    ids = pd.Index(nodes["id"], name="id")
+    graph = Graph(
+        attributes.set_axis(ids) if len(attributes.columns) else ids,
+        edges["source"],
+        edges["target"],
+        edges.drop(columns=["source", "target"]),
+        directed=manifest["directed"],
+        name=str(manifest["name"]),
+        notes=map(str, manifest["notes"]),
+    )
+    whole = table("results")
+    results = _results(whole.set_axis(graph.ids) if len(whole.columns) else whole, graph, manifest, False)
+    kept_ids = pd.Index(filtered.iloc[:, 0], name="id")
+    results |= _results(filtered.iloc[:, 1:].set_axis(kept_ids), graph, manifest, True)
+    origin = str(manifest["origin"])
+    return Project(
+        graph,
+        tuple(results.values()),
+        nodes[["x", "y"]].to_numpy(np.float32, copy=True) if "x" in nodes else None,
+        tuple(map(checked_filter, manifest["filters"])),
+        dict(manifest["look"]),
+        y_up=bool(manifest["y_up"]),
+        origin=origin if origin in ("", "example") else fingerprint(graph),  # it hashed a file in format 1
+    )
