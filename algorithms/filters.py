@@ -36,6 +36,7 @@ FIELDS: dict[str, dict[str, Any]] = {  # with their defaults
     "ego": {"node": "", "hops": 1},
     "selection": {"nodes": [], "invert": False},
 }
+OF_NODE_COLUMNS = ("range", "categories")
 _OF_RECORDS = ("edge_range", "edge_categories", "record_range", "time", "kinds", "dates")
 
 

@@ -14,10 +14,10 @@ from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.pages.report import report_of
-from nodelens.workspace.export import View, exported
+from nodelens.workspace.views.export import View, exported
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.document import Document
 
 routes = flask.Blueprint("downloads", __name__)
 
@@ -26,7 +26,7 @@ routes = flask.Blueprint("downloads", __name__)
 def download_table(key: str, name: str) -> Response:
     opened = workspace().get(key)
     if name == "nodes":
-        frame = opened.node_table().reset_index(allow_duplicates=True)
+        frame = opened.columns.table().reset_index(allow_duplicates=True)
     elif name == "edges":
         frame = edge_table(opened.graph)
     else:
@@ -35,12 +35,12 @@ def download_table(key: str, name: str) -> Response:
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
 
 
-def _file_of(work: Work, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
+def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
     if (suffix := asked.get("suffix", "")) == SUFFIX:
-        waited(opened.placement().settled)
-        return opened.file_stem + suffix, write_project(replace(work.project(), origin=""))
+        waited(opened.positions.placement().settled)
+        return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
     if suffix == ".html":
-        return opened.file_stem + suffix, report_of(work)
+        return opened.file_stem + suffix, report_of(document)
     colours = palette(opened.look.palette, opened.look.ramp)
     return exported(
         opened, suffix, View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
@@ -51,8 +51,8 @@ def _file_of(work: Work, opened: OpenGraph, asked: dict[str, str]) -> tuple[str,
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
     opened, asked = workspace().get(key), request.args.to_dict()
-    work = partial(_file_of, workspace().work(key), opened, asked)
-    name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", work)
+    document = partial(_file_of, workspace().document(key), opened, asked)
+    name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", document)
     if request.method == "POST":
         return {}
     opened.jobs.clear("export")

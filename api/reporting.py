@@ -7,10 +7,10 @@ from typing import Any
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.pages.report import report_of
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading, files_at
-from nodelens.workspace.shelf import write_whole
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading, files_at
+from nodelens.workspace.visitors.store import write_whole
+from nodelens.workspace.documents.document import Document
 
 
 def write_report(
@@ -23,7 +23,7 @@ def write_report(
         Reading(files_at(files), files_at(nodes or ()), ReadOptions(**options)),
         ReadReport(),
     )
-    report = report_of(Work(OpenGraph(reading.read(read_report), reading, read_report)))
+    report = report_of(Document(OpenGraph(reading.read(read_report), reading, read_report)))
     try:
         write_whole(out, report)
     except OSError as error:

@@ -16,9 +16,9 @@ from nodelens.algorithms.layout.force_layout import layout_frames
 from nodelens.components import scene
 from nodelens.components.text import jpeg_address
 from nodelens.components.visitor import workspace
-from nodelens.workspace.faces import Faces
+from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.jobs import Job, Pending
-from nodelens.workspace.packets import pack
+from nodelens.workspace.views.packets import pack
 
 _routes = flask.Blueprint("nodelens", __name__, url_prefix="/api")
 _routes.register_blueprint(work_routes.routes)
@@ -119,7 +119,7 @@ def topology(key: str) -> Response:
 
 @_routes.get("/graphs/<key>/positions")
 def positions(key: str) -> Response:
-    placement = workspace().get(key).placement()
+    placement = workspace().get(key).positions.placement()
     frame = placement.frame_after(request.args.get("after", -1, int), patience=0.25)
     arrays = {} if frame.positions is None else {"positions": frame.positions}
     return _binary(
@@ -130,7 +130,7 @@ def positions(key: str) -> Response:
 @_routes.post("/graphs/<key>/positions/<int:node>")
 def move_node(key: str, node: int) -> dict[str, Any]:
     x, y = (request.args.get(axis, np.inf, float) for axis in "xy")
-    workspace().get(key).placement().move(node, x, y)
+    workspace().get(key).positions.placement().move(node, x, y)
     return {}
 
 
@@ -139,9 +139,9 @@ def lay_out_again(key: str) -> dict[str, Any]:
     """A stand-in has no history in which the step could be undone."""
     opened = workspace().get(key)
     given = opened.file_look.positions if "as-in-file" in request.args else None
-    frames = layout_frames(opened.graph, opened.placement().seed + 1) if given is None else [given]
-    (workspace().work(key).lay_out if workspace().shown(key) else opened.follow)(frames)
-    return {"placement": opened.placement().job.id}
+    frames = layout_frames(opened.graph, opened.positions.placement().seed + 1) if given is None else [given]
+    (workspace().document(key).lay_out if workspace().shown(key) else opened.follow)(frames)
+    return {"placement": opened.positions.placement().job.id}
 
 
 @_routes.get("/graphs/<key>/columns")
@@ -157,7 +157,7 @@ def dress(key: str, role: str) -> Response:
 
 @_routes.get("/graphs/<key>/nodes/<int:node>")
 def node_card(key: str, node: int) -> dict[str, Any]:
-    return scene.card(workspace().get(key).node_table(slice(node, node + 1)), request.args.getlist("first"))
+    return scene.card(workspace().get(key).columns.table(slice(node, node + 1)), request.args.getlist("first"))
 
 
 @_routes.get("/graphs/<key>/attachments/<name>")

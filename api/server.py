@@ -26,12 +26,12 @@ from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.project import Project
 from nodelens.formats.project_file import write_project
 from nodelens.listening import listen, serve
-from nodelens.workspace.heap import share_one_heap
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading, files_at
+from nodelens.workspace.visitors.heap import share_one_heap
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading, files_at
 from nodelens.workspace.recipes import call
-from nodelens.workspace.shares import Shares
-from nodelens.workspace.visitors import EXAMPLE, Visitors
+from nodelens.workspace.visitors.shares import Shares
+from nodelens.workspace.visitors.visitors import EXAMPLE, Visitors
 
 __all__ = ["create_app", "listen", "serve", "share_one_heap"]
 
@@ -57,9 +57,6 @@ def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
     return folder
 
 
-def _fingerprint(graph: Graph, read_report: ReadReport) -> str:
-    """The same for the same content, so that a file opened again finds the work that was done on it."""
-    return hashlib.sha256(write_project(read_report.project or Project(graph))).hexdigest()[:16]
 
 
 @contextmanager
@@ -89,11 +86,11 @@ def create_app(
     """
     access = Access(checked_url(public_url) if public_url else "", (token or "").strip())
     data_dir = Path(data_dir) if data_dir else None
-    is_example, code = network is None, None
+    is_example, made_by = network is None, None
     if network is None:
-        network, code = example("les_miserables"), call(example, "les_miserables")
+        network, made_by = example("les_miserables"), call(example, "les_miserables")
     first = network if isinstance(network, Graph) else files_at(network)
-    reading, read_report = Reading(first, files_at(nodes or ()), ReadOptions(**options), code), ReadReport()
+    reading, read_report = Reading(first, files_at(nodes or ()), ReadOptions(**options), made_by), ReadReport()
     graph = reading.read(read_report)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18
@@ -118,7 +115,7 @@ def create_app(
     app.server.extensions["nodelens.data_dir"] = data_dir
     uploads = app.server.extensions["nodelens.uploads"] = _upload_folder(data_dir)
     app.server.extensions["nodelens.shares"] = Shares((data_dir or Path(uploads.name)) / "links")
-    origin = EXAMPLE if is_example or not data_dir else _fingerprint(graph, read_report)
+    origin = EXAMPLE if is_example or not data_dir else fingerprint(graph)
     visitors = Visitors(
         lambda: OpenGraph(graph, reading, replace(read_report)),
         Path(uploads.name),

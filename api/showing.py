@@ -44,8 +44,8 @@ def _in_a_notebook() -> bool:
 
 def _picture(graph: Graph, height: int) -> str:
     from nodelens.components.standalone import standalone
-    from nodelens.workspace.open_graph import OpenGraph
-    from nodelens.workspace.reading import Reading
+    from nodelens.workspace.documents.open_graph import OpenGraph
+    from nodelens.workspace.documents.reading import Reading
 
     page = escape(standalone(OpenGraph(graph, Reading(graph))))
     style = f"width: 100%; height: {height}px; border: 1px solid #dfe3e9"

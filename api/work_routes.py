@@ -12,9 +12,10 @@ from nodelens.algorithms.errors import InputError, one_of, real_number
 from nodelens.components.visitor import workspace
 from nodelens.pages import PAGES
 from nodelens.pages.explore import sheet
-from nodelens.workspace import editing, lessons
-from nodelens.workspace.layouts import moved_apart
-from nodelens.workspace.shares import Shares
+from nodelens.workspace.documents import editing
+from nodelens.workspace.learning import lessons
+from nodelens.workspace.views.layouts import moved_apart
+from nodelens.workspace.visitors.shares import Shares
 
 routes = flask.Blueprint("work", __name__)
 _LONGEST_REQUEST = 2_000_000
@@ -33,32 +34,32 @@ def _texts(asked: dict[str, Any], *names: str) -> dict[str, Any]:
 
 @routes.post("/graphs/<key>/look")
 def restyle(key: str) -> dict[str, Any]:
-    workspace().work(key).restyle(_asked())
+    workspace().document(key).restyle(_asked())
     return {}
 
 
 @routes.post("/graphs/<key>/edits/<kind>")
 def edit(key: str, kind: str) -> dict[str, Any]:
-    work, asked = workspace().work(key), _asked()
+    document, asked = workspace().document(key), _asked()
     ends = _texts(asked, "source", "target")
     match one_of("An edit", kind, ("add-node", "remove-node", "link", "unlink", "node-cell", "edge-cell")):
         case "add-node":
             x, y = (real_number(axis, asked.get(axis), -1e30, 1e30) for axis in "xy")
-            work.edit("add a node", editing.add_node, (x, y))
+            document.edit("add a node", editing.add_node, (x, y))
         case "remove-node":
-            work.edit("remove a node", partial(editing.remove_nodes, nodes=[str(asked.get("node"))]))
+            document.edit("remove a node", partial(editing.remove_nodes, nodes=[str(asked.get("node"))]))
         case "link":
-            work.edit("add an edge", partial(editing.add_edge, **ends))
+            document.edit("add an edge", partial(editing.add_edge, **ends))
         case "unlink":
-            work.edit("remove an edge", partial(editing.remove_edge, **ends))
+            document.edit("remove an edge", partial(editing.remove_edge, **ends))
         case "node-cell":
             column = None if asked.get("column") is None else str(asked["column"])
-            work.edit(
+            document.edit(
                 "change a cell",
                 partial(editing.set_node_cell, column=column, **_texts(asked, "node", "text")),
             )
         case _:
-            work.edit(
+            document.edit(
                 "change a cell", partial(editing.set_edge_cell, **ends, **_texts(asked, "column", "text"))
             )
     return {}
@@ -79,19 +80,19 @@ def move_apart(key: str) -> dict[str, Any]:
     if not isinstance(radii, list) or len(radii) != opened.graph.n:
         raise InputError("Each node needs a radius.")
     shares = np.array([real_number("A radius", radius, 0, 1) for radius in radii])
-    if (positions := opened.positions_at_rest()) is None:
+    if (positions := opened.positions.at_rest()) is None:
         raise InputError("Wait until the layout has settled.")
-    workspace().work(key).lay_out(moved_apart(positions, shares))
+    workspace().document(key).lay_out(moved_apart(positions, shares))
     return {}
 
 
 @routes.get("/saving")
 def saving() -> dict[str, Any]:
     space = workspace()
-    if not (shelf := space.shelf) or space.current_work.is_lesson:
+    if not (store := space.store) or space.current_document.is_lesson:
         return {"state": "off"}
-    is_due = any(map(shelf.is_due, space.works.values()))
-    return {"state": "failed" if shelf.problem else "saving" if is_due else "saved", "problem": shelf.problem}
+    is_due = any(map(store.is_due, space.documents.values()))
+    return {"state": "failed" if store.problem else "saving" if is_due else "saved", "problem": store.problem}
 
 
 def _shares() -> Shares:
@@ -100,13 +101,13 @@ def _shares() -> Shares:
 
 @routes.post("/graphs/<key>/shares")
 def share(key: str) -> dict[str, Any]:
-    return {"token": _shares().make(workspace().work(key), _asked())}
+    return {"token": _shares().make(workspace().document(key), _asked())}
 
 
 @routes.post("/shares/<token>")
 def follow_share(token: str) -> dict[str, Any]:
-    work, view = _shares().copy(token)
-    workspace().add(work)
+    document, view = _shares().copy(token)
+    workspace().add(document)
     return view
 
 
@@ -121,5 +122,5 @@ def check_lesson() -> dict[str, Any]:
 
 @routes.post("/lessons/graph")
 def open_lesson_graph() -> dict[str, Any]:
-    workspace().add(lessons.work_for(_asked()))
+    workspace().add(lessons.document_for(_asked()))
     return {}

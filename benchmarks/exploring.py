@@ -14,10 +14,10 @@ import nodelens as nl
 from nodelens.components import scene
 from nodelens.components.table import block_of
 from nodelens.formats.project_file import write_project
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading
-from nodelens.workspace.sheets import sheet_of
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.views.sheets import sheet_of
+from nodelens.workspace.documents.document import Document
 
 
 def main() -> None:
@@ -25,18 +25,18 @@ def main() -> None:
     graph = nl.Graph(
         plain.nodes, plain.sources, plain.targets, pd.DataFrame({"weight": random.random(plain.m)})
     )
-    work, edges = Work(OpenGraph(graph, Reading(graph))), graph.edges
-    work.shown.place(random.random((graph.n, 2)))
+    document, edges = Document(OpenGraph(graph, Reading(graph))), graph.edges
+    document.shown.place(random.random((graph.n, 2)))
 
     def filtered(**step: Any) -> bytes:
-        work.filter([step], "filter")
-        packet = scene.topology(work.shown)
-        work.undo()
+        document.filter([step], "filter")
+        packet = scene.topology(document.shown)
+        document.undo()
         return packet
 
     def paged(sorting: Any, tests: Any) -> Any:
-        work.shown.sheet = None
-        sheet = sheet_of(work.shown, "edges")
+        document.shown.sheet = None
+        sheet = sheet_of(document.shown, "edges")
         return block_of(sheet.table, sheet.rows(sorting, tests, None)[:100])
 
     contains = {"c0": {"filterType": "text", "type": "contains", "filter": "77"}}
@@ -50,7 +50,7 @@ def main() -> None:
             lambda: paged(None, contains),
             lambda: edges[edges["source"].str.contains("77")],
         ),
-        "save the work": (lambda: write_project(work.project()), None),
+        "save the work": (lambda: write_project(document.project()), None),
     }
     heading("job", "seconds", "pandas' time over that")
     for name, (own, peer) in jobs.items():

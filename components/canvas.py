@@ -21,7 +21,7 @@ class Request(TypedDict, total=False):
     rings_are: str  # for the legend, also of a film
     marks_are: str
     links_are: str  # unless they are predicted ones; they are then drawn plainly
-    recording: str  # an attachment for the player: see workspace/film.py
+    recording: str  # an attachment for the player: see workspace/views/film.py
     resumes: int | None  # the shot at which it then stands still
     positions: str  # an attachment with places for the nodes to take meanwhile
     placed: bool  # the graph's own positions have changed

@@ -10,7 +10,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.workspace.jobs import Pending, as_fault
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents.document import Document
 
 FOLLOWS = Input("page-graph", "data")  # for the panels of a page that stays while its graph changes
 
@@ -29,10 +29,10 @@ def show_failure(error: Exception) -> None:
     set_props("refusal", {"children": problem(message)})
 
 
-def change(key: str, make: Callable[[Work], Any], anew: bool = False) -> bool:
+def change(key: str, make: Callable[[Document], Any], anew: bool = False) -> bool:
     """Calls ``make`` on the work, which may return False for no change. A refusal shows above the page."""
     try:
-        if make(workspace().work(key)) is False:
+        if make(workspace().document(key)) is False:
             return False
     except InputError as error:
         show_failure(error)

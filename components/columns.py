@@ -7,19 +7,19 @@ from dash import html
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.attributes import labelled
 from nodelens.components.controls import remembered
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 
 def number_menu(opened: OpenGraph, name: str, label: str, default: str) -> Parameter:
     """``default`` names a centrality."""
     measures = {f"measure:{name}": measure.title for name, measure in centralities().items()}
-    computed = {opened.computed_name(name) for name in centralities()}
+    computed = {opened.columns.key_of(name) for name in centralities()}
     columns = {
         f"column:{name}": name
         for name, categorical in opened.columns().items()
         if name not in computed
         and (not categorical or name in opened.graph.nodes)
-        and pd.api.types.is_numeric_dtype(opened.column(name))
+        and pd.api.types.is_numeric_dtype(opened.columns.values(name))
     }
     return Parameter(name, label, f"measure:{default}", choices=measures | columns)
 
@@ -27,18 +27,18 @@ def number_menu(opened: OpenGraph, name: str, label: str, default: str) -> Param
 def number_column(opened: OpenGraph, choice: str) -> tuple[str, pd.Series]:
     """The column's name and its values. A measure keeps the settings with which it was last shown."""
     kind, _, name = choice.partition(":")
-    name = opened.computed_name(name) if kind == "measure" else name
-    return name, opened.column(name)
+    name = opened.columns.key_of(name) if kind == "measure" else name
+    return name, opened.columns.values(name)
 
 
 def partition_columns(opened: OpenGraph) -> dict[str, str]:
     """Those that put nodes in groups, unlike names. The communities come first."""
-    community = opened.computed_name("community")
+    community = opened.columns.key_of("community")
     return {
         f"column:{name}": name
         for name, categorical in opened.columns().items()
         if name == community
-        or (categorical and 1 < opened.column(name).nunique() < opened.column(name).count())
+        or (categorical and 1 < opened.columns.values(name).nunique() < opened.columns.values(name).count())
     }
 
 

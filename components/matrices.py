@@ -10,7 +10,7 @@ from scipy import sparse
 from nodelens.algorithms.arrays import Array
 from nodelens.components.numbers import number
 from nodelens.components.scripts import effect, script
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 MOST_NODES = 100
 Sheet = dict[str, Any]

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib import resources
 
-from nodelens.workspace.appearance import HUES, OTHER
+from nodelens.workspace.views.appearance import HUES, OTHER
 
 
 @cache

@@ -11,9 +11,9 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters import edge_column
 from nodelens.algorithms.graph import Graph
 from nodelens.components.numbers import cell_texts
-from nodelens.workspace import appearance
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.packets import pack
+from nodelens.workspace.views import appearance
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.packets import pack
 
 _CARD_ROWS = 12
 
@@ -26,7 +26,7 @@ def _edge_order(graph: Graph) -> Array:
 
 
 def look_of(opened: OpenGraph) -> dict[str, Any]:
-    return asdict(opened.look_in_use()) | {"key": opened.key, "placement": opened.placement().job.id}
+    return asdict(look_in_use(opened)) | {"key": opened.key, "placement": opened.positions.placement().job.id}
 
 
 def topology(opened: OpenGraph) -> bytes:
@@ -49,12 +49,12 @@ def topology(opened: OpenGraph) -> bytes:
 
 def colours(opened: OpenGraph, name: str) -> bytes:
     codes, legend = opened.colouring(name)
-    return pack({"legend": {**legend, "title": opened.title_of(name)}}, codes=codes)
+    return pack({"legend": {**legend, "title": opened.columns.title(name)}}, codes=codes)
 
 
 def sizes(opened: OpenGraph, name: str) -> bytes:
     shares, extremes = opened.sizes(name)
-    return pack({"legend": {**extremes, "title": opened.title_of(name)}}, shares=shares)
+    return pack({"legend": {**extremes, "title": opened.columns.title(name)}}, shares=shares)
 
 
 def edge_colours(opened: OpenGraph, name: str) -> bytes:

@@ -7,7 +7,7 @@ from dash import Input, html
 
 from nodelens.components.page import Page, Panels, slot
 from nodelens.components.tabs import tabs
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 
 @dataclass

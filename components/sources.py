@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from nodelens.algorithms.features import encode
 from nodelens.algorithms.measure import Parameter
-from nodelens.workspace import recipes
-from nodelens.workspace.classed_rows import class_choices
-from nodelens.workspace.labelling import classes_in
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.point_sets import is_from_a_table, usual_columns, usual_scale
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.learning.classed_rows import class_choices
+from nodelens.workspace.learning.labelling import classes_in
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning.point_sets import is_from_a_table, usual_columns, usual_scale
 
 _OWN = "column:"
 

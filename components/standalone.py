@@ -11,9 +11,9 @@ from typing import Any
 from nodelens.components import scene
 from nodelens.components.numbers import cell_texts
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.look import BY_SOURCE
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.packets import pack
+from nodelens.workspace.documents.look import BY_SOURCE
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.packets import pack
 
 _MOST_COLUMNS = 30
 _CARD_CELLS = 200_000
@@ -48,11 +48,11 @@ def json_script(value: Any, attributes: str) -> str:
 
 
 def _answers(opened: OpenGraph) -> dict[str, Any]:
-    look, positions = opened.look_in_use(), waited(opened.placement().settled)
+    look, positions = look_in_use(opened), waited(opened.positions.placement().settled)
     chosen = [name for name in (look.colour, look.size) if name]
     for name in chosen:
-        waited(lambda name=name: opened.column(name))  # type: ignore[misc]
-    table, kinds = opened.node_table(), opened.columns()
+        waited(lambda name=name: opened.columns.values(name))  # type: ignore[misc]
+    table, kinds = opened.columns.table(), opened.columns()
     names = list(dict.fromkeys([*chosen, *opened.results, *table]))[:_MOST_COLUMNS]
     packets = {
         "topology": scene.topology(opened),

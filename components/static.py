@@ -5,11 +5,11 @@ from typing import Any
 
 from dash import dcc, html
 
-from nodelens.components.ledger import ledger
+from nodelens.components.results_table import results_table
 from nodelens.components.numbers import cell_texts
 from nodelens.components.standalone import json_script
 from nodelens.components.text import hint
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 _ROWS = 10
 
@@ -17,7 +17,7 @@ _ROWS = 10
 def _grid(opened: OpenGraph, grid: Any) -> list[Any]:
     frame = opened.tables[grid.id["table"]].frame
     columns = [cell_texts(frame.iloc[:_ROWS, int(column["field"][1:])]) for column in grid.columnDefs]
-    shown = ledger([column["headerName"] for column in grid.columnDefs], zip(*columns, strict=True))
+    shown = results_table([column["headerName"] for column in grid.columnDefs], zip(*columns, strict=True))
     return [shown, hint(f"The first {_ROWS} of {len(frame):,} rows.") if len(frame) > _ROWS else None]
 
 

@@ -13,8 +13,8 @@ from nodelens.components.page import PAGE_GRAPH
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import download
 from nodelens.components.visitor import workspace
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.tables import Sorting, Table
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.tables import Sorting, Table
 
 _ROW_HEIGHT, _HEADER_HEIGHT, _BLOCK = 28, 30, 100
 _THEME = """themeQuartz.withParams({

@@ -25,12 +25,12 @@ from nodelens.components.chart import (
     rule,
 )
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import csv_link
+from nodelens.components.results_table import csv_link
 from nodelens.components.numbers import percent
 from nodelens.components.page import Page, slot
 from nodelens.components.text import card, figure, formula, hint, reading, row
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 page = Page("/curve", "Curve", "Learn")
 _CURVE = (

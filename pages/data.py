@@ -20,8 +20,8 @@ from nodelens.components.visitor import workspace
 from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
 from nodelens.pages.opening import ask_to_open, ask_to_preview
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.scripts import PASTED
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.scripts import PASTED
 
 page = Page("/", "Data", "")
 
@@ -140,7 +140,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 @page.panel("data-nodes")
 def nodes(opened: OpenGraph) -> list[Any]:
-    frame = opened.node_table().reset_index(allow_duplicates=True)
+    frame = opened.columns.table().reset_index(allow_duplicates=True)
     edges = download("Edges", f"api/graphs/{opened.key}/tables/edges.csv", "the edge table")
     return [
         table(
@@ -188,7 +188,7 @@ def change_direction(direction: str, key: str) -> None:
 @page.callback(Input("adjust", "n_clicks"), PAGE_GRAPH)
 def adjust(clicks: int | None, key: str) -> None:
     if clicks and workspace().shown(key):
-        ask_to_preview({"kind": "again", "name": workspace().work(key).whole.reading.name, "graph": key})
+        ask_to_preview({"kind": "again", "name": workspace().document(key).whole.reading.name, "graph": key})
 
 
 @page.callback(Input({"project": ALL}, "n_clicks"), PAGE_GRAPH)

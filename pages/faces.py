@@ -14,7 +14,7 @@ from nodelens.components.page import Page, slot
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import card, figure, hint, jpeg_address, reading
 from nodelens.components.visitor import workspace
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 page = Page("/faces", "Faces", "Learn")
 page.in_browser(script("faces/studio", "mount"), effect("faces"), Input("studio", "id"))

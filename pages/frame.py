@@ -14,8 +14,8 @@ from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon, problem
 from nodelens.components.visitor import workspace
 from nodelens.pages import import_preview, opening, top_bar
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.work import work_id
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.document import document_id
 
 _THEME: Any = {"fontFamily": "Inter, system-ui, sans-serif", "primaryColor": "blue", "primaryShade": 8}
 
@@ -87,7 +87,7 @@ def register(app: Dash, pages: list[Page]) -> None:
         )
         if selection and (key != key_before or selection["kind"] not in ("node", "nodes")):
             set_props("selection", {"data": None})
-        is_same_work = key and key_before and work_id(key) == work_id(key_before)
+        is_same_work = key and key_before and document_id(key) == document_id(key_before)
         goes_on = not (look or {}).get("anew") if page.stays else key == key_before
         if is_same_work and goes_on and "url.pathname" not in ctx.triggered_prop_ids:
             return no_update, new_key

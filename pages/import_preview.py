@@ -18,7 +18,7 @@ from nodelens.components.visitor import workspace
 from nodelens.formats.options import SEPARATORS, ReadOptions, ReadReport
 from nodelens.formats.registry import FORMATS
 from nodelens.pages.opening import Request, ask_to_open, reading_for
-from nodelens.workspace.reading import Preview
+from nodelens.workspace.documents.reading import Preview
 
 _ENCODINGS = {
     "utf_8": "UTF-8",

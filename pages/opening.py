@@ -17,10 +17,10 @@ from nodelens.components.scripts import script
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
-from nodelens.workspace.point_sets import graph_of_table
-from nodelens.workspace.reading import Reading
+from nodelens.workspace.learning.point_sets import graph_of_table
+from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.recipes import call
-from nodelens.workspace.visitors import Workspace
+from nodelens.workspace.visitors.visitors import Workspace
 
 # Its "kind" says what else it holds: see reading_for. "options" overrule those of the reading.
 Request = dict[str, Any]
@@ -61,12 +61,12 @@ def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None
             )
         case "node table":
             replacing = request.get("graph") or space.current  # another tab may have switched
-            reading = space.work(replacing).whole.reading
+            reading = space.document(replacing).whole.reading
             reading = replace(
                 reading, node_tables=(*reading.node_tables, *map(space.upload, request["uploads"]))
             )
         case "again":
-            reading, replacing = space.work(request["graph"]).whole.reading, request["graph"]
+            reading, replacing = space.document(request["graph"]).whole.reading, request["graph"]
         case "beside":
             shown = space.get(request["graph"])
             reading = (shown.whole or shown).reading

@@ -18,11 +18,11 @@ from nodelens.pages.communities import find
 from nodelens.pages.explore.filter_forms import describe
 from nodelens.pages.links import predictions
 from nodelens.pages.structure import clustering, cores, degrees, paths, power_law, size
-from nodelens.workspace import recipes
+from nodelens.workspace.documents import scripts
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.scripts import script_of
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.scripts import script_of
+from nodelens.workspace.documents.document import Document
 
 # Each panel's name, title and function, and its inputs if the user has given it none.
 _SECTIONS: list[tuple[str, str, Callable[..., Any], list[Any]]] = [
@@ -54,10 +54,10 @@ def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
     return as_html(opened, html.Section([html.H2(title), *children], className="stack"))
 
 
-def _introduction(work: Work) -> list[Any]:
-    graph, whole = work.shown.graph, work.whole.graph
-    steps = zip(work.state.filters, work.steps, strict=True)
-    filters = [describe(one, work.whole) for one, step in steps if not one["off"] and not step.problem]
+def _introduction(document: Document) -> list[Any]:
+    graph, whole = document.shown.graph, document.whole.graph
+    steps = zip(document.state.filters, document.steps, strict=True)
+    filters = [describe(one, document.whole) for one, step in steps if not one["off"] and not step.problem]
     filtered = (
         f"All figures are for the filtered graph. The whole one has {whole.size_in_words()}. The filters:"
     )
@@ -69,10 +69,10 @@ def _introduction(work: Work) -> list[Any]:
     ]
 
 
-def report_of(work: Work) -> bytes:
+def report_of(document: Document) -> bytes:
     """A panel has the settings with which the user last saw it."""
-    with work.lock:
-        shown, introduction = work.shown, _introduction(work)
+    with document.lock:
+        shown, introduction = document.shown, _introduction(document)
     # The panels keep columns and tables, which must not change those on show.
     scratch = OpenGraph(shown.graph, shown.reading, replace(shown.read_report), shown.whole)
     scratch.kept_nodes, scratch.look, sections = shown.kept_nodes, shown.look, []

@@ -12,7 +12,7 @@ from nodelens.components.scene import look_of
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon, problem
 from nodelens.components.visitor import workspace
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents.document import Document
 
 _EXPORTS = {  # assets/commands.mjs acts on these
     "work": ("All the work", "a .nodelens file, with columns, filters and look"),
@@ -64,8 +64,8 @@ def layout() -> html.Header:
     )
 
 
-def _size(work: Work) -> Any:
-    part, whole = work.shown.graph, work.whole.graph
+def _size(document: Document) -> Any:
+    part, whole = document.shown.graph, document.whole.graph
     if part is whole:
         return whole.size_in_words()
     return dcc.Link(
@@ -85,31 +85,31 @@ def _follow(chosen: str | None, _closed: Any, _undone: Any, _redone: Any, opened
     elif ctx.triggered_id == "graph" and chosen:
         space.current = chosen
     elif ctx.triggered_id in ("undo", "redo"):
-        (Work.undo if ctx.triggered_id == "undo" else Work.redo)(space.work(chosen))
+        (Document.undo if ctx.triggered_id == "undo" else Document.redo)(space.document(chosen))
     elif chosen and not (ctx.triggered_id == "opened" and opened.get("opens")) and space.has(chosen):
         space.current = chosen  # another tab may have switched
-    work, shelf = space.current_work, space.shelf
+    document, store = space.current_document, space.store
     anew = ctx.triggered_id in ("undo", "redo") or (ctx.triggered_id == "opened" and opened.get("anew"))
     set_props(
-        "undo", {"disabled": not work.past, "title": f"Undo: {work.state.what}" if work.past else "Undo"}
+        "undo", {"disabled": not document.past, "title": f"Undo: {work.state.what}" if document.past else "Undo"}
     )
     set_props(
         "redo",
-        {"disabled": not work.future, "title": f"Redo: {work.future[-1].what}" if work.future else "Redo"},
+        {"disabled": not document.future, "title": f"Redo: {work.future[-1].what}" if document.future else "Redo"},
     )
-    refused = shelf.refused if shelf and not ctx.triggered_id else []
+    refused = store.refused if store and not ctx.triggered_id else []
     set_props(
         "refusal", {"children": [problem(message, "Some saved work can't be opened") for message in refused]}
     )
     names = space.titles()
-    key = work.shown.key
+    key = document.shown.key
     is_new = key != chosen or anew or ctx.triggered_id == "graph"
     return (
         options(names),
         key if is_new else no_update,
-        _size(work),
+        _size(document),
         len(names) == 1,
-        look_of(work.shown) | {"anew": anew},
+        look_of(document.shown) | {"anew": anew},
     )
 
 

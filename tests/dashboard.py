@@ -86,7 +86,7 @@ class Dashboard:
             self.titled(".figure", label).text.split("\n")[1].replace(",", "").replace("−", "-").rstrip("×%")
         )
 
-    def ledger(self):
+    def results_table(self):
         """Each row's lines of text, by its first."""
         rows = [row.get_attribute("innerText") for row in self.all(".ledger tbody tr")]
         return {cells[0]: cells[1:] for cells in (re.split(r"\s*[\t\n]\s*", row.strip()) for row in rows)}

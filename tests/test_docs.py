@@ -16,7 +16,7 @@ from nodelens import cli, server
 from nodelens.algorithms import centrality
 from nodelens.formats.large import labelling, workers
 from nodelens.pages import PAGES
-from nodelens.workspace.lessons import read_lesson
+from nodelens.workspace.learning.lessons import read_lesson
 
 ROOT = Path(__file__).parent.parent
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -130,6 +130,12 @@ class Jobs:
             ]
         return done[-1] if done else (None, None)
 
+    def done(self, key: Hashable) -> Job | None:
+        """The job of any slot that has a result for ``key``."""
+        with self._lock:
+            found = [jobs[key] for jobs in self._slots.values() if key in jobs]
+        return next((job for job in found if job.state == "done"), None)
+
     def all(self) -> list[Job]:
         with self._lock:
             return [job for jobs in self._slots.values() for job in jobs.values()]

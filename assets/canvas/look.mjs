@@ -4,7 +4,7 @@ import { tell } from "../server.mjs";
 
 /** How the graph is drawn. The user's own columns colour and size the nodes, unless a page or a film has others. */
 export class Look {
-  /** @type {any} the user's own, as in workspace/look.py */
+  /** @type {any} the user's own, as in workspace/documents/look.py */
   #chosen = {};
   /** @type {Record<Role, string | null>} null if no column is on show */
   #shown = { colour: null, size: null };

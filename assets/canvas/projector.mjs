@@ -7,7 +7,7 @@ const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}](?:[ \d_.-]*[\p{sc=Hebrew}\p{
 /** As in components/text.py. @param {string} text */
 const inOrder = (text) => text.replace(/[\u202a-\u202e]/g, "").replace(RIGHT_TO_LEFT, "\u2068$&\u2069");
 
-/** Shows the films of workspace/film.py, with a line of narration above the player. */
+/** Shows the films of workspace/views/film.py, with a line of narration above the player. */
 export class Projector {
   /** @type {any} */
   film = null;

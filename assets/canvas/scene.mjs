@@ -20,7 +20,7 @@ export class Scene {
   home = null;
   steady = false;
   journeys = 0;
-  /** @type {any} how `paint` reads, as from workspace/appearance.py */
+  /** @type {any} how `paint` reads, as from workspace/views/appearance.py */
   legend = null;
   /** @type {any} */
   sizeLegend = null;

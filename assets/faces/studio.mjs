@@ -2,7 +2,7 @@ import { element, pause, setStore } from "../dom.mjs";
 import { ask, tell } from "../server.mjs";
 import { camera, film, folder } from "./feeds.mjs";
 
-/** @typedef {{box: number[], name: string | null, number: number}} Face as from workspace/faces.py */
+/** @typedef {{box: number[], name: string | null, number: number}} Face as from workspace/learning/faces.py */
 
 const REDRAW_MILLISECONDS = 1500;
 

@@ -1,4 +1,4 @@
-// Plays the lessons of workspace/lessons.py, in a bar beneath the page.
+// Plays the lessons of workspace/learning/lessons.py, in a bar beneath the page.
 
 import { announce, refuse, settled, viewer } from "../changes.mjs";
 import { element, iconButton } from "../dom.mjs";

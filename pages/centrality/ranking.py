@@ -16,7 +16,7 @@ from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import formula, hint, reading
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("ranking", "Ranking")
 
@@ -66,7 +66,7 @@ def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
         "rank": scores.rank(method="min", ascending=False).to_numpy(np.int64)[order],
         **node_columns(opened, order),
         scores.name: scores.to_numpy()[order],
-        "degree": opened.column(opened.computed_name("degree")).to_numpy()[order],
+        "degree": opened.columns.values(opened.columns.key_of("degree")).to_numpy()[order],
     }
     return [
         reading(_read_ranking(opened.names, scores)),

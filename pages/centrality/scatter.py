@@ -18,9 +18,9 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.visitor import workspace
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.scatter import Scatter
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.scatter import Scatter
 
 tab = Section("scatter", "One against another")
 _AXES = Parameter("axes", "Axes", "linear", choices={"linear": "Linear", "log": "Log", "rank": "Percentile"})

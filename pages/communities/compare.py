@@ -13,14 +13,14 @@ from nodelens.components.canvas import show
 from nodelens.components.chart import count_chart
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import csv_link
+from nodelens.components.results_table import csv_link
 from nodelens.components.numbers import number
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.components.visitor import workspace
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare")
 _RUNS = {"run:leiden": "Leiden", "run:louvain": "Louvain with another seed"}
@@ -48,7 +48,7 @@ def _partition(opened: OpenGraph, choice: str) -> tuple[str, pd.Series]:
             weighted=opened.has_usable_weights,
         )
         return _RUNS[choice], found.labels
-    return name, opened.column(name)
+    return name, opened.columns.values(name)
 
 
 @tab.layout

@@ -14,15 +14,15 @@ from nodelens.components.canvas import show
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.groups import selected_members, selected_nodes
-from nodelens.components.ledger import ledger
+from nodelens.components.results_table import results_table
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.table import table
 from nodelens.components.text import clear_button, hint, reading
-from nodelens.workspace import recipes
-from nodelens.workspace.appearance import hues_of
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.views.appearance import hues_of
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("criteria", "Criteria", wide=True)
 _HIGH_IS_GOOD = ("internal_density", "internal_degree", "set_modularity")
@@ -56,7 +56,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("group-criteria", Controls("criteria"))
 def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column, weighted = _chosen(opened, values)
-    quality, modularity = column_quality(opened.graph, opened.column(column), weighted)
+    quality, modularity = column_quality(opened.graph, opened.columns.values(column), weighted)
     recipes.note(
         "quality",
         recipes.call(column_quality, recipes.GRAPH, recipes.column(column), weighted) + "[0]",
@@ -111,7 +111,7 @@ def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list
     )
     return [
         reading(said, clear_button("Show all")),
-        ledger(["", "Formula", "Good if", "Selection", "Random set"], rows),
+        results_table(["", "Formula", "Good if", "Selection", "Random set"], rows),
         hint(_SYMBOLS, f" Here mₛ = {number(own['inner_edges'])} and oₛ = {number(own['outer_edges'])}."),
     ]
 
@@ -120,7 +120,7 @@ def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list
 def of_selection(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     column, weighted = _chosen(opened, values)
     members = selected_members(
-        selection, "group", groups_of(opened.graph, opened.column(column), gaps=True)[0]
+        selection, "group", groups_of(opened.graph, opened.columns.values(column), gaps=True)[0]
     )
     if len(members):
         return [*_of_set(opened, members, weighted), show("group", focus=members.tolist())]
@@ -133,6 +133,6 @@ def of_selection(opened: OpenGraph, selection: dict[str, Any] | None, values: di
         reading(
             "Click a group, or Shift-drag around any nodes in the picture, to score them beside a random set."
         ),
-        ledger(["", "Formula", "Good if"], rows),
+        results_table(["", "Formula", "Good if"], rows),
         hint(_SYMBOLS),
     ]

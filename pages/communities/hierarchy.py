@@ -20,8 +20,8 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.communities.dendrogram import MOST_LEAVES, dendrogram_chart
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("hierarchy", "Hierarchy")
 _PARAMETERS = (Parameter("linkage", "Linkage", "average", choices=LINKAGES), *LENGTHS)
@@ -92,7 +92,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
     labels = tree.cut(clusters)
     recipes.note("clusters", recipes.call("hierarchy.cut", clusters), labels)
     rival = modularity(
-        opened.graph, opened.column(opened.computed_name("community")), weighted=chosen["weighted"]
+        opened.graph, opened.columns.values(opened.columns.key_of("community")), weighted=chosen["weighted"]
     )
     curve = line("modularity", scores.index, scores, OBSERVED) | {"customdata": scores.index.tolist()}
     return [

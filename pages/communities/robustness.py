@@ -19,7 +19,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.communities.find import LOUVAIN, PARAMETERS
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("robustness", "Robustness")
 _SAME = 0.95  # the NMI from which two partitions count as much the same

@@ -11,16 +11,16 @@ from nodelens.algorithms.graph import Graph
 from nodelens.components.canvas import show
 from nodelens.components.chart import OBSERVED, axis, chart, line, rule
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import ledger
+from nodelens.components.results_table import results_table
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.communities.find import LOUVAIN
-from nodelens.workspace import recipes
-from nodelens.workspace.appearance import HUES, MISSING, hues_of
-from nodelens.workspace.film import Film, Shot, most_shots
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.views.appearance import HUES, MISSING, hues_of
+from nodelens.workspace.views.film import Film, Shot, most_shots
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("steps", "Steps")
 _MOST_RINGS = 40
@@ -128,7 +128,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             190,
             shapes=[rule(x=0)],
         ),
-        ledger(["", "Moves", "Communities", "Q"], rows),
+        results_table(["", "Moves", "Communities", "Q"], rows),
         formula(
             "ΔQ = (kᵢ,C − γ dᵢ d_C / 2m) / m  for a lone node i that joins C",
             "kᵢ,C is the weight of i's edges into C, and d_C the sum of the degrees in C.",

@@ -17,15 +17,15 @@ from nodelens.components.canvas import show
 from nodelens.components.changes import FOLLOWS, change
 from nodelens.components.controls import Controls, control, settings
 from nodelens.components.groups import selected_nodes
-from nodelens.components.ledger import ledger
+from nodelens.components.results_table import results_table
 from nodelens.components.numbers import number
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.text import fold, hint
 from nodelens.components.visitor import workspace
 from nodelens.pages.opening import ask_to_open
-from nodelens.workspace import editing
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents import editing
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.document import Document
 
 page = Page("/edit", "Edit", "Explore", stays=True)
 _TOOL = Parameter(
@@ -91,12 +91,12 @@ def tool(_opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 @page.panel("watched", FOLLOWS)
 def watched(opened: OpenGraph, _key: str) -> list[Any]:
-    now, work = (
+    now, document = (
         opened.run("summary", "Measuring", summary, samples=affordable_samples(opened.graph)),
-        workspace().work(opened.key),
+        workspace().document(opened.key),
     )
-    seen = work.figures = dict(
-        [*(one for one in work.figures.items() if one[0] != opened.key), (opened.key, now)][-2:]
+    seen = document.figures = dict(
+        [*(one for one in document.figures.items() if one[0] != opened.key), (opened.key, now)][-2:]
     )
     before = next(iter(seen.values()))
 
@@ -108,7 +108,7 @@ def watched(opened: OpenGraph, _key: str) -> list[Any]:
         for name, title in _WATCHED.items()
     ]
     about = "Paths are those of the largest component" + ("." if now["paths_exact"] else ", and estimated.")
-    return [ledger(["Filtered graph" if opened.whole else "Measure", "Before", "Now"], rows), hint(about)]
+    return [results_table(["Filtered graph" if opened.whole else "Measure", "Before", "Now"], rows), hint(about)]
 
 
 @page.callback(Input("blank-graph", "n_clicks"))
@@ -139,15 +139,15 @@ def _linked(graph: Graph, ends: list[str]) -> Graph:
     PAGE_GRAPH,
 )
 def typed(added: int | None, removed: int | None, source: str, target: str, key: str) -> None:
-    def make(work: Work) -> None:
-        if not (ends := [_id_of(work.whole, text.strip()) for text in (source, target) if text.strip()]):
+    def make(document: Document) -> None:
+        if not (ends := [_id_of(document.whole, text.strip()) for text in (source, target) if text.strip()]):
             raise InputError("Type a node's id or name first.")
         if ctx.triggered_id == "typed-add":
-            work.edit("add an edge" if len(ends) > 1 else "add a node", partial(_linked, ends=ends))
+            document.edit("add an edge" if len(ends) > 1 else "add a node", partial(_linked, ends=ends))
         elif len(ends) > 1:
-            work.edit("remove an edge", partial(editing.remove_edge, source=ends[0], target=ends[1]))
+            document.edit("remove an edge", partial(editing.remove_edge, source=ends[0], target=ends[1]))
         else:
-            work.edit("remove a node", partial(editing.remove_nodes, nodes=ends))
+            document.edit("remove a node", partial(editing.remove_nodes, nodes=ends))
 
     if added or removed:
         change(key, make)
@@ -155,11 +155,11 @@ def typed(added: int | None, removed: int | None, source: str, target: str, key:
 
 @page.callback(Input("remove-selected", "n_clicks"), State("selection", "data"), PAGE_GRAPH)
 def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: str) -> None:
-    def make(work: Work) -> None:
+    def make(document: Document) -> None:
         graph = workspace().get(key).graph
         if not (nodes := selected_nodes(selection, graph.n)):
             raise InputError("Select some nodes first: Shift-drag around them in the picture.")
-        work.edit(
+        document.edit(
             f"remove {counted(len(nodes), 'node')}", partial(editing.remove_nodes, nodes=graph.ids[nodes])
         )
 
@@ -176,5 +176,5 @@ def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: s
 )
 def add_column(clicks: int | None, name: str, of: str, holds: str, key: str) -> None:
     adding = partial(editing.add_column, name=name, of_edges=of == "Edges", numeric=holds == "Numbers")
-    if clicks and change(key, lambda work: work.edit("add a column", adding)):
+    if clicks and change(key, lambda document: document.edit("add a column", adding)):
         set_props("column-name", {"value": ""})

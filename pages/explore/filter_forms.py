@@ -12,10 +12,10 @@ from nodelens.algorithms.filters import Filter, date_columns, edge_column
 from nodelens.algorithms.tables import category_texts
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.text import icon
-from nodelens.workspace.appearance import is_categorical
-from nodelens.workspace.film import moments
+from nodelens.workspace.views.appearance import is_categorical
+from nodelens.workspace.views.film import moments
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 _STOPS = 100
 _MOST_VALUES = 1000
@@ -69,7 +69,7 @@ def first_settings(choice: str, shown: OpenGraph, selected: list[int]) -> Filter
 
 def _values(step: Filter, whole: OpenGraph) -> pd.Series:
     if step["kind"] in ("range", "categories"):
-        return waited(lambda: whole.column(step["column"]))
+        return waited(lambda: whole.columns.values(step["column"]))
     return (moments if step["kind"] == "dates" else edge_column)(whole.graph, step["column"])
 
 

@@ -15,8 +15,8 @@ from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.text import hint, icon
 from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.work import Work, work_id
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.document import Document, document_id
 
 page = Page("/filter", "Filter", "Explore", stays=True)
 
@@ -60,29 +60,29 @@ def _card(number: int, step: Filter, whole: OpenGraph) -> html.Section:
 
 @page.panel("filters")
 def cards(opened: OpenGraph) -> list[Any]:
-    work = workspace().work(opened.key)
-    return [_card(number, step, work.whole) for number, step in enumerate(work.state.filters)]
+    document = workspace().document(opened.key)
+    return [_card(number, step, document.whole) for number, step in enumerate(document.state.filters)]
 
 
 @page.callback(Output({"leaves": ALL}, "children"), Input("look", "data"), on_load=True)
 def count(look: dict[str, Any]) -> list[str]:
-    work = workspace().works.get(work_id(look["key"]))
+    document = workspace().documents.get(document_id(look["key"]))
     said = [
         f"Passed over: {step.problem}"
         if step.problem
         else f"Leaves {counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}."
-        for step in (work.steps if work else ())
+        for step in (document.steps if document else ())
     ]
     return (said + [""] * len(ctx.outputs_list))[: len(ctx.outputs_list)]
 
 
 @page.callback(Input("add-filter", "value"), State("selection", "data"), PAGE_GRAPH)
 def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> None:
-    def make(work: Work) -> bool:
+    def make(document: Document) -> bool:
         shown = workspace().get(key)
-        return work.filter(
+        return document.filter(
             [
-                *work.state.filters,
+                *document.state.filters,
                 forms.first_settings(choice or "", shown, selected_nodes(selection, shown.graph.n)),
             ],
             "add a filter",
@@ -98,8 +98,8 @@ def remove(clicks: list[int | None], key: str) -> None:
         gone = ctx.triggered_id["removes"]
         change(
             key,
-            lambda work: work.filter(
-                [step for at, step in enumerate(work.state.filters) if at != gone], "remove a filter"
+            lambda document: document.filter(
+                [step for at, step in enumerate(document.state.filters) if at != gone], "remove a filter"
             ),
             anew=True,
         )
@@ -133,8 +133,8 @@ def _adjusted(number: int, step: Filter, name: str, value: Any, whole: OpenGraph
 
 @page.callback(Input({"filter": ALL, "field": ALL}, "value"), Input({"switches": ALL}, "checked"), PAGE_GRAPH)
 def adjust(_values: list[Any], _on: list[bool], key: str) -> None:
-    def make(work: Work) -> bool:
-        filters, number = list(work.state.filters), 0
+    def make(document: Document) -> bool:
+        filters, number = list(document.state.filters), 0
         for given in (*ctx.inputs_list[0], *ctx.inputs_list[1]):
             source, value = given["id"], given.get("value")
             if source in ctx.triggered_prop_ids.values() and (
@@ -142,11 +142,11 @@ def adjust(_values: list[Any], _on: list[bool], key: str) -> None:
             ) < len(filters):
                 step = filters[number]
                 filters[number] = (
-                    _adjusted(number, step, source["field"], value, work.whole)
+                    _adjusted(number, step, source["field"], value, document.whole)
                     if "field" in source
                     else step | {"off": not value}
                 )
-        return work.filter(filters, "change a filter", merges=ctx.triggered_id.get("field") == "places")
+        return document.filter(filters, "change a filter", merges=ctx.triggered_id.get("field") == "places")
 
     if ctx.triggered_id:
         change(key, make)

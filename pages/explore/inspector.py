@@ -12,14 +12,14 @@ from nodelens.algorithms.structure.two_mode import sides
 from nodelens.components.canvas import show
 from nodelens.components.changes import change
 from nodelens.components.groups import selected_nodes
-from nodelens.components.ledger import ledger
+from nodelens.components.results_table import results_table
 from nodelens.components.numbers import cell_texts, number
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, fold, hint, reading
 from nodelens.components.visitor import workspace
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 page = Page("/inspect", "Inspect", "Explore")
 _SELECTION = Input("selection", "data")
@@ -49,21 +49,21 @@ def _buttons(**labels: str) -> html.Div:
 
 def _of_one(opened: OpenGraph, node: int) -> list[Any]:
     values = (
-        opened.node_table()
+        opened.columns.table()
         .iloc[node : node + 1]
-        .drop(columns=[opened.computed_name(name) for name in _RANKED], errors="ignore")
+        .drop(columns=[opened.columns.key_of(name) for name in _RANKED], errors="ignore")
     )
     rows = [
         ("id", opened.graph.ids[node]),
         *(
-            (opened.title_of(name), cell_texts(cell)[0])
+            (opened.columns.title(name), cell_texts(cell)[0])
             for name, cell in values.dropna(axis=1).iloc[:, :200].items()
         ),
     ]
-    more = fold(f"{len(rows) - _AT_ONCE} more", ledger([], rows[_AT_ONCE:])) if len(rows) > _AT_ONCE else None
+    more = fold(f"{len(rows) - _AT_ONCE} more", results_table([], rows[_AT_ONCE:])) if len(rows) > _AT_ONCE else None
     return [
         html.H2(opened.names.iloc[node]),
-        ledger([], rows[:_AT_ONCE]),
+        results_table([], rows[:_AT_ONCE]),
         more,
         _buttons(ego="Filter to its neighbours"),
     ]
@@ -109,7 +109,7 @@ def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     for name, measure in opened.measures_on_offer().items():
         if measure.name in _RANKED or name in opened.results:
             try:
-                column = opened.column(name)
+                column = opened.columns.values(name)
             except InputError:  # such as PageRank with negative weights
                 continue
             value = column.iloc[nodes[0]]
@@ -121,7 +121,7 @@ def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
                     f"{1 + ((column > value) & ~np.isclose(column, value, 1e-9, 0)).sum():,}",
                 )
             )
-    return [ledger(["Measure", "Value", f"Rank of {opened.graph.n:,}"], rows)]
+    return [results_table(["Measure", "Value", f"Rank of {opened.graph.n:,}"], rows)]
 
 
 @page.panel("neighbours", _SELECTION)
@@ -171,7 +171,7 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 
 @page.callback(Input({"narrows": ALL}, "n_clicks"), State("selection", "data"), PAGE_GRAPH)
 def narrow(clicks: list[int | None], selection: dict[str, Any] | None, key: str) -> None:
-    def add(work: Any) -> bool:
+    def add(document: Any) -> bool:
         opened, how = workspace().get(key), ctx.triggered_id["narrows"]
         ids = opened.graph.ids[_chosen(opened, selection)].tolist()
         added = (
@@ -179,7 +179,7 @@ def narrow(clicks: list[int | None], selection: dict[str, Any] | None, key: str)
             if how == "ego"
             else {"kind": "selection", "nodes": ids, "invert": how == "hide"}
         )
-        return work.filter([*work.state.filters, added], "add a filter")
+        return document.filter([*document.state.filters, added], "add a filter")
 
     if any(clicks):
         change(key, add)

@@ -15,10 +15,10 @@ from nodelens.components.page import PAGE_GRAPH, Page
 from nodelens.components.tabs import tabs
 from nodelens.components.text import hint, row
 from nodelens.components.visitor import workspace
-from nodelens.workspace.layouts import LAYOUTS, frames_of
-from nodelens.workspace.look import BY_SOURCE, CHOICES, SPANS
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.work import Work
+from nodelens.workspace.views.layouts import LAYOUTS, frames_of
+from nodelens.workspace.documents.look import BY_SOURCE, CHOICES, SPANS
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.document import Document
 
 page = Page("/look", "Look", "Explore", stays=True)
 _ABOUT = {
@@ -175,10 +175,10 @@ def show_its_form(chosen: str) -> list[bool]:
 
 @page.callback(Controls("look"), PAGE_GRAPH)
 def restyle(_values: list[Any], key: str) -> None:
-    def make(work: Work) -> bool:
+    def make(document: Document) -> bool:
         touched = {source["name"] for source in ctx.triggered_prop_ids.values()}
-        parameters = [one for listed in _styles(work.shown).values() for one in listed if one.name in touched]
-        return work.restyle(
+        parameters = [one for listed in _styles(document.shown).values() for one in listed if one.name in touched]
+        return document.restyle(
             _read(settings(parameters, Controls.by_name(ctx.inputs_list[0])), "label", "edge_colour")
         )
 
@@ -195,14 +195,14 @@ def restyle(_values: list[Any], key: str) -> None:
 def lay_out(
     clicks: int | None, _values: list[Any], kind: str, selection: dict[str, Any] | None, key: str
 ) -> None:
-    def make(work: Work) -> None:
+    def make(document: Document) -> None:
         opened = workspace().get(key)
         chosen = _read(
             settings(_layouts(opened)[kind], Controls.by_name(ctx.states_list[0])), "groups", "x", "y"
         )
         if kind == "radial" and (nodes := selected_nodes(selection, opened.graph.n)):
             chosen["centre"] = opened.graph.ids[nodes[0]]
-        work.lay_out(frames_of(work.shown, kind, **chosen))
+        document.lay_out(frames_of(document.shown, kind, **chosen))
 
     if clicks:
         change(key, make)

@@ -14,8 +14,8 @@ from nodelens.components.scripts import effect, script
 from nodelens.components.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
 from nodelens.components.visitor import workspace
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.sheets import Sheet, sheet_of
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.sheets import Sheet, sheet_of
 
 page = Page("/table", "Table", "Explore", stays=True)
 _KIND, _ONLY = Input("sheet-kind", "value"), Input("sheet-only", "checked", allow_optional=True)

@@ -13,15 +13,15 @@ from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
 from nodelens.components.canvas import show
 from nodelens.components.chart import NEUTRAL, axis, chart, line
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import ledger, swatched, with_download
+from nodelens.components.results_table import results_table, swatched, with_download
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
 from nodelens.components.sections import Section
 from nodelens.components.text import hint, reading
 from nodelens.pages.labels.forms import menu, truth_of, truths
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare methods")
 
@@ -109,7 +109,7 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
             opened,
             "label-methods",
             "Error (RMSE)" if numeric else "Accuracy in %",
-            ledger([shown.capitalize(), *curve.index, "80%"], rows),
+            results_table([shown.capitalize(), *curve.index, "80%"], rows),
             frame,
         ),
         hint(remarks),

@@ -14,7 +14,7 @@ from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, control, remembered
-from nodelens.components.ledger import csv_link
+from nodelens.components.results_table import csv_link
 from nodelens.components.numbers import cell_texts
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.sections import Section
@@ -24,8 +24,9 @@ from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import chosen_method, menu, method_form
 from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
 from nodelens.pages.labels.seeding import suggestion
-from nodelens.workspace import labelling, recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("fill", "Fill gaps")
 _KIND = Parameter(
@@ -69,7 +70,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 def _filled(opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[str]) -> tuple[Filled, bool]:
     """The result, and whether the labels are numbers."""
     (kind, _, name), (method, weighted) = choice.partition(":"), chosen_method(values)
-    column = opened.column(name)
+    column = opened.columns.values(name)
     if kind == "example":
         column = labelling.classes_in(opened, name)[0].where(
             np.random.default_rng(0).permutation(len(column)) % 2 == 0
@@ -80,7 +81,7 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[
         values["kind"] == "guess" and kind != "example" and holds_numbers(labels)
     )
 
-    def work() -> Filled:
+    def document() -> Filled:
         known = labels.astype(object)
         for node, label in given:
             known.iloc[node] = label
@@ -99,7 +100,7 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[
         *method.parameters.items(),
         weighted,
     )
-    found = opened.jobs.result("fill", question, "Filling the gaps", work)
+    found = opened.jobs.result("fill", question, "Filling the gaps", document)
     known = recipes.column(name)
     if kind == "example":
         known = recipes.Code(f"{known}.astype(str).where(np.random.default_rng(0).permutation(g.n) % 2 == 0)")
@@ -149,7 +150,7 @@ def results(
     if not numeric:
         opened.keep(found["confidence"].rename(f"{name} confidence"))
     added = found.drop(columns="label").rename(
-        columns=lambda heading: opened.computed_name(f"{name} {heading}")
+        columns=lambda heading: opened.columns.key_of(f"{name} {heading}")
     )
     whole = pd.concat([graph.nodes.assign(**{name: found["label"]}), added], axis=1).reset_index(
         allow_duplicates=True

@@ -12,8 +12,8 @@ from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
 from nodelens.components.controls import control, options, remembered, settings
 from nodelens.components.page import Panels
 from nodelens.components.text import fold, hint
-from nodelens.workspace import labelling
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 panels = Panels()
 OWN = ":own"  # columns are offered as "column:NAME" or "number:NAME", so that none can be taken for this

@@ -14,8 +14,8 @@ from nodelens.components.page import PAGE_GRAPH, Panels, slot
 from nodelens.components.text import reading
 from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import OWN, menu, truth_of, truths
-from nodelens.workspace import labelling
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 panels = Panels()
 _TRUE_LABEL = ":true"

@@ -24,8 +24,9 @@ from nodelens.components.text import card, figure, hint, reading
 from nodelens.pages.labels import seeding
 from nodelens.pages.labels.forms import OWN, chosen_method, method_form
 from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
-from nodelens.workspace import labelling, recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("spread", "Spread")
 _FILMED_AT_ONCE = (
@@ -94,7 +95,7 @@ def _film(opened: OpenGraph, run: _Run, with_steps: bool = True) -> list[Any]:
         recording = record(run.solution, most_steps=0)
     name = "spreading" if with_steps else "spread"
     opened.attachments[name] = labelling.player_packet(
-        recording, run.sizes, opened.computed_name("predicted"), run.rests
+        recording, run.sizes, opened.columns.key_of("predicted"), run.rests
     )
     return [*(_curves(recording.curves) if len(recording.curves) else []), show(name, recording=name)]
 

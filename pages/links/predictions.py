@@ -13,7 +13,7 @@ from nodelens.algorithms.links.predict import USE_FEATURES, LinkPredictor
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import ledger
+from nodelens.components.results_table import results_table
 from nodelens.components.numbers import chance, number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
@@ -21,8 +21,8 @@ from nodelens.components.table import node_columns, table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import clear_button, hint, reading
 from nodelens.pages.links.scoring import INPUTS, chosen_score, explanation
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("predict", "Predict")
 _CUTS = {
@@ -137,7 +137,7 @@ def _odds(reasons: pd.DataFrame, names: str) -> list[Any]:
         for reason, adds in zip(reasons["reason"][1:], reasons["adds"][1:], strict=True)
     ]
     said = f"{names} get a chance of {chance(end)}. An ordinary pair gets {chance(start)}. "
-    return [reading(said, clear_button("Show all")), ledger(["Because of", "the odds go"], factors)]
+    return [reading(said, clear_button("Show all")), results_table(["Because of", "the odds go"], factors)]
 
 
 def _sum(opened: OpenGraph, reasons: pd.DataFrame, names: str) -> list[Any]:

@@ -14,7 +14,7 @@ from nodelens.components.columns import column_chooser
 from nodelens.components.controls import Controls, control, settings
 from nodelens.components.page import Panels
 from nodelens.components.text import formula, hint
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 panels = Panels()
 SCORE = Parameter(

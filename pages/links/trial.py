@@ -15,13 +15,13 @@ from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line
 from nodelens.components.controls import Controls, control, set_control, settings
-from nodelens.components.ledger import ledger, with_download
+from nodelens.components.results_table import results_table, with_download
 from nodelens.components.numbers import chance, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import fold, formula, hint, reading, verdict
 from nodelens.pages.links.scoring import INPUTS, SCORE, chosen_score
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("test", "Test the scores")
 _MISSES_DRAWN = 300
@@ -90,7 +90,7 @@ def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
             + str(trial.hidden_from).removesuffix("+00:00").removesuffix(" 00:00:00").removesuffix(".0")
             + " on"
         )
-    shown = ledger(["Score", "AUC", f"Precision at {trial.k:,}", "Average precision"], rows)
+    shown = results_table(["Score", "AUC", f"Precision at {trial.k:,}", "Average precision"], rows)
     return with_download(
         opened,
         "link-scores",

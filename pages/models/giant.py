@@ -17,10 +17,10 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
-from nodelens.workspace import recipes
-from nodelens.workspace.appearance import MISSING, OTHER
-from nodelens.workspace.film import Film, Shot, most_shots
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.views.appearance import MISSING, OTHER
+from nodelens.workspace.views.film import Film, Shot, most_shots
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("giant", "Giant component")
 _PARAMETERS = (

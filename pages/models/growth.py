@@ -17,9 +17,9 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
-from nodelens.workspace import recipes
-from nodelens.workspace.film import Film, Shot, moments, most_shots, quickening
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("growth", "Growth")
 _MODEL = MODELS["barabasi_albert"]

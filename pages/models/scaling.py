@@ -14,14 +14,14 @@ from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
 from nodelens.algorithms.models.preferential import barabasi_albert
 from nodelens.components.chart import EXPECTED, OBSERVED, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import csv_link
+from nodelens.components.results_table import csv_link
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading, row
 from nodelens.pages.models.showing import show_model
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("scaling", "Scaling")
 _PARAMETERS = (

@@ -9,7 +9,7 @@ from nodelens.components.canvas import Request, show
 from nodelens.components.page import Panels
 from nodelens.components.text import hint, row
 from nodelens.pages.opening import ask_to_open
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 panels = Panels()
 

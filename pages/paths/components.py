@@ -15,7 +15,7 @@ from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("components", "Components")
 _STRONG = Parameter(

@@ -14,7 +14,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.shared import LENGTHS, lengths, source_of, with_lengths
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("distance", "Distance")
 

@@ -16,9 +16,9 @@ from nodelens.components.page import slot
 from nodelens.components.palette import hue
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
-from nodelens.workspace import recipes
-from nodelens.workspace.appearance import HUES, hues_of
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.views.appearance import HUES, hues_of
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("matrix", "Matrix and lists", wide=True, lay_out=lambda _: [slot("representations")])
 _FORMULA = "Aᵢⱼ = the weight of the edge from i to j, or 0"
@@ -55,8 +55,8 @@ def _read_sizes(graph: Graph) -> str:
 
 
 def _heat_map(opened: OpenGraph) -> list[Any]:
-    column = opened.computed_name("community")
-    group = groups_of(opened.graph, opened.column(column))[0]
+    column = opened.columns.key_of("community")
+    group = groups_of(opened.graph, opened.columns.values(column))[0]
     blocks, sizes = (
         opened.jobs.result(
             "blocks", group.tobytes(), "Ordering the matrix", lambda: adjacency_blocks(opened.graph, group)

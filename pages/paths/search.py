@@ -18,8 +18,8 @@ from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.search_film import MOST_TREE_EDGES, search_film
 from nodelens.pages.paths.shared import LENGTHS, lengths, source_of
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("search", "Search")
 _KIND = Parameter("kind", "Search", "breadth", choices=SEARCHES)

@@ -6,8 +6,8 @@ import pandas as pd
 from nodelens.algorithms import progress
 from nodelens.algorithms.paths.searches import Search
 from nodelens.components.numbers import number
-from nodelens.workspace.appearance import MISSING
-from nodelens.workspace.film import Film, Shot, moments, most_shots, quickening
+from nodelens.workspace.views.appearance import MISSING
+from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
 
 MOST_TREE_EDGES = 2_500
 _MOST_CHIPS = 20

@@ -12,7 +12,7 @@ from nodelens.components.canvas import Request, show
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import reading
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 LENGTHS = Controls("lengths")
 

@@ -24,10 +24,10 @@ from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, problem, reading
 from nodelens.pages.paths.shared import LENGTHS, lengths, with_lengths
-from nodelens.workspace import recipes
-from nodelens.workspace.appearance import MISSING
-from nodelens.workspace.film import Film, Shot
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.views.appearance import MISSING
+from nodelens.workspace.views.film import Film, Shot
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("tour", "Tour")
 _PARAMETERS = (
@@ -121,7 +121,7 @@ def results(
         ]
     ids, points = (
         graph.ids[stops],
-        opened.placement().settled()[stops] if chosen["travel"] == "straight" else None,
+        opened.positions.placement().settled()[stops] if chosen["travel"] == "straight" else None,
     )
     question = (*stops, *by.items(), None if points is None else points.tobytes())
     try:

@@ -20,9 +20,10 @@ from nodelens.components.page import slot
 from nodelens.components.palette import hue, translucent
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
-from nodelens.workspace import labelling, recipes
-from nodelens.workspace.file_look import on_screen
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.file_look import on_screen
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("boundary", "Draw a boundary", wide=True)
 _FITTING = (

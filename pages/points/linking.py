@@ -31,9 +31,11 @@ from nodelens.components.text import (
     row,
 )
 from nodelens.pages.models.showing import show_model
-from nodelens.workspace import labelling, point_sets, recipes
-from nodelens.workspace.file_look import on_screen
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.learning import point_sets
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.file_look import on_screen
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("link", "Build a graph")
 _OWN = "own"

@@ -12,9 +12,9 @@ from nodelens.algorithms.scale.clouds import CLOUDS, cloud
 from nodelens.algorithms.streams.sources import first_of_each
 from nodelens.components.controls import controls, settings
 from nodelens.components.sources import note_rows, own_column, source_menu
-from nodelens.workspace import recipes
-from nodelens.workspace.classed_rows import ClassedRows, rows_of
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 _DRAWING = (
     Parameter("n", "Generated points", 300_000, span=(1000, 3_000_000, 1), logarithmic=True),

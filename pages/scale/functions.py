@@ -24,17 +24,17 @@ from nodelens.components.chart import (
     line,
 )
 from nodelens.components.controls import Controls, control, settings
-from nodelens.components.ledger import swatched
+from nodelens.components.results_table import swatched
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, fold, formula, hint, listed_notes, reading
 from nodelens.pages.scale.choosing import chosen_rows
-from nodelens.workspace import recipes
-from nodelens.workspace.appearance import HUES
-from nodelens.workspace.classed_rows import ClassedRows
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.views.appearance import HUES
+from nodelens.workspace.learning.classed_rows import ClassedRows
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("functions", "Eigenfunctions", full=True)
 _METHOD = Parameter(

@@ -16,8 +16,8 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.scale.choosing import chosen_rows
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("limit", "Beside eigenvectors", full=True)
 _SIZE = Parameter("size", "Points in the graph", "300", choices={str(n): f"{n:,}" for n in COMPARED_SIZES})

@@ -7,14 +7,14 @@ from dash import html
 from nodelens.algorithms.scale.racing import SOLVERS, race
 from nodelens.components.chart import EXPECTED, FOURTH, OBSERVED, THIRD, axis, chart, line, log_axis
 from nodelens.components.controls import Controls
-from nodelens.components.ledger import ledger, with_download
+from nodelens.components.results_table import results_table, with_download
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import hint, reading
 from nodelens.pages.scale.choosing import chosen_rows
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("race", "Race", full=True)
 _COLOURS = {"exact": FOURTH, "eigenvectors": EXPECTED, "eigenfunctions": OBSERVED, "landmarks": THIRD}
@@ -70,7 +70,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         opened,
         "race",
         "Each solver's largest run",
-        ledger(["Solver", "Points", "Seconds", "Right"], lines),
+        results_table(["Solver", "Points", "Seconds", "Right"], lines),
         table,
     )
     return [html.Div([*plots, largest, html.Div([said, how], className="stack")], className="pair")]

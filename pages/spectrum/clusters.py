@@ -19,8 +19,8 @@ from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.spectrum.eigenvalues import eigenvalue_chart
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("clusters", "Clusters")
 _COUNT = Parameter("count", "Eigenvalues to try", 15, span=(2, 60, 1), advanced=True)
@@ -49,7 +49,7 @@ def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     basis = _basis(opened, chosen)
     first, most = basis.eigengap, len(basis.eigenvalues)
     if not basis.gap_is_clear:
-        communities = opened.column(opened.computed_name("community"))[basis.component < basis.main]
+        communities = opened.columns.values(opened.columns.key_of("community"))[basis.component < basis.main]
         first = min(max(communities.nunique(), basis.least), most)
     slider = control("spectral-k", _k(first, basis.least, most), f"{opened.key}{chosen}")
     return [
@@ -73,7 +73,7 @@ def _read_gap(basis: SpectralBasis) -> str:
 
 @tab.panel("spectral-clusters", Controls("spectral-k"), Input("basis-settings", "data"))
 def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
-    basis, communities = _basis(opened, chosen), opened.column(opened.computed_name("community"))
+    basis, communities = _basis(opened, chosen), opened.columns.values(opened.columns.key_of("community"))
     asked = settings([_k(basis.eigengap), _UNIT_ROWS], values)
     question, main = (*asked.items(), *chosen.items()), basis.component < basis.main
     labels = opened.jobs.result(
@@ -122,8 +122,8 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
 
 @tab.panel("spectral-cluster", Input("selection", "data"))
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
-    name = opened.computed_name(_COLUMN)
-    return isolation(selection, "cluster", opened.column(name)) if name in opened.columns() else []
+    name = opened.columns.key_of(_COLUMN)
+    return isolation(selection, "cluster", opened.columns.values(name)) if name in opened.columns() else []
 
 
 @tab.callback(Input("eigengap-chart", "clickData"))

@@ -20,8 +20,8 @@ from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.components.visitor import workspace
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.packets import pack
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.packets import pack
 
 tab = Section("eigenmaps", "Eigenmaps")
 _SPACING = Parameter(
@@ -116,5 +116,5 @@ def keep_layout(clicks: int | None, values: dict[str, Any], key: str) -> Any:
     if not clicks:
         return no_update
     opened = workspace().get(key)
-    change(opened.key, lambda work: work.lay_out([_embedded(opened, values)[1]]))
+    change(opened.key, lambda document: document.lay_out([_embedded(opened, values)[1]]))
     return [hint("Kept for every page."), show("kept", placed=True)]

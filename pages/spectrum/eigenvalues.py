@@ -19,7 +19,7 @@ from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("eigenvalues", "Eigenvalues")
 _PARAMETERS = (

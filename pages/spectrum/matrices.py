@@ -17,8 +17,8 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.spectrum.solving import WEIGHTS
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("matrices", "Matrices", wide=True)
 _TITLES = {"A": "A: the edges", "D": "D: the degrees", "L": "L = D − A", "L_sym": "L_sym = D^(−½) L D^(−½)"}

@@ -11,7 +11,7 @@ from nodelens.components.controls import controls, settings
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.text import hint, reading
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 WEIGHTS = replace(WEIGHTS_AS_STRENGTHS, help="")
 _EXACT = Parameter("exact", "Solve to full precision", False, "This is slow.", advanced=True)

@@ -10,7 +10,7 @@ from nodelens.algorithms.streams.run import Run, running_accuracy
 from nodelens.components.chart import OBSERVED, THIRD, axis, chart, line, rule
 from nodelens.components.numbers import percent
 from nodelens.components.text import card, figure, formula, listed_notes, reading
-from nodelens.workspace.classed_rows import ClassedRows
+from nodelens.workspace.learning.classed_rows import ClassedRows
 
 
 def account(rows: ClassedRows, given: Array, run: Run) -> list[Any]:

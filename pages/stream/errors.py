@@ -13,13 +13,13 @@ from nodelens.algorithms.streams.bounds import DELTA, WORST, StreamErrors
 from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
 from nodelens.components.chart import OBSERVED, chart, line, log_axis, rule
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import ledger, with_download
+from nodelens.components.results_table import results_table, with_download
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("errors", "Errors and bounds", full=True)
 _SWEEPS = {
@@ -149,7 +149,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         opened,
         "stream-errors",
         "At these settings",
-        ledger(["Error", "Measured", "Bound", ""], rows),
+        results_table(["Error", "Measured", "Bound", ""], rows),
         swept.reset_index(),
     )
     plots = [_plot(name, swept.xs(name, level="error"), title, now) for name in list(_ERRORS)[:3]]

@@ -5,8 +5,8 @@ import numpy as np
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.streams.run import Run
-from nodelens.workspace.appearance import OTHER, hues_of
-from nodelens.workspace.film import Film, Shot, most_shots, quickening
+from nodelens.workspace.views.appearance import OTHER, hues_of
+from nodelens.workspace.views.film import Film, Shot, most_shots, quickening
 
 _FAINT = 110
 

@@ -18,18 +18,18 @@ from nodelens.algorithms.streams.run import Run, run_stream
 from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, control, controls, settings
-from nodelens.components.ledger import csv_link
+from nodelens.components.results_table import csv_link
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.sources import note_rows, own_column, source_menu
 from nodelens.components.text import hint, icon, picker, row
 from nodelens.pages.stream.account import account
 from nodelens.pages.stream.film import pauses, stream_film
-from nodelens.workspace import recipes
-from nodelens.workspace.classed_rows import ClassedRows, rows_of
-from nodelens.workspace.file_look import on_screen
-from nodelens.workspace.labelling import classes_in
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
+from nodelens.workspace.documents.file_look import on_screen
+from nodelens.workspace.learning.labelling import classes_in
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("play", "Play")
 _LEARNER = (

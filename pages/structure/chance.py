@@ -13,12 +13,12 @@ from nodelens.algorithms.structure.profile import STATISTICS
 from nodelens.components.chart import EXPECTED, THIRD
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.estimates import exact_switch, samples_for
-from nodelens.components.ledger import ledger, noted, swatched, with_download
+from nodelens.components.results_table import results_table, noted, swatched, with_download
 from nodelens.components.numbers import number, signed
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, fold, formula, hint, reading, verdict
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("chance", "Chance")
 _COLOURS = {"random": EXPECTED, "rewired": THIRD}
@@ -135,7 +135,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return [
         _world(nulls),
         reading(_read_table(nulls)),
-        with_download(opened, "null-models", title, ledger(headings, lines), nulls.reset_index()),
+        with_download(opened, "null-models", title, results_table(headings, lines), nulls.reset_index()),
         hint(f"Paths are estimated from {samples:,} nodes, so diameters are lower bounds.")
         if samples
         else None,

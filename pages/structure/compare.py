@@ -14,15 +14,15 @@ from nodelens.algorithms.structure.null_models import NULL_MODELS
 from nodelens.algorithms.structure.profile import STATISTICS, Profile, profile
 from nodelens.components.chart import axis, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, control, options, remembered
-from nodelens.components.ledger import ledger, swatched, with_download
+from nodelens.components.results_table import results_table, swatched, with_download
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.components.visitor import workspace
-from nodelens.workspace import recipes
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare", wide=True)
 _CURVES = {
@@ -119,7 +119,7 @@ def results(opened: OpenGraph, keys: list[str], values: dict[str, Any]) -> list[
         (_TITLES[str(name)], *("–" if pd.isna(value) else number(value) for value in row))
         for name, row in figures.iterrows()
     ]
-    shown = ledger(["", *map(swatched, names, colours)], rows)
+    shown = results_table(["", *map(swatched, names, colours)], rows)
     frame = figures.set_axis(names, axis=1).reset_index(names="statistic", allow_duplicates=True)
     sampled = [name for name, one in zip(names, profiles, strict=True) if not one.exact]
     return [

@@ -13,7 +13,7 @@ from nodelens.components.chart import EXPECTED, OBSERVED, axis, chart, line
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("cores", "Cores", lay_out=lambda _: [slot("cores")])
 

@@ -17,7 +17,7 @@ from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("degrees", "Degrees")
 MODE = Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed")

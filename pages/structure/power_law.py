@@ -12,13 +12,13 @@ from nodelens.algorithms.structure.power_law import (
 )
 from nodelens.components.chart import EXPECTED, NEUTRAL, THIRD, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.ledger import ledger
+from nodelens.components.results_table import results_table
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, verdict
 from nodelens.pages.structure.degrees import MODE
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("power-law", "Power law")
 _PARAMETERS = (MODE, Parameter("k_min", "Fix k_min at", 0, "With 0, the fit chooses it.", advanced=True))
@@ -79,7 +79,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             ),
         ),
         _fits(fit),
-        ledger(["Rival", "Log ratio", "p", "The rival"], rivals),
+        results_table(["Rival", "Log ratio", "p", "The rival"], rivals),
     ]
 
 

@@ -16,13 +16,14 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms import limits, pool, progress
 from nodelens.server import create_app
-from nodelens.workspace import editing, shelf
+from nodelens.workspace.documents import editing
+from nodelens.workspace.visitors import store
 from nodelens.workspace.jobs import Jobs, admission, waited
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading
-from nodelens.workspace.sleeping import bytes_held
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.visitors.unloaded import bytes_held
 from nodelens.workspace.tabs import asking_tab
-from nodelens.workspace.visitors import Workspace, keep_to_budget
+from nodelens.workspace.visitors.visitors import Workspace, keep_to_budget
 
 
 def endless():
@@ -34,7 +35,7 @@ def endless():
 def space_in(folder, saves=True):
     graph = alg.example("karate")
     return Workspace(
-        OpenGraph(graph, Reading(graph)), folder, shelf.Shelf(folder / "work") if saves else None
+        OpenGraph(graph, Reading(graph)), folder, store.Store(folder / "work") if saves else None
     )
 
 
@@ -111,7 +112,7 @@ def test_a_visitors_jobs_are_limited_and_abandoned_ones_give_way(tmp_path, monke
     third = jobs.start("c", 0, "", endless)
     admission.reset(before)
     assert [job.state for job in (first, second, third)] == ["cancelled", "running", "running"]
-    space.current_work.close()
+    space.current_document.close()
 
 
 def test_work_goes_on_while_the_pool_is_full_of_anothers():
@@ -125,27 +126,27 @@ def test_work_goes_on_while_the_pool_is_full_of_anothers():
 @pytest.mark.parametrize("saves", [True, False])
 def test_idle_graphs_go_to_disk_and_come_back(tmp_path, monkeypatch, saves):
     space = space_in(tmp_path, saves)
-    work = space.work(space.open(Reading(alg.example("florentine"))))
-    work.edit("remove", lambda graph: editing.remove_nodes(graph, ["Pazzi"]))
-    work.filter([{"kind": "k_core", "k": 2}], "filter")
-    key, ranks = work.shown.key, waited(lambda shown=work.shown: shown.column("pagerank (filtered)"))
-    positions, graph = waited(work.shown.placement().settled), weakref.ref(work.whole.graph)
+    document = space.document(space.open(Reading(alg.example("florentine"))))
+    document.edit("remove", lambda graph: editing.remove_nodes(graph, ["Pazzi"]))
+    document.filter([{"kind": "k_core", "k": 2}], "filter")
+    key, ranks = document.shown.key, waited(lambda shown=document.shown: shown.columns.values("pagerank (filtered)"))
+    positions, graph = waited(document.shown.positions.placement().settled), weakref.ref(document.whole.graph)
     space.open(Reading(alg.example("karate")))
     titles = space.titles()
-    monkeypatch.setattr(limits, "MEMORY_BYTES", bytes_held(space.current_work))
-    del work
+    monkeypatch.setattr(limits, "MEMORY_BYTES", bytes_held(space.current_document))
+    del document
     space.save()
 
     keep_to_budget([space], idle_seconds=60)
-    assert len(space.works) == 3
+    assert len(space.documents) == 3
     keep_to_budget([space], idle_seconds=0)
     space.save()
     gc.collect()
-    assert (list(space.works.values()), space.titles(), graph()) == ([space.current_work], titles, None)
+    assert (list(space.documents.values()), space.titles(), graph()) == ([space.current_document], titles, None)
 
     woken = space.get(key)
     assert woken.results["pagerank (filtered)"].equals(ranks.rename("pagerank (filtered)"))
-    assert np.array_equal(woken.positions_at_rest(), positions)
+    assert np.array_equal(woken.positions.at_rest(), positions)
     assert "Pazzi" not in woken.whole.graph.ids
 
 
@@ -154,15 +155,15 @@ def test_large_saved_graphs_wait_until_wanted_and_a_damaged_one_is_named(tmp_pat
     for name in ("florentine", "karate", "les_miserables"):
         space.open(Reading(alg.example(name)))
     space.save()
-    monkeypatch.setattr(shelf, "_LOADED_AT_ONCE", 0)
+    monkeypatch.setattr(store, "_LOADED_AT_ONCE", 0)
     space = space_in(tmp_path)
     space.save()
-    assert (len(space.titles()), space.works) == (3, {})
+    assert (len(space.titles()), space.documents) == (3, {})
     damaged = max((tmp_path / "work").glob("*.nodelens"))
     damaged.write_bytes(b"PK")
     assert space.get(space.current).graph.n == 34
     space.save()
-    assert (len(space.works), len(space.shelf.refused), damaged.read_bytes()) == (1, 1, b"PK")
+    assert (len(space.documents), len(space.store.refused), damaged.read_bytes()) == (1, 1, b"PK")
     assert space.get(next(iter(space.titles()))).graph.n == 15
 
 

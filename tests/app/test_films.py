@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nodelens import algorithms as alg
-from nodelens.workspace import appearance
-from nodelens.workspace.film import moments
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading
-from nodelens.workspace.scatter import Scatter
+from nodelens.workspace.views import appearance
+from nodelens.workspace.views.film import moments
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.views.scatter import Scatter
 
 
 @given(st.integers(0, 30), st.integers(0, 10**6), st.integers(8, 400))

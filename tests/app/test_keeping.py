@@ -19,15 +19,16 @@ from nodelens.formats.project_file import write_project
 from nodelens.pages import PAGES
 from nodelens.reporting import write_report
 from nodelens.showing import as_graph
-from nodelens.workspace import editing, recipes
+from nodelens.workspace.documents import editing
+from nodelens.workspace.documents import scripts
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.layouts import frames_of
-from nodelens.workspace.lessons import read_lesson
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading
-from nodelens.workspace.shelf import Shelf, load_work
-from nodelens.workspace.visitors import Workspace
-from nodelens.workspace.work import Work
+from nodelens.workspace.views.layouts import frames_of
+from nodelens.workspace.learning.lessons import read_lesson
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.visitors.store import Store, load_document
+from nodelens.workspace.visitors.visitors import Workspace
+from nodelens.workspace.documents.document import Document
 
 VERSION_1 = Path(__file__).with_name("version-1.nodelens")
 NODES = pd.DataFrame(
@@ -56,92 +57,92 @@ def opened(graph=SMALL):
 
 
 def worked_on():
-    work = Work(opened())
-    waited(lambda: work.shown.column("pagerank"))
-    work.filter(
+    document = Document(opened())
+    waited(lambda: document.shown.columns.values("pagerank"))
+    document.filter(
         [{"kind": "range", "column": "age", "high": 70}, {"kind": "k_core", "k": 9, "off": True}], "filter"
     )
-    waited(lambda: work.shown.column("community (filtered)"))
-    work.restyle(
+    waited(lambda: document.shown.columns.values("community (filtered)"))
+    document.restyle(
         {"colour": "community (filtered)", "size": "pagerank", "palette": "muted", "edge_colour": "kind"}
     )
-    work.shown.placement().move(1, -5, 7)
-    return work
+    document.shown.positions.placement().move(1, -5, 7)
+    return document
 
 
 # The stored PageRank is compared with a fresh one, whose last bit depends on the BLAS.
 ACROSS_MACHINES = "%.13g"
 
 
-def state_of(work, digits=None):
-    shown = work.shown
+def state_of(document, digits=None):
+    shown = document.shown
     tables = [
         table.to_csv(float_format=digits)
-        for table in (shown.node_table(), shown.graph.edges, work.whole.graph.edges)
+        for table in (shown.columns.table(), shown.graph.edges, document.whole.graph.edges)
     ]
     return (
         tables,
-        shown.node_table().dtypes.astype(str).tolist(),
-        work.positions().tolist(),
-        work.state.filters,
-        work.state.look,
+        shown.columns.table().dtypes.astype(str).tolist(),
+        document.positions().tolist(),
+        document.state.filters,
+        document.state.look,
         shown.graph.directed,
     )
 
 
 def test_version_1_keeps_opening():
-    assert state_of(load_work(VERSION_1), ACROSS_MACHINES) == state_of(worked_on(), ACROSS_MACHINES)
-    work = nl.read_work(VERSION_1)
-    assert work.filtered.ids.tolist() == ["007", "NA", "</script>", "=1+1"]
-    assert work.positions[1].tolist() == [-5, 7]
-    assert work.columns["pagerank"].to_dict() == pytest.approx(
+    assert state_of(load_document(VERSION_1), ACROSS_MACHINES) == state_of(worked_on(), ACROSS_MACHINES)
+    document = nl.read_work(VERSION_1)
+    assert document.filtered.ids.tolist() == ["007", "NA", "</script>", "=1+1"]
+    assert document.positions[1].tolist() == [-5, 7]
+    assert document.columns["pagerank"].to_dict() == pytest.approx(
         {node: rank for node, rank in nx.pagerank(SMALL.to_networkx()).items() if node != "é"}, abs=1e-4
     )
     assert nl.read(VERSION_1).nodes.columns.tolist() == [*NODES, "degree", "pagerank"]
 
 
 ACTIONS = [
-    lambda work: work.edit("add", editing.add_node, (1, 2)),
-    lambda work: work.edit("remove", lambda graph: editing.remove_nodes(graph, graph.ids[:1])),
-    lambda work: work.edit(
+    lambda document: document.edit("add", editing.add_node, (1, 2)),
+    lambda document: document.edit("remove", lambda graph: editing.remove_nodes(graph, graph.ids[:1])),
+    lambda document: document.edit(
         "link", lambda graph: editing.add_edge(grown := editing.add_node(graph), grown.ids[0], grown.ids[-1])
     ),
-    lambda work: work.edit(
+    lambda document: document.edit(
         "column", lambda graph: editing.add_column(graph, f"c{len(graph.nodes.columns)}", False, True)
     ),
-    lambda work: work.filter([*work.state.filters, {"kind": "linked"}], "filter"),
-    lambda work: work.filter(
-        [*work.state.filters, {"kind": "range", "column": "degree", "high": 2}], "filter"
+    lambda document: document.filter([*document.state.filters, {"kind": "linked"}], "filter"),
+    lambda document: document.filter(
+        [*document.state.filters, {"kind": "range", "column": "degree", "high": 2}], "filter"
     ),
-    lambda work: work.restyle({"names": not work.state.look.names}),
-    lambda work: (
-        work.lay_out(frames_of(work.shown, "circular", groups="")) or work.shown.placement().job.wait(None)
+    lambda document: document.restyle({"names": not document.state.look.names}),
+    lambda document: (
+        document.lay_out(frames_of(document.shown, "circular", groups="")) or document.shown.positions.placement().job.wait(None)
     ),
 ]
 
 
 @given(st.lists(st.sampled_from(ACTIONS), max_size=7))
 def test_undo_and_redo_retrace_every_step_and_a_file_keeps_the_last(tmp_path_factory, actions):
-    work = Work(opened())
-    states = [state_of(work)]
+    document = Document(opened())
+    states = [state_of(document)]
     for action in actions:
-        action(work)
-        states.append(state_of(work))
-    (path := tmp_path_factory.mktemp("work") / "a.nodelens").write_bytes(write_project(work.project()))
-    assert state_of(load_work(path)) == states[-1]
-    for go, wanted in ((work.undo, states[-2::-1]), (work.redo, states[1:])):
+        action(document)
+        states.append(state_of(document))
+    (path := tmp_path_factory.mktemp("work") / "a.nodelens").write_bytes(write_project(document.project()))
+    assert state_of(load_document(path)) == states[-1]
+    for go, wanted in ((document.undo, states[-2::-1]), (document.redo, states[1:])):
         for state in wanted:
             go()
-            assert state_of(work) == state
+            assert state_of(document) == state
 
 
 def test_filtering_keeps_colours_and_tells_the_two_kinds_of_result_apart():
-    work = worked_on()
+    document = worked_on()
     assert (
-        work.shown.colouring("pagerank").codes.tolist() == work.whole.colouring("pagerank").codes[:4].tolist()
+        document.shown.colouring("pagerank").codes.tolist() == document.whole.colouring("pagerank").codes[:4].tolist()
     )
-    assert work.shown.node_table().loc["=1+1", ["degree", "degree (filtered)"]].tolist() == [2, 1]
-    assert work.shown.title_of("degree") == "degree (whole graph)"
+    assert document.shown.columns.table().loc["=1+1", ["degree", "degree (filtered)"]].tolist() == [2, 1]
+    assert document.shown.columns.title("degree") == "degree (whole graph)"
 
 
 @pytest.mark.parametrize(
@@ -166,10 +167,10 @@ def test_a_cell_is_read_as_its_column_is(column, text, value):
     [("age", "old"), ("age", "1,234"), ("member", "2"), ("seen", "3/2/21"), (None, "007"), ("degree", "1")],
 )
 def test_a_bad_cell_changes_nothing(column, text):
-    work = Work(opened())
+    document = Document(opened())
     with pytest.raises(nl.InputError):
-        work.edit("cell", partial(editing.set_node_cell, node="NA", column=column, text=text))
-    assert (work.shown.graph, work.past) == (SMALL, [])
+        document.edit("cell", partial(editing.set_node_cell, node="NA", column=column, text=text))
+    assert (document.shown.graph, document.past) == (SMALL, [])
 
 
 def rewritten(**changes):
@@ -195,10 +196,10 @@ def rewritten(**changes):
 )
 def test_a_damaged_or_newer_file_is_named_and_left_untouched(content, cause, tmp_path):
     (path := tmp_path / "a.nodelens").write_bytes(before := content())
-    space = Workspace(opened(), tmp_path, Shelf(tmp_path))
-    space.current_work.restyle({"names": False})
+    space = Workspace(opened(), tmp_path, Store(tmp_path))
+    space.current_document.restyle({"names": False})
     space.save()
-    assert cause in space.shelf.refused[0]
+    assert cause in space.store.refused[0]
     assert path.read_bytes() == before
     assert len(list(tmp_path.glob("*.nodelens"))) == 2
 
@@ -206,16 +207,16 @@ def test_a_damaged_or_newer_file_is_named_and_left_untouched(content, cause, tmp
 def test_a_kill_in_mid_write_leaves_the_last_save(tmp_path):
     (tmp_path / "a.nodelens").write_bytes(VERSION_1.read_bytes())
     code = """import os, pathlib, sys
-from nodelens.workspace.shelf import Shelf
-shelf = Shelf(pathlib.Path(sys.argv[1]))
-(work,) = shelf.load()
+from nodelens.workspace.visitors.store import Store
+store = Store(pathlib.Path(sys.argv[1]))
+(work,) = store.load()
 work.restyle({"names": False})
 os.fsync = lambda file: (os.ftruncate(file, 99), os._exit(9))
-shelf.save({work.id: work}, work.id)"""
+store.save({work.id: work}, work.id)"""
     assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == 9
     assert [path.stat().st_size for path in tmp_path.glob(".*.part")] == [99]
-    (work,) = Shelf(tmp_path).load()
-    assert state_of(work) == state_of(load_work(VERSION_1))
+    (document,) = Store(tmp_path).load()
+    assert state_of(document) == state_of(load_document(VERSION_1))
     assert [path.name for path in tmp_path.iterdir()] == ["a.nodelens"]
 
 
@@ -223,28 +224,28 @@ def test_a_full_disk_is_reported_and_saving_resumes(tmp_path, monkeypatch):
     def refuse(_file):
         raise OSError(28, "No space left on device")
 
-    space = Workspace(opened(), tmp_path, Shelf(tmp_path))
-    space.current_work.restyle({"names": False})
+    space = Workspace(opened(), tmp_path, Store(tmp_path))
+    space.current_document.restyle({"names": False})
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", refuse)
         space.save()
-    assert (space.shelf.problem, list(tmp_path.iterdir())) == ("No space left on device", [])
+    assert (space.store.problem, list(tmp_path.iterdir())) == ("No space left on device", [])
     space.save()
-    assert not space.shelf.problem
-    assert not next(Shelf(tmp_path).load()).state.look.names
+    assert not space.store.problem
+    assert not next(Store(tmp_path).load()).state.look.names
 
 
 def test_a_file_that_the_server_starts_with_finds_its_work_again(tmp_path):
     def started(origin):
-        return Workspace(OpenGraph(SMALL, Reading(SMALL)), tmp_path, Shelf(tmp_path), origin)
+        return Workspace(OpenGraph(SMALL, Reading(SMALL)), tmp_path, Store(tmp_path), origin)
 
     started("looked at").save()
     space = started("first")
-    space.current_work.restyle({"node_size": 2})
+    space.current_document.restyle({"node_size": 2})
     space.save()
-    assert [work.state.look.node_size for work in started("first").works.values()] == [2]
+    assert [document.state.look.node_size for document in started("first").documents.values()] == [2]
     other = started("second")
-    assert (len(other.works), other.current_work.origin) == (2, "second")
+    assert (len(other.documents), other.current_document.origin) == (2, "second")
     other.close(next(iter(other.titles())))
     other.save()
     assert [path.parent.name for path in tmp_path.rglob("*.nodelens")] == ["closed"]
@@ -311,11 +312,11 @@ def test_layouts_cope_with_what_a_filter_may_leave(n):
 
 
 def test_two_servers_on_one_folder_keep_each_others_work(tmp_path):
-    first = Workspace(opened(), tmp_path, Shelf(tmp_path))
-    first.current_work.restyle({"node_size": 2})
+    first = Workspace(opened(), tmp_path, Store(tmp_path))
+    first.current_document.restyle({"node_size": 2})
     first.save()
-    second = Workspace(opened(), tmp_path, Shelf(tmp_path))
+    second = Workspace(opened(), tmp_path, Store(tmp_path))
     for space, size in ((second, 0.5), (first, 2.5), (second, 0.75), (first, 3)):
-        space.current_work.restyle({"node_size": size})
+        space.current_document.restyle({"node_size": size})
         space.save()
-    assert [work.state.look.node_size for work in Shelf(tmp_path).load()] == [0.75, 3]
+    assert [document.state.look.node_size for document in Store(tmp_path).load()] == [0.75, 3]

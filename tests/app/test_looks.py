@@ -5,12 +5,12 @@ import pytest
 import nodelens as nl
 from nodelens.components.palette import palette
 from nodelens.formats.writing import WRITERS
-from nodelens.workspace import appearance
-from nodelens.workspace.export import View, exported
-from nodelens.workspace.file_look import FileLook
+from nodelens.workspace.views import appearance
+from nodelens.workspace.views.export import View, exported
+from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading
 
 KARATE = nl.algorithms.example("karate")
 
@@ -18,13 +18,13 @@ KARATE = nl.algorithms.example("karate")
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_a_saved_view_opens_as_it_looked(suffix, tmp_path):
     opened = OpenGraph(KARATE, Reading(KARATE))
-    waited(lambda: opened.column("community"))
+    waited(lambda: opened.columns.values("community"))
     name, content = exported(opened, suffix, View("club", "degree", palette()))
     (tmp_path / name).write_bytes(content)
     again = nl.read(tmp_path / name)
     look, nodes = FileLook.of(again, WRITERS[suffix].y_up), again.nodes.loc[KARATE.ids]
     positions = look.positions[again.positions(KARATE.ids)]
-    for ours, theirs in zip(opened.placement().positions().T, positions.T, strict=True):
+    for ours, theirs in zip(opened.positions.placement().positions().T, positions.T, strict=True):
         assert np.corrcoef(ours, theirs)[0, 1] > 0.9999
     assert set(zip(nodes["club"], nodes[look.colour], strict=True)) == {
         ("Mr. Hi", "#0072b2"),

@@ -8,13 +8,13 @@ import pytest
 
 import nodelens as nl
 from nodelens.algorithms import limits, progress
-from nodelens.workspace import appearance
+from nodelens.workspace.views import appearance
 from nodelens.workspace.jobs import Jobs, Pending
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.placement import Placement
-from nodelens.workspace.reading import Reading
-from nodelens.workspace.tables import Table
-from nodelens.workspace.visitors import Workspace
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.placement import Placement
+from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.views.tables import Table
+from nodelens.workspace.visitors.visitors import Workspace
 
 KARATE = nl.algorithms.example("karate")
 
@@ -74,7 +74,7 @@ def test_uploads_that_nothing_uses_are_deleted(space, tmp_path):
 
 def test_a_result_never_replaces_a_column_of_the_file():
     graph = nl.Graph(pd.DataFrame({"degree": ["BSc", "PhD"]}, ["a", "b"]), [0], [1])
-    table = OpenGraph(graph, Reading(graph)).node_table()
+    table = OpenGraph(graph, Reading(graph)).columns.table()
     assert table.to_dict("list") == {"degree": ["BSc", "PhD"], "degree (computed)": [1, 1]}
 
 

@@ -85,5 +85,5 @@ def start(site, browser):
     if site.app is None:  # the first test was skipped
         return
     for space in site.app.server.extensions["nodelens.visitors"]._workspaces.values():
-        for work in space.works.values():
-            work.close()
+        for document in space.documents.values():
+            document.close()

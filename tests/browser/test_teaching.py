@@ -3,7 +3,7 @@ import tomllib
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from nodelens.workspace.lessons import built_in
+from nodelens.workspace.learning.lessons import built_in
 
 
 def moment(app):

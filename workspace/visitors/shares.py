@@ -10,20 +10,20 @@ from typing import Any
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.project_file import SUFFIX, write_project
-from nodelens.workspace.shelf import load_work, write_whole
-from nodelens.workspace.work import Work
+from nodelens.workspace.visitors.store import load_document, write_whole
+from nodelens.workspace.documents.document import Document
 
 
 class Shares:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def make(self, work: Work, view: dict[str, Any]) -> str:
+    def make(self, document: Document, view: dict[str, Any]) -> str:
         """``view`` is the browser's: its page, tabs, controls and camera."""
         token = secrets.token_hex(12)
         try:
             write_whole(self._folder / f"{token}.json", json.dumps(view).encode())
-            write_whole(self._folder / f"{token}{SUFFIX}", write_project(work.project()))
+            write_whole(self._folder / f"{token}{SUFFIX}", write_project(document.project()))
             for old in sorted(self._folder.glob(f"*{SUFFIX}"), key=os.path.getmtime)[: -limits.SHARES]:
                 old.unlink()
                 old.with_suffix(".json").unlink()
@@ -31,7 +31,7 @@ class Shares:
             raise InputError(f"The server can't store the link: {error.strerror}.") from error
         return token
 
-    def copy(self, token: str) -> tuple[Work, dict[str, Any]]:
+    def copy(self, token: str) -> tuple[Document, dict[str, Any]]:
         if (
             not re.fullmatch("[0-9a-f]{24}", token)
             or not (path := self._folder / f"{token}{SUFFIX}").exists()
@@ -39,4 +39,4 @@ class Shares:
             raise InputError(
                 "This link is incomplete, or the server no longer has its graph. Ask for a new one."
             )
-        return load_work(path), json.loads(path.with_suffix(".json").read_bytes())
+        return load_document(path), json.loads(path.with_suffix(".json").read_bytes())

@@ -8,8 +8,8 @@ import pandas as pd
 from dash import html
 
 from nodelens.components.text import download
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.tables import Table
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.tables import Table
 
 
 def noted(text: Any, note: Any) -> list[Any]:
@@ -21,7 +21,7 @@ def swatched(text: str, colour: str) -> html.Span:
     return html.Span(text, className="swatched", style={"--swatch": colour})
 
 
-def ledger(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> html.Div:
+def results_table(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> html.Div:
     """The first cell of a row names it."""
     head = html.Thead(html.Tr([html.Th(heading) for heading in headings]))
     body = html.Tbody([html.Tr([html.Th(name, scope="row"), *map(html.Td, cells)]) for name, *cells in rows])

@@ -11,9 +11,9 @@ from nodelens.algorithms.layout.arrangements import circular_layout, mercator, r
 from nodelens.algorithms.layout.force_layout import layout_frames
 from nodelens.algorithms.layout.overlap import without_overlap
 from nodelens.algorithms.spectrum.embedding import eigenmap_layout, eigenmaps, is_crowded
-from nodelens.workspace.file_look import on_screen
+from nodelens.workspace.documents.file_look import on_screen
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 LAYOUTS = {
     "force": "Force",
@@ -32,7 +32,7 @@ def _fitted(points: Array) -> Array:
 
 
 def _from_columns(opened: OpenGraph, x: str, y: str, axes: str) -> Array:
-    columns = [waited(lambda name=name: opened.column(name)) for name in (x, y)]  # type: ignore[misc]
+    columns = [waited(lambda name=name: opened.columns.values(name)) for name in (x, y)]  # type: ignore[misc]
     if odd := [column.name for column in columns if column.dtype.kind not in "iufb"]:
         raise InputError(f"The column {quote(odd[0])} doesn't hold numbers.")
     points = np.column_stack([column.to_numpy(float, na_value=np.nan) for column in columns])
@@ -47,13 +47,13 @@ def frames_of(opened: OpenGraph, kind: str, **chosen: Any) -> Iterator[Array]:
     if kind == "force":
         yield from layout_frames(graph, **chosen)
     elif kind == "circular":
-        groups = waited(lambda: opened.column(chosen["groups"])) if chosen["groups"] else None
+        groups = waited(lambda: opened.columns.values(chosen["groups"])) if chosen["groups"] else None
         yield _fitted(circular_layout(graph, groups).to_numpy())
     elif kind == "radial":
         yield _fitted(radial_layout(graph, **chosen).to_numpy())
     elif kind == "spectral":
-        points = eigenmaps(graph, weighted=opened.has_usable_weights)
-        yield eigenmap_layout(graph, points, opened.has_usable_weights, is_crowded(points))
+        points = eigenmaps(graph)
+        yield eigenmap_layout(graph, points, True, is_crowded(points))
     else:
         yield _from_columns(opened, **chosen)
 

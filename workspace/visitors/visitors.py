@@ -12,11 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from nodelens.algorithms import limits
-from nodelens.workspace.heap import return_freed_memory
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.shelf import Shelf
-from nodelens.workspace.sleeping import bytes_held
-from nodelens.workspace.space import EXAMPLE, Workspace
+from nodelens.workspace.visitors.heap import return_freed_memory
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.visitors.store import Store
+from nodelens.workspace.visitors.unloaded import bytes_held
+from nodelens.workspace.visitors.space import EXAMPLE, Workspace
 
 __all__ = ["EXAMPLE", "Visitors", "Workspace"]
 
@@ -33,15 +33,15 @@ def _save_all(workspaces: dict[str, Workspace]) -> None:
 
 def keep_to_budget(workspaces: list[Workspace], idle_seconds: float = _IDLE_SECONDS) -> None:
     """Idle graphs go to disk, the longest idle first."""
-    works = [(work, space) for space in workspaces for work in space.works.values()]
-    held = before = sum(bytes_held(work) for work, _ in works)
-    works.sort(key=lambda pair: -pair[0].used_at)
-    while works and held > limits.MEMORY_BYTES:
-        work, space = works.pop()
-        is_busy = any(job.state == "running" for one in (work.shown, work.whole) for job in one.all_jobs())
-        if not is_busy and time.monotonic() - work.used_at >= idle_seconds and space.put_to_sleep(work):
-            held -= bytes_held(work)
-        del work
+    documents = [(document, space) for space in workspaces for document in space.documents.values()]
+    held = before = sum(bytes_held(document) for document, _ in documents)
+    documents.sort(key=lambda pair: -pair[0].used_at)
+    while documents and held > limits.MEMORY_BYTES:
+        document, space = documents.pop()
+        is_busy = any(job.state == "running" for one in (document.shown, document.whole) for job in one.all_jobs())
+        if not is_busy and time.monotonic() - document.used_at >= idle_seconds and space.unload(document):
+            held -= bytes_held(document)
+        del document
     if held < before:
         gc.collect()  # a graph and its jobs refer to each other
 
@@ -81,12 +81,12 @@ class Visitors:
     def _new_workspace(self, token: str) -> Workspace:
         for other, space in list(self._workspaces.items()):
             if time.monotonic() - space.last_seen > _GONE_SECONDS and not (
-                space.shelf and space.shelf.problem
+                space.store and space.store.problem
             ):
                 self._workspaces.pop(other, None)
         name = hashlib.sha256(token.encode()).hexdigest()[:24]  # a folder's name must not give the token away
         return Workspace(
-            self._first(), self._folder, Shelf(self._home / name) if self._home else None, self._origin
+            self._first(), self._folder, Store(self._home / name) if self._home else None, self._origin
         )
 
     def workspace(self, token: str) -> Workspace:

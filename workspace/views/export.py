@@ -9,8 +9,9 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.layout.measures import PIXELS_A_UNIT
 from nodelens.formats import looks
 from nodelens.formats.writing import one_file_of, with_columns, writer_for
-from nodelens.workspace.appearance import TOP_OF_SCALE
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.views.appearance import TOP_OF_SCALE
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.formats.listing import merged
 
 _SMALLEST, _LARGEST = 8, 36  # a node's size, in the units of its position
 
@@ -22,7 +23,7 @@ class View(NamedTuple):
 
 
 def _positions(opened: OpenGraph, y_up: bool) -> dict[str, object]:
-    placement, look = opened.placement(), opened.file_look
+    placement, look = opened.positions.placement(), opened.file_look
     while not placement.job.wait(0.1):
         progress.report()
     positions = placement.positions()
@@ -35,7 +36,7 @@ def _positions(opened: OpenGraph, y_up: bool) -> dict[str, object]:
 
 
 def _colours(opened: OpenGraph, view: View) -> list[str | None]:
-    codes, legend = opened.colouring(view.colour)
+    codes, legend = waited(lambda: node_colours(opened, opened.columns.find(view.colour)))
     table: list[str | None] = [view.palette.get(f"hue-{code}") for code in range(256)]
     if legend["kind"] == "scale":
         stops = np.array(
@@ -57,17 +58,18 @@ def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
     if view.colour and view.colour != looks.column_for(opened.graph.nodes, "color"):
         columns["color"] = _colours(opened, view)
     if view.size and view.size != opened.file_look.size:
-        shares = opened.sizes(view.size)[0].astype(np.float64)
+        shares = waited(lambda: node_sizes(opened, opened.columns.find(view.size)))[0].astype(np.float64)
         columns["size"] = np.round(_SMALLEST + (_LARGEST - _SMALLEST) * shares, 2)
     return pd.DataFrame(columns, opened.graph.ids)
 
 
-def exported(opened: OpenGraph, suffix: str, view: View | None) -> tuple[str, bytes]:
-    """The file's name and its content."""
+def exported(opened: OpenGraph, suffix: str, view: View | None, as_edges: bool = False) -> tuple[str, bytes]:
+    """The file's name and its content. It lists the records, or with ``as_edges`` what they merge into."""
     name = opened.file_stem + suffix
     drawn = _drawn(opened, view, writer_for(name).y_up) if view else None
-    nodes = opened.node_table()
+    waited(opened.columns.refresh)
+    nodes = opened.columns.table()
     for column in nodes.select_dtypes("category"):
         nodes[column] = nodes[column].astype(object).convert_dtypes()
-    graph = opened.graph.with_nodes(nodes)
+    graph = (merged(opened.graph) if as_edges else opened.graph).with_nodes(nodes)
     return one_file_of(graph if drawn is None else with_columns(graph, drawn), name)

@@ -46,6 +46,8 @@ def node_names(graph: Graph, label: str | None = None) -> pd.Series:
 
 def is_categorical(column: pd.Series) -> bool:
     """Whole numbers are categories if they are few and repeat, or if the column is named like classes."""
+    if column.dtype.kind == "M":
+        return False
     if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
         return True
     values, known = _numbers(column)
@@ -92,6 +94,23 @@ def by_category(column: pd.Series) -> Colouring:
     return Colouring(hues[codes], category_legend(names, counts, int((codes < 0).sum())))
 
 
+def by_known_category(column: pd.Series, known: pd.Series) -> Colouring:
+    """In the hues that its categories have in ``known``."""
+    _, names, counts = categories_of(known)
+    places = names.get_indexer(column.astype(object))
+    codes = np.append(hues_of(counts), np.uint8(OTHER))[places]
+    codes[column.isna().to_numpy()] = MISSING
+    entries = [entry for entry in category_legend(names, counts)["entries"] if entry[0] != OTHER]
+    return among(codes, {"kind": "categories", "entries": [*entries, (OTHER, "other"), (MISSING, "no value")]})
+
+
+def by_edge_sign(signs: pd.Series) -> Colouring:
+    """Blue and vermilion, whichever signs occur."""
+    entries = [(0, "positive"), (5, "negative"), (MISSING, "zero")]
+    codes = np.select([signs == "positive", signs == "negative"], [0, 5], MISSING).astype(np.uint8)
+    return among(codes, {"kind": "categories", "entries": entries})
+
+
 def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
     """Nodes in the colours that a file gives them, named by a column that they stand for, if there is one."""
     for kept in (0xF0, 0xE0, 0xC0):  # a gradient has more colours than there are codes
@@ -131,8 +150,20 @@ def among(codes: Array, legend: dict[str, Any]) -> Colouring:
 
 
 def _numbers(column: pd.Series) -> tuple[Array, Array]:
+    """Dates count in seconds."""
+    if column.dtype.kind == "M":
+        column = (in_utc(column) - pd.Timestamp(0, unit="s", tz="UTC")).dt.total_seconds()
     values = column.to_numpy(np.float64, na_value=np.nan)
     return values, np.isfinite(values)
+
+
+def _extremes(column: pd.Series, low: float, high: float) -> dict[str, Any]:
+    """For a legend, which shows dates as text."""
+    if column.dtype.kind != "M" or not column.count():
+        return {"low": float(low), "high": float(high)}
+    ends = pd.Series([column.min(), column.max()])
+    first, last = date_texts(ends.dt.floor("D" if high - low > 5 * 86_400 else "s"))
+    return {"low": first, "high": last}
 
 
 def by_scale(column: pd.Series, scale: str = "auto") -> Colouring:
@@ -141,7 +172,7 @@ def by_scale(column: pd.Series, scale: str = "auto") -> Colouring:
     low, middle, high = np.quantile(values[known], [0, 0.5, 1]) if known.any() else (0, 0, 0)
     share = (np.where(known, values, low) - low) / ((high - low) or 1)
     if scale == "auto":
-        has_tail = low >= 0 and middle - low < 0.12 * (high - low)
+        has_tail = column.dtype.kind != "M" and low >= 0 and middle - low < 0.12 * (high - low)
         scale = "linear" if not has_tail else "log" if low > 0 and middle**2 < low * high else "square root"
     if scale == "log" and 0 < low < high:
         share = np.log1p(share * (high / low - 1)) / np.log(high / low)
@@ -153,8 +184,7 @@ def by_scale(column: pd.Series, scale: str = "auto") -> Colouring:
     codes = np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8)
     legend = {
         "kind": "scale",
-        "low": float(low),
-        "high": float(high),
+        **_extremes(column, low, high),
         "scale": scale,
         "missing": int((~known).sum()),
     }
@@ -178,15 +208,12 @@ def by_sign(column: pd.Series) -> Colouring:
     return Colouring(np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8), legend)
 
 
-def sizes(column: pd.Series, as_width: bool = False) -> tuple[Array, dict[str, float]]:
+def sizes(column: pd.Series, as_width: bool = False) -> tuple[Array, dict[str, Any]]:
     """From 0 to 1, such that a node's area grows with its value, or with ``as_width`` its width."""
     values, known = _numbers(column)
     low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
     share = (np.where(known, values, low) - low) / (high - low) if high > low else np.full(len(values), 0.1)
-    return (share if as_width else np.sqrt(share)).astype(np.float32), {
-        "low": float(low),
-        "high": float(high),
-    }
+    return (share if as_width else np.sqrt(share)).astype(np.float32), _extremes(column, low, high)
 
 
 def pixel_columns(table: pd.DataFrame) -> list[str]:

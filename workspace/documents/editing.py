@@ -17,8 +17,12 @@ from nodelens.formats.source import Source
 from nodelens.formats.tables.values import compact, numbers, with_gaps_allowed
 
 
-def _with(graph: Graph, nodes: pd.DataFrame, sources: Array, targets: Array, data: pd.DataFrame) -> Graph:
-    return Graph(nodes, sources, targets, data, directed=graph.directed, name=graph.name, notes=graph.notes)
+def _with_nodes(graph: Graph, nodes: pd.DataFrame) -> Graph:
+    return graph.with_records(nodes, graph.record_arrays)
+
+
+def _with_data(graph: Graph, data: pd.DataFrame, rule: MergeRule | None = None) -> Graph:
+    return graph.with_records(graph.nodes, graph.record_arrays._replace(data=data), rule)
 
 
 def _checked_id(graph: Graph, name: str) -> str:
@@ -33,9 +37,7 @@ def add_node(graph: Graph, name: str | None = None) -> Graph:
     """Without a name, it gets a number."""
     free = next(str(number) for number in count(graph.n + 1) if str(number) not in graph.ids)
     ids = graph.ids.append(pd.Index([_checked_id(graph, free if name is None else name)]))
-    return _with(
-        graph, with_gaps_allowed(graph.nodes).reindex(ids), graph.sources, graph.targets, graph.edge_data
-    )
+    return _with_nodes(graph, with_gaps_allowed(graph.nodes).reindex(ids))
 
 
 def edge_row(graph: Graph, source: str, target: str) -> int | None:
@@ -56,8 +58,9 @@ def add_edge(graph: Graph, source: str, target: str) -> Graph:
     if edge_row(graph, source, target) is not None:
         raise InputError(f"There is an edge from {quote(source)} to {quote(target)} already.")
     one, other = graph.positions([source, target])
-    data = with_gaps_allowed(graph.edge_data).reindex(range(len(graph.sources) + 1))
-    return _with(graph, graph.nodes, np.append(graph.sources, one), np.append(graph.targets, other), data)
+    sources, targets, data = graph.record_arrays
+    data = with_gaps_allowed(data).reindex(range(len(sources) + 1))
+    return graph.with_records(graph.nodes, Records(np.append(sources, one), np.append(targets, other), data))
 
 
 def remove_nodes(graph: Graph, nodes: Sequence[str]) -> Graph:
@@ -99,7 +102,7 @@ def _typed(column: pd.Series, text: str) -> Any:
         ) from error
 
 
-def _with_cell(table: pd.DataFrame, name: str, row: int, text: str) -> pd.DataFrame:
+def _with_cell(table: pd.DataFrame, name: str, row: int | Array, text: str) -> pd.DataFrame:
     if name not in table:
         raise InputError(f"The column {quote(name)} is computed, and can't be edited.")
     column = (
@@ -121,13 +124,35 @@ def set_node_cell(graph: Graph, node: str, column: str | None, text: str) -> Gra
         nodes = nodes.set_axis(graph.ids.where(graph.ids != node, _checked_id(graph, text)))
     else:
         nodes = _with_cell(nodes, column, row, text)
-    return _with(graph, nodes, graph.sources, graph.targets, graph.edge_data)
+    return _with_nodes(graph, nodes)
+
+
+def _with_record_cells(graph: Graph, rows: Array, column: str, text: str) -> Graph:
+    data, rule = graph.record_arrays.data, graph.merge_rule
+    if column == "weight" and "weight" not in data:
+        data = data.assign(weight=1.0)
+        if graph.repeated and not rule.mirrored:  # or the weight of every other edge would become its count
+            rule = replace(rule, repeats="first")
+    return _with_data(graph, _with_cell(data, column, rows, text), rule)
+
+
+def set_record_cell(graph: Graph, record: int, column: str, text: str) -> Graph:
+    """``record`` is a position among the whole graph's records."""
+    return _with_record_cells(graph, np.array([record]), column, text)
 
 
 def set_edge_cell(graph: Graph, source: str, target: str, column: str, text: str) -> Graph:
-    data = graph.edge_data.assign(weight=graph.weights) if column == "weight" else graph.edge_data
-    data = _with_cell(data, column, _known_row(graph, source, target), text)
-    return _with(graph, graph.nodes, graph.sources, graph.targets, data)
+    """Sets the cell in each of the edge's records, unless that would lose what tells them apart."""
+    row, data = _known_row(graph, source, target), graph.record_arrays.data
+    rows = np.flatnonzero(graph.edge_of_record == row)
+    if column in data and len(rows) > 1:
+        values = data[column].iloc[rows]
+        is_a_sum = column == "weight" and values.iloc[0] != graph.weights[row]
+        if is_a_sum or values.nunique(dropna=False) > 1:
+            raise InputError(
+                f"This edge's {column} comes from {len(rows):,} records. Change those, under Records."
+            )
+    return _with_record_cells(graph, rows, column, text)
 
 
 def add_column(graph: Graph, name: str, of_edges: bool, numeric: bool) -> Graph:
@@ -135,11 +160,7 @@ def add_column(graph: Graph, name: str, of_edges: bool, numeric: bool) -> Graph:
     if not name or name in (*table, *(("source", "target", "weight") if of_edges else ("id",))):
         raise InputError("The column needs a name that no other has.")
     limits.check("columns", len(table.columns) + 1, limits.COLUMNS)
+    if of_edges:
+        table = graph.record_arrays.data
     table = table.assign(**{name: pd.Series(None, table.index, float if numeric else "str")})
-    return _with(
-        graph,
-        graph.nodes if of_edges else table,
-        graph.sources,
-        graph.targets,
-        table if of_edges else graph.edge_data,
-    )
+    return _with_data(graph, table) if of_edges else _with_nodes(graph, table)

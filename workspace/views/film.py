@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from nodelens.algorithms.arrays import Array
-from nodelens.workspace.packets import pack
+from nodelens.workspace.views.packets import pack
 
 STEP_MILLISECONDS = 450
 _NODES_IN_ALL_SHOTS = 12_000_000

@@ -9,10 +9,10 @@ from typing import Any
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.models.examples import EXAMPLES, example
 from nodelens.formats.options import ReadReport
-from nodelens.workspace.open_graph import OpenGraph
-from nodelens.workspace.reading import Reading
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.recipes import call
-from nodelens.workspace.work import Work
+from nodelens.workspace.documents.document import Document
 
 _LESSON: dict[str, type] = {"title": str, "about": str, "step": list}
 _STEP: dict[str, type] = {
@@ -49,7 +49,7 @@ def _check(table: Any, fields: dict[str, type], *needed: str) -> None:
 
 
 def _model_settings(graph: dict[str, Any]) -> dict[str, Any]:
-    usual = {one.name: one.default for one in MODELS[one_of("model", graph.get("model"), MODELS)].parameters}
+    usual = {one.name: one.default for one in measures("models")[one_of("model", graph.get("model"), measures("models"))].parameters}
     return usual | {
         one_of("A setting of the model", name, usual): value
         for name, value in graph.items()
@@ -86,12 +86,12 @@ def read_lesson(content: bytes, pages: Collection[str]) -> dict[str, Any]:
     return lesson
 
 
-def work_for(asked: dict[str, Any]) -> Work:
+def document_for(asked: dict[str, Any]) -> Document:
     if "example" in asked:
-        reading = Reading(example(asked["example"]), code=call(example, asked["example"]))
+        reading = Reading.generated(call(example, asked["example"]))
     else:
         chosen = _model_settings(asked)
-        reading = Reading(MODELS[asked["model"]].function(**chosen))
-    work = Work(OpenGraph(reading.read(read_report := ReadReport()), reading, read_report))
-    work.is_lesson = True
-    return work
+        reading = Reading.generated(measures("models")[asked["model"]].call(chosen))
+    document = Document(OpenGraph(reading.read(read_report := ReadReport()), reading, read_report))
+    document.is_lesson = True
+    return document

@@ -12,7 +12,7 @@ from nodelens.algorithms.labels.filling import gap_marks, tidy_labels
 from nodelens.algorithms.labels.recording import UNREACHED, Recording
 from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.algorithms.points.similarity import is_named_like_a_label
-from nodelens.workspace.appearance import (
+from nodelens.workspace.views.appearance import (
     MISSING,
     TOP_OF_SCALE,
     categories_of,
@@ -20,8 +20,8 @@ from nodelens.workspace.appearance import (
     hues_of,
     pixel_columns,
 )
-from nodelens.workspace.film import Film, Shot, quickening
-from nodelens.workspace.open_graph import OpenGraph
+from nodelens.workspace.views.film import Film, Shot, quickening
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 Seeds = tuple[tuple[int, str | float], ...]  # each seed's position and label
 _MOST_LABELS = 50  # a file with more columns of categories holds features, such as words
@@ -37,13 +37,13 @@ def _own_columns(opened: OpenGraph) -> pd.DataFrame:
 
 def class_columns(opened: OpenGraph) -> list[str]:
     """Columns that can be the truth: the file's own first, and then the communities."""
-    categorical = opened.columns()
+    columns = opened.columns.of_file
     own = [
         name
         for name, column in _own_columns(opened).items()
-        if categorical[name] and 2 <= column.nunique() <= min(limits.CLASSES, column.count() / 2)
+        if columns[name].is_grouped and 2 <= column.nunique() <= min(limits.CLASSES, column.count() / 2)
     ]
-    community = [opened.computed_name("community")]
+    community = [opened.columns.key_of("community")]
     return (
         [*community, *own]
         if len(own) > _MOST_LABELS and not any(map(is_named_like_a_label, own))
@@ -52,10 +52,10 @@ def class_columns(opened: OpenGraph) -> list[str]:
 
 
 def number_columns(opened: OpenGraph) -> list[str]:
-    categorical = opened.columns()
+    columns = opened.columns.of_file
     own = _own_columns(opened).items()
     return _labels_first(
-        [name for name, column in own if not categorical[name] and column.min() < column.max()]
+        [name for name, column in own if columns[name].kind == "number" and column.min() < column.max()]
     )
 
 
@@ -70,7 +70,7 @@ def columns_with_gaps(opened: OpenGraph) -> list[str]:
 
 
 def numbers_in(opened: OpenGraph, column: str) -> pd.Series:
-    values = opened.column(column).astype(float)
+    values = opened.columns.values(column).astype(float)
     return values.where(np.isfinite(values))
 
 
@@ -79,7 +79,7 @@ def classes_in(opened: OpenGraph, column: str) -> tuple[pd.Series, pd.Series]:
 
     Past the limit, nodes of the smallest classes count as unknown.
     """
-    codes, names, counts = categories_of(tidy_labels(opened.column(column))[0])
+    codes, names, counts = categories_of(tidy_labels(opened.columns.values(column))[0])
     kept = np.sort(np.argsort(-counts, kind="stable")[: limits.CLASSES])
     texts = names.astype(str)
     truth = opened.graph.series(texts.array.take(codes, allow_fill=True), column)

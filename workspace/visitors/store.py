@@ -12,8 +12,9 @@ from nodelens.algorithms.errors import InputError
 from nodelens.formats.drafts import write_together
 from nodelens.formats.project_file import SUFFIX, read_project, write_project
 from nodelens.formats.source import Source
-from nodelens.workspace.sleeping import Sleeper, work_of
-from nodelens.workspace.work import Work
+from nodelens.workspace.visitors.unloaded import Unloaded, work_of
+from nodelens.workspace.documents.document import Document
+from nodelens.formats.project_file import VERSION
 
 _CLOSED_KEPT = 10
 _LOADED_AT_ONCE = 200_000  # bytes: a larger file waits until it is wanted
@@ -24,8 +25,8 @@ def write_whole(path: Path, content: bytes) -> None:
     write_together({path: content})
 
 
-def load_work(path: Path, name: str | None = None) -> Work:
-    return work_of(read_project(Source.load(path)), name)
+def load_document(path: Path, name: str | None = None) -> Document:
+    return document_of(read_project(Source.load(path)), name)
 
 
 def _stamp(path: Path) -> Hashable:
@@ -34,7 +35,7 @@ def _stamp(path: Path) -> Hashable:
     return None
 
 
-class Shelf:
+class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.problem = ""  # why the last save failed
@@ -48,22 +49,24 @@ class Shelf:
     def path_of(self, name: str) -> Path:
         return self.folder / f"{self._forks.get(name, name)}{SUFFIX}"
 
-    def load(self) -> Iterator[Work | Sleeper]:
+    def load(self) -> Iterator[Work | Unloaded]:
         for draft in self.folder.glob(".*.part"):  # left by a kill
             with suppress(OSError):
                 draft.unlink()
         for path in sorted(self.folder.glob(f"*{SUFFIX}")):
-            if path.stat().st_size > _LOADED_AT_ONCE and (named := name_and_origin(path)):
+            heading = heading_of(path)
+            # The origin in a file of format 1 is known only once its graph has been read.
+            if path.stat().st_size > _LOADED_AT_ONCE and heading and heading.version > 1:
                 self._saved[path.stem] = None
-                yield Sleeper(path.stem, *named, path)
+                yield Unloaded(path.stem, heading.name, heading.origin, path)
                 continue
             try:
-                work = load_work(path, path.stem)
+                document = load_document(path, path.stem)
             except InputError as error:
                 self.refuse(path.stem, error)
                 continue
-            self.note_loaded(work)
-            yield work
+            self.note_loaded(document)
+            yield document
 
     def refuse(self, name: str, error: InputError) -> None:
         self._saved.pop(name, None)
@@ -71,41 +74,47 @@ class Shelf:
             f"{error} It is untouched, in the data folder as {self.folder.name}/{name}{SUFFIX}."
         )
 
-    def holds(self, work: Work) -> bool:
+    def holds(self, document: Document) -> bool:
         """Whether its file is up to date."""
-        return self._saved.get(work.id) == work.revision()
+        return self._saved.get(document.id) == document.revision()
 
     def is_own(self, name: str) -> bool:
         """Whether no other server on this folder has changed the file since."""
         return _stamp(self.path_of(name)) == self._stamps.get(name)
 
-    def note_loaded(self, work: Work) -> None:
-        self._saved[work.id], self._stamps[work.id] = work.revision(), _stamp(self.path_of(work.id))
+    def note_loaded(self, document: Document) -> None:
+        self._saved[document.id], self._stamps[document.id] = document.revision(), _stamp(self.path_of(document.id))
 
-    def _write(self, work: Work) -> None:
+    def _keep_older_format(self, path: Path) -> None:
+        """A migration never overwrites the only copy: the older release can still open this one."""
+        if (heading := heading_of(path)) and heading.version < VERSION:
+            write_whole(self.folder / f"version-{heading.version}" / path.name, path.read_bytes())
+
+    def _write(self, document: Document) -> None:
         """What another server has saved stays, and this goes on in a file beside it."""
-        revision, content = work.revision(), write_project(work.project())
-        if not self.is_own(work.id):
-            self._forks[work.id] = work.id + secrets.token_hex(2)
-        write_whole(path := self.path_of(work.id), content)
-        self._saved[work.id], self._stamps[work.id] = revision, _stamp(path)
+        revision, content = document.revision(), write_project(document.project(with_history=True))
+        if not self.is_own(document.id):
+            self._forks[document.id] = document.id + secrets.token_hex(2)
+        self._keep_older_format(path := self.path_of(document.id))
+        write_whole(path, content)
+        self._saved[document.id], self._stamps[document.id] = revision, _stamp(path)
 
     def current(self) -> str:
         with suppress(OSError):
             self._current = (self.folder / "current").read_text("ascii", "replace")
         return self._current
 
-    def is_due(self, work: Work) -> bool:
+    def is_due(self, document: Document) -> bool:
         """The graph that the server starts with is saved once something has been done to it."""
-        is_wanted = not work.is_lesson and (not work.origin or work.id in self._saved or work.is_touched())
-        return is_wanted and not self.holds(work)
+        is_wanted = not document.is_lesson and (not document.origin or document.id in self._saved or document.is_touched())
+        return is_wanted and not self.holds(document)
 
-    def save(self, works: dict[str, Work], current: str, asleep: Collection[str] = ()) -> None:
+    def save(self, documents: dict[str, Document], current: str, asleep: Collection[str] = ()) -> None:
         with self._lock:
             problem = ""
-            for work in filter(self.is_due, works.values()):
+            for document in filter(self.is_due, documents.values()):
                 try:
-                    self._write(work)
+                    self._write(document)
                 except OSError as error:
                     problem = error.strerror or str(error)
                 except Exception as error:  # the other graphs must still be saved
@@ -117,13 +126,14 @@ class Shelf:
                 if current != self._current and self._saved:
                     write_whole(self.folder / "current", current.encode())
                     self._current = current
-                for closed in self._saved.keys() - works.keys() - set(asleep):
+                for closed in self._saved.keys() - documents.keys() - set(asleep):
                     self._put_away(closed)
 
     def _put_away(self, name: str) -> None:
         """Closing takes one click, so the last few closed graphs stay in a folder of their own."""
         del self._saved[name]
         (closed := self.folder / "closed").mkdir(exist_ok=True)
+        self._keep_older_format(self.path_of(name))
         self.path_of(name).replace(closed / f"{name}{SUFFIX}").touch()
         for old in sorted(closed.iterdir(), key=os.path.getmtime)[:-_CLOSED_KEPT]:
             old.unlink()

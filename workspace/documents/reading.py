@@ -13,6 +13,10 @@ from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.reading import read_files
 from nodelens.formats.source import Source
+from dataclasses import asdict
+
+
+PASTED = "Pasted text"
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Reading:
     network: tuple[File, ...] | Graph  # a generated graph has no files
     node_tables: tuple[File, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
-    code: str | None = None  # the Python that makes a generated graph
+    made_by: Expression | None = None  # of a generated graph
 
     @property
     def name(self) -> str:
@@ -64,6 +68,22 @@ class Reading:
         read_report.y_up = isinstance(self.network, Graph)  # as in a chart; a file's reader knows better
         network = self.network if isinstance(self.network, Graph) else _loaded(self.network)
         return read_files(network, _loaded(self.node_tables), self.options, read_report)
+
+    def expression(self) -> Expression | None:
+        """How a script gets the graph. None if only the saved work holds it."""
+        options = {name: value for name, value in asdict(self.options).items() if value is not None}
+        if isinstance(self.network, Graph):
+            return None if self.node_tables or options else self.made_by
+        files, tables = ([file.name for file in listed] for listed in (self.network, self.node_tables))
+        if PASTED in files:
+            return None
+        if tables:
+            options = {"nodes": tables, **options}
+        return call(Variable("nl").attribute("read"), files if len(files) > 1 else files[0], **options)
+
+    @classmethod
+    def generated(cls, expression: Expression) -> "Reading":
+        return cls(expression.evaluate(), made_by=expression)
 
     def preview(self) -> Preview:
         read_report = ReadReport()

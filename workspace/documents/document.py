@@ -1,0 +1,250 @@
+"""One graph as a visitor works on it. Each of a user's acts is one method, and one step that can be undone.
+
+Pages see only ``shown``, which never changes its graph. An edit or a filter makes a new one, with a new key.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from nodelens.algorithms.filters import Step
+from nodelens.workspace.documents import snapshots
+from nodelens.workspace.documents.history import State
+
+_ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one step
+
+
+def document_id(key: str | None) -> str:
+    """The part of a graph's key that edits and filters leave as it is."""
+    return (key or "").partition("~")[0]
+
+
+def _filtered_by(state: State) -> list[object]:
+    """All on which it depends what the filters leave."""
+    used = {step["column"] for step in state.filters if step["kind"] in OF_NODE_COLUMNS}
+    return [state.whole, state.filters, {signature(one) for one in state.columns if one.key in used}]
+
+
+def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column, ...]:
+    """Each new column takes the place of any with its key, unless that says the same."""
+    by_key = {column.key: column for column in stored}
+    for column in columns:
+        is_stored = column.key in by_key and signature(by_key[column.key]) == signature(column)
+        if column.source != "file" and not is_stored:
+            by_key[column.key] = column
+    return tuple(by_key.values())
+
+
+class Document:
+    def __init__(self, opened: OpenGraph, name: str | None = None, origin: str = "") -> None:
+        self.id = name or f"{time.time_ns() // 1000:013x}{secrets.token_hex(2)}"  # they sort by age
+        self.origin = origin
+        self.is_lesson = False  # a lesson's graph gives way to the next, and isn't saved
+        self.used_at = time.monotonic()
+        self.steps: list[Step] = []  # what each filter leaves
+        self.figures: dict[str, dict[str, Any]] = {}  # of the last two graphs that the Edit page measured
+        self.past: list[State] = []
+        self.future: list[State] = []
+        self.lock = threading.RLock()
+        self.changes, self._changed_at = 0, 0.0
+        self.jumps = 0  # undo and redo change what a page's controls must show
+        self._recent: list[OpenGraph] = []
+        self.shown, self.state = opened, State(opened, opened.columns.stored)
+        first = self.state
+        if project := opened.read_report.project:
+            self.past, first, self.future = snapshots.states_of(project, opened)
+        elif opened.graph.signed:
+            first = replace(first, look=Look(edge_colour=result_key("sign", False, opened.graph.edge_data)))
+        for whole in {state.whole for state in (*self.past, first, *self.future)}:
+            self._adopted(whole)
+        self._show(first)
+
+    def _adopted(self, opened: OpenGraph) -> OpenGraph:
+        opened.key = f"{self.id}~{secrets.token_hex(3)}"
+        return opened
+
+    @property
+    def whole(self) -> OpenGraph:
+        return self.state.whole
+
+    def find(self, key: str | None) -> OpenGraph | None:
+        """Requests about the last few graphs may still be on their way."""
+        for opened in (self.shown, self.whole, *self._recent):
+            if found := opened if opened.key == key else opened.stand_ins.get(key or ""):
+                return found
+        return None
+
+    def positions(self) -> Array | None:
+        """The whole graph's, with the moves that were made under the filters."""
+        whole, part = self.whole.positions.at_rest(), self.shown.positions.at_rest()
+        if self.shown is not self.whole and whole is not None and part is not None:
+            whole[self.shown.kept_nodes] = part
+        return whole
+
+    # From state to state
+
+    def _show(self, state: State) -> None:
+        before, whole = self.state, state.whole
+        whole.columns.adopt(state.columns)
+        if _filtered_by(state) != _filtered_by(before) or state.layout != before.layout:
+            kept = apply_filters(
+                whole.graph, state.filters, lambda key: waited(lambda: whole.columns.values(key))
+            )
+            shown = whole if kept.graph is whole.graph else self._adopted(OpenGraph.part_of(whole, kept))
+            if shown is not self.shown:
+                self.shown.rest(keep_results=self.shown is whole)
+                self._recent = [*self._recent[-1:], self.shown]
+            if before.whole is not whole:
+                before.whole.rest(keep_results=False)
+            self.shown, self.steps = shown, kept.steps
+        self.state = replace(state, positions=None)
+        self.shown.columns.adopt(state.columns)
+        for opened in (whole, self.shown):
+            opened.look, opened.settings = state.look, state.settings
+
+    def present(self, with_positions: bool = True) -> State:
+        """The state with all that has been computed and moved since it began."""
+        positions = self.positions()
+        columns = tuple(
+            replace(one, filters=self.state.filters) if one.follows_filters and not one.outdated else one
+            for one in self.shown.columns.snapshot()
+        )
+        kept = positions.copy() if with_positions and positions is not None else None
+        return replace(self.state, columns=columns, positions=kept)
+
+    def _step(self, what: str, state: State, merges: bool = False) -> None:
+        """With ``merges``, a step that soon follows another of its kind joins that."""
+        left, now = self.present(not state.has_positions_of(self.state)), time.monotonic()
+        known = {signature(column): column for column in left.columns}
+        if state.whole is left.whole:
+            state = replace(state, columns=tuple(known.get(signature(one), one) for one in state.columns))
+        if _filtered_by(state) != _filtered_by(left):
+            state = replace(state, columns=with_outdated_twins(state.columns))
+        self._show(replace(state, what=what))
+        if not (merges and what == left.what and now - self._changed_at < _ONE_GESTURE):
+            self.past = trimmed([*self.past, left], self.state)
+        self.future, self._changed_at, self.changes = [], now, self.changes + 1
+
+    def _jump(self, source: list[State], target: list[State]) -> None:
+        if not source:
+            return
+        state = source.pop()
+        left = self.present(not state.has_positions_of(self.state))
+        if state.positions is not None and not state.has_positions_of(left):
+            state.whole.positions.place(state.positions)
+        self._show(state)
+        target.append(left)
+        self._changed_at, self.changes, self.jumps = 0, self.changes + 1, self.jumps + 1
+
+    def undo(self) -> None:
+        with self.lock:
+            self._jump(self.past, self.future)
+
+    def redo(self) -> None:
+        with self.lock:
+            self._jump(self.future, self.past)
+
+    # A user's acts. Those that return a truth say whether anything changed.
+
+    def _storing(self, keys: Iterable[str | None], opened: OpenGraph) -> tuple[Column, ...]:
+        """A measure that comes into use is stored, so that it keeps its settings and shows in tables."""
+        found = []
+        for key in filter(None, keys):
+            with suppress(InputError):  # the look or the filter then does without it
+                found.append(opened.columns.find(key))
+        return _with(self.state.columns, found)
+
+    def restyle(self, changes: Mapping[str, Any]) -> bool:
+        with self.lock:
+            look, before = self.state.look.changed(changes), asdict(self.state.look)
+            changed = [name for name, value in asdict(look).items() if value != before[name]]
+            if not changed:
+                return False
+            chosen = [getattr(look, role) for role in ("colour", "size") if role in changed]
+            state = replace(self.state, look=look, columns=self._storing(chosen, self.shown))
+            is_slid = isinstance(before[changed[0]], float)
+            self._step(f"change the {changed[0].replace('_', ' ')}", state, is_slid)
+            return True
+
+    def filter(self, filters: Iterable[Mapping[str, Any]], what: str, merges: bool = False) -> bool:
+        checked = tuple(map(checked_filter, filters))
+        limits.check("filters", len(checked), limits.FILTERS)
+        with self.lock:
+            if checked == self.state.filters:
+                return False
+            used = [step["column"] for step in checked if step["kind"] in OF_NODE_COLUMNS]
+            self._step(what, replace(self.state, filters=checked, columns=self._storing(used, self.whole)), merges)
+            return True
+
+    def store(self, what: str, columns: Iterable[Column]) -> bool:
+        """Results or clicked labels."""
+        with self.lock:
+            if (stored := _with(self.state.columns, columns)) == self.state.columns:
+                return False
+            self._step(what, replace(self.state, columns=stored))
+            return True
+
+    def remove_columns(self, what: str, keys: Collection[str]) -> bool:
+        with self.lock:
+            kept = tuple(column for column in self.state.columns if column.key not in keys)
+            if kept == self.state.columns:
+                return False
+            self._step(what, replace(self.state, columns=kept))
+            return True
+
+    def set_settings(self, changes: Mapping[str, Any], recipes: Iterable[Recipe] = ()) -> bool:
+        """Of a page's controls. ``recipes`` are the results that follow those controls."""
+        with self.lock:
+            if (settings := {**self.state.settings, **changes}) == self.state.settings:
+                return False
+            columns = _with(self.state.columns, map(self.shown.columns.column_of, recipes))
+            self._step("change a setting", replace(self.state, settings=settings, columns=columns), merges=True)
+            return True
+
+    def lay_out(self, frames: Frames) -> None:
+        """The nodes on show move, and those that are filtered out stay."""
+        with self.lock:
+            number = 1 + max(state.layout for state in (*self.past, self.state, *self.future))
+            self.past, self.future = trimmed([*self.past, self.present()], self.state), []
+            self.state, self.changes = replace(self.state, what="lay out", layout=number), self.changes + 1
+            self.shown.positions.follow(frames)
+
+    def replace_graph(self, opened: OpenGraph, what: str) -> None:
+        with self.lock:
+            present = self.present(with_positions=False)
+            opened.positions.inherit(self.whole)
+            self._step(what, on_another_graph(present, self._adopted(opened)))
+
+    def edit(self, what: str, change: Callable[[Graph], Graph], at: tuple[float, float] | None = None) -> None:
+        """New nodes stand ``at`` a place."""
+        with self.lock:
+            old, positions = self.whole, waited(self.whole.positions.placement().settled)
+            present = self.present(with_positions=False)
+            graph = change(old.graph)
+            opened = OpenGraph(graph, Reading(graph), replace(old.read_report, offered={}))
+            opened.positions.place(carried_positions(positions, old.graph, graph, at))
+            self._step(what, on_another_graph(present, self._adopted(opened)))
+
+    # Saving
+
+    def revision(self) -> Hashable:
+        """It changes with all that is saved."""
+        positions = self.whole.positions.revision(), self.shown.positions.revision()
+        return self.changes, positions, self.shown.columns.revision()
+
+    def is_touched(self) -> bool:
+        """Whether it holds more than opening its file would give."""
+        return bool(self.changes or self.whole.positions.moves or self.shown.positions.moves)
+
+    def project(self, with_history: bool = False) -> Project:
+        """The history holds what was removed, so it stays out of files that go to other people."""
+        with self.lock:
+            past, future = (self.past, self.future) if with_history else ([], [])
+            return replace(snapshots.project_of(past, self.present(), future), origin=self.origin)
+
+    def close(self) -> None:
+        self.shown.close()
+        self.whole.close()

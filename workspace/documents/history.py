@@ -1,0 +1,81 @@
+"""The states of a document, and how much of its past is kept."""
+
+from dataclasses import dataclass, field, replace
+
+from nodelens.algorithms.measure import Settings
+from nodelens.workspace.documents.look import Look
+
+_UNDO_STEPS = 100
+_UNDO_EDGES = 6_000_000  # in all the earlier graphs together; the last one is kept whatever its size
+
+
+@dataclass(frozen=True)
+class State:
+    """All that a user's act can change, and that undo brings back."""
+
+    whole: OpenGraph
+    columns: tuple[Column, ...]  # results and clicked labels
+    filters: tuple[Filter, ...] = ()
+    look: Look = field(default_factory=Look)
+    settings: Settings = field(default_factory=dict)  # of the pages' controls
+    what: str = ""  # the step that led here
+    layout: int = 0  # changes when the nodes are laid out anew
+    positions: Array | None = None  # as they were when the state was left for other positions
+
+    def has_positions_of(self, other: "State") -> bool:
+        return self.whole is other.whole and self.layout == other.layout
+
+
+def _size(past: list[State], present: State) -> int:
+    """In edges. A position or a value counts as a quarter of one."""
+    graphs = {state.whole.graph for state in past} - {present.whole.graph}
+    values = {id(one.values): len(one.values) for state in past for one in state.columns if one.values is not None}
+    places = sum(len(state.positions) for state in past if state.positions is not None)
+    rows = sum(len(graph.record_arrays.sources) + graph.n for graph in graphs)
+    return rows + (places + sum(values.values())) // 4
+
+
+def trimmed(past: list[State], present: State) -> list[State]:
+    past = past[-_UNDO_STEPS:]
+    while len(past) > 1 and _size(past, present) > _UNDO_EDGES:
+        del past[0]
+    return past
+
+
+def with_outdated_twins(columns: tuple[Column, ...]) -> tuple[Column, ...]:
+    """For when the filters leave another graph."""
+    return tuple(replace(one, outdated=True) if one.follows_filters else one for one in columns)
+
+
+def _has_same_structure(old: Graph, new: Graph) -> bool:
+    parts = ("n", "directed", "sources", "targets", "weights")
+    return all(np.array_equal(getattr(old, part), getattr(new, part)) for part in parts)
+
+
+def _carried(column: Column, old: Graph, new: Graph, is_same: bool) -> Column:
+    values = column.values
+    if values is not None and is_same and not old.ids.equals(new.ids):  # a node has a new id
+        values = values[values.index.isin(old.ids)]
+        values = values.set_axis(new.ids[old.ids.get_indexer(values.index)])
+    reads_columns = column.recipe is not None and column.recipe.declaration.reads_columns
+    is_outdated = column.source == "measure" and (column.outdated or reads_columns or not is_same)
+    key = result_key(column.key, False, new.nodes.columns)
+    return replace(column, key=key, values=values, outdated=is_outdated)
+
+
+def on_another_graph(state: State, whole: OpenGraph) -> State:
+    """The state after an edit or a new reading. Its results stay, and are outdated if the edges changed.
+
+    A result gives its key up to a new column of the file, and the look and the filters follow it.
+    """
+    old, new = state.whole.graph, whole.graph
+    is_same = _has_same_structure(old, new)
+    columns = tuple(_carried(column, old, new, is_same) for column in state.columns)
+    keys = {before.key: now.key for before, now in zip(state.columns, columns, strict=True)}
+    filters = tuple(
+        step | {"column": keys.get(step["column"], step["column"])} if step["kind"] in OF_NODE_COLUMNS else step
+        for step in state.filters
+    )
+    colour, size = (key and keys.get(key, key) for key in (state.look.colour, state.look.size))
+    look = replace(state.look, colour=colour, size=size)
+    return replace(state, whole=whole, columns=columns, filters=filters, look=look)

@@ -1,0 +1,146 @@
+"""A graph as pages see it, with what they compute from it. Nothing here changes the document."""
+
+import re
+import secrets
+import threading
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.expressions import Expression, Variable, call, public_name
+from nodelens.algorithms.measure import Measure, Settings
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.columns import Columns
+from nodelens.workspace.documents.look import Look
+from nodelens.workspace.views import appearance
+from nodelens.workspace.views.tables import Table
+
+
+class OpenGraph:
+    def __init__(
+        self,
+        graph: Graph,
+        reading: Reading,
+        read_report: ReadReport | None = None,
+        whole: "OpenGraph | None" = None,
+    ) -> None:
+        self.key = secrets.token_hex(6)
+        self.graph = graph
+        self.variable = Variable("g", value=graph)  # the graph, in an expression
+        self.reading = reading
+        self.read_report = read_report or ReadReport()
+        self.whole = whole  # if this is what its filters leave
+        self.kept_nodes = self.kept_records = np.empty(0, int)  # then, their positions in it
+        self.look = Look()  # this and the pages' settings are the document's present ones
+        self.settings: Settings = {}
+        self.jobs = Jobs()
+        self.columns = Columns(self)
+        self.positions = Positions(self)
+        self.stand_ins: dict[str, OpenGraph] = {}  # graphs that a page shows in the place of this one
+        self._names: dict[str | None, pd.Series] = {}
+        self._lock = threading.Lock()
+        self._clear_views()
+
+    def _clear_views(self) -> None:
+        self.tables: ByTab[Table] = ByTab()  # those on show, for paging and download
+        self.attachments: ByTab[bytes] = ByTab()  # arrays that a page hands to the canvas
+        self.scatters: ByTab[Scatter] = ByTab()  # for brushing
+        self.sheet: Any = None  # the Table page's
+
+    @classmethod
+    def part_of(cls, whole: "OpenGraph", kept: Kept) -> "OpenGraph":
+        part = cls(kept.graph, Reading(kept.graph), whole.read_report, whole)
+        part.kept_nodes, part.kept_records = kept.nodes, kept.records
+        if (positions := whole.positions.at_rest()) is not None:
+            part.positions.place(positions[kept.nodes])
+        return part
+
+    @property
+    def names(self) -> pd.Series:
+        label = self.look.label
+        if (names := self._names.get(label)) is None:
+            names = (
+                self.whole.names.iloc[self.kept_nodes]
+                if self.whole
+                else appearance.node_names(self.graph, label)
+            )
+            self._names = {label: names}
+        return names
+
+    @cached_property
+    def file_look(self) -> FileLook:
+        if not self.whole:
+            return FileLook.of(self.graph, self.read_report.y_up)
+        look = self.whole.file_look
+        return look._replace(positions=None if look.positions is None else look.positions[self.kept_nodes])
+
+    @cached_property
+    def usable_columns(self) -> list[str]:
+        """The file's columns that could be features."""
+        return usable_columns(self.graph.nodes)
+
+    @property
+    def file_stem(self) -> str:
+        """For the names of downloads."""
+        name = re.sub(r"\.[a-zA-Z]\w{1,7}(?=$| \()", "", self.graph.name)
+        return (
+            re.sub(r'[\\/:*?"<>|]', "_", "".join(filter(str.isprintable, name))).strip(" .")[:100] or "graph"
+        )
+
+    def compute(self, name: str, title: str, expression: Expression, printed: bool = True) -> Variable:
+        """Evaluates the expression as a job, and raises Pending until that ends.
+
+        ``name`` is the job's slot and the script's variable. The script prints it if it is ``printed``.
+        """
+        value = self.jobs.result(name, expression.key, title, expression.evaluate)
+        if printed:
+            return scripts.show(name, expression, value=value)
+        return Variable(scripts.identifier(name), expression, value)
+
+    def run(self, name: str, title: str, function: Callable[..., Any], **settings: Hashable) -> Any:
+        """``function(graph, **settings)`` as a job. A script shows the call if the function is public."""
+        if public_name(function):
+            return self.compute(name, title, call(function, self.variable, **settings)).value
+        key = (function, *sorted(settings.items()))
+        return self.jobs.result(name, key, title, lambda: function(self.graph, **settings))
+
+    def measure(self, measure: Measure, settings: Settings | None = None, printed: bool = True) -> Variable:
+        return self.compute(measure.name, measure.title, measure.call(settings or {}, self.variable), printed)
+
+    def beside_random(self, measure: Measure, settings: Settings | None = None) -> tuple[Variable, Variable]:
+        """The measure of this graph, and of a random one with as many nodes and edges."""
+        own = self.measure(measure, settings)
+        on_random = measure.call(settings or {}, self.variable, on=call(random_like, self.variable))
+        return own, self.compute(f"random {measure.name}", f"{measure.title}, in a random graph", on_random)
+
+    def stand_in(self, graph: Graph) -> "OpenGraph":
+        """The one before is kept too, since the canvas may still be asking about it."""
+        with self._lock:
+            others = list(self.stand_ins.values())
+            found = next((one for one in others if one.graph is graph), None) or OpenGraph(
+                graph, Reading(graph), ReadReport(y_up=True)
+            )
+            others = [one for one in others if one is not found]
+            for dropped in others[:-1]:
+                dropped.close()
+            self.stand_ins = {one.key: one for one in (*others[-1:], found)}
+            return found
+
+    def rest(self, keep_results: bool) -> None:
+        """It is no longer on show. Its columns and positions stay."""
+        self._clear_views()
+        if not keep_results:
+            self.close()
+            self.jobs, self.stand_ins = Jobs(), {}
+            self.graph.forget_adjacencies()
+
+    def all_jobs(self) -> list[Job]:
+        jobs = self.jobs.all() + [job for other in self.stand_ins.values() for job in other.all_jobs()]
+        return [*jobs, self.positions.job] if self.positions.job else jobs
+
+    def close(self) -> None:
+        for job in self.all_jobs():
+            job.cancel()

@@ -1,0 +1,72 @@
+"""An open graph's present placement, which starts when it is first asked for."""
+
+import threading
+from collections.abc import Hashable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nodelens.workspace.documents.open_graph import OpenGraph
+
+
+def _has_same_links(one: Graph, other: Graph) -> bool:
+    if not one.ids.equals(other.ids):
+        return False
+    return (one.adjacency().unweighted().matrix() != other.adjacency().unweighted().matrix()).nnz == 0
+
+
+class Positions:
+    def __init__(self, opened: "OpenGraph") -> None:
+        self._opened = opened
+        self._placement: Placement | None = None
+        self._lock = threading.Lock()
+
+    def _as_in_the_whole(self) -> Iterator[Array]:
+        assert self._opened.whole
+        yield waited(self._opened.whole.positions.placement().settled)[self._opened.kept_nodes]
+
+    def placement(self) -> Placement:
+        graph, look = self._opened.graph, self._opened.file_look
+        with self._lock:
+            if not self._placement and self._opened.whole:
+                self._placement = Placement(graph, frames=self._as_in_the_whole())
+            elif not self._placement:
+                self._placement = Placement(graph, given=None if look.is_scattered else look.positions)
+            return self._placement
+
+    def at_rest(self) -> Array | None:
+        """None before the layout has ended. This starts none."""
+        placement = self._placement
+        return placement.positions() if placement and placement.job.state != "running" else None
+
+    def _replace(self, positions: Array | None, frames: Frames | None) -> None:
+        if old := self._placement:
+            old.job.cancel()
+        self._placement = Placement(self._opened.graph, old.seed + 1 if old else 1, positions, frames)
+
+    def place(self, positions: Array) -> None:
+        self._replace(positions, None)
+
+    def follow(self, frames: Frames) -> None:
+        """The present positions come first, so they stay if the layout fails or is stopped."""
+        present = self.at_rest()
+        self._replace(None, frames if present is None else chain([present], frames))
+
+    def inherit(self, earlier: "OpenGraph") -> None:
+        """Keeps those of an earlier reading of the same nodes and edges, unless this one has its own."""
+        positions, opened = earlier.positions.at_rest(), self._opened
+        has_same_axes = opened.file_look.axes == earlier.file_look.axes
+        if positions is not None and has_same_axes and _has_same_links(opened.graph, earlier.graph):
+            self.place(positions)
+
+    @property
+    def job(self) -> Job | None:
+        return self._placement.job if self._placement else None
+
+    @property
+    def moves(self) -> int:
+        """How often the user has dragged a node."""
+        return self._placement.moves if self._placement else 0
+
+    def revision(self) -> Hashable:
+        return self.job and (self.job.id, self.job.state, self.moves)

@@ -1,0 +1,77 @@
+"""The Python that gives a panel's results. It is written out from the expressions that computed them."""
+
+import keyword
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from nodelens.algorithms.expressions import Expression, Variable
+
+_MODULES = {"np": "numpy", "pd": "pandas"}
+_RESERVED = ("g", "work", "alg", "nl", "np", "pd", "print", "len", "str", "float", "object")
+
+
+@dataclass
+class Script:
+    """The results that a panel has shown of ``graph``, which the script calls g."""
+
+    graph: Variable
+    results: dict[str, Variable] = field(default_factory=dict)
+
+    def add(self, result: Variable) -> None:
+        """A result for another graph, such as one that is compared with this, has no place here."""
+        if all(one is self.graph for one in result.variables() if one.name == self.graph.name):
+            self.results[result.name] = result
+
+    def text(self, source: Expression | None, saved_as: str) -> str:
+        """``source`` makes the graph. Without one, the script needs the work in the file ``saved_as``."""
+        used = [one for result in self.results.values() for one in result.variables()]
+        given = {one.name for one in used if one.definition is None}
+        steps = list(
+            dict.fromkeys(
+                f"{one.name} = {as_python(one.definition)}" for one in used if one.definition is not None
+            )
+        )
+        if "g" in given and source and "work" not in given:
+            steps.insert(0, f"g = {source.python()}")
+        elif given & {"g", "work"}:
+            saved = f"work = nl.read_work({saved_as!r})  # download it with Export, All the work"
+            steps = [saved, "g = work.filtered", *steps]
+        imports = [
+            f"import {module} as {short}"
+            for short, module in (_MODULES | {"nl": "nodelens"}).items()
+            if any(re.search(rf"\b{short}\.", step) for step in steps)
+        ]
+        prints = [f"print({name})" for name in self.results]
+        return "\n".join([*imports, "from nodelens import algorithms as alg", "", *steps, "", *prints, ""])
+
+
+_script: ContextVar[Script | None] = ContextVar("script", default=None)
+
+
+@contextmanager
+def recording(graph: Variable) -> Iterator[Script]:
+    token = _script.set(script := Script(graph))
+    try:
+        yield script
+    finally:
+        _script.reset(token)
+
+
+def identifier(name: str) -> str:
+    """Any text as the name of a variable."""
+    name = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
+    if not name[:1].isalpha():
+        return f"column_{name}"
+    return f"{name}_" if keyword.iskeyword(name) or name in _RESERVED else name
+
+
+def show(name: str, expression: Any, **known: Any) -> Variable:
+    """A result that the script prints. It is evaluated when it is asked for, unless ``value`` gives it."""
+    result = Variable(identifier(name), expression, **known)
+    if script := _script.get():
+        script.add(result)
+    return result

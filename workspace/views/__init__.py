@@ -1,0 +1,1 @@
+"""What pages and the canvas show of a document. Nothing here changes one."""

@@ -1,0 +1,223 @@
+"""One browser's open graphs, uploads and jobs."""
+
+import secrets
+import threading
+import time
+import weakref
+from pathlib import Path
+from typing import IO
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.errors import InputError
+from nodelens.formats.options import ReadReport
+from nodelens.formats.project_file import SUFFIX, write_project
+from nodelens.workspace.learning.faces import Faces
+from nodelens.workspace.jobs import Job, Jobs
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import File, Reading
+from nodelens.workspace.visitors.store import Store, write_whole
+from nodelens.workspace.visitors.unloaded import Unloaded
+from nodelens.workspace.documents.document import Document, document_id
+
+_ABANDONED_SECONDS = 5  # a page that shows a job asks about it several times a second
+_GONE = "This graph is no longer open on the server, or was changed in another tab. Reload the page."
+EXAMPLE = "example"  # the origin of the graph that a server shows when it was given none
+
+
+class Workspace:
+    def __init__(
+        self, first: OpenGraph, folder: Path, store: Store | None = None, origin: str = EXAMPLE
+    ) -> None:
+        """Saved work comes back. ``first`` joins it, unless that is the example or is among it already."""
+        self.store = store
+        self._open: dict[str, Work | Unloaded] = {document.id: document for document in (store.load() if store else ())}
+        self._current = store.current() if store else ""
+        if not self._open or origin != EXAMPLE:
+            same = [document for document in self._open.values() if document.origin == origin]
+            document = same[-1] if same else Document(first, origin=origin)
+            self._open[document.id], self._current = document, document.id
+        self.jobs = Jobs()  # those that open a graph
+        self.faces = Faces()
+        self.last_seen = time.monotonic()
+        self._first, self._origin = first, origin  # in case all that was saved turns out damaged
+        self._replaced: list[Document] = []  # a lesson's last graph, about which requests may be on their way
+        self._folder = folder
+        self._uploads: dict[str, File] = {}
+        self._lock = threading.RLock()
+
+    @property
+    def documents(self) -> dict[str, Document]:
+        """Those in memory."""
+        return {name: document for name, document in self._open.items() if isinstance(document, Document)}
+
+    def titles(self) -> dict[str, str]:
+        """Every open graph's name, by the id of its document."""
+        return {
+            name: (one.whole.graph.name if isinstance(one, Document) else one.title) or "Untitled"
+            for name, one in self._open.items()
+        }
+
+    def has(self, key: str | None) -> bool:
+        return document_id(key) in self._open
+
+    @property
+    def current_document(self) -> Document:
+        with self._lock:
+            while not (document := self._loaded(self._current)):
+                if not self._open:
+                    self.add(Document(self._first, origin=self._origin))
+                self._current = next(reversed(self._open))
+            return document
+
+    @property
+    def current(self) -> str:
+        return self.current_document.shown.key
+
+    @current.setter
+    def current(self, key: str) -> None:
+        self._current = document_id(key)
+
+    def _loaded(self, name: str) -> Document | None:
+        with self._lock:
+            if isinstance(document := self._open.get(name), Unloaded):
+                return self._load(document)
+            if document:
+                document.used_at = time.monotonic()
+            return document
+
+    def _load(self, unloaded: Unloaded) -> Document | None:
+        try:
+            document = unloaded.load()
+        except InputError as error:
+            if self.store:
+                self.store.refuse(unloaded.id, error)
+            self._open = {name: other for name, other in self._open.items() if other is not unloaded}
+            return None
+        if self.store and unloaded.path == self.store.path_of(document.id):
+            self.store.note_loaded(document)
+        self._open = self._open | {document.id: document}
+        return document
+
+    def unload(self, document: Document) -> bool:
+        """Unless it is used meanwhile, or can't be written."""
+        as_found = document.used_at, document.revision()
+        if self.store and self.store.holds(document) and self.store.is_own(document.id):
+            unloaded = Unloaded.of(document, self.store.path_of(document.id))
+        elif self.store and self.store.is_due(document):
+            return False
+        else:
+            unloaded = Unloaded.of(document, self._folder / f"{secrets.token_hex(8)}{SUFFIX}")
+            weakref.finalize(unloaded, unloaded.path.unlink, missing_ok=True)
+            try:
+                write_whole(unloaded.path, write_project(document.project(with_history=True)))
+            except OSError:
+                return False
+        with self._lock:
+            if self._open.get(document.id) is not document or as_found != (document.used_at, document.revision()):
+                return False
+            self._open, self._replaced = self._open | {document.id: unloaded}, []
+        document.close()
+        return True
+
+    def document(self, key: str | None) -> Document:
+        """That of which ``key`` is, or once was, on show."""
+        if not (document := self._loaded(document_id(key))):
+            raise InputError(_GONE)
+        return document
+
+    def shown(self, key: str | None) -> OpenGraph | None:
+        """The graph of this key, unless it has been changed or closed."""
+        document = self._loaded(document_id(key))
+        return document.shown if document and key in (document.id, document.shown.key) else None
+
+    def get(self, key: str | None) -> OpenGraph:
+        """An open graph, or a stand-in of one. A document's id gives the graph that it shows."""
+        if (own := self._loaded(document_id(key))) and key == own.id:
+            return own.shown
+        for document in (*self.documents.values(), *self._replaced):
+            if found := document.find(key):
+                document.used_at = time.monotonic()
+                return found
+        raise InputError(_GONE)
+
+    def receive(self, name: str, stream: IO[bytes]) -> str:
+        key, file = secrets.token_hex(8), File.received(name, stream, self._folder)
+        with self._lock:
+            self._uploads = dict([*self._uploads.items(), (key, file)][-2 * limits.DROPPED_FILES :])
+        return key
+
+    def upload(self, key: str) -> File:
+        if key not in self._uploads:
+            raise InputError("The server no longer has this file. Drop it again.")
+        return self._uploads[key]
+
+    def _check_room(self) -> None:
+        if len(self._open) >= limits.OPEN_GRAPHS:
+            raise InputError(
+                f"{len(self._open)} graphs are open, and {limits.in_words(limits.OPEN_GRAPHS)}. Close one "
+                "first."
+            )
+
+    def add(self, document: Document) -> str:
+        """It becomes the current one."""
+        with self._lock:
+            lessons = [one for one in self._open.values() if one.is_lesson and document.is_lesson]
+            if not lessons:
+                self._check_room()
+            self._open = {one.id: one for one in (*self._open.values(), document) if one not in lessons}
+            replaced = self._replaced = [one for one in lessons if isinstance(one, Document)]
+            self._current = document.id
+        for one in replaced:
+            one.close()
+        return document.shown.key
+
+    def open(self, reading: Reading, replacing: str | None = None) -> str:
+        """Read a graph and make it the current one. If reading fails, nothing changes."""
+        if not replacing:
+            self._check_room()
+        read_report = ReadReport()
+        opened = OpenGraph(reading.read(read_report), reading, read_report)
+        progress.report()
+        if not replacing:
+            return self.add(Document(opened))
+        self.document(replacing).replace_graph(opened, "read the graph again")
+        self.current = replacing
+        return self.current
+
+    def close(self, key: str) -> None:
+        """The last graph stays, so that no page is ever empty."""
+        with self._lock:
+            if len(self._open) > 1 and (document := self._open.get(document_id(key))):
+                if isinstance(document, Document):
+                    document.close()
+                self._open = {name: other for name, other in self._open.items() if other is not document}
+
+    def _opened(self) -> set[OpenGraph]:
+        return {opened for document in self.documents.values() for opened in (document.shown, document.whole)}
+
+    def _all_jobs(self) -> list[Job]:
+        return [*self.jobs.all(), *(job for opened in self._opened() for job in opened.all_jobs())]
+
+    def admit_job(self) -> None:
+        """At the limit, jobs that no page is waiting for give way."""
+        running = sorted(
+            (job for job in self._all_jobs() if job.state == "running"), key=lambda job: job.asked_at
+        )
+        layouts = {opened.positions.job for opened in self._opened()}
+        running = [job for job in running if job not in layouts]
+        while len(running) >= limits.JOBS and time.monotonic() - running[0].asked_at > _ABANDONED_SECONDS:
+            self.forget_job(running.pop(0))
+        limits.check("jobs at once", len(running) + 1, limits.JOBS)
+
+    def find_job(self, job_id: str) -> Job | None:
+        return next((job for job in self._all_jobs() if job.id == job_id), None)
+
+    def forget_job(self, job: Job) -> None:
+        for jobs in (self.jobs, *(opened.jobs for opened in self._opened())):
+            jobs.forget(job)
+
+    def save(self) -> None:
+        if self.store:
+            opened = self._open
+            loaded = {name: document for name, document in opened.items() if isinstance(document, Document)}
+            self.store.save(loaded, self._current, opened.keys())
