@@ -26,9 +26,12 @@ routes = flask.Blueprint("downloads", __name__)
 def download_table(key: str, name: str) -> Response:
     opened = workspace().get(key)
     if name == "nodes":
+        waited(opened.columns.refresh)
         frame = opened.columns.table().reset_index(allow_duplicates=True)
     elif name == "edges":
         frame = edge_table(opened.graph)
+    elif name == "records":
+        frame = opened.graph.records
     else:
         table = opened.tables.get(name) or flask.abort(404)
         frame = table.frame if table.shown is None else table.frame.iloc[table.shown]
@@ -38,13 +41,13 @@ def download_table(key: str, name: str) -> Response:
 def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         waited(opened.positions.placement().settled)
+        waited(opened.columns.refresh)
         return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
     if suffix == ".html":
         return opened.file_stem + suffix, report_of(document)
     colours = palette(opened.look.palette, opened.look.ramp)
-    return exported(
-        opened, suffix, View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
-    )
+    view = View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
+    return exported(opened, suffix, view, as_edges=asked.get("rows") == "edges")
 
 
 @routes.route("/graphs/<key>/export", methods=["GET", "POST"])

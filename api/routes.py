@@ -140,19 +140,22 @@ def lay_out_again(key: str) -> dict[str, Any]:
     opened = workspace().get(key)
     given = opened.file_look.positions if "as-in-file" in request.args else None
     frames = layout_frames(opened.graph, opened.positions.placement().seed + 1) if given is None else [given]
-    (workspace().document(key).lay_out if workspace().shown(key) else opened.follow)(frames)
+    (workspace().document(key).lay_out if workspace().shown(key) else opened.positions.follow)(frames)
     return {"placement": opened.positions.placement().job.id}
 
 
 @_routes.get("/graphs/<key>/columns")
 def columns(key: str) -> dict[str, Any]:
-    return {"columns": list(workspace().get(key).offered_columns().items())}
+    return scene.column_menu(workspace().get(key), request.args.getlist("shown"))
 
 
 @_routes.get("/graphs/<key>/<any(colours, sizes, 'edge-colours'):role>")
 def dress(key: str, role: str) -> Response:
-    packet_of = {"colours": scene.colours, "sizes": scene.sizes, "edge-colours": scene.edge_colours}[role]
-    return _binary(packet_of(workspace().get(key), request.args.get("column", "")))
+    opened, column = workspace().get(key), request.args.get("column", "")
+    if role == "edge-colours":
+        return _binary(scene.edge_colours(opened, column))
+    packet_of = scene.colours if role == "colours" else scene.sizes
+    return _binary(packet_of(opened, column, previewed="previewed" in request.args))
 
 
 @_routes.get("/graphs/<key>/nodes/<int:node>")

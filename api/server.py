@@ -59,6 +59,13 @@ def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
 
 
 
+def _origin(graph: Graph, read_report: ReadReport) -> str:
+    """Two .nodelens files may hold one graph, and different work on it."""
+    if read_report.project:
+        return hashlib.sha256(write_project(read_report.project)).hexdigest()[:16]
+    return fingerprint(graph)
+
+
 @contextmanager
 def _without_dash_variables() -> Iterator[None]:
     """They are meant for the user's own Dash apps, and no argument overrules some of them."""
@@ -115,7 +122,7 @@ def create_app(
     app.server.extensions["nodelens.data_dir"] = data_dir
     uploads = app.server.extensions["nodelens.uploads"] = _upload_folder(data_dir)
     app.server.extensions["nodelens.shares"] = Shares((data_dir or Path(uploads.name)) / "links")
-    origin = EXAMPLE if is_example or not data_dir else fingerprint(graph)
+    origin = EXAMPLE if is_example or not data_dir else _origin(graph, read_report)
     visitors = Visitors(
         lambda: OpenGraph(graph, reading, replace(read_report)),
         Path(uploads.name),

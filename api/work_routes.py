@@ -19,6 +19,7 @@ from nodelens.workspace.visitors.shares import Shares
 
 routes = flask.Blueprint("work", __name__)
 _LONGEST_REQUEST = 2_000_000
+_EDITS = ("add-node", "remove-node", "link", "unlink", "node-cell", "edge-cell", "record-cell")
 
 
 def _asked(longest: int = _LONGEST_REQUEST) -> dict[str, Any]:
@@ -42,7 +43,7 @@ def restyle(key: str) -> dict[str, Any]:
 def edit(key: str, kind: str) -> dict[str, Any]:
     document, asked = workspace().document(key), _asked()
     ends = _texts(asked, "source", "target")
-    match one_of("An edit", kind, ("add-node", "remove-node", "link", "unlink", "node-cell", "edge-cell")):
+    match one_of("An edit", kind, _EDITS):
         case "add-node":
             x, y = (real_number(axis, asked.get(axis), -1e30, 1e30) for axis in "xy")
             document.edit("add a node", editing.add_node, (x, y))
@@ -58,6 +59,11 @@ def edit(key: str, kind: str) -> dict[str, Any]:
                 "change a cell",
                 partial(editing.set_node_cell, column=column, **_texts(asked, "node", "text")),
             )
+        case "record-cell":
+            last = len(document.whole.graph.record_arrays.sources) - 1
+            record = whole_number("record", asked.get("record"), 0, last)
+            cell = _texts(asked, "column", "text")
+            document.edit("change a cell", partial(editing.set_record_cell, record=record, **cell))
         case _:
             document.edit(
                 "change a cell", partial(editing.set_edge_cell, **ends, **_texts(asked, "column", "text"))

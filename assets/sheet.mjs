@@ -55,10 +55,12 @@ function tie(grid) {
   grid.addEventListener("modelUpdated", () => mark(grid));
   grid.addEventListener("rowClicked", choose);
   grid.addEventListener("cellKeyDown", (press) => press.event.key === " " && !grid.getEditingCells().length && choose(press));
-  grid.addEventListener("cellEditRequest", ({ data: { ids }, colDef, newValue, oldValue }) => {
+  grid.addEventListener("cellEditRequest", ({ data: { ids, record }, colDef, newValue, oldValue }) => {
     const cell = { column: colDef.context.column, text: newValue ?? "" };
     if (cell.text === (oldValue ?? "")) return;
-    change(now.shape.key, ...(ids.length > 1 ? ["edits/edge-cell", { source: ids[0], target: ids[1], ...cell }] : ["edits/node-cell", { node: ids[0], ...cell }]));
+    if (record !== undefined) change(now.shape.key, "edits/record-cell", { record, ...cell });
+    else if (ids.length > 1) change(now.shape.key, "edits/edge-cell", { source: ids[0], target: ids[1], ...cell });
+    else change(now.shape.key, "edits/node-cell", { node: ids[0], ...cell });
   });
 }
 

@@ -2,9 +2,9 @@
 
 from dash import Dash
 
-from nodelens.components import canvas, chart, controls, matrices, table
+from nodelens.components import canvas, chart, controls, keeping, matrices, remembering, table
 
 
 def register(app: Dash) -> None:
-    for part in (canvas, chart, controls, matrices, table):
+    for part in (canvas, chart, controls, keeping, matrices, remembering, table):
         part.register(app)

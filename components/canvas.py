@@ -11,7 +11,7 @@ from nodelens.components.scripts import effect, script
 class Request(TypedDict, total=False):
     """Nodes are given by position. A request ends with its panel, and the user's own colours return."""
 
-    colour: str  # a column
+    colour: str  # a column's key: that of a preview, or of a stored one
     size: str
     focus: list[int]  # everything else fades
     pair: list[int]  # of the focus, only the edges of these nodes are drawn
@@ -29,6 +29,7 @@ class Request(TypedDict, total=False):
     edits: str  # what a click does: "draw" or "erase"
     finds: bool  # a node found by name counts as clicked
     picks: bool  # a click adds a node to the selection, and nothing fades
+    pairs: bool  # a click on an edge selects its two nodes
     graph: str  # the key of a stand-in, to which the other entries then refer
     unnamed: bool  # the nodes' names are mere row numbers, and aren't drawn
     holds: bool  # a stand-in stays until the next one comes

@@ -1,4 +1,4 @@
-"""How a callback tells the frame that the work has changed."""
+"""How a callback tells the frame that the document has changed."""
 
 import secrets
 from collections.abc import Callable
@@ -15,9 +15,23 @@ from nodelens.workspace.documents.document import Document
 FOLLOWS = Input("page-graph", "data")  # for the panels of a page that stays while its graph changes
 
 
-def announce(anew: bool = False) -> None:
-    """With ``anew``, even a page that stays is laid out again."""
-    set_props("opened", {"data": {"stamp": secrets.token_hex(4), "anew": anew}})
+def _size(document: Document) -> Any:
+    part, whole = document.shown.graph, document.whole.graph
+    if part is whole:
+        return whole.size_in_words()
+    said = f"Filtered: {part.n:,} of {whole.n:,} nodes · {part.m:,} of {whole.m:,} edges"
+    return dcc.Link(said, href="filter", className="filtered")
+
+
+def show_state(document: Document) -> None:
+    """Brings the top bar and the canvas's look in line with the document."""
+    undo = f"Undo: {document.state.what}" if document.past else "Undo"
+    redo = f"Redo: {document.future[-1].what}" if document.future else "Redo"
+    set_props("undo", {"disabled": not document.past, "title": undo})
+    set_props("redo", {"disabled": not document.future, "title": redo})
+    set_props("graph-size", {"children": _size(document)})
+    set_props("look", {"data": look_of(document.shown)})
+    set_props("refusal", {"children": None})
 
 
 def show_failure(error: Exception) -> None:
@@ -29,13 +43,22 @@ def show_failure(error: Exception) -> None:
     set_props("refusal", {"children": problem(message)})
 
 
-def change(key: str, make: Callable[[Document], Any], anew: bool = False) -> bool:
-    """Calls ``make`` on the work, which may return False for no change. A refusal shows above the page."""
+def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bool:
+    """Calls ``make`` on the document, which may return False for no change. A refusal shows above the page.
+
+    The frame follows in the same answer. Only a page that doesn't ``stay`` is then laid out again.
+    """
     try:
-        if make(workspace().document(key)) is False:
+        document = workspace().document(key)
+        if make(document) is False:
             return False
     except InputError as error:
         show_failure(error)
         return False
-    announce(anew)
+    show_state(document)
+    if document.shown.key != key and stays:
+        set_props("page-graph", {"data": document.shown.key})
+        set_props("selection", {"data": None})
+    elif document.shown.key != key:
+        set_props("opened", {"data": {"stamp": secrets.token_hex(4)}})
     return True

@@ -12,43 +12,49 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 
 def number_menu(opened: OpenGraph, name: str, label: str, default: str) -> Parameter:
     """``default`` names a centrality."""
-    measures = {f"measure:{name}": measure.title for name, measure in centralities().items()}
-    computed = {opened.columns.key_of(name) for name in centralities()}
-    columns = {
-        f"column:{name}": name
-        for name, categorical in opened.columns().items()
-        if name not in computed
-        and (not categorical or name in opened.graph.nodes)
-        and pd.api.types.is_numeric_dtype(opened.columns.values(name))
-    }
-    return Parameter(name, label, f"measure:{default}", choices=measures | columns)
+    centralities = measures("centrality")
+    offered = {opened.columns.key_of(recipes_of(one)[0].output.name) for one in centralities.values()}
+    choices = {f"measure:{name}": measure.title for name, measure in centralities.items()}
+    for key, column in opened.columns.listed().items():
+        is_numeric = column.kind == "number"
+        if column.source == "file":
+            is_numeric = pd.api.types.is_numeric_dtype(opened.graph.nodes[key])
+        if is_numeric and column.source != "clicks" and key not in offered:
+            choices[f"column:{key}"] = opened.columns.title(column)
+    return Parameter(name, label, f"measure:{default}", choices=choices)
 
 
-def number_column(opened: OpenGraph, choice: str) -> tuple[str, pd.Series]:
-    """The column's name and its values. A measure keeps the settings with which it was last shown."""
+def number_column(opened: OpenGraph, choice: str) -> Column:
+    """A measure has the settings with which it is stored, or else its usual ones."""
     kind, _, name = choice.partition(":")
-    name = opened.columns.key_of(name) if kind == "measure" else name
-    return name, opened.columns.values(name)
+    if kind == "measure":
+        name = opened.columns.key_of(recipes_of(measures()[name])[0].output.name)
+    return opened.columns.find(name)
 
 
 def partition_columns(opened: OpenGraph) -> dict[str, str]:
-    """Those that put nodes in groups, unlike names. The communities come first."""
-    community = opened.columns.key_of("community")
+    """The titles of those that put nodes in groups, unlike names. The communities come first."""
+
+    def is_partition(column: Column) -> bool:
+        if column.source != "file":
+            return column.source == "measure"
+        values = opened.columns.values(column)
+        return 1 < values.nunique() < values.count()
+
     return {
-        f"column:{name}": name
-        for name, categorical in opened.columns().items()
-        if name == community
-        or (categorical and 1 < opened.columns.values(name).nunique() < opened.columns.values(name).count())
+        f"column:{key}": opened.columns.title(column)
+        for key, column in opened.columns.listed().items()
+        if column.is_grouped and is_partition(column)
     }
 
 
-def column_chooser(name: str, label: str, columns: list[str], usual: list[str], key: str) -> html.Div:
+def column_chooser(name: str, label: str, columns: list[str], usual: list[str], opened: OpenGraph) -> html.Div:
     """Any number of ``columns``. With none chosen, the ``usual`` ones stand."""
     said = ", ".join(usual) if len(usual) <= 3 else f"{len(usual):,} columns"
     menu = dmc.MultiSelect(
         id=name,
         data=columns,
-        value=[],
+        value=saved_choices(opened, name, columns, []),
         placeholder=said or "Choose",
         searchable=True,
         clearable=True,
@@ -56,6 +62,5 @@ def column_chooser(name: str, label: str, columns: list[str], usual: list[str], 
         size="xs",
         className="column-chooser",
         **labelled(label),
-        **remembered(key),
     )
     return html.Div([html.Span(label), menu], className="control choice")

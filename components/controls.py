@@ -16,6 +16,9 @@ from nodelens.components.scripts import script
 from nodelens.components.text import fold
 
 
+IN_BROWSER = ("model", "edit", "layout-kind")  # groups that say nothing about the open graph
+
+
 class Controls(Input):
     """All the controls of a group, as one input."""
 
@@ -28,22 +31,29 @@ class Controls(Input):
 
 
 def remembered(key: str) -> dict[str, Any]:
-    """Keywords with which a control keeps its value, for each ``key``, while the user is on other pages.
+    """Keywords with which the browser's tab remembers a control that belongs to no document."""
+    return {"persistence": key, "persistence_type": "session"}
 
-    An edit or a filter changes a graph's key only after its "~", and the controls keep their values.
-    """
-    return {"persistence": re.sub(r"~[0-9a-f]{6}", "", key), "persistence_type": "memory"}
+
+def setting_name(group: str, name: str) -> str:
+    return f"{group}.{name}"
+
+
+def saved_values(group: str, saved: Settings) -> dict[str, Any]:
+    """A group's controls as the user left them, in the form in which a panel gets them."""
+    start = setting_name(group, "")
+    return {name.removeprefix(start): value for name, value in saved.items() if name.startswith(start)}
 
 
 def options(titles: dict[str, str]) -> list[dict[str, str]]:
     return [{"value": value, "label": title} for value, title in titles.items()]
 
 
-def _number(parameter: Parameter, common: dict[str, Any]) -> html.Div:
+def _number(parameter: Parameter, value: Any, common: dict[str, Any]) -> html.Div:
     """The box holds the value, and may go beyond the slider."""
     low, high, step = parameter.span or (0, 0, 1 if isinstance(parameter.default, int) else 0.1)
     box = dmc.NumberInput(
-        value=parameter.default,
+        value=value,
         step=step,
         allowDecimal=not isinstance(step, int),
         allowedDecimalSeparators=["."] if isinstance(step, int) else [".", ","],
@@ -74,18 +84,20 @@ def _number(parameter: Parameter, common: dict[str, Any]) -> html.Div:
     return html.Div([html.Span(parameter.label), slider, box], className="control", title=parameter.help)
 
 
-def control(group: str, parameter: Parameter, key: str, prefix: str = "") -> Any:
+def control(group: str, parameter: Parameter, saved: Settings, prefix: str = "") -> Any:
+    """``saved`` holds the document's settings. remembering.py puts each change there."""
     name = {"controls": group, "name": prefix + parameter.name, "slides": bool(parameter.span)}
-    common = {"id": name, "size": "xs", **remembered(key)}
+    common = {"id": name, "size": "xs", **(remembered(group) if group in IN_BROWSER else {})}
+    value = saved.get(setting_name(group, prefix + parameter.name), parameter.default)
     if isinstance(parameter.default, bool):
         box = dmc.Checkbox(value="on", label=parameter.label, description=parameter.help or None, size="xs")
-        return dmc.CheckboxGroup(box, value=["on"] if parameter.default else [], **common)
+        return dmc.CheckboxGroup(box, value=["on"] if value else [], **common)
     if not parameter.choices:
-        return _number(parameter, common)
+        return _number(parameter, value, common)
     short = len(parameter.choices) > 1 and sum(len(title) + 3 for title in parameter.choices.values()) < 37
     choice = {
         "data": options(dict(parameter.choices)),
-        "value": parameter.default,
+        "value": value if value in list(parameter.choices) else parameter.default,
         **common,
         **labelled(parameter.label),
     }
@@ -94,19 +106,19 @@ def control(group: str, parameter: Parameter, key: str, prefix: str = "") -> Any
 
 
 def controls(
-    group: str, parameters: Iterable[Parameter], graph: Graph | None, key: str, prefix: str = ""
+    group: str, parameters: Iterable[Parameter], graph: Graph | None, saved: Settings, prefix: str = ""
 ) -> list[Any]:
     """Those that apply to ``graph``, with the advanced ones folded away."""
-    shown = [(one.advanced, control(group, one, key, prefix)) for one in parameters if one.applies_to(graph)]
+    shown = [(one.advanced, control(group, one, saved, prefix)) for one in parameters if one.applies_to(graph)]
     folded = [made for advanced, made in shown if advanced]
     return [made for advanced, made in shown if not advanced] + (
         [fold("More settings", *folded)] if folded else []
     )
 
 
-def set_control(group: str, parameter: Parameter, value: Any) -> None:
+def set_control(group: str, parameter: Parameter, value: Any, prefix: str = "") -> None:
     """Call this in a callback."""
-    set_props({"controls": group, "name": parameter.name, "slides": bool(parameter.span)}, {"value": value})
+    set_props({"controls": group, "name": prefix + parameter.name, "slides": bool(parameter.span)}, {"value": value})
 
 
 def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: str = "") -> dict[str, Any]:

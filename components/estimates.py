@@ -20,3 +20,11 @@ def exact_switch(graph: Graph) -> tuple[Parameter, ...]:
 
 def samples_for(graph: Graph, values: dict[str, Any], prefix: str = "") -> int | None:
     return None if values.get(f"{prefix}exact") else affordable_samples(graph)
+
+
+def measure_settings(measure: Measure, values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """From the controls of the measure's parameters, and of its exact switch."""
+    chosen = settings(measure.parameters, values, prefix)
+    if measure.can_sample:
+        chosen["exact"] = bool(values.get(f"{prefix}exact"))
+    return chosen

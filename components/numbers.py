@@ -22,6 +22,8 @@ def percent(share: float) -> str:
 
 
 def cell_texts(column: pd.Series) -> list[str]:
+    if column.dtype.kind == "M":
+        return date_texts(column).fillna("").tolist()
     numeric = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
     show = number if numeric else lambda value: str(value)[:300]
     return [

@@ -17,6 +17,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.jobs import Pending
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.scripts import script_of
+from nodelens.formats.project_file import SUFFIX
 
 Handler = Callable[..., Any]
 PAGE_GRAPH = State("page-graph", "data")  # the key of the graph for which the page was laid out
@@ -39,9 +40,13 @@ def or_feedback(draw: Callable[[], Any], failure: str = "") -> Any:
         return problem(str(error), failure)
 
 
-def _script(opened: OpenGraph, recipe: recipes.Recipe) -> html.Details:
+def script_text(opened: OpenGraph, script: scripts.Script) -> str:
+    return script.text(None if opened.whole else opened.reading.expression(), opened.file_stem + SUFFIX)
+
+
+def _script(opened: OpenGraph, script: scripts.Script) -> html.Details:
     return html.Details(
-        [html.Summary("Copy as Python", **marked(does="copy")), html.Pre(script_of(opened, recipe))],
+        [html.Summary("Copy as Python", **marked(does="copy")), html.Pre(script_text(opened, script))],
         className="fold script",
     )
 
@@ -72,7 +77,7 @@ class Panels:
     def panel(self, name: str, *inputs: Input, scripted: bool = True) -> Callable[[Handler], Handler]:
         """The function takes the open graph and the inputs' values, and fills ``slot(name)``.
 
-        If it is ``scripted`` and notes a recipe, "Copy as Python" follows its results.
+        If it is ``scripted`` and has computed anything, "Copy as Python" follows its results.
         """
 
         def keep(function: Handler) -> Handler:
@@ -84,12 +89,11 @@ class Panels:
                 return or_feedback(lambda: with_script(workspace().get(values[-1]), named))
 
             def with_script(opened: OpenGraph, named: list[Any]) -> Any:
-                with recipes.noting(opened) as recipe:
+                with scripts.recording(opened.variable) as script:
                     drawn = function(opened, *named)
-                opened.asked[name] = named
                 return (
-                    [*(drawn if isinstance(drawn, list) else [drawn]), _script(opened, recipe)]
-                    if scripted and recipe.values
+                    [*(drawn if isinstance(drawn, list) else [drawn]), _script(opened, script)]
+                    if scripted and script.results
                     else drawn
                 )
 

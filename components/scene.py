@@ -14,6 +14,7 @@ from nodelens.components.numbers import cell_texts
 from nodelens.workspace.views import appearance
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.packets import pack
+from nodelens.workspace.views import dressing
 
 _CARD_ROWS = 12
 
@@ -26,7 +27,22 @@ def _edge_order(graph: Graph) -> Array:
 
 
 def look_of(opened: OpenGraph) -> dict[str, Any]:
-    return asdict(look_in_use(opened)) | {"key": opened.key, "placement": opened.positions.placement().job.id}
+    """``columns`` changes with the stored results, so that the canvas knows when to ask for them again."""
+    columns = {column.key: hash(signature(column)) % 2**32 for column in opened.columns.stored}
+    more = {"key": opened.key, "placement": opened.positions.placement().job.id, "columns": columns}
+    return asdict(look_in_use(opened)) | more
+
+
+def column_menu(opened: OpenGraph, previewed: list[str]) -> dict[str, Any]:
+    """Each column's key with whether it holds categories, and its title."""
+    columns = opened.columns.listed() | opened.columns.offered()
+    for key in filter(None, previewed):
+        with suppress(InputError):
+            columns.setdefault(key, opened.columns.find(key, previewed=True))
+    return {
+        "columns": [(key, column.is_grouped) for key, column in columns.items()],
+        "titles": [opened.columns.title(column) for column in columns.values()],
+    }
 
 
 def topology(opened: OpenGraph) -> bytes:
@@ -47,25 +63,21 @@ def topology(opened: OpenGraph) -> bytes:
     return pack(header, ends=ends, strengths=appearance.sizes(pd.Series(weights))[0])
 
 
-def colours(opened: OpenGraph, name: str) -> bytes:
-    codes, legend = opened.colouring(name)
-    return pack({"legend": {**legend, "title": opened.columns.title(name)}}, codes=codes)
+def colours(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
+    column = opened.columns.find(key, previewed)
+    codes, legend = dressing.node_colours(opened, column)
+    return pack({"legend": {**legend, "title": opened.columns.title(column)}}, codes=codes)
 
 
-def sizes(opened: OpenGraph, name: str) -> bytes:
-    shares, extremes = opened.sizes(name)
-    return pack({"legend": {**extremes, "title": opened.columns.title(name)}}, shares=shares)
+def sizes(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
+    column = opened.columns.find(key, previewed)
+    shares, extremes = dressing.node_sizes(opened, column)
+    return pack({"legend": {**extremes, "title": opened.columns.title(column)}}, shares=shares)
 
 
-def edge_colours(opened: OpenGraph, name: str) -> bytes:
-    column = edge_column((opened.whole or opened).graph, name)
-    is_categorical = name != "weight" and appearance.is_categorical(column)
-    codes, legend = (
-        appearance.by_category(column) if is_categorical else appearance.by_scale(column, opened.look.scale)
-    )
-    if opened.whole:
-        codes, legend = appearance.among(codes[opened.kept_edges], legend)
-    return pack({"legend": {**legend, "title": f"edges: {name}"}}, codes=codes[_edge_order(opened.graph)])
+def edge_colours(opened: OpenGraph, key: str) -> bytes:
+    codes, legend = dressing.edge_colours(opened, key)
+    return pack({"legend": {**legend, "title": f"edges: {key}"}}, codes=codes[_edge_order(opened.graph)])
 
 
 def card(row: pd.DataFrame, first: list[str]) -> dict[str, Any]:

@@ -52,22 +52,25 @@ def _answers(opened: OpenGraph) -> dict[str, Any]:
     chosen = [name for name in (look.colour, look.size) if name]
     for name in chosen:
         waited(lambda name=name: opened.columns.values(name))  # type: ignore[misc]
-    table, kinds = opened.columns.table(), opened.columns()
-    names = list(dict.fromkeys([*chosen, *opened.results, *table]))[:_MOST_COLUMNS]
+    waited(opened.columns.refresh)
+    table, columns = opened.columns.table(), opened.columns.listed() | {key: opened.columns.find(key) for key in chosen}
+    known = [key for key, column in columns.items() if opened.columns.is_at_hand(column)]
+    names = list(dict.fromkeys([*chosen, *known]))[:_MOST_COLUMNS]
+    titles = [opened.columns.title(columns[name]) for name in names]
+    on_cards = [title for title in titles if title in table][: min(_CARD_CELLS // max(len(table), 1), 12)]
     packets = {
         "topology": scene.topology(opened),
         "positions": pack({"frame": 0, "settled": True, "job": {}}, positions=positions),
         **{f"colours {name}": scene.colours(opened, name) for name in names},
-        **{f"sizes {name}": scene.sizes(opened, name) for name in names if not kinds[name]},
+        **{f"sizes {name}": scene.sizes(opened, name) for name in names if not columns[name].is_grouped},
     }
     if look.edge_colour not in ("", BY_SOURCE):
         packets[f"edge-colours {look.edge_colour}"] = scene.edge_colours(opened, look.edge_colour)
     return {
         "packets": {path: base64.b64encode(packet).decode() for path, packet in packets.items()},
-        "columns": [(name, kinds[name]) for name in names],
-        "cells": [
-            (name, cell_texts(table[name])) for name in names[: min(_CARD_CELLS // max(len(table), 1), 12)]
-        ],
+        "columns": [(name, columns[name].is_grouped) for name in names],
+        "titles": titles,
+        "cells": [(title, cell_texts(table[title])) for title in on_cards],
     }
 
 

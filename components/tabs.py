@@ -11,12 +11,15 @@ from nodelens.components.controls import remembered
 def tabs(
     name: str,
     contents: dict[str, tuple[str, list[Any]]],
-    key: str,
+    key: str | None,
     pills: bool = False,
     first: str | None = None,
     across: int | None = None,
 ) -> dmc.Tabs:
-    """``contents`` gives each tab's title and children. Callbacks see the controls of hidden tabs too."""
+    """``contents`` gives each tab's title and children. Callbacks see the controls of hidden tabs too.
+
+    The browser remembers the open one under ``key``, if there is one.
+    """
     titles = [
         dmc.TabsTab(title, value=value, id=f"{name}-tab-{value}") for value, (title, _) in contents.items()
     ]
@@ -32,5 +35,5 @@ def tabs(
         variant="pills" if pills else "default",
         keepMountedMode="display-none",
         className="pills" if pills else "",
-        **remembered(key),
+        **(remembered(key) if key else {}),
     )

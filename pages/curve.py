@@ -49,7 +49,7 @@ _DRAWN = 5000
 
 @page.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    *plain, folded = controls("curve", [*_CURVE, _LABELS, _VIEW], None, opened.key)
+    *plain, folded = controls("curve", [*_CURVE, _LABELS, _VIEW], None, opened.settings)
     about = hint(
         "When does unlabelled data help? Points lie on one closed curve, and each half of it is a class. "
         "Its fingers fill the same places whichever rail they hang from, so a label says nothing of the "

@@ -22,6 +22,7 @@ from nodelens.formats.writing import WRITERS
 from nodelens.pages.opening import ask_to_open, ask_to_preview
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.scripts import PASTED
+from nodelens.workspace.documents import scripts
 
 page = Page("/", "Data", "")
 
@@ -56,11 +57,11 @@ def _from_model() -> list[Any]:
             model.title,
             [
                 hint(model.meaning),
-                *controls("model", model.parameters, None, "model", f"{name}."),
+                *controls("model", model.parameters, None, {}, f"{name}."),
                 formula(model.formula),
             ],
         )
-        for name, model in MODELS.items()
+        for name, model in measures("models").items()
     }
     return [
         tabs("model", forms, "model", pills=True, across=3),
@@ -87,7 +88,20 @@ def _projections(opened: OpenGraph) -> html.Div | None:
     return html.Div([html.Span("Two modes. Project onto"), *buttons], className="row packed", title=why)
 
 
-def _account(opened: OpenGraph) -> html.Section:
+def _about_records(graph: Graph) -> html.P | None:
+    said = []
+    if graph.roles.time:
+        with suppress(InputError):  # the notes say why the times can't be read
+            said.append(graph.timeline.span_in_words())
+    if kinds := [kind or "none" for kind in graph.kinds]:
+        said.append(f"of {counted(len(kinds), 'kind')}" + (f": {', '.join(kinds)}" if len(kinds) <= 6 else ""))
+    if not said and not graph.repeated:
+        return None
+    count = counted(len(graph.record_arrays.sources), "record")
+    return reading(", ".join(filter(None, [count, *said])), ". Table lists them, and Filter chooses among them.")
+
+
+def _how_it_was_read(opened: OpenGraph) -> html.Section:
     graph, tools = opened.graph, [picker("node table", "tool", icon("upload"), "Node table")]
     if not isinstance(opened.reading.network, Graph):
         choices = options({"undirected": "Undirected", "directed": "Directed"})
@@ -102,8 +116,8 @@ def _account(opened: OpenGraph) -> html.Section:
     if graph.self_loops:
         loops = counted(graph.self_loops, "self-loop")
         notes.append(f"{loops}: kept in the edge table, but no measure uses them.")
-    listed = listed_notes(notes, id="notes")
-    return html.Section([row(*title), listed, row(*tools), _projections(opened)], className="card")
+    parts = [row(*title), _about_records(graph), listed_notes(notes, id="notes"), row(*tools)]
+    return html.Section([*parts, _projections(opened)], className="card")
 
 
 def _saving(opened: OpenGraph) -> html.Div:
@@ -119,7 +133,15 @@ def _saving(opened: OpenGraph) -> html.Div:
             [icon("download"), "Download"], id="export", className="tool", **marked(graph=opened.key)
         ),
     ]
-    return html.Div([html.Header(choice), looks, html.Div(id="exporting")], className="exhibit stack saving")
+    merges = dmc.Checkbox(id="export-edges", label="A row for each edge, not each record", checked=False, size="xs")
+    # exports.mjs shows the remarks of the format that is chosen.
+    remarks = [
+        html.P(said, className="hint", hidden=suffix != next(iter(WRITERS)), **marked(suffix=suffix))
+        for suffix in WRITERS
+        for said in not_kept(opened.graph, suffix)
+    ]
+    parts = [html.Header(choice), looks, merges if opened.graph.repeated else None, *remarks]
+    return html.Div([*parts, html.Div(id="exporting")], className="exhibit stack saving")
 
 
 @page.layout
@@ -132,7 +154,7 @@ def layout(opened: OpenGraph) -> list[Any]:
     }
     return [
         tabs("source", sources, "source"),
-        _account(opened.whole or opened),
+        _how_it_was_read(opened.whole or opened),
         _saving(opened),
         slot("data-nodes"),
     ]
@@ -140,6 +162,9 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 @page.panel("data-nodes")
 def nodes(opened: OpenGraph) -> list[Any]:
+    opened.columns.refresh()
+    if opened.reading.made_by:
+        scripts.show("edges", opened.variable.attribute("edges"))
     frame = opened.columns.table().reset_index(allow_duplicates=True)
     edges = download("Edges", f"api/graphs/{opened.key}/tables/edges.csv", "the edge table")
     return [
@@ -168,7 +193,7 @@ def open_pasted(clicks: int | None, text: str | None) -> None:
 )
 def generate(clicks: int | None, model: str, _values: list[Any]) -> None:
     if clicks:
-        ask_to_open("model", MODELS[model].title, model=model, values=Controls.by_name(ctx.states_list[1]))
+        ask_to_open("model", measures("models")[model].title, model=model, values=Controls.by_name(ctx.states_list[1]))
 
 
 @page.callback(Input({"example": ALL}, "n_clicks"))

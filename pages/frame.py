@@ -45,6 +45,38 @@ def _scope(page: Page, opened: OpenGraph) -> html.P | None:
     )
 
 
+def _obey(space: Workspace, chosen: str | None, is_opening: bool) -> None:
+    """Does what the top bar was asked. Each tab goes on with its own graph, whichever another has chosen."""
+    pressed = set(ctx.triggered_prop_ids.values())
+    if not chosen or not space.has(chosen) or (is_opening and "graph" not in pressed):
+        return
+    space.current = chosen
+    if "close-graph" in pressed:
+        space.close(chosen)
+    elif "undo" in pressed:
+        space.document(chosen).undo()
+    elif "redo" in pressed:
+        space.document(chosen).redo()
+
+
+def _show_graphs(space: Workspace) -> None:
+    titles = space.titles()
+    set_props("graph", {"data": options(titles)})
+    set_props("close-graph", {"disabled": len(titles) == 1})
+    if space.store and space.store.refused and not ctx.triggered_prop_ids.keys() - {"url.pathname"}:
+        problems = [problem(message, "Some saved work can't be opened") for message in space.store.refused]
+        set_props("refusal", {"children": problems})
+
+
+def _contents(page: Page, opened: OpenGraph) -> html.Div:
+    try:
+        children = [html.H1(page.title), _scope(page, opened), *page.lay_out(opened)]
+    except InputError as error:
+        children = [problem(str(error))]
+    # The key makes React start afresh, and not reuse the last page's controls.
+    return html.Div(children, className="stack", key=secrets.token_hex(4))
+
+
 def register(app: Dash, pages: list[Page]) -> None:
     panel = html.Aside(
         [
@@ -68,33 +100,39 @@ def register(app: Dash, pages: list[Page]) -> None:
     @app.callback(
         Output("page", "children"),
         Output("page-graph", "data"),
+        Output("graph", "value"),
+        Output("laid-out", "data"),
         Input("url", "pathname"),
         Input("graph", "value"),
+        Input("opened", "data"),
+        *(Input(button, "n_clicks") for button in ("close-graph", "undo", "redo")),
         State("page-graph", "data"),
+        State("laid-out", "data"),
         State("selection", "data"),
-        State("look", "data"),
     )
-    def lay_out_page(
-        path: str,
-        key: str,
-        key_before: str | None,
-        selection: dict[str, Any] | None,
-        look: dict[str, Any] | None,
-    ) -> Any:
-        page, new_key = (
-            next((page for page in pages if app.get_relative_path(page.path) == path), pages[0]),
-            key if key != key_before else no_update,
-        )
-        if selection and (key != key_before or selection["kind"] not in ("node", "nodes")):
-            set_props("selection", {"data": None})
-        is_same_work = key and key_before and document_id(key) == document_id(key_before)
-        goes_on = not (look or {}).get("anew") if page.stays else key == key_before
-        if is_same_work and goes_on and "url.pathname" not in ctx.triggered_prop_ids:
-            return no_update, new_key
+    def follow(path: str, chosen: str | None, opened: dict[str, Any] | None, *others: Any) -> Any:
+        """Dash drops an answer when a newer one is due, so this compares states, and doesn't rely on events."""
+        key_before, before, selection = others[-3], others[-2] or {}, others[-1]
         try:
-            opened = workspace().get(key)
-            children = [html.H1(page.title), _scope(page, opened), *page.lay_out(opened)]
+            space = workspace()
         except InputError as error:
-            return problem(str(error)), no_update
-        # The key makes React start afresh, and not reuse the last page's controls.
-        return html.Div(children, className="stack", key=secrets.token_hex(4)), new_key
+            return problem(str(error)), no_update, no_update, no_update
+        opening = opened["stamp"] if opened and opened.get("opens") else before.get("opening")
+        _obey(space, chosen, is_opening=opening != before.get("opening"))
+        document = space.current_document
+        show_state(document)
+        _show_graphs(space)
+
+        shown = document.shown
+        page = next((page for page in pages if app.get_relative_path(page.path) == path), pages[0])
+        now = {"path": path, "document": document.id, "jumps": document.jumps, "opening": opening}
+        is_same_graph = shown.key == key_before
+        goes_on = now == before and (is_same_graph or page.stays)
+        if selection and not (is_same_graph and (goes_on or selection["kind"] in ("node", "nodes"))):
+            set_props("selection", {"data": None})
+        return (
+            no_update if goes_on else _contents(page, shown),
+            no_update if is_same_graph else shown.key,
+            no_update if document.id == chosen else document.id,
+            now,
+        )

@@ -19,6 +19,7 @@ from nodelens.formats.options import SEPARATORS, ReadOptions, ReadReport
 from nodelens.formats.registry import FORMATS
 from nodelens.pages.opening import Request, ask_to_open, reading_for
 from nodelens.workspace.documents.reading import Preview
+from nodelens.formats.options import Question
 
 _ENCODINGS = {
     "utf_8": "UTF-8",
@@ -45,7 +46,8 @@ _TITLES: dict[str, dict[Any, str]] = {
     "separator": SEPARATORS,
     "decimal": {".": "point, 1.5", ",": "comma, 1,5"},
     "header": {0: "none"},
-    "weight": {"": "none"},
+    **{role: {"": "none"} for role in ("weight", "time", "end", "kind")},
+    "dayfirst": {True: "day first, 31/12", False: "month first, 12/31"},
     "repeats": {name: f"weights: {name}" for name in REPEATS},
 }
 _MENUS = {"import-option": ALL}
@@ -74,13 +76,14 @@ def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
         "placeholder": _title(option, None if in_doubt else read_report.chosen.get(option)),
         "display": None if applies else "none",
         "error": in_doubt,
+        "description": "Your choice." if own is not None else read_report.reasons.get(option, ""),
     }
 
 
 def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
     header, chosen = read_report.chosen.get("header") or 0, read_report.chosen
     names = read_report.offered.get("source", [])[:_MOST_COLUMNS]
-    roles = {chosen.get(role): role for role in ("weight", "target", "source")}
+    roles = {chosen.get(role): role for role in ("kind", "end", "time", "weight", "target", "source")}
     heads = [""] * (1 + read_report.margin) + [roles.get(name, "") for name in names]
 
     def marked(line: int) -> str:
@@ -100,10 +103,25 @@ def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
     return html.Table([html.Thead(html.Tr(list(map(html.Th, heads)))) if names else None, html.Tbody(rows)])
 
 
+def _question(question: Question) -> html.Div:
+    """Each answer is a button that sets the menus."""
+    buttons = [
+        html.Button(answer.label, id={"import-answer": json.dumps(answer.options).encode().hex()}, className="tool")
+        for answer in question.answers
+    ]
+    return html.Div([html.P(question.text), html.Div(buttons, className="row packed")], className="question")
+
+
 def _outcome(preview: Preview) -> Any:
     if preview.error:
         return problem(getattr(preview.error, "doubt", str(preview.error)))
     return html.Section([html.H2(preview.size), listed_notes(preview.notes)], className="card", role="status")
+
+
+def _answer(_clicks: list[int | None]) -> None:
+    if ctx.triggered_id and ctx.triggered[0]["value"]:
+        for option, value in json.loads(bytes.fromhex(ctx.triggered_id["import-answer"])).items():
+            set_props({"import-option": option}, {"value": json.dumps(value)})
 
 
 def _options(listed: list[dict[str, Any]]) -> dict[str, Any]:
@@ -123,6 +141,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
             label=option.metadata["label"],
             value=None if own is None else json.dumps(own),
             clearable=True,
+            inputWrapperOrder=["label", "input", "description"],
             size="xs",
             **_menu_state(option.name, own, Preview(ReadReport())),
         )
@@ -136,6 +155,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
     ]
     parts = [
         html.Div(id="first-rows", className="first-rows", tabIndex="0"),
+        html.Div(id="import-questions", className="stack"),
         html.Div(menus, className="import-options"),
         slot("preview"),
         html.Footer(buttons),
@@ -156,6 +176,7 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
             set_props({"import-option": option}, _menu_state(option, own, preview))
         rows = _first_rows(preview.read_report, preview.error.line if preview.error else None)
         set_props("first-rows", {"children": rows, "hidden": not preview.read_report.rows})
+        set_props("import-questions", {"children": list(map(_question, preview.read_report.questions))})
         joinable = request["kind"] == "file" and preview.read_report.lists_nodes
         set_props("import-join", {"display": None if joinable else "none"})
         ready.append(not preview.error)
@@ -177,6 +198,7 @@ def _finish(_open: int, _join: int, _cancel: int, _values: list[Any], request: R
 
 def register(app: Dash) -> None:
     request = State("to-preview", "data")
+    app.callback(Input({"import-answer": ALL}, "n_clicks"), prevent_initial_call=True)(_answer)
     shown = [Output("import-preview", part) for part in ("opened", "title", "children")]
     app.callback(*shown, Input("to-preview", "data"), prevent_initial_call=True)(_show)
     app.callback(

@@ -51,14 +51,12 @@ def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None
         case "features":
             reading = Reading(graph_of_table([space.upload(key) for key in request["uploads"]]))
         case "example":
-            reading = Reading(example(request["example"]), code=call(example, request["example"]))
+            reading = Reading.generated(call(example, request["example"]))
         case "blank":
             reading = Reading(Graph([], [], [], name="Drawing"))
         case "model":
-            model = MODELS[request["model"]]
-            reading = Reading(
-                model.function(**settings(model.parameters, request["values"], f"{model.name}."))
-            )
+            model = measures("models")[request["model"]]
+            reading = Reading.generated(model.call(settings(model.parameters, request["values"], f"{model.name}.")))
         case "node table":
             replacing = request.get("graph") or space.current  # another tab may have switched
             reading = space.document(replacing).whole.reading
@@ -97,6 +95,9 @@ def _open(request: Request | None, _wake: Any) -> Any:
             button = html.Button("Adjust how it is read…", id="adjust-refused", className="tool")
             return problem(getattr(error, "doubt", str(error)), failure, button)
         set_props("opened", {"data": {"stamp": key, "opens": True}})
+        is_unasked = request["kind"] == "file" and "options" not in request
+        if is_unasked and space.get(key).read_report.questions:
+            ask_to_preview({"kind": "again", "name": request["name"], "graph": key})
         return None
 
     return or_feedback(attempt, failure)

@@ -23,32 +23,57 @@ from nodelens.workspace.jobs import waited
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.scripts import script_of
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.columns import usual_columns
 
-# Each panel's name, title and function, and its inputs if the user has given it none.
-_SECTIONS: list[tuple[str, str, Callable[..., Any], list[Any]]] = [
-    ("size", "Size", size.results, []),
-    ("degrees", "Degrees", degrees.results, [{}]),
-    ("power-law", "Power law", power_law.results, [{}]),
-    ("clustering", "Clustering", clustering.results, []),
-    ("path-lengths", "Paths", paths.results, [{}]),
-    ("cores", "Cores", cores.results, []),
-    ("communities", "Communities", find.results, [{}]),
-    ("centrality", "Centrality", ranking.results, ["pagerank", {}]),
-    ("links", "Likely missing links", predictions.ranking, [{}, [], {}, "top", None]),
-]
+# The panel of each measure that the registry puts in the report, and the groups of controls that it reads.
+_PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
+    "size": (size.results, ()),
+    "degrees": (degrees.results, ("degrees",)),
+    "power_law": (power_law.results, ("power-law",)),
+    "clustering": (clustering.results, ()),
+    "paths": (paths.results, ("path-lengths",)),
+    "core": (cores.results, ()),
+    "community": (find.results, ("louvain",)),
+    "pagerank": (ranking.as_saved, ()),
+    "link_predictor": (predictions.as_saved, ()),
+}
+_TITLES = {"core": "Cores", "pagerank": "Centrality"}
+_LEADERS = 5
+
+
+def _of_measure(opened: OpenGraph, measure: Measure) -> Any:
+    """A measure without a panel of its own shows its columns."""
+    if measure.name not in _PANELS:
+        return _of_columns(opened, list(map(opened.columns.column_of, recipes_of(measure))))
+    panel, groups = _PANELS[measure.name]
+    return panel(opened, *(saved_values(group, opened.settings) for group in groups))
+
+
+def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
+    rows = []
+    for column in columns:
+        values, title = opened.columns.values(column), opened.columns.title(column)
+        scripts.show(title, opened.columns.variable(column))
+        if column.is_grouped:
+            said = counted(values.nunique(), "group")
+        else:
+            said = "highest: " + ", ".join(opened.names[values.astype(float).nlargest(_LEADERS).index])
+        meaning = column.recipe.declaration.meaning if column.recipe else ""
+        rows.append((noted(title, meaning), said))
+    return results_table([], rows)
 
 
 def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
-    def noted() -> list[Any]:
-        with recipes.noting(opened) as recipe:
+    def with_script() -> list[Any]:
+        with scripts.recording(opened.variable) as script:
             drawn = draw()
         used = html.Details(
-            [html.Summary("Parameters, as Python"), html.Pre(script_of(opened, recipe))], className="fold"
+            [html.Summary("Parameters, as Python"), html.Pre(script_text(opened, script))], className="fold"
         )
-        return [drawn, used if recipe.values else None]
+        return [drawn, used if script.results else None]
 
     try:
-        children = waited(noted)
+        children = waited(with_script)
     except InputError as error:
         children = [problem(str(error))]
     return as_html(opened, html.Section([html.H2(title), *children], className="stack"))
@@ -70,16 +95,24 @@ def _introduction(document: Document) -> list[Any]:
 
 
 def report_of(document: Document) -> bytes:
-    """A panel has the settings with which the user last saw it."""
+    """A panel has the settings that the user has left it with."""
     with document.lock:
         shown, introduction = document.shown, _introduction(document)
-    # The panels keep columns and tables, which must not change those on show.
+    # The panels leave previews and tables, which must not replace those on show.
     scratch = OpenGraph(shown.graph, shown.reading, replace(shown.read_report), shown.whole)
-    scratch.kept_nodes, scratch.look, sections = shown.kept_nodes, shown.look, []
+    scratch.kept_nodes, scratch.look, scratch.settings = shown.kept_nodes, shown.look, shown.settings
+    scratch.columns.adopt(shown.columns.snapshot())
+    reported = sorted((one for one in measures().values() if one.in_report), key=lambda one: one.in_report or 0)
+    parts = [(_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one)) for one in reported]
+    usual = {column.key for column in usual_columns(shown.graph)}
+    results = scratch.columns.results().values()
+    if added := [column for column in results if column.source == "measure" and column.key not in usual]:
+        parts.append(("Computed columns", partial(_of_columns, scratch, added)))
+    sections = []
     try:
-        for done, (name, title, panel, usual) in enumerate(_SECTIONS):
-            progress.report(done / len(_SECTIONS))
-            sections.append(_section(scratch, title, partial(panel, scratch, *shown.asked.get(name, usual))))
+        for done, (title, draw) in enumerate(parts):
+            progress.report(done / len(parts))
+            sections.append(_section(scratch, title, draw))
     finally:
         scratch.close()
     credit = as_html(

@@ -58,74 +58,17 @@ def layout() -> html.Header:
                 id="theme",
                 **labelled("Light or dark"),
             ),
-            *(dcc.Store(name) for name in ("look", "columns-changed")),
+            *(dcc.Store(name) for name in ("look", "columns-changed", "laid-out")),
         ],
         className="top-bar",
     )
 
 
-def _size(document: Document) -> Any:
-    part, whole = document.shown.graph, document.whole.graph
-    if part is whole:
-        return whole.size_in_words()
-    return dcc.Link(
-        f"Filtered: {part.n:,} of {whole.n:,} nodes · {part.m:,} of {whole.m:,} edges",
-        href="filter",
-        className="filtered",
-    )
 
 
-def _follow(chosen: str | None, _closed: Any, _undone: Any, _redone: Any, opened: Any) -> tuple[Any, ...]:
-    try:
-        space = workspace()
-    except InputError as error:
-        return [], None, str(error), True, no_update
-    if ctx.triggered_id == "close-graph" and chosen:
-        space.close(chosen)
-    elif ctx.triggered_id == "graph" and chosen:
-        space.current = chosen
-    elif ctx.triggered_id in ("undo", "redo"):
-        (Document.undo if ctx.triggered_id == "undo" else Document.redo)(space.document(chosen))
-    elif chosen and not (ctx.triggered_id == "opened" and opened.get("opens")) and space.has(chosen):
-        space.current = chosen  # another tab may have switched
-    document, store = space.current_document, space.store
-    anew = ctx.triggered_id in ("undo", "redo") or (ctx.triggered_id == "opened" and opened.get("anew"))
-    set_props(
-        "undo", {"disabled": not document.past, "title": f"Undo: {work.state.what}" if document.past else "Undo"}
-    )
-    set_props(
-        "redo",
-        {"disabled": not document.future, "title": f"Redo: {work.future[-1].what}" if document.future else "Redo"},
-    )
-    refused = store.refused if store and not ctx.triggered_id else []
-    set_props(
-        "refusal", {"children": [problem(message, "Some saved work can't be opened") for message in refused]}
-    )
-    names = space.titles()
-    key = document.shown.key
-    is_new = key != chosen or anew or ctx.triggered_id == "graph"
-    return (
-        options(names),
-        key if is_new else no_update,
-        _size(document),
-        len(names) == 1,
-        look_of(document.shown) | {"anew": anew},
-    )
 
 
 def register(app: Dash) -> None:
-    app.callback(
-        Output("graph", "data"),
-        Output("graph", "value"),
-        Output("graph-size", "children"),
-        Output("close-graph", "disabled"),
-        Output("look", "data"),
-        Input("graph", "value"),
-        Input("close-graph", "n_clicks"),
-        Input("undo", "n_clicks"),
-        Input("redo", "n_clicks"),
-        Input("opened", "data"),
-    )(_follow)
     app.clientside_callback(script("commands", "listen"), effect("commands"), Input("undo", "id"))
     app.clientside_callback(
         script("saving", "watch"),

@@ -8,6 +8,8 @@ export class Look {
   #chosen = {};
   /** @type {Record<Role, string | null>} null if no column is on show */
   #shown = { colour: null, size: null };
+  /** Whether what is on show is a page's preview, which may differ from the stored column of its name. */
+  #previewed = { colour: false, size: false };
 
   /** @param {import("./viewer.mjs").Viewer} viewer */
   constructor(viewer) {
@@ -16,6 +18,11 @@ export class Look {
 
   get columns() {
     return { colour: this.#shown.colour ?? "", size: this.#shown.size ?? "" };
+  }
+
+  /** The roles that show a page's preview. */
+  get previewed() {
+    return Object.keys(this.#previewed).filter((role) => this.#previewed[role]);
   }
 
   /** @param {any} look of a graph that has just loaded */
@@ -29,8 +36,13 @@ export class Look {
   take(look) {
     const before = this.#chosen;
     this.#style(look);
-    for (const role of ["colour", "size"]) if (look[role] !== before[role]) this.#dress(role, look[role]);
-    if (look.scale !== before.scale && this.#shown.colour) this.#dress("colour", this.#shown.colour);
+    for (const role of ["colour", "size"]) {
+      const isRemade = look.columns[look[role]] !== before.columns[look[role]] && look[role] in before.columns;
+      if (look[role] !== before[role]) this.#dress(role, look[role]);
+      else if (isRemade && this.#shown[role] === look[role] && !this.#previewed[role]) this.#dress(role, look[role]);
+    }
+    if (look.scale !== before.scale && this.#shown.colour) this.#dress("colour", this.#shown.colour, this.#previewed.colour);
+    if (JSON.stringify(look.columns) !== JSON.stringify(before.columns)) this.#offerColumns();
   }
 
   /** @param {any} look */
@@ -62,7 +74,7 @@ export class Look {
   /** A film has changed this. @param {Role} role @param {string | null} column the one that it leads to */
   lend(role, column) {
     this.viewer.tasks.abort(role);
-    this.#shown[role] = column;
+    [this.#shown[role], this.#previewed[role]] = [column, true];
     this.viewer.toolbar[role].value = column ?? "";
   }
 
@@ -73,26 +85,29 @@ export class Look {
       const standing = wanted[role] ?? this.#chosen[role];
       const filmDecides = wanted.recording && (role === "colour" || this.viewer.projector.film?.sizes);
       const stays = filmDecides || (role in wanted && this.#shown[role] !== null);
-      if (asked !== undefined) this.#dress(role, asked);
-      else if (!stays && this.#shown[role] !== standing) this.#dress(role, standing);
+      if (asked !== undefined) this.#dress(role, asked, true);
+      else if (!stays && (this.#shown[role] !== standing || this.#previewed[role])) this.#dress(role, standing, role in wanted);
     }
     if (fresh.length) this.#offerColumns();
   }
 
   #offerColumns() {
     const { tasks, toolbar } = this.viewer;
-    tasks.run("columns", async (get) => toolbar.offer((await get("columns")).columns, this.columns));
+    tasks.run("columns", async (get) => {
+      const shown = new URLSearchParams(Object.values(this.columns).map((column) => ["shown", column]));
+      toolbar.offer(await get(`columns?${shown}`), this.columns);
+    });
   }
 
-  /** @param {Role} role @param {string} column */
-  #dress(role, column) {
+  /** @param {Role} role @param {string} column @param {boolean} [previewed] */
+  #dress(role, column, previewed = false) {
     const { tasks, stage, projector } = this.viewer;
     const { scene } = stage;
-    this.#shown[role] = column;
+    [this.#shown[role], this.#previewed[role]] = [column, previewed];
     if (role === "colour") projector.player.pause();
     this.#offerColumns();
     tasks.run(role, async (get) => {
-      const found = column && (await get(`${role}s?${new URLSearchParams({ column })}`));
+      const found = column && (await get(`${role}s?${new URLSearchParams({ column, ...(previewed && { previewed }) })}`));
       if (role === "colour") {
         scene.paint.fill(0).fill(255, scene.n).set(found.codes ?? []);
         scene.legend = found.legend ?? null;
@@ -102,6 +117,7 @@ export class Look {
         scene.sizeLegend = found.legend ?? null;
       }
       this.viewer.refocus();
+      if (found.legend && this.viewer.toolbar[role].selectedOptions[0]?.text.endsWith("outdated)")) this.#offerColumns();
       this.viewer.emit("columns-changed", `${role} ${column}`); // it may have been computed just now
     });
   }

@@ -48,11 +48,14 @@ export class Toolbar {
     );
   }
 
-  /** @param {[string, boolean][]} columns each name, and whether it holds categories @param {{colour: string, size: string}} chosen */
-  offer(columns, chosen) {
+  /**
+   * @param {{columns: [string, boolean][], titles: string[]}} menu each key, whether it holds categories, and its title
+   * @param {{colour: string, size: string}} chosen
+   */
+  offer({ columns, titles }, chosen) {
     for (const role of ["colour", "size"]) {
-      const names = columns.filter(([, categorical]) => role === "colour" || !categorical).map(([name]) => name);
-      this[role].replaceChildren(new Option("none", ""), ...names.map((name) => new Option(name, name)));
+      const options = columns.flatMap(([key, categorical], at) => (role === "size" && categorical ? [] : new Option(titles[at], key)));
+      this[role].replaceChildren(new Option("none", ""), ...options);
       this[role].value = chosen[role];
     }
   }

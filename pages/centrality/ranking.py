@@ -23,14 +23,24 @@ tab = Section("ranking", "Ranking")
 
 def _form(opened: OpenGraph, measure: Measure) -> list[Any]:
     parameters = (*measure.parameters, *(exact_switch(opened.graph) if measure.can_sample else ()))
-    made = controls("centrality", parameters, opened.graph, opened.key, f"{measure.name}.")
+    made = controls("centrality", parameters, opened.graph, opened.settings, f"{measure.name}.")
     return [hint(measure.meaning), *made, formula(measure.formula)]
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    forms = {name: (measure.title, _form(opened, measure)) for name, measure in centralities().items()}
-    return [tabs("measure", forms, "measure", pills=True, first="pagerank", across=4), slot("centrality")]
+    forms = {name: (measure.title, _form(opened, measure)) for name, measure in measures("centrality").items()}
+    first = saved_choice(opened, "measure", forms, "pagerank")
+    return [tabs("measure", forms, None, pills=True, first=first, across=4), slot("centrality")]
+
+
+remember(tab, "measure")
+
+
+@stores("centrality")
+def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Recipe]:
+    measure = measures()[changed.partition(".")[0]]
+    return recipes_of(measure, measure_settings(measure, values, f"{measure.name}."))
 
 
 def _read_ranking(names: pd.Series, scores: pd.Series) -> str:
@@ -55,12 +65,11 @@ def _method(scores: pd.Series) -> str:
 
 @tab.panel("centrality", Input("measure", "value"), Controls("centrality"))
 def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
-    graph, measure = opened.graph, centralities()[name]
-    chosen = settings(measure.parameters, values, f"{name}.")
-    if measure.can_sample:
-        chosen["samples"] = samples_for(graph, values, f"{name}.")
-    scores = opened.measure("centrality", measure, chosen)
-    column = opened.keep(scores)
+    measure = measures()[name]
+    chosen = measure_settings(measure, values, f"{name}.")
+    found = opened.compute("centrality", measure.title, measure.call(chosen, opened.variable))
+    [column] = opened.columns.preview(measure, chosen, found)
+    scores = measure.columns(found, chosen)[0].values.evaluate()
     order = np.argsort(-scores.to_numpy(), kind="stable")
     ranking = {
         "rank": scores.rank(method="min", ascending=False).to_numpy(np.int64)[order],
@@ -71,6 +80,7 @@ def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
     return [
         reading(_read_ranking(opened.names, scores)),
         hint(_method(scores)) if scores.attrs else None,
+        signs_note(opened.graph, chosen.get("weighted", False)) if name != "degree" else None,
         table(
             opened,
             "centrality",
@@ -81,5 +91,11 @@ def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
             rows=8,
             download_only=["node id"],
         ),
+        keep_button(opened, column),
         show("centrality", colour=column, size=column),
     ]
+
+
+def as_saved(opened: OpenGraph) -> list[Any]:
+    name = saved_choice(opened, "measure", measures("centrality"), "pagerank")
+    return results(opened, name, saved_values("centrality", opened.settings))

@@ -32,7 +32,7 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    return [*controls("scatter", _parameters(opened), opened.graph, opened.key), slot("scatter")]
+    return [*controls("scatter", _parameters(opened), opened.graph, opened.settings), slot("scatter")]
 
 
 def _read_agreement(found: RankAgreement) -> str:
@@ -64,9 +64,11 @@ def _points(opened: OpenGraph, scatter: Scatter, nodes: Array, colour: str) -> d
 @tab.panel("scatter", Controls("scatter"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_parameters(opened), values)
-    names, columns = zip(*(number_column(opened, chosen[side]) for side in "xy"), strict=True)
-    found, scatter = rank_agreement(*columns), Scatter.of(columns[0], columns[1], chosen["axes"])
-    recipes.note("agreement", recipes.call(rank_agreement, *map(recipes.column, names)), found)
+    across, up = (number_column(opened, chosen[side]) for side in "xy")
+    variables = [opened.columns.variable(column) for column in (across, up)]
+    names, columns = list(map(opened.columns.title, (across, up))), [one.evaluate() for one in variables]
+    found = scripts.show("agreement", call(rank_agreement, *variables)).value
+    scatter = Scatter.of(columns[0], columns[1], chosen["axes"])
     opened.scatters["centrality"], drawn = scatter, scatter.thinned(scatter.nodes)
     traces = [
         _points(opened, scatter, drawn, OBSERVED),
@@ -110,7 +112,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 "ρ = the correlation of the two columns' ranks (Spearman)", "Ties share their mean rank."
             ),
         ),
-        show("scatter", colour=names[1], size="" if opened.columns()[names[0]] else names[0]),
+        show("scatter", colour=opened.columns.showing(up), size="" if across.is_grouped else opened.columns.showing(across)),
     ]
 
 

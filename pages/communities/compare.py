@@ -29,33 +29,33 @@ _MOST_GROUPS = 12
 
 def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
     choices = partition_columns(opened) | _RUNS
-    own = [choice for choice, name in choices.items() if choice not in _RUNS and name in opened.graph.nodes]
+    own = [choice for choice in choices if choice.removeprefix("column:") in opened.graph.nodes]
     return (
         Parameter("first", "Rows", next(iter(choices)), choices=choices),
         Parameter("second", "Columns", [*own, *_RUNS][0], choices=choices),
     )
 
 
-def _partition(opened: OpenGraph, choice: str) -> tuple[str, pd.Series]:
+def _partition(opened: OpenGraph, choice: str) -> tuple[str, Expression]:
     kind, _, name = choice.partition(":")
     if kind == "run":
-        found = opened.run(
-            choice,
-            "Finding communities",
-            find_communities,
-            method=name,
-            seed=1,
-            weighted=opened.has_usable_weights,
-        )
-        return _RUNS[choice], found.labels
-    return name, opened.columns.values(name)
+        finding = COMMUNITY.call({"method": name, "seed": 1}, opened.variable)
+        return _RUNS[choice], opened.compute(name, "Finding communities", finding, printed=False).attribute("labels")
+    return opened.columns.title(name), opened.columns.variable(name)
+
+
+def _colour(opened: OpenGraph, choice: str) -> str:
+    if choice not in _RUNS:
+        return opened.columns.showing(choice.partition(":")[2])
+    title, labels = _partition(opened, choice)
+    return opened.columns.preview_values(labels.evaluate().rename(title), "category")
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
-    return [*controls("partitions", _parameters(opened), opened.graph, opened.key), slot("partitions")]
+    return [*controls("partitions", _parameters(opened), opened.graph, opened.settings), slot("partitions")]
 
 
 def _read_agreement(found: Agreement) -> str:
@@ -78,15 +78,9 @@ def _cross_table(found: Agreement, first: str, second: str) -> html.Div:
 @tab.panel("partitions", Controls("partitions"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_parameters(opened), values)
-    (first, rows), (second, columns) = (_partition(opened, choice) for choice in chosen.values())
-    found = compare_partitions(rows, columns)
-    both = [
-        recipes.Code(choice.replace(":", "_") + ".labels")
-        if choice in _RUNS
-        else recipes.column(choice.partition(":")[2])
-        for choice in chosen.values()
-    ]
-    recipes.note("agreement", recipes.call(compare_partitions, *both), found)
+    (first, one), (second, other) = (_partition(opened, choice) for choice in chosen.values())
+    found = scripts.show("agreement", call(compare_partitions, one, other)).value
+    rows, columns = one.evaluate(), other.evaluate()
     known = (rows.notna() & columns.notna()).to_numpy()
     chance = compare_partitions(
         rows.to_numpy()[known], np.random.default_rng(0).permutation(columns.to_numpy()[known])
@@ -113,7 +107,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         dcc.Store("cross-of", data=list(chosen.values())),
         show(
             "partitions",
-            colour=first if chosen["first"] not in _RUNS else opened.keep(rows.rename(first), True),
+            colour=_colour(opened, chosen["first"]),
         ),
     ]
 
@@ -127,7 +121,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 def select_cell(click: dict[str, Any] | None, choices: list[str], key: str) -> Any:
     if not click:
         return no_update
-    rows, columns = (_partition(workspace().get(key), choice)[1] for choice in choices)
+    rows, columns = (_partition(workspace().get(key), choice)[1].evaluate() for choice in choices)
     table, cell = compare_partitions(rows, columns).cross_table(_MOST_GROUPS), click["points"][0]
     inside = rows.isin([table.index[cell["y"]]]) & columns.isin([table.columns[cell["x"]]])
     return {"kind": "nodes", "key": np.flatnonzero(inside).tolist()} if inside.any() else None

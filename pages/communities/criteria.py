@@ -49,19 +49,15 @@ def _title(criterion: str) -> str:
 def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, no group is better than another.")]
-    form = controls("criteria", _parameters(opened), opened.graph, opened.key)
+    form = controls("criteria", _parameters(opened), opened.graph, opened.settings)
     return [*form, slot("group-criteria"), slot("set-criteria")]
 
 
 @tab.panel("group-criteria", Controls("criteria"))
 def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column, weighted = _chosen(opened, values)
-    quality, modularity = column_quality(opened.graph, opened.columns.values(column), weighted)
-    recipes.note(
-        "quality",
-        recipes.call(column_quality, recipes.GRAPH, recipes.column(column), weighted) + "[0]",
-        quality,
-    )
+    scoring = call(column_quality, opened.variable, opened.columns.variable(column), weighted)
+    quality, modularity = scripts.show("quality", scoring).value
     linked = quality[(quality["inner_edges"] > 0)]
     said = "No group has an edge inside it."
     if len(linked):
@@ -74,6 +70,7 @@ def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     hues, hidden = hues_of(frame["nodes"].to_numpy()), ["inner_edges", "outer_edges"]
     return [
         reading(said),
+        signs_note(opened.graph, weighted),
         table(
             opened,
             "criteria",
@@ -86,15 +83,15 @@ def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             download_only=hidden,
             wraps=True,
         ),
-        show("criteria", colour=column),
+        show("criteria", colour=opened.columns.showing(column)),
     ]
 
 
 def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list[Any]:
     graph = opened.graph
     drawn = np.random.default_rng(0).choice(graph.n, len(nodes), replace=False)
-    own, chance = (set_quality(graph, graph.ids[members], weighted) for members in (nodes, drawn))
-    recipes.note("quality", recipes.call(set_quality, recipes.GRAPH, graph.ids[nodes], weighted), own)
+    own = scripts.show("quality", call(set_quality, opened.variable, graph.ids[nodes], weighted)).value
+    chance = set_quality(graph, graph.ids[drawn], weighted)
     rows = [
         (
             _title(name),

@@ -24,27 +24,18 @@ from nodelens.components.text import card, clear_button, figure, formula, hint, 
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("find", "Find")
-_METHOD = Parameter(
-    "method",
-    "Method",
-    "louvain",
-    "Leiden refines each group before it collapses, so none falls apart.",
-    choices={"louvain": "Louvain", "leiden": "Leiden"},
-)
-LOUVAIN = tuple(replace(one, advanced=one.name != "resolution") for one in MEASURE.parameters)
-PARAMETERS = (_METHOD, *LOUVAIN)
 _VIEW = Parameter("view", "Draw", "nodes", choices={"nodes": "Every node", "collapsed": "Collapsed"})
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    form = controls("louvain", PARAMETERS, opened.graph, opened.key)
-    return [control("louvain", _VIEW, opened.key), *form, slot("communities"), slot("community")]
+    form = controls("louvain", COMMUNITY.parameters, opened.graph, opened.settings)
+    return [control("louvain", _VIEW, opened.settings), *form, slot("communities"), slot("community")]
 
 
-def _found(opened: OpenGraph, values: dict[str, Any]) -> tuple[Communities, Communities]:
-    chosen = settings(PARAMETERS, values)
-    return opened.run("communities", "Finding communities", beside_random, measure=find_communities, **chosen)
+@stores("louvain")
+def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Recipe]:
+    return [] if changed == _VIEW.name else recipes_of(COMMUNITY, measure_settings(COMMUNITY, values))
 
 
 def _read_modularity(own: float, chance: float) -> str:
@@ -65,7 +56,7 @@ def _collapse(opened: OpenGraph, labels: pd.Series, weighted: bool) -> tuple[Gra
 
 
 def _show_collapsed(opened: OpenGraph, labels: pd.Series, values: dict[str, Any]) -> Any:
-    chosen = settings(PARAMETERS, values)
+    chosen = settings(COMMUNITY.parameters, values)
     graph, sizes = opened.jobs.result(
         "collapsed",
         tuple(chosen.items()),
@@ -73,14 +64,15 @@ def _show_collapsed(opened: OpenGraph, labels: pd.Series, values: dict[str, Any]
         lambda: _collapse(opened, labels, chosen["weighted"]),
     )
     shown = opened.stand_in(graph)
-    column = shown.keep(graph.series(range(graph.n), "community"), categorical=True)
-    return show("communities", graph=shown.key, colour=column, size=shown.keep(sizes))
+    column = shown.columns.preview_values(graph.series(range(graph.n), "community"), "category")
+    return show("communities", graph=shown.key, colour=column, size=shown.columns.preview_values(sizes))
 
 
 @tab.panel("communities", Controls("louvain"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    own, chance = _found(opened, values)
-    column, collapsed = opened.keep(own.labels, categorical=True), values.get("view") == "collapsed"
+    chosen, collapsed = measure_settings(COMMUNITY, values), values.get("view") == "collapsed"
+    found, random = opened.beside_random(COMMUNITY, chosen)
+    own, chance, [column] = found.value, random.value, opened.columns.preview(COMMUNITY, chosen, found)
     return [
         card(
             [
@@ -89,15 +81,17 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             ],
             reading(_read_modularity(own.modularity, chance.modularity)),
             hint("Arrows are ignored.") if opened.graph.directed else None,
+            signs_note(opened.graph, chosen["weighted"]),
             formula(
-                MEASURE.formula,
-                MEASURE.meaning,
+                COMMUNITY.formula,
+                COMMUNITY.meaning,
                 "“Random” is one graph with the same nodes, and the same edges placed by chance.",
                 "A community's leading nodes are those with the most neighbours. Collapsed, it is named "
                 "for the first, and a line is as wide as the edges that it stands for.",
             ),
         ),
         group_table(opened, "communities", "community", own.labels),
+        keep_button(opened, column),
         _show_collapsed(opened, own.labels, values) if collapsed else show("communities", colour=column),
     ]
 
@@ -106,7 +100,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     if not selection or selection["kind"] != "community":
         return []
-    labels = _found(opened, values)[0].labels
+    labels = opened.measure(COMMUNITY, measure_settings(COMMUNITY, values)).value.labels
     members = selected_members(selection, "community", labels)
     if not len(members):
         return []

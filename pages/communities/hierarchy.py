@@ -24,7 +24,6 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("hierarchy", "Hierarchy")
-_PARAMETERS = (Parameter("linkage", "Linkage", "average", choices=LINKAGES), *LENGTHS)
 _FORMULAS = {
     "minimum": "d(A, B) = min d(a, b)  over a in A and b in B",
     "maximum": "d(A, B) = max d(a, b)  over a in A and b in B",
@@ -37,23 +36,28 @@ def _clusters(best: int = 1, leaves: int = 2) -> Parameter:
     return Parameter("clusters", "Clusters", best, span=(1, max(min(leaves, MOST_LEAVES), 2), 1))
 
 
-def _tree(opened: OpenGraph, chosen: dict[str, Any]) -> Dendrogram:
-    return opened.run("hierarchy", "Merging clusters", agglomerate, **chosen)
+def _tree(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
+    return opened.measure(HIERARCHY, chosen, printed=False)
+
+
+def _prefix(chosen: dict[str, Any]) -> str:
+    """Each tree has a setting of its own for the cut."""
+    return "".join(f"{value} " for value in chosen.values())
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, no two nodes have a distance.")]
-    return [*controls("hierarchy", _PARAMETERS, opened.graph, opened.key), slot("tree")]
+    return [*controls("hierarchy", HIERARCHY.parameters, opened.graph, opened.settings), slot("tree")]
 
 
 @tab.panel("tree", Controls("hierarchy"), scripted=False)
 def cutter(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     """Each tree has a slider of its own, which starts at its best cut."""
-    chosen = settings(_PARAMETERS, values)
-    tree = _tree(opened, chosen)
-    slider = control("cut", _clusters(tree.best, len(tree.modularity)), f"{opened.key}{chosen}")
+    chosen = settings(HIERARCHY.parameters, values)
+    tree = _tree(opened, chosen).value
+    slider = control("cut", _clusters(tree.best, len(tree.modularity)), opened.settings, _prefix(chosen))
     return [slider, dcc.Store("tree-settings", data=chosen), slot("tree-cut")]
 
 
@@ -87,10 +91,11 @@ def _read_cut(own: float, best: float, clusters: int, rival: float) -> str:
 
 @tab.panel("tree-cut", Controls("cut"), Input("tree-settings", "data"))
 def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
-    tree = _tree(opened, chosen)
-    clusters, scores = settings([_clusters(tree.best)], values)["clusters"], tree.modularity
-    labels = tree.cut(clusters)
-    recipes.note("clusters", recipes.call("hierarchy.cut", clusters), labels)
+    found = _tree(opened, chosen)
+    tree, scores = found.value, found.value.modularity
+    clusters = min(settings([_clusters(tree.best)], values, _prefix(chosen))["clusters"], len(scores))
+    labels = scripts.show("clusters", found.method("cut", clusters)).value
+    [column] = opened.columns.preview(HIERARCHY, chosen | {"clusters": clusters}, found)
     rival = modularity(
         opened.graph, opened.columns.values(opened.columns.key_of("community")), weighted=chosen["weighted"]
     )
@@ -119,14 +124,15 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
             170,
             shapes=[rule(x=clusters)],
         ),
-        show("hierarchy", colour=opened.keep(labels, categorical=True)),
+        keep_button(opened, column),
+        show("hierarchy", colour=column),
     ]
 
 
-def _cut_at(click: dict[str, Any] | None) -> None:
+def _cut_at(click: dict[str, Any] | None, chosen: dict[str, Any]) -> None:
     if clicked(click):
-        set_control("cut", _clusters(), clicked(click))
+        set_control("cut", _clusters(), clicked(click), _prefix(chosen))
 
 
 for _chart in ("dendrogram", "cuts"):
-    tab.callback(Input(f"{_chart}-chart", "clickData"))(_cut_at)
+    tab.callback(Input(f"{_chart}-chart", "clickData"), State("tree-settings", "data"))(_cut_at)

@@ -29,7 +29,7 @@ _SAME = 0.95  # the NMI from which two partitions count as much the same
 def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, there are no communities to test.")]
-    form = controls("louvain", PARAMETERS, opened.graph, opened.key)
+    form = controls("louvain", COMMUNITY.parameters, opened.graph, opened.settings)
     return [*form, slot("rewired-null"), slot("stability"), slot("sweep")]
 
 
@@ -49,7 +49,7 @@ def _read_null(null: pd.Series) -> str:
 def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
     repeats = affordable_repeats(opened.graph)
     null = opened.run(
-        "rewired null", "Rewiring", modularity_against_null, repeats=repeats, **settings(PARAMETERS, values)
+        "rewired null", "Rewiring", modularity_against_null, repeats=repeats, **settings(COMMUNITY.parameters, values)
     )
     return card(
         [
@@ -59,6 +59,7 @@ def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
             figure("z-score", signed(null["z"]), f"against {repeats} graphs"),
         ],
         reading(_read_null(null)),
+        signs_note(opened.graph, measure_settings(COMMUNITY, values)["weighted"]),
         formula(
             "z = (Q − the rewired graphs' mean) / their standard deviation",
             "Rewiring keeps every degree, and communities are found afresh in each graph. The band holds "
@@ -69,7 +70,9 @@ def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
 
 @tab.panel("stability", Controls("louvain"))
 def across_seeds(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    found = opened.run("stability", "Trying other seeds", community_stability, **settings(PARAMETERS, values))
+    chosen = measure_settings(STABILITY, values)
+    result = opened.measure(STABILITY, chosen)
+    found, [column] = result.value, opened.columns.preview(STABILITY, chosen, result)
     counts = _span(found.runs["communities"])
     said = (
         "The seed hardly matters."
@@ -86,12 +89,13 @@ def across_seeds(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             ],
             reading(said, " The picture shows how firmly each node keeps its company."),
             formula(
-                "stabilityᵢ = mean of |Cᵢ ∩ C′ᵢ| / |Cᵢ ∪ C′ᵢ|",
+                STABILITY.formula,
                 "Cᵢ is i's community with the first seed, and C′ᵢ with another. NMI is 1 for equal "
                 "partitions.",
             ),
         ),
-        show("stability", colour=opened.keep(found.nodes)),
+        keep_button(opened, column),
+        show("stability", colour=column),
     ]
 
 
@@ -109,7 +113,7 @@ def _read_sweep(sweep: pd.DataFrame) -> str:
 
 @tab.panel("sweep", Controls("louvain"))
 def across_resolutions(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    chosen = settings(PARAMETERS, values)
+    chosen = settings(COMMUNITY.parameters, values)
     here = [rule(x=chosen.pop("resolution"))]
     sweep = opened.run("sweep", "Trying other resolutions", resolution_sweep, **chosen)
     steps, x = sweep.index, log_axis("resolution γ", sweep.index) | {"hoverformat": ".2~f"}

@@ -32,7 +32,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         "Louvain moves each node to the neighbouring community that raises modularity most. "
         "Then each community collapses to one node, and it starts again."
     )
-    return [about, *controls("louvain", LOUVAIN, opened.graph, opened.key), slot("louvain-steps")]
+    return [about, *controls("louvain", LOUVAIN, opened.graph, opened.settings), slot("louvain-steps")]
 
 
 def _count(state: State) -> int:
@@ -81,9 +81,8 @@ def _most(graph: Graph) -> int:
     return min(max(most_shots(graph.n) // 5, 2), 60)
 
 
-def _record(graph: Graph, **chosen: Any) -> tuple[bytes, list[float], list[tuple[int, int, float]]]:
+def _record(states: list[State]) -> tuple[bytes, list[float], list[tuple[int, int, float]]]:
     """The film, each shot's modularity, and a row for each level."""
-    states = record_louvain(graph, most=_most(graph), **chosen)
     shots, collapses = [], []
     for at, state in enumerate(states):
         shots.append(_shot(state, states[max(at - 1, 0)]))
@@ -106,11 +105,9 @@ def _record(graph: Graph, **chosen: Any) -> tuple[bytes, list[float], list[tuple
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, no node has a community to move to.")]
-    film, curve, levels = opened.run(
-        "louvain steps", "Recording Louvain", _record, **settings(LOUVAIN, values)
-    )
-    steps = recipes.call(record_louvain, recipes.GRAPH, most=_most(opened.graph), **settings(LOUVAIN, values))
-    recipes.note("modularity", f"[step.modularity for step in {steps}]", curve)
+    steps = call(record_louvain, opened.variable, most=_most(opened.graph), **settings(LOUVAIN, values))
+    film, curve, levels = opened.jobs.result("louvain steps", steps.key, "Recording Louvain", lambda: _record(steps.evaluate()))
+    scripts.show("modularity", call(pd.DataFrame, steps).item("modularity").method("tolist"), value=curve)
     opened.attachments["louvain"] = film
     rows = [
         (f"Level {level}", f"{moves:,}", f"{count:,}", number(q))
@@ -132,7 +129,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         formula(
             "ΔQ = (kᵢ,C − γ dᵢ d_C / 2m) / m  for a lone node i that joins C",
             "kᵢ,C is the weight of i's edges into C, and d_C the sum of the degrees in C.",
-            MEASURE.formula,
+            COMMUNITY.formula,
         ),
         show("louvain-steps", recording="louvain", rings_are="just moved"),
     ]

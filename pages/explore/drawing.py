@@ -65,7 +65,7 @@ def layout(_opened: OpenGraph) -> list[Any]:
     of_what = dmc.SegmentedControl(id="column-of", data=["Nodes", "Edges"], value="Nodes", size="xs")
     holds = dmc.SegmentedControl(id="column-holds", data=["Text", "Numbers"], value="Text", size="xs")
     return [
-        control("edit", _TOOL, "edit"),
+        control("edit", _TOOL, {}),
         slot("edit-tool"),
         _tools(blank_graph="Start an empty graph", remove_selected="Remove the selected nodes"),
         fold(
@@ -150,7 +150,7 @@ def typed(added: int | None, removed: int | None, source: str, target: str, key:
             document.edit("remove a node", partial(editing.remove_nodes, nodes=ends))
 
     if added or removed:
-        change(key, make)
+        change(key, make, stays=True)
 
 
 @page.callback(Input("remove-selected", "n_clicks"), State("selection", "data"), PAGE_GRAPH)
@@ -164,7 +164,7 @@ def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: s
         )
 
     if clicks:
-        change(key, make)
+        change(key, make, stays=True)
 
 
 @page.callback(
@@ -176,5 +176,5 @@ def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: s
 )
 def add_column(clicks: int | None, name: str, of: str, holds: str, key: str) -> None:
     adding = partial(editing.add_column, name=name, of_edges=of == "Edges", numeric=holds == "Numbers")
-    if clicks and change(key, lambda document: document.edit("add a column", adding)):
+    if clicks and change(key, lambda document: document.edit("add a column", adding), stays=True):
         set_props("column-name", {"value": ""})

@@ -28,24 +28,42 @@ _SHAPES = {
 }
 
 
+_HOW_TO_TYPE = "Type a day, a month or a year. Both ends are included."
+_OF_RECORDS = {"time": "A span of time", "kinds": "Kinds of tie"}
+
+
 def menu(whole: OpenGraph) -> list[dict[str, Any]]:
     """Each value is a kind, a colon and a column."""
-    graph, dates = whole.graph, date_columns(whole.graph)
-    of_edges = {f"dates:{name}": f"{name}, with a player" for name in dates} | {"edge_range:weight": "weight"}
-    for name, column in graph.edge_data.items():
-        if name not in (*dates, "weight"):
-            of_edges[f"edge_{'categories' if is_categorical(column[:10_000]) else 'range'}:{name}"] = name
+    graph, roles = whole.graph, whole.graph.roles
+    of_records, of_edges = {}, {}
+    if roles.time:
+        of_records["time:"] = _OF_RECORDS["time"]
+    if roles.kind:
+        of_records["kinds:"] = _OF_RECORDS["kinds"]
+    if graph.repeated and "weight" in graph.record_arrays.data:
+        of_records["record_range:weight"] = "weight of each record"
+    dates = date_columns(graph)
+    for key, column in whole.columns.of_edges.items():
+        if column.source != "file" or key in (roles.time, roles.kind):
+            continue
+        listed = of_records if graph.repeated and not is_merged_column(graph, key) else of_edges
+        if key in dates:
+            listed[f"dates:{key}"] = f"{key}, with a player"
+        else:
+            listed[f"edge_{'categories' if column.is_grouped else 'range'}:{key}"] = key
     groups = {
+        "Records by": of_records,
         "By shape": {f"{kind}:": title for kind, title in _SHAPES.items()},
         "Edges by": of_edges,
         "Nodes by": {
-            f"{'categories' if grouped else 'range'}:{name}": name
-            for name, grouped in whole.offered_columns().items()
+            f"{'categories' if column.is_grouped else 'range'}:{key}": whole.columns.title(column)
+            for key, column in whole.columns.offered().items()
         },
     }
     return [
         {"group": group, "items": [{"value": value, "label": label} for value, label in items.items()]}
         for group, items in groups.items()
+        if items
     ]
 
 
@@ -68,9 +86,18 @@ def first_settings(choice: str, shown: OpenGraph, selected: list[int]) -> Filter
 
 
 def _values(step: Filter, whole: OpenGraph) -> pd.Series:
-    if step["kind"] in ("range", "categories"):
+    """Those among which the filter chooses."""
+    graph, kind = whole.graph, step["kind"]
+    if kind in OF_NODE_COLUMNS:
         return waited(lambda: whole.columns.values(step["column"]))
-    return (moments if step["kind"] == "dates" else edge_column)(whole.graph, step["column"])
+    if kind == "time":
+        return pd.concat([one for one in (graph.timeline.times, graph.timeline.ends) if one is not None and one.count()] or [graph.timeline.times])
+    if kind == "kinds":
+        return record_column(graph, graph.roles.kind or "kind")
+    if kind == "dates":
+        return record_times(graph, step["column"])
+    is_of_edges = kind != "record_range" and is_merged_column(graph, step["column"])
+    return (edge_column if is_of_edges else record_column)(graph, step["column"])
 
 
 class Stops(NamedTuple):
@@ -82,6 +109,7 @@ class Stops(NamedTuple):
     def of(cls, step: Filter, whole: OpenGraph) -> "Stops":
         column = _values(step, whole).dropna()
         if column.dtype.kind == "M":
+            column = in_utc(column)
             by_day = (column.max() - column.min()) > pd.Timedelta(days=5)
             distinct = (
                 (column.dt.floor("D") if by_day else column.dt.floor("s")).drop_duplicates().sort_values()
@@ -94,7 +122,7 @@ class Stops(NamedTuple):
         distinct = pd.Series(np.unique(column.to_numpy(float)))
         return cls(
             [
-                value if value % 1 == 0 else float(f"{value:.4g}")
+                value if value % 1 == 0 or abs(value) >= 1000 else float(f"{value:.4g}")
                 for value in cls._thinned(distinct[np.isfinite(distinct)])
             ]
         )
@@ -113,10 +141,26 @@ class Stops(NamedTuple):
             "high": self.values[high] if high < len(self.values) - 1 else None,
         }
 
+    @property
+    def are_dates(self) -> bool:
+        return isinstance(self.values[0], str)
+
+    def _comparable(self) -> pd.Index:
+        return pd.to_datetime(self.values, utc=True) if self.are_dates else pd.Index(self.values)
+
+    def _bound(self, bound: Any, is_end: bool = False) -> Any:
+        if self.are_dates:
+            return close_of(bound) if is_end and isinstance(bound, str) else as_date(bound)
+        if isinstance(bound, str):
+            raise InputError(f"This column holds numbers, and {quote(bound)} is none.")
+        return bound
+
     def places(self, step: Filter) -> list[int]:
         last = len(self.values) - 1
-        low = 0 if step["low"] is None else sum(value < step["low"] for value in self.values)
-        high = last if step["high"] is None else sum(value <= step["high"] for value in self.values) - 1
+        low = 0 if step["low"] is None else int((self._comparable() < self._bound(step["low"])).sum())
+        high = last
+        if step["high"] is not None:
+            high = int((self._comparable() <= self._bound(step["high"], is_end=True)).sum()) - 1
         return [min(low, last), max(high, min(low, last))]
 
 
@@ -131,7 +175,7 @@ def _named(label: str) -> dict[str, Any]:
 def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
     if not (stops := Stops.of(step, whole)).values:
         raise InputError("This column has no values.")
-    box = dmc.TextInput if isinstance(stops.values[0], str) else dmc.NumberInput
+    box = dmc.TextInput if stops.are_dates else dmc.NumberInput
     more: dict[str, Any] = (
         {} if box is dmc.TextInput else {"hideControls": True, "allowedDecimalSeparators": [".", ","]}
     )
@@ -141,7 +185,7 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
             value="" if step[end] is None else step[end],
             placeholder=str(stops.values[at]).removesuffix(".0"),
             debounce=700,
-            w=92,
+            w=max(92, 20 + 7 * len(str(stops.values[-1]))),
             **more,
             **_named(label),
         )
@@ -166,7 +210,7 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
     )
     return [
         html.Div([low, slider, high], className="range"),
-        html.Div(player) if step["kind"] == "dates" else None,
+        row(hint(_HOW_TO_TYPE if stops.are_dates else "Both ends are included."), player) if step["kind"] in ("time", "dates") else None,
     ]
 
 
@@ -228,8 +272,13 @@ def form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
 
 
 def title(step: Filter, whole: OpenGraph) -> str:
+    if step["kind"] in _OF_RECORDS:
+        return _OF_RECORDS[step["kind"]]
+    if step["kind"] in OF_NODE_COLUMNS:
+        return f"Nodes by {step['column']}"
     if "column" in step:
-        return f"{'Nodes' if step['kind'] in ('range', 'categories') else 'Edges'} by {step['column']}"
+        is_merged = step["kind"] != "record_range" and is_merged_column(whole.graph, step["column"])
+        return f"{'Edges' if is_merged or not whole.graph.repeated else 'Records'} by {step['column']}"
     if step["kind"] == "ego":
         return f"Around {whole.names.get(step['node'], step['node'])}"
     return (

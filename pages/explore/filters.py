@@ -17,6 +17,7 @@ from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.document import Document, document_id
+from nodelens.algorithms.filters import Step
 
 page = Page("/filter", "Filter", "Explore", stays=True)
 
@@ -39,7 +40,14 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [about, slot("filters"), menu]
 
 
-def _card(number: int, step: Filter, whole: OpenGraph) -> html.Section:
+def _leaves(step: Step, whole: OpenGraph) -> str:
+    if step.problem:
+        return f"Passed over: {step.problem}"
+    said = f"Leaves {counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}"
+    return f"{said}, from {counted(step.records, 'record')}." if whole.graph.repeated else f"{said}."
+
+
+def _card(number: int, step: Filter, outcome: Step, whole: OpenGraph) -> html.Section:
     try:
         form = forms.form(number, step, whole)
     except InputError:
@@ -52,32 +60,33 @@ def _card(number: int, step: Filter, whole: OpenGraph) -> html.Section:
         [
             html.Div([switch, remove], className="row unbroken"),
             *form,
-            html.P(id={"leaves": number}, className="hint"),
+            html.P(_leaves(outcome, whole), id={"leaves": number}, className="hint"),
         ],
         className="card",
     )
 
 
+def _cards(document: Document) -> list[Any]:
+    """The key makes React start afresh, since a card's controls are named by its place."""
+    steps = enumerate(zip(document.state.filters, document.steps, strict=True))
+    cards = [_card(number, step, outcome, document.whole) for number, (step, outcome) in steps]
+    return [html.Div(cards, className="stack", key=secrets.token_hex(4))] if cards else []
+
+
 @page.panel("filters")
 def cards(opened: OpenGraph) -> list[Any]:
-    document = workspace().document(opened.key)
-    return [_card(number, step, document.whole) for number, step in enumerate(document.state.filters)]
+    return _cards(workspace().document(opened.key))
 
 
-@page.callback(Output({"leaves": ALL}, "children"), Input("look", "data"), on_load=True)
-def count(look: dict[str, Any]) -> list[str]:
-    document = workspace().documents.get(document_id(look["key"]))
-    said = [
-        f"Passed over: {step.problem}"
-        if step.problem
-        else f"Leaves {counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}."
-        for step in (document.steps if document else ())
-    ]
-    return (said + [""] * len(ctx.outputs_list))[: len(ctx.outputs_list)]
+def _change_stack(key: str, make: Callable[[Document], bool]) -> Any:
+    return _cards(workspace().document(key)) if change(key, make, stays=True) else no_update
 
 
-@page.callback(Input("add-filter", "value"), State("selection", "data"), PAGE_GRAPH)
-def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> None:
+_CARDS = Output("filters", "children", allow_duplicate=True)
+
+
+@page.callback(_CARDS, Output("add-filter", "value"), Input("add-filter", "value"), State("selection", "data"), PAGE_GRAPH)
+def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> Any:
     def make(document: Document) -> bool:
         shown = workspace().get(key)
         return document.filter(
@@ -88,21 +97,16 @@ def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> None:
             "add a filter",
         )
 
-    if choice and not change(key, make, anew=True):
-        set_props("add-filter", {"value": None})
+    return (_change_stack(key, make), None) if choice else no_update
 
 
-@page.callback(Input({"removes": ALL}, "n_clicks"), PAGE_GRAPH)
-def remove(clicks: list[int | None], key: str) -> None:
-    if any(clicks):
-        gone = ctx.triggered_id["removes"]
-        change(
-            key,
-            lambda document: document.filter(
-                [step for at, step in enumerate(document.state.filters) if at != gone], "remove a filter"
-            ),
-            anew=True,
-        )
+@page.callback(_CARDS, Input({"removes": ALL}, "n_clicks"), PAGE_GRAPH)
+def remove(clicks: list[int | None], key: str) -> Any:
+    def make(document: Document) -> bool:
+        kept = [step for at, step in enumerate(document.state.filters) if at != ctx.triggered_id["removes"]]
+        return document.filter(kept, "remove a filter")
+
+    return _change_stack(key, make) if any(clicks) else no_update
 
 
 def _adjusted(number: int, step: Filter, name: str, value: Any, whole: OpenGraph) -> Filter:
@@ -117,12 +121,9 @@ def _adjusted(number: int, step: Filter, name: str, value: Any, whole: OpenGraph
             set_props(forms.field(number, end), {"value": "" if bound is None else bound})
         return step | moved
     if name in ("low", "high"):
-        changed = checked_filter(
-            step | {name: None if value == "" else value if "-" in str(value)[1:] else as_typed(value)}
-        )
         stops = forms.Stops.of(step, whole)
-        if isinstance(stops.values[0], str) and value != "":
-            changed = checked_filter(step | {name: value})
+        bound = None if value == "" else value if stops.are_dates else as_typed(value)
+        changed = checked_filter(step | {name: bound})
         if changed != step:
             set_props(forms.field(number, "places"), {"value": stops.places(changed)})
         return changed
@@ -148,5 +149,7 @@ def adjust(_values: list[Any], _on: list[bool], key: str) -> None:
                 )
         return document.filter(filters, "change a filter", merges=ctx.triggered_id.get("field") == "places")
 
-    if ctx.triggered_id:
-        change(key, make)
+    if ctx.triggered_id and change(key, make, stays=True):
+        document = workspace().document(key)
+        for number, outcome in enumerate(document.steps):
+            set_props({"leaves": number}, {"children": _leaves(outcome, document.whole)})

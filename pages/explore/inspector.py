@@ -1,4 +1,4 @@
-"""Inspect: all about one node, or about a selection."""
+"""Inspect: all about one node, a pair, or a selection."""
 
 from typing import Any
 
@@ -20,16 +20,18 @@ from nodelens.components.text import card, figure, fold, hint, reading
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.algorithms.links.measures import LINKS
 
 page = Page("/inspect", "Inspect", "Explore")
 _SELECTION = Input("selection", "data")
-_RANKED = ("degree", "pagerank", "betweenness", "closeness")
 _AT_ONCE = 8
+_MOST_PARTNERS = 200
 
 
 @page.layout
 def layout(_opened: OpenGraph) -> list[Any]:
-    return [slot(name) for name in ("inspected", "ranks", "neighbours", "likely")]
+    slots = map(slot, ("inspected", "ranks", "neighbours", "pair-records", "likely"))
+    return [*slots, show("inspect", pairs=True)]
 
 
 def _chosen(opened: OpenGraph, selection: dict[str, Any] | None) -> list[int]:
@@ -47,19 +49,21 @@ def _buttons(**labels: str) -> html.Div:
     )
 
 
+def _ranked(opened: OpenGraph) -> dict[str, Column]:
+    """The centralities that are always ranked, and those that the user has stored, by title."""
+    ranked, results = {}, opened.columns.results()
+    for measure in measures("centrality").values():
+        key = opened.columns.key_of(recipes_of(measure)[0].output.name)
+        if measure.in_inspector or key in results:
+            ranked[measure.title] = opened.columns.find(key)
+    return ranked
+
+
 def _of_one(opened: OpenGraph, node: int) -> list[Any]:
-    values = (
-        opened.columns.table()
-        .iloc[node : node + 1]
-        .drop(columns=[opened.columns.key_of(name) for name in _RANKED], errors="ignore")
-    )
-    rows = [
-        ("id", opened.graph.ids[node]),
-        *(
-            (opened.columns.title(name), cell_texts(cell)[0])
-            for name, cell in values.dropna(axis=1).iloc[:, :200].items()
-        ),
-    ]
+    ranked = list(map(opened.columns.title, _ranked(opened).values()))
+    values = opened.columns.table(slice(node, node + 1)).drop(columns=ranked, errors="ignore")
+    cells = values.dropna(axis=1).iloc[:, :200].items()
+    rows = [("id", opened.graph.ids[node]), *((name, cell_texts(cell)[0]) for name, cell in cells)]
     more = fold(f"{len(rows) - _AT_ONCE} more", results_table([], rows[_AT_ONCE:])) if len(rows) > _AT_ONCE else None
     return [
         html.H2(opened.names.iloc[node]),
@@ -93,7 +97,7 @@ def inspected(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
         return [reading("The graph has no nodes.")]
     if len(nodes) > 1:
         return _of_several(opened, nodes)
-    how = hint("This one has the most neighbours. Click another, or Shift-drag around several.")
+    how = hint("This one has the most neighbours. Click another or an edge, or Shift-drag around several.")
     return [
         None if selection else how,
         html.Section(_of_one(opened, nodes[0]), className="card"),
@@ -106,21 +110,15 @@ def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
     rows = []
-    for name, measure in opened.measures_on_offer().items():
-        if measure.name in _RANKED or name in opened.results:
-            try:
-                column = opened.columns.values(name)
-            except InputError:  # such as PageRank with negative weights
-                continue
-            value = column.iloc[nodes[0]]
-            title = measure.title + ", estimated" * (not column.attrs.get("exact", True))
-            rows.append(
-                (
-                    title,
-                    number(value),
-                    f"{1 + ((column > value) & ~np.isclose(column, value, 1e-9, 0)).sum():,}",
-                )
-            )
+    for title, column in _ranked(opened).items():
+        try:
+            values = opened.columns.values(column)
+        except InputError:  # the Centrality page says why this graph doesn't have the measure
+            continue
+        value = scripts.show(column.name, opened.columns.variable(column).item(opened.graph.ids[nodes[0]])).value
+        ahead = ((values > value) & ~np.isclose(values, value, 1e-9, 0)).sum()
+        is_exact = values.attrs.get("exact", True)
+        rows.append((title if is_exact else f"{title}, estimated", number(value), f"{ahead + 1:,}"))
     return [results_table(["Measure", "Value", f"Rank of {opened.graph.n:,}"], rows)]
 
 
@@ -136,7 +134,10 @@ def neighbours(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]
         frame["arrow"] = np.where(graph.sources[rows] == nodes[0], "out", "in")
     if graph.weighted:
         frame["weight"] = graph.weights[rows]
-    frame = frame.sort_values("weight" if graph.weighted else "degree", ascending=False, kind="stable")
+    if graph.repeated:
+        frame["records"] = np.bincount(graph.edge_of_record)[rows]
+    strongest = "weight" if graph.weighted else "records" if graph.repeated else "degree"
+    frame = frame.sort_values(strongest, ascending=False, kind="stable")
     title = counted(len(set(others)), "neighbour")
     return [
         table(
@@ -147,17 +148,54 @@ def neighbours(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]
     ]
 
 
+def _has_records(graph: Graph) -> bool:
+    return graph.repeated or bool(graph.roles.columns())
+
+
+def _partners(opened: OpenGraph, node: int) -> dict[str, str]:
+    """A node's neighbours, those with the most records first."""
+    sources, targets, _ = opened.graph.record_arrays
+    touching = (sources == node) != (targets == node)
+    counts = pd.Series(sources[touching] + targets[touching] - node).value_counts()[:_MOST_PARTNERS]
+    return {str(other): f"{opened.names.iloc[other]} ({count:,})" for other, count in counts.items()}
+
+
+def _records_table(opened: OpenGraph, one: int, other: int) -> Any:
+    records, names = records_between(opened.graph, one, other), opened.names
+    if records.empty:
+        return reading(f"No record joins {names.iloc[one]} and {names.iloc[other]}.")
+    named = records.assign(**{end: names[records[end]].to_numpy() for end in ("source", "target")})
+    title = counted(len(records), "record")
+    return table(opened, "pair", title, named, "record", np.arange(len(records)), rows=7)
+
+
+@page.panel("pair-records", _SELECTION)
+def pair_records(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+    nodes = _chosen(opened, selection)
+    if len(nodes) == 2 and _has_records(opened.graph):
+        return [_records_table(opened, *nodes)]
+    if len(nodes) != 1 or not _has_records(opened.graph) or not (partners := _partners(opened, nodes[0])):
+        return []
+    menu = dmc.Select(
+        id="partner", data=options(partners), value=next(iter(partners)), allowDeselect=False, searchable=True, size="xs"
+    )
+    chooser = html.Label([html.Span("Records with"), menu], className="control choice")
+    return [html.Div([chooser, slot("partner-records")], className="stack", key=str(nodes[0]))]
+
+
+@page.panel("partner-records", Input("partner", "value"), _SELECTION)
+def partner_records(opened: OpenGraph, partner: str, selection: dict[str, Any] | None) -> Any:
+    return _records_table(opened, _chosen(opened, selection)[0], int(partner))
+
+
 @page.panel("likely", _SELECTION)
 def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
     graph, score = opened.graph, "adamic_adar" if sides(opened.graph) is None else "three_steps"
-    predictor, node = (
-        opened.run("link predictor", "Preparing the score", LinkPredictor, score=score),
-        graph.ids[nodes[0]],
-    )
-    found = opened.jobs.result("likely", node, "Scoring pairs", lambda: predictor.predict(top=5, node=node))
-    recipes.note("links", recipes.call("link_predictor.predict", top=5, node=node), found)
+    predictor = opened.measure(LINKS, {"score": score}, printed=False)
+    ranking = predictor.method("predict", top=5, node=graph.ids[nodes[0]])
+    found = opened.compute("likely links", "Scoring pairs", ranking).value
     if found.empty:
         return [hint("No missing link of it scores above 0.")]
     others = graph.positions(found["source"]) + graph.positions(found["target"]) - nodes[0]

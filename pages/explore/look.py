@@ -57,9 +57,7 @@ def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
     def factor(name: str, label: str, why: str = "") -> Parameter:
         return Parameter(name, label, getattr(look, name), why, (*SPANS[name], 0.1))
 
-    of_edges = {"": "Grey", BY_SOURCE: "As its source node", "weight": "weight"} | {
-        name: name for name in graph.edge_data
-    }
+    of_edges = {"": "Grey", BY_SOURCE: "As its source node", } | {key: key for key in opened.columns.of_edges}
     return {
         "Nodes": [
             choice("palette", "Categories"),
@@ -90,7 +88,7 @@ def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
 
 def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
     numbers: dict[str | None, str] = {
-        name: name for name, grouped in opened.offered_columns().items() if not grouped
+        key: opened.columns.title(column) for key, column in opened.columns.offered().items() if column.kind == "number"
     }
     x, y = opened.file_look.axes or list(numbers)[:2]
     axes = {"square": "Stretched to a square", "equal": "In the same unit", "map": "Longitude and latitude"}
@@ -115,7 +113,7 @@ def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
                 "groups",
                 "Groups",
                 None,
-                {**{name: name for name in partition_columns(opened).values()}, "": "None"},
+                {**{choice.removeprefix("column:"): title for choice, title in partition_columns(opened).items()}, "": "None"},
             )
         ],
         "radial": [],
@@ -133,11 +131,11 @@ def layout(opened: OpenGraph) -> list[Any]:
     styles = [
         part
         for title, listed in _styles(opened).items()
-        for part in (html.H2(title), *controls("look", listed, opened.graph, ""))
+        for part in (html.H2(title), *controls("look", listed, opened.graph, {}))
     ]
     forms = [
         html.Div(
-            [hint(_ABOUT[kind]), *controls("layout", listed, opened.graph, opened.key)],
+            [hint(_ABOUT[kind]), *controls("layout", listed, opened.graph, opened.settings)],
             id=f"layout-{kind}",
             className="stack",
             hidden=True,
@@ -148,7 +146,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         html.Button("Lay out", id="lay-out", className="tool primary"),
         html.Button("Remove overlap", className="tool", **marked(does="move-apart")),
     )
-    kinds = control("layout-kind", Parameter("kind", "Layout", "force", choices=LAYOUTS), "layout")
+    kinds = control("layout-kind", Parameter("kind", "Layout", "force", choices=LAYOUTS), {})
     return [
         tabs(
             "look-view",
@@ -182,7 +180,7 @@ def restyle(_values: list[Any], key: str) -> None:
             _read(settings(parameters, Controls.by_name(ctx.inputs_list[0])), "label", "edge_colour")
         )
 
-    change(key, make)
+    change(key, make, stays=True)
 
 
 @page.callback(
@@ -205,4 +203,4 @@ def lay_out(
         document.lay_out(frames_of(document.shown, kind, **chosen))
 
     if clicks:
-        change(key, make)
+        change(key, make, stays=True)

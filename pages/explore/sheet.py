@@ -1,4 +1,4 @@
-"""Table: every node or edge, to sort, filter, select and edit. assets/sheet.mjs ties it to the canvas."""
+"""Table: every node, edge or record, to sort, filter, select and edit. assets/sheet.mjs ties it to the canvas."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ from nodelens.components.text import download, hint, row
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import Sheet, sheet_of
+from nodelens.components.table import column_of
 
 page = Page("/table", "Table", "Explore", stays=True)
 _KIND, _ONLY = Input("sheet-kind", "value"), Input("sheet-only", "checked", allow_optional=True)
@@ -39,7 +40,7 @@ page.in_browser(
 
 
 @page.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> list[Any]:
     grid = dag.AgGrid(
         id="sheet",
         rowModelType="infinite",
@@ -53,9 +54,10 @@ def layout(_opened: OpenGraph) -> list[Any]:
         },
         style={"height": "max(calc(100dvh - 235px), 260px)"},
     )
-    kinds = dmc.SegmentedControl(
-        id="sheet-kind", data=options({"nodes": "Nodes", "edges": "Edges"}), value="nodes", size="xs"
-    )
+    titles = {"nodes": "Nodes", "edges": "Edges"}
+    if (opened.whole or opened).graph.repeated:
+        titles["records"] = "Records"
+    kinds = dmc.SegmentedControl(id="sheet-kind", data=options(titles), value="nodes", size="xs", **remembered(str(len(titles))))
     tools = [
         html.Button("Select these rows", id="select-rows", className="tool"),
         html.Span(id="sheet-download"),
@@ -70,21 +72,32 @@ def layout(_opened: OpenGraph) -> list[Any]:
         "Click a row to select it, with Ctrl to add it. Double-click a cell to change it; computed columns "
         "are grey."
     )
-    return [html.Div([top, grid, about, dcc.Store("sheet-shape")], className="stack wide")]
+    return [html.Div([top, slot("sheet-refresh"), grid, about, dcc.Store("sheet-shape")], className="stack wide")]
+
+
+@page.panel("sheet-refresh", FOLLOWS)
+def refresh(opened: OpenGraph, _key: str) -> None:
+    """The grid shows outdated results at once, and the new ones when their jobs have ended."""
+    if any(column.outdated and column.recipe for column in opened.columns.results().values()):
+        opened.columns.refresh()
+        set_props("columns-changed", {"data": secrets.token_hex(4)})
 
 
 def _definition(sheet: Sheet, place: int) -> dict[str, Any]:
     values = sheet.table.frame.iloc[:, place]
     numeric, editable = values.dtype.kind in "iuf", place in sheet.editable
+    filter_kind, tests = ("Number", _NUMBER_TESTS) if numeric else ("Text", _TEXT_TESTS)
+    if values.dtype.kind == "M":
+        filter_kind, tests = "Date", _NUMBER_TESTS
     made = column_of(place, sheet.titles[place], values, swatch=False, wraps=False)
     return made | {
-        "minWidth": max(made["minWidth"], min(7 * len(sheet.titles[place]) + 30, 220), 96),
+        "minWidth": max(made["minWidth"], min(7 * len(sheet.titles[place]) + 30, 220), 172 if filter_kind == "Date" else 96),
         "editable": editable,
         "cellStyle": {} if editable else {"color": "var(--muted)"},
-        "filter": "agNumberColumnFilter" if numeric else "agTextColumnFilter",
+        "filter": f"ag{filter_kind}ColumnFilter",
         "floatingFilter": True,
         "filterParams": {
-            "filterOptions": _NUMBER_TESTS if numeric else _TEXT_TESTS,
+            "filterOptions": tests,
             "maxNumConditions": 1,
             "inRangeInclusive": True,
             "debounceMs": 250,

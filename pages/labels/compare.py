@@ -30,7 +30,7 @@ tab = Section("compare", "Compare methods")
 def layout(opened: OpenGraph) -> list[Any]:
     if opened.graph.m < 3:
         return [reading("There are too few edges to compare methods on.")]
-    weights = controls("methods", [WEIGHTS_AS_STRENGTHS], opened.graph, opened.key)
+    weights = controls("methods", [WEIGHTS_AS_STRENGTHS], opened.graph, opened.settings)
     return [menu("compared-truth", "Labels", truths(opened), opened.key), *weights, slot("methods")]
 
 

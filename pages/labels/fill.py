@@ -55,7 +55,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         id="gap-marks", value=[], placeholder="Usual: ?, NA, unknown", size="xs", **remembered(opened.key)
     )
     more = [
-        control("fill", _KIND, opened.key),
+        control("fill", _KIND, opened.settings),
         html.Label([html.Span("A gap is typed as"), marks], className="control choice"),
     ]
     return [

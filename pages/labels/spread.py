@@ -45,7 +45,7 @@ class _Run:
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    draw = control("labels", seeding.DRAW, opened.key)
+    draw = control("labels", seeding.DRAW, opened.settings)
     return [*seeding.layout(opened), *method_form(opened, "labels", "spreading", draw), slot("labels")]
 
 

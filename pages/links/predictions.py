@@ -35,7 +35,7 @@ _DRAWN = 2_000
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     def form(parameter: Parameter) -> list[Any]:
-        return controls("links", [parameter], opened.graph, opened.key)
+        return controls("links", [parameter], opened.graph, opened.settings)
 
     cuts = {
         "top": ("The best k", form(_CUTS["top"])),

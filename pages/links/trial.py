@@ -51,10 +51,10 @@ def layout(opened: OpenGraph) -> list[Any]:
     if opened.graph.m < 2 or not Known.of(opened.graph, [], None).absent():
         return [reading("A test needs two edges, and a pair of nodes that could be linked and is not.")]
     which, *others = _parameters(opened)
-    dated = [] if which.advanced else [control("trial", which, opened.key)]
+    dated = [] if which.advanced else [control("trial", which, opened.settings)]
     return [
         *dated,
-        fold("More settings", *(control("trial", one, opened.key) for one in others)),
+        fold("More settings", *(control("trial", one, opened.settings) for one in others)),
         slot("trial"),
     ]
 

@@ -22,7 +22,7 @@ from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quick
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("growth", "Growth")
-_MODEL = MODELS["barabasi_albert"]
+_MODEL = measures("models")["barabasi_albert"]
 _PARAMETERS = (
     Parameter("n", "Nodes", 150, span=(25, 100_000, 1), logarithmic=True),
     NEW_LINKS,

@@ -18,13 +18,6 @@ from nodelens.components.text import card, figure, formula, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("components", "Components")
-_STRONG = Parameter(
-    "strong",
-    "Strong components",
-    False,
-    "Every member has a path to every other, along the arrows.",
-    needs="directed",
-)
 
 
 @tab.layout
@@ -32,21 +25,22 @@ def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     return [
-        *controls("components", [_STRONG], opened.graph, opened.key),
+        *controls("components", COMPONENT.parameters, opened.graph, opened.settings),
         slot("components"),
         slot("component"),
     ]
 
 
-def _found(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.Series, pd.Series]:
-    return opened.run(
-        "pieces", "Finding components", beside_random, measure=components, **settings([_STRONG], values)
-    )
+@stores("components")
+def stored(_opened: OpenGraph, values: dict[str, Any], _changed: str) -> list[Recipe]:
+    return recipes_of(COMPONENT, measure_settings(COMPONENT, values))
 
 
 @tab.panel("components", Controls("components"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    labels, drawn = _found(opened, values)
+    chosen = measure_settings(COMPONENT, values)
+    found, random = opened.beside_random(COMPONENT, chosen)
+    labels, drawn, [column] = found.value, random.value, opened.columns.preview(COMPONENT, chosen, found)
     own, chance = labels.value_counts(), drawn.value_counts()
     said = "The graph is in one piece."
     if len(own) > 1:
@@ -62,13 +56,11 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure("Single nodes", (own == 1).sum(), f"random: {(chance == 1).sum():,}"),
             ],
             reading(said),
-            formula(
-                "i and j share a component if a path joins them",
-                "Arrows are ignored, but for strong components.",
-            ),
+            formula(COMPONENT.formula, COMPONENT.meaning),
         ),
         group_table(opened, "components", "component", labels, rows=9),
-        show("components", colour=opened.keep(labels, categorical=True)),
+        keep_button(opened, column),
+        show("components", colour=column),
     ]
 
 
@@ -76,4 +68,4 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     if not selection or selection["kind"] != "component":
         return []
-    return isolation(selection, "component", _found(opened, values)[0])
+    return isolation(selection, "component", opened.measure(COMPONENT, measure_settings(COMPONENT, values)).value)

@@ -27,13 +27,13 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("distance", Input("path-source", "data"), LENGTHS)
 def results(opened: OpenGraph, click: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     graph, chosen, source = opened.graph, lengths(values), source_of(opened, click)
-    away = opened.run("distances", "Searching", distances, source=graph.ids[source], **chosen).replace(
-        np.inf, np.nan
-    )
+    asked = {"source": graph.ids[source], **chosen}
+    found = opened.measure(DISTANCE, asked)
+    away, [column] = found.value.replace(np.inf, np.nan), opened.columns.preview(DISTANCE, asked, found)
     name, others = opened.names.iloc[source], away[away > 0]
     request = show(
         "distance",
-        colour=opened.keep(away),
+        colour=column,
         rings=[source],
         rings_are="start",
         clicks="path-source",
@@ -57,10 +57,7 @@ def results(opened: OpenGraph, click: dict[str, Any] | None, values: dict[str, A
                 f"{number(half)}."
             ),
             hint(describe_lengths(graph, **chosen)),
-            formula(
-                "d(s, i) = the length of a shortest path from s to i",
-                "The farthest is the node's eccentricity.",
-            ),
+            formula(DISTANCE.formula, DISTANCE.meaning),
         ),
         chart(
             "distance",
@@ -69,5 +66,6 @@ def results(opened: OpenGraph, click: dict[str, Any] | None, values: dict[str, A
             axis("distance", dtick=1 if in_steps and others.max() < 16 else None),
             axis("nodes", hoverformat=","),
         ),
+        keep_button(opened, column),
         request,
     ]

@@ -57,12 +57,8 @@ def _read_sizes(graph: Graph) -> str:
 def _heat_map(opened: OpenGraph) -> list[Any]:
     column = opened.columns.key_of("community")
     group = groups_of(opened.graph, opened.columns.values(column))[0]
-    blocks, sizes = (
-        opened.jobs.result(
-            "blocks", group.tobytes(), "Ordering the matrix", lambda: adjacency_blocks(opened.graph, group)
-        ),
-        np.bincount(group),
-    )
+    ordering = call(adjacency_blocks, opened.variable, opened.columns.variable(column))
+    blocks, sizes = opened.compute("blocks", "Ordering the matrix", ordering).value, np.bincount(group)
     filled = blocks.density[blocks.density > 0]
     top = np.quantile(filled, 0.95) if len(filled) else 1
     trace = heat_map(
@@ -116,7 +112,7 @@ def _heat_map(opened: OpenGraph) -> list[Any]:
         formula(
             _FORMULA, "Within a community, nodes are ordered by falling degree. The heat map ignores weights."
         ),
-        show("matrix", colour=column),
+        show("matrix", colour=opened.columns.showing(column)),
     ]
 
 
@@ -128,9 +124,7 @@ def results(opened: OpenGraph) -> list[Any]:
     if graph.n > MOST_NODES:
         return _heat_map(opened)
     edges, rows = _lists(graph, opened.names)
-    recipes.note(
-        "matrix", f"{recipes.literal(recipes.GRAPH)}.to_scipy().toarray()", graph.to_scipy().toarray()
-    )
+    scripts.show("matrix", opened.variable.method("to_scipy").method("toarray"))
     matrix = matrix_sheet(opened, "Adjacency matrix", graph.adjacency("out").matrix(), np.arange(graph.n))
     return [
         hint("Three ways to store one graph. Click a row, an entry or a node to see it in all of them."),

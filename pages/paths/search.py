@@ -57,7 +57,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         return [reading("The graph has no nodes.")]
     return [
         hint("Click a node to start from it."),
-        control("search", _KIND, opened.key),
+        control("search", _KIND, opened.settings),
         slot("search-lengths"),
         slot("search"),
     ]
@@ -66,7 +66,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("search-lengths", Controls("search"))
 def length_controls(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return (
-        controls("lengths", PARAMETERS, opened.graph, opened.key) if values.get("kind") == "dijkstra" else []
+        controls("lengths", PARAMETERS, opened.graph, opened.settings) if values.get("kind") == "dijkstra" else []
     )
 
 

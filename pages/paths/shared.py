@@ -21,7 +21,7 @@ def with_lengths(opened: OpenGraph, *children: Any) -> list[Any]:
     """A tab's layout: its last child is the results."""
     if not opened.graph.m:
         return [reading("Without edges, there are no paths.")]
-    return [*children[:-1], *controls("lengths", PARAMETERS, opened.graph, opened.key), children[-1]]
+    return [*children[:-1], *controls("lengths", PARAMETERS, opened.graph, opened.settings), children[-1]]
 
 
 def lengths(values: dict[str, Any]) -> dict[str, Any]:

@@ -58,7 +58,7 @@ _MOVES = {
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     about = hint(f"Click your own stops, or Shift-drag around them: up to {limits.TOUR_STOPS}.")
-    return with_lengths(opened, about, *controls("tour", _PARAMETERS, opened.graph, opened.key), slot("tour"))
+    return with_lengths(opened, about, *controls("tour", _PARAMETERS, opened.graph, opened.settings), slot("tour"))
 
 
 def _random_stops(graph: Graph, count: int) -> list[int]:

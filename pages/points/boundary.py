@@ -72,7 +72,7 @@ def _choices(opened: OpenGraph) -> list[Parameter]:
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     source, *columns = _choices(opened)
-    *plain, folded = controls("boundary", [source, *_FITTING, _NOISE, *columns], None, opened.key)
+    *plain, folded = controls("boundary", [source, *_FITTING, _NOISE, *columns], None, opened.settings)
     about = hint("Two machines get the same few labels. One also sees the unlabelled points, as a graph.")
     return [about, html.Div(plain, className="pair"), folded, slot("boundary")]
 

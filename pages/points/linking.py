@@ -74,7 +74,7 @@ def _scale(opened: OpenGraph) -> Parameter:
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     def form(name: str, *parameters: Parameter, first: Any = None) -> html.Div:
-        children = [first, *controls("points", parameters, None, opened.key)]
+        children = [first, *controls("points", parameters, None, opened.settings)]
         return html.Div(children, id=f"points-{name}", className="stack", hidden=True)
 
     usual = point_sets.usual_columns(opened.graph.nodes)
@@ -83,7 +83,7 @@ def layout(opened: OpenGraph) -> list[Any]:
             hint("Link the rows of a table that are alike."),
             picker("features", "tool", icon("upload"), "Open a table"),
         ),
-        control("points", _source(opened), opened.key),
+        control("points", _source(opened), opened.settings),
         form("drawn", _DRAWING[0]),
         form("noise", _DRAWING[1]),
         form(
@@ -91,10 +91,10 @@ def layout(opened: OpenGraph) -> list[Any]:
             _scale(opened),
             first=column_chooser("point-columns", "Columns", opened.usable_columns, usual, opened.key),
         ),
-        control("points", _KIND, opened.key),
+        control("points", _KIND, opened.settings),
         form("k", _K),
         form("reach", _REACH),
-        fold("More settings", *controls("points", [_METRIC, _MISSING, SEED], None, opened.key)),
+        fold("More settings", *controls("points", [_METRIC, _MISSING, SEED], None, opened.settings)),
         slot("points"),
     ]
 

@@ -26,7 +26,7 @@ _DRAWING = (
 def layout(opened: OpenGraph) -> list[Any]:
     return [
         html.Div(
-            controls("scale", [source_menu(opened, "Points", CLOUDS), *_DRAWING], None, opened.key),
+            controls("scale", [source_menu(opened, "Points", CLOUDS), *_DRAWING], None, opened.settings),
             className="pair",
         )
     ]

@@ -56,7 +56,7 @@ class _Fit(NamedTuple):
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    left = html.Div([slot("density"), control("scale-method", _METHOD, opened.key)], className="stack")
+    left = html.Div([slot("density"), control("scale-method", _METHOD, opened.settings)], className="stack")
     return [html.Div([left, slot("coordinates")], className="pair")]
 
 

@@ -25,7 +25,7 @@ _SIZE = Parameter("size", "Points in the graph", "300", choices={str(n): f"{n:,}
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    return [html.Div(control("scale-limit", _SIZE, opened.key), className="pair"), slot("limit")]
+    return [html.Div(control("scale-limit", _SIZE, opened.settings), className="pair"), slot("limit")]
 
 
 def _painted(name: str, title: str, places: Array, values: Array) -> html.Div:

@@ -54,7 +54,7 @@ def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     slider = control("spectral-k", _k(first, basis.least, most), f"{opened.key}{chosen}")
     return [
         slider,
-        control("spectral-k", _UNIT_ROWS, opened.key),
+        control("spectral-k", _UNIT_ROWS, opened.settings),
         dcc.Store("basis-settings", data=chosen),
         slot("spectral-clusters"),
         slot("spectral-cluster"),

@@ -36,7 +36,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         return [reading("The graph has no nodes.")]
     parameters = [*[_ROWS] * (_CORNER < opened.graph.n <= MOST_NODES), *_PARAMETERS]
     return [
-        *controls("solver", parameters, opened.graph, opened.key),
+        *controls("solver", parameters, opened.graph, opened.settings),
         dcc.Store("corner"),
         slot("laplacians"),
     ]

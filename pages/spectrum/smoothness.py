@@ -29,7 +29,7 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
 def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, no node has a neighbour to differ from.")]
-    return [*controls("solver", _parameters(opened), opened.graph, opened.key), slot("smoothness")]
+    return [*controls("solver", _parameters(opened), opened.graph, opened.settings), slot("smoothness")]
 
 
 def _read_smoothness(found: Smoothness) -> str:

@@ -22,7 +22,7 @@ def solver_layout(opened: OpenGraph, name: str, *own: Parameter) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, the Laplacian and all its eigenvalues are 0.")]
     exact = [_EXACT] * (affordable_tolerance(opened.graph) > TOLERANCE)
-    return [*controls("solver", [*own, WEIGHTS, *exact], opened.graph, opened.key), slot(name)]
+    return [*controls("solver", [*own, WEIGHTS, *exact], opened.graph, opened.settings), slot(name)]
 
 
 def solver_settings(opened: OpenGraph, values: dict[str, Any], *own: Parameter) -> dict[str, Any]:

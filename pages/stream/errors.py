@@ -61,7 +61,7 @@ _ERRORS = {
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    *plain, folded = controls("errors", [_STREAM[0], *_LEARNER, *_STREAM[1:]], None, opened.key)
+    *plain, folded = controls("errors", [_STREAM[0], *_LEARNER, *_STREAM[1:]], None, opened.settings)
     about = hint(
         "The learner errs because labels are few, because it can't wait for later points, and because it "
         "merges them."

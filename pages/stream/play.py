@@ -79,7 +79,7 @@ def layout(opened: OpenGraph) -> list[Any]:
             hint("Each point is answered as it comes."),
             picker("features", "tool", icon("upload"), "Open a table"),
         ),
-        *controls("stream", parameters, None, opened.key),
+        *controls("stream", parameters, None, opened.settings),
         dcc.Store("stream-clicked"),
         dcc.Store("stream-told"),
         slot("stream-brush"),

@@ -31,7 +31,7 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    form = controls("chance", (*_parameters(opened), *exact_switch(opened.graph)), opened.graph, opened.key)
+    form = controls("chance", (*_parameters(opened), *exact_switch(opened.graph)), opened.graph, opened.settings)
     return [
         hint("“Random” graphs have the same size. “Rewired” ones also keep every node's degree."),
         slot("chance"),

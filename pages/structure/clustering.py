@@ -61,7 +61,8 @@ def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
 
 @tab.panel("clustering")
 def results(opened: OpenGraph) -> list[Any]:
-    own, chance = opened.run("clustering", "Counting triangles", beside_random, measure=clustering)
+    found, random = opened.beside_random(CLUSTERING)
+    own, chance, [column] = found.value, random.value, opened.columns.preview(CLUSTERING, {}, found)
     top = max(own.local.to_numpy().max(initial=0), chance.local.to_numpy().max(initial=0)) or 1
     shares, expected = own.histogram(top), chance.histogram(top)
     traces = [bars("this graph", shares.index, shares), line("random", expected.index, expected)]
@@ -74,7 +75,7 @@ def results(opened: OpenGraph) -> list[Any]:
             ],
             reading(_read_clustering(own, chance)),
             formula(
-                "Cᵢ = triangles at i / pairs of neighbours of i",
+                CLUSTERING.formula,
                 "Cᵢ is 0 below degree 2. Without those nodes, as Gephi reports it, the mean is "
                 f"{number(own.mean_from_degree_two)}.",
                 "Transitivity is all triangles × 3 over all such pairs. Arrows and weights are ignored.",
@@ -82,5 +83,6 @@ def results(opened: OpenGraph) -> list[Any]:
         ),
         chart("clustering", "Local clustering", traces, axis("clustering Cᵢ"), axis("share of nodes"), 200),
         *_by_degree(own, chance),
-        show("structure", colour=opened.keep(own.local)),
+        keep_button(opened, column),
+        show("structure", colour=column),
     ]

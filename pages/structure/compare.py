@@ -38,7 +38,7 @@ _TITLES = {"nodes": "Nodes", "edges": "Edges", "mean_degree": "Mean degree", "de
 
 
 def _others(opened: OpenGraph) -> dict[str, str]:
-    graphs = {key: title for key, title in workspace().titles().items() if key != opened.key}
+    graphs = {key: title for key, title in workspace().titles().items() if key != document_id(opened.key)}
     return graphs | {name: f"This one, {name}" for name in NULL_MODELS}
 
 
@@ -49,27 +49,24 @@ def layout(opened: OpenGraph) -> list[Any]:
     menu = dmc.MultiSelect(
         id="compared",
         data=options(others),
-        value=first,
+        value=saved_choices(opened, "compared", others, first),
         size="xs",
-        **remembered(opened.key + "".join(others)),
     )
     return [
         html.Label([html.Span("Compare with"), menu], className="control choice"),
-        control("overlay", _CURVE, opened.key),
+        control("overlay", _CURVE, opened.settings),
         slot("comparison"),
     ]
 
 
-def _profile_of(graph: Graph, model: str | None) -> Profile:
-    return profile(NULL_MODELS[model](graph, 0) if model else graph, affordable_samples(graph))
 
 
 def _profile(opened: OpenGraph, key: str) -> Profile:
-    owner, model = (opened, key) if key in NULL_MODELS else (workspace().get(key), None)
-    found = owner.run(f"profile {model}", f"Measuring {owner.graph.name}", _profile_of, model=model)
-    if owner is opened and not model:
-        recipes.note("profile", recipes.call(profile, recipes.GRAPH, affordable_samples(opened.graph)), found)
-    return found
+    owner = opened if key in NULL_MODELS else workspace().get(key)
+    graph = call(NULL_MODELS[key], owner.variable, 0) if key in NULL_MODELS else owner.variable
+    measuring = call(profile, graph, affordable_samples(owner.graph))
+    name = f"{key} profile" if key in NULL_MODELS else "profile"
+    return owner.compute(name, f"Measuring {owner.graph.name}", measuring).value
 
 
 def _overlay(names: list[str], profiles: list[Profile], colours: list[str], kind: str) -> html.Div:
@@ -131,3 +128,6 @@ def results(opened: OpenGraph, keys: list[str], values: dict[str, Any]) -> list[
         else None,
         formula("Weights are ignored", *(f"{one.title}: {one.definition}." for one in STATISTICS.values())),
     ]
+
+
+remember(tab, "compared")

@@ -36,10 +36,11 @@ def _stairs(name: str, cores: pd.Series, colour: str) -> dict[str, Any]:
 def results(opened: OpenGraph) -> list[Any]:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
-    own, chance = opened.run("cores", "Peeling cores", beside_random, measure=core_number)
+    found, random = opened.beside_random(MEASURE)
+    own, chance = found.value, random.value
     members = [int((cores == cores.max()).sum()) for cores in (own, chance)]
     traces = [_stairs("this graph", own, OBSERVED), _stairs("random", chance, EXPECTED)]
-    column = opened.keep(own)
+    [column] = opened.columns.preview(MEASURE, {}, found)
     return [
         card(
             [
@@ -59,5 +60,6 @@ def results(opened: OpenGraph) -> list[Any]:
             axis("k", dtick=1 if own.max() < 12 else None),
             axis("share of nodes in the k-core", tickformat=".0%", hoverformat=".1%"),
         ),
+        keep_button(opened, column),
         show("structure", colour=column),
     ]

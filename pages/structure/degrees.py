@@ -20,16 +20,10 @@ from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("degrees", "Degrees")
-MODE = Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed")
-_PARAMETERS = (
-    Parameter("view", "Axes", "log", choices={"linear": "Linear", "log": "Log–log", "ccdf": "CCDF"}),
-    MODE,
-)
-
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    return [*controls("degrees", _PARAMETERS, opened.graph, opened.key), slot("degrees")]
+    return [*controls("degrees", DEGREES.parameters, opened.graph, opened.settings), slot("degrees")]
 
 
 def _read_spread(own: float, chance: float) -> str:
@@ -56,7 +50,7 @@ def _read_mixing(own: float | None, chance: float | None) -> str:
 
 
 def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
-    table = opened.run("degrees", "Counting degrees", degree_distribution, view=view, mode=mode)
+    table = opened.measure(DEGREES, {"view": view, "mode": mode}).value
     name = "degree k" if mode == "total" else f"{mode}-degree k"
     expected = table[table["binomial"] > 1e-12]
     if view == "linear":
@@ -76,22 +70,22 @@ def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
 
 
 def _reciprocity(opened: OpenGraph) -> Any:
-    own, chance = opened.run("reciprocity", "Counting arcs", beside_random, measure=reciprocity)
+    own, chance = (one.value for one in opened.beside_random(RECIPROCITY))
     if own is None:
         return None
     said = "far more than" if own > 2 * chance else "fewer than" if own < chance / 2 else "about as many as"
     return card(
         [figure("Reciprocity", own, f"random: {number(chance)}")],
         reading(f"Of all arcs, {percent(own)} are returned: {said} by chance."),
-        formula("r = arcs i → j that have an arc j → i / all arcs"),
+        formula(RECIPROCITY.formula),
     )
 
 
 @tab.panel("degrees", Controls("degrees"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    view, mode = settings(_PARAMETERS, values).values()
-    spread = opened.run("spread", "Counting degrees", beside_random, measure=degree_spread, mode=mode)
-    mixing = opened.run("mixing", "Counting degrees", beside_random, measure=assortativity)
+    view, mode = settings(DEGREES.parameters, values).values()
+    spread = [one.value for one in opened.beside_random(DEGREE_SPREAD, {"mode": mode})]
+    mixing = [one.value for one in opened.beside_random(ASSORTATIVITY)]
     own, chance = ("undefined" if value is None else number(value) for value in mixing)
     return [
         *_distribution(opened, view, mode),
@@ -101,10 +95,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure("Assortativity", own, f"random: {chance}"),
             ],
             reading(_read_spread(*spread), " ", _read_mixing(*mixing)),
-            formula(
-                "random: P(k) = C(n − 1, k) pᵏ (1 − p)ⁿ⁻¹⁻ᵏ,  with p the density",
-                "Assortativity is the correlation of the degrees at an edge's two ends, ignoring arrows.",
-            ),
+            formula(DEGREES.formula, ASSORTATIVITY.meaning),
         ),
         _reciprocity(opened) if opened.graph.directed else None,
     ]

@@ -19,7 +19,7 @@ tab = Section("paths", "Paths")
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     return [
-        *controls("path-lengths", exact_switch(opened.graph), opened.graph, opened.key),
+        *controls("path-lengths", exact_switch(opened.graph), opened.graph, opened.settings),
         slot("path-lengths"),
     ]
 
@@ -44,8 +44,7 @@ def _diameter(paths: PathLengths) -> str:
 
 @tab.panel("path-lengths", Controls("path-lengths"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    samples = samples_for(opened.graph, values)
-    own, chance = opened.run("paths", "Searching paths", beside_random, measure=path_lengths, samples=samples)
+    own, chance = (one.value for one in opened.beside_random(PATH_LENGTHS, measure_settings(PATH_LENGTHS, values)))
     if own.counts.empty or chance.counts.empty:
         return [reading("No paths were found, so there are no lengths to measure.")]
     method = (
@@ -66,10 +65,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             ],
             reading(_read_paths(own, chance)),
             hint(method),
-            formula(
-                "mean = Σ d(i, j) / pairs,  diameter = max d(i, j)",
-                "Only pairs that a path joins are counted.",
-            ),
+            formula(PATH_LENGTHS.formula, PATH_LENGTHS.meaning),
         ),
         chart("paths", "Path lengths", traces, steps, axis("share of pairs")),
     ]

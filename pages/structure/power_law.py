@@ -21,13 +21,12 @@ from nodelens.pages.structure.degrees import MODE
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("power-law", "Power law")
-_PARAMETERS = (MODE, Parameter("k_min", "Fix k_min at", 0, "With 0, the fit chooses it.", advanced=True))
 _OUTCOMES = {"better": "fits better", "worse": "fits worse", "undecided": "no clear winner"}
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    return [slot("power-law"), *controls("power-law", _PARAMETERS, opened.graph, opened.key)]
+    return [slot("power-law"), *controls("power-law", POWER_LAW.parameters, opened.graph, opened.settings)]
 
 
 def _read_fit(fit: PowerLawFit) -> str:
@@ -52,10 +51,7 @@ def _fits(fit: PowerLawFit) -> Any:
 
 @tab.panel("power-law", Controls("power-law"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    chosen = settings(_PARAMETERS, values)
-    fit = opened.run(
-        "power law", "Fitting a power law", fit_power_law, mode=chosen["mode"], k_min=chosen["k_min"] or None
-    )
+    fit = opened.measure(POWER_LAW, measure_settings(POWER_LAW, values)).value
     rivals = [
         (name.capitalize(), number(rival.ratio), _p(rival.p_value), _OUTCOMES[rival.outcome])
         for name, rival in fit.rivals.items()
@@ -69,10 +65,9 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             ],
             verdict(fit.verdict.capitalize(), _read_fit(fit)),
             formula(
-                "P(k) = k^(−α) / ζ(α, k_min)  for k ≥ k_min",
-                "α is the most likely exponent, and k_min brings the fit closest to the data "
-                "(Kolmogorov–Smirnov).",
-                "The p-value is the share of 1,000 true power laws that fit no better. A log ratio above 0 "
+                POWER_LAW.formula,
+POWER_LAW.meaning,
+"The p-value is the share of 1,000 true power laws that fit no better. A log ratio above 0 "
                 "favours the power law over its rival.",
                 f"A verdict in favour also needs {LEAST_TAIL} nodes in the tail, spanning a factor of "
                 f"{LEAST_SPAN}.",

@@ -56,8 +56,7 @@ def _read_hubs(own: int, chance: int) -> str:
 
 @tab.panel("size")
 def results(opened: OpenGraph) -> list[Any]:
-    own, chance = opened.run("size", "Counting", beside_random, measure=size_summary)
-    opened.keep(opened.run("components", "Counting", components), categorical=True)
+    own, chance = (one.value for one in opened.beside_random(SIZE))
 
     def beside(label: str, name: str) -> Any:
         return figure(label, own[name], f"random: {number(chance[name])}")
@@ -72,12 +71,12 @@ def results(opened: OpenGraph) -> list[Any]:
         card(
             [beside("Components", "components"), beside("Nodes in the largest", "largest_component")],
             reading(_read_components(own, chance)),
-            formula("i and j share a component if a path joins them", "Arrows are ignored."),
+            formula(COMPONENT.formula, "Arrows are ignored."),
         ),
         card(
             [beside("Mean degree", "mean_degree"), beside("Largest degree", "max_degree")],
             reading(_read_hubs(own["max_degree"], chance["max_degree"])),
-            formula("mean degree = 2m / n", "In a directed graph, a degree counts the arcs both in and out."),
+            formula(SIZE.formula, "In a directed graph, a degree counts the arcs both in and out."),
         ),
         show("structure"),
     ]

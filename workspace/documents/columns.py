@@ -266,6 +266,12 @@ class Columns:
         self._previews[key] = Column(key, name, kind, "nodes", "measure", None, follows_filters, values=values)
         return key
 
+    def showing(self, column: Column | str) -> str:
+        """The key with which a page shows a stored column, in the place of any earlier preview."""
+        column = self.find(column) if isinstance(column, str) else column
+        self._previews[column.key] = column
+        return column.key
+
     def are_stored(self, keys: Iterable[str]) -> bool:
         """Whether the document holds these previews as they are."""
         stored = set(map(signature, self.stored))
