@@ -7,13 +7,12 @@ from functools import cached_property
 from typing import Literal
 
 import pandas as pd
-from nodelens.algorithms.measure import Output
 
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.expressions import Expression, Variable
 from nodelens.algorithms.filters import Filter
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Measure, Settings
+from nodelens.algorithms.measure import Measure, Output, Settings
 from nodelens.algorithms.registry import measures
 
 Kind = Literal["number", "category", "time", "text", "list"]

@@ -14,10 +14,10 @@ from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.pages.report import report_of
-from nodelens.workspace.views.export import View, exported
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.export import View, exported
 
 routes = flask.Blueprint("downloads", __name__)
 
@@ -54,8 +54,8 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
     opened, asked = workspace().get(key), request.args.to_dict()
-    document = partial(_file_of, workspace().document(key), opened, asked)
-    name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", document)
+    write = partial(_file_of, workspace().document(key), opened, asked)
+    name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", write)
     if request.method == "POST":
         return {}
     opened.jobs.clear("export")

@@ -7,10 +7,10 @@ from typing import Any
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.pages.report import report_of
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading, files_at
 from nodelens.workspace.visitors.store import write_whole
-from nodelens.workspace.documents.document import Document
 
 
 def write_report(

@@ -16,8 +16,8 @@ from nodelens.algorithms.layout.force_layout import layout_frames
 from nodelens.components import scene
 from nodelens.components.text import jpeg_address
 from nodelens.components.visitor import workspace
-from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.jobs import Job, Pending
+from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.views.packets import pack
 
 _routes = flask.Blueprint("nodelens", __name__, url_prefix="/api")
@@ -160,7 +160,9 @@ def dress(key: str, role: str) -> Response:
 
 @_routes.get("/graphs/<key>/nodes/<int:node>")
 def node_card(key: str, node: int) -> dict[str, Any]:
-    return scene.card(workspace().get(key).columns.table(slice(node, node + 1)), request.args.getlist("first"))
+    return scene.card(
+        workspace().get(key).columns.table(slice(node, node + 1)), request.args.getlist("first")
+    )
 
 
 @_routes.get("/graphs/<key>/attachments/<name>")

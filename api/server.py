@@ -18,20 +18,20 @@ import nodelens.assets
 from nodelens import pages, routes
 from nodelens.access import Access, checked_url
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import example
 from nodelens.components import visitor
 from nodelens.components.changes import show_failure
 from nodelens.formats.options import ReadOptions, ReadReport
-from nodelens.formats.project import Project
 from nodelens.formats.project_file import write_project
 from nodelens.listening import listen, serve
-from nodelens.workspace.visitors.heap import share_one_heap
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading, files_at
-from nodelens.workspace.recipes import call
+from nodelens.workspace.visitors.heap import share_one_heap
 from nodelens.workspace.visitors.shares import Shares
-from nodelens.workspace.visitors.visitors import EXAMPLE, Visitors
+from nodelens.workspace.visitors.space import EXAMPLE
+from nodelens.workspace.visitors.visitors import Visitors
 
 __all__ = ["create_app", "listen", "serve", "share_one_heap"]
 
@@ -55,8 +55,6 @@ def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
             if time.time() - other.stat().st_mtime > _ABANDONED_SECONDS:
                 shutil.rmtree(other)
     return folder
-
-
 
 
 def _origin(graph: Graph, read_report: ReadReport) -> str:
@@ -97,7 +95,10 @@ def create_app(
     if network is None:
         network, made_by = example("les_miserables"), call(example, "les_miserables")
     first = network if isinstance(network, Graph) else files_at(network)
-    reading, read_report = Reading(first, files_at(nodes or ()), ReadOptions(**options), made_by), ReadReport()
+    reading, read_report = (
+        Reading(first, files_at(nodes or ()), ReadOptions(**options), made_by),
+        ReadReport(),
+    )
     graph = reading.read(read_report)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18

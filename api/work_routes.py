@@ -8,7 +8,7 @@ import numpy as np
 from flask import request
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.errors import InputError, one_of, real_number
+from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
 from nodelens.components.visitor import workspace
 from nodelens.pages import PAGES
 from nodelens.pages.explore import sheet

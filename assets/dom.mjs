@@ -37,6 +37,7 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** @param {number} value */
 export function readable(value) {
+  if (typeof value === "string") return value; // a date
   if (value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e15)) return value.toExponential(2);
   return value.toLocaleString("en", Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 }

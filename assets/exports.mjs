@@ -25,11 +25,19 @@ export async function download(key, asked, place) {
 /** The Data page's, with the look that the view has now. @param {HTMLButtonElement} button */
 async function save(button) {
   const look = document.getElementById("export-view").checked ? document.getElementById("canvas").viewer.look.columns : {};
+  const rows = document.getElementById("export-edges")?.checked ? { rows: "edges" } : {};
   button.disabled = true;
-  await download(button.dataset.graph, { suffix: document.getElementById("export-format").value, ...look }, document.getElementById("exporting"));
+  await download(button.dataset.graph, { suffix: document.getElementById("export-format").value, ...look, ...rows }, document.getElementById("exporting"));
   button.disabled = false;
 }
 
+/** Says what the chosen format can't hold of the records. */
+function showRemarks() {
+  const suffix = document.getElementById("export-format").value;
+  for (const remark of document.querySelectorAll(".saving [data-suffix]")) remark.hidden = remark.dataset.suffix !== suffix;
+}
+
 export function listen() {
+  document.addEventListener("change", ({ target }) => target.id === "export-format" && showRemarks());
   document.addEventListener("click", ({ target }) => target.closest("#export") && save(target.closest("#export")));
 }

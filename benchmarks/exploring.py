@@ -14,10 +14,10 @@ import nodelens as nl
 from nodelens.components import scene
 from nodelens.components.table import block_of
 from nodelens.formats.project_file import write_project
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.views.sheets import sheet_of
-from nodelens.workspace.documents.document import Document
 
 
 def main() -> None:

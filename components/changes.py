@@ -4,13 +4,14 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from dash import Input, set_props
+from dash import Input, dcc, set_props
 
 from nodelens.algorithms.errors import InputError
+from nodelens.components.scene import look_of
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
-from nodelens.workspace.jobs import Pending, as_fault
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.jobs import Pending, as_fault
 
 FOLLOWS = Input("page-graph", "data")  # for the panels of a page that stays while its graph changes
 

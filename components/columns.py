@@ -4,9 +4,11 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
+from nodelens.algorithms.columns import Column, recipes_of
 from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.registry import measures
 from nodelens.components.attributes import labelled
-from nodelens.components.controls import remembered
+from nodelens.components.remembering import saved_choices
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 
@@ -48,7 +50,9 @@ def partition_columns(opened: OpenGraph) -> dict[str, str]:
     }
 
 
-def column_chooser(name: str, label: str, columns: list[str], usual: list[str], opened: OpenGraph) -> html.Div:
+def column_chooser(
+    name: str, label: str, columns: list[str], usual: list[str], opened: OpenGraph
+) -> html.Div:
     """Any number of ``columns``. With none chosen, the ``usual`` ones stand."""
     said = ", ".join(usual) if len(usual) <= 3 else f"{len(usual):,} columns"
     menu = dmc.MultiSelect(

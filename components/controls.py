@@ -1,7 +1,6 @@
 """Controls made from a measure's declared parameters, and their values made into its keywords."""
 
 import math
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,11 +9,10 @@ from dash import ALL, MATCH, Dash, Input, Output, State, html, set_props
 
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.attributes import labelled
 from nodelens.components.scripts import script
 from nodelens.components.text import fold
-
 
 IN_BROWSER = ("model", "edit", "layout-kind")  # groups that say nothing about the open graph
 
@@ -37,6 +35,11 @@ def remembered(key: str) -> dict[str, Any]:
 
 def setting_name(group: str, name: str) -> str:
     return f"{group}.{name}"
+
+
+def prefix_of(chosen: dict[str, Any]) -> str:
+    """For a control whose range depends on other settings, and so is remembered for each."""
+    return "".join(f"{value} " for value in chosen.values())
 
 
 def saved_values(group: str, saved: Settings) -> dict[str, Any]:
@@ -109,7 +112,9 @@ def controls(
     group: str, parameters: Iterable[Parameter], graph: Graph | None, saved: Settings, prefix: str = ""
 ) -> list[Any]:
     """Those that apply to ``graph``, with the advanced ones folded away."""
-    shown = [(one.advanced, control(group, one, saved, prefix)) for one in parameters if one.applies_to(graph)]
+    shown = [
+        (one.advanced, control(group, one, saved, prefix)) for one in parameters if one.applies_to(graph)
+    ]
     folded = [made for advanced, made in shown if advanced]
     return [made for advanced, made in shown if not advanced] + (
         [fold("More settings", *folded)] if folded else []
@@ -118,7 +123,9 @@ def controls(
 
 def set_control(group: str, parameter: Parameter, value: Any, prefix: str = "") -> None:
     """Call this in a callback."""
-    set_props({"controls": group, "name": prefix + parameter.name, "slides": bool(parameter.span)}, {"value": value})
+    set_props(
+        {"controls": group, "name": prefix + parameter.name, "slides": bool(parameter.span)}, {"value": value}
+    )
 
 
 def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -3,8 +3,9 @@
 from typing import Any
 
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Measure, Parameter
 from nodelens.algorithms.paths.sampling import affordable_samples
+from nodelens.components.controls import settings
 
 
 def exact_switch(graph: Graph) -> tuple[Parameter, ...]:

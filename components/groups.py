@@ -11,8 +11,8 @@ from nodelens.algorithms.communities.quality import community_quality, leading_n
 from nodelens.components.canvas import show
 from nodelens.components.table import table
 from nodelens.components.text import clear_button, reading
-from nodelens.workspace.views.appearance import hues_of
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.appearance import hues_of
 
 
 def group_table(opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows: int = 6) -> html.Div:

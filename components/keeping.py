@@ -1,6 +1,15 @@
 """The button that stores a page's result as a column. Until then, the page only shows it."""
 
-from dash import Dash
+import json
+
+from dash import ALL, Dash, Input, ctx, html, set_props
+
+from nodelens.algorithms.errors import quote
+from nodelens.components.changes import change
+from nodelens.components.page import PAGE_GRAPH
+from nodelens.components.visitor import workspace
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 _STORED = "In the table"
 

@@ -4,6 +4,8 @@ import math
 
 import pandas as pd
 
+from nodelens.algorithms.dates import date_texts
+
 
 def number(value: float) -> str:
     """Whole numbers in full, and others to three significant digits."""

@@ -13,11 +13,10 @@ from nodelens.components.controls import Controls
 from nodelens.components.job_card import job_card
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
-from nodelens.workspace.documents import scripts
-from nodelens.workspace.jobs import Pending
-from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.scripts import script_of
 from nodelens.formats.project_file import SUFFIX
+from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import Pending
 
 Handler = Callable[..., Any]
 PAGE_GRAPH = State("page-graph", "data")  # the key of the graph for which the page was laid out

@@ -1,8 +1,19 @@
 """A change of a page's control is a user's act: it goes into the document, and can be undone."""
 
-from dash import Dash, State
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import Any
 
-from nodelens.components.controls import Controls
+from dash import ALL, Dash, Input, ctx
+
+from nodelens.algorithms.columns import Recipe
+from nodelens.algorithms.errors import InputError
+from nodelens.components.changes import change
+from nodelens.components.controls import IN_BROWSER, Controls, setting_name
+from nodelens.components.page import PAGE_GRAPH, Panels
+from nodelens.components.visitor import workspace
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 Results = Callable[[OpenGraph, dict[str, Any], str], list[Recipe]]
 
@@ -55,7 +66,9 @@ def _remember_controls(_values: list[Any], key: str) -> None:
             group, name = control["id"]["controls"], control["id"]["name"]
             changes[setting_name(group, name)] = control.get("value")
             if group in _results:
-                values = Controls.by_name([one for one in ctx.inputs_list[0] if one["id"]["controls"] == group])
+                values = Controls.by_name(
+                    [one for one in ctx.inputs_list[0] if one["id"]["controls"] == group]
+                )
                 with suppress(InputError):  # the panel says what is wrong with a typed number
                     recipes += _results[group](document.shown, values, name)
         return document.set_settings(changes, recipes)

@@ -1,5 +1,6 @@
 """What the canvas asks about a graph, as packets."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -8,13 +9,13 @@ import pandas as pd
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.filters import edge_column
 from nodelens.algorithms.graph import Graph
 from nodelens.components.numbers import cell_texts
-from nodelens.workspace.views import appearance
+from nodelens.workspace.documents.columns import signature
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views import appearance, dressing
+from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.packets import pack
-from nodelens.workspace.views import dressing
 
 _CARD_ROWS = 12
 

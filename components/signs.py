@@ -1,5 +1,11 @@
 """What a page says about negative weights."""
 
+from dash import html
+
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.graph import Graph
+from nodelens.components.text import hint
+
 
 def signs_note(graph: Graph, weighted: bool = True) -> html.P | None:
     """For a method that reads weights as strengths. Without ``weighted``, it counts every edge as 1."""

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 
+import pandas as pd
+
+from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.features import encode
+from nodelens.algorithms.labels.filling import tidy_labels
 from nodelens.algorithms.measure import Parameter
-from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.classed_rows import class_choices
 from nodelens.workspace.learning.labelling import classes_in
-from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.point_sets import is_from_a_table, usual_columns, usual_scale
 
 _OWN = "column:"
@@ -23,13 +26,15 @@ def own_column(source: str) -> str | None:
     return source.removeprefix(_OWN) if source.startswith(_OWN) else None
 
 
-def note_rows(opened: OpenGraph, source: str, drawn: str) -> None:
-    """Puts ``points`` and ``classes`` in the recipe. ``drawn`` is the code that generates them."""
+def row_variables(opened: OpenGraph, source: str, drawn: Expression) -> tuple[Expression, Expression]:
+    """The points and their classes, for a script. ``drawn`` generates both, unless they are the graph's."""
     if (column := own_column(source)) is None:
-        return recipes.do(f"points, classes = {drawn}")
-    nodes, table = opened.graph.nodes, recipes.Code(f"{recipes.literal(recipes.GRAPH)}.nodes")
+        both = Variable("drawn", drawn)
+        return both.item(0), both.item(1)
+    nodes = opened.graph.nodes
     features = [name for name in usual_columns(nodes) if name != column]
-    recipes.note("points", recipes.call(encode, table, features, usual_scale(nodes)) + ".values")
-    names = recipes.call("pd.Index", classes_in(opened, column)[1].index)
-    recipes.note("classes", f"{names}.get_indexer(alg.tidy_labels({recipes.column(column)})[0].astype(str))")
-    return None
+    points = call(encode, opened.variable.attribute("nodes"), features, usual_scale(nodes)).attribute(
+        "values"
+    )
+    labels = call(tidy_labels, opened.columns.variable(column)).item(0).method("astype", str)
+    return points, call(pd.Index, classes_in(opened, column)[1].index).method("get_indexer", labels)

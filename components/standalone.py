@@ -10,9 +10,10 @@ from typing import Any
 
 from nodelens.components import scene
 from nodelens.components.numbers import cell_texts
-from nodelens.workspace.jobs import waited
 from nodelens.workspace.documents.look import BY_SOURCE
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.packets import pack
 
 _MOST_COLUMNS = 30
@@ -53,7 +54,10 @@ def _answers(opened: OpenGraph) -> dict[str, Any]:
     for name in chosen:
         waited(lambda name=name: opened.columns.values(name))  # type: ignore[misc]
     waited(opened.columns.refresh)
-    table, columns = opened.columns.table(), opened.columns.listed() | {key: opened.columns.find(key) for key in chosen}
+    table, columns = (
+        opened.columns.table(),
+        opened.columns.listed() | {key: opened.columns.find(key) for key in chosen},
+    )
     known = [key for key, column in columns.items() if opened.columns.is_at_hand(column)]
     names = list(dict.fromkeys([*chosen, *known]))[:_MOST_COLUMNS]
     titles = [opened.columns.title(columns[name]) for name in names]

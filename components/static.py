@@ -5,8 +5,8 @@ from typing import Any
 
 from dash import dcc, html
 
-from nodelens.components.results_table import results_table
 from nodelens.components.numbers import cell_texts
+from nodelens.components.results_table import results_table
 from nodelens.components.standalone import json_script
 from nodelens.components.text import hint
 from nodelens.workspace.documents.open_graph import OpenGraph

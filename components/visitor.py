@@ -9,7 +9,8 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.workspace.jobs import admission
 from nodelens.workspace.tabs import asking_tab
-from nodelens.workspace.visitors.visitors import Visitors, Workspace
+from nodelens.workspace.visitors.space import Workspace
+from nodelens.workspace.visitors.visitors import Visitors
 
 _COOKIE = "nodelens"
 _LONGEST_CALLBACK = 2_000_000

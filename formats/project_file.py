@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits, progress
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.columns import Column, Recipe
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import checked_filter
 from nodelens.algorithms.graph import Graph

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.columns import Column, result_key
+from nodelens.algorithms.columns import Column, Recipe, result_key
 from nodelens.algorithms.errors import quote
 from nodelens.algorithms.filters import checked_filter
 from nodelens.algorithms.graph import Graph

@@ -8,6 +8,7 @@ import pandas as pd
 from dash import html
 
 from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.points.niyogi import LEARNERS, ThreadedCurve, threaded_curve
 from nodelens.components.chart import (
@@ -25,11 +26,10 @@ from nodelens.components.chart import (
     rule,
 )
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import csv_link
 from nodelens.components.numbers import percent
 from nodelens.components.page import Page, slot
+from nodelens.components.results_table import csv_link
 from nodelens.components.text import card, figure, formula, hint, reading, row
-from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 page = Page("/curve", "Curve", "Learn")
@@ -95,19 +95,11 @@ def _said(errors: pd.Series, n: int, d: int) -> str:
 @page.panel("curve", Controls("curve"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen, (n, view) = settings(_CURVE, values), settings([_LABELS, _VIEW], values).values()
-    curve = opened.jobs.result(
-        "curve", tuple(chosen.values()), "Threading the curve", lambda: threaded_curve(**chosen)
-    )
+    threaded = opened.compute("curve", "Threading the curve", call(threaded_curve, **chosen), printed=False)
+    curve = threaded.value
     n = whole_number("Labels", n, 2, len(curve.along))
     counts = np.unique(np.r_[np.geomspace(2, min(300, len(curve.along)), 11).round().astype(int), n])
-    errors = opened.jobs.result(
-        "curve errors", (*chosen.values(), *counts), "Drawing labels", lambda: curve.errors(counts)
-    )
-    recipes.note(
-        "errors",
-        recipes.call(recipes.call(threaded_curve, **chosen) + ".errors", recipes.call("np.array", counts)),
-        errors,
-    )
+    errors = opened.compute("errors on the curve", "Drawing labels", threaded.method("errors", counts)).value
     traces = [line(title, counts, 100 * errors[name], _COLOURS[name]) for name, title in LEARNERS.items()]
     traces.append(line("bound, knowing it", counts, 100 * errors["bound"], NEUTRAL, "dash"))
     here = errors.loc[n]

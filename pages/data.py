@@ -1,28 +1,31 @@
 """Data: open, paste or generate a graph, and see what was read."""
 
 import io
+from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
 from dash import ALL, Input, State, ctx, html
 
-from nodelens.algorithms.errors import counted
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import EXAMPLES
+from nodelens.algorithms.registry import measures
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.controls import Controls, controls, options
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.table import table
 from nodelens.components.tabs import tabs
-from nodelens.components.text import download, formula, hint, icon, listed_notes, picker, row
+from nodelens.components.text import download, formula, hint, icon, listed_notes, picker, reading, row
 from nodelens.components.visitor import workspace
+from nodelens.formats.listing import not_kept
 from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
 from nodelens.pages.opening import ask_to_open, ask_to_preview
-from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.scripts import PASTED
 from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import PASTED
 
 page = Page("/", "Data", "")
 
@@ -94,11 +97,15 @@ def _about_records(graph: Graph) -> html.P | None:
         with suppress(InputError):  # the notes say why the times can't be read
             said.append(graph.timeline.span_in_words())
     if kinds := [kind or "none" for kind in graph.kinds]:
-        said.append(f"of {counted(len(kinds), 'kind')}" + (f": {', '.join(kinds)}" if len(kinds) <= 6 else ""))
+        said.append(
+            f"of {counted(len(kinds), 'kind')}" + (f": {', '.join(kinds)}" if len(kinds) <= 6 else "")
+        )
     if not said and not graph.repeated:
         return None
     count = counted(len(graph.record_arrays.sources), "record")
-    return reading(", ".join(filter(None, [count, *said])), ". Table lists them, and Filter chooses among them.")
+    return reading(
+        ", ".join(filter(None, [count, *said])), ". Table lists them, and Filter chooses among them."
+    )
 
 
 def _how_it_was_read(opened: OpenGraph) -> html.Section:
@@ -133,7 +140,9 @@ def _saving(opened: OpenGraph) -> html.Div:
             [icon("download"), "Download"], id="export", className="tool", **marked(graph=opened.key)
         ),
     ]
-    merges = dmc.Checkbox(id="export-edges", label="A row for each edge, not each record", checked=False, size="xs")
+    merges = dmc.Checkbox(
+        id="export-edges", label="A row for each edge, not each record", checked=False, size="xs"
+    )
     # exports.mjs shows the remarks of the format that is chosen.
     remarks = [
         html.P(said, className="hint", hidden=suffix != next(iter(WRITERS)), **marked(suffix=suffix))
@@ -193,7 +202,9 @@ def open_pasted(clicks: int | None, text: str | None) -> None:
 )
 def generate(clicks: int | None, model: str, _values: list[Any]) -> None:
     if clicks:
-        ask_to_open("model", measures("models")[model].title, model=model, values=Controls.by_name(ctx.states_list[1]))
+        ask_to_open(
+            "model", measures("models")[model].title, model=model, values=Controls.by_name(ctx.states_list[1])
+        )
 
 
 @page.callback(Input({"example": ALL}, "n_clicks"))

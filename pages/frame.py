@@ -9,13 +9,15 @@ from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_prop
 
 from nodelens.algorithms.errors import InputError
 from nodelens.components.canvas import canvas
+from nodelens.components.changes import show_state
+from nodelens.components.controls import options
 from nodelens.components.page import Page
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon, problem
 from nodelens.components.visitor import workspace
 from nodelens.pages import import_preview, opening, top_bar
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.document import document_id
+from nodelens.workspace.visitors.space import Workspace
 
 _THEME: Any = {"fontFamily": "Inter, system-ui, sans-serif", "primaryColor": "blue", "primaryShade": 8}
 

@@ -15,11 +15,10 @@ from nodelens.algorithms.merging import REPEATS
 from nodelens.components.page import or_feedback, slot
 from nodelens.components.text import listed_notes, problem
 from nodelens.components.visitor import workspace
-from nodelens.formats.options import SEPARATORS, ReadOptions, ReadReport
+from nodelens.formats.options import SEPARATORS, Question, ReadOptions, ReadReport
 from nodelens.formats.registry import FORMATS
 from nodelens.pages.opening import Request, ask_to_open, reading_for
 from nodelens.workspace.documents.reading import Preview
-from nodelens.formats.options import Question
 
 _ENCODINGS = {
     "utf_8": "UTF-8",
@@ -106,7 +105,9 @@ def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
 def _question(question: Question) -> html.Div:
     """Each answer is a button that sets the menus."""
     buttons = [
-        html.Button(answer.label, id={"import-answer": json.dumps(answer.options).encode().hex()}, className="tool")
+        html.Button(
+            answer.label, id={"import-answer": json.dumps(answer.options).encode().hex()}, className="tool"
+        )
         for answer in question.answers
     ]
     return html.Div([html.P(question.text), html.Div(buttons, className="row packed")], className="question")

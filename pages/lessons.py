@@ -9,8 +9,8 @@ from nodelens.algorithms.errors import counted
 from nodelens.components.attributes import marked
 from nodelens.components.page import Page
 from nodelens.components.text import hint, icon, row
-from nodelens.workspace.learning.lessons import built_in
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning.lessons import built_in
 
 page = Page("/lessons", "Lessons", "Teach")
 

@@ -8,8 +8,10 @@ from dash import Dash, Input, Output, State, dcc, html, set_props
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import example
+from nodelens.algorithms.registry import measures
 from nodelens.components.attributes import marked
 from nodelens.components.controls import settings
 from nodelens.components.page import or_feedback, slot
@@ -17,10 +19,9 @@ from nodelens.components.scripts import script
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
-from nodelens.workspace.learning.point_sets import graph_of_table
 from nodelens.workspace.documents.reading import Reading
-from nodelens.workspace.recipes import call
-from nodelens.workspace.visitors.visitors import Workspace
+from nodelens.workspace.learning.point_sets import graph_of_table
+from nodelens.workspace.visitors.space import Workspace
 
 # Its "kind" says what else it holds: see reading_for. "options" overrule those of the reading.
 Request = dict[str, Any]
@@ -56,7 +57,9 @@ def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None
             reading = Reading(Graph([], [], [], name="Drawing"))
         case "model":
             model = measures("models")[request["model"]]
-            reading = Reading.generated(model.call(settings(model.parameters, request["values"], f"{model.name}.")))
+            reading = Reading.generated(
+                model.call(settings(model.parameters, request["values"], f"{model.name}."))
+            )
         case "node table":
             replacing = request.get("graph") or space.current  # another tab may have switched
             reading = space.document(replacing).whole.reading

@@ -9,7 +9,13 @@ from dash import html
 from plotly.offline import get_plotlyjs
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.columns import Column, recipes_of
+from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.measure import Measure
+from nodelens.algorithms.registry import measures
+from nodelens.components.controls import saved_values
+from nodelens.components.page import script_text
+from nodelens.components.results_table import noted, results_table
 from nodelens.components.standalone import standalone
 from nodelens.components.static import as_html
 from nodelens.components.text import hint, listed_notes, problem
@@ -19,11 +25,10 @@ from nodelens.pages.explore.filter_forms import describe
 from nodelens.pages.links import predictions
 from nodelens.pages.structure import clustering, cores, degrees, paths, power_law, size
 from nodelens.workspace.documents import scripts
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.scripts import script_of
-from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.columns import usual_columns
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import waited
 
 # The panel of each measure that the registry puts in the report, and the groups of controls that it reads.
 _PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
@@ -102,7 +107,9 @@ def report_of(document: Document) -> bytes:
     scratch = OpenGraph(shown.graph, shown.reading, replace(shown.read_report), shown.whole)
     scratch.kept_nodes, scratch.look, scratch.settings = shown.kept_nodes, shown.look, shown.settings
     scratch.columns.adopt(shown.columns.snapshot())
-    reported = sorted((one for one in measures().values() if one.in_report), key=lambda one: one.in_report or 0)
+    reported = sorted(
+        (one for one in measures().values() if one.in_report), key=lambda one: one.in_report or 0
+    )
     parts = [(_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one)) for one in reported]
     usual = {column.key for column in usual_columns(shown.graph)}
     results = scratch.columns.results().values()

@@ -3,16 +3,11 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update, set_props
+from dash import ALL, Dash, Input, dcc, html
 
-from nodelens.algorithms.errors import InputError
 from nodelens.components.attributes import labelled, marked
-from nodelens.components.controls import options
-from nodelens.components.scene import look_of
 from nodelens.components.scripts import effect, script
-from nodelens.components.text import icon, problem
-from nodelens.components.visitor import workspace
-from nodelens.workspace.documents.document import Document
+from nodelens.components.text import icon
 
 _EXPORTS = {  # assets/commands.mjs acts on these
     "work": ("All the work", "a .nodelens file, with columns, filters and look"),
@@ -62,10 +57,6 @@ def layout() -> html.Header:
         ],
         className="top-bar",
     )
-
-
-
-
 
 
 def register(app: Dash) -> None:

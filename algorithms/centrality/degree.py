@@ -2,11 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from nodelens.algorithms.measure import Output
 
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Measure, Parameter
+from nodelens.algorithms.measure import Measure, Output, Parameter
 
 MODES = {"total": "In + out", "in": "In", "out": "Out"}
 

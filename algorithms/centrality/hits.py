@@ -2,14 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from nodelens.algorithms.measure import Output
 from scipy import sparse
 
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.centrality.eigenvector import leading_vector
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter, without
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Output, Parameter, without
 
 ROLES = {"authority": "Authority", "hub": "Hub"}
 

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from nodelens.algorithms.measure import Output
-
 from nodelens.algorithms.communities.agglomerative import agglomerate
 from nodelens.algorithms.communities.linkage import LINKAGES
 from nodelens.algorithms.communities.robustness import community_stability, find_communities
-from nodelens.algorithms.measure import SEED, WEIGHTS_AS_STRENGTHS, Measure, Parameter, without
+from nodelens.algorithms.measure import SEED, WEIGHTS_AS_STRENGTHS, Measure, Output, Parameter, without
 from nodelens.algorithms.paths.dijkstra import PARAMETERS as LENGTHS
 
 RESOLUTION = Parameter(

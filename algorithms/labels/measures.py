@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from nodelens.algorithms.measure import Output
-
 from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.labels.filling import fill_labels, with_labels
 from nodelens.algorithms.labels.propagate import propagate
-from nodelens.algorithms.measure import Measure, Settings, without
+from nodelens.algorithms.measure import Measure, Output, Settings, without
 
 
 def _seeded(settings: Settings, graph: Variable) -> dict[str, Any]:

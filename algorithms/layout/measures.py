@@ -1,10 +1,8 @@
 """The layout, as the registry lists it."""
 
-from nodelens.algorithms.measure import Output
-
 from nodelens.algorithms.expressions import Operation
 from nodelens.algorithms.layout.force_layout import force_layout
-from nodelens.algorithms.measure import Measure
+from nodelens.algorithms.measure import Measure, Output
 
 PIXELS_A_UNIT = 50  # other programs take a layout's units for pixels
 

@@ -1,9 +1,8 @@
 """The measures of paths, as the registry lists them."""
 
 import numpy as np
-from nodelens.algorithms.measure import Output
 
-from nodelens.algorithms.measure import Measure, no_columns
+from nodelens.algorithms.measure import Measure, Output, no_columns
 from nodelens.algorithms.paths.dijkstra import PARAMETERS
 from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.routes import distances

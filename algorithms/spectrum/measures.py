@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from nodelens.algorithms.measure import Output
-
 from nodelens.algorithms import limits
 from nodelens.algorithms.expressions import Expression, Variable
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter, Settings, without
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Output, Parameter, Settings, without
 from nodelens.algorithms.spectrum.clustering import spectral_basis
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
 from nodelens.algorithms.spectrum.embedding import eigenmaps

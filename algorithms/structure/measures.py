@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from nodelens.algorithms.measure import Output
-
 from nodelens.algorithms.centrality.degree import MODES
-from nodelens.algorithms.measure import Measure, Parameter, no_columns
+from nodelens.algorithms.measure import Measure, Output, Parameter, no_columns
 from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.degrees import (

@@ -20,11 +20,6 @@ export class Look {
     return { colour: this.#shown.colour ?? "", size: this.#shown.size ?? "" };
   }
 
-  /** The roles that show a page's preview. */
-  get previewed() {
-    return Object.keys(this.#previewed).filter((role) => this.#previewed[role]);
-  }
-
   /** @param {any} look of a graph that has just loaded */
   start(look) {
     this.#shown = { colour: null, size: null };

@@ -303,14 +303,16 @@ export class Viewer {
   /** @param {number} node or -1 @param {number} [left] @param {number} [top] @param {boolean} [adds] */
   #click(node, left, top, adds) {
     const { scene, camera } = this.stage;
-    const { clicks, picks, edits } = this.wanted;
+    const { clicks, picks, edits, pairs } = this.wanted;
     const link = node < 0 && scene.linkAt(camera, left, top);
+    const edge = node < 0 && !link && pairs && scene.edgeAt(camera, left, top);
     const isSelected = this.#selection?.kind === "node" && this.#selection.key === node;
     if (adds || picks) {
       if (node >= 0) this.#select(toggled(this.#selection, node));
     } else if (edits) this.editor.click(edits, node, left, top);
     else if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), frame: this.projector.player.frame, at: Date.now() });
     else if (link) this.#select({ kind: "link", key: link.join("-") });
+    else if (edge) this.#select({ kind: "nodes", key: edge });
     else this.#select(node < 0 || isSelected ? null : { kind: "node", key: node });
   }
 

@@ -6,13 +6,18 @@ import numpy as np
 import pandas as pd
 from dash import Input
 
+from nodelens.algorithms.columns import Recipe, recipes_of
 from nodelens.algorithms.measure import Measure
+from nodelens.algorithms.registry import measures
 from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.estimates import exact_switch, samples_for
+from nodelens.components.controls import Controls, controls, saved_values
+from nodelens.components.estimates import exact_switch, measure_settings
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
+from nodelens.components.remembering import remember, saved_choice, stores
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.table import node_columns, table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import formula, hint, reading
@@ -29,7 +34,9 @@ def _form(opened: OpenGraph, measure: Measure) -> list[Any]:
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    forms = {name: (measure.title, _form(opened, measure)) for name, measure in measures("centrality").items()}
+    forms = {
+        name: (measure.title, _form(opened, measure)) for name, measure in measures("centrality").items()
+    }
     first = saved_choice(opened, "measure", forms, "pagerank")
     return [tabs("measure", forms, None, pills=True, first=first, across=4), slot("centrality")]
 

@@ -7,6 +7,7 @@ from dash import Input, Output, Patch, no_update
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.centrality.agreement import RankAgreement, rank_agreement
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.chart import OBSERVED, axis, chart, clicked, dots, log_axis, plain
@@ -112,7 +113,11 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 "ρ = the correlation of the two columns' ranks (Spearman)", "Ties share their mean rank."
             ),
         ),
-        show("scatter", colour=opened.columns.showing(up), size="" if across.is_grouped else opened.columns.showing(across)),
+        show(
+            "scatter",
+            colour=opened.columns.showing(up),
+            size="" if across.is_grouped else opened.columns.showing(across),
+        ),
     ]
 
 

@@ -3,19 +3,19 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from dash import Input, Output, State, dcc, html, no_update
 
 from nodelens.algorithms.communities.agreement import Agreement, compare_partitions
-from nodelens.algorithms.communities.robustness import find_communities
+from nodelens.algorithms.communities.measures import COMMUNITY
+from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.chart import count_chart
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import csv_link
 from nodelens.components.numbers import number
 from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.results_table import csv_link
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.components.visitor import workspace
@@ -40,7 +40,9 @@ def _partition(opened: OpenGraph, choice: str) -> tuple[str, Expression]:
     kind, _, name = choice.partition(":")
     if kind == "run":
         finding = COMMUNITY.call({"method": name, "seed": 1}, opened.variable)
-        return _RUNS[choice], opened.compute(name, "Finding communities", finding, printed=False).attribute("labels")
+        return _RUNS[choice], opened.compute(name, "Finding communities", finding, printed=False).attribute(
+            "labels"
+        )
     return opened.columns.title(name), opened.columns.variable(name)
 
 

@@ -9,20 +9,22 @@ from dash import Input
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.quality import CRITERIA, column_quality, groups_of, set_quality
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
 from nodelens.components.canvas import show
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.groups import selected_members, selected_nodes
-from nodelens.components.results_table import results_table
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
+from nodelens.components.results_table import results_table
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.table import table
 from nodelens.components.text import clear_button, hint, reading
 from nodelens.workspace.documents import scripts
-from nodelens.workspace.views.appearance import hues_of
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.appearance import hues_of
 
 tab = Section("criteria", "Criteria", wide=True)
 _HIGH_IS_GOOD = ("internal_density", "internal_degree", "set_modularity")

@@ -1,25 +1,27 @@
 """The partition, its modularity, and each community's leading nodes."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from dash import Input
 
+from nodelens.algorithms.columns import Recipe, recipes_of
 from nodelens.algorithms.communities.collapsed import collapse_communities
-from nodelens.algorithms.communities.louvain import Communities
+from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.communities.quality import community_quality, leading_nodes
-from nodelens.algorithms.communities.robustness import find_communities
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, control, controls, settings
+from nodelens.components.estimates import measure_settings
 from nodelens.components.groups import group_table, selected_members
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
+from nodelens.components.remembering import stores
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.text import card, clear_button, figure, formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -3,18 +3,19 @@
 from typing import Any
 
 import numpy as np
-from dash import Input, dcc
+from dash import Input, State, dcc
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.communities.agglomerative import Dendrogram, agglomerate
-from nodelens.algorithms.communities.linkage import LINKAGES
+from nodelens.algorithms.communities.agglomerative import Dendrogram
+from nodelens.algorithms.communities.measures import HIERARCHY
 from nodelens.algorithms.communities.quality import modularity
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.paths.dijkstra import PARAMETERS as LENGTHS
 from nodelens.components.canvas import show
 from nodelens.components.chart import OBSERVED, axis, chart, clicked, line, log_axis, rule
-from nodelens.components.controls import Controls, control, controls, set_control, settings
+from nodelens.components.controls import Controls, control, controls, prefix_of, set_control, settings
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
@@ -40,11 +41,6 @@ def _tree(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
     return opened.measure(HIERARCHY, chosen, printed=False)
 
 
-def _prefix(chosen: dict[str, Any]) -> str:
-    """Each tree has a setting of its own for the cut."""
-    return "".join(f"{value} " for value in chosen.values())
-
-
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.m:
@@ -57,7 +53,7 @@ def cutter(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     """Each tree has a slider of its own, which starts at its best cut."""
     chosen = settings(HIERARCHY.parameters, values)
     tree = _tree(opened, chosen).value
-    slider = control("cut", _clusters(tree.best, len(tree.modularity)), opened.settings, _prefix(chosen))
+    slider = control("cut", _clusters(tree.best, len(tree.modularity)), opened.settings, prefix_of(chosen))
     return [slider, dcc.Store("tree-settings", data=chosen), slot("tree-cut")]
 
 
@@ -93,7 +89,7 @@ def _read_cut(own: float, best: float, clusters: int, rival: float) -> str:
 def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
     found = _tree(opened, chosen)
     tree, scores = found.value, found.value.modularity
-    clusters = min(settings([_clusters(tree.best)], values, _prefix(chosen))["clusters"], len(scores))
+    clusters = min(settings([_clusters(tree.best)], values, prefix_of(chosen))["clusters"], len(scores))
     labels = scripts.show("clusters", found.method("cut", clusters)).value
     [column] = opened.columns.preview(HIERARCHY, chosen | {"clusters": clusters}, found)
     rival = modularity(
@@ -131,7 +127,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
 
 def _cut_at(click: dict[str, Any] | None, chosen: dict[str, Any]) -> None:
     if clicked(click):
-        set_control("cut", _clusters(), clicked(click), _prefix(chosen))
+        set_control("cut", _clusters(), clicked(click), prefix_of(chosen))
 
 
 for _chart in ("dendrogram", "cuts"):

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 from dash import Input
 
+from nodelens.algorithms.communities.measures import COMMUNITY, LOUVAIN, STABILITY
 from nodelens.algorithms.communities.robustness import (
-    community_stability,
     modularity_against_null,
     resolution_sweep,
 )
@@ -14,11 +14,13 @@ from nodelens.algorithms.structure.null_models import NOTABLE_Z, affordable_repe
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, clicked, line, log_axis, rule
 from nodelens.components.controls import Controls, controls, set_control, settings
+from nodelens.components.estimates import measure_settings
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number, signed
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.communities.find import LOUVAIN, PARAMETERS
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("robustness", "Robustness")
@@ -49,7 +51,11 @@ def _read_null(null: pd.Series) -> str:
 def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
     repeats = affordable_repeats(opened.graph)
     null = opened.run(
-        "rewired null", "Rewiring", modularity_against_null, repeats=repeats, **settings(COMMUNITY.parameters, values)
+        "rewired null",
+        "Rewiring",
+        modularity_against_null,
+        repeats=repeats,
+        **settings(COMMUNITY.parameters, values),
     )
     return card(
         [

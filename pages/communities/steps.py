@@ -3,24 +3,26 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.communities.measures import COMMUNITY, LOUVAIN
 from nodelens.algorithms.communities.recording import State, record_louvain
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.components.canvas import show
 from nodelens.components.chart import OBSERVED, axis, chart, line, rule
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import results_table
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
+from nodelens.components.results_table import results_table
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
-from nodelens.pages.communities.find import LOUVAIN
 from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import HUES, MISSING, hues_of
 from nodelens.workspace.views.film import Film, Shot, most_shots
-from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("steps", "Steps")
 _MOST_RINGS = 40
@@ -106,7 +108,9 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, no node has a community to move to.")]
     steps = call(record_louvain, opened.variable, most=_most(opened.graph), **settings(LOUVAIN, values))
-    film, curve, levels = opened.jobs.result("louvain steps", steps.key, "Recording Louvain", lambda: _record(steps.evaluate()))
+    film, curve, levels = opened.jobs.result(
+        "louvain steps", steps.key, "Recording Louvain", lambda: _record(steps.evaluate())
+    )
     scripts.show("modularity", call(pd.DataFrame, steps).item("modularity").method("tolist"), value=curve)
     opened.attachments["louvain"] = film
     rows = [

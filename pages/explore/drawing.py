@@ -17,15 +17,15 @@ from nodelens.components.canvas import show
 from nodelens.components.changes import FOLLOWS, change
 from nodelens.components.controls import Controls, control, settings
 from nodelens.components.groups import selected_nodes
-from nodelens.components.results_table import results_table
 from nodelens.components.numbers import number
 from nodelens.components.page import PAGE_GRAPH, Page, slot
+from nodelens.components.results_table import results_table
 from nodelens.components.text import fold, hint
 from nodelens.components.visitor import workspace
 from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.documents import editing
-from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 page = Page("/edit", "Edit", "Explore", stays=True)
 _TOOL = Parameter(
@@ -108,7 +108,10 @@ def watched(opened: OpenGraph, _key: str) -> list[Any]:
         for name, title in _WATCHED.items()
     ]
     about = "Paths are those of the largest component" + ("." if now["paths_exact"] else ", and estimated.")
-    return [results_table(["Filtered graph" if opened.whole else "Measure", "Before", "Now"], rows), hint(about)]
+    return [
+        results_table(["Filtered graph" if opened.whole else "Measure", "Before", "Now"], rows),
+        hint(about),
+    ]
 
 
 @page.callback(Input("blank-graph", "n_clicks"))

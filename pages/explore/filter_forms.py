@@ -7,15 +7,23 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.filters import Filter, date_columns, edge_column
+from nodelens.algorithms.dates import in_utc
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.filters import (
+    OF_NODE_COLUMNS,
+    Filter,
+    date_columns,
+    edge_column,
+    is_merged_column,
+    record_column,
+    record_times,
+)
 from nodelens.algorithms.tables import category_texts
+from nodelens.algorithms.windows import as_date, close_of
 from nodelens.components.attributes import labelled, marked
-from nodelens.components.text import icon
-from nodelens.workspace.views.appearance import is_categorical
-from nodelens.workspace.views.film import moments
-from nodelens.workspace.jobs import waited
+from nodelens.components.text import hint, icon, row
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import waited
 
 _STOPS = 100
 _MOST_VALUES = 1000
@@ -91,7 +99,10 @@ def _values(step: Filter, whole: OpenGraph) -> pd.Series:
     if kind in OF_NODE_COLUMNS:
         return waited(lambda: whole.columns.values(step["column"]))
     if kind == "time":
-        return pd.concat([one for one in (graph.timeline.times, graph.timeline.ends) if one is not None and one.count()] or [graph.timeline.times])
+        return pd.concat(
+            [one for one in (graph.timeline.times, graph.timeline.ends) if one is not None and one.count()]
+            or [graph.timeline.times]
+        )
     if kind == "kinds":
         return record_column(graph, graph.roles.kind or "kind")
     if kind == "dates":
@@ -210,7 +221,9 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
     )
     return [
         html.Div([low, slider, high], className="range"),
-        row(hint(_HOW_TO_TYPE if stops.are_dates else "Both ends are included."), player) if step["kind"] in ("time", "dates") else None,
+        row(hint(_HOW_TO_TYPE if stops.are_dates else "Both ends are included."), player)
+        if step["kind"] in ("time", "dates")
+        else None,
     ]
 
 

@@ -1,12 +1,14 @@
 """Filter: a stack of filters, each of which can be changed, switched off or removed."""
 
+import secrets
+from collections.abc import Callable
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Input, Output, State, ctx, html, set_props
+from dash import ALL, Input, Output, State, ctx, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.filters import Filter, checked_filter
+from nodelens.algorithms.filters import Filter, Step, checked_filter
 from nodelens.components.attributes import labelled
 from nodelens.components.changes import change
 from nodelens.components.controls import as_typed
@@ -15,9 +17,8 @@ from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.text import hint, icon
 from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.document import Document, document_id
-from nodelens.algorithms.filters import Step
 
 page = Page("/filter", "Filter", "Explore", stays=True)
 
@@ -85,7 +86,13 @@ def _change_stack(key: str, make: Callable[[Document], bool]) -> Any:
 _CARDS = Output("filters", "children", allow_duplicate=True)
 
 
-@page.callback(_CARDS, Output("add-filter", "value"), Input("add-filter", "value"), State("selection", "data"), PAGE_GRAPH)
+@page.callback(
+    _CARDS,
+    Output("add-filter", "value"),
+    Input("add-filter", "value"),
+    State("selection", "data"),
+    PAGE_GRAPH,
+)
 def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> Any:
     def make(document: Document) -> bool:
         shown = workspace().get(key)

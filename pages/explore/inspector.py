@@ -2,25 +2,30 @@
 
 from typing import Any
 
+import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
 from dash import ALL, Input, State, ctx, html
 
+from nodelens.algorithms.columns import Column, recipes_of
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.links.predict import LinkPredictor
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.links.measures import LINKS
+from nodelens.algorithms.registry import measures
 from nodelens.algorithms.structure.two_mode import sides
 from nodelens.components.canvas import show
 from nodelens.components.changes import change
+from nodelens.components.controls import options
 from nodelens.components.groups import selected_nodes
-from nodelens.components.results_table import results_table
 from nodelens.components.numbers import cell_texts, number
 from nodelens.components.page import PAGE_GRAPH, Page, slot
+from nodelens.components.results_table import results_table
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, fold, hint, reading
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.algorithms.links.measures import LINKS
+from nodelens.workspace.views.sheets import records_between
 
 page = Page("/inspect", "Inspect", "Explore")
 _SELECTION = Input("selection", "data")
@@ -64,7 +69,11 @@ def _of_one(opened: OpenGraph, node: int) -> list[Any]:
     values = opened.columns.table(slice(node, node + 1)).drop(columns=ranked, errors="ignore")
     cells = values.dropna(axis=1).iloc[:, :200].items()
     rows = [("id", opened.graph.ids[node]), *((name, cell_texts(cell)[0]) for name, cell in cells)]
-    more = fold(f"{len(rows) - _AT_ONCE} more", results_table([], rows[_AT_ONCE:])) if len(rows) > _AT_ONCE else None
+    more = (
+        fold(f"{len(rows) - _AT_ONCE} more", results_table([], rows[_AT_ONCE:]))
+        if len(rows) > _AT_ONCE
+        else None
+    )
     return [
         html.H2(opened.names.iloc[node]),
         results_table([], rows[:_AT_ONCE]),
@@ -115,7 +124,9 @@ def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
             values = opened.columns.values(column)
         except InputError:  # the Centrality page says why this graph doesn't have the measure
             continue
-        value = scripts.show(column.name, opened.columns.variable(column).item(opened.graph.ids[nodes[0]])).value
+        value = scripts.show(
+            column.name, opened.columns.variable(column).item(opened.graph.ids[nodes[0]])
+        ).value
         ahead = ((values > value) & ~np.isclose(values, value, 1e-9, 0)).sum()
         is_exact = values.attrs.get("exact", True)
         rows.append((title if is_exact else f"{title}, estimated", number(value), f"{ahead + 1:,}"))
@@ -177,7 +188,12 @@ def pair_records(opened: OpenGraph, selection: dict[str, Any] | None) -> list[An
     if len(nodes) != 1 or not _has_records(opened.graph) or not (partners := _partners(opened, nodes[0])):
         return []
     menu = dmc.Select(
-        id="partner", data=options(partners), value=next(iter(partners)), allowDeselect=False, searchable=True, size="xs"
+        id="partner",
+        data=options(partners),
+        value=next(iter(partners)),
+        allowDeselect=False,
+        searchable=True,
+        size="xs",
     )
     chooser = html.Label([html.Span("Records with"), menu], className="control choice")
     return [html.Div([chooser, slot("partner-records")], className="stack", key=str(nodes[0]))]

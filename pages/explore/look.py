@@ -15,10 +15,10 @@ from nodelens.components.page import PAGE_GRAPH, Page
 from nodelens.components.tabs import tabs
 from nodelens.components.text import hint, row
 from nodelens.components.visitor import workspace
-from nodelens.workspace.views.layouts import LAYOUTS, frames_of
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.look import BY_SOURCE, CHOICES, SPANS
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.document import Document
+from nodelens.workspace.views.layouts import LAYOUTS, frames_of
 
 page = Page("/look", "Look", "Explore", stays=True)
 _ABOUT = {
@@ -57,7 +57,10 @@ def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
     def factor(name: str, label: str, why: str = "") -> Parameter:
         return Parameter(name, label, getattr(look, name), why, (*SPANS[name], 0.1))
 
-    of_edges = {"": "Grey", BY_SOURCE: "As its source node", } | {key: key for key in opened.columns.of_edges}
+    of_edges = {
+        "": "Grey",
+        BY_SOURCE: "As its source node",
+    } | {key: key for key in opened.columns.of_edges}
     return {
         "Nodes": [
             choice("palette", "Categories"),
@@ -88,7 +91,9 @@ def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
 
 def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
     numbers: dict[str | None, str] = {
-        key: opened.columns.title(column) for key, column in opened.columns.offered().items() if column.kind == "number"
+        key: opened.columns.title(column)
+        for key, column in opened.columns.offered().items()
+        if column.kind == "number"
     }
     x, y = opened.file_look.axes or list(numbers)[:2]
     axes = {"square": "Stretched to a square", "equal": "In the same unit", "map": "Longitude and latitude"}
@@ -113,7 +118,13 @@ def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
                 "groups",
                 "Groups",
                 None,
-                {**{choice.removeprefix("column:"): title for choice, title in partition_columns(opened).items()}, "": "None"},
+                {
+                    **{
+                        choice.removeprefix("column:"): title
+                        for choice, title in partition_columns(opened).items()
+                    },
+                    "": "None",
+                },
             )
         ],
         "radial": [],
@@ -175,7 +186,9 @@ def show_its_form(chosen: str) -> list[bool]:
 def restyle(_values: list[Any], key: str) -> None:
     def make(document: Document) -> bool:
         touched = {source["name"] for source in ctx.triggered_prop_ids.values()}
-        parameters = [one for listed in _styles(document.shown).values() for one in listed if one.name in touched]
+        parameters = [
+            one for listed in _styles(document.shown).values() for one in listed if one.name in touched
+        ]
         return document.restyle(
             _read(settings(parameters, Controls.by_name(ctx.inputs_list[0])), "label", "edge_colour")
         )

@@ -1,22 +1,22 @@
 """Table: every node, edge or record, to sort, filter, select and edit. assets/sheet.mjs ties it to the canvas."""
 
+import secrets
 from typing import Any
 
 import dash_ag_grid as dag
 import dash_mantine_components as dmc
-from dash import Input, Output, State, dcc, html, no_update
+from dash import Input, Output, State, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.components.changes import FOLLOWS
-from nodelens.components.controls import options
-from nodelens.components.page import Page
+from nodelens.components.controls import options, remembered
+from nodelens.components.page import Page, slot
 from nodelens.components.scripts import effect, script
 from nodelens.components.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import Sheet, sheet_of
-from nodelens.components.table import column_of
 
 page = Page("/table", "Table", "Explore", stays=True)
 _KIND, _ONLY = Input("sheet-kind", "value"), Input("sheet-only", "checked", allow_optional=True)
@@ -57,7 +57,9 @@ def layout(opened: OpenGraph) -> list[Any]:
     titles = {"nodes": "Nodes", "edges": "Edges"}
     if (opened.whole or opened).graph.repeated:
         titles["records"] = "Records"
-    kinds = dmc.SegmentedControl(id="sheet-kind", data=options(titles), value="nodes", size="xs", **remembered(str(len(titles))))
+    kinds = dmc.SegmentedControl(
+        id="sheet-kind", data=options(titles), value="nodes", size="xs", **remembered(str(len(titles)))
+    )
     tools = [
         html.Button("Select these rows", id="select-rows", className="tool"),
         html.Span(id="sheet-download"),
@@ -72,7 +74,9 @@ def layout(opened: OpenGraph) -> list[Any]:
         "Click a row to select it, with Ctrl to add it. Double-click a cell to change it; computed columns "
         "are grey."
     )
-    return [html.Div([top, slot("sheet-refresh"), grid, about, dcc.Store("sheet-shape")], className="stack wide")]
+    return [
+        html.Div([top, slot("sheet-refresh"), grid, about, dcc.Store("sheet-shape")], className="stack wide")
+    ]
 
 
 @page.panel("sheet-refresh", FOLLOWS)
@@ -91,7 +95,11 @@ def _definition(sheet: Sheet, place: int) -> dict[str, Any]:
         filter_kind, tests = "Date", _NUMBER_TESTS
     made = column_of(place, sheet.titles[place], values, swatch=False, wraps=False)
     return made | {
-        "minWidth": max(made["minWidth"], min(7 * len(sheet.titles[place]) + 30, 220), 172 if filter_kind == "Date" else 96),
+        "minWidth": max(
+            made["minWidth"],
+            min(7 * len(sheet.titles[place]) + 30, 220),
+            172 if filter_kind == "Date" else 96,
+        ),
         "editable": editable,
         "cellStyle": {} if editable else {"color": "var(--muted)"},
         "filter": f"ag{filter_kind}ColumnFilter",

@@ -6,18 +6,21 @@ import pandas as pd
 from dash import Input, html
 
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.labels.comparison import compare_methods
 from nodelens.algorithms.labels.evaluate import label_curve
+from nodelens.algorithms.labels.filling import tidy_labels
 from nodelens.algorithms.labels.methods import METHODS
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
 from nodelens.components.canvas import show
 from nodelens.components.chart import NEUTRAL, axis, chart, line
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import results_table, swatched, with_download
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
+from nodelens.components.results_table import results_table, swatched, with_download
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.text import hint, reading
 from nodelens.pages.labels.forms import menu, truth_of, truths
 from nodelens.workspace.documents import scripts
@@ -31,7 +34,7 @@ def layout(opened: OpenGraph) -> list[Any]:
     if opened.graph.m < 3:
         return [reading("There are too few edges to compare methods on.")]
     weights = controls("methods", [WEIGHTS_AS_STRENGTHS], opened.graph, opened.settings)
-    return [menu("compared-truth", "Labels", truths(opened), opened.key), *weights, slot("methods")]
+    return [menu("compared-truth", "Labels", truths(opened), opened), *weights, slot("methods")]
 
 
 @tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
@@ -45,11 +48,13 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
         lambda: compare_methods(opened.graph, truth, sizes, weighted),
     )
     methods, counts = (found.index.unique(level) for level in (1, 0))
-    known = recipes.Code(recipes.column(choice.partition(":")[2]) + ".astype(str)" * (sizes is not None))
-    code = recipes.call(
-        label_curve, recipes.GRAPH, known, counts.drop(0), methods, draws, weighted, numeric=sizes is None
+    known = opened.columns.variable(choice.partition(":")[2])
+    if sizes is not None:
+        known = call(tidy_labels, known).item(0).method("astype", str)
+    trying = call(
+        label_curve, opened.variable, known, counts.drop(0), methods, draws, weighted, numeric=sizes is None
     )
-    recipes.note("curve", code, found.drop(0, level=0))
+    scripts.show("curve", trying, value=found.drop(0, level=0))
     numeric, scores = sizes is None, found.iloc[:, 0].unstack(sort=False)
     curve, as_text = scores.drop(0), number if numeric else lambda share: f"{100 * share:.1f}"
     best = scores.min(axis=1) if numeric else scores.max(axis=1)
@@ -113,5 +118,6 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
             frame,
         ),
         hint(remarks),
-        show("methods", colour=column),
+        signs_note(opened.graph, weighted),
+        show("methods", colour=opened.columns.showing(column)),
     ]

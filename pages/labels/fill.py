@@ -8,25 +8,39 @@ import numpy as np
 import pandas as pd
 from dash import Input, State, ctx, dcc, html, set_props
 
+from nodelens.algorithms.columns import result_key
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.labels.filling import Filled, fill_labels, gap_marks, holds_numbers, tidy_labels
+from nodelens.algorithms.expressions import NUMPY, Expression, Operation, Variable, call
+from nodelens.algorithms.labels.filling import (
+    Filled,
+    fill_labels,
+    gap_marks,
+    holds_numbers,
+    tidy_labels,
+    with_labels,
+)
+from nodelens.algorithms.labels.measures import FILL
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, control, remembered
-from nodelens.components.results_table import csv_link
+from nodelens.components.changes import change
+from nodelens.components.controls import Controls, control
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import cell_texts
 from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.results_table import csv_link
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, hint, icon, listed_notes, picker, reading, row
 from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import chosen_method, menu, method_form
 from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
 from nodelens.pages.labels.seeding import suggestion
-from nodelens.workspace.learning import labelling
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.learning.clicks import click_label, clicked_labels, forget_clicks
 
 tab = Section("fill", "Fill gaps")
 _KIND = Parameter(
@@ -45,14 +59,17 @@ def layout(opened: OpenGraph) -> list[Any]:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     example = labelling.class_columns(opened)[0]
-    menu_of = menu_of or {f"example:{example}": f"{example}, with half blanked"}
+    menu_of = menu_of or {f"example:{example}": f"{opened.columns.title(example)}, with half blanked"}
     about = "" if columns else "No column has gaps, so this is an example. "
     about += "A node with an empty cell, a ? or no row gets a predicted label."
     add = html.Div(
         [hint(about), picker("node table", "tool", icon("upload"), "Node table")], className="row unbroken"
     )
     marks = dmc.TagsInput(
-        id="gap-marks", value=[], placeholder="Usual: ?, NA, unknown", size="xs", **remembered(opened.key)
+        id="gap-marks",
+        value=opened.settings.get("gap-marks", []),
+        placeholder="Usual: ?, NA, unknown",
+        size="xs",
     )
     more = [
         control("fill", _KIND, opened.settings),
@@ -60,63 +77,56 @@ def layout(opened: OpenGraph) -> list[Any]:
     ]
     return [
         add,
-        menu("gappy", "Column", menu_of, opened.key),
+        menu("gappy", "Column", menu_of, opened),
         *method_form(opened, "fill", "auto", *more),
         dcc.Store("labels-given"),
         slot("filled"),
     ]
 
 
-def _filled(opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[str]) -> tuple[Filled, bool]:
-    """The result, and whether the labels are numbers."""
-    (kind, _, name), (method, weighted) = choice.partition(":"), chosen_method(values)
-    column = opened.columns.values(name)
-    if kind == "example":
-        column = labelling.classes_in(opened, name)[0].where(
-            np.random.default_rng(0).permutation(len(column)) % 2 == 0
-        )
-    given = tuple(opened.clicked_labels.get(f"fill {choice}", {}).items())
-    labels, notes = tidy_labels(column, marks or gap_marks(column))
-    numeric = values["kind"] == "numbers" or (
-        values["kind"] == "guess" and kind != "example" and holds_numbers(labels)
+def _clicks_name(opened: OpenGraph, choice: str) -> str:
+    return opened.columns.find(choice.partition(":")[2]).name
+
+
+def _half_blanked(opened: OpenGraph, key: str) -> Expression:
+    order = (
+        NUMPY.attribute("random")
+        .method("default_rng", 0)
+        .method("permutation", opened.variable.attribute("n"))
+    )
+    return (
+        opened.columns.variable(key)
+        .method("astype", str)
+        .method("where", Operation(Operation(order, "%", 2), "==", 0))
     )
 
-    def document() -> Filled:
-        known = labels.astype(object)
-        for node, label in given:
-            known.iloc[node] = label
-        found = fill_labels(
-            opened.graph, known, method.method, weighted, numeric=numeric, missing=[], **method.parameters
-        )
-        found.notes[:0] = notes
-        return found
 
-    question = (
-        int(pd.util.hash_pandas_object(labels).sum()),
-        tuple(marks),
-        numeric,
-        given,
-        method.method,
-        *method.parameters.items(),
-        weighted,
-    )
-    found = opened.jobs.result("fill", question, "Filling the gaps", document)
-    known = recipes.column(name)
+def _filled(
+    opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[str]
+) -> tuple[Filled, bool, list[str]]:
+    """The result, whether the labels are numbers, and the keys of its previews."""
+    (kind, _, key), (method, weighted) = choice.partition(":"), chosen_method(values)
+    known = _half_blanked(opened, key) if kind == "example" else opened.columns.variable(key)
+    missing = marks or gap_marks(known.evaluate())
+    numeric = values["kind"] == "numbers"
+    if values["kind"] == "guess" and kind != "example":
+        numeric = holds_numbers(tidy_labels(known.evaluate(), missing)[0])
+    given = clicked_labels(opened, _clicks_name(opened, choice))
+    chosen = {"method": method.method, "weighted": weighted, "numeric": numeric, "missing": missing}
+    chosen |= method.parameters
     if kind == "example":
-        known = recipes.Code(f"{known}.astype(str).where(np.random.default_rng(0).permutation(g.n) % 2 == 0)")
-    known = recipes.note("known", f"{known}.astype(object)")
-    if given:
-        recipes.do(
-            f"known.iloc[{recipes.literal([node for node, _ in given])}] = "
-            f"{recipes.literal([label for _, label in given])}"
+        filling = call(
+            fill_labels, opened.variable, Variable("known", call(with_labels, known, given)), **chosen
         )
-    more = {"numeric": numeric, "missing": marks or gap_marks(column), **method.parameters}
-    recipes.note(
-        "filled",
-        recipes.call(fill_labels, recipes.GRAPH, known, method.method, weighted, **more) + ".table",
-        found.table,
-    )
-    return found, numeric
+        found = opened.compute("fill", "Filling the gaps", filling, printed=False)
+        labels = found.value.table["label"].rename(f"predicted {_clicks_name(opened, choice)}")
+        columns = [opened.columns.preview_values(labels, "number" if numeric else "category")]
+    else:
+        chosen |= {"column": key, "given": given}
+        found = opened.measure(FILL, chosen, printed=False)
+        columns = opened.columns.preview(FILL, chosen, found)
+    scripts.show("filled", found.attribute("table"))
+    return found.value, numeric, columns
 
 
 def _verdict(filled: Filled, chosen: str) -> html.Section:
@@ -143,14 +153,11 @@ def _verdict(filled: Filled, chosen: str) -> html.Section:
 def results(
     opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[str], _given: Any
 ) -> list[Any]:
-    graph, name = opened.graph, choice.partition(":")[2]
-    filled, numeric = _filled(opened, values, choice, marks)
+    graph, name = opened.graph, _clicks_name(opened, choice)
+    filled, numeric, columns = _filled(opened, values, choice, marks)
     found = filled.table.drop(columns=["confidence"] * numeric)
-    shown = opened.keep(found["label"].rename(f"{name} (filled)"), categorical=not numeric)
-    if not numeric:
-        opened.keep(found["confidence"].rename(f"{name} confidence"))
     added = found.drop(columns="label").rename(
-        columns=lambda heading: opened.columns.key_of(f"{name} {heading}")
+        columns=lambda heading: result_key(f"{name} {heading}", False, graph.nodes.columns)
     )
     whole = pd.concat([graph.nodes.assign(**{name: found["label"]}), added], axis=1).reset_index(
         allow_duplicates=True
@@ -170,21 +177,23 @@ def results(
     return [
         _verdict(filled, chosen_by_auto(chosen_method(values)[0], filled.propagation)),
         row(html.Strong("The whole node table, filled"), csv_link(opened, "filled", whole)),
+        keep_button(opened, *columns) if choice.startswith("column:") else None,
+        signs_note(graph, chosen_method(values)[1]),
         *(suggestion(opened, int(node)) for node in graph.positions(doubted.index)),
         dcc.Store("fill-asked", data=[values, choice, marks]),
         slot("relabel"),
         table(opened, "gaps", "The gaps", frame, "node", gaps, rows=5, download_only=["node id"]),
         None if numeric else hint(f"Confidence is {meaning}."),
         mistakes(filled.held_out) if filled.held_out else None,
-        show("filled", colour=shown, **ringed),
+        show("filled", colour=columns[0], **ringed),
     ]
 
 
-@tab.panel("relabel", Input("selection", "data"), Input("fill-asked", "data"))
+@tab.panel("relabel", Input("selection", "data"), Input("fill-asked", "data"), scripted=False)
 def relabel(opened: OpenGraph, selection: dict[str, Any] | None, asked: list[Any]) -> Any:
     if not selection or selection["kind"] != "node":
         return hint("Click a node to give it a label yourself.")
-    (filled, numeric), node = _filled(opened, *asked), selection["key"]
+    (filled, numeric, _), node = _filled(opened, *asked), selection["key"]
     now = f"{cell_texts(filled.table['label'].iloc[[node]])[0]} ({filled.table['origin'].iloc[node]})".strip()
     common: dict[str, Any] = {"id": "new-label", "placeholder": now, "size": "xs", "aria-label": "Its label"}
     classes = [
@@ -216,10 +225,11 @@ def give_label(
     opened = workspace().shown(key)
     if not opened or not selection or not (undone or label not in (None, "")):
         return
-    given = opened.clicked_labels.setdefault(f"fill {asked[1]}", {})
+    name, node = _clicks_name(opened, asked[1]), opened.graph.ids[selection["key"]]
     if ctx.triggered_id == "undo-labels":
-        given.clear()
+        change(key, lambda document: forget_clicks(document, name))
     else:
-        filled, numeric = _filled(opened, *asked)
-        given[selection["key"]] = float(label) if numeric else filled.propagation.scores.columns[int(label)]
+        filled, numeric, _ = _filled(opened, *asked)
+        given = float(label) if numeric else str(filled.propagation.scores.columns[int(label)])
+        change(key, lambda document: click_label(document, name, node, given))
     set_props("labels-given", {"data": secrets.token_hex(4)})

@@ -9,33 +9,33 @@ from dash import ALL, Input, Output, ctx, html
 
 from nodelens.algorithms.labels.methods import METHODS, Choice
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
-from nodelens.components.controls import control, options, remembered, settings
+from nodelens.components.controls import control, options, settings
 from nodelens.components.page import Panels
+from nodelens.components.remembering import remember, saved_choice
 from nodelens.components.text import fold, hint
-from nodelens.workspace.learning import labelling
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
 
 panels = Panels()
 OWN = ":own"  # columns are offered as "column:NAME" or "number:NAME", so that none can be taken for this
 _METHOD = Parameter("method", "Method", "auto", choices={name: one.title for name, one in METHODS.items()})
 
 
-def menu(name: str, label: str, titles: dict[str, str], key: str) -> html.Label:
+def menu(name: str, label: str, titles: dict[str, str], opened: OpenGraph) -> html.Label:
     select = dmc.Select(
         id=name,
         data=options(titles),
-        value=next(iter(titles)),
+        value=saved_choice(opened, name, titles, next(iter(titles))),
         allowDeselect=False,
         size="xs",
         searchable=len(titles) > 30,
         limit=200,
-        **remembered(key),
     )
     return html.Label([html.Span(label), select], className="control choice")
 
 
 def truths(opened: OpenGraph) -> dict[str, str]:
-    classes = {f"column:{name}": name for name in labelling.class_columns(opened)}
+    classes = {f"column:{name}": opened.columns.title(name) for name in labelling.class_columns(opened)}
     return classes | {f"number:{name}": f"{name} (numbers)" for name in labelling.number_columns(opened)}
 
 
@@ -49,20 +49,20 @@ def truth_of(opened: OpenGraph, choice: str) -> tuple[pd.Series, pd.Series | Non
 
 def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> list[Any]:
     """A menu, and below it the chosen method's own controls. ``more`` are folded away."""
-    key = opened.key
+    saved = opened.settings
     shown: list[Any] = []
     folded: list[Any] = []
     for name, method in METHODS.items():
         plain, advanced = (
-            [control(group, one, key, f"{name}.") for one in method.parameters if one.advanced == wanted]
+            [control(group, one, saved, f"{name}.") for one in method.parameters if one.advanced == wanted]
             for wanted in (False, True)
         )
         parts = [hint(method.meaning), *plain], [*advanced, html.P(method.formula, className="formula")]
         for place, (into, children) in enumerate(zip((shown, folded), parts, strict=True)):
             named = {"method-form": group, "method": name, "place": place}
             into.append(html.Div(children, id=named, className="stack", hidden=name != default))
-    weights = [control(group, WEIGHTS_AS_STRENGTHS, key)] * opened.graph.weighted
-    chooser = control(group, replace(_METHOD, default=default), key)
+    weights = [control(group, WEIGHTS_AS_STRENGTHS, saved)] * opened.graph.weighted
+    chooser = control(group, replace(_METHOD, default=default), saved)
     return [chooser, *shown, fold("More settings, and the formula", *more, *weights, *folded)]
 
 
@@ -71,6 +71,9 @@ def chosen_method(values: dict[str, Any]) -> tuple[Choice, bool]:
     name, weighted = settings([_METHOD, WEIGHTS_AS_STRENGTHS], values).values()
     return Choice.of(name, **settings(METHODS[name].parameters, values, f"{name}.")), weighted
 
+
+for _menu in ("truth", "compared-truth", "gappy", "gap-marks", "own-classes"):
+    remember(panels, _menu)
 
 for _group in ("labels", "fill"):
 

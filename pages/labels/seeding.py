@@ -9,13 +9,15 @@ import pandas as pd
 from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.controls import control, options, remembered, settings
+from nodelens.components.changes import change
+from nodelens.components.controls import control, options, settings
 from nodelens.components.page import PAGE_GRAPH, Panels, slot
 from nodelens.components.text import reading
 from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import OWN, menu, truth_of, truths
-from nodelens.workspace.learning import labelling
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.learning.clicks import click_label, clicked_labels, forget_clicks
 
 panels = Panels()
 _TRUE_LABEL = ":true"
@@ -27,15 +29,15 @@ DRAW = Parameter("seed", "Random draw", 0, "Another number draws other seeds.")
 
 
 def layout(opened: OpenGraph) -> list[Any]:
-    key, usual = opened.key, 2 if opened.graph.n < 200 else 5 if opened.graph.n < 1000 else 10
+    saved, usual = opened.settings, 2 if opened.graph.n < 200 else 5 if opened.graph.n < 1000 else 10
     own = dmc.TagsInput(
-        id="own-classes", value=["A", "B", "C"], placeholder="Add", size="xs", **remembered(key)
+        id="own-classes", value=saved.get("own-classes", ["A", "B", "C"]), placeholder="Add", size="xs"
     )
     return [
-        menu("truth", "Labels", truths(opened) | {OWN: "My own classes"}, key),
-        html.Div(control("labels", replace(_PER_CLASS, default=usual), key), id="sampling"),
+        menu("truth", "Labels", truths(opened) | {OWN: "My own classes"}, opened),
+        html.Div(control("labels", replace(_PER_CLASS, default=usual), saved), id="sampling"),
         html.Div(
-            control("labels", replace(_IN_ALL, default=4 * usual), key), id="sampling-numbers", hidden=True
+            control("labels", replace(_IN_ALL, default=4 * usual), saved), id="sampling-numbers", hidden=True
         ),
         html.Div(
             html.Label([html.Span("Their names"), own], className="control choice"), id="naming", hidden=True
@@ -46,13 +48,21 @@ def layout(opened: OpenGraph) -> list[Any]:
     ]
 
 
+def seeds_name(opened: OpenGraph, choice: str) -> str:
+    """What the clicks for this choice of labels are stored as."""
+    return "seeds" if choice == OWN else f"{opened.columns.find(choice.partition(':')[2]).name} seeds"
+
+
 def seeds_of(
     opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]
 ) -> tuple[labelling.Seeds, pd.Series | None, pd.Series | None]:
     """The seeds, the truth if there is one, and the sizes of the classes unless the labels are numbers."""
     truth, sizes = (None, pd.Series(1, own)) if choice == OWN else truth_of(opened, choice)
-    clicked = opened.clicked_labels.get(choice, {}).items()
-    valid = {node: label for node, label in clicked if label is None or sizes is None or label in sizes.index}
+    valid = {
+        opened.graph.ids.get_loc(node): label
+        for node, label in clicked_labels(opened, seeds_name(opened, choice)).items()
+        if label is None or (isinstance(label, float) if sizes is None else label in sizes.index)
+    }
     count, seed = settings([_IN_ALL if sizes is None else _PER_CLASS, DRAW], values).values()
     return labelling.choose_seeds(opened.graph, truth, count, seed, valid), truth, sizes
 
@@ -117,12 +127,13 @@ def seed_by_click(
     opened = workspace().shown(key)
     if not opened or not ctx.triggered[0]["value"]:
         return no_update
-    clicked = opened.clicked_labels.setdefault(choice, {})
+    name = seeds_name(opened, choice)
     if ctx.triggered_id == "undo-clicks":
-        clicked.clear()
+        change(key, lambda document: forget_clicks(document, name))
     elif click and brush:
-        label = brush.removeprefix("class:")
+        node, label = opened.graph.ids[click["node"]], brush.removeprefix("class:")
         if brush == _TRUE_LABEL:
-            label = truth_of(opened, choice)[0].iloc[click["node"]]
-        clicked[click["node"]] = None if click["ringed"] or pd.isna(label) else label
+            label = truth_of(opened, choice)[0][node]
+        given = None if click["ringed"] or pd.isna(label) else label
+        change(key, lambda document: click_label(document, name, node, given))
     return [click, undone]

@@ -8,7 +8,9 @@ import pandas as pd
 from dash import Input, dcc, html
 
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.labels.evaluate import TrackRecord
+from nodelens.algorithms.labels.measures import SPREAD
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.propagate import Solution
 from nodelens.algorithms.labels.recording import affordable_steps, record
@@ -16,17 +18,20 @@ from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, line, log_axis
 from nodelens.components.controls import Controls, control
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, hint, reading
 from nodelens.pages.labels import seeding
 from nodelens.pages.labels.forms import OWN, chosen_method, method_form
 from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
-from nodelens.workspace.learning import labelling
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
+from nodelens.workspace.learning.clicks import clicked_labels
 
 tab = Section("spread", "Spread")
 _FILMED_AT_ONCE = (
@@ -38,6 +43,7 @@ _FILMED_AT_ONCE = (
 class _Run:
     question: Any
     solution: Solution
+    columns: list[str]  # the keys of its previews
     truth: pd.Series | None
     sizes: pd.Series | None
     rests: bool  # after a click, the user wants the new answer and not the way there
@@ -54,19 +60,18 @@ def _run(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str])
     if not seeds:
         return None
     graph, (method, weighted) = opened.graph, chosen_method(values)
-    given = Seeds.of(graph, {graph.ids[node]: label for node, label in seeds}, numeric=sizes is None)
+    by_id = {graph.ids[node]: label for node, label in seeds}
+    given = Seeds.of(graph, by_id, numeric=sizes is None)
     question = seeds, method.method, *method.parameters.items(), weighted
     solution = opened.jobs.result(
         "labels", question, "Spreading labels", lambda: Solution.of(graph, given, method, weighted)
     )
-    listed = recipes.note("seeds", recipes.literal({graph.ids[node]: label for node, label in seeds}))
-    more = {"weighted": weighted, "numeric": sizes is None, **method.parameters}
-    recipes.note(
-        "labels",
-        recipes.call("alg.propagate", recipes.GRAPH, listed, method.method, **more) + ".labels",
-        solution.result.labels,
-    )
-    return _Run(question, solution, truth, sizes, bool(opened.clicked_labels.get(choice)))
+    chosen = {"seeds": by_id, "method": method.method, "weighted": weighted, "numeric": sizes is None}
+    chosen |= method.parameters
+    found = Variable("spread", SPREAD.call(chosen, opened.variable), solution.result)
+    scripts.show("labels", found.attribute("labels"))
+    has_clicks = bool(clicked_labels(opened, seeding.seeds_name(opened, choice)))
+    return _Run(question, solution, opened.columns.preview(SPREAD, chosen, found), truth, sizes, has_clicks)
 
 
 def _curves(curves: pd.DataFrame) -> list[Any]:
@@ -94,9 +99,7 @@ def _film(opened: OpenGraph, run: _Run, with_steps: bool = True) -> list[Any]:
     else:
         recording = record(run.solution, most_steps=0)
     name = "spreading" if with_steps else "spread"
-    opened.attachments[name] = labelling.player_packet(
-        recording, run.sizes, opened.columns.key_of("predicted"), run.rests
-    )
+    opened.attachments[name] = labelling.player_packet(recording, run.sizes, run.columns[0], run.rests)
     return [*(_curves(recording.curves) if len(recording.curves) else []), show(name, recording=name)]
 
 
@@ -130,8 +133,6 @@ def results(
         return [reading("Click a node to give it a label."), show("labels", clicks="node-clicked", colour="")]
     result, seeds, everyone = run.solution.result, run.solution.seeds, np.arange(graph.n)
     columns = {"predicted": result.labels} | ({} if run.sizes is None else {"confidence": result.confidence})
-    for name, column in columns.items():
-        opened.keep(column, categorical=name == "predicted" and run.sizes is not None)
     tested = None if run.truth is None else TrackRecord.beyond(seeds, run.truth, result.labels)
     columns |= {} if run.truth is None else {"truth": run.truth}
     frame = pd.DataFrame(node_columns(opened, everyone) | {name: one.array for name, one in columns.items()})
@@ -143,6 +144,7 @@ def results(
     steps = [dcc.Store("spread-asked", data=[values, choice, own]), slot("label-steps")]
     return [
         _verdict(run, tested, chosen_by_auto(chosen_method(values)[0], result)),
+        signs_note(graph, chosen_method(values)[1]),
         hint("Some nodes lack this label. Fill gaps predicts them from all the known ones.")
         if has_gaps
         else None,
@@ -154,6 +156,7 @@ def results(
             else [*_film(opened, run, False), *steps]
         ),
         table(opened, "labels", "Predictions", frame, "node", everyone, rows=6, download_only=["node id"]),
+        keep_button(opened, *run.columns),
         show("labels", rings=seeds.nodes.tolist(), rings_are="seed", clicks="node-clicked"),
     ]
 

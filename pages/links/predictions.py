@@ -8,19 +8,22 @@ import pandas as pd
 from dash import Input, Output, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.links.learned import ALL_PAIRS
-from nodelens.algorithms.links.predict import USE_FEATURES, LinkPredictor
+from nodelens.algorithms.links.measures import LINKS
+from nodelens.algorithms.links.predict import USE_FEATURES
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import results_table
+from nodelens.components.controls import Controls, controls, saved_values, settings
 from nodelens.components.numbers import chance, number, percent
 from nodelens.components.page import slot
+from nodelens.components.remembering import remember, saved_choice, saved_choices
+from nodelens.components.results_table import results_table
 from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import clear_button, hint, reading
-from nodelens.pages.links.scoring import INPUTS, chosen_score, explanation
+from nodelens.pages.links.scoring import INPUTS, TRIAL_SLOT, chosen_score, explanation
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -30,6 +33,8 @@ _CUTS = {
     "threshold": Parameter("threshold", "Lowest score", 2.0),
 }
 _DRAWN = 2_000
+
+remember(tab, "cut")
 
 
 @tab.layout
@@ -43,7 +48,7 @@ def layout(opened: OpenGraph) -> list[Any]:
     }
     return [
         slot("link-score"),
-        tabs("cut", cuts, opened.key, pills=True),
+        tabs("cut", cuts, None, pills=True, first=saved_choice(opened, "cut", cuts, "top")),
         dcc.Store("links-node"),
         slot("links"),
         slot("link"),
@@ -61,9 +66,9 @@ def follow_selected_node(selection: dict[str, Any] | None, _loaded: str) -> Any:
 @tab.panel("link-score", *INPUTS)
 def track_record(opened: OpenGraph, values: dict[str, Any], features: list[str]) -> list[Any]:
     chosen = chosen_score(values, features)
-    score, (asked, trial) = chosen["score"], opened.jobs.latest("link trial")
+    score, (asked, trial) = chosen["score"], opened.jobs.latest(TRIAL_SLOT)
     same = trial and (
-        score not in USE_FEATURES or all(dict(asked[1:])[one] == chosen[one] for one in ("mix", "features"))
+        score not in USE_FEATURES or all(dict(asked)[one] == chosen[one] for one in ("mix", "features"))
     )
     if not same or score not in trial.table.index:
         return [
@@ -84,9 +89,9 @@ def test_scores(clicks: int | None) -> None:
         set_props("link-view", {"value": "test"})
 
 
-def _predictor(opened: OpenGraph, chosen: dict[str, Any]) -> LinkPredictor:
+def _predictor(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
     title = "Learning from the graph" if chosen["score"] == "learned" else "Preparing the score"
-    return opened.run("link predictor", title, LinkPredictor, **chosen)
+    return opened.compute(LINKS.name, title, LINKS.call(chosen, opened.variable), printed=False)
 
 
 @tab.panel("links", *INPUTS, Controls("links"), Input("cut", "value"), Input("links-node", "data"))
@@ -101,10 +106,8 @@ def ranking(
     graph, chosen = opened.graph, chosen_score(scoring, features)
     predictor = _predictor(opened, chosen)
     asked = {"top": None, **settings([_CUTS[cut]], values), "node": None if node is None else graph.ids[node]}
-    question = (*chosen.items(), *asked.items())
-    found = opened.jobs.result("links", question, "Scoring pairs", lambda: predictor.predict(**asked))
-    recipes.note("links", recipes.call("link_predictor.predict", **asked), found)
-    from_candidates = chosen["score"] == "learned" and predictor.known.absent() > ALL_PAIRS
+    found = opened.compute("links", "Scoring pairs", predictor.method("predict", **asked)).value
+    from_candidates = chosen["score"] == "learned" and predictor.value.known.absent() > ALL_PAIRS
     scope = hint(
         "Ranked among the best pairs of simpler scores. " * from_candidates,
         html.Span("Click a node for its own links, or a link for its reasons.", className="interactive"),
@@ -128,6 +131,12 @@ def ranking(
         table(opened, "links", title, frame, "link", keys, rows=5, download_only=["source id", "target id"]),
         show("links", links=np.c_[sources, targets][:_DRAWN].tolist()),
     ]
+
+
+def as_saved(opened: OpenGraph) -> list[Any]:
+    scoring, values = (saved_values(group, opened.settings) for group in ("scoring", "links"))
+    features = saved_choices(opened, "link-features", opened.usable_columns, [])
+    return ranking(opened, scoring, features, values, saved_choice(opened, "cut", _CUTS, "top"), None)
 
 
 def _odds(reasons: pd.DataFrame, names: str) -> list[Any]:
@@ -172,10 +181,9 @@ def evidence(
     pair, graph = [int(end) for end in selection["key"].split("-")], opened.graph
     chosen, names = chosen_score(values, features), "{} and {}".format(*opened.names.iloc[pair])
     predictor = _predictor(opened, chosen)
-    if not predictor.known.are_absent(*np.array(pair)[:, None])[0]:
+    if not predictor.value.known.are_absent(*np.array(pair)[:, None])[0]:
         return []  # a hidden edge, chosen on the other tab
-    reasons = predictor.reasons(*graph.ids[pair])
-    recipes.note("reasons", recipes.call("link_predictor.reasons", *graph.ids[pair]), reasons)
+    reasons = scripts.show("reasons", predictor.method("reasons", *graph.ids[pair])).value
     between = graph.positions({node for through in reasons["through"] for node in through})
     if not len(between):
         between = np.intersect1d(graph.adjacency().around(pair[0]), graph.adjacency().around(pair[1]))

@@ -13,6 +13,7 @@ from nodelens.algorithms.measure import Parameter
 from nodelens.components.columns import column_chooser
 from nodelens.components.controls import Controls, control, settings
 from nodelens.components.page import Panels
+from nodelens.components.remembering import remember
 from nodelens.components.text import formula, hint
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -22,10 +23,13 @@ SCORE = Parameter(
 )
 _MIX = Parameter("mix", "Features' share, w", 0.5, "The rest is Adamic–Adar's.", (0, 1, 0.05))
 INPUTS = (Controls("scoring"), Input("link-features", "value"))
+TRIAL_SLOT = "link trial"
+
+remember(panels, "link-features")
 
 
 def layout(opened: OpenGraph) -> list[Any]:
-    graph, key, columns = opened.graph, opened.key, opened.usable_columns
+    graph, saved, columns = opened.graph, opened.settings, opened.usable_columns
     fitting = applicable_scores(Known.of(graph, [], None))
     offered = {
         name: score.title
@@ -33,14 +37,14 @@ def layout(opened: OpenGraph) -> list[Any]:
         if name in fitting or (columns and score.needs == "features")
     }
     return [
-        control("scoring", Parameter("score", "Score", SCORE.default, choices=offered), key),
+        control("scoring", Parameter("score", "Score", SCORE.default, choices=offered), saved),
         html.Div(
-            column_chooser("link-features", "Features", columns, feature_columns(graph), key),
+            column_chooser("link-features", "Features", columns, feature_columns(graph), opened),
             id="link-features-row",
             hidden=True,
             style=None if columns else {"display": "none"},
         ),
-        html.Div(control("scoring", _MIX, key), id="link-mix-row", hidden=True),
+        html.Div(control("scoring", _MIX, saved), id="link-mix-row", hidden=True),
     ]
 
 
@@ -65,6 +69,8 @@ def explanation(opened: OpenGraph, name: str) -> list[Any]:
     if two_mode:
         said += " This graph has two modes, so links go only across them"
         said += ", and paths of three steps stand in for shared neighbours." if score.across else "."
+    if opened.graph.signed:
+        said += " Signs are ignored: a negative edge counts as a link."
     if name == "learned":
         remarks.append(
             f"With over {ALL_PAIRS:,} absent pairs, the trees rank candidates: at least the best "

@@ -7,6 +7,7 @@ import pandas as pd
 from dash import Input, State, dcc, html, set_props
 
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.filters import date_columns
 from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
 from nodelens.algorithms.links.known import Known
@@ -15,12 +16,13 @@ from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line
 from nodelens.components.controls import Controls, control, set_control, settings
-from nodelens.components.results_table import results_table, with_download
 from nodelens.components.numbers import chance, percent
 from nodelens.components.page import slot
+from nodelens.components.results_table import results_table, with_download
 from nodelens.components.sections import Section
 from nodelens.components.text import fold, formula, hint, reading, verdict
-from nodelens.pages.links.scoring import INPUTS, SCORE, chosen_score
+from nodelens.pages.links.scoring import INPUTS, SCORE, TRIAL_SLOT, chosen_score
+from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("test", "Test the scores")
@@ -125,9 +127,10 @@ def results(
 ) -> list[Any]:
     chosen = chosen_score(scoring, features) | settings(_parameters(opened), values)
     score, latest_by = chosen.pop("score"), chosen.pop("which").partition(":")[2] or None
-    trial = opened.run(
-        "link trial", "Hiding edges and looking for them", link_trial, latest_by=latest_by, **chosen
-    )
+    testing = call(link_trial, opened.variable, latest_by=latest_by, **chosen)
+    asked = (*chosen.items(), ("latest_by", latest_by))  # the Predict tab reads the settings from this
+    trial = opened.jobs.result(TRIAL_SLOT, asked, "Hiding edges and looking for them", testing.evaluate)
+    scripts.show("trial", testing, value=trial)
     tested = score in trial.table.index
     score = score if tested else trial.table.index[0]
     lit = ({trial.recommended: EXPECTED} if trial.recommended else {}) | {score: OBSERVED}
@@ -139,8 +142,7 @@ def results(
         + f"In the picture{', from the first try' * (trial.repeats > 1)}: the best {trial.k:,} "
         + f"by {SCORES[score].title} hold {len(found):,} of the {len(ends):,} hidden edges."
         + f" {_MISSES_DRAWN} of the others are drawn." * (len(found) + len(missed) < len(ends))
-        + " A repeated edge has the date of its first row."
-        * bool(latest_by and "repeated" in str(opened.graph.notes))
+        + " An edge has the date of its earliest record." * bool(latest_by and opened.graph.repeated)
     )
     return [
         _verdict(trial),

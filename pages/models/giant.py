@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.errors import real_number
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.experiments import giant_sweep
@@ -18,9 +19,9 @@ from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
 from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING, OTHER
 from nodelens.workspace.views.film import Film, Shot, most_shots
-from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("giant", "Giant component")
 _PARAMETERS = (
@@ -68,10 +69,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, film, curve = opened.jobs.result(
         "giant", tuple(chosen.items()), "Adding edges", lambda: _record(**chosen)
     )
-    sweep = recipes.call(
-        giant_sweep, chosen["n"], chosen["top"], min(most_shots(chosen["n"]), 60), chosen["seed"]
-    )
-    recipes.note("curve", f"{sweep}.curve", curve)
+    sweep = call(giant_sweep, chosen["n"], chosen["top"], min(most_shots(chosen["n"]), 60), chosen["seed"])
+    scripts.show("curve", sweep.attribute("curve"), value=curve)
     traces = [
         line("largest", curve.index, curve["largest"], OBSERVED),
         line("second", curve.index, curve["second"], EXPECTED),

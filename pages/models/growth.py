@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.experiments import Growth, growth
 from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
+from nodelens.algorithms.registry import measures
 from nodelens.components.chart import OBSERVED, chart, line, log_axis, rule
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.numbers import number
@@ -18,8 +20,8 @@ from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
 from nodelens.workspace.documents import scripts
-from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
 
 tab = Section("growth", "Growth")
 _MODEL = measures("models")["barabasi_albert"]
@@ -83,11 +85,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, film, curve = opened.jobs.result(
         "growth", tuple(chosen.items()), "Growing", lambda: _record(**chosen)
     )
-    recipes.note(
-        "curve",
-        recipes.call(recipes.call(growth, **chosen) + ".curve", recipes.call("np.array", curve.index)),
-        curve,
-    )
+    scripts.show("curve", call(growth, **chosen).method("curve", curve.index.to_numpy()), value=curve)
     degrees, last = graph.adjacency().degrees(), curve.iloc[-1]
     traces = [
         line("largest degree", curve.index, curve["largest"], OBSERVED),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.experiments import scaling
@@ -14,9 +15,9 @@ from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
 from nodelens.algorithms.models.preferential import barabasi_albert
 from nodelens.components.chart import EXPECTED, OBSERVED, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import csv_link
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
+from nodelens.components.results_table import csv_link
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading, row
 from nodelens.pages.models.showing import show_model
@@ -67,7 +68,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     table, sample = opened.jobs.result(
         "scaling", tuple(chosen.items()), "Generating graphs", lambda: _measure(**chosen)
     )
-    recipes.note("table", recipes.call(scaling, **chosen), table)
+    scripts.show("table", call(scaling, **chosen), value=table)
     if chosen["uniform"]:
         table = table.assign(ba_clustering_theory=np.nan)
     grown = table.iloc[-1] / table.iloc[0]

@@ -2,17 +2,18 @@
 
 from typing import Any
 
-import pandas as pd
 from dash import Input
 
-from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.structure.comparison import beside_random
-from nodelens.algorithms.structure.components import components
+from nodelens.algorithms.columns import Recipe, recipes_of
+from nodelens.algorithms.structure.measures import COMPONENT
 from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.controls import Controls, controls
+from nodelens.components.estimates import measure_settings
 from nodelens.components.groups import group_table, isolation
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
+from nodelens.components.remembering import stores
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -68,4 +69,6 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     if not selection or selection["kind"] != "component":
         return []
-    return isolation(selection, "component", opened.measure(COMPONENT, measure_settings(COMPONENT, values)).value)
+    return isolation(
+        selection, "component", opened.measure(COMPONENT, measure_settings(COMPONENT, values)).value
+    )

@@ -19,7 +19,9 @@ tab = Section("diameter", "Diameter")
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     return with_lengths(
-        opened, *controls("diameter", exact_switch(opened.graph), opened.graph, opened.settings), slot("diameter")
+        opened,
+        *controls("diameter", exact_switch(opened.graph), opened.graph, opened.settings),
+        slot("diameter"),
     )
 
 

@@ -6,9 +6,10 @@ import numpy as np
 from dash import Input
 
 from nodelens.algorithms.paths.dijkstra import describe_lengths
-from nodelens.algorithms.paths.routes import distances
+from nodelens.algorithms.paths.measures import DISTANCE
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.communities.quality import groups_of
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.blocks import adjacency_blocks
 from nodelens.components.canvas import show
@@ -17,8 +18,8 @@ from nodelens.components.palette import hue
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents import scripts
-from nodelens.workspace.views.appearance import HUES, hues_of
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.appearance import HUES, hues_of
 
 tab = Section("matrix", "Matrix and lists", wide=True, lay_out=lambda _: [slot("representations")])
 _FORMULA = "Aᵢⱼ = the weight of the edge from i to j, or 0"

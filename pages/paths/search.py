@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from dash import Input
 
+from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.dijkstra import PARAMETERS
 from nodelens.algorithms.paths.searches import SEARCHES, search
@@ -66,7 +67,9 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("search-lengths", Controls("search"))
 def length_controls(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return (
-        controls("lengths", PARAMETERS, opened.graph, opened.settings) if values.get("kind") == "dijkstra" else []
+        controls("lengths", PARAMETERS, opened.graph, opened.settings)
+        if values.get("kind") == "dijkstra"
+        else []
     )
 
 
@@ -78,17 +81,17 @@ def results(
     chosen = settings([_KIND], kind) | lengths(values)
     words = _WORDS[chosen["kind"]]
 
+    searching = call(search, opened.variable, graph.ids[source], **chosen)
+
     def record() -> Any:
-        found = search(graph, graph.ids[source], **chosen)
+        found = searching.evaluate()
         return found, *search_film(found, opened.names, words.store)
 
     found, opened.attachments["search"], waiting = opened.jobs.result(
-        "search", (source, *chosen.items()), "Searching", record
+        "search", searching.key, "Searching", record
     )
-    recipes.note(
-        "order",
-        f"g.ids[{recipes.call(search, recipes.GRAPH, graph.ids[source], **chosen)}.order]",
-        graph.ids[found.order],
+    scripts.show(
+        "order", opened.variable.attribute("ids").item(Variable("", searching, found).attribute("order"))
     )
     order, parents = found.order, found.parent[found.order]
     frame = pd.DataFrame(

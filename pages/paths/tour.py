@@ -9,6 +9,7 @@ from dash import Input
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.dijkstra import describe_lengths
@@ -24,10 +25,9 @@ from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, problem, reading
 from nodelens.pages.paths.shared import LENGTHS, lengths, with_lengths
-from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot
-from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("tour", "Tour")
 _PARAMETERS = (
@@ -58,7 +58,9 @@ _MOVES = {
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     about = hint(f"Click your own stops, or Shift-drag around them: up to {limits.TOUR_STOPS}.")
-    return with_lengths(opened, about, *controls("tour", _PARAMETERS, opened.graph, opened.settings), slot("tour"))
+    return with_lengths(
+        opened, about, *controls("tour", _PARAMETERS, opened.graph, opened.settings), slot("tour")
+    )
 
 
 def _random_stops(graph: Graph, count: int) -> list[int]:
@@ -123,16 +125,11 @@ def results(
         graph.ids[stops],
         opened.positions.placement().settled()[stops] if chosen["travel"] == "straight" else None,
     )
-    question = (*stops, *by.items(), None if points is None else points.tobytes())
+    places = None if points is None else call(pd.DataFrame, points.astype(float), ids)
     try:
-        found = opened.jobs.result(
-            "tour",
-            question,
-            "Planning the trip",
-            lambda: tour(graph, ids, coordinates=None if points is None else pd.DataFrame(points, ids), **by),
-        )
-        places = None if points is None else recipes.call("pd.DataFrame", points, ids)
-        recipes.note("trip", recipes.call(tour, recipes.GRAPH, ids, coordinates=places, **by), found)
+        found = opened.compute(
+            "trip", "Planning the trip", call(tour, opened.variable, ids, coordinates=places, **by)
+        ).value
     except InputError as error:  # clicks must go on picking, or a wrong stop could not be taken back
         return [
             problem(str(error)),

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from dash import html
 
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.expressions import Variable, call
+from nodelens.algorithms.labels.filling import tidy_labels
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.points import SHAPES, point_set
 from nodelens.algorithms.points.boundary import MACHINES, MOST_POINTS, Boundaries, Fit, boundaries
@@ -20,10 +21,10 @@ from nodelens.components.page import slot
 from nodelens.components.palette import hue, translucent
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
-from nodelens.workspace.learning import labelling
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.file_look import on_screen
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling
 
 tab = Section("boundary", "Draw a boundary", wide=True)
 _FITTING = (
@@ -119,32 +120,24 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     fitting, (source, *columns) = settings(_FITTING, values), settings(_choices(opened), values).values()
     noise = settings([_NOISE], values)["noise"]
 
-    def table() -> pd.DataFrame:
-        if source != "own":
-            return point_set(source, 540, noise, fitting["seed"])
+    rows = call(point_set, source, 540, noise, fitting["seed"])
+    if source == "own":
         if len(set(columns)) < 3:
             raise InputError("Choose three different columns.")
         x, y, classes = (name.removeprefix("column:") for name in columns)
-        return opened.graph.nodes[[x, y]].assign(**{classes: labelling.classes_in(opened, classes)[0]})
-
-    question = source, noise, *columns, *fitting.values()
-    found = opened.jobs.result("boundary", question, "Fitting", lambda: boundaries(table(), **fitting))
-    rows = recipes.call(point_set, source, 540, noise, fitting["seed"])
-    if source == "own":
-        x, y, classes = (name.removeprefix("column:") for name in columns)
-        rows = recipes.Code(
-            f"{recipes.literal(recipes.GRAPH)}.nodes[{[x, y, classes]!r}].astype({{{classes!r}: str}})"
-        )
-    fits = recipes.note("fits", recipes.call(boundaries, rows, **fitting))
-    recipes.note(
-        "accuracies",
-        f"{fits}.plain.accuracy, {fits}.with_graph.accuracy",
-        (found.plain.accuracy, found.with_graph.accuracy),
+        labels = call(tidy_labels, opened.columns.variable(classes)).item(0).method("astype", str)
+        rows = opened.variable.attribute("nodes").item([x, y]).method("join", labels)
+    fits = opened.compute(
+        "fits", "Fitting", call(boundaries, Variable("rows", rows), **fitting), printed=False
     )
+    found = fits.value
+    for name in ("plain", "with_graph"):
+        scripts.show(f"accuracy {name}", fits.attribute(name).attribute("accuracy"))
     shown = opened.stand_in(found.graph)
-    shown.place(on_screen(found.graph.nodes.iloc[:, :2].to_numpy(float) / found.units, True))
-    predicted = shown.keep(
-        found.graph.series(found.classes[found.with_graph.classes], "predicted"), categorical=True
+    if (places := on_screen(found.graph.nodes.iloc[:, :2].to_numpy(float) / found.units, True)) is not None:
+        shown.positions.place(places)
+    predicted = shown.columns.preview_values(
+        found.graph.series(found.classes[found.with_graph.classes], "predicted"), "category"
     )
     gain = found.with_graph.accuracy - found.plain.accuracy
     said = "The graph makes little difference here."

@@ -1,22 +1,26 @@
 """A table's rows, linked by a rule that sliders set."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from dash import Input, Output, html
 
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.features import SCALES
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.points import SHAPES, point_set
-from nodelens.algorithms.points.similarity import FAINTEST, KINDS, METRICS, MISSING, Points
+from nodelens.algorithms.points.similarity import FAINTEST, KINDS, METRICS, MISSING, Points, similarity_graph
 from nodelens.algorithms.structure.components import components
 from nodelens.components.chart import axis, bars, chart
 from nodelens.components.columns import column_chooser
 from nodelens.components.controls import Controls, control, controls, settings
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
+from nodelens.components.remembering import remember
 from nodelens.components.sections import Section
 from nodelens.components.text import (
     card,
@@ -31,11 +35,10 @@ from nodelens.components.text import (
     row,
 )
 from nodelens.pages.models.showing import show_model
-from nodelens.workspace.learning import labelling
-from nodelens.workspace.learning import point_sets
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.file_look import on_screen
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling, point_sets
 
 tab = Section("link", "Build a graph")
 _OWN = "own"
@@ -89,7 +92,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         form(
             "own",
             _scale(opened),
-            first=column_chooser("point-columns", "Columns", opened.usable_columns, usual, opened.key),
+            first=column_chooser("point-columns", "Columns", opened.usable_columns, usual, opened),
         ),
         control("points", _KIND, opened.settings),
         form("k", _K),
@@ -109,8 +112,10 @@ def show_what_applies(source: str, kind: str) -> list[bool]:
     return [source == _OWN, source in (_OWN, "digits"), source != _OWN, not by_count, by_count]
 
 
-def _points(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> tuple[Points, str]:
-    """The points, and their name."""
+def _points(
+    opened: OpenGraph, values: dict[str, Any], columns: list[str]
+) -> tuple[Points, str, Callable[..., Expression]]:
+    """The points, their name, and what writes the call that links them by a rule."""
     source, metric, missing = settings([_source(opened), _METRIC, _MISSING], values).values()
     if source == _OWN:
         chosen = tuple(columns or point_sets.usual_columns(opened.graph.nodes))
@@ -125,17 +130,15 @@ def _points(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> tu
             if point_sets.is_from_a_table(opened.graph)
             else opened.graph.name
         )
-        recipes.note("rows", f"{recipes.literal(recipes.GRAPH)}.nodes")
-        recipes.note("settings", recipes.literal(asked))
-        return opened.run("points", "Scaling the columns", point_sets.points_of, **asked), name
+        linking = partial(call, similarity_graph, opened.variable.attribute("nodes"), **asked)
+        return opened.run("points", "Scaling the columns", point_sets.points_of, **asked), name, linking
     drawing = settings([*_DRAWING, SEED], values)
     question = source, metric, *drawing.values()
     points = opened.jobs.result(
         "points", question, "Drawing points", lambda: Points(point_set(source, **drawing), metric=metric)
     )
-    recipes.note("rows", recipes.call(point_set, source, **drawing))
-    recipes.note("settings", recipes.literal({"metric": metric}))
-    return points, SHAPES[source]
+    rows = Variable("rows", call(point_set, source, **drawing))
+    return points, SHAPES[source], partial(call, similarity_graph, rows, metric=metric)
 
 
 def _rule(points: Points, kind: str, amount: float) -> dict[str, Any]:
@@ -152,7 +155,7 @@ def _link(points: Points, kind: str, amount: float, name: str) -> Graph:
     return points.graph(**_rule(points, kind, amount), name=name)
 
 
-def _account(graph: Graph, kind: str) -> list[Any]:
+def _summary(graph: Graph, kind: str) -> list[Any]:
     degrees, sizes = graph.adjacency().degrees(), components(graph).value_counts()
     lone = int((degrees == 0).sum())
     said = "All rows are connected, so a label can reach any of them."
@@ -176,28 +179,22 @@ def _account(graph: Graph, kind: str) -> list[Any]:
 
 @tab.panel("points", Controls("points"), Input("point-columns", "value"))
 def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> list[Any]:
-    (points, name), kind = _points(opened, values, columns), settings([_KIND], values)["kind"]
+    (points, name, linking), kind = _points(opened, values, columns), settings([_KIND], values)["kind"]
     (amount,) = settings([_K if kind in ("knn", "mutual") else _REACH], values).values()
     graph = opened.jobs.result(
         "linking", (points, kind, amount), "Finding neighbours", lambda: _link(points, kind, amount, name)
     )
-    linked = recipes.call(
-        "alg.similarity_graph",
-        recipes.Code("rows"),
-        recipes.Code("**settings"),
-        **_rule(points, kind, amount),
+    scripts.show(
+        "edges", Variable("linked", linking(**_rule(points, kind, amount)), graph).attribute("edges")
     )
-    recipes.note("edges", f"{linked}.edges", graph.edges)
     shown = opened.stand_in(graph)
     if points.values.shape[1] == 2 and (places := on_screen(points.values, True)) is not None:
-        shown.place(places)
+        shown.positions.place(places)
     classes = [
         name for name in labelling.class_columns(shown) if name in graph.nodes and name not in points.columns
     ]
-    colour = next(
-        iter(classes), "along" if "along" in graph.nodes else shown.keep(components(graph), categorical=True)
-    )
-    summary, degrees = _account(graph, kind)
+    colour = next(iter(classes), "along" if "along" in graph.nodes else shown.columns.key_of("component"))
+    summary, degrees = _summary(graph, kind)
     return [
         summary,
         *show_model(
@@ -205,3 +202,6 @@ def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> li
         ),
         degrees,
     ]
+
+
+remember(tab, "point-columns")

@@ -7,14 +7,14 @@ from dash import html
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.expressions import NUMPY, Variable, call
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.scale.clouds import CLOUDS, cloud
 from nodelens.algorithms.streams.sources import first_of_each
 from nodelens.components.controls import controls, settings
-from nodelens.components.sources import note_rows, own_column, source_menu
-from nodelens.workspace.documents import scripts
-from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
+from nodelens.components.sources import own_column, row_variables, source_menu
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
 
 _DRAWING = (
     Parameter("n", "Generated points", 300_000, span=(1000, 3_000_000, 1), logarithmic=True),
@@ -45,11 +45,18 @@ def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows,
         )
         return rows, first_of_each(rows.classes, whole_number("Labels a class", per_class, 1))
 
-    note_rows(opened, source, recipes.call(cloud, source, n, seed))
-    if own_column(source):
-        recipes.note("order", f"np.random.default_rng({seed}).permutation(len(points))")
-        recipes.do("points, classes = points[order], classes[order]")
-    recipes.note("given", f"alg.first_of_each(classes, {per_class})")
     if opened.jobs.latest("cloud")[0] not in (None, key):
         opened.jobs.clear("cloud")  # millions of points are too many to keep several sets of
     return *opened.jobs.result("cloud", key, "Drawing points", draw), key
+
+
+def chosen_variables(opened: OpenGraph, key: tuple[Any, ...]) -> tuple[Variable, Variable, Variable]:
+    """The points, their classes and the given ones, for a script. ``key`` is from ``chosen_rows``."""
+    source, n, per_class, seed = key
+    points, classes = row_variables(opened, source, call(cloud, source, n, seed))
+    if own_column(source):
+        shuffler = NUMPY.attribute("random").method("default_rng", seed)
+        order = Variable("order", shuffler.method("permutation", opened.variable.attribute("n")))
+        points, classes = points.item(order), classes.item(order)
+    named = Variable("classes", classes)
+    return Variable("points", points), named, Variable("given", call(first_of_each, named, per_class))

@@ -7,7 +7,9 @@ import numpy as np
 from dash import html
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.expressions import Operation, Variable, call
 from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.scale.classifier import EigenfunctionClassifier
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.pictures import Density, density, flattened
 from nodelens.algorithms.scale.racing import SOLVERS
@@ -24,17 +26,17 @@ from nodelens.components.chart import (
     line,
 )
 from nodelens.components.controls import Controls, control, settings
-from nodelens.components.results_table import swatched
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
+from nodelens.components.results_table import swatched
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, fold, formula, hint, listed_notes, reading
-from nodelens.pages.scale.choosing import chosen_rows
+from nodelens.pages.scale.choosing import chosen_rows, chosen_variables
 from nodelens.workspace.documents import scripts
-from nodelens.workspace.views.appearance import HUES
-from nodelens.workspace.learning.classed_rows import ClassedRows
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning.classed_rows import ClassedRows
+from nodelens.workspace.views.appearance import HUES
 
 tab = Section("functions", "Eigenfunctions", full=True)
 _METHOD = Parameter(
@@ -146,9 +148,17 @@ def _coordinate(basis: Eigenfunctions, which: int) -> html.Div:
 @tab.panel("coordinates", Controls("scale"))
 def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     functions, landmarks = fits = [_fitted(opened, values, method) for method in _METHOD.choices]
+    points, classes, given = chosen_variables(opened, chosen_rows(opened, values)[2])
+    tested = Variable("tested", Operation(Operation(given, "<", 0), "&", Operation(classes, ">=", 0)))
     for method, fit in zip(_METHOD.choices, fits, strict=True):
-        answers = f"alg.EigenfunctionClassifier(method={method!r}).fit(points, given).predict(points)"
-        recipes.note(method, f"({answers} == classes)[(given < 0) & (classes >= 0)].mean()", fit.accuracy)
+        answers = (
+            call(EigenfunctionClassifier, method=method)
+            .method("fit", points, given)
+            .method("predict", points)
+        )
+        scripts.show(
+            method, Operation(answers, "==", classes).item(tested).method("mean"), value=fit.accuracy
+        )
     figures = [
         figure(title, percent(fit.accuracy) if fit.accuracy >= 0 else "–", f"right, in {fit.seconds:.2g} s")
         for title, fit in zip(_METHOD.choices.values(), fits, strict=True)

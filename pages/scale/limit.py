@@ -6,6 +6,7 @@ import numpy as np
 from dash import html
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.scale.convergence import COMPARED_SIZES, beside_eigenvectors
 from nodelens.algorithms.scale.pictures import flattened
@@ -15,7 +16,7 @@ from nodelens.components.page import slot
 from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
-from nodelens.pages.scale.choosing import chosen_rows
+from nodelens.pages.scale.choosing import chosen_rows, chosen_variables
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -46,7 +47,8 @@ def results(opened: OpenGraph, values: dict[str, Any], size: dict[str, Any]) -> 
     found = opened.jobs.result("limit", key, "Solving dense graphs", lambda: beside_eigenvectors(rows.points))
     n = min(int(settings([_SIZE], size)["size"]), max(found))
     places, here = flattened(rows.points[: max(found)])[:n], found[n]
-    recipes.note("correlations", f"alg.beside_eigenvectors(points)[{n}].correlations", here.correlations)
+    solved = Variable("solved", call(beside_eigenvectors, chosen_variables(opened, key)[0]), found)
+    scripts.show("correlations", solved.item(n).attribute("correlations"))
     plots = [
         _painted(f"{kind}-{at + 1}", title.format(at + 1, here.correlations[at]), places, columns[:, at])
         for at in range(3)

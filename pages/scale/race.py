@@ -4,15 +4,16 @@ from typing import Any
 
 from dash import html
 
+from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.scale.racing import SOLVERS, race
 from nodelens.components.chart import EXPECTED, FOURTH, OBSERVED, THIRD, axis, chart, line, log_axis
 from nodelens.components.controls import Controls
-from nodelens.components.results_table import results_table, with_download
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
+from nodelens.components.results_table import results_table, with_download
 from nodelens.components.sections import Section
 from nodelens.components.text import hint, reading
-from nodelens.pages.scale.choosing import chosen_rows
+from nodelens.pages.scale.choosing import chosen_rows, chosen_variables
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -29,8 +30,10 @@ def layout(_opened: OpenGraph) -> list[Any]:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     rows, given, key = chosen_rows(opened, values)
     table = opened.jobs.result("race", key, "Racing", lambda: race(rows.points, rows.classes, given))
-    recipes.do("print(race := alg.race(points, classes, given))")
-    recipes.note("first accuracies", "race['accuracy'][:4]", table["accuracy"][:4])
+    raced = Variable("race", call(race, *chosen_variables(opened, key)), table)
+    scripts.show(
+        "first accuracies", raced.item("accuracy").item(slice(None, 4))
+    )  # how far it gets depends on the machine
     runs, across = dict(list(table.groupby("solver", sort=False))), log_axis("points", table["points"])
 
     def plot(column: str, title: str, factor: int, up: dict[str, Any]) -> html.Div:

@@ -2,28 +2,30 @@
 
 from typing import Any
 
-from dash import Input, dcc
+from dash import Input, State, dcc
 
+from nodelens.algorithms.columns import Recipe
 from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.quality import modularity
+from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.spectrum.clustering import SpectralBasis, spectral_basis
+from nodelens.algorithms.spectrum.clustering import SpectralBasis
 from nodelens.algorithms.spectrum.embedding import MAIN_SHARE
+from nodelens.algorithms.spectrum.measures import SPECTRAL_CLUSTER
 from nodelens.components.canvas import show
 from nodelens.components.chart import clicked, rule
-from nodelens.components.controls import Controls, control, set_control, settings
+from nodelens.components.controls import Controls, control, prefix_of, set_control, settings
 from nodelens.components.groups import group_table, isolation
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.spectrum.eigenvalues import eigenvalue_chart
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
-from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("clusters", "Clusters")
-_COUNT = Parameter("count", "Eigenvalues to try", 15, span=(2, 60, 1), advanced=True)
 _UNIT_ROWS = Parameter(
     "unit_rows", "Scale each point to length 1", True, "A few remote nodes then weigh less."
 )
@@ -34,24 +36,26 @@ def _k(default: int = 2, least: int = 1, most: int = 2) -> Parameter:
     return Parameter("k", "Clusters, k", default, span=(least, max(most, least + 1), 1))
 
 
-def _basis(opened: OpenGraph, chosen: dict[str, Any]) -> SpectralBasis:
-    return opened.run("spectral basis", "Finding eigenvectors", spectral_basis, **chosen)
+def _basis(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
+    return opened.compute(
+        "basis", "Finding eigenvectors", SPECTRAL_CLUSTER.call(chosen, opened.variable), printed=False
+    )
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    return solver_layout(opened, "spectral-basis", _COUNT)
+    return solver_layout(opened, "spectral-basis", *SPECTRAL_CLUSTER.parameters)
 
 
 @tab.panel("spectral-basis", Controls("solver"), scripted=False)
 def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    chosen = solver_settings(opened, values, _COUNT)
-    basis = _basis(opened, chosen)
+    chosen = solver_settings(opened, values, *SPECTRAL_CLUSTER.parameters)
+    basis = _basis(opened, chosen).value
     first, most = basis.eigengap, len(basis.eigenvalues)
     if not basis.gap_is_clear:
         communities = opened.columns.values(opened.columns.key_of("community"))[basis.component < basis.main]
         first = min(max(communities.nunique(), basis.least), most)
-    slider = control("spectral-k", _k(first, basis.least, most), f"{opened.key}{chosen}")
+    slider = control("spectral-k", _k(first, basis.least, most), opened.settings, prefix_of(chosen))
     return [
         slider,
         control("spectral-k", _UNIT_ROWS, opened.settings),
@@ -73,13 +77,12 @@ def _read_gap(basis: SpectralBasis) -> str:
 
 @tab.panel("spectral-clusters", Controls("spectral-k"), Input("basis-settings", "data"))
 def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
-    basis, communities = _basis(opened, chosen), opened.columns.values(opened.columns.key_of("community"))
-    asked = settings([_k(basis.eigengap), _UNIT_ROWS], values)
-    question, main = (*asked.items(), *chosen.items()), basis.component < basis.main
-    labels = opened.jobs.result(
-        "k-means", question, "Running k-means", lambda: basis.clusters(**asked)
-    ).labels
-    recipes.note("clusters", recipes.call("spectral_basis.clusters", **asked) + ".labels", labels)
+    solved, communities = _basis(opened, chosen), opened.columns.values(opened.columns.key_of("community"))
+    basis = solved.value
+    asked = settings([_k(basis.eigengap)], values, prefix_of(chosen)) | settings([_UNIT_ROWS], values)
+    [output], main = SPECTRAL_CLUSTER.columns(solved, chosen | asked), basis.component < basis.main
+    labels = opened.compute("clusters", "Running k-means", output.values).value
+    column = opened.columns.preview_known(Recipe(SPECTRAL_CLUSTER.name, chosen | asked), labels)
     lopsided = (
         " One cluster has nearly every node: the lowest eigenvectors only cut off loose ends. Try a larger k."
     )
@@ -108,25 +111,28 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
             hint(f"Components under {percent(MAIN_SHARE)} of the graph are set aside, as {aside:,} more.")
             if aside
             else None,
-            caveats(opened, basis.error),
+            *caveats(opened, basis.error, chosen["weighted"]),
             formula(
-                "k-means on the k lowest solutions of Lv = λDv",
-                "k well-separated groups give k eigenvalues near 0, and then a jump.",
+                SPECTRAL_CLUSTER.formula,
+                SPECTRAL_CLUSTER.meaning,
                 "Scaling the points to length 1 follows Ng, Jordan and Weiss.",
             ),
         ),
         group_table(opened, "spectral-clusters", "cluster", labels, rows=5),
-        show("spectral-clusters", colour=opened.keep(labels, categorical=True)),
+        keep_button(opened, column),
+        show("spectral-clusters", colour=column),
     ]
 
 
 @tab.panel("spectral-cluster", Input("selection", "data"))
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
-    name = opened.columns.key_of(_COLUMN)
-    return isolation(selection, "cluster", opened.columns.values(name)) if name in opened.columns() else []
+    if not selection or selection["kind"] != "cluster":
+        return []
+    column = opened.columns.find(opened.columns.key_of(_COLUMN), previewed=True)
+    return isolation(selection, "cluster", opened.columns.values(column))
 
 
-@tab.callback(Input("eigengap-chart", "clickData"))
-def choose_k(click: dict[str, Any] | None) -> None:
+@tab.callback(Input("eigengap-chart", "clickData"), State("basis-settings", "data"))
+def choose_k(click: dict[str, Any] | None, chosen: dict[str, Any]) -> None:
     if clicked(click):
-        set_control("spectral-k", _k(), clicked(click))
+        set_control("spectral-k", _k(), clicked(click), prefix_of(chosen))

@@ -9,10 +9,12 @@ from dash import Input, Output, State, dcc, html, no_update
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, eigenmaps, is_crowded
+from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, is_crowded
+from nodelens.algorithms.spectrum.measures import EIGENMAPS
 from nodelens.components.canvas import show
 from nodelens.components.changes import change
 from nodelens.components.controls import Controls, settings
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import percent
 from nodelens.components.page import PAGE_GRAPH
 from nodelens.components.sections import Section
@@ -31,20 +33,18 @@ _SPACING = Parameter(
     "Ranks pull a crowd apart.",
     choices={"auto": "Auto", "value": "Value", "rank": "Rank"},
 )
-_DIMENSIONS = Parameter(
-    "dimensions", "Columns", 2, "The picture uses the first two.", span=(2, 20, 1), advanced=True
-)
+_DIMENSIONS = EIGENMAPS.parameters[0]
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    return solver_layout(opened, "eigenmaps", _SPACING, _DIMENSIONS)
+    return solver_layout(opened, "eigenmaps", _SPACING, *EIGENMAPS.parameters)
 
 
 def _embedded(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.DataFrame, Array, bool]:
-    chosen = solver_settings(opened, values, _DIMENSIONS)
+    chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
     whole_number(_DIMENSIONS.label, chosen["dimensions"], 2)  # the picture needs two
-    points = opened.run("eigenmaps", "Finding eigenvectors", eigenmaps, **chosen)
+    points = opened.measure(EIGENMAPS, chosen).value
     spacing, plane = settings([_SPACING], values)["spacing"], points.iloc[:, :2]
     by_rank = is_crowded(plane) if spacing == "auto" else spacing == "rank"
     return (
@@ -65,9 +65,8 @@ def _read_picture(points: pd.DataFrame, by_rank: bool) -> str:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     points, positions, by_rank = _embedded(opened, values)
     opened.attachments["eigenmaps"] = pack({}, positions=positions)
-    for _, column in points.items():
-        column.attrs = {"signed": True}
-        opened.keep(column)
+    chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
+    columns = opened.columns.preview(EIGENMAPS, chosen, opened.measure(EIGENMAPS, chosen))
     everyone, aside = np.arange(opened.graph.n), int(points.iloc[:, 0].isna().sum())
     frame = pd.DataFrame(node_columns(opened, everyone)).join(points.reset_index(drop=True))
     keep = html.Button("Keep this layout", id="keep-eigenmaps", className="tool")
@@ -84,24 +83,22 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             )
             if aside
             else None,
-            caveats(opened, points.attrs["error"]),
-            formula(
-                "minimise Σ wᵢⱼ (vᵢ − vⱼ)²  with vᵀDv = 1:  Lv = λDv",
-                "The constant solution is dropped, and the next ones are the coordinates.",
-            ),
+            *caveats(opened, points.attrs["error"], chosen["weighted"]),
+            formula(EIGENMAPS.formula, EIGENMAPS.meaning),
         ),
         row(html.Div(hint("The layout lasts while this tab is open."), id="eigenmaps-kept"), keep),
         dcc.Store("eigenmap-values", data=values),
         table(
             opened,
             "eigenmaps",
-            "Now among the graph's columns",
+            "Coordinates",
             frame,
             "node",
             everyone,
             rows=6,
             download_only=["node id"],
         ),
+        keep_button(opened, *columns),
         show("eigenmaps", positions="eigenmaps"),
     ]
 

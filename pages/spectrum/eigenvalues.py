@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from dash import Input, dcc, html
+from dash import Input, State, dcc, html
 
-from nodelens.algorithms import limits
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.spectrum.eigenvalues import Spectrum, laplacian_spectrum
+from nodelens.algorithms.spectrum.eigenvalues import Spectrum
+from nodelens.algorithms.spectrum.measures import SPECTRUM
 from nodelens.algorithms.structure.components import components
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, axis, chart, clicked, dots
-from nodelens.components.controls import Controls, control, set_control, settings
+from nodelens.components.controls import Controls, control, prefix_of, set_control, settings
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.palette import palette
@@ -22,23 +23,15 @@ from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_setti
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("eigenvalues", "Eigenvalues")
-_PARAMETERS = (
-    Parameter("laplacian", "Laplacian", "normalized", choices={"plain": "L", "normalized": "L_sym"}),
-    Parameter("count", "Eigenvalues above 0", 10, span=(1, limits.EIGENVALUES, 1), advanced=True),
-)
 
 
 def _number(first: int = 1, last: int = 2, default: int = 1) -> Parameter:
     return Parameter("number", "Colour by eigenvector", default, span=(first, max(last, first + 1), 1))
 
 
-def _spectrum(opened: OpenGraph, chosen: dict[str, Any]) -> Spectrum:
-    return opened.run("spectrum", "Finding eigenvalues", laplacian_spectrum, **chosen)
-
-
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    return solver_layout(opened, "spectrum", *_PARAMETERS)
+    return solver_layout(opened, "spectrum", *SPECTRUM.parameters)
 
 
 def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
@@ -70,9 +63,8 @@ def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
 
 @tab.panel("spectrum", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    chosen = solver_settings(opened, values, *_PARAMETERS)
-    chosen["normalized"] = chosen.pop("laplacian") == "normalized"
-    spectrum, graph = _spectrum(opened, chosen), opened.graph
+    chosen = solver_settings(opened, values, *SPECTRUM.parameters)
+    spectrum, graph = opened.measure(SPECTRUM, chosen).value, opened.graph
     numbers = spectrum.values.index
     lowest = min(spectrum.zeros + 1, int(numbers[-1]))
     first = 1 if len(numbers) == numbers[-1] else lowest
@@ -82,17 +74,16 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure("Zero eigenvalues", spectrum.zeros, f"components: {components(graph).nunique():,}"),
                 figure(f"Lowest above 0, no. {lowest:,}", spectrum.values[lowest]),
             ],
-            reading(_read_gap(spectrum, chosen["normalized"])),
-            caveats(opened, spectrum.error),
+            reading(_read_gap(spectrum, chosen["laplacian"] == "normalized")),
+            *caveats(opened, spectrum.error, chosen["weighted"]),
             formula(
-                "Lv = λv,  L = D − W,  L_sym = D^(−½) L D^(−½)",
-                "An eigenvalue says how much its eigenvector changes along the edges, so the lowest are "
-                "the smoothest patterns.",
+                SPECTRUM.formula,
+                SPECTRUM.meaning,
                 "The bounds on a cut are Cheeger's: λ / 2 ≤ conductance ≤ √(2λ) for L_sym. An edge of "
                 "weight 0 joins nothing.",
             ),
         ),
-        control("eigenvector", _number(first, int(numbers[-1]), lowest), f"{opened.key}{chosen}"),
+        control("eigenvector", _number(first, int(numbers[-1]), lowest), opened.settings, prefix_of(chosen)),
         dcc.Store("spectrum-settings", data=chosen),
         slot("eigenvector"),
     ]
@@ -129,11 +120,14 @@ def eigenvalue_chart(name: str, title: str, values: pd.Series, marked: int, **mo
 
 @tab.panel("eigenvector", Controls("eigenvector"), Input("spectrum-settings", "data"), scripted=False)
 def eigenvector(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
-    spectrum = _spectrum(opened, chosen)
-    wanted = min(settings([_number()], values)["number"], opened.graph.n)
+    found = opened.measure(SPECTRUM, chosen)
+    spectrum = found.value
+    wanted = min(settings([_number()], values, prefix_of(chosen))["number"], opened.graph.n)
     shown = int(spectrum.values.index[np.abs(spectrum.values.index - wanted).argmin()])
-    vector = spectrum.vectors[shown].rename("eigenvector_of_L")
-    vector.attrs = {"signed": True}
+    vector, [column] = (
+        spectrum.vectors[shown],
+        opened.columns.preview(SPECTRUM, chosen | {"number": shown}, found),
+    )
     squares = np.sort(vector.to_numpy() ** 2)[::-1]
     carriers = int(np.searchsorted(np.cumsum(squares), 0.9)) + 1
     said = (
@@ -145,11 +139,12 @@ def eigenvector(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any
     return [
         eigenvalue_chart("eigenvalues", "Click one to see its eigenvector", spectrum.values, shown),
         reading(said),
-        show("eigenvector", colour=opened.keep(vector)),
+        keep_button(opened, column),
+        show("eigenvector", colour=column),
     ]
 
 
-@tab.callback(Input("eigenvalues-chart", "clickData"))
-def choose_eigenvector(click: dict[str, Any] | None) -> None:
+@tab.callback(Input("eigenvalues-chart", "clickData"), State("spectrum-settings", "data"))
+def choose_eigenvector(click: dict[str, Any] | None, chosen: dict[str, Any]) -> None:
     if clicked(click):
-        set_control("eigenvector", _number(), clicked(click))
+        set_control("eigenvector", _number(), clicked(click), prefix_of(chosen))

@@ -6,8 +6,10 @@ import numpy as np
 from dash import Input, dcc
 from scipy import sparse
 
+from nodelens.algorithms import laplacian
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 from nodelens.components.canvas import show
@@ -15,8 +17,8 @@ from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.matrices import MOST_NODES, matrix_sheet, sheets
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.text import formula, hint, reading
-from nodelens.pages.spectrum.solving import WEIGHTS
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -64,11 +66,7 @@ def results(opened: OpenGraph, values: dict[str, Any], click: dict[str, Any] | N
     }
     names = list(_TITLES) if chosen["matrix"] == "all" else [chosen["matrix"]]
     for name in ("L", "L_sym"):
-        recipes.note(
-            name,
-            recipes.call("alg.laplacian", recipes.GRAPH, name == "L_sym", chosen["weighted"]),
-            matrices[name](),
-        )
+        scripts.show(name, call(laplacian, opened.variable, name == "L_sym", chosen["weighted"]))
     about = "Blue is above 0 and orange below. Click an entry to see its edge, or point at it for its value."
     if not whole:
         about = f"Whole matrices are shown up to {MOST_NODES} nodes. " * (graph.n > MOST_NODES)
@@ -78,6 +76,7 @@ def results(opened: OpenGraph, values: dict[str, Any], click: dict[str, Any] | N
         )
     return [
         hint(about, " Arrows are ignored." * graph.directed),
+        signs_note(graph, chosen["weighted"]),
         sheets(
             "laplacian",
             [matrix_sheet(opened, _TITLES[name], matrices[name](), nodes) for name in names],

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.laplacian import Smoothness, smoothness
 from nodelens.components.canvas import show
@@ -13,9 +14,8 @@ from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.numbers import number, percent, signed
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.spectrum.solving import WEIGHTS
-from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("smoothness", "Smoothness")
@@ -49,14 +49,9 @@ def _read_smoothness(found: Smoothness) -> str:
 @tab.panel("smoothness", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, chosen = opened.graph, settings(_parameters(opened), values)
-    name, column = number_column(opened, chosen["column"])
-    question = (column.to_numpy(float, na_value=np.nan).tobytes(), chosen["weighted"])
-    found = opened.jobs.result(
-        "smoothness", question, "Shuffling", lambda: smoothness(graph, column, chosen["weighted"])
-    )
-    recipes.note(
-        "smoothness", recipes.call(smoothness, recipes.GRAPH, recipes.column(name), chosen["weighted"]), found
-    )
+    column = number_column(opened, chosen["column"])
+    shuffling = call(smoothness, opened.variable, opened.columns.variable(column), chosen["weighted"])
+    found = opened.compute("smoothness", "Shuffling", shuffling).value
     low, high = min(found.shuffles.min(), found.value), max(found.shuffles.max(), found.value)
     counts, bounds = np.histogram(found.shuffles, 40, (low, max(high, low * 1.001) or 1))
     traces = [
@@ -70,6 +65,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure("z-score", signed(found.z), f"p = {found.p_value:.3f} for smoother"),
             ],
             reading(_read_smoothness(found)),
+            signs_note(graph, chosen["weighted"]),
             hint(f"Only the {found.nodes:,} nodes with a value count.") if found.nodes < graph.n else None,
             formula(
                 "fᵀLf = ½ Σᵢⱼ wᵢⱼ (fᵢ − fⱼ)²",
@@ -83,5 +79,5 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             axis("fᵀLf", exponentformat="SI"),
             axis("shuffles"),
         ),
-        show("smoothness", colour=name),
+        show("smoothness", colour=opened.columns.showing(column)),
     ]

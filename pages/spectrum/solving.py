@@ -1,19 +1,16 @@
 """How closely eigenvectors are solved: roughly on a large graph, unless the user asks for more."""
 
-from dataclasses import replace
 from typing import Any
 
-from dash import html
-
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
+from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.eigenvalues import TOLERANCE, affordable_tolerance
 from nodelens.components.controls import controls, settings
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
+from nodelens.components.signs import signs_note
 from nodelens.components.text import hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-WEIGHTS = replace(WEIGHTS_AS_STRENGTHS, help="")
 _EXACT = Parameter("exact", "Solve to full precision", False, "This is slow.", advanced=True)
 
 
@@ -22,18 +19,18 @@ def solver_layout(opened: OpenGraph, name: str, *own: Parameter) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, the Laplacian and all its eigenvalues are 0.")]
     exact = [_EXACT] * (affordable_tolerance(opened.graph) > TOLERANCE)
-    return [*controls("solver", [*own, WEIGHTS, *exact], opened.graph, opened.settings), slot(name)]
+    return [*controls("solver", [*own, *exact], opened.graph, opened.settings), slot(name)]
 
 
 def solver_settings(opened: OpenGraph, values: dict[str, Any], *own: Parameter) -> dict[str, Any]:
     tolerance = TOLERANCE if values.get("exact") else affordable_tolerance(opened.graph)
-    return settings([*own, WEIGHTS], values) | {"tolerance": tolerance}
+    return settings(own, values) | {"tolerance": tolerance}
 
 
-def caveats(opened: OpenGraph, error: float) -> html.P | None:
+def caveats(opened: OpenGraph, error: float, weighted: bool) -> list[Any]:
     said = "Arrows are ignored. " * opened.graph.directed
     said += (
         f"Eigenvalues are estimates, with an error {'of at most ' * (error >= 0.001)}{percent(error)}."
         * (error > 1e-6)
     )
-    return hint(said) if said else None
+    return [hint(said) if said else None, signs_note(opened.graph, weighted)]

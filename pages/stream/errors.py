@@ -8,14 +8,15 @@ import pandas as pd
 from dash import html
 
 from nodelens.algorithms import limits, progress
+from nodelens.algorithms.expressions import Operation, Variable, call
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.streams.bounds import DELTA, WORST, StreamErrors
 from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
 from nodelens.components.chart import OBSERVED, chart, line, log_axis, rule
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import results_table, with_download
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
+from nodelens.components.results_table import results_table, with_download
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents import scripts
@@ -114,13 +115,17 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
     title, now = _SWEEPS[learner["sweep"]][0], learner[learner["sweep"]]
     here = swept.loc[now]
-    recipes.do(
-        f"points, classes = {recipes.call(stream, chosen['source'], chosen['n'], seed=chosen['seed'])}"
+    drawn = Variable("drawn", call(stream, chosen["source"], chosen["n"], seed=chosen["seed"]))
+    is_known = Variable("is_known", Operation(drawn.item(1), ">=", 0))
+    points, classes = (
+        Variable("points", drawn.item(0).item(is_known)),
+        Variable("classes", drawn.item(1).item(is_known)),
     )
-    recipes.do("points, classes = points[classes >= 0], classes[classes >= 0]")
-    labelled = f"alg.first_of_each(classes, {chosen['per_class']}) >= 0"
-    measuring = f"alg.StreamErrors(points, 2.0 * classes - 1, {labelled}, {chosen['c_u']})"
-    recipes.note("errors", recipes.call(f"{measuring}.at", learner["max_centres"], learner["gamma_g"]), here)
+    labelled = Operation(call(first_of_each, classes, chosen["per_class"]), ">=", 0)
+    measuring = call(
+        StreamErrors, points, Operation(Operation(2.0, "*", classes), "-", 1), labelled, chosen["c_u"]
+    )
+    scripts.show("errors", measuring.method("at", learner["max_centres"], learner["gamma_g"]), value=here)
     rows = [
         [
             f"{name.capitalize()}: {_ERRORS[name]}",

@@ -10,6 +10,7 @@ from dash import Input, Output, State, ctx, dcc, html, no_update
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.scale.pictures import flattened
@@ -18,18 +19,19 @@ from nodelens.algorithms.streams.run import Run, run_stream
 from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, control, controls, settings
-from nodelens.components.results_table import csv_link
 from nodelens.components.page import slot
+from nodelens.components.remembering import remember
+from nodelens.components.results_table import csv_link
 from nodelens.components.sections import Section
-from nodelens.components.sources import note_rows, own_column, source_menu
+from nodelens.components.sources import own_column, row_variables, source_menu
 from nodelens.components.text import hint, icon, picker, row
 from nodelens.pages.stream.account import account
 from nodelens.pages.stream.film import pauses, stream_film
 from nodelens.workspace.documents import scripts
-from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
 from nodelens.workspace.documents.file_look import on_screen
-from nodelens.workspace.learning.labelling import classes_in
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
+from nodelens.workspace.learning.labelling import classes_in
 
 tab = Section("play", "Play")
 _LEARNER = (
@@ -81,7 +83,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         ),
         *controls("stream", parameters, None, opened.settings),
         dcc.Store("stream-clicked"),
-        dcc.Store("stream-told"),
+        dcc.Store("stream-told", data=opened.settings.get("stream-told")),
         slot("stream-brush"),
         slot("stream"),
     ]
@@ -135,7 +137,7 @@ def brush(opened: OpenGraph, source: str) -> list[Any]:
     menu = Parameter(
         "class", "A click labels with", _TRUE, "Click a point while the stream plays.", choices=choices
     )
-    return [control("stream-brush", menu, opened.key + source)]
+    return [control("stream-brush", menu, opened.settings)]
 
 
 @tab.callback(
@@ -171,14 +173,14 @@ def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | 
         lambda: _play(shown, given, told, **learner),
     )
     source, *drawing = settings([source_menu(opened, "Stream", STREAMS), *_DRAWING], values).values()
-    note_rows(opened, source, recipes.call(stream, source, *drawing))
-    shown_labels = recipes.call(first_of_each, recipes.Code("classes"), per_class)
-    played = recipes.call(
-        run_stream, recipes.call(OnlineHarmonic, **learner), recipes.Code("points"), shown_labels, told=told
+    points, classes = row_variables(opened, source, call(stream, source, *drawing))
+    shown_labels = Variable("given", call(first_of_each, classes, per_class))
+    played = call(
+        run_stream, call(OnlineHarmonic, **learner), Variable("points", points), shown_labels, told=told
     )
-    recipes.note("answers", f"{played}.answers", run.answers)
+    scripts.show("answers", played.attribute("answers"), value=run.answers)
     stand_in = opened.stand_in(shown.graph)
-    stand_in.place(shown.places)
+    stand_in.positions.place(shown.places)
     stand_in.attachments["stream"] = film
     named = np.array([*rows.names, None])
     answers = pd.DataFrame(
@@ -207,3 +209,6 @@ def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | 
             rings_are="labelled",
         ),
     ]
+
+
+remember(tab, "stream-told", "data")

@@ -13,9 +13,9 @@ from nodelens.algorithms.structure.profile import STATISTICS
 from nodelens.components.chart import EXPECTED, THIRD
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.estimates import exact_switch, samples_for
-from nodelens.components.results_table import results_table, noted, swatched, with_download
 from nodelens.components.numbers import number, signed
 from nodelens.components.page import slot
+from nodelens.components.results_table import noted, results_table, swatched, with_download
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, fold, formula, hint, reading, verdict
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -31,7 +31,9 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
-    form = controls("chance", (*_parameters(opened), *exact_switch(opened.graph)), opened.graph, opened.settings)
+    form = controls(
+        "chance", (*_parameters(opened), *exact_switch(opened.graph)), opened.graph, opened.settings
+    )
     return [
         hint("“Random” graphs have the same size. “Rewired” ones also keep every node's degree."),
         slot("chance"),

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from nodelens.algorithms.structure.clustering import Clustering, clustering
-from nodelens.algorithms.structure.comparison import beside_random
+from nodelens.algorithms.structure.clustering import Clustering
+from nodelens.algorithms.structure.measures import CLUSTERING
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
+from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section

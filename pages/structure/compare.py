@@ -7,21 +7,22 @@ import numpy as np
 import pandas as pd
 from dash import Input, html
 
-from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.sampling import affordable_samples
 from nodelens.algorithms.structure.null_models import NULL_MODELS
 from nodelens.algorithms.structure.profile import STATISTICS, Profile, profile
 from nodelens.components.chart import axis, chart, dots, line, log_axis
-from nodelens.components.controls import Controls, control, options, remembered
-from nodelens.components.results_table import results_table, swatched, with_download
+from nodelens.components.controls import Controls, control, options
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
+from nodelens.components.remembering import remember, saved_choices
+from nodelens.components.results_table import results_table, swatched, with_download
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.components.visitor import workspace
-from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents.document import document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare", wide=True)
@@ -57,8 +58,6 @@ def layout(opened: OpenGraph) -> list[Any]:
         control("overlay", _CURVE, opened.settings),
         slot("comparison"),
     ]
-
-
 
 
 def _profile(opened: OpenGraph, key: str) -> Profile:

@@ -6,10 +6,10 @@ import pandas as pd
 
 from nodelens.algorithms.centrality.core import MEASURE
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.structure.comparison import beside_random
-from nodelens.algorithms.structure.cores import core_number, core_sizes
+from nodelens.algorithms.structure.cores import core_sizes
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, axis, chart, line
+from nodelens.components.keeping import keep_button
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading

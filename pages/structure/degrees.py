@@ -2,15 +2,7 @@
 
 from typing import Any
 
-from nodelens.algorithms.centrality.degree import MODES
-from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.structure.comparison import beside_random
-from nodelens.algorithms.structure.degrees import (
-    assortativity,
-    degree_distribution,
-    degree_spread,
-    reciprocity,
-)
+from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.numbers import number, percent
@@ -20,6 +12,7 @@ from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("degrees", "Degrees")
+
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:

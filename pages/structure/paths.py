@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from nodelens.algorithms.paths.lengths import PathLengths, path_lengths
-from nodelens.algorithms.structure.comparison import beside_random
+from nodelens.algorithms.paths.lengths import PathLengths
+from nodelens.algorithms.paths.measures import PATH_LENGTHS
 from nodelens.components.chart import axis, bars, chart, line
 from nodelens.components.controls import Controls, controls
-from nodelens.components.estimates import exact_switch, samples_for
+from nodelens.components.estimates import exact_switch, measure_settings
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
@@ -44,7 +44,9 @@ def _diameter(paths: PathLengths) -> str:
 
 @tab.panel("path-lengths", Controls("path-lengths"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    own, chance = (one.value for one in opened.beside_random(PATH_LENGTHS, measure_settings(PATH_LENGTHS, values)))
+    own, chance = (
+        one.value for one in opened.beside_random(PATH_LENGTHS, measure_settings(PATH_LENGTHS, values))
+    )
     if own.counts.empty or chance.counts.empty:
         return [reading("No paths were found, so there are no lengths to measure.")]
     method = (

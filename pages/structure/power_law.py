@@ -2,22 +2,21 @@
 
 from typing import Any
 
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.structure.measures import POWER_LAW
 from nodelens.algorithms.structure.power_law import (
     LEAST_SPAN,
     LEAST_TAIL,
     SIGNIFICANT,
     PowerLawFit,
-    fit_power_law,
 )
 from nodelens.components.chart import EXPECTED, NEUTRAL, THIRD, chart, dots, line, log_axis
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.results_table import results_table
+from nodelens.components.controls import Controls, controls
+from nodelens.components.estimates import measure_settings
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
+from nodelens.components.results_table import results_table
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, verdict
-from nodelens.pages.structure.degrees import MODE
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("power-law", "Power law")
@@ -66,8 +65,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             verdict(fit.verdict.capitalize(), _read_fit(fit)),
             formula(
                 POWER_LAW.formula,
-POWER_LAW.meaning,
-"The p-value is the share of 1,000 true power laws that fit no better. A log ratio above 0 "
+                POWER_LAW.meaning,
+                "The p-value is the share of 1,000 true power laws that fit no better. A log ratio above 0 "
                 "favours the power law over its rival.",
                 f"A verdict in favour also needs {LEAST_TAIL} nodes in the tail, spanning a factor of "
                 f"{LEAST_SPAN}.",

@@ -3,9 +3,7 @@
 from typing import Any
 
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.structure.comparison import beside_random
-from nodelens.algorithms.structure.components import components
-from nodelens.algorithms.structure.summary import size_summary
+from nodelens.algorithms.structure.measures import COMPONENT, SIZE
 from nodelens.components.canvas import show
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot

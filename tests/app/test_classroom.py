@@ -17,13 +17,14 @@ from nodelens import algorithms as alg
 from nodelens.algorithms import limits, pool, progress
 from nodelens.server import create_app
 from nodelens.workspace.documents import editing
-from nodelens.workspace.visitors import store
-from nodelens.workspace.jobs import Jobs, admission, waited
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
-from nodelens.workspace.visitors.unloaded import bytes_held
+from nodelens.workspace.jobs import Jobs, admission, waited
 from nodelens.workspace.tabs import asking_tab
-from nodelens.workspace.visitors.visitors import Workspace, keep_to_budget
+from nodelens.workspace.visitors import store
+from nodelens.workspace.visitors.space import Workspace
+from nodelens.workspace.visitors.unloaded import bytes_held
+from nodelens.workspace.visitors.visitors import keep_to_budget
 
 
 def endless():
@@ -129,7 +130,10 @@ def test_idle_graphs_go_to_disk_and_come_back(tmp_path, monkeypatch, saves):
     document = space.document(space.open(Reading(alg.example("florentine"))))
     document.edit("remove", lambda graph: editing.remove_nodes(graph, ["Pazzi"]))
     document.filter([{"kind": "k_core", "k": 2}], "filter")
-    key, ranks = document.shown.key, waited(lambda shown=document.shown: shown.columns.values("pagerank (filtered)"))
+    key, ranks = (
+        document.shown.key,
+        waited(lambda shown=document.shown: shown.columns.values("pagerank (filtered)")),
+    )
     positions, graph = waited(document.shown.positions.placement().settled), weakref.ref(document.whole.graph)
     space.open(Reading(alg.example("karate")))
     titles = space.titles()
@@ -142,7 +146,11 @@ def test_idle_graphs_go_to_disk_and_come_back(tmp_path, monkeypatch, saves):
     keep_to_budget([space], idle_seconds=0)
     space.save()
     gc.collect()
-    assert (list(space.documents.values()), space.titles(), graph()) == ([space.current_document], titles, None)
+    assert (list(space.documents.values()), space.titles(), graph()) == (
+        [space.current_document],
+        titles,
+        None,
+    )
 
     woken = space.get(key)
     assert woken.results["pagerank (filtered)"].equals(ranks.rename("pagerank (filtered)"))

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nodelens import algorithms as alg
-from nodelens.workspace.views import appearance
-from nodelens.workspace.views.film import moments
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.views import appearance
+from nodelens.workspace.views.film import moments
 from nodelens.workspace.views.scatter import Scatter
 
 

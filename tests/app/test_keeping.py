@@ -20,15 +20,14 @@ from nodelens.pages import PAGES
 from nodelens.reporting import write_report
 from nodelens.showing import as_graph
 from nodelens.workspace.documents import editing
-from nodelens.workspace.documents import scripts
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.layouts import frames_of
-from nodelens.workspace.learning.lessons import read_lesson
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.learning.lessons import read_lesson
+from nodelens.workspace.views.layouts import frames_of
+from nodelens.workspace.visitors.space import Workspace
 from nodelens.workspace.visitors.store import Store, load_document
-from nodelens.workspace.visitors.visitors import Workspace
-from nodelens.workspace.documents.document import Document
 
 VERSION_1 = Path(__file__).with_name("version-1.nodelens")
 NODES = pd.DataFrame(
@@ -116,7 +115,8 @@ ACTIONS = [
     ),
     lambda document: document.restyle({"names": not document.state.look.names}),
     lambda document: (
-        document.lay_out(frames_of(document.shown, "circular", groups="")) or document.shown.positions.placement().job.wait(None)
+        document.lay_out(frames_of(document.shown, "circular", groups=""))
+        or document.shown.positions.placement().job.wait(None)
     ),
 ]
 
@@ -139,7 +139,8 @@ def test_undo_and_redo_retrace_every_step_and_a_file_keeps_the_last(tmp_path_fac
 def test_filtering_keeps_colours_and_tells_the_two_kinds_of_result_apart():
     document = worked_on()
     assert (
-        document.shown.colouring("pagerank").codes.tolist() == document.whole.colouring("pagerank").codes[:4].tolist()
+        document.shown.colouring("pagerank").codes.tolist()
+        == document.whole.colouring("pagerank").codes[:4].tolist()
     )
     assert document.shown.columns.table().loc["=1+1", ["degree", "degree (filtered)"]].tolist() == [2, 1]
     assert document.shown.columns.title("degree") == "degree (whole graph)"

@@ -8,13 +8,13 @@ import pytest
 
 import nodelens as nl
 from nodelens.algorithms import limits, progress
-from nodelens.workspace.views import appearance
-from nodelens.workspace.jobs import Jobs, Pending
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.placement import Placement
 from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.jobs import Jobs, Pending
+from nodelens.workspace.views import appearance
 from nodelens.workspace.views.tables import Table
-from nodelens.workspace.visitors.visitors import Workspace
+from nodelens.workspace.visitors.space import Workspace
 
 KARATE = nl.algorithms.example("karate")
 

@@ -4,6 +4,7 @@ The document's state says which results are stored and how each is made. Their v
 first use, and remembered.
 """
 
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -12,10 +13,17 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from nodelens.algorithms.columns import Column, Kind, Recipe
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.columns import Column, Kind, Recipe, recipes_of, result_column, result_key
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.expressions import Expression, Variable
+from nodelens.algorithms.filters import edge_column
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
+from nodelens.algorithms.registry import measures
+from nodelens.formats.project import heading_in_files
 from nodelens.workspace.documents import scripts
+from nodelens.workspace.tabs import ByTab
 from nodelens.workspace.views import appearance
 
 if TYPE_CHECKING:
@@ -55,6 +63,7 @@ class Columns:
         self._whole = opened.whole.columns if opened.whole else None
         self._computed: dict[str, pd.Series] = {}  # by the key of their recipe
         self._previews: ByTab[Column] = ByTab()
+        self._lock = threading.Lock()
         self.stored = usual_columns(opened.graph)
 
     def adopt(self, stored: tuple[Column, ...]) -> None:
@@ -135,7 +144,10 @@ class Columns:
     def _by_older_name(self, name: str) -> Column | None:
         """Programs and lessons may give a column's heading in a table or a file, or its measure's name."""
         for column in self.offered().values():
-            if column.source != "file" and name in (self.title(column), heading_in_files(column, self._graph)):
+            if column.source != "file" and name in (
+                self.title(column),
+                heading_in_files(column, self._graph),
+            ):
                 return column
         measure = measures("centrality").get(name.removesuffix(" (filtered)"))
         if measure is None:
@@ -167,11 +179,14 @@ class Columns:
 
     def _remember(self, column: Column, values: pd.Series) -> pd.Series:
         assert column.recipe
+        shown = self._computed.get(column.recipe.key)
+        shown = _as_shown(values, column) if shown is None else shown
         stored = {one.recipe.key for one in self.stored if one.recipe}
-        known = {key: one for key, one in self._computed.items() if key != column.recipe.key}
-        spare = [key for key in known if key not in stored][-_SPARE_RESULTS:]
-        kept = {key: one for key, one in known.items() if key in stored or key in spare}
-        self._computed = kept | {column.recipe.key: (shown := _as_shown(values, column))}
+        with self._lock:
+            known = {key: one for key, one in self._computed.items() if key != column.recipe.key}
+            spare = [key for key in known if key not in stored][-_SPARE_RESULTS:]
+            kept = {key: one for key, one in known.items() if key in stored or key in spare}
+            self._computed = kept | {column.recipe.key: shown}
         return shown
 
     def _fresh(self, column: Column) -> pd.Series | None:
@@ -251,19 +266,21 @@ class Columns:
 
     def preview(self, measure: Measure, settings: Settings, result: Expression) -> list[str]:
         """Offers the columns of a page's result to the canvas, and stores none. Returns their keys."""
-        keys = []
-        for recipe, output in zip(recipes_of(measure, settings), measure.columns(result, settings), strict=True):
-            self._previews[(column := self.column_of(recipe)).key] = column
-            if recipe.key not in self._computed:
-                self._remember(column, output.values.evaluate())
-            keys.append(column.key)
-        return keys
+        columns = zip(recipes_of(measure, settings), measure.columns(result, settings), strict=True)
+        return [self.preview_known(recipe, output.values.evaluate()) for recipe, output in columns]
+
+    def preview_known(self, recipe: Recipe, values: pd.Series) -> str:
+        """As ``preview``, for one column whose values the page has."""
+        self._remember(column := self.column_of(recipe), values)
+        return self.showing(column)
 
     def preview_values(self, values: pd.Series, kind: Kind = "number") -> str:
         """As ``preview``, for values that no measure of the registry gives."""
         name = str(values.name)
         key, follows_filters = self.key_of(name), bool(self._whole)
-        self._previews[key] = Column(key, name, kind, "nodes", "measure", None, follows_filters, values=values)
+        self._previews[key] = Column(
+            key, name, kind, "nodes", "measure", None, follows_filters, values=values
+        )
         return key
 
     def showing(self, column: Column | str) -> str:

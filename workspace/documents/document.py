@@ -6,13 +6,25 @@ Pages see only ``shown``, which never changes its graph. An edit or a filter mak
 import secrets
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from nodelens.algorithms.filters import Step
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.columns import Column, Recipe, result_key
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.filters import OF_NODE_COLUMNS, Step, apply_filters, checked_filter
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.project import Project
 from nodelens.workspace.documents import snapshots
-from nodelens.workspace.documents.history import State
+from nodelens.workspace.documents.columns import signature
+from nodelens.workspace.documents.history import State, on_another_graph, trimmed, with_outdated_twins
+from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.placement import Frames, carried_positions
+from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.jobs import waited
 
 _ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one step
 
@@ -176,7 +188,9 @@ class Document:
             if checked == self.state.filters:
                 return False
             used = [step["column"] for step in checked if step["kind"] in OF_NODE_COLUMNS]
-            self._step(what, replace(self.state, filters=checked, columns=self._storing(used, self.whole)), merges)
+            self._step(
+                what, replace(self.state, filters=checked, columns=self._storing(used, self.whole)), merges
+            )
             return True
 
     def store(self, what: str, columns: Iterable[Column]) -> bool:
@@ -201,7 +215,9 @@ class Document:
             if (settings := {**self.state.settings, **changes}) == self.state.settings:
                 return False
             columns = _with(self.state.columns, map(self.shown.columns.column_of, recipes))
-            self._step("change a setting", replace(self.state, settings=settings, columns=columns), merges=True)
+            self._step(
+                "change a setting", replace(self.state, settings=settings, columns=columns), merges=True
+            )
             return True
 
     def lay_out(self, frames: Frames) -> None:
@@ -218,7 +234,9 @@ class Document:
             opened.positions.inherit(self.whole)
             self._step(what, on_another_graph(present, self._adopted(opened)))
 
-    def edit(self, what: str, change: Callable[[Graph], Graph], at: tuple[float, float] | None = None) -> None:
+    def edit(
+        self, what: str, change: Callable[[Graph], Graph], at: tuple[float, float] | None = None
+    ) -> None:
         """New nodes stand ``at`` a place."""
         with self.lock:
             old, positions = self.whole, waited(self.whole.positions.placement().settled)

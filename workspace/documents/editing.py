@@ -1,6 +1,7 @@
 """Edits. Each makes a new graph, and names its nodes by id, so that it means the same under any filter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -12,6 +13,8 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.merging import MergeRule
+from nodelens.algorithms.records import Records
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.values import compact, numbers, with_gaps_allowed

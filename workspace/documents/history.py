@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.columns import Column, result_key
+from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
 from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 _UNDO_STEPS = 100
 _UNDO_EDGES = 6_000_000  # in all the earlier graphs together; the last one is kept whatever its size
@@ -29,7 +36,9 @@ class State:
 def _size(past: list[State], present: State) -> int:
     """In edges. A position or a value counts as a quarter of one."""
     graphs = {state.whole.graph for state in past} - {present.whole.graph}
-    values = {id(one.values): len(one.values) for state in past for one in state.columns if one.values is not None}
+    values = {
+        id(one.values): len(one.values) for state in past for one in state.columns if one.values is not None
+    }
     places = sum(len(state.positions) for state in past if state.positions is not None)
     rows = sum(len(graph.record_arrays.sources) + graph.n for graph in graphs)
     return rows + (places + sum(values.values())) // 4
@@ -73,7 +82,9 @@ def on_another_graph(state: State, whole: OpenGraph) -> State:
     columns = tuple(_carried(column, old, new, is_same) for column in state.columns)
     keys = {before.key: now.key for before, now in zip(state.columns, columns, strict=True)}
     filters = tuple(
-        step | {"column": keys.get(step["column"], step["column"])} if step["kind"] in OF_NODE_COLUMNS else step
+        step | {"column": keys.get(step["column"], step["column"])}
+        if step["kind"] in OF_NODE_COLUMNS
+        else step
         for step in state.filters
     )
     colour, size = (key and keys.get(key, key) for key in (state.look.colour, state.look.size))

@@ -11,11 +11,22 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.expressions import Expression, Variable, call, public_name
+from nodelens.algorithms.features import usable_columns
+from nodelens.algorithms.filters import Kept
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
+from nodelens.algorithms.models.uniform import random_like
+from nodelens.formats.options import ReadReport
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import Columns
+from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.positions import Positions
+from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.jobs import Job, Jobs
+from nodelens.workspace.tabs import ByTab
 from nodelens.workspace.views import appearance
+from nodelens.workspace.views.scatter import Scatter
 from nodelens.workspace.views.tables import Table
 
 

@@ -5,6 +5,11 @@ from collections.abc import Hashable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.graph import Graph
+from nodelens.workspace.documents.placement import Frames, Placement
+from nodelens.workspace.jobs import Job, waited
+
 if TYPE_CHECKING:
     from nodelens.workspace.documents.open_graph import OpenGraph
 

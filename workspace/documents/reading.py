@@ -4,17 +4,16 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.reading import read_files
 from nodelens.formats.source import Source
-from dataclasses import asdict
-
 
 PASTED = "Pasted text"
 

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from nodelens.algorithms.expressions import Expression, Variable
+from nodelens.algorithms.expressions import Expression, Variable, as_python
 
 _MODULES = {"np": "numpy", "pd": "pandas"}
 _RESERVED = ("g", "work", "alg", "nl", "np", "pd", "print", "len", "str", "float", "object")

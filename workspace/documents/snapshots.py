@@ -2,8 +2,12 @@
 
 from dataclasses import asdict, replace
 
+from nodelens.formats.options import ReadReport
+from nodelens.formats.project import Project
 from nodelens.workspace.documents.history import State
 from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.reading import Reading
 
 
 def _saved(state: State) -> Project:

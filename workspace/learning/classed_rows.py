@@ -8,9 +8,8 @@ import pandas as pd
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.features import encode
-from nodelens.workspace.learning import labelling
-from nodelens.workspace.learning import point_sets
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning import labelling, point_sets
 
 
 class ClassedRows(NamedTuple):

@@ -1,5 +1,13 @@
 """Labels that the user has clicked onto nodes. They are columns of the document, so they are saved."""
 
+from typing import Any
+
+import pandas as pd
+
+from nodelens.algorithms.columns import Column, result_key
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
+
 
 def _name(labels: str) -> str:
     return f"clicked {labels}"
@@ -24,7 +32,7 @@ def clicked_labels(opened: OpenGraph, labels: str) -> dict[str, Any]:
 
 def click_label(document: Document, labels: str, node: str, label: str | float | None) -> bool:
     clicks, name = _all_clicks(document.shown, labels) | {node: label}, _name(labels)
-    is_numeric = any(isinstance(one, int | float) for one in clicks.values())
+    is_numeric = not any(isinstance(one, str) for one in clicks.values())
     values = pd.Series(clicks, dtype=float if is_numeric else "str").rename_axis("id")
     key = result_key(name, False, document.whole.graph.nodes.columns)
     column = Column(key, name, "number" if is_numeric else "category", source="clicks", values=values)

@@ -12,6 +12,7 @@ from nodelens.algorithms.labels.filling import gap_marks, tidy_labels
 from nodelens.algorithms.labels.recording import UNREACHED, Recording
 from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.algorithms.points.similarity import is_named_like_a_label
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import (
     MISSING,
     TOP_OF_SCALE,
@@ -21,7 +22,6 @@ from nodelens.workspace.views.appearance import (
     pixel_columns,
 )
 from nodelens.workspace.views.film import Film, Shot, quickening
-from nodelens.workspace.documents.open_graph import OpenGraph
 
 Seeds = tuple[tuple[int, str | float], ...]  # each seed's position and label
 _MOST_LABELS = 50  # a file with more columns of categories holds features, such as words
@@ -104,14 +104,14 @@ def choose_seeds(
     )
 
 
-def player_packet(recording: Recording, sizes: pd.Series | None, column: str, rests: bool = False) -> bytes:
+def player_packet(recording: Recording, sizes: pd.Series | None, key: str, rests: bool = False) -> bytes:
     """Classes take the hues that their column has. ``sizes`` is from ``classes_in``; None for numbers."""
     captions = [*(f"step {step}" for step in recording.steps), "limit"]
     shots = [Shot(caption=caption, wait=quickening(shot)) for shot, caption in enumerate(captions)]
     classes, winners, shares = recording.result.scores.columns, recording.frames[:, 0], recording.frames[:, 1]
     if sizes is None:
         scale = {
-            "title": column,
+            "title": "predicted",
             "kind": "scale",
             "low": classes[0],
             "high": classes[1],
@@ -119,15 +119,15 @@ def player_packet(recording: Recording, sizes: pd.Series | None, column: str, re
             "missing": 1,
         }
         codes = np.where(winners == UNREACHED, MISSING, np.minimum(winners, TOP_OF_SCALE))
-        return Film(shots, scale, codes, column=column, rests=rests).packet()
+        return Film(shots, scale, codes, column=key, rests=rests).packet()
     hues = np.full(UNREACHED + 1, MISSING, np.uint8)
     hues[: len(classes)] = hues_of(sizes.to_numpy())[sizes.index.get_indexer(classes)]
     chance = 255 / len(classes) if len(classes) > 1 else 0  # the least share that a winning class can have
     intensity = (50 + 205 * np.maximum(np.arange(256) - chance, 0) / (255 - chance)).round().astype(np.uint8)
     entries = [(hue, name) for hue, name, _ in category_legend(sizes.index, sizes.to_numpy())["entries"]]
     legend = {
-        "title": column,
+        "title": "predicted",
         "entries": [*entries, (MISSING, "not reached")],
         "note": "paler: less confident",
     }
-    return Film(shots, legend, hues[winners], intensity[shares], column=column, rests=rests).packet()
+    return Film(shots, legend, hues[winners], intensity[shares], column=key, rests=rests).packet()

@@ -7,12 +7,13 @@ from importlib import resources
 from typing import Any
 
 from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.expressions import call
 from nodelens.algorithms.models.examples import EXAMPLES, example
+from nodelens.algorithms.registry import measures
 from nodelens.formats.options import ReadReport
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
-from nodelens.workspace.recipes import call
-from nodelens.workspace.documents.document import Document
 
 _LESSON: dict[str, type] = {"title": str, "about": str, "step": list}
 _STEP: dict[str, type] = {
@@ -49,7 +50,10 @@ def _check(table: Any, fields: dict[str, type], *needed: str) -> None:
 
 
 def _model_settings(graph: dict[str, Any]) -> dict[str, Any]:
-    usual = {one.name: one.default for one in measures("models")[one_of("model", graph.get("model"), measures("models"))].parameters}
+    usual = {
+        one.name: one.default
+        for one in measures("models")[one_of("model", graph.get("model"), measures("models"))].parameters
+    }
     return usual | {
         one_of("A setting of the model", name, usual): value
         for name, value in graph.items()

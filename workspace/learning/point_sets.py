@@ -12,8 +12,8 @@ from nodelens.algorithms.points.similarity import Points, default_columns
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.reading import read_features
 from nodelens.formats.source import Source
-from nodelens.workspace.views.appearance import pixel_columns
 from nodelens.workspace.documents.reading import File
+from nodelens.workspace.views.appearance import pixel_columns
 
 _kept: WeakKeyDictionary[Graph, tuple[Any, Points]] = WeakKeyDictionary()
 

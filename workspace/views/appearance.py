@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import date_texts, in_utc
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import column_names, looks
 
@@ -101,7 +102,9 @@ def by_known_category(column: pd.Series, known: pd.Series) -> Colouring:
     codes = np.append(hues_of(counts), np.uint8(OTHER))[places]
     codes[column.isna().to_numpy()] = MISSING
     entries = [entry for entry in category_legend(names, counts)["entries"] if entry[0] != OTHER]
-    return among(codes, {"kind": "categories", "entries": [*entries, (OTHER, "other"), (MISSING, "no value")]})
+    return among(
+        codes, {"kind": "categories", "entries": [*entries, (OTHER, "other"), (MISSING, "no value")]}
+    )
 
 
 def by_edge_sign(signs: pd.Series) -> Colouring:

@@ -1,8 +1,17 @@
 """The colours and sizes that an open graph's columns give. Filtering leaves a node its own."""
 
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from nodelens.workspace.documents.look import Look
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.columns import Column
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.filters import record_column
+from nodelens.workspace.documents.look import BY_SOURCE, Look
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.appearance import Colouring
 

@@ -8,10 +8,12 @@ import pandas as pd
 from nodelens.algorithms import progress
 from nodelens.algorithms.layout.measures import PIXELS_A_UNIT
 from nodelens.formats import looks
-from nodelens.formats.writing import one_file_of, with_columns, writer_for
-from nodelens.workspace.views.appearance import TOP_OF_SCALE
-from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.formats.listing import merged
+from nodelens.formats.writing import one_file_of, with_columns, writer_for
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.appearance import TOP_OF_SCALE
+from nodelens.workspace.views.dressing import node_colours, node_sizes
 
 _SMALLEST, _LARGEST = 8, 36  # a node's size, in the units of its position
 

@@ -12,8 +12,8 @@ from nodelens.algorithms.layout.force_layout import layout_frames
 from nodelens.algorithms.layout.overlap import without_overlap
 from nodelens.algorithms.spectrum.embedding import eigenmap_layout, eigenmaps, is_crowded
 from nodelens.workspace.documents.file_look import on_screen
-from nodelens.workspace.jobs import waited
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import waited
 
 LAYOUTS = {
     "force": "Force",

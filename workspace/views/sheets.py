@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import in_utc
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.windows import as_date
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.tables import Sorting, Table
 
@@ -93,9 +95,7 @@ class Sheet:
         return rows
 
     def nodes_of(self, rows: Array) -> Array:
-        return (
-            np.union1d(self.ends[0][rows], self.ends[1][rows]) if self.ends else np.sort(rows)
-        )
+        return np.union1d(self.ends[0][rows], self.ends[1][rows]) if self.ends else np.sort(rows)
 
     def identities(self, rows: Array) -> list[dict[str, Any]]:
         """Each row's nodes, by position and by id."""
@@ -137,7 +137,9 @@ def _of_pairs(opened: OpenGraph, sources: Array, targets: Array, data: pd.DataFr
 
 def _of_edges(opened: OpenGraph, made_of: Any) -> Sheet:
     graph = opened.graph
-    return _of_pairs(opened, graph.sources, graph.targets, graph.edge_data.assign(weight=graph.weights), made_of)
+    return _of_pairs(
+        opened, graph.sources, graph.targets, graph.edge_data.assign(weight=graph.weights), made_of
+    )
 
 
 def _of_records(opened: OpenGraph, made_of: Any) -> Sheet:

@@ -10,8 +10,8 @@ from typing import Any
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.project_file import SUFFIX, write_project
-from nodelens.workspace.visitors.store import load_document, write_whole
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.visitors.store import load_document, write_whole
 
 
 class Shares:

@@ -9,15 +9,16 @@ from typing import IO
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
+from nodelens.formats.large.workers import Work
 from nodelens.formats.options import ReadReport
 from nodelens.formats.project_file import SUFFIX, write_project
-from nodelens.workspace.learning.faces import Faces
-from nodelens.workspace.jobs import Job, Jobs
+from nodelens.workspace.documents.document import Document, document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import File, Reading
+from nodelens.workspace.jobs import Job, Jobs
+from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.visitors.store import Store, write_whole
 from nodelens.workspace.visitors.unloaded import Unloaded
-from nodelens.workspace.documents.document import Document, document_id
 
 _ABANDONED_SECONDS = 5  # a page that shows a job asks about it several times a second
 _GONE = "This graph is no longer open on the server, or was changed in another tab. Reload the page."
@@ -30,7 +31,9 @@ class Workspace:
     ) -> None:
         """Saved work comes back. ``first`` joins it, unless that is the example or is among it already."""
         self.store = store
-        self._open: dict[str, Work | Unloaded] = {document.id: document for document in (store.load() if store else ())}
+        self._open: dict[str, Work | Unloaded] = {
+            document.id: document for document in (store.load() if store else ())
+        }
         self._current = store.current() if store else ""
         if not self._open or origin != EXAMPLE:
             same = [document for document in self._open.values() if document.origin == origin]
@@ -113,7 +116,10 @@ class Workspace:
             except OSError:
                 return False
         with self._lock:
-            if self._open.get(document.id) is not document or as_found != (document.used_at, document.revision()):
+            if self._open.get(document.id) is not document or as_found != (
+                document.used_at,
+                document.revision(),
+            ):
                 return False
             self._open, self._replaced = self._open | {document.id: unloaded}, []
         document.close()

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.drafts import write_together
-from nodelens.formats.project_file import SUFFIX, read_project, write_project
+from nodelens.formats.large.workers import Work
+from nodelens.formats.project_file import SUFFIX, VERSION, heading_of, read_project, write_project
 from nodelens.formats.source import Source
-from nodelens.workspace.visitors.unloaded import Unloaded, work_of
 from nodelens.workspace.documents.document import Document
-from nodelens.formats.project_file import VERSION
+from nodelens.workspace.visitors.unloaded import Unloaded, document_of
 
 _CLOSED_KEPT = 10
 _LOADED_AT_ONCE = 200_000  # bytes: a larger file waits until it is wanted
@@ -83,7 +83,10 @@ class Store:
         return _stamp(self.path_of(name)) == self._stamps.get(name)
 
     def note_loaded(self, document: Document) -> None:
-        self._saved[document.id], self._stamps[document.id] = document.revision(), _stamp(self.path_of(document.id))
+        self._saved[document.id], self._stamps[document.id] = (
+            document.revision(),
+            _stamp(self.path_of(document.id)),
+        )
 
     def _keep_older_format(self, path: Path) -> None:
         """A migration never overwrites the only copy: the older release can still open this one."""
@@ -106,7 +109,9 @@ class Store:
 
     def is_due(self, document: Document) -> bool:
         """The graph that the server starts with is saved once something has been done to it."""
-        is_wanted = not document.is_lesson and (not document.origin or document.id in self._saved or document.is_touched())
+        is_wanted = not document.is_lesson and (
+            not document.origin or document.id in self._saved or document.is_touched()
+        )
         return is_wanted and not self.holds(document)
 
     def save(self, documents: dict[str, Document], current: str, asleep: Collection[str] = ()) -> None:

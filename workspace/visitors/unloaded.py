@@ -1,18 +1,17 @@
 """A graph that waits on disk, so that a server's memory has a bound."""
 
 import weakref
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import ReadReport
 from nodelens.formats.project import Project
 from nodelens.formats.project_file import read_project
 from nodelens.formats.source import Source
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
-from nodelens.workspace.documents.document import Document
 
 # With adjacencies, and the results of a visit to the usual pages.
 _BYTES_AN_EDGE, _BYTES_A_RECORD = 88, 12
@@ -21,9 +20,13 @@ _BYTES_A_NODE, _BYTES_A_CELL, _BYTES_A_GRAPH = 1500, 16, 1_000_000
 
 def bytes_held(document: Document) -> int:
     """An estimate, from the sizes of the graphs on show and in the history."""
-    graphs = {document.shown.graph, *(state.whole.graph for state in (document.state, *document.past, *document.future))}
+    graphs = {
+        document.shown.graph,
+        *(state.whole.graph for state in (document.state, *document.past, *document.future)),
+    }
     return _BYTES_A_GRAPH + sum(
-        _BYTES_AN_EDGE * len(graph.sources) + _BYTES_A_RECORD * len(graph.record_arrays.sources)
+        _BYTES_AN_EDGE * len(graph.sources)
+        + _BYTES_A_RECORD * len(graph.record_arrays.sources)
         + _BYTES_A_NODE * graph.n
         + _BYTES_A_CELL * (graph.nodes.size + graph.record_arrays.data.size)
         for graph in graphs

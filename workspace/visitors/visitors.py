@@ -12,11 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from nodelens.algorithms import limits
-from nodelens.workspace.visitors.heap import return_freed_memory
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.visitors.heap import return_freed_memory
+from nodelens.workspace.visitors.space import EXAMPLE, Workspace
 from nodelens.workspace.visitors.store import Store
 from nodelens.workspace.visitors.unloaded import bytes_held
-from nodelens.workspace.visitors.space import EXAMPLE, Workspace
 
 __all__ = ["EXAMPLE", "Visitors", "Workspace"]
 
@@ -38,7 +38,9 @@ def keep_to_budget(workspaces: list[Workspace], idle_seconds: float = _IDLE_SECO
     documents.sort(key=lambda pair: -pair[0].used_at)
     while documents and held > limits.MEMORY_BYTES:
         document, space = documents.pop()
-        is_busy = any(job.state == "running" for one in (document.shown, document.whole) for job in one.all_jobs())
+        is_busy = any(
+            job.state == "running" for one in (document.shown, document.whole) for job in one.all_jobs()
+        )
         if not is_busy and time.monotonic() - document.used_at >= idle_seconds and space.unload(document):
             held -= bytes_held(document)
         del document
