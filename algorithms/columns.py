@@ -98,7 +98,7 @@ def result_column(recipe: Recipe, follows_filters: bool, taken: Collection[str])
 def computed_columns(graph: Graph, names: Iterable[str]) -> pd.DataFrame:
     """The node columns of the measures with these names, each exact and with its default settings."""
     offered = {name: one for name, one in measures().items() if not one.needs and recipes_of(one)}
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for name in dict.fromkeys(names):
         measure = offered[one_of("A column to add", name.lower(), offered)]
         settings = {"exact": True} if measure.can_sample else {}

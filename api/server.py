@@ -24,6 +24,7 @@ from nodelens.algorithms.models.examples import example
 from nodelens.components import visitor
 from nodelens.components.changes import show_failure
 from nodelens.formats.options import ReadOptions, ReadReport
+from nodelens.formats.project import fingerprint
 from nodelens.formats.project_file import write_project
 from nodelens.listening import listen, serve
 from nodelens.workspace.documents.open_graph import OpenGraph

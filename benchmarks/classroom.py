@@ -63,6 +63,7 @@ def student(url: str, seconds: list[float], number: int) -> list[str]:
             faults.append(f"{page} names another's nodes")
         if any(one["props"].get("className") == "problem" for one in visitor.components()):
             faults.append(f"{page} shows a problem")
+    visitor.fetch("POST", f"api/graphs/{visitor.value('graph')}/look", json={"size": "pagerank"})
     table = pd.read_csv(
         io.BytesIO(visitor.fetch("GET", f"api/graphs/{visitor.value('graph')}/tables/nodes.csv"))
     )

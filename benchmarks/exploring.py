@@ -26,7 +26,7 @@ def main() -> None:
         plain.nodes, plain.sources, plain.targets, pd.DataFrame({"weight": random.random(plain.m)})
     )
     document, edges = Document(OpenGraph(graph, Reading(graph))), graph.edges
-    document.shown.place(random.random((graph.n, 2)))
+    document.shown.positions.place(random.random((graph.n, 2)))
 
     def filtered(**step: Any) -> bytes:
         document.filter([step], "filter")

@@ -43,6 +43,7 @@ class Visitor:
         self.fetch("GET", "")
         self._tree = json.loads(self.fetch("GET", "_dash-layout"))
         self._callbacks = []
+        self.round_trips = 0  # callbacks that have been answered
         for one in json.loads(self.fetch("GET", "_dash-dependencies")):
             if not one["clientside_function"] and "MATCH" not in json.dumps(one):
                 outputs = (
@@ -98,9 +99,10 @@ class Visitor:
         body |= {"output": callback["output"], "tab": self._tab}
         body["changedPropIds"] = [f"{_spelled(name)}.{prop}" for name, prop in causes]
         answer = json.loads(self.fetch("POST", "_dash-update-component", json=body) or "{}")
+        self.round_trips += 1
         changes, added = [], []
         for name, values in (*answer.get("response", {}).items(), *answer.get("sideUpdate", {}).items()):
-            self._props.get(name, {}).update(values)
+            self._props.get(_spelled(_parsed(name)), {}).update(values)
             changes += [(_parsed(name), prop) for prop in values]
             added.append(values.get("children"))
         self._index()

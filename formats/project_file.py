@@ -160,14 +160,12 @@ class _Reader:
     def _column(self, about: dict[str, Any]) -> Column:
         if (name := about["values"]) and name not in self._values:
             self._values[name] = self._table(name).set_index("id")["value"]
-        column = Column(
-            **about
-            | {
-                "recipe": about["recipe"] and Recipe(**about["recipe"]),
-                "filters": tuple(map(checked_filter, about["filters"])),
-                "values": self._values[name] if name else None,
-            }
-        )
+        read: dict[str, Any] = {
+            "recipe": about["recipe"] and Recipe(**about["recipe"]),
+            "filters": tuple(map(checked_filter, about["filters"])),
+            "values": self._values[name] if name else None,
+        }
+        column = Column(**about | read)
         if column.recipe and column.recipe.output.of != column.of:
             raise ValueError(f"{quote(column.name)} doesn't fit its measure")
         values = column.values

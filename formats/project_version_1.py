@@ -10,7 +10,7 @@ from nodelens.algorithms.columns import Column, Recipe, result_key
 from nodelens.algorithms.errors import quote
 from nodelens.algorithms.filters import checked_filter
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.project import Project
+from nodelens.formats.project import Project, fingerprint
 
 _FILTERED = " (filtered)"  # ended the name of a result that was computed on what the filters left
 

@@ -113,7 +113,7 @@ def register(app: Dash, pages: list[Page]) -> None:
         State("selection", "data"),
     )
     def follow(path: str, chosen: str | None, opened: dict[str, Any] | None, *others: Any) -> Any:
-        """Dash drops an answer when a newer one is due, so this compares states, and doesn't rely on events."""
+        """Dash drops an answer when a newer one is due, so this compares states, not events."""
         key_before, before, selection = others[-3], others[-2] or {}, others[-1]
         try:
             space = workspace()

@@ -25,7 +25,7 @@ from nodelens.pages.explore.filter_forms import describe
 from nodelens.pages.links import predictions
 from nodelens.pages.structure import clustering, cores, degrees, paths, power_law, size
 from nodelens.workspace.documents import scripts
-from nodelens.workspace.documents.columns import usual_columns
+from nodelens.workspace.documents.columns import first_columns
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
@@ -111,7 +111,7 @@ def report_of(document: Document) -> bytes:
         (one for one in measures().values() if one.in_report), key=lambda one: one.in_report or 0
     )
     parts = [(_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one)) for one in reported]
-    usual = {column.key for column in usual_columns(shown.graph)}
+    usual = {column.key for column in first_columns(shown.graph)}
     results = scratch.columns.results().values()
     if added := [column for column in results if column.source == "measure" and column.key not in usual]:
         parts.append(("Computed columns", partial(_of_columns, scratch, added)))

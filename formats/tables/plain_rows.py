@@ -64,7 +64,7 @@ def _cut(text: Array, separator: int, letters: Array, offsets: Array, starts: Ar
             starts[lines] = cells
         elif letter != separator and not (letter == _TAB and separator == _SPACE):
             return -1, -1
-    return np.int64(lines), np.int64(cells)
+    return np.int64(lines), np.int64(cells)  # type: ignore[return-value]
 
 
 @kernel

@@ -43,7 +43,8 @@ _OF_RECORDS = {"time": "A span of time", "kinds": "Kinds of tie"}
 def menu(whole: OpenGraph) -> list[dict[str, Any]]:
     """Each value is a kind, a colon and a column."""
     graph, roles = whole.graph, whole.graph.roles
-    of_records, of_edges = {}, {}
+    of_records: dict[str, str] = {}
+    of_edges: dict[str, str] = {}
     if roles.time:
         of_records["time:"] = _OF_RECORDS["time"]
     if roles.kind:

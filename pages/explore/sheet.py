@@ -1,4 +1,7 @@
-"""Table: every node, edge or record, to sort, filter, select and edit. assets/sheet.mjs ties it to the canvas."""
+"""Table: every node, edge or record, to sort, filter, select and edit.
+
+assets/sheet.mjs ties it to the canvas.
+"""
 
 import secrets
 from typing import Any

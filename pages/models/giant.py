@@ -33,9 +33,9 @@ _RANKS = {0: "largest", 1: "second", OTHER: "smaller", MISSING: "alone"}
 
 
 @tab.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> list[Any]:
     about = hint("Every pair is linked with the same chance p. Watch small pieces fuse as p rises.")
-    return [about, *controls("giant", _PARAMETERS, None, "models"), slot("giant")]
+    return [about, *controls("giant", _PARAMETERS, None, opened.settings), slot("giant")]
 
 
 def _shot(degree: float, row: pd.Series) -> Shot:

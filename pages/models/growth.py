@@ -35,8 +35,8 @@ _OLDER, _NEW, _CHOSEN = 0, 1, 2
 
 
 @tab.layout
-def layout(_opened: OpenGraph) -> list[Any]:
-    return [hint(_MODEL.meaning), *controls("growth", _PARAMETERS, None, "models"), slot("growth")]
+def layout(opened: OpenGraph) -> list[Any]:
+    return [hint(_MODEL.meaning), *controls("growth", _PARAMETERS, None, opened.settings), slot("growth")]
 
 
 def _film(grown: Growth, sizes: list[int]) -> Film:

@@ -37,8 +37,8 @@ _SAMPLE = 500
 
 
 @tab.layout
-def layout(_opened: OpenGraph) -> list[Any]:
-    return [*controls("scaling", _PARAMETERS, None, "models"), slot("scaling")]
+def layout(opened: OpenGraph) -> list[Any]:
+    return [*controls("scaling", _PARAMETERS, None, opened.settings), slot("scaling")]
 
 
 def _measure(**chosen: Any) -> tuple[pd.DataFrame, Graph]:

@@ -12,6 +12,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
+from nodelens.algorithms.spectrum.measures import WEIGHTS
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.matrices import MOST_NODES, matrix_sheet, sheets

@@ -7,6 +7,7 @@ import numpy as np
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.laplacian import Smoothness, smoothness
+from nodelens.algorithms.spectrum.measures import WEIGHTS
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, axis, bars, chart, line
 from nodelens.components.columns import number_column, number_menu

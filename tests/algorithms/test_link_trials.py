@@ -6,7 +6,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.filters import date_columns
+from nodelens.algorithms.filters import date_columns, record_times
 from nodelens.algorithms.links import evaluate
 
 
@@ -102,7 +102,7 @@ def dated(*dates):
 def test_dates_read_alike_however_they_are_spelled(dates):
     graph = dated(*dates, "n/a")
     assert date_columns(graph) == ["date"]
-    found = edge_dates(graph, "date")
+    found = record_times(graph, "date")
     assert found[:3].dt.strftime("%F %H").tolist() == ["2021-02-03 00", "2021-01-15 00", "2020-12-01 00"]
     trial = alg.link_trial(graph, ["jaccard"], 0.3, latest_by="date")
     assert trial.hidden["target"].tolist() == ["1"]

@@ -58,8 +58,7 @@ SEEDED = {name: model for name, model in measures("models").items() if SEED in m
 
 @pytest.mark.parametrize("model", SEEDED.values(), ids=SEEDED)
 def test_a_model_depends_on_its_seed_alone(model):
-    defaults = {parameter.name: parameter.default for parameter in model.parameters}
-    first, again, other = (edge_set(model.function(**defaults | {"seed": seed})) for seed in (1, 1, 2))
+    first, again, other = (edge_set(model.call({"seed": seed}).evaluate()) for seed in (1, 1, 2))
     assert first == again != other
 
 

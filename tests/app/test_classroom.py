@@ -8,6 +8,7 @@ import shutil
 import threading
 import time
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
@@ -130,10 +131,8 @@ def test_idle_graphs_go_to_disk_and_come_back(tmp_path, monkeypatch, saves):
     document = space.document(space.open(Reading(alg.example("florentine"))))
     document.edit("remove", lambda graph: editing.remove_nodes(graph, ["Pazzi"]))
     document.filter([{"kind": "k_core", "k": 2}], "filter")
-    key, ranks = (
-        document.shown.key,
-        waited(lambda shown=document.shown: shown.columns.values("pagerank (filtered)")),
-    )
+    document.restyle({"size": (twin := document.shown.columns.key_of("pagerank"))})
+    key, ranks = document.shown.key, waited(partial(document.shown.columns.values, twin))
     positions, graph = waited(document.shown.positions.placement().settled), weakref.ref(document.whole.graph)
     space.open(Reading(alg.example("karate")))
     titles = space.titles()
@@ -153,9 +152,12 @@ def test_idle_graphs_go_to_disk_and_come_back(tmp_path, monkeypatch, saves):
     )
 
     woken = space.get(key)
-    assert woken.results["pagerank (filtered)"].equals(ranks.rename("pagerank (filtered)"))
+    assert woken.columns.table()["pagerank"].equals(ranks)
     assert np.array_equal(woken.positions.at_rest(), positions)
     assert "Pazzi" not in woken.whole.graph.ids
+    for _ in range(3):
+        space.document(key).undo()
+    assert "Pazzi" in space.document(key).shown.graph.ids
 
 
 def test_large_saved_graphs_wait_until_wanted_and_a_damaged_one_is_named(tmp_path, monkeypatch):
@@ -222,7 +224,7 @@ def test_a_failed_callback_says_why_on_the_page(visit, monkeypatch, caplog):
     visitor.set("scatter-chart", "selectedData", {"range": {"x": [0, 1], "y": [0, 1]}})
     assert "no longer open" in visitor.text("refusal")
 
-    monkeypatch.setattr(Workspace, "get", lambda *_: 1 / 0)
+    monkeypatch.setattr(Workspace, "titles", lambda *_: 1 / 0)
     with pytest.raises(RuntimeError, match="A fault in nodelens"):
         other.go("/links")
     assert "ZeroDivisionError" in caplog.text

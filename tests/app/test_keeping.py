@@ -15,6 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nodelens as nl
+from nodelens.algorithms.expressions import as_python
 from nodelens.formats.project_file import write_project
 from nodelens.pages import PAGES
 from nodelens.reporting import write_report
@@ -25,6 +26,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.learning.lessons import read_lesson
+from nodelens.workspace.views.dressing import look_in_use, node_colours
 from nodelens.workspace.views.layouts import frames_of
 from nodelens.workspace.visitors.space import Workspace
 from nodelens.workspace.visitors.store import Store, load_document
@@ -51,20 +53,20 @@ SMALL = nl.Graph(
 
 def opened(graph=SMALL):
     made = OpenGraph(graph, Reading(graph))
-    made.place(np.arange(2.0 * graph.n).reshape(-1, 2) ** 1.5)
+    made.positions.place(np.arange(2.0 * graph.n).reshape(-1, 2) ** 1.5)
     return made
 
 
 def worked_on():
     document = Document(opened())
+    document.restyle({"size": "pagerank"})
     waited(lambda: document.shown.columns.values("pagerank"))
     document.filter(
         [{"kind": "range", "column": "age", "high": 70}, {"kind": "k_core", "k": 9, "off": True}], "filter"
     )
-    waited(lambda: document.shown.columns.values("community (filtered)"))
-    document.restyle(
-        {"colour": "community (filtered)", "size": "pagerank", "palette": "muted", "edge_colour": "kind"}
-    )
+    community = document.shown.columns.key_of("community")
+    waited(lambda: document.shown.columns.values(community))
+    document.restyle({"colour": community, "palette": "muted", "edge_colour": "kind"})
     document.shown.positions.placement().move(1, -5, 7)
     return document
 
@@ -84,7 +86,7 @@ def state_of(document, digits=None):
         shown.columns.table().dtypes.astype(str).tolist(),
         document.positions().tolist(),
         document.state.filters,
-        document.state.look,
+        look_in_use(shown),
         shown.graph.directed,
     )
 
@@ -122,27 +124,29 @@ ACTIONS = [
 
 
 @given(st.lists(st.sampled_from(ACTIONS), max_size=7))
-def test_undo_and_redo_retrace_every_step_and_a_file_keeps_the_last(tmp_path_factory, actions):
+def test_undo_and_redo_retrace_every_step_also_after_a_restart(tmp_path_factory, actions):
     document = Document(opened())
     states = [state_of(document)]
     for action in actions:
         action(document)
         states.append(state_of(document))
-    (path := tmp_path_factory.mktemp("work") / "a.nodelens").write_bytes(write_project(document.project()))
-    assert state_of(load_document(path)) == states[-1]
-    for go, wanted in ((document.undo, states[-2::-1]), (document.redo, states[1:])):
-        for state in wanted:
-            go()
-            assert state_of(document) == state
+    path = tmp_path_factory.mktemp("work") / "a.nodelens"
+    path.write_bytes(write_project(document.project(with_history=True)))
+    assert state_of(restarted := load_document(path)) == states[-1]
+    for one in (document, restarted):
+        for go, wanted in ((one.undo, states[-2::-1]), (one.redo, states[1:])):
+            for state in wanted:
+                go()
+                assert state_of(one) == state
 
 
 def test_filtering_keeps_colours_and_tells_the_two_kinds_of_result_apart():
     document = worked_on()
-    assert (
-        document.shown.colouring("pagerank").codes.tolist()
-        == document.whole.colouring("pagerank").codes[:4].tolist()
+    part, whole = (
+        node_colours(one, one.columns.find("pagerank")) for one in (document.shown, document.whole)
     )
-    assert document.shown.columns.table().loc["=1+1", ["degree", "degree (filtered)"]].tolist() == [2, 1]
+    assert part.codes.tolist() == whole.codes[:4].tolist()
+    assert document.shown.columns.table().loc["=1+1", ["degree (whole graph)", "degree"]].tolist() == [2, 1]
     assert document.shown.columns.title("degree") == "degree (whole graph)"
 
 
@@ -191,7 +195,7 @@ def rewritten(**changes):
     [
         (lambda: VERSION_1.read_bytes()[:2000], "damaged or cut short"),
         (lambda: VERSION_1.read_bytes().replace(b"PAR1", b"PAR2"), "damaged or cut short"),
-        (lambda: rewritten(version=2), "A newer nodelens"),
+        (lambda: rewritten(version=3), "A newer nodelens"),
         (lambda: rewritten(filters=[{"kind": "?"}]), "damaged"),
     ],
 )
@@ -206,7 +210,7 @@ def test_a_damaged_or_newer_file_is_named_and_left_untouched(content, cause, tmp
 
 
 def test_a_kill_in_mid_write_leaves_the_last_save(tmp_path):
-    (tmp_path / "a.nodelens").write_bytes(VERSION_1.read_bytes())
+    (tmp_path / "a.nodelens").write_bytes(write_project(load_document(VERSION_1).project()))
     code = """import os, pathlib, sys
 from nodelens.workspace.visitors.store import Store
 store = Store(pathlib.Path(sys.argv[1]))
@@ -260,7 +264,7 @@ def test_text_stays_text_in_a_report_and_a_script(tmp_path):
         "</script>"
     ) == report.count('<div class="chart"')
     hostile = ["'); print(1) #", "a\nb", {"\\": float("inf")}]
-    assert eval(recipes.literal(hostile)) == hostile
+    assert eval(as_python(hostile)) == hostile
 
 
 @pytest.mark.parametrize(

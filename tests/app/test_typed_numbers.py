@@ -40,7 +40,7 @@ def test_a_model_gives_a_graph_or_a_reason(model):
     for name in (one.name for one in model.parameters if not one.choices):
         for value in EXTREMES:
             with contextlib.suppress(nl.InputError):
-                made += isinstance(model.function(**settings(model.parameters, {name: value})), nl.Graph)
+                made += isinstance(model.call(settings(model.parameters, {name: value})).evaluate(), nl.Graph)
     assert made
 
 
@@ -56,7 +56,7 @@ def test_a_number_beyond_its_slider(path, tab, name, value, says, visit):
     visitor = visit(create_app(alg.example("karate")))
     visitor.go(path)
     next(shown for shown in visitor.every_tab() if shown == tab)
-    (box,) = (box for box in number_boxes(visitor) if box["id"]["name"] == name)
+    (box,) = (box for box in number_boxes(visitor) if box["id"]["name"].split()[-1] == name)
     visitor.set(box["id"], "value", value)
     assert says in visitor.text()
 

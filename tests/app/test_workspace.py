@@ -62,7 +62,7 @@ def test_open_graphs_are_limited_and_the_last_stays(space):
         space.open(Reading(KARATE))
     for key in list(space.titles()):
         space.close(key)
-    assert list(space.titles()) == [space.current]
+    assert list(space.titles()) == [space.current_document.id]
 
 
 def test_uploads_that_nothing_uses_are_deleted(space, tmp_path):

@@ -53,7 +53,7 @@ def browser(chromium):
     chromium.execute_cdp_cmd("Network.clearBrowserCookies", {})
     yield chromium
     errors = [entry["message"] for entry in chromium.get_log("browser")]
-    chromium.execute_script("try { localStorage.clear() } catch {}")
+    chromium.execute_script("try { localStorage.clear(); sessionStorage.clear() } catch {}")
     chromium.get("about:blank")
     assert errors == []
 

@@ -1,18 +1,15 @@
 """Each tab is accessible in both themes, fits its room, and its Python gives its numbers."""
 
-import dataclasses
 import sys
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
-from scipy import sparse
 
 import nodelens as nl
-from nodelens.components import page as panels
 from nodelens.formats.project_file import write_project
 from nodelens.pages import PAGES
+from scripted import assert_same, noted_scripts
 
 AXE = Path(sys.prefix, "axe", "node_modules", "axe-core", "axe.min.js")
 AUDIT = """const done = arguments[0], root = document.documentElement.dataset, found = [];
@@ -44,43 +41,12 @@ SPILLS = """const found = [...document.querySelectorAll(".ag-header-cell-text")]
 WITHOUT_RESULTS = {"Data", "Table", "Filter", "Look", "Faces", "Lessons"}
 
 
-def assert_same(found, shown):
-    if dataclasses.is_dataclass(shown):
-        found, shown = (
-            vars(found),
-            {field.name: getattr(shown, field.name) for field in dataclasses.fields(shown)},
-        )
-    if isinstance(shown, dict):
-        for name in shown:
-            assert_same(found[name], shown[name])
-    elif isinstance(shown, tuple | list):
-        for pair in zip(found, shown, strict=True):
-            assert_same(*pair)
-    elif isinstance(shown, pd.DataFrame):
-        pd.testing.assert_frame_equal(found, shown, check_names=False, check_dtype=False)
-    elif isinstance(shown, pd.Series):
-        pd.testing.assert_series_equal(found, shown, check_names=False, check_dtype=False)
-    elif isinstance(shown, nl.Graph):
-        assert_same(found.edges, shown.edges)
-    elif sparse.issparse(shown):
-        assert_same(found.toarray(), shown.toarray())
-    elif np.asarray(shown).dtype.kind == "f":
-        np.testing.assert_allclose(found, shown, rtol=1e-6, atol=1e-9)
-    else:
-        np.testing.assert_equal(np.asarray(found), np.asarray(shown))
-
-
 @pytest.mark.parametrize("titles", np.array_split([page.title for page in PAGES], 4), ids=" ".join)
 def test_every_tab(start, site, titles, tmp_path, monkeypatch):
     if not AXE.exists():
         pytest.skip("scripts/test installs axe-core, with npm")
-    noted, script_of, faults = {}, panels.script_of, set()
+    noted, faults = noted_scripts(monkeypatch), set()
 
-    def noting(opened, recipe):
-        noted[script := script_of(opened, recipe)] = recipe.values
-        return script
-
-    monkeypatch.setattr(panels, "script_of", noting)
     monkeypatch.chdir(tmp_path)
     nl.write(nl.algorithms.example("karate"), "club.graphml")
     app = start(tmp_path / "club.graphml")

@@ -33,7 +33,7 @@ _ALL = slice(None)
 _SPARE_RESULTS = 24  # remembered besides the stored ones: the eigenmaps alone may have twenty
 
 
-def usual_columns(graph: Graph) -> tuple[Column, ...]:
+def first_columns(graph: Graph) -> tuple[Column, ...]:
     """What a new document stores: enough to colour and size its nodes."""
     taken = graph.nodes.columns
     return (
@@ -64,7 +64,7 @@ class Columns:
         self._computed: dict[str, pd.Series] = {}  # by the key of their recipe
         self._previews: ByTab[Column] = ByTab()
         self._lock = threading.Lock()
-        self.stored = usual_columns(opened.graph)
+        self.stored = first_columns(opened.graph)
 
     def adopt(self, stored: tuple[Column, ...]) -> None:
         """Takes the columns of the document's present state, with the values that were saved in them."""

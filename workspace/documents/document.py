@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
+from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column, Recipe, result_key
 from nodelens.algorithms.errors import InputError

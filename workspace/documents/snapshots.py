@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from nodelens.formats.options import ReadReport
 from nodelens.formats.project import Project
+from nodelens.workspace.documents.columns import first_columns
 from nodelens.workspace.documents.history import State
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -39,7 +40,7 @@ def states_of(project: Project, opened: OpenGraph) -> tuple[list[State], State, 
         if saved.graph not in wholes:
             wholes[saved.graph] = OpenGraph(saved.graph, Reading(saved.graph), ReadReport(y_up=saved.y_up))
         whole = wholes[saved.graph]
-        columns = {column.key: column for column in (*usual_columns(whole.graph), *saved.stored)}
+        columns = {column.key: column for column in (*first_columns(whole.graph), *saved.stored)}
         look = Look().changed(saved.look)
         return State(
             whole,

@@ -9,7 +9,6 @@ from typing import IO
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
-from nodelens.formats.large.workers import Work
 from nodelens.formats.options import ReadReport
 from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.workspace.documents.document import Document, document_id
@@ -31,7 +30,7 @@ class Workspace:
     ) -> None:
         """Saved work comes back. ``first`` joins it, unless that is the example or is among it already."""
         self.store = store
-        self._open: dict[str, Work | Unloaded] = {
+        self._open: dict[str, Document | Unloaded] = {
             document.id: document for document in (store.load() if store else ())
         }
         self._current = store.current() if store else ""

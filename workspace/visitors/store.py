@@ -10,7 +10,6 @@ from pathlib import Path
 
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.drafts import write_together
-from nodelens.formats.large.workers import Work
 from nodelens.formats.project_file import SUFFIX, VERSION, heading_of, read_project, write_project
 from nodelens.formats.source import Source
 from nodelens.workspace.documents.document import Document
@@ -49,7 +48,7 @@ class Store:
     def path_of(self, name: str) -> Path:
         return self.folder / f"{self._forks.get(name, name)}{SUFFIX}"
 
-    def load(self) -> Iterator[Work | Unloaded]:
+    def load(self) -> Iterator[Document | Unloaded]:
         for draft in self.folder.glob(".*.part"):  # left by a kill
             with suppress(OSError):
                 draft.unlink()

@@ -68,7 +68,9 @@ class Unloaded:
         )
 
     def load(self) -> Document:
-        document = document_of(read_project(Source.load(self.path)), self.id, self.graph and self.graph())
+        document = document_of(
+            read_project(Source.load(self.path)), self.id, self.graph() if self.graph else None
+        )
         if self.read_as:
             document.whole.reading, document.whole.read_report = self.read_as
         document.shown.key, document.is_lesson = self.key or document.shown.key, self.is_lesson
