@@ -54,8 +54,8 @@ def write_log(log: Log, rows: int, path: Path) -> None:
         pyarrow.csv.write_csv(pa.table(columns, ["sender", "recipient", "time"]), file, options)
 
 
-def best_of_three(document: Callable[[], Any]) -> tuple[Any, float]:
-    return min((timed(document) for _ in range(3)), key=lambda run: run[1])
+def best_of_three(work: Callable[[], Any]) -> tuple[Any, float]:
+    return min((timed(work) for _ in range(3)), key=lambda run: run[1])
 
 
 def by_nodelens(path: Path, small: Path) -> tuple[float, float, list[tuple[int, float]]]:

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 
-def timed(document: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     start = time.perf_counter()
-    return document(*arguments), time.perf_counter() - start
+    return work(*arguments), time.perf_counter() - start
 
 
 def peak_megabytes() -> float:
@@ -26,9 +26,9 @@ def megabytes(field: str, process: int | str = "self") -> float:
     return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) * 1024 / 1e6
 
 
-def in_a_fresh_process(document: Callable[..., Any], *arguments: Any) -> Any:
+def in_a_fresh_process(work: Callable[..., Any], *arguments: Any) -> Any:
     with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:
-        return fresh.submit(document, *arguments).result()
+        return fresh.submit(work, *arguments).result()
 
 
 def row(*cells: Any) -> None:
