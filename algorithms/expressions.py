@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 _UNKNOWN: Any = object()
-_MODULES = {"alg": "nodelens.algorithms", "nl": "nodelens", "np": "numpy", "pd": "pandas", "": "builtins"}
+_MODULES = {"": "builtins", "alg": "nodelens.algorithms", "nl": "nodelens", "np": "numpy", "pd": "pandas"}
 _OPERATORS = {
     "==": operator.eq,
     "<": operator.lt,

@@ -10,6 +10,7 @@ from flask import Response, request
 
 from nodelens.components.palette import palette
 from nodelens.components.visitor import workspace
+from nodelens.formats.listing import merged
 from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
@@ -29,7 +30,7 @@ def download_table(key: str, name: str) -> Response:
         waited(opened.columns.refresh)
         frame = opened.columns.table().reset_index(allow_duplicates=True)
     elif name == "edges":
-        frame = edge_table(opened.graph)
+        frame = edge_table(merged(opened.graph))
     elif name == "records":
         frame = opened.graph.records
     else:

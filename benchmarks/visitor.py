@@ -63,8 +63,10 @@ class Visitor:
 
     def fetch(self, method: str, path: str, **keywords: Any) -> bytes:
         status, content = self._send(method, f"/{path}", **keywords)
-        if status >= 400 or b"A fault in nodelens" in content:
-            raise RuntimeError(f"{status} from {path} {str(keywords)[:200]}: {content[:400]!r}")
+        fault = content.find(b"A fault in nodelens")
+        if status >= 400 or fault >= 0:
+            said = content[max(fault, 0) :][:400]
+            raise RuntimeError(f"{status} from {path} {str(keywords)[:200]}: {said!r}")
         return content
 
     def _index(self) -> None:
@@ -108,29 +110,29 @@ class Visitor:
         self._index()
         return changes, added
 
-    def _settle(self, changes: list[Change], added: Any) -> None:
-        """Round after round, the callbacks whose inputs have changed or have just appeared."""
+    def _settle(self, changes: list[tuple[Any, str, Any]], added: Any) -> None:
+        """Round after round, the callbacks whose inputs have changed or have just appeared.
+
+        Each change names the callback that made it, which isn't called again for its own outputs.
+        """
         while changes or any(_walk(added)):
             new = [one["props"]["id"] for one in _walk(added) if "id" in one["props"]]
             before, changes, added = changes, [], []
             for callback in self._callbacks:
                 causes = [
                     (name, prop)
-                    for name, prop in before
+                    for name, prop, setter in before
                     for wire in callback["inputs"]
-                    if wire["property"] == prop and _fits(wire["id"], name)
+                    if wire["property"] == prop
+                    and _fits(wire["id"], name)
+                    and not (setter is callback and wire in callback["outputs"])
                 ]
                 wires = (
                     () if callback["prevent_initial_call"] else (*callback["inputs"], *callback["outputs"])
                 )
                 if causes or any(_fits(wire["id"], name) for wire in wires for name in new):
                     changed, children = self._call(callback, causes)
-                    own = [(wire["id"], wire["property"]) for wire in callback["inputs"]]
-                    changes += (
-                        changed
-                        if not causes or causes[0] not in changed
-                        else [c for c in changed if c not in own]
-                    )
+                    changes += [(*change, callback) for change in changed]
                     added += children
 
     def running(self) -> list[tuple[str, str]]:
@@ -146,7 +148,7 @@ class Visitor:
 
     def set(self, name: Any, prop: str, value: Any, waits: bool = True) -> None:
         self._props[_spelled(name)][prop] = value
-        self._settle([(name, prop)], [])
+        self._settle([(name, prop, None)], [])
         while waits and (running := self.running()):
             time.sleep(0.2)
             for slot, job in running:

@@ -38,8 +38,11 @@ def setting_name(group: str, name: str) -> str:
 
 
 def prefix_of(chosen: dict[str, Any]) -> str:
-    """For a control whose range depends on other settings, and so is remembered for each."""
-    return "".join(f"{value} " for value in chosen.values())
+    """For a control whose range depends on other settings, and so is remembered for each.
+
+    Settings that have been through the browser may come in another order, and with 1 for 1.0.
+    """
+    return "".join(f"{str(chosen[name]).removesuffix('.0')} " for name in sorted(chosen))
 
 
 def saved_values(group: str, saved: Settings) -> dict[str, Any]:

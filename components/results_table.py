@@ -25,7 +25,7 @@ def results_table(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> htm
     """The first cell of a row names it."""
     head = html.Thead(html.Tr([html.Th(heading) for heading in headings]))
     body = html.Tbody([html.Tr([html.Th(name, scope="row"), *map(html.Td, cells)]) for name, *cells in rows])
-    return html.Div(html.Table([head if headings else None, body]), className="ledger")
+    return html.Div(html.Table([head if headings else None, body]), className="results-table")
 
 
 def csv_link(opened: OpenGraph, name: str, frame: pd.DataFrame) -> html.A:

@@ -62,10 +62,12 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture
 def visit():
-    """A new browser on an app, or with ``beside`` another tab of one."""
+    """A new browser on an app, or with ``beside`` another tab of one. With a ``cookie``, it returns."""
 
-    def visit(app, beside=None):
+    def visit(app, beside=None, cookie=None):
         client = beside.client if beside else app.server.test_client()
+        if cookie:
+            client.set_cookie("nodelens", cookie)
 
         def send(method, path, **keywords):
             with client.open(path, method=method, **keywords) as response:
@@ -73,6 +75,8 @@ def visit():
 
         visitor = Visitor(send)
         visitor.client = client
+        visitors = app.server.extensions["nodelens.visitors"]
+        visitor.workspace = visitors.workspace(client.get_cookie("nodelens").value)
         return visitor
 
     return visit

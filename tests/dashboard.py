@@ -88,7 +88,7 @@ class Dashboard:
 
     def results_table(self):
         """Each row's lines of text, by its first."""
-        rows = [row.get_attribute("innerText") for row in self.all(".ledger tbody tr")]
+        rows = [row.get_attribute("innerText") for row in self.all(".results-table tbody tr")]
         return {cells[0]: cells[1:] for cells in (re.split(r"\s*[\t\n]\s*", row.strip()) for row in rows)}
 
     def film(self):

@@ -79,6 +79,17 @@ def _karate_with(weights=None, names=None):
     return nl.Graph(nodes, graph.sources, graph.targets, edges, name=names[0] if names else "")
 
 
+def _signed_log():
+    """Arcs that repeat, with both signs, two kinds and a gap among the dates."""
+    rng, count = np.random.default_rng(0), 150
+    data = {
+        "weight": rng.choice([-3, -1, 1, 2, 5], count),
+        "time": pd.Series(pd.date_range("2024-01-01", periods=count, tz="UTC")).mask(np.arange(count) == 7),
+        "kind": rng.choice(["loan", "sale"], count),
+    }
+    return nl.Graph(range(15), *rng.integers(0, 15, (2, count)), pd.DataFrame(data), directed=True)
+
+
 MARKUP = '<img src=x onerror="console.error(1)"><b>%{x}$a$'
 ODD_GRAPHS = {
     "empty": nl.Graph([], [], []),
@@ -88,6 +99,7 @@ ODD_GRAPHS = {
     "thousands of components": nl.Graph(range(4001), range(0, 4000, 2), range(1, 4000, 2)),
     "complete": nl.Graph.from_networkx(nx.complete_graph(12)),
     "negative weights": _karate_with([-1.5, 2, 0]),
+    "a signed log": _signed_log(),
     "zero weights": _karate_with([0]),
     "odd names": _karate_with(names=[MARKUP, "\u202eשלום עולם", "long " * 400, "</script>"]),
 }

@@ -13,7 +13,7 @@ import pytest
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens import cli, server
-from nodelens.algorithms import centrality
+from nodelens.algorithms import centrality, registry
 from nodelens.formats.large import labelling, workers
 from nodelens.pages import PAGES
 from nodelens.workspace.learning.lessons import read_lesson
@@ -72,12 +72,13 @@ def test_the_added_measure_is_right_and_gets_its_tab(tmp_path, monkeypatch, requ
     (code,) = blocks("python", [ROOT / "docs/architecture.md"])
     (tmp_path / "neighbour_degree.py").write_text(code, "utf-8")
     monkeypatch.setattr(centrality, "__path__", [*centrality.__path__, str(tmp_path)])
-    centrality.centralities.cache_clear()
-    request.addfinalizer(centrality.centralities.cache_clear)
-    graph, function = alg.example("karate"), centrality.centralities()["neighbour_degree"].function
+    registry._declared.cache_clear()
+    request.addfinalizer(registry._declared.cache_clear)
+    graph, function = alg.example("karate"), registry.measures()["neighbour_degree"].function
     assert function(graph).to_dict() == pytest.approx(
         nx.average_neighbor_degree(graph.to_networkx(), weight="weight")
     )
+    monkeypatch.setattr(alg, "neighbour_degree", function, raising=False)
     visitor = visit(server.create_app(graph))
     visitor.go("/centrality")
     visitor.set("measure", "value", "neighbour_degree")

@@ -21,6 +21,7 @@ from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 page = Page("/filter", "Filter", "Explore", stays=True)
+_FIELDS = {"filter": ALL, "field": ALL}
 
 
 @page.layout
@@ -116,47 +117,48 @@ def remove(clicks: list[int | None], key: str) -> Any:
     return _change_stack(key, make) if any(clicks) else no_update
 
 
-def _adjusted(number: int, step: Filter, name: str, value: Any, whole: OpenGraph) -> Filter:
-    """The slider and the boxes follow each other."""
+def _adjusted(step: Filter, name: str, value: Any, whole: OpenGraph) -> tuple[Filter, dict[str, Any]]:
+    """The filter, and new values for its other controls: the slider and the boxes follow each other."""
     if name == "places":
         stops = forms.Stops.of(step, whole)
-        if value == stops.places(step):
-            return step
         before, bounds = stops.places(step), stops.bounds(value)
         moved = {end: bounds[end] for end, old, new in zip(bounds, before, value, strict=True) if old != new}
-        for end, bound in moved.items():
-            set_props(forms.field(number, end), {"value": "" if bound is None else bound})
-        return step | moved
+        return step | moved, {end: "" if bound is None else bound for end, bound in moved.items()}
     if name in ("low", "high"):
         stops = forms.Stops.of(step, whole)
         bound = None if value == "" else value if stops.are_dates else as_typed(value)
         changed = checked_filter(step | {name: bound})
-        if changed != step:
-            set_props(forms.field(number, "places"), {"value": stops.places(changed)})
-        return changed
+        return changed, {} if changed == step else {"places": stops.places(changed)}
     if name == "values":
-        return step | {name: [one[1:] for one in value]}
-    return step if value == "" else step | {name: value == "hide" if name == "invert" else value}
+        return step | {name: [one[1:] for one in value]}, {}
+    return step if value == "" else step | {name: value == "hide" if name == "invert" else value}, {}
 
 
-@page.callback(Input({"filter": ALL, "field": ALL}, "value"), Input({"switches": ALL}, "checked"), PAGE_GRAPH)
-def adjust(_values: list[Any], _on: list[bool], key: str) -> None:
+@page.callback(
+    Output(_FIELDS, "value"), Input(_FIELDS, "value"), Input({"switches": ALL}, "checked"), PAGE_GRAPH
+)
+def adjust(_values: list[Any], _on: list[bool], key: str) -> list[Any]:
+    """The controls that follow are outputs, since Dash would call this again for those that are set."""
+    following: dict[int, dict[str, Any]] = {}
+
     def make(document: Document) -> bool:
-        filters, number = list(document.state.filters), 0
+        filters = list(document.state.filters)
         for given in (*ctx.inputs_list[0], *ctx.inputs_list[1]):
             source, value = given["id"], given.get("value")
-            if source in ctx.triggered_prop_ids.values() and (
-                number := source.get("filter", source.get("switches"))
-            ) < len(filters):
-                step = filters[number]
-                filters[number] = (
-                    _adjusted(number, step, source["field"], value, document.whole)
-                    if "field" in source
-                    else step | {"off": not value}
+            number = source.get("filter", source.get("switches"))
+            if source not in ctx.triggered_prop_ids.values() or number >= len(filters):
+                continue
+            if "field" in source:
+                filters[number], following[number] = _adjusted(
+                    filters[number], source["field"], value, document.whole
                 )
+            else:
+                filters[number] = filters[number] | {"off": not value}
         return document.filter(filters, "change a filter", merges=ctx.triggered_id.get("field") == "places")
 
     if ctx.triggered_id and change(key, make, stays=True):
         document = workspace().document(key)
         for number, outcome in enumerate(document.steps):
             set_props({"leaves": number}, {"children": _leaves(outcome, document.whole)})
+    fields = [given["id"] for given in ctx.inputs_list[0]]
+    return [following.get(one["filter"], {}).get(one["field"], no_update) for one in fields]

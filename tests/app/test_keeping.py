@@ -132,7 +132,8 @@ def test_undo_and_redo_retrace_every_step_also_after_a_restart(tmp_path_factory,
         states.append(state_of(document))
     path = tmp_path_factory.mktemp("work") / "a.nodelens"
     path.write_bytes(write_project(document.project(with_history=True)))
-    assert state_of(restarted := load_document(path)) == states[-1]
+    restarted = load_document(path)
+    assert state_of(restarted) == states[-1]
     for one in (document, restarted):
         for go, wanted in ((one.undo, states[-2::-1]), (one.redo, states[1:])):
             for state in wanted:

@@ -63,3 +63,23 @@ def test_a_right_to_left_name_leaves_its_sentence_in_order():
     assert reading("\u202eשלום עולם2 → مصر 3 times").children == [
         "\u2068שלום עולם2\u2069 → \u2068مصر\u2069 3 times"
     ]
+
+
+@pytest.mark.parametrize("name", ["negative weights", "a signed log"])
+def test_a_signed_graph_is_refused_nothing_that_its_unsigned_twin_gets(name, visit):
+    def refusals(graph):
+        visitor, found = visit(create_app(graph)), []
+        for page in (page for page in PAGES if page.path not in WITHOUT_THE_GRAPH):
+            visitor.go(page.path)
+            for tab in visitor.every_tab():
+                found += [
+                    (page.path, tab) for one in visitor.components() if one["props"].get("role") == "alert"
+                ]
+        return found
+
+    signed = ODD_GRAPHS[name]
+    sources, targets, data = signed.record_arrays
+    positive = data.assign(weight=data["weight"].abs())
+    assert refusals(signed) == refusals(
+        nl.Graph(signed.nodes, sources, targets, positive, directed=signed.directed)
+    )

@@ -97,5 +97,5 @@ def test_partitions_are_cut_scored_and_compared(start):
     left = {node for node in CLUB if app.place(node)[0] < width / 2 - 1}
     assert left <= app.lit() <= {node for node in CLUB if app.place(node)[0] < width / 2 + 1}
     conductance = nx.cut_size(CLUB, app.lit()) / nx.volume(CLUB, app.lit())
-    assert float(app.ledger()["Conductance"][2]) == pytest.approx(conductance, abs=5e-4)
-    assert len(app.ledger()) == 7
+    assert float(app.results_table()["Conductance"][2]) == pytest.approx(conductance, abs=5e-4)
+    assert len(app.results_table()) == 7

@@ -157,7 +157,7 @@ def test_the_table_sorts_filters_selects_and_edits(start):
 
     app.go("Inspect")
     app.click_node("Myriel")
-    assert [app.ledger()[name][1] for name in ("Betweenness", "PageRank")] == ["2", "3"]
+    assert [app.results_table()[name][1] for name in ("Betweenness", "PageRank")] == ["2", "3"]
     assert app.rows()[0] == ["MmeMagloire", "3", "10"]
     best = max(
         nx.adamic_adar_index(NOVEL, [("Myriel", other) for other in nx.non_neighbors(NOVEL, "Myriel")]),
@@ -179,7 +179,7 @@ def test_a_graph_is_drawn_from_nothing(start):
         assert app.place(str(count)) == pytest.approx(spot, abs=1.5)
     for node in "122331":
         app.click_node(node)
-    assert [app.ledger()[name][-1] for name in ("Edges", "Components", "Triangles")] == ["3", "2", "1"]
+    assert [app.results_table()[name][-1] for name in ("Edges", "Components", "Triangles")] == ["3", "2", "1"]
     app.press("Erase")
     app.pointer_at(300, 150).click().perform()
     app.shows("2 edges", "#graph-size")

@@ -23,10 +23,10 @@ def test_scores_are_tested_on_the_latest_edges_and_the_best_explains_itself(star
     app.go("Links")
     app.press("Hide edges, and test every score")
     app.shows("19 edges hidden, 10 times")
-    assert len(app.ledger()) == 9
+    assert len(app.results_table()) == 9
     app.press("The latest, by date")
     app.shows("13 edges hidden, from 2021-05-20 on")
-    assert app.ledger()["Adamic–Adar"][1] == "63.2%"  # 12 of the best 19
+    assert app.results_table()["Adamic–Adar"][1] == "63.2%"  # 12 of the best 19
     assert set(map(frozenset, app.pairs("marks"))) == set(map(frozenset, late[:12]))
     assert app.view("scene.links.flat().map((node) => scene.names[node])") == ["n3", "n40"]
     assert "hidden and missed" in app.text("#canvas > .legend")
@@ -35,7 +35,7 @@ def test_scores_are_tested_on_the_latest_edges_and_the_best_explains_itself(star
     app.pick("input[aria-label=Score]", "Learned")
     assert app.rows()[0][:2] == ["n3", "n5"]
     app.click(".ag-row[row-index='0'] .ag-cell")
-    assert app.ledger()["Shared neighbours"][0].startswith("×")
+    assert app.results_table()["Shared neighbours"][0].startswith("×")
     assert app.lit() == {f"n{node}" for node in range(6)}
 
 
@@ -87,7 +87,7 @@ def test_methods_are_played_and_compared(start):
     app.tab("Compare methods")
     app.shows("Accuracy in %")
     expected = alg.label_curve(graph, truth, [1], ["harmonic"], 5)["accuracy"].item()
-    assert app.ledger()["Harmonic"][0] == f"{100 * expected:.1f}"
+    assert app.results_table()["Harmonic"][0] == f"{100 * expected:.1f}"
 
 
 def test_a_table_becomes_a_graph(start, tmp_path):

@@ -33,9 +33,9 @@ def test_a_stream_plays_and_takes_a_label_on_its_way(start):
     assert page.figure("Memory") <= 22
 
     page.tab("Errors and bounds")
-    assert page.ledger()["Online: the data so far, against all"][1:] == ["99.2", "vacuous"]
+    assert page.results_table()["Online: the data so far, against all"][1:] == ["99.2", "vacuous"]
     page.type("Regulariser, γ_g", 100)
-    assert page.ledger()["Online: the data so far, against all"][2] == "holds"
+    assert page.results_table()["Online: the data so far, against all"][2] == "holds"
     page.press("k")
     measured = page.trace("error-quantisation")
     assert measured["x"] == [5, 10, 20, 40, 80, 160]
@@ -76,7 +76,7 @@ def test_the_curve_and_the_scale_experiments(start):
     page.tab("Beside eigenvectors")
     assert page.trace("limit")["y"][-1] > 0.97
     page.tab("Race")
-    assert list(page.ledger()) == ["Exact", "Eigenvectors", "Eigenfunctions", "Landmarks"]
+    assert list(page.results_table()) == ["Exact", "Eigenvectors", "Eigenfunctions", "Landmarks"]
     page.tab("Eigenfunctions")
     page.pick('input[aria-label="Points"]', "Two circles")
     page.shows("Landmarks follow the shape")

@@ -23,11 +23,11 @@ def test_a_graph_is_judged_against_chance_and_against_others(start, tmp_path):
     assert app.figure("Clustering over random") == pytest.approx(
         nx.average_clustering(ring) / nx.density(ring), rel=0.15
     )
-    assert app.ledger()["Transitivity"][0] == f"{nx.transitivity(ring):.3f}"
-    assert app.ledger()["Largest degree"][3] == "0.0"  # rewiring keeps it
+    assert app.results_table()["Transitivity"][0] == f"{nx.transitivity(ring):.3f}"
+    assert app.results_table()["Largest degree"][3] == "0.0"  # rewiring keeps it
     saved = app.download("a[title='Download this table']", "graph-null-models.csv", tmp_path)
     row = pd.read_csv(io.BytesIO(saved)).iloc[0]
-    assert app.ledger()["Mean clustering"][1] == f"+{(row['observed'] - row['mean']) / row['sd']:.1f}"
+    assert app.results_table()["Mean clustering"][1] == f"+{(row['observed'] - row['mean']) / row['sd']:.1f}"
 
     arcs = nx.DiGraph(nx.scale_free_graph(300, seed=2))
     arcs.remove_edges_from(list(nx.selfloop_edges(arcs)))
@@ -37,8 +37,8 @@ def test_a_graph_is_judged_against_chance_and_against_others(start, tmp_path):
     app.tab("Degrees")
     assert app.figure("Reciprocity") == pytest.approx(nx.reciprocity(arcs), rel=0.01)
     app.tab("Compare")
-    assert app.ledger()["Edges"] == [str(len(arcs.edges)), "360"]
-    assert app.ledger()["Reciprocity"][1] == "–"
+    assert app.results_table()["Edges"] == [str(len(arcs.edges)), "360"]
+    assert app.results_table()["Reciprocity"][1] == "–"
     degrees, overlaid = pd.Series(dict(ring.degree)), app.trace("overlay", 1)
     assert overlaid["y"] == pytest.approx([(degrees >= k).mean() for k in overlaid["x"]])
     app.pick(".mantine-MultiSelect-input", "This one, rewired")

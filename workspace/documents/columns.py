@@ -309,6 +309,8 @@ class Columns:
             assert self._whole
             whole = Variable("whole", work.attribute("graph"), self._whole._graph)
             made = column.recipe.expression(whole).method("reindex", graph.attribute("ids"))
+        if column.is_grouped:
+            made = made.method("astype", "category")
         return Variable(scripts.identifier(f"{self.title(column)} column"), made, values)
 
 
