@@ -83,7 +83,9 @@ def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
     header, chosen = read_report.chosen.get("header") or 0, read_report.chosen
     names = read_report.offered.get("source", [])[:_MOST_COLUMNS]
     roles = {chosen.get(role): role for role in ("kind", "end", "time", "weight", "target", "source")}
-    heads = [""] * (1 + read_report.margin) + [roles.get(name, "") for name in names]
+    heads: list[Any] = [""] * (1 + read_report.margin)
+    for name in names:  # without a header, the menus and the reasons call the columns by number
+        heads.append([None if header else html.Small(name), roles.get(name, "")])
 
     def marked(line: int) -> str:
         kinds = {header: "header-row", faulty_line: "faulty-row"}
@@ -110,13 +112,13 @@ def _question(question: Question) -> html.Div:
         )
         for answer in question.answers
     ]
-    return html.Div([html.P(question.text), html.Div(buttons, className="row packed")], className="question")
+    return html.Div([html.P(question.text), html.Div(buttons, className="answers")], className="question")
 
 
 def _outcome(preview: Preview) -> Any:
     if preview.error:
         return problem(getattr(preview.error, "doubt", str(preview.error)))
-    return html.Section([html.H2(preview.size), listed_notes(preview.notes)], className="card", role="status")
+    return listed_notes(preview.notes)
 
 
 def _answer(_clicks: list[int | None]) -> None:
@@ -159,7 +161,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
         html.Div(id="import-questions", className="stack"),
         html.Div(menus, className="import-options"),
         slot("preview"),
-        html.Footer(buttons),
+        html.Footer([html.Span(id="import-size", role="status"), *buttons]),
     ]
     return True, f"How to read {reading.name}", html.Div(parts, className="stack", key=request["stamp"])
 
@@ -180,6 +182,7 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
         set_props("import-questions", {"children": list(map(_question, preview.read_report.questions))})
         joinable = request["kind"] == "file" and preview.read_report.lists_nodes
         set_props("import-join", {"display": None if joinable else "none"})
+        set_props("import-size", {"children": "" if preview.error else preview.size})
         ready.append(not preview.error)
         return _outcome(preview)
 

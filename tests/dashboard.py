@@ -1,7 +1,11 @@
 """The dashboard as a user meets it, through Selenium."""
 
+import os
 import re
+import subprocess
+import sysconfig
 import time
+from contextlib import contextmanager
 from itertools import pairwise
 
 from selenium.common.exceptions import StaleElementReferenceException
@@ -20,6 +24,24 @@ _SETTLE = """const done = arguments[0], start = performance.now();
         clearInterval(timer);
         done(calm >= 9);
     }, 15);"""
+
+
+@contextmanager
+def server_on(folder):
+    """A real process, which is killed without warning."""
+    command = [
+        os.path.join(sysconfig.get_path("scripts"), "nodelens"),
+        "--no-browser",
+        "--port",
+        "0",
+        "--data-dir",
+        folder,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http\S+", server.stdout.readline())[0]
+        finally:
+            server.kill()
 
 
 class Dashboard:
@@ -195,6 +217,11 @@ class Dashboard:
         actions.perform()
         time.sleep(0.3)
         self.settle()
+
+    def picture(self):
+        """All that the canvas shows, to compare with another time."""
+        drawn = self.view("[scene.names, [...scene.paint], [...scene.shares], [...scene.positions], scene.m]")
+        return drawn, self.text("#canvas > .legend")
 
     def groups(self):
         """The nodes' names by the colour code that they are painted in."""

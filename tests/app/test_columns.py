@@ -22,7 +22,7 @@ from nodelens.workspace.jobs import waited
 from scripted import assert_same, noted_scripts
 
 KARATE = alg.example("karate")
-ARCS = nl.Graph(KARATE.nodes, KARATE.sources, KARATE.targets, directed=True)
+ARCS = nl.Graph(KARATE.nodes, [*KARATE.sources, 33, 33], [*KARATE.targets, 0, 8], directed=True)
 COOKIE = "1" * 32
 
 

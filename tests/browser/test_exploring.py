@@ -1,9 +1,4 @@
 import io
-import os
-import re
-import subprocess
-import sysconfig
-from contextlib import contextmanager
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -14,34 +9,9 @@ from scipy.spatial.distance import pdist
 from selenium.webdriver import ActionChains, Keys
 
 import nodelens as nl
-from dashboard import Dashboard
+from dashboard import Dashboard, server_on
 
 NOVEL = nx.les_miserables_graph()
-
-
-@contextmanager
-def server_on(folder):
-    """A real process, which is killed without warning."""
-    command = [
-        os.path.join(sysconfig.get_path("scripts"), "nodelens"),
-        "--no-browser",
-        "--port",
-        "0",
-        "--data-dir",
-        folder,
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http\S+", server.stdout.readline())[0]
-        finally:
-            server.kill()
-
-
-def picture(app):
-    names, *rest = app.view(
-        "[scene.names, [...scene.paint], [...scene.shares], [...scene.positions], scene.m]"
-    )
-    return names, rest, app.text("#canvas > .legend")
 
 
 def test_an_analysts_whole_job(browser, tmp_path):
@@ -67,13 +37,13 @@ def test_an_analysts_whole_job(browser, tmp_path):
         app.type("From", 3)
         app.pick("#add-filter", "Largest component")
         app.shows(filtered, "#graph-size")
-        app.choose("colour", "community (filtered)")
-        app.choose("size", "betweenness (filtered)")
-        before = picture(app)
+        app.choose("colour", "community@filters")
+        app.choose("size", "betweenness@filters")
+        before = app.picture()
         app.pick("#add-filter", "k-core")
         assert f"Filtered: {len(nx.k_core(core, 2))} of" in app.text("#graph-size")
         app.click("#undo")
-        assert picture(app) == before
+        assert app.picture() == before
         assert (
             nx.community.modularity(
                 core, [{name for name in core if name.upper() in group} for group in app.groups().values()]
@@ -84,13 +54,13 @@ def test_an_analysts_whole_job(browser, tmp_path):
         texts = [
             one.text for one in ElementTree.fromstring(export("svg", "cast-edges.svg")).findall(".//{*}text")
         ]
-        assert {"VALJEAN", "community (filtered):"} <= set(texts)
+        assert {"VALJEAN", "community:"} <= set(texts)
         assert int.from_bytes(export("png", "cast-edges.png")[16:20]) >= 2400
         app.go("Table")
         table = pd.read_csv(
             io.BytesIO(app.download("#sheet-download a", "cast-edges-table.csv", tmp_path)), index_col=0
         )
-        assert table["betweenness (filtered)"].to_dict() == pytest.approx(nx.betweenness_centrality(core))
+        assert table["betweenness"].to_dict() == pytest.approx(nx.betweenness_centrality(core))
         app.go("Structure")
         assert f"For the filtered graph: {len(core)} of 77" in app.text()
         export("report", "cast-edges.html")
@@ -99,7 +69,7 @@ def test_an_analysts_whole_job(browser, tmp_path):
         browser.get((tmp_path / "cast-edges.html").as_uri())
 
     app.settle()
-    assert picture(app) == before
+    assert app.picture() == before
     assert app.figure("Triangles") == sum(nx.triangles(core).values()) / 3
     assert "Edges by weight, from 3" in app.text("main")
     assert len(app.all(".js-plotly-plot")) >= 5
@@ -107,14 +77,14 @@ def test_an_analysts_whole_job(browser, tmp_path):
     with server_on(tmp_path / "data") as url:
         browser.get(f"{url}filter")
         app.settle()
-        assert picture(app) == before
+        assert app.picture() == before
         assert app.find('input[aria-label="From"]').get_attribute("value") == "3"
         browser.delete_all_cookies()
         browser.refresh()
         app.shows("77 nodes", "#graph-size")
         app.upload(tmp_path / "cast-edges.nodelens")
         app.shows(filtered, "#graph-size")
-        assert picture(app) == before
+        assert app.picture() == before
         app.shows("Saved", "#saving")
         errors = browser.get_log("browser")
         browser.get("about:blank")

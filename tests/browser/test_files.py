@@ -16,20 +16,20 @@ def test_an_ambiguous_file_opens_in_the_preview_and_can_be_adjusted_later(start,
     assert app.menu("Separator").get_attribute("placeholder") == "semicolon"
     assert not app.find("#import-open").is_enabled()
     app.set_menu("Decimal mark", "comma, 1,5")
-    app.shows("2 nodes · 1 edge · undirected", "#preview")
+    app.shows("2 nodes · 1 edge · 3 records · undirected", "#import-size")
     app.set_menu("Direction", "directed")
     app.set_menu("Repeated edges", "weights: max")
     app.click("#import-open")
-    app.shows("2 nodes · 2 edges · directed", "#graph-size")
+    app.shows("2 nodes · 2 edges · 3 records · directed", "#graph-size")
     assert app.text(".side-panel .card").startswith("trade.csv\nEdge list\nSkipped 1 line of title")
     saved = app.download("a[title='Download the edge table']", "trade-edges.csv", tmp_path)
     assert b"a,b,Directed,1500.0" in saved
 
     app.click("#adjust")
-    app.shows("2 nodes · 2 edges", "#preview")
+    app.shows("2 nodes · 2 edges", "#import-size")
     assert app.menu("Decimal mark").get_attribute("value") == "comma, 1,5"
     app.set_menu("Target", "via")
-    app.shows("4 nodes · 3 edges", "#preview")
+    app.shows("4 nodes · 3 edges", "#import-size")
     app.click("#import-cancel")
     assert app.view("scene.n") == 2
 

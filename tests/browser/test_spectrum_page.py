@@ -69,6 +69,7 @@ def test_eigenmaps_lay_the_graph_out_and_clusters_follow_the_gap(start, tmp_path
 
     app.tab("Eigenmaps")
     app.press("Keep this layout")
+    app.click(".interactive [id*=keeps]")
     app.go("Data")
     assert app.view(positions) == pytest.approx(borrowed)
     assert "eigenmap_2" in app.text("select[name=colour]")

@@ -108,9 +108,9 @@ def by_known_category(column: pd.Series, known: pd.Series) -> Colouring:
 
 
 def by_edge_sign(signs: pd.Series) -> Colouring:
-    """Blue and vermilion, whichever signs occur."""
-    entries = [(0, "positive"), (5, "negative"), (MISSING, "zero")]
-    codes = np.select([signs == "positive", signs == "negative"], [0, 5], MISSING).astype(np.uint8)
+    """Negative edges are usually few, so they get vermilion among grey."""
+    entries = [(OTHER, "positive"), (5, "negative"), (MISSING, "zero")]
+    codes = np.select([signs == "positive", signs == "negative"], [OTHER, 5], MISSING).astype(np.uint8)
     return among(codes, {"kind": "categories", "entries": entries})
 
 

@@ -131,6 +131,8 @@ def _of_pairs(opened: OpenGraph, sources: Array, targets: Array, data: pd.DataFr
         for place, name in enumerate(frame.columns)
         if place >= len(columns) and name != graph.merge_rule.count
     }
+    unnamed = {name: role for role, name in graph.roles.columns().items() if name.startswith("column ")}
+    frame = frame.rename(columns=unnamed)  # in a file without a header, the role says more
     table = Table(frame, np.arange(len(frame)))
     return Sheet(graph, (sources, targets), table, list(frame.columns), editable, made_of)
 
