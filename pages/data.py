@@ -13,6 +13,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import EXAMPLES
 from nodelens.algorithms.registry import measures
 from nodelens.components.attributes import labelled, marked
+from nodelens.components.changes import change
 from nodelens.components.controls import Controls, controls, options
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.table import table
@@ -23,7 +24,7 @@ from nodelens.formats.listing import not_kept
 from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
 from nodelens.pages.opening import ask_to_open, ask_to_preview
-from nodelens.workspace.documents import scripts
+from nodelens.workspace.documents import editing, scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import PASTED
 
@@ -91,6 +92,15 @@ def _projections(opened: OpenGraph) -> html.Div | None:
     return html.Div([html.Span("Two modes. Project onto"), *buttons], className="row packed", title=why)
 
 
+def _offer_of_counts(graph: Graph) -> html.Div | None:
+    if not graph.merge_rule.count or graph.weighted:
+        return None
+    why = "Pairs with many records then count as stronger ties."
+    return html.Div(
+        html.Button("Use the counts as weights", id="weigh-by-count", className="tool", title=why)
+    )
+
+
 def _about_records(graph: Graph) -> html.P | None:
     said = []
     if graph.roles.time:
@@ -124,7 +134,7 @@ def _how_it_was_read(opened: OpenGraph) -> html.Section:
         loops = counted(graph.self_loops, "self-loop")
         notes.append(f"{loops}: kept in the edge table, but no measure uses them.")
     parts = [row(*title), _about_records(graph), listed_notes(notes, id="notes"), row(*tools)]
-    return html.Section([*parts, _projections(opened)], className="card")
+    return html.Section([*parts, _offer_of_counts(graph), _projections(opened)], className="card")
 
 
 def _saving(opened: OpenGraph) -> html.Div:
@@ -233,3 +243,9 @@ def project(clicks: list[int | None], key: str) -> None:
     if opened and any(clicks):
         side = opened.read_report.offered["project"][ctx.triggered_id["project"]]
         ask_to_open("beside", f"the projection onto {side}", graph=key, options={"project": side})
+
+
+@page.callback(Input("weigh-by-count", "n_clicks"), PAGE_GRAPH)
+def weigh_by_count(clicks: int | None, key: str) -> None:
+    if clicks:
+        change(key, lambda document: document.edit("use the counts as weights", editing.weigh_by_count))

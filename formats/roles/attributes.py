@@ -185,7 +185,7 @@ def named_weight(table: Evidence) -> _Found:
 
 def named_like_a_weight(table: Evidence) -> _Found:
     for column in table.named(WEIGHT_NAMES):
-        if column.share_of_numbers >= (1 if column.plain_name in AMOUNT_NAMES else 0.5):
+        if column.share_of_numbers >= 0.5:
             return Choice(column, "It is named like a weight, and holds numbers.", is_noted=True)
     return None
 

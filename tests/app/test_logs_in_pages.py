@@ -87,3 +87,13 @@ def test_saved_work_has_every_record(visitor, tmp_path):
     pd.testing.assert_frame_equal(
         nl.read(tmp_path / "log.nodelens").records, nl.read(tmp_path / "log.csv").records
     )
+
+
+def test_counts_become_weights_that_follow_the_filters(visitor):
+    visitor.upload("calls.csv", b"caller,callee,year\na,b,2001\na,b,2002\na,b,2003\nb,c,2003\n")
+    visitor.set("weigh-by-count", "n_clicks", 1)
+    assert weights(visitor) == {("a", "b"): 3, ("b", "c"): 1}
+    visitor.go("/filter")
+    visitor.set("add-filter", "value", "time:")
+    visitor.set({"filter": 0, "field": "low"}, "value", 2002)
+    assert weights(visitor) == {("a", "b"): 2, ("b", "c"): 1}

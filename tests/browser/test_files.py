@@ -21,7 +21,7 @@ def test_an_ambiguous_file_opens_in_the_preview_and_can_be_adjusted_later(start,
     app.set_menu("Repeated edges", "weights: max")
     app.click("#import-open")
     app.shows("2 nodes · 2 edges · 3 records · directed", "#graph-size")
-    assert app.text(".side-panel .card").startswith("trade.csv\nEdge list\nSkipped 1 line of title")
+    assert app.text("#notes").startswith("Skipped 1 line of title")
     saved = app.download("a[title='Download the edge table']", "trade-edges.csv", tmp_path)
     assert b"a,b,Directed,1500.0" in saved
 

@@ -58,8 +58,8 @@ def test_the_preview_asks_about_dates_and_the_pages_show_records(start, tmp_path
     app.press("Records")
     assert [row[2:4] for row in app.rows()] == [
         ["5", "2023-04-03"],
-        ["−2", "2023-04-05"],
-        ["−1", "2023-05-01"],
+        ["-2", "2023-04-05"],
+        ["-1", "2023-05-01"],
     ]
     app.go("Inspect")
     app.click_node("ann")

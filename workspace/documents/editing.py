@@ -167,3 +167,9 @@ def add_column(graph: Graph, name: str, of_edges: bool, numeric: bool) -> Graph:
         table = graph.record_arrays.data
     table = table.assign(**{name: pd.Series(None, table.index, float if numeric else "str")})
     return _with_data(graph, table) if of_edges else _with_nodes(graph, table)
+
+
+def weigh_by_count(graph: Graph) -> Graph:
+    """Each record weighs 1, so that under any filter an edge weighs as much as it has records."""
+    rule = replace(graph.merge_rule, repeats="sum", count=None)
+    return _with_data(graph, graph.record_arrays.data.assign(weight=1.0), rule)
