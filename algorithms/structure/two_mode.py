@@ -23,13 +23,10 @@ def sides(graph: Graph) -> pd.Series | None:
     if len(tails) < 2:
         return None
     for _, column in graph.nodes.items():
-        values = column.values
-        if (
-            isinstance(values, np.ndarray)
-            and values.dtype.kind in "biuf"
-            and (values[tails[:20]] == values[heads[:20]]).any()
-        ):
-            continue  # spares a table of a thousand flags the full check
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+            values = column.to_numpy()
+            if (values[tails[:20]] == values[heads[:20]]).any():
+                continue  # spares a table of a thousand flags the full check
         if 2 * column.count() > graph.n and column[:100].astype(str).nunique() <= 2:
             codes, names = pd.factorize(column.astype(str))
             for own, other in ((tails, heads), (heads, tails)):
