@@ -41,7 +41,7 @@ def _no_faults(caplog):
 def data():
     if "NODELENS_DATA" not in os.environ:
         pytest.skip("NODELENS_DATA names no folder of public data")
-    return Path(os.environ["NODELENS_DATA"])
+    return Path(os.environ["NODELENS_DATA"]).resolve()
 
 
 def pytest_make_parametrize_id(val, argname):
