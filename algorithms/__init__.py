@@ -29,10 +29,11 @@ from nodelens.algorithms.features import encode
 from nodelens.algorithms.filters import filter_graph
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
-from nodelens.algorithms.labels.filling import fill_labels, tidy_labels, with_labels
+from nodelens.algorithms.labels.filling import fill_labels, with_labels
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.labels.seeds import sample_labels
+from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.layout.arrangements import circular_layout, radial_layout
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.links.evaluate import evaluate_links, link_trial

@@ -21,6 +21,9 @@ _FROM_THE_EDGES = re.compile(
     r"|modularity(class)?|community|(strong)?comp(onent)?(num(ber)?|id)?|eigenmap\d+|spectralcluster"
     r"|predicted|confidence|distance"
 )
+_NAMED_AS_A_COUNTER = re.compile(r"(^|[\W_])(no|nr|num|number|id|index|row)$", re.IGNORECASE)
+_MEASURED = ("age", "year", "x", "y", "z")  # these can be evenly spaced, and still mean something
+_FEWEST_COUNTED = 10
 _NAMES = re.compile(r"(node|row)?id|index|no|unnamed0|indexlevel\d")
 
 
@@ -54,9 +57,30 @@ def is_named_like_an_id(name: str) -> bool:
     return bool(_NAMES.fullmatch(_plain(name)))
 
 
+def counts_the_rows(column: pd.Series) -> bool:
+    """As a sample's number does. In a table that is sorted by class, it would give the class away."""
+    if column.dtype.kind not in "iuf" or len(column) < _FEWEST_COUNTED or not column.is_unique:
+        return False
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    if not np.isfinite(values).all() or _plain(column.name) in _MEASURED:
+        return False
+    steps = np.diff(np.sort(values))
+    is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
+    is_even = np.mean(steps == np.median(steps)) >= (0.5 if is_in_order else 0.9)  # some rows may have gone
+    is_named = is_in_order and _NAMED_AS_A_COUNTER.search(str(column.name))
+    return bool((steps % 1 == 0).all() and (is_even or is_named))
+
+
+def row_counters(table: pd.DataFrame) -> list[str]:
+    return [
+        name for name, column in table.items() if counts_the_rows(column) and not is_named_like_an_id(name)
+    ]
+
+
 def describing_columns(table: pd.DataFrame) -> list[str]:
-    """The usable ones, without row numbers."""
-    return [name for name in usable_columns(table) if not is_named_like_an_id(name)]
+    """The usable ones, without row numbers. One that counts the rows stays only if it is all there is."""
+    named = [name for name in usable_columns(table) if not is_named_like_an_id(name)]
+    return [name for name in named if not counts_the_rows(table[name])] or named
 
 
 def independent_columns(nodes: pd.DataFrame) -> list[str]:

@@ -262,7 +262,8 @@ class Graph:
     def adjacency(self, direction: Direction = "both") -> Adjacency:
         """Neighbours along edges that lead "out", come "in", or "both" (the undirected view).
 
-        Self-loops are left out. In the undirected view of a weighted graph, opposite arcs add up.
+        Self-loops are left out. In the undirected view, opposite arcs add up, unless all weights are equal:
+        those say no more than no weights do, so a pair then counts once.
         """
         if not self.directed:
             direction = "both"
@@ -273,14 +274,18 @@ class Graph:
 
     def _adjacency_of(self, edges: Array | slice, direction: Direction) -> Adjacency:
         tails, heads = self.sources[edges], self.targets[edges]
-        weights = self.weights[edges] if self.weighted else np.ones(len(tails), bool)  # the least memory
+        weights = self.weights[edges] if self.weighted else np.ones(min(len(tails), 1))
+        common = weights[0] if len(weights) and (weights == weights[0]).all() else None
+        if common is not None:
+            weights = np.ones(len(tails), bool)  # these don't add up, and take the least memory
         if direction == "in":
             tails, heads = heads, tails
         elif direction == "both":
             tails, heads, weights = np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights]
         matrix = sparse.csr_array((weights, (tails, heads)), shape=(self.n, self.n))
         del tails, heads, weights
-        return Adjacency.from_matrix(matrix)
+        adjacency = Adjacency.from_matrix(matrix)
+        return adjacency if common in (None, 1) else adjacency._replace(weights=common * adjacency.weights)
 
     def strength_adjacency(self, weighted: bool, method: str, direction: Direction = "both") -> Adjacency:
         """The adjacency for a ``method`` that reads weights as strengths: that of the positive edges alone.

@@ -1,7 +1,7 @@
 """A measure or a model is declared once. Its controls, help, columns and Python derive from that."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from nodelens.algorithms.expressions import Expression, Variable, call
@@ -23,11 +23,18 @@ class Parameter:
     span: tuple[float, float, float] | None = None  # a slider's lowest value, highest value and step
     logarithmic: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)
-    needs: Literal["weighted", "directed"] | None = None
+    needs: Literal["weighted", "directed"] | Callable[[Graph], object] | None = None
     advanced: bool = False
+    choices_in: Callable[[Graph], Mapping[str, str]] | None = None  # where they depend on the graph
+    only_with: str | None = None  # a switch, without which this keeps its default
 
     def applies_to(self, graph: Graph | None) -> bool:
+        if callable(self.needs):
+            return graph is not None and bool(self.needs(graph))
         return self.needs is None or bool(getattr(graph, self.needs, False))
+
+    def fitted_to(self, graph: Graph | None) -> "Parameter":
+        return replace(self, choices=self.choices_in(graph)) if self.choices_in and graph else self
 
 
 class Output(NamedTuple):

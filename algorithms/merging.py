@@ -121,6 +121,13 @@ def one_way(records: Records, pairs: Pairs) -> Array:
     return np.flatnonzero(records.sources == records.sources[pairs.first_record][pairs.edge_of_record])
 
 
+def _pairs_in_both_orders(records: Records, pairs: Pairs) -> int:
+    is_opposite = records.sources != records.sources[pairs.first_record][pairs.edge_of_record]
+    flags = np.zeros(len(pairs.first_record), bool)
+    flags[pairs.edge_of_record[is_opposite]] = True
+    return int(flags.sum())
+
+
 def rule_for(
     records: Records, pairs: Pairs | None, roles: Roles, directed: bool, repeats: str
 ) -> tuple[MergeRule, list[str]]:
@@ -134,6 +141,10 @@ def rule_for(
     if ties == edges:
         return MergeRule(repeats, mirrored), notes
     merged = f"Merged {counted(ties - edges, 'repeated edge')}, and kept every row as a record"
+    if not directed and not mirrored and (both_ways := _pairs_in_both_orders(records, pairs)) > 1:
+        what = "opposite row" if both_ways == ties - edges else "repeated or opposite row"
+        merged = f"Merged {counted(ties - edges, what)}, and kept every row as a record"
+        notes.append(f"The file may be directed: it lists {counted(both_ways, 'pair')} in both orders.")
     if "weight" in records.data:
         return MergeRule(repeats, mirrored), [*notes, f"{merged}; their weights are {REPEATS[repeats]}."]
     column = "count"

@@ -116,7 +116,9 @@ def controls(
 ) -> list[Any]:
     """Those that apply to ``graph``, with the advanced ones folded away."""
     shown = [
-        (one.advanced, control(group, one, saved, prefix)) for one in parameters if one.applies_to(graph)
+        (one.advanced, control(group, one.fitted_to(graph), saved, prefix))
+        for one in parameters
+        if one.applies_to(graph)
     ]
     folded = [made for advanced, made in shown if advanced]
     return [made for advanced, made in shown if not advanced] + (
@@ -133,10 +135,12 @@ def set_control(group: str, parameter: Parameter, value: Any, prefix: str = "") 
 
 def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """A keyword for each parameter. One without a control keeps its default."""
-    chosen = {}
+    chosen: dict[str, Any] = {}
     for parameter in parameters:
         value = values.get(prefix + parameter.name, parameter.default)
-        if isinstance(parameter.default, bool):
+        if parameter.only_with and not chosen[parameter.only_with]:
+            value = parameter.default
+        elif isinstance(parameter.default, bool):
             value = bool(value)
         elif not parameter.choices:
             whole = isinstance(parameter.span[2] if parameter.span else parameter.default, int)

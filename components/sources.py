@@ -6,7 +6,7 @@ import pandas as pd
 
 from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.features import encode
-from nodelens.algorithms.labels.filling import tidy_labels
+from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.measure import Parameter
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.classed_rows import class_choices

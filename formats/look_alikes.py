@@ -1,10 +1,14 @@
 """Ids that a reader would take for the same."""
 
+import re
 import unicodedata
 
 import pandas as pd
 
 from nodelens.algorithms.errors import counted, quote
+
+_ODD_SPACE = "[\u00a0\u2000-\u200a\u202f]"
+_UNSEEN = "[\u00ad\u200b\u200e\u200f\u2060\ufeff]"
 
 
 def _normal(ids: pd.Index, form: str) -> pd.Index:
@@ -14,8 +18,34 @@ def _normal(ids: pd.Index, form: str) -> pd.Index:
 
 
 def composed(ids: pd.Index) -> pd.Index:
-    """Unicode can spell é as one character or as two, and a Mac often does the second."""
-    return _normal(ids, "NFC")
+    """One spelling for texts that look the same.
+
+    Unicode can spell é as one character or as two, and text from a web page brings spaces of its own.
+    """
+    if ids.str.isascii().all():
+        return ids
+    return _normal(ids, "NFC").str.replace(_ODD_SPACE, " ", regex=True).str.replace(_UNSEEN, "", regex=True)
+
+
+def _revealed(name: str) -> str:
+    """With the characters that can't be seen spelled out."""
+    named = re.sub(f"{_ODD_SPACE}|{_UNSEEN}", lambda odd: f"[{unicodedata.name(odd[0]).lower()}]", name)
+    return quote(re.sub(r"^ | $|(?<= ) ", "[space]", named))
+
+
+def notes_on_joining(ids: pd.Index, same: pd.Index) -> list[str]:
+    """``same`` is from ``composed``. The two spellings of an accent need no note."""
+    odd = same.duplicated(keep=False) & ids.str.contains(f"{_ODD_SPACE}|{_UNSEEN}")
+    if not odd.any():
+        return []
+    others = f", and {counted(int(odd.sum()) - 1, 'more id')} likewise" if odd.sum() > 1 else ""
+    return [f"Read {_revealed(ids[odd][0])} as {quote(same[odd][0])}{others}."]
+
+
+def loosely(ids: pd.Index) -> pd.Index:
+    """The same for ids that differ only by a slip of the keys."""
+    plain = _normal(composed(ids), "NFKC").str.lower().str.strip(" .")
+    return plain.str.replace("  +", " ", regex=True) if plain.str.contains("  ", regex=False).any() else plain
 
 
 def spelled_as(ids: pd.Index, known: pd.Index) -> pd.Index:
@@ -29,12 +59,12 @@ def spelled_as(ids: pd.Index, known: pd.Index) -> pd.Index:
 
 def warnings_for(ids: pd.Index) -> list[str]:
     """Ids stay exactly as they are in the file, so a slip of the keys makes a node of its own."""
-    keys = _normal(ids, "NFKC").str.lower().str.strip(" .")
+    keys = loosely(ids)
     if keys.equals(ids) or keys.is_unique:
         return []
     twins = keys.duplicated()
     first, second = ids[keys == keys[twins.argmax()]][:2]
     return [
         f"Kept {counted(int(twins.sum()), 'node')} apart from another that is spelled nearly the same, "
-        f"such as {quote(second)} from {quote(first)}."
+        f"such as {_revealed(second)} from {_revealed(first)}."
     ]

@@ -79,6 +79,14 @@ def split_parts(sources: list[Source], options: ReadOptions, report: ReadReport)
     if not options.sheet and len(likely) > 1 and best < Evidence.NAMED_FOR_EDGES:
         listed = column_names.listed([names[index] for index in likely])
         raise AmbiguousInput(f"Any of {listed} could hold the edges.", "sheet", "one of them")
+    networks = [
+        name
+        for name, part in zip(names, parts, strict=True)
+        if part.evidence >= Evidence.NAMED_FOR_EDGES and not part.source.container
+    ]
+    if not options.sheet and len(networks) > 1:
+        doubt = f"Each of {column_names.listed(networks)} holds a network, and they open one at a time."
+        raise AmbiguousInput(doubt, "sheet", "one of them")
     chosen = column_names.choose(names, options.sheet, "sheet or file") if options.sheet else likely[0]
     report.record("sheet", names[chosen])
     network = parts.pop(chosen).source

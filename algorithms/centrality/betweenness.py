@@ -15,7 +15,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.lanes import LANES, lane_rows
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.paths.breadth_first import Arcs, arcs_of, gather_in_balls
-from nodelens.algorithms.paths.dijkstra import PARAMETERS, describe_lengths, edge_lengths, settle_nodes
+from nodelens.algorithms.paths.dijkstra import settle_nodes
+from nodelens.algorithms.paths.edge_lengths import PARAMETERS, describe_lengths, edge_lengths, has_lengths
 from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
 from nodelens.algorithms.pool import map_chunks
 from nodelens.algorithms.structure.components import component_numbers
@@ -95,7 +96,7 @@ def betweenness(
     """
     sources = choose_sources(np.arange(graph.n), samples, seed)
     credit = BatchTotal(graph.n)
-    if weighted and graph.weighted:
+    if has_lengths(graph, weighted, length):
         batches = _searched(
             partial(credit_weighted_paths, *edge_lengths(graph, length)), source_chunks(graph, sources)
         )

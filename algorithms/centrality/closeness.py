@@ -7,16 +7,17 @@ from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Parameter
-from nodelens.algorithms.paths import dijkstra
 from nodelens.algorithms.paths.breadth_first import arcs_of, search_in_words
-from nodelens.algorithms.paths.dijkstra import describe_lengths, edge_lengths, settle_nodes
+from nodelens.algorithms.paths.dijkstra import settle_nodes
+from nodelens.algorithms.paths.edge_lengths import PARAMETERS as LENGTHS
+from nodelens.algorithms.paths.edge_lengths import describe_lengths, edge_lengths, has_lengths
 from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks, word_chunks
 from nodelens.algorithms.pool import map_chunks
 
 DIRECTIONS = {"in": "To a node", "out": "From a node"}
 PARAMETERS = (
     Parameter("direction", "Paths", "in", choices=DIRECTIONS, needs="directed"),
-    *dijkstra.PARAMETERS,
+    *LENGTHS,
 )
 
 
@@ -40,7 +41,7 @@ def total_distances(
     """For each node: the sources that reach it, their summed distance, and the sources other than itself."""
     sources = choose_sources(np.arange(graph.n), samples, seed)
     backwards = one_of("direction", direction, DIRECTIONS) == "out"
-    if weighted and graph.weighted:
+    if has_lengths(graph, weighted, length):
         lengths, chunks = (
             edge_lengths(graph, length, "in" if backwards else "out"),
             source_chunks(graph, sources),
@@ -68,6 +69,7 @@ def closeness(
 
     This is NetworkX's convention (Wasserman and Faust); ``normalized=False`` gives 1 / Σ distance. Paths
     count hops unless ``weighted``, and then an edge's ``length`` is its "weight" or the "inverse" of it.
+    ``length`` may also name a column of the edges, as "km" or "1/calls"; "auto" goes by the columns' names.
     With ``samples``, only so many nodes are searched from, and the result's ``attrs`` give its error.
     In a directed graph, ``direction="out"`` takes the paths from a node, and not those to it.
 

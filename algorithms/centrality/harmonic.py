@@ -5,7 +5,7 @@ import pandas as pd
 from nodelens.algorithms.centrality.closeness import PARAMETERS, total_distances
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
-from nodelens.algorithms.paths.dijkstra import describe_lengths
+from nodelens.algorithms.paths.edge_lengths import describe_lengths
 
 
 def harmonic_closeness(

@@ -16,7 +16,8 @@ from nodelens.algorithms.communities.quality import partition_modularity
 from nodelens.algorithms.errors import InputError, one_of, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.breadth_first import WORD, search_in_words
-from nodelens.algorithms.paths.dijkstra import distances_between, path_adjacency
+from nodelens.algorithms.paths.dijkstra import distances_between
+from nodelens.algorithms.paths.edge_lengths import has_lengths, path_adjacency
 from nodelens.algorithms.pool import map_chunks
 from nodelens.algorithms.structure.components import components, number_by_size
 
@@ -111,7 +112,7 @@ def agglomerate(
                 louvain(graph, seed=seed, weighted=weighted).labels.to_numpy()[main], sort=True
             )[0]
             limits.check("communities to merge", leaf.max() + 1, limits.DENDROGRAM_LEAVES)
-            distances = _mean_distances(lengths, not (weighted and graph.weighted), leaf, seed)
+            distances = _mean_distances(lengths, not has_lengths(graph, weighted, length), leaf, seed)
         else:
             leaf = np.arange(len(main))
             distances = distances_between(lengths, leaf)

@@ -7,8 +7,8 @@ import pandas as pd
 from scipy import special
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.communities.quality import Partition
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.given_labels import Labels, groups_in_sets
 from nodelens.algorithms.tables import by_id, with_text_ids
 
 
@@ -44,12 +44,15 @@ def _pairs(counts: Array) -> int:
     return int(counts @ (counts - 1)) // 2
 
 
-def compare_partitions(first: Partition, second: Partition) -> Agreement:
-    """NMI, ARI and the cross-table. Series are matched by id, and a node counts if it has a label in both.
+def compare_partitions(first: Labels, second: Labels) -> Agreement:
+    """NMI, ARI and the cross-table. Series and sets are matched by id. A node counts if it is in both.
 
     >>> compare_partitions([0, 0, 1, 1], ["x", "x", "y", "y"]).ari
     1.0
     """
+    if isinstance(first, str) or isinstance(second, str):
+        raise InputError("A column's name says nothing without its graph. Give the column, as g.nodes[name].")
+    first, second = groups_in_sets(first), groups_in_sets(second)
     sides = [pd.Series(labels) for labels in (first, second)]
     if all(isinstance(labels, pd.Series | dict) for labels in (first, second)):
         if not sides[0].index.equals(sides[1].index):

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.communities.quality import Partition, groups_of
+from nodelens.algorithms.communities.quality import groups_of
+from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 
 
-def collapse_communities(graph: Graph, labels: Partition, weighted: bool = True) -> Graph:
+def collapse_communities(graph: Graph, labels: Labels, weighted: bool = True) -> Graph:
     """A node for each community, with its size in the column ``nodes``.
 
     An edge's weight is that of all the edges between two communities, or without ``weighted`` their number.

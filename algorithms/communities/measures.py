@@ -6,7 +6,7 @@ from nodelens.algorithms.communities.agglomerative import agglomerate
 from nodelens.algorithms.communities.linkage import LINKAGES
 from nodelens.algorithms.communities.robustness import community_stability, find_communities
 from nodelens.algorithms.measure import SEED, WEIGHTS_AS_STRENGTHS, Measure, Output, Parameter, without
-from nodelens.algorithms.paths.dijkstra import PARAMETERS as LENGTHS
+from nodelens.algorithms.paths.edge_lengths import PARAMETERS as LENGTHS
 
 RESOLUTION = Parameter(
     "resolution", "Resolution, γ", 1.0, "Higher values find smaller communities.", (0.1, 5, 0.1)

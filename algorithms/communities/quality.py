@@ -1,7 +1,6 @@
 """How good a partition is, as a whole and community by community."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -9,10 +8,10 @@ import pandas as pd
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, ratio
 from nodelens.algorithms.errors import InputError, quote, real_number
+from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
 
-Partition: TypeAlias = pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | Array
 CRITERIA = {
     "internal_density": "mₛ / (nₛ(nₛ − 1) / 2)",
     "internal_degree": "2mₛ / nₛ",
@@ -46,28 +45,25 @@ def partition_modularity(adjacency: Adjacency, group: Array, resolution: float) 
     return float(inside.sum() / total - resolution * ((volume / total) ** 2).sum()) if total else 0.0
 
 
-def groups_of(graph: Graph, labels: Partition, gaps: bool = False) -> tuple[Array, pd.Index]:
+def groups_of(graph: Graph, labels: Labels, gaps: bool = False) -> tuple[Array, pd.Index]:
     """Each node's group from 0 up, and the groups' names. With ``gaps``, a node without a label gets −1."""
-    if isinstance(labels, pd.Series | Mapping):
-        labels = by_id(pd.Series(labels), graph.ids)
-    elif len(labels) != graph.n:
-        raise InputError(f"There are {len(labels):,} labels for {graph.n:,} nodes.")
-    codes, names = pd.factorize(pd.Series(labels), sort=True)
+    codes, names = pd.factorize(by_id(labels_by_id(graph, labels), graph.ids), sort=True)
     if not gaps and (codes < 0).any():
         raise InputError(f"The node {quote(graph.ids[codes.argmin()])} has no community.")
     return codes.astype(np.int32), pd.Index(names, name="community")
 
 
-def modularity(graph: Graph, labels: Partition, resolution: float = 1.0, weighted: bool = True) -> float:
+def modularity(graph: Graph, labels: Labels, resolution: float = 1.0, weighted: bool = True) -> float:
     """Q = (1/2m) Σ (W_ij − γ d_i d_j / 2m) over pairs with one label, in the undirected view.
 
-    It is 0 for a graph without edges.
+    ``labels`` is a column's name, labels by id or in the nodes' order, or a list of sets.
+    Q is 0 for a graph without edges.
     """
     adjacency = graph.strength_adjacency(weighted, "Modularity")
     return partition_modularity(adjacency, groups_of(graph, labels)[0], real_number("resolution", resolution))
 
 
-def community_quality(graph: Graph, labels: Partition, weighted: bool = False) -> pd.DataFrame:
+def community_quality(graph: Graph, labels: Labels, weighted: bool = False) -> pd.DataFrame:
     """A row a community: its size, its inner and outer edges, and seven criteria (Yang and Leskovec 2012).
 
     Edges of the undirected view are counted, or with ``weighted`` their weights summed. A ratio whose
@@ -108,7 +104,7 @@ def set_quality(graph: Graph, nodes: Iterable[Hashable], weighted: bool = False)
     return community_quality(graph, inside, weighted).loc[1].rename(None)
 
 
-def column_quality(graph: Graph, labels: Partition, weighted: bool = False) -> tuple[pd.DataFrame, float]:
+def column_quality(graph: Graph, labels: Labels, weighted: bool = False) -> tuple[pd.DataFrame, float]:
     """``community_quality`` and the modularity, where a node without a label belongs to no group."""
     group, names = groups_of(graph, labels, gaps=True)
     quality = community_quality(graph, group, weighted).drop(-1, errors="ignore").set_axis(names)
@@ -116,7 +112,7 @@ def column_quality(graph: Graph, labels: Partition, weighted: bool = False) -> t
     return quality, modularity(graph, alone, weighted=weighted)
 
 
-def leading_nodes(graph: Graph, labels: Partition, count: int = 3) -> pd.Series:
+def leading_nodes(graph: Graph, labels: Labels, count: int = 3) -> pd.Series:
     """For each community, the positions of its ``count`` nodes of highest degree."""
     group, names = groups_of(graph, labels)
     order = np.lexsort((-graph.adjacency().degrees(), group))

@@ -1,22 +1,62 @@
-"""Confidences as chances of being right."""
+"""Confidences as chances of being right.
+
+A method's raw confidence changes its scale with the method and the number of labels, so it differs between
+the folds of a test and the final run. Its rank among the unlabelled nodes doesn't, and is calibrated instead.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logit
+import pandas as pd
+from scipy import optimize, special
 
 from nodelens.algorithms.arrays import Array
 
 FEWEST_TO_CALIBRATE = 30
+# Before any test: even odds for the middle node, and better ones for a surer. It steadies a small fit.
+_PRIOR, _PRIOR_SPREAD = np.array([0.0, 1.0]), np.array([3.0, 0.5])
+_A_BIN, _MOST_BINS = 25, 8
 
 
-def chance_of_being_right(confidence: Array, tested: Array, right: Array) -> Array:
-    """Platt's scaling. One miss at each end and one hit keep it from certainty."""
-    from sklearn.linear_model import LogisticRegression  # slow to import
+def standings_among(values: Array, others: Array) -> Array:
+    """Each value's rank among ``others``, as a normal score."""
+    values, others = values.round(6), np.sort(others.round(6))  # or a solver's last digits would break ties
+    places = np.searchsorted(others, values) + np.searchsorted(others, values, "right") + 1
+    return special.ndtri(places / (2 * len(others) + 2))
 
-    def odds(shares: Array) -> Array:
-        return logit(np.clip(shares, 0.01, 0.99))[:, None]
 
-    ends = [tested.min(), tested.max()] * 2
-    model = LogisticRegression(C=10).fit(
-        odds(np.r_[tested, ends]), np.r_[right, [0, 0, 1, 1]], np.r_[np.ones(len(right)), [0.5] * 4]
-    )
-    return model.predict_proba(odds(confidence))[:, 1]
+def standings_of(confidence: Array, labelled: Array) -> Array:
+    """Each node's among the unlabelled ones that are reached, and NaN out of reach."""
+    others = np.delete(confidence, labelled)
+    return np.where(confidence > 0, standings_among(confidence, others[others > 0]), np.nan)
+
+
+class Calibration(NamedTuple):
+    """A logistic curve (Platt's scaling) through the standings and outcomes of hidden labels."""
+
+    curve: Array  # its offset and its slope
+    standings: Array
+    right: Array
+
+    @classmethod
+    def fit(cls, standings: Array, right: Array) -> "Calibration":
+        reached = np.isfinite(standings)
+        standings, right = standings[reached], right[reached]
+        signs = np.where(right, 1, -1)
+
+        def loss(curve: Array) -> float:
+            misfit = np.logaddexp(0, -signs * (curve[0] + curve[1] * standings)).sum()
+            return misfit + (((curve - _PRIOR) / _PRIOR_SPREAD) ** 2).sum() / 2
+
+        return cls(optimize.minimize(loss, _PRIOR).x, standings, right)
+
+    def chances(self, standings: Array) -> Array:
+        return special.expit(self.curve[0] + self.curve[1] * standings)
+
+    @property
+    def reliability(self) -> pd.DataFrame:
+        """The hidden labels in bins of equal size: their mean confidence, their accuracy and their number."""
+        chances = self.chances(self.standings)
+        bins = np.array_split(np.argsort(chances), np.clip(len(chances) // _A_BIN, 2, _MOST_BINS))
+        rows = [(chances[one].mean(), self.right[one].mean(), len(one)) for one in bins if len(one)]
+        return pd.DataFrame(rows, columns=["confidence", "accuracy", "labels"])

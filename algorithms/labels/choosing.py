@@ -11,7 +11,7 @@ from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.seeds import Seeds
 
 ROUGH = 1e-7  # a tolerance that is enough to tell which class wins
-_FOLDS = 5
+FOLDS = 5
 _ENOUGH = 2_000  # once so many labels are tested, further folds tell little more
 _FEWEST_A_CLASS, _MANY_A_CLASS, _FEWEST_NUMBERS = 3, 10, 10
 _SIGNIFICANT = 1.0  # standard errors by which a method must beat the favourite
@@ -27,11 +27,13 @@ _RIVALS = [
 ]
 
 
-def held_out(seeds: Seeds, shares_from: Callable[[Seeds], Array], seed: int = 0) -> tuple[Array, Array]:
+def held_out(
+    seeds: Seeds, shares_from: Callable[[Seeds], Array], seed: int = 0, folds: int = FOLDS
+) -> tuple[Array, Array]:
     """Which seeds were tested, and their shares from the others. Each fold takes evenly from the classes."""
     shuffled = np.random.default_rng(seed).permutation(len(seeds.nodes))
     order = shuffled[np.argsort(seeds.codes[shuffled], kind="stable")]
-    folds = min(_FOLDS, len(order))
+    folds = min(folds, len(order))
     hidden = [order[fold::folds] for fold in range(folds)][: -(-_ENOUGH * folds // len(order))]
     found = []
     for done, part in enumerate(hidden):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,11 +9,14 @@ import pandas as pd
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.choosing import held_out, rough_shares
+from nodelens.algorithms.labels.calibration import standings_of
+from nodelens.algorithms.labels.choosing import FOLDS, held_out, rough_shares
 from nodelens.algorithms.labels.methods import METHODS, Choice
 from nodelens.algorithms.labels.propagate import decide
-from nodelens.algorithms.labels.seeds import Labels, Seeds, sample_labels
+from nodelens.algorithms.labels.seeds import Seeds, sample_labels
+from nodelens.algorithms.labels.tidying import known_labels
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,14 @@ class TrackRecord:
             return float(np.sqrt(((self.guess - self.truth) ** 2).mean()))
         return float(self.truth.value_counts().max() / len(self.truth))
 
+    @property
+    def gains(self) -> Array:
+        """For each node, by how much it did better than that guess."""
+        if self.numeric:
+            errors = self.predicted.fillna(self.guess) - self.truth
+            return ((self.guess - self.truth) ** 2 - errors**2).to_numpy(float)
+        return self.right - (self.truth == self.truth.value_counts().idxmax()).to_numpy(float)
+
     def confusion(self) -> pd.DataFrame:
         """Counts, with a row for each true class and a column for each predicted one, or NA."""
         both = pd.concat([self.truth.astype(object), self.predicted.astype(object)])
@@ -75,13 +85,18 @@ def _track_record(graph: Graph, tested: Seeds, shares: Array, shown: Seeds) -> T
 
 
 def cross_validate(
-    graph: Graph, seeds: Seeds, choice: Choice, weighted: bool, seed: int = 0
+    graph: Graph, seeds: Seeds, choice: Choice, weighted: bool, seed: int = 0, folds: int = FOLDS
 ) -> tuple[TrackRecord, Array]:
-    """The record over five folds, and the confidence of each of its predictions."""
+    """The record over the folds, and the standing of each prediction's confidence within its fold."""
     if len(seeds.nodes) < 2:
         raise InputError("A test needs at least two labels: one to hide, and one to show.")
-    tested, shares = held_out(seeds, partial(rough_shares, graph, choice=choice, weighted=weighted), seed)
-    return _track_record(graph, seeds.take(tested), shares, seeds), shares.max(axis=1)
+
+    def shares_and_standings(shown: Seeds) -> Array:
+        shares = rough_shares(graph, shown, choice, weighted)
+        return np.c_[shares, standings_of(shares.max(axis=1), shown.nodes)]
+
+    tested, found = held_out(seeds, shares_and_standings, seed, folds)
+    return _track_record(graph, seeds.take(tested), found[:, :-1], seeds), found[:, -1]
 
 
 def evaluate_labels(
@@ -98,7 +113,7 @@ def evaluate_labels(
     The columns are ``accuracy`` (or ``rmse``), the ``baseline`` of always guessing the commonest class (or
     the mean), and how many labels were ``tested``. With many labels, folds stop once 2,000 are tested.
     """
-    seeds, rows = Seeds.of(graph, labels, numeric), {}
+    seeds, rows = Seeds.of(graph, known_labels(graph, labels, numeric)[0], numeric), {}
     for done, method in enumerate(methods):
         with progress.part(done, len(methods)):
             found, _ = cross_validate(graph, seeds, Choice.of(method), weighted, whole_number("seed", seed))
@@ -123,7 +138,8 @@ def label_curve(
     A row for each count and method: the mean ``accuracy`` (or ``rmse``) over the draws, its ``sd``, and the
     ``baseline``. All methods get the same draws, from the nodes that have a link.
     """
-    everything, repeats = Seeds.of(graph, truth, numeric), whole_number("repeats", repeats, 1)
+    everything = Seeds.of(graph, known_labels(graph, truth, numeric)[0], numeric)
+    repeats = whole_number("repeats", repeats, 1)
     classes = pd.Series(everything.codes)[graph.adjacency().degrees()[everything.nodes] > 0]
     runs = [(count, draw, method) for count in counts for draw in range(repeats) for method in methods]
     rows = []

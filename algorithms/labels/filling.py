@@ -1,7 +1,5 @@
 """A column with gaps goes in, and comes back filled, with a track record."""
 
-import re
-import unicodedata
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,71 +8,17 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.errors import counted, quote
+from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, chance_of_being_right
+from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, standings_of
 from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation, Solution
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.labels.tidying import holds_numbers, tidy_labels
 from nodelens.algorithms.tables import column_of
 
-GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
-
-
-def gap_marks(column: pd.Series) -> list[str]:
-    """The values that people type for a gap, such as "?", or −1 beside classes that count up from 0 or 1."""
-    values = pd.Series(column.dropna().unique())
-    if column.dtype.kind in "if":
-        others = values[values != -1]
-        counts_up = len(values) > 2 and others.min() >= 0 and (others % 1 == 0).all() and not column.hasnans
-        is_a_class = set(values) == {-1, 0, 1} and (column == -1).mean() < 0.5  # against, neutral and for
-        return ["-1"] if counts_up and len(others) < len(values) and not is_a_class else []
-    texts = values.astype(str).str.strip()
-    return sorted(set(texts[texts.str.fullmatch(GAP_MARKS, case=False)]))
-
-
-def plain_label(spelling: str) -> str:
-    """What the spellings of one class share: no letter case, spare spaces or final point, and 1 for 1.0."""
-    text = " ".join(unicodedata.normalize("NFKC", spelling).casefold().split()).removesuffix(".")
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
-
-
-def tidy_labels(column: pd.Series, missing: Iterable[str] | None = None) -> tuple[pd.Series, list[str]]:
-    """The column with gaps for ``missing`` and one spelling of each class, and notes that say so."""
-    marks = gap_marks(column) if missing is None else [str(mark).strip() for mark in missing]
-    if column.dtype.kind in "iuf":
-        texts, gaps = (
-            None,
-            column.isin(pd.to_numeric(pd.Series(marks, dtype=object), errors="coerce").dropna()),
-        )
-    else:
-        texts = column.astype(str).str.strip()
-        gaps = texts.isin(marks)
-    notes = [f"Took {', '.join(map(quote, marks))} for a gap, in {counted(gaps.sum(), 'node')}."] * bool(
-        gaps.any()
-    )
-    if texts is None or pd.api.types.infer_dtype(column.astype(object)) != "string":
-        return (column.convert_dtypes() if column.dtype.kind in "iub" else column).mask(gaps), notes
-    texts = texts.mask(gaps | (texts == ""))
-    spellings = texts.value_counts().index.to_series()
-    usual = spellings.groupby(spellings.map(plain_label)).transform("first")
-    if len(odd := usual[usual != spellings]):
-        others = f", and {counted(len(odd) - 1, 'more spelling')} likewise" * (len(odd) > 1)
-        notes.append(f"Read {quote(odd.index[0])} as {quote(odd.iloc[0])}{others}.")
-    return texts.map(usual).astype(str), notes
-
-
-def holds_numbers(labels: pd.Series) -> bool:
-    """Rather than classes: whole numbers are classes if they are few, or repeat a lot."""
-    values = pd.to_numeric(labels.dropna().astype(object), errors="coerce")
-    if labels.dtype.kind == "b" or labels.dtype == "category" or values.hasnans or values.empty:
-        return False
-    values = values.astype(float)
-    if (values % 1 != 0).any():
-        return True
-    counts_up = values.min() in (0, 1) and values.nunique() > 0.8 * values.max()
-    return bool(values.nunique() > (max(12, len(values) / 3) if counts_up else min(12, len(values) / 2)))
+_SMALL_FOLDS = 20
 
 
 @dataclass(frozen=True)
@@ -84,6 +28,9 @@ class Filled:
     propagation: Propagation
     calibrated: bool  # whether a confidence is the chance of being right, and not just a share of the scores
     notes: list[str]
+    reliability: pd.DataFrame | None = (
+        None  # if calibrated: how often hidden labels were right, by confidence
+    )
 
     @property
     def unreachable(self) -> int:
@@ -106,44 +53,49 @@ def with_labels(column: pd.Series, given: Mapping[str, Any]) -> pd.Series:
 
 def fill_labels(
     graph: Graph,
-    column: Hashable | pd.Series,
+    column: Hashable | Labels,
     method: str = "auto",
     weighted: bool = True,
     *,
     numeric: bool | None = None,
     missing: Iterable[str] | None = None,
+    merge_spellings: bool | None = None,
     **parameters: Any,
 ) -> Filled:
     """Predict the gaps of a node column, or of a Series by id. Given labels stay as they are.
 
-    ``missing`` lists the values that stand for a gap; by default those such as "?" and "unknown". Classes
-    that differ only in letter case or spaces are one. ``numeric=None`` tells numbers from classes by looking.
-    ``.notes`` says what was assumed, and ``.held_out.score`` how the method did on hidden labels.
+    ``missing`` and ``merge_spellings`` are as for ``tidy_labels``. ``numeric=None`` tells numbers from
+    classes by looking. ``.notes`` says what was assumed, and ``.held_out.score`` how the method did on hidden
+    labels.
 
     >>> graph = Graph(pd.DataFrame({"party": ["Red", "?", None, "red"]}, list("abcd")), [0], [1])
     >>> fill_labels(graph, "party").table["origin"].tolist()
     ['given', 'predicted', 'unreachable', 'given']
     """
-    if not isinstance(column, pd.Series):
-        column = column_of(graph.nodes, column, "The nodes have no")
-    labels, notes = tidy_labels(column, missing)
+    is_name = isinstance(column, Hashable)
+    column = column_of(graph.nodes, column, "The nodes have no") if is_name else labels_by_id(graph, column)
+    labels, notes = tidy_labels(column, missing, merge_spellings)
     if numeric is None:
-        numeric = holds_numbers(labels)
+        numeric = holds_numbers(labels, graph)
         notes += ["Took the labels for amounts, and not for classes."] * numeric
     seeds, choice = Seeds.of(graph, labels, numeric), Choice.of(method, **parameters)
     with progress.stage(0, 0.4):
         result = Solution.of(graph, seeds, choice, weighted).result
-    record, confidence, calibrated = None, result.confidence.to_numpy(), False
+    record, confidence, reliability = None, result.confidence.to_numpy(), None
     if len(seeds.nodes) > 1:
         # Where that is quick, the method is chosen again in each fold, so as not to flatter its own test.
         is_cheap = len(seeds.nodes) < 1000 and graph.m * len(seeds.classes) < 1e6
-        tried = choice if is_cheap else Choice(result.method, result.parameters)
-        with progress.stage(0.4, 1):
-            record, tested = cross_validate(graph, seeds, tried, weighted)
-        calibrated = not numeric and int((tested > 0).sum()) >= FEWEST_TO_CALIBRATE
-        if calibrated:
-            confidence = chance_of_being_right(confidence, tested[tested > 0], record.right[tested > 0])
-
+        final = Choice(result.method, result.parameters)
+        with progress.stage(0.4, 0.9 if is_cheap else 1):
+            record, standings = cross_validate(graph, seeds, choice if is_cheap else final, weighted)
+        if not numeric and np.isfinite(standings).sum() >= FEWEST_TO_CALIBRATE:
+            tested = record
+            if is_cheap:  # small folds leave nearly all labels in, as the final run does
+                with progress.stage(0.9, 1):
+                    tested, standings = cross_validate(graph, seeds, final, weighted, folds=_SMALL_FOLDS)
+            calibration = Calibration.fit(standings, tested.right)
+            confidence = calibration.chances(standings_of(np.nan_to_num(confidence), seeds.nodes))
+            reliability = calibration.reliability
     filled, given = result.labels.copy(), np.isin(np.arange(graph.n), seeds.nodes)
     filled.iloc[seeds.nodes] = (
         pd.to_numeric(labels.dropna()).astype(float) if numeric else labels.dropna()
@@ -154,4 +106,4 @@ def fill_labels(
         "confidence": np.where(origin == "predicted", confidence, np.nan),
         "origin": origin,
     }
-    return Filled(pd.DataFrame(table), record, result, calibrated, notes)
+    return Filled(pd.DataFrame(table), record, result, reliability is not None, notes, reliability)

@@ -1,7 +1,7 @@
 """From a few labelled nodes to a label for every node that they reach."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,12 @@ import pandas as pd
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.choosing import choose
 from nodelens.algorithms.labels.methods import Choice, Problem
-from nodelens.algorithms.labels.seeds import Labels, Seeds
+from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.labels.tidying import known_labels
 
 
 def decide(scores: Array) -> tuple[Array, Array]:
@@ -29,6 +31,7 @@ class Propagation:
     confidence: pd.Series  # the winning class's share of a node's scores; NaN for numbers
     method: str = "spreading"  # for "auto", the one that it chose
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # what was assumed about the given labels
 
     @classmethod
     def from_scores(cls, graph: Graph, classes: pd.Index, scores: Array) -> "Propagation":
@@ -90,6 +93,8 @@ def propagate(
     - "auto": the one that does best on the labels themselves.
 
     With ``numeric``, the labels are numbers, and each node gets one between the lowest and the highest.
+    ``labels`` may also be a column's name or a list of sets. Where all nodes have one, −1 beside classes that
+    count up from 0 or 1 is a gap, and ``.notes`` says so.
 
     >>> path = Graph("abcde", [0, 1, 2], [1, 2, 3])
     >>> propagate(path, {"a": "left", "d": "right"}).labels.fillna("?").tolist()
@@ -98,4 +103,6 @@ def propagate(
     [0.0, 10.0, 20.0, 30.0, nan]
     """
     choice = Choice.of(method, alpha=alpha, **parameters)
-    return Solution.of(graph, Seeds.of(graph, labels, numeric), choice, weighted).result
+    known, notes = known_labels(graph, labels, numeric)
+    result = Solution.of(graph, Seeds.of(graph, known, numeric), choice, weighted).result
+    return replace(result, notes=tuple(notes))

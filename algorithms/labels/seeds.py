@@ -1,7 +1,6 @@
 """The labels that are known at the start."""
 
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,8 @@ import pandas as pd
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote, whole_number
+from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
-
-Labels: TypeAlias = pd.Series | Mapping[Hashable, Hashable]
 
 
 class Seeds(NamedTuple):
@@ -24,7 +22,7 @@ class Seeds(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph, labels: Labels, numeric: bool = False) -> "Seeds":
-        known = pd.Series(labels).dropna()
+        known = labels_by_id(graph, labels).dropna()
         if known.empty:
             raise InputError("No node has a label yet. Label at least one.")
         nodes = graph.positions(known.index)

@@ -8,8 +8,9 @@ from scipy.sparse import csgraph
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import by_id, column_of
+from nodelens.algorithms.tables import by_id
 
 
 def _polar(graph: Graph, radii: Array | float, turns: Array) -> pd.DataFrame:
@@ -18,7 +19,7 @@ def _polar(graph: Graph, radii: Array | float, turns: Array) -> pd.DataFrame:
     )
 
 
-def circular_layout(graph: Graph, groups: pd.Series | str | None = None) -> pd.DataFrame:
+def circular_layout(graph: Graph, groups: Labels | None = None) -> pd.DataFrame:
     """On one circle: each group on an arc of its own, from its highest degree down.
 
     >>> circular_layout(Graph("abcd", [0], [1]))["y"].round().tolist()
@@ -26,7 +27,7 @@ def circular_layout(graph: Graph, groups: pd.Series | str | None = None) -> pd.D
     """
     codes = np.zeros(graph.n, int)
     if groups is not None:
-        column = column_of(graph.nodes, groups) if isinstance(groups, str) else by_id(groups, graph.ids)
+        column = by_id(labels_by_id(graph, groups), graph.ids)
         codes = pd.factorize(column.astype(object), sort=True, use_na_sentinel=False)[0]
     count = codes.max(initial=0) + 1
     gap = min(graph.n / 60, 0.2 * graph.n / count) * (count > 1)

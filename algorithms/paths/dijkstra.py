@@ -6,51 +6,7 @@ import numpy as np
 
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.errors import InputError, one_of
-from nodelens.algorithms.graph import Direction, Graph
-from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.pool import map_chunks, spans
-
-LENGTHS = {"inverse": "1 / weight (heavy is close)", "weight": "weight (heavy is far)"}
-PARAMETERS = (
-    Parameter("weighted", "Use weights", False, "Otherwise paths count hops.", needs="weighted"),
-    Parameter("length", "An edge's length", "inverse", choices=LENGTHS, needs="weighted", advanced=True),
-)
-
-
-def edge_lengths(graph: Graph, length: str, direction: Direction = "out") -> Adjacency:
-    """Edges with lengths in the place of weights. Of two opposite arcs, "both" keeps the shorter.
-
-    A signed graph's paths run along its positive edges alone.
-    """
-    if direction == "both" and graph.directed:
-        arcs = edge_lengths(graph, length).matrix().power(-1)
-        return Adjacency.from_matrix(arcs.maximum(arcs.T).tocsr().power(-1))
-    adjacency = graph.strength_adjacency(True, "", direction) if graph.signed else graph.adjacency(direction)
-    if (adjacency.weights <= 0).any():
-        raise InputError(
-            "Path lengths can't use a weight of zero. To count hops, switch off “Use weights”, or "
-            "pass weighted=False."
-        )
-    return (
-        adjacency
-        if one_of("length", length, LENGTHS) == "weight"
-        else adjacency._replace(weights=1 / adjacency.weights)
-    )
-
-
-def path_adjacency(graph: Graph, weighted: bool, length: str, direction: Direction = "out") -> Adjacency:
-    """As ``edge_lengths``, but every length is 1 unless ``weighted``."""
-    if weighted and graph.weighted:
-        return edge_lengths(graph, length, direction)
-    return graph.strength_adjacency(False, "", direction)
-
-
-def describe_lengths(graph: Graph, weighted: bool, length: str) -> str:
-    """What a result says about how it measured paths."""
-    if not (weighted and graph.weighted):
-        return "Paths count hops" + (" along the arrows." if graph.directed else ".")
-    return "An edge's length is " + ("its weight." if length == "weight" else "1 / its weight.")
 
 
 @kernel

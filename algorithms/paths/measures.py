@@ -3,7 +3,7 @@
 import numpy as np
 
 from nodelens.algorithms.measure import Measure, Output, no_columns
-from nodelens.algorithms.paths.dijkstra import PARAMETERS
+from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.routes import distances
 

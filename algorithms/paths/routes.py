@@ -11,7 +11,8 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.breadth_first import WORD, arcs_of, search_in_words
-from nodelens.algorithms.paths.dijkstra import path_adjacency, search_from
+from nodelens.algorithms.paths.dijkstra import search_from
+from nodelens.algorithms.paths.edge_lengths import has_lengths, path_adjacency
 from nodelens.algorithms.paths.sampling import choose_sources, source_chunks
 from nodelens.algorithms.pool import map_chunks
 from nodelens.algorithms.structure.components import components
@@ -103,7 +104,7 @@ def diameter_path(
     members = np.flatnonzero(components(graph) == 0)
     sources = choose_sources(members, samples, seed)
     forward, backward = path_adjacency(graph, weighted, length), path_adjacency(graph, weighted, length, "in")
-    if weighted and graph.weighted:
+    if has_lengths(graph, weighted, length):
         chunks = source_chunks(graph, sources)
         _, start, end = max(map_chunks(lambda chunk: max(_farthest(forward, node) for node in chunk), chunks))
     else:

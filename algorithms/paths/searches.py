@@ -10,7 +10,8 @@ from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.paths.dijkstra import path_adjacency, search_from
+from nodelens.algorithms.paths.dijkstra import search_from
+from nodelens.algorithms.paths.edge_lengths import path_adjacency
 
 SEARCHES = {"breadth": "Breadth-first", "depth": "Depth-first", "dijkstra": "Dijkstra"}
 _NEVER = np.iinfo(np.int32).max
@@ -103,7 +104,7 @@ def search(
     start = int(graph.positions([source])[0])
     if one_of("kind", kind, SEARCHES) == "dijkstra":
         return _dijkstra(path_adjacency(graph, weighted, length), start)
-    hops = path_adjacency(graph, False, length)
+    hops = path_adjacency(graph, False, "weight")
     if kind == "depth":
         parent, found, done, depth = walk_depth_first(hops.starts, hops.neighbours, start)
         return Search(

@@ -14,7 +14,8 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths import tour_moves
-from nodelens.algorithms.paths.dijkstra import distances_between, path_adjacency, search_from
+from nodelens.algorithms.paths.dijkstra import distances_between, search_from
+from nodelens.algorithms.paths.edge_lengths import path_adjacency
 from nodelens.algorithms.paths.routes import trace_back
 from nodelens.algorithms.pool import map_chunks
 from nodelens.algorithms.tables import by_id
@@ -66,7 +67,9 @@ def tour(
     limits.check("stops", len(stops), limits.TOUR_STOPS)
     if len(stops) < 3:
         raise InputError(f"A round trip needs at least 3 stops, not {len(stops)}.")
-    lengths = path_adjacency(graph, weighted and coordinates is None, length, "both")
+    lengths = path_adjacency(
+        graph, *((weighted, length) if coordinates is None else (False, "weight")), "both"
+    )
     with progress.stage(0, 0.5):
         apart = (
             distances_between(lengths, stops)

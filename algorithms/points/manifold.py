@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -17,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import real_number, whole_number
-from nodelens.algorithms.labels.targets import labelled_points
+from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, labelled_points
 from nodelens.algorithms.points.similarity import Points
 from nodelens.algorithms.pool import spans
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
@@ -27,7 +26,7 @@ _USUAL_WEIGHT = 10
 _EXACT_LABELS = 3_000  # with more, liblinear stands in for libsvm, whose kernel is labels × labels
 
 
-class _ManifoldClassifier(ClassifierMixin, BaseEstimator):
+class _ManifoldClassifier(SemiSupervisedClassifier):
     def __init__(
         self,
         intrinsic: float | None = None,

@@ -11,7 +11,7 @@ from scipy import sparse
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, quote, real_number, whole_number
-from nodelens.algorithms.features import describing_columns, encode, is_number_column, unit_rows
+from nodelens.algorithms.features import describing_columns, encode, is_number_column, row_counters, unit_rows
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.points.neighbours import Neighbours
 
@@ -71,7 +71,11 @@ class Points:
         if columns is None:
             columns = default_columns(table) if isinstance(rows, pd.DataFrame) else list(table)
         self.columns = [columns] if isinstance(columns, str) else list(map(str, columns))
-        self.notes: list[str] = []
+        self.notes = [
+            f"Left out {quote(name)}, which only counts the rows."
+            for name in row_counters(table)
+            if name not in self.columns
+        ]
         self.table = self._without_gaps(table, one_of("missing", missing, MISSING))
         if len(self.table) < 2:
             raise InputError(

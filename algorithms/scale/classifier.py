@@ -5,13 +5,12 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
-from nodelens.algorithms.labels.targets import labelled_points
+from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, labelled_points
 from nodelens.algorithms.pool import map_chunks, spans
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.landmarks import Landmarks
@@ -22,7 +21,7 @@ _ROWS_A_CHUNK = 20_000
 _LEAST_PENALTY = 1e-7  # a function that marks a separate piece has the eigenvalue 0
 
 
-class EigenfunctionClassifier(ClassifierMixin, BaseEstimator):
+class EigenfunctionClassifier(SemiSupervisedClassifier):
     """Fits the labels with the smoothest functions of the data: (Λ + UᵀCU) α = UᵀCy. y = −1 is no label.
 
     With ``method="eigenfunctions"``, each function depends on one principal coordinate, and comes from its
@@ -56,7 +55,7 @@ class EigenfunctionClassifier(ClassifierMixin, BaseEstimator):
 
     def basis_for(self, points: Array, classes: int) -> Basis:
         """The first half of fitting, which needs no labels."""
-        if max(points.max(), -points.min()) > 1e100:
+        if float(max(points.max(), -points.min())) > 1e100:
             raise InputError("Some values are too large to square. Scale the columns.")
         wanted = max(100, 4 * classes) if self.n_components is None else self.n_components
         count = whole_number("n_components", wanted, 1, 4 * limits.CLASSES)

@@ -9,7 +9,7 @@ from sklearn.neighbors import kneighbors_graph
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of
-from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, chance_of_being_right
+from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, standings_among
 from nodelens.algorithms.scale.classifier import METHODS, EigenfunctionClassifier
 
 _FOLDS = 5
@@ -72,6 +72,10 @@ class _Trial:
     def is_tested(self) -> bool:
         return len(self.right) >= FEWEST_TO_CALIBRATE
 
+    def chances(self, leads: Array) -> Array:
+        calibration = Calibration.fit(standings_among(self.leads, self.leads), self.right)
+        return calibration.chances(standings_among(leads, self.leads))
+
     def faults(self, sample: Array) -> float:
         """The held-out error or, with too few labels for that, how often neighbours get different classes."""
         if self.is_tested:
@@ -111,7 +115,7 @@ class Filler:
                 rival = _Trial.of(METHODS[1], sample, points, codes, seed)
                 trial = rival if rival.faults(sample) < to_beat else trial
         tested = len(trial.right)
-        chances = chance_of_being_right(_MARGINS, trial.leads, trial.right) if trial.is_tested else None
+        chances = trial.chances(_MARGINS) if trial.is_tested else None
         return cls(
             means, spreads, trial.classifier, tested, float(trial.right.mean()) if tested else None, chances
         )

@@ -28,7 +28,7 @@ def density(places: Array, classes: Array, cells: int) -> Density:
     low, high = np.quantile(places[:: max(len(places) // 50_000, 1)], [0.0002, 0.9998], axis=0)
     step = np.where(high > low, high - low, 1) * 1.1 / cells
     low = low - step * cells * 0.05 / 1.1
-    across, up = np.floor((places - low) / step).astype(np.int32).T
+    across, up = np.floor((places - low) / step).clip(-1, cells).astype(np.int32).T
     inside, kinds = (across >= 0) & (across < cells) & (up >= 0) & (up < cells), classes.max() + 1
     counts = np.bincount(
         ((up * cells + across) * kinds + classes)[inside], minlength=cells**2 * kinds

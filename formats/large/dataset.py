@@ -8,10 +8,11 @@ from typing import Self
 from urllib.parse import unquote
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.features import is_named_like_an_id
+from nodelens.algorithms.features import counts_the_rows, is_named_like_an_id
 from nodelens.formats import column_names
 from nodelens.formats.large.chunks import Chunk, Piece
 from nodelens.formats.large.parquet_pieces import parquet_pieces
@@ -179,5 +180,5 @@ class Dataset:
         return [
             name
             for name, start in zip(names, starts, strict=True)
-            if len(start) < 10 or (np.diff(start) != 1).any()
+            if not counts_the_rows(pd.Series(start, name=name))
         ]

@@ -15,12 +15,13 @@ import pandas as pd
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.labels.filling import GAP_MARKS, gap_marks, plain_label
+from nodelens.algorithms.labels.tidying import GAP_MARKS, gap_marks, plain_label, usual_spellings
 from nodelens.formats.large.chunks import Chunk
 
 _SAMPLE_ROWS, _LABELLED_ROWS, _SAMPLE_CELLS = 100_000, 50_000, 10_000_000
 _OF_EACH_CLASS = 30  # so that a rare class is never missed
-_MAYBE_GAP = ("-1", "-1.0")
+_MINUS_ONE = ("-1", "-1.0")
+_MAYBE_GAP = (*_MINUS_ONE, "NA")  # the other labels decide
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Question:
         """As far as the spelling alone can tell."""
         if self.missing is not None:
             return spelling in ("", "nan", *self.missing)
-        return not spelling or bool(re.fullmatch(GAP_MARKS, spelling, re.IGNORECASE))
+        return not spelling or (spelling != "NA" and bool(re.fullmatch(GAP_MARKS, spelling, re.IGNORECASE)))
 
     def most(self, rows: int) -> int:
         return min(rows, _SAMPLE_CELLS // len(self.features))
@@ -131,12 +132,16 @@ class Survey:
     def gaps(self) -> list[str]:
         """The spellings that stand for no label."""
         gaps = [spelling for spelling in self.counts if self.question.is_gap(spelling)]
+        if self.question.missing is None and "NA" in gap_marks(
+            pd.Series([*self.counts], name=self.question.label)
+        ):
+            gaps.append("NA")
         as_numbers = pd.to_numeric(
             pd.Series([*self.counts, *self.sample().spellings[:10_000]]), errors="coerce"
         )
         is_whole = self.question.missing is None and not gaps and not as_numbers.hasnans
         return (
-            [one for one in _MAYBE_GAP if one in self.counts] if is_whole and gap_marks(as_numbers) else gaps
+            [one for one in _MINUS_ONE if one in self.counts] if is_whole and gap_marks(as_numbers) else gaps
         )
 
     def sample(self) -> Rows:
@@ -145,15 +150,17 @@ class Survey:
 
     def labelled(self) -> tuple[Rows, Array, list[str], list[str]]:
         """The rows, the code of each, the class of each code, and notes."""
-        gaps, usual, notes = self.gaps(), dict[str, str](), []
+        gaps, notes = self.gaps(), []
         if marks := [gap for gap in gaps if gap not in ("", "nan")]:
             taken = counted(sum(self.counts[mark] for mark in marks), "row")
             notes.append(f"Took {', '.join(map(quote, marks))} for a gap, in {taken}.")
-        classes = {
-            spelling: usual.setdefault(plain_label(spelling), spelling)
-            for spelling in sorted(self.counts, key=lambda spelling: (-self.counts[spelling], spelling))
-            if spelling not in gaps
-        }
+        counts = pd.Series(self.counts, dtype=int).drop(gaps).sort_index().rename(index=str)
+        classes = (
+            usual_spellings(counts.sort_values(ascending=False, kind="stable")).to_dict()
+            if len(counts)
+            else {}
+        )
+        usual = set(map(plain_label, classes.values()))
         notes += [f"Read {quote(odd)} as {quote(name)}." for odd, name in classes.items() if odd != name][:5]
         limits.check(f"classes in the column {quote(self.question.label)}", len(usual), limits.CLASSES)
         fractions = sum(bool(re.fullmatch(r"-?\d*[.,]\d+", name)) for name in usual)

@@ -8,6 +8,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.paths.edge_lengths import is_named_as_a_length
 from nodelens.algorithms.records import Records, Roles
 from nodelens.formats import column_names, look_alikes
 from nodelens.formats.matrices import two_mode_nodes
@@ -30,7 +31,7 @@ from nodelens.formats.timing import repeats_after_splitting, with_times
 _ANYWAY = "edgelist, to read it as it is"
 
 
-def _ends(body: Rows, columns: tuple[int, int]) -> tuple[pd.Index, Array]:
+def _ends(body: Rows, columns: tuple[int, int], source: Source) -> tuple[pd.Index, Array]:
     """The ids, and for each row the positions of its source and target among them."""
 
     def refuse(row: int) -> InputError:
@@ -49,7 +50,9 @@ def _ends(body: Rows, columns: tuple[int, int]) -> tuple[pd.Index, Array]:
         line = int(body.lines[broken[codes].argmax() // 2])
         raise InputError("An id runs over several lines. Is there a stray quote?", line)
     if not (same := look_alikes.composed(ids)).equals(ids) and not same.is_unique:
-        ids, codes = ids[~same.duplicated()], pd.factorize(same)[0][codes]
+        source.notes += look_alikes.notes_on_joining(ids, same)
+        places, joined = pd.factorize(same)
+        ids, codes = joined.where(same.value_counts()[joined] > 1, ids[~same.duplicated()]), places[codes]
     return ids, codes.reshape(-1, 2)
 
 
@@ -177,7 +180,8 @@ def _attributes(table: Table, evidence: Evidence, source: Source) -> tuple[pd.Da
     data = pd.DataFrame(columns, index=range(len(body)), copy=False)
     if weights is not None:
         data["weight"] = weights
-        if not source.options.weight and taken["weight"].plain_name in AMOUNT_NAMES:
+        is_an_amount = not source.options.weight and taken["weight"].plain_name in AMOUNT_NAMES
+        if is_an_amount or is_named_as_a_length(taken["weight"].name):
             named["weight"] = taken["weight"].name
     elif source.options.weight is None:
         for name, values in columns.items():
@@ -206,7 +210,7 @@ def read_edge_table(table: Table, source: Source) -> Graph:
     body = table.body
     evidence = evidence.on_rows(body)
     _check_whole(body, declared, source)
-    nodes, ends = _ends(body, columns)
+    nodes, ends = _ends(body, columns, source)
     _check_first_row(table, columns, nodes, source)
     if declared.two_mode:
         nodes, ends = _two_modes(nodes, ends, source)

@@ -9,8 +9,8 @@ from nodelens.algorithms.errors import counted
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.labels.comparison import compare_methods
 from nodelens.algorithms.labels.evaluate import label_curve
-from nodelens.algorithms.labels.filling import tidy_labels
 from nodelens.algorithms.labels.methods import METHODS
+from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
 from nodelens.components.canvas import show
 from nodelens.components.chart import NEUTRAL, axis, chart, line

@@ -11,16 +11,10 @@ from dash import Input, State, ctx, dcc, html, set_props
 from nodelens.algorithms.columns import result_key
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.expressions import NUMPY, Expression, Operation, Variable, call
-from nodelens.algorithms.labels.filling import (
-    Filled,
-    fill_labels,
-    gap_marks,
-    holds_numbers,
-    tidy_labels,
-    with_labels,
-)
+from nodelens.algorithms.labels.filling import Filled, fill_labels, with_labels
 from nodelens.algorithms.labels.measures import FILL
 from nodelens.algorithms.labels.next_label import next_to_label
+from nodelens.algorithms.labels.tidying import gap_marks, holds_numbers, tidy_labels
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.changes import change

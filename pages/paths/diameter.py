@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nodelens.algorithms.paths.dijkstra import describe_lengths
+from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.routes import diameter_path
 from nodelens.components.controls import Controls, controls
 from nodelens.components.estimates import exact_switch, samples_for

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from dash import Input
 
-from nodelens.algorithms.paths.dijkstra import describe_lengths
+from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.measures import DISTANCE
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart

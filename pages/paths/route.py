@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from dash import Input, Output, State, dcc, no_update
 
-from nodelens.algorithms.paths.dijkstra import describe_lengths
+from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.routes import distances, shortest_path
 from nodelens.components.canvas import show
 from nodelens.components.numbers import number, percent

@@ -8,7 +8,7 @@ from dash import Input
 
 from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.paths.dijkstra import PARAMETERS
+from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.searches import SEARCHES, search
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, axis, chart, line, rule

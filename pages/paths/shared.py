@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.paths.dijkstra import PARAMETERS
+from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.routes import Route
 from nodelens.components.canvas import Request, show
 from nodelens.components.controls import Controls, controls, settings

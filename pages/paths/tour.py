@@ -12,7 +12,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.paths.dijkstra import describe_lengths
+from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.tour import EXACT_UP_TO, Tour, tour
 from nodelens.algorithms.structure.components import components
 from nodelens.components.canvas import show

@@ -8,7 +8,7 @@ from dash import html
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.expressions import Variable, call
-from nodelens.algorithms.labels.filling import tidy_labels
+from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.points import SHAPES, point_set
 from nodelens.algorithms.points.boundary import MACHINES, MOST_POINTS, Boundaries, Fit, boundaries

@@ -5,7 +5,7 @@ from sklearn.metrics import confusion_matrix
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.labels.filling import holds_numbers
+from nodelens.algorithms.labels.tidying import holds_numbers
 
 GRAPH = alg.planted_partition(3, 700, 0.008, 0.002)
 TRUTH = GRAPH.nodes["group"].astype(int).map({0: "red", 1: "green", 2: "deep blue"}).astype(str)

@@ -8,9 +8,9 @@ import pandas as pd
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.filling import gap_marks, tidy_labels
 from nodelens.algorithms.labels.recording import UNREACHED, Recording
 from nodelens.algorithms.labels.seeds import sample_labels
+from nodelens.algorithms.labels.tidying import gap_marks, tidy_labels
 from nodelens.algorithms.points.similarity import is_named_like_a_label
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import (

@@ -1,0 +1,137 @@
+"""What a column of labels means: which values are gaps, which are one class, and whether they are amounts."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import counted, quote
+from nodelens.algorithms.given_labels import Labels, labels_by_id
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import by_id
+
+GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
+_NAMED_FOR_PLACES = re.compile(r"region|continent|countr|territor|market|zone|iso", re.IGNORECASE)
+_NAMED_FOR_CLASSES = re.compile(
+    r"class|categor|group|dep(artmen)?t|team|type|communit|cluster|party|code|(^|[\W_])id$", re.IGNORECASE
+)
+_FEWEST_PAIRS = 5
+
+
+def _minus_one_is_a_gap(column: pd.Series) -> bool:
+    """It is beside classes that count up from 0 or 1, but not in labels of ±1."""
+    values = pd.Series(column.dropna().unique())
+    others = values[values != -1]
+    counts_up = len(values) > 2 and others.min() >= 0 and (others % 1 == 0).all() and not column.hasnans
+    is_a_class = set(values) == {-1, 0, 1} and (column == -1).mean() < 0.5  # against, neutral and for
+    return bool(counts_up and len(others) < len(values) and not is_a_class)
+
+
+def _na_is_a_code(texts: pd.Series, name: object) -> bool:
+    """Such as North America beside EU and APAC, or Namibia."""
+    others = texts[~texts.str.fullmatch(GAP_MARKS, case=False) & (texts != "")]
+    are_codes = len(others) > 0 and others.str.fullmatch("[A-Z]{2,5}").mean() > 0.5
+    return bool(are_codes or _NAMED_FOR_PLACES.search(str(name)))
+
+
+def gap_marks(column: pd.Series) -> list[str]:
+    """The values that people type for a gap, such as "?" or −1."""
+    if column.dtype.kind in "if":
+        return ["-1"] if _minus_one_is_a_gap(column) else []
+    texts = pd.Series(column.dropna().unique()).astype(str).str.strip()
+    marks = set(texts[texts.str.fullmatch(GAP_MARKS, case=False)])
+    return sorted(marks - {"NA"} if "NA" in marks and _na_is_a_code(texts, column.name) else marks)
+
+
+def plain_label(spelling: str) -> str:
+    """What the spellings of one class share: no letter case, spare spaces or final point, and 1 for 1.0."""
+    text = " ".join(unicodedata.normalize("NFKC", spelling).casefold().split()).removesuffix(".")
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
+
+
+def usual_spellings(counts: pd.Series, merges: bool | None = None) -> pd.Series:
+    """For each spelling, the commonest of its class. ``counts`` has the commonest first.
+
+    Unless ``merges`` is True, short codes such as A and a stay apart where both are common.
+    """
+    spellings = counts.index.to_series()
+    if merges is False:
+        return spellings
+    usual = spellings.groupby(spellings.map(plain_label)).transform("first")
+    is_common = (counts >= 2) & (3 * counts >= counts[usual].to_numpy())
+    is_own_code = is_common & spellings.str.fullmatch("[A-Za-z]{1,2}") & (usual.str.len() <= 2)
+    return usual if merges else usual.mask(is_own_code, spellings)
+
+
+def tidy_labels(
+    column: pd.Series, missing: Iterable[str] | None = None, merge_spellings: bool | None = None
+) -> tuple[pd.Series, list[str]]:
+    """The column with gaps for ``missing`` and one spelling of each class, and notes that say so.
+
+    By default, "?", "unknown" and the like are gaps; with ``missing=[]``, only empty cells are. Classes that
+    differ only in letter case or spaces are one, but for common short codes; ``merge_spellings`` decides.
+
+    >>> tidy_labels(pd.Series(["Red", "red", "?"]))[0].dropna().tolist()
+    ['Red', 'Red']
+    """
+    marks = gap_marks(column) if missing is None else [str(mark).strip() for mark in missing]
+    is_numeric, notes = column.dtype.kind in "iuf", []
+    if is_numeric:
+        gaps = column.isin(pd.to_numeric(pd.Series(marks, dtype=object), errors="coerce").dropna())
+    else:
+        texts = column.astype(str).str.strip()
+        gaps = texts.isin(marks)
+    if gaps.any():
+        notes.append(f"Took {', '.join(map(quote, marks))} for a gap, in {counted(gaps.sum(), 'node')}.")
+    if is_numeric or pd.api.types.infer_dtype(column.astype(object)) != "string":
+        return (column.convert_dtypes() if column.dtype.kind in "iub" else column).mask(gaps), notes
+    texts = texts.mask(gaps | (texts == ""))
+    if missing is None and (texts == "NA").any():
+        notes.append("Took 'NA' for a class, such as a region's code, and not for a gap.")
+    usual = usual_spellings(texts.value_counts(), merge_spellings)
+    if len(odd := usual[usual != usual.index]):
+        others = f", and {counted(len(odd) - 1, 'more spelling')} likewise" * (len(odd) > 1)
+        notes.append(f"Read {quote(odd.index[0])} as {quote(odd.iloc[0])}{others}.")
+    return texts.map(usual).astype(str), notes
+
+
+def _neighbours_match_like_classes(values: pd.Series, graph: Graph) -> bool:
+    """Neighbours often have the very same class, and otherwise any. Their amounts would be merely close."""
+    numbers, links = by_id(values, graph.ids).to_numpy(float), graph.sources != graph.targets
+    apart = np.abs(numbers[graph.sources[links]] - numbers[graph.targets[links]])
+    apart = apart[np.isfinite(apart)]
+    by_chance = np.abs(np.subtract(*np.random.default_rng(0).choice(values.to_numpy(), (2, 5000))))
+    if (apart == 0).sum() < _FEWEST_PAIRS or (apart == 0).mean() < max(0.15, 3 * (by_chance == 0).mean()):
+        return False
+    return not apart.any() or bool(np.median(apart[apart > 0]) > 0.4 * np.median(by_chance[by_chance > 0]))
+
+
+def holds_numbers(labels: pd.Series, graph: Graph | None = None) -> bool:
+    """Rather than classes: whole numbers are classes if they are few, repeat a lot, or are named so."""
+    values = pd.to_numeric(labels.dropna().astype(object), errors="coerce")
+    if labels.dtype.kind == "b" or labels.dtype == "category" or values.hasnans or values.empty:
+        return False
+    values = values.astype(float)
+    if (values % 1 != 0).any():
+        return True
+    distinct = values.nunique()
+    counts_up = values.min() in (0, 1) and distinct > 0.8 * values.max()
+    if distinct <= (max(12, len(values) / 3) if counts_up else min(12, len(values) / 2)):
+        return False
+    if distinct > limits.CLASSES:
+        return True
+    is_named = _NAMED_FOR_CLASSES.search(str(labels.name)) and distinct < len(values)
+    return not (is_named or (graph is not None and _neighbours_match_like_classes(values, graph)))
+
+
+def known_labels(graph: Graph, labels: Labels, numeric: bool) -> tuple[pd.Series, list[str]]:
+    """By id. Where every node has a value, −1 may mark those without a label, as in scikit-learn."""
+    column = labels_by_id(graph, labels)
+    if len(column) < graph.n or column.dtype.kind not in "if" or not _minus_one_is_a_gap(column):
+        return column, []
+    if numeric and (column == -1).mean() < 0.5:
+        return column, []
+    return tidy_labels(column, ["-1"])

@@ -1,0 +1,140 @@
+"""How long an edge is: one hop, or its weight or another of its columns, where more is farther or nearer."""
+
+import re
+
+import numpy as np
+
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.errors import InputError, counted, one_of, quote
+from nodelens.algorithms.graph import Direction, Graph
+from nodelens.algorithms.measure import Parameter
+
+_INVERSE = "1/"
+_NAMED_AS_A_LENGTH = re.compile(
+    r"(^|[\W_])(k?m|kms|mi|miles?|(kilo)?met(er|re)s?|dist|distance|length|costs?|price|fare|mins?|minutes"
+    r"|hours|latency|delay|travel[\W_]?time|entfernung|distanz|distancia)($|[\W_])",
+    re.IGNORECASE,
+)
+_MOST_COLUMNS = 30
+
+
+def is_named_as_a_length(name: str) -> bool:
+    return bool(_NAMED_AS_A_LENGTH.search(name))
+
+
+def length_columns(graph: Graph) -> list[str]:
+    """The edges' columns of numbers, other than the weight and the times."""
+    taken = ("weight", graph.roles.time, graph.roles.end)
+    kinds = graph.record_arrays.data.dtypes
+    own = [name for name, kind in kinds.items() if kind.kind in "iuf" and name not in taken]
+    return [*own[:_MOST_COLUMNS], *filter(None, [graph.merge_rule.count])]
+
+
+def usual_length(graph: Graph) -> str:
+    """A column that is named as a distance or a cost is a length. Any other is a strength."""
+    if graph.weighted and is_named_as_a_length(graph.roles.weight or ""):
+        return "weight"
+    columns = length_columns(graph)
+    if named := list(filter(is_named_as_a_length, columns)):
+        return named[0]
+    return (
+        "inverse"
+        if graph.weighted or not columns
+        else _INVERSE + columns[-1 if graph.merge_rule.count else 0]
+    )
+
+
+def _column_and_sense(graph: Graph, length: str) -> tuple[str, bool]:
+    """The column that ``length`` names, and whether more of it is nearer."""
+    length = usual_length(graph) if length == "auto" else length
+    if length in ("weight", "inverse"):
+        return "weight", length == "inverse"
+    columns = {name: name for name in length_columns(graph)} | {graph.roles.weight or "weight": "weight"}
+    if length not in columns and str(length).removeprefix(_INVERSE) in columns:
+        return columns[length.removeprefix(_INVERSE)], True
+    return columns[one_of("length", length, ["weight", "inverse", *columns])], False
+
+
+def has_lengths(graph: Graph, weighted: bool, length: str) -> bool:
+    """Whether paths measure more than hops. Naming a column asks for that as ``weighted`` does."""
+    if not weighted and length in ("auto", "weight", "inverse"):
+        return False
+    return graph.weighted or _column_and_sense(graph, length)[0] != "weight"
+
+
+def _adjacency_of_column(graph: Graph, name: str, is_inverse: bool, direction: Direction) -> Adjacency:
+    """Of a pair's records, a path takes the shortest."""
+    if name == graph.merge_rule.count:
+        values = graph.edge_data[name].to_numpy(float)
+    else:
+        records = graph.record_arrays.data[name].astype(float).groupby(graph.edge_of_record)
+        values = (records.max() if is_inverse else records.min()).to_numpy()
+    links = graph.sources != graph.targets
+    tails, heads, values = graph.sources[links], graph.targets[links], values[links]
+    if bad := int((~(np.isfinite(values) & (values > 0))).sum()):
+        raise InputError(
+            f"A length must be above 0, and in {counted(bad, 'edge')}, {quote(name)} is not, or is empty."
+        )
+    if not graph.directed:
+        return Adjacency.from_arcs(graph.n, np.r_[tails, heads], np.r_[heads, tails], np.r_[values, values])
+    return Adjacency.from_arcs(graph.n, *((heads, tails) if direction == "in" else (tails, heads)), values)
+
+
+def edge_lengths(graph: Graph, length: str, direction: Direction = "out") -> Adjacency:
+    """Edges with lengths in the place of weights. Of two opposite arcs, "both" keeps the shorter.
+
+    A signed graph's weights give paths along its positive edges alone.
+    """
+    if direction == "both" and graph.directed:
+        arcs = edge_lengths(graph, length).matrix().power(-1)
+        return Adjacency.from_matrix(arcs.maximum(arcs.T).tocsr().power(-1))
+    name, is_inverse = _column_and_sense(graph, length)
+    if name != "weight":
+        adjacency = _adjacency_of_column(graph, name, is_inverse, direction)
+    elif graph.signed:
+        adjacency = graph.strength_adjacency(True, "", direction)
+    elif ((adjacency := graph.adjacency(direction)).weights <= 0).any():
+        raise InputError("Path lengths can't use a weight of zero. Without the weights, paths count hops.")
+    return adjacency._replace(weights=1 / adjacency.weights) if is_inverse else adjacency
+
+
+def path_adjacency(graph: Graph, weighted: bool, length: str, direction: Direction = "out") -> Adjacency:
+    """As ``edge_lengths``, or with the length 1 for each edge."""
+    if has_lengths(graph, weighted, length):
+        return edge_lengths(graph, length, direction)
+    return graph.strength_adjacency(False, "", direction)
+
+
+def describe_lengths(graph: Graph, weighted: bool, length: str) -> str:
+    """What a result says about how it measured paths."""
+    if not has_lengths(graph, weighted, length):
+        return "Paths count hops" + (" along the arrows." if graph.directed else ".")
+    name, is_inverse = _column_and_sense(graph, length)
+    said = "its weight" if name == "weight" else f"its {quote(name)}"
+    return f"An edge's length is 1 / {said}." if is_inverse else f"An edge's length is {said}."
+
+
+def _length_choices(graph: Graph) -> dict[str, str]:
+    """Both senses of each column. The usual one comes first, as "auto"."""
+    choices = {}
+    if graph.weighted:
+        name = graph.roles.weight or "weight"
+        choices = {"inverse": f"more {name} is nearer", "weight": f"more {name} is farther"}
+    for name in length_columns(graph):
+        choices |= {name: f"more {name} is farther", _INVERSE + name: f"more {name} is nearer"}
+    return {"auto": choices.pop(usual_length(graph)), **choices} if choices else {}
+
+
+PARAMETERS = (
+    Parameter("weighted", "Use weights", False, "Otherwise paths count hops.", needs=_length_choices),
+    Parameter(
+        "length",
+        "Then",
+        "auto",
+        "Which column gives an edge's length. Where more is nearer, the length is 1 over it.",
+        choices={"auto": "as the columns' names suggest"},
+        choices_in=_length_choices,
+        needs=_length_choices,
+        only_with="weighted",
+    ),
+)
