@@ -67,6 +67,7 @@ from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import run_stream
 from nodelens.algorithms.streams.sources import first_of_each, stream
 from nodelens.algorithms.structure.blocks import adjacency_blocks
+from nodelens.algorithms.structure.chance import against_chance
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
 from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.algorithms.structure.components import components
@@ -112,6 +113,7 @@ __all__ = [
     "OnlineHarmonic",
     "StreamErrors",
     "adjacency_blocks",
+    "against_chance",
     "against_null_models",
     "agglomerate",
     "assortativity",

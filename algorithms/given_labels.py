@@ -17,7 +17,7 @@ def groups_in_sets(labels: Labels) -> Labels:
     """A list of sets of ids, as NetworkX gives communities, becomes each id's place in it. Others stay."""
     if isinstance(labels, str | pd.Series | Mapping | np.ndarray):
         return labels
-    listed = list(labels)
+    listed: list[Any] = list(labels)
     if not listed or not all(isinstance(one, Set | list) for one in listed):
         return listed
     members = [(str(node), place) for place, group in enumerate(listed) for node in group]

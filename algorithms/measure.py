@@ -14,7 +14,7 @@ NO_GRAPH = Variable("g", value=None)
 
 @dataclass(frozen=True)
 class Parameter:
-    """One keyword of a function: a switch (bool), a choice, a slider (with ``span``) or a typed number."""
+    """One keyword of a function: a switch, a choice, a slider (with ``span``), a typed number or texts."""
 
     name: str
     label: str

@@ -160,9 +160,13 @@ def dress(key: str, role: str) -> Response:
 
 @_routes.get("/graphs/<key>/nodes/<int:node>")
 def node_card(key: str, node: int) -> dict[str, Any]:
-    return scene.card(
-        workspace().get(key).columns.table(slice(node, node + 1)), request.args.getlist("first")
-    )
+    first, previews = map(request.args.getlist, ("first", "previewed"))
+    return scene.card(workspace().get(key), node, first, previews, own_only="own" in request.args)
+
+
+@_routes.get("/graphs/<key>/hidden")
+def hidden_nodes(key: str) -> dict[str, Any]:
+    return {"names": scene.hidden_nodes(workspace().get(key), request.args.get("text", ""))}
 
 
 @_routes.get("/graphs/<key>/attachments/<name>")

@@ -4,7 +4,7 @@ import { change, refuse, viewer } from "./changes.mjs";
 import { playDates } from "./dates.mjs";
 import { download } from "./exports.mjs";
 import { followLink, share } from "./teaching/links.mjs";
-import { chooseOwnLesson, lessonKeys, startLesson } from "./teaching/lessons.mjs";
+import { chooseOwnLesson, lessonKeys, resumeLesson, startLesson } from "./teaching/lessons.mjs";
 import { presentingKeys, togglePresenting } from "./teaching/presenting.mjs";
 
 const pageGraph = () => window.dash_component_api.getLayout("page-graph").props.data;
@@ -41,7 +41,7 @@ const COMMANDS = {
 
 /** @param {MouseEvent} event */
 async function act({ target }) {
-  const button = target.closest("[data-does], [data-lesson], [data-plays]");
+  const button = target.closest("[data-does], [data-lesson], [data-plays], [data-answers]");
   for (const menu of document.querySelectorAll(".menu[open]")) if (button || !menu.contains(target)) menu.open = false;
   const { does, lesson, plays } = button?.dataset ?? {};
   try {
@@ -55,7 +55,8 @@ async function act({ target }) {
 
 /** @param {KeyboardEvent} event */
 function press(event) {
-  if (event.target.closest("input:not([type=range], [type=checkbox], [type=radio]), textarea, select")) return;
+  const isTyping = event.target.closest("input:not([type=range], [type=checkbox], [type=radio]), textarea, select");
+  if (isTyping) return void (lessonKeys(event) && event.preventDefault()); // a presenter's remote works anywhere
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z" && key !== "y") return;
@@ -72,5 +73,5 @@ export function listen() {
   listening = true;
   document.addEventListener("click", act);
   document.addEventListener("keydown", press, true);
-  followLink().catch(refuse);
+  followLink().then(resumeLesson).catch(refuse);
 }

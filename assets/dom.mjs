@@ -42,6 +42,15 @@ export function readable(value) {
   return value.toLocaleString("en", Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 }
 
+/** A scale's two ends, with enough digits to tell them apart, and a year without a comma. @param {{low: any, high: any}} legend */
+export function readableEnds({ low, high }) {
+  const size = Math.max(Math.abs(low), Math.abs(high));
+  if (typeof low === "string" || !(high > low) || size >= 1e15) return [low, high].map(readable);
+  const digits = clamp(Math.ceil(Math.log10(size / (high - low))) + 2, Math.max(3, Math.ceil(Math.log10(size))), 15);
+  const format = { maximumSignificantDigits: digits, useGrouping: "min2" };
+  return [low, high].map((end) => (end !== 0 && Math.abs(end) < 1e-4 ? end.toExponential(digits - 1) : end.toLocaleString("en", format)));
+}
+
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").matches;
 
 /** Slow at both ends. @param {number} done from 0 to 1 */

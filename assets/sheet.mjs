@@ -6,6 +6,8 @@ import { tell } from "./server.mjs";
 
 const tied = new WeakMap();
 let requests = 0;
+let edits = Promise.resolve();
+let isDue = false;
 let now = { shape: null, nodes: new Set(), only: false };
 
 /** An edge's row is selected when both its ends are. @param {any} grid an AG Grid API */
@@ -55,13 +57,31 @@ function tie(grid) {
   grid.addEventListener("modelUpdated", () => mark(grid));
   grid.addEventListener("rowClicked", choose);
   grid.addEventListener("cellKeyDown", (press) => press.event.key === " " && !grid.getEditingCells().length && choose(press));
-  grid.addEventListener("cellEditRequest", ({ data: { ids, record }, colDef, newValue, oldValue }) => {
-    const cell = { column: colDef.context.column, text: newValue ?? "" };
-    if (cell.text === (oldValue ?? "")) return;
-    if (record !== undefined) change(now.shape.key, "edits/record-cell", { record, ...cell });
-    else if (ids.length > 1) change(now.shape.key, "edits/edge-cell", { source: ids[0], target: ids[1], ...cell });
-    else change(now.shape.key, "edits/node-cell", { node: ids[0], ...cell });
-  });
+  document.getElementById("sheet").addEventListener("input", keepWhatIsTyped, true);
+  grid.addEventListener("cellEditRequest", sendEdit);
+  grid.addEventListener("cellEditingStopped", () => setTimeout(() => refreshIfDue(grid)));
+}
+
+/** After Tab, the grid selects the next cell's text a second time, which would wipe out a quick first key. @param {Event} event */
+function keepWhatIsTyped({ target }) {
+  if (target.matches(".ag-cell-editor input")) target.select = () => {};
+}
+
+/** One after the other, so that they arrive in order. @param {any} request AG Grid's */
+function sendEdit({ data: { ids, record }, colDef, newValue, oldValue }) {
+  const cell = { column: colDef.context.column, text: newValue ?? "" };
+  if (cell.text === (oldValue ?? "")) return;
+  let [kind, where] = ["node", { node: ids[0] }];
+  if (record !== undefined) [kind, where] = ["record", { record }];
+  else if (ids.length > 1) [kind, where] = ["edge", { source: ids[0], target: ids[1] }];
+  edits = edits.then(() => change(now.shape.key, `edits/${kind}-cell`, { ...where, ...cell }));
+}
+
+/** New rows would close the cell that the user has gone on to. @param {any} grid */
+function refreshIfDue(grid) {
+  if (!isDue || grid.isDestroyed() || grid.getEditingCells().length) return;
+  isDue = false;
+  grid.refreshInfiniteCache();
 }
 
 /** @param {{kind: string, key: string, titles: string[]} | null} shape @param {any} selection @param {boolean} only */
@@ -76,6 +96,22 @@ export async function follow(shape, selection, only) {
     grid.setFilterModel(null);
     grid.applyColumnState({ defaultState: { sort: null } });
     grid.setGridOption("datasource", { getRows });
-  } else if (before && before.rows !== rows) grid.refreshInfiniteCache();
+  } else if (before && before.rows !== rows) isDue = true;
+  refreshIfDue(grid);
   mark(grid);
+}
+
+/** The order and the tests of the table on show, for a link. */
+export function sheetState() {
+  if (!document.getElementById("sheet") || !now.shape) return null;
+  const grid = window.dash_ag_grid.getApi("sheet");
+  return { only: now.only, tests: grid.getFilterModel(), order: grid.getColumnState().map(({ colId, sort }) => ({ colId, sort })) };
+}
+
+/** @param {{only: boolean, tests: object, order: object[]}} state */
+export async function setSheetState({ only, tests, order }) {
+  const grid = await window.dash_ag_grid.getApiAsync("sheet");
+  window.dash_clientside.set_props("sheet-only", { checked: only });
+  grid.setFilterModel(tests);
+  grid.applyColumnState({ state: order });
 }

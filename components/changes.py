@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from dash import Input, dcc, set_props
+from dash import Input, dcc, html, set_props
 
 from nodelens.algorithms.errors import InputError
 from nodelens.components.scene import look_of
@@ -24,6 +24,13 @@ def _size(document: Document) -> Any:
     return dcc.Link(said, href="filter", className="filtered")
 
 
+def _unseen(document: Document) -> Any:
+    if not document.unseen:
+        return None
+    said = f"The edit is made, but the filters now hide {document.unseen}. "
+    return html.P([said, dcc.Link("Change the filters", href="filter")], className="notice", role="status")
+
+
 def show_state(document: Document) -> None:
     """Brings the top bar and the canvas's look in line with the document."""
     undo = f"Undo: {document.state.what}" if document.past else "Undo"
@@ -32,7 +39,7 @@ def show_state(document: Document) -> None:
     set_props("redo", {"disabled": not document.future, "title": redo})
     set_props("graph-size", {"children": _size(document)})
     set_props("look", {"data": look_of(document.shown)})
-    set_props("refusal", {"children": None})
+    set_props("refusal", {"children": _unseen(document)})
 
 
 def show_failure(error: Exception) -> None:

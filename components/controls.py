@@ -11,6 +11,7 @@ from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.attributes import labelled
+from nodelens.components.page_words import note_label
 from nodelens.components.scripts import script
 from nodelens.components.text import fold
 
@@ -92,12 +93,16 @@ def _number(parameter: Parameter, value: Any, common: dict[str, Any]) -> html.Di
 
 def control(group: str, parameter: Parameter, saved: Settings, prefix: str = "") -> Any:
     """``saved`` holds the document's settings. remembering.py puts each change there."""
+    note_label(group, parameter)
     name = {"controls": group, "name": prefix + parameter.name, "slides": bool(parameter.span)}
     common = {"id": name, "size": "xs", **(remembered(group) if group in IN_BROWSER else {})}
     value = saved.get(setting_name(group, prefix + parameter.name), parameter.default)
     if isinstance(parameter.default, bool):
         box = dmc.Checkbox(value="on", label=parameter.label, description=parameter.help or None, size="xs")
         return dmc.CheckboxGroup(box, value=["on"] if value else [], **common)
+    if isinstance(parameter.default, list):
+        tags = dmc.TagsInput(value=value, placeholder="Add", **common, **labelled(parameter.label))
+        return html.Div([html.Span(parameter.label), tags], className="control choice", title=parameter.help)
     if not parameter.choices:
         return _number(parameter, value, common)
     short = len(parameter.choices) > 1 and sum(len(title) + 3 for title in parameter.choices.values()) < 37
@@ -142,7 +147,7 @@ def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: st
             value = parameter.default
         elif isinstance(parameter.default, bool):
             value = bool(value)
-        elif not parameter.choices:
+        elif not parameter.choices and not isinstance(parameter.default, list):
             whole = isinstance(parameter.span[2] if parameter.span else parameter.default, int)
             value = (whole_number if whole else real_number)(parameter.label, as_typed(value))
         chosen[parameter.name] = value

@@ -9,18 +9,20 @@ from dash import html
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.quality import community_quality, leading_nodes
 from nodelens.components.canvas import show
-from nodelens.components.table import table
+from nodelens.components.results_table import csv_link
+from nodelens.components.table import node_columns, table
 from nodelens.components.text import clear_button, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import hues_of
 
 
 def group_table(opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows: int = 6) -> html.Div:
-    """``labels`` are numbers from 0 up. The download has every criterion."""
+    """``labels`` are numbers from 0 up. One download says who is in which, and one has every criterion."""
     quality = community_quality(opened.graph, labels).reset_index().rename(columns={"community": "no."})
     names = opened.names.to_numpy()
     leaders = [", ".join(names[nodes]) for nodes in leading_nodes(opened.graph, labels)]
     quality.insert(2, "leading nodes", leaders)
+    members = pd.DataFrame({**node_columns(opened, np.arange(len(labels))), kind: labels.to_numpy()})
     return table(
         opened,
         name,
@@ -31,6 +33,8 @@ def group_table(opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows
         hues_of(quality["nodes"].to_numpy()),
         rows=rows,
         download_only=list(quality.columns[3:]),
+        also=csv_link(opened, f"{name}-members", members, "Members"),
+        label="Criteria",
     )
 
 

@@ -1,10 +1,16 @@
 """Numbers as people read them."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.graph import Graph
+
+_LONGEST_TEXT = 300
 
 
 def number(value: float) -> str:
@@ -23,14 +29,36 @@ def percent(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
-def cell_texts(column: pd.Series) -> list[str]:
+def number_as_given(value: Any) -> str:
+    """In full, without marks that group digits. Only the noise in a sum, as in 0.1 + 0.2, is left out."""
+    if isinstance(value, np.float32):
+        return str(value).removesuffix(".0")
+    if isinstance(value, int | np.integer):
+        return str(value)
+    short = f"{value:.15g}"
+    return short if len(short) <= 12 else repr(float(value)).removesuffix(".0")
+
+
+def _shortened(value: object) -> str:
+    text = str(value)
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+
+
+def cell_texts(column: pd.Series, as_given: bool = False) -> list[str]:
+    """A file's values show ``as_given``. Computed ones are rounded."""
     if column.dtype.kind == "M":
         return date_texts(column).fillna("").tolist()
-    numeric = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
-    show = number if numeric else lambda value: str(value)[:300]
+    show: Callable[[Any], str] = str if as_given else _shortened
+    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        show = number_as_given if as_given else number
     return [
-        show(value) if present else "" for value, present in zip(column.tolist(), column.notna(), strict=True)
+        show(value) if present else "" for value, present in zip(column.array, column.notna(), strict=True)
     ]
+
+
+def given_columns(graph: Graph) -> set[str]:
+    """The headings under which tables list the file's own values."""
+    return {"id", "weight", "time", "end", *graph.nodes.columns, *graph.record_arrays.data.columns}
 
 
 def signed(z: float) -> str:

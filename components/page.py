@@ -116,4 +116,5 @@ class Page(Panels):
     path: str
     title: str
     section: str
+    measures_the_graph: bool = False  # so it says when a filter is on
     stays: bool = False  # it isn't laid out again when an edit or a filter changes the graph

@@ -28,9 +28,9 @@ def results_table(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> htm
     return html.Div(html.Table([head if headings else None, body]), className="results-table")
 
 
-def csv_link(opened: OpenGraph, name: str, frame: pd.DataFrame) -> html.A:
+def csv_link(opened: OpenGraph, name: str, frame: pd.DataFrame, label: str = "CSV") -> html.A:
     opened.tables[name] = Table(frame, np.arange(len(frame)))
-    return download("CSV", f"api/graphs/{opened.key}/tables/{name}.csv", "this table")
+    return download(label, f"api/graphs/{opened.key}/tables/{name}.csv", "this table")
 
 
 def with_download(opened: OpenGraph, name: str, title: str, shown: html.Div, frame: pd.DataFrame) -> html.Div:

@@ -56,6 +56,7 @@ def topology(opened: OpenGraph) -> bytes:
         "colour": look["colour"],
         "size": look["size"],
         "look": look,
+        "isFiltered": opened.whole is not None,
         "hasPositions": opened.file_look.positions is not None,
     }
     weights = graph.weights[order] if graph.weighted else np.empty(0)
@@ -81,11 +82,32 @@ def edge_colours(opened: OpenGraph, key: str) -> bytes:
     return pack({"legend": {**legend, "title": f"edges: {key}"}}, codes=codes[_edge_order(opened.graph)])
 
 
-def card(row: pd.DataFrame, first: list[str]) -> dict[str, Any]:
-    """A node's values, with those of the columns in ``first`` on top."""
+def card(
+    opened: OpenGraph, node: int, first: list[str], previews: list[str], own_only: bool
+) -> dict[str, Any]:
+    """A node's values, with those of the columns in ``first`` on top, and with what the page is showing.
+
+    ``own_only`` leaves out all results, which would give away the end of a film.
+    """
+    columns, own = opened.columns, opened.graph.nodes
+    row = own.iloc[node : node + 1] if own_only else columns.table(slice(node, node + 1))
     if not len(row):
         raise InputError("There is no such node.")
+    for key in () if own_only else filter(None, previews):
+        with suppress(InputError):
+            if columns.is_at_hand(column := columns.find(key, previewed=True)):
+                row = row.assign(**{columns.title(column): columns.values(column).iloc[node : node + 1]})
     pixels = appearance.pixel_columns(row)
     image, row = appearance.inks(row[pixels]) if pixels else None, row.drop(columns=pixels).dropna(axis=1)
-    names = sorted(row.columns, key=lambda name: name not in first)
-    return {"values": [(name, cell_texts(row[name])[0]) for name in names[:_CARD_ROWS]], "image": image}
+    names = sorted(row.columns, key=lambda name: name not in first)[:_CARD_ROWS]
+    values = [(name, cell_texts(row[name], name in own and row[name].dtype.kind != "O")[0]) for name in names]
+    return {"values": values, "image": image}
+
+
+def hidden_nodes(opened: OpenGraph, text: str) -> list[str]:
+    """The first few names that hold ``text``, among the nodes that the filters hide."""
+    if not opened.whole:
+        return []
+    names = opened.whole.names.drop(opened.graph.ids)
+    holds = [texts.str.contains(text, case=False, regex=False) for texts in (names, names.index)]
+    return names[holds[0] | holds[1]][:3].tolist()

@@ -18,7 +18,7 @@ _OWN = "column:"
 
 def source_menu(opened: OpenGraph, label: str, shapes: Mapping[str, str]) -> Parameter:
     own = {_OWN + name: f"The open table, by {name}" for name in class_choices(opened)}
-    first = own if own and is_from_a_table(opened.graph) else shapes
+    first = own if own and is_from_a_table(opened) else shapes
     return Parameter("source", label, next(iter(first)), choices={**shapes, **own})
 
 

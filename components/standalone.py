@@ -74,7 +74,10 @@ def _answers(opened: OpenGraph) -> dict[str, Any]:
         "packets": {path: base64.b64encode(packet).decode() for path, packet in packets.items()},
         "columns": [(name, columns[name].is_grouped) for name in names],
         "titles": titles,
-        "cells": [(title, cell_texts(table[title])) for title in on_cards],
+        "cells": [
+            (title, cell_texts(table[title], title in opened.graph.nodes and table[title].dtype.kind != "O"))
+            for title in on_cards
+        ],
     }
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from dash import ALL, MATCH, Dash, Input, Output, State, ctx, html, no_update
 
 from nodelens.algorithms.arrays import Array
-from nodelens.components.numbers import cell_texts
+from nodelens.components.numbers import cell_texts, given_columns
 from nodelens.components.page import PAGE_GRAPH
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import download
@@ -41,9 +41,11 @@ def _heading_pixels(text: str) -> int:
     return round(sum(12.6 if letter in "mwMW" else 5.4 if letter in "fijlrt " else 8.3 for letter in text))
 
 
-def column_of(place: int, name: str, values: pd.Series, swatch: bool, wraps: bool) -> dict[str, Any]:
+def column_of(
+    place: int, name: str, values: pd.Series, swatch: bool, wraps: bool, as_given: bool
+) -> dict[str, Any]:
     numeric = pd.api.types.is_numeric_dtype(values)
-    longest = max(map(len, cell_texts(pd.concat([values[:30], values[-1:]]))), default=0)
+    longest = max(map(len, cell_texts(pd.concat([values[:30], values[-1:]]), as_given)), default=0)
     name = name.replace("_", " ") if wraps else name
     heading = max(map(_heading_pixels, name.split() if wraps else [name]), default=0)
     width = min(18 + max(heading, 8 * longest + 16 * swatch), 150)
@@ -69,15 +71,19 @@ def table(
     download_only: Sequence[str] = (),
     also: html.A | None = None,
     wraps: bool = False,
+    label: str = "CSV",
 ) -> html.Div:
     """Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``.
 
-    With ``wraps``, headings take two lines.
+    With ``wraps``, headings take two lines. ``label`` is that of its download.
     """
     header = _HEADER_HEIGHT + 12 * wraps
     stored = opened.tables[name] = Table(frame, keys, hues)
+    stored.as_given = given_columns(opened.graph)
     columns = [
-        column_of(place, str(heading), values, swatch=hues is not None and place == 0, wraps=wraps)
+        column_of(
+            place, str(heading), values, hues is not None and place == 0, wraps, heading in stored.as_given
+        )
         for place, (heading, values) in enumerate(stored.frame.items())
         if heading not in download_only
     ]
@@ -93,7 +99,7 @@ def table(
         },
         style={"height": header + _ROW_HEIGHT * min(max(len(frame), 1), rows) + 14},
     )
-    link = download("CSV", f"api/graphs/{opened.key}/tables/{name}.csv", "this table")
+    link = download(label, f"api/graphs/{opened.key}/tables/{name}.csv", "this table")
     return html.Div(
         [html.Header([html.H3(title), also, link]), grid], className="exhibit", key=stored.version
     )
@@ -116,7 +122,8 @@ def _stored(key: str) -> Table | None:
 
 def block_of(stored: Table, rows: Array) -> list[dict[str, Any]]:
     block = {
-        f"c{place}": cell_texts(values) for place, (_, values) in enumerate(stored.frame.iloc[rows].items())
+        f"c{place}": cell_texts(values, heading in stored.as_given)
+        for place, (heading, values) in enumerate(stored.frame.iloc[rows].items())
     }
     block |= {"key": stored.keys[rows].tolist(), "hue": stored.hues[rows].tolist()}
     return [dict(zip(block, values, strict=True)) for values in zip(*block.values(), strict=True)]

@@ -10,6 +10,7 @@ from dash import html
 
 from nodelens.components.attributes import marked
 from nodelens.components.numbers import number
+from nodelens.components.page_words import in_page_words
 from nodelens.workspace.tabs import asking_tab
 
 _TURNING = re.compile("[\u202a-\u202e]")
@@ -76,7 +77,7 @@ def row(*children: Any) -> html.Div:
 
 def problem(message: str, title: str = "", *remedies: Any) -> html.Div:
     return html.Div(
-        [html.Strong(title) if title else None, html.P(_in_order([message])), *remedies],
+        [html.Strong(title) if title else None, html.P(_in_order([in_page_words(message)])), *remedies],
         className="problem",
         role="alert",
     )
@@ -100,7 +101,11 @@ def picker(kind: str, class_name: str, *children: Any) -> html.Button:
 
 
 def listed_notes(notes: Sequence[str], **more: Any) -> html.Ul | None:
-    return html.Ul(list(map(html.Li, _in_order(notes))), className="notes", **more) if notes else None
+    return (
+        html.Ul(list(map(html.Li, _in_order(map(in_page_words, notes)))), className="notes", **more)
+        if notes
+        else None
+    )
 
 
 def jpeg_address(picture: bytes) -> str:

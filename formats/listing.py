@@ -83,7 +83,7 @@ def not_kept(graph: Graph, suffix: str) -> list[str]:
     if graph.repeated and repeats != "sum" and "weight" in graph.record_arrays.data:
         said.append(
             f"The file holds each record, but can't say that a pair's weights are {REPEATS[repeats]}. "
-            f"Open it with repeats set to {repeats}, or they add up."
+            f"When you open it, set the option repeats to {repeats}, or they add up."
         )
     if graph.roles.time and suffix in (".graphml", ".gml", ".json", ".net"):
         said.append(

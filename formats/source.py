@@ -71,8 +71,8 @@ class Source:
         text = str(match).removeprefix("\ufeff")
         if match is None or "\0" in text or _looks_binary(text[:4000]):
             raise InputError(
-                "This is a binary file of a kind that nodelens can't read. If it is text, set its "
-                "encoding, such as cp932 or utf_16_le."
+                "This is a binary file of a kind that nodelens can't read. If it is text, set the "
+                "option encoding."
             )
         if not self.options.encoding and not match.encoding.startswith(("utf", "ascii")):
             self.notes.append(

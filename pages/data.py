@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -16,6 +17,7 @@ from nodelens.components.attributes import labelled, marked
 from nodelens.components.changes import change
 from nodelens.components.controls import Controls, controls, options
 from nodelens.components.page import PAGE_GRAPH, Page, slot
+from nodelens.components.page_words import in_page_words
 from nodelens.components.table import table
 from nodelens.components.tabs import tabs
 from nodelens.components.text import download, formula, hint, icon, listed_notes, picker, reading, row
@@ -119,13 +121,12 @@ def _about_records(graph: Graph) -> html.P | None:
 
 
 def _how_it_was_read(opened: OpenGraph) -> html.Section:
-    graph, tools = opened.graph, [picker("node table", "tool", icon("upload"), "Node table")]
-    if not isinstance(opened.reading.network, Graph):
-        choices = options({"undirected": "Undirected", "directed": "Directed"})
-        value = "directed" if graph.directed else "undirected"
-        direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
-        direction.disabled = bool(opened.reading.options.project)
-        tools = [direction, html.Button("Adjust…", id="adjust", className="tool"), *tools]
+    graph, choices = opened.graph, options({"undirected": "Undirected", "directed": "Directed"})
+    value = "directed" if graph.directed else "undirected"
+    direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
+    direction.disabled = bool(opened.reading.options.project)
+    adjust = html.Button("Adjust…", id="adjust", className="tool") if opened.reading.of_files else None
+    tools = [direction, adjust, picker("node table", "tool", icon("upload"), "Node table")]
     title: list[Any] = [html.H2(graph.name)]
     notes = graph.notes + opened.file_look.notes()
     if kind := FORMATS.get(opened.read_report.chosen.get("format") or ""):
@@ -155,7 +156,12 @@ def _saving(opened: OpenGraph) -> html.Div:
     )
     # exports.mjs shows the remarks of the format that is chosen.
     remarks = [
-        html.P(said, className="hint", hidden=suffix != next(iter(WRITERS)), **marked(suffix=suffix))
+        html.P(
+            in_page_words(said),
+            className="hint",
+            hidden=suffix != next(iter(WRITERS)),
+            **marked(suffix=suffix),
+        )
         for suffix in WRITERS
         for said in not_kept(opened.graph, suffix)
     ]
@@ -227,8 +233,13 @@ def open_example(clicks: list[int | None]) -> None:
 @page.callback(Input("direction", "value"), PAGE_GRAPH)
 def change_direction(direction: str, key: str) -> None:
     opened = workspace().shown(key)
-    if opened and opened.graph.directed != (direction == "directed"):
-        ask_to_open("again", opened.graph.name, graph=key, options={"directed": direction == "directed"})
+    if not opened or opened.graph.directed == (directed := direction == "directed"):
+        return
+    if isinstance((opened.whole or opened).reading.network, Graph):  # reading it again would lose any edits
+        turn = partial(editing.with_direction, directed=directed)
+        change(key, lambda document: document.edit(f"make it {direction}", turn))
+    else:
+        ask_to_open("again", opened.graph.name, graph=key, options={"directed": directed})
 
 
 @page.callback(Input("adjust", "n_clicks"), PAGE_GRAPH)

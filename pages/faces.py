@@ -102,8 +102,14 @@ def results(_opened: OpenGraph, _changed: Any) -> list[Any]:
         return [card([], html.H2("Nothing is in memory"), html.Ol([html.Li(step) for step in steps]))]
     held = f"{counted(len(centres), 'thumbnail')} in memory, from {counted(faces.pictures, 'picture')}."
     faceless = f" No face was found in {faces.faceless:,}." * bool(faces.faceless)
+    repeats = f" {faces.repeats:,} had been seen before, and were not scored again." * bool(faces.repeats)
     return [
         *record,
-        reading(held, faceless, " A frame marks a label, and a number counts merged faces." * bool(centres)),
+        reading(
+            held,
+            faceless,
+            repeats,
+            " A frame marks a label, and a number counts merged faces." * bool(centres),
+        ),
         _gallery(centres),
     ]

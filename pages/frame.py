@@ -11,7 +11,8 @@ from nodelens.algorithms.errors import InputError
 from nodelens.components.canvas import canvas
 from nodelens.components.changes import show_state
 from nodelens.components.controls import options
-from nodelens.components.page import Page
+from nodelens.components.page import Page, or_feedback
+from nodelens.components.scope import scope_note
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon, problem
 from nodelens.components.visitor import workspace
@@ -39,17 +40,11 @@ def _navigation(pages: list[Page], app: Dash) -> html.Nav:
     return html.Nav(items)
 
 
-def _scope(page: Page, opened: OpenGraph) -> html.P | None:
-    if not opened.whole or page.stays or page.section in ("", "Teach"):
-        return None
-    return html.P(
-        f"For the filtered graph: {opened.graph.n:,} of {opened.whole.graph.n:,} nodes", className="filtered"
-    )
-
-
 def _obey(space: Workspace, chosen: str | None, is_opening: bool) -> None:
     """Does what the top bar was asked. Each tab goes on with its own graph, whichever another has chosen."""
     pressed = set(ctx.triggered_prop_ids.values())
+    if chosen and "graph" in pressed and chosen in space.closed():
+        space.reopen(chosen)
     if not chosen or not space.has(chosen) or (is_opening and "graph" not in pressed):
         return
     space.current = chosen
@@ -63,8 +58,9 @@ def _obey(space: Workspace, chosen: str | None, is_opening: bool) -> None:
 
 def _show_graphs(space: Workspace) -> None:
     titles = space.titles()
-    set_props("graph", {"data": options(titles)})
-    set_props("close-graph", {"disabled": len(titles) == 1})
+    closed = [{"group": "Closed: choose one to reopen it", "items": options(space.closed())}]
+    set_props("graph", {"data": [*options(titles), *(closed if space.closed() else [])]})
+    set_props("closing", {"hidden": len(titles) == 1})
     if space.store and space.store.refused and not ctx.triggered_prop_ids.keys() - {"url.pathname"}:
         problems = [problem(message, "Some saved work can't be opened") for message in space.store.refused]
         set_props("refusal", {"children": problems})
@@ -72,7 +68,11 @@ def _show_graphs(space: Workspace) -> None:
 
 def _contents(page: Page, opened: OpenGraph) -> html.Div:
     try:
-        children = [html.H1(page.title), _scope(page, opened), *page.lay_out(opened)]
+        children = [
+            html.H1(page.title),
+            scope_note(opened) if page.measures_the_graph else None,
+            *page.lay_out(opened),
+        ]
     except InputError as error:
         children = [problem(str(error))]
     # The key makes React start afresh, and not reuse the last page's controls.
@@ -120,9 +120,11 @@ def register(app: Dash, pages: list[Page]) -> None:
         except InputError as error:
             return problem(str(error)), no_update, no_update, no_update
         opening = opened["stamp"] if opened and opened.get("opens") else before.get("opening")
-        _obey(space, chosen, is_opening=opening != before.get("opening"))
+        refusal = or_feedback(lambda: _obey(space, chosen, is_opening=opening != before.get("opening")))
         document = space.current_document
         show_state(document)
+        if refusal is not None:
+            set_props("refusal", {"children": refusal})
         _show_graphs(space)
 
         shown = document.shown

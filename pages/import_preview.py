@@ -156,7 +156,12 @@ def _show(request: Request) -> tuple[bool, str, Any]:
         dmc.Button("Cancel", id="import-cancel", variant="default", size="xs"),
         dmc.Button("Open", id="import-open", size="xs", disabled=True),
     ]
+    is_edited = (
+        request["kind"] == "again" and workspace().document(request["graph"]).whole.reading.before_edits
+    )
+    undone = "This reads the file again, without the edits that you have made since. Undo brings them back."
     parts = [
+        html.P(undone, className="notice") if is_edited else None,
         html.Div(id="first-rows", className="first-rows", tabIndex="0"),
         html.Div(id="import-questions", className="stack"),
         html.Div(menus, className="import-options"),

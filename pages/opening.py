@@ -20,7 +20,7 @@ from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
 from nodelens.workspace.documents.reading import Reading
-from nodelens.workspace.learning.point_sets import graph_of_table
+from nodelens.workspace.learning.point_sets import FROM_A_TABLE, graph_of_table
 from nodelens.workspace.visitors.space import Workspace
 
 # Its "kind" says what else it holds: see reading_for. "options" overrule those of the reading.
@@ -68,12 +68,17 @@ def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None
             )
         case "again":
             reading, replacing = space.document(request["graph"]).whole.reading, request["graph"]
+            reading = reading.of_files or reading
         case "beside":
             shown = space.get(request["graph"])
             reading = (shown.whole or shown).reading
         case _:
             raise InputError(request["error"])
     return replace(reading, options=replace(reading.options, **request.get("options", {}))), replacing
+
+
+def _first_settings(request: Request) -> dict[str, Any]:
+    return request.get("settings", {FROM_A_TABLE: True} if request["kind"] == "features" else {})
 
 
 def _open(request: Request | None, _wake: Any) -> Any:
@@ -88,7 +93,7 @@ def _open(request: Request | None, _wake: Any) -> Any:
                 "opening",
                 request["stamp"],
                 f"Opening {request['name']}",
-                lambda: space.open(*reading_for(space, request)),
+                lambda: space.open(*reading_for(space, request), _first_settings(request)),
             )
         except InputError as error:
             if isinstance(error, AmbiguousInput) and request["kind"] != "features":

@@ -38,7 +38,7 @@ _PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "clustering": (clustering.results, ()),
     "paths": (paths.results, ("path-lengths",)),
     "core": (cores.results, ()),
-    "community": (find.results, ("louvain",)),
+    "community": (find.for_a_report, ("louvain",)),
     "pagerank": (ranking.as_saved, ()),
     "link_predictor": (predictions.as_saved, ()),
 }
@@ -124,7 +124,7 @@ def report_of(document: Document) -> bytes:
         scratch.close()
     credit = as_html(
         scratch,
-        hint("Made with nodelens. “Random” is a graph with as many nodes and edges, placed by chance."),
+        hint("Made with nodelens. “Random” graphs have as many nodes and edges, placed by chance."),
     )
     after = f'<div class="sections">{"".join(sections)}</div>{credit}<script>{get_plotlyjs()}</script>'
     return standalone(shown, as_html(scratch, introduction), after).encode(errors="replace")

@@ -22,6 +22,13 @@ def _tool(name: str, title: str, **more: Any) -> html.Button:
     return html.Button(icon(name), className="tool", title=title, **more)
 
 
+def _closing() -> html.Details:
+    asks = html.Summary(icon("close"), className="tool", title="Close this graph")
+    how = html.Small("The list of graphs can reopen the last ten.")
+    closes = html.Button(["Yes, close this graph", how], id="close-graph", **marked(answers=""))
+    return html.Details([asks, html.Div(closes)], id="closing", className="menu")
+
+
 def layout() -> html.Header:
     exports = [
         html.Button([title, html.Small(about)], **marked(does=name))
@@ -31,17 +38,21 @@ def layout() -> html.Header:
         [
             html.Div([html.Img(src="assets/logo.svg", alt=""), html.Span("nodelens")], className="brand"),
             dmc.Select(id="graph", allowDeselect=False, size="sm", w=280, **labelled("Open graphs")),
-            _tool("close", "Close this graph", id="close-graph"),
+            _closing(),
             html.Span(id="graph-size"),
             html.Span(id="saving", className="hint"),
             _tool("undo", "Undo", id="undo"),
             _tool("redo", "Redo", id="redo"),
             html.Details(
-                [html.Summary([icon("download"), "Export"], className="tool"), html.Div(exports)],
+                [
+                    html.Summary([icon("download"), html.Span("Export")], className="tool", title="Export"),
+                    html.Div(exports),
+                ],
+                id="exports",
                 className="menu",
             ),
             html.Button(
-                [icon("lessons"), "Present"],
+                [icon("lessons"), html.Span("Present")],
                 className="tool",
                 title="Large type, and no controls",
                 **marked(does="present"),

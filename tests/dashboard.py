@@ -50,7 +50,9 @@ class Dashboard:
 
     def until(self, condition):
         """The wait is long because kernels compile on a fresh machine."""
-        wait = WebDriverWait(self.driver, 120, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(
+            self.driver, float(os.environ.get("PATIENCE", 120)), 0.05, [StaleElementReferenceException]
+        )
         return wait.until(lambda _: condition())
 
     def settle(self):
@@ -127,12 +129,13 @@ class Dashboard:
             return document.querySelector(".narration p").textContent"""
         return self.driver.execute_script(script, shot)
 
-    def type(self, label, value):
+    def type(self, label, value, waits=True):
         box = next(one for one in self.all(f'input[aria-label="{label}"]') if one.is_displayed())
         box.send_keys(Keys.CONTROL, "a")
         box.send_keys(str(value))
-        time.sleep(0.7)  # the box waits for typing to end
-        self.settle()
+        if waits:
+            time.sleep(0.7)  # the box waits for typing to end
+            self.settle()
 
     def pick(self, selector, option):
         self.find(selector).click()

@@ -8,6 +8,7 @@ from scipy import special
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.given_labels import Labels, groups_in_sets
 from nodelens.algorithms.tables import by_id, with_text_ids
 
@@ -77,3 +78,15 @@ def compare_partitions(first: Labels, second: Labels) -> Agreement:
         nodes=len(rows),
         counts=pd.Series(joint, pd.MultiIndex(names, np.divmod(cells, len(column_names))), name="nodes"),
     )
+
+
+def agreement_by_chance(first: pd.Series, second: pd.Series, draws: int) -> dict[str, Comparison]:
+    """The "nmi" and the "ari" of two partitions in one order, beside those with the second shuffled."""
+    known = (first.notna() & second.notna()).to_numpy()
+    rows, columns = (pd.factorize(side[known])[0] for side in (first, second))
+    random, own = np.random.default_rng(0), compare_partitions(rows, columns)
+    shuffled = [compare_partitions(rows, random.permutation(columns)) for _ in range(draws)]
+    return {
+        name: Comparison.with_draws(getattr(own, name), [getattr(one, name) for one in shuffled])
+        for name in ("nmi", "ari")
+    }

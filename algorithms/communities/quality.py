@@ -104,6 +104,13 @@ def set_quality(graph: Graph, nodes: Iterable[Hashable], weighted: bool = False)
     return community_quality(graph, inside, weighted).loc[1].rename(None)
 
 
+def random_sets_quality(graph: Graph, size: int, draws: int, weighted: bool) -> pd.DataFrame:
+    """``set_quality`` of sets of so many random nodes, a row a set."""
+    random = np.random.default_rng(0)
+    flags = (random.permutation(graph.n) < size for _ in range(min(draws, 20)))
+    return pd.DataFrame([community_quality(graph, one.astype(np.int8), weighted).loc[1] for one in flags])
+
+
 def column_quality(graph: Graph, labels: Labels, weighted: bool = False) -> tuple[pd.DataFrame, float]:
     """``community_quality`` and the modularity, where a node without a label belongs to no group."""
     group, names = groups_of(graph, labels, gaps=True)

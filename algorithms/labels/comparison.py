@@ -1,5 +1,6 @@
 """The methods side by side, with as many draws and counts of labels as the graph's size affords."""
 
+import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
@@ -30,3 +31,12 @@ def compare_methods(
     with progress.stage(0.7, 1):
         with_most = evaluate_labels(graph, truth, methods, weighted, numeric=numeric).drop(columns="tested")
     return pd.concat([curve, pd.concat({0: with_most}, names=["labels"])]), draws
+
+
+def standard_errors(found: pd.DataFrame, draws: int, labels: int) -> pd.Series:
+    """Of the scores of ``compare_methods``: over the draws, or for count 0 over the hidden labels."""
+    scores = found.iloc[:, 0]
+    spread = scores / np.sqrt(2) if scores.name == "rmse" else np.sqrt(scores * (1 - scores))
+    return (found["sd"] / np.sqrt(draws)).where(
+        found.index.get_level_values(0) > 0, spread / np.sqrt(min(labels, 2000))
+    )

@@ -72,8 +72,9 @@ def fill_labels(
     >>> fill_labels(graph, "party").table["origin"].tolist()
     ['given', 'predicted', 'unreachable', 'given']
     """
-    is_name = isinstance(column, Hashable)
-    column = column_of(graph.nodes, column, "The nodes have no") if is_name else labels_by_id(graph, column)
+    if isinstance(column, Hashable):
+        column = column_of(graph.nodes, column, "The nodes have no")
+    column = labels_by_id(graph, column)
     labels, notes = tidy_labels(column, missing, merge_spellings)
     if numeric is None:
         numeric = holds_numbers(labels, graph)

@@ -28,7 +28,7 @@ def labelled_points(given: Array) -> tuple[Array, Array]:
     """A flag for each point that has a label, and the classes, of which there must be two."""
     labelled = _has_label(given)
     if not labelled.any():
-        raise InputError("No point has a label: y is −1 for all.")
+        raise InputError("No point has a label.")
     check_classification_targets(given[labelled])
     classes = np.unique(given[labelled])
     if len(classes) < 2:

@@ -33,7 +33,7 @@ def _minus_one_is_a_gap(column: pd.Series) -> bool:
 def _na_is_a_code(texts: pd.Series, name: object) -> bool:
     """Such as North America beside EU and APAC, or Namibia."""
     others = texts[~texts.str.fullmatch(GAP_MARKS, case=False) & (texts != "")]
-    are_codes = len(others) > 0 and others.str.fullmatch("[A-Z]{2,5}").mean() > 0.5
+    are_codes = len(others) > 0 and others.str.fullmatch("[A-Z]{2,5}").mean() >= 0.5
     return bool(are_codes or _NAMED_FOR_PLACES.search(str(name)))
 
 

@@ -22,7 +22,7 @@ def scorer_for(known: Known, score: str, mix: float, seed: int) -> Scorer:
     mix, seed = real_number("mix", mix, 0, 1), whole_number("seed", seed)
     if declared.needs == "one mode" and known.side is not None:
         raise InputError(
-            f"The score {score} is for graphs with one mode. Choose another, or set two_mode=False."
+            f"The score {SCORES[score].title} is for graphs with one mode, and this has two. Choose another."
         )
     if score == "learned":
         return Learned(known, seed)

@@ -15,8 +15,8 @@ export class HoverCard {
   element = element("div", { className: "hover-card", hidden: true });
   #timer = 0;
 
-  /** @param {import("./stage.mjs").Stage} stage @param {string} key of the graph @param {number} node or -1 */
-  show(stage, key, node) {
+  /** @param {import("./viewer.mjs").Viewer} viewer @param {number} node or -1 */
+  show({ stage, key, look, projector }, node) {
     const { scene, camera } = stage;
     clearTimeout(this.#timer);
     this.element.hidden = node < 0;
@@ -30,8 +30,12 @@ export class HoverCard {
     this.element.replaceChildren(element("strong", {}, scene.names[node]));
     place();
     const timer = (this.#timer = setTimeout(async () => {
-      const first = new URLSearchParams([scene.legend, scene.sizeLegend].map((legend) => ["first", legend?.title.replace(/ \(whole graph\)$/, "") ?? ""]));
-      const { values, image } = await ask(`graphs/${key}/nodes/${node}?${first}`).catch(() => ({ values: [] }));
+      const asked = new URLSearchParams(look.previews.map((column) => ["previewed", column]));
+      for (const legend of [scene.legend, scene.sizeLegend]) asked.append("first", legend?.title ?? "");
+      if (projector.isMidway) asked.set("own", "");
+      const { values, image } = await ask(`graphs/${key}/nodes/${node}?${asked}`).catch(() => ({ values: [] }));
+      const state = projector.isMidway && scene.legend?.entries?.find(([code]) => code === scene.paint[node]);
+      if (state) values.unshift([`${scene.legend.title}, at this step`, state[1]]);
       if (timer !== this.#timer || this.element.hidden) return;
       const rows = [...(scene.ids ? [["id", scene.ids[node]]] : []), ...values].filter(([, value]) => !scene.ids || value !== scene.names[node]);
       if (image) this.element.append(picture(image));

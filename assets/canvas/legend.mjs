@@ -1,11 +1,11 @@
-import { element, readable } from "../dom.mjs";
+import { element, readable, readableEnds } from "../dom.mjs";
 import { scaleStops } from "./palette.mjs";
 
 /** @param {any} legend */
 export const scaleNote = (legend) => (legend.scale === "linear" ? "" : `${legend.scale} scale`);
 
 /** @param {any} legend of sizes */
-export const sizeNote = (legend) => `size: ${legend.title}, ${readable(legend.low)} to ${readable(legend.high)}`;
+export const sizeNote = (legend) => `size: ${legend.title}, ${readableEnds(legend).join(" to ")}`;
 
 /** @param {number} code @param {string} [own] a file's colour */
 const swatch = (code, own) => element("span", { className: "swatch", style: `background: ${own ?? `var(--hue-${code})`}` });
@@ -19,7 +19,8 @@ function colourItems(legend, isolated, isolate) {
   if (legend?.kind === "scale") {
     const gradient = `linear-gradient(to right, ${scaleStops(legend).map((stop) => `var(--${stop})`)})`;
     const ramp = element("span", { className: "ramp", style: `background: ${gradient}` });
-    items.push(element("span", {}, readable(legend.low), ramp, readable(legend.high)), note(scaleNote(legend)));
+    const [low, high] = readableEnds(legend);
+    items.push(element("span", {}, low, ramp, high), note(scaleNote(legend)));
     if (legend.missing) items.push(element("span", {}, swatch(255), "no value"));
   }
   for (const [code, name, count] of legend?.entries ?? []) {

@@ -20,6 +20,11 @@ export class Look {
     return { colour: this.#shown.colour ?? "", size: this.#shown.size ?? "" };
   }
 
+  /** The columns on show that are a page's previews. */
+  get previews() {
+    return ["colour", "size"].filter((role) => this.#previewed[role] && this.#shown[role]).map((role) => this.#shown[role]);
+  }
+
   /** @param {any} look of a graph that has just loaded */
   start(look) {
     this.#shown = { colour: null, size: null };

@@ -1,6 +1,6 @@
 // The view as a file, with its legend beneath.
 
-import { element, nextFrame, readable } from "../dom.mjs";
+import { element, nextFrame, readableEnds } from "../dom.mjs";
 import { FONT, drawLabels, drawRings } from "./labels.mjs";
 import { scaleNote, sizeNote } from "./legend.mjs";
 import { colour, hexColours, mixed } from "./palette.mjs";
@@ -8,7 +8,7 @@ import { drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
 import { SvgPen } from "./svg_pen.mjs";
 
 /** @typedef {import("./stage.mjs").Stage} Stage */
-/** @typedef {{text: string, swatch?: string, ramp?: string[]}} Part */
+/** @typedef {{text: string, swatch?: string, ramp?: string[], before?: string}} Part `before` stands left of a ramp */
 
 const [MARGIN, LINE, RAMP] = [14, 20, 127];
 const LEAST_WIDTH = 2400;
@@ -18,10 +18,21 @@ function colourParts(legend) {
   if (!legend) return [];
   const [parts, hues] = [[{ text: `${legend.title}:` }], hexColours(legend)];
   if (legend.kind === "scale") {
-    parts.push({ text: readable(legend.low) }, { text: `${readable(legend.high)}  ${scaleNote(legend)}`, ramp: hues });
+    const [low, high] = readableEnds(legend);
+    parts.push({ before: low, text: `${high}  ${scaleNote(legend)}`, ramp: hues });
     if (legend.missing) parts.push({ text: "no value", swatch: hues[255] });
   }
-  return [...parts, ...(legend.entries ?? []).map(([code, name]) => ({ text: name.slice(0, 40), swatch: hues[code] }))];
+  return [...parts, ...(legend.entries ?? []).map(([code, name]) => ({ text: name, swatch: hues[code] }))];
+}
+
+/** Broken at spaces where it can be. @param {string} text @param {(line: string) => boolean} fits */
+function wrapped(text, fits) {
+  const lines = [""];
+  for (const piece of text.match(/\S{1,30}\s*/g) ?? []) {
+    if (lines.at(-1) && !fits(lines.at(-1) + piece)) lines.push(piece);
+    else lines[lines.length - 1] += piece;
+  }
+  return lines;
 }
 
 /** @param {Stage} stage @returns {{height: number, draw: (pen: any) => void}} the height is the whole picture's */
@@ -29,24 +40,30 @@ function legendOf({ scene: { legend, edgeLegend, sizeLegend, words }, camera }) 
   const dashes = words.dashes || words["dashes plain"];
   const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`, sizeLegend && sizeNote(sizeLegend)];
   const ruler = Object.assign(new SvgPen(), { font: `12px ${FONT}` });
+  const widthOf = (text) => ruler.measureText(text).width;
   let [left, top] = [MARGIN, camera.height + LINE / 2 + 4];
   const parts = [...colourParts(legend), ...colourParts(edgeLegend), ...notes.filter(Boolean).map((text) => ({ text: `· ${text}` }))].map((part) => {
-    const mark = part.ramp ? RAMP + 10 : part.swatch ? 14 : 0;
-    const width = mark + ruler.measureText(part.text).width;
+    const lead = part.before ? widthOf(part.before) + 6 : 0;
+    const mark = lead + (part.ramp ? RAMP + 10 : part.swatch ? 14 : 0);
+    const lines = part.ramp ? [part.text] : wrapped(part.text, (line) => mark + widthOf(line) <= camera.width - 2 * MARGIN);
+    const width = lines.length > 1 ? camera.width : mark + widthOf(part.text);
     if (left > MARGIN && left + width > camera.width - MARGIN) [left, top] = [MARGIN, top + LINE];
-    left += width + 10;
-    return { ...part, x: left - width - 10, y: top, mark };
+    const placed = { ...part, lines, x: left, y: top, lead, mark };
+    [left, top] = [left + width + 10, top + LINE * (lines.length - 1)];
+    return placed;
   });
 
   function draw(pen) {
     Object.assign(pen, { font: ruler.font, textBaseline: "middle", globalAlpha: 1, fillStyle: colour("surface") });
     pen.fillRect(0, camera.height, camera.width + 1, top + LINE);
-    for (const { text, swatch, ramp, x, y, mark } of parts) {
-      for (let step = 0; ramp && step < RAMP; step += 2) Object.assign(pen, { fillStyle: ramp[2 * step] }).fillRect(x + step, y - 5, 3, 10);
+    for (const { lines, before, swatch, ramp, x, y, lead, mark } of parts) {
+      for (let step = 0; ramp && step < RAMP; step += 2) Object.assign(pen, { fillStyle: ramp[2 * step] }).fillRect(x + lead + step, y - 5, 3, 10);
       pen.beginPath();
       if (swatch) Object.assign(pen, { fillStyle: swatch }).arc(x + 5, y, 5, 0, 2 * Math.PI);
       pen.fill();
-      Object.assign(pen, { fillStyle: colour("text") }).fillText(text, x + mark, y);
+      pen.fillStyle = colour("text");
+      if (before) pen.fillText(before, x, y);
+      lines.forEach((line, row) => pen.fillText(line, x + mark, y + LINE * row));
     }
   }
   return { height: top + LINE, draw };

@@ -22,6 +22,11 @@ export class Projector {
     this.viewer = viewer;
   }
 
+  /** Whether a film stands before its last picture. */
+  get isMidway() {
+    return Boolean(this.film) && this.player.frame < this.film.shots.length - 1;
+  }
+
   /** @param {string} name of an attachment @param {number | null} [resumes] the shot at which to stand */
   play(name, resumes) {
     this.player.pause();

@@ -9,12 +9,18 @@ const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
 export class Search {
   /** @type {number[]} */
   #found = [];
+  /** @type {string[] | null} null until they are known */
+  #hidden = null;
   #active = 0;
   #index = new WeakMap();
 
-  /** @param {() => import("./scene.mjs").Scene | null} scene @param {(node: number) => void} choose */
-  constructor(scene, choose) {
-    Object.assign(this, { scene, choose });
+  /**
+   * @param {() => import("./scene.mjs").Scene | null} scene
+   * @param {(node: number) => void} choose
+   * @param {(text: string) => Promise<string[]>} findHidden
+   */
+  constructor(scene, choose, findHidden) {
+    Object.assign(this, { scene, choose, findHidden });
     this.list = element("ul", { id: "found-nodes", role: "listbox", "aria-label": "Nodes found", hidden: true });
     this.box = element("input", {
       type: "search",
@@ -44,7 +50,16 @@ export class Search {
       if (tiers[tier]?.length < SHOWN) tiers[tier].push(node);
     }
     this.#found = tiers.flat().slice(0, SHOWN);
-    this.#active = 0;
+    [this.#active, this.#hidden] = [0, null];
+    this.#show(true);
+    this.#lookAmongHidden(this.box.value);
+  }
+
+  /** @param {string} text */
+  async #lookAmongHidden(text) {
+    const names = await this.findHidden(text.trim()).catch(() => []);
+    if (text !== this.box.value || this.list.hidden) return;
+    this.#hidden = names;
     this.#show(true);
   }
 
@@ -57,7 +72,8 @@ export class Search {
       const properties = { role: "option", "aria-selected": place === this.#active, onpointerdown: () => this.#take(node) };
       return element("li", properties, this.scene().names[node]);
     });
-    this.list.replaceChildren(...(rows.length ? rows : [element("li", { className: "hint" }, "No such node")]));
+    const remark = this.#hidden?.length ? `Hidden by a filter: ${this.#hidden.join(", ")}` : !rows.length && (this.#hidden ? "No such node" : "Searching…");
+    this.list.replaceChildren(...rows, ...(remark ? [element("li", { className: "hint" }, remark)] : []));
   }
 
   /** @param {KeyboardEvent} event */

@@ -1,5 +1,5 @@
 import { element, nextFrame, nodesOf, readable } from "../dom.mjs";
-import { tell } from "../server.mjs";
+import { ask, tell } from "../server.mjs";
 import { arrange } from "./arranging.mjs";
 import { MOST_HAIRLINES } from "./edge_layer.mjs";
 import { Editor } from "./editor.mjs";
@@ -36,6 +36,7 @@ export class Viewer {
   legend = element("div", { className: "legend" });
   /** @type {number | null} the colour code chosen in the legend */
   isolated = null;
+  isFiltered = false;
   /** @type {Selection | null} */
   #selection = null;
   /** @type {Request[]} */
@@ -149,7 +150,7 @@ export class Viewer {
     const continues = workOf(key) === workOf(this.key) && Boolean(stage.scene?.placed || stage.scene?.continues);
     if (this.#loaded) this.#views.set(workOf(this.key), { x, y, scale, following: following || this.#visiting });
     this.projector.stop();
-    this.card.show(stage, key, -1);
+    this.card.show(this, -1);
     tasks.abort();
     [tasks.key, this.isolated] = [key, null];
     this.#loaded = this.#borrowed = this.#visiting = false;
@@ -163,6 +164,7 @@ export class Viewer {
       // After an edit or a filter, the nodes that stay don't move.
       Object.assign(stage.camera, continues ? { following: goesOnFollowing } : this.#views.get(workOf(key)));
       if (continues) this.#hold();
+      this.isFiltered = topology.isFiltered;
       this.toolbar.asInFile.hidden = !topology.hasPositions;
       if (key !== this.#own) this.status.note("stand-in", `Shown in place of your graph: ${topology.name}`);
       const [most, all] = [MOST_HAIRLINES, stage.scene.m].map((count) => count.toLocaleString("en"));
@@ -268,6 +270,7 @@ export class Viewer {
     const isShown = this.#selection?.kind === "nodes" || !(wanted.clicks || wanted.picks);
     this.status.note("selection", isShown && count && `${readable(count)} selected`, { "Grow by a hop": grow, Clear: () => this.#select(null) });
     this.#drawLegend();
+    if (scene.hovered >= 0) this.card.show(this, scene.hovered); // its values may have changed
     this.stage.change("focus");
     return nodes;
   }
@@ -291,6 +294,11 @@ export class Viewer {
     if (this.key === this.#own) this.emit("selection", selection);
     else this.#selection = selection;
     this.refocus();
+  }
+
+  /** @param {string} text @returns {Promise<string[]>} the names that hold it, of nodes that a filter hides */
+  async findHidden(text) {
+    return this.isFiltered ? (await ask(`graphs/${this.key}/hidden?${new URLSearchParams({ text })}`)).names : [];
   }
 
   /** @param {number} node found by name */
@@ -322,7 +330,7 @@ export class Viewer {
     host.style.cursor = node >= 0 || scene.linkAt(camera, left, top) ? "pointer" : "";
     if (node === scene.hovered) return;
     scene.hovered = node;
-    this.card.show(this.stage, this.key, node);
+    this.card.show(this, node);
     this.stage.change("overlay");
   }
 }

@@ -7,6 +7,8 @@ import { setUp } from "./views.mjs";
 
 /** @type {Lesson | null} */
 let playing = null;
+const KEPT = "nodelens lesson"; // in the tab's storage, so that a reload goes on with it
+const documentOnShow = () => window.dash_component_api.getLayout("graph").props.value;
 
 /** Each step has two moments: its question, and its answer. */
 class Lesson {
@@ -46,8 +48,19 @@ class Lesson {
     if (playing !== this) return;
     if (answers) this.#veil("nothing");
     this.#draw(step, answers, problem);
+    const { title, steps } = this;
+    sessionStorage.setItem(KEPT, JSON.stringify({ lesson: { title, step: steps }, moment, graph: this.#graph, shown: documentOnShow() }));
     const { projector } = viewer();
     if (projector.film && step.hide !== "nothing") answers ? projector.player.replay() : projector.player.stopAt(0);
+  }
+
+  /** Its graph is set up again only if the server no longer has it. @param {{moment: number, graph: string, shown: string}} kept */
+  resume({ moment, graph, shown }) {
+    if (shown !== documentOnShow()) return this.go(moment);
+    const [step, answers] = [this.steps[moment >> 1], moment & 1];
+    [this.moment, this.#graph] = [moment, graph];
+    this.#veil(answers ? "nothing" : step.hide);
+    this.#draw(step, answers);
   }
 
   /** @param {string} what */
@@ -82,6 +95,7 @@ class Lesson {
   /** @param {boolean} [finished] */
   end(finished) {
     playing = null;
+    sessionStorage.removeItem(KEPT);
     this.#veil("nothing");
     this.bar.remove();
     if (finished) document.getElementById("to-lessons").click();
@@ -97,6 +111,15 @@ function play(lesson) {
 
 /** @param {string} name */
 export const startLesson = async (name) => play(await tell(`lessons?${new URLSearchParams({ name })}`));
+
+export async function resumeLesson() {
+  const kept = JSON.parse(sessionStorage.getItem(KEPT));
+  if (!kept) return;
+  document.documentElement.dataset.hides = kept.moment & 1 ? "nothing" : kept.lesson.step[kept.moment >> 1].hide;
+  await settled();
+  playing = new Lesson(kept.lesson);
+  await playing.resume(kept);
+}
 
 export function chooseOwnLesson() {
   document.getElementById("lesson-picker")?.remove();

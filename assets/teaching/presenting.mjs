@@ -17,8 +17,10 @@ export function togglePresenting() {
 
 /** @param {KeyboardEvent} event @returns {boolean} whether the key was one of these */
 export function presentingKeys({ key, target }) {
-  if (!classList.contains("presenting") || (key === " " && target.closest("button, summary, input"))) return false;
+  if (!classList.contains("presenting")) return false;
   const { player } = viewer().projector;
+  // A lesson keeps its own button in focus, which must not take the key from the player.
+  if (key === " " && target.closest("button, summary, input") && !target.closest("#lesson, .player")) return false;
   const ofPlayer = { " ": () => player.toggle.click(), ArrowLeft: () => player.step(-1), ArrowRight: () => player.step(1) };
   const action = { ...(player.element.hidden ? {} : ofPlayer), c: () => classList.toggle("with-controls"), Escape: togglePresenting }[key];
   action?.();

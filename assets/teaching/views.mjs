@@ -1,9 +1,11 @@
 // A view is a page with its tabs and controls. Lessons and links set one up.
 
 import { settled, viewer } from "../changes.mjs";
-import { pause } from "../dom.mjs";
+import { pause, setStore } from "../dom.mjs";
+import { setSheetState, sheetState } from "../sheet.mjs";
 
-/** @typedef {{page?: string, tabs?: string[], set?: Record<string, any>, colour?: string, size?: string, camera?: object}} View */
+/** @typedef {{page?: string, tabs?: string[], set?: Record<string, any>, colour?: string, size?: string, camera?: object, more?: More}} View */
+/** @typedef {{selection: any, isolated: number | null, frame: number | null, folds: string[], sheet: any}} More what only a link holds */
 
 const CONTROLS = ["Select", "SegmentedControl", "NumberInput", "MultiSelect", "TagsInput", "CheckboxGroup"];
 const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$/; // these change the work, which is copied anyway
@@ -29,6 +31,13 @@ export function presentView() {
     tabs: all("[role=tab][data-active]").filter(inUse).map((tab) => tab.textContent),
     set: Object.fromEntries(controls().map((one) => [one.id, componentOf(one).props.value])),
     camera: following ? undefined : { x, y, zoom },
+    more: {
+      selection: window.dash_component_api.getLayout("selection").props.data ?? null,
+      isolated: viewer().isolated,
+      frame: viewer().projector.film ? viewer().projector.player.frame : null,
+      folds: all("details[open] > summary").map((one) => one.textContent),
+      sheet: sheetState(),
+    },
   };
 }
 
@@ -52,8 +61,19 @@ async function whenThere(attempt, missing) {
   if (!attempt()) throw new Error(missing);
 }
 
+/** @param {More} more */
+async function restore({ selection, isolated, frame, folds, sheet }) {
+  if (selection) setStore("selection", selection);
+  if (sheet) await setSheetState(sheet);
+  await settled();
+  for (const summary of all("details > summary")) summary.parentElement.open ||= folds.includes(summary.textContent);
+  const { projector, stage } = viewer();
+  if (frame !== null && projector.film) projector.player.stopAt(frame);
+  if (isolated !== null && stage) Object.assign(viewer(), { isolated }).refocus();
+}
+
 /** @param {View} view */
-export async function setUp({ page, tabs = [], set = {}, colour, size, camera }) {
+export async function setUp({ page, tabs = [], set = {}, colour, size, camera, more }) {
   const title = () => document.querySelector("#page h1")?.textContent;
   if (page && title() !== page) {
     document.getElementById(`to-${page.toLowerCase()}`).click();
@@ -70,6 +90,7 @@ export async function setUp({ page, tabs = [], set = {}, colour, size, camera })
   await settled();
   const { look, stage } = viewer();
   for (const [role, column] of Object.entries({ colour, size })) if (column !== undefined && stage) look.choose(role, column);
+  if (more) await restore(more);
   if (camera && stage) {
     Object.assign(stage.camera, { x: camera.x, y: camera.y, scale: camera.zoom * stage.camera.fitScale, following: false });
     stage.change("view");

@@ -70,6 +70,8 @@ def write(graph: Graph) -> bytes:
     in_times = [records.roles[role] for role in ("time", "end") if timeformat and role in records.roles]
     edge_heads = table[heads].join(times).reset_index(names="id")
     edges = with_dates_as_text(table.drop(columns=[*heads, *in_times]))
+    edge_looks = looks.standard_looks(edges).filter(["color"])
+    edges = looks.beyond_looks(edges, edge_looks)
     mode = f'mode="dynamic" timeformat="{timeformat}"' if timeformat else 'mode="static"'
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -80,7 +82,7 @@ def write(graph: Graph) -> bytes:
         *_declarations("node", nodes),
         *_declarations("edge", edges),
         *_elements("node", node_heads, nodes, drawn),
-        *_elements("edge", edge_heads, edges, edges[[]]),
+        *_elements("edge", edge_heads, edges, edge_looks),
         "  </graph>",
         "</gexf>\n",
     ]

@@ -5,7 +5,7 @@ from typing import Any
 from dash import Input, Output, Patch, no_update
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.centrality.agreement import RankAgreement, rank_agreement
+from nodelens.algorithms.centrality.agreement import rank_agreement
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
@@ -18,6 +18,7 @@ from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.verdicts.columns import read_ranks
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -34,21 +35,6 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     return [*controls("scatter", _parameters(opened), opened.graph, opened.settings), slot("scatter")]
-
-
-def _read_agreement(found: RankAgreement) -> str:
-    if found.spearman is None:
-        return "One column has a single value, so there is no order to compare."
-    size = abs(found.spearman)
-    if size < 0.3:
-        return "One says little about the other."
-    if found.spearman < 0:
-        return "Nodes that are high in one tend to be low in the other."
-    if size >= 0.9:
-        return "The two put the nodes in much the same order."
-    return (
-        f"The two agree {'in the main' if size >= 0.6 else 'loosely'}. Points off the trend are worth a look."
-    )
 
 
 def _points(opened: OpenGraph, scatter: Scatter, nodes: Array, colour: str) -> dict[str, Any]:
@@ -108,7 +94,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure("Rank correlation, ρ", rho, "unrelated: 0"),
                 figure(f"Shared top {found.top}", found.shared_top),
             ],
-            reading(_read_agreement(found)),
+            reading(read_ranks(found.spearman, found.nodes)),
             formula(
                 "ρ = the correlation of the two columns' ranks (Spearman)", "Ties share their mean rank."
             ),

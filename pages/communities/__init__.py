@@ -4,6 +4,6 @@ from nodelens.components.page import Page
 from nodelens.components.sections import divide
 from nodelens.pages.communities import compare, criteria, find, hierarchy, robustness, steps
 
-page = Page("/communities", "Communities", "Measure")
+page = Page("/communities", "Communities", "Measure", measures_the_graph=True)
 _TOPICS = (find, steps, robustness, hierarchy, criteria, compare)
 divide(page, "grouping", [topic.tab for topic in _TOPICS], across=3)

@@ -5,19 +5,21 @@ from typing import Any
 import numpy as np
 from dash import Input, Output, State, dcc, html, no_update
 
-from nodelens.algorithms.communities.agreement import Agreement, compare_partitions
+from nodelens.algorithms.communities.agreement import Agreement, agreement_by_chance, compare_partitions
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.canvas import show
 from nodelens.components.chart import count_chart
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.results_table import csv_link
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading, row
+from nodelens.components.verdicts.columns import read_agreement
+from nodelens.components.verdicts.wording import by_chance
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -60,16 +62,6 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [*controls("partitions", _parameters(opened), opened.graph, opened.settings), slot("partitions")]
 
 
-def _read_agreement(found: Agreement) -> str:
-    if found.ari > 1 - 1e-12:
-        return "The two partitions are the same."
-    if found.ari >= 0.75:
-        return "The two agree closely: they differ in a few nodes or groups."
-    if found.ari >= 0.3:
-        return "The two agree in part. The table shows which groups split or merge."
-    return "The two share only a little." if found.ari >= 0.05 else "The two have next to nothing in common."
-
-
 def _cross_table(found: Agreement, first: str, second: str) -> html.Div:
     table = found.cross_table(_MOST_GROUPS)
     whole = table.to_numpy().sum() == found.nodes
@@ -82,20 +74,16 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_parameters(opened), values)
     (first, one), (second, other) = (_partition(opened, choice) for choice in chosen.values())
     found = scripts.show("agreement", call(compare_partitions, one, other)).value
-    rows, columns = one.evaluate(), other.evaluate()
-    known = (rows.notna() & columns.notna()).to_numpy()
-    chance = compare_partitions(
-        rows.to_numpy()[known], np.random.default_rng(0).permutation(columns.to_numpy()[known])
-    )
+    chance = agreement_by_chance(one.evaluate(), other.evaluate(), min(affordable_draws(opened.graph), 50))
     left = opened.graph.n - found.nodes
     pairs = found.counts.rename_axis(["row", "column"]).reset_index()
     return [
         card(
             [
-                figure("NMI", found.nmi, f"shuffled: {number(chance.nmi)}"),
-                figure("ARI", found.ari, f"shuffled: {number(chance.ari)}"),
+                figure("NMI", found.nmi, by_chance(chance["nmi"], "shuffled")),
+                figure("ARI", found.ari, by_chance(chance["ari"], "shuffled")),
             ],
-            reading(_read_agreement(found)),
+            reading(read_agreement(chance["ari"])),
             hint(f"Left out for want of a value: {left:,} of the nodes.") if left else None,
             formula(
                 "NMI = 2 I(A; B) / (H(A) + H(B))\nARI = (pairs together in "

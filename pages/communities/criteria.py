@@ -7,10 +7,17 @@ import numpy as np
 from dash import Input
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.communities.quality import CRITERIA, column_quality, groups_of, set_quality
+from nodelens.algorithms.communities.quality import (
+    CRITERIA,
+    column_quality,
+    groups_of,
+    random_sets_quality,
+    set_quality,
+)
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
+from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.canvas import show
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, settings
@@ -91,9 +98,8 @@ def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list[Any]:
     graph = opened.graph
-    drawn = np.random.default_rng(0).choice(graph.n, len(nodes), replace=False)
     own = scripts.show("quality", call(set_quality, opened.variable, graph.ids[nodes], weighted)).value
-    chance = set_quality(graph, graph.ids[drawn], weighted)
+    chance = random_sets_quality(graph, len(nodes), affordable_draws(graph), weighted).mean()
     rows = [
         (
             _title(name),
@@ -110,7 +116,7 @@ def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list
     )
     return [
         reading(said, clear_button("Show all")),
-        results_table(["", "Formula", "Good if", "Selection", "Random set"], rows),
+        results_table(["", "Formula", "Good if", "Selection", "Random sets"], rows),
         hint(_SYMBOLS, f" Here mₛ = {number(own['inner_edges'])} and oₛ = {number(own['outer_edges'])}."),
     ]
 

@@ -10,6 +10,7 @@ from nodelens.algorithms.communities.collapsed import collapse_communities
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.communities.quality import community_quality, leading_nodes
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
@@ -23,6 +24,8 @@ from nodelens.components.remembering import stores
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.text import card, clear_button, figure, formula, hint, reading
+from nodelens.components.verdicts.columns import read_modularity
+from nodelens.pages.communities.robustness import rewired_null
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("find", "Find")
@@ -38,14 +41,6 @@ def layout(opened: OpenGraph) -> list[Any]:
 @stores("louvain")
 def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Recipe]:
     return [] if changed == _VIEW.name else recipes_of(COMMUNITY, measure_settings(COMMUNITY, values))
-
-
-def _read_modularity(own: float, chance: float) -> str:
-    if own - chance > 0.2:
-        return "The communities are strong: far clearer than those found in a random graph."
-    if own - chance > 0.05:
-        return "The communities are moderate: clearer than those found in a random graph."
-    return "Be wary of these communities: about as good ones are found in a random graph."
 
 
 def _collapse(opened: OpenGraph, labels: pd.Series, weighted: bool) -> tuple[Graph, pd.Series]:
@@ -70,24 +65,40 @@ def _show_collapsed(opened: OpenGraph, labels: pd.Series, values: dict[str, Any]
     return show("communities", graph=shown.key, colour=column, size=shown.columns.preview_values(sizes))
 
 
+@tab.panel("communities-verdict", Controls("louvain"), scripted=False)
+def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
+    if not opened.graph.m:
+        return reading("Without edges, each node is on its own.")
+    return reading(read_modularity(Comparison.of_row(rewired_null(opened, values))))
+
+
 @tab.panel("communities", Controls("louvain"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    """The verdict takes longer, so it has a panel of its own."""
+    return _communities(opened, values, slot("communities-verdict"))
+
+
+def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    return _communities(opened, values, against_rewired(opened, values))
+
+
+def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> list[Any]:
     chosen, collapsed = measure_settings(COMMUNITY, values), values.get("view") == "collapsed"
-    found, random = opened.beside_random(COMMUNITY, chosen)
-    own, chance, [column] = found.value, random.value, opened.columns.preview(COMMUNITY, chosen, found)
+    found = opened.measure(COMMUNITY, chosen)
+    own, [column] = found.value, opened.columns.preview(COMMUNITY, chosen, found)
     return [
         card(
             [
-                figure("Communities", own.labels.nunique(), f"random: {chance.labels.nunique():,}"),
-                figure("Modularity, Q", own.modularity, f"random: {number(chance.modularity)}"),
+                figure("Communities", own.labels.nunique()),
+                figure("Modularity, Q", own.modularity),
             ],
-            reading(_read_modularity(own.modularity, chance.modularity)),
+            verdict,
             hint("Arrows are ignored.") if opened.graph.directed else None,
             signs_note(opened.graph, chosen["weighted"]),
             formula(
                 COMMUNITY.formula,
                 COMMUNITY.meaning,
-                "“Random” is one graph with the same nodes, and the same edges placed by chance.",
+                "Q is set beside that found in rewired graphs, where each node keeps its degree.",
                 "A community's leading nodes are those with the most neighbours. Collapsed, it is named "
                 "for the first, and a line is as wide as the edges that it stands for.",
             ),

@@ -10,7 +10,8 @@ from nodelens.algorithms.communities.robustness import (
     modularity_against_null,
     resolution_sweep,
 )
-from nodelens.algorithms.structure.null_models import NOTABLE_Z, affordable_repeats
+from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, clicked, line, log_axis, rule
 from nodelens.components.controls import Controls, controls, set_control, settings
@@ -21,6 +22,7 @@ from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.verdicts.columns import read_modularity
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("robustness", "Robustness")
@@ -39,32 +41,23 @@ def _span(counts: pd.Series) -> str:
     return " to ".join(f"{count:,}" for count in sorted({counts.min(), counts.max()}))
 
 
-def _read_null(null: pd.Series) -> str:
-    if null["z"] < NOTABLE_Z:
-        return "Graphs with the same degrees have communities about as good, so these may be noise."
-    if null["observed"] - null["mean"] < 0.05:
-        return "The communities are better than the degrees alone would give, but only by a little."
-    return "The communities are clearly better than the degrees alone would give."
+def rewired_null(opened: OpenGraph, values: dict[str, Any]) -> pd.Series:
+    """Find asks for the same graphs, so that the two tabs can't disagree."""
+    chosen = settings(COMMUNITY.parameters, values) | {"repeats": affordable_draws(opened.graph)}
+    return opened.run("rewired null", "Comparing with rewired graphs", modularity_against_null, **chosen)
 
 
 @tab.panel("rewired-null", Controls("louvain"))
 def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
-    repeats = affordable_repeats(opened.graph)
-    null = opened.run(
-        "rewired null",
-        "Rewiring",
-        modularity_against_null,
-        repeats=repeats,
-        **settings(COMMUNITY.parameters, values),
-    )
+    null = rewired_null(opened, values)
     return card(
         [
             figure(
                 "Modularity, Q", null["observed"], f"rewired: {number(null['low'])} to {number(null['high'])}"
             ),
-            figure("z-score", signed(null["z"]), f"against {repeats} graphs"),
+            figure("z-score", signed(null["z"]), f"against {null['graphs']:.0f} graphs"),
         ],
-        reading(_read_null(null)),
+        reading(read_modularity(Comparison.of_row(null))),
         signs_note(opened.graph, measure_settings(COMMUNITY, values)["weighted"]),
         formula(
             "z = (Q − the rewired graphs' mean) / their standard deviation",

@@ -5,7 +5,8 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
-from dash import Input, State, ctx, html, set_props
+import pandas as pd
+from dash import ALL, Input, State, ctx, dcc, html, set_props
 
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
@@ -22,6 +23,7 @@ from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.results_table import results_table
 from nodelens.components.text import fold, hint
 from nodelens.components.visitor import workspace
+from nodelens.formats.look_alikes import loosely
 from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.documents import editing
 from nodelens.workspace.documents.document import Document
@@ -72,6 +74,7 @@ def layout(_opened: OpenGraph) -> list[Any]:
             "Type an edit",
             _tools(_box("edit-source", "A node"), _box("edit-target", "Another")),
             _tools(typed_add="Add the node, or link the two", typed_remove="Remove it, or their edge"),
+            html.Div(id="twin-question"),
         ),
         fold(
             "Add a column",
@@ -134,6 +137,33 @@ def _linked(graph: Graph, ends: list[str]) -> Graph:
     return editing.add_edge(graph, ends[0], ends[1]) if len(ends) > 1 else graph
 
 
+def _near_twin(whole: OpenGraph, text: str) -> str | None:
+    """The id of a node whose id or name differs from a new one only by a slip of the keys."""
+    if text in whole.graph.ids:
+        return None
+    wanted = loosely(pd.Index([text]))[0]
+    alike = (loosely(whole.graph.ids) == wanted) | (loosely(pd.Index(whole.names)) == wanted)
+    return whole.graph.ids[alike.argmax()] if alike.any() else None
+
+
+def _twin_question(whole: OpenGraph, ends: list[str]) -> html.Div | None:
+    """Each answer holds the ends that it means."""
+    meant = [_near_twin(whole, end) or end for end in ends]
+    if meant == ends:
+        return None
+    new, twin = next((end, other) for end, other in zip(ends, meant, strict=True) if end != other)
+    known = quote(whole.names[twin])
+    use = html.Button(f"Use {known}", id={"typed-ends": "known"}, className="tool", hidden=len(ends) < 2)
+    add = html.Button(f"Add {quote(new)} as a new node", id={"typed-ends": "new"}, className="tool")
+    answers = dcc.Store("twin-answers", data={"known": meant, "new": ends})
+    question = html.P(f"There is no {quote(new)}, but there is {known}.")
+    return html.Div([question, html.Div([use, add], className="row"), answers], className="notice stack")
+
+
+def _add(document: Document, ends: list[str]) -> None:
+    document.edit("add an edge" if len(ends) > 1 else "add a node", partial(_linked, ends=ends))
+
+
 @page.callback(
     Input("typed-add", "n_clicks"),
     Input("typed-remove", "n_clicks"),
@@ -142,18 +172,32 @@ def _linked(graph: Graph, ends: list[str]) -> Graph:
     PAGE_GRAPH,
 )
 def typed(added: int | None, removed: int | None, source: str, target: str, key: str) -> None:
-    def make(document: Document) -> None:
+    def make(document: Document) -> bool:
         if not (ends := [_id_of(document.whole, text.strip()) for text in (source, target) if text.strip()]):
             raise InputError("Type a node's id or name first.")
+        question = _twin_question(document.whole, ends) if ctx.triggered_id == "typed-add" else None
+        set_props("twin-question", {"children": question})
+        if question is not None:
+            return False
         if ctx.triggered_id == "typed-add":
-            document.edit("add an edge" if len(ends) > 1 else "add a node", partial(_linked, ends=ends))
+            _add(document, ends)
         elif len(ends) > 1:
             document.edit("remove an edge", partial(editing.remove_edge, source=ends[0], target=ends[1]))
         else:
             document.edit("remove a node", partial(editing.remove_nodes, nodes=ends))
+        return True
 
     if added or removed:
         change(key, make, stays=True)
+
+
+@page.callback(
+    Input({"typed-ends": ALL}, "n_clicks"), State("twin-answers", "data", allow_optional=True), PAGE_GRAPH
+)
+def answer_about_twin(clicks: list[int | None], answers: dict[str, list[str]], key: str) -> None:
+    if any(clicks):
+        set_props("twin-question", {"children": None})
+        change(key, partial(_add, ends=answers[ctx.triggered_id["typed-ends"]]), stays=True)
 
 
 @page.callback(Input("remove-selected", "n_clicks"), State("selection", "data"), PAGE_GRAPH)

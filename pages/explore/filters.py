@@ -14,6 +14,7 @@ from nodelens.components.changes import change
 from nodelens.components.controls import as_typed
 from nodelens.components.groups import selected_nodes
 from nodelens.components.page import PAGE_GRAPH, Page, slot
+from nodelens.components.page_words import in_page_words
 from nodelens.components.text import hint, icon
 from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
@@ -44,7 +45,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 def _leaves(step: Step, whole: OpenGraph) -> str:
     if step.problem:
-        return f"Passed over: {step.problem}"
+        return f"Passed over: {in_page_words(step.problem)}"
     said = f"Leaves {counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}"
     return f"{said}, from {counted(step.records, 'record')}." if whole.graph.repeated else f"{said}."
 

@@ -27,7 +27,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import records_between
 
-page = Page("/inspect", "Inspect", "Explore")
+page = Page("/inspect", "Inspect", "Explore", measures_the_graph=True)
 _SELECTION = Input("selection", "data")
 _AT_ONCE = 8
 _MOST_PARTNERS = 200
@@ -68,7 +68,10 @@ def _of_one(opened: OpenGraph, node: int) -> list[Any]:
     ranked = list(map(opened.columns.title, _ranked(opened).values()))
     values = opened.columns.table(slice(node, node + 1)).drop(columns=ranked, errors="ignore")
     cells = values.dropna(axis=1).iloc[:, :200].items()
-    rows = [("id", opened.graph.ids[node]), *((name, cell_texts(cell)[0]) for name, cell in cells)]
+    rows = [
+        ("id", opened.graph.ids[node]),
+        *((name, cell_texts(cell, name in opened.graph.nodes)[0]) for name, cell in cells),
+    ]
     more = (
         fold(f"{len(rows) - _AT_ONCE} more", results_table([], rows[_AT_ONCE:]))
         if len(rows) > _AT_ONCE

@@ -96,7 +96,7 @@ def _definition(sheet: Sheet, place: int) -> dict[str, Any]:
     filter_kind, tests = ("Number", _NUMBER_TESTS) if numeric else ("Text", _TEXT_TESTS)
     if values.dtype.kind == "M":
         filter_kind, tests = "Date", _NUMBER_TESTS
-    made = column_of(place, sheet.titles[place], values, swatch=False, wraps=False)
+    made = column_of(place, sheet.titles[place], values, swatch=False, wraps=False, as_given=editable)
     return made | {
         "minWidth": max(
             made["minWidth"],

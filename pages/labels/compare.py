@@ -7,7 +7,7 @@ from dash import Input, html
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.expressions import call
-from nodelens.algorithms.labels.comparison import compare_methods
+from nodelens.algorithms.labels.comparison import compare_methods, standard_errors
 from nodelens.algorithms.labels.evaluate import label_curve
 from nodelens.algorithms.labels.methods import METHODS
 from nodelens.algorithms.labels.tidying import tidy_labels
@@ -15,13 +15,14 @@ from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
 from nodelens.components.canvas import show
 from nodelens.components.chart import NEUTRAL, axis, chart, line
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number, percent
+from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
 from nodelens.components.results_table import results_table, swatched, with_download
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.text import hint, reading
+from nodelens.components.verdicts.predictions import read_leader
 from nodelens.pages.labels.forms import menu, truth_of, truths
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -35,6 +36,11 @@ def layout(opened: OpenGraph) -> list[Any]:
         return [reading("There are too few edges to compare methods on.")]
     weights = controls("methods", [WEIGHTS_AS_STRENGTHS], opened.graph, opened.settings)
     return [menu("compared-truth", "Labels", truths(opened), opened), *weights, slot("methods")]
+
+
+def _leader(scores: pd.Series, errors: pd.Series, numeric: bool) -> str:
+    titles = {name: method.title for name, method in METHODS.items()}
+    return read_leader(scores.drop("auto", errors="ignore").rename(titles), errors.rename(titles), numeric)
 
 
 @tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
@@ -78,10 +84,7 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
         for name, column in scores.items()
     ]
     rows.append((html.Em("Guessing"), *map(as_text, guessing[scores.index])))
-    shown, singles = "labels" if numeric else "labels a class", scores.drop(columns="auto", errors="ignore")
-    first, last = (
-        METHODS[(row.idxmin if numeric else row.idxmax)()].title for row in (singles.iloc[0], singles.loc[0])
-    )
+    shown = "labels" if numeric else "labels a class"
     y = (
         axis("error (RMSE)", rangemode="tozero")
         if numeric
@@ -89,11 +92,9 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
     )
     frame = found.reset_index()
     frame["labels"] = frame["labels"].astype(str).replace("0", "80%")
-    said = (
-        f"With the fewest labels, {first} does best, at "
-        f"{(number if numeric else percent)(singles.iloc[0].min() if numeric else singles.iloc[0].max())}. "
-        f"With four fifths of them known, {last} does."
-    )
+    errors = standard_errors(found, draws, int(truth.count()))
+    first, last = (_leader(scores.loc[count], errors.loc[count], numeric) for count in (counts[0], 0))
+    said = f"With the fewest labels, {first}. With four fifths of them known, {last}."
     column = choice.partition(":")[2]
     remarks = f"Each method has its usual settings and the same seeds, in {counted(draws, 'random draw')}."
     remarks += " Automatic and spectral would take minutes here." * ("auto" not in scores)

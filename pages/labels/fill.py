@@ -9,27 +9,29 @@ import pandas as pd
 from dash import Input, State, ctx, dcc, html, set_props
 
 from nodelens.algorithms.columns import result_key
-from nodelens.algorithms.errors import counted
+from nodelens.algorithms.errors import counted, quote
 from nodelens.algorithms.expressions import NUMPY, Expression, Operation, Variable, call
 from nodelens.algorithms.labels.filling import Filled, fill_labels, with_labels
 from nodelens.algorithms.labels.measures import FILL
 from nodelens.algorithms.labels.next_label import next_to_label
-from nodelens.algorithms.labels.tidying import gap_marks, holds_numbers, tidy_labels
+from nodelens.algorithms.labels.tidying import gap_marks, holds_numbers, tidy_labels, usual_spellings
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.changes import change
-from nodelens.components.controls import Controls, control
+from nodelens.components.controls import Controls, control, controls, saved_values, settings
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import cell_texts
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.results_table import csv_link
+from nodelens.components.scope import hidden_clicks_note
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, hint, icon, listed_notes, picker, reading, row
+from nodelens.components.verdicts.predictions import against_guessing, read_confidence
 from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import chosen_method, menu, method_form
-from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
+from nodelens.pages.labels.record import chosen_by_auto, headline, mistakes, reliability_chart
 from nodelens.pages.labels.seeding import suggestion
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -59,20 +61,11 @@ def layout(opened: OpenGraph) -> list[Any]:
     add = html.Div(
         [hint(about), picker("node table", "tool", icon("upload"), "Node table")], className="row unbroken"
     )
-    marks = dmc.TagsInput(
-        id="gap-marks",
-        value=opened.settings.get("gap-marks", []),
-        placeholder="Usual: ?, NA, unknown",
-        size="xs",
-    )
-    more = [
-        control("fill", _KIND, opened.settings),
-        html.Label([html.Span("A gap is typed as"), marks], className="control choice"),
-    ]
     return [
         add,
         menu("gappy", "Column", menu_of, opened),
-        *method_form(opened, "fill", "auto", *more),
+        slot("tidying"),
+        *method_form(opened, "fill", "auto", control("fill", _KIND, opened.settings)),
         dcc.Store("labels-given"),
         slot("filled"),
     ]
@@ -95,18 +88,46 @@ def _half_blanked(opened: OpenGraph, key: str) -> Expression:
     )
 
 
-def _filled(
-    opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[str]
-) -> tuple[Filled, bool, list[str]]:
+def _known(opened: OpenGraph, choice: str) -> Expression:
+    kind, _, key = choice.partition(":")
+    return _half_blanked(opened, key) if kind == "example" else opened.columns.variable(key)
+
+
+def _tidying(opened: OpenGraph, choice: str) -> tuple[Parameter, ...]:
+    """The controls that apply to this column. They start from what its values suggest."""
+    column = _known(opened, choice).evaluate()
+    counts = column.astype(str).str.strip().value_counts()
+    marks = Parameter(
+        "missing", "Gaps, besides empty cells", gap_marks(column), "Type a value and press Enter."
+    )
+    merged = usual_spellings(counts, merges=True)
+    if column.dtype.kind != "O" or (odd := merged[merged != merged.index]).empty:
+        return (marks,)
+    label = f"Merge spellings, such as {quote(odd.index[0])} with {quote(odd.iloc[0])}"
+    return marks, Parameter("merge_spellings", label, usual_spellings(counts).equals(merged))
+
+
+def _prefix(choice: str) -> str:
+    """Each column has its own settings. Dash can't take every character in an id."""
+    return f"{choice.encode().hex()} "
+
+
+@tab.panel("tidying", Input("gappy", "value"), scripted=False)
+def tidying_form(opened: OpenGraph, choice: str) -> html.Div:
+    form = controls("fill", _tidying(opened, choice), None, opened.settings, _prefix(choice))
+    return html.Div(form, className="stack", key=choice)
+
+
+def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Filled, bool, list[str]]:
     """The result, whether the labels are numbers, and the keys of its previews."""
     (kind, _, key), (method, weighted) = choice.partition(":"), chosen_method(values)
-    known = _half_blanked(opened, key) if kind == "example" else opened.columns.variable(key)
-    missing = marks or gap_marks(known.evaluate())
+    values = saved_values("fill", opened.settings) | values  # this may draw before the column's form
+    known, tidying = _known(opened, choice), settings(_tidying(opened, choice), values, _prefix(choice))
     numeric = values["kind"] == "numbers"
     if values["kind"] == "guess" and kind != "example":
-        numeric = holds_numbers(tidy_labels(known.evaluate(), missing)[0])
+        numeric = holds_numbers(tidy_labels(known.evaluate(), **tidying)[0], opened.graph)
     given = clicked_labels(opened, _clicks_name(opened, choice))
-    chosen = {"method": method.method, "weighted": weighted, "numeric": numeric, "missing": missing}
+    chosen = {"method": method.method, "weighted": weighted, "numeric": numeric, **tidying}
     chosen |= method.parameters
     if kind == "example":
         filling = call(
@@ -121,6 +142,22 @@ def _filled(
         columns = opened.columns.preview(FILL, chosen, found)
     scripts.show("filled", found.attribute("table"))
     return found.value, numeric, columns
+
+
+def _whole_table(opened: OpenGraph, name: str, found: pd.DataFrame) -> pd.DataFrame:
+    """Every node, also those that the filters hide. A given label stays as it was typed."""
+    nodes = (opened.whole or opened).graph.nodes
+    found = found.reindex(nodes.index).fillna({"origin": "filtered out"})
+    labels = found["label"].astype(object)
+    if name in nodes:
+        stays = found["origin"].isin(["given", "filtered out"]) & ~nodes.index.isin(
+            clicked_labels(opened, name)
+        )
+        labels = labels.mask(stays, nodes[name].astype(object))
+    added = found.drop(columns="label").rename(
+        columns=lambda one: result_key(f"{name} {one}", False, nodes.columns)
+    )
+    return pd.concat([nodes.assign(**{name: labels}), added], axis=1).reset_index(allow_duplicates=True)
 
 
 def _verdict(filled: Filled, chosen: str) -> html.Section:
@@ -141,43 +178,34 @@ def _verdict(filled: Filled, chosen: str) -> html.Section:
     "filled",
     Controls("fill"),
     Input("gappy", "value"),
-    Input("gap-marks", "value"),
     Input("labels-given", "data"),
 )
-def results(
-    opened: OpenGraph, values: dict[str, Any], choice: str, marks: list[str], _given: Any
-) -> list[Any]:
+def results(opened: OpenGraph, values: dict[str, Any], choice: str, _given: Any) -> list[Any]:
     graph, name = opened.graph, _clicks_name(opened, choice)
-    filled, numeric, columns = _filled(opened, values, choice, marks)
+    filled, numeric, columns = _filled(opened, values, choice)
     found = filled.table.drop(columns=["confidence"] * numeric)
-    added = found.drop(columns="label").rename(
-        columns=lambda heading: result_key(f"{name} {heading}", False, graph.nodes.columns)
-    )
-    whole = pd.concat([graph.nodes.assign(**{name: found["label"]}), added], axis=1).reset_index(
-        allow_duplicates=True
-    )
     given, gaps = np.flatnonzero(found["origin"] == "given"), np.flatnonzero(found["origin"] != "given")
     frame = pd.DataFrame(
         node_columns(opened, gaps) | {heading: found[heading].array[gaps] for heading in found.columns[:-1]}
     )
     doubted = next_to_label(graph, filled.propagation, graph.ids[given], 1)
-    meaning = (
-        "the chance of being right, as measured on hidden labels"
-        if filled.calibrated
-        else "the winning class's share; too few labels to make it a chance"
-    )
     rings, are = (gaps, "was a gap") if len(gaps) < len(given) else (given, "given")
     ringed: dict[str, Any] = {"rings": rings.tolist(), "rings_are": are} if len(rings) <= _MOST_RINGS else {}
     return [
         _verdict(filled, chosen_by_auto(chosen_method(values)[0], filled.propagation)),
-        row(html.Strong("The whole node table, filled"), csv_link(opened, "filled", whole)),
+        row(
+            html.Strong("The whole node table, filled"),
+            csv_link(opened, "filled", _whole_table(opened, name, found)),
+        ),
         keep_button(opened, *columns) if choice.startswith("column:") else None,
+        hidden_clicks_note(opened, name),
         signs_note(graph, chosen_method(values)[1]),
         *(suggestion(opened, int(node)) for node in graph.positions(doubted.index)),
-        dcc.Store("fill-asked", data=[values, choice, marks]),
+        dcc.Store("fill-asked", data=[values, choice]),
         slot("relabel"),
         table(opened, "gaps", "The gaps", frame, "node", gaps, rows=5, download_only=["node id"]),
-        None if numeric else hint(f"Confidence is {meaning}."),
+        None if numeric else hint(read_confidence(filled.reliability)),
+        None if filled.reliability is None else reliability_chart(filled.reliability),
         mistakes(filled.held_out) if filled.held_out else None,
         show("filled", colour=columns[0], **ringed),
     ]

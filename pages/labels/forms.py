@@ -72,7 +72,7 @@ def chosen_method(values: dict[str, Any]) -> tuple[Choice, bool]:
     return Choice.of(name, **settings(METHODS[name].parameters, values, f"{name}.")), weighted
 
 
-for _menu in ("truth", "compared-truth", "gappy", "gap-marks", "own-classes"):
+for _menu in ("truth", "compared-truth", "gappy", "own-classes"):
     remember(panels, _menu)
 
 for _group in ("labels", "fill"):

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from dash import html
 
 from nodelens.algorithms.labels.evaluate import TrackRecord
@@ -19,12 +20,6 @@ def headline(record: TrackRecord) -> html.Div:
     if record.numeric:
         return figure("Error (RMSE)", record.score, f"guessing: {number(record.baseline)}")
     return figure("Accuracy", percent(record.score), f"guessing: {percent(record.baseline)}")
-
-
-def against_guessing(record: TrackRecord) -> str:
-    better = record.score < record.baseline if record.numeric else record.score > record.baseline
-    guess = "the mean" if record.numeric else "the commonest class"
-    return f"{'beats' if better else 'does not beat'} always guessing {guess}"
 
 
 def chosen_by_auto(asked: Choice, result: Propagation) -> str:
@@ -55,4 +50,19 @@ def mistakes(record: TrackRecord) -> Any:
     shown = table.iloc[kept, np.r_[kept, len(table) : table.shape[1]]]
     return count_chart(
         "confusion", title, shown.set_axis(shown.columns.fillna("unreached"), axis=1), "true", "predicted"
+    )
+
+
+def reliability_chart(bins: pd.DataFrame) -> html.Div:
+    """A bar spans two standard errors either way."""
+    errors = 2 * np.sqrt(bins["confidence"] * (1 - bins["confidence"]) / bins["labels"])
+    found = dots("hidden labels", bins["confidence"], bins["accuracy"])
+    found["error_y"] = {"array": errors.tolist(), "color": NEUTRAL, "thickness": 1}
+    across, up = (
+        axis(title, range=[0, 1.03], tickformat=".0%", hoverformat=".1%")
+        for title in ("confidence", "share right")
+    )
+    traces = [line("as promised", [0, 1], [0, 1], NEUTRAL, "dash"), found]
+    return chart(
+        "reliability", "Reliability of the confidences", traces, across, up, 200, hovermode="closest"
     )

@@ -21,13 +21,15 @@ from nodelens.components.controls import Controls, control
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
+from nodelens.components.scope import hidden_clicks_note
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, hint, reading
+from nodelens.components.verdicts.predictions import against_guessing
 from nodelens.pages.labels import seeding
 from nodelens.pages.labels.forms import OWN, chosen_method, method_form
-from nodelens.pages.labels.record import against_guessing, chosen_by_auto, headline, mistakes
+from nodelens.pages.labels.record import chosen_by_auto, headline, mistakes
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling
@@ -144,6 +146,7 @@ def results(
     steps = [dcc.Store("spread-asked", data=[values, choice, own]), slot("label-steps")]
     return [
         _verdict(run, tested, chosen_by_auto(chosen_method(values)[0], result)),
+        hidden_clicks_note(opened, seeding.seeds_name(opened, choice)),
         signs_note(graph, chosen_method(values)[1]),
         hint("Some nodes lack this label. Fill gaps predicts them from all the known ones.")
         if has_gaps

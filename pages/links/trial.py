@@ -21,6 +21,7 @@ from nodelens.components.page import slot
 from nodelens.components.results_table import results_table, with_download
 from nodelens.components.sections import Section
 from nodelens.components.text import fold, formula, hint, reading, verdict
+from nodelens.components.verdicts.predictions import read_link_trial
 from nodelens.pages.links.scoring import INPUTS, SCORE, TRIAL_SLOT, chosen_score
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -63,15 +64,9 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 def _verdict(trial: LinkTrial) -> html.P:
     if not trial.recommended:
-        return verdict("No score is clearly better than chance", "Don't trust the predictions on this graph.")
-    row = trial.table.loc[trial.recommended]
-    return verdict(
-        f"Use {SCORES[trial.recommended].title}",
-        f"It put a hidden edge above an absent pair {percent(row['auc'])} of the time, and "
-        f"{percent(row['precision'])} of its best {trial.k:,} were hidden edges. ",
-        html.Button("Predict with it", id="use-score", className="link"),
-        dcc.Store("recommended-score", data=trial.recommended),
-    )
+        return verdict(*read_link_trial(trial))
+    use = html.Button("Predict with it", id="use-score", className="link")
+    return verdict(*read_link_trial(trial), use, dcc.Store("recommended-score", data=trial.recommended))
 
 
 def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:

@@ -5,6 +5,7 @@ from typing import Any, Unpack
 from dash import Input, State, dcc, html
 
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Settings
 from nodelens.components.canvas import Request, show
 from nodelens.components.page import Panels
 from nodelens.components.text import hint, row
@@ -15,8 +16,13 @@ panels = Panels()
 
 
 def show_model(
-    opened: OpenGraph, model: Graph, film: bytes | None = None, **request: Unpack[Request]
+    opened: OpenGraph,
+    model: Graph,
+    film: bytes | None = None,
+    settings: Settings | None = None,
+    **request: Unpack[Request],
 ) -> list[Any]:
+    """``settings`` are those that the graph starts with, if it is opened."""
     shown = opened.stand_in(model)
     request["graph"] = shown.key
     if film:
@@ -24,12 +30,12 @@ def show_model(
     button = html.Button("Open this graph", id="open-model", className="tool")
     return [
         row(hint("To measure it on the other pages:"), button),
-        dcc.Store("model-shown", data={"graph": shown.key, "name": model.name}),
+        dcc.Store("model-shown", data={"graph": shown.key, "name": model.name, "settings": settings or {}}),
         show("model", **request),
     ]
 
 
 @panels.callback(Input("open-model", "n_clicks"), State("model-shown", "data"))
-def open_model(clicks: int | None, shown: dict[str, str]) -> None:
+def open_model(clicks: int | None, shown: dict[str, Any]) -> None:
     if clicks:
-        ask_to_open("beside", shown["name"], graph=shown["graph"])
+        ask_to_open("beside", shown["name"], graph=shown["graph"], settings=shown["settings"])

@@ -1,18 +1,18 @@
 """Paths: routes, distances, searches and tours, and the graph as a program holds it."""
 
-from dash import dcc
-
+from nodelens.components.clicked_nodes import stores_for
 from nodelens.components.page import Page
 from nodelens.components.sections import divide
-from nodelens.pages.paths import components, diameter, distance, representations, route, search, tour
+from nodelens.pages.paths import components, diameter, distance, representations, route, search, shared, tour
 
-page = Page("/paths", "Paths", "Measure")
+page = Page("/paths", "Paths", "Measure", measures_the_graph=True)
 _TOPICS = (route, distance, diameter, components, search, tour, representations)
+page.parts.append(shared.panels)
 divide(
     page,
     "journey",
     [topic.tab for topic in _TOPICS],
-    dcc.Store("route-ends"),
-    dcc.Store("path-source"),
+    *stores_for("route-ends"),
+    *stores_for("path-source"),
     across=4,
 )

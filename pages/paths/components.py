@@ -16,6 +16,7 @@ from nodelens.components.page import slot
 from nodelens.components.remembering import stores
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
+from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("components", "Components")
@@ -40,9 +41,9 @@ def stored(_opened: OpenGraph, values: dict[str, Any], _changed: str) -> list[Re
 @tab.panel("components", Controls("components"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = measure_settings(COMPONENT, values)
-    found, random = opened.beside_random(COMPONENT, chosen)
-    labels, drawn, [column] = found.value, random.value, opened.columns.preview(COMPONENT, chosen, found)
-    own, chance = labels.value_counts(), drawn.value_counts()
+    found, chance = opened.measure(COMPONENT, chosen), opened.chance("components", **chosen)
+    labels, [column] = found.value, opened.columns.preview(COMPONENT, chosen, found)
+    own = labels.value_counts()
     said = "The graph is in one piece."
     if len(own) > 1:
         said = (
@@ -52,9 +53,9 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return [
         card(
             [
-                figure("Components", len(own), f"random: {len(chance):,}"),
-                figure("Largest", own[0], f"random: {chance[0]:,}"),
-                figure("Single nodes", (own == 1).sum(), f"random: {(chance == 1).sum():,}"),
+                figure("Components", len(own), by_chance(chance["components"])),
+                figure("Largest", own[0], by_chance(chance["largest"])),
+                figure("Single nodes", (own == 1).sum(), by_chance(chance["single"])),
             ],
             reading(said),
             formula(COMPONENT.formula, COMPONENT.meaning),

@@ -3,18 +3,18 @@
 from typing import Any
 
 import numpy as np
-from dash import Input
 
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.measures import DISTANCE
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart
+from nodelens.components.clicked_nodes import lost_nodes_note
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.paths.shared import LENGTHS, lengths, source_of, with_lengths
+from nodelens.pages.paths.shared import LENGTHS, SOURCE, lengths, source_of, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("distance", "Distance")
@@ -25,9 +25,9 @@ def layout(opened: OpenGraph) -> list[Any]:
     return with_lengths(opened, hint("Click a node to measure from it."), slot("distance"))
 
 
-@tab.panel("distance", Input("path-source", "data"), LENGTHS)
-def results(opened: OpenGraph, click: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
-    graph, chosen, source = opened.graph, lengths(values), source_of(opened, click)
+@tab.panel("distance", SOURCE, LENGTHS)
+def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
+    graph, chosen, source = opened.graph, lengths(values), source_of(opened)
     asked = {"source": graph.ids[source], **chosen}
     found = opened.measure(DISTANCE, asked)
     away, [column] = found.value.replace(np.inf, np.nan), opened.columns.preview(DISTANCE, asked, found)
@@ -47,6 +47,7 @@ def results(opened: OpenGraph, click: dict[str, Any] | None, values: dict[str, A
     traces = [bars("nodes", (bounds[1:] + bounds[:-1]) / 2, counts)]
     half = others.quantile(0.5, interpolation="lower")
     return [
+        lost_nodes_note(opened, "path-source"),
         card(
             [
                 figure("Reached", percent(len(others) / (graph.n - 1))),

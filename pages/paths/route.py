@@ -3,39 +3,32 @@
 from typing import Any
 
 import numpy as np
-from dash import Input, Output, State, dcc, no_update
 
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.routes import distances, shortest_path
 from nodelens.components.canvas import show
+from nodelens.components.clicked_nodes import clicked_nodes, lost_nodes_note
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.paths.shared import LENGTHS, lengths, route_exhibits, source_of, with_lengths
+from nodelens.pages.paths.shared import ENDS, LENGTHS, lengths, route_exhibits, source_of, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("route", "Route")
-_CLICKS: dict[str, Any] = {"clicks": "route-click", "finds": True}
+_CLICKS: dict[str, Any] = {"clicks": "route-ends", "finds": True}
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     about = hint("Click two nodes, or find them by name above the picture.")
-    return with_lengths(opened, about, dcc.Store("route-click"), slot("route"))
+    return with_lengths(opened, about, slot("route"))
 
 
-@tab.callback(Output("route-ends", "data"), Input("route-click", "data"), State("route-ends", "data"))
-def take_end(click: dict[str, Any] | None, ends: list[int] | None) -> Any:
-    if not click:
-        return no_update
-    return [*ends, click["node"]] if ends and len(ends) == 1 and ends[0] != click["node"] else [click["node"]]
-
-
-@tab.panel("route", Input("route-ends", "data"), LENGTHS)
-def results(opened: OpenGraph, ends: list[int] | None, values: dict[str, Any]) -> list[Any]:
+@tab.panel("route", ENDS, LENGTHS)
+def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
     graph, chosen = opened.graph, lengths(values)
-    start = ends[0] if ends else source_of(opened, None)
+    ends, start = clicked_nodes(opened, "route-ends"), source_of(opened, "route-ends")
     first = opened.names.iloc[start]
     if ends and len(ends) == 1:
         return [
@@ -55,6 +48,7 @@ def results(opened: OpenGraph, ends: list[int] | None, values: dict[str, Any]) -
     others = others[np.isfinite(others)]
     nearer = np.mean(others < route.length * (1 - 1e-12))
     return [
+        lost_nodes_note(opened, "route-ends"),
         card(
             [
                 figure("Length", route.length, f"mean from the start: {number(others.mean())}"),

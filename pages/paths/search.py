@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from dash import Input
 
 from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.measure import Parameter
@@ -12,13 +11,14 @@ from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.searches import SEARCHES, search
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, axis, chart, line, rule
+from nodelens.components.clicked_nodes import lost_nodes_note
 from nodelens.components.controls import Controls, control, controls, settings
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.search_film import MOST_TREE_EDGES, search_film
-from nodelens.pages.paths.shared import LENGTHS, lengths, source_of
+from nodelens.pages.paths.shared import LENGTHS, SOURCE, lengths, source_of
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -73,11 +73,9 @@ def length_controls(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
 
 
-@tab.panel("search", Controls("search"), Input("path-source", "data"), LENGTHS)
-def results(
-    opened: OpenGraph, kind: dict[str, Any], click: dict[str, Any] | None, values: dict[str, Any]
-) -> list[Any]:
-    graph, source = opened.graph, source_of(opened, click)
+@tab.panel("search", Controls("search"), SOURCE, LENGTHS)
+def results(opened: OpenGraph, kind: dict[str, Any], _clicked: Any, values: dict[str, Any]) -> list[Any]:
+    graph, source = opened.graph, source_of(opened)
     chosen = settings([_KIND], kind) | lengths(values)
     words = _WORDS[chosen["kind"]]
 
@@ -107,6 +105,7 @@ def results(
         len(order) > MOST_TREE_EDGES
     )
     return [
+        lost_nodes_note(opened, "path-source"),
         card(
             [
                 figure("Reached", len(order), f"of {graph.n:,}"),

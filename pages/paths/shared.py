@@ -9,12 +9,17 @@ import pandas as pd
 from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.routes import Route
 from nodelens.components.canvas import Request, show
+from nodelens.components.clicked_nodes import clicked_nodes, keep_clicks
 from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.page import Panels
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 LENGTHS = Controls("lengths")
+panels = Panels()
+SOURCE = keep_clicks(panels, "path-source")
+ENDS = keep_clicks(panels, "route-ends", most=2)
 
 
 def with_lengths(opened: OpenGraph, *children: Any) -> list[Any]:
@@ -28,9 +33,10 @@ def lengths(values: dict[str, Any]) -> dict[str, Any]:
     return settings(PARAMETERS, values)
 
 
-def source_of(opened: OpenGraph, click: dict[str, Any] | None) -> int:
-    """The node last clicked, or at first the one with the most ways out."""
-    return click["node"] if click else int(opened.graph.adjacency("out").degrees().argmax())
+def source_of(opened: OpenGraph, clicks: str = "path-source") -> int:
+    """The node that was clicked, or at first the one with the most ways out."""
+    clicked = clicked_nodes(opened, clicks)
+    return clicked[0] if clicked else int(opened.graph.adjacency("out").degrees().argmax())
 
 
 def route_exhibits(opened: OpenGraph, route: Route, title: str, **request: Unpack[Request]) -> list[Any]:

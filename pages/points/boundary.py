@@ -19,8 +19,10 @@ from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.palette import hue, translucent
+from nodelens.components.scope import scope_note
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
+from nodelens.components.verdicts.predictions import read_boundaries
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.file_look import on_screen
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -139,16 +141,10 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     predicted = shown.columns.preview_values(
         found.graph.series(found.classes[found.with_graph.classes], "predicted"), "category"
     )
-    gain = found.with_graph.accuracy - found.plain.accuracy
-    said = "The graph makes little difference here."
-    if abs(gain) > 0.02:
-        said = (
-            "The graph helps: the boundary keeps to the gaps between the points."
-            if gain > 0
-            else "The graph misleads here: the classes touch, or its weight is too high."
-        )
+    said = read_boundaries(found.with_graph.accuracy, found.plain.accuracy, found.unseen)
     title = MACHINES[fitting["machine"]]
     return [
+        scope_note(opened) if source == "own" else None,
         html.Div(
             [
                 _plot("plain", f"Plain {title.split()[1]}", found, found.plain),

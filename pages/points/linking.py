@@ -21,6 +21,7 @@ from nodelens.components.controls import Controls, control, controls, settings
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.remembering import remember
+from nodelens.components.scope import scope_note
 from nodelens.components.sections import Section
 from nodelens.components.text import (
     card,
@@ -65,7 +66,7 @@ _RULES = {
 
 def _source(opened: OpenGraph) -> Parameter:
     own = {_OWN: "The open graph's rows"} if opened.usable_columns else {}
-    default = _OWN if own and point_sets.is_from_a_table(opened.graph) else "moons"
+    default = _OWN if own and point_sets.is_from_a_table(opened) else "moons"
     return Parameter("source", "Rows", default, choices=own | SHAPES)
 
 
@@ -126,9 +127,7 @@ def _points(
             **settings([_scale(opened)], values),
         }
         name = (
-            opened.graph.name.rpartition(" (")[0]
-            if point_sets.is_from_a_table(opened.graph)
-            else opened.graph.name
+            opened.graph.name.rpartition(" (")[0] if point_sets.is_from_a_table(opened) else opened.graph.name
         )
         linking = partial(call, similarity_graph, opened.variable.attribute("nodes"), **asked)
         return opened.run("points", "Scaling the columns", point_sets.points_of, **asked), name, linking
@@ -195,10 +194,18 @@ def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> li
     ]
     colour = next(iter(classes), "along" if "along" in graph.nodes else shown.columns.key_of("component"))
     summary, degrees = _summary(graph, kind)
+    form = {name: value for name, value in opened.settings.items() if name.startswith("point")}
+    is_own = settings([_source(opened)], values)["source"] == _OWN
     return [
+        scope_note(opened) if is_own else None,
         summary,
         *show_model(
-            opened, graph, colour=colour, size="", unnamed=shown.names.iloc[:20].str.isdigit().all().item()
+            opened,
+            graph,
+            settings=form | {point_sets.FROM_A_TABLE: is_own},
+            colour=colour,
+            size="",
+            unnamed=shown.names.iloc[:20].str.isdigit().all().item(),
         ),
         degrees,
     ]

@@ -1,6 +1,7 @@
 """Millions of points as a density, and the eigenfunctions that label them."""
 
 import time
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from nodelens.algorithms.scale.classifier import EigenfunctionClassifier
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.pictures import Density, density, flattened
 from nodelens.algorithms.scale.racing import SOLVERS
+from nodelens.algorithms.scale.trials import accuracies_by_draw
 from nodelens.components.chart import (
     EXPECTED,
     NEUTRAL,
@@ -32,6 +34,7 @@ from nodelens.components.palette import hue
 from nodelens.components.results_table import swatched
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, fold, formula, hint, listed_notes, reading
+from nodelens.components.verdicts.predictions import read_bases
 from nodelens.pages.scale.choosing import chosen_rows, chosen_variables
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -163,9 +166,11 @@ def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         figure(title, percent(fit.accuracy) if fit.accuracy >= 0 else "–", f"right, in {fit.seconds:.2g} s")
         for title, fit in zip(_METHOD.choices.values(), fits, strict=True)
     ]
-    said = "Functions of one coordinate at a time are enough here."
-    if landmarks.accuracy > functions.accuracy + 0.03:
-        said = "Landmarks follow the shape. Eigenfunctions see one coordinate at a time, and miss it."
+    rows, _, key = chosen_rows(opened, values)
+    bases = {"eigenfunctions": functions.basis, "landmarks": landmarks.basis}
+    trying = partial(accuracies_by_draw, rows.points, rows.classes, key[2], bases)
+    draws = opened.jobs.result("scale draws", key, "Trying other labels", trying)
+    said = read_bases(draws, {"eigenfunctions": functions.accuracy, "landmarks": landmarks.accuracy})
     explained = formula(
         "(D̃ − P W̃ P) g = λ P D̂ g\n(Λ + UᵀCU) α = UᵀCy",
         "P is a principal coordinate's histogram, and W̃ the Gaussian affinity of its bins. U holds the "
@@ -177,7 +182,7 @@ def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         len(plots) > _AT_ONCE
     )
     return [
-        card(figures, reading(said), listed_notes(chosen_rows(opened, values)[0].notes), explained),
+        card(figures, reading(said), listed_notes(rows.notes), explained),
         *plots[:_AT_ONCE],
         *more,
     ]

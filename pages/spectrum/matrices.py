@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from dash import Input, dcc
 from scipy import sparse
 
 from nodelens.algorithms import laplacian
@@ -14,6 +13,7 @@ from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 from nodelens.algorithms.spectrum.measures import WEIGHTS
 from nodelens.components.canvas import show
+from nodelens.components.clicked_nodes import clicked_nodes, keep_clicks, stores_for
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.matrices import MOST_NODES, matrix_sheet, sheets
 from nodelens.components.page import slot
@@ -40,25 +40,25 @@ def layout(opened: OpenGraph) -> list[Any]:
     parameters = [*[_ROWS] * (_CORNER < opened.graph.n <= MOST_NODES), *_PARAMETERS]
     return [
         *controls("solver", parameters, opened.graph, opened.settings),
-        dcc.Store("corner"),
+        *stores_for("corner"),
         slot("laplacians"),
     ]
 
 
-def _around(adjacency: Adjacency, click: dict[str, Any] | None) -> Array:
+def _around(adjacency: Adjacency, clicked: list[int]) -> Array:
     """A node and its best-linked neighbours."""
     degrees = adjacency.degrees()
-    node = click["node"] if click else degrees.argmax()
+    node = clicked[0] if clicked else degrees.argmax()
     neighbours = adjacency.neighbours[adjacency.starts[node] : adjacency.starts[node + 1]]
     return np.r_[node, neighbours[np.argsort(-degrees[neighbours], kind="stable")]][:_CORNER]
 
 
-@tab.panel("laplacians", Controls("solver"), Input("corner", "data"))
-def results(opened: OpenGraph, values: dict[str, Any], click: dict[str, Any] | None) -> list[Any]:
+@tab.panel("laplacians", Controls("solver"), keep_clicks(tab, "corner"))
+def results(opened: OpenGraph, values: dict[str, Any], _clicked: Any) -> list[Any]:
     graph, chosen = opened.graph, settings(_PARAMETERS, values)
     adjacency = graph.strength_adjacency(chosen["weighted"], "The Laplacian")
     whole = graph.n <= MOST_NODES and values.get("rows") != "corner"
-    nodes = np.arange(graph.n) if whole else _around(adjacency, click)
+    nodes = np.arange(graph.n) if whole else _around(adjacency, clicked_nodes(opened, "corner"))
     matrices = {
         "A": adjacency.matrix,
         "D": lambda: sparse.diags_array(adjacency.strengths()).tocsr(),

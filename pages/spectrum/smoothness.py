@@ -4,19 +4,22 @@ from typing import Any
 
 import numpy as np
 
+from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.spectrum.laplacian import Smoothness, smoothness
+from nodelens.algorithms.spectrum.laplacian import smoothness
 from nodelens.algorithms.spectrum.measures import WEIGHTS
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, axis, bars, chart, line
 from nodelens.components.columns import number_column, number_menu
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number, percent, signed
+from nodelens.components.numbers import signed
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.verdicts.columns import read_smoothness
+from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("smoothness", "Smoothness")
@@ -33,26 +36,13 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [*controls("solver", _parameters(opened), opened.graph, opened.settings), slot("smoothness")]
 
 
-def _read_smoothness(found: Smoothness) -> str:
-    if found.p_value <= 0.025:
-        return (
-            f"Neighbours are alike: the column changes along edges only {percent(found.ratio)} as much as "
-            "its shuffles do."
-        )
-    if np.mean(found.shuffles >= found.value * (1 - 1e-9)) < 0.025:
-        return (
-            f"Neighbours differ: the column changes along edges {number(found.ratio)} times as much as its "
-            "shuffles do."
-        )
-    return "The column is about as smooth as its shuffles: a node's neighbours say little about its value."
-
-
 @tab.panel("smoothness", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, chosen = opened.graph, settings(_parameters(opened), values)
     column = number_column(opened, chosen["column"])
     shuffling = call(smoothness, opened.variable, opened.columns.variable(column), chosen["weighted"])
     found = opened.compute("smoothness", "Shuffling", shuffling).value
+    roughness = Comparison.with_draws(found.value, found.shuffles)
     low, high = min(found.shuffles.min(), found.value), max(found.shuffles.max(), found.value)
     counts, bounds = np.histogram(found.shuffles, 40, (low, max(high, low * 1.001) or 1))
     traces = [
@@ -62,10 +52,10 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return [
         card(
             [
-                figure("Roughness, fᵀLf", found.value, f"shuffled: {number(found.shuffles.mean())}"),
+                figure("Roughness, fᵀLf", found.value, by_chance(roughness, "shuffled")),
                 figure("z-score", signed(found.z), f"p = {found.p_value:.3f} for smoother"),
             ],
-            reading(_read_smoothness(found)),
+            reading(read_smoothness(roughness)),
             signs_note(graph, chosen["weighted"]),
             hint(f"Only the {found.nodes:,} nodes with a value count.") if found.nodes < graph.n else None,
             formula(

@@ -10,6 +10,7 @@ from nodelens.algorithms.streams.run import Run, running_accuracy
 from nodelens.components.chart import OBSERVED, THIRD, axis, chart, line, rule
 from nodelens.components.numbers import percent
 from nodelens.components.text import card, figure, formula, listed_notes, reading
+from nodelens.components.verdicts.predictions import read_stream
 from nodelens.workspace.learning.classed_rows import ClassedRows
 
 
@@ -20,14 +21,9 @@ def account(rows: ClassedRows, given: Array, run: Run) -> list[Any]:
     unknown, classless = run.answers < 0, rows.classes < 0
     said = "No row is left to score."
     if scored.any():
-        gain = online[-1] - nearest[-1]
-        said = "The unlabelled points " + (
-            "carry the labels further."
-            if gain > 0.02
-            else "mislead here."
-            if gain < -0.02
-            else "add little here."
-        )
+        truth = rows.classes[scored]
+        guessing = np.bincount(truth).max() / len(truth)
+        said = read_stream(run.answers[scored] == truth, run.nearest[scored] == truth, guessing)
     if classless.any():
         said += f" Of {counted(classless.sum(), 'point')} without a class, "
         said += f"it called {(unknown & classless).sum():,} unknown."

@@ -4,6 +4,6 @@ from nodelens.components.page import Page
 from nodelens.components.sections import divide
 from nodelens.pages.structure import chance, clustering, compare, cores, degrees, paths, power_law, size
 
-page = Page("/structure", "Structure", "Measure")
+page = Page("/structure", "Structure", "Measure", measures_the_graph=True)
 _TOPICS = (size, degrees, power_law, clustering, paths, cores, chance, compare)
 divide(page, "topic", [topic.tab for topic in _TOPICS], across=4)

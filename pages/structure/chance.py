@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 from dash import html
 
+from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.structure import null_models
-from nodelens.algorithms.structure.null_models import NOTABLE_Z, SmallWorld
 from nodelens.algorithms.structure.profile import STATISTICS
 from nodelens.components.chart import EXPECTED, THIRD
 from nodelens.components.controls import Controls, controls, settings
@@ -18,6 +18,7 @@ from nodelens.components.page import slot
 from nodelens.components.results_table import noted, results_table, swatched, with_download
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, fold, formula, hint, reading, verdict
+from nodelens.components.verdicts.structure import read_rewired, read_world
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("chance", "Chance")
@@ -41,16 +42,6 @@ def layout(opened: OpenGraph) -> list[Any]:
     ]
 
 
-def _read_world(world: SmallWorld) -> html.P:
-    if world.holds:
-        cause = "Its degrees don't explain" if world.beyond_degrees else "Its degrees alone could explain"
-        return verdict("A small world", f"It is clustered, yet its paths are short. {cause} the clustering.")
-    if world.clustered:
-        return verdict("Not a small world", "It is clustered, but its paths are long, as in a lattice.")
-    paths = "Its paths are short, but it is" if world.short else "Its paths are long, and it is"
-    return verdict("Not a small world", f"{paths} not clearly more clustered than by chance.")
-
-
 def _world(nulls: pd.DataFrame) -> html.Section:
     world = null_models.small_world(nulls)
     clustering = "∞" if math.isinf(world.clustering) else f"{number(world.clustering)}×"
@@ -61,7 +52,7 @@ def _world(nulls: pd.DataFrame) -> html.Section:
                 "Path length over random", f"{number(world.length)}×", f"needs at most {null_models.SHORT:g}×"
             ),
         ],
-        _read_world(world),
+        verdict(*read_world(nulls)),
     )
 
 
@@ -99,19 +90,9 @@ def _z(rows: pd.DataFrame, model: str) -> Any:
             for end in (low, high)
         )
     )
-    return noted((html.Strong if abs(z) >= NOTABLE_Z else html.Span)(signed(z)), band.replace("-", "−"))
-
-
-def _read_table(nulls: pd.DataFrame) -> str:
-    rewired = nulls.xs("rewired", level="model")
-    odd = [STATISTICS[name].title for name in rewired.index[rewired["z"].abs() >= NOTABLE_Z]]
-    if not odd:
-        return (
-            "Rewired graphs match it in every statistic: its degrees are all that sets it apart, if anything."
-        )
-    return (
-        f"It differs from the rewired graphs in {len(odd)} of {len(rewired)} statistics: more than its "
-        "degrees shapes it."
+    return noted(
+        (html.Strong if Comparison.of_row(rows.loc[model]).is_clear else html.Span)(signed(z)),
+        band.replace("-", "−"),
     )
 
 
@@ -136,15 +117,15 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     title = f"Against {chosen['repeats']:,} graphs of each model"
     return [
         _world(nulls),
-        reading(_read_table(nulls)),
+        reading(read_rewired(nulls)),
         with_download(opened, "null-models", title, results_table(headings, lines), nulls.reset_index()),
         hint(f"Paths are estimated from {samples:,} nodes, so diameters are lower bounds.")
         if samples
         else None,
         formula(
             "z = (this graph − the models' mean) / their standard deviation",
-            f"A z of {NOTABLE_Z} or more either way is in bold, and is ∞ if the models never vary. The "
-            "upright bar is this graph. Weights are ignored.",
+            "A clear difference is in bold, and takes a z of about 3. z is ∞ if the models never vary. "
+            "The upright bar is this graph. Weights are ignored.",
             *(f"{statistic.title}: {statistic.definition}." for statistic in STATISTICS.values()),
         ),
     ]

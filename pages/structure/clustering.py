@@ -2,49 +2,29 @@
 
 from typing import Any
 
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.structure.chance import clustering_trend
 from nodelens.algorithms.structure.clustering import Clustering
 from nodelens.algorithms.structure.measures import CLUSTERING
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number, percent
+from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.verdicts.structure import read_clustering, read_slope
+from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("clustering", "Clustering", lay_out=lambda _: [slot("clustering")])
 
 
-def _read_clustering(own: Clustering, chance: Clustering) -> str:
-    if not own.triangles:
-        return "There are no triangles: no two neighbours of a node are linked."
-    start = f"At a typical node, {percent(own.mean)} of the pairs of neighbours are linked"
-    if not chance.triangles:
-        return f"{start}. The random graph has no triangle at all."
-    ratio = own.mean / chance.mean
-    if ratio >= 1.5:
-        return f"{start}: {ratio:,.1f} times as many as by chance."
-    return f"{start}: " + ("fewer than by chance." if ratio < 2 / 3 else "about as many as by chance.")
-
-
-def _read_slope(slope: float) -> str:
-    if slope <= -0.7:
-        return "hubs join groups that are otherwise apart. A slope near −1 is a sign of hierarchy."
-    if slope <= -0.2:
-        return "hubs are less clustered, but short of the −1 that signals hierarchy."
-    return (
-        "hubs are more clustered than other nodes."
-        if slope >= 0.2
-        else "degree matters little, so there is no sign of hierarchy."
-    )
-
-
-def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
+def _by_degree(graph: Graph, own: Clustering, level: float) -> list[Any]:
     curve = own.by_degree[own.by_degree > 0]
     if curve.empty:
         return []
-    ends, level = [curve.index.min(), curve.index.max()], chance.transitivity
+    ends = [curve.index.min(), curve.index.max()]
     traces = [dots("this graph", curve.index, curve), line("random", ends, [level, level])]
     slope = own.slope()
     return [
@@ -55,8 +35,8 @@ def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
             log_axis("degree k", ends),
             log_axis("mean clustering", [*curve, level]),
         ),
-        None if slope is None else reading(f"C(k) has a slope of {slope:.2f}: ", _read_slope(slope)),
-        hint("The slope is fitted on these axes, where degrees with C(k) = 0 have no place. Chance gives 0."),
+        None if slope is None else reading(read_slope(slope, clustering_trend(graph, own))),
+        hint("The slope is fitted on these axes, where degrees with C(k) = 0 have no place."),
     ]
 
 
@@ -64,17 +44,18 @@ def _by_degree(own: Clustering, chance: Clustering) -> list[Any]:
 def results(opened: OpenGraph) -> list[Any]:
     found, random = opened.beside_random(CLUSTERING)
     own, chance, [column] = found.value, random.value, opened.columns.preview(CLUSTERING, {}, found)
+    by_many = opened.chance("clustering")
     top = max(own.local.to_numpy().max(initial=0), chance.local.to_numpy().max(initial=0)) or 1
     shares, expected = own.histogram(top), chance.histogram(top)
     traces = [bars("this graph", shares.index, shares), line("random", expected.index, expected)]
     return [
         card(
             [
-                figure("Mean clustering", own.mean, f"random: {number(chance.mean)}"),
-                figure("Transitivity", own.transitivity, f"random: {number(chance.transitivity)}"),
-                figure("Triangles", own.triangles, f"random: {number(chance.triangles)}"),
+                figure("Mean clustering", own.mean, by_chance(by_many["mean"])),
+                figure("Transitivity", own.transitivity, by_chance(by_many["transitivity"])),
+                figure("Triangles", own.triangles, by_chance(by_many["triangles"])),
             ],
-            reading(_read_clustering(own, chance)),
+            reading(read_clustering(by_many["mean"], by_many["triangles"])),
             formula(
                 CLUSTERING.formula,
                 "Cᵢ is 0 below degree 2. Without those nodes, as Gephi reports it, the mean is "
@@ -83,7 +64,7 @@ def results(opened: OpenGraph) -> list[Any]:
             ),
         ),
         chart("clustering", "Local clustering", traces, axis("clustering Cᵢ"), axis("share of nodes"), 200),
-        *_by_degree(own, chance),
+        *_by_degree(opened.graph, own, by_many["transitivity"].expected),
         keep_button(opened, column),
         show("structure", colour=column),
     ]

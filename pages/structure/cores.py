@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 
 from nodelens.algorithms.centrality.core import MEASURE
-from nodelens.algorithms.errors import counted
 from nodelens.algorithms.structure.cores import core_sizes
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, axis, chart, line
@@ -13,18 +12,11 @@ from nodelens.components.keeping import keep_button
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
+from nodelens.components.verdicts.structure import read_depth
+from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("cores", "Cores", lay_out=lambda _: [slot("cores")])
-
-
-def _read_depth(own: int, members: int, chance: int) -> str:
-    if not own:
-        return "No node has a link, so there is no core."
-    start = f"At the centre, {members:,} nodes each have at least {counted(own, 'link')} among themselves"
-    if own >= max(1.5 * chance, chance + 2):
-        return f"{start}: a far denser core than chance builds."
-    return f"{start}: " + ("somewhat deeper than by chance." if own > chance else "no deeper than by chance.")
 
 
 def _stairs(name: str, cores: pd.Series, colour: str) -> dict[str, Any]:
@@ -38,16 +30,16 @@ def results(opened: OpenGraph) -> list[Any]:
         return [reading("The graph has no nodes.")]
     found, random = opened.beside_random(MEASURE)
     own, chance = found.value, random.value
-    members = [int((cores == cores.max()).sum()) for cores in (own, chance)]
+    members, by_many = int((own == own.max()).sum()), opened.chance("cores")
     traces = [_stairs("this graph", own, OBSERVED), _stairs("random", chance, EXPECTED)]
     [column] = opened.columns.preview(MEASURE, {}, found)
     return [
         card(
             [
-                figure("Deepest core", own.max(), f"random: {chance.max():,}"),
-                figure("Nodes in it", members[0], f"random: {members[1]:,}"),
+                figure("Deepest core", own.max(), by_chance(by_many["deepest"])),
+                figure("Nodes in it", members, by_chance(by_many["members"])),
             ],
-            reading(_read_depth(own.max(), members[0], chance.max())),
+            reading(read_depth(by_many["deepest"], members)),
             formula(
                 MEASURE.formula,
                 "The k-core is what is left once nodes with fewer than k links are peeled away.",

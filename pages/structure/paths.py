@@ -11,6 +11,8 @@ from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.verdicts.structure import read_paths
+from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("paths", "Paths")
@@ -22,16 +24,6 @@ def layout(opened: OpenGraph) -> list[Any]:
         *controls("path-lengths", exact_switch(opened.graph), opened.graph, opened.settings),
         slot("path-lengths"),
     ]
-
-
-def _read_paths(own: PathLengths, chance: PathLengths) -> str:
-    start = f"Two nodes are {number(own.mean)} steps apart on average"
-    ratio = own.mean / chance.mean
-    if ratio > 1.6:
-        return f"{start}, {ratio:,.1f} times as far as by chance: there are few shortcuts."
-    if ratio > 1.1:
-        return f"{start}, only somewhat further than by chance."
-    return f"{start}, " + ("even closer than by chance." if ratio < 0.9 else "about as close as by chance.")
 
 
 def _mean(paths: PathLengths) -> str:
@@ -49,6 +41,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
     if own.counts.empty or chance.counts.empty:
         return [reading("No paths were found, so there are no lengths to measure.")]
+    by_many = opened.chance("paths")
     method = (
         "Paths count hops" + " along the arrows" * opened.graph.directed + ", within the largest component."
     )
@@ -62,10 +55,10 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return [
         card(
             [
-                figure("Mean path length", _mean(own), f"random: {_mean(chance)}"),
-                figure("Diameter", _diameter(own), f"random: {_diameter(chance)}"),
+                figure("Mean path length", _mean(own), by_chance(by_many["mean"])),
+                figure("Diameter", _diameter(own), by_chance(by_many["diameter"])),
             ],
-            reading(_read_paths(own, chance)),
+            reading(read_paths(own.mean, by_many["mean"])),
             hint(method),
             formula(PATH_LENGTHS.formula, PATH_LENGTHS.meaning),
         ),

@@ -24,7 +24,7 @@ def test_an_analysts_whole_job(browser, tmp_path):
     app, filtered = Dashboard(browser), f"Filtered: {len(core)} of 77 nodes · {core.size()} of 254 edges"
 
     def export(what, name):
-        app.find(".menu summary").click()
+        app.find("#exports summary").click()
         return app.download(f"[data-does={what}]", name, tmp_path)
 
     with server_on(tmp_path / "data") as url:

@@ -166,6 +166,7 @@ def test_graphs_are_pasted_generated_switched_and_private(start):
     app.shows("15 nodes", "#graph-size")
     app.pick("#graph", "Pasted text")
     assert app.view("scene.names") == ["a", "b"]
+    app.click("#closing summary")
     app.click("#close-graph")
     app.shows("15 nodes", "#graph-size")
 

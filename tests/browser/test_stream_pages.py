@@ -28,6 +28,9 @@ def test_a_stream_plays_and_takes_a_label_on_its_way(start):
     page.shows("3 labels", ".narration")
     assert page.find(".player input").get_attribute("value") == "80"
     assert "2 labels" in page.seek(79)
+    page.tab("Errors and bounds")
+    page.tab("Play")
+    page.shows("Take back 1 label")
     page.press("Take back 1 label")
     page.type("Centres, k", 20)
     assert page.figure("Memory") <= 22
@@ -151,7 +154,11 @@ def test_a_name_follows_a_face_on_the_camera(camera_file, start, data, tmp_path)
     page.shows("from 40 pictures")
     assert page.figure("Precision") > 90
     assert page.figure("Unknown") > 70
-    assert max(page.trace("faces")["x"]) >= page.figure("Recall") - 0.1 > 50
+    recall = page.figure("Recall")
+    assert max(page.trace("faces")["x"]) >= recall - 0.1 > 50
+    page.find("#face-folder").send_keys(str(tmp_path / "people"))
+    page.shows("from 80 pictures")
+    assert (page.figure("Recall"), "were not scored again" in page.text()) == (recall, True)
 
 
 def test_without_the_extra_the_page_says_how_to_get_it(start, monkeypatch):

@@ -69,7 +69,7 @@ def test_a_lecturer_presents_and_shares(start, tmp_path):
     assert controls()
     app.click("[title='Zoom in']")
     shown = app.view("[scene.names, [...scene.positions], camera.x, camera.y]")
-    app.find(".menu summary").click()
+    app.find("#exports summary").click()
     app.find("[data-does=share]").click()
     link, lecturer = app.find(".link-dialog input").get_attribute("value"), app.driver.get_cookie("nodelens")
 

@@ -14,9 +14,11 @@ from typing import Any
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column, Recipe, result_key
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.filters import OF_NODE_COLUMNS, Step, apply_filters, checked_filter
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Settings
+from nodelens.formats import looks
 from nodelens.formats.project import Project
 from nodelens.workspace.documents import snapshots
 from nodelens.workspace.documents.columns import signature
@@ -52,7 +54,9 @@ def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column
 
 
 class Document:
-    def __init__(self, opened: OpenGraph, name: str | None = None, origin: str = "") -> None:
+    def __init__(
+        self, opened: OpenGraph, name: str | None = None, origin: str = "", settings: Settings | None = None
+    ) -> None:
         self.id = name or f"{time.time_ns() // 1000:013x}{secrets.token_hex(2)}"  # they sort by age
         self.origin = origin
         self.is_lesson = False  # a lesson's graph gives way to the next, and isn't saved
@@ -64,11 +68,15 @@ class Document:
         self.lock = threading.RLock()
         self.changes, self._changed_at = 0, 0.0
         self.jumps = 0  # undo and redo change what a page's controls must show
+        self.unseen = ""  # what the filters hide of the last edit
         self._recent: list[OpenGraph] = []
-        self.shown, self.state = opened, State(opened, opened.columns.stored)
+        self.shown, self.state = opened, State(opened, opened.columns.stored, settings=settings or {})
         first = self.state
         if project := opened.read_report.project:
             self.past, first, self.future = snapshots.states_of(project, opened)
+        elif own := looks.column_for(opened.graph.record_arrays.data, "color"):
+            is_varied = opened.graph.record_arrays.data[own].nunique() > 1
+            first = replace(first, look=Look(edge_colour=own if is_varied else ""))
         elif opened.graph.signed:
             first = replace(first, look=Look(edge_colour=result_key("sign", False, opened.graph.edge_data)))
         for whole in {state.whole for state in (*self.past, first, *self.future)}:
@@ -113,7 +121,7 @@ class Document:
             if before.whole is not whole:
                 before.whole.rest(keep_results=False)
             self.shown, self.steps = shown, kept.steps
-        self.state = replace(state, positions=None)
+        self.state, self.unseen = replace(state, positions=None), ""
         self.shown.columns.adopt(state.columns)
         for opened in (whole, self.shown):
             opened.look, opened.settings = state.look, state.settings
@@ -243,9 +251,24 @@ class Document:
             old, positions = self.whole, waited(self.whole.positions.placement().settled)
             present = self.present(with_positions=False)
             graph = change(old.graph)
-            opened = OpenGraph(graph, Reading(graph), replace(old.read_report, offered={}))
+            opened = OpenGraph(
+                graph, Reading(graph, before_edits=old.reading.of_files), replace(old.read_report, offered={})
+            )
             opened.positions.place(carried_positions(positions, old.graph, graph, at))
+            hidden = self._hidden()
             self._step(what, on_another_graph(present, self._adopted(opened)))
+            more = {
+                noun: now - before
+                for (noun, before), now in zip(hidden.items(), self._hidden().values(), strict=True)
+            }
+            self.unseen = " and ".join(
+                counted(count, f"more {noun}") for noun, count in more.items() if count > 0
+            )
+
+    def _hidden(self) -> dict[str, int]:
+        whole, shown = self.whole.graph, self.shown.graph
+        rows = len(whole.record_arrays.sources) - len(shown.record_arrays.sources)
+        return {"node": whole.n - shown.n, "record" if whole.repeated else "edge": rows}
 
     # Saving
 

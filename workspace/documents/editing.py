@@ -173,3 +173,16 @@ def weigh_by_count(graph: Graph) -> Graph:
     """Each record weighs 1, so that under any filter an edge weighs as much as it has records."""
     rule = replace(graph.merge_rule, repeats="sum", count=None)
     return _with_data(graph, graph.record_arrays.data.assign(weight=1.0), rule)
+
+
+def with_direction(graph: Graph, directed: bool) -> Graph:
+    """Each record keeps the order of its ends, so nothing is lost either way."""
+    return Graph(
+        graph.nodes,
+        *graph.record_arrays,
+        directed=directed,
+        name=graph.name,
+        notes=[f"Made {'directed' if directed else 'undirected'}, as asked."],
+        repeats=graph.merge_rule.repeats,
+        roles=graph.roles,
+    )

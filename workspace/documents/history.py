@@ -1,6 +1,7 @@
 """The states of a document, and how much of its past is kept."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from nodelens.algorithms.measure import Settings
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 
+NODE_SETTINGS = "nodes."  # starts the name of a setting that lists ids
+_NAMING_NODES = ("node", "nodes", "source", "seeds", "given")  # fields of filters and of recipes
 _UNDO_STEPS = 100
 _UNDO_EDGES = 6_000_000  # in all the earlier graphs together; the last one is kept whatever its size
 
@@ -61,6 +64,32 @@ def _has_same_structure(old: Graph, new: Graph) -> bool:
     return all(np.array_equal(getattr(old, part), getattr(new, part)) for part in parts)
 
 
+def _renamed(value: Any, names: dict[str, str]) -> Any:
+    """An id, a list of ids, or labels by id."""
+    if isinstance(value, dict):
+        return {names.get(node, node): label for node, label in value.items()}
+    return [names.get(node, node) for node in value] if isinstance(value, list) else names.get(value, value)
+
+
+def _with_new_ids(state: State, names: dict[str, str]) -> State:
+    """All that names a node follows it to its new id."""
+
+    def followed(fields: Settings) -> dict[str, Any]:
+        return {
+            name: _renamed(value, names) if name in _NAMING_NODES or name.startswith(NODE_SETTINGS) else value
+            for name, value in fields.items()
+        }
+
+    columns = tuple(
+        replace(one, recipe=replace(one.recipe, settings=followed(one.recipe.settings)))
+        if one.recipe
+        else one
+        for one in state.columns
+    )
+    filters = tuple(map(followed, state.filters))
+    return replace(state, columns=columns, filters=filters, settings=followed(state.settings))
+
+
 def _carried(column: Column, old: Graph, new: Graph, is_same: bool) -> Column:
     values = column.values
     if values is not None and is_same and not old.ids.equals(new.ids):  # a node has a new id
@@ -79,6 +108,8 @@ def on_another_graph(state: State, whole: OpenGraph) -> State:
     """
     old, new = state.whole.graph, whole.graph
     is_same = _has_same_structure(old, new)
+    if is_same and 0 < (changed := old.ids != new.ids).sum() == (~old.ids.isin(new.ids)).sum():
+        state = _with_new_ids(state, dict(zip(old.ids[changed], new.ids[changed], strict=True)))
     columns = tuple(_carried(column, old, new, is_same) for column in state.columns)
     keys = {before.key: now.key for before, now in zip(state.columns, columns, strict=True)}
     filters = tuple(

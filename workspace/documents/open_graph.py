@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.expressions import Expression, Variable, call, public_name
 from nodelens.algorithms.features import usable_columns
 from nodelens.algorithms.filters import Kept
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
 from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.structure.chance import against_chance
 from nodelens.formats.options import ReadReport
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import Columns
@@ -122,10 +124,15 @@ class OpenGraph:
         return self.compute(measure.name, measure.title, measure.call(settings or {}, self.variable), printed)
 
     def beside_random(self, measure: Measure, settings: Settings | None = None) -> tuple[Variable, Variable]:
-        """The measure of this graph, and of a random one with as many nodes and edges."""
+        """The measure of this graph, and of one random graph for a chart. A verdict needs ``chance``."""
         own = self.measure(measure, settings)
         on_random = measure.call(settings or {}, self.variable, on=call(random_like, self.variable))
         return own, self.compute(f"random {measure.name}", f"{measure.title}, in a random graph", on_random)
+
+    def chance(self, topic: str, **settings: Any) -> dict[str, Comparison]:
+        """A topic's figures beside those of many random graphs."""
+        drawing = call(against_chance, self.variable, topic, **settings)
+        return self.compute(f"{topic} by chance", "Measuring random graphs", drawing).value
 
     def stand_in(self, graph: Graph) -> "OpenGraph":
         """The one before is kept too, since the canvas may still be asking about it."""

@@ -57,6 +57,12 @@ class Reading:
     node_tables: tuple[File, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
     made_by: Expression | None = None  # of a generated graph
+    before_edits: "Reading | None" = None  # of an edited graph, which is then the ``network``
+
+    @property
+    def of_files(self) -> "Reading | None":
+        """That which can be done again in another way, if the files are still there."""
+        return self.before_edits if isinstance(self.network, Graph) else self
 
     @property
     def name(self) -> str:

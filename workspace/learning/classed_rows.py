@@ -7,7 +7,7 @@ import pandas as pd
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.features import encode
+from nodelens.algorithms.features import encode, row_counters
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling, point_sets
 
@@ -49,6 +49,13 @@ def rows_of(opened: OpenGraph, column: str) -> ClassedRows:
     notes = [
         f"Learning from {said}." + f" {gaps:,} missing values count as their column's mean." * bool(gaps)
     ]
+    notes += [
+        f"Left out {quote(name)}, which only counts the rows."
+        for name in row_counters(nodes)
+        if name not in features
+    ]
+    if opened.whole:
+        notes.append(f"These are the {len(nodes):,} of {opened.whole.graph.n:,} rows that the filters leave.")
     points = encode(nodes, features, point_sets.usual_scale(nodes)).values
     return ClassedRows(
         np.ascontiguousarray(points),

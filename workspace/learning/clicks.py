@@ -30,6 +30,12 @@ def clicked_labels(opened: OpenGraph, labels: str) -> dict[str, Any]:
     return {node: label for node, label in _all_clicks(opened, labels).items() if node in opened.graph.ids}
 
 
+def hidden_clicks(opened: OpenGraph, labels: str) -> int:
+    """How many are on nodes that the filters hide."""
+    ids = (opened.whole or opened).graph.ids
+    return sum(node in ids and node not in opened.graph.ids for node in _all_clicks(opened, labels))
+
+
 def click_label(document: Document, labels: str, node: str, label: str | float | None) -> bool:
     clicks, name = _all_clicks(document.shown, labels) | {node: label}, _name(labels)
     is_numeric = not any(isinstance(one, str) for one in clicks.values())

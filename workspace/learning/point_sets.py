@@ -12,9 +12,11 @@ from nodelens.algorithms.points.similarity import Points, default_columns
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.reading import read_features
 from nodelens.formats.source import Source
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import File
 from nodelens.workspace.views.appearance import pixel_columns
 
+FROM_A_TABLE = "from a table"  # a setting
 _kept: WeakKeyDictionary[Graph, tuple[Any, Points]] = WeakKeyDictionary()
 
 
@@ -27,8 +29,9 @@ def usual_scale(table: pd.DataFrame) -> str:
     return "none" if pixel_columns(table) else "auto"
 
 
-def is_from_a_table(graph: Graph) -> bool:
-    return graph in _kept
+def is_from_a_table(opened: OpenGraph) -> bool:
+    """Whether the graph links similar rows. The pages that learn from rows then start with those."""
+    return bool(opened.settings.get(FROM_A_TABLE))
 
 
 def points_of(graph: Graph, columns: Sequence[str], scale: str, metric: str, missing: str) -> Points:

@@ -114,6 +114,21 @@ def by_edge_sign(signs: pd.Series) -> Colouring:
     return among(codes, {"kind": "categories", "entries": entries})
 
 
+def _entries_by(column: pd.Series, codes: Array) -> list[tuple[int, str, int]]:
+    """A legend, if each of the column's values has its own colour. The rarest values may share one."""
+    values, names = pd.factorize(column[codes >= 0], use_na_sentinel=False)
+    pairs = pd.DataFrame({"code": codes[codes >= 0], "value": values}).drop_duplicates()
+    sharing = pairs["code"].value_counts()
+    has_run_out = len(sharing) > HUES and (sharing > 1).sum() == 1
+    if not pairs["value"].is_unique or not (sharing.max() == 1 or has_run_out):
+        return []
+    texts = ["no value" if pd.isna(name) else str(name) for name in names]
+    return [
+        (code, texts[value] if sharing[code] == 1 else f"{sharing[code]:,} more", int((codes == code).sum()))
+        for code, value in pairs.drop_duplicates("code").to_numpy().tolist()
+    ]
+
+
 def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
     """Nodes in the colours that a file gives them, named by a column that they stand for, if there is one."""
     for kept in (0xF0, 0xE0, 0xC0):  # a gradient has more colours than there are codes
@@ -125,13 +140,9 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
             }
             colours = colours.map(rounded)
     codes, palette = pd.factorize(colours)
-    counts, firsts = np.bincount(codes[codes >= 0]), np.unique(codes, return_index=True)[1][-len(palette) :]
     entries, note = [], "as in the file"
-    for name, column in nodes.items() if len(palette) <= HUES else ():
-        if name != colours.name and np.array_equal(pd.factorize(column)[0], codes):
-            entries = [
-                (code, str(column.iloc[first]), int(counts[code])) for code, first in enumerate(firsts)
-            ]
+    for name, column in nodes.items() if len(palette) <= HUES + 2 else ():
+        if name != colours.name and (entries := _entries_by(column, codes)):
             note += f", by {name}"
             break
     legend = {"kind": "categories", "entries": entries, "colours": palette.tolist(), "note": note}

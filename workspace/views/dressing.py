@@ -10,6 +10,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import record_column
+from nodelens.formats import looks
 from nodelens.workspace.documents.look import BY_SOURCE, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
@@ -48,6 +49,8 @@ def edge_colours(opened: OpenGraph, key: str) -> Colouring:
         return appearance.by_scale(values, opened.look.scale)
     if column.recipe:
         return appearance.by_edge_sign(values)
+    if key == looks.column_for(opened.graph.edge_data, "color"):
+        return appearance.colouring(values, True, opened.graph.edge_data)
     possible = [whole.columns.values(column), record_column(whole.graph, key).drop_duplicates()]
     return appearance.by_known_category(values, pd.concat([one.astype(object) for one in possible]))
 

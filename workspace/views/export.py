@@ -6,14 +6,16 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.measures import PIXELS_A_UNIT
 from nodelens.formats import looks
 from nodelens.formats.listing import merged
 from nodelens.formats.writing import one_file_of, with_columns, writer_for
+from nodelens.workspace.documents.look import BY_SOURCE
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.appearance import TOP_OF_SCALE
-from nodelens.workspace.views.dressing import node_colours, node_sizes
+from nodelens.workspace.views.appearance import TOP_OF_SCALE, Colouring
+from nodelens.workspace.views.dressing import edge_colours, look_in_use, node_colours, node_sizes
 
 _SMALLEST, _LARGEST = 8, 36  # a node's size, in the units of its position
 
@@ -37,9 +39,10 @@ def _positions(opened: OpenGraph, y_up: bool) -> dict[str, object]:
     return {"x": x, "y": -y if y_up else y}
 
 
-def _colours(opened: OpenGraph, view: View) -> list[str | None]:
-    codes, legend = waited(lambda: node_colours(opened, opened.columns.find(view.colour)))
+def _as_hex(colouring: Colouring, view: View) -> list[str | None]:
+    codes, legend = colouring
     table: list[str | None] = [view.palette.get(f"hue-{code}") for code in range(256)]
+    table[: len(legend.get("colours", ()))] = legend.get("colours", ())
     if legend["kind"] == "scale":
         stops = np.array(
             [
@@ -52,6 +55,26 @@ def _colours(opened: OpenGraph, view: View) -> list[str | None]:
         channels = [np.interp(places, range(len(stops)), channel) for channel in stops.T]
         table[: TOP_OF_SCALE + 1] = map(looks.hex_of_channels, *channels)
     return [table[code] for code in codes.tolist()]
+
+
+def _colours(opened: OpenGraph, view: View) -> list[str | None]:
+    if not view.colour:
+        return [view.palette["hue-0"]] * opened.graph.n
+    return _as_hex(waited(lambda: node_colours(opened, opened.columns.find(view.colour))), view)
+
+
+def _with_edge_colours(graph: Graph, opened: OpenGraph, view: View) -> Graph:
+    """Each record gets the colour of its edge. ``graph`` has the edges of ``opened``."""
+    key, records = look_in_use(opened).edge_colour, graph.record_arrays
+    if key in ("", looks.column_for(records.data, "color")):
+        return graph
+    if key == BY_SOURCE:
+        colours = np.array(_colours(opened, view), object)[graph.sources]
+    else:
+        colours = np.array(_as_hex(edge_colours(opened, key), view), object)
+    data = records.data.rename(columns={"color": "original color"})
+    data = data.assign(color=pd.array(colours[graph.edge_of_record], "str"))
+    return graph.with_records(graph.nodes, records._replace(data=data))
 
 
 def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
@@ -74,4 +97,5 @@ def exported(opened: OpenGraph, suffix: str, view: View | None, as_edges: bool =
     for column in nodes.select_dtypes("category"):
         nodes[column] = nodes[column].astype(object).convert_dtypes()
     graph = (merged(opened.graph) if as_edges else opened.graph).with_nodes(nodes)
+    graph = _with_edge_colours(graph, opened, view) if view else graph
     return one_file_of(graph if drawn is None else with_columns(graph, drawn), name)

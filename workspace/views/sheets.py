@@ -155,7 +155,9 @@ def sheet_of(opened: OpenGraph, kind: str) -> Sheet:
     made_of = kind, opened.look.label, opened.columns.revision() if kind == "nodes" else None
     if not (sheet := opened.sheet) or sheet.made_of != made_of:
         make = {"nodes": _of_nodes, "edges": _of_edges, "records": _of_records}[kind]
-        sheet = opened.sheet = make(opened, made_of)
+        sheet = make(opened, made_of)
+        sheet.table.as_given = {sheet.titles[place] for place in sheet.editable}
+        opened.sheet = sheet
     return sheet
 
 

@@ -2,7 +2,7 @@
 
 import copy
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ class Table:
         self.frame = frame.reset_index(drop=True)
         self.keys = pd.Index(keys)
         self.hues = np.zeros(len(frame), np.uint8) if hues is None else hues
+        self.as_given: Collection[str] = ()  # the headings of the columns that are never rounded
         self.shown: Array | None = None  # the rows that pass the user's tests, in order; a download has these
         self._sorted: tuple[Sorting, Array] = (None, np.arange(len(frame)))
 

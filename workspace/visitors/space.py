@@ -4,11 +4,14 @@ import secrets
 import threading
 import time
 import weakref
+from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from typing import IO
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.measure import Settings
 from nodelens.formats.options import ReadReport
 from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.workspace.documents.document import Document, document_id
@@ -16,12 +19,21 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import File, Reading
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.learning.faces import Faces
-from nodelens.workspace.visitors.store import Store, write_whole
+from nodelens.workspace.visitors.store import CLOSED_KEPT, Store, write_whole
 from nodelens.workspace.visitors.unloaded import Unloaded
 
 _ABANDONED_SECONDS = 5  # a page that shows a job asks about it several times a second
 _GONE = "This graph is no longer open on the server, or was changed in another tab. Reload the page."
 EXAMPLE = "example"  # the origin of the graph that a server shows when it was given none
+
+
+def _distinct_titles(documents: Mapping[str, Document | Unloaded]) -> dict[str, str]:
+    titles: dict[str, str] = {}
+    for name, one in documents.items():
+        title = (one.whole.graph.name if isinstance(one, Document) else one.title) or "Untitled"
+        numbered = (title if number == 1 else f"{title} ({number})" for number in count(1))
+        titles[name] = next(free for free in numbered if free not in titles.values())
+    return titles
 
 
 class Workspace:
@@ -33,6 +45,7 @@ class Workspace:
         self._open: dict[str, Document | Unloaded] = {
             document.id: document for document in (store.load() if store else ())
         }
+        self._closed = {one.id: one for one in (store.closed() if store else ()) if one.id not in self._open}
         self._current = store.current() if store else ""
         if not self._open or origin != EXAMPLE:
             same = [document for document in self._open.values() if document.origin == origin]
@@ -53,11 +66,12 @@ class Workspace:
         return {name: document for name, document in self._open.items() if isinstance(document, Document)}
 
     def titles(self) -> dict[str, str]:
-        """Every open graph's name, by the id of its document."""
-        return {
-            name: (one.whole.graph.name if isinstance(one, Document) else one.title) or "Untitled"
-            for name, one in self._open.items()
-        }
+        """Every open graph's name, by the id of its document. Equal names get a number."""
+        return _distinct_titles(self._open)
+
+    def closed(self) -> dict[str, str]:
+        """The names of those that can be reopened, the last closed first."""
+        return dict(reversed(_distinct_titles(self._closed).items()))
 
     def has(self, key: str | None) -> bool:
         return document_id(key) in self._open
@@ -100,6 +114,13 @@ class Workspace:
         self._open = self._open | {document.id: document}
         return document
 
+    def _set_aside(self, document: Document) -> Unloaded:
+        """In a file that lasts as long as what is returned."""
+        unloaded = Unloaded.of(document, self._folder / f"{secrets.token_hex(8)}{SUFFIX}")
+        weakref.finalize(unloaded, unloaded.path.unlink, missing_ok=True)
+        write_whole(unloaded.path, write_project(document.project(with_history=True)))
+        return unloaded
+
     def unload(self, document: Document) -> bool:
         """Unless it is used meanwhile, or can't be written."""
         as_found = document.used_at, document.revision()
@@ -108,10 +129,8 @@ class Workspace:
         elif self.store and self.store.is_due(document):
             return False
         else:
-            unloaded = Unloaded.of(document, self._folder / f"{secrets.token_hex(8)}{SUFFIX}")
-            weakref.finalize(unloaded, unloaded.path.unlink, missing_ok=True)
             try:
-                write_whole(unloaded.path, write_project(document.project(with_history=True)))
+                unloaded = self._set_aside(document)
             except OSError:
                 return False
         with self._lock:
@@ -176,7 +195,7 @@ class Workspace:
             one.close()
         return document.shown.key
 
-    def open(self, reading: Reading, replacing: str | None = None) -> str:
+    def open(self, reading: Reading, replacing: str | None = None, settings: Settings | None = None) -> str:
         """Read a graph and make it the current one. If reading fails, nothing changes."""
         if not replacing:
             self._check_room()
@@ -184,18 +203,32 @@ class Workspace:
         opened = OpenGraph(reading.read(read_report), reading, read_report)
         progress.report()
         if not replacing:
-            return self.add(Document(opened))
+            return self.add(Document(opened, settings=settings))
         self.document(replacing).replace_graph(opened, "read the graph again")
         self.current = replacing
         return self.current
 
     def close(self, key: str) -> None:
         """The last graph stays, so that no page is ever empty."""
+        self.save()
+        if len(self._open) < 2 or not (document := self._loaded(document_id(key))):
+            return
+        try:
+            closed = {} if document.is_lesson else {document.id: self._set_aside(document)}
+        except OSError as error:
+            raise InputError(f"The graph stays open, as it can't be stored: {error.strerror}.") from error
         with self._lock:
-            if len(self._open) > 1 and (document := self._open.get(document_id(key))):
-                if isinstance(document, Document):
-                    document.close()
-                self._open = {name: other for name, other in self._open.items() if other is not document}
+            self._closed = dict([*self._closed.items(), *closed.items()][-CLOSED_KEPT:])
+            self._open = {name: other for name, other in self._open.items() if other is not document}
+        document.close()
+
+    def reopen(self, name: str) -> None:
+        with self._lock:
+            self._check_room()
+            document = self._closed[name].load()
+            document.changes += 1  # so that it is saved, even if it is the graph that the server starts with
+            self._closed = {other: one for other, one in self._closed.items() if other != name}
+            self.add(document)
 
     def _opened(self) -> set[OpenGraph]:
         return {opened for document in self.documents.values() for opened in (document.shown, document.whole)}

@@ -15,7 +15,7 @@ from nodelens.formats.source import Source
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.visitors.unloaded import Unloaded, document_of
 
-_CLOSED_KEPT = 10
+CLOSED_KEPT = 10
 _LOADED_AT_ONCE = 200_000  # bytes: a larger file waits until it is wanted
 
 
@@ -67,6 +67,12 @@ class Store:
             self.note_loaded(document)
             yield document
 
+    def closed(self) -> Iterator[Unloaded]:
+        """The longest closed first."""
+        for path in sorted(self.folder.glob(f"closed/*{SUFFIX}"), key=os.path.getmtime):
+            if heading := heading_of(path):
+                yield Unloaded(path.stem, heading.name, "", path)
+
     def refuse(self, name: str, error: InputError) -> None:
         self._saved.pop(name, None)
         self.refused.append(
@@ -100,6 +106,8 @@ class Store:
         self._keep_older_format(path := self.path_of(document.id))
         write_whole(path, content)
         self._saved[document.id], self._stamps[document.id] = revision, _stamp(path)
+        self._keep_older_format(reopened := self.folder / "closed" / f"{document.id}{SUFFIX}")
+        reopened.unlink(missing_ok=True)
 
     def current(self) -> str:
         with suppress(OSError):
@@ -136,8 +144,9 @@ class Store:
     def _put_away(self, name: str) -> None:
         """Closing takes one click, so the last few closed graphs stay in a folder of their own."""
         del self._saved[name]
+        self._stamps.pop(name, None)
         (closed := self.folder / "closed").mkdir(exist_ok=True)
         self._keep_older_format(self.path_of(name))
         self.path_of(name).replace(closed / f"{name}{SUFFIX}").touch()
-        for old in sorted(closed.iterdir(), key=os.path.getmtime)[:-_CLOSED_KEPT]:
+        for old in sorted(closed.iterdir(), key=os.path.getmtime)[:-CLOSED_KEPT]:
             old.unlink()

@@ -1,7 +1,7 @@
 """A graph that waits on disk, so that a server's memory has a bound."""
 
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nodelens.algorithms.graph import Graph
@@ -53,6 +53,8 @@ class Unloaded:
     graph: "weakref.ref[Graph] | None" = None  # visitors share the one that the server starts with
     read_as: tuple[Reading, ReadReport] | None = None  # so that its files can still be read in another way
 
+    before_edits: Reading | None = None
+
     @classmethod
     def of(cls, document: Document, path: Path) -> "Unloaded":
         whole = document.whole
@@ -65,6 +67,7 @@ class Unloaded:
             document.is_lesson,
             weakref.ref(whole.graph),
             None if isinstance(whole.reading.network, Graph) else (whole.reading, whole.read_report),
+            whole.reading.before_edits,
         )
 
     def load(self) -> Document:
@@ -73,5 +76,7 @@ class Unloaded:
         )
         if self.read_as:
             document.whole.reading, document.whole.read_report = self.read_as
+        elif self.before_edits:
+            document.whole.reading = replace(document.whole.reading, before_edits=self.before_edits)
         document.shown.key, document.is_lesson = self.key or document.shown.key, self.is_lesson
         return document

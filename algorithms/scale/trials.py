@@ -1,0 +1,30 @@
+"""The two kinds of smooth function against each other, over several draws of the labels."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.streams.sources import first_of_each
+
+_DRAWS, _TESTED = 10, 3000
+
+
+def accuracies_by_draw(points: Array, classes: Array, per_class: int, bases: dict[str, Any]) -> pd.DataFrame:
+    """A row a draw, and a column for each basis and for "guessing". The labels' draw matters most."""
+    from nodelens.algorithms.scale.classifier import EigenfunctionClassifier  # slow to import
+
+    random, known, rows = np.random.default_rng(0), np.flatnonzero(classes >= 0), []
+    for _ in range(_DRAWS):
+        drawn = random.choice(known, min(len(known), _TESTED + 10 * per_class), replace=False)
+        is_given = first_of_each(classes[drawn], per_class) >= 0
+        given, tested = drawn[is_given], drawn[~is_given]
+        if not len(tested) or len(set(classes[given])) < 2:
+            continue
+        row = {"guessing": np.bincount(classes[tested]).max() / len(tested)}
+        for name, basis in bases.items():
+            fitted = EigenfunctionClassifier().fit_basis(basis, points[given], classes[given])
+            row[name] = (fitted.predict(points[tested]) == classes[tested]).mean()
+        rows.append(row)
+    return pd.DataFrame(rows, columns=["guessing", *bases])

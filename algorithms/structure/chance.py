@@ -1,0 +1,97 @@
+"""A topic's figures beside those of many random graphs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.paths.lengths import path_lengths
+from nodelens.algorithms.paths.sampling import affordable_samples
+from nodelens.algorithms.structure.clustering import Clustering, clustering
+from nodelens.algorithms.structure.components import components
+from nodelens.algorithms.structure.cores import core_number
+from nodelens.algorithms.structure.degrees import assortativity, degree_spread, reciprocity
+from nodelens.algorithms.structure.null_models import Figures, against_null_models
+from nodelens.algorithms.structure.summary import size_summary
+
+_FEWEST_TRIANGLES = 30
+
+
+def affordable_draws(graph: Graph) -> int:
+    """A large graph's random twins hardly differ, so a few are enough there."""
+    return int(np.clip(300_000 // (graph.n + graph.m + 1), 5, 100))
+
+
+def _size(graph: Graph) -> Figures:
+    figures = size_summary(graph)
+    return {name: figures[name] for name in ("components", "largest_component", "max_degree")}
+
+
+def _degrees(graph: Graph, mode: str = "total") -> Figures:
+    return {
+        "spread": degree_spread(graph, mode),
+        "assortativity": assortativity(graph),
+        "returned_arcs": None if (share := reciprocity(graph)) is None else round(share * graph.m / 2),
+        "reciprocity": share,
+    }
+
+
+def _clustering(graph: Graph) -> Figures:
+    found = clustering(graph)
+    return {"mean": found.mean, "transitivity": found.transitivity, "triangles": found.triangles}
+
+
+def _paths(graph: Graph) -> Figures:
+    found = path_lengths(graph, affordable_samples(graph))
+    return {"mean": found.mean, "diameter": found.diameter}
+
+
+def _cores(graph: Graph) -> Figures:
+    cores = core_number(graph).to_numpy()
+    return {"deepest": cores.max(initial=0), "members": (cores == cores.max(initial=0)).sum()}
+
+
+def _components(graph: Graph, strong: bool = False) -> Figures:
+    sizes = np.bincount(components(graph, strong))
+    return {"components": len(sizes), "largest": sizes.max(initial=0), "single": (sizes == 1).sum()}
+
+
+_TOPICS: dict[str, Callable[..., Figures]] = {
+    "size": _size,
+    "degrees": _degrees,
+    "clustering": _clustering,
+    "paths": _paths,
+    "cores": _cores,
+    "components": _components,
+}
+
+
+def against_chance(graph: Graph, topic: str, seed: int = 0, **settings: Any) -> dict[str, Comparison]:
+    """A topic's figures, each beside 5 to 100 graphs G(n, m), by name. An undefined one is left out.
+
+    The topics are size, degrees (with ``mode``), clustering, paths, cores and components (with ``strong``).
+
+    >>> against_chance(Graph(range(30), [0] * 29, range(1, 30)), "size")["max_degree"].is_above
+    True
+    """
+    measure = partial(_TOPICS[one_of("topic", topic, _TOPICS)], **settings)
+    table = against_null_models(graph, affordable_draws(graph), seed=seed, models=["random"], measure=measure)
+    return {name: Comparison.of_row(row) for (name, _), row in table.iterrows()}
+
+
+def clustering_trend(graph: Graph, found: Clustering) -> Comparison | None:
+    """Whether local clustering rises with the degree. None with too few triangles to tell.
+
+    Nodes without a triangle count too: leaving them out, as a log axis does, makes a slope from nothing.
+    """
+    degrees = graph.adjacency().degrees()
+    if found.triangles < _FEWEST_TRIANGLES or len(set(degrees[degrees > 1])) < 3:
+        return None
+    logs, local = np.log(degrees[degrees > 1]), found.local.to_numpy()[degrees > 1]
+    products = (logs - logs.mean()) * (local - local.mean())
+    # A triangle counts at three nodes, so there are a third as many independent cases.
+    return Comparison.with_error(products.mean(), 0, products.std() * np.sqrt(3 / len(products)))

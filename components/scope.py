@@ -1,0 +1,24 @@
+"""What a page says when a filter decides what it works on."""
+
+from dash import html
+
+from nodelens.algorithms.errors import counted
+from nodelens.components.text import hint
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.learning.clicks import hidden_clicks
+
+
+def scope_note(opened: OpenGraph) -> html.P | None:
+    if not opened.whole:
+        return None
+    said = f"For the filtered graph: {opened.graph.n:,} of {opened.whole.graph.n:,} nodes"
+    return html.P(said, className="filtered")
+
+
+def hidden_clicks_note(opened: OpenGraph, labels: str) -> html.P | None:
+    count = hidden_clicks(opened, labels)
+    return (
+        hint(f"Not used here: {counted(count, 'label')} of yours, on nodes that the filters hide.")
+        if count
+        else None
+    )

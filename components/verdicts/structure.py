@@ -1,0 +1,142 @@
+"""Verdicts on a graph's structure, against random graphs."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.evidence import CLEAR, Comparison
+from nodelens.algorithms.structure.null_models import CLUSTERED, small_world
+from nodelens.components.numbers import number, percent
+from nodelens.components.verdicts.wording import TOO_CLOSE, otherwise
+
+
+def read_pieces(pieces: Comparison, largest: int, nodes: int) -> str:
+    if pieces.observed <= 1:
+        return "The graph is in one piece" + (", unlike the random ones." if pieces.is_below else ".")
+    if (share := largest / nodes) >= 0.5:
+        outside = counted(nodes - largest, "node")
+        return f"One giant component holds {percent(share)} of the nodes, which leaves {outside} outside it."
+    return f"No component dominates: the largest holds {percent(share)} of the nodes."
+
+
+def read_hubs(most: Comparison) -> str:
+    if most.is_above and most.ratio >= 2:
+        times = f"{most.ratio:,.1f} times"
+        return f"There are hubs: the best-linked node has {times} the links that chance gives any."
+    if most.is_above:
+        return "The best-linked node has somewhat more links than chance gives any."
+    if most.is_below:
+        return "Degrees are more even than chance would make them."
+    alike = "There are no hubs: chance gives about the same largest degree."
+    return otherwise(most, alike, "Whether the largest degree differs from chance's")
+
+
+def read_spread(spread: Comparison) -> str:
+    if spread.is_above and 1.5 <= spread.ratio < np.inf:
+        times = f"{spread.ratio:,.1f} times as much"
+        return f"Degrees vary {times} as by chance: many nodes have few links, a few have many."
+    if spread.is_clear:
+        return f"Degrees vary {'somewhat more' if spread.is_above else 'less'} than by chance."
+    return otherwise(spread, "Degrees vary about as much as by chance.", "Whether degrees vary as by chance")
+
+
+def read_mixing(mixing: Comparison | None) -> str:
+    if mixing is None:
+        return "Assortativity is undefined where all linked nodes have one degree."
+    if mixing.is_above and mixing.observed > 0.05:
+        return "Well-linked nodes tend to link to each other."
+    if mixing.is_below and mixing.observed < -0.05:
+        return "Well-linked nodes tend to link to poorly linked ones."
+    alike = "A node's degree says little about its neighbours'."
+    return otherwise(mixing, alike, "Whether a node's degree says anything about its neighbours'")
+
+
+def _than_by_chance(count: Comparison, ratio: float) -> str:
+    if count.is_above:
+        return (
+            f"{ratio:,.1f} times as many as by chance." if 1.5 <= ratio < np.inf else "more than by chance."
+        )
+    if count.is_below:
+        return "fewer than by chance."
+    return otherwise(count, "about as many as by chance.", "against chance, that")
+
+
+def read_reciprocity(share: Comparison, returned: Comparison) -> str:
+    return f"Of all arcs, {percent(share.observed)} are returned: {_than_by_chance(returned, share.ratio)}"
+
+
+def read_clustering(mean: Comparison, triangles: Comparison) -> str:
+    """It goes by the triangles too, since a few at small nodes can multiply the mean."""
+    if not triangles.observed:
+        return "There are no triangles: no two neighbours of a node are linked."
+    agree = mean.difference * triangles.difference > 0
+    weaker = replace(mean, p_value=max(mean.p_value, triangles.p_value, 0 if agree else CLEAR))
+    start = f"At a typical node, {percent(mean.observed)} of the pairs of neighbours are linked"
+    return f"{start}: {_than_by_chance(weaker, mean.ratio)}"
+
+
+def read_slope(slope: float, trend: Comparison | None) -> str:
+    start = f"C(k) has a slope of {slope:.2f}"
+    if trend is None:
+        return f"{start}, but there are too few triangles to read anything into it."
+    if trend.is_below and slope <= -0.7:
+        return f"{start}: hubs join groups that are otherwise apart. A slope near −1 is a sign of hierarchy."
+    if trend.is_below and slope <= -0.2:
+        return f"{start}: hubs are less clustered, but short of the −1 that signals hierarchy."
+    if trend.is_above and slope >= 0.2:
+        return f"{start}: hubs are more clustered than other nodes."
+    if trend.is_too_close_to_call or abs(slope) >= 0.2:
+        return f"{start}. Whether clustering depends on the degree is {TOO_CLOSE}."
+    return f"{start}: degree matters little, so there is no sign of hierarchy."
+
+
+def read_paths(own_mean: float, mean: Comparison) -> str:
+    start = f"Two nodes are {number(own_mean)} steps apart on average"
+    if mean.is_above and mean.ratio > 1.6:
+        return f"{start}, {mean.ratio:,.1f} times as far as by chance: there are few shortcuts."
+    if mean.is_above and mean.ratio > 1.1:
+        return f"{start}, only somewhat further than by chance."
+    if mean.is_below and mean.ratio < 0.9:
+        return f"{start}, even closer than by chance."
+    return otherwise(mean, f"{start}, about as close as by chance.", f"{start}. Against chance, that")
+
+
+def read_depth(deepest: Comparison, members: int) -> str:
+    if not (own := int(deepest.observed)):
+        return "No node has a link, so there is no core."
+    start = f"At the centre, {members:,} nodes each have at least {counted(own, 'link')} among themselves"
+    if deepest.is_above:
+        return f"{start}: a {'far ' * (deepest.ratio >= 1.5)}denser core than chance builds."
+    if deepest.difference > 0 and deepest.is_too_close_to_call:
+        return f"{start}. Whether that is deeper than by chance is {TOO_CLOSE}."
+    return f"{start}: no deeper than chance can make it."
+
+
+def read_world(nulls: pd.DataFrame) -> tuple[str, str]:
+    """An answer, and its reason. ``nulls`` is from ``against_null_models``."""
+    world = small_world(nulls)
+    mean, closed = (
+        Comparison.of_row(nulls.loc[name, "random"]) for name in ("mean_clustering", "transitivity")
+    )
+    if world.clustering >= CLUSTERED and not (mean.is_above and closed.is_above):
+        return TOO_CLOSE.capitalize(), "It has more clustering than most random graphs, but few triangles."
+    if world.holds:
+        cause = "Its degrees don't explain" if world.beyond_degrees else "Its degrees alone could explain"
+        return "A small world", f"It is clustered, yet its paths are short. {cause} the clustering."
+    if world.clustered:
+        return "Not a small world", "It is clustered, but its paths are long, as in a lattice."
+    paths = "Its paths are short, but it is" if world.short else "Its paths are long, and it is"
+    return "Not a small world", f"{paths} not clearly more clustered than by chance."
+
+
+def read_rewired(nulls: pd.DataFrame) -> str:
+    found = [Comparison.of_row(row) for _, row in nulls.xs("rewired", level="model").iterrows()]
+    differing = sum(one.is_clear for one in found)
+    if differing > 1:
+        share = f"{differing} of {len(found)} statistics"
+        return f"It differs from the rewired graphs in {share}: more than its degrees shapes it."
+    if differing:
+        return f"It differs from the rewired graphs in 1 of {len(found)} statistics, which is {TOO_CLOSE}."
+    return "Rewired graphs match it in every statistic: its degrees are all that sets it apart, if anything."
