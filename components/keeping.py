@@ -11,7 +11,7 @@ from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-_STORED = "In the table"
+_STORED = "This result is in the table."
 
 
 def keep_button(opened: OpenGraph, *keys: str) -> html.Div:

@@ -129,7 +129,7 @@ PARAMETERS = (
     Parameter("weighted", "Use weights", False, "Otherwise paths count hops.", needs=_length_choices),
     Parameter(
         "length",
-        "Then",
+        "With weights",
         "auto",
         "Which column gives an edge's length. Where more is nearer, the length is 1 over it.",
         choices={"auto": "as the columns' names suggest"},

@@ -37,9 +37,11 @@ def read_confidence(reliability: pd.DataFrame | None) -> str:
     return f"{said}."
 
 
-def read_leader(scores: pd.Series, errors: pd.Series, lower_is_better: bool) -> str:
+def read_leader(scores: pd.Series, errors: pd.Series, guessing: float, lower_is_better: bool) -> str:
     """Of methods by title, with the standard error of each score. It is a clause."""
     best, *others = scores.sort_values(ascending=lower_is_better, kind="stable").index
+    if scores[best] >= guessing if lower_is_better else scores[best] <= guessing:
+        return "no method beats guessing"
     close = [
         other
         for other in others

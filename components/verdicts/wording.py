@@ -1,6 +1,6 @@
 """What all verdicts share."""
 
-import numpy as np
+import math
 
 from nodelens.algorithms.evidence import Comparison
 from nodelens.components.numbers import number
@@ -17,8 +17,8 @@ def with_spread(found: Comparison) -> str:
     """Chance's mean and standard deviation."""
     if not found.spread > 1e-9:
         return number(found.expected)
-    spread = np.format_float_positional(found.spread, 1, fractional=False, trim="-")
-    return f"{number(found.expected)} ± {spread}"
+    places = max(-math.floor(math.log10(found.spread)), 0)  # down to the spread's first digit
+    return f"{found.expected:z,.{places}f} ± {found.spread:,.{places}f}"
 
 
 def by_chance(found: Comparison | None, what: str = "random") -> str:

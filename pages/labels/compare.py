@@ -38,9 +38,11 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [menu("compared-truth", "Labels", truths(opened), opened), *weights, slot("methods")]
 
 
-def _leader(scores: pd.Series, errors: pd.Series, numeric: bool) -> str:
+def _leader(scores: pd.Series, errors: pd.Series, guessing: float, numeric: bool) -> str:
     titles = {name: method.title for name, method in METHODS.items()}
-    return read_leader(scores.drop("auto", errors="ignore").rename(titles), errors.rename(titles), numeric)
+    return read_leader(
+        scores.drop("auto", errors="ignore").rename(titles), errors.rename(titles), guessing, numeric
+    )
 
 
 @tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
@@ -93,7 +95,9 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
     frame = found.reset_index()
     frame["labels"] = frame["labels"].astype(str).replace("0", "80%")
     errors = standard_errors(found, draws, int(truth.count()))
-    first, last = (_leader(scores.loc[count], errors.loc[count], numeric) for count in (counts[0], 0))
+    first, last = (
+        _leader(scores.loc[count], errors.loc[count], guessing[count], numeric) for count in (counts[0], 0)
+    )
     said = f"With the fewest labels, {first}. With four fifths of them known, {last}."
     column = choice.partition(":")[2]
     remarks = f"Each method has its usual settings and the same seeds, in {counted(draws, 'random draw')}."

@@ -80,7 +80,10 @@ def test_a_closed_graph_reopens_as_it_was_also_after_a_restart(visit, tmp_path):
             2,
             False,
         )
-    assert sorted(path.parent.name == "closed" for path in tmp_path.glob("work/**/*.nodelens")) == [False, False]
+    assert sorted(path.parent.name == "closed" for path in tmp_path.glob("work/**/*.nodelens")) == [
+        False,
+        False,
+    ]
 
 
 def test_direction_and_adjust_outlast_an_edit(visit):

@@ -110,7 +110,7 @@ def test_columns_and_predictions_on_noise():
                 "follow|enough",
                 predictions.read_bases(draws.assign(guessing=0.5), draws.iloc[0].to_dict()),
             ),
-            "methods": ("does best", predictions.read_leader(scores, 0 * scores + 0.02, False)),
+            "methods": ("does best", predictions.read_leader(scores, 0 * scores + 0.02, 0.5, False)),
         }
         wolves.update(name for name, (claim, said) in claims.items() if re.search(claim, said))
     assert max(wolves.values(), default=0) <= MOST_WOLVES * trials, wolves
