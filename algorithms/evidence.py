@@ -20,6 +20,10 @@ class Comparison:
     spread: float  # the standard deviation of chance's values
     p_value: float  # of a difference this large, either way
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():  # NumPy's numbers would give NumPy's truths
+            object.__setattr__(self, name, float(value))
+
     @classmethod
     def with_error(
         cls, observed: float, expected: float, error: float, freedom: float = np.inf

@@ -161,7 +161,7 @@ def dress(key: str, role: str) -> Response:
 @_routes.get("/graphs/<key>/nodes/<int:node>")
 def node_card(key: str, node: int) -> dict[str, Any]:
     first, previews = map(request.args.getlist, ("first", "previewed"))
-    return scene.card(workspace().get(key), node, first, previews, own_only="own" in request.args)
+    return scene.card(workspace().get(key), node, first, previews)
 
 
 @_routes.get("/graphs/<key>/hidden")

@@ -82,18 +82,16 @@ def edge_colours(opened: OpenGraph, key: str) -> bytes:
     return pack({"legend": {**legend, "title": f"edges: {key}"}}, codes=codes[_edge_order(opened.graph)])
 
 
-def card(
-    opened: OpenGraph, node: int, first: list[str], previews: list[str], own_only: bool
-) -> dict[str, Any]:
+def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) -> dict[str, Any]:
     """A node's values, with those of the columns in ``first`` on top, and with what the page is showing.
 
-    ``own_only`` leaves out all results, which would give away the end of a film.
+    ``results`` names the computed ones, which would give away the end of a film.
     """
     columns, own = opened.columns, opened.graph.nodes
-    row = own.iloc[node : node + 1] if own_only else columns.table(slice(node, node + 1))
+    row = columns.table(slice(node, node + 1))
     if not len(row):
         raise InputError("There is no such node.")
-    for key in () if own_only else filter(None, previews):
+    for key in filter(None, previews):
         with suppress(InputError):
             if columns.is_at_hand(column := columns.find(key, previewed=True)):
                 row = row.assign(**{columns.title(column): columns.values(column).iloc[node : node + 1]})
@@ -101,7 +99,7 @@ def card(
     image, row = appearance.inks(row[pixels]) if pixels else None, row.drop(columns=pixels).dropna(axis=1)
     names = sorted(row.columns, key=lambda name: name not in first)[:_CARD_ROWS]
     values = [(name, cell_texts(row[name], name in own and row[name].dtype.kind != "O")[0]) for name in names]
-    return {"values": values, "image": image}
+    return {"values": values, "image": image, "results": [name for name in names if name not in own]}
 
 
 def hidden_nodes(opened: OpenGraph, text: str) -> list[str]:

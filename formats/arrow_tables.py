@@ -1,5 +1,7 @@
 """A Parquet file as an Arrow table, once it is known to be within the limits."""
 
+from contextlib import suppress
+
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -7,24 +9,27 @@ import pyarrow.parquet as pq
 from nodelens.algorithms import limits
 
 
+def _spelled_out(column: pa.ChunkedArray) -> int:
+    chunks = column.chunks if pa.types.is_dictionary(column.type) else ()
+    return sum(
+        pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0 for cells in chunks
+    )
+
+
 def _check_size(data: bytes, metadata: pq.FileMetaData) -> None:
-    """A text is stored once for all the rows that have it, so a small file can spell out to any size."""
-    size = 0
+    """A text is stored once for all the rows that have it, so a small file can spell out to any size.
+
+    This asks for no column chunk's metadata: where that is damaged, Arrow aborts the whole process.
+    """
+    columns = map(metadata.schema.column, range(metadata.num_columns))
+    texts = [column.path for column in columns if column.physical_type == "BYTE_ARRAY"]
+    file, size = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=texts), 0
     for group in range(metadata.num_row_groups):
-        chunks = list(map(metadata.row_group(group).column, range(metadata.num_columns)))
-        size += sum(chunk.total_uncompressed_size for chunk in chunks)
+        size += metadata.row_group(group).total_byte_size
         limits.check("bytes in the table", size, limits.PARQUET_BYTES)
-        texts = [
-            chunk.path_in_schema
-            for chunk in chunks
-            if chunk.physical_type == "BYTE_ARRAY"
-            and chunk.has_dictionary_page
-            and "DELTA" not in str(chunk.encodings)
-        ]
-        file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=texts)
-        for column in file.read_row_group(group, texts).columns:
-            for cells in column.chunks if pa.types.is_dictionary(column.type) else ():
-                size += pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0
+        for name in texts:
+            with suppress(OSError, NotImplementedError):  # DELTA encodings, which have no dictionary
+                size += sum(map(_spelled_out, file.read_row_group(group, [name]).columns))
     limits.check("bytes in the table", size, limits.PARQUET_BYTES)
 
 

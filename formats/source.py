@@ -72,7 +72,7 @@ class Source:
         if match is None or "\0" in text or _looks_binary(text[:4000]):
             raise InputError(
                 "This is a binary file of a kind that nodelens can't read. If it is text, set the "
-                "option encoding."
+                "option encoding, such as cp932 or utf_16_le."
             )
         if not self.options.encoding and not match.encoding.startswith(("utf", "ascii")):
             self.notes.append(

@@ -14,33 +14,54 @@ function picture(inks) {
 export class HoverCard {
   element = element("div", { className: "hover-card", hidden: true });
   #timer = 0;
+  #node = -1;
+  /** @type {{values: string[][], results?: string[], image?: number[]}} */
+  #answer = { values: [] };
 
-  /** @param {import("./viewer.mjs").Viewer} viewer @param {number} node or -1 */
-  show({ stage, key, look, projector }, node) {
-    const { scene, camera } = stage;
+  /** @param {import("./viewer.mjs").Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+  }
+
+  /** @param {number} node or -1 */
+  show(node) {
+    [this.#node, this.#answer] = [node, { values: [] }];
+    this.draw();
+    this.refresh();
+  }
+
+  /** Asks for the values, which a click or a new result may have changed. */
+  refresh() {
     clearTimeout(this.#timer);
+    if (this.#node < 0) return;
+    const timer = (this.#timer = setTimeout(async () => {
+      const { stage, key, look } = this.viewer;
+      const asked = new URLSearchParams(look.previews.map((column) => ["previewed", column]));
+      for (const legend of [stage.scene.legend, stage.scene.sizeLegend]) asked.append("first", legend?.title ?? "");
+      const answer = await ask(`graphs/${key}/nodes/${this.#node}?${asked}`).catch(() => ({ values: [] }));
+      if (timer !== this.#timer || this.#node < 0) return;
+      this.#answer = answer;
+      this.draw();
+    }, 80));
+  }
+
+  /** In the middle of a film, the node's state at this step takes the place of the results. */
+  draw() {
+    const [node, { values, results = [], image }] = [this.#node, this.#answer];
     this.element.hidden = node < 0;
     if (node < 0) return;
-    const place = () => {
-      const [left, top] = [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])];
-      const { offsetWidth: width, offsetHeight: height, style } = this.element;
-      style.left = `${Math.max(left + 22 + width < camera.width ? left + 22 : left - 22 - width, 4)}px`;
-      style.top = `${clamp(top + 12, 4, camera.height - height - 4)}px`;
-    };
-    this.element.replaceChildren(element("strong", {}, scene.names[node]));
-    place();
-    const timer = (this.#timer = setTimeout(async () => {
-      const asked = new URLSearchParams(look.previews.map((column) => ["previewed", column]));
-      for (const legend of [scene.legend, scene.sizeLegend]) asked.append("first", legend?.title ?? "");
-      if (projector.isMidway) asked.set("own", "");
-      const { values, image } = await ask(`graphs/${key}/nodes/${node}?${asked}`).catch(() => ({ values: [] }));
-      const state = projector.isMidway && scene.legend?.entries?.find(([code]) => code === scene.paint[node]);
-      if (state) values.unshift([`${scene.legend.title}, at this step`, state[1]]);
-      if (timer !== this.#timer || this.element.hidden) return;
-      const rows = [...(scene.ids ? [["id", scene.ids[node]]] : []), ...values].filter(([, value]) => !scene.ids || value !== scene.names[node]);
-      if (image) this.element.append(picture(image));
-      this.element.append(element("dl", {}, ...rows.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])));
-      place();
-    }, 80));
+    const [{ scene, camera }, { isMidway }] = [this.viewer.stage, this.viewer.projector];
+    const state = isMidway && scene.legend?.entries?.find(([code]) => code === scene.paint[node]);
+    const rows = [
+      ...(scene.ids ? [["id", scene.ids[node]]] : []),
+      ...(state ? [[`${scene.legend.title}, at this step`, state[1]]] : []),
+      ...values.filter(([name]) => !isMidway || !results.includes(name)),
+    ].filter(([, value]) => !scene.ids || value !== scene.names[node]);
+    const list = element("dl", {}, ...rows.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+    this.element.replaceChildren(element("strong", {}, scene.names[node]), ...(image ? [picture(image)] : []), ...(rows.length ? [list] : []));
+    const [left, top] = [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])];
+    const { offsetWidth: width, offsetHeight: height, style } = this.element;
+    style.left = `${Math.max(left + 22 + width < camera.width ? left + 22 : left - 22 - width, 4)}px`;
+    style.top = `${clamp(top + 12, 4, camera.height - height - 4)}px`;
   }
 }

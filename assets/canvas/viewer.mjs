@@ -32,7 +32,7 @@ export class Viewer {
   look = new Look(this);
   projector = new Projector(this);
   editor = new Editor(this);
-  card = new HoverCard();
+  card = new HoverCard(this);
   legend = element("div", { className: "legend" });
   /** @type {number | null} the colour code chosen in the legend */
   isolated = null;
@@ -150,7 +150,7 @@ export class Viewer {
     const continues = workOf(key) === workOf(this.key) && Boolean(stage.scene?.placed || stage.scene?.continues);
     if (this.#loaded) this.#views.set(workOf(this.key), { x, y, scale, following: following || this.#visiting });
     this.projector.stop();
-    this.card.show(this, -1);
+    this.card.show(-1);
     tasks.abort();
     [tasks.key, this.isolated] = [key, null];
     this.#loaded = this.#borrowed = this.#visiting = false;
@@ -229,6 +229,7 @@ export class Viewer {
       if (placed) this.#followLayout();
     }
     if (selectionIsNew) this.isolated = null;
+    this.card.refresh();
     const inFocus = this.refocus();
     const pointedAt = fresh.find((request) => request.focus)?.focus;
     const isNode = this.#selection?.kind === "node";
@@ -270,7 +271,7 @@ export class Viewer {
     const isShown = this.#selection?.kind === "nodes" || !(wanted.clicks || wanted.picks);
     this.status.note("selection", isShown && count && `${readable(count)} selected`, { "Grow by a hop": grow, Clear: () => this.#select(null) });
     this.#drawLegend();
-    if (scene.hovered >= 0) this.card.show(this, scene.hovered); // its values may have changed
+    this.card.draw();
     this.stage.change("focus");
     return nodes;
   }
@@ -330,7 +331,7 @@ export class Viewer {
     host.style.cursor = node >= 0 || scene.linkAt(camera, left, top) ? "pointer" : "";
     if (node === scene.hovered) return;
     scene.hovered = node;
-    this.card.show(this, node);
+    this.card.show(node);
     this.stage.change("overlay");
   }
 }

@@ -145,15 +145,12 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Fil
 
 
 def _whole_table(opened: OpenGraph, name: str, found: pd.DataFrame) -> pd.DataFrame:
-    """Every node, also those that the filters hide. A given label stays as it was typed."""
+    """Every node. Those that the filters hide keep their cells as they are."""
     nodes = (opened.whole or opened).graph.nodes
     found = found.reindex(nodes.index).fillna({"origin": "filtered out"})
     labels = found["label"].astype(object)
     if name in nodes:
-        stays = found["origin"].isin(["given", "filtered out"]) & ~nodes.index.isin(
-            clicked_labels(opened, name)
-        )
-        labels = labels.mask(stays, nodes[name].astype(object))
+        labels = labels.mask(found["origin"] == "filtered out", nodes[name].astype(object))
     added = found.drop(columns="label").rename(
         columns=lambda one: result_key(f"{name} {one}", False, nodes.columns)
     )

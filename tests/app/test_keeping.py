@@ -243,7 +243,7 @@ def test_a_full_disk_is_reported_and_saving_resumes(tmp_path, monkeypatch):
 
 def test_a_file_that_the_server_starts_with_finds_its_work_again(tmp_path):
     def started(origin):
-        return Workspace(OpenGraph(SMALL, Reading(SMALL)), tmp_path, Store(tmp_path), origin)
+        return Workspace(OpenGraph(SMALL, Reading(SMALL)), tmp_path.parent, Store(tmp_path), origin)
 
     started("looked at").save()
     space = started("first")

@@ -209,9 +209,9 @@ def test_each_column_has_its_own_gaps_and_spellings(visit):
     visitor.set(control(visitor, "missing")["id"], "value", [*control(visitor, "missing")["value"], "xx"])
     assert given("area") == {"EU", "NA"}
     visitor.set("gappy", "value", "column:hue")
-    assert (given("hue"), "Read 'red' as 'Red'" in visitor.text()) == ({"Red", "red", "xx"}, True)
+    assert (given("hue"), "Read 'red' as 'Red'" in visitor.text()) == ({"Red", "xx"}, True)
     visitor.set(control(visitor, "merge_spellings")["id"], "value", [])
-    assert "Read 'red'" not in visitor.text()
+    assert given("hue") == {"Red", "red", "xx"}
 
 
 def test_the_paths_page_starts_from_what_a_columns_name_says(visit):

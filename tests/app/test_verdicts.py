@@ -60,6 +60,7 @@ def test_structure_on_random_graphs(trials, monkeypatch):
 
 
 def test_structure_that_is_there():
+    assert "cores" in structure_claims(alg.example("les_miserables"))
     assert structure_claims(alg.holme_kim(500, 4, 0.9)) >= {"hubs", "spread", "clustering", "slope"}
     assert structure_claims(alg.lattice(15, 15)) >= {"hubs", "spread", "mixing", "paths"}
 

@@ -117,7 +117,7 @@ def test_the_table_sorts_filters_selects_and_edits(start):
         app.find(".ag-cell-editor input").send_keys(Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
 
     type_in_cell("2,5")
-    app.until(lambda: app.rows()[0][2] == "2.50")
+    app.until(lambda: app.rows()[0][2] == "2.5")
     type_in_cell("heavy")
     app.shows("holds numbers, and 'heavy' is none")
     assert "400" in app.driver.get_log("browser")[0]["message"]

@@ -81,7 +81,7 @@ def test_searches_and_a_tour_are_played(start):
     app.pick("input[aria-label=Search]", "Dijkstra")
     app.press("Use weights")
     app.click(".side-panel summary")
-    app.pick('input[aria-label="An edge\'s length"]', "weight (heavy is far)")
+    app.pick('input[aria-label="With weights"]', "more weight is farther")
     taken = {
         words[1].rstrip(","): float(words[4].rstrip(".")) for words in map(str.split, list(app.film())[1:])
     }
