@@ -11,6 +11,10 @@ from nodelens.algorithms.centrality.eigenvector import eigenvector_centrality
 from nodelens.algorithms.centrality.harmonic import harmonic_closeness
 from nodelens.algorithms.centrality.hits import hits
 from nodelens.algorithms.centrality.pagerank import pagerank
+from nodelens.algorithms.cleaning.appending import append_records
+from nodelens.algorithms.cleaning.collapsing import collapse
+from nodelens.algorithms.cleaning.similar_names import similar_names
+from nodelens.algorithms.cleaning.thesaurus import merge_nodes
 from nodelens.algorithms.communities.agglomerative import agglomerate
 from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.collapsed import collapse_communities
@@ -116,6 +120,7 @@ __all__ = [
     "against_chance",
     "against_null_models",
     "agglomerate",
+    "append_records",
     "assortativity",
     "barabasi_albert",
     "beside_eigenvectors",
@@ -126,6 +131,7 @@ __all__ = [
     "closeness",
     "cloud",
     "clustering",
+    "collapse",
     "collapse_communities",
     "column_quality",
     "common_neighbours",
@@ -168,6 +174,7 @@ __all__ = [
     "link_trial",
     "local_clustering",
     "louvain",
+    "merge_nodes",
     "modularity",
     "modularity_against_null",
     "next_to_label",
@@ -195,6 +202,7 @@ __all__ = [
     "set_quality",
     "shortest_path",
     "sides",
+    "similar_names",
     "similarity_graph",
     "size_summary",
     "small_world",

@@ -1,6 +1,7 @@
 """The error for bad input, and the checks that raise it for parameters."""
 
 import math
+import re
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
@@ -28,7 +29,8 @@ def quote(value: object) -> str:
 
 def counted(count: int, noun: str) -> str:
     """``counted(2, "edge")`` is "2 edges"."""
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def _range_in_words(low: float, high: float) -> str:

@@ -149,6 +149,13 @@ class Graph:
         return self._records._replace(data=self._records.data.copy(deep=False))
 
     @property
+    def unmirrored_records(self) -> Records:
+        """As ``record_arrays``, but where every tie is listed both ways, only one of the two."""
+        if not self._rule.mirrored or self._pairs is None:
+            return self.record_arrays
+        return self._records.take(merging.one_way(self._records, self._pairs))
+
+    @property
     def edge_of_record(self) -> Array:
         """For each record, its row in ``edges``."""
         return np.arange(len(self.sources)) if self._pairs is None else self._pairs.edge_of_record
@@ -365,8 +372,12 @@ class Graph:
         self._adjacencies = {}
 
     def with_note(self, note: str) -> "Graph":
+        return self.with_notes([*self._notes, note])
+
+    def with_notes(self, notes: Iterable[str]) -> "Graph":
+        """With these in the place of its own."""
         graph = copy(self)
-        graph._notes = (*self._notes, note)
+        graph._notes = tuple(notes)
         return graph
 
     def with_nodes(self, nodes: pd.DataFrame, notes: Iterable[str] = ()) -> "Graph":
@@ -386,6 +397,25 @@ class Graph:
             pairs = Pairs(*[np.arange(len(records.sources), dtype=np.int32)] * 2)
         graph = self._like_this(nodes, records, pairs)
         graph._roles, graph._rule = _checked_roles(self._roles, records), rule
+        return graph
+
+    def rebuilt(
+        self, nodes: pd.DataFrame, records: Records, notes: Iterable[str], roles: Roles | None = None
+    ) -> "Graph":
+        """As ``with_records``, for records whose pairs may repeat in new ways. Each of them counts."""
+        graph = Graph(
+            nodes,
+            *records,
+            directed=self.directed,
+            name=self.name,
+            repeats=self._rule.repeats,
+            roles=roles or self._roles,
+        )
+        if graph._rule.mirrored:  # by chance
+            graph._rule = MergeRule(
+                self._rule.repeats, False, None if "weight" in records.data else merging.count_column(records)
+            )
+        graph._notes = (*self._notes, *notes)
         return graph
 
     @classmethod

@@ -128,6 +128,13 @@ def _pairs_in_both_orders(records: Records, pairs: Pairs) -> int:
     return int(flags.sum())
 
 
+def count_column(records: Records) -> str:
+    column = "count"
+    while column in records.data:
+        column += "_rows"
+    return column
+
+
 def rule_for(
     records: Records, pairs: Pairs | None, roles: Roles, directed: bool, repeats: str
 ) -> tuple[MergeRule, list[str]]:
@@ -147,9 +154,7 @@ def rule_for(
         notes.append(f"The file may be directed: it lists {counted(both_ways, 'pair')} in both orders.")
     if "weight" in records.data:
         return MergeRule(repeats, mirrored), [*notes, f"{merged}; their weights are {REPEATS[repeats]}."]
-    column = "count"
-    while column in records.data:
-        column += "_rows"
+    column = count_column(records)
     notes.append(f"{merged}; the column '{column}' holds how often each was listed.")
     return MergeRule(repeats, mirrored, column), notes
 

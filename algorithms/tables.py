@@ -34,3 +34,20 @@ def with_text_ids(values: _Values) -> _Values:
 def by_id(values: _Values, ids: pd.Index) -> _Values:
     """In the order of ``ids``, with a gap for each that is missing."""
     return values if values.index.equals(ids) else with_text_ids(values).reindex(ids)
+
+
+def compact(column: pd.Series) -> pd.Series:
+    """Integers and booleans need pandas' nullable types only where a value is missing."""
+    if column.dtype in ("Int64", "boolean") and not column.hasnans:
+        return column.astype(column.dtype.numpy_dtype)
+    return column
+
+
+def with_gaps_allowed(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with types that survive added empty rows, which would turn integers into floats."""
+    kinds = {"i": "Int64", "b": "boolean"}
+    return table.astype({name: kinds[kind.kind] for name, kind in table.dtypes.items() if kind.kind in kinds})
+
+
+def compacted(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({name: compact(column) for name, column in table.items()}, table.index)

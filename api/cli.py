@@ -72,6 +72,7 @@ def open_dashboard(
     share_one_heap()
     sys.setswitchinterval(0.001)  # a request needs many turns, and a compiling thread keeps each for so long
     _exit_cleanly_on_request()
+    options["read_as"] = options.pop("network")
     serve(
         create_app(files or None, data_dir or _usual_data_dir(), public_url=public_url, **options),
         host,

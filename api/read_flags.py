@@ -10,11 +10,12 @@ import typer
 
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions
 
+_TYPES = {"link": list[str] | None, "thesaurus": Path | None}
 _SWITCHES = {"directed": "--directed/--undirected", "dayfirst": "--dayfirst/--monthfirst"}
 
 
 def _flag(name: str, kind: Any, help: str) -> inspect.Parameter:
-    spelling = _SWITCHES.get(name, f"--{name}")
+    spelling = _SWITCHES.get(name, f"--{name.replace('_', '-')}")
     option = typer.Option(spelling, help=help, show_default=False, rich_help_panel="Reading")
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option]
@@ -29,7 +30,10 @@ def _with_flags(command: Callable[..., None], flags: list[inspect.Parameter]) ->
 
 
 def _option_flags() -> list[inspect.Parameter]:
-    return [_flag(option.name, option.type, option.metadata["help"]) for option in fields(ReadOptions)]
+    return [
+        _flag(option.name, _TYPES.get(option.name, option.type), option.metadata["help"])
+        for option in fields(ReadOptions)
+    ]
 
 
 def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:

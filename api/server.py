@@ -23,9 +23,10 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import example
 from nodelens.components import visitor
 from nodelens.components.changes import show_failure
-from nodelens.formats.options import ReadOptions, ReadReport
+from nodelens.formats.options import ReadReport
 from nodelens.formats.project import fingerprint
 from nodelens.formats.project_file import write_project
+from nodelens.formats.reading import read_options
 from nodelens.listening import listen, serve
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading, files_at
@@ -82,13 +83,15 @@ def create_app(
     nodes: Path | Sequence[Path] | None = None,
     public_url: str | None = None,
     token: str | None = None,
+    read_as: str | None = None,
     **options: Any,
 ) -> dash.Dash:
     """The dashboard. A new visitor sees ``network`` or an example. ``app.server`` is its WSGI app.
 
     With a ``data_dir``, each visitor's work is saved there, and comes back after a restart.
-    ``nodes`` and the options are those of ``nodelens.read``. ``public_url`` is where a reverse proxy shows
-    the app, with any path prefix. With a ``token``, only those who have it get in.
+    ``nodes`` and the options are those of ``nodelens.read``, whose ``network`` is ``read_as`` here.
+    ``public_url`` is where a reverse proxy shows the app, with any path prefix. With a ``token``, only those
+    who have it get in.
     """
     access = Access(checked_url(public_url) if public_url else "", (token or "").strip())
     data_dir = Path(data_dir) if data_dir else None
@@ -97,7 +100,7 @@ def create_app(
         network, made_by = example("les_miserables"), call(example, "les_miserables")
     first = network if isinstance(network, Graph) else files_at(network)
     reading, read_report = (
-        Reading(first, files_at(nodes or ()), ReadOptions(**options), made_by),
+        Reading(first, files_at(nodes or ()), read_options(network=read_as, **options), made_by),
         ReadReport(),
     )
     graph = reading.read(read_report)

@@ -34,7 +34,7 @@ async function receive(files, kind) {
   if (!files.length) return;
   const place = document.getElementById("uploading");
   const request = { kind, name: files.length > 3 ? `${files.length} files` : files.map(({ name }) => name).join(", "), uploads: [] };
-  if (kind === "node table") request.graph = window.dash_component_api.getLayout("graph").props.value;
+  if (["node table", "more rows", "thesaurus"].includes(kind)) request.graph = window.dash_component_api.getLayout("graph").props.value;
   try {
     checkLimits(files, place.dataset);
     for (const file of files) request.uploads.push(await upload(file, place));

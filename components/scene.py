@@ -97,6 +97,9 @@ def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) ->
                 row = row.assign(**{columns.title(column): columns.values(column).iloc[node : node + 1]})
     pixels = appearance.pixel_columns(row)
     image, row = appearance.inks(row[pixels]) if pixels else None, row.drop(columns=pixels).dropna(axis=1)
+    row = row.drop(
+        columns=[name for name, cell in row.items() if "\n" in str(cell.iloc[0])]
+    )  # Inspect has room for lists
     names = sorted(row.columns, key=lambda name: name not in first)[:_CARD_ROWS]
     values = [(name, cell_texts(row[name], name in own and row[name].dtype.kind != "O")[0]) for name in names]
     return {"values": values, "image": image, "results": [name for name in names if name not in own]}

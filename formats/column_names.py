@@ -25,7 +25,8 @@ _NUMBERED = re.compile(r"(node|vertex|id|name|person|user|actor|character|gene|p
 WEIGHTS = ("weight", "weights", "value", "strength", "count", "frequency", "freq", "gewicht", "poids", "peso")
 TOTALS = ("total", "totals", "sum", "grandtotal", "all", "summe", "gesamt")
 IDS = ("id", "nodeid", "node", "vertex", "key", "name")
-TELLING = (*WEIGHTS, "id", "nodeid", "label", "name", "type", "date")  # a row with one of these is a header
+# A row with one of these is a header.
+TELLING = (*WEIGHTS, "id", "nodeid", "label", "name", "type", "date", "title", "authors", "keywords", "tags")
 ROLES = (
     "u", "v", "node", "vertex", "person", "people", "friend", "user", "actor", "member", "student", "author",
     "character", "employee", "manager", "neighbour", "neighbor", "partner", "contact", "item", "group",
@@ -46,7 +47,7 @@ def find(names: list[str], wanted: tuple[str, ...]) -> int | None:
     return next((spelled.index(name) for name in wanted if name in spelled), None)
 
 
-def _words(name: str) -> list[str]:
+def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
@@ -63,11 +64,11 @@ def _places_of(names: list[str], pairs: list[tuple[str, str]]) -> Iterator[tuple
                 places = spelled.index(source), spelled.index(target)
                 # Knowledge graphs go from head to tail, and graph theory from tail to head.
                 yield (min(places), max(places)) if source == "head" else places
-    worded = [_words(name) for name in names[:100]]
+    worded = [words(name) for name in names[:100]]
     for source, target in pairs:
-        for place, words in enumerate(worded):
-            if len(words) > 1 and source in (words[0], words[-1]):
-                twin = [target if word == source else word for word in words]
+        for place, own in enumerate(worded):
+            if len(own) > 1 and source in (own[0], own[-1]):
+                twin = [target if word == source else word for word in own]
                 if twin in worded:
                     yield place, worded.index(twin)
 
@@ -94,6 +95,21 @@ def looks_numbered(names: list[str]) -> bool:
     """Like "node1, node2", which is a header unless those are ids."""
     first = _NUMBERED.fullmatch(plain(names[0])) if len(names) > 1 else None
     return bool(first and plain(names[1]) == first[1] + {"1": "2", "a": "b"}[first[2]])
+
+
+def numbered_groups(names: list[str]) -> dict[str, list[int]]:
+    """The places of columns such as "Friend 1" to "Friend 3", by the name that they share."""
+    found: dict[str, dict[int, int]] = {}
+    titles: dict[str, str] = {}
+    for place, name in enumerate(names):
+        if parts := re.fullmatch(r"(.*?)([0-9]{1,3})(?:st|nd|rd|th)?(\D*)", name):
+            title = " ".join(filter(None, (part.strip(" _#.-:()[]") for part in (parts[1], parts[3]))))
+            found.setdefault(titles.setdefault(plain(title), title), {})[int(parts[2])] = place
+    return {
+        title: [places[number] for number in sorted(places)]
+        for title, places in found.items()
+        if title and len(places) > 1 and sorted(places) == list(range(1, len(places) + 1))
+    }
 
 
 def distinct(names: list[str], width: int) -> list[str]:

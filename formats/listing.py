@@ -7,8 +7,8 @@ import pandas as pd
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import date_texts
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import REPEATS, find_pairs, one_way
-from nodelens.algorithms.records import Records, named_by_role
+from nodelens.algorithms.merging import REPEATS
+from nodelens.algorithms.records import named_by_role
 from nodelens.formats import column_names
 from nodelens.formats.roles.attributes import END_NAMES, KIND_NAMES, TIME_NAMES
 
@@ -28,16 +28,9 @@ class Listed(NamedTuple):
         )
 
 
-def _without_mirrors(graph: Graph) -> Records:
-    """Other programs would count both listings of an edge."""
-    records = graph.record_arrays
-    pairs = find_pairs(records, graph.directed) if graph.merge_rule.mirrored else None
-    return records if pairs is None else records.take(one_way(records, pairs))
-
-
 def listed(graph: Graph) -> Listed:
     """A column keeps its name if a reader would know its role by that, and else is named for the role."""
-    records = _without_mirrors(graph)
+    records = graph.unmirrored_records  # other programs would count both listings of an edge
     data, names = records.data.drop(columns="weight", errors="ignore"), list(records.data.columns)
     roles = graph.roles.columns()
     unknown = {

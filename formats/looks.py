@@ -7,6 +7,7 @@ import pandas as pd
 import webcolors
 
 from nodelens.formats import column_names
+from nodelens.formats.colour_names import named_colour
 
 _TRIPLE = re.compile(r"rgba?\(\s*([\d.]+)[\s,]+([\d.]+)[\s,]+([\d.]+)[^)]*\)")
 # A format's own look goes under the first name where an attribute has taken the second.
@@ -29,28 +30,37 @@ def hex_of_channels(*channels: object) -> str | None:
 
 
 def as_hex(colour: object) -> str | None:
-    """A CSS colour as #rrggbb, or None if it is none."""
+    """A colour as #rrggbb, or None if it is none."""
     text = str(colour).strip().lower()
     if re.fullmatch(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", text):
         return webcolors.normalize_hex(text[:7])
     if triple := _TRIPLE.fullmatch(text):
         return hex_of_channels(*triple.groups())
-    try:
-        return webcolors.name_to_hex(text)
-    except ValueError:
-        return None
+    return named_colour(text)
 
 
 def colours_of(column: pd.Series) -> pd.Series | None:
-    """The column as #rrggbb, if all its values are colours."""
+    """The column as #rrggbb, if at least half of its distinct values are colours. The rest become gaps."""
     if pd.api.types.is_numeric_dtype(column):
         return None
-    texts, spelled = column.dropna().astype(str), {}
-    for text in texts.unique():
-        spelled[text] = as_hex(text)
-        if not spelled[text]:
-            return None
-    return texts.map(spelled).astype(str).reindex(column.index) if spelled else None
+    texts = column.dropna().astype(str)
+    distinct = texts.unique()
+    if not any(map(as_hex, distinct[:20])):  # spares a column of names the full check
+        return None
+    spelled = {text: colour for text in distinct if (colour := as_hex(text))}
+    if 2 * len(spelled) < len(distinct):
+        return None
+    return texts.map(spelled).astype(str).reindex(column.index)
+
+
+def notes_on_colours(table: pd.DataFrame, of: str) -> list[str]:
+    """Names those in the table's colour column that can't be drawn."""
+    if (name := column_for(table, "color")) is None:
+        return []
+    unknown = [text for text in table[name].dropna().astype(str).unique() if not as_hex(text)]
+    if not unknown:
+        return []
+    return [f"The {of} with an unknown colour are drawn without one: {column_names.listed(unknown)}."]
 
 
 def column_for(nodes: pd.DataFrame, role: str) -> str | None:
@@ -71,6 +81,8 @@ def standard_looks(nodes: pd.DataFrame) -> pd.DataFrame:
     looks = pd.DataFrame(index=nodes.index)
     for role, name in names.items():
         looks[role] = colours_of(nodes[name]) if role == "color" else nodes[name].astype(float)
+    if "size" in looks and (looks["size"] < 0).any():  # no format can draw that
+        looks = looks.drop(columns="size")
     if "x" not in looks or "y" not in looks:
         return looks.drop(columns=["x", "y"], errors="ignore")
     looks.loc[looks[["x", "y"]].isna().any(axis=1), ["x", "y"]] = np.nan

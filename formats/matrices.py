@@ -10,6 +10,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records
+from nodelens.formats.linking.thresholds import choose_meaning, strong_cells, thresholded_graph
 from nodelens.formats.source import Source
 
 
@@ -82,7 +83,18 @@ def matrix_relation(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index,
 
 
 def matrix_graph(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source) -> Graph:
-    return graph_of_relations({"": matrix_relation(matrix, rows, columns, source)}, source)
+    _check(matrix, rows, columns)
+    has_one_mode = len(rows) == len(columns) and rows.isin(columns).all()
+    if has_one_mode:
+        matrix = sparse.coo_array(
+            (matrix.data, (matrix.row, rows.get_indexer(columns)[matrix.col])), matrix.shape
+        )
+        columns = rows
+    if (network := choose_meaning(matrix, has_one_mode, source)) != "matrix":
+        return thresholded_graph(matrix, rows, network, source)
+    return graph_of_relations(
+        {"": matrix_relation(strong_cells(matrix, source), rows, columns, source)}, source
+    )
 
 
 def graph_of_relations(relations: dict[str, Relation], source: Source) -> Graph:

@@ -46,6 +46,8 @@ def read(source: Source) -> Graph:
     banner, body = parts[1].lower().split(), text[parts.end() :]
     if "d" in body.lower():  # Fortran's exponent
         body = re.sub(r"(?<=[\d.])[dD](?=[+-]?\d)", "e", body)
+    if "+" in body:  # SciPy refuses it before a number
+        body = re.sub(r"(?<![^\s])\+(?=[\d.])", "", body)
     if "complex" in banner:
         raise InputError("The matrix is complex, and a weight must be a real number.", 1)
     size_line = text.count("\n", 0, parts.end())

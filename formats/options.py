@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from nodelens.algorithms.cleaning.thesaurus import entries_of
 from nodelens.algorithms.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,6 +40,57 @@ class ReadOptions:
     dayfirst: bool | None = _option("Dates", "Whether 03/04/2023 starts with the day or the month.")
     repeats: str | None = _option("Repeated edges", "How their weights merge: sum, mean, max, min or first.")
     project: str | None = _option("Project onto", "One side of a two-mode graph.")
+    network: str | None = _option("Network", "What to link, such as values, survey, coauthors or keywords.")
+    link: tuple[str, ...] | None = _option(
+        "Link the values of", "A column whose values become nodes. It may repeat."
+    )
+    by: str | None = _option("If they share", "The column whose values link them, or '' for the row.")
+    split: str | None = _option("Lists in cells", "What stands between a cell's values, or '' for no lists.")
+    counting: str | None = _option("Counting", "full or fractional.")
+    normalise: str | None = _option("Normalise", "association, cosine or jaccard.")
+    least: int | None = _option("Least count", "Leave out the nodes that occur less often.")
+    least_shared: int | None = _option("Least in common", "Leave out the pairs that share less.")
+    most: int | None = _option("Cap on a row", "How many of a row's values are linked: 500 unless you say.")
+    threshold: float | None = _option(
+        "Threshold", "Of a matrix: the weakest cell, or the longest distance, to keep."
+    )
+    ends: str | None = _option("Links name nodes by", "In D3's JSON: ids or positions.")
+    key: str | None = _option("Node table's column", "The one that is matched with the nodes.")
+    on: str | None = _option("Matched with", "A column of the nodes, or id.")
+    unmatched: str | None = _option(
+        "Its other rows", "Those of a node table that match no node: add or skip."
+    )
+    thesaurus: tuple[tuple[str, str], ...] | None = _option(
+        "Thesaurus", "A table of names, and of those that replace them."
+    )
+
+    def __post_init__(self) -> None:
+        """Callers may give lists, and options must be able to serve as a key."""
+        link: Any = self.link
+        if link is not None:
+            listed = link if isinstance(link, list | tuple) else [link]
+            object.__setattr__(self, "link", tuple(map(str, listed)) or None)
+        if self.thesaurus is not None:
+            object.__setattr__(self, "thesaurus", entries_of(self.thesaurus))
+
+
+# What the option network can ask for, with a title for each.
+TABLE_NETWORKS = {
+    "edges": "Each row is a link",
+    "values": "Values that share a row",
+    "rows": "Rows that share a value",
+    "two_mode": "Two kinds of node",
+    "survey": "Who names whom",
+}
+MATRIX_NETWORKS = {"matrix": "Each cell is a link", "correlation": "Correlations", "distance": "Distances"}
+PAPER_NETWORKS = {
+    "coauthors": "Co-authors",
+    "keywords": "Keywords",
+    "countries": "Countries",
+    "cocitation": "Co-citation",
+    "coupling": "Coupling",
+}
+NETWORKS = TABLE_NETWORKS | MATRIX_NETWORKS | PAPER_NETWORKS
 
 
 TEXT_OPTIONS = ("encoding", "separator", "decimal", "header")  # those that apply to any table in a text
@@ -78,6 +130,12 @@ class ReadReport:
     offered: dict[str, list[Any]] = field(default_factory=dict)  # where the values depend on the file
     reasons: dict[str, str] = field(default_factory=dict)  # by option
     questions: list[Question] = field(default_factory=list)
+    networks: dict[str, str] = field(
+        default_factory=dict
+    )  # those that the file could give, each in a sentence
+    counts: str | None = (
+        None  # where nodes are linked by what they share, the column that counts how often each occurs
+    )
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # the first few, each with its line
     margin: int = 0  # empty columns to the left of the table in those rows
     lists_nodes: bool = False  # whether it was refused as a table of nodes
@@ -89,8 +147,11 @@ class ReadReport:
         if offered is not None:
             self.offered[option] = list(offered)
 
-    def take_dates_from(self, other: "ReadReport") -> None:
-        """The option dayfirst holds for node tables too, so the preview must offer it for their dates."""
+    def take_from_table(self, other: "ReadReport") -> None:
+        """Some options hold for node tables too, so the preview must offer them."""
+        for option in ("key", "on", "unmatched"):
+            if option in other.chosen:
+                self.record(option, other.chosen[option], other.offered[option])
         if "dayfirst" in other.chosen:
             self.chosen.setdefault("dayfirst", other.chosen["dayfirst"])
         self.questions += [question for question in other.questions if question not in self.questions]

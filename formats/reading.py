@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import fields, replace
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of, merge_nodes
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats import column_names
 from nodelens.formats.documents import json_values
-from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
+from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.project import Project
 from nodelens.formats.project_file import is_project, read_project
@@ -22,19 +24,29 @@ from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.tables.feature_table import parse_feature_table
 from nodelens.formats.tables.kinds import rows_of
-from nodelens.formats.tables.node_table import indexed_by_id, join_nodes, parse_node_table
+from nodelens.formats.tables.node_table import join_frame, join_rows
 from nodelens.formats.unpacking import unpack
 from nodelens.formats.writing import node_file_name
 
 FilePath = str | os.PathLike[str]
+_ONLY_WHERE_THEY_APPLY = (
+    "network",
+    "link",
+    "by",
+    "counting",
+    "normalise",
+    "least",
+    "least_shared",
+    "threshold",
+)
+_THESAURUS_HEADS = ("label", "name", "node", "term", "keyword", "from", "old", "variant", "original")
+_FOR_EVERY_PART = ("encoding", "decimal", "dayfirst", "key", "on", "unmatched")
 
 
 def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
     parts = [part for file in files for part in unpack(file)]
     for part in parts:
-        part.options = ReadOptions(
-            encoding=options.encoding, decimal=options.decimal, dayfirst=options.dayfirst
-        )
+        part.options = ReadOptions(**{name: getattr(options, name) for name in _FOR_EVERY_PART})
         if part.rows is None and json_values.is_list_of_records(part.data):
             part.rows = json_values.records_as_rows(part)
     return parts
@@ -42,10 +54,9 @@ def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
 
 def _join_table(graph: Graph, source: Source) -> Graph:
     try:
-        if not (format := format_of(source)).is_table:
+        if not (format := format_of(source, as_a_table=True)).is_table:
             raise InputError(f"This is {format.title}, and not a table.")
-        table = parse_node_table(graph, rows_of(source), source)
-        return join_nodes(graph, table, source.notes, quote(source.name))
+        return join_rows(graph, rows_of(source), source)
     except InputError as error:
         raise error.detached(f"In the node table {quote(source.name)}: ") from error
 
@@ -76,6 +87,40 @@ def read_work(path: FilePath) -> Project:
     return read_project(Source.load(Path(path)))
 
 
+def _of_one_format(parts: list[Source], options: ReadOptions) -> list[Source]:
+    """Those that are read together, as the exports of a bibliography are."""
+    found: dict[str, list[Source]] = {}
+    for part in parts if len(parts) > 1 and not options.sheet else ():
+        with suppress(InputError):  # it is raised again when the part is read
+            if (
+                format := format_of(replace(part, options=options, notes=[], report=ReadReport()))
+            ).in_several_files:
+                found.setdefault(format.title, []).append(part)
+    return next(iter(found.values()), [])
+
+
+def _read_network(
+    parts: list[Source], options: ReadOptions, report: ReadReport, has_node_tables: bool
+) -> tuple[Graph, list[Part]]:
+    """The graph, and the parts that are left to be joined to it."""
+    if together := _of_one_format(parts, options):
+        source, others = (
+            together[0],
+            weigh([part for part in parts if not any(part is one for one in together)]),
+        )
+    else:
+        source, others = split_parts(parts, options, report)
+    source.options, source.report = options, report
+    format = format_of(source)
+    graph = format.read(source, *together[1:])
+    if format.is_table and not (graph.n or others or has_node_tables):
+        raise InputError("The table has a header, but no rows.")
+    for name in _ONLY_WHERE_THEY_APPLY:
+        if getattr(options, name) is not None and name not in report.chosen:
+            raise AmbiguousInput(f"The option {name} doesn't apply to this network.", name, "None")
+    return graph, others
+
+
 def read_files(
     network: Sequence[Source] | Graph,
     node_tables: Sequence[Source | pd.DataFrame],
@@ -90,23 +135,22 @@ def read_files(
         report.project = read_project(network[0])
         graph, report.y_up = report.project.graph, report.project.y_up
     else:
-        source, others = split_parts(_parts_of(network, options), options, report)
-        source.options, source.report = options, report
-        format = format_of(source)
-        graph = format.read(source)
-        if format.is_table and not (graph.n or others or node_tables):
-            raise InputError("The table has a header, but no rows.")
+        graph, others = _read_network(_parts_of(network, options), options, report, bool(node_tables))
         graph, joined = reduce(_join_part, others, graph), [part.source for part in others]
-    if report.project and (node_tables or options.project):  # its nodes are about to change
+    if report.project and (
+        node_tables or options.project or options.thesaurus
+    ):  # its nodes are about to change
         graph, report.project = _flattened(report.project), None
+    if options.thesaurus and not report.counts:  # where nodes are counted, it was applied before that
+        graph = merge_nodes(graph, options.thesaurus)
     for table in node_tables:
         if isinstance(table, pd.DataFrame):
-            graph = join_nodes(graph, indexed_by_id(graph, table), [], "the node table")
+            graph = join_frame(graph, table, options)
             continue
         joined += (parts := _parts_of([table], options))
         graph = _join_table(graph, parts[0]) if len(parts) == 1 else reduce(_join_part, weigh(parts), graph)
     for table_source in joined:
-        report.take_dates_from(table_source.report)
+        report.take_from_table(table_source.report)
     if (found := sides(graph)) is not None:
         report.record("project", None, found.dropna().unique())
     return project(graph, options.project) if options.project else graph
@@ -114,7 +158,11 @@ def read_files(
 
 def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
     """A table with a row a point, and notes. Of several sheets or files, the largest unless one is chosen."""
-    parts = [part for part in _parts_of(files, options) if part.rows is not None or format_of(part).is_table]
+    parts = [
+        part
+        for part in _parts_of(files, options)
+        if part.rows is not None or format_of(part, as_a_table=True).is_table
+    ]
     if not parts:
         raise InputError(
             "This is no table. Features come as CSV or other text, a workbook, Parquet or JSON records."
@@ -144,6 +192,30 @@ def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
     return table
 
 
+def read_thesaurus(file: Source) -> Entries:
+    """A row a name, with the name that replaces it, as VOSviewer has it. The header is optional."""
+    try:
+        rows = rows_of(_parts_of([file], ReadOptions())[0])
+        listed = rows.head(len(rows))
+        heads = [
+            column_names.find(row[:1], _THESAURUS_HEADS) is not None and len(row) > 1 for row in listed[:5]
+        ]
+        if any(heads):
+            listed = listed[heads.index(True) + 1 :]
+        elif rows.width != 2:
+            raise InputError("It needs two columns: a name, and the name that replaces it.")
+        return entries_of([(row[0], [*row, ""][1]) for row in listed])
+    except InputError as error:
+        raise error.detached(f"In the thesaurus {quote(file.name)}: ") from error
+
+
+def read_options(thesaurus: Any = None, **options: Any) -> ReadOptions:
+    """For a program's own call, in which the thesaurus may be a path. A visitor's request must name none."""
+    if isinstance(thesaurus, str | os.PathLike):
+        thesaurus = read_thesaurus(Source.load(Path(thesaurus)))
+    return ReadOptions(thesaurus=thesaurus, **options)
+
+
 def _several(given: Any) -> list[Any]:
     return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
 
@@ -166,7 +238,7 @@ def read(
         raise InputError("There is no file to read.")
     files = [Source.load(one) for one in paths]
     tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
-    graph = read_files(files, tables, ReadOptions(directed, **options), report := ReadReport())
+    graph = read_files(files, tables, read_options(directed=directed, **options), report := ReadReport())
     if report.project:
         return _flattened(report.project)
     beside = paths[0].with_name(node_file_name(paths[0].name))

@@ -15,7 +15,7 @@ from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Roles
-from nodelens.formats import column_names, look_alikes
+from nodelens.formats import column_names, look_alikes, looks
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.tables.rows import Rows
 
@@ -56,6 +56,11 @@ class Source:
     @property
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
+
+    @property
+    def title(self) -> str:
+        """The name of its graph."""
+        return self.container or self.name
 
     @cached_property
     def text(self) -> str:
@@ -132,13 +137,16 @@ class Source:
             self.notes.append(f"Read as {'directed' if directed else 'undirected'}, as asked.")
         ids = nodes.index if isinstance(nodes, pd.DataFrame) else nodes
         self.notes += look_alikes.warnings_for(ids.astype(str))
+        if isinstance(nodes, pd.DataFrame):
+            self.notes += looks.notes_on_colours(nodes, "nodes")
+        self.notes += looks.notes_on_colours(edge_data, "edges")
         graph = Graph(
             nodes,
             sources,
             targets,
             edge_data,
             directed=directed,
-            name=self.container or self.name,
+            name=self.title,
             notes=self.notes,
             repeats=self.options.repeats or repeats,
             roles=roles,

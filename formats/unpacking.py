@@ -16,13 +16,14 @@ from typing import Any
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.allowance import Allowance
+from nodelens.formats.refusals import refuse_binary
 from nodelens.formats.source import Source
 from nodelens.formats.tables import parquet, workbook
 
 _STREAMS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ\x00": lzma}
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _PAPERWORK = re.compile(
-    r"(^|/)(\.[^./]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|meta\.)[^/]*$|\.(md|pdf|html?|docx?|png|jpe?g|bib)$",
+    r"(^|/)(\.[^./]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|meta\.)[^/]*$|\.(md|pdf|html?|docx?|png|jpe?g)$",
     re.IGNORECASE,
 )
 
@@ -38,6 +39,8 @@ class _Unpacker:
     def _members(self, files: list[tuple[str, Any]], archive: Source, depth: int) -> Iterator[Source]:
         """``files`` has each member's path, and a function that reads it."""
         wanted = [(path, read) for path, read in files if not _PAPERWORK.search(path)]
+        # Beside other data, a .bib file only says how to cite them.
+        wanted = [(path, read) for path, read in wanted if not path.lower().endswith(".bib")] or wanted
         if not wanted:
             raise InputError("The archive holds no file of data.")
         limits.check("files in the archive", len(wanted), limits.PARTS)
@@ -61,6 +64,7 @@ class _Unpacker:
 
     def parts(self, source: Source, depth: int = 0) -> Iterator[Source]:
         limits.check("levels of nested archives", depth, limits.NESTED_ARCHIVES)
+        refuse_binary(source)
         data = source.data
         if module := next((module for start, module in _STREAMS.items() if re.match(start, data)), None):
             name = re.sub(r"\.(gz|bz2|xz)$", "", source.name, flags=re.IGNORECASE)

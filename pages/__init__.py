@@ -23,9 +23,9 @@ from nodelens.pages import (
     stream,
     structure,
 )
-from nodelens.pages.explore import drawing, filters, inspector, look, sheet
+from nodelens.pages.explore import clean, drawing, filters, inspector, look, sheet
 
-_EXPLORE = sheet, inspector, filters, drawing, look
+_EXPLORE = sheet, inspector, filters, drawing, clean, look
 _MEASURE = structure, communities, centrality, paths, spectrum
 _LEARN = links, labels, points, stream, faces, curve, scale
 PAGES = [module.page for module in (data, models, *_EXPLORE, *_MEASURE, *_LEARN, lessons)]

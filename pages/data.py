@@ -7,7 +7,7 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
-from dash import ALL, Input, State, ctx, html
+from dash import ALL, Input, State, ctx, dcc, html
 
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
@@ -35,8 +35,8 @@ page = Page("/", "Data", "")
 
 def _from_file() -> list[Any]:
     formats = hint(
-        "Tables, workbooks and matrices; GEXF, GraphML, GML, Pajek, DL, DOT, SIF and JSON; zipped or not. "
-        "Edges and nodes can come together."
+        "Any table: a log, a survey, a matrix. Exports of papers. GEXF, GraphML, Pajek, JSON and a dozen "
+        "more. Several files can come together."
     )
     return [
         picker(
@@ -124,7 +124,7 @@ def _how_it_was_read(opened: OpenGraph) -> html.Section:
     graph, choices = opened.graph, options({"undirected": "Undirected", "directed": "Directed"})
     value = "directed" if graph.directed else "undirected"
     direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
-    direction.disabled = bool(opened.reading.options.project)
+    direction.disabled = bool(opened.reading.options.project or opened.read_report.counts)
     adjust = html.Button("Adjust…", id="adjust", className="tool") if opened.reading.of_files else None
     tools = [direction, adjust, picker("node table", "tool", icon("upload"), "Node table")]
     title: list[Any] = [html.H2(graph.name)]
@@ -134,7 +134,8 @@ def _how_it_was_read(opened: OpenGraph) -> html.Section:
     if graph.self_loops:
         loops = counted(graph.self_loops, "self-loop")
         notes.append(f"{loops}: kept in the edge table, but no measure uses them.")
-    parts = [row(*title), _about_records(graph), listed_notes(notes, id="notes"), row(*tools)]
+    cleaning = hint(dcc.Link("Clean", href="clean"), " merges names that mean the same, and adds more rows.")
+    parts = [row(*title), _about_records(graph), listed_notes(notes, id="notes"), row(*tools), cleaning]
     return html.Section([*parts, _offer_of_counts(graph), _projections(opened)], className="card")
 
 

@@ -4,18 +4,22 @@ A menu that is left empty shows what the reader chose. Its values are JSON, so t
 """
 
 import json
-from dataclasses import fields, replace
+from dataclasses import Field, fields
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, ctx, html, no_update, set_props
 
+from nodelens.algorithms.co_occurrence import COUNTINGS, NORMALISATIONS
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.merging import REPEATS
+from nodelens.components.attributes import labelled
 from nodelens.components.page import or_feedback, slot
-from nodelens.components.text import listed_notes, problem
+from nodelens.components.sketch import sketch_image
+from nodelens.components.text import hint, listed_notes, problem
 from nodelens.components.visitor import workspace
-from nodelens.formats.options import SEPARATORS, Question, ReadOptions, ReadReport
+from nodelens.formats.linking.lists import LIST_SEPARATORS
+from nodelens.formats.options import NETWORKS, SEPARATORS, TEXT_OPTIONS, Question, ReadOptions, ReadReport
 from nodelens.formats.registry import FORMATS
 from nodelens.pages.opening import Request, ask_to_open, reading_for
 from nodelens.workspace.documents.reading import Preview
@@ -48,13 +52,26 @@ _TITLES: dict[str, dict[Any, str]] = {
     **{role: {"": "none"} for role in ("weight", "time", "end", "kind")},
     "dayfirst": {True: "day first, 31/12", False: "month first, 12/31"},
     "repeats": {name: f"weights: {name}" for name in REPEATS},
+    "network": NETWORKS,
+    "by": {"": "the row"},
+    "split": LIST_SEPARATORS,
+    "counting": COUNTINGS,
+    "normalise": NORMALISATIONS,
+    "unmatched": {"add": "become lone nodes", "skip": "are left out"},
 }
+_OF_THE_TEXT = ("sheet", "relation", "format", *TEXT_OPTIONS)
+_OF_THE_NETWORK = (
+    "link", "by", "source", "target", "split", "threshold", "least", "least_shared", "counting", "normalise",
+    "most", "weight", "time", "end", "kind", "dayfirst", "directed", "repeats", "project", "ends",
+    "key", "on", "unmatched",
+)  # fmt: skip
+_KEPT_WITH_ANOTHER_NETWORK = ("dayfirst", "key", "on", "unmatched")
 _MENUS = {"import-option": ALL}
 _MOST_COLUMNS = 30
 
 
 def dialog() -> dmc.Modal:
-    return dmc.Modal(id="import-preview", size=880, yOffset="4vh", className="import-preview", zIndex=100)
+    return dmc.Modal(id="import-preview", size=940, yOffset="4vh", className="import-preview", zIndex=100)
 
 
 def _title(option: str, value: Any) -> str:
@@ -67,16 +84,66 @@ def _title(option: str, value: Any) -> str:
 
 def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
     read_report, in_doubt = preview.read_report, getattr(preview.error, "option", None) == option
-    applies = option in (*read_report.chosen, "directed") or own is not None or in_doubt
-    values = read_report.offered.get(option, list(_TITLES.get(option, ())))
-    values = list(dict.fromkeys([*values, *[own] * (own is not None)]))
+    applies = option in read_report.chosen or own is not None or in_doubt
+    if option == "directed" and "counting" not in read_report.chosen and "format" in read_report.chosen:
+        applies = True
+    owned = [] if own is None else list(own) if option == "link" else [own]
+    values = dict.fromkeys([*read_report.offered.get(option, list(_TITLES.get(option, ()))), *owned])
+    chosen = None if in_doubt else read_report.chosen.get(option)
     return {
         "data": [{"value": json.dumps(value), "label": _title(option, value)} for value in values],
-        "placeholder": _title(option, None if in_doubt else read_report.chosen.get(option)),
-        "display": None if applies else "none",
+        "placeholder": ""
+        if owned
+        else ", ".join(chosen)
+        if isinstance(chosen, list)
+        else _title(option, chosen),
+        "className": "" if applies and option != "network" else "unused",  # that one is set by its cards
         "error": in_doubt,
         "description": "Your choice." if own is not None else read_report.reasons.get(option, ""),
     }
+
+
+def _menu_value(option: str, value: Any) -> Any:
+    if option == "link":  # the one menu that takes several
+        return [json.dumps(one) for one in value or ()]
+    return None if value is None else json.dumps(value)
+
+
+def _menu(option: Field[Any], own: Any) -> Any:
+    return (dmc.MultiSelect if option.name == "link" else dmc.Select)(
+        id={"import-option": option.name},
+        label=option.metadata["label"],
+        value=_menu_value(option.name, own),
+        clearable=True,
+        inputWrapperOrder=["label", "input", "description"],
+        size="xs",
+        **_menu_state(option.name, own, Preview(ReadReport())),
+    )
+
+
+def _setting(options: dict[str, Any]) -> dict[str, str]:
+    """The id of a button that sets these menus."""
+    return {"import-answer": json.dumps(options).encode().hex()}
+
+
+def _networks(read_report: ReadReport) -> list[html.Button]:
+    """A card for each network that the file could give. Choosing one clears the choices made for another."""
+    cleared = {name: None for name in ("format", *_OF_THE_NETWORK) if name not in _KEPT_WITH_ANOTHER_NETWORK}
+    return [
+        html.Button(
+            [html.Strong(NETWORKS[name]), hint(sentence)],
+            id=_setting(cleared | {"network": name}),
+            className="example",
+            **{"aria-pressed": json.dumps(name == read_report.chosen.get("network"))},  # type: ignore[arg-type]
+        )
+        for name, sentence in read_report.networks.items()
+    ]
+
+
+def _picture(preview: Preview) -> list[Any]:
+    if not preview.sketch:
+        return []
+    return [sketch_image(preview.sketch), None if preview.sketch.is_whole else hint("Its best-linked nodes")]
 
 
 def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
@@ -107,9 +174,7 @@ def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
 def _question(question: Question) -> html.Div:
     """Each answer is a button that sets the menus."""
     buttons = [
-        html.Button(
-            answer.label, id={"import-answer": json.dumps(answer.options).encode().hex()}, className="tool"
-        )
+        html.Button(answer.label, id=_setting(answer.options), className="tool")
         for answer in question.answers
     ]
     return html.Div([html.P(question.text), html.Div(buttons, className="answers")], className="question")
@@ -124,11 +189,17 @@ def _outcome(preview: Preview) -> Any:
 def _answer(_clicks: list[int | None]) -> None:
     if ctx.triggered_id and ctx.triggered[0]["value"]:
         for option, value in json.loads(bytes.fromhex(ctx.triggered_id["import-answer"])).items():
-            set_props({"import-option": option}, {"value": json.dumps(value)})
+            set_props({"import-option": option}, {"value": _menu_value(option, value)})
 
 
 def _options(listed: list[dict[str, Any]]) -> dict[str, Any]:
-    return {menu["id"]["import-option"]: json.loads(menu.get("value") or "null") for menu in listed}
+    values = {menu["id"]["import-option"]: menu.get("value") for menu in listed}
+    return {
+        option: list(map(json.loads, value)) or None
+        if isinstance(value, list)
+        else json.loads(value or "null")
+        for option, value in values.items()
+    }
 
 
 def _show(request: Request) -> tuple[bool, str, Any]:
@@ -136,19 +207,11 @@ def _show(request: Request) -> tuple[bool, str, Any]:
         reading = reading_for(workspace(), request)[0]
     except InputError as error:
         return True, request["name"], problem(str(error))
-    menus = []
-    for option in fields(ReadOptions):
-        own = getattr(reading.options, option.name)
-        menu = dmc.Select(
-            id={"import-option": option.name},
-            label=option.metadata["label"],
-            value=None if own is None else json.dumps(own),
-            clearable=True,
-            inputWrapperOrder=["label", "input", "description"],
-            size="xs",
-            **_menu_state(option.name, own, Preview(ReadReport())),
-        )
-        menus.append(menu)
+    menus = {
+        one.name: _menu(one, getattr(reading.options, one.name))
+        for one in fields(ReadOptions)
+        if one.name != "thesaurus"
+    }
     buttons = [
         dmc.Button(
             "Join it to the open graph", id="import-join", variant="default", size="xs", display="none"
@@ -162,9 +225,21 @@ def _show(request: Request) -> tuple[bool, str, Any]:
     undone = "This reads the file again, without the edits that you have made since. Undo brings them back."
     parts = [
         html.P(undone, className="notice") if is_edited else None,
-        html.Div(id="first-rows", className="first-rows", tabIndex="0"),
+        html.Div(id="import-networks", className="import-networks", role="group", **labelled("What to link")),
+        html.Div(
+            [html.Div(id="first-rows", className="first-rows", tabIndex="0"), html.Div(id="import-picture")],
+            className="rows-and-picture",
+        ),
         html.Div(id="import-questions", className="stack"),
-        html.Div(menus, className="import-options"),
+        html.Div([menus[name] for name in ("network", *_OF_THE_NETWORK)], className="import-options"),
+        html.Details(
+            [
+                html.Summary("How the file is read"),
+                html.Div([menus[name] for name in _OF_THE_TEXT], className="import-options"),
+            ],
+            id="import-text-options",
+            className="fold",
+        ),
         slot("preview"),
         html.Footer([html.Span(id="import-size", role="status"), *buttons]),
     ]
@@ -176,7 +251,7 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
 
     def draw() -> Any:
         space = workspace()
-        reading = replace(reading_for(space, request)[0], options=ReadOptions(**options))
+        reading = reading_for(space, request | {"options": options})[0]
         preview = space.jobs.result(
             "preview", (request["stamp"], reading.options), "Reading", reading.preview
         )
@@ -184,7 +259,15 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
             set_props({"import-option": option}, _menu_state(option, own, preview))
         rows = _first_rows(preview.read_report, preview.error.line if preview.error else None)
         set_props("first-rows", {"children": rows, "hidden": not preview.read_report.rows})
-        set_props("import-questions", {"children": list(map(_question, preview.read_report.questions))})
+        questions = [
+            _question(one) for one in preview.read_report.questions if one.answers
+        ]  # cards answer the others
+        set_props("import-questions", {"children": questions})
+        set_props("import-networks", {"children": _networks(preview.read_report)})
+        set_props("import-picture", {"children": _picture(preview)})
+        is_built = preview.read_report.chosen.get("network") not in (None, "edges", "matrix")
+        if preview.error or not is_built or any(options[name] is not None for name in _OF_THE_TEXT):
+            set_props("import-text-options", {"open": True})
         joinable = request["kind"] == "file" and preview.read_report.lists_nodes
         set_props("import-join", {"display": None if joinable else "none"})
         set_props("import-size", {"children": "" if preview.error else preview.size})

@@ -7,6 +7,8 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, html, set_props
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.cleaning.collapsing import collapse
+from nodelens.algorithms.cleaning.thesaurus import entries_of
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
@@ -19,12 +21,23 @@ from nodelens.components.scripts import script
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.reading import read_thesaurus
+from nodelens.formats.source import Source
+from nodelens.workspace.documents.cleaning import with_more_rows, with_names_merged
+from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.jobs import waited
 from nodelens.workspace.learning.point_sets import FROM_A_TABLE, graph_of_table
 from nodelens.workspace.visitors.space import Workspace
 
 # Its "kind" says what else it holds: see reading_for. "options" overrule those of the reading.
 Request = dict[str, Any]
+_STEPS = {
+    "node table": "join a table",
+    "more rows": "add rows",
+    "thesaurus": "apply a thesaurus",
+    "merge": "merge names",
+}
 
 
 def status() -> html.Div:
@@ -41,6 +54,16 @@ def ask_to_open(kind: str, name: str, **details: Any) -> None:
 
 def ask_to_preview(request: Request) -> None:
     set_props("to-preview", {"data": {**request, "stamp": secrets.token_hex(4)}})
+
+
+def _cleaned(space: Workspace, whole: OpenGraph, request: Request) -> Reading:
+    if request["kind"] == "merge":
+        return with_names_merged(whole, entries_of(request["names"]))
+    files = tuple(map(space.upload, request["uploads"]))
+    if request["kind"] == "more rows":
+        return with_more_rows(whole, files)
+    entries = [entry for file in files for entry in read_thesaurus(Source.load(file.path, file.name))]
+    return with_names_merged(whole, entries_of(entries))
 
 
 def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None]:
@@ -66,6 +89,19 @@ def reading_for(space: Workspace, request: Request) -> tuple[Reading, str | None
             reading = replace(
                 reading, node_tables=(*reading.node_tables, *map(space.upload, request["uploads"]))
             )
+        case "more rows" | "thesaurus" | "merge":
+            replacing = request.get("graph") or space.current
+            reading = _cleaned(space, space.document(replacing).whole, request)
+        case "groups":
+            shown = space.get(request["graph"])
+            values = waited(lambda: shown.columns.values(request["column"]))
+            is_own = request["column"] in shown.graph.nodes
+            reading = Reading(
+                collapse(
+                    shown.graph,
+                    request["column"] if is_own else values.rename(shown.columns.title(request["column"])),
+                )
+            )
         case "again":
             reading, replacing = space.document(request["graph"]).whole.reading, request["graph"]
             reading = reading.of_files or reading
@@ -84,7 +120,7 @@ def _first_settings(request: Request) -> dict[str, Any]:
 def _open(request: Request | None, _wake: Any) -> Any:
     if not request:
         return None
-    failure = f"Can't open {request['name']}"
+    failure = "Can't merge the names" if request["kind"] == "merge" else f"Can't open {request['name']}"
 
     def attempt() -> Any:
         space = workspace()
@@ -93,12 +129,16 @@ def _open(request: Request | None, _wake: Any) -> Any:
                 "opening",
                 request["stamp"],
                 f"Opening {request['name']}",
-                lambda: space.open(*reading_for(space, request), _first_settings(request)),
+                lambda: space.open(
+                    *reading_for(space, request),
+                    _first_settings(request),
+                    _STEPS.get(request["kind"], "read the graph again"),
+                ),
             )
         except InputError as error:
             if isinstance(error, AmbiguousInput) and request["kind"] != "features":
                 ask_to_preview(request)
-            elif request["kind"] not in ("file", "again"):
+            elif request["kind"] not in ("file", "again", "more rows", "node table"):
                 raise
             button = html.Button("Adjust how it is read…", id="adjust-refused", className="tool")
             return problem(getattr(error, "doubt", str(error)), failure, button)

@@ -144,9 +144,9 @@ class Dashboard:
 
     def menu(self, label):
         """One of the import preview's."""
-        return self.titled(".import-options .mantine-Select-root", label).find_element(
-            "css selector", "input"
-        )
+        return self.titled(
+            ".import-options :is(.mantine-Select-root, .mantine-MultiSelect-root)", label
+        ).find_element("css selector", "input")
 
     def set_menu(self, label, option):
         self.menu(label).click()

@@ -64,6 +64,8 @@ def edges_in(text, directed=False):
 
 
 def assert_edges(graph: nl.Graph, text, directed=False):
+    """Arcs may be written as a>b."""
+    text, directed = text.replace(">", "-"), directed or ">" in text
     assert (graph.directed, edge_set(graph)) == (directed, edges_in(text, directed))
 
 

@@ -14,10 +14,11 @@ def _name(weighted: bool, mode: str) -> str:
     return ("" if mode == "total" else f"{mode}_") + ("strength" if weighted else "degree")
 
 
-def degree(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Series:
+def degree(graph: Graph, weighted: bool = False, mode: str = "total", normalized: bool = False) -> pd.Series:
     """Each node's number of edges, or with ``weighted`` their summed weight. Self-loops don't count.
 
     In a directed graph, ``mode`` counts the arcs that come "in", go "out", or both ("total").
+    ``normalized`` divides by n − 1, as NetworkX's degree centrality does.
 
     >>> degree(Graph("abc", [0, 1], [1, 2])).tolist()
     [1, 2, 1]
@@ -27,7 +28,7 @@ def degree(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Seri
     weights = graph.weights[links] if weighted else None
     ends = {"total": (graph.sources, graph.targets), "in": (graph.targets,), "out": (graph.sources,)}[mode]
     values = sum(np.bincount(end[links], weights, graph.n) for end in ends)
-    return graph.series(values, _name(weighted, mode))
+    return graph.series(values / max(graph.n - 1, 1) if normalized else values, _name(weighted, mode))
 
 
 MEASURE = Measure(
@@ -39,9 +40,10 @@ MEASURE = Measure(
     (
         Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed"),
         Parameter("weighted", "Use weights", False, "Their sum is the node's strength.", needs="weighted"),
+        Parameter("normalized", "Divide by n − 1", False, "As a share of the other nodes.", advanced=True),
     ),
     rank=1,
-    outputs=lambda result, settings: [Output(_name(**settings), result)],
+    outputs=lambda result, settings: [Output(_name(settings["weighted"], settings["mode"]), result)],
     is_quick=True,
     in_inspector=True,
 )

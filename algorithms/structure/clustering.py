@@ -1,10 +1,11 @@
-"""Triangles, and the clustering coefficients built on them. All use the undirected, unweighted view."""
+"""Triangles, and the clustering coefficients built on them. Weights are ignored."""
 
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, prefetch
@@ -76,7 +77,7 @@ class Clustering:
     local: pd.Series
     triangles: int
     mean: float  # over all nodes
-    mean_from_degree_two: float  # what Gephi reports
+    mean_from_degree_two: float  # what Gephi reports of an undirected graph
     transitivity: float
     by_degree: pd.Series  # C(k), from k = 2
 
@@ -107,12 +108,48 @@ def linked_shares(adjacency: Adjacency) -> Array:
     return triangles / np.maximum(pairs, 1)
 
 
-def local_clustering(graph: Graph) -> pd.Series:
+@kernel
+def _weigh_triangles(starts: Array, higher: Array, arcs: Array) -> Array:
+    """As ``count_triangles``, but each counts as the product of the numbers of arcs along its sides."""
+    n = len(starts) - 1
+    triangles, marks = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    for low in range(n):
+        for place in range(starts[low], starts[low + 1]):
+            marks[higher[place]] = arcs[place]
+        for place in range(starts[low], starts[low + 1]):
+            middle = higher[place]
+            for edge in range(starts[middle], starts[middle + 1]):
+                ways = arcs[place] * arcs[edge] * marks[higher[edge]]
+                triangles[low] += ways
+                triangles[middle] += ways
+                triangles[higher[edge]] += ways
+        for place in range(starts[low], starts[low + 1]):
+            marks[higher[place]] = 0
+    return triangles
+
+
+def _directed_shares(graph: Graph) -> Array:
+    """Fagiolo (2007): the directed triangles at a node, over those that its arcs could be part of."""
+    out = graph.adjacency("out").unweighted().matrix().astype(np.int64)
+    arcs = (out + out.T).tocoo()  # 2 for a pair that is joined both ways
+    neighbours, degrees = graph.adjacency().degrees().astype(np.int64), arcs.sum(axis=1)
+    rank = neighbours * graph.n + np.arange(graph.n)
+    up = rank[arcs.row] < rank[arcs.col]
+    oriented = sparse.csr_array((arcs.data[up], (arcs.row[up], arcs.col[up])), arcs.shape)
+    possible = degrees * (degrees - 1) - 2 * (degrees - neighbours)
+    return _weigh_triangles(oriented.indptr, oriented.indices, oriented.data) / np.maximum(possible, 1)
+
+
+def local_clustering(graph: Graph, directed: bool = False) -> pd.Series:
     """The share of each node's pairs of neighbours that are linked, and 0 below degree 2.
+
+    Arrows are ignored. With ``directed``, a directed graph gets Fagiolo's form, as it does in NetworkX.
 
     >>> local_clustering(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
+    if directed and graph.directed and graph.m:
+        return graph.series(_directed_shares(graph), "clustering")
     return graph.series(linked_shares(graph.adjacency()), "clustering")
 
 

@@ -40,11 +40,18 @@ def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total")
     return pd.DataFrame({"degree": centres, **within})
 
 
-def assortativity(graph: Graph) -> float | None:
+def assortativity(graph: Graph, directed: bool = False) -> float | None:
     """The correlation of the degrees at the two ends of an edge, in the undirected view (Newman 2002).
 
-    None where it is undefined: without edges, or when all linked nodes have the same degree.
+    With ``directed``, that of the source's out-degree with the target's in-degree over the arcs, as in
+    NetworkX. None where it is undefined: without edges, or when the degrees at one end are all the same.
     """
+    if directed and graph.directed:
+        links = graph.sources != graph.targets
+        tails, heads = (
+            np.bincount(end[links], minlength=1)[end[links]] for end in (graph.sources, graph.targets)
+        )
+        return float(np.corrcoef(tails, heads)[0, 1]) if graph.m and tails.std() and heads.std() else None
     adjacency = graph.adjacency()
     degrees = adjacency.degrees().astype(np.float64)
     centred = degrees - degrees @ degrees / max(degrees.sum(), 1)

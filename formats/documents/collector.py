@@ -61,6 +61,11 @@ class Collector:
         self.further_spells = 0  # of the edges that were added, those that only continue another in time
         self.has_spells = False  # whether the format itself says that the columns start and end are times
 
+    @property
+    def keeps_arcs(self) -> bool:
+        """False if the user asks for an undirected graph, in which two opposite arcs would add up."""
+        return self._source.options.directed is not False
+
     def _position(self, node: str) -> int:
         return self._positions.setdefault(node, len(self._positions))
 

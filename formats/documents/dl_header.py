@@ -29,7 +29,8 @@ _KEYWORD = re.compile(
 )
 _LABELS_END = re.compile(
     r'"[^"\n]*"|(\b(?:(?:row|col|column|level|matrix)\s+)?labels\s*(?:embedded|:)'
-    r"|\bdata\s*:|\b(?:format|diagonal|nm)\s*=)",
+    r"|\bdata\s*:|\b(?:format|diagonal|nm)\s*=|\bdiagonal\s+(?:absent|present)\b"
+    r"|\bformat\s+(?:fullmatrix|upperhalf|lowerhalf|edgelist|nodelist))",
     re.IGNORECASE,
 )
 
@@ -37,8 +38,13 @@ Row = tuple[int, list[str]]  # a line's number and its words
 
 
 def _rows(text: str, first_line: int) -> Iterator[Row]:
+    """Commas and equal signs part words as spaces do."""
     for number, line in enumerate(text.split("\n"), first_line):
-        spaced = re.sub(r'("[^"]*")|,', lambda match: match[1] or " ", line) if "," in line else line
+        spaced = (
+            re.sub(r'("[^"]*")|[,=]', lambda match: match[1] or " ", line)
+            if "," in line or "=" in line
+            else line
+        )
         if found := words.split_words(spaced, number):
             yield number, found
 
@@ -80,7 +86,7 @@ def parse_header(text: str) -> tuple[Header, list[Row]]:
         if not match:
             raise InputError("The DL file has no DATA: line. Is it cut short?", text.count("\n") + 1)
         line = text.count("\n", 0, match.end()) + 1
-        if unknown := text[at : match.start()].strip(" \t\n,"):
+        if unknown := text[at : match.start()].strip(" \t\n,="):
             raise InputError(f"{quote(unknown)} is no DL keyword that nodelens knows.", line)
         at = match.end()
         if match["data"]:

@@ -1,5 +1,6 @@
 """Graphviz's DOT. pydot's parser takes about 2 ms an edge, and leaves defaults and subgraphs unresolved."""
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -21,7 +22,12 @@ _TOKEN = re.compile(
 )
 _KEYWORDS = ("strict", "graph", "digraph", "subgraph", "node", "edge")
 
+_LABELS = ("label", "xlabel", "headlabel", "taillabel")
 Attributes = dict[str, str]
+
+
+class _Html(str):
+    """A text that stood in angle brackets."""
 
 
 class _Token(NamedTuple):
@@ -54,7 +60,7 @@ def _tokens(text: str) -> Iterator[_Token]:
             raise InputError(f"Didn't expect {quote(text[start : start + 20])}. Is the file cut short?", line)
         if kind == "html":
             at = _html_end(text, start, line)
-            yield _Token("id", text[start + 1 : at - 1], line)
+            yield _Token("id", _Html(text[start + 1 : at - 1]), line)
         elif kind == "quoted":
             yield _Token("id", value.replace("\\\n", "").replace('\\"', '"'), line)
         elif kind == "word":
@@ -70,6 +76,9 @@ class _Parser:
         self._tokens, self.next = tokens, first
         self.nodes: dict[str, Attributes] = {}
         self.edges: dict[object, tuple[str, str, Attributes, int]] = {}
+        self._subgraphs: dict[
+            str, tuple[dict[str, Attributes], list[str]]
+        ] = {}  # their own defaults, and nodes
         self._strict = self._skip("strict")
         self.directed = self._take("graph", "digraph").kind == "digraph"
         self.name = self._id() if self.next.kind == "id" else ""
@@ -104,14 +113,18 @@ class _Parser:
                 self._skip(",", ";")
         return found
 
-    def _block(self, outer: dict[str, Attributes], depth: int) -> list[str]:
-        """Returns the nodes in it. Its defaults end with it."""
+    def _block(self, outer: dict[str, Attributes], depth: int, name: str = "") -> list[str]:
+        """Returns the nodes in it. A later subgraph of its name goes on with those and its defaults."""
         limits.check("levels of nested subgraphs", depth, limits.NESTING, self.next.line)
-        defaults, members = {kind: dict(values) for kind, values in outer.items()}, []
+        fresh: tuple[dict[str, Attributes], list[str]] = {"node": {}, "edge": {}}, []
+        own, members = self._subgraphs.setdefault(name, fresh) if name else fresh
+        defaults = {kind: outer[kind] | own[kind] for kind in own}
         self._take("{")
         while not self._skip("}"):
             if self.next.kind in ("graph", "node", "edge"):
-                defaults.get(self._take(self.next.kind).kind, {}).update(self._attributes())
+                kind, given = self._take(self.next.kind).kind, self._attributes()
+                for kept in (own, defaults):
+                    kept.get(kind, {}).update(given)
             elif not self._skip(";"):
                 members += self._statement(defaults, depth)
         return list(dict.fromkeys(members))
@@ -120,7 +133,9 @@ class _Parser:
         """The nodes at one end of an edge. A setting such as rankdir=LR has none."""
         if self._skip("subgraph") or self.next.kind == "{":
             name = self._id() if self.next.kind == "id" else ""
-            members = self._block(defaults, depth + 1)
+            if name in self._subgraphs and self.next.kind != "{":  # the older way to mean its nodes
+                return list(dict.fromkeys(self._subgraphs[name][1]))
+            members = self._block(defaults, depth + 1, name)
             for node in members if name.startswith("cluster") else ():
                 self.nodes[node].setdefault("cluster", name)
             return members
@@ -153,8 +168,27 @@ class _Parser:
         return [node for end in ends for node in end]
 
 
-def _node_values(given: Attributes) -> Attributes:
-    values = {name: value for name, value in given.items() if value and (name, value) != ("label", r"\N")}
+def _as_shown(label: str, names: dict[str, str]) -> str:
+    """The text that Graphviz draws, on one line. ``names`` says what escapes such as \\N stand for."""
+    if isinstance(label, _Html):
+        label = re.sub(r"<[^>]*>", "", re.sub(r"(?i)<br[^>]*>|</td>", " ", label))
+    else:
+        meanings = {"n": " ", "l": " ", "r": " "} | names
+        label = re.sub(r"\\(.)", lambda escape: meanings.get(escape[1], escape[1]), label)
+    return " ".join(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), label).split())
+
+
+def _with_labels(given: Attributes, names: dict[str, str]) -> Attributes:
+    shown = {
+        name: _as_shown(value, names) if name in _LABELS else str(value) for name, value in given.items()
+    }
+    return {name: value for name, value in shown.items() if value}
+
+
+def _node_values(node: str, given: Attributes, graph: str) -> Attributes:
+    values = _with_labels(given, {"N": node, "G": graph})
+    if given.get("label") == r"\N":  # as it is by default
+        values.pop("label", None)
     place = values.get("pos", "").rstrip("!").split(",")
     if len(place) == 2 and all(map(words.is_number, place)):
         del values["pos"]
@@ -174,9 +208,13 @@ def read(source: Source) -> Graph:
     names = [graph.name or str(place) for place, graph in enumerate(graphs, 1)]
     graph, collector = graphs[source.choose_relation(names, "graph")], Collector(source, untyped=True)
     for node, given in graph.nodes.items():
-        collector.add_node(node, _node_values(given))
+        collector.add_node(str(node), _node_values(node, given, graph.name))
     for tail, head, given, line in graph.edges.values():
-        values = {name: value for name, value in given.items() if value and name != "pos"}
-        collector.add_edge(tail, head, values, False if given.get("dir") in ("none", "both") else None, line)
+        whole = f"{tail}{'->' if graph.directed else '--'}{head}"
+        values = _with_labels(given, {"T": tail, "H": head, "E": whole, "G": graph.name})
+        values.pop("pos", None)
+        collector.add_edge(
+            str(tail), str(head), values, False if given.get("dir") in ("none", "both") else None, line
+        )
     source.report.y_up = True
     return collector.graph(graph.directed)

@@ -1,5 +1,6 @@
 """GEXF 1.1 to 1.3, Gephi's format. NetworkX's parser refuses namespaces that Gephi itself writes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from nodelens.formats.spans import Span
 
 _CHANGING = "Some attributes of nodes change over time. Each has its last value here."
 _SPELLS = "Some nodes come and go. Each has its first start and its last end here."
+TAKEN_BY_NETWORKX = ("key",)  # it refuses a file in which an edge's attribute has such a title
 _TIMES = ("start", "end", "timestamp", "timestamps", "intervals")
 _BUILT_IN = ("label", "weight", "kind", *_TIMES, "pid")
 
@@ -29,6 +31,7 @@ class _Attributes:
 
     def __init__(self, source: Source) -> None:
         self._notes = source.notes
+        self.by_gephi = bool(re.search(r"<creator>\s*Gephi", source.text[:2000]))
         self._declared: dict[str | None, tuple[str, str | None]] = {}
         self._defaults: dict[str, Any] = {}
 
@@ -36,6 +39,8 @@ class _Attributes:
         for declared in group.within("attribute"):
             name, kind = declared.get("title") or declared.get("id") or "", declared.get("type")
             name = "weight" if (declared.get("id"), name) == ("weight", "Weight") else name  # Gephi's
+            if declared.get("id") in TAKEN_BY_NETWORKX and name == f"{declared.get('id')}_":
+                name = name[:-1]
             self._declared[declared.get("id")] = name, kind
             for default in declared.within("default"):
                 self._defaults[name] = markup.typed(default.text, kind, name, default.line)
@@ -47,6 +52,8 @@ class _Attributes:
     def _named(self, value: Element) -> tuple[str, Any]:
         key = value.get("for") or value.get("id")
         name, kind = self._declared.get(key, (key or "", None))
+        if self.by_gephi and value.get("value") == "null":  # its gap, in a column of text too
+            return name, None
         return name, markup.typed(value.get("value") or "", kind, name, value.line)
 
     def _given(self, values: Iterable[Element]) -> dict[str, Any]:
@@ -104,11 +111,21 @@ class _Attributes:
         return iter(stretches)
 
 
+def _default_type(edge: Element) -> str | None:
+    outer = edge.parent
+    while outer and outer.tag != "graph":
+        outer = outer.parent
+    return outer.get("defaultedgetype") if outer else None
+
+
 def _add_edge(edge: Element, declared: _Attributes, collector: Collector) -> None:
     """NetworkX writes an attribute named type, such as "retweet", where the format has the direction."""
     word = edge.get("type")
     is_direction = not word or word.strip().lower() in ("directed", "undirected", "mutual")
-    is_arc = markup.is_directed(word, edge.line) if word and is_direction else None
+    direction = (word if word and is_direction else _default_type(edge)) or "undirected"
+    ends = edge.get("source"), edge.get("target")
+    is_mutual = direction.strip().lower() == "mutual"  # an arc each way
+    is_arc = is_mutual or markup.is_directed(direction, edge.line)
     for number, (span, values) in enumerate(declared.records(edge)):
         if span != ALWAYS:
             collector.has_spells = True
@@ -118,7 +135,10 @@ def _add_edge(edge: Element, declared: _Attributes, collector: Collector) -> Non
             values |= {"start": span.start, "end": span.end}
         collector.further_spells += number > 0
         values = values if is_direction else {"type": word} | values
-        collector.add_edge(edge.get("source"), edge.get("target"), values, is_arc, edge.line)
+        collector.add_edge(*ends, values, is_arc, edge.line)
+        if is_mutual and ends[0] != ends[1] and collector.keeps_arcs:
+            collector.further_spells += number > 0
+            collector.add_edge(ends[1], ends[0], values, is_arc, edge.line)
 
 
 def _look(owner: Element) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from nodelens.algorithms.dates import date_texts
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 from nodelens.formats.documents import markup
+from nodelens.formats.documents.gexf import TAKEN_BY_NETWORKX
 from nodelens.formats.documents.markup import attribute
 from nodelens.formats.listing import Listed, listed, with_dates_as_text
 
@@ -18,7 +19,10 @@ def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:
     yield f'    <attributes class="{kind}">'
     for index, (name, column) in enumerate(table.items()):
         declared = markup.declared_type(column)
-        yield f'      <attribute id="{kind[0]}{index}" title={attribute(name)} type="{declared}"/>'
+        if kind == "edge" and name in TAKEN_BY_NETWORKX:  # our reader finds the name again in the id
+            yield f'      <attribute id="{name}" title="{name}_" type="{declared}"/>'
+        else:
+            yield f'      <attribute id="{kind[0]}{index}" title={attribute(name)} type="{declared}"/>'
     yield "    </attributes>"
 
 
@@ -34,6 +38,8 @@ def _viz(look: dict[str, Any]) -> Iterator[str]:
 
 def _elements(kind: str, built_in: pd.DataFrame, table: pd.DataFrame, drawn: pd.DataFrame) -> Iterator[str]:
     keys = {name: f"{kind[0]}{index}" for index, name in enumerate(table)}
+    if kind == "edge":
+        keys |= {name: name for name in TAKEN_BY_NETWORKX}
     yield f"    <{kind}s>"
     for own, values, look in zip(*map(present_values, (built_in, table, drawn)), strict=True):
         opening = " ".join(f"{name}={attribute(value)}" for name, value in own.items())
@@ -64,6 +70,8 @@ def write(graph: Graph) -> bytes:
     node_heads = pd.DataFrame({"id": graph.ids}, graph.ids)
     if "label" in nodes and markup.declared_type(nodes["label"]) == "string":
         node_heads["label"] = nodes.pop("label")
+    elif "label" in nodes:  # NetworkX overwrites an attribute of this name with the element's own
+        node_heads["label"] = nodes["label"].map(str, na_action="ignore")
     times, timeformat = _times(records)
     table = records.with_ids(graph)
     heads = [name for name in ("source", "target", "weight") if name in table]
@@ -72,6 +80,8 @@ def write(graph: Graph) -> bytes:
     edges = with_dates_as_text(table.drop(columns=[*heads, *in_times]))
     edge_looks = looks.standard_looks(edges).filter(["color"])
     edges = looks.beyond_looks(edges, edge_looks)
+    if "label" in edges and markup.declared_type(edges["label"]) == "string":
+        edge_heads["label"] = edges.pop("label")
     mode = f'mode="dynamic" timeformat="{timeformat}"' if timeformat else 'mode="static"'
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from html.entities import html5
 from typing import Any
 
+import pandas as pd
+
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.errors import InputError, quote
@@ -16,6 +18,7 @@ from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
 
 _ID_KEY = "textid"  # GML's own ids are integers
+_LABEL_KEY = "textlabel"  # for labels that repeat
 _ENDS = ("id", "source", "target")
 _STRUCTURE = (*_ENDS, "directed", "label")
 _ENTRY = re.compile(
@@ -24,6 +27,10 @@ _ENTRY = re.compile(
         (?: (?P<open>\[) | "(?P<text>[^"]*)" | (?P<word>[^\s\[\]"]+) )
       | (?P<end>\Z) | (?P<stray>\S+) )""",
     re.VERBOSE,
+)
+# Gephi writes an id without quotes, to the end of its line, whatever it holds.
+_GEPHIS_IDS = re.compile(
+    r'^([ \t]*(?:id|source|target) )(?!\S+ +(?:label|source|target) )([^"\n]*[^"\s])[ \t]*$', re.MULTILINE
 )
 _NUMBER = re.compile(
     r"[+-]?(?:(\d{1,300})|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf|nan)", re.IGNORECASE | re.ASCII
@@ -54,9 +61,9 @@ def _listed(values: list[Any]) -> str:
     return ", ".join(str(value) for value in values if value != "_networkx_list_start")
 
 
-def _items(source: Source) -> Iterator[tuple[str, dict[str, Any], int]]:
+def _items(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any], int]]:
     """Each node and edge of a graph, and then the graph itself, with nested keys joined by dots."""
-    text = source.text
+    text = _GEPHIS_IDS.sub(r'\1"\2"', source.text) if by_gephi else source.text
     path: list[str] = []
     item: dict[str, Any] = {}
     repeats: dict[str, list[Any]] = {}
@@ -120,9 +127,10 @@ def _as_integer(word: str | None) -> str | None:
 
 def read(source: Source) -> Graph:
     graphs: list[tuple[dict[str, Any], Collector]] = []
-    collector, by_gephi = Collector(source), bool(re.search(r'Creator\s+"?Gephi', source.text[:200]))
+    by_gephi = bool(re.search(r'Creator\s+"?Gephi', source.text[:200]))
+    collector = Collector(source, untyped=by_gephi)  # it puts every attribute in quotes
     spelled: dict[str | None, str] = {}  # ids are integers, so an edge may call the node 007 by 7
-    for kind, item, line in _items(source):
+    for kind, item, line in _items(source, by_gephi):
         if kind == "node":
             # Only a node that has edges needs an id.
             node = item.pop("id", f"node {len(spelled) + 1} on line {line}")
@@ -137,13 +145,16 @@ def read(source: Source) -> Graph:
             collector.add_edge(ends[0], ends[1], item and _with_look(item), is_arc, line)
         elif not kind:
             graphs.append((item, collector))
-            collector, spelled = Collector(source), {}
+            collector, spelled = Collector(source, untyped=by_gephi), {}
     if not graphs:
         raise InputError("This GML file has no graph [ ... ] in it.")
     names = [str(settings.get("label", place)) for place, (settings, _) in enumerate(graphs, 1)]
     settings, collector = graphs[source.choose_relation(names, "graph")]
     source.report.y_up = by_gephi
-    return collector.graph(str(settings.get("directed")).lower() in ("1", "true"), id_column=_ID_KEY)
+    graph = collector.graph(str(settings.get("directed")).lower() in ("1", "true"), id_column=_ID_KEY)
+    if _LABEL_KEY in graph.nodes and "label" not in graph.nodes:
+        return graph.with_nodes(graph.nodes.rename(columns={_LABEL_KEY: "label"}))
+    return graph
 
 
 def _literal(value: Any) -> str:
@@ -173,6 +184,11 @@ def _keys(names: list[str], reserved: tuple[str, ...]) -> list[str]:
     return keys
 
 
+def _names_each(labels: pd.Series, ids: pd.Index) -> bool:
+    """NetworkX refuses a file in which two nodes have one label. A node without one gets its id."""
+    return labels.astype(object).where(labels.notna(), ids.to_series()).is_unique
+
+
 def write(graph: Graph) -> bytes:
     def block(kind: str, entries: dict[str, Any]) -> str:
         return (
@@ -184,8 +200,10 @@ def write(graph: Graph) -> bytes:
     drawn = looks.standard_looks(graph.nodes)
     records = listed(graph)
     nodes, edges = map(with_dates_as_text, (looks.beyond_looks(graph.nodes, drawn), records.data))
+    if "label" in nodes and not _names_each(nodes["label"], graph.ids):
+        nodes = nodes.rename(columns={"label": _LABEL_KEY})
     nodes.columns = _keys(list(nodes), ("id", _ID_KEY, "graphics"))
-    edges.columns = _keys(list(edges), ("source", "target", "graphics"))
+    edges.columns = _keys(list(edges), ("source", "target", "graphics", *(["key"] if graph.repeated else [])))
     drawn = drawn.rename(columns={"size": "w", "color": "fill"})
     if "w" in drawn:
         drawn["h"] = drawn["w"]

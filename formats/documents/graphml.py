@@ -1,5 +1,6 @@
 """GraphML. NetworkX's parser refuses keys declared inside the graph, and graphs that mix arcs and edges."""
 
+import re
 from itertools import islice
 from typing import Any
 
@@ -34,6 +35,19 @@ class _Keys:
         for default in (one for one in key.within("default") if not one.children):
             self._defaults[name] = markup.typed(default.text, kind, name, default.line)
 
+    @property
+    def _has_gephis_colours(self) -> bool:
+        """Gephi's keys have these very ids, and hold whole numbers. Other writers number their keys."""
+        return all(self._declared.get(name) == (name, "int") for name in "rgb")
+
+    def _with_colour(self, values: dict[str, Any]) -> dict[str, Any]:
+        if (colour := looks.hex_of_channels(*map(values.get, "rgb"))) is None:
+            return values
+        self.by_gephi = True
+        return {name: value for name, value in values.items() if name not in ("r", "g", "b")} | {
+            "color": colour
+        }
+
     def values(self, owner: Element) -> dict[str, Any]:
         values: dict[str, Any] = {
             one.tag: one.text.strip() or None for one in owner.children if one.tag == "desc"
@@ -47,27 +61,49 @@ class _Keys:
                 values[name] = markup.typed(data.text, kind, name, data.line)
             else:
                 values = _yed_values(data, owner.tag) | values
-        if (colour := looks.hex_of_channels(*map(values.get, "rgb"))) and "color" not in values:  # Gephi
-            self.by_gephi = True
-            values = {name: value for name, value in values.items() if name not in ("r", "g", "b")}
-            values["color"] = colour
+        if self._has_gephis_colours and "color" not in values:
+            values = self._with_colour(values)
         return values
+
+
+def _yed_label(shown: Element, owner: str) -> str | None:
+    """Of yEd, or of yFiles 3 and yEd Live, which give the text in an element or in an attribute."""
+    texts = [label.text for tag in (f"{owner.title()}Label", "Label.Text") for label in shown.within(tag)]
+    texts += [label.get("Text") or "" for label in shown.within("Label")]
+    return next((text.strip() for text in texts if text.strip()), None)
+
+
+def _active_realizer(data: Element) -> Element:
+    """A group has one look for when it is open and one for when it is closed."""
+    for realizers in data.within("Realizers"):
+        active = realizers.get("active") or "0"
+        if active.isdecimal() and int(active) < len(realizers.children):
+            return realizers.children[int(active)]
+    return data
 
 
 def _yed_values(data: Element, owner: str) -> dict[str, Any]:
     values: dict[str, Any] = {}
-    labels = [label.text.strip() for label in data.within(f"{owner.title()}Label")]
-    if any(labels):
-        values["label"] = next(filter(None, labels))
-    for box in islice(data.within("Geometry"), 1):
+    shown = _active_realizer(data)
+    if label := _yed_label(shown, owner) or _yed_label(data, owner):
+        values["label"] = label
+    if other := next((one for one in _labels_of_realizers(data, owner) if one != label), None):
+        values["other label"] = other
+    boxes = [*shown.within("Geometry"), *(one for one in data.children if one.tag == "RectD")]
+    for box in boxes[:1]:
         left, top, width, height = (
-            markup.typed(box.get(name) or "0", "float", name, box.line) or 0.0
+            markup.typed(box.get(name) or box.get(name.title()) or "0", "float", name, box.line) or 0.0
             for name in ("x", "y", "width", "height")
         )
         values |= {"x": left + width / 2, "y": top + height / 2, "size": min(width, height)}
-    for fill in islice(data.within("Fill"), 1):
+    for fill in islice(shown.within("Fill"), 1):
         values["color"] = looks.as_hex(fill.get("color"))
     return values
+
+
+def _labels_of_realizers(data: Element, owner: str) -> list[str]:
+    realizers = [one for group in data.within("Realizers") for one in group.children]
+    return [label for one in realizers if (label := _yed_label(one, owner))]
 
 
 def _direction(edge: Element) -> str | None:
@@ -81,6 +117,7 @@ def _direction(edge: Element) -> str | None:
 def read(source: Source) -> Graph:
     graphs: list[tuple[Element, Collector]] = []
     collector, keys = Collector(source), {"node": _Keys(), "edge": _Keys()}
+    by_neo4j = bool(re.search(r'<node id="[^"]*" labels=', source.text[:20_000]))
     for element in markup.elements(source, ("key", "node", "edge", "hyperedge", "graph")):
         parent = element.parent or element
         if element.children and any(child.tag == "locator" for child in element.children):
@@ -103,7 +140,12 @@ def read(source: Source) -> Graph:
         elif element.tag == "edge":
             is_arc = markup.is_directed(_direction(element), element.line)
             ends = element.get("source"), element.get("target")
-            collector.add_edge(*ends, keys["edge"].values(element), is_arc, element.line)
+            values = keys["edge"].values(element)
+            if by_neo4j and (relation := element.get("label")):  # the type of a relationship
+                values = {"type": relation} | {
+                    name: one for name, one in values.items() if (name, one) != ("label", relation)
+                }
+            collector.add_edge(*ends, values, is_arc, element.line)
         else:
             raise InputError(
                 "A hyperedge joins any number of nodes, and an edge here joins two.", element.line
@@ -140,10 +182,12 @@ def write(graph: Graph) -> bytes:
     lines.append(f'  <graph edgedefault="{"directed" if graph.directed else "undirected"}">')
     for node, values in zip(graph.ids, present_values(tables["node"]), strict=True):
         lines.append(f"    <node id={attribute(node)}>{data('node', values)}</node>")
-    for tail, head, values in zip(
-        edges["source"], edges["target"], present_values(tables["edge"]), strict=True
-    ):
+    rows = zip(edges["source"], edges["target"], present_values(tables["edge"]), strict=True)
+    for number, (tail, head, values) in enumerate(rows):
+        own = (
+            f' id="edge{number}"' if "key" in edges else ""
+        )  # or NetworkX merges the records that share a key
         lines.append(
-            f"    <edge source={attribute(tail)} target={attribute(head)}>{data('edge', values)}</edge>"
+            f"    <edge{own} source={attribute(tail)} target={attribute(head)}>{data('edge', values)}</edge>"
         )
     return "\n".join([*lines, "  </graph>", "</graphml>", ""]).encode()

@@ -3,14 +3,26 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import column_names
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, flattened, parse
+from nodelens.formats.options import Answer, Question
+from nodelens.formats.roles.choosing import explain
+from nodelens.formats.roles.evidence import Choice
 from nodelens.formats.source import Source
+
+Edge = tuple[Any, Any, Item]
+
+
+class _Dialect(NamedTuple):
+    is_graphology: bool
+    is_jgf: bool
+    may_be_d3: bool  # only its links ever count by position
+    arrows: Any  # those of vis.js, for the edges that give none
 
 
 def recognises(head: str) -> bool:
@@ -45,24 +57,29 @@ def _says_yes(value: Any) -> bool:
     return str(value).strip().lower() in ("true", "1", "yes")
 
 
-def _add_nodes(collector: Collector, listed: Any) -> list[str | None]:
+def _add_nodes(collector: Collector, listed: Any, graphology: bool) -> list[str | None]:
     if isinstance(listed, dict):
         listed = [flattened(values or {}, "a node") | {"id": node} for node, values in listed.items()]
     nodes = [
         flattened(one, "a node") if isinstance(one, dict) else {"id": one} for one in as_list(listed, "nodes")
     ]
     names = [_id(_get(values, "name")) for values in nodes]
-    key = _key(nodes[0], "id", "key", *["name"] * (len(set(names)) == len(names))) if nodes else None
+    id_names = ["key", "id"] if graphology else ["id", "key"]
+    if len(set(names)) == len(names):
+        id_names.append("name")
+    key = _key(nodes[0], *id_names) if nodes else None
     ids = []
     for place, values in enumerate(nodes):
         ids.append(_id(values.pop(_key(values, key), None)) if key else str(place))  # type: ignore[arg-type]
         if ids[-1] is None:
             raise InputError(f"Node {place + 1} of the list has no {key}.")
+        if graphology and "id" in values:
+            values["original id"] = values.pop("id")
         collector.add_node(ids[-1], as_cells(values))
     return ids
 
 
-def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> tuple[Any, Any, Item]:
+def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> Edge:
     if isinstance(item, list) and len(item) in (2, 3):
         more = item[2] if len(item) == 3 else {}
         return item[0], item[1], more if isinstance(more, dict) else {"weight": more}
@@ -76,20 +93,112 @@ def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> tuple
     return ends[0], ends[1], values
 
 
-def _add_edges(collector: Collector, listed: Any, ids: list[str | None], graphology: bool) -> None:
+def _count_by_position(edges: list[Edge], ids: list[str | None], dialect: _Dialect, source: Source) -> bool:
+    """D3 may give an edge's ends as places in the list of nodes, and the ids may be numbers too."""
+    ends = [end for edge in edges for end in edge[:2]]
+    if not ends or not all(type(end) is int and 0 <= end < len(ids) for end in ends):
+        return False
+    if all(ids[end] == str(end) for end in ends):  # both ways give the same
+        return False
+    if not dialect.may_be_d3 and not source.options.ends:
+        return set(ids).isdisjoint(map(str, ends))
+    source.report.record("ends", "ids", ["ids", "positions"])
+    are_ids = set(ids).issuperset(map(str, ends))
+    if source.options.ends:
+        chosen = one_of("ends", source.options.ends, ("ids", "positions"))
+    elif are_ids:
+        chosen = "ids"
+        answers = [Answer("By id", {"ends": "ids"}), Answer("By position", {"ends": "positions"})]
+        doubt = "Do the links name their nodes by id, or by position in the list? Both would fit."
+        choice = Choice(
+            chosen, "Every end is a node's id.", question=Question(doubt, "the option ends", answers)
+        )
+        explain(choice, "ends", "Took them as ids.", source)
+    else:
+        chosen = "positions"
+        explain(
+            Choice(chosen, "Some ends are no node's id.", True),
+            "ends",
+            "The links name their nodes by position in the list, counting from 0.",
+            source,
+        )
+    source.report.record("ends", chosen)
+    return chosen == "positions"
+
+
+def _heads(arrows: Any) -> set[str]:
+    """vis.js draws them at "to", "from" or "middle", named in a text or as the keys of an object."""
+    if not isinstance(arrows, dict):
+        return set(re.findall("to|from|middle", str(arrows).lower()))
+    return {
+        end
+        for end, shown in arrows.items()
+        if (shown.get("enabled", True) if isinstance(shown, dict) else shown)
+    }
+
+
+def _oriented(edge: Edge, dialect: _Dialect) -> tuple[Edge, bool | None]:
+    """The edge, and whether it is an arc if it says so itself."""
+    tail, head, values = edge
+    if dialect.is_graphology and "undirected" in values:
+        return edge, not _says_yes(values.pop("undirected"))
+    if dialect.is_jgf and "directed" in values:
+        return edge, _says_yes(values.pop("directed"))
+    if (arrows := values.pop("arrows", dialect.arrows)) is None:
+        return edge, None
+    heads = _heads(arrows)
+    if not heads and arrows and not isinstance(arrows, dict):  # an attribute that only shares the name
+        return (tail, head, values | {"arrows": arrows}), None
+    if "from" in heads and "to" not in heads:
+        return (head, tail, values), True
+    return edge, bool(heads) and not {"from", "to"} <= heads
+
+
+def _add_edges(
+    collector: Collector, listed: Any, ids: list[str | None], dialect: _Dialect, source: Source
+) -> None:
     spellings: dict[tuple[str, ...], Any] = {}
     edges = [_edge(item, place, spellings) for place, item in enumerate(as_list(listed, "edges"))]
-    ends = [end for edge in edges for end in edge[:2]]
-    # D3 may give an edge's ends as places in the list of nodes.
-    by_place = all(type(end) is int and 0 <= end < len(ids) for end in ends) and set(ids).isdisjoint(
-        map(str, ends)
-    )
-    for tail, head, values in edges:
-        is_arc = None
-        if graphology and "undirected" in values:
-            is_arc = not _says_yes(values.pop("undirected"))
-        tail, head = (ids[tail], ids[head]) if by_place else (_id(tail), _id(head))
+    by_position = _count_by_position(edges, ids, dialect, source)
+    for edge in edges:
+        (tail, head, values), is_arc = _oriented(edge, dialect)
+        tail, head = (ids[tail], ids[head]) if by_position else (_id(tail), _id(head))
         collector.add_edge(tail, head, as_cells(values), is_arc)
+
+
+def _add_hyperedges(collector: Collector, listed: Any, source: Source) -> None:
+    """Each becomes a node of its own, so that it is still known which nodes it joined."""
+    hyperedges = [flattened(one, "a hyperedge") for one in as_list(listed, "hyperedges")]
+    for number, values in enumerate(hyperedges, 1):
+        node = f"hyperedge {number}"
+        members, tails, heads = (
+            [_id(end) for end in as_list(values.pop(role, None), "nodes")]
+            for role in ("nodes", "source", "target")
+        )
+        values.pop("directed", None)
+        own = {"original id" if name == "id" else name: value for name, value in as_cells(values).items()}
+        collector.add_node(node, own | {"hyperedge": True})
+        for member in members:
+            collector.add_edge(member, node, {}, False)
+        for tail, head in [*((tail, node) for tail in tails), *((node, head) for head in heads)]:
+            collector.add_edge(tail, head, {})
+    if hyperedges:
+        source.notes.append(
+            f"Added a node for each of {counted(len(hyperedges), 'hyperedge')}, "
+            "linked to the nodes that it joins."
+        )
+
+
+def _is_an_edge(element: Any) -> bool:
+    """Of Cytoscape's elements, or of pairs. A node may have a field called source too."""
+    if not isinstance(element, dict):
+        return True
+    if element.get("group") in ("nodes", "edges"):
+        return element["group"] == "edges"
+    values = flattened(element, "an element")
+    return _key(values, "source") is not None and (
+        _key(values, "target") is not None or _key(values, "id") is None
+    )
 
 
 def _as_node_link(document: Any, source: Source) -> Item:
@@ -99,17 +208,16 @@ def _as_node_link(document: Any, source: Source) -> Item:
         ]
         document = graphs[source.choose_relation(names, "graph")]
     for wrapper in ("graph", "elements", "data"):
-        if _get(document, "nodes", "edges", "links") is None and _get(document, wrapper):
+        if _get(document, "nodes", "edges", "links", "hyperedges") is None and _get(document, wrapper):
             inner = _get(document, wrapper)
-            outer = {"directed": _get(document, "directed")}
+            outer = {name: _get(document, name) for name in ("directed", "options")}
             document = outer | (inner if isinstance(inner, dict) else _as_node_link(inner, source))
     if isinstance(document, list):  # Cytoscape's elements, or pairs
         sorted_out: Item = {"nodes": [], "edges": []}
         for one in document:
-            is_node = isinstance(one, dict) and _key(flattened(one, "an element"), "source") is None
-            sorted_out["nodes" if is_node else "edges"].append(one)
+            sorted_out["edges" if _is_an_edge(one) else "nodes"].append(one)
         return sorted_out
-    if isinstance(document, dict) and _key(document, "nodes", "vertices", "edges", "links"):
+    if isinstance(document, dict) and _key(document, "nodes", "vertices", "edges", "links", "hyperedges"):
         return document
     if isinstance(document, dict) and document and all(map(_lists_neighbours, document.values())):
         source.notes.append("Read as an adjacency list: each key is a node, and its value the neighbours.")
@@ -137,20 +245,37 @@ def _adjacency_edges(ids: list[str | None], lists: Any) -> Iterator[list[Any]]:
             yield [node, values.pop("id", None), values]
 
 
+def _dialect_of(whole: Any, document: Item) -> _Dialect:
+    """``document`` is the graph within the ``whole`` file."""
+    nodes, options = _get(document, "nodes", "vertices"), _get(document, "options")
+    first = nodes[0] if nodes and isinstance(nodes, list) else None
+    is_graphology = _get(options, "type") is not None or (
+        _get(first, "key") is not None and _get(first, "id") is None
+    )
+    is_wrapped = _get(whole, "nodes", "edges", "links") is None and _get(whole, "graph", "graphs") is not None
+    is_jgf = is_wrapped and not is_graphology and _key(document, "links") is None
+    edges = _get(document, "edges", "links")
+    is_vis = isinstance(edges, list) and bool(edges) and _get(edges[0], "from") is not None
+    is_d3 = not (is_graphology or is_jgf or is_vis or _key(document, "multigraph"))
+    return _Dialect(is_graphology, is_jgf, is_d3, _get(_get(options, "edges"), "arrows"))
+
+
 def read(source: Source) -> Graph:
-    document, collector = _as_node_link(parse(source), source), Collector(source)
+    whole = parse(source)
+    document, collector = _as_node_link(whole, source), Collector(source)
+    dialect = _dialect_of(whole, document)
     nodes, edges = _get(document, "nodes", "vertices"), _get(document, "edges", "links")
-    ids = _add_nodes(collector, nodes)
-    directed = _says_yes(_get(document, "directed"))
+    ids = _add_nodes(collector, nodes, dialect.is_graphology)
     if edges is None and (lists := _get(document, "adjacency")) is not None:
         edges = list(_adjacency_edges(ids, lists))
-    if edges is None and not _key(document, "directed"):
+    if edges is None and not _key(document, "directed", "hyperedges"):
         raise InputError(
             f"The JSON has nodes, but no edges or links, only {column_names.listed(list(document))}."
         )
-    kind = _get(_get(document, "options"), "type")
-    first = nodes[0] if nodes and isinstance(nodes, list) else None
-    graphology = kind is not None or (_get(first, "key") is not None and _get(first, "id") is None)
-    source.report.y_up = graphology
-    _add_edges(collector, edges, ids, graphology)
-    return collector.graph(str(kind).lower() != "undirected" if graphology else directed)
+    source.report.y_up = dialect.is_graphology
+    _add_edges(collector, edges, ids, dialect, source)
+    _add_hyperedges(collector, _get(document, "hyperedges"), source)
+    if dialect.is_graphology:
+        return collector.graph(str(_get(_get(document, "options"), "type")).lower() != "undirected")
+    said = _get(document, "directed")
+    return collector.graph(dialect.is_jgf if said is None else _says_yes(said))

@@ -47,9 +47,14 @@ def parse(source: Source) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def flattened(item: Any, what: str) -> Item:
+def as_object(item: Any, what: str) -> Item:
     if not isinstance(item, dict):
         raise InputError(f"Expected {what} as an object, not {quote(json.dumps(item))}.")
+    return item
+
+
+def flattened(item: Any, what: str) -> Item:
+    item = as_object(item, what)
     values: Item = {}
     inner: Item = {}
     for name, value in item.items():
@@ -82,6 +87,8 @@ def is_list_of_records(data: bytes) -> bool:
     """Objects of plain values, in a list or on a line each, are a table like any other."""
     # Brackets are ASCII in any encoding, so the text needn't be decoded yet.
     head = data[:20_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
+    if re.search(rb'"(CXVersion|numberVerification)"', head[:200]):  # Cytoscape Exchange starts alike
+        return False
     return bool(re.match(rb"\s*(\[\s*\{[^{}\[]+\}|\{[^{}\[\n]+\}\s*\n\s*\{)", head))
 
 

@@ -19,6 +19,8 @@ def _line(values: dict[str, object]) -> str:
 def write(graph: Graph) -> bytes:
     nodes = graph.nodes.rename(columns={"id": "original id"}).reset_index()
     records = listed(graph).with_ids(graph)
+    if graph.repeated:  # of a pair's records with one key, NetworkX would keep only the last
+        records = records.rename(columns={"key": "original key"})
     lists = [
         ",\n    ".join(map(_line, present_values(with_dates_as_text(table)))) for table in (nodes, records)
     ]

@@ -110,10 +110,12 @@ def is_directed(word: str | None, line: int) -> bool:
 def typed(text: str, kind: str | None, name: str, line: int) -> Any:
     """An attribute's value as its declared type. An empty number is a missing one."""
     kind = kind and kind.strip().lower()
+    if text.strip() == "null" and kind not in (None, "string"):  # as Gephi writes a gap
+        return None
     try:
         if kind in ("int", "integer", "long", "short", "byte", "biginteger"):
             return None if not text.strip() else float(text) if re.search(r"[.eEN]", text) else int(text)
-        if kind in ("float", "double", "bigdecimal"):
+        if kind in ("float", "double", "bigdecimal", "real"):
             return float(text) if text.strip() else None
         if kind == "boolean":
             return {"true": True, "1": True, "false": False, "0": False, "": None}[text.strip().lower()]

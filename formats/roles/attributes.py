@@ -192,7 +192,7 @@ def named_like_a_weight(table: Evidence) -> _Found:
 
 def beside_the_ends(table: Evidence) -> _Found:
     """Without a header: the first column that is left, if it is the only one or follows both ends."""
-    if table.has_header or not (free := table.free):
+    if table.has_header or not (free := table.free) or "source" not in table.taken:
         return None
     source, target = sorted(table.taken[end].place for end in ("source", "target"))
     after = [column for column in free if column.place > target]

@@ -73,7 +73,7 @@ def choose_ends(table: Evidence, source: Source) -> Choice[Ends] | None:
 
 def choose_columns(table: Evidence, roles: tuple[str, ...], source: Source) -> None:
     """Sets those of ``roles`` in ``table.taken`` for which there is a column."""
-    ends = [table.taken.get(role) for role in ("source", "target", "direction")]
+    ends = [column for role, column in table.taken.items() if role not in _RULES]
     offered = ["", *(column.name for column in table.columns if column not in ends)]
     for role in roles:
         if role == "end" and "time" not in table.taken:

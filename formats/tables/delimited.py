@@ -17,11 +17,13 @@ from nodelens.formats.column_names import find_ends
 from nodelens.formats.options import SEPARATORS
 from nodelens.formats.source import Source
 from nodelens.formats.tables.plain_rows import cut_plain_rows
+from nodelens.formats.tables.quoted_rows import cut_quoted_rows
 from nodelens.formats.tables.rows import Rows, matches
 from nodelens.formats.tables.spreadsheet_text import unguard
 
 _SAMPLE, _TOP = 200_000, 20_000
 _LONG = 3_000_000  # characters: for fewer, loading a kernel costs more than it saves
+_LONGEST_CELL = 10_000_000  # characters: a paper's list of authors or references outgrows csv's own limit
 _END = "\0"  # never in the text, so a quote left open shows by swallowing it
 
 
@@ -91,6 +93,7 @@ def _quoted_rows(lines: list[str], comments: Array, separator: str) -> tuple[lis
             yield (line.replace("\t", " ") if separator == " " else line) + "\n"
         yield _END
 
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
@@ -144,10 +147,15 @@ def _cut_long(source: Source, separator: str) -> tuple[Rows, pa.Array] | None:
     """As ``cut_rows``, if the text is plain below the comments at its top."""
     if source.report.chosen.get("encoding") != "utf_8" or b"```" in source.data[:_SAMPLE]:
         return None
-    top, comments = cut_rows(source.text[:_TOP].rpartition("\n")[0], separator)
+    try:
+        top, comments = cut_rows(source.text[:_TOP].rpartition("\n")[0], separator)
+    except InputError:  # the top ends inside a cell of several lines
+        return None
     rows = (
         cut_plain_rows(source.data, separator, int(top.lines[0]), source.text.isascii()) if len(top) else None
     )
+    if rows is None and len(top):
+        rows = cut_quoted_rows(source.data, separator, int(top.lines[0]))
     return None if rows is None else (replace(rows, separator=separator), comments)
 
 

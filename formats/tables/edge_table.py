@@ -8,24 +8,25 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.paths.edge_lengths import is_named_as_a_length
-from nodelens.algorithms.records import Records, Roles
+from nodelens.algorithms.records import Records
 from nodelens.formats import column_names, look_alikes
+from nodelens.formats.linking.lists import split_ends
 from nodelens.formats.matrices import two_mode_nodes
 from nodelens.formats.options import AmbiguousInput
-from nodelens.formats.roles.attributes import AMOUNT_NAMES
 from nodelens.formats.roles.choosing import choose_columns, choose_ends, reserve_asked
 from nodelens.formats.roles.direction import Listing, choose_direction, resolve_mixed
 from nodelens.formats.roles.ends import named_as_ends
-from nodelens.formats.roles.evidence import Evidence, Sample
+from nodelens.formats.roles.evidence import Evidence
 from nodelens.formats.source import Source
 from nodelens.formats.spans import holds_spans
 from nodelens.formats.tables.arrows import direction_column
+from nodelens.formats.tables.attributes import attributes_of
+from nodelens.formats.tables.end_columns import with_end_columns
 from nodelens.formats.tables.headers import Table, occurs_in, stands_out
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.list_comments import Declared, declared_by
-from nodelens.formats.tables.rows import Rows, has_repeats, is_empty
-from nodelens.formats.tables.values import amounts, is_number, time_column, typed_column
+from nodelens.formats.tables.rows import Rows, has_repeats
+from nodelens.formats.tables.values import is_number
 from nodelens.formats.timing import repeats_after_splitting, with_times
 
 _ANYWAY = "edgelist, to read it as it is"
@@ -143,54 +144,6 @@ def _with_ends(table: Table, source: Source) -> Evidence:
     return evidence
 
 
-def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
-    """None for a column such as Amount that a rule took, but that can't be read as weights after all."""
-    try:
-        weights = pd.Series(amounts(body.column(column.place), body.lines, source, body.separator))
-    except InputError as error:
-        if source.options.weight or column.plain_name not in AMOUNT_NAMES:
-            raise
-        source.notes[source.notes.index(f"Took {column} as the weight.")] = (
-            f"{column} is not used as the weight. {error}"
-        )
-        source.report.record("weight", "")
-        source.report.reasons["weight"] = str(error)
-        return None
-    if missing := int(weights.isna().sum()):
-        source.notes.append(f"Gave the weight 1 to {counted(missing, 'edge')} without one.")
-    return weights.fillna(1.0)
-
-
-def _attributes(table: Table, evidence: Evidence, source: Source) -> tuple[pd.DataFrame, Roles]:
-    """All columns but the ends. Dates in the time and the end are still text."""
-    body, taken = table.body, evidence.taken
-    weights = _weights(body, taken["weight"], source) if "weight" in taken else None
-    if weights is None:
-        taken.pop("weight", None)
-    role_of = {column: role for role, column in taken.items()}
-    columns, named = {}, {}
-    for column in evidence.columns:
-        role, name = role_of.get(column), "original weight" if column.name == "weight" else column.name
-        is_row_numbers = column.place == 0 and table.header and not table.header[0]  # as pandas and R write
-        if role in ("time", "end", "kind"):
-            read = typed_column if role == "kind" else time_column
-            columns[name], named[role] = read(body, column.place, name, source), name
-        elif not (role or is_row_numbers or (column.is_empty and is_empty(body.column(column.place)).all())):
-            columns[name] = typed_column(body, column.place, name, source)
-    data = pd.DataFrame(columns, index=range(len(body)), copy=False)
-    if weights is not None:
-        data["weight"] = weights
-        is_an_amount = not source.options.weight and taken["weight"].plain_name in AMOUNT_NAMES
-        if is_an_amount or is_named_as_a_length(taken["weight"].name):
-            named["weight"] = taken["weight"].name
-    elif source.options.weight is None:
-        for name, values in columns.items():
-            if values.dtype.kind in "if" and name.lower() != "id" and name not in named.values():
-                source.notes.append(f"No column is used as the weight. {quote(name)} could be chosen.")
-                break
-    return data, Roles(**named)
-
-
 def _two_modes(ids: pd.Index, ends: Array, source: Source) -> tuple[pd.DataFrame, Array]:
     source.notes.append("The file's comments say that the graph has two modes, each with its own numbers.")
     (rows, row_ids), (columns, column_ids) = pd.factorize(ends[:, 0]), pd.factorize(ends[:, 1])
@@ -220,19 +173,25 @@ def read_edge_table(table: Table, source: Source) -> Graph:
         evidence.taken["direction"], is_arc = evidence.columns[direction[0]], direction[1]
         source.report.reasons["directed"] = f"{evidence.taken['direction']} says so for each row."
     choose_columns(evidence, ("time", "end", "kind", "weight"), source)
-    data, roles = _attributes(table, evidence, source)
+    data, roles = attributes_of(table, evidence, source)
     lists_spans = "time" in evidence.taken and holds_spans(evidence.taken["time"].filled)
     records, roles, rows = with_times(
         Records(ends[:, 0], ends[:, 1], data), roles, lists_spans, source, lambda row: int(body.lines[row])
     )
+    is_split_in_time = rows is not None
+    end_names = [evidence.names[place] for place in columns] if table.header else []
+    if not declared.two_mode:
+        nodes, records, parts = split_ends(nodes, records, source)
+        if parts is not None:
+            rows = parts if rows is None else rows[parts]
+        nodes = with_end_columns(nodes, records, roles, end_names, source)
     if is_arc is not None:
         records, directed = resolve_mixed(records, is_arc if rows is None else is_arc[rows], source)
     else:
-        end_names = [evidence.names[place] for place in columns] if table.header else []
         # Once the user has had to name the ends of a table without a header, nothing about it is obvious.
         is_in_doubt = bool(source.report.questions or (source.options.source and not table.header))
         directed = choose_direction(
             Listing(records, roles, end_names, declared.directed, is_in_doubt), source
         )
-    repeats = "sum" if rows is None else repeats_after_splitting(records, len(body), directed)
+    repeats = repeats_after_splitting(records, len(body), directed) if is_split_in_time else "sum"
     return source.graph(nodes, *records, directed, roles, repeats)

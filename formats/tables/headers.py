@@ -11,6 +11,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, counted, whole_number
 from nodelens.formats import column_names
+from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Rows, is_empty
 from nodelens.formats.tables.values import is_missing, is_number
@@ -139,6 +140,14 @@ def _heads_columns(first: list[str], body: Rows) -> bool:
     return False
 
 
+def _has_asked_columns(row: list[str], options: ReadOptions) -> bool:
+    asked = [name for name in (*(options.link or ()), options.by) if name and not name.isdecimal()]
+    if not asked:
+        return {options.source, options.target} <= set(row)
+    names = [*row, *column_names.numbered_groups(row)]
+    return all(column_names.find(names, (column_names.plain(name),)) is not None for name in asked)
+
+
 def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
     def headed_at(index: int) -> Table:
         table = rows.take(slice(index, None)).without_margin()
@@ -166,10 +175,7 @@ def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
                     index == start or len(row) == rows.width > 1
                 )
             else:
-                named = bool(column_names.find_ends(row)) or {
-                    source.options.source,
-                    source.options.target,
-                } <= set(row)
+                named = bool(column_names.find_ends(row)) or _has_asked_columns(row, source.options)
             if named and (index <= start or _is_preamble(rows, index)):
                 return headed_at(index)
         if _heads_columns(rows.row(start), rows.take(slice(start + 1, None))):

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.graph import Graph
+from nodelens.formats.linking.from_tables import read_table_as_network
+from nodelens.formats.linking.shape import Shape, with_numbered_header
+from nodelens.formats.options import MATRIX_NETWORKS, NETWORKS, PAPER_NETWORKS, AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables import adjacency_list, networkx_edgelist
 from nodelens.formats.tables.delimited import split_rows
-from nodelens.formats.tables.edge_table import read_edge_table
 from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.matrix import read_matrix
 from nodelens.formats.tables.matrix_layout import is_matrix, with_names_on_the_left
@@ -28,7 +30,18 @@ def _kind_of(table: Table, whole: Rows, source: Source) -> str:
     options = source.options
     if options.format:
         return options.format
-    if options.source or options.target or options.weight or options.time or options.kind:
+    if options.network in MATRIX_NETWORKS or options.threshold is not None:
+        return "matrix"
+    asked = (
+        options.source,
+        options.target,
+        options.weight,
+        options.time,
+        options.kind,
+        options.link,
+        options.by,
+    )
+    if any(asked) or options.network:
         return "edgelist"
     if source.suffix == ".adjlist" or (not table.header and adjacency_list.are_whole_lists(whole)):
         return "adjlist"
@@ -69,17 +82,24 @@ def read(source: Source) -> Graph:
     report.rows = list(zip(rows.lines[:_SHOWN].tolist(), rows.head(_SHOWN), strict=True))
     report.record("header", None, [0, *rows.lines[:_SHOWN].tolist()])
     table = find_table(rows, source)
+    table = with_numbered_header(table, source)
     report.record("header", int(rows.lines[table.skipped]) if table.header else 0)
     table = adjacency_list.without_title(rows, table, source)
     whole = rows.take(slice(table.skipped, None)).without_margin()
     report.margin = int(whole.starts[0] - rows.starts[table.skipped])
     report.record("format", None)
+    if options.network and one_of("network", options.network, NETWORKS) in PAPER_NETWORKS:
+        doubt = "This is no export of papers that nodelens knows, so say which column to link."
+        raise AmbiguousInput(doubt, "link", "a column, such as Authors")
+    shape = Shape(table)
+    report.networks = shape.networks_in_words()
     kind = _kind_of(table, whole, source)
     report.record("format", kind)
     if kind == "adjlist":
+        report.networks = {name: said for name, said in report.networks.items() if name == "values"}
         report.record("header", options.header or 0)
         return adjacency_list.read_adjacency_list(_lists(rows, table, source), source)
     if kind == "edgelist":
-        return read_edge_table(table, source)
+        return read_table_as_network(shape, source)
     table.note_skipped(source)
     return read_matrix(whole, source)

@@ -27,14 +27,16 @@ def _values(cells: Rows, width: int, source: Source) -> sparse.coo_array:
     texts, row, column = cells.flat()
     spellings = texts.dictionary_encode()
     which = spellings.indices.to_numpy()
-    kept = ~(is_empty(spellings.dictionary) | matches(spellings.dictionary, f"^0$|{BLANK}"))[which]
+    no_tie = BLANK if source.options.network == "distance" else f"^0$|{BLANK}"  # 0 is the least distance
+    kept = ~(is_empty(spellings.dictionary) | matches(spellings.dictionary, no_tie))[which]
     ticked = matches(spellings.dictionary, TICK)[which][kept]
     texts, row, column = texts.filter(kept), row[kept], column[kept]
     values = np.ones(len(texts))
     values[~ticked] = numbers(
         texts.filter(~ticked), cells.lines[row[~ticked]], "cell", source, cells.separator
     )
-    return sparse.coo_array((np.nan_to_num(values), (row, column)), shape=(len(cells), width))
+    given = ~np.isnan(values)
+    return sparse.coo_array((values[given], (row[given], column[given])), shape=(len(cells), width))
 
 
 def _without_remarks(layout: Layout, source: Source) -> Layout:

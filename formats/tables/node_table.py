@@ -1,24 +1,49 @@
-"""Joining a table of node attributes to a graph, by id."""
+"""Joining a table of node attributes to a graph, by the nodes' ids or by another of their columns."""
 
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import compacted, with_gaps_allowed
 from nodelens.formats import column_names, look_alikes
+from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.rows import Rows, is_empty
-from nodelens.formats.tables.values import compact, typed_column, with_gaps_allowed
+from nodelens.formats.tables.values import NULL, typed_column
+
+_UNMATCHED = ("add", "skip")
+_EXAMPLES = 5
 
 
-def _id_column(graph: Graph, table: pd.DataFrame) -> int:
-    """The column named like an id if it has the graph's ids, or else the one that has the most of them."""
-    found = [
-        column.dropna().astype(str).drop_duplicates().isin(graph.ids).sum() for _, column in table.items()
-    ]
+def _id_column(known: pd.Index, table: pd.DataFrame) -> int:
+    """The column named like an id if it has the ``known`` ids, or else the one that has the most of them."""
+    found = [column.dropna().astype(str).drop_duplicates().isin(known).sum() for _, column in table.items()]
     named = column_names.find([str(name) for name in table.columns], column_names.IDS)
     return named if named is not None and 2 * found[named] >= max(found) else int(np.argmax(found))
+
+
+def _values_to_match(graph: Graph, on: str) -> pd.Index:
+    return graph.ids if on == "id" else pd.Index(graph.nodes[on].convert_dtypes().astype(str))
+
+
+def _matched_column(graph: Graph, cells: pd.Index, source: Source) -> str:
+    """Of the nodes: "id", unless the user says otherwise, or the table's ``cells`` have only their names."""
+    offered = ["id", *(name for name in graph.nodes.columns if name != "id")]
+    if source.options.on:
+        on = offered[column_names.choose(offered, source.options.on, "column of the nodes")]
+    else:
+        texts = [name for name in offered[1:] if graph.nodes[name].dtype == "str"]
+        share = (
+            {name: _values_to_match(graph, name).isin(cells).mean() for name in ("id", *texts)}
+            if graph.n
+            else {}
+        )
+        best = max(share, key=share.__getitem__, default="id")
+        on = best if share and not share["id"] and share[best] else "id"
+    source.report.record("on", on, offered)
+    return on
 
 
 def has_sums(body: Rows) -> bool:
@@ -34,13 +59,11 @@ def has_sums(body: Rows) -> bool:
     return False
 
 
-def parse_node_table(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame:
-    """The rows as typed columns, indexed by id."""
-    if not len(rows):
-        raise InputError("The node table holds no rows.")
+def _parsed(known: pd.Index, rows: Rows, source: Source) -> tuple[pd.DataFrame, bool]:
+    """The rows as typed columns, indexed by their keys. Also, whether every row had one."""
     table = find_table(rows, source, of_nodes=True)
     first = rows.row(table.skipped)
-    is_data = bool(graph.ids.isin(first).any())
+    is_data = bool(known.isin(first).any())
     if table.header and is_data and not rows.typed and column_names.find(first, column_names.IDS) is None:
         table = Table(None, rows.take(slice(table.skipped, None)), table.skipped)
     elif not table.header and not is_data and len(table.body) > 1 and not first[0].isdigit():
@@ -49,7 +72,7 @@ def parse_node_table(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame:
     table.check_widths()
     names, body = table.names(), table.body
     last = body.row(len(body) - 1)[0] if len(body) > 1 else ""
-    if column_names.plain(last) in column_names.TOTALS and last not in graph.ids and has_sums(body):
+    if column_names.plain(last) in column_names.TOTALS and last not in known and has_sums(body):
         source.notes.append(f"Skipped the row {quote(last)} at the end of the node table.")
         body = body.take(slice(-1))
     if not table.header and len(names) == 2:
@@ -57,9 +80,20 @@ def parse_node_table(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame:
     texts = pd.DataFrame(
         {name: pd.array(body.column(index), dtype="str") for index, name in enumerate(names)}
     )
-    key = _id_column(graph, texts)
-    if (nameless := is_empty(body.column(key))).any():
-        raise InputError("This row of the node table has no id.", int(body.lines[nameless.argmax()]))
+    key = (
+        column_names.choose(names, source.options.key, "column")
+        if source.options.key
+        else _id_column(known, texts)
+    )
+    source.report.record("key", names[key], names)
+    if (nameless := texts.iloc[:, key].isin(["", NULL]).to_numpy()).any():
+        if key == 0 or column_names.plain(names[key]) in column_names.IDS:
+            raise InputError("This row of the node table has no id.", int(body.lines[nameless.argmax()]))
+        source.notes.append(
+            f"Skipped {counted(int(nameless.sum()), 'row')} of {quote(source.name)} with nothing "
+            f"in {quote(names[key])}."
+        )
+        body, texts = body.take(~nameless), texts[~nameless]
     kept = [
         index
         for index in range(len(names))
@@ -68,51 +102,86 @@ def parse_node_table(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame:
         and not is_empty(body.column(index)).all()
     ]
     columns = {names[index]: typed_column(body, index, names[index], source) for index in kept}
-    return pd.DataFrame(columns, index=range(len(body))).set_axis(pd.Index(texts.iloc[:, key]))
+    return pd.DataFrame(columns, index=range(len(body))).set_axis(
+        pd.Index(texts.iloc[:, key])
+    ), not nameless.any()
 
 
-def indexed_by_id(graph: Graph, table: pd.DataFrame) -> pd.DataFrame:
-    """A program's DataFrame may have its ids in a column or in the index."""
-    if table.index.name is None and isinstance(table.index, pd.RangeIndex) and table.shape[1]:
-        key = table.columns[_id_column(graph, table)]
+def join_rows(graph: Graph, rows: Rows, source: Source) -> Graph:
+    """A table in which some rows have no key is one to look nodes up in, so its other rows add none."""
+    if not len(rows):
+        raise InputError("The node table holds no rows.")
+    on = _matched_column(graph, pd.Index(pd.array(rows.cells.unique(), dtype="str")), source)
+    table, is_whole = _parsed(_values_to_match(graph, on), rows, source)
+    unmatched = source.options.unmatched or ("add" if is_whole and on == "id" else "skip")
+    source.report.record("unmatched", unmatched, _UNMATCHED)
+    return _join(graph, table, on, unmatched, source.notes, quote(source.name))
+
+
+def join_frame(graph: Graph, table: pd.DataFrame, options: ReadOptions) -> Graph:
+    """A program's DataFrame may have its keys in a column or in the index."""
+    on = _matched_column(graph, graph.ids, Source("", options=options))
+    known = _values_to_match(graph, on)
+    if options.key:
+        table = table.set_index(
+            table.columns[column_names.choose(list(map(str, table.columns)), options.key, "column")]
+        )
+    elif table.index.name is None and isinstance(table.index, pd.RangeIndex) and table.shape[1]:
+        key = table.columns[_id_column(known, table)]
         named = column_names.plain(str(key)) in column_names.IDS
-        if named or (table[key].is_unique and table[key].astype(str).isin(graph.ids).any()):
+        if named or (table[key].is_unique and table[key].astype(str).isin(known).any()):
             table = table.set_index(key)
-    return table.set_axis(table.index.astype(str))
+    unmatched = options.unmatched or ("add" if on == "id" else "skip")
+    return _join(graph, table.set_axis(table.index.astype(str)), on, unmatched, [], "the node table")
 
 
-def join_nodes(graph: Graph, table: pd.DataFrame, notes: list[str], title: str) -> Graph:
-    """Rows for unknown ids become lone nodes. The notes count what failed to join on either side."""
-    table = table.set_axis(look_alikes.spelled_as(table.index, graph.ids))
+def _once_each(table: pd.DataFrame, notes: list[str], title: str) -> pd.DataFrame:
+    if table.index.is_unique:
+        return table
+    table = table[~table.reset_index(allow_duplicates=True).duplicated().to_numpy()]
     if not table.index.is_unique:
-        table = table[~table.reset_index(allow_duplicates=True).duplicated().to_numpy()]
-        if not table.index.is_unique:
-            twice = table.index[table.index.duplicated()][0]
-            raise InputError(f"The node table has different rows for the id {quote(twice)}.")
-        notes.append(f"Some rows of {title} repeat. Each counts once.")
-    new, absent = table.index.difference(graph.ids, sort=False), graph.ids.difference(table.index, sort=False)
+        raise InputError(
+            f"The node table has different rows for the id {quote(table.index[table.index.duplicated()][0])}."
+        )
+    notes.append(f"Some rows of {title} repeat. Each counts once.")
+    return table
+
+
+def _such_as(ids: pd.Index) -> str:
+    return "such as " + ", ".join(map(quote, ids[:_EXAMPLES]))
+
+
+def _join(graph: Graph, table: pd.DataFrame, on: str, unmatched: str, notes: list[str], title: str) -> Graph:
+    """The notes count what failed to join on either side."""
+    known, adds = _values_to_match(graph, on), one_of("unmatched", unmatched, _UNMATCHED) == "add"
+    if adds and on != "id":
+        raise InputError(f"Rows that are matched with {quote(on)} have no ids, and can't be added as nodes.")
+    table = table.set_axis(look_alikes.spelled_as(table.index, known.dropna()))
+    new, absent = table.index.difference(known, sort=False), graph.ids[~known.isin(table.index)]
     if graph.n and len(table) and len(absent) == graph.n:
         raise InputError(
             f"No id in the node table is in the graph. The table has ids such as {quote(new[0])}, "
-            f"and the graph such as {quote(absent[0])}."
+            f"and the graph such as {quote(known[0])}."
         )
-    notes.append(f"Joined {title} to {counted(graph.n - len(absent), 'node')}.")
-    if len(new):
+    table = _once_each(table if adds else table[table.index.isin(known)], notes, title)
+    notes.append(
+        f"Joined {title} to {counted(graph.n - len(absent), 'node')}"
+        + ("." if on == "id" else f", by their {quote(on)}.")
+    )
+    if len(new) and adds:
+        notes.append(f"Added {counted(len(new), 'lone node')} that only {title} has, {_such_as(new)}.")
+    elif len(new):
         notes.append(
-            f"Added {counted(len(new), 'lone node')} that only {title} has, such as {quote(new[0])}."
+            f"No node matches {counted(len(new), 'row')} of {title}, {_such_as(new)}. Those were left out."
         )
     if len(absent):
-        notes.append(
-            f"There is no row in {title} for {counted(len(absent), 'node')}, such as {quote(absent[0])}."
-        )
-    ids = graph.ids.append(new)
+        notes.append(f"There is no row in {title} for {counted(len(absent), 'node')}, {_such_as(absent)}.")
+    ids, keys = (one.append(new) if adds else one for one in (graph.ids, known))
     nodes = with_gaps_allowed(graph.nodes).reindex(ids)
-    for name, column in with_gaps_allowed(table).reindex(ids).items():
+    for name, column in with_gaps_allowed(table).reindex(keys).set_axis(ids).items():
         if name in nodes and nodes[name].equals(column):
             continue
         while name in nodes:
             name = f"{name} (table)"
         nodes[name] = column
-    return graph.with_nodes(
-        pd.DataFrame({name: compact(column) for name, column in nodes.items()}, ids), notes
-    )
+    return graph.with_nodes(compacted(nodes), notes)

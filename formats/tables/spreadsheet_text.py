@@ -32,6 +32,8 @@ def guard(cells: Cells) -> Cells:
 
 def unguard(cells: Cells) -> Cells:
     """Drop the apostrophe that ``to_csv`` puts before a would-be formula."""
+    if not pc.any(pc.starts_with(cells, "'")).as_py():
+        return cells
     return pc.replace_substring_regex(cells, r"^'('*[=+\-@])", r"\1")
 
 

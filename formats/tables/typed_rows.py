@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from nodelens.algorithms.tables import compact
 from nodelens.formats.tables.rows import Cells, Rows
-from nodelens.formats.tables.values import compact
 
 _PLAIN = {"integer": "Int64", "boolean": "boolean", "floating": "float64", "mixed-integer-float": "float64"}
 

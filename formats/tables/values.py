@@ -10,13 +10,15 @@ import pyarrow.compute as pc
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.tables import compact
 from nodelens.formats import column_names
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Cells, Rows, is_empty, matches
 from nodelens.formats.timing import LineOf, read_times
 
-_MISSING = r"(?i)^(|na|n/a|#n/a|nan|null|none|-)$"
+NULL = "\\N"  # how databases write a gap
+_MISSING = r"(?i)^(|na|n/a|#n/a|nan|null|none|-|\\N)$"
 _CURRENCY = (
     r"[A-Z]{0,2}\$|[€£¥₹₽₩₺₪]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|BTC|ETH|kr\.?|zł"
 )
@@ -158,17 +160,4 @@ def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator
         else:
             whole = not matches(spellings, r"[.,]0*$|[eE]").any() and (values.dropna() % 1 == 0).all()
             return compact(values.astype("Int64")) if whole else values
-    return text.mask(text == "")
-
-
-def compact(column: pd.Series) -> pd.Series:
-    """Integers and booleans need pandas' nullable types only where a value is missing."""
-    if column.dtype in ("Int64", "boolean") and not column.hasnans:
-        return column.astype(column.dtype.numpy_dtype)
-    return column
-
-
-def with_gaps_allowed(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with types that survive added empty rows, which would turn integers into floats."""
-    kinds = {"i": "Int64", "b": "boolean"}
-    return table.astype({name: kinds[kind.kind] for name, kind in table.dtypes.items() if kind.kind in kinds})
+    return text.mask(text.isin(["", NULL]))

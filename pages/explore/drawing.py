@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
-import numpy as np
 import pandas as pd
 from dash import ALL, Input, State, ctx, dcc, html, set_props
 
@@ -123,14 +122,6 @@ def start_blank(clicks: int | None) -> None:
         ask_to_open("blank", "an empty graph")
 
 
-def _id_of(whole: OpenGraph, text: str) -> str:
-    """A node may be typed by its name."""
-    found = np.flatnonzero(whole.names == text)
-    if text not in whole.graph.ids and len(found) > 1:
-        raise InputError(f"{len(found):,} nodes are named {quote(text)}. Type the id.")
-    return text if text in whole.graph.ids or not len(found) else whole.graph.ids[found[0]]
-
-
 def _linked(graph: Graph, ends: list[str]) -> Graph:
     for end in ends:
         graph = graph if end in graph.ids and len(ends) > 1 else editing.add_node(graph, end)
@@ -173,7 +164,7 @@ def _add(document: Document, ends: list[str]) -> None:
 )
 def typed(added: int | None, removed: int | None, source: str, target: str, key: str) -> None:
     def make(document: Document) -> bool:
-        if not (ends := [_id_of(document.whole, text.strip()) for text in (source, target) if text.strip()]):
+        if not (ends := [document.whole.id_of(text.strip()) for text in (source, target) if text.strip()]):
             raise InputError("Type a node's id or name first.")
         question = _twin_question(document.whole, ends) if ctx.triggered_id == "typed-add" else None
         set_props("twin-question", {"children": question})

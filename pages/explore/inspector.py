@@ -23,6 +23,7 @@ from nodelens.components.results_table import results_table
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, fold, hint, reading
 from nodelens.components.visitor import workspace
+from nodelens.formats.bibliographies.networks import TITLES, papers_of_node
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import records_between
@@ -35,7 +36,7 @@ _MOST_PARTNERS = 200
 
 @page.layout
 def layout(_opened: OpenGraph) -> list[Any]:
-    slots = map(slot, ("inspected", "ranks", "neighbours", "pair-records", "likely"))
+    slots = map(slot, ("inspected", "papers", "ranks", "neighbours", "pair-records", "likely"))
     return [*slots, show("inspect", pairs=True)]
 
 
@@ -66,7 +67,8 @@ def _ranked(opened: OpenGraph) -> dict[str, Column]:
 
 def _of_one(opened: OpenGraph, node: int) -> list[Any]:
     ranked = list(map(opened.columns.title, _ranked(opened).values()))
-    values = opened.columns.table(slice(node, node + 1)).drop(columns=ranked, errors="ignore")
+    listed_apart = [*ranked, TITLES] if papers_of_node(opened.graph, node) else ranked
+    values = opened.columns.table(slice(node, node + 1)).drop(columns=listed_apart, errors="ignore")
     cells = values.dropna(axis=1).iloc[:, :200].items()
     rows = [
         ("id", opened.graph.ids[node]),
@@ -115,6 +117,19 @@ def inspected(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
         html.Section(_of_one(opened, nodes[0]), className="card"),
         show("inspected", rings=nodes),
     ]
+
+
+@page.panel("papers", _SELECTION)
+def papers(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+    nodes, whole = _chosen(opened, selection), opened.whole or opened
+    if len(nodes) != 1:
+        return []
+    node = opened.kept_nodes[nodes[0]] if opened.whole else nodes[0]
+    if not (titles := papers_of_node(whole.graph, node)):
+        return []
+    frame = pd.DataFrame({"the most cited first": titles})
+    heading = counted(len(titles), "paper") + (", whatever the filters" if opened.whole else "")
+    return [table(opened, "papers", heading, frame, "paper", np.arange(len(titles)), rows=6)]
 
 
 @page.panel("ranks", _SELECTION)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.uniform import random_like
 from nodelens.algorithms.structure.chance import clustering_trend
-from nodelens.algorithms.structure.clustering import Clustering
+from nodelens.algorithms.structure.clustering import Clustering, local_clustering
 from nodelens.algorithms.structure.measures import CLUSTERING
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
@@ -40,6 +42,25 @@ def _by_degree(graph: Graph, own: Clustering, level: float) -> list[Any]:
     ]
 
 
+def _with_arrows(opened: OpenGraph) -> Any:
+    def mean(name: str, graph: Expression) -> float:
+        each = call(local_clustering, graph, directed=True)
+        return opened.compute(name, "Counting directed triangles", each.method("mean")).value
+
+    own, random = (
+        mean("directed clustering", opened.variable),
+        mean("random directed clustering", call(random_like, opened.variable)),
+    )
+    return card(
+        [figure("Mean clustering, with arrows", own, f"in one random graph: {number(random)}")],
+        hint(
+            "Fagiolo's form, which NetworkX gives for a directed graph. "
+            "It is 1 only if all ties go both ways."
+        ),
+        formula("Cᵢ = directed triangles at i / those that its arcs could be part of"),
+    )
+
+
 @tab.panel("clustering")
 def results(opened: OpenGraph) -> list[Any]:
     found, random = opened.beside_random(CLUSTERING)
@@ -58,11 +79,13 @@ def results(opened: OpenGraph) -> list[Any]:
             reading(read_clustering(by_many["mean"], by_many["triangles"])),
             formula(
                 CLUSTERING.formula,
-                "Cᵢ is 0 below degree 2. Without those nodes, as Gephi reports it, the mean is "
+                "Cᵢ is 0 below degree 2. Without those nodes, "
+                "as Gephi reports it of an undirected graph, the mean is "
                 f"{number(own.mean_from_degree_two)}.",
                 "Transitivity is all triangles × 3 over all such pairs. Arrows and weights are ignored.",
             ),
         ),
+        _with_arrows(opened) if opened.graph.directed and opened.graph.m else None,
         chart("clustering", "Local clustering", traces, axis("clustering Cᵢ"), axis("share of nodes"), 200),
         *_by_degree(opened.graph, own, by_many["transitivity"].expected),
         keep_button(opened, column),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.structure.degrees import assortativity
 from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings
@@ -44,10 +45,18 @@ def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
 def _reciprocity(opened: OpenGraph, chance: dict[str, Comparison]) -> Any:
     if (own := opened.measure(RECIPROCITY).value) is None:
         return None
+    mixing = opened.run("directed assortativity", "Assortativity", assortativity, directed=True)
     return card(
-        [figure("Reciprocity", own, by_chance(chance["reciprocity"]))],
+        [
+            figure("Reciprocity", own, by_chance(chance["reciprocity"])),
+            figure("Assortativity, out to in", "undefined" if mixing is None else mixing, "random: about 0"),
+        ],
         reading(read_reciprocity(chance["reciprocity"], chance["returned_arcs"])),
-        formula(RECIPROCITY.formula),
+        formula(
+            RECIPROCITY.formula,
+            "Out to in: the correlation of a source's out-degree with its target's in-degree, "
+            "which NetworkX gives for a directed graph.",
+        ),
     )
 
 

@@ -79,7 +79,8 @@ TEXTS = {
         "> a-b:2 b-c c-b",
     ),
     "json graph": (
-        '{"graph": {"nodes": {"a": {}, "b": {}}, "edges": [{"source": "a", "target": "b"}]}}',
+        '{"graph": {"directed": false, "nodes": {"a": {}, "b": {}}, "edges": [{"source": "a", '
+        '"target": "b"}]}}',
         "a-b",
     ),
     "json rows": ('[{"from": 1, "to": 2, "weight": 2.5}, {"from": 2, "to": 3}]', "1-2:2.5 2-3"),

@@ -20,7 +20,7 @@ def test_each_case_reads_as_described(name):
         with pytest.raises(nl.InputError, match=".*".join(case["error"])):
             nl.read(FOLDER / name)
         return
-    graph = nl.read(FOLDER / name)
+    graph = nl.read(FOLDER / name, **case.get("options", {}))
     records = graph.records
     assert (graph.directed, sorted(graph.ids)) == (case["directed"], sorted(case["nodes"]))
     assert edge_set(graph) == {

@@ -53,6 +53,21 @@ def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column
     return tuple(by_key.values())
 
 
+def _as_a_map(state: State) -> State:
+    """Nodes that are linked by what they share are coloured by community, and sized by their counts."""
+    opened, look = state.whole, state.look
+    if not (counts := opened.read_report.counts):
+        return state
+    if look.size is None or look.size in ("papers", "citations", "rows", "values"):
+        look = replace(look, size=counts)
+    if look.label in (None, "label"):  # though many authors may share a name
+        look = replace(look, label="label" if "label" in opened.graph.nodes else None)
+    if look.colour is not None or not opened.graph.m:
+        return replace(state, look=look)
+    community = opened.columns.find(opened.columns.key_of("community"))
+    return replace(state, look=replace(look, colour=community.key), columns=_with(state.columns, [community]))
+
+
 class Document:
     def __init__(
         self, opened: OpenGraph, name: str | None = None, origin: str = "", settings: Settings | None = None
@@ -79,6 +94,8 @@ class Document:
             first = replace(first, look=Look(edge_colour=own if is_varied else ""))
         elif opened.graph.signed:
             first = replace(first, look=Look(edge_colour=result_key("sign", False, opened.graph.edge_data)))
+        if not project:
+            first = _as_a_map(first)
         for whole in {state.whole for state in (*self.past, first, *self.future)}:
             self._adopted(whole)
         self._show(first)
@@ -241,7 +258,7 @@ class Document:
         with self.lock:
             present = self.present(with_positions=False)
             opened.positions.inherit(self.whole)
-            self._step(what, on_another_graph(present, self._adopted(opened)))
+            self._step(what, _as_a_map(on_another_graph(present, self._adopted(opened))))
 
     def edit(
         self, what: str, change: Callable[[Graph], Graph], at: tuple[float, float] | None = None
@@ -252,7 +269,9 @@ class Document:
             present = self.present(with_positions=False)
             graph = change(old.graph)
             opened = OpenGraph(
-                graph, Reading(graph, before_edits=old.reading.of_files), replace(old.read_report, offered={})
+                graph,
+                Reading(graph, before_edits=old.reading.of_files),
+                replace(old.read_report, offered={}, counts=None),
             )
             opened.positions.place(carried_positions(positions, old.graph, graph, at))
             hidden = self._hidden()

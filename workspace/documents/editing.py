@@ -15,9 +15,10 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.merging import MergeRule
 from nodelens.algorithms.records import Records
+from nodelens.algorithms.tables import compact, with_gaps_allowed
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
-from nodelens.formats.tables.values import compact, numbers, with_gaps_allowed
+from nodelens.formats.tables.values import numbers
 
 
 def _with_nodes(graph: Graph, nodes: pd.DataFrame) -> Graph:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.expressions import Expression, Variable, call, public_name
 from nodelens.algorithms.features import usable_columns
@@ -82,6 +83,13 @@ class OpenGraph:
             )
             self._names = {label: names}
         return names
+
+    def id_of(self, text: str) -> str:
+        """A node may be typed by its name. A text that is no node's comes back as it is."""
+        found = np.flatnonzero(self.names == text)
+        if text not in self.graph.ids and len(found) > 1:
+            raise InputError(f"{len(found):,} nodes are named {quote(text)}. Type the id.")
+        return text if text in self.graph.ids or not len(found) else self.graph.ids[found[0]]
 
     @cached_property
     def file_look(self) -> FileLook:

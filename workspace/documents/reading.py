@@ -4,16 +4,18 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from nodelens.algorithms.cleaning.appending import append_records
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.reading import read_files
 from nodelens.formats.source import Source
+from nodelens.workspace.views.sketch import Sketch, sketch_of
 
 PASTED = "Pasted text"
 
@@ -45,6 +47,7 @@ class Preview(NamedTuple):
     size: str = ""
     notes: tuple[str, ...] = ()
     error: InputError | None = None
+    sketch: Sketch | None = None
 
 
 def _loaded(files: tuple[File, ...]) -> list[Source]:
@@ -58,11 +61,12 @@ class Reading:
     options: ReadOptions = field(default_factory=ReadOptions)
     made_by: Expression | None = None  # of a generated graph
     before_edits: "Reading | None" = None  # of an edited graph, which is then the ``network``
+    onto: Graph | None = None  # that to which the files add their rows
 
     @property
     def of_files(self) -> "Reading | None":
         """That which can be done again in another way, if the files are still there."""
-        return self.before_edits if isinstance(self.network, Graph) else self
+        return self.before_edits if isinstance(self.network, Graph) and not self.node_tables else self
 
     @property
     def name(self) -> str:
@@ -72,7 +76,14 @@ class Reading:
     def read(self, read_report: ReadReport) -> Graph:
         read_report.y_up = isinstance(self.network, Graph)  # as in a chart; a file's reader knows better
         network = self.network if isinstance(self.network, Graph) else _loaded(self.network)
-        return read_files(network, _loaded(self.node_tables), self.options, read_report)
+        if self.onto is None:
+            return read_files(network, _loaded(self.node_tables), self.options, read_report)
+        more = read_files(network, [], self.options, read_report)
+        graph = append_records(self.onto.with_notes([*self.onto.notes, *more.notes]), more)
+        read_report.counts = None  # they can no longer be counted again
+        return read_files(
+            graph, _loaded(self.node_tables), replace(self.options, project=None, thesaurus=None), read_report
+        )
 
     def expression(self) -> Expression | None:
         """How a script gets the graph. None if only the saved work holds it."""
@@ -80,7 +91,7 @@ class Reading:
         if isinstance(self.network, Graph):
             return None if self.node_tables or options else self.made_by
         files, tables = ([file.name for file in listed] for listed in (self.network, self.node_tables))
-        if PASTED in files:
+        if PASTED in files or self.onto is not None:
             return None
         if tables:
             options = {"nodes": tables, **options}
@@ -96,4 +107,4 @@ class Reading:
             graph = self.read(read_report)
         except InputError as error:
             return Preview(read_report, error=error.detached())
-        return Preview(read_report, graph.size_in_words(), tuple(graph.notes))
+        return Preview(read_report, graph.size_in_words(), tuple(graph.notes), sketch=sketch_of(graph))

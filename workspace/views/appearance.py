@@ -16,6 +16,7 @@ from nodelens.formats import column_names, looks
 HUES = 20
 OTHER, MISSING = 254, 255
 TOP_OF_SCALE = 253
+_COUNT_NAMES = ("papers", "citations", "references", "rows", "values", "nodes", "count", "meanyear")
 _CLASS_NAMES = (
     "class",
     "group",
@@ -53,7 +54,7 @@ def is_categorical(column: pd.Series) -> bool:
         return True
     values, known = _numbers(column)
     values = values[known]
-    if (values % 1).any():
+    if (values % 1).any() or column_names.plain(str(column.name)) in _COUNT_NAMES:
         return False
     return column_names.plain(str(column.name)) in _CLASS_NAMES or len(pd.unique(values)) <= min(
         12, len(values) / 3

@@ -195,7 +195,13 @@ class Workspace:
             one.close()
         return document.shown.key
 
-    def open(self, reading: Reading, replacing: str | None = None, settings: Settings | None = None) -> str:
+    def open(
+        self,
+        reading: Reading,
+        replacing: str | None = None,
+        settings: Settings | None = None,
+        what: str = "read the graph again",
+    ) -> str:
         """Read a graph and make it the current one. If reading fails, nothing changes."""
         if not replacing:
             self._check_room()
@@ -204,7 +210,7 @@ class Workspace:
         progress.report()
         if not replacing:
             return self.add(Document(opened, settings=settings))
-        self.document(replacing).replace_graph(opened, "read the graph again")
+        self.document(replacing).replace_graph(opened, what)
         self.current = replacing
         return self.current
 

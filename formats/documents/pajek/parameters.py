@@ -8,7 +8,7 @@ from nodelens.formats import looks
 from nodelens.formats.documents import words
 from nodelens.formats.documents.words import Quoted
 
-_SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman", "circle")
+SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman", "circle")
 NODE_KEYS, EDGE_KEYS = {"ic": "color", "x_fact": "size"}, {"c": "color", "l": "label"}
 _COLOURS = ("ic", "bc", "lc", "c")
 _HOOKS = ("cart", "polar", "circ")  # with two numbers, each says where edges meet a shape
@@ -23,7 +23,8 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def unescaped(word: str) -> str:
-    return type(word)(re.sub(r"&#([0-9]{1,7});", _character, word)) if "&#" in word else word
+    """A word with escapes is text, as one in quotes is."""
+    return Quoted(re.sub(r"&#([0-9]{1,7});", _character, word)) if "&#" in word else word
 
 
 def _colour(word: str, line: int) -> str | None:
@@ -58,7 +59,7 @@ def _in_pairs(rest: list[str]) -> list[str]:
 
 def _is_shape(word: str, before: list[str], after: list[str]) -> bool:
     """Users add shapes of their own, which are known by their place right after the coordinates."""
-    if isinstance(word, Quoted) or word.lower() in _SHAPES:
+    if isinstance(word, Quoted) or word.lower() in SHAPES:
         return not isinstance(word, Quoted)
     is_placed = len(before) in (2, 3) and all(map(words.is_number, before))
     is_alone = not after or (len(after) > 1 and bool(DRAWING_KEYS.fullmatch(after[0])))
@@ -84,7 +85,7 @@ def parameters(rest: list[str], known: dict[str, str], line: int) -> dict[str, A
         ):
             raise InputError(f"Expected a key and its value, not {quote(word)}.", line)
         else:
-            key = known.get(word.lower(), unescaped(str(word)))
+            key = known.get(word.lower(), str(unescaped(word)))
             values[f"{key}_" if key in ("x", "y", "z") else key] = words.typed(unescaped(value))
     if "color" in values:
         values["color"] = _colour(str(values["color"]), line)

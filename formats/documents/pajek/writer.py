@@ -8,7 +8,7 @@ import pandas as pd
 from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
-from nodelens.formats.documents.pajek.parameters import DRAWING_KEYS
+from nodelens.formats.documents.pajek.parameters import DRAWING_KEYS, SHAPES
 from nodelens.formats.documents.pajek.sections import NO_WEIGHTS
 from nodelens.formats.listing import listed, with_dates_as_text
 
@@ -33,7 +33,20 @@ def _with_free_keys(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(keys, axis=1)
 
 
-def _pairs(values: dict[str, object]) -> str:
+def _without_quotes(value: object) -> str:
+    """Gephi drops the position of a vertex whose line has any quotes but its label's."""
+    if not (quoted := _literal(value)).startswith('"'):
+        return quoted
+    text = re.sub(r"[\s']", lambda match: f"&#{ord(match[0])};", quoted[1:-1])
+    is_a_word = text[0].isalpha() and text.lower() not in ("true", "false", *SHAPES)
+    return text if is_a_word or text.startswith("&#") else f"&#{ord(text[0])};{text[1:]}"
+
+
+def _pairs(values: dict[str, object], is_placed: bool = False) -> str:
+    if is_placed:
+        return "".join(
+            f" {_without_quotes(key)} {_without_quotes(one)}" for key, one in values.items() if one != ""
+        )
     return "".join(f" {_literal(key)} {_literal(value)}" for key, value in values.items())
 
 
@@ -48,7 +61,13 @@ def write(graph: Graph) -> bytes:
     drawn = looks.standard_looks(graph.nodes)
     if "x" in drawn and drawn["x"].hasnans:  # Pajek has no way to leave one out
         drawn = drawn.drop(columns=["x", "y"])
-    nodes = _with_free_keys(with_dates_as_text(graph.nodes.drop(columns=list(drawn), errors="ignore")))
+    whole = [
+        name for name in drawn if name in graph.nodes and drawn[name].count() == graph.nodes[name].count()
+    ]
+    nodes = graph.nodes.drop(columns=whole)
+    if "color" in drawn:  # the column is still there if it has names that can't be drawn
+        nodes = nodes.rename(columns={"color": "color name"})
+    nodes = _with_free_keys(with_dates_as_text(nodes))
     if "x" in drawn:
         drawn[["x", "y"]] = _in_unit_square(drawn[["x", "y"]])
     records = listed(graph)
@@ -63,7 +82,7 @@ def write(graph: Graph) -> bytes:
             line += f" ic RGB{str(look['color'])[1:].upper()}"
         if "size" in look:
             line += f" x_fact {look['size']} y_fact {look['size']}"
-        lines.append(line + _pairs(values))
+        lines.append(line + _pairs(values, is_placed="x" in look))
     lines.append("*Arcs" if graph.directed else "*Edges")
     attributes = present_values(
         _with_free_keys(with_dates_as_text(records.data.drop(columns="weight", errors="ignore")))

@@ -1,0 +1,104 @@
+"""Names that are probably the same."""
+
+import re
+import unicodedata
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.cleaning.thesaurus import names_of
+from nodelens.algorithms.graph import Graph
+
+_WINDOW = 12  # neighbours in alphabetical order with which a name is compared; all pairs would be n²
+_ONE_SLIP_FROM, _TWO_SLIPS_FROM = 5, 14  # letters
+_WITHOUT_DECOMPOSITION = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+SAME, SPELLING, ORDER, NEAR = "the same name", "case, spacing or accents", "order of words", "near spelling"
+
+
+def _words(name: str) -> list[str]:
+    """Without case, accents and punctuation. Marks that tell names apart stay, as in C++, -1 and 1.5."""
+    name = name.casefold()
+    if not name.isascii():
+        name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).translate(
+            _WITHOUT_DECOMPOSITION
+        )
+    name = re.sub(r"(?<=\d)[\s.,:_/-]+(?=\d)|^-(?=\d)", "·", name)
+    return re.sub(r"[\s.,;:_/'’\"“”()\[\]\u00ad\u200b-\u200f\u2010-\u2015-]+", " ", name).split() or [name]
+
+
+def _telling_parts(words: list[str]) -> list[str]:
+    """One letter makes all the difference in a number, in initials, or at the start: Zeng is not Meng."""
+    return [words[0][:1]] + [word for word in words if len(word) < 4] + re.findall(r"\d+", " ".join(words))
+
+
+def _near_pairs(keys: Array) -> set[tuple[int, int]]:
+    """A slip spares a name's start or its end, so the two sort close, forwards or backwards."""
+    lengths, pairs = np.array([len(key) for key in keys], int), set[tuple[int, int]]()
+    long = np.flatnonzero(lengths >= _ONE_SLIP_FROM).tolist()
+    for sort_key in (keys.__getitem__, lambda place: keys[place][::-1]):
+        order = np.array(sorted(long, key=sort_key), int)
+        for gap in range(1, min(_WINDOW + 1, len(order))):
+            progress.report()
+            first, second = order[:-gap], order[gap:]
+            slips = process.cpdist(keys[first], keys[second], scorer=OSA.distance, score_cutoff=2)
+            near = slips <= 1 + (np.minimum(lengths[first], lengths[second]) >= _TWO_SLIPS_FROM)
+            pairs.update(
+                zip(
+                    np.minimum(first, second)[near].tolist(),
+                    np.maximum(first, second)[near].tolist(),
+                    strict=True,
+                )
+            )
+    return pairs
+
+
+def similar_names(graph: Graph, names: pd.Series | None = None) -> pd.DataFrame:
+    """Nodes that are probably another under a second name: a row for each, the surest first.
+
+    The columns are ``node`` and ``into``, both ids, and the ``reason``. ``into`` is the one with more
+    records. ``names`` are by default the column label or name, or else the ids. ``merge_nodes`` takes the
+    result.
+
+    >>> similar_names(Graph(["Zoë", "zoe", "Ben"], [0, 1, 0], [2, 2, 2])).to_numpy().tolist()
+    [['zoe', 'Zoë', 'case, spacing or accents']]
+    """
+    sources, targets, _ = graph.record_arrays
+    order = np.argsort(-np.bincount(np.r_[sources, targets], minlength=graph.n), kind="stable")
+    texts = (
+        (names_of(graph.nodes) if names is None else names.reindex(graph.ids).astype(str))
+        .iloc[order]
+        .tolist()
+    )
+    words = [_words(text) for text in texts]
+    found: dict[int, tuple[int, str]] = {}  # by place in that order
+    spellings: dict[str, int] = {}
+    wordings: dict[str, int] = {}
+    for place, own in enumerate(words):
+        if (other := spellings.setdefault("".join(own), place)) != place:
+            found[place] = other, SAME if texts[place] == texts[other] else SPELLING
+        elif (other := wordings.setdefault(" ".join(sorted(own)), place)) != place:
+            found[place] = other, ORDER
+    left = {
+        key: place
+        for key, place in spellings.items()
+        if place not in found and not re.search(r"\d{3}|^\d*$", key)
+    }
+    places = list(left.values())
+    for first, second in sorted(_near_pairs(np.array(list(left), object))):
+        other, place = places[first], places[second]
+        if other not in found and _telling_parts(words[place]) == _telling_parts(words[other]):
+            found.setdefault(place, (other, NEAR))
+    surest = [SPELLING, ORDER, SAME, NEAR]
+    rows = sorted(found.items(), key=lambda item: (surest.index(item[1][1]), item[1][0], item[0]))
+    ids = graph.ids[order].tolist()
+    return pd.DataFrame(
+        [(ids[place], ids[other], reason) for place, (other, reason) in rows],
+        None,
+        ["node", "into", "reason"],
+        "str",
+    )

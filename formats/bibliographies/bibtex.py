@@ -1,0 +1,83 @@
+"""BibTeX, from reference managers and from the databases themselves."""
+
+import re
+from functools import cache
+from typing import Any
+
+import bibtexparser
+import pandas as pd
+from bibtexparser.middlewares import names
+from bibtexparser.model import Entry
+from pylatexenc.latex2text import LatexNodes2Text
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.errors import InputError
+from nodelens.formats.bibliographies.papers import joined, papers_of
+from nodelens.formats.source import Source
+
+
+@cache
+def _converter() -> Any:
+    return LatexNodes2Text()
+
+
+def _text(latex: str) -> str:
+    """The converter is slow, and takes a bare % or & for markup."""
+    if "\\" in latex:
+        latex = _converter().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", latex))
+    return " ".join(re.sub("[{}]", "", latex).replace("~", " ").split())
+
+
+def _person(name: str) -> str:
+    """As "Last, First", in whichever order it was written."""
+    parts = names.parse_single_name_into_parts(name, strict=False)
+    return ", ".join(
+        filter(None, (_text(" ".join(words)) for words in (parts.von + parts.last, parts.first, parts.jr)))
+    )
+
+
+def _words(listed: str) -> str:
+    return _text(listed if ";" in listed else listed.replace(",", ";"))
+
+
+def _paper(fields: dict[str, str]) -> dict[str, str]:
+    def first(*keys: str) -> str:
+        return next((fields[key] for key in keys if fields.get(key)), "")
+
+    progress.report()
+    people = names.split_multiple_persons_names(" ".join(first("author").split()))
+    cited = re.search(r"(?i)cited by:? *(\d+)", first("note"))
+    is_scopus = "author_keywords" in fields or first("source") == "Scopus"  # its keywords are the index's
+    return {
+        "id": first("unique-id"),
+        "doi": _text(first("doi")),
+        "title": _text(first("title")),
+        "year": first("year", "date"),
+        "citations": cited[1] if cited else first("times-cited"),
+        "authors": joined(_person(name) for name in people if name.lower() != "others"),
+        "keywords": _words(first("author_keywords") if is_scopus else first("keywords")),
+        "index_keywords": _words(first("keywords") if is_scopus else first("keywords-plus")),
+        "addresses": _text(re.sub(r"\.\s*\n", ".; ", first("affiliation", "affiliations"))),
+        "references": _text(first("references") or joined(first("cited-references").split("\n"))),
+    }
+
+
+def read_bibtex(source: Source) -> pd.DataFrame:
+    library = bibtexparser.parse_string(source.text)
+    entries = [{field.key.lower(): str(field.value) for field in entry.fields} for entry in library.entries]
+    for block in library.failed_blocks:
+        if isinstance(
+            entry := block.ignore_error_block, Entry
+        ):  # only its key, or one of its fields, repeats
+            entries.append(
+                {
+                    field.key.lower(): re.sub(r'(?s)^[{"](.*)[}"]$', r"\1", str(field.value))
+                    for field in entry.fields
+                }
+            )
+        elif entry is None:
+            raise InputError(
+                "This entry is broken. Is a brace or a comma missing, or the file cut short?",
+                (block.start_line or 0) + 1,
+            )
+    return papers_of(list(map(_paper, entries)), "BibTeX")

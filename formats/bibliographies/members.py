@@ -1,0 +1,117 @@
+"""The papers' authors, keywords, countries and references, each with one id however it is spelled."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.co_occurrence import Memberships
+from nodelens.algorithms.errors import counted, quote
+from nodelens.formats import look_alikes
+from nodelens.formats.bibliographies.countries import country_of
+from nodelens.formats.bibliographies.papers import cells_of
+from nodelens.formats.bibliographies.references import works_of
+from nodelens.formats.linking.lists import split_cells
+from nodelens.formats.tables.ids import number_ids
+from nodelens.formats.tables.rows import Cells
+
+
+class Members(NamedTuple):
+    nodes: pd.DataFrame
+    of_papers: Memberships  # the groups are the papers' rows
+    notes: tuple[str, ...] = ()
+
+
+def _numbered(values: Cells) -> tuple[pd.Index, Array]:
+    return number_ids(values, np.arange(len(values)))
+
+
+def _listed(column: pd.Series) -> tuple[Array, pd.Index, Array]:
+    """For each value in the lists its paper, then the distinct values, and each one's place among those."""
+    rows, values = split_cells(cells_of(column), ";")
+    return rows, *_numbered(values)
+
+
+def _commonest(spellings: pd.Index, codes: Array, keys: pd.Index) -> tuple[pd.Index, Array]:
+    """Spellings with one key become the commonest of them."""
+    same, distinct = pd.factorize(keys)
+    if len(distinct) == len(spellings):
+        return spellings, codes
+    order = np.argsort(-np.bincount(codes), kind="stable")
+    return spellings[order[np.unique(same[order], return_index=True)[1]]], same[codes]
+
+
+def _folded(texts: pd.Index) -> pd.Index:
+    texts = look_alikes.composed(texts).str.lower()
+    return (
+        texts.str.replace(r"\s+", " ", regex=True) if texts.str.contains("  ", regex=False).any() else texts
+    )
+
+
+def _name_keys(names: pd.Index) -> pd.Index:
+    """ "Flood E.L.", "FLOOD, EL" and "Flood EL" are one."""
+    return _folded(names).str.replace(".", "").str.replace(",", "")
+
+
+def _author_ids(papers: pd.DataFrame, rows: Array) -> tuple[pd.Index, Array]:
+    """The distinct ids, and for each listed author the place of theirs, or -1."""
+    id_rows, ids, codes = _listed(papers["author_ids"])
+    fits = np.bincount(id_rows, minlength=len(papers)) == np.bincount(rows, minlength=len(papers))
+    places = np.full(len(rows), -1)
+    places[fits[rows]] = np.where(ids == "None", -1, np.arange(len(ids)))[codes[fits[id_rows]]]
+    return ids.str.removeprefix("https://openalex.org/"), places
+
+
+def authors(papers: pd.DataFrame) -> Members:
+    """By id where the export has one. Others go by name, or by the id of the one author of that name."""
+    rows, names = split_cells(cells_of(papers["authors"]), ";")
+    ids, places = _author_ids(papers, rows)
+    if (nameless := places < 0).any():
+        spellings, codes = _numbered(names)
+        spellings, codes = _commonest(spellings, codes, _name_keys(spellings))
+        known = pd.Series(places[~nameless]).groupby(codes[~nameless]).agg(["first", "nunique"])
+        by_name = np.arange(len(spellings)) + len(ids)
+        by_name[known.index[known["nunique"] == 1]] = known["first"][known["nunique"] == 1]
+        places, ids = np.where(nameless, by_name[codes], places), ids.append(spellings)
+    members, used = pd.factorize(places)
+    nodes = pd.DataFrame(index=ids[used])
+    if not nameless.all():
+        first = np.flatnonzero(np.diff(np.maximum.accumulate(members), prepend=-1))
+        nodes["label"] = pd.array(names.take(first), dtype="str")
+    how = "name" if nameless.all() else "id, or else by name" if nameless.any() else "id"
+    return Members(nodes, Memberships(rows, members), (f"Authors are told apart by {how}.",))
+
+
+def keywords(papers: pd.DataFrame) -> Members:
+    """The authors' own, in any letter case. Those of the index serve only where the export has no others."""
+    field = "keywords" if (papers["keywords"] != "").any() else "index_keywords"
+    rows, spellings, codes = _listed(papers[field])
+    spellings, codes = _commonest(spellings, codes, _folded(spellings))
+    notes = () if field == "keywords" else ("The export has no authors' keywords, so these are the index's.",)
+    return Members(pd.DataFrame(index=spellings), Memberships(rows, codes), notes)
+
+
+def countries(papers: pd.DataFrame) -> Members:
+    rows, addresses, codes = _listed(papers["addresses"].str.replace(r"\[[^\]]*\]", "", regex=True))
+    places, names = pd.factorize(pd.Index([country_of(address) for address in addresses.tolist()], dtype=str))
+    notes = []
+    if len(unknown := addresses[places < 0]):
+        notes.append(
+            f"Found no country in {len(unknown):,} of {len(addresses):,} addresses, "
+            f"such as {quote(unknown[0])}."
+        )
+    found = Memberships(rows, places[codes])
+    return Members(pd.DataFrame(index=names), found.take(found.members >= 0), tuple(notes))
+
+
+def references(papers: pd.DataFrame) -> Members:
+    rows, texts, codes = _listed(papers["references"])
+    works, places = works_of(texts)
+    found = Memberships(rows, places[codes])
+    notes = ["References are matched by DOI, or else by first author, year and source."]
+    if vague := int((found.members < 0).sum()):
+        notes.append(
+            f"Skipped {counted(vague, 'reference')} that name no work, such as {quote(texts[places < 0][0])}."
+        )
+    return Members(works, found.take(found.members >= 0), tuple(notes))

@@ -1,0 +1,355 @@
+"""The networks that a table gives: of its edges, of shared rows or values, in two modes, or of a survey."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.co_occurrence import Memberships, Words
+from nodelens.algorithms.errors import InputError, counted, one_of, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.records import Records, Roles, named_by_role
+from nodelens.algorithms.tables import compacted, with_gaps_allowed
+from nodelens.formats import column_names, look_alikes
+from nodelens.formats.linking.counting import link_nodes, linked_graph, repeated_for
+from nodelens.formats.linking.lists import LIST_SEPARATORS, separator_of, split_cells
+from nodelens.formats.linking.shape import Shape
+from nodelens.formats.options import TABLE_NETWORKS, AmbiguousInput, Question
+from nodelens.formats.roles.choosing import choose_columns, explain, reserve_asked
+from nodelens.formats.roles.evidence import Choice, Sample
+from nodelens.formats.source import Source
+from nodelens.formats.tables.attributes import attributes_of, describing
+from nodelens.formats.tables.edge_table import read_edge_table
+from nodelens.formats.tables.ids import number_ids
+from nodelens.formats.tables.rows import is_empty
+from nodelens.formats.tables.values import is_missing
+from nodelens.formats.timing import with_times
+
+
+class Values(NamedTuple):
+    """All that some columns list, row by row."""
+
+    ids: pd.Index
+    rows: Array
+    codes: Array  # places among the ids
+    columns: Array  # which of the columns each stood in
+
+
+def _asked(shape: Shape, name: str) -> list[Sample]:
+    """A column, or the numbered ones that share this name."""
+    names = [column.name for column in shape.columns]
+    group = column_names.find(list(shape.groups), (column_names.plain(name),))
+    if group is not None and column_names.find(names, (column_names.plain(name),)) is None:
+        return list(shape.groups.values())[group]
+    return [shape.columns[column_names.choose(names, name, "column")]]
+
+
+def _all_asked(shape: Shape, names: tuple[str, ...]) -> list[Sample]:
+    return list(dict.fromkeys(column for name in names for column in _asked(shape, name)))
+
+
+def _record(option: str, chosen: object, shape: Shape, source: Source) -> None:
+    names = [column.name for column in shape.columns]
+    source.report.record(option, chosen, ["", *names] if option == "by" else names)
+
+
+def _values(shape: Shape, columns: list[Sample], source: Source, lists: str = "maybe") -> Values:
+    """``lists`` says whether the cells hold any: "never", "maybe" or "surely"."""
+    parts, gaps = [], []
+    for column in columns:
+        cells, separator = shape.table.body.column(column.place), ""
+        if lists != "never":
+            asked = source.options.split
+            separator = separator_of(column.cells, lists == "surely") if asked is None else asked
+            source.report.record("split", separator or source.report.chosen.get("split", ""), LIST_SEPARATORS)
+            if separator and asked is None:
+                source.notes.append(
+                    f"Read {column} as lists, separated by {quote(LIST_SEPARATORS[separator])}."
+                )
+            if (is_gap := is_missing(cells) & ~is_empty(cells)).any():
+                gaps += cells.filter(is_gap).unique().to_pylist()
+                cells = pc.if_else(is_gap, "", cells)
+        parts.append(split_cells(cells, separator))
+    if gaps:
+        source.notes.append(f"Took {column_names.listed(list(dict.fromkeys(gaps)))} as empty.")
+    rows = np.concatenate([rows for rows, _ in parts])
+    order = np.argsort(rows, kind="stable")
+    ids, codes = number_ids(pa.concat_arrays([values for _, values in parts]), order)
+    if not (same := look_alikes.composed(ids)).is_unique:
+        places, ids = pd.factorize(same)
+        codes = places[codes]
+    return Values(
+        ids, rows[order], codes, np.repeat(np.arange(len(parts)), [len(rows) for rows, _ in parts])[order]
+    )
+
+
+def _other_columns(
+    shape: Shape, used: list[Sample], roles: tuple[str, ...], source: Source
+) -> tuple[pd.DataFrame, Roles]:
+    """With a row for each of the table's. The rules look for a column for each of the ``roles``."""
+    evidence, body = shape.evidence(), shape.table.body
+    evidence.taken = {f"node column {place}": column for place, column in enumerate(used)}
+    reserve_asked(evidence, ("time", "end", "kind", *roles), source)
+    choose_columns(evidence, roles, source)
+    data, found = attributes_of(shape.table, evidence, source)
+    no_ends = np.zeros(len(body), np.int32)
+    timed = with_times(
+        Records(no_ends, no_ends, data), found, False, source, lambda row: int(body.lines[row])
+    )
+    return timed.records.data, timed.roles
+
+
+def _describing(data: pd.DataFrame, values: Values) -> pd.DataFrame:
+    """The columns in which each of the values has only one, with a row for each value."""
+    found = {
+        name: describing(column.iloc[values.rows], values.codes, len(values.ids))
+        for name, column in data.items()
+    }
+    return pd.DataFrame({name: one for name, one in found.items() if one is not None}, range(len(values.ids)))
+
+
+def _rows_as_nodes(shape: Shape, source: Source) -> tuple[list[Sample], Values]:
+    if column := shape.row_names:
+        return [column], _values(shape, [column], source, "never")
+    rows = np.arange(len(shape.table.body))
+    return [], Values("row " + pd.Index(rows + 1).astype(str), rows, rows, 0 * rows)
+
+
+def _memberships(nodes: Values, shared: Values) -> Memberships:
+    """Each node of a row belongs to each of its shared values."""
+    first, second = _pairs_by_row(nodes, shared)
+    return Memberships(shared.codes[second], nodes.codes[first])
+
+
+def _pairs_by_row(first: Values, second: Values) -> tuple[Array, Array]:
+    """The places of each two values, one of each, that stand in the same row."""
+    start = np.searchsorted(second.rows, first.rows)
+    count = np.searchsorted(second.rows, first.rows, "right") - start
+    limits.check("pairs", count.sum(), limits.EDGES)
+    return np.repeat(np.arange(len(count)), count), np.arange(count.sum()) + np.repeat(
+        start - np.cumsum(count) + count, count
+    )
+
+
+def _with_count(nodes: pd.DataFrame, name: str, counts: Array, source: Source) -> pd.DataFrame:
+    source.report.counts = name
+    return named_by_role(nodes, {name: ""}).assign(**{name: counts})
+
+
+def _link_by_row(shape: Shape, link: list[Sample], source: Source) -> Graph:
+    values = _values(shape, link, source, "surely" if len(link) == 1 else "maybe")
+    if len(link) == 1 and len(values.rows) == len(np.unique(values.rows)):
+        doubt = f"No cell of {link[0]} lists several values, so none share a row."
+        raise AmbiguousInput(doubt, "by", "the column that they share, or set the option split")
+    data, roles = _other_columns(shape, link, ("time", "end"), source)
+    source.notes += look_alikes.warnings_for(values.ids)
+    nodes, _, links = link_nodes(
+        pd.DataFrame(index=values.ids), Memberships(values.rows, values.codes), Words("value", "row"), source
+    )
+    nodes = _with_count(nodes, "rows", links.counts, source)
+    return linked_graph(nodes, links, repeated_for(data, links.groups), roles, source.title, source)
+
+
+def _link_by_value(shape: Shape, link: list[Sample], by: Sample, source: Source) -> Graph:
+    """Without ``link``, the rows themselves are the nodes."""
+    if by in link:
+        raise AmbiguousInput(f"{by} can't be both what is linked and what is shared.", "by", "another column")
+    used, values = (link, _values(shape, link, source)) if link else _rows_as_nodes(shape, source)
+    shared = _values(shape, [by], source)
+    data, roles = _other_columns(shape, [*used, by], ("time", "end"), source)
+    of_nodes, of_shared = _describing(data, values), _describing(data, shared)
+    # A column may fit both sides. It then goes to that whose values repeat more, and so prove more.
+    to_nodes = not link or len(values.ids) <= len(shared.ids)
+    timed = [name for name in roles.columns().values() if name in of_shared]
+    of_shared = of_shared[
+        [name for name in of_shared if name in timed or not (to_nodes and name in of_nodes)]
+    ]
+    of_nodes = of_nodes[[name for name in of_nodes if to_nodes or name not in of_shared]]
+    if lost := [name for name in data if name not in of_nodes and name not in of_shared]:
+        source.notes.append(
+            f"Left out {column_names.listed(lost)}, "
+            f"in which neither a node nor a value of {by} has just one value."
+        )
+    if roles.time not in timed or len(timed) < len(roles.columns()):
+        roles = Roles()
+        for role in ("time", "end"):
+            source.report.chosen.pop(role, None)
+        source.notes[:] = [
+            note for note in source.notes if not note.endswith((" as the time.", " as the end."))
+        ]
+    source.notes += look_alikes.warnings_for(values.ids)
+    words = Words("node", f"{quote(by.name)} value")
+    nodes, _, links = link_nodes(of_nodes.set_axis(values.ids), _memberships(values, shared), words, source)
+    of_shared = named_by_role(of_shared, {by.name: ""}).assign(
+        **{"shared" if by.name == "weight" else by.name: shared.ids}
+    )
+    nodes = _with_count(nodes, "values", links.counts, source)
+    return linked_graph(nodes, links, repeated_for(of_shared, links.groups), roles, source.title, source)
+
+
+def _read_values(shape: Shape, source: Source) -> Graph:
+    options = source.options
+    link, by = (_all_asked(shape, options.link), None) if options.link else shape.values_to_link()
+    if options.by is not None:
+        by = _asked(shape, options.by)[0] if options.by else None
+    _record("link", [column.name for column in link], shape, source)
+    _record("by", by.name if by else "", shape, source)
+    if len(shape.table.header or ()) == 1:  # the marks in its lists were taken for those between columns
+        link = shape.columns
+    return _link_by_value(shape, link, by, source) if by else _link_by_row(shape, link, source)
+
+
+def _read_rows(shape: Shape, source: Source) -> Graph:
+    by = _asked(shape, source.options.by)[0] if source.options.by else shape.shared_by_rows()
+    _record("by", by and by.name, shape, source)
+    if by is None:
+        raise AmbiguousInput("Which column holds what the rows may share?", "by", "a column")
+    return _link_by_value(shape, [], by, source)
+
+
+def _read_two_modes(shape: Shape, source: Source) -> Graph:
+    usual, ends = shape.two_modes(), []
+    for place, role in enumerate(("source", "target")):
+        asked = getattr(source.options, role)
+        _record(role, None, shape, source)
+        if not asked and not usual:
+            raise AmbiguousInput("Two modes need two columns.", role, "a column")
+        ends.append(_asked(shape, asked) if asked or not usual else [usual[place]])
+        _record(role, ends[-1][0].name, shape, source)
+    if not set(ends[0]).isdisjoint(ends[1]):
+        raise AmbiguousInput(f"Both modes are the column {ends[0][0]}.", "target", "another column")
+    sides = [
+        _values(
+            shape,
+            end,
+            source,
+            "never" if end == [shape.row_names] and end[0] not in shape.lists[:1] else "maybe",
+        )
+        for end in ends
+    ]
+    data, roles = _other_columns(shape, [*ends[0], *ends[1]], ("time", "end", "kind", "weight"), source)
+    free = data.drop(columns=["weight", *roles.columns().values()], errors="ignore")
+    modes, tables = [end[0].name for end in ends], [pd.DataFrame(), pd.DataFrame()]
+    for side in sorted(
+        (0, 1), key=lambda side: len(sides[side].ids) - len(sides[side].rows)
+    ):  # more repeats, more proof
+        tables[side] = _describing(free, sides[side])
+        free = free.drop(columns=tables[side].columns)
+    overlap = len(sides[0].ids.intersection(sides[1].ids))
+    nodes = pd.concat(
+        with_gaps_allowed(named_by_role(table, {"mode": ""}))
+        .assign(mode=mode)
+        .set_axis(f"{mode} " + side.ids if overlap else side.ids)
+        for table, mode, side in zip(tables, modes, sides, strict=True)
+    )
+    first, second = _pairs_by_row(*sides)
+    data = data.drop(columns=[*tables[0].columns, *tables[1].columns]).iloc[sides[0].rows[first]]
+    source.notes.append(
+        f"Read as two modes: {len(sides[0].ids):,} values of {ends[0][0]}, "
+        f"and {len(sides[1].ids):,} of {ends[1][0]}."
+    )
+    nodes = compacted(nodes[["mode", *nodes.columns.drop("mode")]])
+    return source.graph(
+        nodes, sides[0].codes[first], sides[1].codes[second] + len(sides[0].ids), data, False, roles
+    )
+
+
+def _read_survey(shape: Shape, source: Source) -> Graph:
+    options = source.options
+    groups = (
+        shape.nominations
+        or dict(list(shape.groups.items())[:1])
+        or {one.name: [one] for one in shape.lists[:1]}
+    )
+    named = (
+        _all_asked(shape, options.link)
+        if options.link
+        else [one for group in groups.values() for one in group]
+    )
+    _record("link", [column.name for column in named], shape, source)
+    if not named:
+        raise AmbiguousInput("In which columns do the respondents name others?", "link", "those columns")
+    respondent = _asked(shape, options.source)[0] if options.source else shape.respondent(named)[0]
+    _record("source", respondent and respondent.name, shape, source)
+    if respondent is None or respondent in named:
+        raise AmbiguousInput("Which column says who answered?", "source", "that column")
+    people, others = _values(shape, [respondent], source, "never"), _values(shape, named, source)
+    if len(silent := np.setdiff1d(others.rows, people.rows)):
+        raise InputError(
+            f"This row names others, but has nobody in {respondent}.", int(shape.table.body.lines[silent[0]])
+        )
+    answers_again = len(people.rows) > len(people.ids)
+    data, roles = _other_columns(
+        shape, [respondent, *named], ("time", "end") if answers_again else (), source
+    )
+    of_people = _describing(data.drop(columns=list(roles.columns().values())), people)
+    unasked = others.ids.difference(people.ids, sort=False)
+    ids = people.ids.append(unasked)
+    first, second = _pairs_by_row(people, others)
+    data = data.drop(columns=of_people.columns).iloc[people.rows[first]].reset_index(drop=True)
+    places = {
+        one: (title, rank) for title, group in shape.groups.items() for rank, one in enumerate(group, 1)
+    }
+    questions, ranks = zip(*(places.get(one, (one.name, 1)) for one in named), strict=True)
+    if max(ranks) > 1:
+        data = named_by_role(data, {"choice": ""}).assign(choice=np.array(ranks)[others.columns[second]])
+    if len(set(questions)) > 1 and not roles.kind:
+        data = named_by_role(data, {"kind": ""}).assign(
+            kind=pd.array(questions, "str")[others.columns[second]]
+        )
+        roles = replace(roles, kind="kind")
+    source.notes.append(
+        "Read as a survey: "
+        f"each {respondent} points to those under {column_names.listed([one.name for one in named])}."
+    )
+    if len(unasked):
+        source.notes.append(
+            f"Added {counted(len(unasked), 'node')} that others name and that has no row, "
+            f"such as {quote(unasked[0])}."
+        )
+    nodes = compacted(with_gaps_allowed(of_people).set_axis(people.ids).reindex(ids))
+    return source.graph(
+        nodes, people.codes[first], ids.get_indexer(others.ids)[others.codes[second]], data, True, roles
+    )
+
+
+_READERS = {"values": _read_values, "rows": _read_rows, "two_mode": _read_two_modes, "survey": _read_survey}
+
+
+def _usual_network(shape: Shape, source: Source) -> str:
+    options = source.options
+    if options.link:
+        return "survey" if options.source else "values"
+    if options.by:
+        return "rows"
+    return "survey" if not (options.target or options.format) and shape.nominations else "edges"
+
+
+def read_table_as_network(shape: Shape, source: Source) -> Graph:
+    network = source.options.network or _usual_network(shape, source)
+    source.report.record("network", one_of("The network of a table", network, TABLE_NETWORKS))
+    if network == "edges":
+        graph = read_edge_table(shape.table, source)
+        if not source.options.network and not source.options.source:
+            _ask_what_to_link(shape, source)
+        return graph.with_notes(dict.fromkeys([*graph.notes, *source.notes]))
+    shape.table.names()  # checks the limits
+    shape.table.note_skipped(source)
+    if len(shape.table.header or ()) > 1:
+        shape.table.check_widths()
+    return _READERS[network](shape, source)
+
+
+def _ask_what_to_link(shape: Shape, source: Source) -> None:
+    """A table with lists in it, and no ends that are named as such, is seldom meant as a list of edges."""
+    header = shape.table.header
+    if header and shape.lists and shape.row_names and not column_names.find_ends(header):
+        question = Question(
+            f"Should the values of {shape.lists[0]} be linked to each other?", "the option link", []
+        )
+        explain(Choice("edges", "", question=question), "network", "Took each row as a link.", source)

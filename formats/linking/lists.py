@@ -1,0 +1,148 @@
+"""Cells that hold lists, such as "Alder A.; Birch B.", and what separates their values."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.co_occurrence import Memberships
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.records import Records
+from nodelens.formats.options import Answer, Question
+from nodelens.formats.roles.choosing import explain
+from nodelens.formats.roles.evidence import Choice
+from nodelens.formats.source import Source
+from nodelens.formats.tables.rows import Cells, is_empty, matches
+
+LIST_SEPARATORS = {
+    ";": "semicolon",
+    "|": "bar",
+    "\n": "line break",
+    ",": "comma",
+    ".,": "comma after a point",
+    " and ": "and",
+    "/": "slash",
+    " ": "space",
+    "": "no lists",
+}
+_SELDOM_IN_NAMES = (";", "|", "\n")
+_BETWEEN = "\x1f"
+
+
+def _share_with(cells: Cells, mark: str) -> float:
+    return pc.mean(pc.match_substring(cells, mark)).as_py() or 0.0
+
+
+def _has_brackets(cells: Cells) -> bool:
+    """Whether most are lists as Python and JSON write them."""
+    top = cells[:1000]
+    return 2 * matches(top, r"""^\[['"].*['"]\]$""").sum() > (~matches(top, r"^(\[\])?$")).sum()
+
+
+def split_cells(cells: Cells, separator: str) -> tuple[Array, Cells]:
+    """The values that the cells list, each with its row. Empty ones are left out."""
+    if separator == ".,":  # "Alder, A., Birch, B."
+        cells, separator = pc.replace_substring(cells, ".,", "." + _BETWEEN), _BETWEEN
+    elif separator == "," and _has_brackets(cells):
+        cells = pc.replace_substring_regex(cells, r"""^\[['"]?|['"]?\]$""", "")
+        cells = pc.replace_substring_regex(cells, r"""['"](,\s*|\s+)['"]""", ",")
+    if separator:
+        lists = pc.split_pattern(cells, separator)
+        rows, values = pc.list_parent_indices(lists).to_numpy(), pc.utf8_trim_whitespace(lists.flatten())
+    else:
+        rows, values = np.arange(len(cells)), cells
+    filled = ~is_empty(values)
+    return (rows, values) if filled.all() else (rows[filled], values.filter(filled))
+
+
+def _share_that_recur(cells: Cells, separator: str) -> float:
+    """Of the distinct cells that list several values, those with one that another cell has too."""
+    rows, values = split_cells(cells.unique(), separator)
+    codes = values.dictionary_encode().indices.to_numpy()
+    recurs, sizes = np.bincount(rows, np.bincount(codes)[codes] > 1), np.bincount(rows)
+    return float((recurs[sizes > 1] > 0).mean()) if (sizes > 1).any() else 0.0
+
+
+def separator_of(cells: Cells, must_be_lists: bool = False) -> str:
+    """Empty if the cells are no lists. Commas count only if they ``must_be_lists``, or if values recur."""
+    cells = cells.filter(~is_empty(cells))
+    best = max(_SELDOM_IN_NAMES, key=lambda mark: _share_with(cells, mark))
+    share, commas = _share_with(cells, best), _share_with(cells, ",")
+    if share >= 0.1 or (share and must_be_lists and not commas > 10 * share):
+        return best
+    if _has_brackets(cells):
+        return ","
+    has_initials = commas and matches(cells, r", ?\p{Lu}\.").mean() >= commas / 2
+    if not must_be_lists:
+        varies = commas >= 0.2 and len(pc.count_substring(cells, ",").unique()) > 2
+        return "," if varies and not has_initials and _share_that_recur(cells, ",") >= 0.5 else ""
+    if has_initials or _share_with(cells, " and ") > commas:
+        return next((mark for mark in (" and ", ".,") if _share_with(cells, mark)), best if share else "")
+    return "," if commas else "/" if _share_with(cells, "/") >= 0.1 else ""
+
+
+def _lists_ends(ids: Cells, separator: str) -> bool:
+    """A name may hold the mark too, as "fir; dwarf" does. So the values must also stand alone, or recur."""
+    listing = ids.filter(pc.match_substring(ids, separator))
+    rows, values = split_cells(listing, separator)
+    if not len(rows):
+        return False
+    alone = pc.is_in(values, ids).to_numpy(zero_copy_only=False)
+    if separator in ",;" and matches(values, r"^[^@\s]+@[^@\s]+$|<\S+@\S+>$").all():
+        return len(values) > len(listing)
+    if separator == ",":
+        return len(listing) > 1 and bool(alone.mean() >= 0.8)
+    if (np.bincount(rows, alone) > 0).mean() >= 0.5:
+        return True
+    return (
+        separator == ";"
+        and len(listing) > 1
+        and 5 * len(listing) >= len(ids)
+        and _share_that_recur(listing, ";") >= 0.5
+    )
+
+
+def _separator_in_ends(ids: Cells, source: Source) -> str:
+    found = [mark for mark in ";|," if _share_with(ids, mark)]
+    if source.options.split is not None:
+        source.report.record("split", source.options.split, LIST_SEPARATORS)
+        return source.options.split
+    chosen = next((mark for mark in found if _lists_ends(ids, mark)), "")
+    if found:
+        source.report.record("split", chosen, LIST_SEPARATORS)
+    if not chosen and len(listing := ids.filter(pc.match_substring(ids, ";"))) > max(1, len(ids) // 10):
+        answers = [Answer("A list", {"split": ";"}), Answer("One name", {"split": ""})]
+        question = Question(
+            f"Is {quote(listing[0].as_py())} a list, or one name?", "the option split", answers
+        )
+        explain(
+            Choice("", "Its parts stand nowhere else.", question=question), "split", "Took it as one.", source
+        )
+    return chosen
+
+
+def split_ends(ids: pd.Index, records: Records, source: Source) -> tuple[pd.Index, Records, Array | None]:
+    """A record for each node that an end lists, such as each recipient. Also, where each came from."""
+    cells = pa.array(ids.array)
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    if not (separator := _separator_in_ends(cells, source)):
+        return ids, records, None
+    owners, values = split_cells(cells, separator)
+    codes, names = pd.factorize(pd.Index(pd.array(values, dtype="str")))
+    owners, codes = Memberships(owners, codes).once_each()
+    sizes = np.bincount(owners, minlength=len(ids))
+    starts, per_row = np.cumsum(sizes) - sizes, sizes[records.sources] * sizes[records.targets]
+    if not per_row.all():
+        raise InputError(f"An edge needs a source and a target, and {quote(ids[sizes.argmin()])} lists none.")
+    limits.check("edges", per_row.sum(), limits.EDGES)
+    rows = np.repeat(np.arange(len(per_row)), per_row)
+    tails, heads, data = records.take(rows)
+    first, second = np.divmod(np.arange(len(rows)) - (np.cumsum(per_row) - per_row)[rows], sizes[heads])
+    source.notes.append(
+        f"Found lists of ends in {counted(int((per_row > 1).sum()), 'row')}, "
+        f"such as {quote(ids[sizes.argmax()])}, and made "
+        "a record for each end. To change that, set the option split."
+    )
+    return names, Records(codes[starts[tails] + first], codes[starts[heads] + second], data), rows

@@ -1,0 +1,169 @@
+"""What a table's columns suggest: which networks it could give, and from which columns."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+import pyarrow as pa
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import quote
+from nodelens.formats import column_names
+from nodelens.formats.linking.lists import separator_of, split_cells
+from nodelens.formats.roles.ends import END_RULES
+from nodelens.formats.roles.evidence import Evidence, Sample, first_choice
+from nodelens.formats.source import Source
+from nodelens.formats.tables.headers import Table, occurs_in
+
+_NOMINATIONS = re.compile(
+    r"friend|choice|nomin|alter|advi[cs]|colleague|peer|freund|ami[eg]?|wahl", re.IGNORECASE
+)
+_ROW_NAMES = ("title", "name", "label", "id")
+_MOST_COLUMNS = 60
+
+
+def with_numbered_header(table: Table, source: Source) -> Table:
+    """A first row such as "Pupil, Friend 1, Friend 2" is a header, unless the rows below name the same."""
+    if table.header or source.options.header is not None or len(table.body) < 2:
+        return table
+    first, rest = table.body.row(0), table.body.take(slice(1, None))
+    groups = column_names.numbered_groups(first) if 2 < len(first) >= rest.width else {}
+    if not groups or any(
+        occurs_in(rest, first, (place, place + 1)) for place in range(0, min(len(first), 10), 2)
+    ):
+        return table
+    return Table(first, rest, table.skipped)
+
+
+@dataclass
+class Shape:
+    table: Table
+
+    def evidence(self) -> Evidence:
+        """A fresh one, in which no column has a role."""
+        return Evidence(self.columns, bool(self.table.header), len(self.table.body))
+
+    @cached_property
+    def columns(self) -> list[Sample]:
+        names = column_names.distinct(self.table.header or [], min(self.table.body.width, limits.COLUMNS))
+        return Evidence.of_rows(self.table.body, names, bool(self.table.header)).columns
+
+    @cached_property
+    def groups(self) -> dict[str, list[Sample]]:
+        """The numbered columns, by the name that they share."""
+        groups = column_names.numbered_groups(self.table.header or [])
+        return {title: [self.columns[place] for place in places] for title, places in groups.items()}
+
+    @cached_property
+    def lists(self) -> list[Sample]:
+        """The columns that hold lists. Those in which no value recurs may be prose, and come last."""
+        recurring = {}
+        for column in self.columns[:_MOST_COLUMNS]:
+            if column.share_of_numbers < 0.5 and (separator := separator_of(column.filled)):
+                values = split_cells(column.filled, separator)[1]
+                recurring[column] = len(values) - len(values.unique())
+        return sorted(recurring, key=lambda column: not recurring[column])
+
+    @cached_property
+    def row_names(self) -> Sample | None:
+        """A column that tells the rows apart."""
+        grouped = [column for group in self.groups.values() for column in group]
+        columns = [*self.evidence().named(_ROW_NAMES), *self.columns[:3]]
+        return next(
+            (
+                one
+                for one in columns
+                if len(one.distinct) == len(one.cells) and one not in (*self.lists[:1], *grouped)
+            ),
+            None,
+        )
+
+    @cached_property
+    def ends(self) -> tuple[Sample, Sample] | None:
+        choice = first_choice(END_RULES, self.evidence())
+        return choice and choice.value
+
+    @property
+    def is_baskets(self) -> bool:
+        """Whether each row is a list by itself."""
+        body = self.table.body
+        return body.width > 2 and not self.table.header and len(pd.unique(body.widths[:1000])) > 1
+
+    def respondent(self, named: list[Sample]) -> tuple[Sample | None, float]:
+        """The column with most of the values that the ``named`` ones have, and its share of those."""
+        values = pa.concat_arrays(
+            [split_cells(one.filled, separator_of(one.filled))[1] for one in named]
+        ).unique()
+        listed = set(values.to_pylist())
+        shares = {
+            column: len(listed.intersection(column.distinct.to_pylist())) / max(len(listed), 1)
+            for column in self.columns[:_MOST_COLUMNS]
+            if column not in named and not any(column in group for group in self.groups.values())
+        }
+        best = max(shares, key=shares.__getitem__, default=None)
+        return best, shares[best] if best else 0.0
+
+    def _names_others(self, title: str, group: list[Sample]) -> bool:
+        """Edges and answers on a scale go by number too, so numbered respondents need a further sign."""
+        respondent, share = self.respondent(group)
+        if respondent is None or 4 * len(respondent.distinct) < len(respondent.cells):
+            return False
+        if _NOMINATIONS.search(title):
+            return share > 0 or (len(group) > 2 and group[0].numbers is None)
+        if respondent.numbers is None:
+            return share >= 0.5 and len(respondent.distinct) == len(respondent.cells)
+        rows = pd.DataFrame({one.place: one.cells.to_pandas() for one in group}).head(200)
+        is_ragged = (rows == "").any(axis=None) and len(group) > 2
+        return bool(
+            share >= 0.5
+            and is_ragged
+            and (rows.mask(rows == "").nunique(axis=1) == (rows != "").sum(axis=1)).all()
+        )
+
+    @cached_property
+    def nominations(self) -> dict[str, list[Sample]]:
+        """The numbered columns in which a survey's respondents name others."""
+        if column_names.find_ends(self.table.header or []):
+            return {}
+        return {title: group for title, group in self.groups.items() if self._names_others(title, group)}
+
+    def values_to_link(self) -> tuple[list[Sample], Sample | None]:
+        """The columns whose values are nodes, and that by which they are linked if it is not the row."""
+        if self.lists:
+            return self.lists[:1], None
+        if self.is_baskets:
+            return self.columns, None
+        if groups := [group for group in self.groups.values() if len(group) > 2 or len(self.columns) > 2]:
+            return groups[0], None
+        return ([self.ends[0]], self.ends[1]) if self.ends else (self.columns[:1], None)
+
+    def shared_by_rows(self) -> Sample | None:
+        repeating = [
+            one
+            for one in self.columns[:_MOST_COLUMNS]
+            if 1 < len(one.distinct) < len(one.filled) and one.numbers is None
+        ]
+        return next(iter(self.lists or sorted(repeating, key=lambda column: -len(column.distinct))), None)
+
+    def two_modes(self) -> tuple[Sample, Sample] | None:
+        return (self.row_names, self.lists[0]) if self.row_names and self.lists else self.ends
+
+    def networks_in_words(self) -> dict[str, str]:
+        """Those that the table could give, each with the columns that it would take."""
+        said = {"edges": "Two columns are the ends of a link, as in a log or a list of ties."}
+        link, by = self.values_to_link()
+        if link:
+            shared = f"share a value of {by}" if by else "stand in the same row"
+            said["values"] = (
+                f"Values of {link[0] if len(link) == 1 else 'several columns'} are linked if they {shared}."
+            )
+        if self.table.header and self.row_names and (by := self.shared_by_rows()):
+            said["rows"] = f"Each row is a node, linked to those with a value of {by} in common."
+        if modes := self.two_modes():
+            said["two_mode"] = f"Values of {modes[0]} are linked to values of {modes[1]}."
+        if groups := self.nominations or {
+            title: group for title, group in self.groups.items() if len(group) < len(self.columns)
+        }:
+            said["survey"] = f"Each row points to those whom it names under {quote(next(iter(groups)))}."
+        return said

@@ -1,0 +1,75 @@
+"""A table's columns other than the ends, as the typed attributes of its rows."""
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.paths.edge_lengths import is_named_as_a_length
+from nodelens.algorithms.records import Roles
+from nodelens.algorithms.tables import compact, with_gaps_allowed
+from nodelens.formats.roles.attributes import AMOUNT_NAMES
+from nodelens.formats.roles.evidence import Evidence, Sample
+from nodelens.formats.source import Source
+from nodelens.formats.tables.headers import Table
+from nodelens.formats.tables.rows import Rows, is_empty
+from nodelens.formats.tables.values import amounts, time_column, typed_column
+
+
+def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
+    """None for a column such as Amount that a rule took, but that can't be read as weights after all."""
+    try:
+        weights = pd.Series(amounts(body.column(column.place), body.lines, source, body.separator))
+    except InputError as error:
+        if source.options.weight or column.plain_name not in AMOUNT_NAMES:
+            raise
+        source.notes[source.notes.index(f"Took {column} as the weight.")] = (
+            f"{column} is not used as the weight. {error}"
+        )
+        source.report.record("weight", "")
+        source.report.reasons["weight"] = str(error)
+        return None
+    if missing := int(weights.isna().sum()):
+        source.notes.append(f"Gave the weight 1 to {counted(missing, 'edge')} without one.")
+    return weights.fillna(1.0)
+
+
+def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.DataFrame, Roles]:
+    """All columns but the ends. Dates in the time and the end are still text."""
+    body, taken = table.body, evidence.taken
+    weights = _weights(body, taken["weight"], source) if "weight" in taken else None
+    if weights is None:
+        taken.pop("weight", None)
+    role_of = {column: role for role, column in taken.items()}
+    columns, named = {}, {}
+    for column in evidence.columns:
+        role, name = role_of.get(column), "original weight" if column.name == "weight" else column.name
+        is_row_numbers = column.place == 0 and table.header and not table.header[0]  # as pandas and R write
+        if role in ("time", "end", "kind"):
+            read = typed_column if role == "kind" else time_column
+            columns[name], named[role] = read(body, column.place, name, source), name
+        elif not (role or is_row_numbers or (column.is_empty and is_empty(body.column(column.place)).all())):
+            columns[name] = typed_column(body, column.place, name, source)
+    data = pd.DataFrame(columns, index=range(len(body)), copy=False)
+    if weights is not None:
+        data["weight"] = weights
+        is_an_amount = not source.options.weight and taken["weight"].plain_name in AMOUNT_NAMES
+        if is_an_amount or is_named_as_a_length(taken["weight"].name):
+            named["weight"] = taken["weight"].name
+    elif source.report.chosen.get("weight") == "" and source.options.weight is None:
+        for name, values in columns.items():
+            if values.dtype.kind in "if" and name.lower() != "id" and name not in named.values():
+                source.notes.append(f"No column is used as the weight. {quote(name)} could be chosen.")
+                break
+    return data, Roles(**named)
+
+
+def describing(column: pd.Series, owners: Array, n: int) -> pd.Series | None:
+    """The value of each of ``n`` owners, if none has two. ``owners`` gives that of each cell."""
+    codes = pd.factorize(column)[0]
+    given, first = np.flatnonzero(codes >= 0), np.full(n, -1)
+    first[owners[given][::-1]] = given[::-1]
+    if (codes[first[owners[given]]] != codes[given]).any():
+        return None
+    widened = with_gaps_allowed(column.reset_index(drop=True).to_frame()).iloc[:, 0]
+    return compact(widened.reindex(first).reset_index(drop=True))
