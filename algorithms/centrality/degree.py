@@ -8,6 +8,10 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Output, Parameter
 
 MODES = {"total": "In + out", "in": "In", "out": "Out"}
+MODE_AND_WEIGHTS = (
+    Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed"),
+    Parameter("weighted", "Use weights", False, "Their sum is the node's strength.", needs="weighted"),
+)
 
 
 def _name(weighted: bool, mode: str) -> str:
@@ -38,8 +42,7 @@ MEASURE = Measure(
     "kᵢ = Σⱼ Aᵢⱼ",
     degree,
     (
-        Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed"),
-        Parameter("weighted", "Use weights", False, "Their sum is the node's strength.", needs="weighted"),
+        *MODE_AND_WEIGHTS,
         Parameter("normalized", "Divide by n − 1", False, "As a share of the other nodes.", advanced=True),
     ),
     rank=1,

@@ -54,19 +54,21 @@ def _name_keys(names: pd.Index) -> pd.Index:
     return _folded(names).str.replace(".", "").str.replace(",", "")
 
 
-def _author_ids(papers: pd.DataFrame, rows: Array) -> tuple[pd.Index, Array]:
-    """The distinct ids, and for each listed author the place of theirs, or -1."""
+def _names_and_ids(papers: pd.DataFrame) -> tuple[Array, Cells, pd.Index, Array]:
+    """Each listed author's paper and name, then the distinct ids, and the place of each author's, or -1."""
     id_rows, ids, codes = _listed(papers["author_ids"])
-    fits = np.bincount(id_rows, minlength=len(papers)) == np.bincount(rows, minlength=len(papers))
+    rows, names = split_cells(cells_of(papers["authors"]), ";")
+    with_ids, with_names = (np.bincount(one, minlength=len(papers)) for one in (id_rows, rows))
+    if (unpaired := (with_ids > 0) & (with_ids != with_names)).any():  # the ids then stand for the names
+        rows, names = split_cells(cells_of(papers["authors"].mask(unpaired, papers["author_ids"])), ";")
     places = np.full(len(rows), -1)
-    places[fits[rows]] = np.where(ids == "None", -1, np.arange(len(ids)))[codes[fits[id_rows]]]
-    return ids.str.removeprefix("https://openalex.org/"), places
+    places[with_ids[rows] > 0] = np.where(ids == "None", -1, np.arange(len(ids)))[codes]
+    return rows, names, ids.str.removeprefix("https://openalex.org/"), places
 
 
 def authors(papers: pd.DataFrame) -> Members:
     """By id where the export has one. Others go by name, or by the id of the one author of that name."""
-    rows, names = split_cells(cells_of(papers["authors"]), ";")
-    ids, places = _author_ids(papers, rows)
+    rows, names, ids, places = _names_and_ids(papers)
     if (nameless := places < 0).any():
         spellings, codes = _numbered(names)
         spellings, codes = _commonest(spellings, codes, _name_keys(spellings))

@@ -36,7 +36,10 @@ class Network(NamedTuple):
 
 _NETWORKS = {
     "coauthors": Network(
-        "Authors are linked by the papers that they wrote together.", ("authors",), members.authors, "author"
+        "Authors are linked by the papers that they wrote together.",
+        ("authors", "author_ids"),
+        members.authors,
+        "author",
     ),
     "keywords": Network(
         "Keywords are linked by the papers that have both.",

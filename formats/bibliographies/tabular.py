@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.formats import column_names
 from nodelens.formats.bibliographies.papers import papers_of
 from nodelens.formats.source import Source
@@ -142,6 +142,9 @@ def read_table_of_papers(source: Source) -> pd.DataFrame:
     papers = papers[
         papers["title"] != header[places["title"] or 0]
     ]  # files joined end to end repeat the header
+    if (is_no_paper := (papers[["id", "doi", "title"]] == "").all(axis=1)).any():  # such as a row of totals
+        source.notes.append(f"Skipped {counted(int(is_no_paper.sum()), 'row')} with no title, DOI or id.")
+        papers = papers[~is_no_paper]
     for name in ("authors", "author_ids"):
         papers[name] = papers[name].mask(papers[name].str.startswith(("[No author", "[Anonymous]")), "")
     return _with_semicolons(papers, database)

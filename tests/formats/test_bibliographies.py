@@ -227,6 +227,11 @@ def test_an_author_without_an_id_takes_that_of_the_one_with_the_name(tmp_path):
     }
 
 
+def test_ids_outlast_a_list_of_names_that_is_cut_and_totals_are_no_paper(read):
+    text = scopus().assign(Authors="Alder A.").to_csv(index=False) + "Total,,,,25\n"
+    assert counts(read(text)) == EXPECTED["coauthors"]
+
+
 def test_a_workbook_of_papers_and_its_other_columns(tmp_path):
     scopus().to_excel(tmp_path / "papers.xlsx", index=False)
     assert counts(nl.read(tmp_path / "papers.xlsx", network="keywords")) == EXPECTED["keywords"]
