@@ -68,3 +68,8 @@ export function listen() {
   }
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, follow);
 }
+
+/** The menu that answers the preview's message may lie below the dialog's edge. */
+export function showMenuInDoubt() {
+  requestAnimationFrame(() => document.querySelector(".import-options [aria-invalid=true]")?.scrollIntoView({ block: "center" }));
+}

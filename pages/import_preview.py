@@ -15,6 +15,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.merging import REPEATS
 from nodelens.components.attributes import labelled
 from nodelens.components.page import or_feedback, slot
+from nodelens.components.scripts import script
 from nodelens.components.sketch import sketch_image
 from nodelens.components.text import hint, listed_notes, problem
 from nodelens.components.visitor import workspace
@@ -300,6 +301,7 @@ def register(app: Dash) -> None:
         Input("preview-wake", "data"),
         request,
     )(_update)
+    app.clientside_callback(script("uploads", "showMenuInDoubt"), Input("preview", "children"))
     app.callback(
         Output("import-preview", "opened", allow_duplicate=True),
         *(Input(f"import-{action}", "n_clicks") for action in ("open", "join", "cancel")),

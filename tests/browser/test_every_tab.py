@@ -38,7 +38,7 @@ SPILLS = """const found = [...document.querySelectorAll(".ag-header-cell-text")]
     }
     if (document.documentElement.scrollHeight > innerHeight) found.push("the whole page scrolls");
     return found;"""
-WITHOUT_RESULTS = {"Data", "Table", "Filter", "Look", "Faces", "Lessons"}
+WITHOUT_RESULTS = {"Data", "Table", "Filter", "Clean", "Look", "Faces", "Lessons"}
 
 
 @pytest.mark.parametrize("titles", np.array_split([page.title for page in PAGES], 4), ids=" ".join)

@@ -15,6 +15,7 @@ def test_an_ambiguous_file_opens_in_the_preview_and_can_be_adjusted_later(start,
     assert app.text(".first-rows thead").split() == ["source", "target", "weight"]
     assert app.menu("Separator").get_attribute("placeholder") == "semicolon"
     assert not app.find("#import-open").is_enabled()
+    assert "Link the values of" not in app.text(".import-options")
     app.set_menu("Decimal mark", "comma, 1,5")
     app.shows("2 nodes · 1 edge · 3 records · undirected", "#import-size")
     app.set_menu("Direction", "directed")
