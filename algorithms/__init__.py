@@ -20,6 +20,7 @@ from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.collapsed import collapse_communities
 from nodelens.algorithms.communities.leiden import leiden
 from nodelens.algorithms.communities.louvain import louvain
+from nodelens.algorithms.communities.naming import name_groups
 from nodelens.algorithms.communities.quality import column_quality, community_quality, modularity, set_quality
 from nodelens.algorithms.communities.recording import record_louvain
 from nodelens.algorithms.communities.robustness import (
@@ -39,7 +40,10 @@ from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.layout.arrangements import circular_layout, radial_layout
+from nodelens.algorithms.layout.by_group import group_layout
 from nodelens.algorithms.layout.force_layout import force_layout
+from nodelens.algorithms.layout.recall import neighbour_recall
+from nodelens.algorithms.layout.rows import layered_layout, two_row_layout
 from nodelens.algorithms.links.evaluate import evaluate_links, link_trial
 from nodelens.algorithms.links.predict import LinkPredictor, common_neighbours, predict_links
 from nodelens.algorithms.models.examples import example
@@ -70,6 +74,7 @@ from nodelens.algorithms.streams.bounds import StreamErrors
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import run_stream
 from nodelens.algorithms.streams.sources import first_of_each, stream
+from nodelens.algorithms.structure.backbone import backbone
 from nodelens.algorithms.structure.blocks import adjacency_blocks
 from nodelens.algorithms.structure.chance import against_chance
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
@@ -122,6 +127,7 @@ __all__ = [
     "agglomerate",
     "append_records",
     "assortativity",
+    "backbone",
     "barabasi_albert",
     "beside_eigenvectors",
     "beside_random",
@@ -161,6 +167,7 @@ __all__ = [
     "fit_power_law",
     "force_layout",
     "giant_sweep",
+    "group_layout",
     "growth",
     "harmonic_closeness",
     "hierarchical",
@@ -170,6 +177,7 @@ __all__ = [
     "laplacian",
     "laplacian_spectrum",
     "lattice",
+    "layered_layout",
     "leiden",
     "link_trial",
     "local_clustering",
@@ -177,6 +185,8 @@ __all__ = [
     "merge_nodes",
     "modularity",
     "modularity_against_null",
+    "name_groups",
+    "neighbour_recall",
     "next_to_label",
     "pagerank",
     "path_lengths",
@@ -214,6 +224,7 @@ __all__ = [
     "threaded_curve",
     "tidy_labels",
     "tour",
+    "two_row_layout",
     "watts_strogatz",
     "with_labels",
 ]

@@ -8,6 +8,7 @@
 from nodelens import algorithms
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
+from nodelens.drawing import draw
 from nodelens.formats.large.labelling import label_table
 from nodelens.formats.reading import read, read_table, read_work
 from nodelens.formats.writing import write
@@ -17,6 +18,7 @@ __all__ = [
     "Graph",
     "InputError",
     "algorithms",
+    "draw",
     "label_table",
     "read",
     "read_table",

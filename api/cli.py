@@ -19,6 +19,7 @@ import nodelens as nl
 from nodelens.algorithms import progress
 from nodelens.algorithms.columns import computed_columns
 from nodelens.algorithms.errors import counted
+from nodelens.drawing import draw_files
 from nodelens.formats.writing import writer_for
 from nodelens.read_flags import with_read_flags, with_table_flags
 
@@ -163,6 +164,48 @@ def report(
     _check_apart([*files, *(options["nodes"] or ())], out)
     with _progress_bar("Measuring"):
         write_report(files, out, **options)
+    print(f"Wrote {out}")
+
+
+@cli.command()
+@with_read_flags
+def draw(
+    files: Files,
+    out: Annotated[Path, typer.Option("--out", "-o", help="An .svg, .pdf or .png file.")],
+    colour: Annotated[
+        str | None, typer.Option("--colour", "--color", help="A node column or a measure.")
+    ] = None,
+    size: Annotated[str | None, typer.Option(help="A node column or a measure.")] = None,
+    labels: Annotated[str | None, typer.Option(help="The column of names, or '' for none.")] = None,
+    edge_colour: Annotated[str | None, typer.Option(help="An edge column.")] = None,
+    backbone: Annotated[float | None, typer.Option(help="The share of the edges to draw, up to 1.")] = None,
+    title: str | None = None,
+    notes: str | None = None,
+    width: Annotated[int, typer.Option(help="In points.")] = 1000,
+    height: Annotated[int | None, typer.Option(help="By default it suits the layout.")] = None,
+    pixels: Annotated[int, typer.Option(help="The width of a PNG.")] = 2400,
+    **options: Any,
+) -> None:
+    """Save the picture that the dashboard would show."""
+    _check_apart([*files, *(options["nodes"] or ())], out)
+    look: dict[str, Any] = {
+        "colour": colour,
+        "size": size,
+        "edge_colour": edge_colour,
+        "backbone": backbone,
+        "title": title,
+        "notes": notes,
+    }
+    look |= {"names": False} if labels == "" else {"label": labels}
+    with _progress_bar("Drawing"):
+        draw_files(
+            files,
+            out,
+            {name: one for name, one in look.items() if one is not None},
+            (width, height),
+            pixels,
+            **options,
+        )
     print(f"Wrote {out}")
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import flask
 from flask import Response, request
 
-from nodelens.components.palette import palette
+from nodelens.algorithms.errors import real_number
+from nodelens.components.controls import as_typed
 from nodelens.components.visitor import workspace
 from nodelens.formats.listing import merged
 from nodelens.formats.project_file import SUFFIX, write_project
@@ -17,8 +18,11 @@ from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.pages.report import report_of
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.drawing.scene import Window, scene_of
 from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.export import View, exported
+from nodelens.workspace.views.palettes import palette
 
 routes = flask.Blueprint("downloads", __name__)
 
@@ -39,6 +43,23 @@ def download_table(key: str, name: str) -> Response:
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
 
 
+def _as_pdf(opened: OpenGraph, asked: dict[str, str]) -> bytes:
+    """Of the part that the canvas shows, in the colours and sizes that it has now."""
+    from nodelens.workspace.drawing.painting import painted  # Matplotlib is slow to import
+
+    def number(name: str, low: float, high: float) -> float:
+        return real_number(name, as_typed(asked.get(name)), low, high)
+
+    size, middle = (
+        (number(side, 50, 10_000) for side in ("width", "height")),
+        (number(axis, -1e30, 1e30) for axis in "xy"),
+    )
+    window = Window._make([*size, *middle, number("scale", 1e-30, 1e30), number("zoom", 0.01, 1e6)])
+    look = replace(look_in_use(opened), colour=asked.get("colour"), size=asked.get("size"))
+    previews = tuple(asked[role] for role in ("colour", "size") if f"previewed {role}" in asked)
+    return painted(scene_of(opened, look, window, previews), ".pdf", 2400)
+
+
 def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         waited(opened.positions.placement().settled)
@@ -46,6 +67,8 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
         return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
     if suffix == ".html":
         return opened.file_stem + suffix, report_of(document)
+    if suffix == ".pdf":
+        return opened.file_stem + suffix, _as_pdf(opened, asked)
     colours = palette(opened.look.palette, opened.look.ramp)
     view = View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
     return exported(opened, suffix, view, as_edges=asked.get("rows") == "edges")

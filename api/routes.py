@@ -158,6 +158,23 @@ def dress(key: str, role: str) -> Response:
     return _binary(packet_of(opened, column, previewed="previewed" in request.args))
 
 
+@_routes.get("/graphs/<key>/groups")
+def groups(key: str) -> Response:
+    return _binary(
+        scene.groups(workspace().get(key), request.args.get("column", ""), "previewed" in request.args)
+    )
+
+
+@_routes.get("/graphs/<key>/backbone")
+def backbone(key: str) -> Response:
+    return _binary(scene.backbone(workspace().get(key)))
+
+
+@_routes.get("/graphs/<key>/map")
+def map_of(key: str) -> Response:
+    return _binary(scene.map_packet(workspace().get(key)))
+
+
 @_routes.get("/graphs/<key>/nodes/<int:node>")
 def node_card(key: str, node: int) -> dict[str, Any]:
     first, previews = map(request.args.getlist, ("first", "previewed"))

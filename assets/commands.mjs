@@ -16,10 +16,20 @@ function moveApart() {
   return change(pageGraph(), "apart", { radii: Array.from(scene.shares.subarray(0, 50_000), (share) => Number(((least + extra * share) / side).toFixed(5))) });
 }
 
+/** The server draws it, from the same scene. */
+function savePdf() {
+  const { key, look, stage } = viewer();
+  const { width, height, x, y, scale, zoom } = stage.camera;
+  const previewed = Object.entries(look.columns).flatMap(([role, column]) => (look.previews.includes(column) ? [[`previewed ${role}`, ""]] : []));
+  const asked = { suffix: ".pdf", ...look.columns, ...Object.fromEntries(previewed), width, height, x, y, scale, zoom };
+  return download(key, asked, document.getElementById("uploading"));
+}
+
 const COMMANDS = {
   work: () => download(pageGraph(), { suffix: ".nodelens" }, document.getElementById("uploading")),
   report: () => download(pageGraph(), { suffix: ".html" }, document.getElementById("uploading")),
   svg: () => viewer().savePicture("svg"),
+  pdf: savePdf,
   png: () => viewer().savePicture("png"),
   share: () => share(pageGraph()),
   present: togglePresenting,

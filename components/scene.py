@@ -13,7 +13,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.components.numbers import cell_texts
 from nodelens.workspace.documents.columns import signature
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views import appearance, dressing
+from nodelens.workspace.views import appearance, dressing, scenery
+from nodelens.workspace.views.appearance import are_numbers
 from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.packets import pack
 
@@ -56,6 +57,8 @@ def topology(opened: OpenGraph) -> bytes:
         "colour": look["colour"],
         "size": look["size"],
         "look": look,
+        "areNumbers": are_numbers(opened.names),
+        "isMap": opened.file_look.is_map,
         "isFiltered": opened.whole is not None,
         "hasPositions": opened.file_look.positions is not None,
     }
@@ -82,6 +85,33 @@ def edge_colours(opened: OpenGraph, key: str) -> bytes:
     return pack({"legend": {**legend, "title": f"edges: {key}"}}, codes=codes[_edge_order(opened.graph)])
 
 
+def backbone(opened: OpenGraph) -> bytes:
+    flags = scenery.drawn_edges(opened)
+    return (
+        pack({})
+        if flags is None
+        else pack({}, edges=np.flatnonzero(flags[_edge_order(opened.graph)]).astype(np.uint32))
+    )
+
+
+def groups(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
+    return pack(
+        {
+            "groups": [
+                one._asdict() for one in scenery.groups_to_draw(opened, opened.columns.find(key, previewed))
+            ]
+        }
+    )
+
+
+def map_packet(opened: OpenGraph) -> bytes:
+    if not (found := scenery.map_of(opened)):
+        return pack({})
+    routes = {} if found.routes is None else {"routes": found.routes[_edge_order(opened.graph)]}
+    outlines = np.concatenate([np.empty((0, 2), np.float32), *found.outlines])
+    return pack({"corners": list(map(len, found.outlines))}, outlines=outlines, **routes)
+
+
 def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) -> dict[str, Any]:
     """A node's values, with those of the columns in ``first`` on top, and with what the page is showing.
 
@@ -97,9 +127,8 @@ def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) ->
                 row = row.assign(**{columns.title(column): columns.values(column).iloc[node : node + 1]})
     pixels = appearance.pixel_columns(row)
     image, row = appearance.inks(row[pixels]) if pixels else None, row.drop(columns=pixels).dropna(axis=1)
-    row = row.drop(
-        columns=[name for name, cell in row.items() if "\n" in str(cell.iloc[0])]
-    )  # Inspect has room for lists
+    lists = [name for name, cell in row.items() if "\n" in str(cell.iloc[0])]  # Inspect has room for those
+    row = row.drop(columns=lists)
     names = sorted(row.columns, key=lambda name: name not in first)[:_CARD_ROWS]
     values = [(name, cell_texts(row[name], name in own and row[name].dtype.kind != "O")[0]) for name in names]
     return {"values": values, "image": image, "results": [name for name in names if name not in own]}

@@ -13,7 +13,7 @@ from nodelens.components.numbers import cell_texts
 from nodelens.workspace.documents.look import BY_SOURCE
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.dressing import look_in_use
+from nodelens.workspace.views.dressing import are_communities, look_in_use
 from nodelens.workspace.views.packets import pack
 
 _MOST_COLUMNS = 30
@@ -67,6 +67,9 @@ def _answers(opened: OpenGraph) -> dict[str, Any]:
         "positions": pack({"frame": 0, "settled": True, "job": {}}, positions=positions),
         **{f"colours {name}": scene.colours(opened, name) for name in names},
         **{f"sizes {name}": scene.sizes(opened, name) for name in names if not columns[name].is_grouped},
+        **{f"groups {name}": scene.groups(opened, name) for name in names if are_communities(columns[name])},
+        "backbone": waited(lambda: scene.backbone(opened)),
+        "map": scene.map_packet(opened),
     }
     if look.edge_colour not in ("", BY_SOURCE):
         packets[f"edge-colours {look.edge_colour}"] = scene.edge_colours(opened, look.edge_colour)

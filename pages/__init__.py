@@ -27,8 +27,8 @@ from nodelens.pages.explore import clean, drawing, filters, inspector, look, she
 
 _EXPLORE = sheet, inspector, filters, drawing, clean, look
 _MEASURE = structure, communities, centrality, paths, spectrum
-_LEARN = links, labels, points, stream, faces, curve, scale
-PAGES = [module.page for module in (data, models, *_EXPLORE, *_MEASURE, *_LEARN, lessons)]
+_TEACH = lessons, models, points, stream, faces, curve, scale
+PAGES = [module.page for module in (data, *_EXPLORE, *_MEASURE, links, labels, *_TEACH)]
 
 
 def register(app: Dash) -> None:

@@ -32,7 +32,7 @@ from nodelens.components.results_table import csv_link
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-page = Page("/curve", "Curve", "Learn")
+page = Page("/curve", "Curve", "Teach")
 _CURVE = (
     Parameter("fingers", "Fingers, d", 50, "An even number.", (4, 120, 2)),
     Parameter("unlabelled", "Unlabelled points", 12_000, span=(300, 50_000, 1), logarithmic=True),

@@ -16,7 +16,7 @@ from nodelens.components.text import card, figure, hint, jpeg_address, reading
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-page = Page("/faces", "Faces", "Learn")
+page = Page("/faces", "Faces", "Teach")
 page.in_browser(script("faces/studio", "mount"), effect("faces"), Input("studio", "id"))
 
 

@@ -20,23 +20,27 @@ from nodelens.pages import import_preview, opening, top_bar
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.visitors.space import Workspace
 
+_FOLDED = "Teach"
 _THEME: Any = {"fontFamily": "Inter, system-ui, sans-serif", "primaryColor": "blue", "primaryShade": 8}
 
 
 def _navigation(pages: list[Page], app: Dash) -> html.Nav:
     items: list[Any] = []
     for section, members in groupby(pages, lambda page: page.section):
-        items.append(html.Div(section, className="nav-section"))
-        for page in members:
-            label = [icon(page.title.lower()), page.title]
-            items.append(
-                dmc.NavLink(
-                    label=label,
-                    href=app.get_relative_path(page.path),
-                    active="exact",
-                    id=f"to-{page.title.lower()}",
-                )
+        links = [
+            dmc.NavLink(
+                label=[icon(page.title.lower()), page.title],
+                href=app.get_relative_path(page.path),
+                active="exact",
+                id=f"to-{page.title.lower()}",
             )
+            for page in members
+        ]
+        if section == _FOLDED:
+            heading = html.Summary(section, title="Lessons, and demonstrations on made-up data")
+            items.append(html.Details([heading, html.Div(links)], id="teach"))
+        else:
+            items += html.Div(section, className="nav-section"), *links
     return html.Nav(items)
 
 
@@ -129,6 +133,8 @@ def register(app: Dash, pages: list[Page]) -> None:
 
         shown = document.shown
         page = next((page for page in pages if app.get_relative_path(page.path) == path), pages[0])
+        if page.section == _FOLDED and path != before.get("path"):
+            set_props("teach", {"open": True})
         now = {"path": path, "document": document.id, "jumps": document.jumps, "opening": opening}
         is_same_graph = shown.key == key_before
         goes_on = now == before and (is_same_graph or page.stays)

@@ -13,7 +13,8 @@ _EXPORTS = {  # assets/commands.mjs acts on these
     "work": ("All the work", "a .nodelens file, with columns, filters and look"),
     "report": ("A report", "one HTML file that works offline"),
     "svg": ("The picture as SVG", "with its legend"),
-    "png": ("The picture as PNG", "at least 2,400 pixels wide"),
+    "pdf": ("The picture as PDF", "without any selection"),
+    "png": ("The picture as PNG", "Look sets its width"),
     "share": ("A link for the class", "each gets their own copy of this view"),
 }
 

@@ -88,6 +88,8 @@ class Dashboard:
         self.settle()
 
     def go(self, page):
+        if self.all(f"#teach:not([open]) #to-{page.lower()}"):
+            self.click("#teach summary")
         self.click(f"#to-{page.lower()}")
         self.shows(page, "h1")
 

@@ -1,1 +1,1 @@
-"""Multilevel ForceAtlas2."""
+"""Where nodes stand: by forces, by a rule, or on a map."""

@@ -1,4 +1,4 @@
-"""Layouts that follow a rule: a circle, rings around a node, and a map. y grows upward."""
+"""Layouts that follow a rule: a circle, and rings around a node. y grows upward."""
 
 from collections.abc import Hashable
 
@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.sparse import csgraph
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
@@ -57,9 +56,3 @@ def radial_layout(graph: Graph, centre: Hashable | None = None) -> pd.DataFrame:
     apart = np.setdiff1d(np.arange(graph.n), order)
     radii[apart], turns[apart] = radii.max() + 1, np.linspace(0, 1, len(apart), endpoint=False)
     return _polar(graph, radii, turns)
-
-
-def mercator(longitudes: Array, latitudes: Array) -> Array:
-    if (abs(latitudes) > 90).any() or (abs(longitudes) > 360).any():
-        raise InputError("These are no degrees of longitude and latitude. Are the two swapped?")
-    return np.c_[np.radians(longitudes), np.arcsinh(np.tan(np.radians(np.clip(latitudes, -85, 85))))]

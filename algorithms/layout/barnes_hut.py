@@ -77,6 +77,27 @@ def _push_from(
 
 
 @kernel
+def gather_sources(bodies: Array, cells: Array, spans: Array, leaf: int, sources: Array) -> int:
+    """Lists the near bodies and far cells that push a leaf's nodes in ``sources``. Returns how many."""
+    count = cell = 0
+    while cell < len(cells):
+        squared = (cells[cell, X] - cells[leaf, X]) ** 2 + (cells[cell, Y] - cells[leaf, Y]) ** 2
+        if squared > (_OPENING * cells[cell, WIDTH] + 0.7 * cells[leaf, WIDTH]) ** 2:
+            for column in range(3):
+                sources[column, count] = cells[cell, column]
+            count += 1
+            cell = spans[cell, SKIP]
+            continue
+        if spans[cell, SKIP] == cell + 1:
+            for body in range(spans[cell, FIRST], spans[cell, LAST]):
+                for column in range(3):
+                    sources[column, count] = bodies[body, column]
+                count += 1
+        cell += 1
+    return count
+
+
+@kernel
 def repel(
     bodies: Array, nodes: Array, cells: Array, spans: Array, first: int, last: int, forces: Array
 ) -> None:
@@ -88,21 +109,7 @@ def repel(
     for leaf in range(first, last):
         if spans[leaf, SKIP] != leaf + 1:
             continue
-        count = cell = 0
-        while cell < len(cells):
-            squared = (cells[cell, X] - cells[leaf, X]) ** 2 + (cells[cell, Y] - cells[leaf, Y]) ** 2
-            if squared > (_OPENING * cells[cell, WIDTH] + 0.7 * cells[leaf, WIDTH]) ** 2:
-                for column in range(3):
-                    sources[column, count] = cells[cell, column]
-                count += 1
-                cell = spans[cell, SKIP]
-                continue
-            if spans[cell, SKIP] == cell + 1:
-                for body in range(spans[cell, FIRST], spans[cell, LAST]):
-                    for column in range(3):
-                        sources[column, count] = bodies[body, column]
-                    count += 1
-            cell += 1
+        count = gather_sources(bodies, cells, spans, leaf, sources)
         xs, ys, masses = sources[X, :count], sources[Y, :count], sources[MASS, :count]
         for body in range(spans[leaf, FIRST], spans[leaf, LAST]):
             push = _push_from(bodies[body, X], bodies[body, Y], xs, ys, masses)

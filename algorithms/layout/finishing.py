@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.layout.barnes_hut import build_tree, repel
 
 
 def long_side_level(positions: Array) -> Array:
@@ -27,3 +29,24 @@ def rein_in(positions: Array) -> Array:
     rim = np.quantile(distance, 0.97)
     reined = np.minimum(distance, rim) + 0.15 * rim * np.log1p(np.maximum(distance - rim, 0) / (0.15 * rim))
     return centred * (reined / distance)[:, None]
+
+
+def inflate(positions: Array, degrees: Array, room: float) -> Array:
+    """Opens clusters up without reordering them: each node gains the same area, and a hub more for its name.
+
+    Points that flow apart under a push of 1 / d do just that. ``room`` is the area gained, roughly as a share
+    of the picture's.
+    """
+    n = len(positions)
+    mass = (1 + 2 * np.sqrt(degrees / degrees.max())) ** 2
+    mass /= mass.mean()
+    points = (positions - positions.mean(axis=0)) * (5 * np.sqrt(n) / (positions.std(axis=0).mean() or 1))
+    push = np.empty((n, 3))
+    for time in (
+        np.diff(np.geomspace(1e-3, 1, 24), prepend=0) * 50 * room
+    ):  # short steps while points are close
+        bodies, nodes, cells, spans = build_tree(points, mass)
+        repel(bodies, nodes, cells, spans, 0, len(cells), push)
+        points += time * push[:, :2] / (mass + 0.05 * time * push[:, 2])[:, None]
+        progress.report()
+    return points

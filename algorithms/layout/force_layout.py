@@ -9,15 +9,28 @@ import pandas as pd
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import real_number, whole_number
+from nodelens.algorithms.errors import one_of, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.layout.finishing import long_side_level, rein_in, scale_into
+from nodelens.algorithms.layout.embedding import embed
+from nodelens.algorithms.layout.finishing import inflate, long_side_level, rein_in, scale_into
 from nodelens.algorithms.layout.multilevel import lay_out_component
 from nodelens.algorithms.layout.overlap import make_room
 from nodelens.algorithms.layout.packing import component_discs
+from nodelens.algorithms.layout.recall import with_more_recall
 from nodelens.algorithms.structure.components import component_numbers
 
-_FRAMES = 14
+STYLES = {"readable": "Readable", "neighbours": "Nearest neighbours", "springs": "Springs alone"}
+_FRAMES = 7  # of each stage
+_EXAGGERATIONS = {  # of the edges' pull, at each step. More of it keeps wider gaps between clusters
+    "readable": np.r_[np.geomspace(4, 1.6, 110), [1.6] * 30],
+    "neighbours": np.r_[np.geomspace(4, 0.8, 220), [0.8] * 60],
+}
+_EMBEDDED_FROM = 100  # nodes: springs alone draw a smaller graph well, and keep its symmetries
+_INFLATED_FROM = 30
+_MOST_NODES, _MOST_EDGES = (
+    25_000,
+    400_000,
+)  # beyond these, the readable style would make the first picture late
 
 
 def _springs(graph: Graph, weighted: bool) -> Adjacency:
@@ -35,14 +48,48 @@ def _component(ordered: Adjacency, first: int, last: int) -> Adjacency:
     return Adjacency(starts, ordered.neighbours[edges] - np.int32(first), ordered.weights[edges])
 
 
+def _is_embedded(part: Adjacency, style: str) -> bool:
+    if style == "readable":
+        return _EMBEDDED_FROM <= part.n <= _MOST_NODES and len(part.neighbours) <= 2 * _MOST_EDGES
+    return style == "neighbours" and part.n >= 10
+
+
+def _stages(
+    part: Adjacency, rng: np.random.Generator, frames: int, gravity: float, style: str
+) -> Iterator[tuple[float, Array]]:
+    """One component's (share done, positions) on the way, and last its layout."""
+    is_embedded, rotation = _is_embedded(part, style), None
+    for done, settling in lay_out_component(
+        part, rng, frames if is_embedded else 2 * frames - (frames == 1), gravity
+    ):
+        if rotation is None:  # once, or the picture would spin
+            rotation = long_side_level(settling)
+        positions = settling @ rotation
+        yield 0.99 * done / (1 + is_embedded), positions
+    if is_embedded:
+        for frame, embedded in enumerate(embed(part, positions, _EXAGGERATIONS[style], frames)):
+            yield 0.5 + 0.49 * frame / frames, (positions := embedded)
+    if style == "neighbours":
+        yield 1.0, with_more_recall(part, positions) if is_embedded else positions
+    elif is_embedded:
+        yield 1.0, inflate(rein_in(positions), part.degrees(), 0.8 * gravity**0.5)
+    elif style == "readable" and _INFLATED_FROM <= part.n < _EMBEDDED_FROM:
+        yield 1.0, make_room(inflate(positions, part.degrees(), 0.5), part.degrees())
+    else:
+        yield 1.0, make_room(rein_in(positions), part.degrees()) if frames > 1 else positions
+
+
 def layout_frames(
-    graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0
+    graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0, style: str = "readable"
 ) -> Iterator[Array]:
     """Yield n × 2 positions as the largest component settles. The last one is the layout."""
-    return _frames(graph, seed, weighted, gravity, every=True)
+    return _frames(graph, seed, weighted, gravity, style, every=True)
 
 
-def _frames(graph: Graph, seed: int, weighted: bool, gravity: float, every: bool) -> Iterator[Array]:
+def _frames(
+    graph: Graph, seed: int, weighted: bool, gravity: float, style: str, every: bool
+) -> Iterator[Array]:
+    style, gravity = one_of("style", style, STYLES), real_number("gravity", gravity, 0.01, 100)
     rng = np.random.default_rng(whole_number("seed", seed))
     if not graph.n:
         yield np.zeros((0, 2))
@@ -62,29 +109,32 @@ def _frames(graph: Graph, seed: int, weighted: bool, gravity: float, every: bool
         part = _component(ordered, bounds[number], bounds[number + 1])
         shape = b"|".join(array.tobytes() for array in part)
         if shape not in shapes:
-            *_, (_, positions) = lay_out_component(part, rng, frames=1)
-            shapes[shape] = scale_into(positions @ long_side_level(positions), radii[number])
+            with progress.aside():
+                *_, (_, positions) = _stages(part, rng, 1, 1.0, style)
+            shapes[shape] = scale_into(positions, radii[number])
         local[order[bounds[number] : bounds[number + 1]]] = shapes[shape]
 
-    giant, part, rotation = order[: sizes[0]], _component(ordered, 0, sizes[0]), None
-    for done, positions in lay_out_component(part, rng, _FRAMES, real_number("gravity", gravity, 0.01, 100)):
+    giant = order[: sizes[0]]
+    for done, positions in _stages(_component(ordered, 0, sizes[0]), rng, _FRAMES, gravity, style):
         progress.report(1 - (1 - done) * sizes[0] / graph.n)
-        if rotation is None:  # once, or the picture would spin
-            rotation = long_side_level(positions)
-        if done < 1 and not every:
-            continue
-        shown = rein_in(positions @ rotation)
-        local[giant] = scale_into(make_room(shown, part.degrees()) if done == 1 else shown, radii[0])
-        yield local + centres[component]
+        if done == 1 or every:
+            local[giant] = scale_into(positions if done == 1 else rein_in(positions), radii[0])
+            yield local + centres[component]
 
 
-def force_layout(graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0) -> pd.DataFrame:
-    """Columns x and y by id, from multilevel Barnes–Hut ForceAtlas2 on the undirected view.
+def force_layout(
+    graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0, style: str = "readable"
+) -> pd.DataFrame:
+    """Columns x and y by id, for the undirected view.
+
+    Every ``style`` starts from multilevel Barnes–Hut ForceAtlas2, and "springs" stops there. "readable" then
+    draws clusters together and gives each node room. "neighbours" puts as many as it can of a node's
+    neighbours nearest to it, though nodes may then cover each other.
 
     Weights are ignored if any is zero or negative. ``gravity`` multiplies the pull towards the centre.
 
     >>> force_layout(Graph("abc", [0, 1], [1, 2])).shape
     (3, 2)
     """
-    (positions,) = deque(_frames(graph, seed, weighted, gravity, every=False), maxlen=1)
+    (positions,) = deque(_frames(graph, seed, weighted, gravity, style, every=False), maxlen=1)
     return pd.DataFrame(positions, graph.ids, ["x", "y"])

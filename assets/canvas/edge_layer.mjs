@@ -2,18 +2,25 @@ import { clamp } from "../dom.mjs";
 import { channels, palette } from "./palette.mjs";
 import { attribute, context, program, texture } from "./webgl.mjs";
 
+/**
+ * A sum in half floats stops growing at 2,048, and the hue would drift from there. So each edge takes this
+ * share of its pixel's colour. The edges come shuffled, and so the last few dozen stand for all.
+ */
+const NEWEST = 1 / 64;
+
 const COUNT = [
   `layout(location = 0) in vec2 position;
    layout(location = 1) in vec4 hue;
    uniform vec4 clip;
-   flat out vec3 ink;
+   out vec3 ink;
    void main() {
      gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.);
      ink = hue.rgb / 255.;
    }`,
-  `flat in vec3 ink;
+  `uniform float coloured;
+   in vec3 ink;
    out vec4 count;
-   void main() { count = vec4(1., ink); }`,
+   void main() { count = coloured > 0. ? vec4(ink, 1.) : vec4(1.); }`,
 ];
 const SHADE = [
   `out vec2 place;
@@ -28,8 +35,9 @@ const SHADE = [
    out vec4 pixel;
    void main() {
      vec4 sums = texture(counts, place);
-     float shade = .6 * opacity * pow(min(log(1. + sums.r * perCount) / log(1. + darkest), 1.), .85);
-     pixel = vec4(coloured > 0. ? sums.gba / max(sums.r, .001) : ink, 1.) * min(shade, 1.);
+     float count = coloured > 0. ? sums.a : sums.r;
+     float shade = .6 * opacity * pow(min(log(1. + count * perCount) / log(1. + darkest), 1.), .85);
+     pixel = vec4(coloured > 0. ? min(sums.rgb / max(1. - pow(1. - ${NEWEST}, count), ${NEWEST} * min(count, 1.) + 1e-6), 1.) : ink, 1.) * min(shade, 1.);
    }`,
 ];
 const FRAME_MILLISECONDS = 40;
@@ -62,7 +70,7 @@ export class EdgeLayer {
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     this.counts = texture(gl);
     this.target = gl.createFramebuffer();
-    gl.blendFunc(gl.ONE, gl.ONE);
+    gl.blendColor(0, 0, 0, NEWEST);
   }
 
   get complete() {
@@ -77,23 +85,32 @@ export class EdgeLayer {
   }
 
   /**
-   * Grey edges share their nodes' vertices. A coloured one needs two of its own.
+   * Grey edges share their nodes' vertices. A coloured one needs two of its own, and one on a map more.
    * @param {import("./scene.mjs").Scene} scene @param {Uint32Array | null} edges which ones `ends` holds; null for all
    */
-  setVertices({ positions, edgePaint }, edges) {
+  setVertices({ positions, edgePaint, routeOf }, edges) {
     const { sample: ends, gl } = this;
     this.coloured = Boolean(edgePaint && ends.length);
-    if (!this.coloured) {
-      gl.disableVertexAttribArray(1);
-      return this.fillPositions(positions);
-    }
-    const [table, places, hues] = [new Uint32Array(palette(edgePaint.legend).buffer), new Float32Array(2 * ends.length), new Uint32Array(ends.length)];
-    for (let end = 0; end < ends.length; end++) {
-      places[2 * end] = positions[2 * ends[end]];
-      places[2 * end + 1] = positions[2 * ends[end] + 1];
-      hues[end] = table[edgePaint.codeOf(edges ? edges[end >> 1] : end >> 1)];
+    /** How many an edge has. */
+    this.ownVertices = routeOf && ends.length ? routeOf(0).length - 2 : 2 * this.coloured;
+    if (!this.coloured) gl.disableVertexAttribArray(1);
+    if (!this.ownVertices) return this.fillPositions(positions);
+    const [count, each] = [ends.length / 2, this.ownVertices];
+    const places = new Float32Array(2 * each * count);
+    if (routeOf) for (let at = 0; at < count; at++) putRoute(routeOf(edges ? edges[at] : at), places, 2 * each * at);
+    else {
+      for (let end = 0; end < ends.length; end++) {
+        places[2 * end] = positions[2 * ends[end]];
+        places[2 * end + 1] = positions[2 * ends[end] + 1];
+      }
     }
     this.fillPositions(places);
+    if (!this.coloured) return;
+    const [table, hues] = [new Uint32Array(palette(edgePaint.legend).buffer), new Uint32Array(each * count)];
+    for (let at = 0; at < count; at++) {
+      const hue = table[edgePaint.codeOf(edges ? edges[at] : at)];
+      for (let vertex = each * at; vertex < each * (at + 1); vertex++) hues[vertex] = hue;
+    }
     this.fillHues(hues);
   }
 
@@ -151,8 +168,10 @@ export class EdgeLayer {
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
     gl.viewport(0, 0, ...this.size);
     gl.enable(gl.BLEND);
-    this.useCount({ clip: this.clip });
-    if (count && this.coloured) gl.drawArrays(gl.LINES, 2 * this.drawn, 2 * count);
+    if (this.coloured) gl.blendFuncSeparate(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA, gl.ONE, gl.ONE);
+    else gl.blendFunc(gl.ONE, gl.ONE);
+    this.useCount({ clip: this.clip, coloured: [Number(this.coloured)] });
+    if (count && this.ownVertices) gl.drawArrays(gl.LINES, this.ownVertices * this.drawn, this.ownVertices * count);
     else if (count) gl.drawElements(gl.LINES, 2 * count, gl.UNSIGNED_INT, 8 * this.drawn);
     this.drawn += count;
 
@@ -170,6 +189,14 @@ export class EdgeLayer {
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     this.#underWay = { fence, since: performance.now(), full: effort === 1 && !this.complete };
     gl.flush();
+  }
+}
+
+/** As pairs of points. A piece with a gap in it is left without length. @param {Float32Array} route @param {Float32Array} places @param {number} start */
+function putRoute(route, places, start) {
+  for (let at = 0; at + 2 < route.length; at += 2) {
+    if (Number.isNaN(route[at] + route[at + 2])) continue;
+    for (let step = 0; step < 4; step++) places[start + 2 * at + step] = route[at + step];
   }
 }
 

@@ -1,12 +1,13 @@
 // What lies over the nodes: rings, and names that never overlap.
 
 import { clamp } from "../dom.mjs";
-import { colour } from "./palette.mjs";
+import { colour, mixed } from "./palette.mjs";
 
 /** @typedef {import("./scene.mjs").Scene} Scene */
 /** @typedef {import("./camera.mjs").Camera} Camera */
 
 const LONGEST = 28;
+const PIXELS_A_NAME = 11_000;
 export const FONT = "Inter, system-ui, sans-serif";
 
 /** @param {Scene} scene @param {Camera} camera */
@@ -50,29 +51,40 @@ function candidates(scene, camera, count) {
   return [...found];
 }
 
+/** @param {Scene} scene @param {Camera} camera */
+function nameCount(scene, camera) {
+  const few = scene.n <= 150 || (scene.focus && scene.focus.edges.length <= 150);
+  const fitting = (camera.width * camera.height) / PIXELS_A_NAME / (scene.areNumbers ? 6 : 1);
+  return Math.round((scene.style.name_count ?? 1) * (few ? 150 : clamp(fitting * camera.zoom ** 1.2, 6, 150)));
+}
+
 /**
+ * The groups' names come first. workspace/drawing/names.py does the same without a browser.
  * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera
+ * @param {number[]} [covered] the size of the lower right corner in which no name may stand
  * @returns {{name: string, box: number[]}[]} what was drawn
  */
-export function drawLabels(pen, scene, camera) {
+export function drawLabels(pen, scene, camera, covered = [0, 0]) {
   if (scene.unnamed) return [];
-  const few = scene.n <= 150 || (scene.focus && scene.focus.edges.length <= 150);
-  const count = few ? 150 : clamp(Math.round(16 * camera.zoom ** 1.2), 8, 150);
-  const wanted = candidates(scene, camera, count).map(discs(scene, camera));
-  const taken = wanted.map(({ x, y, radius }) => [x - 0.7 * radius, y - 0.7 * radius, x + 0.7 * radius, y + 0.7 * radius]);
+  const [disc, groups] = [discs(scene, camera), scene.focus || scene.rings.length ? [] : scene.shownGroups];
+  const nodes = candidates(scene, camera, nameCount(scene, camera)).map(disc);
+  const leaders = new Set(groups.filter((group) => group.is_leaders).map(({ node }) => node));
+  const wanted = [...groups.map((group) => ({ ...disc(group.node), group })), ...nodes.filter(({ node }) => !leaders.has(node))];
+  const taken = nodes.map(({ x, y, radius }) => [x - 0.7 * radius, y - 0.7 * radius, x + 0.7 * radius, y + 0.7 * radius]);
   const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
-  const inView = (box) => box[0] >= 0 && box[1] >= 0 && box[2] <= camera.width && box[3] <= camera.height;
-  const seeds = scene.rings.map(discs(scene, camera)).map(({ node, x, y }) => ({ node, box: [x - 5, y - 5, x + 5, y + 5] }));
-  const [drawn, type] = [[], Number(colour("type") || 1)];
-  Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 3 });
-  Object.assign(pen, { strokeStyle: `${colour("surface")}d9`, fillStyle: colour("text") });
-  for (const [rank, { node, x, y, radius }] of wanted.entries()) {
-    const whole = scene.names[node];
+  const isCovered = (box) => box[2] > camera.width - covered[0] && box[3] > camera.height - covered[1];
+  const inView = (box) => box[0] >= 0 && box[1] >= 0 && box[2] <= camera.width && box[3] <= camera.height && !isCovered(box);
+  const seeds = scene.rings.map(disc).map(({ node, x, y }) => ({ node, box: [x - 5, y - 5, x + 5, y + 5] }));
+  const [drawn, type, ink] = [[], Number(colour("type") || 1) * (scene.style.name_size ?? 1), colour("text")];
+  Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 3, strokeStyle: `${colour("surface")}d9` });
+  for (const [rank, { node, x, y, radius, group }] of wanted.entries()) {
+    const whole = group?.text ?? scene.names[node];
     const name = whole.length > LONGEST ? `${whole.slice(0, LONGEST - 1)}…` : whole;
-    const height = Math.round(type * (11 + 3 * scene.shares[node] ** 2));
-    pen.font = `${rank < 5 ? 600 : 450} ${height}px ${FONT}`;
+    const height = Math.round(type * ((group ? 12.5 : 11) + 3.5 * scene.shares[node] ** 2));
+    pen.font = `${group || (rank < 5 && !groups.length) ? 650 : 450} ${height}px ${FONT}`;
     const [width, gap] = [pen.measureText(name).width + 4, radius + 1];
     const boxes = [
+      ...(group && !group.is_leaders ? [[x - width / 2, y - height / 2]] : []),
       [x + gap, y - height / 2],
       [x - gap - width, y - height / 2],
       [x - width / 2, y - gap - height],
@@ -81,8 +93,9 @@ export function drawLabels(pen, scene, camera) {
       .map(([left, top]) => [left, top, left + width, top + height + 1])
       .filter((box) => inView(box) && ![...seeds, ...drawn].some((other) => other.node !== node && overlap(box, other.box)));
     // Only the most important names may cover another node.
-    const box = boxes.find((box) => !taken.some((other) => overlap(box, other))) ?? (rank < 10 && boxes[0]);
+    const box = boxes.find((box) => !taken.some((other) => overlap(box, other))) ?? (rank < groups.length + 10 && boxes[0]);
     if (!box) continue;
+    pen.fillStyle = group ? mixed(ink, colour(`hue-${group.code}`), 0.55) : ink;
     pen.strokeText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     pen.fillText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     drawn.push({ name, box });

@@ -7,6 +7,9 @@ export const scaleNote = (legend) => (legend.scale === "linear" ? "" : `${legend
 /** @param {any} legend of sizes */
 export const sizeNote = (legend) => `size: ${legend.title}, ${readableEnds(legend).join(" to ")}`;
 
+/** @param {import("./scene.mjs").Scene} scene */
+export const backboneNote = ({ drawn, m }) => drawn.edges && `backbone: ${drawn.edges.length.toLocaleString("en")} of ${m.toLocaleString("en")} edges`;
+
 /** @param {number} code @param {string} [own] a file's colour */
 const swatch = (code, own) => element("span", { className: "swatch", style: `background: ${own ?? `var(--hue-${code})`}` });
 

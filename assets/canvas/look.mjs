@@ -28,7 +28,7 @@ export class Look {
   /** @param {any} look of a graph that has just loaded */
   start(look) {
     this.#shown = { colour: null, size: null };
-    this.#chosen = { ...look, edge_colour: "" };
+    this.#chosen = { ...look, edge_colour: "", backbone: 1 };
     this.#style(look);
   }
 
@@ -41,7 +41,8 @@ export class Look {
       if (look[role] !== before[role]) this.#dress(role, look[role]);
       else if (isRemade && this.#shown[role] === look[role] && !this.#previewed[role]) this.#dress(role, look[role]);
     }
-    if (look.scale !== before.scale && this.#shown.colour) this.#dress("colour", this.#shown.colour, this.#previewed.colour);
+    const isRenamed = JSON.stringify(look.group_names) !== JSON.stringify(before.group_names);
+    if ((look.scale !== before.scale || isRenamed) && this.#shown.colour) this.#dress("colour", this.#shown.colour, this.#previewed.colour);
     if (JSON.stringify(look.columns) !== JSON.stringify(before.columns)) this.#offerColumns();
   }
 
@@ -54,6 +55,7 @@ export class Look {
     toolbar.names.ariaPressed = stage.showLabels = look.names;
     if (!isStandIn) Object.assign(document.documentElement.dataset, { palette: look.palette, ramp: look.ramp });
     stage.change("style", "view");
+    if (look.backbone !== before.backbone) this.viewer.scenery.thin(look.backbone);
     if (look.edge_colour === before.edge_colour && look.scale === before.scale) return;
     tasks.run("edge colours", async (get) => {
       const column = look.edge_colour !== "source" && look.edge_colour;
@@ -63,11 +65,11 @@ export class Look {
     });
   }
 
-  /** @param {Role | "names"} role @param {string | boolean} value a column, or "" for none */
+  /** @param {Role | "names" | "backbone"} role @param {string | boolean | number} value of a Role, a column or "" for none */
   choose(role, value) {
     const { viewer } = this;
     this.#style({ ...this.#chosen, [role]: value });
-    if (role !== "names") this.#dress(role, value);
+    if (role in this.#shown) this.#dress(role, value);
     if (!viewer.isStandIn) viewer.tasks.run(`keep ${role}`, () => tell(`graphs/${viewer.key}/look`, { [role]: value }).then(() => viewer.changed()));
   }
 
@@ -112,6 +114,7 @@ export class Look {
         scene.paint.fill(0).fill(255, scene.n).set(found.codes ?? []);
         scene.legend = found.legend ?? null;
         this.viewer.isolated = null;
+        this.viewer.scenery.findGroups();
       } else {
         scene.setSizes(found.shares ?? null);
         scene.sizeLegend = found.legend ?? null;

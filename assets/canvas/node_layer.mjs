@@ -12,8 +12,8 @@ uniform vec2 radii;
 uniform vec3 blank, rim;
 uniform float focused, ratio;
 uniform sampler2D hues;
-flat out vec4 fill;
-flat out float radius;
+out vec4 fill;
+out float radius;
 void main() {
   bool faded = focused > 0. && lit == 0.;
   radius = radii.x + radii.y * share;
@@ -27,8 +27,8 @@ void main() {
 const FRAGMENT = `
 uniform vec3 rim;
 uniform float ratio;
-flat in vec4 fill;
-flat in float radius;
+in vec4 fill;
+in float radius;
 out vec4 pixel;
 void main() {
   float inside = radius - length(gl_PointCoord - .5) * (2. * radius + 1.);

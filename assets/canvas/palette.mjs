@@ -2,8 +2,23 @@
 
 const TOP_OF_SCALE = 253;
 
+/** @type {Map<string, string> | null} the light theme's, while a picture is saved */
+let onPaper = null;
+
 /** @param {string} name of a CSS variable that holds a #rrggbb colour */
-export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+export const colour = (name) => onPaper?.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+/** A saved picture is white in any theme. The page has its theme back before it is painted. @param {boolean} isOn */
+export function usePaperColours(isOn) {
+  const { dataset } = document.documentElement;
+  const theme = dataset.mantineColorScheme;
+  onPaper = null;
+  if (!isOn || theme !== "dark") return;
+  const numbered = ["hue", "scale", "split"].flatMap((stem) => Array.from({ length: 256 }, (_, code) => `${stem}-${code}`));
+  dataset.mantineColorScheme = "light";
+  onPaper = new Map(["surface", "text", "edge", "land", "link", "accent", ...numbered].map((name) => [name, colour(name)]));
+  dataset.mantineColorScheme = theme;
+}
 
 /** @param {string} name @returns {number[]} red, green and blue, from 0 to 255 */
 export const channels = (name) => parse(colour(name));

@@ -2,16 +2,18 @@
 
 import { element, nextFrame, readableEnds } from "../dom.mjs";
 import { FONT, drawLabels, drawRings } from "./labels.mjs";
-import { scaleNote, sizeNote } from "./legend.mjs";
-import { colour, hexColours, mixed } from "./palette.mjs";
-import { drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
+import { backboneNote, scaleNote, sizeNote } from "./legend.mjs";
+import { colour, hexColours, mixed, usePaperColours } from "./palette.mjs";
+import { MOST_VECTORS } from "./scene.mjs";
+import { drawGround } from "./scenery.mjs";
+import { drawFineStrokes, drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
 import { SvgPen } from "./svg_pen.mjs";
 
 /** @typedef {import("./stage.mjs").Stage} Stage */
-/** @typedef {{text: string, swatch?: string, ramp?: string[], before?: string}} Part `before` stands left of a ramp */
+/** @typedef {{text: string, swatch?: string, ramp?: string[], before?: string, font?: string}} Part `before` stands left of a ramp, and one with a `font` has its own line */
 
 const [MARGIN, LINE, RAMP] = [14, 20, 127];
-const LEAST_WIDTH = 2400;
+const PLAIN = `12px ${FONT}`;
 
 /** @param {any} legend @returns {Part[]} */
 function colourParts(legend) {
@@ -36,17 +38,20 @@ function wrapped(text, fits) {
 }
 
 /** @param {Stage} stage @returns {{height: number, draw: (pen: any) => void}} the height is the whole picture's */
-function legendOf({ scene: { legend, edgeLegend, sizeLegend, words }, camera }) {
+function legendOf({ scene, camera }) {
+  const { legend, edgeLegend, sizeLegend, words, style } = scene;
   const dashes = words.dashes || words["dashes plain"];
-  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`, sizeLegend && sizeNote(sizeLegend)];
-  const ruler = Object.assign(new SvgPen(), { font: `12px ${FONT}` });
+  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`, sizeLegend && sizeNote(sizeLegend), backboneNote(scene)];
+  const ruler = new SvgPen();
   const widthOf = (text) => ruler.measureText(text).width;
   let [left, top] = [MARGIN, camera.height + LINE / 2 + 4];
-  const parts = [...colourParts(legend), ...colourParts(edgeLegend), ...notes.filter(Boolean).map((text) => ({ text: `· ${text}` }))].map((part) => {
+  const [title, remarks] = [{ text: style.title, font: `650 15px ${FONT}` }, { text: style.notes, font: PLAIN }].map((part) => (part.text ? [part] : []));
+  const parts = [...title, ...colourParts(legend), ...colourParts(edgeLegend), ...notes.filter(Boolean).map((text) => ({ text: `· ${text}` })), ...remarks].map((part) => {
+    ruler.font = part.font ?? PLAIN;
     const lead = part.before ? widthOf(part.before) + 6 : 0;
     const mark = lead + (part.ramp ? RAMP + 10 : part.swatch ? 14 : 0);
     const lines = part.ramp ? [part.text] : wrapped(part.text, (line) => mark + widthOf(line) <= camera.width - 2 * MARGIN);
-    const width = lines.length > 1 ? camera.width : mark + widthOf(part.text);
+    const width = lines.length > 1 || part.font ? camera.width : mark + widthOf(part.text);
     if (left > MARGIN && left + width > camera.width - MARGIN) [left, top] = [MARGIN, top + LINE];
     const placed = { ...part, lines, x: left, y: top, lead, mark };
     [left, top] = [left + width + 10, top + LINE * (lines.length - 1)];
@@ -54,14 +59,14 @@ function legendOf({ scene: { legend, edgeLegend, sizeLegend, words }, camera }) 
   });
 
   function draw(pen) {
-    Object.assign(pen, { font: ruler.font, textBaseline: "middle", globalAlpha: 1, fillStyle: colour("surface") });
+    Object.assign(pen, { textBaseline: "middle", globalAlpha: 1, fillStyle: colour("surface") });
     pen.fillRect(0, camera.height, camera.width + 1, top + LINE);
-    for (const { lines, before, swatch, ramp, x, y, lead, mark } of parts) {
+    for (const { lines, before, swatch, ramp, x, y, lead, mark, font = PLAIN } of parts) {
       for (let step = 0; ramp && step < RAMP; step += 2) Object.assign(pen, { fillStyle: ramp[2 * step] }).fillRect(x + lead + step, y - 5, 3, 10);
       pen.beginPath();
       if (swatch) Object.assign(pen, { fillStyle: swatch }).arc(x + 5, y, 5, 0, 2 * Math.PI);
       pen.fill();
-      pen.fillStyle = colour("text");
+      Object.assign(pen, { font, fillStyle: colour("text") });
       if (before) pen.fillText(before, x, y);
       lines.forEach((line, row) => pen.fillText(line, x + mark, y + LINE * row));
     }
@@ -84,11 +89,14 @@ function drawNodes(pen, { scene, camera }) {
   }
 }
 
-/** Hairlines are shaded by how many cross a pixel, so they stay a bitmap. The rest is shapes and text. @param {Stage} stage */
+/** All is shapes and text, but for more edges than an editor could open. @param {Stage} stage */
 function asSvg(stage) {
   const [{ scene, camera, layers }, pen, legend] = [stage, new SvgPen(), legendOf(stage)];
   Object.assign(pen, { fillStyle: colour("surface") }).fillRect(0, 0, camera.width, legend.height);
-  if (stage.edges.total) Object.assign(pen, { globalAlpha: Number(layers[0].style.opacity) }).drawImage(layers[0], 0, 0, camera.width, camera.height);
+  drawGround(pen, scene, camera);
+  const strength = Number(layers[0].style.opacity);
+  if (stage.edges.total > MOST_VECTORS) Object.assign(pen, { globalAlpha: strength }).drawImage(layers[0], 0, 0, camera.width, camera.height);
+  else if (stage.edges.total) drawFineStrokes(pen, scene, camera, stage.hairlines.edges, strength);
   pen.globalAlpha = 1;
   drawStrokes(pen, scene, camera);
   drawMarks(pen, scene, camera);
@@ -106,7 +114,7 @@ function asPng(stage) {
   const picture = element("canvas", { width: stage.layers[0].width, height: Math.round(legend.height * stage.ratio) });
   const pen = picture.getContext("2d");
   Object.assign(pen, { fillStyle: colour("surface") }).fillRect(0, 0, picture.width, picture.height);
-  for (const layer of stage.layers) Object.assign(pen, { globalAlpha: Number(layer.style.opacity || 1) }).drawImage(layer, 0, 0);
+  for (const layer of stage.ground.hidden ? stage.layers : [stage.ground, ...stage.layers]) Object.assign(pen, { globalAlpha: Number(layer.style.opacity || 1) }).drawImage(layer, 0, 0);
   pen.scale(stage.ratio, stage.ratio);
   legend.draw(pen);
   return new Promise((resolve) => picture.toBlob(resolve));
@@ -114,12 +122,19 @@ function asPng(stage) {
 
 /** @param {Stage} stage @param {"png" | "svg"} format */
 export async function savePicture(stage, format) {
-  stage.leastRatio = Math.max(2, Math.ceil(LEAST_WIDTH / stage.camera.width));
-  stage.change("positions");
-  while (!stage.idle) await nextFrame();
-  const href = URL.createObjectURL(await (format === "svg" ? asSvg : asPng)(stage));
-  stage.leastRatio = 1;
-  stage.change("positions");
+  const redraw = (isForFile) => {
+    stage.savedRatio = isForFile ? stage.scene.style.pixels / stage.camera.width : null;
+    usePaperColours(isForFile);
+    stage.change("positions", "style");
+  };
+  let href;
+  try {
+    redraw(true);
+    while (!stage.idle) await nextFrame();
+    href = URL.createObjectURL(await (format === "svg" ? asSvg : asPng)(stage));
+  } finally {
+    redraw(false);
+  }
   element("a", { href, download: `${stage.scene.name.replace(/\.\w+$/, "") || "network"}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

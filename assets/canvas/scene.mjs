@@ -1,5 +1,9 @@
 import { clamp } from "../dom.mjs";
 
+/** More edges are neither tinted nor saved as vectors. */
+export const MOST_VECTORS = 100_000;
+const OTHER = 254;
+
 /** What there is to draw. Nodes are numbered by position. */
 export class Scene {
   /** @type {{lit: Uint8Array, edges: Uint32Array, centres: number[]} | null} the rest fades */
@@ -30,6 +34,12 @@ export class Scene {
   edgeCodes = null;
   /** @type {any} */
   edgeLegend = null;
+  /** @type {{edges: Uint32Array, ends: Uint32Array} | null} those of the graph's own edges that are drawn */
+  backbone = null;
+  /** @type {{legend: any, listed: any[]} | null} for the colours that `legend` explains */
+  groups = null;
+  /** @type {{outlines: Float32Array, corners: number[], routes?: Float32Array} | null} */
+  map = null;
   hovered = -1;
   placed = false;
   /** Whether it is the graph that was on show before, after an edit or a filter. */
@@ -37,9 +47,9 @@ export class Scene {
   /** @type {number[]} points that the camera frames besides the nodes, so that a filter doesn't move it */
   framed = [];
 
-  /** @param {{name: string, directed: boolean, names: string[], ids: string[] | null, ends: Uint32Array, strengths: Float32Array}} topology */
-  constructor({ name, directed, names, ids, ends, strengths }) {
-    Object.assign(this, { name, directed, names, ids, ends, strengths });
+  /** @param {{name: string, directed: boolean, names: string[], ids: string[] | null, ends: Uint32Array, strengths: Float32Array, areNumbers?: boolean, isMap?: boolean}} topology */
+  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap }) {
+    Object.assign(this, { name, directed, names, ids, ends, strengths, areNumbers, isMap });
     this.n = names.length;
     this.allEnds = ends;
     this.showOnly(null);
@@ -65,6 +75,36 @@ export class Scene {
   showOnly(ends) {
     this.ends = ends ?? this.allEnds;
     this.m = this.ends.length / 2;
+  }
+
+  /** The ends of some edges. @param {Uint32Array} edges @param {Uint32Array} [ends] of all */
+  endsOf(edges, ends = this.ends) {
+    return new Uint32Array(2 * edges.length).map((_, end) => ends[2 * edges[end >> 1] + (end & 1)]);
+  }
+
+  /** @param {Uint32Array | null} edges */
+  setBackbone(edges) {
+    this.backbone = edges && { edges, ends: this.endsOf(edges, this.allEnds) };
+  }
+
+  /** The edges that are drawn while nothing is in focus. @returns {{edges: Uint32Array | null, ends: Uint32Array}} null is all */
+  get drawn() {
+    return (this.ends === this.allEnds && this.backbone) || { edges: null, ends: this.ends };
+  }
+
+  get shownGroups() {
+    return this.groups?.legend === this.legend && !this.home ? this.groups.listed : [];
+  }
+
+  get shownMap() {
+    return this.home ? null : this.map;
+  }
+
+  /** @returns {((edge: number) => Float32Array) | null} on a map, x and y of the points along an edge; NaN breaks the line */
+  get routeOf() {
+    const routes = this.ends === this.allEnds && this.shownMap?.routes;
+    const length = routes?.length / this.m;
+    return length ? (edge) => routes.subarray(length * edge, length * (edge + 1)) : null;
   }
 
   /** @param {Float32Array | null} shares from 0 to 1, and below 0 for a node that is hidden */
@@ -97,7 +137,10 @@ export class Scene {
   /** @returns {{legend: any, codeOf: (edge: number) => number} | null} null while edges are grey */
   get edgePaint() {
     if (this.style.edge_colour === "source") return { legend: this.legend, codeOf: (edge) => this.paint[this.ends[2 * edge]] };
-    return this.edgeCodes && this.ends === this.allEnds ? { legend: this.edgeLegend, codeOf: (edge) => this.edgeCodes[edge] } : null;
+    if (this.edgeCodes) return this.ends === this.allEnds ? { legend: this.edgeLegend, codeOf: (edge) => this.edgeCodes[edge] } : null;
+    if (!this.style.tinted || !this.legend?.groups || this.m > MOST_VECTORS) return null;
+    const { paint, ends } = this;
+    return { legend: this.legend, codeOf: (edge) => (paint[ends[2 * edge]] === paint[ends[2 * edge + 1]] ? paint[ends[2 * edge]] : OTHER) };
   }
 
   /** The nodes, and all that are one edge from them. @param {number[]} nodes */

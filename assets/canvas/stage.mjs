@@ -3,6 +3,7 @@ import { Camera } from "./camera.mjs";
 import { EdgeLayer } from "./edge_layer.mjs";
 import { drawLabels, drawRings } from "./labels.mjs";
 import { NodeLayer } from "./node_layer.mjs";
+import { drawGround, hasGround } from "./scenery.mjs";
 import { MOST_STROKES, backdrop, drawLasso, drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
 
 const NO_EDGES = new Uint32Array();
@@ -10,9 +11,9 @@ const GLIDE_MILLISECONDS = 350;
 /** The view is at rest after so long. Filling in the picture any sooner would hold up the next move. */
 const REST_MILLISECONDS = 120;
 
-/** @typedef {"positions" | "view" | "focus" | "style" | "overlay"} Change */
+/** @typedef {"positions" | "view" | "focus" | "style" | "ground" | "overlay"} Change */
 
-/** Four layers, each redrawn only for the changes that touch it: hairlines, strokes, nodes and labels. */
+/** Five layers, each redrawn only for the changes that touch it: the ground, hairlines, strokes, nodes and labels. */
 export class Stage {
   camera = new Camera();
   /** @type {import("./scene.mjs").Scene | null} */
@@ -20,8 +21,10 @@ export class Stage {
   showLabels = true;
   /** @type {{name: string, box: number[]}[]} */
   labels = [];
-  /** Device pixels to a CSS pixel, at the least. A picture to save asks for more. */
-  leastRatio = 1;
+  /** @type {number[]} how much of the lower right corner has buttons over it: across, and up */
+  covered = [0, 0];
+  /** @type {number | null} device pixels to a CSS pixel, while a picture is saved */
+  savedRatio = null;
   /** Until this time, the last picture stays: a changed graph is loading. */
   heldUntil = 0;
   /** @type {Set<Change>} */
@@ -36,7 +39,8 @@ export class Stage {
   constructor(host) {
     this.host = host;
     this.layers = ["edges", "strokes", "nodes", "labels"].map((name) => element("canvas", { className: name }));
-    host.prepend(...this.layers);
+    this.ground = element("canvas", { className: "ground" });
+    host.prepend(this.ground, ...this.layers);
     [this.strokePen, this.labelPen] = [1, 3].map((layer) => this.layers[layer].getContext("2d"));
     this.#startWebGL();
     for (const layer of [this.layers[0], this.layers[2]]) {
@@ -114,9 +118,11 @@ export class Stage {
   #resize() {
     const { camera, host } = this;
     [camera.width, camera.height] = [host.clientWidth || 1, host.clientHeight || 1];
-    this.ratio = Math.max(devicePixelRatio, this.leastRatio);
+    this.ratio = this.savedRatio ?? devicePixelRatio;
+    const buttons = host.querySelector(".canvas-zoom");
+    this.covered = buttons?.offsetParent ? [camera.width - buttons.offsetLeft, camera.height - buttons.offsetTop] : [0, 0];
     const [width, height] = [camera.width, camera.height].map((pixels) => Math.round(pixels * this.ratio));
-    for (const layer of this.layers) {
+    for (const layer of [this.ground, ...this.layers]) {
       if (layer.width !== width || layer.height !== height) Object.assign(layer, { width, height });
     }
     const whole = camera.viewOf(this.scene.corners, null, this.#margin());
@@ -125,15 +131,15 @@ export class Stage {
     if (camera.following) Object.assign(camera, whole);
   }
 
-  /** All edges, unless they are few enough for strokes. A large focus takes their place. */
-  #hairlines() {
-    const { focus, ends, m } = this.scene;
-    if (!focus || focus.edges.length <= MOST_STROKES) return m > MOST_STROKES ? ends : NO_EDGES;
-    if (!this.#focusEnds.has(focus)) {
-      const picked = new Uint32Array(2 * focus.edges.length).map((_, end) => ends[2 * focus.edges[end >> 1] + (end & 1)]);
-      this.#focusEnds.set(focus, picked);
-    }
-    return this.#focusEnds.get(focus);
+  /**
+   * The edges that are drawn, unless they are few enough for strokes. A large focus takes their place.
+   * @returns {{edges: Uint32Array | null, ends: Uint32Array, isFocus?: boolean}}
+   */
+  get hairlines() {
+    const { focus, drawn } = this.scene;
+    if (!focus || focus.edges.length <= MOST_STROKES) return drawn.ends.length > 2 * MOST_STROKES ? drawn : { edges: NO_EDGES, ends: NO_EDGES };
+    if (!this.#focusEnds.has(focus)) this.#focusEnds.set(focus, this.scene.endsOf(focus.edges));
+    return { edges: focus.edges, ends: this.#focusEnds.get(focus), isFocus: true };
   }
 
   /** @param {CanvasRenderingContext2D} pen */
@@ -157,15 +163,20 @@ export class Stage {
       this.#resize();
       nodes.setPositions(scene.positions);
     }
-    const hairlines = this.#hairlines();
-    const isNew = changed("positions") || hairlines !== edges.ends || (changed("style", "focus") && (edges.coloured || scene.edgePaint));
+    const { hairlines } = this;
+    const isNew = changed("positions") || hairlines.ends !== edges.ends || (changed("style", "focus") && (edges.coloured || scene.edgePaint));
     if (isNew || changed("view")) {
-      edges.setEdges(hairlines);
-      if (isNew) edges.setVertices(scene, hairlines === scene.ends ? null : scene.focus?.edges);
+      edges.setEdges(hairlines.ends);
+      if (isNew) edges.setVertices(scene, hairlines.edges);
       edges.restart(scene, camera, this.ratio);
       edges.drawMore(1);
     } else if (!edges.complete && !isMoving) edges.drawMore(changed("overlay") ? 1 : 3);
-    this.layers[0].style.opacity = hairlines === scene.ends ? backdrop(scene) : 1;
+    this.layers[0].style.opacity = hairlines.isFocus ? 1 : backdrop(scene);
+    this.ground.hidden = !hasGround(scene); // most large graphs spare the machine this layer
+    if (!this.ground.hidden && changed("positions", "view", "style", "focus", "ground")) {
+      const pen = this.ground.getContext("2d");
+      if (this.#clear(pen)) drawGround(pen, scene, camera);
+    }
 
     const crowded = scene.n > 1000 && scene.marks.length < 600; // nodes would hide a few marks beneath them
     if (changed("style", "focus")) nodes.restyle(scene);
@@ -179,7 +190,7 @@ export class Stage {
       drawLasso(this.labelPen, scene);
       drawLinks(this.labelPen, scene, camera);
       drawRings(this.labelPen, scene, camera);
-      this.labels = this.showLabels ? drawLabels(this.labelPen, scene, camera) : [];
+      this.labels = this.showLabels ? drawLabels(this.labelPen, scene, camera, this.covered) : [];
     }
     if (!edges.complete || !nodes.complete) this.change();
   }

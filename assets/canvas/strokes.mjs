@@ -8,47 +8,64 @@ import { colour, hexColours } from "./palette.mjs";
 
 export const MOST_STROKES = 2500;
 
+const BEND = 0.14;
+
+/** @param {Scene} scene @param {Camera} camera @param {boolean} curved @returns {(edge: number) => number[][]} the pixels along an edge */
+function lines({ positions, ends, routeOf }, camera, curved) {
+  const pixel = (points, at) => [camera.screenX(points[at]), camera.screenY(points[at + 1])];
+  return (edge) => {
+    const route = routeOf?.(edge);
+    if (route) return Array.from({ length: route.length / 2 }, (_, at) => pixel(route, 2 * at));
+    const [from, to] = [pixel(positions, 2 * ends[2 * edge]), pixel(positions, 2 * ends[2 * edge + 1])];
+    if (!curved) return [from, to];
+    const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+    return Array.from({ length: 13 }, (_, step) => {
+      const [along, aside] = [step / 12, (4 * BEND * step * (12 - step)) / 144];
+      return [from[0] + along * dx + aside * dy, from[1] + along * dy - aside * dx];
+    });
+  };
+}
+
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera @param {Iterable<number>} edges */
-function trace(pen, scene, camera, edges, { width, alpha, shafts = true }) {
-  const { positions, ends, strengths, style, edgePaint } = scene;
+function trace(pen, scene, camera, edges, { width, alpha, shafts = true, fine = !shafts }) {
+  const { ends, strengths, style, edgePaint } = scene;
   const hues = edgePaint && hexColours(edgePaint.legend);
   alpha = Math.min(alpha * style.edge_opacity * (hues ? 1.3 : 1), 1);
-  const { least, extra } = scene.radii(camera);
+  const [{ least, extra }, lineOf] = [scene.radii(camera), lines(scene, camera, style.curved && !fine)];
   for (const edge of edges) {
-    const [tail, head] = [ends[2 * edge], ends[2 * edge + 1]];
-    const [left, top] = [camera.screenX(positions[2 * tail]), camera.screenY(positions[2 * tail + 1])];
-    const [dx, dy] = [camera.screenX(positions[2 * head]) - left, camera.screenY(positions[2 * head + 1]) - top];
-    const length = Math.hypot(dx, dy) || 1;
-    const at = (along, aside) => [left + (dx * along - dy * aside) / length, top + (dy * along + dx * aside) / length];
+    let points = lineOf(edge);
     if (hues) pen.strokeStyle = pen.fillStyle = hues[edgePaint.codeOf(edge)];
-    pen.lineWidth = width * style.edge_width * (strengths.length && style.by_weight ? 0.7 + 2.6 * strengths[edge] : 1);
-    const tip = length - least - extra * scene.shares[head];
-    const barb = scene.directed ? Math.min(3 + 0.9 * least + 1.5 * pen.lineWidth, tip / 2) : 0;
-    if (shafts) {
-      pen.globalAlpha = alpha;
-      pen.beginPath();
-      pen.moveTo(left, top);
-      pen.lineTo(...at(barb > 2 ? tip - barb : length, 0));
-      pen.stroke();
-    }
+    pen.lineWidth = width * style.edge_width * (strengths.length && style.by_weight && !(fine && shafts) ? 0.7 + 2.6 * strengths[edge] : 1);
+    const [head, radius] = [points.at(-1), least + extra * scene.shares[ends[2 * edge + 1]]];
+    const away = (point) => Math.hypot(point[0] - head[0], point[1] - head[1]);
+    const barb = scene.directed && !(fine && shafts) ? Math.min(3 + 0.9 * least + 1.5 * pen.lineWidth, (away(points[0]) - radius) / 2) : 0;
     if (barb > 2) {
+      points = points.slice(0, points.findLastIndex((point) => away(point) > radius + barb) + 1);
+      const [dx, dy] = [0, 1].map((axis) => (points.at(-1)[axis] - head[axis]) / away(points.at(-1)));
+      const at = (back, aside) => [head[0] + dx * back - dy * aside, head[1] + dy * back + dx * aside];
+      points.push(at(radius + barb, 0));
       pen.globalAlpha = Math.min(1.5 * alpha, 1);
       pen.beginPath();
-      for (const corner of [at(tip, 0), at(tip - barb, 0.38 * barb), at(tip - barb, -0.38 * barb)]) pen.lineTo(...corner);
+      for (const corner of [at(radius, 0), at(radius + barb, 0.38 * barb), at(radius + barb, -0.38 * barb)]) pen.lineTo(...corner);
       pen.fill();
     }
+    if (!shafts) continue;
+    pen.globalAlpha = alpha;
+    pen.beginPath();
+    points.forEach((point, at) => Number.isNaN(point[0]) || pen[at && !Number.isNaN(points[at - 1][0]) ? "lineTo" : "moveTo"](...point));
+    pen.stroke();
   }
   pen.globalAlpha = 1;
 }
 
 /** The arcs that end in view, or none if their heads would only be clutter. @param {Scene} scene @param {Camera} camera */
-function arcsInView({ positions, ends, m }, camera) {
+function arcsInView({ positions, drawn: { edges, ends } }, camera) {
   const [[left, top], [right, bottom]] = [camera.toLayout(0, 0), camera.toLayout(camera.width, camera.height)];
   const found = [];
-  for (let edge = 0; edge < m && found.length <= MOST_STROKES; edge++) {
+  for (let edge = 0; 2 * edge < ends.length && found.length <= MOST_STROKES; edge++) {
     const head = 2 * ends[2 * edge + 1];
     const [x, y] = [positions[head], positions[head + 1]];
-    if (x > left && x < right && y > top && y < bottom) found.push(edge);
+    if (x > left && x < right && y > top && y < bottom) found.push(edges ? edges[edge] : edge);
   }
   return found.length > MOST_STROKES ? [] : found;
 }
@@ -115,23 +132,36 @@ function drawDiscs(pen, { shot, positions, paint }, camera) {
 /** How strongly the edges outside the focus show. @param {Scene} scene */
 export const backdrop = (scene) => (scene.focus ? 0.2 : scene.links.length || scene.words.mark ? 0.55 : 1);
 
+/** @param {number} count of edges @param {Camera} camera */
+const strokeStyle = (count, camera) => ({
+  width: clamp(4.2 / count ** 0.22, 0.3, 1.5),
+  alpha: clamp((1.9 / count ** 0.25) * camera.zoom ** 0.3, 0.05, 0.6),
+});
+
+/**
+ * In place of hairlines, for a file.
+ * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera
+ * @param {Uint32Array | null} edges all, if null @param {number} strength
+ */
+export function drawFineStrokes(pen, scene, camera, edges, strength) {
+  const { width, alpha } = strokeStyle(edges?.length ?? scene.m, camera);
+  pen.strokeStyle = colour("edge");
+  trace(pen, scene, camera, edges ?? Array(scene.m).keys(), { width, alpha: alpha * strength, fine: true });
+}
+
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
 export function drawStrokes(pen, scene, camera) {
-  const style = (count) => ({
-    width: clamp(4.2 / count ** 0.22, 0.7, 1.5),
-    alpha: clamp((1.9 / count ** 0.25) * camera.zoom ** 0.3, 0.1, 0.6),
-  });
+  const { edges, ends } = scene.drawn;
   drawDiscs(pen, scene, camera);
   pen.strokeStyle = pen.fillStyle = colour("edge");
-  if (scene.m <= MOST_STROKES) {
-    const { width, alpha } = style(scene.m);
-    trace(pen, scene, camera, Array(scene.m).keys(), { width, alpha: alpha * backdrop(scene) });
+  if (ends.length <= 2 * MOST_STROKES) {
+    const { width, alpha } = strokeStyle(ends.length / 2, camera);
+    trace(pen, scene, camera, edges ?? Array(scene.m).keys(), { width, alpha: alpha * backdrop(scene) });
   } else if (scene.directed && !scene.focus) {
     trace(pen, scene, camera, arcsInView(scene, camera), { width: 0.7, alpha: 0.35, shafts: false });
   }
   if (scene.focus && scene.focus.edges.length <= MOST_STROKES) {
-    const { width, alpha } = style(scene.focus.edges.length);
+    const { width, alpha } = strokeStyle(scene.focus.edges.length, camera);
     trace(pen, scene, camera, scene.focus.edges, { width, alpha: Math.min(alpha, 3.5 / scene.focus.edges.length ** 0.4) });
   }
 }
-

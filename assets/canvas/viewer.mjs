@@ -6,11 +6,12 @@ import { Editor } from "./editor.mjs";
 import { focusOf, toggled } from "./focus.mjs";
 import { listenToGestures } from "./gestures.mjs";
 import { HoverCard } from "./hover_card.mjs";
-import { legendItems } from "./legend.mjs";
+import { backboneNote, legendItems } from "./legend.mjs";
 import { Look } from "./look.mjs";
 import { savePicture } from "./picture.mjs";
 import { Projector } from "./projector.mjs";
 import { Scene } from "./scene.mjs";
+import { Scenery } from "./scenery.mjs";
 import { followLayout } from "./settling.mjs";
 import { Stage } from "./stage.mjs";
 import { Status } from "./status.mjs";
@@ -31,6 +32,7 @@ export class Viewer {
   tasks = new Tasks(this.status);
   look = new Look(this);
   projector = new Projector(this);
+  scenery = new Scenery(this);
   editor = new Editor(this);
   card = new HoverCard(this);
   legend = element("div", { className: "legend" });
@@ -186,7 +188,11 @@ export class Viewer {
 
   #followLayout() {
     const report = (job) => this.status.waiting("layout", job);
-    this.tasks.run("layout", (_, signal) => followLayout(this.stage, this.key, signal, report));
+    this.scenery.forget();
+    this.tasks.run("layout", async (_, signal) => {
+      await followLayout(this.stage, this.key, signal, report);
+      if (!signal.aborted) this.scenery.placed();
+    });
   }
 
   layOutAgain(asInFile = false) {
@@ -206,7 +212,12 @@ export class Viewer {
   /** @param {number} node */
   #keepPosition(node) {
     const [x, y] = this.stage.scene.positions.subarray(2 * node);
-    this.tasks.run(`move ${node}`, () => tell(`graphs/${this.key}/positions/${node}?${new URLSearchParams({ x, y })}`).then(() => this.changed()));
+    this.tasks.run(`move ${node}`, () => tell(`graphs/${this.key}/positions/${node}?${new URLSearchParams({ x, y })}`).then(() => this.#moved()));
+  }
+
+  #moved() {
+    this.scenery.placed();
+    this.changed();
   }
 
   /** @param {string | undefined} name of an attachment with positions; without one, the nodes go home */
@@ -270,6 +281,7 @@ export class Viewer {
     const grow = () => this.#select({ kind: "nodes", key: this.stage.scene.grown(nodesOf(this.#selection)) });
     const isShown = this.#selection?.kind === "nodes" || !(wanted.clicks || wanted.picks);
     this.status.note("selection", isShown && count && `${readable(count)} selected`, { "Grow by a hop": grow, Clear: () => this.#select(null) });
+    this.status.note("backbone", backboneNote(scene), { "Draw all": () => this.look.choose("backbone", 1) });
     this.#drawLegend();
     this.card.draw();
     this.stage.change("focus");

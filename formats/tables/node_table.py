@@ -1,5 +1,7 @@
 """Joining a table of node attributes to a graph, by the nodes' ids or by another of their columns."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
@@ -59,6 +61,20 @@ def has_sums(body: Rows) -> bool:
     return False
 
 
+def _with_coordinates_named(columns: dict[str, pd.Series], source: Source) -> dict[str, pd.Series]:
+    """Without a header: two columns side by side that are spread as the places of the world are."""
+    for (first, north), (second, east) in pairwise(columns.items()):
+        if north.dtype.kind == east.dtype.kind == "f" and min(north.nunique(), east.nunique()) >= 20:
+            spans = north.abs().max(), east.abs().max()
+            if 30 < spans[0] <= 90 < spans[1] <= 180 and east.min() < 0:
+                source.notes.append(f"Took {quote(first)} and {quote(second)} as latitude and longitude.")
+                return {
+                    {first: "latitude", second: "longitude"}.get(name, name): one
+                    for name, one in columns.items()
+                }
+    return columns
+
+
 def _parsed(known: pd.Index, rows: Rows, source: Source) -> tuple[pd.DataFrame, bool]:
     """The rows as typed columns, indexed by their keys. Also, whether every row had one."""
     table = find_table(rows, source, of_nodes=True)
@@ -102,6 +118,8 @@ def _parsed(known: pd.Index, rows: Rows, source: Source) -> tuple[pd.DataFrame, 
         and not is_empty(body.column(index)).all()
     ]
     columns = {names[index]: typed_column(body, index, names[index], source) for index in kept}
+    if not table.header:
+        columns = _with_coordinates_named(columns, source)
     return pd.DataFrame(columns, index=range(len(body))).set_axis(
         pd.Index(texts.iloc[:, key])
     ), not nameless.any()

@@ -15,13 +15,13 @@ from nodelens.components.columns import number_column, number_menu
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.groups import selected_nodes
 from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_ranks
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.scatter import Scatter
 
 tab = Section("scatter", "One against another")

@@ -10,9 +10,10 @@ from dash import html
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.agglomerative import Dendrogram
 from nodelens.components.chart import NEUTRAL, axis, chart, dots, line, plain, rule
-from nodelens.components.palette import hue, palette
+from nodelens.components.palette import hue
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import by_category
+from nodelens.workspace.views.palettes import palette
 
 MOST_LEAVES = 80
 _NAMED_UP_TO = 36

@@ -4,6 +4,6 @@ from nodelens.components.page import Page
 from nodelens.components.sections import divide
 from nodelens.pages.labels import compare, fill, forms, seeding, spread
 
-page = Page("/labels", "Labels", "Learn", measures_the_graph=True)
+page = Page("/labels", "Labels", "Predict", measures_the_graph=True)
 divide(page, "label-view", [spread.tab, fill.tab, compare.tab], across=3)
 page.parts += [forms.panels, seeding.panels]

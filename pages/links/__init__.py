@@ -4,6 +4,6 @@ from nodelens.components.page import Page
 from nodelens.components.sections import divide
 from nodelens.pages.links import predictions, scoring, trial
 
-page = Page("/links", "Links", "Learn", measures_the_graph=True)
+page = Page("/links", "Links", "Predict", measures_the_graph=True)
 divide(page, "link-view", [predictions.tab, trial.tab], scoring.layout, across=2)
 page.parts.append(scoring.panels)

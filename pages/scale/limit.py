@@ -13,12 +13,12 @@ from nodelens.algorithms.scale.pictures import flattened
 from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, dots, line, log_axis, rule
 from nodelens.components.controls import Controls, control, settings
 from nodelens.components.page import slot
-from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.scale.choosing import chosen_rows, chosen_variables
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.palettes import palette
 
 tab = Section("limit", "Beside eigenvectors", full=True)
 _SIZE = Parameter("size", "Points in the graph", "300", choices={str(n): f"{n:,}" for n in COMPARED_SIZES})

@@ -16,11 +16,11 @@ from nodelens.components.controls import Controls, control, prefix_of, set_contr
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
-from nodelens.components.palette import palette
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.palettes import palette
 
 tab = Section("eigenvalues", "Eigenvalues")
 

@@ -5,5 +5,5 @@ from nodelens.components.page import Page
 from nodelens.components.sections import divide
 from nodelens.pages.stream import errors, play
 
-page = Page("/stream", "Stream", "Learn")
+page = Page("/stream", "Stream", "Teach")
 divide(page, "stream-view", [play.tab, errors.tab], show("streams", holds=True), across=2)

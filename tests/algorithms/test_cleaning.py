@@ -155,7 +155,7 @@ def test_airports_join_their_routes(data):
     graph = nl.read(data / "records/routes.dat", data / "records/airports.dat")
     airports = pd.read_csv(data / "records/airports.dat", header=None, na_values="\\N", keep_default_na=False)
     expected = airports.dropna(subset=4).set_index(4)[6].reindex(graph.ids)
-    assert graph.nodes["column 7"].dropna().to_dict() == pytest.approx(expected.dropna().to_dict())
+    assert graph.nodes["latitude"].dropna().to_dict() == pytest.approx(expected.dropna().to_dict())
     assert (graph.n, f"for {expected.isna().sum()} nodes" in graph.notes[-1]) == (3425, True)
 
 

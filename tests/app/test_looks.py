@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import nodelens as nl
-from nodelens.components.palette import palette
 from nodelens.formats.writing import WRITERS
 from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -11,6 +10,7 @@ from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.export import View, exported
+from nodelens.workspace.views.palettes import palette
 
 KARATE = nl.algorithms.example("karate")
 

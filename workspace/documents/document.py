@@ -23,7 +23,7 @@ from nodelens.formats.project import Project
 from nodelens.workspace.documents import snapshots
 from nodelens.workspace.documents.columns import signature
 from nodelens.workspace.documents.history import State, on_another_graph, trimmed, with_outdated_twins
-from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.look import SPANS, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.placement import Frames, carried_positions
 from nodelens.workspace.documents.reading import Reading
@@ -53,8 +53,8 @@ def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column
     return tuple(by_key.values())
 
 
-def _as_a_map(state: State) -> State:
-    """Nodes that are linked by what they share are coloured by community, and sized by their counts."""
+def _sized_by_counts(state: State) -> State:
+    """Nodes that are linked by what they share are sized by how often they occur."""
     opened, look = state.whole, state.look
     if not (counts := opened.read_report.counts):
         return state
@@ -62,10 +62,7 @@ def _as_a_map(state: State) -> State:
         look = replace(look, size=counts)
     if look.label in (None, "label"):  # though many authors may share a name
         look = replace(look, label="label" if "label" in opened.graph.nodes else None)
-    if look.colour is not None or not opened.graph.m:
-        return replace(state, look=look)
-    community = opened.columns.find(opened.columns.key_of("community"))
-    return replace(state, look=replace(look, colour=community.key), columns=_with(state.columns, [community]))
+    return replace(state, look=look)
 
 
 class Document:
@@ -95,7 +92,7 @@ class Document:
         elif opened.graph.signed:
             first = replace(first, look=Look(edge_colour=result_key("sign", False, opened.graph.edge_data)))
         if not project:
-            first = _as_a_map(first)
+            first = _sized_by_counts(first)
         for whole in {state.whole for state in (*self.past, first, *self.future)}:
             self._adopted(whole)
         self._show(first)
@@ -203,7 +200,7 @@ class Document:
                 return False
             chosen = [getattr(look, role) for role in ("colour", "size") if role in changed]
             state = replace(self.state, look=look, columns=self._storing(chosen, self.shown))
-            is_slid = isinstance(before[changed[0]], float)
+            is_slid = changed[0] in SPANS
             self._step(f"change the {changed[0].replace('_', ' ')}", state, is_slid)
             return True
 
@@ -258,7 +255,7 @@ class Document:
         with self.lock:
             present = self.present(with_positions=False)
             opened.positions.inherit(self.whole)
-            self._step(what, _as_a_map(on_another_graph(present, self._adopted(opened))))
+            self._step(what, _sized_by_counts(on_another_graph(present, self._adopted(opened))))
 
     def edit(
         self, what: str, change: Callable[[Graph], Graph], at: tuple[float, float] | None = None

@@ -7,6 +7,7 @@ import numpy as np
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.layout.maps import are_degrees, on_a_map
 from nodelens.formats import looks
 
 
@@ -43,6 +44,7 @@ class FileLook(NamedTuple):
     positions: Array | None
     is_scattered: bool
     unplaced: int
+    is_map: bool = False  # the axes are longitude and latitude
 
     @classmethod
     def of(cls, graph: Graph, y_up: bool) -> "FileLook":
@@ -55,10 +57,18 @@ class FileLook(NamedTuple):
             x, y = (looks.column_for(nodes, role) for role in roles)
             if x and y:
                 points, y_up = nodes[[x, y]].to_numpy(np.float64, na_value=np.nan), y_up or roles[0] != "x"
-                if (positions := on_screen(points, y_up)) is not None:
+                is_map = roles[0] != "x" and are_degrees(points)
+                if (positions := on_screen(on_a_map(points) if is_map else points, y_up)) is not None:
                     unplaced = int(np.isnan(points).any(axis=1).sum())
                     return cls(
-                        colour, size, (x, y), y_up, positions, _is_scattered(graph, positions), unplaced
+                        colour,
+                        size,
+                        (x, y),
+                        y_up,
+                        positions,
+                        not is_map and _is_scattered(graph, positions),
+                        unplaced,
+                        is_map,
                     )
         return cls(colour, size, None, y_up, None, False, 0)
 

@@ -4,6 +4,7 @@ import re
 import secrets
 import threading
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -63,6 +64,13 @@ class OpenGraph:
         self.attachments: ByTab[bytes] = ByTab()  # arrays that a page hands to the canvas
         self.scatters: ByTab[Scatter] = ByTab()  # for brushing
         self.sheet: Any = None  # the Table page's
+        self._remembered: dict[str, tuple[Hashable, Any]] = {}
+
+    def remembered(self, name: str, key: Hashable, make: Callable[[], Any]) -> Any:
+        """The last of its name is kept. For what is too quick for a job, and asked for again and again."""
+        if (known := self._remembered.get(name)) is None or known[0] != key:
+            known = self._remembered[name] = key, make()
+        return known[1]
 
     @classmethod
     def part_of(cls, whole: "OpenGraph", kept: Kept) -> "OpenGraph":
@@ -149,6 +157,7 @@ class OpenGraph:
             found = next((one for one in others if one.graph is graph), None) or OpenGraph(
                 graph, Reading(graph), ReadReport(y_up=True)
             )
+            found.look = replace(found.look, backbone=1.0)  # no control reaches its look
             others = [one for one in others if one is not found]
             for dropped in others[:-1]:
                 dropped.close()

@@ -46,6 +46,11 @@ def node_names(graph: Graph, label: str | None = None) -> pd.Series:
     return ids
 
 
+def are_numbers(names: pd.Series) -> bool:
+    """Such names say little, so fewer of them are drawn."""
+    return bool(names[:100].str.isdigit().all())
+
+
 def is_categorical(column: pd.Series) -> bool:
     """Whole numbers are categories if they are few and repeat, or if the column is named like classes."""
     if column.dtype.kind == "M":

@@ -14,8 +14,9 @@ from nodelens.formats.writing import one_file_of, with_columns, writer_for
 from nodelens.workspace.documents.look import BY_SOURCE
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.appearance import TOP_OF_SCALE, Colouring
+from nodelens.workspace.views.appearance import Colouring
 from nodelens.workspace.views.dressing import edge_colours, look_in_use, node_colours, node_sizes
+from nodelens.workspace.views.palettes import colours_by_code
 
 _SMALLEST, _LARGEST = 8, 36  # a node's size, in the units of its position
 
@@ -40,21 +41,8 @@ def _positions(opened: OpenGraph, y_up: bool) -> dict[str, object]:
 
 
 def _as_hex(colouring: Colouring, view: View) -> list[str | None]:
-    codes, legend = colouring
-    table: list[str | None] = [view.palette.get(f"hue-{code}") for code in range(256)]
-    table[: len(legend.get("colours", ()))] = legend.get("colours", ())
-    if legend["kind"] == "scale":
-        stops = np.array(
-            [
-                list(bytes.fromhex(one[1:]))
-                for name, one in view.palette.items()
-                if name.startswith(legend.get("stops", "scale"))
-            ]
-        )
-        places = np.linspace(0, len(stops) - 1, TOP_OF_SCALE + 1)
-        channels = [np.interp(places, range(len(stops)), channel) for channel in stops.T]
-        table[: TOP_OF_SCALE + 1] = map(looks.hex_of_channels, *channels)
-    return [table[code] for code in codes.tolist()]
+    table = colours_by_code(colouring.legend, view.palette)
+    return [table[code] for code in colouring.codes.tolist()]
 
 
 def _colours(opened: OpenGraph, view: View) -> list[str | None]:

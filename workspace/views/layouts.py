@@ -7,9 +7,12 @@ import numpy as np
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.layout.arrangements import circular_layout, mercator, radial_layout
+from nodelens.algorithms.layout.arrangements import circular_layout, radial_layout
+from nodelens.algorithms.layout.by_group import group_layout
 from nodelens.algorithms.layout.force_layout import layout_frames
+from nodelens.algorithms.layout.maps import on_a_map
 from nodelens.algorithms.layout.overlap import without_overlap
+from nodelens.algorithms.layout.rows import layered_layout, two_row_layout
 from nodelens.algorithms.spectrum.embedding import eigenmap_layout, eigenmaps, is_crowded
 from nodelens.workspace.documents.file_look import on_screen
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -17,10 +20,13 @@ from nodelens.workspace.jobs import waited
 
 LAYOUTS = {
     "force": "Force",
+    "groups": "By group",
     "circular": "Circle",
     "radial": "Radial",
     "spectral": "Spectral",
     "columns": "Two columns",
+    "layers": "Layers",
+    "two_rows": "Two rows",
 }
 
 
@@ -39,7 +45,7 @@ def _from_columns(opened: OpenGraph, x: str, y: str, axes: str) -> Array:
     if axes == "square" and len(points):
         known = np.ma.masked_invalid(points)
         points = points / np.where((spread := known.ptp(axis=0).filled(0)) > 0, spread, 1)
-    return _fitted(mercator(points[:, 0], points[:, 1]) if axes == "map" else points)
+    return _fitted(on_a_map(points) if axes == "map" else points)
 
 
 def frames_of(opened: OpenGraph, kind: str, **chosen: Any) -> Iterator[Array]:
@@ -49,6 +55,10 @@ def frames_of(opened: OpenGraph, kind: str, **chosen: Any) -> Iterator[Array]:
     elif kind == "circular":
         groups = waited(lambda: opened.columns.values(chosen["groups"])) if chosen["groups"] else None
         yield _fitted(circular_layout(graph, groups).to_numpy())
+    elif kind == "groups":
+        yield _fitted(group_layout(graph, waited(lambda: opened.columns.values(chosen["by"]))).to_numpy())
+    elif kind in ("layers", "two_rows"):
+        yield _fitted((layered_layout if kind == "layers" else two_row_layout)(graph).to_numpy())
     elif kind == "radial":
         yield _fitted(radial_layout(graph, **chosen).to_numpy())
     elif kind == "spectral":

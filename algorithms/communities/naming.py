@@ -1,0 +1,97 @@
+"""Names for groups of nodes."""
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.cleaning.thesaurus import names_of
+from nodelens.algorithms.given_labels import Labels, labels_by_id
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import by_id
+
+_MOST_COLUMNS, _MOST_VALUES = 30, 300
+_LEAST_HOLDERS = 4  # fewer agree by chance too often
+_OF_THE_GROUP, _OF_THE_VALUE = 0.7, 0.5  # the shares of each that the two must have in common
+_NO_CATEGORIES = (
+    "color",
+    "colour",
+    "viz color",
+    "shape",
+    "size",
+    "x",
+    "y",
+    "papers",
+    "citations",
+    "rows",
+    "values",
+)
+
+
+def _leaders(graph: Graph, groups: Array) -> list[Array]:
+    """Each group's two members with the most weight on their edges inside it."""
+    inside = (groups[graph.sources] == groups[graph.targets]) & (graph.sources != graph.targets)
+    weights = abs(graph.weights[inside])
+    strengths = sum(np.bincount(end[inside], weights, graph.n) for end in (graph.sources, graph.targets))
+    members = np.flatnonzero(groups >= 0)
+    order = members[np.lexsort((-np.asarray(strengths)[members], groups[members]))]
+    sizes = np.bincount(groups[members])
+    return [
+        order[start : start + min(size, 2)]
+        for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True)
+    ]
+
+
+def _telling_values(nodes: pd.DataFrame, groups: Array) -> dict[int, str]:
+    """For the groups that have one: a value that most of its members have, and that mostly they have."""
+    best: dict[int, tuple[float, str]] = {}
+    sizes = np.bincount(groups[groups >= 0])
+    for name, column in nodes.iloc[:, :_MOST_COLUMNS].items():
+        if (
+            column.dtype.kind in "fM"
+            or name.lower() in _NO_CATEGORIES
+            or column[: 3 * _MOST_VALUES].nunique() > _MOST_VALUES
+        ):
+            continue
+        codes, values = pd.factorize(column)
+        known = (codes >= 0) & (groups >= 0)
+        pairs, counts = np.unique(
+            groups[known].astype(np.int64) * len(values) + codes[known], return_counts=True
+        )
+        group, code = np.divmod(pairs, max(len(values), 1))
+        holders = np.bincount(codes[known], minlength=1)[code]
+        of_group, of_value = counts / sizes[group], counts / holders
+        is_rare_elsewhere = (holders - counts) < 0.3 * (sizes.sum() - sizes[group])
+        for at in np.flatnonzero(
+            (counts >= _LEAST_HOLDERS)
+            & (of_group >= _OF_THE_GROUP)
+            & (of_value > _OF_THE_VALUE)
+            & is_rare_elsewhere
+        ):
+            value = str(values[code[at]])
+            speaks = column.dtype == "str" and len(value) > 2
+            if not speaks and name.startswith("column "):  # of a table without a header
+                continue
+            text = value if speaks else f"{name} {value}"
+            best[group[at]] = max(best.get(group[at], (0.0, "")), (of_group[at] * of_value[at], text))
+    return {group: text for group, (_, text) in best.items()}
+
+
+def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) -> pd.DataFrame:
+    """A row for each group: its ``name``, the id of its ``leader``, and whether it is named ``by_value``.
+
+    A group is named for a value in a node column if 70% of its members have it, and most who have it are
+    members. Otherwise it is named for its two leading members, by their ``names``.
+
+    >>> name_groups(Graph(["Ada", "Ben", "Cy"], [0, 1], [1, 2]), [0, 0, 0])["name"].tolist()
+    ['Ben, Ada']
+    """
+    column = by_id(labels_by_id(graph, labels), graph.ids)
+    groups, titles = pd.factorize(column.astype(object), sort=True)
+    texts = (names_of(graph.nodes) if names is None else names).array
+    telling, rows = _telling_values(graph.nodes, groups), []
+    for group, leaders in enumerate(_leaders(graph, groups)):
+        first, *second = texts.take(leaders)
+        between = "; " if "," in first + "".join(second) else ", "
+        name = f"around {first}" if first.isdigit() else between.join([first, *second])
+        rows.append((telling.get(group, name), graph.ids[leaders[0]], group in telling))
+    return pd.DataFrame(rows, titles, ["name", "leader", "by_value"])

@@ -1,0 +1,1 @@
+"""The picture of a graph as SVG, PDF or PNG, without a browser."""

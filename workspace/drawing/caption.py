@@ -1,0 +1,75 @@
+"""What stands beneath a picture: its title, its legend and its notes, flowed into lines."""
+
+import re
+from typing import Any, NamedTuple
+
+from nodelens.workspace.drawing.names import Ruler
+from nodelens.workspace.drawing.scene import Scene, ends_in_words
+from nodelens.workspace.views.appearance import MISSING, TOP_OF_SCALE
+from nodelens.workspace.views.palettes import colours_by_code
+
+MARGIN, LINE, RAMP, SWATCH = 14, 20, 127, 14  # pixels
+
+
+class Part(NamedTuple):
+    text: str
+    colours: tuple[str, ...] = ()  # before the text: one is a swatch, and more are a ramp
+    size: float = 12
+    is_bold: bool = False
+    is_muted: bool = False
+    x: float = 0
+    y: float = 0
+
+    @property
+    def lead(self) -> int:
+        return 0 if not self.colours else SWATCH if len(self.colours) == 1 else RAMP + 8
+
+
+def _legend(legend: dict[str, Any], colours: dict[str, str]) -> list[Part]:
+    hues, parts = (
+        [one or "" for one in colours_by_code(legend, colours)],
+        [Part(legend["title"], is_bold=True)],
+    )
+    if legend["kind"] == "scale":
+        low, high = ends_in_words(legend)
+        scale = "" if legend["scale"] == "linear" else f" ({legend['scale']} scale)"
+        parts += Part(low), Part(high + scale, tuple(hues[: TOP_OF_SCALE + 1]))
+        if legend["missing"]:
+            parts.append(Part("no value", (hues[MISSING],)))
+    parts += [Part(name, (hues[code],)) for code, name, *_ in legend.get("entries", ())]
+    return [*parts, Part(legend["note"], is_muted=True)] if legend.get("note") else parts
+
+
+def _lines(part: Part, room: float, width_of: Ruler) -> list[str]:
+    lines = [""]
+    for piece in re.findall(r"\S{1,30}\s*", part.text):
+        if lines[-1] and width_of(lines[-1] + piece, part.size, part.is_bold) > room:
+            lines.append("")
+        lines[-1] += piece
+    return lines
+
+
+def caption_of(scene: Scene, width_of: Ruler) -> tuple[list[Part], float]:
+    """The parts in their places, and the height of the whole picture."""
+    paragraphs = [
+        [Part(scene.look.title, size=15, is_bold=True)] if scene.look.title else [],
+        *(_legend(legend, scene.palette) for legend in scene.legends),
+        [Part(" · ".join(scene.notes), is_muted=True)] if scene.notes else [],
+        [Part(scene.look.notes)] if scene.look.notes else [],
+    ]
+    placed, right, y = [], scene.window.width - MARGIN, scene.window.height - LINE / 2 + 4
+    for paragraph in paragraphs:
+        x = right  # so that it starts a line
+        for part in paragraph:
+            lines = _lines(part, right - MARGIN - part.lead, width_of)
+            for number, line in enumerate(lines):
+                across = part.lead + width_of(line, part.size, part.is_bold)
+                if x + across > right or len(lines) > 1:
+                    x, y = MARGIN, y + LINE
+                placed.append(
+                    part._replace(
+                        text=line, x=x + part.lead * (number > 0), y=y, colours=() if number else part.colours
+                    )
+                )
+                x += across + 12
+    return placed, y + LINE if placed else scene.window.height

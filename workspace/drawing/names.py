@@ -1,0 +1,79 @@
+"""Which names are drawn, and where, so that none covers another. assets/canvas/labels.mjs does the same."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nodelens.workspace.drawing.scene import Scene
+from nodelens.workspace.views.appearance import are_numbers
+
+_LONGEST = 28
+_PIXELS_A_NAME = 11_000
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+Ruler = Callable[[str, float, bool], float]  # the width of a text, from its size and whether it is bold
+
+
+class Name(NamedTuple):
+    text: str
+    box: Box
+    size: float
+    group: int | None  # the colour code of the group that it names
+    is_bold: bool
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def _count(scene: Scene) -> int:
+    if len(scene.points) <= 150:
+        return round(150 * scene.look.name_count)
+    fitting = (
+        scene.window.width * scene.window.height / _PIXELS_A_NAME / (6 if are_numbers(scene.names) else 1)
+    )
+    return round(scene.look.name_count * np.clip(fitting * scene.window.zoom**1.2, 6, 150))
+
+
+def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
+    width, height = scene.window[:2]
+    in_view: Any = ((scene.points > 0) & (scene.points < [width, height])).all(axis=1)
+    largest = np.argsort(-scene.shares, kind="stable")
+    nodes, radii = largest[in_view[largest]][: _count(scene)].tolist(), scene.radii
+    leaders = {group.node for group in scene.groups if group.is_leaders}
+    wanted = [(group.node, group) for group in scene.groups] + [
+        (node, None) for node in nodes if node not in leaders
+    ]
+    discs = [
+        (*(scene.points[node] - 0.7 * radii[node]), *(scene.points[node] + 0.7 * radii[node]))
+        for node in nodes
+    ]
+    drawn: list[Name] = []
+    for rank, (node, group) in enumerate(wanted):
+        whole = group.text if group else scene.names.iloc[node]
+        text, (x, y) = whole if len(whole) <= _LONGEST else f"{whole[: _LONGEST - 1]}…", scene.points[node]
+        size = round(scene.look.name_size * ((12.5 if group else 11) + 3.5 * float(scene.shares[node]) ** 2))
+        is_bold = bool(group) or (rank < 5 and not scene.groups)
+        across, gap = width_of(text, size, is_bold) + 4, radii[node] + 1
+        corners = [
+            (x + gap, y - size / 2),
+            (x - gap - across, y - size / 2),
+            (x - across / 2, y - gap - size),
+            (x - across / 2, y + gap + 1),
+        ]
+        if group and not group.is_leaders:
+            corners.insert(0, (x - across / 2, y - size / 2))
+        boxes = [(left, top, left + across, top + size + 1) for left, top in corners]
+        boxes = [
+            box
+            for box in boxes
+            if min(box[:2]) >= 0
+            and box[2] <= width
+            and box[3] <= height
+            and not any(_overlap(box, name.box) for name in drawn)
+        ]
+        clear = [box for box in boxes if not any(_overlap(box, disc) for disc in discs)]
+        if clear or (boxes and rank < len(scene.groups) + 10):  # only the most important may cover a node
+            drawn.append(Name(text, (clear or boxes)[0], size, group.code if group else None, is_bold))
+    return drawn

@@ -1,0 +1,215 @@
+"""A scene as a file, by Matplotlib. A pixel of the scene is a point, and text stays text."""
+
+import io
+import re
+import threading
+from functools import lru_cache
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import Circle, Rectangle
+from matplotlib.patheffects import Stroke
+from matplotlib.textpath import TextToPath
+from scipy.spatial import ConvexHull
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import one_of
+from nodelens.workspace.drawing.caption import RAMP, caption_of
+from nodelens.workspace.drawing.names import names_to_draw
+from nodelens.workspace.drawing.scene import MOST_STROKES, MOST_VECTORS, Scene
+
+SUFFIXES = (".svg", ".pdf", ".png")
+_SETTINGS: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "nodelens",
+    "pdf.fonttype": 42,
+    "text.parse_math": False,
+    "text.usetex": False,
+    "text.hinting": "no_hinting",  # which would change the widths
+}
+_UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+_FONT = ["DejaVu Sans", "sans-serif"]  # the first comes with Matplotlib
+_BEND = 0.14  # of a curved edge's length, at its middle
+_one_at_a_time = threading.Lock()  # Matplotlib's settings and fonts belong to the whole process
+
+
+def _printable(text: str) -> str:
+    return re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def _font(size: float, is_bold: bool) -> FontProperties:
+    return FontProperties(_FONT, size=0.92 * size, weight="bold" if is_bold else "normal")  # DejaVu runs wide
+
+
+@lru_cache(2048)
+def _width_of(text: str, size: float, is_bold: bool) -> float:
+    return TextToPath().get_text_width_height_descent(_printable(text), _font(size, is_bold), ismath=False)[0]
+
+
+def _ground(axes: Axes, scene: Scene) -> None:
+    """The map, and the groups' hulls with round corners."""
+    land = PolyCollection(
+        scene.outlines,
+        facecolors=scene.palette["land"],
+        edgecolors=scene.palette["surface"],
+        linewidths=0.6,
+        zorder=0,
+    )
+    axes.add_collection(land)
+    turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    for group in (one for one in scene.groups if one.hull):
+        reach = (scene.radii[group.hull, None, None] + 7) * np.c_[np.cos(turns), np.sin(turns)]
+        around = (scene.points[group.hull, None] + reach).reshape(-1, 2)
+        hull = around[ConvexHull(around).vertices]
+        axes.add_collection(
+            PolyCollection(
+                [hull], facecolors=scene.palette[f"hue-{group.code}"], alpha=0.09, linewidths=0, zorder=1
+            )
+        )
+
+
+def _lines(scene: Scene) -> Array:
+    """Points along each edge."""
+    if scene.edges.routes is not None:
+        return scene.edges.routes
+    ends = scene.points[scene.edges.ends]
+    if not scene.look.curved or len(ends) > MOST_STROKES:
+        return ends
+    along, way = np.linspace(0, 1, 13)[:, None], (ends[:, 1] - ends[:, 0])[:, None]
+    return ends[:, :1] + along * way + 4 * _BEND * along * (1 - along) * way[..., ::-1] * [1, -1]
+
+
+def _arrowheads(scene: Scene, lines: Array, widths: Array) -> tuple[Array, Array]:
+    """Their corners, and which edges are long enough to have one."""
+    heads, radii = scene.points[scene.edges.ends[:, 1]], scene.radii[scene.edges.ends[:, 1]]
+    outside = np.nan_to_num(np.hypot(*(lines - heads[:, None]).T).T) > radii[:, None] + 6
+    last = lines.shape[1] - 1 - outside[:, ::-1].argmax(axis=1)
+    way = heads - lines[np.arange(len(lines)), last]
+    way /= np.maximum(np.hypot(*way.T), 1e-9)[:, None]
+    tips, barbs = heads - radii[:, None] * way, (3 + 0.9 * scene.radii.min() + 1.5 * widths)[:, None]
+    bases, aside = tips - barbs * way, 0.38 * barbs * way[:, ::-1] * [1, -1]
+    return np.stack([tips, bases + aside, bases - aside], axis=1), outside.any(axis=1)
+
+
+def _edges(axes: Axes, scene: Scene) -> None:
+    edges, look = scene.edges, scene.look
+    if not (count := len(edges.ends)):
+        return
+    widths = np.full(count, look.edge_width * np.clip(4.2 / count**0.22, 0.3, 1.5))
+    if edges.strengths is not None:
+        widths *= 0.7 + 2.6 * edges.strengths
+    alpha = np.clip(1.9 / count**0.25 * scene.window.zoom**0.3, 0.05, 0.6) * look.edge_opacity
+    alpha = min(alpha * (1 if edges.colours is None else 1.3), 1)
+    colours, lines = (
+        np.full(count, scene.palette["edge"]) if edges.colours is None else edges.colours,
+        _lines(scene),
+    )
+    distinct, which = np.unique(colours, return_inverse=True)
+    inks = np.array(list(map(to_rgb, distinct)))[which]
+    strokes = LineCollection(
+        list(lines),
+        colors=inks,
+        linewidths=widths,
+        alpha=alpha,
+        zorder=2,
+        rasterized=count > MOST_VECTORS,
+        gid="edges",
+    )
+    axes.add_collection(strokes)
+    if scene.directed and count <= MOST_STROKES:
+        corners, has_one = _arrowheads(scene, lines, widths)
+        axes.add_collection(
+            PolyCollection(
+                list(corners[has_one]),
+                facecolors=inks[has_one],
+                alpha=min(1.5 * alpha, 1),
+                linewidths=0,
+                zorder=2,
+            )
+        )
+
+
+def _nodes(axes: Axes, scene: Scene) -> None:
+    order = np.argsort(-scene.shares, kind="stable")[::-1]
+    widths = 2 * scene.radii[order]
+    discs = EllipseCollection(
+        widths,
+        widths,
+        0,
+        units="xy",
+        offsets=scene.points[order],
+        offset_transform=axes.transData,
+        facecolors=scene.colours[order],
+        edgecolors=scene.palette["surface"],
+        linewidths=np.where(widths > 6, 0.8, 0),
+        zorder=3,
+        rasterized=len(order) > MOST_VECTORS,
+        gid="nodes",
+    )
+    axes.add_collection(discs)
+
+
+def _write(axes: Axes, text: str, x: float, y: float, font: FontProperties, colour: Any, **more: Any) -> None:
+    """``y`` is the middle of the line."""
+    axes.text(
+        x,
+        y + 0.37 * font.get_size_in_points(),
+        _printable(text),
+        fontproperties=font,
+        color=colour,
+        zorder=5,
+        **more,
+    )
+
+
+def _names(axes: Axes, scene: Scene) -> None:
+    ink = np.array(to_rgb(scene.palette["text"]))
+    halo = Stroke(linewidth=3, foreground=scene.palette["surface"], alpha=0.85, joinstyle="round")
+    for text, box, size, group, is_bold in names_to_draw(scene, _width_of) if scene.look.names else ():
+        colour = ink if group is None else 0.45 * ink + 0.55 * np.array(to_rgb(scene.palette[f"hue-{group}"]))
+        place = box[0] + 2, box[1] + size / 2 + 0.5, _font(size, is_bold)
+        _write(axes, text, *place, scene.palette["surface"], path_effects=[halo])  # an outline, and no text
+        _write(axes, text, *place, tuple(colour))
+
+
+def _figure(scene: Scene) -> Figure:
+    parts, height = caption_of(scene, _width_of)
+    width, top = scene.window.width, scene.window.height
+    figure = Figure((width / 72, height / 72), facecolor=scene.palette["surface"])
+    picture, caption = figure.add_axes((0, 1 - top / height, 1, top / height)), figure.add_axes((0, 0, 1, 1))
+    for axes, bottom in ((picture, top), (caption, height)):
+        axes.set(xlim=(0, width), ylim=(bottom, 0))
+        axes.set_axis_off()
+    for layer in (_ground, _edges, _nodes, _names):
+        progress.report()
+        layer(picture, scene)
+    for part in parts:
+        if len(part.colours) == 1:
+            caption.add_patch(Circle((part.x + 5, part.y), 5, color=part.colours[0], linewidth=0))
+        for step in range(0, RAMP if len(part.colours) > 1 else 0, 2):
+            caption.add_patch(
+                Rectangle((part.x + step, part.y - 5), 3, 10, color=part.colours[2 * step], linewidth=0)
+            )
+        colour = scene.palette["muted" if part.is_muted else "text"]
+        _write(caption, part.text, part.x + part.lead, part.y, _font(part.size, part.is_bold), colour)
+    return figure
+
+
+def painted(scene: Scene, suffix: str, pixels: int) -> bytes:
+    """``pixels`` is the width of a PNG, and of any bitmap in the other two."""
+    with _one_at_a_time, mpl.rc_context(_SETTINGS), io.BytesIO() as file:
+        dpi = 72 * (pixels + 1e-6) / scene.window.width
+        _figure(scene).savefig(
+            file,
+            format=one_of("A picture's suffix", suffix, SUFFIXES)[1:],
+            dpi=dpi,
+            metadata=_UNDATED[suffix],
+        )
+        return file.getvalue()

@@ -1,0 +1,173 @@
+"""What there is to draw, in pixels. It has what the canvas is sent, and sizes it as assets/canvas does."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import counted
+from nodelens.workspace.documents.look import BY_SOURCE, Look
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import waited
+from nodelens.workspace.views import appearance, dressing, scenery
+from nodelens.workspace.views.appearance import OTHER, Colouring
+from nodelens.workspace.views.palettes import colours_by_code, palette
+
+MOST_STROKES = 2_500  # edges that have widths, curves and arrowheads
+MOST_VECTORS = 100_000  # edges: more are a bitmap, and aren't tinted
+_MOST_EDGES = 2_000_000
+
+
+class Window(NamedTuple):
+    """The part of the layout that is on show."""
+
+    width: float
+    height: float
+    x: float  # its middle
+    y: float
+    scale: float  # pixels for a unit of the layout
+    zoom: float = 1.0  # the scale, over that at which the whole graph fits
+
+    @classmethod
+    def around(cls, positions: Array, width: float, height: float | None) -> "Window":
+        """Without a ``height``, it has the shape of the layout."""
+        margin = 80 if len(positions) < 20 else 54 if len(positions) <= 150 else 18
+        low, high = (positions.min(axis=0), positions.max(axis=0)) if len(positions) else np.zeros((2, 2))
+        spans = np.maximum(high - low, 1e-3).astype(float)
+        height = height or round(
+            np.clip((width - 2 * margin) * spans[1] / spans[0] + 2 * margin, 0.4 * width, width)
+        )
+        scale = (np.maximum(np.array([width, height]) - 2 * margin, 20) / spans).min()
+        x, y = (low + high) / 2
+        return cls(width, height, x, y, scale)
+
+    def pixels(self, points: Array) -> Array:
+        return (points - np.array([self.x, self.y])) * self.scale + np.array([self.width, self.height]) / 2
+
+
+class Edges(NamedTuple):
+    """Those that are drawn."""
+
+    ends: Array
+    colours: Array | None  # None for grey
+    strengths: Array | None  # from 0 to 1
+    routes: Array | None  # on a map, in pixels
+
+
+@dataclass
+class Scene:
+    window: Window
+    look: Look
+    palette: dict[str, str]
+    directed: bool
+    names: pd.Series
+    points: Array
+    shares: Array  # of the nodes' sizes, from 0 to 1
+    colours: Array
+    edges: Edges
+    groups: list[scenery.Group]
+    outlines: list[Array]
+    legends: list[dict[str, Any]]  # of the colours
+    notes: list[str]
+
+    @property
+    def radii(self) -> Array:
+        spacing = (
+            np.sqrt(self.window.width * self.window.height / max(len(self.points), 1)) * self.window.zoom**0.6
+        )
+        least = np.clip(0.27 * spacing**0.65, 0.6, 6)
+        mean = self.shares.mean() if len(self.shares) else 0
+        extra = min(np.clip(4 * least + 1, 6, 19) - least, 0.95 * least / max(mean, 0.01))
+        return self.look.node_size * (least + extra * self.shares)
+
+
+def _hex(colouring: Colouring, colours: dict[str, str]) -> Array:
+    return np.array([one or colours["hue-255"] for one in colours_by_code(colouring.legend, colours)])[
+        colouring.codes
+    ]
+
+
+def _edge_colouring(opened: OpenGraph, look: Look, nodes: Colouring) -> Colouring | None:
+    tails, heads = nodes.codes[opened.graph.sources], nodes.codes[opened.graph.targets]
+    if look.edge_colour == BY_SOURCE:
+        return Colouring(tails, nodes.legend | {"title": ""})
+    if look.edge_colour:
+        codes, legend = waited(lambda: dressing.edge_colours(opened, look.edge_colour))
+        return Colouring(codes, legend | {"title": f"edges: {look.edge_colour}"})
+    if look.tinted and nodes.legend.get("groups") and opened.graph.m <= MOST_VECTORS:
+        return Colouring(np.where(tails == heads, tails, OTHER), nodes.legend | {"title": ""})
+    return None
+
+
+def ends_in_words(legend: dict[str, Any]) -> list[str]:
+    """A scale's lowest and highest value, with as many digits as tell them apart."""
+    low, high = legend["low"], legend["high"]
+    if isinstance(low, str):
+        return [low, high]
+    digits = next((count for count in range(3, 12) if f"{low:.{count}g}" != f"{high:.{count}g}"), 3)
+    return [
+        f"{end:,.0f}" if abs(end) >= 10_000 else f"{end:.{max(digits, len(str(int(abs(end)))))}g}"
+        for end in (low, high)
+    ]
+
+
+def scene_of(
+    opened: OpenGraph, look: Look, window: Window | tuple[float, float | None], previews: tuple[str, ...] = ()
+) -> Scene:
+    """``look`` names columns that the graph has. ``window`` may be only a size, which then holds all."""
+    graph, colours, notes = opened.graph, palette(look.palette, look.ramp), []
+    positions = waited(opened.positions.placement().settled)
+    window = window if isinstance(window, Window) else Window.around(positions, *window)
+    nodes, shares, groups = (
+        Colouring(np.zeros(graph.n, np.uint8), {"kind": "none", "title": ""}),
+        np.full(graph.n, 0.1),
+        [],
+    )
+    if look.colour:
+        column = opened.columns.find(look.colour, look.colour in previews)
+        codes, legend = waited(lambda: dressing.node_colours(opened, column))
+        nodes, groups = (
+            Colouring(codes, legend | {"title": opened.columns.title(column)}),
+            scenery.groups_to_draw(opened, column),
+        )
+    if look.size:
+        sizes = opened.columns.find(look.size, look.size in previews)
+        shares, extremes = waited(lambda: dressing.node_sizes(opened, sizes))
+        notes.append(f"size: {opened.columns.title(sizes)}, {' to '.join(ends_in_words(extremes))}")
+    flags, of_edges, on_map = (
+        waited(lambda: scenery.drawn_edges(opened)),
+        _edge_colouring(opened, look, nodes),
+        scenery.map_of(opened),
+    )
+    rows = np.flatnonzero(graph.sources != graph.targets if flags is None else flags)
+    rows = np.random.default_rng(0).permutation(rows)[:_MOST_EDGES]
+    if len(rows) < graph.m:
+        notes.append(f"{'a random' if flags is None else 'backbone:'} {len(rows):,} of {graph.m:,} edges")
+    if on_map and opened.file_look.unplaced:
+        notes.append(f"bottom row: {counted(opened.file_look.unplaced, 'node')} without a place")
+    links = pd.Series(graph.weights).where(graph.sources != graph.targets)
+    edges = Edges(
+        np.c_[graph.sources[rows], graph.targets[rows]],
+        None if of_edges is None else _hex(of_edges._replace(codes=of_edges.codes[rows]), colours),
+        appearance.sizes(links)[0][rows]
+        if graph.weighted and look.by_weight and len(rows) <= MOST_STROKES
+        else None,
+        window.pixels(on_map.routes[rows]) if on_map and on_map.routes is not None else None,
+    )
+    return Scene(
+        window,
+        look,
+        colours,
+        graph.directed,
+        opened.names,
+        window.pixels(positions),
+        shares,
+        _hex(nodes, colours),
+        edges,
+        [group._replace(hull=[]) for group in groups] if on_map or not look.hulls else groups,
+        list(map(window.pixels, on_map.outlines)) if on_map else [],
+        [one.legend for one in (nodes, of_edges) if one and one.legend["title"]],
+        notes,
+    )

@@ -1,0 +1,150 @@
+"""What a picture has besides its nodes and edges: the backbone, the groups' hulls, and a map.
+
+The canvas and ``nodelens.draw`` both take these from here.
+"""
+
+from functools import cache
+from importlib import resources
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import ConvexHull, KDTree
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.columns import Column
+from nodelens.algorithms.layout.maps import great_circles, is_worldwide, on_a_map, projected
+from nodelens.algorithms.structure.backbone import backbone_order
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.appearance import HUES
+from nodelens.workspace.views.dressing import coloured_groups, look_in_use, node_colours
+
+_SAMPLED = 5_000  # nodes from which the hulls are found
+_LEAST_MEMBERS = 3
+_LEAST_PURITY = 0.6  # of the nodes in a hull, the share that are members. A scattered group gets no hull
+_MOST_ROUTES = 100_000  # edges: more are drawn straight
+_PIECES = 16
+_LEAST_REGION = 2  # degrees: in a smaller one, the outlines would be too coarse to be true
+
+
+def drawn_edges(opened: OpenGraph) -> Array | None:
+    """A flag for each edge, or None if all are drawn. What is connected stays so, whatever the share."""
+    share, graph = look_in_use(opened).backbone or 1, opened.graph
+    if share >= 1 or not graph.m:
+        return None
+    order, needed = opened.jobs.result(
+        "backbone", "order", "Finding the backbone", lambda: backbone_order(graph)
+    )
+    flags = np.zeros(len(graph.sources), bool)
+    flags[order[: max(round(share * graph.m), needed)]] = True
+    return flags
+
+
+class Group(NamedTuple):
+    code: int  # of its colour
+    text: str
+    node: int  # at which the text stands
+    is_leaders: bool  # the text is that node's own name, and takes its place
+    hull: list[int]  # nodes, in order around it; none if the group is scattered
+
+
+def _hull(points: Array, members: Array, codes: Array, nearest: Array) -> list[int]:
+    """Around the members that stand among others of the group, so that a stray one doesn't stretch it."""
+    at_home = members[(codes[nearest[members]] == codes[members, None]).mean(axis=1) >= 0.5]
+    if len(at_home) < max(_LEAST_MEMBERS, len(members) / 2):
+        return []
+    apart = np.hypot(*(points[at_home] - np.median(points[at_home], axis=0)).T)
+    at_home = at_home[apart <= max(2.3 * np.median(apart), np.sort(apart)[_LEAST_MEMBERS - 1])]
+    hull = ConvexHull(points[at_home], qhull_options="QJ")
+    inside = (points @ hull.equations[:, :2].T + hull.equations[:, 2] <= 1e-6).all(axis=1)
+    is_pure = (codes[inside] == codes[members[0]]).sum() >= _LEAST_PURITY * inside.sum()
+    return at_home[hull.vertices].tolist() if is_pure else []
+
+
+def groups_to_draw(opened: OpenGraph, column: Column) -> list[Group]:
+    """Those that have a colour of their own, the largest first."""
+    codes, legend = node_colours(opened, column)
+    positions, graph = opened.positions.placement().settled(), opened.graph
+    if not legend.get("groups") or graph.n <= _LEAST_MEMBERS:
+        return []
+    sample = np.sort(np.random.default_rng(0).permutation(graph.n)[:_SAMPLED])
+    points, sampled = positions[sample].astype(float), codes[sample]
+    nearest = KDTree(points).query(points, min(5, len(points)))[1]
+    named, groups = coloured_groups(opened, column), []
+    sizes = np.bincount(sampled, minlength=HUES)[:HUES]
+    for code in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= _LEAST_MEMBERS)].tolist():
+        members, (name, leader, is_own_name) = np.flatnonzero(sampled == code), named.loc[code]
+        hull = sample[_hull(points, members, sampled, nearest)].tolist()
+        if is_own_name or leader not in graph.ids:
+            middle = np.hypot(*(points[members] - np.median(points[members], axis=0)).T).argmin()
+            groups.append(Group(code, name, int(sample[members[middle]]), False, hull))
+        else:
+            text = name if opened.names[leader].isdigit() else opened.names[leader]
+            groups.append(Group(code, text, int(graph.ids.get_loc(leader)), True, hull))
+    return groups
+
+
+class Map(NamedTuple):
+    outlines: list[Array]  # in the layout's coordinates
+    routes: Array | None  # for each edge, points along its way. A NaN breaks the line
+
+
+@cache
+def _countries() -> list[Array]:
+    lines = resources.files("nodelens.assets").joinpath("countries.txt").read_text("utf-8").splitlines()
+    return [np.array(line.split(), float).reshape(-1, 2) for line in lines if not line.startswith("#")]
+
+
+def _around_the_back(ways: Array) -> Array:
+    """A way that crosses the date line is ended there, and goes on from the other rim of the map."""
+    crosses = abs(np.diff(ways[:, :, 0])) > 180
+    rows = np.flatnonzero(crosses.any(axis=1))
+    at, places = crosses[rows].argmax(axis=1), np.arange(ways.shape[1] + 3)
+    longer = ways[:, np.minimum(places, ways.shape[1] - 1)]
+    before, after = ways[rows, at], ways[rows, at + 1]
+    rim = 180 * np.sign(before[:, 0])
+    latitudes = before[:, 1] + (after[:, 1] - before[:, 1]) * (rim - before[:, 0]) / (
+        after[:, 0] + 2 * rim - before[:, 0] + 1e-12
+    )
+    longer[rows] = ways[rows[:, None], np.where(places <= at[:, None], places, np.maximum(places - 3, 0))]
+    for step, place in enumerate((np.c_[rim, latitudes], np.nan, np.c_[-rim, latitudes]), 1):
+        longer[rows, at + step] = place
+    return longer
+
+
+def map_of(opened: OpenGraph) -> Map | None:
+    """None unless most nodes stand where their longitude and latitude put them."""
+    look, graph, whole = opened.file_look, opened.graph, opened.whole or opened
+    if (
+        not look.is_map
+        or not look.axes
+        or look.positions is None
+        or whole.file_look.positions is None
+        or not graph.n
+    ):
+        return None
+    positions = opened.positions.placement().settled()
+    stays = abs(positions - look.positions).max(axis=1) <= 1e-3
+    if stays.mean() < 0.5:
+        return None
+    everywhere = whole.graph.nodes[list(look.axes)].to_numpy(float, na_value=np.nan)
+    known, worldwide = np.isfinite(everywhere).all(axis=1), is_worldwide(everywhere)
+    on_paper, on_screen = on_a_map(everywhere)[known], whole.file_look.positions[known].astype(float)
+    stretch = np.ptp(on_screen, axis=0).max() / np.ptp(on_paper, axis=0).max() * np.array([1, -1])
+    shift = (on_screen - stretch * on_paper).mean(axis=0)
+
+    def placed(places: Array) -> Array:
+        return (stretch * projected(places, worldwide) + shift).astype(np.float32)
+
+    outlines = (
+        list(map(placed, _countries())) if np.ptp(everywhere[known], axis=0).max() >= _LEAST_REGION else []
+    )
+    if len(graph.sources) > _MOST_ROUTES:
+        return Map(outlines, None)
+    places = everywhere[opened.kept_nodes] if opened.whole else everywhere
+    routes = placed(_around_the_back(great_circles(places[graph.sources], places[graph.targets], _PIECES)))
+    moved = ~(stays[graph.sources] & stays[graph.targets])
+    along = np.linspace(0, 1, routes.shape[1])[:, None]
+    routes[moved] = (1 - along) * positions[graph.sources[moved], None] + along * positions[
+        graph.targets[moved], None
+    ]
+    return Map(outlines, routes)
