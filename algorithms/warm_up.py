@@ -51,11 +51,14 @@ def _run_first_kernels(graph: alg.Graph) -> None:
     alg.force_layout(graph)
     alg.summary(graph)
     alg.pagerank(graph)
+    alg.backbone(graph)
 
 
 def _run_later_kernels(graph: alg.Graph) -> None:
     for measure in (alg.closeness, alg.betweenness, alg.eigenvector_centrality, alg.predict_links):
         measure(graph)
+    for style in ("readable", "neighbours"):  # only a larger graph is embedded
+        alg.force_layout(alg.planted_partition(4, 30, 0.3, 0.02), style=style)
     alg.propagate(graph, graph.nodes["group"][::5])
     alg.barabasi_albert(10, 2)
     alg.watts_strogatz(10, 2, 0.1)

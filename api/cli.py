@@ -179,6 +179,7 @@ def draw(
     labels: Annotated[str | None, typer.Option(help="The column of names, or '' for none.")] = None,
     edge_colour: Annotated[str | None, typer.Option(help="An edge column.")] = None,
     backbone: Annotated[float | None, typer.Option(help="The share of the edges to draw, up to 1.")] = None,
+    look: Annotated[Path | None, typer.Option(help="A look that was saved from the dashboard.")] = None,
     title: str | None = None,
     notes: str | None = None,
     width: Annotated[int, typer.Option(help="In points.")] = 1000,
@@ -188,7 +189,7 @@ def draw(
 ) -> None:
     """Save the picture that the dashboard would show."""
     _check_apart([*files, *(options["nodes"] or ())], out)
-    look: dict[str, Any] = {
+    settings: dict[str, Any] = {
         "colour": colour,
         "size": size,
         "edge_colour": edge_colour,
@@ -196,16 +197,10 @@ def draw(
         "title": title,
         "notes": notes,
     }
-    look |= {"names": False} if labels == "" else {"label": labels}
+    settings |= {"names": False} if labels == "" else {"label": labels}
+    given = {name: one for name, one in settings.items() if one is not None}
     with _progress_bar("Drawing"):
-        draw_files(
-            files,
-            out,
-            {name: one for name, one in look.items() if one is not None},
-            (width, height),
-            pixels,
-            **options,
-        )
+        draw_files(files, out, given, (width, height), pixels, look, **options)
     print(f"Wrote {out}")
 
 

@@ -16,6 +16,7 @@ from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.pages.report import report_of
+from nodelens.workspace.documents import look_file
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.drawing.scene import Window, scene_of
@@ -43,7 +44,7 @@ def download_table(key: str, name: str) -> Response:
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
 
 
-def _as_pdf(opened: OpenGraph, asked: dict[str, str]) -> bytes:
+def _as_pdf(opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
     """Of the part that the canvas shows, in the colours and sizes that it has now."""
     from nodelens.workspace.drawing.painting import painted  # Matplotlib is slow to import
 
@@ -57,7 +58,7 @@ def _as_pdf(opened: OpenGraph, asked: dict[str, str]) -> bytes:
     window = Window._make([*size, *middle, number("scale", 1e-30, 1e30), number("zoom", 0.01, 1e6)])
     look = replace(look_in_use(opened), colour=asked.get("colour"), size=asked.get("size"))
     previews = tuple(asked[role] for role in ("colour", "size") if f"previewed {role}" in asked)
-    return painted(scene_of(opened, look, window, previews), ".pdf", 2400)
+    return f"{opened.file_stem}.pdf", painted(scene_of(opened, look, window, previews), ".pdf", 2400)
 
 
 def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
@@ -67,8 +68,8 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
         return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
     if suffix == ".html":
         return opened.file_stem + suffix, report_of(document)
-    if suffix == ".pdf":
-        return opened.file_stem + suffix, _as_pdf(opened, asked)
+    if suffix == look_file.SUFFIX:
+        return opened.file_stem + suffix, look_file.write_look(opened.look)
     colours = palette(opened.look.palette, opened.look.ramp)
     view = View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
     return exported(opened, suffix, view, as_edges=asked.get("rows") == "edges")
@@ -78,7 +79,10 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
     opened, asked = workspace().get(key), request.args.to_dict()
-    write = partial(_file_of, workspace().document(key), opened, asked)
+    if asked.get("suffix") == ".pdf":  # it may be of a stand-in, which has no document
+        write = partial(_as_pdf, opened, asked)
+    else:
+        write = partial(_file_of, workspace().document(key), opened, asked)
     name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", write)
     if request.method == "POST":
         return {}

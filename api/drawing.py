@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -13,6 +13,9 @@ from nodelens.algorithms.tables import by_id
 from nodelens.formats.drafts import write_together
 from nodelens.formats.options import ReadReport
 from nodelens.showing import as_graph
+
+if TYPE_CHECKING:
+    from nodelens.workspace.documents.document import Document
 
 Values: TypeAlias = str | pd.Series | Mapping[Any, Any] | None
 
@@ -37,16 +40,16 @@ def draw(
     width: int = 1000,
     height: int | None = None,
     pixels: int = 2400,
-    **look: Any,
+    look: str | os.PathLike[str] | None = None,
+    **settings: Any,
 ) -> Path:
     """Save the picture that the dashboard would show of a network, as .svg, .pdf or .png.
 
     ``colour`` and ``size`` are the name of a node column or of a measure, or values by id, or "" for none.
     ``labels`` is a column or values too, or False. ``positions`` has x and y by id, with y upward.
     ``width`` and ``height`` are in points, and by default the height suits the layout. A PNG is ``pixels``
-    wide. Other keywords are the settings of the Look page: title, notes, backbone (the share of the edges to
-    draw), edge_colour, curved, hulls, tinted, palette, ramp, scale, node_size, name_size, name_count,
-    edge_width and edge_opacity.
+    wide. ``look`` is a file saved from the Look page. Other keywords are that page's settings, such as
+    ``title``, ``backbone`` or ``edge_colour``: docs/pictures.md lists them.
     """
     from nodelens.workspace.documents.document import Document
     from nodelens.workspace.documents.open_graph import OpenGraph
@@ -54,56 +57,72 @@ def draw(
 
     graph = as_graph(network)
     if isinstance(labels, bool):
-        look["names"], labels = labels, None
+        settings["names"], labels = labels, None
     for role, values in (("colour", colour), ("size", size), ("label", labels)):
         graph, name = _with_values(graph, role, values)
         if name is not None:
-            look[role] = name
+            settings[role] = name
     if positions is not None:
         places = by_id(positions.iloc[:, :2].set_axis(["viz x", "viz y"], axis=1), graph.ids)
         graph = graph.with_nodes(graph.nodes.assign(**places.astype(float)))
     document = Document(opened := OpenGraph(graph, Reading(graph), ReadReport(y_up=True)))
     if positions is not None and opened.file_look.positions is not None:
         opened.positions.place(opened.file_look.positions)
-    return _save(document, Path(path), look, (width, height), pixels)
+    return _save(document, Path(path), look, settings, (width, height), pixels)
 
 
 def draw_files(
     files: Sequence[Path],
     out: Path,
-    look: dict[str, Any],
+    settings: dict[str, Any],
     size: tuple[int, int | None],
     pixels: int,
+    look: Path | None = None,
     **options: Any,
 ) -> Path:
     """Of a .nodelens file, it is what the filters leave, in the saved look and layout."""
     from nodelens.workspace.documents.from_files import document_from
 
-    return _save(document_from(files, **options), out, look, size, pixels)
+    return _save(document_from(files, **options), out, look, settings, size, pixels)
 
 
-def _save(document: Any, path: Path, look: dict[str, Any], size: tuple[int, int | None], pixels: int) -> Path:
-    """Of a ``Document``, which is closed afterwards."""
-    from nodelens.workspace.documents.look import BY_SOURCE
+def _saved_look(path: str | os.PathLike[str]) -> dict[str, Any]:
+    from nodelens.workspace.documents.look_file import read_look
+
+    try:
+        return read_look(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"Can't read {quote(path)}: {error.strerror}.") from error
+
+
+def _save(
+    document: "Document",
+    path: Path,
+    look: str | os.PathLike[str] | None,
+    settings: dict[str, Any],
+    size: tuple[int, int | None],
+    pixels: int,
+) -> Path:
+    """The document is closed afterwards."""
     from nodelens.workspace.drawing.painting import SUFFIXES, painted
     from nodelens.workspace.drawing.scene import scene_of
-    from nodelens.workspace.views.dressing import look_in_use
+    from nodelens.workspace.views.dressing import look_in_use, missing_columns
 
-    suffix, opened = one_of("A picture's suffix", path.suffix.lower(), SUFFIXES), document.shown
-    width, height = (
-        whole_number("width", size[0], 200, 10_000),
-        size[1] and whole_number("height", size[1], 200, 10_000),
-    )
-    for role in ("colour", "size"):  # the dashboard does without a column that has gone, and a script is told
-        if look.get(role):
-            look[role] = opened.columns.find(look[role]).key
-    if look.get("label") and look["label"] not in opened.graph.nodes:
-        raise InputError(f"The nodes have no column {quote(look['label'])}.")
-    if look.get("edge_colour"):
-        look["edge_colour"] = opened.graph.roles.column_for(look["edge_colour"], opened.graph.edge_data)
-        one_of("edge_colour", look["edge_colour"], [BY_SOURCE, *opened.columns.of_edges])
     try:
-        document.restyle(look)
+        suffix, opened = one_of("A picture's suffix", path.suffix.lower(), SUFFIXES), document.shown
+        width = whole_number("width", size[0], 200, 10_000)
+        height = size[1] and whole_number("height", size[1], 200, 10_000)
+        settings, gone = (_saved_look(look) if look else {}) | settings, missing_columns(opened)
+        for role in ("colour", "size", "shape"):
+            if settings.get(role):
+                settings[role] = opened.columns.find(settings[role]).key
+        for role in ("edge_colour", "edge_size", "edge_label"):
+            if settings.get(role):
+                settings[role] = opened.graph.roles.column_for(settings[role], opened.graph.edge_data)
+        document.restyle(settings)
+        # The dashboard does without a column that has gone, and a script is told.
+        if missing := [name for name in missing_columns(opened) if name not in gone]:
+            raise InputError(f"There is no column {quote(missing[0])}.")
         scene = scene_of(opened, look_in_use(opened), (width, height))
         write_together({path: painted(scene, suffix, whole_number("pixels", pixels, 100, 20_000))})
     except OSError as error:

@@ -16,6 +16,7 @@ from nodelens.algorithms.layout.force_layout import layout_frames
 from nodelens.components import scene
 from nodelens.components.text import jpeg_address
 from nodelens.components.visitor import workspace
+from nodelens.pages.places import places_in
 from nodelens.workspace.jobs import Job, Pending
 from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.views.packets import pack
@@ -165,14 +166,15 @@ def groups(key: str) -> Response:
     )
 
 
-@_routes.get("/graphs/<key>/backbone")
-def backbone(key: str) -> Response:
-    return _binary(scene.backbone(workspace().get(key)))
+@_routes.get("/graphs/<key>/<any(backbone, map, details):part>")
+def scenery(key: str, part: str) -> Response:
+    packet_of = {"backbone": scene.backbone, "map": scene.map_packet, "details": scene.details}[part]
+    return _binary(packet_of(workspace().get(key)))
 
 
-@_routes.get("/graphs/<key>/map")
-def map_of(key: str) -> Response:
-    return _binary(scene.map_packet(workspace().get(key)))
+@_routes.get("/graphs/<key>/places")
+def places(key: str) -> dict[str, Any]:
+    return {"places": [place._asdict() for place in places_in(workspace().get(key))]}
 
 
 @_routes.get("/graphs/<key>/nodes/<int:node>")

@@ -13,7 +13,9 @@ from nodelens.components.visitor import workspace
 from nodelens.pages import PAGES
 from nodelens.pages.explore import sheet
 from nodelens.workspace.documents import editing
+from nodelens.workspace.documents.look_file import read_look
 from nodelens.workspace.learning import lessons
+from nodelens.workspace.views.dressing import missing_columns
 from nodelens.workspace.views.layouts import moved_apart
 from nodelens.workspace.visitors.shares import Shares
 
@@ -37,6 +39,14 @@ def _texts(asked: dict[str, Any], *names: str) -> dict[str, Any]:
 def restyle(key: str) -> dict[str, Any]:
     workspace().document(key).restyle(_asked())
     return {}
+
+
+@routes.post("/graphs/<key>/saved-look")
+def use_saved_look(key: str) -> dict[str, Any]:
+    request.max_content_length = _LONGEST_REQUEST
+    document = workspace().document(key)
+    document.restyle(read_look(request.get_data()), "use a saved look")
+    return {"missing": missing_columns(document.shown)}
 
 
 @routes.post("/graphs/<key>/edits/<kind>")

@@ -1,8 +1,11 @@
 // Buttons with `data-does`, and the keys that work on every page.
 
-import { change, refuse, viewer } from "./changes.mjs";
+import { announce, change, refuse, settled, viewer } from "./changes.mjs";
 import { playDates } from "./dates.mjs";
+import { element } from "./dom.mjs";
 import { download } from "./exports.mjs";
+import { dragOverHistogram } from "./histograms.mjs";
+import { ask } from "./server.mjs";
 import { followLink, share } from "./teaching/links.mjs";
 import { chooseOwnLesson, lessonKeys, resumeLesson, startLesson } from "./teaching/lessons.mjs";
 import { presentingKeys, togglePresenting } from "./teaching/presenting.mjs";
@@ -25,11 +28,27 @@ function savePdf() {
   return download(key, asked, document.getElementById("uploading"));
 }
 
+function useSavedLook() {
+  /** @param {File} file */
+  async function use(file) {
+    const { missing } = await ask(`graphs/${pageGraph()}/saved-look`, { method: "POST", body: file });
+    announce();
+    await settled();
+    if (missing.length) throw new Error(`The look is in use, but for the columns that this graph lacks: ${missing.join(", ")}.`);
+  }
+  document.getElementById("look-picker")?.remove();
+  const picker = element("input", { id: "look-picker", type: "file", accept: ".json", hidden: true, onchange: () => use(picker.files[0]).catch(refuse) });
+  document.body.append(picker);
+  picker.click();
+}
+
 const COMMANDS = {
   work: () => download(pageGraph(), { suffix: ".nodelens" }, document.getElementById("uploading")),
   report: () => download(pageGraph(), { suffix: ".html" }, document.getElementById("uploading")),
   svg: () => viewer().savePicture("svg"),
   pdf: savePdf,
+  "save-look": () => download(pageGraph(), { suffix: ".look.json" }, document.getElementById("uploading")),
+  "use-look": useSavedLook,
   png: () => viewer().savePicture("png"),
   share: () => share(pageGraph()),
   present: togglePresenting,
@@ -65,6 +84,10 @@ async function act({ target }) {
 
 /** @param {KeyboardEvent} event */
 function press(event) {
+  if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "k") {
+    event.preventDefault();
+    return document.querySelector(".search input")?.focus();
+  }
   const isTyping = event.target.closest("input:not([type=range], [type=checkbox], [type=radio]), textarea, select");
   if (isTyping) return void (lessonKeys(event) && event.preventDefault()); // a presenter's remote works anywhere
   const key = event.key.toLowerCase();
@@ -82,6 +105,7 @@ export function listen() {
   if (listening) return;
   listening = true;
   document.addEventListener("click", act);
+  document.addEventListener("pointerdown", dragOverHistogram);
   document.addEventListener("keydown", press, true);
   followLink().then(resumeLesson).catch(refuse);
 }

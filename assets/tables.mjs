@@ -1,6 +1,6 @@
 // Ties the tables of components/table.py to the selection, both ways.
 
-import { setStore } from "./dom.mjs";
+import { clamp, setStore } from "./dom.mjs";
 
 const tied = new WeakMap();
 let selected = null;
@@ -31,4 +31,24 @@ async function whenReady(id) {
   if (!grid) return;
   if (!tied.has(grid)) tied.set(grid, tie(grid, id.selects));
   tied.get(grid)();
+}
+
+/** The side panel's spare height goes to its tables, as far as they have rows to fill it. */
+function shareHeight() {
+  const [panel, page] = [document.querySelector(".side-panel"), document.getElementById("page")];
+  const tables = [...page.querySelectorAll("[data-grows]")].filter((table) => table instanceof HTMLElement && table.offsetParent);
+  const given = tables.reduce((sum, table) => sum + Number(table.dataset.given ?? 0), 0);
+  let spare = panel.clientHeight - Number.parseFloat(getComputedStyle(panel).paddingBottom) - page.offsetTop - page.offsetHeight + given;
+  tables.sort((one, other) => Number(one.dataset.grows) - Number(other.dataset.grows));
+  for (const [place, table] of tables.entries()) {
+    const more = clamp(Math.floor(spare / (tables.length - place)), 0, Number(table.dataset.grows));
+    spare -= more;
+    table.dataset.given = `${more}`;
+    table.style.setProperty("--more", `${more}px`);
+  }
+}
+
+export function fillTheHeight() {
+  const observer = new ResizeObserver(() => requestAnimationFrame(shareHeight));
+  for (const selector of [".side-panel", "#page"]) observer.observe(document.querySelector(selector));
 }

@@ -16,12 +16,18 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import hues_of
 
 
-def group_table(opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows: int = 6) -> html.Div:
+def group_table(
+    opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows: int = 6, names: pd.Series | None = None
+) -> html.Div:
     """``labels`` are numbers from 0 up. One download says who is in which, and one has every criterion."""
     quality = community_quality(opened.graph, labels).reset_index().rename(columns={"community": "no."})
-    names = opened.names.to_numpy()
-    leaders = [", ".join(names[nodes]) for nodes in leading_nodes(opened.graph, labels)]
+    node_names = opened.names.to_numpy()
+    leaders = [", ".join(node_names[nodes]) for nodes in leading_nodes(opened.graph, labels)]
     quality.insert(2, "leading nodes", leaders)
+    hidden = list(quality.columns[3:])
+    if names is not None:
+        quality.insert(2, "name", quality["no."].map(names).fillna(quality["leading nodes"]))
+        hidden.append("leading nodes")
     members = pd.DataFrame({**node_columns(opened, np.arange(len(labels))), kind: labels.to_numpy()})
     return table(
         opened,
@@ -32,7 +38,7 @@ def group_table(opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows
         quality["no."].to_numpy(),
         hues_of(quality["nodes"].to_numpy()),
         rows=rows,
-        download_only=list(quality.columns[3:]),
+        download_only=hidden,
         also=csv_link(opened, f"{name}-members", members, "Members"),
         label="Criteria",
     )

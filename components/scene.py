@@ -15,6 +15,7 @@ from nodelens.workspace.documents.columns import signature
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance, dressing, scenery
 from nodelens.workspace.views.appearance import are_numbers
+from nodelens.workspace.views.details import CORNERS, details_of
 from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.packets import pack
 
@@ -81,8 +82,22 @@ def sizes(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
 
 
 def edge_colours(opened: OpenGraph, key: str) -> bytes:
-    codes, legend = dressing.edge_colours(opened, key)
-    return pack({"legend": {**legend, "title": f"edges: {key}"}}, codes=codes[_edge_order(opened.graph)])
+    """``strands`` has the colour codes of each edge's curves."""
+    (codes, legend), order = dressing.edge_colours(opened, key), _edge_order(opened.graph)
+    header: dict[str, Any] = {}
+    if strands := dressing.edge_strands(opened, key):
+        legend = strands.colouring.legend
+        by_edge = np.split(strands.colouring.codes, np.flatnonzero(np.diff(strands.edges)) + 1)
+        header["strands"] = [by_edge[edge].tolist() for edge in order]
+    return pack(header | {"legend": {**legend, "title": f"edges: {key}"}}, codes=codes[order])
+
+
+def details(opened: OpenGraph) -> bytes:
+    found, order = details_of(opened, look_in_use(opened)), _edge_order(opened.graph)
+    arrays = {"shapes": found.shapes, "widths": None if found.widths is None else found.widths[order]}
+    labels = None if found.labels is None else found.labels[order].tolist()
+    header = {"notes": found.notes, "labels": labels, "corners": CORNERS}
+    return pack(header, **{name: one for name, one in arrays.items() if one is not None})
 
 
 def backbone(opened: OpenGraph) -> bytes:
@@ -105,8 +120,7 @@ def groups(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
 
 
 def map_packet(opened: OpenGraph) -> bytes:
-    if not (found := scenery.map_of(opened)):
-        return pack({})
+    found = scenery.map_of(opened)
     routes = {} if found.routes is None else {"routes": found.routes[_edge_order(opened.graph)]}
     outlines = np.concatenate([np.empty((0, 2), np.float32), *found.outlines])
     return pack({"corners": list(map(len, found.outlines))}, outlines=outlines, **routes)

@@ -16,6 +16,7 @@ class Section(Panels):
     title: str
     wide: bool = False  # takes room from the canvas
     full: bool = False  # takes all of it
+    words: tuple[str, ...] = ()  # the measures that it shows, for the search box
 
 
 def divide(

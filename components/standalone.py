@@ -69,7 +69,8 @@ def _answers(opened: OpenGraph) -> dict[str, Any]:
         **{f"sizes {name}": scene.sizes(opened, name) for name in names if not columns[name].is_grouped},
         **{f"groups {name}": scene.groups(opened, name) for name in names if are_communities(columns[name])},
         "backbone": waited(lambda: scene.backbone(opened)),
-        "map": scene.map_packet(opened),
+        "map": waited(lambda: scene.map_packet(opened)),
+        "details": waited(lambda: scene.details(opened)),
     }
     if look.edge_colour not in ("", BY_SOURCE):
         packets[f"edge-colours {look.edge_colour}"] = scene.edge_colours(opened, look.edge_colour)

@@ -8,6 +8,7 @@ import pandas as pd
 from dash import ALL, MATCH, Dash, Input, Output, State, ctx, html, no_update
 
 from nodelens.algorithms.arrays import Array
+from nodelens.components.attributes import marked
 from nodelens.components.numbers import cell_texts, given_columns
 from nodelens.components.page import PAGE_GRAPH
 from nodelens.components.scripts import effect, script
@@ -52,7 +53,7 @@ def column_of(
     column = {"field": f"c{place}", "headerName": name, "tooltipField": f"c{place}", "minWidth": width}
     column["wrapHeaderText"] = wraps
     if swatch:
-        hue = {"function": "params.data ? {'--swatch': 'var(--hue-' + params.data.hue + ')'} : {}"}
+        hue = {"function": "params.data ? {'--swatch': params.data.swatch} : {}"}
         return column | {"width": width, "cellClass": "swatched", "cellStyle": hue}
     return column | (
         {"width": width, "type": "rightAligned"} if numeric else {"flex": 1, "minWidth": min(width, 110)}
@@ -75,7 +76,8 @@ def table(
 ) -> html.Div:
     """Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``.
 
-    With ``wraps``, headings take two lines. ``label`` is that of its download.
+    It shows at least ``rows``, and more where the panel has room. With ``wraps``, headings take two lines.
+    ``label`` is that of its download.
     """
     header = _HEADER_HEIGHT + 12 * wraps
     stored = opened.tables[name] = Table(frame, keys, hues)
@@ -97,11 +99,18 @@ def table(
             "infiniteInitialRowCount": len(frame),
             "rowSelection": {"mode": "singleRow", "checkboxes": False},
         },
-        style={"height": header + _ROW_HEIGHT * min(max(len(frame), 1), rows) + 14},
+        style={
+            "height": (
+                f"calc({header + _ROW_HEIGHT * min(max(len(frame), 1), rows) + 14}px + var(--more, 0px))"
+            )
+        },
     )
     link = download(label, f"api/graphs/{opened.key}/tables/{name}.csv", "this table")
     return html.Div(
-        [html.Header([html.H3(title), also, link]), grid], className="exhibit", key=stored.version
+        [html.Header([html.H3(title), also, link]), grid],
+        className="exhibit",
+        key=stored.version,
+        **marked(grows=_ROW_HEIGHT * max(len(frame) - rows, 0)),
     )
 
 
@@ -126,6 +135,7 @@ def block_of(stored: Table, rows: Array) -> list[dict[str, Any]]:
         for place, (heading, values) in enumerate(stored.frame.iloc[rows].items())
     }
     block |= {"key": stored.keys[rows].tolist(), "hue": stored.hues[rows].tolist()}
+    block["swatch"] = [f"var(--picked-{hue}, var(--hue-{hue}))" for hue in block["hue"]]
     return [dict(zip(block, values, strict=True)) for values in zip(*block.values(), strict=True)]
 
 

@@ -101,6 +101,7 @@ def register(app: Dash, pages: list[Page]) -> None:
     )
     app.clientside_callback(script("jobs", "watch"), Input("frame", "id"))
     app.clientside_callback(script("compiling", "watch"), effect("compiling"), Input("compiling", "id"))
+    app.clientside_callback(script("tables", "fillTheHeight"), Input("page", "id"))
     top_bar.register(app)
 
     @app.callback(

@@ -1,6 +1,7 @@
 // Between Dash and the network view.
 
 import { setStore } from "../dom.mjs";
+import { listCommands } from "../places.mjs";
 import { Viewer } from "./viewer.mjs";
 
 /**
@@ -12,7 +13,7 @@ import { Viewer } from "./viewer.mjs";
 export function update(key, selection, requests, look) {
   const host = document.getElementById("canvas");
   if (!key) return;
-  host.viewer ??= new Viewer(host, setStore);
+  host.viewer ??= new Viewer(host, setStore, listCommands);
   host.viewer.update(key, selection ?? null, requests);
   if (this.triggered.some(({ prop_id }) => prop_id === "look.data")) host.viewer.restyle(look);
 }

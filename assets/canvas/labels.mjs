@@ -1,13 +1,15 @@
 // What lies over the nodes: rings, and names that never overlap.
 
 import { clamp } from "../dom.mjs";
-import { colour, mixed } from "./palette.mjs";
+import { colour, hue, mixed } from "./palette.mjs";
+import { MOST_STROKES, lines } from "./strokes.mjs";
 
 /** @typedef {import("./scene.mjs").Scene} Scene */
 /** @typedef {import("./camera.mjs").Camera} Camera */
 
 const LONGEST = 28;
 const PIXELS_A_NAME = 11_000;
+const MOST_EDGE_LABELS = 300; // that are tried
 export const FONT = "Inter, system-ui, sans-serif";
 
 /** @param {Scene} scene @param {Camera} camera */
@@ -51,6 +53,48 @@ function candidates(scene, camera, count) {
   return [...found];
 }
 
+/** @param {number[]} a left, top, right and bottom @param {number[]} b */
+const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+
+/** @type {WeakMap<object, number[]>} by the look, which is another with each change and each graph */
+const namedNodes = new WeakMap();
+
+/** @param {Scene} scene */
+function alwaysNamed({ style, names, ids }) {
+  if (!style.always_named.length) return [];
+  const asked = new Set(style.always_named);
+  if (!namedNodes.has(style)) namedNodes.set(style, [...names.keys()].filter((node) => asked.has(names[node]) || asked.has(ids?.[node])));
+  return namedNodes.get(style);
+}
+
+/**
+ * At the middle of each edge that has room there, the widest edges first.
+ * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera
+ * @param {number[][]} taken boxes @param {(box: number[]) => boolean} inView
+ */
+function drawEdgeLabels(pen, scene, camera, taken, inView) {
+  const { details, focus, drawn, style, widths } = scene;
+  if (!details.labels || scene.ends !== scene.allEnds) return;
+  const edges = focus?.edges ?? drawn.edges ?? [...details.labels.keys()];
+  const [lineOf, height] = [lines(scene, camera, style.curved && edges.length <= MOST_STROKES), Math.round(10 * style.name_size)];
+  const found = [];
+  for (const edge of edges) {
+    const points = lineOf(edge);
+    const [x, y] = [0, 1].map((axis) => (points[points.length >> 1][axis] + points[(points.length - 1) >> 1][axis]) / 2);
+    const length = Math.hypot(points[0][0] - points.at(-1)[0], points[0][1] - points.at(-1)[1]);
+    if (details.labels[edge] && length > 4 * height && inView([x, y, x, y])) found.push({ edge, x, y, merit: widths?.[edge] ?? length });
+  }
+  Object.assign(pen, { font: `450 ${height}px ${FONT}`, fillStyle: colour("muted") });
+  for (const { edge, x, y } of found.sort((one, other) => other.merit - one.merit).slice(0, MOST_EDGE_LABELS)) {
+    const [text, width] = [details.labels[edge], pen.measureText(details.labels[edge]).width + 4];
+    const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2 + 1];
+    if (!inView(box) || taken.some((other) => overlap(box, other))) continue;
+    pen.strokeText(text, box[0] + 2, y + 0.5);
+    pen.fillText(text, box[0] + 2, y + 0.5);
+    taken.push(box);
+  }
+}
+
 /** @param {Scene} scene @param {Camera} camera */
 function nameCount(scene, camera) {
   const few = scene.n <= 150 || (scene.focus && scene.focus.edges.length <= 150);
@@ -69,9 +113,10 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
   const [disc, groups] = [discs(scene, camera), scene.focus || scene.rings.length ? [] : scene.shownGroups];
   const nodes = candidates(scene, camera, nameCount(scene, camera)).map(disc);
   const leaders = new Set(groups.filter((group) => group.is_leaders).map(({ node }) => node));
-  const wanted = [...groups.map((group) => ({ ...disc(group.node), group })), ...nodes.filter(({ node }) => !leaders.has(node))];
+  const asked = alwaysNamed(scene).filter((node) => !leaders.has(node) && scene.shares[node] >= 0);
+  /** @type {(ReturnType<typeof disc> & {group?: any})[]} */
+  const wanted = [...asked.map(disc), ...groups.map((group) => ({ ...disc(group.node), group })), ...nodes.filter(({ node }) => !leaders.has(node) && !asked.includes(node))];
   const taken = nodes.map(({ x, y, radius }) => [x - 0.7 * radius, y - 0.7 * radius, x + 0.7 * radius, y + 0.7 * radius]);
-  const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
   const isCovered = (box) => box[2] > camera.width - covered[0] && box[3] > camera.height - covered[1];
   const inView = (box) => box[0] >= 0 && box[1] >= 0 && box[2] <= camera.width && box[3] <= camera.height && !isCovered(box);
   const seeds = scene.rings.map(disc).map(({ node, x, y }) => ({ node, box: [x - 5, y - 5, x + 5, y + 5] }));
@@ -93,12 +138,13 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
       .map(([left, top]) => [left, top, left + width, top + height + 1])
       .filter((box) => inView(box) && ![...seeds, ...drawn].some((other) => other.node !== node && overlap(box, other.box)));
     // Only the most important names may cover another node.
-    const box = boxes.find((box) => !taken.some((other) => overlap(box, other))) ?? (rank < groups.length + 10 && boxes[0]);
+    const box = boxes.find((box) => !taken.some((other) => overlap(box, other))) ?? (rank < asked.length + groups.length + 10 && boxes[0]);
     if (!box) continue;
-    pen.fillStyle = group ? mixed(ink, colour(`hue-${group.code}`), 0.55) : ink;
+    pen.fillStyle = group ? mixed(ink, hue(scene.legend, group.code), 0.55) : ink;
     pen.strokeText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     pen.fillText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     drawn.push({ name, box });
   }
+  drawEdgeLabels(pen, scene, camera, drawn.map(({ box }) => box), inView);
   return drawn;
 }

@@ -2,10 +2,10 @@ import { element, readable, readableEnds } from "../dom.mjs";
 import { scaleStops } from "./palette.mjs";
 
 /** @param {any} legend */
-export const scaleNote = (legend) => (legend.scale === "linear" ? "" : `${legend.scale} scale`);
+export const scaleNote = (legend) => [legend.scale !== "linear" && `${legend.scale} scale`, legend.clipped && "clipped"].filter(Boolean).join(", ");
 
 /** @param {any} legend of sizes */
-export const sizeNote = (legend) => `size: ${legend.title}, ${readableEnds(legend).join(" to ")}`;
+export const sizeNote = (legend) => `size: ${legend.title}, ${readableEnds(legend).join(" to ")}${legend.clipped ? ", clipped" : ""}`;
 
 /** @param {import("./scene.mjs").Scene} scene */
 export const backboneNote = ({ drawn, m }) => drawn.edges && `backbone: ${drawn.edges.length.toLocaleString("en")} of ${m.toLocaleString("en")} edges`;
@@ -40,9 +40,10 @@ function colourItems(legend, isolated, isolate) {
  * @param {(code: number) => void} isolate
  * @returns {HTMLElement[]}
  */
-export function legendItems({ legend, edgeLegend, sizeLegend, words }, isolated, isolate) {
+export function legendItems({ legend, edgeLegend, sizeLegend, words, details }, isolated, isolate) {
   const items = [...colourItems(legend, isolated, isolate), ...colourItems(edgeLegend)];
   for (const [className, word] of Object.entries(words)) if (word) items.push(note(element("span", { className }), word));
+  items.push(...details.notes.map((text) => note(text)));
   if (sizeLegend) items.push(note(sizeNote(sizeLegend)));
   return items;
 }

@@ -2,6 +2,11 @@ import { tell } from "../server.mjs";
 
 /** @typedef {"colour" | "size"} Role */
 
+/** @param {any} one @param {any} other @returns {(...names: string[]) => boolean} whether two looks differ in any of these */
+function differences(one, other) {
+  return (...names) => names.some((name) => JSON.stringify(one[name]) !== JSON.stringify(other[name]));
+}
+
 /** How the graph is drawn. The user's own columns colour and size the nodes, unless a page or a film has others. */
 export class Look {
   /** @type {any} the user's own, as in workspace/documents/look.py */
@@ -28,7 +33,7 @@ export class Look {
   /** @param {any} look of a graph that has just loaded */
   start(look) {
     this.#shown = { colour: null, size: null };
-    this.#chosen = { ...look, edge_colour: "", backbone: 1 };
+    this.#chosen = { ...look, edge_colour: "", backbone: 1, shape: "", edge_size: "", edge_label: "" };
     this.#style(look);
   }
 
@@ -41,9 +46,10 @@ export class Look {
       if (look[role] !== before[role]) this.#dress(role, look[role]);
       else if (isRemade && this.#shown[role] === look[role] && !this.#previewed[role]) this.#dress(role, look[role]);
     }
-    const isRenamed = JSON.stringify(look.group_names) !== JSON.stringify(before.group_names);
-    if ((look.scale !== before.scale || isRenamed) && this.#shown.colour) this.#dress("colour", this.#shown.colour, this.#previewed.colour);
-    if (JSON.stringify(look.columns) !== JSON.stringify(before.columns)) this.#offerColumns();
+    const differs = differences(look, before);
+    if (differs("scale", "group_names", "picked", "ranges") && this.#shown.colour) this.#dress("colour", this.#shown.colour, this.#previewed.colour, false);
+    if (differs("ranges") && this.#shown.size) this.#dress("size", this.#shown.size, this.#previewed.size, false);
+    if (differs("columns")) this.#offerColumns();
   }
 
   /** @param {any} look */
@@ -55,12 +61,15 @@ export class Look {
     toolbar.names.ariaPressed = stage.showLabels = look.names;
     if (!isStandIn) Object.assign(document.documentElement.dataset, { palette: look.palette, ramp: look.ramp });
     stage.change("style", "view");
-    if (look.backbone !== before.backbone) this.viewer.scenery.thin(look.backbone);
-    if (look.edge_colour === before.edge_colour && look.scale === before.scale) return;
+    const [{ scenery }, differs] = [this.viewer, differences(look, before)];
+    if (differs("backbone")) scenery.thin(look.backbone);
+    if (differs("backbone", "bundled")) scenery.findMap();
+    if (differs("shape", "edge_size", "edge_label", "ranges") || (look.shape && differs("columns"))) scenery.findDetails();
+    if (!differs("edge_colour", "scale", "picked", "ranges", "curved")) return;
     tasks.run("edge colours", async (get) => {
       const column = look.edge_colour !== "source" && look.edge_colour;
       const found = column && (await get(`edge-colours?${new URLSearchParams({ column })}`));
-      Object.assign(scene, { edgeCodes: found.codes ?? null, edgeLegend: found.legend ?? null });
+      Object.assign(scene, { edgeCodes: found.codes ?? null, edgeLegend: found.legend ?? null, strands: found.strands ?? null });
       this.viewer.refocus();
     });
   }
@@ -101,8 +110,8 @@ export class Look {
     });
   }
 
-  /** @param {Role} role @param {string} column @param {boolean} [previewed] */
-  #dress(role, column, previewed = false) {
+  /** @param {Role} role @param {string} column @param {boolean} [previewed] @param {boolean} [isAnother] than that on show */
+  #dress(role, column, previewed = false, isAnother = true) {
     const { tasks, stage, projector } = this.viewer;
     const { scene } = stage;
     [this.#shown[role], this.#previewed[role]] = [column, previewed];
@@ -114,6 +123,7 @@ export class Look {
         scene.paint.fill(0).fill(255, scene.n).set(found.codes ?? []);
         scene.legend = found.legend ?? null;
         this.viewer.isolated = null;
+        this.viewer.showPicked(scene.legend?.picked ?? {});
         this.viewer.scenery.findGroups();
       } else {
         scene.setSizes(found.shares ?? null);
@@ -121,7 +131,7 @@ export class Look {
       }
       this.viewer.refocus();
       if (found.legend && this.viewer.toolbar[role].selectedOptions[0]?.text.endsWith("outdated)")) this.#offerColumns();
-      this.viewer.emit("columns-changed", `${role} ${column}`); // it may have been computed just now
+      if (isAnother) this.viewer.emit("columns-changed", `${role} ${column}`); // it may have been computed just now
     });
   }
 }

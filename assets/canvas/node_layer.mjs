@@ -7,13 +7,15 @@ layout(location = 1) in float share;
 layout(location = 2) in float code;
 layout(location = 3) in float intensity;
 layout(location = 4) in float lit;
+layout(location = 5) in vec2 outline;
 uniform vec4 clip;
 uniform vec2 radii;
 uniform vec3 blank, rim;
 uniform float focused, ratio;
 uniform sampler2D hues;
 out vec4 fill;
-out float radius;
+out float radius, across;
+out vec2 polygon;
 void main() {
   bool faded = focused > 0. && lit == 0.;
   radius = radii.x + radii.y * share;
@@ -21,24 +23,31 @@ void main() {
   fill = vec4(mix(blank, texelFetch(hues, ivec2(code, 0), 0).rgb, intensity / 255.), 1.);
   if (faded) fill = vec4(mix(rim, fill.rgb, .26), .55); // transparency alone would add up in a crowd
   gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.);
-  gl_PointSize = 2. * radius + 1.;
+  polygon = outline;
+  gl_PointSize = across = (outline.x > 0. ? 3.2 : 2.) * radius + 1.;
 }`;
 
 const FRAGMENT = `
 uniform vec3 rim;
 uniform float ratio;
 in vec4 fill;
-in float radius;
+in float radius, across;
+in vec2 polygon; // its number of corners, and its turn in steps between them
 out vec4 pixel;
 void main() {
-  float inside = radius - length(gl_PointCoord - .5) * (2. * radius + 1.);
+  vec2 place = (gl_PointCoord - .5) * across;
+  float inside = radius - length(place);
+  if (polygon.x > .5) { // with the area of the circle
+    float side = 6.283185 / polygon.x, angle = atan(place.x, -place.y + 1e-6) / side - polygon.y;
+    inside = radius * sqrt(.5 * side / tan(.5 * side)) - length(place) * cos((fract(angle) - .5) * side);
+  }
   float rimmed = smoothstep(1.5, 4., radius / ratio) * clamp(ratio * .9 - inside + .5, 0., 1.);
   pixel = vec4(mix(fill.rgb, rim, .85 * rimmed), 1.) * fill.a * clamp(inside + .5, 0., 1.);
 }`;
 
 const MOVING_NODES = 15_000;
 
-/** Round, antialiased nodes with a rim, the largest on top. */
+/** Antialiased nodes with a rim, the largest on top. */
 export class NodeLayer {
   complete = true;
 
@@ -49,6 +58,7 @@ export class NodeLayer {
     this.setPositions = attribute(gl, 0, 2, gl.FLOAT);
     this.setShares = attribute(gl, 1, 1, gl.FLOAT);
     [this.setCodes, this.setIntensities, this.setLit] = [2, 3, 4].map((at) => attribute(gl, at, 1, gl.UNSIGNED_BYTE));
+    this.setOutlines = attribute(gl, 5, 2, gl.FLOAT);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     texture(gl);
     gl.enable(gl.BLEND);
@@ -63,6 +73,9 @@ export class NodeLayer {
     this.setCodes(scene.paint.subarray(0, scene.n));
     this.setIntensities(scene.paint.subarray(scene.n));
     this.setLit(lit ?? new Uint8Array(scene.n));
+    const { shapes, corners } = scene.details;
+    if (shapes) this.setOutlines(new Float32Array(2 * scene.n).map((_, at) => corners[shapes[at >> 1]][at & 1]));
+    else gl.disableVertexAttribArray(5);
     let order = scene.bySize;
     this.focused = 0;
     if (lit) {

@@ -16,7 +16,7 @@ export function usePaperColours(isOn) {
   if (!isOn || theme !== "dark") return;
   const numbered = ["hue", "scale", "split"].flatMap((stem) => Array.from({ length: 256 }, (_, code) => `${stem}-${code}`));
   dataset.mantineColorScheme = "light";
-  onPaper = new Map(["surface", "text", "edge", "land", "link", "accent", ...numbered].map((name) => [name, colour(name)]));
+  onPaper = new Map(["surface", "text", "muted", "edge", "land", "link", "accent", ...numbered].map((name) => [name, colour(name)]));
   dataset.mantineColorScheme = theme;
 }
 

@@ -41,7 +41,7 @@ function wrapped(text, fits) {
 function legendOf({ scene, camera }) {
   const { legend, edgeLegend, sizeLegend, words, style } = scene;
   const dashes = words.dashes || words["dashes plain"];
-  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`, sizeLegend && sizeNote(sizeLegend), backboneNote(scene)];
+  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`, sizeLegend && sizeNote(sizeLegend), ...scene.details.notes, backboneNote(scene)];
   const ruler = new SvgPen();
   const widthOf = (text) => ruler.measureText(text).width;
   let [left, top] = [MARGIN, camera.height + LINE / 2 + 4];
@@ -83,7 +83,13 @@ function drawNodes(pen, { scene, camera }) {
     if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
     const fill = mixed(hues[255], hues[scene.paint[node]], scene.paint[scene.n + node] / 255);
     Object.assign(pen, { fillStyle: isFaded(node) ? mixed(surface, fill, 0.2) : fill, strokeStyle: surface, lineWidth: 0.8 }).beginPath();
-    pen.arc(x, y, radius);
+    const [corners, turn] = scene.details.shapes ? scene.details.corners[scene.details.shapes[node]] : [0, 0];
+    const reach = radius * Math.sqrt((2 * Math.PI) / (corners * Math.sin((2 * Math.PI) / corners)));
+    if (!corners) pen.arc(x, y, radius);
+    for (let corner = 0; corners && corner <= corners; corner++) {
+      const angle = (2 * Math.PI * (corner + turn)) / corners;
+      pen.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+    }
     pen.fill();
     if (radius > 3) pen.stroke();
   }

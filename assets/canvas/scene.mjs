@@ -28,8 +28,8 @@ export class Scene {
   legend = null;
   /** @type {any} */
   sizeLegend = null;
-  /** @type {{node_size: number, edge_width: number, edge_opacity: number, edge_colour: string, by_weight: boolean}} */
-  style = { node_size: 1, edge_width: 1, edge_opacity: 1, edge_colour: "", by_weight: true };
+  /** @type {Record<string, any>} as in workspace/documents/look.py */
+  style = { node_size: 1, size_range: 1, always_named: [], edge_width: 1, edge_opacity: 1, edge_colour: "", by_weight: true };
   /** @type {Uint8Array | null} a colour code for each of the graph's own edges */
   edgeCodes = null;
   /** @type {any} */
@@ -38,8 +38,12 @@ export class Scene {
   backbone = null;
   /** @type {{legend: any, listed: any[]} | null} for the colours that `legend` explains */
   groups = null;
-  /** @type {{outlines: Float32Array, corners: number[], routes?: Float32Array} | null} */
+  /** @type {{outlines: Float32Array, corners: number[], routes?: Float32Array} | null} the land, and the ways of edges that aren't straight */
   map = null;
+  /** @type {{shapes?: Uint8Array, corners?: number[][], widths?: Float32Array, labels?: string[], notes: string[]}} as from workspace/views/details.py */
+  details = { notes: [] };
+  /** @type {number[][] | null} for each of the graph's own edges, a colour code for each of its curves */
+  strands = null;
   hovered = -1;
   placed = false;
   /** Whether it is the graph that was on show before, after an edit or a filter. */
@@ -97,14 +101,20 @@ export class Scene {
   }
 
   get shownMap() {
-    return this.home ? null : this.map;
+    return !this.home && this.map?.corners.length ? this.map : null;
   }
 
-  /** @returns {((edge: number) => Float32Array) | null} on a map, x and y of the points along an edge; NaN breaks the line */
+  /** @returns {((edge: number) => Float32Array) | null} on a map or in bundles, x and y of the points along an edge; NaN breaks the line */
   get routeOf() {
-    const routes = this.ends === this.allEnds && this.shownMap?.routes;
+    const routes = this.ends === this.allEnds && !this.home ? this.map?.routes : null;
     const length = routes?.length / this.m;
     return length ? (edge) => routes.subarray(length * edge, length * (edge + 1)) : null;
+  }
+
+  /** @returns {Float32Array | null} for each edge, from 0 to 1 */
+  get widths() {
+    if (this.ends !== this.allEnds) return null;
+    return this.details.widths ?? (this.style.by_weight && !this.strands && this.strengths?.length ? this.strengths : null);
   }
 
   /** @param {Float32Array | null} shares from 0 to 1, and below 0 for a node that is hidden */
@@ -131,7 +141,7 @@ export class Scene {
     const most = clamp(4 * least + 1, 6, 19);
     // Where most nodes are large, as with closeness, they would otherwise bury the picture.
     const extra = Math.min(most - least, (0.95 * least) / Math.max(this.meanShare, 0.01));
-    return { least: least * this.style.node_size, extra: extra * this.style.node_size };
+    return { least: least * this.style.node_size, extra: extra * this.style.node_size * this.style.size_range };
   }
 
   /** @returns {{legend: any, codeOf: (edge: number) => number} | null} null while edges are grey */

@@ -1,6 +1,6 @@
 // What a picture has besides its nodes and edges, as workspace/views/scenery.py describes it.
 
-import { colour } from "./palette.mjs";
+import { colour, hue } from "./palette.mjs";
 
 /** @typedef {import("./scene.mjs").Scene} Scene */
 /** @typedef {import("./camera.mjs").Camera} Camera */
@@ -26,6 +26,17 @@ export class Scenery {
     });
   }
 
+  /** The nodes' shapes, and the edges' widths and labels. */
+  findDetails() {
+    const { stage, tasks } = this.viewer;
+    const { scene } = stage;
+    const { shape, edge_size, edge_label } = scene.style;
+    tasks.run("details", async (get) => {
+      scene.details = shape || edge_size || edge_label ? await get("details") : { notes: [] };
+      this.viewer.refocus();
+    });
+  }
+
   /** The nodes are about to move. */
   forget() {
     const { stage, tasks } = this.viewer;
@@ -36,14 +47,18 @@ export class Scenery {
 
   /** The nodes have come to rest. */
   placed() {
-    const { stage, tasks } = this.viewer;
-    const { scene } = stage;
     this.#isAtRest = true;
     this.findGroups();
-    if (!scene.isMap) return;
+    this.findMap();
+  }
+
+  findMap() {
+    const { stage, tasks } = this.viewer;
+    const { scene } = stage;
+    const isWanted = scene.isMap || scene.style.bundled;
+    if (!this.#isAtRest || !(isWanted || scene.map)) return;
     tasks.run("map", async (get) => {
-      const map = await get("map");
-      scene.map = map.outlines ? map : null;
+      scene.map = isWanted ? await get("map") : null;
       stage.change("positions");
     });
   }
@@ -88,7 +103,7 @@ function drawHulls(pen, scene, camera) {
         pen.lineTo(corner[0] + reach * Math.cos(angle), corner[1] + reach * Math.sin(angle));
       }
     });
-    pen.fillStyle = `${colour(`hue-${code}`)}17`;
+    pen.fillStyle = `${hue(scene.legend, code)}17`;
     pen.fill();
   }
 }

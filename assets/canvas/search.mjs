@@ -1,14 +1,18 @@
 import { element } from "../dom.mjs";
 
+/** @typedef {{text: string, where: string, act: () => any}} Command */
+
 const SHOWN = 8;
 
 /** @param {string} text */
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** Finds nodes by name or id, in any letter case and with or without accents. */
+/** Finds nodes by name or id, and measures and commands, in any letter case and with or without accents. */
 export class Search {
-  /** @type {number[]} */
+  /** @type {Command[]} */
   #found = [];
+  /** @type {Command[]} */
+  #commands = [];
   /** @type {string[] | null} null until they are known */
   #hidden = null;
   #active = 0;
@@ -18,18 +22,26 @@ export class Search {
    * @param {() => import("./scene.mjs").Scene | null} scene
    * @param {(node: number) => void} choose
    * @param {(text: string) => Promise<string[]>} findHidden
+   * @param {() => Promise<Command[]>} [listCommands]
    */
-  constructor(scene, choose, findHidden) {
-    Object.assign(this, { scene, choose, findHidden });
-    this.list = element("ul", { id: "found-nodes", role: "listbox", "aria-label": "Nodes found", hidden: true });
+  constructor(scene, choose, findHidden, listCommands) {
+    this.scene = scene;
+    this.choose = choose;
+    this.findHidden = findHidden;
+    this.list = element("ul", { id: "found-nodes", role: "listbox", "aria-label": "Found", hidden: true });
     this.box = element("input", {
       type: "search",
-      placeholder: "Find a node",
+      placeholder: listCommands ? "Find a node or a tool" : "Find a node",
+      title: listCommands ? "A node, a measure, a page or a setting (Ctrl+K)" : "",
       role: "combobox",
       "aria-label": "Find a node",
       "aria-controls": this.list.id,
       "aria-expanded": false,
       oninput: () => this.#find(),
+      onfocus: async () => {
+        this.#commands = (await listCommands?.().catch(() => [])) ?? [];
+        if (!this.list.hidden) this.#find();
+      },
       onkeydown: (event) => this.#press(event),
       onblur: () => this.#show(false),
     });
@@ -49,7 +61,15 @@ export class Search {
       const tier = names[node] === wanted || ids[node] === wanted ? 0 : at === 0 ? 1 : at > 0 || ids[node]?.includes(wanted) ? 2 : 3;
       if (tiers[tier]?.length < SHOWN) tiers[tier].push(node);
     }
-    this.#found = tiers.flat().slice(0, SHOWN);
+    /** @param {number} node */
+    const ofNode = (node) => ({ text: scene.names[node], where: "", act: () => this.choose(node) });
+    const words = wanted.split(/\s+/);
+    const commands = this.#commands
+      .filter(({ text }) => wanted.length > 1 && words.every((word) => ` ${folded(text)}`.replaceAll("-", " -").includes(` ${word}`) || folded(text).startsWith(wanted)))
+      .sort((one, other) => Number(folded(other.text).startsWith(wanted)) - Number(folded(one.text).startsWith(wanted)));
+    const nodes = tiers.flat().slice(0, SHOWN - Math.min(commands.length, SHOWN / 2)).map(ofNode);
+    const first = tiers[0].length + tiers[1].length;
+    this.#found = [...nodes.slice(0, first), ...commands.slice(0, SHOWN - nodes.length), ...nodes.slice(first)];
     [this.#active, this.#hidden] = [0, null];
     this.#show(true);
     this.#lookAmongHidden(this.box.value);
@@ -68,9 +88,9 @@ export class Search {
     this.list.hidden = !open;
     this.box.ariaExpanded = open;
     if (!open) return;
-    const rows = this.#found.map((node, place) => {
-      const properties = { role: "option", "aria-selected": place === this.#active, onpointerdown: () => this.#take(node) };
-      return element("li", properties, this.scene().names[node]);
+    const rows = this.#found.map((found, place) => {
+      const properties = { role: "option", "aria-selected": place === this.#active, onpointerdown: () => this.#take(found) };
+      return element("li", properties, found.text, ...(found.where ? [element("small", {}, found.where)] : []));
     });
     const remark = this.#hidden?.length ? `Hidden by a filter: ${this.#hidden.join(", ")}` : !rows.length && (this.#hidden ? "No such node" : "Searching…");
     this.list.replaceChildren(...rows, ...(remark ? [element("li", { className: "hint" }, remark)] : []));
@@ -86,10 +106,10 @@ export class Search {
     this.#show(true);
   }
 
-  /** @param {number} node */
-  #take(node) {
+  /** @param {Command} found */
+  #take(found) {
     this.box.value = "";
     this.#show(false);
-    this.choose(node);
+    found.act();
   }
 }

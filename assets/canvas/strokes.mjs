@@ -10,17 +10,19 @@ export const MOST_STROKES = 2500;
 
 const BEND = 0.14;
 
-/** @param {Scene} scene @param {Camera} camera @param {boolean} curved @returns {(edge: number) => number[][]} the pixels along an edge */
-function lines({ positions, ends, routeOf }, camera, curved) {
+/** @param {Scene} scene @param {Camera} camera @param {boolean} curved @returns {(edge: number, lane?: number) => number[][]} the pixels along an edge */
+export function lines({ positions, ends, routeOf, directed }, camera, curved) {
   const pixel = (points, at) => [camera.screenX(points[at]), camera.screenY(points[at + 1])];
-  return (edge) => {
+  return (edge, lane = 0) => {
     const route = routeOf?.(edge);
     if (route) return Array.from({ length: route.length / 2 }, (_, at) => pixel(route, 2 * at));
     const [from, to] = [pixel(positions, 2 * ends[2 * edge]), pixel(positions, 2 * ends[2 * edge + 1])];
     if (!curved) return [from, to];
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+    // An arc's other side belongs to the arc that comes back.
+    const bend = BEND * (directed ? 1 + lane : (1 + (lane >> 1)) * (-1) ** lane);
     return Array.from({ length: 13 }, (_, step) => {
-      const [along, aside] = [step / 12, (4 * BEND * step * (12 - step)) / 144];
+      const [along, aside] = [step / 12, (4 * bend * step * (12 - step)) / 144];
       return [from[0] + along * dx + aside * dy, from[1] + along * dy - aside * dx];
     });
   };
@@ -28,14 +30,16 @@ function lines({ positions, ends, routeOf }, camera, curved) {
 
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera @param {Iterable<number>} edges */
 function trace(pen, scene, camera, edges, { width, alpha, shafts = true, fine = !shafts }) {
-  const { ends, strengths, style, edgePaint } = scene;
+  const { ends, widths, style, edgePaint } = scene;
   const hues = edgePaint && hexColours(edgePaint.legend);
   alpha = Math.min(alpha * style.edge_opacity * (hues ? 1.3 : 1), 1);
   const [{ least, extra }, lineOf] = [scene.radii(camera), lines(scene, camera, style.curved && !fine)];
-  for (const edge of edges) {
-    let points = lineOf(edge);
-    if (hues) pen.strokeStyle = pen.fillStyle = hues[edgePaint.codeOf(edge)];
-    pen.lineWidth = width * style.edge_width * (strengths.length && style.by_weight && !(fine && shafts) ? 0.7 + 2.6 * strengths[edge] : 1);
+  const strands = ends === scene.allEnds ? scene.strands : null;
+  const curves = Array.from(edges).flatMap((edge) => (strands?.[edge] ?? [edgePaint?.codeOf(edge)]).map((code, lane) => ({ edge, code, lane })));
+  for (const { edge, code, lane } of curves) {
+    let points = lineOf(edge, lane);
+    if (hues) pen.strokeStyle = pen.fillStyle = hues[code];
+    pen.lineWidth = width * style.edge_width * (widths && !(fine && shafts) ? 0.7 + 2.6 * widths[edge] : 1);
     const [head, radius] = [points.at(-1), least + extra * scene.shares[ends[2 * edge + 1]]];
     const away = (point) => Math.hypot(point[0] - head[0], point[1] - head[1]);
     const barb = scene.directed && !(fine && shafts) ? Math.min(3 + 0.9 * least + 1.5 * pen.lineWidth, (away(points[0]) - radius) / 2) : 0;

@@ -21,7 +21,7 @@ export class Toolbar {
     this.element = element(
       "div",
       { className: "canvas-toolbar" },
-      new Search(() => stage.scene, (node) => viewer.find(node), (text) => viewer.findHidden(text)).element,
+      new Search(() => stage.scene, (node) => viewer.find(node), (text) => viewer.findHidden(text), viewer.commands).element,
       element("label", { title: "Colour" }, "Colour", this.colour),
       element("label", { title: "Size" }, "Size", this.size),
       this.names,

@@ -57,9 +57,13 @@ export class Viewer {
   /** The look as the server last told it. */
   #told = null;
 
-  /** @param {HTMLElement} host @param {(store: string, data: any) => void} emit */
-  constructor(host, emit) {
+  /**
+   * @param {HTMLElement} host @param {(store: string, data: any) => void} emit
+   * @param {() => Promise<import("./search.mjs").Command[]>} [commands] what the search box finds besides nodes
+   */
+  constructor(host, emit, commands) {
     this.emit = emit;
+    this.commands = commands;
     const about = "The network. Arrow keys pan, + and − zoom, 0 fits, and Escape ends the selection.";
     const area = element("div", { className: "stage", tabIndex: 0, role: "application", "aria-label": about });
     area.append(this.status.element, this.card.element);
@@ -203,6 +207,11 @@ export class Viewer {
     });
   }
 
+  /** The swatches in a page's tables follow the colours picked for its groups. @param {Record<number, string>} colours by code */
+  showPicked(colours) {
+    for (let code = 0; code < 20; code++) document.documentElement.style.setProperty(`--picked-${code}`, colours[code] ?? "");
+  }
+
   /** @param {"png" | "svg"} format */
   savePicture(format) {
     this.status.waiting("picture", { title: "Drawing the picture" });
@@ -291,7 +300,7 @@ export class Viewer {
   /** Only if it has changed, so that its buttons can be pressed while a film plays. */
   #drawLegend() {
     const { scene } = this.stage;
-    const key = [scene.legend, scene.edgeLegend, scene.sizeLegend, this.isolated, ...Object.values(scene.words)];
+    const key = [scene.legend, scene.edgeLegend, scene.sizeLegend, scene.details, this.isolated, ...Object.values(scene.words)];
     if (key.every((part, at) => part === this.#legendKey[at])) return;
     this.#legendKey = key;
     const isolate = (code) => {

@@ -8,7 +8,7 @@ import { setSheetState, sheetState } from "../sheet.mjs";
 /** @typedef {{selection: any, isolated: number | null, frame: number | null, folds: string[], sheet: any}} More what only a link holds */
 
 const CONTROLS = ["Select", "SegmentedControl", "NumberInput", "MultiSelect", "TagsInput", "CheckboxGroup"];
-const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$/; // these change the work, which is copied anyway
+const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$|"range-of":/; // these change the work, which is copied anyway
 const all = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
 const idOf = ({ id }) => (id.startsWith("{") ? JSON.parse(id) : id);
 const controls = () => all("[id]").filter((one) => !OF_THE_WORK.test(one.id) && CONTROLS.includes(componentOf(one)?.type));

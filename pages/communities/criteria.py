@@ -33,7 +33,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import hues_of
 
-tab = Section("criteria", "Criteria", wide=True)
+tab = Section("criteria", "Criteria", words=("Conductance",), wide=True)
 _HIGH_IS_GOOD = ("internal_density", "internal_degree", "set_modularity")
 _SYMBOLS = "A set has nₛ nodes, mₛ edges inside and oₛ leading out. Arrows are ignored."
 

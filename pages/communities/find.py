@@ -1,41 +1,51 @@
 """The partition, its modularity, and each community's leading nodes."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from dash import Input
+from dash import Input, Output, State, ctx, dcc
 
 from nodelens.algorithms.columns import Recipe, recipes_of
-from nodelens.algorithms.communities.collapsed import collapse_communities
 from nodelens.algorithms.communities.measures import COMMUNITY
-from nodelens.algorithms.communities.quality import community_quality, leading_nodes
+from nodelens.algorithms.communities.quality import community_quality
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, control, controls, settings
+from nodelens.components.canvas import Request, show
+from nodelens.components.controls import Controls, control, controls
 from nodelens.components.estimates import measure_settings
 from nodelens.components.groups import group_table, selected_members
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number
-from nodelens.components.page import slot
+from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.remembering import stores
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.text import card, clear_button, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_modularity
+from nodelens.components.visitor import workspace
 from nodelens.pages.communities.robustness import rewired_null
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.collapsed import Collapsed, collapsed
+from nodelens.workspace.views.dressing import coloured_groups
 
-tab = Section("find", "Find")
+tab = Section("find", "Find", words=("Louvain", "Leiden", "Modularity"))
 _VIEW = Parameter("view", "Draw", "nodes", choices={"nodes": "Every node", "collapsed": "Collapsed"})
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     form = controls("louvain", COMMUNITY.parameters, opened.graph, opened.settings)
-    return [control("louvain", _VIEW, opened.settings), *form, slot("communities"), slot("community")]
+    clicks = dcc.Store("clicked-group"), dcc.Store("open-groups", data=[])
+    return [
+        control("louvain", _VIEW, opened.settings),
+        slot("collapsed-groups"),
+        *form,
+        slot("communities"),
+        slot("community"),
+        *clicks,
+    ]
 
 
 @stores("louvain")
@@ -43,26 +53,62 @@ def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Rec
     return [] if changed == _VIEW.name else recipes_of(COMMUNITY, measure_settings(COMMUNITY, values))
 
 
-def _collapse(opened: OpenGraph, labels: pd.Series, weighted: bool) -> tuple[Graph, pd.Series]:
-    """The graph of the communities, each named for its leading node, and their sizes."""
-    graph, names = collapse_communities(opened.graph, labels, weighted), opened.names.to_numpy()
-    titles = [
-        f"{number}: {names[nodes[0]]}" for number, nodes in leading_nodes(opened.graph, labels, 1).items()
-    ]
-    return graph.with_nodes(pd.DataFrame({"label": titles}, graph.ids)), graph.nodes["nodes"]
-
-
-def _show_collapsed(opened: OpenGraph, labels: pd.Series, values: dict[str, Any]) -> Any:
-    chosen = settings(COMMUNITY.parameters, values)
-    graph, sizes = opened.jobs.result(
+def _collapsed(opened: OpenGraph, values: dict[str, Any], open_groups: list[int]) -> Collapsed:
+    chosen = measure_settings(COMMUNITY, values)
+    [key] = opened.columns.preview(COMMUNITY, chosen, opened.measure(COMMUNITY, chosen))
+    column = opened.columns.find(key, previewed=True)
+    return opened.jobs.result(
         "collapsed",
-        tuple(chosen.items()),
+        (repr(chosen), *open_groups, repr(opened.look), opened.positions.revision()),
         "Collapsing",
-        lambda: _collapse(opened, labels, chosen["weighted"]),
+        lambda: collapsed(opened, column, open_groups, chosen["weighted"]),
     )
-    shown = opened.stand_in(graph)
-    column = shown.columns.preview_values(graph.series(range(graph.n), "community"), "category")
-    return show("communities", graph=shown.key, colour=column, size=shown.columns.preview_values(sizes))
+
+
+@tab.panel(
+    "collapsed-groups",
+    Controls("louvain"),
+    Input("open-groups", "data"),
+    Input("selection", "data"),
+    scripted=False,
+)
+def show_collapsed(
+    opened: OpenGraph, values: dict[str, Any], open_groups: list[int], selection: dict[str, Any] | None
+) -> list[Any]:
+    if values.get("view") != "collapsed" or not opened.graph.n:
+        return []
+    opened.positions.placement().settled()
+    found = _collapsed(opened, values, open_groups)
+    shown = opened.stand_in(found.graph)
+    shown.look = replace(
+        shown.look, label="name", size_range=1.4, title=opened.look.title, notes=opened.look.notes
+    )
+    shown.colourings["community"] = found.colouring
+    if shown.positions.at_rest() is None:
+        shown.positions.place(found.positions)
+    request: Request = {"graph": shown.key, "colour": "community", "size": "nodes", "clicks": "clicked-group"}
+    if len(chosen := selected_members(selection, "community", found.groups)):
+        request["focus"] = chosen.tolist()
+    return [
+        hint("Click a community to open it, and one of its members to close it."),
+        show("collapsed", **request),
+    ]
+
+
+@tab.callback(
+    Output("open-groups", "data"),
+    Input("clicked-group", "data"),
+    Controls("louvain"),
+    State("open-groups", "data"),
+    PAGE_GRAPH,
+)
+def open_or_close(
+    click: dict[str, Any] | None, _values: list[Any], open_groups: list[int], key: str
+) -> list[int]:
+    if not click or ctx.triggered_id != "clicked-group":
+        return []
+    groups = _collapsed(workspace().get(key), Controls.by_name(ctx.inputs_list[1]), open_groups).groups
+    return sorted(set(open_groups) ^ set(groups[click["node"] :][:1].tolist()))
 
 
 @tab.panel("communities-verdict", Controls("louvain"), scripted=False)
@@ -82,8 +128,15 @@ def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return _communities(opened, values, against_rewired(opened, values))
 
 
+def _names(opened: OpenGraph, key: str) -> pd.Series:
+    """By number, as the legend has them."""
+    column = opened.columns.find(key, previewed=True)
+    named, labels = coloured_groups(opened, column), opened.columns.values(column)
+    return pd.Series(named["name"].to_numpy(), labels[named["leader"]].astype(int))
+
+
 def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> list[Any]:
-    chosen, collapsed = measure_settings(COMMUNITY, values), values.get("view") == "collapsed"
+    chosen = measure_settings(COMMUNITY, values)
     found = opened.measure(COMMUNITY, chosen)
     own, [column] = found.value, opened.columns.preview(COMMUNITY, chosen, found)
     return [
@@ -99,13 +152,14 @@ def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> lis
                 COMMUNITY.formula,
                 COMMUNITY.meaning,
                 "Q is set beside that found in rewired graphs, where each node keeps its degree.",
-                "A community's leading nodes are those with the most neighbours. Collapsed, it is named "
-                "for the first, and a line is as wide as the edges that it stands for.",
+                "A community is named for a value that its members share, "
+                "or for those with the most ties inside it. "
+                "Collapsed, a line is as wide as the edges that it stands for.",
             ),
         ),
-        group_table(opened, "communities", "community", own.labels),
+        group_table(opened, "communities", "community", own.labels, names=_names(opened, column)),
         keep_button(opened, column),
-        _show_collapsed(opened, own.labels, values) if collapsed else show("communities", colour=column),
+        None if values.get("view") == "collapsed" else show("communities", colour=column),
     ]
 
 
@@ -125,7 +179,5 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
             f"and {outer:,} leading out (conductance {number(row['conductance'])}). ",
             clear_button("Show all"),
         ),
-        show(
-            "community", focus=[selection["key"]] if values.get("view") == "collapsed" else members.tolist()
-        ),
+        None if values.get("view") == "collapsed" else show("community", focus=members.tolist()),
     ]

@@ -24,7 +24,7 @@ from nodelens.pages.communities.dendrogram import MOST_LEAVES, dendrogram_chart
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("hierarchy", "Hierarchy")
+tab = Section("hierarchy", "Hierarchy", words=("Dendrogram",))
 _FORMULAS = {
     "minimum": "d(A, B) = min d(a, b)  over a in A and b in B",
     "maximum": "d(A, B) = max d(a, b)  over a in A and b in B",

@@ -25,7 +25,7 @@ from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_modularity
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("robustness", "Robustness")
+tab = Section("robustness", "Robustness", words=("Stability",))
 _SAME = 0.95  # the NMI from which two partitions count as much the same
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import in_utc
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.filters import (
@@ -25,7 +26,7 @@ from nodelens.components.text import hint, icon, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
 
-_STOPS = 100
+_STOPS, _FEW_NUMBERS = 60, 12
 _MOST_VALUES = 1000
 _SHAPES = {
     "largest_component": "Largest component",
@@ -112,10 +113,33 @@ def _values(step: Filter, whole: OpenGraph) -> pd.Series:
     return (edge_column if is_of_edges else record_column)(graph, step["column"])
 
 
+def _even_steps(values: Array, unit: int | None, may_stretch: bool = False) -> Array:
+    """The values themselves if they are few. A long tail gets steps that grow, so that its start shows."""
+    distinct = np.unique(values)
+    if len(distinct) <= (_FEW_NUMBERS if may_stretch else _STOPS):
+        return distinct
+    low, middle, high = distinct[0], distinct[len(distinct) // 2], distinct[-1]
+    if may_stretch and np.median(values) - low < 0.1 * (high - low):
+        first = unit or (middle - low) / 10
+        return np.unique(low + _in_units(np.geomspace(first, high - low + first, _STOPS) - first, unit))
+    step = (high - low) / (_STOPS - 1) if unit is None else unit * np.ceil((high - low) / unit / (_STOPS - 1))
+    return np.unique(np.minimum(low + step * np.arange(_STOPS), high))
+
+
+def _in_units(values: Array, unit: int | None) -> Array:
+    return values if unit is None else unit * np.rint(values / unit)
+
+
+def _counts(values: Array, stops: Array) -> list[int]:
+    """Of the values nearest to each stop."""
+    return np.bincount(np.searchsorted((stops[1:] + stops[:-1]) / 2, values), minlength=len(stops)).tolist()
+
+
 class Stops(NamedTuple):
-    """What a range's slider stands for: the column's own values, so that a long tail leaves it usable."""
+    """What a range's slider and its histogram stand for: a column's values, or even steps among them."""
 
     values: list[Any]
+    counts: list[int]
 
     @classmethod
     def of(cls, step: Filter, whole: OpenGraph) -> "Stops":
@@ -123,27 +147,19 @@ class Stops(NamedTuple):
         if column.dtype.kind == "M":
             column = in_utc(column)
             by_day = (column.max() - column.min()) > pd.Timedelta(days=5)
-            distinct = (
-                (column.dt.floor("D") if by_day else column.dt.floor("s")).drop_duplicates().sort_values()
-            )
-            return cls(
-                cls._thinned(distinct).dt.strftime("%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M:%S").tolist()
-            )
+            ticks = column.dt.floor("D" if by_day else "s").dt.as_unit("s").astype("int64").to_numpy()
+            stops = _even_steps(ticks, 86_400 if by_day else 1)
+            texts = pd.to_datetime(stops, unit="s").strftime("%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M:%S")
+            return cls(texts.tolist(), _counts(ticks, stops))
         if column.dtype.kind not in "iufb":
             raise InputError("This column no longer holds numbers.")
-        distinct = pd.Series(np.unique(column.to_numpy(float)))
-        return cls(
-            [
-                value if value % 1 == 0 or abs(value) >= 1000 else float(f"{value:.4g}")
-                for value in cls._thinned(distinct[np.isfinite(distinct)])
-            ]
+        numbers = column.to_numpy(float)
+        numbers = numbers[np.isfinite(numbers)]
+        stops = _even_steps(numbers, None if (numbers % 1).any() else 1, may_stretch=True)
+        rounded = np.unique(
+            [stop if stop % 1 == 0 or abs(stop) >= 1000 else float(f"{stop:.4g}") for stop in stops]
         )
-
-    @staticmethod
-    def _thinned(distinct: pd.Series) -> pd.Series:
-        return distinct.iloc[
-            np.linspace(0, len(distinct) - 1, min(len(distinct), _STOPS)).round().astype(int)
-        ]
+        return cls(rounded.tolist(), _counts(numbers, rounded))
 
     def bounds(self, places: list[int]) -> dict[str, Any]:
         """At its end, the slider sets no bound."""
@@ -184,6 +200,20 @@ def _named(label: str) -> dict[str, Any]:
     return labelled(label) | {"size": "xs"}
 
 
+def histogram(stops: Stops, places: list[int] | None = None, **sets: Any) -> html.Div:
+    """assets/histograms.mjs turns a drag over it into the places of a range."""
+    low, high = places or (0, len(stops.values))
+    bars = [
+        html.Span(
+            style={"height": f"{max(100 * count / max(stops.counts), 4) if count else 0:.0f}%"},
+            className="" if low <= place <= high else "outside",
+            title=f"{str(value).removesuffix('.0')}: {count:,}",
+        )
+        for place, (value, count) in enumerate(zip(stops.values, stops.counts, strict=True))
+    ]
+    return html.Div(bars, className="histogram", **marked(**sets))
+
+
 def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
     if not (stops := Stops.of(step, whole)).values:
         raise InputError("This column has no values.")
@@ -221,7 +251,19 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
         **marked(plays=number),
     )
     return [
-        html.Div([low, slider, high], className="range"),
+        html.Div(
+            [
+                low,
+                html.Div(
+                    [
+                        html.Div(histogram(stops, stops.places(step), slider=number), id={"bars": number}),
+                        slider,
+                    ]
+                ),
+                high,
+            ],
+            className="range",
+        ),
         row(hint(_HOW_TO_TYPE if stops.are_dates else "Both ends are included."), player)
         if step["kind"] in ("time", "dates")
         else None,

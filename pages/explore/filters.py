@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Input, Output, State, ctx, html, no_update, set_props
+from dash import ALL, Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.filters import Filter, Step, checked_filter
@@ -15,11 +15,12 @@ from nodelens.components.controls import as_typed
 from nodelens.components.groups import selected_nodes
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.page_words import in_page_words
-from nodelens.components.text import hint, icon
+from nodelens.components.text import hint, icon, row
 from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.filter_suggestions import Suggestion, suggestions_for
 
 page = Page("/filter", "Filter", "Explore", stays=True)
 _FIELDS = {"filter": ALL, "field": ALL}
@@ -40,7 +41,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         "Each filter works on what the ones above it leave, and every page then measures the rest. Nothing "
         "is deleted."
     )
-    return [about, slot("filters"), menu]
+    return [about, slot("filters"), menu, slot("filter-ideas"), dcc.Store("dragged-range")]
 
 
 def _leaves(step: Step, whole: OpenGraph) -> str:
@@ -109,6 +110,72 @@ def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> Any:
     return (_change_stack(key, make), None) if choice else no_update
 
 
+def _histograms(opened: OpenGraph) -> list[html.Div]:
+    graph, degree = opened.graph, opened.columns.key_of("degree")
+    offered = {f"range:{degree}": "Nodes by degree"}
+    if graph.weighted:
+        offered["edge_range:weight"] = "Edges by weight"
+    if graph.roles.time:
+        offered["time:"] = "Records by time"
+    drawn = []
+    for choice, title in offered.items():
+        stops = forms.Stops.of(checked_filter(forms.first_settings(choice, opened, [])), opened)
+        if len(stops.values) > 1:
+            ends = [hint(str(stops.values[end]).removesuffix(".0")) for end in (0, -1)]
+            drawn.append(
+                html.Div(
+                    [html.H3(title), forms.histogram(stops, adds=choice), row(*ends)], className="exhibit"
+                )
+            )
+    return drawn
+
+
+def _suggestions(opened: OpenGraph) -> list[Suggestion]:
+    return opened.jobs.result(
+        "suggestions", "", "Looking for useful filters", lambda: suggestions_for(opened)
+    )
+
+
+@page.panel("filter-ideas", Input("filters", "children"), scripted=False)
+def ideas(opened: OpenGraph, _cards: Any) -> list[Any]:
+    """Only while there is no filter."""
+    if workspace().document(opened.key).state.filters or not opened.graph.m:
+        return []
+    buttons = [
+        html.Button(
+            [html.Strong(one.title), hint(_leaves(one.leaves, opened))],
+            id={"suggests": number},
+            className="example",
+        )
+        for number, one in enumerate(_suggestions(opened))
+    ]
+    suggested = (
+        [html.H2("Suggestions for this graph"), html.Div(buttons, className="examples")] if buttons else []
+    )
+    histograms = _histograms(opened)
+    return [*suggested, html.H2("Drag over what to keep") if histograms else None, *histograms]
+
+
+@page.callback(_CARDS, Input({"suggests": ALL}, "n_clicks"), PAGE_GRAPH)
+def take_suggestion(clicks: list[int | None], key: str) -> Any:
+    def make(document: Document) -> bool:
+        chosen = _suggestions(document.whole)[ctx.triggered_id["suggests"]]
+        return document.filter([*document.state.filters, chosen.filter], "add a filter")
+
+    return _change_stack(key, make) if any(clicks) else no_update
+
+
+@page.callback(_CARDS, Input("dragged-range", "data"), PAGE_GRAPH)
+def take_range(dragged: dict[str, Any] | None, key: str) -> Any:
+    def make(document: Document) -> bool:
+        assert dragged
+        step = checked_filter(forms.first_settings(dragged["choice"], document.whole, []))
+        bounds = forms.Stops.of(step, document.whole).bounds(dragged["places"])
+        return document.filter([*document.state.filters, step | bounds], "add a filter")
+
+    return _change_stack(key, make) if dragged else no_update
+
+
 @page.callback(_CARDS, Input({"removes": ALL}, "n_clicks"), PAGE_GRAPH)
 def remove(clicks: list[int | None], key: str) -> Any:
     def make(document: Document) -> bool:
@@ -161,5 +228,10 @@ def adjust(_values: list[Any], _on: list[bool], key: str) -> list[Any]:
         document = workspace().document(key)
         for number, outcome in enumerate(document.steps):
             set_props({"leaves": number}, {"children": _leaves(outcome, document.whole)})
+            if number in following and "low" in (step := document.state.filters[number]):
+                stops = forms.Stops.of(step, document.whole)
+                set_props(
+                    {"bars": number}, {"children": forms.histogram(stops, stops.places(step), slider=number)}
+                )
     fields = [given["id"] for given in ctx.inputs_list[0]]
     return [following.get(one["filter"], {}).get(one["field"], no_update) for one in fields]

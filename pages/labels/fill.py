@@ -38,7 +38,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling
 from nodelens.workspace.learning.clicks import click_label, clicked_labels, forget_clicks
 
-tab = Section("fill", "Fill gaps")
+tab = Section("fill", "Fill gaps", words=("Missing values",))
 _KIND = Parameter(
     "kind",
     "Its values are",

@@ -35,7 +35,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling
 from nodelens.workspace.learning.clicks import clicked_labels
 
-tab = Section("spread", "Spread")
+tab = Section("spread", "Spread", words=("Label propagation",))
 _FILMED_AT_ONCE = (
     5_000  # scores of nodes × classes; with more, the answer shows before its steps are recorded
 )

@@ -27,7 +27,7 @@ from nodelens.pages.links.scoring import INPUTS, TRIAL_SLOT, chosen_score, expla
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("predict", "Predict")
+tab = Section("predict", "Predict", words=("Link prediction", "Missing links"))
 _CUTS = {
     "top": Parameter("top", "Links, k", 20, span=(1, 1000, 1), logarithmic=True),
     "threshold": Parameter("threshold", "Lowest score", 2.0),

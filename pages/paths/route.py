@@ -15,7 +15,7 @@ from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.shared import ENDS, LENGTHS, lengths, route_exhibits, source_of, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("route", "Route")
+tab = Section("route", "Route", words=("Shortest path",))
 _CLICKS: dict[str, Any] = {"clicks": "route-ends", "finds": True}
 
 

@@ -22,7 +22,7 @@ from nodelens.pages.paths.shared import LENGTHS, SOURCE, lengths, source_of
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("search", "Search")
+tab = Section("search", "Search", words=("Breadth-first search", "Depth-first search"))
 _KIND = Parameter("kind", "Search", "breadth", choices=SEARCHES)
 
 

@@ -29,7 +29,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot
 
-tab = Section("tour", "Tour")
+tab = Section("tour", "Tour", words=("Travelling salesman",))
 _PARAMETERS = (
     Parameter(
         "stops",

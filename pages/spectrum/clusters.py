@@ -25,7 +25,7 @@ from nodelens.pages.spectrum.eigenvalues import eigenvalue_chart
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("clusters", "Clusters")
+tab = Section("clusters", "Clusters", words=("Spectral clustering",))
 _UNIT_ROWS = Parameter(
     "unit_rows", "Scale each point to length 1", True, "A few remote nodes then weigh less."
 )

@@ -22,7 +22,7 @@ from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_setti
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.palettes import palette
 
-tab = Section("eigenvalues", "Eigenvalues")
+tab = Section("eigenvalues", "Eigenvalues", words=("Laplacian", "Eigengap"))
 
 
 def _number(first: int = 1, last: int = 2, default: int = 1) -> Parameter:

@@ -21,7 +21,7 @@ from nodelens.components.text import card, figure, fold, formula, hint, reading,
 from nodelens.components.verdicts.structure import read_rewired, read_world
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("chance", "Chance")
+tab = Section("chance", "Chance", words=("Null model",))
 _COLOURS = {"random": EXPECTED, "rewired": THIRD}
 
 

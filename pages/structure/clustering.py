@@ -19,7 +19,9 @@ from nodelens.components.verdicts.structure import read_clustering, read_slope
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("clustering", "Clustering", lay_out=lambda _: [slot("clustering")])
+tab = Section(
+    "clustering", "Clustering", words=("Transitivity", "Triangles"), lay_out=lambda _: [slot("clustering")]
+)
 
 
 def _by_degree(graph: Graph, own: Clustering, level: float) -> list[Any]:

@@ -14,7 +14,7 @@ from nodelens.components.verdicts.structure import read_mixing, read_reciprocity
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("degrees", "Degrees")
+tab = Section("degrees", "Degrees", words=("Degree distribution", "Assortativity"))
 
 
 @tab.layout

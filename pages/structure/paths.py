@@ -15,7 +15,7 @@ from nodelens.components.verdicts.structure import read_paths
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("paths", "Paths")
+tab = Section("paths", "Paths", words=("Average path length", "Small world"))
 
 
 @tab.layout

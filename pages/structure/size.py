@@ -15,6 +15,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 tab = Section(
     "size",
     "Size",
+    words=("Density", "Reciprocity"),
     lay_out=lambda _: [
         hint("“Random” is the mean of graphs of the same size, linked by chance, ± their spread."),
         slot("size"),

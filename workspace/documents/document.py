@@ -29,6 +29,13 @@ from nodelens.workspace.documents.placement import Frames, carried_positions
 from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 
+_SETTINGS = {
+    "picked": "colours",
+    "curved": "curves",
+    "bundled": "bundling",
+    "tinted": "tint",
+    "always_named": "names",
+}
 _ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one step
 
 
@@ -192,16 +199,22 @@ class Document:
                 found.append(opened.columns.find(key))
         return _with(self.state.columns, found)
 
-    def restyle(self, changes: Mapping[str, Any]) -> bool:
+    def restyle(self, changes: Mapping[str, Any], whole_look: str = "") -> bool:
+        """``whole_look`` names a step after which all of the Look page's controls must be drawn again."""
         with self.lock:
             look, before = self.state.look.changed(changes), asdict(self.state.look)
             changed = [name for name, value in asdict(look).items() if value != before[name]]
             if not changed:
                 return False
-            chosen = [getattr(look, role) for role in ("colour", "size") if role in changed]
+            chosen = [getattr(look, role) for role in ("colour", "size", "shape") if role in changed]
             state = replace(self.state, look=look, columns=self._storing(chosen, self.shown))
-            is_slid = changed[0] in SPANS
-            self._step(f"change the {changed[0].replace('_', ' ')}", state, is_slid)
+            is_slid = not whole_look and changed[0] in (*SPANS, "picked", "title", "notes")
+            self._step(
+                whole_look or f"change the {_SETTINGS.get(changed[0], changed[0].replace('_', ' '))}",
+                state,
+                is_slid,
+            )
+            self.jumps += bool(whole_look)
             return True
 
     def filter(self, filters: Iterable[Mapping[str, Any]], what: str, merges: bool = False) -> bool:

@@ -1,10 +1,11 @@
 """How a graph is drawn. assets/canvas reads these fields, and colours.css declares the palettes."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
-from nodelens.algorithms.errors import InputError, one_of, real_number
+from nodelens.algorithms.errors import InputError, one_of, quote, real_number
 
 CHOICES = {
     "palette": {"safe": "Colour-blind safe", "muted": "Muted", "bright": "Bright"},
@@ -19,6 +20,7 @@ CHOICES = {
 }
 SPANS = {
     "node_size": (0.3, 3.0),
+    "size_range": (0.2, 3.0),
     "edge_width": (0.2, 5.0),
     "edge_opacity": (0.0, 3.0),
     "name_size": (0.6, 2.5),
@@ -28,6 +30,32 @@ SPANS = {
 }
 _LONGEST_TEXT, _MOST_NAMES = 600, 200
 BY_SOURCE = "source"  # no edge attribute can have this name
+
+
+def category_key(column: str, value: object) -> str:
+    return f"{column}: {value}"
+
+
+def _text(value: Any) -> str:
+    return " ".join(str(value).split())[:_LONGEST_TEXT]
+
+
+def _colour(value: Any) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
+        raise InputError(f"A colour is written like #1a9e77, not {quote(value)}.")
+    return str(value).lower()
+
+
+def _range(value: Any) -> list[float | None]:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise InputError(f"A range is its lowest and its highest value, not {quote(value)}.")
+    low, high = (None if end is None else real_number("A range's end", end, -1e300, 1e300) for end in value)
+    if low is not None and high is not None and low >= high:
+        raise InputError("A range must end above its start.")
+    return [low, high]
+
+
+_ENTRIES: dict[str, Callable[[Any], Any]] = {"group_names": _text, "picked": _colour, "ranges": _range}
 
 
 @dataclass(frozen=True)
@@ -46,9 +74,15 @@ class Look:
     names: bool = True
     name_size: float = 1.0  # factors too
     name_count: float = 1.0
-    backbone: float | None = (
-        None  # the share of the edges that is drawn; None leaves it to the graph's density
-    )
+    always_named: list[str] = field(default_factory=list)  # names or ids
+    size_range: float = 1.0  # a factor for how much larger the largest node is than the smallest
+    shape: str = ""  # a node column
+    edge_size: str = ""  # an edge column, which takes the place of the weight
+    edge_label: str = ""
+    backbone: float | None = None  # the share of the edges that is drawn; None leaves it to their number
+    bundled: bool = False
+    picked: dict[str, str] = field(default_factory=dict)  # a category's own colour, by ``category_key``
+    ranges: dict[str, list[float | None]] = field(default_factory=dict)  # a scale's ends, by column name
     curved: bool = False
     hulls: bool = True  # behind communities
     tinted: bool = True  # an edge inside a community has its colour, unless a column colours the edges
@@ -62,14 +96,18 @@ class Look:
         for name, value in changes.items():
             if one_of("A setting of the look", name, now) in CHOICES:
                 checked[name] = one_of(name, value, CHOICES[name])
-            elif name == "group_names":
+            elif name in _ENTRIES:
                 if not isinstance(value, Mapping):
-                    raise InputError("The groups' names must be a mapping from a member's id to a name.")
+                    raise InputError(f"{name} must be a mapping, not {quote(value)}.")
                 checked[name] = {
-                    str(node): str(text)[:_LONGEST_TEXT] for node, text in list(value.items())[-_MOST_NAMES:]
+                    str(key): _ENTRIES[name](one) for key, one in list(value.items())[-_MOST_NAMES:]
                 }
+            elif name == "always_named":
+                if not isinstance(value, list | tuple):
+                    raise InputError(f"{name} must be a list, not {quote(value)}.")
+                checked[name] = list(map(_text, value[:_MOST_NAMES]))
             elif name in ("title", "notes"):
-                checked[name] = " ".join(str(value or "").split())[:_LONGEST_TEXT]
+                checked[name] = _text(value or "")
             elif name in SPANS and not (name == "backbone" and value is None):
                 checked[name] = real_number(name, value, *SPANS[name])
             elif isinstance(now[name], bool):

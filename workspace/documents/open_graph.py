@@ -63,6 +63,7 @@ class OpenGraph:
         self.tables: ByTab[Table] = ByTab()  # those on show, for paging and download
         self.attachments: ByTab[bytes] = ByTab()  # arrays that a page hands to the canvas
         self.scatters: ByTab[Scatter] = ByTab()  # for brushing
+        self.colourings: dict[str, appearance.Colouring] = {}  # a stand-in's, lent by its graph
         self.sheet: Any = None  # the Table page's
         self._remembered: dict[str, tuple[Hashable, Any]] = {}
 

@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from nodelens.workspace.drawing.names import Ruler
-from nodelens.workspace.drawing.scene import Scene, ends_in_words
-from nodelens.workspace.views.appearance import MISSING, TOP_OF_SCALE
+from nodelens.workspace.drawing.scene import Scene
+from nodelens.workspace.views.appearance import MISSING, TOP_OF_SCALE, ends_in_words
 from nodelens.workspace.views.palettes import colours_by_code
 
 MARGIN, LINE, RAMP, SWATCH = 14, 20, 127, 14  # pixels
@@ -33,6 +33,7 @@ def _legend(legend: dict[str, Any], colours: dict[str, str]) -> list[Part]:
     if legend["kind"] == "scale":
         low, high = ends_in_words(legend)
         scale = "" if legend["scale"] == "linear" else f" ({legend['scale']} scale)"
+        scale += ", clipped" if legend.get("clipped") else ""
         parts += Part(low), Part(high + scale, tuple(hues[: TOP_OF_SCALE + 1]))
         if legend["missing"]:
             parts.append(Part("no value", (hues[MISSING],)))

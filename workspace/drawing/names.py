@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nodelens.algorithms.arrays import Array
 from nodelens.workspace.drawing.scene import Scene
 from nodelens.workspace.views.appearance import are_numbers
+from nodelens.workspace.views.scenery import Group
 
 _LONGEST = 28
 _PIXELS_A_NAME = 11_000
+_MOST_EDGE_LABELS = 300  # that are tried
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Ruler = Callable[[str, float, bool], float]  # the width of a text, from its size and whether it is bold
@@ -41,10 +44,13 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
     in_view: Any = ((scene.points > 0) & (scene.points < [width, height])).all(axis=1)
     largest = np.argsort(-scene.shares, kind="stable")
     nodes, radii = largest[in_view[largest]][: _count(scene)].tolist(), scene.radii
+    asked = np.flatnonzero(
+        scene.names.isin(scene.look.always_named) | scene.names.index.isin(scene.look.always_named)
+    ).tolist()
     leaders = {group.node for group in scene.groups if group.is_leaders}
-    wanted = [(group.node, group) for group in scene.groups] + [
-        (node, None) for node in nodes if node not in leaders
-    ]
+    wanted: list[tuple[int, Group | None]] = [(node, None) for node in asked if node not in leaders]
+    wanted += [(group.node, group) for group in scene.groups]
+    wanted += [(node, None) for node in nodes if node not in leaders and node not in asked]
     discs = [
         (*(scene.points[node] - 0.7 * radii[node]), *(scene.points[node] + 0.7 * radii[node]))
         for node in nodes
@@ -74,6 +80,30 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
             and not any(_overlap(box, name.box) for name in drawn)
         ]
         clear = [box for box in boxes if not any(_overlap(box, disc) for disc in discs)]
-        if clear or (boxes and rank < len(scene.groups) + 10):  # only the most important may cover a node
+        if clear or (
+            boxes and rank < len(asked) + len(scene.groups) + 10
+        ):  # only the most important may cover a node
             drawn.append(Name(text, (clear or boxes)[0], size, group.code if group else None, is_bold))
+    return drawn
+
+
+def edge_labels_to_draw(scene: Scene, lines: Array, names: list[Name], width_of: Ruler) -> list[Name]:
+    """At the middle of each edge that has room there, the widest edges first."""
+    edges, size = scene.edges, round(10 * scene.look.name_size)
+    if edges.labels is None or not len(lines):
+        return []
+    middles = (lines[:, lines.shape[1] // 2] + lines[:, (lines.shape[1] - 1) // 2]) / 2
+    lengths = np.hypot(*(lines[:, 0] - lines[:, -1]).T)
+    order = np.argsort(-(lengths if edges.strengths is None else edges.strengths), kind="stable")
+    has_room = (
+        ((middles > 0) & (middles < scene.window[:2])).all(axis=1)
+        & (lengths > 4 * size)
+        & (edges.labels != "")
+    )
+    drawn: list[Name] = []
+    for edge in order[has_room[order]][:_MOST_EDGE_LABELS]:
+        (x, y), across = middles[edge], width_of(edges.labels[edge], size, False) + 4
+        box = x - across / 2, y - size / 2, x + across / 2, y + size / 2 + 1
+        if not any(_overlap(box, other.box) for other in (*names, *drawn)):
+            drawn.append(Name(edges.labels[edge], box, size, None, False))
     return drawn

@@ -9,21 +9,25 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle, Rectangle
+from matplotlib.path import Path
 from matplotlib.patheffects import Stroke
 from matplotlib.textpath import TextToPath
+from matplotlib.transforms import IdentityTransform
 from scipy.spatial import ConvexHull
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import one_of
 from nodelens.workspace.drawing.caption import RAMP, caption_of
-from nodelens.workspace.drawing.names import names_to_draw
-from nodelens.workspace.drawing.scene import MOST_STROKES, MOST_VECTORS, Scene
+from nodelens.workspace.drawing.names import edge_labels_to_draw, names_to_draw
+from nodelens.workspace.drawing.scene import MOST_VECTORS, Scene
+from nodelens.workspace.views.details import CORNERS
+from nodelens.workspace.views.dressing import MOST_STROKES
 
 SUFFIXES = (".svg", ".pdf", ".png")
 _SETTINGS: Any = {
@@ -69,10 +73,12 @@ def _ground(axes: Axes, scene: Scene) -> None:
         around = (scene.points[group.hull, None] + reach).reshape(-1, 2)
         hull = around[ConvexHull(around).vertices]
         axes.add_collection(
-            PolyCollection(
-                [hull], facecolors=scene.palette[f"hue-{group.code}"], alpha=0.09, linewidths=0, zorder=1
-            )
+            PolyCollection([hull], facecolors=scene.hues[group.code], alpha=0.09, linewidths=0, zorder=1)
         )
+
+
+def _to_either_side(lanes: Array) -> Array:
+    return (1 + lanes // 2) * (-1) ** lanes
 
 
 def _lines(scene: Scene) -> Array:
@@ -83,7 +89,11 @@ def _lines(scene: Scene) -> Array:
     if not scene.look.curved or len(ends) > MOST_STROKES:
         return ends
     along, way = np.linspace(0, 1, 13)[:, None], (ends[:, 1] - ends[:, 0])[:, None]
-    return ends[:, :1] + along * way + 4 * _BEND * along * (1 - along) * way[..., ::-1] * [1, -1]
+    bends = (
+        _BEND
+        * (1 + scene.edges.lanes if scene.directed else _to_either_side(scene.edges.lanes))[:, None, None]
+    )
+    return ends[:, :1] + along * way + 4 * bends * along * (1 - along) * way[..., ::-1] * [1, -1]
 
 
 def _arrowheads(scene: Scene, lines: Array, widths: Array) -> tuple[Array, Array]:
@@ -136,24 +146,32 @@ def _edges(axes: Axes, scene: Scene) -> None:
         )
 
 
+def _outline(corners: int, turn: float) -> Path:
+    """With the area of a circle of radius 1."""
+    if not corners:
+        return Path.unit_circle()
+    angles = 2 * np.pi * (np.arange(corners + 1) + turn) / corners
+    reach = np.sqrt(2 * np.pi / (corners * np.sin(2 * np.pi / corners)))
+    return Path(reach * np.c_[np.sin(angles), np.cos(angles)], closed=True)
+
+
 def _nodes(axes: Axes, scene: Scene) -> None:
     order = np.argsort(-scene.shares, kind="stable")[::-1]
-    widths = 2 * scene.radii[order]
-    discs = EllipseCollection(
-        widths,
-        widths,
-        0,
-        units="xy",
+    radii, outlines = scene.radii[order], [_outline(*one) for one in CORNERS]
+    marks = PathCollection(
+        outlines[:1] if scene.shapes is None else [outlines[shape] for shape in scene.shapes[order]],
+        radii**2,
         offsets=scene.points[order],
         offset_transform=axes.transData,
+        transform=IdentityTransform(),
         facecolors=scene.colours[order],
         edgecolors=scene.palette["surface"],
-        linewidths=np.where(widths > 6, 0.8, 0),
+        linewidths=np.where(radii > 3, 0.8, 0),
         zorder=3,
         rasterized=len(order) > MOST_VECTORS,
         gid="nodes",
     )
-    axes.add_collection(discs)
+    axes.add_collection(marks)
 
 
 def _write(axes: Axes, text: str, x: float, y: float, font: FontProperties, colour: Any, **more: Any) -> None:
@@ -172,8 +190,12 @@ def _write(axes: Axes, text: str, x: float, y: float, font: FontProperties, colo
 def _names(axes: Axes, scene: Scene) -> None:
     ink = np.array(to_rgb(scene.palette["text"]))
     halo = Stroke(linewidth=3, foreground=scene.palette["surface"], alpha=0.85, joinstyle="round")
-    for text, box, size, group, is_bold in names_to_draw(scene, _width_of) if scene.look.names else ():
-        colour = ink if group is None else 0.45 * ink + 0.55 * np.array(to_rgb(scene.palette[f"hue-{group}"]))
+    names = names_to_draw(scene, _width_of) if scene.look.names else []
+    of_edges = edge_labels_to_draw(scene, _lines(scene), names, _width_of) if scene.look.names else []
+    for rank, (text, box, size, group, is_bold) in enumerate([*names, *of_edges]):
+        colour = ink if rank < len(names) else np.array(to_rgb(scene.palette["muted"]))
+        if group is not None:
+            colour = 0.45 * ink + 0.55 * np.array(to_rgb(scene.hues[group]))
         place = box[0] + 2, box[1] + size / 2 + 0.5, _font(size, is_bold)
         _write(axes, text, *place, scene.palette["surface"], path_effects=[halo])  # an outline, and no text
         _write(axes, text, *place, tuple(colour))

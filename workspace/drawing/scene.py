@@ -13,9 +13,10 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views import appearance, dressing, scenery
 from nodelens.workspace.views.appearance import OTHER, Colouring
+from nodelens.workspace.views.details import Details, details_of
+from nodelens.workspace.views.dressing import MOST_STROKES
 from nodelens.workspace.views.palettes import colours_by_code, palette
 
-MOST_STROKES = 2_500  # edges that have widths, curves and arrowheads
 MOST_VECTORS = 100_000  # edges: more are a bitmap, and aren't tinted
 _MOST_EDGES = 2_000_000
 
@@ -53,7 +54,9 @@ class Edges(NamedTuple):
     ends: Array
     colours: Array | None  # None for grey
     strengths: Array | None  # from 0 to 1
-    routes: Array | None  # on a map, in pixels
+    routes: Array | None  # on a map or in bundles, in pixels
+    labels: Array | None
+    lanes: Array  # of a curve among those of its pair, from 0
 
 
 @dataclass
@@ -66,6 +69,8 @@ class Scene:
     points: Array
     shares: Array  # of the nodes' sizes, from 0 to 1
     colours: Array
+    hues: list[str]  # by colour code
+    shapes: Array | None
     edges: Edges
     groups: list[scenery.Group]
     outlines: list[Array]
@@ -80,13 +85,11 @@ class Scene:
         least = np.clip(0.27 * spacing**0.65, 0.6, 6)
         mean = self.shares.mean() if len(self.shares) else 0
         extra = min(np.clip(4 * least + 1, 6, 19) - least, 0.95 * least / max(mean, 0.01))
-        return self.look.node_size * (least + extra * self.shares)
+        return self.look.node_size * (least + self.look.size_range * extra * self.shares)
 
 
-def _hex(colouring: Colouring, colours: dict[str, str]) -> Array:
-    return np.array([one or colours["hue-255"] for one in colours_by_code(colouring.legend, colours)])[
-        colouring.codes
-    ]
+def _hues(legend: dict[str, Any], colours: dict[str, str]) -> Array:
+    return np.array([one or colours["hue-255"] for one in colours_by_code(legend, colours)])
 
 
 def _edge_colouring(opened: OpenGraph, look: Look, nodes: Colouring) -> Colouring | None:
@@ -101,16 +104,45 @@ def _edge_colouring(opened: OpenGraph, look: Look, nodes: Colouring) -> Colourin
     return None
 
 
-def ends_in_words(legend: dict[str, Any]) -> list[str]:
-    """A scale's lowest and highest value, with as many digits as tell them apart."""
-    low, high = legend["low"], legend["high"]
-    if isinstance(low, str):
-        return [low, high]
-    digits = next((count for count in range(3, 12) if f"{low:.{count}g}" != f"{high:.{count}g}"), 3)
-    return [
-        f"{end:,.0f}" if abs(end) >= 10_000 else f"{end:.{max(digits, len(str(int(abs(end)))))}g}"
-        for end in (low, high)
+def _edges(
+    opened: OpenGraph, look: Look, nodes: Colouring, details: Details, routes: Array | None
+) -> tuple[Edges, list[dict[str, Any]], list[str]]:
+    """With their legend and their note, if they have any."""
+    graph, flags, notes = opened.graph, waited(lambda: scenery.drawn_edges(opened)), []
+    links = graph.sources != graph.targets
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(links if flags is None else flags))[
+        :_MOST_EDGES
     ]
+    if len(rows) < graph.m:
+        notes.append(f"{'a random' if flags is None else 'backbone:'} {len(rows):,} of {graph.m:,} edges")
+    strengths = details.widths
+    if strengths is None and graph.weighted and look.by_weight:
+        strengths = appearance.sizes(pd.Series(graph.weights).where(links))[0]
+    if len(rows) > MOST_STROKES:
+        strengths = None
+    colouring, lanes = _edge_colouring(opened, look, nodes), np.zeros(len(rows), int)
+    if colouring:
+        colouring = colouring._replace(codes=colouring.codes[rows])
+    if (
+        colouring
+        and colouring.legend["title"]
+        and (strands := dressing.edge_strands(opened, look.edge_colour))
+    ):
+        kept, strengths = np.isin(strands.edges, rows), details.widths  # the weight is that of all the curves
+        rows, legend = strands.edges[kept], strands.colouring.legend | {"title": colouring.legend["title"]}
+        colouring, lanes = (
+            Colouring(strands.colouring.codes[kept], legend),
+            np.arange(len(rows)) - np.searchsorted(rows, rows),
+        )
+    edges = Edges(
+        np.c_[graph.sources[rows], graph.targets[rows]],
+        _hues(colouring.legend, palette(look.palette, look.ramp))[colouring.codes] if colouring else None,
+        None if strengths is None else strengths[rows],
+        None if routes is None else routes[rows],
+        None if details.labels is None else np.where(lanes == 0, details.labels[rows], ""),
+        lanes,
+    )
+    return edges, [colouring.legend] if colouring and colouring.legend["title"] else [], notes
 
 
 def scene_of(
@@ -120,54 +152,39 @@ def scene_of(
     graph, colours, notes = opened.graph, palette(look.palette, look.ramp), []
     positions = waited(opened.positions.placement().settled)
     window = window if isinstance(window, Window) else Window.around(positions, *window)
-    nodes, shares, groups = (
-        Colouring(np.zeros(graph.n, np.uint8), {"kind": "none", "title": ""}),
-        np.full(graph.n, 0.1),
-        [],
-    )
+    nodes = Colouring(np.zeros(graph.n, np.uint8), {"kind": "none", "title": ""})
+    shares, groups = np.full(graph.n, 0.1), []
     if look.colour:
         column = opened.columns.find(look.colour, look.colour in previews)
         codes, legend = waited(lambda: dressing.node_colours(opened, column))
-        nodes, groups = (
-            Colouring(codes, legend | {"title": opened.columns.title(column)}),
-            scenery.groups_to_draw(opened, column),
-        )
+        nodes = Colouring(codes, legend | {"title": opened.columns.title(column)})
+        groups = scenery.groups_to_draw(opened, column)
     if look.size:
         sizes = opened.columns.find(look.size, look.size in previews)
         shares, extremes = waited(lambda: dressing.node_sizes(opened, sizes))
-        notes.append(f"size: {opened.columns.title(sizes)}, {' to '.join(ends_in_words(extremes))}")
-    flags, of_edges, on_map = (
-        waited(lambda: scenery.drawn_edges(opened)),
-        _edge_colouring(opened, look, nodes),
-        scenery.map_of(opened),
+        notes.append(appearance.size_note("size", opened.columns.title(sizes), extremes))
+    outlines, routes = waited(lambda: scenery.map_of(opened))
+    details, hues = waited(lambda: details_of(opened, look)), _hues(nodes.legend, colours)
+    edges, edge_legends, edge_notes = _edges(
+        opened, look, nodes, details, None if routes is None else window.pixels(routes)
     )
-    rows = np.flatnonzero(graph.sources != graph.targets if flags is None else flags)
-    rows = np.random.default_rng(0).permutation(rows)[:_MOST_EDGES]
-    if len(rows) < graph.m:
-        notes.append(f"{'a random' if flags is None else 'backbone:'} {len(rows):,} of {graph.m:,} edges")
-    if on_map and opened.file_look.unplaced:
+    notes += details.notes + edge_notes
+    if outlines and opened.file_look.unplaced:
         notes.append(f"bottom row: {counted(opened.file_look.unplaced, 'node')} without a place")
-    links = pd.Series(graph.weights).where(graph.sources != graph.targets)
-    edges = Edges(
-        np.c_[graph.sources[rows], graph.targets[rows]],
-        None if of_edges is None else _hex(of_edges._replace(codes=of_edges.codes[rows]), colours),
-        appearance.sizes(links)[0][rows]
-        if graph.weighted and look.by_weight and len(rows) <= MOST_STROKES
-        else None,
-        window.pixels(on_map.routes[rows]) if on_map and on_map.routes is not None else None,
-    )
     return Scene(
-        window,
-        look,
-        colours,
-        graph.directed,
-        opened.names,
-        window.pixels(positions),
-        shares,
-        _hex(nodes, colours),
-        edges,
-        [group._replace(hull=[]) for group in groups] if on_map or not look.hulls else groups,
-        list(map(window.pixels, on_map.outlines)) if on_map else [],
-        [one.legend for one in (nodes, of_edges) if one and one.legend["title"]],
-        notes,
+        window=window,
+        look=look,
+        palette=colours,
+        directed=graph.directed,
+        names=opened.names,
+        points=window.pixels(positions),
+        shares=shares,
+        colours=hues[nodes.codes],
+        hues=hues.tolist(),
+        shapes=details.shapes,
+        edges=edges,
+        groups=[group._replace(hull=[]) for group in groups] if outlines or not look.hulls else groups,
+        outlines=list(map(window.pixels, outlines)),
+        legends=[nodes.legend, *edge_legends] if look.colour else edge_legends,
+        notes=notes,
     )

@@ -29,6 +29,9 @@ _CLASS_NAMES = (
 )
 
 
+Span = Sequence[float | None] | None  # the ends that the user gave a scale
+
+
 class Colouring(NamedTuple):
     codes: Array  # uint8: a hue or a place on the scale, OTHER or MISSING
     legend: dict[str, Any]
@@ -155,9 +158,11 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
     return Colouring(np.where(codes < 0, MISSING, codes).astype(np.uint8), legend)
 
 
-def colouring(column: pd.Series, categorical: bool, nodes: pd.DataFrame, scale: str = "auto") -> Colouring:
+def colouring(
+    column: pd.Series, categorical: bool, nodes: pd.DataFrame, scale: str = "auto", span: Span = None
+) -> Colouring:
     if not categorical:
-        return by_sign(column) if column.attrs.get("signed") else by_scale(column, scale)
+        return by_sign(column) if column.attrs.get("signed") and not span else by_scale(column, scale, span)
     own = looks.colours_of(column) if column.name == looks.column_for(nodes, "color") else None
     return by_category(column) if own is None else by_own_colour(own, nodes)
 
@@ -186,10 +191,21 @@ def _extremes(column: pd.Series, low: float, high: float) -> dict[str, Any]:
     return {"low": first, "high": last}
 
 
-def by_scale(column: pd.Series, scale: str = "auto") -> Colouring:
-    """A long tail would leave most nodes one colour, so it gets a logarithmic or square-root scale."""
+def _within(column: pd.Series, span: Span) -> tuple[Array, Array, float, float, dict[str, Any]]:
+    """The values clipped to the scale, which of them are known, its ends, and those for a legend."""
     values, known = _numbers(column)
-    low, middle, high = np.quantile(values[known], [0, 0.5, 1]) if known.any() else (0, 0, 0)
+    least, most = (values[known].min(), values[known].max()) if known.any() else (0, 0)
+    first, last = span if span and column.dtype.kind != "M" else (None, None)
+    low = (least if last is None else min(least, last)) if first is None else first
+    high = max(most, low) if last is None else last
+    clipped = {"clipped": True} if least < low or most > high else {}
+    return np.clip(values, low, high), known, low, high, _extremes(column, low, high) | clipped
+
+
+def by_scale(column: pd.Series, scale: str = "auto", span: Span = None) -> Colouring:
+    """A long tail would leave most nodes one colour, so it gets a logarithmic or square-root scale."""
+    values, known, low, high, extremes = _within(column, span)
+    middle = np.median(values[known]) if known.any() else low
     share = (np.where(known, values, low) - low) / ((high - low) or 1)
     if scale == "auto":
         has_tail = column.dtype.kind != "M" and low >= 0 and middle - low < 0.12 * (high - low)
@@ -204,7 +220,7 @@ def by_scale(column: pd.Series, scale: str = "auto") -> Colouring:
     codes = np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8)
     legend = {
         "kind": "scale",
-        **_extremes(column, low, high),
+        **extremes,
         "scale": scale,
         "missing": int((~known).sum()),
     }
@@ -228,12 +244,11 @@ def by_sign(column: pd.Series) -> Colouring:
     return Colouring(np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8), legend)
 
 
-def sizes(column: pd.Series, as_width: bool = False) -> tuple[Array, dict[str, Any]]:
+def sizes(column: pd.Series, as_width: bool = False, span: Span = None) -> tuple[Array, dict[str, Any]]:
     """From 0 to 1, such that a node's area grows with its value, or with ``as_width`` its width."""
-    values, known = _numbers(column)
-    low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
+    values, known, low, high, extremes = _within(column, span)
     share = (np.where(known, values, low) - low) / (high - low) if high > low else np.full(len(values), 0.1)
-    return (share if as_width else np.sqrt(share)).astype(np.float32), _extremes(column, low, high)
+    return (share if as_width else np.sqrt(share)).astype(np.float32), extremes
 
 
 def pixel_columns(table: pd.DataFrame) -> list[str]:
@@ -247,3 +262,21 @@ def inks(pixels: pd.DataFrame) -> list[int]:
     """One row's values, stretched from 0 to 255."""
     values = np.nan_to_num(pixels.to_numpy(np.float64, na_value=0)[0], posinf=0, neginf=0)
     return np.rint(255 * (values - values.min()) / (np.ptp(values) or 1)).astype(int).tolist()
+
+
+def ends_in_words(legend: dict[str, Any]) -> list[str]:
+    """A scale's lowest and highest value, with as many digits as tell them apart."""
+    low, high = legend["low"], legend["high"]
+    if isinstance(low, str):
+        return [low, high]
+    digits = next((count for count in range(3, 12) if f"{low:.{count}g}" != f"{high:.{count}g}"), 3)
+    return [
+        f"{end:,.0f}" if abs(end) >= 10_000 else f"{end:.{max(digits, len(str(int(abs(end)))))}g}"
+        for end in (low, high)
+    ]
+
+
+def size_note(what: str, title: str, extremes: dict[str, Any]) -> str:
+    return f"{what}: {title}, {' to '.join(ends_in_words(extremes))}" + (
+        ", clipped" if extremes.get("clipped") else ""
+    )

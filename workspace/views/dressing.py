@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
@@ -13,12 +14,13 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import record_column
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
-from nodelens.workspace.documents.look import BY_SOURCE, Look
+from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.appearance import HUES, Colouring
 
-_LEAST_THINNED, _MOST_THINNED = 2_500, 500_000  # edges
+MOST_STROKES = 2_500  # edges that have widths, curves and arrowheads
+_MOST_THINNED = 500_000  # edges
 _READABLE_EDGES = 11_000  # about what a page holds before they merge into grey
 
 
@@ -27,16 +29,35 @@ def _whole_for(opened: OpenGraph, column: Column) -> OpenGraph | None:
 
 
 def node_colours(opened: OpenGraph, column: Column) -> Colouring:
+    if column.key in opened.colourings:
+        return opened.colourings[column.key]
     if whole := _whole_for(opened, column):
         codes, legend = node_colours(whole, column)
         return appearance.among(codes[opened.kept_nodes], legend)
     values = opened.columns.values(column)
-    codes, legend = appearance.colouring(values, column.is_grouped, opened.graph.nodes, opened.look.scale)
+    look = opened.look
+    span = look.ranges.get(column.name)
+    colouring = appearance.colouring(values, column.is_grouped, opened.graph.nodes, look.scale, span)
+    codes, legend = _with_picked(colouring, column.name, look)
     if not are_communities(column):
         return Colouring(codes, legend)
     names = named_groups(opened, codes)["name"]
     entries = [(code, names.get(code, name), count) for code, name, count in legend["entries"]]
     return Colouring(codes, legend | {"entries": entries, "groups": True})
+
+
+def _with_picked(colouring: Colouring, name: str, look: Look) -> Colouring:
+    """The legend gets the ``keys`` by which a colour is picked for a category, and the colours picked."""
+    codes, legend = colouring
+    keys = {code: category_key(name, text) for code, text, *_ in legend.get("entries", ())}
+    picked = {code: look.picked[key] for code, key in keys.items() if key in look.picked}
+    if picked:
+        colours = dict(enumerate(legend.get("colours", ()))) | picked
+        legend = legend | {
+            "colours": [colours.get(code) for code in range(max(colours) + 1)],
+            "picked": picked,
+        }
+    return Colouring(codes, legend | {"keys": keys} if keys else legend)
 
 
 def are_communities(column: Column) -> bool:
@@ -88,30 +109,69 @@ def node_sizes(opened: OpenGraph, column: Column) -> tuple[Array, dict[str, Any]
     if whole := _whole_for(opened, column):
         shares, extremes = node_sizes(whole, column)
         return shares[opened.kept_nodes], extremes
-    return appearance.sizes(opened.columns.values(column), as_width=column.key == opened.file_look.size)
+    as_width, span = column.key == opened.file_look.size, opened.look.ranges.get(column.name)
+    return appearance.sizes(opened.columns.values(column), as_width, span)
 
 
-def edge_colours(opened: OpenGraph, key: str) -> Colouring:
-    """A filter changes what an edge merges, so its value may change, but a category keeps its hue."""
-    whole = opened.whole or opened
+def edge_column(opened: OpenGraph, key: str) -> Column:
     key = opened.graph.roles.column_for(key, opened.graph.record_arrays.data)
     if not (column := opened.columns.of_edges.get(key)):
         raise InputError(f"The edges have no column {quote(key)}.")
+    return column
+
+
+def _by_known_category(opened: OpenGraph, column: Column, values: pd.Series) -> Colouring:
+    """A filter changes what an edge merges, so its value may change, but a category keeps its hue."""
+    whole = opened.whole or opened
+    possible = [record_column(whole.graph, column.key).drop_duplicates(), whole.columns.values(column)]
+    return appearance.by_known_category(values, pd.concat([one.astype(object) for one in possible]))
+
+
+def edge_colours(opened: OpenGraph, key: str) -> Colouring:
+    column, look = edge_column(opened, key), opened.look
     values = opened.columns.values(column)
     if not column.is_grouped:
-        return appearance.by_scale(values, opened.look.scale)
+        return appearance.by_scale(values, look.scale, look.ranges.get(column.name))
     if column.recipe:
-        return appearance.by_edge_sign(values)
-    if key == looks.column_for(opened.graph.edge_data, "color"):
-        return appearance.colouring(values, True, opened.graph.edge_data)
-    possible = [whole.columns.values(column), record_column(whole.graph, key).drop_duplicates()]
-    return appearance.by_known_category(values, pd.concat([one.astype(object) for one in possible]))
+        colouring = appearance.by_edge_sign(values)
+    elif column.key == looks.column_for(opened.graph.edge_data, "color"):
+        colouring = appearance.colouring(values, True, opened.graph.edge_data)
+    else:
+        colouring = _by_known_category(opened, column, values)
+    return _with_picked(colouring, column.name, look)
+
+
+class Strands(NamedTuple):
+    """A curve for each category among an edge's records."""
+
+    edges: Array  # in order
+    colouring: Colouring
+
+
+def edge_strands(opened: OpenGraph, key: str) -> Strands | None:
+    """None unless edges are curved, few enough, and some merge records of several categories."""
+    column, graph = edge_column(opened, key), opened.graph
+    is_of_records = column.is_grouped and not column.recipe and column.key in graph.record_arrays.data
+    is_own_colour = column.key == looks.column_for(graph.edge_data, "color")
+    if (
+        not (opened.look.curved and graph.repeated and is_of_records)
+        or is_own_colour
+        or graph.m > MOST_STROKES
+    ):
+        return None
+    codes, legend = _by_known_category(opened, column, record_column(graph, column.key))
+    edges, codes = np.divmod(np.unique(graph.edge_of_record.astype(np.int64) * 256 + codes), 256)
+    if len(edges) == len(graph.sources):
+        return None
+    return Strands(
+        edges, _with_picked(appearance.among(codes.astype(np.uint8), legend), column.name, opened.look)
+    )
 
 
 def _usual_backbone(graph: Graph) -> float:
     """The share of the edges to draw. A very large graph is shaded by its density, and needs no thinning."""
-    readable = max(min(4 * graph.n, _READABLE_EDGES), 2 * graph.n, _LEAST_THINNED / 2)
-    if not max(_LEAST_THINNED, 1.6 * readable) < graph.m <= _MOST_THINNED:
+    readable = max(min(4 * graph.n, _READABLE_EDGES), 2 * graph.n, MOST_STROKES / 2)
+    if not max(MOST_STROKES, 1.6 * readable) < graph.m <= _MOST_THINNED:
         return 1.0
     return max(round(readable / graph.m, 2), 0.01)
 
@@ -134,5 +194,18 @@ def look_in_use(opened: OpenGraph) -> Look:
         backbone=_usual_backbone(opened.graph) if look.backbone is None else look.backbone,
         colour=key_in_use(look.colour, opened.file_look.colour or whole.columns.key_of("community")),
         size=key_in_use(look.size, opened.file_look.size or whole.columns.key_of("degree")),
+        shape=key_in_use(look.shape, ""),
+        edge_size=look.edge_size if look.edge_size in columns.of_edges else "",
+        edge_label=look.edge_label if look.edge_label in columns.of_edges else "",
         edge_colour=look.edge_colour if look.edge_colour in (BY_SOURCE, *columns.of_edges) else "",
     )
+
+
+def missing_columns(opened: OpenGraph) -> list[str]:
+    """Those that the look names, and that this graph is drawn without."""
+    look, in_use = opened.look, look_in_use(opened)
+    roles = ("colour", "size", "shape", "edge_colour", "edge_size", "edge_label")
+    missing = [name for role in roles if (name := getattr(look, role)) and name != getattr(in_use, role)]
+    if look.label and look.label not in opened.graph.nodes:
+        missing.append(look.label)
+    return list(dict.fromkeys(missing))

@@ -25,7 +25,8 @@ def palette(categories: str = "", ramp: str = "") -> dict[str, str]:
 def colours_by_code(legend: dict[str, Any], colours: dict[str, str]) -> list[str | None]:
     """``colours`` is a ``palette``."""
     table: list[str | None] = [colours.get(f"hue-{code}") for code in range(256)]
-    table[: len(legend.get("colours", ()))] = legend.get("colours", ())
+    for code, own in enumerate(legend.get("colours", ())):
+        table[code] = own or table[code]
     if legend["kind"] == "scale":
         stops = np.array(
             [

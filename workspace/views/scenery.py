@@ -1,4 +1,4 @@
-"""What a picture has besides its nodes and edges: the backbone, the groups' hulls, and a map.
+"""What a picture has besides its nodes and edges: the backbone, the groups' hulls, a map, and bundles.
 
 The canvas and ``nodelens.draw`` both take these from here.
 """
@@ -12,6 +12,8 @@ from scipy.spatial import ConvexHull, KDTree
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.layout.bundling import bundled
 from nodelens.algorithms.layout.maps import great_circles, is_worldwide, on_a_map, projected
 from nodelens.algorithms.structure.backbone import backbone_order
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -84,7 +86,7 @@ def groups_to_draw(opened: OpenGraph, column: Column) -> list[Group]:
 
 
 class Map(NamedTuple):
-    outlines: list[Array]  # in the layout's coordinates
+    outlines: list[Array]  # in the layout's coordinates; none where there is no map
     routes: Array | None  # for each edge, points along its way. A NaN breaks the line
 
 
@@ -111,7 +113,7 @@ def _around_the_back(ways: Array) -> Array:
     return longer
 
 
-def map_of(opened: OpenGraph) -> Map | None:
+def _world(opened: OpenGraph) -> Map | None:
     """None unless most nodes stand where their longitude and latitude put them."""
     look, graph, whole = opened.file_look, opened.graph, opened.whole or opened
     if (
@@ -143,8 +145,28 @@ def map_of(opened: OpenGraph) -> Map | None:
     places = everywhere[opened.kept_nodes] if opened.whole else everywhere
     routes = placed(_around_the_back(great_circles(places[graph.sources], places[graph.targets], _PIECES)))
     moved = ~(stays[graph.sources] & stays[graph.targets])
-    along = np.linspace(0, 1, routes.shape[1])[:, None]
-    routes[moved] = (1 - along) * positions[graph.sources[moved], None] + along * positions[
-        graph.targets[moved], None
-    ]
+    routes[moved] = _straight(positions, graph, routes.shape[1])[moved]
     return Map(outlines, routes)
+
+
+def _straight(positions: Array, graph: Graph, points: int) -> Array:
+    along = np.linspace(0, 1, points, dtype=np.float32)[:, None]
+    return (1 - along) * positions[graph.sources, None] + along * positions[graph.targets, None]
+
+
+def map_of(opened: OpenGraph) -> Map:
+    """The outlines, and the ways of edges that aren't straight. Only those that are drawn are bundled."""
+    outlines, routes = _world(opened) or Map([], None)
+    graph = opened.graph
+    if not opened.look.bundled or len(graph.sources) > _MOST_ROUTES:
+        return Map(outlines, routes)
+    flags, positions = drawn_edges(opened), opened.positions.placement().settled()
+    drawn = graph.sources != graph.targets if flags is None else flags
+
+    def bundle() -> Array:
+        lines = _straight(positions, graph, _PIECES + 1) if routes is None else routes.copy()
+        lines[drawn] = bundled(lines[drawn])
+        return lines
+
+    key = hash((positions.tobytes(), drawn.tobytes()))
+    return Map(outlines, opened.jobs.result("bundles", key, "Bundling the edges", bundle))

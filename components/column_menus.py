@@ -1,0 +1,31 @@
+"""Menus of columns, in which "none" and "automatic" are choices too."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from nodelens.algorithms.measure import Parameter
+
+
+def _as_choice(column: str | None) -> str:
+    """A menu's value can't be empty."""
+    return "auto" if column is None else f"={column}"
+
+
+def column_menu(
+    name: str,
+    label: str,
+    chosen: str | None,
+    titles: Mapping[Any, str],
+    why: str = "",
+    advanced: bool = False,
+) -> Parameter:
+    choices = {_as_choice(column): title for column, title in titles.items()}
+    default = _as_choice(chosen) if chosen in titles else next(iter(choices))
+    return Parameter(name, label, default, why, choices=choices, advanced=advanced)
+
+
+def with_columns(chosen: dict[str, Any], *menus: str) -> dict[str, Any]:
+    """The settings, with the choices in these menus as columns again."""
+    return chosen | {
+        name: None if chosen[name] == "auto" else chosen[name][1:] for name in menus if name in chosen
+    }

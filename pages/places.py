@@ -1,0 +1,66 @@
+"""What the search box finds besides nodes: every page, tab, control and measure.
+
+They are read off the pages' own layouts, so that the list can't fall behind.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import dash_mantine_components as dmc
+from dash import html
+
+from nodelens.algorithms.errors import InputError
+from nodelens.components.page import Page
+from nodelens.components.sections import Section
+from nodelens.pages import PAGES
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import Pending
+
+
+class Place(NamedTuple):
+    text: str
+    page: str
+    tabs: tuple[str, ...] = ()
+    is_control: bool = False
+
+
+def _label(part: Any) -> str | None:
+    if isinstance(part, dmc.Checkbox | dmc.TextInput | dmc.Textarea) and getattr(part, "label", None):
+        return str(part.label)
+    if isinstance(part, html.Button | html.H2):
+        children = getattr(part, "children", None)
+        return next(
+            (one for one in (children if isinstance(children, list) else [children]) if isinstance(one, str)),
+            None,
+        )
+    return getattr(part, "aria-label", None)
+
+
+def _within(part: Any, page: str, tabs: tuple[str, ...]) -> Iterator[Place]:
+    if isinstance(part, list | tuple):
+        for child in part:
+            yield from _within(child, page, tabs)
+    elif isinstance(part, dmc.Tabs):
+        titles, *panels = part.children
+        for title, panel in zip(titles.children, panels, strict=True):
+            yield Place(title.children, page, (*tabs, title.children))
+            yield from _within(panel.children, page, (*tabs, title.children))
+    elif part is not None and not getattr(part, "hidden", False):
+        if label := _label(part):
+            yield Place(label, page, tabs, is_control=True)
+        yield from _within(getattr(part, "children", None), page, tabs)
+
+
+def _on(page: Page, opened: OpenGraph) -> Iterator[Place]:
+    yield Place(page.title, page.title)
+    sections = [part for part in page.parts if isinstance(part, Section)]
+    for section in sections:
+        yield from (Place(word, page.title, (section.title,)) for word in section.words)
+    for part, tabs in [(page, ()), *((section, (section.title,)) for section in sections)]:
+        with suppress(InputError, Pending):  # it doesn't apply to this graph, or isn't ready
+            yield from _within(part.lay_out(opened), page.title, tabs)
+
+
+def places_in(opened: OpenGraph) -> list[Place]:
+    return list(dict.fromkeys(place for page in PAGES for place in _on(page, opened)))

@@ -1,0 +1,65 @@
+"""The nodes' shapes and the edges' widths and labels, for the canvas and for ``nodelens.draw``."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views import appearance
+from nodelens.workspace.views.dressing import edge_column
+
+SHAPES = "●■▲◆▼⬢"
+CORNERS = ((0, 0), (4, 0.5), (3, 0), (4, 0), (3, 0.5), (6, 0))  # of each, and its turn in steps between them
+_MOST_LABELLED = 100_000  # edges
+_LONGEST_LABEL = 28
+
+
+class Details(NamedTuple):
+    shapes: Array | None  # for each node, its place in SHAPES
+    widths: Array | None  # for each edge, from 0 to 1
+    labels: Array | None  # for each edge
+    notes: list[str]  # for the legend
+
+
+def _shapes(opened: OpenGraph, key: str) -> tuple[Array, str]:
+    """The commonest categories get a shape each, and the rest share the last. A filter changes none."""
+    column = opened.columns.find(key)
+    if not column.is_grouped:
+        raise InputError(f"Only categories can have shapes, and {quote(column.name)} holds numbers.")
+    whole = opened if column.follows_filters else opened.whole or opened
+    values = whole.columns.values(column).astype(object).fillna("no value").astype(str)
+    names = values.value_counts().index
+    shapes = np.minimum(names.get_indexer(values), len(SHAPES) - 1).astype(np.uint8)
+    shapes = shapes if whole is opened else shapes[opened.kept_nodes]
+    titles = list(names) if len(names) <= len(SHAPES) else [*names[: len(SHAPES) - 1], "other"]
+    listed = ", ".join(f"{SHAPES[shape]} {titles[shape]}" for shape in np.unique(shapes))
+    return shapes, f"{opened.columns.title(column)}: {listed}"
+
+
+def _labels(opened: OpenGraph, key: str) -> Array:
+    values = opened.columns.values(edge_column(opened, key))
+    if values.dtype.kind == "M":
+        return np.where(values.isna(), "", np.asarray(date_texts(values), object))
+    texts = values.map("{:.6g}".format) if values.dtype.kind == "f" else values.astype(str)
+    return texts.where(values.notna(), "").astype(str).str[:_LONGEST_LABEL].to_numpy(object)
+
+
+def details_of(opened: OpenGraph, look: Look) -> Details:
+    """``look`` names columns that the graph has."""
+    shapes, widths, labels, notes = None, None, None, []
+    if look.shape:
+        shapes, note = _shapes(opened, look.shape)
+        notes.append(note)
+    if look.edge_size:
+        column = edge_column(opened, look.edge_size)
+        if column.is_grouped:
+            raise InputError("Only a column of numbers can set the edges' widths.")
+        widths, extremes = appearance.sizes(opened.columns.values(column), True, look.ranges.get(column.name))
+        notes.append(appearance.size_note("width", column.name, extremes))
+    if look.edge_label and opened.graph.m <= _MOST_LABELLED:
+        labels = _labels(opened, look.edge_label)
+    return Details(shapes, widths, labels, notes)
