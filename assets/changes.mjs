@@ -10,7 +10,11 @@ export const announce = (more) => setStore("opened", { stamp: `${performance.now
 
 /** Shows above the page, until the next change. @param {Error} error */
 export function refuse({ message }) {
-  const children = { namespace: "dash_html_components", type: "Div", props: { children: message, className: "problem", role: "alert" } };
+  const children = {
+    namespace: "dash_html_components",
+    type: "Div",
+    props: { children: message, className: "problem", role: "alert" },
+  };
   window.dash_clientside.set_props("refusal", { children });
 }
 
@@ -19,7 +23,9 @@ export const change = (key, path, body) => tell(`graphs/${key}/${path}`, body).t
 
 /** Until the page and the picture have caught up. @param {number} [calm] milliseconds without a sign of work */
 export async function settled(calm = 150) {
-  const isBusy = () => !viewer()?.idle || document.querySelector("[data-state=running], [data-dash-is-loading=true], ._dash-loading-callback");
+  const isBusy = () =>
+    !viewer()?.idle ||
+    document.querySelector("[data-state=running], [data-dash-is-loading=true], ._dash-loading-callback");
   // It counts looks and not time, since a long task would pass for calm.
   for (let looks = 0; looks < calm / 25; looks = isBusy() ? 0 : looks + 1) await pause(25);
 }

@@ -5,7 +5,13 @@ export async function save() {
   const { data, layout } = document.querySelector(`#${name}-chart .js-plotly-plot`);
   const margin = { l: 70, r: 20, t: 40, b: 50 };
   const figure = structuredClone({ data, layout: { ...layout, paper_bgcolor: "white", margin } });
-  await window.Plotly.downloadImage(figure, { format, filename: name, width: 640, height: 400, scale: format === "png" ? 4 : 1 });
+  await window.Plotly.downloadImage(figure, {
+    format,
+    filename: name,
+    width: 640,
+    height: 400,
+    scale: format === "png" ? 4 : 1,
+  });
 }
 
 let waiting = 0;

@@ -2,7 +2,7 @@
 
 import { announce, change, refuse, settled, viewer } from "./changes.mjs";
 import { playDates } from "./dates.mjs";
-import { element } from "./dom.mjs";
+import { element, targetOf } from "./dom.mjs";
 import { download } from "./exports.mjs";
 import { dragOverHistogram } from "./histograms.mjs";
 import { ask } from "./server.mjs";
@@ -16,14 +16,18 @@ function moveApart() {
   const { scene, camera, wholeMargin } = viewer().stage;
   const { least, extra } = scene.radii({ width: camera.width, height: camera.height, zoom: 1 });
   const side = Math.min(camera.width, camera.height) - 2 * Math.max(wholeMargin, 40); // a floor leaves crowded graphs some slack
-  return change(pageGraph(), "apart", { radii: Array.from(scene.shares.subarray(0, 50_000), (share) => Number(((least + extra * share) / side).toFixed(5))) });
+  return change(pageGraph(), "apart", {
+    radii: Array.from(scene.shares.subarray(0, 50_000), (share) => Number(((least + extra * share) / side).toFixed(5))),
+  });
 }
 
 /** The server draws it, from the same scene. */
 function savePdf() {
   const { key, look, stage } = viewer();
   const { width, height, x, y, scale, zoom } = stage.camera;
-  const previewed = Object.entries(look.columns).flatMap(([role, column]) => (look.previews.includes(column) ? [[`previewed ${role}`, ""]] : []));
+  const previewed = Object.entries(look.columns).flatMap(([role, column]) =>
+    look.previews.includes(column) ? [[`previewed ${role}`, ""]] : [],
+  );
   const asked = { suffix: ".pdf", ...look.columns, ...Object.fromEntries(previewed), width, height, x, y, scale, zoom };
   return download(key, asked, document.getElementById("uploading"));
 }
@@ -34,10 +38,17 @@ function useSavedLook() {
     const { missing } = await ask(`graphs/${pageGraph()}/saved-look`, { method: "POST", body: file });
     announce();
     await settled();
-    if (missing.length) throw new Error(`The look is in use, but for the columns that this graph lacks: ${missing.join(", ")}.`);
+    if (missing.length)
+      throw new Error(`The look is in use, but for the columns that this graph lacks: ${missing.join(", ")}.`);
   }
   document.getElementById("look-picker")?.remove();
-  const picker = element("input", { id: "look-picker", type: "file", accept: ".json", hidden: true, onchange: () => use(picker.files[0]).catch(refuse) });
+  const picker = element("input", {
+    id: "look-picker",
+    type: "file",
+    accept: ".json",
+    hidden: true,
+    onchange: () => use(picker.files[0]).catch(refuse),
+  });
   document.body.append(picker);
   picker.click();
 }
@@ -56,7 +67,7 @@ const COMMANDS = {
   "move-apart": moveApart,
   /** The clipboard's own interface needs https, which a class on one server lacks. @param {HTMLElement} summary */
   copy(summary) {
-    if (summary.parentElement.open) return;
+    if (summary.closest("details").open) return;
     const put = (event) => {
       event.clipboardData.setData("text/plain", summary.parentElement.querySelector("pre").textContent);
       event.preventDefault();
@@ -69,7 +80,8 @@ const COMMANDS = {
 };
 
 /** @param {MouseEvent} event */
-async function act({ target }) {
+async function act(event) {
+  const target = targetOf(event);
   const button = target.closest("[data-does], [data-lesson], [data-plays], [data-answers]");
   for (const menu of document.querySelectorAll(".menu[open]")) if (button || !menu.contains(target)) menu.open = false;
   const { does, lesson, plays } = button?.dataset ?? {};
@@ -88,7 +100,7 @@ function press(event) {
     event.preventDefault();
     return document.querySelector(".search input")?.focus();
   }
-  const isTyping = event.target.closest("input:not([type=range], [type=checkbox], [type=radio]), textarea, select");
+  const isTyping = targetOf(event).closest("input:not([type=range], [type=checkbox], [type=radio]), textarea, select");
   if (isTyping) return void (lessonKeys(event) && event.preventDefault()); // a presenter's remote works anywhere
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey) {

@@ -1,12 +1,12 @@
 import { settled } from "./changes.mjs";
 
-/** Moves a date filter's slider on, a step for each picture. A second press stops it. @param {HTMLElement} button */
+/** Moves a date filter's slider on, a step for each picture. A second press stops it. @param {HTMLElement & {run?: object}} button */
 export async function playDates(button) {
   const id = { filter: Number(button.dataset.plays), field: "places" };
   const slider = () => window.dash_component_api.getLayout(id)?.props;
   const mark = (playing) => {
     [button.ariaPressed, button.lastChild.textContent] = [playing, playing ? "Pause" : "Play"];
-    button.firstChild.className = `icon icon-${playing ? "pause" : "play"}`;
+    button.firstElementChild.className = `icon icon-${playing ? "pause" : "play"}`;
   };
   mark(button.ariaPressed !== "true");
   const run = (button.run = {});

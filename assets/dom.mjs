@@ -23,6 +23,12 @@ export function iconButton(name, title, onclick) {
   return element("button", { className: "tool", title, "aria-label": title, onclick }, icon(name));
 }
 
+/** The element at which an event happened. @param {Event} event @returns {any} */
+export const targetOf = (event) => event.target;
+
+/** What follows the "?" of an address. @param {Record<string, any>} values */
+export const query = (values) => new URLSearchParams(values);
+
 /** Give a Dash store a new value. @param {string} id @param {any} data */
 export const setStore = (id, data) => window.dash_clientside.set_props(id, { data });
 
@@ -39,7 +45,10 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export function readable(value) {
   if (typeof value === "string") return value; // a date
   if (value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e15)) return value.toExponential(2);
-  return value.toLocaleString("en", Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
+  return value.toLocaleString(
+    "en",
+    Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 },
+  );
 }
 
 /** A scale's two ends, with enough digits to tell them apart, and a year without a comma. @param {{low: any, high: any}} legend */
@@ -48,7 +57,9 @@ export function readableEnds({ low, high }) {
   if (typeof low === "string" || !(high > low) || size >= 1e15) return [low, high].map(readable);
   const digits = clamp(Math.ceil(Math.log10(size / (high - low))) + 2, Math.max(3, Math.ceil(Math.log10(size))), 15);
   const format = { maximumSignificantDigits: digits, useGrouping: "min2" };
-  return [low, high].map((end) => (end !== 0 && Math.abs(end) < 1e-4 ? end.toExponential(digits - 1) : end.toLocaleString("en", format)));
+  return [low, high].map((end) =>
+    end !== 0 && Math.abs(end) < 1e-4 ? end.toExponential(digits - 1) : end.toLocaleString("en", format),
+  );
 }
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").matches;

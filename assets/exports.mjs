@@ -1,12 +1,12 @@
 // Downloads that the server writes as a job.
 
-import { element, pause } from "./dom.mjs";
+import { element, pause, query, targetOf } from "./dom.mjs";
 import { jobCard } from "./jobs.mjs";
 import { tell } from "./server.mjs";
 
 /** @param {string} key of the graph @param {Record<string, string>} asked @param {HTMLElement} place for progress and problems */
 export async function download(key, asked, place) {
-  const path = `graphs/${key}/export?${new URLSearchParams({ ...asked, stamp: Date.now() })}`;
+  const path = `graphs/${key}/export?${query({ ...asked, stamp: Date.now() })}`;
   let job = null;
   const card = jobCard("Writing the file…", () => job && tell(`jobs/${job.id}/cancel`));
   place.replaceChildren(card);
@@ -24,20 +24,30 @@ export async function download(key, asked, place) {
 
 /** The Data page's, with the look that the view has now. @param {HTMLButtonElement} button */
 async function save(button) {
-  const look = document.getElementById("export-view").checked ? document.getElementById("canvas").viewer.look.columns : {};
+  const look = document.getElementById("export-view").checked
+    ? document.getElementById("canvas").viewer.look.columns
+    : {};
   const rows = document.getElementById("export-edges")?.checked ? { rows: "edges" } : {};
   button.disabled = true;
-  await download(button.dataset.graph, { suffix: document.getElementById("export-format").value, ...look, ...rows }, document.getElementById("exporting"));
+  await download(
+    button.dataset.graph,
+    { suffix: document.getElementById("export-format").value, ...look, ...rows },
+    document.getElementById("exporting"),
+  );
   button.disabled = false;
 }
 
 /** Says what the chosen format can't hold of the records. */
 function showRemarks() {
   const suffix = document.getElementById("export-format").value;
-  for (const remark of document.querySelectorAll(".saving [data-suffix]")) remark.hidden = remark.dataset.suffix !== suffix;
+  for (const remark of document.querySelectorAll(".saving [data-suffix]"))
+    remark.hidden = remark.dataset.suffix !== suffix;
 }
 
 export function listen() {
-  document.addEventListener("change", ({ target }) => target.id === "export-format" && showRemarks());
-  document.addEventListener("click", ({ target }) => target.closest("#export") && save(target.closest("#export")));
+  document.addEventListener("change", (event) => targetOf(event).id === "export-format" && showRemarks());
+  document.addEventListener(
+    "click",
+    (event) => targetOf(event).closest("#export") && save(document.getElementById("export")),
+  );
 }

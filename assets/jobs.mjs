@@ -1,6 +1,6 @@
 // Keeps the cards of components/job_card.py up to date, and redraws a panel when its job ends.
 
-import { element, pause, setStore } from "./dom.mjs";
+import { element, pause, setStore, targetOf } from "./dom.mjs";
 import { ask, tell } from "./server.mjs";
 
 /** A card for work that the browser itself follows. Its last child is the bar. @param {string} title @param {() => void} cancel */
@@ -17,8 +17,8 @@ function wake(card) {
 
 /** @param {MouseEvent} event */
 async function act(event) {
-  if (event.target.closest("[data-clears]")) setStore("selection", null);
-  const button = event.target.closest("[data-job] [data-action]");
+  if (targetOf(event).closest("[data-clears]")) setStore("selection", null);
+  const button = targetOf(event).closest("[data-job] [data-action]");
   if (!button) return;
   const card = button.closest("[data-job]");
   await tell(`jobs/${card.dataset.job}/${button.dataset.action}`);

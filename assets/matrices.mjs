@@ -29,7 +29,11 @@ function list({ lines }, ties) {
 function matrix({ nodes, names, cells }, ties) {
   const grid = element("div", { className: "matrix", style: `--n: ${nodes.length}` });
   const put = (area, className, stands, title, text) => {
-    const shown = element("span", { className, title, style: `grid-area: ${area}`, onclick: () => choose(stands) }, text);
+    const shown = element(
+      "span",
+      { className, title, style: `grid-area: ${area}`, onclick: () => choose(stands) },
+      text,
+    );
     ties.push({ shown, nodes: stands });
     return grid.appendChild(shown);
   };
@@ -64,16 +68,23 @@ export function draw(wanted, selection) {
     if (!host) continue;
     if (drawn.get(host)?.data !== data) {
       const ties = [];
-      const made = data.sheets.map((sheet) => element("section", {}, element("h3", {}, sheet.title), (sheet.lines ? list : matrix)(sheet, ties)));
+      const made = data.sheets.map((sheet) =>
+        element("section", {}, element("h3", {}, sheet.title), (sheet.lines ? list : matrix)(sheet, ties)),
+      );
       host.replaceChildren(...made);
       drawn.set(host, { data, ties });
     }
     for (const { shown, nodes } of drawn.get(host).ties) {
-      shown.classList.toggle("chosen", nodes[chosen.size > 1 ? "every" : "some"]((node) => chosen.has(node)));
+      shown.classList.toggle(
+        "chosen",
+        nodes[chosen.size > 1 ? "every" : "some"]((node) => chosen.has(node)),
+      );
     }
     for (const lines of host.querySelectorAll(".lines")) {
       const top = lines.querySelector(".chosen")?.offsetTop;
-      const inView = [...lines.querySelectorAll(".chosen")].some((line) => Math.abs(line.offsetTop - lines.scrollTop - lines.clientHeight / 2 + 10) < lines.clientHeight / 2);
+      const inView = [...lines.querySelectorAll(".chosen")].some(
+        (line) => Math.abs(line.offsetTop - lines.scrollTop - lines.clientHeight / 2 + 10) < lines.clientHeight / 2,
+      );
       if (top !== undefined && !inView) lines.scrollTop = top - 40;
     }
   }

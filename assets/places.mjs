@@ -11,7 +11,10 @@ const OUTLINE_MILLISECONDS = 2500;
 /** Unfolds a control, and outlines it for a moment. @param {string} label */
 function pointAt(label) {
   const candidates = document.querySelectorAll("#page :is([aria-label], label, button, h2)");
-  const found = [...candidates].find((one) => (one.ariaLabel ?? one.textContent) === label && !one.closest('[hidden], [role=tabpanel][style*="display: none"]'));
+  const found = [...candidates].find(
+    (one) =>
+      (one.ariaLabel ?? one.textContent) === label && !one.closest('[hidden], [role=tabpanel][style*="display: none"]'),
+  );
   if (!found) return;
   for (let fold = found.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   const control = found.closest(".control") ?? found;
@@ -31,14 +34,28 @@ export async function listCommands() {
   const { key, toolbar, look } = viewer();
   const { places } = await ask(`graphs/${key}/places`);
   const dressing = ["colour", "size"].flatMap((role) =>
-    [...toolbar[role].options].slice(1).map(({ text, value }) => ({ text: `${role === "size" ? "Size" : "Colour"} by ${text}`, where: "picture", act: () => look.choose(role, value) })),
+    [...toolbar[role].options]
+      .slice(1)
+      .map(({ text, value }) => ({
+        text: `${role === "size" ? "Size" : "Colour"} by ${text}`,
+        where: "picture",
+        act: () => look.choose(role, value),
+      })),
   );
-  const buttons = [...document.querySelectorAll("#exports button, .top-bar > button, .canvas-toolbar > button:not([hidden]), .canvas-zoom button")];
+  const buttons = [
+    ...document.querySelectorAll(
+      "#exports button, .top-bar > button, .canvas-toolbar > button:not([hidden]), .canvas-zoom button",
+    ),
+  ];
   const pressing = buttons.map((/** @type {HTMLElement} */ button) => {
     const isExport = Boolean(button.closest("#exports"));
-    const text = isExport ? `Export: ${button.firstChild.textContent}` : (button.ariaLabel ?? (button.textContent || button.title));
+    const text = isExport
+      ? `Export: ${button.firstChild.textContent}`
+      : (button.ariaLabel ?? (button.textContent || button.title));
     return { text, where: "command", act: () => button.click() };
   });
-  const [pages, controls] = [false, true].map((isControl) => places.filter((place) => place.is_control === isControl).map(going));
+  const [pages, controls] = [false, true].map((isControl) =>
+    places.filter((place) => place.is_control === isControl).map(going),
+  );
   return [...pages, ...dressing, ...pressing, ...controls];
 }

@@ -10,7 +10,10 @@ import { unpack } from "./packets.mjs";
 export async function ask(path, options) {
   let response;
   try {
-    response = await fetch(`api/${path}`, { ...options, headers: { ...options?.headers, "X-Tab": window.nodelensTab } });
+    response = await fetch(`api/${path}`, {
+      ...options,
+      headers: { ...options?.headers, "X-Tab": window.nodelensTab },
+    });
   } catch {
     throw new Error("The server doesn't answer. Is nodelens still running?");
   }
@@ -22,5 +25,8 @@ export async function ask(path, options) {
 
 /** @param {string} path @param {object} [body] */
 export function tell(path, body) {
-  return ask(path, { method: "POST", ...(body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } }) });
+  return ask(path, {
+    method: "POST",
+    ...(body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } }),
+  });
 }

@@ -12,7 +12,8 @@ let now = { shape: null, nodes: new Set(), only: false };
 
 /** An edge's row is selected when both its ends are. @param {any} grid an AG Grid API */
 function mark(grid) {
-  if (!grid.isDestroyed()) grid.forEachNode((row) => row.data && row.setSelected(row.data.nodes.every((node) => now.nodes.has(node))));
+  if (!grid.isDestroyed())
+    grid.forEachNode((row) => row.data && row.setSelected(row.data.nodes.every((node) => now.nodes.has(node))));
 }
 
 /** @param {{data: any, event: MouseEvent | KeyboardEvent}} click */
@@ -22,7 +23,10 @@ function choose({ data, event }) {
   const wasIn = data.nodes.every((node) => nodes.has(node));
   for (const node of data.nodes) nodes[wasIn ? "delete" : "add"](node);
   const [only] = nodes;
-  setStore("selection", nodes.size > 1 ? { kind: "nodes", key: [...nodes] } : nodes.size ? { kind: "node", key: only, row: true } : null);
+  setStore(
+    "selection",
+    nodes.size > 1 ? { kind: "nodes", key: [...nodes] } : nodes.size ? { kind: "node", key: only, row: true } : null,
+  );
 }
 
 /** @param {object} asked as AG Grid puts it */
@@ -51,12 +55,17 @@ function tie(grid) {
   grid.setGridOption("datasource", { getRows });
   document.getElementById("select-rows").onclick = async () => {
     const sortModel = grid.getColumnState().filter(({ sort }) => sort);
-    const { nodes } = await askForRows({ sortModel, filterModel: grid.getFilterModel() }).catch((error) => refuse(error) ?? {});
+    const { nodes } = await askForRows({ sortModel, filterModel: grid.getFilterModel() }).catch(
+      (error) => refuse(error) ?? {},
+    );
     if (nodes) setStore("selection", nodes.length ? { kind: "nodes", key: nodes } : null);
   };
   grid.addEventListener("modelUpdated", () => mark(grid));
   grid.addEventListener("rowClicked", choose);
-  grid.addEventListener("cellKeyDown", (press) => press.event.key === " " && !grid.getEditingCells().length && choose(press));
+  grid.addEventListener(
+    "cellKeyDown",
+    (press) => press.event.key === " " && !grid.getEditingCells().length && choose(press),
+  );
   document.getElementById("sheet").addEventListener("input", keepWhatIsTyped, true);
   grid.addEventListener("cellEditRequest", sendEdit);
   grid.addEventListener("cellEditingStopped", () => setTimeout(() => refreshIfDue(grid)));
@@ -64,13 +73,14 @@ function tie(grid) {
 
 /** After Tab, the grid selects the next cell's text a second time, which would wipe out a quick first key. @param {Event} event */
 function keepWhatIsTyped({ target }) {
-  if (target.matches(".ag-cell-editor input")) target.select = () => {};
+  if (target instanceof HTMLInputElement && target.matches(".ag-cell-editor input")) target.select = () => {};
 }
 
 /** One after the other, so that they arrive in order. @param {any} request AG Grid's */
 function sendEdit({ data: { ids, record }, colDef, newValue, oldValue }) {
   const cell = { column: colDef.context.column, text: newValue ?? "" };
   if (cell.text === (oldValue ?? "")) return;
+  /** @type {[string, object]} */
   let [kind, where] = ["node", { node: ids[0] }];
   if (record !== undefined) [kind, where] = ["record", { record }];
   else if (ids.length > 1) [kind, where] = ["edge", { source: ids[0], target: ids[1] }];
@@ -105,7 +115,11 @@ export async function follow(shape, selection, only) {
 export function sheetState() {
   if (!document.getElementById("sheet") || !now.shape) return null;
   const grid = window.dash_ag_grid.getApi("sheet");
-  return { only: now.only, tests: grid.getFilterModel(), order: grid.getColumnState().map(({ colId, sort }) => ({ colId, sort })) };
+  return {
+    only: now.only,
+    tests: grid.getFilterModel(),
+    order: grid.getColumnState().map(({ colId, sort }) => ({ colId, sort })),
+  };
 }
 
 /** @param {{only: boolean, tests: object, order: object[]}} state */

@@ -8,6 +8,6 @@ export function follow(position, value, scale) {
   const moved = this.triggered.length === 1 && this.triggered_id?.slider;
   const power = Number((10 ** position).toPrecision(2));
   if (moved) return [keep, !logarithmic ? position : scale.endsWith("whole") ? Math.round(power) : power];
-  const place = logarithmic ? Math.log10(value) : Number(value);
+  const place = logarithmic ? Math.log10(Number(value)) : Number(value);
   return [Number.isFinite(place) ? place : keep, keep];
 }

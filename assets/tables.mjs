@@ -36,9 +36,16 @@ async function whenReady(id) {
 /** The side panel's spare height goes to its tables, as far as they have rows to fill it. */
 function shareHeight() {
   const [panel, page] = [document.querySelector(".side-panel"), document.getElementById("page")];
-  const tables = [...page.querySelectorAll("[data-grows]")].filter((table) => table instanceof HTMLElement && table.offsetParent);
+  const tables = [...page.querySelectorAll("[data-grows]")].filter(
+    (table) => table instanceof HTMLElement && table.offsetParent,
+  );
   const given = tables.reduce((sum, table) => sum + Number(table.dataset.given ?? 0), 0);
-  let spare = panel.clientHeight - Number.parseFloat(getComputedStyle(panel).paddingBottom) - page.offsetTop - page.offsetHeight + given;
+  let spare =
+    panel.clientHeight -
+    Number.parseFloat(getComputedStyle(panel).paddingBottom) -
+    page.offsetTop -
+    page.offsetHeight +
+    given;
   tables.sort((one, other) => Number(one.dataset.grows) - Number(other.dataset.grows));
   for (const [place, table] of tables.entries()) {
     const more = clamp(Math.floor(spare / (tables.length - place)), 0, Number(table.dataset.grows));

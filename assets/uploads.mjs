@@ -1,6 +1,6 @@
 // Files stream to a route. Then pages/opening.py is asked to open them.
 
-import { element, setStore } from "./dom.mjs";
+import { element, setStore, targetOf } from "./dom.mjs";
 import { jobCard } from "./jobs.mjs";
 
 /** @param {File} file @param {HTMLElement} place @returns {Promise<string>} the server's key for it */
@@ -16,7 +16,10 @@ function upload(file, place) {
   return new Promise((resolve, reject) => {
     request.onabort = () => reject(new Error("Sending was cancelled."));
     request.onload = request.onerror = () => {
-      const { upload, error = `${file.name} didn't arrive. The connection broke, the server's disk is full, or it is a folder. Nothing has changed.` } = request.response ?? {};
+      const {
+        upload,
+        error = `${file.name} didn't arrive. The connection broke, the server's disk is full, or it is a folder. Nothing has changed.`,
+      } = request.response ?? {};
       upload ? resolve(upload) : reject(new Error(error));
     };
   }).finally(() => card.remove());
@@ -25,16 +28,23 @@ function upload(file, place) {
 /** @param {File[]} files @param {DOMStringMap} limits */
 function checkLimits(files, limits) {
   const size = files.reduce((sum, file) => sum + file.size, 0);
-  if (size > Number(limits.bytes)) throw new Error(`That is ${size.toLocaleString("en")} bytes, and ${limits.bytesRefusal}.`);
-  if (files.length > Number(limits.files)) throw new Error(`That is ${files.length} files, and ${limits.filesRefusal}.`);
+  if (size > Number(limits.bytes))
+    throw new Error(`That is ${size.toLocaleString("en")} bytes, and ${limits.bytesRefusal}.`);
+  if (files.length > Number(limits.files))
+    throw new Error(`That is ${files.length} files, and ${limits.filesRefusal}.`);
 }
 
 /** Files that come together make one graph. @param {File[]} files @param {string} kind */
 async function receive(files, kind) {
   if (!files.length) return;
   const place = document.getElementById("uploading");
-  const request = { kind, name: files.length > 3 ? `${files.length} files` : files.map(({ name }) => name).join(", "), uploads: [] };
-  if (["node table", "more rows", "thesaurus"].includes(kind)) request.graph = window.dash_component_api.getLayout("graph").props.value;
+  const request = {
+    kind,
+    name: files.length > 3 ? `${files.length} files` : files.map(({ name }) => name).join(", "),
+    uploads: [],
+  };
+  if (["node table", "more rows", "thesaurus"].includes(kind))
+    request.graph = window.dash_component_api.getLayout("graph").props.value;
   try {
     checkLimits(files, place.dataset);
     for (const file of files) request.uploads.push(await upload(file, place));
@@ -45,14 +55,20 @@ async function receive(files, kind) {
 }
 
 export function listen() {
-  const picker = element("input", { type: "file", id: "file-picker", hidden: true, multiple: true, "data-kind": "file" });
+  const picker = element("input", {
+    type: "file",
+    id: "file-picker",
+    hidden: true,
+    multiple: true,
+    "data-kind": "file",
+  });
   picker.onchange = () => {
     receive([...picker.files], picker.dataset.kind);
     picker.value = "";
   };
   document.body.append(picker);
   document.addEventListener("click", (event) => {
-    const button = event.target.closest("[data-pick]");
+    const button = targetOf(event).closest("[data-pick]");
     if (!button) return;
     picker.dataset.kind = button.dataset.pick;
     picker.click();
@@ -63,7 +79,7 @@ export function listen() {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", event.type === "dragover");
-    const kind = event.target.closest("[data-pick]")?.dataset.pick ?? "file";
+    const kind = targetOf(event).closest("[data-pick]")?.dataset.pick ?? "file";
     if (event.type === "drop") receive([...event.dataTransfer.files], kind);
   }
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, follow);
@@ -71,5 +87,7 @@ export function listen() {
 
 /** The menu that answers the preview's message may lie below the dialog's edge. */
 export function showMenuInDoubt() {
-  requestAnimationFrame(() => document.querySelector(".import-options [aria-invalid=true]")?.scrollIntoView({ block: "center" }));
+  requestAnimationFrame(() =>
+    document.querySelector(".import-options [aria-invalid=true]")?.scrollIntoView({ block: "center" }),
+  );
 }

@@ -24,7 +24,9 @@ async function drawn(stage) {
 
 /** Both draw the graph on show, from arrays that are in the page, in a new box of the same size. @param {any} shown */
 export async function race({ scene: { names, ends, positions, paint, shares, legend, n }, host }) {
-  const [{ Stage }, { Scene }] = await Promise.all(["stage", "scene"].map((name) => import(`/assets/canvas/${name}.mjs`)));
+  const [{ Stage }, { Scene }] = await Promise.all(
+    ["stage", "scene"].map((name) => import(`/assets/canvas/${name}.mjs`)),
+  );
   let [box, stage] = [];
   function newBox() {
     box?.remove();
@@ -36,7 +38,12 @@ export async function race({ scene: { names, ends, positions, paint, shares, leg
   const ours = [
     await seconds(async () => {
       newBox();
-      const scene = Object.assign(new Scene({ names, ends, strengths: [] }), { positions, paint: paint.slice(), legend, placed: true });
+      const scene = Object.assign(new Scene({ names, ends, strengths: [] }), {
+        positions,
+        paint: paint.slice(),
+        legend,
+        placed: true,
+      });
       scene.setSizes(shares);
       (stage = new Stage(box)).show(scene);
       await drawn(stage);
@@ -56,12 +63,24 @@ export async function race({ scene: { names, ends, positions, paint, shares, leg
   const along = (axis) => [...ends].flatMap((node, end) => [positions[2 * node + axis], ...(end & 1 ? [null] : [])]);
   const [x, y] = [0, 1].map((axis) => positions.filter((_, at) => (at & 1) === axis));
   const traces = () => [
-    { type: "scattergl", mode: "lines", x: along(0), y: along(1), line: { width: 1, color: "#8884" }, hoverinfo: "skip" },
+    {
+      type: "scattergl",
+      mode: "lines",
+      x: along(0),
+      y: along(1),
+      line: { width: 1, color: "#8884" },
+      hoverinfo: "skip",
+    },
     { type: "scattergl", mode: "markers", x, y, marker: { size: 5, color: codes(0) } },
   ];
   const given = [traces(), traces(), traces()];
   const theirs = [
-    await seconds((round) => (newBox(), plotted(Plotly.newPlot(box, given[round], { margin: { l: 0, r: 0, t: 0, b: 0 }, showlegend: false }))), 3),
+    await seconds(
+      (round) => (
+        newBox(), plotted(Plotly.newPlot(box, given[round], { margin: { l: 0, r: 0, t: 0, b: 0 }, showlegend: false }))
+      ),
+      3,
+    ),
     await seconds((round) => plotted(Plotly.restyle(box, { "marker.color": [codes(round + 1)] }, [1])), 3),
   ];
   box.remove();
@@ -71,7 +90,12 @@ export async function race({ scene: { names, ends, positions, paint, shares, leg
 /** Frames a second while panning, zooming and hovering, and then seconds to the whole picture. @param {any} stage */
 export async function fluidity(stage) {
   const [labels, { left, top, width, height }] = [stage.layers[3], stage.host.getBoundingClientRect()];
-  const at = (step) => ({ clientX: left + width / 2 + 90 * Math.sin(step / 9), clientY: top + height / 2, bubbles: true, cancelable: true });
+  const at = (step) => ({
+    clientX: left + width / 2 + 90 * Math.sin(step / 9),
+    clientY: top + height / 2,
+    bubbles: true,
+    cancelable: true,
+  });
   const moves = [
     (step) => (stage.camera.pan(8 * Math.cos(step / 9), 0), stage.change("view")),
     (step) => labels.dispatchEvent(new WheelEvent("wheel", { ...at(0), deltaY: step % 40 < 20 ? -20 : 20 })),

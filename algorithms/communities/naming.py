@@ -41,9 +41,12 @@ def _leaders(graph: Graph, groups: Array) -> list[Array]:
     ]
 
 
-def _telling_values(nodes: pd.DataFrame, groups: Array) -> dict[int, str]:
-    """For the groups that have one: a value that most of its members have, and that mostly they have."""
-    best: dict[int, tuple[float, str]] = {}
+def _telling_values(nodes: pd.DataFrame, groups: Array) -> dict[int, tuple[str, bool]]:
+    """For the groups that have one: a value that most of its members have, and that mostly they have.
+
+    With it comes whether it speaks for itself, as a word does and a code doesn't.
+    """
+    best: dict[int, tuple[float, str, bool]] = {}
     sizes = np.bincount(groups[groups >= 0])
     for name, column in nodes.iloc[:, :_MOST_COLUMNS].items():
         if (
@@ -72,8 +75,10 @@ def _telling_values(nodes: pd.DataFrame, groups: Array) -> dict[int, str]:
             if not speaks and name.startswith("column "):  # of a table without a header
                 continue
             text = value if speaks else f"{name} {value}"
-            best[group[at]] = max(best.get(group[at], (0.0, "")), (of_group[at] * of_value[at], text))
-    return {group: text for group, (_, text) in best.items()}
+            best[group[at]] = max(
+                best.get(group[at], (0.0, "", False)), (of_group[at] * of_value[at], text, speaks)
+            )
+    return {group: (text, speaks) for group, (_, text, speaks) in best.items()}
 
 
 def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) -> pd.DataFrame:
@@ -93,5 +98,10 @@ def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) ->
         first, *second = texts.take(leaders)
         between = "; " if "," in first + "".join(second) else ", "
         name = f"around {first}" if first.isdigit() else between.join([first, *second])
-        rows.append((telling.get(group, name), graph.ids[leaders[0]], group in telling))
+        by_value = False
+        if group in telling:
+            value, speaks = telling[group]
+            by_value = speaks or first.isdigit()
+            name = value if by_value else f"{first} ({value})"
+        rows.append((name, graph.ids[leaders[0]], by_value))
     return pd.DataFrame(rows, titles, ["name", "leader", "by_value"])

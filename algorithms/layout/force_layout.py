@@ -15,7 +15,7 @@ from nodelens.algorithms.layout.embedding import embed
 from nodelens.algorithms.layout.finishing import inflate, long_side_level, rein_in, scale_into
 from nodelens.algorithms.layout.multilevel import lay_out_component
 from nodelens.algorithms.layout.overlap import make_room
-from nodelens.algorithms.layout.packing import component_discs
+from nodelens.algorithms.layout.packing import component_discs, with_lone_nodes_in_rows
 from nodelens.algorithms.layout.recall import with_more_recall
 from nodelens.algorithms.structure.components import component_numbers
 
@@ -27,10 +27,8 @@ _EXAGGERATIONS = {  # of the edges' pull, at each step. More of it keeps wider g
 }
 _EMBEDDED_FROM = 100  # nodes: springs alone draw a smaller graph well, and keep its symmetries
 _INFLATED_FROM = 30
-_MOST_NODES, _MOST_EDGES = (
-    25_000,
-    400_000,
-)  # beyond these, the readable style would make the first picture late
+# Beyond these, the readable style would make the first picture late.
+_MOST_NODES, _MOST_EDGES = 25_000, 400_000
 
 
 def _springs(graph: Graph, weighted: bool) -> Adjacency:
@@ -119,7 +117,7 @@ def _frames(
         progress.report(1 - (1 - done) * sizes[0] / graph.n)
         if done == 1 or every:
             local[giant] = scale_into(positions if done == 1 else rein_in(positions), radii[0])
-            yield local + centres[component]
+            yield with_lone_nodes_in_rows(local + centres[component], sizes[component] == 1)
 
 
 def force_layout(

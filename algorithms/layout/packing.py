@@ -4,6 +4,8 @@ import numpy as np
 
 from nodelens.algorithms.arrays import Array
 
+_LONE_GAP = 1.4
+
 
 def component_discs(sizes: Array) -> tuple[Array, Array]:
     """The radius and the centre of each component's disc, from their sizes in falling order."""
@@ -29,3 +31,18 @@ def pack_in_rings(radii: Array) -> Array:
         centres[order[:count]] = ring * np.c_[np.cos(angles), np.sin(angles)]
         inner, order = ring + radii[order[0]], order[count:]
     return centres
+
+
+def with_lone_nodes_in_rows(positions: Array, is_lone: Array) -> Array:
+    """Nodes without an edge stand beneath the rest. A ring of them would leave most of the picture empty."""
+    others, count = positions[~is_lone], np.count_nonzero(is_lone)
+    if not count or count > len(others):
+        return positions
+    low, high = others.min(axis=0), others.max(axis=0)
+    rows = int(np.ceil(count / max((high[0] - low[0]) // _LONE_GAP + 1, 1)))
+    row, column = np.divmod(np.arange(count), across := int(np.ceil(count / rows)))
+    gap = min((high[0] - low[0]) / max(across - 1, 1), 3 * _LONE_GAP)
+    positions = positions.copy()
+    positions[is_lone, 0] = (low[0] + high[0]) / 2 + gap * (column - (across - 1) / 2)
+    positions[is_lone, 1] = high[1] + 2.5 + _LONE_GAP * row
+    return positions

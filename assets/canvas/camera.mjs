@@ -25,7 +25,12 @@ export class Camera {
     return (y - this.y) * this.scale + this.height / 2;
   }
 
-  /** @param {number} left @param {number} top */
+  /** @param {Float32Array} points @param {number} at which of them @returns {Point} */
+  pixelOf(points, at) {
+    return [this.screenX(points[2 * at]), this.screenY(points[2 * at + 1])];
+  }
+
+  /** @param {number} left @param {number} top @returns {Point} */
   toLayout(left, top) {
     return [(left - this.width / 2) / this.scale + this.x, (top - this.height / 2) / this.scale + this.y];
   }
@@ -35,7 +40,7 @@ export class Camera {
     return [this.x, this.y, (2 * this.scale) / this.width, (-2 * this.scale) / this.height];
   }
 
-  /** @param {Float32Array} positions @param {number[] | null} nodes all, if null @param {number} margin */
+  /** @param {ArrayLike<number>} positions @param {number[] | null} nodes all, if null @param {number} margin */
   viewOf(positions, nodes, margin) {
     let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity];
     const count = nodes ? nodes.length : positions.length / 2;

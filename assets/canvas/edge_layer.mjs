@@ -30,14 +30,23 @@ const SHADE = [
    }`,
   `uniform sampler2D counts;
    uniform vec3 ink;
-   uniform float perCount, darkest, opacity, coloured;
+   uniform float perCount, darkest, opacity, coloured, fineness;
    in vec2 place;
    out vec4 pixel;
+   // Each finer cell has a share of its colour that depends on its own count, so they can't just be averaged.
+   vec3 hue() {
+     vec4 sum = vec4(0.);
+     for (int cell = 0; cell < int(fineness * fineness); cell++) {
+       vec4 sums = texelFetch(counts, ivec2(gl_FragCoord.xy) * int(fineness) + ivec2(cell & 1, cell >> 1), 0);
+       sum += vec4(sums.rgb, 1. - pow(1. - ${NEWEST}, sums.a));
+     }
+     return min(sum.rgb / max(sum.a, 1e-6), 1.);
+   }
    void main() {
      vec4 sums = texture(counts, place);
      float count = coloured > 0. ? sums.a : sums.r;
      float shade = .6 * opacity * pow(min(log(1. + count * perCount) / log(1. + darkest), 1.), .85);
-     pixel = vec4(coloured > 0. ? min(sums.rgb / max(1. - pow(1. - ${NEWEST}, count), ${NEWEST} * min(count, 1.) + 1e-6), 1.) : ink, 1.) * min(shade, 1.);
+     pixel = vec4(coloured > 0. && count > 0. ? hue() : ink, 1.) * min(shade, 1.);
    }`,
 ];
 const FRAME_MILLISECONDS = 40;
@@ -60,11 +69,12 @@ export class EdgeLayer {
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
+    this.canvas = canvas;
     const gl = (this.gl = context(canvas));
     const floats = gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float");
     if (!floats) throw new Error("This browser's WebGL2 can't draw to float textures. The rest of the page works.");
-    this.useCount = program(gl, ...COUNT);
-    this.useShade = program(gl, ...SHADE);
+    this.useCount = program(gl, COUNT[0], COUNT[1]);
+    this.useShade = program(gl, SHADE[0], SHADE[1]);
     this.fillPositions = attribute(gl, 0, 2, gl.FLOAT);
     this.fillHues = attribute(gl, 1, 4, gl.UNSIGNED_BYTE);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
@@ -80,7 +90,8 @@ export class EdgeLayer {
   /** @param {Uint32Array} ends two nodes an edge */
   setEdges(ends) {
     if (ends === this.ends) return;
-    [this.ends, this.sample] = [ends, ends.subarray(0, 2 * MOST_HAIRLINES)];
+    this.ends = ends;
+    this.sample = ends.subarray(0, 2 * MOST_HAIRLINES);
     this.gl.bufferData(this.gl.ELEMENT_ARRAY_BUFFER, this.sample, this.gl.STATIC_DRAW);
   }
 
@@ -92,7 +103,7 @@ export class EdgeLayer {
     const { sample: ends, gl } = this;
     this.coloured = Boolean(edgePaint && ends.length);
     /** How many an edge has. */
-    this.ownVertices = routeOf && ends.length ? routeOf(0).length - 2 : 2 * this.coloured;
+    this.ownVertices = routeOf && ends.length ? routeOf(0).length - 2 : 2 * Number(this.coloured);
     if (!this.coloured) gl.disableVertexAttribArray(1);
     if (!this.ownVertices) return this.fillPositions(positions);
     const [count, each] = [ends.length / 2, this.ownVertices];
@@ -133,15 +144,17 @@ export class EdgeLayer {
     this.drawn = 0;
     this.total = scene.placed ? this.sample.length / 2 : 0;
     this.clip = camera.clip;
-    gl.canvas.style.visibility = this.total ? "" : "hidden"; // a small graph spares the machine this layer
+    this.canvas.style.visibility = this.total ? "" : "hidden"; // a small graph spares the machine this layer
     if (!this.total) return this.#blank();
     this.#isBlank = false;
     const { length, darkest } = survey(scene.positions, this.sample, camera);
     // Counting on a finer grid smooths the lines, where that is cheap.
     const fineness = ratio < 1.5 && this.total * length < 2e7 ? 2 : 1;
-    Object.assign(this, { darkest, style: scene.style });
+    this.darkest = darkest;
+    this.style = scene.style;
     this.thinness = fineness * ratio;
     this.cost = 12 + length * this.thinness;
+    /** @type {Point} */
     const size = [gl.canvas.width * fineness, gl.canvas.height * fineness];
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
     if (`${size} ${this.coloured}` !== this.made) {
@@ -184,6 +197,7 @@ export class EdgeLayer {
       coloured: [Number(this.coloured)],
       perCount: [(this.style.edge_width * this.thinness * this.total) / (this.drawn || 1)],
       darkest: [this.darkest],
+      fineness: [this.size[0] / gl.canvas.width],
     });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);

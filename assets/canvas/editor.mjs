@@ -39,6 +39,9 @@ export class Editor {
     status.clear("edit");
     this.#queue = this.#queue
       .then(() => tell(`graphs/${key}/edits/${kind}`, body))
-      .then(() => this.viewer.changed(), (error) => status.failed("edit", error));
+      .then(
+        () => this.viewer.changed(),
+        (error) => status.failed("edit", error),
+      );
   }
 }

@@ -1,3 +1,5 @@
+import { targetOf } from "../dom.mjs";
+
 /**
  * Mouse, touch and keys on the stage.
  * @param {import("./stage.mjs").Stage} stage
@@ -13,24 +15,30 @@
  */
 export function listenToGestures(stage, on) {
   const { camera, host } = stage;
-  /** @type {Map<number, number[]>} */
+  /** @type {Map<number, Point>} */
   const pointers = new Map();
-  /** @type {{node: number, start: number[], moved: boolean, selects: "lasso" | "box" | false} | null} */
+  /** @type {{node: number, start: Point, moved: boolean, selects: "lasso" | "box" | false} | null} */
   let press = null;
 
-  /** @param {MouseEvent} event */
+  /** @param {MouseEvent} event @returns {Point} */
   function place(event) {
     const { left, top } = host.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   }
 
   host.addEventListener("pointerdown", (event) => {
-    if (!stage.scene || event.button || event.target.tagName !== "CANVAS") return;
+    if (!stage.scene || event.button || targetOf(event).tagName !== "CANVAS") return;
     host.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, place(event));
     const alone = pointers.size === 1;
     const node = alone ? stage.scene.nodeAt(camera, ...place(event)) : -1;
-    press = { node, start: place(event), moved: !alone, selects: alone && (event.altKey ? "box" : on.isSelecting() || (event.shiftKey && "lasso")) };
+    const byKey = event.shiftKey ? "lasso" : false;
+    press = {
+      node,
+      start: place(event),
+      moved: !alone,
+      selects: alone ? (event.altKey ? "box" : on.isSelecting() || byKey) : false,
+    };
     stage.scene.lasso = press.selects ? [press.start] : [];
   });
 
@@ -42,7 +50,8 @@ export function listenToGestures(stage, on) {
     pointers.set(event.pointerId, now);
     on.hover(-1, -99, -99);
     if (press.selects) {
-      if (press.selects === "box") stage.scene.lasso = [press.start, [now[0], press.start[1]], now, [press.start[0], now[1]]];
+      if (press.selects === "box")
+        stage.scene.lasso = [press.start, [now[0], press.start[1]], now, [press.start[0], now[1]]];
       else stage.scene.lasso.push(now);
       return stage.change("overlay");
     }
@@ -61,7 +70,7 @@ export function listenToGestures(stage, on) {
   });
 
   for (const type of ["pointerup", "pointercancel"]) {
-    host.addEventListener(type, (event) => {
+    host.addEventListener(type, (/** @type {PointerEvent} */ event) => {
       if (!pointers.delete(event.pointerId)) return;
       if (!press.moved && type === "pointerup") on.click(press.node, ...place(event), Boolean(press.selects));
       else if (press.selects) on.lassoed(stage.scene.lassoed(camera));

@@ -57,8 +57,16 @@ export class HoverCard {
       ...(state ? [[`${scene.legend.title}, at this step`, state[1]]] : []),
       ...values.filter(([name]) => !isMidway || !results.includes(name)),
     ].filter(([, value]) => !scene.ids || value !== scene.names[node]);
-    const list = element("dl", {}, ...rows.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
-    this.element.replaceChildren(element("strong", {}, scene.names[node]), ...(image ? [picture(image)] : []), ...(rows.length ? [list] : []));
+    const list = element(
+      "dl",
+      {},
+      ...rows.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+    );
+    this.element.replaceChildren(
+      element("strong", {}, scene.names[node]),
+      ...(image ? [picture(image)] : []),
+      ...(rows.length ? [list] : []),
+    );
     const [left, top] = [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])];
     const { offsetWidth: width, offsetHeight: height, style } = this.element;
     style.left = `${Math.max(left + 22 + width < camera.width ? left + 22 : left - 22 - width, 4)}px`;

@@ -33,7 +33,7 @@ export function drawRings(pen, scene, camera) {
     pen.moveTo(x + reach, y);
     pen.arc(x, y, reach, 0, 2 * Math.PI);
   }
-  for (const [name, width] of [["surface", 3.5], ["text", 1.8]]) {
+  for (const [name, width] of Object.entries({ surface: 3.5, text: 1.8 })) {
     Object.assign(pen, { strokeStyle: colour(name), lineWidth: width });
     pen.stroke();
   }
@@ -63,7 +63,11 @@ const namedNodes = new WeakMap();
 function alwaysNamed({ style, names, ids }) {
   if (!style.always_named.length) return [];
   const asked = new Set(style.always_named);
-  if (!namedNodes.has(style)) namedNodes.set(style, [...names.keys()].filter((node) => asked.has(names[node]) || asked.has(ids?.[node])));
+  if (!namedNodes.has(style))
+    namedNodes.set(
+      style,
+      [...names.keys()].filter((node) => asked.has(names[node]) || asked.has(ids?.[node])),
+    );
   return namedNodes.get(style);
 }
 
@@ -76,13 +80,19 @@ function drawEdgeLabels(pen, scene, camera, taken, inView) {
   const { details, focus, drawn, style, widths } = scene;
   if (!details.labels || scene.ends !== scene.allEnds) return;
   const edges = focus?.edges ?? drawn.edges ?? [...details.labels.keys()];
-  const [lineOf, height] = [lines(scene, camera, style.curved && edges.length <= MOST_STROKES), Math.round(10 * style.name_size)];
+  const [lineOf, height] = [
+    lines(scene, camera, style.curved && edges.length <= MOST_STROKES),
+    Math.round(10 * style.name_size),
+  ];
   const found = [];
   for (const edge of edges) {
     const points = lineOf(edge);
-    const [x, y] = [0, 1].map((axis) => (points[points.length >> 1][axis] + points[(points.length - 1) >> 1][axis]) / 2);
+    const [x, y] = [0, 1].map(
+      (axis) => (points[points.length >> 1][axis] + points[(points.length - 1) >> 1][axis]) / 2,
+    );
     const length = Math.hypot(points[0][0] - points.at(-1)[0], points[0][1] - points.at(-1)[1]);
-    if (details.labels[edge] && length > 4 * height && inView([x, y, x, y])) found.push({ edge, x, y, merit: widths?.[edge] ?? length });
+    if (details.labels[edge] && length > 4 * height && inView([x, y, x, y]))
+      found.push({ edge, x, y, merit: widths?.[edge] ?? length });
   }
   Object.assign(pen, { font: `450 ${height}px ${FONT}`, fillStyle: colour("muted") });
   for (const { edge, x, y } of found.sort((one, other) => other.merit - one.merit).slice(0, MOST_EDGE_LABELS)) {
@@ -115,13 +125,28 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
   const leaders = new Set(groups.filter((group) => group.is_leaders).map(({ node }) => node));
   const asked = alwaysNamed(scene).filter((node) => !leaders.has(node) && scene.shares[node] >= 0);
   /** @type {(ReturnType<typeof disc> & {group?: any})[]} */
-  const wanted = [...asked.map(disc), ...groups.map((group) => ({ ...disc(group.node), group })), ...nodes.filter(({ node }) => !leaders.has(node) && !asked.includes(node))];
-  const taken = nodes.map(({ x, y, radius }) => [x - 0.7 * radius, y - 0.7 * radius, x + 0.7 * radius, y + 0.7 * radius]);
+  const wanted = [
+    ...asked.map(disc),
+    ...groups.map((group) => ({ ...disc(group.node), group })),
+    ...nodes.filter(({ node }) => !leaders.has(node) && !asked.includes(node)),
+  ];
+  const taken = nodes.map(({ x, y, radius }) => [
+    x - 0.7 * radius,
+    y - 0.7 * radius,
+    x + 0.7 * radius,
+    y + 0.7 * radius,
+  ]);
   const isCovered = (box) => box[2] > camera.width - covered[0] && box[3] > camera.height - covered[1];
-  const inView = (box) => box[0] >= 0 && box[1] >= 0 && box[2] <= camera.width && box[3] <= camera.height && !isCovered(box);
+  const inView = (box) =>
+    box[0] >= 0 && box[1] >= 0 && box[2] <= camera.width && box[3] <= camera.height && !isCovered(box);
   const seeds = scene.rings.map(disc).map(({ node, x, y }) => ({ node, box: [x - 5, y - 5, x + 5, y + 5] }));
   const [drawn, type, ink] = [[], Number(colour("type") || 1) * (scene.style.name_size ?? 1), colour("text")];
-  Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 3, strokeStyle: `${colour("surface")}d9` });
+  Object.assign(pen, {
+    textBaseline: "middle",
+    lineJoin: "round",
+    lineWidth: 3.5,
+    strokeStyle: `${colour("surface")}e6`,
+  });
   for (const [rank, { node, x, y, radius, group }] of wanted.entries()) {
     const whole = group?.text ?? scene.names[node];
     const name = whole.length > LONGEST ? `${whole.slice(0, LONGEST - 1)}…` : whole;
@@ -136,15 +161,25 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
       [x - width / 2, y + gap + 1],
     ]
       .map(([left, top]) => [left, top, left + width, top + height + 1])
-      .filter((box) => inView(box) && ![...seeds, ...drawn].some((other) => other.node !== node && overlap(box, other.box)));
+      .filter(
+        (box) => inView(box) && ![...seeds, ...drawn].some((other) => other.node !== node && overlap(box, other.box)),
+      );
     // Only the most important names may cover another node.
-    const box = boxes.find((box) => !taken.some((other) => overlap(box, other))) ?? (rank < asked.length + groups.length + 10 && boxes[0]);
+    const box =
+      boxes.find((box) => !taken.some((other) => overlap(box, other))) ??
+      (rank < asked.length + groups.length + 10 && boxes[0]);
     if (!box) continue;
     pen.fillStyle = group ? mixed(ink, hue(scene.legend, group.code), 0.55) : ink;
     pen.strokeText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     pen.fillText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     drawn.push({ name, box });
   }
-  drawEdgeLabels(pen, scene, camera, drawn.map(({ box }) => box), inView);
+  drawEdgeLabels(
+    pen,
+    scene,
+    camera,
+    drawn.map(({ box }) => box),
+    inView,
+  );
   return drawn;
 }

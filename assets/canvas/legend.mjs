@@ -2,16 +2,20 @@ import { element, readable, readableEnds } from "../dom.mjs";
 import { scaleStops } from "./palette.mjs";
 
 /** @param {any} legend */
-export const scaleNote = (legend) => [legend.scale !== "linear" && `${legend.scale} scale`, legend.clipped && "clipped"].filter(Boolean).join(", ");
+export const scaleNote = (legend) =>
+  [legend.scale !== "linear" && `${legend.scale} scale`, legend.clipped && "clipped"].filter(Boolean).join(", ");
 
 /** @param {any} legend of sizes */
-export const sizeNote = (legend) => `size: ${legend.title}, ${readableEnds(legend).join(" to ")}${legend.clipped ? ", clipped" : ""}`;
+export const sizeNote = (legend) =>
+  `size: ${legend.title}, ${readableEnds(legend).join(" to ")}${legend.clipped ? ", clipped" : ""}`;
 
 /** @param {import("./scene.mjs").Scene} scene */
-export const backboneNote = ({ drawn, m }) => drawn.edges && `backbone: ${drawn.edges.length.toLocaleString("en")} of ${m.toLocaleString("en")} edges`;
+export const backboneNote = ({ drawn, m }) =>
+  drawn.edges && `backbone: ${drawn.edges.length.toLocaleString("en")} of ${m.toLocaleString("en")} edges`;
 
 /** @param {number} code @param {string} [own] a file's colour */
-const swatch = (code, own) => element("span", { className: "swatch", style: `background: ${own ?? `var(--hue-${code})`}` });
+const swatch = (code, own) =>
+  element("span", { className: "swatch", style: `background: ${own ?? `var(--hue-${code})`}` });
 
 /** @param {...(Node | string)} parts */
 const note = (...parts) => element("span", { className: "note" }, ...parts);
@@ -29,7 +33,9 @@ function colourItems(legend, isolated, isolate) {
   for (const [code, name, count] of legend?.entries ?? []) {
     const title = `${name}${count ? `: ${readable(count)} nodes` : ""}. Click to isolate.`;
     const properties = isolate && { title, "aria-pressed": code === isolated, onclick: () => isolate(code) };
-    items.push(element(isolate ? "button" : "span", properties, swatch(code, legend.colours?.[code]), element("span", {}, name)));
+    items.push(
+      element(isolate ? "button" : "span", properties, swatch(code, legend.colours?.[code]), element("span", {}, name)),
+    );
   }
   return legend?.note ? [...items, note(legend.note)] : items;
 }
@@ -42,7 +48,8 @@ function colourItems(legend, isolated, isolate) {
  */
 export function legendItems({ legend, edgeLegend, sizeLegend, words, details }, isolated, isolate) {
   const items = [...colourItems(legend, isolated, isolate), ...colourItems(edgeLegend)];
-  for (const [className, word] of Object.entries(words)) if (word) items.push(note(element("span", { className }), word));
+  for (const [className, word] of Object.entries(words))
+    if (word) items.push(note(element("span", { className }), word));
   items.push(...details.notes.map((text) => note(text)));
   if (sizeLegend) items.push(note(sizeNote(sizeLegend)));
   return items;

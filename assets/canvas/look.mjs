@@ -1,6 +1,10 @@
+import { query } from "../dom.mjs";
 import { tell } from "../server.mjs";
 
 /** @typedef {"colour" | "size"} Role */
+
+/** @type {Role[]} */
+const ROLES = ["colour", "size"];
 
 /** @param {any} one @param {any} other @returns {(...names: string[]) => boolean} whether two looks differ in any of these */
 function differences(one, other) {
@@ -27,7 +31,7 @@ export class Look {
 
   /** The columns on show that are a page's previews. */
   get previews() {
-    return ["colour", "size"].filter((role) => this.#previewed[role] && this.#shown[role]).map((role) => this.#shown[role]);
+    return ROLES.filter((role) => this.#previewed[role] && this.#shown[role]).map((role) => this.#shown[role]);
   }
 
   /** @param {any} look of a graph that has just loaded */
@@ -41,13 +45,14 @@ export class Look {
   take(look) {
     const before = this.#chosen;
     this.#style(look);
-    for (const role of ["colour", "size"]) {
+    for (const role of ROLES) {
       const isRemade = look.columns[look[role]] !== before.columns[look[role]] && look[role] in before.columns;
       if (look[role] !== before[role]) this.#dress(role, look[role]);
       else if (isRemade && this.#shown[role] === look[role] && !this.#previewed[role]) this.#dress(role, look[role]);
     }
     const differs = differences(look, before);
-    if (differs("scale", "group_names", "picked", "ranges") && this.#shown.colour) this.#dress("colour", this.#shown.colour, this.#previewed.colour, false);
+    if (differs("scale", "group_names", "picked", "ranges") && this.#shown.colour)
+      this.#dress("colour", this.#shown.colour, this.#previewed.colour, false);
     if (differs("ranges") && this.#shown.size) this.#dress("size", this.#shown.size, this.#previewed.size, false);
     if (differs("columns")) this.#offerColumns();
   }
@@ -64,12 +69,17 @@ export class Look {
     const [{ scenery }, differs] = [this.viewer, differences(look, before)];
     if (differs("backbone")) scenery.thin(look.backbone);
     if (differs("backbone", "bundled")) scenery.findMap();
-    if (differs("shape", "edge_size", "edge_label", "ranges") || (look.shape && differs("columns"))) scenery.findDetails();
+    if (differs("shape", "edge_size", "edge_label", "ranges") || (look.shape && differs("columns")))
+      scenery.findDetails();
     if (!differs("edge_colour", "scale", "picked", "ranges", "curved")) return;
     tasks.run("edge colours", async (get) => {
       const column = look.edge_colour !== "source" && look.edge_colour;
-      const found = column && (await get(`edge-colours?${new URLSearchParams({ column })}`));
-      Object.assign(scene, { edgeCodes: found.codes ?? null, edgeLegend: found.legend ?? null, strands: found.strands ?? null });
+      const found = column && (await get(`edge-colours?${query({ column })}`));
+      Object.assign(scene, {
+        edgeCodes: found.codes ?? null,
+        edgeLegend: found.legend ?? null,
+        strands: found.strands ?? null,
+      });
       this.viewer.refocus();
     });
   }
@@ -78,8 +88,11 @@ export class Look {
   choose(role, value) {
     const { viewer } = this;
     this.#style({ ...this.#chosen, [role]: value });
-    if (role in this.#shown) this.#dress(role, value);
-    if (!viewer.isStandIn) viewer.tasks.run(`keep ${role}`, () => tell(`graphs/${viewer.key}/look`, { [role]: value }).then(() => viewer.changed()));
+    if (role === "colour" || role === "size") this.#dress(role, `${value}`);
+    if (!viewer.isStandIn)
+      viewer.tasks.run(`keep ${role}`, () =>
+        tell(`graphs/${viewer.key}/look`, { [role]: value }).then(() => viewer.changed()),
+      );
   }
 
   /** A film has changed this. @param {Role} role @param {string | null} column the one that it leads to */
@@ -91,13 +104,14 @@ export class Look {
 
   /** @param {Record<string, any>} wanted all present requests as one @param {Record<string, any>[]} fresh */
   follow(wanted, fresh) {
-    for (const role of ["colour", "size"]) {
+    for (const role of ROLES) {
       const asked = fresh.findLast((request) => role in request)?.[role];
       const standing = wanted[role] ?? this.#chosen[role];
       const filmDecides = wanted.recording && (role === "colour" || this.viewer.projector.film?.sizes);
       const stays = filmDecides || (role in wanted && this.#shown[role] !== null);
       if (asked !== undefined) this.#dress(role, asked, true);
-      else if (!stays && (this.#shown[role] !== standing || this.#previewed[role])) this.#dress(role, standing, role in wanted);
+      else if (!stays && (this.#shown[role] !== standing || this.#previewed[role]))
+        this.#dress(role, standing, role in wanted);
     }
     if (fresh.length) this.#offerColumns();
   }
@@ -118,9 +132,12 @@ export class Look {
     if (role === "colour") projector.player.pause();
     this.#offerColumns();
     tasks.run(role, async (get) => {
-      const found = column && (await get(`${role}s?${new URLSearchParams({ column, ...(previewed && { previewed }) })}`));
+      const found = column && (await get(`${role}s?${query({ column, ...(previewed && { previewed }) })}`));
       if (role === "colour") {
-        scene.paint.fill(0).fill(255, scene.n).set(found.codes ?? []);
+        scene.paint
+          .fill(0)
+          .fill(255, scene.n)
+          .set(found.codes ?? []);
         scene.legend = found.legend ?? null;
         this.viewer.isolated = null;
         this.viewer.showPicked(scene.legend?.picked ?? {});
@@ -130,7 +147,8 @@ export class Look {
         scene.sizeLegend = found.legend ?? null;
       }
       this.viewer.refocus();
-      if (found.legend && this.viewer.toolbar[role].selectedOptions[0]?.text.endsWith("outdated)")) this.#offerColumns();
+      if (found.legend && this.viewer.toolbar[role].selectedOptions[0]?.text.endsWith("outdated)"))
+        this.#offerColumns();
       if (isAnother) this.viewer.emit("columns-changed", `${role} ${column}`); // it may have been computed just now
     });
   }

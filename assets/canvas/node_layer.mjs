@@ -57,7 +57,9 @@ export class NodeLayer {
     this.use = program(gl, VERTEX, FRAGMENT);
     this.setPositions = attribute(gl, 0, 2, gl.FLOAT);
     this.setShares = attribute(gl, 1, 1, gl.FLOAT);
-    [this.setCodes, this.setIntensities, this.setLit] = [2, 3, 4].map((at) => attribute(gl, at, 1, gl.UNSIGNED_BYTE));
+    this.setCodes = attribute(gl, 2, 1, gl.UNSIGNED_BYTE);
+    this.setIntensities = attribute(gl, 3, 1, gl.UNSIGNED_BYTE);
+    this.setLit = attribute(gl, 4, 1, gl.UNSIGNED_BYTE);
     this.setOutlines = attribute(gl, 5, 2, gl.FLOAT);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     texture(gl);

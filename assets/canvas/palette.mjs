@@ -6,7 +6,8 @@ const TOP_OF_SCALE = 253;
 let onPaper = null;
 
 /** @param {string} name of a CSS variable that holds a #rrggbb colour */
-export const colour = (name) => onPaper?.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+export const colour = (name) =>
+  onPaper?.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 /** A saved picture is white in any theme. The page has its theme back before it is painted. @param {boolean} isOn */
 export function usePaperColours(isOn) {
@@ -14,9 +15,13 @@ export function usePaperColours(isOn) {
   const theme = dataset.mantineColorScheme;
   onPaper = null;
   if (!isOn || theme !== "dark") return;
-  const numbered = ["hue", "scale", "split"].flatMap((stem) => Array.from({ length: 256 }, (_, code) => `${stem}-${code}`));
+  const numbered = ["hue", "scale", "split"].flatMap((stem) =>
+    Array.from({ length: 256 }, (_, code) => `${stem}-${code}`),
+  );
   dataset.mantineColorScheme = "light";
-  onPaper = new Map(["surface", "text", "muted", "edge", "land", "link", "accent", ...numbered].map((name) => [name, colour(name)]));
+  onPaper = new Map(
+    ["surface", "text", "muted", "edge", "land", "link", "accent", ...numbered].map((name) => [name, colour(name)]),
+  );
   dataset.mantineColorScheme = theme;
 }
 
@@ -27,7 +32,8 @@ export const channels = (name) => parse(colour(name));
 const parse = (text) => [1, 3, 5].map((at) => parseInt(text.slice(at, at + 2), 16));
 
 /** @param {ArrayLike<number>} channels */
-const hex = (channels) => `#${Array.from(channels, (channel) => Math.round(channel).toString(16).padStart(2, "0")).join("")}`;
+const hex = (channels) =>
+  `#${Array.from(channels, (channel) => Math.round(channel).toString(16).padStart(2, "0")).join("")}`;
 
 /** @param {string} from @param {string} to @param {number} share of the way */
 export function mixed(from, to, share) {
@@ -48,7 +54,7 @@ export function hue(legend, code) {
 /** @param {{stops?: string} | null} legend */
 export const scaleStops = (legend) => [0, 1, 2, 3, 4, 5, 6].map((stop) => `${legend?.stops ?? "scale"}-${stop}`);
 
-/** The colour of each of the 256 codes, as RGBA. @param {{kind: string} | null} legend */
+/** The colour of each of the 256 codes, as RGBA. @param {{kind: string, stops?: string} | null} legend */
 export function palette(legend) {
   const stops = scaleStops(legend).map(channels);
   const table = new Uint8Array(4 * 256).fill(255);
@@ -56,13 +62,16 @@ export function palette(legend) {
     if (legend?.kind === "scale" && code <= TOP_OF_SCALE) {
       const place = (code / TOP_OF_SCALE) * (stops.length - 1);
       const below = Math.min(Math.floor(place), stops.length - 2);
-      table.set(stops[below].map((low, channel) => low + (place - below) * (stops[below + 1][channel] - low)), 4 * code);
+      table.set(
+        stops[below].map((low, channel) => low + (place - below) * (stops[below + 1][channel] - low)),
+        4 * code,
+      );
     } else if (hue(legend, code)) table.set(parse(hue(legend, code)), 4 * code);
   }
   return table;
 }
 
-/** The same as #rrggbb. @param {{kind: string} | null} legend */
+/** The same as #rrggbb. @param {{kind: string, stops?: string} | null} legend */
 export function hexColours(legend) {
   const table = palette(legend);
   return Array.from({ length: 256 }, (_, code) => hex(table.subarray(4 * code, 4 * code + 3)));

@@ -18,7 +18,9 @@ const PLAIN = `12px ${FONT}`;
 /** @param {any} legend @returns {Part[]} */
 function colourParts(legend) {
   if (!legend) return [];
-  const [parts, hues] = [[{ text: `${legend.title}:` }], hexColours(legend)];
+  /** @type {Part[]} */
+  const parts = [{ text: `${legend.title}:` }];
+  const hues = hexColours(legend);
   if (legend.kind === "scale") {
     const [low, high] = readableEnds(legend);
     parts.push({ before: low, text: `${high}  ${scaleNote(legend)}`, ramp: hues });
@@ -41,16 +43,35 @@ function wrapped(text, fits) {
 function legendOf({ scene, camera }) {
   const { legend, edgeLegend, sizeLegend, words, style } = scene;
   const dashes = words.dashes || words["dashes plain"];
-  const notes = [legend?.note, words.ring && `ring: ${words.ring}`, words.mark && `bold: ${words.mark}`, dashes && `dashed: ${dashes}`, sizeLegend && sizeNote(sizeLegend), ...scene.details.notes, backboneNote(scene)];
+  const notes = [
+    legend?.note,
+    words.ring && `ring: ${words.ring}`,
+    words.mark && `bold: ${words.mark}`,
+    dashes && `dashed: ${dashes}`,
+    sizeLegend && sizeNote(sizeLegend),
+    ...scene.details.notes,
+    backboneNote(scene),
+  ];
   const ruler = new SvgPen();
   const widthOf = (text) => ruler.measureText(text).width;
   let [left, top] = [MARGIN, camera.height + LINE / 2 + 4];
-  const [title, remarks] = [{ text: style.title, font: `650 15px ${FONT}` }, { text: style.notes, font: PLAIN }].map((part) => (part.text ? [part] : []));
-  const parts = [...title, ...colourParts(legend), ...colourParts(edgeLegend), ...notes.filter(Boolean).map((text) => ({ text: `· ${text}` })), ...remarks].map((part) => {
+  const [title, remarks] = [
+    { text: style.title, font: `650 15px ${FONT}` },
+    { text: style.notes, font: PLAIN },
+  ].map((part) => (part.text ? [part] : []));
+  const parts = [
+    ...title,
+    ...colourParts(legend),
+    ...colourParts(edgeLegend),
+    ...notes.filter(Boolean).map((text) => ({ text: `· ${text}` })),
+    ...remarks,
+  ].map((/** @type {Part} */ part) => {
     ruler.font = part.font ?? PLAIN;
     const lead = part.before ? widthOf(part.before) + 6 : 0;
     const mark = lead + (part.ramp ? RAMP + 10 : part.swatch ? 14 : 0);
-    const lines = part.ramp ? [part.text] : wrapped(part.text, (line) => mark + widthOf(line) <= camera.width - 2 * MARGIN);
+    const lines = part.ramp
+      ? [part.text]
+      : wrapped(part.text, (line) => mark + widthOf(line) <= camera.width - 2 * MARGIN);
     const width = lines.length > 1 || part.font ? camera.width : mark + widthOf(part.text);
     if (left > MARGIN && left + width > camera.width - MARGIN) [left, top] = [MARGIN, top + LINE];
     const placed = { ...part, lines, x: left, y: top, lead, mark };
@@ -62,7 +83,8 @@ function legendOf({ scene, camera }) {
     Object.assign(pen, { textBaseline: "middle", globalAlpha: 1, fillStyle: colour("surface") });
     pen.fillRect(0, camera.height, camera.width + 1, top + LINE);
     for (const { lines, before, swatch, ramp, x, y, lead, mark, font = PLAIN } of parts) {
-      for (let step = 0; ramp && step < RAMP; step += 2) Object.assign(pen, { fillStyle: ramp[2 * step] }).fillRect(x + lead + step, y - 5, 3, 10);
+      for (let step = 0; ramp && step < RAMP; step += 2)
+        Object.assign(pen, { fillStyle: ramp[2 * step] }).fillRect(x + lead + step, y - 5, 3, 10);
       pen.beginPath();
       if (swatch) Object.assign(pen, { fillStyle: swatch }).arc(x + 5, y, 5, 0, 2 * Math.PI);
       pen.fill();
@@ -78,11 +100,19 @@ function legendOf({ scene, camera }) {
 function drawNodes(pen, { scene, camera }) {
   const [hues, surface, { least, extra }] = [hexColours(scene.legend), colour("surface"), scene.radii(camera)];
   const isFaded = (node) => Boolean(scene.focus) && !scene.focus.lit[node];
-  for (const node of [...scene.bySize].sort((one, other) => isFaded(other) - isFaded(one))) {
-    const [x, y, radius] = [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1]), least + extra * scene.shares[node]];
+  for (const node of [...scene.bySize].sort((one, other) => Number(isFaded(other)) - Number(isFaded(one)))) {
+    const [x, y, radius] = [
+      camera.screenX(scene.positions[2 * node]),
+      camera.screenY(scene.positions[2 * node + 1]),
+      least + extra * scene.shares[node],
+    ];
     if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
     const fill = mixed(hues[255], hues[scene.paint[node]], scene.paint[scene.n + node] / 255);
-    Object.assign(pen, { fillStyle: isFaded(node) ? mixed(surface, fill, 0.2) : fill, strokeStyle: surface, lineWidth: 0.8 }).beginPath();
+    Object.assign(pen, {
+      fillStyle: isFaded(node) ? mixed(surface, fill, 0.2) : fill,
+      strokeStyle: surface,
+      lineWidth: 0.8,
+    }).beginPath();
     const [corners, turn] = scene.details.shapes ? scene.details.corners[scene.details.shapes[node]] : [0, 0];
     const reach = radius * Math.sqrt((2 * Math.PI) / (corners * Math.sin((2 * Math.PI) / corners)));
     if (!corners) pen.arc(x, y, radius);
@@ -97,11 +127,14 @@ function drawNodes(pen, { scene, camera }) {
 
 /** All is shapes and text, but for more edges than an editor could open. @param {Stage} stage */
 function asSvg(stage) {
-  const [{ scene, camera, layers }, pen, legend] = [stage, new SvgPen(), legendOf(stage)];
+  const [{ scene, camera, layers }, legend] = [stage, legendOf(stage)];
+  /** @type {any} it has as much of a canvas as these layers use */
+  const pen = new SvgPen();
   Object.assign(pen, { fillStyle: colour("surface") }).fillRect(0, 0, camera.width, legend.height);
   drawGround(pen, scene, camera);
   const strength = Number(layers[0].style.opacity);
-  if (stage.edges.total > MOST_VECTORS) Object.assign(pen, { globalAlpha: strength }).drawImage(layers[0], 0, 0, camera.width, camera.height);
+  if (stage.edges.total > MOST_VECTORS)
+    Object.assign(pen, { globalAlpha: strength }).drawImage(layers[0], 0, 0, camera.width, camera.height);
   else if (stage.edges.total) drawFineStrokes(pen, scene, camera, stage.hairlines.edges, strength);
   pen.globalAlpha = 1;
   drawStrokes(pen, scene, camera);
@@ -120,7 +153,8 @@ function asPng(stage) {
   const picture = element("canvas", { width: stage.layers[0].width, height: Math.round(legend.height * stage.ratio) });
   const pen = picture.getContext("2d");
   Object.assign(pen, { fillStyle: colour("surface") }).fillRect(0, 0, picture.width, picture.height);
-  for (const layer of stage.ground.hidden ? stage.layers : [stage.ground, ...stage.layers]) Object.assign(pen, { globalAlpha: Number(layer.style.opacity || 1) }).drawImage(layer, 0, 0);
+  for (const layer of stage.ground.hidden ? stage.layers : [stage.ground, ...stage.layers])
+    Object.assign(pen, { globalAlpha: Number(layer.style.opacity || 1) }).drawImage(layer, 0, 0);
   pen.scale(stage.ratio, stage.ratio);
   legend.draw(pen);
   return new Promise((resolve) => picture.toBlob(resolve));

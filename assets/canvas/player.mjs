@@ -15,8 +15,19 @@ export class Player {
     this.caption = element("output", { "aria-live": "off" });
     const speeds = [0.5, 1, 2, 4, 8].map((value) => element("option", { value, selected: value === 1 }, `${value}×`));
     this.speed = element("select", { "aria-label": "Speed", title: "Speed" }, ...speeds);
-    const buttons = [iconButton("back", "Step back", step(-1)), this.toggle, iconButton("forward", "Step forward", step(1))];
-    this.element = element("div", { className: "player", hidden: true }, ...buttons, this.scrubber, this.caption, this.speed);
+    const buttons = [
+      iconButton("back", "Step back", step(-1)),
+      this.toggle,
+      iconButton("forward", "Step forward", step(1)),
+    ];
+    this.element = element(
+      "div",
+      { className: "player", hidden: true },
+      ...buttons,
+      this.scrubber,
+      this.caption,
+      this.speed,
+    );
   }
 
   get frame() {

@@ -37,7 +37,7 @@ export class Projector {
       this.viewer.look.follow(this.viewer.wanted, []);
       this.viewer.card.refresh();
       this.narration.hidden = !film.shots.some((shot) => shot.says);
-      this.player.load(film.shots, this.waits ? 0 : resumes ?? (film.rests ? film.shots.length - 1 : null));
+      this.player.load(film.shots, this.waits ? 0 : (resumes ?? (film.rests ? film.shots.length - 1 : null)));
     });
   }
 

@@ -18,7 +18,7 @@ export class Scene {
   words = {};
   /** @type {{rings?: number[], marks?: Uint32Array, discs?: number[], radius?: number} | null} a film's, which overrule the page's */
   shot = null;
-  /** @type {number[][]} the lasso's corners, in pixels */
+  /** @type {Point[]} the lasso's corners, in pixels */
   lasso = [];
   /** @type {Float32Array | null} see arranging.mjs */
   home = null;
@@ -29,7 +29,15 @@ export class Scene {
   /** @type {any} */
   sizeLegend = null;
   /** @type {Record<string, any>} as in workspace/documents/look.py */
-  style = { node_size: 1, size_range: 1, always_named: [], edge_width: 1, edge_opacity: 1, edge_colour: "", by_weight: true };
+  style = {
+    node_size: 1,
+    size_range: 1,
+    always_named: [],
+    edge_width: 1,
+    edge_opacity: 1,
+    edge_colour: "",
+    by_weight: true,
+  };
   /** @type {Uint8Array | null} a colour code for each of the graph's own edges */
   edgeCodes = null;
   /** @type {any} */
@@ -45,15 +53,23 @@ export class Scene {
   /** @type {number[][] | null} for each of the graph's own edges, a colour code for each of its curves */
   strands = null;
   hovered = -1;
+  /** Whether the names are mere row numbers. */
+  unnamed = false;
   placed = false;
   /** Whether it is the graph that was on show before, after an edit or a filter. */
   continues = false;
   /** @type {number[]} points that the camera frames besides the nodes, so that a filter doesn't move it */
   framed = [];
 
-  /** @param {{name: string, directed: boolean, names: string[], ids: string[] | null, ends: Uint32Array, strengths: Float32Array, areNumbers?: boolean, isMap?: boolean}} topology */
+  /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean}} topology */
   constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap }) {
-    Object.assign(this, { name, directed, names, ids, ends, strengths, areNumbers, isMap });
+    this.name = name;
+    this.directed = directed;
+    this.names = names;
+    this.ids = ids;
+    this.strengths = strengths;
+    this.areNumbers = areNumbers;
+    this.isMap = isMap;
     this.n = names.length;
     this.allEnds = ends;
     this.showOnly(null);
@@ -114,7 +130,9 @@ export class Scene {
   /** @returns {Float32Array | null} for each edge, from 0 to 1 */
   get widths() {
     if (this.ends !== this.allEnds) return null;
-    return this.details.widths ?? (this.style.by_weight && !this.strands && this.strengths?.length ? this.strengths : null);
+    return (
+      this.details.widths ?? (this.style.by_weight && !this.strands && this.strengths?.length ? this.strengths : null)
+    );
   }
 
   /** @param {Float32Array | null} shares from 0 to 1, and below 0 for a node that is hidden */
@@ -146,11 +164,16 @@ export class Scene {
 
   /** @returns {{legend: any, codeOf: (edge: number) => number} | null} null while edges are grey */
   get edgePaint() {
-    if (this.style.edge_colour === "source") return { legend: this.legend, codeOf: (edge) => this.paint[this.ends[2 * edge]] };
-    if (this.edgeCodes) return this.ends === this.allEnds ? { legend: this.edgeLegend, codeOf: (edge) => this.edgeCodes[edge] } : null;
+    if (this.style.edge_colour === "source")
+      return { legend: this.legend, codeOf: (edge) => this.paint[this.ends[2 * edge]] };
+    if (this.edgeCodes)
+      return this.ends === this.allEnds ? { legend: this.edgeLegend, codeOf: (edge) => this.edgeCodes[edge] } : null;
     if (!this.style.tinted || !this.legend?.groups || this.m > MOST_VECTORS) return null;
     const { paint, ends } = this;
-    return { legend: this.legend, codeOf: (edge) => (paint[ends[2 * edge]] === paint[ends[2 * edge + 1]] ? paint[ends[2 * edge]] : OTHER) };
+    return {
+      legend: this.legend,
+      codeOf: (edge) => (paint[ends[2 * edge]] === paint[ends[2 * edge + 1]] ? paint[ends[2 * edge]] : OTHER),
+    };
   }
 
   /** The nodes, and all that are one edge from them. @param {number[]} nodes */

@@ -69,7 +69,9 @@ export class Scenery {
     const { legend } = scene;
     if (!legend?.groups || !column || !this.#isAtRest) return;
     tasks.run("groups", async (get) => {
-      const { groups } = await get(`groups?${new URLSearchParams({ column, ...(look.previews.includes(column) && { previewed: "" }) })}`);
+      const { groups } = await get(
+        `groups?${new URLSearchParams({ column, ...(look.previews.includes(column) && { previewed: "" }) })}`,
+      );
       scene.groups = { legend, listed: groups };
       stage.change("ground");
     });
@@ -82,7 +84,8 @@ function drawLand(pen, { shownMap: { outlines, corners } }, camera) {
   let at = 0;
   for (const count of corners) {
     pen.beginPath();
-    for (const end = at + 2 * count; at < end; at += 2) pen.lineTo(camera.screenX(outlines[at]), camera.screenY(outlines[at + 1]));
+    for (const end = at + 2 * count; at < end; at += 2)
+      pen.lineTo(camera.screenX(outlines[at]), camera.screenY(outlines[at + 1]));
     pen.fill();
     pen.stroke();
   }
@@ -92,12 +95,15 @@ function drawLand(pen, { shownMap: { outlines, corners } }, camera) {
 function drawHulls(pen, scene, camera) {
   const { least, extra } = scene.radii(camera);
   for (const { code, hull } of scene.shownGroups) {
-    const corners = hull.map((node) => [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])]);
+    const corners = hull.map((node) => camera.pixelOf(scene.positions, node));
     const outward = (from, to) => Math.atan2(from[0] - to[0], to[1] - from[1]);
     pen.beginPath();
     corners.forEach((corner, at) => {
       const [first, last] = [outward(corners.at(at - 1), corner), outward(corner, corners[(at + 1) % corners.length])];
-      const [turn, reach] = [(last - first + 2 * Math.PI) % (2 * Math.PI), least + extra * scene.shares[hull[at]] + HULL_REACH];
+      const [turn, reach] = [
+        (last - first + 2 * Math.PI) % (2 * Math.PI),
+        least + extra * scene.shares[hull[at]] + HULL_REACH,
+      ];
       for (let step = 0; step <= 6; step++) {
         const angle = first + ((turn > 3.2 ? 0 : turn) * step) / 6; // a dragged node may have dented the hull
         pen.lineTo(corner[0] + reach * Math.cos(angle), corner[1] + reach * Math.sin(angle));
@@ -109,7 +115,8 @@ function drawHulls(pen, scene, camera) {
 }
 
 /** @param {Scene} scene */
-export const hasGround = (scene) => Boolean(scene.shownMap || (scene.style.hulls && !scene.focus && scene.shownGroups.length));
+export const hasGround = (scene) =>
+  Boolean(scene.shownMap || (scene.style.hulls && !scene.focus && scene.shownGroups.length));
 
 /** What lies beneath the edges. @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
 export function drawGround(pen, scene, camera) {

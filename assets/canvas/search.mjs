@@ -52,22 +52,44 @@ export class Search {
   #find() {
     const [scene, wanted] = [this.scene(), folded(this.box.value.trim())];
     if (!scene || !wanted) return this.#show(false);
-    if (!this.#index.has(scene)) this.#index.set(scene, [scene.names, scene.ids ?? []].map((texts) => texts.map(folded)));
+    if (!this.#index.has(scene))
+      this.#index.set(
+        scene,
+        [scene.names, scene.ids ?? []].map((texts) => texts.map(folded)),
+      );
     const [names, ids] = this.#index.get(scene);
     const tiers = [[], [], []];
     for (let place = scene.bySize.length - 1; place >= 0; place--) {
       const node = scene.bySize[place];
       const at = names[node].indexOf(wanted);
-      const tier = names[node] === wanted || ids[node] === wanted ? 0 : at === 0 ? 1 : at > 0 || ids[node]?.includes(wanted) ? 2 : 3;
+      const tier =
+        names[node] === wanted || ids[node] === wanted
+          ? 0
+          : at === 0
+            ? 1
+            : at > 0 || ids[node]?.includes(wanted)
+              ? 2
+              : 3;
       if (tiers[tier]?.length < SHOWN) tiers[tier].push(node);
     }
     /** @param {number} node */
     const ofNode = (node) => ({ text: scene.names[node], where: "", act: () => this.choose(node) });
     const words = wanted.split(/\s+/);
     const commands = this.#commands
-      .filter(({ text }) => wanted.length > 1 && words.every((word) => ` ${folded(text)}`.replaceAll("-", " -").includes(` ${word}`) || folded(text).startsWith(wanted)))
-      .sort((one, other) => Number(folded(other.text).startsWith(wanted)) - Number(folded(one.text).startsWith(wanted)));
-    const nodes = tiers.flat().slice(0, SHOWN - Math.min(commands.length, SHOWN / 2)).map(ofNode);
+      .filter(
+        ({ text }) =>
+          wanted.length > 1 &&
+          words.every(
+            (word) => ` ${folded(text)}`.replaceAll("-", " -").includes(` ${word}`) || folded(text).startsWith(wanted),
+          ),
+      )
+      .sort(
+        (one, other) => Number(folded(other.text).startsWith(wanted)) - Number(folded(one.text).startsWith(wanted)),
+      );
+    const nodes = tiers
+      .flat()
+      .slice(0, SHOWN - Math.min(commands.length, SHOWN / 2))
+      .map(ofNode);
     const first = tiers[0].length + tiers[1].length;
     this.#found = [...nodes.slice(0, first), ...commands.slice(0, SHOWN - nodes.length), ...nodes.slice(first)];
     [this.#active, this.#hidden] = [0, null];
@@ -89,10 +111,16 @@ export class Search {
     this.box.ariaExpanded = open;
     if (!open) return;
     const rows = this.#found.map((found, place) => {
-      const properties = { role: "option", "aria-selected": place === this.#active, onpointerdown: () => this.#take(found) };
+      const properties = {
+        role: "option",
+        "aria-selected": place === this.#active,
+        onpointerdown: () => this.#take(found),
+      };
       return element("li", properties, found.text, ...(found.where ? [element("small", {}, found.where)] : []));
     });
-    const remark = this.#hidden?.length ? `Hidden by a filter: ${this.#hidden.join(", ")}` : !rows.length && (this.#hidden ? "No such node" : "Searching…");
+    const remark = this.#hidden?.length
+      ? `Hidden by a filter: ${this.#hidden.join(", ")}`
+      : !rows.length && (this.#hidden ? "No such node" : "Searching…");
     this.list.replaceChildren(...rows, ...(remark ? [element("li", { className: "hint" }, remark)] : []));
   }
 

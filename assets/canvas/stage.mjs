@@ -41,7 +41,8 @@ export class Stage {
     this.layers = ["edges", "strokes", "nodes", "labels"].map((name) => element("canvas", { className: name }));
     this.ground = element("canvas", { className: "ground" });
     host.prepend(this.ground, ...this.layers);
-    [this.strokePen, this.labelPen] = [1, 3].map((layer) => this.layers[layer].getContext("2d"));
+    this.strokePen = this.layers[1].getContext("2d");
+    this.labelPen = this.layers[3].getContext("2d");
     this.#startWebGL();
     for (const layer of [this.layers[0], this.layers[2]]) {
       layer.addEventListener("webglcontextlost", (event) => event.preventDefault());
@@ -120,7 +121,9 @@ export class Stage {
     [camera.width, camera.height] = [host.clientWidth || 1, host.clientHeight || 1];
     this.ratio = this.savedRatio ?? devicePixelRatio;
     const buttons = host.querySelector(".canvas-zoom");
-    this.covered = buttons?.offsetParent ? [camera.width - buttons.offsetLeft, camera.height - buttons.offsetTop] : [0, 0];
+    this.covered = buttons?.offsetParent
+      ? [camera.width - buttons.offsetLeft, camera.height - buttons.offsetTop]
+      : [0, 0];
     const [width, height] = [camera.width, camera.height].map((pixels) => Math.round(pixels * this.ratio));
     for (const layer of [this.ground, ...this.layers]) {
       if (layer.width !== width || layer.height !== height) Object.assign(layer, { width, height });
@@ -137,7 +140,8 @@ export class Stage {
    */
   get hairlines() {
     const { focus, drawn } = this.scene;
-    if (!focus || focus.edges.length <= MOST_STROKES) return drawn.ends.length > 2 * MOST_STROKES ? drawn : { edges: NO_EDGES, ends: NO_EDGES };
+    if (!focus || focus.edges.length <= MOST_STROKES)
+      return drawn.ends.length > 2 * MOST_STROKES ? drawn : { edges: NO_EDGES, ends: NO_EDGES };
     if (!this.#focusEnds.has(focus)) this.#focusEnds.set(focus, this.scene.endsOf(focus.edges));
     return { edges: focus.edges, ends: this.#focusEnds.get(focus), isFocus: true };
   }
@@ -164,7 +168,10 @@ export class Stage {
       nodes.setPositions(scene.positions);
     }
     const { hairlines } = this;
-    const isNew = changed("positions") || hairlines.ends !== edges.ends || (changed("style", "focus") && (edges.coloured || scene.edgePaint));
+    const isNew =
+      changed("positions") ||
+      hairlines.ends !== edges.ends ||
+      (changed("style", "focus") && (edges.coloured || scene.edgePaint));
     if (isNew || changed("view")) {
       edges.setEdges(hairlines.ends);
       if (isNew) edges.setVertices(scene, hairlines.edges);

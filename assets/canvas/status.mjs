@@ -23,7 +23,9 @@ export class Status {
   note(topic, text, actions = {}) {
     if (!text) return this.clear(topic);
     if (this.#lines.get(topic)?.firstChild.textContent === text) return;
-    const buttons = Object.entries(actions).map(([label, onclick]) => element("button", { className: "link", onclick }, label));
+    const buttons = Object.entries(actions).map(([label, onclick]) =>
+      element("button", { className: "link", onclick }, label),
+    );
     this.#put(topic, element("div", {}, text, ...buttons));
   }
 

@@ -10,13 +10,12 @@ export const MOST_STROKES = 2500;
 
 const BEND = 0.14;
 
-/** @param {Scene} scene @param {Camera} camera @param {boolean} curved @returns {(edge: number, lane?: number) => number[][]} the pixels along an edge */
+/** @param {Scene} scene @param {Camera} camera @param {boolean} curved @returns {(edge: number, lane?: number) => Point[]} the pixels along an edge */
 export function lines({ positions, ends, routeOf, directed }, camera, curved) {
-  const pixel = (points, at) => [camera.screenX(points[at]), camera.screenY(points[at + 1])];
   return (edge, lane = 0) => {
     const route = routeOf?.(edge);
-    if (route) return Array.from({ length: route.length / 2 }, (_, at) => pixel(route, 2 * at));
-    const [from, to] = [pixel(positions, 2 * ends[2 * edge]), pixel(positions, 2 * ends[2 * edge + 1])];
+    if (route) return Array.from({ length: route.length / 2 }, (_, at) => camera.pixelOf(route, at));
+    const [from, to] = [camera.pixelOf(positions, ends[2 * edge]), camera.pixelOf(positions, ends[2 * edge + 1])];
     if (!curved) return [from, to];
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
     // An arc's other side belongs to the arc that comes back.
@@ -35,28 +34,38 @@ function trace(pen, scene, camera, edges, { width, alpha, shafts = true, fine = 
   alpha = Math.min(alpha * style.edge_opacity * (hues ? 1.3 : 1), 1);
   const [{ least, extra }, lineOf] = [scene.radii(camera), lines(scene, camera, style.curved && !fine)];
   const strands = ends === scene.allEnds ? scene.strands : null;
-  const curves = Array.from(edges).flatMap((edge) => (strands?.[edge] ?? [edgePaint?.codeOf(edge)]).map((code, lane) => ({ edge, code, lane })));
+  const curves = Array.from(edges).flatMap((edge) =>
+    (strands?.[edge] ?? [edgePaint?.codeOf(edge)]).map((code, lane) => ({ edge, code, lane })),
+  );
   for (const { edge, code, lane } of curves) {
     let points = lineOf(edge, lane);
     if (hues) pen.strokeStyle = pen.fillStyle = hues[code];
     pen.lineWidth = width * style.edge_width * (widths && !(fine && shafts) ? 0.7 + 2.6 * widths[edge] : 1);
     const [head, radius] = [points.at(-1), least + extra * scene.shares[ends[2 * edge + 1]]];
     const away = (point) => Math.hypot(point[0] - head[0], point[1] - head[1]);
-    const barb = scene.directed && !(fine && shafts) ? Math.min(3 + 0.9 * least + 1.5 * pen.lineWidth, (away(points[0]) - radius) / 2) : 0;
+    const barb =
+      scene.directed && !(fine && shafts)
+        ? Math.min(3 + 0.9 * least + 1.5 * pen.lineWidth, (away(points[0]) - radius) / 2)
+        : 0;
     if (barb > 2) {
       points = points.slice(0, points.findLastIndex((point) => away(point) > radius + barb) + 1);
       const [dx, dy] = [0, 1].map((axis) => (points.at(-1)[axis] - head[axis]) / away(points.at(-1)));
+      /** @returns {Point} */
       const at = (back, aside) => [head[0] + dx * back - dy * aside, head[1] + dy * back + dx * aside];
       points.push(at(radius + barb, 0));
       pen.globalAlpha = Math.min(1.5 * alpha, 1);
       pen.beginPath();
-      for (const corner of [at(radius, 0), at(radius + barb, 0.38 * barb), at(radius + barb, -0.38 * barb)]) pen.lineTo(...corner);
+      for (const corner of [at(radius, 0), at(radius + barb, 0.38 * barb), at(radius + barb, -0.38 * barb)])
+        pen.lineTo(...corner);
       pen.fill();
     }
     if (!shafts) continue;
     pen.globalAlpha = alpha;
     pen.beginPath();
-    points.forEach((point, at) => Number.isNaN(point[0]) || pen[at && !Number.isNaN(points[at - 1][0]) ? "lineTo" : "moveTo"](...point));
+    points.forEach(
+      (point, at) =>
+        Number.isNaN(point[0]) || pen[at && !Number.isNaN(points[at - 1][0]) ? "lineTo" : "moveTo"](...point),
+    );
     pen.stroke();
   }
   pen.globalAlpha = 1;
@@ -81,7 +90,7 @@ export function drawLinks(pen, scene, camera) {
   const width = plain || (scene.links.length > 200 && !chosen) ? 1.2 : 2.2;
   pen.beginPath();
   for (const link of chosen ? [chosen] : scene.links) {
-    const [from, to] = link.map((node) => [camera.screenX(scene.positions[2 * node]), camera.screenY(scene.positions[2 * node + 1])]);
+    const [from, to] = link.map((node) => camera.pixelOf(scene.positions, node));
     pen.moveTo(...from);
     pen.lineTo(...to);
   }
@@ -96,7 +105,7 @@ export function drawLinks(pen, scene, camera) {
 
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera @param {boolean} [overNodes] */
 export function drawMarks(pen, { marks, positions, n }, camera, overNodes) {
-  const points = Array.from(marks, (node) => [camera.screenX(positions[2 * node]), camera.screenY(positions[2 * node + 1])]);
+  const points = Array.from(marks, (node) => camera.pixelOf(positions, node));
   const width = clamp(6 / (marks.length / 2) ** 0.22, 1, 3.2);
   pen.beginPath();
   points.forEach((point, end) => pen[end & 1 ? "lineTo" : "moveTo"](...point));
@@ -127,7 +136,13 @@ export function drawLasso(pen, scene) {
 function drawDiscs(pen, { shot, positions, paint }, camera) {
   for (const node of shot?.discs ?? []) {
     pen.beginPath();
-    pen.arc(camera.screenX(positions[2 * node]), camera.screenY(positions[2 * node + 1]), shot.radius * camera.scale, 0, 2 * Math.PI);
+    pen.arc(
+      camera.screenX(positions[2 * node]),
+      camera.screenY(positions[2 * node + 1]),
+      shot.radius * camera.scale,
+      0,
+      2 * Math.PI,
+    );
     pen.fillStyle = `${colour(`hue-${paint[node]}`)}14`;
     pen.fill();
   }
@@ -166,6 +181,9 @@ export function drawStrokes(pen, scene, camera) {
   }
   if (scene.focus && scene.focus.edges.length <= MOST_STROKES) {
     const { width, alpha } = strokeStyle(scene.focus.edges.length, camera);
-    trace(pen, scene, camera, scene.focus.edges, { width, alpha: Math.min(alpha, 3.5 / scene.focus.edges.length ** 0.4) });
+    trace(pen, scene, camera, scene.focus.edges, {
+      width,
+      alpha: Math.min(alpha, 3.5 / scene.focus.edges.length ** 0.4),
+    });
   }
 }

@@ -1,19 +1,24 @@
-const STYLE = { fillStyle: "#000", strokeStyle: "#000", lineWidth: 1, globalAlpha: 1, font: "12px sans-serif", lineJoin: "miter" };
 const short = (value) => Number(value.toFixed(2));
 
 /** @param {any} text */
-const escaped = (text) => `${text}`.toWellFormed().replace(/[\0-\x1f\ufffe\uffff]/g, " ").replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+const escaped = (text) =>
+  `${text}`
+    .toWellFormed()
+    .replace(/[\0-\x1f\ufffe\uffff]/g, " ")
+    .replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** As much of a 2D canvas as the layers draw with, so that the same code writes SVG. */
 export class SvgPen {
+  fillStyle = "#000";
+  strokeStyle = "#000";
+  lineWidth = 1;
+  lineJoin = "miter";
+  globalAlpha = 1;
+  font = "12px sans-serif";
   #parts = [];
   #path = "";
   #dashes = "";
   #ruler = new OffscreenCanvas(1, 1).getContext("2d");
-
-  constructor() {
-    Object.assign(this, STYLE);
-  }
 
   /** Editors don't all read #rrggbbaa. @param {"fill" | "stroke"} role */
   #paint(role) {
@@ -45,7 +50,9 @@ export class SvgPen {
 
   /** @param {number} x @param {number} y @param {number} width @param {number} height */
   fillRect(x, y, width, height) {
-    this.#parts.push(`<rect x="${short(x)}" y="${short(y)}" width="${short(width)}" height="${short(height)}" ${this.#paint("fill")}/>`);
+    this.#parts.push(
+      `<rect x="${short(x)}" y="${short(y)}" width="${short(width)}" height="${short(height)}" ${this.#paint("fill")}/>`,
+    );
   }
 
   /** @param {number[]} dashes */
@@ -71,7 +78,9 @@ export class SvgPen {
   #write(role, text, x, y) {
     const [, weight = 400, size, family] = this.font.match(/^(?:(\d+) )?([\d.]+)px (.*)/);
     const font = `font-family="${family}" font-size="${size}" font-weight="${weight}"`;
-    this.#parts.push(`<text x="${short(x)}" y="${short(y + 0.35 * size)}" ${font} ${this.#paint(role)}>${escaped(text)}</text>`);
+    this.#parts.push(
+      `<text x="${short(x)}" y="${short(y + 0.35 * Number(size))}" ${font} ${this.#paint(role)}>${escaped(text)}</text>`,
+    );
   }
 
   /** @param {string} text @param {number} x @param {number} y */
@@ -86,7 +95,9 @@ export class SvgPen {
 
   /** @param {HTMLCanvasElement} canvas @param {number} x @param {number} y @param {number} width @param {number} height */
   drawImage(canvas, x, y, width, height) {
-    this.#parts.push(`<image x="${x}" y="${y}" width="${width}" height="${height}" opacity="${this.globalAlpha}" href="${canvas.toDataURL()}"/>`);
+    this.#parts.push(
+      `<image x="${x}" y="${y}" width="${width}" height="${height}" opacity="${this.globalAlpha}" href="${canvas.toDataURL()}"/>`,
+    );
   }
 
   /** @param {number} width @param {number} height */

@@ -6,7 +6,10 @@ export class Toolbar {
   /** @param {import("./viewer.mjs").Viewer} viewer */
   constructor(viewer) {
     const { stage } = viewer;
-    this.colour = element("select", { name: "colour", onchange: () => viewer.look.choose("colour", this.colour.value) });
+    this.colour = element("select", {
+      name: "colour",
+      onchange: () => viewer.look.choose("colour", this.colour.value),
+    });
     this.size = element("select", { name: "size", onchange: () => viewer.look.choose("size", this.size.value) });
     const zoom = (factor) => () => {
       stage.camera.zoomBy(factor);
@@ -21,7 +24,12 @@ export class Toolbar {
     this.element = element(
       "div",
       { className: "canvas-toolbar" },
-      new Search(() => stage.scene, (node) => viewer.find(node), (text) => viewer.findHidden(text), viewer.commands).element,
+      new Search(
+        () => stage.scene,
+        (node) => viewer.find(node),
+        (text) => viewer.findHidden(text),
+        viewer.commands,
+      ).element,
       element("label", { title: "Colour" }, "Colour", this.colour),
       element("label", { title: "Size" }, "Size", this.size),
       this.names,
@@ -29,7 +37,10 @@ export class Toolbar {
       again,
       element("button", save, icon("download"), "PNG"),
     );
-    const shapes = { lasso: "Select several nodes by drawing around them (or hold Shift)", box: "Select the nodes in a box (or hold Alt)" };
+    const shapes = {
+      lasso: "Select several nodes by drawing around them (or hold Shift)",
+      box: "Select the nodes in a box (or hold Alt)",
+    };
     const selectors = Object.entries(shapes).map(([shape, title]) => {
       const button = iconButton(shape, title, () => {
         this.selecting = this.selecting !== shape && shape;
@@ -54,7 +65,9 @@ export class Toolbar {
    */
   offer({ columns, titles }, chosen) {
     for (const role of ["colour", "size"]) {
-      const options = columns.flatMap(([key, categorical], at) => (role === "size" && categorical ? [] : new Option(titles[at], key)));
+      const options = columns.flatMap(([key, categorical], at) =>
+        role === "size" && categorical ? [] : new Option(titles[at], key),
+      );
       this[role].replaceChildren(new Option("none", ""), ...options);
       this[role].value = chosen[role];
     }

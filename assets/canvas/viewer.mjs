@@ -1,4 +1,4 @@
-import { element, nextFrame, nodesOf, readable } from "../dom.mjs";
+import { element, nextFrame, nodesOf, query, readable } from "../dom.mjs";
 import { ask, tell } from "../server.mjs";
 import { arrange } from "./arranging.mjs";
 import { MOST_HAIRLINES } from "./edge_layer.mjs";
@@ -75,7 +75,11 @@ export class Viewer {
       return;
     }
     for (const type of ["webglcontextlost", "webglcontextrestored"]) {
-      area.addEventListener(type, () => this.status.note("graphics", this.stage.isLost && GRAPHICS_LOST, { Reload: () => location.reload() }), true);
+      area.addEventListener(
+        type,
+        () => this.status.note("graphics", this.stage.isLost && GRAPHICS_LOST, { Reload: () => location.reload() }),
+        true,
+      );
     }
     this.toolbar = new Toolbar(this);
     area.append(this.toolbar.zoom);
@@ -165,7 +169,12 @@ export class Viewer {
       const topology = await get("topology");
       this.#visiting = continues && Boolean(this.wanted.edits); // it fits again once the drawing ends
       const goesOnFollowing = stage.camera.following && !this.wanted.edits;
-      stage.show(Object.assign(new Scene(topology), { continues, framed: continues && !stage.scene.home ? stage.scene.corners : [] }));
+      stage.show(
+        Object.assign(new Scene(topology), {
+          continues,
+          framed: continues && !stage.scene.home ? stage.scene.corners : [],
+        }),
+      );
       this.look.start((this.#told = topology.look));
       // After an edit or a filter, the nodes that stay don't move.
       Object.assign(stage.camera, continues ? { following: goesOnFollowing } : this.#views.get(workOf(key)));
@@ -174,7 +183,11 @@ export class Viewer {
       this.toolbar.asInFile.hidden = !topology.hasPositions;
       if (key !== this.#own) this.status.note("stand-in", `Shown in place of your graph: ${topology.name}`);
       const [most, all] = [MOST_HAIRLINES, stage.scene.m].map((count) => count.toLocaleString("en"));
-      this.status.note("detail", stage.scene.m > MOST_HAIRLINES && `A random ${most} of ${all} edges are drawn. Selections and numbers use them all.`);
+      this.status.note(
+        "detail",
+        stage.scene.m > MOST_HAIRLINES &&
+          `A random ${most} of ${all} edges are drawn. Selections and numbers use them all.`,
+      );
       this.#followLayout();
       this.#served.clear();
       this.#loaded = true;
@@ -209,7 +222,8 @@ export class Viewer {
 
   /** The swatches in a page's tables follow the colours picked for its groups. @param {Record<number, string>} colours by code */
   showPicked(colours) {
-    for (let code = 0; code < 20; code++) document.documentElement.style.setProperty(`--picked-${code}`, colours[code] ?? "");
+    for (let code = 0; code < 20; code++)
+      document.documentElement.style.setProperty(`--picked-${code}`, colours[code] ?? "");
   }
 
   /** @param {"png" | "svg"} format */
@@ -221,7 +235,9 @@ export class Viewer {
   /** @param {number} node */
   #keepPosition(node) {
     const [x, y] = this.stage.scene.positions.subarray(2 * node);
-    this.tasks.run(`move ${node}`, () => tell(`graphs/${this.key}/positions/${node}?${new URLSearchParams({ x, y })}`).then(() => this.#moved()));
+    this.tasks.run(`move ${node}`, () =>
+      tell(`graphs/${this.key}/positions/${node}?${query({ x, y })}`).then(() => this.#moved()),
+    );
   }
 
   #moved() {
@@ -229,10 +245,12 @@ export class Viewer {
     this.changed();
   }
 
-  /** @param {string | undefined} name of an attachment with positions; without one, the nodes go home */
+  /** @param {string} [name] of an attachment with positions; without one, the nodes go home */
   #borrow(name) {
     this.#borrowed = Boolean(name);
-    this.tasks.run("positions", async (get) => arrange(this.stage, name ? (await get(`attachments/${name}`)).positions : null));
+    this.tasks.run("positions", async (get) =>
+      arrange(this.stage, name ? (await get(`attachments/${name}`)).positions : null),
+    );
   }
 
   /** @param {boolean} selectionIsNew */
@@ -289,8 +307,11 @@ export class Viewer {
     const count = nodesOf(this.#selection).length;
     const grow = () => this.#select({ kind: "nodes", key: this.stage.scene.grown(nodesOf(this.#selection)) });
     const isShown = this.#selection?.kind === "nodes" || !(wanted.clicks || wanted.picks);
-    this.status.note("selection", isShown && count && `${readable(count)} selected`, { "Grow by a hop": grow, Clear: () => this.#select(null) });
-    this.status.note("backbone", backboneNote(scene), { "Draw all": () => this.look.choose("backbone", 1) });
+    this.status.note("selection", isShown && count && `${readable(count)} selected`, {
+      "Grow by a hop": grow,
+      Clear: () => this.#select(null),
+    });
+    this.status.note("thinned", backboneNote(scene), { "Draw all": () => this.look.choose("backbone", 1) });
     this.#drawLegend();
     this.card.draw();
     this.stage.change("focus");
@@ -300,7 +321,14 @@ export class Viewer {
   /** Only if it has changed, so that its buttons can be pressed while a film plays. */
   #drawLegend() {
     const { scene } = this.stage;
-    const key = [scene.legend, scene.edgeLegend, scene.sizeLegend, scene.details, this.isolated, ...Object.values(scene.words)];
+    const key = [
+      scene.legend,
+      scene.edgeLegend,
+      scene.sizeLegend,
+      scene.details,
+      this.isolated,
+      ...Object.values(scene.words),
+    ];
     if (key.every((part, at) => part === this.#legendKey[at])) return;
     this.#legendKey = key;
     const isolate = (code) => {
@@ -320,7 +348,7 @@ export class Viewer {
 
   /** @param {string} text @returns {Promise<string[]>} the names that hold it, of nodes that a filter hides */
   async findHidden(text) {
-    return this.isFiltered ? (await ask(`graphs/${this.key}/hidden?${new URLSearchParams({ text })}`)).names : [];
+    return this.isFiltered ? (await ask(`graphs/${this.key}/hidden?${query({ text })}`)).names : [];
   }
 
   /** @param {number} node found by name */
@@ -340,7 +368,13 @@ export class Viewer {
     if (adds || picks) {
       if (node >= 0) this.#select(toggled(this.#selection, node));
     } else if (edits) this.editor.click(edits, node, left, top);
-    else if (clicks && node >= 0) this.emit(clicks, { node, ringed: scene.rings.includes(node), frame: this.projector.player.frame, at: Date.now() });
+    else if (clicks && node >= 0)
+      this.emit(clicks, {
+        node,
+        ringed: scene.rings.includes(node),
+        frame: this.projector.player.frame,
+        at: Date.now(),
+      });
     else if (link) this.#select({ kind: "link", key: link.join("-") });
     else if (edge) this.#select({ kind: "nodes", key: edge });
     else this.#select(node < 0 || isSelected ? null : { kind: "node", key: node });

@@ -11,7 +11,10 @@ export function context(canvas) {
  */
 export function program(gl, vertex, fragment) {
   const made = gl.createProgram();
-  for (const [kind, source] of [[gl.VERTEX_SHADER, vertex], [gl.FRAGMENT_SHADER, fragment]]) {
+  for (const { kind, source } of [
+    { kind: gl.VERTEX_SHADER, source: vertex },
+    { kind: gl.FRAGMENT_SHADER, source: fragment },
+  ]) {
     const shader = gl.createShader(kind);
     gl.shaderSource(shader, `#version 300 es\nprecision highp float;\n${source}`);
     gl.compileShader(shader);

@@ -51,7 +51,10 @@ export async function* film(screen, file) {
       const next = pause(1000 / FRAMES_A_SECOND);
       video.currentTime = time;
       await until("seeked");
-      yield { picture: await snap(screen, video, video.videoWidth, video.videoHeight), progress: `${time.toFixed(1)} s` };
+      yield {
+        picture: await snap(screen, video, video.videoWidth, video.videoHeight),
+        progress: `${time.toFixed(1)} s`,
+      };
       await next;
     }
   } finally {

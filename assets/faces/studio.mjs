@@ -23,7 +23,8 @@ class Studio {
   /** @param {HTMLElement} host */
   constructor(host) {
     this.host = host;
-    const button = (label, onclick, more = {}) => element("button", { className: "tool", type: "button", onclick, ...more }, label);
+    const button = (label, onclick, more = {}) =>
+      element("button", { className: "tool", type: "button", onclick, ...more }, label);
     const picker = (id, more, feed) => {
       const input = element("input", { type: "file", id, hidden: true, ...more });
       input.onchange = () => {
@@ -32,10 +33,16 @@ class Studio {
       };
       return input;
     };
-    const shares = [["nobody", 0], ["a quarter", 0.25], ["half", 0.5]];
-    const strangers = element("select", {}, ...shares.map(([label, value]) => element("option", { value, selected: value === 0.25 }, label)));
+    const shares = Object.entries({ nobody: 0, "a quarter": 0.25, half: 0.5 });
+    const strangers = element(
+      "select",
+      {},
+      ...shares.map(([label, value]) => element("option", { value, selected: value === 0.25 }, label)),
+    );
     const videos = picker("face-video", { accept: "video/*" }, ([file]) => film(this.screen, file));
-    const folders = picker("face-folder", { webkitdirectory: true }, (files) => folder(this.screen, files, Number(strangers.value)));
+    const folders = picker("face-folder", { webkitdirectory: true }, (files) =>
+      folder(this.screen, files, Number(strangers.value)),
+    );
     this.pauser = button("Pause", () => this.#mark({ paused: !this.run.paused }), { disabled: true });
     this.stopper = button("Stop", () => this.stop(), { disabled: true });
     this.name = element("input", { type: "text", maxLength: 60, placeholder: "A name", "aria-label": "A name" });
@@ -50,12 +57,22 @@ class Studio {
       button("Open a folder", () => folders.click()),
     ];
     host.append(
-      element("div", { className: "row sources" }, ...sources, button("Forget everything", () => this.#trying(() => this.#forget()))),
+      element(
+        "div",
+        { className: "row sources" },
+        ...sources,
+        button("Forget everything", () => this.#trying(() => this.#forget())),
+      ),
       this.problem,
       element("div", { className: "screen" }, this.frame),
       element("form", { className: "row naming", onsubmit }, this.name, this.namer, this.pauser, this.stopper),
       this.status,
-      element("label", { className: "hint saving" }, "With a subfolder for each person, one picture names each. Leave unnamed: ", strangers),
+      element(
+        "label",
+        { className: "hint saving" },
+        "With a subfolder for each person, one picture names each. Leave unnamed: ",
+        strangers,
+      ),
       videos,
       folders,
     );
@@ -83,7 +100,7 @@ class Studio {
     const { paused, stopped } = Object.assign(this.run, change);
     this.pauser.textContent = paused && !stopped ? "Go on" : "Pause";
     this.pauser.disabled = this.stopper.disabled = stopped;
-    this.host.dataset.running = !stopped;
+    this.host.dataset.running = `${!stopped}`;
   }
 
   async stop() {
@@ -94,7 +111,7 @@ class Studio {
   /** @param {import("./feeds.mjs").Feed} feed */
   async start(feed) {
     await this.stop();
-    const run = (this.run = { stopped: false, paused: false });
+    const run = (this.run = { stopped: false, paused: false, ended: undefined });
     this.#mark({});
     run.ended = this.#trying(() => this.#follow(feed, run)).then(() => {
       this.#mark({ stopped: true });
@@ -110,7 +127,11 @@ class Studio {
       if (!goesOn()) break;
       this.status.textContent = progress;
       const isRaw = picture instanceof File;
-      const query = new URLSearchParams({ person: person ?? "", ...(names && { names }), ...(isRaw && { echo: "" }) });
+      const query = new URLSearchParams({
+        person: person ?? "",
+        ...(names && { names: "" }),
+        ...(isRaw && { echo: "" }),
+      });
       try {
         const { faces, echo } = await ask(`faces/pictures?${query}`, { method: "POST", body: picture });
         if (echo) await this.#draw(echo);
@@ -134,7 +155,8 @@ class Studio {
 
   /** The face nearest to where the user pointed, or else the largest. */
   get chosen() {
-    const far = ({ box: [left, top, width, height] }) => Math.hypot(left + width / 2 - this.pointed[0], top + height / 2 - this.pointed[1]);
+    const far = (/** @type {Face} */ { box: [left, top, width, height] }) =>
+      Math.hypot(left + width / 2 - this.pointed[0], top + height / 2 - this.pointed[1]);
     return this.pointed ? this.faces.toSorted((one, other) => far(one) - far(other))[0] : this.faces[0];
   }
 
@@ -151,7 +173,13 @@ class Studio {
         this.#show(this.faces);
       };
       const style = `left: ${100 * left}%; top: ${100 * top}%; width: ${100 * width}%; height: ${100 * height}%`;
-      const properties = { style, className: face.name === null ? "" : "known", "aria-pressed": face === this.chosen, onpointerdown: choose, onclick: choose };
+      const properties = {
+        style,
+        className: face.name === null ? "" : "known",
+        "aria-pressed": face === this.chosen,
+        onpointerdown: choose,
+        onclick: choose,
+      };
       return element("button", properties, element("span", {}, face.name ?? "unknown"));
     };
     this.boxes.replaceChildren(...faces.map(boxOf));

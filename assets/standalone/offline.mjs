@@ -10,7 +10,8 @@ export async function ask(path) {
   const [topic, node] = pathname.split("/").slice(3);
   if (topic === "columns") return { columns, titles };
   if (topic === "hidden") return { names: [] };
-  if (topic === "nodes") return { values: cells.map(([name, texts]) => [name, texts[node]]).filter(([, text]) => text) };
+  if (topic === "nodes")
+    return { values: cells.map(([name, texts]) => [name, texts[node]]).filter(([, text]) => text) };
   const packet = packets[searchParams.has("column") ? `${topic} ${searchParams.get("column")}` : topic];
   return unpack(Uint8Array.from(atob(packet), (letter) => letter.charCodeAt(0)).buffer);
 }

@@ -18,7 +18,8 @@ class Lesson {
 
   /** @param {{title: string, step: any[]}} lesson */
   constructor({ title, step }) {
-    Object.assign(this, { title, steps: step });
+    this.title = title;
+    this.steps = step;
     this.bar = element("section", { id: "lesson", "aria-label": "Lesson" });
     document.getElementById("frame").append(this.bar);
   }
@@ -27,7 +28,7 @@ class Lesson {
   async go(moment) {
     if (this.busy || moment < 0) return;
     if (moment >= 2 * this.steps.length) return this.end(true);
-    const [step, answers, follows] = [this.steps[moment >> 1], moment & 1, moment === this.moment + 1];
+    const [step, answers, follows] = [this.steps[moment >> 1], moment % 2 === 1, moment === this.moment + 1];
     Object.assign(this, { moment, busy: true });
     if (!answers) this.#veil(step.hide);
     this.#draw(step, false);
@@ -49,7 +50,10 @@ class Lesson {
     if (answers) this.#veil("nothing");
     this.#draw(step, answers, problem);
     const { title, steps } = this;
-    sessionStorage.setItem(KEPT, JSON.stringify({ lesson: { title, step: steps }, moment, graph: this.#graph, shown: documentOnShow() }));
+    sessionStorage.setItem(
+      KEPT,
+      JSON.stringify({ lesson: { title, step: steps }, moment, graph: this.#graph, shown: documentOnShow() }),
+    );
     const { projector } = viewer();
     if (projector.film && step.hide !== "nothing") answers ? projector.player.replay() : projector.player.stopAt(0);
   }
@@ -57,7 +61,7 @@ class Lesson {
   /** Its graph is set up again only if the server no longer has it. @param {{moment: number, graph: string, shown: string}} kept */
   resume({ moment, graph, shown }) {
     if (shown !== documentOnShow()) return this.go(moment);
-    const [step, answers] = [this.steps[moment >> 1], moment & 1];
+    const [step, answers] = [this.steps[moment >> 1], moment % 2 === 1];
     [this.moment, this.#graph] = [moment, graph];
     this.#veil(answers ? "nothing" : step.hide);
     this.#draw(step, answers);
@@ -71,16 +75,29 @@ class Lesson {
 
   /** @param {any} step @param {boolean} answers @param {string} [problem] */
   #draw(step, answers, problem) {
-    const button = (label, to, more) => element("button", { className: "tool", onclick: () => this.go(to), ...more }, label);
+    const button = (label, to, more) =>
+      element("button", { className: "tool", onclick: () => this.go(to), ...more }, label);
     const isLast = this.moment === 2 * this.steps.length - 1;
-    const choices = element("ol", { type: "A" }, ...(step.choices ?? []).map((choice) => element("li", {}, `${choice}`)));
-    const next = button(this.busy ? "Setting up…" : isLast ? "Finish" : answers ? "Next" : "Show the answer", this.moment + 1, { className: "tool primary", disabled: this.busy });
+    const choices = element(
+      "ol",
+      { type: "A" },
+      ...(step.choices ?? []).map((choice) => element("li", {}, `${choice}`)),
+    );
+    const next = button(
+      this.busy ? "Setting up…" : isLast ? "Finish" : answers ? "Next" : "Show the answer",
+      this.moment + 1,
+      { className: "tool primary", disabled: this.busy },
+    );
     this.bar.ariaBusy = this.busy;
     this.bar.replaceChildren(
       element(
         "div",
         { "aria-live": "polite" },
-        element("p", { className: "hint" }, `${this.title} · ${1 + (this.moment >> 1)} of ${this.steps.length}${answers ? ` · ${step.ask}` : ""}`),
+        element(
+          "p",
+          { className: "hint" },
+          `${this.title} · ${1 + (this.moment >> 1)} of ${this.steps.length}${answers ? ` · ${step.ask}` : ""}`,
+        ),
         element("p", { className: answers ? "answer" : "question" }, answers ? step.answer : step.ask),
         ...(step.choices && !answers ? [choices] : []),
         ...(problem ? [element("p", { className: "problem" }, problem)] : []),

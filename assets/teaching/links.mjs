@@ -8,14 +8,23 @@ import { presentView, setUp } from "./views.mjs";
 /** @param {string} key of the graph */
 export async function share(key) {
   const { token } = await tell(`graphs/${key}/shares`, presentView());
-  const link = element("input", { value: new URL(`./?copy=${token}`, location).href, readOnly: true, "aria-label": "The link" });
+  const link = element("input", {
+    value: new URL(`./?copy=${token}`, location.href).href,
+    readOnly: true,
+    "aria-label": "The link",
+  });
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  const advice = "This address works only on this machine. For a class, start nodelens with --host 0.0.0.0, and follow the join link that it prints.";
+  const advice =
+    "This address works only on this machine. For a class, start nodelens with --host 0.0.0.0, and follow the join link that it prints.";
   const dialog = element(
     "dialog",
     { className: "link-dialog", "aria-label": "A link for the class", onclose: () => dialog.remove() },
     element("h2", {}, "A link for the class"),
-    element("p", {}, "Whoever follows it gets their own copy of the graph and the view, as they are now. They need the server's access token, if it has one."),
+    element(
+      "p",
+      {},
+      "Whoever follows it gets their own copy of the graph and the view, as they are now. They need the server's access token, if it has one.",
+    ),
     link,
     ...(isLocal ? [element("p", { className: "hint" }, advice)] : []),
     element("button", { className: "tool", onclick: () => dialog.close() }, "Close"),

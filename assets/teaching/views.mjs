@@ -11,7 +11,8 @@ const CONTROLS = ["Select", "SegmentedControl", "NumberInput", "MultiSelect", "T
 const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$|"range-of":/; // these change the work, which is copied anyway
 const all = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
 const idOf = ({ id }) => (id.startsWith("{") ? JSON.parse(id) : id);
-const controls = () => all("[id]").filter((one) => !OF_THE_WORK.test(one.id) && CONTROLS.includes(componentOf(one)?.type));
+const controls = () =>
+  all("[id]").filter((one) => !OF_THE_WORK.test(one.id) && CONTROLS.includes(componentOf(one)?.type));
 const inUse = (one) => !one.closest('[hidden], [role=tabpanel][style*="display: none"]');
 
 /** Mantine makes ids of its own, about which Dash throws. @param {Element} one */
@@ -28,7 +29,9 @@ export function presentView() {
   const { x, y, zoom, following } = viewer().stage?.camera ?? { following: true };
   return {
     page: document.querySelector("#page h1").textContent,
-    tabs: all("[role=tab][data-active]").filter(inUse).map((tab) => tab.textContent),
+    tabs: all("[role=tab][data-active]")
+      .filter(inUse)
+      .map((tab) => tab.textContent),
     set: Object.fromEntries(controls().map((one) => [one.id, componentOf(one).props.value])),
     camera: following ? undefined : { x, y, zoom },
     more: {
@@ -43,12 +46,14 @@ export function presentView() {
 
 /** @param {string} name a control's label or id @param {any} wanted a value, or an option's label @returns {boolean} whether it is there */
 function setControl(name, wanted) {
-  const isNamed = (one) => one.id === name || (inUse(one) && (one.ariaLabel ?? one.querySelector("label")?.textContent) === name);
+  const isNamed = (one) =>
+    one.id === name || (inUse(one) && (one.ariaLabel ?? one.querySelector("label")?.textContent) === name);
   const control = controls().find(isNamed);
   if (!control) return false;
   const { data, value: now } = componentOf(control).props;
   const option = data?.find?.(({ label, value }) => label === `${wanted}` || value === wanted);
-  if (data && !option && !Array.isArray(wanted) && control.id !== name) throw new Error(`${name} offers no “${wanted}”.`);
+  if (data && !option && !Array.isArray(wanted) && control.id !== name)
+    throw new Error(`${name} offers no “${wanted}”.`);
   const value = typeof wanted === "boolean" ? (wanted ? ["on"] : []) : (option?.value ?? wanted);
   if (JSON.stringify(value) !== JSON.stringify(now)) window.dash_clientside.set_props(idOf(control), { value });
   return true;
@@ -86,13 +91,20 @@ export async function setUp({ page, tabs = [], set = {}, colour, size, camera, m
     tab().click();
     await settled();
   }
-  for (const [name, value] of Object.entries(set)) await whenThere(() => setControl(name, value), `${title()} has no control “${name}”.`);
+  for (const [name, value] of Object.entries(set))
+    await whenThere(() => setControl(name, value), `${title()} has no control “${name}”.`);
   await settled();
   const { look, stage } = viewer();
-  for (const [role, column] of Object.entries({ colour, size })) if (column !== undefined && stage) look.choose(role, column);
+  for (const [role, column] of Object.entries({ colour, size }))
+    if (column !== undefined && stage) look.choose(role, column);
   if (more) await restore(more);
   if (camera && stage) {
-    Object.assign(stage.camera, { x: camera.x, y: camera.y, scale: camera.zoom * stage.camera.fitScale, following: false });
+    Object.assign(stage.camera, {
+      x: camera.x,
+      y: camera.y,
+      scale: camera.zoom * stage.camera.fitScale,
+      following: false,
+    });
     stage.change("view");
   }
 }

@@ -11,7 +11,7 @@ from nodelens.formats.project_file import write_project
 from nodelens.pages import PAGES
 from scripted import assert_same, noted_scripts
 
-AXE = Path(sys.prefix, "axe", "node_modules", "axe-core", "axe.min.js")
+AXE = Path(sys.prefix, "node", "node_modules", "axe-core", "axe.min.js")
 AUDIT = """const done = arguments[0], root = document.documentElement.dataset, found = [];
     document.styleSheets[0].insertRule("* {transition: none !important}");
     document.querySelector(".player [title=Pause]")?.click();

@@ -130,6 +130,7 @@ def test_a_presented_lesson_obeys_its_keys_and_outlasts_a_reload(start):
     app.settle()
     app.driver.refresh()
     app.shows(answer, "#lesson .answer")
+    app.until(lambda: app.find(".player").is_displayed())
     app.press("Present")
     app.driver.execute_script("document.querySelector('#lesson .primary').focus()")
     for title in ("Pause", "Play"):

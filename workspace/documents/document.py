@@ -60,6 +60,18 @@ def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column
     return tuple(by_key.values())
 
 
+def _first_look(opened: OpenGraph) -> Look:
+    graph = opened.graph
+    look = Look(node_size=0.6 if opened.file_look.is_map and graph.n > 500 else 1)  # so that the land shows
+    if own := looks.column_for(graph.record_arrays.data, "color"):
+        return replace(look, edge_colour=own if graph.record_arrays.data[own].nunique() > 1 else "")
+    if graph.signed:  # coloured communities would drown the signs
+        return replace(
+            look, colour=opened.file_look.colour or "", edge_colour=result_key("sign", False, graph.edge_data)
+        )
+    return look
+
+
 def _sized_by_counts(state: State) -> State:
     """Nodes that are linked by what they share are sized by how often they occur."""
     opened, look = state.whole, state.look
@@ -93,13 +105,8 @@ class Document:
         first = self.state
         if project := opened.read_report.project:
             self.past, first, self.future = snapshots.states_of(project, opened)
-        elif own := looks.column_for(opened.graph.record_arrays.data, "color"):
-            is_varied = opened.graph.record_arrays.data[own].nunique() > 1
-            first = replace(first, look=Look(edge_colour=own if is_varied else ""))
-        elif opened.graph.signed:
-            first = replace(first, look=Look(edge_colour=result_key("sign", False, opened.graph.edge_data)))
-        if not project:
-            first = _sized_by_counts(first)
+        else:
+            first = _sized_by_counts(replace(first, look=_first_look(opened)))
         for whole in {state.whole for state in (*self.past, first, *self.future)}:
             self._adopted(whole)
         self._show(first)

@@ -80,4 +80,5 @@ class FileLook(NamedTuple):
             notes.append("The file's positions look random, so the graph is laid out afresh.")
         elif self.unplaced:
             notes.append(f"The row at the bottom holds {counted(self.unplaced, 'node')} without a position.")
+            notes[-1] += " Their edges aren't drawn on the map." if self.is_map else ""
         return notes

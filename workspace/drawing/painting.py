@@ -49,7 +49,9 @@ def _printable(text: str) -> str:
 
 
 def _font(size: float, is_bold: bool) -> FontProperties:
-    return FontProperties(_FONT, size=0.92 * size, weight="bold" if is_bold else "normal")  # DejaVu runs wide
+    return FontProperties(
+        family=_FONT, size=0.92 * size, weight="bold" if is_bold else "normal"
+    )  # DejaVu runs wide
 
 
 @lru_cache(2048)
@@ -189,7 +191,7 @@ def _write(axes: Axes, text: str, x: float, y: float, font: FontProperties, colo
 
 def _names(axes: Axes, scene: Scene) -> None:
     ink = np.array(to_rgb(scene.palette["text"]))
-    halo = Stroke(linewidth=3, foreground=scene.palette["surface"], alpha=0.85, joinstyle="round")
+    halo = Stroke(linewidth=3.5, foreground=scene.palette["surface"], alpha=0.9, joinstyle="round")
     names = names_to_draw(scene, _width_of) if scene.look.names else []
     of_edges = edge_labels_to_draw(scene, _lines(scene), names, _width_of) if scene.look.names else []
     for rank, (text, box, size, group, is_bold) in enumerate([*names, *of_edges]):

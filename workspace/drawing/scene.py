@@ -170,7 +170,10 @@ def scene_of(
     )
     notes += details.notes + edge_notes
     if outlines and opened.file_look.unplaced:
-        notes.append(f"bottom row: {counted(opened.file_look.unplaced, 'node')} without a place")
+        notes.append(
+            f"bottom row: {counted(opened.file_look.unplaced, 'node')} without a place, "
+            "and without their edges"
+        )
     return Scene(
         window=window,
         look=look,

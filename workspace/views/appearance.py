@@ -149,12 +149,12 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
             }
             colours = colours.map(rounded)
     codes, palette = pd.factorize(colours)
-    entries, note = [], "as in the file"
+    entries, about = [], {"note": "as in the file"}
     for name, column in nodes.items() if len(palette) <= HUES + 2 else ():
         if name != colours.name and (entries := _entries_by(column, codes)):
-            note += f", by {name}"
+            about = {"note": f"as in the file, by {name}", "of": name}
             break
-    legend = {"kind": "categories", "entries": entries, "colours": palette.tolist(), "note": note}
+    legend = {"kind": "categories", "entries": entries, "colours": palette.tolist(), **about}
     return Colouring(np.where(codes < 0, MISSING, codes).astype(np.uint8), legend)
 
 

@@ -13,13 +13,14 @@ from nodelens.algorithms.communities.naming import name_groups
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import record_column
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
+from nodelens.formats import column_names, looks
 from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.appearance import HUES, Colouring
 
 MOST_STROKES = 2_500  # edges that have widths, curves and arrowheads
+_COMMUNITY_NAMES = ("modularityclass", "community", "cluster")
 _MOST_THINNED = 500_000  # edges
 _READABLE_EDGES = 11_000  # about what a page holds before they merge into grey
 
@@ -40,10 +41,30 @@ def node_colours(opened: OpenGraph, column: Column) -> Colouring:
     colouring = appearance.colouring(values, column.is_grouped, opened.graph.nodes, look.scale, span)
     codes, legend = _with_picked(colouring, column.name, look)
     if not are_communities(column):
-        return Colouring(codes, legend)
+        return Colouring(codes, _with_leaders(opened, column, codes, legend))
     names = named_groups(opened, codes)["name"]
     entries = [(code, names.get(code, name), count) for code, name, count in legend["entries"]]
     return Colouring(codes, legend | {"entries": entries, "groups": True})
+
+
+def _with_leaders(opened: OpenGraph, column: Column, codes: Array, legend: dict[str, Any]) -> dict[str, Any]:
+    """A file's own communities are bare numbers too, so each is shown with its leading member."""
+    entries, title = legend.get("entries", ()), legend.get("of", column.name)
+    is_numbered = entries and all(name.isdecimal() for _, name, _ in entries) and len(entries) <= HUES
+    if (
+        not is_numbered
+        or column_names.plain(title) not in _COMMUNITY_NAMES
+        or appearance.are_numbers(opened.names)
+    ):
+        return legend
+    leaders = named_groups(opened, codes)["leader"]
+    in_order = sorted(entries, key=lambda entry: int(entry[1]))
+    return legend | {
+        "entries": [
+            (code, f"{name}: {opened.names[leaders[code]]}" if code < HUES else name, count)
+            for code, name, count in in_order
+        ]
+    }
 
 
 def _with_picked(colouring: Colouring, name: str, look: Look) -> Colouring:

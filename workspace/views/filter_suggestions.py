@@ -51,6 +51,7 @@ def _candidates(opened: OpenGraph) -> Iterator[tuple[str, Filter]]:
         if (
             column.is_grouped
             and name != opened.file_look.colour
+            and not name.startswith("column ")  # of a table without a header
             and 1 < values.nunique() <= min(_MOST_CATEGORIES, graph.n / 3)
         ):
             commonest = str(values.mode().iloc[0])
