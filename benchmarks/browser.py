@@ -1,6 +1,6 @@
 """The dashboard in headless Chromium, beside Plotly, NetworkX and a bare Dash app.
 
-python benchmarks/browser.py [drawing] [large] [starting]
+python benchmarks/browser.py [drawing] [large [million]] [starting]
 """
 
 import statistics
@@ -56,10 +56,10 @@ def _with_networkx(path: Path) -> None:
 def large(_data: Path) -> bool:
     heading(
         "edges", "seconds from the drop to a coloured picture", "NetworkX", "until settled",
-        "frames a second: pan", "zoom", "hover", "seconds to fill in", "server's peak MB",
+        "frames a second: pan", "zoom", "hover", "seconds to fill in", "to recolour", "server's peak MB",
     )  # fmt: skip
     passed = True
-    for edges in graphs.GENERATED.values():
+    for edges in [edges for name, edges in graphs.GENERATED.items() if name in sys.argv] or graphs.GENERATED.values():
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "edges.txt")
             graphs.generated(edges).edges[["source", "target"]].to_csv(
@@ -76,7 +76,7 @@ def large(_data: Path) -> bool:
                 rates, peak = in_page(browser, "fluidity"), megabytes("VmHWM", server.process)
         row(
             f"{edges:,}",
-            *(f"{x:.1f}" if x else "not run" for x in (ours, theirs, settled, *rates)),
+            *(f"{x:.3g}" if x else "not run" for x in (ours, theirs, settled, *rates)),
             f"{peak:.0f}",
         )
         passed &= not theirs or ours < theirs

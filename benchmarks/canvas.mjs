@@ -87,7 +87,7 @@ export async function race({ scene: { names, ends, positions, paint, shares, leg
   return [ours, theirs];
 }
 
-/** Frames a second while panning, zooming and hovering, and then seconds to the whole picture. @param {any} stage */
+/** Frames a second while panning, zooming and hovering, and then seconds to the whole picture, and to a recolour. @param {any} stage */
 export async function fluidity(stage) {
   const [labels, { left, top, width, height }] = [stage.layers[3], stage.host.getBoundingClientRect()];
   const at = (step) => ({
@@ -112,5 +112,12 @@ export async function fluidity(stage) {
     }
     rates.push(frames / 4);
   }
-  return [...rates, await seconds(() => (moves[0](0), drawn(stage)), 1)];
+  const filling = await seconds(() => (moves[0](0), drawn(stage)), 1);
+  async function recolour(round) {
+    const { viewer } = document.getElementById("canvas");
+    viewer.look.choose("colour", round % 2 ? "community" : "degree");
+    while (viewer.tasks.has("colour")) await frame();
+    await drawn(stage);
+  }
+  return [...rates, filling, await seconds(recolour, 6)];
 }
