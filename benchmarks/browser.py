@@ -59,7 +59,9 @@ def large(_data: Path) -> bool:
         "frames a second: pan", "zoom", "hover", "seconds to fill in", "to recolour", "server's peak MB",
     )  # fmt: skip
     passed = True
-    for edges in [edges for name, edges in graphs.GENERATED.items() if name in sys.argv] or graphs.GENERATED.values():
+    for edges in [
+        edges for name, edges in graphs.GENERATED.items() if name in sys.argv
+    ] or graphs.GENERATED.values():
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "edges.txt")
             graphs.generated(edges).edges[["source", "target"]].to_csv(

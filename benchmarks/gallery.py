@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from nodelens.drawing import draw_files
 
 PICTURES: dict[str, tuple[list[str], dict[str, Any]]] = {
@@ -24,7 +26,10 @@ def main() -> None:
     asked.out.mkdir(exist_ok=True)
     for name, (files, options) in PICTURES.items():
         paths = [asked.data / file for file in files]
-        print(draw_files(paths, asked.out / f"{name}.png", {}, (1000, None), 1500, **options))
+        drawn = draw_files(paths, asked.out / f"{name}.png", {}, (1000, None), 1500, **options)
+        with Image.open(drawn) as picture:  # a quarter of the bytes, for the repository
+            picture.convert("RGB").save(drawn.with_suffix(".webp"), quality=85)
+        drawn.unlink()
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def _telling_values(nodes: pd.DataFrame, groups: Array) -> dict[int, tuple[str, 
             & is_rare_elsewhere
         ):
             value = str(values[code[at]])
-            speaks = column.dtype == "str" and len(value) > 2
+            speaks = column.dtype == "str" and (len(value) > 2 or len(name) < 2)
             if not speaks and name.startswith("column "):  # of a table without a header
                 continue
             text = value if speaks else f"{name} {value}"

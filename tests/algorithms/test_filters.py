@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.layout.arrangements import mercator
+from nodelens.algorithms.layout.maps import on_a_map
 from nodelens.algorithms.layout.overlap import without_overlap
 
 
@@ -119,8 +119,6 @@ def test_nodes_on_one_spot_are_moved_apart():
 
 
 def test_mercator():
-    assert mercator(np.array([180.0]), np.array([45.0]))[0] == pytest.approx(
-        [np.pi, np.log(np.tan(3 * np.pi / 8))]
-    )
+    assert on_a_map(np.array([[180.0, 45]]))[0] == pytest.approx([np.pi, np.log(np.tan(3 * np.pi / 8))])
     with pytest.raises(nl.InputError, match="swapped"):
-        mercator(np.array([45.0]), np.array([120.0]))
+        on_a_map(np.array([[45.0, 120]]))

@@ -47,7 +47,7 @@ def test_no_route_gives_one_visitor_anothers_graph_job_or_file(visit):
     owner.upload("secret.csv", b"source,target\nAda,Ben\n")
     key, upload = owner.value("graph"), owner.client.post("/api/uploads", data=b"a b").json["upload"]
     job = owner.value("look", "data")["placement"]
-    filled = {"key": key, "node": 0, "role": "colours", "name": "nodes", "kind": "remove-node"}
+    filled = {"key": key, "node": 0, "role": "colours", "part": "map", "name": "nodes", "kind": "remove-node"}
     rules = [rule for rule in app.server.url_map.iter_rules() if "key" in rule.arguments]
     assert len(rules) > 12
     for rule in rules:

@@ -100,7 +100,7 @@ def test_a_look_is_found_by_search_saved_and_used_again(start, tmp_path):
     app.shows("Look", "h1")
     round_nodes = app.inked("nodes")
     app.until(lambda: app.find('[aria-label="Shape by"]').is_displayed())
-    app.press("club", ".side-panel")
+    app.press("club", '[aria-label="Shape by"]')
     app.shows("club: ● Mr. Hi, ■ Officer", "#canvas > .legend")
     assert 0 < abs(app.inked("nodes") - round_nodes) < 0.1 * round_nodes  # another shape, of the same area
     app.tab("Picture")
