@@ -53,6 +53,7 @@ from nodelens.algorithms.models.points import point_graph, point_set
 from nodelens.algorithms.models.preferential import barabasi_albert
 from nodelens.algorithms.models.regular import complete_graph, hierarchical, lattice
 from nodelens.algorithms.models.rewiring import rewired
+from nodelens.algorithms.models.school import school_day
 from nodelens.algorithms.models.small_world import watts_strogatz
 from nodelens.algorithms.models.triads import holme_kim
 from nodelens.algorithms.models.uniform import erdos_renyi, random_like
@@ -93,6 +94,14 @@ from nodelens.algorithms.structure.profile import profile
 from nodelens.algorithms.structure.signs import edge_signs
 from nodelens.algorithms.structure.summary import size_summary, summary
 from nodelens.algorithms.structure.two_mode import project, sides
+from nodelens.algorithms.temporal.arrival import arrival_tree, earliest_arrival
+from nodelens.algorithms.temporal.attachment import attachment
+from nodelens.algorithms.temporal.forecast import Forecaster, evaluate_forecast, forecast_trial
+from nodelens.algorithms.temporal.ranks import centrality_over_time, rise_and_fall
+from nodelens.algorithms.temporal.rhythms import burstiness, rhythm, tie_durations, timing_against_shuffled
+from nodelens.algorithms.temporal.snapshots import shuffled_times, snapshots
+from nodelens.algorithms.temporal.tracking import communities_over_time
+from nodelens.algorithms.temporal.turnover import change_points, compare_graphs
 
 if TYPE_CHECKING:
     from nodelens.algorithms.points.manifold import LaplacianRLS, LaplacianSVM
@@ -114,6 +123,7 @@ def __getattr__(name: str) -> Any:
 
 __all__ = [
     "EigenfunctionClassifier",
+    "Forecaster",
     "Graph",
     "InputError",
     "LaplacianRLS",
@@ -126,13 +136,18 @@ __all__ = [
     "against_null_models",
     "agglomerate",
     "append_records",
+    "arrival_tree",
     "assortativity",
+    "attachment",
     "backbone",
     "barabasi_albert",
     "beside_eigenvectors",
     "beside_random",
     "betweenness",
     "boundaries",
+    "burstiness",
+    "centrality_over_time",
+    "change_points",
     "circular_layout",
     "closeness",
     "cloud",
@@ -141,8 +156,10 @@ __all__ = [
     "collapse_communities",
     "column_quality",
     "common_neighbours",
+    "communities_over_time",
     "community_quality",
     "community_stability",
+    "compare_graphs",
     "compare_partitions",
     "complete_graph",
     "components",
@@ -152,11 +169,13 @@ __all__ = [
     "degree_spread",
     "diameter_path",
     "distances",
+    "earliest_arrival",
     "edge_signs",
     "eigenmaps",
     "eigenvector_centrality",
     "encode",
     "erdos_renyi",
+    "evaluate_forecast",
     "evaluate_labels",
     "evaluate_links",
     "example",
@@ -166,6 +185,7 @@ __all__ = [
     "first_of_each",
     "fit_power_law",
     "force_layout",
+    "forecast_trial",
     "giant_sweep",
     "group_layout",
     "growth",
@@ -205,24 +225,31 @@ __all__ = [
     "record_louvain",
     "resolution_sweep",
     "rewired",
+    "rhythm",
+    "rise_and_fall",
     "run_stream",
     "sample_labels",
     "scaling",
+    "school_day",
     "search",
     "set_quality",
     "shortest_path",
+    "shuffled_times",
     "sides",
     "similar_names",
     "similarity_graph",
     "size_summary",
     "small_world",
     "smoothness",
+    "snapshots",
     "spectral_basis",
     "spectral_clustering",
     "stream",
     "summary",
     "threaded_curve",
     "tidy_labels",
+    "tie_durations",
+    "timing_against_shuffled",
     "tour",
     "two_row_layout",
     "watts_strogatz",

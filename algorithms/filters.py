@@ -28,6 +28,7 @@ FIELDS: dict[str, dict[str, Any]] = {  # with their defaults
     "edge_categories": {"column": "", "values": []},
     "record_range": {"column": "weight", "low": None, "high": None},
     "time": {"low": None, "high": None},
+    "window": {"start": None, "end": None},  # the timeline's, which leaves its end out
     "kinds": {"values": []},
     "dates": {"column": "", "low": None, "high": None},
     "largest_component": {},
@@ -37,7 +38,7 @@ FIELDS: dict[str, dict[str, Any]] = {  # with their defaults
     "selection": {"nodes": [], "invert": False},
 }
 OF_NODE_COLUMNS = ("range", "categories")
-_OF_RECORDS = ("edge_range", "edge_categories", "record_range", "time", "kinds", "dates")
+_OF_RECORDS = ("edge_range", "edge_categories", "record_range", "time", "window", "kinds", "dates")
 
 
 class Step(NamedTuple):
@@ -182,6 +183,10 @@ def _records_passing(graph: Graph, step: Filter) -> Array:
             flags = np.zeros(count, bool)
             flags[graph.timeline.alive(step["low"], step["high"], includes_end=True)] = True
             return flags
+        case "window":
+            flags = np.zeros(count, bool)
+            flags[graph.timeline.alive(step["start"], step["end"])] = True
+            return flags
         case "kinds":
             return graph.of_kind(step["values"] or graph.kinds)
         case "dates":
@@ -198,8 +203,10 @@ def _after(kept: Kept, step: Filter, columns: Columns) -> Kept:
         records = nodes[given.sources] & nodes[given.targets]
     else:
         nodes, records = np.ones(graph.n, bool), _records_passing(graph, step)
-        is_set = step.get("values") or step.get("low") is not None or step.get("high") is not None
-        if step["kind"] in ("time", "kinds") and is_set:  # as Graph.between and Graph.only do
+        is_set = step.get("values") or any(
+            step.get(end) is not None for end in ("low", "high", "start", "end")
+        )
+        if step["kind"] in ("time", "window", "kinds") and is_set:  # as Graph.between and Graph.only do
             nodes = ends_among(given._replace(data=given.data[[]]).take(records), graph.n)
     if nodes.all() and records.all():
         return kept
@@ -217,6 +224,10 @@ def apply_filters(graph: Graph, filters: Iterable[Filter], columns: Columns) -> 
             problem = str(error)
         kept.steps.append(Step(kept.graph.n, kept.graph.m, len(kept.records), problem))
     return kept
+
+
+def without_window(filters: Iterable[Filter]) -> list[Filter]:
+    return [step for step in filters if step["kind"] != "window"]
 
 
 def columns_in(table: pd.DataFrame) -> Columns:

@@ -74,7 +74,7 @@ class Measure:
     topic: str = "centrality"
     outputs: Callable[[Expression, Settings], list[Output]] | None = None
     keywords: Callable[[Settings, Variable], dict[str, Any]] | None = None
-    needs: Literal["signs", "a choice"] | None = None  # the latter such as a node to start from
+    needs: Literal["signs", "times", "a choice"] | None = None  # the latter such as a node to start from
     reads_columns: bool = False  # so a changed cell outdates it
     is_quick: bool = False  # one pass over the edges, which needs no job
     in_menus: bool = True  # its columns are offered before anyone has computed them

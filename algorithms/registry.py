@@ -7,7 +7,7 @@ from importlib import import_module
 from nodelens.algorithms import centrality
 from nodelens.algorithms.measure import Measure
 
-_TOPICS = ("communities", "structure", "paths", "spectrum", "links", "labels", "layout", "models")
+_TOPICS = ("communities", "structure", "paths", "spectrum", "links", "labels", "layout", "temporal", "models")
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -56,6 +56,18 @@ def _overlapping(starts: Array, ends: Array, low: Any, high: Any) -> Array:
         rows[count] = row
         count += (starts[row] < high) & (ends[row] >= low)
     return rows[:count]
+
+
+class Chronology(NamedTuple):
+    """The records that can be in a window, from the earliest start on.
+
+    Times are *ticks*: microseconds since 1970 for dates, and otherwise the numbers as given. An open start
+    or end is infinite.
+    """
+
+    rows: Array
+    starts: Array
+    ends: Array  # the same array as ``starts``, where records are instants
 
 
 class Timeline:
@@ -123,6 +135,35 @@ class Timeline:
         raise InputError(
             f"This graph's times are numbers, {self.span_in_words()}, and {quote(moment)} is none."
         )
+
+    @cached_property
+    def chronology(self) -> Chronology:
+        starts, ends = (
+            np.where(one == _LATEST, np.inf, np.where(one == _EARLIEST, -np.inf, one))
+            if self.has_dates
+            else one
+            for one in self._lives
+        )
+        rows = np.arange(len(starts)) if self._is_in_order else np.argsort(starts, kind="stable")
+        rows = rows[np.isfinite(starts[rows])] if self.ends is None else rows
+        ordered = starts[rows]
+        return Chronology(rows, ordered, ordered if self.ends is None else ends[rows])
+
+    def tick(self, moment: Any) -> float:
+        return float(self._bound(moment))
+
+    def ticks(self, moments: pd.Series) -> Array:
+        if moments.dtype.kind in ("M" if self.has_dates else "iuf"):
+            return self._numbers(in_utc(moments), gaps_last=True).astype(float)
+        return np.array([self.tick(moment) for moment in moments], float)
+
+    def moments(self, ticks: Array) -> pd.Series:
+        """Ticks as dates or numbers again. One that isn't finite is a gap."""
+        known = np.isfinite(ticks)
+        if not self.has_dates:
+            return pd.Series(np.where(known, ticks, np.nan))
+        counts = np.where(known, ticks, _EARLIEST).astype(np.int64)  # NumPy's "not a time"
+        return pd.Series(counts.view("M8[us]")).dt.tz_localize("UTC")
 
     def alive(self, start: Any, end: Any, includes_end: bool = False) -> Array | slice:
         """The records that live at some moment of [start, end), in their order. None sets no bound."""

@@ -16,6 +16,7 @@ import typer
 from platformdirs import user_data_path
 
 import nodelens as nl
+from nodelens import time_commands
 from nodelens.algorithms import progress
 from nodelens.algorithms.columns import computed_columns
 from nodelens.algorithms.errors import counted
@@ -171,7 +172,9 @@ def report(
 @with_read_flags
 def draw(
     files: Files,
-    out: Annotated[Path, typer.Option("--out", "-o", help="An .svg, .pdf or .png file.")],
+    out: Annotated[
+        Path, typer.Option("--out", "-o", help="An .svg, .pdf or .png file, or a .gif that plays time.")
+    ],
     colour: Annotated[
         str | None, typer.Option("--colour", "--color", help="A node column or a measure.")
     ] = None,
@@ -185,6 +188,8 @@ def draw(
     width: Annotated[int, typer.Option(help="In points.")] = 1000,
     height: Annotated[int | None, typer.Option(help="By default it suits the layout.")] = None,
     pixels: Annotated[int, typer.Option(help="The width of a PNG.")] = 2400,
+    every: Annotated[str | None, typer.Option(help="In a GIF, a window's length, such as 1W.")] = None,
+    cumulative: Annotated[bool, typer.Option("--cumulative", help="In a GIF, the window grows.")] = False,
     **options: Any,
 ) -> None:
     """Save the picture that the dashboard would show."""
@@ -200,8 +205,12 @@ def draw(
     settings |= {"names": False} if labels == "" else {"label": labels}
     given = {name: one for name, one in settings.items() if one is not None}
     with _progress_bar("Drawing"):
-        draw_files(files, out, given, (width, height), pixels, look, **options)
+        draw_files(files, out, given, (width, height), pixels, look, (every, cumulative), **options)
     print(f"Wrote {out}")
+
+
+cli.command("time")(time_commands.over_time)
+cli.command("compare")(time_commands.compare)
 
 
 @cli.command("label")

@@ -21,6 +21,7 @@ from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.drawing.scene import Window, scene_of
 from nodelens.workspace.jobs import waited
+from nodelens.workspace.views import timeline
 from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.export import View, exported
 from nodelens.workspace.views.palettes import palette
@@ -61,6 +62,16 @@ def _as_pdf(opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
     return f"{opened.file_stem}.pdf", painted(scene_of(opened, look, window, previews), ".pdf", 2400)
 
 
+def _as_gif(document: Document, opened: OpenGraph) -> bytes:
+    from nodelens.workspace.drawing.animation import animated
+
+    axis, window = timeline.axis_of(opened), timeline.window_of(document)
+    first, last = axis.steps_of(window) if window else (0, 1)
+    return animated(
+        opened, axis, None if opened.settings.get(timeline.CUMULATIVE) else last - first, (800, None), 900
+    )
+
+
 def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         waited(opened.positions.placement().settled)
@@ -68,6 +79,8 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
         return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
     if suffix == ".html":
         return opened.file_stem + suffix, report_of(document)
+    if suffix == ".gif":
+        return opened.file_stem + suffix, _as_gif(document, opened)
     if suffix == look_file.SUFFIX:
         return opened.file_stem + suffix, look_file.write_look(opened.look)
     colours = palette(opened.look.palette, opened.look.ramp)

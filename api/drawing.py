@@ -10,6 +10,7 @@ import pandas as pd
 from nodelens.algorithms.errors import InputError, one_of, quote, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
+from nodelens.algorithms.temporal.steps import Step, window_bounds
 from nodelens.formats.drafts import write_together
 from nodelens.formats.options import ReadReport
 from nodelens.showing import as_graph
@@ -41,9 +42,13 @@ def draw(
     height: int | None = None,
     pixels: int = 2400,
     look: str | os.PathLike[str] | None = None,
+    every: Step | None = None,
+    cumulative: bool = False,
     **settings: Any,
 ) -> Path:
     """Save the picture that the dashboard would show of a network, as .svg, .pdf or .png.
+
+    A .gif plays the graph's time, in windows of the length ``every``, which may be ``cumulative``.
 
     ``colour`` and ``size`` are the name of a node column or of a measure, or values by id, or "" for none.
     ``labels`` is a column or values too, or False. ``positions`` has x and y by id, with y upward.
@@ -68,7 +73,7 @@ def draw(
     document = Document(opened := OpenGraph(graph, Reading(graph), ReadReport(y_up=True)))
     if positions is not None and opened.file_look.positions is not None:
         opened.positions.place(opened.file_look.positions)
-    return _save(document, Path(path), look, settings, (width, height), pixels)
+    return _save(document, Path(path), look, settings, (width, height), pixels, (every, cumulative))
 
 
 def draw_files(
@@ -78,12 +83,13 @@ def draw_files(
     size: tuple[int, int | None],
     pixels: int,
     look: Path | None = None,
+    play: tuple[Step | None, bool] = (None, False),
     **options: Any,
 ) -> Path:
     """Of a .nodelens file, it is what the filters leave, in the saved look and layout."""
     from nodelens.workspace.documents.from_files import document_from
 
-    return _save(document_from(files, **options), out, look, settings, size, pixels)
+    return _save(document_from(files, **options), out, look, settings, size, pixels, play)
 
 
 def _saved_look(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -102,14 +108,20 @@ def _save(
     settings: dict[str, Any],
     size: tuple[int, int | None],
     pixels: int,
+    play: tuple[Step | None, bool],
 ) -> Path:
     """The document is closed afterwards."""
+    from nodelens.workspace.drawing.animation import animated
     from nodelens.workspace.drawing.painting import SUFFIXES, painted
     from nodelens.workspace.drawing.scene import scene_of
     from nodelens.workspace.views.dressing import look_in_use, missing_columns
+    from nodelens.workspace.views.timeline import Axis
 
     try:
-        suffix, opened = one_of("A picture's suffix", path.suffix.lower(), SUFFIXES), document.shown
+        suffix, opened = (
+            one_of("A picture's suffix", path.suffix.lower(), (*SUFFIXES, ".gif")),
+            document.shown,
+        )
         width = whole_number("width", size[0], 200, 10_000)
         height = size[1] and whole_number("height", size[1], 200, 10_000)
         settings, gone = (_saved_look(look) if look else {}) | settings, missing_columns(opened)
@@ -123,8 +135,16 @@ def _save(
         # The dashboard does without a column that has gone, and a script is told.
         if missing := [name for name in missing_columns(opened) if name not in gone]:
             raise InputError(f"There is no column {quote(missing[0])}.")
-        scene = scene_of(opened, look_in_use(opened), (width, height))
-        write_together({path: painted(scene, suffix, whole_number("pixels", pixels, 100, 20_000))})
+        pixels = whole_number("pixels", pixels, 100, 20_000)
+        if suffix == ".gif":
+            every, cumulative = play
+            axis = Axis(opened.log.value, str(every), window_bounds(opened.log.value, every))
+            content = animated(opened, axis, None if cumulative else 1, (width, height), min(pixels, width))
+        elif play != (None, False):
+            raise InputError("Only a .gif plays through time.")
+        else:
+            content = painted(scene_of(opened, look_in_use(opened), (width, height)), suffix, pixels)
+        write_together({path: content})
     except OSError as error:
         raise InputError(f"Can't write {quote(path)}: {error.strerror}.") from error
     finally:

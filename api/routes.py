@@ -121,6 +121,8 @@ def topology(key: str) -> Response:
 @_routes.get("/graphs/<key>/positions")
 def positions(key: str) -> Response:
     placement = workspace().get(key).positions.placement()
+    if "last" in request.args:
+        return _binary(pack({}, positions=placement.settled()))
     frame = placement.frame_after(request.args.get("after", -1, int), patience=0.25)
     arrays = {} if frame.positions is None else {"positions": frame.positions}
     return _binary(
@@ -166,9 +168,14 @@ def groups(key: str) -> Response:
     )
 
 
-@_routes.get("/graphs/<key>/<any(backbone, map, details):part>")
+@_routes.get("/graphs/<key>/<any(backbone, map, details, activity):part>")
 def scenery(key: str, part: str) -> Response:
-    packet_of = {"backbone": scene.backbone, "map": scene.map_packet, "details": scene.details}[part]
+    packet_of = {
+        "backbone": scene.backbone,
+        "map": scene.map_packet,
+        "details": scene.details,
+        "activity": scene.activity,
+    }[part]
     return _binary(packet_of(workspace().get(key)))
 
 

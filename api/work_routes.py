@@ -17,6 +17,7 @@ from nodelens.workspace.documents.look_file import read_look
 from nodelens.workspace.learning import lessons
 from nodelens.workspace.views.dressing import missing_columns
 from nodelens.workspace.views.layouts import moved_apart
+from nodelens.workspace.views.timeline import change_timeline, state_of
 from nodelens.workspace.visitors.shares import Shares
 
 routes = flask.Blueprint("work", __name__)
@@ -39,6 +40,15 @@ def _texts(asked: dict[str, Any], *names: str) -> dict[str, Any]:
 def restyle(key: str) -> dict[str, Any]:
     workspace().document(key).restyle(_asked())
     return {}
+
+
+@routes.route("/graphs/<key>/timeline", methods=["GET", "POST"])
+def timeline(key: str) -> dict[str, Any]:
+    document = workspace().document(key)
+    with document.lock:
+        if request.method == "POST":
+            change_timeline(document, _asked())
+        return {"timeline": state_of(document), "key": document.shown.key}
 
 
 @routes.post("/graphs/<key>/saved-look")

@@ -58,6 +58,7 @@ const COMMANDS = {
   report: () => download(pageGraph(), { suffix: ".html" }, document.getElementById("uploading")),
   svg: () => viewer().savePicture("svg"),
   pdf: savePdf,
+  gif: () => download(pageGraph(), { suffix: ".gif" }, document.getElementById("uploading")),
   "save-look": () => download(pageGraph(), { suffix: ".look.json" }, document.getElementById("uploading")),
   "use-look": useSavedLook,
   png: () => viewer().savePicture("png"),

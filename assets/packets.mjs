@@ -1,4 +1,4 @@
-const ARRAYS = { uint8: Uint8Array, uint32: Uint32Array, float32: Float32Array };
+const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array };
 
 /** The format is that of workspace/views/packets.py. @param {ArrayBuffer} buffer */
 export function unpack(buffer) {

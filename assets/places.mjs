@@ -34,13 +34,11 @@ export async function listCommands() {
   const { key, toolbar, look } = viewer();
   const { places } = await ask(`graphs/${key}/places`);
   const dressing = ["colour", "size"].flatMap((role) =>
-    [...toolbar[role].options]
-      .slice(1)
-      .map(({ text, value }) => ({
-        text: `${role === "size" ? "Size" : "Colour"} by ${text}`,
-        where: "picture",
-        act: () => look.choose(role, value),
-      })),
+    [...toolbar[role].options].slice(1).map(({ text, value }) => ({
+      text: `${role === "size" ? "Size" : "Colour"} by ${text}`,
+      where: "picture",
+      act: () => look.choose(role, value),
+    })),
   );
   const buttons = [
     ...document.querySelectorAll(

@@ -113,11 +113,38 @@ export async function fluidity(stage) {
     rates.push(frames / 4);
   }
   const filling = await seconds(() => (moves[0](0), drawn(stage)), 1);
-  async function recolour(round) {
-    const { viewer } = document.getElementById("canvas");
-    viewer.look.choose("colour", round % 2 ? "community" : "degree");
-    while (viewer.tasks.has("colour")) await frame();
+  return [...rates, filling, await seconds((round) => recolour(stage, round), 6)];
+}
+
+/** As the Colour menu does. @param {any} stage @param {number} round */
+async function recolour(stage, round) {
+  const { viewer } = document.getElementById("canvas");
+  viewer.look.choose("colour", round % 2 ? "community" : "degree");
+  while (viewer.tasks.has("colour")) await frame();
+  await drawn(stage);
+}
+
+/** Seconds for a recolour, for the first picture of the next window while one drags, and for all of it. @param {any} stage */
+export async function moving(stage) {
+  const { timeline, projector } = document.getElementById("canvas").viewer;
+  const recolouring = await seconds((round) => recolour(stage, round), 6);
+  Object.defineProperty(projector.player, "isPlaying", { value: true }); // so that the window doesn't come to rest
+  async function move(step) {
     await drawn(stage);
+    const before = stage.edges.ends;
+    timeline.show(step);
+    while (stage.edges.ends === before) await frame();
+    read(stage.edges.gl);
   }
-  return [...rates, filling, await seconds(recolour, 6)];
+  await move(0);
+  const times = [];
+  for (let step = 1; step < 10; step++) {
+    await drawn(stage);
+    const start = performance.now();
+    await move(step);
+    const first = performance.now() - start;
+    await drawn(stage);
+    times.push([first / 1000, (performance.now() - start) / 1000]);
+  }
+  return [recolouring, ...[0, 1].map((part) => median(times.map((one) => one[part])))];
 }

@@ -31,6 +31,7 @@ class Request(TypedDict, total=False):
     picks: bool  # a click adds a node to the selection, and nothing fades
     pairs: bool  # a click on an edge selects its two nodes
     graph: str  # the key of a stand-in, to which the other entries then refer
+    through_time: str  # an attachment with the nodes' colours at each step of the timeline
     unnamed: bool  # the nodes' names are mere row numbers, and aren't drawn
     holds: bool  # a stand-in stays until the next one comes
 

@@ -13,7 +13,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.components.numbers import cell_texts
 from nodelens.workspace.documents.columns import signature
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views import appearance, dressing, scenery
+from nodelens.workspace.views import appearance, dressing, scenery, timeline
 from nodelens.workspace.views.appearance import are_numbers
 from nodelens.workspace.views.details import CORNERS, details_of
 from nodelens.workspace.views.dressing import look_in_use
@@ -33,7 +33,8 @@ def look_of(opened: OpenGraph) -> dict[str, Any]:
     """``columns`` changes with the stored results, so that the canvas knows when to ask for them again."""
     columns = {column.key: hash(signature(column)) % 2**32 for column in opened.columns.stored}
     more = {"key": opened.key, "placement": opened.positions.placement().job.id, "columns": columns}
-    return asdict(look_in_use(opened)) | more
+    timing = [opened.settings.get(name) for name in (timeline.EVERY, timeline.CUMULATIVE)]
+    return asdict(look_in_use(opened)) | more | {"timing": timing}
 
 
 def column_menu(opened: OpenGraph, previewed: list[str]) -> dict[str, Any]:
@@ -60,6 +61,8 @@ def topology(opened: OpenGraph) -> bytes:
         "look": look,
         "areNumbers": are_numbers(opened.names),
         "isMap": opened.file_look.is_map,
+        "crowd": opened.crowd,
+        "hasTimes": graph.roles.time is not None,
         "isFiltered": opened.whole is not None,
         "hasPositions": opened.file_look.positions is not None,
     }
@@ -98,6 +101,21 @@ def details(opened: OpenGraph) -> bytes:
     labels = None if found.labels is None else found.labels[order].tolist()
     header = {"notes": found.notes, "labels": labels, "corners": CORNERS}
     return pack(header, **{name: one for name, one in arrays.items() if one is not None})
+
+
+def activity(opened: OpenGraph) -> bytes:
+    """Edges are numbered as the canvas has those of the whole graph."""
+    found, whole = timeline.activity_of(opened, timeline.axis_of(opened)), (opened.whole or opened).graph
+    places, order = np.zeros(len(whole.sources), np.uint32), _edge_order(whole)
+    places[order] = np.arange(len(order))
+    links = whole.sources[found.edges] != whole.targets[found.edges]
+    return pack(
+        {},
+        edges=places[found.edges[links]],
+        firsts=found.firsts[links],
+        lasts=found.lasts[links],
+        births=found.births.astype(np.uint16),
+    )
 
 
 def backbone(opened: OpenGraph) -> bytes:

@@ -13,7 +13,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.expressions import Variable
-from nodelens.algorithms.filters import Filter, Kept, apply_filters, columns_in
+from nodelens.algorithms.filters import Filter, Kept, apply_filters, columns_in, without_window
 from nodelens.algorithms.graph import Graph
 
 
@@ -81,6 +81,11 @@ class Project:
     def filtered(self) -> Graph:
         """What the filters leave."""
         return self._kept.graph
+
+    @cached_property
+    def unwindowed(self) -> Graph:
+        """What the filters leave, but for the timeline's window."""
+        return apply_filters(self.graph, without_window(self.filters), columns_in(self._whole_columns)).graph
 
     @property
     def columns(self) -> pd.DataFrame:

@@ -22,11 +22,12 @@ from nodelens.pages import (
     spectrum,
     stream,
     structure,
+    temporal,
 )
 from nodelens.pages.explore import clean, drawing, filters, inspector, look, sheet
 
 _EXPLORE = sheet, inspector, filters, drawing, clean, look
-_MEASURE = structure, communities, centrality, paths, spectrum
+_MEASURE = structure, communities, centrality, paths, temporal, spectrum
 _TEACH = lessons, models, points, stream, faces, curve, scale
 PAGES = [module.page for module in (data, *_EXPLORE, *_MEASURE, links, labels, *_TEACH)]
 

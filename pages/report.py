@@ -22,8 +22,9 @@ from nodelens.components.text import hint, listed_notes, problem
 from nodelens.pages.centrality import ranking
 from nodelens.pages.communities import find
 from nodelens.pages.explore.filter_forms import describe
-from nodelens.pages.links import predictions
+from nodelens.pages.links import forecast, predictions
 from nodelens.pages.structure import clustering, cores, degrees, paths, power_law, size
+from nodelens.pages.temporal import compare, groups, growth, news, ranks, rhythm, trends
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import first_columns
 from nodelens.workspace.documents.document import Document
@@ -50,8 +51,8 @@ def _of_measure(opened: OpenGraph, measure: Measure) -> Any:
     """A measure without a panel of its own shows its columns."""
     if measure.name not in _PANELS:
         return _of_columns(opened, list(map(opened.columns.column_of, recipes_of(measure))))
-    panel, groups = _PANELS[measure.name]
-    return panel(opened, *(saved_values(group, opened.settings) for group in groups))
+    panel, controls = _PANELS[measure.name]
+    return panel(opened, *(saved_values(group, opened.settings) for group in controls))
 
 
 def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
@@ -66,6 +67,24 @@ def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
         meaning = column.recipe.declaration.meaning if column.recipe else ""
         rows.append((noted(title, meaning), said))
     return results_table([], rows)
+
+
+def _over_time(opened: OpenGraph) -> list[tuple[str, partial[Any]]]:
+    """Of what the filters leave, and so of the window if there is one."""
+
+    def saved(group: str) -> dict[str, Any]:
+        return saved_values(group, opened.settings)
+
+    return [
+        ("Trends", partial(trends.for_a_report, opened)),
+        ("Rhythm", partial(rhythm.results, opened, saved("rhythm"))),
+        ("Who rose and fell", partial(ranks.for_a_report, opened, saved("ranks"))),
+        ("Communities through time", partial(groups.results, opened)),
+        ("What came and went", partial(compare.for_a_report, opened, saved("changes"))),
+        ("Paths that respect time", partial(news.results, opened)),
+        ("Growth", partial(growth.results, opened)),
+        ("Forecast", partial(forecast.track_record, opened)),
+    ]
 
 
 def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
@@ -111,6 +130,8 @@ def report_of(document: Document) -> bytes:
         (one for one in measures().values() if one.in_report), key=lambda one: one.in_report or 0
     )
     parts = [(_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one)) for one in reported]
+    if shown.graph.roles.time:
+        parts += _over_time(scratch)
     usual = {column.key for column in first_columns(shown.graph)}
     results = scratch.columns.results().values()
     if added := [column for column in results if column.source == "measure" and column.key not in usual]:

@@ -65,7 +65,7 @@ def layout() -> html.Header:
                 id="theme",
                 **labelled("Light or dark"),
             ),
-            *(dcc.Store(name) for name in ("look", "columns-changed", "laid-out")),
+            *(dcc.Store(name) for name in ("look", "columns-changed", "window-moved", "laid-out")),
         ],
         className="top-bar",
     )

@@ -10,6 +10,7 @@ from nodelens.algorithms.models.planted import planted_partition
 from nodelens.algorithms.models.points import SHAPES, point_graph
 from nodelens.algorithms.models.preferential import barabasi_albert
 from nodelens.algorithms.models.regular import CELLS, complete_graph, hierarchical, lattice
+from nodelens.algorithms.models.school import ORDERS, school_day
 from nodelens.algorithms.models.small_world import watts_strogatz
 from nodelens.algorithms.models.triads import holme_kim
 from nodelens.algorithms.models.uniform import erdos_renyi
@@ -151,6 +152,19 @@ MEASURES = (
             _NODES,
             Parameter("k", "Nearest, k", 8, span=(1, 40, 1)),
             Parameter("noise", "Noise", 0.06, span=(0, 0.3, 0.01)),
+            SEED,
+        ),
+    ),
+    _model(
+        "school",
+        "School day",
+        "A log with times. Classes keep apart in lessons, and two at a time share a break.",
+        "each pupil meets 4 others in a half hour",
+        school_day,
+        (
+            Parameter("classes", "Classes", 5, span=(2, 12, 1)),
+            Parameter("size", "Pupils in each", 20, span=(5, 200, 1)),
+            Parameter("order", "Breaks", "forward", choices=ORDERS),
             SEED,
         ),
     ),

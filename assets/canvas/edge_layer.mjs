@@ -1,6 +1,6 @@
 import { clamp } from "../dom.mjs";
 import { channels, palette } from "./palette.mjs";
-import { attribute, context, program, texture } from "./webgl.mjs";
+import { attribute, context, programs, texture } from "./webgl.mjs";
 
 /**
  * A sum in half floats stops growing at 2,048, and the hue would drift from there. So each edge takes this
@@ -10,17 +10,24 @@ const NEWEST = 1 / 64;
 
 const COUNT = [
   `layout(location = 0) in vec2 position;
-   layout(location = 1) in vec4 hue;
    uniform vec4 clip;
+   #if COLOURED
+   layout(location = 1) in vec4 hue;
    out vec3 ink;
+   #endif
    void main() {
      gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.);
+     #if COLOURED
      ink = hue.rgb / 255.;
+     #endif
    }`,
-  `uniform float coloured;
+  `out vec4 count;
+   #if COLOURED
    in vec3 ink;
-   out vec4 count;
-   void main() { count = coloured > 0. ? vec4(ink, 1.) : vec4(1.); }`,
+   void main() { count = vec4(ink, 1.); }
+   #else
+   void main() { count = vec4(1.); }
+   #endif`,
 ];
 const SHADE = [
   `out vec2 place;
@@ -30,7 +37,7 @@ const SHADE = [
    }`,
   `uniform sampler2D counts;
    uniform vec3 ink;
-   uniform float perCount, darkest, opacity, coloured, fineness;
+   uniform float perCount, darkest, opacity, fineness;
    in vec2 place;
    out vec4 pixel;
    // Each finer cell has a share of its colour that depends on its own count, so they can't just be averaged.
@@ -43,10 +50,15 @@ const SHADE = [
      return min(sum.rgb / max(sum.a, 1e-6), 1.);
    }
    void main() {
-     vec4 sums = texture(counts, place);
-     float count = coloured > 0. ? sums.a : sums.r;
+     #if COLOURED
+     float count = texture(counts, place).a;
+     vec3 colour = hue();
+     #else
+     float count = texture(counts, place).r;
+     vec3 colour = ink;
+     #endif
      float shade = .6 * opacity * pow(min(log(1. + count * perCount) / log(1. + darkest), 1.), .85);
-     pixel = vec4(coloured > 0. && count > 0. ? hue() : ink, 1.) * min(shade, 1.);
+     pixel = vec4(colour, 1.) * min(shade, 1.);
    }`,
 ];
 const FRAME_MILLISECONDS = 40;
@@ -73,8 +85,8 @@ export class EdgeLayer {
     const gl = (this.gl = context(canvas));
     const floats = gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float");
     if (!floats) throw new Error("This browser's WebGL2 can't draw to float textures. The rest of the page works.");
-    this.useCount = program(gl, COUNT[0], COUNT[1]);
-    this.useShade = program(gl, SHADE[0], SHADE[1]);
+    this.useCount = programs(gl, "COLOURED", COUNT[0], COUNT[1]);
+    this.useShade = programs(gl, "COLOURED", SHADE[0], SHADE[1]);
     this.fillPositions = attribute(gl, 0, 2, gl.FLOAT);
     this.fillHues = attribute(gl, 1, 4, gl.UNSIGNED_BYTE);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
@@ -183,7 +195,7 @@ export class EdgeLayer {
     gl.enable(gl.BLEND);
     if (this.coloured) gl.blendFuncSeparate(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA, gl.ONE, gl.ONE);
     else gl.blendFunc(gl.ONE, gl.ONE);
-    this.useCount({ clip: this.clip, coloured: [Number(this.coloured)] });
+    this.useCount(this.coloured, { clip: this.clip });
     if (count && this.ownVertices) gl.drawArrays(gl.LINES, this.ownVertices * this.drawn, this.ownVertices * count);
     else if (count) gl.drawElements(gl.LINES, 2 * count, gl.UNSIGNED_INT, 8 * this.drawn);
     this.drawn += count;
@@ -191,10 +203,9 @@ export class EdgeLayer {
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
     gl.disable(gl.BLEND);
-    this.useShade({
+    this.useShade(this.coloured, {
       ink: channels("edge").map((channel) => channel / 255),
       opacity: [this.style.edge_opacity * (this.coloured ? 1.3 : 1)],
-      coloured: [Number(this.coloured)],
       perCount: [(this.style.edge_width * this.thinness * this.total) / (this.drawn || 1)],
       darkest: [this.darkest],
       fineness: [this.size[0] / gl.canvas.width],

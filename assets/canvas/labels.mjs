@@ -9,6 +9,7 @@ import { MOST_STROKES, lines } from "./strokes.mjs";
 
 const LONGEST = 28;
 const PIXELS_A_NAME = 11_000;
+export const MOST_ARRIVALS = 3000; // more rings would cover the picture
 const MOST_EDGE_LABELS = 300; // that are tried
 export const FONT = "Inter, system-ui, sans-serif";
 
@@ -26,6 +27,14 @@ function discs(scene, camera) {
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
 export function drawRings(pen, scene, camera) {
   const disc = discs(scene, camera);
+  pen.beginPath();
+  for (const node of scene.focus || scene.shot || scene.arrivals.length > MOST_ARRIVALS ? [] : scene.arrivals) {
+    const { x, y, radius } = disc(node);
+    pen.moveTo(x + radius + 2, y);
+    pen.arc(x, y, radius + 2, 0, 2 * Math.PI);
+  }
+  Object.assign(pen, { strokeStyle: colour("link"), lineWidth: 1.2 });
+  pen.stroke();
   const ringed = [...scene.rings, ...(scene.focus?.centres ?? []), ...(scene.hovered < 0 ? [] : [scene.hovered])];
   pen.beginPath();
   for (const { x, y, radius } of ringed.map(disc)) {

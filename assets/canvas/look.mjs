@@ -65,8 +65,9 @@ export class Look {
     this.#chosen = scene.style = look;
     toolbar.names.ariaPressed = stage.showLabels = look.names;
     if (!isStandIn) Object.assign(document.documentElement.dataset, { palette: look.palette, ramp: look.ramp });
-    stage.change("style", "view");
     const [{ scenery }, differs] = [this.viewer, differences(look, before)];
+    stage.change("style");
+    if (differs("key", "edge_width", "edge_opacity")) stage.change("view"); // only then are grey hairlines drawn anew
     if (differs("backbone")) scenery.thin(look.backbone);
     if (differs("backbone", "bundled")) scenery.findMap();
     if (differs("shape", "edge_size", "edge_label", "ranges") || (look.shape && differs("columns")))
@@ -129,7 +130,7 @@ export class Look {
     const { tasks, stage, projector } = this.viewer;
     const { scene } = stage;
     [this.#shown[role], this.#previewed[role]] = [column, previewed];
-    if (role === "colour") projector.player.pause();
+    if (role === "colour" && projector.film) projector.player.pause();
     this.#offerColumns();
     tasks.run(role, async (get) => {
       const found = column && (await get(`${role}s?${query({ column, ...(previewed && { previewed }) })}`));

@@ -1,21 +1,25 @@
 import { channels, palette } from "./palette.mjs";
-import { attribute, context, program, texture } from "./webgl.mjs";
+import { attribute, context, programs, texture } from "./webgl.mjs";
 
-const VERTEX = `
+const ACROSS = "const float ACROSS = SHAPED > 0 ? 3.2 : 2.; // radii: a triangle reaches further";
+
+const VERTEX = `${ACROSS}
 layout(location = 0) in vec2 position;
 layout(location = 1) in float share;
 layout(location = 2) in float code;
 layout(location = 3) in float intensity;
 layout(location = 4) in float lit;
-layout(location = 5) in vec2 outline;
 uniform vec4 clip;
 uniform vec2 radii;
 uniform vec3 blank, rim;
 uniform float focused, ratio;
 uniform sampler2D hues;
 out vec4 fill;
-out float radius, across;
+out float radius;
+#if SHAPED
+layout(location = 5) in vec2 outline;
 out vec2 polygon;
+#endif
 void main() {
   bool faded = focused > 0. && lit == 0.;
   radius = radii.x + radii.y * share;
@@ -23,24 +27,30 @@ void main() {
   fill = vec4(mix(blank, texelFetch(hues, ivec2(code, 0), 0).rgb, intensity / 255.), 1.);
   if (faded) fill = vec4(mix(rim, fill.rgb, .26), .55); // transparency alone would add up in a crowd
   gl_Position = vec4((position - clip.xy) * clip.zw, 0., 1.);
+  gl_PointSize = ACROSS * radius + 1.;
+  #if SHAPED
   polygon = outline;
-  gl_PointSize = across = (outline.x > 0. ? 3.2 : 2.) * radius + 1.;
+  #endif
 }`;
 
-const FRAGMENT = `
+const FRAGMENT = `${ACROSS}
 uniform vec3 rim;
 uniform float ratio;
 in vec4 fill;
-in float radius, across;
+in float radius;
+#if SHAPED
 in vec2 polygon; // its number of corners, and its turn in steps between them
+#endif
 out vec4 pixel;
 void main() {
-  vec2 place = (gl_PointCoord - .5) * across;
+  vec2 place = (gl_PointCoord - .5) * (ACROSS * radius + 1.);
   float inside = radius - length(place);
+  #if SHAPED
   if (polygon.x > .5) { // with the area of the circle
     float side = 6.283185 / polygon.x, angle = atan(place.x, -place.y + 1e-6) / side - polygon.y;
     inside = radius * sqrt(.5 * side / tan(.5 * side)) - length(place) * cos((fract(angle) - .5) * side);
   }
+  #endif
   float rimmed = smoothstep(1.5, 4., radius / ratio) * clamp(ratio * .9 - inside + .5, 0., 1.);
   pixel = vec4(mix(fill.rgb, rim, .85 * rimmed), 1.) * fill.a * clamp(inside + .5, 0., 1.);
 }`;
@@ -54,7 +64,7 @@ export class NodeLayer {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     const gl = (this.gl = context(canvas));
-    this.use = program(gl, VERTEX, FRAGMENT);
+    this.use = programs(gl, "SHAPED", VERTEX, FRAGMENT);
     this.setPositions = attribute(gl, 0, 2, gl.FLOAT);
     this.setShares = attribute(gl, 1, 1, gl.FLOAT);
     this.setCodes = attribute(gl, 2, 1, gl.UNSIGNED_BYTE);
@@ -102,7 +112,7 @@ export class NodeLayer {
     const unit = (name) => channels(name).map((channel) => channel / 255);
     gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
     gl.clear(gl.COLOR_BUFFER_BIT);
-    this.use({
+    this.use(Boolean(scene.details.shapes), {
       clip: camera.clip,
       radii: [least * ratio, extra * ratio],
       ratio: [ratio],

@@ -46,6 +46,7 @@ function legendOf({ scene, camera }) {
   const notes = [
     legend?.note,
     words.ring && `ring: ${words.ring}`,
+    words.arrival && `thin ring: ${words.arrival}`,
     words.mark && `bold: ${words.mark}`,
     dashes && `dashed: ${dashes}`,
     sizeLegend && sizeNote(sizeLegend),
@@ -162,6 +163,7 @@ function asPng(stage) {
 
 /** @param {Stage} stage @param {"png" | "svg"} format */
 export async function savePicture(stage, format) {
+  if (stage.meanwhile) throw new Error("Pause the timeline first.");
   const redraw = (isForFile) => {
     stage.savedRatio = isForFile ? stage.scene.style.pixels / stage.camera.width : null;
     usePaperColours(isForFile);

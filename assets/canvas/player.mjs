@@ -30,6 +30,10 @@ export class Player {
     );
   }
 
+  get isPlaying() {
+    return Boolean(this.#timer);
+  }
+
   get frame() {
     return this.scrubber.valueAsNumber;
   }

@@ -11,7 +11,7 @@ const inOrder = (text) => text.replace(/[\u202a-\u202e]/g, "").replace(RIGHT_TO_
 export class Projector {
   /** @type {any} */
   film = null;
-  player = new Player((frame) => this.#show(frame));
+  player = new Player((frame) => (this.film ? this.#show(frame) : this.viewer.timeline.show(frame)));
   narration = element("div", { className: "narration", hidden: true });
   /** While a lesson asks, a film stands at its start. */
   waits = false;
@@ -34,6 +34,7 @@ export class Projector {
       const film = await get(`attachments/${name}`);
       this.#rewind();
       this.film = film;
+      this.viewer.timeline.lendPlayer();
       this.viewer.look.follow(this.viewer.wanted, []);
       this.viewer.card.refresh();
       this.narration.hidden = !film.shots.some((shot) => shot.says);
@@ -45,7 +46,7 @@ export class Projector {
     this.viewer.tasks.abort("film");
     this.#rewind();
     this.narration.hidden = true;
-    this.player.load([]);
+    this.viewer.timeline.takePlayer();
   }
 
   /** Undo what the film did to the scene. */

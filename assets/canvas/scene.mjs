@@ -52,6 +52,8 @@ export class Scene {
   details = { notes: [] };
   /** @type {number[][] | null} for each of the graph's own edges, a colour code for each of its curves */
   strands = null;
+  /** @type {number[] | Uint32Array} nodes that are new in the timeline's window */
+  arrivals = [];
   hovered = -1;
   /** Whether the names are mere row numbers. */
   unnamed = false;
@@ -61,8 +63,8 @@ export class Scene {
   /** @type {number[]} points that the camera frames besides the nodes, so that a filter doesn't move it */
   framed = [];
 
-  /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean}} topology */
-  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap }) {
+  /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean, crowd?: number}} topology */
+  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap, crowd }) {
     this.name = name;
     this.directed = directed;
     this.names = names;
@@ -71,6 +73,8 @@ export class Scene {
     this.areNumbers = areNumbers;
     this.isMap = isMap;
     this.n = names.length;
+    /** The number of nodes for which there must be room. */
+    this.crowd = crowd ?? this.n;
     this.allEnds = ends;
     this.showOnly(null);
     this.positions = new Float32Array(2 * this.n);
@@ -99,7 +103,9 @@ export class Scene {
 
   /** The ends of some edges. @param {Uint32Array} edges @param {Uint32Array} [ends] of all */
   endsOf(edges, ends = this.ends) {
-    return new Uint32Array(2 * edges.length).map((_, end) => ends[2 * edges[end >> 1] + (end & 1)]);
+    const found = new Uint32Array(2 * edges.length);
+    for (let end = 0; end < found.length; end++) found[end] = ends[2 * edges[end >> 1] + (end & 1)];
+    return found;
   }
 
   /** @param {Uint32Array | null} edges */
@@ -146,7 +152,7 @@ export class Scene {
     for (let node = this.n - 1; node >= 0; node--) order[starts[rank(node)]++] = node;
     /** The nodes on show, from the smallest to the largest. */
     this.bySize = order.subarray(hidden);
-    this.meanShare = this.shares.reduce((sum, share) => sum + share, 0) / (this.n || 1);
+    this.meanShare = this.bySize.reduce((sum, node) => sum + this.shares[node], 0) / (this.bySize.length || 1);
   }
 
   /**
@@ -154,7 +160,7 @@ export class Scene {
    * @param {import("./camera.mjs").Camera} camera
    */
   radii(camera) {
-    const spacing = Math.sqrt((camera.width * camera.height) / (this.n || 1)) * camera.zoom ** 0.6;
+    const spacing = Math.sqrt((camera.width * camera.height) / (this.crowd || 1)) * camera.zoom ** 0.6;
     const least = clamp(0.27 * spacing ** 0.65, 0.6, 6);
     const most = clamp(4 * least + 1, 6, 19);
     // Where most nodes are large, as with closeness, they would otherwise bury the picture.

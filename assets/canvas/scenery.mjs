@@ -116,7 +116,7 @@ function drawHulls(pen, scene, camera) {
 
 /** @param {Scene} scene */
 export const hasGround = (scene) =>
-  Boolean(scene.shownMap || (scene.style.hulls && !scene.focus && scene.shownGroups.length));
+  Boolean(scene.shownMap || (scene.style.hulls && !scene.focus && scene.shownGroups.some(({ hull }) => hull.length)));
 
 /** What lies beneath the edges. @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
 export function drawGround(pen, scene, camera) {

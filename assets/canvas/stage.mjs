@@ -18,6 +18,8 @@ export class Stage {
   camera = new Camera();
   /** @type {import("./scene.mjs").Scene | null} */
   scene = null;
+  /** @type {import("./scene.mjs").Scene | null} drawn in its place while the timeline's window moves */
+  meanwhile = null;
   showLabels = true;
   /** @type {{name: string, box: number[]}[]} */
   labels = [];
@@ -76,6 +78,19 @@ export class Stage {
     this.change("positions", "style");
   }
 
+  /** @param {import("./scene.mjs").Scene | null} scene */
+  showMeanwhile(scene) {
+    if (!scene && !this.meanwhile) return;
+    if (scene && !this.meanwhile) scene.framed = this.scene.corners;
+    if (!scene && this.scene.continues) this.scene.framed = this.meanwhile.corners;
+    this.change(...(scene === this.meanwhile ? [] : /** @type {Change[]} */ (["positions"])), "style", "focus");
+    this.meanwhile = scene;
+  }
+
+  get onShow() {
+    return this.meanwhile ?? this.scene;
+  }
+
   /** @param {...Change} changes */
   change(...changes) {
     for (const change of changes) this.#changes.add(change);
@@ -128,9 +143,9 @@ export class Stage {
     for (const layer of [this.ground, ...this.layers]) {
       if (layer.width !== width || layer.height !== height) Object.assign(layer, { width, height });
     }
-    const whole = camera.viewOf(this.scene.corners, null, this.#margin());
+    const whole = camera.viewOf(this.onShow.corners, null, this.#margin());
     // Where only one or two nodes have been drawn, their own fit would be a huge zoom.
-    camera.fitScale = camera.following || !this.scene.continues ? whole.scale : Math.min(whole.scale, camera.fitScale);
+    camera.fitScale = camera.following || !this.onShow.continues ? whole.scale : Math.min(whole.scale, camera.fitScale);
     if (camera.following) Object.assign(camera, whole);
   }
 
@@ -139,10 +154,10 @@ export class Stage {
    * @returns {{edges: Uint32Array | null, ends: Uint32Array, isFocus?: boolean}}
    */
   get hairlines() {
-    const { focus, drawn } = this.scene;
+    const { focus, drawn } = this.onShow;
     if (!focus || focus.edges.length <= MOST_STROKES)
       return drawn.ends.length > 2 * MOST_STROKES ? drawn : { edges: NO_EDGES, ends: NO_EDGES };
-    if (!this.#focusEnds.has(focus)) this.#focusEnds.set(focus, this.scene.endsOf(focus.edges));
+    if (!this.#focusEnds.has(focus)) this.#focusEnds.set(focus, this.onShow.endsOf(focus.edges));
     return { edges: focus.edges, ends: this.#focusEnds.get(focus), isFocus: true };
   }
 
@@ -150,14 +165,14 @@ export class Stage {
   #clear(pen) {
     pen.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
     pen.clearRect(0, 0, this.camera.width + 1, this.camera.height + 1);
-    return this.scene.placed;
+    return this.onShow.placed;
   }
 
   #frame() {
-    const { scene, camera, edges, nodes } = this;
+    const { onShow: scene, camera, edges, nodes } = this;
     this.#scheduled = false;
     if (this.isLost) return;
-    if (edges.busy() || performance.now() < this.heldUntil) return this.change(); // all layers wait, so that they stay aligned
+    if (edges.busy() || (!this.meanwhile && performance.now() < this.heldUntil)) return this.change(); // all layers wait, so that they stay aligned
     const changes = this.#changes;
     const changed = (...kinds) => kinds.some((kind) => changes.has(kind));
     this.#changes = new Set();

@@ -6,6 +6,7 @@ import { Editor } from "./editor.mjs";
 import { focusOf, toggled } from "./focus.mjs";
 import { listenToGestures } from "./gestures.mjs";
 import { HoverCard } from "./hover_card.mjs";
+import { MOST_ARRIVALS } from "./labels.mjs";
 import { backboneNote, legendItems } from "./legend.mjs";
 import { Look } from "./look.mjs";
 import { savePicture } from "./picture.mjs";
@@ -16,6 +17,7 @@ import { followLayout } from "./settling.mjs";
 import { Stage } from "./stage.mjs";
 import { Status } from "./status.mjs";
 import { Tasks } from "./tasks.mjs";
+import { Timeline } from "./timeline.mjs";
 import { Toolbar } from "./toolbar.mjs";
 
 /** @typedef {{kind: string, key: any, row?: boolean}} Selection `row` if it was made in a table */
@@ -33,6 +35,7 @@ export class Viewer {
   look = new Look(this);
   projector = new Projector(this);
   scenery = new Scenery(this);
+  timeline = new Timeline(this);
   editor = new Editor(this);
   card = new HoverCard(this);
   legend = element("div", { className: "legend" });
@@ -53,6 +56,7 @@ export class Viewer {
   /** Whether the camera went to a selection by itself, and so comes back when that ends. */
   #visiting = false;
   #borrowed = false;
+  #hasTimes = false;
   #legendKey = [];
   /** The look as the server last told it. */
   #told = null;
@@ -84,11 +88,12 @@ export class Viewer {
     this.toolbar = new Toolbar(this);
     area.append(this.toolbar.zoom);
     host.prepend(this.toolbar.element);
-    host.append(this.projector.narration, this.projector.player.element, this.legend);
+    const playing = element("div", { className: "playing" }, this.projector.player.element, this.timeline.controls);
+    host.append(this.projector.narration, this.timeline.strip, playing, this.legend);
     listenToGestures(this.stage, {
       click: (...where) => this.#click(...where),
       hover: (...where) => this.#hover(...where),
-      mayDrag: () => !this.tasks.has("layout") && !this.stage.scene.home,
+      mayDrag: () => !this.tasks.has("layout") && !this.stage.scene.home && !this.stage.meanwhile,
       dropped: (node) => this.#keepPosition(node),
       isSelecting: () => this.toolbar.selecting,
       lassoed: (nodes) => this.#select(nodes.length ? { kind: "nodes", key: nodes } : null),
@@ -119,6 +124,7 @@ export class Viewer {
     const before = this.#told;
     if (!this.#loaded || look.label !== before.label) return this.#loaded && this.#open(this.key);
     this.look.take((this.#told = look));
+    if (`${look.timing}` !== `${before.timing}`) this.timeline.load(this.#hasTimes);
     if (look.placement === before.placement) return;
     this.#followNewLayout();
   }
@@ -132,7 +138,7 @@ export class Viewer {
 
   /** Whether all that was asked for is on screen. */
   get idle() {
-    return this.tasks.idle && (this.stage?.idle ?? true);
+    return this.tasks.idle && this.timeline.idle && (this.stage?.idle ?? true);
   }
 
   /** All present requests as one. */
@@ -164,7 +170,10 @@ export class Viewer {
     tasks.abort();
     [tasks.key, this.isolated] = [key, null];
     this.#loaded = this.#borrowed = this.#visiting = false;
-    if (!continues) stage.show(new Scene({ names: [], ends: new Uint32Array() }));
+    if (!continues) {
+      stage.show(new Scene({ names: [], ends: new Uint32Array() }));
+      this.timeline.load(false);
+    }
     await tasks.run("graph", async (get) => {
       const topology = await get("topology");
       this.#visiting = continues && Boolean(this.wanted.edits); // it fits again once the drawing ends
@@ -192,6 +201,8 @@ export class Viewer {
       this.#served.clear();
       this.#loaded = true;
       this.#apply(false);
+      this.#hasTimes = topology.hasTimes && key === this.#own && Boolean(this.commands); // a saved page has no server
+      this.timeline.load(this.#hasTimes);
     });
   }
 
@@ -298,6 +309,7 @@ export class Viewer {
       marks: scene.shot?.marks ?? wanted.marks.flat(),
       words: {
         ring: wanted.rings_are,
+        arrival: !scene.shot && scene.arrivals.length && scene.arrivals.length <= MOST_ARRIVALS && "new",
         mark: wanted.marks_are,
         dashes: !wanted.links_are && wanted.links.length && "predicted link",
         "dashes plain": wanted.links_are,
@@ -311,16 +323,17 @@ export class Viewer {
       "Grow by a hop": grow,
       Clear: () => this.#select(null),
     });
-    this.status.note("thinned", backboneNote(scene), { "Draw all": () => this.look.choose("backbone", 1) });
-    this.#drawLegend();
+    this.drawLegend();
     this.card.draw();
     this.stage.change("focus");
     return nodes;
   }
 
   /** Only if it has changed, so that its buttons can be pressed while a film plays. */
-  #drawLegend() {
-    const { scene } = this.stage;
+  drawLegend() {
+    const scene = this.stage.onShow;
+    const thinned = !this.stage.meanwhile && backboneNote(scene);
+    this.status.note("thinned", thinned, { "Draw all": () => this.look.choose("backbone", 1) });
     const key = [
       scene.legend,
       scene.edgeLegend,
@@ -360,6 +373,7 @@ export class Viewer {
 
   /** @param {number} node or -1 @param {number} [left] @param {number} [top] @param {boolean} [adds] */
   #click(node, left, top, adds) {
+    if (this.stage.meanwhile) return this.projector.player.pause();
     const { scene, camera } = this.stage;
     const { clicks, picks, edits, pairs } = this.wanted;
     const link = node < 0 && scene.linkAt(camera, left, top);
@@ -382,6 +396,7 @@ export class Viewer {
 
   /** @param {number} node or -1 @param {number} left @param {number} top */
   #hover(node, left, top) {
+    if (this.stage.meanwhile) return;
     const { scene, camera, host } = this.stage;
     host.style.cursor = node >= 0 || scene.linkAt(camera, left, top) ? "pointer" : "";
     if (node === scene.hovered) return;

@@ -9,7 +9,7 @@ export function context(canvas) {
  * @param {WebGL2RenderingContext} gl @param {string} vertex @param {string} fragment
  * @returns {(uniforms: Record<string, number[]>) => void} starts using the program
  */
-export function program(gl, vertex, fragment) {
+function program(gl, vertex, fragment) {
   const made = gl.createProgram();
   for (const { kind, source } of [
     { kind: gl.VERTEX_SHADER, source: vertex },
@@ -51,4 +51,19 @@ export function texture(gl) {
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
   for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);
   return made;
+}
+
+/**
+ * A program with and without a feature, each compiled when it is first used. Drawing in software pays for every
+ * varying and both sides of every branch, so what most pictures don't use must not be in theirs.
+ * @param {WebGL2RenderingContext} gl @param {string} feature for `#if` @param {string} vertex @param {string} fragment
+ * @returns {(isOn: boolean, uniforms: Record<string, number[]>) => void} starts using one
+ */
+export function programs(gl, feature, vertex, fragment) {
+  const made = [];
+  return (isOn, uniforms) => {
+    const define = `#define ${feature} ${Number(isOn)}\n`;
+    made[Number(isOn)] ??= program(gl, define + vertex, define + fragment);
+    made[Number(isOn)](uniforms);
+  };
 }

@@ -8,7 +8,7 @@ import pandas as pd
 from dash import html
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import in_utc
+from nodelens.algorithms.dates import in_utc, time_text
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.filters import (
     OF_NODE_COLUMNS,
@@ -38,7 +38,7 @@ _SHAPES = {
 
 
 _HOW_TO_TYPE = "Type a day, a month or a year. Both ends are included."
-_OF_RECORDS = {"time": "A span of time", "kinds": "Kinds of tie"}
+_OF_RECORDS = {"time": "A span of time", "window": "The timeline's window", "kinds": "Kinds of tie"}
 
 
 def menu(whole: OpenGraph) -> list[dict[str, Any]]:
@@ -264,7 +264,10 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
             ],
             className="range",
         ),
-        row(hint(_HOW_TO_TYPE if stops.are_dates else "Both ends are included."), player)
+        row(
+            hint(_HOW_TO_TYPE if stops.are_dates else "Both ends are included."),
+            player if step["kind"] == "dates" else None,
+        )
         if step["kind"] in ("time", "dates")
         else None,
     ]
@@ -273,6 +276,12 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
 def form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
     if "low" in step:
         return _range_form(number, step, whole)
+    if step["kind"] == "window":
+        return [
+            hint(
+                f"From {time_text(step['start'])} until {time_text(step['end'])}. Move it under the picture."
+            )
+        ]
     if "values" in step:
         codes, texts = category_texts(_values(step, whole))
         counts = np.bincount(codes, minlength=len(texts))
@@ -346,6 +355,8 @@ def describe(step: Filter, whole: OpenGraph) -> str:
     words = {
         "low": "from {}",
         "high": "up to {}",
+        "start": "from {}",
+        "end": "until {}",
         "k": "k = {}",
         "hops": "within {} hops",
         "invert": "hidden",

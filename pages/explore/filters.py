@@ -77,8 +77,8 @@ def _cards(document: Document) -> list[Any]:
     return [html.Div(cards, className="stack", key=secrets.token_hex(4))] if cards else []
 
 
-@page.panel("filters")
-def cards(opened: OpenGraph) -> list[Any]:
+@page.panel("filters", Input("window-moved", "data"))
+def cards(opened: OpenGraph, _moved: Any) -> list[Any]:
     return _cards(workspace().document(opened.key))
 
 
@@ -115,8 +115,6 @@ def _histograms(opened: OpenGraph) -> list[html.Div]:
     offered = {f"range:{degree}": "Nodes by degree"}
     if graph.weighted:
         offered["edge_range:weight"] = "Edges by weight"
-    if graph.roles.time:
-        offered["time:"] = "Records by time"
     drawn = []
     for choice, title in offered.items():
         stops = forms.Stops.of(checked_filter(forms.first_settings(choice, opened, [])), opened)

@@ -36,7 +36,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         for name, score in SCORES.items()
         if name in fitting or (columns and score.needs == "features")
     }
-    return [
+    parts = [
         control("scoring", Parameter("score", "Score", SCORE.default, choices=offered), saved),
         html.Div(
             column_chooser("link-features", "Features", columns, feature_columns(graph), opened),
@@ -46,6 +46,12 @@ def layout(opened: OpenGraph) -> list[Any]:
         ),
         html.Div(control("scoring", _MIX, saved), id="link-mix-row", hidden=True),
     ]
+    return [html.Div(parts, id="link-scoring", className="stack")]
+
+
+@panels.callback(Output("link-scoring", "hidden"), Input("link-view", "value"), on_load=True)
+def hide_beside_the_forecast(tab: str) -> bool:
+    return tab == "forecast"
 
 
 @panels.callback(

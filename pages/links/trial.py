@@ -33,9 +33,15 @@ _MISSES_DRAWN = 300
 def _parameters(opened: OpenGraph) -> list[Parameter]:
     m = opened.graph.m
     dated = {f"column:{name}": f"The latest, by {name}" for name in date_columns(opened.graph)}
+    usual = f"column:{opened.graph.roles.time}"  # a log is tested on its future, unless it has none
+    is_log = usual in dated and len(set(opened.graph.timeline.span or ())) > 1
     return [
         Parameter(
-            "which", "Edges to hide", "random", choices={"random": "At random", **dated}, advanced=not dated
+            "which",
+            "Edges to hide",
+            usual if is_log else "random",
+            choices={"random": "At random", **dated},
+            advanced=not dated,
         ),
         Parameter("hide", "Share hidden", 0.1, span=(0.05, 0.5, 0.05)),
         Parameter(

@@ -41,14 +41,25 @@ SPILLS = """const found = [...document.querySelectorAll(".ag-header-cell-text")]
 WITHOUT_RESULTS = {"Data", "Table", "Filter", "Clean", "Look", "Faces", "Lessons"}
 
 
-@pytest.mark.parametrize("titles", np.array_split([page.title for page in PAGES], 4), ids=" ".join)
+@pytest.mark.parametrize(
+    "titles",
+    [
+        *np.array_split([page.title for page in PAGES if page.title != "Time"], 4),
+        ["Time"],
+        pytest.param(["Links"], marks=pytest.mark.slow),
+    ],
+    ids=" ".join,
+)
 def test_every_tab(start, site, titles, tmp_path, monkeypatch):
     if not AXE.exists():
         pytest.skip("scripts/test installs axe-core, with npm")
     noted, faults = noted_scripts(monkeypatch), set()
 
     monkeypatch.chdir(tmp_path)
-    nl.write(nl.algorithms.example("karate"), "club.graphml")
+    has_times = list(titles) in (["Time"], ["Links"])
+    nl.write(
+        nl.algorithms.school_day(3, 12) if has_times else nl.algorithms.example("karate"), "club.graphml"
+    )
     app = start(tmp_path / "club.graphml")
     app.driver.execute_script(AXE.read_text("utf-8"))
     (space,) = site.app.server.extensions["nodelens.visitors"]._workspaces.values()
@@ -65,7 +76,7 @@ def test_every_tab(start, site, titles, tmp_path, monkeypatch):
             }
             faults |= {f"{title}, {tab}: {fault}" for fault in app.driver.execute_script(SPILLS)}
             scripts = [one.get_attribute("textContent") for one in app.all(".script pre")]
-            assert scripts or title in WITHOUT_RESULTS, (title, tab)
+            assert scripts or title in WITHOUT_RESULTS or (tab == "Forecast" and not has_times), (title, tab)
             Path("club.nodelens").write_bytes(write_project(space.current_document.project()))
             for script in scripts:
                 exec(script, variables := {"print": id})

@@ -15,7 +15,14 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column, Recipe, result_key
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.filters import OF_NODE_COLUMNS, Step, apply_filters, checked_filter
+from nodelens.algorithms.filters import (
+    OF_NODE_COLUMNS,
+    Kept,
+    Step,
+    apply_filters,
+    checked_filter,
+    without_window,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
 from nodelens.formats import looks
@@ -48,6 +55,11 @@ def _filtered_by(state: State) -> list[object]:
     """All on which it depends what the filters leave."""
     used = {step["column"] for step in state.filters if step["kind"] in OF_NODE_COLUMNS}
     return [state.whole, state.filters, {signature(one) for one in state.columns if one.key in used}]
+
+
+def _kept_by(state: State) -> Kept:
+    whole = state.whole
+    return apply_filters(whole.graph, state.filters, lambda key: waited(lambda: whole.columns.values(key)))
 
 
 def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column, ...]:
@@ -101,6 +113,7 @@ class Document:
         self.jumps = 0  # undo and redo change what a page's controls must show
         self.unseen = ""  # what the filters hide of the last edit
         self._recent: list[OpenGraph] = []
+        self._unwindowed: tuple[list[object], Kept] | None = None
         self.shown, self.state = opened, State(opened, opened.columns.stored, settings=settings or {})
         first = self.state
         if project := opened.read_report.project:
@@ -139,20 +152,27 @@ class Document:
         before, whole = self.state, state.whole
         whole.columns.adopt(state.columns)
         if _filtered_by(state) != _filtered_by(before) or state.layout != before.layout:
-            kept = apply_filters(
-                whole.graph, state.filters, lambda key: waited(lambda: whole.columns.values(key))
-            )
+            kept = _kept_by(state)
             shown = whole if kept.graph is whole.graph else self._adopted(OpenGraph.part_of(whole, kept))
+            if shown is not whole and len(others := without_window(state.filters)) < len(state.filters):
+                shown.unwindowed = self._without_window(replace(state, filters=tuple(others)))
             if shown is not self.shown:
                 self.shown.rest(keep_results=self.shown is whole)
                 self._recent = [*self._recent[-1:], self.shown]
             if before.whole is not whole:
                 before.whole.rest(keep_results=False)
+                self._unwindowed = self._unwindowed if shown.unwindowed else None
             self.shown, self.steps = shown, kept.steps
         self.state, self.unseen = replace(state, positions=None), ""
         self.shown.columns.adopt(state.columns)
         for opened in (whole, self.shown):
             opened.look, opened.settings = state.look, state.settings
+
+    def _without_window(self, state: State) -> Kept:
+        """The last is kept, as the window moves often."""
+        if not self._unwindowed or self._unwindowed[0] != _filtered_by(state):
+            self._unwindowed = _filtered_by(state), _kept_by(state)
+        return self._unwindowed[1]
 
     def present(self, with_positions: bool = True) -> State:
         """The state with all that has been computed and moved since it began."""

@@ -49,6 +49,7 @@ class OpenGraph:
         self.read_report = read_report or ReadReport()
         self.whole = whole  # if this is what its filters leave
         self.kept_nodes = self.kept_records = np.empty(0, int)  # then, their positions in it
+        self.unwindowed: Kept | None = None  # under the timeline's window, what the other filters leave
         self.look = Look()  # this and the pages' settings are the document's present ones
         self.settings: Settings = {}
         self.jobs = Jobs()
@@ -107,6 +108,18 @@ class OpenGraph:
         look = self.whole.file_look
         return look._replace(positions=None if look.positions is None else look.positions[self.kept_nodes])
 
+    @property
+    def log(self) -> Variable:
+        """The graph through all of its time."""
+        if self.unwindowed is None:
+            return self.variable
+        return Variable("log", Variable("work").attribute("unwindowed"), self.unwindowed.graph)
+
+    @property
+    def crowd(self) -> int:
+        """The number of nodes for which there must be room, so that their sizes stay as the window moves."""
+        return self.whole.graph.n if self.whole and self.unwindowed else self.graph.n
+
     @cached_property
     def usable_columns(self) -> list[str]:
         """The file's columns that could be features."""
@@ -136,6 +149,21 @@ class OpenGraph:
             return self.compute(name, title, call(function, self.variable, **settings)).value
         key = (function, *sorted(settings.items()))
         return self.jobs.result(name, key, title, lambda: function(self.graph, **settings))
+
+    def over_time(
+        self, name: str, title: str, make: Callable[[Variable], Expression], *more: Hashable
+    ) -> Variable:
+        """As ``compute``, for an expression of the ``log``. The result outlasts a move of the window.
+
+        ``more`` is anything else that it depends on.
+        """
+        graph = self.log.value
+        # The result holds the graph, so that no other can get its id.
+        key = id(graph), make(Variable("g", value=graph)).key, *more
+        _, value = (self.whole or self).jobs.result(
+            name, key, title, lambda: (graph, make(self.log).evaluate())
+        )
+        return scripts.show(name, make(self.log), value=value)
 
     def measure(self, measure: Measure, settings: Settings | None = None, printed: bool = True) -> Variable:
         return self.compute(measure.name, measure.title, measure.call(settings or {}, self.variable), printed)

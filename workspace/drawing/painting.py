@@ -174,6 +174,17 @@ def _nodes(axes: Axes, scene: Scene) -> None:
         gid="nodes",
     )
     axes.add_collection(marks)
+    if scene.rings is not None:
+        across = 2 * scene.radii[scene.rings] + 4
+        axes.scatter(
+            scene.points[scene.rings, 0],
+            scene.points[scene.rings, 1],
+            across**2,
+            facecolors="none",
+            edgecolors=scene.palette["link"],
+            linewidths=1.2,
+            zorder=4,
+        )
 
 
 def _write(axes: Axes, text: str, x: float, y: float, font: FontProperties, colour: Any, **more: Any) -> None:

@@ -76,12 +76,12 @@ class Scene:
     outlines: list[Array]
     legends: list[dict[str, Any]]  # of the colours
     notes: list[str]
+    crowd: int  # the nodes for which there must be room
+    rings: Array | None = None  # nodes
 
     @property
     def radii(self) -> Array:
-        spacing = (
-            np.sqrt(self.window.width * self.window.height / max(len(self.points), 1)) * self.window.zoom**0.6
-        )
+        spacing = np.sqrt(self.window.width * self.window.height / max(self.crowd, 1)) * self.window.zoom**0.6
         least = np.clip(0.27 * spacing**0.65, 0.6, 6)
         mean = self.shares.mean() if len(self.shares) else 0
         extra = min(np.clip(4 * least + 1, 6, 19) - least, 0.95 * least / max(mean, 0.01))
@@ -190,4 +190,5 @@ def scene_of(
         outlines=list(map(window.pixels, outlines)),
         legends=[nodes.legend, *edge_legends] if look.colour else edge_legends,
         notes=notes,
+        crowd=opened.crowd,
     )

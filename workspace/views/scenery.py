@@ -21,6 +21,7 @@ from nodelens.workspace.views.appearance import HUES
 from nodelens.workspace.views.dressing import coloured_groups, look_in_use, node_colours
 
 _SAMPLED = 5_000  # nodes from which the hulls are found
+_MOST_HULLED = 200_000  # edges: more would hide a hull, and its layer would slow a move
 _LEAST_MEMBERS = 3
 _LEAST_PURITY = 0.6  # of the nodes in a hull, the share that are members. A scattered group gets no hull
 _MOST_ROUTES = 100_000  # edges: more are drawn straight
@@ -75,7 +76,7 @@ def groups_to_draw(opened: OpenGraph, column: Column) -> list[Group]:
     sizes = np.bincount(sampled, minlength=HUES)[:HUES]
     for code in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= _LEAST_MEMBERS)].tolist():
         members, (name, leader, is_own_name) = np.flatnonzero(sampled == code), named.loc[code]
-        hull = sample[_hull(points, members, sampled, nearest)].tolist()
+        hull = sample[_hull(points, members, sampled, nearest)].tolist() if graph.m <= _MOST_HULLED else []
         if is_own_name or leader not in graph.ids:
             middle = np.hypot(*(points[members] - np.median(points[members], axis=0)).T).argmin()
             groups.append(Group(code, name, int(sample[members[middle]]), False, hull))

@@ -1,0 +1,1 @@
+"""Networks over time: windows, rhythms, changing groups, paths that respect time, and forecasts."""

@@ -1,0 +1,90 @@
+"""Paths that respect time: each step is strictly later than the one before."""
+
+import heapq
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.temporal.steps import main_span
+
+
+@kernel
+def _in_one_pass(
+    rows: Array, starts: Array, sources: Array, targets: Array, directed: bool, reached: Array, teller: Array
+) -> None:
+    for place, row in enumerate(rows):
+        time, tail, head = starts[place], np.uint32(sources[row]), np.uint32(targets[row])
+        if reached[tail] < time < reached[head]:
+            reached[head], teller[head] = time, tail
+        elif not directed and reached[head] < time < reached[tail]:
+            reached[tail], teller[tail] = time, head
+
+
+@kernel
+def _nearest_first(
+    first: Array, heads: Array, starts: Array, ends: Array, source: int, reached: Array, teller: Array
+) -> None:
+    """Dijkstra's search, since a record that lasts can be taken long after its start."""
+    waiting = [(reached[source], source)]
+    while waiting:
+        time, node = heapq.heappop(waiting)
+        for arc in range(first[node], first[node + 1] if time == reached[node] else 0):
+            arrival, head = max(starts[arc], time), int(heads[arc])
+            if ends[arc] > time and arrival < reached[head]:
+                reached[head], teller[head] = arrival, node
+                heapq.heappush(waiting, (arrival, head))
+
+
+def _spread(graph: Graph, source: Any, start: Any) -> tuple[Array, Array]:
+    """The tick at which each node is reached, and by whom."""
+    (rows, starts, ends), records = graph.timeline.chronology, graph.record_arrays
+    [origin] = graph.positions([source])
+    begin = graph.timeline.tick(start if start is not None else (graph.timeline.span or main_span(graph))[0])
+    reached, teller = np.full(graph.n, np.inf), np.full(graph.n, -1, np.int32)
+    reached[origin] = np.nextafter(begin, -np.inf)  # so that a record at the very start can be taken
+    if ends is starts:
+        first = np.searchsorted(starts, begin)
+        _in_one_pass(rows[first:], starts[first:], *records[:2], graph.directed, reached, teller)
+    else:
+        tails, heads = records.sources[rows], records.targets[rows]
+        if not graph.directed:
+            tails, heads, starts, ends = (
+                np.r_[tails, heads],
+                np.r_[heads, tails],
+                np.r_[starts, starts],
+                np.r_[ends, ends],
+            )
+        order = np.argsort(tails, kind="stable")
+        firsts = np.searchsorted(tails[order], np.arange(graph.n + 1))
+        _nearest_first(
+            firsts, heads[order], np.maximum(starts[order], begin), ends[order], int(origin), reached, teller
+        )
+    reached[origin] = begin
+    return reached, teller
+
+
+def earliest_arrival(graph: Graph, source: Any, start: Any = None) -> pd.Series:
+    """When each node could first have heard from ``source``, by id, and NA if never.
+
+    The source knows from ``start`` on, by default the graph's first time, and that is its own value. Arrows
+    are followed. A record that lasts can be taken at any moment of its life.
+
+    >>> g = Graph("abc", [0, 1], [1, 2], pd.DataFrame({"time": [5, 3]}))
+    >>> earliest_arrival(g, "a").tolist(), earliest_arrival(g, "c").tolist()
+    ([3.0, 5.0, nan], [5.0, 3.0, 3.0])
+    """
+    return graph.series(graph.timeline.moments(_spread(graph, source, start)[0]).array, "arrival")
+
+
+def arrival_tree(graph: Graph, source: Any, start: Any = None) -> pd.DataFrame:
+    """The nodes that are reached, in order: their ``arrival``, and whom they heard it ``from``."""
+    reached, teller = _spread(graph, source, start)
+    order = np.lexsort((teller >= 0, reached))[: np.count_nonzero(np.isfinite(reached))]
+    columns = {
+        "arrival": graph.timeline.moments(reached[order]).array,
+        "from": graph.ids.array.take(teller[order], allow_fill=True),
+    }
+    return pd.DataFrame(columns, graph.ids[order])

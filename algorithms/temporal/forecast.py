@@ -1,0 +1,271 @@
+"""Whom a source will reach next, learned from the log's own past, and tested on its future."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.errors import InputError, quote, whole_number
+from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.pool import spans
+from nodelens.algorithms.temporal.history import History, simple_scores
+from nodelens.algorithms.windows import Timeline
+
+BATCH = 200
+SCORES = {
+    "learned": "Learned",
+    "recency": "The pairs that met most lately",
+    "memory": "Every pair that has met",
+    "activity": "The most active targets",
+}
+_LEAST_RECORDS = 100
+_MOST_LESSONS = 60_000  # the latest records, that the trees learn from
+_MOST_TESTED = 50_000
+_RANDOM, _KNOWN = 4, 1  # wrong targets for each record learned from: any, and one that its source has had
+
+
+class _Log(NamedTuple):
+    """Records in the order of their times. Nodes are numbered as they appear, so the future changes none."""
+
+    tails: Array
+    heads: Array
+    times: Array
+    ids: pd.Index
+
+    @classmethod
+    def of(cls, graph: Graph) -> "_Log":
+        (rows, starts, _), records = graph.timeline.chronology, graph.record_arrays
+        rows, starts = rows[np.isfinite(starts)], starts[np.isfinite(starts)]
+        if len(rows) < _LEAST_RECORDS:
+            raise InputError(
+                f"A forecast needs {_LEAST_RECORDS} records with a time, and there are {len(rows):,}."
+            )
+        if starts[0] == starts[-1]:
+            raise InputError("All the records have the same time, so there is no future to forecast.")
+        ends, nodes = pd.factorize(np.c_[records.sources[rows], records.targets[rows]].ravel())
+        return cls(ends[::2].copy(), ends[1::2].copy(), starts, graph.ids[nodes])
+
+    def part(self, first: int, last: int) -> tuple[Array, Array, Array]:
+        return self.tails[first:last], self.heads[first:last], self.times[first:last]
+
+    def batches(self, first: int, last: int) -> Iterator[tuple[int, int]]:
+        """Of 200, but smaller in a short log, of which a batch would be a large part."""
+        size = int(np.clip(first // 20, 10, BATCH)) if first else int(np.clip(last // 20, 10, BATCH))
+        return ((first + low, first + high) for low, high in spans(last - first, size))
+
+    def known_targets(self, rows: Array, before: Array, draws: Array) -> Array:
+        """For each row, another target that its source had ``before`` a row, or −1 if it had none."""
+        firsts = np.flatnonzero(~pd.Index(self.tails << 32 | self.heads).duplicated())
+        keys = np.sort(self.tails[firsts] << 32 | firsts)
+        low, high = (np.searchsorted(keys, self.tails[rows] << 32 | bound) for bound in (0, before))
+        counts = np.maximum(high - low, 1)
+        picks = (draws * counts).astype(int)
+        first, second = (
+            self.heads[keys[np.minimum(low + at % counts, len(keys) - 1)] & 0xFFFFFFFF]
+            for at in (picks, picks + 1)
+        )
+        found = np.where(first == self.heads[rows], second, first)
+        return np.where((high > low) & (found != self.heads[rows]), found, -1)
+
+
+def _batch_starts(batches: list[tuple[int, int]]) -> Array:
+    """For each record, the first of its batch."""
+    return np.concatenate([np.full(high - low, low) for low, high in batches])
+
+
+def _learn(log: _Log, last: int, seed: int) -> tuple[Any, History]:
+    """The trees, and the history, of the records before ``last``.
+
+    The past is walked through in batches, as the future will be, so that the trees learn from news as stale.
+    """
+    from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
+
+    rng, history, first = np.random.default_rng(seed), History(), max(last - _MOST_LESSONS, 0)
+    history.observe(*log.part(0, first))
+    batches = list(log.batches(first, last))
+    before = _batch_starts(batches)
+    rows = np.arange(first, last)
+    heads = np.c_[
+        log.heads[rows],
+        rng.choice(np.unique(log.heads[:last]), (len(rows), _RANDOM)),
+        log.known_targets(rows, before, rng.random(len(rows))),
+    ]
+    counts = (heads >= 0) & (heads != heads[:, :1])
+    counts[:, 0] = True
+    tables = []
+    for low, high in batches:
+        progress.report(0.2 * (low - first) / (last - first))
+        (tails, _, times), (records, columns) = (
+            log.part(low, high),
+            np.nonzero(counts[low - first : high - first]),
+        )
+        tables.append(history.features(tails[records], heads[low - first + records, columns], times[records]))
+        history.observe(*log.part(low, high))
+    records, columns = np.nonzero(counts)
+    if not columns.any():
+        raise InputError("All the records have the same target, so there is nothing to forecast.")
+    weights = np.array([1, *[1 / _RANDOM] * _RANDOM, _KNOWN_WEIGHT])[columns] * 0.5 ** (
+        2 * (1 - records / len(rows))
+    )
+    features = np.concatenate(tables)
+    features[:, np.isnan(features).all(axis=0)] = 0
+    trees = HistGradientBoostingClassifier(
+        learning_rate=0.06,
+        max_iter=_TREES,
+        min_samples_leaf=int(np.clip(len(rows) // 300, 10, 200)),
+        l2_regularization=10,
+        max_features=0.3,
+        early_stopping=False,
+        random_state=seed,
+    )
+    trees.fit(features, columns == 0, weights)
+    progress.report(1)
+    return trees, history
+
+
+_KNOWN_WEIGHT, _TREES = 0.05, 200
+
+
+class Forecaster:
+    """Boosted trees on how lately and how much a pair, its two ends and their contacts have been active.
+
+    ``fit`` learns from a graph's records. ``score`` then rates later pairs from the records so far, and
+    ``observe`` adds records as they come, without learning anew.
+    """
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = whole_number("seed", seed)
+        self._timeline: Timeline | None = None
+
+    def fit(self, graph: Graph) -> Self:
+        log = _Log.of(graph)
+        self._trees, self._history = _learn(log, len(log.times), self.seed)
+        self._ids, self._timeline = log.ids, graph.timeline
+        return self
+
+    def _read(self, table: pd.DataFrame) -> tuple[Array, Array, Array, pd.Index]:
+        """The ends as numbers, the times as ticks, and the ids with any that are new."""
+        if self._timeline is None:
+            raise InputError("Fit the forecaster to a graph first.")
+        for name in ("source", "target", "time"):
+            if name not in getattr(table, "columns", ()) or table[name].isna().any():
+                raise InputError(f"The table needs a column {quote(name)}, with no gaps.")
+        codes, moments = pd.factorize(table["time"])
+        times = self._timeline.ticks(pd.Series(moments))[codes]
+        if (times < self._history.latest).any():
+            latest = time_text(self._timeline.moments(np.array([self._history.latest])).iloc[0])
+            raise InputError(f"A time lies before {latest}, up to which the forecaster has seen the records.")
+        ends = pd.Index(table[["source", "target"]].astype(str).to_numpy().ravel(), dtype="str")
+        new = ends[self._ids.get_indexer(ends) < 0].unique()
+        ids = self._ids.append(new) if len(new) else self._ids
+        numbers = ids.get_indexer(ends)
+        return numbers[::2].copy(), numbers[1::2].copy(), times, ids
+
+    def score(self, pairs: pd.DataFrame) -> pd.Series:
+        """For each row of source, target and time: the chance that this target is the true one, of two.
+
+        The other is a random one, so the scores rank targets, and aren't chances that a record will come.
+        """
+        tails, heads, times, _ = self._read(pairs)
+        scores = (
+            self._trees.predict_proba(self._history.features(tails, heads, times))[:, 1] if len(pairs) else []
+        )
+        return pd.Series(scores, pairs.index, float, "score")
+
+    def observe(self, records: pd.DataFrame | Graph) -> Self:
+        """Rows of source, target and time, in any order, and none before those that it has seen."""
+        tails, heads, times, self._ids = self._read(
+            records.records if isinstance(records, Graph) else records
+        )
+        order = np.argsort(times, kind="stable")
+        self._history.observe(tails[order], heads[order], times[order])
+        return self
+
+    def next_targets(self, source: Any, top: int = 10) -> pd.Series:
+        """The best scores by id, among all the nodes that it has seen, at the latest time."""
+        if self._timeline is None:
+            raise InputError("Fit the forecaster to a graph first.")
+        others = self._ids[self._ids != str(source)]
+        now = self._timeline.moments(np.array([self._history.latest])).iloc[0]
+        pairs = pd.DataFrame({"source": str(source), "target": others, "time": now}, others)
+        return self.score(pairs).nlargest(whole_number("top", top, 1))
+
+
+def forecast_trial(graph: Graph, seed: int = 0) -> pd.DataFrame:
+    """The pairs that ``evaluate_forecast`` scores: ``batch``, source, target, time, ``case``, and each score.
+
+    A case is "true", "random" or "known". In a very long log, evenly spaced batches stand for the rest.
+    """
+    log, rng = _Log.of(graph), np.random.default_rng([whole_number("seed", seed), 1])
+    first, last = int(0.85 * len(log.times)), len(log.times)
+    with progress.stage(0, 0.85):
+        trees, history = _learn(log, first, seed)
+    batches = list(log.batches(first, last))
+    before = _batch_starts(batches)
+    rows = np.arange(first, last)
+    heads = np.c_[
+        log.heads[rows],
+        rng.choice(np.unique(log.heads), len(rows)),
+        log.known_targets(rows, before, rng.random(len(rows))),
+    ]
+    tables, cases = [], []
+    for number, (low, high) in enumerate(batches):
+        progress.report(0.85 + 0.15 * number / len(batches))
+        if number % -(-len(rows) // _MOST_TESTED) == 0:
+            records, columns = np.nonzero(heads[low - first : high - first] >= 0)
+            targets = heads[low - first + records, columns]
+            tables.append(history.features(log.tails[low + records], targets, log.times[low + records]))
+            cases.append(np.c_[np.full(len(records), number), low + records, targets, columns])
+        history.observe(*log.part(low, high))
+    features, (batch, record, target, column) = np.concatenate(tables), np.concatenate(cases).T
+    return pd.DataFrame(
+        {
+            "batch": batch,
+            "source": log.ids[log.tails[record]],
+            "target": log.ids[target],
+            "time": graph.timeline.moments(log.times[record]),
+            "case": np.array(["true", "random", "known"])[column],
+            "learned": trees.predict_proba(features)[:, 1],
+            **simple_scores(features, graph.directed),
+        }
+    )
+
+
+def evaluate_forecast(graph: Graph, seed: int = 0) -> pd.DataFrame:
+    """How well each score finds the last 15% of the records, from earlier batches of 200 alone.
+
+    ``ap`` and ``auc`` set each record against one with a random target. ``ap_known`` and ``auc_known`` set it
+    against another target that its source has had before, which is harder. Chance gives 0.5. ``gain_p_value``
+    is that of the learned score's lead in ``auc``, from how it varies over the batches.
+    """
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    trial, table = forecast_trial(graph, seed), pd.DataFrame(index=pd.Index(SCORES, name="score"))
+    is_true, is_known = trial["case"] == "true", trial["case"] == "known"
+    usual, hard = trial[~is_known], trial[is_known | (is_true & is_known.shift(-2, fill_value=False))]
+    for suffix, pairs in (("", usual), ("_known", hard)):
+        for name, measure in (("ap", average_precision_score), ("auc", roc_auc_score)):
+            table[name + suffix] = [
+                measure(pairs["case"] == "true", pairs[score]) if len(pairs) else np.nan for score in SCORES
+            ]
+    parts = np.array_split(np.arange(len(usual)).reshape(-1, 2), min(20, len(usual) // 2))
+    by_part = pd.DataFrame(
+        [
+            {
+                score: roc_auc_score(is_true[usual.index[part.ravel()]], usual[score].iloc[part.ravel()])
+                for score in SCORES
+            }
+            for part in parts
+        ]
+    )
+    table["gain_p_value"] = [
+        Comparison.of_gains(by_part["learned"] - by_part[score]).p_value for score in SCORES
+    ]
+    table["chance_p_value"] = [Comparison.of_gains(by_part[score] - 0.5).p_value for score in SCORES]
+    table["records"] = int(is_true.sum())
+    return table

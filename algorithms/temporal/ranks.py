@@ -1,0 +1,57 @@
+"""A centrality window by window, and who rose or fell."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.errors import InputError, one_of
+from nodelens.algorithms.expressions import Variable
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.registry import measures
+from nodelens.algorithms.temporal.steps import Step, window_bounds, window_table
+
+
+def centrality_over_time(
+    graph: Graph, measure: str = "degree", every: Step | None = None, *, start: Any = None, end: Any = None
+) -> pd.DataFrame:
+    """A row for each node of each window: the window's ``start``, ``node`` and ``value``.
+
+    ``measure`` is a centrality's name, such as "pagerank". It has its usual settings, so on a large window
+    closeness and betweenness are estimates.
+    """
+    declared = measures("centrality")[one_of("measure", measure, measures("centrality"))]
+    windows, parts = window_table(graph, window_bounds(graph, every, start, end)), []
+    for number, (first, last) in enumerate(windows.itertuples(index=False)):
+        with progress.part(number, len(windows)):
+            if (part := graph.between(first, last)).n:
+                values = declared.columns(declared.call({}, Variable("g", value=part)), {})[
+                    0
+                ].values.evaluate()
+                parts.append(
+                    pd.DataFrame({"start": first, "node": part.ids, "value": values.to_numpy(float)})
+                )
+    if not parts:
+        raise InputError("No window holds a record.")
+    return pd.concat(parts, ignore_index=True)
+
+
+def rise_and_fall(over_time: pd.DataFrame) -> pd.DataFrame:
+    """Of ``centrality_over_time``: each node's mean in the ``earlier`` and the ``later`` half of the windows.
+
+    A node counts as 0 in a window that it isn't in. The largest ``change`` comes first.
+    """
+    number = pd.factorize(over_time["start"], sort=True)[0]
+    count = number.max(initial=-1) + 1
+    if count < 2:
+        raise InputError("A rise or a fall needs records in two windows. Take a shorter step.")
+    is_later = number >= count // 2
+    halves = {
+        "earlier": np.where(is_later, 0, over_time["value"] / (count // 2)),
+        "later": np.where(is_later, over_time["value"] / (count - count // 2), 0),
+    }
+    table = pd.DataFrame(halves).groupby(over_time["node"].to_numpy(), sort=False).sum().rename_axis("node")
+    return table.assign(change=table["later"] - table["earlier"]).sort_values(
+        "change", ascending=False, kind="stable"
+    )

@@ -1,0 +1,186 @@
+"""A graph's figures window by window, and beside those that shuffled times give."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.communities.louvain import best_partition
+from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.errors import one_of, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.structure.clustering import count_triangles, orient_by_degree
+from nodelens.algorithms.structure.components import flood
+from nodelens.algorithms.temporal.steps import Step, places_alive, window_bounds, window_table
+
+FIGURES = ("nodes", "edges", "records", "density", "components", "clustering", "reciprocity", "modularity")
+_RECORDS_A_CHUNK = 100_000
+
+
+@kernel
+def _window(
+    edges: Array, sources: Array, targets: Array, has_edge: Array, place: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The nodes in order, the distinct edges that aren't loops, and the rows of the undirected view.
+
+    ``has_edge`` and ``place`` are all 0, and are left so. Nothing takes time in the size of the whole graph.
+    """
+    distinct, nodes = np.empty(len(edges), np.int32), np.empty(min(2 * len(edges), len(place)), np.int32)
+    m = n = 0
+    for edge in edges:
+        if not has_edge[edge]:
+            has_edge[edge], distinct[m], m = True, edge, m + 1
+            for node in (sources[edge], targets[edge]):
+                if not place[node]:
+                    place[node], nodes[n], n = 1, node, n + 1
+    nodes = np.flatnonzero(place).astype(np.int32) if 16 * n > len(place) else np.sort(nodes[:n])
+    for number in range(n):
+        place[nodes[number]] = number
+    tails, heads, starts, links = np.empty(m, np.int32), np.empty(m, np.int32), np.zeros(n + 1, np.int32), 0
+    for edge in distinct[:m]:
+        has_edge[edge], tail, head = False, place[sources[edge]], place[targets[edge]]
+        if tail != head:
+            distinct[links], tails[links], heads[links], links = edge, tail, head, links + 1
+            starts[tail + 1] += 1
+            starts[head + 1] += 1
+    for number in range(n):
+        place[nodes[number]] = 0
+        starts[number + 1] += starts[number]
+
+    # Filled twice: the second pass leaves each row in order, where an arc and its reverse lie side by side.
+    unsorted, filled = np.empty(2 * links, np.int32), starts.copy()
+    for link in range(links):
+        unsorted[filled[tails[link]]], unsorted[filled[heads[link]]] = heads[link], tails[link]
+        filled[tails[link]] += 1
+        filled[heads[link]] += 1
+    neighbours, filled = np.empty(2 * links, np.int32), starts.copy()
+    for node in range(n):
+        for other in unsorted[starts[node] : starts[node + 1]]:
+            if filled[other] == starts[other] or neighbours[filled[other] - 1] != node:
+                neighbours[filled[other]] = node
+                filled[other] += 1
+    kept = 0
+    for node in range(n):
+        first, starts[node] = starts[node], kept
+        for entry in range(first, filled[node]):
+            neighbours[kept], kept = neighbours[entry], kept + 1
+    starts[n] = kept
+    return nodes, distinct[:links], starts, neighbours[:kept]
+
+
+class Window(NamedTuple):
+    nodes: Array  # their positions in the graph
+    edges: Array  # their rows in it, without self-loops
+    records: int
+    adjacency: Adjacency  # undirected and unweighted, among ``nodes``
+
+
+def windows_of(graph: Graph, lows: Array, highs: Array, edges: Array | None = None) -> Iterator[Window]:
+    """``edges`` is that of each record of the chronology, unless they are the true ones."""
+    edges = edges_in_time(graph) if edges is None else edges
+    has_edge, place = np.zeros(len(graph.sources), bool), np.zeros(graph.n, np.int32)
+    for low, high in zip(lows, highs, strict=True):
+        alive = edges[places_alive(graph, low, high)]
+        nodes, links, starts, neighbours = _window(alive, graph.sources, graph.targets, has_edge, place)
+        yield Window(nodes, links, len(alive), Adjacency(starts, neighbours, np.ones(len(neighbours))))
+
+
+def edges_in_time(graph: Graph) -> Array:
+    return graph.edge_of_record[graph.timeline.chronology.rows].astype(np.int32, copy=False)
+
+
+def _figure(name: str, window: Window, directed: bool, seed: int) -> float:
+    adjacency, n, m = window.adjacency, len(window.nodes), len(window.edges)
+    match name:
+        case "nodes" | "edges" | "records":
+            return {"nodes": n, "edges": m, "records": window.records}[name]
+        case "components":
+            return int(flood(*adjacency[:2]).max(initial=-1)) + 1
+        case "density" if n:
+            return m * (2 - directed) / max(n * (n - 1), 1)
+        case "clustering" if n:
+            degrees = adjacency.degrees().astype(np.int64)
+            triangles = count_triangles(*orient_by_degree(*adjacency[:2]), 0, 1)
+            return float((triangles / np.maximum(degrees * (degrees - 1) // 2, 1)).mean())
+        case "reciprocity" if directed and m:
+            return (2 * m - len(adjacency.neighbours)) / m
+        case "modularity" if m:
+            return partition_modularity(
+                adjacency, best_partition(adjacency, 1, np.random.default_rng(seed))[0], 1
+            )
+    return np.nan
+
+
+def _measured(graph: Graph, lows: Array, highs: Array, edges: Array, figures: list[str], seed: int) -> Array:
+    def measure(part: tuple[int, int]) -> list[list[float]]:
+        windows = windows_of(graph, lows[slice(*part)], highs[slice(*part)], edges)
+        return [[_figure(name, window, graph.directed, seed) for name in figures] for window in windows]
+
+    is_cumulative = lows[0] == lows[-1]
+    chunks = 1 + len(edges) * (len(lows) // 2 if is_cumulative else 1) // _RECORDS_A_CHUNK
+    parts = map_chunks(measure, spans(len(lows), -(-len(lows) // chunks)))
+    return np.array([row for rows in parts for row in rows], float)
+
+
+def snapshots(
+    graph: Graph,
+    every: Step | None = None,
+    *,
+    start: Any = None,
+    end: Any = None,
+    cumulative: bool = False,
+    figures: tuple[str, ...] | list[str] = FIGURES,
+    shuffles: int = 0,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row for each window [start, end), with the figures of ``graph.between(start, end)``.
+
+    ``every`` is such as "30min", "7D", "1W", "1M" or "1Y", or a number where the times are numbers. With
+    ``cumulative``, every window starts with the first. Weights are ignored. ``clustering`` is the mean of the
+    local coefficients, and ``modularity`` is that of Louvain's partition. A figure that a window lacks is
+    NaN.
+
+    With ``shuffles``, the times are dealt out to the records anew so many times, and each figure also gets
+    the columns "NAME shuffled" and "NAME sd".
+
+    >>> g = Graph("abc", [0, 0, 1], [1, 1, 2], pd.DataFrame({"time": [1998, 2004, 2005]}))
+    >>> snapshots(g, every=5)[["start", "nodes", "edges"]].to_numpy().tolist()
+    [[1995.0, 2.0, 1.0], [2000.0, 2.0, 1.0], [2005.0, 2.0, 1.0]]
+    """
+    figures = [
+        one_of("A figure", name, FIGURES) for name in ([figures] if isinstance(figures, str) else figures)
+    ]
+    shuffles, seed = whole_number("shuffles", shuffles, 0, 10_000), whole_number("seed", seed)
+    bounds, edges = window_bounds(graph, every, start, end), edges_in_time(graph)
+    lows, highs = np.full(len(bounds) - 1, bounds[0]) if cumulative else bounds[:-1], bounds[1:]
+    rng, tables = np.random.default_rng(seed), []
+    for draw in range(1 + shuffles):
+        with progress.part(draw, 1 + shuffles):
+            tables.append(
+                _measured(graph, lows, highs, rng.permutation(edges) if draw else edges, figures, seed)
+            )
+    table = window_table(graph, bounds, cumulative)
+    columns: dict[str, Array] = {}
+    for place, name in enumerate(figures):
+        is_count = name in ("nodes", "edges", "records", "components")
+        columns[name] = tables[0][:, place].astype(int if is_count else float)
+        if shuffles:
+            drawn = pd.DataFrame([one[:, place] for one in tables[1:]])
+            columns |= {f"{name} shuffled": drawn.mean().to_numpy(), f"{name} sd": drawn.std().to_numpy()}
+    return pd.concat([table, pd.DataFrame(columns)], axis=1)
+
+
+def shuffled_times(graph: Graph, seed: int = 0) -> Graph:
+    """The same records, with their times dealt out anew. The merged graph and the activity stay the same."""
+    rows, records = graph.timeline.chronology.rows, graph.record_arrays
+    order = np.arange(len(records.sources))
+    order[rows] = np.random.default_rng(whole_number("seed", seed)).permutation(rows)
+    times = {
+        name: records.data[name].array.take(order) for name in (graph.roles.time, graph.roles.end) if name
+    }
+    return graph.with_records(graph.nodes, records._replace(data=records.data.assign(**times)))

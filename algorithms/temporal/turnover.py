@@ -1,0 +1,101 @@
+"""What came, went and stayed between two graphs, and the moments at which unusually much did."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.evidence import DOUBTFUL
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.records import Records
+from nodelens.algorithms.temporal.snapshots import edges_in_time, windows_of
+from nodelens.algorithms.temporal.steps import Step, window_bounds
+
+CHANGES = ("stayed", "came", "went")
+_LEAST_EXPECTED = 5  # edges: with fewer, a boundary says nothing
+
+
+def _changes(before: Array, after: Array) -> Array:
+    return np.array(CHANGES)[np.select([before & after, after], [0, 1], 2)]
+
+
+def compare_graphs(before: Graph, after: Graph) -> Graph:
+    """All the nodes and edges of both, matched by id, each with a ``change``: "came", "went" or "stayed".
+
+    Edges also have a ``weight before`` and a ``weight after``. Arrows count only if both graphs have them.
+
+    >>> compare_graphs(Graph("abc", [0, 1], [1, 2]), Graph("bcd", [0, 1], [1, 2])).edges["change"].tolist()
+    ['went', 'stayed', 'came']
+    """
+    ids, directed = (
+        before.ids.append(after.ids.difference(before.ids, sort=False)),
+        before.directed and after.directed,
+    )
+    weights = []
+    for graph in (before, after):
+        places = ids.get_indexer(graph.ids).astype(np.int32)
+        keys = Records(places[graph.sources], places[graph.targets], pd.DataFrame()).pair_keys(directed)
+        weights.append(pd.Series(graph.weights).groupby(keys).sum())
+    edges = pd.concat(weights, axis=1, keys=["weight before", "weight after"]).sort_index()
+    edges.insert(0, "change", _changes(*edges.notna().to_numpy().T))
+    nodes = pd.DataFrame({"change": _changes(ids.isin(before.ids), ids.isin(after.ids))}, ids)
+    keys = edges.index.to_numpy(np.int64)
+    return Graph(nodes, keys >> 32, keys & 0xFFFFFFFF, edges, directed=directed, name="What changed")
+
+
+def change_points(
+    graph: Graph, every: Step | None = None, *, start: Any = None, end: Any = None
+) -> pd.DataFrame:
+    """A row for each window that has edges, but the first: how many it has ``kept`` of the last such window.
+
+    ``shuffled`` is how many shuffled times would give, and ``usual`` is that times the median ratio of the
+    two, so a busy or a quiet window is no change in itself. ``is_change`` marks a boundary at which clearly
+    fewer are kept than is usual, allowing for how much the ratio varies and for the number of boundaries.
+    """
+    bounds, edges = window_bounds(graph, every, start, end), edges_in_time(graph)
+    counts, edges_with = np.unique(
+        np.bincount(edges, minlength=len(graph.sources))[graph.sources != graph.targets], return_counts=True
+    )
+    rows, before = [], None
+    for number, window in enumerate(windows_of(graph, bounds[:-1], bounds[1:], edges)):
+        progress.report(number / len(bounds))
+        if not len(window.edges):
+            continue
+        if before:
+            first, second = before.records / len(edges), window.records / len(edges)
+            in_both = (
+                1 - (1 - first) ** counts - (1 - second) ** counts + max(1 - first - second, 0) ** counts
+            )
+            kept = len(np.intersect1d(before.edges, window.edges, assume_unique=True))
+            rows.append((bounds[number], len(window.edges), kept, max(float(in_both @ edges_with), 0)))
+        before = window
+    ticks, sizes, kept_edges, shuffled = np.array(rows, float).reshape(-1, 4).T
+    table = pd.DataFrame(
+        {
+            "time": graph.timeline.moments(ticks),
+            "edges": sizes.astype(int),
+            "kept": kept_edges.astype(int),
+            "shuffled": shuffled,
+        }
+    )
+    usual, p_values = _against_the_usual(kept_edges, shuffled)
+    return table.assign(usual=usual, p_value=p_values, is_change=p_values < DOUBTFUL / 5 / max(len(table), 1))
+
+
+def _against_the_usual(kept: Array, shuffled: Array) -> tuple[Array, Array]:
+    """A drop must be beyond both the ratio's own spread and the noise of a count."""
+    telling = shuffled > 0
+    ratios = np.log((kept[telling] + 0.5) / (shuffled[telling] + 0.5))
+    if len(ratios) < 5:
+        return shuffled, np.ones(len(kept))
+    usual = (shuffled + 0.5) * np.exp(np.median(ratios)) - 0.5
+    # From the boundaries that keep more than is usual, as the changes themselves would widen it.
+    spread = np.quantile(ratios, 0.84) - np.median(ratios)
+    t = np.log((kept + 0.5) / (usual + 0.5)) / max(spread, 1e-9)
+    p_values = np.maximum(
+        special.stdtr(len(ratios) - 1, t), special.pdtr(kept, usual := np.maximum(usual, 0))
+    )
+    return usual, np.where(usual >= _LEAST_EXPECTED, p_values, 1)

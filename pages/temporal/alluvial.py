@@ -1,0 +1,101 @@
+"""Groups through time: a block for each in each window, and ribbons for the nodes between them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from nodelens.algorithms.temporal.tracking import Tracked
+from nodelens.components.chart import Trace, axis, chart, dots, line, plain
+from nodelens.components.palette import hue, translucent
+from nodelens.workspace.views.appearance import HUES
+
+MOST_COLUMNS = 80
+_HALF = 0.22  # of a block's width, in columns
+_EASED = np.array([0, 0.1, 0.35, 0.65, 0.9, 1])
+
+
+def _blocks(labels: pd.DataFrame) -> pd.DataFrame:
+    """Stacked in each window. The groups that have no hue of their own make one block."""
+    blocks = labels.groupby(["window", labels["group"].clip(upper=HUES)]).size().to_frame("nodes")
+    gap = 0.015 * blocks.groupby("window")["nodes"].sum().max()
+    blocks["top"] = (blocks["nodes"] + gap).groupby("window").cumsum() - blocks["nodes"] - gap
+    return blocks.assign(column=pd.factorize(blocks.index.get_level_values("window"))[0])
+
+
+def _shapes(xs: Any, ys: Any, colour: str) -> Trace:
+    """Each row is a polygon."""
+    xs, ys = (np.c_[np.round(one, 2), np.full(len(one), np.nan)].ravel() for one in (xs, ys))
+    return line("", xs, ys) | {
+        "fill": "toself",
+        "fillcolor": colour,
+        "line": {"width": 0},
+        "hoverinfo": "skip",
+    }
+
+
+def _ribbons(flows: pd.DataFrame, blocks: pd.DataFrame) -> list[Trace]:
+    windows = blocks.index.unique("window")
+    flows = flows[flows["window"].isin(windows[1:])]
+    flows = (
+        flows.groupby(["window", *(flows[side].clip(upper=HUES) for side in ("group before", "group"))])[
+            "nodes"
+        ]
+        .sum()
+        .reset_index()
+    )
+    column, nodes = windows.get_indexer(flows["window"]), flows["nodes"].to_numpy()[:, None]
+    tops = [
+        blocks["top"].reindex(pd.MultiIndex.from_arrays([windows[column - back], flows[side]])).to_numpy()
+        + (flows.groupby(["window", side])["nodes"].cumsum() - flows["nodes"]).to_numpy()
+        for side, back in (("group before", 1), ("group", 0))
+    ]
+    xs = column[:, None] - 1 + np.linspace(_HALF, 1 - _HALF, len(_EASED))
+    upper = tops[0][:, None] + (tops[1] - tops[0])[:, None] * _EASED
+    xs, ys = np.c_[xs, xs[:, ::-1]], np.c_[upper, (upper + nodes)[:, ::-1]]
+    return [
+        _shapes(xs[rows], ys[rows], translucent(hue(group), 0.4))
+        for group, rows in flows.groupby("group before").indices.items()
+    ]
+
+
+def alluvial(tracked: Tracked, texts: list[str], windows: pd.Index, lit: range) -> html.Div:
+    """Of these ``windows``, with a frame around the ``lit`` ones. A click gives a window and a group."""
+    blocks = _blocks(tracked.labels[tracked.labels["window"].isin(windows)])
+    traces, rows = _ribbons(tracked.flows, blocks), blocks.reset_index()
+    for group, own in rows.groupby("group"):
+        xs = own["column"].to_numpy()[:, None] + _HALF * np.array([-1, 1, 1, -1])
+        traces.append(
+            _shapes(xs, own[["top"]].to_numpy() + own[["nodes"]].to_numpy() * [0, 0, 1, 1], hue(group))
+        )
+    names = [plain(tracked.groups["name"][group]) if group < HUES else "others" for group in rows["group"]]
+    handles = {
+        "marker": {"opacity": 0, "color": list(map(hue, rows["group"]))},
+        "customdata": rows[["window", "group"]].to_numpy().tolist(),
+        "hovertext": [
+            f"{name}: {count:,} nodes<br>{texts[window]}"
+            for name, count, window in zip(names, rows["nodes"], rows["window"], strict=True)
+        ],
+        "hoverinfo": "text",
+    }
+    traces.append(dots("", rows["column"], rows["top"] + rows["nodes"] / 2) | handles)
+    ticks, shaded = list(range(0, len(windows), -(-len(windows) // 5))), np.flatnonzero(windows.isin(lit))
+    frame = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "#8a93a2", "width": 2}}
+    return chart(
+        "alluvial",
+        "Click a block to show it",
+        traces,
+        axis(
+            "",
+            tickvals=ticks,
+            ticktext=[texts[windows[at]] for at in ticks],
+            showgrid=False,
+            range=[-0.6, len(windows) - 0.4],
+        ),
+        axis("nodes", autorange="reversed", showgrid=False, showticklabels=False),
+        270,
+        showlegend=False,
+        hovermode="closest",
+        shapes=[frame | {"x0": shaded[0] - 0.5, "x1": shaded[-1] + 0.5}] if len(shaded) else [],
+    )

@@ -1,0 +1,122 @@
+"""When records come: by the hour and the weekday, in bursts, and how long ties last."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.temporal.measures import BURSTINESS
+from nodelens.algorithms.temporal.rhythms import rhythm, tie_durations, timing_against_shuffled
+from nodelens.components.canvas import show
+from nodelens.components.chart import (
+    OBSERVED,
+    axis,
+    chart,
+    heat_map,
+    line,
+)
+from nodelens.components.controls import Controls, control, settings
+from nodelens.components.keeping import keep_button
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.verdicts.timing import read_timing
+from nodelens.pages.temporal.shared import (
+    FOLLOWS,
+    affordable_shuffles,
+    in_the_window,
+    with_times,
+)
+from nodelens.workspace.documents.open_graph import OpenGraph
+
+_OFFSET = Parameter("utc_offset", "Hours from UTC", 0, "The clock of those in the log.", (-12, 14, 0.5))
+
+
+def _offset(opened: OpenGraph) -> list[Any]:
+    return [control("rhythm", _OFFSET, opened.settings)] if opened.graph.timeline.has_dates else []
+
+
+tab = Section(
+    "rhythm",
+    "Rhythm",
+    words=("Burstiness", "How long ties last", "Daily and weekly rhythm"),
+    lay_out=with_times(_offset, slot("rhythm")),
+)
+
+
+def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    if not opened.graph.timeline.has_dates:
+        return [hint("These times are plain numbers, so they have no weekday or hour.")]
+    counts = opened.run("week", "Counting by the hour", rhythm, **settings([_OFFSET], values))
+    days, hours, total = counts.sum(axis=1), counts.sum(), max(counts.to_numpy().sum(), 1)
+    said = f"The busiest weekday is {days.idxmax()}, with {percent(days.max() / total)} of the records"
+    if np.count_nonzero(hours) > 1:
+        said += f", and the busiest hour starts at {hours.idxmax()}:00, with {percent(hours.max() / total)}"
+    cells = heat_map(
+        counts / max(counts.to_numpy().max(), 1),
+        y=list(counts.index),
+        text=counts.to_numpy().tolist(),
+        hovertemplate="%{y} %{x}:00: %{text:,}<extra></extra>",
+        xgap=1,
+        ygap=1,
+    )
+    x, y = (
+        axis("hour", dtick=3, showgrid=False),
+        axis("", type="category", autorange="reversed", showgrid=False),
+    )
+    return [
+        chart("week", "Records by weekday and hour", [cells], x, y, 190, hovermode="closest"),
+        reading(f"{said}."),
+    ]
+
+
+def _durations(durations: pd.Series, unit: str) -> list[Any]:
+    lasting = durations[durations > 0]
+    if lasting.empty:
+        return []
+    lengths = np.unique(lasting.quantile(np.linspace(0, 1, 200), interpolation="lower"))
+    shares = (len(lasting) - np.searchsorted(np.sort(lasting), lengths)) / durations.count()
+    x = axis(f"from the first record to the last{unit}")
+    return [
+        chart(
+            "durations",
+            "How long ties last",
+            [line("ties", lengths, shares, OBSERVED)],
+            x,
+            axis("ties that last so long", tickformat=".0%", rangemode="tozero"),
+            190,
+        )
+    ]
+
+
+@tab.panel("rhythm", Controls("rhythm"), FOLLOWS)
+def results(opened: OpenGraph, values: dict[str, Any], _key: Any = None) -> list[Any]:
+    scope, unit = in_the_window(opened), ", in days" if opened.graph.timeline.has_dates else ""
+    shuffles = affordable_shuffles(len(opened.graph.record_arrays.sources))
+    timing = opened.run("timing", "Shuffling the times", timing_against_shuffled, shuffles=shuffles)
+    durations = opened.run("durations", "Measuring the ties", tie_durations)
+    [column] = opened.columns.preview(BURSTINESS, {}, opened.measure(BURSTINESS))
+    titles = {"burstiness": "Mean burstiness", "duration": f"Mean life of a tie{unit}"}
+    figures = [
+        figure(titles[name], found.observed, f"shuffled times: {number(found.expected)}")
+        for name, found in timing.items()
+    ]
+    return [
+        scope,
+        *_week(opened, values),
+        card(
+            figures,
+            reading(read_timing(timing)),
+            formula(
+                BURSTINESS.formula,
+                BURSTINESS.meaning,
+                "Shuffled times keep the rhythm of the whole log, so what is beyond them is the nodes' own.",
+                "A tie may have begun before the log did, or outlast it.",
+            ),
+        ),
+        *_durations(durations, unit),
+        keep_button(opened, column),
+        show("rhythm", colour=column),
+    ]

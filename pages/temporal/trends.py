@@ -1,0 +1,172 @@
+"""The figures of each window, beside those under shuffled times, and the moments of change."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input, html
+
+from nodelens.algorithms.expressions import call
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.temporal.snapshots import snapshots
+from nodelens.algorithms.temporal.turnover import change_points
+from nodelens.components.changes import change
+from nodelens.components.chart import (
+    EXPECTED,
+    FOURTH,
+    OBSERVED,
+    axis,
+    chart,
+    line,
+    rule,
+)
+from nodelens.components.controls import Controls, control
+from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.palette import translucent
+from nodelens.components.results_table import csv_link
+from nodelens.components.sections import Section
+from nodelens.components.table import table
+from nodelens.components.text import formula, reading
+from nodelens.components.verdicts.timing import read_changes, read_trend
+from nodelens.pages.temporal.shared import (
+    FOLLOWS,
+    MOVED,
+    affordable_shuffles,
+    over_all_time,
+    positions_of,
+    shaded_window,
+    time_axis,
+    with_times,
+)
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.timeline import Axis, axis_of, move_window
+
+_TITLES = {
+    "edges": "Edges",
+    "nodes": "Nodes",
+    "density": "Density",
+    "components": "Components",
+    "clustering": "Clustering",
+    "reciprocity": "Reciprocity",
+    "modularity": "Modularity",
+}
+
+
+def _figure(graph: Graph) -> Parameter:
+    choices = {name: title for name, title in _TITLES.items() if graph.directed or name != "reciprocity"}
+    return Parameter("figure", "Figure", "edges", choices=choices)
+
+
+tab = Section(
+    "trends",
+    "Trends",
+    words=("Snapshots", "Change points", "Timeline"),
+    lay_out=with_times(
+        lambda opened: [control("trends", _figure(opened.graph), opened.settings)], slot("trends")
+    ),
+)
+
+
+def _chart(name: str, found: pd.DataFrame, steps: Axis, shapes: list[dict[str, Any]]) -> html.Div:
+    x, has_any = positions_of(found["start"]), found["records"] > 0
+    own, mean, spread = (found[column].where(has_any) for column in (name, f"{name} shuffled", f"{name} sd"))
+    traces = [
+        line("shuffled times", x, mean),
+        line("this graph", x, own, OBSERVED)
+        | {"mode": "lines+markers", "marker": {"size": 4}, "customdata": list(range(len(x)))},
+    ]
+    traces[0]["error_y"] = {
+        "array": (2 * spread).tolist(),
+        "width": 0,
+        "thickness": 3,
+        "color": translucent(EXPECTED, 0.35),
+    }
+    return chart(
+        "trend",
+        f"{_TITLES[name]} by window",
+        traces,
+        time_axis(steps),
+        axis(name, rangemode="tozero"),
+        shapes=shapes,
+    )
+
+
+def _results(opened: OpenGraph, names: list[str]) -> list[Any]:
+    steps = axis_of(opened)
+    shuffles = affordable_shuffles(len(steps.graph.record_arrays.sources))
+    if steps.length == 1:
+        return [
+            reading(
+                f"All the records fall in one window, {steps.graph.timeline.span_in_words()}, "
+                "so nothing can change."
+            )
+        ]
+    found = opened.over_time(
+        "windows",
+        "Measuring each window",
+        lambda log: call(snapshots, log, **steps.keywords, shuffles=shuffles),
+    ).value
+    changes = opened.over_time(
+        "changes", "Looking for changes", lambda log: call(change_points, log, **steps.keywords)
+    ).value
+    shapes = shaded_window(opened) + [
+        rule(x, colour=FOURTH) for x in positions_of(changes["time"][changes["is_change"]])
+    ]
+    parts: list[Any] = []
+    for name in names:
+        parts += _chart(name, found, steps, shapes), reading(read_trend(_TITLES[name], found, name, shuffles))
+    own = [
+        name
+        for name in found
+        if not name.endswith((" shuffled", " sd")) and (name != "reciprocity" or opened.graph.directed)
+    ]
+    in_order = found[[*own, *found.columns.drop(own)]]
+    return [
+        *parts,
+        reading(read_changes(changes)),
+        table(
+            opened,
+            "windows",
+            "Click one to show it",
+            in_order,
+            "window",
+            np.arange(len(found)),
+            rows=4,
+            download_only=["end", *found.columns.drop(own)],
+            also=csv_link(opened, "changes", changes, "Changes"),
+        ),
+        over_all_time(opened, steps),
+        formula(
+            "a window holds the records in [start, end), and the nodes that they join",
+            f"The times were dealt out to the records anew {shuffles} times, "
+            "which keeps the merged graph and the activity. A bar is two standard deviations.",
+            "Weights are ignored. Clustering is the mean over the nodes, and modularity is Louvain's.",
+            "A change is a boundary across which clearly fewer edges are kept than usual, "
+            "allowing for how busy the two windows are. "
+            "A gradual drift is no such moment.",
+        ),
+    ]
+
+
+@tab.panel("trends", Controls("trends"), MOVED, FOLLOWS)
+def results(opened: OpenGraph, values: dict[str, Any], *_changed: Any) -> list[Any]:
+    return _results(opened, [values.get("figure", "edges")])
+
+
+def for_a_report(opened: OpenGraph) -> list[Any]:
+    return _results(opened, list(_figure(opened.graph).choices))
+
+
+@tab.callback(Input("trend-chart", "clickData"), PAGE_GRAPH)
+def show_clicked_window(click: dict[str, Any] | None, key: str) -> None:
+    if steps := [point["customdata"] for point in (click or {}).get("points", ()) if "customdata" in point]:
+        change(key, lambda document: move_window(document, (steps[0], steps[0] + 1)), stays=True)
+
+
+@tab.callback(Input("selection", "data"), PAGE_GRAPH)
+def show_chosen_window(selection: dict[str, Any] | None, key: str) -> None:
+    if selection and selection["kind"] == "window":
+        change(
+            key, lambda document: move_window(document, (selection["key"], selection["key"] + 1)), stays=True
+        )

@@ -1,0 +1,193 @@
+"""The timeline under the canvas: its steps, the records alive in each, and the window, which is a filter."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import date_texts, time_text
+from nodelens.algorithms.errors import InputError, counted, one_of, whole_number
+from nodelens.algorithms.filters import Filter, without_window
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.temporal.steps import DATE_STEPS, main_span, offered_steps, usual_step, window_bounds
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
+
+_MOST_STEPS = 2000
+EVERY, CUMULATIVE = "timeline.every", "timeline.cumulative"  # among the document's settings
+
+
+class Axis(NamedTuple):
+    graph: Graph  # through all of its time
+    every: str
+    bounds: Array  # ticks
+
+    @property
+    def length(self) -> int:
+        return len(self.bounds) - 1
+
+    @property
+    def values(self) -> list[Any]:
+        """The bounds, as a filter or a script gives them."""
+        moments = self.graph.timeline.moments(self.bounds)
+        return (date_texts(moments) if self.graph.timeline.has_dates else moments).tolist()
+
+    @property
+    def texts(self) -> list[str]:
+        texts = list(map(time_text, self.values))
+        return [text[:-3] for text in texts] if all(text.endswith(":00") for text in texts) else texts
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """With which a function of ``nodelens.algorithms`` takes these same windows."""
+        every = self.every if self.graph.timeline.has_dates else float(self.every)
+        ends = {"start": self.values[0], "end": self.values[-1]} if main_span(self.graph).strays else {}
+        return {"every": every, **ends}
+
+    def window(self, first: int, last: int) -> Filter:
+        """From one step up to another, which it leaves out."""
+        values = self.values
+        return {"kind": "window", "off": False, "start": values[first], "end": values[last]}
+
+    def steps_of(self, window: Filter) -> tuple[int, int]:
+        """Those that a window touches. It may have been set with another step."""
+        start, end = (
+            self.bounds[at] if window[name] is None else self.graph.timeline.tick(window[name])
+            for name, at in (("start", 0), ("end", -1))
+        )
+        first = int(np.clip(np.searchsorted(self.bounds, start, "right") - 1, 0, self.length - 1))
+        return first, int(np.clip(np.searchsorted(self.bounds, end), first + 1, self.length))
+
+    def lives(self) -> tuple[Array, Array, Array]:
+        """The rows of the records that are in any step, with the first and the last of their steps."""
+        rows, starts, ends = self.graph.timeline.chronology
+        firsts = np.searchsorted(self.bounds, starts, "right") - 1
+        lasts = firsts if ends is starts else np.searchsorted(self.bounds, ends, "right") - 1
+        inside = (firsts < self.length) & (lasts >= np.maximum(firsts, 0))
+        return rows[inside], np.maximum(firsts[inside], 0), np.minimum(lasts[inside], self.length - 1)
+
+
+def steps_for(graph: Graph) -> dict[str, str]:
+    usual = usual_step(graph)
+    steps = offered_steps(graph, _MOST_STEPS)
+    return steps if usual in steps else {usual: DATE_STEPS.get(usual, usual)}
+
+
+def axis_of(opened: OpenGraph) -> Axis:
+    """Raises InputError if the graph has no times."""
+    graph = opened.log.value
+    every = opened.settings[EVERY] if opened.settings.get(EVERY) in steps_for(graph) else usual_step(graph)
+    return Axis(graph, every, window_bounds(graph, every, strays=False))
+
+
+def window_of(document: Document) -> Filter | None:
+    steps = zip(document.state.filters, document.steps, strict=True)
+    return next(
+        (one for one, step in steps if one["kind"] == "window" and not one["off"] and not step.problem), None
+    )
+
+
+class Activity(NamedTuple):
+    """In terms of the whole graph."""
+
+    counts: Array  # of the records alive in each step
+    births: Array  # each node's first step
+    edges: Array  # with ``firsts`` and ``lasts``, the spans of steps in which an edge is there
+    firsts: Array
+    lasts: Array
+
+
+def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
+    whole = (opened.whole or opened).graph
+
+    def find() -> tuple[Graph, Activity]:
+        rows, firsts, lasts = axis.lives()
+        counts = np.cumsum(
+            np.bincount(firsts, minlength=axis.length + 1) - np.bincount(lasts + 1, minlength=axis.length + 1)
+        )
+        if opened.whole:
+            rows = (opened.unwindowed.records if opened.unwindowed else opened.kept_records)[rows]
+        edges = whole.edge_of_record[rows]
+        distinct = ~pd.Index(edges.astype(np.int64) << 32 | firsts << 16 | lasts).duplicated()
+        edges, firsts, lasts, births = (
+            edges[distinct],
+            firsts[distinct],
+            lasts[distinct],
+            np.full(whole.n, axis.length),
+        )
+        for end in (whole.sources, whole.targets):
+            np.minimum.at(births, end[edges], firsts)
+        return axis.graph, Activity(
+            counts[:-1], births, edges, firsts.astype(np.uint16), lasts.astype(np.uint16)
+        )
+
+    return (opened.whole or opened).remembered("activity", (id(axis.graph), axis.every), find)[1]
+
+
+def arrivals(opened: OpenGraph, axis: Axis, last: int) -> Array:
+    """The nodes on show that first appear in a window's last step. At the very start, none stands out."""
+    births = activity_of(opened, axis).births
+    return np.flatnonzero(((births[opened.kept_nodes] if opened.whole else births) == last - 1) & (last > 1))
+
+
+def state_of(document: Document) -> dict[str, Any] | None:
+    """For assets/canvas/timeline.mjs."""
+    opened, window = document.shown, window_of(document)
+    with suppress(InputError):
+        axis = axis_of(opened)
+        steps = axis.steps_of(window) if window else None
+        is_on_steps = not window or (steps and axis.window(*steps) == window)
+        return {
+            "whole": document.whole.key,
+            "revision": f"{document.whole.key} {id(axis.graph)} {axis.every}",
+            "every": axis.every,
+            "steps": list(steps_for(axis.graph).items()),
+            "cumulative": bool(opened.settings.get(CUMULATIVE)),
+            "texts": axis.texts,
+            "counts": activity_of(opened, axis).counts.tolist(),
+            "window": steps,
+            "caption": None
+            if is_on_steps or not window
+            else f"{time_text(window['start'])} until {time_text(window['end'])}",
+            "arrivals": arrivals(opened, axis, steps[1]).tolist() if steps else [],
+            "note": _left_out(axis.graph),
+        }
+    return None
+
+
+def _left_out(graph: Graph) -> str:
+    untimed = len(graph.record_arrays.sources) - len(graph.timeline.chronology.rows)
+    notes = [
+        f"{counted(untimed, 'record')} without a time" if untimed else "",
+        f"{counted(strays, 'time')} far from the rest" if (strays := main_span(graph).strays) else "",
+    ]
+    return f"Not on the timeline: {' and '.join(filter(None, notes))}" if any(notes) else ""
+
+
+def move_window(document: Document, steps: Sequence[Any] | None) -> bool:
+    """None takes it away. It stays where it is among the filters."""
+    filters = without_window(document.state.filters)
+    if steps:
+        axis = axis_of(document.shown)
+        first = whole_number("A window's first step", steps[0], 0, axis.length - 1)
+        window = axis.window(first, whole_number("A window's end", steps[1], first + 1, axis.length))
+        kinds = [step["kind"] for step in document.state.filters]
+        filters.insert(kinds.index("window") if "window" in kinds else len(filters), window)
+    return document.filter(filters, "move the window", merges=True)
+
+
+def change_timeline(document: Document, asked: dict[str, Any]) -> None:
+    """A window is counted in the steps from before any change of those."""
+    if "window" in asked:
+        if asked["window"] is not None and not (
+            isinstance(asked["window"], list) and len(asked["window"]) == 2
+        ):
+            raise InputError("A window is its first step and its end.")
+        move_window(document, asked["window"])
+    if "every" in asked:
+        document.set_settings({EVERY: one_of("A step", asked["every"], steps_for(document.shown.log.value))})
+    if "cumulative" in asked:
+        document.set_settings({CUMULATIVE: bool(asked["cumulative"])})
