@@ -32,6 +32,7 @@ _TOPICS = {
     "models": "random graphs",
     "scale": "labelling at scale",
     "structure": "statistics",
+    "temporal": "measures of time",
     "adjacency": "centrality",
 }
 _has_more = False
@@ -68,6 +69,10 @@ def _run_later_kernels(graph: alg.Graph) -> None:
     alg.search(graph, graph.ids[0], "depth")
     alg.tour(graph, graph.ids[:4])
     alg.evaluate_links(graph, repeats=1)
+    day = alg.school_day(2, 6)
+    for over_time in (alg.snapshots, alg.burstiness, alg.communities_over_time):
+        over_time(day)
+    alg.earliest_arrival(day, day.ids[0])
     learner = alg.OnlineHarmonic(2)
     for place in range(5):
         learner.observe([place], None if place else "first")

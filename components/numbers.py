@@ -58,7 +58,16 @@ def cell_texts(column: pd.Series, as_given: bool = False) -> list[str]:
 
 def given_columns(graph: Graph) -> set[str]:
     """The headings under which tables list the file's own values."""
-    return {"id", "weight", "time", "end", *graph.nodes.columns, *graph.record_arrays.data.columns}
+    return {
+        "id",
+        "weight",
+        "time",
+        "start",
+        "end",
+        "arrival",
+        *graph.nodes.columns,
+        *graph.record_arrays.data.columns,
+    }
 
 
 def signed(z: float) -> str:

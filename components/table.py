@@ -55,6 +55,8 @@ def column_of(
     if swatch:
         hue = {"function": "params.data ? {'--swatch': params.data.swatch} : {}"}
         return column | {"width": width, "cellClass": "swatched", "cellStyle": hue}
+    if values.dtype.kind == "M":  # its end tells it from the next
+        return column | {"flex": 1, "minWidth": 18 + max(heading, 8 * longest)}
     return column | (
         {"width": width, "type": "rightAligned"} if numeric else {"flex": 1, "minWidth": min(width, 110)}
     )

@@ -1,6 +1,5 @@
 """Whom a source will reach next, learned from the log's own past, and tested on its future."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -26,7 +25,8 @@ SCORES = {
 _LEAST_RECORDS = 100
 _MOST_LESSONS = 60_000  # the latest records, that the trees learn from
 _MOST_TESTED = 50_000
-_RANDOM, _KNOWN = 4, 1  # wrong targets for each record learned from: any, and one that its source has had
+_RANDOM = 4  # wrong targets for each record learned from, beside one that its source has had before
+_KNOWN_WEIGHT = 0.05  # of the latter: enough to tell a source's contacts apart, which random ones don't teach
 
 
 class _Log(NamedTuple):
@@ -53,10 +53,10 @@ class _Log(NamedTuple):
     def part(self, first: int, last: int) -> tuple[Array, Array, Array]:
         return self.tails[first:last], self.heads[first:last], self.times[first:last]
 
-    def batches(self, first: int, last: int) -> Iterator[tuple[int, int]]:
-        """Of 200, but smaller in a short log, of which a batch would be a large part."""
-        size = int(np.clip(first // 20, 10, BATCH)) if first else int(np.clip(last // 20, 10, BATCH))
-        return ((first + low, first + high) for low, high in spans(last - first, size))
+    def batches(self, first: int, last: int, size: int) -> list[tuple[int, int]]:
+        """They are smaller than ``size`` in a short log, of which one would be a large part."""
+        size = min(size, max((first or last) // 20, 10))
+        return [(first + low, first + high) for low, high in spans(last - first, size)]
 
     def known_targets(self, rows: Array, before: Array, draws: Array) -> Array:
         """For each row, another target that its source had ``before`` a row, or −1 if it had none."""
@@ -78,7 +78,7 @@ def _batch_starts(batches: list[tuple[int, int]]) -> Array:
     return np.concatenate([np.full(high - low, low) for low, high in batches])
 
 
-def _learn(log: _Log, last: int, seed: int) -> tuple[Any, History]:
+def _learn(log: _Log, last: int, seed: int, batch: int = BATCH) -> tuple[Any, History]:
     """The trees, and the history, of the records before ``last``.
 
     The past is walked through in batches, as the future will be, so that the trees learn from news as stale.
@@ -87,7 +87,7 @@ def _learn(log: _Log, last: int, seed: int) -> tuple[Any, History]:
 
     rng, history, first = np.random.default_rng(seed), History(), max(last - _MOST_LESSONS, 0)
     history.observe(*log.part(0, first))
-    batches = list(log.batches(first, last))
+    batches = log.batches(first, last, batch)
     before = _batch_starts(batches)
     rows = np.arange(first, last)
     heads = np.c_[
@@ -116,7 +116,7 @@ def _learn(log: _Log, last: int, seed: int) -> tuple[Any, History]:
     features[:, np.isnan(features).all(axis=0)] = 0
     trees = HistGradientBoostingClassifier(
         learning_rate=0.06,
-        max_iter=_TREES,
+        max_iter=200,
         min_samples_leaf=int(np.clip(len(rows) // 300, 10, 200)),
         l2_regularization=10,
         max_features=0.3,
@@ -126,9 +126,6 @@ def _learn(log: _Log, last: int, seed: int) -> tuple[Any, History]:
     trees.fit(features, columns == 0, weights)
     progress.report(1)
     return trees, history
-
-
-_KNOWN_WEIGHT, _TREES = 0.05, 200
 
 
 class Forecaster:
@@ -196,16 +193,17 @@ class Forecaster:
         return self.score(pairs).nlargest(whole_number("top", top, 1))
 
 
-def forecast_trial(graph: Graph, seed: int = 0) -> pd.DataFrame:
+def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFrame:
     """The pairs that ``evaluate_forecast`` scores: ``batch``, source, target, time, ``case``, and each score.
 
     A case is "true", "random" or "known". In a very long log, evenly spaced batches stand for the rest.
     """
     log, rng = _Log.of(graph), np.random.default_rng([whole_number("seed", seed), 1])
+    batch = whole_number("batch", batch, 1)
     first, last = int(0.85 * len(log.times)), len(log.times)
     with progress.stage(0, 0.85):
-        trees, history = _learn(log, first, seed)
-    batches = list(log.batches(first, last))
+        trees, history = _learn(log, first, seed, batch)
+    batches = log.batches(first, last, batch)
     before = _batch_starts(batches)
     rows = np.arange(first, last)
     heads = np.c_[
@@ -222,10 +220,10 @@ def forecast_trial(graph: Graph, seed: int = 0) -> pd.DataFrame:
             tables.append(history.features(log.tails[low + records], targets, log.times[low + records]))
             cases.append(np.c_[np.full(len(records), number), low + records, targets, columns])
         history.observe(*log.part(low, high))
-    features, (batch, record, target, column) = np.concatenate(tables), np.concatenate(cases).T
+    features, (numbers, record, target, column) = np.concatenate(tables), np.concatenate(cases).T
     return pd.DataFrame(
         {
-            "batch": batch,
+            "batch": numbers,
             "source": log.ids[log.tails[record]],
             "target": log.ids[target],
             "time": graph.timeline.moments(log.times[record]),
@@ -236,16 +234,19 @@ def forecast_trial(graph: Graph, seed: int = 0) -> pd.DataFrame:
     )
 
 
-def evaluate_forecast(graph: Graph, seed: int = 0) -> pd.DataFrame:
-    """How well each score finds the last 15% of the records, from earlier batches of 200 alone.
+def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFrame:
+    """How well each score finds the last 15% of the records, from earlier batches alone.
+
+    The trees learn from the first 85%. With ``batch=1``, each score knows of every earlier record.
 
     ``ap`` and ``auc`` set each record against one with a random target. ``ap_known`` and ``auc_known`` set it
     against another target that its source has had before, which is harder. Chance gives 0.5. ``gain_p_value``
-    is that of the learned score's lead in ``auc``, from how it varies over the batches.
+    is that of the learned score's lead in ``auc``, from how it varies over the batches, and
+    ``chance_p_value`` that of a score's lead over 0.5.
     """
     from sklearn.metrics import average_precision_score, roc_auc_score
 
-    trial, table = forecast_trial(graph, seed), pd.DataFrame(index=pd.Index(SCORES, name="score"))
+    trial, table = forecast_trial(graph, seed, batch), pd.DataFrame(index=pd.Index(SCORES, name="score"))
     is_true, is_known = trial["case"] == "true", trial["case"] == "known"
     usual, hard = trial[~is_known], trial[is_known | (is_true & is_known.shift(-2, fill_value=False))]
     for suffix, pairs in (("", usual), ("_known", hard)):

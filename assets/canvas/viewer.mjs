@@ -27,6 +27,8 @@ const HOLD_MILLISECONDS = 1500;
 const GRAPHICS_LOST = "The browser has stopped drawing the network. Your work is safe.";
 /** An edit or a filter changes only the end of a key. @param {string} key */
 const workOf = (key) => key.split("~")[0];
+/** @param {Request} request @returns {Request} what still holds once its graph has changed */
+const withoutResults = ({ colour, size, recording, positions, through_time, focus, rings, links, ...rest }) => rest;
 
 /** The network view: it loads a graph, and turns the page's requests and the user's actions into a scene. */
 export class Viewer {
@@ -48,6 +50,8 @@ export class Viewer {
   #requests = [];
   /** The stamps of the requests that have been acted on. */
   #served = new Set();
+  /** Of those made for the graph before this one, by a panel that has yet to follow. */
+  #outdated = new Set();
   #loaded = false;
   /** The key of the page's own graph. A stand-in's selection means nothing to the page, and stays here. */
   #own = "";
@@ -149,7 +153,8 @@ export class Viewer {
   /** @param {string} key @param {Selection | null} selection @param {Request[]} requests */
   update(key, selection, requests) {
     if (!this.stage) return;
-    this.#requests = requests;
+    if (key !== this.#own) this.#outdated = new Set(this.#requests.map(({ stamp }) => stamp));
+    this.#requests = requests.map((one) => (this.#outdated.has(one.stamp) ? withoutResults(one) : one));
     const { graph, holds } = this.wanted;
     const shown = graph ?? (holds && key === this.#own ? this.key : key);
     if (shown !== key) selection = shown === this.key ? this.#selection : null;

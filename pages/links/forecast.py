@@ -21,11 +21,15 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
-    "forecast", "Forecast", words=("Forecast the next links",), lay_out=with_times(slot("forecast"))
+    "forecast",
+    "Forecast",
+    words=("Forecast the next links",),
+    lay_out=with_times(slot("forecast"), slot("next-targets")),
 )
 _FIGURES = {"ap": "Average precision", "auc": "AUC", "ap_known": "Among known targets"}
 
 
+@tab.panel("forecast")
 def track_record(opened: OpenGraph) -> list[Any]:
     found = opened.run("forecast", "Testing on the future", evaluate_forecast)
     rows: list[Any] = [
@@ -51,11 +55,6 @@ def track_record(opened: OpenGraph) -> list[Any]:
             "its ends and their contacts have been active.",
         ),
     ]
-
-
-@tab.panel("forecast")
-def results(opened: OpenGraph) -> list[Any]:
-    return [*track_record(opened), slot("next-targets")]
 
 
 @tab.panel("next-targets", Input("selection", "data"))

@@ -10,8 +10,9 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import time_text
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.paths.routes import distances
-from nodelens.algorithms.temporal.arrival import arrival_tree
+from nodelens.algorithms.temporal.arrival import arrival_tree, earliest_arrival
 from nodelens.algorithms.temporal.measures import ARRIVAL
+from nodelens.algorithms.temporal.steps import main_span
 from nodelens.components.canvas import show
 from nodelens.components.chart import (
     OBSERVED,
@@ -48,12 +49,14 @@ _MOST_SHOTS = 60
 
 
 def _source(opened: OpenGraph) -> int:
-    """The node that was clicked, or at first the one that starts the log."""
+    """The node that was clicked. At first it is the one that starts the log, unless its news dies at once."""
+    if clicked := clicked_nodes(opened, "news-source"):
+        return clicked[0]
     graph = opened.graph
-    return [
-        *clicked_nodes(opened, "news-source"),
-        int(graph.record_arrays.sources[graph.timeline.chronology.rows[0]]),
-    ][0]
+    sources = graph.record_arrays.sources
+    first = int(sources[graph.timeline.chronology.rows[0]])
+    goes_far = earliest_arrival(graph, graph.ids[first]).count() > graph.n / 20
+    return first if goes_far else int(np.bincount(sources).argmax())
 
 
 def _film(opened: OpenGraph, tree: pd.DataFrame, claimed: Array) -> Film:
@@ -111,9 +114,15 @@ def results(opened: OpenGraph, *_changed: Any) -> list[Any]:
     opened.attachments["news"] = _film(opened, tree, claimed).packet()
     picks = np.unique(np.linspace(0, heard, 300).astype(int))
     x = positions_of(tree["arrival"].iloc[picks])
+    last = main_span(graph).last
     traces = [
         line("in time", x, picks, OBSERVED) | {"line": {"color": OBSERVED, "shape": "hv"}},
-        line("merged graph", [x[0], x[-1]], [merged] * 2, dash="dash"),
+        line(
+            "merged graph",
+            [x[0], *positions_of(graph.timeline.moments(np.array([last])))],
+            [merged] * 2,
+            dash="dash",
+        ),
     ]
     nodes = graph.ids.get_indexer(tree.index)
     frame = pd.DataFrame(

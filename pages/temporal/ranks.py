@@ -56,7 +56,9 @@ tab = Section(
     "Ranks",
     words=("Centrality over time", "Who rose or fell"),
     lay_out=with_times(
-        lambda opened: controls("ranks", _parameters(), None, opened.settings), slot("ranks"), slot("risers")
+        lambda opened: controls("ranks", _parameters(), None, opened.settings),
+        slot("followed"),
+        slot("risers"),
     ),
 )
 
@@ -77,7 +79,7 @@ def _chosen(opened: OpenGraph, typed: list[str], selection: dict[str, Any] | Non
     return list(dict.fromkeys([*ids, selection["key"]] if selection and selection["kind"] == "id" else ids))
 
 
-@tab.panel("ranks", Controls("ranks"), Input("selection", "data"), MOVED, FOLLOWS, scripted=False)
+@tab.panel("followed", Controls("ranks"), Input("selection", "data"), MOVED, FOLLOWS, scripted=False)
 def followed(
     opened: OpenGraph, values: dict[str, Any], selection: dict[str, Any] | None, *_changed: Any
 ) -> list[Any]:

@@ -78,7 +78,7 @@ def _durations(durations: pd.Series, unit: str) -> list[Any]:
         return []
     lengths = np.unique(lasting.quantile(np.linspace(0, 1, 200), interpolation="lower"))
     shares = (len(lasting) - np.searchsorted(np.sort(lasting), lengths)) / durations.count()
-    x = axis(f"from the first record to the last{unit}")
+    x = axis(f"from the first record to the last{unit}", exponentformat="none")
     return [
         chart(
             "durations",

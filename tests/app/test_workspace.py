@@ -1,13 +1,16 @@
 import gc
 import io
 import threading
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
+from dash import Output
 
 import nodelens as nl
 from nodelens.algorithms import limits, progress
+from nodelens.pages import PAGES
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.placement import Placement
 from nodelens.workspace.documents.reading import Reading
@@ -117,3 +120,17 @@ def test_the_largest_categories_get_the_hues():
 def test_the_legend_names_the_scale_in_use(values, scale, codes):
     colouring = appearance.by_scale(pd.Series(values))
     assert (colouring.legend["scale"], colouring.codes.tolist()) == (scale, codes)
+
+
+def test_no_two_panels_share_a_name():
+    """Dash would take one's inputs for the other's."""
+
+    def outputs(panels):
+        own = [wired[0] for _, wired, on_load in panels._callbacks if on_load]
+        return [str(one) for one in own if isinstance(one, Output)] + [
+            name for part in panels.parts for name in outputs(part)
+        ]
+
+    names = Counter(name for page in PAGES for name in outputs(page))
+    assert len(names) > 50
+    assert [name for name, count in names.items() if count > 1] == []

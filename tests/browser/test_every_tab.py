@@ -57,10 +57,8 @@ def test_every_tab(start, site, titles, tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     has_times = list(titles) in (["Time"], ["Links"])
-    nl.write(
-        nl.algorithms.school_day(3, 12) if has_times else nl.algorithms.example("karate"), "club.graphml"
-    )
-    app = start(tmp_path / "club.graphml")
+    graph = nl.algorithms.school_day(3, 12) if has_times else nl.algorithms.example("karate")
+    app = start(nl.write(graph, tmp_path / ("club.gexf" if has_times else "club.graphml"))[0])
     app.driver.execute_script(AXE.read_text("utf-8"))
     (space,) = site.app.server.extensions["nodelens.visitors"]._workspaces.values()
     for title in titles:
