@@ -17,6 +17,7 @@ from reporting import heading, row, run, timed
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.temporal.snapshots import FIGURES
 
 FILES = ("CollegeMsg.txt", "primaryschool.csv", "soc-sign-bitcoinotc.csv")
 
@@ -60,7 +61,6 @@ def _contest(name: str, graph: nl.Graph, every: Any) -> bool:
                 algorithms.weakly_connected_components(view)
                 algorithms.local_clustering_coefficient_batch(view)
                 algorithms.global_reciprocity(view)
-                algorithms.louvain(view)
         return counts()
 
     source, start = int(records.sources[table["t"].argmin()]), int(table["t"].min())
@@ -69,7 +69,7 @@ def _contest(name: str, graph: nl.Graph, every: Any) -> bool:
             lambda: alg.snapshots(graph, every, figures=["nodes", "edges", "records"]),
             counts,
         ),
-        "all figures by window": (lambda: alg.snapshots(graph, every), figures),
+        "all but modularity": (lambda: alg.snapshots(graph, every, figures=FIGURES[:-1]), figures),
         "earliest arrival": (
             lambda: alg.earliest_arrival(graph, graph.ids[source]),
             lambda: algorithms.temporally_reachable_nodes(peer, 10_000, start, [source]),
@@ -89,7 +89,10 @@ def _contest(name: str, graph: nl.Graph, every: Any) -> bool:
 
 
 def windows(data: Path) -> bool:
-    """Raphtory's edges are arcs, so all are read as directed. Both have their graph built already."""
+    """Raphtory's edges are arcs, so all are read as directed. Both have their graph built already.
+
+    Modularity is left out, as Raphtory 0.17's Louvain stops with an error on a window.
+    """
     heading("log", "job", "seconds", "Raphtory", "times as fast", "answers")
     college, school = (nl.read(data / "records" / name, directed=True) for name in FILES[:2])
     million = nl.Graph.from_pandas(generated_log(), directed=True)
