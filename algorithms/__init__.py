@@ -3,6 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from nodelens.algorithms.attributes.formulas import formula
+from nodelens.algorithms.attributes.homophily import homophily
+from nodelens.algorithms.attributes.profiles import association, group_profiles
+from nodelens.algorithms.blocks.description import description_length
+from nodelens.algorithms.blocks.model import block_model
+from nodelens.algorithms.brokers.cuts import bridges, cut_nodes, minimum_cut
+from nodelens.algorithms.brokers.edge_betweenness import edge_betweenness
+from nodelens.algorithms.brokers.holes import constraint, effective_size, participation
 from nodelens.algorithms.centrality.agreement import rank_agreement
 from nodelens.algorithms.centrality.betweenness import betweenness
 from nodelens.algorithms.centrality.closeness import closeness
@@ -32,6 +40,7 @@ from nodelens.algorithms.communities.robustness import (
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.features import encode
 from nodelens.algorithms.filters import filter_graph
+from nodelens.algorithms.findings.search import findings
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
 from nodelens.algorithms.labels.filling import fill_labels, with_labels
@@ -67,6 +76,10 @@ from nodelens.algorithms.points.similarity import similarity_graph
 from nodelens.algorithms.scale.clouds import cloud
 from nodelens.algorithms.scale.convergence import beside_eigenvectors
 from nodelens.algorithms.scale.racing import race
+from nodelens.algorithms.signs.balance import balance
+from nodelens.algorithms.signs.camps import camps
+from nodelens.algorithms.signs.fairness import fairness_goodness
+from nodelens.algorithms.signs.prediction import SignPredictor, evaluate_signs, predict_signs
 from nodelens.algorithms.spectrum.clustering import spectral_basis, spectral_clustering
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
 from nodelens.algorithms.spectrum.embedding import eigenmaps
@@ -78,6 +91,7 @@ from nodelens.algorithms.streams.sources import first_of_each, stream
 from nodelens.algorithms.structure.backbone import backbone
 from nodelens.algorithms.structure.blocks import adjacency_blocks
 from nodelens.algorithms.structure.chance import against_chance
+from nodelens.algorithms.structure.cliques import cliques
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
 from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.algorithms.structure.components import components
@@ -93,6 +107,7 @@ from nodelens.algorithms.structure.power_law import fit_power_law
 from nodelens.algorithms.structure.profile import profile
 from nodelens.algorithms.structure.signs import edge_signs
 from nodelens.algorithms.structure.summary import size_summary, summary
+from nodelens.algorithms.structure.triads import triad_census, triads_against_null
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.algorithms.temporal.arrival import arrival_tree, earliest_arrival
 from nodelens.algorithms.temporal.attachment import attachment
@@ -102,6 +117,8 @@ from nodelens.algorithms.temporal.rhythms import burstiness, rhythm, tie_duratio
 from nodelens.algorithms.temporal.snapshots import shuffled_times, snapshots
 from nodelens.algorithms.temporal.tracking import communities_over_time
 from nodelens.algorithms.temporal.turnover import change_points, compare_graphs
+from nodelens.algorithms.what_if.epidemics import compare_protection, epidemic, whom_to_protect
+from nodelens.algorithms.what_if.removal import random_failures, remove_nodes
 
 if TYPE_CHECKING:
     from nodelens.algorithms.points.manifold import LaplacianRLS, LaplacianSVM
@@ -130,6 +147,7 @@ __all__ = [
     "LaplacianSVM",
     "LinkPredictor",
     "OnlineHarmonic",
+    "SignPredictor",
     "StreamErrors",
     "adjacency_blocks",
     "against_chance",
@@ -137,18 +155,24 @@ __all__ = [
     "agglomerate",
     "append_records",
     "arrival_tree",
+    "association",
     "assortativity",
     "attachment",
     "backbone",
+    "balance",
     "barabasi_albert",
     "beside_eigenvectors",
     "beside_random",
     "betweenness",
+    "block_model",
     "boundaries",
+    "bridges",
     "burstiness",
+    "camps",
     "centrality_over_time",
     "change_points",
     "circular_layout",
+    "cliques",
     "closeness",
     "cloud",
     "clustering",
@@ -161,38 +185,51 @@ __all__ = [
     "community_stability",
     "compare_graphs",
     "compare_partitions",
+    "compare_protection",
     "complete_graph",
     "components",
+    "constraint",
     "core_number",
+    "cut_nodes",
     "degree",
     "degree_distribution",
     "degree_spread",
+    "description_length",
     "diameter_path",
     "distances",
     "earliest_arrival",
+    "edge_betweenness",
     "edge_signs",
+    "effective_size",
     "eigenmaps",
     "eigenvector_centrality",
     "encode",
+    "epidemic",
     "erdos_renyi",
     "evaluate_forecast",
     "evaluate_labels",
     "evaluate_links",
+    "evaluate_signs",
     "example",
+    "fairness_goodness",
     "fill_labels",
     "filter_graph",
     "find_communities",
+    "findings",
     "first_of_each",
     "fit_power_law",
     "force_layout",
     "forecast_trial",
+    "formula",
     "giant_sweep",
     "group_layout",
+    "group_profiles",
     "growth",
     "harmonic_closeness",
     "hierarchical",
     "hits",
     "holme_kim",
+    "homophily",
     "label_curve",
     "laplacian",
     "laplacian_spectrum",
@@ -203,26 +240,31 @@ __all__ = [
     "local_clustering",
     "louvain",
     "merge_nodes",
+    "minimum_cut",
     "modularity",
     "modularity_against_null",
     "name_groups",
     "neighbour_recall",
     "next_to_label",
     "pagerank",
+    "participation",
     "path_lengths",
     "planted_partition",
     "point_graph",
     "point_set",
     "predict_links",
+    "predict_signs",
     "profile",
     "project",
     "propagate",
     "race",
     "radial_layout",
+    "random_failures",
     "random_like",
     "rank_agreement",
     "reciprocity",
     "record_louvain",
+    "remove_nodes",
     "resolution_sweep",
     "rewired",
     "rhythm",
@@ -251,7 +293,10 @@ __all__ = [
     "tie_durations",
     "timing_against_shuffled",
     "tour",
+    "triad_census",
+    "triads_against_null",
     "two_row_layout",
     "watts_strogatz",
+    "whom_to_protect",
     "with_labels",
 ]

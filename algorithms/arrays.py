@@ -26,6 +26,11 @@ def kernel(function: _Function) -> _Function:
     return kept_on_disk(numba.njit(nogil=True, error_model="numpy")(function))
 
 
+def inner_kernel(function: _Function) -> _Function:
+    """A part of other kernels, which is copied into them, since a call counts references to each array."""
+    return numba.njit(nogil=True, error_model="numpy", forceinline=True)(function)  # type: ignore[no-any-return]
+
+
 def vector_kernel(function: _Function) -> _Function:
     """A kernel whose sums may be reordered, so that they run in SIMD registers."""
     return kept_on_disk(numba.njit(nogil=True, error_model="numpy", fastmath=True)(function))

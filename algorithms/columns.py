@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
-from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.expressions import Expression, Variable
 from nodelens.algorithms.filters import Filter
 from nodelens.algorithms.graph import Graph
@@ -80,6 +80,24 @@ class Column:
         return self.kind not in ("number", "time")
 
 
+def as_input(column: Column) -> str | list[Any]:
+    """A column as another measure's setting: its name in the file, or its recipe."""
+    if column.source == "file":
+        return column.key
+    if not column.recipe:
+        raise InputError(
+            f"{quote(column.name)} has no recipe by which to compute it again, so it can't be used here."
+        )
+    return [column.recipe.measure, dict(column.recipe.settings), column.recipe.place]
+
+
+def input_expression(given: str | list[Any], graph: Variable) -> Expression:
+    """The values of what ``as_input`` gave."""
+    return (
+        graph.attribute("nodes").item(given) if isinstance(given, str) else Recipe(*given).expression(graph)
+    )
+
+
 def result_key(name: str, follows_filters: bool, taken: Collection[str]) -> str:
     """A result never takes the key of one of the file's columns, or of its twin on the whole graph."""
     key = f"{name}@filters" if follows_filters else name
@@ -97,7 +115,12 @@ def result_column(recipe: Recipe, follows_filters: bool, taken: Collection[str])
 
 def computed_columns(graph: Graph, names: Iterable[str]) -> pd.DataFrame:
     """The node columns of the measures with these names, each exact and with its default settings."""
-    offered = {name: one for name, one in measures().items() if not one.needs and recipes_of(one)}
+    met = (None, "signs" if graph.signed else None, "times" if graph.roles.time else None)
+    offered = {
+        name: one
+        for name, one in measures().items()
+        if one.needs in met and any(recipe.output.of == "nodes" for recipe in recipes_of(one))
+    }
     columns: dict[str, pd.Series] = {}
     for name in dict.fromkeys(names):
         measure = offered[one_of("A column to add", name.lower(), offered)]

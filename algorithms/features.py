@@ -19,7 +19,7 @@ _FROM_THE_EDGES = re.compile(
     r"(viz)?(x|y|z|size|colou?r)|[rgb]|(weighted)?(in|out)?(degree|strength)|.*centrality|pageranks?|hub"
     r"|authority|betweenness|closeness|eigenvector|harmonic|eccentricity|clustering|triangles|core(ness)?"
     r"|modularity(class)?|community|(strong)?comp(onent)?(num(ber)?|id)?|eigenmap\d+|spectralcluster"
-    r"|predicted|confidence|distance"
+    r"|predicted|confidence|distance|block|certainty|camp|clique|constraint|effectivesize|participation"
 )
 _NAMED_AS_A_COUNTER = re.compile(r"(^|[\W_])(no|nr|num|number|id|index|row)$", re.IGNORECASE)
 _MEASURED = ("age", "year", "x", "y", "z")  # these can be evenly spaced, and still mean something
@@ -34,6 +34,10 @@ class Features(NamedTuple):
 
 def _plain(name: object) -> str:
     return re.sub(r"[\W_]|\(computed\)", "", str(name).casefold())
+
+
+def is_from_the_edges(name: object) -> bool:
+    return bool(_FROM_THE_EDGES.fullmatch(_plain(name)))
 
 
 def is_number_column(column: pd.Series) -> bool:

@@ -7,7 +7,23 @@ from importlib import import_module
 from nodelens.algorithms import centrality
 from nodelens.algorithms.measure import Measure
 
-_TOPICS = ("communities", "structure", "paths", "spectrum", "links", "labels", "layout", "temporal", "models")
+_TOPICS = (
+    "findings",
+    "communities",
+    "blocks",
+    "structure",
+    "attributes",
+    "brokers",
+    "signs",
+    "paths",
+    "what_if",
+    "spectrum",
+    "links",
+    "labels",
+    "layout",
+    "temporal",
+    "models",
+)
 
 
 @cache

@@ -32,6 +32,8 @@ _TOPICS = {
     "models": "random graphs",
     "scale": "labelling at scale",
     "structure": "statistics",
+    "blocks": "block models",
+    "what_if": "epidemics",
     "temporal": "measures of time",
     "adjacency": "centrality",
 }
@@ -56,6 +58,7 @@ def _run_first_kernels(graph: alg.Graph) -> None:
 
 
 def _run_later_kernels(graph: alg.Graph) -> None:
+    alg.findings(graph)
     for measure in (alg.closeness, alg.betweenness, alg.eigenvector_centrality, alg.predict_links):
         measure(graph)
     for style in ("readable", "neighbours"):  # only a larger graph is embedded

@@ -67,6 +67,7 @@ def open_dashboard(
 ) -> None:
     """Start the dashboard."""
     gc.disable()  # what imports make is kept, so searching it for garbage only slows the start
+    from nodelens.listening import FIRST_PAGE
     from nodelens.server import create_app, serve, share_one_heap  # Dash is slow to import
 
     gc.freeze()
@@ -75,12 +76,9 @@ def open_dashboard(
     sys.setswitchinterval(0.001)  # a request needs many turns, and a compiling thread keeps each for so long
     _exit_cleanly_on_request()
     options["read_as"] = options.pop("network")
-    serve(
-        create_app(files or None, data_dir or _usual_data_dir(), public_url=public_url, **options),
-        host,
-        port,
-        browser,
-    )
+    app = create_app(files or None, data_dir or _usual_data_dir(), public_url=public_url, **options)
+    app.server.config[FIRST_PAGE] = "findings" if files else ""
+    serve(app, host, port, browser)
 
 
 def _in_words(value: Any) -> str:
@@ -95,18 +93,35 @@ def summary(
     files: Files,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     samples: Annotated[int | None, typer.Option(help="Estimate path lengths from so many nodes.")] = None,
+    findings: Annotated[
+        bool, typer.Option("--findings", help="Also what is most worth knowing, in sentences.")
+    ] = False,
     **options: Any,
 ) -> None:
     """Print a network's size, clustering and path lengths."""
     graph = nl.read(files, **options)
     figures = nl.algorithms.summary(graph, samples)
+    found = []
+    if findings:
+        with _progress_bar("Looking for findings"):
+            found = nl.algorithms.findings(graph)
     if as_json:
-        print(json.dumps({**figures, "notes": graph.notes}, indent=2))
+        listed = [
+            {name: getattr(one, name) for name in ("topic", "title", "sentence", "evidence", "p_value")}
+            for one in found
+        ]
+        print(
+            json.dumps(
+                {**figures, "notes": graph.notes} | ({"findings": listed} if findings else {}), indent=2
+            )
+        )
         return
     for name, value in figures.items():
         print(f"{name.replace('_', ' '):20}{_in_words(value)}")
     for note in graph.notes:
         print(f"Note: {note}")
+    for one in found:
+        print(f"\n{one}")
 
 
 @cli.command()
@@ -117,6 +132,9 @@ def convert(
     add: Annotated[
         str, typer.Option(help="Columns to compute, such as community,pagerank,layout.", show_default=False)
     ] = "",
+    formula: Annotated[
+        list[str] | None, typer.Option(help="A column to compute, such as 'ratio=pagerank/degree'.")
+    ] = None,
     records: Annotated[
         bool, typer.Option("--records/--edges", help="Write a row for each record, or for each merged edge.")
     ] = True,
@@ -127,6 +145,10 @@ def convert(
     _check_apart(files, out)
     graph = nl.read(files, **options)
     columns = computed_columns(graph, add.replace(",", " ").split())
+    for name, _, text in (one.partition("=") for one in formula or ()):
+        if not name.strip() or not text.strip():
+            raise nl.InputError("A formula needs a name and an equals sign, such as ratio=pagerank/degree.")
+        columns[name.strip()] = nl.algorithms.formula(graph, text, **columns)
     with warnings.catch_warnings(record=True) as losses:
         written = nl.write(graph, out, columns, records=records)
     for note in (*graph.notes, *(loss.message for loss in losses)):

@@ -22,6 +22,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.warm_up import compile_kernels
 
 _USUAL_PORT = 8050
+FIRST_PAGE = "NODELENS_FIRST_PAGE"  # in the server's config: the path at which the browser opens
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "*": "127.0.0.1", "::": "::1"}
 
 
@@ -102,13 +103,14 @@ def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, bro
         *((machine, f"{machine}.local", socket.getfqdn().lower()) if is_open else ()),
     }
     joining = f"?{urlencode({'token': access.token})}" * bool(access.token)
-    url = _link(_EVERYWHERE.get(host, host), taken) + access.prefix[1:] + joining
-    print(f"nodelens is at {url} (Ctrl+C stops it)", flush=True)
+    home = _link(_EVERYWHERE.get(host, host), taken) + access.prefix[1:]
+    print(f"nodelens is at {home}{joining} (Ctrl+C stops it)", flush=True)
     if is_open or access.public_url:
         outside = access.public_url or _link(machine if host in _EVERYWHERE else host, taken)
         print(f"Others join at {outside}{joining}", flush=True)
     threading.Thread(target=compile_kernels, name="nodelens-warm-up", daemon=True).start()
     if browser:
+        url = home + app.server.config.get(FIRST_PAGE, "") + joining
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     return server
 

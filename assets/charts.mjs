@@ -1,8 +1,37 @@
-/** Downloads a chart on white, whatever the theme. */
+import { element } from "./dom.mjs";
+
+/** Undoes `plain` of components/chart.py, and keeps a spreadsheet from running it. @param {any} value */
+function cell(value) {
+  if (typeof value !== "string") return value ?? "";
+  const text = value.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+  return `"${text.replace(/^(?='*[=+\-@\t\r])/, "'").replaceAll('"', '""')}"`;
+}
+
+/** A heat map's shades are on a scale of their own, so it has its numbers in `meta`. @param {any[]} data @param {any} layout */
+function rowsOf(data, layout) {
+  const heat = data.find((trace) => trace.z);
+  if (heat) return heat.meta ?? heat.z;
+  const [across, up] = ["x", "y"].map((side) => layout[`${side}axis`].title?.text || side);
+  const points = data.flatMap(({ name, x = [], y = [], text }) =>
+    x.map((/** @type {any} */ value, /** @type {number} */ at) => [name || text?.[at], value, y[at]]),
+  );
+  return [["series", across, up], ...points];
+}
+
+/** @param {string} name @param {any[][]} rows */
+function saveNumbers(name, rows) {
+  const text = rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
+  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
+  element("a", { href, download: `${name}.csv` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Downloads a chart's numbers, or its picture on white, whatever the theme. */
 export async function save() {
   if (!this.triggered_id || this.triggered.length > 1 || !this.triggered[0].value) return;
   const { saves: name, format } = this.triggered_id;
   const { data, layout } = document.querySelector(`#${name}-chart .js-plotly-plot`);
+  if (format === "csv") return saveNumbers(name, rowsOf(data, layout));
   const margin = { l: 70, r: 20, t: 40, b: 50 };
   const figure = structuredClone({ data, layout: { ...layout, paper_bgcolor: "white", margin } });
   await window.Plotly.downloadImage(figure, {

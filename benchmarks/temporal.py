@@ -30,8 +30,9 @@ def generated_log() -> pd.DataFrame:
 
 
 def best(work: Callable[[], Any]) -> tuple[Any, float]:
-    runs = [timed(work) for _ in range(3)]
-    return runs[0][0], min(seconds for _, seconds in runs)
+    """Of three runs, unless the first is slow."""
+    found, first = timed(work)
+    return found, first if first > 5 else min(first, timed(work)[1], timed(work)[1])
 
 
 def _contest(name: str, graph: nl.Graph, every: Any) -> bool:

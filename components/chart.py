@@ -70,6 +70,15 @@ def heat_map(values: ArrayLike, colour: str = OBSERVED, **more: Any) -> Trace:
     }
 
 
+def numbers_of(table: pd.DataFrame) -> list[list[Any]]:
+    """For a heat map's ``meta``: the rows of its download."""
+    rows = zip(table.index, table.to_numpy().tolist(), strict=True)
+    return [
+        ["", *(plain(name, 200) for name in table.columns)],
+        *([plain(name, 200), *cells] for name, cells in rows),
+    ]
+
+
 def rule(x: float | None = None, y: float | None = None, colour: str = NEUTRAL) -> dict[str, Any]:
     """A line across a chart, for its ``shapes``. A film moves the first."""
     ends = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
@@ -148,10 +157,12 @@ def chart(
         html.Button(
             kind.upper(),
             id={"saves": name, "format": kind},
-            title=f"Download this chart as {kind.upper()}",
+            title="Download the numbers in this chart"
+            if kind == "csv"
+            else f"Download this chart as {kind.upper()}",
             className="tool quiet",
         )
-        for kind in ("png", "svg")
+        for kind in ("png", "svg", "csv")
     ]
     return html.Div([html.Header([html.H3(title), *saves]), graph], className="exhibit")
 
@@ -171,7 +182,14 @@ def count_chart(name: str, title: str, table: pd.DataFrame, rows_are: str, colum
     ]
     shades = 0.8 * np.sqrt(counts / max(counts.max(), 1))
     trace = heat_map(
-        shades, text=texts, texttemplate="%{text}", textfont={"size": 10}, hoverinfo="none", xgap=1, ygap=1
+        shades,
+        meta=numbers_of(table),
+        text=texts,
+        texttemplate="%{text}",
+        textfont={"size": 10},
+        hoverinfo="none",
+        xgap=1,
+        ygap=1,
     )
     x, y = (
         axis(
@@ -184,3 +202,67 @@ def count_chart(name: str, title: str, table: pd.DataFrame, rows_are: str, colum
     )
     height = 100 + 20 * max(len(table), 4)
     return chart(name, title, [trace], x, y | {"autorange": "reversed"}, height, hovermode="closest")
+
+
+def ratio_chart(
+    name: str, title: str, observed: pd.DataFrame, expected: pd.DataFrame, are: tuple[str, str]
+) -> html.Div:
+    """A square table, blue where it has more than is expected and orange where it has less."""
+    ratios = (observed / expected.where(expected > 0)).to_numpy()
+    scale = [
+        [0, translucent(EXPECTED, 0.6)],
+        [0.5, translucent(EXPECTED, 0)],
+        [0.5, translucent(OBSERVED, 0)],
+        [1, OBSERVED],
+    ]
+    names = [plain(label, 12) for label in observed.index]
+    trace = {
+        "type": "heatmap",
+        "z": np.log2(np.clip(np.nan_to_num(ratios, nan=1), 1 / 8, 8)).round(2).tolist(),
+        "meta": numbers_of(observed),
+        "zmin": -3,
+        "zmax": 3,
+        "colorscale": scale,
+        "text": [
+            [
+                f"{row} to {column}: {ratio:.2g} times chance" if ratio >= 0 else ""
+                for column, ratio in zip(names, cells, strict=True)
+            ]
+            for row, cells in zip(names, ratios, strict=True)
+        ],
+        "hoverinfo": "text",
+        "xgap": 1,
+        "ygap": 1,
+        "colorbar": {
+            "thickness": 8,
+            "outlinewidth": 0,
+            "tickvals": [-3, 0, 3],
+            "ticktext": ["⅛×", "chance", "8×"],
+            "tickfont": {"color": NEUTRAL},
+        },
+    }
+    every = 1 + (len(names) - 1) // 20
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(0, len(names), every)),
+        "ticktext": names[::every],
+        "tickfont": {"size": 10},
+    }
+    x, y = (axis(side, showgrid=False, **ticks) for side in are[::-1])
+    return chart(
+        name,
+        title,
+        [trace],
+        x,
+        y | {"autorange": "reversed"},
+        130 + 11 * min(len(names), 20),
+        hovermode="closest",
+    )
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> list[Trace]:
+    """To draw beneath a line."""
+    edge = {"line": {"width": 0}, "showlegend": False, "hoverinfo": "skip"}
+    return [
+        line("low", x, low) | edge,
+        line("high", x, high) | edge | {"fill": "tonexty", "fillcolor": translucent(colour, 0.2)},
+    ]

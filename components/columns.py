@@ -1,5 +1,7 @@
 """Menus of columns. They also offer measures that have yet to be computed."""
 
+from typing import Any
+
 import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
@@ -48,6 +50,16 @@ def partition_columns(opened: OpenGraph) -> dict[str, str]:
         for key, column in opened.columns.listed().items()
         if column.is_grouped and is_partition(column)
     }
+
+
+def group_menu(opened: OpenGraph) -> Parameter:
+    return Parameter("groups", "Groups", next(iter(choices := partition_columns(opened))), choices=choices)
+
+
+def chosen_column(opened: OpenGraph, menu: Parameter, values: dict[str, Any]) -> Column:
+    """Of a menu of "column:" and a key. A choice that it no longer offers gives way to the first."""
+    choice = values.get(menu.name, "")
+    return opened.columns.find((choice if choice in menu.choices else menu.default).removeprefix("column:"))
 
 
 def column_chooser(

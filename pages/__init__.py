@@ -9,6 +9,7 @@ from nodelens.pages import (
     curve,
     data,
     faces,
+    findings,
     frame,
     import_preview,
     labels,
@@ -29,7 +30,7 @@ from nodelens.pages.explore import clean, drawing, filters, inspector, look, she
 _EXPLORE = sheet, inspector, filters, drawing, clean, look
 _MEASURE = structure, communities, centrality, paths, temporal, spectrum
 _TEACH = lessons, models, points, stream, faces, curve, scale
-PAGES = [module.page for module in (data, *_EXPLORE, *_MEASURE, links, labels, *_TEACH)]
+PAGES = [module.page for module in (data, findings, *_EXPLORE, *_MEASURE, links, labels, *_TEACH)]
 
 
 def register(app: Dash) -> None:

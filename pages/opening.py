@@ -17,7 +17,7 @@ from nodelens.algorithms.registry import measures
 from nodelens.components.attributes import marked
 from nodelens.components.controls import settings
 from nodelens.components.page import or_feedback, slot
-from nodelens.components.scripts import script
+from nodelens.components.scripts import effect, script
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
@@ -32,6 +32,7 @@ from nodelens.workspace.visitors.space import Workspace
 
 # Its "kind" says what else it holds: see reading_for. "options" overrule those of the reading.
 Request = dict[str, Any]
+_NEW = ("file", "example")  # a model stays beside its controls, to be generated again
 _STEPS = {
     "node table": "join a table",
     "more rows": "add rows",
@@ -142,7 +143,7 @@ def _open(request: Request | None, _wake: Any) -> Any:
                 raise
             button = html.Button("Adjust how it is read…", id="adjust-refused", className="tool")
             return problem(getattr(error, "doubt", str(error)), failure, button)
-        set_props("opened", {"data": {"stamp": key, "opens": True}})
+        set_props("opened", {"data": {"stamp": key, "opens": True, "is_new": request["kind"] in _NEW}})
         is_unasked = request["kind"] == "file" and "options" not in request
         if is_unasked and space.get(key).read_report.questions:
             ask_to_preview({"kind": "again", "name": request["name"], "graph": key})
@@ -153,6 +154,7 @@ def _open(request: Request | None, _wake: Any) -> Any:
 
 def register(app: Dash) -> None:
     app.clientside_callback(script("uploads", "listen"), Input("uploading", "id"))
+    app.clientside_callback(script("findings", "follow"), effect("new-graph"), Input("opened", "data"))
     app.clientside_callback(script("exports", "listen"), Input("to-open", "id"))
     app.callback(Output("opening", "children"), Input("to-open", "data"), Input("opening-wake", "data"))(
         _open

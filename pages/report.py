@@ -9,8 +9,10 @@ from dash import html
 from plotly.offline import get_plotlyjs
 
 from nodelens.algorithms import progress
+from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.columns import Column, recipes_of
 from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.registry import measures
 from nodelens.components.controls import saved_values
@@ -19,11 +21,25 @@ from nodelens.components.results_table import noted, results_table
 from nodelens.components.standalone import standalone
 from nodelens.components.static import as_html
 from nodelens.components.text import hint, listed_notes, problem
-from nodelens.pages.centrality import ranking
-from nodelens.pages.communities import find
+from nodelens.pages import findings
+from nodelens.pages.centrality import bridges, brokers, ranking
+from nodelens.pages.communities import blocks, find, profiles
 from nodelens.pages.explore.filter_forms import describe
 from nodelens.pages.links import forecast, predictions
-from nodelens.pages.structure import clustering, cores, degrees, paths, power_law, size
+from nodelens.pages.links import signs as likely_signs
+from nodelens.pages.paths import epidemic, removal
+from nodelens.pages.structure import (
+    cliques,
+    clustering,
+    cores,
+    degrees,
+    mixing,
+    paths,
+    power_law,
+    signs,
+    size,
+    triads,
+)
 from nodelens.pages.temporal import compare, groups, growth, news, ranks, rhythm, trends
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import first_columns
@@ -33,6 +49,20 @@ from nodelens.workspace.jobs import waited
 
 # The panel of each measure that the registry puts in the report, and the groups of controls that it reads.
 _PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
+    "findings": (findings.for_a_report, ()),
+    "block": (blocks.results, ("blocks",)),
+    "profiles": (profiles.results, ("profiles",)),
+    "homophily": (mixing.for_a_report, ("mixing",)),
+    "effective_size": (brokers.results, ("brokers",)),
+    "edge_betweenness": (bridges.results, ("bridges",)),
+    "triads": (triads.results, ()),
+    "clique": (cliques.results, ()),
+    "balance": (signs.balance, ()),
+    "camp": (signs.camps, ()),
+    "goodness": (signs.goodness, ()),
+    "sign_trial": (likely_signs.track_record, ()),
+    "removal": (removal.results, ("removal",)),
+    "risk": (epidemic.for_a_report, ("epidemic",)),
     "size": (size.results, ()),
     "degrees": (degrees.results, ("degrees",)),
     "power_law": (power_law.results, ("power-law",)),
@@ -43,7 +73,12 @@ _PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "pagerank": (ranking.as_saved, ()),
     "link_predictor": (predictions.as_saved, ()),
 }
-_TITLES = {"core": "Cores", "pagerank": "Centrality"}
+_TITLES = {
+    "core": "Cores",
+    "pagerank": "Centrality",
+    "effective_size": "Brokers",
+    "edge_betweenness": "Bridges",
+}
 _LEADERS = 5
 
 
@@ -53,6 +88,14 @@ def _of_measure(opened: OpenGraph, measure: Measure) -> Any:
         return _of_columns(opened, list(map(opened.columns.column_of, recipes_of(measure))))
     panel, controls = _PANELS[measure.name]
     return panel(opened, *(saved_values(group, opened.settings) for group in controls))
+
+
+def _is_reported(measure: Measure, graph: Graph) -> bool:
+    if measure.in_report is None or (measure.needs == "signs" and not graph.signed):
+        return False
+    if measure.topic in ("brokers", "what_if") and not graph.m:
+        return False
+    return measure.topic != "attributes" or bool(telling_columns(graph))
 
 
 def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
@@ -127,7 +170,8 @@ def report_of(document: Document) -> bytes:
     scratch.kept_nodes, scratch.look, scratch.settings = shown.kept_nodes, shown.look, shown.settings
     scratch.columns.adopt(shown.columns.snapshot())
     reported = sorted(
-        (one for one in measures().values() if one.in_report), key=lambda one: one.in_report or 0
+        (one for one in measures().values() if _is_reported(one, shown.graph)),
+        key=lambda one: one.in_report or 0,
     )
     parts = [(_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one)) for one in reported]
     if shown.graph.roles.time:

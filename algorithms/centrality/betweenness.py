@@ -21,7 +21,7 @@ from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, sourc
 from nodelens.algorithms.pool import map_chunks
 from nodelens.algorithms.structure.components import component_numbers
 
-_SAME_LENGTH = 1 + 1e-12  # so that 0.1 + 0.2 ties with 0.3
+SAME_LENGTH = 1 + 1e-12  # so that 0.1 + 0.2 ties with 0.3
 
 
 def _credit_in_hops(arcs: Arcs, stands_for: Array, sources: Array) -> Array:
@@ -42,19 +42,19 @@ def credit_weighted_paths(starts: Array, neighbours: Array, lengths: Array, sour
         paths[source] = 1
         for node in reached:
             for edge in range(starts[node], starts[node + 1]):
-                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * _SAME_LENGTH:
+                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * SAME_LENGTH:
                     paths[neighbours[edge]] += paths[node]
         for node in reached[:0:-1]:
             beyond = 0.0
             for edge in range(starts[node], starts[node + 1]):
-                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * _SAME_LENGTH:
+                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * SAME_LENGTH:
                     beyond += credit[neighbours[edge]]
             total[node] += paths[node] * beyond
             credit[node] = beyond + 1 / paths[node]
     return total
 
 
-def _searched(search: Callable[[Array], Array], chunks: list[Array]) -> Iterator[tuple[Array, int]]:
+def searched(search: Callable[[Array], Array], chunks: list[Array]) -> Iterator[tuple[Array, int]]:
     for chunk, found in zip(chunks, map_chunks(search, chunks), strict=True):
         if not np.isfinite(found).all():
             raise InputError(
@@ -73,7 +73,7 @@ def _over_all_hop_paths(graph: Graph) -> Array:
     starts, neighbours, _ = adjacency.among(core)
     search = partial(_credit_in_hops, (starts, neighbours, starts, neighbours), stands_for[core])
     sources = gather_in_balls(starts, neighbours, np.ones(len(core), bool), LANES)
-    for found, _ in _searched(search, source_chunks(graph, sources, LANES, is_whole=True)):
+    for found, _ in searched(search, source_chunks(graph, sources, LANES, is_whole=True)):
         total[core] += found
     return total
 
@@ -97,13 +97,13 @@ def betweenness(
     sources = choose_sources(np.arange(graph.n), samples, seed)
     credit = BatchTotal(graph.n)
     if has_lengths(graph, weighted, length):
-        batches = _searched(
+        batches = searched(
             partial(credit_weighted_paths, *edge_lengths(graph, length)), source_chunks(graph, sources)
         )
     elif len(sources) == graph.n and graph.m and not graph.directed:
         batches = iter([(_over_all_hop_paths(graph), graph.n)])
     else:
-        batches = _searched(
+        batches = searched(
             partial(_credit_in_hops, arcs_of(graph), np.ones(graph.n)),
             source_chunks(graph, sources, LANES, is_whole=len(sources) >= min(graph.n, 16 * LANES)),
         )

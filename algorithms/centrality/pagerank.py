@@ -96,5 +96,5 @@ MEASURE = Measure(
     ),
     rank=3,
     in_inspector=True,
-    in_report=8,
+    in_report=11,
 )

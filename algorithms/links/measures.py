@@ -11,6 +11,6 @@ LINKS = Measure(
     LinkPredictor,
     topic="links",
     outputs=no_columns,
-    in_report=9,
+    in_report=20,
 )
 MEASURES = (LINKS,)

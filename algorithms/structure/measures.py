@@ -4,6 +4,7 @@ from functools import partial
 
 from nodelens.algorithms.centrality.degree import MODES
 from nodelens.algorithms.measure import Measure, Output, Parameter, no_columns
+from nodelens.algorithms.structure.cliques import cliques
 from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.degrees import (
@@ -15,6 +16,7 @@ from nodelens.algorithms.structure.degrees import (
 from nodelens.algorithms.structure.power_law import fit_power_law
 from nodelens.algorithms.structure.signs import edge_signs
 from nodelens.algorithms.structure.summary import size_summary
+from nodelens.algorithms.structure.triads import triads_against_null
 
 MODE = Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed")
 _of_the_graph = partial(Measure, topic="structure", outputs=no_columns)
@@ -109,4 +111,36 @@ SIGN = Measure(
     needs="signs",
     is_quick=True,
 )
-MEASURES = (SIZE, DEGREES, DEGREE_SPREAD, ASSORTATIVITY, RECIPROCITY, POWER_LAW, CLUSTERING, COMPONENT, SIGN)
+TRIADS = _of_the_graph(
+    "triads",
+    "Triads",
+    "Every three nodes form one of a few patterns. Each is set beside rewired graphs, with the same degrees.",
+    "z = (count − mean in rewired graphs) / their standard deviation",
+    triads_against_null,
+    in_report=13,
+)
+CLIQUES = Measure(
+    "clique",
+    "Cliques",
+    "In a clique, everyone is linked to everyone. "
+    "Each is a largest among the nodes that the ones before it leave.",
+    "a set of k nodes with all k(k − 1) / 2 edges",
+    cliques,
+    topic="structure",
+    outputs=lambda result, _: [Output("clique", result, "category")],
+    in_menus=False,
+    in_report=14,
+)
+MEASURES = (
+    SIZE,
+    DEGREES,
+    DEGREE_SPREAD,
+    ASSORTATIVITY,
+    RECIPROCITY,
+    POWER_LAW,
+    CLUSTERING,
+    COMPONENT,
+    SIGN,
+    TRIADS,
+    CLIQUES,
+)

@@ -1,35 +1,84 @@
 """Two columns against each other, brushed together with the canvas."""
 
+from dataclasses import replace
 from typing import Any
 
-from dash import Input, Output, Patch, no_update
+from dash import Input, Output, Patch, html, no_update
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.profiles import association, beyond_chance
 from nodelens.algorithms.centrality.agreement import rank_agreement
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.chart import OBSERVED, axis, chart, clicked, dots, log_axis, plain
-from nodelens.components.columns import number_column, number_menu
+from nodelens.components.columns import number_column, number_menu, partition_columns
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.groups import selected_nodes
+from nodelens.components.numbers import percent
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_ranks
+from nodelens.components.verdicts.inference import read_association
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.scatter import Scatter
 
-tab = Section("scatter", "One against another")
+tab = Section("scatter", "Scatter", words=("One against another",))
 _AXES = Parameter("axes", "Axes", "linear", choices={"linear": "Linear", "log": "Log", "rank": "Percentile"})
 
 
 def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
-    return number_menu(opened, "x", "Across", "degree"), number_menu(opened, "y", "Up", "betweenness"), _AXES
+    menus = number_menu(opened, "x", "Across", "degree"), number_menu(opened, "y", "Up", "betweenness")
+    return *(replace(menu, choices={**menu.choices, **partition_columns(opened)}) for menu in menus), _AXES
+
+
+def _axis(scatter: Scatter, side: int, title: str) -> dict[str, Any]:
+    if names := scatter.categories[side]:
+        return axis(
+            title,
+            tickvals=list(range(len(names))),
+            ticktext=[plain(name, 14) for name in names],
+            showgrid=False,
+        )
+    return (
+        log_axis(title, (scatter.x, scatter.y)[side][scatter.nodes])
+        if scatter.logarithmic[side]
+        else axis(title)
+    )
+
+
+def _of_numbers(variables: list[Expression]) -> html.Section:
+    found = scripts.show("agreement", call(rank_agreement, *variables)).value
+    rho = "undefined" if found.spearman is None else f"{found.spearman:.3f}"
+    return card(
+        [
+            figure("Rank correlation, ρ", rho, "unrelated: 0"),
+            figure(f"Shared top {found.top}", found.shared_top),
+        ],
+        reading(read_ranks(found.spearman, found.nodes)),
+        formula("ρ = the correlation of the two columns' ranks (Spearman)", "Ties share their mean rank."),
+    )
+
+
+def _of_categories(opened: OpenGraph, variables: list[Expression], names: list[str]) -> html.Section:
+    found = opened.compute("association", "Shuffling", call(association, *variables)).value
+    return card(
+        [
+            figure(
+                "Uncertainty removed", percent(found.observed), f"shuffled: {percent(max(found.expected, 0))}"
+            )
+        ],
+        reading(read_association(found, names[0], names[1], beyond_chance(found))),
+        formula(
+            "U = I(across; up) / H(up)",
+            "I is mutual information and H entropy. Numbers count by their tenth.",
+        ),
+    )
 
 
 @tab.layout
@@ -43,7 +92,11 @@ def _points(opened: OpenGraph, scatter: Scatter, nodes: Array, colour: str) -> d
     return trace | {
         "customdata": nodes.tolist(),
         "text": [plain(name) for name in opened.names.iloc[nodes]],
-        "hovertemplate": "%{text}<br>%{x:.3~g}, %{y:.3~g}<extra></extra>",
+        "hovertemplate": "%{text}<br>"
+        + ", ".join(
+            f"%{{{side}:.3~g}}" for side, names in zip("xy", scatter.categories, strict=True) if not names
+        )
+        + "<extra></extra>",
         "unselected": {"marker": {"opacity": 1}},
     }
 
@@ -54,19 +107,19 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     across, up = (number_column(opened, chosen[side]) for side in "xy")
     variables = [opened.columns.variable(column) for column in (across, up)]
     names, columns = list(map(opened.columns.title, (across, up))), [one.evaluate() for one in variables]
-    found = scripts.show("agreement", call(rank_agreement, *variables)).value
-    scatter = Scatter.of(columns[0], columns[1], chosen["axes"])
+    grouped = across.is_grouped, up.is_grouped
+    scatter, known = (
+        Scatter.of(columns[0], columns[1], chosen["axes"], grouped),
+        int((columns[0].notna() & columns[1].notna()).sum()),
+    )
     opened.scatters["centrality"], drawn = scatter, scatter.thinned(scatter.nodes)
     traces = [
         _points(opened, scatter, drawn, OBSERVED),
         _points(opened, scatter, drawn[:0], palette()["link"]),
     ]
-    x, y = (
-        log_axis(name, side[scatter.nodes]) if scatter.logarithmic else axis(name)
-        for name, side in zip(names, (scatter.x, scatter.y), strict=True)
-    )
+    x, y = (_axis(scatter, side, name) for side, name in enumerate(names))
     remarks = ["Drag a box to select its nodes, or Shift-drag on the picture."]
-    if left := found.nodes - len(scatter.nodes):
+    if left := known - len(scatter.nodes):
         remarks.append(f"Log axes have no place for {counted(left, 'node')} at 0 or below.")
     if len(drawn) < len(scatter.nodes):
         remarks.append("Points that overlap are drawn once; a box selects them all.")
@@ -75,11 +128,10 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         for name, one in zip(names, columns, strict=True)
         if not one.attrs.get("exact", True)
     ]
-    rho = "undefined" if found.spearman is None else f"{found.spearman:.3f}"
     return [
         chart(
             "scatter",
-            counted(found.nodes, "node"),
+            counted(known, "node"),
             traces,
             x,
             y,
@@ -89,16 +141,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             dragmode="select",
         ),
         hint(" ".join(remarks)),
-        card(
-            [
-                figure("Rank correlation, ρ", rho, "unrelated: 0"),
-                figure(f"Shared top {found.top}", found.shared_top),
-            ],
-            reading(read_ranks(found.spearman, found.nodes)),
-            formula(
-                "ρ = the correlation of the two columns' ranks (Spearman)", "Ties share their mean rank."
-            ),
-        ),
+        _of_categories(opened, variables, names) if any(grouped) else _of_numbers(variables),
         show(
             "scatter",
             colour=opened.columns.showing(up),

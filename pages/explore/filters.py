@@ -12,6 +12,7 @@ from nodelens.algorithms.filters import Filter, Step, checked_filter
 from nodelens.components.attributes import labelled
 from nodelens.components.changes import change
 from nodelens.components.controls import as_typed
+from nodelens.components.formula_box import formula_box
 from nodelens.components.groups import selected_nodes
 from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.page_words import in_page_words
@@ -19,6 +20,7 @@ from nodelens.components.text import hint, icon, row
 from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.formulas import filter_by_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.filter_suggestions import Suggestion, suggestions_for
 
@@ -41,7 +43,8 @@ def layout(opened: OpenGraph) -> list[Any]:
         "Each filter works on what the ones above it leave, and every page then measures the rest. Nothing "
         "is deleted."
     )
-    return [about, slot("filters"), menu, slot("filter-ideas"), dcc.Store("dragged-range")]
+    formula = formula_box("test", "Filter by a formula", "degree > 5 and clustering < 0.3", "Keep")
+    return [about, slot("filters"), menu, formula, slot("filter-ideas"), dcc.Store("dragged-range")]
 
 
 def _leaves(step: Step, whole: OpenGraph) -> str:
@@ -108,6 +111,17 @@ def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> Any:
         )
 
     return (_change_stack(key, make), None) if choice else no_update
+
+
+@page.callback(
+    _CARDS, Input("test-use", "n_clicks"), Input("test", "n_submit"), State("test", "value"), PAGE_GRAPH
+)
+def add_by_formula(clicks: int | None, enters: int | None, text: str | None, key: str) -> Any:
+    return (
+        _change_stack(key, lambda document: filter_by_formula(document, text or ""))
+        if clicks or enters
+        else no_update
+    )
 
 
 def _histograms(opened: OpenGraph) -> list[html.Div]:

@@ -11,13 +11,16 @@ import dash_mantine_components as dmc
 from dash import Input, Output, State, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.components.changes import FOLLOWS
+from nodelens.components.attributes import labelled
+from nodelens.components.changes import FOLLOWS, change
 from nodelens.components.controls import options, remembered
-from nodelens.components.page import Page, slot
+from nodelens.components.formula_box import formula_box
+from nodelens.components.page import PAGE_GRAPH, Page, slot
 from nodelens.components.scripts import effect, script
 from nodelens.components.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
 from nodelens.components.visitor import workspace
+from nodelens.workspace.documents.formulas import add_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import Sheet, sheet_of
 
@@ -55,7 +58,7 @@ def layout(opened: OpenGraph) -> list[Any]:
             "floatingFiltersHeight": 34,
             "rowSelection": {"mode": "multiRow", "checkboxes": False, "headerCheckbox": False},
         },
-        style={"height": "max(calc(100dvh - 235px), 260px)"},
+        style={"height": "max(calc(100dvh - 263px), 260px)"},
     )
     titles = {"nodes": "Nodes", "edges": "Edges"}
     if (opened.whole or opened).graph.repeated:
@@ -77,8 +80,14 @@ def layout(opened: OpenGraph) -> list[Any]:
         "Click a row to select it, with Ctrl to add it. Double-click a cell to change it; computed columns "
         "are grey."
     )
+    name = dmc.TextInput(
+        id="formula-name", placeholder="Its name", size="xs", w=120, **labelled("Name of the new column")
+    )
+    new = formula_box("formula", "A new column from a formula", "pagerank / degree", "Add", name)
     return [
-        html.Div([top, slot("sheet-refresh"), grid, about, dcc.Store("sheet-shape")], className="stack wide")
+        html.Div(
+            [top, new, slot("sheet-refresh"), grid, about, dcc.Store("sheet-shape")], className="stack wide"
+        )
     ]
 
 
@@ -87,6 +96,21 @@ def refresh(opened: OpenGraph, _key: str) -> None:
     """The grid shows outdated results at once, and the new ones when their jobs have ended."""
     if any(column.outdated and column.recipe for column in opened.columns.results().values()):
         opened.columns.refresh()
+        set_props("columns-changed", {"data": secrets.token_hex(4)})
+
+
+@page.callback(
+    Input("formula-use", "n_clicks"),
+    Input("formula", "n_submit"),
+    State("formula", "value"),
+    State("formula-name", "value"),
+    PAGE_GRAPH,
+)
+def add_column(clicks: int | None, enters: int | None, text: str | None, name: str | None, key: str) -> None:
+    if (clicks or enters) and change(
+        key, lambda document: add_formula(document, name or "", text or ""), stays=True
+    ):
+        set_props("sheet-kind", {"value": "nodes"})
         set_props("columns-changed", {"data": secrets.token_hex(4)})
 
 

@@ -2,8 +2,8 @@
 
 from nodelens.components.page import Page
 from nodelens.components.sections import divide
-from nodelens.pages.links import forecast, predictions, scoring, trial
+from nodelens.pages.links import forecast, predictions, scoring, signs, trial
 
 page = Page("/links", "Links", "Predict", measures_the_graph=True)
-divide(page, "link-view", [predictions.tab, trial.tab, forecast.tab], scoring.layout, across=3)
+divide(page, "link-view", [predictions.tab, trial.tab, forecast.tab, signs.tab], scoring.layout, across=2)
 page.parts.append(scoring.panels)

@@ -50,8 +50,8 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @panels.callback(Output("link-scoring", "hidden"), Input("link-view", "value"), on_load=True)
-def hide_beside_the_forecast(tab: str) -> bool:
-    return tab == "forecast"
+def hide_where_it_has_no_say(tab: str) -> bool:
+    return tab in ("forecast", "signs")
 
 
 @panels.callback(

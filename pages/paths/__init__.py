@@ -3,10 +3,22 @@
 from nodelens.components.clicked_nodes import stores_for
 from nodelens.components.page import Page
 from nodelens.components.sections import divide
-from nodelens.pages.paths import components, diameter, distance, representations, route, search, shared, tour
+from nodelens.pages.paths import (
+    components,
+    cut,
+    diameter,
+    distance,
+    epidemic,
+    removal,
+    representations,
+    route,
+    search,
+    shared,
+    tour,
+)
 
 page = Page("/paths", "Paths", "Measure", measures_the_graph=True)
-_TOPICS = (route, distance, diameter, components, search, tour, representations)
+_TOPICS = (route, distance, diameter, components, search, tour, cut, removal, epidemic, representations)
 page.parts.append(shared.panels)
 divide(
     page,

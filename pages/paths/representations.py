@@ -64,6 +64,7 @@ def _heat_map(opened: OpenGraph) -> list[Any]:
     top = np.quantile(filled, 0.95) if len(filled) else 1
     trace = heat_map(
         np.minimum(blocks.density / top, 1) ** 0.4,
+        meta=blocks.density.tolist(),
         x=blocks.bounds.tolist(),
         y=blocks.bounds.tolist(),
         customdata=blocks.density.astype(np.float32).tolist(),

@@ -2,8 +2,34 @@
 
 from nodelens.components.page import Page
 from nodelens.components.sections import divide
-from nodelens.pages.structure import chance, clustering, compare, cores, degrees, paths, power_law, size
+from nodelens.pages.structure import (
+    chance,
+    cliques,
+    clustering,
+    compare,
+    cores,
+    degrees,
+    mixing,
+    paths,
+    power_law,
+    signs,
+    size,
+    triads,
+)
 
 page = Page("/structure", "Structure", "Measure", measures_the_graph=True)
-_TOPICS = (size, degrees, power_law, clustering, paths, cores, chance, compare)
+_TOPICS = (
+    size,
+    degrees,
+    power_law,
+    clustering,
+    paths,
+    cores,
+    cliques,
+    triads,
+    mixing,
+    signs,
+    chance,
+    compare,
+)
 divide(page, "topic", [topic.tab for topic in _TOPICS], across=4)

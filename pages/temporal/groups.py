@@ -112,7 +112,8 @@ def results(opened: OpenGraph, chosen: dict[str, Any] | None = None, *_changed: 
         else None,
         reading(
             f"Of {counted(len(tracked.groups), 'group')}, {lasting or 'none'} "
-            f"{'is' if lasting <= 1 else 'are'} there in most of the {counted(len(windows), 'window')} that have any. "
+            f"{'is' if lasting <= 1 else 'are'} there in most of the "
+            f"{counted(len(windows), 'window')} that have any. "
             + ", ".join(counted(counts.get(event, 0), event) for event in ("birth", "split", "merge", "end"))
             + ". ",
             html.Button("Show all groups", id="all-groups", className="link") if group is not None else None,

@@ -15,6 +15,7 @@ from nodelens.components.chart import (
     chart,
     heat_map,
     line,
+    numbers_of,
 )
 from nodelens.components.controls import Controls, control, settings
 from nodelens.components.keeping import keep_button
@@ -56,6 +57,7 @@ def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         said += f", and the busiest hour starts at {hours.idxmax()}:00, with {percent(hours.max() / total)}"
     cells = heat_map(
         counts / max(counts.to_numpy().max(), 1),
+        meta=numbers_of(counts),
         y=list(counts.index),
         text=counts.to_numpy().tolist(),
         hovertemplate="%{y} %{x}:00: %{text:,}<extra></extra>",

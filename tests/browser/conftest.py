@@ -43,6 +43,9 @@ def chromium(camera_file):
     os.environ.setdefault("SE_AVOID_STATS", "true")
     driver = shutil.which("chromedriver") if options.binary_location else None  # or Selenium fetches one
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        # Most tests read the Data page after a drop. The test of Findings ticks the box that undoes this.
+        stays = "try { localStorage['stays-on-data'] ??= 'yes' } catch {}"
+        browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": stays})
         yield browser
 
 

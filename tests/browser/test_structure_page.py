@@ -50,7 +50,7 @@ def test_a_scatter_is_brushed_together_with_the_canvas(start):
     both = pd.DataFrame({"x": dict(club.degree), "y": nx.betweenness_centrality(club)})
     app = start(nl.Graph.from_networkx(club))
     app.go("Centrality")
-    app.tab("One against another")
+    app.tab("Scatter")
     assert app.figure("Rank correlation, ρ") == round(both.round(12).corr("spearman").iloc[0, 1], 3)
     app.chart_pointer("scatter", (8.5, 0.35), (17.5, 0.1))
     assert app.lit() == set(both.query("x > 8.5 and 0.1 < y < 0.35").index)

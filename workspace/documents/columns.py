@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.kinds import is_categorical
 from nodelens.algorithms.columns import Column, Kind, Recipe, recipes_of, result_column, result_key
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.expressions import Expression, Variable
@@ -24,7 +25,6 @@ from nodelens.algorithms.registry import measures
 from nodelens.formats.project import heading_in_files
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.tabs import ByTab
-from nodelens.workspace.views import appearance
 
 if TYPE_CHECKING:
     from nodelens.workspace.documents.open_graph import OpenGraph
@@ -46,7 +46,7 @@ def first_columns(graph: Graph) -> tuple[Column, ...]:
 def _kind_of(values: pd.Series) -> Kind:
     if values.dtype.kind == "M":
         return "time"
-    return "category" if appearance.is_categorical(values) else "number"
+    return "category" if is_categorical(values) else "number"
 
 
 def _as_shown(values: pd.Series, column: Column) -> pd.Series:
@@ -95,9 +95,23 @@ class Columns:
         for name, values in data.items():
             kind = "number" if name == self._graph.merge_rule.count else _kind_of(values[:10_000])
             columns.append(Column(name, name, kind, "edges"))
-        if self._graph.signed:
-            columns.append(result_column(Recipe("sign"), True, data.columns))
+        names = ["sign"] if self._graph.signed else []
+        columns += [
+            result_column(Recipe(name), True, data.columns) for name in (*names, "edge_betweenness", "bridge")
+        ]
         return {column.key: column for column in columns}
+
+    def of_edges_by(self, recipe: Recipe) -> Column:
+        return next(one for one in self.of_edges.values() if one.recipe and one.recipe.key == recipe.key)
+
+    def of_edges_known(self, recipe: Recipe, values: pd.Series) -> None:
+        """Takes the values that a page has computed, so that the table can list them."""
+        self._remember(self.of_edges_by(recipe), values)
+
+    def edge_results(self) -> dict[str, pd.Series]:
+        """Those that have been computed. This starts no job."""
+        slow = (one for one in self.of_edges.values() if one.recipe and not one.recipe.declaration.is_quick)
+        return {column.key: self.values(column) for column in slow if self.is_at_hand(column)}
 
     def results(self) -> dict[str, Column]:
         """The stored ones. Those that follow the filters lie dormant while there is none."""

@@ -14,7 +14,15 @@ from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 NODE_SETTINGS = "nodes."  # starts the name of a setting that lists ids
-_NAMING_NODES = ("node", "nodes", "source", "seeds", "given")  # fields of filters and of recipes
+_NAMING_NODES = (
+    "node",
+    "nodes",
+    "source",
+    "target",
+    "sources",
+    "seeds",
+    "given",
+)  # fields of filters and of recipes
 _UNDO_STEPS = 100
 _UNDO_EDGES = 6_000_000  # in all the earlier graphs together; the last one is kept whatever its size
 

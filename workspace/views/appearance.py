@@ -16,17 +16,6 @@ from nodelens.formats import column_names, looks
 HUES = 20
 OTHER, MISSING = 254, 255
 TOP_OF_SCALE = 253
-_COUNT_NAMES = ("papers", "citations", "references", "rows", "values", "nodes", "count", "meanyear")
-_CLASS_NAMES = (
-    "class",
-    "group",
-    "community",
-    "cluster",
-    "category",
-    "label",
-    "department",
-    "modularityclass",
-)
 
 
 Span = Sequence[float | None] | None  # the ends that the user gave a scale
@@ -52,21 +41,6 @@ def node_names(graph: Graph, label: str | None = None) -> pd.Series:
 def are_numbers(names: pd.Series) -> bool:
     """Such names say little, so fewer of them are drawn."""
     return bool(names[:100].str.isdigit().all())
-
-
-def is_categorical(column: pd.Series) -> bool:
-    """Whole numbers are categories if they are few and repeat, or if the column is named like classes."""
-    if column.dtype.kind == "M":
-        return False
-    if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
-        return True
-    values, known = _numbers(column)
-    values = values[known]
-    if (values % 1).any() or column_names.plain(str(column.name)) in _COUNT_NAMES:
-        return False
-    return column_names.plain(str(column.name)) in _CLASS_NAMES or len(pd.unique(values)) <= min(
-        12, len(values) / 3
-    )
 
 
 def hues_of(counts: Array) -> Array:

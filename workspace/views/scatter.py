@@ -7,24 +7,51 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.kinds import categories_of
 
+_MOST_BANDS = 14
 _ALL_UP_TO = 1500
 _CELLS = 90  # along each axis: about the size of a dot
+
+
+def _on_a_scale(column: pd.Series, axes: str) -> Array:
+    values = column.astype(float).replace([np.inf, -np.inf], np.nan)
+    return (
+        100 * values.rank(pct=True)
+        if axes == "rank"
+        else values.where(values > 0)
+        if axes == "log"
+        else values
+    ).to_numpy()
+
+
+def _in_bands(column: pd.Series, seed: int) -> tuple[Array, list[str]]:
+    """The largest categories get one each, and the rest share the last."""
+    codes, names = categories_of(column.astype("category"))
+    largest = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_BANDS])
+    bands = np.where(np.isin(codes, largest), np.searchsorted(largest, codes), len(largest))
+    places = np.where(codes < 0, np.nan, bands + np.random.default_rng(seed).uniform(-0.3, 0.3, len(codes)))
+    return places, [*map(str, names[largest]), *(["others"] if len(names) > len(largest) else [])]
 
 
 class Scatter(NamedTuple):
     x: Array  # for each node
     y: Array
     nodes: Array  # those that have a place
-    logarithmic: bool
+    logarithmic: tuple[bool, bool]
+    categories: tuple[list[str], list[str]]  # the names at 0, 1 and so on, along an axis that has such
 
     @classmethod
-    def of(cls, x: pd.Series, y: pd.Series, axes: str) -> "Scatter":
-        """``axes`` is "linear", "log" or "rank"."""
-        both = pd.concat([x, y], axis=1).astype(float).replace([np.inf, -np.inf], np.nan)
-        points = (100 * both.rank(pct=True) if axes == "rank" else both).to_numpy()
-        placed = points > 0 if axes == "log" else np.isfinite(points)
-        return cls(points[:, 0], points[:, 1], np.flatnonzero(placed.all(axis=1)), axes == "log")
+    def of(
+        cls, x: pd.Series, y: pd.Series, axes: str, grouped: tuple[bool, bool] = (False, False)
+    ) -> "Scatter":
+        """``axes`` is "linear", "log" or "rank". The nodes of a category are strewn across its band."""
+        (across, x_names), (up, y_names) = (
+            _in_bands(column, side) if grouped[side] else (_on_a_scale(column, axes), [])
+            for side, column in enumerate((x, y))
+        )
+        logarithmic = axes == "log" and not grouped[0], axes == "log" and not grouped[1]
+        return cls(across, up, np.flatnonzero(np.isfinite(across + up)), logarithmic, (x_names, y_names))
 
     def thinned(self, wanted: Sequence[int] | Array) -> Array:
         """Of many nodes, one in each cell of a fine grid, so that no outlier is lost."""
@@ -32,7 +59,7 @@ class Scatter(NamedTuple):
         if len(nodes) <= _ALL_UP_TO:
             return nodes
         points = np.c_[self.x[nodes], self.y[nodes]]
-        points = np.log(points) if self.logarithmic else points
+        points = np.log(points, out=points, where=self.logarithmic)
         spans = np.ptp(points, axis=0)
         cells = ((points - points.min(axis=0)) / np.where(spans > 0, spans, 1) * (_CELLS - 1)).astype(int)
         return nodes[np.unique(cells @ [_CELLS, 1], return_index=True)[1]]

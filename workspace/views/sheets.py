@@ -138,10 +138,11 @@ def _of_pairs(opened: OpenGraph, sources: Array, targets: Array, data: pd.DataFr
 
 
 def _of_edges(opened: OpenGraph, made_of: Any) -> Sheet:
-    graph = opened.graph
-    return _of_pairs(
-        opened, graph.sources, graph.targets, graph.edge_data.assign(weight=graph.weights), made_of
-    )
+    graph, results = opened.graph, opened.columns.edge_results()
+    data = graph.edge_data.assign(weight=graph.weights, **results)
+    sheet = _of_pairs(opened, graph.sources, graph.targets, data, made_of)
+    sheet.editable = {place: name for place, name in sheet.editable.items() if name not in results}
+    return sheet
 
 
 def _of_records(opened: OpenGraph, made_of: Any) -> Sheet:
@@ -152,7 +153,11 @@ def _of_records(opened: OpenGraph, made_of: Any) -> Sheet:
 
 
 def sheet_of(opened: OpenGraph, kind: str) -> Sheet:
-    made_of = kind, opened.look.label, opened.columns.revision() if kind == "nodes" else None
+    made_of = (
+        kind,
+        opened.look.label,
+        opened.columns.revision() if kind == "nodes" else list(opened.columns.edge_results()),
+    )
     if not (sheet := opened.sheet) or sheet.made_of != made_of:
         make = {"nodes": _of_nodes, "edges": _of_edges, "records": _of_records}[kind]
         sheet = make(opened, made_of)

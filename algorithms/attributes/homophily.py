@@ -1,0 +1,122 @@
+"""Whether nodes tie with their like."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms.attributes.kinds import as_numbers, categories_of, is_categorical
+from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.given_labels import Labels, labels_by_id
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import by_id
+
+
+@dataclass(frozen=True)
+class Homophily:
+    assortativity: float  # 1 if ties join only equals, 0 by chance, and below that if they join opposites
+    mixing: pd.DataFrame  # the share of ties from each value to each. Numbers are cut into five bins
+    expected: pd.DataFrame  # the same, if the two ends were independent
+    ei_index: float  # (ties between values − ties within them) / all ties
+    groups: pd.DataFrame  # a row a value: nodes, ties, their share inside, that expected, and silo
+    chance: Comparison  # the assortativity beside that of the shuffled column
+    is_numeric: bool
+
+    @property
+    def p_value(self) -> float:
+        return self.chance.p_value
+
+
+def against_shuffles(
+    measure: Callable[[Array], float], values: Array, shuffles: int, seed: int
+) -> Comparison:
+    """By Student's t, which can go below 1 / shuffles, but never below the share of shuffles as extreme."""
+    rng, drawn = np.random.default_rng(whole_number("seed", seed)), []
+    for done in range(whole_number("shuffles", shuffles, 5, 100_000)):
+        progress.report(done / shuffles)
+        drawn.append(measure(rng.permutation(values)))
+    own = measure(values)
+    found = Comparison.with_error(
+        own, float(np.mean(drawn)), np.std(drawn, ddof=1) * np.sqrt(1 + 1 / shuffles), shuffles - 1
+    )
+    as_extreme = np.mean(abs(np.array(drawn) - found.expected) >= abs(found.difference) - 1e-12)
+    return replace(found, p_value=max(found.p_value, as_extreme))
+
+
+def affordable_shuffles(graph: Graph) -> int:
+    return int(np.clip(4_000_000 // (graph.n + graph.m + 1), 20, 200))
+
+
+def _groups(counts: Array, codes: Array, names: pd.Index) -> pd.DataFrame:
+    """``silo`` is Coleman's index: 0 if a group keeps to itself as its size suggests, and 1 if wholly."""
+    ties, sizes = counts.sum(axis=1), np.bincount(codes, minlength=len(names))
+    inside = ratio(counts.diagonal(), ties)
+    expected = counts.sum(axis=0) / counts.sum() * ratio(sizes - 1, sizes)  # a node can't tie with itself
+    silo = ratio(inside - expected, np.where(inside > expected, 1 - expected, expected))
+    columns = {
+        "nodes": sizes,
+        "ties": ties,
+        "inside": inside,
+        "expected": expected,
+        "silo": np.where(ties > 0, silo, np.nan),
+    }
+    return pd.DataFrame(columns, names)
+
+
+def homophily(graph: Graph, column: Labels, shuffles: int | None = None, seed: int = 0) -> Homophily:
+    """Newman's assortativity (2003) of a category, or the correlation of a number at an edge's two ends.
+
+    ``column`` is a name or the values. Whole numbers are categories if there are at most twelve, each on
+    three nodes on average; give them as a "category" to force that. Weights are ignored, and so are the edges
+    of a node without a value.
+
+    >>> homophily(Graph("abcd", [0, 2], [1, 3]), ["x", "x", "y", "y"]).assortativity
+    1.0
+    """
+    values = by_id(labels_by_id(graph, column), graph.ids)
+    (codes, names), is_numeric = categories_of(values), not is_categorical(values)
+    limits.check("values in a mixing matrix", len(names), limits.MIXED_VALUES)
+    known = codes >= 0
+    links = (graph.sources != graph.targets) & known[graph.sources] & known[graph.targets]
+    place, count = np.cumsum(known) - 1, len(names)
+    tails, heads, codes = place[graph.sources[links]], place[graph.targets[links]], codes[known]
+    if not len(tails):
+        raise InputError("No edge joins two nodes that have a value.")
+    shares = [np.bincount(end, minlength=len(codes)) / len(end) for end in (tails, heads)]
+    out, into = shares if graph.directed else [(shares[0] + shares[1]) / 2] * 2
+
+    def of_categories(dealt: Array) -> float:
+        by_chance = np.bincount(dealt, out, count) @ np.bincount(dealt, into, count)
+        return float(ratio(np.mean(dealt[tails] == dealt[heads]) - by_chance, np.round(1 - by_chance, 12)))
+
+    def of_numbers(dealt: Array) -> float:
+        first, second = dealt - out @ dealt, dealt - into @ dealt
+        spreads = np.sqrt(out @ first**2 * (into @ second**2))
+        return float(ratio(first[tails] @ second[heads] / len(tails), np.round(spreads, 20)))
+
+    if is_numeric:
+        numbers = as_numbers(values)[known]
+        dealt, measure = numbers / (abs(numbers).max() or 1), of_numbers
+    else:
+        dealt, measure = codes, of_categories
+    if len(np.unique(dealt[out + into > 0])) < 2:
+        raise InputError("All the linked nodes have the same value.")
+    chance = against_shuffles(
+        measure, dealt, affordable_shuffles(graph) if shuffles is None else shuffles, seed
+    )
+    counts = np.bincount(codes[tails] * count + codes[heads], minlength=count**2).reshape(count, count)
+    counts = counts if graph.directed else counts + counts.T
+    mixing = counts / counts.sum()
+    return Homophily(
+        chance.observed,
+        pd.DataFrame(mixing, names, names),
+        pd.DataFrame(np.outer(mixing.sum(axis=1), mixing.sum(axis=0)), names, names),
+        float(1 - 2 * mixing.trace()),
+        _groups(counts, codes, names),
+        chance,
+        is_numeric,
+    )

@@ -1,0 +1,88 @@
+"""The logarithms of the counts that a description length is made of."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from nodelens.algorithms.arrays import Array, inner_kernel, kernel
+
+_EXACT_BELOW = 10_000
+_SMALL = 256  # totals for which the search looks up the exact count
+_LOWEST, _HIGHEST, _STEPS = -12.0, 4.0, 1024  # of ln u in the tables, and their rows for each unit of it
+
+
+class Tables(NamedTuple):
+    factorials: Array
+    sums: Array  # ln q, by total and by parts
+    szekeres: Array  # ln f(u) and g(u)
+
+
+def _szekeres(u: Array) -> tuple[Array, Array]:
+    """ln f(u) and g(u), in q(a, b) ≈ f(u) / a · exp(√a g(u)), where u = b / √a (Szekeres 1951)."""
+    v = u.copy()
+    for _ in range(60):
+        v = u * np.sqrt(special.spence(np.exp(-v)))
+    rest = -np.expm1(-v) - u**2 / 2 * np.exp(-v)
+    return np.log(v / (2**1.5 * np.pi * u * np.sqrt(rest))), 2 * v / u - u * np.log(-np.expm1(-v))
+
+
+@kernel
+def _allow_part(ways: Array, part: int) -> None:
+    for total in range(part, len(ways)):
+        ways[total] += ways[total - part]
+
+
+def log_sums(totals: Array, parts: Array) -> Array:
+    """ln q(a, b): the ways to write a as a sum of at most b parts, or alike of parts that are at most b."""
+    parts, found = np.minimum(parts, totals), np.zeros(len(totals))
+    is_exact = totals < _EXACT_BELOW
+    ways, allowed = np.zeros(totals[is_exact].max(initial=0) + 1), 0
+    ways[0] = 1
+    for most in np.unique(parts[is_exact]).tolist():
+        for part in range(allowed + 1, most + 1):
+            _allow_part(ways, part)
+        allowed, asked = most, is_exact & (parts == most)
+        found[asked] = np.log(ways[totals[asked]])
+    a, b = totals[~is_exact], parts[~is_exact]
+    if len(a):
+        log_f, g = _szekeres(b / np.sqrt(a))
+        few_parts = log_choices(a - 1, b - 1) - special.gammaln(b + 1)  # where the formula is poor
+        found[~is_exact] = np.where(b < a**0.25, few_parts, log_f - np.log(a) + np.sqrt(a) * g)
+    return found
+
+
+def log_choices(among: Array | float, chosen: Array | float) -> Array:
+    return special.gammaln(among + 1) - special.gammaln(chosen + 1) - special.gammaln(among - chosen + 1)
+
+
+@cache
+def tables() -> Tables:
+    sums, ways = np.zeros((_SMALL, _SMALL)), np.r_[1.0, np.zeros(_SMALL - 1)]
+    for part in range(1, _SMALL):
+        _allow_part(ways, part)
+        sums[:, part] = np.log(ways)
+    u = np.exp(np.arange(_LOWEST, _HIGHEST + 1, 1 / _STEPS))
+    return Tables(special.gammaln(np.arange(1.0, 2**16)), sums, np.stack(_szekeres(u), axis=1))
+
+
+@inner_kernel
+def log_factorial(factorials: Array, count: int) -> float:
+    return float(factorials[np.uint32(count)] if count < len(factorials) else math.lgamma(count + 1.0))
+
+
+@inner_kernel
+def ends_cost(known: Tables, ends: int, nodes: int) -> float:
+    """ln e! + ln q(e, n), for a group of n nodes with e ends of edges. It is near enough for the search."""
+    if nodes == 0:
+        return 0.0
+    if ends < _SMALL:
+        return float(known.factorials[ends] + known.sums[ends, min(nodes, ends)])
+    log_ends = math.log(ends)
+    place = (min(math.log(nodes) - log_ends / 2, _HIGHEST) - _LOWEST) * _STEPS
+    row, rest = int(place), place % 1
+    log_f = known.szekeres[row, 0] * (1 - rest) + known.szekeres[row + 1, 0] * rest
+    g = known.szekeres[row, 1] * (1 - rest) + known.szekeres[row + 1, 1] * rest
+    return float(log_factorial(known.factorials, ends) + log_f - log_ends + math.sqrt(ends) * g)

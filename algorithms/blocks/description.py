@@ -1,0 +1,87 @@
+"""The description length of a graph under a grouping (Peixoto 2017)."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammaln
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.blocks.counting import log_choices, log_sums
+from nodelens.algorithms.communities.quality import groups_of
+from nodelens.algorithms.given_labels import Labels
+from nodelens.algorithms.graph import Graph
+
+
+class Links(NamedTuple):
+    """A simple graph. If it is undirected, its edges are listed both ways as arcs out, and none come in."""
+
+    starts: Array
+    heads: Array
+    starts_in: Array
+    tails: Array
+    degree_class: Array  # a number for each degree: a row for those out and, if directed, one for those in
+    directed: bool
+
+    @classmethod
+    def of(cls, graph: Graph, directed: bool | None) -> "Links":
+        directed = graph.directed and directed is not False
+        starts, heads, _ = graph.adjacency("out" if directed else "both")
+        starts_in, tails = (
+            graph.adjacency("in")[:2] if directed else (np.zeros_like(starts), heads[:0].copy())
+        )
+        degrees = np.stack([np.diff(starts), -1 - np.diff(starts_in)][: 1 + directed])
+        classes = pd.factorize(degrees.ravel())[0].astype(np.int32).reshape(degrees.shape)
+        return cls(starts, heads, starts_in, tails, classes, directed)
+
+    @property
+    def edges(self) -> int:
+        return len(self.heads) // (1 if self.directed else 2)
+
+
+def cost_of_counts(links: Links, groups: Array | int) -> Array:
+    """The terms that depend on the number of groups alone."""
+    n, m = len(links.starts) - 1, links.edges
+    cells = groups**2 if links.directed else groups * (groups + 1) // 2
+    return log_choices(cells + m - 1, m) + log_choices(n - 1, groups - 1)
+
+
+def _log_factorials(counts: Array) -> float:
+    return float(gammaln(counts + 1.0).sum())
+
+
+def length_of(links: Links, group: Array) -> float:
+    """The groups are numbered from 0, and none is empty.
+
+    The degrees in and out are described apart, as in graph-tool. One ln nᵣ! of theirs cancels the
+    partition's.
+    """
+    n, sizes = len(group), np.bincount(group)
+    if not n:
+        return 0.0
+    group, count = group.astype(np.int64), len(sizes)
+    total = gammaln(n + 1) + np.log(n) + cost_of_counts(links, count)
+    total -= _log_factorials(np.unique(links.degree_class * np.int64(count) + group, return_counts=True)[1])
+    for starts in (links.starts, links.starts_in):
+        ends = np.bincount(group, np.diff(starts)).astype(np.int64)
+        total += _log_factorials(ends) + log_sums(ends, sizes).sum() - _log_factorials(np.diff(starts))
+    cells, arcs = np.unique(
+        group.repeat(np.diff(links.starts)) * count + group[links.heads], return_counts=True
+    )
+    if links.directed:
+        return float(total + _log_factorials(sizes) - _log_factorials(arcs))
+    is_inside = cells // count == cells % count
+    inside = arcs[is_inside] // 2
+    return float(
+        total - _log_factorials(arcs[~is_inside]) / 2 - _log_factorials(inside) - inside.sum() * np.log(2)
+    )
+
+
+def description_length(graph: Graph, labels: Labels | None = None, directed: bool | None = None) -> float:
+    """In nats, under the degree-corrected block model with these groups, or by default with one group.
+
+    The shorter it is, the better the groups explain the edges. Weights and self-loops are ignored, and with
+    ``directed=False`` arrows too. The nodes without a label form one group.
+    """
+    group = np.zeros(graph.n, int) if labels is None else groups_of(graph, labels, gaps=True)[0]
+    return length_of(Links.of(graph, directed), pd.factorize(group)[0])

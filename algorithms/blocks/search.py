@@ -1,0 +1,127 @@
+"""The search for the shortest description: start with too many groups, merge, split again, and repeat."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.blocks import moves
+from nodelens.algorithms.blocks.counting import tables
+from nodelens.algorithms.blocks.description import Links, cost_of_counts, length_of
+from nodelens.algorithms.pool import side_by_side
+
+MOST_GROUPS = 1024  # the tallies are dense
+_DEGREE_BINS = 32
+_MERGED_AT_ONCE = 0.25  # of the groups
+_COOLING, _AFTER_A_MERGE = np.linspace(1, 0, 10), np.array([0.3, 0])  # the heat of each sweep
+_ROUNDS, _LEAST_GAIN = 6, 3e-3  # of splitting and merging again, while one shortens it by such a share
+
+
+class Fit(NamedTuple):
+    length: float  # without the terms that are the same for every grouping
+    group: Array
+
+
+def _compact(group: Array) -> Array:
+    return (np.cumsum(np.bincount(group) > 0, dtype=np.int32) - 1)[group]
+
+
+def _merged(costs: Array, worth: float) -> Array:
+    """Each group's new number. The cheapest pairs merge while they cost under ``worth``, and at least one."""
+    count = len(costs)
+    partners, into = np.minimum(costs, costs.T).argmin(axis=1), np.arange(count)
+    prices, is_taken = np.minimum(costs, costs.T).min(axis=1), np.zeros(count, bool)
+    for rank, one in enumerate(np.argsort(prices)[: int(2 * _MERGED_AT_ONCE * count) + 1].tolist()):
+        if rank and prices[one] > worth:
+            break
+        if not is_taken[one] and not is_taken[partners[one]]:
+            into[one], is_taken[one], is_taken[partners[one]] = partners[one], True, True
+    return into
+
+
+class _Search:
+    def __init__(self, links: Links, adjacency: Adjacency, rng: np.random.Generator) -> None:
+        self.links, self.adjacency, self.rng, self.known = links, adjacency, rng, tables()
+        self.by_count = np.r_[np.inf, cost_of_counts(links, np.arange(1, min(adjacency.n, MOST_GROUPS) + 1))]
+
+    def _swept(self, group: Array, heats: Array) -> tuple[Fit, moves.Tallies]:
+        group = _compact(group)
+        tallies = moves.tally(self.links, self.known, group)
+        moves.sweep(self.links, self.known, tallies, group, heats, self.rng)
+        length = moves.tallied_length(self.links.directed, self.known, tallies)
+        return Fit(length + self.by_count[len(tallies.costs)], group), tallies
+
+    def first_groups(self, count: int, by_parity: bool) -> Array:
+        """Cells around random nodes. Their odd and even layers are a start for groups that aren't dense.
+
+        Small components, which no single move could carry over, start together if their mean degrees are
+        alike.
+        """
+        n = self.adjacency.n
+        seeds = self.rng.choice(n, max(count // (1 + by_parity), 1), replace=False)
+        cell, depth = moves.grow_cells(*self.adjacency[:2], np.zeros(n, np.int32), seeds)
+        degrees = np.bincount(cell, self.adjacency.degrees()) / np.bincount(cell)
+        alike = np.minimum(6 * np.log1p(degrees), _DEGREE_BINS - 1).astype(int)[cell]
+        return np.where(cell < len(seeds), _DEGREE_BINS + 2 * cell + by_parity * depth % 2, alike)
+
+    def split(self, group: Array, by_cells: bool) -> Array:
+        """Groups in two, as many as there is room for: around two of their nodes, or at random."""
+        count, halves = group.max() + 1, self.rng.integers(2, size=len(group))
+        if by_cells:
+            order = self.rng.permutation(len(group))
+            order = order[np.argsort(group[order], kind="stable")]
+            firsts = np.searchsorted(group[order], np.arange(count))
+            seeds = order[np.unique(np.minimum(np.r_[firsts, firsts + 1], len(group) - 1))]
+            cell = moves.grow_cells(*self.adjacency[:2], group, seeds)[0]
+            degrees = self.adjacency.degrees()
+            of_cell, of_group = (
+                (np.bincount(part, degrees) / np.bincount(part))[part] for part in (cell, group)
+            )
+            halves = np.where(cell < len(seeds), cell % 2, of_cell > of_group)
+        has_room = self.rng.permutation(count) < MOST_GROUPS - count
+        return 2 * group + halves * has_room[group]
+
+    def descend(self, group: Array) -> Iterator[Fit]:
+        """The best so far after each round of merging, until merging no longer pays, and one round more."""
+        best, tallies = self._swept(group, _COOLING)
+        fit = best
+        while (count := len(tallies.costs)) > 1 and fit is best:
+            yield best
+            costs = moves.merging_costs(self.links.directed, self.known, tallies)
+            into = _merged(costs, self.by_count[count] - self.by_count[count - 1])
+            fit, tallies = self._swept(into[fit.group], _AFTER_A_MERGE)
+            best = fit if fit.length < best.length else best
+        yield self._swept(best.group, np.r_[_COOLING, 0])[0]
+        yield best
+
+
+def _best_of(descents: list[Iterator[Fit]]) -> Fit:
+    """They take their steps side by side, and can be cancelled between two."""
+    best = Fit(np.inf, np.empty(0))
+    while any(steps := side_by_side([partial(next, one, None) for one in descents])):
+        progress.report()
+        best = min(best, *filter(None, steps), key=lambda fit: fit.length)
+    return best
+
+
+def best_groups(links: Links, adjacency: Adjacency, seed: int) -> Array:
+    """Two searches differ in how they start and split. More than about √m groups seldom pay."""
+    first, second = (_Search(links, adjacency, rng) for rng in np.random.default_rng(seed).spawn(2))
+    count = int(min(np.sqrt(links.edges) + 2, adjacency.n, MOST_GROUPS - _DEGREE_BINS))
+    best = _best_of(
+        [first.descend(first.first_groups(count, False)), second.descend(second.first_groups(count, True))]
+    )
+    scale = length_of(links, best.group)
+    for done in range(_ROUNDS):
+        progress.report((done + 1) / (_ROUNDS + 1))
+        fit = _best_of(
+            [first.descend(first.split(best.group, False)), second.descend(second.split(best.group, True))]
+        )
+        gain, best = best.length - fit.length, min(best, fit, key=lambda one: one.length)
+        if gain < _LEAST_GAIN * scale:
+            break
+    return best.group

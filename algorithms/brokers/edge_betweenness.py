@@ -1,0 +1,92 @@
+"""The betweenness of edges, by Brandes's algorithm (2008)."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.centrality.betweenness import SAME_LENGTH, searched
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.paths.dijkstra import settle_nodes
+from nodelens.algorithms.paths.edge_lengths import describe_lengths, has_lengths, path_adjacency
+from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
+
+
+@kernel
+def _settle_by_hops(starts: Array, neighbours: Array, source: int, distance: Array, order: Array) -> int:
+    distance[:] = np.inf
+    distance[source], order[0], done, count = 0, source, 0, 1
+    while done < count:
+        node, done = order[done], done + 1
+        for other in neighbours[starts[node] : starts[node + 1]]:
+            if distance[other] == np.inf:
+                distance[other], order[count], count = distance[node] + 1, other, count + 1
+    return count
+
+
+@kernel
+def _credit_arcs(starts: Array, neighbours: Array, lengths: Array, in_hops: bool, sources: Array) -> Array:
+    n = len(starts) - 1
+    total, paths, credit, distance = np.zeros(len(neighbours)), np.zeros(n), np.zeros(n), np.empty(n)
+    order, taken, tails = (
+        np.empty(n, np.int32),
+        np.empty(len(total) + 1, np.int32),
+        np.empty(len(total) + 1, np.int32),
+    )
+    for source in sources:
+        if in_hops:
+            reached = _settle_by_hops(starts, neighbours, source, distance, order)
+        else:
+            reached = settle_nodes(starts, neighbours, lengths, source, distance, order)
+        paths[:] = credit[:] = 0
+        paths[source], count = 1, 0
+        for node in order[:reached]:  # list the arcs that lie on shortest paths
+            for arc in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
+                taken[count], tails[count] = arc, node
+                count += distance[node] + lengths[arc] <= distance[np.uint32(neighbours[arc])] * SAME_LENGTH
+        for at in range(count):
+            paths[neighbours[taken[at]]] += paths[tails[at]]
+        for at in range(count - 1, -1, -1):
+            head = neighbours[taken[at]]
+            share = paths[tails[at]] / paths[head] * (1 + credit[head])
+            total[taken[at]] += share
+            credit[tails[at]] += share
+    return total
+
+
+def edge_betweenness(
+    graph: Graph,
+    weighted: bool = False,
+    normalized: bool = True,
+    samples: int | None = None,
+    seed: int = 0,
+    length: str = "weight",
+) -> pd.Series:
+    """In the order of ``graph.edges``: the share of shortest paths along each, averaged over all pairs.
+
+    This is NetworkX's convention. The parameters are as for ``betweenness``.
+
+    >>> edge_betweenness(Graph("abcd", [0, 1, 2], [1, 2, 3]), normalized=False).tolist()
+    [3.0, 4.0, 3.0]
+    """
+    sources, adjacency = (
+        choose_sources(np.arange(graph.n), samples, seed),
+        path_adjacency(graph, weighted, length),
+    )
+    keys = np.r_[np.arange(graph.n).repeat(adjacency.degrees()) << 32 | adjacency.neighbours, 2**62]
+    places = []  # of each edge among the arcs, each way that it goes; past their end if it is none
+    for tails, heads in [(graph.sources, graph.targets), (graph.targets, graph.sources)][
+        : 2 - graph.directed
+    ]:
+        found = np.searchsorted(keys, wanted := tails.astype(np.int64) << 32 | heads)
+        places.append(np.where(keys[found] == wanted, found, len(keys) - 1))
+    credit = BatchTotal(len(graph.sources))
+    search = partial(_credit_arcs, *adjacency, not has_lengths(graph, weighted, length))
+    for by_arc, count in searched(search, source_chunks(graph, sources)):
+        credit.add(np.r_[by_arc, 0][places].sum(axis=0), count)
+    values = credit.total / max(len(sources), 1)
+    values *= 1 / max(graph.n - 1, 1) if normalized else graph.n / (1 if graph.directed else 2)
+    result = pd.Series(values, name="edge_betweenness")
+    result.attrs = {"paths": describe_lengths(graph, weighted, length), **credit.account(values, graph.n)}
+    return result

@@ -1,0 +1,82 @@
+"""Structural holes (Burt 1992), and how evenly a node's ties spread over groups."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms.communities.quality import groups_of
+from nodelens.algorithms.given_labels import Labels
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.structure.ties import Ties
+
+
+def _mutual(graph: Graph, weighted: bool) -> tuple[Ties, Array, Array]:
+    """The ties, the sum of each one's two directions, and each node's total of those."""
+    ties = Ties.of(graph, np.maximum(graph.weights, 0) if weighted else None)
+    weights = ties.forth + ties.back
+    weights = weights / weights.max(initial=1e-300)  # so that products neither overflow nor vanish
+    return ties, weights, ties.at_nodes(weights, weights)
+
+
+def _by_third_nodes(ties: Ties, weights: Array, scales: Array) -> Array:
+    """For each tie i – j, the sum over shared neighbours q of w_iq w_qj scale_q."""
+    total = np.zeros(len(weights))
+    for ab, ac, bc in ties.triangles():
+        a, b, c = ties.low[ab], ties.high[ab], ties.high[ac]
+        for tie, one, other, third in ((ab, ac, bc, c), (ac, ab, bc, b), (bc, ab, ac, a)):
+            total += np.bincount(tie, weights[one] * weights[other] * scales[third], len(total))
+    return total
+
+
+def constraint(graph: Graph, weighted: bool = True) -> pd.Series:
+    """Σⱼ (pᵢⱼ + Σ_q p_iq p_qj)², where pᵢⱼ is j's share of i's ties, both ways. A broker's is low.
+
+    A node without ties has none.
+
+    >>> constraint(Graph("abc", [0, 1], [1, 2])).tolist()
+    [1.0, 0.5, 1.0]
+    """
+    ties, weights, totals = _mutual(graph, weighted)
+    invested = weights + _by_third_nodes(ties, weights, ratio(1.0, totals))
+    found = ties.at_nodes(*((invested / totals[end]) ** 2 for end in (ties.low, ties.high)))
+    return graph.series(np.where(totals > 0, found, np.nan), "constraint")
+
+
+def effective_size(graph: Graph, weighted: bool = True) -> pd.Series:
+    """A node's number of contacts, less how far they are redundant by being tied to each other.
+
+    A node without ties has none.
+
+    >>> effective_size(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).round(2).tolist()
+    [1.0, 1.0, 2.33, 1.0]
+    """
+    ties, weights, totals = _mutual(graph, weighted)
+    strongest, shared = np.zeros(graph.n), _by_third_nodes(ties, weights, np.ones(graph.n))
+    for end in (ties.low, ties.high):
+        np.maximum.at(strongest, end, weights)
+    found = ties.at_nodes(
+        *(
+            1 - shared / totals[own] / strongest[other]
+            for own, other in ((ties.low, ties.high), (ties.high, ties.low))
+        )
+    )
+    return graph.series(np.where(totals > 0, found, np.nan), "effective_size")
+
+
+def participation(graph: Graph, labels: Labels, weighted: bool = True) -> pd.Series:
+    """1 − Σₛ (kᵢₛ / kᵢ)², where kᵢₛ is i's ties to group s (Guimerà and Amaral 2005). Arrows are ignored.
+
+    It is 0 if they all go to one group. Neighbours without a label don't count.
+
+    >>> participation(Graph("abc", [0, 1], [1, 2]), ["x", "x", "y"]).tolist()
+    [0.0, 0.5, 0.0]
+    """
+    group, names = groups_of(graph, labels, gaps=True)
+    known = np.flatnonzero(group >= 0)
+    members = sparse.csr_array((np.ones(len(known)), (known, group[known])), (graph.n, len(names)))
+    to_groups = graph.strength_adjacency(weighted, "Participation").matrix() @ members
+    totals = to_groups.sum(axis=1)
+    shares = sparse.diags_array(ratio(1.0, totals)) @ to_groups
+    found = np.where(totals > 0, (1 - (shares * shares).sum(axis=1)).round(14), 0) + 0.0
+    return graph.series(found, "participation")

@@ -1,0 +1,73 @@
+"""A finding, and what all the searches for one share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.kinds import telling_columns
+from nodelens.algorithms.cleaning.thesaurus import names_of
+from nodelens.algorithms.graph import Graph
+
+LEVEL = 0.01  # the chance of any false claim about a graph without structure
+_OF_THE_GRAPH = 11  # questions that are asked of every graph. Each column adds two
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    title: str
+    sentence: str
+    evidence: str
+    interest: float  # from 0 to 1, for their order
+    p_value: float | None = None  # allowing for all the questions asked. A fault in the data has none
+    nodes: tuple[str, ...] = ()  # the ids of those that it is about
+    pairs: tuple[tuple[str, str], ...] = ()
+    column: str | None = None
+    groups: pd.Series | None = None
+
+    def __str__(self) -> str:
+        return f"{self.title}. {self.sentence} ({self.evidence})"
+
+
+@dataclass
+class Inquiry:
+    graph: Graph
+    seed: int
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return telling_columns(self.graph)
+
+    @property
+    def questions(self) -> int:
+        return _OF_THE_GRAPH + 2 * len(self.columns)
+
+    def allowed(self, p_value: float) -> float | None:
+        """The p-value times the number of questions (Bonferroni), or None if that supports no claim."""
+        return p_value * self.questions if p_value * self.questions < LEVEL else None
+
+    @cached_property
+    def names(self) -> pd.Series:
+        return names_of(self.graph.nodes)
+
+    def named(self, nodes: Array) -> str:
+        return listed(self.names.iloc[nodes])
+
+    def ids(self, nodes: Array) -> tuple[str, ...]:
+        return tuple(self.graph.ids[nodes])
+
+
+def listed(texts: Iterable[str]) -> str:
+    """As "a, b and c". Long ones are cut short."""
+    *others, last = (text if len(text) <= 40 else text[:39] + "…" for text in texts)
+    between = "; " if any("," in text for text in (*others, last)) else ", "
+    return f"{between.join(others)}{';' * (between == '; ')} and {last}" if others else last
+
+
+def share(part: float) -> str:
+    if 0 < part < 0.005 or 0.995 <= part < 1:
+        return "under 1%" if part < 0.5 else "over 99%"
+    return f"{part:.0%}"

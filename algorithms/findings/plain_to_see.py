@@ -1,0 +1,131 @@
+"""Findings that need no rewired graphs: hubs, who ties with whom, signs, and the moment of change."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+from scipy import special
+
+from nodelens.algorithms.attributes.homophily import Homophily, homophily
+from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.findings.finding import Finding, Inquiry, share
+from nodelens.algorithms.signs.balance import balance
+from nodelens.algorithms.structure.two_mode import sides
+from nodelens.algorithms.temporal.turnover import change_points
+
+_LEAST_ASSORTATIVITY, _MOST_COLUMNS, _MOST_PAIRS = 0.1, 2, 150
+
+
+def hubs(inquiry: Inquiry) -> Iterator[Finding]:
+    """Against a random graph, in which degrees are binomial."""
+    degrees = inquiry.graph.adjacency().degrees()
+    linked = degrees[degrees > 0]
+    n, most, typical = len(linked), linked.max(), np.median(linked)
+    p_value = inquiry.allowed(n * special.bdtrc(most - 1, n - 1, linked.mean() / (n - 1)))
+    if p_value is None or most < 3 * typical:
+        return
+    top = np.argsort(-degrees, kind="stable")[:10]
+    top = top[degrees[top] >= max(most / 3, 3 * typical)]
+    first = top[:3]
+    counts = ", ".join(f"{count:,}" for count in degrees[first])
+    by_chance = np.count_nonzero(n * special.bdtrc(np.arange(most), n - 1, linked.mean() / (n - 1)) > 0.5)
+    yield Finding(
+        "hubs",
+        "One hub" if len(top) == 1 else "A few hubs",
+        f"{inquiry.named(first)} {'has' if len(first) == 1 else 'have'} the most contacts ({counts}), "
+        f"where a typical node has {typical:,.0f}.",
+        f"in a random graph, the most would be about {by_chance:,}",
+        0.8,
+        p_value,
+        inquiry.ids(top),
+    )
+
+
+def _of_column(name: str, found: Homophily, p_value: float) -> Finding:
+    is_alike, within = found.assortativity > 0, (1 - found.ei_index) / 2
+    if found.is_numeric:
+        said = f"Linked nodes have {'similar' if is_alike else 'opposite'} values of {quote(name)}."
+    else:
+        said = (
+            f"{share(within).capitalize()} of the ties join two nodes of the same {quote(name)}, "
+            f"where chance would give {share(np.trace(found.expected))}."
+        )
+        silos = found.groups.loc[found.groups["ties"] >= max(30, 0.01 * found.groups["ties"].sum()), "silo"]
+        if is_alike and len(silos) > 2:
+            said += f" {quote(silos.idxmax())} keeps most to itself."
+    return Finding(
+        "mixing",
+        f"{'Like ties with like' if is_alike else 'Opposites tie'}, by {quote(name)}",
+        said,
+        f"assortativity {found.assortativity:.2f}, and {found.chance.expected:z.2f} with the column shuffled",
+        0.5
+        + 0.4 * abs(found.assortativity)
+        - 0.1 * name.startswith("column "),  # one without a heading says less
+        p_value,
+        column=name,
+    )
+
+
+def mixing(inquiry: Inquiry) -> Iterator[Finding]:
+    found, modes = [], sides(inquiry.graph)
+    for name in inquiry.columns:
+        with suppress(InputError):  # no edge joins two nodes with a value
+            result = homophily(inquiry.graph, name, seed=inquiry.seed)
+            p_value = inquiry.allowed(result.p_value)
+            is_by_design = modes is not None and result.assortativity < 0  # in two modes, ties join opposites
+            if p_value is not None and abs(result.assortativity) >= _LEAST_ASSORTATIVITY and not is_by_design:
+                found.append(_of_column(name, result, p_value))
+    yield from sorted(found, key=lambda one: -one.interest)[:_MOST_COLUMNS]
+
+
+def signs(inquiry: Inquiry) -> Iterator[Finding]:
+    graph = inquiry.graph
+    if not graph.signed:
+        return
+    found = balance(graph, 20, inquiry.seed).chance
+    if (p_value := inquiry.allowed(found.p_value)) is not None and abs(found.difference) >= 0.03:
+        hostile = np.bincount(graph.targets[graph.weights < 0], minlength=graph.n)
+        hostile += np.bincount(graph.sources[graph.weights < 0], minlength=graph.n) * (not graph.directed)
+        worst = np.argsort(-hostile, kind="stable")[: min(3, np.count_nonzero(hostile))]
+        yield Finding(
+            "balance",
+            "Friends share their foes" if found.difference > 0 else "Friends disagree about others",
+            f"{share(found.observed).capitalize()} of the triangles are balanced. "
+            f"{share((graph.weights < 0).mean()).capitalize()} of the "
+            f"edges are negative, and most go to {inquiry.named(worst)}.",
+            f"with shuffled signs, {share(found.expected)} would be balanced",
+            0.85,
+            p_value,
+            inquiry.ids(worst),
+        )
+
+
+def change(inquiry: Inquiry) -> Iterator[Finding]:
+    graph = inquiry.graph
+    if not graph.roles.time:
+        return
+    table = change_points(graph)
+    clear = table[[inquiry.allowed(p_value * len(table)) is not None for p_value in table["p_value"]]]
+    if clear.empty:
+        return
+    row = clear.loc[clear["p_value"].idxmin()]
+    following = table["time"][table["time"] > row["time"]]
+    before, after = graph.between(None, row["time"]), graph.between(row["time"], next(iter(following), None))
+    old, edges = (
+        before.edges[["source", "target"]],
+        after.edges.nlargest(20 * _MOST_PAIRS, "weight")[["source", "target"]],
+    )
+    new = edges.merge(old, how="left", indicator=True).query("_merge == 'left_only' and source != target")
+    yield Finding(
+        "change",
+        f"It changed at {time_text(row['time'])}",
+        "Unusually few ties carry on across that moment: "
+        f"{row['kept']:,}, of the {row['edges']:,} just after it."
+        + f" There {'is' if len(clear) == 2 else 'are'} {counted(len(clear) - 1, 'more such moment')}."
+        * (len(clear) > 1),
+        f"about {row['usual']:,.0f} would be usual, for two windows as busy",
+        0.75,
+        inquiry.allowed(row["p_value"] * len(table)),
+        pairs=tuple(zip(new["source"][:_MOST_PAIRS], new["target"][:_MOST_PAIRS], strict=True)),
+    )

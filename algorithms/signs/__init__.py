@@ -1,0 +1,1 @@
+"""Networks of friends and foes, in which a negative weight is a hostile tie."""

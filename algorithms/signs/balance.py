@@ -1,0 +1,48 @@
+"""Whether the friend of a friend is a friend, and the enemy of an enemy too."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.structure.ties import Ties
+
+_PATTERNS = ("+ + +", "+ + −", "+ − −", "− − −")
+
+
+@dataclass(frozen=True)
+class Balance:
+    share: float  # of the triangles, whose signs multiply to +
+    chance: Comparison  # that, beside the same under shuffled signs
+    triangles: pd.DataFrame  # by their signs: how many are ``observed``, and the mean of ``shuffled``
+
+
+def balance(graph: Graph, shuffles: int = 50, seed: int = 0) -> Balance:
+    """Structural balance (Cartwright and Harary 1956). A pair has the sign of its two arcs' sum.
+
+    >>> balance(Graph("abc", [0, 1, 2], [1, 2, 0], pd.DataFrame({"weight": [1, -1, -1]}))).share
+    1.0
+    """
+    ties, rng = Ties.of(graph, graph.weights), np.random.default_rng(whole_number("seed", seed))
+    has_sign = ties.forth + ties.back != 0
+    ties = Ties(graph.n, *(array[has_sign] for array in ties[1:]))
+    negative = (ties.forth + ties.back < 0).astype(np.uint8)
+    dealt = [
+        negative,
+        *(rng.permutation(negative) for _ in range(whole_number("shuffles", shuffles, 2, 10_000))),
+    ]
+    counts = np.zeros((len(dealt), 4), np.int64)
+    for ab, ac, bc in ties.triangles():
+        counts += [np.bincount(signs[ab] + signs[ac] + signs[bc], minlength=4) for signs in dealt]
+    if not counts.any():
+        raise InputError("Balance is a matter of triangles, and this graph has none.")
+    shares = counts[:, ::2].sum(axis=1) / counts[0].sum()
+    spread = max(shares[1:].std(ddof=1), 0.5 / counts[0].sum())  # one triangle more is no finding
+    chance = Comparison.with_ensemble(shares[0], shares[1:].mean(), spread, shuffles)
+    table = pd.DataFrame(
+        {"observed": counts[0], "shuffled": counts[1:].mean(axis=0)}, pd.Index(_PATTERNS, name="signs")
+    )
+    return Balance(float(shares[0]), chance, table)

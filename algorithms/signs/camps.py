@@ -1,0 +1,98 @@
+"""Groups with friendly ties inside and hostile ones between."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel, ratio
+from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.structure.components import number_by_size
+
+_PASSES, _ROUNDS = 20, 3
+
+
+@kernel
+def _move(
+    starts: Array, neighbours: Array, weights: Array, strengths: Array, order: Array, group: Array
+) -> int:
+    """Louvain's pass. ``strengths`` has the positive and the negative one, each over the root of its total.
+
+    A node may also join a camp in which it has no friend, if it has foes in common with it.
+    """
+    n, moved = len(group), 0
+    totals, pull, seen = np.zeros((n, 2)), np.zeros(n), np.empty(len(neighbours) + 2, np.int64)
+    for node in range(n):
+        for sign in range(2):
+            totals[group[node], sign] += strengths[node, sign]
+    for node in order:
+        own, count, positive, negative = group[node], 2, strengths[node, 0], strengths[node, 1]
+        seen[0], seen[1] = own, node  # its own number is likely to be a free one
+        for edge in range(starts[node], starts[node + 1]):
+            other = neighbours[edge]
+            if other != node:
+                pull[group[other]] += weights[edge]
+                if weights[edge] < 0:
+                    other = neighbours[starts[other] + node % (starts[other + 1] - starts[other])]
+                seen[count], count = group[other], count + 1
+        totals[own, 0] -= positive
+        totals[own, 1] -= negative
+        best, most = own, -np.inf
+        for other in seen[:count]:
+            gain = pull[other] - positive * totals[other, 0] + negative * totals[other, 1]
+            if gain > most + 1e-10 * (abs(pull[other]) + positive + negative):
+                best, most = other, gain
+        for edge in range(starts[node], starts[node + 1]):
+            pull[group[neighbours[edge]]] = 0
+        totals[best, 0] += positive
+        totals[best, 1] += negative
+        group[node], moved = best, moved + (best != own)
+    return moved
+
+
+def _levels(matrix: sparse.csr_array, strengths: Array, group: Array, rng: np.random.Generator) -> Array:
+    """Moves the nodes from ``group`` on, then whole groups, and so on."""
+    for _ in range(_PASSES):
+        progress.report()
+        if not _move(*Adjacency.from_matrix(matrix), strengths, rng.permutation(len(group)), group):
+            break
+    group = pd.factorize(group)[0]
+    if (count := group.max(initial=-1) + 1) == len(group):
+        return group
+    members = sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group)))))
+    return _levels((members @ matrix @ members.T).tocsr(), members @ strengths, np.arange(count), rng)[group]
+
+
+@dataclass(frozen=True)
+class Camps:
+    labels: pd.Series  # camp 0 is the largest
+    modularity: float  # signed
+    frustration: int  # negative edges within camps, and positive ones between them
+
+
+def camps(graph: Graph, seed: int = 0) -> Camps:
+    """Louvain's method on signed modularity, (m⁺Q⁺ − m⁻Q⁻) / (m⁺ + m⁻) (Gómez, Jensen and Arenas 2009).
+
+    Arrows are ignored, and each arc counts with its own weight.
+
+    >>> camps(Graph("abcd", [0, 2, 0, 1], [1, 3, 2, 3], pd.DataFrame({"weight": [1, 1, -1, -1]}))).frustration
+    0
+    """
+    links, rng = graph.sources != graph.targets, np.random.default_rng(whole_number("seed", seed))
+    tails, heads, weights = graph.sources[links], graph.targets[links], graph.weights[links]
+    weights = weights / abs(weights).max(initial=1e-300)
+    ends, others, both = np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights]
+    strengths = np.stack([np.bincount(ends, np.maximum(sign * both, 0), graph.n) for sign in (1, -1)], axis=1)
+    strengths = ratio(strengths, np.sqrt(strengths.sum(axis=0)))
+    matrix, group = Adjacency.from_arcs(graph.n, ends, others, both).matrix(), np.arange(graph.n)
+    for _ in range(_ROUNDS):
+        group = _levels(matrix, strengths, group, rng)
+    is_inside = group[tails] == group[heads]
+    positive, negative = ((np.bincount(group, side) ** 2).sum() for side in strengths.T)
+    modularity = ratio(2 * weights[is_inside].sum() - positive + negative, abs(both).sum())
+    frustration = np.count_nonzero(np.where(is_inside, weights < 0, weights > 0))
+    return Camps(graph.series(number_by_size(group), "camp"), float(modularity), int(frustration))

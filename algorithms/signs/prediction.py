@@ -1,0 +1,162 @@
+"""Whether a tie that isn't there would be friendly or hostile."""
+
+from collections.abc import Hashable, Iterable
+from typing import Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.signs.fairness import Ratings, both_ways, ratings_of, settled
+
+Pairs: TypeAlias = pd.DataFrame | Iterable[tuple[Hashable, Hashable]]
+SCORES = {"learned": "Learned", "goodness": "Fairness × goodness", "balance": "Balance of triangles"}
+_FOLDS, _MOST_LESSONS, _LEAST_OF_A_SIGN = 10, 200_000, 10
+
+
+@kernel
+def _triads(starts: Array, neighbours: Array, kinds: Array, tails: Array, heads: Array) -> Array:
+    """For each pair, its shared neighbours by the kind of arc to each end. ``kinds`` has a bit for each."""
+    counts = np.zeros((len(tails), 16), np.float32)
+    for pair in range(len(tails)):
+        tail, head = tails[pair], heads[pair]
+        swaps = starts[tail + 1] - starts[tail] > starts[head + 1] - starts[head]
+        few, many = (head, tail) if swaps else (tail, head)
+        for edge in range(starts[few], starts[few + 1]):
+            other = starts[many] + np.searchsorted(
+                neighbours[starts[many] : starts[many + 1]], neighbours[edge]
+            )
+            if other < starts[many + 1] and neighbours[other] == neighbours[edge]:
+                first, second = (kinds[other], kinds[edge]) if swaps else (kinds[edge], kinds[other])
+                for cell in range(16):
+                    counts[pair, cell] += first >> (cell // 4) & second >> (cell % 4) & 1
+    return counts
+
+
+def _features(n: int, ratings: Ratings, directed: bool, tails: Array, heads: Array) -> Array:
+    """The first two columns are the simple scores."""
+    raters, rated, weights = ratings = ratings if directed else both_ways(ratings)
+    is_negative = weights < 0
+    bits = np.r_[1 + is_negative, 4 + 4 * is_negative].astype(float)  # out +, out −, in +, in −
+    starts, neighbours, kinds = Adjacency.from_arcs(n, np.r_[raters, rated], np.r_[rated, raters], bits)
+    triads = _triads(starts, neighbours, kinds.astype(np.int64), tails, heads)
+    of_nodes = list(settled(n, ratings, 1e-3))
+    for end in (raters, rated):
+        count, negative = np.bincount(end, minlength=n), np.bincount(end, is_negative, n)
+        of_nodes += (
+            count - negative,
+            negative,
+            (negative + 0.1) / (count + 1),
+            np.bincount(end, weights, n) / (count + 1),
+        )
+    table = np.stack(of_nodes, axis=1)
+    table[:, :2] = np.where(np.isnan(table[:, :2]), np.nanmean(table[:, :2], axis=0), table[:, :2])
+    opposite = pd.Series(weights, rated.astype(np.int64) << 32 | raters).reindex(
+        tails.astype(np.int64) << 32 | heads
+    )
+    votes = triads @ np.outer([1, -1, 1, -1], [1, -1, 1, -1]).ravel() / (triads.sum(axis=1) + 1)
+    return np.c_[
+        table[tails, 0] * table[heads, 1], votes, opposite.fillna(0), table[tails], table[heads], triads
+    ].astype(np.float32)
+
+
+def _check(ratings: Ratings, least: int) -> None:
+    negative = int((ratings[2] < 0).sum())
+    if min(negative, len(ratings[2]) - negative) < least:
+        raise InputError(
+            f"Predicting signs needs {least} positive and {least} negative edges, "
+            f"and there are {len(ratings[2]) - negative:,} and {negative:,}."
+        )
+
+
+def _some(ratings: Ratings, flags: Array) -> Ratings:
+    return ratings[0][flags], ratings[1][flags], ratings[2][flags]
+
+
+class SignPredictor:
+    """Boosted trees on both ends' signed degrees, fairness and goodness, the opposite arc, and 16 triads."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = whole_number("seed", seed)
+
+    def fit(self, graph: Graph) -> Self:
+        """An edge that it learns from is described by a graph without it, as an absent one will be."""
+        from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
+
+        self._graph, ratings = graph, ratings_of(graph)
+        _check(ratings, _LEAST_OF_A_SIGN)
+        folds = np.random.default_rng(self.seed).permutation(len(ratings[0])) % _FOLDS
+        tables, signs = [], []
+        for fold in range(min(_FOLDS, -(-_FOLDS * _MOST_LESSONS // len(folds)))):
+            progress.report(0.7 * fold / _FOLDS)
+            tails, heads, weights = _some(ratings, folds == fold)
+            tables.append(_features(graph.n, _some(ratings, folds != fold), graph.directed, tails, heads))
+            signs.append(weights > 0)
+        self._trees = HistGradientBoostingClassifier(
+            learning_rate=0.05,
+            max_iter=150,
+            min_samples_leaf=int(np.clip(len(folds) // 50, 3, 40)),
+            l2_regularization=10,
+            max_features=0.3,
+            early_stopping=False,
+            random_state=self.seed,
+        ).fit(np.concatenate(tables), np.concatenate(signs))
+        return self
+
+    def scores(self, pairs: Pairs) -> pd.DataFrame:
+        """For each pair, the ``learned`` probability of a positive sign, and two simple scores."""
+        if not hasattr(self, "_trees"):
+            raise InputError("Fit the predictor to a graph first.")
+        graph, table = self._graph, pairs if isinstance(pairs, pd.DataFrame) else pd.DataFrame(list(pairs))
+        if table.empty:
+            return pd.DataFrame(columns=list(SCORES), dtype=float)
+        if table.shape[1] < 2:
+            raise InputError("Each pair needs a source and a target.")
+        ends = table[["source", "target"]] if {"source", "target"} <= set(table) else table.iloc[:, :2]
+        features = _features(
+            graph.n, ratings_of(graph), graph.directed, *(graph.positions(end) for _, end in ends.items())
+        )
+        found = np.c_[self._trees.predict_proba(features)[:, 1], features[:, :2]]
+        return pd.DataFrame(found, table.index, list(SCORES))
+
+
+def predict_signs(graph: Graph, pairs: Pairs, seed: int = 0) -> pd.Series:
+    """The probability that each absent arc would be positive. Each of ``pairs`` is a source and a target."""
+    return SignPredictor(seed).fit(graph).scores(pairs)["learned"].rename("positive")
+
+
+def evaluate_signs(graph: Graph, seed: int = 0) -> pd.DataFrame:
+    """A row a score: its ``auc`` on a hidden fifth of each sign's edges, from the rest alone.
+
+    ``accuracy`` is the share of signs that it gets right, and ``usual`` that of the more common sign.
+    """
+    from sklearn.metrics import roc_auc_score
+
+    _check(ratings_of(graph), 2 * _LEAST_OF_A_SIGN)
+    rng, is_hidden = (
+        np.random.default_rng([whole_number("seed", seed), 1]),
+        np.zeros(len(graph.sources), bool),
+    )
+    for sign in (1, -1):
+        edges = np.flatnonzero((sign * graph.weights > 0) & (graph.sources != graph.targets))
+        is_hidden[rng.permutation(edges)[: len(edges) // 5]] = True
+    pairs = pd.DataFrame(
+        {"source": graph.ids[graph.sources[is_hidden]], "target": graph.ids[graph.targets[is_hidden]]}
+    )
+    scores, truth = (
+        SignPredictor(seed).fit(graph.subgraph(edges=~is_hidden)).scores(pairs),
+        graph.weights[is_hidden] > 0,
+    )
+    positive, negative = int(truth.sum()), int((~truth).sum())
+    columns = {
+        "auc": [roc_auc_score(truth, scores[name]) for name in SCORES],
+        "error": np.sqrt((positive + negative + 1) / (12 * positive * negative)),  # of an AUC by guessing
+        "accuracy": [np.mean((scores[name] >= 0.5 * (name == "learned")) == truth) for name in SCORES],
+        "usual": max(positive, negative) / len(truth),
+        "hidden": len(truth),
+    }
+    return pd.DataFrame(columns, pd.Index(SCORES, name="score"))

@@ -1,0 +1,114 @@
+"""The largest groups in which everyone is linked to everyone."""
+
+import heapq
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.structure.ties import Ties
+
+# The problem is NP-hard, so the search ends after looking at so many pairs: from one node, and in all.
+_WORK_A_NODE, _WORK = 50_000_000, 3_000_000_000
+
+
+@kernel
+def _colour(linked: Array, nodes: Array, colours: Array) -> None:
+    """Sorts the nodes into unlinked sets. A clique has no more nodes than there are sets up to its last one.
+
+    It takes those with the most links first, which have the lowest numbers, as that gives the fewest sets.
+    """
+    waiting, left, done, colour = np.sort(nodes), len(nodes), 0, 0
+    while left:
+        first, colour, count, left = done, colour + 1, left, 0
+        for at in range(count):
+            node, other = waiting[at], first
+            while other < done and not linked[node, nodes[other]]:
+                other += 1
+            if other == done:
+                nodes[done], colours[done], done = node, colour, done + 1
+            else:
+                waiting[left], left = node, left + 1
+
+
+@kernel
+def _largest_among(starts: Array, high: Array, nodes: Array, to_beat: int) -> tuple[Array, int]:
+    """By branch and bound (Tomita and Seki 2003): none, unless it is larger than ``to_beat``.
+
+    ``nodes`` are sorted. It also returns the work done.
+    """
+    size = len(nodes)
+    linked = np.zeros((size, size), np.bool_)
+    for one in range(size):
+        other = 0
+        for node in high[starts[nodes[one]] : starts[nodes[one] + 1]]:
+            while other < size - 1 and nodes[other] < node:
+                other += 1
+            if nodes[other] == node:
+                linked[one, other] = linked[other, one] = True
+    order = np.argsort(-linked.sum(axis=1))
+    linked = linked[order][:, order].copy()
+    candidates, colours = np.zeros((size + 1, size), np.int32), np.zeros((size + 1, size), np.int32)
+    left, chosen, best = np.zeros(size + 1, np.int64), np.zeros(size, np.int64), np.zeros(0, np.int64)
+    candidates[0], left[0], depth, work = np.arange(size), size, 0, size * size
+    _colour(linked, candidates[0], colours[0])
+    while depth >= 0 and (work < _WORK_A_NODE or not to_beat):
+        if not left[depth] or depth + colours[depth, left[depth] - 1] <= to_beat:
+            depth -= 1
+            continue
+        left[depth] -= 1
+        chosen[depth], count = candidates[depth, left[depth]], 0
+        for other in candidates[depth, : left[depth]]:
+            candidates[depth + 1, count] = other
+            count += linked[chosen[depth], other]
+        depth, work = depth + 1, work + count * count + left[depth]
+        left[depth] = count
+        _colour(linked, candidates[depth, :count], colours[depth])
+        if not count and depth > to_beat:
+            best, to_beat = chosen[:depth].copy(), depth
+    return nodes[order[best]], work
+
+
+def cliques(graph: Graph, top: int = 10) -> pd.Series:
+    """Each node's clique, or NA. Clique 0 is a largest one, clique 1 a largest in the rest, and so on.
+
+    A clique has three nodes or more. Arrows are ignored. ``attrs["exact"]`` is false if the search was cut
+    short, so that there may be larger ones.
+
+    >>> cliques(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).tolist()
+    [0, 0, 0, <NA>]
+    """
+    ties, top = Ties.of(graph), whole_number("top", top, 1)
+    starts, clique, found, spent, exact = ties.starts, np.full(graph.n, -1), 0, 0, True
+    shared = np.zeros(len(ties.low), np.int64)
+    for ab, ac, _ in ties.triangles():
+        shared += np.bincount(np.r_[ab, ac], minlength=len(shared))
+    bounds = np.zeros(graph.n, np.int64)
+    np.maximum.at(bounds, ties.low, shared + 2)
+    # Each node waits with a bound on the cliques whose lowest node it is. One that it has found comes first.
+    waiting: list[tuple[int, bool, int, list[int]]] = [
+        (-int(bounds[node]), True, node, []) for node in np.flatnonzero(bounds > 2).tolist()
+    ]
+    heapq.heapify(waiting)
+    largest = 0  # of those found since the last one was taken
+    while waiting and found < top:
+        progress.report(found / top)
+        _, _, node, members = heapq.heappop(waiting)
+        if members and (clique[members] < 0).all():
+            clique[members], found, largest = found, found + 1, 0
+        elif clique[node] < 0 and spent < _WORK:
+            around = ties.high[starts[node] : starts[node + 1]]
+            others, work = _largest_among(starts, ties.high, around[clique[around] < 0], max(largest - 1, 0))
+            spent += work
+            exact &= work < _WORK_A_NODE and spent < _WORK
+            if len(others) >= 2:
+                heapq.heappush(waiting, (-1 - len(others), False, node, [node, *others.tolist()]))
+                largest = 1 + len(others)
+            elif largest:
+                heapq.heappush(waiting, (-largest, True, node, []))
+    result = graph.series(pd.arrays.IntegerArray(clique, clique < 0), "clique")
+    result.attrs = {"exact": exact}
+    return result

@@ -1,0 +1,73 @@
+"""The pairs of nodes that are linked either way, and the triangles among them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.graph import Graph
+
+_TRIANGLES_A_CHUNK = 500_000
+
+
+@kernel
+def _list_triangles(starts: Array, high: Array, first: int, marks: Array, found: Array) -> tuple[int, int]:
+    """From the tie ``first`` on, while ``found`` has room. Returns the next tie, and the triangles listed."""
+    count = 0
+    for low in range(np.searchsorted(starts, first, "right") - 1, len(starts) - 1):
+        own = range(starts[low], starts[low + 1])
+        for tie in own:
+            marks[high[tie]] = tie
+        for tie in range(max(first, starts[low]), starts[low + 1]):
+            if count + len(own) > found.shape[1]:
+                return tie, count
+            for far in range(starts[high[tie]], starts[high[tie] + 1]):
+                if starts[low] <= marks[high[far]] < starts[low + 1]:
+                    found[0, count], found[1, count], found[2, count] = tie, marks[high[far]], far
+                    count += 1
+    return len(high), count
+
+
+class Ties(NamedTuple):
+    """Each pair once, in the order of its end of lower degree, which leaves no node over √(2m) of them."""
+
+    n: int
+    low: Array
+    high: Array
+    forth: Array  # the weight from low to high, and 0 for no arc. An undirected edge goes both ways
+    back: Array
+
+    @classmethod
+    def of(cls, graph: Graph, weights: Array | None = None) -> "Ties":
+        """``weights`` has one for each edge, by default 1. Edges of weight 0 are left out."""
+        weights = np.ones(len(graph.sources)) if weights is None else weights
+        links = (graph.sources != graph.targets) & (weights != 0)
+        tails, heads, weights = graph.sources[links], graph.targets[links], weights[links]
+        ranks = np.bincount(np.r_[tails, heads], minlength=graph.n) << 32 | np.arange(graph.n)
+        rises = ranks[tails] < ranks[heads]
+        keys = np.where(rises, tails, heads).astype(np.int64) << 32 | np.where(rises, heads, tails)
+        keys, tie = np.unique(keys, return_inverse=True)
+        forth, back = (np.bincount(tie, weights * way, len(keys)).astype(float) for way in (rises, ~rises))
+        if not graph.directed:
+            forth = back = forth + back
+        return cls(graph.n, keys >> 32, keys & 0xFFFFFFFF, forth, back)
+
+    @property
+    def starts(self) -> Array:
+        return np.searchsorted(self.low, np.arange(self.n + 1))
+
+    def at_nodes(self, at_low: Array, at_high: Array) -> Array:
+        """For each node, the sum of what its ties give their low end or their high end."""
+        return np.bincount(self.low, at_low, self.n) + np.bincount(self.high, at_high, self.n).astype(float)
+
+    def triangles(self) -> Iterator[Array]:
+        """In chunks of three rows. With corners a, b and c from low to high: the ties ab, ac and bc."""
+        starts, marks, first = self.starts, np.full(self.n, -1), 0
+        room = max(_TRIANGLES_A_CHUNK, len(self.low))  # so that a sum over all ties is cheap beside a chunk
+        while first < len(self.low):
+            progress.report(first / len(self.low))
+            found = np.empty((3, room), np.int32)
+            first, count = _list_triangles(starts, self.high, first, marks, found)
+            yield found[:, :count]

@@ -1,0 +1,1 @@
+"""What would happen if nodes failed, or if something spread among them."""

@@ -1,0 +1,218 @@
+"""Many outbreaks, and whom it pays to protect."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.temporal.steps import DAY, main_span
+from nodelens.algorithms.what_if import outbreaks
+from nodelens.algorithms.what_if.outbreaks import Infections
+from nodelens.algorithms.what_if.rankings import RANKINGS, ranked
+
+MODELS = ("SIR", "SI", "SIS")
+_MOMENTS = 201
+_SIS_PERIODS = 20  # mean illnesses, for which it runs unless told
+_MOST_CHANCE = 0.9  # that an edge passes it on, where a graph is too sparse for the R₀ that was asked
+Outbreak = Callable[[Array, Array, np.random.Generator], Infections]
+
+
+@dataclass(frozen=True)
+class Epidemic:
+    curve: (
+        pd.DataFrame
+    )  # by ``time``: the ``low``, ``median``, ``high`` and ``mean`` number ill, and ``reached``
+    sizes: pd.Series  # for each run, the nodes that were ever ill
+    risk: pd.Series  # for each node, the share of runs in which it was
+    example: pd.DataFrame  # the run of median size: the node, start and end of each infection, by ``moment``
+    rate: float
+
+
+def _on_the_graph(
+    graph: Graph, model: str, r0: float, rate: float | None, duration: float, until: float | None
+) -> tuple[Outbreak, float]:
+    starts, neighbours, _ = graph.adjacency("out")
+    if rate is None:
+        onward = np.diff(starts)[neighbours].mean() - (not graph.directed)
+        chance = min(r0 / max(onward, 1e-9), _MOST_CHANCE)
+        rate = chance / (1 - chance) / duration
+    if model != "SIS":
+        recovery = (model == "SIR") / duration
+        return lambda firsts, safe, rng: outbreaks.once_each(
+            starts, neighbours, firsts, safe, rate, recovery, rng
+        ), rate
+    assert until
+    limits.check("events in a run", until * (rate * len(neighbours) + graph.n / duration), limits.EVENTS)
+    return lambda firsts, safe, rng: outbreaks.again_and_again(
+        starts, neighbours, firsts, safe, rate, 1 / duration, until, rng
+    ), rate
+
+
+def _along_records(
+    graph: Graph, model: str, r0: float, rate: float | None, duration: float | None
+) -> tuple[Outbreak, float]:
+    (rows, moments, _), (first, last, _), records = (
+        graph.timeline.chronology,
+        main_span(graph),
+        graph.record_arrays,
+    )
+    kept = (moments >= first) & (moments <= last)
+    tails, heads, moments = records.sources[rows[kept]], records.targets[rows[kept]], moments[kept] - first
+    ticks = (
+        (last - first or 1) / 5 if duration is None else duration * (DAY if graph.timeline.has_dates else 1)
+    )
+    if rate is None:
+        ends = (tails, heads) if graph.directed else (np.r_[tails, heads],) * 2
+        onward = np.bincount(ends[0], minlength=graph.n)[ends[1]].sum() / max(len(ends[1]), 1)
+        rate = min(r0 / max(onward * min(ticks / (last - first or 1), 1), 1e-9), 1)
+    chance, recovery = real_number("rate", rate, 0, 1), (model != "SI") / ticks
+    return lambda firsts, safe, rng: outbreaks.along_records(
+        tails, heads, moments, graph.directed, firsts, safe, chance, recovery, model == "SIS", rng
+    ), chance
+
+
+def _counts(infections: Infections, grid: Array) -> Array:
+    """At each time, the nodes that are ill, and those that have ever been."""
+    nodes, starts, ends = infections
+    began, ended = (np.searchsorted(np.sort(times), grid, "right") for times in (starts, ends))
+    is_first = ~pd.Index(nodes).duplicated()
+    return np.stack(
+        [began - ended, began if is_first.all() else np.searchsorted(starts[is_first], grid, "right")]
+    )
+
+
+def epidemic(
+    graph: Graph,
+    model: str = "SIR",
+    *,
+    r0: float = 2.5,
+    rate: float | None = None,
+    duration: float | None = None,
+    sources: int | Iterable[Hashable] = 5,
+    protected: Iterable[Hashable] = (),
+    timed: bool = False,
+    until: float | None = None,
+    runs: int = 100,
+    seed: int = 0,
+) -> Epidemic:
+    """In "SIR" a node recovers for good, in "SIS" it can fall ill again, and in "SI" it never recovers.
+
+    An ill node infects each neighbour at ``rate``, and stays ill for a random time of mean ``duration``, by
+    default 1. Without a rate, it is such that a typical case would cause ``r0`` more in a random graph of
+    these degrees. ``sources`` are the ids of the first cases, or how many to draw. Arrows are followed, and
+    weights ignored. SIS ends at ``until``, by default after 20 durations.
+
+    If ``timed``, each record passes it on with the probability ``rate``, at its start. ``duration`` is then
+    in days or the times' own numbers, and by default a fifth of the log.
+
+    >>> epidemic(Graph("abcd", [0, 1], [1, 2]), "SI", sources=["a"], runs=2).sizes.tolist()
+    [3, 3]
+    """
+    model, runs = one_of("model", str(model).upper(), MODELS), whole_number("runs", runs, 1, 100_000)
+    r0 = real_number("r0", r0, 0.001)
+    rate, duration, until = (
+        None if value is None else real_number(name, value, 1e-12)
+        for name, value in (("rate", rate), ("duration", duration), ("until", until))
+    )
+    if not graph.m:
+        raise InputError("Without edges, nothing spreads.")
+    if timed:
+        (outbreak, rate), (first, last, _) = (
+            _along_records(graph, model, r0, rate, duration),
+            main_span(graph),
+        )
+        until = last - first
+    else:
+        until = until or (_SIS_PERIODS * (duration or 1) if model == "SIS" else None)
+        outbreak, rate = _on_the_graph(graph, model, r0, rate, duration or 1, until)
+    is_safe = np.zeros(graph.n, bool)
+    is_safe[graph.positions(protected)] = True
+    exposed = np.flatnonzero(~is_safe & (graph.adjacency().degrees() > 0))
+    given = (
+        np.unique(graph.positions([sources] if isinstance(sources, str) else sources))
+        if isinstance(sources, Iterable)
+        else None
+    )
+    count = 0 if given is not None else min(whole_number("sources", sources, 1), len(exposed))
+    seed = whole_number("seed", seed)
+
+    def run(number: int) -> Infections:
+        rng = np.random.default_rng([seed, number])
+        firsts = rng.choice(exposed, count, replace=False) if given is None else given[~is_safe[given]]
+        nodes, starts, ends = outbreak(firsts.astype(np.int64), is_safe, rng)
+        kept = slice(None) if until is None else starts <= until
+        return nodes[kept], starts[kept], ends[kept]
+
+    def summed(part: tuple[int, int]) -> tuple[list[Array], Array]:
+        counts, struck = [], np.zeros(graph.n, np.int32)
+        for number in range(*part):
+            infections = run(number)
+            counts.append(_counts(infections, np.r_[grid, np.inf]))
+            struck[infections[0]] += 1
+        return counts, struck
+
+    # Without a set end, the times on show are those of the longest of the first few runs.
+    last_times = (
+        times[np.isfinite(times)].max(initial=0)
+        for number in range(min(runs, 5))
+        for times in run(number)[1:]
+    )
+    grid = np.linspace(0, until or max(last_times) or 1, _MOMENTS)
+    counts, struck = [], np.zeros(graph.n)
+    for more, nodes in map_chunks(summed, spans(runs, min(-(-runs // 4), 1_000_000 // graph.m))):
+        counts += more
+        struck += nodes
+    ill, reached = np.moveaxis(np.array(counts), 1, 0)
+    low, median, high = np.quantile(ill[:, :-1], [0.05, 0.5, 0.95], axis=0)
+    curve = {
+        "time": graph.timeline.moments(grid + first) if timed else grid,
+        "low": low,
+        "median": median,
+        "high": high,
+    }
+    nodes, starts, ends = run(int(np.argsort(reached[:, -1], kind="stable")[runs // 2]))
+    return Epidemic(
+        pd.DataFrame(
+            curve | {"mean": ill[:, :-1].mean(axis=0), "reached": np.median(reached[:, :-1], axis=0)}
+        ),
+        pd.Series(reached[:, -1], name="size"),
+        graph.series(struck / runs, "risk"),
+        pd.DataFrame(
+            {
+                "node": graph.ids.array.take(nodes),
+                "start": np.searchsorted(grid, starts),
+                "end": np.searchsorted(grid, ends),
+            }
+        ),
+        rate,
+    )
+
+
+def whom_to_protect(
+    graph: Graph, by: str | pd.Series = "degree", share: float = 0.1, seed: int = 0
+) -> pd.Index:
+    """The ids of the highest ``share`` of the nodes. ``by`` is as for ``remove_nodes``."""
+    order = ranked(graph, by, np.random.default_rng(whole_number("seed", seed)))
+    return graph.ids[order[: round(real_number("share", share, 0, 1) * graph.n)]]
+
+
+def compare_protection(graph: Graph, share: float = 0.1, model: str = "SIR", **settings: Any) -> pd.DataFrame:
+    """A row for "nobody" and for each ranking: the mean share that is ever ``ill``, and its ``error``.
+
+    The ``settings`` are those of ``epidemic``.
+    """
+    rows = {}
+    for done, by in enumerate(("nobody", *RANKINGS)):
+        with progress.part(done, 1 + len(RANKINGS)):
+            with progress.aside():
+                safe = () if by == "nobody" else whom_to_protect(graph, by, share, settings.get("seed", 0))
+            shares = epidemic(graph, model, protected=safe, **settings).sizes / graph.n
+        rows[by] = shares.mean(), shares.sem()
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="protect"), ["ill", "error"])

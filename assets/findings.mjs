@@ -1,0 +1,27 @@
+// A new graph opens on its findings, unless this browser has been told not to.
+
+import { refuse } from "./changes.mjs";
+import { element } from "./dom.mjs";
+import { setUp } from "./teaching/views.mjs";
+
+const STAYS = "stays-on-data";
+
+/** From the Data page alone: elsewhere, the user is in the middle of something. @param {{is_new?: boolean}} [opened] */
+export function follow(opened) {
+  if (opened?.is_new && !localStorage.getItem(STAYS) && document.querySelector("#to-data[data-active]"))
+    document.getElementById("to-findings").click();
+}
+
+export function showPreference() {
+  const box = element("input", {
+    type: "checkbox",
+    checked: !localStorage.getItem(STAYS),
+    onchange: () => localStorage.setItem(STAYS, box.checked ? "" : "yes"),
+  });
+  const place = document.getElementById("opens-here");
+  place.replaceChildren(element("label", { className: "hint" }, box, " Open each new graph on this page"));
+  place.parentElement.onclick = ({ target }) => {
+    const [page, ...tabs] = /** @type {HTMLElement} */ (target).dataset.opens?.split(" › ") ?? [];
+    if (page) setUp({ page, tabs }).catch(refuse);
+  };
+}

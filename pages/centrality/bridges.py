@@ -1,0 +1,97 @@
+"""The edges that most paths run along, and those without which a part is cut off."""
+
+from typing import Any
+
+import numpy as np
+from dash import Input, html
+
+from nodelens.algorithms.brokers.measures import BRIDGES, EDGE_BETWEENNESS
+from nodelens.algorithms.columns import recipes_of
+from nodelens.algorithms.errors import counted
+from nodelens.algorithms.measure import Parameter
+from nodelens.components.canvas import show
+from nodelens.components.changes import change
+from nodelens.components.controls import Controls, control
+from nodelens.components.edge_list import edge_table, pairs_of, selected_edge
+from nodelens.components.numbers import percent
+from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.sections import Section
+from nodelens.components.text import formula, hint, reading
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.open_graph import OpenGraph
+
+tab = Section("bridges", "Bridges", words=("Edge betweenness",))
+_ORDER = Parameter("order", "Rank by", "paths", choices={"paths": "Betweenness", "bridge": "Nodes cut off"})
+_MARKED = 10
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("The graph has no edges.")]
+    return [control("bridges", _ORDER, opened.settings), slot("bridges"), slot("bridge")]
+
+
+@tab.panel("bridges", Controls("bridges"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    graph, between, cut_off = (
+        opened.graph,
+        opened.measure(EDGE_BETWEENNESS).value,
+        opened.measure(BRIDGES).value,
+    )
+    for measure, found in ((EDGE_BETWEENNESS, between), (BRIDGES, cut_off)):
+        opened.columns.of_edges_known(recipes_of(measure)[0], found)
+    by_bridges = values.get("order") == "bridge"
+    order = np.lexsort((-between, -cut_off * by_bridges))
+    marked = order[: min(_MARKED, np.count_nonzero(cut_off) if by_bridges else graph.m)]
+    first, second = (opened.names.iloc[end[between.argmax()]] for end in (graph.sources, graph.targets))
+    said = f"The tie between {first} and {second} carries {percent(between.max())} of all shortest paths. "
+    if count := int((cut_off > 0).sum()):
+        said += (
+            f"There {'is' if count == 1 else 'are'} {counted(count, 'bridge')}, "
+            f"and the worst loss would cut off {counted(cut_off.max(), 'node')}."
+        )
+    else:
+        said += "No edge is a bridge: there is always a way round."
+    estimate = (
+        ""
+        if between.attrs["exact"]
+        else f" Betweenness is an estimate from {between.attrs['samples']:,} nodes."
+    )
+    columns = {"betweenness": between.to_numpy(), "cuts off": cut_off.to_numpy()}
+    return [
+        reading(said),
+        hint(between.attrs["paths"], estimate),
+        edge_table(opened, "bridges", "Every edge", order, columns),
+        html.Div(
+            html.Button("Colour the edges by betweenness", id="colour-edges", className="tool"),
+            className="interactive",
+        ),
+        formula(
+            EDGE_BETWEENNESS.formula,
+            EDGE_BETWEENNESS.meaning,
+            BRIDGES.meaning,
+            "Both are now columns of the edges, in Table and Look.",
+        ),
+        show(
+            "bridges",
+            marks=pairs_of(opened, marked),
+            marks_are=f"the first {len(marked)}" if len(marked) else "",
+        ),
+    ]
+
+
+@tab.panel("bridge", Input("selection", "data"), scripted=False)
+def lit(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+    return selected_edge(opened, selection)
+
+
+@tab.callback(Input("colour-edges", "n_clicks"), PAGE_GRAPH)
+def colour_edges(clicks: int | None, key: str) -> None:
+    def make(document: Document) -> bool:
+        return document.restyle(
+            {"edge_colour": document.shown.columns.of_edges_by(recipes_of(EDGE_BETWEENNESS)[0]).key}
+        )
+
+    if clicks:
+        change(key, make)

@@ -1,0 +1,150 @@
+"""Findings: what is most worth knowing about this graph, each a click from the picture."""
+
+from typing import Any
+
+from dash import ALL, Input, Output, State, ctx, dcc, html, no_update
+
+from nodelens.algorithms.findings.finding import Finding
+from nodelens.algorithms.findings.measures import FINDINGS
+from nodelens.components.attributes import marked
+from nodelens.components.canvas import Request, show
+from nodelens.components.job_card import job_card
+from nodelens.components.page import Page, slot
+from nodelens.components.scripts import effect, script
+from nodelens.components.text import fold, formula, hint, listed_notes, reading, row
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.jobs import Pending
+
+page = Page("/findings", "Findings", "", measures_the_graph=True)
+page.in_browser(script("findings", "showPreference"), effect("findings"), Input("opens-here", "id"))
+_UNASKED_UP_TO = 300_000  # edges. On more, rewired graphs would hold up the first picture
+_PLACES = {
+    "placeholder": "Filter",
+    "duplicates": "Clean",
+    "groups": "Communities › Profiles",
+    "hubs": "Structure › Degrees",
+    "mixing": "Structure › Mixing",
+    "balance": "Structure › Signs",
+    "change": "Time › Trends",
+    "brokers": "Centrality › Brokers",
+    "bridge": "Centrality › Bridges",
+    "pieces": "Paths › Components",
+    "triangles": "Structure › Clustering",
+    "returned": "Structure › Degrees",
+    "degrees": "Structure › Degrees",
+    "nothing": "Structure › Chance",
+}
+
+
+@page.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    notes = opened.graph.notes
+    to_data = hint("The ", dcc.Link("Data", href="./"), " page can read it in another way.")
+    return [
+        fold(f"How it was read: {len(notes)} to check", listed_notes(notes), to_data) if notes else None,
+        slot("findings"),
+        dcc.Store("finding"),
+        dcc.Store("look-further"),
+        html.Div(id="opens-here"),
+    ]
+
+
+def _evidence(found: Finding) -> str:
+    said = found.evidence[0].upper() + found.evidence[1:]
+    if found.p_value is None:
+        return f"{said}."
+    p_value = "p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}"
+    return f"{said}; " + p_value.replace(" ", "\N{NO-BREAK SPACE}") + "."
+
+
+def _card(found: Finding, is_shown: bool) -> html.Section:
+    place, has_a_picture = _PLACES[found.topic], found.topic != "nothing"
+    button = html.Button(
+        "Show it",
+        id={"finding": found.title.encode().hex()},
+        className="tool",
+        **{"aria-pressed": str(is_shown).lower()},  # type: ignore[arg-type]
+    )
+    tools = row(
+        button if has_a_picture else html.Span(), html.Button(place, className="link", **marked(opens=place))
+    )
+    return html.Section(
+        [
+            html.H2(found.title),
+            reading(found.sentence),
+            hint(_evidence(found)),
+            html.Div(tools, className="interactive"),
+        ],
+        className="card finding",
+    )
+
+
+def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
+    graph, request = opened.graph, Request()
+    if found.groups is not None:
+        request["colour"] = opened.columns.preview_values(found.groups, "category")
+    elif found.column:
+        request["colour"] = found.column
+    if found.pairs:
+        pairs = [graph.positions(pair).tolist() for pair in found.pairs]
+        words = {"change": "new ties", "returned": "some returned ties"}.get(found.topic, "the bridge")
+        request |= {
+            "marks": pairs,
+            "marks_are": words,
+            "focus": sorted({node for pair in pairs for node in pair}),
+        }
+    if nodes := graph.positions(found.nodes).tolist():
+        is_about_ties = found.topic in ("hubs", "brokers", "placeholder", "balance")
+        around = [int(other) for node in nodes if is_about_ties for other in graph.adjacency().around(node)]
+        request["focus"] = sorted({*nodes, *around})
+        if is_about_ties:
+            request |= {
+                "pair": nodes,
+                "rings": nodes,
+                "rings_are": {"balance": "most disliked"}.get(found.topic, found.topic),
+            }
+    return show("finding", **request)
+
+
+@page.panel("findings", Input("finding", "data"), Input("look-further", "data"))
+def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | None = None) -> list[Any]:
+    found, more = [], None
+    if opened.graph.m > _UNASKED_UP_TO and not looks_further:
+        why = hint("Groups, brokers and bridges need rewired graphs, which take minutes at this size.")
+        more = html.Div(
+            [why, html.Button("Look further", id="further", className="tool primary")], className="row"
+        )
+    else:
+        try:
+            found = opened.measure(FINDINGS).value
+        except Pending as pending:
+            more = job_card(pending.job)
+    if not found:
+        quick = FINDINGS.call({"thorough": False}, opened.variable)
+        found = opened.compute("first findings", "A first look", quick).value
+    shown = next((one for one in found if one.title.encode().hex() == chosen), None)
+    return [
+        *(_card(one, one is shown) for one in found),
+        more,
+        formula(FINDINGS.formula, FINDINGS.meaning),
+        _picture(opened, shown) if shown else None,
+    ]
+
+
+def for_a_report(opened: OpenGraph) -> list[Any]:
+    return [
+        *(_card(one, False) for one in opened.measure(FINDINGS).value),
+        formula(FINDINGS.formula, FINDINGS.meaning),
+    ]
+
+
+@page.callback(Output("finding", "data"), Input({"finding": ALL}, "n_clicks"), State("finding", "data"))
+def choose(clicks: list[int | None], before: str | None) -> Any:
+    if not any(clicks):
+        return no_update
+    return None if ctx.triggered_id["finding"] == before else ctx.triggered_id["finding"]
+
+
+@page.callback(Output("look-further", "data"), Input("further", "n_clicks"))
+def look_further(clicks: int | None) -> Any:
+    return True if clicks else no_update

@@ -1,0 +1,170 @@
+"""What if something spread: many outbreaks, one of them in the player, and whom it pays to protect."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.expressions import call
+from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.what_if.epidemics import Epidemic, compare_protection, whom_to_protect
+from nodelens.algorithms.what_if.measures import EPIDEMIC
+from nodelens.algorithms.what_if.rankings import RANKINGS
+from nodelens.components.canvas import show
+from nodelens.components.chart import FOURTH, NEUTRAL, axis, band, chart, line, rule
+from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.keeping import keep_button
+from nodelens.components.numbers import number, percent
+from nodelens.components.page import slot
+from nodelens.components.results_table import results_table, with_download
+from nodelens.components.sections import Section
+from nodelens.components.text import card, figure, formula, reading
+from nodelens.pages.temporal.shared import positions_of
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.appearance import MISSING
+from nodelens.workspace.views.film import Film, Shot, most_shots
+
+tab = Section("epidemic", "Epidemic", words=("SI, SIR and SIS", "Contagion", "Whom to protect"))
+_WHOM = {"nobody": "Nobody"} | RANKINGS
+_PROTECTION = (
+    Parameter("protect", "Protect", "nobody", choices=_WHOM),
+    Parameter("share", "Share protected", 0.1, span=(0, 0.5, 0.01), advanced=True),
+)
+_ILL, _RECOVERED, _PROTECTED, _MOST_SHOTS = 5, 0, 2, 50
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, nothing spreads.")]
+    form = controls("epidemic", (*EPIDEMIC.parameters, *_PROTECTION), opened.graph, opened.settings)
+    return [*form, slot("epidemic"), slot("protection")]
+
+
+def _settings(opened: OpenGraph, values: dict[str, Any]) -> dict[str, Any]:
+    runs = int(np.clip(10_000_000 // (opened.graph.n + opened.graph.m), 10, 100))
+    return settings(EPIDEMIC.parameters, values) | {"runs": runs}
+
+
+def _film(opened: OpenGraph, found: Epidemic, safe: pd.Index, model: str) -> Film:
+    graph, run, times = opened.graph, found.example, found.curve["time"]
+    nodes, x = graph.ids.get_indexer(run["node"]), positions_of(times)
+    moments = np.unique(
+        np.linspace(0, len(times) - 1, min(_MOST_SHOTS, most_shots(graph.n))).astype(int)
+    ).tolist()
+    codes, shots = np.full((len(moments), graph.n), MISSING, np.uint8), list[Shot]()
+    codes[:, graph.ids.get_indexer(safe)] = _PROTECTED
+    for shot, moment in enumerate(moments):
+        began = (run["start"] <= moment).to_numpy()
+        ill = nodes[began & (run["end"] > moment).to_numpy()]
+        codes[shot, nodes[began]] = _RECOVERED
+        codes[shot, ill] = _ILL
+        caption = time_text(times[moment].floor("s")) if times.dtype.kind == "M" else number(times[moment])
+        says = (
+            f"A typical run: {len(ill):,} ill, and {np.count_nonzero(codes[shot] == _RECOVERED):,} no longer."
+        )
+        shots.append({"caption": caption, "wait": 180, "says": says, "at": x[moment]})
+    entries = [(MISSING, "not yet", 0), (_ILL, "ill", 0)]
+    if model != "SI":
+        entries.append((_RECOVERED, "recovered" if model == "SIR" else "well again", 0))
+    if len(safe):
+        entries.append((_PROTECTED, "protected", 0))
+    return Film(shots, {"kind": "categories", "title": model, "entries": entries}, codes, chart="epidemic")
+
+
+@tab.panel("epidemic", Controls("epidemic"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    graph, chosen, (whom, share) = (
+        opened.graph,
+        _settings(opened, values),
+        settings(_PROTECTION, values).values(),
+    )
+    safe, keep = graph.ids[:0], None
+    if whom == "nobody":
+        result = opened.measure(EPIDEMIC, chosen)
+        keep = keep_button(opened, *opened.columns.preview(EPIDEMIC, chosen, result))
+    else:
+        protected = opened.compute(
+            "protected", "Ranking", call(whom_to_protect, opened.variable, whom, share), printed=False
+        )
+        safe, result = protected.value, opened.measure(EPIDEMIC, chosen | {"protected": protected})
+    found, is_timed = result.value, chosen["timed"]
+    curve, (low, middle, high) = found.curve, found.sizes.quantile([0.05, 0.5, 0.95]) / graph.n
+    x = positions_of(curve["time"])
+    traces = [
+        *band(x, curve["low"], curve["high"], FOURTH),
+        line("ill now", x, curve["median"], FOURTH),
+        line("ever ill", x, curve["reached"], NEUTRAL, "dash"),
+    ]
+    across = axis(
+        "" if is_timed else "time, in mean illnesses",
+        type="date" if curve["time"].dtype.kind == "M" else "linear",
+        exponentformat="none",
+    )
+    opened.attachments["epidemic"] = _film(opened, found, safe, chosen["model"]).packet()
+    how = (
+        f"A record passes it on with probability {number(found.rate)}, "
+        "and an illness lasts a fifth of the log on average."
+        if is_timed
+        else f"Here β = {number(found.rate)}."
+    )
+    return [
+        card(
+            [
+                figure(
+                    "Ever ill, median", percent(middle), f"9 runs in 10: {percent(low)} to {percent(high)}"
+                ),
+                figure("Ill at the peak", percent(curve["median"].max() / graph.n)),
+            ],
+            formula(EPIDEMIC.formula, EPIDEMIC.meaning, how, "Arrows are followed, and weights are ignored."),
+        ),
+        chart(
+            "epidemic",
+            f"The median of {len(found.sizes)} runs",
+            traces,
+            across,
+            axis("nodes", rangemode="tozero"),
+            180,
+            shapes=[rule(x[0])],
+        ),
+        keep,
+        show("epidemic", recording="epidemic"),
+    ]
+
+
+@tab.panel("protection", Controls("epidemic"))
+def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    share = settings(_PROTECTION, values)["share"]
+    found = opened.run(
+        "protection",
+        "Comparing whom to protect",
+        compare_protection,
+        share=share,
+        **_settings(opened, values),
+    )
+    best, chance = found["ill"].idxmin(), found.loc["random"]
+    gain = Comparison.with_error(
+        found.loc[best, "ill"], chance["ill"], np.hypot(found.loc[best, "error"], chance["error"])
+    )
+    said = "No ranking does clearly better than protecting at random."
+    if gain.is_below and best != "nobody" and gain.ratio < 0.9:
+        said = (
+            f"“{_WHOM[best]}” does best: {percent(round(1 - gain.ratio, 2))} "
+            "fewer fall ill than if as many are protected at random."
+        )
+    rows = [
+        (_WHOM[name], percent(row["ill"]), f"± {100 * row['error']:.1f}") for name, row in found.iterrows()
+    ]
+    shown = results_table(["Protect", "Ever ill, mean", "Error"], rows)
+    return [
+        with_download(
+            opened, "protection", f"If {percent(share)} can be protected", shown, found.reset_index()
+        ),
+        reading(said),
+    ]
+
+
+def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    return [*results(opened, values), *protection(opened, values)]

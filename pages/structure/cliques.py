@@ -1,0 +1,63 @@
+"""The largest groups in which everyone is linked to everyone."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input
+
+from nodelens.algorithms.expressions import call
+from nodelens.algorithms.models.rewiring import rewired
+from nodelens.algorithms.structure.measures import CLIQUES
+from nodelens.components.canvas import show
+from nodelens.components.groups import isolation
+from nodelens.components.keeping import keep_button
+from nodelens.components.page import slot
+from nodelens.components.sections import Section
+from nodelens.components.table import table
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.appearance import hues_of
+
+tab = Section("cliques", "Cliques", lay_out=lambda _: [slot("cliques"), slot("clique")])
+
+
+@tab.panel("cliques")
+def results(opened: OpenGraph) -> list[Any]:
+    found = opened.measure(CLIQUES)
+    if not found.value.count():
+        return [reading("There is no triangle, so no three nodes are all linked to each other.")]
+    on_rewired = CLIQUES.call({"top": 1}, opened.variable, on=call(rewired, opened.variable))
+    by_chance = opened.compute("rewired clique", "Cliques, in a rewired graph", on_rewired).value.count()
+    members, [column] = opened.names.groupby(found.value), opened.columns.preview(CLIQUES, {}, found)
+    frame = pd.DataFrame({"nodes": members.size(), "members": members.agg(", ".join)}).reset_index(
+        names="no."
+    )
+    return [
+        card(
+            [figure("Largest clique", frame["nodes"][0], f"a rewired graph: {max(by_chance, 2)}")],
+            reading(CLIQUES.meaning),
+            None
+            if found.value.attrs["exact"]
+            else hint("The search was cut short, so there may be larger ones."),
+            formula(CLIQUES.formula, "Arrows are ignored."),
+        ),
+        table(
+            opened,
+            "cliques",
+            "The largest",
+            frame,
+            "clique",
+            np.arange(len(frame)),
+            hues_of(frame["nodes"].to_numpy()),
+        ),
+        keep_button(opened, column),
+        show("structure", colour=column),
+    ]
+
+
+@tab.panel("clique", Input("selection", "data"), scripted=False)
+def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+    if not selection or selection["kind"] != "clique":
+        return []
+    return isolation(selection, "clique", opened.measure(CLIQUES).value.fillna(-1))

@@ -1,0 +1,135 @@
+"""Who ties with whom, by any of the file's columns, and which groups keep to themselves."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Input, Output, html, no_update
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.homophily import Homophily
+from nodelens.algorithms.attributes.kinds import categories_of, telling_columns
+from nodelens.algorithms.attributes.measures import HOMOPHILY
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.measure import Parameter
+from nodelens.components.canvas import show
+from nodelens.components.chart import ratio_chart
+from nodelens.components.columns import chosen_column, partition_columns
+from nodelens.components.controls import Controls, control, saved_values
+from nodelens.components.groups import isolation
+from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.results_table import csv_link, noted, results_table
+from nodelens.components.sections import Section
+from nodelens.components.table import table
+from nodelens.components.text import card, figure, formula, hint, reading
+from nodelens.components.verdicts.inference import read_homophily
+from nodelens.components.verdicts.wording import by_chance
+from nodelens.components.visitor import workspace
+from nodelens.workspace.documents.open_graph import OpenGraph
+
+tab = Section("mixing", "Mixing", words=("Homophily", "Silos", "E–I index", "Who ties with whom"))
+_MOST_DRAWN = 16
+
+
+def _menu(opened: OpenGraph) -> Parameter:
+    choices = {f"column:{name}": name for name in telling_columns(opened.graph)} | partition_columns(opened)
+    return Parameter("column", "Column", next(iter(choices)), choices=choices)
+
+
+@tab.layout
+def layout(opened: OpenGraph) -> list[Any]:
+    return [control("mixing", _menu(opened), opened.settings), slot("mixing"), slot("silo")]
+
+
+def _codes(opened: OpenGraph, values: dict[str, Any]) -> Array:
+    return categories_of(opened.columns.values(chosen_column(opened, _menu(opened), values)))[0]
+
+
+def _drawn(codes: Array) -> Array:
+    """The values with the most nodes, in their own order."""
+    return np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_DRAWN])
+
+
+def _silos(opened: OpenGraph, found: Homophily) -> Any:
+    order = np.argsort(-found.groups["silo"].to_numpy(), kind="stable")
+    frame = found.groups.iloc[order].reset_index(names="value").astype({"value": str})
+    matrix = csv_link(
+        opened, "mixing-matrix", found.mixing.rename(columns=str).reset_index(names=""), "Matrix"
+    )
+    return table(
+        opened,
+        "silos",
+        "Who keeps to themselves",
+        frame,
+        "value",
+        order,
+        rows=4,
+        download_only=["ties"],
+        also=matrix,
+    )
+
+
+@tab.panel("mixing", Controls("mixing"))
+def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    column = chosen_column(opened, _menu(opened), values)
+    given = column.key if column.source == "file" else opened.columns.variable(column)
+    found, drawn = opened.measure(HOMOPHILY, {"column": given}).value, _drawn(_codes(opened, values))
+    title = "Ties between values" + f", the {_MOST_DRAWN} largest" * (len(found.mixing) > _MOST_DRAWN)
+    matrices = found.mixing.iloc[drawn, drawn], found.expected.iloc[drawn, drawn]
+    circular = hint("This column was computed from the ties, so they are bound to follow it.")
+    return [
+        card(
+            [
+                figure("Assortativity", f"{found.assortativity:z.3f}", by_chance(found.chance, "shuffled")),
+                figure(
+                    "E–I index", f"{found.ei_index:z.3f}", f"chance: {1 - 2 * np.trace(found.expected):z.3f}"
+                ),
+            ],
+            circular if column.source == "measure" else reading(read_homophily(found)),
+            formula(
+                HOMOPHILY.formula,
+                HOMOPHILY.meaning,
+                "With the column shuffled, a value as far from chance has p = "
+                f"{max(found.p_value, 1e-16):.2g}{' or less' * (found.p_value < 1e-16)}.",
+                "A group's silo score is Coleman's index: "
+                "0 if the share of its ties that stay inside is what its size "
+                "suggests, and 1 if all do. Numbers are cut into five bins.",
+            ),
+        ),
+        ratio_chart("mixing", title, *matrices, ("from", "to") if opened.graph.directed else ("", "")),
+        _silos(opened, found),
+        show("structure", colour=opened.columns.showing(column)),
+    ]
+
+
+def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+    """Every column in brief, and then the chosen one."""
+    rows = []
+    for name in telling_columns(opened.graph):
+        with suppress(InputError):  # no edge joins two nodes with a value
+            found = opened.measure(HOMOPHILY, {"column": name}, printed=False).value
+            rows.append((noted(name, read_homophily(found)), f"{found.assortativity:z.3f}"))
+    heading = html.H3(f"By {opened.columns.title(chosen_column(opened, _menu(opened), values))}")
+    return [results_table(["Column", "Assortativity"], rows), heading, *results(opened, values)]
+
+
+@tab.panel("silo", Input("selection", "data"), Controls("mixing"), scripted=False)
+def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+    if not selection or selection["kind"] != "value":
+        return []
+    return isolation(selection, "value", pd.Series(_codes(opened, values)))
+
+
+@tab.callback(
+    Output("selection", "data", allow_duplicate=True), Input("mixing-chart", "clickData"), PAGE_GRAPH
+)
+def select_cell(click: dict[str, Any] | None, key: str) -> Any:
+    if not click:
+        return no_update
+    opened, cell = workspace().get(key), click["points"][0]
+    codes = _codes(opened, saved_values("mixing", opened.settings))
+    return {
+        "kind": "nodes",
+        "key": np.flatnonzero(np.isin(codes, _drawn(codes)[[cell["x"], cell["y"]]])).tolist(),
+    }

@@ -1,0 +1,41 @@
+"""The patterns among three nodes, beside those of rewired graphs."""
+
+from typing import Any
+
+from nodelens.algorithms.structure.chance import affordable_draws
+from nodelens.algorithms.structure.measures import TRIADS as MEASURE
+from nodelens.algorithms.structure.triads import TRIADS, UNDIRECTED
+from nodelens.components.numbers import number, signed
+from nodelens.components.page import slot
+from nodelens.components.results_table import results_table, with_download
+from nodelens.components.sections import Section
+from nodelens.components.text import formula, hint, reading
+from nodelens.components.verdicts.inference import read_triads
+from nodelens.workspace.documents.open_graph import OpenGraph
+
+tab = Section("triads", "Triads", words=("Triad census", "Motifs"), lay_out=lambda _: [slot("triads")])
+
+
+@tab.panel("triads")
+def results(opened: OpenGraph) -> list[Any]:
+    graph = opened.graph
+    found = opened.measure(MEASURE, {"repeats": min(affordable_draws(graph), 30)}).value
+    names = TRIADS if graph.directed else UNDIRECTED
+    rows = [
+        (
+            f"{name}\u2003{names[name]}" if graph.directed else names[name],
+            number(row["observed"]),
+            number(row["mean"]),
+            signed(row["z"]),
+        )
+        for name, row in found.iterrows()
+    ]
+    shown = results_table(["Pattern", "Count", "Rewired", "z"], rows)
+    return [
+        reading(read_triads(found, names)),
+        with_download(opened, "triads", "Every three nodes", shown, found.reset_index()),
+        hint("Rewiring also breaks up returned ties, so a graph with many has more of every pattern with ⇄.")
+        if graph.directed
+        else None,
+        formula(MEASURE.formula, MEASURE.meaning),
+    ]
