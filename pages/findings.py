@@ -21,7 +21,7 @@ _UNASKED_UP_TO = 300_000  # edges. On more, rewired graphs would hold up the fir
 _PLACES = {
     "placeholder": "Filter",
     "duplicates": "Clean",
-    "groups": "Communities › Profiles",
+    "groups": "Communities › Find",
     "hubs": "Structure › Degrees",
     "mixing": "Structure › Mixing",
     "balance": "Structure › Signs",
@@ -58,7 +58,8 @@ def _evidence(found: Finding) -> str:
 
 
 def _card(found: Finding, is_shown: bool) -> html.Section:
-    place, has_a_picture = _PLACES[found.topic], found.topic != "nothing"
+    place = "Communities › Profiles" if found.topic == "groups" and found.column else _PLACES[found.topic]
+    has_a_picture = found.topic != "nothing"
     button = html.Button(
         "Show it",
         id={"finding": found.title.encode().hex()},

@@ -93,7 +93,7 @@ def signs(inquiry: Inquiry) -> Iterator[Finding]:
             "Friends share their foes" if found.difference > 0 else "Friends disagree about others",
             f"{share(found.observed).capitalize()} of the triangles are balanced. "
             f"{share((graph.weights < 0).mean()).capitalize()} of the "
-            f"edges are negative, and most go to {inquiry.named(worst)}.",
+            f"edges are negative, and the most go to {inquiry.named(worst)}.",
             f"with shuffled signs, {share(found.expected)} would be balanced",
             0.85,
             p_value,

@@ -12,9 +12,9 @@ from nodelens.algorithms.structure.ties import Ties
 
 # The digits count the mutual, the one-way and the absent ties (Holland and Leinhardt 1976).
 TRIADS = {
-    "003": "A   B   C",
-    "012": "A → B   C",
-    "102": "A ⇄ B   C",
+    "003": "no tie",
+    "012": "A → B alone",
+    "102": "A ⇄ B alone",
     "021D": "A ← B → C",
     "021U": "A → B ← C",
     "021C": "A → B → C",

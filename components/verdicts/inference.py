@@ -72,7 +72,8 @@ def read_triads(table: pd.DataFrame, names: dict[str, str]) -> str:
     if not more:
         return "No pattern is clearly more common than the degrees would make it."
     best = rows.loc[more, "z"].nlargest(3).index
-    return f"Clearly more common than the degrees would make them: {'; '.join(names[name] for name in best)}."
+    unbroken = (names[name].replace(" ", "\N{NO-BREAK SPACE}") for name in best)
+    return f"Clearly more common than the degrees would make them: {'; '.join(unbroken)}."
 
 
 def read_association(found: Comparison, across: str, up: str, beyond: float) -> str:

@@ -64,7 +64,7 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
         "learned"
     ].sort_values()
     nodes = others[chances.index.to_numpy(int)]
-    frame = pd.DataFrame({**node_columns(opened, nodes), "chance of a friendly tie": chances.array})
+    frame = pd.DataFrame({**node_columns(opened, nodes), "friendly": chances.array})
     links = [[source, node] for node in nodes[chances < 0.5][:_MOST_DRAWN].tolist()]
     return [
         table(
@@ -77,6 +77,9 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
             rows=4,
             download_only=["node id"],
         ),
-        hint("They are two steps away, the likeliest foes first. Click a node for its own."),
+        hint(
+            "The chance that a tie to each would be friendly. "
+            "They are two steps away. Click a node for its own."
+        ),
         show("likely-signs", links=links, links_are="likely foe", rings=[source], rings_are="source"),
     ]
