@@ -28,14 +28,14 @@ def _nearest_first(
     first: Array, heads: Array, starts: Array, ends: Array, source: int, reached: Array, teller: Array
 ) -> None:
     """Dijkstra's search, since a record that lasts can be taken long after its start."""
-    waiting = [(reached[source], source)]
+    waiting = [(reached[source], np.int64(source))]
     while waiting:
         time, node = heapq.heappop(waiting)
         for arc in range(first[node], first[node + 1] if time == reached[node] else 0):
-            arrival, head = max(starts[arc], time), int(heads[arc])
+            arrival, head = max(starts[arc], time), heads[arc]
             if ends[arc] > time and arrival < reached[head]:
                 reached[head], teller[head] = arrival, node
-                heapq.heappush(waiting, (arrival, head))
+                heapq.heappush(waiting, (arrival, np.int64(head)))
 
 
 def _spread(graph: Graph, source: Any, start: Any) -> tuple[Array, Array]:

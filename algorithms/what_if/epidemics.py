@@ -46,7 +46,7 @@ def _on_the_graph(
     if model != "SIS":
         recovery = (model == "SIR") / duration
         return lambda firsts, safe, rng: outbreaks.once_each(
-            starts, neighbours, firsts, safe, rate, recovery, rng
+            starts, neighbours, firsts, safe, rate, recovery, until or np.inf, rng
         ), rate
     assert until
     limits.check("events in a run", until * (rate * len(neighbours) + graph.n / duration), limits.EVENTS)
@@ -146,9 +146,7 @@ def epidemic(
     def run(number: int) -> Infections:
         rng = np.random.default_rng([seed, number])
         firsts = rng.choice(exposed, count, replace=False) if given is None else given[~is_safe[given]]
-        nodes, starts, ends = outbreak(firsts.astype(np.int64), is_safe, rng)
-        kept = slice(None) if until is None else starts <= until
-        return nodes[kept], starts[kept], ends[kept]
+        return outbreak(firsts.astype(np.int64), is_safe, rng)
 
     def summed(part: tuple[int, int]) -> tuple[list[Array], Array]:
         counts, struck = [], np.zeros(graph.n, np.int32)

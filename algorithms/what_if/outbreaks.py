@@ -17,6 +17,7 @@ def once_each(
     is_safe: Array,
     rate: float,
     recovery: float,
+    until: float,
     rng: np.random.Generator,
 ) -> Infections:
     """SI and SIR. Nodes fall ill in the order of Dijkstra's search, with random delays for lengths."""
@@ -33,7 +34,7 @@ def once_each(
             if due[other] <= time:
                 continue
             arrival = time + rng.standard_exponential() / rate
-            if arrival < min(ends[node], due[other]):
+            if arrival < min(ends[node], due[other], until):
                 due[other] = arrival
                 heapq.heappush(waiting, (arrival, np.int64(other)))
     nodes = np.flatnonzero(np.isfinite(due))

@@ -133,7 +133,7 @@ def _results(opened: OpenGraph, names: list[str]) -> list[Any]:
             "window",
             np.arange(len(found)),
             rows=4,
-            download_only=["end", *found.columns.drop(own)],
+            download_only=list(found.columns.drop(["start", "records", "nodes", *names])),
             also=csv_link(opened, "changes", changes, "Changes"),
         ),
         over_all_time(opened, steps),

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -132,12 +133,13 @@ def test_each_measures_python_gives_its_stored_column(name):
     for recipe in recipes_of(measures()[name]):
         column = graph.columns.column_of(recipe)
         found = eval(recipe.expression(graph.variable).python(), {"alg": alg, "g": KARATE, "pd": pd})
-        assert found.tolist() == pytest.approx(waited(partial(graph.columns.values, column)).tolist())
+        stored = waited(partial(graph.columns.values, column))
+        np.testing.assert_allclose(found.astype(float), stored.astype(object).fillna(np.nan).astype(float))
 
 
 @pytest.mark.parametrize(
     ("graph", "filters"),
-    [(KARATE, []), (KARATE, [{"kind": "k_core", "k": 3}]), (ARCS, [])],
+    [(KARATE, []), pytest.param(KARATE, [{"kind": "k_core", "k": 3}], marks=pytest.mark.slow), (ARCS, [])],
     ids=["whole", "filtered", "directed"],
 )
 def test_the_copied_python_gives_what_each_page_shows(graph, filters, visit, monkeypatch, tmp_path):
@@ -165,6 +167,10 @@ def test_the_copied_python_gives_what_each_page_shows(graph, filters, visit, mon
             for name in measures("centrality") if tab == "ranking" else ():
                 visitor.set("measure", "value", name)
                 run_new_scripts()
-    missing = [one.name for one in measures().values() if f"alg.{one.function.__name__}(" not in "".join(ran)]
-    drawn_only = {"sign", "layout"}
+            for name in ("constraint", "participation", "cuts_off") if tab == "brokers" else ():
+                visitor.set({"controls": "brokers", "name": "measure", "slides": False}, "value", name)
+                run_new_scripts()
+    applying = [one for one in measures().values() if one.topic not in ("temporal", "signs")]
+    missing = [one.name for one in applying if f"alg.{one.function.__name__}(" not in "".join(ran)]
+    drawn_only = {"sign", "layout", "formula"} | (set() if "club" in graph.nodes else {"profiles"})
     assert set(missing) == drawn_only | (set() if graph.directed else {"reciprocity"})

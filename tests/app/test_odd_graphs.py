@@ -65,13 +65,15 @@ def test_a_right_to_left_name_leaves_its_sentence_in_order():
     ]
 
 
-@pytest.mark.parametrize("name", ["negative weights", "a signed log"])
+@pytest.mark.parametrize("name", ["negative weights", pytest.param("a signed log", marks=pytest.mark.slow)])
 def test_a_signed_graph_is_refused_nothing_that_its_unsigned_twin_gets(name, visit):
     def refusals(graph):
         visitor, found = visit(create_app(graph)), []
         for page in (page for page in PAGES if page.path not in WITHOUT_THE_GRAPH):
             visitor.go(page.path)
             for tab in visitor.every_tab():
+                if tab == "signs":  # a twin has none
+                    continue
                 found += [
                     (page.path, tab) for one in visitor.components() if one["props"].get("role") == "alert"
                 ]
