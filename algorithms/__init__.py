@@ -1,8 +1,10 @@
 """Every measure and model, as a plain function of a Graph. Per-node results are Series indexed by id."""
 
 from importlib import import_module
+from inspect import isfunction
 from typing import TYPE_CHECKING, Any
 
+from nodelens.algorithms.accepting import taking_any_graph
 from nodelens.algorithms.attributes.formulas import formula
 from nodelens.algorithms.attributes.homophily import homophily
 from nodelens.algorithms.attributes.profiles import association, group_profiles
@@ -55,6 +57,7 @@ from nodelens.algorithms.layout.recall import neighbour_recall
 from nodelens.algorithms.layout.rows import layered_layout, two_row_layout
 from nodelens.algorithms.links.evaluate import evaluate_links, link_trial
 from nodelens.algorithms.links.predict import LinkPredictor, common_neighbours, predict_links
+from nodelens.algorithms.links.recommend import evaluate_recommendations, recommend
 from nodelens.algorithms.models.examples import example
 from nodelens.algorithms.models.experiments import giant_sweep, growth, scaling
 from nodelens.algorithms.models.planted import planted_partition
@@ -209,6 +212,7 @@ __all__ = [
     "evaluate_forecast",
     "evaluate_labels",
     "evaluate_links",
+    "evaluate_recommendations",
     "evaluate_signs",
     "example",
     "fairness_goodness",
@@ -263,6 +267,7 @@ __all__ = [
     "random_like",
     "rank_agreement",
     "reciprocity",
+    "recommend",
     "record_louvain",
     "remove_nodes",
     "resolution_sweep",
@@ -300,3 +305,31 @@ __all__ = [
     "whom_to_protect",
     "with_labels",
 ]
+
+# The pages' scripts call these. They keep working, but aren't in the reference.
+PAGE_HELPERS = (
+    "adjacency_blocks",
+    "beside_eigenvectors",
+    "beside_random",
+    "boundaries",
+    "cloud",
+    "column_quality",
+    "degree_spread",
+    "encode",
+    "find_communities",
+    "first_of_each",
+    "forecast_trial",
+    "profile",
+    "race",
+    "record_louvain",
+    "run_stream",
+    "size_summary",
+    "spectral_basis",
+    "stream",
+    "tidy_labels",
+    "with_labels",
+)
+
+for _name in set(__all__) - set(_ESTIMATORS):
+    if isfunction(globals()[_name]):
+        globals()[_name] = taking_any_graph(globals()[_name], __name__)

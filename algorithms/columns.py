@@ -113,14 +113,19 @@ def result_column(recipe: Recipe, follows_filters: bool, taken: Collection[str])
     return Column(key, name, kind, of, "measure", recipe, follows_filters or of == "edges", signed=signed)
 
 
-def computed_columns(graph: Graph, names: Iterable[str]) -> pd.DataFrame:
-    """The node columns of the measures with these names, each exact and with its default settings."""
+def addable(graph: Graph) -> dict[str, Measure]:
+    """The measures that give node columns of this graph, and need no choice."""
     met = (None, "signs" if graph.signed else None, "times" if graph.roles.time else None)
-    offered = {
+    return {
         name: one
         for name, one in measures().items()
         if one.needs in met and any(recipe.output.of == "nodes" for recipe in recipes_of(one))
     }
+
+
+def computed_columns(graph: Graph, names: Iterable[str]) -> pd.DataFrame:
+    """The node columns of the measures with these names, each exact and with its default settings."""
+    offered = addable(graph)
     columns: dict[str, pd.Series] = {}
     for name in dict.fromkeys(names):
         measure = offered[one_of("A column to add", name.lower(), offered)]

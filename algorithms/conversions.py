@@ -1,8 +1,10 @@
 """The tables of pandas and the graphs of NetworkX, as nodes and records."""
 
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+import dataclasses
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
@@ -13,12 +15,15 @@ from nodelens.algorithms.records import Roles
 if TYPE_CHECKING:
     import networkx as nx
 
+_ID_COLUMNS = ("source", "target", "node", "into", "from", "leader")
+
 
 class Converted(NamedTuple):
     nodes: pd.DataFrame | Array
     sources: Array | list[int]
     targets: Array | list[int]
     data: pd.DataFrame
+    keys: pd.Index  # what the caller calls each node
 
 
 def present_values(table: pd.DataFrame) -> Iterable[dict[str, object]]:
@@ -53,7 +58,11 @@ def table_as_records(edges: pd.DataFrame, source: str, target: str, weight: str 
     chosen = spelled.get(weight) if weight in ("weight", None) else _column(spelled, weight)
     if weight != "weight" and chosen != "weight":
         data = data.rename(columns={"weight": "original weight"})
-    return Converted(ids, codes[::2], codes[1::2], data.rename(columns={chosen: "weight"}))
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    keys = pd.Index(
+        ends.iloc[firsts // 2].to_numpy()[np.arange(len(firsts)), firsts % 2].tolist(), tupleize_cols=False
+    )
+    return Converted(ids, codes[::2], codes[1::2], data.rename(columns={chosen: "weight"}), keys)
 
 
 def networkx_as_records(graph: "nx.Graph") -> Converted:
@@ -62,7 +71,15 @@ def networkx_as_records(graph: "nx.Graph") -> Converted:
     edges = list(graph.edges(data=True))
     data = pd.DataFrame([attributes for *_, attributes in edges], index=range(len(edges)))
     sources, targets = ([position[edge[end]] for edge in edges] for end in (0, 1))
-    return Converted(nodes, sources, targets, data)
+    return Converted(
+        nodes,
+        sources,
+        targets,
+        data,
+        pd.Index(
+            list(graph), object if len({type(node) for node in graph}) > 1 else None, tupleize_cols=False
+        ),
+    )
 
 
 def with_roles(
@@ -92,3 +109,24 @@ def with_roles(
             else:
                 notes += [f"Read {quote(column)} as {how}."] if how else []
     return data, Roles(**chosen), notes
+
+
+def rekeyed(result: Any, keys_of: Callable[[Any], pd.Index]) -> Any:
+    """Ids are in an index named id, and in columns such as source, also within a larger result."""
+    if isinstance(result, pd.Index) and result.name == "id":
+        return keys_of(result)
+    if isinstance(result, pd.Series):
+        return result.set_axis(rekeyed(result.index, keys_of))
+    if isinstance(result, pd.DataFrame):
+        columns = {
+            name: keys_of(result[name]).array
+            for name in _ID_COLUMNS
+            if name in result and result[name].dtype == "str"
+        }
+        return result.assign(**columns).set_axis(rekeyed(result.index, keys_of))
+    if dataclasses.is_dataclass(result) and not isinstance(result, type):
+        fields = (field.name for field in dataclasses.fields(result))
+        return dataclasses.replace(
+            result, **{name: rekeyed(getattr(result, name), keys_of) for name in fields}
+        )
+    return [rekeyed(one, keys_of) for one in result] if isinstance(result, list) else result

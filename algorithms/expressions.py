@@ -32,7 +32,8 @@ def public_name(function: Any) -> str | None:
     """What a script calls the function, such as "alg.pagerank". None if it has no public name."""
     name = getattr(function, "__name__", "")
     for short, module in _MODULES.items():
-        if getattr(sys.modules.get(module), name, None) is function:
+        public = getattr(sys.modules.get(module), name, None)
+        if public is function or getattr(public, "__wrapped__", None) is function:
             return f"{short}.{name}" if short else name
     return None
 

@@ -19,6 +19,7 @@ from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.merging import REPEATS, MergeRule, Pairs
 from nodelens.algorithms.pool import side_by_side
 from nodelens.algorithms.records import Records, Roles, checked_records, named_by_role
+from nodelens.algorithms.shown import as_html
 from nodelens.algorithms.tables import category_texts
 from nodelens.algorithms.windows import Timeline
 
@@ -40,6 +41,8 @@ class Graph:
     >>> g.edges["target"].tolist(), g.records["target"].tolist()
     (['b', 'c'], ['b', 'c', 'c'])
     """
+
+    _keys: pd.Series | None = None  # by id, unless they are the ids
 
     def __init__(
         self,
@@ -78,9 +81,37 @@ class Graph:
     def _like_this(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> "Graph":
         graph = Graph.__new__(Graph)
         graph._directed, graph._name, graph._notes = self._directed, self._name, self._notes
-        graph._roles, graph._rule = self._roles, self._rule
+        graph._roles, graph._rule, graph._keys = self._roles, self._rule, self._keys
         graph._hold(nodes, records, pairs)
         return graph
+
+    def _with_keys(self, keys: pd.Index) -> "Graph":
+        self._keys = None if keys.dtype == "str" else pd.Series(keys, self.ids)
+        return self
+
+    def keys_of(self, ids: Iterable[str]) -> pd.Index:
+        """What the NetworkX graph or the DataFrame that this came from calls these nodes."""
+        ids = pd.Index(ids)
+        if self._keys is None:
+            return ids
+        places = self._keys.index.get_indexer(ids)
+        if (places >= 0).all():
+            return pd.Index(self._keys.array.take(places), name=ids.name, tupleize_cols=False)
+        keys = np.where(places >= 0, self._keys.to_numpy(object)[places], ids.to_numpy(object))
+        return pd.Index(keys, object, name=ids.name, tupleize_cols=False)
+
+    def with_original_keys(self, result: Any) -> Any:
+        """A copy of a result, with the caller's own keys for the ids, so that it joins their tables.
+
+        >>> g = Graph.from_pandas(pd.DataFrame({"source": [7], "target": [8]}))
+        >>> g.with_original_keys(g.nodes).index.tolist()
+        [7, 8]
+        """
+        return conversions.rekeyed(result, self.keys_of)
+
+    def _repr_html_(self) -> str:
+        edges = self._spelled_out(self.sources[:5], self.targets[:5], self.weights[:5], self._edge_data[:5])
+        return as_html(f"{self.name or 'Graph'}: {self.size_in_words()}", edges, self.notes)
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
@@ -438,9 +469,9 @@ class Graph:
         ``time``, ``end`` and ``kind`` name columns: by default those that are called so, and "" for none.
         Dates in text and Unix times become timestamps. ``dayfirst`` settles dates such as 03/04/2023.
         """
-        *ends, data = conversions.table_as_records(edges, source, target, weight)
+        *ends, data, keys = conversions.table_as_records(edges, source, target, weight)
         data, roles, notes = conversions.with_roles(data, {"time": time, "end": end, "kind": kind}, dayfirst)
-        return cls(*ends, data, directed=directed, name=name, notes=notes, roles=roles)  # type: ignore[misc]
+        return cls(*ends, data, directed=directed, name=name, notes=notes, roles=roles)._with_keys(keys)  # type: ignore[misc]
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph") -> "Graph":
@@ -448,9 +479,10 @@ class Graph:
 
         The parallel edges of a MultiGraph are kept as records.
         """
-        *ends, data = conversions.networkx_as_records(graph)
+        *ends, data, keys = conversions.networkx_as_records(graph)
         data, roles, notes = conversions.with_roles(data, dict.fromkeys(("time", "end", "kind")), None)
-        return cls(*ends, data, directed=graph.is_directed(), name=graph.name, notes=notes, roles=roles)  # type: ignore[misc]
+        made = cls(*ends, data, directed=graph.is_directed(), name=graph.name, notes=notes, roles=roles)  # type: ignore[misc]
+        return made._with_keys(keys)
 
     @classmethod
     def from_scipy(
@@ -469,10 +501,11 @@ class Graph:
         cells = sparse.triu(rows, format="coo") if symmetric and not directed else rows.tocoo()
         return cls(names, cells.row, cells.col, pd.DataFrame({"weight": cells.data}), directed=directed)
 
-    def to_networkx(self, records: bool = False) -> "nx.Graph":
+    def to_networkx(self, records: bool = False, original_keys: bool = False) -> "nx.Graph":
         """A NetworkX Graph or DiGraph with every attribute that has a value.
 
-        With ``records``, it is a MultiGraph or a MultiDiGraph with an edge for each record.
+        With ``records``, it is a MultiGraph or a MultiDiGraph with an edge for each record. With
+        ``original_keys``, its nodes are those of the graph or the table that this came from.
         """
         import networkx as nx  # slow to import, and seldom needed
 
@@ -480,8 +513,10 @@ class Graph:
             graph = nx.MultiDiGraph(name=self.name) if self.directed else nx.MultiGraph(name=self.name)
         else:
             graph = nx.DiGraph(name=self.name) if self.directed else nx.Graph(name=self.name)
-        graph.add_nodes_from(zip(self.ids, present_values(self._nodes), strict=True))
-        edges = self.records if records else self.edges
+        ids, edges = self.ids, self.records if records else self.edges
+        if original_keys:
+            ids, edges = self.keys_of(ids), self.with_original_keys(edges)
+        graph.add_nodes_from(zip(ids, present_values(self._nodes), strict=True))
         attributes = present_values(edges.iloc[:, 2:])
         graph.add_edges_from(zip(edges["source"], edges["target"], attributes, strict=True))
         return graph

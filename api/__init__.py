@@ -12,7 +12,9 @@ from nodelens.drawing import draw
 from nodelens.formats.large.labelling import label_table
 from nodelens.formats.reading import read, read_table, read_work
 from nodelens.formats.writing import write
+from nodelens.reporting import report
 from nodelens.showing import show
+from nodelens.viewing import view
 
 __all__ = [
     "Graph",
@@ -23,6 +25,8 @@ __all__ = [
     "read",
     "read_table",
     "read_work",
+    "report",
     "show",
+    "view",
     "write",
 ]

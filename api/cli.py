@@ -7,29 +7,29 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
+import pandas as pd
 import typer
 from platformdirs import user_data_path
 
 import nodelens as nl
-from nodelens import time_commands
+from nodelens import prediction_commands, time_commands
 from nodelens.algorithms import progress
 from nodelens.algorithms.columns import computed_columns
 from nodelens.algorithms.errors import counted
 from nodelens.drawing import draw_files
 from nodelens.formats.writing import writer_for
 from nodelens.read_flags import with_read_flags, with_table_flags
+from nodelens.terminal import Files, check_apart, listed, print_table, progress_bar
 
 cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     help="Explore networks in the browser. `nodelens FILE` is short for `nodelens open FILE`.",
 )
-Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
 
 
 def _exit_cleanly_on_request() -> None:
@@ -43,11 +43,6 @@ def _usual_data_dir() -> Path | None:
         if os.access(folder := user_data_path("nodelens", appauthor=False, ensure_exists=True), os.W_OK):
             return folder
     return None
-
-
-def _check_apart(files: list[Path], out: Path) -> None:
-    if any(out.exists() and file.exists() and out.samefile(file) for file in files):
-        raise nl.InputError("The output would overwrite the input. Give it another name.")
 
 
 @cli.command("open")
@@ -87,6 +82,33 @@ def _in_words(value: Any) -> str:
     return "undefined" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.6g}"
 
 
+def _summarise_each(files: list[Path], samples: int | None, as_json: bool, options: dict[str, Any]) -> None:
+    """A file that can't be read gets its reason in its row, and the others go on."""
+    rows: list[dict[str, Any]] = []
+    with progress_bar("Measuring"):
+        for done, file in enumerate(files):
+            try:
+                with progress.part(done, len(files)):
+                    graph = nl.read(file, **options)
+                    rows.append(
+                        {
+                            "file": str(file),
+                            **nl.algorithms.summary(graph, samples),
+                            "notes": " ".join(graph.notes),
+                        }
+                    )
+            except nl.InputError as error:
+                rows.append({"file": str(file), "error": str(error)})
+    if as_json:
+        print(json.dumps(rows, indent=2))
+    else:
+        print_table(pd.DataFrame(rows).convert_dtypes())
+    if failed := sum("error" in row for row in rows):
+        raise nl.InputError(
+            f"{counted(failed, 'file')} of {len(rows):,} can't be read. The column error says why."
+        )
+
+
 @cli.command()
 @with_read_flags
 def summary(
@@ -96,24 +118,31 @@ def summary(
     findings: Annotated[
         bool, typer.Option("--findings", help="Also what is most worth knowing, in sentences.")
     ] = False,
+    each: Annotated[
+        bool, typer.Option("--each", help="Each file is a network, and gets a row of CSV.")
+    ] = False,
     **options: Any,
 ) -> None:
     """Print a network's size, clustering and path lengths."""
-    graph = nl.read(files, **options)
-    figures = nl.algorithms.summary(graph, samples)
+    if each:
+        if findings:
+            raise nl.InputError("--findings is for one network, so it doesn't go with --each.")
+        _summarise_each(files, samples, as_json, options)
+        return
+    with progress_bar("Measuring"):
+        graph = nl.read(files, **options)
+        figures = nl.algorithms.summary(graph, samples)
     found = []
     if findings:
-        with _progress_bar("Looking for findings"):
+        with progress_bar("Looking for findings"):
             found = nl.algorithms.findings(graph)
     if as_json:
-        listed = [
+        said = [
             {name: getattr(one, name) for name in ("topic", "title", "sentence", "evidence", "p_value")}
             for one in found
         ]
         print(
-            json.dumps(
-                {**figures, "notes": graph.notes} | ({"findings": listed} if findings else {}), indent=2
-            )
+            json.dumps({**figures, "notes": graph.notes} | ({"findings": said} if findings else {}), indent=2)
         )
         return
     for name, value in figures.items():
@@ -142,9 +171,10 @@ def convert(
 ) -> None:
     """Save a network in another format."""
     writer_for(out.name)
-    _check_apart(files, out)
-    graph = nl.read(files, **options)
-    columns = computed_columns(graph, add.replace(",", " ").split())
+    check_apart(files, out)
+    with progress_bar("Computing"):
+        graph = nl.read(files, **options)
+        columns = computed_columns(graph, add.replace(",", " ").split())
     for name, _, text in (one.partition("=") for one in formula or ()):
         if not name.strip() or not text.strip():
             raise nl.InputError("A formula needs a name and an equals sign, such as ratio=pagerank/degree.")
@@ -156,37 +186,28 @@ def convert(
     print(f"Wrote {' and '.join(map(str, written))}: {graph.size_in_words()}")
 
 
-@contextmanager
-def _progress_bar(title: str) -> Iterator[None]:
-    """On stderr, and only in a terminal."""
-    from rich.console import Console  # slow to import
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    if not console.is_terminal:  # in some versions of Rich, even a disabled bar prints an empty line
-        yield
-        return
-    with Progress(console=console, transient=True) as bar:
-        task = bar.add_task(title, total=1)
-        with progress.listening(lambda done: bar.update(task, completed=done)):
-            yield
-
-
-def _listed(names: str | None) -> list[str] | None:
-    return None if names is None else [name.strip() for name in names.split(",")]
-
-
 @cli.command()
 @with_read_flags
 def report(
-    files: Files, out: Annotated[Path, typer.Option("--out", "-o", help="An .html file.")], **options: Any
+    files: Files,
+    out: Annotated[Path, typer.Option("--out", "-o", help="An .html file.")],
+    sections: Annotated[
+        str | None, typer.Option(help="Only these, such as findings,size,communities.")
+    ] = None,
+    columns: Annotated[str | None, typer.Option(help="Only these of the nodes' columns go into it.")] = None,
+    add: Annotated[
+        str, typer.Option(help="Measures to add, such as betweenness,core.", show_default=False)
+    ] = "",
+    **options: Any,
 ) -> None:
     """Write a report with the network, its charts and their readings, in one file that works offline."""
     from nodelens.reporting import write_report  # Dash is slow to import
 
-    _check_apart([*files, *(options["nodes"] or ())], out)
-    with _progress_bar("Measuring"):
-        write_report(files, out, **options)
+    check_apart([*files, *(options["nodes"] or ())], out)
+    with progress_bar("Measuring"):
+        write_report(
+            files, out, sections=listed(sections), columns=listed(columns), add=listed(add) or (), **options
+        )
     print(f"Wrote {out}")
 
 
@@ -215,7 +236,7 @@ def draw(
     **options: Any,
 ) -> None:
     """Save the picture that the dashboard would show."""
-    _check_apart([*files, *(options["nodes"] or ())], out)
+    check_apart([*files, *(options["nodes"] or ())], out)
     settings: dict[str, Any] = {
         "colour": colour,
         "size": size,
@@ -226,13 +247,15 @@ def draw(
     }
     settings |= {"names": False} if labels == "" else {"label": labels}
     given = {name: one for name, one in settings.items() if one is not None}
-    with _progress_bar("Drawing"):
+    with progress_bar("Drawing"):
         draw_files(files, out, given, (width, height), pixels, look, (every, cumulative), **options)
     print(f"Wrote {out}")
 
 
 cli.command("time")(time_commands.over_time)
 cli.command("compare")(time_commands.compare)
+cli.command("links")(prediction_commands.links)
+cli.command("fill")(prediction_commands.fill)
 
 
 @cli.command("label")
@@ -255,15 +278,15 @@ def label_rows(
 ) -> None:
     """Fill in the missing labels of a table of any length."""
     _exit_cleanly_on_request()
-    with _progress_bar("Labelling"):
+    with progress_bar("Labelling"):
         done = nl.label_table(
             data,
             out,
             label,
-            columns=_listed(columns),
+            columns=listed(columns),
             method=method,
             scale=scale,
-            missing=_listed(missing),
+            missing=listed(missing),
             scheduler=scheduler,
             seed=seed,
             **options,

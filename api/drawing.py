@@ -12,7 +12,6 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
 from nodelens.algorithms.temporal.steps import Step, window_bounds
 from nodelens.formats.drafts import write_together
-from nodelens.formats.options import ReadReport
 from nodelens.showing import as_graph
 
 if TYPE_CHECKING:
@@ -56,9 +55,7 @@ def draw(
     wide. ``look`` is a file saved from the Look page. Other keywords are that page's settings, such as
     ``title``, ``backbone`` or ``edge_colour``: docs/pictures.md lists them.
     """
-    from nodelens.workspace.documents.document import Document
-    from nodelens.workspace.documents.open_graph import OpenGraph
-    from nodelens.workspace.documents.reading import Reading
+    from nodelens.workspace.documents.from_files import document_of
 
     graph = as_graph(network)
     if isinstance(labels, bool):
@@ -70,7 +67,8 @@ def draw(
     if positions is not None:
         places = by_id(positions.iloc[:, :2].set_axis(["viz x", "viz y"], axis=1), graph.ids)
         graph = graph.with_nodes(graph.nodes.assign(**places.astype(float)))
-    document = Document(opened := OpenGraph(graph, Reading(graph), ReadReport(y_up=True)))
+    document = document_of(graph)
+    opened = document.whole
     if positions is not None and opened.file_look.positions is not None:
         opened.positions.place(opened.file_look.positions)
     return _save(document, Path(path), look, settings, (width, height), pixels, (every, cumulative))
@@ -111,10 +109,11 @@ def _save(
     play: tuple[Step | None, bool],
 ) -> Path:
     """The document is closed afterwards."""
+    from nodelens.workspace.documents.naming import restyle_by_names
     from nodelens.workspace.drawing.animation import animated
     from nodelens.workspace.drawing.painting import SUFFIXES, painted
     from nodelens.workspace.drawing.scene import scene_of
-    from nodelens.workspace.views.dressing import look_in_use, missing_columns
+    from nodelens.workspace.views.dressing import look_in_use
     from nodelens.workspace.views.timeline import Axis
 
     try:
@@ -124,17 +123,7 @@ def _save(
         )
         width = whole_number("width", size[0], 200, 10_000)
         height = size[1] and whole_number("height", size[1], 200, 10_000)
-        settings, gone = (_saved_look(look) if look else {}) | settings, missing_columns(opened)
-        for role in ("colour", "size", "shape"):
-            if settings.get(role):
-                settings[role] = opened.columns.find(settings[role]).key
-        for role in ("edge_colour", "edge_size", "edge_label"):
-            if settings.get(role):
-                settings[role] = opened.graph.roles.column_for(settings[role], opened.graph.edge_data)
-        document.restyle(settings)
-        # The dashboard does without a column that has gone, and a script is told.
-        if missing := [name for name in missing_columns(opened) if name not in gone]:
-            raise InputError(f"There is no column {quote(missing[0])}.")
+        restyle_by_names(document, (_saved_look(look) if look else {}) | settings)
         pixels = whole_number("pixels", pixels, 100, 20_000)
         if suffix == ".gif":
             every, cumulative = play

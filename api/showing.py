@@ -7,34 +7,14 @@ from html import escape
 from importlib import import_module
 from typing import Any
 
-import pandas as pd
-
-from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms import accepting
+from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names
 from nodelens.formats.reading import read
 
 
 def as_graph(network: Any) -> Graph:
-    """A DataFrame is an adjacency matrix if its rows and columns have the same names, and otherwise edges."""
-    if isinstance(network, Graph):
-        return network
-    if isinstance(network, str | os.PathLike):
-        return read(network)
-    if hasattr(network, "is_multigraph"):
-        return Graph.from_networkx(network)
-    if not isinstance(network, pd.DataFrame):
-        if not hasattr(network, "shape"):
-            raise InputError(
-                f"Can't show a {type(network).__name__}. Give a graph, a DataFrame, a matrix or a path."
-            )
-        return Graph.from_scipy(network)
-    if not isinstance(network.index, pd.RangeIndex) and network.index.equals(network.columns):
-        return Graph.from_scipy(network.to_numpy(float), network.index)
-    if len(network.columns) < 2:
-        raise InputError("A table of edges needs two columns.")
-    source, target = network.columns[list(column_names.find_ends(list(map(str, network.columns))) or (0, 1))]
-    return Graph.from_pandas(network, source, target)
+    return read(network) if isinstance(network, str | os.PathLike) else accepting.as_graph(network)
 
 
 def _in_a_notebook() -> bool:

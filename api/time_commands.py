@@ -1,6 +1,5 @@
 """The commands for networks over time. Each prints a table as CSV."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,10 +10,8 @@ import typer
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.temporal.steps import stray_note
-from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.read_flags import with_read_flags
-
-Files = Annotated[list[Path], typer.Argument(help="A log, and any tables of its nodes.")]
+from nodelens.terminal import Files, print_table, progress_bar
 
 
 class Topic(StrEnum):
@@ -28,12 +25,6 @@ class Topic(StrEnum):
     growth = "growth"
     arrival = "arrival"
     forecast = "forecast"
-
-
-def _print(table: pd.DataFrame, notes: list[str]) -> None:
-    for note in filter(None, notes):
-        print(f"Note: {note}", file=sys.stderr)
-    print(to_csv(table).decode("utf-8-sig").replace("\r\n", "\n"), end="")
 
 
 def _groups(graph: nl.Graph, every: str | None) -> pd.DataFrame:
@@ -77,14 +68,16 @@ def over_time(
         Topic.arrival: lambda: alg.arrival_tree(graph, origin).reset_index(),
         Topic.forecast: lambda: alg.evaluate_forecast(graph).reset_index(),
     }
-    _print(tables[show](), [*graph.notes, stray_note(graph)])
+    with progress_bar("Measuring"):
+        table = tables[show]()
+    print_table(table, [*graph.notes, stray_note(graph)])
 
 
 @with_read_flags
 def compare(before: Path, after: Path, **options: Any) -> None:
     """Print the edges of two networks, and whether each came, went or stayed."""
     graphs = [nl.read(path, **options) for path in (before, after)]
-    _print(
+    print_table(
         alg.compare_graphs(*graphs).edges.drop(columns="weight"),
         [note for graph in graphs for note in graph.notes],
     )

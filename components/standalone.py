@@ -23,22 +23,22 @@ _POLICY = (
 )
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return resources.files("nodelens.assets").joinpath(name).read_text("utf-8")
 
 
-def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
-    """A module and all that it imports, as addresses that hold their code. offline.mjs plays the server."""
+def _modules(name: str, link: str, found: dict[str, str]) -> dict[str, str]:
+    """A module and all that it imports, as addresses that hold their code. ``link`` plays the server."""
 
     def imported(match: re.Match[str]) -> str:
         other = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[1]))
-        other = "standalone/offline.mjs" if other == "server.mjs" else other
+        other = link if other == "server.mjs" else other
         if other not in found:
-            _modules(other, found)
+            _modules(other, link, found)
         return f'from "{other}"'
 
     found[name] = ""
-    code = re.sub(r'from "(\.[^"]+)"', imported, _asset(name))
+    code = re.sub(r'from "(\.[^"]+)"', imported, asset(name))
     found[name] = "data:text/javascript;base64," + base64.b64encode(code.encode()).decode()
     return found
 
@@ -85,10 +85,15 @@ def _answers(opened: OpenGraph) -> dict[str, Any]:
     }
 
 
-def standalone(opened: OpenGraph, before: str = "", after: str = "") -> str:
+def standalone(opened: OpenGraph, before: str = "", after: str = "", in_notebook: bool = False) -> str:
     """``before`` and ``after`` are markup that goes around the picture."""
+    start, link = (
+        ("standalone/in_notebook.mjs", "standalone/kernel.mjs")
+        if in_notebook
+        else ("standalone/start.mjs", "standalone/offline.mjs")
+    )
     styles = "".join(
-        _asset(f"{name}.css")
+        asset(f"{name}.css")
         for name in ("colours", "palettes", "icons", "canvas", "panel", "standalone/page")
     )
     return (
@@ -97,8 +102,8 @@ def standalone(opened: OpenGraph, before: str = "", after: str = "") -> str:
         f'<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(opened.graph.name or 'Network')}</title>"
         f"<style>{styles}</style>"
-        + json_script({"imports": _modules("standalone/start.mjs", {})}, 'type="importmap"')
+        + json_script({"imports": _modules(start, link, {})}, 'type="importmap"')
         + json_script(_answers(opened), 'type="application/json" id="answers"')
         + f'<main class="{"report" if before else "alone"}">{before}<div id="canvas"></div>{after}</main>'
-        '<script type="module">import "standalone/start.mjs";</script></html>'
+        f'<script type="module">import "{start}";</script></html>'
     )

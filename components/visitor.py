@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from typing import Protocol
 
 import flask
 
@@ -10,18 +11,21 @@ from nodelens.algorithms.errors import InputError
 from nodelens.workspace.jobs import admission
 from nodelens.workspace.tabs import asking_tab
 from nodelens.workspace.visitors.space import Workspace
-from nodelens.workspace.visitors.visitors import Visitors
 
-_COOKIE = "nodelens"
+COOKIE = "nodelens"
 _LONGEST_CALLBACK = 2_000_000
 
 
+class Host(Protocol):
+    def workspace(self, token: str, /) -> Workspace: ...
+
+
 def _token() -> str | None:
-    token = flask.request.cookies.get(_COOKIE, "")
+    token = flask.request.cookies.get(COOKIE, "")
     return token if re.fullmatch(r"[0-9a-f]{32}", token) else None
 
 
-def register(server: flask.Flask, visitors: Visitors) -> None:
+def register(server: flask.Flask, visitors: Host) -> None:
     server.extensions["nodelens.visitors"] = visitors
 
     @server.before_request
@@ -41,9 +45,7 @@ def register(server: flask.Flask, visitors: Visitors) -> None:
     @server.after_request
     def hand_out_token(response: flask.Response) -> flask.Response:
         if response.mimetype == "text/html" and not _token():
-            response.set_cookie(
-                _COOKIE, secrets.token_hex(16), 365 * 24 * 3600, httponly=True, samesite="Lax"
-            )
+            response.set_cookie(COOKIE, secrets.token_hex(16), 365 * 24 * 3600, httponly=True, samesite="Lax")
         return response
 
 

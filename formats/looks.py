@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import webcolors
 
-from nodelens.formats import column_names
+from nodelens.algorithms import column_names
 from nodelens.formats.colour_names import named_colour
 
 _TRIPLE = re.compile(r"rgba?\(\s*([\d.]+)[\s,]+([\d.]+)[\s,]+([\d.]+)[^)]*\)")

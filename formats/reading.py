@@ -10,11 +10,11 @@ from typing import Any
 
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of, merge_nodes
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
-from nodelens.formats import column_names
 from nodelens.formats.documents import json_values
 from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh

@@ -11,11 +11,11 @@ from typing import Any
 import pandas as pd
 from charset_normalizer import from_bytes
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import column_names, limits, progress
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Roles
-from nodelens.formats import column_names, look_alikes, looks
+from nodelens.formats import look_alikes, looks
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.tables.rows import Rows
 

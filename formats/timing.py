@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import DayOrMonth, NoDate, as_times, in_utc, time_text
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.records import Records, Roles, named_by_role
-from nodelens.formats import column_names
 from nodelens.formats.options import AmbiguousInput, Answer, Question
 from nodelens.formats.source import Source
 from nodelens.formats.spans import spans_in

@@ -1,6 +1,6 @@
 """The report: the network, and the main pages' own results, in one HTML file that works offline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 from nodelens.algorithms import progress
 from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.columns import Column, recipes_of
-from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.errors import InputError, counted, one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.registry import measures
@@ -79,7 +79,30 @@ _TITLES = {
     "effective_size": "Brokers",
     "edge_betweenness": "Bridges",
 }
+_NAMES = {
+    "core": "cores",
+    "community": "communities",
+    "block": "blocks",
+    "homophily": "mixing",
+    "pagerank": "centrality",
+    "effective_size": "brokers",
+    "edge_betweenness": "bridges",
+    "clique": "cliques",
+    "risk": "epidemic",
+    "link_predictor": "links",
+    **dict.fromkeys(("balance", "camp", "goodness", "sign_trial"), "signs"),
+}
 _LEADERS = 5
+
+
+def section_names() -> list[str]:
+    """As the tabs are called, where that differs from a measure's name."""
+    return [
+        *dict.fromkeys(
+            _NAMES.get(name, name) for name, one in measures().items() if one.in_report is not None
+        ),
+        "time",
+    ]
 
 
 def _of_measure(opened: OpenGraph, measure: Measure) -> Any:
@@ -161,8 +184,10 @@ def _introduction(document: Document) -> list[Any]:
     ]
 
 
-def report_of(document: Document) -> bytes:
-    """A panel has the settings that the user has left it with."""
+def report_of(document: Document, only: Sequence[str] | None = None) -> bytes:
+    """A panel has the settings that the user has left it with. ``only`` names some of the sections."""
+    names = section_names()
+    only = names if only is None else [one_of("A section", name.lower(), names) for name in only]
     with document.lock:
         shown, introduction = document.shown, _introduction(document)
     # The panels leave previews and tables, which must not replace those on show.
@@ -173,8 +198,12 @@ def report_of(document: Document) -> bytes:
         (one for one in measures().values() if _is_reported(one, shown.graph)),
         key=lambda one: one.in_report or 0,
     )
-    parts = [(_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one)) for one in reported]
-    if shown.graph.roles.time:
+    parts = [
+        (_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one))
+        for one in reported
+        if _NAMES.get(one.name, one.name) in only
+    ]
+    if shown.graph.roles.time and "time" in only:
         parts += _over_time(scratch)
     usual = {column.key for column in first_columns(shown.graph)}
     results = scratch.columns.results().values()

@@ -1,14 +1,19 @@
 """The examples in the docs run, and their links lead somewhere."""
 
+import inspect
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import networkx as nx
 import pytest
+from numpydoc.validate import validate
 
 import nodelens as nl
 from nodelens import algorithms as alg
@@ -93,3 +98,31 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+
+
+@pytest.fixture(scope="module")
+def site():
+    return runpy.run_path(str(ROOT / "scripts/docs_site.py"))
+
+
+def test_every_name_in_the_reference_has_its_parameters_result_and_example(site):
+    wanted = {"GL06", "GL07", "GL08", "SS01", "PR01", "PR02", "PR03", "PR07", "RT01", "RT03", "EX01"}
+    faults = {}
+    for name, thing in site["public_names"]().items():
+        errors = validate(f"{inspect.unwrap(thing).__module__}.{thing.__name__}")["errors"]
+        faults |= {(name, code): text for code, text in errors if code in wanted}
+    assert (faults, len(site["public_names"]()) > 100) == ({}, True)
+
+
+def test_the_site_builds_without_the_pages_helpers(site, tmp_path):
+    site["build"](tmp_path)
+    text = "".join(page.read_text("utf-8") for page in tmp_path.glob("reference-*.html"))
+    assert ("alg.pagerank(graph, damping=0.85" in text, "alg.race" in text) == (True, False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", sorted(ROOT.glob("docs/notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_the_notebooks_run_and_keep_a_still_picture(path, tmp_path):
+    notebook = nbclient.execute(nbformat.read(path, 4), cwd=str(tmp_path))
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert any("image/png" in output.get("data", ()) for output in outputs)

@@ -64,7 +64,8 @@ def test_importing_the_library_loads_no_web_framework():
     )
 
 
-def test_docstring_examples_hold():
+def test_docstring_examples_hold(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # some write files
     names = ["nodelens", *(module.name for module in pkgutil.walk_packages(nodelens.__path__, "nodelens."))]
     modules = [importlib.import_module(name) for name in names]
     linecache.clearcache()  # doctest would look at each cached file again for every docstring
@@ -97,14 +98,16 @@ assert nl.__file__.startswith(os.environ["PYTHONPATH"])
 nl.write(nl.algorithms.example("karate"), "club.csv")
 client = create_app("club.csv").server.test_client()
 assert {client.get(path).status_code for path in ("/", "/assets/canvas/viewer.mjs", "/_dash-layout")} == {200}
+assert "<svg" in nl.draw("club.csv", "club.svg").read_text("utf-8")
+assert "image/png" in nl.view("club.csv", size="degree")._repr_mimebundle_()[0]
 """
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
+@pytest.mark.parametrize("kind", ["wheel", "git"])
 def test_a_release_installs_and_works_offline(kind, tmp_path):
-    """Its dependencies are those of the tests."""
-    copy, site = source_in(tmp_path / "source"), tmp_path / "site"
+    """In an empty environment."""
+    copy, environment = source_in(tmp_path / "source"), tmp_path / "environment"
     run = partial(subprocess.run, check=True, capture_output=True, text=True)
     if kind == "git":
         for words in (
@@ -114,12 +117,16 @@ def test_a_release_installs_and_works_offline(kind, tmp_path):
         ):
             run(["git", *words], cwd=copy)
     else:
-        run([sys.executable, "-m", "build", f"--{kind}", "-o", tmp_path / "dist", copy])
-    release = f"git+{copy.as_uri()}" if kind == "git" else next((tmp_path / "dist").iterdir())
-    run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, release])
+        run(
+            [sys.executable, "-m", "build", "-o", tmp_path / "dist", copy]
+        )  # the wheel is made from the sdist
+    release = f"git+{copy.as_uri()}" if kind == "git" else next((tmp_path / "dist").glob("*.whl"))
+    run([sys.executable, "-m", "venv", environment])
+    python, address = environment / "bin/python", release if kind == "git" else release.as_uri()
+    run([python, "-m", "pip", "install", "--no-compile", f"nodelens[notebook] @ {address}"])
     shutil.rmtree(copy)
-    (site / "sitecustomize.py").write_text(OFFLINE)
-    run = partial(run, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})
-    run([sys.executable, "-c", MAIN_JOB])
-    run([sys.executable, site / "bin/nodelens", "report", "club.csv", "-o", "club.html"])
+    (tmp_path / "sitecustomize.py").write_text(OFFLINE)
+    run = partial(run, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    run([python, "-c", MAIN_JOB])
+    run([environment / "bin/nodelens", "report", "club.csv", "-o", "club.html", "--sections", "size"])
     assert "34 nodes" in (tmp_path / "club.html").read_text("utf-8")

@@ -13,11 +13,12 @@ from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.tables import by_id
 
 
-@dataclass(frozen=True)
-class Homophily:
+@dataclass(frozen=True, repr=False)
+class Homophily(Shown):
     assortativity: float  # 1 if ties join only equals, 0 by chance, and below that if they join opposites
     mixing: pd.DataFrame  # the share of ties from each value to each. Numbers are cut into five bins
     expected: pd.DataFrame  # the same, if the two ends were independent
@@ -29,6 +30,14 @@ class Homophily:
     @property
     def p_value(self) -> float:
         return self.chance.p_value
+
+    def _headline(self) -> str:
+        return (
+            f"assortativity {self.assortativity:.3f}, E–I index {self.ei_index:.3f}, p = {self.p_value:.2g}"
+        )
+
+    def _table(self) -> pd.DataFrame:
+        return self.groups
 
 
 def against_shuffles(

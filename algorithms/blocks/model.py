@@ -10,13 +10,14 @@ from nodelens.algorithms.blocks import moves
 from nodelens.algorithms.blocks.counting import tables
 from nodelens.algorithms.blocks.description import Links, length_of
 from nodelens.algorithms.blocks.search import best_groups
-from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.errors import InputError, counted, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.structure.components import number_by_size
 
 
-@dataclass(frozen=True)
-class BlockModel:
+@dataclass(frozen=True, repr=False)
+class BlockModel(Shown):
     labels: pd.Series  # block 0 is the largest
     description_length: float  # in nats
     one_group: float  # the description length without any blocks
@@ -39,6 +40,16 @@ class BlockModel:
         return hierarchy.leaves_list(
             hierarchy.linkage(np.c_[ratios, ratios.T], "ward", optimal_ordering=True)
         )
+
+    def _headline(self) -> str:
+        saved = self.one_group - self.description_length
+        return (
+            f"{counted(self.groups, 'block')}, "
+            f"{self.description_length:,.1f} nats, {saved:,.1f} fewer than one group"
+        )
+
+    def _table(self) -> pd.DataFrame:
+        return self.matrix
 
 
 def block_model(graph: Graph, seed: int = 0, directed: bool | None = None) -> BlockModel:

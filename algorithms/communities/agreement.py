@@ -7,14 +7,15 @@ import pandas as pd
 from scipy import special
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.given_labels import Labels, groups_in_sets
+from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.tables import by_id, with_text_ids
 
 
-@dataclass(frozen=True)
-class Agreement:
+@dataclass(frozen=True, repr=False)
+class Agreement(Shown):
     nmi: float  # mutual information over the mean of the two entropies
     ari: float  # the Rand index, adjusted so that chance gives 0 (Hubert and Arabie 1985)
     nodes: int  # those with a label in both
@@ -35,6 +36,12 @@ class Agreement:
         return table.iloc[
             :, np.argsort(np.where(cells.any(axis=0), cells.argmax(axis=0), len(rows)), kind="stable")
         ]
+
+    def _headline(self) -> str:
+        return f"NMI {self.nmi:.3f} and ARI {self.ari:.3f}, on {counted(self.nodes, 'node')}"
+
+    def _table(self) -> pd.DataFrame:
+        return self.cross_table(10)
 
 
 def _entropy(counts: Array) -> float:

@@ -10,8 +10,9 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, prefetch
 from nodelens.algorithms.communities.quality import partition_modularity
-from nodelens.algorithms.errors import real_number, whole_number
+from nodelens.algorithms.errors import counted, real_number, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.shown import Shown, group_sizes
 from nodelens.algorithms.structure.components import by_size, number_in_order
 
 NO_LOG = np.empty((0, 2), np.uint32)
@@ -158,11 +159,20 @@ def merge_levels(
         yield group, adjacency
 
 
-@dataclass(frozen=True)
-class Communities:
+@dataclass(frozen=True, repr=False)
+class Communities(Shown):
     labels: pd.Series  # each node's community, numbered from 0 by falling size
     modularity: float  # at the resolution that was asked for
     levels: list[pd.Series]  # the labels after each level, each within the next; the last is ``labels``
+
+    def _headline(self) -> str:
+        return (
+            f"{counted(self.labels.nunique(), 'group')} of "
+            f"{counted(len(self.labels), 'node')}, modularity {self.modularity:.3f}"
+        )
+
+    def _table(self) -> pd.DataFrame:
+        return group_sizes(self.labels)
 
 
 def _within(groups: Array, community: Array) -> Array:

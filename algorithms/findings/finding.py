@@ -10,13 +10,14 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.cleaning.thesaurus import names_of
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.shown import Shown
 
 LEVEL = 0.01  # the chance of any false claim about a graph without structure
 _OF_THE_GRAPH = 11  # questions that are asked of every graph. Each column adds two
 
 
-@dataclass(frozen=True)
-class Finding:
+@dataclass(frozen=True, repr=False)
+class Finding(Shown):
     topic: str
     title: str
     sentence: str
@@ -30,6 +31,9 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.title}. {self.sentence} ({self.evidence})"
+
+    def _headline(self) -> str:
+        return str(self)
 
 
 @dataclass

@@ -8,7 +8,7 @@ import pandas as pd
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.errors import InputError, counted, whole_number
 from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.calibration import standings_of
@@ -17,10 +17,11 @@ from nodelens.algorithms.labels.methods import METHODS, Choice
 from nodelens.algorithms.labels.propagate import decide
 from nodelens.algorithms.labels.seeds import Seeds, sample_labels
 from nodelens.algorithms.labels.tidying import known_labels
+from nodelens.algorithms.shown import Shown
 
 
-@dataclass(frozen=True)
-class TrackRecord:
+@dataclass(frozen=True, repr=False)
+class TrackRecord(Shown):
     """Predictions beside the truth. A node out of reach counts as wrong, or is given the ``guess``."""
 
     truth: pd.Series
@@ -72,6 +73,13 @@ class TrackRecord:
         np.add.at(counts, tuple(np.split(codes, 2)), 1)
         table = pd.DataFrame(counts, classes.rename("truth"), pd.Index([*classes, pd.NA], name="predicted"))
         return table if counts[:, -1].any() else table.iloc[:, :-1]
+
+    def _headline(self) -> str:
+        kind = "error" if self.numeric else "accuracy"
+        return (
+            f"{kind} {self.score:.3g} on {counted(len(self.truth), 'hidden label')}, "
+            f"and {self.baseline:.3g} by guessing"
+        )
 
 
 def _track_record(graph: Graph, tested: Seeds, shares: Array, shown: Seeds) -> TrackRecord:

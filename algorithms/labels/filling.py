@@ -1,13 +1,16 @@
 """A column with gaps goes in, and comes back filled, with a track record."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.evidence import DOUBTFUL, Comparison
 from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, standings_of
@@ -16,13 +19,16 @@ from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation, Solution
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.tidying import holds_numbers, tidy_labels
+from nodelens.algorithms.labels.with_features import Features, feature_rows, spread_rows
+from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.tables import column_of
 
-_SMALL_FOLDS = 20
+_SMALL_FOLDS, _FEWEST_TO_CHOOSE = 20, 10
+_REACHES = (0.9, 0.5, 0)
 
 
-@dataclass(frozen=True)
-class Filled:
+@dataclass(frozen=True, repr=False)
+class Filled(Shown):
     table: pd.DataFrame  # by id: the label, its confidence, and its origin: given, predicted or unreachable
     held_out: TrackRecord | None  # None with a single label
     propagation: Propagation
@@ -35,6 +41,14 @@ class Filled:
     @property
     def unreachable(self) -> int:
         return int((self.table["origin"] == "unreachable").sum())
+
+    def _headline(self) -> str:
+        filled = counted(int((self.table["origin"] == "predicted").sum()), "gap")
+        said = f"{filled} by {self.propagation.method}, {self.unreachable:,} out of reach"
+        return f"{said}; {self.held_out._headline()}" if self.held_out else said
+
+    def _table(self) -> pd.DataFrame:
+        return self.table
 
 
 def with_labels(column: pd.Series, given: Mapping[str, Any]) -> pd.Series:
@@ -51,6 +65,24 @@ def with_labels(column: pd.Series, given: Mapping[str, Any]) -> pd.Series:
     return labels
 
 
+def _with_features(graph: Graph, seeds: Seeds, rows: Array, alone: Choice, weighted: bool) -> Choice:
+    """The features spread far, unless less of that, or the graph ``alone``, does clearly better."""
+    far, *rivals = (
+        Choice("features", {"alpha": alpha, "rows": spread_rows(graph, rows, alpha, weighted)})
+        for alpha in _REACHES
+    )
+    if len(seeds.nodes) < _FEWEST_TO_CHOOSE:
+        return far
+    with progress.aside():
+        usual = cross_validate(graph, seeds, far, weighted)[0].gains
+        leads = [
+            (Comparison.of_gains(cross_validate(graph, seeds, one, weighted)[0].gains - usual), one)
+            for one in (*rivals, alone)
+        ]
+    better = [(lead.observed, one) for lead, one in leads if lead.observed > 0 and lead.p_value < DOUBTFUL]
+    return max(better, key=lambda pair: pair[0])[1] if better else far
+
+
 def fill_labels(
     graph: Graph,
     column: Hashable | Labels,
@@ -60,6 +92,7 @@ def fill_labels(
     numeric: bool | None = None,
     missing: Iterable[str] | None = None,
     merge_spellings: bool | None = None,
+    features: Features | None = None,
     **parameters: Any,
 ) -> Filled:
     """Predict the gaps of a node column, or of a Series by id. Given labels stay as they are.
@@ -67,6 +100,10 @@ def fill_labels(
     ``missing`` and ``merge_spellings`` are as for ``tidy_labels``. ``numeric=None`` tells numbers from
     classes by looking. ``.notes`` says what was assumed, and ``.held_out.score`` how the method did on hidden
     labels.
+
+    ``features`` are names of other columns (numbers, categories, lists of words), or a dense or sparse matrix
+    in the order of the nodes. They are used together with the graph, unless that does clearly better without
+    them.
 
     >>> graph = Graph(pd.DataFrame({"party": ["Red", "?", None, "red"]}, list("abcd")), [0], [1])
     >>> fill_labels(graph, "party").table["origin"].tolist()
@@ -81,6 +118,22 @@ def fill_labels(
         notes += ["Took the labels for amounts, and not for classes."] * numeric
     seeds, choice = Seeds.of(graph, labels, numeric), Choice.of(method, **parameters)
     with progress.stage(0, 0.4):
+        if features is not None:
+            if any(
+                isinstance(one, str) and one == column.name
+                for one in (
+                    [features]
+                    if isinstance(features, str)
+                    else features
+                    if isinstance(features, list | tuple | pd.DataFrame)
+                    else ()
+                )
+            ):
+                raise InputError("The column to fill can't be one of its own features.")
+            choice = _with_features(graph, seeds, feature_rows(graph, features), choice, weighted)
+            notes += ["The graph alone did better on the given labels, so the features are not used."] * (
+                choice.method != "features"
+            )
         result = Solution.of(graph, seeds, choice, weighted).result
     record, confidence, reliability = None, result.confidence.to_numpy(), None
     if len(seeds.nodes) > 1:
@@ -97,6 +150,9 @@ def fill_labels(
             calibration = Calibration.fit(standings, tested.right)
             confidence = calibration.chances(standings_of(np.nan_to_num(confidence), seeds.nodes))
             reliability = calibration.reliability
+    result = replace(
+        result, parameters={name: value for name, value in result.parameters.items() if name != "rows"}
+    )
     filled, given = result.labels.copy(), np.isin(np.arange(graph.n), seeds.nodes)
     filled.iloc[seeds.nodes] = (
         pd.to_numeric(labels.dropna()).astype(float) if numeric else labels.dropna()

@@ -13,6 +13,7 @@ from nodelens.algorithms.labels.potentials import Poisson, Spectral
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE
 from nodelens.algorithms.labels.spreading import Spreading
+from nodelens.algorithms.labels.with_features import FromFeatures
 from nodelens.algorithms.measure import Parameter
 
 
@@ -109,12 +110,13 @@ class Choice(NamedTuple):
 
     @property
     def title(self) -> str:
-        return METHODS[self.method].title + (
-            f", α = {self.parameters['alpha']}" if "alpha" in self.parameters else ""
-        )
+        title = "The other columns, spread" if self.method == "features" else METHODS[self.method].title
+        return title + (f", α = {self.parameters['alpha']}" if "alpha" in self.parameters else "")
 
     def problem(self, graph: Graph, seeds: Seeds, weighted: bool) -> Problem:
         given = self.parameters
+        if self.method == "features":  # only fill_labels chooses it
+            return FromFeatures(given["rows"], seeds)
         if self.method == "spreading":
             return Spreading(graph, seeds, given["alpha"], weighted)
         trust = real_number("c_labelled", given.get("c_labelled", 1), 1e-6, 1e6)

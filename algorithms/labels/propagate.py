@@ -9,12 +9,14 @@ import pandas as pd
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import counted
 from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.choosing import choose
 from nodelens.algorithms.labels.methods import Choice, Problem
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.tidying import known_labels
+from nodelens.algorithms.shown import Shown
 
 
 def decide(scores: Array) -> tuple[Array, Array]:
@@ -24,8 +26,8 @@ def decide(scores: Array) -> tuple[Array, Array]:
     return np.where(top > 0, best, -1), top / np.where(top > 0, scores.sum(axis=1), 1)
 
 
-@dataclass(frozen=True)
-class Propagation:
+@dataclass(frozen=True, repr=False)
+class Propagation(Shown):
     labels: pd.Series  # NA where no label reaches
     scores: pd.DataFrame  # a column a class
     confidence: pd.Series  # the winning class's share of a node's scores; NaN for numbers
@@ -39,6 +41,12 @@ class Propagation:
         labels = pd.Series(classes).convert_dtypes().array.take(codes, allow_fill=True)
         table = pd.DataFrame(scores, graph.ids, classes, copy=False)
         return cls(graph.series(labels, "predicted"), table, graph.series(confidence, "confidence"))
+
+    def _headline(self) -> str:
+        return f"{self.labels.count():,} of {counted(len(self.labels), 'node')} labelled by {self.method}"
+
+    def _table(self) -> pd.DataFrame:
+        return pd.concat([self.labels, self.confidence], axis=1)
 
 
 @dataclass(frozen=True)

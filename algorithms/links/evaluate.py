@@ -9,21 +9,22 @@ import pandas as pd
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
+from nodelens.algorithms.errors import InputError, counted, one_of, quote, real_number, whole_number
 from nodelens.algorithms.filters import record_times
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links import learned
-from nodelens.algorithms.links.known import FeatureChoice, Known, Pairs
+from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Pairs, ends_of
 from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
 from nodelens.algorithms.links.scores import SCORES
+from nodelens.algorithms.shown import Shown
 
 _TESTED = 20_000  # of more hidden edges, a sample gives the AUC
 _FEWEST_ABSENT = 2_000
 _GRID = np.linspace(0, 1, 101)
 
 
-@dataclass(frozen=True)
-class LinkTrial:
+@dataclass(frozen=True, repr=False)
+class LinkTrial(Shown):
     table: pd.DataFrame  # see ``evaluate_links``
     roc: pd.DataFrame  # a column a score: the share of hidden edges found, by that of absent pairs let in
     precision_recall: pd.DataFrame  # a column a score: precision by recall, as for the average precision
@@ -32,6 +33,13 @@ class LinkTrial:
     repeats: int
     recommended: str | None  # None if no score is clearly better than chance
     hidden_from: Any = None  # the earliest date among the hidden edges
+
+    def _headline(self) -> str:
+        best = self.table.iloc[0]
+        return f"{counted(len(self.hidden), 'edge')} hidden, best AUC {best['auc']:.3f} by {best.name}"
+
+    def _table(self) -> pd.DataFrame:
+        return self.table
 
 
 def applicable_scores(known: Known, only_quick: bool = False) -> list[str]:
@@ -93,6 +101,7 @@ def link_trial(
     features: FeatureChoice = None,
     mix: float = 0.5,
     two_mode: bool | None = None,
+    hidden: IdPairs | None = None,
 ) -> LinkTrial:
     """``evaluate_links``, with the curves, the edges that were found and a recommended score."""
     hide, seed = real_number("hide", hide, 0.001, 0.9), whole_number("seed", seed)
@@ -101,25 +110,29 @@ def link_trial(
         one_of("score", name, SCORES) for name in ([scores] if isinstance(scores, str) else scores or ())
     ]
     whole = Known.of(graph, features if not asked or set(asked) & set(USE_FEATURES) else [], two_mode)
+    chosen: Array | None = None
+    if hidden is not None:
+        whole, chosen = whole.with_more(ends_of(graph, hidden))
     sources, targets = whole.edges()
     if len(sources) < 2 or not whole.absent():
         raise InputError("To test a score, the graph needs two edges and a pair of nodes that is not linked.")
     count, hidden_from = int(np.clip(round(hide * len(sources)), 1, len(sources) - 1)), None
-    if latest_by is not None:
-        (latest, hidden_from), repeats = _latest(graph, (sources, targets), latest_by, hide), 1
-        count = int(latest.sum())
+    if latest_by is not None and chosen is None:
+        chosen, hidden_from = _latest(graph, (sources, targets), latest_by, hide)
+    if chosen is not None:
+        count, repeats = int(chosen.sum()), 1
     k = min(count, 100) if k is None else whole_number("k", k, 1, limits.PREDICTED_LINKS)
 
     rows, roc, recall = [], [], []
     outcome: dict[str, Any] = {}
     for repeat in range(repeats):
         rng = np.random.default_rng([seed, repeat])
-        is_hidden = rng.permutation(len(sources)) < count if latest_by is None else latest
-        seen, hidden = whole.with_edges(sources[~is_hidden], targets[~is_hidden]), np.flatnonzero(is_hidden)
-        tested = rng.permutation(hidden)[:_TESTED]
+        is_hidden = rng.permutation(len(sources)) < count if chosen is None else chosen
+        seen, unseen = whole.with_edges(sources[~is_hidden], targets[~is_hidden]), np.flatnonzero(is_hidden)
+        tested = rng.permutation(unseen)[:_TESTED]
         absent = whole.random_absent(max(len(tested), _FEWEST_ABSENT), rng)
         pairs = np.r_[sources[tested], absent[0]], np.r_[targets[tested], absent[1]]
-        keys = sources[hidden].astype(np.int64) * graph.n + targets[hidden]
+        keys = sources[unseen].astype(np.int64) * graph.n + targets[unseen]
         asked = list(dict.fromkeys(asked)) or applicable_scores(seen, only_quick=True)
         efforts = np.r_[0, np.cumsum([8 if name == "learned" else 1 for name in asked])]
         marks = (repeat + efforts / efforts[-1]) / repeats
@@ -136,8 +149,8 @@ def link_trial(
             recall.append(curves[1])
             if not repeat:
                 outcome |= {
-                    "source": graph.ids[sources[hidden]],
-                    "target": graph.ids[targets[hidden]],
+                    "source": graph.ids[sources[unseen]],
+                    "target": graph.ids[targets[unseen]],
                     name: found,
                 }
 
@@ -170,7 +183,8 @@ def evaluate_links(
     pairs equally, so a guess gets 0.5.
 
     Without ``scores``, all that apply and are quick. ``k`` is 100, or the number hidden if that is less.
-    ``latest_by`` names an edge column with dates, and hides the latest edges, once. The other options are
+    ``latest_by`` names an edge column with dates, and hides the latest edges, once. ``hidden`` is your own
+    split: the pairs to look for, which are taken out of the graph if they are in it. The other options are
     those of ``predict_links``.
     """
     return link_trial(graph, scores, hide, repeats, seed, **options).table

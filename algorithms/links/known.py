@@ -1,6 +1,6 @@
 """All that a link score may see. To hide an edge is to leave it out of here."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -17,6 +17,7 @@ from nodelens.algorithms.structure.two_mode import sides
 from nodelens.algorithms.tables import by_id
 
 Pairs: TypeAlias = tuple[Array, Array]
+IdPairs: TypeAlias = pd.DataFrame | Iterable[tuple[Hashable, Hashable]]
 Ranked: TypeAlias = tuple[Array, Array, Array]  # sources, targets and scores, in any order
 FeatureChoice: TypeAlias = Sequence[str] | pd.DataFrame | None
 _FEWEST_EDGES = 10  # with fewer, sources and targets are often two groups by chance
@@ -36,6 +37,17 @@ class Scorer(Protocol):
         """The ``top`` absent pairs that score above ``floor``."""
 
     def reasons(self, source: int, target: int) -> list[Reason]: ...
+
+
+def ends_of(graph: Graph, pairs: IdPairs) -> Pairs:
+    """Their positions. A table has the columns source and target, or else starts with those."""
+    table = pairs if isinstance(pairs, pd.DataFrame) else pd.DataFrame(list(pairs), dtype=object)
+    if table.empty:
+        return np.empty(0, int), np.empty(0, int)
+    if table.shape[1] < 2:
+        raise InputError("Each pair needs a source and a target.")
+    ends = table[["source", "target"]] if {"source", "target"} <= set(table) else table
+    return graph.positions(ends.iloc[:, 0]), graph.positions(ends.iloc[:, 1])
 
 
 def link_sides(graph: Graph, two_mode: bool | None = None) -> Array | None:
@@ -92,6 +104,15 @@ class Known:
     def with_edges(self, sources: Array, targets: Array) -> "Known":
         both = np.r_[sources, targets], np.r_[targets, sources]
         return replace(self, adjacency=Adjacency.from_arcs(self.n, *both, np.ones(2 * len(sources))))
+
+    def with_more(self, pairs: Pairs) -> tuple["Known", Array]:
+        """With these edges too, and a flag for each of its ``edges``: whether it is one of them."""
+        low, high = np.sort(np.stack(pairs), axis=0).astype(np.int64)
+        given, (sources, targets) = (low * self.n + high)[low != high], self.edges()
+        if not len(given):
+            raise InputError("There are no pairs to test on.")
+        keys = np.union1d(sources.astype(np.int64) * self.n + targets, given)
+        return self.with_edges(*np.divmod(keys, self.n)), np.isin(keys, given)
 
     def possible(self) -> int:
         """How many pairs could be linked."""

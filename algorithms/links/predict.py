@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits, progress
+from nodelens.algorithms.accepting import as_graph
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.links.known import FeatureChoice, Known, Scorer
+from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Scorer, ends_of
 from nodelens.algorithms.links.learned import Learned
 from nodelens.algorithms.links.likeness import Likeness
 from nodelens.algorithms.links.neighbours import DegreeProduct, Paths, WithinCommunities
@@ -51,7 +52,8 @@ class LinkPredictor:
         two_mode: bool | None = None,
         seed: int = 0,
     ) -> None:
-        self._graph, self.known = graph, Known.of(graph, features if score in USE_FEATURES else [], two_mode)
+        self._graph = graph = as_graph(graph)
+        self.known = Known.of(graph, features if score in USE_FEATURES else [], two_mode)
         self._scorer = scorer_for(self.known, score, mix, seed)
 
     def predict(
@@ -76,6 +78,14 @@ class LinkPredictor:
         return pd.DataFrame(
             {"source": graph.ids[sources[order]], "target": graph.ids[targets[order]], "score": values[order]}
         )
+
+    def score(self, pairs: IdPairs) -> pd.Series:
+        """For each pair of a source and a target. One that is linked already, or can't be, gets NaN."""
+        sources, targets = ends_of(self._graph, pairs)
+        values, is_absent = np.full(len(sources), np.nan), self.known.are_absent(sources, targets)
+        if is_absent.any():
+            values[is_absent] = self._scorer.pairs(sources[is_absent], targets[is_absent])
+        return pd.Series(values, pairs.index if isinstance(pairs, pd.DataFrame) else None, name="score")
 
     def reasons(self, source: Hashable, target: Hashable) -> pd.DataFrame:
         """Each ``reason`` for an absent pair, what it ``adds``, and the ids that it leads ``through``.

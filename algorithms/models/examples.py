@@ -27,7 +27,7 @@ EXAMPLES = {
 
 
 def example(name: str) -> Graph:
-    """One of ``EXAMPLES``.
+    """A small network that comes with nodelens.
 
     >>> example("karate").n
     34

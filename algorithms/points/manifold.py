@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import real_number, whole_number
-from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, labelled_points
+from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, dense, labelled_points
 from nodelens.algorithms.points.similarity import Points
 from nodelens.algorithms.pool import spans
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
@@ -53,7 +53,8 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """``y`` is −1 where a point has no label."""
-        points, given = validate_data(self, X, y, dtype=np.float64)
+        points, given = validate_data(self, X, y, dtype=np.float64, accept_sparse="csr")
+        points = dense(points)
         labelled, self.classes_ = labelled_points(given)
         n, intrinsic = (
             len(points),
@@ -94,7 +95,9 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
     def decision_function(self, X: ArrayLike) -> Array:
         """With two classes, positive for the second. With more, a column a class, each against the rest."""
         check_is_fitted(self)
-        values = self._through_kernel(validate_data(self, X, dtype=np.float64, reset=False), self.dual_coef_)
+        values = self._through_kernel(
+            dense(validate_data(self, X, dtype=np.float64, reset=False, accept_sparse="csr")), self.dual_coef_
+        )
         values += self.intercept_
         return values[:, 0] if len(self.classes_) == 2 else values
 
@@ -121,7 +124,7 @@ class LaplacianRLS(_ManifoldClassifier):
 
 
 class LaplacianSVM(_ManifoldClassifier):
-    """As ``LaplacianRLS``, with the hinge loss."""
+    """A support vector machine that also uses the unlabelled points: ``LaplacianRLS`` with the hinge loss."""
 
     def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
         cost, middle = 1 / (2 * len(signs)), features.mean(axis=0)

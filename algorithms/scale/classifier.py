@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
-from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, labelled_points
+from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, dense, labelled_points
 from nodelens.algorithms.pool import map_chunks, spans
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.landmarks import Landmarks
@@ -85,7 +85,8 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         return self
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        points, given = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        points, given = validate_data(self, X, y, dtype=[np.float64, np.float32], accept_sparse="csr")
+        points = dense(points)
         labelled, classes = labelled_points(given)
         limits.check("classes", len(classes), limits.CLASSES)
         with progress.stage(0, 0.8):
@@ -99,8 +100,10 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
 
     def _in_chunks(self, X: ArrayLike) -> Iterator[Array]:
         check_is_fitted(self)
-        points = validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
-        return map_chunks(lambda span: self.scores(points[slice(*span)]), spans(len(points), _ROWS_A_CHUNK))
+        points = validate_data(self, X, dtype=[np.float64, np.float32], reset=False, accept_sparse="csr")
+        return map_chunks(
+            lambda span: self.scores(dense(points[slice(*span)])), spans(points.shape[0], _ROWS_A_CHUNK)
+        )
 
     def decision_function(self, X: ArrayLike) -> Array:
         """With two classes, positive for the second. With more, a column a class."""

@@ -8,16 +8,23 @@ import pandas as pd
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.structure.ties import Ties
 
 _PATTERNS = ("+ + +", "+ + −", "+ − −", "− − −")
 
 
-@dataclass(frozen=True)
-class Balance:
+@dataclass(frozen=True, repr=False)
+class Balance(Shown):
     share: float  # of the triangles, whose signs multiply to +
     chance: Comparison  # that, beside the same under shuffled signs
     triangles: pd.DataFrame  # by their signs: how many are ``observed``, and the mean of ``shuffled``
+
+    def _headline(self) -> str:
+        return f"{self.share:.1%} of the triangles, and {self.chance.expected:.1%} under shuffled signs"
+
+    def _table(self) -> pd.DataFrame:
+        return self.triangles
 
 
 def balance(graph: Graph, shuffles: int = 50, seed: int = 0) -> Balance:

@@ -9,8 +9,9 @@ from scipy import sparse
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, ratio
-from nodelens.algorithms.errors import whole_number
+from nodelens.algorithms.errors import counted, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.shown import Shown, group_sizes
 from nodelens.algorithms.structure.components import number_by_size
 
 _PASSES, _ROUNDS = 20, 3
@@ -67,11 +68,20 @@ def _levels(matrix: sparse.csr_array, strengths: Array, group: Array, rng: np.ra
     return _levels((members @ matrix @ members.T).tocsr(), members @ strengths, np.arange(count), rng)[group]
 
 
-@dataclass(frozen=True)
-class Camps:
+@dataclass(frozen=True, repr=False)
+class Camps(Shown):
     labels: pd.Series  # camp 0 is the largest
     modularity: float  # signed
     frustration: int  # negative edges within camps, and positive ones between them
+
+    def _headline(self) -> str:
+        return (
+            f"{counted(self.labels.nunique(), 'camp')}, "
+            f"modularity {self.modularity:.3f}, frustration {self.frustration:,}"
+        )
+
+    def _table(self) -> pd.DataFrame:
+        return group_sizes(self.labels)
 
 
 def camps(graph: Graph, seed: int = 0) -> Camps:

@@ -1,19 +1,19 @@
 """Whether a tie that isn't there would be friendly or hostile."""
 
-from collections.abc import Hashable, Iterable
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
+from nodelens.algorithms.accepting import as_graph
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.links.known import IdPairs, ends_of
 from nodelens.algorithms.signs.fairness import Ratings, both_ways, ratings_of, settled
 
-Pairs: TypeAlias = pd.DataFrame | Iterable[tuple[Hashable, Hashable]]
 SCORES = {"learned": "Learned", "goodness": "Fairness × goodness", "balance": "Balance of triangles"}
 _FOLDS, _MOST_LESSONS, _LEAST_OF_A_SIGN = 10, 200_000, 10
 
@@ -87,7 +87,8 @@ class SignPredictor:
         """An edge that it learns from is described by a graph without it, as an absent one will be."""
         from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
 
-        self._graph, ratings = graph, ratings_of(graph)
+        self._graph = graph = as_graph(graph)
+        ratings = ratings_of(graph)
         _check(ratings, _LEAST_OF_A_SIGN)
         folds = np.random.default_rng(self.seed).permutation(len(ratings[0])) % _FOLDS
         tables, signs = [], []
@@ -107,24 +108,19 @@ class SignPredictor:
         ).fit(np.concatenate(tables), np.concatenate(signs))
         return self
 
-    def scores(self, pairs: Pairs) -> pd.DataFrame:
+    def scores(self, pairs: IdPairs) -> pd.DataFrame:
         """For each pair, the ``learned`` probability of a positive sign, and two simple scores."""
         if not hasattr(self, "_trees"):
             raise InputError("Fit the predictor to a graph first.")
-        graph, table = self._graph, pairs if isinstance(pairs, pd.DataFrame) else pd.DataFrame(list(pairs))
-        if table.empty:
+        graph, (tails, heads) = self._graph, ends_of(self._graph, pairs)
+        if not len(tails):
             return pd.DataFrame(columns=list(SCORES), dtype=float)
-        if table.shape[1] < 2:
-            raise InputError("Each pair needs a source and a target.")
-        ends = table[["source", "target"]] if {"source", "target"} <= set(table) else table.iloc[:, :2]
-        features = _features(
-            graph.n, ratings_of(graph), graph.directed, *(graph.positions(end) for _, end in ends.items())
-        )
+        features = _features(graph.n, ratings_of(graph), graph.directed, tails, heads)
         found = np.c_[self._trees.predict_proba(features)[:, 1], features[:, :2]]
-        return pd.DataFrame(found, table.index, list(SCORES))
+        return pd.DataFrame(found, pairs.index if isinstance(pairs, pd.DataFrame) else None, list(SCORES))
 
 
-def predict_signs(graph: Graph, pairs: Pairs, seed: int = 0) -> pd.Series:
+def predict_signs(graph: Graph, pairs: IdPairs, seed: int = 0) -> pd.Series:
     """The probability that each absent arc would be positive. Each of ``pairs`` is a source and a target."""
     return SignPredictor(seed).fit(graph).scores(pairs)["learned"].rename("positive")
 

@@ -13,6 +13,7 @@ from nodelens.algorithms.centrality.degree import degree
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.structure.tail_fit import best_tail, share_from, tail_mass
 
 SIGNIFICANT = 0.1
@@ -30,8 +31,8 @@ class Rival(NamedTuple):
         return "undecided" if self.p_value >= SIGNIFICANT else "worse" if self.ratio > 0 else "better"
 
 
-@dataclass(frozen=True)
-class PowerLawFit:
+@dataclass(frozen=True, repr=False)
+class PowerLawFit(Shown):
     alpha: float
     k_min: int
     p_value: float  # the share of true power laws that fit no better than these degrees
@@ -72,6 +73,12 @@ class PowerLawFit:
     @property
     def verdict(self) -> str:
         return self.objection[0] if self.objection else "plausibly a power law"
+
+    def _headline(self) -> str:
+        return (
+            f"α = {self.alpha:.2f} ± {self.alpha_error:.2f} "
+            f"from degree {self.k_min:,}, p = {self.p_value:.2f}"
+        )
 
 
 def _fit(values: Array, counts: Array, k_min: int | None) -> tuple[float, float, float]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
+from nodelens.algorithms.accepting import as_graph
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import time_text
 from nodelens.algorithms.errors import InputError, quote, whole_number
@@ -140,7 +141,7 @@ class Forecaster:
         self._timeline: Timeline | None = None
 
     def fit(self, graph: Graph) -> Self:
-        log = _Log.of(graph)
+        log = _Log.of(graph := as_graph(graph))
         self._trees, self._history = _learn(log, len(log.times), self.seed)
         self._ids, self._timeline = log.ids, graph.timeline
         return self

@@ -9,9 +9,10 @@ import pandas as pd
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
+from nodelens.algorithms.errors import InputError, counted, one_of, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.temporal.steps import DAY, main_span
 from nodelens.algorithms.what_if import outbreaks
 from nodelens.algorithms.what_if.outbreaks import Infections
@@ -24,8 +25,8 @@ _MOST_CHANCE = 0.9  # that an edge passes it on, where a graph is too sparse for
 Outbreak = Callable[[Array, Array, np.random.Generator], Infections]
 
 
-@dataclass(frozen=True)
-class Epidemic:
+@dataclass(frozen=True, repr=False)
+class Epidemic(Shown):
     curve: (
         pd.DataFrame
     )  # by ``time``: the ``low``, ``median``, ``high`` and ``mean`` number ill, and ``reached``
@@ -33,6 +34,13 @@ class Epidemic:
     risk: pd.Series  # for each node, the share of runs in which it was
     example: pd.DataFrame  # the run of median size: the node, start and end of each infection, by ``moment``
     rate: float
+
+    def _headline(self) -> str:
+        runs = counted(len(self.sizes), "run")
+        return f"a median of {self.sizes.median():,.0f} of {len(self.risk):,} nodes ever ill, in {runs}"
+
+    def _table(self) -> pd.DataFrame:
+        return self.curve
 
 
 def _on_the_graph(

@@ -65,7 +65,7 @@ export class Timeline {
     );
     const save = element(
       "button",
-      { className: "tool", title: "Save the play as a GIF", "data-does": "gif" },
+      { className: "tool needs-server", title: "Save the play as a GIF", "data-does": "gif" },
       icon("download"),
       "GIF",
     );

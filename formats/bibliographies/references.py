@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
+from nodelens.algorithms import column_names, progress
 from nodelens.algorithms.arrays import Array
-from nodelens.formats import column_names
 
 _DOI = re.compile(r"\b10\.\d{4,}/[^\s,\]]+")
 _WEB_OF_SCIENCE = re.compile(r"(?:(?P<author>[^,]+), )?(?P<year>\d{4}), (?P<source>[^,]+)")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.formats import column_names
 from nodelens.formats.bibliographies.papers import papers_of
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import column_names, limits, progress
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records, Roles
-from nodelens.formats import column_names
 from nodelens.formats.documents import words
 from nodelens.formats.options import ReadReport
 from nodelens.formats.roles.choosing import choose_columns, reserve_asked

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, flattened, parse
 from nodelens.formats.options import Answer, Question

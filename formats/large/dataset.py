@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.features import counts_the_rows, is_named_like_an_id
-from nodelens.formats import column_names
 from nodelens.formats.large.chunks import Chunk, Piece
 from nodelens.formats.large.parquet_pieces import parquet_pieces
 from nodelens.formats.large.text_pieces import text_pieces

@@ -13,9 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import progress
+from nodelens.algorithms import column_names, progress
 from nodelens.algorithms.errors import InputError, counted, one_of, quote, whole_number
-from nodelens.formats import column_names
 from nodelens.formats.large.chunks import Chunk, one_array
 from nodelens.formats.large.dataset import Dataset
 from nodelens.formats.large.output import SUFFIXES, Output

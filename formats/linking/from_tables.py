@@ -8,14 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import limits
+from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.co_occurrence import Memberships, Words
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records, Roles, named_by_role
 from nodelens.algorithms.tables import compacted, with_gaps_allowed
-from nodelens.formats import column_names, look_alikes
+from nodelens.formats import look_alikes
 from nodelens.formats.linking.counting import link_nodes, linked_graph, repeated_for
 from nodelens.formats.linking.lists import LIST_SEPARATORS, separator_of, split_cells
 from nodelens.formats.linking.shape import Shape

@@ -7,9 +7,8 @@ from functools import cached_property
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms import limits
+from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.errors import quote
-from nodelens.formats import column_names
 from nodelens.formats.linking.lists import separator_of, split_cells
 from nodelens.formats.roles.ends import END_RULES
 from nodelens.formats.roles.evidence import Evidence, Sample, first_choice

@@ -2,7 +2,7 @@
 
 import re
 
-from nodelens.formats import column_names
+from nodelens.algorithms import column_names
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample
 from nodelens.formats.spans import holds_spans

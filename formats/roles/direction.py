@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.merging import is_mirrored
 from nodelens.algorithms.records import Records, Roles
-from nodelens.formats import column_names
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.choosing import AS_ASKED, explain
 from nodelens.formats.roles.evidence import Choice, first_choice

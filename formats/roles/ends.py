@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from nodelens.formats import column_names
+from nodelens.algorithms import column_names
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.attributes import KIND_NAMES, TIME_NAMES, WEIGHT_NAMES
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample

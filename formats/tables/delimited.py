@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.column_names import find_ends
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.formats.column_names import find_ends
 from nodelens.formats.options import SEPARATORS
 from nodelens.formats.source import Source
 from nodelens.formats.tables.plain_rows import cut_plain_rows

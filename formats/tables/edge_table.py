@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from nodelens.algorithms import limits
+from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records
-from nodelens.formats import column_names, look_alikes
+from nodelens.formats import look_alikes
 from nodelens.formats.linking.lists import split_ends
 from nodelens.formats.matrices import two_mode_nodes
 from nodelens.formats.options import AmbiguousInput

@@ -9,11 +9,11 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import quote
 from nodelens.algorithms.records import Records, Roles
 from nodelens.algorithms.tables import compact, with_gaps_allowed
-from nodelens.formats import column_names
 from nodelens.formats.source import Source
 from nodelens.formats.tables.attributes import describing
 

@@ -7,10 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import limits
+from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, counted, whole_number
-from nodelens.formats import column_names
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Rows, is_empty

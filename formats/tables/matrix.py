@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names
 from nodelens.formats.matrices import matrix_graph, numbered
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.formats import column_names, look_alikes
+from nodelens.algorithms import column_names
+from nodelens.formats import look_alikes
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.tables.rows import Rows, matches
 from nodelens.formats.tables.values import is_missing, is_number

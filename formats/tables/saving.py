@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names
 from nodelens.formats.listing import listed
 from nodelens.formats.tables.spreadsheet_text import to_csv
 

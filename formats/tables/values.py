@@ -7,11 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.tables import compact
-from nodelens.formats import column_names
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Cells, Rows, is_empty, matches

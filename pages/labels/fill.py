@@ -18,10 +18,12 @@ from nodelens.algorithms.labels.tidying import gap_marks, holds_numbers, tidy_la
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.changes import change
+from nodelens.components.columns import column_chooser
 from nodelens.components.controls import Controls, control, controls, saved_values, settings
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import cell_texts
 from nodelens.components.page import PAGE_GRAPH, slot
+from nodelens.components.remembering import remember
 from nodelens.components.results_table import csv_link
 from nodelens.components.scope import hidden_clicks_note
 from nodelens.components.sections import Section
@@ -46,6 +48,7 @@ _KIND = Parameter(
     choices={"guess": "Automatic", "classes": "Classes", "numbers": "Amounts"},
 )
 _MOST_RINGS = 300
+remember(tab, "fill-features")
 
 
 @tab.layout
@@ -58,6 +61,7 @@ def layout(opened: OpenGraph) -> list[Any]:
     menu_of = menu_of or {f"example:{example}": f"{opened.columns.title(example)}, with half blanked"}
     about = "" if columns else "No column has gaps, so this is an example. "
     about += "A node with an empty cell, a ? or no row gets a predicted label."
+    others = list(opened.graph.nodes.columns)
     add = html.Div(
         [hint(about), picker("node table", "tool", icon("upload"), "Node table")], className="row unbroken"
     )
@@ -65,6 +69,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         add,
         menu("gappy", "Column", menu_of, opened),
         slot("tidying"),
+        html.Div(column_chooser("fill-features", "Also use", others, [], opened), hidden=len(others) < 2),
         *method_form(opened, "fill", "auto", control("fill", _KIND, opened.settings)),
         dcc.Store("labels-given"),
         slot("filled"),
@@ -129,6 +134,8 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Fil
     given = clicked_labels(opened, _clicks_name(opened, choice))
     chosen = {"method": method.method, "weighted": weighted, "numeric": numeric, **tidying}
     chosen |= method.parameters
+    if features := [name for name in values.get("features", ()) if name != key]:
+        chosen["features"] = features
     if kind == "example":
         filling = call(
             fill_labels, opened.variable, Variable("known", call(with_labels, known, given)), **chosen
@@ -175,9 +182,13 @@ def _verdict(filled: Filled, chosen: str) -> html.Section:
     "filled",
     Controls("fill"),
     Input("gappy", "value"),
+    Input("fill-features", "value"),
     Input("labels-given", "data"),
 )
-def results(opened: OpenGraph, values: dict[str, Any], choice: str, _given: Any) -> list[Any]:
+def results(
+    opened: OpenGraph, values: dict[str, Any], choice: str, features: list[str] | None, _given: Any
+) -> list[Any]:
+    values = values | {"features": features or []}
     graph, name = opened.graph, _clicks_name(opened, choice)
     filled, numeric, columns = _filled(opened, values, choice)
     found = filled.table.drop(columns=["confidence"] * numeric)

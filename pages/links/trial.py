@@ -7,10 +7,11 @@ import pandas as pd
 from dash import Input, State, dcc, html, set_props
 
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.filters import date_columns
 from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
 from nodelens.algorithms.links.known import Known
+from nodelens.algorithms.links.recommend import evaluate_recommendations
 from nodelens.algorithms.links.scores import SCORES
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.components.canvas import show
@@ -27,7 +28,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("test", "Test the scores")
-_MISSES_DRAWN = 300
+_MISSES_DRAWN, _NODES_TESTED = 300, 1000
 
 
 def _parameters(opened: OpenGraph) -> list[Parameter]:
@@ -103,6 +104,23 @@ def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
     )
 
 
+def _own_lists(opened: OpenGraph, hidden: Expression, score: str, chosen: dict[str, Any]) -> list[Any]:
+    """The best pairs overall lie where the graph is dense. A typical node's own list is much less sure."""
+    shared = {name: chosen[name] for name in ("features", "mix", "seed")}
+    testing = call(
+        evaluate_recommendations, opened.variable, hidden, score=score, samples=_NODES_TESTED, **shared
+    )
+    found = opened.compute("own lists", "Testing each node's own list", testing).value
+    means = found.mean()
+    rows = [
+        ("Of its ten, right", percent(means["precision"])),
+        ("Of its hidden edges, found", percent(means["recall"])),
+        ("Mean reciprocal rank", f"{means['reciprocal_rank']:.3f}"),
+    ]
+    title = f"Each node's own top ten, for {len(found):,}"
+    return [with_download(opened, "own-lists", title, results_table([], rows), found.reset_index())]
+
+
 def _curves(
     name: str, title: str, curves: pd.DataFrame, lit: dict[str, str], guess: list[float], x: str, y: str
 ) -> html.Div:
@@ -131,7 +149,7 @@ def results(
     testing = call(link_trial, opened.variable, latest_by=latest_by, **chosen)
     asked = (*chosen.items(), ("latest_by", latest_by))  # the Predict tab reads the settings from this
     trial = opened.jobs.result(TRIAL_SLOT, asked, "Hiding edges and looking for them", testing.evaluate)
-    scripts.show("trial", testing, value=trial)
+    hidden = scripts.show("trial", testing, value=trial).attribute("hidden")
     tested = score in trial.table.index
     score = score if tested else trial.table.index[0]
     lit = ({trial.recommended: EXPECTED} if trial.recommended else {}) | {score: OBSERVED}
@@ -149,6 +167,7 @@ def results(
         _verdict(trial),
         _ranking(opened, trial, score),
         hint(said),
+        *_own_lists(opened, hidden, score, chosen),
         _curves("roc", "ROC", trial.roc, lit, [0, 1], "absent pairs let in", "hidden edges found"),
         _curves(
             "recall",

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import date_texts, in_utc
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names, looks
+from nodelens.formats import looks
 
 HUES = 20
 OTHER, MISSING = 254, 255

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column
 from nodelens.algorithms.communities.naming import name_groups
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import record_column
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import column_names, looks
+from nodelens.formats import looks
 from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance

@@ -1,0 +1,148 @@
+"""Labels from the nodes' other columns, which are first spread over the graph as labels would be."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms.attributes.kinds import as_numbers
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.tables import by_id, column_of
+
+Features: TypeAlias = str | Sequence[str] | pd.DataFrame | Array | sparse.sparray
+_STEPS = 30  # of spreading. With α = 0.9, under 5% lies beyond them
+_LEAST_COLUMNS = 8
+
+
+def _tokens(column: pd.Series) -> pd.Series:
+    """By row number: a cell's category, the items of its list, or the words of its text."""
+    cells = column.reset_index(drop=True).dropna()
+    if cells.map(lambda cell: isinstance(cell, list | tuple | set | np.ndarray)).any():
+        return cells.explode().dropna().astype(str)
+    texts = cells.astype(str).str.casefold()
+    if texts.str.contains("[;|]").any():
+        texts = texts.str.split("[;|]", regex=True).explode()
+    elif 2 * texts.nunique() > len(texts):
+        texts = texts.str.findall(r"\w+").explode().dropna()
+    return texts.astype(str).str.strip()[lambda tokens: tokens != ""]
+
+
+def _of_column(column: pd.Series) -> sparse.csr_array:
+    if column.dtype.kind in "biufM":
+        return sparse.csr_array(
+            np.nan_to_num(values := as_numbers(column), nan=pd.Series(values).mean())[:, None]
+        )
+    tokens = _tokens(column)
+    codes, found = pd.factorize(tokens)
+    counts = sparse.csr_array(
+        (np.ones(len(codes)), (tokens.index.to_numpy(int), codes)), (len(column), len(found))
+    )
+    return counts[:, (counts > 0).sum(axis=0) > 1]  # what only one node has can't tell of another
+
+
+def _weighed(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Counts that are mostly 0 become TF-IDF rows of length 1, and other numbers standard scores."""
+    if matrix.shape[1] > 1 and matrix.data.min(initial=0) >= 0 and 2 * matrix.nnz <= np.prod(matrix.shape):
+        matrix = matrix @ sparse.diags_array(
+            1 + np.log((1 + matrix.shape[0]) / (1 + (matrix > 0).sum(axis=0)))
+        )
+        return sparse.csr_array(
+            sparse.diags_array(ratio(1.0, np.sqrt((matrix * matrix).sum(axis=1)))) @ matrix
+        )
+    limits.check("features (rows × columns)", matrix.shape[0] * matrix.shape[1], limits.FEATURE_CELLS)
+    values = matrix.toarray()
+    return sparse.csr_array(
+        ratio(values - values.mean(axis=0), values.std(axis=0)) / np.sqrt(max(values.shape[1], 1))
+    )
+
+
+def feature_rows(graph: Graph, features: Features) -> Array:
+    """A row a node. The numbers together weigh as much as one other column. A very wide table is narrowed."""
+    if isinstance(features, str) or (
+        isinstance(features, Sequence) and all(isinstance(one, str) for one in features)
+    ):
+        names = [features] if isinstance(features, str) else features
+        features = pd.DataFrame({name: column_of(graph.nodes, name, "The nodes have no") for name in names})
+    if isinstance(features, pd.DataFrame):
+        is_in_order = (
+            isinstance(features.index, pd.RangeIndex)
+            and len(features) == graph.n
+            and not features.index.astype(str).isin(graph.ids).all()
+        )
+        table = features if is_in_order else by_id(features, graph.ids)
+        blocks = [
+            (column.dtype.kind in "biufM", _of_column(column))
+            for _, column in table.items()
+            if column.count()
+        ]
+        numbers, parts = (
+            [block for is_number, block in blocks if is_number == wanted] for wanted in (True, False)
+        )
+        parts += [sparse.hstack(numbers, "csr")] if numbers else []
+    else:
+        try:
+            parts = [
+                sparse.csr_array(features if sparse.issparse(features) else np.c_[features], dtype=float)
+            ]
+        except (TypeError, ValueError):
+            raise InputError(
+                "Features are names of columns, a table by id, or a matrix of numbers."
+            ) from None
+        if parts[0].shape[0] != graph.n or not np.isfinite(parts[0].data).all():
+            raise InputError(
+                f"A matrix of features needs a row for each of the {graph.n:,} nodes, without gaps."
+            )
+    if not parts or not (matrix := sparse.hstack(list(map(_weighed, parts)), "csr")).nnz:
+        raise InputError("These features don't tell the nodes apart: no number varies, and no value repeats.")
+    room = max(limits.FEATURE_CELLS // 5 // graph.n, _LEAST_COLUMNS)
+    if matrix.shape[1] <= room:
+        return matrix.astype(np.float32).toarray()
+    from sklearn.decomposition import TruncatedSVD  # slow to import
+
+    return TruncatedSVD(min(room, 256), random_state=0).fit_transform(matrix).astype(np.float32)
+
+
+def spread_rows(graph: Graph, rows: Array, alpha: float, weighted: bool) -> Array:
+    """About (1 − α)(I − αS)⁻¹X, centred. The rows get the length 1, unless the columns are few."""
+    adjacency = graph.strength_adjacency(weighted, "Labelling")
+    scale = sparse.diags_array(ratio(1.0, np.sqrt(adjacency.strengths())))
+    step, spread = (alpha * scale @ adjacency.matrix() @ scale).astype(np.float32), rows
+    for _ in range(_STEPS if alpha else 0):
+        progress.report()
+        spread = step @ spread + np.float32(1 - alpha) * rows
+    spread = spread - spread.mean(axis=0)
+    lengths = np.linalg.norm(spread, axis=1, keepdims=True)
+    return ratio(spread, lengths if rows.shape[1] >= _LEAST_COLUMNS else lengths.mean())
+
+
+class FromFeatures:
+    """A logistic regression on the rows, or for numbers a ridge regression."""
+
+    def __init__(self, rows: Array, seeds: Seeds) -> None:
+        self._rows, self._seeds = rows, seeds
+
+    def iterates(self) -> Iterator[Array]:
+        return iter(())
+
+    def limit(self, tolerance: float = 0) -> Array:
+        from sklearn.linear_model import LogisticRegression, Ridge  # slow to import
+
+        seeds, known = self._seeds, self._rows[self._seeds.nodes]
+        if seeds.blend is not None:
+            blend = np.clip(Ridge().fit(known, seeds.blend).predict(self._rows), 0, 1)
+            return np.c_[1 - blend, blend]
+        scores, present = np.zeros((len(self._rows), len(seeds.classes))), np.unique(seeds.codes)
+        machine: Any = LogisticRegression(max_iter=300)
+        scores[:, present] = (
+            machine.fit(known, seeds.codes).predict_proba(self._rows) if len(present) > 1 else 1
+        )
+        return scores
+
+    def shares(self, scores: Array, settled: bool = True) -> Array:
+        return scores

@@ -1,0 +1,164 @@
+"""The best few links for each of many nodes, and how good those lists are."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import limits, progress
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, real_number, whole_number
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Pairs, ends_of
+from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
+
+_PAIRS_A_CHUNK = 1_000_000
+_ALL_PAIRS = 2_000_000  # up to which a score that needs no path is tried on every pair
+
+
+def _candidates(known: Known, nodes: Array, steps: int, popular: list[Array], top: int) -> Pairs:
+    """Those so many steps away, and enough of the best linked to fill each list."""
+    matrix = known.adjacency.matrix()
+    reached = walks = matrix[nodes]
+    for _ in range(steps - 1):
+        walks = walks @ matrix
+        reached = reached + walks
+    rows, targets = reached.nonzero()
+    sides, spare = (
+        np.zeros(len(nodes), int) if known.side is None else known.side[nodes],
+        known.adjacency.degrees()[nodes] + 1,
+    )
+    fillers = [popular[side][: top + count] for side, count in zip(sides, spare, strict=True)]
+    sources = np.r_[nodes[rows], nodes.repeat(list(map(len, fillers)))].astype(np.int64)
+    sources, targets = np.divmod(np.unique(sources * known.n + np.concatenate([targets, *fillers])), known.n)
+    is_absent = known.are_absent(sources, targets)
+    return sources[is_absent], targets[is_absent]
+
+
+def _lists(known: Known, nodes: Array, score: str, top: int, mix: float, seed: int) -> pd.DataFrame:
+    """By position. Equal scores are ranked by degree."""
+    limits.check("links", len(nodes) * min(top, known.n), limits.PREDICTED_LINKS)
+    with progress.stage(0, 0.3):
+        scorer, degrees = scorer_for(known, score, mix, seed), known.adjacency.degrees()
+    by_degree = np.argsort(-degrees, kind="stable")
+    popular = (
+        [by_degree]
+        if known.side is None
+        else [by_degree[known.side[by_degree] == 1 - side] for side in (0, 1)]
+    )
+    wanted = known.n if score in USE_FEATURES and len(nodes) * known.n <= _ALL_PAIRS else top
+    steps = (
+        1
+        if score == "preferential_attachment"
+        else 3
+        if score == "three_steps" or known.side is not None
+        else 2
+    )
+    work = np.ones(known.n)
+    for _ in range(steps):
+        work = known.adjacency.matrix() @ work
+    chunk = np.cumsum(np.minimum(work[nodes], known.n) + min(wanted, known.n)) // _PAIRS_A_CHUNK
+    tables = []
+    for part in np.split(nodes, np.flatnonzero(np.diff(chunk)) + 1):
+        progress.report(0.3 + 0.7 * len(tables) / (chunk[-1] + 1))
+        sources, targets = _candidates(known, part, steps, popular, wanted)
+        with progress.aside():
+            values = scorer.pairs(sources, targets) if len(sources) else np.empty(0)
+        order = np.lexsort((-degrees[targets], -values.round(12), sources))
+        ranks = 1 + np.arange(len(order)) - np.searchsorted(sources, sources)
+        best = order[ranks <= top]
+        tables.append(
+            pd.DataFrame(
+                {
+                    "source": sources[best],
+                    "target": targets[best],
+                    "score": values[best],
+                    "rank": ranks[ranks <= top],
+                }
+            )
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+def recommend(
+    graph: Graph,
+    nodes: Iterable[Hashable] | None = None,
+    top: int = 10,
+    score: str = "adamic_adar",
+    *,
+    features: FeatureChoice = None,
+    mix: float = 0.5,
+    two_mode: bool | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """For each of the ``nodes``, by default all, its ``top`` new links: source, target, score and rank.
+
+    Every list is full: where too few pairs score above 0, the best linked nodes follow. Beyond two million
+    pairs, a score that uses features ranks only the friends of friends and the best linked. The other
+    parameters are those of ``predict_links``.
+
+    >>> recommend(Graph("abcd", [0, 1], [1, 2]), ["a"], 2)["target"].tolist()
+    ['c', 'd']
+    """
+    chosen = (
+        np.arange(graph.n)
+        if nodes is None
+        else np.unique(graph.positions([nodes] if isinstance(nodes, str) else nodes))
+    )
+    if not len(chosen):
+        raise InputError("There is no node to recommend links to.")
+    known = Known.of(graph, features if score in USE_FEATURES else [], two_mode)
+    found = _lists(known, chosen, score, whole_number("top", top, 1), mix, seed)
+    return found.assign(source=graph.ids[found["source"]], target=graph.ids[found["target"]])
+
+
+def evaluate_recommendations(
+    graph: Graph,
+    hidden: IdPairs | None = None,
+    top: int = 10,
+    score: str = "adamic_adar",
+    *,
+    hide: float = 0.1,
+    samples: int | None = None,
+    features: FeatureChoice = None,
+    mix: float = 0.5,
+    two_mode: bool | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row for each node with a ``hidden`` edge: the ``precision`` and ``recall`` of its list.
+
+    ``reciprocal_rank`` is 1 over the rank of the first that it finds, and 0 for none. ``hidden`` are your own
+    pairs, in the graph or not; by default the share ``hide`` of the edges. ``samples`` tests only so many
+    nodes.
+    """
+    top, rng = whole_number("top", top, 1), np.random.default_rng(whole_number("seed", seed))
+    whole = Known.of(graph, features if score in USE_FEATURES else [], two_mode)
+    if hidden is None:
+        count = len(whole.edges()[0])
+        is_hidden = rng.permutation(count) < max(round(real_number("hide", hide, 0.001, 0.9) * count), 1)
+    else:
+        whole, is_hidden = whole.with_more(ends_of(graph, hidden))
+    if is_hidden.all():
+        raise InputError("A test needs edges to hide, and edges to leave.")
+    seen, truth = (
+        whole.with_edges(*(end[flags] for end in whole.edges())) for flags in (~is_hidden, is_hidden)
+    )
+    counts = truth.adjacency.degrees()
+    nodes = np.sort(
+        rng.permutation(np.flatnonzero(counts))[: samples and whole_number("samples", samples, 1)]
+    )
+    lists = _lists(seen, nodes, score, top, mix, seed)
+    ranks = lists[truth.adjacency.are_linked(lists["source"].to_numpy(), lists["target"].to_numpy())].groupby(
+        "source"
+    )["rank"]
+    found, first = (
+        ranks.size().reindex(nodes, fill_value=0).to_numpy(),
+        ranks.min().reindex(nodes).to_numpy(float),
+    )
+    columns = {
+        "hidden": counts[nodes],
+        "precision": found / top,
+        "recall": found / counts[nodes],
+        "reciprocal_rank": np.nan_to_num(1 / first),
+    }
+    return pd.DataFrame(columns, graph.ids[nodes])

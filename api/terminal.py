@@ -1,0 +1,48 @@
+"""What the commands share: a progress bar, tables on standard output, and care for the input."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+import typer
+
+from nodelens.algorithms import progress
+from nodelens.algorithms.errors import InputError
+from nodelens.formats.tables.spreadsheet_text import to_csv
+
+Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
+
+
+def check_apart(files: list[Path], out: Path) -> None:
+    if any(out.exists() and file.exists() and out.samefile(file) for file in files):
+        raise InputError("The output would overwrite the input. Give it another name.")
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[None]:
+    """On stderr, and only in a terminal."""
+    from rich.console import Console  # slow to import
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    if not console.is_terminal:  # in some versions of Rich, even a disabled bar prints an empty line
+        yield
+        return
+    with Progress(console=console, transient=True) as bar:
+        task = bar.add_task(title, total=1)
+        with progress.listening(lambda done: bar.update(task, completed=done)):
+            yield
+
+
+def listed(names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",") if name.strip()]
+
+
+def print_table(table: pd.DataFrame, notes: Iterable[str] = ()) -> None:
+    """As CSV. The notes go to stderr."""
+    for note in filter(None, notes):
+        print(f"Note: {note}", file=sys.stderr)
+    print(to_csv(table).decode("utf-8-sig").replace("\r\n", "\n"), end="")
