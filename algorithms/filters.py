@@ -237,6 +237,20 @@ def columns_in(table: pd.DataFrame) -> Columns:
 def filter_graph(graph: Graph, filters: Iterable[Mapping[str, Any]]) -> Graph:
     """What is left after each of ``filters`` in turn. docs/python.md lists their kinds.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    filters : Iterable[Mapping[str, object]]
+        Each is a dict with its "kind".
+
+    Returns
+    -------
+    Graph
+        What is left.
+
+    Examples
+    --------
     >>> filter_graph(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3]), [{"kind": "k_core", "k": 2}]).ids.tolist()
     ['a', 'b', 'c']
     """

@@ -37,6 +37,29 @@ class Graph:
     it, and a row of ``edge_data`` for each record. The records of one pair merge into one edge, their weights
     combined by ``repeats``. Columns named time, end and kind have those roles, unless ``roles`` names others.
 
+    Parameters
+    ----------
+    nodes : DataFrame or list of ids
+        The node table indexed by id, or the ids alone.
+    sources : array
+        Each record's source, as a position among the nodes.
+    targets : array
+        Each record's target, likewise.
+    edge_data : DataFrame, optional
+        A row for each record, with any weight and other columns.
+    directed : bool, default False
+        Whether a record leads from its source to its target.
+    name : str, default ""
+        A title.
+    notes : Iterable[str], default ()
+        What was assumed in making it.
+    repeats : str, default "sum"
+        How the weights of a pair's records combine.
+    roles : Roles, optional
+        The columns of the time, the end and the kind.
+
+    Examples
+    --------
     >>> g = Graph(["a", "b", "c"], [0, 1, 1], [1, 2, 2])
     >>> g.edges["target"].tolist(), g.records["target"].tolist()
     (['b', 'c'], ['b', 'c', 'c'])

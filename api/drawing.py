@@ -54,6 +54,47 @@ def draw(
     ``width`` and ``height`` are in points, and by default the height suits the layout. A PNG is ``pixels``
     wide. ``look`` is a file saved from the Look page. Other keywords are that page's settings, such as
     ``title``, ``backbone`` or ``edge_colour``: docs/pictures.md lists them.
+
+    Parameters
+    ----------
+    network : object
+        A Graph, a graph of NetworkX or igraph, a DataFrame of edges, a matrix or a path.
+    path : path
+        Its suffix names the format.
+    colour : str, Series or dict, optional
+        A column's name, a measure's name, or values by id. "" is none.
+    size : str, Series or dict, optional
+        As ``colour``.
+    labels : str, Series or dict or bool, optional
+        A column or values to name the nodes by, or False.
+    positions : DataFrame, optional
+        x and y by id, with y upward.
+    width : int, default 1000
+        In points.
+    height : int, optional
+        In points. By default it suits the layout.
+    pixels : int, default 2400
+        The width of a PNG.
+    look : path, optional
+        A file that was saved from the Look page.
+    every : str or float, optional
+        A window's length, such as "30min", "1W" or "1M", or a number. By default a round one.
+    cumulative : bool, default False
+        Whether a GIF's window grows.
+    **settings
+        The Look page's settings.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> nl.draw(alg.example("karate"), "club.svg", colour="club").name
+    'club.svg'
     """
     from nodelens.workspace.documents.from_files import document_of
 

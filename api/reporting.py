@@ -74,7 +74,33 @@ def report(
     columns: Sequence[str] | None = None,
     add: Sequence[str] = (),
 ) -> Path:
-    """Write one HTML file that works offline, with the picture, the findings and the main analyses."""
+    """Write one HTML file that works offline, with the picture, the findings and the main analyses.
+
+    Parameters
+    ----------
+    network : object
+        A Graph, a graph of NetworkX or igraph, a DataFrame of edges, a matrix or a path.
+    path : path
+        It ends in .html.
+    sections : Sequence[str], optional
+        Only these, such as "findings", "size" or "communities". A wrong name lists them all.
+    columns : Sequence[str], optional
+        Only these of the nodes' columns go into the file.
+    add : Sequence[str], default ()
+        Measures to add, such as "betweenness".
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> nl.report(alg.example("karate"), "club.html", sections=["size"]).name
+    'club.html'
+    """
     from nodelens.workspace.documents.from_files import document_of
 
     if isinstance(network, str | os.PathLike):

@@ -38,6 +38,23 @@ def show(network: Any, dashboard: bool = False, height: int = 560, port: int | N
     In a notebook, the picture appears inline and is saved with it. ``dashboard=True`` opens the whole
     dashboard instead, which runs for as long as the kernel. Elsewhere, the dashboard opens in the browser,
     and the call returns on Ctrl+C.
+
+    Parameters
+    ----------
+    network : object
+        A Graph, a graph of NetworkX or igraph, a DataFrame of edges, a matrix or a path.
+    dashboard : bool, default False
+        In a notebook, whether to open the whole dashboard.
+    height : int, default 560
+        In pixels.
+    port : int, optional
+        The dashboard's. By default 8050, or any free one.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> nl.show(alg.example("karate"))  # doctest: +SKIP
     """
     graph, inline = as_graph(network), _in_a_notebook()
     if inline and not dashboard:

@@ -83,7 +83,26 @@ def _flattened(project: Project) -> Graph:
 
 
 def read_work(path: FilePath) -> Project:
-    """Open a .nodelens file: its ``graph``, what its filters leave (``filtered``), and its ``columns``."""
+    """Open a .nodelens file: its ``graph``, what its filters leave (``filtered``), and its ``columns``.
+
+    Parameters
+    ----------
+    path : FilePath
+        The file.
+
+    Returns
+    -------
+    Project
+        The saved work.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> files = nl.write(alg.example("karate"), "club.nodelens")
+    >>> nl.read_work("club.nodelens").filtered.n
+    34
+    """
     return read_project(Source.load(Path(path)))
 
 
@@ -184,6 +203,26 @@ def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
 
     The options are ``sheet``, ``encoding``, ``separator``, ``decimal``, ``header`` and ``dayfirst``.
     ``attrs["notes"]`` says what was assumed or skipped.
+
+    Parameters
+    ----------
+    path : FilePath
+        The file.
+    **options
+        How it is read.
+
+    Returns
+    -------
+    DataFrame
+        A row for each of the file's.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> alg.point_set("moons", 50).to_csv("points.csv", index=False)
+    >>> nl.read_table("points.csv").shape
+    (50, 3)
     """
     for name in options:
         one_of("An option's name", name, ("sheet", "dayfirst", *TEXT_OPTIONS))
@@ -230,6 +269,30 @@ def read(
 
     ``nodes`` is a table to join by id, or a list of them. ``directed=None`` does as the file says. The other
     options are the fields of ``ReadOptions``. The graph's ``notes`` say what was assumed, merged or skipped.
+
+    Parameters
+    ----------
+    path : FilePath or Sequence[FilePath]
+        One file, or several that make one graph.
+    nodes : FilePath or DataFrame or Sequence[FilePath or DataFrame], optional
+        Tables to join to the nodes.
+    directed : bool, optional
+        Whether the edges have a direction. By default as the file says.
+    **options
+        The reading options, which docs/formats.md lists.
+
+    Returns
+    -------
+    Graph
+        The network, with its notes.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> files = nl.write(alg.example("karate"), "club.gexf")
+    >>> nl.read("club.gexf").m
+    78
     """
     for name in options:
         one_of("An option's name", name, [option.name for option in fields(ReadOptions)])

@@ -100,6 +100,29 @@ def write(
 
     Returns the files written: for .csv, .tsv and .parquet, node attributes and lone nodes go to a second
     one, such as NAME-nodes.csv. A failure leaves earlier files of those names as they were.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    path : path
+        Its suffix names the format.
+    columns : DataFrame or Series, optional
+        Further node columns, by id.
+    records : bool, default True
+        Whether a row is a record, or a merged edge.
+
+    Returns
+    -------
+    list[Path]
+        The files that were written.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> [file.name for file in nl.write(alg.example("karate"), "club.csv")]
+    ['club.csv', 'club-nodes.csv']
     """
     path, graph = Path(path), graph if records else merged(graph)
     files = files_of(graph if columns is None else with_columns(graph, pd.DataFrame(columns)), path.name)

@@ -219,6 +219,22 @@ def formula(graph: Graph, text: str, /, **columns: pd.Series) -> pd.Series:
 
     A name is one of ``columns``, else of the nodes' own, else a measure with its usual settings.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    text : str
+        The formula, as docs/findings.md describes.
+    **columns
+        Further values by id, under the names that it uses.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    Examples
+    --------
     >>> formula(Graph("abc", [0, 1], [1, 2]), "degree / max(degree)").tolist()
     [0.5, 1.0, 0.5]
     """

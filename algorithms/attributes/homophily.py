@@ -83,6 +83,28 @@ def homophily(graph: Graph, column: Labels, shuffles: int | None = None, seed: i
     three nodes on average; give them as a "category" to force that. Weights are ignored, and so are the edges
     of a node without a value.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    column : str, Series, dict or list
+        Its name, or the values by id.
+    shuffles : int, optional
+        How many shuffles to set it beside.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Homophily
+        The assortativity, the mixing matrix and the p-value.
+
+    References
+    ----------
+    Newman (2003). Mixing patterns in networks.
+
+    Examples
+    --------
     >>> homophily(Graph("abcd", [0, 2], [1, 3]), ["x", "x", "y", "y"]).assortativity
     1.0
     """

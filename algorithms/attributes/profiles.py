@@ -90,6 +90,25 @@ def group_profiles(graph: Graph, labels: Labels) -> pd.DataFrame:
     For a category, ``inside`` and ``outside`` are the shares that have the ``value``. For a number they are
     means, and the value is "higher" or "lower". ``p_value`` allows for all the groups and values that were
     tried, and a trait is listed if that is under 0.01.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+
+    Returns
+    -------
+    DataFrame
+        A row for each trait.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> g = alg.example("karate")
+    >>> alg.group_profiles(g, alg.louvain(g).labels)["column"].unique().tolist()
+    ['club']
     """
     group, names = groups_of(graph, labels, gaps=True)
     tables, tried = [], 0
@@ -112,7 +131,29 @@ def group_profiles(graph: Graph, labels: Labels) -> pd.DataFrame:
 
 
 def association(first: pd.Series, second: pd.Series, seed: int = 0) -> Comparison:
-    """The share of the second column's entropy that the first removes, beside that when they are shuffled."""
+    """The share of the second column's entropy that the first removes, beside that when they are shuffled.
+
+    Parameters
+    ----------
+    first : Series
+        The column that is known.
+    second : Series
+        The one to tell from it, in the same order.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Comparison
+        The share, beside that by chance.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> g = alg.example("karate")
+    >>> alg.association(g.nodes["club"], alg.louvain(g).labels.astype(str)).is_above
+    True
+    """
     return explained(
         categories_of(second, 10)[0], first, int(np.clip(2_000_000 // (len(first) + 1), 10, 100)), seed
     )

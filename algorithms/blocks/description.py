@@ -82,6 +82,30 @@ def description_length(graph: Graph, labels: Labels | None = None, directed: boo
 
     The shorter it is, the better the groups explain the edges. Weights and self-loops are ignored, and with
     ``directed=False`` arrows too. The nodes without a label form one group.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list, optional
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+    directed : bool, optional
+        Whether arrows count. By default, if the graph has them.
+
+    Returns
+    -------
+    float
+        In nats.
+
+    References
+    ----------
+    Peixoto (2017). Nonparametric Bayesian inference of the microcanonical stochastic block model.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> round(alg.description_length(alg.example("karate")), 1)
+    222.9
     """
     group = np.zeros(graph.n, int) if labels is None else groups_of(graph, labels, gaps=True)[0]
     return length_of(Links.of(graph, directed), pd.factorize(group)[0])

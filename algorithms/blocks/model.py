@@ -59,6 +59,26 @@ def block_model(graph: Graph, seed: int = 0, directed: bool | None = None) -> Bl
     inferred, and a random graph gets one. Weights and self-loops are ignored, and with ``directed=False``
     arrows too.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+    directed : bool, optional
+        Whether arrows count. By default, if the graph has them.
+
+    Returns
+    -------
+    BlockModel
+        The blocks, their description length, and each node's certainty.
+
+    References
+    ----------
+    Peixoto (2017). Nonparametric Bayesian inference of the microcanonical stochastic block model.
+
+    Examples
+    --------
     >>> block_model(Graph("abcd", [0, 1, 2], [1, 2, 3])).groups
     1
     """

@@ -61,6 +61,18 @@ def bridges(graph: Graph) -> pd.Series:
 
     Arrows are ignored, so two opposite arcs are one edge. The smaller side counts as cut off.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Series
+        A number for each edge.
+
+    Examples
+    --------
     >>> bridges(Graph("abcd", [0, 1, 2], [1, 2, 3])).tolist()
     [1, 2, 1]
     """
@@ -73,6 +85,18 @@ def bridges(graph: Graph) -> pd.Series:
 def cut_nodes(graph: Graph) -> pd.Series:
     """The nodes that lose the largest part of their component without a node. Above 0, it is a cut node.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    Examples
+    --------
     >>> cut_nodes(Graph("abcd", [0, 1, 2], [1, 2, 3])).tolist()
     [0, 1, 1, 0]
     """
@@ -92,6 +116,24 @@ def minimum_cut(graph: Graph, source: Hashable, target: Hashable, weighted: bool
     Arrows are followed. Weights that aren't whole are rounded to about a billionth of the lighter end's
     total.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    source : id
+        The id of the node to start from.
+    target : id
+        The id of the node to reach.
+    weighted : bool, default False
+        Whether to find the lightest cut.
+
+    Returns
+    -------
+    Cut
+        Its size, its edges and its sides.
+
+    Examples
+    --------
     >>> minimum_cut(Graph("abcd", [0, 0, 1, 2], [1, 2, 2, 3]), "a", "d").edges["source"].tolist()
     ['c']
     """

@@ -67,6 +67,32 @@ def edge_betweenness(
 
     This is NetworkX's convention. The parameters are as for ``betweenness``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    normalized : bool, default True
+        Whether to divide by the number of pairs of nodes.
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+
+    Returns
+    -------
+    Series
+        A number for each edge.
+
+    References
+    ----------
+    Brandes (2008). On variants of shortest-path betweenness centrality and their generic computation.
+
+    Examples
+    --------
     >>> edge_betweenness(Graph("abcd", [0, 1, 2], [1, 2, 3]), normalized=False).tolist()
     [3.0, 4.0, 3.0]
     """

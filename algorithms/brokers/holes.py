@@ -34,6 +34,24 @@ def constraint(graph: Graph, weighted: bool = True) -> pd.Series:
 
     A node without ties has none.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Burt (1992). Structural Holes: The Social Structure of Competition.
+
+    Examples
+    --------
     >>> constraint(Graph("abc", [0, 1], [1, 2])).tolist()
     [1.0, 0.5, 1.0]
     """
@@ -48,6 +66,24 @@ def effective_size(graph: Graph, weighted: bool = True) -> pd.Series:
 
     A node without ties has none.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Burt (1992). Structural Holes: The Social Structure of Competition.
+
+    Examples
+    --------
     >>> effective_size(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).round(2).tolist()
     [1.0, 1.0, 2.33, 1.0]
     """
@@ -69,6 +105,26 @@ def participation(graph: Graph, labels: Labels, weighted: bool = True) -> pd.Ser
 
     It is 0 if they all go to one group. Neighbours without a label don't count.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Guimerà and Amaral (2005). Functional cartography of complex metabolic networks.
+
+    Examples
+    --------
     >>> participation(Graph("abc", [0, 1], [1, 2]), ["x", "x", "y"]).tolist()
     [0.0, 0.5, 0.0]
     """

@@ -16,6 +16,22 @@ class RankAgreement(NamedTuple):
 def rank_agreement(first: pd.Series, second: pd.Series, top: int = 10) -> RankAgreement:
     """Spearman's correlation, with ties given their mean rank, and the overlap of the two top lists.
 
+    Parameters
+    ----------
+    first : Series
+        Scores by id.
+    second : Series
+        Other scores.
+    top : int, default 10
+        The length of the lists.
+
+    Returns
+    -------
+    RankAgreement
+        The correlation, and the nodes that both top lists hold.
+
+    Examples
+    --------
     >>> rank_agreement(pd.Series([1, 2, 3]), pd.Series([1, 10, 100])).spearman
     1.0
     """

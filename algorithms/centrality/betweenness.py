@@ -91,6 +91,32 @@ def betweenness(
     This is NetworkX's convention; ``normalized=False`` gives the sum over pairs, unordered ones in an
     undirected graph. The other parameters are as for ``closeness``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    normalized : bool, default True
+        Whether to divide by the number of pairs of nodes.
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+
+    Returns
+    -------
+    Series
+        By id. Its ``attrs`` give the error of an estimate.
+
+    References
+    ----------
+    Brandes (2001). A faster algorithm for betweenness centrality.
+
+    Examples
+    --------
     >>> betweenness(Graph("abc", [0, 1], [1, 2])).tolist()
     [0.0, 1.0, 0.0]
     """

@@ -73,6 +73,34 @@ def closeness(
     With ``samples``, only so many nodes are searched from, and the result's ``attrs`` give its error.
     In a directed graph, ``direction="out"`` takes the paths from a node, and not those to it.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    normalized : bool, default True
+        Whether to take the mean distance, and not the sum.
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+    direction : str, default "in"
+        In a directed graph, "in" takes the paths to a node, and "out" those from it.
+
+    Returns
+    -------
+    Series
+        By id. Its ``attrs`` give the error of an estimate.
+
+    References
+    ----------
+    Wasserman and Faust (1994). Social Network Analysis: Methods and Applications.
+
+    Examples
+    --------
     >>> closeness(Graph("abc", [0, 1], [1, 2])).round(2).tolist()
     [0.67, 1.0, 0.67]
     """

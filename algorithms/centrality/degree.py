@@ -24,6 +24,24 @@ def degree(graph: Graph, weighted: bool = False, mode: str = "total", normalized
     In a directed graph, ``mode`` counts the arcs that come "in", go "out", or both ("total").
     ``normalized`` divides by n − 1, as NetworkX's degree centrality does.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default False
+        Whether to add up the weights.
+    mode : str, default "total"
+        In a directed graph, the arcs that count: "in", "out" or "total".
+    normalized : bool, default False
+        Whether to divide by n − 1.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    Examples
+    --------
     >>> degree(Graph("abc", [0, 1], [1, 2])).tolist()
     [1, 2, 1]
     """

@@ -116,6 +116,24 @@ def eigenvector_centrality(graph: Graph, weighted: bool = True) -> pd.Series:
     In a directed graph a node scores by the arcs that point to it. Components with a smaller λ score 0, and
     without any edge all nodes score alike.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Bonacich (1972). Factoring and weighting approaches to status scores and clique identification.
+
+    Examples
+    --------
     >>> eigenvector_centrality(Graph("abc", [0, 1], [1, 2])).round(3).tolist()
     [0.5, 0.707, 0.5]
     """

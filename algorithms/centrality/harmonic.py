@@ -21,6 +21,34 @@ def harmonic_closeness(
 
     ``normalized=False`` gives the sum, as NetworkX does. The other parameters are as for ``closeness``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    normalized : bool, default True
+        Whether to take the mean, and not the sum.
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+    direction : str, default "in"
+        In a directed graph, "in" takes the paths to a node, and "out" those from it.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Marchiori and Latora (2000). Harmony in the small-world.
+
+    Examples
+    --------
     >>> harmonic_closeness(Graph("abc", [0, 1], [1, 2])).tolist()
     [0.75, 1.0, 0.75]
     """

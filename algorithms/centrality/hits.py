@@ -18,6 +18,24 @@ def hits(graph: Graph, weighted: bool = True) -> pd.DataFrame:
 
     They are W's leading singular vectors. Without arrows, both are proportional to eigenvector centrality.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    DataFrame
+        Both scores, by id.
+
+    References
+    ----------
+    Kleinberg (1999). Authoritative sources in a hyperlinked environment.
+
+    Examples
+    --------
     >>> hits(Graph("abc", [0, 1], [2, 2], directed=True))["authority"].round(3).tolist()
     [0.0, 0.0, 1.0]
     """

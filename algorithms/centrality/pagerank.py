@@ -55,6 +55,26 @@ def pagerank(graph: Graph, damping: float = 0.85, weighted: bool = True) -> pd.S
     With probability ``damping`` the walker follows an edge, in proportion to its weight. Otherwise, and at
     a dead end, it jumps to any node.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    damping : float, default 0.85
+        The probability of following an edge.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Series
+        By id. They add up to 1.
+
+    References
+    ----------
+    Brin and Page (1998). The anatomy of a large-scale hypertextual Web search engine.
+
+    Examples
+    --------
     >>> pagerank(Graph("abc", [0, 1], [1, 2])).round(3).tolist()
     [0.257, 0.486, 0.257]
     """

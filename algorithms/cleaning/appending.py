@@ -55,6 +55,20 @@ def append_records(graph: Graph, more: Graph) -> Graph:
 
     It keeps its own direction. A node that is in both keeps its values, and has its gaps filled.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    more : Graph
+        The graph whose nodes and records are added.
+
+    Returns
+    -------
+    Graph
+        Both together.
+
+    Examples
+    --------
     >>> append_records(Graph("ab", [0], [1]), Graph("bc", [0], [1])).edges["target"].tolist()
     ['b', 'c']
     """

@@ -28,6 +28,20 @@ def collapse(graph: Graph, by: str | pd.Series) -> Graph:
     Records keep their times and kinds, and those inside a group are its self-loop. An edge's weight is the
     sum of its records' weights, or without weights their number.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    by : str or Series
+        A column's name, or values by id.
+
+    Returns
+    -------
+    Graph
+        The graph of the groups.
+
+    Examples
+    --------
     >>> people = Graph(pd.DataFrame({"team": list("xxy")}, list("abc")), [0, 1, 0], [2, 2, 1])
     >>> collapse(people, "team").edges.to_numpy().tolist()
     [['x', 'y', 2.0], ['x', 'x', 1.0]]

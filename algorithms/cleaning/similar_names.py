@@ -64,6 +64,20 @@ def similar_names(graph: Graph, names: pd.Series | None = None) -> pd.DataFrame:
     records. ``names`` are by default the column label or name, or else the ids. ``merge_nodes`` takes the
     result.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    names : Series, optional
+        The nodes' names by id. By default the column label or name, or else the ids.
+
+    Returns
+    -------
+    DataFrame
+        A row for each node that may be another.
+
+    Examples
+    --------
     >>> similar_names(Graph(["Zoë", "zoe", "Ben"], [0, 1, 0], [2, 2, 2])).to_numpy().tolist()
     [['zoe', 'Zoë', 'case, spacing or accents']]
     """

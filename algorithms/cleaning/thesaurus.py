@@ -110,6 +110,20 @@ def merge_nodes(graph: Graph, thesaurus: Thesaurus) -> Graph:
     That is a mapping, or a table such as ``similar_names`` returns. An empty replacement drops the node. All
     other records stay, and those between two nodes that merge become self-loops.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    thesaurus : Thesaurus
+        For each name to replace, its replacement.
+
+    Returns
+    -------
+    Graph
+        The graph with fewer nodes.
+
+    Examples
+    --------
     >>> merge_nodes(Graph(["Zoë", "zoe", "Ben"], [0, 1], [2, 2]), {"zoe": "Zoë"}).edges["count"].tolist()
     [2]
     """

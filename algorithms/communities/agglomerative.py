@@ -96,6 +96,26 @@ def agglomerate(
     also makes the modularity use weights. Above 2,000 nodes the leaves are Louvain's communities, and their
     distance is the mean over a sample of their pairs of nodes.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    linkage : str, default "average"
+        "minimum", "maximum", "average" or "centroid".
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Dendrogram
+        The tree of merges, which can be cut into any number of clusters.
+
+    Examples
+    --------
     >>> agglomerate(Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3]), "maximum").modularity.size
     6
     """

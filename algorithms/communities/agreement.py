@@ -55,6 +55,24 @@ def _pairs(counts: Array) -> int:
 def compare_partitions(first: Labels, second: Labels) -> Agreement:
     """NMI, ARI and the cross-table. Series and sets are matched by id. A node counts if it is in both.
 
+    Parameters
+    ----------
+    first : str, Series, dict or list
+        Labels by id, in order, or as a list of sets.
+    second : str, Series, dict or list
+        Likewise.
+
+    Returns
+    -------
+    Agreement
+        Both scores, and the nodes in each pair of groups.
+
+    References
+    ----------
+    Hubert and Arabie (1985). Comparing partitions.
+
+    Examples
+    --------
     >>> compare_partitions([0, 0, 1, 1], ["x", "x", "y", "y"]).ari
     1.0
     """

@@ -14,6 +14,22 @@ def collapse_communities(graph: Graph, labels: Labels, weighted: bool = True) ->
     An edge's weight is that of all the edges between two communities, or without ``weighted`` their number.
     Those inside a community make its self-loop.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Graph
+        The graph of the communities.
+
+    Examples
+    --------
     >>> collapse_communities(Graph("abcd", [0, 1, 2], [1, 2, 3]), list("xxyy")).edges.to_numpy().tolist()
     [['x', 'x', 1.0], ['x', 'y', 1.0], ['y', 'y', 1.0]]
     """

@@ -86,6 +86,30 @@ def leiden(
     Each of the ``rounds`` starts from the communities of the one before. The refinement picks the best part
     for a node, where the paper draws one at random with a strong preference for the best.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    resolution : float, default 1.0
+        Higher values give smaller communities.
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    rounds : int, default 2
+        How many times to start again from the last result.
+
+    Returns
+    -------
+    Communities
+        The communities and their modularity.
+
+    References
+    ----------
+    Traag, Waltman and van Eck (2019). From Louvain to Leiden: guaranteeing well-connected communities.
+
+    Examples
+    --------
     >>> leiden(Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3])).labels.tolist()
     [0, 0, 0, 1, 1, 1]
     """

@@ -206,6 +206,28 @@ def best_partition(
 def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool = True) -> Communities:
     """Communities of high modularity in the undirected view. A higher resolution gives smaller ones.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    resolution : float, default 1.0
+        Higher values give smaller communities.
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Communities
+        The communities, their modularity, and each level.
+
+    References
+    ----------
+    Blondel, Guillaume, Lambiotte and Lefebvre (2008). Fast unfolding of communities in large networks.
+
+    Examples
+    --------
     >>> two_triangles = Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3])
     >>> louvain(two_triangles).labels.tolist()
     [0, 0, 0, 1, 1, 1]

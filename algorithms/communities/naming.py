@@ -87,6 +87,22 @@ def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) ->
     A group is named for a value in a node column if 70% of its members have it, and most who have it are
     members. Otherwise it is named for its two leading members, by their ``names``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+    names : Series, optional
+        The nodes' names by id. By default the column label or name, or else the ids.
+
+    Returns
+    -------
+    DataFrame
+        A row a group.
+
+    Examples
+    --------
     >>> name_groups(Graph(["Ada", "Ben", "Cy"], [0, 1], [1, 2]), [0, 0, 0])["name"].tolist()
     ['Ben, Ada']
     """

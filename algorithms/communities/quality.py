@@ -58,6 +58,32 @@ def modularity(graph: Graph, labels: Labels, resolution: float = 1.0, weighted: 
 
     ``labels`` is a column's name, labels by id or in the nodes' order, or a list of sets.
     Q is 0 for a graph without edges.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+    resolution : float, default 1.0
+        Higher values give smaller communities.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    float
+        Q.
+
+    References
+    ----------
+    Newman and Girvan (2004). Finding and evaluating community structure in networks.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> round(alg.modularity(alg.example("karate"), "club"), 3)
+    0.391
     """
     adjacency = graph.strength_adjacency(weighted, "Modularity")
     return partition_modularity(adjacency, groups_of(graph, labels)[0], real_number("resolution", resolution))
@@ -69,6 +95,26 @@ def community_quality(graph: Graph, labels: Labels, weighted: bool = False) -> p
     Edges of the undirected view are counted, or with ``weighted`` their weights summed. A ratio whose
     denominator is 0 is 0.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+    weighted : bool, default False
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    DataFrame
+        A row a community.
+
+    References
+    ----------
+    Yang and Leskovec (2012). Defining and evaluating network communities based on ground-truth.
+
+    Examples
+    --------
     >>> community_quality(Graph("abcd", [0, 1, 2], [1, 2, 3]), [0, 0, 1, 1])["conductance"].round(2).tolist()
     [0.33, 0.33]
     """
@@ -94,6 +140,22 @@ def community_quality(graph: Graph, labels: Labels, weighted: bool = False) -> p
 def set_quality(graph: Graph, nodes: Iterable[Hashable], weighted: bool = False) -> pd.Series:
     """The figures of ``community_quality`` for any one set of nodes, given by id.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    nodes : list of ids
+        Their ids.
+    weighted : bool, default False
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Series
+        The figures, by name.
+
+    Examples
+    --------
     >>> set_quality(Graph("abcd", [0, 1, 2], [1, 2, 3]), "ab")["expansion"].item()
     0.5
     """

@@ -36,6 +36,30 @@ def resolution_sweep(
     """By resolution: the number of communities, their modularity at γ = 1, and the NMI with the row before.
 
     A stretch over which the partition hardly changes marks a natural scale.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    resolutions : Iterable[float], optional
+        Those to try.
+    method : str, default "louvain"
+        "louvain" or "leiden".
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    DataFrame
+        A row a resolution.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.resolution_sweep(alg.example("karate"), [0.1, 1])["communities"].tolist()
+    [1, 3]
     """
     resolutions, rows, before = list(resolutions), [], None
     for step, resolution in enumerate(resolutions):
@@ -67,6 +91,28 @@ def community_stability(
 ) -> Stability:
     """Run with ``repeats`` seeds from ``seed`` up, and compare the partitions.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    repeats : int, default 10
+        How many runs.
+    method : str, default "louvain"
+        "louvain" or "leiden".
+    resolution : float, default 1.0
+        Higher values give smaller communities.
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Stability
+        How far the runs agree, overall and for each node.
+
+    Examples
+    --------
     >>> community_stability(Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3])).nmi
     1.0
     """
@@ -105,7 +151,34 @@ def modularity_against_null(
     seed: int = 0,
     weighted: bool = True,
 ) -> pd.Series:
-    """The modularity found, beside that found in rewired graphs: a row as from ``against_null_models``."""
+    """The modularity found, beside that found in rewired graphs: a row as from ``against_null_models``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    repeats : int, default 100
+        How many random graphs to draw.
+    method : str, default "louvain"
+        "louvain" or "leiden".
+    resolution : float, default 1.0
+        Higher values give smaller communities.
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    Series
+        The observed value, the mean, the spread and z.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> bool(alg.modularity_against_null(alg.example("karate"), 20)["z"] > 3)
+    True
+    """
 
     def measure(graph: Graph) -> dict[str, float]:
         return {"modularity": find_communities(graph, method, resolution, seed, weighted).modularity}

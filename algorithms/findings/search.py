@@ -23,6 +23,24 @@ def findings(graph: Graph, thorough: bool = True, most: int = 8, seed: int = 0) 
     large enough to matter. If none does, a finding says so. Without ``thorough``, only the quick questions
     are asked.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    thorough : bool, default True
+        Whether to ask the slow questions too.
+    most : int, default 8
+        How many to keep.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    list[Finding]
+        The findings.
+
+    Examples
+    --------
     >>> findings(Graph(range(30), [0] * 29, range(1, 30)))[0].title
     'One hub'
     """

@@ -120,6 +120,32 @@ def evaluate_labels(
 
     The columns are ``accuracy`` (or ``rmse``), the ``baseline`` of always guessing the commonest class (or
     the mean), and how many labels were ``tested``. With many labels, folds stop once 2,000 are tested.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The known labels: a column's name, or values by id.
+    methods : Sequence[str], optional
+        The methods to try, by name.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    numeric : bool, default False
+        Whether the labels are amounts, and not classes.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row a method.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> list(alg.evaluate_labels(alg.example("karate"), "club", ["harmonic"]))
+    ['accuracy', 'baseline', 'tested']
     """
     seeds, rows = Seeds.of(graph, known_labels(graph, labels, numeric)[0], numeric), {}
     for done, method in enumerate(methods):
@@ -145,6 +171,36 @@ def label_curve(
 
     A row for each count and method: the mean ``accuracy`` (or ``rmse``) over the draws, its ``sd``, and the
     ``baseline``. All methods get the same draws, from the nodes that have a link.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    truth : str, Series, dict or list
+        All the labels: a column's name, or values by id.
+    counts : Sequence[int], default (1, 2, 5, 10, 20)
+        The numbers of labels to show.
+    methods : Sequence[str], optional
+        The methods to try, by name.
+    repeats : int, default 5
+        How many draws of each.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    numeric : bool, default False
+        Whether the labels are amounts, and not classes.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row for each count and method.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.label_curve(alg.example("karate"), "club", [1, 2], ["harmonic"]).shape
+    (2, 3)
     """
     everything = Seeds.of(graph, known_labels(graph, truth, numeric)[0], numeric)
     repeats = whole_number("repeats", repeats, 1)

@@ -105,6 +105,34 @@ def fill_labels(
     in the order of the nodes. They are used together with the graph, unless that does clearly better without
     them.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    column : id or str, Series, dict or list
+        Its name, or the known labels by id.
+    method : str, default "auto"
+        As for ``propagate``.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    numeric : bool, optional
+        Whether the labels are amounts, and not classes.
+    missing : Iterable[str], optional
+        Texts that stand for a gap.
+    merge_spellings : bool, optional
+        Whether labels that differ in case or spacing are one.
+    features : list of str, DataFrame or matrix, optional
+        What else is known of the nodes.
+    **parameters
+        The method's own.
+
+    Returns
+    -------
+    Filled
+        The filled table, with its track record.
+
+    Examples
+    --------
     >>> graph = Graph(pd.DataFrame({"party": ["Red", "?", None, "red"]}, list("abcd")), [0], [1])
     >>> fill_labels(graph, "party").table["origin"].tolist()
     ['given', 'predicted', 'unreachable', 'given']

@@ -24,6 +24,26 @@ def next_to_label(
     A node's doubt is 1 less its confidence, and 1 if no label reaches it. Numbers have no confidence, so
     there it is the chance that a walk of three steps meets no label. Doubt then walks three steps.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    result : Propagation
+        That of ``propagate``.
+    labelled : list of ids
+        The ids that have a label.
+    top : int, default 5
+        How many to list.
+    among : list of ids, optional
+        Only these may be listed.
+
+    Returns
+    -------
+    Series
+        The doubt, by id.
+
+    Examples
+    --------
     >>> from nodelens.algorithms import propagate
     >>> graph = Graph("abcdef", [0, 2, 2, 2], [1, 3, 4, 5])
     >>> next_to_label(graph, propagate(graph, {"a": "x"}), ["a"]).index[0]

@@ -104,6 +104,34 @@ def propagate(
     ``labels`` may also be a column's name or a list of sets. Where all nodes have one, −1 beside classes that
     count up from 0 or 1 is a gap, and ``.notes`` says so.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The known labels: a column's name, values by id, or a list of sets.
+    method : str, default "spreading"
+        One of those above.
+    alpha : float, default 0.9
+        How far "spreading" trusts the graph.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    numeric : bool, default False
+        Whether the labels are amounts, and not classes.
+    **parameters
+        The method's own.
+
+    Returns
+    -------
+    Propagation
+        Each node's label, scores and confidence.
+
+    References
+    ----------
+    Zhou, Bousquet, Lal, Weston and Schölkopf (2003). Learning with local and global consistency.
+
+    Examples
+    --------
     >>> path = Graph("abcde", [0, 1, 2], [1, 2, 3])
     >>> propagate(path, {"a": "left", "d": "right"}).labels.fillna("?").tolist()
     ['left', 'left', 'right', 'right', '?']

@@ -64,6 +64,22 @@ class Seeds(NamedTuple):
 def sample_labels(truth: pd.Series, per_class: int, seed: int = 0) -> pd.Series:
     """Up to ``per_class`` nodes of each class, at random. Asking for more keeps those already drawn.
 
+    Parameters
+    ----------
+    truth : Series
+        All the labels, by id.
+    per_class : int
+        How many of each.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Series
+        The labels that were drawn.
+
+    Examples
+    --------
     >>> sample_labels(pd.Series(list("aaabb")), 1).sort_values().tolist()
     ['a', 'b']
     """

@@ -21,6 +21,20 @@ def _polar(graph: Graph, radii: Array | float, turns: Array) -> pd.DataFrame:
 def circular_layout(graph: Graph, groups: Labels | None = None) -> pd.DataFrame:
     """On one circle: each group on an arc of its own, from its highest degree down.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    groups : str, Series, dict or list, optional
+        Each node's group, by id.
+
+    Returns
+    -------
+    DataFrame
+        x and y by id.
+
+    Examples
+    --------
     >>> circular_layout(Graph("abcd", [0], [1]))["y"].round().tolist()
     [1.0, 0.0, -1.0, -0.0]
     """
@@ -38,6 +52,24 @@ def radial_layout(graph: Graph, centre: Hashable | None = None) -> pd.DataFrame:
     """Ring r holds the nodes r edges from ``centre``, which is by default the one with the most neighbours.
 
     Each branch of the search tree gets a wedge as wide as its leaves. Nodes out of reach go on a last ring.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    centre : id, optional
+        Its id.
+
+    Returns
+    -------
+    DataFrame
+        x and y by id.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.radial_layout(alg.example("karate"), "0").shape
+    (34, 2)
     """
     if not graph.n:
         return _polar(graph, 1, np.empty(0))

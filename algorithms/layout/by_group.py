@@ -29,7 +29,29 @@ def _packed(centres: Array, radii: Array) -> Array:
 
 
 def group_layout(graph: Graph, groups: Labels, seed: int = 0) -> pd.DataFrame:
-    """Each group fills a disc whose area grows with its size. Groups and nodes that are linked stay near."""
+    """Each group fills a disc whose area grows with its size. Groups and nodes that are linked stay near.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    groups : str, Series, dict or list
+        Each node's group, by id.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        x and y by id.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> g = alg.example("karate")
+    >>> alg.group_layout(g, g.nodes["club"]).shape
+    (34, 2)
+    """
     column = by_id(labels_by_id(graph, groups), graph.ids)
     codes = pd.factorize(column.astype(object), use_na_sentinel=False)[0]
     places = force_layout(graph, seed)

@@ -131,6 +131,31 @@ def force_layout(
 
     Weights are ignored if any is zero or negative. ``gravity`` multiplies the pull towards the centre.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    gravity : float, default 1.0
+        A factor on the pull towards the centre.
+    style : str, default "readable"
+        "readable", "springs" or "neighbours".
+
+    Returns
+    -------
+    DataFrame
+        x and y by id.
+
+    References
+    ----------
+    Jacomy, Venturini, Heymann and Bastian (2014). ForceAtlas2, a continuous graph layout algorithm for handy
+    network visualization designed for the Gephi software.
+
+    Examples
+    --------
     >>> force_layout(Graph("abc", [0, 1], [1, 2])).shape
     (3, 2)
     """

@@ -33,6 +33,20 @@ def _nearest(positions: Array, counts: Array) -> tuple[Array, Array]:
 def neighbour_recall(graph: Graph, positions: ArrayLike) -> float:
     """The mean over the nodes that have neighbours, from 0 to 1. ``positions`` has a row for each node.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    positions : array
+        x and y for each node.
+
+    Returns
+    -------
+    float
+        The share of a node's k neighbours among its k nearest points.
+
+    Examples
+    --------
     >>> neighbour_recall(Graph("abc", [0, 1], [1, 2]), [[0, 0], [1, 0], [2, 0]])
     1.0
     """

@@ -33,6 +33,18 @@ def _in_rows(graph: Graph, rows: Array) -> pd.DataFrame:
 def layered_layout(graph: Graph) -> pd.DataFrame:
     """Every arc leads downward: a node's layer is the length of the longest path to it.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    DataFrame
+        x and y by id.
+
+    Examples
+    --------
     >>> layered_layout(Graph("abc", [0, 1, 0], [1, 2, 2], directed=True))["y"].rank().tolist()
     [3.0, 2.0, 1.0]
     """
@@ -54,7 +66,24 @@ def layered_layout(graph: Graph) -> pd.DataFrame:
 
 
 def two_row_layout(graph: Graph) -> pd.DataFrame:
-    """Each of a two-mode graph's ``sides`` in a row."""
+    """Each of a two-mode graph's ``sides`` in a row.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    DataFrame
+        x and y by id.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.two_row_layout(alg.Graph("abxy", [0, 1, 1], [2, 2, 3]))["y"].nunique()
+    2
+    """
     if (found := sides(graph)) is None:
         raise InputError("Two rows need two modes, such as people and events, with every edge between them.")
     return _in_rows(graph, pd.factorize(found)[0].clip(0))

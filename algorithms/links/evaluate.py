@@ -103,7 +103,44 @@ def link_trial(
     two_mode: bool | None = None,
     hidden: IdPairs | None = None,
 ) -> LinkTrial:
-    """``evaluate_links``, with the curves, the edges that were found and a recommended score."""
+    """``evaluate_links``, with the curves, the edges that were found and a recommended score.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    scores : Sequence[str], optional
+        Their names. By default all that apply and are quick.
+    hide : float, default 0.1
+        The share of the edges to hide.
+    repeats : int, default 10
+        How many times to hide edges.
+    seed : int, default 0
+        The same seed gives the same result.
+    k : int, optional
+        The length of the top list.
+    latest_by : str, optional
+        A column of dates, by which the latest edges are hidden.
+    features : list of str or DataFrame, optional
+        Names of node columns, or a table by id. By default all that describe the nodes.
+    mix : float, default 0.5
+        The features' weight in the score "mixed".
+    two_mode : bool, optional
+        Whether links go only between two sides. By default, if the graph has such.
+    hidden : DataFrame or list of pairs, optional
+        Your own pairs to look for, in the graph or not.
+
+    Returns
+    -------
+    LinkTrial
+        The table, the curves, and the hidden edges.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.link_trial(alg.example("karate"), ["jaccard"], repeats=1).k
+    8
+    """
     hide, seed = real_number("hide", hide, 0.001, 0.9), whole_number("seed", seed)
     repeats = whole_number("repeats", repeats, 1, 1000)
     asked = [
@@ -186,5 +223,31 @@ def evaluate_links(
     ``latest_by`` names an edge column with dates, and hides the latest edges, once. ``hidden`` is your own
     split: the pairs to look for, which are taken out of the graph if they are in it. The other options are
     those of ``predict_links``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    scores : Sequence[str], optional
+        Their names.
+    hide : float, default 0.1
+        The share of the edges to hide.
+    repeats : int, default 10
+        How many times to hide edges.
+    seed : int, default 0
+        The same seed gives the same result.
+    **options
+        Those of ``link_trial``.
+
+    Returns
+    -------
+    DataFrame
+        A row a score.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> float(alg.evaluate_links(alg.example("les_miserables"), ["jaccard"])["auc"].iloc[0]) > 0.8
+    True
     """
     return link_trial(graph, scores, hide, repeats, seed, **options).table

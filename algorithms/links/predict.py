@@ -39,6 +39,23 @@ def scorer_for(known: Known, score: str, mix: float, seed: int) -> Scorer:
 class LinkPredictor:
     """One score on one graph, ready for many questions. See ``predict_links`` for the parameters.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    score : str, default "adamic_adar"
+        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+    features : list of str or DataFrame, optional
+        Names of node columns, or a table by id. By default all that describe the nodes.
+    mix : float, default 0.5
+        The features' weight in the score "mixed".
+    two_mode : bool, optional
+        Whether links go only between two sides. By default, if the graph has such.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Examples
+    --------
     >>> LinkPredictor(Graph("abc", [0, 1], [1, 2]), "jaccard").reasons("a", "c")["reason"].tolist()
     ['through b']
     """
@@ -124,6 +141,38 @@ def predict_links(
     aren't named like a drawing or a measure. ``mix`` is their weight in "mixed". A graph with two modes gets
     only links across them, unless ``two_mode`` is False.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    score : str, default "adamic_adar"
+        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+    top : int, default 100
+        How many.
+    threshold : float, optional
+        The least score.
+    node : id, optional
+        Only this node's pairs.
+    features : list of str or DataFrame, optional
+        Names of node columns, or a table by id. By default all that describe the nodes.
+    mix : float, default 0.5
+        The features' weight in the score "mixed".
+    two_mode : bool, optional
+        Whether links go only between two sides. By default, if the graph has such.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row a pair.
+
+    References
+    ----------
+    Liben-Nowell and Kleinberg (2007). The link-prediction problem for social networks.
+
+    Examples
+    --------
     >>> predict_links(Graph("abc", [0, 1], [1, 2]), "common_neighbours").values.tolist()
     [['a', 'c', 1.0]]
     """
@@ -136,7 +185,30 @@ def predict_links(
 def common_neighbours(
     graph: Graph, source: Hashable, target: Hashable, score: str = "adamic_adar"
 ) -> pd.DataFrame:
-    """Two nodes' shared neighbours, by id, with their ``degree`` and what each ``adds`` to the score."""
+    """Two nodes' shared neighbours, by id, with their ``degree`` and what each ``adds`` to the score.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    source : id
+        One node's id.
+    target : id
+        The other's.
+    score : str, default "adamic_adar"
+        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+
+    Returns
+    -------
+    DataFrame
+        A row for each, the lowest degree first.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.common_neighbours(alg.example("karate"), "0", "33").index.tolist()
+    ['19', '8', '13', '31']
+    """
     declared = SCORES[one_of("score", score, list(SCORES)[:5])]  # LinkPredictor explains the others
     adjacency = graph.adjacency()
     first, second = (adjacency.around(end) for end in graph.positions([source, target]))

@@ -97,6 +97,32 @@ def recommend(
     pairs, a score that uses features ranks only the friends of friends and the best linked. The other
     parameters are those of ``predict_links``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    nodes : list of ids, optional
+        Their ids.
+    top : int, default 10
+        The length of each list.
+    score : str, default "adamic_adar"
+        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+    features : list of str or DataFrame, optional
+        Names of node columns, or a table by id. By default all that describe the nodes.
+    mix : float, default 0.5
+        The features' weight in the score "mixed".
+    two_mode : bool, optional
+        Whether links go only between two sides. By default, if the graph has such.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        ``top`` rows for each node.
+
+    Examples
+    --------
     >>> recommend(Graph("abcd", [0, 1], [1, 2]), ["a"], 2)["target"].tolist()
     ['c', 'd']
     """
@@ -130,6 +156,40 @@ def evaluate_recommendations(
     ``reciprocal_rank`` is 1 over the rank of the first that it finds, and 0 for none. ``hidden`` are your own
     pairs, in the graph or not; by default the share ``hide`` of the edges. ``samples`` tests only so many
     nodes.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    hidden : DataFrame or list of pairs, optional
+        Your own pairs to look for, in the graph or not.
+    top : int, default 10
+        The length of each list.
+    score : str, default "adamic_adar"
+        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+    hide : float, default 0.1
+        The share of the edges to hide.
+    samples : int, optional
+        Test only so many nodes.
+    features : list of str or DataFrame, optional
+        Names of node columns, or a table by id. By default all that describe the nodes.
+    mix : float, default 0.5
+        The features' weight in the score "mixed".
+    two_mode : bool, optional
+        Whether links go only between two sides. By default, if the graph has such.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        By id.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> list(alg.evaluate_recommendations(alg.example("karate")))
+    ['hidden', 'precision', 'recall', 'reciprocal_rank']
     """
     top, rng = whole_number("top", top, 1), np.random.default_rng(whole_number("seed", seed))
     whole = Known.of(graph, features if score in USE_FEATURES else [], two_mode)

@@ -29,6 +29,18 @@ EXAMPLES = {
 def example(name: str) -> Graph:
     """A small network that comes with nodelens.
 
+    Parameters
+    ----------
+    name : str
+        "karate", "les_miserables", "florentine" or another. A wrong name lists them all.
+
+    Returns
+    -------
+    Graph
+        The network.
+
+    Examples
+    --------
     >>> example("karate").n
     34
     """

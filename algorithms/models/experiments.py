@@ -33,6 +33,24 @@ class GiantSweep:
 def giant_sweep(n: int, top: float = 4.0, steps: int = 80, seed: int = 0) -> GiantSweep:
     """One G(n, p) as its mean degree p(n − 1) rises from 0 to ``top``. An edge that has appeared stays.
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    top : float, default 4.0
+        The last mean degree.
+    steps : int, default 80
+        How many lead there.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    GiantSweep
+        The graph, and its components at each step.
+
+    Examples
+    --------
     >>> giant_sweep(500).curve.loc[2.0, "theory"].round(3).item()
     0.797
     """
@@ -89,6 +107,24 @@ class Growth:
 def growth(n: int, m: int, uniform: float = 0.0, seed: int = 0) -> Growth:
     """The graph that ``barabasi_albert`` gives, at every size on its way.
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    m : int
+        The links of each new node.
+    uniform : float, default 0.0
+        The probability that a new node picks its targets uniformly.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Growth
+        The graph and its growth.
+
+    Examples
+    --------
     >>> growth(100, 2).degrees_at(3).tolist()
     [1, 1, 2]
     """
@@ -106,6 +142,30 @@ def scaling(
     Each is the mean of ``repeats`` graphs of mean degree 2m, at sizes from 100 to n. The columns that end in
     "_theory" hold: the growth of ``hub_growth`` from the first size on; (m − 1)(ln n)² / 8n, which is for
     uniform = 0 and large n (Bollobás and Riordan 2003); the degree that one node in n reaches; and p.
+
+    Parameters
+    ----------
+    m : int, default 2
+        The links of each new node.
+    uniform : float, default 0.0
+        The probability that a new node picks its targets uniformly.
+    n : int, default 100000
+        The largest size.
+    repeats : int, default 5
+        How many graphs of each.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row a size.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> len(alg.scaling(n=200, repeats=1)) > 0
+    True
     """
     n, m = whole_number("n", n, 200, limits.NODES), whole_number("m", m, 1, 40)
     repeats, seed = whole_number("repeats", repeats, 1, 1000), whole_number("seed", seed)

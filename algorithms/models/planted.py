@@ -14,6 +14,26 @@ def planted_partition(groups: int, size: int, p_in: float, p_out: float, seed: i
 
     The node column ``group`` holds the truth.
 
+    Parameters
+    ----------
+    groups : int
+        How many.
+    size : int
+        The nodes of each.
+    p_in : float
+        The probability of an edge inside a group.
+    p_out : float
+        That of one between two.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    Examples
+    --------
     >>> planted_partition(3, 4, 1.0, 0.0).m
     18
     """

@@ -24,6 +24,24 @@ def point_set(shape: str, n: int = 500, noise: float = 0.06, seed: int = 0) -> p
     ``noise`` is the standard deviation of each coordinate, where the shape is about 2 across. The digits are
     the 1,797 images that scikit-learn holds (Alpaydin and Kaynak): at most so many are drawn, without noise.
 
+    Parameters
+    ----------
+    shape : str
+        "moons", "circles", "blobs" or another. A wrong name lists them all.
+    n : int, default 500
+        The number of points.
+    noise : float, default 0.06
+        The standard deviation of each coordinate.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row a point.
+
+    Examples
+    --------
     >>> list(point_set("moons", 10))
     ['x', 'y', 'class']
     """
@@ -52,6 +70,26 @@ def point_set(shape: str, n: int = 500, noise: float = 0.06, seed: int = 0) -> p
 def point_graph(shape: str, n: int = 500, k: int = 8, noise: float = 0.06, seed: int = 0) -> Graph:
     """A ``point_set`` in which two points are linked if either is among the other's k nearest.
 
+    Parameters
+    ----------
+    shape : str
+        As for ``point_set``.
+    n : int, default 500
+        The number of points.
+    k : int, default 8
+        Each one's neighbours.
+    noise : float, default 0.06
+        The standard deviation of each coordinate.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    Examples
+    --------
     >>> point_graph("moons", 100).n
     100
     """

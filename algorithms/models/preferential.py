@@ -34,6 +34,28 @@ def barabasi_albert(n: int, m: int, uniform: float = 0.0, seed: int = 0) -> Grap
     With probability ``uniform`` a node picks all its targets uniformly, and otherwise in proportion to
     degree. The tail exponent is 1 + 2 / (1 − uniform).
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    m : int
+        The links of each new node.
+    uniform : float, default 0.0
+        The probability that a new node picks its targets uniformly.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The grown graph.
+
+    References
+    ----------
+    Barabási and Albert (1999). Emergence of scaling in random networks.
+
+    Examples
+    --------
     >>> barabasi_albert(100, 2).m
     196
     """

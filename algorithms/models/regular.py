@@ -14,6 +14,18 @@ CELLS = {"square": "Square", "triangular": "Triangular", "hexagonal": "Hexagonal
 def complete_graph(n: int) -> Graph:
     """Every pair of the n nodes is linked.
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    Examples
+    --------
     >>> complete_graph(5).m
     10
     """
@@ -25,6 +37,22 @@ def complete_graph(n: int) -> Graph:
 def lattice(rows: int, columns: int, cells: str = "square") -> Graph:
     """A flat grid with "square", "triangular" or "hexagonal" cells. The columns x and y place its nodes.
 
+    Parameters
+    ----------
+    rows : int
+        How many.
+    columns : int
+        How many.
+    cells : str, default "square"
+        Their shape.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    Examples
+    --------
     >>> lattice(3, 4).m
     17
     """
@@ -54,6 +82,24 @@ def hierarchical(levels: int, size: int = 5) -> Graph:
     The first level is a clique around node 0. Each further level adds size − 1 copies of all so far, and
     links the outermost nodes of the copies to node 0.
 
+    Parameters
+    ----------
+    levels : int
+        How many.
+    size : int, default 5
+        The nodes of the first clique.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    References
+    ----------
+    Ravasz and Barabási (2003). Hierarchical organization in complex networks.
+
+    Examples
+    --------
     >>> hierarchical(2).m
     66
     """

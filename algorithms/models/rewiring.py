@@ -83,6 +83,22 @@ def rewired(graph: Graph, seed: int = 0, swaps: int = 10) -> Graph:
 
     ``swaps`` swaps are tried for each edge. Weights stay with their edges, and self-loops are left out.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+    swaps : int, default 10
+        How many to try for each edge.
+
+    Returns
+    -------
+    Graph
+        The random graph.
+
+    Examples
+    --------
     >>> rewired(Graph("abcd", [0, 2], [1, 3])).adjacency().degrees().tolist()
     [1, 1, 1, 1]
     """

@@ -17,6 +17,24 @@ def school_day(classes: int = 5, size: int = 20, order: str = "forward", seed: i
 
     The "backward" day has the same contacts with the half hours reversed, and so the same merged graph.
 
+    Parameters
+    ----------
+    classes : int, default 5
+        How many.
+    size : int, default 20
+        The pupils in each.
+    order : str, default "forward"
+        "forward" or "backward".
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The log.
+
+    Examples
+    --------
     >>> school_day(3).m == school_day(3, order="backward").m
     True
     """

@@ -30,6 +30,28 @@ def rewire(n: int, sources: Array, targets: Array, p: float, rng: np.random.Gene
 def watts_strogatz(n: int, k: int, p: float, seed: int = 0) -> Graph:
     """A ring of n nodes, each linked to its k nearest, with a share p rewired (Watts and Strogatz 1998).
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    k : int
+        Each node's neighbours on the ring.
+    p : float
+        The share of the edges that are rewired.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    References
+    ----------
+    Watts and Strogatz (1998). Collective dynamics of 'small-world' networks.
+
+    Examples
+    --------
     >>> watts_strogatz(20, 4, 0.1).m
     40
     """

@@ -56,6 +56,28 @@ def holme_kim(n: int, m: int, triads: float = 0.8, seed: int = 0) -> Graph:
     After its first link, a new node makes each of its others, with probability ``triads``, to a neighbour of
     the last node that it picked by degree.
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    m : int
+        The links of each new node.
+    triads : float, default 0.8
+        The probability that a link closes a triangle.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The grown graph.
+
+    References
+    ----------
+    Holme and Kim (2002). Growing scale-free networks with tunable clustering.
+
+    Examples
+    --------
     >>> holme_kim(100, 2).m
     196
     """

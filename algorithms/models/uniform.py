@@ -12,6 +12,22 @@ from nodelens.algorithms.models.pairs import choose_each, nth_pair
 def erdos_renyi(n: int, p: float, seed: int = 0) -> Graph:
     """G(n, p): each pair of the n nodes is linked with probability p. Takes O(n + m).
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    p : float
+        The probability of each edge.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    Examples
+    --------
     >>> erdos_renyi(5, 1.0).m
     10
     """
@@ -23,7 +39,26 @@ def erdos_renyi(n: int, p: float, seed: int = 0) -> Graph:
 
 
 def random_like(graph: Graph, seed: int = 0) -> Graph:
-    """G(n, m): ``graph``'s nodes, and its edges placed at random. They keep their weights and arrows."""
+    """G(n, m): ``graph``'s nodes, and its edges placed at random. They keep their weights and arrows.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The random graph.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.random_like(alg.example("karate")).m
+    78
+    """
     rng = np.random.default_rng(whole_number("seed", seed))
     pairs = graph.n * (graph.n - 1) // 2
     chosen = rng.choice(pairs * (1 + graph.directed), graph.m, replace=False, shuffle=False)

@@ -28,6 +28,22 @@ def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> Pat
     An undirected pair counts once. In a directed graph paths follow the arrows, and each ordered pair that
     has one counts. With ``samples``, only so many nodes are searched from, and the counts are scaled up.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    PathLengths
+        Their distribution, their mean and the diameter.
+
+    Examples
+    --------
     >>> path_lengths(Graph("abc", [0, 1], [1, 2])).counts.to_dict()
     {1: 2, 2: 1}
     """

@@ -52,6 +52,24 @@ def distances(graph: Graph, source: Hashable, weighted: bool = False, length: st
 
     ``weighted`` and ``length`` are as for ``closeness``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    source : id
+        The id of the node to start from.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+
+    Returns
+    -------
+    Series
+        By id.
+
+    Examples
+    --------
     >>> distances(Graph("abc", [0], [1]), "a").tolist()
     [0.0, 1.0, inf]
     """
@@ -64,6 +82,26 @@ def shortest_path(
 ) -> Route:
     """One shortest path along the arrows. Without any, it has no nodes and an infinite length.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    source : id
+        The id of the node to start from.
+    target : id
+        The id of the node to reach.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+
+    Returns
+    -------
+    Route
+        The path and its length.
+
+    Examples
+    --------
     >>> shortest_path(Graph("abc", [0, 1], [1, 2]), "a", "c").nodes
     ['a', 'b', 'c']
     """
@@ -96,6 +134,26 @@ def diameter_path(
     With ``samples``, searches start from so many nodes and then from the far ends that they find, and the
     result is a lower bound.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Route
+        The path and its length.
+
+    Examples
+    --------
     >>> diameter_path(Graph("abc", [0, 1], [1, 2])).length
     2.0
     """

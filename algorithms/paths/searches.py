@@ -98,6 +98,26 @@ def search(
 
     The ``kind`` is "breadth", "depth" or "dijkstra". Only the last uses ``weighted`` and ``length``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    source : id
+        The id of the node to start from.
+    kind : str, default "breadth"
+        "breadth", "depth" or "dijkstra".
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+
+    Returns
+    -------
+    Search
+        The order of the visits, and the tree.
+
+    Examples
+    --------
     >>> search(Graph("abcd", [0, 0, 1], [1, 2, 3]), "a", "depth").order.tolist()
     [0, 1, 3, 2]
     """

@@ -60,6 +60,26 @@ def tour(
     Distances are shortest paths in the undirected view, with ``weighted`` and ``length`` as for
     ``closeness``, or straight lines between ``coordinates``, which has a row for each id.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    nodes : list of ids
+        The stops' ids.
+    weighted : bool, default False
+        Whether edges have lengths. Otherwise paths count hops.
+    length : str, default "weight"
+        What an edge's length is: "weight", "inverse", "auto", or a column such as "km" or "1/calls".
+    coordinates : DataFrame, optional
+        Places by id, for straight lines.
+
+    Returns
+    -------
+    Tour
+        The trip, its length and a lower bound.
+
+    Examples
+    --------
     >>> tour(Graph("abcd", [0, 1, 2, 3], [1, 2, 3, 0]), "acbd").length
     4.0
     """

@@ -114,6 +114,33 @@ class LaplacianRLS(_ManifoldClassifier):
     ``ambient`` weighs smoothness in space, by default with 0.1 / n². The kernel is exp(−``gamma`` ·
     distance²), by default with 4 over the total variance. Of more than ``max_centres`` points, a sample
     carries the kernels.
+
+    Parameters
+    ----------
+    intrinsic : float, optional
+        The weight of smoothness on the graph. With 0, unlabelled points have no say.
+    ambient : float, optional
+        The weight of smoothness in space.
+    gamma : float, optional
+        How fast the kernel falls with distance.
+    n_neighbors : int, default 7
+        Each point's neighbours in the graph.
+    max_centres : int, default 500
+        The most points that carry a kernel.
+    random_state : int, default 0
+        The same number gives the same result.
+
+    References
+    ----------
+    Belkin, Niyogi and Sindhwani (2006). Manifold regularization: a geometric framework for learning from
+    labeled and unlabeled examples.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> rows = [[0], [1], [2], [8], [9], [10]]
+    >>> alg.LaplacianRLS(n_neighbors=2).fit(rows, [0, -1, -1, -1, -1, 1]).predict([[3], [7]]).tolist()
+    [0, 1]
     """
 
     def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
@@ -124,7 +151,35 @@ class LaplacianRLS(_ManifoldClassifier):
 
 
 class LaplacianSVM(_ManifoldClassifier):
-    """A support vector machine that also uses the unlabelled points: ``LaplacianRLS`` with the hinge loss."""
+    """A support vector machine that also uses the unlabelled points: ``LaplacianRLS`` with the hinge loss.
+
+    Parameters
+    ----------
+    intrinsic : float, optional
+        The weight of smoothness on the graph. With 0, unlabelled points have no say.
+    ambient : float, optional
+        The weight of smoothness in space.
+    gamma : float, optional
+        How fast the kernel falls with distance.
+    n_neighbors : int, default 7
+        Each point's neighbours in the graph.
+    max_centres : int, default 500
+        The most points that carry a kernel.
+    random_state : int, default 0
+        The same number gives the same result.
+
+    References
+    ----------
+    Belkin, Niyogi and Sindhwani (2006). Manifold regularization: a geometric framework for learning from
+    labeled and unlabeled examples.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> rows = [[0], [1], [2], [8], [9], [10]]
+    >>> alg.LaplacianSVM(n_neighbors=2).fit(rows, [0, -1, -1, -1, -1, 1]).predict([[3], [7]]).tolist()
+    [0, 1]
+    """
 
     def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
         cost, middle = 1 / (2 * len(signs)), features.mean(axis=0)

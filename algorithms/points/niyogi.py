@@ -71,6 +71,22 @@ class ThreadedCurve:
 def threaded_curve(fingers: int = 40, unlabelled: int = 10_000, seed: int = 0) -> ThreadedCurve:
     """Half of the fingers, drawn at random, hang from the top rail. The points lie uniformly on the curve.
 
+    Parameters
+    ----------
+    fingers : int, default 40
+        How many.
+    unlabelled : int, default 10000
+        How many points show the curve.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    ThreadedCurve
+        The curve, with its points and their classes.
+
+    Examples
+    --------
     >>> threaded_curve(20, 5000).errors(np.array([10])).idxmax(axis=1).item()
     'bound'
     """

@@ -188,6 +188,34 @@ def similarity_graph(
     named like an id or a label. ``scale`` is "none", "standard", "range" or "auto". A ``missing`` value takes
     the "mean" of its column; or "drop" its row, or "refuse". The graph's notes report them.
 
+    Parameters
+    ----------
+    X : DataFrame or array
+        A table or a matrix, with a row a point.
+    kind : str, default "knn"
+        One of those above.
+    k : int, optional
+        Each row's neighbours.
+    epsilon : float, optional
+        The longest distance that is linked.
+    gamma : float, optional
+        How fast a weight falls with distance.
+    metric : str, default "euclidean"
+        How distance is measured.
+    columns : Sequence[str], optional
+        Those to compare.
+    scale : str, default "none"
+        How they are scaled first.
+    missing : str, default "mean"
+        What to do with a gap.
+
+    Returns
+    -------
+    Graph
+        The graph.
+
+    Examples
+    --------
     >>> similarity_graph([[0], [1], [5], [7]], k=1).edges[["source", "target"]].values.tolist()
     [['0', '1'], ['2', '3']]
     """

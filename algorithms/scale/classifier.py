@@ -30,6 +30,29 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
     takes the functions from a graph of ``n_landmarks``. U holds ``n_components`` functions, by default 100
     or four a class, and a constant. C holds ``label_weight``.
 
+    Parameters
+    ----------
+    n_components : int, optional
+        The number of functions.
+    method : str, default "eigenfunctions"
+        "eigenfunctions" or "landmarks".
+    bins : int, default 80
+        Of each coordinate's histogram.
+    width : float, default 0.1
+        Of the affinity, as a share of the data's spread.
+    n_landmarks : int, default 500
+        How many points stand for the rest.
+    label_weight : float, default 0.001
+        How firmly a label holds.
+    random_state : int, default 0
+        The same number gives the same result.
+
+    References
+    ----------
+    Fergus, Weiss and Torralba (2009). Semi-supervised learning in gigantic image collections.
+
+    Examples
+    --------
     >>> points = np.r_[np.linspace(0, 1, 50), np.linspace(2, 3, 50)][:, None]
     >>> EigenfunctionClassifier().fit(points, [7] + [-1] * 98 + [8]).predict([[0.9], [2.1]]).tolist()
     [7, 8]

@@ -30,6 +30,26 @@ class Balance(Shown):
 def balance(graph: Graph, shuffles: int = 50, seed: int = 0) -> Balance:
     """Structural balance (Cartwright and Harary 1956). A pair has the sign of its two arcs' sum.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    shuffles : int, default 50
+        How many shuffles to set it beside.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Balance
+        The share of balanced triangles, beside chance.
+
+    References
+    ----------
+    Cartwright and Harary (1956). Structural balance: a generalization of Heider's theory.
+
+    Examples
+    --------
     >>> balance(Graph("abc", [0, 1, 2], [1, 2, 0], pd.DataFrame({"weight": [1, -1, -1]}))).share
     1.0
     """

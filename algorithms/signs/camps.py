@@ -89,6 +89,24 @@ def camps(graph: Graph, seed: int = 0) -> Camps:
 
     Arrows are ignored, and each arc counts with its own weight.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Camps
+        The camps, their modularity and their frustration.
+
+    References
+    ----------
+    Gómez, Jensen and Arenas (2009). Analysis of community structure in networks of correlated data.
+
+    Examples
+    --------
     >>> camps(Graph("abcd", [0, 2, 0, 1], [1, 3, 2, 3], pd.DataFrame({"weight": [1, 1, -1, -1]}))).frustration
     0
     """

@@ -43,6 +43,22 @@ def fairness_goodness(graph: Graph) -> pd.DataFrame:
     ``fairness``, from 0 to 1, is how near its own ratings are to the goodness of those it rates (Kumar and
     others 2016). Weights are divided by the largest. A node that gives or gets no rating has a gap.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    DataFrame
+        Both, by id.
+
+    References
+    ----------
+    Kumar, Spezzano, Subrahmanian and Faloutsos (2016). Edge weight prediction in weighted signed networks.
+
+    Examples
+    --------
     >>> fairness_goodness(Graph("ab", [0], [1], directed=True)).to_numpy().tolist()
     [[1.0, nan], [nan, 1.0]]
     """

@@ -78,7 +78,20 @@ def _some(ratings: Ratings, flags: Array) -> Ratings:
 
 
 class SignPredictor:
-    """Boosted trees on both ends' signed degrees, fairness and goodness, the opposite arc, and 16 triads."""
+    """Boosted trees on both ends' signed degrees, fairness and goodness, the opposite arc, and 16 triads.
+
+    Parameters
+    ----------
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> g = alg.Graph.from_pandas(alg.complete_graph(16).edges.assign(weight=[1, 1, -1] * 40))
+    >>> list(alg.SignPredictor().fit(g).scores([("0", "1")]))
+    ['learned', 'goodness', 'balance']
+    """
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = whole_number("seed", seed)
@@ -121,7 +134,29 @@ class SignPredictor:
 
 
 def predict_signs(graph: Graph, pairs: IdPairs, seed: int = 0) -> pd.Series:
-    """The probability that each absent arc would be positive. Each of ``pairs`` is a source and a target."""
+    """The probability that each absent arc would be positive. Each of ``pairs`` is a source and a target.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    pairs : DataFrame or list of pairs
+        A table with a source and a target, or a list of pairs of ids.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Series
+        A probability for each pair.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> g = alg.Graph.from_pandas(alg.complete_graph(16).edges.assign(weight=[1, 1, -1] * 40))
+    >>> len(alg.predict_signs(g, [("0", "1"), ("2", "3")]))
+    2
+    """
     return SignPredictor(seed).fit(graph).scores(pairs)["learned"].rename("positive")
 
 
@@ -129,6 +164,25 @@ def evaluate_signs(graph: Graph, seed: int = 0) -> pd.DataFrame:
     """A row a score: its ``auc`` on a hidden fifth of each sign's edges, from the rest alone.
 
     ``accuracy`` is the share of signs that it gets right, and ``usual`` that of the more common sign.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row a score.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> g = alg.Graph.from_pandas(alg.complete_graph(16).edges.assign(weight=[1, 1, -1] * 40))
+    >>> list(alg.evaluate_signs(g))
+    ['auc', 'error', 'accuracy', 'usual', 'hidden']
     """
     from sklearn.metrics import roc_auc_score
 

@@ -93,6 +93,32 @@ def spectral_clustering(
     nodes is a cluster of its own, beyond the k, unless it is the largest. ``unit_rows`` first scales each
     node's point to length 1 (Ng, Jordan and Weiss 2002), so that a few remote nodes weigh less.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    k : int, optional
+        How many.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    seed : int, default 0
+        The same seed gives the same result.
+    tolerance : float, optional
+        The error at which the solver stops, as a share of the eigenvalue.
+    unit_rows : bool, default False
+        Whether to scale each node's point to length 1.
+
+    Returns
+    -------
+    SpectralClusters
+        The clusters.
+
+    References
+    ----------
+    Shi and Malik (2000). Normalized cuts and image segmentation.
+
+    Examples
+    --------
     >>> spectral_clustering(Graph("abcdef", [0, 1, 2, 3, 4, 5, 0], [1, 2, 0, 4, 5, 3, 3])).labels.tolist()
     [0, 0, 0, 1, 1, 1]
     """

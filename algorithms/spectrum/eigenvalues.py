@@ -45,6 +45,26 @@ def laplacian_spectrum(
 
     A zero's eigenvector lives on one component. The others are solved until ‖Lv − λv‖ ≤ tolerance · λ.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    count : int, default 10
+        How many.
+    normalized : bool, default False
+        Whether they are those of L_sym.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    tolerance : float, optional
+        The error at which the solver stops, as a share of the eigenvalue.
+
+    Returns
+    -------
+    Spectrum
+        The eigenvalues with their eigenvectors.
+
+    Examples
+    --------
     >>> laplacian_spectrum(Graph("abc", [0, 1], [1, 2])).values.round(6).to_dict()
     {1: 0.0, 2: 1.0, 3: 3.0}
     """

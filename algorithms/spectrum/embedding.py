@@ -33,6 +33,28 @@ def eigenmaps(
     Each component with at least 5% of the nodes is solved alone, with vᵀDv = 1, and so is the largest. The
     other nodes have no value. ``attrs`` holds the largest component's eigenvalues, and their error.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    dimensions : int, default 2
+        How many.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    tolerance : float, optional
+        The error at which the solver stops, as a share of the eigenvalue.
+
+    Returns
+    -------
+    DataFrame
+        A column for each dimension, by id.
+
+    References
+    ----------
+    Belkin and Niyogi (2003). Laplacian eigenmaps for dimensionality reduction and data representation.
+
+    Examples
+    --------
     >>> eigenmaps(Graph("abc", [0, 1], [1, 2]), 1)["eigenmap_1"].abs().round(2).tolist()
     [0.71, 0.0, 0.71]
     """

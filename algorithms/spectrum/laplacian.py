@@ -28,6 +28,22 @@ def laplacian(graph: Graph, normalized: bool = False, weighted: bool = True) -> 
 
     A lone node's row is 0 in both, so each component has one zero eigenvalue.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    normalized : bool, default False
+        Whether to give L_sym.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+
+    Returns
+    -------
+    csr_array
+        The matrix.
+
+    Examples
+    --------
     >>> laplacian(Graph("abc", [0, 1], [1, 2])).diagonal().tolist()
     [1.0, 2.0, 1.0]
     """
@@ -63,6 +79,26 @@ def smoothness(
 
     Nodes without a finite value are left out, with their edges.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    values : Series or str
+        A column's name, or numbers by id.
+    weighted : bool, default True
+        Whether a heavier edge counts as a stronger tie.
+    shuffles : int, default 200
+        How many shuffles to set it beside.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Smoothness
+        The sum, beside those of the shuffles.
+
+    Examples
+    --------
     >>> smoothness(Graph("abc", [0, 1], [1, 2]), pd.Series({"a": 0, "b": 1, "c": 3})).value
     5.0
     """

@@ -31,6 +31,21 @@ def _generalisation_bound(on_labels: float, labels: int, top: float, gamma_g: fl
 class StreamErrors:
     """For ``signs`` of ±1, of which the ``labelled`` ones are shown. All solutions share one set of weights.
 
+    Parameters
+    ----------
+    points : array
+        A row a point, in the order in which they come.
+    signs : array
+        Each one's class, as 1 or −1.
+    labelled : array
+        Which of them show their class.
+    c_u : float, default 0.1
+        How firmly the others hold 0.
+    m : float, default 1.2
+        The factor by which the centres' radius grows.
+
+    Examples
+    --------
     >>> points = np.linspace(0, 1, 30)[:, None]
     >>> table = StreamErrors(points, np.sign(points[:, 0] - 0.5), np.arange(30) % 10 == 0).at(10, gamma_g=1)
     >>> bool((table["measured"] <= table["bound"]).all())

@@ -28,6 +28,31 @@ class OnlineHarmonic:
     unless it is below ``unknown_below``. The small default ``c_l`` makes each label a source of equal flow:
     with 1, a label that has many neighbours would outshout the others.
 
+    Parameters
+    ----------
+    max_centres : int, default 200
+        The most unlabelled points that it keeps.
+    m : float, default 1.2
+        The factor by which their radius grows.
+    gamma_g : float, default 0.001
+        How much of a label each step loses.
+    sigma : float, optional
+        The width of the weights.
+    epsilon : float, optional
+        The distance beyond which a weight is 0.
+    c_l : float, default 1e-05
+        How firmly a labelled point holds its label.
+    c_u : float, default 0.0
+        How firmly the others hold 0.
+    unknown_below : float, default 0.001
+        The strength under which there is no answer.
+
+    References
+    ----------
+    Valko, Kveton, Huang and Ting (2010). Online semi-supervised learning on quantized graphs.
+
+    Examples
+    --------
     >>> learner = OnlineHarmonic(sigma=1, epsilon=1.5)
     >>> [learner.observe([x], label) for x, label in [(0, "a"), (9, "b"), (1, None), (2, None), (5, None)]]
     ['a', 'b', 'a', 'a', None]

@@ -70,6 +70,24 @@ def backbone(graph: Graph, alpha: float = 0.05) -> Graph:
     arcs out and its target's arcs in, and a negative weight by its size. Without weights, each node keeps the
     share ``alpha`` of its edges, and at least one: those whose ends share the most neighbours.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    alpha : float, default 0.05
+        The lower it is, the fewer edges stay.
+
+    Returns
+    -------
+    Graph
+        The graph with fewer edges.
+
+    References
+    ----------
+    Serrano, Boguñá and Vespignani (2009). Extracting the multiscale backbone of complex weighted networks.
+
+    Examples
+    --------
     >>> import pandas as pd
     >>> backbone(Graph("abcd", [0, 0, 0], [1, 2, 3], pd.DataFrame({"weight": [98, 1, 1]}))).m
     1

@@ -75,6 +75,24 @@ def against_chance(graph: Graph, topic: str, seed: int = 0, **settings: Any) -> 
 
     The topics are size, degrees (with ``mode``), clustering, paths, cores and components (with ``strong``).
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    topic : str
+        Which figures.
+    seed : int, default 0
+        The same seed gives the same result.
+    **settings
+        The topic's own.
+
+    Returns
+    -------
+    dict[str, Comparison]
+        Each figure beside chance, by name.
+
+    Examples
+    --------
     >>> against_chance(Graph(range(30), [0] * 29, range(1, 30)), "size")["max_degree"].is_above
     True
     """

@@ -78,6 +78,20 @@ def cliques(graph: Graph, top: int = 10) -> pd.Series:
     A clique has three nodes or more. Arrows are ignored. ``attrs["exact"]`` is false if the search was cut
     short, so that there may be larger ones.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    top : int, default 10
+        How many to find.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    Examples
+    --------
     >>> cliques(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).tolist()
     [0, 0, 0, <NA>]
     """

@@ -145,6 +145,24 @@ def local_clustering(graph: Graph, directed: bool = False) -> pd.Series:
 
     Arrows are ignored. With ``directed``, a directed graph gets Fagiolo's form, as it does in NetworkX.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    directed : bool, default False
+        Whether to use Fagiolo's form.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Watts and Strogatz (1998). Collective dynamics of 'small-world' networks.
+
+    Examples
+    --------
     >>> local_clustering(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
@@ -154,7 +172,24 @@ def local_clustering(graph: Graph, directed: bool = False) -> pd.Series:
 
 
 def clustering(graph: Graph) -> Clustering:
-    """Local clustering with its means, transitivity and C(k). A mean over nothing is 0."""
+    """Local clustering with its means, transitivity and C(k). A mean over nothing is 0.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Clustering
+        The local coefficients, their means, and the triangles.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> round(alg.clustering(alg.example("karate")).mean, 3)
+    0.571
+    """
     triangles, pairs = _triangles_and_pairs(graph.adjacency())
     local = graph.series(triangles / np.maximum(pairs, 1), "clustering")
     degrees = graph.adjacency().degrees()

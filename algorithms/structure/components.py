@@ -60,6 +60,24 @@ def components(graph: Graph, strong: bool = False) -> pd.Series:
     """Each node's connected component. Component 0 is the largest.
 
     Arrows are ignored, unless ``strong``: then two nodes share one only if each has a path to the other.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    strong : bool, default False
+        Whether paths must follow the arrows.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.components(alg.Graph("abc", [0], [1])).tolist()
+    [0, 0, 1]
     """
     if strong and graph.directed:
         found = csgraph.connected_components(graph.adjacency("out").matrix(), connection="strong")[1]

@@ -37,6 +37,26 @@ def core_number(graph: Graph, weighted: bool = False, mode: str = "total") -> pd
 
     ``weighted`` and ``mode`` say how a degree is counted, as for ``degree``. With weights these are s-cores.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    weighted : bool, default False
+        Whether a heavier edge counts as a stronger tie.
+    mode : str, default "total"
+        In a directed graph, the arcs that count: "in", "out" or "total".
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Seidman (1983). Network structure and minimum degree.
+
+    Examples
+    --------
     >>> core_number(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).tolist()
     [2, 2, 2, 1]
     """

@@ -15,6 +15,22 @@ def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total")
     "linear" gives P(K = k), "ccdf" gives P(K ≥ k), and "log" gives the mean of P(K = k) over bins that
     grow geometrically from k = 1. ``mode`` is as for ``degree``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    view : str, default "linear"
+        "linear", "log" or "ccdf".
+    mode : str, default "total"
+        In a directed graph, the arcs that count: "in", "out" or "total".
+
+    Returns
+    -------
+    DataFrame
+        A row for each degree or bin.
+
+    Examples
+    --------
     >>> degree_distribution(Graph("abc", [0, 1], [1, 2]))["share"].round(2).tolist()
     [0.0, 0.67, 0.33]
     """
@@ -45,6 +61,28 @@ def assortativity(graph: Graph, directed: bool = False) -> float | None:
 
     With ``directed``, that of the source's out-degree with the target's in-degree over the arcs, as in
     NetworkX. None where it is undefined: without edges, or when the degrees at one end are all the same.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    directed : bool, default False
+        Whether to set out-degree against in-degree.
+
+    Returns
+    -------
+    float or None
+        From −1 to 1.
+
+    References
+    ----------
+    Newman (2002). Assortative mixing in networks.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> round(alg.assortativity(alg.example("karate")), 3)
+    -0.476
     """
     if directed and graph.directed:
         links = graph.sources != graph.targets
@@ -67,6 +105,18 @@ def degree_spread(graph: Graph, mode: str = "total") -> float:
 def reciprocity(graph: Graph) -> float | None:
     """The share of arcs whose reverse is an arc too. None for an undirected graph, or without arcs.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    float or None
+        From 0 to 1.
+
+    Examples
+    --------
     >>> reciprocity(Graph("abc", [0, 1, 1, 2], [1, 0, 2, 0], directed=True))
     0.5
     """

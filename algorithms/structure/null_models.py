@@ -60,6 +60,28 @@ def against_null_models(
     which the statistic is defined. A row is left out if it is undefined in the graph or in half the ensemble.
     ``measure`` may give other statistics, by name; ``samples`` is as for ``path_lengths``.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    repeats : int, default 100
+        How many random graphs to draw.
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+    models : Sequence[str], default ("random", "rewired")
+        "random", "rewired" or both.
+    measure : Callable[[Graph], Figures], optional
+        A function of a graph, that gives other statistics by name.
+
+    Returns
+    -------
+    DataFrame
+        A row for each statistic and model.
+
+    Examples
+    --------
     >>> against_null_models(Graph("abc", [0, 1], [1, 2]), 5).loc[("max_degree", "rewired"), "z"].item()
     0.0
     """
@@ -101,6 +123,26 @@ def small_world(nulls: pd.DataFrame) -> SmallWorld:
     """From the table of ``against_null_models``: is the graph far more clustered, yet hardly longer?
 
     That means at least twice the clustering of G(n, m) with z ≥ 3, and at most 2.5 times its paths.
+
+    Parameters
+    ----------
+    nulls : DataFrame
+        The table of ``against_null_models``.
+
+    Returns
+    -------
+    SmallWorld
+        Both ratios, and whether it ``holds``.
+
+    References
+    ----------
+    Watts and Strogatz (1998). Collective dynamics of 'small-world' networks.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.small_world(alg.against_null_models(alg.watts_strogatz(100, 6, 0.1), 5)).holds
+    True
     """
 
     def ratio(row: pd.Series) -> float:

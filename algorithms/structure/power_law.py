@@ -143,6 +143,34 @@ def fit_power_law(
     Unless given, k_min is the degree that brings the fit closest to the data. The result is ``plausible`` if
     its p-value is at least 0.1, it beats an exponential, it does not lose to a log-normal, and the tail holds
     50 nodes and spans a factor of 5. ``mode`` is as for ``degree``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    mode : str, default "total"
+        In a directed graph, the arcs that count: "in", "out" or "total".
+    k_min : int, optional
+        The lowest degree to fit.
+    resamples : int, default 1000
+        How many true power laws give the p-value.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    PowerLawFit
+        The exponent, its p-value, and how two rivals fit.
+
+    References
+    ----------
+    Clauset, Shalizi and Newman (2009). Power-law distributions in empirical data.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.fit_power_law(alg.barabasi_albert(500, 2), k_min=4, resamples=5).k_min
+    4
     """
     resamples, seed = whole_number("resamples", resamples, 1, 1_000_000), whole_number("seed", seed)
     given = None if k_min is None else whole_number("k_min", k_min, 1)

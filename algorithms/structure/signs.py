@@ -9,6 +9,18 @@ from nodelens.algorithms.graph import Graph
 def edge_signs(graph: Graph) -> pd.Series:
     """Either "positive" or "negative" for each row of ``graph.edges``, and a gap where the weight is 0.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Series
+        A sign for each edge.
+
+    Examples
+    --------
     >>> edge_signs(Graph("abc", [0, 1], [1, 2], pd.DataFrame({"weight": [3, -1]}))).tolist()
     ['positive', 'negative']
     """

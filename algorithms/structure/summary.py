@@ -36,6 +36,22 @@ def summary(graph: Graph, samples: int | None = None, seed: int = 0) -> dict[str
     Weights are ignored. Path figures are those of the largest component, and exact unless ``samples``
     limits the number of nodes searched from.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    samples : int, optional
+        Estimate from so many nodes, and not from all.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    dict[str, object]
+        The figures, by name.
+
+    Examples
+    --------
     >>> summary(Graph("abc", [0, 1, 2], [1, 2, 0]))["triangles"]
     1
     """

@@ -65,6 +65,22 @@ def triad_census(graph: Graph) -> pd.Series:
 
     Only triangles are listed. The other types follow from the degrees.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Series
+        A count for each type.
+
+    References
+    ----------
+    Holland and Leinhardt (1976). Local structure in social networks.
+
+    Examples
+    --------
     >>> triad_census(Graph("abcd", [0, 1], [1, 2])).to_dict()
     {'003': 1, '102': 2, '201': 1, '300': 0}
     """
@@ -96,7 +112,28 @@ def triad_census(graph: Graph) -> pd.Series:
 
 
 def triads_against_null(graph: Graph, repeats: int = 20, seed: int = 0) -> pd.DataFrame:
-    """A row a type, beside graphs that are rewired with the same degrees: as from ``against_null_models``."""
+    """A row a type, beside graphs that are rewired with the same degrees: as from ``against_null_models``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    repeats : int, default 20
+        How many random graphs to draw.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row a type.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> int(alg.triads_against_null(alg.example("karate"), 5).loc["300", "observed"])
+    45
+    """
     table = against_null_models(
         graph,
         repeats,

@@ -18,6 +18,22 @@ def sides(graph: Graph) -> pd.Series | None:
 
     The sides come from a column with two values that every edge joins; a node without a value is opposite
     its neighbours. Failing that, they are "source" and "target" if no node is both.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Series or None
+        By id.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.sides(alg.Graph("abxy", [0, 1, 1], [2, 2, 3])).tolist()
+    ['source', 'source', 'target', 'target']
     """
     tails, heads = graph.sources, graph.targets
     if len(tails) < 2:
@@ -48,6 +64,20 @@ def project(graph: Graph, side: object) -> Graph:
 
     Weights and arrows of the two-mode graph are ignored.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    side : object
+        Its value, as ``sides`` gives it.
+
+    Returns
+    -------
+    Graph
+        The graph of that side.
+
+    Examples
+    --------
     >>> attends = Graph(["Ada", "Ben", "chess", "choir"], [0, 0, 1, 1], [2, 3, 2, 3])
     >>> project(attends, "source").edges.to_numpy().tolist()
     [['Ada', 'Ben', 2.0]]

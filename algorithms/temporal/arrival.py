@@ -72,6 +72,26 @@ def earliest_arrival(graph: Graph, source: Any, start: Any = None) -> pd.Series:
     The source knows from ``start`` on, by default the graph's first time, and that is its own value. Arrows
     are followed. A record that lasts can be taken at any moment of its life.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    source : object
+        The id of the node to start from.
+    start : object, optional
+        When the source learns it. By default at the first time.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Holme and Saramäki (2012). Temporal networks.
+
+    Examples
+    --------
     >>> g = Graph("abc", [0, 1], [1, 2], pd.DataFrame({"time": [5, 3]}))
     >>> earliest_arrival(g, "a").tolist(), earliest_arrival(g, "c").tolist()
     ([3.0, 5.0, nan], [5.0, 3.0, 3.0])
@@ -80,7 +100,28 @@ def earliest_arrival(graph: Graph, source: Any, start: Any = None) -> pd.Series:
 
 
 def arrival_tree(graph: Graph, source: Any, start: Any = None) -> pd.DataFrame:
-    """The nodes that are reached, in order: their ``arrival``, and whom they heard it ``from``."""
+    """The nodes that are reached, in order: their ``arrival``, and whom they heard it ``from``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    source : object
+        The id of the node to start from.
+    start : object, optional
+        When the source learns it. By default at the first time.
+
+    Returns
+    -------
+    DataFrame
+        A row for each node that is reached.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> len(alg.arrival_tree(alg.school_day(order="backward"), "A1"))
+    40
+    """
     reached, teller = _spread(graph, source, start)
     order = np.lexsort((teller >= 0, reached))[: np.count_nonzero(np.isfinite(reached))]
     columns = {

@@ -67,6 +67,26 @@ def attachment(graph: Graph) -> Attachment:
     """The most likely exponent, over each end of each new tie that had a tie before.
 
     It is 0 if degree doesn't matter, and 1 in the Barabási–Albert model. Arrows and repeats are ignored.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Attachment
+        The exponent, its error, and the gains by degree.
+
+    References
+    ----------
+    Barabási and Albert (1999). Emergence of scaling in random networks.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> round(alg.attachment(alg.school_day()).exponent)
+    -1
     """
     edges, starts = edges_in_time(graph), graph.timeline.chronology.starts
     tails, heads = graph.sources[edges], graph.targets[edges]

@@ -134,6 +134,18 @@ class Forecaster:
 
     ``fit`` learns from a graph's records. ``score`` then rates later pairs from the records so far, and
     ``observe`` adds records as they come, without learning anew.
+
+    Parameters
+    ----------
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> day = alg.school_day()
+    >>> len(alg.Forecaster().fit(day).next_targets("A1", top=3))
+    3
     """
 
     def __init__(self, seed: int = 0) -> None:
@@ -244,6 +256,26 @@ def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.Dat
     against another target that its source has had before, which is harder. Chance gives 0.5. ``gain_p_value``
     is that of the learned score's lead in ``auc``, from how it varies over the batches, and
     ``chance_p_value`` that of a score's lead over 0.5.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+    batch : int, optional
+        How many records are scored before any of them is seen.
+
+    Returns
+    -------
+    DataFrame
+        A row a score.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.evaluate_forecast(alg.school_day()).index.tolist()
+    ['learned', 'recency', 'memory', 'activity']
     """
     from sklearn.metrics import average_precision_score, roc_auc_score
 

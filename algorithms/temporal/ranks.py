@@ -20,6 +20,30 @@ def centrality_over_time(
 
     ``measure`` is a centrality's name, such as "pagerank". It has its usual settings, so on a large window
     closeness and betweenness are estimates.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    measure : str, default "degree"
+        A centrality's name.
+    every : str or float, optional
+        A window's length, such as "30min", "1W" or "1M", or a number. By default a round one.
+    start : object, optional
+        The time at which the first window starts.
+    end : object, optional
+        The time at which the last one ends.
+
+    Returns
+    -------
+    DataFrame
+        A row for each node of each window.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> list(alg.centrality_over_time(alg.school_day(), "degree", "1h"))
+    ['start', 'node', 'value']
     """
     declared = measures("centrality")[one_of("measure", measure, measures("centrality"))]
     windows, parts = window_table(graph, window_bounds(graph, every, start, end)), []
@@ -41,6 +65,22 @@ def rise_and_fall(over_time: pd.DataFrame) -> pd.DataFrame:
     """Of ``centrality_over_time``: each node's mean in the ``earlier`` and the ``later`` half of the windows.
 
     A node counts as 0 in a window that it isn't in. The largest ``change`` comes first.
+
+    Parameters
+    ----------
+    over_time : DataFrame
+        The table of ``centrality_over_time``.
+
+    Returns
+    -------
+    DataFrame
+        A row a node.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> list(alg.rise_and_fall(alg.centrality_over_time(alg.school_day())))
+    ['earlier', 'later', 'change']
     """
     number = pd.factorize(over_time["start"], sort=True)[0]
     count = number.max(initial=-1) + 1

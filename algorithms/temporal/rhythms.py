@@ -17,7 +17,26 @@ WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 def rhythm(graph: Graph, utc_offset: float = 0) -> pd.DataFrame:
-    """How many records start on each weekday, in each hour from 0 to 23. ``utc_offset`` is in hours."""
+    """How many records start on each weekday, in each hour from 0 to 23. ``utc_offset`` is in hours.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    utc_offset : float, default 0
+        The hours by which local time is ahead of UTC.
+
+    Returns
+    -------
+    DataFrame
+        A row a weekday, and a column an hour.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> int(alg.rhythm(alg.school_day()).loc["Mon", 9])
+    400
+    """
     if not graph.timeline.has_dates:
         raise InputError("This graph's times are numbers, which have no weekday or hour.")
     starts = graph.timeline.chronology.starts
@@ -52,6 +71,22 @@ def burstiness(graph: Graph) -> pd.Series:
     It is −1 for clockwork, about 0 for chance, and near 1 for bursts. It needs three records, not all at
     once.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    References
+    ----------
+    Goh and Barabási (2008). Burstiness and memory in complex systems.
+
+    Examples
+    --------
     >>> burstiness(Graph("ab", [0] * 3, [1] * 3, pd.DataFrame({"time": [1, 2, 3]}))).tolist()
     [-1.0, -1.0]
     """
@@ -73,6 +108,22 @@ def tie_durations(graph: Graph) -> pd.Series:
     """From each edge's first record to the end of its last, in the order of ``graph.edges``.
 
     It is in days, or in the times' own numbers. An edge with an open start or end has none.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    Series
+        A number for each edge.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> len(alg.tie_durations(alg.school_day())) == alg.school_day().m
+    True
     """
     return pd.Series(_lifetimes(graph, edges_in_time(graph)), name="duration")
 
@@ -81,6 +132,26 @@ def timing_against_shuffled(graph: Graph, shuffles: int = 20, seed: int = 0) -> 
     """The nodes' mean "burstiness", and the mean "duration" of ties, beside those under shuffled times.
 
     A figure that the graph has no value of is left out.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    shuffles : int, default 20
+        How many shuffles to set it beside.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    dict[str, Comparison]
+        Each figure beside chance, by name.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> list(alg.timing_against_shuffled(alg.school_day()))
+    ['burstiness', 'duration']
     """
     edges, rng = edges_in_time(graph), np.random.default_rng(whole_number("seed", seed))
     measures: dict[str, Callable[[Graph, Array], Array]] = {"burstiness": _of_nodes, "duration": _lifetimes}

@@ -148,6 +148,32 @@ def snapshots(
     With ``shuffles``, the times are dealt out to the records anew so many times, and each figure also gets
     the columns "NAME shuffled" and "NAME sd".
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    every : str or float, optional
+        A window's length, such as "30min", "1W" or "1M", or a number. By default a round one.
+    start : object, optional
+        The time at which the first window starts.
+    end : object, optional
+        The time at which the last one ends.
+    cumulative : bool, default False
+        Whether every window starts with the first.
+    figures : tuple[str, ...] or list[str], optional
+        Those to measure.
+    shuffles : int, default 0
+        How many shuffles to set it beside.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row a window.
+
+    Examples
+    --------
     >>> g = Graph("abc", [0, 0, 1], [1, 1, 2], pd.DataFrame({"time": [1998, 2004, 2005]}))
     >>> snapshots(g, every=5)[["start", "nodes", "edges"]].to_numpy().tolist()
     [[1995.0, 2.0, 1.0], [2000.0, 2.0, 1.0], [2005.0, 2.0, 1.0]]
@@ -176,7 +202,26 @@ def snapshots(
 
 
 def shuffled_times(graph: Graph, seed: int = 0) -> Graph:
-    """The same records, with their times dealt out anew. The merged graph and the activity stay the same."""
+    """The same records, with their times dealt out anew. The merged graph and the activity stay the same.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Graph
+        The graph with other times.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.shuffled_times(alg.school_day()).m == alg.school_day().m
+    True
+    """
     rows, records = graph.timeline.chronology.rows, graph.record_arrays
     order = np.arange(len(records.sources))
     order[rows] = np.random.default_rng(whole_number("seed", seed)).permutation(rows)

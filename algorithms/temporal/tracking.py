@@ -152,6 +152,30 @@ def communities_over_time(
     """Each window's communities start from the last ones, and are matched with all earlier groups by overlap.
 
     So a group that dissolves for a while comes back under its old number. Weights and arrows are ignored.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    every : str or float, optional
+        A window's length, such as "30min", "1W" or "1M", or a number. By default a round one.
+    start : object, optional
+        The time at which the first window starts.
+    end : object, optional
+        The time at which the last one ends.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Tracked
+        Each window's groups, the flows between them, and their births, splits and merges.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.communities_over_time(alg.school_day(), "30min").groups["name"][0]
+    'class C'
     """
     bounds, rng = window_bounds(graph, every, start, end), np.random.default_rng(whole_number("seed", seed))
     parts = [

@@ -27,6 +27,20 @@ def compare_graphs(before: Graph, after: Graph) -> Graph:
 
     Edges also have a ``weight before`` and a ``weight after``. Arrows count only if both graphs have them.
 
+    Parameters
+    ----------
+    before : Graph
+        The earlier graph.
+    after : Graph
+        The later one.
+
+    Returns
+    -------
+    Graph
+        Their union.
+
+    Examples
+    --------
     >>> compare_graphs(Graph("abc", [0, 1], [1, 2]), Graph("bcd", [0, 1], [1, 2])).edges["change"].tolist()
     ['went', 'stayed', 'came']
     """
@@ -54,6 +68,28 @@ def change_points(
     ``shuffled`` is how many shuffled times would give, and ``usual`` is that times the median ratio of the
     two, so a busy or a quiet window is no change in itself. ``is_change`` marks a boundary at which clearly
     fewer are kept than is usual, allowing for how much the ratio varies and for the number of boundaries.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    every : str or float, optional
+        A window's length, such as "30min", "1W" or "1M", or a number. By default a round one.
+    start : object, optional
+        The time at which the first window starts.
+    end : object, optional
+        The time at which the last one ends.
+
+    Returns
+    -------
+    DataFrame
+        A row for each boundary.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> len(alg.change_points(alg.school_day(), "30min"))
+    8
     """
     bounds, edges = window_bounds(graph, every, start, end), edges_in_time(graph)
     counts, edges_with = np.unique(

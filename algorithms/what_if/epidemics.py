@@ -120,6 +120,42 @@ def epidemic(
     If ``timed``, each record passes it on with the probability ``rate``, at its start. ``duration`` is then
     in days or the times' own numbers, and by default a fifth of the log.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    model : str, default "SIR"
+        "SIR", "SIS" or "SI".
+    r0 : float, default 2.5
+        The cases that a typical one would cause.
+    rate : float, optional
+        Of infection along an edge, in the place of ``r0``.
+    duration : float, optional
+        The mean length of an illness.
+    sources : int or list of ids, default 5
+        The first cases' ids, or how many to draw.
+    protected : list of ids, default ()
+        The ids of those who can't fall ill.
+    timed : bool, default False
+        Whether it spreads along the records, in their order.
+    until : float, optional
+        The time at which it ends.
+    runs : int, default 100
+        How many times to run it.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Epidemic
+        The curve with its band, each run's size, and each node's risk.
+
+    References
+    ----------
+    Kiss, Miller and Simon (2017). Mathematics of Epidemics on Networks.
+
+    Examples
+    --------
     >>> epidemic(Graph("abcd", [0, 1], [1, 2]), "SI", sources=["a"], runs=2).sizes.tolist()
     [3, 3]
     """
@@ -204,7 +240,30 @@ def epidemic(
 def whom_to_protect(
     graph: Graph, by: str | pd.Series = "degree", share: float = 0.1, seed: int = 0
 ) -> pd.Index:
-    """The ids of the highest ``share`` of the nodes. ``by`` is as for ``remove_nodes``."""
+    """The ids of the highest ``share`` of the nodes. ``by`` is as for ``remove_nodes``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    by : str or Series, default "degree"
+        "random", "friends", "degree", "pagerank", "betweenness", or scores by id.
+    share : float, default 0.1
+        The share of the nodes to protect.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Index
+        Their ids.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.whom_to_protect(alg.example("karate"), "degree", 0.1).tolist()
+    ['33', '0', '32']
+    """
     order = ranked(graph, by, np.random.default_rng(whole_number("seed", seed)))
     return graph.ids[order[: round(real_number("share", share, 0, 1) * graph.n)]]
 
@@ -213,6 +272,28 @@ def compare_protection(graph: Graph, share: float = 0.1, model: str = "SIR", **s
     """A row for "nobody" and for each ranking: the mean share that is ever ``ill``, and its ``error``.
 
     The ``settings`` are those of ``epidemic``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    share : float, default 0.1
+        The share of the nodes to protect.
+    model : str, default "SIR"
+        "SIR", "SIS" or "SI".
+    **settings
+        Those of ``epidemic``.
+
+    Returns
+    -------
+    DataFrame
+        A row for each choice.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.compare_protection(alg.example("karate"), runs=20).index[0]
+    'nobody'
     """
     rows = {}
     for done, by in enumerate(("nobody", *RANKINGS)):

@@ -41,6 +41,26 @@ def remove_nodes(graph: Graph, by: str | pd.Series = "degree", seed: int = 0) ->
     ``by`` is "random", "friends", "degree", "pagerank", "betweenness", or scores by id. The highest go first,
     as ranked in the whole graph. Arrows are ignored.
 
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    by : str or Series, default "degree"
+        "random", "friends", "degree", "pagerank", "betweenness", or scores by id.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row for each number removed.
+
+    References
+    ----------
+    Newman and Ziff (2000). Efficient Monte Carlo algorithm and high-precision results for percolation.
+
+    Examples
+    --------
     >>> remove_nodes(Graph("abc", [0, 1], [1, 2]))["largest"].tolist()
     [3, 1, 1, 0]
     """
@@ -57,6 +77,26 @@ def random_failures(graph: Graph, runs: int = 20, seed: int = 0) -> pd.DataFrame
     """For each number of random nodes removed: the ``low``, ``median`` and ``high`` of the largest component.
 
     The band holds nine runs in ten.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    runs : int, default 20
+        How many times to run it.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    DataFrame
+        A row for each number removed.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.random_failures(alg.example("karate")).shape
+    (35, 3)
     """
     rng, drawn = np.random.default_rng(whole_number("seed", seed)), []
     for run in range(whole_number("runs", runs, 1, 1000)):

@@ -136,6 +136,43 @@ def label_table(
     for a gap besides an empty cell; by default the likes of "?". With a ``scheduler``'s address, Dask reads
     and labels. The options are ``encoding``, ``separator``, ``decimal`` and ``header``. ``out`` appears
     whole or not at all.
+
+    Parameters
+    ----------
+    data : path
+        A file or a folder.
+    out : path
+        The file to write.
+    label : str
+        The column with gaps.
+    columns : Sequence[str], optional
+        Those to learn from.
+    method : str, default "auto"
+        "auto", "eigenfunctions" or "landmarks".
+    scale : bool, default True
+        Whether to use standard scores.
+    missing : Sequence[str], optional
+        Texts that stand for a gap.
+    scheduler : str, optional
+        The address of a Dask cluster.
+    seed : int, default 0
+        The same seed gives the same result.
+    **options
+        How a CSV is read.
+
+    Returns
+    -------
+    Labelled
+        What was filled, and the accuracy on hidden labels.
+
+    Examples
+    --------
+    >>> import nodelens as nl
+    >>> from nodelens import algorithms as alg
+    >>> points = alg.point_set("moons", 300)
+    >>> points.assign(moon=points.pop("class")[:30]).to_csv("points.csv", index=False)
+    >>> nl.label_table("points.csv", "filled.csv", "moon").accuracy > 0.5
+    True
     """
     from nodelens.algorithms.scale.filler import METHODS, Filler  # scikit-learn is slow to import
 
