@@ -114,14 +114,14 @@ class Graph:
 
     def keys_of(self, ids: Iterable[str]) -> pd.Index:
         """What the NetworkX graph or the DataFrame that this came from calls these nodes."""
-        ids = pd.Index(ids)
+        asked = pd.Index(ids)
         if self._keys is None:
-            return ids
-        places = self._keys.index.get_indexer(ids)
+            return asked
+        places = self._keys.index.get_indexer(asked)
         if (places >= 0).all():
-            return pd.Index(self._keys.array.take(places), name=ids.name, tupleize_cols=False)
-        keys = np.where(places >= 0, self._keys.to_numpy(object)[places], ids.to_numpy(object))
-        return pd.Index(keys, object, name=ids.name, tupleize_cols=False)
+            return pd.Index(self._keys.array.take(places), name=asked.name, tupleize_cols=False)
+        keys = np.where(places >= 0, self._keys.to_numpy(object)[places], asked.to_numpy(object))
+        return pd.Index(keys, object, name=asked.name, tupleize_cols=False)
 
     def with_original_keys(self, result: Any) -> Any:
         """A copy of a result, with the caller's own keys for the ids, so that it joins their tables.

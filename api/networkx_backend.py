@@ -45,7 +45,7 @@ class Converted:
                 {"weight": [float(value) for *_, value in network.edges(data=weight, default=1)]}
             )
         )
-        self.graph = Graph(range(len(place)), *ends.T, data, directed=network.is_directed())
+        self.graph = Graph(range(len(place)), ends[:, 0], ends[:, 1], data, directed=network.is_directed())
 
     def is_directed(self) -> bool:
         return self.graph.directed

@@ -40,8 +40,8 @@ class View(anywidget.AnyWidget):
     _esm = asset("standalone/widget.mjs")
     _page = traitlets.Unicode().tag(sync=True)
     _state = traitlets.Dict().tag(sync=True)
-    _selected = traitlets.List().tag(sync=True)  # positions in the graph on show
-    camera = traitlets.List().tag(sync=True)  # x, y and the scale; empty while the whole graph fits
+    _selected: Any = traitlets.List().tag(sync=True)  # positions in the graph on show
+    camera: Any = traitlets.List().tag(sync=True)  # x, y and the scale; empty while the whole graph fits
     height = traitlets.Int(560).tag(sync=True)
     selection = traitlets.Any()  # ids, as a trait that can be observed
 
@@ -67,7 +67,7 @@ class View(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
         """With a still picture, for where the notebook is read without a kernel."""
-        data, metadata = super()._repr_mimebundle_(**keywords)  # type: ignore[misc]
+        data, metadata = super()._repr_mimebundle_(**keywords)
         return data | {"image/png": base64.b64encode(self._painted(".png", _STILL_PIXELS)).decode()}, metadata
 
     # What the browser asks

@@ -60,7 +60,7 @@ def _entry(name: str, thing: Any) -> list[str]:
     lines += ["```pycon\n" + "\n".join(doc["Examples"]) + "\n```", " ".join(doc["References"])]
     for member in sorted(dir(thing) if inspect.isclass(thing) else ()):
         found = getattr(thing, member)
-        is_own = getattr(getattr(found, "fget", found), "__module__", "").startswith("nodelens")
+        is_own = str(getattr(getattr(found, "fget", found), "__module__", "")).startswith("nodelens")
         if is_own and not member.startswith(("_", "set_")):
             summary = (inspect.getdoc(found) or "").partition(">>>")[0]
             lines.append(f"**`.{_call(member, found) if callable(found) else member}`** {summary}")

@@ -58,7 +58,7 @@ def _lists(known: Known, nodes: Array, score: str, top: int, mix: float, seed: i
     for _ in range(steps):
         work = known.adjacency.matrix() @ work
     chunk = np.cumsum(np.minimum(work[nodes], known.n) + min(wanted, known.n)) // _PAIRS_A_CHUNK
-    tables = []
+    tables: list[pd.DataFrame] = []
     for part in np.split(nodes, np.flatnonzero(np.diff(chunk)) + 1):
         progress.report(0.3 + 0.7 * len(tables) / (chunk[-1] + 1))
         sources, targets = _candidates(known, part, steps, popular, wanted)

@@ -61,7 +61,7 @@ def again_and_again(
         if node < 0:
             node = -1 - node
             ends[node] = time + rng.standard_exponential() / recovery
-            nodes.append(node)
+            nodes.append(int(node))
             times.append(time)
             lasts.append(ends[node])
         else:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from dash import Input, html
+from dash import Input, Output, dcc, html
 
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
@@ -63,7 +63,9 @@ tab = Section(
     "Trends",
     words=("Snapshots", "Change points", "Timeline"),
     lay_out=with_times(
-        lambda opened: [control("trends", _figure(opened.graph), opened.settings)], slot("trends")
+        lambda opened: [control("trends", _figure(opened.graph), opened.settings)],
+        slot("trends"),
+        dcc.Store("chosen-window"),
     ),
 )
 
@@ -164,8 +166,9 @@ def show_clicked_window(click: dict[str, Any] | None, key: str) -> None:
         change(key, lambda document: move_window(document, (steps[0], steps[0] + 1)), stays=True)
 
 
-@tab.callback(Input("selection", "data"), PAGE_GRAPH)
+@tab.callback(Output("chosen-window", "data"), Input("selection", "data"), PAGE_GRAPH)
 def show_chosen_window(selection: dict[str, Any] | None, key: str) -> None:
+    """Without an output on this tab, it would be called on every page."""
     if selection and selection["kind"] == "window":
         change(
             key, lambda document: move_window(document, (selection["key"], selection["key"] + 1)), stays=True

@@ -139,7 +139,11 @@ def test_each_measures_python_gives_its_stored_column(name):
 
 @pytest.mark.parametrize(
     ("graph", "filters"),
-    [(KARATE, []), pytest.param(KARATE, [{"kind": "k_core", "k": 3}], marks=pytest.mark.slow), (ARCS, [])],
+    [
+        (KARATE, []),
+        pytest.param(KARATE, [{"kind": "k_core", "k": 3}], marks=pytest.mark.slow),
+        pytest.param(ARCS, [], marks=pytest.mark.slow),
+    ],
     ids=["whole", "filtered", "directed"],
 )
 def test_the_copied_python_gives_what_each_page_shows(graph, filters, visit, monkeypatch, tmp_path):

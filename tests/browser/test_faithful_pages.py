@@ -47,6 +47,7 @@ def test_a_saved_legend_keeps_its_names_whole_and_its_ramp_on_one_line(start, tm
     assert low == high
 
 
+@pytest.mark.slow
 def test_a_link_opened_with_the_token_shows_the_same_route_and_selection(site, browser):
     site.app, app = create_app(KARATE, token="chalk"), Dashboard(browser)
 

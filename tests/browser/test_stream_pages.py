@@ -99,6 +99,7 @@ def drifting_frames(data, count):
         yield frame
 
 
+@pytest.mark.slow
 def test_a_name_follows_a_face_on_the_camera(camera_file, start, data, tmp_path):
     frames = (
         b"FRAME\n" + frame.tobytes() + b"\x80" * (frame.size // 2) for frame in drifting_frames(data, 40)
