@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 from nodelens import algorithms as alg
+from nodelens.algorithms.arrays import ratio
+from nodelens.algorithms.centrality.closeness import total_distances
 from nodelens.algorithms.graph import Graph
 
 # For each function, the arguments that may differ from their defaults.
@@ -117,7 +119,11 @@ def edge_betweenness_centrality(
 def closeness_centrality(
     G: Converted, u: None = None, distance: str | None = None, *_: Any, **__: Any
 ) -> dict[Any, float]:
-    return G.by_key(alg.closeness(G.graph, distance is not None))
+    """In NetworkX's order of operations, since its incremental closeness must agree to the last bit."""
+    reached, distances, others = total_distances(
+        G.graph, distance is not None, "weight", "in", None, 0, False
+    )
+    return G.by_key(pd.Series(ratio(reached, distances.total) * (reached / others)))
 
 
 def harmonic_centrality(

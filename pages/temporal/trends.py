@@ -135,7 +135,7 @@ def _results(opened: OpenGraph, names: list[str]) -> list[Any]:
             "window",
             np.arange(len(found)),
             rows=4,
-            download_only=list(found.columns.drop(["start", "records", "nodes", *names])),
+            download_only=list(found.columns.drop(["start", "records", *names])),
             also=csv_link(opened, "changes", changes, "Changes"),
         ),
         over_all_time(opened, steps),

@@ -170,8 +170,8 @@ def test_times_that_mean_nothing_are_seldom_called_telling():
 
 
 def test_a_planted_change_is_found_at_its_moment():
-    first, second = (random_log(seed, count=6000).records for seed in (0, 1))
-    second = second.assign(time=second["time"] + 1000, source=(39 - second["source"].astype(int)).astype(str))
+    first, second = (random_log(seed).records for seed in (0, 1))
+    second = second.assign(time=second["time"] + 1000, source="new " + second["source"])
     changes = alg.change_points(nl.Graph.from_pandas(pd.concat([first, second]), directed=True), 200)
     assert changes.loc[changes["is_change"], "time"].tolist() == [1000]
 

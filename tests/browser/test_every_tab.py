@@ -17,7 +17,13 @@ AUDIT = """const done = arguments[0], root = document.documentElement.dataset, f
     document.querySelector(".player [title=Pause]")?.click();
     for (const [theme, only] of [["dark", {runOnly: ["color-contrast"]}], ["light", {}]]) {
         root.mantineColorScheme = theme;
-        const {violations, passes} = await axe.run(document, {...only, resultTypes: ["violations"]});
+        const run = () => axe.run(document, {...only, resultTypes: ["violations"]});
+        let {violations, passes, incomplete} = await run();
+        if (incomplete.some(({error}) => error)) { // axe can lose its way in a table that scrolls
+            const rule = document.styleSheets[0].insertRule(".ag-root-wrapper * {overflow: clip !important}");
+            ({violations, passes} = await run());
+            document.styleSheets[0].deleteRule(rule);
+        }
         if (!passes.length) found.push("nothing was checked");
         for (const {id, impact, nodes} of violations)
             if (["serious", "critical"].includes(impact))
