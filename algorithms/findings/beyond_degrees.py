@@ -123,7 +123,7 @@ def _sentences(inquiry: Inquiry, name: str, found: Comparison, p_value: float) -
             name, title, f"For {own} of the arcs, there is one back.", evidence, 0.45, p_value, pairs=pairs
         )
     elif name == "degrees" and found.observed * np.sign(found.difference) >= _MATTERS[name]:
-        title = "Hubs stick together" if is_above else "Hubs avoid each other"
+        title = "The well linked stick together" if is_above else "The well linked avoid each other"
         said = f"Nodes with many contacts tend to be tied to others with {'many' if is_above else 'few'}."
         evidence = f"assortativity {found.observed:.2f}, and {found.expected:z.2f} in rewired graphs"
         most = np.argsort(-graph.adjacency().degrees(), kind="stable")[: max(graph.n // 20, 3)]

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array, ratio
@@ -139,9 +140,10 @@ class FromFeatures:
             return np.c_[1 - blend, blend]
         scores, present = np.zeros((len(self._rows), len(seeds.classes))), np.unique(seeds.codes)
         machine: Any = LogisticRegression(max_iter=300)
-        scores[:, present] = (
-            machine.fit(known, seeds.codes).predict_proba(self._rows) if len(present) > 1 else 1
-        )
+        with threadpool_limits(1):  # on so few rows, more threads only wait for each other
+            scores[:, present] = (
+                machine.fit(known, seeds.codes).predict_proba(self._rows) if len(present) > 1 else 1
+            )
         return scores
 
     def shares(self, scores: Array, settled: bool = True) -> Array:
