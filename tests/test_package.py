@@ -120,7 +120,7 @@ def test_a_release_installs_and_works_offline(kind, tmp_path):
         run(
             [sys.executable, "-m", "build", "-o", tmp_path / "dist", copy]
         )  # the wheel is made from the sdist
-    release = f"git+{copy.as_uri()}" if kind == "git" else next((tmp_path / "dist").glob("*.whl"))
+    release = f"git+file://localhost{copy}" if kind == "git" else next((tmp_path / "dist").glob("*.whl"))
     run([sys.executable, "-m", "venv", environment])
     python, address = environment / "bin/python", release if kind == "git" else release.as_uri()
     run([python, "-m", "pip", "install", "--no-compile", f"nodelens[notebook] @ {address}"])

@@ -35,6 +35,28 @@ def _candidates(known: Known, nodes: Array, steps: int, popular: list[Array], to
     return sources[is_absent], targets[is_absent]
 
 
+def _steps(known: Known, score: str) -> int:
+    """Beyond so many, a score has no path to count."""
+    if score == "preferential_attachment":
+        return 1
+    return 3 if score == "three_steps" or known.side is not None else 2
+
+
+def _reach(known: Known, steps: int) -> Array:
+    """For each node, a bound on those that lie so many steps away."""
+    walks = np.ones(known.n)
+    for _ in range(steps):
+        walks = known.adjacency.matrix() @ walks
+    return np.minimum(walks, known.n)
+
+
+def affordable_lists(graph: Graph, score: str) -> int:
+    """How many nodes' lists take a few seconds. Beside a giant hub, each has nearly all nodes to rank."""
+    known = Known.of(graph, [], None)
+    pairs = _ALL_PAIRS if score == "learned" else 5 * _ALL_PAIRS
+    return int(min(pairs / (_reach(known, _steps(known, score)).mean() + 1), 1000))
+
+
 def _lists(known: Known, nodes: Array, score: str, top: int, mix: float, seed: int) -> pd.DataFrame:
     """By position. Equal scores are ranked by degree."""
     limits.check("links", len(nodes) * min(top, known.n), limits.PREDICTED_LINKS)
@@ -47,17 +69,8 @@ def _lists(known: Known, nodes: Array, score: str, top: int, mix: float, seed: i
         else [by_degree[known.side[by_degree] == 1 - side] for side in (0, 1)]
     )
     wanted = known.n if score in USE_FEATURES and len(nodes) * known.n <= _ALL_PAIRS else top
-    steps = (
-        1
-        if score == "preferential_attachment"
-        else 3
-        if score == "three_steps" or known.side is not None
-        else 2
-    )
-    work = np.ones(known.n)
-    for _ in range(steps):
-        work = known.adjacency.matrix() @ work
-    chunk = np.cumsum(np.minimum(work[nodes], known.n) + min(wanted, known.n)) // _PAIRS_A_CHUNK
+    steps = _steps(known, score)
+    chunk = np.cumsum(_reach(known, steps)[nodes] + min(wanted, known.n)) // _PAIRS_A_CHUNK
     tables: list[pd.DataFrame] = []
     for part in np.split(nodes, np.flatnonzero(np.diff(chunk)) + 1):
         progress.report(0.3 + 0.7 * len(tables) / (chunk[-1] + 1))

@@ -35,6 +35,8 @@ _MOST_DRAWN, _MOST_COMPARED, _SURE = 80, 5, 0.9
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, there are no blocks.")]
     form = controls("blocks", BLOCK.parameters, opened.graph, opened.settings)
     return [control("blocks", _COLOUR, opened.settings), *form, slot("blocks"), slot("block")]
 

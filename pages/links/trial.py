@@ -11,7 +11,7 @@ from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.filters import date_columns
 from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
 from nodelens.algorithms.links.known import Known
-from nodelens.algorithms.links.recommend import evaluate_recommendations
+from nodelens.algorithms.links.recommend import affordable_lists, evaluate_recommendations
 from nodelens.algorithms.links.scores import SCORES
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.components.canvas import show
@@ -28,7 +28,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("test", "Test the scores")
-_MISSES_DRAWN, _NODES_TESTED = 300, 1000
+_MISSES_DRAWN, _FEWEST_LISTS = 300, 30
 
 
 def _parameters(opened: OpenGraph) -> list[Parameter]:
@@ -106,10 +106,10 @@ def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
 
 def _own_lists(opened: OpenGraph, hidden: Expression, score: str, chosen: dict[str, Any]) -> list[Any]:
     """The best pairs overall lie where the graph is dense. A typical node's own list is much less sure."""
+    if (samples := affordable_lists(opened.graph, score)) < _FEWEST_LISTS:
+        return [hint("Each node's own top ten is not tested, as nearly all nodes are candidates for it.")]
     shared = {name: chosen[name] for name in ("features", "mix", "seed")}
-    testing = call(
-        evaluate_recommendations, opened.variable, hidden, score=score, samples=_NODES_TESTED, **shared
-    )
+    testing = call(evaluate_recommendations, opened.variable, hidden, score=score, samples=samples, **shared)
     found = opened.compute("own lists", "Testing each node's own list", testing).value
     means = found.mean()
     rows = [

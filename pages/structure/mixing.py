@@ -39,6 +39,8 @@ def _menu(opened: OpenGraph) -> Parameter:
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
+    if not opened.graph.m:
+        return [reading("Without edges, nobody ties with anybody.")]
     return [control("mixing", _menu(opened), opened.settings), slot("mixing"), slot("silo")]
 
 

@@ -24,14 +24,15 @@ def test_communities_are_collapsed_played_and_tested(start):
     app.press("Collapsed")
     app.shows("Communities of", ".canvas-status")
     assert app.view("scene.n") == len(groups)
-    assert {frozenset(int(name[0]) for name in pair) for pair in app.pairs("ends")} == {
+    names = app.view("scene.names")
+    assert {frozenset(map(names.index, pair)) for pair in app.pairs("ends")} == {
         frozenset((one, other))
         for one in groups
         for other in groups
         if one != other and nx.cut_size(CLUB, groups[one], groups[other])
     }
     app.click(".ag-row[row-index='1'] .ag-cell")
-    assert [name[0] for name in app.lit()] == ["1"]
+    assert app.lit() == {names[1]}
     app.press("Show all")
 
     app.tab("Steps")

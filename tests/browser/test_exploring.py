@@ -179,6 +179,7 @@ def test_looks_layouts_and_a_played_date_filter(start):
         day=[f"{1 + at % 4}.3.2020" for at in range(graph.m)], kind=np.where(graph.sources < 60, "a", "b")
     )
     app = start(nl.Graph.from_pandas(edges))
+    app.press("Draw all")
     app.go("Look")
     app.pick('input[aria-label="Edge colour"]', "kind")
     assert "edges: kind" in app.text("#canvas > .legend")

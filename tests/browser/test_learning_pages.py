@@ -23,7 +23,7 @@ def test_scores_are_tested_on_the_latest_edges_and_the_best_explains_itself(star
     app.go("Links")
     app.press("Hide edges, and test every score")
     app.shows("19 edges hidden, 10 times")
-    assert len(app.results_table()) == 9
+    assert len(app.results_table()) == 9 + 3  # the scores and chance, and each node's own list
     app.press("The latest, by date")
     app.shows("13 edges hidden, from 2021-05-20 on")
     assert app.results_table()["Adamic–Adar"][1] == "63.2%"  # 12 of the best 19
