@@ -131,7 +131,8 @@ class Walk:
         )
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
 def test_the_document_equals_its_model_after_each_step(seed, start, site, tmp_path):
     walk = Walk(start, site, tmp_path, seed)
     edits = [walk.toggle_an_edge, walk.toggle_an_edge, walk.remove_a_node, walk.change_the_filters]
