@@ -23,6 +23,7 @@ from nodelens.algorithms.errors import counted
 from nodelens.drawing import draw_files
 from nodelens.formats.writing import writer_for
 from nodelens.read_flags import with_read_flags, with_table_flags
+from nodelens.reporting import write_report
 from nodelens.terminal import Files, check_apart, listed, print_table, progress_bar
 
 cli = typer.Typer(
@@ -201,8 +202,6 @@ def report(
     **options: Any,
 ) -> None:
     """Write a report with the network, its charts and their readings, in one file that works offline."""
-    from nodelens.reporting import write_report  # Dash is slow to import
-
     check_apart([*files, *(options["nodes"] or ())], out)
     with progress_bar("Measuring"):
         write_report(

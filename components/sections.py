@@ -1,5 +1,6 @@
 """A page in tabs, of which only the open one is laid out and computed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,11 @@ class Section(Panels):
     wide: bool = False  # takes room from the canvas
     full: bool = False  # takes all of it
     words: tuple[str, ...] = ()  # the measures that it shows, for the search box
+
+
+def laid_out(parts: Iterable[Any], opened: OpenGraph) -> list[Any]:
+    """A part is a component, or a function that lays some out for the graph."""
+    return [one for part in parts for one in (part(opened) if callable(part) else [part])]
 
 
 def divide(
@@ -37,7 +43,7 @@ def divide(
     @page.layout
     def layout(opened: OpenGraph) -> list[Any]:
         titles: dict[str, Any] = {section.name: (section.title, []) for section in sections}
-        staying = [one for part in shared for one in (part(opened) if callable(part) else [part])]
+        staying = laid_out(shared, opened)
         return [tabs(name, titles, name, pills=pills, across=across), *staying, slot(f"{name}-body")]
 
     @page.panel(f"{name}-body", Input(name, "value"))

@@ -7,6 +7,7 @@ from dash import html
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
+from nodelens.components.sections import laid_out
 from nodelens.components.text import hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -32,6 +33,6 @@ def with_signs(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
                     "and no edge here has a negative weight."
                 )
             ]
-        return [one for part in parts for one in (part(opened) if callable(part) else [part])]
+        return laid_out(parts, opened)
 
     return lay_out

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.column_names import plain
 from nodelens.algorithms.features import is_from_the_edges
 from nodelens.algorithms.graph import Graph
 
@@ -25,10 +26,6 @@ _NAMED_AS_AN_ID = re.compile(r"(?i)(^|[\W_])(id|index)$")
 _MOST_COLUMNS, _MOST_CATEGORIES = 30, 500
 
 
-def _plain(name: object) -> str:
-    return re.sub(r"[\W_]", "", str(name).casefold())
-
-
 def as_numbers(column: pd.Series) -> Array:
     """With NaN for a gap. Dates are days."""
     if column.dtype.kind == "M":
@@ -45,9 +42,9 @@ def is_categorical(column: pd.Series) -> bool:
         return True
     values = as_numbers(column)
     values = values[~np.isnan(values)]
-    if (values % 1).any() or _plain(column.name) in _COUNT_NAMES:
+    if (values % 1).any() or plain(str(column.name)) in _COUNT_NAMES:
         return False
-    return _plain(column.name) in _CLASS_NAMES or len(pd.unique(values)) <= min(12, len(values) / 3)
+    return plain(str(column.name)) in _CLASS_NAMES or len(pd.unique(values)) <= min(12, len(values) / 3)
 
 
 def categories_of(column: pd.Series, bins: int = 5) -> tuple[Array, pd.Index]:
@@ -72,10 +69,15 @@ def _short(value: float | pd.Timestamp) -> str:
     )
 
 
+def largest_categories(codes: Array, most: int) -> Array:
+    """The codes with the most nodes, in their own order."""
+    return np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:most])
+
+
 def _is_telling(column: pd.Series) -> bool:
     name = str(column.name)
     # Nodes that are linked by what they share have those counts and titles alike by construction.
-    if is_from_the_edges(name) or _plain(name) in (*_COUNT_NAMES, "titles") or _NAMED_AS_AN_ID.search(name):
+    if is_from_the_edges(name) or plain(name) in (*_COUNT_NAMES, "titles") or _NAMED_AS_AN_ID.search(name):
         return False
     distinct = column.astype(str).nunique() if column.dtype == object else column.nunique()
     if is_categorical(column):

@@ -9,7 +9,7 @@ from dash import Input, Output, html, no_update
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.homophily import Homophily
-from nodelens.algorithms.attributes.kinds import categories_of, telling_columns
+from nodelens.algorithms.attributes.kinds import categories_of, largest_categories, telling_columns
 from nodelens.algorithms.attributes.measures import HOMOPHILY
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.measure import Parameter
@@ -48,11 +48,6 @@ def _codes(opened: OpenGraph, values: dict[str, Any]) -> Array:
     return categories_of(opened.columns.values(chosen_column(opened, _menu(opened), values)))[0]
 
 
-def _drawn(codes: Array) -> Array:
-    """The values with the most nodes, in their own order."""
-    return np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_DRAWN])
-
-
 def _silos(opened: OpenGraph, found: Homophily) -> Any:
     order = np.argsort(-found.groups["silo"].to_numpy(), kind="stable")
     frame = found.groups.iloc[order].reset_index(names="value").astype({"value": str})
@@ -76,7 +71,8 @@ def _silos(opened: OpenGraph, found: Homophily) -> Any:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column = chosen_column(opened, _menu(opened), values)
     given = column.key if column.source == "file" else opened.columns.variable(column)
-    found, drawn = opened.measure(HOMOPHILY, {"column": given}).value, _drawn(_codes(opened, values))
+    found = opened.measure(HOMOPHILY, {"column": given}).value
+    drawn = largest_categories(_codes(opened, values), _MOST_DRAWN)
     title = "Ties between values" + f", the {_MOST_DRAWN} largest" * (len(found.mixing) > _MOST_DRAWN)
     matrices = found.mixing.iloc[drawn, drawn], found.expected.iloc[drawn, drawn]
     circular = hint("This column was computed from the ties, so they are bound to follow it.")
@@ -133,5 +129,7 @@ def select_cell(click: dict[str, Any] | None, key: str) -> Any:
     codes = _codes(opened, saved_values("mixing", opened.settings))
     return {
         "kind": "nodes",
-        "key": np.flatnonzero(np.isin(codes, _drawn(codes)[[cell["x"], cell["y"]]])).tolist(),
+        "key": np.flatnonzero(
+            np.isin(codes, largest_categories(codes, _MOST_DRAWN)[[cell["x"], cell["y"]]])
+        ).tolist(),
     }

@@ -11,6 +11,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.temporal.steps import stray_note
 from nodelens.components.chart import axis
 from nodelens.components.scope import scope_note
+from nodelens.components.sections import laid_out
 from nodelens.components.text import hint, reading
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -33,7 +34,7 @@ def with_times(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
                     " page and choose it under Time. That page also generates a school day to try this on.",
                 ),
             ]
-        return [one for part in parts for one in (part(opened) if callable(part) else [part])]
+        return laid_out(parts, opened)
 
     return lay_out
 

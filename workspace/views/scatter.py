@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.attributes.kinds import categories_of
+from nodelens.algorithms.attributes.kinds import categories_of, largest_categories
 
 _MOST_BANDS = 14
 _ALL_UP_TO = 1500
@@ -28,7 +28,7 @@ def _on_a_scale(column: pd.Series, axes: str) -> Array:
 def _in_bands(column: pd.Series, seed: int) -> tuple[Array, list[str]]:
     """The largest categories get one each, and the rest share the last."""
     codes, names = categories_of(column.astype("category"))
-    largest = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_BANDS])
+    largest = largest_categories(codes, _MOST_BANDS)
     bands = np.where(np.isin(codes, largest), np.searchsorted(largest, codes), len(largest))
     places = np.where(codes < 0, np.nan, bands + np.random.default_rng(seed).uniform(-0.3, 0.3, len(codes)))
     return places, [*map(str, names[largest]), *(["others"] if len(names) > len(largest) else [])]
