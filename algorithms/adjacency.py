@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, kernel, unit_of
 from nodelens.algorithms.pool import THREADS, side_by_side
 
 
@@ -88,6 +88,12 @@ class Adjacency(NamedTuple):
 
     def unweighted(self) -> "Adjacency":
         return self._replace(weights=np.ones(len(self.neighbours)))
+
+    def rescaled(self) -> tuple["Adjacency", float]:
+        """With weights of an ordinary size, and their unit. One that would vanish is raised to 1e-150."""
+        if (unit := unit_of(self.weights)) == 1:
+            return self, unit
+        return self._replace(weights=np.maximum(self.weights / unit, 1e-150)), unit
 
     def weights_unless_ones(self) -> Array:
         """Empty if all are 1, which spares a kernel two thirds of its reading."""

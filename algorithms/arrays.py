@@ -21,6 +21,17 @@ def ratio(top: Array | float, bottom: Array | float) -> Array:
     return top / np.where(bottom > 0, bottom, np.inf)
 
 
+def unit_of(values: Array) -> float:
+    """What to divide by, so that squares neither overflow nor vanish. It is 1 for values of ordinary size.
+
+    Otherwise it is a power of two, which changes no digit.
+    """
+    largest = max(values.max(initial=0), -values.min(initial=0))
+    return (
+        1.0 if 1e-3 < largest < 1e20 or not 0 < largest < np.inf else float(2 ** np.floor(np.log2(largest)))
+    )
+
+
 def kernel(function: _Function) -> _Function:
     """Compile on first use and keep on disk. Kernels release the GIL, and check no bounds."""
     return kept_on_disk(numba.njit(nogil=True, error_model="numpy")(function))

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import as_times
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.pool import spans
 from nodelens.algorithms.records import Roles
 
 if TYPE_CHECKING:
@@ -28,9 +30,12 @@ class Converted(NamedTuple):
 
 def present_values(table: pd.DataFrame) -> Iterable[dict[str, object]]:
     """Each row as a dict of Python values, without the missing ones."""
-    columns = [(name, column.tolist(), column.notna().tolist()) for name, column in table.items()]
-    for row in range(len(table)):
-        yield {name: values[row] for name, values, present in columns if present[row]}
+    for start, end in spans(len(table), 10_000):  # Python's objects take ten times the table's memory
+        progress.report()
+        rows = table.iloc[start:end]
+        columns = [(name, column.tolist(), column.notna().tolist()) for name, column in rows.items()]
+        for row in range(len(rows)):
+            yield {name: values[row] for name, values, present in columns if present[row]}
 
 
 def _spellings(table: pd.DataFrame) -> dict[Hashable, Hashable]:

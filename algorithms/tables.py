@@ -3,7 +3,10 @@
 from collections.abc import Hashable
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
@@ -51,3 +54,10 @@ def with_gaps_allowed(table: pd.DataFrame) -> pd.DataFrame:
 
 def compacted(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({name: compact(column) for name, column in table.items()}, table.index)
+
+
+def is_among(texts: pd.Index | pd.Series, others: pd.Index | pd.Series) -> Array:
+    """As ``isin``, which for texts makes a Python object of each of the ``others``."""
+    if texts.dtype != "str" or others.dtype != "str":
+        return np.asarray(texts.isin(others))
+    return pc.is_in(pa.array(texts.array), pa.array(others.array)).to_numpy(zero_copy_only=False)

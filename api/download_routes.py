@@ -1,16 +1,22 @@
 """Tables, graphs and reports as files."""
 
 import io
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import flask
 from flask import Response, request
 
-from nodelens.algorithms.errors import real_number
+from nodelens.algorithms.errors import InputError, real_number
 from nodelens.components.controls import as_typed
 from nodelens.components.visitor import workspace
+from nodelens.formats.drafts import Content, write_together
 from nodelens.formats.listing import merged
 from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
@@ -72,7 +78,7 @@ def _as_gif(document: Document, opened: OpenGraph) -> bytes:
     )
 
 
-def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
+def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, Content]:
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         waited(opened.positions.placement().settled)
         waited(opened.columns.refresh)
@@ -88,16 +94,28 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
     return exported(opened, suffix, view, as_edges=asked.get("rows") == "edges")
 
 
+class _Download:
+    """A file that waits on disk for the browser, and goes when this does."""
+
+    def __init__(self, name: str, content: Content) -> None:
+        self.name, self.path = name, Path(folder := tempfile.mkdtemp(prefix="nodelens-export-"), "file")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        try:
+            write_together({self.path: content})
+        except OSError as error:
+            raise InputError(f"The server can't store the file: {error.strerror}.") from error
+
+
 @routes.route("/graphs/<key>/export", methods=["GET", "POST"])
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
     opened, asked = workspace().get(key), request.args.to_dict()
     if asked.get("suffix") == ".pdf":  # it may be of a stand-in, which has no document
-        write = partial(_as_pdf, opened, asked)
+        write: Callable[[], tuple[str, Content]] = partial(_as_pdf, opened, asked)
     else:
         write = partial(_file_of, workspace().document(key), opened, asked)
-    name, content = opened.jobs.result("export", tuple(asked.items()), "Writing the file", write)
+    made = opened.jobs.result("export", tuple(asked.items()), "Writing the file", lambda: _Download(*write()))
     if request.method == "POST":
         return {}
     opened.jobs.clear("export")
-    return flask.send_file(io.BytesIO(content), "application/octet-stream", True, name)
+    return flask.send_file(made.path, "application/octet-stream", True, made.name, conditional=False)

@@ -11,7 +11,7 @@ from nodelens.algorithms.errors import InputError, one_of, quote, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
 from nodelens.algorithms.temporal.steps import Step, window_bounds
-from nodelens.formats.drafts import write_together
+from nodelens.formats import drafts
 from nodelens.showing import as_graph
 
 if TYPE_CHECKING:
@@ -174,9 +174,7 @@ def _save(
             raise InputError("Only a .gif plays through time.")
         else:
             content = painted(scene_of(opened, look_in_use(opened), (width, height)), suffix, pixels)
-        write_together({path: content})
-    except OSError as error:
-        raise InputError(f"Can't write {quote(path)}: {error.strerror}.") from error
+        drafts.save({path: content})
     finally:
         document.close()
     return path

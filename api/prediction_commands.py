@@ -57,7 +57,7 @@ def fill(
         filled = alg.fill_labels(graph, column, method, features=listed(features))
     added = {
         result_key(f"{column} {name}", False, graph.nodes): filled.table[name]
-        for name in ("confidence", "origin")
+        for name in filled.table.columns.drop("label")
     }
     table = graph.nodes.assign(**{column: filled.table["label"]}, **added).reset_index(allow_duplicates=True)
     print_table(table, [*graph.notes, *filled.notes, repr(filled).strip("<>")])

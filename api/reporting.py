@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from nodelens.algorithms.accepting import as_graph
 from nodelens.algorithms.columns import addable, recipes_of
-from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.tables import column_of
-from nodelens.formats.drafts import write_together
+from nodelens.formats import drafts
 
 if TYPE_CHECKING:
     from nodelens.workspace.documents.document import Document
@@ -44,9 +44,7 @@ def _write(
             for recipe in recipes_of(offered[one_of("A measure to add", name, offered)])
         ]
         document.store("add columns", map(document.shown.columns.column_of, recipes))
-        write_together({out: report_of(document, sections)})
-    except OSError as error:
-        raise InputError(f"Can't write {quote(out)}: {error.strerror}.") from error
+        drafts.save({out: report_of(document, sections)})
     finally:
         document.close()
     return out

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from nodelens.algorithms.errors import InputError, one_of, quote, whole_number
+from nodelens.algorithms.errors import InputError, one_of, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
 from nodelens.components.scene import look_of
 from nodelens.components.standalone import asset, standalone
-from nodelens.formats.drafts import write_together
+from nodelens.formats import drafts
 from nodelens.formats.options import ReadReport
 from nodelens.workspace.documents.naming import restyle_by_names, stored_values, values_by_id
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -194,10 +194,7 @@ class View(anywidget.AnyWidget):
             if suffix == ".html"
             else self._painted(suffix, 2400)
         )
-        try:
-            write_together({path: content})
-        except OSError as error:
-            raise InputError(f"Can't write {quote(path)}: {error.strerror}.") from error
+        drafts.save({path: content})
         return path
 
     def follow(self, other: "View") -> None:

@@ -21,3 +21,6 @@ export async function watch() {
   }
   watching = false;
 }
+
+// Someone who comes back from another window may have moved or deleted the data folder there.
+window.addEventListener("focus", watch);

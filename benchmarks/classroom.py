@@ -22,9 +22,11 @@ import psutil
 import requests
 from driving import serving
 from reporting import heading, megabytes, row
-from visitor import Visitor
 
 from nodelens import algorithms as alg
+
+sys.path.append(graphs.TESTS)
+from visitor import Visitor
 
 VISITORS = 30
 TOKEN = "for-the-benchmark"

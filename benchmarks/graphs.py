@@ -7,6 +7,7 @@ import numpy as np
 import nodelens as nl
 from nodelens import algorithms as alg
 
+TESTS = str(Path(__file__).parent.parent / "tests")  # benchmarks borrow from the tests, and never the reverse
 PUBLIC = {
     "facebook": "facebook_combined.txt",
     "as-22july06": "as-22july06.gml",

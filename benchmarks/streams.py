@@ -9,7 +9,8 @@ two parts need 6 GB in the temporary folder.
 import shutil
 import tempfile
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,8 @@ from threadpoolctl import threadpool_limits
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.faces import finding, recogniser
+from nodelens.algorithms.faces import finding
+from nodelens.algorithms.faces.learner import EPSILON, SIGMA, FaceLearner
 from nodelens.algorithms.scale.clouds import cloud
 from nodelens.algorithms.scale.racing import solve
 from nodelens.algorithms.streams.run import run_stream
@@ -86,51 +88,40 @@ def steady(_data: Path) -> bool:
     return passed
 
 
-def faces(data: Path) -> bool:
-    import cv2
+def _face_scores(
+    learner: Callable[[], alg.OnlineHarmonic], points: np.ndarray, people: np.ndarray
+) -> np.ndarray:
+    """In % over 20 orders, with a quarter of the people unnamed."""
+    scores = []
+    for draw in range(20):
+        random = np.random.default_rng(100 + draw)
+        order = random.permutation(len(people))
+        truth, everyone = people[order], random.permutation(np.unique(people))
+        is_stranger = np.isin(truth, everyone[: len(everyone) // 4])
+        given = np.where(is_stranger, -1, first_of_each(truth, 1))
+        found, others = run_stream(learner(), points[order], given), (given < 0) & ~is_stranger
+        right = [(answers == truth)[others].mean() for answers in (found.answers, found.nearest)]
+        scores.append([*right, (found.answers < 0)[is_stranger].mean(), (found.answers < 0)[others].mean()])
+    return 100 * np.mean(scores, axis=0)
 
-    paths = [
-        data / "faces" / f"s{person}" / f"{shot}.pgm" for person in range(1, 41) for shot in range(1, 11)
-    ]
+
+def faces(data: Path) -> bool:
+    """Unknown counts as wrong for a named person. The nearest label never says it."""
     people = np.repeat(np.arange(40), 10)
-    pixels = np.array(
-        [cv2.imread(str(path), 0).reshape(28, 4, 23, 4).mean(axis=(1, 3)).ravel() for path in paths]
-    )
-    edges = np.array([finding.find_faces(path.read_bytes())[0].features for path in paths])
+    paths = [data / "faces" / f"s{1 + at // 10}" / f"{1 + at % 10}.pgm" for at in range(400)]
+    points = np.array([finding.find_faces(path.read_bytes())[0].features for path in paths])
+    everyone, unseen = people >= 0, people % 2 == 1  # the learner's constants were chosen on the other half
     setups = {
-        "23 × 28 pixels, defaults": (pixels, {}),
-        "the page's features, defaults": (edges, {}),
-        "the page's features, σ and ε": (edges, {"sigma": recogniser.SIGMA, "epsilon": recogniser.EPSILON}),
+        "fixed σ and ε": (partial(alg.OnlineHarmonic, sigma=SIGMA, epsilon=EPSILON), everyone),
+        "the widths of any stream": (alg.OnlineHarmonic, everyone),
+        "the page's, on 20 people that it was not built on": (FaceLearner, unseen),
+        "the page's": (FaceLearner, everyone),
     }
-    heading("", "online", "nearest label", "ten strangers: unknown", "the others: right", "unknown", "wrong")
-    gains = []
-    for name, (points, widths) in setups.items():
-        scores = []
-        for draw in range(20):
-            random = np.random.default_rng(draw)
-            order, strangers = random.permutation(400), random.permutation(40)[:10]
-            truth = people[order]
-            given, is_stranger = first_of_each(truth, 1), np.isin(truth, strangers)
-            whole, part = (
-                run_stream(alg.OnlineHarmonic(**widths), points[order], shown)
-                for shown in (given, np.where(is_stranger, -1, given))
-            )
-            others, unknown = (given < 0) & ~is_stranger, part.answers < 0
-            right = (part.answers == truth)[others].mean()
-            both = [(answers == truth)[given < 0].mean() for answers in (whole.answers, whole.nearest)]
-            scores.append(
-                [
-                    *both,
-                    unknown[is_stranger].mean(),
-                    right,
-                    unknown[others].mean(),
-                    1 - right - unknown[others].mean(),
-                ]
-            )
-        means = 100 * np.mean(scores, axis=0)
-        row(name, *(f"{one:.1f}" for one in means))
-        gains.append(means[0] - means[1])
-    return min(gains[:2]) > 0
+    heading("learner", "right", "nearest label", "strangers called unknown", "others called unknown")
+    for name, (learner, chosen) in setups.items():
+        scores = _face_scores(learner, points[chosen], people[chosen])
+        row(name, *(f"{one:.1f}" for one in scores))
+    return bool(scores[0] >= scores[1] + 5 and scores[2] > 50)
 
 
 def blobs(_data: Path) -> bool:

@@ -2,18 +2,24 @@
 
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
+
+from nodelens.algorithms.errors import InputError, quote
+
+Content = bytes | Callable[[BinaryIO], object]  # or what writes it to a file
 
 
-def write_together(files: Mapping[Path, bytes]) -> None:
+def write_together(files: Mapping[Path, Content]) -> None:
     """A kill, a full disk or a power cut at any moment leaves each file either old or new."""
     drafts = {path: path.with_name(f".{secrets.token_hex(6)}.part") for path in files}
     try:
         for path, draft in drafts.items():
             with draft.open("wb") as file:
-                file.write(files[path])
+                content = files[path]
+                content(file) if callable(content) else file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
         for path, draft in drafts.items():
@@ -22,3 +28,11 @@ def write_together(files: Mapping[Path, bytes]) -> None:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def save(files: Mapping[Path, Content]) -> None:
+    """As ``write_together``, for files that a user named."""
+    try:
+        write_together(files)
+    except OSError as error:
+        raise InputError(f"Can't write {quote(next(iter(files)))}: {error.strerror}.") from error

@@ -16,6 +16,7 @@ from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Roles
 from nodelens.formats import look_alikes, looks
+from nodelens.formats.documents.runs import Runs
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.tables.rows import Rows
 
@@ -44,6 +45,7 @@ class Source:
     sheet: str | None = None  # its own name, where it is a workbook's only sheet and goes by the file's
     notes: list[str] = field(default_factory=list)
     report: ReadReport = field(default_factory=ReadReport)
+    runs: Runs = field(default_factory=Runs)  # of edges, which have been cut out of the text
 
     @classmethod
     def load(cls, path: Path, name: str | None = None) -> "Source":

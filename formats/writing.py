@@ -1,46 +1,59 @@
 """From a graph to files."""
 
-import io
 import os
 import warnings
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import BinaryIO, cast
 
 import pandas as pd
 
-from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
+from nodelens.formats import drafts
 from nodelens.formats.documents import gexf_writer, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
-from nodelens.formats.drafts import write_together
 from nodelens.formats.listing import merged, not_kept
 from nodelens.formats.project import Project
 from nodelens.formats.project_file import write_project
 from nodelens.formats.tables import parquet, saving, workbook
 
+Write = Callable[[Graph, BinaryIO], object]
+
+
+def _by_lines(lines_of: Callable[[Graph], Iterator[str]], ending: str = "\n") -> Write:
+    def write(graph: Graph, file: BinaryIO) -> None:
+        lines = lines_of(graph)
+        while some := list(islice(lines, 5_000)):
+            file.write((ending.join(some) + ending).encode())
+
+    return write
+
 
 @dataclass(frozen=True)
 class Writer:
     title: str
-    write: Callable[[Graph], bytes]
-    write_nodes: Callable[[Graph], bytes] | None = None  # where the nodes need a file of their own
+    write: Write
+    write_nodes: Write | None = None  # where the nodes need a file of their own
     y_up: bool = False  # how other programs read the format's positions
 
 
 WRITERS = {
-    ".gexf": Writer("GEXF, for Gephi", gexf_writer.write, y_up=True),
-    ".graphml": Writer("GraphML", graphml.write),
-    ".gml": Writer("GML", gml.write),
-    ".net": Writer("Pajek", pajek_writer.write),
-    ".json": Writer("JSON, node-link", json_writer.write),
+    ".gexf": Writer("GEXF, for Gephi", _by_lines(gexf_writer.lines), y_up=True),
+    ".graphml": Writer("GraphML", _by_lines(graphml.lines)),
+    ".gml": Writer("GML", _by_lines(gml.lines)),
+    ".net": Writer("Pajek", _by_lines(pajek_writer.lines, "\r\n")),
+    ".json": Writer("JSON, node-link", _by_lines(json_writer.lines)),
     ".xlsx": Writer("Excel", workbook.write, y_up=True),
     ".csv": Writer("CSV", saving.edges_as_text(","), saving.nodes_as_text(","), y_up=True),
     ".tsv": Writer("TSV", saving.edges_as_text("\t"), saving.nodes_as_text("\t"), y_up=True),
     ".parquet": Writer("Parquet", parquet.write_edges, parquet.write_nodes, y_up=True),
-    ".nodelens": Writer("nodelens", lambda graph: write_project(Project(graph))),
+    ".nodelens": Writer("nodelens", lambda graph, file: file.write(write_project(Project(graph)))),
 }
 
 
@@ -52,24 +65,28 @@ def node_file_name(name: str) -> str:
     return f"{Path(name).stem}-nodes{Path(name).suffix}"
 
 
-def files_of(graph: Graph, name: str) -> dict[str, bytes]:
+def files_of(graph: Graph, name: str) -> dict[str, Callable[[BinaryIO], object]]:
+    """What writes each file, a piece at a time."""
     writer = writer_for(name)
-    files = {name: writer.write(graph)}
+    files: dict[str, Callable[[BinaryIO], object]] = {name: partial(writer.write, graph)}
     if writer.write_nodes and saving.needs_node_table(graph):
-        files[node_file_name(name)] = writer.write_nodes(graph)
+        files[node_file_name(name)] = partial(writer.write_nodes, graph)
     return files
 
 
-def one_file_of(graph: Graph, name: str) -> tuple[str, bytes]:
-    """A name and its content. Two files come as a zip, which reads back as one graph."""
+def one_file_of(graph: Graph, name: str) -> tuple[str, Callable[[BinaryIO], object]]:
+    """A name, and what writes the file. Two files come as a zip, which reads back as one graph."""
     files = files_of(graph, name)
     if len(files) == 1:
         return name, files[name]
-    with io.BytesIO() as buffer:
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for member, content in files.items():
-                archive.writestr(member, content)
-        return f"{Path(name).stem}.zip", buffer.getvalue()
+
+    def write_zip(file: BinaryIO) -> None:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for member, write in files.items():
+                with archive.open(member, "w", force_zip64=True) as packed:
+                    write(cast(BinaryIO, packed))
+
+    return f"{Path(name).stem}.zip", write_zip
 
 
 def with_columns(graph: Graph, columns: pd.DataFrame) -> Graph:
@@ -127,10 +144,7 @@ def write(
     path, graph = Path(path), graph if records else merged(graph)
     files = files_of(graph if columns is None else with_columns(graph, pd.DataFrame(columns)), path.name)
     placed = {path.with_name(name): content for name, content in files.items()}
-    try:
-        write_together(placed)
-    except OSError as error:
-        raise InputError(f"Can't write {quote(path)}: {error.strerror}.") from error
+    drafts.save(placed)
     for loss in not_kept(graph, path.suffix.lower()):
         warnings.warn(loss, stacklevel=2)
     return list(placed)

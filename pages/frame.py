@@ -60,13 +60,13 @@ def _obey(space: Workspace, chosen: str | None, is_opening: bool) -> None:
         space.document(chosen).redo()
 
 
-def _show_graphs(space: Workspace) -> None:
+def _show_graphs(space: Workspace, refusals_shown: int) -> None:
     titles = space.titles()
     closed = [{"group": "Closed: choose one to reopen it", "items": options(space.closed())}]
     set_props("graph", {"data": [*options(titles), *(closed if space.closed() else [])]})
     set_props("closing", {"hidden": len(titles) == 1})
-    if space.store and space.store.refused and not ctx.triggered_prop_ids.keys() - {"url.pathname"}:
-        problems = [problem(message, "Some saved work can't be opened") for message in space.store.refused]
+    if refused := space.refused[refusals_shown:]:  # a large file is found damaged only once it is chosen
+        problems = [problem(message, "Some saved work can't be opened") for message in refused]
         set_props("refusal", {"children": problems})
 
 
@@ -130,13 +130,15 @@ def register(app: Dash, pages: list[Page]) -> None:
         show_state(document)
         if refusal is not None:
             set_props("refusal", {"children": refusal})
-        _show_graphs(space)
+        is_loading = not ctx.triggered_prop_ids.keys() - {"url.pathname"}
+        _show_graphs(space, 0 if is_loading else before.get("refusals", 0))
 
         shown = document.shown
         page = next((page for page in pages if app.get_relative_path(page.path) == path), pages[0])
         if page.section == _FOLDED and path != before.get("path"):
             set_props("teach", {"open": True})
         now = {"path": path, "document": document.id, "jumps": document.jumps, "opening": opening}
+        now["refusals"] = len(space.refused)
         is_same_graph = shown.key == key_before
         goes_on = now == before and (is_same_graph or page.stays)
         if selection and not (is_same_graph and (goes_on or selection["kind"] in ("node", "nodes"))):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
+
 from visitor import Visitor
 
 # The tests run on every core, where BLAS's own threads would only spin against each other.

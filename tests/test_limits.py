@@ -81,7 +81,7 @@ def capped(script, arguments, folder):
         cwd=folder,
         capture_output=True,
         text=True,
-        env=os.environ | {"NODELENS_MAX_UNPACKED_BYTES": "2e8", "PYTHONPATH": str(ROOT / "benchmarks")},
+        env=os.environ | {"NODELENS_MAX_UNPACKED_BYTES": "2e8", "PYTHONPATH": str(ROOT / "tests")},
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -141,6 +141,64 @@ def test_refusals_under_a_cap_on_memory_and_time(tmp_path):
         "20 predicted links",
     ], said
     assert "200,000,000" in said
+
+
+MORE_REFUSALS = """
+graph = alg.example("karate")
+cap(600, 60)
+for work in (
+    *(lambda name=name: nl.read(name) for name in sys.argv[1:]),
+    lambda: nl.read("crowd.csv", link="Authors"),
+    lambda: alg.formula(graph, "degree + " * 1_000_000),
+    lambda: alg.formula(graph, "(" * 400 + "1" + ")" * 400),
+    lambda: alg.formula(graph, "9 ^ 9 ^ 9 ^ 9").count(),
+    lambda: alg.formula(graph, "'a' * 9999999999"),
+):
+    try:
+        print("read", work())
+    except nl.InputError as error:
+        print(error)
+"""
+
+
+@only_on_linux
+def test_tables_exports_and_formulas_under_a_cap(tmp_path):
+    crowd = [f"Name{number}, A." for number in range(30_000)]
+    cases = {
+        "billion.dimacs": ("p edge 1000000000 1\ne 1 2\n", "NODES"),
+        "billion.metis": ("1000000000 1\n2\n1\n", "NODES"),
+        "deep.xgmml": ('<graph xmlns="http://www.cs.rpi.edu/XGMML">' + "<att>" * 100_000, "NESTING"),
+        "deep.cx2": ('[{"CXVersion":"2.0"},' + "[" * 100_000, "nested too deeply"),
+        "deep.ttl": ("@prefix a: <a:> . a:a a:b " + "[ a:b " * 100_000, "nested too deeply"),
+        "wide.gdf": (
+            "nodedef>name" + "".join(f",c{at} INT" for at in range(3000)) + "\na" + ",1" * 3000,
+            "COLUMNS",
+        ),
+        "wide.vna": (
+            "*Node data\nID" + "".join(f" c{at}" for at in range(3000)) + "\na" + " 1" * 3000,
+            "COLUMNS",
+        ),
+        "crowd.ris": (
+            "TY  - JOUR\nTI  - A\n" + "".join(f"AU  - {one}\n" for one in crowd) + "ER  - \n",
+            "read",
+        ),
+        "deep.bib": ("@article{a, author={A, B and C, D}, title=" + "{" * 100_000 + "}" * 100_001, "read"),
+    }
+    for name, (text, _) in cases.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "crowd.csv").write_text(
+        f'Title,Authors\nA,"{"; ".join(crowd)}"\nB,"{crowd[0]}; {crowd[1]}"\n'
+    )
+    said = capped(MORE_REFUSALS, cases, tmp_path).splitlines()
+    expected = [
+        *(words for _, words in cases.values()),
+        "read",
+        "FORMULA",
+        "can't be read",
+        "read 0",
+        "needs numbers",
+    ]
+    assert [line for words, line in zip(expected, said, strict=True) if words not in line] == []
 
 
 @pytest.mark.slow

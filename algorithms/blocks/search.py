@@ -40,6 +40,13 @@ def _merged(costs: Array, worth: float) -> Array:
             break
         if not is_taken[one] and not is_taken[partners[one]]:
             into[one], is_taken[one], is_taken[partners[one]] = partners[one], True, True
+    if 8 * is_taken.sum() < (prices <= worth).sum():
+        # Where groups are all alike, as on a path, each picks the same partner, and one pair a round would
+        # merge.
+        for one in np.argsort(prices)[: int(2 * _MERGED_AT_ONCE * count)].tolist():
+            offers = np.where(is_taken, np.inf, np.minimum(costs[one], costs[:, one]))
+            if not is_taken[one] and offers.min() <= worth:
+                into[one], is_taken[one], is_taken[offers.argmin()] = offers.argmin(), True, True
     return into
 
 

@@ -15,7 +15,8 @@ def _mutual(graph: Graph, weighted: bool) -> tuple[Ties, Array, Array]:
     """The ties, the sum of each one's two directions, and each node's total of those."""
     ties = Ties.of(graph, np.maximum(graph.weights, 0) if weighted else None)
     weights = ties.forth + ties.back
-    weights = weights / weights.max(initial=1e-300)  # so that products neither overflow nor vanish
+    # So that products neither overflow nor vanish.
+    weights = np.maximum(weights / weights.max(initial=1e-300), 1e-150 * (weights > 0))
     return ties, weights, ties.at_nodes(weights, weights)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, kernel, unit_of
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Parameter
@@ -22,7 +22,9 @@ PARAMETERS = (
 
 
 @kernel
-def sum_distances(starts: Array, neighbours: Array, lengths: Array, sources: Array, inverse: bool) -> Array:
+def sum_distances(
+    starts: Array, neighbours: Array, lengths: Array, sources: Array, inverse: bool, unit: float
+) -> Array:
     """The sums of ``search_in_words``, along edges with lengths."""
     n = len(starts) - 1
     sums, distance, order = np.zeros((n, 3)), np.empty(n), np.empty(n, np.int32)
@@ -31,7 +33,7 @@ def sum_distances(starts: Array, neighbours: Array, lengths: Array, sources: Arr
             worth = 1 / distance[node] if inverse else distance[node]
             sums[node, 0] += 1
             sums[node, 1] += worth
-            sums[node, 2] += worth * worth
+            sums[node, 2] += (worth / unit) ** 2
     return sums
 
 
@@ -41,17 +43,20 @@ def total_distances(
     """For each node: the sources that reach it, their summed distance, and the sources other than itself."""
     sources = choose_sources(np.arange(graph.n), samples, seed)
     backwards = one_of("direction", direction, DIRECTIONS) == "out"
+    unit = 1.0
     if has_lengths(graph, weighted, length):
         lengths, chunks = (
             edge_lengths(graph, length, "in" if backwards else "out"),
             source_chunks(graph, sources),
         )
-        found = map_chunks(lambda chunk: sum_distances(*lengths, chunk, inverse), chunks)
+        # The squares give only a sample's error. They are taken in a unit in which they don't overflow.
+        unit = unit_of(1 / lengths.weights if inverse else lengths.weights)
+        found = map_chunks(lambda chunk: sum_distances(*lengths, chunk, inverse, unit), chunks)
     else:
         arcs, chunks = arcs_of(graph, backwards), word_chunks(graph, sources, graph.n)
         found = map_chunks(lambda chunk: search_in_words(arcs, chunk, inverse)[0], chunks)
     reached, *sums = sum(found, np.zeros((graph.n, 3))).T
-    distances = BatchTotal(graph.n)
+    distances = BatchTotal(graph.n, unit)
     distances.add_each(sums[0], sums[1], len(sources))
     return reached, distances, np.maximum(len(sources) - np.bincount(sources, minlength=graph.n), 1)
 

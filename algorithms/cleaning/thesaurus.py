@@ -10,7 +10,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records
-from nodelens.algorithms.tables import compacted, with_gaps_allowed
+from nodelens.algorithms.tables import compacted, is_among, with_gaps_allowed
 
 Thesaurus: TypeAlias = Mapping[Any, Any] | pd.DataFrame | Iterable[tuple[Any, Any]]
 Entries = tuple[tuple[str, str], ...]
@@ -87,7 +87,7 @@ def merge_table(nodes: pd.DataFrame, entries: Entries) -> Merged:
     table = with_gaps_allowed(nodes).iloc[own_first].groupby(into[own_first]).first().reindex(range(len(ids)))
     table = compacted(table.set_axis(ids))
     if (
-        (is_new := ~ids.isin(nodes.index)).any()
+        (is_new := ~is_among(ids, nodes.index)).any()
         and (column := _name_column(nodes))
         and table[column].dtype == "str"
     ):

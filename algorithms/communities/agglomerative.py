@@ -60,7 +60,9 @@ def _mean_distances(lengths: Adjacency, in_hops: bool, leaf: Array, seed: int) -
 
     def to_all(sources: Array) -> Array:
         found = (
-            search_in_words(arcs, sources, False)[0] if in_hops else sum_distances(*lengths, sources, False)
+            search_in_words(arcs, sources, False)[0]
+            if in_hops
+            else sum_distances(*lengths, sources, False, 1.0)
         )
         return np.bincount(leaf, found[:, 1]) / sizes / len(sources)
 

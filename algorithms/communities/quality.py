@@ -132,7 +132,7 @@ def community_quality(graph: Graph, labels: Labels, weighted: bool = False) -> p
         "ratio_cut": ratio(outer, size * (graph.n - size)),
         "conductance": ratio(outer, volume),
         "normalized_cut": ratio(outer, volume) + ratio(outer, 2 * (m - inner) + outer),
-        "set_modularity": (inner - ratio(volume**2, 4 * m)) / 4,
+        "set_modularity": (inner - volume * ratio(volume, 4 * m)) / 4,
     }
     return pd.DataFrame(columns, index=names)
 

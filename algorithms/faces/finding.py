@@ -39,7 +39,15 @@ def _opencv() -> Any:
 
 
 def describe(crop: Array) -> Array:
-    """How much edge runs in each direction in each cell of a grid. Light changes that less than pixels."""
+    """How much edge runs in each direction in each cell of a grid. Light changes that less than pixels.
+
+    The mirror image is added in, so that a head turned left is like the same one turned right.
+    """
+    both = _edges(crop) + _edges(crop[:, ::-1])
+    return both / (np.linalg.norm(both) or 1)
+
+
+def _edges(crop: Array) -> Array:
     down, across = np.gradient(scipy.ndimage.gaussian_filter(crop.astype(float), 0.7))
     turns = np.arctan2(down, across) - np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False)[:, None, None]
     edges = scipy.ndimage.gaussian_filter(

@@ -9,10 +9,8 @@ import pandas as pd
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.faces.finding import Face
-from nodelens.algorithms.streams.online import OnlineHarmonic
+from nodelens.algorithms.faces.learner import EPSILON, SIGMA, FaceLearner  # noqa: F401
 
-# In the ORL faces, nine pictures in ten have another of the same person within ε, and few have a stranger's.
-SIGMA, EPSILON = 0.15, 0.6
 _SCORED = 20_000
 
 
@@ -43,7 +41,7 @@ def precision_and_recall(right: Array, sureness: Array, named: int) -> pd.DataFr
 
 class Recogniser:
     def __init__(self, max_centres: int = 200) -> None:
-        self.learner = OnlineHarmonic(max_centres, sigma=SIGMA, epsilon=EPSILON)
+        self.learner = FaceLearner(max_centres)
         self.outcomes: deque[Outcome] = deque(maxlen=_SCORED)
         self._thumbnails: dict[int, bytes] = {}  # by arrival
 
@@ -71,9 +69,9 @@ class Recogniser:
         learner, labelled = self.learner, self.learner.centres.classes >= 0
         distances = np.linalg.norm(learner.centres.points[labelled] - face.features, axis=1)
         nearest = learner.classes[learner.centres.classes[labelled][distances.argmin()]]
-        second, first = np.sort(np.r_[0, learner.strengths])[-2:]
+        first = learner.strengths.max()
         online = learner.classes[learner.strengths.argmax()]
-        sureness = first - second if first > 0 else -np.inf
+        sureness = first / max(learner.unknown_below, 1e-300) if first > 0 else -np.inf
         return Outcome(
             truth in learner.classes, online == truth, sureness, nearest == truth, -distances.min(), answered
         )

@@ -1,13 +1,15 @@
 """Hiding known labels, to test a method or to choose one."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.methods import Choice
+from nodelens.algorithms.labels.methods import Choice, mean_weight
 from nodelens.algorithms.labels.seeds import Seeds
 
 ROUGH = 1e-7  # a tolerance that is enough to tell which class wins
@@ -67,15 +69,19 @@ def choose(graph: Graph, seeds: Seeds, weighted: bool) -> Choice:
     favourite = _RIVALS.index(Choice.of("poisson" if is_scarce else "harmonic"))
     if len(seeds.nodes) < (_FEWEST_A_CLASS * classes if seeds.blend is None else _FEWEST_NUMBERS):
         return _RIVALS[favourite]
-    found, rivals = [], _RIVALS if graph.n + graph.m < _QUICK_SPECTRUM else _RIVALS[:-1]
+    found, unit = {}, mean_weight(graph, weighted)
+    rivals = [one.in_unit(unit) for one in _RIVALS[: None if graph.n + graph.m < _QUICK_SPECTRUM else -1]]
     for done, rival in enumerate(rivals):
 
         def shares_from(rest: Seeds, rival: Choice = rival) -> Array:
             return rough_shares(graph, rest, rival, weighted)
 
-        with progress.part(done, len(rivals)):
+        # A method that doesn't converge on this graph is out of the race.
+        with progress.part(done, len(rivals)), suppress(InputError):
             tested, shares = held_out(seeds, shares_from)
-        found.append(losses(seeds.take(tested), shares))
-    gains = found[favourite] - np.array(found)
+            found[done] = losses(seeds.take(tested), shares)
+    if favourite not in found:
+        return rivals[min(found, key=lambda place: found[place].mean(), default=favourite)]
+    gains = found[favourite] - np.array([found.get(place, found[favourite]) for place in range(len(rivals))])
     sure = gains.mean(axis=1) - _SIGNIFICANT * gains.std(axis=1) / np.sqrt(gains.shape[1])
-    return _RIVALS[int(sure.argmax()) if sure.max() > 0 else favourite]
+    return rivals[int(sure.argmax()) if sure.max() > 0 else favourite]

@@ -11,9 +11,11 @@ from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, ratio
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
+from nodelens.algorithms.thin import band_order, band_solver
 
 _FAINT = 1e4  # within so many tolerances of 0, the solver's error could change which class wins
-_SMALLEST = 1e-280
+_FEW = 200  # nodes, among which sweeps are quick on any graph
+_SMALLEST, _NOTHING = 1e-280, 1e-300  # sums of still smaller numbers are slow
 
 
 @kernel
@@ -35,7 +37,7 @@ def sweep_faint(starts: Array, neighbours: Array, weights: Array, faint: Array, 
         for code in range(len(row)):
             if top >= _SMALLEST:
                 change = max(change, abs(row[code] - scores[node, code]) / top)
-            scores[node, code] = row[code] * lift
+            scores[node, code] = row[code] * lift if row[code] * lift > _NOTHING else 0
     return change
 
 
@@ -72,12 +74,25 @@ class Diffusion:
             faint = np.flatnonzero(is_faint & np.isfinite(hops))
             faint = faint[np.argsort(hops[faint], kind="stable")]
             scores[is_faint] = 0
-            step = Adjacency.from_matrix(self._step()[0])
-            for _ in range(1000):
-                progress.report()
-                if sweep_faint(*step, faint, scores) < np.sqrt(tolerance):
-                    break
+            self._recompute(faint, scores, tolerance)
         return scores
+
+    def _recompute(self, faint: Array, scores: Array, tolerance: float) -> None:
+        """Along a chain, sweeps need a round for each step. Elimination too adds only positive terms."""
+        matrix = self._step()[0]
+        step, among = Adjacency.from_matrix(matrix), matrix[faint][:, faint]
+        if len(faint) > _FEW and (order := band_order(among)) is not None:
+            # The trace keeps it from being singular, where rounding has lost the only edge out of a group.
+            system = (1 + 1e-13) * sparse.eye_array(len(faint), format="csr") - among
+            solved = band_solver(system, order)(matrix[faint] @ scores)
+            is_lost = ~(solved.max(axis=1) >= _SMALLEST)
+            scores[faint[~is_lost]] = solved[~is_lost]
+            sweep_faint(*step, faint[is_lost], scores)
+            return
+        for _ in range(1000):
+            progress.report()
+            if sweep_faint(*step, faint, scores) < np.sqrt(tolerance):
+                break
 
     def shares(self, scores: Array, settled: bool = True) -> Array:
         totals = scores.sum(axis=1, keepdims=True)

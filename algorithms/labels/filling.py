@@ -15,6 +15,7 @@ from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, standings_of
 from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
+from nodelens.algorithms.labels.intervals import Intervals
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation, Solution
 from nodelens.algorithms.labels.seeds import Seeds
@@ -37,6 +38,7 @@ class Filled(Shown):
     reliability: pd.DataFrame | None = (
         None  # if calibrated: how often hidden labels were right, by confidence
     )
+    intervals: Intervals | None = None  # for numbers, given enough of them. The table then has low and high
 
     @property
     def unreachable(self) -> int:
@@ -99,7 +101,7 @@ def fill_labels(
 
     ``missing`` and ``merge_spellings`` are as for ``tidy_labels``. ``numeric=None`` tells numbers from
     classes by looking. ``.notes`` says what was assumed, and ``.held_out.score`` how the method did on hidden
-    labels.
+    labels. Numbers get the columns ``low`` and ``high``, which hold nine true values in ten.
 
     ``features`` are names of other columns (numbers, categories, lists of words), or a dense or sparse matrix
     in the order of the nodes. They are used together with the graph, unless that does clearly better without
@@ -163,14 +165,16 @@ def fill_labels(
                 choice.method != "features"
             )
         result = Solution.of(graph, seeds, choice, weighted).result
-    record, confidence, reliability = None, result.confidence.to_numpy(), None
+    record, confidence, reliability, intervals = None, result.confidence.to_numpy(), None, None
     if len(seeds.nodes) > 1:
         # Where that is quick, the method is chosen again in each fold, so as not to flatter its own test.
         is_cheap = len(seeds.nodes) < 1000 and graph.m * len(seeds.classes) < 1e6
         final = Choice(result.method, result.parameters)
         with progress.stage(0.4, 0.9 if is_cheap else 1):
             record, standings = cross_validate(graph, seeds, choice if is_cheap else final, weighted)
-        if not numeric and np.isfinite(standings).sum() >= FEWEST_TO_CALIBRATE:
+        if numeric:
+            intervals = Intervals.fit(record.truth.to_numpy(), record.predicted.to_numpy())
+        elif np.isfinite(standings).sum() >= FEWEST_TO_CALIBRATE:
             tested = record
             if is_cheap:  # small folds leave nearly all labels in, as the final run does
                 with progress.stage(0.9, 1):
@@ -191,4 +195,7 @@ def fill_labels(
         "confidence": np.where(origin == "predicted", confidence, np.nan),
         "origin": origin,
     }
-    return Filled(pd.DataFrame(table), record, result, reliability is not None, notes, reliability)
+    if intervals:
+        ends = intervals.around(filled.to_numpy(float, na_value=np.nan))
+        table |= dict(zip(("low", "high"), np.where(origin == "predicted", ends, np.nan), strict=True))
+    return Filled(pd.DataFrame(table), record, result, reliability is not None, notes, reliability, intervals)

@@ -119,12 +119,32 @@ class Choice(NamedTuple):
             return FromFeatures(given["rows"], seeds)
         if self.method == "spreading":
             return Spreading(graph, seeds, given["alpha"], weighted)
-        trust = real_number("c_labelled", given.get("c_labelled", 1), 1e-6, 1e6)
+        adjacency, unit = graph.strength_adjacency(weighted, "Labelling").rescaled()
+        if self.method in ("harmonic", "poisson"):
+            return (
+                Harmonic(adjacency, seeds) if self.method == "harmonic" else Poisson(adjacency, seeds, unit)
+            )
+        usual = mean_weight(graph, weighted)
+        lowest, highest = 1e-6 * min(usual, 1), 1e6 * max(usual, 1)
+        trust = real_number("c_labelled", given["c_labelled"], lowest, highest)
         if self.method == "spectral":
             count = whole_number("eigenvectors", given["eigenvectors"], 1, limits.EIGENVALUES)
             return Spectral(graph, seeds, count, trust, weighted)
-        adjacency = graph.strength_adjacency(weighted, "Labelling")
-        if self.method == "soft_harmonic":
-            fading = (real_number(name, given[name], 0, 1e6) for name in ("c_unlabelled", "gamma"))
-            return SoftHarmonic(adjacency, seeds, trust, *fading)
-        return (Harmonic if self.method == "harmonic" else Poisson)(adjacency, seeds)
+        fading = (real_number(name, given[name], 0, highest) for name in ("c_unlabelled", "gamma"))
+        # Past this, the pulls alone decide, and their squares would overflow.
+        pulls = (min(pull / unit, 1e100) for pull in (trust, *fading))
+        return SoftHarmonic(adjacency, seeds, *pulls)
+
+    def in_unit(self, unit: float) -> "Choice":
+        """The pulls stand beside the weights in the equations, so they must grow with them."""
+        pulls = self.parameters.keys() & {"c_labelled", "c_unlabelled", "gamma"}
+        return Choice(
+            self.method, {**self.parameters, **{name: unit * self.parameters[name] for name in pulls}}
+        )
+
+
+def mean_weight(graph: Graph, weighted: bool) -> float:
+    if not weighted or not graph.weighted:
+        return 1.0
+    weights = graph.strength_adjacency(weighted, "Labelling").weights
+    return float((weights / max(len(weights), 1)).sum()) or 1.0

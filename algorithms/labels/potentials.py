@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms.arrays import Array, ratio, unit_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
@@ -50,6 +50,7 @@ class Potential:
         if self._seeds.blend is not None:
             blend = np.clip(self._blend(scores), 0, 1)
             return np.c_[1 - blend, blend] * reached[:, None]
+        scores = scores / unit_of(scores)
         spreads = scores.std(axis=1)
         unit = np.median(spreads[spreads > 0]) if spreads.any() else 1.0
         powers = np.where(allowed, scores / unit, -1e300)
@@ -59,6 +60,11 @@ class Potential:
 
 class Poisson(Potential):
     """Calder, Cook, Thorpe and Slepčev (2020): seeds are sources and sinks, LF = Y − its mean."""
+
+    def __init__(self, adjacency: Adjacency, seeds: Seeds, unit: float = 1.0) -> None:
+        """The graph's own weights are ``unit`` times those of ``adjacency``."""
+        super().__init__(adjacency, seeds)
+        self._unit = unit
 
     def _system(self) -> tuple[Array, Array]:
         strengths, sources = (
@@ -73,7 +79,7 @@ class Poisson(Potential):
         inverse, sources = self._system()
         scores = _DAMPING * inverse[:, None] * sources
         while True:
-            yield scores
+            yield scores / self._unit
             scores = (1 - _DAMPING) * scores + _DAMPING * inverse[:, None] * (
                 self._adjacency.matrix() @ scores + sources
             )
@@ -81,11 +87,13 @@ class Poisson(Potential):
     def limit(self, tolerance: float = TOLERANCE) -> Array:
         scores = solve(self._adjacency, *self._system(), max(tolerance, 1e-10))
         everyone = np.arange(self._adjacency.n)
-        return scores - self._means(scores, everyone, self._adjacency.strengths())[self._component]
+        scores -= self._means(scores, everyone, self._adjacency.strengths())[self._component]
+        return scores / self._unit
 
     def _blend(self, scores: Array) -> Array:
         """The potential has no scale of its own, so it takes the mean and the spread of the labels."""
         everyone, seeds = np.arange(self._adjacency.n), self._seeds
+        scores = scores / unit_of(scores)
         heights = scores[:, 1:] - self._means(scores[:, 1:], everyone)[self._component]
         wanted = self._means(self._centred(seeds.rows()[:, 1:]) ** 2, seeds.nodes)
         stretch = np.sqrt(wanted / np.maximum(self._means(heights**2, everyone), 1e-200))

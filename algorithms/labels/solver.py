@@ -11,12 +11,16 @@ from scipy import sparse
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, ratio
+from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.lanes import LANES, lane_rows, load, repeat, store
 from nodelens.algorithms.pool import map_chunks, spans
-from nodelens.algorithms.spectrum.multigrid import Multigrid
+from nodelens.algorithms.spectrum.multigrid import rough_inverse
+from nodelens.algorithms.thin import band_order
 
 TOLERANCE = 1e-12
-_PLAIN_STEPS = 1500  # a graph that needs more is long and thin, and multigrid pays
+_PLAIN_STEPS = 1500  # a graph that needs more is long, and multigrid pays
+_STEPS_ON_A_THIN_GRAPH = 100  # it is then solved exactly
+_USELESS = 1e-3  # a share of the residual that rounding alone never leaves
 _MULTIGRID_STEPS = 300
 _TINY = 1e-290
 
@@ -74,11 +78,12 @@ def _products(first: Array, second: Array) -> Array:
 
 def _finish_by_multigrid(
     adjacency: Adjacency, inverse_diagonal: Array, solution: Array, residual: Array, goal: Array
-) -> None:
+) -> Array:
+    """Returns the squared length of what is left of each residual."""
     free = np.flatnonzero(inverse_diagonal)
     roots = inverse_diagonal[free, None] ** -0.5
     matrix = (sparse.diags_array(roots[:, 0] ** 2) - adjacency.among(free).matrix()).tocsr()
-    inverse, left = Multigrid(matrix), residual[free]
+    inverse, left = rough_inverse(matrix), residual[free]
     change, direction, previous = np.zeros_like(left), np.zeros_like(left), np.ones(len(goal))
     best, least = change.copy(), _products(left / roots, left / roots)
     for _ in range(_MULTIGRID_STEPS):
@@ -97,6 +102,7 @@ def _finish_by_multigrid(
         if ((least <= goal) | (errors > 1e8 * least)).all():
             break
     solution[free] += best
+    return least
 
 
 def _solve_lanes(adjacency: Adjacency, inverse_diagonal: Array, sources: Array, tolerance: float) -> Array:
@@ -106,16 +112,19 @@ def _solve_lanes(adjacency: Adjacency, inverse_diagonal: Array, sources: Array, 
     start = _products(state[1], state[2])
     size, goal = sizes = np.array([start, start * tolerance**2])
     steps = int(np.clip(50_000_000 // (len(adjacency.neighbours) + 8 * adjacency.n + 1), 1, 500))
-    for _ in range(0, _PLAIN_STEPS, steps):
+    for done in range(0, _PLAIN_STEPS, steps):
         left = max((size / np.maximum(start, _TINY)).max(), _TINY)
         progress.report(float(np.clip(np.log(left) / np.log(tolerance**2), 0, 1)))
         conjugate_steps(*adjacency[:2], weights, inverse_diagonal, state, sizes, steps)
         if (size <= goal).all():
+            return state[0, :, :width]
+        if done < _STEPS_ON_A_THIN_GRAPH <= done + steps and band_order(adjacency.matrix()) is not None:
             break
-    else:
-        _finish_by_multigrid(
-            adjacency, inverse_diagonal, state[0, :, :width], state[1, :, :width], goal[:width]
-        )
+    least = _finish_by_multigrid(
+        adjacency, inverse_diagonal, state[0, :, :width], state[1, :, :width], goal[:width]
+    )
+    if not (least <= np.maximum(goal, start * _USELESS**2)[:width]).all():
+        raise InputError("The labels did not converge on this graph. Try it without its weights.")
     return state[0, :, :width]
 
 

@@ -16,7 +16,7 @@ class Spreading(Diffusion):
 
     def __init__(self, graph: Graph, seeds: Seeds, alpha: float, weighted: bool) -> None:
         self._alpha = real_number("alpha", alpha, 0.001, 0.999)
-        super().__init__(graph.strength_adjacency(weighted, "Label spreading"), seeds)
+        super().__init__(graph.strength_adjacency(weighted, "Label spreading").rescaled()[0], seeds)
         strengths = self._adjacency.strengths()
         self._roots = np.sqrt(np.where(strengths > 0, strengths, 1))
 

@@ -9,6 +9,7 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.communities.louvain import best_partition
+from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.links import top_pairs
 from nodelens.algorithms.links.known import Known, Pairs, Ranked, Reason
 from nodelens.algorithms.links.scores import SCORES
@@ -16,7 +17,8 @@ from nodelens.algorithms.pool import map_chunks, spans
 
 _PATHS_LISTED = 1000
 _HUB_DEGREE = 5000
-_FEW_WALKS = 1e8
+_FEW_WALKS, _TOO_MANY_WALKS = 1e8, 3e10
+_ROUNDS_TO_JUDGE = 40  # by then, the worst pair kept says which nodes are left to walk from
 
 
 @kernel
@@ -48,6 +50,22 @@ def three_step_walks(adjacency: Adjacency) -> Array:
     """The effort of three steps from each node. Walks that meet go on together, so no edge is taken twice."""
     matrix = adjacency.matrix()
     return np.minimum(matrix @ (matrix @ adjacency.degrees()), matrix.nnz)
+
+
+def _least_degree_around(adjacency: Adjacency) -> Array:
+    degrees, least = adjacency.degrees(), np.ones(adjacency.n)
+    least[degrees > 0] = np.minimum.reduceat(
+        degrees[adjacency.neighbours], adjacency.starts[:-1][degrees > 0]
+    )
+    return least
+
+
+def _check_walks_left(adjacency: Adjacency, is_left: Array) -> None:
+    if (adjacency.matrix() @ adjacency.degrees())[is_left].sum() > _TOO_MANY_WALKS:
+        raise InputError(
+            "Ranking every path of three steps around this graph's hubs would take many minutes. Ask about "
+            "one node, or filter the largest hubs out."
+        )
 
 
 class Paths:
@@ -110,15 +128,17 @@ class Paths:
         if self._relative:
             return np.minimum(adjacency.degrees(), 1.0)
         matrix = adjacency.matrix()
-        return matrix @ (credit * (matrix @ credit)) if self._three else matrix @ credit
+        if not self._three:
+            return matrix @ credit
+        onward = credit * (adjacency.degrees() > 1)  # from a leaf, a walk can only turn back
+        return matrix @ (credit * (matrix @ onward))
 
     def _not_walked_from(self) -> Array:
         """Of two modes, either finds every pair. Skip a dear one, such as many customers of few products."""
         if self._side is not None:
             two_steps = self._adjacency.matrix() @ self._degrees
-            three_steps = three_step_walks(self._adjacency)
             for dear in (self._side == 0, self._side == 1):
-                if two_steps[dear].sum() > max(10 * three_steps[~dear].sum(), _FEW_WALKS):
+                if two_steps[dear].sum() > max(10 * two_steps[~dear].sum(), _FEW_WALKS):
                     return dear
         return np.zeros(self._adjacency.n, bool)
 
@@ -133,12 +153,19 @@ class Paths:
         bound = self._bound(ranked, credit)
         bound[self._ends :] = 0
         bound = np.maximum.accumulate(bound[::-1])[::-1].copy()
-        by_two_steps = partial(top_pairs.rank_by_common_neighbours, hub_degree=_HUB_DEGREE)
-        rank = top_pairs.rank_by_three_steps if self._three else by_two_steps
-        node = int(passive.sum())
+        rank = partial(top_pairs.rank_by_common_neighbours, hub_degree=_HUB_DEGREE)
+        if self._three:
+            rank = partial(
+                top_pairs.rank_by_three_steps,
+                hub_degree=_HUB_DEGREE,
+                least_degree=_least_degree_around(ranked),
+            )
+        node, rounds = int(passive.sum()), 0
         while node < ranked.n:
             progress.report(node / ranked.n)
-            node = rank(*ranked[:2], credit, self._relative, bound, node, best)
+            node, rounds = rank(*ranked[:2], credit, self._relative, bound, node, best), rounds + 1
+            if self._three and rounds == _ROUNDS_TO_JUDGE:
+                _check_walks_left(ranked, (bound > best[0, 0]) & (np.arange(ranked.n) >= node))
         return top_pairs.kept_pairs(best, order)
 
     def reasons(self, source: int, target: int) -> list[Reason]:

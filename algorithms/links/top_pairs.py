@@ -137,12 +137,23 @@ def rank_by_degrees(starts: Array, neighbours: Array, best: Array, split: int = 
 
 @kernel
 def rank_by_three_steps(
-    starts: Array, neighbours: Array, credit: Array, per_pair: bool, bound: Array, first: int, best: Array
+    starts: Array,
+    neighbours: Array,
+    credit: Array,
+    per_pair: bool,
+    bound: Array,
+    first: int,
+    best: Array,
+    hub_degree: int,
+    least_degree: Array,
 ) -> int:
-    """As ``rank_by_common_neighbours``. Walks that meet after two steps take the third together."""
+    """As ``rank_by_common_neighbours``. Walks that meet after two steps take the third together.
+
+    ``least_degree`` is the lowest among each node's neighbours.
+    """
     n = len(bound)
     near, met = np.zeros(n), np.empty(n + 1, np.uint32)
-    total, touched = np.zeros(n), np.empty(n + 1, np.uint32)
+    total, touched, hubs = np.zeros(n), np.empty(n + 1, np.uint32), np.empty(n, np.int32)
     effort = 0
     for node in range(first, n):
         if bound[node] <= best[0, 0]:
@@ -150,7 +161,8 @@ def rank_by_three_steps(
         if effort > 20_000_000:
             return node
         around = neighbours[starts[node] : starts[node + 1]]
-        meetings = count = 0
+        meetings = count = skipped = 0
+        withheld = 0.0
         for middle in around:
             for edge in range(np.uint32(starts[middle]), np.uint32(starts[middle + 1])):
                 second = np.uint32(neighbours[edge])
@@ -158,26 +170,33 @@ def rank_by_three_steps(
                 meetings += near[second] == 0
                 near[second] += credit[middle]
         for second in met[:meetings]:
-            carried = near[second] * credit[second]
-            near[second] = 0
+            near[second] *= credit[second]
+            if starts[second + 1] - starts[second] >= hub_degree:
+                most = withheld + near[second] / (len(around) * least_degree[second] if per_pair else 1)
+                if most <= best[0, 0]:
+                    hubs[skipped], withheld = second, most
+                    skipped += 1
+                    continue
             for edge in range(np.uint32(starts[second]), np.uint32(starts[second + 1])):
                 other = np.uint32(neighbours[edge])
                 if other >= node:
                     break
                 touched[count] = other
                 count += total[other] == 0
-                total[other] += carried
+                total[other] += near[second]
                 effort += 1
         effort += meetings
         for other in around:
             total[other] = 0
         for other in touched[:count]:
-            score = total[other]
+            score, pairs = total[other], len(around) * (starts[other + 1] - starts[other]) if per_pair else 1
             total[other] = 0
-            if per_pair:
-                score /= len(around) * (starts[other + 1] - starts[other])
-            if score > best[0, 0]:
-                replace_worst(best, score, float(node), float(other))
+            if skipped and score and score / pairs + withheld > best[0, 0]:
+                score += _credit_through(hubs[:skipped], neighbours[starts[other] : starts[other + 1]], near)
+            if score / pairs > best[0, 0]:
+                replace_worst(best, score / pairs, float(node), float(other))
+        for second in met[:meetings]:
+            near[second] = 0
     return n
 
 

@@ -113,7 +113,8 @@ def shortest_path(
 
 def _farthest(lengths: Adjacency, source: int) -> tuple[float, int, int]:
     distance, order = search_from(lengths, source)
-    return distance[order[-1]], source, int(order[-1])
+    # Rounded, so that the last digits don't choose between a path and its reverse.
+    return float(f"{distance[order[-1]]:.12g}"), source, int(order[-1])
 
 
 def _most_remote(graph: Graph, sources: Array) -> int:

@@ -41,14 +41,15 @@ def word_chunks(graph: Graph, sources: Array, population: int) -> list[Array]:
 class BatchTotal:
     """Adds up what batches of sources contribute, and estimates the error from how they differ."""
 
-    def __init__(self, size: int) -> None:
-        self.total = np.zeros(size)
+    def __init__(self, size: int, unit: float = 1.0) -> None:
+        """The squares are those of the contributions over ``unit``."""
+        self.total, self._unit = np.zeros(size), unit
         self._squares = np.zeros(size)
         self._sources = self._batches = 0
 
     def add(self, contribution: Array, sources: int) -> None:
         self.total += contribution
-        self._squares += contribution**2 / sources
+        self._squares += (contribution / self._unit) ** 2 / sources
         self._sources += sources
         self._batches += 1
 
@@ -63,9 +64,10 @@ class BatchTotal:
         """The standard error of each total as a share of it. Sampling the whole population leaves none."""
         if self._sources >= population:
             return np.zeros_like(self.total)
-        variance = np.maximum(self._squares - self.total**2 / self._sources, 0) / max(self._batches - 1, 1)
+        total = self.total / self._unit
+        variance = np.maximum(self._squares - total**2 / self._sources, 0) / max(self._batches - 1, 1)
         error = np.sqrt(variance * self._sources * (1 - self._sources / population))
-        return error / np.where(self.total > 0, self.total, 1)
+        return error / np.where(total > 0, total, 1)
 
     def account(self, values: Array, population: int) -> dict[str, object]:
         """What a per-node result records of its sampling. The error is the mean over its ten top nodes."""

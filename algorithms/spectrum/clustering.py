@@ -20,6 +20,7 @@ class SpectralClusters:
     labels: pd.Series  # numbered from 0 by falling size; each small component is a cluster beyond the k
     k: int
     eigenvalues: pd.Series  # of the main components' L_sym, numbered from 1
+    error: float = 0.0  # each eigenvalue is within this share of a true one
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class SpectralBasis:
             means = KMeans(k, n_init=10, random_state=whole_number("seed", seed, 0, 2**32 - 1))
             group[self.component < self.main] = means.fit_predict(points)
         labels = pd.Series(number_by_size(group), self.component.index, name="spectral_cluster")
-        return SpectralClusters(labels, k, self.eigenvalues)
+        return SpectralClusters(labels, k, self.eigenvalues, self.error)
 
 
 def spectral_basis(
@@ -70,7 +71,7 @@ def spectral_basis(
     count, tolerance = checked(count, tolerance)
     adjacency = graph.strength_adjacency(weighted, "The Laplacian")
     component, main = main_components(adjacency)
-    part = adjacency.among(np.flatnonzero(component < main))
+    part = adjacency.among(np.flatnonzero(component < main)).rescaled()[0]
     found = lowest_eigenpairs(part, True, count, tolerance)
     values = pd.Series(
         np.r_[np.zeros(main), found.values], 1 + np.arange(main + len(found.values)), name="eigenvalue"

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.arrays import Array, unit_of
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id, column_of
@@ -59,12 +59,14 @@ class Smoothness:
     @property
     def ratio(self) -> float:
         """Below 1, neighbours are more alike than by chance."""
-        return self.value / self.shuffles.mean() if self.shuffles.any() else 1.0
+        mean = (self.shuffles / len(self.shuffles)).sum()
+        return self.value / mean if mean else 1.0
 
     @property
     def z(self) -> float:
-        spread = self.shuffles.std(ddof=1)
-        return (self.value - self.shuffles.mean()) / spread if spread > 1e-9 * self.shuffles.mean() else 0.0
+        unit = unit_of(self.shuffles)
+        mean, spread = (self.shuffles / unit).mean(), (self.shuffles / unit).std(ddof=1)
+        return (self.value / unit - mean) / spread if spread > 1e-9 * mean else 0.0
 
     @property
     def p_value(self) -> float:

@@ -4,10 +4,13 @@ Without it, an eigensolver needs as many steps as the graph is long. A factorisa
 but fills in to n² on a small world.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import linalg, sparse
 
 from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.thin import band_order, band_solver
 
 _COARSEST = 300
 _DAMPING = 2 / 3
@@ -73,3 +76,15 @@ class Multigrid:
         guess += self._spread @ self._coarser(self._gather @ (block - self._matrix @ guess))
         guess += self._relax * (block - self._matrix @ guess)
         return guess
+
+
+def exact_inverse(matrix: sparse.csr_array) -> Callable[[Array], Array] | None:
+    """On a thin graph, or else None. A Laplacian has no inverse, so its diagonal is raised by a trace."""
+    if matrix.shape[0] <= _COARSEST or (order := band_order(matrix)) is None:
+        return None
+    diagonal = matrix.diagonal()
+    return band_solver(matrix + sparse.diags_array(np.where(diagonal > 0, 1e-13 * diagonal, 1)), order)
+
+
+def rough_inverse(matrix: sparse.csr_array) -> Callable[[Array], Array]:
+    return exact_inverse(matrix) or Multigrid(matrix)

@@ -13,12 +13,15 @@ from scipy import linalg, sparse
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
-from nodelens.algorithms.spectrum.multigrid import Multigrid
+from nodelens.algorithms.spectrum.multigrid import rough_inverse
 from nodelens.algorithms.structure.components import component_numbers
 
 _SPARE = 4  # columns beyond those wanted, so that the last of these converges too
 _MOST_STEPS = 1000
+_STALLED = 60  # steps in which the error hasn't halved
+_USELESS = 0.5  # an error at which no digit is right
 
 
 class Eigenpairs(NamedTuple):
@@ -58,7 +61,8 @@ def _iterate(
     rounding = 1e-14 * matrix.diagonal().max() / tolerance
     vectors, values, error = np.empty((n, 0)), np.empty(0), np.inf
     fresh = np.random.default_rng(0).standard_normal((n, width))
-    for _ in range(_MOST_STEPS):
+    halved_to, halved_at = np.inf, 0
+    for step in range(_MOST_STEPS):
         for _ in range(2):  # the second pass removes what rounding left of the first
             fresh -= null @ (null.T @ fresh)
             fresh -= vectors @ (vectors.T @ fresh)
@@ -68,10 +72,14 @@ def _iterate(
         values, mix = linalg.eigh(np.block([[np.diag(values), across], [across.T, fresh.T @ image]]))
         values, moves = values[:width], fresh @ mix[vectors.shape[1] :, :width]
         vectors = vectors @ mix[: vectors.shape[1], :width] + moves
-        residuals = matrix @ vectors - vectors * values
+        residuals = matrix @ vectors
+        values = np.einsum("ij,ij->j", vectors, residuals)  # afresh, or the first steps' rounding stays in
+        residuals -= vectors * values
         errors = np.sqrt(np.einsum("ij,ij->j", residuals, residuals)) / np.maximum(values, rounding)
         error = errors[:count].max()
-        if error <= tolerance:
+        if error < halved_to / 2:
+            halved_to, halved_at = error, step
+        if error <= tolerance or step - halved_at > _STALLED:
             break
         progress.report(float(np.clip(np.log(errors[:count]).mean() / np.log(tolerance), 0, 1)) ** 2)
         moving = errors > tolerance
@@ -79,8 +87,19 @@ def _iterate(
     return Eigenpairs(values[:count], vectors[:, :count], float(error))
 
 
+def _why_unsettled(adjacency: Adjacency) -> str:
+    said = "The lowest eigenvalues did not converge"
+    if adjacency.weights.max() < 1e9 * adjacency.weights.min():
+        return f"{said}, since they are too close to 0 on so long a graph."
+    return (
+        f"{said}, since the weights span too many powers of ten. "
+        "Leave the weights out, or filter the lightest."
+    )
+
+
 def lowest_eigenpairs(adjacency: Adjacency, normalized: bool, count: int, tolerance: float) -> Eigenpairs:
     """Up to ``count`` of them. Each vector's largest entry is positive."""
+    adjacency, unit = adjacency.rescaled()
     null, matrix = null_space(adjacency, normalized), laplacian_of(adjacency, normalized)
     rank = adjacency.n - null.shape[1]
     count = min(count, rank)
@@ -94,10 +113,14 @@ def lowest_eigenpairs(adjacency: Adjacency, normalized: bool, count: int, tolera
         found = Eigenpairs(values[wanted], np.zeros((adjacency.n, count)), 0.0)
         found.vectors[linked] = part[:, wanted]
     else:
-        inverse = Multigrid(laplacian_of(adjacency, False) if normalized else matrix)
+        inverse = rough_inverse(laplacian_of(adjacency, False) if normalized else matrix)
         root = np.sqrt(adjacency.strengths())[:, None]
         solve = (lambda block: root * inverse(root * block)) if normalized else inverse
         found = _iterate(matrix, null, solve, count, tolerance)
+    # Rounding alone leaves this much, however small the residuals look.
+    error = max(found.error, 1e-16 * matrix.diagonal().max() / max(found.values[0], 1e-100))
+    if error > _USELESS:
+        raise InputError(_why_unsettled(adjacency))
     largest = np.abs(found.vectors).round(9).argmax(axis=0)
     signs = np.sign(found.vectors[largest, np.arange(count)])
-    return Eigenpairs(np.maximum(found.values, 0), found.vectors * signs, found.error)
+    return Eigenpairs(found.values * (1 if normalized else unit), found.vectors * signs, float(error))

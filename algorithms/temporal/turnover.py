@@ -11,6 +11,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.evidence import DOUBTFUL
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records
+from nodelens.algorithms.tables import is_among
 from nodelens.algorithms.temporal.snapshots import edges_in_time, windows_of
 from nodelens.algorithms.temporal.steps import Step, window_bounds
 
@@ -55,7 +56,7 @@ def compare_graphs(before: Graph, after: Graph) -> Graph:
         weights.append(pd.Series(graph.weights).groupby(keys).sum())
     edges = pd.concat(weights, axis=1, keys=["weight before", "weight after"]).sort_index()
     edges.insert(0, "change", _changes(*edges.notna().to_numpy().T))
-    nodes = pd.DataFrame({"change": _changes(ids.isin(before.ids), ids.isin(after.ids))}, ids)
+    nodes = pd.DataFrame({"change": _changes(is_among(ids, before.ids), is_among(ids, after.ids))}, ids)
     keys = edges.index.to_numpy(np.int64)
     return Graph(nodes, keys >> 32, keys & 0xFFFFFFFF, edges, directed=directed, name="What changed")
 

@@ -8,6 +8,7 @@ import pandas as pd
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.labels.evaluate import TrackRecord
+from nodelens.algorithms.labels.intervals import FEWEST, Intervals
 from nodelens.algorithms.links.evaluate import LinkTrial
 from nodelens.algorithms.links.scores import SCORES
 from nodelens.components.numbers import percent
@@ -115,4 +116,15 @@ def read_link_trial(trial: LinkTrial) -> tuple[str, str]:
         f"Use {SCORES[trial.recommended].title}",
         f"It put a hidden edge above an absent pair {percent(row['auc'])} of the time, and "
         f"{percent(row['precision'])} of its best {trial.k:,} were hidden edges. ",
+    )
+
+
+def read_intervals(intervals: Intervals | None) -> str:
+    if intervals is None:
+        return f"With {FEWEST} known numbers that reach each other, each prediction would get an interval."
+    return (
+        f"The true number should lie between low and high {intervals.level:.0%} of the time. It did for "
+        f"{intervals.coverage:.0%} of {intervals.tested:,} hidden numbers. "
+        "That holds for gaps that are like the "
+        "known nodes, and over them all: the interval is equally wide everywhere."
     )

@@ -9,7 +9,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 from nodelens.formats.documents import markup
-from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.gexf_times import ALWAYS, bound, divided, own_span, since, spells
 from nodelens.formats.documents.markup import Element
 from nodelens.formats.source import Source
@@ -153,6 +153,14 @@ def _look(owner: Element) -> dict[str, Any]:
     return look
 
 
+_SYNTAX = markup.edge_syntax(
+    rb"(?:<attvalues>\s*"
+    rb'(?:<attvalue (?:for|id)="[^"<]*" value="[^"<]*"\s*(?:/>|></attvalue>)\s*)*</attvalues>\s*)?',
+    rb'\s(?:weight|label|kind|start|end|timestamp|value)="',
+)
+
+
+@in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
     collector, declared = Collector(source), {"node": _Attributes(source), "edge": _Attributes(source)}
     graphs = []

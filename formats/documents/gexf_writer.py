@@ -64,7 +64,7 @@ def _times(records: Listed) -> tuple[pd.DataFrame, str]:
     return pd.DataFrame({"start": start, "end": end}), timeformat
 
 
-def write(graph: Graph) -> bytes:
+def lines(graph: Graph) -> Iterator[str]:
     drawn = looks.standard_looks(graph.nodes)
     nodes, records = with_dates_as_text(looks.beyond_looks(graph.nodes, drawn)), listed(graph)
     node_heads = pd.DataFrame({"id": graph.ids}, graph.ids)
@@ -83,7 +83,7 @@ def write(graph: Graph) -> bytes:
     if "label" in edges and markup.declared_type(edges["label"]) == "string":
         edge_heads["label"] = edges.pop("label")
     mode = f'mode="dynamic" timeformat="{timeformat}"' if timeformat else 'mode="static"'
-    lines = [
+    yield from [
         '<?xml version="1.0" encoding="UTF-8"?>',
         # 1.2 is the newest version that every other reader knows.
         '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" '
@@ -91,9 +91,7 @@ def write(graph: Graph) -> bytes:
         f'  <graph defaultedgetype="{"directed" if graph.directed else "undirected"}" {mode}>',
         *_declarations("node", nodes),
         *_declarations("edge", edges),
-        *_elements("node", node_heads, nodes, drawn),
-        *_elements("edge", edge_heads, edges, edge_looks),
-        "  </graph>",
-        "</gexf>\n",
     ]
-    return "\n".join(lines).encode()
+    yield from _elements("node", node_heads, nodes, drawn)
+    yield from _elements("edge", edge_heads, edges, edge_looks)
+    yield "  </graph>\n</gexf>"

@@ -13,7 +13,8 @@ from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
-from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.collector import Collector, in_runs
+from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
 
@@ -50,9 +51,13 @@ def _unescape(match: re.Match[str]) -> str:
     return html.unescape(match[0]) if match[0][1] == "#" else html5.get(match[0][1:], match[0])
 
 
+def _unescaped(text: str) -> str:
+    return re.sub(r"&(?:#(\d{1,7})|#x[0-9a-fA-F]{1,6}|\w+);", _unescape, text) if "&" in text else text
+
+
 def _value(entry: re.Match[str], key: str) -> Any:
     if entry["word"] is None:
-        return re.sub(r"&(?:#(\d{1,7})|#x[0-9a-fA-F]{1,6}|\w+);", _unescape, entry["text"])
+        return _unescaped(entry["text"])
     number = None if key in _ENDS else _NUMBER.fullmatch(entry["word"])
     return entry["word"] if not number else int(entry["word"]) if number[1] else float(entry["word"])
 
@@ -110,6 +115,8 @@ def _items(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any]
 
 
 def _with_look(item: dict[str, Any]) -> dict[str, Any]:
+    if "." not in "".join(item):  # nothing is nested
+        return item
     drawn = {name[9:].lower(): item.pop(name) for name in list(item) if name.lower().startswith("graphics.")}
     look = {
         "x": drawn.get("x"),
@@ -122,14 +129,28 @@ def _with_look(item: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_integer(word: str | None) -> str | None:
-    return word and re.sub(r"^\+?0*(?=\d+$)", "", word)
+    return re.sub(r"^\+?0*(?=\d+$)", "", word) if word and word[0] in "+0" else word
 
 
+_SYNTAX = Syntax(
+    rb"(?<=\s)(?=edge\s*\[)",
+    rb'edge\s*\[\s*(?:[A-Za-z]\w*[ \t]+(?:"[^"]*"|[-+.\w]+)\s+)+\]\s*',
+    rb'(?i:\bdirected)\s+\S+|"(?P<text>[^\0-\x1f"]+)"|"[^"]*"|(?<=[ \t])(?P<number>-?\d[-+.\deE]*)(?=\s)',
+    "&",
+    _unescaped,
+)
+
+
+@in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
     graphs: list[tuple[dict[str, Any], Collector]] = []
     by_gephi = bool(re.search(r'Creator\s+"?Gephi', source.text[:200]))
     collector = Collector(source, untyped=by_gephi)  # it puts every attribute in quotes
     spelled: dict[str | None, str] = {}  # ids are integers, so an edge may call the node 007 by 7
+
+    def id_of(end: Any) -> Any:
+        return spelled.get(end) or spelled.get(_as_integer(end), end)
+
     for kind, item, line in _items(source, by_gephi):
         if kind == "node":
             # Only a node that has edges needs an id.
@@ -138,8 +159,7 @@ def read(source: Source) -> Graph:
             spelled[node] = node
             collector.add_node(node, _with_look(item), line)
         elif kind == "edge":
-            given = item.pop("source", None), item.pop("target", None)
-            ends = [spelled.get(end) or spelled.get(_as_integer(end), end) for end in given]
+            ends, collector.id_of = [id_of(item.pop(end, None)) for end in ("source", "target")], id_of
             # In a graph that mixes arcs and edges, Gephi marks each.
             is_arc = bool(item.pop("directed")) if by_gephi and item.get("directed") in (0, 1) else None
             collector.add_edge(ends[0], ends[1], item and _with_look(item), is_arc, line)
@@ -189,12 +209,12 @@ def _names_each(labels: pd.Series, ids: pd.Index) -> bool:
     return labels.astype(object).where(labels.notna(), ids.to_series()).is_unique
 
 
-def write(graph: Graph) -> bytes:
+def lines(graph: Graph) -> Iterator[str]:
     def block(kind: str, entries: dict[str, Any]) -> str:
         return (
             f"  {kind} [\n"
             + "".join(f"    {key} {_literal(value)}\n" for key, value in entries.items())
-            + "  ]\n"
+            + "  ]"
         )
 
     drawn = looks.standard_looks(graph.nodes)
@@ -207,16 +227,16 @@ def write(graph: Graph) -> bytes:
     drawn = drawn.rename(columns={"size": "w", "color": "fill"})
     if "w" in drawn:
         drawn["h"] = drawn["w"]
-    parts = [f"graph [\n  directed {int(graph.directed)}\n"]
+    yield f"graph [\n  directed {int(graph.directed)}"
     if len(edges) > len(graph.sources):
-        parts.append("  multigraph 1\n")  # or NetworkX refuses parallel edges
+        yield ("  multigraph 1")  # or NetworkX refuses parallel edges
     rows = zip(graph.ids, present_values(nodes), present_values(drawn), strict=True)
     for index, (node, values, look) in enumerate(rows):
         # NetworkX names nodes by label, and refuses a node without one.
         own = {"id": index, _ID_KEY: node, "label": node}
-        parts.append(block("node", own | values | ({"graphics": look} if look else {})))
+        yield (block("node", own | values | ({"graphics": look} if look else {})))
     for tail, head, values in zip(
-        records.sources.tolist(), records.targets.tolist(), present_values(edges), strict=True
+        map(int, records.sources), map(int, records.targets), present_values(edges), strict=True
     ):
-        parts.append(block("edge", {"source": tail, "target": head} | values))
-    return "".join([*parts, "]\n"]).encode("ascii")
+        yield (block("edge", {"source": tail, "target": head} | values))
+    yield "]"

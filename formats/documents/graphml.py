@@ -1,6 +1,7 @@
 """GraphML. NetworkX's parser refuses keys declared inside the graph, and graphs that mix arcs and edges."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -9,7 +10,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 from nodelens.formats.documents import markup
-from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.markup import Element, attribute, content
 from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
@@ -114,6 +115,7 @@ def _direction(edge: Element) -> str | None:
     return word
 
 
+@in_runs(markup.edge_syntax(rb'(?:<data key="[^"<]*">[^<]*</data>\s*)*', rb'<data key="[^"]*">'))
 def read(source: Source) -> Graph:
     graphs: list[tuple[Element, Collector]] = []
     collector, keys = Collector(source), {"node": _Keys(), "edge": _Keys()}
@@ -158,9 +160,10 @@ def read(source: Source) -> Graph:
     return collector.graph(markup.is_directed(graph.get("edgedefault"), graph.line))
 
 
-def write(graph: Graph) -> bytes:
-    edges = listed(graph).with_ids(graph)
-    tables = {"node": with_dates_as_text(graph.nodes), "edge": with_dates_as_text(edges.iloc[:, 2:])}
+def lines(graph: Graph) -> Iterator[str]:
+    records, ids = listed(graph), list(map(attribute, graph.ids))
+    edges = records.data
+    tables = {"node": with_dates_as_text(graph.nodes), "edge": with_dates_as_text(edges)}
     keys = {
         (kind, name): f"{kind[0]}{index}"
         for kind, table in tables.items()
@@ -172,22 +175,20 @@ def write(graph: Graph) -> bytes:
             f'<data key="{keys[kind, name]}">{content(value)}</data>' for name, value in values.items()
         )
 
-    lines = [
+    yield from [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
     ]
     for (kind, name), key in keys.items():
         declared = markup.declared_type(tables[kind][name])
-        lines.append(f'  <key id="{key}" for="{kind}" attr.name={attribute(name)} attr.type="{declared}"/>')
-    lines.append(f'  <graph edgedefault="{"directed" if graph.directed else "undirected"}">')
-    for node, values in zip(graph.ids, present_values(tables["node"]), strict=True):
-        lines.append(f"    <node id={attribute(node)}>{data('node', values)}</node>")
-    rows = zip(edges["source"], edges["target"], present_values(tables["edge"]), strict=True)
+        yield (f'  <key id="{key}" for="{kind}" attr.name={attribute(name)} attr.type="{declared}"/>')
+    yield (f'  <graph edgedefault="{"directed" if graph.directed else "undirected"}">')
+    for node, values in zip(ids, present_values(tables["node"]), strict=True):
+        yield (f"    <node id={node}>{data('node', values)}</node>")
+    rows = zip(records.sources, records.targets, present_values(tables["edge"]), strict=True)
     for number, (tail, head, values) in enumerate(rows):
         own = (
             f' id="edge{number}"' if "key" in edges else ""
         )  # or NetworkX merges the records that share a key
-        lines.append(
-            f"    <edge{own} source={attribute(tail)} target={attribute(head)}>{data('edge', values)}</edge>"
-        )
-    return "\n".join([*lines, "  </graph>", "</graphml>", ""]).encode()
+        yield (f"    <edge{own} source={ids[tail]} target={ids[head]}>{data('edge', values)}</edge>")
+    yield "  </graph>\n</graphml>"

@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, flattened, parse
+from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.choosing import explain
 from nodelens.formats.roles.evidence import Choice
@@ -34,8 +36,12 @@ def _key(item: Item, *names: str) -> str | None:
     for name in names:
         if name in item:
             return name
-    keys = list(item)
-    index = column_names.find(keys, names)
+    return _key_among(tuple(item), names)
+
+
+@lru_cache(maxsize=256)  # every node of a file asks the same
+def _key_among(keys: tuple[str, ...], names: tuple[str, ...]) -> str | None:
+    index = column_names.find(list(keys), names)
     return None if index is None else keys[index]
 
 
@@ -95,7 +101,9 @@ def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> Edge:
 
 def _count_by_position(edges: list[Edge], ids: list[str | None], dialect: _Dialect, source: Source) -> bool:
     """D3 may give an edge's ends as places in the list of nodes, and the ids may be numbers too."""
-    ends = [end for edge in edges for end in edge[:2]]
+    ends: list[Any] = []
+    for end in (end for edge in edges for end in edge[:2]):
+        ends += run.whole_ends(end) if type(end) is int and (run := source.runs.of(end)) else [end]
     if not ends or not all(type(end) is int and 0 <= end < len(ids) for end in ends):
         return False
     if all(ids[end] == str(end) for end in ends):  # both ways give the same
@@ -160,9 +168,12 @@ def _add_edges(
     spellings: dict[tuple[str, ...], Any] = {}
     edges = [_edge(item, place, spellings) for place, item in enumerate(as_list(listed, "edges"))]
     by_position = _count_by_position(edges, ids, dialect, source)
+    collector.id_of = (lambda end: str(ids[int(end)])) if by_position else str
     for edge in edges:
         (tail, head, values), is_arc = _oriented(edge, dialect)
-        tail, head = (ids[tail], ids[head]) if by_position else (_id(tail), _id(head))
+        tail, head = (
+            (ids[tail], ids[head]) if by_position and not source.runs.of(tail) else (_id(tail), _id(head))
+        )
         collector.add_edge(tail, head, as_cells(values), is_arc)
 
 
@@ -260,6 +271,16 @@ def _dialect_of(whole: Any, document: Item) -> _Dialect:
     return _Dialect(is_graphology, is_jgf, is_d3, _get(_get(options, "edges"), "arrows"))
 
 
+_SYNTAX = Syntax(
+    rb'"(?:edges|links)"\s*:\s*\[\s*',
+    rb'\{(?:[^{}\[\]"]|"[^"]*"|\{(?:[^{}\[\]"]|"[^"]*")*+\})*+\}\s*,\s*',
+    rb'"(?:arrows|(?:un)?directed)"\s*:\s*[^,}]*|:\s*(?:"(?P<text>[^\0-\x1f"]+)"|(?P<number>-?\d[-+.\deE]*))|"[^"]*"',
+    "\\",
+    lambda text: json.loads(f'"{text}"'),
+)
+
+
+@in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
     whole = parse(source)
     document, collector = _as_node_link(whole, source), Collector(source)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterator
 
 from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.graph import Graph
@@ -16,16 +17,15 @@ def _line(values: dict[str, object]) -> str:
     return json.dumps(finite, ensure_ascii=False, default=str)
 
 
-def write(graph: Graph) -> bytes:
+def lines(graph: Graph) -> Iterator[str]:
     nodes = graph.nodes.rename(columns={"id": "original id"}).reset_index()
     records = listed(graph).with_ids(graph)
     if graph.repeated:  # of a pair's records with one key, NetworkX would keep only the last
         records = records.rename(columns={"key": "original key"})
-    lists = [
-        ",\n    ".join(map(_line, present_values(with_dates_as_text(table)))) for table in (nodes, records)
-    ]
     multigraph = json.dumps(len(records) > len(graph.sources))
-    return (
-        f'{{\n  "directed": {json.dumps(graph.directed)},\n  "multigraph": {multigraph},\n  "graph": {{}},\n'
-        f'  "nodes": [\n    {lists[0]}\n  ],\n  "edges": [\n    {lists[1]}\n  ]\n}}\n'
-    ).encode()
+    yield f'{{\n  "directed": {json.dumps(graph.directed)},\n  "multigraph": {multigraph},\n  "graph": {{}},'
+    for name, table, closing in (("nodes", nodes, "  ],"), ("edges", records, "  ]\n}")):
+        yield f'  "{name}": ['
+        for row, values in enumerate(present_values(with_dates_as_text(table)), 1):
+            yield f"    {_line(values)}{',' if row < len(table) else ''}"
+        yield closing

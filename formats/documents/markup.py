@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
+from xml.etree.ElementTree import fromstring
 from xml.sax import SAXParseException
 from xml.sax.handler import ContentHandler, feature_external_ges
 from xml.sax.saxutils import escape, quoteattr
@@ -15,6 +16,7 @@ from defusedxml.expatreader import create_parser
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.source import Source
 
 _CHUNK = 1 << 18
@@ -94,6 +96,20 @@ def elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element]:
         raise InputError(
             "The XML declares entities, which nodelens refuses: they can expand without end."
         ) from error
+
+
+def edge_syntax(inner: bytes, value: bytes) -> Syntax:
+    """Of an <edge> that has only ``inner`` elements. Its values are its ends, and what follows ``value``."""
+    return Syntax(
+        rb"(?=<edge\s)",
+        rb'<edge(?:\s+[\w:.]+="[^"<]*")+\s*(?:/>|>\s*(?:%b)</edge>)\s*' % inner,
+        rb'\sid="(?P<unused>[^\0-\x1f"<>&]+)"'
+        + rb'|(?:\s(?:source|target)="|%b)(?!(?i:true|false)["<])' % value
+        + rb'(?P<markup>[^\0-\x1f"<>]+)["<]|"[^"]*"',
+        "&",
+        lambda text: fromstring(f"<a>{text}</a>").text or "",  # without a < it can declare nothing
+        b"<!--%b-->",
+    )
 
 
 def has_root(head: str, tag: str) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import compacted, with_gaps_allowed
+from nodelens.algorithms.tables import compacted, is_among, with_gaps_allowed
 from nodelens.formats import look_alikes
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
@@ -22,7 +22,9 @@ _EXAMPLES = 5
 
 def _id_column(known: pd.Index, table: pd.DataFrame) -> int:
     """The column named like an id if it has the ``known`` ids, or else the one that has the most of them."""
-    found = [column.dropna().astype(str).drop_duplicates().isin(known).sum() for _, column in table.items()]
+    found = [
+        is_among(column.dropna().astype(str).drop_duplicates(), known).sum() for _, column in table.items()
+    ]
     named = column_names.find([str(name) for name in table.columns], column_names.IDS)
     return named if named is not None and 2 * found[named] >= max(found) else int(np.argmax(found))
 
@@ -39,7 +41,7 @@ def _matched_column(graph: Graph, cells: pd.Index, source: Source) -> str:
     else:
         texts = [name for name in offered[1:] if graph.nodes[name].dtype == "str"]
         share = (
-            {name: _values_to_match(graph, name).isin(cells).mean() for name in ("id", *texts)}
+            {name: is_among(_values_to_match(graph, name), cells).mean() for name in ("id", *texts)}
             if graph.n
             else {}
         )
@@ -148,7 +150,7 @@ def join_frame(graph: Graph, table: pd.DataFrame, options: ReadOptions) -> Graph
     elif table.index.name is None and isinstance(table.index, pd.RangeIndex) and table.shape[1]:
         key = table.columns[_id_column(known, table)]
         named = column_names.plain(str(key)) in column_names.IDS
-        if named or (table[key].is_unique and table[key].astype(str).isin(known).any()):
+        if named or (table[key].is_unique and is_among(table[key].astype(str), known).any()):
             table = table.set_index(key)
     unmatched = options.unmatched or ("add" if on == "id" else "skip")
     return _join(graph, table.set_axis(table.index.astype(str)), on, unmatched, [], "the node table")
@@ -176,13 +178,13 @@ def _join(graph: Graph, table: pd.DataFrame, on: str, unmatched: str, notes: lis
     if adds and on != "id":
         raise InputError(f"Rows that are matched with {quote(on)} have no ids, and can't be added as nodes.")
     table = table.set_axis(look_alikes.spelled_as(table.index, known.dropna()))
-    new, absent = table.index.difference(known, sort=False), graph.ids[~known.isin(table.index)]
+    new, absent = table.index.difference(known, sort=False), graph.ids[~is_among(known, table.index)]
     if graph.n and len(table) and len(absent) == graph.n:
         raise InputError(
             f"No id in the node table is in the graph. The table has ids such as {quote(new[0])}, "
             f"and the graph such as {quote(known[0])}."
         )
-    table = _once_each(table if adds else table[table.index.isin(known)], notes, title)
+    table = _once_each(table if adds else table[is_among(table.index, known)], notes, title)
     notes.append(
         f"Joined {title} to {counted(graph.n - len(absent), 'node')}"
         + ("." if on == "id" else f", by their {quote(on)}.")

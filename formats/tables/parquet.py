@@ -1,7 +1,10 @@
 """Parquet: a table whose columns have types."""
 
+from typing import BinaryIO
+
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
@@ -28,16 +31,18 @@ def tables(source: Source) -> list[Source]:
     return [Source(source.name, rows=rows_from_frame(frame), container=source.container)]
 
 
-def _encoded(table: pd.DataFrame) -> bytes:
+def _write(table: pd.DataFrame, file: BinaryIO) -> None:
     mixed = [name for name, column in table.items() if column.dtype == object]
-    return table.astype(dict.fromkeys(mixed, "str")).to_parquet(index=False)
+    pq.write_table(
+        pa.Table.from_pandas(table.astype(dict.fromkeys(mixed, "str")), preserve_index=False), file
+    )
 
 
-def write_edges(graph: Graph) -> bytes:
+def write_edges(graph: Graph, file: BinaryIO) -> None:
     if "" in graph.ids:
         raise InputError("A table would not keep an empty id. Write JSON or GraphML.")
-    return _encoded(saving.edge_table(graph))
+    _write(saving.edge_table(graph), file)
 
 
-def write_nodes(graph: Graph) -> bytes:
-    return _encoded(saving.node_table(graph))
+def write_nodes(graph: Graph, file: BinaryIO) -> None:
+    _write(saving.node_table(graph), file)

@@ -1,6 +1,7 @@
 """A graph as a table of records and a table of nodes, laid out as Gephi reads them."""
 
 from collections.abc import Callable
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.listing import listed
-from nodelens.formats.tables.spreadsheet_text import to_csv
+from nodelens.formats.tables.spreadsheet_text import csv_pieces
 
 
 def _headed(table: pd.DataFrame) -> pd.DataFrame:
@@ -44,13 +45,13 @@ def check_ids_survive(graph: Graph) -> None:
         )
 
 
-def edges_as_text(separator: str) -> Callable[[Graph], bytes]:
-    def write(graph: Graph) -> bytes:
+def edges_as_text(separator: str) -> Callable[[Graph, BinaryIO], None]:
+    def write(graph: Graph, file: BinaryIO) -> None:
         check_ids_survive(graph)
-        return to_csv(edge_table(graph), separator)
+        file.writelines(csv_pieces(edge_table(graph), separator))
 
     return write
 
 
-def nodes_as_text(separator: str) -> Callable[[Graph], bytes]:
-    return lambda graph: to_csv(node_table(graph), separator)
+def nodes_as_text(separator: str) -> Callable[[Graph, BinaryIO], None]:
+    return lambda graph, file: file.writelines(csv_pieces(node_table(graph), separator))

@@ -1,12 +1,15 @@
 """CSV in which a name such as =1+1 stays text when a spreadsheet opens it."""
 
 import csv
+from collections.abc import Iterator
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nodelens.algorithms import progress
 from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.pool import spans
 from nodelens.formats.tables.rows import Cells
 
 _FORMULA = r"^'*[=+\-@\t\r]"
@@ -37,7 +40,7 @@ def unguard(cells: Cells) -> Cells:
     return pc.replace_substring_regex(cells, r"^'('*[=+\-@])", r"\1")
 
 
-def to_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
+def csv_pieces(table: pd.DataFrame, separator: str = ",") -> Iterator[bytes]:
     """UTF-8 with a byte-order mark, without which Excel garbles accents."""
     safe = table.reset_index(drop=True)
     for index, (_, column) in enumerate(safe.items()):
@@ -50,5 +53,12 @@ def to_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
         len(header) and safe.iloc[:, 0].dtype == "str" and safe.iloc[:, 0].str.match(r"\s*[#%]").any()
     )
     quoting = csv.QUOTE_NONNUMERIC if like_comments else csv.QUOTE_MINIMAL
-    text = safe.to_csv(sep=separator, index=False, header=header, lineterminator="\r\n", quoting=quoting)
-    return text.encode("utf-8-sig")
+    style = {"sep": separator, "index": False, "lineterminator": "\r\n", "quoting": quoting}
+    yield safe.iloc[:0].to_csv(header=header, **style).encode("utf-8-sig")
+    for start, end in spans(len(safe), 50_000):
+        progress.report(start / len(safe))
+        yield safe.iloc[start:end].to_csv(header=False, **style).encode()
+
+
+def to_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
+    return b"".join(csv_pieces(table, separator))

@@ -5,23 +5,30 @@ import io
 import math
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import chain
+from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import xlsxwriter
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.pool import spans
 from nodelens.formats.source import Source
 from nodelens.formats.tables import saving
-from nodelens.formats.tables.rows import Rows
+from nodelens.formats.tables.rows import Cells, Rows, matches
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_575, 32_767
-_DECIMAL_COMMA = re.compile(r"\s*-?[\d. ]*\d,(\d{1,2}|\d{4,})\s*")
+_DECIMAL_COMMA = r"^[\s\pZ]*-?[\d. ]*\d,(\d{1,2}|\d{4,})[\s\pZ]*$"
+_MIXED_ROWS = 100  # with a title and a header
 
 
 def is_in(archive: zipfile.ZipFile) -> bool:
@@ -56,26 +63,56 @@ def _text(value: Any, decimal: str) -> str:
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
 
 
-def _cells(sheet: CalamineSheet) -> list[list[str]]:
-    values = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
-        if left == right and top < len(values) and left < len(values[top]):
-            for row in values[top + 1 : bottom + 1]:  # a cell merged downward holds for each of its rows
-                row[left] = values[top][left]
-    # Numbers take the decimal mark of those that were typed as text, so that one mark holds for a column.
-    marks = [
-        "," if any(isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value) for value in column) else "."
-        for column in zip(*values, strict=True)
+def _decimal_mark(texts: Cells) -> str:
+    """Numbers take the mark of those that were typed as text, so that one mark holds for a column."""
+    return "," if matches(texts.filter(pc.match_substring(texts, ",")), _DECIMAL_COMMA).any() else "."
+
+
+def _as_texts(values: list[Any]) -> Cells:
+    """A column. Below its first rows it seldom mixes types, and is then converted whole."""
+    head, body = values[:_MIXED_ROWS], values[_MIXED_ROWS:]
+    kinds = set(map(type, body))
+    if kinds not in ({str}, {float}):
+        head, body, kinds = values, [], {str}
+    typed = pa.array([one for one in head if isinstance(one, str)], pa.string())
+    rest = pa.array(body, pa.string() if kinds == {str} else pa.float64())
+    mark = _decimal_mark(pa.concat_arrays([typed, rest]) if kinds == {str} else typed)
+    if kinds == {float}:
+        numbers = rest.to_numpy()
+        if (abs(numbers) < 1e18).all() and (numbers % 1 == 0).all():
+            rest = pa.array(numbers.astype(np.int64)).cast(pa.string())
+        else:
+            coded = rest.dictionary_encode()
+            rest = pa.array([_text(one, mark) for one in coded.dictionary.to_pylist()]).take(coded.indices)
+    return pa.concat_arrays([pa.array([_text(one, mark) for one in head], pa.string()), rest])
+
+
+def _cells(sheet: CalamineSheet) -> pa.ListArray:
+    """A list of texts for each row."""
+    # A row at a time: a million lists that are all kept would keep the garbage collector busy.
+    values = list(chain.from_iterable(sheet.iter_rows())) if sheet.start else []
+    width, left_margin = sheet.width, sheet.start[1] if sheet.start else 0
+    height = len(values) // max(width, 1)
+    columns: list[list[Any]] = [[""] * height for _ in range(left_margin)] + [
+        values[place::width] for place in range(width)
     ]
-    return [list(map(_text, row, marks)) for row in values]
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        if left == right and top < height and left < len(columns):
+            for row in range(top + 1, min(bottom + 1, height)):  # a cell merged downward holds for each row
+                columns[left][row] = columns[left][top]
+    by_column = pa.concat_arrays([pa.array([], pa.string()), *map(_as_texts, columns)])
+    by_row = by_column.take(np.arange(len(by_column)).reshape(len(columns), height).T.ravel())
+    return pa.ListArray.from_arrays(len(columns) * np.arange(height + 1, dtype=np.int32), by_row)
 
 
-def _part(name: str, cells: list[list[str]], book: Source) -> Source | None:
-    rows, container = Rows.from_lists(cells, range(1, len(cells) + 1)).without_margin(), book.container
+def _part(name: str, cells: pa.ListArray, book: Source) -> Source | None:
+    rows, container = Rows.from_arrow(cells, np.arange(1, len(cells) + 1)).without_margin(), book.container
     if not len(rows):
         return None
     if rows.width == 1 and all(re.search("[,;\t]", row[0]) for row in rows.take(slice(-20, None)).head(20)):
-        text = "\n".join("".join(row) for row in cells)  # a CSV that Excel opened with the wrong separator
+        text = "\n".join(
+            "".join(row) for row in cells.to_pylist()
+        )  # a CSV that Excel opened with the wrong separator
         return Source(name, text.encode(), container=container or book.name)
     return Source(name, rows=rows, container=container or book.name)
 
@@ -108,6 +145,11 @@ def sheets(source: Source) -> list[Source]:
     )
 
 
+def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    for start, end in spans(len(table), 10_000):
+        yield from zip(*(column.tolist() for _, column in table.iloc[start:end].items()), strict=True)
+
+
 def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> None:
     """Each value is written by its type, so text never becomes a formula, a link or a number."""
     sheet.freeze_panes(1, 0)
@@ -115,7 +157,7 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> No
     for place, name in enumerate(table.columns):
         sheet.write_string(0, place, name, heading)
     present = table.notna().to_numpy()
-    for row, values in enumerate(zip(*(column.tolist() for _, column in table.items()), strict=True)):
+    for row, values in enumerate(_rows(table)):
         if row % 10_000 == 0:
             progress.report(row / len(table))
         for place, value in enumerate(values):
@@ -137,14 +179,12 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> No
                 )
 
 
-def write(graph: Graph) -> bytes:
+def write(graph: Graph, file: BinaryIO) -> None:
     limits.check("rows for an Excel sheet", max(graph.n, len(edges := saving.edge_table(graph))), _MOST_ROWS)
     saving.check_ids_survive(graph)
-    buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as book:
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         heading = book.add_format({"bold": True})
         date_format = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         _fill(book.add_worksheet("edges"), edges, heading, date_format)
         with progress.aside():
             _fill(book.add_worksheet("nodes"), saving.node_table(graph), heading, date_format)
-    return buffer.getvalue()

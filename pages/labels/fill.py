@@ -30,7 +30,7 @@ from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.table import node_columns, table
 from nodelens.components.text import card, figure, hint, icon, listed_notes, picker, reading, row
-from nodelens.components.verdicts.predictions import against_guessing, read_confidence
+from nodelens.components.verdicts.predictions import against_guessing, read_confidence, read_intervals
 from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import chosen_method, menu, method_form
 from nodelens.pages.labels.record import chosen_by_auto, headline, mistakes, reliability_chart
@@ -194,7 +194,8 @@ def results(
     found = filled.table.drop(columns=["confidence"] * numeric)
     given, gaps = np.flatnonzero(found["origin"] == "given"), np.flatnonzero(found["origin"] != "given")
     frame = pd.DataFrame(
-        node_columns(opened, gaps) | {heading: found[heading].array[gaps] for heading in found.columns[:-1]}
+        node_columns(opened, gaps)
+        | {heading: found[heading].array[gaps] for heading in found.columns.drop("origin")}
     )
     doubted = next_to_label(graph, filled.propagation, graph.ids[given], 1)
     rings, are = (gaps, "was a gap") if len(gaps) < len(given) else (given, "given")
@@ -212,7 +213,7 @@ def results(
         dcc.Store("fill-asked", data=[values, choice]),
         slot("relabel"),
         table(opened, "gaps", "The gaps", frame, "node", gaps, rows=5, download_only=["node id"]),
-        None if numeric else hint(read_confidence(filled.reliability)),
+        hint(read_intervals(filled.intervals) if numeric else read_confidence(filled.reliability)),
         None if filled.reliability is None else reliability_chart(filled.reliability),
         mistakes(filled.held_out) if filled.held_out else None,
         show("filled", colour=columns[0], **ringed),

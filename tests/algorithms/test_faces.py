@@ -6,6 +6,7 @@ from sklearn.metrics import precision_recall_curve
 from nodelens import InputError
 from nodelens import algorithms as alg
 from nodelens.algorithms.faces.finding import find_faces
+from nodelens.algorithms.faces.learner import FaceLearner
 from nodelens.algorithms.faces.recogniser import Recogniser, precision_and_recall
 from nodelens.algorithms.streams.run import run_stream
 from nodelens.algorithms.streams.sources import first_of_each
@@ -31,6 +32,20 @@ def test_the_online_learner_beats_the_nearest_label_on_faces(data):
         order = np.random.default_rng(seed).permutation(400)
         run = run_stream(alg.OnlineHarmonic(), pixels[order], first_of_each(people[order], 1))
         assert (run.answers == people[order]).mean() > (run.nearest == people[order]).mean() > 0.6
+
+
+def test_the_page_beats_the_nearest_label_while_it_refuses_most_strangers(data):
+    people, scores = np.repeat(np.arange(40), 10), []
+    points = np.array([found_in(photo(data, 1 + at // 10, 1 + at % 10))[0].features for at in range(400)])
+    for seed in range(4):
+        random = np.random.default_rng(seed)
+        order, strangers = random.permutation(400), random.permutation(40)[:10]
+        is_stranger = np.isin(truth := people[order], strangers)
+        given = np.where(is_stranger, -1, first_of_each(truth, 1))
+        run, others = run_stream(FaceLearner(), points[order], given), (given < 0) & ~is_stranger
+        gain = (run.answers == truth)[others].mean() - (run.nearest == truth)[others].mean()
+        scores.append([gain, (run.answers < 0)[is_stranger].mean()])
+    assert (np.mean(scores, axis=0) > [0.05, 0.5]).all()
 
 
 def test_a_name_survives_dim_light_and_a_stranger_stays_unknown(data):

@@ -78,3 +78,24 @@ def test_suggested_labels_teach_more_than_random_ones():
         advised = pd.concat([advised, truth[[node]]])
     better, worse = ((alg.propagate(graph, one).labels == truth).mean() for one in (advised, at_random))
     assert better > worse
+
+
+@pytest.mark.parametrize("noise", ["normal", "lognormal"])
+def test_intervals_hold_nine_in_ten_of_numbers_that_they_never_saw(noise):
+    covered, promised = [], []
+    for seed in range(8):
+        graph, rng = alg.watts_strogatz(1200, 8, 0.05, seed), np.random.default_rng(seed)
+        truth = graph.series(5 * np.sin(np.arange(graph.n) / 60) + getattr(rng, noise)(size=graph.n), "x")
+        filled = alg.fill_labels(graph, truth.where(rng.random(graph.n) < 0.3), "harmonic")
+        gaps = filled.table[filled.table["origin"] == "predicted"]
+        covered.append(truth[gaps.index].between(gaps["low"], gaps["high"]).mean())
+        promised.append(filled.intervals.coverage)
+        assert (gaps["high"] - gaps["low"]).max() < np.ptp(truth.quantile([0.05, 0.95])) * 0.7
+    assert np.mean(covered) == pytest.approx(0.9, abs=0.025)
+    assert np.mean(promised) == pytest.approx(np.mean(covered), abs=0.025)
+
+
+def test_a_few_numbers_get_no_interval():
+    filled = alg.fill_labels(alg.example("karate"), {"0": 1.5, "33": 7.0, "5": 2.25}, numeric=True)
+    assert filled.intervals is None
+    assert "low" not in filled.table

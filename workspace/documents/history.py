@@ -10,6 +10,7 @@ from nodelens.algorithms.columns import Column, result_key
 from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
+from nodelens.algorithms.tables import is_among
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -101,7 +102,7 @@ def _with_new_ids(state: State, names: dict[str, str]) -> State:
 def _carried(column: Column, old: Graph, new: Graph, is_same: bool) -> Column:
     values = column.values
     if values is not None and is_same and not old.ids.equals(new.ids):  # a node has a new id
-        values = values[values.index.isin(old.ids)]
+        values = values[is_among(values.index, old.ids)]
         values = values.set_axis(new.ids[old.ids.get_indexer(values.index)])
     reads_columns = column.recipe is not None and column.recipe.declaration.reads_columns
     is_outdated = column.source == "measure" and (column.outdated or reads_columns or not is_same)
@@ -116,7 +117,7 @@ def on_another_graph(state: State, whole: OpenGraph) -> State:
     """
     old, new = state.whole.graph, whole.graph
     is_same = _has_same_structure(old, new)
-    if is_same and 0 < (changed := old.ids != new.ids).sum() == (~old.ids.isin(new.ids)).sum():
+    if is_same and 0 < (changed := old.ids != new.ids).sum() == (~is_among(old.ids, new.ids)).sum():
         state = _with_new_ids(state, dict(zip(old.ids[changed], new.ids[changed], strict=True)))
     columns = tuple(_carried(column, old, new, is_same) for column in state.columns)
     keys = {before.key: now.key for before, now in zip(state.columns, columns, strict=True)}

@@ -28,6 +28,7 @@ class File:
     @classmethod
     def received(cls, name: str, stream: IO[bytes], folder: Path) -> "File":
         """A copy of an upload, which is deleted when nothing refers to it any more."""
+        folder.mkdir(0o700, parents=True, exist_ok=True)  # someone may have deleted it
         with tempfile.NamedTemporaryFile(dir=folder, delete=False) as copy:
             file = cls(name, Path(copy.name))
             weakref.finalize(file, file.path.unlink, missing_ok=True)

@@ -9,6 +9,7 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.measures import PIXELS_A_UNIT
 from nodelens.formats import looks
+from nodelens.formats.drafts import Content
 from nodelens.formats.listing import merged
 from nodelens.formats.writing import one_file_of, with_columns, writer_for
 from nodelens.workspace.documents.look import BY_SOURCE
@@ -76,7 +77,9 @@ def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
     return pd.DataFrame(columns, opened.graph.ids)
 
 
-def exported(opened: OpenGraph, suffix: str, view: View | None, as_edges: bool = False) -> tuple[str, bytes]:
+def exported(
+    opened: OpenGraph, suffix: str, view: View | None, as_edges: bool = False
+) -> tuple[str, Content]:
     """The file's name and its content. It lists the records, or with ``as_edges`` what they merge into."""
     name = opened.file_stem + suffix
     drawn = _drawn(opened, view, writer_for(name).y_up) if view else None

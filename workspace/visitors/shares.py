@@ -1,7 +1,6 @@
 """Snapshots behind a link. Whoever follows one gets a copy of their own."""
 
 import json
-import os
 import re
 import secrets
 from pathlib import Path
@@ -11,7 +10,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.workspace.documents.document import Document
-from nodelens.workspace.visitors.store import load_document, write_whole
+from nodelens.workspace.visitors.store import load_document, oldest_first, write_whole
 
 
 class Shares:
@@ -24,9 +23,9 @@ class Shares:
         try:
             write_whole(self._folder / f"{token}.json", json.dumps(view).encode())
             write_whole(self._folder / f"{token}{SUFFIX}", write_project(document.project()))
-            for old in sorted(self._folder.glob(f"*{SUFFIX}"), key=os.path.getmtime)[: -limits.SHARES]:
+            for old in oldest_first(self._folder.glob(f"*{SUFFIX}"))[: -limits.SHARES]:
                 old.unlink()
-                old.with_suffix(".json").unlink()
+                old.with_suffix(".json").unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"The server can't store the link: {error.strerror}.") from error
         return token

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from nodelens.algorithms import limits, progress
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.measure import Settings
 from nodelens.formats.options import ReadReport
 from nodelens.formats.project_file import SUFFIX, write_project
@@ -42,6 +42,7 @@ class Workspace:
     ) -> None:
         """Saved work comes back. ``first`` joins it, unless that is the example or is among it already."""
         self.store = store
+        self.refused = store.refused if store else []  # a message for each graph that can't be loaded
         self._open: dict[str, Document | Unloaded] = {
             document.id: document for document in (store.load() if store else ())
         }
@@ -105,8 +106,12 @@ class Workspace:
         try:
             document = unloaded.load()
         except InputError as error:
+            cause = str(error) if unloaded.path.exists() else "Its file has been deleted from the server."
+            named = InputError(f"{quote(unloaded.title)} was taken off the list. {cause}")
             if self.store:
-                self.store.refuse(unloaded.id, error)
+                self.store.refuse(unloaded.id, named)
+            else:
+                self.refused.append(str(named))
             self._open = {name: other for name, other in self._open.items() if other is not unloaded}
             return None
         if self.store and unloaded.path == self.store.path_of(document.id):

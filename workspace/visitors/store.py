@@ -4,7 +4,7 @@ import logging
 import os
 import secrets
 import threading
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,10 +28,15 @@ def load_document(path: Path, name: str | None = None) -> Document:
     return document_of(read_project(Source.load(path)), name)
 
 
-def _stamp(path: Path) -> Hashable:
+def _stamp(path: Path) -> tuple[int, int, int] | None:
     with suppress(OSError):
         return (found := path.stat()).st_mtime_ns, found.st_size, found.st_ino
     return None
+
+
+def oldest_first(paths: Iterable[Path]) -> list[Path]:
+    """A link to nowhere, or a file that has just gone, comes first."""
+    return sorted(paths, key=lambda path: _stamp(path) or ())
 
 
 class Store:
@@ -53,9 +58,12 @@ class Store:
             with suppress(OSError):
                 draft.unlink()
         for path in sorted(self.folder.glob(f"*{SUFFIX}")):
+            if not path.is_file():
+                self.refuse(path.stem, InputError("This is a broken link, or no file."))
+                continue
             heading = heading_of(path)
             # The origin in a file of format 1 is known only once its graph has been read.
-            if path.stat().st_size > _LOADED_AT_ONCE and heading and heading.version > 1:
+            if heading and heading.version > 1 and (_stamp(path) or (0, 0))[1] > _LOADED_AT_ONCE:
                 self._saved[path.stem] = None
                 yield Unloaded(path.stem, heading.name, heading.origin, path)
                 continue
@@ -69,23 +77,26 @@ class Store:
 
     def closed(self) -> Iterator[Unloaded]:
         """The longest closed first."""
-        for path in sorted(self.folder.glob(f"closed/*{SUFFIX}"), key=os.path.getmtime):
+        for path in oldest_first(self.folder.glob(f"closed/*{SUFFIX}")):
             if heading := heading_of(path):
                 yield Unloaded(path.stem, heading.name, "", path)
+            else:
+                self.refuse(f"closed/{path.stem}", InputError("A graph that you closed is damaged."))
 
     def refuse(self, name: str, error: InputError) -> None:
         self._saved.pop(name, None)
+        place = f"It is untouched, in the data folder as {self.folder.name}/{name}{SUFFIX}."
         self.refused.append(
-            f"{error} It is untouched, in the data folder as {self.folder.name}/{name}{SUFFIX}."
+            f"{error} {place}" if os.path.lexists(self.folder / f"{name}{SUFFIX}") else str(error)
         )
 
     def holds(self, document: Document) -> bool:
-        """Whether its file is up to date."""
-        return self._saved.get(document.id) == document.revision()
+        """Whether its file is up to date, and nobody has deleted it."""
+        return self._saved.get(document.id) == document.revision() and bool(_stamp(self.path_of(document.id)))
 
     def is_own(self, name: str) -> bool:
         """Whether no other server on this folder has changed the file since."""
-        return _stamp(self.path_of(name)) == self._stamps.get(name)
+        return _stamp(self.path_of(name)) in (None, self._stamps.get(name))
 
     def note_loaded(self, document: Document) -> None:
         self._saved[document.id], self._stamps[document.id] = (
@@ -135,7 +146,7 @@ class Store:
                         logging.getLogger("nodelens").exception("Saving failed")
             self.problem = problem
             with suppress(OSError):
-                if current != self._current and self._saved:
+                if self._saved and (current != self._current or not (self.folder / "current").exists()):
                     write_whole(self.folder / "current", current.encode())
                     self._current = current
                 for closed in self._saved.keys() - documents.keys() - set(asleep):
@@ -148,5 +159,5 @@ class Store:
         (closed := self.folder / "closed").mkdir(exist_ok=True)
         self._keep_older_format(self.path_of(name))
         self.path_of(name).replace(closed / f"{name}{SUFFIX}").touch()
-        for old in sorted(closed.iterdir(), key=os.path.getmtime)[:-CLOSED_KEPT]:
+        for old in oldest_first(closed.iterdir())[:-CLOSED_KEPT]:
             old.unlink()

@@ -7,10 +7,11 @@ from typing import Any
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents import words
-from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.pajek.parameters import EDGE_KEYS, parameters
 from nodelens.formats.documents.pajek.sections import NO_WEIGHTS, Section, networks_in
 from nodelens.formats.documents.pajek.vertices import Vertices
+from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.source import Source
 
 Tie = tuple[str, str, dict[str, Any], bool, int]  # its ends, its values, whether it is an arc, and its line
@@ -64,6 +65,18 @@ def _listed_ties(section: Section, vertices: Vertices) -> Iterator[Tie]:
         yield tail, vertices.find(rest[0], line), values, is_arc, line
 
 
+_SYNTAX = Syntax(
+    rb"(?im)^[ \t]*\*(?:arcs|edges)\b.*\n",
+    rb"[ \t]*\d+[ \t]+\d+(?:[ \t]+-?\d[-+.\deE]*)?[ \t]*\n",
+    rb"(?P<number>\S+)",
+)
+
+
+# Where each 1 only holds a weight's place, the reader must see it.
+_WITHOUT_WEIGHTS = _SYNTAX._replace(value=rb"(?P<number>\d+)(?=[ \t]+\S)|\S+")
+
+
+@in_runs(lambda text: _WITHOUT_WEIGHTS if text.startswith(NO_WEIGHTS) else _SYNTAX)
 def read(source: Source) -> Graph:
     networks = networks_in(source)
     relations = [(network, number) for network in networks for number in network.relation_numbers()]
@@ -82,10 +95,11 @@ def read(source: Source) -> Graph:
         kinds = {numbers[place]: kind if len(chosen) > 1 else "" for place, kind in chosen.items()}
     if len(titles) > 1:
         source.report.offered["relation"] = ["", *titles]
-    vertices, collector = Vertices(network), Collector(source)
+    vertices, collector = Vertices(network, source.runs), Collector(source)
     for title, section in network.values:
         vertices.add_values(title, section)
     ids = vertices.add_to(collector)
+    collector.id_of = lambda end: ids[vertices.find(end, 0)]
     sections = [
         (section, kind) for number, kind in kinds.items() for section in network.relations.get(number, [])
     ]
@@ -95,6 +109,10 @@ def read(source: Source) -> Graph:
             if values.get("weight") == 1 and source.text.startswith(NO_WEIGHTS):
                 del values["weight"]
             collector.add_edge(
-                ids[tail], ids[head], values | {"kind": kind} if kind else values, is_arc, line
+                ids.get(tail, tail),
+                ids.get(head, head),
+                values | {"kind": kind} if kind else values,
+                is_arc,
+                line,
             )
     return collector.graph(bool(sections) and all(section.kind.startswith("arcs") for section, _ in sections))

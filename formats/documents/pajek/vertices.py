@@ -1,5 +1,6 @@
 """A Pajek network's vertices, by number."""
 
+import re
 from typing import Any
 
 from nodelens.algorithms import limits
@@ -8,14 +9,18 @@ from nodelens.formats.documents import words
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.pajek.parameters import NODE_KEYS, parameters, unescaped
 from nodelens.formats.documents.pajek.sections import Network, Section
+from nodelens.formats.documents.runs import Runs
 
 # What programs write where a vertex has no position or shape of its own.
 _FILLERS: list[dict[str, Any]] = [{"x": 0, "y": 0}, {"z": 0.5}, {"z": 0}, {"shape": "ellipse"}]
 
 
+_ONLY_A_LABEL = re.compile(r'(\d+) "([^"\\]*)"')  # the usual line, which needs no splitting
+
+
 class Vertices:
-    def __init__(self, network: Network) -> None:
-        section = network.vertices
+    def __init__(self, network: Network, runs: Runs) -> None:
+        section, self._runs = network.vertices, runs
         sizes = [
             words.count(word, "a number of vertices", section.line) for word in section.title.split()[:2]
         ]
@@ -30,19 +35,20 @@ class Vertices:
         self.labels: dict[str, str] = {}
         self._by_label: dict[str, str] = {}
         for line, text in section.body:
-            number, *rest = words.split_words(text, line)
+            plain = _ONLY_A_LABEL.fullmatch(text)
+            number, *rest = plain.groups() if plain else words.split_words(text, line)
             number = self.find(number, line)
             if number in self.labels:
                 raise InputError(f"Vertex {number} is listed twice.", line)
             self.labels[number] = str(unescaped(rest[0])) if rest else number
-            self.values[number] = parameters(rest[1:], NODE_KEYS, line)
+            self.values[number] = parameters(rest[1:], NODE_KEYS, line) if len(rest) > 1 else {}
         self._by_label = {label: number for number, label in self.labels.items()}
         if not network.relations and len(section.body) < self.n:
             last = section.body[-1][0] if section.body else section.line
             raise InputError(f"The file ends after {len(section.body):,} of {self.n:,} vertices.", last)
 
     def find(self, word: str, line: int) -> str:
-        if word in self.values:
+        if word in self.values or self._runs.of(word):
             return str(word)
         number = word.lstrip("0") if word.isdigit() else self._by_label.get(word)
         if number not in self.values:
@@ -64,10 +70,13 @@ class Vertices:
         ids = {number: self.labels.get(number, number) for number in self.values}
         labels_serve = len(set(ids.values())) == self.n
         everyone = self.values.values()
+        if labels_serve and not self.first_mode and not any(everyone):
+            collector.add_first_nodes(ids.values())
+            return ids
         fillers = [filler for filler in _FILLERS if all(filler.items() <= one.items() for one in everyone)]
         unused = {key for filler in fillers for key in filler}
         for place, (number, values) in enumerate(self.values.items()):
-            values = {key: value for key, value in values.items() if key not in unused}
+            values = {key: value for key, value in values.items() if key not in unused} if unused else values
             if self.first_mode:
                 values["mode"] = "row" if place < self.first_mode else "column"
             if labels_serve:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 
 import pandas as pd
 
@@ -57,7 +58,7 @@ def _in_unit_square(places: pd.DataFrame) -> pd.DataFrame:
     return 0.5 + 0.45 * centred / (centred.abs().max().max() or 1)
 
 
-def write(graph: Graph) -> bytes:
+def lines(graph: Graph) -> Iterator[str]:
     drawn = looks.standard_looks(graph.nodes)
     if "x" in drawn and drawn["x"].hasnans:  # Pajek has no way to leave one out
         drawn = drawn.drop(columns=["x", "y"])
@@ -71,8 +72,9 @@ def write(graph: Graph) -> bytes:
     if "x" in drawn:
         drawn[["x", "y"]] = _in_unit_square(drawn[["x", "y"]])
     records = listed(graph)
-    lines = [] if "weight" in records.data else [NO_WEIGHTS]
-    lines.append(f"*Vertices {graph.n}")
+    if "weight" not in records.data:
+        yield NO_WEIGHTS
+    yield (f"*Vertices {graph.n}")
     rows = zip(graph.ids, present_values(drawn), present_values(nodes), strict=True)
     for number, (node, look, values) in enumerate(rows, 1):
         line = f"{number} {_literal(node)}"
@@ -82,13 +84,12 @@ def write(graph: Graph) -> bytes:
             line += f" ic RGB{str(look['color'])[1:].upper()}"
         if "size" in look:
             line += f" x_fact {look['size']} y_fact {look['size']}"
-        lines.append(line + _pairs(values, is_placed="x" in look))
-    lines.append("*Arcs" if graph.directed else "*Edges")
+        yield (line + _pairs(values, is_placed="x" in look))
+    yield ("*Arcs" if graph.directed else "*Edges")
     attributes = present_values(
         _with_free_keys(with_dates_as_text(records.data.drop(columns="weight", errors="ignore")))
     )
-    weights = records.data["weight"].tolist() if "weight" in records.data else [1.0] * len(records.data)
-    ends = records.sources.tolist(), records.targets.tolist()
+    weights = map(float, records.data["weight"]) if "weight" in records.data else [1.0] * len(records.data)
+    ends = map(int, records.sources), map(int, records.targets)
     for tail, head, weight, values in zip(*ends, weights, attributes, strict=True):
-        lines.append(f"{tail + 1} {head + 1} {weight}{_pairs(values)}")
-    return "\r\n".join([*lines, ""]).encode()
+        yield (f"{tail + 1} {head + 1} {weight}{_pairs(values)}")
