@@ -8,8 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel, unit_of
+from nodelens.algorithms.arrays import Array, first_kernel, kernel, prefetch, unit_of
 from nodelens.algorithms.pool import THREADS, side_by_side
+
+_CACHED_NODES, _AHEAD = 30_000, 16  # beyond so many nodes, rows are fetched so many arcs ahead
 
 
 @kernel
@@ -44,6 +46,48 @@ def _are_linked(starts: Array, neighbours: Array, sources: Array, targets: Array
     return linked
 
 
+@first_kernel
+def _sorted_rows(
+    n: int, tails: Array, heads: Array, weights: Array, both_ways: bool
+) -> tuple[Array, Array, Array]:
+    """Arcs are dealt to their heads, and from there in order to their tails. That sorts without comparing.
+
+    No ``weights`` means 1 each.
+    """
+    starts, arrivals = np.zeros(n + 2, np.int32), np.zeros(n + 2, np.int32)
+    for arc in range(len(tails)):
+        starts[np.uint32(tails[arc]) + 2] += 1
+        arrivals[np.uint32(heads[arc]) + 2] += 1
+    # Each row's place to write stands one entry on. Once the row is full, it is where the next row starts.
+    for node in range(2, n + 2):
+        if both_ways:
+            starts[node] = arrivals[node] = starts[node] + arrivals[node]
+        starts[node] += starts[node - 1]
+        arrivals[node] += arrivals[node - 1]
+    senders, neighbours = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.int32)
+    carried, kept = np.empty(starts[-1] if len(weights) else 0), np.ones(starts[-1])
+    for side in range(1 + both_ways):
+        ends, others = (tails, heads) if side else (heads, tails)
+        for arc in range(len(tails)):
+            if n > _CACHED_NODES and arc + 2 * _AHEAD < len(tails):
+                prefetch(arrivals, ends[arc + 2 * _AHEAD])
+                prefetch(senders, arrivals[ends[arc + _AHEAD] + 1])
+            place = np.uint32(arrivals[np.uint32(ends[arc]) + 1])
+            senders[place], arrivals[np.uint32(ends[arc]) + 1] = others[arc], place + 1
+            if len(weights):
+                carried[place] = weights[arc]
+    for node in range(n):
+        for arc in range(np.uint32(arrivals[node]), np.uint32(arrivals[node + 1])):
+            if n > _CACHED_NODES and arc + 2 * _AHEAD < len(senders):
+                prefetch(starts, senders[int(arc) + 2 * _AHEAD])
+                prefetch(neighbours, starts[senders[int(arc) + _AHEAD] + 1])
+            place = np.uint32(starts[senders[arc] + 1])
+            neighbours[place], starts[senders[arc] + 1] = node, place + 1
+            if len(weights):
+                kept[place] = carried[arc]
+    return starts[:-1], neighbours, kept
+
+
 class Adjacency(NamedTuple):
     """Node i's neighbours are ``neighbours[starts[i]:starts[i + 1]]``, in order, with ``weights`` alike."""
 
@@ -64,6 +108,17 @@ class Adjacency(NamedTuple):
     def from_arcs(cls, n: int, sources: Array, targets: Array, weights: Array) -> "Adjacency":
         """The weights of repeated arcs add up."""
         return cls.from_matrix(sparse.csr_array((weights, (sources, targets)), shape=(n, n)))
+
+    @classmethod
+    def from_distinct(
+        cls, n: int, sources: Array, targets: Array, weights: Array | None, both_ways: bool
+    ) -> "Adjacency":
+        """As ``from_arcs``, and quicker, where no arc repeats. No ``weights`` means 1 each."""
+        arrays = [np.ascontiguousarray(end, np.int32).view() for end in (sources, targets)]
+        arrays.append(np.ascontiguousarray(() if weights is None else weights, np.float64).view())
+        for array in arrays:
+            array.flags.writeable = False  # as a graph's own are, so that one compiled kernel serves all
+        return cls(*_sorted_rows(n, arrays[0], arrays[1], arrays[2], both_ways))
 
     @property
     def n(self) -> int:

@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from nodelens.algorithms.caching import kept_on_disk
+from nodelens.algorithms.interpreting import interpreted_at_first
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -35,6 +36,11 @@ def unit_of(values: Array) -> float:
 def kernel(function: _Function) -> _Function:
     """Compile on first use and keep on disk. Kernels release the GIL, and check no bounds."""
     return kept_on_disk(numba.njit(nogil=True, error_model="numpy")(function))
+
+
+def first_kernel(function: _Function) -> _Function:
+    """A kernel that the first picture needs. It must also run as plain Python, so it has no lanes."""
+    return interpreted_at_first(kernel(function))
 
 
 def inner_kernel(function: _Function) -> _Function:

@@ -1,4 +1,7 @@
-"""numba's cache of compiled kernels, mended where its documentation warns that it falls short."""
+"""numba's cache of compiled kernels, mended where its documentation warns that it falls short.
+
+This extends a class that numba keeps to itself, which is why pyproject.toml bounds its version.
+"""
 
 import hashlib
 import inspect
@@ -26,9 +29,10 @@ class _Cache(FunctionCache):
             super().save_overload(signature, data)
 
 
-def is_on_disk(kernel: Any) -> bool:
-    """For a kernel without arguments. It is not compiled to find out."""
-    return not hasattr(kernel, "_cache") or bool(kernel._cache.load_overload((), kernel.targetctx))
+def folder_of(kernel: Any) -> Path | None:
+    """Where it is kept, if it can be."""
+    folder = hasattr(kernel, "stats") and kernel.stats.cache_path
+    return Path(folder) if folder else None
 
 
 def kept_on_disk(dispatcher: Any) -> Any:

@@ -271,7 +271,7 @@ class Graph:
     @cached_property
     def weighted(self) -> bool:
         """Whether any weight differs from 1."""
-        return bool((self.weights != 1).any())
+        return "weight" in self._records.data and bool((self.weights != 1).any())
 
     @cached_property
     def signed(self) -> bool:
@@ -310,7 +310,8 @@ class Graph:
 
     def positions(self, ids: Iterable[Hashable]) -> Array:
         """Where each id stands in the node table."""
-        wanted = [str(node) for node in ids]
+        is_text = isinstance(ids, pd.Index | pd.Series) and ids.dtype == "str" and not ids.hasnans
+        wanted = pd.Index(ids) if is_text else [str(node) for node in ids]
         found = self.ids.get_indexer(wanted)
         if (found < 0).any():
             raise InputError(f"The graph has no node {quote(wanted[found.argmin()])}.")
@@ -335,18 +336,19 @@ class Graph:
 
     def _adjacency_of(self, edges: Array | slice, direction: Direction) -> Adjacency:
         tails, heads = self.sources[edges], self.targets[edges]
-        weights = self.weights[edges] if self.weighted else np.ones(min(len(tails), 1))
-        common = weights[0] if len(weights) and (weights == weights[0]).all() else None
-        if common is not None:
-            weights = np.ones(len(tails), bool)  # these don't add up, and take the least memory
+        weights = self.weights[edges] if self.weighted else None
         if direction == "in":
             tails, heads = heads, tails
-        elif direction == "both":
-            tails, heads, weights = np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights]
-        matrix = sparse.csr_array((weights, (tails, heads)), shape=(self.n, self.n))
-        del tails, heads, weights
-        adjacency = Adjacency.from_matrix(matrix)
-        return adjacency if common in (None, 1) else adjacency._replace(weights=common * adjacency.weights)
+        if not self.directed or direction != "both":
+            return Adjacency.from_distinct(self.n, tails, heads, weights, direction == "both")
+        if weights is None or (weights == weights[:1]).all():
+            pattern = Adjacency.from_distinct(self.n, tails, heads, None, False).matrix().astype(bool)
+            adjacency = Adjacency.from_matrix(pattern + pattern.T)
+            return (
+                adjacency if weights is None else adjacency._replace(weights=weights[:1] * adjacency.weights)
+            )
+        # Opposite arcs may add up to 0, which SciPy's own sum would drop.
+        return Adjacency.from_arcs(self.n, np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights])
 
     def strength_adjacency(self, weighted: bool, method: str, direction: Direction = "both") -> Adjacency:
         """The adjacency for a ``method`` that reads weights as strengths: that of the positive edges alone.

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
@@ -84,6 +85,26 @@ def map_chunks(work: Callable[[_Chunk], _Result], chunks: Sequence[_Chunk]) -> I
         yield result
         if done < len(chunks):
             progress.report(done / len(chunks))
+
+
+def map_jobs(
+    work: Callable[[_Chunk], _Result], chunks: Sequence[_Chunk], at_once: int = THREADS
+) -> Iterator[_Result]:
+    """As ``map_chunks``, for long pieces of work, which can be cancelled on their way."""
+    with progress.aside():
+        cancellable = copy_context()
+
+    def run(chunk: _Chunk) -> _Result:
+        return cancellable.copy().run(work, chunk)
+
+    results = (
+        in_order(lambda chunk: _Piece(partial(run, chunk)), chunks, at_once)
+        if at_once > 1
+        else map(run, chunks)
+    )
+    for done, result in enumerate(results, 1):
+        yield result
+        progress.report(done / len(chunks))
 
 
 def side_by_side(works: Sequence[Callable[[], _Result]]) -> list[_Result]:

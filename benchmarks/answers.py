@@ -19,7 +19,9 @@ from nodelens.algorithms.structure.null_models import affordable_repeats
 
 JOBS = {
     "auto": lambda graph, truth: alg.propagate(graph, alg.sample_labels(truth, 10), "auto"),
-    "chance": lambda graph, _: alg.against_null_models(graph, affordable_repeats(graph), affordable_samples(graph)),
+    "chance": lambda graph, _: alg.against_null_models(
+        graph, affordable_repeats(graph), affordable_samples(graph)
+    ),
     "compare": lambda graph, truth: compare_methods(graph, truth, truth.value_counts(), True),
     "clusters": lambda graph, _: alg.spectral_clustering(graph, tolerance=affordable_tolerance(graph)),
 }

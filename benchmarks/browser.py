@@ -93,6 +93,25 @@ def _first_answer(starting: AbstractContextManager[Server]) -> float:
         return time.perf_counter() - start
 
 
+def _steps_of_a_start(name: str, kernels: str) -> float:
+    """Returns the seconds until the example is laid out and coloured."""
+    conditions = {
+        "the nodes show": f"{STAGE}?.scene?.placed",
+        "it is laid out and coloured": f"{STAGE}.scene.legend && "
+        'document.getElementById("canvas").viewer.idle',
+        "all is compiled": 'document.getElementById("compiling").hidden',
+    }
+    with chromium() as browser:
+        start, times = time.perf_counter(), []
+        with serving(NUMBA_CACHE_DIR=kernels) as server:
+            browser.get(server.url)
+            for what, condition in conditions.items():
+                seconds_until(browser, condition)
+                times.append(time.perf_counter() - start)
+                row(f"{name}, until {what}", f"{times[-1]:.1f}")
+    return times[1]
+
+
 def starting(_data: Path) -> bool:
     rounds = [
         (_first_answer(serving()), _first_answer(running(sys.executable, "-c", BARE_DASH))) for _ in range(5)
@@ -100,19 +119,9 @@ def starting(_data: Path) -> bool:
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     heading("start", "seconds")
     row("to the first page", f"{ours:.2f}, which is {ours / theirs:.1f} times a bare Dash app's {theirs:.2f}")
-    with tempfile.TemporaryDirectory() as empty, chromium() as browser:
-        start = time.perf_counter()
-        with serving(NUMBA_CACHE_DIR=empty) as server:
-            browser.get(server.url)
-            for what, condition in {
-                "the nodes show": f"{STAGE}?.scene?.placed",
-                "it says what is compiling": 'document.getElementById("compiling").checkVisibility()',
-                "the graph is laid out and coloured": 'document.getElementById("canvas").viewer.idle',
-                "all is compiled": 'document.getElementById("compiling").hidden',
-            }.items():
-                seconds_until(browser, condition)
-                row(f"the very first, until {what}", f"{time.perf_counter() - start:.1f}")
-    return ours <= 2 * theirs
+    with tempfile.TemporaryDirectory() as empty:
+        first, later = (_steps_of_a_start(name, empty) for name in ("the very first", "a later one"))
+    return ours <= 2 * theirs and first <= 2 * later
 
 
 if __name__ == "__main__":

@@ -27,8 +27,8 @@ from nodelens.algorithms.paths.sampling import choose_sources
 from nodelens.algorithms.pool import THREADS
 
 TARGETS = {
-    "path lengths": 20, "closeness": 20, "betweenness": 6, "local clustering": 3, "Louvain": 1.5,
-    "PageRank": 2, "eigenvector": 2, "Adamic–Adar": 10,
+    "path lengths": 20, "closeness": 20, "betweenness": 6, "local clustering": 3, "Louvain": 2,
+    "PageRank": 2, "PageRank, first call": 1, "eigenvector": 2, "Adamic–Adar": 10,
     "label spreading": 3, "harmonic labels": 3, "Poisson labels": 3, "layout": 5,
 }  # fmt: skip
 CLASSES = 8
@@ -67,6 +67,7 @@ def with_nodelens(task: Task) -> Iterator[Entry]:
     yield Entry("local clustering", lambda: alg.local_clustering(graph))
     yield Entry("Louvain", lambda: alg.louvain(graph), lambda found: found.labels)
     yield Entry("PageRank", lambda: alg.pagerank(graph))
+    yield Entry("PageRank, first call", lambda: graph.forget_adjacencies() or alg.pagerank(graph))
     yield Entry("eigenvector", lambda: alg.eigenvector_centrality(graph))
     yield Entry("Adamic–Adar", lambda: alg.predict_links(graph), lambda found: found["score"].to_numpy())
     for job in ("label spreading", "harmonic labels", "Poisson labels"):
@@ -137,7 +138,10 @@ def runs_of(library: Callable[[Task], Iterator[Entry]], task: Task, jobs: list[s
         once = cache(
             lambda run, read, share: measured(Entry("", run, read, share))
         )  # two jobs may be one call
-        return {entry.job: once(*entry[1:]) for entry in library(task) if entry.job in jobs}
+        found = {entry.job: once(*entry[1:]) for entry in library(task) if entry.job in jobs}
+    if "PageRank" in found and "PageRank, first call" in jobs:  # a peer's graph is ready once it is built
+        found.setdefault("PageRank, first call", found["PageRank"])
+    return found
 
 
 def first_calls(jobs: list[str]) -> dict[str, float]:
@@ -186,20 +190,33 @@ def main() -> None:
     missed = []
     print("\nThe fastest peer's time over ours:")
     heading(
-        "job", *names, "geometric mean", "target", f"seconds on {names[-1]}", "MB", "growth", "compiling, s"
+        "job",
+        *names,
+        "geometric mean",
+        "target",
+        f"seconds on {names[-1]}",
+        "MB",
+        "growth (the peer's)",
+        "compiling, s",
     )
     for job, found in table.groupby("job", sort=False):
         fastest = found.sort_values("ratio").groupby("graph").first().reindex(names)
         mean, last = np.exp(np.log(fastest["ratio"]).mean()), fastest.iloc[-1]
         growth = last["seconds"] / fastest["seconds"].get("million", np.nan)
+        their_growth = growth * last["ratio"] / fastest["ratio"].get("million", np.nan)
         ratios = (f"{ratio:,.{int(ratio < 10)}f}" for ratio in (*fastest["ratio"], mean))
-        cost = f"{last['seconds']:.2f}", f"{last['megabytes']:.0f}", f"{growth:.0f}", f"{compiling[job]:.1f}"
+        cost = (
+            f"{last['seconds']:.2f}",
+            f"{last['megabytes']:.0f}",
+            f"{growth:.0f} ({their_growth:.0f})",
+            f"{compiling[job]:.1f}",
+        )
         row(job, *ratios, TARGETS[job], *cost)
         faults = {
             "mean": mean < TARGETS[job],
             "slower on a graph": fastest["ratio"].min() < 1,
             "answer": not found["agrees"].all(),
-            "growth": growth > 15,
+            "growth": growth > max(15, their_growth),
         }
         missed += [f"{job} ({fault})" for fault, happened in faults.items() if happened]
     sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)

@@ -187,6 +187,7 @@ def _label(path: Path) -> tuple[float, float, float | None]:
         small,
     )
     nl.label_table(small, out, "label")
+    out.unlink()  # or the file system writes the new file through before it replaces this one
     done, seconds = timed(nl.label_table, path, out, "label")
     out.unlink()
     return seconds, peak_megabytes(), done.accuracy
@@ -212,7 +213,7 @@ def _table(suffix: str) -> bool:
             f"{accuracy:.2%}",
         )
         times.append(seconds)
-    return peak <= 1500 and seconds <= 8 * reading and seconds <= 12 * times[0]
+    return peak <= 1500 and seconds <= 5 * reading and seconds <= 12 * times[0]
 
 
 def parquet(_data: Path) -> bool:

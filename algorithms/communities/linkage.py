@@ -1,7 +1,7 @@
 """Merging the closest clusters, given the distances between all leaves."""
 
 import numpy as np
-from scipy.cluster import hierarchy
+import scipy
 from scipy.spatial.distance import squareform
 
 from nodelens.algorithms import progress
@@ -48,4 +48,4 @@ def merge_clusters(distances: Array, linkage: str) -> Array:
         return np.empty((0, 4))
     if linkage == "centroid":
         return _merge_medoids(distances)
-    return hierarchy.linkage(squareform(distances, checks=False), _IN_SCIPY[linkage])
+    return scipy.cluster.hierarchy.linkage(squareform(distances, checks=False), _IN_SCIPY[linkage])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, prefetch
+from nodelens.algorithms.arrays import Array, first_kernel, prefetch
 from nodelens.algorithms.communities.quality import partition_modularity
 from nodelens.algorithms.errors import counted, real_number, whole_number
 from nodelens.algorithms.graph import Graph
@@ -21,7 +21,7 @@ _RUN = 32
 _CACHED_NODES = 200_000  # beyond that, what the next nodes need is fetched ahead
 
 
-@kernel
+@first_kernel
 def move_nodes(
     starts: Array,
     neighbours: Array,
@@ -100,7 +100,7 @@ def visiting_order(n: int, rng: np.random.Generator) -> Array:
     return order[order < n].astype(np.uint32)
 
 
-@kernel
+@first_kernel
 def collapse(starts: Array, neighbours: Array, weights: Array, group: Array) -> tuple[Array, Array, Array]:
     """The graph of the groups, without loops. Each group's nodes are chained, to be visited together."""
     groups = group.max() + 1
@@ -118,11 +118,11 @@ def collapse(starts: Array, neighbours: Array, weights: Array, group: Array) -> 
         node, pull[own] = first[own], 1
         while node >= 0:
             prefetch(neighbours, starts[max(following[node], 0)])
-            prefetch(weights, starts[max(following[node], 0)])
+            prefetch(weights, starts[max(following[node], 0)] if len(weights) else 0)
             for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
                 new_neighbours[filled] = other = np.uint32(group[np.uint32(neighbours[edge])])
                 filled = np.uint32(filled + (pull[other] == 0))
-                pull[other] += weights[edge]
+                pull[other] += weights[edge] if len(weights) else 1.0
             node = following[node]
         for place in range(new_starts[own], filled):
             new_weights[place], pull[new_neighbours[place]] = pull[new_neighbours[place]], 0
@@ -155,7 +155,7 @@ def merge_levels(
         if logs is not None:
             logs.append(log[:moves])
         group = number_in_order(community, adjacency.n)
-        adjacency, strength = collapsed(adjacency, group), np.bincount(group, strength)
+        adjacency, strength = Adjacency(*collapse(*arrays, group)), np.bincount(group, strength)
         yield group, adjacency
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, ratio
+from nodelens.algorithms.arrays import Array, first_kernel, ratio
 from nodelens.algorithms.errors import InputError, quote, real_number
 from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
@@ -23,24 +23,35 @@ CRITERIA = {
 }
 
 
-@kernel
+@first_kernel
 def sum_by_group(
     starts: Array, neighbours: Array, weights: Array, group: Array, groups: int
 ) -> tuple[Array, Array]:
-    """For each group, the weight at its nodes that stays inside (twice m_S), and all of it (its volume)."""
+    """For each group, the weight at its nodes that stays inside (twice m_S), and all of it (its volume).
+
+    No ``weights`` means 1 each.
+    """
     inside, volume = np.zeros(groups), np.zeros(groups)
     for node in range(len(group)):
         own, kept, total = group[node], 0.0, 0.0
-        for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
-            total += weights[edge]
-            kept += weights[edge] * (group[np.uint32(neighbours[edge])] == own)
+        first, last, alike = np.uint32(starts[node]), np.uint32(starts[node + 1]), 0
+        if len(weights):
+            for edge in range(first, last):
+                total += weights[edge]
+                kept += weights[edge] * (group[np.uint32(neighbours[edge])] == own)
+        else:
+            for edge in range(first, last):
+                alike += group[np.uint32(neighbours[edge])] == own
+            kept, total = float(alike), float(last - first)
         inside[own] += kept
         volume[own] += total
     return inside, volume
 
 
 def partition_modularity(adjacency: Adjacency, group: Array, resolution: float) -> float:
-    inside, volume = sum_by_group(*adjacency, group, int(group.max(initial=-1)) + 1)
+    inside, volume = sum_by_group(
+        *adjacency[:2], adjacency.weights_unless_ones(), group, int(group.max(initial=-1)) + 1
+    )
     total = volume.sum()
     return float(inside.sum() / total - resolution * ((volume / total) ** 2).sum()) if total else 0.0
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, special
+import scipy
+from scipy import special
 
 from nodelens.algorithms.arrays import Array
 
@@ -48,7 +49,7 @@ class Calibration(NamedTuple):
             misfit = np.logaddexp(0, -signs * (curve[0] + curve[1] * standings)).sum()
             return misfit + (((curve - _PRIOR) / _PRIOR_SPREAD) ** 2).sum() / 2
 
-        return cls(optimize.minimize(loss, _PRIOR).x, standings, right)
+        return cls(scipy.optimize.minimize(loss, _PRIOR).x, standings, right)
 
     def chances(self, standings: Array) -> Array:
         return special.expit(self.curve[0] + self.curve[1] * standings)

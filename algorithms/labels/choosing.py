@@ -1,7 +1,6 @@
 """Hiding known labels, to test a method or to choose one."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
@@ -14,10 +13,11 @@ from nodelens.algorithms.labels.seeds import Seeds
 
 ROUGH = 1e-7  # a tolerance that is enough to tell which class wins
 FOLDS = 5
+_ENOUGH_TO_DROP_OUT = 20
 _ENOUGH = 2_000  # once so many labels are tested, further folds tell little more
 _FEWEST_A_CLASS, _MANY_A_CLASS, _FEWEST_NUMBERS = 3, 10, 10
 _SIGNIFICANT = 1.0  # standard errors by which a method must beat the favourite
-_QUICK_SPECTRUM = 30_000  # nodes and edges
+_QUICK_SPECTRUM, _LARGE = 30_000, 300_000  # nodes and edges
 _RIVALS = [
     Choice.of("poisson"),
     Choice.of("spreading", alpha=0.99),
@@ -29,19 +29,24 @@ _RIVALS = [
 ]
 
 
-def held_out(
-    seeds: Seeds, shares_from: Callable[[Seeds], Array], seed: int = 0, folds: int = FOLDS
-) -> tuple[Array, Array]:
-    """Which seeds were tested, and their shares from the others. Each fold takes evenly from the classes."""
+def _folds(seeds: Seeds, seed: int, folds: int) -> list[tuple[Array, Seeds]]:
+    """The seeds that each hides, evenly from the classes, and those that it shows."""
     shuffled = np.random.default_rng(seed).permutation(len(seeds.nodes))
     order = shuffled[np.argsort(seeds.codes[shuffled], kind="stable")]
     folds = min(folds, len(order))
     hidden = [order[fold::folds] for fold in range(folds)][: -(-_ENOUGH * folds // len(order))]
-    found = []
-    for done, part in enumerate(hidden):
-        with progress.part(done, len(hidden)):
-            found.append(shares_from(seeds.take(np.setdiff1d(order, part)))[seeds.nodes[part]])
-    return np.concatenate(hidden), np.vstack(found)
+    return [(part, seeds.take(np.delete(np.arange(len(order)), part))) for part in hidden]
+
+
+def held_out(
+    seeds: Seeds, shares_from: Callable[[Seeds], Array], seed: int = 0, folds: int = FOLDS
+) -> tuple[Array, Array]:
+    """Which seeds were tested, and their shares from the others."""
+    found, parts = [], _folds(seeds, seed, folds)
+    for done, (hidden, shown) in enumerate(parts):
+        with progress.part(done, len(parts)):
+            found.append(shares_from(shown)[seeds.nodes[hidden]])
+    return np.concatenate([hidden for hidden, _ in parts]), np.vstack(found)
 
 
 def rough_shares(graph: Graph, seeds: Seeds, choice: Choice, weighted: bool) -> Array:
@@ -59,29 +64,46 @@ def losses(seeds: Seeds, shares: Array) -> Array:
     return (np.where(reached, shares[:, 1], seeds.blend.mean()) - seeds.blend) ** 2
 
 
-def choose(graph: Graph, seeds: Seeds, weighted: bool) -> Choice:
-    """A test on few labels is noisy, so the favourite stays unless another method clearly beats it.
+def favourite_for(seeds: Seeds) -> Choice:
+    """Harmonic collapses when labels are few, so it is the favourite only once a test would show that."""
+    is_scarce = seeds.blend is None and len(seeds.nodes) < _MANY_A_CLASS * len(np.unique(seeds.codes))
+    return Choice.of("poisson" if is_scarce else "harmonic")
 
-    Harmonic collapses when labels are few, so it is the favourite only once the test would show that.
-    """
-    classes = len(np.unique(seeds.codes))
-    is_scarce = seeds.blend is None and len(seeds.nodes) < _MANY_A_CLASS * classes
-    favourite = _RIVALS.index(Choice.of("poisson" if is_scarce else "harmonic"))
+
+def _still_in_the_race(found: dict[int, Array], favourite: int) -> dict[int, Array]:
+    """Where runs take long, a method drops out once it is clearly behind the best, or ties the favourite."""
+    best = min(found.values(), key=np.sum, default=np.empty(0))
+    if len(best) < _ENOUGH_TO_DROP_OUT:
+        return found
+    to_beat = found[favourite].sum() if favourite in found else np.inf
+    return {
+        place: one
+        for place, one in found.items()
+        if (one - best).mean() <= 2 * (one - best).std() / np.sqrt(len(one))
+        and (place == favourite or one.sum() < to_beat)
+    }
+
+
+def choose(graph: Graph, seeds: Seeds, weighted: bool) -> Choice:
+    """A test on few labels is noisy, so the favourite stays unless another method clearly beats it."""
+    classes, favourite = len(np.unique(seeds.codes)), _RIVALS.index(favourite_for(seeds))
     if len(seeds.nodes) < (_FEWEST_A_CLASS * classes if seeds.blend is None else _FEWEST_NUMBERS):
         return _RIVALS[favourite]
-    found, unit = {}, mean_weight(graph, weighted)
+    unit, is_large = mean_weight(graph, weighted), graph.n + graph.m >= _LARGE
     rivals = [one.in_unit(unit) for one in _RIVALS[: None if graph.n + graph.m < _QUICK_SPECTRUM else -1]]
-    for done, rival in enumerate(rivals):
-
-        def shares_from(rest: Seeds, rival: Choice = rival) -> Array:
-            return rough_shares(graph, rest, rival, weighted)
-
-        # A method that doesn't converge on this graph is out of the race.
-        with progress.part(done, len(rivals)), suppress(InputError):
-            tested, shares = held_out(seeds, shares_from)
-            found[done] = losses(seeds.take(tested), shares)
+    found, parts = dict.fromkeys(range(len(rivals)), np.empty(0)), _folds(seeds, 0, FOLDS)
+    for done, (hidden, shown) in enumerate(parts):
+        for turn, place in enumerate(racing := list(found)):
+            try:
+                with progress.part(done * len(racing) + turn, len(parts) * len(racing)):
+                    shares = rough_shares(graph, shown, rivals[place], weighted)[seeds.nodes[hidden]]
+                found[place] = np.r_[found[place], losses(seeds.take(hidden), shares)]
+            except InputError:  # it doesn't converge on this graph
+                del found[place]
+        if is_large and len(found := _still_in_the_race(found, favourite)) < 2:
+            break
     if favourite not in found:
         return rivals[min(found, key=lambda place: found[place].mean(), default=favourite)]
-    gains = found[favourite] - np.array([found.get(place, found[favourite]) for place in range(len(rivals))])
+    gains = found[favourite] - np.array(list(found.values()))
     sure = gains.mean(axis=1) - _SIGNIFICANT * gains.std(axis=1) / np.sqrt(gains.shape[1])
-    return rivals[int(sure.argmax()) if sure.max() > 0 else favourite]
+    return rivals[list(found)[sure.argmax()] if sure.max() > 0 else favourite]

@@ -13,7 +13,9 @@ from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
 from nodelens.algorithms.thin import band_order, band_solver
 
-_FAINT = 1e4  # within so many tolerances of 0, the solver's error could change which class wins
+# Within so many tolerances of 0, the solver's error could change which class wins. A test of a method, with
+# its loose tolerance, can bear that in a near tie.
+_FAINT, _FAINT_IN_A_TEST = 1e4, 10
 _FEW = 200  # nodes, among which sweeps are quick on any graph
 _SMALLEST, _NOTHING = 1e-280, 1e-300  # sums of still smaller numbers are slow
 
@@ -65,7 +67,8 @@ class Diffusion:
     def limit(self, tolerance: float = TOLERANCE) -> Array:
         """The fixed point. A row is all 0 exactly if no label can reach its node."""
         scores = np.maximum(self._solved(tolerance), 0)
-        is_faint = scores.max(axis=1) < _FAINT * tolerance * min(scores.max(), 1)
+        margin = _FAINT if tolerance <= TOLERANCE else _FAINT_IN_A_TEST
+        is_faint = scores.max(axis=1) < margin * tolerance * min(scores.max(), 1)
         is_faint[self._seeds.nodes] = False
         if is_faint.any():
             hops = csgraph.dijkstra(

@@ -209,7 +209,7 @@ def label_curve(
     rows = []
     for done, (count, draw, method) in enumerate(runs):
         shown = sample_labels(classes, whole_number("A count", count, 1), seed + draw).index.to_numpy()
-        rest = everything.take(np.setdiff1d(np.arange(len(everything.nodes)), shown))
+        rest = everything.take(np.delete(np.arange(len(everything.nodes)), shown))
         if len(shown) and len(rest.nodes):
             with progress.part(done, len(runs)):
                 shares = rough_shares(graph, everything.take(shown), Choice.of(method), weighted)

@@ -3,8 +3,6 @@
 Classes go side by side in lanes, so that each pass over the edges serves eight.
 """
 
-from contextvars import copy_context
-
 import numpy as np
 from scipy import sparse
 
@@ -13,7 +11,7 @@ from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array, kernel, ratio
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.lanes import LANES, lane_rows, load, repeat, store
-from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.pool import map_jobs, spans
 from nodelens.algorithms.spectrum.multigrid import rough_inverse
 from nodelens.algorithms.thin import band_order
 
@@ -135,13 +133,9 @@ def solve(
     if sources.shape[1] <= LANES:
         return _solve_lanes(adjacency, inverse_diagonal, sources, tolerance).copy()
     solution, blocks = np.empty(sources.shape), [slice(*span) for span in spans(sources.shape[1], LANES)]
-    with progress.aside():
-        cancellable = copy_context()
 
     def solve_block(block: slice) -> None:
-        solution[:, block] = cancellable.copy().run(
-            _solve_lanes, adjacency, inverse_diagonal, sources[:, block], tolerance
-        )
+        solution[:, block] = _solve_lanes(adjacency, inverse_diagonal, sources[:, block], tolerance)
 
-    list(map_chunks(solve_block, blocks))
+    list(map_jobs(solve_block, blocks))
     return solution

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, kernel, vector_kernel
+from nodelens.algorithms.arrays import Array, first_kernel, kernel, vector_kernel
 
 _LEAF_SIZE = 24
 _OPENING = 1.0  # a cell acts as one body from this many times its width away
@@ -10,7 +10,7 @@ X, Y, MASS, WIDTH = range(4)
 FIRST, LAST, SKIP = range(3)
 
 
-@kernel
+@first_kernel
 def build_tree(positions: Array, mass: Array) -> tuple[Array, Array, Array, Array]:
     """Halve boxes along their longer side. Returns the bodies in tree order, their nodes, and the cells.
 
@@ -97,7 +97,7 @@ def gather_sources(bodies: Array, cells: Array, spans: Array, leaf: int, sources
     return count
 
 
-@kernel
+@first_kernel
 def repel(
     bodies: Array, nodes: Array, cells: Array, spans: Array, first: int, last: int, forces: Array
 ) -> None:

@@ -1,7 +1,7 @@
 """Edge bundling by kernel density (Hurter, Ersoy and Telea 2012): lines drift to where many others run."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter, map_coordinates
+import scipy
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
@@ -15,9 +15,13 @@ def _drifted(lines: Array, reach: float) -> Array:
     inner, along = lines[:, 1:-1], lines[:, 2:] - lines[:, :-2]
     spacing = np.hypot(along[..., 0], along[..., 1]) / 2
     ink = np.histogramdd(inner.reshape(-1, 2), _CELLS, [(0, _CELLS)] * 2, weights=spacing.ravel())[0]
-    density, places = gaussian_filter(ink, reach, mode="constant"), np.moveaxis(inner, 2, 0) - 0.5
+    density, places = (
+        scipy.ndimage.gaussian_filter(ink, reach, mode="constant"),
+        np.moveaxis(inner, 2, 0) - 0.5,
+    )
     height, *slopes = (
-        map_coordinates(one, places, order=1, mode="nearest") for one in (density, *np.gradient(density))
+        scipy.ndimage.map_coordinates(one, places, order=1, mode="nearest")
+        for one in (density, *np.gradient(density))
     )
     shift = (
         np.stack(slopes, axis=-1) * (reach**2 / np.maximum(height, 1e-12))[..., None]

@@ -12,7 +12,7 @@ import numpy as np
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, first_kernel, kernel
 from nodelens.algorithms.layout.barnes_hut import build_tree, repel
 from nodelens.algorithms.pool import THREADS, side_by_side, spans
 
@@ -59,7 +59,7 @@ def advance(positions: Array, velocity: Array, pull: Array, push: Array, heat: f
         positions[node, 1] += velocity[node, 1]
 
 
-@kernel
+@first_kernel
 def relax(
     starts: Array,
     neighbours: Array,

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.spectrum.products import times
 from nodelens.algorithms.thin import band_order, band_solver
 
 _COARSEST = 300
@@ -73,8 +74,8 @@ class Multigrid:
         if self._coarser is None:
             return self._inverse @ block
         guess = self._relax * block
-        guess += self._spread @ self._coarser(self._gather @ (block - self._matrix @ guess))
-        guess += self._relax * (block - self._matrix @ guess)
+        guess += self._spread @ self._coarser(self._gather @ (block - times(self._matrix, guess)))
+        guess += self._relax * (block - times(self._matrix, guess))
         return guess
 
 

@@ -16,6 +16,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 from nodelens.algorithms.spectrum.multigrid import rough_inverse
+from nodelens.algorithms.spectrum.products import times
 from nodelens.algorithms.structure.components import component_numbers
 
 _SPARE = 4  # columns beyond those wanted, so that the last of these converges too
@@ -67,12 +68,12 @@ def _iterate(
             fresh -= null @ (null.T @ fresh)
             fresh -= vectors @ (vectors.T @ fresh)
             fresh = _orthonormal(fresh)
-        image = matrix @ fresh
+        image = times(matrix, fresh)
         across = vectors.T @ image
         values, mix = linalg.eigh(np.block([[np.diag(values), across], [across.T, fresh.T @ image]]))
         values, moves = values[:width], fresh @ mix[vectors.shape[1] :, :width]
         vectors = vectors @ mix[: vectors.shape[1], :width] + moves
-        residuals = matrix @ vectors
+        residuals = times(matrix, vectors)
         values = np.einsum("ij,ij->j", vectors, residuals)  # afresh, or the first steps' rounding stays in
         residuals -= vectors * values
         errors = np.sqrt(np.einsum("ij,ij->j", residuals, residuals)) / np.maximum(values, rounding)

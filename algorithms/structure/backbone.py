@@ -4,13 +4,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, first_kernel
 from nodelens.algorithms.errors import real_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.clustering import orient_by_degree
 
 
-@kernel
+@first_kernel
 def _triangles_on_edges(starts: Array, higher: Array) -> Array:
     n = len(starts) - 1
     triangles, edge_to = np.zeros(len(higher), np.int32), np.full(n, -1)

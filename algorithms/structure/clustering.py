@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, prefetch
+from nodelens.algorithms.arrays import Array, first_kernel, kernel, prefetch
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.pool import THREADS, map_chunks, side_by_side
 
@@ -16,7 +16,7 @@ _BLOCK = 64
 _CACHED_NODES = 50_000  # beyond that, the next nodes' rows are fetched ahead
 
 
-@kernel
+@first_kernel
 def orient_by_degree(starts: Array, neighbours: Array) -> tuple[Array, Array]:
     """Keep each edge only at its end of lower degree, which leaves no node more than √(2m) of them."""
     n = len(starts) - 1

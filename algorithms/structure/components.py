@@ -5,11 +5,11 @@ import pandas as pd
 from scipy.sparse import csgraph
 
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.arrays import Array, first_kernel
 from nodelens.algorithms.graph import Graph
 
 
-@kernel
+@first_kernel
 def number_in_order(groups: Array, count: int) -> Array:
     """Renumber groups, all below ``count``, in the order of their first nodes."""
     numbers, codes, used = np.full(count, -1, np.int32), np.empty(len(groups), np.int32), 0
@@ -31,7 +31,7 @@ def number_by_size(groups: Array) -> Array:
     return by_size(pd.factorize(groups)[0])
 
 
-@kernel
+@first_kernel
 def flood(starts: Array, neighbours: Array) -> Array:
     """Number the components by a search from each node that has none yet. It stops once all have one."""
     n = len(starts) - 1

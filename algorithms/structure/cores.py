@@ -32,6 +32,26 @@ def peel(starts: Array, neighbours: Array, weights: Array, left: Array) -> Array
     return core
 
 
+@kernel
+def peel_by_counts(starts: Array, neighbours: Array, left: Array) -> Array:
+    """As ``peel``, for whole degrees, which stay sorted by one swap each (Batagelj and Zaveršnik 2003)."""
+    order = np.argsort(left, kind="mergesort").astype(np.int32)
+    first, place = np.searchsorted(left[order], np.arange(left.max() + 1)), np.empty(len(left), np.int32)
+    for at in range(len(order)):
+        place[order[at]] = at
+    for at in range(len(order)):
+        node = order[at]
+        for other in neighbours[starts[node] : starts[node + 1]]:
+            if left[other] > left[node]:
+                front = first[left[other]]
+                displaced = order[front]
+                order[place[other]], place[displaced] = displaced, place[other]
+                order[front], place[other] = other, front
+                first[left[other]] += 1
+                left[other] -= 1
+    return left
+
+
 def core_number(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Series:
     """For each node, the largest k such that it is in a subgraph whose nodes all have degree k or more there.
 
@@ -64,7 +84,11 @@ def core_number(graph: Graph, weighted: bool = False, mode: str = "total") -> pd
     arcs = graph.strength_adjacency(weighted, "Core number", "out").matrix()
     if graph.directed and mode != "in":
         arcs = (arcs.T if mode == "out" else arcs + arcs.T).tocsr()
-    cores = peel(*Adjacency.from_matrix(arcs), np.ones(graph.n) @ arcs) if graph.n else np.zeros(0)
+    adjacency, cores = Adjacency.from_matrix(arcs), np.ones(graph.n) @ arcs
+    if len(adjacency.weights_unless_ones()):
+        cores = peel(*adjacency, cores)
+    elif graph.n:
+        cores = peel_by_counts(*adjacency[:2], cores.astype(np.int32)).astype(np.float64)
     return graph.series(cores if weighted and graph.weighted else cores.astype(np.int64), "core")
 
 

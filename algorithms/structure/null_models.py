@@ -12,6 +12,7 @@ from nodelens.algorithms.errors import one_of, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.rewiring import rewired
 from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.pool import map_jobs
 from nodelens.algorithms.structure.profile import STATISTICS, profile
 
 NULL_MODELS: dict[str, Callable[[Graph, int], Graph]] = {"random": random_like, "rewired": rewired}
@@ -19,11 +20,14 @@ NOTABLE_Z = 3  # not 2, since a dozen statistics are tested at once, against sma
 CLUSTERED, SHORT = 2.0, 2.5  # a small world's least clustering and longest paths, as multiples of chance
 
 Figures = Mapping[str, float | None]
+_SIDE_BY_SIDE = 20_000, 2_000_000  # edges
 _COLUMNS = ["observed", "mean", "sd", "low", "high", "z", "graphs"]
 
 
 def affordable_repeats(graph: Graph) -> int:
-    """The size of an ensemble that keeps the wait short."""
+    """The size of an ensemble that keeps the wait short. A large graph's random twins hardly differ."""
+    if graph.n + graph.m > 500_000:
+        return 5
     return int(np.clip(2_000_000 // (graph.n + graph.m + 1) // 10 * 10, 10, 100))
 
 
@@ -91,11 +95,17 @@ def against_null_models(
     drawn: dict[str, list[Figures]] = {name: [] for name in makers}
     with progress.aside():
         observed = measure(graph)
-    for repeat, draw in enumerate(np.random.SeedSequence(seed).generate_state(repeats)):
-        progress.report((repeat + 0.5) / (repeats + 0.5))
-        with progress.aside():
-            for name, make in makers.items():
-                drawn[name].append(measure(make(graph, int(draw))))
+    draws = [
+        (name, int(draw)) for draw in np.random.SeedSequence(seed).generate_state(repeats) for name in makers
+    ]
+
+    def measure_one(draw: tuple[str, int]) -> Figures:
+        return measure(makers[draw[0]](graph, draw[1]))
+
+    # Several large graphs at once would fill the memory, and small ones only wait for the interpreter.
+    at_once = _SIDE_BY_SIDE[0] <= graph.m <= _SIDE_BY_SIDE[1]
+    for (name, _), figures in zip(draws, map_jobs(measure_one, draws, 2 if at_once else 1), strict=True):
+        drawn[name].append(figures)
     ensembles = {name: pd.DataFrame(members, dtype=float) for name, members in drawn.items()}
     rows = {
         (statistic, name): _against(value, ensemble[statistic].dropna())

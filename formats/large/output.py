@@ -76,7 +76,9 @@ class Output:
             # Measurements seldom repeat, and the search for repeats would take most of the time.
             repeating = [field.name for field in first.schema if not pa.types.is_floating(field.type)]
             packing = {name: "snappy" if name in repeating else "none" for name in first.column_names}
-            writer = pq.ParquetWriter(path, first.schema, use_dictionary=repeating, compression=packing)
+            writer = pq.ParquetWriter(
+                path, first.schema, use_dictionary=repeating, compression=packing, write_batch_size=65_536
+            )
             return files.enter_context(writer).write_table
         file = files.enter_context(path.open("wb"))
         file.write(

@@ -14,7 +14,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import xlsxwriter
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from nodelens.algorithms import limits, progress
@@ -180,6 +179,8 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> No
 
 
 def write(graph: Graph, file: BinaryIO) -> None:
+    import xlsxwriter  # slow to import
+
     limits.check("rows for an Excel sheet", max(graph.n, len(edges := saving.edge_table(graph))), _MOST_ROWS)
     saving.check_ids_survive(graph)
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:

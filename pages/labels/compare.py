@@ -1,11 +1,12 @@
 """The methods side by side, as the labels grow in number."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 from dash import Input, html
 
-from nodelens.algorithms.errors import counted
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.labels.comparison import compare_methods, standard_errors
 from nodelens.algorithms.labels.evaluate import label_curve
@@ -15,7 +16,8 @@ from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
 from nodelens.components.canvas import show
 from nodelens.components.chart import NEUTRAL, axis, chart, line
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number
+from nodelens.components.first_answers import rough_first
+from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.palette import hue
 from nodelens.components.results_table import results_table, swatched, with_download
@@ -28,6 +30,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare methods")
+_FIRST_COUNT, _FIRST_METHODS = 5, ["spreading", "poisson"]
 
 
 @tab.layout
@@ -48,6 +51,34 @@ def _leader(scores: pd.Series, errors: pd.Series, guessing: float, numeric: bool
 @tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
 def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]:
     (truth, sizes), weighted = truth_of(opened, choice), settings([WEIGHTS_AS_STRENGTHS], values)["weighted"]
+    return rough_first(
+        opened.graph,
+        lambda: _first_answer(opened, truth, sizes is None, weighted),
+        lambda: _answer(opened, choice, truth, sizes, weighted),
+        f"from one draw of {_FIRST_COUNT} labels" + " a class" * (sizes is not None),
+    )
+
+
+def _first_answer(opened: OpenGraph, truth: pd.Series, numeric: bool, weighted: bool) -> list[Any]:
+    question = int(pd.util.hash_pandas_object(truth).sum()), weighted
+    trying = partial(
+        label_curve, opened.graph, truth, [_FIRST_COUNT], _FIRST_METHODS, 1, weighted, numeric=numeric
+    )
+    try:
+        found = opened.jobs.result("first methods", question, "Trying two methods", trying).loc[_FIRST_COUNT]
+    except InputError:  # with so many shown, no label is left to test on
+        return []
+    scores = {
+        **found.iloc[:, 0].rename(lambda name: METHODS[name].title),
+        "Guessing": found["baseline"].iloc[0],
+    }
+    rows = [(title, (number if numeric else percent)(score)) for title, score in scores.items()]
+    return [results_table(["", "Error (RMSE)" if numeric else "Accuracy"], rows)]
+
+
+def _answer(
+    opened: OpenGraph, choice: str, truth: pd.Series, sizes: pd.Series | None, weighted: bool
+) -> list[Any]:
     question = int(pd.util.hash_pandas_object(truth).sum()), weighted
     found, draws = opened.jobs.result(
         "methods",

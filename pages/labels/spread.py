@@ -1,6 +1,7 @@
 """Seed a few nodes, and watch their labels spread."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from dash import Input, dcc, html
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.expressions import Variable
+from nodelens.algorithms.labels.choosing import favourite_for
 from nodelens.algorithms.labels.evaluate import TrackRecord
 from nodelens.algorithms.labels.measures import SPREAD
 from nodelens.algorithms.labels.next_label import next_to_label
@@ -18,6 +20,7 @@ from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, line, log_axis
 from nodelens.components.controls import Controls, control
+from nodelens.components.first_answers import rough_first
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
@@ -57,21 +60,28 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [*seeding.layout(opened), *method_form(opened, "labels", "spreading", draw), slot("labels")]
 
 
-def _run(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> _Run | None:
+def _run(
+    opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str], is_first: bool = False
+) -> _Run | None:
     seeds, truth, sizes = seeding.seeds_of(opened, values, choice, own)
     if not seeds:
         return None
     graph, (method, weighted) = opened.graph, chosen_method(values)
     by_id = {graph.ids[node]: label for node, label in seeds}
     given = Seeds.of(graph, by_id, numeric=sizes is None)
+    method = favourite_for(given) if is_first else method
     question = seeds, method.method, *method.parameters.items(), weighted
     solution = opened.jobs.result(
-        "labels", question, "Spreading labels", lambda: Solution.of(graph, given, method, weighted)
+        "first labels" if is_first else "labels",
+        question,
+        "Spreading labels",
+        lambda: Solution.of(graph, given, method, weighted),
     )
     chosen = {"seeds": by_id, "method": method.method, "weighted": weighted, "numeric": sizes is None}
     chosen |= method.parameters
     found = Variable("spread", SPREAD.call(chosen, opened.variable), solution.result)
-    scripts.show("labels", found.attribute("labels"))
+    if not is_first:
+        scripts.show("labels", found.attribute("labels"))
     has_clicks = bool(clicked_labels(opened, seeding.seeds_name(opened, choice)))
     return _Run(question, solution, opened.columns.preview(SPREAD, chosen, found), truth, sizes, has_clicks)
 
@@ -89,7 +99,7 @@ def _curves(curves: pd.DataFrame) -> list[Any]:
     ]
 
 
-def _film(opened: OpenGraph, run: _Run, with_steps: bool = True) -> list[Any]:
+def _film(opened: OpenGraph, run: _Run, with_steps: bool = True, name: str = "") -> list[Any]:
     if with_steps:
         truth = None if run.truth is None else int(pd.util.hash_pandas_object(run.truth).sum())
         recording = opened.jobs.result(
@@ -100,7 +110,7 @@ def _film(opened: OpenGraph, run: _Run, with_steps: bool = True) -> list[Any]:
         )
     else:
         recording = record(run.solution, most_steps=0)
-    name = "spreading" if with_steps else "spread"
+    name = name or ("spreading" if with_steps else "spread")
     opened.attachments[name] = labelling.player_packet(recording, run.sizes, run.columns[0], run.rests)
     return [*(_curves(recording.curves) if len(recording.curves) else []), show(name, recording=name)]
 
@@ -130,6 +140,24 @@ def _verdict(run: _Run, tested: TrackRecord | None, chosen: str) -> html.Section
 def results(
     opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str], _changed: Any
 ) -> list[Any]:
+    full = partial(_answer, opened, values, choice, own)
+    if chosen_method(values)[0].method != "auto":
+        return full()
+    rough = partial(_first_answer, opened, values, choice, own)
+    return rough_first(
+        opened.graph, rough, full, "by the method that usually wins, while the others are tried"
+    )
+
+
+def _first_answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> list[Any]:
+    if not (run := _run(opened, values, choice, own, is_first=True)):
+        return []
+    seeds, labels = run.solution.seeds, run.solution.result.labels
+    tested = None if run.truth is None else TrackRecord.beyond(seeds, run.truth, labels)
+    return [_verdict(run, tested, ""), *_film(opened, run, with_steps=False, name="first-spread")]
+
+
+def _answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> list[Any]:
     graph, run = opened.graph, _run(opened, values, choice, own)
     if not run:
         return [reading("Click a node to give it a label."), show("labels", clicks="node-clicked", colour="")]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from dash import html
 
+from nodelens import algorithms
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.expressions import Operation, Variable, call
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.scale.classifier import EigenfunctionClassifier
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.pictures import Density, density, flattened
 from nodelens.algorithms.scale.racing import SOLVERS
@@ -155,7 +155,7 @@ def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     tested = Variable("tested", Operation(Operation(given, "<", 0), "&", Operation(classes, ">=", 0)))
     for method, fit in zip(_METHOD.choices, fits, strict=True):
         answers = (
-            call(EigenfunctionClassifier, method=method)
+            call(algorithms.EigenfunctionClassifier, method=method)
             .method("fit", points, given)
             .method("predict", points)
         )

@@ -1,5 +1,6 @@
 """Spectral clustering, with the eigengap."""
 
+from functools import partial
 from typing import Any
 
 from dash import Input, State, dcc
@@ -15,6 +16,7 @@ from nodelens.algorithms.spectrum.measures import SPECTRAL_CLUSTER
 from nodelens.components.canvas import show
 from nodelens.components.chart import clicked, rule
 from nodelens.components.controls import Controls, control, prefix_of, set_control, settings
+from nodelens.components.first_answers import rough_first
 from nodelens.components.groups import group_table, isolation
 from nodelens.components.keeping import keep_button
 from nodelens.components.numbers import number, percent
@@ -30,6 +32,7 @@ _UNIT_ROWS = Parameter(
     "unit_rows", "Scale each point to length 1", True, "A few remote nodes then weigh less."
 )
 _COLUMN = "spectral_cluster"
+_ROUGH = 0.1
 
 
 def _k(default: int = 2, least: int = 1, most: int = 2) -> Parameter:
@@ -38,7 +41,10 @@ def _k(default: int = 2, least: int = 1, most: int = 2) -> Parameter:
 
 def _basis(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
     return opened.compute(
-        "basis", "Finding eigenvectors", SPECTRAL_CLUSTER.call(chosen, opened.variable), printed=False
+        "first basis" if chosen["tolerance"] == _ROUGH else "basis",
+        "Finding eigenvectors",
+        SPECTRAL_CLUSTER.call(chosen, opened.variable),
+        printed=False,
     )
 
 
@@ -50,6 +56,11 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("spectral-basis", Controls("solver"), scripted=False)
 def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = solver_settings(opened, values, *SPECTRAL_CLUSTER.parameters)
+    rough, full = (partial(_choice_of_k, opened, one) for one in (chosen | {"tolerance": _ROUGH}, chosen))
+    return rough_first(opened.graph, rough, full, "from rough eigenvectors")
+
+
+def _choice_of_k(opened: OpenGraph, chosen: dict[str, Any]) -> list[Any]:
     basis = _basis(opened, chosen).value
     first, most = basis.eigengap, len(basis.eigenvalues)
     if not basis.gap_is_clear:

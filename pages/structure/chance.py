@@ -1,6 +1,7 @@
 """Each statistic against ensembles of both null models, and the small-world verdict."""
 
 import math
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -13,6 +14,7 @@ from nodelens.algorithms.structure.profile import STATISTICS
 from nodelens.components.chart import EXPECTED, THIRD
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.estimates import exact_switch, samples_for
+from nodelens.components.first_answers import rough_first
 from nodelens.components.numbers import number, signed
 from nodelens.components.page import slot
 from nodelens.components.results_table import noted, results_table, swatched, with_download
@@ -101,6 +103,26 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, every random graph is the same as this one.")]
     chosen, samples = settings(_parameters(opened), values), samples_for(opened.graph, values)
+    return rough_first(
+        opened.graph,
+        lambda: _first_answer(opened, samples, chosen["seed"]),
+        lambda: _answer(opened, samples, chosen),
+        "against 3 random graphs",
+    )
+
+
+def _first_answer(opened: OpenGraph, samples: int | None, seed: int) -> list[Any]:
+    """Rewiring takes most of the time, so it is left out."""
+    measure = partial(null_models.against_null_models, opened.graph, 3, samples, seed, ["random"])
+    nulls = opened.jobs.result("first chance", (samples, seed), "Measuring random graphs", measure)
+    rows = [
+        (STATISTICS[name].title, number(row["observed"]), number(row["mean"]))
+        for (name, _), row in nulls.iterrows()
+    ]
+    return [results_table(["", "this graph", "random"], rows)]
+
+
+def _answer(opened: OpenGraph, samples: int | None, chosen: dict[str, Any]) -> list[Any]:
     nulls = opened.run(
         "chance", "Measuring random graphs", null_models.against_null_models, samples=samples, **chosen
     )

@@ -2,6 +2,10 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+from nodelens import algorithms as alg
+
 CALLER = """from callee import *
 @kernel
 def twice():
@@ -35,17 +39,52 @@ def test_kernels_run_with_nowhere_to_keep_them(tmp_path):
     assert run(tmp_path, 1, XDG_CACHE_HOME=str(blocked), NUMBA_CACHE_DIR=str(blocked)) == ["2", "0"]
 
 
-WARM_UP = """from nodelens.algorithms import warm_up
-warm_up.alg.planted_partition = lambda *_: None
-warm_up._run_first_kernels = lambda _: None
-warm_up._run_later_kernels = lambda _: print("later") or {}
+WARM_UP = """import sys
+from nodelens.algorithms import warm_up
+SHORT = "warm_up._toy = lambda: None; warm_up._run_first_kernels = lambda _: None; "
+LATER = "warm_up._run_later_kernels = lambda _: open('log', 'a', 1).write('later') and {}; "
+exec(SHORT)
+warm_up._COMMAND[-1] = warm_up._COMMAND[-1].replace("warm_up.compile", SHORT + LATER + "warm_up.compile")
 warm_up.compile_kernels()"""
 
 
 def test_a_first_start_that_was_cut_short_is_finished_by_the_next(tmp_path):
     def start(ending):
-        command = [sys.executable, "-c", WARM_UP.format(ending)]
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-        return subprocess.run(command, env=environment, capture_output=True, text=True).stdout.strip()
+        (log := tmp_path / "log").write_text("")
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+        subprocess.run(
+            [sys.executable, "-c", WARM_UP.format(ending)], env=environment, cwd=tmp_path, check=True
+        )
+        return log.read_text()
 
     assert [start("exit()"), start("0"), start("0")] == ["later", "later", ""]
+
+
+FIRST_PICTURE = """from nodelens import algorithms as alg
+from nodelens.algorithms import interpreting, warm_up
+interpreting.is_wanted.set()
+warm_up._compiling.is_aloud = True
+graph = alg.example("karate")
+alg.backbone(graph)
+print(*alg.louvain(graph).labels, alg.neighbour_recall(graph, alg.force_layout(graph)))"""
+
+
+def test_a_small_graph_gets_its_first_picture_without_the_compiler(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", FIRST_PICTURE], env=environment, capture_output=True, text=True
+    )
+    *labels, recall = done.stdout.split()
+    graph = alg.example("karate")
+    assert labels == alg.louvain(graph).labels.astype(str).tolist(), done.stderr
+    assert float(recall) == pytest.approx(alg.neighbour_recall(graph, alg.force_layout(graph)), abs=0.05)
+
+
+def test_starting_imports_nothing_that_the_first_page_can_do_without():
+    code = "import sys, nodelens.cli, nodelens.server; nodelens.server.create_app(); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"sklearn", "scipy.stats", "scipy.optimize", "matplotlib", "xlsxwriter"} & set(
+        loaded
+    )

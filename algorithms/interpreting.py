@@ -1,0 +1,43 @@
+"""On the very first start, a small graph doesn't wait for the compiler: its kernels run as plain Python.
+
+This replaces a method of numba's dispatcher, which is why pyproject.toml bounds numba's version.
+"""
+
+import inspect
+import threading
+from collections.abc import Callable
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+from numba.extending import is_jitted
+
+is_wanted = threading.Event()  # while another process compiles the first kernels
+_MOST_ENTRIES = 2_500  # in a call's arrays. Python then takes less time than the compiler
+
+
+@cache
+def as_python(kernel: Any) -> Callable[..., Any]:
+    """Its own code, which calls the same of other kernels. Fetching ahead changes no result."""
+    function = inspect.unwrap(kernel)
+    names = dict(function.__globals__, prefetch=lambda *_: None)
+    names |= {
+        name: as_python(names[name]) for name in function.__code__.co_names if is_jitted(names.get(name))
+    }
+    return np.errstate(all="ignore")(FunctionType(function.__code__, names, argdefs=function.__defaults__))
+
+
+def interpreted_at_first(kernel: Any) -> Any:
+    if not is_jitted(kernel):  # with NUMBA_DISABLE_JIT
+        return kernel
+    compile_for = kernel._compile_for_args
+
+    def choose(*arguments: Any) -> Any:
+        """numba calls this if it has no machine code for the arguments, and then calls what it returns."""
+        if is_wanted.is_set() and sum(map(np.size, arguments)) <= _MOST_ENTRIES:
+            return as_python(kernel)
+        return compile_for(*arguments)
+
+    kernel._compile_for_args = choose
+    return kernel
