@@ -46,7 +46,8 @@ def main(size: str = "million") -> int:
             browser.get(server.url)
             for step in ("open", *(STEPS if size == "million" else FIRST_TABS)):
                 if step != "open":
-                    browser.find_element("id", step).click()
+                    # The teaching pages are folded away.
+                    browser.execute_script("arguments[0].click()", browser.find_element("id", step))
                 seconds = seconds_until_idle(browser)
                 held.append(megabytes("VmRSS", server.process))
                 row(step, f"{seconds:.1f}", f"{held[-1]:.0f}", f"{megabytes('VmHWM', server.process):.0f}")

@@ -12,6 +12,12 @@ from nodelens.algorithms.errors import InputError, quote
 Content = bytes | Callable[[BinaryIO], object]  # or what writes it to a file
 
 
+def discard(path: Path) -> None:
+    """It may have gone already, and its folder too."""
+    with suppress(OSError):
+        path.unlink()
+
+
 def write_together(files: Mapping[Path, Content]) -> None:
     """A kill, a full disk or a power cut at any moment leaves each file either old or new."""
     drafts = {path: path.with_name(f".{secrets.token_hex(6)}.part") for path in files}
@@ -26,8 +32,7 @@ def write_together(files: Mapping[Path, Content]) -> None:
             draft.replace(path)
     finally:
         for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
+            discard(draft)
 
 
 def save(files: Mapping[Path, Content]) -> None:

@@ -69,9 +69,9 @@ class Recogniser:
         learner, labelled = self.learner, self.learner.centres.classes >= 0
         distances = np.linalg.norm(learner.centres.points[labelled] - face.features, axis=1)
         nearest = learner.classes[learner.centres.classes[labelled][distances.argmin()]]
-        first = learner.strengths.max()
+        second, first = np.sort(np.r_[0, learner.strengths])[-2:]
         online = learner.classes[learner.strengths.argmax()]
-        sureness = first / max(learner.unknown_below, 1e-300) if first > 0 else -np.inf
+        sureness = first - second if first > 0 else -np.inf
         return Outcome(
             truth in learner.classes, online == truth, sureness, nearest == truth, -distances.min(), answered
         )

@@ -66,7 +66,8 @@ class Diffusion:
 
     def limit(self, tolerance: float = TOLERANCE) -> Array:
         """The fixed point. A row is all 0 exactly if no label can reach its node."""
-        scores = np.maximum(self._solved(tolerance), 0)
+        scores = self._solved(tolerance)
+        np.maximum(scores, 0, out=scores)
         margin = _FAINT if tolerance <= TOLERANCE else _FAINT_IN_A_TEST
         is_faint = scores.max(axis=1) < margin * tolerance * min(scores.max(), 1)
         is_faint[self._seeds.nodes] = False
@@ -114,8 +115,10 @@ class Harmonic(Diffusion):
         return (sparse.diags_array(self._free()) @ self._adjacency.matrix()).tocsr(), 1.0
 
     def _solved(self, tolerance: float) -> Array:
-        given = self._seeds.one_hot(self._adjacency.n)
-        return given + solve(self._adjacency, self._free(), self._adjacency.matrix() @ given, tolerance)
+        pulls = self._adjacency.matrix()[self._seeds.nodes].T @ self._seeds.rows()
+        scores = solve(self._adjacency, self._free(), pulls, tolerance)
+        scores[self._seeds.nodes] = self._seeds.rows()
+        return scores
 
 
 class SoftHarmonic(Diffusion):

@@ -44,6 +44,10 @@ class Filled(Shown):
     def unreachable(self) -> int:
         return int((self.table["origin"] == "unreachable").sum())
 
+    def without_scores(self) -> "Filled":
+        """The same with only their headings, since a score for each node and class takes the most memory."""
+        return replace(self, propagation=replace(self.propagation, scores=self.propagation.scores[:0].copy()))
+
     def _headline(self) -> str:
         filled = counted(int((self.table["origin"] == "predicted").sum()), "gap")
         said = f"{filled} by {self.propagation.method}, {self.unreachable:,} out of reach"

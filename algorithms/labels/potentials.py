@@ -11,6 +11,7 @@ from nodelens.algorithms.arrays import Array, ratio, unit_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
+from nodelens.algorithms.pool import spans
 from nodelens.algorithms.spectrum.eigenvalues import affordable_tolerance
 from nodelens.algorithms.spectrum.solver import Eigenpairs, lowest_eigenpairs
 from nodelens.algorithms.structure.components import component_numbers
@@ -44,18 +45,20 @@ class Potential:
 
     def shares(self, scores: Array, settled: bool = True) -> Array:
         """A softmax, in units of the usual spread of a node's scores. Until ``settled``, 0 is unreached."""
-        allowed = self._mean_label[self._component] > 0
+        allowed = (self._mean_label > 0)[self._component]
         reached = np.count_nonzero(allowed if settled else scores, axis=1) > 0
         reached[self._seeds.nodes] = True
         if self._seeds.blend is not None:
             blend = np.clip(self._blend(scores), 0, 1)
             return np.c_[1 - blend, blend] * reached[:, None]
-        scores = scores / unit_of(scores)
-        spreads = scores.std(axis=1)
-        unit = np.median(spreads[spreads > 0]) if spreads.any() else 1.0
-        powers = np.where(allowed, scores / unit, -1e300)
-        powers = np.exp(powers - powers.max(axis=1, keepdims=True))
-        return powers * (reached / powers.sum(axis=1))[:, None]
+        powers = scores / unit_of(scores)  # the rest is done in place, as this may be a large array
+        spreads = np.concatenate([powers[slice(*rows)].std(axis=1) for rows in spans(len(powers), 10_000)])
+        powers /= np.median(spreads[spreads > 0]) if spreads.any() else 1.0
+        powers[~allowed] = -1e300
+        powers -= powers.max(axis=1, keepdims=True)
+        np.exp(powers, out=powers)
+        powers *= (reached / powers.sum(axis=1))[:, None]
+        return powers
 
 
 class Poisson(Potential):
@@ -88,7 +91,8 @@ class Poisson(Potential):
         scores = solve(self._adjacency, *self._system(), max(tolerance, 1e-10))
         everyone = np.arange(self._adjacency.n)
         scores -= self._means(scores, everyone, self._adjacency.strengths())[self._component]
-        return scores / self._unit
+        scores /= self._unit
+        return scores
 
     def _blend(self, scores: Array) -> Array:
         """The potential has no scale of its own, so it takes the mean and the spread of the labels."""

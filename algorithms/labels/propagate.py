@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.arrays import Array, unit_of
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
@@ -17,6 +17,8 @@ from nodelens.algorithms.labels.methods import Choice, Problem
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.tidying import known_labels
 from nodelens.algorithms.shown import Shown
+
+_MANY_SCORES = 1_000_000
 
 
 def decide(scores: Array) -> tuple[Array, Array]:
@@ -78,6 +80,13 @@ class Solution:
             confidence = graph.series(np.nan, "confidence")
         scores = pd.DataFrame(limit, graph.ids, seeds.classes, copy=False)
         return cls(graph, seeds, problem, Propagation(labels, scores, confidence, *choice))
+
+    def lightened(self) -> "Solution":
+        """For keeping. A film needs the scores only for a step's distance, and half the digits will do."""
+        scores = self.result.scores
+        if scores.size < _MANY_SCORES or self.seeds.blend is not None or unit_of(scores.to_numpy()) > 1:
+            return self
+        return replace(self, result=replace(self.result, scores=scores.astype(np.float32)))
 
 
 def propagate(

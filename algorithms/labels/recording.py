@@ -32,6 +32,14 @@ def _frame(shares: Array, numeric: bool) -> Array:
     return np.array([np.where(codes < 0, UNREACHED, shown), np.rint(255 * confidence)], np.uint8)
 
 
+def _last_frame(solution: Solution) -> Array:
+    result = solution.result
+    if solution.seeds.blend is not None:
+        return _frame(solution.problem.shares(result.scores.to_numpy()), numeric=True)
+    codes = solution.seeds.classes.get_indexer(result.labels.astype(object))
+    return np.array([np.where(codes < 0, UNREACHED, codes), np.rint(255 * result.confidence)], np.uint8)
+
+
 def affordable_steps(solution: Solution) -> int:
     """So many as take a few seconds."""
     return int(
@@ -67,7 +75,7 @@ def record(solution: Solution, truth: pd.Series | None = None, most_steps: int =
             steps.append(step)
         if distance < _SETTLED or step == most_steps:
             break
-    frames.append(_frame(problem.shares(limit), numeric))
+    frames.append(_last_frame(solution))
     return Recording(
         result=solution.result,
         frames=np.array(frames),

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, ratio
+from nodelens.algorithms.arrays import Array, kernel, prefetch, ratio
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.lanes import LANES, lane_rows, load, repeat, store
 from nodelens.algorithms.pool import map_jobs, spans
@@ -20,6 +20,7 @@ _PLAIN_STEPS = 1500  # a graph that needs more is long, and multigrid pays
 _STEPS_ON_A_THIN_GRAPH = 100  # it is then solved exactly
 _USELESS = 1e-3  # a share of the residual that rounding alone never leaves
 _MULTIGRID_STEPS = 300
+_CACHED_NODES, _AHEAD = 200_000, 32  # beyond so many nodes, rows are fetched so many edges ahead
 _TINY = 1e-290
 
 
@@ -40,6 +41,9 @@ def conjugate_steps(
         for node in range(len(inverse)):
             if inverse[node]:
                 first, last, pull = np.uint32(starts[node]), np.uint32(starts[node + 1]), repeat(0.0)
+                if len(inverse) > _CACHED_NODES and last + _AHEAD < len(neighbours):
+                    for edge in range(first + _AHEAD, last + _AHEAD):
+                        prefetch(direction, LANES * neighbours[edge])
                 if len(weights):
                     for edge in range(first, last):
                         pull += repeat(weights[edge]) * load(direction, np.uint32(neighbours[edge]))

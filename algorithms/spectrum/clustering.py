@@ -14,6 +14,9 @@ from nodelens.algorithms.spectrum.embedding import main_components
 from nodelens.algorithms.spectrum.solver import lowest_eigenpairs, null_space
 from nodelens.algorithms.structure.components import number_by_size
 
+_RIPPLE = 0.05  # of the eigenvalue after a jump
+_FITTED_POINTS = 30_000  # more would hardly move the means
+
 
 @dataclass(frozen=True)
 class SpectralClusters:
@@ -45,9 +48,11 @@ class SpectralBasis:
 
     @property
     def gap_is_clear(self) -> bool:
-        """Whether that jump is at least half as large again as any other."""
+        """Whether that jump is at least half as large again as any other, and no mere ripple."""
         jumps = self.eigenvalues.diff().loc[self.least + 1 :].nlargest(2)
-        return len(jumps) < 2 or bool(jumps.iloc[0] > 1.5 * jumps.iloc[1])
+        if len(jumps) < 2:
+            return True
+        return bool(jumps.iloc[0] > max(1.5 * jumps.iloc[1], _RIPPLE * self.eigenvalues[jumps.index[0]]))
 
     def clusters(self, k: int | None = None, seed: int = 0, unit_rows: bool = False) -> SpectralClusters:
         from sklearn.cluster import KMeans  # slow to import, and seldom needed
@@ -60,7 +65,8 @@ class SpectralBasis:
             points = points / np.linalg.norm(points, axis=1, keepdims=True)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # twins share a point
             means = KMeans(k, n_init=10, random_state=whole_number("seed", seed, 0, 2**32 - 1))
-            group[self.component < self.main] = means.fit_predict(points)
+            some = np.random.default_rng(seed).permutation(len(points))[:_FITTED_POINTS]
+            group[self.component < self.main] = means.fit(points[np.sort(some)]).predict(points)
         labels = pd.Series(number_by_size(group), self.component.index, name="spectral_cluster")
         return SpectralClusters(labels, k, self.eigenvalues, self.error)
 

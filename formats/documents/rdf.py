@@ -35,7 +35,9 @@ def _triples(text: str) -> list[tuple[Any, Any, Any]]:
 
     try:
         InOrder().parse(data=text, format="turtle", publicID=_BASE)
-    except (SyntaxError, ValueError, AssertionError, IndexError, AttributeError, RecursionError) as error:
+    except RecursionError as error:
+        raise InputError("The Turtle is nested too deeply.") from error
+    except (SyntaxError, ValueError, AssertionError, IndexError, AttributeError) as error:
         line = getattr(error, "lines", None)
         why = getattr(error, "_why", "it ends in the middle of a statement")
         raise InputError(

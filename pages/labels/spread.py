@@ -75,7 +75,7 @@ def _run(
         "first labels" if is_first else "labels",
         question,
         "Spreading labels",
-        lambda: Solution.of(graph, given, method, weighted),
+        lambda: Solution.of(graph, given, method, weighted).lightened(),
     )
     chosen = {"seeds": by_id, "method": method.method, "weighted": weighted, "numeric": sizes is None}
     chosen |= method.parameters

@@ -85,6 +85,4 @@ def test_starting_imports_nothing_that_the_first_page_can_do_without():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"sklearn", "scipy.stats", "scipy.optimize", "matplotlib", "xlsxwriter"} & set(
-        loaded
-    )
+    assert not {"sklearn", "scipy.stats", "scipy.optimize", "matplotlib", "xlsxwriter"} & set(loaded)

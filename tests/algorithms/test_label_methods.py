@@ -144,3 +144,16 @@ def test_a_comparison_on_many_nodes_leaves_out_the_methods_that_need_eigenvector
     found, draws = comparison.compare_methods(graph, clubs, clubs.value_counts(), True)
     assert set(found.index.unique(1)) == {"spreading", "harmonic", "soft_harmonic", "poisson"}
     assert (found.index.unique(0).tolist(), draws) == ([1, 5, 0], 1)
+
+
+@pytest.mark.parametrize("count", [5, 20])
+def test_dropping_methods_early_costs_auto_little(count, monkeypatch):
+    graph, scores = alg.planted_partition(6, 150, 0.04, 0.004), []
+    truth = graph.nodes["group"]
+    for large in (np.inf, 0):
+        monkeypatch.setattr("nodelens.algorithms.labels.choosing._LARGE", large)
+        found = [
+            alg.propagate(graph, alg.sample_labels(truth, count, seed), "auto").labels for seed in range(4)
+        ]
+        scores.append(np.mean([(one == truth).mean() for one in found]))
+    assert scores[1] > scores[0] - 0.02

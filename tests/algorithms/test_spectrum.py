@@ -11,6 +11,7 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.spectrum.clustering import spectral_basis
 from nodelens.algorithms.spectrum.embedding import eigenmap_layout, is_crowded
+from nodelens.algorithms.spectrum.products import times
 from samples import GRAPHS, small_graphs, without_loops
 
 
@@ -137,3 +138,15 @@ def test_a_clear_gap_and_a_crowded_picture_are_told():
     assert not spectral_basis(alg.lattice(20, 20)).gap_is_clear
     assert is_crowded(alg.eigenmaps(nl.Graph.from_networkx(nx.lollipop_graph(80, 6))))
     assert not is_crowded(alg.eigenmaps(alg.lattice(12, 10)))
+
+
+def test_a_ripple_among_many_like_groups_is_no_clear_gap():
+    for seed in range(5):
+        assert not alg.spectral_basis(alg.planted_partition(40, 30, 0.6, 0.01, seed), 8).gap_is_clear
+    assert alg.spectral_basis(alg.planted_partition(4, 30, 0.6, 0.01), 8).gap_is_clear
+
+
+def test_the_product_on_lanes_is_scipys():
+    matrix = alg.laplacian(alg.barabasi_albert(12_000, 10))
+    block = np.random.default_rng(0).normal(size=(12_000, 19))
+    assert np.allclose(times(matrix, block), matrix @ block)

@@ -35,8 +35,12 @@ def cookie_of(visitor):
 
 
 def state_of_saving(visitor):
-    visitor.workspace.save()
-    return visitor.client.get("/api/saving").json
+    for _ in range(100):  # a layout that is still settling changes the work again
+        visitor.workspace.save()
+        if (said := visitor.client.get("/api/saving").json)["state"] != "saving":
+            break
+        time.sleep(0.1)
+    return said
 
 
 def test_a_deleted_data_folder_is_written_again(visit, tmp_path):

@@ -133,12 +133,20 @@ class OpenGraph:
             re.sub(r'[\\/:*?"<>|]', "_", "".join(filter(str.isprintable, name))).strip(" .")[:100] or "graph"
         )
 
-    def compute(self, name: str, title: str, expression: Expression, printed: bool = True) -> Variable:
+    def compute(
+        self,
+        name: str,
+        title: str,
+        expression: Expression,
+        printed: bool = True,
+        kept: Callable[[Any], Any] = lambda value: value,
+    ) -> Variable:
         """Evaluates the expression as a job, and raises Pending until that ends.
 
         ``name`` is the job's slot and the script's variable. The script prints it if it is ``printed``.
+        ``kept`` picks what the page needs of a large result.
         """
-        value = self.jobs.result(name, expression.key, title, expression.evaluate)
+        value = self.jobs.result(name, expression.key, title, lambda: kept(expression.evaluate()))
         if printed:
             return scripts.show(name, expression, value=value)
         return Variable(scripts.identifier(name), expression, value)

@@ -12,6 +12,7 @@ from nodelens.algorithms.cleaning.appending import append_records
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
+from nodelens.formats.drafts import discard
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.reading import read_files
 from nodelens.formats.source import Source
@@ -31,7 +32,7 @@ class File:
         folder.mkdir(0o700, parents=True, exist_ok=True)  # someone may have deleted it
         with tempfile.NamedTemporaryFile(dir=folder, delete=False) as copy:
             file = cls(name, Path(copy.name))
-            weakref.finalize(file, file.path.unlink, missing_ok=True)
+            weakref.finalize(file, discard, file.path)
             shutil.copyfileobj(stream, copy)
         return file
 

@@ -12,6 +12,7 @@ from typing import IO
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.measure import Settings
+from nodelens.formats.drafts import discard
 from nodelens.formats.options import ReadReport
 from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.workspace.documents.document import Document, document_id
@@ -122,7 +123,7 @@ class Workspace:
     def _set_aside(self, document: Document) -> Unloaded:
         """In a file that lasts as long as what is returned."""
         unloaded = Unloaded.of(document, self._folder / f"{secrets.token_hex(8)}{SUFFIX}")
-        weakref.finalize(unloaded, unloaded.path.unlink, missing_ok=True)
+        weakref.finalize(unloaded, discard, unloaded.path)
         write_whole(unloaded.path, write_project(document.project(with_history=True)))
         return unloaded
 
