@@ -114,7 +114,7 @@ class Adjacency(NamedTuple):
         cls, n: int, sources: Array, targets: Array, weights: Array | None, both_ways: bool
     ) -> "Adjacency":
         """As ``from_arcs``, and quicker, where no arc repeats. No ``weights`` means 1 each."""
-        arrays = [np.ascontiguousarray(end, np.int32).view() for end in (sources, targets)]
+        arrays: list[Array] = [np.ascontiguousarray(end, np.int32).view() for end in (sources, targets)]
         arrays.append(np.ascontiguousarray(() if weights is None else weights, np.float64).view())
         for array in arrays:
             array.flags.writeable = False  # as a graph's own are, so that one compiled kernel serves all

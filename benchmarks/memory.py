@@ -33,6 +33,17 @@ STEPS = [
     for step in (f"to-{page}", *(f"{group}-tab-{tab}" for tab in tabs.split()))
 ]
 STEPS.insert(STEPS.index("to-paths"), "centrality-view-tab-scatter")
+STEPS += [  # the analyst's tabs
+    *(
+        "to-findings",
+        "to-structure",
+        "topic-tab-cliques",
+        "topic-tab-triads",
+        "to-communities",
+        "grouping-tab-blocks",
+    ),
+    *("to-paths", "journey-tab-cut", "journey-tab-removal", "journey-tab-epidemic"),
+]
 FIRST_TABS = [f"to-{page}" for page in ("structure", "communities", "centrality", "paths", "links", "labels")]
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nodelens.algorithms import column_names, limits, progress
 from nodelens.algorithms.arrays import Array
@@ -89,7 +90,7 @@ class _Columns:
             return single
         typed = [*blocks, single.infer_objects()] if len(single) else blocks
         kinds = {block.dtype.name for block in typed}
-        if len(kinds) > 1 and kinds != {"int64", "float64"}:
+        if single.hasnans or (len(kinds) > 1 and kinds != {"int64", "float64"}):
             typed = [block.astype(object) for block in (*blocks, single)]
         return pd.concat(typed).sort_index()
 
@@ -186,14 +187,15 @@ class Collector:
         for part in run.parts:
             arcs[part.rows] = -1 if part.directed is None else part.directed
             self._edges.set_many(first + part.rows, part.values)
-        # New nodes are numbered in the order in which edges mention them.
-        in_order, positions = pd.unique(codes), np.empty(len(coded.dictionary), np.int32)
         try:
-            positions[in_order] = [
-                self._position(self.id_of(end)) for end in coded.dictionary.take(in_order).to_pylist()
-            ]
+            ids = pa.array(list(map(self.id_of, coded.dictionary.to_pylist())), pa.string())
         except InputError as error:  # which needs the edge's line
             raise Unfit from error
+        positions = (
+            pc.index_in(ids, pa.array(list(self._positions), pa.string())).fill_null(-1).to_numpy().copy()
+        )
+        new = pd.unique(codes[positions[codes] < 0])  # in the order in which edges mention them
+        positions[new] = list(map(self._position, ids.take(new).to_pylist()))
         self._ends.frombytes(positions[codes].tobytes())
         self._arcs.frombytes(arcs.tobytes())
         self._lines.frombytes(run.lines().astype(np.int64).tobytes())

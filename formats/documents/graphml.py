@@ -28,18 +28,15 @@ class _Keys:
     def __init__(self) -> None:
         self._declared: dict[str | None, tuple[str, str | None]] = {}
         self._defaults: dict[str, Any] = {}
-        self.by_gephi = False
+        self.by_gephi = self._has_gephis_colours = False
 
     def declare(self, key: Element) -> None:
         name, kind = key.get("attr.name") or key.get("id") or "", key.get("attr.type")
         self._declared[key.get("id")] = name, kind
+        # Gephi's keys have these very ids, and hold whole numbers. Other writers number their keys.
+        self._has_gephis_colours = all(self._declared.get(one) == (one, "int") for one in "rgb")
         for default in (one for one in key.within("default") if not one.children):
             self._defaults[name] = markup.typed(default.text, kind, name, default.line)
-
-    @property
-    def _has_gephis_colours(self) -> bool:
-        """Gephi's keys have these very ids, and hold whole numbers. Other writers number their keys."""
-        return all(self._declared.get(name) == (name, "int") for name in "rgb")
 
     def _with_colour(self, values: dict[str, Any]) -> dict[str, Any]:
         if (colour := looks.hex_of_channels(*map(values.get, "rgb"))) is None:
@@ -50,6 +47,8 @@ class _Keys:
         }
 
     def values(self, owner: Element) -> dict[str, Any]:
+        if not owner.children and len(owner.attributes) == 1 and not self._defaults:  # only an id
+            return {}
         values: dict[str, Any] = {
             one.tag: one.text.strip() or None for one in owner.children if one.tag == "desc"
         }
@@ -115,7 +114,8 @@ def _direction(edge: Element) -> str | None:
     return word
 
 
-@in_runs(markup.edge_syntax(rb'(?:<data key="[^"<]*">[^<]*</data>\s*)*', rb'<data key="[^"]*">'))
+# Gephi's r, g and b make a colour together, so the reader must see their values.
+@in_runs(markup.edge_syntax(rb'(?:<data key="[^"<]*">[^<]*</data>\s*)*', rb'<data key="(?![rgb]")[^"]*">'))
 def read(source: Source) -> Graph:
     graphs: list[tuple[Element, Collector]] = []
     collector, keys = Collector(source), {"node": _Keys(), "edge": _Keys()}
@@ -136,8 +136,9 @@ def read(source: Source) -> Graph:
                 collector = Collector(source)
         elif element.tag == "node":
             outer = parent.parent.get("id") if parent.parent and parent.parent.tag == "node" else None
+            values = keys["node"].values(element)
             collector.add_node(
-                element.get("id"), {"parent": outer} | keys["node"].values(element), element.line
+                element.get("id"), {"parent": outer} | values if outer is not None else values, element.line
             )
         elif element.tag == "edge":
             is_arc = markup.is_directed(_direction(element), element.line)

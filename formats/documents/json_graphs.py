@@ -50,6 +50,8 @@ def _get(item: Any, *names: str) -> Any:
 
 
 def _id(value: Any) -> str | None:
+    if type(value) is str or type(value) is int:
+        return str(value)
     if isinstance(value, dict):  # D3 puts the nodes themselves in its links once it has run
         return _id(_get(value, "id", "name", "index"))
     if isinstance(value, float) and value.is_integer():
@@ -66,6 +68,14 @@ def _says_yes(value: Any) -> bool:
 def _add_nodes(collector: Collector, listed: Any, graphology: bool) -> list[str | None]:
     if isinstance(listed, dict):
         listed = [flattened(values or {}, "a node") | {"id": node} for node, values in listed.items()]
+    if listed and all(
+        type(one) is dict and len(one) == 1 and type(one.get("id")) in (str, int)
+        for one in as_list(listed, "nodes")
+    ):
+        only_ids = [str(one["id"]) for one in listed]
+        if len(set(only_ids)) == len(only_ids):
+            collector.add_first_nodes(only_ids)
+            return list(only_ids)
     nodes = [
         flattened(one, "a node") if isinstance(one, dict) else {"id": one} for one in as_list(listed, "nodes")
     ]

@@ -19,7 +19,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.source import Source
 
-_CHUNK = 1 << 18
+_CHUNK = 1 << 13  # elements that pile up keep the garbage collector busy
 _FREE_FORM = ("data", "default")  # in GraphML they may hold any XML, with its own <node>
 
 
@@ -55,9 +55,11 @@ class _Collector(ContentHandler):
         self.free_form = 0
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        limits.check("levels of nested elements", len(self.open), limits.NESTING, line := self.line())
-        self.open.append(Element(name.rpartition(":")[2], dict(attrs.items()), line, self.open[-1]))
-        self.free_form += self.open[-1].tag in _FREE_FORM
+        element = Element(name.rpartition(":")[2], dict(attrs.items()), self.line(), self.open[-1])
+        if len(self.open) > limits.NESTING:
+            limits.check("levels of nested elements", len(self.open), limits.NESTING, element.line)
+        self.open.append(element)
+        self.free_form += element.tag in _FREE_FORM
 
     def characters(self, content: str) -> None:
         if not self.open[-1].children and self.open[-1].tag not in ("graph", "nodes", "edges"):

@@ -227,11 +227,9 @@ class Run:
             if not _all_match(cells, _INTEGER):  # as an id, 1.0 or 007 may stand for another spelling
                 raise Unfit
             return cells
-        coded = cells.dictionary_encode()
-        if pc.any(pc.match_substring_regex(coded.dictionary, _HAS_A_MEANING)).as_py():
-            raise Unfit
-        if not escape or not pc.any(pc.match_substring(coded.dictionary, escape)).as_py():
+        if not escape or escape.encode() not in cells.buffers()[2].to_pybytes():
             return cells
+        coded = cells.dictionary_encode()
         try:
             plain = [
                 self.syntax.unescaped(one) if escape in one else one for one in coded.dictionary.to_pylist()
@@ -243,7 +241,10 @@ class Run:
     def _column(self, number: int, place: int, kind: type) -> pd.Series:
         """A reader that makes an integer of the mark makes a float of a number with a point."""
         if issubclass(kind, str):
-            return pd.Series(pd.array(self._texts(number, place), dtype="str"))
+            texts = self._texts(number, place)
+            if pc.any(pc.match_substring_regex(texts.unique(), _HAS_A_MEANING)).as_py():
+                raise Unfit
+            return pd.Series(pd.array(texts, dtype="str"))
         cells = pa.concat_arrays(self.cells[number, place])
         if kind is int and _all_match(cells, _INTEGER):
             return pd.Series(cells.cast(pa.int64()).to_numpy())

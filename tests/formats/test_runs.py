@@ -107,6 +107,33 @@ def test_edges_in_a_comment_or_a_text_are_no_edges(both_ways, tmp_path):
         assert both_ways(path) == 0
 
 
+def test_values_that_steer_a_reader_keep_their_effect(both_ways, tmp_path):
+    keys = "".join(f'<key id="{one}" attr.name="{one}" attr.type="int" for="edge"/>' for one in "rgb")
+    colour = "".join(f'<data key="{one}">255</data>' for one in "rgb")
+    files = {
+        "a.graphml": (
+            f"<graphml>{keys}<graph>",
+            f'<edge source="a" target="b#">{colour}</edge>',
+            "</graph></graphml>",
+        ),
+        "a.gml": ('Creator "Gephi"\ngraph [\n', "edge [\nsource 10\ntarget #\ndirected 1\n]\n", "]"),
+        "a.json": (
+            '{"nodes": [], "edges": [',
+            '{"from": "a", "to": "b#", "arrows": "from"},',
+            '["x", "y"]]}',
+        ),
+        "a.gexf": (
+            "<gexf><graph><edges>",
+            '<edge source="a" target="b#" type="mutual"/>',
+            "</edges></graph></gexf>",
+        ),
+    }
+    for name, (head, edge, tail) in files.items():
+        (tmp_path / name).write_text(head + "".join(edge.replace("#", str(at)) for at in range(9)) + tail)
+        assert both_ways(tmp_path / name) == 9
+        assert nl.read(tmp_path / name).m >= 9
+
+
 def test_public_files(data, both_ways):
     paths = [
         one for one in sorted(data.rglob("*")) if one.suffix in SUFFIXES and one.stat().st_size < 400_000

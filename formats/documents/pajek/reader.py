@@ -99,7 +99,7 @@ def read(source: Source) -> Graph:
     for title, section in network.values:
         vertices.add_values(title, section)
     ids = vertices.add_to(collector)
-    collector.id_of = lambda end: ids[vertices.find(end, 0)]
+    collector.id_of = lambda end: ids.get(end) or ids[vertices.find(end, 0)]
     sections = [
         (section, kind) for number, kind in kinds.items() for section in network.relations.get(number, [])
     ]

@@ -15,7 +15,7 @@ from nodelens.formats.documents.runs import Runs
 _FILLERS: list[dict[str, Any]] = [{"x": 0, "y": 0}, {"z": 0.5}, {"z": 0}, {"shape": "ellipse"}]
 
 
-_ONLY_A_LABEL = re.compile(r'(\d+) "([^"\\]*)"')  # the usual line, which needs no splitting
+_ONLY_A_LABEL = re.compile(r'(\d+) "([^"\\&]*)"')  # the usual line, which needs no splitting
 
 
 class Vertices:
@@ -35,14 +35,20 @@ class Vertices:
         self.labels: dict[str, str] = {}
         self._by_label: dict[str, str] = {}
         for line, text in section.body:
-            plain = _ONLY_A_LABEL.fullmatch(text)
-            number, *rest = plain.groups() if plain else words.split_words(text, line)
+            if (
+                (plain := _ONLY_A_LABEL.fullmatch(text))
+                and plain[1] in self.values
+                and plain[1] not in self.labels
+            ):
+                self.labels[plain[1]] = plain[2]
+                continue
+            number, *rest = words.split_words(text, line)
             number = self.find(number, line)
             if number in self.labels:
                 raise InputError(f"Vertex {number} is listed twice.", line)
             self.labels[number] = str(unescaped(rest[0])) if rest else number
-            self.values[number] = parameters(rest[1:], NODE_KEYS, line) if len(rest) > 1 else {}
-        self._by_label = {label: number for number, label in self.labels.items()}
+            self.values[number] = parameters(rest[1:], NODE_KEYS, line)
+        self._by_label = dict(zip(self.labels.values(), self.labels, strict=True))
         if not network.relations and len(section.body) < self.n:
             last = section.body[-1][0] if section.body else section.line
             raise InputError(f"The file ends after {len(section.body):,} of {self.n:,} vertices.", last)
@@ -68,7 +74,7 @@ class Vertices:
     def add_to(self, collector: Collector) -> dict[str, str]:
         """Returns each number's id: its label, unless labels repeat."""
         ids = {number: self.labels.get(number, number) for number in self.values}
-        labels_serve = len(set(ids.values())) == self.n
+        labels_serve = len(self._by_label) == self.n or len(set(ids.values())) == self.n
         everyone = self.values.values()
         if labels_serve and not self.first_mode and not any(everyone):
             collector.add_first_nodes(ids.values())
