@@ -25,12 +25,13 @@ _MARK, _MARK_DIGITS = 731_942_000_000_000, "731942"  # it reads alike as a text,
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 _NUMBER = r"^(0|-?([1-9]\d{0,14}|(0|[1-9]\d*)(\.\d+([eE][+-]?\d+)?|[eE][+-]?\d+)))$"
 _HAS_A_MEANING = r"(?i)^\s*(null|[+-]?inf(inity)?)\s*$"  # to some reader, as a gap or as an open end
-# The bytes that a value may have: a text, a text in XML, and a number without quotes.
-_KINDS = ("text", "markup", "number")
+# The bytes that a value may have: a text, a text in XML, a number without quotes, and a value that nothing
+# reads, so that a faulty escape in it would go unseen.
+_KINDS = ("text", "markup", "number", "unused")
 _ALLOWED = np.array(
     [
         [bool(re.match(one, bytes([byte]))) for byte in range(256)]
-        for one in (rb'[^\0-\x1f"]', rb'[^\0-\x1f"<>]', rb"[-+.\deE]")
+        for one in (rb'[^\0-\x1f"]', rb'[^\0-\x1f"<>]', rb"[-+.\deE]", rb'[^\0-\x1f"<>&]')
     ]
 )
 
@@ -154,11 +155,7 @@ class Run:
         """The next edges that have a known form: each one's form, and where they end."""
         pieces = [piece for form in self.forms for piece in form.fixed]
         ends = np.cumsum(list(map(len, pieces)))
-        kinds = [
-            kind
-            for form in self.forms
-            for kind in (*(_KINDS.index("markup" if one == "unused" else one) for one in form.kinds), -1)
-        ]
+        kinds = [kind for form in self.forms for kind in (*map(_KINDS.index, form.kinds), -1)]
         parts = np.ascontiguousarray(np.c_[np.r_[0, ends[:-1]], ends, kinds])
         firsts = np.cumsum([0, *(len(form.fixed) for form in self.forms[:-1])])
         width = max(len(form.kinds) for form in self.forms)
@@ -250,7 +247,9 @@ class Run:
             return pd.Series(cells.cast(pa.int64()).to_numpy())
         if not _all_match(cells, _NUMBER):
             raise Unfit
-        return pd.Series(cells.cast(pa.float64()).to_numpy())
+        if np.isinf(numbers := cells.cast(pa.float64()).to_numpy()).any():  # as 1e999 is
+            raise Unfit
+        return pd.Series(numbers)
 
     def whole_ends(self, mark: int) -> list[int]:
         """The distinct integers that a mark stands for."""
