@@ -90,7 +90,7 @@ class _Columns:
             return single
         typed = [*blocks, single.infer_objects()] if len(single) else blocks
         kinds = {block.dtype.name for block in typed}
-        if single.hasnans or (len(kinds) > 1 and kinds != {"int64", "float64"}):
+        if any(block.hasnans for block in typed) or (len(kinds) > 1 and kinds != {"int64", "float64"}):
             typed = [block.astype(object) for block in (*blocks, single)]
         return pd.concat(typed).sort_index()
 

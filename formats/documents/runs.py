@@ -49,6 +49,7 @@ class Syntax(NamedTuple):
     escape: str = ""  # the character that starts one
     unescaped: Callable[[str], str] = str
     padding: bytes = b"%b"  # around line ends, which keep the later lines' numbers right
+    may_end_the_file: bool = False  # otherwise that is a fault, whose message has the last line's number
 
 
 class Form(NamedTuple):
@@ -309,7 +310,7 @@ def _stretches(data: bytes, syntax: Syntax, runs: Runs) -> Iterator[bytes]:
         at = run.extend(data, opening.end())
         if len(run.form_of_edge) >= SHORTEST_RUN:
             runs.append(run)
-            yield from (data[done : opening.end()], run.samples(at == len(data)))
+            yield from (data[done : opening.end()], run.samples(syntax.may_end_the_file and at == len(data)))
             done = at
         at = max(at, opening.end() + 1)
     yield data[done:]

@@ -134,6 +134,28 @@ def test_values_that_steer_a_reader_keep_their_effect(both_ways, tmp_path):
         assert nl.read(tmp_path / name).m >= 9
 
 
+@pytest.mark.parametrize("suffix", [".gml", ".json"])
+@pytest.mark.parametrize("count", ["NaN", "1e999"])
+def test_a_gap_or_an_endless_number_among_whole_ones(suffix, count, both_ways, tmp_path):
+    nl.write(sample(1, ("weight", "count")), path := tmp_path / f"graph{suffix}")
+    path.write_text(re.sub(r'(count"?:? )7', rf"\g<1>{count}", path.read_text("utf-8"), count=1), "utf-8")
+    both_ways(path)
+    assert nl.read(path).m > 20
+
+
+def test_a_file_that_is_cut_off_after_an_edge_names_its_last_line(both_ways, tmp_path):
+    (path := tmp_path / "g.gml").write_text("graph [\n" + "edge [\nsource 1\ntarget 2\n]\n" * 9)
+    both_ways(path)
+    assert outcome(path).startswith("Line 38: The file ends inside")
+
+
+def test_an_unknown_entity_in_an_unread_value_is_refused(both_ways, tmp_path):
+    edges = "".join(f'<edge id="{one}" source="a" target="b"/>' for one in [*"12345", "&x;", *"678"])
+    (path := tmp_path / "g.graphml").write_text(f"<graphml><graph>{edges}</graph></graphml>")
+    both_ways(path)
+    assert "entity" in outcome(path)
+
+
 def test_public_files(data, both_ways):
     paths = [
         one for one in sorted(data.rglob("*")) if one.suffix in SUFFIXES and one.stat().st_size < 400_000

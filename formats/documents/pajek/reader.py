@@ -69,6 +69,7 @@ _SYNTAX = Syntax(
     rb"(?im)^[ \t]*\*(?:arcs|edges)\b.*\n",
     rb"[ \t]*\d+[ \t]+\d+(?:[ \t]+-?\d[-+.\deE]*)?[ \t]*\n",
     rb"(?P<number>\S+)",
+    may_end_the_file=True,
 )
 
 
