@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import nodelens as nl
+from nodelens.formats.drafts import write_together
 from nodelens.formats.writing import WRITERS
 from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -20,7 +21,7 @@ def test_a_saved_view_opens_as_it_looked(suffix, tmp_path):
     opened = OpenGraph(KARATE, Reading(KARATE))
     waited(lambda: opened.columns.values("community"))
     name, content = exported(opened, suffix, View("club", "degree", palette()))
-    (tmp_path / name).write_bytes(content)
+    write_together({tmp_path / name: content})
     again = nl.read(tmp_path / name)
     look, nodes = FileLook.of(again, WRITERS[suffix].y_up), again.nodes.loc[KARATE.ids]
     positions = look.positions[again.positions(KARATE.ids)]
