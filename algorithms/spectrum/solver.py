@@ -5,6 +5,7 @@ as a dense n × components array, and its tolerance is absolute, though a long g
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from nodelens.algorithms import limits, progress
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.spectrum.head_start import lowest_by_lanczos
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 from nodelens.algorithms.spectrum.multigrid import rough_inverse
 from nodelens.algorithms.spectrum.products import times
@@ -56,12 +58,14 @@ def _iterate(
     solve: Callable[[Array], Array],
     count: int,
     tolerance: float,
+    start: Array,
 ) -> Eigenpairs:
     """Each step takes the best vectors among the present ones, their solved residuals and last moves."""
     n, width = matrix.shape[0], count + _SPARE
     rounding = 1e-14 * matrix.diagonal().max() / tolerance
     vectors, values, error = np.empty((n, 0)), np.empty(0), np.inf
     fresh = np.random.default_rng(0).standard_normal((n, width))
+    fresh[:, : start.shape[1]] = start
     halved_to, halved_at = np.inf, 0
     for step in range(_MOST_STEPS):
         for _ in range(2):  # the second pass removes what rounding left of the first
@@ -114,10 +118,13 @@ def lowest_eigenpairs(adjacency: Adjacency, normalized: bool, count: int, tolera
         found = Eigenpairs(values[wanted], np.zeros((adjacency.n, count)), 0.0)
         found.vectors[linked] = part[:, wanted]
     else:
-        inverse = rough_inverse(laplacian_of(adjacency, False) if normalized else matrix)
-        root = np.sqrt(adjacency.strengths())[:, None]
-        solve = (lambda block: root * inverse(root * block)) if normalized else inverse
-        found = _iterate(matrix, null, solve, count, tolerance)
+        # After a head start, it is seldom needed.
+        inverse = cache(lambda: rough_inverse(laplacian_of(adjacency, False) if normalized else matrix))
+        root = np.sqrt(adjacency.strengths())[:, None] if normalized else 1
+        start = (
+            lowest_by_lanczos(adjacency, null, count, tolerance) if normalized else np.empty((adjacency.n, 0))
+        )
+        found = _iterate(matrix, null, lambda block: root * inverse()(root * block), count, tolerance, start)
     # Rounding alone leaves this much, however small the residuals look.
     error = max(found.error, 1e-16 * matrix.diagonal().max() / max(found.values[0], 1e-100))
     if error > _USELESS:

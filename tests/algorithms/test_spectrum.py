@@ -9,9 +9,11 @@ from sklearn.cluster import SpectralClustering
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.spectrum import head_start
 from nodelens.algorithms.spectrum.clustering import spectral_basis
 from nodelens.algorithms.spectrum.embedding import eigenmap_layout, is_crowded
 from nodelens.algorithms.spectrum.products import times
+from nodelens.algorithms.spectrum.solver import null_space
 from samples import GRAPHS, small_graphs, without_loops
 
 
@@ -53,6 +55,23 @@ def check_against_a_dense_solve(oracle, normalized):
 @pytest.mark.parametrize("name", HARD)
 def test_the_sparse_solver_matches_a_dense_one(name, normalized):
     check_against_a_dense_solve(HARD[name], normalized)
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_a_head_start_changes_no_result(name, monkeypatch):
+    monkeypatch.setattr(head_start, "LEAST_EDGES", 0)
+    check_against_a_dense_solve(HARD[name], True)
+
+
+def test_the_head_start_finds_every_copy_of_an_eigenvalue(monkeypatch):
+    monkeypatch.setattr(head_start, "LEAST_EDGES", 0)
+    oracle = nx.gnm_random_graph(600, 4000, seed=0)
+    for first in range(600, 635, 5):  # seven like cliques on one node make six copies
+        oracle.add_edges_from([(0, first), *nx.complete_graph(range(first, first + 5)).edges])
+    adjacency, dense = nl.Graph.from_networkx(oracle).adjacency(), nx.normalized_laplacian_matrix(oracle)
+    vectors = head_start.lowest_by_lanczos(adjacency, null_space(adjacency, True), 8, 2e-3)
+    values = np.sort((vectors * (dense @ vectors)).sum(axis=0))
+    assert values == pytest.approx(linalg.eigvalsh(dense.toarray())[1:9], rel=2e-3)
 
 
 @given(small_graphs(directed=False, least=1), st.booleans())
