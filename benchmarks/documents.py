@@ -1,6 +1,8 @@
 """Reading and writing a million weighted edges in each format, beside the fastest peer that reads it.
 
 python benchmarks/documents.py [SUFFIX ...]
+
+A time of reading is the best of three, each in a fresh process.
 """
 
 import json
@@ -68,7 +70,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path, (peer, _, target) = Path(folder, f"graph{suffix}"), PEERS[suffix]
             writing, peak, edges = in_a_fresh_process(write, path)
-            (ours, found), theirs = in_a_fresh_process(read, path), in_a_fresh_process(read_by_peer, path)
+            rounds = [[in_a_fresh_process(one, path) for one in (read, read_by_peer)] for _ in range(3)]
+            (ours, found), theirs = map(min, zip(*rounds, strict=True))
             assert found == edges
             size = f"{path.stat().st_size / 1e6:.0f}"
             row(

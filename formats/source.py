@@ -92,6 +92,11 @@ class Source:
             return fenced[1] + fenced[2]
         return text.removesuffix("\x1a")  # the end-of-file mark of DOS
 
+    def as_utf8(self) -> bytes:
+        """The text. Most large files are that byte for byte, and need no copy."""
+        is_same = len(self.text) == len(self.data) and self.data.isascii() and b"\r" not in self.data
+        return self.data if is_same and not self.options.encoding else self.text.encode()
+
     def let_go_of_text(self) -> None:
         """Once it is cut into cells. A long file would otherwise be in memory three times."""
         self.data = b""

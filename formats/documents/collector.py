@@ -39,11 +39,11 @@ def in_runs(syntax: Syntax | Callable[[str], Syntax]) -> Callable[[_Reader], _Re
     def decorate(read: _Reader) -> _Reader:
         @wraps(read)
         def read_in_runs(source: Source) -> Graph:
-            text, runs = cut_runs(source.text, syntax(source.text) if callable(syntax) else syntax)
+            text, runs = cut_runs(source.as_utf8(), syntax(source.text) if callable(syntax) else syntax)
             if not runs:
                 return read(source)
             shortened = replace(source, notes=list(source.notes), runs=runs)
-            vars(shortened)["text"] = text
+            vars(shortened)["text"] = text.decode()
             try:
                 graph = read(shortened)
             except Unfit:
@@ -179,12 +179,12 @@ class Collector:
 
     def _add_run(self, run: Run) -> None:
         first, count = len(self._arcs), len(run.form_of_edge)
-        coded = pa.concat_arrays(
-            [end for part in run.parts for end in (part.sources, part.targets)]
-        ).dictionary_encode()
+        ends = [chunk for part in run.parts for chunk in (*part.sources.chunks, *part.targets.chunks)]
+        coded, done = pa.chunked_array(ends).dictionary_encode().combine_chunks(), 0
         codes, arcs = np.empty(2 * count, np.int32), np.empty(count, np.int8)
-        codes[np.concatenate([2 * part.rows + side for part in run.parts for side in (0, 1)])] = coded.indices
         for part in run.parts:
+            for side in (0, 1):
+                codes[side::2][part.rows] = coded.indices[done : (done := done + len(part.rows))]
             arcs[part.rows] = -1 if part.directed is None else part.directed
             self._edges.set_many(first + part.rows, part.values)
         try:
@@ -194,11 +194,11 @@ class Collector:
         positions = (
             pc.index_in(ids, pa.array(list(self._positions), pa.string())).fill_null(-1).to_numpy().copy()
         )
-        new = pd.unique(codes[positions[codes] < 0])  # in the order in which edges mention them
-        positions[new] = list(map(self._position, ids.take(new).to_pylist()))
-        self._ends.frombytes(positions[codes].tobytes())
-        self._arcs.frombytes(arcs.tobytes())
-        self._lines.frombytes(run.lines().astype(np.int64).tobytes())
+        if (positions < 0).any():
+            new = pd.unique(codes[positions[codes] < 0])  # in the order in which edges mention them
+            positions[new] = list(map(self._position, ids.take(new).to_pylist()))
+        for kept, added in ((self._ends, positions[codes]), (self._arcs, arcs), (self._lines, run.lines())):
+            kept.frombytes(added.view(np.uint8).data)
 
     def _line_of(self, row: int) -> int | None:
         return self._lines[row] or None

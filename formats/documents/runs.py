@@ -125,19 +125,21 @@ def _cells(text: Array, starts: Array, ends: Array) -> pa.Array:
     return pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(copy))
 
 
-def _all_match(cells: pa.Array, pattern: str) -> bool:
+def _all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
     """Plain digits match each pattern here, and are told much sooner."""
-    lengths = pc.binary_length(cells).to_numpy()
-    is_plain = np.asarray(pc.and_not(pc.ascii_is_decimal(cells), pc.starts_with(cells, "0"))) & (lengths < 16)
-    return pc.all(pc.match_substring_regex(cells.filter(~is_plain).unique(), pattern), min_count=0).as_py()
+    others = []
+    for chunk in cells.chunks:
+        is_plain = np.asarray(pc.and_not(pc.ascii_is_decimal(chunk), pc.starts_with(chunk, "0")))
+        others.append(chunk.filter(~is_plain | (pc.binary_length(chunk).to_numpy() > 15)).unique())
+    return pc.all(pc.match_substring_regex(pa.chunked_array(others), pattern), min_count=0).as_py()
 
 
 class Part(NamedTuple):
     """A run's edges of one form."""
 
     rows: Array  # their places in the run
-    sources: pa.Array
-    targets: pa.Array
+    sources: pa.ChunkedArray
+    targets: pa.ChunkedArray
     values: dict[str, Any]  # a Series, or what all of them have
     directed: bool | None
 
@@ -216,23 +218,25 @@ class Run:
 
     def lines(self) -> Array:
         """Each edge's line, or 0 where the format doesn't tell."""
+        if self.first_line is None:
+            return np.zeros(len(self.form_of_edge), np.int64)
         counts = self._line_counts()
-        return 0 * counts if self.first_line is None else self.first_line + np.cumsum(counts) - counts
+        return np.cumsum(counts, dtype=np.int64) - counts + self.first_line
 
-    def _texts(self, number: int, place: int) -> pa.Array:
-        cells, escape = pa.concat_arrays(self.cells[number, place]), self.syntax.escape
+    def _texts(self, number: int, place: int) -> pa.ChunkedArray:
+        cells, escape = pa.chunked_array(self.cells[number, place]), self.syntax.escape
         if self.forms[number].kinds[place] == "number":
             if not _all_match(cells, _INTEGER):  # as an id, 1.0 or 007 may stand for another spelling
                 raise Unfit
             return cells
-        if not escape or escape.encode() not in cells.buffers()[2].to_pybytes():
+        if not escape or all(escape.encode() not in one.buffers()[2].to_pybytes() for one in cells.chunks):
             return cells
-        coded = cells.dictionary_encode()
+        coded = cells.dictionary_encode().combine_chunks()
         try:
             plain = [
                 self.syntax.unescaped(one) if escape in one else one for one in coded.dictionary.to_pylist()
             ]
-            return pa.array(plain, pa.large_string()).take(coded.indices)
+            return pa.chunked_array([pa.array(plain, pa.large_string()).take(coded.indices)])
         except (ValueError, SyntaxError) as error:
             raise Unfit from error
 
@@ -243,7 +247,7 @@ class Run:
             if pc.any(pc.match_substring_regex(texts.unique(), _HAS_A_MEANING)).as_py():
                 raise Unfit
             return pd.Series(pd.array(texts, dtype="str"))
-        cells = pa.concat_arrays(self.cells[number, place])
+        cells = pa.chunked_array(self.cells[number, place])
         if kind is int and _all_match(cells, _INTEGER):
             return pd.Series(cells.cast(pa.int64()).to_numpy())
         if not _all_match(cells, _NUMBER):
@@ -316,10 +320,7 @@ def _stretches(data: bytes, syntax: Syntax, runs: Runs) -> Iterator[bytes]:
     yield data[done:]
 
 
-def cut_runs(text: str, syntax: Syntax) -> tuple[str, Runs]:
+def cut_runs(data: bytes, syntax: Syntax) -> tuple[bytes, Runs]:
     """The text with samples in the place of its runs, and those."""
     runs = Runs()
-    if len(text) < 4 * SHORTEST_RUN:
-        return text, runs
-    shortened = b"".join(_stretches(text.encode(), syntax, runs))
-    return shortened.decode() if runs else text, runs
+    return data if len(data) < 4 * SHORTEST_RUN else b"".join(_stretches(data, syntax, runs)), runs
