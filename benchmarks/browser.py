@@ -1,6 +1,6 @@
 """The dashboard in headless Chromium, beside Plotly, NetworkX and a bare Dash app.
 
-python benchmarks/browser.py [drawing] [large [million]] [starting]
+python benchmarks/browser.py [drawing] [large [million]] [starting] [answers]
 """
 
 import statistics
@@ -124,5 +124,31 @@ def starting(_data: Path) -> bool:
     return ours <= 2 * theirs and first <= 2 * later
 
 
+def answers(_data: Path) -> bool:
+    """From the last click, on a million edges. The whole answer's time leaves out drawing the network."""
+    jobs = {  # the clicks, and the most seconds for the whole answer
+        "automatic labels": (["to-labels"], 31 / 4),
+        "Compare methods": (["label-view-tab-compare"], 63 / 4),
+        "Chance": (["to-structure", "topic-tab-chance"], 41 / 4),
+        "spectral clusters": (["to-spectrum", "spectral-tab-clusters"], 22 / 4),
+    }
+    is_rough, passed = 'document.body.textContent.includes("A first answer")', True
+    heading("tab", "seconds to a first answer", "target", "to the whole one", "target")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "edges.csv")
+        graphs.generated(1_000_000).edges[["source", "target"]].to_csv(path, index=False)
+        with serving(path) as server, chromium() as browser:
+            browser.get(server.url)
+            for name, (clicks, target) in jobs.items():
+                for click in clicks:
+                    seconds_until_idle(browser)
+                    browser.execute_script("arguments[0].click()", browser.find_element("id", click))
+                first = seconds_until(browser, is_rough)
+                whole = first + seconds_until(browser, f"!{is_rough}")
+                row(name, *(f"{one:.1f}" for one in (first, 0.4 * target, whole, target)))
+                passed &= first <= 0.4 * target and whole <= target
+    return passed
+
+
 if __name__ == "__main__":
-    run(drawing, large, starting)
+    run(drawing, large, starting, answers)

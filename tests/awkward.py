@@ -1,4 +1,4 @@
-"""Graphs of awkward shapes and weights, and a call of every measure. benchmarks/awkward.py times the same."""
+"""Graphs of awkward shapes and weights, and a call of every measure. benchmarks/shapes.py times the same."""
 
 import numpy as np
 import pandas as pd
