@@ -20,6 +20,8 @@ from plotly.offline import get_plotlyjs
 from reporting import heading, megabytes, row, run, timed
 
 STAGE = 'document.getElementById("canvas")?.viewer?.stage'
+CLICK = """if (arguments[0] !== "auto") document.getElementById(arguments[0]).click();
+else dash_clientside.set_props({controls: "labels", name: "method", slides: false}, {value: "auto"});"""
 BARE_DASH = """import dash, waitress
 app = dash.Dash()
 app.layout = dash.html.Div("Hello")
@@ -125,10 +127,10 @@ def starting(_data: Path) -> bool:
 
 
 def answers(_data: Path) -> bool:
-    """From the last click, on a million edges. The whole answer's time leaves out drawing the network."""
+    """From the last click, on a million edges. The labels are the graph's 67 communities."""
     jobs = {  # the clicks, and the most seconds for the whole answer
-        "automatic labels": (["to-labels"], 31 / 4),
-        "Compare methods": (["label-view-tab-compare"], 63 / 4),
+        "Compare methods": (["to-labels", "label-view-tab-compare"], 63 / 4),
+        "automatic labels": (["label-view-tab-spread", "auto"], 31 / 4),
         "Chance": (["to-structure", "topic-tab-chance"], 41 / 4),
         "spectral clusters": (["to-spectrum", "spectral-tab-clusters"], 22 / 4),
     }
@@ -142,7 +144,7 @@ def answers(_data: Path) -> bool:
             for name, (clicks, target) in jobs.items():
                 for click in clicks:
                     seconds_until_idle(browser)
-                    browser.execute_script("arguments[0].click()", browser.find_element("id", click))
+                    browser.execute_script(CLICK, click)
                 first = seconds_until(browser, is_rough)
                 whole = first + seconds_until(browser, f"!{is_rough}")
                 row(name, *(f"{one:.1f}" for one in (first, 0.4 * target, whole, target)))

@@ -45,7 +45,7 @@ def _numbers(cells: Cells, lines: Array) -> Array:
 
 
 def _positions(numbers: Array, n: int, lines: Array) -> Array:
-    if (wrong := (numbers < 1) | (numbers > n) | (numbers % 1 != 0)).any():
+    if (wrong := (numbers < 1) | (numbers > n) | (numbers != np.floor(numbers))).any():
         at = int(wrong.argmax())
         raise InputError(
             f"There is no node {numbers[at]:.15g}: the file declares 1 to {n:,}.", int(lines[at])
