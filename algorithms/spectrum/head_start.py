@@ -55,9 +55,11 @@ def lowest_by_lanczos(adjacency: Adjacency, null: sparse.csr_array, count: int, 
 
     try:
         values, vectors = lowest_beside(nothing, count)
-        while (missed := lowest_beside(vectors, 1))[0][0] < values.max() * (1 - tolerance):
+        while True:
+            (value,), vector = lowest_beside(vectors, 1)
             last = values.argmax()
-            values[last], vectors[:, last] = missed[0][0], missed[1][:, 0]
+            if value >= values[last] * (1 - tolerance):
+                return vectors
+            values[last], vectors[:, last] = value, vector[:, 0]
     except (_TooSlow, linalg.ArpackError):
         return nothing
-    return vectors

@@ -184,7 +184,8 @@ class Collector:
         codes, arcs = np.empty(2 * count, np.int32), np.empty(count, np.int8)
         for part in run.parts:
             for side in (0, 1):
-                codes[side::2][part.rows] = coded.indices[done : (done := done + len(part.rows))]
+                codes[side::2][part.rows] = coded.indices.slice(done, len(part.rows))
+                done += len(part.rows)
             arcs[part.rows] = -1 if part.directed is None else part.directed
             self._edges.set_many(first + part.rows, part.values)
         try:

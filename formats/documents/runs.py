@@ -323,4 +323,6 @@ def _stretches(data: bytes, syntax: Syntax, runs: Runs) -> Iterator[bytes]:
 def cut_runs(data: bytes, syntax: Syntax) -> tuple[bytes, Runs]:
     """The text with samples in the place of its runs, and those."""
     runs = Runs()
-    return data if len(data) < 4 * SHORTEST_RUN else b"".join(_stretches(data, syntax, runs)), runs
+    if len(data) < 4 * SHORTEST_RUN:
+        return data, runs
+    return b"".join(_stretches(data, syntax, runs)), runs
