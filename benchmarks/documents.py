@@ -33,7 +33,13 @@ PEERS: dict[str, tuple[str, Callable[[str], object], float]] = {
         lambda path: nx.node_link_graph(json.loads(Path(path).read_text()), edges="edges"),
         5,
     ),
-    ".xlsx": ("calamine", lambda path: CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python(), 1),
+    ".xlsx": (
+        "calamine",
+        lambda path: (
+            CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+        ),
+        1,
+    ),
 }
 
 

@@ -14,14 +14,23 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+    XmlError,
+    ZipError,
+)
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.pool import spans
+from nodelens.formats.failures import unreadable
 from nodelens.formats.source import Source
-from nodelens.formats.tables import saving
+from nodelens.formats.tables import ods_merges, saving
 from nodelens.formats.tables.rows import Cells, Rows, matches
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -86,7 +95,7 @@ def _as_texts(values: list[Any]) -> Cells:
     return pa.concat_arrays([pa.array([_text(one, mark) for one in head], pa.string()), rest])
 
 
-def _cells(sheet: CalamineSheet) -> pa.ListArray:
+def _cells(sheet: CalamineSheet, merged: list[ods_merges.Range]) -> pa.ListArray:
     """A list of texts for each row."""
     # A row at a time: a million lists that are all kept would keep the garbage collector busy.
     values = list(chain.from_iterable(sheet.iter_rows())) if sheet.start else []
@@ -95,7 +104,7 @@ def _cells(sheet: CalamineSheet) -> pa.ListArray:
     columns: list[list[Any]] = [[""] * height for _ in range(left_margin)] + [
         values[place::width] for place in range(width)
     ]
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, right) in merged:
         if left == right and top < height and left < len(columns):
             for row in range(top + 1, min(bottom + 1, height)):  # a cell merged downward holds for each row
                 columns[left][row] = columns[left][top]
@@ -116,22 +125,32 @@ def _part(name: str, cells: pa.ListArray, book: Source) -> Source | None:
     return Source(name, rows=rows, container=container or book.name)
 
 
+def _merges_in_open_document(data: bytes) -> dict[str, list[ods_merges.Range]] | None:
+    """Return None for Excel's formats, whose merged cells calamine reads itself."""
+    if data.startswith(OLD_EXCEL):
+        return None
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return ods_merges.merged_ranges(archive) if "content.xml" in archive.namelist() else None
+
+
 def sheets(source: Source) -> list[Source]:
     """Those that hold anything; hidden ones only if no other does. A lone sheet gets the file's name."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         limits.check("sheets", len(listed), limits.PARTS)
-        found = {
-            sheet.name: _part(sheet.name, _cells(book.get_sheet_by_name(sheet.name)), source)
-            for sheet in listed
-        }
+        merges = _merges_in_open_document(source.data)
+        found = {}
+        for name in (sheet.name for sheet in listed):
+            loaded = book.get_sheet_by_name(name, load_merged_cells=merges is None)
+            merged = loaded.merged_cell_ranges if merges is None else merges[name]
+            found[name] = _part(name, _cells(loaded, merged), source)
     except PasswordError as error:
         raise InputError("The workbook needs a password. Save a copy without one.") from error
     except (InputError, KeyboardInterrupt, progress.Cancelled):
         raise
     except BaseException as error:  # a panic in calamine is no Exception
-        raise InputError(f"The workbook is damaged or cut short ({error}).") from error
+        raise unreadable("The workbook", error, XmlError, ZipError) from error
     parts = {name: part for name, part in found.items() if part}
     if not parts:
         raise InputError("The workbook is empty.")

@@ -11,6 +11,9 @@ import pytest
 import scipy.io
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import CoveredTableCell, Table, TableCell, TableRow
+from odf.text import P
 from scipy import sparse
 
 import nodelens as nl
@@ -234,6 +237,64 @@ def test_a_workbook_with_notes_nodes_and_edges(engine, read):
     assert_edges(graph, TRIANGLE)
     assert graph.nodes.reset_index().to_numpy().tolist() == NODES[1:]
     assert any(note.startswith("Skipped 'About'") for note in graph.notes)
+
+
+def merged_xlsx(file):
+    ties = pd.DataFrame({"from": list("aabbb"), "to": list("bccde"), "weight": [1, 2, 3, 4, 5]})
+    ties.set_index(["from", "to"]).to_excel(file, engine="openpyxl", startrow=2, startcol=2, merge_cells=True)
+
+
+def merged_ods(file):
+    """As LibreOffice saves it: with repeated empty rows and cells, and covered cells under a merged one."""
+    sheet = Table(name="Ties")
+    sheet.addElement(empty := TableRow(numberrowsrepeated=2))
+    empty.addElement(TableCell(numbercolumnsrepeated=5))
+    for texts in ("from to weight", "a b 1", "- c 2", "b c 3", "- d 4", "- e 5"):
+        sheet.addElement(row := TableRow())
+        row.addElement(TableCell(numbercolumnsrepeated=2))
+        for place, text in enumerate(texts.split()):
+            if text == "-":
+                row.addElement(CoveredTableCell())
+                continue
+            height = {(0, "a"): 2, (0, "b"): 3}.get((place, text), 1)
+            row.addElement(cell := TableCell(valuetype="string", numberrowsspanned=height))
+            cell.addElement(P(text=text))
+    book = OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(sheet)
+    book.write(file)
+
+
+@pytest.mark.parametrize("write", [merged_xlsx, merged_ods])
+def test_a_cell_that_is_merged_downward_holds_for_each_row(write, read):
+    write(buffer := io.BytesIO())
+    assert_edges(read(buffer.getvalue()), "a-b:1 a-c:2 b-c:3 b-d:4 b-e:5")
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [
+        (TypeError("unexpected keyword"), r"can't be read \(unexpected keyword\)"),
+        (MemoryError(), "needs more memory"),
+        (NotImplementedError("codec 7"), r"uses a feature that nodelens can't read \(codec 7\)"),
+        (EOFError("ended early"), "is damaged or cut short"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("suffix", "step"),
+    [
+        (".xlsx", "tables.workbook._cells"),
+        (".parquet", "tables.parquet.read_parquet"),
+        (".nodelens", "project_file.read_parquet"),
+    ],
+)
+def test_a_file_is_called_damaged_only_if_the_error_says_so(suffix, step, error, said, tmp_path, monkeypatch):
+    def fail(*_):
+        raise error
+
+    path = nl.write(nl.algorithms.example("florentine"), tmp_path / f"sound{suffix}")[0]
+    monkeypatch.setattr(f"nodelens.formats.{step}", fail)
+    with pytest.raises(nl.InputError, match=said):
+        nl.read(path)
 
 
 def test_sheets_are_chosen_and_their_cells_keep_their_meaning(read):
