@@ -17,6 +17,7 @@ from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.allowance import Allowance
+from nodelens.formats.failures import unreadable
 from nodelens.formats.matrices import matrix_graph, numbered
 from nodelens.formats.source import Source
 
@@ -72,8 +73,10 @@ def _matlab_as_npz(data: bytes) -> bytes:
     _count_packed_variables(data)
     program = Path(__file__).with_name("matlab_to_npz.py")
     done = subprocess.run([sys.executable, "-P", program], input=data, capture_output=True)
+    if done.returncode and (said := done.stderr.decode(errors="replace").strip()):
+        raise InputError(f"The MAT-file can't be read ({said.splitlines()[-1]}).")
     if done.returncode:
-        raise InputError("The MAT-file can't be read. Is it damaged or cut short?")
+        raise InputError("The MAT-file's reader crashed. Is the file damaged or cut short?")
     return done.stdout
 
 
@@ -87,7 +90,7 @@ def _load(source: Source, is_matlab: bool) -> dict[str, Any]:
     except InputError:
         raise
     except Exception as error:  # NumPy raises whatever a damaged byte leads it to
-        raise InputError(f"The arrays can't be read. Is the file damaged or cut short? ({error})") from error
+        raise unreadable("The file of arrays", error) from error
     return {name.removeprefix("/"): array for name, array in arrays.items()}
 
 

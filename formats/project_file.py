@@ -22,6 +22,7 @@ from nodelens.algorithms.merging import MergeRule
 from nodelens.algorithms.records import Records, Roles
 from nodelens.formats.allowance import Allowance
 from nodelens.formats.arrow_tables import read_parquet
+from nodelens.formats.failures import unreadable
 from nodelens.formats.project import Project
 from nodelens.formats.project_version_1 import migrated
 from nodelens.formats.source import Source
@@ -246,4 +247,4 @@ def read_project(source: Source) -> Project:
     except (NewerFile, limits.OverLimit, progress.Cancelled):
         raise
     except Exception as error:  # a zip, its JSON and pandas' metadata can each be damaged in any way
-        raise InputError(f"This nodelens file is damaged or cut short ({str(error)[:200]}).") from error
+        raise unreadable("This nodelens file", error, KeyError, ValueError) from error

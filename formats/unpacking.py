@@ -16,12 +16,13 @@ from typing import Any
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.allowance import Allowance
+from nodelens.formats.failures import unreadable
 from nodelens.formats.refusals import refuse_binary
 from nodelens.formats.source import Source
 from nodelens.formats.tables import parquet, workbook
 
 _STREAMS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ\x00": lzma}
-_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_FAILURES = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _PAPERWORK = re.compile(
     r"(^|/)(\.[^./]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|meta\.)[^/]*$|\.(md|pdf|html?|docx?|png|jpe?g)$",
     re.IGNORECASE,
@@ -89,5 +90,5 @@ def unpack(source: Source) -> list[Source]:
         return list(_Unpacker().parts(source))
     except InputError:
         raise
-    except (*_DAMAGE, tarfile.TarError) as error:
-        raise InputError(f"The file is damaged or cut short, and can't be unpacked ({error}).") from error
+    except (*_FAILURES, tarfile.TarError) as error:
+        raise unreadable("The packed file", error) from error

@@ -10,14 +10,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.errors import InputError
+from nodelens.formats.failures import unreadable
 from nodelens.formats.large.chunks import Chunk
 
 CHUNK_CELLS = 2_000_000
-
-
-def _damaged(name: str, error: Exception) -> InputError:
-    return InputError(f"{name}: The Parquet file is damaged or cut short ({error}).")
 
 
 @dataclass(frozen=True)
@@ -38,14 +34,14 @@ class ParquetPiece:
                     yield partial(Chunk, pa.Table.from_batches([batch]), self.file, rows, order + done)
                     done += len(batch)
         except (pa.ArrowException, OSError) as error:
-            raise _damaged(self.file, error) from error
+            raise unreadable(f"{self.file}: The Parquet file", error) from error
 
 
 def parquet_pieces(path: Path, name: str) -> tuple[list[ParquetPiece], pa.Schema]:
     try:
         metadata, schema = pq.read_metadata(path), pq.read_schema(path)
     except (pa.ArrowException, OSError) as error:
-        raise _damaged(name, error) from error
+        raise unreadable(f"{name}: The Parquet file", error) from error
     limits.check("columns", metadata.num_columns, limits.COLUMNS)
     pieces, groups, first, rows = [], [], 1, 0
     for group in range(metadata.num_row_groups):

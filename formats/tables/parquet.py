@@ -10,6 +10,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.arrow_tables import read_parquet
+from nodelens.formats.failures import unreadable
 from nodelens.formats.source import Source
 from nodelens.formats.tables import saving
 from nodelens.formats.tables.typed_rows import rows_from_frame
@@ -25,7 +26,7 @@ def tables(source: Source) -> list[Source]:
     except InputError:
         raise
     except Exception as error:  # pandas' own metadata can be damaged in any way
-        raise InputError(f"The Parquet file is damaged or cut short ({error}).") from error
+        raise unreadable("The Parquet file", error) from error
     if frame.index.names != [None] or not isinstance(frame.index, pd.RangeIndex):
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
     return [Source(source.name, rows=rows_from_frame(frame), container=source.container)]

@@ -81,7 +81,7 @@ class Store:
             if heading := heading_of(path):
                 yield Unloaded(path.stem, heading.name, "", path)
             else:
-                self.refuse(f"closed/{path.stem}", InputError("A graph that you closed is damaged."))
+                self.refuse(f"closed/{path.stem}", InputError("A graph that you closed can't be read."))
 
     def refuse(self, name: str, error: InputError) -> None:
         self._saved.pop(name, None)
