@@ -24,7 +24,7 @@ from nodelens.drawing import draw_files
 from nodelens.formats.writing import writer_for
 from nodelens.read_flags import with_read_flags, with_table_flags
 from nodelens.reporting import write_report
-from nodelens.terminal import Files, check_apart, listed, print_table, progress_bar
+from nodelens.terminal import Files, listed, print_table, progress_bar, sparing_inputs
 
 cli = typer.Typer(
     add_completion=False,
@@ -172,7 +172,6 @@ def convert(
 ) -> None:
     """Save a network in another format."""
     writer_for(out.name)
-    check_apart(files, out)
     with progress_bar("Computing"):
         graph = nl.read(files, **options)
         columns = computed_columns(graph, add.replace(",", " ").split())
@@ -202,7 +201,6 @@ def report(
     **options: Any,
 ) -> None:
     """Write a report with the network, its charts and their readings, in one file that works offline."""
-    check_apart([*files, *(options["nodes"] or ())], out)
     with progress_bar("Measuring"):
         write_report(
             files, out, sections=listed(sections), columns=listed(columns), add=listed(add) or (), **options
@@ -235,7 +233,6 @@ def draw(
     **options: Any,
 ) -> None:
     """Save the picture that the dashboard would show."""
-    check_apart([*files, *(options["nodes"] or ())], out)
     settings: dict[str, Any] = {
         "colour": colour,
         "size": size,
@@ -303,6 +300,10 @@ def label_rows(
             f"Held-out accuracy: {done.accuracy:.1%}, on {counted(done.tested, 'label')} of "
             f"{len(done.classes)} classes."
         )
+
+
+for _command in cli.registered_commands:
+    _command.callback = _command.callback and sparing_inputs(_command.callback)
 
 
 def main() -> None:

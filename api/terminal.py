@@ -1,24 +1,40 @@
 """What the commands share: a progress bar, tables on standard output, and care for the input."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 import typer
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.errors import InputError
+from nodelens.formats.overwriting import check_apart
 from nodelens.formats.tables.spreadsheet_text import to_csv
+from nodelens.formats.writing import paths_written
 
 Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
 
 
-def check_apart(files: list[Path], out: Path) -> None:
-    if any(out.exists() and file.exists() and out.samefile(file) for file in files):
-        raise InputError("The output would overwrite the input. Give it another name.")
+def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Return the command with a check that it writes over none of its inputs.
+
+    A command's output is its parameter ``out``. Every other path that it is given counts as an input.
+    """
+
+    @wraps(command)
+    def checked(**given: Any) -> None:
+        if "out" in given:
+            inputs = []
+            for name, value in given.items():
+                values = value if isinstance(value, list) else [value]
+                inputs += [one for one in values if isinstance(one, Path) and name != "out"]
+            check_apart(inputs, paths_written(given["out"]))
+        command(**given)
+
+    return checked
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,8 @@ def write_together(files: Mapping[Path, Content]) -> None:
     try:
         for path, draft in drafts.items():
             with draft.open("wb") as file:
+                with suppress(OSError):  # a file that its owner made private stays so
+                    shutil.copymode(path, draft)
                 content = files[path]
                 content(file) if callable(content) else file.write(content)
                 file.flush()

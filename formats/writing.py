@@ -8,17 +8,19 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import pandas as pd
 
-from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.accepting import as_graph
+from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
 from nodelens.formats import drafts
 from nodelens.formats.documents import gexf_writer, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.listing import merged, not_kept
+from nodelens.formats.overwriting import are_written_together
 from nodelens.formats.project import Project
 from nodelens.formats.project_file import write_project
 from nodelens.formats.tables import parquet, saving, workbook
@@ -65,11 +67,21 @@ def node_file_name(name: str) -> str:
     return f"{Path(name).stem}-nodes{Path(name).suffix}"
 
 
-def files_of(graph: Graph, name: str) -> dict[str, Callable[[BinaryIO], object]]:
-    """What writes each file, a piece at a time."""
+def paths_written(path: Path) -> list[Path]:
+    """Return every file that saving a network at ``path`` may write."""
+    writer = WRITERS.get(path.suffix.lower())
+    if writer and writer.write_nodes:
+        return [path, path.with_name(node_file_name(path.name))]
+    return [path]
+
+
+def files_of(
+    graph: Graph, name: str, with_node_file: bool = False
+) -> dict[str, Callable[[BinaryIO], object]]:
+    """Return what writes each file, by its name. ``with_node_file`` asks for one that would add nothing."""
     writer = writer_for(name)
     files: dict[str, Callable[[BinaryIO], object]] = {name: partial(writer.write, graph)}
-    if writer.write_nodes and saving.needs_node_table(graph):
+    if writer.write_nodes and (with_node_file or saving.needs_node_table(graph)):
         files[node_file_name(name)] = partial(writer.write_nodes, graph)
     return files
 
@@ -103,8 +115,22 @@ def with_columns(graph: Graph, columns: pd.DataFrame) -> Graph:
     return graph.with_nodes(nodes)
 
 
+def _files_at(graph: Graph, path: Path) -> dict[Path, Callable[[BinaryIO], object]]:
+    """Return what writes each file. An earlier output's node table is replaced, and any other is spared."""
+    writer_for(path.name)
+    node_file = path.with_name(node_file_name(path.name))
+    is_earlier_output = are_written_together(path, node_file)
+    files = files_of(graph, path.name, with_node_file=is_earlier_output)
+    if node_file.name in files and os.path.lexists(node_file) and not is_earlier_output:
+        raise InputError(
+            f"The nodes would go to {quote(node_file)}, but that file exists and was not written with "
+            f"{quote(path.name)}, or has been changed since. Move it, or give the output another name."
+        )
+    return {path.with_name(name): content for name, content in files.items()}
+
+
 def write(
-    graph: Graph,
+    graph: Any,
     path: str | os.PathLike[str],
     columns: pd.DataFrame | pd.Series | None = None,
     *,
@@ -116,12 +142,13 @@ def write(
     the format can't hold.
 
     Returns the files written: for .csv, .tsv and .parquet, node attributes and lone nodes go to a second
-    one, such as NAME-nodes.csv. A failure leaves earlier files of those names as they were.
+    one, such as NAME-nodes.csv. A file of that name is replaced only if it was written with the first.
+    A failure leaves earlier files of those names as they were.
 
     Parameters
     ----------
-    graph : Graph
-        The network.
+    graph : object
+        A Graph, a graph of NetworkX or igraph, a DataFrame of edges or a matrix.
     path : path
         Its suffix names the format.
     columns : DataFrame or Series, optional
@@ -141,9 +168,9 @@ def write(
     >>> [file.name for file in nl.write(alg.example("karate"), "club.csv")]
     ['club.csv', 'club-nodes.csv']
     """
-    path, graph = Path(path), graph if records else merged(graph)
-    files = files_of(graph if columns is None else with_columns(graph, pd.DataFrame(columns)), path.name)
-    placed = {path.with_name(name): content for name, content in files.items()}
+    path = Path(path)
+    graph = as_graph(graph) if records else merged(as_graph(graph))
+    placed = _files_at(graph if columns is None else with_columns(graph, pd.DataFrame(columns)), path)
     drafts.save(placed)
     for loss in not_kept(graph, path.suffix.lower()):
         warnings.warn(loss, stacklevel=2)

@@ -21,6 +21,7 @@ from nodelens.formats.large.output import SUFFIXES, Output
 from nodelens.formats.large.sampling import Question, Survey, survey
 from nodelens.formats.large.workers import Pass, workers
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions
+from nodelens.formats.overwriting import check_apart
 
 if TYPE_CHECKING:
     from nodelens.algorithms.scale.filler import Filler
@@ -80,10 +81,7 @@ class _Filling:
 def _check_output(data: Path, out: Path) -> None:
     if out.suffix.lower() not in SUFFIXES or out.is_dir():
         raise InputError(f"The output must be a file whose name ends in {', '.join(SUFFIXES)}.")
-    if out.resolve().is_relative_to(data.resolve()) or (
-        out.exists() and data.exists() and out.samefile(data)
-    ):
-        raise InputError("The output would overwrite the input, or lie in its folder. Give it another place.")
+    check_apart([data], [out])
 
 
 def _features(dataset: Dataset, label: str, columns: Sequence[str] | None) -> tuple[list[str], list[str]]:

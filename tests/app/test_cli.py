@@ -1,3 +1,4 @@
+import os
 import re
 import socket
 import subprocess
@@ -5,8 +6,10 @@ import sys
 import urllib.request
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
+import nodelens as nl
 from nodelens.cli import main
 
 
@@ -60,6 +63,65 @@ def test_bad_input_exits_with_2_and_one_line(run, arguments, cause):
     code, out, error = run(*arguments)
     assert (code, out, error.count("\n")) == (2, "", 1)
     assert cause in error
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "convert triangle.csv net-nodes.csv --nodes net-nodes.csv",
+        "convert triangle.csv net.csv --nodes net-nodes.csv",
+        "convert triangle.csv net-nodes.csv net.csv",
+        "convert triangle.csv names.csv --thesaurus names.csv",
+        "convert triangle.csv alias.csv",
+        "report triangle.csv -o page.html --thesaurus page.html",
+        "draw triangle.csv -o look.svg --look look.svg",
+        "label net-nodes.csv -o net-nodes.csv --label age",
+    ],
+)
+def test_no_command_writes_over_a_file_that_it_reads(run, arguments):
+    Path("net-nodes.csv").write_text("id,age\na,30\nb,\nc,50\n")
+    for name in ("names.csv", "page.html", "look.svg"):
+        Path(name).write_text("label,replace by\na,A\n")
+    Path("alias.csv").hardlink_to("triangle.csv")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    code, _, error = run(*arguments.split())
+    assert (code, "overwrite the input" in error) == (2, True)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".parquet"])
+def test_a_node_table_is_replaced_only_with_the_edges_that_it_was_written_with(run, suffix):
+    edges, nodes = Path(f"net{suffix}"), Path(f"net-nodes{suffix}")
+    nodes.write_text("id,salary\nann,9\n")
+    for _ in range(2):  # without an earlier output, and beside one that has no node table
+        code, _, error = run("convert", "triangle.csv", edges.name, "--add", "degree")
+        assert (code, nodes.name in error) == (2, True)
+        assert run("convert", "triangle.csv", edges.name)[0] == 0
+        assert nodes.read_text() == "id,salary\nann,9\n"
+
+    nodes.unlink()
+    Path("pair.csv").write_text("source,target\nx,y\n")
+    assert run("convert", "triangle.csv", edges.name, "--add", "degree")[0] == 0
+    assert run("convert", "pair.csv", edges.name)[0] == 0
+    again = nl.read([edges, nodes])
+    assert (again.ids.tolist(), list(again.nodes)) == (["x", "y"], [])
+
+    os.utime(nodes, (later := edges.stat().st_mtime + 600, later))  # someone has added notes to it
+    assert run("convert", "triangle.csv", edges.name, "--add", "degree")[0] == 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs file modes")
+def test_a_private_file_stays_private_when_it_is_replaced(run):
+    Path("out.gml").touch(0o600)
+    assert run("convert", "triangle.csv", "out.gml")[0] == 0
+    assert Path("out.gml").stat().st_mode & 0o777 == 0o600
+
+
+def test_write_takes_a_graph_of_networkx(tmp_path):
+    club = nx.karate_club_graph()
+    again = nx.read_graphml(*nl.write(club, tmp_path / "club.graphml"), node_type=int)
+    assert nx.utils.edges_equal(again.edges(data="weight"), club.edges(data="weight"))
+    assert dict(again.nodes(data="club")) == dict(club.nodes(data="club"))
 
 
 def test_a_port_in_use_is_named(run):
