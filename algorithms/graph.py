@@ -66,6 +66,7 @@ class Graph:
     """
 
     _keys: pd.Series | None = None  # by id, unless they are the ids
+    _y_up: bool | None = None
 
     def __init__(
         self,
@@ -105,6 +106,7 @@ class Graph:
         graph = Graph.__new__(Graph)
         graph._directed, graph._name, graph._notes = self._directed, self._name, self._notes
         graph._roles, graph._rule, graph._keys = self._roles, self._rule, self._keys
+        graph._y_up = self._y_up
         graph._hold(nodes, records, pairs)
         return graph
 
@@ -436,6 +438,17 @@ class Graph:
         graph._notes = tuple(notes)
         return graph
 
+    @property
+    def y_up(self) -> bool | None:
+        """Whether y grows upward in the positions that were read from a file. None if none were."""
+        return self._y_up
+
+    def with_y_up(self, y_up: bool) -> "Graph":
+        """Return the same graph, with another direction for its column y."""
+        graph = copy(self)
+        graph._y_up = y_up
+        return graph
+
     def with_nodes(self, nodes: pd.DataFrame, notes: Iterable[str] = ()) -> "Graph":
         """The same edges under a new node table, which starts with the present ids in their order."""
         graph = self._like_this(_node_table(nodes), self._records, self._pairs)
@@ -472,6 +485,7 @@ class Graph:
                 self._rule.repeats, False, None if "weight" in records.data else merging.count_column(records)
             )
         graph._notes = (*self._notes, *notes)
+        graph._y_up = self._y_up
         return graph
 
     @classmethod

@@ -7,6 +7,7 @@ import pandas as pd
 import webcolors
 
 from nodelens.algorithms import column_names
+from nodelens.algorithms.graph import Graph
 from nodelens.formats.colour_names import named_colour
 
 _TRIPLE = re.compile(r"rgba?\(\s*([\d.]+)[\s,]+([\d.]+)[\s,]+([\d.]+)[^)]*\)")
@@ -73,6 +74,27 @@ def column_for(nodes: pd.DataFrame, role: str) -> str | None:
         return None if colours_of(column) is None else str(column.name)
     usable = column.dtype.kind in "iuf" and column.count() and np.isfinite(column.dropna()).all()
     return str(column.name) if usable else None
+
+
+def has_positions(nodes: pd.DataFrame) -> bool:
+    """Return True if the nodes have both an x and a y."""
+    return bool(column_for(nodes, "x") and column_for(nodes, "y"))
+
+
+def turned(graph: Graph, y_up: bool) -> Graph:
+    """Return the graph with the same picture, for a format in which y grows upward, or doesn't.
+
+    Positions that came from no file have no known direction, and stay as they are.
+    """
+    if graph.y_up in (None, y_up) or not has_positions(graph.nodes):
+        return graph
+    nodes = graph.nodes
+    name = column_for(nodes, "y")
+    values = nodes[name]
+    if values.dtype.kind == "u":
+        values = values.astype("Int64")
+    nodes[name] = 0 - values  # a plain minus would write 0 as -0.0
+    return graph.with_nodes(nodes).with_y_up(y_up)
 
 
 def standard_looks(nodes: pd.DataFrame) -> pd.DataFrame:

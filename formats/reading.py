@@ -15,6 +15,7 @@ from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of, merge_no
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
+from nodelens.formats import looks
 from nodelens.formats.documents import json_values
 from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
@@ -156,6 +157,9 @@ def read_files(
     else:
         graph, others = _read_network(_parts_of(network, options), options, report, bool(node_tables))
         graph, joined = reduce(_join_part, others, graph), [part.source for part in others]
+    had_positions = looks.has_positions(graph.nodes)
+    if graph.y_up is not None:
+        report.y_up = graph.y_up
     if report.project and (
         node_tables or options.project or options.thesaurus
     ):  # its nodes are about to change
@@ -172,7 +176,13 @@ def read_files(
         report.take_from_table(table_source.report)
     if (found := sides(graph)) is not None:
         report.record("project", None, found.dropna().unique())
-    return project(graph, options.project) if options.project else graph
+    if options.project:
+        graph = project(graph, options.project)
+    if not looks.has_positions(graph.nodes):
+        return graph
+    if not had_positions:  # they come from a table, where y grows upward as in a chart
+        report.y_up = True
+    return graph.with_y_up(report.y_up)
 
 
 def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
