@@ -31,6 +31,7 @@ from nodelens.workspace.views import timeline
 from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.export import View, exported
 from nodelens.workspace.views.palettes import palette
+from nodelens.workspace.views.shown_look import shown_look
 
 routes = flask.Blueprint("downloads", __name__)
 
@@ -88,7 +89,7 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
     if suffix == ".gif":
         return opened.file_stem + suffix, _as_gif(document, opened)
     if suffix == look_file.SUFFIX:
-        return opened.file_stem + suffix, look_file.write_look(opened.look)
+        return opened.file_stem + suffix, look_file.write_look(waited(lambda: shown_look(opened)))
     colours = palette(opened.look.palette, opened.look.ramp)
     view = View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
     return exported(opened, suffix, view, as_edges=asked.get("rows") == "edges")

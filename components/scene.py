@@ -1,5 +1,7 @@
 """What the canvas asks about a graph, as packets."""
 
+import json
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -18,8 +20,15 @@ from nodelens.workspace.views.appearance import are_numbers
 from nodelens.workspace.views.details import CORNERS, details_of
 from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.packets import pack
+from nodelens.workspace.views.shown_look import named_on_show
 
 _CARD_ROWS = 12
+# Of these settings, the canvas needs to know only when they have changed.
+_USED_BY_THE_SERVER = ("group_names", "group_colours", "picked", "ranges", "hues", "shapes")
+
+
+def _fingerprint(value: Hashable) -> int:
+    return hash(value) % 2**32
 
 
 def _edge_order(graph: Graph) -> Array:
@@ -30,11 +39,20 @@ def _edge_order(graph: Graph) -> Array:
 
 
 def look_of(opened: OpenGraph) -> dict[str, Any]:
-    """``columns`` changes with the stored results, so that the canvas knows when to ask for them again."""
-    columns = {column.key: hash(signature(column)) % 2**32 for column in opened.columns.stored}
-    more = {"key": opened.key, "placement": opened.positions.placement().job.id, "columns": columns}
-    timing = [opened.settings.get(name) for name in (timeline.EVERY, timeline.CUMULATIVE)]
-    return asdict(look_in_use(opened)) | more | {"timing": timing}
+    """Return the look for the canvas. A saved page holds it too, so it names nothing that is hidden.
+
+    ``columns`` changes with the stored results, so that the canvas knows when to ask for them again.
+    """
+    look = asdict(look_in_use(opened))
+    for name in _USED_BY_THE_SERVER:
+        look[name] = _fingerprint(json.dumps(look[name]))
+    return look | {
+        "always_named": named_on_show(opened),
+        "key": opened.key,
+        "placement": opened.positions.placement().job.id,
+        "columns": {column.key: _fingerprint(signature(column)) for column in opened.columns.stored},
+        "timing": [opened.settings.get(name) for name in (timeline.EVERY, timeline.CUMULATIVE)],
+    }
 
 
 def column_menu(opened: OpenGraph, previewed: list[str]) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 import { element, readable, readableEnds } from "../dom.mjs";
-import { scaleStops } from "./palette.mjs";
+import { rampColours } from "./palette.mjs";
 
 /** @param {any} legend */
 export const scaleNote = (legend) =>
@@ -24,7 +24,7 @@ const note = (...parts) => element("span", { className: "note" }, ...parts);
 function colourItems(legend, isolated, isolate) {
   const items = legend ? [element("strong", {}, legend.title)] : [];
   if (legend?.kind === "scale") {
-    const gradient = `linear-gradient(to right, ${scaleStops(legend).map((stop) => `var(--${stop})`)})`;
+    const gradient = `linear-gradient(to right, ${rampColours(legend, 13)})`;
     const ramp = element("span", { className: "ramp", style: `background: ${gradient}` });
     const [low, high] = readableEnds(legend);
     items.push(element("span", {}, low, ramp, high), note(scaleNote(legend)));

@@ -51,7 +51,7 @@ export class Look {
       else if (isRemade && this.#shown[role] === look[role] && !this.#previewed[role]) this.#dress(role, look[role]);
     }
     const differs = differences(look, before);
-    if (differs("scale", "group_names", "picked", "ranges") && this.#shown.colour)
+    if (differs("scale", "group_names", "group_colours", "picked", "ranges") && this.#shown.colour)
       this.#dress("colour", this.#shown.colour, this.#previewed.colour, false);
     if (differs("ranges") && this.#shown.size) this.#dress("size", this.#shown.size, this.#previewed.size, false);
     if (differs("columns")) this.#offerColumns();
@@ -70,7 +70,7 @@ export class Look {
     if (differs("key", "edge_width", "edge_opacity")) stage.change("view"); // only then are grey hairlines drawn anew
     if (differs("backbone")) scenery.thin(look.backbone);
     if (differs("backbone", "bundled")) scenery.findMap();
-    if (differs("shape", "edge_size", "edge_label", "ranges") || (look.shape && differs("columns")))
+    if (differs("shape", "edge_size", "edge_label", "ranges") || (look.shape && differs("columns", "group_names")))
       scenery.findDetails();
     if (!differs("edge_colour", "scale", "picked", "ranges", "curved")) return;
     tasks.run("edge colours", async (get) => {

@@ -52,7 +52,7 @@ export function hue(legend, code) {
 }
 
 /** @param {{stops?: string} | null} legend */
-export const scaleStops = (legend) => [0, 1, 2, 3, 4, 5, 6].map((stop) => `${legend?.stops ?? "scale"}-${stop}`);
+const scaleStops = (legend) => [0, 1, 2, 3, 4, 5, 6].map((stop) => `${legend?.stops ?? "scale"}-${stop}`);
 
 /** The colour of each of the 256 codes, as RGBA. @param {{kind: string, stops?: string} | null} legend */
 export function palette(legend) {
@@ -75,4 +75,14 @@ export function palette(legend) {
 export function hexColours(legend) {
   const table = palette(legend);
   return Array.from({ length: 256 }, (_, code) => hex(table.subarray(4 * code, 4 * code + 3)));
+}
+
+/**
+ * Colours at even steps along a scale's ramp. Under a filter, it runs only through those that are in use.
+ * @param {any} legend @param {number} count @returns {string[]}
+ */
+export function rampColours(legend, count) {
+  const [first, last] = legend.stretch ?? [0, TOP_OF_SCALE];
+  const hues = hexColours(legend);
+  return Array.from({ length: count }, (_, step) => hues[Math.round(first + ((last - first) * step) / (count - 1))]);
 }

@@ -3,7 +3,7 @@
 import { element, nextFrame, readableEnds } from "../dom.mjs";
 import { FONT, drawLabels, drawRings } from "./labels.mjs";
 import { backboneNote, scaleNote, sizeNote } from "./legend.mjs";
-import { colour, hexColours, mixed, usePaperColours } from "./palette.mjs";
+import { colour, hexColours, mixed, rampColours, usePaperColours } from "./palette.mjs";
 import { MOST_VECTORS } from "./scene.mjs";
 import { drawGround } from "./scenery.mjs";
 import { drawFineStrokes, drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
@@ -23,7 +23,7 @@ function colourParts(legend) {
   const hues = hexColours(legend);
   if (legend.kind === "scale") {
     const [low, high] = readableEnds(legend);
-    parts.push({ before: low, text: `${high}  ${scaleNote(legend)}`, ramp: hues });
+    parts.push({ before: low, text: `${high}  ${scaleNote(legend)}`, ramp: rampColours(legend, RAMP) });
     if (legend.missing) parts.push({ text: "no value", swatch: hues[255] });
   }
   return [...parts, ...(legend.entries ?? []).map(([code, name]) => ({ text: name, swatch: hues[code] }))];
@@ -85,7 +85,7 @@ function legendOf({ scene, camera }) {
     pen.fillRect(0, camera.height, camera.width + 1, top + LINE);
     for (const { lines, before, swatch, ramp, x, y, lead, mark, font = PLAIN } of parts) {
       for (let step = 0; ramp && step < RAMP; step += 2)
-        Object.assign(pen, { fillStyle: ramp[2 * step] }).fillRect(x + lead + step, y - 5, 3, 10);
+        Object.assign(pen, { fillStyle: ramp[step] }).fillRect(x + lead + step, y - 5, 3, 10);
       pen.beginPath();
       if (swatch) Object.assign(pen, { fillStyle: swatch }).arc(x + 5, y, 5, 0, 2 * Math.PI);
       pen.fill();

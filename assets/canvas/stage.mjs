@@ -6,6 +6,8 @@ import { NodeLayer } from "./node_layer.mjs";
 import { drawGround, hasGround } from "./scenery.mjs";
 import { MOST_STROKES, backdrop, drawLasso, drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
 
+/** The attributes of the page that change its colours. */
+export const THEME = { attributeFilter: ["data-mantine-color-scheme", "data-palette", "data-ramp"] };
 const NO_EDGES = new Uint32Array();
 const GLIDE_MILLISECONDS = 350;
 /** The view is at rest after so long. Filling in the picture any sooner would hold up the next move. */
@@ -51,8 +53,7 @@ export class Stage {
       layer.addEventListener("webglcontextrestored", () => this.#startWebGL());
     }
     new ResizeObserver(() => this.change("positions")).observe(host);
-    const theme = { attributeFilter: ["data-mantine-color-scheme", "data-palette", "data-ramp"] };
-    new MutationObserver(() => this.change("style", "view")).observe(document.documentElement, theme);
+    new MutationObserver(() => this.change("style", "view")).observe(document.documentElement, THEME);
   }
 
   #startWebGL() {

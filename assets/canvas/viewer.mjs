@@ -14,7 +14,7 @@ import { Projector } from "./projector.mjs";
 import { Scene } from "./scene.mjs";
 import { Scenery } from "./scenery.mjs";
 import { followLayout } from "./settling.mjs";
-import { Stage } from "./stage.mjs";
+import { Stage, THEME } from "./stage.mjs";
 import { Status } from "./status.mjs";
 import { Tasks } from "./tasks.mjs";
 import { Timeline } from "./timeline.mjs";
@@ -89,6 +89,8 @@ export class Viewer {
         true,
       );
     }
+    // A ramp's colours are written into the legend, so it must follow the theme.
+    new MutationObserver(() => this.stage.scene && this.drawLegend()).observe(document.documentElement, THEME);
     this.toolbar = new Toolbar(this);
     area.append(this.toolbar.zoom);
     host.prepend(this.toolbar.element);
@@ -345,6 +347,7 @@ export class Viewer {
       scene.sizeLegend,
       scene.details,
       this.isolated,
+      ...THEME.attributeFilter.map((name) => document.documentElement.getAttribute(name)),
       ...Object.values(scene.words),
     ];
     if (key.every((part, at) => part === this.#legendKey[at])) return;

@@ -122,7 +122,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         *styles["Picture"],
         html.Div([_button(kind.upper(), kind) for kind in ("svg", "pdf", "png")], className="row start"),
         html.H2("The same look for another graph"),
-        hint("A saved look holds the columns, colours, sizes and scales, and none of the data."),
+        hint("A saved look holds this picture's columns, colours, sizes and scales."),
         html.Div(
             [_button("Save this look", "save-look"), _button("Use a saved look", "use-look", "upload")],
             className="row start",

@@ -25,6 +25,7 @@ from nodelens.workspace.views.dressing import (
     look_in_use,
     node_colours,
     with_group_renamed,
+    without_group_of,
 )
 from nodelens.workspace.views.palettes import colours_by_code, palette
 
@@ -46,8 +47,11 @@ def _triggering(part: str) -> tuple[str, Any] | None:
 def _categories(legend: dict[str, Any], look: Look, leaders: dict[int, str]) -> list[html.Div]:
     hues, rows = colours_by_code(legend, palette(look.palette, look.ramp)), []
     for code, name, *_ in legend.get("entries", ()):
+        box_id = {"colour-of": _as_id(legend["keys"][code])}
+        if code in leaders:
+            box_id = {"colour-of-group": _as_id(leaders[code])}
         colour = dmc.ColorInput(
-            id={"colour-of": _as_id(legend["keys"][code])},
+            id=box_id,
             value=hues[code],
             swatches=[palette(look.palette)[f"hue-{hue}"] for hue in range(14)],
             withEyeDropper=False,
@@ -131,11 +135,14 @@ def rename_group(_names: list[str], key: str) -> None:
         )
 
 
+def _is_complete(colour: str | None) -> bool:
+    """Return False while a colour is still being typed."""
+    return bool(re.fullmatch("#[0-9a-fA-F]{6}", colour or ""))
+
+
 @tab.callback(Input({"colour-of": ALL}, "value"), PAGE_GRAPH)
 def pick_colour(_colours: list[str], key: str) -> None:
-    if (changed := _triggering("colour-of")) and re.fullmatch(
-        "#[0-9a-fA-F]{6}", changed[1] or ""
-    ):  # or still being typed
+    if (changed := _triggering("colour-of")) and _is_complete(changed[1]):
         change(
             key,
             lambda document: document.restyle({"picked": document.state.look.picked | dict([changed])}),
@@ -143,9 +150,25 @@ def pick_colour(_colours: list[str], key: str) -> None:
         )
 
 
+@tab.callback(Input({"colour-of-group": ALL}, "value"), PAGE_GRAPH)
+def pick_group_colour(_colours: list[str], key: str) -> None:
+    changed = _triggering("colour-of-group")
+    if not changed or not _is_complete(changed[1]):
+        return
+    leader, colour = changed
+
+    def make(document: Document) -> bool:
+        others = without_group_of(document.shown, leader, document.state.look.group_colours)
+        return document.restyle({"group_colours": others | {leader: colour}})
+
+    change(key, make, stays=True)
+
+
 @tab.callback(Input("forget-picked", "n_clicks"), PAGE_GRAPH)
 def forget_picked(clicks: int | None, key: str) -> None:
-    if clicks and change(key, lambda document: document.restyle({"picked": {}}), stays=True):
+    if clicks and change(
+        key, lambda document: document.restyle({"picked": {}, "group_colours": {}}), stays=True
+    ):
         set_props("columns-changed", {"data": secrets.token_hex(4)})
 
 

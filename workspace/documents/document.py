@@ -29,15 +29,23 @@ from nodelens.formats import looks
 from nodelens.formats.project import Project
 from nodelens.workspace.documents import snapshots
 from nodelens.workspace.documents.columns import signature
-from nodelens.workspace.documents.history import State, on_another_graph, trimmed, with_outdated_twins
+from nodelens.workspace.documents.history import (
+    State,
+    on_another_graph,
+    trimmed,
+    window_in_force,
+    with_outdated_twins,
+)
 from nodelens.workspace.documents.look import SPANS, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.placement import Frames, carried_positions
 from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.dressing import with_colours_by_member
 
 _SETTINGS = {
     "picked": "colours",
+    "group_colours": "colours",
     "curved": "curves",
     "bundled": "bundling",
     "tinted": "tint",
@@ -156,6 +164,7 @@ class Document:
             shown = whole if kept.graph is whole.graph else self._adopted(OpenGraph.part_of(whole, kept))
             if shown is not whole and len(others := without_window(state.filters)) < len(state.filters):
                 shown.unwindowed = self._without_window(replace(state, filters=tuple(others)))
+                shown.window = window_in_force(state.filters, kept.steps)
             if shown is not self.shown:
                 self.shown.rest(keep_results=self.shown is whole)
                 self._recent = [*self._recent[-1:], self.shown]
@@ -190,6 +199,7 @@ class Document:
         known = {signature(column): column for column in left.columns}
         if state.whole is left.whole:
             state = replace(state, columns=tuple(known.get(signature(one), one) for one in state.columns))
+        state = replace(state, look=with_colours_by_member(state.look, self.shown))
         if _filtered_by(state) != _filtered_by(left):
             state = replace(state, columns=with_outdated_twins(state.columns))
         self._show(replace(state, what=what))
@@ -235,7 +245,7 @@ class Document:
                 return False
             chosen = [getattr(look, role) for role in ("colour", "size", "shape") if role in changed]
             state = replace(self.state, look=look, columns=self._storing(chosen, self.shown))
-            is_slid = not whole_look and changed[0] in (*SPANS, "picked", "title", "notes")
+            is_slid = not whole_look and changed[0] in (*SPANS, "picked", "group_colours", "title", "notes")
             self._step(
                 whole_look or f"change the {_SETTINGS.get(changed[0], changed[0].replace('_', ' '))}",
                 state,

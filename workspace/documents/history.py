@@ -7,12 +7,13 @@ import numpy as np
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column, result_key
-from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter
+from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter, Step
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.tables import is_among
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.lasting import with_lasting_codes
 
 NODE_SETTINGS = "nodes."  # starts the name of a setting that lists ids
 _NAMING_NODES = (
@@ -63,6 +64,14 @@ def trimmed(past: list[State], present: State) -> list[State]:
     return past
 
 
+def window_in_force(filters: tuple[Filter, ...], steps: list[Step]) -> Filter | None:
+    """Return the window of time among the filters, unless it is switched off or was passed over."""
+    for one, step in zip(filters, steps, strict=True):
+        if one["kind"] == "window" and not one["off"] and not step.problem:
+            return one
+    return None
+
+
 def with_outdated_twins(columns: tuple[Column, ...]) -> tuple[Column, ...]:
     """For when the filters leave another graph."""
     return tuple(replace(one, outdated=True) if one.follows_filters else one for one in columns)
@@ -96,7 +105,13 @@ def _with_new_ids(state: State, names: dict[str, str]) -> State:
         for one in state.columns
     )
     filters = tuple(map(followed, state.filters))
-    return replace(state, columns=columns, filters=filters, settings=followed(state.settings))
+    look = replace(
+        state.look,
+        always_named=_renamed(state.look.always_named, names),
+        group_names=_renamed(state.look.group_names, names),
+        group_colours=_renamed(state.look.group_colours, names),
+    )
+    return replace(state, columns=columns, filters=filters, look=look, settings=followed(state.settings))
 
 
 def _carried(column: Column, old: Graph, new: Graph, is_same: bool) -> Column:
@@ -128,5 +143,5 @@ def on_another_graph(state: State, whole: OpenGraph) -> State:
         for step in state.filters
     )
     colour, size = (key and keys.get(key, key) for key in (state.look.colour, state.look.size))
-    look = replace(state.look, colour=colour, size=size)
+    look = replace(with_lasting_codes(state.look, state.whole, whole), colour=colour, size=size)
     return replace(state, whole=whole, columns=columns, filters=filters, look=look)

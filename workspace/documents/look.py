@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
-from nodelens.algorithms.errors import InputError, one_of, quote, real_number
+from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 
 CHOICES = {
     "palette": {"safe": "Colour-blind safe", "muted": "Muted", "bright": "Bright"},
@@ -28,7 +28,9 @@ SPANS = {
     "backbone": (0.01, 1.0),
     "pixels": (400, 6000),
 }
-_LONGEST_TEXT, _MOST_NAMES = 600, 200
+_LONGEST_TEXT = 20_000  # characters: beneath a picture, more would not fit in an image file
+HUES = 20  # in each palette
+SHAPES = "●■▲◆▼⬢"
 BY_SOURCE = "source"  # no edge attribute can have this name
 
 
@@ -36,8 +38,26 @@ def category_key(column: str, value: object) -> str:
     return f"{column}: {value}"
 
 
+def entries_of(column: str, by_key: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the entries that are about one column, each by its category alone."""
+    start = category_key(column, "")
+    return {key.removeprefix(start): value for key, value in by_key.items() if key.startswith(start)}
+
+
+def _lines(value: Any) -> str:
+    """Return a text with its line breaks, and with single spaces between its words."""
+    text = str(value).strip()
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(
+            f"This text has {len(text):,} characters, and a picture has room for {_LONGEST_TEXT:,}. "
+            "Shorten it to have it kept."
+        )
+    return "\n".join(" ".join(line.split()) for line in text.splitlines())
+
+
 def _text(value: Any) -> str:
-    return " ".join(str(value).split())[:_LONGEST_TEXT]
+    """Return a text as one line."""
+    return " ".join(_lines(value).split())
 
 
 def _colour(value: Any) -> str:
@@ -55,7 +75,14 @@ def _range(value: Any) -> list[float | None]:
     return [low, high]
 
 
-_ENTRIES: dict[str, Callable[[Any], Any]] = {"group_names": _text, "picked": _colour, "ranges": _range}
+_ENTRIES: dict[str, Callable[[Any], Any]] = {
+    "group_names": _text,
+    "group_colours": _colour,
+    "picked": _colour,
+    "ranges": _range,
+    "hues": lambda value: whole_number("A hue", value, 0, HUES - 1),
+    "shapes": lambda value: whole_number("A shape", value, 0, len(SHAPES) - 1),
+}
 
 
 @dataclass(frozen=True)
@@ -87,6 +114,10 @@ class Look:
     hulls: bool = True  # behind communities
     tinted: bool = True  # an edge inside a community has its colour, unless a column colours the edges
     group_names: dict[str, str] = field(default_factory=dict)  # by the id of a member, as numbers may change
+    group_colours: dict[str, str] = field(default_factory=dict)  # likewise
+    # The hue and the shape that a category had before an edit, by ``category_key``.
+    hues: dict[str, int] = field(default_factory=dict)
+    shapes: dict[str, int] = field(default_factory=dict)
     pixels: float = 2400  # the width of a saved PNG
     title: str = ""
     notes: str = ""
@@ -99,15 +130,15 @@ class Look:
             elif name in _ENTRIES:
                 if not isinstance(value, Mapping):
                     raise InputError(f"{name} must be a mapping, not {quote(value)}.")
-                checked[name] = {
-                    str(key): _ENTRIES[name](one) for key, one in list(value.items())[-_MOST_NAMES:]
-                }
+                checked[name] = {str(key): _ENTRIES[name](one) for key, one in value.items()}
             elif name == "always_named":
                 if not isinstance(value, list | tuple):
                     raise InputError(f"{name} must be a list, not {quote(value)}.")
-                checked[name] = list(map(_text, value[:_MOST_NAMES]))
-            elif name in ("title", "notes"):
+                checked[name] = list(map(_text, value))
+            elif name == "title":
                 checked[name] = _text(value or "")
+            elif name == "notes":
+                checked[name] = _lines(value or "")
             elif name in SPANS and not (name == "backbone" and value is None):
                 checked[name] = real_number(name, value, *SPANS[name])
             elif isinstance(now[name], bool):

@@ -9,7 +9,7 @@ from nodelens.workspace.documents.look import Look
 
 SUFFIX = ".look.json"
 _MARK = "nodelens look"
-_OF_ONE_GRAPH = ("group_names", "title", "notes")
+_OF_ONE_GRAPH = ("group_names", "group_colours", "hues", "shapes", "title", "notes")
 
 
 def write_look(look: Look) -> bytes:

@@ -15,7 +15,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.expressions import Expression, Variable, call, public_name
 from nodelens.algorithms.features import usable_columns
-from nodelens.algorithms.filters import Kept
+from nodelens.algorithms.filters import Filter, Kept
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
 from nodelens.algorithms.models.uniform import random_like
@@ -46,10 +46,14 @@ class OpenGraph:
         self.graph = graph
         self.variable = Variable("g", value=graph)  # the graph, in an expression
         self.reading = reading
-        self.read_report = read_report or ReadReport()
+        self.read_report = read_report or ReadReport(y_up=True)  # as in a chart
+        if graph.y_up is not None:
+            self.read_report.y_up = graph.y_up
         self.whole = whole  # if this is what its filters leave
         self.kept_nodes = self.kept_records = np.empty(0, int)  # then, their positions in it
         self.unwindowed: Kept | None = None  # under the timeline's window, what the other filters leave
+        self.window: Filter | None = None  # the timeline's, if this is what it leaves
+        self.legend_nodes = self.kept_nodes  # those of the whole graph that a legend may speak of
         self.look = Look()  # this and the pages' settings are the document's present ones
         self.settings: Settings = {}
         self.jobs = Jobs()
@@ -78,6 +82,7 @@ class OpenGraph:
     def part_of(cls, whole: "OpenGraph", kept: Kept) -> "OpenGraph":
         part = cls(kept.graph, Reading(kept.graph), whole.read_report, whole)
         part.kept_nodes, part.kept_records = kept.nodes, kept.records
+        part.legend_nodes = kept.nodes
         if (positions := whole.positions.at_rest()) is not None:
             part.positions.place(positions[kept.nodes])
         return part

@@ -3,6 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nodelens.workspace.drawing.names import Ruler
 from nodelens.workspace.drawing.scene import Scene
 from nodelens.workspace.views.appearance import MISSING, TOP_OF_SCALE, ends_in_words
@@ -34,7 +36,9 @@ def _legend(legend: dict[str, Any], colours: dict[str, str]) -> list[Part]:
         low, high = ends_in_words(legend)
         scale = "" if legend["scale"] == "linear" else f" ({legend['scale']} scale)"
         scale += ", clipped" if legend.get("clipped") else ""
-        parts += Part(low), Part(high + scale, tuple(hues[: TOP_OF_SCALE + 1]))
+        first, last = legend.get("stretch", (0, TOP_OF_SCALE))
+        ramp = tuple(hues[round(code)] for code in np.linspace(first, last, RAMP))
+        parts += Part(low), Part(high + scale, ramp)
         if legend["missing"]:
             parts.append(Part("no value", (hues[MISSING],)))
     parts += [Part(name, (hues[code],)) for code, name, *_ in legend.get("entries", ())]

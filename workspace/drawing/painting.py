@@ -230,7 +230,7 @@ def _figure(scene: Scene) -> Figure:
             caption.add_patch(Circle((part.x + 5, part.y), 5, color=part.colours[0], linewidth=0))
         for step in range(0, RAMP if len(part.colours) > 1 else 0, 2):
             caption.add_patch(
-                Rectangle((part.x + step, part.y - 5), 3, 10, color=part.colours[2 * step], linewidth=0)
+                Rectangle((part.x + step, part.y - 5), 3, 10, color=part.colours[step], linewidth=0)
             )
         colour = scene.palette["muted" if part.is_muted else "text"]
         _write(caption, part.text, part.x + part.lead, part.y, _font(part.size, part.is_bold), colour)

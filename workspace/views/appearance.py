@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +13,14 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import date_texts, in_utc
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
+from nodelens.workspace.documents.look import HUES, SHAPES
 
-HUES = 20
 OTHER, MISSING = 254, 255
 TOP_OF_SCALE = 253
 
 
 Span = Sequence[float | None] | None  # the ends that the user gave a scale
+Earlier = Mapping[str, int] | None  # the hues or the shapes that categories had before an edit
 
 
 class Colouring(NamedTuple):
@@ -54,8 +55,31 @@ def hues_of(counts: Array) -> Array:
     return hues
 
 
-def category_legend(names: Sequence[Any] | pd.Index, counts: Array, missing: int = 0) -> dict[str, Any]:
-    hues = hues_of(counts)
+def _with_earlier(codes: Array, names: Sequence[Any] | pd.Index, earlier: Earlier, count: int) -> Array:
+    """Return the codes, changed so that each category has the one that it had before an edit.
+
+    Only codes below ``count`` belong to a single category. A newcomer gets the lowest one that is free.
+    """
+    if not earlier:
+        return codes
+    codes = codes.copy()
+    free = list(range(count))
+    newcomers = []
+    for place in np.flatnonzero(codes < count):
+        code = earlier.get(str(names[int(place)]))
+        if code in free:
+            codes[place] = code
+            free.remove(code)
+        else:
+            newcomers.append(place)
+    codes[newcomers] = free[: len(newcomers)]
+    return codes
+
+
+def category_legend(
+    names: Sequence[Any] | pd.Index, counts: Array, missing: int = 0, earlier: Earlier = None
+) -> dict[str, Any]:
+    hues = _with_earlier(hues_of(counts), names, earlier, HUES)
     rest = hues == OTHER
     entries = [
         (int(hues[place]), str(names[int(place)]), int(counts[place])) for place in np.flatnonzero(~rest)
@@ -73,19 +97,35 @@ def categories_of(column: pd.Series) -> tuple[Array, pd.Index, Array]:
     return codes, names, np.bincount(codes[codes >= 0], minlength=len(names))
 
 
-def by_category(column: pd.Series) -> Colouring:
+def by_category(column: pd.Series, earlier: Earlier = None) -> Colouring:
     codes, names, counts = categories_of(column)
-    hues = np.append(hues_of(counts), np.uint8(MISSING))
-    return Colouring(hues[codes], category_legend(names, counts, int((codes < 0).sum())))
+    hues = np.append(_with_earlier(hues_of(counts), names, earlier, HUES), np.uint8(MISSING))
+    return Colouring(hues[codes], category_legend(names, counts, int((codes < 0).sum()), earlier))
 
 
-def by_known_category(column: pd.Series, known: pd.Series) -> Colouring:
+def by_shape(column: pd.Series, earlier: Earlier = None) -> tuple[Array, dict[int, str]]:
+    """Return each node's shape, and what each shape stands for.
+
+    The commonest categories get a shape each. Where there are too many, the rest share the last.
+    """
+    values = column.astype(object).fillna("no value").astype(str)
+    names = values.value_counts().index
+    own = len(SHAPES) if len(names) <= len(SHAPES) else len(SHAPES) - 1
+    shapes = _with_earlier(np.minimum(np.arange(len(names)), own), names, earlier, own)
+    titles = dict(zip(shapes[:own].tolist(), names[:own], strict=True))
+    if len(names) > own:
+        titles[own] = "other"
+    return shapes[names.get_indexer(values)].astype(np.uint8), titles
+
+
+def by_known_category(column: pd.Series, known: pd.Series, earlier: Earlier = None) -> Colouring:
     """In the hues that its categories have in ``known``."""
     _, names, counts = categories_of(known)
     places = names.get_indexer(column.astype(object))
-    codes = np.append(hues_of(counts), np.uint8(OTHER))[places]
+    codes = np.append(_with_earlier(hues_of(counts), names, earlier, HUES), np.uint8(OTHER))[places]
     codes[column.isna().to_numpy()] = MISSING
-    entries = [entry for entry in category_legend(names, counts)["entries"] if entry[0] != OTHER]
+    listed = category_legend(names, counts, earlier=earlier)["entries"]
+    entries = [entry for entry in listed if entry[0] != OTHER]
     return among(
         codes, {"kind": "categories", "entries": [*entries, (OTHER, "other"), (MISSING, "no value")]}
     )
@@ -134,19 +174,28 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
 
 
 def colouring(
-    column: pd.Series, categorical: bool, nodes: pd.DataFrame, scale: str = "auto", span: Span = None
+    column: pd.Series,
+    categorical: bool,
+    nodes: pd.DataFrame,
+    scale: str = "auto",
+    span: Span = None,
+    earlier: Earlier = None,
 ) -> Colouring:
     if not categorical:
         return by_sign(column) if column.attrs.get("signed") and not span else by_scale(column, scale, span)
     own = looks.colours_of(column) if column.name == looks.column_for(nodes, "color") else None
-    return by_category(column) if own is None else by_own_colour(own, nodes)
+    return by_category(column, earlier) if own is None else by_own_colour(own, nodes)
 
 
 def among(codes: Array, legend: dict[str, Any]) -> Colouring:
     """The legend of a larger graph, with only the categories that occur in ``codes``."""
     counts = np.bincount(codes, minlength=256).tolist()
     entries = [(code, name, counts[code]) for code, name, *_ in legend.get("entries", ()) if counts[code]]
-    return Colouring(codes, legend | {"entries": entries})
+    legend = legend | {"entries": entries}
+    for part in ("keys", "picked"):
+        if part in legend:
+            legend[part] = {code: value for code, value in legend[part].items() if counts[code]}
+    return Colouring(codes, legend)
 
 
 def _numbers(column: pd.Series) -> tuple[Array, Array]:
@@ -175,6 +224,36 @@ def _within(column: pd.Series, span: Span) -> tuple[Array, Array, float, float, 
     high = max(most, low) if last is None else last
     clipped = {"clipped": True} if least < low or most > high else {}
     return np.clip(values, low, high), known, low, high, _extremes(column, low, high) | clipped
+
+
+def ends_among(column: pd.Series, legend: dict[str, Any], span: Span = None) -> dict[str, Any]:
+    """Return the ends of a larger graph's scale, drawn in to these values. An end that was typed stays."""
+    values, known = _numbers(column)
+    if not known.any():
+        return {"low": "none", "high": "none", "clipped": False}
+    least = values[known].min()
+    most = values[known].max()
+    if column.dtype.kind == "M":
+        return _extremes(column, least, most)
+    low, high = np.clip([least, most], legend["low"], legend["high"]).tolist()
+    first, last = span or (None, None)
+    return {
+        "low": low if first is None else first,
+        "high": high if last is None else last,
+        "clipped": bool(legend.get("clipped") and (least < low or most > high)),
+    }
+
+
+def scale_among(column: pd.Series, codes: Array, legend: dict[str, Any], span: Span = None) -> dict[str, Any]:
+    """Return a larger graph's legend for these values. Its ramp runs only through the ``codes`` they have."""
+    on_scale = codes[codes != MISSING]
+    first, last = span if span and column.dtype.kind != "M" else (None, None)
+    stretch = [
+        int(on_scale.min(initial=TOP_OF_SCALE)) if first is None else 0,
+        int(on_scale.max(initial=0)) if last is None else TOP_OF_SCALE,
+    ]
+    changes = {"stretch": stretch, "missing": len(codes) - len(on_scale)}
+    return legend | ends_among(column, legend, span) | changes
 
 
 def by_scale(column: pd.Series, scale: str = "auto", span: Span = None) -> Colouring:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.columns import Column
 from nodelens.algorithms.dates import date_texts
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.look import HUES, SHAPES, Look, entries_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
-from nodelens.workspace.views.dressing import edge_column
+from nodelens.workspace.views.dressing import edge_column, node_colours
 
-SHAPES = "●■▲◆▼⬢"
 CORNERS = ((0, 0), (4, 0.5), (3, 0), (4, 0), (3, 0.5), (6, 0))  # of each, and its turn in steps between them
 _MOST_LABELLED = 100_000  # edges
 _LONGEST_LABEL = 28
@@ -25,19 +25,30 @@ class Details(NamedTuple):
     notes: list[str]  # for the legend
 
 
+def _names_in_colour_legend(opened: OpenGraph, column: Column) -> dict[str, str]:
+    """Return the names of the numbered groups, by their numbers."""
+    legend = node_colours(opened, column).legend
+    keys = legend.get("keys", {})
+    names = {keys[code]: name for code, name, _ in legend["entries"] if code in keys and code < HUES}
+    return {number: name for number, name in entries_of(column.name, names).items() if name != number}
+
+
 def _shapes(opened: OpenGraph, key: str) -> tuple[Array, str]:
     """The commonest categories get a shape each, and the rest share the last. A filter changes none."""
     column = opened.columns.find(key)
     if not column.is_grouped:
         raise InputError(f"Only categories can have shapes, and {quote(column.name)} holds numbers.")
-    whole = opened if column.follows_filters else opened.whole or opened
-    values = whole.columns.values(column).astype(object).fillna("no value").astype(str)
-    names = values.value_counts().index
-    shapes = np.minimum(names.get_indexer(values), len(SHAPES) - 1).astype(np.uint8)
-    shapes = shapes if whole is opened else shapes[opened.kept_nodes]
-    titles = list(names) if len(names) <= len(SHAPES) else [*names[: len(SHAPES) - 1], "other"]
-    listed = ", ".join(f"{SHAPES[shape]} {titles[shape]}" for shape in np.unique(shapes))
-    return shapes, f"{opened.columns.title(column)}: {listed}"
+    found_in = opened if column.follows_filters else opened.whole or opened
+    earlier = entries_of(column.name, opened.look.shapes) if column.source == "file" else None
+    values = found_in.columns.values(column)
+    shapes, titles = appearance.by_shape(values, earlier)
+    in_legend = shapes
+    if found_in is not opened:
+        in_legend = shapes[opened.legend_nodes]
+        shapes = shapes[opened.kept_nodes]
+    names = _names_in_colour_legend(opened, column)
+    listed = [f"{SHAPES[shape]} {names.get(titles[shape], titles[shape])}" for shape in np.unique(in_legend)]
+    return shapes, f"{opened.columns.title(column)}: {' · '.join(listed) if names else ', '.join(listed)}"
 
 
 def _labels(opened: OpenGraph, key: str) -> Array:
@@ -45,7 +56,9 @@ def _labels(opened: OpenGraph, key: str) -> Array:
     if values.dtype.kind == "M":
         return np.where(values.isna(), "", np.asarray(date_texts(values), object))
     texts = values.map("{:.6g}".format) if values.dtype.kind == "f" else values.astype(str)
-    return texts.where(values.notna(), "").astype(str).str[:_LONGEST_LABEL].to_numpy(object)
+    texts = texts.where(values.notna(), "").astype(str)
+    shortened = texts.str[: _LONGEST_LABEL - 1] + "…"
+    return texts.where(texts.str.len() <= _LONGEST_LABEL, shortened).to_numpy(object)
 
 
 def details_of(opened: OpenGraph, look: Look) -> Details:

@@ -15,12 +15,14 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import record_column
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
-from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key
+from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key, entries_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
-from nodelens.workspace.views.appearance import HUES, Colouring
+from nodelens.workspace.views.appearance import HUES, OTHER, Colouring
 
 MOST_STROKES = 2_500  # edges that have widths, curves and arrowheads
+MOST_VECTORS = 100_000  # edges: more are a bitmap in a saved picture, and aren't tinted
+OF_EDGES = "edges' "  # starts an edge column's name among the look's ``hues``
 _COMMUNITY_NAMES = ("modularityclass", "community", "cluster")
 _MOST_THINNED = 500_000  # edges
 _READABLE_EDGES = 11_000  # about what a page holds before they merge into grey
@@ -30,22 +32,51 @@ def _whole_for(opened: OpenGraph, column: Column) -> OpenGraph | None:
     return None if column.follows_filters else opened.whole
 
 
+def _plain_colours(opened: OpenGraph, column: Column) -> Colouring:
+    """Return a column's colours in the graph that it is computed on, before any is picked or named."""
+    look = opened.look
+    return appearance.colouring(
+        opened.columns.values(column),
+        column.is_grouped,
+        opened.graph.nodes,
+        look.scale,
+        look.ranges.get(column.name),
+        entries_of(column.name, look.hues) if column.source == "file" else None,
+    )
+
+
 def node_colours(opened: OpenGraph, column: Column) -> Colouring:
+    """Return each node's colour, with a legend that says nothing of the nodes that a filter hides."""
     if column.key in opened.colourings:
         return opened.colourings[column.key]
-    if whole := _whole_for(opened, column):
-        codes, legend = node_colours(whole, column)
-        return appearance.among(codes[opened.kept_nodes], legend)
-    values = opened.columns.values(column)
-    look = opened.look
-    span = look.ranges.get(column.name)
-    colouring = appearance.colouring(values, column.is_grouped, opened.graph.nodes, look.scale, span)
-    codes, legend = _with_picked(colouring, column.name, look)
-    if not are_communities(column):
-        return Colouring(codes, _with_leaders(opened, column, codes, legend))
-    names = named_groups(opened, codes)["name"]
-    entries = [(code, names.get(code, name), count) for code, name, count in legend["entries"]]
-    return Colouring(codes, legend | {"entries": entries, "groups": True})
+    whole = _whole_for(opened, column)
+    found_in = whole or opened
+    codes, legend = _plain_colours(found_in, column)
+    by_member = _by_member(found_in, codes, opened.look.group_colours) if are_communities(column) else {}
+    legend = _with_picked(Colouring(codes, legend), column.name, opened.look, by_member).legend
+    if whole:
+        legend = _legend_of_part(opened, column, codes[opened.legend_nodes], legend)
+    if are_communities(column):
+        names = _named_groups(opened, column, codes)["name"]
+        entries = [(code, names.get(code, name), count) for code, name, count in legend["entries"]]
+        legend = legend | {"entries": entries, "groups": True}
+    else:
+        legend = _with_leaders(opened, column, codes, legend)
+    return Colouring(codes[opened.kept_nodes] if whole else codes, legend)
+
+
+def _legend_of_part(
+    opened: OpenGraph, column: Column, codes: Array, legend: dict[str, Any]
+) -> dict[str, Any]:
+    """Return the whole graph's legend, cut down to the nodes that the filters leave."""
+    assert opened.whole
+    values = opened.whole.columns.values(column).iloc[opened.legend_nodes]
+    if legend["kind"] == "scale":
+        return appearance.scale_among(values, codes, legend, opened.look.ranges.get(column.name))
+    legend = appearance.among(codes, legend).legend
+    more = f"{values[codes == OTHER].nunique():,} more"
+    entries = [(code, more if code == OTHER else name, count) for code, name, count in legend["entries"]]
+    return legend | {"entries": entries}
 
 
 def _with_leaders(opened: OpenGraph, column: Column, codes: Array, legend: dict[str, Any]) -> dict[str, Any]:
@@ -58,21 +89,34 @@ def _with_leaders(opened: OpenGraph, column: Column, codes: Array, legend: dict[
         or appearance.are_numbers(opened.names)
     ):
         return legend
-    leaders = named_groups(opened, codes)["leader"]
+    leaders = _named_groups(opened, column, codes)["leader"]
+    names = (opened.whole or opened).names
     in_order = sorted(entries, key=lambda entry: int(entry[1]))
     return legend | {
         "entries": [
-            (code, f"{name}: {opened.names[leaders[code]]}" if code < HUES else name, count)
+            (code, f"{name}: {names[leaders[code]]}" if code < HUES else name, count)
             for code, name, count in in_order
         ]
     }
 
 
-def _with_picked(colouring: Colouring, name: str, look: Look) -> Colouring:
+def _by_member(opened: OpenGraph, codes: Array, given: dict[str, str]) -> dict[int, str]:
+    """Return what was given for some members, by the colour code of the group that each is in now."""
+    nodes = opened.graph.ids.get_indexer(list(given))
+    return {
+        int(codes[node]): value
+        for node, value in zip(nodes, given.values(), strict=True)
+        if node >= 0 and codes[node] < HUES
+    }
+
+
+def _with_picked(
+    colouring: Colouring, name: str, look: Look, by_member: dict[int, str] | None = None
+) -> Colouring:
     """The legend gets the ``keys`` by which a colour is picked for a category, and the colours picked."""
     codes, legend = colouring
     keys = {code: category_key(name, text) for code, text, *_ in legend.get("entries", ())}
-    picked = {code: look.picked[key] for code, key in keys.items() if key in look.picked}
+    picked = (by_member or {}) | {code: look.picked[key] for code, key in keys.items() if key in look.picked}
     if picked:
         colours = dict(enumerate(legend.get("colours", ()))) | picked
         legend = legend | {
@@ -88,51 +132,88 @@ def are_communities(column: Column) -> bool:
     )
 
 
-def named_groups(opened: OpenGraph, codes: Array) -> pd.DataFrame:
-    """As ``name_groups``, by colour code. A typed name follows the member that it is kept by."""
+def _named_groups(opened: OpenGraph, column: Column, codes: Array) -> pd.DataFrame:
+    """Return the table of ``name_groups``, by colour code. No name comes from a node that a filter hides.
+
+    ``codes`` are those of the graph that the column is computed on. A typed name follows its member.
+    """
+    whole = _whole_for(opened, column)
+    found_in = whole or opened
+    counts_for_name = codes < HUES
+    if whole:
+        is_shown = np.zeros(len(codes), bool)
+        is_shown[opened.legend_nodes] = True
+        counts_for_name &= is_shown
 
     def find() -> pd.DataFrame:
-        return name_groups(
-            opened.graph,
-            opened.graph.series(codes, "group").where(codes < HUES).astype("Int64"),
-            opened.names,
-        )
+        groups = found_in.graph.series(codes, "group").where(counts_for_name).astype("Int64")
+        return name_groups(found_in.graph, groups, found_in.names)
 
     named = opened.remembered("group names", (codes.tobytes(), opened.look.label), find).copy()
-    given = opened.look.group_names
-    for node, name in zip(opened.graph.ids.get_indexer(list(given)), given.values(), strict=True):
-        if node >= 0 and codes[node] < HUES:
-            named.loc[codes[node], ["name", "by_value"]] = name, True
+    for code, name in _by_member(found_in, codes, opened.look.group_names).items():
+        if code in named.index:
+            named.loc[code, ["name", "by_value"]] = name, True
     return named
 
 
 def coloured_groups(opened: OpenGraph, column: Column) -> pd.DataFrame:
-    """Those of a column of communities, named in the graph in which they were found."""
-    found_in = _whole_for(opened, column) or opened
-    return named_groups(found_in, node_colours(found_in, column).codes)
+    """Return the name and the leader of each group on show that has a colour, by its code."""
+    codes = _plain_colours(_whole_for(opened, column) or opened, column).codes
+    return _named_groups(opened, column, codes)
+
+
+def without_group_of(opened: OpenGraph, member: str, given: dict[str, str]) -> dict[str, str]:
+    """Return the entries of ``given`` whose nodes aren't in this member's group, as it is coloured now."""
+    column = opened.columns.find(look_in_use(opened).colour or "")
+    groups = (_whole_for(opened, column) or opened).columns.values(column)
+    return {node: value for node, value in given.items() if groups.get(node) != groups[member]}
 
 
 def with_group_renamed(opened: OpenGraph, member: str, name: str) -> dict[str, str]:
     """The look's names, with a new one for the group on show that has this member. "" takes a name away."""
     column = opened.columns.find(look_in_use(opened).colour or "")
-    groups = (_whole_for(opened, column) or opened).columns.values(column)
-    others = {
-        node: text for node, text in opened.look.group_names.items() if groups.get(node) != groups[member]
-    }
     usual = coloured_groups(opened, column).set_index("leader")["name"].get(member)
     if name == usual:
         return opened.look.group_names
+    others = without_group_of(opened, member, opened.look.group_names)
     return others | {member: name} if name else others
+
+
+def with_colours_by_member(look: Look, opened: OpenGraph) -> Look:
+    """Return the look with each colour that was picked for a community's number tied to its leader.
+
+    The numbers change when communities are found again. Scripts, saved looks and older files use them.
+    """
+    if not look.picked:
+        return look
+    in_use = look_in_use(opened).colour
+    for column in sorted(opened.columns.listed().values(), key=lambda one: one.key != in_use):
+        if not (are_communities(column) and entries_of(column.name, look.picked)):
+            continue
+        if not opened.columns.is_at_hand(column):
+            continue
+        legend = _plain_colours(_whole_for(opened, column) or opened, column).legend
+        leaders = coloured_groups(opened, column)["leader"]
+        picked = dict(look.picked)
+        by_member = dict(look.group_colours)
+        for code, number, _ in legend["entries"]:
+            key = category_key(column.name, number)
+            if key in picked and code in leaders:
+                by_member.pop(leaders[code], None)  # the last entry wins, so it must go to the end
+                by_member[leaders[code]] = picked.pop(key)
+        look = replace(look, picked=picked, group_colours=by_member)
+    return look
 
 
 def node_sizes(opened: OpenGraph, column: Column) -> tuple[Array, dict[str, Any]]:
     if column.is_grouped:
         raise InputError("Only a column of numbers can size the nodes.")
+    span = opened.look.ranges.get(column.name)
     if whole := _whole_for(opened, column):
         shares, extremes = node_sizes(whole, column)
-        return shares[opened.kept_nodes], extremes
-    as_width, span = column.key == opened.file_look.size, opened.look.ranges.get(column.name)
-    return appearance.sizes(opened.columns.values(column), as_width, span)
+        values = whole.columns.values(column).iloc[opened.legend_nodes]
+        return shares[opened.kept_nodes], appearance.ends_among(values, extremes, span)
+    return appearance.sizes(opened.columns.values(column), column.key == opened.file_look.size, span)
 
 
 def edge_column(opened: OpenGraph, key: str) -> Column:
@@ -142,11 +223,29 @@ def edge_column(opened: OpenGraph, key: str) -> Column:
     return column
 
 
+def possible_categories(whole: OpenGraph, column: Column) -> pd.Series:
+    """Return every value that an edge column has, among the records or the edges that they merge into."""
+    possible = [record_column(whole.graph, column.key).drop_duplicates(), whole.columns.values(column)]
+    return pd.concat([one.astype(object) for one in possible])
+
+
 def _by_known_category(opened: OpenGraph, column: Column, values: pd.Series) -> Colouring:
     """A filter changes what an edge merges, so its value may change, but a category keeps its hue."""
-    whole = opened.whole or opened
-    possible = [record_column(whole.graph, column.key).drop_duplicates(), whole.columns.values(column)]
-    return appearance.by_known_category(values, pd.concat([one.astype(object) for one in possible]))
+    known = possible_categories(opened.whole or opened, column)
+    earlier = entries_of(OF_EDGES + column.name, opened.look.hues)
+    return appearance.by_known_category(values, known, earlier)
+
+
+def edge_colours_from_nodes(opened: OpenGraph, look: Look, nodes: Colouring) -> Colouring | None:
+    """Return the colours that edges take from their ends, or None if they take none."""
+    tails = nodes.codes[opened.graph.sources]
+    if look.edge_colour == BY_SOURCE:
+        return Colouring(tails, nodes.legend)
+    is_tinted = look.tinted and nodes.legend.get("groups") and opened.graph.m <= MOST_VECTORS
+    if look.edge_colour or not is_tinted:
+        return None
+    heads = nodes.codes[opened.graph.targets]
+    return Colouring(np.where(tails == heads, tails, OTHER), nodes.legend)
 
 
 def edge_colours(opened: OpenGraph, key: str) -> Colouring:

@@ -14,6 +14,7 @@ from nodelens.algorithms.filters import Filter, without_window
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.temporal.steps import DATE_STEPS, main_span, offered_steps, usual_step, window_bounds
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.history import window_in_force
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 _MOST_STEPS = 2000
@@ -84,10 +85,7 @@ def axis_of(opened: OpenGraph) -> Axis:
 
 
 def window_of(document: Document) -> Filter | None:
-    steps = zip(document.state.filters, document.steps, strict=True)
-    return next(
-        (one for one, step in steps if one["kind"] == "window" and not one["off"] and not step.problem), None
-    )
+    return window_in_force(document.state.filters, document.steps)
 
 
 class Activity(NamedTuple):
