@@ -55,7 +55,7 @@ def test_a_deleted_data_folder_is_written_again(visit, tmp_path):
         "second.csv": 80,
     }
 
-    with visitor.workspace.store._lock:
+    with visitor.workspace._saving:
         shutil.rmtree(folder)
         folder.write_text("now a file")
     assert state_of_saving(visitor) == {"state": "failed", "problem": "Not a directory"}
@@ -101,11 +101,12 @@ EDITING = """
 import pathlib, resource, signal, sys
 from functools import partial
 from nodelens.workspace.documents import editing
-from nodelens.workspace.visitors.store import Store, load_document
+from nodelens.workspace.visitors.store import Store
+from nodelens.workspace.visitors.unloaded import Unloaded
 
 store = Store(pathlib.Path(sys.argv[1]))
 (found,) = store.load()
-store.note_loaded(document := load_document(store.path_of(found.id), found.id))
+document = store.read(found) if isinstance(found, Unloaded) else found
 if sys.argv[2:]:  # the system itself then cuts a write short
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]), -1))

@@ -47,7 +47,7 @@ class Workspace:
         self._open: dict[str, Document | Unloaded] = {
             document.id: document for document in (store.load() if store else ())
         }
-        self._closed = {one.id: one for one in (store.closed() if store else ()) if one.id not in self._open}
+        self._closed = {one.id: one for one in (store.closed() if store else ())}
         self._current = store.current() if store else ""
         if not self._open or origin != EXAMPLE:
             same = [document for document in self._open.values() if document.origin == origin]
@@ -61,6 +61,7 @@ class Workspace:
         self._folder = folder
         self._uploads: dict[str, File] = {}
         self._lock = threading.RLock()
+        self._saving = threading.RLock()  # taken before _lock, by all that writes or moves the store's files
 
     @property
     def documents(self) -> dict[str, Document]:
@@ -105,7 +106,10 @@ class Workspace:
 
     def _load(self, unloaded: Unloaded) -> Document | None:
         try:
-            document = unloaded.load()
+            if self.store and unloaded.path == self.store.path_of(unloaded.id):
+                document = self.store.read(unloaded)
+            else:
+                document = unloaded.load()
         except InputError as error:
             cause = str(error) if unloaded.path.exists() else "Its file has been deleted from the server."
             named = InputError(f"{quote(unloaded.title)} was taken off the list. {cause}")
@@ -115,22 +119,21 @@ class Workspace:
                 self.refused.append(str(named))
             self._open = {name: other for name, other in self._open.items() if other is not unloaded}
             return None
-        if self.store and unloaded.path == self.store.path_of(document.id):
-            self.store.note_loaded(document)
         self._open = self._open | {document.id: document}
         return document
 
     def _set_aside(self, document: Document) -> Unloaded:
         """In a file that lasts as long as what is returned."""
-        unloaded = Unloaded.of(document, self._folder / f"{secrets.token_hex(8)}{SUFFIX}")
-        weakref.finalize(unloaded, discard, unloaded.path)
-        write_whole(unloaded.path, write_project(document.project(with_history=True)))
+        path = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
+        write_whole(path, write_project(document.project(with_history=True)))
+        unloaded = Unloaded.of(document, path)
+        weakref.finalize(unloaded, discard, path)
         return unloaded
 
     def unload(self, document: Document) -> bool:
         """Unless it is used meanwhile, or can't be written."""
         as_found = document.used_at, document.revision()
-        if self.store and self.store.holds(document) and self.store.is_own(document.id):
+        if self.store and self.store.can_restore(document):
             unloaded = Unloaded.of(document, self.store.path_of(document.id))
         elif self.store and self.store.is_due(document):
             return False
@@ -220,24 +223,32 @@ class Workspace:
         self.current = replacing
         return self.current
 
-    def close(self, key: str) -> None:
-        """The last graph stays, so that no page is ever empty."""
-        self.save()
-        if len(self._open) < 2 or not (document := self._loaded(document_id(key))):
-            return
+    def _put_away(self, document: Document) -> Unloaded:
         try:
-            closed = {} if document.is_lesson else {document.id: self._set_aside(document)}
+            saved = self.store.put_away(document) if self.store else None
+            return saved or self._set_aside(document)
         except OSError as error:
             raise InputError(f"The graph stays open, as it can't be stored: {error.strerror}.") from error
-        with self._lock:
-            self._closed = dict([*self._closed.items(), *closed.items()][-CLOSED_KEPT:])
-            self._open = {name: other for name, other in self._open.items() if other is not document}
+
+    def close(self, key: str) -> None:
+        """The last graph stays, so that no page is ever empty."""
+        with self._saving:
+            if len(self._open) < 2 or not (document := self._loaded(document_id(key))):
+                return
+            closed = {} if document.is_lesson else {document.id: self._put_away(document)}
+            with self._lock:
+                self._closed = dict([*self._closed.items(), *closed.items()][-CLOSED_KEPT:])
+                self._open = {name: other for name, other in self._open.items() if other is not document}
         document.close()
 
     def reopen(self, name: str) -> None:
-        with self._lock:
+        with self._saving, self._lock:
             self._check_room()
-            document = self._closed[name].load()
+            closed = self._closed[name]
+            try:
+                document = self.store.bring_back(closed) if self.store else closed.load()
+            except OSError as error:
+                raise InputError(f"The graph can't be reopened: {error.strerror}.") from error
             document.changes += 1  # so that it is saved, even if it is the graph that the server starts with
             self._closed = {other: one for other, one in self._closed.items() if other != name}
             self.add(document)
@@ -268,6 +279,5 @@ class Workspace:
 
     def save(self) -> None:
         if self.store:
-            opened = self._open
-            loaded = {name: document for name, document in opened.items() if isinstance(document, Document)}
-            self.store.save(loaded, self._current, opened.keys())
+            with self._saving:
+                self.store.save(self.documents, self._current)

@@ -1,26 +1,30 @@
-"""A visitor's work on disk: a .nodelens file for each open graph."""
+"""A visitor's work on disk: a .nodelens file for each open graph.
+
+Several servers may share a folder, so a file is only ever replaced by the server that last read or wrote it.
+"""
 
 import logging
 import os
 import secrets
-import threading
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from nodelens.algorithms.errors import InputError
-from nodelens.formats.drafts import write_together
+from nodelens.formats.drafts import discard, write_together
 from nodelens.formats.project_file import SUFFIX, VERSION, heading_of, read_project, write_project
 from nodelens.formats.source import Source
 from nodelens.workspace.documents.document import Document
-from nodelens.workspace.visitors.unloaded import Unloaded, document_of
+from nodelens.workspace.visitors.unloaded import Unloaded, document_of, stamp_of
 
 CLOSED_KEPT = 10
 _LOADED_AT_ONCE = 200_000  # bytes: a larger file waits until it is wanted
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Write a file in a folder that no other account on the machine can enter."""
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
     write_together({path: content})
 
 
@@ -28,15 +32,9 @@ def load_document(path: Path, name: str | None = None) -> Document:
     return document_of(read_project(Source.load(path)), name)
 
 
-def _stamp(path: Path) -> tuple[int, int, int] | None:
-    with suppress(OSError):
-        return (found := path.stat()).st_mtime_ns, found.st_size, found.st_ino
-    return None
-
-
 def oldest_first(paths: Iterable[Path]) -> list[Path]:
     """A link to nowhere, or a file that has just gone, comes first."""
-    return sorted(paths, key=lambda path: _stamp(path) or ())
+    return sorted(paths, key=lambda path: stamp_of(path) or ())
 
 
 class Store:
@@ -48,10 +46,13 @@ class Store:
         self._stamps: dict[str, Hashable] = {}  # of each file as it was last read or written here
         self._forks: dict[str, str] = {}
         self._current = ""
-        self._lock = threading.Lock()
+        self._closed_folder = folder / "closed"
 
     def path_of(self, name: str) -> Path:
         return self.folder / f"{self._forks.get(name, name)}{SUFFIX}"
+
+    def _closed_path_of(self, name: str) -> Path:
+        return self._closed_folder / self.path_of(name).name
 
     def load(self) -> Iterator[Document | Unloaded]:
         for draft in self.folder.glob(".*.part"):  # left by a kill
@@ -63,23 +64,24 @@ class Store:
                 continue
             heading = heading_of(path)
             # The origin in a file of format 1 is known only once its graph has been read.
-            if heading and heading.version > 1 and (_stamp(path) or (0, 0))[1] > _LOADED_AT_ONCE:
+            if heading and heading.version > 1 and (stamp_of(path) or (0, 0))[1] > _LOADED_AT_ONCE:
                 self._saved[path.stem] = None
                 yield Unloaded(path.stem, heading.name, heading.origin, path)
                 continue
             try:
-                document = load_document(path, path.stem)
+                document = self.read(Unloaded(path.stem, "", "", path))
             except InputError as error:
                 self.refuse(path.stem, error)
                 continue
-            self.note_loaded(document)
             yield document
 
     def closed(self) -> Iterator[Unloaded]:
-        """The longest closed first."""
-        for path in oldest_first(self.folder.glob(f"closed/*{SUFFIX}")):
+        """Yield the closed graphs, the longest closed first."""
+        for path in oldest_first(self._closed_folder.glob(f"*{SUFFIX}")):
             if heading := heading_of(path):
-                yield Unloaded(path.stem, heading.name, "", path)
+                # One server may have closed a graph that another went on with.
+                is_also_open = self.path_of(path.stem).exists()
+                yield Unloaded(path.stem + "c" * is_also_open, heading.name, "", path)
             else:
                 self.refuse(f"closed/{path.stem}", InputError("A graph that you closed can't be read."))
 
@@ -90,19 +92,33 @@ class Store:
             f"{error} {place}" if os.path.lexists(self.folder / f"{name}{SUFFIX}") else str(error)
         )
 
-    def holds(self, document: Document) -> bool:
-        """Whether its file is up to date, and nobody has deleted it."""
-        return self._saved.get(document.id) == document.revision() and bool(_stamp(self.path_of(document.id)))
+    def _holds(self, document: Document) -> bool:
+        """Return True if it has been saved as it is, and nobody has deleted its file."""
+        exists = self.path_of(document.id).exists() or self._closed_path_of(document.id).exists()
+        return exists and self._saved.get(document.id) == document.revision()
 
-    def is_own(self, name: str) -> bool:
-        """Whether no other server on this folder has changed the file since."""
-        return _stamp(self.path_of(name)) in (None, self._stamps.get(name))
+    def _is_own(self, name: str) -> bool:
+        """Return True if the file is there as this server last read or wrote it."""
+        stamp = stamp_of(self.path_of(name))
+        return stamp is not None and stamp == self._stamps.get(name)
 
-    def note_loaded(self, document: Document) -> None:
-        self._saved[document.id], self._stamps[document.id] = (
-            document.revision(),
-            _stamp(self.path_of(document.id)),
-        )
+    def can_restore(self, document: Document) -> bool:
+        """Return True if reading its file would give the document as it is now."""
+        return self._holds(document) and self._is_own(document.id)
+
+    def read(self, unloaded: Unloaded) -> Document:
+        """Return the document in one of the store's files, which another server may have moved since."""
+        places = (unloaded.path, self.path_of(unloaded.id), self._closed_path_of(unloaded.id))
+        path = next(filter(Path.exists, places), unloaded.path)
+        stamp = stamp_of(path)  # taken first, in case another server writes meanwhile
+        document = replace(unloaded, path=path).load()
+        self._saved[document.id] = document.revision()
+        self._stamps[document.id] = stamp
+        return document
+
+    def _fork(self, name: str) -> None:
+        """Go on in a new file, since the usual one holds another server's work."""
+        self._forks[name] = name + secrets.token_hex(2)
 
     def _keep_older_format(self, path: Path) -> None:
         """A migration never overwrites the only copy: the older release can still open this one."""
@@ -110,15 +126,22 @@ class Store:
             write_whole(self.folder / f"version-{heading.version}" / path.name, path.read_bytes())
 
     def _write(self, document: Document) -> None:
-        """What another server has saved stays, and this goes on in a file beside it."""
-        revision, content = document.revision(), write_project(document.project(with_history=True))
-        if not self.is_own(document.id):
-            self._forks[document.id] = document.id + secrets.token_hex(2)
-        self._keep_older_format(path := self.path_of(document.id))
-        write_whole(path, content)
-        self._saved[document.id], self._stamps[document.id] = revision, _stamp(path)
-        self._keep_older_format(reopened := self.folder / "closed" / f"{document.id}{SUFFIX}")
-        reopened.unlink(missing_ok=True)
+        name = document.id
+        revision = document.revision()
+        draft = self.folder / f".{secrets.token_hex(6)}.part"
+        try:
+            write_whole(draft, write_project(document.project(with_history=True)))
+            # This is checked last, as another server may have saved during the slow write.
+            is_taken = self.path_of(name).exists() or self._closed_path_of(name).exists()
+            if is_taken and not self._is_own(name):
+                self._fork(name)
+            self._keep_older_format(self.path_of(name))
+            stamp = stamp_of(draft)
+            draft.replace(self.path_of(name))
+        finally:
+            discard(draft)
+        self._saved[name] = revision
+        self._stamps[name] = stamp
 
     def current(self) -> str:
         with suppress(OSError):
@@ -130,34 +153,56 @@ class Store:
         is_wanted = not document.is_lesson and (
             not document.origin or document.id in self._saved or document.is_touched()
         )
-        return is_wanted and not self.holds(document)
+        return is_wanted and not self._holds(document)
 
-    def save(self, documents: dict[str, Document], current: str, asleep: Collection[str] = ()) -> None:
-        with self._lock:
-            problem = ""
-            for document in filter(self.is_due, documents.values()):
-                try:
-                    self._write(document)
-                except OSError as error:
-                    problem = error.strerror or str(error)
-                except Exception as error:  # the other graphs must still be saved
-                    problem = f"a fault in nodelens ({type(error).__name__})"
-                    if problem != self.problem:
-                        logging.getLogger("nodelens").exception("Saving failed")
-            self.problem = problem
-            with suppress(OSError):
-                if self._saved and (current != self._current or not (self.folder / "current").exists()):
-                    write_whole(self.folder / "current", current.encode())
-                    self._current = current
-                for closed in self._saved.keys() - documents.keys() - set(asleep):
-                    self._put_away(closed)
+    def save(self, documents: dict[str, Document], current: str) -> None:
+        problem = ""
+        for document in filter(self.is_due, documents.values()):
+            try:
+                self._write(document)
+            except OSError as error:
+                problem = error.strerror or str(error)
+            except Exception as error:  # the other graphs must still be saved
+                problem = f"a fault in nodelens ({type(error).__name__})"
+                if problem != self.problem:
+                    logging.getLogger("nodelens").exception("Saving failed")
+        self.problem = problem
+        current = self.path_of(current).stem
+        with suppress(OSError):
+            if self._saved and (current != self._current or not (self.folder / "current").exists()):
+                write_whole(self.folder / "current", current.encode())
+                self._current = current
 
-    def _put_away(self, name: str) -> None:
-        """Closing takes one click, so the last few closed graphs stay in a folder of their own."""
-        del self._saved[name]
-        self._stamps.pop(name, None)
-        (closed := self.folder / "closed").mkdir(exist_ok=True)
-        self._keep_older_format(self.path_of(name))
-        self.path_of(name).replace(closed / f"{name}{SUFFIX}").touch()
-        for old in oldest_first(closed.iterdir())[:-CLOSED_KEPT]:
-            old.unlink()
+    def put_away(self, document: Document) -> Unloaded | None:
+        """Move its file among the closed ones, and return that. Return None if it has no file."""
+        name = document.id
+        if self.is_due(document):
+            self._write(document)
+        path = self.path_of(name)
+        is_own = self._is_own(name)
+        if path.exists():
+            self._keep_older_format(path)
+            self._closed_folder.mkdir(exist_ok=True)
+            if self._closed_path_of(name).exists():
+                self._fork(name)
+            path.replace(self._closed_path_of(name)).touch()
+            for old in oldest_first(self._closed_folder.iterdir())[:-CLOSED_KEPT]:
+                discard(old)
+        self._saved.pop(name, None)
+        closed = self._closed_path_of(name)
+        if not closed.exists():
+            return None
+        if is_own:
+            return Unloaded.of(document, closed)
+        return Unloaded(name, document.whole.graph.name, document.origin, closed)
+
+    def bring_back(self, closed: Unloaded) -> Document:
+        """Return a closed document, and move its file back among the open ones."""
+        if not closed.path.is_relative_to(self._closed_folder):  # it has no file of the store's
+            return closed.load()
+        document = self.read(closed)
+        if closed.path.exists():  # or else another server has reopened it
+            if self.path_of(closed.id).exists():
+                self._fork(closed.id)
+            closed.path.replace(self.path_of(closed.id))
+        return document

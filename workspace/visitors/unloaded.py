@@ -1,6 +1,7 @@
 """A graph that waits on disk, so that a server's memory has a bound."""
 
 import weakref
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +17,14 @@ from nodelens.workspace.documents.reading import Reading
 # With adjacencies, and the results of a visit to the usual pages.
 _BYTES_AN_EDGE, _BYTES_A_RECORD = 88, 12
 _BYTES_A_NODE, _BYTES_A_CELL, _BYTES_A_GRAPH = 1500, 16, 1_000_000
+
+
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """Return what changes whenever the file is replaced, or None if there is no such file."""
+    with suppress(OSError):
+        found = path.stat()
+        return found.st_mtime_ns, found.st_size, found.st_ino
+    return None
 
 
 def bytes_held(document: Document) -> int:
@@ -52,8 +61,8 @@ class Unloaded:
     is_lesson: bool = False
     graph: "weakref.ref[Graph] | None" = None  # visitors share the one that the server starts with
     read_as: tuple[Reading, ReadReport] | None = None  # so that its files can still be read in another way
-
     before_edits: Reading | None = None
+    stamp: tuple[int, int, int] | None = None  # of the file for which the four fields above hold
 
     @classmethod
     def of(cls, document: Document, path: Path) -> "Unloaded":
@@ -68,12 +77,14 @@ class Unloaded:
             weakref.ref(whole.graph),
             None if isinstance(whole.reading.network, Graph) else (whole.reading, whole.read_report),
             whole.reading.before_edits,
+            stamp_of(path),
         )
 
     def load(self) -> Document:
-        document = document_of(
-            read_project(Source.load(self.path)), self.id, self.graph() if self.graph else None
-        )
+        project = read_project(Source.load(self.path))
+        if stamp_of(self.path) != self.stamp:  # another server may have saved its own work there
+            return document_of(project, self.id)
+        document = document_of(project, self.id, self.graph() if self.graph else None)
         if self.read_as:
             document.whole.reading, document.whole.read_report = self.read_as
         elif self.before_edits:
