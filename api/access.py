@@ -15,13 +15,17 @@ from werkzeug.wrappers import Response
 
 from nodelens.algorithms.errors import InputError, quote
 
-_JOIN = Markup("""<!doctype html><html lang="en"><meta charset="utf-8"><title>nodelens</title>
+_PAGE = Markup("""<!doctype html><html lang="en"><meta charset="utf-8"><title>nodelens</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">
 <body style="font: 16px/1.5 system-ui; max-width: 28em; margin: 20vh auto; padding: 1em">
-<h1>nodelens</h1><p>{}</p><form>{}<label>Access token <input name="token" required autofocus></label>
-<button>Join</button></form></html>""")
-_NEEDS_TOKEN = "This server needs its access token. Follow the join link, or ask whoever started it."
+<h1>nodelens</h1>{}</html>""")
+_JOIN = Markup("""<p>{}</p><form>{}<label>Access token <input name="token" required autofocus></label>
+<button>Join</button></form>""")
+_NEEDS_TOKEN = (
+    "This server needs its access token. Follow the link that nodelens printed when it started, "
+    "or ask whoever started it for the join link."
+)
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -62,6 +66,31 @@ def _refusal(reason: str, status: int = 403) -> Response:
     return response
 
 
+def plain_page(body: Markup, status: int) -> Response:
+    """Return a page that needs none of the app's scripts or styles."""
+    return Response(_PAGE.format(body), status, mimetype="text/html")
+
+
+def _are_equal(given: str, secret: str) -> bool:
+    """No text equals an empty secret."""
+    return bool(secret) and secrets.compare_digest(given.strip().encode(errors="replace"), secret.encode())
+
+
+def _cookie_of(token: str) -> tuple[str, str]:
+    """Return its name and value. Cookies ignore ports, so two servers on one machine need different names."""
+    digest = hashlib.sha256(token.encode()).hexdigest()
+    return f"nodelens-access-{digest[:4]}", digest
+
+
+def _comes_with(token: str) -> bool:
+    """Return True if the request has the token in its cookie or in its header."""
+    if not token:
+        return False
+    name, digest = _cookie_of(token)
+    bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
+    return _are_equal(request.cookies.get(name, ""), digest) or _are_equal(bearer, token)
+
+
 def _other_arguments() -> dict[str, str]:
     return {key: value for key, value in request.args.items() if key != "token"}
 
@@ -70,13 +99,15 @@ def _join_form() -> Response:
     hidden = Markup('<input type="hidden" name="{}" value="{}">')
     kept = Markup().join(hidden.format(*one) for one in _other_arguments().items())
     said = "That is not the token." if "token" in request.args else _NEEDS_TOKEN
-    return Response(_JOIN.format(said, kept), 403, mimetype="text/html")
+    return plain_page(_JOIN.format(said, kept), 403)
 
 
 @dataclass
 class Access:
     public_url: str = ""  # where a reverse proxy shows the server
-    token: str = ""  # with none, everyone who reaches the server gets in
+    token: str = ""  # lets visitors in; with neither token, everyone who reaches the server is one
+    owner_token: str = ""  # leads to the owner's graphs
+    opening_token: str = ""  # stands for the owner's, once
     names: set[str] = field(default_factory=set)  # with none, it answers to any
 
     @property
@@ -132,17 +163,17 @@ class Access:
             return None
         return _refusal("A page of another site may not send anything to nodelens.")
 
-    def _is_token(self, given: str) -> bool:
-        return secrets.compare_digest(given.strip().encode(errors="replace"), self.token.encode())
-
-    def _cookie(self) -> tuple[str, str]:
-        """Its name and value. Cookies ignore ports, so two servers on one machine need different names."""
-        digest = hashlib.sha256(self.token.encode()).hexdigest()
-        return f"nodelens-access-{digest[:4]}", digest
+    def _token_in_link(self) -> str:
+        """Return the token that the address gives, or "" if it gives no valid one."""
+        given = request.args.get("token", "")
+        if _are_equal(given, self.opening_token):
+            self.opening_token = ""
+            return self.owner_token
+        return next((token for token in (self.owner_token, self.token) if _are_equal(given, token)), "")
 
     def _joining(self) -> Response | None:
         """A join link sets the cookie, and then takes the token off the address and the projector."""
-        if not (self.token and request.method == "GET" and self._is_token(request.args.get("token", ""))):
+        if request.method != "GET" or not (token := self._token_in_link()):
             return None
         is_start = f"{request.path}/" == self.prefix
         page, others = (
@@ -152,19 +183,12 @@ class Access:
         response = flask.redirect(self.prefix + page + (f"?{urlencode(others)}" if others else ""))
         secure = self.public_url.startswith("https") and request.headers.get("Sec-Fetch-Site") is not None
         response.set_cookie(
-            *self._cookie(), 365 * 86400, path=self.prefix, secure=secure, httponly=True, samesite="Lax"
+            *_cookie_of(token), 365 * 86400, path=self.prefix, secure=secure, httponly=True, samesite="Lax"
         )
         return response
 
     def _without_token(self) -> Response | None:
-        name, digest = self._cookie()
-        has_cookie = secrets.compare_digest(
-            request.cookies.get(name, "").encode(errors="replace"), digest.encode()
-        )
-        if (
-            not self.token
-            or has_cookie
-            or self._is_token(request.headers.get("Authorization", "").removeprefix("Bearer "))
-        ):
+        flask.g.is_owner = _comes_with(self.owner_token)
+        if flask.g.is_owner or _comes_with(self.token) or not (self.token or self.owner_token):
             return None
         return _join_form() if "text/html" in request.headers.get("Accept", "") else _refusal(_NEEDS_TOKEN)

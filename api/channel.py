@@ -18,7 +18,7 @@ class Channel:
         self._client = server.test_client()
         self._client.set_cookie(visitor.COOKIE, secrets.token_hex(16))
 
-    def workspace(self, _token: str, /) -> Workspace:
+    def workspace(self, _secret: str, /) -> Workspace:
         return self._space
 
     def answer(self, method: str, path: str, body: Any) -> tuple[dict[str, Any], list[bytes]]:

@@ -6,6 +6,7 @@ import os
 import secrets
 import select
 import socket
+import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
@@ -26,18 +27,33 @@ FIRST_PAGE = "NODELENS_FIRST_PAGE"  # in the server's config: the path at which 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "*": "127.0.0.1", "::": "::1"}
 
 
-def _lasting_token(data_dir: Path | None) -> str:
-    """It is kept with the work, so that a join link outlives a restart."""
+def _lasting_token(data_dir: Path | None, name: str) -> str:
+    """Return the token in the data folder's file of this name, so that a link outlives a restart."""
     token = secrets.token_hex(12)
     if not data_dir:
         return token
     with suppress(OSError):
-        if kept := (data_dir / "token").read_text("utf-8").strip():
+        if kept := (data_dir / name).read_text("utf-8").strip():
             return kept
     with suppress(OSError):
-        (data_dir / "token").touch(0o600)
-        (data_dir / "token").write_text(token, "utf-8")
+        (data_dir / name).touch(0o600)
+        (data_dir / name).write_text(token, "utf-8")
     return token
+
+
+def _set_tokens(access: Access, data_dir: Path | None, is_shared: bool) -> None:
+    """The owner's token is not the class's, or whoever had once joined could later pass for the owner."""
+    chosen = access.token or os.environ.get("NODELENS_TOKEN", "").strip()
+    if is_shared:
+        access.token = chosen or _lasting_token(data_dir, "token")
+        access.owner_token = _lasting_token(data_dir, "owner-token")
+    else:
+        access.token = ""
+        access.owner_token = chosen or _lasting_token(data_dir, "owner-token")
+
+
+def _with_token(link: str, token: str) -> str:
+    return f"{link}?{urlencode({'token': token})}"
 
 
 def _sockets(host: str, port: int) -> list[socket.socket]:
@@ -75,6 +91,7 @@ def _server_on(sockets: list[socket.socket], app: dash.Dash) -> Any:
         threads=64,  # most of them only wait for a job
         connection_limit=500,  # a browser keeps six open; Windows can watch no more than 512
         asyncore_use_poll=hasattr(select, "poll"),
+        outbuf_overflow=sys.maxsize,  # or a long answer would wait in a file, and fail on a full disk
         max_request_body_size=limits.FILE_BYTES + 1,
     )
 
@@ -86,31 +103,39 @@ def _link(host: str, port: int) -> str:
 def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> Any:
     """A server that is ready to ``run``. Without a ``port``, it takes the usual one, or else any.
 
-    Beyond loopback, or behind a proxy, visitors need a token: the app's own, NODELENS_TOKEN, or a random one.
+    Everyone needs a token: the app's own, NODELENS_TOKEN, or a random one. On loopback, whoever has it is the
+    owner. Beyond that, or behind a proxy, it lets visitors in, and the owner has another.
     """
     access: Access = app.server.extensions["nodelens.access"]
     # Dash finishes setting up in its first request, and any that arrive meanwhile fail.
     app.server.test_client().get("/", headers={"Authorization": f"Bearer {access.token}"})
     sockets, is_open = _bound(host, port), not is_loopback(host)
     server, taken = _server_on(sockets, app), sockets[0].getsockname()[1]
-    access.token = access.token or os.environ.get("NODELENS_TOKEN", "").strip()
-    if (is_open or access.public_url) and not access.token:
-        access.token = _lasting_token(app.server.extensions["nodelens.data_dir"])
+    is_shared = is_open or bool(access.public_url)
+    app.server.extensions["nodelens.visitors"].is_shared = is_shared
+    _set_tokens(access, app.server.extensions["nodelens.data_dir"], is_shared)
     machine = socket.gethostname().lower()
     access.names = {
         "localhost",
         host.lower(),
         *((machine, f"{machine}.local", socket.getfqdn().lower()) if is_open else ()),
     }
-    joining = f"?{urlencode({'token': access.token})}" * bool(access.token)
     home = _link(_EVERYWHERE.get(host, host), taken) + access.prefix[1:]
-    print(f"nodelens is at {home}{joining} (Ctrl+C stops it)", flush=True)
-    if is_open or access.public_url:
+    print(
+        f"nodelens is at {_with_token(home, access.token or access.owner_token)} (Ctrl+C stops it)",
+        flush=True,
+    )
+    if is_shared:
         outside = access.public_url or _link(machine if host in _EVERYWHERE else host, taken)
-        print(f"Others join at {outside}{joining}", flush=True)
+        print(f"Others join at {_with_token(outside, access.token)}", flush=True)
+        print(
+            f"Your own graphs are at {_with_token(home, access.owner_token)} (don't share this)", flush=True
+        )
     threading.Thread(target=compile_kernels, name="nodelens-warm-up", daemon=True).start()
     if browser:
-        url = home + app.server.config.get(FIRST_PAGE, "") + joining
+        # Other accounts can read the browser's command line, so the token in it works only once.
+        access.opening_token = secrets.token_hex(12)
+        url = _with_token(home + app.server.config.get(FIRST_PAGE, ""), access.opening_token)
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     return server
 

@@ -15,7 +15,7 @@ from typing import Any
 import dash
 
 import nodelens.assets
-from nodelens import pages, routes
+from nodelens import pages, personal_links, routes
 from nodelens.access import Access, checked_url
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.expressions import call
@@ -57,6 +57,13 @@ def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
             if time.time() - other.stat().st_mtime > _ABANDONED_SECONDS:
                 shutil.rmtree(other)
     return folder
+
+
+def _make_private(data_dir: Path) -> None:
+    """Shut the machine's other accounts out of the saved work, which the token alone would not do."""
+    for name in ("work", "links"):
+        with suppress(OSError):
+            (data_dir / name).chmod(0o700)
 
 
 def _origin(graph: Graph, read_report: ReadReport) -> str:
@@ -126,6 +133,8 @@ def create_app(
     access.register(app.server)
     app.server.extensions["nodelens.data_dir"] = data_dir
     uploads = app.server.extensions["nodelens.uploads"] = _upload_folder(data_dir)
+    if data_dir:
+        _make_private(data_dir)
     app.server.extensions["nodelens.shares"] = Shares((data_dir or Path(uploads.name)) / "links")
     origin = EXAMPLE if is_example or not data_dir else _origin(graph, read_report)
     visitors = Visitors(
@@ -135,6 +144,7 @@ def create_app(
         origin,
     )
     visitor.register(app.server, visitors)
+    personal_links.register(app.server, access)
     routes.register(app.server)
     pages.register(app)
     return app

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import graphs
 import networkx as nx
@@ -90,8 +90,9 @@ def large(_data: Path) -> bool:
 def _first_answer(starting: AbstractContextManager[Server]) -> float:
     start = time.perf_counter()
     with starting as server:
+        home, _, token = server.url.partition("?token=")
         for path in ("", "_dash-layout"):
-            urlopen(server.url + path).read()
+            urlopen(Request(home + path, headers={"Authorization": f"Bearer {token}"})).read()
         return time.perf_counter() - start
 
 

@@ -87,7 +87,8 @@ def lesson(title: str, url: str) -> tuple[float, list[str]]:
 
 
 def main() -> int:
-    with serving(NODELENS_TOKEN=TOKEN) as server:
+    # With a public address the server is shared, and still listens on loopback alone.
+    with serving("--public-url", "http://localhost/", NODELENS_TOKEN=TOKEN) as server:
         student(server.url, [], 99)  # loads the kernels
         heading("30 visitors", "requests", "median, ms", "95th percentile, ms", "faults")
         alone, faults = lesson("alone", server.url)

@@ -8,6 +8,7 @@ from dash import ALL, Dash, Input, dcc, html
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon
+from nodelens.pages import personal_link
 
 _EXPORTS = {  # assets/commands.mjs acts on these
     "work": ("All the work", "a .nodelens file, with columns, filters and look"),
@@ -15,7 +16,7 @@ _EXPORTS = {  # assets/commands.mjs acts on these
     "svg": ("The picture as SVG", "with its legend"),
     "pdf": ("The picture as PDF", "without any selection"),
     "png": ("The picture as PNG", "Look sets its width"),
-    "share": ("A link for the class", "each gets their own copy of this view"),
+    "share": ("A link for the class", "each gets a copy of all the work, in this view"),
 }
 
 
@@ -42,6 +43,7 @@ def layout() -> html.Header:
             _closing(),
             html.Span(id="graph-size"),
             html.Span(id="saving", className="hint"),
+            personal_link.layout(),
             _tool("undo", "Undo", id="undo"),
             _tool("redo", "Redo", id="redo"),
             html.Details(
@@ -72,6 +74,7 @@ def layout() -> html.Header:
 
 
 def register(app: Dash) -> None:
+    personal_link.register(app)
     app.clientside_callback(script("commands", "listen"), effect("commands"), Input("undo", "id"))
     app.clientside_callback(
         script("saving", "watch"),

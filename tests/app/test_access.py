@@ -2,37 +2,20 @@
 
 import os
 import re
-from types import SimpleNamespace
 
 import pytest
 from werkzeug.test import create_environ, run_wsgi_app
 
 import nodelens as nl
-from nodelens import listening
-from nodelens.server import create_app, listen
+from nodelens.server import create_app
 
 HTML = {"Accept": "text/html"}
 
 
-@pytest.fixture
-def listened(monkeypatch, capsys):
-    """An app as ``listen`` leaves it, without any socket, and what was printed."""
-    monkeypatch.setattr(listening, "_bound", lambda *_: [SimpleNamespace(getsockname=lambda: ("", 8050))])
-    monkeypatch.setattr(listening, "_server_on", lambda *_: None)
-    monkeypatch.setattr(listening, "compile_kernels", lambda: None)
-    monkeypatch.setattr(listening.socket, "getfqdn", lambda: "lab.school.test")
-
-    def listened(host, **keywords):
-        app = create_app(**keywords)
-        listen(app, host, browser=False)
-        return app.server.test_client(), capsys.readouterr().out
-
-    return listened
-
-
-def test_beyond_loopback_nothing_is_served_without_the_token(listened, tmp_path):
-    client, printed = listened("0.0.0.0", data_dir=tmp_path)
-    token = re.search(r"Others join at http://\S+:8050/\?token=(\w{24})", printed)[1]
+@pytest.mark.parametrize(("host", "line"), [("0.0.0.0", "Others join at"), ("127.0.0.1", "nodelens is at")])
+def test_nothing_is_served_without_the_token(listened, tmp_path, host, line):
+    client, printed = listened(host, data_dir=tmp_path)
+    token = re.search(rf"{line} http://\S+:8050/\?token=(\w{{24}})", printed)[1]
     for rule in client.application.url_map.iter_rules():
         for method in rule.methods:
             assert client.open(re.sub("<[^>]*>", "1", rule.rule), method=method).status_code == 403
@@ -42,8 +25,8 @@ def test_beyond_loopback_nothing_is_served_without_the_token(listened, tmp_path)
 
     assert client.get(f"/links?copy=12&token={token}").location == "/links?copy=12"
     assert client.get("/_dash-layout").status_code == 200
-    assert token in listened("0.0.0.0", data_dir=tmp_path)[1]
-    assert token not in listened("0.0.0.0")[1]
+    assert token in listened(host, data_dir=tmp_path)[1]
+    assert token not in listened(host)[1]
 
 
 @pytest.mark.parametrize(
@@ -57,10 +40,11 @@ def test_beyond_loopback_nothing_is_served_without_the_token(listened, tmp_path)
         ("[", 403),
     ],
 )
-def test_on_loopback_there_is_no_token_and_foreign_names_are_refused(listened, host, status):
+def test_on_loopback_foreign_names_are_refused(listened, host, status):
     client, printed = listened("127.0.0.1")
-    assert "token" not in printed
-    request = create_environ("/_dash-layout") | {"HTTP_HOST": host}  # a test client can't parse every host
+    headers = {"Authorization": "Bearer " + re.search(r"token=(\w+)", printed)[1]}
+    # A test client can't parse every host.
+    request = create_environ("/_dash-layout", headers=headers) | {"HTTP_HOST": host}
     assert run_wsgi_app(client.application, request, buffered=True)[1].startswith(str(status))
 
 

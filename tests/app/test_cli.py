@@ -134,10 +134,13 @@ def test_a_port_in_use_is_named(run):
 
 def test_app_py_serves_on_the_loopback_address():
     command = [sys.executable, Path(__file__).parents[2] / "app.py", "--port", "0", "--no-browser"]
+    opener = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+    )
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as response:
+            url = re.search(r"http://127\.0\.0\.1:\d+/\S*", server.stdout.readline())[0]
+            with opener.open(url) as response:
                 assert response.headers["Server"] == "waitress"
                 assert b"<title>nodelens</title>" in response.read()
         finally:

@@ -75,7 +75,7 @@ def test_an_analysts_whole_job(browser, tmp_path):
     assert len(app.all(".js-plotly-plot")) >= 5
 
     with server_on(tmp_path / "data") as url:
-        browser.get(f"{url}filter")
+        browser.get(url.replace("?", "filter?"))
         app.settle()
         assert app.picture() == before
         assert app.find('input[aria-label="From"]').get_attribute("value") == "3"

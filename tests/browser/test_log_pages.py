@@ -29,7 +29,7 @@ def test_a_month_of_messages_comes_back_after_a_restart(browser, data, tmp_path)
         browser.get("about:blank")
 
     with server_on(tmp_path) as url:
-        browser.get(f"{url}filter")
+        browser.get(url.replace("?", "filter?"))
         app.shows("1,433 nodes and 13,137 edges")
         assert app.picture() == before
         app.click("#undo")

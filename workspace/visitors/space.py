@@ -1,4 +1,4 @@
-"""One browser's open graphs, uploads and jobs."""
+"""One person's open graphs, uploads and jobs."""
 
 import secrets
 import threading
@@ -75,6 +75,11 @@ class Workspace:
     def closed(self) -> dict[str, str]:
         """The names of those that can be reopened, the last closed first."""
         return dict(reversed(_distinct_titles(self._closed).items()))
+
+    def has_work(self) -> bool:
+        """Return True if it holds more than a new visitor gets."""
+        document = self.current_document
+        return bool(len(self._open) > 1 or self._closed or document.past or not document.origin)
 
     def has(self, key: str | None) -> bool:
         return document_id(key) in self._open

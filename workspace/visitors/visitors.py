@@ -1,7 +1,6 @@
-"""Each browser has its own workspace. A thread saves them, and keeps them all within the memory budget."""
+"""Everyone's workspaces. A thread saves them, and keeps them within the memory budget."""
 
 import gc
-import hashlib
 import logging
 import os
 import threading
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from nodelens.algorithms import limits
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.visitors import folders
 from nodelens.workspace.visitors.heap import return_freed_memory
 from nodelens.workspace.visitors.space import EXAMPLE, Workspace
 from nodelens.workspace.visitors.store import Store
@@ -63,8 +63,9 @@ def _keep_house(workspaces: dict[str, Workspace], folder: Path, ended: threading
 
 
 class Visitors:
-    """Workspaces by secret token. Each starts with ``first()``, and leaves memory after an idle day.
+    """The owner's workspace, and the visitors' by their secrets.
 
+    Each starts with ``first()``, and leaves memory after an idle day.
     With a ``home``, each is saved there as it changes. ``origin`` tells ``first()`` from other graphs.
     """
 
@@ -72,6 +73,7 @@ class Visitors:
         self, first: Callable[[], OpenGraph], folder: Path, home: Path | None = None, origin: str = EXAMPLE
     ) -> None:
         self._first, self._folder, self._home, self._origin = first, folder, home, origin
+        self.is_shared = False  # whether others than the owner can come
         self._workspaces: dict[str, Workspace] = {}
         self._arriving: dict[str, threading.Lock] = {}  # so that no one else waits
         ended = threading.Event()
@@ -80,19 +82,35 @@ class Visitors:
         weakref.finalize(self, ended.set)
         weakref.finalize(self, _save_all, self._workspaces)  # also runs at exit
 
-    def _new_workspace(self, token: str) -> Workspace:
+    def _forget_the_gone(self) -> None:
         for other, space in list(self._workspaces.items()):
-            if time.monotonic() - space.last_seen > _GONE_SECONDS and not (
-                space.store and space.store.problem
-            ):
+            is_unsaved = space.store and space.store.problem
+            if time.monotonic() - space.last_seen > _GONE_SECONDS and not is_unsaved:
                 self._workspaces.pop(other, None)
-        name = hashlib.sha256(token.encode()).hexdigest()[:24]  # a folder's name must not give the token away
-        return Workspace(
-            self._first(), self._folder, Store(self._home / name) if self._home else None, self._origin
-        )
 
-    def workspace(self, token: str) -> Workspace:
-        with self._arriving.setdefault(token, threading.Lock()):
-            space = self._workspaces.get(token) or self._new_workspace(token)
-            space.last_seen, self._workspaces[token] = time.monotonic(), space
+    def _workspace(self, name: str, store_in: Callable[[Path], Store]) -> Workspace:
+        with self._arriving.setdefault(name, threading.Lock()):
+            if not (space := self._workspaces.get(name)):
+                self._forget_the_gone()
+                store = store_in(self._home) if self._home else None
+                space = Workspace(self._first(), self._folder, store, self._origin)
+            space.last_seen = time.monotonic()
+            self._workspaces[name] = space
             return space
+
+    def workspace(self, secret: str) -> Workspace:
+        return self._workspace(secret, lambda home: Store(folders.visitor_folder(home, secret)))
+
+    def owners_workspace(self, secret: str | None) -> Workspace:
+        """Return the owner's workspace. ``secret`` is in the cookie of the owner's browser."""
+
+        def store_in(home: Path) -> Store:
+            if self.is_shared:  # the other browsers may be the class's
+                older = [folders.browser_folder(home, secret)] if secret else []
+            else:
+                older = folders.browser_folders(home)
+            store = Store(home / folders.OWNER)
+            store.refused += folders.gather(older, store.folder)
+            return store
+
+        return self._workspace(folders.OWNER, store_in)
