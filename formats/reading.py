@@ -78,6 +78,8 @@ def _join_part(graph: Graph, part: Part) -> Graph:
 
 def _flattened(project: Project) -> Graph:
     graph = project.graph.with_nodes(project.graph.nodes.assign(**project.results))
+    if looks.has_positions(project.graph.nodes):
+        graph = graph.with_y_up(project.y_up)
     return (
         graph.with_note("This is the whole graph, without the file's filters.") if project.filters else graph
     )

@@ -36,7 +36,7 @@ class Positions:
             if not self._placement and self._opened.whole:
                 self._placement = Placement(graph, frames=self._as_in_the_whole())
             elif not self._placement:
-                self._placement = Placement(graph, given=None if look.is_scattered else look.positions)
+                self._placement = Placement(graph, given=look.first_positions)
             return self._placement
 
     def at_rest(self) -> Array | None:

@@ -16,7 +16,13 @@ from nodelens.workspace.documents.look import BY_SOURCE
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views.appearance import Colouring
-from nodelens.workspace.views.dressing import edge_colours, look_in_use, node_colours, node_sizes
+from nodelens.workspace.views.dressing import (
+    edge_colours,
+    edge_colours_from_nodes,
+    look_in_use,
+    node_colours,
+    node_sizes,
+)
 from nodelens.workspace.views.palettes import colours_by_code
 
 _SMALLEST, _LARGEST = 8, 36  # a node's size, in the units of its position
@@ -35,7 +41,7 @@ def _positions(opened: OpenGraph, y_up: bool) -> dict[str, object]:
     positions = placement.positions()
     if positions is None:
         return {}
-    if look.axes == ("x", "y") and look.y_up == y_up and np.array_equal(positions, look.positions):  # type: ignore[arg-type]
+    if look.axes == ("x", "y") and np.array_equal(positions, look.positions):  # type: ignore[arg-type]
         return {}
     x, y = np.round(PIXELS_A_UNIT * positions.astype(np.float64), 3).T
     return {"x": x, "y": -y if y_up else y}
@@ -46,21 +52,29 @@ def _as_hex(colouring: Colouring, view: View) -> list[str | None]:
     return [table[code] for code in colouring.codes.tolist()]
 
 
-def _colours(opened: OpenGraph, view: View) -> list[str | None]:
+def _node_colouring(opened: OpenGraph, view: View) -> Colouring:
     if not view.colour:
-        return [view.palette["hue-0"]] * opened.graph.n
-    return _as_hex(waited(lambda: node_colours(opened, opened.columns.find(view.colour))), view)
+        return Colouring(np.zeros(opened.graph.n, np.uint8), {"kind": "none"})
+    return waited(lambda: node_colours(opened, opened.columns.find(view.colour)))
+
+
+def _edge_colouring(opened: OpenGraph, view: View) -> Colouring | None:
+    """Return the colours that the edges have on screen, or None if they are grey or the file's own."""
+    look = look_in_use(opened)
+    if look.edge_colour in ("", BY_SOURCE):
+        return edge_colours_from_nodes(opened, look, _node_colouring(opened, view))
+    if look.edge_colour == looks.column_for(opened.graph.record_arrays.data, "color"):
+        return None
+    return waited(lambda: edge_colours(opened, look.edge_colour))
 
 
 def _with_edge_colours(graph: Graph, opened: OpenGraph, view: View) -> Graph:
     """Each record gets the colour of its edge. ``graph`` has the edges of ``opened``."""
-    key, records = look_in_use(opened).edge_colour, graph.record_arrays
-    if key in ("", looks.column_for(records.data, "color")):
+    colouring = _edge_colouring(opened, view)
+    if colouring is None:
         return graph
-    if key == BY_SOURCE:
-        colours = np.array(_colours(opened, view), object)[graph.sources]
-    else:
-        colours = np.array(_as_hex(edge_colours(opened, key), view), object)
+    colours = np.array(_as_hex(colouring, view), object)
+    records = graph.record_arrays
     data = records.data.rename(columns={"color": "original color"})
     data = data.assign(color=pd.array(colours[graph.edge_of_record], "str"))
     return graph.with_records(graph.nodes, records._replace(data=data))
@@ -70,7 +84,7 @@ def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
     """What the file already has, and the view shows as it is, stays as it is."""
     columns = _positions(opened, y_up)
     if view.colour and view.colour != looks.column_for(opened.graph.nodes, "color"):
-        columns["color"] = _colours(opened, view)
+        columns["color"] = _as_hex(_node_colouring(opened, view), view)
     if view.size and view.size != opened.file_look.size:
         shares = waited(lambda: node_sizes(opened, opened.columns.find(view.size)))[0].astype(np.float64)
         columns["size"] = np.round(_SMALLEST + (_LARGEST - _SMALLEST) * shares, 2)
@@ -82,11 +96,13 @@ def exported(
 ) -> tuple[str, Content]:
     """The file's name and its content. It lists the records, or with ``as_edges`` what they merge into."""
     name = opened.file_stem + suffix
-    drawn = _drawn(opened, view, writer_for(name).y_up) if view else None
+    y_up = writer_for(name).y_up
+    drawn = _drawn(opened, view, y_up) if view else None
     waited(opened.columns.refresh)
     nodes = opened.columns.table()
     for column in nodes.select_dtypes("category"):
         nodes[column] = nodes[column].astype(object).convert_dtypes()
     graph = (merged(opened.graph) if as_edges else opened.graph).with_nodes(nodes)
     graph = _with_edge_colours(graph, opened, view) if view else graph
+    graph = looks.turned(graph.with_y_up(opened.read_report.y_up), y_up)
     return one_file_of(graph if drawn is None else with_columns(graph, drawn), name)
