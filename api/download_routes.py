@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import flask
 from flask import Response, request
@@ -25,13 +25,17 @@ from nodelens.pages.report import report_of
 from nodelens.workspace.documents import look_file
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.drawing.scene import Window, scene_of
+from nodelens.workspace.documents.reading import File
+from nodelens.workspace.drawing.scene import Window
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views import timeline
-from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.views.export import View, exported
+from nodelens.workspace.views.packets import unpack
 from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.shown_look import shown_look
+
+if TYPE_CHECKING:
+    from nodelens.workspace.drawing.paper import Picture
 
 routes = flask.Blueprint("downloads", __name__)
 
@@ -52,31 +56,47 @@ def download_table(key: str, name: str) -> Response:
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
 
 
-def _as_pdf(opened: OpenGraph, asked: dict[str, str]) -> tuple[str, bytes]:
-    """Of the part that the canvas shows, in the colours and sizes that it has now."""
-    from nodelens.workspace.drawing.painting import painted  # Matplotlib is slow to import
-
+def _camera(asked: dict[str, str]) -> Window:
     def number(name: str, low: float, high: float) -> float:
         return real_number(name, as_typed(asked.get(name)), low, high)
 
-    size, middle = (
-        (number(side, 50, 10_000) for side in ("width", "height")),
-        (number(axis, -1e30, 1e30) for axis in "xy"),
+    return Window(
+        width=number("width", 50, 10_000),
+        height=number("height", 50, 10_000),
+        x=number("x", -1e30, 1e30),
+        y=number("y", -1e30, 1e30),
+        scale=number("scale", 1e-30, 1e30),
+        zoom=number("zoom", 0.01, 1e6),
     )
-    window = Window._make([*size, *middle, number("scale", 1e-30, 1e30), number("zoom", 0.01, 1e6)])
-    look = replace(look_in_use(opened), colour=asked.get("colour"), size=asked.get("size"))
-    previews = tuple(asked[role] for role in ("colour", "size") if f"previewed {role}" in asked)
-    return f"{opened.file_stem}.pdf", painted(scene_of(opened, look, window, previews), ".pdf", 2400)
 
 
-def _as_gif(document: Document, opened: OpenGraph) -> bytes:
-    from nodelens.workspace.drawing.animation import animated
+def _picture_download(name: str, picture: "Picture") -> "_Download":
+    from nodelens.workspace.drawing.fonts import missing_font_message
 
-    axis, window = timeline.axis_of(opened), timeline.window_of(document)
-    first, last = axis.steps_of(window) if window else (0, 1)
-    return animated(
-        opened, axis, None if opened.settings.get(timeline.CUMULATIVE) else last - first, (800, None), 900
+    return _Download(name, picture.content, missing_font_message(picture.unwritten))
+
+
+def _as_pdf(opened: OpenGraph, svg: File) -> "_Download":
+    from nodelens.workspace.drawing.pdf import pdf_of  # Matplotlib is slow to import
+
+    return _picture_download(f"{opened.file_stem}.pdf", pdf_of(svg.path))
+
+
+def _as_gif(document: Document, opened: OpenGraph, asked: dict[str, str]) -> "_Download":
+    """Return the play as the canvas shows it: with its window, its camera, and a page's colours in time."""
+    from nodelens.workspace.drawing.animation import Play, animated
+
+    document.positions()  # brings the nodes that were dragged under a filter into the whole graph
+    axis = timeline.axis_of(opened)
+    first, last = axis.steps_of(opened.window) if opened.window else (0, 1)
+    colours = opened.attachments.get(asked.get("through_time", ""))
+    play = Play(
+        axis,
+        steps=None if opened.settings.get(timeline.CUMULATIVE) else last - first,
+        camera=_camera(asked) if "zoom" in asked else (800, None),
+        colours=unpack(colours) if colours else None,
     )
+    return _picture_download(f"{opened.file_stem}.gif", animated(opened, play, 900))
 
 
 def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, Content]:
@@ -86,8 +106,6 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
         return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
     if suffix == ".html":
         return opened.file_stem + suffix, report_of(document)
-    if suffix == ".gif":
-        return opened.file_stem + suffix, _as_gif(document, opened)
     if suffix == look_file.SUFFIX:
         return opened.file_stem + suffix, look_file.write_look(waited(lambda: shown_look(opened)))
     colours = palette(opened.look.palette, opened.look.ramp)
@@ -98,7 +116,8 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
 class _Download:
     """A file that waits on disk for the browser, and goes when this does."""
 
-    def __init__(self, name: str, content: Content) -> None:
+    def __init__(self, name: str, content: Content, note: str = "") -> None:
+        self.note = note  # for the user, about what the file lacks
         self.name, self.path = name, Path(folder := tempfile.mkdtemp(prefix="nodelens-export-"), "file")
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         try:
@@ -107,16 +126,22 @@ class _Download:
             raise InputError(f"The server can't store the file: {error.strerror}.") from error
 
 
+def _as_file(document: Document, opened: OpenGraph, asked: dict[str, str]) -> _Download:
+    return _Download(*_file_of(document, opened, asked))
+
+
 @routes.route("/graphs/<key>/export", methods=["GET", "POST"])
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
     opened, asked = workspace().get(key), request.args.to_dict()
     if asked.get("suffix") == ".pdf":  # it may be of a stand-in, which has no document
-        write: Callable[[], tuple[str, Content]] = partial(_as_pdf, opened, asked)
+        write: Callable[[], _Download] = partial(_as_pdf, opened, workspace().upload(asked.get("svg", "")))
+    elif asked.get("suffix") == ".gif":
+        write = partial(_as_gif, workspace().document(key), opened, asked)
     else:
-        write = partial(_file_of, workspace().document(key), opened, asked)
-    made = opened.jobs.result("export", tuple(asked.items()), "Writing the file", lambda: _Download(*write()))
+        write = partial(_as_file, workspace().document(key), opened, asked)
+    made = opened.jobs.result("export", tuple(asked.items()), "Writing the file", write)
     if request.method == "POST":
-        return {}
+        return {"note": made.note}
     opened.jobs.clear("export")
     return flask.send_file(made.path, "application/octet-stream", True, made.name, conditional=False)

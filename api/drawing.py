@@ -53,7 +53,8 @@ def draw(
     ``labels`` is a column or values too, or False. ``positions`` has x and y by id, with y upward.
     ``width`` and ``height`` are in points, and by default the height suits the layout. A PNG is ``pixels``
     wide. ``look`` is a file saved from the Look page. Other keywords are that page's settings, such as
-    ``title``, ``backbone`` or ``edge_colour``: docs/pictures.md lists them.
+    ``title``, ``backbone`` or ``edge_colour``: docs/pictures.md lists them. A UserWarning names any
+    characters for which the machine has no font.
 
     Parameters
     ----------
@@ -107,10 +108,10 @@ def draw(
             settings[role] = name
     if positions is not None:
         places = by_id(positions.iloc[:, :2].set_axis(["viz x", "viz y"], axis=1), graph.ids)
-        graph = graph.with_nodes(graph.nodes.assign(**places.astype(float)))
+        graph = graph.with_nodes(graph.nodes.assign(**places.astype(float))).with_y_up(True)
     document = document_of(graph)
     opened = document.whole
-    if positions is not None and opened.file_look.positions is not None:
+    if positions is not None and opened.file_look.is_scattered and opened.file_look.positions is not None:
         opened.positions.place(opened.file_look.positions)
     return _save(document, Path(path), look, settings, (width, height), pixels, (every, cumulative))
 
@@ -151,8 +152,8 @@ def _save(
 ) -> Path:
     """The document is closed afterwards."""
     from nodelens.workspace.documents.naming import restyle_by_names
-    from nodelens.workspace.drawing.animation import animated
-    from nodelens.workspace.drawing.painting import SUFFIXES, painted
+    from nodelens.workspace.drawing.animation import Play, animated
+    from nodelens.workspace.drawing.painting import SUFFIXES, content_of, picture_of
     from nodelens.workspace.drawing.scene import scene_of
     from nodelens.workspace.views.dressing import look_in_use
     from nodelens.workspace.views.timeline import Axis
@@ -169,12 +170,13 @@ def _save(
         if suffix == ".gif":
             every, cumulative = play
             axis = Axis(opened.log.value, str(every), window_bounds(opened.log.value, every))
-            content = animated(opened, axis, None if cumulative else 1, (width, height), min(pixels, width))
+            how = Play(axis, None if cumulative else 1, (width, height))
+            picture = animated(opened, how, min(pixels, width))
         elif play != (None, False):
             raise InputError("Only a .gif plays through time.")
         else:
-            content = painted(scene_of(opened, look_in_use(opened), (width, height)), suffix, pixels)
-        drafts.save({path: content})
+            picture = picture_of(scene_of(opened, look_in_use(opened), (width, height)), suffix, pixels)
+        drafts.save({path: content_of(picture)})
     finally:
         document.close()
     return path

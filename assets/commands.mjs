@@ -1,5 +1,6 @@
 // Buttons with `data-does`, and the keys that work on every page.
 
+import { pictureOf } from "./canvas/picture.mjs";
 import { announce, change, refuse, settled, viewer } from "./changes.mjs";
 import { playDates } from "./dates.mjs";
 import { element, targetOf } from "./dom.mjs";
@@ -9,6 +10,7 @@ import { ask } from "./server.mjs";
 import { followLink, share } from "./teaching/links.mjs";
 import { chooseOwnLesson, lessonKeys, resumeLesson, startLesson } from "./teaching/lessons.mjs";
 import { presentingKeys, togglePresenting } from "./teaching/presenting.mjs";
+import { typingArrived, watchTyping } from "./typing.mjs";
 
 const pageGraph = () => window.dash_component_api.getLayout("page-graph").props.data;
 
@@ -21,15 +23,27 @@ function moveApart() {
   });
 }
 
-/** The server draws it, from the same scene. */
-function savePdf() {
-  const { key, look, stage } = viewer();
-  const { width, height, x, y, scale, zoom } = stage.camera;
-  const previewed = Object.entries(look.columns).flatMap(([role, column]) =>
-    look.previews.includes(column) ? [[`previewed ${role}`, ""]] : [],
-  );
-  const asked = { suffix: ".pdf", ...look.columns, ...Object.fromEntries(previewed), width, height, x, y, scale, zoom };
-  return download(key, asked, document.getElementById("uploading"));
+/** @param {Record<string, any>} asked @param {string} [key] of the graph, unless it is the page's */
+async function saveFromServer(asked, key) {
+  await typingArrived();
+  await download(key ?? pageGraph(), asked, document.getElementById("uploading"));
+}
+
+/** The server turns the SVG into a PDF, so the two show the same. */
+async function savePdf() {
+  await viewer().caughtUp();
+  const svg = await pictureOf(viewer().stage, "svg");
+  const { upload } = await ask("uploads?name=picture.svg", { method: "POST", body: svg });
+  await saveFromServer({ suffix: ".pdf", svg: upload }, viewer().key);
+}
+
+/** The server draws each step as the canvas would play it. */
+async function saveGif() {
+  viewer().projector.player.pause();
+  await viewer().caughtUp();
+  const { width, height, x, y, scale, zoom, following } = viewer().stage.camera;
+  const camera = following ? {} : { width, height, x, y, scale, zoom };
+  await saveFromServer({ suffix: ".gif", through_time: viewer().wanted.through_time ?? "", ...camera });
 }
 
 function useSavedLook() {
@@ -54,15 +68,15 @@ function useSavedLook() {
 }
 
 const COMMANDS = {
-  work: () => download(pageGraph(), { suffix: ".nodelens" }, document.getElementById("uploading")),
-  report: () => download(pageGraph(), { suffix: ".html" }, document.getElementById("uploading")),
+  work: () => saveFromServer({ suffix: ".nodelens" }),
+  report: () => saveFromServer({ suffix: ".html" }),
   svg: () => viewer().savePicture("svg"),
   pdf: savePdf,
-  gif: () => download(pageGraph(), { suffix: ".gif" }, document.getElementById("uploading")),
-  "save-look": () => download(pageGraph(), { suffix: ".look.json" }, document.getElementById("uploading")),
+  gif: saveGif,
+  "save-look": () => saveFromServer({ suffix: ".look.json" }),
   "use-look": useSavedLook,
   png: () => viewer().savePicture("png"),
-  share: () => share(pageGraph()),
+  share: () => typingArrived().then(() => share(pageGraph())),
   present: togglePresenting,
   "own-lesson": chooseOwnLesson,
   "move-apart": moveApart,
@@ -120,5 +134,6 @@ export function listen() {
   document.addEventListener("click", act);
   document.addEventListener("pointerdown", dragOverHistogram);
   document.addEventListener("keydown", press, true);
+  watchTyping();
   followLink().then(resumeLesson).catch(refuse);
 }

@@ -11,12 +11,15 @@ export async function download(key, asked, place) {
   const card = jobCard("Writing the file…", () => job && tell(`jobs/${job.id}/cancel`));
   place.replaceChildren(card);
   try {
-    while ((job = (await tell(path)).waitingFor)?.state === "running") {
+    let answer = await tell(path);
+    while ((job = answer.waitingFor)?.state === "running") {
       if (job.fraction) card.lastChild.value = job.fraction;
       await pause(100);
+      answer = await tell(path);
     }
     if (!job) element("a", { href: `api/${path}`, download: "" }).click();
     card.remove();
+    if (answer.note) place.append(element("p", { className: "notice", role: "status" }, answer.note));
   } catch (error) {
     place.replaceChildren(element("div", { className: "problem", role: "alert" }, error.message));
   }

@@ -15,7 +15,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.components.numbers import cell_texts
 from nodelens.workspace.documents.columns import signature
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views import appearance, dressing, scenery, timeline
+from nodelens.workspace.views import appearance, dressing, remarks, scenery, timeline
 from nodelens.workspace.views.appearance import are_numbers
 from nodelens.workspace.views.details import CORNERS, details_of
 from nodelens.workspace.views.dressing import look_in_use
@@ -79,6 +79,8 @@ def topology(opened: OpenGraph) -> bytes:
         "look": look,
         "areNumbers": are_numbers(opened.names),
         "isMap": opened.file_look.is_map,
+        "hasUnplaced": opened.file_look.unplaced > 0,
+        "time": remarks.window_remark(opened),
         "crowd": opened.crowd,
         "hasTimes": graph.roles.time is not None,
         "isFiltered": opened.whole is not None,
@@ -159,7 +161,8 @@ def map_packet(opened: OpenGraph) -> bytes:
     found = scenery.map_of(opened)
     routes = {} if found.routes is None else {"routes": found.routes[_edge_order(opened.graph)]}
     outlines = np.concatenate([np.empty((0, 2), np.float32), *found.outlines])
-    return pack({"corners": list(map(len, found.outlines))}, outlines=outlines, **routes)
+    header = {"corners": list(map(len, found.outlines)), "unplaced": remarks.unplaced_remark(opened)}
+    return pack(header, outlines=outlines, **routes)
 
 
 def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) -> dict[str, Any]:

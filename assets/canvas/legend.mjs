@@ -1,4 +1,5 @@
 import { element, readable, readableEnds } from "../dom.mjs";
+import { MOST_HAIRLINES } from "./edge_layer.mjs";
 import { rampColours } from "./palette.mjs";
 
 /** @param {any} legend */
@@ -12,6 +13,12 @@ export const sizeNote = (legend) =>
 /** @param {import("./scene.mjs").Scene} scene */
 export const backboneNote = ({ drawn, m }) =>
   drawn.edges && `backbone: ${drawn.edges.length.toLocaleString("en")} of ${m.toLocaleString("en")} edges`;
+
+/** @param {import("./scene.mjs").Scene} scene */
+export function sampleNote({ m }) {
+  const [most, all] = [MOST_HAIRLINES, m].map((count) => count.toLocaleString("en"));
+  return m > MOST_HAIRLINES && `a random ${most} of ${all} edges`;
+}
 
 /** @param {number} code @param {string} [own] a file's colour */
 const swatch = (code, own) =>
@@ -46,11 +53,12 @@ function colourItems(legend, isolated, isolate) {
  * @param {(code: number) => void} isolate
  * @returns {HTMLElement[]}
  */
-export function legendItems({ legend, edgeLegend, sizeLegend, words, details }, isolated, isolate) {
+export function legendItems({ legend, edgeLegend, sizeLegend, words, details, unplacedNote }, isolated, isolate) {
   const items = [...colourItems(legend, isolated, isolate), ...colourItems(edgeLegend)];
   for (const [className, word] of Object.entries(words))
     if (word) items.push(note(element("span", { className }), word));
   items.push(...details.notes.map((text) => note(text)));
+  if (unplacedNote) items.push(note(unplacedNote));
   if (sizeLegend) items.push(note(sizeNote(sizeLegend)));
   return items;
 }

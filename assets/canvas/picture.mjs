@@ -2,11 +2,11 @@
 
 import { element, nextFrame, readableEnds } from "../dom.mjs";
 import { FONT, drawLabels, drawRings } from "./labels.mjs";
-import { backboneNote, scaleNote, sizeNote } from "./legend.mjs";
+import { backboneNote, sampleNote, scaleNote, sizeNote } from "./legend.mjs";
 import { colour, hexColours, mixed, rampColours, usePaperColours } from "./palette.mjs";
 import { MOST_VECTORS } from "./scene.mjs";
 import { drawGround } from "./scenery.mjs";
-import { drawFineStrokes, drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
+import { drawFineStrokes, drawLinks, drawMarks, drawStrokes, marksGoOnTop } from "./strokes.mjs";
 import { SvgPen } from "./svg_pen.mjs";
 
 /** @typedef {import("./stage.mjs").Stage} Stage */
@@ -29,15 +29,19 @@ function colourParts(legend) {
   return [...parts, ...(legend.entries ?? []).map(([code, name]) => ({ text: name, swatch: hues[code] }))];
 }
 
-/** Broken at spaces where it can be. @param {string} text @param {(line: string) => boolean} fits */
+/** Broken at spaces, or within a word that is too long for a line. @param {string} text @param {(line: string) => boolean} fits */
 function wrapped(text, fits) {
   const lines = [""];
-  for (const piece of text.match(/\S{1,30}\s*/g) ?? []) {
+  const words = text.match(/\S+\s*/g) ?? [];
+  for (const piece of words.flatMap((word) => (fits(word) ? [word] : [...word]))) {
     if (lines.at(-1) && !fits(lines.at(-1) + piece)) lines.push(piece);
     else lines[lines.length - 1] += piece;
   }
   return lines;
 }
+
+/** @param {string | undefined} text @param {string} font @returns {Part[]} a paragraph for each of its lines */
+const paragraphs = (text, font) => (text ? text.split("\n").map((line) => ({ text: line, font })) : []);
 
 /** @param {Stage} stage @returns {{height: number, draw: (pen: any) => void}} the height is the whole picture's */
 function legendOf({ scene, camera }) {
@@ -46,26 +50,26 @@ function legendOf({ scene, camera }) {
   const notes = [
     legend?.note,
     words.ring && `ring: ${words.ring}`,
-    words.arrival && `thin ring: ${words.arrival}`,
+    words.arrival && !scene.focus && `thin ring: ${words.arrival}`,
     words.mark && `bold: ${words.mark}`,
     dashes && `dashed: ${dashes}`,
     sizeLegend && sizeNote(sizeLegend),
     ...scene.details.notes,
+    scene.unplacedNote,
     backboneNote(scene),
+    sampleNote(scene),
   ];
   const ruler = new SvgPen();
   const widthOf = (text) => ruler.measureText(text).width;
   let [left, top] = [MARGIN, camera.height + LINE / 2 + 4];
-  const [title, remarks] = [
-    { text: style.title, font: `650 15px ${FONT}` },
-    { text: style.notes, font: PLAIN },
-  ].map((part) => (part.text ? [part] : []));
   const parts = [
-    ...title,
+    ...paragraphs(style.title, `650 15px ${FONT}`),
+    ...paragraphs(scene.time, `650 12px ${FONT}`),
+    ...paragraphs(scene.shot?.says, PLAIN),
     ...colourParts(legend),
     ...colourParts(edgeLegend),
     ...notes.filter(Boolean).map((text) => ({ text: `· ${text}` })),
-    ...remarks,
+    ...paragraphs(style.notes, PLAIN),
   ].map((/** @type {Part} */ part) => {
     ruler.font = part.font ?? PLAIN;
     const lead = part.before ? widthOf(part.before) + 6 : 0;
@@ -126,7 +130,7 @@ function drawNodes(pen, { scene, camera }) {
   }
 }
 
-/** All is shapes and text, but for more edges than an editor could open. @param {Stage} stage */
+/** All is shapes and text, but for more edges or nodes than an editor could open. @param {Stage} stage */
 function asSvg(stage) {
   const [{ scene, camera, layers }, legend] = [stage, legendOf(stage)];
   /** @type {any} it has as much of a canvas as these layers use */
@@ -139,8 +143,10 @@ function asSvg(stage) {
   else if (stage.edges.total) drawFineStrokes(pen, scene, camera, stage.hairlines.edges, strength);
   pen.globalAlpha = 1;
   drawStrokes(pen, scene, camera);
-  drawMarks(pen, scene, camera);
-  drawNodes(pen, stage);
+  if (!marksGoOnTop(scene)) drawMarks(pen, scene, camera);
+  if (scene.n > MOST_VECTORS) pen.drawImage(layers[2], 0, 0, camera.width, camera.height);
+  else drawNodes(pen, stage);
+  if (marksGoOnTop(scene)) drawMarks(pen, scene, camera, true);
   drawLinks(pen, scene, camera);
   drawRings(pen, scene, camera);
   if (stage.showLabels) drawLabels(pen, scene, camera);
@@ -161,22 +167,28 @@ function asPng(stage) {
   return new Promise((resolve) => picture.toBlob(resolve));
 }
 
-/** @param {Stage} stage @param {"png" | "svg"} format */
-export async function savePicture(stage, format) {
+/** @param {Stage} stage @param {"png" | "svg"} format @returns {Promise<Blob>} */
+export async function pictureOf(stage, format) {
   if (stage.meanwhile) throw new Error("Pause the timeline first.");
   const redraw = (isForFile) => {
     stage.savedRatio = isForFile ? stage.scene.style.pixels / stage.camera.width : null;
     usePaperColours(isForFile);
     stage.change("positions", "style");
   };
-  let href;
   try {
     redraw(true);
     while (!stage.idle) await nextFrame();
-    href = URL.createObjectURL(await (format === "svg" ? asSvg : asPng)(stage));
+    const picture = await (format === "svg" ? asSvg : asPng)(stage);
+    if (!picture) throw new Error("The browser can't make so large a PNG. Choose a smaller width, or save an SVG.");
+    return picture;
   } finally {
     redraw(false);
   }
+}
+
+/** @param {Stage} stage @param {"png" | "svg"} format */
+export async function savePicture(stage, format) {
+  const href = URL.createObjectURL(await pictureOf(stage, format));
   element("a", { href, download: `${stage.scene.name.replace(/\.\w+$/, "") || "network"}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

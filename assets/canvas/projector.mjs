@@ -82,7 +82,7 @@ export class Projector {
       arrange(stage, this.#gathering === null ? null : gathered(scene, row(film.groups, shot.gather)), true);
     }
     const marks = shot.marks && film.ends.subarray(2 * shot.marks[0], 2 * shot.marks[1]);
-    scene.shot = { rings: shot.rings, marks, discs: shot.discs, radius: shot.radius };
+    scene.shot = { rings: shot.rings, marks, discs: shot.discs, radius: shot.radius, says: shot.says || shot.caption };
     scene.legend = film.legend;
     viewer.refocus();
 

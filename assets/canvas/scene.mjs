@@ -16,7 +16,7 @@ export class Scene {
   marks = [];
   /** @type {Record<string, string | undefined>} what the legend calls a ring, a mark and dashes */
   words = {};
-  /** @type {{rings?: number[], marks?: Uint32Array, discs?: number[], radius?: number} | null} a film's, which overrule the page's */
+  /** @type {{rings?: number[], marks?: Uint32Array, discs?: number[], radius?: number, says?: string} | null} a film's, which overrule the page's */
   shot = null;
   /** @type {Point[]} the lasso's corners, in pixels */
   lasso = [];
@@ -46,7 +46,7 @@ export class Scene {
   backbone = null;
   /** @type {{legend: any, listed: any[]} | null} for the colours that `legend` explains */
   groups = null;
-  /** @type {{outlines: Float32Array, corners: number[], routes?: Float32Array} | null} the land, and the ways of edges that aren't straight */
+  /** @type {{outlines: Float32Array, corners: number[], routes?: Float32Array, unplaced: string} | null} the land, and the ways of edges that aren't straight */
   map = null;
   /** @type {{shapes?: Uint8Array, corners?: number[][], widths?: Float32Array, labels?: string[], notes: string[]}} as from workspace/views/details.py */
   details = { notes: [] };
@@ -63,8 +63,8 @@ export class Scene {
   /** @type {number[]} points that the camera frames besides the nodes, so that a filter doesn't move it */
   framed = [];
 
-  /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean, crowd?: number}} topology */
-  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap, crowd }) {
+  /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean, hasUnplaced?: boolean, time?: string, crowd?: number}} topology */
+  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap, hasUnplaced, time, crowd }) {
     this.name = name;
     this.directed = directed;
     this.names = names;
@@ -72,6 +72,9 @@ export class Scene {
     this.strengths = strengths;
     this.areNumbers = areNumbers;
     this.isMap = isMap;
+    this.hasUnplaced = hasUnplaced;
+    /** The window of time that is on show, in words. */
+    this.time = time;
     this.n = names.length;
     /** The number of nodes for which there must be room. */
     this.crowd = crowd ?? this.n;
@@ -120,6 +123,11 @@ export class Scene {
 
   get shownGroups() {
     return this.groups?.legend === this.legend && !this.home ? this.groups.listed : [];
+  }
+
+  /** The remark on nodes without a place, while they stand in their row. */
+  get unplacedNote() {
+    return (!this.home && this.map?.unplaced) || "";
   }
 
   get shownMap() {

@@ -55,11 +55,12 @@ export class Scenery {
   findMap() {
     const { stage, tasks } = this.viewer;
     const { scene } = stage;
-    const isWanted = scene.isMap || scene.style.bundled;
+    const isWanted = scene.isMap || scene.hasUnplaced || scene.style.bundled;
     if (!this.#isAtRest || !(isWanted || scene.map)) return;
     tasks.run("map", async (get) => {
       scene.map = isWanted ? await get("map") : null;
       stage.change("positions");
+      this.viewer.drawLegend();
     });
   }
 

@@ -4,7 +4,7 @@ import { EdgeLayer } from "./edge_layer.mjs";
 import { drawLabels, drawRings } from "./labels.mjs";
 import { NodeLayer } from "./node_layer.mjs";
 import { drawGround, hasGround } from "./scenery.mjs";
-import { MOST_STROKES, backdrop, drawLasso, drawLinks, drawMarks, drawStrokes } from "./strokes.mjs";
+import { MOST_STROKES, backdrop, drawLasso, drawLinks, drawMarks, drawStrokes, marksGoOnTop } from "./strokes.mjs";
 
 /** The attributes of the page that change its colours. */
 export const THEME = { attributeFilter: ["data-mantine-color-scheme", "data-palette", "data-ramp"] };
@@ -201,7 +201,7 @@ export class Stage {
       if (this.#clear(pen)) drawGround(pen, scene, camera);
     }
 
-    const crowded = scene.n > 1000 && scene.marks.length < 600; // nodes would hide a few marks beneath them
+    const crowded = marksGoOnTop(scene);
     if (changed("style", "focus")) nodes.restyle(scene);
     if (changed("positions", "view", "style", "focus")) {
       nodes.draw(scene, camera, this.ratio, isMoving);

@@ -103,6 +103,9 @@ export function drawLinks(pen, scene, camera) {
   pen.setLineDash([]);
 }
 
+/** Whether a crowd of nodes would hide a few marks beneath it. @param {Scene} scene */
+export const marksGoOnTop = (scene) => scene.n > 1000 && scene.marks.length < 600;
+
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera @param {boolean} [overNodes] */
 export function drawMarks(pen, { marks, positions, n }, camera, overNodes) {
   const points = Array.from(marks, (node) => camera.pixelOf(positions, node));

@@ -7,7 +7,7 @@ const escaped = (text) =>
     .replace(/[\0-\x1f\ufffe\uffff]/g, " ")
     .replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** As much of a 2D canvas as the layers draw with, so that the same code writes SVG. */
+/** As much of a 2D canvas as the layers draw with, so that the same code writes SVG. workspace/drawing/pdf.py reads it. */
 export class SvgPen {
   fillStyle = "#000";
   strokeStyle = "#000";
@@ -78,8 +78,9 @@ export class SvgPen {
   #write(role, text, x, y) {
     const [, weight = 400, size, family] = this.font.match(/^(?:(\d+) )?([\d.]+)px (.*)/);
     const font = `font-family="${family}" font-size="${size}" font-weight="${weight}"`;
+    const room = `data-width="${short(this.measureText(text).width)}"`; // for the PDF, which has another font
     this.#parts.push(
-      `<text x="${short(x)}" y="${short(y + 0.35 * Number(size))}" ${font} ${this.#paint(role)}>${escaped(text)}</text>`,
+      `<text x="${short(x)}" y="${short(y + 0.35 * Number(size))}" ${font} ${room} ${this.#paint(role)}>${escaped(text)}</text>`,
     );
   }
 

@@ -17,6 +17,11 @@ export class Tasks {
     return !this.#running.size;
   }
 
+  /** @param {...string} topics @returns {boolean} whether no others are running */
+  isIdleBut(...topics) {
+    return [...this.#running.keys()].every((topic) => topics.includes(topic));
+  }
+
   /** @param {string} topic */
   has(topic) {
     return this.#running.has(topic);

@@ -1,5 +1,6 @@
-import { element, nextFrame, nodesOf, query, readable } from "../dom.mjs";
+import { element, nextFrame, nodesOf, pause, query, readable } from "../dom.mjs";
 import { ask, tell } from "../server.mjs";
+import { typingArrived } from "../typing.mjs";
 import { arrange } from "./arranging.mjs";
 import { MOST_HAIRLINES } from "./edge_layer.mjs";
 import { Editor } from "./editor.mjs";
@@ -244,10 +245,23 @@ export class Viewer {
       document.documentElement.style.setProperty(`--picked-${code}`, colours[code] ?? "");
   }
 
+  /** Resolves once the picture has all that the user has asked for. A layout may go on, as it can take minutes. */
+  async caughtUp() {
+    await typingArrived();
+    const isWindowMoving = () => !this.timeline.idle && !this.projector.player.isPlaying;
+    while (isWindowMoving() || !this.tasks.isIdleBut("picture", "layout")) await pause(25);
+    // The window has come to rest, and the page has yet to bring its graph.
+    for (let looks = 0; this.stage.meanwhile && this.timeline.idle && looks < 200; looks++) await pause(25);
+    while (!this.tasks.isIdleBut("picture", "layout")) await pause(25);
+  }
+
   /** @param {"png" | "svg"} format */
   savePicture(format) {
     this.status.waiting("picture", { title: "Drawing the picture" });
-    this.tasks.run("picture", () => savePicture(this.stage, format));
+    this.tasks.run("picture", async () => {
+      await this.caughtUp();
+      await savePicture(this.stage, format);
+    });
   }
 
   /** @param {number} node */
@@ -346,6 +360,7 @@ export class Viewer {
       scene.edgeLegend,
       scene.sizeLegend,
       scene.details,
+      scene.unplacedNote,
       this.isolated,
       ...THEME.attributeFilter.map((name) => document.documentElement.getAttribute(name)),
       ...Object.values(scene.words),

@@ -47,7 +47,7 @@ export class Windows {
       dress("sizes", style.size),
       dress("edge-colours", style.edge_colour !== "source" && style.edge_colour),
       (style.shape || style.edge_size) && answer(whole, "details"),
-      scene.isMap && answer(whole, "map"),
+      (scene.isMap || scene.hasUnplaced) && answer(whole, "map"),
       attachment && answer(key, `attachments/${attachment}`),
     ]);
     scene.paint.fill(0, 0, scene.n).set(colours?.codes ?? []);

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -11,13 +11,24 @@ from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters import Kept, apply_filters, columns_in
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.drawing.painting import painted
+from nodelens.workspace.drawing.painting import picture_of
+from nodelens.workspace.drawing.paper import Picture
 from nodelens.workspace.drawing.scene import Window, scene_of
 from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.appearance import MISSING, Colouring
 from nodelens.workspace.views.dressing import look_in_use
-from nodelens.workspace.views.timeline import Axis, activity_of, arrivals
+from nodelens.workspace.views.timeline import Axis, activity_of
 
 _MILLISECONDS = 400  # a frame
+
+
+class Play(NamedTuple):
+    """How the window moves, and what is seen of it."""
+
+    axis: Axis
+    steps: int | None  # the window's width; with None it grows from the start
+    camera: Window | tuple[int, int | None]  # only a size, to hold the whole graph
+    colours: dict[str, Any] | None = None  # a page's for each step, as assets/canvas/windows.mjs reads them
 
 
 def _in_window(opened: OpenGraph, axis: Axis, first: int, last: int) -> OpenGraph:
@@ -30,51 +41,60 @@ def _in_window(opened: OpenGraph, axis: Axis, first: int, last: int) -> OpenGrap
     )
     kept = apply_filters(log.graph, [axis.window(first, last)], columns_in(log.graph.nodes))
     part = OpenGraph.part_of(whole, Kept(kept.graph, log.nodes[kept.nodes], log.records[kept.records], []))
-    part.unwindowed, part.look = log, opened.look
+    part.unwindowed = log
+    part.window = axis.window(first, last)
+    part.look = opened.look
+    part.legend_nodes = log.nodes  # so that one legend serves all frames
     part.columns.adopt(opened.columns.stored)
     return part
 
 
-def _frames(
-    opened: OpenGraph, axis: Axis, steps: int | None, window: Window, pixels: int
-) -> Iterator[Image.Image]:
-    """Steps without a record are left out."""
-    ends, texts = 1 + np.flatnonzero(activity_of(opened, axis).counts), axis.texts
+def _colours_in_window(part: OpenGraph, colours: dict[str, Any], first: int, last: int) -> Colouring:
+    """Return the colour that each node had last, from one step up to another."""
+    assert part.whole
+    codes = np.full(part.whole.graph.n, MISSING, np.uint8)
+    for step in range(first, last):
+        rows = slice(colours["starts"][step], colours["starts"][step + 1])
+        codes[colours["nodes"][rows]] = colours["codes"][rows]
+    return Colouring(codes[part.kept_nodes], colours["legend"])
+
+
+def _frames(opened: OpenGraph, play: Play, camera: Window, pixels: int) -> Iterator[Picture]:
+    """Yield a PNG for each step that has a record."""
+    ends = 1 + np.flatnonzero(activity_of(opened, play.axis).counts)
     if len(ends) > limits.FRAMES:
         raise InputError(
             f"That would be {len(ends):,} pictures, and {limits.in_words(limits.FRAMES)}. Take a longer step."
         )
     for done, last in enumerate(ends.tolist()):
-        first = 0 if steps is None else max(last - steps, 0)
-        part = _in_window(opened, axis, first, last)
+        first = 0 if play.steps is None else max(last - play.steps, 0)
+        part = _in_window(opened, play.axis, first, last)
         try:
             with progress.part(done, len(ends)):
-                title = ", ".join(filter(None, [opened.look.title, f"{texts[first]} until {texts[last]}"]))
-                scene = scene_of(part, replace(look_in_use(part), title=title), window)
-                scene.rings = arrivals(part, axis, last)
-                scene.notes.append("ring: new")
-                yield (
-                    Image.open(io.BytesIO(painted(scene, ".png", pixels)))
-                    .convert("RGB")
-                    .quantize(dither=Image.Dither.NONE)
-                )
+                colouring = _colours_in_window(part, play.colours, first, last) if play.colours else None
+                scene = scene_of(part, look_in_use(part), camera, play.axis, colouring)
+                yield picture_of(scene, ".png", pixels)
         finally:
             part.close()
 
 
-def animated(
-    opened: OpenGraph, axis: Axis, steps: int | None, size: tuple[int, int | None], pixels: int
-) -> bytes:
-    """The window is so many ``steps`` wide, or with None it grows from the start."""
-    positions = waited((opened.whole or opened).positions.placement().settled)
-    frames = list(_frames(opened, axis, steps, Window.around(positions, *size), pixels))
-    height = max(frame.height for frame in frames)  # the legends differ
-    first, *others = (
-        ImageOps.expand(frame.convert("RGB"), (0, 0, 0, height - frame.height), "white").quantize(
-            dither=Image.Dither.NONE
-        )
-        for frame in frames
+def _as_frame(png: bytes, height: int) -> Image.Image:
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    return ImageOps.expand(image, (0, 0, 0, height - image.height), "white").quantize(
+        dither=Image.Dither.NONE
     )
+
+
+def animated(opened: OpenGraph, play: Play, pixels: int) -> Picture:
+    """Return the GIF, which is ``pixels`` wide."""
+    camera = play.camera
+    if not isinstance(camera, Window):
+        camera = Window.around(waited((opened.whole or opened).positions.placement().settled), *camera)
+    pictures = list(_frames(opened, play, camera, pixels))
+    if not pictures:
+        raise InputError("No record is on the timeline, so there is nothing to play.")
+    height = max(Image.open(io.BytesIO(one.content)).height for one in pictures)  # their notes differ
+    first, *others = (_as_frame(one.content, height) for one in pictures)
     with io.BytesIO() as file:
         first.save(file, "GIF", save_all=True, append_images=others, duration=_MILLISECONDS, loop=0)
-        return file.getvalue()
+        return Picture(file.getvalue(), frozenset().union(*(one.unwritten for one in pictures)))

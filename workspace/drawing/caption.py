@@ -46,11 +46,17 @@ def _legend(legend: dict[str, Any], colours: dict[str, str]) -> list[Part]:
 
 
 def _lines(part: Part, room: float, width_of: Ruler) -> list[str]:
+    """Return the text broken at its spaces, or within a word that is too long for a line."""
+
+    def fits(text: str) -> bool:
+        return width_of(text, part.size, part.is_bold) <= room
+
     lines = [""]
-    for piece in re.findall(r"\S{1,30}\s*", part.text):
-        if lines[-1] and width_of(lines[-1] + piece, part.size, part.is_bold) > room:
-            lines.append("")
-        lines[-1] += piece
+    for word in re.findall(r"\S+\s*", part.text):
+        for piece in [word] if fits(word) else word:
+            if lines[-1] and not fits(lines[-1] + piece):
+                lines.append("")
+            lines[-1] += piece
     return lines
 
 
@@ -58,9 +64,10 @@ def caption_of(scene: Scene, width_of: Ruler) -> tuple[list[Part], float]:
     """The parts in their places, and the height of the whole picture."""
     paragraphs = [
         [Part(scene.look.title, size=15, is_bold=True)] if scene.look.title else [],
+        [Part(scene.time, is_bold=True)] if scene.time else [],
         *(_legend(legend, scene.palette) for legend in scene.legends),
         [Part(" · ".join(scene.notes), is_muted=True)] if scene.notes else [],
-        [Part(scene.look.notes)] if scene.look.notes else [],
+        *([Part(line)] for line in scene.look.notes.splitlines()),
     ]
     placed, right, y = [], scene.window.width - MARGIN, scene.window.height - LINE / 2 + 4
     for paragraph in paragraphs:

@@ -1,62 +1,35 @@
-"""A scene as a file, by Matplotlib. A pixel of the scene is a point, and text stays text."""
+"""A scene as a file, by Matplotlib."""
 
-import io
-import re
-import threading
-from functools import lru_cache
-from typing import Any
+import warnings
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle, Rectangle
 from matplotlib.path import Path
-from matplotlib.patheffects import Stroke
-from matplotlib.textpath import TextToPath
 from matplotlib.transforms import IdentityTransform
 from scipy.spatial import ConvexHull
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import one_of
-from nodelens.workspace.drawing.caption import RAMP, caption_of
+from nodelens.workspace.drawing.caption import RAMP, Part, caption_of
+from nodelens.workspace.drawing.fonts import missing_font_message
 from nodelens.workspace.drawing.names import edge_labels_to_draw, names_to_draw
-from nodelens.workspace.drawing.scene import MOST_VECTORS, Scene
+from nodelens.workspace.drawing.paper import Paper, Picture, drawing, text_width
+from nodelens.workspace.drawing.scene import Scene
 from nodelens.workspace.views.details import CORNERS
-from nodelens.workspace.views.dressing import MOST_STROKES
+from nodelens.workspace.views.dressing import MOST_STROKES, MOST_VECTORS
 
 SUFFIXES = (".svg", ".pdf", ".png")
-_SETTINGS: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "nodelens",
-    "pdf.fonttype": 42,
-    "text.parse_math": False,
-    "text.usetex": False,
-    "text.hinting": "no_hinting",  # which would change the widths
-}
-_UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
-_FONT = ["DejaVu Sans", "sans-serif"]  # the first comes with Matplotlib
 _BEND = 0.14  # of a curved edge's length, at its middle
-_one_at_a_time = threading.Lock()  # Matplotlib's settings and fonts belong to the whole process
+_TYPE = 0.92  # of a size on the canvas, since DejaVu runs wide
+_BASELINE = 0.34  # of a size on the canvas, below the middle of a line
 
 
-def _printable(text: str) -> str:
-    return re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
-
-
-def _font(size: float, is_bold: bool) -> FontProperties:
-    return FontProperties(
-        family=_FONT, size=0.92 * size, weight="bold" if is_bold else "normal"
-    )  # DejaVu runs wide
-
-
-@lru_cache(2048)
 def _width_of(text: str, size: float, is_bold: bool) -> float:
-    return TextToPath().get_text_width_height_descent(_printable(text), _font(size, is_bold), ismath=False)[0]
+    return text_width(text, _TYPE * size, is_bold)
 
 
 def _ground(axes: Axes, scene: Scene) -> None:
@@ -187,64 +160,57 @@ def _nodes(axes: Axes, scene: Scene) -> None:
         )
 
 
-def _write(axes: Axes, text: str, x: float, y: float, font: FontProperties, colour: Any, **more: Any) -> None:
-    """``y`` is the middle of the line."""
-    axes.text(
-        x,
-        y + 0.37 * font.get_size_in_points(),
-        _printable(text),
-        fontproperties=font,
-        color=colour,
-        zorder=5,
-        **more,
-    )
-
-
-def _names(axes: Axes, scene: Scene) -> None:
+def _names(paper: Paper, axes: Axes, scene: Scene) -> None:
+    if not scene.look.names:
+        return
     ink = np.array(to_rgb(scene.palette["text"]))
-    halo = Stroke(linewidth=3.5, foreground=scene.palette["surface"], alpha=0.9, joinstyle="round")
-    names = names_to_draw(scene, _width_of) if scene.look.names else []
-    of_edges = edge_labels_to_draw(scene, _lines(scene), names, _width_of) if scene.look.names else []
+    names = names_to_draw(scene, _width_of)
+    of_edges = edge_labels_to_draw(scene, _lines(scene), names, _width_of)
     for rank, (text, box, size, group, is_bold) in enumerate([*names, *of_edges]):
         colour = ink if rank < len(names) else np.array(to_rgb(scene.palette["muted"]))
         if group is not None:
             colour = 0.45 * ink + 0.55 * np.array(to_rgb(scene.hues[group]))
-        place = box[0] + 2, box[1] + size / 2 + 0.5, _font(size, is_bold)
-        _write(axes, text, *place, scene.palette["surface"], path_effects=[halo])  # an outline, and no text
-        _write(axes, text, *place, tuple(colour))
+        start = box[0] + 2, box[1] + (0.5 + _BASELINE) * size + 0.5
+        paper.write(axes, text, start, _TYPE * size, is_bold, scene.palette["surface"], halo=3.5)
+        paper.write(axes, text, start, _TYPE * size, is_bold, tuple(colour))
 
 
-def _figure(scene: Scene) -> Figure:
-    parts, height = caption_of(scene, _width_of)
-    width, top = scene.window.width, scene.window.height
-    figure = Figure((width / 72, height / 72), facecolor=scene.palette["surface"])
-    picture, caption = figure.add_axes((0, 1 - top / height, 1, top / height)), figure.add_axes((0, 0, 1, 1))
-    for axes, bottom in ((picture, top), (caption, height)):
-        axes.set(xlim=(0, width), ylim=(bottom, 0))
-        axes.set_axis_off()
-    for layer in (_ground, _edges, _nodes, _names):
-        progress.report()
-        layer(picture, scene)
+def _caption(paper: Paper, axes: Axes, scene: Scene, parts: list[Part]) -> None:
     for part in parts:
         if len(part.colours) == 1:
-            caption.add_patch(Circle((part.x + 5, part.y), 5, color=part.colours[0], linewidth=0))
-        for step in range(0, RAMP if len(part.colours) > 1 else 0, 2):
-            caption.add_patch(
-                Rectangle((part.x + step, part.y - 5), 3, 10, color=part.colours[step], linewidth=0)
-            )
+            axes.add_patch(Circle((part.x + 5, part.y), 5, color=part.colours[0], linewidth=0))
+        elif part.colours:
+            for step in range(0, RAMP, 2):
+                axes.add_patch(
+                    Rectangle((part.x + step, part.y - 5), 3, 10, color=part.colours[step], linewidth=0)
+                )
         colour = scene.palette["muted" if part.is_muted else "text"]
-        _write(caption, part.text, part.x + part.lead, part.y, _font(part.size, part.is_bold), colour)
-    return figure
+        start = part.x + part.lead, part.y + _BASELINE * part.size
+        paper.write(axes, part.text, start, _TYPE * part.size, part.is_bold, colour)
+
+
+def picture_of(scene: Scene, suffix: str, pixels: int) -> Picture:
+    """Return the scene as a file. ``pixels`` is the width of a PNG, and of any bitmap in the other two."""
+    one_of("A picture's suffix", suffix, SUFFIXES)
+    with drawing():
+        parts, height = caption_of(scene, _width_of)
+        paper = Paper(suffix, scene.window.width, height, scene.palette["surface"])
+        network = paper.area(scene.window.height)
+        for layer in (_ground, _edges, _nodes):
+            progress.report()
+            layer(network, scene)
+        _names(paper, network, scene)
+        _caption(paper, paper.area(height), scene, parts)
+        return paper.finished(pixels)
+
+
+def content_of(picture: Picture) -> bytes:
+    """Return the file, with a UserWarning if it has boxes in the place of characters."""
+    if message := missing_font_message(picture.unwritten):
+        warnings.warn(message, stacklevel=4)
+    return picture.content
 
 
 def painted(scene: Scene, suffix: str, pixels: int) -> bytes:
-    """``pixels`` is the width of a PNG, and of any bitmap in the other two."""
-    with _one_at_a_time, mpl.rc_context(_SETTINGS), io.BytesIO() as file:
-        dpi = 72 * (pixels + 1e-6) / scene.window.width
-        _figure(scene).savefig(
-            file,
-            format=one_of("A picture's suffix", suffix, SUFFIXES)[1:],
-            dpi=dpi,
-            metadata=_UNDATED[suffix],
-        )
-        return file.getvalue()
+    """Return the scene as a file, for a script, which learns of a missing font by a warning."""
+    return content_of(picture_of(scene, suffix, pixels))

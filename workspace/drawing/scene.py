@@ -7,18 +7,19 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import counted
+from nodelens.algorithms.errors import InputError
+from nodelens.formats.looks import hex_of_channels
 from nodelens.workspace.documents.look import BY_SOURCE, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
-from nodelens.workspace.views import appearance, dressing, scenery
-from nodelens.workspace.views.appearance import OTHER, Colouring
+from nodelens.workspace.views import appearance, dressing, remarks, scenery, timeline
+from nodelens.workspace.views.appearance import Colouring
 from nodelens.workspace.views.details import Details, details_of
 from nodelens.workspace.views.dressing import MOST_STROKES
 from nodelens.workspace.views.palettes import colours_by_code, palette
 
-MOST_VECTORS = 100_000  # edges: more are a bitmap, and aren't tinted
 _MOST_EDGES = 2_000_000
+_MOST_RINGS = 3_000  # more would cover the picture
 
 
 class Window(NamedTuple):
@@ -77,7 +78,8 @@ class Scene:
     legends: list[dict[str, Any]]  # of the colours
     notes: list[str]
     crowd: int  # the nodes for which there must be room
-    rings: Array | None = None  # nodes
+    time: str  # the window that is on show, if there is one
+    rings: Array | None  # the nodes that are new in it
 
     @property
     def radii(self) -> Array:
@@ -88,20 +90,28 @@ class Scene:
         return self.look.node_size * (least + self.look.size_range * extra * self.shares)
 
 
+def _visible(colour: str, colours: dict[str, str]) -> str:
+    """Return a file's own colour, shaded if it would vanish in the background, as on the canvas."""
+    given, surface, text = (
+        np.array(list(bytes.fromhex(one[1:]))) for one in (colour, colours["surface"], colours["text"])
+    )
+    if abs(given - surface).max() > 60:
+        return colour
+    return hex_of_channels(*(0.75 * given + 0.25 * text)) or colour
+
+
 def _hues(legend: dict[str, Any], colours: dict[str, str]) -> Array:
-    return np.array([one or colours["hue-255"] for one in colours_by_code(legend, colours)])
+    own = [one and _visible(one, colours) for one in legend.get("colours", ())]
+    by_code = colours_by_code(legend | {"colours": own}, colours)
+    return np.array([one or colours["hue-255"] for one in by_code])
 
 
 def _edge_colouring(opened: OpenGraph, look: Look, nodes: Colouring) -> Colouring | None:
-    tails, heads = nodes.codes[opened.graph.sources], nodes.codes[opened.graph.targets]
-    if look.edge_colour == BY_SOURCE:
-        return Colouring(tails, nodes.legend | {"title": ""})
-    if look.edge_colour:
+    if look.edge_colour not in ("", BY_SOURCE):
         codes, legend = waited(lambda: dressing.edge_colours(opened, look.edge_colour))
         return Colouring(codes, legend | {"title": f"edges: {look.edge_colour}"})
-    if look.tinted and nodes.legend.get("groups") and opened.graph.m <= MOST_VECTORS:
-        return Colouring(np.where(tails == heads, tails, OTHER), nodes.legend | {"title": ""})
-    return None
+    colouring = dressing.edge_colours_from_nodes(opened, look, nodes)
+    return colouring and Colouring(colouring.codes, colouring.legend | {"title": ""})
 
 
 def _edges(
@@ -145,22 +155,44 @@ def _edges(
     return edges, [colouring.legend] if colouring and colouring.legend["title"] else [], notes
 
 
+def _arrivals(opened: OpenGraph, axis: timeline.Axis | None) -> Array | None:
+    """Return the nodes that get a ring for being new in the window, or None if none does."""
+    if not opened.window:
+        return None
+    try:
+        axis = axis or timeline.axis_of(opened)
+    except InputError:  # the canvas then has no timeline either
+        return None
+    nodes = timeline.arrivals(opened, axis, axis.steps_of(opened.window)[1])
+    return nodes if 0 < len(nodes) <= _MOST_RINGS else None
+
+
 def scene_of(
-    opened: OpenGraph, look: Look, window: Window | tuple[float, float | None], previews: tuple[str, ...] = ()
+    opened: OpenGraph,
+    look: Look,
+    window: Window | tuple[float, float | None],
+    axis: timeline.Axis | None = None,
+    colouring: Colouring | None = None,
 ) -> Scene:
-    """``look`` names columns that the graph has. ``window`` may be only a size, which then holds all."""
+    """Return all that there is to draw of a graph. ``look`` names columns that the graph has.
+
+    ``window`` may be only a size, which then holds all. ``axis`` has other steps of time than the timeline's,
+    and ``colouring`` takes the place of the look's colours.
+    """
     graph, colours, notes = opened.graph, palette(look.palette, look.ramp), []
     positions = waited(opened.positions.placement().settled)
     window = window if isinstance(window, Window) else Window.around(positions, *window)
     nodes = Colouring(np.zeros(graph.n, np.uint8), {"kind": "none", "title": ""})
     shares, groups = np.full(graph.n, 0.1), []
-    if look.colour:
-        column = opened.columns.find(look.colour, look.colour in previews)
+    if colouring:
+        nodes = colouring
+    elif look.colour:
+        column = opened.columns.find(look.colour)
         codes, legend = waited(lambda: dressing.node_colours(opened, column))
         nodes = Colouring(codes, legend | {"title": opened.columns.title(column)})
         groups = scenery.groups_to_draw(opened, column)
     if look.size:
-        sizes = opened.columns.find(look.size, look.size in previews)
+        sizes = opened.columns.find(look.size)
         shares, extremes = waited(lambda: dressing.node_sizes(opened, sizes))
         notes.append(appearance.size_note("size", opened.columns.title(sizes), extremes))
     outlines, routes = waited(lambda: scenery.map_of(opened))
@@ -169,11 +201,11 @@ def scene_of(
         opened, look, nodes, details, None if routes is None else window.pixels(routes)
     )
     notes += details.notes + edge_notes
-    if outlines and opened.file_look.unplaced:
-        notes.append(
-            f"bottom row: {counted(opened.file_look.unplaced, 'node')} without a place, "
-            "and without their edges"
-        )
+    if unplaced := remarks.unplaced_remark(opened):
+        notes.append(unplaced)
+    rings = _arrivals(opened, axis)
+    if rings is not None:
+        notes.append("thin ring: new")
     return Scene(
         window=window,
         look=look,
@@ -188,7 +220,9 @@ def scene_of(
         edges=edges,
         groups=[group._replace(hull=[]) for group in groups] if outlines or not look.hulls else groups,
         outlines=list(map(window.pixels, outlines)),
-        legends=[nodes.legend, *edge_legends] if look.colour else edge_legends,
+        legends=[nodes.legend, *edge_legends] if colouring or look.colour else edge_legends,
         notes=notes,
         crowd=opened.crowd,
+        time=remarks.window_remark(opened),
+        rings=rings,
     )

@@ -16,3 +16,13 @@ def pack(header: dict[str, Any], **arrays: Array) -> bytes:
     for array in arrays.values():
         parts += [array.ravel().data, b" " * (-array.nbytes % 4)]
     return b"".join(parts)
+
+
+def unpack(packet: bytes) -> dict[str, Any]:
+    """Return the header of a packet with its arrays, which are flat."""
+    offset = 4 + int(np.frombuffer(packet, np.uint32, 1)[0])
+    parts = json.loads(packet[4:offset])
+    for name, kind, size in parts.pop("arrays"):
+        parts[name] = np.frombuffer(packet, kind, size, offset)
+        offset += parts[name].nbytes + -parts[name].nbytes % 4
+    return parts

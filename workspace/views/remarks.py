@@ -1,0 +1,39 @@
+"""What a picture must say so that it isn't misread, on the canvas and from ``nodelens.draw``."""
+
+import numpy as np
+
+from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.errors import counted
+from nodelens.workspace.documents.open_graph import OpenGraph
+
+
+def window_remark(opened: OpenGraph) -> str:
+    """Return which span of time is on show, or "" if all of it is."""
+    if not opened.window:
+        return ""
+    ends = {
+        side: time_text(opened.window[side]) for side in ("start", "end") if opened.window[side] is not None
+    }
+    if all(text.count(":") == 2 and text.endswith(":00") for text in ends.values()):
+        ends = {side: text.removesuffix(":00") for side, text in ends.items()}
+    words = {"start": "from", "end": "until"}
+    span = " ".join(f"{words[side]} {text}" for side, text in ends.items())
+    return span and f"time: {span}"
+
+
+def unplaced_remark(opened: OpenGraph) -> str:
+    """Return how many nodes stand in the row for those without a place, or "" if none does.
+
+    Raises Pending until the layout has settled.
+    """
+    look = opened.file_look
+    if not look.unplaced or not look.axes or look.positions is None:
+        return ""
+    lacks_place = opened.graph.nodes[list(look.axes)].isna().any(axis=1).to_numpy()
+    positions = opened.positions.placement().settled()
+    is_unmoved = abs(positions - look.positions).max(axis=1, initial=0) <= 1e-3
+    count = int(np.count_nonzero(lacks_place & is_unmoved))
+    if not count:
+        return ""
+    remark = f"bottom row: {counted(count, 'node')} without a place"
+    return f"{remark}, and without their edges" if look.is_map else remark
