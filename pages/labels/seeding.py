@@ -1,5 +1,6 @@
 """Which nodes start with a label on the Spread tab: a random sample, and the user's clicks."""
 
+import json
 import secrets
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from nodelens.components.page import PAGE_GRAPH, Panels, slot
 from nodelens.components.text import reading
 from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import OWN, menu, truth_of, truths
+from nodelens.workspace.documents.document import document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling
 from nodelens.workspace.learning.clicks import click_label, clicked_labels, forget_clicks
@@ -104,7 +106,14 @@ def brushes(opened: OpenGraph, choice: str, own: list[str]) -> Any:
     offered = {} if choice == OWN else {_TRUE_LABEL: "its true value" if sizes is None else "its true class"}
     offered |= {f"class:{name}": name for name in ([] if sizes is None else sizes.index)}
     brush = dmc.Select(
-        id="brush", data=options(offered), value=next(iter(offered), None), allowDeselect=False, size="xs"
+        id="brush",
+        data=options(offered),
+        value=next(iter(offered), None),
+        allowDeselect=False,
+        size="xs",
+        # Like a pen in the hand, it is no part of the document, and outlasts the redrawing after an undo.
+        persistence=json.dumps([document_id(opened.key), *offered]),
+        persistence_type="session",
     )
     undo = html.Button("Undo clicks", id="undo-clicks", className="tool")
     return html.Div(
