@@ -42,7 +42,7 @@ class Output(NamedTuple):
 
     name: str
     values: Expression  # how they follow from the measure's result
-    kind: Literal["number", "category"] = "number"
+    kind: Literal["number", "category", "time"] = "number"
     of: Literal["nodes", "edges"] = "nodes"
     signed: bool = False  # values on either side of 0 are opposites
 

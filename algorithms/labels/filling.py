@@ -13,18 +13,20 @@ from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.evidence import DOUBTFUL, Comparison
 from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, standings_of
+from nodelens.algorithms.labels.days import as_dates, as_days, from_days
 from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
 from nodelens.algorithms.labels.intervals import Intervals
 from nodelens.algorithms.labels.methods import Choice
-from nodelens.algorithms.labels.propagate import Propagation, Solution
+from nodelens.algorithms.labels.propagate import Propagation
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.labels.tested import Tested, predict_and_test
 from nodelens.algorithms.labels.tidying import holds_numbers, tidy_labels
 from nodelens.algorithms.labels.with_features import Features, feature_rows, spread_rows
 from nodelens.algorithms.shown import Shown
-from nodelens.algorithms.tables import column_of
+from nodelens.algorithms.structure.components import component_numbers
+from nodelens.algorithms.tables import by_id, column_of
 
-_SMALL_FOLDS, _FEWEST_TO_CHOOSE = 20, 10
+_FEWEST_TO_CHOOSE = 10
 _REACHES = (0.9, 0.5, 0)
 
 
@@ -65,28 +67,107 @@ def with_labels(column: pd.Series, given: Mapping[str, Any]) -> pd.Series:
     """
     labels = column.astype(object)
     spelled = {str(value): value for value in labels.dropna().unique()}
+    if column.dtype.kind == "M":
+        spelled = {text: pd.to_datetime(text, utc=True).tz_convert(column.dt.tz) for text in given.values()}
     for node, label in given.items():
         if node in labels.index:
             labels.loc[node] = spelled.get(label, label)
     return labels
 
 
-def _with_features(graph: Graph, seeds: Seeds, rows: Array, alone: Choice, weighted: bool) -> Choice:
-    """The features spread far, unless less of that, or the graph ``alone``, does clearly better."""
-    far, *rivals = (
+def _best_first(
+    graph: Graph, seeds: Seeds, features: Features, alone: Choice, weighted: bool
+) -> list[Choice]:
+    """Return the best way to use the features, and then the ways for the nodes that it can't reach.
+
+    The best spreads them far, unless less of that, or the graph ``alone``, does clearly better.
+    """
+    rows = feature_rows(graph, features)
+    far, near, own = (
         Choice("features", {"alpha": alpha, "rows": spread_rows(graph, rows, alpha, weighted)})
         for alpha in _REACHES
     )
-    if len(seeds.nodes) < _FEWEST_TO_CHOOSE:
-        return far
-    with progress.aside():
-        usual = cross_validate(graph, seeds, far, weighted)[0].gains
-        leads = [
-            (Comparison.of_gains(cross_validate(graph, seeds, one, weighted)[0].gains - usual), one)
-            for one in (*rivals, alone)
+    compared = seeds.take(far.parameters["rows"].informed[seeds.nodes])
+    best = far if len(compared.nodes) else own
+    if len(compared.nodes) >= _FEWEST_TO_CHOOSE:
+        with progress.aside():
+            usual = cross_validate(graph, compared, far, weighted)[0].gains
+            leads = [
+                (Comparison.of_gains(cross_validate(graph, compared, one, weighted)[0].gains - usual), one)
+                for one in (near, own, alone)
+            ]
+        better = [
+            (lead.observed, one) for lead, one in leads if lead.observed > 0 and lead.p_value < DOUBTFUL
         ]
-    better = [(lead.observed, one) for lead, one in leads if lead.observed > 0 and lead.p_value < DOUBTFUL]
-    return max(better, key=lambda pair: pair[0])[1] if better else far
+        best = max(better, key=lambda pair: pair[0])[1] if better else far
+    return [best, *(one for one in (own, far, alone) if one is not best)]
+
+
+def _check_features(features: Features, column: pd.Series) -> None:
+    names = [features] if isinstance(features, str) else features
+    if isinstance(names, list | tuple | pd.DataFrame) and any(
+        isinstance(one, str) and one == column.name for one in names
+    ):
+        raise InputError("The column to fill can't be one of its own features.")
+
+
+def _note_on_fallback(count: int, fallback: Tested) -> str:
+    title = Choice(fallback.result.method, fallback.result.parameters).title
+    note = f"For {counted(count, 'gap')} that this can't reach, another method was used: {title}."
+    if (record := fallback.record) and not record.numeric and record.predicted.count():
+        tested = record.predicted.notna().to_numpy()
+        right = int(record.right[tested].sum())
+        note += f" It was right on {right:,} of {counted(int(tested.sum()), 'hidden label')}."
+    return note
+
+
+def _with_fallbacks(
+    graph: Graph, seeds: Seeds, choices: list[Choice], weighted: bool
+) -> tuple[Tested, list[str]]:
+    """Return the first method's predictions, completed by the others', and a note on each that was needed.
+
+    Each is calibrated on its own, so a node without edges is promised no more than its columns can keep.
+    """
+    with progress.stage(0, 0.8 if choices[1:] else 1):
+        tested = predict_and_test(graph, seeds, choices[0], weighted)
+    notes = []
+    for choice in choices[1:]:
+        left = tested.result.labels.isna().to_numpy()
+        if not (left & _within_reach(graph, seeds, choice, weighted)).any():
+            continue
+        with progress.aside():
+            fallback = predict_and_test(graph, seeds, choice, weighted)
+        tested = tested.completed_by(fallback)
+        if count := int(np.delete(left & fallback.result.labels.notna().to_numpy(), seeds.nodes).sum()):
+            notes.append(_note_on_fallback(count, fallback))
+    return tested, notes
+
+
+def _within_reach(graph: Graph, seeds: Seeds, choice: Choice, weighted: bool) -> Array:
+    """Return a flag for each node that the method could predict, without running it."""
+    if choice.method == "features":
+        return choice.parameters["rows"].informed
+    adjacency = graph.strength_adjacency(weighted, "Labelling")
+    component = component_numbers(adjacency)
+    return np.isin(component, component[seeds.nodes]) & (adjacency.degrees() > 0)
+
+
+def _table_of(tested: Tested, seeds: Seeds, labels: pd.Series, dates: pd.Series | None) -> pd.DataFrame:
+    """``labels`` are the given ones. Where they are days, ``dates`` has them as they were given."""
+    filled = tested.result.labels.copy()
+    known = labels.dropna() if seeds.blend is None else pd.to_numeric(labels.dropna()).astype(float)
+    filled.iloc[seeds.nodes] = known.to_numpy()
+    origin = np.where(filled.isna(), "unreachable", "predicted")
+    origin[seeds.nodes] = "given"
+    confidence = np.where(origin == "predicted", tested.confidence, np.nan)
+    table = pd.DataFrame({"label": filled, "confidence": confidence, "origin": origin})
+    if tested.ends is not None:
+        table["low"], table["high"] = np.where(origin == "predicted", tested.ends, np.nan)
+    if dates is not None:
+        for name in table.columns.intersection(["label", "low", "high"]):
+            table[name] = from_days(table[name], dates)
+        table["label"] = by_id(dates, table.index).fillna(table["label"])
+    return table
 
 
 def fill_labels(
@@ -105,11 +186,11 @@ def fill_labels(
 
     ``missing`` and ``merge_spellings`` are as for ``tidy_labels``. ``numeric=None`` tells numbers from
     classes by looking. ``.notes`` says what was assumed, and ``.held_out.score`` how the method did on hidden
-    labels. Numbers get the columns ``low`` and ``high``, which hold nine true values in ten.
+    labels. Numbers and dates get the columns ``low`` and ``high``, which hold nine true values in ten.
 
     ``features`` are names of other columns (numbers, categories, lists of words), or a dense or sparse matrix
     in the order of the nodes. They are used together with the graph, unless that does clearly better without
-    them.
+    them. A node without edges is predicted from its own features, and one with neither stays empty.
 
     Parameters
     ----------
@@ -147,59 +228,29 @@ def fill_labels(
         column = column_of(graph.nodes, column, "The nodes have no")
     column = labels_by_id(graph, column)
     labels, notes = tidy_labels(column, missing, merge_spellings)
+    dates = None if numeric is False else as_dates(labels)
+    if dates is not None:
+        labels, numeric = as_days(dates), True
+        notes.append("Took the dates for amounts. Errors are in days.")
     if numeric is None:
         numeric = holds_numbers(labels, graph)
         notes += ["Took the labels for amounts, and not for classes."] * numeric
-    seeds, choice = Seeds.of(graph, labels, numeric), Choice.of(method, **parameters)
-    with progress.stage(0, 0.4):
-        if features is not None:
-            if any(
-                isinstance(one, str) and one == column.name
-                for one in (
-                    [features]
-                    if isinstance(features, str)
-                    else features
-                    if isinstance(features, list | tuple | pd.DataFrame)
-                    else ()
-                )
-            ):
-                raise InputError("The column to fill can't be one of its own features.")
-            choice = _with_features(graph, seeds, feature_rows(graph, features), choice, weighted)
-            notes += ["The graph alone did better on the given labels, so the features are not used."] * (
-                choice.method != "features"
-            )
-        result = Solution.of(graph, seeds, choice, weighted).result
-    record, confidence, reliability, intervals = None, result.confidence.to_numpy(), None, None
-    if len(seeds.nodes) > 1:
-        # Where that is quick, the method is chosen again in each fold, so as not to flatter its own test.
-        is_cheap = len(seeds.nodes) < 1000 and graph.m * len(seeds.classes) < 1e6
-        final = Choice(result.method, result.parameters)
-        with progress.stage(0.4, 0.9 if is_cheap else 1):
-            record, standings = cross_validate(graph, seeds, choice if is_cheap else final, weighted)
-        if numeric:
-            intervals = Intervals.fit(record.truth.to_numpy(), record.predicted.to_numpy())
-        elif np.isfinite(standings).sum() >= FEWEST_TO_CALIBRATE:
-            tested = record
-            if is_cheap:  # small folds leave nearly all labels in, as the final run does
-                with progress.stage(0.9, 1):
-                    tested, standings = cross_validate(graph, seeds, final, weighted, folds=_SMALL_FOLDS)
-            calibration = Calibration.fit(standings, tested.right)
-            confidence = calibration.chances(standings_of(np.nan_to_num(confidence), seeds.nodes))
-            reliability = calibration.reliability
-    result = replace(
-        result, parameters={name: value for name, value in result.parameters.items() if name != "rows"}
+    seeds = Seeds.of(graph, labels, numeric)
+    choices = [Choice.of(method, **parameters)]
+    if features is not None:
+        _check_features(features, column)
+        choices = _best_first(graph, seeds, features, choices[0], weighted)
+        if choices[0].method != "features":
+            notes.append("The graph alone did better on the given labels than with the features.")
+    tested, fallbacks = _with_fallbacks(graph, seeds, choices, weighted)
+    table = _table_of(tested, seeds, labels, dates)
+    is_calibrated = tested.outcomes is not None
+    return Filled(
+        table,
+        tested.record,
+        tested.result,
+        is_calibrated,
+        notes + fallbacks,
+        tested.reliability,
+        tested.intervals,
     )
-    filled, given = result.labels.copy(), np.isin(np.arange(graph.n), seeds.nodes)
-    filled.iloc[seeds.nodes] = (
-        pd.to_numeric(labels.dropna()).astype(float) if numeric else labels.dropna()
-    ).to_numpy()
-    origin = np.where(given, "given", np.where(filled.isna(), "unreachable", "predicted"))
-    table = {
-        "label": filled,
-        "confidence": np.where(origin == "predicted", confidence, np.nan),
-        "origin": origin,
-    }
-    if intervals:
-        ends = intervals.around(filled.to_numpy(float, na_value=np.nan))
-        table |= dict(zip(("low", "high"), np.where(origin == "predicted", ends, np.nan), strict=True))
-    return Filled(pd.DataFrame(table), record, result, reliability is not None, notes, reliability, intervals)

@@ -27,13 +27,15 @@ def _known(settings: Settings, graph: Variable) -> dict[str, Any]:
     column = graph.attribute("nodes").item(settings["column"])
     if settings["given"]:
         column = Variable("known", call(with_labels, column, settings["given"]))
-    return {"column": column, **without("column", "given")(settings, graph)}
+    return {"column": column, **without("column", "given", "dates")(settings, graph)}
 
 
 def _filled(result: Expression, settings: Settings) -> list[Output]:
     table, name = result.attribute("table"), settings.get("column")
     if settings.get("numeric"):
-        return [Output(f"predicted {name}", table.item("label"))]
+        return [
+            Output(f"predicted {name}", table.item("label"), "time" if settings.get("dates") else "number")
+        ]
     return [
         Output(f"predicted {name}", table.item("label"), "category"),
         Output(f"{name} confidence", table.item("confidence")),

@@ -110,8 +110,19 @@ class Choice(NamedTuple):
 
     @property
     def title(self) -> str:
+        if not self.uses_edges:
+            return "Each node's own columns"
         title = "The other columns, spread" if self.method == "features" else METHODS[self.method].title
         return title + (f", α = {self.parameters['alpha']}" if "alpha" in self.parameters else "")
+
+    @property
+    def uses_edges(self) -> bool:
+        return self.method != "features" or self.parameters["alpha"] > 0
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Return the parameters without the table of features, which is too large to keep."""
+        return {name: value for name, value in self.parameters.items() if name != "rows"}
 
     def problem(self, graph: Graph, seeds: Seeds, weighted: bool) -> Problem:
         given = self.parameters

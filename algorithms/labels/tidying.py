@@ -11,6 +11,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import counted, quote
 from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.days import as_dates
 from nodelens.algorithms.tables import by_id
 
 GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
@@ -111,6 +112,8 @@ def _neighbours_match_like_classes(values: pd.Series, graph: Graph) -> bool:
 
 def holds_numbers(labels: pd.Series, graph: Graph | None = None) -> bool:
     """Rather than classes: whole numbers are classes if they are few, repeat a lot, or are named so."""
+    if as_dates(labels) is not None:
+        return True
     values = pd.to_numeric(labels.dropna().astype(object), errors="coerce")
     if labels.dtype.kind == "b" or labels.dtype == "category" or values.hasnans or values.empty:
         return False

@@ -1,7 +1,7 @@
 """Labels from the nodes' other columns, which are first spread over the graph as labels would be."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,17 @@ from nodelens.algorithms.attributes.kinds import as_numbers
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.structure.components import component_numbers
 from nodelens.algorithms.tables import by_id, column_of
 
 Features: TypeAlias = str | Sequence[str] | pd.DataFrame | Array | sparse.sparray
 _STEPS = 30  # of spreading. With α = 0.9, under 5% lies beyond them
 _LEAST_COLUMNS = 8
+
+
+class FeatureRows(NamedTuple):
+    values: Array  # a row a node
+    informed: Array  # for each node, whether its row rests on any value, and not only on stand-ins for gaps
 
 
 def _tokens(column: pd.Series) -> pd.Series:
@@ -47,9 +53,14 @@ def _of_column(column: pd.Series) -> sparse.csr_array:
     return counts[:, (counts > 0).sum(axis=0) > 1]  # what only one node has can't tell of another
 
 
+def _are_counts(matrix: sparse.csr_array) -> bool:
+    """Return True if it counts words or flags categories, so that a 0 says nothing."""
+    return matrix.shape[1] > 1 and matrix.data.min(initial=0) >= 0 and 2 * matrix.nnz <= np.prod(matrix.shape)
+
+
 def _weighed(matrix: sparse.csr_array) -> sparse.csr_array:
     """Counts that are mostly 0 become TF-IDF rows of length 1, and other numbers standard scores."""
-    if matrix.shape[1] > 1 and matrix.data.min(initial=0) >= 0 and 2 * matrix.nnz <= np.prod(matrix.shape):
+    if _are_counts(matrix):
         matrix = matrix @ sparse.diags_array(
             1 + np.log((1 + matrix.shape[0]) / (1 + (matrix > 0).sum(axis=0)))
         )
@@ -63,7 +74,7 @@ def _weighed(matrix: sparse.csr_array) -> sparse.csr_array:
     )
 
 
-def feature_rows(graph: Graph, features: Features) -> Array:
+def feature_rows(graph: Graph, features: Features) -> FeatureRows:
     """A row a node. The numbers together weigh as much as one other column. A very wide table is narrowed."""
     if isinstance(features, str) or (
         isinstance(features, Sequence) and all(isinstance(one, str) for one in features)
@@ -77,14 +88,16 @@ def feature_rows(graph: Graph, features: Features) -> Array:
             and not features.index.astype(str).isin(graph.ids).all()
         )
         table = features if is_in_order else by_id(features, graph.ids)
-        blocks = [
-            (column.dtype.kind in "biufM", _of_column(column))
-            for _, column in table.items()
-            if column.count()
-        ]
-        numbers, parts = (
-            [block for is_number, block in blocks if is_number == wanted] for wanted in (True, False)
-        )
+        numbers, parts = [], []
+        informed = np.zeros(graph.n, bool)
+        for _, column in table.dropna(axis=1, how="all").items():
+            block = _of_column(column)
+            if column.dtype.kind in "biufM":
+                numbers.append(block)
+                informed |= np.isfinite(as_numbers(column))
+            else:
+                parts.append(block)
+                informed |= block.sum(axis=1) > 0
         parts += [sparse.hstack(numbers, "csr")] if numbers else []
     else:
         try:
@@ -99,39 +112,58 @@ def feature_rows(graph: Graph, features: Features) -> Array:
             raise InputError(
                 f"A matrix of features needs a row for each of the {graph.n:,} nodes, without gaps."
             )
+        informed = parts[0].sum(axis=1) > 0 if _are_counts(parts[0]) else np.ones(graph.n, bool)
     if not parts or not (matrix := sparse.hstack(list(map(_weighed, parts)), "csr")).nnz:
         raise InputError("These features don't tell the nodes apart: no number varies, and no value repeats.")
     room = max(limits.FEATURE_CELLS // 5 // graph.n, _LEAST_COLUMNS)
     if matrix.shape[1] <= room:
-        return matrix.astype(np.float32).toarray()
+        return FeatureRows(matrix.astype(np.float32).toarray(), informed)
     from sklearn.decomposition import TruncatedSVD  # slow to import
 
-    return TruncatedSVD(min(room, 256), random_state=0).fit_transform(matrix).astype(np.float32)
+    narrowed = TruncatedSVD(min(room, 256), random_state=0).fit_transform(matrix)
+    return FeatureRows(narrowed.astype(np.float32), informed)
 
 
-def spread_rows(graph: Graph, rows: Array, alpha: float, weighted: bool) -> Array:
-    """About (1 − α)(I − αS)⁻¹X, centred. The rows get the length 1, unless the columns are few."""
+def spread_rows(graph: Graph, features: FeatureRows, alpha: float, weighted: bool) -> FeatureRows:
+    """Return about (1 − α)(I − αS)⁻¹X, centred. The rows get the length 1, unless the columns are few.
+
+    A node without edges keeps only 1 − α of its row, which is then unlike any other, so it counts as
+    uninformed. So does a node in a component where none has a value.
+    """
     adjacency = graph.strength_adjacency(weighted, "Labelling")
+    rows, informed = features
+    if alpha:
+        component = component_numbers(adjacency)
+        informed = (np.bincount(component, informed)[component] > 0) & (adjacency.degrees() > 0)
+    if not informed.any():
+        return FeatureRows(rows, informed)
     scale = sparse.diags_array(ratio(1.0, np.sqrt(adjacency.strengths())))
     step, spread = (alpha * scale @ adjacency.matrix() @ scale).astype(np.float32), rows
     for _ in range(_STEPS if alpha else 0):
         progress.report()
         spread = step @ spread + np.float32(1 - alpha) * rows
-    spread = spread - spread.mean(axis=0)
+    spread = spread - spread[informed].mean(axis=0)
     lengths = np.linalg.norm(spread, axis=1, keepdims=True)
-    return ratio(spread, lengths if rows.shape[1] >= _LEAST_COLUMNS else lengths.mean())
+    unit = lengths if rows.shape[1] >= _LEAST_COLUMNS else lengths[informed].mean()
+    return FeatureRows(ratio(spread, unit), informed)
 
 
 class FromFeatures:
-    """A logistic regression on the rows, or for numbers a ridge regression."""
+    """A logistic regression on the informed rows, or for numbers a ridge regression."""
 
-    def __init__(self, rows: Array, seeds: Seeds) -> None:
-        self._rows, self._seeds = rows, seeds
+    def __init__(self, rows: FeatureRows, seeds: Seeds) -> None:
+        self._rows, self._informed = rows
+        self._seeds = seeds.take(rows.informed[seeds.nodes])
 
     def iterates(self) -> Iterator[Array]:
         return iter(())
 
     def limit(self, tolerance: float = 0) -> Array:
+        if not len(self._seeds.nodes):
+            return np.zeros((len(self._rows), len(self._seeds.classes)))
+        return self._scores() * self._informed[:, None]
+
+    def _scores(self) -> Array:
         from sklearn.linear_model import LogisticRegression, Ridge  # slow to import
 
         seeds, known = self._seeds, self._rows[self._seeds.nodes]

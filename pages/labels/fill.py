@@ -6,13 +6,14 @@ from typing import Any
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
-from dash import Input, State, ctx, dcc, html, set_props
+from dash import ALL, Input, Output, State, ctx, dcc, html, set_props
 
 from nodelens.algorithms.columns import result_key
 from nodelens.algorithms.errors import counted, quote
 from nodelens.algorithms.expressions import NUMPY, Expression, Operation, Variable, call
 from nodelens.algorithms.labels.filling import Filled, fill_labels, with_labels
 from nodelens.algorithms.labels.measures import FILL
+from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.tidying import gap_marks, holds_numbers, tidy_labels, usual_spellings
 from nodelens.algorithms.measure import Parameter
@@ -123,9 +124,33 @@ def tidying_form(opened: OpenGraph, choice: str) -> html.Div:
     return html.Div(form, className="stack", key=choice)
 
 
+def _features(chosen: list[str] | None, choice: str) -> list[str]:
+    return [name for name in chosen or () if name != choice.partition(":")[2]]
+
+
+def _method(values: dict[str, Any], choice: str) -> tuple[Choice, bool]:
+    """With other columns, a test chooses the method, and the menu is put away."""
+    method, weighted = chosen_method(values)
+    return Choice.of("auto") if _features(values.get("features"), choice) else method, weighted
+
+
+@tab.callback(
+    Output({"method-form": "fill", "method": ALL, "place": ALL}, "hidden"),
+    Output("fill-method", "hidden"),
+    Input({"controls": "fill", "name": "method", "slides": False}, "value"),
+    Input("fill-features", "value"),
+    Input("gappy", "value"),
+    on_load=True,
+)
+def show_what_runs(method: str, features: list[str] | None, choice: str) -> tuple[list[bool], bool]:
+    has_features = bool(_features(features, choice))
+    return [has_features or form["id"]["method"] != method for form in ctx.outputs_list[0]], has_features
+
+
 def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Filled, bool, list[str]]:
     """The result, whether the labels are numbers, and the keys of its previews."""
-    (kind, _, key), (method, weighted) = choice.partition(":"), chosen_method(values)
+    kind, _, key = choice.partition(":")
+    method, weighted = _method(values, choice)
     values = saved_values("fill", opened.settings) | values  # this may draw before the column's form
     known, tidying = _known(opened, choice), settings(_tidying(opened, choice), values, _prefix(choice))
     numeric = values["kind"] == "numbers"
@@ -134,7 +159,7 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Fil
     given = clicked_labels(opened, _clicks_name(opened, choice))
     chosen = {"method": method.method, "weighted": weighted, "numeric": numeric, **tidying}
     chosen |= method.parameters
-    if features := [name for name in values.get("features", ()) if name != key]:
+    if features := _features(values.get("features"), choice):
         chosen["features"] = features
     if kind == "example":
         filling = call(
@@ -145,11 +170,17 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Fil
         columns = [opened.columns.preview_values(labels, "number" if numeric else "category")]
     else:
         chosen |= {"column": key, "given": given}
+        if numeric and known.evaluate().dtype.kind == "M":
+            chosen["dates"] = True
         filling = FILL.call(chosen, opened.variable)
         found = opened.compute(FILL.name, FILL.title, filling, printed=False, kept=Filled.without_scores)
         columns = opened.columns.preview(FILL, chosen, found)
     scripts.show("filled", found.attribute("table"))
     return found.value, numeric, columns
+
+
+def _are_dates(filled: Filled) -> bool:
+    return filled.table["label"].dtype.kind == "M"
 
 
 def _whole_table(opened: OpenGraph, name: str, found: pd.DataFrame) -> pd.DataFrame:
@@ -165,13 +196,16 @@ def _whole_table(opened: OpenGraph, name: str, found: pd.DataFrame) -> pd.DataFr
     return pd.concat([nodes.assign(**{name: labels}), added], axis=1).reset_index(allow_duplicates=True)
 
 
-def _verdict(filled: Filled, chosen: str) -> html.Section:
+def _verdict(filled: Filled, chosen: str, has_features: bool) -> html.Section:
     counts, record = filled.table["origin"].value_counts(), filled.held_out
     figures = [
         figure(name, counts.get(origin, 0))
         for name, origin in (("Given", "given"), ("Filled", "predicted"), ("Out of reach", "unreachable"))
     ]
-    said = chosen + "Nodes with no path to a label stay empty. " * bool(filled.unreachable)
+    said = chosen
+    if filled.unreachable:
+        lacking = ", and nothing to go by in the other columns," * has_features
+        said += f"Nodes with no path to a label{lacking} stay empty. "
     if record:
         figures.append(headline(record))
         said += f"On {counted(len(record.truth), 'given label')}, hidden a fifth at a time, "
@@ -202,7 +236,11 @@ def results(
     rings, are = (gaps, "was a gap") if len(gaps) < len(given) else (given, "given")
     ringed: dict[str, Any] = {"rings": rings.tolist(), "rings_are": are} if len(rings) <= _MOST_RINGS else {}
     return [
-        _verdict(filled, chosen_by_auto(chosen_method(values)[0], filled.propagation)),
+        _verdict(
+            filled,
+            chosen_by_auto(_method(values, choice)[0], filled.propagation),
+            bool(_features(features, choice)),
+        ),
         row(
             html.Strong("The whole node table, filled"),
             csv_link(opened, "filled", _whole_table(opened, name, found)),
@@ -216,7 +254,9 @@ def results(
         table(opened, "gaps", "The gaps", frame, "node", gaps, rows=5, download_only=["node id"]),
         hint(read_intervals(filled.intervals) if numeric else read_confidence(filled.reliability)),
         None if filled.reliability is None else reliability_chart(filled.reliability),
-        mistakes(filled.held_out) if filled.held_out else None,
+        mistakes(filled.held_out, ", in days from the first" * _are_dates(filled))
+        if filled.held_out
+        else None,
         show("filled", colour=columns[0], **ringed),
     ]
 
@@ -231,11 +271,12 @@ def relabel(opened: OpenGraph, selection: dict[str, Any] | None, asked: list[Any
     classes = [
         {"value": str(place), "label": str(name)} for place, name in enumerate(filled.propagation.scores)
     ]
-    box = (
-        dmc.NumberInput(debounce=True, hideControls=True, **common)
-        if numeric
-        else dmc.Select(data=classes, **common)
-    )
+    if _are_dates(filled):
+        box = dmc.DateInput(debounce=True, valueFormat="YYYY-MM-DD", **common)
+    elif numeric:
+        box = dmc.NumberInput(debounce=True, hideControls=True, **common)
+    else:
+        box = dmc.Select(data=classes, **common)
     undo = html.Button("Undo mine", id="undo-labels", className="tool")
     return html.Div(
         [html.Span(opened.names.iloc[node], className="reading"), box, undo],
@@ -262,6 +303,9 @@ def give_label(
         change(key, lambda document: forget_clicks(document, name))
     else:
         filled, numeric, _ = _filled(opened, *asked)
-        given = float(label) if numeric else str(filled.propagation.scores.columns[int(label)])
+        if _are_dates(filled):
+            given: str | float = str(label)
+        else:
+            given = float(label) if numeric else str(filled.propagation.scores.columns[int(label)])
         change(key, lambda document: click_label(document, name, node, given))
     set_props("labels-given", {"data": secrets.token_hex(4)})

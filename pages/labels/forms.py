@@ -62,7 +62,7 @@ def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> list
             named = {"method-form": group, "method": name, "place": place}
             into.append(html.Div(children, id=named, className="stack", hidden=name != default))
     weights = [control(group, WEIGHTS_AS_STRENGTHS, saved)] * opened.graph.weighted
-    chooser = control(group, replace(_METHOD, default=default), saved)
+    chooser = html.Div(control(group, replace(_METHOD, default=default), saved), id=f"{group}-method")
     return [chooser, *shown, fold("More settings, and the formula", *more, *weights, *folded)]
 
 
@@ -75,12 +75,11 @@ def chosen_method(values: dict[str, Any]) -> tuple[Choice, bool]:
 for _menu in ("truth", "compared-truth", "gappy", "own-classes"):
     remember(panels, _menu)
 
-for _group in ("labels", "fill"):
 
-    @panels.callback(
-        Output({"method-form": _group, "method": ALL, "place": ALL}, "hidden"),
-        Input({"controls": _group, "name": "method", "slides": False}, "value"),
-        on_load=True,
-    )
-    def show_its_controls(method: str) -> list[bool]:
-        return [form["id"]["method"] != method for form in ctx.outputs_list]
+@panels.callback(
+    Output({"method-form": "labels", "method": ALL, "place": ALL}, "hidden"),
+    Input({"controls": "labels", "name": "method", "slides": False}, "value"),
+    on_load=True,
+)
+def show_its_controls(method: str) -> list[bool]:
+    return [form["id"]["method"] != method for form in ctx.outputs_list]

@@ -26,7 +26,7 @@ def chosen_by_auto(asked: Choice, result: Propagation) -> str:
     return f"Chosen: {Choice(result.method, result.parameters).title}. " * (asked.method == "auto")
 
 
-def mistakes(record: TrackRecord) -> Any:
+def mistakes(record: TrackRecord, unit: str = "") -> Any:
     """A confusion matrix, or for numbers a scatter."""
     if record.numeric:
         some = np.random.default_rng(0).permutation(np.flatnonzero(record.predicted.notna()))[:_MOST_DOTS]
@@ -37,7 +37,7 @@ def mistakes(record: TrackRecord) -> Any:
         ]
         return chart(
             "confusion",
-            "Predicted against true",
+            f"Predicted against true{unit}",
             traces,
             axis("true"),
             axis("predicted"),
