@@ -4,7 +4,7 @@ It has the functions whose results it matches, and declines any argument or grap
 """
 
 import inspect
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import networkx as nx
@@ -13,6 +13,8 @@ import pandas as pd
 
 from nodelens import algorithms as alg
 from nodelens.algorithms.arrays import ratio
+from nodelens.algorithms.brokers.edge_betweenness import edge_betweenness_from
+from nodelens.algorithms.centrality.betweenness import betweenness_from
 from nodelens.algorithms.centrality.closeness import total_distances
 from nodelens.algorithms.graph import Graph
 
@@ -29,6 +31,7 @@ _SUPPORTED = {
     "triadic_census": (),
 }
 _COUNTING_LOOPS = ("pagerank", "core_number", "triadic_census")
+_NO_SLACK = 1.0  # to NetworkX, a path of 0.1 + 0.2 is longer than one of 0.3
 
 
 class Converted:
@@ -90,30 +93,39 @@ def can_run(name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> 
         return "nodelens ignores self-loops"
     if not 0 <= given.arguments.get("alpha", 0) <= 0.999:
         return "nodelens needs an alpha from 0 to 0.999"
-    weights = (
-        ()
-        if weight is None or callable(weight)
-        else (value for *_, value in network.edges(data=weight, default=1))
-    )
-    if callable(weight) or not all(
-        isinstance(value, Real) and 0 < float(value) < np.inf for value in weights
-    ):
+    if weight is None:
+        return True
+    if callable(weight):
         return "nodelens needs weights that are numbers above 0"
+    return _can_use([value for *_, value in network.edges(data=weight, default=1)], "betweenness" in name)
+
+
+def _can_use(weights: list[Any], are_lengths: bool) -> bool | str:
+    """Return True, or the reason why not. Which paths are tied depends on how their lengths are rounded."""
+    if not all(isinstance(value, Real) and 0 < float(value) < np.inf for value in weights):
+        return "nodelens needs weights that are numbers above 0"
+    if not are_lengths:
+        return True
+    if not all(isinstance(value, Integral | float) for value in weights):
+        return "nodelens adds lengths as doubles"
+    if float(min(weights)) * 2**52 < sum(map(float, weights)):
+        return "nodelens would lose the smallest weights beside the largest"
     return True
 
 
 def betweenness_centrality(
     G: Converted, k: None = None, normalized: bool = True, weight: str | None = None, *_: Any, **__: Any
 ) -> dict[Any, float]:
-    return G.by_key(alg.betweenness(G.graph, weight is not None, normalized))
+    everyone = np.arange(G.graph.n)
+    return G.by_key(betweenness_from(G.graph, everyone, weight is not None, normalized, "weight", _NO_SLACK))
 
 
 def edge_betweenness_centrality(
     G: Converted, k: None = None, normalized: bool = True, weight: str | None = None, *_: Any, **__: Any
 ) -> dict[Any, float]:
-    return dict(
-        zip(G.pairs, alg.edge_betweenness(G.graph, weight is not None, normalized).tolist(), strict=True)
-    )
+    everyone = np.arange(G.graph.n)
+    values = edge_betweenness_from(G.graph, everyone, weight is not None, normalized, "weight", _NO_SLACK)
+    return dict(zip(G.pairs, values.tolist(), strict=True))
 
 
 def closeness_centrality(

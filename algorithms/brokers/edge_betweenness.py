@@ -26,7 +26,9 @@ def _settle_by_hops(starts: Array, neighbours: Array, source: int, distance: Arr
 
 
 @kernel
-def _credit_arcs(starts: Array, neighbours: Array, lengths: Array, in_hops: bool, sources: Array) -> Array:
+def _credit_arcs(
+    starts: Array, neighbours: Array, lengths: Array, in_hops: bool, slack: float, sources: Array
+) -> Array:
     n = len(starts) - 1
     total, paths, credit, distance = np.zeros(len(neighbours)), np.zeros(n), np.zeros(n), np.empty(n)
     order, taken, tails = (
@@ -44,7 +46,7 @@ def _credit_arcs(starts: Array, neighbours: Array, lengths: Array, in_hops: bool
         for node in order[:reached]:  # list the arcs that lie on shortest paths
             for arc in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
                 taken[count], tails[count] = arc, node
-                count += distance[node] + lengths[arc] <= distance[np.uint32(neighbours[arc])] * SAME_LENGTH
+                count += distance[node] + lengths[arc] <= distance[np.uint32(neighbours[arc])] * slack
         for at in range(count):
             paths[neighbours[taken[at]]] += paths[tails[at]]
         for at in range(count - 1, -1, -1):
@@ -96,10 +98,15 @@ def edge_betweenness(
     >>> edge_betweenness(Graph("abcd", [0, 1, 2], [1, 2, 3]), normalized=False).tolist()
     [3.0, 4.0, 3.0]
     """
-    sources, adjacency = (
-        choose_sources(np.arange(graph.n), samples, seed),
-        path_adjacency(graph, weighted, length),
-    )
+    sources = choose_sources(np.arange(graph.n), samples, seed)
+    return edge_betweenness_from(graph, sources, weighted, normalized, length)
+
+
+def edge_betweenness_from(
+    graph: Graph, sources: Array, weighted: bool, normalized: bool, length: str, slack: float = SAME_LENGTH
+) -> pd.Series:
+    """Return each edge's betweenness, with the arguments of ``betweenness_from``."""
+    adjacency = path_adjacency(graph, weighted, length)
     keys = np.r_[np.arange(graph.n).repeat(adjacency.degrees()) << 32 | adjacency.neighbours, 2**62]
     places = []  # of each edge among the arcs, each way that it goes; past their end if it is none
     for tails, heads in [(graph.sources, graph.targets), (graph.targets, graph.sources)][
@@ -108,7 +115,7 @@ def edge_betweenness(
         found = np.searchsorted(keys, wanted := tails.astype(np.int64) << 32 | heads)
         places.append(np.where(keys[found] == wanted, found, len(keys) - 1))
     credit = BatchTotal(len(graph.sources))
-    search = partial(_credit_arcs, *adjacency, not has_lengths(graph, weighted, length))
+    search = partial(_credit_arcs, *adjacency, not has_lengths(graph, weighted, length), slack)
     for by_arc, count in searched(search, source_chunks(graph, sources)):
         credit.add(np.r_[by_arc, 0][places].sum(axis=0), count)
     values = credit.total / max(len(sources), 1)

@@ -31,7 +31,9 @@ def _credit_in_hops(arcs: Arcs, stands_for: Array, sources: Array) -> Array:
 
 
 @kernel
-def credit_weighted_paths(starts: Array, neighbours: Array, lengths: Array, sources: Array) -> Array:
+def credit_weighted_paths(
+    starts: Array, neighbours: Array, lengths: Array, slack: float, sources: Array
+) -> Array:
     """Along edges with lengths: an edge is on a shortest path if it spans its ends' distances."""
     n = len(starts) - 1
     total, paths, credit, distance = np.zeros(n), np.zeros(n), np.zeros(n), np.empty(n)
@@ -42,12 +44,12 @@ def credit_weighted_paths(starts: Array, neighbours: Array, lengths: Array, sour
         paths[source] = 1
         for node in reached:
             for edge in range(starts[node], starts[node + 1]):
-                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * SAME_LENGTH:
+                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * slack:
                     paths[neighbours[edge]] += paths[node]
         for node in reached[:0:-1]:
             beyond = 0.0
             for edge in range(starts[node], starts[node + 1]):
-                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * SAME_LENGTH:
+                if distance[node] + lengths[edge] <= distance[neighbours[edge]] * slack:
                     beyond += credit[neighbours[edge]]
             total[node] += paths[node] * beyond
             credit[node] = beyond + 1 / paths[node]
@@ -120,11 +122,19 @@ def betweenness(
     >>> betweenness(Graph("abc", [0, 1], [1, 2])).tolist()
     [0.0, 1.0, 0.0]
     """
-    sources = choose_sources(np.arange(graph.n), samples, seed)
+    return betweenness_from(
+        graph, choose_sources(np.arange(graph.n), samples, seed), weighted, normalized, length
+    )
+
+
+def betweenness_from(
+    graph: Graph, sources: Array, weighted: bool, normalized: bool, length: str, slack: float = SAME_LENGTH
+) -> pd.Series:
+    """Return the betweenness by the paths from ``sources``. Lengths within the factor ``slack`` are tied."""
     credit = BatchTotal(graph.n)
     if has_lengths(graph, weighted, length):
         batches = searched(
-            partial(credit_weighted_paths, *edge_lengths(graph, length)), source_chunks(graph, sources)
+            partial(credit_weighted_paths, *edge_lengths(graph, length), slack), source_chunks(graph, sources)
         )
     elif len(sources) == graph.n and graph.m and not graph.directed:
         batches = iter([(_over_all_hop_paths(graph), graph.n)])
