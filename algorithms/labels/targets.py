@@ -8,17 +8,26 @@ from numpy.typing import ArrayLike
 from scipy import sparse, special
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, whole_number
 
+RandomState = int | np.random.RandomState | None
 _SHARPNESS = 4  # a lead of 1, which a label has, then gives 98%
 
 
 def _has_label(given: Array) -> Array:
     return given != -1 if given.dtype.kind in "biuf" else ~np.isin(given.astype(str), ["-1", "-1.0"])
+
+
+def seed_of(random_state: RandomState) -> int:
+    """Return a seed for whatever scikit-learn takes as a ``random_state``."""
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        return int(check_random_state(random_state).randint(2**31 - 1))
+    return whole_number("random_state", random_state)
 
 
 def dense(points: Any) -> Array:

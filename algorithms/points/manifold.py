@@ -16,7 +16,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import real_number, whole_number
-from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, dense, labelled_points
+from nodelens.algorithms.labels.targets import (
+    RandomState,
+    SemiSupervisedClassifier,
+    dense,
+    labelled_points,
+    seed_of,
+)
 from nodelens.algorithms.points.similarity import Points
 from nodelens.algorithms.pool import spans
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
@@ -34,7 +40,7 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
         gamma: float | None = None,
         n_neighbors: int = 7,
         max_centres: int = 500,
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.intrinsic = intrinsic
         self.ambient = ambient
@@ -68,7 +74,7 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
         spread = points.var(axis=0).sum() or 1.0
         self.gamma_ = 4 / spread if self.gamma is None else real_number("gamma", self.gamma, 1e-300)
 
-        order = np.random.default_rng(self.random_state).permutation(n)
+        order = np.random.default_rng(seed_of(self.random_state)).permutation(n)
         kept_first = np.cumsum(labelled[order]) * labelled[order]
         self.centres_ = points[
             order[np.argsort((kept_first == 0) | (kept_first > most // 2), kind="stable")][:most]
@@ -127,7 +133,7 @@ class LaplacianRLS(_ManifoldClassifier):
         Each point's neighbours in the graph.
     max_centres : int, default 500
         The most points that carry a kernel.
-    random_state : int, default 0
+    random_state : int, RandomState or None, default 0
         The same number gives the same result.
 
     References
@@ -165,7 +171,7 @@ class LaplacianSVM(_ManifoldClassifier):
         Each point's neighbours in the graph.
     max_centres : int, default 500
         The most points that carry a kernel.
-    random_state : int, default 0
+    random_state : int, RandomState or None, default 0
         The same number gives the same result.
 
     References

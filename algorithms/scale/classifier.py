@@ -10,7 +10,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
-from nodelens.algorithms.labels.targets import SemiSupervisedClassifier, dense, labelled_points
+from nodelens.algorithms.labels.targets import (
+    RandomState,
+    SemiSupervisedClassifier,
+    dense,
+    labelled_points,
+    seed_of,
+)
 from nodelens.algorithms.pool import map_chunks, spans
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.landmarks import Landmarks
@@ -44,7 +50,7 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         How many points stand for the rest.
     label_weight : float, default 0.001
         How firmly a label holds.
-    random_state : int, default 0
+    random_state : int, RandomState or None, default 0
         The same number gives the same result.
 
     References
@@ -66,7 +72,7 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         width: float = 0.1,
         n_landmarks: int = 500,
         label_weight: float = 0.001,
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.n_components = n_components
         self.method = method
@@ -84,7 +90,7 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         count = whole_number("n_components", wanted, 1, 4 * limits.CLASSES)
         if one_of("method", self.method, METHODS) == "landmarks":
             landmarks = whole_number("n_landmarks", self.n_landmarks, 2, limits.LANDMARKS)
-            return Landmarks.of(points, count, landmarks, whole_number("random_state", self.random_state))
+            return Landmarks.of(points, count, landmarks, seed_of(self.random_state))
         bins = whole_number("bins", self.bins, 2, limits.BINS)
         return Eigenfunctions.of(points, count, bins, real_number("width", self.width))
 

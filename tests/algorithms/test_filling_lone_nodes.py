@@ -13,7 +13,7 @@ LINKED, LONE, BARE = 600, 400, 20
 
 
 def newcomers(between, seed=0):
-    """Three groups, whose members all have edges. Then come nodes with columns alone, and some with nothing."""
+    """Three linked groups. Then come nodes with columns alone, and some with nothing."""
     rng, linked = np.random.default_rng(seed), alg.planted_partition(3, LINKED // 3, 0.05, between, seed)
     truth = np.r_[linked.nodes["group"].astype(int), rng.integers(3, size=LONE + BARE)]
     nodes = pd.DataFrame(np.eye(3)[truth] + rng.normal(size=(len(truth), 3)), columns=list("abc"))

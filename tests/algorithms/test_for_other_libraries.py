@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+from fractions import Fraction
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -27,6 +29,36 @@ def test_the_backend_gives_what_networkx_gives(name, directed):
         assert function(network, backend="nodelens", **keywords) == pytest.approx(
             function(network, **keywords), abs=2e-5
         )
+
+
+@pytest.mark.parametrize("function", [nx.betweenness_centrality, nx.edge_betweenness_centrality])
+@pytest.mark.parametrize("seed", range(4))
+def test_paths_are_tied_only_where_networkx_ties_them(function, seed):
+    network, rng = nx.gnm_random_graph(30, 120, seed, directed=seed % 2), np.random.default_rng(seed)
+    nx.set_edge_attributes(network, {edge: int(rng.integers(1, 8)) / 10 for edge in network.edges}, "km")
+    assert function(network, weight="km", backend="nodelens") == pytest.approx(function(network, weight="km"))
+
+
+@pytest.mark.parametrize("odd", [Fraction(1, 10), np.float32(0.1), 2**60, 1e-20])
+def test_lengths_that_doubles_would_add_differently_are_declined(odd):
+    network = nx.Graph([(0, 1, {"km": odd}), (1, 2, {"km": 1}), (0, 2, {"km": 1})])
+    with pytest.raises(NotImplementedError):
+        nx.betweenness_centrality(network, weight="km", backend="nodelens")
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        alg.LaplacianRLS,
+        alg.LaplacianSVM,
+        partial(alg.EigenfunctionClassifier, method="landmarks", n_landmarks=20),
+    ],
+)
+@pytest.mark.parametrize("state", [None, np.random.RandomState(0), 7])
+def test_random_state_takes_what_scikit_learn_takes(estimator, state):
+    points = np.r_[np.linspace(0, 1, 50), np.linspace(2, 3, 50)][:, None]
+    fitted = estimator(random_state=state).fit(points, [7] + [-1] * 98 + [8])
+    assert fitted.predict([[0.1], [2.9]]).tolist() == [7, 8]
 
 
 @pytest.mark.filterwarnings("ignore:Note. conversions")
