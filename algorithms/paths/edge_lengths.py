@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from nodelens.algorithms.adjacency import Adjacency
+from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Direction, Graph
 from nodelens.algorithms.measure import Parameter
@@ -62,6 +63,17 @@ def has_lengths(graph: Graph, weighted: bool, length: str) -> bool:
     return graph.weighted or _column_and_sense(graph, length)[0] != "weight"
 
 
+def _bad_lengths(graph: Graph, name: str, tails: Array, heads: Array, first: float) -> InputError:
+    """Return the refusal for the edges with these ends. ``first`` is the value that the first has."""
+    edge = f"the edge from {quote(graph.ids[tails[0]])} to {quote(graph.ids[heads[0]])}"
+    value = "is empty" if np.isnan(first) else f"is {first:g}"
+    others = f" It is not above 0 in {counted(len(tails) - 1, 'more edge')}." * (len(tails) > 1)
+    return InputError(
+        f"A length must be above 0, but {quote(name)} {value} in {edge}.{others} "
+        "Give each a length, filter them out, or count hops."
+    )
+
+
 def _adjacency_of_column(graph: Graph, name: str, is_inverse: bool, direction: Direction) -> Adjacency:
     """Of a pair's records, a path takes the shortest."""
     if name == graph.merge_rule.count:
@@ -71,10 +83,8 @@ def _adjacency_of_column(graph: Graph, name: str, is_inverse: bool, direction: D
         values = (records.max() if is_inverse else records.min()).to_numpy()
     links = graph.sources != graph.targets
     tails, heads, values = graph.sources[links], graph.targets[links], values[links]
-    if bad := int((~(np.isfinite(values) & (values > 0))).sum()):
-        raise InputError(
-            f"A length must be above 0, and in {counted(bad, 'edge')}, {quote(name)} is not, or is empty."
-        )
+    if len(bad := np.flatnonzero(~(np.isfinite(values) & (values > 0)))):
+        raise _bad_lengths(graph, name, tails[bad], heads[bad], values[bad[0]])
     if not graph.directed:
         return Adjacency.from_arcs(graph.n, np.r_[tails, heads], np.r_[heads, tails], np.r_[values, values])
     return Adjacency.from_arcs(graph.n, *((heads, tails) if direction == "in" else (tails, heads)), values)
@@ -94,7 +104,8 @@ def edge_lengths(graph: Graph, length: str, direction: Direction = "out") -> Adj
     elif graph.signed:
         adjacency = graph.strength_adjacency(True, "", direction)
     elif ((adjacency := graph.adjacency(direction)).weights <= 0).any():
-        raise InputError("Path lengths can't use a weight of zero. Without the weights, paths count hops.")
+        bad = (graph.weights <= 0) & (graph.sources != graph.targets)
+        raise _bad_lengths(graph, graph.roles.weight or "weight", graph.sources[bad], graph.targets[bad], 0)
     return adjacency._replace(weights=1 / adjacency.weights) if is_inverse else adjacency
 
 

@@ -128,3 +128,12 @@ def test_a_tour_names_what_stops_it():
         alg.tour(graph, "aba")
     with pytest.raises(nl.InputError, match="'c' has no coordinates"):
         alg.tour(graph, "abc", coordinates=pd.DataFrame({"x": [0, 1]}, ["a", "b"]))
+
+
+@pytest.mark.parametrize(
+    ("column", "bad", "said"), [("km", np.nan, "is empty"), ("km", -2, "is -2"), ("weight", 0, "is 0")]
+)
+def test_a_length_that_cant_be_used_names_its_edge(column, bad, said):
+    roads = alg.Graph("abc", [0, 1, 0], [1, 2, 2], pd.DataFrame({column: [4, bad, 9]}))
+    with pytest.raises(alg.InputError, match=f"'{column}' {said} in the edge from 'b' to 'c'"):
+        alg.closeness(roads, weighted=True, length=column)
