@@ -179,6 +179,26 @@ def test_a_bad_cell_changes_nothing(column, text):
     assert (document.shown.graph, document.past) == (SMALL, [])
 
 
+@pytest.mark.parametrize(
+    ("values", "text", "kept"),
+    [
+        ([1, 2], "12345678901234567890", None),
+        ([1, 2], "12,345,678,901,234,567,890", None),
+        ([1.5, 2.0], "9007199254740993", None),
+        ([1, 9007199254740993], "0.5", None),
+        ([1, 2], "9007199254740993", 9007199254740993),
+        ([1.5, 2.0], "6.02e23", 6.02e23),
+    ],
+)
+def test_a_typed_number_keeps_its_digits_or_is_refused(values, text, kept):
+    graph = nl.Graph(pd.DataFrame({"code": values}, ["a", "b"]), [0], [1])
+    if kept is None:
+        with pytest.raises(nl.InputError, match="digit"):
+            editing.set_node_cell(graph, "a", "code", text)
+    else:
+        assert editing.set_node_cell(graph, "a", "code", text).nodes["code"].tolist() == [kept, values[1]]
+
+
 def rewritten(**changes):
     with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(buffer := io.BytesIO(), "w") as new:
         for name in old.namelist():

@@ -1,5 +1,6 @@
 """Edits. Each makes a new graph, and names its nodes by id, so that it means the same under any filter."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -19,6 +20,9 @@ from nodelens.algorithms.tables import compact, with_gaps_allowed
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.values import numbers
+
+_LARGEST_EXACT = 2**53 - 1  # of the whole numbers that a float tells from their neighbours
+_EXACT_DIGITS = 15
 
 
 def _with_nodes(graph: Graph, nodes: pd.DataFrame) -> Graph:
@@ -106,6 +110,24 @@ def _typed(column: pd.Series, text: str) -> Any:
         ) from error
 
 
+def _check_digits(column: pd.Series, value: Any, text: str) -> None:
+    """Refuse a number that would lose digits, or would cost the column's other numbers some."""
+    if column.dtype.kind not in "iuf" or value is None or pd.isna(value):
+        return
+    if column.dtype.kind != "f" and isinstance(value, int):
+        return
+    digits = re.sub(r"\D", "", re.split("[eE]", text)[0]).strip("0")
+    if abs(value) > _LARGEST_EXACT and len(digits) > _EXACT_DIGITS:
+        raise InputError(
+            f"The column {quote(column.name)} holds numbers, and would lose digits of {quote(text)}. "
+            "Codes belong in a column of text."
+        )
+    if column.dtype.kind != "f" and (column.abs() > _LARGEST_EXACT).any():
+        raise InputError(
+            f"The column {quote(column.name)} has whole numbers that would lose digits beside {quote(text)}."
+        )
+
+
 def _with_cell(table: pd.DataFrame, name: str, row: int | Array, text: str) -> pd.DataFrame:
     if name not in table:
         raise InputError(f"The column {quote(name)} is computed, and can't be edited.")
@@ -115,6 +137,7 @@ def _with_cell(table: pd.DataFrame, name: str, row: int | Array, text: str) -> p
         else table[name]
     )
     value = _typed(column, text.strip())
+    _check_digits(column, value, text.strip())
     wider = {"i": "Int64", "u": "Int64", "f": "float64", "b": "boolean"}.get(column.dtype.kind, column.dtype)
     column = column.astype("float64" if isinstance(value, float) else wider).copy()
     column.iloc[row] = value
