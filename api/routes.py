@@ -85,6 +85,11 @@ def name_face(number: int) -> dict[str, Any]:
     return {"name": workspace().faces.name(number, request.args.get("name", ""))}
 
 
+@_routes.post("/faces/rename")
+def rename_face() -> dict[str, Any]:
+    return {"name": workspace().faces.rename(request.args.get("old", ""), request.args.get("name", ""))}
+
+
 @_routes.post("/faces/forget")
 def forget_faces() -> dict[str, Any]:
     workspace().faces = Faces()

@@ -8,11 +8,12 @@ from dash import Input, dcc, html
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.faces.finding import HOW_TO_INSTALL, is_installed
 from nodelens.algorithms.faces.recogniser import Centre, Recogniser
+from nodelens.components.attributes import marked
 from nodelens.components.chart import OBSERVED, axis, chart, line
 from nodelens.components.numbers import percent
 from nodelens.components.page import Page, slot
 from nodelens.components.scripts import effect, script
-from nodelens.components.text import card, figure, hint, jpeg_address, reading
+from nodelens.components.text import card, figure, hint, icon, jpeg_address, reading
 from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -45,14 +46,21 @@ def _thumbnail(centre: Centre) -> html.Figure:
     return html.Figure([image, count], title=title, className="named" * centre.is_named)
 
 
+def _heading(name: str | None) -> html.H3:
+    if name is None:
+        return html.H3("unknown")
+    renames = html.Button(
+        icon("edit"), className="link", title=f"Correct the name {name}", **marked(renames=name)
+    )
+    return html.H3([name, renames])
+
+
 def _gallery(centres: list[Centre]) -> html.Div:
     ordered = sorted(
         centres, key=lambda one: (one.name is None, one.name or "", not one.is_named, -one.faces)
     )
     groups = [
-        html.Section(
-            [html.H3("unknown" if name is None else name), html.Div([_thumbnail(one) for one in group])]
-        )
+        html.Section([_heading(name), html.Div([_thumbnail(one) for one in group])])
         for name, group in groupby(ordered, lambda one: one.name)
     ]
     return html.Div(groups, className="gallery")

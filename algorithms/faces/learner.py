@@ -13,6 +13,7 @@ from nodelens.algorithms.streams.online import OnlineHarmonic
 # With fewer names there is nothing to measure. These widths suit a video, where each frame is like the last.
 FEWEST_NAMES = 5
 SIGMA, EPSILON = 0.12, 0.48
+_UNKNOWN_BELOW = 0.001
 _SHARPNESS = 30  # over the usual distance between two people, a weight falls by e to this power
 _NEIGHBOURS = 10
 _RIDGE = 0.5
@@ -44,7 +45,21 @@ def _between_people(points: Array) -> Array:
 
 class FaceLearner(OnlineHarmonic):
     def __init__(self, max_centres: int = 200) -> None:
-        super().__init__(max_centres, sigma=SIGMA, epsilon=EPSILON)
+        super().__init__(max_centres, sigma=SIGMA, epsilon=EPSILON, unknown_below=_UNKNOWN_BELOW)
+
+    def rename(self, old: str, new: str) -> None:
+        """Give a person another name. If that is in use, the two are one person from now on."""
+        code = self.classes.index(old)
+        if new == old or new not in self.classes:
+            self.classes[code] = new
+            return
+        codes = self.centres.classes
+        codes[codes == code] = self.classes.index(new)
+        codes[codes > code] -= 1
+        del self.classes[code]
+        self.unknown_below = _UNKNOWN_BELOW  # too few names may be left to measure it
+        self._fitted_to = 0  # so that the weights are chosen afresh
+        self._follow_centres()
 
     def _follow_centres(self) -> None:
         super()._follow_centres()

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.faces.finding import Face
 from nodelens.algorithms.faces.learner import EPSILON, SIGMA, FaceLearner  # noqa: F401
 
 _SCORED = 20_000
+_LONGEST_NAME = 255  # as a folder's
 
 
 class Outcome(NamedTuple):
@@ -58,9 +59,20 @@ class Recogniser:
     def knows(self, name: str) -> bool:
         return self._spelled(name) in self.learner.classes
 
+    def rename(self, old: str, new: str) -> str:
+        """Correct a name, and return it as it is now spelled."""
+        if old not in self.learner.classes:
+            raise InputError(f"No face has the name {quote(old)} any more.")
+        spelled = self._spelled(new)
+        new = " ".join(new.split()) if spelled == old else spelled  # only the letter case may be wrong
+        self.learner.rename(old, new)
+        return new
+
     def _spelled(self, name: str) -> str:
-        if not (name := " ".join(name.split())[:60]):
+        if not (name := " ".join(name.split())):
             raise InputError("Type a name first.")
+        if len(name) > _LONGEST_NAME:
+            raise InputError(f"The name {quote(name)} has more than {_LONGEST_NAME} characters.")
         return next(
             (str(one) for one in self.learner.classes if str(one).casefold() == name.casefold()), name
         )

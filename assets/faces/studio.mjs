@@ -1,4 +1,4 @@
-import { element, pause, setStore } from "../dom.mjs";
+import { element, pause, setStore, targetOf } from "../dom.mjs";
 import { ask, tell } from "../server.mjs";
 import { camera, film, folder } from "./feeds.mjs";
 
@@ -17,6 +17,8 @@ class Studio {
   faces = [];
   /** The middle of the face that the user pointed at, as shares of the picture. @type {number[] | null} */
   pointed = null;
+  /** The name that the box is correcting, in place of naming a face. @type {string | null} */
+  corrected = null;
   /** @type {{stopped: boolean, paused: boolean, ended?: Promise<void>} | null} */
   run = null;
 
@@ -45,12 +47,17 @@ class Studio {
     );
     this.pauser = button("Pause", () => this.#mark({ paused: !this.run.paused }), { disabled: true });
     this.stopper = button("Stop", () => this.stop(), { disabled: true });
-    this.name = element("input", { type: "text", maxLength: 60, placeholder: "A name", "aria-label": "A name" });
+    this.name = element("input", { type: "text", placeholder: "A name", "aria-label": "A name" });
     this.namer = button("Name this face", null, { type: "submit", disabled: true });
     const onsubmit = (event) => {
       event.preventDefault();
-      this.#trying(() => this.#nameChosen());
+      this.#trying(() => (this.corrected === null ? this.#nameChosen() : this.#rename()));
     };
+    this.name.onkeydown = ({ key }) => key === "Escape" && this.#correct(null);
+    host.parentElement.addEventListener("click", (event) => {
+      const renames = targetOf(event).closest("[data-renames]");
+      if (renames) this.#correct(renames.dataset.renames);
+    });
     const sources = [
       button("Start the camera", () => this.start(camera(this.screen))),
       button("Open a video", () => videos.click()),
@@ -165,11 +172,12 @@ class Studio {
     if (faces.length) this.faces = faces;
     this.frame.hidden = false;
     this.frame.style.setProperty("--aspect", this.screen.width / this.screen.height);
-    this.namer.disabled = !this.faces.length;
+    this.namer.disabled = !this.faces.length && this.corrected === null;
     const boxOf = (face) => {
       const [left, top, width, height] = face.box;
       const choose = () => {
         this.pointed = [left + width / 2, top + height / 2];
+        if (this.corrected !== null) this.#correct(null);
         this.#show(this.faces);
       };
       const style = `left: ${100 * left}%; top: ${100 * top}%; width: ${100 * width}%; height: ${100 * height}%`;
@@ -192,8 +200,26 @@ class Studio {
     this.#show(this.faces);
   }
 
+  /** Puts a name in the box to be corrected, or with null goes back to naming faces. @param {string | null} name */
+  #correct(name) {
+    this.corrected = name;
+    this.name.value = name ?? "";
+    this.namer.textContent = name === null ? "Name this face" : "Correct the name";
+    this.namer.disabled = name === null && !this.faces.length;
+    if (name !== null) this.name.select();
+  }
+
+  async #rename() {
+    const old = this.corrected;
+    const { name } = await tell(`faces/rename?${new URLSearchParams({ old, name: this.name.value })}`);
+    for (const face of this.faces) if (face.name === old) face.name = name;
+    this.#correct(null);
+    if (this.faces.length) this.#show(this.faces);
+  }
+
   async #forget() {
     await this.stop();
+    this.#correct(null);
     await tell("faces/forget");
     this.#show((this.faces = []));
     this.screen.width = 1;

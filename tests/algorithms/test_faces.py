@@ -1,3 +1,6 @@
+from itertools import zip_longest
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -77,3 +80,19 @@ def test_precision_and_recall_match_scikit_learn():
     curve = precision_and_recall(right, sureness, right.sum())
     assert curve["precision"].tolist() == pytest.approx(precision[-2::-1])
     assert curve["recall"].tolist() == pytest.approx(recall[-2::-1])
+
+
+def test_a_corrected_name_gives_what_the_right_one_would_have():
+    points = np.random.default_rng(0).normal(size=(30, 4)) / 10
+
+    def taught(names):
+        recogniser = Recogniser()
+        for point, name in zip_longest(points, names):
+            recogniser.see(SimpleNamespace(features=point, thumbnail=b""), name)
+        return recogniser
+
+    typed, right = taught(["Anm", "bo", "Ann", "Cy"]), taught(["Ann", "Bo", "Ann", "Cy"])
+    assert (typed.rename("bo", "Bo"), typed.rename("Anm", " ann")) == ("Bo", "Ann")
+    assert typed.centres() == right.centres()
+    with pytest.raises(InputError, match="No face has the name 'Anm'"):
+        typed.rename("Anm", "Ann")

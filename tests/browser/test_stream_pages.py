@@ -131,6 +131,9 @@ def test_a_name_follows_a_face_on_the_camera(camera_file, start, data, tmp_path)
     for seen in (["<b>Ada</b>", "unknown"], ["<b>Ada</b>"], ["<b>Ada</b>", "unknown"]):
         page.until(lambda seen=seen: names() == seen)
     page.until(lambda: [one.text for one in page.all(".gallery h3")] == ["<b>Ada</b>", "unknown"])
+    page.until(lambda: page.find(".gallery h3 button").click() or True)  # the gallery is redrawn often
+    page.driver.switch_to.active_element.send_keys("Ada L.\n")
+    page.until(lambda: [one.text for one in page.all(".gallery h3")] == ["Ada L.", "unknown"])
     page.go("Data")
     page.until(lambda: cameras() == [False])
     page.go("Faces")

@@ -49,3 +49,7 @@ class Faces:
             if number not in self._latest:
                 raise InputError("That face is no longer in view. Show it again.")
             return self.recogniser.see(self._latest[number], name)
+
+    def rename(self, old: str, new: str) -> str:
+        with self.lock:
+            return self.recogniser.rename(old, new)
