@@ -7,15 +7,21 @@ function cell(value) {
   return `"${text.replace(/^(?='*[=+\-@\t\r])/, "'").replaceAll('"', '""')}"`;
 }
 
-/** A heat map's shades are on a scale of their own, so it has its numbers in `meta`. @param {any[]} data @param {any} layout */
+/** @param {any} axis @param {string} side */
+const headingOf = (axis, side) => axis.title?.text || (axis.type === "date" ? "time" : side);
+
+/** Where a chart's shapes and shades aren't its numbers, it has those in `meta`. @param {any[]} data @param {any} layout */
 function rowsOf(data, layout) {
-  const heat = data.find((trace) => trace.z);
-  if (heat) return heat.meta ?? heat.z;
-  const [across, up] = ["x", "y"].map((side) => layout[`${side}axis`].title?.text || side);
-  const points = data.flatMap(({ name, x = [], y = [], text }) =>
-    x.map((/** @type {any} */ value, /** @type {number} */ at) => [name || text?.[at], value, y[at]]),
+  const given = layout.meta ?? data.find((trace) => trace.z)?.meta;
+  if (given) return given;
+  const points = data.flatMap(({ name, meta, x = [], y = [], text }) =>
+    x.map((/** @type {any} */ value, /** @type {number} */ at) => [
+      meta?.whole_name || name || text?.[at],
+      value,
+      y[at],
+    ]),
   );
-  return [["series", across, up], ...points];
+  return [["series", headingOf(layout.xaxis, "x"), headingOf(layout.yaxis, "y")], ...points];
 }
 
 /** @param {string} name @param {any[][]} rows */

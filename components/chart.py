@@ -28,6 +28,7 @@ def _trace(kind: str, name: str, x: ArrayLike, y: ArrayLike, **style: Any) -> Tr
     return {
         "type": kind,
         "name": plain(name),
+        "meta": {"whole_name": escape(str(name), quote=False)},  # for the download
         "x": np.asarray(x).tolist(),
         "y": np.asarray(y).tolist(),
         **style,
@@ -70,13 +71,18 @@ def heat_map(values: ArrayLike, colour: str = OBSERVED, **more: Any) -> Trace:
     }
 
 
+def _rows(table: pd.DataFrame) -> list[list[Any]]:
+    """Return a table's heading and rows for a download. No text is shortened, and a gap is None."""
+    cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+    return [
+        [escape(cell, quote=False) if isinstance(cell, str) else cell for cell in row]
+        for row in [table.columns.tolist(), *cells]
+    ]
+
+
 def numbers_of(table: pd.DataFrame) -> list[list[Any]]:
     """For a heat map's ``meta``: the rows of its download."""
-    rows = zip(table.index, table.to_numpy().tolist(), strict=True)
-    return [
-        ["", *(plain(name, 200) for name in table.columns)],
-        *([plain(name, 200), *cells] for name, cells in rows),
-    ]
+    return _rows(table.rename_axis("").reset_index(allow_duplicates=True))
 
 
 def rule(x: float | None = None, y: float | None = None, colour: str = NEUTRAL) -> dict[str, Any]:
@@ -129,9 +135,13 @@ def chart(
     x: dict[str, Any],
     y: dict[str, Any],
     height: int = 230,
+    numbers: pd.DataFrame | None = None,
     **more: Any,
 ) -> html.Div:
-    """``more`` adds to Plotly's layout."""
+    """Return a chart with its downloads. ``more`` adds to Plotly's layout.
+
+    The CSV lists the traces' points. Where those are only places to draw at, ``numbers`` has what they mean.
+    """
     layout = {
         "xaxis": x,
         "yaxis": {"hoverformat": ".3~g", **y},
@@ -145,6 +155,8 @@ def chart(
         "plot_bgcolor": "rgba(0,0,0,0)",
         **more,
     }
+    if numbers is not None:
+        layout["meta"] = _rows(numbers)
     graph = dcc.Graph(
         id=f"{name}-chart",
         figure={"data": traces, "layout": layout},

@@ -1,5 +1,6 @@
 """The graph as a program holds it: an edge list, a matrix and adjacency lists. Or a heat map."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.blocks import adjacency_blocks
 from nodelens.components.canvas import show
-from nodelens.components.chart import axis, chart, heat_map
+from nodelens.components.chart import axis, chart, heat_map, numbers_of
 from nodelens.components.matrices import MOST_NODES, Sheet, list_sheet, matrix_sheet, sheets
 from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
@@ -62,9 +63,10 @@ def _heat_map(opened: OpenGraph) -> list[Any]:
     blocks, sizes = opened.compute("blocks", "Ordering the matrix", ordering).value, np.bincount(group)
     filled = blocks.density[blocks.density > 0]
     top = np.quantile(filled, 0.95) if len(filled) else 1
+    spans = [f"nodes {int(start) + 1} to {int(end)}" for start, end in pairwise(blocks.bounds)]
     trace = heat_map(
         np.minimum(blocks.density / top, 1) ** 0.4,
-        meta=blocks.density.tolist(),
+        meta=numbers_of(pd.DataFrame(blocks.density, spans, spans)),
         x=blocks.bounds.tolist(),
         y=blocks.bounds.tolist(),
         customdata=blocks.density.astype(np.float32).tolist(),

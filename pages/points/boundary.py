@@ -105,6 +105,13 @@ def _plot(name: str, title: str, found: Boundaries, fit: Fit) -> html.Div:
         axis(title, showgrid=False, range=[along[0], along[-1]])
         for title, along in zip(places, (x, y), strict=True)
     )
+    numbers = places.assign(
+        **{
+            "true class": [str(found.classes[code]) for code in found.codes],
+            "predicted class": [str(found.classes[code]) for code in fit.classes],
+            "is labelled": np.isin(np.arange(len(points)), found.labelled),
+        }
+    )
     return chart(
         name,
         f"{title}: {percent(fit.accuracy)}",
@@ -112,6 +119,7 @@ def _plot(name: str, title: str, found: Boundaries, fit: Fit) -> html.Div:
         across,
         up,
         300,
+        numbers,
         showlegend=False,
         hovermode=False,
     )

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from dash import html
 
 from nodelens import algorithms
@@ -108,6 +109,15 @@ def picture(opened: OpenGraph, values: dict[str, Any], method: dict[str, Any]) -
         axis(name, showgrid=False, range=[along[0], along[-1]])
         for name, along in zip(names, cells[:2], strict=True)
     )
+    up, across = np.nonzero(cells.counts)
+    numbers = pd.DataFrame(
+        {
+            names[0]: cells.x[across],
+            names[1]: cells.y[up],
+            "points": cells.counts[up, across],
+            "commonest predicted class": [rows.names[code] for code in cells.classes[up, across]],
+        }
+    )
     legend = [swatched(name, hue(code)) for code, name in enumerate(rows.names[:HUES])]
     return [
         chart(
@@ -117,6 +127,7 @@ def picture(opened: OpenGraph, values: dict[str, Any], method: dict[str, Any]) -
             x,
             y,
             340,
+            numbers,
             showlegend=False,
             hovermode=False,
         ),

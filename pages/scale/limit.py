@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from dash import html
 
 from nodelens.algorithms.arrays import Array
@@ -38,7 +39,8 @@ def _painted(name: str, title: str, places: Array, values: Array) -> html.Div:
         "colorscale": [[at / 6, stop] for at, stop in enumerate(stops)],
     }
     hidden = axis("", visible=False)
-    return chart(name, title, [trace], hidden, hidden, 105, hovermode=False)
+    numbers = pd.DataFrame(np.c_[places, values].round(4), columns=["x", "y", "value"])
+    return chart(name, title, [trace], hidden, hidden, 105, numbers, hovermode=False)
 
 
 @tab.panel("limit", Controls("scale"), Controls("scale-limit"))

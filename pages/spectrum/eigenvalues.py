@@ -113,6 +113,7 @@ def eigenvalue_chart(name: str, title: str, values: pd.Series, marked: int, **mo
         x,
         axis("eigenvalue λ"),
         180,
+        pd.DataFrame({"number": values.index, "eigenvalue": values.to_numpy()}),
         showlegend=False,
         **more,
     )

@@ -35,16 +35,31 @@ def _shapes(xs: Any, ys: Any, colour: str) -> Trace:
     }
 
 
+def _flows_between(flows: pd.DataFrame, blocks: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each ribbon."""
+    flows = flows[flows["window"].isin(blocks.index.unique("window")[1:])]
+    sides = [flows[side].clip(upper=HUES) for side in ("group before", "group")]
+    return flows.groupby(["window", *sides])["nodes"].sum().reset_index()
+
+
+def _numbers(tracked: Tracked, texts: list[str], blocks: pd.DataFrame, flows: pd.DataFrame) -> pd.DataFrame:
+    """Return the nodes in each block, and in each ribbon that leads to one."""
+    rows = pd.concat([blocks.assign(part="block"), flows.assign(part="ribbon")], ignore_index=True)
+    rows = rows.sort_values("window", kind="stable")
+    names = tracked.groups["name"][:HUES].to_dict() | {HUES: "others"}
+    return pd.DataFrame(
+        {
+            "window": [texts[window] for window in rows["window"]],
+            "part": rows["part"],
+            "group before": rows["group before"].map(names),
+            "group": rows["group"].map(names),
+            "nodes": rows["nodes"],
+        }
+    )
+
+
 def _ribbons(flows: pd.DataFrame, blocks: pd.DataFrame) -> list[Trace]:
     windows = blocks.index.unique("window")
-    flows = flows[flows["window"].isin(windows[1:])]
-    flows = (
-        flows.groupby(["window", *(flows[side].clip(upper=HUES) for side in ("group before", "group"))])[
-            "nodes"
-        ]
-        .sum()
-        .reset_index()
-    )
     column, nodes = windows.get_indexer(flows["window"]), flows["nodes"].to_numpy()[:, None]
     tops = [
         blocks["top"].reindex(pd.MultiIndex.from_arrays([windows[column - back], flows[side]])).to_numpy()
@@ -63,7 +78,9 @@ def _ribbons(flows: pd.DataFrame, blocks: pd.DataFrame) -> list[Trace]:
 def alluvial(tracked: Tracked, texts: list[str], windows: pd.Index, lit: range) -> html.Div:
     """Of these ``windows``, with a frame around the ``lit`` ones. A click gives a window and a group."""
     blocks = _blocks(tracked.labels[tracked.labels["window"].isin(windows)])
-    traces, rows = _ribbons(tracked.flows, blocks), blocks.reset_index()
+    flows = _flows_between(tracked.flows, blocks)
+    traces = _ribbons(flows, blocks)
+    rows = blocks.reset_index()
     for group, own in rows.groupby("group"):
         xs = own["column"].to_numpy()[:, None] + _HALF * np.array([-1, 1, 1, -1])
         traces.append(
@@ -95,6 +112,7 @@ def alluvial(tracked: Tracked, texts: list[str], windows: pd.Index, lit: range) 
         ),
         axis("nodes", autorange="reversed", showgrid=False, showticklabels=False),
         270,
+        _numbers(tracked, texts, rows, flows),
         showlegend=False,
         hovermode="closest",
         shapes=[frame | {"x0": shaded[0] - 0.5, "x1": shaded[-1] + 0.5}] if len(shaded) else [],

@@ -2,9 +2,11 @@
 
 import io
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import pytest
 from defusedxml import ElementTree
 from PIL import Image, ImageSequence
 from pypdf import PdfReader
@@ -131,3 +133,29 @@ def test_a_long_legend_is_whole_on_the_screen(start):
             .filter((one) => one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight)
             .length"""
     assert app.driver.execute_script(script) == 0
+
+
+def test_a_charts_csv_has_the_numbers_that_the_page_shows(start, tmp_path):
+    def numbers(chart):
+        button = f"""[id*='"saves":"{chart}"'][id*=csv]"""
+        app.trace(chart)
+        return pd.read_csv(io.BytesIO(app.download(button, f"{chart}.csv", tmp_path)))
+
+    # Two fours meet in 2001, and in 2002 d has gone over to the others.
+    teams = [(2001, "abcd"), (2001, "wxyz"), (2002, "abc"), (2002, "dwxyz")]
+    rows = [(*pair, year) for year, team in teams for pair in combinations(team, 2)]
+    log = nl.Graph.from_pandas(pd.DataFrame(rows, columns=["source", "target", "time"]))
+    app = start(log)
+    app.go("Time")
+    app.tab("Groups")
+    found = numbers("alluvial")
+    sizes = found.groupby(["part", "window"])["nodes"].agg(sorted).to_dict()
+    assert sizes == {("block", 2001): [4, 4], ("block", 2002): [3, 5], ("ribbon", 2002): [1, 3, 4]}
+    ribbons = found[found["part"] == "ribbon"]
+    assert ribbons[ribbons["group before"] != ribbons["group"]]["nodes"].tolist() == [1]
+
+    app.go("Spectrum")
+    found = numbers("eigenvalues")
+    assert found["number"].tolist() == list(range(1, len(found) + 1))
+    assert found["eigenvalue"][0] == 0
+    assert found["eigenvalue"][1] == pytest.approx(app.figure("Lowest above 0, no. 2"), abs=0.005)
