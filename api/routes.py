@@ -18,6 +18,7 @@ from nodelens.components.text import jpeg_address
 from nodelens.components.visitor import workspace
 from nodelens.pages.places import places_in
 from nodelens.workspace.jobs import Job, Pending
+from nodelens.workspace.learning import lessons
 from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.views.packets import pack
 
@@ -93,6 +94,14 @@ def rename_face() -> dict[str, Any]:
 @_routes.post("/faces/forget")
 def forget_faces() -> dict[str, Any]:
     workspace().faces = Faces()
+    return {}
+
+
+@_routes.post("/lessons/copy")
+def copy_for_a_lesson() -> dict[str, Any]:
+    """A lesson's copy takes the place of the last, so the graph that it started on may be gone."""
+    space, key = workspace(), request.args.get("of")
+    space.add(lessons.copy_of(space.document(key) if space.has(key) else space.current_document))
     return {}
 
 

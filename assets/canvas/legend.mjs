@@ -27,6 +27,9 @@ const swatch = (code, own) =>
 /** @param {...(Node | string)} parts */
 const note = (...parts) => element("span", { className: "note" }, ...parts);
 
+/** A lesson hides these while it asks. @param {string} text */
+const numbers = (text) => element("span", { className: "numbers" }, text);
+
 /** @param {any} legend @param {number | null} [isolated] @param {(code: number) => void} [isolate] only nodes can be */
 function colourItems(legend, isolated, isolate) {
   const items = legend ? [element("strong", {}, legend.title)] : [];
@@ -34,7 +37,7 @@ function colourItems(legend, isolated, isolate) {
     const gradient = `linear-gradient(to right, ${rampColours(legend, 13)})`;
     const ramp = element("span", { className: "ramp", style: `background: ${gradient}` });
     const [low, high] = readableEnds(legend);
-    items.push(element("span", {}, low, ramp, high), note(scaleNote(legend)));
+    items.push(element("span", {}, numbers(low), ramp, numbers(high)), note(scaleNote(legend)));
     if (legend.missing) items.push(element("span", {}, swatch(255), "no value"));
   }
   for (const [code, name, count] of legend?.entries ?? []) {
@@ -59,6 +62,6 @@ export function legendItems({ legend, edgeLegend, sizeLegend, words, details, un
     if (word) items.push(note(element("span", { className }), word));
   items.push(...details.notes.map((text) => note(text)));
   if (unplacedNote) items.push(note(unplacedNote));
-  if (sizeLegend) items.push(note(sizeNote(sizeLegend)));
+  if (sizeLegend) items.push(note(numbers(sizeNote(sizeLegend))));
   return items;
 }

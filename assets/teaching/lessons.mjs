@@ -1,7 +1,7 @@
 // Plays the lessons of workspace/learning/lessons.py, in a bar beneath the page.
 
 import { announce, refuse, settled, viewer } from "../changes.mjs";
-import { element, iconButton } from "../dom.mjs";
+import { element, iconButton, query } from "../dom.mjs";
 import { ask, tell } from "../server.mjs";
 import { setUp } from "./views.mjs";
 
@@ -14,7 +14,11 @@ const documentOnShow = () => window.dash_component_api.getLayout("graph").props.
 class Lesson {
   moment = 0;
   busy = false;
-  #graph = "null";
+  /** What was asked for as the lesson's graph, in JSON, and the document that this gave. */
+  #graph = "";
+  #document = "";
+  /** The user's own, which a step without a graph gets a copy of. */
+  #own = documentOnShow();
 
   /** @param {{title: string, step: any[]}} lesson */
   constructor({ title, step }) {
@@ -30,39 +34,51 @@ class Lesson {
     if (moment >= 2 * this.steps.length) return this.end(true);
     const [step, answers, follows] = [this.steps[moment >> 1], moment % 2 === 1, moment === this.moment + 1];
     Object.assign(this, { moment, busy: true });
-    if (!answers) this.#veil(step.hide);
+    if (!answers) this.#veil("all"); // a page may pass through its answer while it is set up
     this.#draw(step, false);
     let problem = "";
     try {
-      if (step.graph && JSON.stringify(step.graph) !== this.#graph) {
-        await tell("lessons/graph", step.graph);
-        this.#graph = JSON.stringify(step.graph);
-        announce({ opens: true });
-        await settled();
-      }
-      if (!answers || !follows) await setUp(step.before);
+      const isNew = await this.#open(step.graph);
+      if (!answers) viewer().projector.waits = step.hide !== "nothing";
+      if (!answers || !follows || isNew) await setUp(step.before);
+      if (!answers) await settled();
       if (answers && step.after) await setUp(step.after);
     } catch (error) {
       problem = error.message;
     }
     this.busy = false;
     if (playing !== this) return;
-    if (answers) this.#veil("nothing");
+    this.#veil(answers ? "nothing" : step.hide);
     this.#draw(step, answers, problem);
-    const { title, steps } = this;
-    sessionStorage.setItem(
-      KEPT,
-      JSON.stringify({ lesson: { title, step: steps }, moment, graph: this.#graph, shown: documentOnShow() }),
-    );
+    const lesson = { title: this.title, step: this.steps };
+    const kept = { lesson, moment, graph: this.#graph, shown: this.#document, own: this.#own };
+    sessionStorage.setItem(KEPT, JSON.stringify(kept));
     const { projector } = viewer();
     if (projector.film && step.hide !== "nothing") answers ? projector.player.replay() : projector.player.stopAt(0);
   }
 
-  /** Its graph is set up again only if the server no longer has it. @param {{moment: number, graph: string, shown: string}} kept */
-  resume({ moment, graph, shown }) {
+  /**
+   * A step sets controls, so it must never run on a graph of the user's, not even one that she has switched to.
+   * @param {object | null} graph as the step gives it @returns {Promise<boolean>} whether another was opened
+   */
+  async #open(graph) {
+    if (JSON.stringify(graph) === this.#graph && documentOnShow() === this.#document) return false;
+    await (graph ? tell("lessons/graph", graph) : tell(`lessons/copy?${query({ of: this.#own })}`));
+    announce({ opens: true });
+    await settled();
+    this.#graph = JSON.stringify(graph);
+    this.#document = documentOnShow();
+    return true;
+  }
+
+  /** Its graph is set up again only if the server no longer has it. @param {{moment: number, graph: string, shown: string, own: string}} kept */
+  resume({ moment, graph, shown, own }) {
+    this.#own = own;
     if (shown !== documentOnShow()) return this.go(moment);
     const [step, answers] = [this.steps[moment >> 1], moment % 2 === 1];
-    [this.moment, this.#graph] = [moment, graph];
+    this.moment = moment;
+    this.#graph = graph;
+    this.#document = shown;
     this.#veil(answers ? "nothing" : step.hide);
     this.#draw(step, answers);
   }

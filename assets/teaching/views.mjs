@@ -5,17 +5,19 @@ import { pause, setStore } from "../dom.mjs";
 import { setSheetState, sheetState } from "../sheet.mjs";
 
 /** @typedef {{page?: string, tabs?: string[], set?: Record<string, any>, colour?: string, size?: string, camera?: object, more?: More}} View */
-/** @typedef {{selection: any, isolated: number | null, frame: number | null, folds: string[], sheet: any}} More what only a link holds */
+/** @typedef {{selection: any, isolated: number | null, frame: number | null, folds: string[], sheet: any, stores?: Record<string, any>}} More what only a link holds */
 
 const CONTROLS = ["Select", "SegmentedControl", "NumberInput", "MultiSelect", "TagsInput", "CheckboxGroup"];
 const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$|"range-of":/; // these change the work, which is copied anyway
+/** Stores in which a page keeps what was clicked: a node's own links, a finding, a group in time, opened groups. */
+const CLICKED = ["links-node", "finding", "look-further", "tracked-group", "open-groups"];
 const all = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
 const idOf = ({ id }) => (id.startsWith("{") ? JSON.parse(id) : id);
 const controls = () =>
   all("[id]").filter((one) => !OF_THE_WORK.test(one.id) && CONTROLS.includes(componentOf(one)?.type));
 const inUse = (one) => !one.closest('[hidden], [role=tabpanel][style*="display: none"]');
 
-/** Mantine makes ids of its own, about which Dash throws. @param {Element} one */
+/** Mantine makes ids of its own, about which Dash throws. @param {{id: string}} one */
 function componentOf(one) {
   try {
     return window.dash_component_api.getLayout(idOf(one));
@@ -23,6 +25,9 @@ function componentOf(one) {
     return null;
   }
 }
+
+/** @param {string} id */
+const hasStore = (id) => componentOf({ id })?.type === "Store";
 
 /** @returns {View} */
 export function presentView() {
@@ -40,6 +45,7 @@ export function presentView() {
       frame: viewer().projector.film ? viewer().projector.player.frame : null,
       folds: all("details[open] > summary").map((one) => one.textContent),
       sheet: sheetState(),
+      stores: Object.fromEntries(CLICKED.filter(hasStore).map((id) => [id, componentOf({ id }).props.data ?? null])),
     },
   };
 }
@@ -67,9 +73,13 @@ async function whenThere(attempt, missing) {
 }
 
 /** @param {More} more */
-async function restore({ selection, isolated, frame, folds, sheet }) {
-  if (selection) setStore("selection", selection);
+async function restore({ selection, isolated, frame, folds, sheet, stores = {} }) {
+  const { data: selected } = componentOf({ id: "selection" }).props;
+  if (selection && JSON.stringify(selection) !== JSON.stringify(selected)) setStore("selection", selection);
   if (sheet) await setSheetState(sheet);
+  await settled();
+  // After the selection, which some of them follow.
+  for (const [id, data] of Object.entries(stores)) if (hasStore(id) && data !== null) setStore(id, data);
   await settled();
   for (const summary of all("details > summary")) summary.parentElement.open ||= folds.includes(summary.textContent);
   const { projector, stage } = viewer();
@@ -89,6 +99,11 @@ export async function setUp({ page, tabs = [], set = {}, colour, size, camera, m
     await whenThere(tab, `${title()} has no tab “${name}”.`);
     if ("active" in tab().dataset) continue;
     tab().click();
+    await settled();
+  }
+  if (more?.selection) {
+    // Some controls are there only for a selected node.
+    setStore("selection", more.selection);
     await settled();
   }
   for (const [name, value] of Object.entries(set))

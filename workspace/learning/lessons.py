@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -97,5 +98,14 @@ def document_for(asked: dict[str, Any]) -> Document:
         chosen = _model_settings(asked)
         reading = Reading.generated(measures("models")[asked["model"]].call(chosen))
     document = Document(OpenGraph(reading.read(read_report := ReadReport()), reading, read_report))
+    document.is_lesson = True
+    return document
+
+
+def copy_of(own: Document) -> Document:
+    """Return the user's graph for a lesson, with its look and filters, and each control at its default."""
+    project = replace(own.project(), settings={})
+    report = ReadReport(y_up=project.y_up, project=project)
+    document = Document(OpenGraph(project.graph, Reading(project.graph), report))
     document.is_lesson = True
     return document
