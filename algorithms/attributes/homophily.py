@@ -64,7 +64,7 @@ def _groups(counts: Array, codes: Array, names: pd.Index) -> pd.DataFrame:
     """``silo`` is Coleman's index: 0 if a group keeps to itself as its size suggests, and 1 if wholly."""
     ties, sizes = counts.sum(axis=1), np.bincount(codes, minlength=len(names))
     inside = ratio(counts.diagonal(), ties)
-    expected = counts.sum(axis=0) / counts.sum() * ratio(sizes - 1, sizes)  # a node can't tie with itself
+    expected = (sizes - 1) / (len(codes) - 1)  # of a member's possible partners, the share in its own group
     silo = ratio(inside - expected, np.where(inside > expected, 1 - expected, expected))
     columns = {
         "nodes": sizes,
@@ -76,12 +76,14 @@ def _groups(counts: Array, codes: Array, names: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(columns, names)
 
 
-def homophily(graph: Graph, column: Labels, shuffles: int | None = None, seed: int = 0) -> Homophily:
+def homophily(
+    graph: Graph, column: Labels, shuffles: int | None = None, seed: int = 0, hostile: bool = False
+) -> Homophily:
     """Newman's assortativity (2003) of a category, or the correlation of a number at an edge's two ends.
 
     ``column`` is a name or the values. Whole numbers are categories if there are at most twelve, each on
-    three nodes on average; give them as a "category" to force that. Weights are ignored, and so are the edges
-    of a node without a value.
+    three nodes on average; give them as a "category" to force that. The edges of a node without a value
+    are left out. Weights are ignored but for their sign: a signed graph is measured on its friendly ties.
 
     Parameters
     ----------
@@ -93,6 +95,8 @@ def homophily(graph: Graph, column: Labels, shuffles: int | None = None, seed: i
         How many shuffles to set it beside.
     seed : int, default 0
         The same seed gives the same result.
+    hostile : bool, default False
+        Whether to measure the negative edges instead.
 
     Returns
     -------
@@ -113,10 +117,15 @@ def homophily(graph: Graph, column: Labels, shuffles: int | None = None, seed: i
     limits.check("values in a mixing matrix", len(names), limits.MIXED_VALUES)
     known = codes >= 0
     links = (graph.sources != graph.targets) & known[graph.sources] & known[graph.targets]
+    if hostile:
+        links &= graph.weights < 0
+    elif graph.signed:
+        links &= graph.weights > 0
     place, count = np.cumsum(known) - 1, len(names)
     tails, heads, codes = place[graph.sources[links]], place[graph.targets[links]], codes[known]
     if not len(tails):
-        raise InputError("No edge joins two nodes that have a value.")
+        edge = "negative edge" if hostile else "positive edge" if graph.signed else "edge"
+        raise InputError(f"No {edge} joins two nodes that have a value.")
     shares = [np.bincount(end, minlength=len(codes)) / len(end) for end in (tails, heads)]
     out, into = shares if graph.directed else [(shares[0] + shares[1]) / 2] * 2
 

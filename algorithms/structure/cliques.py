@@ -72,11 +72,20 @@ def _largest_among(starts: Array, high: Array, nodes: Array, to_beat: int) -> tu
     return nodes[order[best]], work
 
 
+def _friendly_ties(graph: Graph) -> Ties:
+    """Return the linked pairs, without those in which either is hostile to the other."""
+    if not graph.signed:
+        return Ties.of(graph)
+    ties = Ties.of(graph, graph.weights)
+    is_friendly = (ties.forth >= 0) & (ties.back >= 0)
+    return Ties(graph.n, *(array[is_friendly] for array in ties[1:]))
+
+
 def cliques(graph: Graph, top: int = 10) -> pd.Series:
     """Each node's clique, or NA. Clique 0 is a largest one, clique 1 a largest in the rest, and so on.
 
-    A clique has three nodes or more. Arrows are ignored. ``attrs["exact"]`` is false if the search was cut
-    short, so that there may be larger ones.
+    A clique has three nodes or more, and no negative edge. Arrows are ignored. ``attrs["exact"]`` is false if
+    the search was cut short, so that there may be larger ones.
 
     Parameters
     ----------
@@ -95,7 +104,8 @@ def cliques(graph: Graph, top: int = 10) -> pd.Series:
     >>> cliques(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).tolist()
     [0, 0, 0, <NA>]
     """
-    ties, top = Ties.of(graph), whole_number("top", top, 1)
+    ties = _friendly_ties(graph)
+    top = whole_number("top", top, 1)
     starts, clique, found, spent, exact = ties.starts, np.full(graph.n, -1), 0, 0, True
     shared = np.zeros(len(ties.low), np.int64)
     for ab, ac, _ in ties.triangles():
