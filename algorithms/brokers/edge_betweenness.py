@@ -29,8 +29,9 @@ def _settle_by_hops(starts: Array, neighbours: Array, source: int, distance: Arr
 def _credit_arcs(
     starts: Array, neighbours: Array, lengths: Array, in_hops: bool, slack: float, sources: Array
 ) -> Array:
+    """Return each arc's credit from these sources, followed by the number of pairs that a path joins."""
     n = len(starts) - 1
-    total, paths, credit, distance = np.zeros(len(neighbours)), np.zeros(n), np.zeros(n), np.empty(n)
+    total, paths, credit, distance = np.zeros(len(neighbours) + 1), np.zeros(n), np.zeros(n), np.empty(n)
     order, taken, tails = (
         np.empty(n, np.int32),
         np.empty(len(total) + 1, np.int32),
@@ -41,6 +42,7 @@ def _credit_arcs(
             reached = _settle_by_hops(starts, neighbours, source, distance, order)
         else:
             reached = settle_nodes(starts, neighbours, lengths, source, distance, order)
+        total[-1] += reached - 1
         paths[:] = credit[:] = 0
         paths[source], count = 1, 0
         for node in order[:reached]:  # list the arcs that lie on shortest paths
@@ -67,7 +69,8 @@ def edge_betweenness(
 ) -> pd.Series:
     """In the order of ``graph.edges``: the share of shortest paths along each, averaged over all pairs.
 
-    This is NetworkX's convention. The parameters are as for ``betweenness``.
+    This is NetworkX's convention. A pair without a path counts as 0, and ``attrs["joined"]`` is the share of
+    the pairs that have one. The parameters are as for ``betweenness``.
 
     Parameters
     ----------
@@ -116,10 +119,13 @@ def edge_betweenness_from(
         places.append(np.where(keys[found] == wanted, found, len(keys) - 1))
     credit = BatchTotal(len(graph.sources))
     search = partial(_credit_arcs, *adjacency, not has_lengths(graph, weighted, length), slack)
-    for by_arc, count in searched(search, source_chunks(graph, sources)):
-        credit.add(np.r_[by_arc, 0][places].sum(axis=0), count)
+    joined_pairs = 0.0
+    for credits, count in searched(search, source_chunks(graph, sources)):
+        joined_pairs += credits[-1]
+        credit.add(np.r_[credits[:-1], 0][places].sum(axis=0), count)
     values = credit.total / max(len(sources), 1)
     values *= 1 / max(graph.n - 1, 1) if normalized else graph.n / (1 if graph.directed else 2)
     result = pd.Series(values, name="edge_betweenness")
     result.attrs = {"paths": describe_lengths(graph, weighted, length), **credit.account(values, graph.n)}
+    result.attrs["joined"] = float(joined_pairs / max(len(sources) * (graph.n - 1), 1))
     return result

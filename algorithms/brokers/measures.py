@@ -58,7 +58,8 @@ BRIDGES = _measure(
 EDGE_BETWEENNESS = _measure(
     "edge_betweenness",
     "Edge betweenness",
-    "The share of shortest paths that run along an edge.",
+    "The share of a pair's shortest paths that run along an edge, averaged over all pairs of nodes. "
+    "A pair without a path counts as 0.",
     "bₑ = Σⱼₖ σⱼₖ(e) / σⱼₖ / (n(n − 1)),  where σ counts shortest paths",
     edge_betweenness,
     can_sample=True,

@@ -157,7 +157,7 @@ def betweenness_from(
 MEASURE = Measure(
     "betweenness",
     "Betweenness",
-    "The share of shortest paths between other nodes that pass through a node.",
+    "The share of a pair's shortest paths that pass through a node, averaged over all pairs of others.",
     "bᵢ = Σⱼₖ σⱼₖ(i) / σⱼₖ / ((n − 1)(n − 2)),  where σ counts shortest paths",
     betweenness,
     PARAMETERS,

@@ -45,7 +45,11 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     order = np.lexsort((-between, -cut_off * by_bridges))
     marked = order[: min(_MARKED, np.count_nonzero(cut_off) if by_bridges else graph.m)]
     first, second = (opened.names.iloc[end[between.argmax()]] for end in (graph.sources, graph.targets))
-    said = f"The tie between {first} and {second} carries {percent(between.max())} of all shortest paths. "
+    carried = between.max() / (between.attrs["joined"] or 1)
+    said = (
+        f"The tie between {first} and {second} carries {percent(carried)} of the shortest paths, "
+        "if each pair of nodes that has a path counts once. "
+    )
     if count := int((cut_off > 0).sum()):
         said += (
             f"There {'is' if count == 1 else 'are'} {counted(count, 'bridge')}, "
