@@ -414,16 +414,19 @@ class Graph:
         """
         return self._part(self.timeline.alive(start, end))
 
-    def only(self, kind: Hashable | Iterable[Hashable]) -> "Graph":
+    def only(self, kind: Hashable | Iterable[Hashable], keep_nodes: bool = False) -> "Graph":
         """The graph of the records of one kind, or of a list of kinds, and of the nodes that they join.
 
-        >>> Graph("abc", [0, 1], [1, 2], pd.DataFrame({"kind": ["trade", "treaty"]})).only("trade").n
-        2
+        With ``keep_nodes``, all the nodes stay, so that the densities of two kinds can be compared.
+
+        >>> g = Graph("abc", [0, 1], [1, 2], pd.DataFrame({"kind": ["trade", "treaty"]}))
+        >>> g.only("trade").n, g.only("trade", keep_nodes=True).n
+        (2, 3)
         """
         listed = kind if isinstance(kind, Iterable) and not isinstance(kind, str) else [kind]
-        return self._part(
-            np.flatnonzero(self.of_kind([one_of("kind", str(one), self._kind_codes[1]) for one in listed]))
-        )
+        names = [one_of("kind", str(one), self._kind_codes[1]) for one in listed]
+        rows = np.flatnonzero(self.of_kind(names))
+        return self._part(rows, np.ones(self.n, bool) if keep_nodes else None)
 
     def forget_adjacencies(self) -> None:
         """Frees their memory. They are built again when a measure needs them."""
