@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,14 @@ from nodelens.algorithms.what_if.rankings import RANKINGS, ranked
 MODELS = ("SIR", "SI", "SIS")
 _MOMENTS = 201
 _SIS_PERIODS = 20  # mean illnesses, for which it runs unless told
-_MOST_CHANCE = 0.9  # that an edge passes it on, where a graph is too sparse for the R₀ that was asked
+_MOST_CHANCE = 0.99  # that an edge passes it on. Certainty would take an endless rate
 Outbreak = Callable[[Array, Array, np.random.Generator], Infections]
+
+
+class _Contagion(NamedTuple):
+    outbreak: Outbreak
+    rate: float
+    r0: float  # what that rate amounts to
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,56 +40,78 @@ class Epidemic(Shown):
     risk: pd.Series  # for each node, the share of runs in which it was
     example: pd.DataFrame  # the run of median size: the node, start and end of each infection, by ``moment``
     rate: float
+    peaks: pd.Series  # for each run, the most nodes that were ill at once
+    r0: float  # the R₀ that ran. It is below the one asked for if the graph has too few ties for that
 
     def _headline(self) -> str:
         runs = counted(len(self.sizes), "run")
-        return f"a median of {self.sizes.median():,.0f} of {len(self.risk):,} nodes ever ill, in {runs}"
+        ill = f"a median of {self.sizes.median():,.0f} of {len(self.risk):,} nodes ever ill"
+        return f"{ill}, in {runs} at R₀ = {self.r0:.3g}"
 
     def _table(self) -> pd.DataFrame:
         return self.curve
 
 
-def _on_the_graph(
-    graph: Graph, model: str, r0: float, rate: float | None, duration: float, until: float | None
-) -> tuple[Outbreak, float]:
+def _onward_ties(graph: Graph) -> float:
+    """Return the mean number of ties along which a new case can pass it on."""
     starts, neighbours, _ = graph.adjacency("out")
-    if rate is None:
-        onward = np.diff(starts)[neighbours].mean() - (not graph.directed)
+    return float(np.diff(starts)[neighbours].mean() - (not graph.directed))
+
+
+def _on_the_graph(
+    graph: Graph, model: str, r0: float, given_rate: float | None, duration: float, until: float | None
+) -> _Contagion:
+    starts, neighbours, _ = graph.adjacency("out")
+    onward = _onward_ties(graph)
+    if given_rate is None:
         chance = min(r0 / max(onward, 1e-9), _MOST_CHANCE)
         rate = chance / (1 - chance) / duration
-    if model != "SIS":
-        recovery = (model == "SIR") / duration
-        return lambda firsts, safe, rng: outbreaks.once_each(
-            starts, neighbours, firsts, safe, rate, recovery, until or np.inf, rng
-        ), rate
-    assert until
-    limits.check("events in a run", until * (rate * len(neighbours) + graph.n / duration), limits.EVENTS)
-    return lambda firsts, safe, rng: outbreaks.again_and_again(
-        starts, neighbours, firsts, safe, rate, 1 / duration, until, rng
-    ), rate
+    else:
+        rate = given_rate
+        chance = rate * duration / (1 + rate * duration)
+    if model == "SIS":
+        assert until
+        limits.check("events in a run", until * (rate * len(neighbours) + graph.n / duration), limits.EVENTS)
+    spread = outbreaks.again_and_again if model == "SIS" else outbreaks.once_each
+    recovery = (model != "SI") / duration
+
+    def outbreak(firsts: Array, is_safe: Array, rng: np.random.Generator) -> Infections:
+        return spread(starts, neighbours, firsts, is_safe, rate, recovery, until or np.inf, rng)
+
+    return _Contagion(outbreak, rate, chance * onward)
 
 
 def _along_records(
     graph: Graph, model: str, r0: float, rate: float | None, duration: float | None
-) -> tuple[Outbreak, float]:
-    (rows, moments, _), (first, last, _), records = (
-        graph.timeline.chronology,
-        main_span(graph),
-        graph.record_arrays,
-    )
+) -> _Contagion:
+    rows, moments, _ = graph.timeline.chronology
+    first, last, _ = main_span(graph)
+    records = graph.record_arrays
     kept = (moments >= first) & (moments <= last)
     tails, heads, moments = records.sources[rows[kept]], records.targets[rows[kept]], moments[kept] - first
-    ticks = (
-        (last - first or 1) / 5 if duration is None else duration * (DAY if graph.timeline.has_dates else 1)
-    )
+    span = last - first or 1
+    ticks = span / 5 if duration is None else duration * (DAY if graph.timeline.has_dates else 1)
+    ends = (tails, heads) if graph.directed else (np.r_[tails, heads],) * 2
+    onward_records = np.bincount(ends[0], minlength=graph.n)[ends[1]].sum() / max(len(ends[1]), 1)
+    while_ill = onward_records * min(ticks / span, 1)
     if rate is None:
-        ends = (tails, heads) if graph.directed else (np.r_[tails, heads],) * 2
-        onward = np.bincount(ends[0], minlength=graph.n)[ends[1]].sum() / max(len(ends[1]), 1)
-        rate = min(r0 / max(onward * min(ticks / (last - first or 1), 1), 1e-9), 1)
-    chance, recovery = real_number("rate", rate, 0, 1), (model != "SI") / ticks
-    return lambda firsts, safe, rng: outbreaks.along_records(
-        tails, heads, moments, graph.directed, firsts, safe, chance, recovery, model == "SIS", rng
-    ), chance
+        rate = min(r0 / max(while_ill, 1e-9), 1)
+    chance = real_number("rate", rate, 0, 1)
+    recovery = (model != "SI") / ticks
+
+    def outbreak(firsts: Array, is_safe: Array, rng: np.random.Generator) -> Infections:
+        return outbreaks.along_records(
+            tails, heads, moments, graph.directed, firsts, is_safe, chance, recovery, model == "SIS", rng
+        )
+
+    return _Contagion(outbreak, chance, float(chance * while_ill))
+
+
+def _peak(infections: Infections) -> int:
+    """Return the most nodes that are ill at once. That number rises only when an illness starts."""
+    _, starts, ends = infections
+    ended = np.searchsorted(np.sort(ends), np.sort(starts), "right")
+    return int((np.arange(1, len(starts) + 1) - ended).max(initial=0))
 
 
 def _counts(infections: Infections, grid: Array) -> Array:
@@ -114,8 +142,9 @@ def epidemic(
 
     An ill node infects each neighbour at ``rate``, and stays ill for a random time of mean ``duration``, by
     default 1. Without a rate, it is such that a typical case would cause ``r0`` more in a random graph of
-    these degrees. ``sources`` are the ids of the first cases, or how many to draw. Arrows are followed, and
-    weights ignored. SIS ends at ``until``, by default after 20 durations.
+    these degrees. No case can cause more than it has ties, so the result's ``r0`` says what was reached.
+    ``sources`` are the ids of the first cases, or how many to draw. Arrows are followed, and weights ignored.
+    SIS ends at ``until``, by default after 20 durations.
 
     If ``timed``, each record passes it on with the probability ``rate``, at its start. ``duration`` is then
     in days or the times' own numbers, and by default a fifth of the log.
@@ -148,7 +177,7 @@ def epidemic(
     Returns
     -------
     Epidemic
-        The curve with its band, each run's size, and each node's risk.
+        The curve with its band, each run's size and peak, and each node's risk.
 
     References
     ----------
@@ -168,14 +197,12 @@ def epidemic(
     if not graph.m:
         raise InputError("Without edges, nothing spreads.")
     if timed:
-        (outbreak, rate), (first, last, _) = (
-            _along_records(graph, model, r0, rate, duration),
-            main_span(graph),
-        )
+        contagion = _along_records(graph, model, r0, rate, duration)
+        first, last, _ = main_span(graph)
         until = last - first
     else:
         until = until or (_SIS_PERIODS * (duration or 1) if model == "SIS" else None)
-        outbreak, rate = _on_the_graph(graph, model, r0, rate, duration or 1, until)
+        contagion = _on_the_graph(graph, model, r0, rate, duration or 1, until)
     is_safe = np.zeros(graph.n, bool)
     is_safe[graph.positions(protected)] = True
     exposed = np.flatnonzero(~is_safe & (graph.adjacency().degrees() > 0))
@@ -190,15 +217,17 @@ def epidemic(
     def run(number: int) -> Infections:
         rng = np.random.default_rng([seed, number])
         firsts = rng.choice(exposed, count, replace=False) if given is None else given[~is_safe[given]]
-        return outbreak(firsts.astype(np.int64), is_safe, rng)
+        return contagion.outbreak(firsts.astype(np.int64), is_safe, rng)
 
-    def summed(part: tuple[int, int]) -> tuple[list[Array], Array]:
-        counts, struck = [], np.zeros(graph.n, np.int32)
+    def summed(part: tuple[int, int]) -> tuple[list[Array], list[int], Array]:
+        counts, peaks = [], []
+        struck = np.zeros(graph.n, np.int32)
         for number in range(*part):
             infections = run(number)
             counts.append(_counts(infections, np.r_[grid, np.inf]))
+            peaks.append(_peak(infections))
             struck[infections[0]] += 1
-        return counts, struck
+        return counts, peaks, struck
 
     # Without a set end, the times on show are those of the longest of the first few runs.
     last_times = (
@@ -207,9 +236,12 @@ def epidemic(
         for times in run(number)[1:]
     )
     grid = np.linspace(0, until or max(last_times) or 1, _MOMENTS)
-    counts, struck = [], np.zeros(graph.n)
-    for more, nodes in map_chunks(summed, spans(runs, min(-(-runs // 4), 1_000_000 // graph.m))):
-        counts += more
+    counts, peaks = [], []
+    struck = np.zeros(graph.n)
+    parts = spans(runs, min(-(-runs // 4), 1_000_000 // graph.m))
+    for more_counts, more_peaks, nodes in map_chunks(summed, parts):
+        counts += more_counts
+        peaks += more_peaks
         struck += nodes
     ill, reached = np.moveaxis(np.array(counts), 1, 0)
     low, median, high = np.quantile(ill[:, :-1], [0.05, 0.5, 0.95], axis=0)
@@ -233,7 +265,9 @@ def epidemic(
                 "end": np.searchsorted(grid, ends),
             }
         ),
-        rate,
+        contagion.rate,
+        pd.Series(peaks, name="peak"),
+        contagion.r0,
     )
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from dash import html
 
 from nodelens.algorithms.dates import time_text
 from nodelens.algorithms.evidence import Comparison
@@ -20,7 +21,8 @@ from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.results_table import results_table, with_download
 from nodelens.components.sections import Section
-from nodelens.components.text import card, figure, formula, reading
+from nodelens.components.text import card, figure, formula, reading, verdict
+from nodelens.components.table import node_columns, table
 from nodelens.pages.temporal.shared import positions_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING
@@ -74,6 +76,31 @@ def _film(opened: OpenGraph, found: Epidemic, safe: pd.Index, model: str) -> Fil
     return Film(shots, {"kind": "categories", "title": model, "entries": entries}, codes, chart="epidemic")
 
 
+def _out_of_reach(asked: float, found: Epidemic) -> html.P | None:
+    if found.r0 > asked * (1 - 1e-9):
+        return None
+    return verdict(
+        f"This ran at R₀ = {found.r0:.3g}, not {asked:g}",
+        "A case has too few ties here to cause more, even though nearly every contact passes it on.",
+    )
+
+
+def _protected_nodes(opened: OpenGraph, ids: pd.Index) -> pd.DataFrame:
+    nodes = opened.graph.positions(ids)
+    contacts = opened.graph.adjacency().degrees()[nodes]
+    return pd.DataFrame(
+        {"rank": np.arange(1, len(nodes) + 1), **node_columns(opened, nodes), "contacts": contacts}
+    )
+
+
+def _listed(
+    opened: OpenGraph, ids: pd.Index, name: str = "protected", title: str = "Who is protected"
+) -> html.Div:
+    frame = _protected_nodes(opened, ids)
+    nodes = opened.graph.positions(ids)
+    return table(opened, name, title, frame, "node", nodes, rows=5, download_only=["node id"])
+
+
 @tab.panel("epidemic", Controls("epidemic"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, chosen, (whom, share) = (
@@ -92,6 +119,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         safe, result = protected.value, opened.measure(EPIDEMIC, chosen | {"protected": protected})
     found, is_timed = result.value, chosen["timed"]
     curve, (low, middle, high) = found.curve, found.sizes.quantile([0.05, 0.5, 0.95]) / graph.n
+    low_peak, peak, high_peak = found.peaks.quantile([0.05, 0.5, 0.95]) / graph.n
     x = positions_of(curve["time"])
     traces = [
         *band(x, curve["low"], curve["high"], FOURTH),
@@ -116,8 +144,13 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure(
                     "Ever ill, median", percent(middle), f"9 runs in 10: {percent(low)} to {percent(high)}"
                 ),
-                figure("Ill at the peak", percent(curve["median"].max() / graph.n)),
+                figure(
+                    "Ill at the peak, median",
+                    percent(peak),
+                    f"9 runs in 10: {percent(low_peak)} to {percent(high_peak)}",
+                ),
             ],
+            _out_of_reach(chosen["r0"], found),
             formula(EPIDEMIC.formula, EPIDEMIC.meaning, how, "Arrows are followed, and weights are ignored."),
         ),
         chart(
@@ -130,13 +163,14 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             shapes=[rule(x[0])],
         ),
         keep,
+        _listed(opened, safe) if len(safe) else None,
         show("epidemic", recording="epidemic"),
     ]
 
 
 @tab.panel("protection", Controls("epidemic"))
 def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    share = settings(_PROTECTION, values)["share"]
+    whom, share = settings(_PROTECTION, values).values()
     found = opened.run(
         "protection",
         "Comparing whom to protect",
@@ -148,8 +182,13 @@ def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     gain = Comparison.with_error(
         found.loc[best, "ill"], chance["ill"], np.hypot(found.loc[best, "error"], chance["error"])
     )
-    said = "No ranking does clearly better than protecting at random."
+    said = "No ranking is clearly a tenth or more better than protecting at random."
+    advice = None
     if gain.is_below and best != "nobody" and gain.ratio < 0.9:
+        if best != whom:  # or they are listed above
+            ranking = call(whom_to_protect, opened.variable, best, share)
+            ids = opened.compute("best protected", "Ranking", ranking).value
+            advice = _listed(opened, ids, "whom-to-protect", f"Whom to protect: “{_WHOM[best]}”")
         said = (
             f"“{_WHOM[best]}” does best: {percent(round(1 - gain.ratio, 2))} "
             "fewer fall ill than if as many are protected at random."
@@ -163,6 +202,7 @@ def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             opened, "protection", f"If {percent(share)} can be protected", shown, found.reset_index()
         ),
         reading(said),
+        advice,
     ]
 
 
