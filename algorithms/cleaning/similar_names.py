@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -32,8 +33,23 @@ def _words(name: str) -> list[str]:
 
 
 def _telling_parts(words: list[str]) -> list[str]:
-    """One letter makes all the difference in a number, in initials, or at the start: Zeng is not Meng."""
-    return [words[0][:1]] + [word for word in words if len(word) < 4] + re.findall(r"\d+", " ".join(words))
+    """One letter makes all the difference in a code, in initials, or at the start: Zeng is not Meng."""
+    return [words[0][:1]] + [word for word in words if len(word) < 4 or re.search(r"\d", word)]
+
+
+@cache
+def _countries() -> frozenset[str]:
+    """Return their English names, spelled as the keys that are compared."""
+    from babel import Locale  # slow to import, and seldom needed
+
+    return frozenset("".join(_words(name)) for name in Locale("en").territories.values())
+
+
+def _may_be_a_slip(first: list[str], second: list[str]) -> bool:
+    """Return whether two names, a letter or two apart, could be one. Iceland is not Ireland."""
+    if _telling_parts(first) != _telling_parts(second):
+        return False
+    return not {"".join(first), "".join(second)} <= _countries()
 
 
 def _near_pairs(keys: Array) -> set[tuple[int, int]]:
@@ -103,9 +119,12 @@ def similar_names(graph: Graph, names: pd.Series | None = None) -> pd.DataFrame:
         if place not in found and not re.search(r"\d{3}|^\d*$", key)
     }
     places = list(left.values())
-    for first, second in sorted(_near_pairs(np.array(list(left), object))):
-        other, place = places[first], places[second]
-        if other not in found and _telling_parts(words[place]) == _telling_parts(words[other]):
+    near = np.array(places, int)[np.array(sorted(_near_pairs(np.array(list(left), object))), int)]
+    near = near.reshape(-1, 2)
+    # Nobody writes to, or with, a misspelling of themselves.
+    are_tied = graph.adjacency().are_linked(order[near[:, 0]], order[near[:, 1]])
+    for other, place in near[~are_tied].tolist():
+        if other not in found and _may_be_a_slip(words[place], words[other]):
             found.setdefault(place, (other, NEAR))
     surest = [SPELLING, ORDER, SAME, NEAR]
     rows = sorted(found.items(), key=lambda item: (surest.index(item[1][1]), item[1][0], item[0]))
