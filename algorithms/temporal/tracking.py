@@ -143,7 +143,15 @@ def _named(graph: Graph, labels: pd.DataFrame) -> pd.Series:
     mixed = {
         group: "from " + " and ".join(names[home[:2]]) for group, home in guests.groupby("group")["home"]
     }
-    return pd.concat([names, pd.Series(mixed, dtype="str")]).set_axis([*names.index, *mixed])
+    names = pd.concat([names, pd.Series(mixed, dtype="str")]).set_axis([*names.index, *mixed])
+    return _told_apart(names, labels.groupby("group")["window"].min())
+
+
+def _told_apart(names: pd.Series, first_windows: pd.Series) -> pd.Series:
+    """Return the names, where groups that share one are numbered in the order in which they appear."""
+    names = names[first_windows.sort_values(kind="stable").index]
+    numbers = names.groupby(names).cumcount() + 1
+    return names.mask(names.duplicated(keep=False), names + " (" + numbers.astype(str) + ")")
 
 
 def communities_over_time(
