@@ -12,7 +12,7 @@ def read_modularity(found: Comparison) -> str:
     if not found.is_above:
         if found.difference > 0 and found.is_too_close_to_call:
             return f"Against {theirs}, these communities are {TOO_CLOSE}."
-        return f"Be wary of these communities: they are no better than those of {theirs}."
+        return f"Be wary of these communities: they are not clearly better than those of {theirs}."
     if found.difference < 0.05:
         return f"The communities are weak: only a little better than those of {theirs}."
     strength = "strong" if found.difference > 0.2 else "moderate"

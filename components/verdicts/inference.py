@@ -6,6 +6,7 @@ from nodelens.algorithms.attributes.homophily import Homophily
 from nodelens.algorithms.blocks.model import BlockModel
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.signs.prediction import SCORES
 from nodelens.components.numbers import number, percent
 from nodelens.components.verdicts.wording import otherwise
 
@@ -54,10 +55,13 @@ def read_sign_trial(table: pd.DataFrame) -> tuple[str, str]:
     said = (
         f"Of {counted(int(own['hidden']), 'hidden edge')}, "
         f"it gets {percent(own['accuracy'])} of the signs right, "
-        f"where always saying the usual sign gets {percent(own['usual'])}."
+        f"where always saying the usual sign gets {percent(own['usual'])}. "
+        f"It ranks a friendly edge above a hostile one {percent(own['auc'])} of the time"
     )
+    rivals = table["auc"].drop("learned")
+    said += f", and the best simple rule, “{SCORES[rivals.idxmax()]}”, {percent(rivals.max())}."
     is_better = Comparison.with_error(own["auc"], 0.5, own["error"]).is_above
-    return "It tells friends from foes" if is_better else "No better than guessing", said
+    return "It tells friends from foes" if is_better else "Not clearly better than guessing", said
 
 
 def read_triads(table: pd.DataFrame, names: dict[str, str]) -> str:
@@ -70,7 +74,7 @@ def read_triads(table: pd.DataFrame, names: dict[str, str]) -> str:
         and row["observed"] > 1.2 * row["mean"] + 4 * row["mean"] ** 0.5 + 3
     ]
     if not more:
-        return "No pattern is clearly more common than the degrees would make it."
+        return "No pattern is clearly a fifth or more above what the degrees would give."
     best = rows.loc[more, "z"].nlargest(3).index
     unbroken = (names[name].replace(" ", "\N{NO-BREAK SPACE}") for name in best)
     return f"Clearly more common than the degrees would make them: {'; '.join(unbroken)}."

@@ -1,7 +1,5 @@
 """Verdicts on a graph's structure, against random graphs."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -71,10 +69,16 @@ def read_clustering(mean: Comparison, triangles: Comparison) -> str:
     """It goes by the triangles too, since a few at small nodes can multiply the mean."""
     if not triangles.observed:
         return "There are no triangles: no two neighbours of a node are linked."
-    agree = mean.difference * triangles.difference > 0
-    weaker = replace(mean, p_value=max(mean.p_value, triangles.p_value, 0 if agree else CLEAR))
-    start = f"At a typical node, {percent(mean.observed)} of the pairs of neighbours are linked"
-    return f"{start}: {_than_by_chance(weaker, mean.ratio)}"
+    start = f"Averaged over all nodes, {percent(mean.observed)} of a node's pairs of neighbours are linked"
+    if not mean.is_clear:
+        return f"{start}: {_than_by_chance(mean, mean.ratio)}"
+    if triangles.is_clear and mean.is_above == triangles.is_above:
+        return f"{start}: {_than_by_chance(mean, mean.ratio)}"
+    more = "more" if mean.is_above else "fewer"
+    return (
+        f"{start}. That is {more} than by chance, but there are not clearly {more} triangles, "
+        f"so it is {TOO_CLOSE}."
+    )
 
 
 def read_slope(slope: float, trend: Comparison | None) -> str:
@@ -93,14 +97,16 @@ def read_slope(slope: float, trend: Comparison | None) -> str:
 
 
 def read_paths(own_mean: float, mean: Comparison) -> str:
-    start = f"Two nodes are {number(own_mean)} steps apart on average"
+    start = f"In the largest component, a shortest path takes {number(own_mean)} steps on average"
     if mean.is_above and mean.ratio > 1.6:
-        return f"{start}, {mean.ratio:,.1f} times as far as by chance: there are few shortcuts."
+        return f"{start}, {mean.ratio:,.1f} times as many as by chance: there are few shortcuts."
     if mean.is_above and mean.ratio > 1.1:
-        return f"{start}, only somewhat further than by chance."
+        return f"{start}, only somewhat more than by chance."
     if mean.is_below and mean.ratio < 0.9:
-        return f"{start}, even closer than by chance."
-    return otherwise(mean, f"{start}, about as close as by chance.", f"{start}. Against chance, that")
+        return f"{start}, even fewer than by chance."
+    if mean.is_clear:
+        return f"{start}, slightly {'more' if mean.is_above else 'fewer'} than by chance."
+    return otherwise(mean, f"{start}, about as many as by chance.", f"{start}. Against chance, that")
 
 
 def read_depth(deepest: Comparison, members: int) -> str:
@@ -121,22 +127,32 @@ def read_world(nulls: pd.DataFrame) -> tuple[str, str]:
         Comparison.of_row(nulls.loc[name, "random"]) for name in ("mean_clustering", "transitivity")
     )
     if world.clustering >= CLUSTERED and not (mean.is_above and closed.is_above):
-        return TOO_CLOSE.capitalize(), "It has more clustering than most random graphs, but few triangles."
+        if mean.is_above:
+            reason = (
+                "Its mean clustering is clearly above that of random graphs, but its transitivity is not."
+            )
+        else:
+            reason = "It has more clustering than most random graphs, but those vary too much to be sure."
+        return TOO_CLOSE.capitalize(), reason
     if world.holds:
         cause = "Its degrees don't explain" if world.beyond_degrees else "Its degrees alone could explain"
         return "A small world", f"It is clustered, yet its paths are short. {cause} the clustering."
     if world.clustered:
         return "Not a small world", "It is clustered, but its paths are long, as in a lattice."
     paths = "Its paths are short, but it is" if world.short else "Its paths are long, and it is"
+    if mean.is_above:
+        times = f"{number(world.clustering)} times as clustered as by chance"
+        return "Not a small world", f"{paths} only {times}, where a small world takes {CLUSTERED:g}."
     return "Not a small world", f"{paths} not clearly more clustered than by chance."
 
 
 def read_rewired(nulls: pd.DataFrame) -> str:
     found = [Comparison.of_row(row) for _, row in nulls.xs("rewired", level="model").iterrows()]
     differing = sum(one.is_clear for one in found)
-    if differing > 1:
+    # One clear difference among a dozen may be luck, unless it is clear even allowing for their number.
+    if differing > 1 or any(one.p_value * len(found) < CLEAR for one in found):
         share = f"{differing} of {len(found)} statistics"
         return f"It differs from the rewired graphs in {share}: more than its degrees shapes it."
     if differing:
         return f"It differs from the rewired graphs in 1 of {len(found)} statistics, which is {TOO_CLOSE}."
-    return "Rewired graphs match it in every statistic: its degrees are all that sets it apart, if anything."
+    return "In no statistic does it clearly differ from the rewired graphs: its degrees may explain them all."

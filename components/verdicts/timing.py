@@ -7,6 +7,7 @@ from nodelens.algorithms.dates import date_texts, time_text
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.evidence import CLEAR, DOUBTFUL, Comparison
 from nodelens.algorithms.temporal.attachment import Attachment
+from nodelens.algorithms.temporal.forecast import SCORES
 from nodelens.components.verdicts.wording import TOO_CLOSE
 
 _NAMED_CHANGES = 4
@@ -105,26 +106,29 @@ def read_attachment(found: Attachment, shuffled: Attachment) -> str:
 
 
 def read_forecast(table: pd.DataFrame) -> tuple[str, str]:
-    """A title, and the sentence that follows it."""
-    learned, memory = table.loc["learned"], table.loc["memory"]
+    """Return a title and the sentence that follows it. The rival is the best of the simple rules."""
+    learned = table.loc["learned"]
+    best = table["ap"].drop("learned").idxmax()
+    rival = table.loc[best]
     figures = (
         f"average precision {learned['ap']:.3f}, "
-        f"against {memory['ap']:.3f} for remembering every pair that has met"
+        f"against {rival['ap']:.3f} for the best simple rule, “{SCORES[best]}”"
     )
     if not (learned["auc"] > 0.5 and learned["chance_p_value"] < CLEAR):
-        return "No better than guessing", f"On the later records, it has {figures}."
-    if memory["gain_p_value"] < CLEAR:
-        title = "It beats memory" if learned["auc"] > memory["auc"] else "Memory does better"
+        return "Not clearly better than guessing", f"On the later records, it has {figures}."
+    is_ahead = learned["ap"] > rival["ap"]
+    both_figures_agree = is_ahead == (learned["auc"] > rival["auc"])
+    if rival["gain_p_value"] < CLEAR and both_figures_agree:
+        title = "It beats every simple rule" if is_ahead else "A simple rule does better"
+    elif rival["gain_p_value"] < DOUBTFUL:
+        title = f"Against the best simple rule, it is {TOO_CLOSE}"
     else:
-        title = (
-            f"Against memory, it is {TOO_CLOSE}"
-            if memory["gain_p_value"] < DOUBTFUL
-            else "About as good as memory"
-        )
+        title = "No clear lead for it, or for the best simple rule"
     said = f"On the last {counted(int(learned['records']), 'record')}, it has {figures}."
     if not np.isnan(learned["ap_known"]):
         said += (
             " Among targets that the source has had before, which is harder, "
-            f"it has {learned['ap_known']:.3f}."
+            f"it has {learned['ap_known']:.3f}, "
+            f"and the best simple rule {table['ap_known'].drop('learned').max():.3f}."
         )
     return title, said

@@ -274,7 +274,7 @@ def test_a_forecast_sees_neither_its_own_batch_nor_a_later_one():
                 log_of(np.c_[np.random.default_rng(0).integers(0, 30, (1000, 2)), range(1000)])
             )
         )[0]
-        == "No better than guessing"
+        == "Not clearly better than guessing"
     )
 
 
@@ -294,5 +294,5 @@ def test_a_forecaster_scores_new_nodes_learns_from_what_it_observes_and_refuses_
 def test_memory_has_its_published_score_on_college_messages_and_is_beaten(data):
     table = alg.evaluate_forecast(nl.read(data / "records/CollegeMsg.txt"))
     assert table.loc["memory", "ap"] == pytest.approx(0.762, abs=0.005)  # EdgeBank, in Yu and others (2023)
-    assert read_forecast(table)[0] == "It beats memory"
+    assert read_forecast(table)[0] == "It beats every simple rule"
     assert table["ap"].idxmax() == table["ap_known"].idxmax() == "learned"
