@@ -17,10 +17,17 @@ from nodelens.workspace.views.appearance import hues_of
 
 
 def group_table(
-    opened: OpenGraph, name: str, kind: str, labels: pd.Series, rows: int = 6, names: pd.Series | None = None
+    opened: OpenGraph,
+    name: str,
+    kind: str,
+    labels: pd.Series,
+    rows: int = 6,
+    names: pd.Series | None = None,
+    weighted: bool = True,
 ) -> html.Div:
     """``labels`` are numbers from 0 up. One download says who is in which, and one has every criterion."""
-    quality = community_quality(opened.graph, labels).reset_index().rename(columns={"community": "no."})
+    quality = community_quality(opened.graph, labels, weighted and opened.graph.weighted)
+    quality = quality.reset_index().rename(columns={"community": "no."})
     node_names = opened.names.to_numpy()
     leaders = [", ".join(node_names[nodes]) for nodes in leading_nodes(opened.graph, labels)]
     quality.insert(2, "leading nodes", leaders)

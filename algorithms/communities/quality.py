@@ -184,12 +184,14 @@ def random_sets_quality(graph: Graph, size: int, draws: int, weighted: bool) -> 
     return pd.DataFrame([community_quality(graph, one.astype(np.int8), weighted).loc[1] for one in flags])
 
 
-def column_quality(graph: Graph, labels: Labels, weighted: bool = False) -> tuple[pd.DataFrame, float]:
+def column_quality(
+    graph: Graph, labels: Labels, weighted: bool = False, resolution: float = 1.0
+) -> tuple[pd.DataFrame, float]:
     """``community_quality`` and the modularity, where a node without a label belongs to no group."""
     group, names = groups_of(graph, labels, gaps=True)
     quality = community_quality(graph, group, weighted).drop(-1, errors="ignore").set_axis(names)
     alone = np.where(group < 0, len(names) + np.arange(graph.n), group)
-    return quality, modularity(graph, alone, weighted=weighted)
+    return quality, modularity(graph, alone, resolution, weighted)
 
 
 def leading_nodes(graph: Graph, labels: Labels, count: int = 3) -> pd.Series:

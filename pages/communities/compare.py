@@ -7,13 +7,16 @@ from dash import Input, Output, State, dcc, html, no_update
 
 from nodelens.algorithms.communities.agreement import Agreement, agreement_by_chance, compare_partitions
 from nodelens.algorithms.communities.measures import COMMUNITY
-from nodelens.algorithms.expressions import Expression, call
+from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.canvas import show
 from nodelens.components.chart import count_chart
 from nodelens.components.columns import partition_columns
-from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.controls import Controls, controls, saved_values, settings
+from nodelens.components.estimates import measure_settings
+from nodelens.algorithms.attributes.kinds import telling_columns
+from nodelens.algorithms.blocks.measures import BLOCK
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.results_table import csv_link
 from nodelens.components.sections import Section
@@ -25,26 +28,34 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare")
-_RUNS = {"run:leiden": "Leiden", "run:louvain": "Louvain with another seed"}
+_RUNS = {"run:leiden": "Leiden", "run:louvain": "Louvain with another seed", "run:block": "Block model"}
 _MOST_GROUPS = 12
 
 
 def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
     choices = partition_columns(opened) | _RUNS
-    own = [choice for choice in choices if choice.removeprefix("column:") in opened.graph.nodes]
+    # A column of names, or one that was computed from the edges, would be an idle comparison.
+    own = [f"column:{name}" for name in telling_columns(opened.graph) if f"column:{name}" in choices]
     return (
         Parameter("first", "Rows", next(iter(choices)), choices=choices),
         Parameter("second", "Columns", [*own, *_RUNS][0], choices=choices),
     )
 
 
+def _run(opened: OpenGraph, name: str) -> Variable:
+    """Return a fresh result, with the settings that it has on its own tab."""
+    if name == "block":
+        chosen = measure_settings(BLOCK, saved_values("blocks", opened.settings))
+        return opened.measure(BLOCK, chosen, printed=False)
+    chosen = opened.columns.community_settings()
+    finding = COMMUNITY.call(chosen | {"method": name, "seed": chosen["seed"] + 1}, opened.variable)
+    return opened.compute(name, "Finding communities", finding, printed=False)
+
+
 def _partition(opened: OpenGraph, choice: str) -> tuple[str, Expression]:
     kind, _, name = choice.partition(":")
     if kind == "run":
-        finding = COMMUNITY.call({"method": name, "seed": 1}, opened.variable)
-        return _RUNS[choice], opened.compute(name, "Finding communities", finding, printed=False).attribute(
-            "labels"
-        )
+        return _RUNS[choice], _run(opened, name).attribute("labels")
     return opened.columns.title(name), opened.columns.variable(name)
 
 

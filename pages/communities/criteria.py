@@ -40,8 +40,10 @@ _SYMBOLS = "A set has nₛ nodes, mₛ edges inside and oₛ leading out. Arrows
 
 def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
     columns = partition_columns(opened)
-    return Parameter("column", "Groups", next(iter(columns)), choices=columns), replace(
-        WEIGHTS_AS_STRENGTHS, default=False
+    as_on_find = opened.graph.weighted and opened.columns.community_settings()["weighted"]
+    return (
+        Parameter("column", "Groups", next(iter(columns)), choices=columns),
+        replace(WEIGHTS_AS_STRENGTHS, default=as_on_find),
     )
 
 
@@ -65,15 +67,19 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("group-criteria", Controls("criteria"))
 def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column, weighted = _chosen(opened, values)
-    scoring = call(column_quality, opened.variable, opened.columns.variable(column), weighted)
+    resolution = opened.columns.community_settings()["resolution"]
+    scoring = call(column_quality, opened.variable, opened.columns.variable(column), weighted, resolution)
     quality, modularity = scripts.show("quality", scoring).value
     linked = quality[(quality["inner_edges"] > 0)]
     said = "No group has an edge inside it."
     if len(linked):
         best = linked["set_modularity"].idxmax()
+        how = f" at γ = {resolution:g}" if resolution != 1 else ""
+        if opened.graph.weighted and not weighted:
+            how += " without weights"
         said = (
-            f"Together the groups have a modularity of {number(modularity)}, where shuffled ones have about "
-            f"0. The group “{best}” adds most to it."
+            f"Together the groups have a modularity of {number(modularity)}{how}. "
+            f"The group “{best}” has the highest set modularity."
         )
     frame = quality.reset_index(names="group").astype({"group": str})
     hues, hidden = hues_of(frame["nodes"].to_numpy()), ["inner_edges", "outer_edges"]
@@ -110,9 +116,10 @@ def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list
         )
         for name, text in CRITERIA.items()
     ]
+    by_weight = " by weight" if weighted and graph.weighted else ""
     said = (
-        f"Of the edge ends at these {counted(len(nodes), 'node')}, {percent(own['conductance'])} lead "
-        f"out, against {percent(chance['conductance'])} for as many random nodes. "
+        f"Of the edge ends at these {counted(len(nodes), 'node')}, {percent(own['conductance'])}{by_weight} "
+        f"lead out, against {percent(chance['conductance'])} for as many random nodes. "
     )
     return [
         reading(said, clear_button("Show all")),

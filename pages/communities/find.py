@@ -157,7 +157,14 @@ def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> lis
                 "Collapsed, a line is as wide as the edges that it stands for.",
             ),
         ),
-        group_table(opened, "communities", "community", own.labels, names=_names(opened, column)),
+        group_table(
+            opened,
+            "communities",
+            "community",
+            own.labels,
+            names=_names(opened, column),
+            weighted=chosen["weighted"],
+        ),
         keep_button(opened, column),
         None if values.get("view") == "collapsed" else show("communities", colour=column),
     ]
@@ -167,16 +174,20 @@ def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> lis
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
     if not selection or selection["kind"] != "community":
         return []
-    labels = opened.measure(COMMUNITY, measure_settings(COMMUNITY, values)).value.labels
+    chosen = measure_settings(COMMUNITY, values)
+    labels = opened.measure(COMMUNITY, chosen).value.labels
     members = selected_members(selection, "community", labels)
     if not len(members):
         return []
     row = community_quality(opened.graph, labels).loc[selection["key"]]
-    inner, outer = counted(int(row["inner_edges"]), "edge"), int(row["outer_edges"])
+    inner = counted(int(row["inner_edges"]), "linked pair" if opened.graph.directed else "edge")
+    outer = int(row["outer_edges"])
+    conductance = community_quality(opened.graph, labels, chosen["weighted"])["conductance"][selection["key"]]
+    by_weight = " by weight" if chosen["weighted"] and opened.graph.weighted else ""
     return [
         reading(
             f"Community {selection['key']} has {counted(len(members), 'node')}, with {inner} inside "
-            f"and {outer:,} leading out (conductance {number(row['conductance'])}). ",
+            f"and {outer:,} leading out (conductance{by_weight} {number(conductance)}). ",
             clear_button("Show all"),
         ),
         None if values.get("view") == "collapsed" else show("community", focus=members.tolist()),

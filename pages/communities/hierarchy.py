@@ -95,12 +95,19 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
     rival = modularity(
         opened.graph, opened.columns.values(opened.columns.key_of("community")), weighted=chosen["weighted"]
     )
+    # The cuts are scored as the tree was built, which may not be how the communities were found.
+    as_found = opened.columns.community_settings()
+    rival_name = "communities"
+    if opened.graph.weighted and as_found["weighted"] != chosen["weighted"]:
+        rival_name += ", with weights" if chosen["weighted"] else ", without weights"
+    if as_found["resolution"] != 1:
+        rival_name += ", at γ = 1"
     curve = line("modularity", scores.index, scores, OBSERVED) | {"customdata": scores.index.tolist()}
     return [
         dendrogram_chart(opened, tree, labels, clusters),
         card(
             [
-                figure("Modularity of the cut", scores[clusters], f"communities: {number(rival)}"),
+                figure("Modularity of the cut", scores[clusters], f"{rival_name}: {number(rival)}"),
                 figure("Clusters", clusters, f"best: {tree.best:,}"),
             ],
             reading(_read_cut(scores[clusters], scores.max(), tree.best, rival)),

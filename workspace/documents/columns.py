@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -142,6 +142,12 @@ class Columns:
     def key_of(self, name: str) -> str:
         """The key of the result of this name, for the graph as it is shown."""
         return result_key(name, bool(self._whole), self.of_file)
+
+    def community_settings(self) -> dict[str, Any]:
+        """Return the settings of the communities that the picture shows, so that pages speak of the same."""
+        recipe = self.find(self.key_of("community")).recipe
+        is_found_here = recipe is not None and recipe.measure == "community"
+        return measures()["community"].with_defaults(recipe.settings if recipe and is_found_here else {})
 
     def column_of(self, recipe: Recipe) -> Column:
         return result_column(recipe, bool(self._whole), self.of_file)
