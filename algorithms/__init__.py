@@ -60,6 +60,7 @@ from nodelens.algorithms.links.predict import LinkPredictor, common_neighbours, 
 from nodelens.algorithms.links.recommend import evaluate_recommendations, recommend
 from nodelens.algorithms.models.examples import example
 from nodelens.algorithms.models.experiments import giant_sweep, growth, scaling
+from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.models.planted import planted_partition
 from nodelens.algorithms.models.points import point_graph, point_set
 from nodelens.algorithms.models.preferential import barabasi_albert
@@ -105,6 +106,7 @@ from nodelens.algorithms.structure.degrees import (
     degree_spread,
     reciprocity,
 )
+from nodelens.algorithms.structure.kinds import compare_kinds
 from nodelens.algorithms.structure.null_models import against_null_models, small_world
 from nodelens.algorithms.structure.power_law import fit_power_law
 from nodelens.algorithms.structure.profile import profile
@@ -187,6 +189,7 @@ __all__ = [
     "community_quality",
     "community_stability",
     "compare_graphs",
+    "compare_kinds",
     "compare_partitions",
     "compare_protection",
     "complete_graph",
@@ -250,6 +253,7 @@ __all__ = [
     "name_groups",
     "neighbour_recall",
     "next_to_label",
+    "null_graph",
     "pagerank",
     "participation",
     "path_lengths",

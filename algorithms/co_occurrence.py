@@ -92,7 +92,7 @@ def _all_pairs(groups: Array) -> tuple[Array, Array]:
     return np.repeat(entries, later), np.repeat(start, later) + np.arange(total, dtype=np.int32)
 
 
-def _divisors(how: str, first: Array, second: Array, together: Array, groups: int) -> Array:
+def divisors(how: str, first: Array, second: Array, together: Array, groups: int) -> Array:
     """From the counts of each record's two ends, and from the summed weight of its pair."""
     if how == "association":  # scaled so that 1 is what chance would give
         return first * second / groups
@@ -125,7 +125,7 @@ def link_members(memberships: Memberships, n: int, rule: Counting, words: Words)
         pair = pd.factorize(sources.astype(np.int64) << 32 | targets)[0]
         if rule.normalise != "none":
             together = np.bincount(pair, weights)[pair]
-            weights /= _divisors(
+            weights /= divisors(
                 rule.normalise, counts[sources], counts[targets], together, int(np.count_nonzero(sizes))
             )
         if (weak := np.bincount(pair) < rule.least_shared).any():

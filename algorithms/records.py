@@ -44,12 +44,16 @@ class Roles:
 
     The columns keep the names that the file gave them, so that programs which ask for those still find
     them. ``weight`` is a second name for the column "weight", such as "Amount", for the same reason.
+    In a network that links the members of rows, ``row`` is the column that names a record's row,
+    and ``normalise`` says what the weights were divided by, if anything.
     """
 
     time: str | None = None
     end: str | None = None
     kind: str | None = None
     weight: str | None = None
+    row: str | None = None
+    normalise: str | None = None
 
     @classmethod
     def by_name(cls, columns: Iterable[str]) -> "Roles":

@@ -72,11 +72,15 @@ class _Writer:
         if graph not in self.graphs:
             for name, content in _graph_tables(graph).items():
                 self.tables[f"graphs/{len(self.graphs)}/{name}"] = content
+            roles = asdict(graph.roles)
+            # These stand apart, as earlier releases refuse a role that they don't know.
+            linking = {name: roles.pop(name) for name in ("row", "normalise")}
             self.graphs[graph] = {
                 "name": graph.name,
                 "directed": graph.directed,
                 "notes": graph.notes,
-                "roles": asdict(graph.roles),
+                "roles": roles,
+                "linking": linking,
                 "merge": asdict(graph.merge_rule),
                 "y_up": y_up,
             }
@@ -153,7 +157,7 @@ class _Reader:
             name=str(about["name"]),
             notes=map(str, about["notes"]),
             repeats=rule.repeats,
-            roles=Roles(**about["roles"]),
+            roles=Roles(**about["roles"], **about.get("linking", {})),
         )
         nodes = attributes.set_axis(index) if len(attributes.columns) else pd.DataFrame(index=index)
         return empty.with_records(nodes, records, rule)

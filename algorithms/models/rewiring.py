@@ -78,6 +78,38 @@ def swap_ends(ends: Array, directed: bool, table: Array, picks: Array) -> None:
         ends[first], ends[second] = d, b
 
 
+@kernel
+def move_ends(
+    ends: Array, directed: bool, table: Array, moves: Array, seats: Array, nodes: Array, seated: Array
+) -> None:
+    """Move each picked end to the seat on offer, unless that makes a loop or a repeat, or empties its own.
+
+    ``seats`` has each end's seat. ``nodes`` has each seat's node, and ``seated`` its number of ends.
+    """
+    for move in range(len(moves)):
+        end, seat = moves[move, 0], moves[move, 1]
+        other, old, new = ends[end ^ 1], ends[end], nodes[seat]
+        if end % 2:
+            old_key, new_key = _key(other, old, directed), _key(other, new, directed)
+        else:
+            old_key, new_key = _key(old, other, directed), _key(new, other, directed)
+        if seated[seats[end]] == 1 or new == other or table[_slot(table, new_key)] == new_key:
+            continue
+        _remove(table, old_key)
+        table[_slot(table, new_key)] = new_key
+        seated[seats[end]] -= 1
+        seated[seat] += 1
+        seats[end] = seat
+        ends[end] = new
+
+
+def edge_table(ends: Array, directed: bool) -> Array:
+    """Return the hash table of the edges whose ends stand in turn in ``ends``."""
+    table = np.full(1 << (3 * len(ends) // 2 + 1).bit_length(), _FREE, np.int64)
+    enter_edges(ends, directed, table)
+    return table
+
+
 def rewired(graph: Graph, seed: int = 0, swaps: int = 10) -> Graph:
     """A random graph in which every node has its degree in ``graph``, both in and out.
 
@@ -105,8 +137,7 @@ def rewired(graph: Graph, seed: int = 0, swaps: int = 10) -> Graph:
     rng = np.random.default_rng(whole_number("seed", seed))
     links = graph.sources != graph.targets
     ends = np.c_[graph.sources[links], graph.targets[links]].ravel()
-    table = np.full(1 << (3 * graph.m + 1).bit_length(), _FREE, np.int64)
-    enter_edges(ends, graph.directed, table)
+    table = edge_table(ends, graph.directed)
     total = whole_number("swaps", swaps) * graph.m
     for start, end in spans(total, _SWAPS_A_CHUNK):
         progress.report(start / total)

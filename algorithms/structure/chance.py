@@ -71,7 +71,7 @@ _TOPICS: dict[str, Callable[..., Figures]] = {
 
 
 def against_chance(graph: Graph, topic: str, seed: int = 0, **settings: Any) -> dict[str, Comparison]:
-    """A topic's figures, each beside 5 to 100 graphs G(n, m), by name. An undefined one is left out.
+    """A topic's figures, each beside 5 to 100 random graphs, by name. An undefined one is left out.
 
     The topics are size, degrees (with ``mode``), clustering, paths, cores and components (with ``strong``).
 

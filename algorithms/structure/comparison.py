@@ -5,14 +5,14 @@ from typing import Any, TypeVar
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.models.nulls import null_graph
 
 _Value = TypeVar("_Value")
 
 
 def beside_random(graph: Graph, measure: Callable[..., _Value], **settings: Any) -> tuple[_Value, _Value]:
-    """``measure`` of the graph, and of one G(n, m) with as many nodes and edges."""
+    """``measure`` of the graph, and of one random graph like it."""
     with progress.stage(0, 0.5):
         observed = measure(graph, **settings)
     with progress.stage(0.5, 1):
-        return observed, measure(random_like(graph), **settings)
+        return observed, measure(null_graph(graph, "random"), **settings)

@@ -114,7 +114,7 @@ SIGN = Measure(
 TRIADS = _of_the_graph(
     "triads",
     "Triads",
-    "Every three nodes form one of a few patterns. Each is set beside rewired graphs, with the same degrees.",
+    "Every three nodes form one of a few patterns. Each is set beside rewired graphs.",
     "z = (count − mean in rewired graphs) / their standard deviation",
     triads_against_null,
     in_report=13,

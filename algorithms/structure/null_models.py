@@ -8,14 +8,12 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import progress
-from nodelens.algorithms.errors import one_of, whole_number
+from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.rewiring import rewired
-from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.pool import map_jobs
 from nodelens.algorithms.structure.profile import STATISTICS, profile
 
-NULL_MODELS: dict[str, Callable[[Graph, int], Graph]] = {"random": random_like, "rewired": rewired}
 NOTABLE_Z = 3  # not 2, since a dozen statistics are tested at once, against small ensembles
 CLUSTERED, SHORT = 2.0, 2.5  # a small world's least clustering and longest paths, as multiples of chance
 
@@ -59,9 +57,10 @@ def against_null_models(
 ) -> pd.DataFrame:
     """Each statistic beside ``repeats`` graphs of each null model, in a row for each statistic and model.
 
-    "random" is G(n, m), and "rewired" keeps every degree. The columns are the observed value, the ensemble's
-    mean and sd, the band from low to high that holds 95% of it, the z-score, and the number of graphs in
-    which the statistic is defined. A row is left out if it is undefined in the graph or in half the ensemble.
+    The models are those of ``null_graph``: for a plain graph, "random" is G(n, m), and "rewired" keeps every
+    degree. The columns are the observed value, the ensemble's mean and sd, the band from low to high that
+    holds 95% of it, the z-score, and the number of graphs in which the statistic is defined. A row is left
+    out if it is undefined in the graph or in half the ensemble.
     ``measure`` may give other statistics, by name; ``samples`` is as for ``path_lengths``.
 
     Parameters
@@ -75,7 +74,7 @@ def against_null_models(
     seed : int, default 0
         The same seed gives the same result.
     models : Sequence[str], default ("random", "rewired")
-        "random", "rewired" or both.
+        Any of "random", "rewired" and "returned".
     measure : Callable[[Graph], Figures], optional
         A function of a graph, that gives other statistics by name.
 
@@ -90,7 +89,7 @@ def against_null_models(
     0.0
     """
     repeats, seed = whole_number("repeats", repeats, 3, 100_000), whole_number("seed", seed)
-    makers = {name: NULL_MODELS[one_of("A null model", name, NULL_MODELS)] for name in models}
+    makers = {name: NullModel(graph, name) for name in models}
     measure = measure or partial(_structure, samples=samples, seed=seed)
     drawn: dict[str, list[Figures]] = {name: [] for name in makers}
     with progress.aside():
@@ -100,7 +99,7 @@ def against_null_models(
     ]
 
     def measure_one(draw: tuple[str, int]) -> Figures:
-        return measure(makers[draw[0]](graph, draw[1]))
+        return measure(makers[draw[0]].draw(draw[1]))
 
     # Several large graphs at once would fill the memory, and small ones only wait for the interpreter.
     at_once = _SIDE_BY_SIDE[0] <= graph.m <= _SIDE_BY_SIDE[1]
@@ -118,8 +117,8 @@ def against_null_models(
 
 
 class SmallWorld(NamedTuple):
-    clustering: float  # mean clustering over that of G(n, m)
-    length: float  # mean path length over that of G(n, m)
+    clustering: float  # mean clustering over that of random graphs
+    length: float  # mean path length over theirs
     clustered: bool
     short: bool
     beyond_degrees: bool  # the clustering is also more than rewiring leaves
@@ -132,7 +131,7 @@ class SmallWorld(NamedTuple):
 def small_world(nulls: pd.DataFrame) -> SmallWorld:
     """From the table of ``against_null_models``: is the graph far more clustered, yet hardly longer?
 
-    That means at least twice the clustering of G(n, m) with z ≥ 3, and at most 2.5 times its paths.
+    That means at least twice the clustering of random graphs with z ≥ 3, and at most 2.5 times their paths.
 
     Parameters
     ----------

@@ -112,7 +112,9 @@ def triad_census(graph: Graph) -> pd.Series:
 
 
 def triads_against_null(graph: Graph, repeats: int = 20, seed: int = 0) -> pd.DataFrame:
-    """A row a type, beside graphs that are rewired with the same degrees: as from ``against_null_models``.
+    """A row a type, beside rewired graphs: as from ``against_null_models``.
+
+    Those keep the degrees and the returned ties, which would otherwise explain every pattern that has one.
 
     Parameters
     ----------
@@ -138,7 +140,7 @@ def triads_against_null(graph: Graph, repeats: int = 20, seed: int = 0) -> pd.Da
         graph,
         repeats,
         seed=seed,
-        models=["rewired"],
+        models=["returned"],
         measure=lambda one: triad_census(one).astype(float).to_dict(),
     )
     return table.droplevel("model").rename_axis("triad")

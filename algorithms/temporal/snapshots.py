@@ -13,6 +13,7 @@ from nodelens.algorithms.communities.louvain import best_partition
 from nodelens.algorithms.communities.quality import partition_modularity
 from nodelens.algorithms.errors import one_of, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.row_shuffles import rows_in_time
 from nodelens.algorithms.pool import map_chunks, spans
 from nodelens.algorithms.structure.clustering import count_triangles, orient_by_degree
 from nodelens.algorithms.structure.components import flood
@@ -185,11 +186,16 @@ def snapshots(
     bounds, edges = window_bounds(graph, every, start, end), edges_in_time(graph)
     lows, highs = np.full(len(bounds) - 1, bounds[0]) if cumulative else bounds[:-1], bounds[1:]
     rng, tables = np.random.default_rng(seed), []
+    has_rows = shuffles > 0 and rows_in_time(graph) is not None
     for draw in range(1 + shuffles):
         with progress.part(draw, 1 + shuffles):
-            tables.append(
-                _measured(graph, lows, highs, rng.permutation(edges) if draw else edges, figures, seed)
-            )
+            log, dealt = graph, edges
+            if draw and has_rows:
+                log = shuffled_times(graph, int(rng.integers(2**31)))
+                dealt = edges_in_time(log)
+            elif draw:
+                dealt = rng.permutation(edges)
+            tables.append(_measured(log, lows, highs, dealt, figures, seed))
     table = window_table(graph, bounds, cumulative)
     columns: dict[str, Array] = {}
     for place, name in enumerate(figures):
@@ -203,6 +209,9 @@ def snapshots(
 
 def shuffled_times(graph: Graph, seed: int = 0) -> Graph:
     """The same records, with their times dealt out anew. The merged graph and the activity stay the same.
+
+    In a network that was made from rows, such as papers, a row's records get their new time together. It is
+    then the number of rows at each time that stays.
 
     Parameters
     ----------
@@ -224,7 +233,13 @@ def shuffled_times(graph: Graph, seed: int = 0) -> Graph:
     """
     rows, records = graph.timeline.chronology.rows, graph.record_arrays
     order = np.arange(len(records.sources))
-    order[rows] = np.random.default_rng(whole_number("seed", seed)).permutation(rows)
+    rng = np.random.default_rng(whole_number("seed", seed))
+    made_from = rows_in_time(graph)
+    if made_from is None:
+        order[rows] = rng.permutation(rows)
+    else:
+        first_records = rows[np.unique(made_from, return_index=True)[1]]
+        order[rows] = rng.permutation(first_records)[made_from]
     times = {
         name: records.data[name].array.take(order) for name in (graph.roles.time, graph.roles.end) if name
     }

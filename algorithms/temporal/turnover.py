@@ -10,10 +10,11 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.evidence import DOUBTFUL
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.models.row_shuffles import rows_in_time
 from nodelens.algorithms.records import Records
 from nodelens.algorithms.tables import is_among
 from nodelens.algorithms.temporal.snapshots import edges_in_time, windows_of
-from nodelens.algorithms.temporal.steps import Step, window_bounds
+from nodelens.algorithms.temporal.steps import Step, places_alive, window_bounds
 
 CHANGES = ("stayed", "came", "went")
 _LEAST_EXPECTED = 5  # edges: with fewer, a boundary says nothing
@@ -96,19 +97,29 @@ def change_points(
     counts, edges_with = np.unique(
         np.bincount(edges, minlength=len(graph.sources))[graph.sources != graph.targets], return_counts=True
     )
-    rows, before = [], None
+    made_from = rows_in_time(graph)
+
+    def share_of_activity(number: int, records: int) -> float:
+        """A paper is one event, however many pairs of authors it has."""
+        if made_from is None:
+            return records / len(edges)
+        alive = made_from[places_alive(graph, bounds[number], bounds[number + 1])]
+        return len(np.unique(alive)) / (made_from.max() + 1)
+
+    rows, before, first = [], None, 0.0
     for number, window in enumerate(windows_of(graph, bounds[:-1], bounds[1:], edges)):
         progress.report(number / len(bounds))
         if not len(window.edges):
             continue
+        second = share_of_activity(number, window.records)
         if before:
-            first, second = before.records / len(edges), window.records / len(edges)
             in_both = (
                 1 - (1 - first) ** counts - (1 - second) ** counts + max(1 - first - second, 0) ** counts
             )
             kept = len(np.intersect1d(before.edges, window.edges, assume_unique=True))
             rows.append((bounds[number], len(window.edges), kept, max(float(in_both @ edges_with), 0)))
         before = window
+        first = second
     ticks, sizes, kept_edges, shuffled = np.array(rows, float).reshape(-1, 4).T
     table = pd.DataFrame(
         {

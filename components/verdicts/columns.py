@@ -7,8 +7,8 @@ from nodelens.components.numbers import number, percent
 from nodelens.components.verdicts.wording import TOO_CLOSE, otherwise, with_spread
 
 
-def read_modularity(found: Comparison) -> str:
-    theirs = f"graphs with the same degrees, where Q is {with_spread(found)}"
+def read_modularity(found: Comparison, graphs: str = "rewired graphs") -> str:
+    theirs = f"{graphs}, where Q is {with_spread(found)}"
     if not found.is_above:
         if found.difference > 0 and found.is_too_close_to_call:
             return f"Against {theirs}, these communities are {TOO_CLOSE}."

@@ -74,10 +74,10 @@ def read_triads(table: pd.DataFrame, names: dict[str, str]) -> str:
         and row["observed"] > 1.2 * row["mean"] + 4 * row["mean"] ** 0.5 + 3
     ]
     if not more:
-        return "No pattern is clearly a fifth or more above what the degrees would give."
+        return "No pattern is clearly a fifth or more above its count in rewired graphs."
     best = rows.loc[more, "z"].nlargest(3).index
     unbroken = (names[name].replace(" ", "\N{NO-BREAK SPACE}") for name in best)
-    return f"Clearly more common than the degrees would make them: {'; '.join(unbroken)}."
+    return f"Clearly more common than in rewired graphs: {'; '.join(unbroken)}."
 
 
 def read_association(found: Comparison, across: str, up: str, beyond: float) -> str:

@@ -135,8 +135,11 @@ def read_world(nulls: pd.DataFrame) -> tuple[str, str]:
             reason = "It has more clustering than most random graphs, but those vary too much to be sure."
         return TOO_CLOSE.capitalize(), reason
     if world.holds:
-        cause = "Its degrees don't explain" if world.beyond_degrees else "Its degrees alone could explain"
-        return "A small world", f"It is clustered, yet its paths are short. {cause} the clustering."
+        cause = "have less" if world.beyond_degrees else "may have as much"
+        return (
+            "A small world",
+            f"It is clustered, yet its paths are short. Rewired graphs {cause} clustering.",
+        )
     if world.clustered:
         return "Not a small world", "It is clustered, but its paths are long, as in a lattice."
     paths = "Its paths are short, but it is" if world.short else "Its paths are long, and it is"
@@ -152,7 +155,7 @@ def read_rewired(nulls: pd.DataFrame) -> str:
     # One clear difference among a dozen may be luck, unless it is clear even allowing for their number.
     if differing > 1 or any(one.p_value * len(found) < CLEAR for one in found):
         share = f"{differing} of {len(found)} statistics"
-        return f"It differs from the rewired graphs in {share}: more than its degrees shapes it."
+        return f"It differs from the rewired graphs in {share}: more than what they keep shapes it."
     if differing:
         return f"It differs from the rewired graphs in 1 of {len(found)} statistics, which is {TOO_CLOSE}."
-    return "In no statistic does it clearly differ from the rewired graphs: its degrees may explain them all."
+    return "In no statistic does it clearly differ from the rewired graphs."

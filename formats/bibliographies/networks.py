@@ -203,9 +203,8 @@ def read(source: Source, *others: Source) -> Graph:
         f"{source.title}{f' and {len(others)} more' if others and not source.container else ''} "
         f"({PAPER_NETWORKS[name].lower()})"
     )
-    return linked_graph(
-        nodes, linked.links, data, Roles(time="year" if "year" in data else None), title, source
-    )
+    roles = Roles(time="year" if "year" in data else None, row="reference" if name == "coupling" else PAPER)
+    return linked_graph(nodes, linked.links, data, roles, title, source)
 
 
 def papers_of_node(graph: Graph, node: int) -> list[str]:

@@ -91,6 +91,7 @@ def linked_graph(
     nodes: pd.DataFrame, links: Links, data: pd.DataFrame, roles: Roles, name: str, source: Source
 ) -> Graph:
     """``data`` has a row for each record."""
+    roles = replace(roles, normalise=source.options.normalise)
     graph = Graph(
         nodes, links.sources, links.targets, data.assign(weight=links.weights), name=name, roles=roles
     )

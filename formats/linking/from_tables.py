@@ -141,6 +141,17 @@ def _with_count(nodes: pd.DataFrame, name: str, counts: Array, source: Source) -
     return named_by_role(nodes, {name: ""}).assign(**{name: counts})
 
 
+def _with_row_names(data: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """Return the table and a column that tells its rows apart. If it has none, the rows are numbered."""
+    for name, column in data.items():
+        if name != "weight" and column.is_unique and not column.hasnans:
+            return data, str(name)
+    name = "row"
+    while name in data:
+        name += " number"
+    return data.assign(**{name: np.arange(1, len(data) + 1)}), name
+
+
 def _link_by_row(shape: Shape, link: list[Sample], source: Source) -> Graph:
     values = _values(shape, link, source, "surely" if len(link) == 1 else "maybe")
     if len(link) == 1 and len(values.rows) == len(np.unique(values.rows)):
@@ -152,6 +163,8 @@ def _link_by_row(shape: Shape, link: list[Sample], source: Source) -> Graph:
         pd.DataFrame(index=values.ids), Memberships(values.rows, values.codes), Words("value", "row"), source
     )
     nodes = _with_count(nodes, "rows", links.counts, source)
+    data, row = _with_row_names(data)
+    roles = replace(roles, row=row)
     return linked_graph(nodes, links, repeated_for(data, links.groups), roles, source.title, source)
 
 
@@ -185,9 +198,9 @@ def _link_by_value(shape: Shape, link: list[Sample], by: Sample, source: Source)
     source.notes += look_alikes.warnings_for(values.ids)
     words = Words("node", f"{quote(by.name)} value")
     nodes, _, links = link_nodes(of_nodes.set_axis(values.ids), _memberships(values, shared), words, source)
-    of_shared = named_by_role(of_shared, {by.name: ""}).assign(
-        **{"shared" if by.name == "weight" else by.name: shared.ids}
-    )
+    row = "shared" if by.name == "weight" else by.name
+    of_shared = named_by_role(of_shared, {by.name: ""}).assign(**{row: shared.ids})
+    roles = replace(roles, row=row)
     nodes = _with_count(nodes, "values", links.counts, source)
     return linked_graph(nodes, links, repeated_for(of_shared, links.groups), roles, source.title, source)
 

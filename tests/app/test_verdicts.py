@@ -143,7 +143,7 @@ def test_both_tabs_say_the_same_of_the_karate_clubs_communities(resolution, visi
     for tab in ("find", "robustness"):
         visitor.set("grouping", "value", tab)
         said += re.findall(
-            r"(?:The communities are|Against|Be wary).*?same degrees.*? ± [\d.]+\d", visitor.text()
+            r"(?:The communities are|Against|Be wary).*?rewired graphs.*? ± [\d.]+\d", visitor.text()
         )
     assert len(said) == 2
     assert said[0] == said[1]

@@ -18,7 +18,7 @@ from nodelens.algorithms.features import usable_columns
 from nodelens.algorithms.filters import Filter, Kept
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
-from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.chance import against_chance
 from nodelens.formats.options import ReadReport
 from nodelens.workspace.documents import scripts
@@ -184,7 +184,7 @@ class OpenGraph:
     def beside_random(self, measure: Measure, settings: Settings | None = None) -> tuple[Variable, Variable]:
         """The measure of this graph, and of one random graph for a chart. A verdict needs ``chance``."""
         own = self.measure(measure, settings)
-        on_random = measure.call(settings or {}, self.variable, on=call(random_like, self.variable))
+        on_random = measure.call(settings or {}, self.variable, on=call(null_graph, self.variable, "random"))
         return own, self.compute(f"random {measure.name}", f"{measure.title}, in a random graph", on_random)
 
     def chance(self, topic: str, **settings: Any) -> dict[str, Comparison]:
