@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from dash import Input, Output, State, dcc, html, no_update
 
+from nodelens.algorithms.attributes.kinds import telling_columns
+from nodelens.algorithms.blocks.measures import BLOCK
 from nodelens.algorithms.communities.agreement import Agreement, agreement_by_chance, compare_partitions
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.expressions import Expression, Variable, call
@@ -15,8 +17,6 @@ from nodelens.components.chart import count_chart
 from nodelens.components.columns import partition_columns
 from nodelens.components.controls import Controls, controls, saved_values, settings
 from nodelens.components.estimates import measure_settings
-from nodelens.algorithms.attributes.kinds import telling_columns
-from nodelens.algorithms.blocks.measures import BLOCK
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.results_table import csv_link
 from nodelens.components.sections import Section

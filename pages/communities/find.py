@@ -10,22 +10,21 @@ from nodelens.algorithms.columns import Recipe, recipes_of
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.communities.quality import community_quality
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import Request, show
 from nodelens.components.controls import Controls, control, controls
 from nodelens.components.estimates import measure_settings
 from nodelens.components.groups import group_table, selected_members
 from nodelens.components.keeping import keep_button
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import number
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.remembering import stores
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.text import card, clear_button, figure, formula, hint, reading
-from nodelens.components.verdicts.columns import read_modularity
 from nodelens.components.visitor import workspace
-from nodelens.pages.communities.robustness import rewired_null
+from nodelens.pages.communities.robustness import read_communities, rewired_null
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.collapsed import Collapsed, collapsed
 from nodelens.workspace.views.dressing import coloured_groups
@@ -115,7 +114,7 @@ def open_or_close(
 def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
     if not opened.graph.m:
         return reading("Without edges, each node is on its own.")
-    return reading(read_modularity(Comparison.of_row(rewired_null(opened, values))))
+    return reading(read_communities(opened, rewired_null(opened, values)))
 
 
 @tab.panel("communities", Controls("louvain"))
@@ -151,7 +150,8 @@ def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> lis
             formula(
                 COMMUNITY.formula,
                 COMMUNITY.meaning,
-                "Q is set beside that found in rewired graphs, where each node keeps its degree.",
+                "Q is set beside that found in rewired graphs.",
+                what_chance_keeps(opened.graph, "returned"),
                 "A community is named for a value that its members share, "
                 "or for those with the most ties inside it. "
                 "Collapsed, a line is as wide as the edges that it stands for.",

@@ -11,12 +11,14 @@ from nodelens.algorithms.communities.robustness import (
     resolution_sweep,
 )
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.canvas import show
 from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, clicked, line, log_axis, rule
 from nodelens.components.controls import Controls, controls, set_control, settings
 from nodelens.components.estimates import measure_settings
 from nodelens.components.keeping import keep_button
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import number, signed
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
@@ -47,6 +49,10 @@ def rewired_null(opened: OpenGraph, values: dict[str, Any]) -> pd.Series:
     return opened.run("rewired null", "Comparing with rewired graphs", modularity_against_null, **chosen)
 
 
+def read_communities(opened: OpenGraph, null: pd.Series) -> str:
+    return read_modularity(Comparison.of_row(null), NullModel(opened.graph, "returned").name)
+
+
 @tab.panel("rewired-null", Controls("louvain"))
 def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
     null = rewired_null(opened, values)
@@ -57,12 +63,12 @@ def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
             ),
             figure("z-score", signed(null["z"]), f"against {null['graphs']:.0f} graphs"),
         ],
-        reading(read_modularity(Comparison.of_row(null))),
+        reading(read_communities(opened, null)),
         signs_note(opened.graph, measure_settings(COMMUNITY, values)["weighted"]),
         formula(
             "z = (Q − the rewired graphs' mean) / their standard deviation",
-            "Rewiring keeps every degree, and communities are found afresh in each graph. The band holds "
-            "95% of them.",
+            what_chance_keeps(opened.graph, "returned"),
+            "Communities are found afresh in each graph. The band holds 95% of them.",
         ),
     )
 

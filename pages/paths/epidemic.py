@@ -21,8 +21,8 @@ from nodelens.components.numbers import number, percent
 from nodelens.components.page import slot
 from nodelens.components.results_table import results_table, with_download
 from nodelens.components.sections import Section
-from nodelens.components.text import card, figure, formula, reading, verdict
 from nodelens.components.table import node_columns, table
+from nodelens.components.text import card, figure, formula, reading, verdict
 from nodelens.pages.temporal.shared import positions_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING

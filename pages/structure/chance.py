@@ -15,6 +15,7 @@ from nodelens.components.chart import EXPECTED, THIRD
 from nodelens.components.controls import Controls, controls, settings
 from nodelens.components.estimates import exact_switch, samples_for
 from nodelens.components.first_answers import rough_first
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import number, signed
 from nodelens.components.page import slot
 from nodelens.components.results_table import noted, results_table, swatched, with_download
@@ -38,7 +39,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         "chance", (*_parameters(opened), *exact_switch(opened.graph)), opened.graph, opened.settings
     )
     return [
-        hint("“Random” graphs have the same size. “Rewired” ones also keep every node's degree."),
+        hint(what_chance_keeps(opened.graph, "random"), " ", what_chance_keeps(opened.graph, "rewired")),
         slot("chance"),
         fold("More settings", *form),
     ]

@@ -7,13 +7,15 @@ import pandas as pd
 from dash import Input
 
 from nodelens.algorithms.expressions import call
-from nodelens.algorithms.models.rewiring import rewired
+from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.measures import CLIQUES
 from nodelens.components.canvas import show
 from nodelens.components.groups import isolation
 from nodelens.components.keeping import keep_button
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.table import table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -26,8 +28,9 @@ tab = Section("cliques", "Cliques", lay_out=lambda _: [slot("cliques"), slot("cl
 def results(opened: OpenGraph) -> list[Any]:
     found = opened.measure(CLIQUES)
     if not found.value.count():
-        return [reading("There is no triangle, so no three nodes are all linked to each other.")]
-    on_rewired = CLIQUES.call({"top": 1}, opened.variable, on=call(rewired, opened.variable))
+        linked = "friendly" if opened.graph.signed else "linked"
+        return [reading(f"No three nodes are all {linked} to each other."), signs_note(opened.graph)]
+    on_rewired = CLIQUES.call({"top": 1}, opened.variable, on=call(null_graph, opened.variable, "returned"))
     by_chance = opened.compute("rewired clique", "Cliques, in a rewired graph", on_rewired).value.count()
     members, [column] = opened.names.groupby(found.value), opened.columns.preview(CLIQUES, {}, found)
     frame = pd.DataFrame({"nodes": members.size(), "members": members.agg(", ".join)}).reset_index(
@@ -40,7 +43,8 @@ def results(opened: OpenGraph) -> list[Any]:
             None
             if found.value.attrs["exact"]
             else hint("The search was cut short, so there may be larger ones."),
-            formula(CLIQUES.formula, "Arrows are ignored."),
+            signs_note(opened.graph),
+            formula(CLIQUES.formula, "Arrows are ignored.", what_chance_keeps(opened.graph, "returned")),
         ),
         table(
             opened,

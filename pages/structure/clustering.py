@@ -4,13 +4,15 @@ from typing import Any
 
 from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.chance import clustering_trend
 from nodelens.algorithms.structure.clustering import Clustering, local_clustering
 from nodelens.algorithms.structure.measures import CLUSTERING
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.keeping import keep_button
+from nodelens.components.kinds import by_kind
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
@@ -51,7 +53,7 @@ def _with_arrows(opened: OpenGraph) -> Any:
 
     own, random = (
         mean("directed clustering", opened.variable),
-        mean("random directed clustering", call(random_like, opened.variable)),
+        mean("random directed clustering", call(null_graph, opened.variable, "random")),
     )
     return card(
         [figure("Mean clustering, with arrows", own, f"in one random graph: {number(random)}")],
@@ -85,8 +87,10 @@ def results(opened: OpenGraph) -> list[Any]:
                 "as Gephi reports it of an undirected graph, the mean is "
                 f"{number(own.mean_from_degree_two)}.",
                 "Transitivity is all triangles × 3 over all such pairs. Arrows and weights are ignored.",
+                what_chance_keeps(opened.graph, "random"),
             ),
         ),
+        by_kind(opened, "transitivity"),
         _with_arrows(opened) if opened.graph.directed and opened.graph.m else None,
         chart("clustering", "Local clustering", traces, axis("clustering Cᵢ"), axis("share of nodes"), 200),
         *_by_degree(opened.graph, own, by_many["transitivity"].expected),

@@ -9,8 +9,8 @@ from dash import Input, html
 
 from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.paths.sampling import affordable_samples
-from nodelens.algorithms.structure.null_models import NULL_MODELS
 from nodelens.algorithms.structure.profile import STATISTICS, Profile, profile
 from nodelens.components.chart import axis, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, control, options
@@ -26,6 +26,7 @@ from nodelens.workspace.documents.document import document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare", wide=True)
+_NULL_MODELS = ("random", "rewired")
 _CURVES = {
     "degrees": ("Degrees", "degree k", "share with degree ≥ k"),
     "clustering": ("C(k)", "degree k", "mean clustering"),
@@ -40,13 +41,13 @@ _TITLES = {"nodes": "Nodes", "edges": "Edges", "mean_degree": "Mean degree", "de
 
 def _others(opened: OpenGraph) -> dict[str, str]:
     graphs = {key: title for key, title in workspace().titles().items() if key != document_id(opened.key)}
-    return graphs | {name: f"This one, {name}" for name in NULL_MODELS}
+    return graphs | {name: f"This one, {name}" for name in _NULL_MODELS}
 
 
 @tab.layout
 def layout(opened: OpenGraph) -> list[Any]:
     others = _others(opened)
-    first = [key for key in others if key not in NULL_MODELS][-3:] or list(NULL_MODELS)
+    first = [key for key in others if key not in _NULL_MODELS][-3:] or list(_NULL_MODELS)
     menu = dmc.MultiSelect(
         id="compared",
         data=options(others),
@@ -61,10 +62,10 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 def _profile(opened: OpenGraph, key: str) -> Profile:
-    owner = opened if key in NULL_MODELS else workspace().get(key)
-    graph = call(NULL_MODELS[key], owner.variable, 0) if key in NULL_MODELS else owner.variable
+    owner = opened if key in _NULL_MODELS else workspace().get(key)
+    graph = call(null_graph, owner.variable, key) if key in _NULL_MODELS else owner.variable
     measuring = call(profile, graph, affordable_samples(owner.graph))
-    name = f"{key} profile" if key in NULL_MODELS else "profile"
+    name = f"{key} profile" if key in _NULL_MODELS else "profile"
     return owner.compute(name, f"Measuring {owner.graph.name}", measuring).value
 
 

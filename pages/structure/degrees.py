@@ -7,6 +7,7 @@ from nodelens.algorithms.structure.degrees import assortativity
 from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings
+from nodelens.components.kinds import by_kind
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
@@ -80,4 +81,5 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             formula(DEGREES.formula, ASSORTATIVITY.meaning),
         ),
         _reciprocity(opened, chance) if opened.graph.directed else None,
+        by_kind(opened, "reciprocity", "assortativity"),
     ]

@@ -8,19 +8,23 @@ import pandas as pd
 from dash import Input, Output, html, no_update
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.attributes.homophily import Homophily
+from nodelens.algorithms.attributes.homophily import Homophily, homophily
 from nodelens.algorithms.attributes.kinds import categories_of, largest_categories, telling_columns
 from nodelens.algorithms.attributes.measures import HOMOPHILY
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.structure.kinds import main_kinds
 from nodelens.components.canvas import show
 from nodelens.components.chart import ratio_chart
 from nodelens.components.columns import chosen_column, partition_columns
 from nodelens.components.controls import Controls, control, saved_values
 from nodelens.components.groups import isolation
+from nodelens.components.kinds import table_of_kinds
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.results_table import csv_link, noted, results_table
 from nodelens.components.sections import Section
+from nodelens.components.signs import signs_note
 from nodelens.components.table import table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.inference import read_homophily
@@ -67,6 +71,28 @@ def _silos(opened: OpenGraph, found: Homophily) -> Any:
     )
 
 
+def _of_hostile_ties(opened: OpenGraph, column: str | Expression) -> html.P | None:
+    if not opened.graph.signed:
+        return None
+    measuring = call(homophily, opened.variable, column, hostile=True)
+    try:
+        found = opened.compute("hostile ties", "Who is hostile to whom", measuring).value
+    except InputError:  # no negative edge joins two nodes with different values, or with any
+        return None
+    return reading(f"Along the negative edges, the assortativity is {found.assortativity:z.3f}.")
+
+
+def _by_kind(opened: OpenGraph, column: str | Expression) -> html.Div | None:
+    found = {}
+    for place, kind in enumerate(main_kinds(opened.graph), 1):
+        measuring = call(homophily, opened.variable.method("only", kind, keep_nodes=True), column)
+        with suppress(InputError):  # no edge of this kind joins two nodes with a value
+            found[kind] = opened.compute(f"kind {place}", HOMOPHILY.title, measuring).value.assortativity
+    if not found:
+        return None
+    return table_of_kinds(opened, pd.Series(found, name="assortativity").rename_axis("kind").to_frame())
+
+
 @tab.panel("mixing", Controls("mixing"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column = chosen_column(opened, _menu(opened), values)
@@ -85,16 +111,19 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 ),
             ],
             circular if column.source == "measure" else reading(read_homophily(found)),
+            signs_note(opened.graph),
+            _of_hostile_ties(opened, given),
             formula(
                 HOMOPHILY.formula,
                 HOMOPHILY.meaning,
                 "With the column shuffled, a value as far from chance has p = "
                 f"{max(found.p_value, 1e-16):.2g}{' or less' * (found.p_value < 1e-16)}.",
                 "A group's silo score is Coleman's index: "
-                "0 if the share of its ties that stay inside is what its size "
-                "suggests, and 1 if all do. Numbers are cut into five bins.",
+                "0 if the share of its ties that stay inside is (its nodes − 1) / (all nodes − 1), "
+                "1 if all do, and −1 if none does. Numbers are cut into five bins.",
             ),
         ),
+        _by_kind(opened, given),
         ratio_chart("mixing", title, *matrices, ("from", "to") if opened.graph.directed else ("", "")),
         _silos(opened, found),
         show("structure", colour=opened.columns.showing(column)),

@@ -4,6 +4,8 @@ from typing import Any
 
 from nodelens.algorithms.structure.measures import COMPONENT, SIZE
 from nodelens.components.canvas import show
+from nodelens.components.kinds import by_kind
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
@@ -16,8 +18,8 @@ tab = Section(
     "size",
     "Size",
     words=("Density", "Reciprocity"),
-    lay_out=lambda _: [
-        hint("“Random” is the mean of graphs of the same size, linked by chance, ± their spread."),
+    lay_out=lambda opened: [
+        hint(what_chance_keeps(opened.graph, "random"), " Their mean is given, ± their spread."),
         slot("size"),
     ],
 )
@@ -44,7 +46,7 @@ def results(opened: OpenGraph) -> list[Any]:
     return [
         card(
             [figure("Nodes", own["nodes"]), figure("Edges", own["edges"]), figure("Density", own["density"])],
-            reading(_read_density(own), " The random graphs have the same three figures."),
+            reading(_read_density(own)),
             formula(f"density = m / {pairs}", "Self-loops are not counted."),
         ),
         card(
@@ -54,11 +56,12 @@ def results(opened: OpenGraph) -> list[Any]:
         ),
         card(
             [
-                figure("Mean degree", own["mean_degree"], "random: the same"),
+                figure("Mean degree", own["mean_degree"]),
                 beside("Largest degree", "max_degree"),
             ],
             reading(read_hubs(chance["max_degree"])),
             formula(SIZE.formula, "In a directed graph, a degree counts the arcs both in and out."),
         ),
+        by_kind(opened, "edges", "density"),
         show("structure"),
     ]

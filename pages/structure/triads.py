@@ -5,6 +5,7 @@ from typing import Any
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.algorithms.structure.measures import TRIADS as MEASURE
 from nodelens.algorithms.structure.triads import TRIADS, UNDIRECTED
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import number, signed
 from nodelens.components.page import slot
 from nodelens.components.results_table import results_table, with_download
@@ -34,8 +35,6 @@ def results(opened: OpenGraph) -> list[Any]:
     return [
         reading(read_triads(found, names)),
         with_download(opened, "triads", "Every three nodes", shown, found.reset_index()),
-        hint("Rewiring also breaks up returned ties, so a graph with many has more of every pattern with ⇄.")
-        if graph.directed
-        else None,
+        hint(what_chance_keeps(graph, "returned")),
         formula(MEASURE.formula, MEASURE.meaning),
     ]
