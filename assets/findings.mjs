@@ -21,7 +21,9 @@ export function showPreference() {
   const place = document.getElementById("opens-here");
   place.replaceChildren(element("label", { className: "hint" }, box, " Open each new graph on this page"));
   place.parentElement.onclick = ({ target }) => {
-    const [page, ...tabs] = /** @type {HTMLElement} */ (target).dataset.opens?.split(" › ") ?? [];
-    if (page) setUp({ page, tabs }).catch(refuse);
+    const { opens, sets } = /** @type {HTMLElement} */ (target).dataset;
+    if (!opens) return;
+    const [page, ...tabs] = opens.split(" › ");
+    setUp({ page, tabs, set: JSON.parse(sets) }).catch(refuse);
   };
 }

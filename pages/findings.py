@@ -1,9 +1,12 @@
 """Findings: what is most worth knowing about this graph, each a click from the picture."""
 
+import json
 from typing import Any
 
+import numpy as np
 from dash import ALL, Input, Output, State, ctx, dcc, html, no_update
 
+from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.findings.finding import Finding
 from nodelens.algorithms.findings.measures import FINDINGS
 from nodelens.components.attributes import marked
@@ -23,10 +26,12 @@ _PLACES = {
     "duplicates": "Clean",
     "groups": "Communities › Find",
     "hubs": "Structure › Degrees",
+    "heavyweight": "Centrality › Ranking › Degree",
+    "nearness": "Structure › Paths",
     "mixing": "Structure › Mixing",
     "balance": "Structure › Signs",
     "change": "Time › Trends",
-    "brokers": "Centrality › Brokers",
+    "brokers": "Centrality › Ranking › Betweenness",
     "bridge": "Centrality › Bridges",
     "pieces": "Paths › Components",
     "triangles": "Structure › Clustering",
@@ -34,6 +39,8 @@ _PLACES = {
     "degrees": "Structure › Degrees",
     "nothing": "Structure › Chance",
 }
+_LISTED_BY_KIND = ("mixing", "triangles", "returned", "degrees")  # their pages have a row for each kind
+_WITHOUT_A_PICTURE = ("nothing", "nearness")
 
 
 @page.layout
@@ -49,6 +56,18 @@ def layout(opened: OpenGraph) -> list[Any]:
     ]
 
 
+def _key(found: Finding) -> str:
+    """Return what tells a finding from the others. A title cuts long names short, so it is not enough."""
+    return json.dumps([found.topic, found.kind, found.column]).encode().hex()
+
+
+def _settings(opened: OpenGraph) -> dict[str, Any]:
+    """Return those with which the finding about groups is about the communities in the picture."""
+    usual = COMMUNITY.with_defaults({})
+    chosen = opened.columns.community_settings()
+    return {} if chosen == usual else {"communities": chosen}
+
+
 def _evidence(found: Finding) -> str:
     said = found.evidence[0].upper() + found.evidence[1:]
     if found.p_value is None:
@@ -57,18 +76,30 @@ def _evidence(found: Finding) -> str:
     return f"{said}; " + p_value.replace(" ", "\N{NO-BREAK SPACE}") + "."
 
 
+def _link(found: Finding) -> html.Button:
+    """Return a link to the page that gives the finding's figure, with the controls that it needs."""
+    place, controls = _PLACES[found.topic], {}
+    if found.kind is not None and found.topic not in _LISTED_BY_KIND:
+        place = "Filter"  # other pages measure one kind once the rest are hidden
+    elif found.topic == "groups" and found.column:
+        place = "Communities › Profiles"
+    elif found.topic == "mixing":
+        controls = {"Column": f"column:{found.column}"}
+    elif found.topic == "bridge":
+        controls = {"Rank by": "bridge"}
+    elif found.topic == "balance":
+        controls = {"Show": "balance"}
+    return html.Button(place, className="link", **marked(opens=place, sets=json.dumps(controls)))
+
+
 def _card(found: Finding, is_shown: bool) -> html.Section:
-    place = "Communities › Profiles" if found.topic == "groups" and found.column else _PLACES[found.topic]
-    has_a_picture = found.topic != "nothing"
     button = html.Button(
         "Show it",
-        id={"finding": found.title.encode().hex()},
+        id={"finding": _key(found)},
         className="tool",
         **{"aria-pressed": str(is_shown).lower()},  # type: ignore[arg-type]
     )
-    tools = row(
-        button if has_a_picture else html.Span(), html.Button(place, className="link", **marked(opens=place))
-    )
+    tools = row(html.Span() if found.topic in _WITHOUT_A_PICTURE else button, _link(found))
     return html.Section(
         [
             html.H2(found.title),
@@ -82,7 +113,13 @@ def _card(found: Finding, is_shown: bool) -> html.Section:
 
 def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
     graph, request = opened.graph, Request()
-    if found.groups is not None:
+    if found.kind is not None:
+        graph = graph.only(found.kind, keep_nodes=True)
+    if found.groups is not None and found.kind is None:
+        request["colour"] = opened.columns.showing(opened.columns.key_of("community"))
+        if found.groups.hasnans:
+            request["focus"] = np.flatnonzero(found.groups.notna()).tolist()
+    elif found.groups is not None:
         request["colour"] = opened.columns.preview_values(found.groups, "category")
     elif found.column:
         request["colour"] = found.column
@@ -95,7 +132,7 @@ def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
             "focus": sorted({node for pair in pairs for node in pair}),
         }
     if nodes := graph.positions(found.nodes).tolist():
-        is_about_ties = found.topic in ("hubs", "brokers", "placeholder", "balance")
+        is_about_ties = found.topic in ("hubs", "heavyweight", "brokers", "placeholder", "balance")
         around = [int(other) for node in nodes if is_about_ties for other in graph.adjacency().around(node)]
         request["focus"] = sorted({*nodes, *around})
         if is_about_ties:
@@ -117,13 +154,13 @@ def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | 
         )
     else:
         try:
-            found = opened.measure(FINDINGS).value
+            found = opened.measure(FINDINGS, _settings(opened)).value
         except Pending as pending:
             more = job_card(pending.job)
     if not found:
         quick = FINDINGS.call({"thorough": False}, opened.variable)
         found = opened.compute("first findings", "A first look", quick).value
-    shown = next((one for one in found if one.title.encode().hex() == chosen), None)
+    shown = next((one for one in found if _key(one) == chosen), None)
     return [
         *(_card(one, one is shown) for one in found),
         more,
@@ -134,7 +171,7 @@ def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | 
 
 def for_a_report(opened: OpenGraph) -> list[Any]:
     return [
-        *(_card(one, False) for one in opened.measure(FINDINGS).value),
+        *(_card(one, False) for one in opened.measure(FINDINGS, _settings(opened)).value),
         formula(FINDINGS.formula, FINDINGS.meaning),
     ]
 

@@ -18,7 +18,7 @@ _PLACEHOLDER = (
 
 def placeholders(inquiry: Inquiry) -> Iterator[Finding]:
     graph, degrees = inquiry.graph, inquiry.graph.adjacency().degrees()
-    linked = np.flatnonzero(degrees >= max(3, degrees.mean()))
+    linked = np.flatnonzero((degrees >= max(3, degrees.mean())) & ~inquiry.is_a_class)
     names = inquiry.names.iloc[linked]
     is_a_code = names.str.fullmatch("[A-Z]{2,4}").to_numpy(bool)  # NAN is an airport, and NA a country
     is_placeholder = names.str.fullmatch(_PLACEHOLDER, case=False).to_numpy(bool)
@@ -33,7 +33,7 @@ def placeholders(inquiry: Inquiry) -> Iterator[Finding]:
             "If it stands for a gap, hide it before you trust the rest."
             + f" In all, {len(found):,} names look so."
             * (len(found) > 1),
-            f"it is on {share(2 * degrees[node] / degrees.sum())} of the ties, "
+            f"it is on {share(2 * degrees[node] / degrees.sum())} of the linked pairs, "
             f"and number {rank:,} of {graph.n:,} by degree",
             1 if rank <= max(10, graph.n / 100) else 0.56,
             nodes=inquiry.ids(found),

@@ -1,9 +1,11 @@
 """A finding, and what all the searches for one share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
@@ -11,9 +13,10 @@ from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.cleaning.thesaurus import names_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.shown import Shown
+from nodelens.algorithms.structure.kinds import class_nodes
 
 LEVEL = 0.01  # the chance of any false claim about a graph without structure
-_OF_THE_GRAPH = 11  # questions that are asked of every graph. Each column adds two
+_OF_THE_GRAPH = 13  # questions that are asked of every graph. Each column adds two
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +31,7 @@ class Finding(Shown):
     pairs: tuple[tuple[str, str], ...] = ()
     column: str | None = None
     groups: pd.Series | None = None
+    kind: str | None = None  # the kind of tie that it is about, unless it is about the whole graph
 
     def __str__(self) -> str:
         return f"{self.title}. {self.sentence} ({self.evidence})"
@@ -36,10 +40,38 @@ class Finding(Shown):
         return str(self)
 
 
+class Claim(NamedTuple):
+    """A figure that differs from chance clearly, and by enough to matter."""
+
+    observed: float
+    expected: float
+    p_value: float  # allowing for all the questions asked
+    graphs: str  # what a sentence calls the graphs that stand for chance
+
+    @property
+    def is_above(self) -> bool:
+        return self.observed > self.expected
+
+
 @dataclass
 class Inquiry:
     graph: Graph
     seed: int
+    thorough: bool
+    communities: Mapping[str, Any]  # the settings with which they are found
+    graphs: int  # of which the questions are asked: the whole, and one for each kind of tie
+    kind: str | None = None
+
+    @cached_property
+    def seeds(self) -> list[int]:
+        """One for each random graph. A large graph's hardly differ, so it gets fewer."""
+        size = self.graph.n + len(self.graph.sources)
+        count = int(np.clip(1_000_000 // size, 6, 30))
+        return np.random.SeedSequence(self.seed).generate_state(count).tolist()
+
+    @cached_property
+    def is_a_class(self) -> Array:
+        return class_nodes(self.graph)
 
     @cached_property
     def columns(self) -> list[str]:
@@ -47,7 +79,7 @@ class Inquiry:
 
     @property
     def questions(self) -> int:
-        return _OF_THE_GRAPH + 2 * len(self.columns)
+        return self.graphs * (_OF_THE_GRAPH + 2 * len(self.columns))
 
     def allowed(self, p_value: float) -> float | None:
         """The p-value times the number of questions (Bonferroni), or None if that supports no claim."""

@@ -1,18 +1,16 @@
 """The communities as a finding, and the column or the places that explain them."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.homophily import affordable_shuffles, against_shuffles
-from nodelens.algorithms.attributes.kinds import as_numbers, categories_of, is_categorical
+from nodelens.algorithms.attributes.kinds import categories_of, is_categorical
 from nodelens.algorithms.attributes.profiles import beyond_chance, explained
 from nodelens.algorithms.communities.naming import name_groups
-from nodelens.algorithms.errors import quote
-from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.findings.finding import Finding, Inquiry, listed, share
+from nodelens.algorithms.errors import counted, quote
+from nodelens.algorithms.findings.finding import Claim, Finding, Inquiry, listed, share
+from nodelens.algorithms.findings.places import points_on_the_globe
 
 _LEAST_SHARE, _LEAST_EXPLAINED, _MOSTLY = 0.02, 0.15, 0.7
 
@@ -35,32 +33,35 @@ def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None
     (codes, values), says_most = categories_of(graph.nodes[name]), shares[name] >= 0.5
     counts = pd.DataFrame({"group": group, "code": codes})[(group >= 0) & (codes >= 0)].value_counts()
     of_group, of_value = (counts.groupby(side).max().sum() / counts.sum() for side in ("group", "code"))
-    said = f"Of the columns, {quote(name)} explains them best: {share(shares[name])} of who is in which."
+    members = "members" if (codes[group >= 0] >= 0).all() else "members with a value"
+    said = (
+        f"Of the columns, {quote(name)} explains them best: "
+        f"it removes {share(shares[name])} of the doubt about who is in which, beyond what chance does."
+    )
     if is_categorical(graph.nodes[name]) and says_most and of_group >= _MOSTLY:
-        said = f"They follow {quote(name)}: {share(of_group)} of the members have their group's usual value."
+        said = (
+            f"They follow {quote(name)}: {share(of_group)} of the {members} have their group's usual value."
+        )
     elif is_categorical(graph.nodes[name]) and says_most and of_value >= _MOSTLY:
         homes = counts.reset_index().drop_duplicates("code")
         together = values[homes["code"][homes["group"] == homes["group"].mode()[0]][:3]]
         said = (
-            f"They follow {quote(name)}: {share(of_value)} of the nodes are with most others of their value. "
-            f"Some values share a group, such as {listed(map(str, together))}."
+            f"They follow {quote(name)}: {share(of_value)} of the {members} are in their value's usual group."
         )
+        if len(together) > 1:
+            said += f" Some values share a group, such as {listed(map(str, together))}."
     return name, said, says_most
 
 
 def _as_regions(inquiry: Inquiry, group: Array) -> str | None:
     """Whether the members lie nearer to their own group's centre on the globe than to another's."""
-    named = [
-        [name for name in inquiry.columns if re.fullmatch(words, name.casefold())]
-        for words in ("lat(itude)?", "longitude|long?|lng")
-    ]
-    if not all(names and inquiry.graph.nodes[names[0]].dtype.kind in "iuf" for names in named):
+    everyone = points_on_the_globe(inquiry.graph)
+    if everyone is None:
         return None
-    north, east = (np.radians(as_numbers(inquiry.graph.nodes[names[0]])) for names in named)
-    known = (group >= 0) & ~np.isnan(north + east)
+    known = (group >= 0) & ~np.isnan(everyone).any(axis=1)
     if known.sum() < 0.5 * np.count_nonzero(group >= 0):
         return None
-    points = np.c_[np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)][known]
+    points = everyone[known]
 
     def at_home(dealt: Array) -> float:
         centres = np.stack([np.bincount(dealt, side) for side in points.T])
@@ -69,33 +70,56 @@ def _as_regions(inquiry: Inquiry, group: Array) -> str | None:
     found = against_shuffles(at_home, pd.factorize(group[known])[0], 20, inquiry.seed)
     if found.observed < _MOSTLY or inquiry.allowed(found.p_value) is None:
         return None
+    members = "members" if known[group >= 0].all() else "placed members"
     return (
-        f"They are regions: {share(found.observed)} of the members lie nearest to their own group's centre."
+        f"They are regions: {share(found.observed)} of the {members} lie nearest to their own group's centre."
     )
 
 
-def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Comparison, p_value: float) -> Finding:
+def _staying_inside(inquiry: Inquiry, group: Array) -> str:
+    """Return a sentence on how much stays inside a group, of whatever the communities were found from."""
+    graph = inquiry.graph
+    links = graph.sources != graph.targets
+    is_inside = (group[graph.sources] == group[graph.targets]) & (group[graph.sources] >= 0)
+    if not (graph.weighted and inquiry.communities.get("weighted", True)):
+        return f"{share(is_inside[links].mean()).capitalize()} of the ties stay inside one."
+    weights = np.maximum(graph.weights[links], 0) / graph.weights.max()
+    inside = weights[is_inside[links]].sum() / weights.sum()
+    ties = "friendly ties" if graph.signed else "ties"
+    return f"By weight, {share(inside)} of the {ties} stay inside one."
+
+
+def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Finding:
     """The groups are numbered by size. The few nodes in very small ones are left out of the count."""
     graph, group = inquiry.graph, labels.to_numpy()
-    sizes, linked = np.bincount(group), np.count_nonzero(graph.adjacency().degrees())
+    is_linked = graph.adjacency().degrees() > 0
+    sizes, linked = np.bincount(group), np.count_nonzero(is_linked)
     large = int((sizes >= max(_LEAST_SHARE * linked, sizes[0] / 10, 3)).sum())
     count = max(large, int(np.searchsorted(sizes.cumsum(), 0.8 * linked)) + 1)
-    inside = np.mean(group[graph.sources] == group[graph.targets])
     group = np.where(group < count, group, -1)
-    labels = labels.astype("Int64").where(group >= 0)
-    named = name_groups(graph, labels)
+    named = name_groups(graph, labels.astype("Int64").where(group >= 0))
     titles = named["name"].mask(named["name"].duplicated(), named["name"] + " " + named.index.astype(str))
     by_name = graph.series(pd.Categorical.from_codes(group, titles, ordered=True), "group")
-    title = "Two camps" if count == 2 else f"{count:,} groups"
-    held = sizes[:count].sum() / linked
-    said = f"They hold {share(held)} of the linked nodes, and " if held < 1 else ""
-    said = f"{said}{share(inside)} of the ties stay inside one.".capitalize()
-    column, regions = _by_a_column(inquiry, group), _as_regions(inquiry, group)
-    name, by_column, says_most = column or (None, "", False)
-    title += ", by region" if regions else f", by {quote(name)}" * says_most
-    said = f"{said} {regions or by_column}".strip()
-    if regions or not says_most:
-        leaders = named["leader"][:4]
-        said += f" {'They' if count <= 4 else 'The largest'} form around {listed(inquiry.names[leaders])}."
-    evidence = f"modularity {modularity.observed:.2f}, and {modularity.expected:.2f} in rewired graphs"
-    return Finding("groups", title, said, evidence, 0.95, p_value, column=name, groups=by_name)
+
+    title = "Two camps" if count == 2 else counted(count, "group")
+    sentences = []
+    if count < len(sizes):
+        held = share((group[is_linked] >= 0).mean())
+        sentences.append(
+            f"They are the largest of {len(sizes):,} communities, and hold {held} of the linked nodes."
+        )
+    sentences.append(_staying_inside(inquiry, group))
+    column, by_column, says_most = _by_a_column(inquiry, group) or (None, "", False)
+    regions = _as_regions(inquiry, group)
+    if regions:
+        title += ", by region"
+    elif says_most:
+        title += f", by {quote(column)}"
+    sentences.append(regions or by_column)
+    leaders = named["leader"][:4]
+    if (regions or not says_most) and not inquiry.is_a_class[graph.positions(leaders)].any():
+        around = listed(inquiry.names[leaders]).removesuffix(".")
+        sentences.append(f"{'They' if count <= 4 else 'The largest'} form around {around}.")
+    evidence = f"modularity {modularity.observed:.2f}, and {modularity.expected:.2f} in {modularity.graphs}"
+    said = " ".join(filter(None, sentences))
+    return Finding("groups", title, said, evidence, 0.95, modularity.p_value, column=column, groups=by_name)

@@ -1,15 +1,15 @@
-"""Findings that need no rewired graphs: hubs, who ties with whom, signs, and the moment of change."""
+"""Findings that need no rewired graphs: who ties with whom, signs, and the moment of change."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
-from scipy import special
 
 from nodelens.algorithms.attributes.homophily import Homophily, homophily
 from nodelens.algorithms.dates import time_text
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.findings.finding import Finding, Inquiry, share
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.signs.balance import balance
 from nodelens.algorithms.structure.two_mode import sides
 from nodelens.algorithms.temporal.turnover import change_points
@@ -17,43 +17,22 @@ from nodelens.algorithms.temporal.turnover import change_points
 _LEAST_ASSORTATIVITY, _MOST_COLUMNS, _MOST_PAIRS = 0.1, 2, 150
 
 
-def hubs(inquiry: Inquiry) -> Iterator[Finding]:
-    """Against a random graph, in which degrees are binomial."""
-    degrees = inquiry.graph.adjacency().degrees()
-    linked = degrees[degrees > 0]
-    n, most, typical = len(linked), linked.max(), np.median(linked)
-    p_value = inquiry.allowed(n * special.bdtrc(most - 1, n - 1, linked.mean() / (n - 1)))
-    if p_value is None or most < 3 * typical:
-        return
-    top = np.argsort(-degrees, kind="stable")[:10]
-    top = top[degrees[top] >= max(most / 3, 3 * typical)]
-    first = top[:3]
-    counts = ", ".join(f"{count:,}" for count in degrees[first])
-    by_chance = np.count_nonzero(n * special.bdtrc(np.arange(most), n - 1, linked.mean() / (n - 1)) > 0.5)
-    yield Finding(
-        "hubs",
-        "One hub" if len(top) == 1 else "A few hubs",
-        f"{inquiry.named(first)} {'has' if len(first) == 1 else 'have'} the most contacts ({counts}), "
-        f"where a typical node has {typical:,.0f}.",
-        f"in a random graph, the most would be about {by_chance:,}",
-        0.8,
-        p_value,
-        inquiry.ids(top),
-    )
-
-
-def _of_column(name: str, found: Homophily, p_value: float) -> Finding:
+def _of_column(graph: Graph, name: str, found: Homophily, p_value: float) -> Finding:
+    ties = "friendly ties" if graph.signed else "ties"
     is_alike, within = found.assortativity > 0, (1 - found.ei_index) / 2
     if found.is_numeric:
-        said = f"Linked nodes have {'similar' if is_alike else 'opposite'} values of {quote(name)}."
+        values = "similar values" if is_alike else "opposite values"
+        said = f"The ends of the {ties} tend to have {values} of {quote(name)}."
     else:
+        if graph.nodes[name][graph.adjacency().degrees() > 0].hasnans:
+            ties += " between nodes with a value"
         said = (
-            f"{share(within).capitalize()} of the ties join two nodes of the same {quote(name)}, "
+            f"{share(within).capitalize()} of the {ties} join two nodes of the same {quote(name)}, "
             f"where chance would give {share(np.trace(found.expected))}."
         )
         silos = found.groups.loc[found.groups["ties"] >= max(30, 0.01 * found.groups["ties"].sum()), "silo"]
         if is_alike and len(silos) > 2:
-            said += f" {quote(silos.idxmax())} keeps most to itself."
+            said += f" Of the larger groups, {quote(silos.idxmax())} keeps most to itself."
     return Finding(
         "mixing",
         f"{'Like ties with like' if is_alike else 'Opposites tie'}, by {quote(name)}",
@@ -75,7 +54,7 @@ def mixing(inquiry: Inquiry) -> Iterator[Finding]:
             p_value = inquiry.allowed(result.p_value)
             is_by_design = modes is not None and result.assortativity < 0  # in two modes, ties join opposites
             if p_value is not None and abs(result.assortativity) >= _LEAST_ASSORTATIVITY and not is_by_design:
-                found.append(_of_column(name, result, p_value))
+                found.append(_of_column(inquiry.graph, name, result, p_value))
     yield from sorted(found, key=lambda one: -one.interest)[:_MOST_COLUMNS]
 
 
@@ -83,16 +62,18 @@ def signs(inquiry: Inquiry) -> Iterator[Finding]:
     graph = inquiry.graph
     if not graph.signed:
         return
-    found = balance(graph, 20, inquiry.seed).chance
+    found = balance(graph, seed=inquiry.seed).chance
     if (p_value := inquiry.allowed(found.p_value)) is not None and abs(found.difference) >= 0.03:
-        hostile = np.bincount(graph.targets[graph.weights < 0], minlength=graph.n)
-        hostile += np.bincount(graph.sources[graph.weights < 0], minlength=graph.n) * (not graph.directed)
+        is_negative = (graph.weights < 0) & (graph.sources != graph.targets)
+        hostile = np.bincount(graph.targets[is_negative], minlength=graph.n)
+        if not graph.directed:
+            hostile += np.bincount(graph.sources[is_negative], minlength=graph.n)
         worst = np.argsort(-hostile, kind="stable")[: min(3, np.count_nonzero(hostile))]
         yield Finding(
             "balance",
             "Friends share their foes" if found.difference > 0 else "Friends disagree about others",
             f"{share(found.observed).capitalize()} of the triangles are balanced. "
-            f"{share((graph.weights < 0).mean()).capitalize()} of the "
+            f"{share(is_negative.sum() / graph.m).capitalize()} of the "
             f"edges are negative, and the most go to {inquiry.named(worst)}.",
             f"with shuffled signs, {share(found.expected)} would be balanced",
             0.85,
