@@ -39,7 +39,13 @@ class _Piece(Generic[_Result]):
     """Work that its caller takes back, if the pool is too busy with others' to have begun it."""
 
     def __init__(self, work: Callable[[], _Result]) -> None:
-        self._work, self._queued = work, _pool.submit(work)
+        self._work = work
+        try:
+            self._queued = _pool.submit(work)
+        except RuntimeError as error:
+            if "shutdown" not in str(error):
+                raise
+            raise progress.Cancelled from None  # the program is ending, as after Ctrl+C
 
     def cancel(self) -> bool:
         return self._queued.cancel()

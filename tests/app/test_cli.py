@@ -1,9 +1,12 @@
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
+import time
 import urllib.request
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -145,3 +148,26 @@ def test_app_py_serves_on_the_loopback_address():
                 assert b"<title>nodelens</title>" in response.read()
         finally:
             server.terminate()
+
+
+BUSY_SERVER = """
+import time
+from nodelens import cli
+from nodelens.algorithms.pool import map_chunks
+from nodelens.workspace.jobs import Job
+
+Job("Endless", lambda: list(map_chunks(time.sleep, [0.01] * 100_000)))
+cli.main()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs signals")
+def test_ctrl_c_during_a_job_prints_no_traceback():
+    command = [sys.executable, "-c", BUSY_SERVER, "--port", "0", "--no-browser"]
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background shell ignores it
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, preexec_fn=heeding, **pipes) as server:
+        server.stdout.readline()
+        time.sleep(0.5)
+        server.send_signal(signal.SIGINT)
+        assert server.communicate(timeout=120)[1] == ""
