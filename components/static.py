@@ -1,9 +1,11 @@
 """A panel's components as plain HTML, for the report."""
 
+import json
 from html import escape
 from typing import Any
 
 from dash import dcc, html
+from plotly.io.json import to_json_plotly
 
 from nodelens.components.numbers import cell_texts
 from nodelens.components.results_table import results_table
@@ -34,7 +36,8 @@ def as_html(opened: OpenGraph, part: Any) -> str:
     if isinstance(part, str | int | float):
         return escape(str(part))
     if isinstance(part, dcc.Graph):
-        figure = json_script(vars(part)["figure"], 'type="application/json"')
+        as_dash_sends_it = json.loads(to_json_plotly(vars(part)["figure"]))  # with null for a gap
+        figure = json_script(as_dash_sends_it, 'type="application/json"')
         return f'<div class="chart" style="height: {int(vars(part)["style"]["height"])}px">{figure}</div>'
     if type(part).__name__ == "AgGrid":
         return as_html(opened, _grid(opened, part))
