@@ -91,7 +91,6 @@ def test_an_analysts_whole_job(browser, tmp_path):
     assert errors == []
 
 
-@pytest.mark.slow
 def test_the_table_sorts_filters_selects_and_edits(start):
     app = start()
     app.go("Table")

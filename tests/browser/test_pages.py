@@ -177,7 +177,6 @@ def test_graphs_are_pasted_generated_switched_and_private(start):
     app.shows("77 nodes", "#graph-size")
 
 
-@pytest.mark.slow
 def test_slow_work_shows_progress_and_can_be_cancelled(start):
     app = start(nl.algorithms.barabasi_albert(40_000, 2))
     app.go("Centrality")
@@ -206,7 +205,6 @@ def test_every_page_copes_with_a_bare_graph(start, n):
             assert "nan" not in app.text().lower().split()
 
 
-@pytest.mark.slow
 def test_users_text_stays_text(start, tmp_path):
     markup = "<img src=x onerror=console.error(1)>"
     nodes = pd.DataFrame({markup: [markup, markup, "<b>b</b>", "<b>b</b>"]}, [markup, "=1+1", "c", "d"])
