@@ -38,7 +38,7 @@ FIELDS: dict[str, dict[str, Any]] = {  # with their defaults
     "selection": {"nodes": [], "invert": False},
 }
 OF_NODE_COLUMNS = ("range", "categories")
-_OF_RECORDS = ("edge_range", "edge_categories", "record_range", "time", "window", "kinds", "dates")
+OF_RECORDS = ("edge_range", "edge_categories", "record_range", "time", "window", "kinds", "dates")
 
 
 class Step(NamedTuple):
@@ -198,7 +198,7 @@ def _records_passing(graph: Graph, step: Filter) -> Array:
 
 def _after(kept: Kept, step: Filter, columns: Columns) -> Kept:
     graph, given = kept.graph, kept.graph.record_arrays
-    if step["kind"] not in _OF_RECORDS:
+    if step["kind"] not in OF_RECORDS:
         nodes = _nodes_passing(kept, step, columns)
         records = nodes[given.sources] & nodes[given.targets]
     else:

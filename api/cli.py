@@ -17,7 +17,7 @@ from platformdirs import user_data_path
 
 import nodelens as nl
 from nodelens import prediction_commands, time_commands
-from nodelens.algorithms import progress
+from nodelens.algorithms import column_names, progress
 from nodelens.algorithms.columns import computed_columns
 from nodelens.algorithms.errors import counted
 from nodelens.drawing import draw_files
@@ -194,7 +194,9 @@ def report(
     sections: Annotated[
         str | None, typer.Option(help="Only these, such as findings,size,communities.")
     ] = None,
-    columns: Annotated[str | None, typer.Option(help="Only these of the nodes' columns go into it.")] = None,
+    columns: Annotated[
+        str | None, typer.Option(help="The nodes' columns that go into it. By default those on show.")
+    ] = None,
     add: Annotated[
         str, typer.Option(help="Measures to add, such as betweenness,core.", show_default=False)
     ] = "",
@@ -202,9 +204,11 @@ def report(
 ) -> None:
     """Write a report with the network, its charts and their readings, in one file that works offline."""
     with progress_bar("Measuring"):
-        write_report(
+        withheld = write_report(
             files, out, sections=listed(sections), columns=listed(columns), add=listed(add) or (), **options
         )
+    if withheld and columns is None:
+        print(f"Note: It holds no node's {column_names.listed(withheld)}. --columns chooses what goes in.")
     print(f"Wrote {out}")
 
 

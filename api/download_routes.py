@@ -1,22 +1,19 @@
 """Tables, graphs and reports as files."""
 
 import io
-import shutil
 import tempfile
-import weakref
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import flask
 from flask import Response, request
 
-from nodelens.algorithms.errors import InputError, real_number
+from nodelens.algorithms.errors import real_number
 from nodelens.components.controls import as_typed
 from nodelens.components.visitor import workspace
-from nodelens.formats.drafts import Content, write_together
+from nodelens.formats.drafts import Content
 from nodelens.formats.listing import merged
 from nodelens.formats.project_file import SUFFIX, write_project
 from nodelens.formats.tables.saving import edge_table
@@ -29,6 +26,7 @@ from nodelens.workspace.documents.reading import File
 from nodelens.workspace.drawing.scene import Window
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views import timeline
+from nodelens.workspace.views.disclosure import Disclosure
 from nodelens.workspace.views.export import View, exported
 from nodelens.workspace.views.packets import unpack
 from nodelens.workspace.views.palettes import palette
@@ -99,13 +97,19 @@ def _as_gif(document: Document, opened: OpenGraph, asked: dict[str, str]) -> "_D
     return _picture_download(f"{opened.file_stem}.gif", animated(opened, play, 900))
 
 
+def _disclosure(asked: dict[str, str]) -> Disclosure:
+    """Each column to add is an argument of its own, "column 0" and so on, as a name may hold any text."""
+    added = [key for name, key in asked.items() if name.startswith("column ")]
+    return Disclosure(tuple(added), counts_categories=asked.get("counts") != "false")
+
+
 def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, Content]:
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         waited(opened.positions.placement().settled)
         waited(opened.columns.refresh)
         return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
     if suffix == ".html":
-        return opened.file_stem + suffix, report_of(document)
+        return opened.file_stem + suffix, report_of(document, _disclosure(asked))
     if suffix == look_file.SUFFIX:
         return opened.file_stem + suffix, look_file.write_look(waited(lambda: shown_look(opened)))
     colours = palette(opened.look.palette, opened.look.ramp)
@@ -114,16 +118,25 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
 
 
 class _Download:
-    """A file that waits on disk for the browser, and goes when this does."""
+    """A file that waits for the browser. Work can be rescued from a full disk, as it then waits in memory."""
 
     def __init__(self, name: str, content: Content, note: str = "") -> None:
+        self.name = name
         self.note = note  # for the user, about what the file lacks
-        self.name, self.path = name, Path(folder := tempfile.mkdtemp(prefix="nodelens-export-"), "file")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self.file: BinaryIO
+        if isinstance(content, bytes):
+            self.file = io.BytesIO(content)
+            return
         try:
-            write_together({self.path: content})
-        except OSError as error:
-            raise InputError(f"The server can't store the file: {error.strerror}.") from error
+            self.file = _filled(tempfile.TemporaryFile(), content)  # noqa: SIM115 (Flask closes it)
+        except OSError:
+            self.file = _filled(io.BytesIO(), content)
+
+
+def _filled(file: Any, write: Callable[[BinaryIO], object]) -> BinaryIO:
+    write(file)
+    file.seek(0)
+    return file
 
 
 def _as_file(document: Document, opened: OpenGraph, asked: dict[str, str]) -> _Download:
@@ -144,4 +157,4 @@ def export(key: str) -> Any:
     if request.method == "POST":
         return {"note": made.note}
     opened.jobs.clear("export")
-    return flask.send_file(made.path, "application/octet-stream", True, made.name, conditional=False)
+    return flask.send_file(made.file, "application/octet-stream", True, made.name, conditional=False)

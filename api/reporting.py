@@ -9,11 +9,25 @@ from typing import TYPE_CHECKING, Any
 from nodelens.algorithms.accepting import as_graph
 from nodelens.algorithms.columns import addable, recipes_of
 from nodelens.algorithms.errors import InputError, one_of
+from nodelens.algorithms.filters import OF_NODE_COLUMNS, OF_RECORDS
 from nodelens.algorithms.tables import column_of
 from nodelens.formats import drafts
 
 if TYPE_CHECKING:
     from nodelens.workspace.documents.document import Document
+
+
+def _keep_only(document: "Document", columns: Sequence[str]) -> None:
+    """Remove the nodes' other columns. What a filter on one of them hides stays hidden."""
+    from nodelens.workspace.documents.open_graph import OpenGraph
+    from nodelens.workspace.documents.reading import Reading
+
+    whole, filters = document.whole, document.state.filters
+    if any(step["kind"] in OF_NODE_COLUMNS and step["column"] not in columns for step in filters):
+        on_show = {"kind": "selection", "nodes": document.shown.graph.ids}
+        document.filter([*(step for step in filters if step["kind"] in OF_RECORDS), on_show], "filter")
+    graph = whole.graph.with_nodes(whole.graph.nodes[list(columns)])
+    document.replace_graph(OpenGraph(graph, Reading(graph), replace(whole.read_report)), "choose columns")
 
 
 def _write(
@@ -22,32 +36,31 @@ def _write(
     sections: Sequence[str] | None,
     columns: Sequence[str] | None,
     add: Sequence[str],
-) -> Path:
+) -> list[str]:
+    """Return the titles of the columns of which the report holds no node's value."""
     from nodelens.pages.report import report_of
-    from nodelens.workspace.documents.open_graph import OpenGraph
-    from nodelens.workspace.documents.reading import Reading
+    from nodelens.workspace.views.disclosure import IDS, Disclosure, withheld_columns
 
     try:
         if out.suffix.lower() not in (".html", ".htm") or not out.parent.is_dir():
             raise InputError("The report's name must end in .html, and its folder must exist.")
         if columns is not None:
-            whole = document.whole
-            kept = [column_of(whole.graph.nodes, name, "The nodes have no").name for name in columns]
-            graph = whole.graph.with_nodes(whole.graph.nodes[kept])
-            document.replace_graph(
-                OpenGraph(graph, Reading(graph), replace(whole.read_report)), "choose columns"
-            )
+            nodes = document.whole.graph.nodes
+            own = [name for name in columns if name != IDS or name in nodes]
+            _keep_only(document, [column_of(nodes, name, "The nodes have no").name for name in own])
         offered = addable(document.shown.graph)
         recipes = [
             recipe
             for name in add
             for recipe in recipes_of(offered[one_of("A measure to add", name, offered)])
         ]
-        document.store("add columns", map(document.shown.columns.column_of, recipes))
-        drafts.save({out: report_of(document, sections)})
+        computed = list(map(document.shown.columns.column_of, recipes))
+        document.store("add columns", computed)
+        added = (*(columns or ()), *(column.key for column in computed))
+        drafts.save({out: report_of(document, Disclosure(added), sections)})
+        return list(withheld_columns(document.shown, added).values())
     finally:
         document.close()
-    return out
 
 
 def write_report(
@@ -58,8 +71,11 @@ def write_report(
     columns: Sequence[str] | None = None,
     add: Sequence[str] = (),
     **options: Any,
-) -> Path:
-    """Of a .nodelens file, it is for what the filters leave, in the saved look."""
+) -> list[str]:
+    """Write a report of files, and return the columns that it withholds.
+
+    Of a .nodelens file, it is for what the filters leave, in the saved look.
+    """
     from nodelens.workspace.documents.from_files import document_from
 
     return _write(document_from(files, nodes, **options), out, sections, columns, add)
@@ -83,7 +99,8 @@ def report(
     sections : Sequence[str], optional
         Only these, such as "findings", "size" or "communities". A wrong name lists them all.
     columns : Sequence[str], optional
-        Only these of the nodes' columns go into the file.
+        The nodes' columns that go into the file, and no others; "id" adds the ids of nodes that have names.
+        By default it holds those that the picture shows, and its analyses count the nodes by category.
     add : Sequence[str], default ()
         Measures to add, such as "betweenness".
 
@@ -102,5 +119,7 @@ def report(
     from nodelens.workspace.documents.from_files import document_of
 
     if isinstance(network, str | os.PathLike):
-        return write_report([Path(network)], Path(path), None, sections, columns, add)
-    return _write(document_of(as_graph(network)), Path(path), sections, columns, add)
+        write_report([Path(network)], Path(path), None, sections, columns, add)
+    else:
+        _write(document_of(as_graph(network)), Path(path), sections, columns, add)
+    return Path(path)

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from collections.abc import Sequence
 from html import escape
 from importlib import import_module
 from typing import Any
@@ -22,17 +23,24 @@ def _in_a_notebook() -> bool:
     return hasattr(shell, "kernel")
 
 
-def _picture(graph: Graph, height: int) -> str:
+def _picture(graph: Graph, height: int, columns: Sequence[str]) -> str:
     from nodelens.components.standalone import standalone
     from nodelens.workspace.documents.open_graph import OpenGraph
     from nodelens.workspace.documents.reading import Reading
 
-    page = escape(standalone(OpenGraph(graph, Reading(graph))))
+    page = escape(standalone(OpenGraph(graph, Reading(graph)), added=columns))
     style = f"width: 100%; height: {height}px; border: 1px solid #dfe3e9"
     return f'<iframe title="Network" srcdoc="{page}" style="{style}"></iframe>'
 
 
-def show(network: Any, dashboard: bool = False, height: int = 560, port: int | None = None) -> None:
+def show(
+    network: Any,
+    dashboard: bool = False,
+    height: int = 560,
+    port: int | None = None,
+    *,
+    columns: Sequence[str] = (),
+) -> None:
     """Show a Graph, a NetworkX graph, a DataFrame, a matrix or a file.
 
     In a notebook, the picture appears inline and is saved with it. ``dashboard=True`` opens the whole
@@ -49,6 +57,8 @@ def show(network: Any, dashboard: bool = False, height: int = 560, port: int | N
         In pixels.
     port : int, optional
         The dashboard's. By default 8050, or any free one.
+    columns : Sequence[str], default ()
+        The nodes' columns that an inline picture holds, besides those that it is drawn by.
 
     Examples
     --------
@@ -59,7 +69,10 @@ def show(network: Any, dashboard: bool = False, height: int = 560, port: int | N
     graph, inline = as_graph(network), _in_a_notebook()
     if inline and not dashboard:
         import_module("IPython.display").display(
-            {"text/html": _picture(graph, whole_number("height", height, 100)), "text/plain": repr(graph)},
+            {
+                "text/html": _picture(graph, whole_number("height", height, 100), columns),
+                "text/plain": repr(graph),
+            },
             raw=True,
         )
         return

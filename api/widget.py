@@ -3,7 +3,7 @@
 import base64
 import os
 import tempfile
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -185,12 +185,15 @@ class View(anywidget.AnyWidget):
         shown = self._document.shown
         return painted(scene_of(shown, look_in_use(shown), (_WIDTH, None)), suffix, pixels)
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
-        """As an .html file that works offline, or as a picture: .svg, .pdf or .png."""
+    def save(self, path: str | os.PathLike[str], columns: Sequence[str] = ()) -> Path:
+        """As an .html file that works offline, or as a picture: .svg, .pdf or .png.
+
+        The .html file holds the nodes' columns that are drawn, and any others in ``columns``.
+        """
         path = Path(path)
         suffix = one_of("A view's suffix", path.suffix.lower(), (".html", ".svg", ".pdf", ".png"))
         content = (
-            standalone(self._document.shown).encode(errors="replace")
+            standalone(self._document.shown, added=columns).encode(errors="replace")
             if suffix == ".html"
             else self._painted(suffix, 2400)
         )

@@ -46,6 +46,15 @@ async function saveGif() {
   await saveFromServer({ suffix: ".gif", through_time: viewer().wanted.through_time ?? "", ...camera });
 }
 
+/** With what is ticked in the dialog of pages/report_columns.py. */
+function saveChosenReport() {
+  const propsOf = (/** @type {string} */ id) => window.dash_component_api.getLayout(id).props;
+  const columns = Object.fromEntries(propsOf("report-columns").value.map((key, place) => [`column ${place}`, key]));
+  const counts = propsOf("report-counts").checked;
+  window.dash_clientside.set_props("report-dialog", { opened: false });
+  return saveFromServer({ suffix: ".html", counts, ...columns });
+}
+
 function useSavedLook() {
   /** @param {File} file */
   async function use(file) {
@@ -70,6 +79,7 @@ function useSavedLook() {
 const COMMANDS = {
   work: () => saveFromServer({ suffix: ".nodelens" }),
   report: () => saveFromServer({ suffix: ".html" }),
+  "chosen-report": saveChosenReport,
   svg: () => viewer().savePicture("svg"),
   pdf: savePdf,
   gif: saveGif,

@@ -67,7 +67,8 @@ def column_menu(opened: OpenGraph, previewed: list[str]) -> dict[str, Any]:
     }
 
 
-def topology(opened: OpenGraph) -> bytes:
+def topology(opened: OpenGraph, **overruled: Any) -> bytes:
+    """Return the edges, and a header about the nodes, of which a saved page overrules some fields."""
     graph, order, look = opened.graph, _edge_order(opened.graph), look_of(opened)
     header = {
         "name": graph.name,
@@ -89,7 +90,7 @@ def topology(opened: OpenGraph) -> bytes:
     weights = graph.weights[order] if graph.weighted else np.empty(0)
     ends = np.empty((len(order), 2), np.uint32)
     ends[:, 0], ends[:, 1] = graph.sources[order], graph.targets[order]
-    return pack(header, ends=ends, strengths=appearance.sizes(pd.Series(weights))[0])
+    return pack(header | overruled, ends=ends, strengths=appearance.sizes(pd.Series(weights))[0])
 
 
 def colours(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:

@@ -4,6 +4,8 @@ import base64
 import json
 import posixpath
 import re
+from collections.abc import Collection
+from functools import partial
 from html import escape
 from importlib import resources
 from typing import Any
@@ -13,10 +15,10 @@ from nodelens.components.numbers import cell_texts
 from nodelens.workspace.documents.look import BY_SOURCE
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.disclosure import IDS, given_columns
 from nodelens.workspace.views.dressing import are_communities, look_in_use
 from nodelens.workspace.views.packets import pack
 
-_MOST_COLUMNS = 30
 _CARD_CELLS = 200_000
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data: blob:"
@@ -45,25 +47,28 @@ def _modules(name: str, link: str, found: dict[str, str]) -> dict[str, str]:
 
 def json_script(value: Any, attributes: str) -> str:
     """Without a "<", no text in it can end the element."""
-    return f"<script {attributes}>" + json.dumps(value).replace("<", "\\u003c") + "</script>"
+    return f"<script {attributes}>" + json.dumps(value, allow_nan=False).replace("<", "\\u003c") + "</script>"
 
 
-def _answers(opened: OpenGraph) -> dict[str, Any]:
+def _topology(opened: OpenGraph, with_ids: bool) -> bytes:
+    if with_ids:
+        return scene.topology(opened)
+    look = scene.look_of(opened)
+    look["always_named"] = [opened.names.get(one, one) for one in look["always_named"]]
+    return scene.topology(opened, ids=None, look=look)
+
+
+def _answers(opened: OpenGraph, added: Collection[str]) -> dict[str, Any]:
+    """Return what the canvas may ask, of the columns that it draws and of those that are ``added``."""
     look, positions = look_in_use(opened), waited(opened.positions.placement().settled)
-    chosen = [name for name in (look.colour, look.size) if name]
-    for name in chosen:
-        waited(lambda name=name: opened.columns.values(name))  # type: ignore[misc]
-    waited(opened.columns.refresh)
-    table, columns = (
-        opened.columns.table(),
-        opened.columns.listed() | {key: opened.columns.find(key) for key in chosen},
-    )
-    known = [key for key, column in columns.items() if opened.columns.is_at_hand(column)]
-    names = list(dict.fromkeys([*chosen, *known]))[:_MOST_COLUMNS]
+    columns = given_columns(opened, added)
+    wanted = {look.colour, look.size, *(opened.columns.find(key).key for key in added if key != IDS)}
+    names = [key for key, column in columns.items() if key in wanted or opened.columns.is_at_hand(column)]
+    values = [waited(partial(opened.columns.values, columns[name])) for name in names]
     titles = [opened.columns.title(columns[name]) for name in names]
-    on_cards = [title for title in titles if title in table][: min(_CARD_CELLS // max(len(table), 1), 12)]
+    on_cards = max(min(_CARD_CELLS // max(opened.graph.n, 1), 12), len(wanted) * bool(added))
     packets = {
-        "topology": scene.topology(opened),
+        "topology": _topology(opened, IDS in added),
         "positions": pack({"frame": 0, "settled": True, "job": {}}, positions=positions),
         **{f"colours {name}": scene.colours(opened, name) for name in names},
         **{f"sizes {name}": scene.sizes(opened, name) for name in names if not columns[name].is_grouped},
@@ -79,19 +84,28 @@ def _answers(opened: OpenGraph) -> dict[str, Any]:
         "columns": [(name, columns[name].is_grouped) for name in names],
         "titles": titles,
         "cells": [
-            (title, cell_texts(table[title], title in opened.graph.nodes and table[title].dtype.kind != "O"))
-            for title in on_cards
+            (title, cell_texts(column, title in opened.graph.nodes and column.dtype.kind != "O"))
+            for title, column in zip(titles[:on_cards], values, strict=False)
         ],
     }
 
 
-def standalone(opened: OpenGraph, before: str = "", after: str = "", in_notebook: bool = False) -> str:
-    """``before`` and ``after`` are markup that goes around the picture."""
+def standalone(
+    opened: OpenGraph,
+    before: str = "",
+    after: str = "",
+    in_notebook: bool = False,
+    added: Collection[str] = (),
+) -> str:
+    """``before`` and ``after`` are markup that goes around the picture. ``added`` are the keys of columns."""
     start, link = (
         ("standalone/in_notebook.mjs", "standalone/kernel.mjs")
         if in_notebook
         else ("standalone/start.mjs", "standalone/offline.mjs")
     )
+    answers = _answers(opened, [*added, IDS] if in_notebook and IDS not in opened.graph.nodes else added)
+    if in_notebook:  # the kernel has the values of the other columns
+        answers |= scene.column_menu(opened, []) | {"cells": []}
     styles = "".join(
         asset(f"{name}.css")
         for name in ("colours", "palettes", "icons", "canvas", "panel", "standalone/page")
@@ -103,7 +117,7 @@ def standalone(opened: OpenGraph, before: str = "", after: str = "", in_notebook
         f"<title>{escape(opened.graph.name or 'Network')}</title>"
         f"<style>{styles}</style>"
         + json_script({"imports": _modules(start, link, {})}, 'type="importmap"')
-        + json_script(_answers(opened), 'type="application/json" id="answers"')
+        + json_script(answers, 'type="application/json" id="answers"')
         + f'<main class="{"report" if before else "alone"}">{before}<div id="canvas"></div>{after}</main>'
         f'<script type="module">import "{start}";</script></html>'
     )

@@ -1,7 +1,6 @@
 """The report: the network, and the main pages' own results, in one HTML file that works offline."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +11,7 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.columns import Column, recipes_of
 from nodelens.algorithms.errors import InputError, counted, one_of
+from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.registry import measures
@@ -46,6 +46,7 @@ from nodelens.workspace.documents.columns import first_columns
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
+from nodelens.workspace.views.disclosure import Disclosure, for_analyses, harmless_notes
 
 # The panel of each measure that the registry puts in the report, and the groups of controls that it reads.
 _PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
@@ -169,10 +170,25 @@ def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
     return as_html(opened, html.Section([html.H2(title), *children], className="stack"))
 
 
-def _introduction(document: Document) -> list[Any]:
+def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str:
+    """Return what a filter keeps, unless that would tell of a withheld column or of a hidden node."""
+    if step["kind"] in OF_NODE_COLUMNS and step["column"] not in analysed.columns.listed():
+        return "Nodes by a column that is not in this report"
+    if step["kind"] == "selection":
+        return "A selection of nodes"
+    if step["kind"] == "ego" and step["node"] not in analysed.graph.ids:
+        return "Around a node that is not in this report"
+    return describe(step, whole)
+
+
+def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
     graph, whole = document.shown.graph, document.whole.graph
     steps = zip(document.state.filters, document.steps, strict=True)
-    filters = [describe(one, document.whole) for one, step in steps if not one["off"] and not step.problem]
+    filters = [
+        _filter_in_words(one, document.whole, analysed)
+        for one, step in steps
+        if not one["off"] and not step.problem
+    ]
     filtered = (
         f"All figures are for the filtered graph. The whole one has {whole.size_in_words()}. The filters:"
     )
@@ -180,22 +196,21 @@ def _introduction(document: Document) -> list[Any]:
         html.H1(graph.name or "Network"),
         html.P(graph.size_in_words()),
         [html.P(filtered, className="filtered"), listed_notes(filters)] if graph is not whole else None,
-        listed_notes(graph.notes),
+        listed_notes(harmless_notes(analysed)),
     ]
 
 
-def report_of(document: Document, only: Sequence[str] | None = None) -> bytes:
+def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | None = None) -> bytes:
     """A panel has the settings that the user has left it with. ``only`` names some of the sections."""
     names = section_names()
     only = names if only is None else [one_of("A section", name.lower(), names) for name in only]
     with document.lock:
-        shown, introduction = document.shown, _introduction(document)
-    # The panels leave previews and tables, which must not replace those on show.
-    scratch = OpenGraph(shown.graph, shown.reading, replace(shown.read_report), shown.whole)
-    scratch.kept_nodes, scratch.look, scratch.settings = shown.kept_nodes, shown.look, shown.settings
-    scratch.columns.adopt(shown.columns.snapshot())
+        shown = document.shown
+        # On a copy, the panels' previews and tables don't replace those on show.
+        scratch = for_analyses(shown, disclosure)
+        introduction = _introduction(document, scratch)
     reported = sorted(
-        (one for one in measures().values() if _is_reported(one, shown.graph)),
+        (one for one in measures().values() if _is_reported(one, scratch.graph)),
         key=lambda one: one.in_report or 0,
     )
     parts = [
@@ -221,4 +236,6 @@ def report_of(document: Document, only: Sequence[str] | None = None) -> bytes:
         hint("Made with nodelens. “Random” graphs have as many nodes and edges, placed by chance."),
     )
     after = f'<div class="sections">{"".join(sections)}</div>{credit}<script>{get_plotlyjs()}</script>'
-    return standalone(shown, as_html(scratch, introduction), after).encode(errors="replace")
+    return standalone(shown, as_html(scratch, introduction), after, added=disclosure.added).encode(
+        errors="replace"
+    )

@@ -8,13 +8,13 @@ from dash import ALL, Dash, Input, dcc, html
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon
-from nodelens.pages import personal_link
+from nodelens.pages import personal_link, report_columns
 
 _EXPORTS = {  # assets/commands.mjs acts on these
     "work": ("All the work", "a .nodelens file, with columns, filters and look"),
-    "report": ("A report", "one HTML file that works offline"),
+    "report": ("A report", "one HTML file, with the columns on show"),
     "svg": ("The picture as SVG", "with its legend"),
-    "pdf": ("The picture as PDF", "without any selection"),
+    "pdf": ("The picture as PDF", "for print"),
     "png": ("The picture as PNG", "Look sets its width"),
     "share": ("A link for the class", "each gets a copy of all the work, in this view"),
 }
@@ -36,6 +36,8 @@ def layout() -> html.Header:
         html.Button([title, html.Small(about)], **marked(does=name))
         for name, (title, about) in _EXPORTS.items()
     ]
+    choosing: list[Any] = ["A report with more columns…", html.Small("choose what its readers may see")]
+    exports.insert(2, html.Button(choosing, id="choose-report-columns", **marked(answers="")))
     return html.Header(
         [
             html.Div([html.Img(src="assets/logo.svg", alt=""), html.Span("nodelens")], className="brand"),
@@ -67,6 +69,7 @@ def layout() -> html.Header:
                 id="theme",
                 **labelled("Light or dark"),
             ),
+            report_columns.dialog(),
             *(dcc.Store(name) for name in ("look", "columns-changed", "window-moved", "laid-out")),
         ],
         className="top-bar",
@@ -75,6 +78,7 @@ def layout() -> html.Header:
 
 def register(app: Dash) -> None:
     personal_link.register(app)
+    report_columns.register(app)
     app.clientside_callback(script("commands", "listen"), effect("commands"), Input("undo", "id"))
     app.clientside_callback(
         script("saving", "watch"),

@@ -15,7 +15,7 @@ function partsOf(path) {
 /** @param {string} path */
 export function hasAnswer(path) {
   const { topic, packet } = partsOf(path);
-  return Boolean(packet) || ["columns", "hidden", "nodes"].includes(topic);
+  return Boolean(packet) || ["columns", "hidden"].includes(topic) || (topic === "nodes" && cells.length > 0);
 }
 
 /** @param {string} path */

@@ -1,8 +1,11 @@
 """What may befall a server that is left running: a deleted folder, damage, a kill, a full disk, a crowd."""
 
+import errno
+import io
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -132,7 +135,6 @@ def editing(folder, *arguments):
     return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
 
 
-@pytest.mark.slow
 @only_on_linux
 def test_a_kill_at_any_moment_keeps_every_record_and_each_edit_that_was_called_saved(tmp_path):
     graph, rng = counting_file(tmp_path), np.random.default_rng(0)
@@ -156,6 +158,25 @@ def test_a_write_that_the_system_cuts_short_keeps_the_last_save(tmp_path):
         process.kill()
     assert said == "File too large\n"
     assert (tmp_path / "work/a.nodelens").read_bytes() == before
+
+
+class FullDisk(io.BytesIO):
+    def write(self, _content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.mark.parametrize("suffix", [".nodelens", ".graphml", ".parquet"])
+def test_work_can_be_exported_from_a_full_disk(suffix, visit, tmp_path, monkeypatch):
+    visitor = visit(create_app())
+    visitor.upload("mine.csv", log(60))
+    monkeypatch.setattr(tempfile, "TemporaryFile", FullDisk)
+    monkeypatch.setattr(tempfile, "mkdtemp", FullDisk().write)
+    address = f"/api/graphs/{visitor.workspace.current_document.shown.key}/export?suffix={suffix}"
+    while (answer := visitor.client.get(address)).status_code == 202:
+        time.sleep(0.1)
+    monkeypatch.undo()
+    (tmp_path / f"rescued{suffix}").write_bytes(answer.data)
+    assert len(nl.read(tmp_path / f"rescued{suffix}").records) == 60
 
 
 @pytest.mark.slow
