@@ -77,6 +77,8 @@ def build(site: Path) -> None:
         pages, readme = Path(folder, "pages"), (ROOT / "README.md").read_text("utf-8")
         shutil.copytree(ROOT / "docs", pages)
         (pages / "index.md").write_text(readme.replace("](docs/", "]("), "utf-8")
+        changes = (ROOT / "CHANGELOG.md").read_text("utf-8")
+        (pages / "CHANGELOG.md").write_text(changes.replace("](docs/", "]("), "utf-8")
         topics: dict[str, list[str]] = {"graphs": [_INTRODUCTION]}
         for name, thing in public_names().items():
             topics.setdefault(_topic(thing), []).extend(_entry(name, thing))
@@ -89,7 +91,7 @@ def build(site: Path) -> None:
             "docs_dir": "pages",
             "use_directory_urls": False,
             "theme": {"name": "readthedocs", "highlightjs": False},  # which would come from the internet
-            "nav": ["index.md", {"Manual": manual}, {"Reference": reference}],
+            "nav": ["index.md", {"Manual": manual}, {"Reference": reference}, "CHANGELOG.md"],
         }
         Path(folder, "mkdocs.yml").write_text(json.dumps(settings))
         subprocess.run(
