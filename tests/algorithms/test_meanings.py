@@ -120,7 +120,7 @@ def test_a_column_named_as_a_distance_is_a_length(tmp_path):
             route = alg.shortest_path(graph, "Leeds", "Hull", **asked)
             assert (route.nodes, route.length) == (["Leeds", "York", "Hull"], 63)
         assert alg.shortest_path(graph, "Leeds", "Hull", length="1/km").length == pytest.approx(1 / 120)
-    with pytest.raises(nl.InputError, match="in 1 edge, 'km' is not"):
+    with pytest.raises(nl.InputError, match="'km' is empty in the edge from 'York' to 'Hull'"):
         alg.distances(nl.Graph.from_pandas(ROADS.assign(km=[1, None, 3])), "Leeds", length="km")
 
 

@@ -80,8 +80,9 @@ def test_an_analysts_whole_job(browser, tmp_path):
         assert app.picture() == before
         assert app.find('input[aria-label="From"]').get_attribute("value") == "3"
         browser.delete_all_cookies()
-        browser.refresh()
-        app.shows("77 nodes", "#graph-size")
+        browser.get(url)
+        app.shows(filtered, "#graph-size")  # the owner's link leads to her work from any browser
+        app.click("#undo")
         app.upload(tmp_path / "cast-edges.nodelens")
         app.shows(filtered, "#graph-size")
         assert app.picture() == before
@@ -236,7 +237,7 @@ def test_show_draws_inline_from_a_real_kernel(browser, tmp_path):
 
     outputs = []
     with run_kernel() as kernel:
-        code = "import networkx, nodelens; nodelens.show(networkx.karate_club_graph())"
+        code = "import networkx, nodelens; nodelens.show(networkx.karate_club_graph(), columns=['club'])"
         kernel.execute_interactive(
             code, timeout=200, output_hook=lambda message: outputs.append(message["content"])
         )

@@ -74,7 +74,10 @@ def test_a_lost_webgl_context_is_named_and_comes_back(start):
     assert app.drawn_colour("Valjean") == before
 
 
-@pytest.mark.parametrize("name", ["odd names", "empty", "only self-loops"])
+@pytest.mark.parametrize(
+    "name",
+    ["odd names", *(pytest.param(name, marks=pytest.mark.slow) for name in ("empty", "only self-loops"))],
+)
 def test_odd_graphs_are_drawn_and_markup_stays_text(start, name):
     app, seen = start(ODD_GRAPHS[name]), False
     for page in (
