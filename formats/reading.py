@@ -16,6 +16,7 @@ from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats import looks
+from nodelens.formats.cautions import Caution, cautions_first
 from nodelens.formats.documents import json_values
 from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
@@ -66,7 +67,7 @@ def _join_part(graph: Graph, part: Part) -> Graph:
     """A workbook or an archive may also hold notes and other networks, which must not stop the reading."""
     source, evidence = part
     if evidence >= Evidence.NAMED_FOR_EDGES:
-        return graph.with_note(f"Skipped {quote(source.name)}, which holds another network.")
+        return graph.with_note(Caution(f"Skipped {quote(source.name)}, which holds another network."))
     try:
         return _join_table(graph, source)
     except InputError as error:
@@ -180,6 +181,7 @@ def read_files(
         report.record("project", None, found.dropna().unique())
     if options.project:
         graph = project(graph, options.project)
+    graph = graph.with_notes(cautions_first(graph.notes))
     if not looks.has_positions(graph.nodes):
         return graph
     if not had_positions:  # they come from a table, where y grows upward as in a chart

@@ -1,6 +1,5 @@
 """A file, or a sheet of one, on its way to becoming a graph."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,30 +8,35 @@ from pathlib import Path, PurePath
 from typing import Any
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from nodelens.algorithms import column_names, limits, progress
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Roles
 from nodelens.formats import look_alikes, looks
+from nodelens.formats.cautions import Caution
+from nodelens.formats.decoding import decode
 from nodelens.formats.documents.runs import Runs
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.tables.rows import Rows
 
-# Names and numbers are no language, so charset-normalizer's scores mislead: by them, "99,25 €" in UTF-8 is
-# Japanese. With a sample of one byte it takes the first of these that the whole file is valid in.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_UNSCORED: dict[str, Any] = {
-    "steps": 1,
-    "chunk_size": 1,
-    "threshold": math.inf,
-    "preemptive_behaviour": False,
-}
+_BINARY = (
+    "This is a binary file of a kind that nodelens can't read. If it is text, set the option encoding, "
+    "such as cp932 or utf_16_le."
+)
 
 
 def _looks_binary(text: str) -> bool:
     return 30 * len(re.findall("[\x02-\x08\x0e-\x19]", text)) > len(text)
+
+
+def _note_on_encoding(text: str, encoding: str) -> Caution:
+    word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
+    example = f", which gives {quote(word[0])}" if word else ""
+    return Caution(
+        f"The text is not UTF-8, and was read as {encoding}{example}. If letters look wrong, set the option "
+        "encoding, such as cp1251 for Cyrillic."
+    )
 
 
 @dataclass
@@ -67,25 +71,18 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The content, with every line ending in a line feed."""
-        declared = re.match(rb"<\?xml[^>]*encoding=.((?!utf)[\w-]+)", self.data, re.IGNORECASE)
-        usual = ["utf_8", declared[1].decode()] if declared else _ENCODINGS
-        match = from_bytes(
-            self.data, cp_isolation=[self.options.encoding] if self.options.encoding else usual, **_UNSCORED
-        ).best()
-        self.report.record("encoding", match.encoding if match else None)
-        if match is None and self.options.encoding:
-            raise InputError(f"The file can't be read in the encoding {quote(self.options.encoding)}.")
-        text = str(match).removeprefix("\ufeff")
-        if match is None or "\0" in text or _looks_binary(text[:4000]):
-            raise InputError(
-                "This is a binary file of a kind that nodelens can't read. If it is text, set the "
-                "option encoding, such as cp932 or utf_16_le."
-            )
-        if not self.options.encoding and not match.encoding.startswith(("utf", "ascii")):
-            self.notes.append(
-                f"The text is not UTF-8, and was read as {match.encoding}. If letters look wrong, set the "
-                "option encoding, such as cp1251 for Cyrillic."
-            )
+        asked = self.options.encoding
+        self.report.record("encoding", None)
+        try:
+            text, encoding = decode(self.data, asked)
+        except (LookupError, ValueError) as error:
+            wrong = f"The file can't be read in the encoding {quote(asked)}."
+            raise InputError(wrong if asked else _BINARY) from error
+        self.report.record("encoding", encoding)
+        if "\0" in text or _looks_binary(text[:4000]):
+            raise InputError(_BINARY)
+        if not asked and not encoding.startswith("utf"):
+            self.notes.append(_note_on_encoding(text, encoding))
         if "\r" in text:
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):  # pasted from Markdown

@@ -26,11 +26,10 @@ from nodelens.pages.opening import Request, ask_to_open, reading_for
 from nodelens.workspace.documents.reading import Preview
 
 _ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16 without a mark",
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16",
     "cp1252": "Western (Windows)",
-    "mac_roman": "Western (Mac)",
+    "mac-roman": "Western (Mac)",
     "cp850": "Western (DOS)",
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
@@ -78,8 +77,6 @@ def dialog() -> dmc.Modal:
 def _title(option: str, value: Any) -> str:
     if value is None:
         return {"project": "no", "directed": "as in the file"}.get(option, "choose")
-    if (option, value) == ("encoding", "ascii"):
-        value = "utf_8"
     return _TITLES.get(option, {}).get(value, f"line {value}" if option == "header" else str(value))
 
 

@@ -221,10 +221,10 @@ def text_pieces(
     is_whole = len(head) < _HEAD_BYTES
     source = Source(name, head if is_whole else _whole_lines(head), options)
     dialect, line = _dialect(source, is_whole)
-    encoding = source.report.chosen["encoding"].replace("ascii", "utf_8")
-    if is_packed or encoding != "utf_8":
+    encoding = source.report.chosen["encoding"]
+    if is_packed or encoding != "utf-8":
         copy = scratch / secrets.token_hex(6)
         with pa.input_stream(path) as stream, copy.open("wb") as target:
-            shutil.copyfileobj(pa.transcoding_input_stream(stream, encoding, "utf_8"), target)
+            shutil.copyfileobj(pa.transcoding_input_stream(stream, encoding, "utf-8"), target)
         path = copy
     return list(_ranges(path.resolve(), dialect, line)), source.notes

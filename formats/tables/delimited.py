@@ -145,7 +145,7 @@ def cut_rows(text: str, separator: str) -> tuple[Rows, pa.Array]:
 
 def _cut_long(source: Source, separator: str) -> tuple[Rows, pa.Array] | None:
     """As ``cut_rows``, if the text is plain below the comments at its top."""
-    if source.report.chosen.get("encoding") != "utf_8" or b"```" in source.data[:_SAMPLE]:
+    if source.report.chosen.get("encoding") != "utf-8" or b"```" in source.data[:_SAMPLE]:
         return None
     try:
         top, comments = cut_rows(source.text[:_TOP].rpartition("\n")[0], separator)

@@ -192,16 +192,33 @@ def test_symbols_do_not_mislead_the_choice_of_an_encoding(encoding, read):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Иван", "cp1251"), ("すずき", "cp932"), ("Zoë", "utf_16_le")]
+    ("names", "encoding"),
+    [
+        (["Иван Соколов", "Мария Белова", "Пётр Волков"], "cp1251"),
+        (["すずき", "たなか①", "髙橋さくら"], "cp932"),
+        (["Łukasz Wróbel", "Małgorzata Dąbrowska", "Józef Świątek"], "cp1250"),
+        (["Γιώργος", "Ελένη", "Δημήτρης"], "cp1253"),
+        (["José Muñoz", "Jürgen Weiß", "Françoise"], "cp1252"),
+        (["Zoë", "Иван", "すずき"], "utf-16"),
+    ],
 )
-def test_any_other_encoding_is_asked_for(name, encoding, read):
-    content = f"a,b\na,{name}\n".encode(encoding)
-    try:
-        said = read(content).notes[0]
-    except nl.InputError as error:
-        said = str(error)
-    assert "encoding, such as" in said
-    assert name in read(content, encoding=encoding).ids
+def test_names_keep_their_letters_in_the_encodings_that_excel_saves(names, encoding, read):
+    content = "from;to\n{};{}\n{};{}\n".format(*names[:2], *names[1:]).encode(encoding)
+    assert list(read(content).ids) == names
+
+
+def test_the_first_accent_may_come_late(read):
+    content = "a,b\n" * 50_000 + "a,José Muñoz\n"
+    assert "José Muñoz" in read(content.encode("cp1252")).ids
+
+
+def test_an_encoding_that_can_not_be_told_is_asked_for(read):
+    content = "a,b\na,Zoë\n".encode("utf_16_le")
+    with pytest.raises(nl.InputError, match="encoding, such as"):
+        read(content)
+    assert "Zoë" in read(content, encoding="utf_16_le").ids
+    with pytest.raises(nl.InputError, match="in the encoding 'nonesuch'"):
+        read(content, encoding="nonesuch")
 
 
 def test_xml_is_read_in_the_encoding_that_it_declares(read):
