@@ -10,6 +10,9 @@ import pandas as pd
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.names import suggests_an_id
+from nodelens.algorithms.meanings.rules import counts_the_rows
 from nodelens.algorithms.tables import column_of
 
 SCALES = {"auto": "Automatic", "standard": "Standard scores", "range": "From 0 to 1", "none": "As they are"}
@@ -21,10 +24,6 @@ _FROM_THE_EDGES = re.compile(
     r"|modularity(class)?|community|(strong)?comp(onent)?(num(ber)?|id)?|eigenmap\d+|spectralcluster"
     r"|predicted|confidence|distance|block|certainty|camp|clique|constraint|effectivesize|participation"
 )
-_NAMED_AS_A_COUNTER = re.compile(r"(^|[\W_])(no|nr|num|number|id|index|row)$", re.IGNORECASE)
-_MEASURED = ("age", "year", "x", "y", "z")  # these can be evenly spaced, and still mean something
-_FEWEST_COUNTED = 10
-_NAMES = re.compile(r"(node|row)?id|index|no|unnamed0|indexlevel\d")
 
 
 class Features(NamedTuple):
@@ -57,39 +56,30 @@ def usable_columns(table: pd.DataFrame) -> list[str]:
     return [name for name, column in table.items() if _is_usable(column)]
 
 
-def is_named_like_an_id(name: str) -> bool:
-    return bool(_NAMES.fullmatch(_plain(name)))
-
-
-def counts_the_rows(column: pd.Series) -> bool:
-    """As a sample's number does. In a table that is sorted by class, it would give the class away."""
-    if column.dtype.kind not in "iuf" or len(column) < _FEWEST_COUNTED or not column.is_unique:
-        return False
-    values = column.to_numpy(np.float64, na_value=np.nan)
-    if not np.isfinite(values).all() or _plain(column.name) in _MEASURED:
-        return False
-    steps = np.diff(np.sort(values))
-    is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
-    is_even = np.mean(steps == np.median(steps)) >= (0.5 if is_in_order else 0.9)  # some rows may have gone
-    is_named = is_in_order and _NAMED_AS_A_COUNTER.search(str(column.name))
-    return bool((steps % 1 == 0).all() and (is_even or is_named))
-
-
 def row_counters(table: pd.DataFrame) -> list[str]:
-    return [
-        name for name, column in table.items() if counts_the_rows(column) and not is_named_like_an_id(name)
-    ]
+    return [name for name, column in table.items() if counts_the_rows(column) and not suggests_an_id(name)]
 
 
 def describing_columns(table: pd.DataFrame) -> list[str]:
     """The usable ones, without row numbers. One that counts the rows stays only if it is all there is."""
-    named = [name for name in usable_columns(table) if not is_named_like_an_id(name)]
+    named = [name for name in usable_columns(table) if not suggests_an_id(name)]
     return [name for name in named if not counts_the_rows(table[name])] or named
 
 
-def independent_columns(nodes: pd.DataFrame) -> list[str]:
-    """Those that describe the nodes, unless they are named like something computed from the edges."""
-    return [name for name in describing_columns(nodes) if not _FROM_THE_EDGES.fullmatch(_plain(name))]
+def independent_columns(graph: Graph) -> list[str]:
+    """Return the columns that describe the nodes, without any that were computed from the edges."""
+    describing = [name for name in usable_columns(graph.nodes) if graph.node_meanings[name] != "id"]
+    return [name for name in describing if not is_from_the_edges(name)]
+
+
+def feature_table(graph: Graph, columns: Sequence[str]) -> pd.DataFrame:
+    """Return these columns of the nodes. Numbers that stand for categories become text, but for flags."""
+    nodes = graph.nodes
+    table = {name: column_of(nodes, name, "The nodes have no") for name in columns}
+    for name, column in table.items():
+        if column.dtype.kind in "iuf" and graph.node_meanings[name] == "category" and column.nunique() > 2:
+            table[name] = column.astype("str")
+    return pd.DataFrame(table, graph.ids)
 
 
 def _scaled(values: Array, scale: str) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import as_times, holds_dates, in_utc, is_named_like_a_date
+from nodelens.algorithms.dates import as_times, in_utc
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 from nodelens.algorithms.graph import Graph, ends_among
 from nodelens.algorithms.structure.components import components
@@ -97,12 +97,10 @@ def record_times(graph: Graph, name: str) -> pd.Series:
 
 
 def date_columns(graph: Graph) -> list[str]:
-    """The columns of the records that hold times, or are named so."""
+    """Return the columns of the records that mean dates."""
+    data = graph.record_arrays.data
     return [
-        name
-        for name, column in graph.record_arrays.data.drop(columns="weight", errors="ignore").items()
-        if column.count()
-        and (name == graph.roles.time or is_named_like_a_date(name) or holds_dates(column, name))
+        name for name, meaning in graph.record_meanings.items() if meaning == "date" and data[name].count()
     ]
 
 

@@ -1,6 +1,6 @@
 """The one immutable graph type."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -16,6 +16,9 @@ from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.dates import in_utc
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
+from nodelens.algorithms.meanings.names import suggests_a_length
+from nodelens.algorithms.meanings.rules import Meaning
+from nodelens.algorithms.meanings.store import Meanings
 from nodelens.algorithms.merging import REPEATS, MergeRule, Pairs
 from nodelens.algorithms.pool import side_by_side
 from nodelens.algorithms.records import Records, Roles, checked_records, named_by_role
@@ -91,6 +94,20 @@ class Graph:
         )
         self._notes = (*notes, *merges)
         self._hold(nodes, records, pairs)
+        self._settle_meanings(Meanings(), Meanings())
+
+    def _settle_meanings(self, of_nodes: Meanings, of_records: Meanings) -> None:
+        """The columns keep the meanings that are given, and new columns get theirs."""
+        records = self._records
+        self._node_meanings = of_nodes.for_table(self._nodes, (records.sources, records.targets))
+        by_role: dict[str | None, Meaning] = {
+            self._roles.time: "date",
+            self._roles.end: "date",
+            self._roles.kind: "category",
+            "weight": "length" if suggests_a_length(self._roles.weight or "") else "quantity",
+        }
+        new = {name: by_role[name] for name in records.data if name in by_role and name not in of_records}
+        self._record_meanings = of_records.for_table(records.data, of_records=True).with_given(new)
 
     def _hold(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> None:
         """Without ``pairs``, each record is an edge, and the two share their arrays."""
@@ -107,6 +124,8 @@ class Graph:
         graph._directed, graph._name, graph._notes = self._directed, self._name, self._notes
         graph._roles, graph._rule, graph._keys = self._roles, self._rule, self._keys
         graph._y_up = self._y_up
+        graph._node_meanings = self._node_meanings
+        graph._record_meanings = self._record_meanings
         graph._hold(nodes, records, pairs)
         return graph
 
@@ -221,6 +240,37 @@ class Graph:
         return self._roles
 
     @property
+    def node_meanings(self) -> Meanings:
+        """What each column of the nodes means: id, name, category, quantity, length, sign, date or text.
+
+        >>> Graph(pd.DataFrame({"dept": [7, 7], "age": [30, 41]}), [0], [1]).node_meanings
+        {'dept': 'category', 'age': 'quantity'}
+        """
+        return self._node_meanings
+
+    @property
+    def record_meanings(self) -> Meanings:
+        """What each column of the records means, by the name that the file gave it."""
+        return self._record_meanings
+
+    def with_meanings(self, of_nodes: Mapping[str, Meaning], of_records: Mapping[str, Meaning]) -> "Graph":
+        """Return the same graph, with these meanings for those of the named columns that it has."""
+        graph = self._like_this(self._nodes, self._records, self._pairs)
+        graph._node_meanings = self._node_meanings.with_given(
+            {name: of_nodes[name] for name in self._node_meanings if name in of_nodes}
+        )
+        graph._record_meanings = self._record_meanings.with_given(
+            {name: of_records[name] for name in self._record_meanings if name in of_records}
+        )
+        return graph
+
+    def with_meanings_of(self, other: "Graph") -> "Graph":
+        """Return the same graph, in which columns that the other has too mean what they do there."""
+        graph = self._like_this(self._nodes, self._records, self._pairs)
+        graph._settle_meanings(other._node_meanings, other._record_meanings)
+        return graph
+
+    @property
     def merge_rule(self) -> MergeRule:
         return self._rule
 
@@ -228,7 +278,7 @@ class Graph:
     def _edge_data(self) -> pd.DataFrame:
         if self._pairs is None:
             return self._records.data
-        return merging.merged_data(self._records, self._pairs, self._roles, self._rule)
+        return merging.merged_data(self._records, self._pairs, self._roles, self._rule, self._record_meanings)
 
     @property
     def edge_data(self) -> pd.DataFrame:
@@ -458,17 +508,21 @@ class Graph:
         if not graph.ids[: self.n].equals(self.ids):
             raise InputError("The new node table must start with the graph's ids, in their order.")
         graph._notes = (*self._notes, *notes)
+        graph._settle_meanings(self._node_meanings, self._record_meanings)
         return graph
 
-    def with_records(self, nodes: pd.DataFrame, records: Records, rule: MergeRule | None = None) -> "Graph":
-        """Other nodes and records, which have this graph's roles, and merge by its rule or by ``rule``."""
+    def with_records(
+        self, nodes: pd.DataFrame, records: Records, rule: MergeRule | None = None, roles: Roles | None = None
+    ) -> "Graph":
+        """Other nodes and records, with this graph's rule for merging and its roles, or those given."""
         nodes, rule = _node_table(nodes), rule or self._rule
         records = checked_records(len(nodes), *records)
         pairs = merging.find_pairs(records, self.directed)
         if pairs is None and rule.count:
             pairs = Pairs(*[np.arange(len(records.sources), dtype=np.int32)] * 2)
         graph = self._like_this(nodes, records, pairs)
-        graph._roles, graph._rule = _checked_roles(self._roles, records), rule
+        graph._roles, graph._rule = _checked_roles(roles or self._roles, records), rule
+        graph._settle_meanings(self._node_meanings, self._record_meanings)
         return graph
 
     def rebuilt(
@@ -489,6 +543,7 @@ class Graph:
             )
         graph._notes = (*self._notes, *notes)
         graph._y_up = self._y_up
+        graph._settle_meanings(self._node_meanings, self._record_meanings)
         return graph
 
     @classmethod

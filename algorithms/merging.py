@@ -1,5 +1,6 @@
 """The records of one pair become one edge."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -182,12 +183,20 @@ def _joined_kinds(kinds: pd.Series, pairs: Pairs) -> pd.Series:
     return joined.reindex(everyone)
 
 
-def merged_data(records: Records, pairs: Pairs, roles: Roles, rule: MergeRule) -> pd.DataFrame:
-    """An edge has its records' earliest time, latest end and all their kinds, and else its first's values."""
+def merged_data(
+    records: Records, pairs: Pairs, roles: Roles, rule: MergeRule, meanings: Mapping[str, str]
+) -> pd.DataFrame:
+    """An edge has its records' earliest time, latest end, shortest length and all their kinds.
+
+    Its other values are those of its first record.
+    """
     given, edge = records.data, pairs.edge_of_record
     data = given.iloc[pairs.first_record].reset_index(drop=True)
     if "weight" in given:
         data["weight"] = merged_weights(records, pairs, rule)
+    for name, dtype in given.dtypes.items():
+        if name != "weight" and dtype.kind in "iuf" and meanings[name] == "length":
+            data[name] = given[name].groupby(edge).min().array
     for name, extreme in ((roles.time, "min"), (roles.end, "max")):
         if name is not None and given[name].dtype.kind in "iufM":
             # Where records have ends, a gap means "since ever" or "still", which outlasts any time.

@@ -1,4 +1,4 @@
-"""Bytes as text, as Firefox reads them: by their byte-order mark, or else by what its detector makes of them."""
+"""Bytes as text, as Firefox reads them: by their byte-order mark, or else by its detector."""
 
 import codecs
 import re

@@ -18,6 +18,7 @@ from nodelens.algorithms.columns import Column, Recipe
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import checked_filter
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.rules import MEANINGS
 from nodelens.algorithms.merging import MergeRule
 from nodelens.algorithms.records import Records, Roles
 from nodelens.formats.allowance import Allowance
@@ -83,6 +84,7 @@ class _Writer:
                 "linking": linking,
                 "merge": asdict(graph.merge_rule),
                 "y_up": y_up,
+                "meanings": {"nodes": dict(graph.node_meanings), "records": dict(graph.record_meanings)},
             }
         return list(self.graphs).index(graph)
 
@@ -152,15 +154,18 @@ class _Reader:
             [],
             [],
             [],
-            records.data.iloc[:0],
+            None,
             directed=about["directed"],
             name=str(about["name"]),
             notes=map(str, about["notes"]),
             repeats=rule.repeats,
-            roles=Roles(**about["roles"], **about.get("linking", {})),
         )
         nodes = attributes.set_axis(index) if len(attributes.columns) else pd.DataFrame(index=index)
-        return empty.with_records(nodes, records, rule)
+        meanings = about.get("meanings", {"nodes": {}, "records": {}})
+        if not {*meanings["nodes"].values(), *meanings["records"].values()} <= set(MEANINGS):
+            raise ValueError("a column has no known meaning")
+        graph = empty.with_records(nodes, records, rule, Roles(**about["roles"], **about.get("linking", {})))
+        return graph.with_meanings(meanings["nodes"], meanings["records"])
 
     def _column(self, about: dict[str, Any]) -> Column:
         if (name := about["values"]) and name not in self._values:

@@ -113,7 +113,8 @@ def homophily(
     1.0
     """
     values = by_id(labels_by_id(graph, column), graph.ids)
-    (codes, names), is_numeric = categories_of(values), not is_categorical(values)
+    codes, names = categories_of(values, graph)
+    is_numeric = not is_categorical(values, graph)
     limits.check("values in a mixing matrix", len(names), limits.MIXED_VALUES)
     known = codes >= 0
     links = (graph.sources != graph.targets) & known[graph.sources] & known[graph.targets]

@@ -1,6 +1,5 @@
 """Which columns hold categories, and which could say something about the ties."""
 
-import re
 from itertools import islice
 
 import numpy as np
@@ -10,20 +9,22 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.column_names import plain
 from nodelens.algorithms.features import is_from_the_edges
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.rules import Meaning, is_on_a_scale, work_out
 
-_COUNT_NAMES = ("papers", "citations", "references", "rows", "values", "nodes", "count", "meanyear")
-_CLASS_NAMES = (
-    "class",
-    "group",
-    "community",
-    "cluster",
-    "category",
-    "label",
-    "department",
-    "modularityclass",
+# Nodes that are linked by what they share have these alike by construction.
+_FROM_THE_LINKING = (
+    "papers",
+    "citations",
+    "references",
+    "rows",
+    "values",
+    "nodes",
+    "count",
+    "meanyear",
+    "titles",
 )
-_NAMED_AS_AN_ID = re.compile(r"(?i)(^|[\W_])(id|index)$")
-_MOST_COLUMNS, _MOST_CATEGORIES = 30, 500
+_MOST_COLUMNS = 30
+_MOST_CATEGORIES = 500
 
 
 def as_numbers(column: pd.Series) -> Array:
@@ -34,22 +35,25 @@ def as_numbers(column: pd.Series) -> Array:
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def is_categorical(column: pd.Series) -> bool:
-    """Whole numbers are categories if they are few and repeat, or if the column is named like classes."""
-    if column.dtype.kind == "M":
-        return False
-    if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
+def meaning_of(column: pd.Series, graph: Graph | None = None) -> Meaning:
+    """Return what a column of the graph's nodes means. Other values, such as a program's, are judged here."""
+    if graph is None or column.dtype == "category":
+        return work_out(column)
+    if graph.node_meanings.describes(column):
+        return graph.node_meanings[column.name]
+    return work_out(column, (graph.sources, graph.targets) if column.index.equals(graph.ids) else None)
+
+
+def is_categorical(column: pd.Series, graph: Graph | None = None) -> bool:
+    """Return True if the values are told apart, and not placed on a scale."""
+    if column.dtype.kind not in "iufM":
         return True
-    values = as_numbers(column)
-    values = values[~np.isnan(values)]
-    if (values % 1).any() or plain(str(column.name)) in _COUNT_NAMES:
-        return False
-    return plain(str(column.name)) in _CLASS_NAMES or len(pd.unique(values)) <= min(12, len(values) / 3)
+    return not is_on_a_scale(column, meaning_of(column, graph))
 
 
-def categories_of(column: pd.Series, bins: int = 5) -> tuple[Array, pd.Index]:
+def categories_of(column: pd.Series, graph: Graph | None = None, bins: int = 5) -> tuple[Array, pd.Index]:
     """A code for each node, with −1 for a gap, and their names. Numbers are cut into bins of equal size."""
-    if is_categorical(column):
+    if is_categorical(column, graph):
         codes, names = pd.factorize(column.astype(str) if column.dtype == object else column, sort=True)
         return codes, pd.Index(list(names))
     values = as_numbers(column)
@@ -74,18 +78,19 @@ def largest_categories(codes: Array, most: int) -> Array:
     return np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:most])
 
 
-def _is_telling(column: pd.Series) -> bool:
+def _is_telling(column: pd.Series, graph: Graph) -> bool:
     name = str(column.name)
-    # Nodes that are linked by what they share have those counts and titles alike by construction.
-    if is_from_the_edges(name) or plain(name) in (*_COUNT_NAMES, "titles") or _NAMED_AS_AN_ID.search(name):
+    if is_from_the_edges(name) or plain(name) in _FROM_THE_LINKING:
         return False
     distinct = column.astype(str).nunique() if column.dtype == object else column.nunique()
-    if is_categorical(column):
-        return bool(1 < distinct <= min(_MOST_CATEGORIES, column.count() / 2))
-    is_an_id = column.dtype.kind in "iu" and distinct > max(0.95 * column.count(), 100)
-    return distinct > 1 and not is_an_id
+    meaning = graph.node_meanings[name]
+    if meaning in ("category", "sign"):
+        return 1 < distinct <= min(_MOST_CATEGORIES, column.count() - 1)
+    return distinct > 1 and is_on_a_scale(column, meaning)
 
 
 def telling_columns(graph: Graph) -> list[str]:
     """The first thirty that are no names or ids, and that weren't computed from the edges."""
-    return list(islice((name for name, column in graph.nodes.items() if _is_telling(column)), _MOST_COLUMNS))
+    return list(
+        islice((name for name, column in graph.nodes.items() if _is_telling(column, graph)), _MOST_COLUMNS)
+    )

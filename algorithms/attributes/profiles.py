@@ -21,12 +21,14 @@ def _entropy(codes: Array) -> float:
     return float(special.entr(np.unique(codes, return_counts=True)[1] / len(codes)).sum())
 
 
-def explained(groups: Array, column: pd.Series, shuffles: int = 50, seed: int = 0) -> Comparison:
+def explained(
+    groups: Array, column: pd.Series, shuffles: int = 50, seed: int = 0, graph: Graph | None = None
+) -> Comparison:
     """The share of the groups' entropy that knowing the column removes, beside that for the shuffled column.
 
     Numbers count by their tenth. A node without a group (−1) or a value is left out.
     """
-    codes, names = categories_of(column, 10)
+    codes, names = categories_of(column, graph, 10)
     known = (groups >= 0) & (codes >= 0)
     groups, codes = groups[known].astype(np.int64), codes[known]
     if not (whole := _entropy(groups)):
@@ -45,7 +47,7 @@ def beyond_chance(share: Comparison) -> float:
 def _of_categories(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
     from scipy.stats import hypergeom  # slow to import
 
-    codes, names = categories_of(column)
+    codes, names = categories_of(column.astype("category"))
     group, codes = group[codes >= 0], codes[codes >= 0]
     cells, counts = np.unique(group.astype(np.int64) * len(names) + codes, return_counts=True)
     own, code = np.divmod(cells, max(len(names), 1))
@@ -118,7 +120,9 @@ def group_profiles(graph: Graph, labels: Labels) -> pd.DataFrame:
             and graph.nodes[name].dtype.kind != "M"
         ):
             column = graph.nodes[name]
-            table, values = (_of_categories if is_categorical(column) else _of_numbers)(group + 1, column)
+            table, values = (_of_categories if is_categorical(column, graph) else _of_numbers)(
+                group + 1, column
+            )
             tables.append(table.assign(column=name)[_COLUMNS])
             tried += values * int((np.bincount(group + 1) >= _LEAST_MEMBERS).sum())
     if not tables:
@@ -155,5 +159,5 @@ def association(first: pd.Series, second: pd.Series, seed: int = 0) -> Compariso
     True
     """
     return explained(
-        categories_of(second, 10)[0], first, int(np.clip(2_000_000 // (len(first) + 1), 10, 100)), seed
+        categories_of(second, bins=10)[0], first, int(np.clip(2_000_000 // (len(first) + 1), 10, 100)), seed
     )

@@ -12,19 +12,7 @@ from nodelens.algorithms.tables import by_id
 _MOST_COLUMNS, _MOST_VALUES = 30, 300
 _LEAST_HOLDERS = 4  # fewer agree by chance too often
 _OF_THE_GROUP, _OF_THE_VALUE = 0.7, 0.5  # the shares of each that the two must have in common
-_NO_CATEGORIES = (
-    "color",
-    "colour",
-    "viz color",
-    "shape",
-    "size",
-    "x",
-    "y",
-    "papers",
-    "citations",
-    "rows",
-    "values",
-)
+_OF_THE_DRAWING = ("color", "colour", "viz color", "shape", "x", "y")
 
 
 def _leaders(graph: Graph, groups: Array) -> list[Array]:
@@ -41,17 +29,17 @@ def _leaders(graph: Graph, groups: Array) -> list[Array]:
     ]
 
 
-def _telling_values(nodes: pd.DataFrame, groups: Array) -> dict[int, tuple[str, bool]]:
+def _telling_values(graph: Graph, groups: Array) -> dict[int, tuple[str, bool]]:
     """For the groups that have one: a value that most of its members have, and that mostly they have.
 
     With it comes whether it speaks for itself, as a word does and a code doesn't.
     """
     best: dict[int, tuple[float, str, bool]] = {}
     sizes = np.bincount(groups[groups >= 0])
-    for name, column in nodes.iloc[:, :_MOST_COLUMNS].items():
+    for name, column in graph.nodes.iloc[:, :_MOST_COLUMNS].items():
         if (
-            column.dtype.kind in "fM"
-            or name.lower() in _NO_CATEGORIES
+            graph.node_meanings[name] != "category"
+            or name.lower() in _OF_THE_DRAWING
             or column[: 3 * _MOST_VALUES].nunique() > _MOST_VALUES
         ):
             continue
@@ -109,7 +97,7 @@ def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) ->
     column = by_id(labels_by_id(graph, labels), graph.ids)
     groups, titles = pd.factorize(column.astype(object), sort=True)
     texts = (names_of(graph.nodes) if names is None else names).array
-    telling, rows = _telling_values(graph.nodes, groups), []
+    telling, rows = _telling_values(graph, groups), []
     for group, leaders in enumerate(_leaders(graph, groups)):
         first, *second = texts.take(leaders)
         between = "; " if "," in first + "".join(second) else ", "

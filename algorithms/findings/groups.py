@@ -19,7 +19,7 @@ def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None
     """The column that says most about who is in which group, a sentence, and whether it says most of that."""
     graph, shares = inquiry.graph, {}
     for name in inquiry.columns:
-        found = explained(group, graph.nodes[name], min(affordable_shuffles(graph), 50), inquiry.seed)
+        found = explained(group, graph.nodes[name], min(affordable_shuffles(graph), 50), inquiry.seed, graph)
         is_common = graph.nodes[name][group >= 0].notna().mean() > 0.5
         if (
             is_common
@@ -30,7 +30,7 @@ def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None
     if not shares:
         return None
     name = max(shares, key=lambda one: shares[one])
-    (codes, values), says_most = categories_of(graph.nodes[name]), shares[name] >= 0.5
+    (codes, values), says_most = categories_of(graph.nodes[name], graph), shares[name] >= 0.5
     counts = pd.DataFrame({"group": group, "code": codes})[(group >= 0) & (codes >= 0)].value_counts()
     of_group, of_value = (counts.groupby(side).max().sum() / counts.sum() for side in ("group", "code"))
     members = "members" if (codes[group >= 0] >= 0).all() else "members with a value"
@@ -38,11 +38,11 @@ def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None
         f"Of the columns, {quote(name)} explains them best: "
         f"it removes {share(shares[name])} of the doubt about who is in which, beyond what chance does."
     )
-    if is_categorical(graph.nodes[name]) and says_most and of_group >= _MOSTLY:
+    if is_categorical(graph.nodes[name], graph) and says_most and of_group >= _MOSTLY:
         said = (
             f"They follow {quote(name)}: {share(of_group)} of the {members} have their group's usual value."
         )
-    elif is_categorical(graph.nodes[name]) and says_most and of_value >= _MOSTLY:
+    elif is_categorical(graph.nodes[name], graph) and says_most and of_value >= _MOSTLY:
         homes = counts.reset_index().drop_duplicates("code")
         together = values[homes["code"][homes["group"] == homes["group"].mode()[0]][:3]]
         said = (

@@ -12,7 +12,6 @@ from nodelens.algorithms.attributes.homophily import against_shuffles
 from nodelens.algorithms.attributes.kinds import as_numbers
 from nodelens.algorithms.findings.finding import Finding, Inquiry, share
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.paths.edge_lengths import is_named_as_a_length, length_columns
 
 _NEAREST = 10
 _MOSTLY = 0.7
@@ -38,7 +37,7 @@ def _points(graph: Graph) -> Array | None:
     """Return the nodes' places. x and y are places only if the edges have lengths, and else a layout."""
     if (points := points_on_the_globe(graph)) is not None:
         return points
-    if not any(map(is_named_as_a_length, [graph.roles.weight or "", *length_columns(graph)])):
+    if "length" not in graph.record_meanings.values():
         return None
     sides = _numbers(graph.nodes, "x", "y")
     return None if sides is None else np.column_stack(sides)

@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits
+from nodelens.algorithms.attributes.kinds import meaning_of
 from nodelens.algorithms.errors import counted, quote
 from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
@@ -16,10 +15,6 @@ from nodelens.algorithms.tables import by_id
 
 GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
 _NAMED_FOR_PLACES = re.compile(r"region|continent|countr|territor|market|zone|iso", re.IGNORECASE)
-_NAMED_FOR_CLASSES = re.compile(
-    r"class|categor|group|dep(artmen)?t|team|type|communit|cluster|party|code|(^|[\W_])id$", re.IGNORECASE
-)
-_FEWEST_PAIRS = 5
 
 
 def _minus_one_is_a_gap(column: pd.Series) -> bool:
@@ -99,35 +94,17 @@ def tidy_labels(
     return texts.map(usual).astype(str), notes
 
 
-def _neighbours_match_like_classes(values: pd.Series, graph: Graph) -> bool:
-    """Neighbours often have the very same class, and otherwise any. Their amounts would be merely close."""
-    numbers, links = by_id(values, graph.ids).to_numpy(float), graph.sources != graph.targets
-    apart = np.abs(numbers[graph.sources[links]] - numbers[graph.targets[links]])
-    apart = apart[np.isfinite(apart)]
-    by_chance = np.abs(np.subtract(*np.random.default_rng(0).choice(values.to_numpy(), (2, 5000))))
-    if (apart == 0).sum() < _FEWEST_PAIRS or (apart == 0).mean() < max(0.15, 3 * (by_chance == 0).mean()):
-        return False
-    return not apart.any() or bool(np.median(apart[apart > 0]) > 0.4 * np.median(by_chance[by_chance > 0]))
-
-
 def holds_numbers(labels: pd.Series, graph: Graph | None = None) -> bool:
-    """Rather than classes: whole numbers are classes if they are few, repeat a lot, or are named so."""
+    """Return True if the labels mean amounts, and not classes. Text counts if all of it is numbers."""
     if as_dates(labels) is not None:
         return True
-    values = pd.to_numeric(labels.dropna().astype(object), errors="coerce")
-    if labels.dtype.kind == "b" or labels.dtype == "category" or values.hasnans or values.empty:
+    values = pd.to_numeric(labels.astype(object), errors="coerce")
+    if labels.dtype.kind == "b" or labels.dtype == "category" or not 0 < values.count() == labels.count():
         return False
-    values = values.astype(float)
-    if (values % 1 != 0).any():
-        return True
-    distinct = values.nunique()
-    counts_up = values.min() in (0, 1) and distinct > 0.8 * values.max()
-    if distinct <= (max(12, len(values) / 3) if counts_up else min(12, len(values) / 2)):
-        return False
-    if distinct > limits.CLASSES:
-        return True
-    is_named = _NAMED_FOR_CLASSES.search(str(labels.name)) and distinct < len(values)
-    return not (is_named or (graph is not None and _neighbours_match_like_classes(values, graph)))
+    return meaning_of(values if graph is None else by_id(values, graph.ids), graph) not in (
+        "category",
+        "sign",
+    )
 
 
 def known_labels(graph: Graph, labels: Labels, numeric: bool) -> tuple[pd.Series, list[str]]:

@@ -12,10 +12,11 @@ from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array, ratio
 from nodelens.algorithms.attributes.kinds import as_numbers
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.features import feature_table
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.structure.components import component_numbers
-from nodelens.algorithms.tables import by_id, column_of
+from nodelens.algorithms.tables import by_id
 
 Features: TypeAlias = str | Sequence[str] | pd.DataFrame | Array | sparse.sparray
 _STEPS = 30  # of spreading. With α = 0.9, under 5% lies beyond them
@@ -80,7 +81,7 @@ def feature_rows(graph: Graph, features: Features) -> FeatureRows:
         isinstance(features, Sequence) and all(isinstance(one, str) for one in features)
     ):
         names = [features] if isinstance(features, str) else features
-        features = pd.DataFrame({name: column_of(graph.nodes, name, "The nodes have no") for name in names})
+        features = feature_table(graph, names)
     if isinstance(features, pd.DataFrame):
         is_in_order = (
             isinstance(features.index, pd.RangeIndex)

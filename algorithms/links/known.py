@@ -10,7 +10,7 @@ import pandas as pd
 from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.features import Features, encode, independent_columns, unit_rows
+from nodelens.algorithms.features import Features, encode, feature_table, independent_columns, unit_rows
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.pairs import nth_pair
 from nodelens.algorithms.structure.two_mode import sides
@@ -63,7 +63,7 @@ def link_sides(graph: Graph, two_mode: bool | None = None) -> Array | None:
 def feature_columns(graph: Graph, two_mode: bool | None = None) -> list[str]:
     """The columns that scores use unless told. The one that gives the sides says nothing more."""
     found = None if two_mode is False else sides(graph)
-    return [name for name in independent_columns(graph.nodes) if found is None or name != found.name]
+    return [name for name in independent_columns(graph) if found is None or name != found.name]
 
 
 def _features(graph: Graph, choice: FeatureChoice, two_mode: bool | None) -> Features | None:
@@ -76,7 +76,7 @@ def _features(graph: Graph, choice: FeatureChoice, two_mode: bool | None) -> Fea
         columns = feature_columns(graph, two_mode) if named is None else named
         if not len(columns):
             return None
-        found = encode(graph.nodes, columns)
+        found = encode(feature_table(graph, columns), columns)
     return found._replace(values=unit_rows(found.values).astype(np.float32))
 
 

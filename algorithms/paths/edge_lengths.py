@@ -1,7 +1,5 @@
 """How long an edge is: one hop, or its weight or another of its columns, where more is farther or nearer."""
 
-import re
-
 import numpy as np
 
 from nodelens.algorithms.adjacency import Adjacency
@@ -11,16 +9,7 @@ from nodelens.algorithms.graph import Direction, Graph
 from nodelens.algorithms.measure import Parameter
 
 _INVERSE = "1/"
-_NAMED_AS_A_LENGTH = re.compile(
-    r"(^|[\W_])(k?m|kms|mi|miles?|(kilo)?met(er|re)s?|dist|distance|length|costs?|price|fare|mins?|minutes"
-    r"|hours|latency|delay|travel[\W_]?time|entfernung|distanz|distancia)($|[\W_])",
-    re.IGNORECASE,
-)
 _MOST_COLUMNS = 30
-
-
-def is_named_as_a_length(name: str) -> bool:
-    return bool(_NAMED_AS_A_LENGTH.search(name))
 
 
 def length_columns(graph: Graph) -> list[str]:
@@ -32,17 +21,16 @@ def length_columns(graph: Graph) -> list[str]:
 
 
 def usual_length(graph: Graph) -> str:
-    """A column that is named as a distance or a cost is a length. Any other is a strength."""
-    if graph.weighted and is_named_as_a_length(graph.roles.weight or ""):
+    """A column that means a length is one. Any other is a strength."""
+    meanings = graph.record_meanings
+    if graph.weighted and meanings["weight"] == "length":
         return "weight"
     columns = length_columns(graph)
-    if named := list(filter(is_named_as_a_length, columns)):
-        return named[0]
-    return (
-        "inverse"
-        if graph.weighted or not columns
-        else _INVERSE + columns[-1 if graph.merge_rule.count else 0]
-    )
+    if lengths := [name for name in columns if meanings.get(name) == "length"]:
+        return lengths[0]
+    if graph.weighted or not columns:
+        return "inverse"
+    return _INVERSE + columns[-1 if graph.merge_rule.count else 0]
 
 
 def _column_and_sense(graph: Graph, length: str) -> tuple[str, bool]:
@@ -143,7 +131,7 @@ PARAMETERS = (
         "With weights",
         "auto",
         "Which column gives an edge's length. Where more is nearer, the length is 1 over it.",
-        choices={"auto": "as the columns' names suggest"},
+        choices={"auto": "as the columns' meanings say"},
         choices_in=_length_choices,
         needs=_length_choices,
         only_with="weighted",

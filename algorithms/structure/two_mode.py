@@ -112,4 +112,4 @@ def project(graph: Graph, side: object) -> Graph:
         pd.DataFrame({"weight": shared.data}),
         name=f"{graph.name} ({side})",
         notes=[*graph.notes, note],
-    )
+    ).with_meanings(graph.node_meanings, {})

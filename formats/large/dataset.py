@@ -13,7 +13,8 @@ import pyarrow as pa
 
 from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.features import counts_the_rows, is_named_like_an_id
+from nodelens.algorithms.meanings.names import suggests_an_id
+from nodelens.algorithms.meanings.rules import counts_the_rows
 from nodelens.formats.large.chunks import Chunk, Piece
 from nodelens.formats.large.parquet_pieces import parquet_pieces
 from nodelens.formats.large.text_pieces import text_pieces
@@ -174,7 +175,7 @@ class Dataset:
 
     def usual_features(self, label: str) -> list[str]:
         """The numbers, without ids and without columns that count the rows."""
-        names = [name for name in self.amounts if name != label and not is_named_like_an_id(name)]
+        names = [name for name in self.amounts if name != label and not suggests_an_id(name)]
         first = next(self.parts[0].loaders())()
         starts = first.values(names, np.arange(min(len(first.table), 1000)))
         return [

@@ -5,7 +5,7 @@ import pandas as pd
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.paths.edge_lengths import is_named_as_a_length
+from nodelens.algorithms.meanings.names import suggests_a_length
 from nodelens.algorithms.records import Roles
 from nodelens.algorithms.tables import compact, with_gaps_allowed
 from nodelens.formats.roles.attributes import AMOUNT_NAMES
@@ -54,7 +54,7 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
     if weights is not None:
         data["weight"] = weights
         is_an_amount = not source.options.weight and taken["weight"].plain_name in AMOUNT_NAMES
-        if is_an_amount or is_named_as_a_length(taken["weight"].name):
+        if is_an_amount or suggests_a_length(taken["weight"].name):
             named["weight"] = taken["weight"].name
     elif source.report.chosen.get("weight") == "" and source.options.weight is None:
         for name, values in columns.items():

@@ -49,7 +49,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 def _codes(opened: OpenGraph, values: dict[str, Any]) -> Array:
-    return categories_of(opened.columns.values(chosen_column(opened, _menu(opened), values)))[0]
+    return categories_of(opened.columns.values(chosen_column(opened, _menu(opened), values)), opened.graph)[0]
 
 
 def _silos(opened: OpenGraph, found: Homophily) -> Any:

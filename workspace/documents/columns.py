@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.attributes.kinds import is_categorical
 from nodelens.algorithms.columns import Column, Kind, Recipe, recipes_of, result_column, result_key
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.expressions import Expression, Variable
 from nodelens.algorithms.filters import edge_column
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.rules import Meaning, is_on_a_scale
 from nodelens.algorithms.measure import Measure, Settings
 from nodelens.algorithms.registry import measures
 from nodelens.formats.project import heading_in_files
@@ -43,10 +43,10 @@ def first_columns(graph: Graph) -> tuple[Column, ...]:
     )
 
 
-def _kind_of(values: pd.Series) -> Kind:
-    if values.dtype.kind == "M":
-        return "time"
-    return "category" if is_categorical(values) else "number"
+def _kind_of(values: pd.Series, meaning: Meaning) -> Kind:
+    if not is_on_a_scale(values, meaning):
+        return "category"
+    return "time" if values.dtype.kind == "M" else "number"
 
 
 def _as_shown(values: pd.Series, column: Column) -> pd.Series:
@@ -82,7 +82,9 @@ class Columns:
             return self._whole.of_file
         size = self._opened.file_look.size
         return {
-            name: Column(name, name, "number" if name == size else _kind_of(values))
+            name: Column(
+                name, name, "number" if name == size else _kind_of(values, self._graph.node_meanings[name])
+            )
             for name, values in self._graph.nodes.items()
         }
 
@@ -93,8 +95,10 @@ class Columns:
         data = self._graph.edge_data.drop(columns="weight", errors="ignore")
         columns = [Column("weight", "weight", "number", "edges")]
         for name, values in data.items():
-            kind = "number" if name == self._graph.merge_rule.count else _kind_of(values[:10_000])
-            columns.append(Column(name, name, kind, "edges"))
+            meaning = self._graph.record_meanings.get(
+                name, "quantity"
+            )  # the count is no column of the records
+            columns.append(Column(name, name, _kind_of(values, meaning), "edges"))
         names = ["sign"] if self._graph.signed else []
         columns += [
             result_column(Recipe(name), True, data.columns) for name in (*names, "edge_betweenness", "bridge")

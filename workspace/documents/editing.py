@@ -209,4 +209,4 @@ def with_direction(graph: Graph, directed: bool) -> Graph:
         notes=[f"Made {'directed' if directed else 'undirected'}, as asked."],
         repeats=graph.merge_rule.repeats,
         roles=graph.roles,
-    )
+    ).with_meanings_of(graph)

@@ -44,7 +44,9 @@ def stored_values(document: Document, role: str, given: Any) -> str:
     """Makes them a column, and returns its key."""
     values = values_by_id(document, given)
     name = str(role if values.name is None else values.name)
-    is_grouped = is_categorical(values) and (role != "size" or values.dtype.kind not in "iuf")
+    is_grouped = is_categorical(values, document.whole.graph) and (
+        role != "size" or values.dtype.kind not in "iuf"
+    )
     kind: Kind = "category" if is_grouped else "time" if values.dtype.kind == "M" else "number"
     key = result_key(name, False, document.whole.graph.nodes.columns)
     document.store("add a column", [Column(key, name, kind, "nodes", "measure", values=values)])

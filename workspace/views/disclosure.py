@@ -63,7 +63,11 @@ def withheld_columns(opened: OpenGraph, added: Collection[str] = ()) -> dict[str
 
 def counted_categories(opened: OpenGraph) -> list[str]:
     """Return the file's categories that repeat. Amounts are not among them, as a range's end is someone's."""
-    return [name for name in telling_columns(opened.graph) if is_categorical(opened.graph.nodes[name])]
+    return [
+        name
+        for name in telling_columns(opened.graph)
+        if is_categorical(opened.graph.nodes[name], opened.graph)
+    ]
 
 
 def _texts_in(value: Any) -> Iterator[str]:

@@ -1,0 +1,141 @@
+"""The rules that work out what a column means, from its values and its name."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.column_names import plain
+from nodelens.algorithms.dates import holds_dates, is_named_like_a_date
+from nodelens.algorithms.meanings import names
+
+Meaning = Literal["id", "name", "category", "quantity", "length", "sign", "date", "text"]
+MEANINGS: dict[Meaning, str] = {
+    "category": "Puts rows in groups, such as a department.",
+    "quantity": "A number on a scale, such as an age.",
+    "length": "A distance or a cost. A path takes the shortest.",
+    "sign": "Whether a tie is friendly or hostile.",
+    "date": "A moment, or a year.",
+    "name": "What something is called.",
+    "id": "A code that tells rows apart, and says nothing else.",
+    "text": "Free text, such as a remark.",
+}
+ON_A_SCALE = ("quantity", "length", "date")
+SIGNS = {"+": 1, "positive": 1, "pos": 1, "-": -1, "−": -1, "negative": -1, "neg": -1}
+Ends = tuple[Array, Array]  # of the edges, as positions in the column
+
+_FEW = 12  # so many values can be told apart by colour
+_FEWEST_COUNTED = 10
+_FEWEST_PAIRS = 5
+_LONGEST_NAME = 60  # characters, on average
+_SAMPLE = 100_000
+_MEASURED = ("age", "year", "x", "y", "z")  # these can be evenly spaced, and still mean something
+
+
+def counts_the_rows(column: pd.Series) -> bool:
+    """Return True for row numbers. In a table that is sorted by class, they would give the class away."""
+    if column.dtype.kind not in "iuf" or len(column) < _FEWEST_COUNTED or not column.is_unique:
+        return False
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    if not np.isfinite(values).all() or plain(str(column.name)) in _MEASURED:
+        return False
+    steps = np.diff(np.sort(values))
+    is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
+    is_even = np.mean(steps == np.median(steps)) >= (0.5 if is_in_order else 0.9)  # some rows may have gone
+    is_named = is_in_order and names.suggests_a_counter(column.name)
+    return bool((steps % 1 == 0).all() and (is_even or is_named))
+
+
+def _neighbours_match_like_classes(numbers: Array, ends: Ends) -> bool:
+    """Neighbours often have the very same class, and otherwise any. Their amounts would be merely close."""
+    sources, targets = ends
+    apart = np.abs(numbers[sources] - numbers[targets])[sources != targets]
+    apart = apart[np.isfinite(apart)]
+    known = numbers[np.isfinite(numbers)]
+    by_chance = np.abs(np.subtract(*np.random.default_rng(0).choice(known, (2, 5000))))
+    if (apart == 0).sum() < _FEWEST_PAIRS or (apart == 0).mean() < max(0.15, 3 * (by_chance == 0).mean()):
+        return False
+    return not apart.any() or bool(np.median(apart[apart > 0]) > 0.4 * np.median(by_chance[by_chance > 0]))
+
+
+def _has_a_smooth_histogram(counts: Array) -> bool:
+    """About as many are 31 as are 32. The size of class 31 says nothing of that of class 32."""
+    away = counts - counts.mean()
+    return bool(counts.var() > counts.mean() and away[1:] @ away[:-1] > 0.5 * (away @ away))
+
+
+def _are_codes_of_classes(numbers: Array, ends: Ends | None) -> bool:
+    """Return True if whole numbers, with NaN for a gap, are few or count up and repeat."""
+    known = numbers[np.isfinite(numbers)]
+    values, counts = np.unique(known, return_counts=True)
+    counts_up = values[0] in (-1, 0, 1) and len(values) > 0.8 * values[-1]
+    if len(values) <= _FEW:
+        has_few_known = len(known) < len(numbers) and counts_up
+        return 2 * len(values) <= len(known) or has_few_known
+    if len(values) > limits.CLASSES:
+        return False
+    if counts_up and 3 * len(values) <= len(known) and not _has_a_smooth_histogram(counts):
+        return True
+    return ends is not None and _neighbours_match_like_classes(numbers, ends)
+
+
+def _of_numbers(column: pd.Series, ends: Ends | None, of_records: bool) -> Meaning:
+    numbers = column.to_numpy(np.float64, na_value=np.nan)
+    known = numbers[np.isfinite(numbers)]
+    if of_records and names.suggests_a_length(column.name):
+        return "length"
+    if of_records and is_named_like_a_date(str(column.name)):
+        return "date"
+    if not len(known) or (known % 1).any():
+        return "quantity"
+    distinct = len(pd.unique(known))
+    if names.suggests_an_id(column.name):
+        return "category" if 2 * distinct <= len(known) and distinct <= limits.CLASSES else "id"
+    if of_records and plain(str(column.name)) == "sign" and np.isin(known, (-1, 0, 1)).all():
+        return "sign"
+    if names.suggests_a_quantity(column.name):
+        return "quantity"
+    if names.suggests_a_category(column.name) and distinct <= max(_FEW, len(known) - 1):
+        return "category"
+    if counts_the_rows(column):
+        return "id"
+    return "category" if _are_codes_of_classes(numbers, ends) else "quantity"
+
+
+def _of_texts(column: pd.Series, of_records: bool) -> Meaning:
+    texts = column.dropna().astype(str)
+    values = pd.Series(texts.unique())
+    if values.empty:
+        return "category"
+    if of_records and len(values) <= _FEW and values.str.lower().isin(list(SIGNS)).all():
+        return "sign"
+    if holds_dates(texts, str(column.name)):
+        return "date"
+    has_few_known = len(values) <= _FEW and len(texts) < len(column)
+    if 2 * len(values) <= len(texts) or (has_few_known and not names.suggests_a_name(column.name)):
+        return "category"
+    if names.suggests_an_id(column.name):
+        return "id"
+    if names.suggests_a_name(column.name) or values.str.len().mean() <= _LONGEST_NAME:
+        return "name"
+    return "text"
+
+
+def work_out(column: pd.Series, ends: Ends | None = None, of_records: bool = False) -> Meaning:
+    """Return what a column means. For one of the nodes, the edges' ``ends`` are further evidence."""
+    if of_records:
+        column = column.iloc[:: 1 + len(column) // _SAMPLE]
+    if column.dtype.kind == "M":
+        return "date"
+    if column.dtype.kind == "b" or column.dtype == "category":
+        return "category"
+    if column.dtype.kind in "iuf":
+        return _of_numbers(column, ends, of_records)
+    return _of_texts(column, of_records)
+
+
+def is_on_a_scale(column: pd.Series, meaning: Meaning) -> bool:
+    """Return True if the values can be added or ranked. Dates that are still text can't."""
+    return meaning in ON_A_SCALE and column.dtype.kind in "iufM"
