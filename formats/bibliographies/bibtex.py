@@ -13,7 +13,17 @@ from pylatexenc.latex2text import LatexNodes2Text
 from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.bibliographies.papers import joined, papers_of
+from nodelens.formats.bibliographies.reference_lists import one_on_each_line
 from nodelens.formats.source import Source
+
+_BETWEEN_REPEATS = {
+    "author": " and ",
+    "keyword": "; ",
+    "keywords": "; ",
+    "author_keywords": "; ",
+    "affiliation": "; ",
+    "note": "; ",
+}
 
 
 @cache
@@ -40,13 +50,25 @@ def _words(listed: str) -> str:
     return _text(listed if ";" in listed else listed.replace(",", ";"))
 
 
+def _fields(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    """Return an entry's fields. A list may come in several fields of one name, and otherwise the first holds."""
+    fields: dict[str, str] = {}
+    for key, value in pairs:
+        key = key.lower()
+        if not fields.get(key):
+            fields[key] = value
+        elif key in _BETWEEN_REPEATS:
+            fields[key] += _BETWEEN_REPEATS[key] + value
+    return fields
+
+
 def _paper(fields: dict[str, str]) -> dict[str, str]:
     def first(*keys: str) -> str:
         return next((fields[key] for key in keys if fields.get(key)), "")
 
     progress.report()
     people = names.split_multiple_persons_names(" ".join(first("author").split()))
-    cited = re.search(r"(?i)cited by:? *(\d+)", first("note"))
+    cited = re.search(r"(?i)cited by:? *(\d[\d.,]*)", first("note"))
     is_scopus = "author_keywords" in fields or first("source") == "Scopus"  # its keywords are the index's
     return {
         "id": first("unique-id"),
@@ -55,29 +77,29 @@ def _paper(fields: dict[str, str]) -> dict[str, str]:
         "year": first("year", "date"),
         "citations": cited[1] if cited else first("times-cited"),
         "authors": joined(_person(name) for name in people if name.lower() != "others"),
-        "keywords": _words(first("author_keywords") if is_scopus else first("keywords")),
+        "keywords": _words(first("author_keywords") if is_scopus else first("keywords", "keyword")),
         "index_keywords": _words(first("keywords") if is_scopus else first("keywords-plus")),
         "addresses": _text(re.sub(r"\.\s*\n", ".; ", first("affiliation", "affiliations"))),
-        "references": _text(first("references") or joined(first("cited-references").split("\n"))),
+        "references": _text(first("references") or first("cited-references").replace("\n", "; ")),
     }
 
 
 def read_bibtex(source: Source) -> pd.DataFrame:
     library = bibtexparser.parse_string(source.text)
-    entries = [{field.key.lower(): str(field.value) for field in entry.fields} for entry in library.entries]
+    entries = [[(field.key, str(field.value)) for field in entry.fields] for entry in library.entries]
     for block in library.failed_blocks:
-        if isinstance(
-            entry := block.ignore_error_block, Entry
-        ):  # only its key, or one of its fields, repeats
+        entry = block.ignore_error_block
+        if isinstance(entry, Entry):  # only its key, or one of its fields, repeats
             entries.append(
-                {
-                    field.key.lower(): re.sub(r'(?s)^[{"](.*)[}"]$', r"\1", str(field.value))
+                [
+                    (field.key, re.sub(r'(?s)^[{"](.*)[}"]$', r"\1", str(field.value)))
                     for field in entry.fields
-                }
+                ]
             )
         elif entry is None:
             raise InputError(
                 "This entry is broken. Is a brace or a comma missing, or the file cut short?",
                 (block.start_line or 0) + 1,
             )
-    return papers_of(list(map(_paper, entries)), "BibTeX")
+    papers = papers_of([_paper(_fields(pairs)) for pairs in entries], "BibTeX")
+    return papers.assign(references=one_on_each_line(papers["references"]))

@@ -8,8 +8,9 @@ import pandas as pd
 
 from nodelens.formats.bibliographies import tagged
 from nodelens.formats.bibliographies.bibtex import read_bibtex
+from nodelens.formats.bibliographies.headings import database_of
 from nodelens.formats.bibliographies.openalex import read_openalex
-from nodelens.formats.bibliographies.tabular import database_of, read_table_of_papers
+from nodelens.formats.bibliographies.tabular import read_table_of_papers
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Rows
 
@@ -17,6 +18,8 @@ _HEAD = 20_000
 _OPENALEX_WORK = (
     r'(?s)\A(?=[\[{])(?=.*"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W).*"(authorships|referenced_works)"'
 )
+_AUTHORS = r"(?i)auth?or|contributors|作者|\bA[UF]\b"
+_GRAPH_DOCUMENT = r"(?i)[\[{<*]|nodedef>"  # whose nodes may be papers, with the same headings
 
 
 class Export(NamedTuple):
@@ -35,7 +38,7 @@ _BY_START = {
 
 def _header_lines(head: str) -> Rows:
     """Those that could be the header of a table of papers, cut at any usual separator."""
-    lines = [line for line in head.split("\n")[:10] if re.search(r"(?i)author|\bAU\b", line)]
+    lines = [line for line in head.split("\n")[:10] if re.search(_AUTHORS, line)]
     return Rows.from_lists([re.split(r'"?[,;\t|]"?', line.strip('" ')) for line in lines], range(len(lines)))
 
 
@@ -46,6 +49,8 @@ def export_of(source: Source) -> Export | None:
         for start, export in _BY_START.items():
             if re.search(start, head):
                 return export
+        if re.match(_GRAPH_DOCUMENT, head):
+            return None
         rows = _header_lines(head)
     found = database_of(rows)
     return Export(found[0].title, read_table_of_papers) if found else None

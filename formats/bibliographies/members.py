@@ -10,11 +10,15 @@ from nodelens.algorithms.co_occurrence import Memberships
 from nodelens.algorithms.errors import counted, quote
 from nodelens.formats import look_alikes
 from nodelens.formats.bibliographies.countries import country_of
-from nodelens.formats.bibliographies.papers import cells_of
+from nodelens.formats.bibliographies.names import full_names_for_initials, spelling_key
+from nodelens.formats.bibliographies.papers import NO_ID, cells_of
 from nodelens.formats.bibliographies.references import works_of
 from nodelens.formats.linking.lists import split_cells
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Cells
+
+# What stands for an author without an id. OpenAlex has one id for all whom it can't tell apart.
+_GAPS_AMONG_IDS = (NO_ID, "nan", "NaN", "NA", "null", "A9999999999")
 
 
 class Members(NamedTuple):
@@ -27,9 +31,9 @@ def _numbered(values: Cells) -> tuple[pd.Index, Array]:
     return number_ids(values, np.arange(len(values)))
 
 
-def _listed(column: pd.Series) -> tuple[Array, pd.Index, Array]:
+def _listed(column: pd.Series, separator: str = ";") -> tuple[Array, pd.Index, Array]:
     """For each value in the lists its paper, then the distinct values, and each one's place among those."""
-    rows, values = split_cells(cells_of(column), ";")
+    rows, values = split_cells(cells_of(column), separator)
     return rows, *_numbered(values)
 
 
@@ -49,29 +53,49 @@ def _folded(texts: pd.Index) -> pd.Index:
     )
 
 
-def _name_keys(names: pd.Index) -> pd.Index:
-    """ "Flood E.L.", "FLOOD, EL" and "Flood EL" are one."""
-    return _folded(names).str.replace(".", "").str.replace(",", "")
-
-
 def _names_and_ids(papers: pd.DataFrame) -> tuple[Array, Cells, pd.Index, Array]:
     """Each listed author's paper and name, then the distinct ids, and the place of each author's, or -1."""
     id_rows, ids, codes = _listed(papers["author_ids"])
+    ids = ids.str.removeprefix("https://openalex.org/")
+    codes = np.where(ids.isin(_GAPS_AMONG_IDS), -1, np.arange(len(ids)))[codes]
     rows, names = split_cells(cells_of(papers["authors"]), ";")
-    with_ids, with_names = (np.bincount(one, minlength=len(papers)) for one in (id_rows, rows))
-    if (unpaired := (with_ids > 0) & (with_ids != with_names)).any():  # the ids then stand for the names
-        rows, names = split_cells(cells_of(papers["authors"].mask(unpaired, papers["author_ids"])), ";")
+    id_counts = np.bincount(id_rows, minlength=len(papers))
+    name_counts = np.bincount(rows, minlength=len(papers))
+    has_gap = np.bincount(id_rows[codes < 0], minlength=len(papers)) > 0
+    # Where the two lists differ in length they can't be paired, and the fuller one is used.
+    lacks_names = (id_counts > name_counts) & ~has_gap
+    if lacks_names.any():
+        rows, names = split_cells(cells_of(papers["authors"].mask(lacks_names, papers["author_ids"])), ";")
+    goes_by_id = lacks_names | (id_counts == name_counts)
     places = np.full(len(rows), -1)
-    places[with_ids[rows] > 0] = np.where(ids == "None", -1, np.arange(len(ids)))[codes]
-    return rows, names, ids.str.removeprefix("https://openalex.org/"), places
+    places[goes_by_id[rows]] = codes[goes_by_id[id_rows]]
+    return rows, names, ids, places
+
+
+def _people(names: Cells, are_from_several_databases: bool) -> tuple[pd.Index, Array, list[str]]:
+    """Return the distinct names, the place of each listed name among them, and notes."""
+    spellings, codes = _numbered(names)
+    keys = pd.Index([spelling_key(name) for name in _folded(spellings).tolist()], dtype=str)
+    spellings, codes = _commonest(spellings, codes, keys)
+    full_names = full_names_for_initials(spellings.tolist())
+    if not full_names:
+        return spellings, codes, []
+    short, full = next(iter(full_names.items()))
+    such_names = f"{counted(len(full_names), 'name')} with only initials, such as {quote(short)},"
+    if not are_from_several_databases:
+        note = f"Kept {such_names} apart from a full name that fits, {quote(full)}. A thesaurus merges them."
+        return spellings, codes, [note]
+    # One database gives initials where another gives full names, so each author would be there twice.
+    same, distinct = pd.factorize(pd.Index([full_names.get(name, name) for name in spellings], dtype=str))
+    return distinct, same[codes], [f"Took {such_names} for the only full name that fits, {quote(full)}."]
 
 
 def authors(papers: pd.DataFrame) -> Members:
     """By id where the export has one. Others go by name, or by the id of the one author of that name."""
     rows, names, ids, places = _names_and_ids(papers)
+    notes: list[str] = []
     if (nameless := places < 0).any():
-        spellings, codes = _numbered(names)
-        spellings, codes = _commonest(spellings, codes, _name_keys(spellings))
+        spellings, codes, notes = _people(names, papers["database"].nunique() > 1)
         known = pd.Series(places[~nameless]).groupby(codes[~nameless]).agg(["first", "nunique"])
         by_name = np.arange(len(spellings)) + len(ids)
         by_name[known.index[known["nunique"] == 1]] = known["first"][known["nunique"] == 1]
@@ -82,7 +106,7 @@ def authors(papers: pd.DataFrame) -> Members:
         first = np.flatnonzero(np.diff(np.maximum.accumulate(members), prepend=-1))
         nodes["label"] = pd.array(names.take(first), dtype="str")
     how = "name" if nameless.all() else "id, or else by name" if nameless.any() else "id"
-    return Members(nodes, Memberships(rows, members), (f"Authors are told apart by {how}.",))
+    return Members(nodes, Memberships(rows, members), (f"Authors are told apart by {how}.", *notes))
 
 
 def keywords(papers: pd.DataFrame) -> Members:
@@ -108,10 +132,10 @@ def countries(papers: pd.DataFrame) -> Members:
 
 
 def references(papers: pd.DataFrame) -> Members:
-    rows, texts, codes = _listed(papers["references"])
+    rows, texts, codes = _listed(papers["references"], "\n")
     works, places = works_of(texts)
     found = Memberships(rows, places[codes])
-    notes = ["References are matched by DOI, or else by first author, year and source."]
+    notes = ["References are matched by DOI, or else by first author, year, source and page."]
     if vague := int((found.members < 0).sum()):
         notes.append(
             f"Skipped {counted(vague, 'reference')} that name no work, such as {quote(texts[places < 0][0])}."

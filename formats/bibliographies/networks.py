@@ -16,7 +16,8 @@ from nodelens.algorithms.records import Roles
 from nodelens.algorithms.tables import compact
 from nodelens.formats.bibliographies import members
 from nodelens.formats.bibliographies.exports import export_of
-from nodelens.formats.bibliographies.papers import cells_of, numbers_in, without_repeats
+from nodelens.formats.bibliographies.names import only_names
+from nodelens.formats.bibliographies.papers import cells_of, counts_in, numbers_in, without_repeats
 from nodelens.formats.linking.counting import Linked, link_nodes, linked_graph, repeated_for
 from nodelens.formats.options import PAPER_NETWORKS, AmbiguousInput, Question
 from nodelens.formats.roles.choosing import explain
@@ -78,7 +79,7 @@ def _papers(source: Source, others: tuple[Source, ...]) -> pd.DataFrame:
     listed = pd.concat(tables, ignore_index=True)
     if listed.empty:
         raise InputError("The export holds no papers.")
-    papers = without_repeats(listed)
+    papers = without_repeats(listed.assign(authors=only_names(listed["authors"])))
     source.notes.append(f"Read {counted(len(papers), 'paper')} from {' and '.join(dict.fromkeys(titles))}.")
     if repeats := len(listed) - len(papers):
         source.notes.append(
@@ -88,7 +89,7 @@ def _papers(source: Source, others: tuple[Source, ...]) -> pd.DataFrame:
     years, names = numbers_in(papers["year"], r"\d{4}"), papers["title"].replace("", "(no title)")
     if names.str.len().max() > _LONGEST_TITLE or names.str.contains("\n", regex=False).any():
         names = names.str.replace("\n", " ").str[:_LONGEST_TITLE]
-    citations = numbers_in(papers["citations"], r"\d{1,9}")
+    citations = counts_in(papers["citations"])
     codes, distinct = pd.factorize(years, use_na_sentinel=False)
     endings = pd.array(["" if pd.isna(year) else f" ({year})" for year in distinct], "str")
     return papers.assign(year=compact(years), citations=citations, **{PAPER: names + endings.take(codes)})
@@ -184,11 +185,25 @@ def _choose(papers: pd.DataFrame, source: Source) -> str:
     return name
 
 
+def _check_for_links(found: members.Members, network: Network, source: Source) -> None:
+    """Ask for a network by name if the one that was assumed would have no edges."""
+    groups, owners = found.of_papers
+    pairs = pd.DataFrame({"paper": groups, "member": owners}).drop_duplicates()
+    if source.options.network or pairs["paper"].duplicated().any():
+        return
+    doubt = (
+        f"No paper has more than one {network.member}, so this network would have no edges. "
+        "If a paper's list is run together, put semicolons in it."
+    )
+    raise AmbiguousInput(doubt, "network", " or ".join(source.report.networks))
+
+
 def read(source: Source, *others: Source) -> Graph:
     papers = _papers(source, others)
     name = _choose(papers, source)
     network = _NETWORKS[name]
     found = network.find(papers)
+    _check_for_links(found, network, source)
     source.notes += found.notes
     if without := np.count_nonzero(np.bincount(found.of_papers.groups, minlength=len(papers)) == 0):
         source.notes.append(f"Found no {network.member} for {counted(int(without), 'paper')}.")

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.formats.bibliographies.papers import joined, papers_of
+from nodelens.formats.bibliographies.papers import NO_ID, joined, papers_of
 from nodelens.formats.documents.json_values import Item, as_list, as_object, parse
 from nodelens.formats.source import Source
 
@@ -23,6 +23,7 @@ def _paper(work: Item) -> dict[str, Any]:
         as_object(one.get("author") or {}, "an author") | {"raw": one.get("raw_author_name")}
         for one in authorships
     ]
+    authors = [one for one in authors if one.get("display_name") or one["raw"] or one.get("id")]
     countries = [
         country
         for one in authorships
@@ -38,11 +39,11 @@ def _paper(work: Item) -> dict[str, Any]:
     }
     return {name: "" if value is None else str(value) for name, value in own.items()} | {
         "authors": joined(one.get("display_name") or one["raw"] or one.get("id") for one in authors),
-        "author_ids": joined(one.get("id") for one in authors),
+        "author_ids": joined(one.get("id") or NO_ID for one in authors),
         "keywords": _names(work, "keywords"),
         "index_keywords": _names(work, "concepts") or _names(work, "topics"),
         "addresses": joined(filter(None, countries)),
-        "references": joined(as_list(work.get("referenced_works"), "references")),
+        "references": "\n".join(map(str, as_list(work.get("referenced_works"), "references"))),
     }
 
 

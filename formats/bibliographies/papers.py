@@ -1,6 +1,6 @@
 """The one table of papers that every export becomes, and how the repeats in it are found."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,12 @@ import pyarrow as pa
 from nodelens.algorithms.arrays import Array
 from nodelens.formats.tables.rows import Cells
 
-# All are text. In those from authors on, a semicolon stands between the values.
+# All are text. From authors on they are lists, with semicolons, or with a line for each reference.
 FIELDS = (
     "id", "doi", "title", "year", "citations",
     "authors", "author_ids", "keywords", "index_keywords", "addresses", "references",
 )  # fmt: skip
+NO_ID = "None"  # among the ids of a paper's authors, for an author who has none
 _TELLING_TITLE = 25  # letters: many papers are called "Editorial"
 
 
@@ -22,7 +23,7 @@ def joined(values: Iterable[Any]) -> str:
     return "; ".join(str(value).replace(";", ",") for value in values)
 
 
-def papers_of(columns: Mapping[str, Any] | list[dict[str, Any]], database: str) -> pd.DataFrame:
+def papers_of(columns: pd.DataFrame | list[dict[str, Any]], database: str) -> pd.DataFrame:
     """From a column for each field or a dict for each paper. A gap is the empty text."""
     table = pd.DataFrame(columns).reindex(columns=list(FIELDS), fill_value="").astype("str").fillna("")
     return table.assign(database=database)
@@ -40,6 +41,11 @@ def numbers_in(column: pd.Series, pattern: str) -> pd.Series:
         "Int64"
     )
     return pd.Series(found.take(codes), column.index)
+
+
+def counts_in(column: pd.Series) -> pd.Series:
+    """Return the first whole number in each cell, whose thousands may be set apart: 1,200 or 1.200."""
+    return numbers_in(column.str.replace("[.'’ \u00a0\u202f](\\d{3})\\b", r"\1", regex=True), r"\d{1,9}")
 
 
 def plain_dois(texts: pd.Series) -> pd.Series:

@@ -1,4 +1,4 @@
-"""Telling which references mean the same work: by DOI, and else by first author, year and source."""
+"""Telling which references mean the same work: by DOI, and else by first author, year, source and page."""
 
 import re
 from typing import NamedTuple
@@ -8,14 +8,18 @@ import pandas as pd
 
 from nodelens.algorithms import column_names, progress
 from nodelens.algorithms.arrays import Array
+from nodelens.formats.bibliographies.names import INITIALS, SUFFIX, surname_and_initial
 
-_DOI = re.compile(r"\b10\.\d{4,}/[^\s,\]]+")
-_WEB_OF_SCIENCE = re.compile(r"(?:(?P<author>[^,]+), )?(?P<year>\d{4}), (?P<source>[^,]+)")
-_YEAR = re.compile(r"\((\d{4})\)")
+# Square brackets in a DOI come in pairs. A lone one closes Web of Science's list of several DOIs.
+_DOI = re.compile(r"\b10\.\d{4,}/(?:\[[^\s\[\]]*\]|[^\s,\]])+")
+_WEB_OF_SCIENCE = re.compile(r"(?:(?P<author>[^,]+(?:, [^,\d]{1,25})?), )?(?P<year>\d{4}), (?P<source>[^,]+)")
+_YEAR = re.compile(r"\((\d{4})\)(?![\w\[<])")  # and no part of a DOI
 _SCOPUS_AUTHOR = re.compile(
-    r"((?:[^\s,]+ ){0,3}?[^\s,]+),? ((?:-?[^\W\d_a-z](?:\.|\b) ?){1,4})(?:, ?|$)|Et al\., "
+    rf"((?:[^\s,;]+ ){{0,3}}?[^\s,;]+),? ({INITIALS})(?:,? {SUFFIX})?(?:[,;] ?|$)|[Ee]t al\.[,;] "
 )
+_FIRST_PAGE = re.compile(r", (?:P|pp?\. )([A-Za-z]?\d+)\b")
 _PLACE = re.compile(r"(,\s*(pp?\. .*|[\d\s–-]*|art\. no\..*))+$")  # volume, issue and pages
+_LONGEST = 2000  # characters of a reference that are searched
 
 
 class Reference(NamedTuple):
@@ -23,13 +27,13 @@ class Reference(NamedTuple):
     author: str
     year: str
     source: str  # the journal, or the title of a book
+    page: str = ""  # the first
 
     @property
     def key(self) -> str:
         """Databases differ in punctuation, and in how many initials they give. A year alone says nothing."""
-        surname, _, initials = self.author.rpartition(" ")
         source = re.sub(r"[\W_]", "", self.source.casefold())
-        author = re.sub(r"[\W_]", "", (f"{surname} {initials[:1]}" if surname else initials).casefold())
+        author = surname_and_initial(self.author)
         return f"{author} {self.year} {source}" if source or author else ""
 
     @property
@@ -38,11 +42,24 @@ class Reference(NamedTuple):
         return " ".join(filter(None, (self.author or title or self.doi, self.year and f"({self.year})")))
 
 
+def _from_dimensions(fields: list[str]) -> Reference:
+    authors, _, source, year, _, _, pages, doi, own_id = fields[:9]
+    author = authors.strip("[]").partition(";")[0].replace(",", "")
+    if not re.fullmatch(r"\d{4}", year):
+        year = ""
+    return Reference(doi.lower() or own_id, author, year, source, pages.partition("-")[0])
+
+
 def parsed(text: str) -> Reference:
+    if len(fields := text.split("|")) >= 9:
+        return _from_dimensions(fields)
+    text = text[:_LONGEST]
     doi = found[0].lower().rstrip(".") if (found := _DOI.search(text)) else ""
-    if found := _WEB_OF_SCIENCE.match(text):
-        author = (found["author"] or "").replace("[Anonymous]", "").replace(".", "").strip("* ")
-        return Reference(doi, author, found["year"], found["source"].strip(" ."))
+    page = found[1].lower() if (found := _FIRST_PAGE.search(text)) else ""
+    if (found := _WEB_OF_SCIENCE.match(text)) and not _YEAR.search(text.partition("DOI ")[0]):
+        author = (found["author"] or "").replace("[Anonymous]", "")
+        author = " ".join(re.sub("[.,*]", " ", author).split())
+        return Reference(doi, author, found["year"], found["source"].strip(" ."), page)
     if text.startswith("https://openalex.org/"):
         return Reference("", "", "", text.rpartition("/")[2])
     author, at = "", 0
@@ -56,18 +73,27 @@ def parsed(text: str) -> Reference:
         before, year, after = text[at : years[-1].start()], years[-1][1], text[years[-1].end() :]
     # Until 2023 the year stood between the title and the source, and since then it ends the reference.
     source = after.partition(",")[0].strip(" .") or _PLACE.sub("", before.strip()).rpartition(", ")[2]
-    return Reference(doi, author, year, source.strip(" .,"))
+    return Reference(doi, author, year, source.strip(" .,"), page)
+
+
+def _keys_with_pages(references: list[Reference]) -> pd.Series:
+    """Return keys that differ where first pages do. One without a page takes the only page that fits."""
+    keys = pd.Series([one.key or None for one in references], dtype="str")
+    pages = pd.Series([one.page or None for one in references], dtype="str")
+    known = pages.groupby(keys).agg(["first", "nunique"])
+    only_pages = keys.map(known["first"][known["nunique"] == 1]).astype("str")
+    return keys + " " + pages.fillna(only_pages).fillna("")
 
 
 def works_of(texts: pd.Index) -> tuple[pd.DataFrame, Array]:
     """The works that references mean, and each one's place among them, or -1 if it says too little."""
     references = []
     for text in texts.tolist():
-        references.append(parsed(text[:2000]))
+        references.append(parsed(text))
         if len(references) % 5000 == 0:
             progress.report(len(references) / len(texts))
     dois = pd.Series([one.doi or None for one in references], dtype="str")
-    keys = pd.Series([one.key or None for one in references], dtype="str")
+    keys = _keys_with_pages(references)
     known = dois.groupby(keys).agg(["first", "nunique"])
     codes, _ = pd.factorize(
         dois.fillna(keys.map(known["first"][known["nunique"] == 1]).astype("str")).fillna(keys)
@@ -79,5 +105,5 @@ def works_of(texts: pd.Index) -> tuple[pd.DataFrame, Array]:
         "Int64"
     )
     own_dois = dois.groupby(codes).first().reindex(range(len(first)))
-    ids = own_dois.fillna(pd.Series([", ".join(filter(None, one[1:])) for one in chosen], dtype="str"))
+    ids = own_dois.fillna(pd.Series([", ".join(filter(None, one[1:4])) for one in chosen], dtype="str"))
     return table.set_axis(pd.Index(column_names.distinct(ids.tolist(), 0), dtype=str)), codes

@@ -8,6 +8,7 @@ import rispy
 
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.bibliographies.papers import joined, papers_of
+from nodelens.formats.bibliographies.reference_lists import one_on_each_line
 from nodelens.formats.source import Source
 
 Entry = dict[str, Any]
@@ -36,7 +37,7 @@ def read_ris(source: Source) -> pd.DataFrame:
     papers = []
     for entry in _entries(text, rispy.RisParser, "TI T1 PY Y1 DA DO AN", "AU A1 KW AD N1 CR"):
         notes = " ".join(entry.get("N1", []))
-        cited = re.search(r"(?i)(?:cited by|times cited)[^:\d]*:\s*(\d+)", notes)
+        cited = re.search(r"(?i)(?:cited by|times cited)[^:\d]*:\s*(\d[\d.,]*)", notes)
         references = re.search(r"References: (.*)", notes)  # Scopus
         papers.append(
             {
@@ -48,10 +49,11 @@ def read_ris(source: Source) -> pd.DataFrame:
                 "authors": joined(_first(entry, "AU", "A1")),
                 "keywords": "; ".join(entry.get("KW", [])),
                 "addresses": "; ".join(entry.get("AD", [])),
-                "references": references[1] if references else joined(entry.get("CR", [])),
+                "references": references[1] if references else "; ".join(entry.get("CR", [])),
             }
         )
-    return papers_of(papers, "RIS")
+    table = papers_of(papers, "RIS")
+    return table.assign(references=one_on_each_line(table["references"]))
 
 
 def read_web_of_science(source: Source) -> pd.DataFrame:
@@ -67,11 +69,11 @@ def read_web_of_science(source: Source) -> pd.DataFrame:
     papers = [
         {field: entry.get(tag, "") for tag, field in fields.items()}
         | {
-            "authors": joined(name for name in entry.get("AU", []) if name != "[Anonymous]"),
+            "authors": joined(name for name in _first(entry, "AF", "AU") if name != "[Anonymous]"),
             "addresses": "; ".join(entry.get("C1", [])),
-            "references": joined(entry.get("CR", [])),
+            "references": "\n".join(entry.get("CR", [])),
         }
-        for entry in _entries(source.text, rispy.WokParser, " ".join(fields), "AU C1 CR")
+        for entry in _entries(source.text, rispy.WokParser, " ".join(fields), "AU AF C1 CR")
     ]
     return papers_of(papers, "Web of Science")
 
@@ -98,7 +100,7 @@ def read_pubmed(source: Source) -> pd.DataFrame:
             ),
             "title": " ".join(_first(entry, "TI", "BTI")).removesuffix("."),
             "year": joined(entry.get("DP", [])),
-            "authors": joined(_first(entry, "AU", "FAU")),
+            "authors": joined(_first(entry, "FAU", "AU")),
             "keywords": "; ".join(word.lstrip("*") for word in entry.get("OT", [])),
             "index_keywords": joined(term.partition("/")[0].lstrip("*") for term in entry.get("MH", [])),
             "addresses": "; ".join(entry.get("AD", [])),

@@ -214,7 +214,8 @@ def test_papers_with_one_title_stay_apart_if_anything_tells_them_apart(read):
         (TITLES[0], "Fir", "10.1000/a"),
         (TITLES[0], "Fir", "10.1000/b"),
     ]
-    assert read("".join(entry.format(*one) for one in papers)).nodes["papers"].tolist() == [1, 1, 2]
+    graph = read("".join(entry.format(*one) for one in papers), network="coauthors")
+    assert graph.nodes["papers"].tolist() == [1, 1, 2]
 
 
 def test_an_author_without_an_id_takes_that_of_the_one_with_the_name(tmp_path):
@@ -289,7 +290,7 @@ def test_countries_have_one_name_each():
     [
         ("scopus.csv", "coauthors", (916, 2706)),
         ("scopus.csv", "keywords", (732, 2683)),
-        ("wos.txt", "coauthors", (487, 1130)),
+        ("wos.txt", "coauthors", (488, 1144)),
         ("wos.txt", "keywords", (368, 1311)),
     ],
 )
