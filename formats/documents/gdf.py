@@ -1,6 +1,7 @@
 """GDF, the format of GUESS, which collectors of social media write: a table of nodes and one of edges."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from nodelens.algorithms.errors import InputError
@@ -8,16 +9,32 @@ from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 from nodelens.formats.documents import markup, words
 from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.unstated_direction import graph_by_its_pairs
 from nodelens.formats.source import Source
 
 _HEADER = re.compile(r"\s*(node|edge)def>(.*)", re.IGNORECASE)
 # Either kind of quote may stand around a cell, which Python's csv module can't be told.
 _CELL = re.compile(
-    r"""\s*(?: "((?:\\"|""|[^"])*)" | '((?:\\'|''|[^']|'(?!\s*(?:,|$)))*)' | ([^,]*?) )\s*(,|$)""", re.VERBOSE
+    r"""\s*(?:
+        "(?P<double>(?:\\"|""|[^"])*)"
+      | '(?P<single>(?:\\'|''|[^']|'(?!\s*(?:,|$)))*)'
+      | "(?P<unescaped>.*?)"  # Gephi leaves the quotes within a text as they are
+      | (?P<bare>[^,]*?)
+    )\s*(?P<comma>,|$)""",
+    re.VERBOSE | re.DOTALL,
 )
+_TYPES = {
+    "string": r"(?:VAR)?CHAR|STRING|TEXT",
+    "boolean": r"BOOL(?:EAN)?",
+    "int": r"(?:TINY|SMALL|MEDIUM|BIG)?INT(?:EGER)?|LONG|SHORT|BYTE",
+    "double": r"DOUBLE(?: PRECISION)?|FLOAT|REAL|(?:BIG)?DECIMAL|NUMERIC",
+}
 _DEFINITION = re.compile(
-    r"(?is)(?P<name>.+?)(?:\s+(?P<type>VARCHAR|STRING|TEXT|BOOL\w*|\w*INT\w*|LONG|DOUBLE|FLOAT)(?:\(.*?\))?)?(?:\s+default\s+(?P<default>.*))?"
+    rf"(?is)(?P<name>.+?)(?:\s+(?P<type>{'|'.join(_TYPES.values())})\s*(?:\(.*?\))?)?"
+    r"(?:\s+default\s+(?P<default>.*))?"
 )
+# A comma in quotes or in DECIMAL(10,2) ends no definition, and an apostrophe within a word opens no quote.
+_DEFINITION_TEXT = re.compile(r"""(?:(?<!\w)'[^']*'|"[^"]*"|\([^()]*\)|[^,])+""")
 
 
 class _Column(NamedTuple):
@@ -33,32 +50,40 @@ def recognises(head: str) -> bool:
 def _cells(text: str) -> list[str]:
     cells = []
     for cell in _CELL.finditer(text):
-        if cell[3] is not None:
-            cells.append(cell[3])
+        if cell["double"] is not None:
+            cells.append(cell["double"].replace('\\"', '"').replace('""', '"'))
+        elif cell["single"] is not None:
+            cells.append(cell["single"].replace("\\'", "'").replace("''", "'"))
         else:
-            mark, inner = ('"', cell[1]) if cell[1] is not None else ("'", cell[2])
-            cells.append(inner.replace("\\" + mark, mark).replace(2 * mark, mark))
-        if not cell[4]:
+            cells.append(cell["unescaped"] or cell["bare"] or "")
+        if not cell["comma"]:
             break
     return cells
 
 
 def _columns(definitions: str) -> list[_Column]:
     columns = []
-    for definition in re.findall(r"""(?:[^,'"]|'[^']*'|"[^"]*")+""", definitions):
+    for definition in _DEFINITION_TEXT.findall(definitions):
         if found := _DEFINITION.fullmatch(definition.strip()):
-            kind = (found["type"] or "").lower()
-            kind = (
-                "boolean"
-                if kind.startswith("bool")
-                else "int"
-                if "int" in kind
-                else "string"
-                if kind in ("varchar", "text")
-                else kind
-            )
+            declared = (found["type"] or "").upper()
+            kind = next((kind for kind, words in _TYPES.items() if re.fullmatch(words, declared)), "")
             columns.append(_Column(found["name"].strip("'\""), kind, (found["default"] or "").strip("'\"")))
     return columns
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each row with the number of its first line. Gephi leaves the line ends within a text as they are."""
+    lines = enumerate(text.split("\n"), 1)
+    for number, row in lines:
+        parts = [row]
+        if row.count('"') % 2 and re.search(r',"[^",][^"]*$', row) and not re.search(r",'", row):
+            for _, line in lines:
+                parts.append(line)
+                if re.search(r'"(,|$)', line):
+                    break
+            else:
+                raise InputError("A quote opens here and is never closed. Is the file cut short?", number)
+        yield number, "\n".join(parts)
 
 
 def _values(columns: list[_Column], cells: list[str], line: int) -> dict[str, Any]:
@@ -76,7 +101,8 @@ def _values(columns: list[_Column], cells: list[str], line: int) -> dict[str, An
 
 def read(source: Source) -> Graph:
     collector, section, columns = Collector(source), "", list[_Column]()
-    for line, text in enumerate(source.text.split("\n"), 1):
+    states_directions = False
+    for line, text in _rows(source.text):
         if header := _HEADER.match(text):
             section, columns = header[1].lower(), _columns(header[2])
             continue
@@ -97,6 +123,10 @@ def read(source: Source) -> Graph:
             collector.add_node(cells[0], values, line)
         else:
             said = values.pop(next((name for name in values if name.lower() == "directed"), ""), None)
-            collector.add_edge(cells[0], cells[1], values, str(said).lower() in ("true", "1"), line)
+            is_arc = None if said is None else str(said).lower() in ("true", "1")
+            collector.add_edge(cells[0], cells[1], values, is_arc, line)
+            states_directions |= is_arc is not None
     source.report.y_up = True
-    return collector.graph(directed=False)
+    if states_directions:
+        return collector.graph(directed=False)
+    return graph_by_its_pairs(collector, source)

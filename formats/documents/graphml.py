@@ -9,7 +9,7 @@ from nodelens.algorithms.conversions import present_values
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
-from nodelens.formats.documents import markup
+from nodelens.formats.documents import graphml_types, markup
 from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.markup import Element, attribute, content
 from nodelens.formats.listing import listed, with_dates_as_text
@@ -25,13 +25,17 @@ def recognises(head: str) -> bool:
 class _Keys:
     """The declared attributes of nodes or of edges."""
 
-    def __init__(self) -> None:
+    def __init__(self, data: bytes) -> None:
+        self._data = data  # the whole file, with any runs of edges that were cut from its text
+        self._all_are_strings = graphml_types.declares_numbers_as_strings(data)
         self._declared: dict[str | None, tuple[str, str | None]] = {}
         self._defaults: dict[str, Any] = {}
         self.by_gephi = self._has_gephis_colours = False
 
     def declare(self, key: Element) -> None:
         name, kind = key.get("attr.name") or key.get("id") or "", key.get("attr.type")
+        if self._all_are_strings and not key.children:
+            kind = graphml_types.type_of_values(self._data, key.get("id") or "", name)
         self._declared[key.get("id")] = name, kind
         # Gephi's keys have these very ids, and hold whole numbers. Other writers number their keys.
         self._has_gephis_colours = all(self._declared.get(one) == (one, "int") for one in "rgb")
@@ -118,7 +122,8 @@ def _direction(edge: Element) -> str | None:
 @in_runs(markup.edge_syntax(rb'(?:<data key="[^"<]*">[^<]*</data>\s*)*', rb'<data key="(?![rgb]")[^"]*">'))
 def read(source: Source) -> Graph:
     graphs: list[tuple[Element, Collector]] = []
-    collector, keys = Collector(source), {"node": _Keys(), "edge": _Keys()}
+    collector = Collector(source)
+    keys = {"node": _Keys(source.data), "edge": _Keys(source.data)}
     by_neo4j = bool(re.search(r'<node id="[^"]*" labels=', source.text[:20_000]))
     for element in markup.elements(source, ("key", "node", "edge", "hyperedge", "graph")):
         parent = element.parent or element
@@ -157,7 +162,8 @@ def read(source: Source) -> Graph:
         raise InputError("This GraphML file has no <graph> in it.")
     names = [graph.get("id") or str(place) for place, (graph, _) in enumerate(graphs, 1)]
     graph, collector = graphs[source.choose_relation(names, "graph")]
-    source.report.y_up = keys["node"].by_gephi
+    is_a_map = 'attr.name="crs"' in source.text[:20_000]  # OSMnx names its system of coordinates
+    source.report.y_up = keys["node"].by_gephi or is_a_map
     return collector.graph(markup.is_directed(graph.get("edgedefault"), graph.line))
 
 

@@ -10,14 +10,19 @@ from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents.collector import Collector, in_runs
+from nodelens.formats.documents.json_programs import in_common_form
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, flattened, parse
 from nodelens.formats.documents.runs import Syntax
+from nodelens.formats.documents.unstated_direction import graph_by_its_pairs
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.choosing import explain
 from nodelens.formats.roles.evidence import Choice
 from nodelens.formats.source import Source
 
 Edge = tuple[Any, Any, Item]
+_NO_EDGES = (
+    "This JSON holds no network: it has no list of edges or links, and no items with a source and a target."
+)
 
 
 class _Dialect(NamedTuple):
@@ -174,7 +179,9 @@ def _oriented(edge: Edge, dialect: _Dialect) -> tuple[Edge, bool | None]:
 
 def _add_edges(
     collector: Collector, listed: Any, ids: list[str | None], dialect: _Dialect, source: Source
-) -> None:
+) -> bool:
+    """Add the edges, and return True if any says whether it is an arc."""
+    states_directions = False
     spellings: dict[tuple[str, ...], Any] = {}
     edges = [_edge(item, place, spellings) for place, item in enumerate(as_list(listed, "edges"))]
     by_position = _count_by_position(edges, ids, dialect, source)
@@ -185,6 +192,8 @@ def _add_edges(
             (ids[tail], ids[head]) if by_position and not source.runs.of(tail) else (_id(tail), _id(head))
         )
         collector.add_edge(tail, head, as_cells(values), is_arc)
+        states_directions |= is_arc is not None
+    return states_directions
 
 
 def _add_hyperedges(collector: Collector, listed: Any, source: Source) -> None:
@@ -237,10 +246,12 @@ def _as_node_link(document: Any, source: Source) -> Item:
         sorted_out: Item = {"nodes": [], "edges": []}
         for one in document:
             sorted_out["edges" if _is_an_edge(one) else "nodes"].append(one)
+        if document and not sorted_out["edges"]:
+            raise InputError(_NO_EDGES)
         return sorted_out
     if isinstance(document, dict) and _key(document, "nodes", "vertices", "edges", "links", "hyperedges"):
         return document
-    if isinstance(document, dict) and document and all(map(_lists_neighbours, document.values())):
+    if _is_a_map_of_neighbours(document):
         source.notes.append("Read as an adjacency list: each key is a node, and its value the neighbours.")
         edges: list[Any] = [
             [node, other, others[other] if isinstance(others, dict) else {}]
@@ -248,7 +259,14 @@ def _as_node_link(document: Any, source: Source) -> Item:
             for other in others
         ]
         return {"nodes": list(document), "edges": edges}
-    raise InputError("This JSON holds no network: it has no list of nodes, edges or links.")
+    raise InputError(_NO_EDGES)
+
+
+def _is_a_map_of_neighbours(document: Any) -> bool:
+    """Return True if each key is a node. An empty page of a web service has the same shape."""
+    if not isinstance(document, dict) or {"data", "meta"} <= set(document):
+        return False
+    return any(document.values()) and all(map(_lists_neighbours, document.values()))
 
 
 def _lists_neighbours(value: Any) -> bool:
@@ -276,8 +294,9 @@ def _dialect_of(whole: Any, document: Item) -> _Dialect:
     is_wrapped = _get(whole, "nodes", "edges", "links") is None and _get(whole, "graph", "graphs") is not None
     is_jgf = is_wrapped and not is_graphology and _key(document, "links") is None
     edges = _get(document, "edges", "links")
-    is_vis = isinstance(edges, list) and bool(edges) and _get(edges[0], "from") is not None
-    is_d3 = not (is_graphology or is_jgf or is_vis or _key(document, "multigraph"))
+    first_edge = edges[0] if edges and isinstance(edges, list) else None
+    names_ids = _get(first_edge, "from", "source_id") is not None  # as vis.js and VOSviewer do
+    is_d3 = not (is_graphology or is_jgf or names_ids or _key(document, "multigraph"))
     return _Dialect(is_graphology, is_jgf, is_d3, _get(_get(options, "edges"), "arrows"))
 
 
@@ -292,21 +311,29 @@ _SYNTAX = Syntax(
 
 @in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
-    whole = parse(source)
+    source.report.y_up = False
+    whole = in_common_form(parse(source), source)
     document, collector = _as_node_link(whole, source), Collector(source)
     dialect = _dialect_of(whole, document)
     nodes, edges = _get(document, "nodes", "vertices"), _get(document, "edges", "links")
     ids = _add_nodes(collector, nodes, dialect.is_graphology)
     if edges is None and (lists := _get(document, "adjacency")) is not None:
         edges = list(_adjacency_edges(ids, lists))
-    if edges is None and not _key(document, "directed", "hyperedges"):
+    if edges is None and _get(document, "directed", "hyperedges") is None and not dialect.is_jgf:
         raise InputError(
             f"The JSON has nodes, but no edges or links, only {column_names.listed(list(document))}."
         )
-    source.report.y_up = dialect.is_graphology
-    _add_edges(collector, edges, ids, dialect, source)
+    if nodes is None and edges == [] and _key(document, "links"):  # a web service's links to other pages
+        raise InputError(_NO_EDGES)
+    if dialect.is_graphology:
+        source.report.y_up = True
+    states_directions = _add_edges(collector, edges, ids, dialect, source)
     _add_hyperedges(collector, _get(document, "hyperedges"), source)
     if dialect.is_graphology:
         return collector.graph(str(_get(_get(document, "options"), "type")).lower() != "undirected")
     said = _get(document, "directed")
-    return collector.graph(dialect.is_jgf if said is None else _says_yes(said))
+    if said is not None:
+        return collector.graph(_says_yes(said))
+    if dialect.is_jgf or states_directions:
+        return collector.graph(dialect.is_jgf)
+    return graph_by_its_pairs(collector, source)
