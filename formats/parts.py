@@ -32,7 +32,7 @@ class Part(NamedTuple):
 
 
 def _by_content(source: Source) -> Evidence:
-    if source.rows is None and not format_of(source).is_table:
+    if source.rows is None and not format_of(source, as_a_table=True).is_table:
         return Evidence.SAYS_SO
     rows = rows_of(source, sample=True)
     if rows.width < 2:

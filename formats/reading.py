@@ -118,6 +118,10 @@ def _of_one_format(parts: list[Source], options: ReadOptions) -> list[Source]:
                 format := format_of(replace(part, options=options, notes=[], report=ReadReport()))
             ).in_several_files:
                 found.setdefault(format.title, []).append(part)
+    papers = found.get("Bibliography", [])
+    rest = [part for part in parts if papers and not any(part is one for one in papers)]
+    if any(part.evidence == Evidence.SAYS_SO for part in weigh(rest)):
+        return []  # beside a table of edges, a table of papers describes the nodes
     return next(iter(found.values()), [])
 
 
