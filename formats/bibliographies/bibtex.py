@@ -51,7 +51,7 @@ def _words(listed: str) -> str:
 
 
 def _fields(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    """Return an entry's fields. A list may come in several fields of one name, and otherwise the first holds."""
+    """Return an entry's fields. Of several with one name, lists are joined, and else the first holds."""
     fields: dict[str, str] = {}
     for key, value in pairs:
         key = key.lower()

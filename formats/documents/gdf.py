@@ -72,7 +72,7 @@ def _columns(definitions: str) -> list[_Column]:
 
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:
-    """Yield each row with the number of its first line. Gephi leaves the line ends within a text as they are."""
+    """Yield each row with the number of its first line. A text in quotes may run over several."""
     lines = enumerate(text.split("\n"), 1)
     for number, row in lines:
         parts = [row]

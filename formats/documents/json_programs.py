@@ -18,7 +18,7 @@ def _kumu_values(item: Any, what: str) -> Item:
 
 
 def _kumu_nodes(elements: Any) -> list[Item]:
-    """Return the elements, each with an id. A project has its own ids, and a blueprint may have only labels."""
+    """Return the elements, each with an id. In a blueprint, the label may serve as that."""
     nodes: list[Item] = []
     seen: dict[str, Item] = {}
     for element in as_list(elements, "elements"):

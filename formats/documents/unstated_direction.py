@@ -27,7 +27,7 @@ def _pairs_with_two_directions(graph: Graph) -> int:
 
 
 def graph_by_its_pairs(collector: Collector, source: Source) -> Graph:
-    """Return an undirected graph, unless that would merge two directions of a pair that say different things."""
+    """Return an undirected graph, unless that would lose what the two orders of a pair say."""
     notes = list(source.notes)
     graph = collector.graph(directed=False)
     if graph.directed or source.options.directed is not None:
@@ -37,6 +37,6 @@ def graph_by_its_pairs(collector: Collector, source: Source) -> Graph:
         return graph
     source.notes[:] = notes
     source.notes.append(
-        f"The file doesn't say if it is directed. Read it so, as it has {counted(count, 'pair')} in both orders."
+        f"Read as directed: the file states no direction, and has {counted(count, 'pair')} in both orders."
     )
     return collector.graph(directed=True)

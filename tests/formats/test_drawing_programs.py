@@ -108,7 +108,8 @@ def test_gdf_as_gephi_writes_it(read):
 def test_vna_as_gephi_writes_it(read):
     graph = read(
         '*Node data\nID tags age\n"Ivy, Ida" reed,rush 3\nb  4\n'
-        '*Node properties\nID x y size color shortlabel\nIvy, Ida 1.0 2.0 9.0 153 "I I"\nb 0.0 0.0 9.0 153 b\n'
+        "*Node properties\nID x y size color shortlabel\n"
+        'Ivy, Ida 1.0 2.0 9.0 153 "I I"\nb 0.0 0.0 9.0 153 b\n'
         '*Tie data\nfrom to strength\n"Ivy, Ida" b 2.0\nb "Ivy, Ida" 2.0\n'
     )
     assert not graph.directed
