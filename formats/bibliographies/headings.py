@@ -86,7 +86,7 @@ _DATABASES = (
     Database("Dimensions", "dimensionsurl countryofstandardizedresearchorganization", ";", {}),
     Database("IEEE Xplore", "ieeeterms dateaddedtoxplore", ";", {}),
     Database("Zotero", "manualtags", ";", {}),
-    Database("a table of papers", _SIGNS_OF_PAPERS, "", {}),
+    Database("a table", _SIGNS_OF_PAPERS, "", {}),
 )
 FIELDS_IN_TABLES = tuple(_HEADINGS)
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-_CAPITAL = r"[^\W\d_a-zß-öø-ÿ]"
+# Of the Latin, Greek and Cyrillic alphabets. The module re has no class for them.
+_CAPITAL = "[" + "".join(filter(str.isupper, map(chr, range(0x530)))) + "]"
 INITIALS = rf"{_CAPITAL}(?:\.? ?-?{_CAPITAL}){{0,3}}\.?"  # R.I., R. I., RI or R.-I.
 SUFFIX = r"(?:[JS]r|II|III|2nd|3rd)\.?"
 # Words that begin a surname, as in van der Berg.
@@ -16,20 +17,26 @@ PARTICLES = frozenset(
 _BETWEEN_INITIALS = re.compile(r"(?<=\b\w)[. ]+(?=-?\w\b)")
 
 
+def _are_initials(part: str) -> bool:
+    """Return True for "R. I." and "RI", but not for a short name in capitals, such as "Y LI"."""
+    return bool(re.fullmatch(INITIALS, part)) and not re.search(r" \w\w", part)
+
+
 def _people_between_commas(cell: str, surnames_stand_alone: bool) -> list[str]:
     """Return the people in a list such as "Ash A., Birch B." or "Ash, Ann, Birch, Bo"."""
     people: list[str] = []
-    for stretch in re.split(r";|,? (?:and|&) ", cell):
+    for stretch in re.split(r"[;；，、]|,? (?:and|&) ", cell):
         lacks_given_name = False
         for part in filter(None, map(str.strip, stretch.split(","))):
             if people and re.fullmatch(SUFFIX, part):
                 people[-1] += f", {part}"
-            elif people and (lacks_given_name or re.fullmatch(INITIALS, part)):
+            elif people and (lacks_given_name or _are_initials(part)):
                 people[-1] += f", {part}"
                 lacks_given_name = False
             else:
                 people.append(part)
-                lacks_given_name = surnames_stand_alone
+                # A Chinese, Japanese or Korean name is whole as one word, and has no letter case.
+                lacks_given_name = surnames_stand_alone and part.lower() != part.upper()
     return people
 
 

@@ -126,6 +126,8 @@ def read(source: Source) -> Graph:
             is_arc = None if said is None else str(said).lower() in ("true", "1")
             collector.add_edge(cells[0], cells[1], values, is_arc, line)
             states_directions |= is_arc is not None
+    if section == "node" and not re.search(r"(?im)^\s*edgedef>", source.text):
+        raise InputError("This GDF file has nodes, but no edgedef> with edges. Is it cut short?")
     source.report.y_up = True
     if states_directions:
         return collector.graph(directed=False)

@@ -142,6 +142,8 @@ def read(source: Source) -> Graph:
     collector = Collector(source, untyped=True)
     for node, values in nodes.items():
         collector.add_node(node, values)
+    if not listed and not re.search(r"(?i)\*\s*tie\s+data", source.text):
+        raise InputError("This VNA file has nodes, but no *tie data with edges. Is it cut short?")
     has_weights = any(name.lower() == "weight" for _, values, _ in ties[:1] for name in values)
     for ends, values, line in ties:
         if not has_weights:

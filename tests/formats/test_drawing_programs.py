@@ -125,3 +125,9 @@ def test_each_column_of_ties_in_vna_is_a_kind(read):
     assert graph.records[["kind", "weight"]].to_numpy().tolist() == [["likes", 2], ["helps", 1], ["helps", 3]]
     assert_edges(read(text, relation="likes"), "a>b:2")
     assert read(text, weight="").records["likes"].tolist() == [2, 0]
+
+
+@pytest.mark.parametrize("text", ["nodedef>name\na\nb\n", "*node data\nID\na\nb\n"])
+def test_a_file_without_its_section_of_edges_is_refused(read, text):
+    with pytest.raises(nl.InputError, match="edges"):
+        read(text)
