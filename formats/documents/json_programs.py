@@ -85,7 +85,7 @@ def _from_vosviewer(network: Item, source: Source) -> Item:
 
 def _from_vis_positions(listed: list[Item]) -> Item:
     """Return the graph of nodes that each list their connections, so that an edge stands at both its ends."""
-    pairs = {}
+    pairs: dict[frozenset[str], list[str]] = {}
     for node in listed:
         for other in as_list(node["connections"], "connections"):
             ends = [str(node["id"]), str(other)]
