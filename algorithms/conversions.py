@@ -9,7 +9,7 @@ import pandas as pd
 
 from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import as_times
+from nodelens.algorithms.dates import Hints, as_times, on_their_own_clock
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.pool import spans
 from nodelens.algorithms.records import Roles
@@ -106,13 +106,14 @@ def with_roles(
     for role in ("time", "end"):
         if column := chosen.get(role):
             try:
-                data[column], how, _ = as_times(data[column], column, dayfirst)
+                times = as_times(data[column], column, Hints(dayfirst))
             except InputError as error:
                 if asked[role]:
                     raise
                 notes.append(f"The column {quote(column)} stays text. {error}")
             else:
-                notes += [f"Read {quote(column)} as {how}."] if how else []
+                data[column] = on_their_own_clock(times)
+                notes += [f"Read {quote(column)} as {times.how}."] if times.how else []
     return data, Roles(**chosen), notes
 
 

@@ -1,8 +1,10 @@
 """Text and numbers as moments in time, however they are spelled. Dates come out in UTC."""
 
 import re
+import time
 import warnings
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +12,19 @@ import pandas as pd
 import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.date_order import (
+    DAY_AND_MONTH,
+    NoDate,
+    day_comes_first,
+    in_their_century,
+    year_comes_first,
+)
+from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.zones import offsets_in, on_the_clock, with_offsets_for_names
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(st|nd|rd|th)?\.?"
-_DAY_AND_MONTH = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d{2})\b"
+_WEEK = r"\d{4}-?w\d\d?(-?[1-7])?"
 _CLOCK = r"(\s*(,|t|at|:|-)?\s*\d\d?(:\d\d|\d{3,5}|\s*[ap]\.?m).*)?$"
 _WEEKDAY = r"(?i)^((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
 _FULL_DATES = (
@@ -22,8 +32,9 @@ _FULL_DATES = (
     r"\d\d?[./-]\d\d?[./-]\d{4}",
     r"\d{4}年\s*\d\d?月\s*\d\d?日",
     rf"{_DAY}[ /-]*{_MONTH}[ ,/-]*(\d{{4}}|\d\d)",
-    rf"{_MONTH}[ /-]*{_DAY}[ ,/-]+(\d\d:\d\d:\d\d( \S+)? )?\d{{4}}",
+    rf"{_MONTH}[ /-]*{_DAY}[ ,/-]+(\d\d:\d\d:\d\d( \S+)? )?\d{{4}}( [+-]\d{{4}})?",
     r"\d{8}t\d{4,6}z?",
+    _WEEK,
 )
 # These could also be codes or version numbers, so they count only in a column that is known to hold dates.
 _SHORT_DATES = (
@@ -34,32 +45,42 @@ _SHORT_DATES = (
 )
 _GAP = r"(?i)|na|n/a|#n/a|nan|nat|null|none|unknown|-|\?|\\n"
 _NAMED = re.compile(r"date|time|year|\bday|month|when|since|created|^start$|datum|jahr|fecha", re.IGNORECASE)
+UNITS = {  # in seconds
+    "seconds": 1,
+    "minutes": 60,
+    "hours": 3600,
+    "days": 86_400,
+    "milliseconds": 1e-3,
+    "microseconds": 1e-6,
+    "nanoseconds": 1e-9,
+}
+PLAIN_NUMBERS = "numbers"  # in the place of a unit: they are no dates
+_MOST_SECONDS = 2e11  # about the year 8000
 _UNIX_UNITS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _UNIX_SECONDS = 1e8, 4.2e9  # from 1973 to 2103: smaller numbers are likelier to count from a study's start
-_SPREADSHEET_DAYS = 10_000, 75_000  # from 1927 to 2105
+_FIRST_SPREADSHEET_DAY = 10_000  # in 1927
+_DAYS_AHEAD = 3650
 _DAYS_BEFORE_1970 = 25_569  # as spreadsheets count them
 _SAMPLE = 1000
 DATES = "datetime64[us, UTC]"
 
 
-class DayOrMonth(InputError):
-    """Dates such as 03/04/2023 can be read in two ways."""
+class Hints(NamedTuple):
+    """What the user has said about a column of times."""
 
-    ADVICE = " Set the option dayfirst to say which, or write the dates as year-month-day."
+    dayfirst: bool | None = None
+    yearfirst: bool | None = None
+    unit: str | None = None  # one of UNITS
 
 
-class NoDate(InputError):
-    """``text`` stands among dates, but is none."""
-
-    def __init__(self, message: str, text: str) -> None:
-        super().__init__(message)
-        self.text = text
+_NO_HINTS = Hints()
 
 
 class Times(NamedTuple):
     values: pd.Series  # dates, or numbers as they were given
     how: str = ""  # what was assumed in reading them, for a note
     dayfirst: bool | None = None  # None unless the dates start with a day or a month
+    offsets: pd.Series | None = None  # the hours from UTC of those dates that are fixed moments
 
 
 def is_named_like_a_date(name: str) -> bool:
@@ -86,37 +107,10 @@ def holds_dates(column: pd.Series, name: str) -> bool:
     return bool(len(found) and found.all() and not _trimmed(sample).dropna().str.isdigit().all())
 
 
-def _day_comes_first(texts: pd.Series, name: str, dayfirst: bool | None) -> bool | None:
-    days = texts.str.replace(f"{_DAY_AND_MONTH}.*", r"\1\2\3", regex=True).drop_duplicates()
-    fields = days[texts[days.index].str.match(_DAY_AND_MONTH)].str.extract(r"^(\d+)([./-])(\d+)$")
-    if fields.empty:
-        return None
-    first, second = (fields[place].astype(int) for place in (0, 2))
-    if dayfirst is not None:
-        if (months := second if dayfirst else first).max() > 12:
-            text, order = texts[months.idxmax()], "day" if dayfirst else "month"
-            raise NoDate(f"In the column {quote(name)}, {quote(text)} can't have the {order} first.", text)
-        return dayfirst
-    if first.max() > 12 and second.max() > 12:
-        one, other = (texts[(field > 12).idxmax()] for field in (first, second))
-        message = (
-            f"In the column {quote(name)}, {quote(one)} puts the day first and {quote(other)} the month."
-        )
-        raise NoDate(message, other)
-    if max(first.max(), second.max()) > 12:
-        return bool(first.max() > 12)
-    if (fields[1] != ".").any() and (first != second).any():  # no country puts the month first with points
-        raise DayOrMonth(
-            f"In the column {quote(name)}, {quote(texts[(first != second).idxmax()])} could put the day or "
-            f"the month first.{DayOrMonth.ADVICE}"
-        )
-    return True
-
-
 def _plainly_spelled(texts: pd.Series, dayfirst: bool | None) -> pd.Series:
     """As pandas reads them rightly."""
     if dayfirst is not None:
-        texts = texts.str.replace(_DAY_AND_MONTH, r"\3/\1/\4" if dayfirst else r"\1/\3/\4", regex=True)
+        texts = texts.str.replace(DAY_AND_MONTH, r"\3/\1/\4" if dayfirst else r"\1/\3/\4", regex=True)
     for spelling, plain in (
         (r"^(\d{4})年\s*(\d+)月\s*(\d+)日", r"\1-\2-\3"),
         (r"(/\d{4}):(\d\d:)", r"\1 \2"),  # a web server's log
@@ -124,14 +118,28 @@ def _plainly_spelled(texts: pd.Series, dayfirst: bool | None) -> pd.Series:
         (r"(GMT|UTC)([+-]\d)", r"\2"),  # dateutil would turn this sign around
     ):
         texts = texts.str.replace(spelling, plain, regex=True)
-    return texts
+    return with_offsets_for_names(texts)
 
 
-def _parse_spellings(texts: pd.Series, name: str, dayfirst: bool | None) -> Times:
+def _from_weeks(texts: pd.Series) -> pd.Series:
+    """Return ISO weeks, such as 2023-W10 or 2023-W10-3, as dates. A week starts on its Monday."""
+    parts = texts[texts.str.match(f"(?i){_WEEK}$")].str.extract(r"(?i)(\d{4})-?w(\d\d?)-?(\d)?")
+    spelled = parts[0] + " " + parts[1] + " " + parts[2].fillna("1")
+    return pd.to_datetime(spelled, errors="coerce", format="%G %V %u", utc=True).astype(DATES)
+
+
+def _parse_spellings(texts: pd.Series, name: str, hints: Hints) -> Times:
     given = _trimmed(texts)
-    dayfirst = _day_comes_first(given.dropna(), name, dayfirst)
-    left = _plainly_spelled(given.dropna()[like_dates(given, short=True)], dayfirst)
-    dates = pd.Series(pd.NaT, given.index, DATES)
+    left = given.dropna()
+    has_short_year = ~left.str.contains(r"(?:^|[^\d+])\d{4}")
+    yearfirst = year_comes_first(left, name, hints.dayfirst) if hints.yearfirst is None else hints.yearfirst
+    if yearfirst:
+        left = left.str.replace(r"^(\d\d)[./-](\d\d?)[./-](\d\d?)\b", r"20\1-\2-\3", regex=True)
+    dayfirst = day_comes_first(left, name, hints.dayfirst)
+    left = _plainly_spelled(left[like_dates(given, short=True)], dayfirst)
+    offsets = offsets_in(left.reindex(given.index))
+    dates = _from_weeks(left).reindex(given.index)
+    left = left[~left.str.match(f"(?i){_WEEK}$")]
     with warnings.catch_warnings(action="ignore"):
         # One layout for all is a hundred times as quick as working out that of each.
         for layout in ("ISO8601", guess_datetime_format(left.iloc[0]) if len(left) else None, "mixed"):
@@ -141,28 +149,37 @@ def _parse_spellings(texts: pd.Series, name: str, dayfirst: bool | None) -> Time
     if (bad := dates.isna() & given.notna()).any():
         text = texts[bad.idxmax()]
         raise NoDate(f"In the column {quote(name)}, {quote(text)} is not a full date.", text)
+    if len(short := has_short_year.index[has_short_year]):
+        dates[short] = in_their_century(dates[short])
     how = "" if dayfirst is None else f"dates with the {'day' if dayfirst else 'month'} first"
-    return Times(dates, how, dayfirst)
+    return Times(dates, "dates with the year first" if yearfirst else how, dayfirst, offsets)
 
 
-def parse_dates(texts: pd.Series, name: str, dayfirst: bool | None = None) -> Times:
+def parse_dates(texts: pd.Series, name: str, hints: Hints = _NO_HINTS) -> Times:
     """Gaps stay gaps. Raises DayOrMonth or NoDate, and never guesses."""
     texts = texts.astype("str")
-    for kind in (pa.timestamp("us"), pa.timestamp("us", "UTC")):
+    for unit, zone in product(("us", "ns"), (None, "UTC")):
         with suppress(pa.ArrowInvalid):  # ISO 8601, which Arrow reads ten times as fast
-            pa.array(texts[:1]).cast(kind)
-            dates = pa.array(texts).cast(kind).cast(pa.timestamp("us", "UTC"))
-            return Times(pd.Series(dates.to_pandas().array, texts.index, DATES, copy=False))
+            pa.array(texts[:1]).cast(pa.timestamp(unit, zone))
+            dates = pa.array(texts).cast(pa.timestamp(unit, zone)).cast(pa.timestamp(unit, "UTC"))
+            values = pd.Series(dates.to_pandas().array, texts.index, f"datetime64[{unit}, UTC]", copy=False)
+            return Times(values, offsets=offsets_in(texts) if zone else None)
     codes, spellings = pd.factorize(texts)
-    parsed = _parse_spellings(pd.Series(spellings), name, dayfirst)
-    return parsed._replace(values=pd.Series(parsed.values.array.take(codes, allow_fill=True), texts.index))
+    parsed = _parse_spellings(pd.Series(spellings), name, hints)
+
+    def of_each_row(values: pd.Series) -> pd.Series:
+        return pd.Series(values.array.take(codes, allow_fill=True), texts.index)
+
+    offsets = None if parsed.offsets is None else of_each_row(parsed.offsets)
+    return parsed._replace(values=of_each_row(parsed.values), offsets=offsets)
 
 
-def _from_microseconds(counts: pd.Series) -> pd.Series:
+def _from_counts(counts: pd.Series, unit: str = "us") -> pd.Series:
     whole = counts if counts.dtype.kind != "f" else counts.round().astype("Int64")
     gap = np.iinfo(np.int64).min  # which NumPy takes for "not a time"
     ticks = whole.to_numpy(np.int64, na_value=gap) if whole.hasnans else whole.to_numpy(np.int64)
-    return pd.Series(pd.DatetimeIndex(ticks, dtype=DATES, copy=False), counts.index, copy=False)
+    dates = pd.DatetimeIndex(ticks, dtype=f"datetime64[{unit}, UTC]", copy=False)
+    return pd.Series(dates, counts.index, copy=False)
 
 
 def _from_digits(numbers: pd.Series) -> pd.Series | None:
@@ -187,37 +204,70 @@ def _unix_unit(numbers: pd.Series) -> str | None:
     return next(fitting, None)
 
 
-def times_of_numbers(numbers: pd.Series, name: str) -> Times:
+def _since_1970(numbers: pd.Series, unit: str, how: str) -> Times:
+    if numbers.dtype.itemsize < 8:
+        numbers = numbers.astype("float64" if numbers.dtype.kind == "f" else "Int64")
+    if float(numbers.abs().max()) * UNITS[unit] > _MOST_SECONDS:
+        raise InputError(f"{quote(numbers.abs().max())} is too large to be a number of {unit}.")
+    if unit != "nanoseconds":
+        dates = _from_counts(numbers * round(10**6 * UNITS[unit]))
+    elif (numbers % 1000).any():
+        dates = _from_counts(numbers, "ns")
+    else:
+        dates = _from_counts(numbers // 1000)
+    return Times(dates, how, offsets=pd.Series(np.broadcast_to(0.0, len(dates)), dates.index, copy=False))
+
+
+def _are_spreadsheet_days(numbers: pd.Series, name: str) -> bool:
+    """The seconds of a day fall in the same range. But they reach into the future, and stamps are whole."""
+    soon = _DAYS_BEFORE_1970 + time.time() / 86_400 + _DAYS_AHEAD
+    if not (numbers.min() > _FIRST_SPREADSHEET_DAY and numbers.max() < soon):
+        return False
+    if re.search(r"date|datum|fecha", name, re.IGNORECASE):
+        return True
+    return bool(re.search(r"stamp|sent|created", name, re.IGNORECASE) and (numbers % 1).any())
+
+
+def times_of_numbers(numbers: pd.Series, name: str, unit: str | None = None) -> Times:
     """Dates where the numbers stand for some, and otherwise the numbers, such as years or seconds."""
-    if not numbers.count() or np.isinf(float(numbers.min())):
+    if not numbers.count() or np.isinf(float(numbers.min())) or unit == PLAIN_NUMBERS:
         return Times(numbers)
+    if unit:
+        one_of("time_unit", unit, [*UNITS, PLAIN_NUMBERS])
+        return _since_1970(numbers, unit, f"{unit}, which count from midnight on 1 January 1970")
     if (dates := _from_digits(numbers)) is not None:
         return Times(dates, "dates in digits: year, month and day")
     if unit := _unix_unit(numbers):
-        if numbers.dtype.itemsize < 8:
-            numbers = numbers.astype("float64" if numbers.dtype.kind == "f" else "Int64")
-        size = _UNIX_UNITS[unit]
-        counts = numbers // 1000 if unit == "nanoseconds" else numbers * (10**6 // size)
-        return Times(_from_microseconds(counts), f"Unix times in {unit}, UTC")
-    is_named = re.search(r"date|datum|fecha|stamp|sent|created", name, re.IGNORECASE)
-    if is_named and _SPREADSHEET_DAYS[0] < numbers.min() and numbers.max() < _SPREADSHEET_DAYS[1]:
+        return _since_1970(numbers, unit, f"Unix times in {unit}, UTC")
+    if _are_spreadsheet_days(numbers, name):
         seconds = ((numbers.astype(float) - _DAYS_BEFORE_1970) * 86_400).round()
-        return Times(_from_microseconds(seconds * 10**6), "a spreadsheet's day numbers")
+        return Times(_from_counts(seconds * 10**6), "a spreadsheet's day numbers")
     return Times(numbers)
 
 
-def as_times(column: pd.Series, name: str, dayfirst: bool | None = None) -> Times:
-    """Any column as dates in UTC, or as numbers."""
+def as_times(column: pd.Series, name: str, hints: Hints = _NO_HINTS) -> Times:
+    """Any column as dates in UTC, or as numbers. One that holds dates already stays as it is."""
     if column.dtype.kind == "M":
-        return Times(column)
+        return Times(column, offsets=None if column.dt.tz is None else pd.Series(0.0, column.index))
     if column.dtype.kind in "iuf":
-        return times_of_numbers(column, name)
-    with suppress(ValueError):
+        return times_of_numbers(column, name, hints.unit)
+    try:
         pd.to_numeric(_trimmed(column[:_SAMPLE]))  # fails early for dates
-        numbers = pd.to_numeric(_trimmed(column))
-        if numbers.count():
-            return times_of_numbers(numbers, name)
-    return parse_dates(column, name, dayfirst)
+        numbers = pd.to_numeric(_trimmed(column), dtype_backend="numpy_nullable")
+    except ValueError:
+        return parse_dates(column, name, hints)
+    if not numbers.count():
+        return parse_dates(column, name, hints)
+    times = times_of_numbers(numbers, name, hints.unit)  # floats would lose the nanoseconds
+    return times if times.how else Times(pd.to_numeric(_trimmed(column)))
+
+
+def on_their_own_clock(times: Times, zone: str | None = None) -> pd.Series:
+    """Return the values in the zone that the user names, or else in the one that the dates give."""
+    values = times.values
+    if values.dtype.kind != "M" or not (zone or times.offsets is not None):
+        return values
+    return on_the_clock(in_utc(values), times.offsets, zone)
 
 
 def in_utc(column: pd.Series) -> pd.Series:

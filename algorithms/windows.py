@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.dates import DayOrMonth, as_times, in_utc, parse_dates, time_text, times_of_numbers
+from nodelens.algorithms.date_order import DayOrMonth
+from nodelens.algorithms.dates import as_times, in_utc, parse_dates, time_text, times_of_numbers
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.merging import KERNEL_FROM
 
@@ -85,6 +86,9 @@ class Timeline:
         if self.has_dates and not all(column.dtype.kind == "M" for column in given):
             raise InputError("The records' times and their ends must both be dates, or both be numbers.")
         self._given = given
+        # Windows are cut in the times' own unit, so that a nanosecond tells two records apart.
+        self._unit = "ns" if self.has_dates and all(column.dt.unit == "ns" for column in given) else "us"
+        self._per_tick = 1000 if self._unit == "ns" else 1
 
     @staticmethod
     def _parsed(column: pd.Series) -> pd.Series:
@@ -105,12 +109,12 @@ class Timeline:
         return f"from {first} to {last}"
 
     def _numbers(self, column: pd.Series, gaps_last: bool) -> Array:
-        """Dates as microseconds, so that they compare as plain numbers."""
+        """Dates as counts of their unit, so that they compare as plain numbers."""
         if not self.has_dates:
             return column.to_numpy(np.float64, na_value=np.inf if gaps_last else -np.inf)
         if not column.count():
             return np.full(len(column), _LATEST if gaps_last else _EARLIEST)
-        counts = column.dt.as_unit("us").array.asi8
+        counts = column.dt.as_unit(self._unit).array.asi8
         return np.where(column.isna(), _LATEST, counts) if gaps_last and column.hasnans else counts
 
     @cached_property
@@ -128,7 +132,10 @@ class Timeline:
     def _bound(self, moment: Any, is_included_end: bool = False) -> Any:
         if self.has_dates:
             date = close_of(moment) if is_included_end and isinstance(moment, str) else as_date(moment)
-            return int(date.as_unit("us").asm8.view(np.int64)) + is_included_end
+            count = int(date.floor("us").as_unit("us").asm8.view(np.int64)) * self._per_tick
+            if self._unit == "ns":
+                count += date.nanosecond
+            return min(max(count + is_included_end, _EARLIEST), _LATEST)
         with suppress(TypeError, ValueError):
             if not np.isnan(number := float(moment)):
                 return np.nextafter(number, np.inf) if is_included_end else number
@@ -139,22 +146,24 @@ class Timeline:
     @cached_property
     def chronology(self) -> Chronology:
         starts, ends = (
-            np.where(one == _LATEST, np.inf, np.where(one == _EARLIEST, -np.inf, one))
+            np.where(one == _LATEST, np.inf, np.where(one == _EARLIEST, -np.inf, one // self._per_tick))
             if self.has_dates
             else one
             for one in self._lives
         )
-        rows = np.arange(len(starts)) if self._is_in_order else np.argsort(starts, kind="stable")
+        rows = np.arange(len(starts)) if self._is_in_order else np.argsort(self._lives[0], kind="stable")
         rows = rows[np.isfinite(starts[rows])] if self.ends is None else rows
         ordered = starts[rows]
         return Chronology(rows, ordered, ordered if self.ends is None else ends[rows])
 
     def tick(self, moment: Any) -> float:
-        return float(self._bound(moment))
+        bound = self._bound(moment)
+        return float(bound // self._per_tick if self.has_dates else bound)
 
     def ticks(self, moments: pd.Series) -> Array:
         if moments.dtype.kind in ("M" if self.has_dates else "iuf"):
-            return self._numbers(in_utc(moments), gaps_last=True).astype(float)
+            counts = self._numbers(in_utc(moments), gaps_last=True)
+            return (counts // self._per_tick if self.has_dates else counts).astype(float)
         return np.array([self.tick(moment) for moment in moments], float)
 
     def moments(self, ticks: Array) -> pd.Series:

@@ -10,8 +10,12 @@ import typer
 
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions
 
-_TYPES = {"link": list[str] | None, "thesaurus": Path | None}
-_SWITCHES = {"directed": "--directed/--undirected", "dayfirst": "--dayfirst/--monthfirst"}
+_TYPES = {"link": list[str] | None, "meanings": list[str] | None, "thesaurus": Path | None}
+_SWITCHES = {
+    "directed": "--directed/--undirected",
+    "dayfirst": "--dayfirst/--monthfirst",
+    "yearfirst": "--yearfirst/--yearlast",
+}
 
 
 def _flag(name: str, kind: Any, help: str) -> inspect.Parameter:

@@ -1,11 +1,13 @@
 """The user's choices about how to read a file, and the reader's report of the choices that it made."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from nodelens.algorithms.cleaning.thesaurus import entries_of
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.column_names import plain
+from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.meanings.rules import MEANINGS
 
 if TYPE_CHECKING:
     from nodelens.formats.project import Project
@@ -15,6 +17,20 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "spa
 
 def _option(label: str, help: str) -> Any:
     return field(default=None, metadata={"label": label, "help": help})
+
+
+def _meanings_of(given: Any) -> tuple[tuple[str, str], ...]:
+    """Return the pairs in a dict, in a list of pairs, or in texts such as "dept=category"."""
+    entries = given.items() if isinstance(given, Mapping) else given
+    pairs = []
+    for entry in entries if isinstance(entries, Iterable) and not isinstance(entries, str) else [entries]:
+        pair = entry.rsplit("=", 1) if isinstance(entry, str) else entry
+        if not isinstance(pair, list | tuple) or len(pair) != 2:
+            raise InputError(
+                f"A meaning names its column, as dept=category does, and {quote(entry)} doesn't."
+            )
+        pairs.append((str(pair[0]), one_of(f"The meaning of {quote(pair[0])}", pair[1], MEANINGS)))
+    return tuple(pairs)
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,16 @@ class ReadOptions:
     end: str | None = _option("End", "The column that says until when a record lives, or '' for none.")
     kind: str | None = _option("Kind", "The column that gives each record's kind of tie, or '' for none.")
     dayfirst: bool | None = _option("Dates", "Whether 03/04/2023 starts with the day or the month.")
+    yearfirst: bool | None = _option("Short years", "Whether 23-03-14 starts with the year.")
+    zone: str | None = _option("Time zone", "That of the log's clock, such as Europe/Berlin or +02:00.")
+    time_unit: str | None = _option(
+        "The times count", "What times that are numbers count, such as seconds; or numbers, for no dates."
+    )
+    nobody: str | None = _option("Nobody", "What stands for no node in an end, or '' for only an empty cell.")
+    zeros: str | None = _option("Pairs with 0", "In a table of all pairs: skip or keep.")
+    meanings: tuple[tuple[str, str], ...] | None = _option(
+        "Meanings", "What a column means, such as dept=category or km=length. It may repeat."
+    )
     repeats: str | None = _option("Repeated edges", "How their weights merge: sum, mean, max, min or first.")
     project: str | None = _option("Project onto", "One side of a two-mode graph.")
     network: str | None = _option("Network", "What to link, such as values, survey, coauthors or keywords.")
@@ -72,6 +98,15 @@ class ReadOptions:
             object.__setattr__(self, "link", tuple(map(str, listed)) or None)
         if self.thesaurus is not None:
             object.__setattr__(self, "thesaurus", entries_of(self.thesaurus))
+        if self.meanings is not None:
+            object.__setattr__(self, "meanings", _meanings_of(self.meanings) or None)
+
+    def meaning_of(self, column: str) -> str | None:
+        """Return what the user says that a column means. Its name may be in another letter case."""
+        given = self.meanings or ()
+        exact = [meaning for name, meaning in given if name == column]
+        alike = [meaning for name, meaning in given if plain(name) == plain(column)]
+        return next(iter(exact or alike), None)
 
 
 # What the option network can ask for, with a title for each.
@@ -115,10 +150,11 @@ class Answer(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A doubt that didn't stop the reading. The reader took the likeliest answer, and the preview asks."""
+    """A doubt, which the preview asks with a button for each answer."""
 
     text: str
-    settled_by: str  # such as "the option dayfirst"
+    option: str  # the one that settles it
+    settings: str  # what to set that to, for a message
     answers: list[Answer]
 
 
@@ -147,11 +183,17 @@ class ReadReport:
         if offered is not None:
             self.offered[option] = list(offered)
 
+    def ask(self, question: Question) -> NoReturn:
+        """Stop the reading, since any answer that it took might be wrong."""
+        self.questions.append(question)
+        raise AmbiguousInput(question.text, question.option, question.settings)
+
     def take_from_table(self, other: "ReadReport") -> None:
         """Some options hold for node tables too, so the preview must offer them."""
         for option in ("key", "on", "unmatched"):
             if option in other.chosen:
                 self.record(option, other.chosen[option], other.offered[option])
-        if "dayfirst" in other.chosen:
-            self.chosen.setdefault("dayfirst", other.chosen["dayfirst"])
+        for option in ("dayfirst", "yearfirst"):
+            if option in other.chosen:
+                self.chosen.setdefault(option, other.chosen[option])
         self.questions += [question for question in other.questions if question not in self.questions]

@@ -9,9 +9,12 @@ import pandas as pd
 
 from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import DayOrMonth, NoDate, as_times, in_utc, time_text
+from nodelens.algorithms.date_order import DayOrMonth, NoDate, YearOrDay
+from nodelens.algorithms.dates import Hints, Times, as_times, in_utc, on_their_own_clock, time_text
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.records import Records, Roles, named_by_role
+from nodelens.algorithms.zones import OFFSETS
+from nodelens.formats.cautions import Caution
 from nodelens.formats.options import AmbiguousInput, Answer, Question
 from nodelens.formats.source import Source
 from nodelens.formats.spans import spans_in
@@ -26,37 +29,42 @@ class Timed(NamedTuple):
     rows: Array | None = None  # if edges were split in time, the row that each record comes from
 
 
-def _ask_for_the_day(source: Source) -> None:
+def _question(error: DayOrMonth) -> Question:
     answers = [Answer("Day first", {"dayfirst": True}), Answer("Month first", {"dayfirst": False})]
-    doubt = "Does the day or the month come first in the dates?"
-    source.report.record("dayfirst", None)
-    if not any(question.text == doubt for question in source.report.questions):
-        source.report.questions.append(Question(doubt, "the option dayfirst", answers))
+    if isinstance(error, YearOrDay):
+        answers = [Answer("Year first", {"yearfirst": True}), *answers]
+        return Question("Do the dates start with the year?", "yearfirst", "True or False", answers)
+    settings = "True for the day, or False for the month"
+    return Question("Does the day or the month come first in the dates?", "dayfirst", settings, answers)
 
 
-def read_times(column: pd.Series, name: str, source: Source, line_of: LineOf, is_asked: bool) -> pd.Series:
+def read_times(column: pd.Series, name: str, source: Source, line_of: LineOf, is_asked: bool) -> Times:
     """Dates or numbers. What can't be read stays text with a note, unless the user asked for it as a time."""
+    options = source.options
     try:
-        times, how, dayfirst = as_times(column, name, source.options.dayfirst)
+        times = as_times(column, name, Hints(options.dayfirst, options.yearfirst, options.time_unit))
     except DayOrMonth as error:
+        question = _question(error)
+        source.report.record(question.option, None)
+        source.report.record("dayfirst", None)
         if is_asked:
             doubt = str(error).removesuffix(error.ADVICE)
-            source.report.record("dayfirst", None)
-            raise AmbiguousInput(doubt, "dayfirst", "True for the day, or False for the month") from error
-        _ask_for_the_day(source)
-        source.notes.append(f"{error} Until then they stay text.")
-        return column
+            raise AmbiguousInput(doubt, question.option, question.settings) from error
+        if question not in source.report.questions:
+            source.report.questions.append(question)
+        source.notes.append(Caution(f"{error} Until then they stay text."))
+        return Times(column)
     except NoDate as error:
         located = InputError(str(error), line_of(int((column.astype(str) == error.text).argmax())))
         if is_asked:
             raise located from error
-        source.notes.append(f"The column {quote(name)} stays text. {located}")
-        return column
-    if dayfirst is not None:
-        source.report.record("dayfirst", dayfirst)
+        source.notes.append(Caution(f"The column {quote(name)} stays text. {located}"))
+        return Times(column)
+    if times.dayfirst is not None:
+        source.report.record("dayfirst", times.dayfirst)
         source.report.reasons["dayfirst"] = "Some dates can be read in only this way."
-    if how:
-        source.notes.append(f"Read {quote(name)} as {how}.")
+    if times.how:
+        source.notes.append(f"Read {quote(name)} as {times.how}.")
     return times
 
 
@@ -116,6 +124,24 @@ def _check(data: pd.DataFrame, roles: Roles, source: Source, line_of: LineOf) ->
         )
 
 
+def _keep_offsets(data: pd.DataFrame, times: Times, source: Source) -> None:
+    """Senders live in several zones, and summer moves the clock. Each record's hour is then its own."""
+    if times.values.dtype.kind != "M":
+        return
+    source.report.record("zone", None)
+    offsets = times.offsets
+    if (
+        offsets is not None
+        and offsets.min() < offsets.max()
+        and not source.options.zone
+        and OFFSETS not in data
+    ):
+        data[OFFSETS] = offsets
+        source.notes.append(
+            f"The times are in several zones. {quote(OFFSETS)} has each one's hours from UTC."
+        )
+
+
 def with_times(records: Records, roles: Roles, lists_spans: bool, source: Source, line_of: LineOf) -> Timed:
     if roles.time is None:
         return Timed(records, roles)
@@ -125,12 +151,18 @@ def with_times(records: Records, roles: Roles, lists_spans: bool, source: Source
         return line_of(record if rows is None else int(rows[record]))
 
     data = records.data.copy(deep=False)
+    zone = source.options.zone
     for role, name in (("time", roles.time), ("end", roles.end)):
-        if name is not None and data[name].count():
-            data[name] = read_times(
-                data[name], name, source, line_of_record, bool(getattr(source.options, role))
-            )
-    data[roles.time] = _with_time_of_day(data, str(roles.time), source)
+        if name is None or not data[name].count():
+            continue
+        if data[name].dtype.kind in "iuf":
+            source.report.record("time_unit", None)
+        times = read_times(data[name], name, source, line_of_record, bool(getattr(source.options, role)))
+        data[name] = times.values
+        if role == "time":
+            times = times._replace(values=_with_time_of_day(data, name, source))
+            _keep_offsets(data, times, source)
+        data[name] = on_their_own_clock(times, zone)
     _check(data, roles, source, line_of_record)
     return Timed(records._replace(data=data), roles, rows)
 

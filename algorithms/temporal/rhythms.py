@@ -11,20 +11,54 @@ from nodelens.algorithms.errors import InputError, real_number, whole_number
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.temporal.snapshots import edges_in_time
-from nodelens.algorithms.temporal.steps import DAY, HOUR
+from nodelens.algorithms.temporal.steps import DAY
+from nodelens.algorithms.zones import OFFSETS
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
-def rhythm(graph: Graph, utc_offset: float = 0) -> pd.DataFrame:
-    """How many records start on each weekday, in each hour from 0 to 23. ``utc_offset`` is in hours.
+def _local_times(graph: Graph, utc_offset: float | None) -> pd.Series:
+    """Return what the clock showed when each record began."""
+    data = graph.record_arrays.data
+    given = data[graph.roles.time]
+    in_utc = graph.timeline.times.dt.tz_localize(None)
+    if utc_offset is not None:
+        return in_utc + pd.Timedelta(hours=real_number("utc_offset", utc_offset, -12, 14))
+    if _has_offsets(graph):
+        return in_utc + pd.to_timedelta(data[OFFSETS].astype(float).fillna(0), unit="h")
+    return given.dt.tz_localize(None) if given.dtype.kind == "M" else in_utc
+
+
+def _has_offsets(graph: Graph) -> bool:
+    offsets = graph.record_arrays.data.get(OFFSETS)
+    return offsets is not None and offsets.dtype.kind in "iuf" and not (offsets.abs() > 24).any()
+
+
+def usual_offset(graph: Graph) -> float:
+    """Return the hours by which the clock of most records is ahead of UTC."""
+    ahead = _local_times(graph, None) - graph.timeline.times.dt.tz_localize(None)
+    return float((ahead / pd.Timedelta(hours=1)).mode().get(0, 0))
+
+
+def clock_of(graph: Graph) -> str:
+    """Return the name of the clock on which ``rhythm`` reads the hours."""
+    if _has_offsets(graph):
+        return "each record's own time zone"
+    zone = getattr(graph.record_arrays.data[graph.roles.time].dtype, "tz", None)
+    return "UTC, or the file's own clock if it names no zone" if str(zone or "UTC") == "UTC" else str(zone)
+
+
+def rhythm(graph: Graph, utc_offset: float | None = None) -> pd.DataFrame:
+    """Return how many records start on each weekday, in each hour from 0 to 23, in the log's own time zone.
+
+    Times that count from a study's start have no weekdays. Their rows are "Day 1" to "Day 7" of each week.
 
     Parameters
     ----------
     graph : Graph
         The network.
-    utc_offset : float, default 0
-        The hours by which local time is ahead of UTC.
+    utc_offset : float, optional
+        The hours by which another clock is ahead of UTC, to read the hours on that.
 
     Returns
     -------
@@ -39,10 +73,15 @@ def rhythm(graph: Graph, utc_offset: float = 0) -> pd.DataFrame:
     """
     if not graph.timeline.has_dates:
         raise InputError("This graph's times are numbers, which have no weekday or hour.")
-    starts = graph.timeline.chronology.starts
-    local = starts[np.isfinite(starts)] + HOUR * real_number("utc_offset", utc_offset, -12, 14)
-    hours = ((local + 3 * DAY) // HOUR % 168).astype(int)  # 1970 began on a Thursday
-    return pd.DataFrame(np.bincount(hours, minlength=168).reshape(7, 24), pd.Index(WEEKDAYS, name="weekday"))
+    local = _local_times(graph, utc_offset).dropna()
+    counts_from_a_start = len(local) > 0 and local.min().year == 1970 and local.dt.hour.any()
+    if counts_from_a_start:
+        days = (local - pd.Timestamp(0)).dt.days % 7
+        names = pd.Index([f"Day {day}" for day in range(1, 8)], name="day")
+    else:
+        days = local.dt.day_of_week
+        names = pd.Index(WEEKDAYS, name="weekday")
+    return pd.DataFrame(np.bincount(24 * days + local.dt.hour, minlength=168).reshape(7, 24), names)
 
 
 @kernel

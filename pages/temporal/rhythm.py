@@ -7,7 +7,13 @@ import pandas as pd
 
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.temporal.measures import BURSTINESS
-from nodelens.algorithms.temporal.rhythms import rhythm, tie_durations, timing_against_shuffled
+from nodelens.algorithms.temporal.rhythms import (
+    clock_of,
+    rhythm,
+    tie_durations,
+    timing_against_shuffled,
+    usual_offset,
+)
 from nodelens.components.canvas import show
 from nodelens.components.chart import (
     OBSERVED,
@@ -32,27 +38,40 @@ from nodelens.pages.temporal.shared import (
 )
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-_OFFSET = Parameter("utc_offset", "Hours from UTC", 0, "The clock of those in the log.", (-12, 14, 0.5))
+_NO_DATES = (
+    "These times are plain numbers, so they have no weekday or hour. If they are seconds or minutes, say so "
+    "on the Data page: press Adjust, and set “The times count”."
+)
 
 
-def _offset(opened: OpenGraph) -> list[Any]:
-    return [control("rhythm", _OFFSET, opened.settings)] if opened.graph.timeline.has_dates else []
+def _offset(opened: OpenGraph) -> Parameter:
+    own = usual_offset((opened.whole or opened).graph)
+    return Parameter("utc_offset", "Hours from UTC", own, "The clock of those in the log.", (-12, 14, 0.25))
+
+
+def _controls(opened: OpenGraph) -> list[Any]:
+    return [control("rhythm", _offset(opened), opened.settings)] if opened.graph.timeline.has_dates else []
 
 
 tab = Section(
     "rhythm",
     "Rhythm",
     words=("Burstiness", "How long ties last", "Daily and weekly rhythm"),
-    lay_out=with_times(_offset, slot("rhythm")),
+    lay_out=with_times(_controls, slot("rhythm")),
 )
 
 
 def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if not opened.graph.timeline.has_dates:
-        return [hint("These times are plain numbers, so they have no weekday or hour.")]
-    counts = opened.run("week", "Counting by the hour", rhythm, **settings([_OFFSET], values))
+        return [hint(_NO_DATES)]
+    offset = settings([menu := _offset(opened)], values)
+    if offset["utc_offset"] == menu.default:  # the log's own zone also knows its summer time
+        offset = {}
+    counts = opened.run("week", "Counting by the hour", rhythm, **offset)
+    clock = f"UTC{offset['utc_offset']:+g}" if offset else clock_of(opened.graph)
     days, hours, total = counts.sum(axis=1), counts.sum(), max(counts.to_numpy().sum(), 1)
-    said = f"The busiest weekday is {days.idxmax()}, with {percent(days.max() / total)} of the records"
+    said = f"The busiest {days.index.name} is {days.idxmax()}, "
+    said += f"with {percent(days.max() / total)} of the records"
     if np.count_nonzero(hours) > 1:
         said += f", and the busiest hour starts at {hours.idxmax()}:00, with {percent(hours.max() / total)}"
     cells = heat_map(
@@ -71,6 +90,7 @@ def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return [
         chart("week", "Records by weekday and hour", [cells], x, y, 190, hovermode="closest"),
         reading(f"{said}."),
+        hint(f"The hours are those of {clock}."),
     ]
 
 
