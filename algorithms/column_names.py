@@ -10,19 +10,43 @@ _PLAIN_ENDS = [
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "trg"), ("src", "tgt"),
     ("source", "destination"), ("source", "dest"), ("origin", "destination"), ("origin", "dest"),
     ("start", "end"), ("parent", "child"), ("ego", "alter"), ("quelle", "ziel"), ("von", "nach"),
-    ("origen", "destino"), ("source", "cible"), ("outv", "inv"),
+    ("origen", "destino"), ("source", "cible"), ("outv", "inv"), ("vertex1", "vertex2"),
 ]  # fmt: skip
 # These names say that a row is an arc.
 _DIRECTED_ENDS = [
     ("sender", "receiver"), ("sender", "recipient"), ("payer", "payee"), ("citing", "cited"),
     ("head", "tail"), ("follower", "followee"), ("follower", "followed"), ("subject", "object"),
     ("caller", "callee"), ("caller", "receiver"), ("rater", "ratee"), ("lender", "borrower"),
-    ("exporter", "importer"), ("donor", "recipient"), ("absender", "empfänger"),
+    ("exporter", "importer"), ("donor", "recipient"), ("absender", "empfänger"), ("send", "receive"),
+    ("pre", "post"), ("presynaptic", "postsynaptic"), ("sender", "recipients"), ("winner", "loser"),
+    ("regulator", "target"), ("predator", "prey"),
 ]  # fmt: skip
-_FROM_AND_TO = [("from", "to"), ("von", "nach"), ("von", "an")]
+_FROM_AND_TO = [("from", "to"), ("von", "nach"), ("von", "an"), ("start", "end")]
+# As in start_time and end_time.
+_OF_A_SPAN = {
+    "time",
+    "date",
+    "year",
+    "day",
+    "timestamp",
+    "datetime",
+    "datum",
+}
 _ENDS = [*_PLAIN_ENDS[:10], *_DIRECTED_ENDS, *_PLAIN_ENDS[10:]]
 _NUMBERED = re.compile(r"(node|vertex|id|name|person|user|actor|character|gene|protein|author|item)(1|a)")
-WEIGHTS = ("weight", "weights", "value", "strength", "count", "frequency", "freq", "gewicht", "poids", "peso")
+WEIGHTS = (
+    "weight",
+    "weights",
+    "edgeweight",
+    "value",
+    "strength",
+    "count",
+    "frequency",
+    "freq",
+    "gewicht",
+    "poids",
+    "peso",
+)
 TOTALS = ("total", "totals", "sum", "grandtotal", "all", "summe", "gesamt")
 IDS = ("id", "nodeid", "node", "vertex", "key", "name")
 # A row with one of these is a header.
@@ -31,6 +55,23 @@ ROLES = (
     "u", "v", "node", "vertex", "person", "people", "friend", "user", "actor", "member", "student", "author",
     "character", "employee", "manager", "neighbour", "neighbor", "partner", "contact", "item", "group",
     "event", "movie", "film", "paper", "product", "company", "gene", "protein", "city", "country",
+)  # fmt: skip
+# Columns of two of these hold two kinds of node, even where both count from 1.
+PEOPLE = (
+    "user",
+    "person",
+    "customer",
+    "member",
+    "student",
+    "author",
+    "actor",
+    "player",
+    "director",
+    "reviewer",
+)
+THINGS = (
+    "item", "movie", "film", "product", "order", "book", "artist", "song", "track", "event", "group",
+    "course", "paper", "place", "venue", "business", "game", "recipe", "tag", "project", "company", "bill",
 )  # fmt: skip
 NODE_FILE = re.compile(r"node|vert[ie]|label|attr|class|feat|knoten", re.IGNORECASE)
 EDGE_FILE = re.compile(r"edge|link|\bties\b|\barcs\b|adj|matrix|kanten|^out\.", re.IGNORECASE)
@@ -67,7 +108,8 @@ def _places_of(names: list[str], pairs: list[tuple[str, str]]) -> Iterator[tuple
     worded = [words(name) for name in names[:100]]
     for source, target in pairs:
         for place, own in enumerate(worded):
-            if len(own) > 1 and source in (own[0], own[-1]):
+            marks_an_end = len(own) > 1 and source in (own if source == "source" else (own[0], own[-1]))
+            if marks_an_end and _OF_A_SPAN.isdisjoint(own):
                 twin = [target if word == source else word for word in own]
                 if twin in worded:
                     yield place, worded.index(twin)
@@ -89,6 +131,12 @@ def name_a_direction(names: list[str]) -> bool:
 
 def are_from_and_to(names: list[str]) -> bool:
     return any(_places_of(names, _FROM_AND_TO))
+
+
+def name_two_kinds(first: str, second: str) -> bool:
+    """Return True for names such as userId and movieId."""
+    nouns = {_stem(first), _stem(second)}
+    return len(nouns) == 2 and nouns <= {*PEOPLE, *THINGS} and not nouns.isdisjoint(THINGS)
 
 
 def looks_numbered(names: list[str]) -> bool:

@@ -56,6 +56,17 @@ def compacted(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({name: compact(column) for name, column in table.items()}, table.index)
 
 
+def in_one_column(first: pd.Series, second: pd.Series) -> tuple[pd.Series, int] | None:
+    """Return both in one column and the number of rows on which they agree, or None if they ever differ."""
+    in_both = first.notna() & second.notna()
+    if first.dtype.kind != second.dtype.kind and not {first.dtype.kind, second.dtype.kind} <= set("iuf"):
+        return None
+    if (first[in_both].astype(object) != second[in_both].astype(object)).any():
+        return None
+    both = pd.concat([first.dropna(), second[first.isna()].dropna()]).to_frame()
+    return compact(with_gaps_allowed(both).iloc[:, 0].reindex(first.index)), int(in_both.sum())
+
+
 def is_among(texts: pd.Index | pd.Series, others: pd.Index | pd.Series) -> Array:
     """As ``isin``, which for texts makes a Python object of each of the ``others``."""
     if texts.dtype != "str" or others.dtype != "str":

@@ -25,7 +25,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding:
         return data.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
     stated = re.match(rb"<\?xml[^>]*encoding=.((?!utf)[\w-]+)", data, re.IGNORECASE)
-    text, found = webencodings.decode(
-        data, stated[1].decode() if stated else _likeliest_encoding(data), "strict"
-    )
+    label = _likeliest_encoding(data)
+    if stated and label != "UTF-8":
+        label = stated[1].decode()
+    text, found = webencodings.decode(data, label, "strict")
     return text, found.codec_info.name

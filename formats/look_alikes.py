@@ -6,6 +6,7 @@ import unicodedata
 import pandas as pd
 
 from nodelens.algorithms.errors import counted, quote
+from nodelens.formats.cautions import Caution
 
 _ODD_SPACE = "[\u00a0\u2000-\u200a\u202f]"
 _UNSEEN = "[\u00ad\u200b\u200e\u200f\u2060\ufeff]"
@@ -49,7 +50,15 @@ def loosely(ids: pd.Index) -> pd.Index:
 
 
 def spelled_as(ids: pd.Index, known: pd.Index) -> pd.Index:
-    """Each id as ``known`` has it, where the two are the same text in another Unicode form."""
+    """Each id as ``known`` has it, where the two are one text in two Unicode forms, or one number."""
+    for one, other in ((ids, known), (known, ids)):  # pandas writes 102 as 102.0 in a column with gaps
+        if (
+            len(one)
+            and one[0].endswith(".0")
+            and one.str.fullmatch(r"\d+\.0").all()
+            and other.str.isdigit().all()
+        ):
+            return ids.str.removesuffix(".0") if one is ids else ids + ".0"
     if ids.str.isascii().all():
         return ids
     spelling = dict(zip(composed(known), known, strict=True))
@@ -57,14 +66,34 @@ def spelled_as(ids: pd.Index, known: pd.Index) -> pd.Index:
     return pd.Index([own if exact else spelling.get(key, own) for own, key, exact in pairs], dtype=str)
 
 
-def warnings_for(ids: pd.Index) -> list[str]:
-    """Ids stay exactly as they are in the file, so a slip of the keys makes a node of its own."""
+def _rounded(ids: pd.Index) -> list[str]:
+    if not ids.str.contains("E+", regex=False).any():
+        return []
+    rounded = ids[ids.str.fullmatch(r"\d([.,]\d{1,6})?E\+\d\d")]
+    if rounded.empty:
+        return []
+    return [
+        Caution(
+            f"A spreadsheet has rounded {counted(len(rounded), 'id')}, such as {quote(rounded[0])}, so one "
+            "may stand for several nodes. Export the file again, with those columns as text."
+        )
+    ]
+
+
+def _twins(ids: pd.Index) -> list[str]:
     keys = loosely(ids)
     if keys.equals(ids) or keys.is_unique:
         return []
     twins = keys.duplicated()
     first, second = ids[keys == keys[twins.argmax()]][:2]
     return [
-        f"Kept {counted(int(twins.sum()), 'node')} apart from another that is spelled nearly the same, "
-        f"such as {_revealed(second)} from {_revealed(first)}."
+        Caution(
+            f"Kept {counted(int(twins.sum()), 'node')} apart from another that is spelled nearly the same, "
+            f"such as {_revealed(second)} from {_revealed(first)}."
+        )
     ]
+
+
+def warnings_for(ids: pd.Index) -> list[str]:
+    """Ids stay as they are in the file, so a slip makes a node of its own, and rounding merges some."""
+    return [*_rounded(ids), *_twins(ids)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
@@ -10,8 +10,9 @@ from typing import Any
 import pandas as pd
 
 from nodelens.algorithms import column_names, limits, progress
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.names import suggests_a_length
 from nodelens.algorithms.records import Roles
 from nodelens.formats import look_alikes, looks
 from nodelens.formats.cautions import Caution
@@ -47,6 +48,8 @@ class Source:
     rows: Rows | None = None  # in place of data, where the file came in cells
     container: str | None = None  # the name of the archive or the workbook that held it
     sheet: str | None = None  # its own name, where it is a workbook's only sheet and goes by the file's
+    members: list["Source"] = field(default_factory=list)  # the files that were stacked into it
+    declared_direction: bool | None = None  # whether its workbook says that it is directed
     notes: list[str] = field(default_factory=list)
     report: ReadReport = field(default_factory=ReadReport)
     runs: Runs = field(default_factory=Runs)  # of edges, which have been cut out of the text
@@ -144,6 +147,12 @@ class Source:
         if isinstance(nodes, pd.DataFrame):
             self.notes += looks.notes_on_colours(nodes, "nodes")
         self.notes += looks.notes_on_colours(edge_data, "edges")
+        weight = self.report.chosen.get("weight") or ""
+        meaning = self.options.meaning_of(weight) or ("length" if suggests_a_length(weight) else None)
+        if roles and "weight" in edge_data and meaning and weight != "weight":
+            roles = replace(roles, weight=weight)
+        if meaning == "length":  # two roads between two towns are not one of twice the length
+            repeats = "min"
         graph = Graph(
             nodes,
             sources,
@@ -157,9 +166,4 @@ class Source:
         )
         if "weight" in edge_data and graph.repeated:
             self.report.record("repeats", repeats)
-        if not graph.signed:
-            return graph
-        return graph.with_note(
-            f"The graph is signed, with {counted(int((graph.weights < 0).sum()), 'negative edge')}. Measures "
-            "that read weights as strengths or lengths use the positive edges alone."
-        )
+        return graph

@@ -4,6 +4,7 @@ A menu that is left empty shows what the reader chose. Its values are JSON, so t
 """
 
 import json
+import zoneinfo
 from dataclasses import Field, fields
 from typing import Any
 
@@ -11,6 +12,7 @@ import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, ctx, html, no_update, set_props
 
 from nodelens.algorithms.co_occurrence import COUNTINGS, NORMALISATIONS
+from nodelens.algorithms.dates import PLAIN_NUMBERS, UNITS
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.merging import REPEATS
 from nodelens.components.attributes import labelled
@@ -42,6 +44,8 @@ _ENCODINGS = {
     "cp950": "Chinese, traditional",
     "cp949": "Korean",
 }
+_CONTINENTS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
+_ZONES = sorted(name for name in zoneinfo.available_timezones() if name.startswith(_CONTINENTS))
 _TITLES: dict[str, dict[Any, str]] = {
     "directed": {False: "undirected", True: "directed"},
     "format": {name: format.title for name, format in FORMATS.items()},
@@ -51,6 +55,11 @@ _TITLES: dict[str, dict[Any, str]] = {
     "header": {0: "none"},
     **{role: {"": "none"} for role in ("weight", "time", "end", "kind")},
     "dayfirst": {True: "day first, 31/12", False: "month first, 12/31"},
+    "yearfirst": {True: "year first, 23-12-31", False: "year last, 31-12-23"},
+    "zone": {name: name.replace("_", " ") for name in ("UTC", *_ZONES)},
+    "time_unit": {**{name: name for name in UNITS}, PLAIN_NUMBERS: "nothing: plain numbers"},
+    "nobody": {"": "only an empty cell"},
+    "zeros": {"skip": "are no ties", "keep": "are ties of weight 0"},
     "repeats": {name: f"weights: {name}" for name in REPEATS},
     "network": NETWORKS,
     "by": {"": "the row"},
@@ -62,10 +71,14 @@ _TITLES: dict[str, dict[Any, str]] = {
 _OF_THE_TEXT = ("sheet", "relation", "format", *TEXT_OPTIONS)
 _OF_THE_NETWORK = (
     "link", "by", "source", "target", "split", "threshold", "least", "least_shared", "counting", "normalise",
-    "most", "weight", "time", "end", "kind", "dayfirst", "directed", "repeats", "project", "ends",
-    "key", "on", "unmatched",
+    "most", "weight", "time", "end", "kind", "yearfirst", "dayfirst", "zone", "time_unit", "nobody", "zeros",
+    "directed", "repeats", "project", "ends", "key", "on", "unmatched",
 )  # fmt: skip
-_KEPT_WITH_ANOTHER_NETWORK = ("dayfirst", "key", "on", "unmatched")
+_KEPT_WITH_ANOTHER_NETWORK = ("yearfirst", "dayfirst", "zone", "key", "on", "unmatched")
+_WHEN_NOT_SET = {
+    "project": "no",
+    **dict.fromkeys(("directed", "zone", "time_unit", "split"), "as in the file"),
+}
 _MENUS = {"import-option": ALL}
 _MOST_COLUMNS = 30
 
@@ -76,7 +89,7 @@ def dialog() -> dmc.Modal:
 
 def _title(option: str, value: Any) -> str:
     if value is None:
-        return {"project": "no", "directed": "as in the file"}.get(option, "choose")
+        return _WHEN_NOT_SET.get(option, "choose")
     return _TITLES.get(option, {}).get(value, f"line {value}" if option == "header" else str(value))
 
 
@@ -113,6 +126,7 @@ def _menu(option: Field[Any], own: Any) -> Any:
         label=option.metadata["label"],
         value=_menu_value(option.name, own),
         clearable=True,
+        searchable=option.name == "zone",
         inputWrapperOrder=["label", "input", "description"],
         size="xs",
         **_menu_state(option.name, own, Preview(ReadReport())),
@@ -180,7 +194,9 @@ def _question(question: Question) -> html.Div:
 
 def _outcome(preview: Preview) -> Any:
     if preview.error:
-        return problem(getattr(preview.error, "doubt", str(preview.error)))
+        doubt = getattr(preview.error, "doubt", str(preview.error))
+        is_asked = any(one.text == doubt and one.answers for one in preview.read_report.questions)
+        return hint("Answer the question to open the file.") if is_asked else problem(doubt)
     return listed_notes(preview.notes)
 
 
@@ -208,7 +224,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
     menus = {
         one.name: _menu(one, getattr(reading.options, one.name))
         for one in fields(ReadOptions)
-        if one.name != "thesaurus"
+        if one.name not in ("thesaurus", "meanings")
     }
     buttons = [
         dmc.Button(

@@ -104,12 +104,23 @@ def _of_numbers(column: pd.Series, ends: Ends | None, of_records: bool) -> Meani
     return "category" if _are_codes_of_classes(numbers, ends) else "quantity"
 
 
+def holds_signs(column: pd.Series) -> bool:
+    """Return True for text such as + and −. A dash alone is a gap, and a gene's strand is no sign."""
+    if column.dtype != "str" or plain(str(column.name)).endswith("strand"):
+        return False
+    for cells in (column[:_FEW], column):  # the first few settle most columns
+        signs = pd.Series(cells.dropna().unique(), dtype="str").str.lower().map(SIGNS)
+        if signs.hasnans:
+            return False
+    return bool((signs > 0).any())
+
+
 def _of_texts(column: pd.Series, of_records: bool) -> Meaning:
     texts = column.dropna().astype(str)
     values = pd.Series(texts.unique())
     if values.empty:
         return "category"
-    if of_records and len(values) <= _FEW and values.str.lower().isin(list(SIGNS)).all():
+    if of_records and holds_signs(column):
         return "sign"
     if holds_dates(texts, str(column.name)):
         return "date"

@@ -20,8 +20,7 @@ from nodelens.formats.bibliographies.names import only_names
 from nodelens.formats.bibliographies.papers import cells_of, counts_in, numbers_in, without_repeats
 from nodelens.formats.linking.counting import Linked, link_nodes, linked_graph, repeated_for
 from nodelens.formats.options import PAPER_NETWORKS, AmbiguousInput, Question
-from nodelens.formats.roles.choosing import explain
-from nodelens.formats.roles.evidence import Choice
+from nodelens.formats.roles.choosing import offer
 from nodelens.formats.source import Source
 
 PAPER, TITLES = "paper", "titles"  # the records' column, and the nodes' with a paper on each line
@@ -180,8 +179,8 @@ def _choose(papers: pd.DataFrame, source: Source) -> str:
     if source.options.network or len(offered) == 1:
         source.notes.append(offered[name])
     else:
-        question = Question(f"The papers give {len(offered)} networks.", "the option network", [])
-        explain(Choice(name, "", question=question), "network", offered[name], source)
+        question = Question(f"The papers give {len(offered)} networks.", "network", " or ".join(offered), [])
+        offer(question, offered[name], source)
     return name
 
 

@@ -15,7 +15,7 @@ from nodelens.formats.documents.json_values import Item, as_cells, as_list, flat
 from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.documents.unstated_direction import graph_by_its_pairs
 from nodelens.formats.options import Answer, Question
-from nodelens.formats.roles.choosing import explain
+from nodelens.formats.roles.choosing import explain, offer
 from nodelens.formats.roles.evidence import Choice
 from nodelens.formats.source import Source
 
@@ -133,10 +133,7 @@ def _count_by_position(edges: list[Edge], ids: list[str | None], dialect: _Diale
         chosen = "ids"
         answers = [Answer("By id", {"ends": "ids"}), Answer("By position", {"ends": "positions"})]
         doubt = "Do the links name their nodes by id, or by position in the list? Both would fit."
-        choice = Choice(
-            chosen, "Every end is a node's id.", question=Question(doubt, "the option ends", answers)
-        )
-        explain(choice, "ends", "Took them as ids.", source)
+        offer(Question(doubt, "ends", "ids or positions", answers), "Took them as ids.", source)
     else:
         chosen = "positions"
         explain(

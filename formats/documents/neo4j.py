@@ -20,7 +20,7 @@ _JSON = re.compile(
     r'"type"\s*:\s*"(node|relationship)"[\s\S]*?"labels?"\s*:|"identity"\s*:[^"]*(\{[^}]*\},\s*)?"(labels|start)"'
     r'|"labels"\s*:\s*\[[^\]]*\]\s*,\s*"properties"'
 )
-_CSV = re.compile(r'"?_id"?\W"?_labels|.*:(START_ID|ID)(\(\w*\))?"?([,;|\t]|$)', re.MULTILINE)
+_CSV = re.compile(r'"?_id"?\W"?_labels|.*:(START_ID|ID)(\([^()]*\))?"?([,;|\t]|$)', re.MULTILINE)
 _FIELD = re.compile(r"(?P<name>.*?):(?P<role>[A-Za-z_]+)(?:\[\])?(?:\((?P<group>.*)\))?(?:\{.*\})?")
 _APOC_FIELDS = {"_id": ":ID", "_labels": ":LABEL", "_start": ":START_ID", "_end": ":END_ID", "_type": ":TYPE"}
 _ENDS = ("ID", "START_ID", "END_ID")

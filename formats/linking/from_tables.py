@@ -20,14 +20,15 @@ from nodelens.formats.linking.counting import link_nodes, linked_graph, repeated
 from nodelens.formats.linking.lists import LIST_SEPARATORS, separator_of, split_cells
 from nodelens.formats.linking.shape import Shape
 from nodelens.formats.options import TABLE_NETWORKS, AmbiguousInput, Question
-from nodelens.formats.roles.choosing import choose_columns, explain, reserve_asked
-from nodelens.formats.roles.evidence import Choice, Sample
+from nodelens.formats.roles.choosing import choose_columns, reserve_asked
+from nodelens.formats.roles.evidence import Sample
+from nodelens.formats.roles.pairs import MUCH_SHARED
 from nodelens.formats.source import Source
 from nodelens.formats.tables.attributes import attributes_of, describing
 from nodelens.formats.tables.edge_table import read_edge_table
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import is_empty
-from nodelens.formats.tables.values import is_missing
+from nodelens.formats.tables.values import is_missing, without_decimals
 from nodelens.formats.timing import with_times
 
 
@@ -62,7 +63,7 @@ def _values(shape: Shape, columns: list[Sample], source: Source, lists: str = "m
     """``lists`` says whether the cells hold any: "never", "maybe" or "surely"."""
     parts, gaps = [], []
     for column in columns:
-        cells, separator = shape.table.body.column(column.place), ""
+        cells, separator = without_decimals(shape.table.body.column(column.place)), ""
         if lists != "never":
             asked = source.options.split
             separator = separator_of(column.cells, lists == "surely") if asked is None else asked
@@ -276,6 +277,7 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
     options = source.options
     groups = (
         shape.nominations
+        or shape.pointers
         or dict(list(shape.groups.items())[:1])
         or {one.name: [one] for one in shape.lists[:1]}
     )
@@ -287,7 +289,10 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
     _record("link", [column.name for column in named], shape, source)
     if not named:
         raise AmbiguousInput("In which columns do the respondents name others?", "link", "those columns")
-    respondent = _asked(shape, options.source)[0] if options.source else shape.respondent(named)[0]
+    is_a_hierarchy = groups is shape.pointers and not options.link
+    respondent = shape.key if is_a_hierarchy else shape.respondent(named)[0]
+    if options.source:
+        respondent = _asked(shape, options.source)[0]
     _record("source", respondent and respondent.name, shape, source)
     if respondent is None or respondent in named:
         raise AmbiguousInput("Which column says who answered?", "source", "that column")
@@ -317,7 +322,7 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
         )
         roles = replace(roles, kind="kind")
     source.notes.append(
-        "Read as a survey: "
+        f"Read as {'a table of nodes' if is_a_hierarchy else 'a survey'}: "
         f"each {respondent} points to those under {column_names.listed([one.name for one in named])}."
     )
     if len(unasked):
@@ -340,17 +345,20 @@ def _usual_network(shape: Shape, source: Source) -> str:
         return "survey" if options.source else "values"
     if options.by:
         return "rows"
-    return "survey" if not (options.target or options.format) and shape.nominations else "edges"
+    if options.target or options.format:
+        return "edges"
+    if shape.nominations or (shape.pointers and not (options.weight or options.time or options.kind)):
+        return "survey"
+    return "two_mode" if not options.source and shape.has_two_kinds_with_the_same_ids else "edges"
 
 
 def read_table_as_network(shape: Shape, source: Source) -> Graph:
     network = source.options.network or _usual_network(shape, source)
     source.report.record("network", one_of("The network of a table", network, TABLE_NETWORKS))
     if network == "edges":
-        graph = read_edge_table(shape.table, source)
-        if not source.options.network and not source.options.source:
+        if not (source.options.network or source.options.source or source.options.format):
             _ask_what_to_link(shape, source)
-        return graph.with_notes(dict.fromkeys([*graph.notes, *source.notes]))
+        return read_edge_table(shape.table, source)
     shape.table.names()  # checks the limits
     shape.table.note_skipped(source)
     if len(shape.table.header or ()) > 1:
@@ -360,9 +368,13 @@ def read_table_as_network(shape: Shape, source: Source) -> Graph:
 
 def _ask_what_to_link(shape: Shape, source: Source) -> None:
     """A table with lists in it, and no ends that are named as such, is seldom meant as a list of edges."""
-    header = shape.table.header
-    if header and shape.lists and shape.row_names and not column_names.find_ends(header):
-        question = Question(
-            f"Should the values of {shape.lists[0]} be linked to each other?", "the option link", []
+    header, ends = shape.table.header, shape.ends
+    if not header or not shape.lists or not shape.row_names or column_names.find_ends(header):
+        return
+    if ends is None or ends.shared < MUCH_SHARED:
+        source.report.record("network", None)
+        source.report.lists_nodes = True
+        doubt = f"What should be linked? {shape.lists[0]} holds lists, and no two columns are clear ends."
+        source.report.ask(
+            Question(doubt, "link", f"{shape.lists[0]} to link its values, or network to edges", [])
         )
-        explain(Choice("edges", "", question=question), "network", "Took each row as a link.", source)

@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.co_occurrence import Memberships
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import counted, quote
 from nodelens.algorithms.records import Records
+from nodelens.formats.cautions import Caution
 from nodelens.formats.options import Answer, Question
-from nodelens.formats.roles.choosing import explain
-from nodelens.formats.roles.evidence import Choice
 from nodelens.formats.source import Source
+from nodelens.formats.tables import mail
 from nodelens.formats.tables.rows import Cells, is_empty, matches
 
 LIST_SEPARATORS = {
@@ -90,8 +90,6 @@ def _lists_ends(ids: Cells, separator: str) -> bool:
     if not len(rows):
         return False
     alone = pc.is_in(values, ids).to_numpy(zero_copy_only=False)
-    if separator in ",;" and matches(values, r"^[^@\s]+@[^@\s]+$|<\S+@\S+>$").all():
-        return len(values) > len(listing)
     if separator == ",":
         return len(listing) > 1 and bool(alone.mean() >= 0.8)
     if (np.bincount(rows, alone) > 0).mean() >= 0.5:
@@ -114,35 +112,42 @@ def _separator_in_ends(ids: Cells, source: Source) -> str:
         source.report.record("split", chosen, LIST_SEPARATORS)
     if not chosen and len(listing := ids.filter(pc.match_substring(ids, ";"))) > max(1, len(ids) // 10):
         answers = [Answer("A list", {"split": ";"}), Answer("One name", {"split": ""})]
-        question = Question(
-            f"Is {quote(listing[0].as_py())} a list, or one name?", "the option split", answers
-        )
-        explain(
-            Choice("", "Its parts stand nowhere else.", question=question), "split", "Took it as one.", source
-        )
+        doubt = f"Is {quote(listing[0].as_py())} a list, or one name?"
+        source.report.ask(Question(doubt, "split", "';' for a list, or to '' for a name", answers))
     return chosen
 
 
-def split_ends(ids: pd.Index, records: Records, source: Source) -> tuple[pd.Index, Records, Array | None]:
-    """A record for each node that an end lists, such as each recipient. Also, where each came from."""
+def split_ends(ids: pd.Index, records: Records, source: Source) -> tuple[pd.DataFrame, Records, Array | None]:
+    """Return the nodes, a record for each that an end lists, such as each recipient, and its row."""
     cells = pa.array(ids.array)
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-    if not (separator := _separator_in_ends(cells, source)):
-        return ids, records, None
-    owners, values = split_cells(cells, separator)
+    labels: dict[str, str] = {}
+    if source.options.split is None and mail.holds_addresses(ids):
+        source.report.record("split", None, LIST_SEPARATORS)
+        owners, values, labels = mail.people_in(ids)
+    elif separator := _separator_in_ends(cells, source):
+        owners, values = split_cells(cells, separator)
+    else:
+        return pd.DataFrame(index=ids), records, None
     codes, names = pd.factorize(pd.Index(pd.array(values, dtype="str")))
+    nodes = pd.DataFrame(index=names)
+    if labels:
+        nodes["name"] = pd.Series(labels, dtype="str")
+        source.notes.append(
+            "Each person is their mail address, and the column 'name' has what they are called."
+        )
     owners, codes = Memberships(owners, codes).once_each()
     sizes = np.bincount(owners, minlength=len(ids))
     starts, per_row = np.cumsum(sizes) - sizes, sizes[records.sources] * sizes[records.targets]
-    if not per_row.all():
-        raise InputError(f"An edge needs a source and a target, and {quote(ids[sizes.argmin()])} lists none.")
     limits.check("edges", per_row.sum(), limits.EDGES)
     rows = np.repeat(np.arange(len(per_row)), per_row)
     tails, heads, data = records.take(rows)
     first, second = np.divmod(np.arange(len(rows)) - (np.cumsum(per_row) - per_row)[rows], sizes[heads])
-    source.notes.append(
-        f"Found lists of ends in {counted(int((per_row > 1).sum()), 'row')}, "
-        f"such as {quote(ids[sizes.argmax()])}, and made "
-        "a record for each end. To change that, set the option split."
-    )
-    return names, Records(codes[starts[tails] + first], codes[starts[heads] + second], data), rows
+    if lists := int((per_row > 1).sum()):
+        source.notes.append(
+            f"Found lists of ends in {counted(lists, 'row')}, such as {quote(ids[sizes.argmax()])}, and made "
+            "a record for each end. To change that, set the option split."
+        )
+    if empty := int((per_row == 0).sum()):
+        source.notes.append(Caution(f"Made no edge of {counted(empty, 'row')} in which an end lists nobody."))
+    return nodes, Records(codes[starts[tails] + first], codes[starts[heads] + second], data), rows

@@ -6,20 +6,35 @@ from functools import cached_property
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.errors import quote
+from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.formats.linking.lists import separator_of, split_cells
-from nodelens.formats.roles.ends import END_RULES
-from nodelens.formats.roles.evidence import Evidence, Sample, first_choice
+from nodelens.formats.roles.ends import best_ends
+from nodelens.formats.roles.evidence import Evidence, Sample
+from nodelens.formats.roles.pairs import Ends
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, occurs_in
+from nodelens.formats.tables.rows import Cells
+from nodelens.formats.tables.values import without_decimals
 
 _NOMINATIONS = re.compile(
     r"friend|choice|nomin|alter|advi[cs]|colleague|peer|freund|ami[eg]?|wahl", re.IGNORECASE
 )
+_POINTERS = re.compile(
+    r"parent|manager|mgr|boss|reports?.?to|supervis|superior|father|mother|mentor|advis[oe]r|referr?ed.?by",
+    re.IGNORECASE,
+)
+_MOST_KEYS = 10
 _ROW_NAMES = ("title", "name", "label", "id")
 _MOST_COLUMNS = 60
+
+
+def _listed(column: Sample) -> Cells:
+    """Return the values in the column's cells, which may be lists."""
+    return split_cells(without_decimals(column.filled), separator_of(column.filled))[1]
 
 
 def with_numbered_header(table: Table, source: Source) -> Table:
@@ -79,9 +94,17 @@ class Shape:
         )
 
     @cached_property
-    def ends(self) -> tuple[Sample, Sample] | None:
-        choice = first_choice(END_RULES, self.evidence())
-        return choice and choice.value
+    def ends(self) -> Ends | None:
+        choice = best_ends(self.evidence())
+        return choice.value if choice else None
+
+    @property
+    def has_two_kinds_with_the_same_ids(self) -> bool:
+        """Whether the ends are such as users and films, where user 1 is not film 1."""
+        ends = self.ends
+        if not ends or not self.table.header or not column_names.name_two_kinds(*(end.name for end in ends)):
+            return False
+        return ends.source.numbers is not None and ends.shared > 0
 
     @property
     def is_baskets(self) -> bool:
@@ -91,9 +114,7 @@ class Shape:
 
     def respondent(self, named: list[Sample]) -> tuple[Sample | None, float]:
         """The column with most of the values that the ``named`` ones have, and its share of those."""
-        values = pa.concat_arrays(
-            [split_cells(one.filled, separator_of(one.filled))[1] for one in named]
-        ).unique()
+        values = pa.concat_arrays(list(map(_listed, named))).unique()
         listed = set(values.to_pylist())
         shares = {
             column: len(listed.intersection(column.distinct.to_pylist())) / max(len(listed), 1)
@@ -119,6 +140,33 @@ class Shape:
             and is_ragged
             and (rows.mask(rows == "").nunique(axis=1) == (rows != "").sum(axis=1)).all()
         )
+
+    def _points_to(self, column: Sample, key: Sample) -> bool:
+        """Return True if the column names other rows by their key. Small numbers would do so by chance."""
+        is_named_so = bool(_POINTERS.search(column.name))
+        has_a_root = len(column.filled) < min(len(column.cells), 1000) and column.numbers is None
+        if column is key or not (is_named_so or has_a_root or column in self.lists) or not len(column.filled):
+            return False
+        keys = without_decimals(key.read(len(self.table.body)))
+        share = pc.mean(pc.is_in(_listed(column), keys)).as_py() or 0
+        return share >= 0.8 and not Ends(key, column).are_mostly_equal
+
+    @cached_property
+    def key(self) -> Sample | None:
+        """The column by which rows name other rows, as in an org chart."""
+        if not self.table.header or column_names.find_ends(self.table.header) or len(self.table.body) < 2:
+            return None
+        keys = [one for one in self.columns[:_MOST_KEYS] if len(one.distinct) == len(one.cells)]
+        keys = [one for one in keys if not _POINTERS.search(one.name) and not one.has_fractions]
+        keys.sort(key=lambda one: not suggests_an_id(one.name))
+        others = self.columns[:_MOST_COLUMNS]
+        return next((key for key in keys if any(self._points_to(column, key) for column in others)), None)
+
+    @cached_property
+    def pointers(self) -> dict[str, list[Sample]]:
+        """The columns that name other rows, such as a manager, or a father and a mother."""
+        key = self.key
+        return {one.name: [one] for one in self.columns[:_MOST_COLUMNS] if key and self._points_to(one, key)}
 
     @cached_property
     def nominations(self) -> dict[str, list[Sample]]:
@@ -161,8 +209,10 @@ class Shape:
             said["rows"] = f"Each row is a node, linked to those with a value of {by} in common."
         if modes := self.two_modes():
             said["two_mode"] = f"Values of {modes[0]} are linked to values of {modes[1]}."
-        if groups := self.nominations or {
-            title: group for title, group in self.groups.items() if len(group) < len(self.columns)
-        }:
+        if (
+            groups := self.nominations
+            or self.pointers
+            or {title: group for title, group in self.groups.items() if len(group) < len(self.columns)}
+        ):
             said["survey"] = f"Each row points to those whom it names under {quote(next(iter(groups)))}."
         return said

@@ -8,8 +8,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, real_number
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import MATRIX_NETWORKS, Question
-from nodelens.formats.roles.choosing import explain
-from nodelens.formats.roles.evidence import Choice
+from nodelens.formats.roles.choosing import offer
 from nodelens.formats.source import Source
 
 _IN_WORDS = {
@@ -38,10 +37,8 @@ def choose_meaning(matrix: sparse.coo_array, has_one_mode: bool, source: Source)
     if network != "matrix" and not has_one_mode:
         raise InputError("A matrix of correlations or distances has the same names on both sides.")
     if is_correlation and not options.network and options.threshold is None:
-        question = Question("Are the cells correlations?", "the option threshold", [])
-        explain(
-            Choice(network, "", question=question), "network", "Took each as a tie, however weak.", source
-        )
+        question = Question("Are the cells correlations?", "threshold", "the weakest that is a tie", [])
+        offer(question, "Took each as a tie, however weak.", source)
     return network
 
 

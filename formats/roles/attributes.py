@@ -15,7 +15,7 @@ TIME_NAMES = (
 END_NAMES = ("end", "endtime", "enddate", "endyear", "until", "stop", "finish", "ended", "terminus", "ende")
 KIND_NAMES = (
     "kind", "relation", "relationship", "predicate", "interaction", "edgetype", "relationtype",
-    "relationshiptype", "interactiontype", "linktype", "tietype", "type", "layer",
+    "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer",
 )  # fmt: skip
 # A column named so is the weight only if all of it can be read as one, and it also keeps its own name.
 AMOUNT_NAMES = (
@@ -185,7 +185,7 @@ def named_weight(table: Evidence) -> _Found:
 
 def named_like_a_weight(table: Evidence) -> _Found:
     for column in table.named(WEIGHT_NAMES):
-        if column.share_of_numbers >= 0.5:
+        if column.share_of_numbers >= 0.5 and not column.is_mostly_empty:
             return Choice(column, "It is named like a weight, and holds numbers.", is_noted=True)
     return None
 
@@ -207,7 +207,7 @@ def beside_the_ends(table: Evidence) -> _Found:
         Answer("The time", {"time": column.name, "weight": ""}),
     ]
     doubt = f"Is {column} the weight or the time? It never falls from one row to the next."
-    return Choice(column, reason, True, Question(doubt, "the option weight or time", answers))
+    return Choice(column, reason, True, Question(doubt, "weight", f"{column}, or the option time", answers))
 
 
 WEIGHT_RULES = (named_weight, named_like_a_weight, beside_the_ends)

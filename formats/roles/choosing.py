@@ -1,11 +1,14 @@
 """Applies the rules in their order, lets the user's options overrule them, and says what was chosen."""
 
+from dataclasses import replace
 from typing import Any
 
 from nodelens.algorithms.errors import InputError
+from nodelens.formats.options import Question
 from nodelens.formats.roles import attributes
-from nodelens.formats.roles.ends import END_RULES, Ends, candidates
+from nodelens.formats.roles.ends import best_ends, candidates
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample, first_choice
+from nodelens.formats.roles.pairs import Ends
 from nodelens.formats.source import Source
 
 _RULES = {
@@ -13,6 +16,12 @@ _RULES = {
     "end": attributes.END_OF_TIME_RULES,
     "kind": attributes.KIND_RULES,
     "weight": attributes.WEIGHT_RULES,
+}
+_FITTING = {
+    "time": ("date",),
+    "end": ("date",),
+    "kind": ("category",),
+    "weight": ("quantity", "length", "sign"),
 }
 _NONE_FOUND = {
     "time": "No column is named as a time, or holds dates.",
@@ -24,15 +33,18 @@ AS_ASKED = "You chose this."
 
 
 def explain(choice: Choice[Any], option: str, note: str, source: Source) -> None:
-    """A choice that is in doubt always leaves a note, which names the option that settles it."""
+    """Give the preview the choice's reason, and the graph its note. A choice that is in doubt is asked."""
     source.report.reasons[option] = choice.reason
     if choice.question:
-        source.report.questions.append(choice.question)
-        source.notes.append(
-            f"{choice.question.text} {note} To change that, set {choice.question.settled_by}."
-        )
-    elif choice.is_noted:
+        source.report.ask(choice.question)
+    if choice.is_noted:
         source.notes.append(note)
+
+
+def offer(question: Question, note: str, source: Source) -> None:
+    """The reading is right, but the user may want another. So the preview asks, and a note says so."""
+    source.report.questions.append(question)
+    source.notes.append(f"{question.text} {note} To change that, set the option {question.option}.")
 
 
 def reserve_asked(table: Evidence, roles: tuple[str, ...], source: Source) -> None:
@@ -47,9 +59,9 @@ def reserve_asked(table: Evidence, roles: tuple[str, ...], source: Source) -> No
 
 
 def choose_ends(table: Evidence, source: Source) -> Choice[Ends] | None:
-    """Sets the source and the target in ``table.taken``. Returns the rules' choice, if they were needed."""
+    """Sets the source and the target in ``table.taken``. Returns the rules' choice, unless the user chose."""
     asked = {role: table.taken.pop(role) for role in ("source", "target") if role in table.taken}
-    choice: Choice[Ends] | None = None if len(asked) == 2 else first_choice(END_RULES, table)
+    choice: Choice[Ends] | None = None if len(asked) == 2 else best_ends(table)
     found = list(choice.value) if choice else candidates(table)
     if choice and len(asked) == 1:  # the rules' pair stands as far as it can
         found = [
@@ -60,14 +72,27 @@ def choose_ends(table: Evidence, source: Source) -> Choice[Ends] | None:
     for role in ("source", "target"):
         table.taken[role] = asked.get(role) or found.pop(0)
         source.report.record(role, table.taken[role].name)
-    if choice and not asked:
-        explain(choice, "source", f"Took {choice.value} as an edge's ends.", source)
-    else:
+    if asked:
         source.report.reasons["source"] = AS_ASKED
         if len(asked) == 1:
             source.notes.append(
                 f"Took {table.taken['source']} and {table.taken['target']} as an edge's ends."
             )
+    return None if asked else choice
+
+
+def _by_meaning(role: str, table: Evidence, source: Source) -> Choice[Sample] | None:
+    """Return the rules' choice among the columns to which the user gives no meaning that rules it out."""
+    meanings = {column: source.options.meaning_of(column.name) for column in table.free}
+    unfit = {
+        f"unfit {one.place}": one
+        for one, meaning in meanings.items()
+        if meaning not in (None, *_FITTING[role])
+    }
+    choice: Choice[Sample] | None = first_choice(_RULES[role], replace(table, taken=table.taken | unfit))
+    dates = [column for column, meaning in meanings.items() if meaning == "date"]
+    if choice is None and role == "time" and dates:
+        return Choice(dates[0], "You said that it holds dates.")
     return choice
 
 
@@ -84,7 +109,7 @@ def choose_columns(table: Evidence, roles: tuple[str, ...], source: Source) -> N
             source.report.reasons[role] = AS_ASKED
         elif role in table.taken:
             source.report.reasons[role] = "The format says so."
-        elif choice := first_choice(_RULES[role], table):
+        elif choice := _by_meaning(role, table, source):
             table.taken[role] = choice.value
             explain(choice, role, f"Took {choice.value} as the {role}.", source)
         else:

@@ -1,21 +1,44 @@
 """The rules that say whether an edge list is directed, and what becomes of one that mixes arcs and edges."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.meanings.names import suggests_an_id
+from nodelens.algorithms.meanings.rules import counts_the_rows, holds_signs
 from nodelens.algorithms.merging import is_mirrored
 from nodelens.algorithms.records import Records, Roles
-from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.choosing import AS_ASKED, explain
 from nodelens.formats.roles.evidence import Choice, first_choice
 from nodelens.formats.source import Source
+from nodelens.formats.tables.attributes import describing
 
-_MANY_BOTH_WAYS = 0.1  # of the pairs. An undirected list that keeps to one order has none.
-_SAMPLED_RECORDS = 200_000
+_STRAY_SHARE = 0.05  # of the pairs. Fewer in both orders are taken for slips in an undirected list
+_SAMPLED_RECORDS = 50_000
+
+
+class BothWays(NamedTuple):
+    pairs: int  # that stand in both orders
+    share: float
+
+
+def both_ways(sources: Array, targets: Array, most: float = _SAMPLED_RECORDS) -> BothWays:
+    """Count the pairs that stand in both orders. Of a list longer than ``most``, look at a fair part."""
+    if (bits := int(len(sources) / most).bit_length()) > 0:
+        fair = np.flatnonzero((sources + targets) & ((1 << bits) - 1) == 1)
+        sources, targets = sources[fair], targets[fair]
+    links = sources != targets
+    ends = Records(sources[links], targets[links], pd.DataFrame())
+    arcs, pairs = (
+        np.count_nonzero(np.diff(np.sort(ends.pair_keys(way)), prepend=-1)) for way in (True, False)
+    )
+    return BothWays(int(arcs - pairs), (arcs - pairs) / max(pairs, 1))
 
 
 @dataclass(frozen=True)
@@ -25,33 +48,44 @@ class Listing:
     records: Records
     roles: Roles
     end_names: list[str]  # the header's, source first
-    declared: bool | None  # whether its comments call it directed
-    is_in_doubt: bool  # whether the preview will ask about it anyway
+    declared: bool | None  # whether its comments, or its workbook, call it directed
+    had_both_orders: bool = False  # whether it listed each pair twice, before those with 0 were skipped
 
-    @property
+    @cached_property
     def is_mirrored(self) -> bool:
-        return is_mirrored(self.records, tuple(self.roles.columns().values()))
+        """Whether each row has a twin that runs the other way, and says the same about the tie."""
+        alike = list(self.roles.columns().values())
+        if not is_mirrored(self.records, tuple(alike)):
+            return False
+        others = [
+            name for name in self.records.data if name not in ("weight", *alike) and self._is_of_ties(name)
+        ]
+        return not others or is_mirrored(self.records, (*alike, *others))
+
+    def _is_of_ties(self, name: str) -> bool:
+        """Return False for the rows' own ids, and for what describes one end."""
+        column = self.records.data[name]
+        if suggests_an_id(name) or counts_the_rows(column):
+            return False
+        ends = self.records[:2]
+        return all(describing(column, end, int(end.max()) + 1) is None for end in ends)
 
     @property
-    def share_both_ways(self) -> float:
-        """Of the pairs, those that stand in both orders. Of a long list, it looks at a fair part of them."""
-        ends = self.records._replace(data=self.records.data[[]])
-        if (parts := 1 + len(ends.sources) // _SAMPLED_RECORDS) > 1:
-            ends = ends.take(np.flatnonzero((ends.sources + ends.targets) % parts == 1))
-        ends = ends.take(np.flatnonzero(ends.sources != ends.targets))
-        arcs, pairs = (len(np.unique(ends.pair_keys(directed))) for directed in (True, False))
-        return (arcs - pairs) / max(pairs, 1)
+    def has_signs(self) -> bool:
+        data = self.records.data
+        is_negative = "weight" in data and bool((self.records.weights < 0).any())
+        return is_negative or any(holds_signs(column) for _, column in data.items())
 
 
 def said_in_comments(listing: Listing) -> Choice[bool] | None:
-    """Those of SNAP and KONECT."""
+    """As SNAP and KONECT do in their comments, and NodeXL on a sheet."""
     if listing.declared is None:
         return None
     if not listing.declared:
-        return Choice(False, "The file's comments say that the graph is undirected.")
+        return Choice(False, "The file says that the graph is undirected.")
     if listing.is_mirrored:
         return Choice(False, "The file calls the graph directed, but every edge has its mirror.", True)
-    return Choice(True, "The file's comments say that the graph is directed.", True)
+    return Choice(True, "The file says that the graph is directed.", True)
 
 
 def named_for_a_direction(listing: Listing) -> Choice[bool] | None:
@@ -66,38 +100,33 @@ def from_and_to_beside_a_time(listing: Listing) -> Choice[bool] | None:
     return Choice(True, "Rows go from one node to another at a time, so the graph is directed.", True)
 
 
-def timed_or_signed_both_ways(listing: Listing) -> Choice[bool] | None:
-    is_timed = listing.roles.time is not None
-    if not is_timed and not ("weight" in listing.records.data and (listing.records.weights < 0).any()):
+def in_both_orders(listing: Listing) -> Choice[bool] | None:
+    """A few stray reversed repeats don't count, unless the rows have times or signs that they would pool."""
+    sources, targets, _ = listing.records
+    found = both_ways(sources, targets)
+    is_more_than_stray = found.share == 1 or (found.pairs > 1 and found.share >= _STRAY_SHARE)
+    if not (is_more_than_stray or listing.had_both_orders):
+        if listing.roles.time is None and not listing.has_signs:
+            return None
+        if not found.pairs and not (found := both_ways(sources, targets, np.inf)).pairs:
+            return None
+    if found.share == 1 and listing.is_mirrored:
         return None
-    if (share := listing.share_both_ways) < _MANY_BOTH_WAYS or (share == 1 and listing.is_mirrored):
-        return None
-    rows = "have times" if is_timed else "have signs"
-    return Choice(
-        True,
-        f"The rows {rows}, and {share:.0%} of the pairs stand in both orders, so the graph is directed.",
-        True,
-    )
+    if found.share == 1 or listing.had_both_orders:
+        return Choice(True, "The two orders of a pair differ, so the graph is directed.", True)
+    share = f"{found.share:.0%} of the" if 0.01 <= found.share <= 0.99 else "Some"
+    return Choice(True, f"{share} pairs stand in both orders, so the graph is directed.", True)
 
 
-def undirected_unless_said(listing: Listing) -> Choice[bool]:
-    reason = "Nothing in the file says that its rows are arcs."
-    if (
-        listing.is_in_doubt
-        and (share := listing.share_both_ways) >= _MANY_BOTH_WAYS
-        and not listing.is_mirrored
-    ):
-        doubt = f"Are the rows arcs? {share:.0%} of the pairs stand in both orders."
-        answers = [Answer("Directed", {"directed": True}), Answer("Undirected", {"directed": False})]
-        return Choice(False, reason, question=Question(doubt, "the option directed", answers))
-    return Choice(False, reason)
+def undirected_unless_said(_listing: Listing) -> Choice[bool]:
+    return Choice(False, "Nothing in the file says that its rows are arcs.")
 
 
 DIRECTION_RULES = (
     said_in_comments,
     named_for_a_direction,
     from_and_to_beside_a_time,
-    timed_or_signed_both_ways,
+    in_both_orders,
     undirected_unless_said,
 )
 
@@ -106,8 +135,8 @@ def choose_direction(listing: Listing, source: Source) -> bool:
     """What the file says. The user's option overrules it later."""
     choice: Choice[bool] = first_choice(DIRECTION_RULES, listing)
     if source.options.directed is not None:
-        choice = replace(choice, reason=AS_ASKED, is_noted=False, question=None)
-    explain(choice, "directed", "Read it as undirected." if choice.question else choice.reason, source)
+        choice = Choice(choice.value, AS_ASKED)
+    explain(choice, "directed", choice.reason, source)
     return choice.value
 
 

@@ -1,59 +1,33 @@
 """The rules that find a table's source and target columns."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple
-
-import pyarrow.compute as pc
 
 from nodelens.algorithms import column_names
+from nodelens.algorithms.meanings.names import suggests_a_quantity, suggests_an_id
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.attributes import KIND_NAMES, TIME_NAMES, WEIGHT_NAMES
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample
+from nodelens.formats.roles.pairs import MUCH_SHARED, Ends, fault_of
 from nodelens.formats.tables.arrows import ARROWS
 
 _ROW_NUMBERS = ("", "column1", "id", "edgeid", "index", "unnamed0")
 _MOST_CANDIDATES = 20
-_MUCH_SHARED = 0.3  # of the values in either column, the share that is in both
-
-
-class Ends(NamedTuple):
-    source: Sample
-    target: Sample
-
-    def __str__(self) -> str:
-        return f"{self.source} and {self.target}"
-
-    @property
-    def nodes(self) -> int:
-        return len(self.source.distinct) + len(self.target.distinct) - self.source.shared_with(self.target)
-
-    @property
-    def shared(self) -> float:
-        return self.source.shared_with(self.target) / max(self.nodes, 1)
-
-    @property
-    def are_mostly_equal(self) -> bool:
-        """As the classes of two pupils are, or an id and its copy. Few edges are self-loops."""
-        return pc.mean(pc.equal(self.source.cells, self.target.cells)).as_py() > 0.5
-
-    @property
-    def are_a_span(self) -> bool:
-        """As "from" and "to" are when they hold times."""
-        if self.source.has_dates and self.target.has_dates:
-            return True
-        first, last = self.source.numbers, self.target.numbers
-        if first is None or last is None:
-            return False
-        are_years = first.between(1500, 2200).all() and last.between(1500, 2200).all()
-        are_times = are_years or (self.source.has_numbered_dates and self.target.has_numbered_dates)
-        return are_times and (len(first) != len(last) or bool((first <= last).all()))
+_MOST_ANSWERS = 4
+_FEW_VALUES = 12  # so few in a long table are kinds or classes, and no nodes
 
 
 def _is_row_numbers(column: Sample, after: list[Sample]) -> bool:
     if column.place or column.plain_name not in _ROW_NUMBERS or len(after) < 2:
         return False
     return column.plain_name != "id" or after[0].shared_with(after[1]) > 0
+
+
+def _measures(column: Sample) -> bool:
+    """Return True for a column of times or amounts."""
+    is_an_amount = column.numbers is not None and suggests_a_quantity(column.name)
+    return is_an_amount or column.has_dates or column.has_numbered_dates
 
 
 def candidates(table: Evidence) -> list[Sample]:
@@ -67,20 +41,32 @@ def candidates(table: Evidence) -> list[Sample]:
     ids_are_long = usable[0].has_numbered_dates and usable[1].has_numbered_dates
     are_ids = usable[:2] if ids_are_long and not Ends(*usable[:2]).are_a_span else []
     named = table.named((*TIME_NAMES, *WEIGHT_NAMES, *KIND_NAMES))
-    likely = [
-        column
-        for column in usable
-        if column in are_ids or not (column in named or column.has_dates or column.has_numbered_dates)
-    ]
+    likely = [column for column in usable if column in are_ids or not (column in named or _measures(column))]
     return likely if len(likely) >= 2 else usable
 
 
-def _question(text: str, pairs: list[Ends]) -> Question:
+def question_about(doubt: str, pairs: list[Ends]) -> Question:
     answers = [
         Answer(f"{one.name} and {other.name}", {"source": one.name, "target": other.name})
-        for one, other in pairs
+        for one, other in list(dict.fromkeys(pairs))[:_MOST_ANSWERS]
     ]
-    return Question(text, "the options source and target", answers)
+    text = f"Which columns are an edge's ends? {doubt}"
+    return Question(text, "source", "one of them, and target to the other", answers)
+
+
+def _is_a_span(ends: Ends, table: Evidence) -> bool:
+    """As "from" and "to" are when they hold times, and "start" and "end" when they hold positions."""
+    others = [column for column in table.columns if column not in ends and column.numbers is None]
+    may_be_times = ends.source.plain_name.startswith(("start", "from", "von")) or ends.source.has_dates
+    if may_be_times and (len(others) >= 2 or len(table.columns) >= 4) and ends.are_a_span:
+        return True
+    are_positions = ends.source.plain_name == "start" and ends.source.numbers is not None
+    return are_positions and len(others) >= 2 and others[1].place < ends.source.place
+
+
+def _tells_more_apart(ids: Ends, names: Ends) -> bool:
+    """Two people may share a name, or a number within their own interviews. Their ids differ."""
+    return suggests_an_id(ids.source.name) and ids.nodes > names.nodes and names.is_decided_by(ids)
 
 
 def named_as_ends(table: Evidence) -> Choice[Ends] | None:
@@ -89,14 +75,16 @@ def named_as_ends(table: Evidence) -> Choice[Ends] | None:
         Ends(table.columns[first], table.columns[second])
         for first, second in column_names.named_ends(table.names if table.has_header else [])
     ]
-    for ends in pairs:
-        others = [column for column in table.columns if column not in ends and column.numbers is None]
-        may_be_times = ends.source.plain_name.startswith(("start", "from", "von")) or ends.source.has_dates
-        is_span = may_be_times and (len(others) >= 2 or len(table.columns) >= 4) and ends.are_a_span
-        are_amounts = ends.source.plain_name == "start" and ends.source.numbers is not None
-        if not (is_span or (are_amounts and len(others) >= 2 and others[1].place < ends.source.place)):
-            return Choice(ends, "The header names them as two ends.")
-    return None
+    pairs = [ends for ends in dict.fromkeys(pairs) if not _is_a_span(ends, table)]
+    if not pairs:
+        return None
+    # Nobody calls other columns just Source and Target, and any saved graph must open again.
+    is_plain = (pairs[0].source.plain_name, pairs[0].target.plain_name) == ("source", "target")
+    first = pairs[0] if is_plain else next((ends for ends in pairs if not fault_of(ends, table)), pairs[0])
+    for ids in pairs:
+        if ids != first and _tells_more_apart(ids, first):
+            return Choice(ids, f"They are named as two ends, and tell more nodes apart than {first}.", True)
+    return Choice(first, "The header names them as two ends.", is_sure=is_plain)
 
 
 def around_an_arrow(table: Evidence) -> Choice[Ends] | None:
@@ -120,7 +108,7 @@ def _sharing_pairs(table: Evidence) -> list[Ends]:
     """Those that name the most nodes come first, and among near equals the leftmost."""
     columns = [column for column in candidates(table) if not column.has_fractions] if table.rows else []
     pairs = [Ends(*pair) for pair in combinations(columns, 2)]
-    pairs = [pair for pair in pairs if pair.shared >= _MUCH_SHARED and not pair.are_mostly_equal]
+    pairs = [pair for pair in pairs if pair.shared >= MUCH_SHARED and not pair.are_mostly_equal]
     most = max((pair.nodes for pair in pairs), default=0)
     return sorted(pairs, key=lambda pair: -min(pair.nodes, 0.9 * most))
 
@@ -152,11 +140,12 @@ def sharing_their_values(table: Evidence) -> Choice[Ends] | None:
         pair
         for pair in pairs
         if set(pair).isdisjoint(best) and pair.nodes > best.nodes / 2 and pair.shared > best.shared / 2
+        if not pair.is_decided_by(best)
     ]
     reason = f"They share their values: {best.shared:.0%} of them stand in both."
     if rivals and (best.target.place > 1 or table.rows >= 20):
-        doubt = f"Which columns are an edge's ends? {best} share their values, and so do {rivals[0]}."
-        return Choice(best, reason, True, _question(doubt, [best, *rivals[:3]]))
+        doubt = f"{best} share their values, and so do {rivals[0]}."
+        return Choice(best, reason, True, question_about(doubt, [best, *rivals]))
     return Choice(best, reason, is_noted=table.has_header or best.target.place > 1)
 
 
@@ -185,24 +174,31 @@ def around_a_relation(table: Evidence) -> Choice[Ends] | None:
     )
 
 
+def _could_name_nodes(column: Sample, ends: Ends) -> bool:
+    """Return False for numbers, for a few classes, and for what only describes one of the ends."""
+    if column.share_of_numbers >= 0.5 or len(column.distinct) < 2:
+        return False
+    if len(column.distinct) <= min(_FEW_VALUES, len(column.cells) / 3):
+        return False
+    return not any(len(end.distinct) < len(end.cells) and column.is_decided_by(end) for end in ends)
+
+
 def the_first_two(table: Evidence) -> Choice[Ends] | None:
     """As most edge lists have it. The rule is sure unless other columns could do as well."""
     if len(found := candidates(table)) < 2:
         return None
     usual, reason = Ends(*found[:2]), "Edge lists usually start with the two ends."
-    rivals = [pair for pair in _sharing_pairs(table) if pair.nodes >= 20]
+    rivals = [pair for pair in _sharing_pairs(table) if pair.nodes >= 20 and not pair.is_decided_by(usual)]
     if not usual.shared:
-        others = [
-            column for column in found[2:] if column.share_of_numbers < 0.5 and len(column.distinct) > 1
-        ]
+        others = [column for column in found[2:] if _could_name_nodes(column, usual)]
         rivals += [Ends(end, other) for other in others[:2] for end in usual]
     if rivals:
-        doubt = f"Which columns are an edge's ends? {usual} come first, but others could do as well."
-        return Choice(usual, reason, True, _question(doubt, list(dict.fromkeys([usual, *rivals]))[:4]))
+        doubt = f"{usual} come first, but others could do as well."
+        return Choice(usual, reason, True, question_about(doubt, [usual, *rivals]))
     return Choice(usual, reason, is_noted=table.has_header or usual.target.place > 1)
 
 
-END_RULES = (
+_END_RULES = (
     named_as_ends,
     around_an_arrow,
     only_two,
@@ -211,3 +207,31 @@ END_RULES = (
     around_a_relation,
     the_first_two,
 )
+
+
+def _sound_pairs(table: Evidence) -> list[Ends]:
+    others = [Ends(*pair) for pair in combinations(candidates(table)[:_MOST_ANSWERS], 2)]
+    return [pair for pair in (*_sharing_pairs(table), *others) if not fault_of(pair, table)]
+
+
+def best_ends(table: Evidence) -> Choice[Ends] | None:
+    """Return the first pair that a rule proposes and the values bear out. Failing that, it has a question."""
+    suspect = None
+    for rule in _END_RULES:
+        if (choice := rule(table)) is None:
+            continue
+        if choice.is_sure or not (fault := fault_of(choice.value, table)):
+            if not suspect or choice.value.shared >= MUCH_SHARED or rule is numbered_alike:
+                return choice
+        elif not suspect:
+            suspect = choice, fault
+    if not suspect:
+        return None
+    choice, fault = suspect
+    is_named = table.has_header and column_names.find_ends(table.names)
+    if is_named and len(candidates(table)) == 2 and set(candidates(table)) == set(choice.value):
+        return choice
+    doubt = f"{choice.value} are unlikely, as {fault}."
+    return replace(
+        choice, question=question_about(doubt, [*_sound_pairs(table)[: _MOST_ANSWERS - 1], choice.value])
+    )

@@ -15,7 +15,7 @@ from nodelens.algorithms.dates import holds_dates, times_of_numbers
 from nodelens.algorithms.errors import quote
 from nodelens.formats.options import Question
 from nodelens.formats.tables.rows import Cells, Rows
-from nodelens.formats.tables.values import is_missing, is_number, without_currency
+from nodelens.formats.tables.values import is_missing, is_number, without_currency, without_decimals
 
 _Value = TypeVar("_Value")
 _Known = TypeVar("_Known")
@@ -29,6 +29,7 @@ class Choice(Generic[_Value]):
     reason: str  # a sentence
     is_noted: bool = False  # whether the graph's notes mention it, as they do all but the obvious
     question: Question | None = None  # where the rule is not sure
+    is_sure: bool = False  # whether it stands however odd its values look
 
 
 def first_choice(rules: Iterable[Callable[[_Known], Choice[_Value] | None]], known: _Known) -> Any:
@@ -54,7 +55,7 @@ class Sample:
     @cached_property
     def distinct(self) -> Cells:
         found = self.cells.unique()
-        return found.filter(~is_missing(found))
+        return without_decimals(found.filter(~is_missing(found))).unique()
 
     @cached_property
     def filled(self) -> Cells:
@@ -69,6 +70,10 @@ class Sample:
     @cached_property
     def is_empty(self) -> bool:
         return len(self.cells) > 0 and pc.max(pc.binary_length(self.cells)).as_py() == 0
+
+    @cached_property
+    def is_mostly_empty(self) -> bool:
+        return 2 * len(self.filled) < len(self.read(_TYPED_ROWS))
 
     @cached_property
     def share_of_numbers(self) -> float:
@@ -104,6 +109,11 @@ class Sample:
     def never_falls(self) -> bool:
         found = self.numbers
         return found is not None and found.is_monotonic_increasing and found.nunique() > 1
+
+    def is_decided_by(self, other: "Sample") -> bool:
+        """Return True if nearly each of the other's values goes with one of these, as ids do with names."""
+        pairs = pc.binary_join_element_wise(self.cells, other.cells, pa.scalar("\0", self.cells.type))
+        return len(pairs.unique()) <= 1.05 * len(other.cells.unique())
 
     def shared_with(self, other: "Sample") -> int:
         """How many values both hold."""
@@ -143,8 +153,6 @@ class Evidence:
 
     def on_rows(self, body: Rows) -> "Evidence":
         """With the same roles, once some rows have turned out to be no records."""
-        if len(body) == self.rows:
-            return self
         other = self.of_rows(body, self.names, self.has_header)
         other.taken = {role: other.columns[column.place] for role, column in self.taken.items()}
         return other

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from nodelens.algorithms.column_names import find_ends
+from nodelens.algorithms.column_names import find_ends, numbered_groups
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.merging import is_mirrored
@@ -80,7 +80,8 @@ def without_title(rows: Rows, table: Table, source: Source) -> Table:
     first, rest = rows.row(table.skipped), rows.take(slice(table.skipped + 1, None))
     if source.options.header is not None or rows.typed or len(first) < 2 or find_ends(first):
         return table
-    if occurs_in(rest, first):
+    names_each_column = table.header and rows.separator != " " and len(first) == rest.width > 2
+    if occurs_in(rest, first) or (names_each_column and not numbered_groups(first)):
         return table
     ragged = len(rest) > 2 and rest.widths.min() < rest.width
     lone_nodes = rest.width == 2 and ragged and is_adjacency_list(rest)

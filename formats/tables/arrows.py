@@ -12,6 +12,9 @@ from nodelens.formats.tables.rows import Rows, matches
 
 ARROWS = {"->": True, "-->": True, "→": True, "=>": True, "--": False, "-": False, "—": False, "<->": False}
 _SAMPLE = 1000
+# Gephi writes these in its user's language.
+_DIRECTED = "directed|orientée?|dirigid[oa]|gerichtet|direcionad[oa]|orientat[oa]|ориентированн..|有向的?"
+_UNDIRECTED = f"(un|non|no|não|не)({_DIRECTED})|[无無]向的?"
 
 
 def has_arrows(body: Rows) -> bool:
@@ -27,7 +30,7 @@ def direction_column(body: Rows, names: dict[int, str], source: Source) -> tuple
     for place, name in names.items():
         if column_names.plain(name) not in ("type", "direction", "directed", "edgetype"):
             continue
-        yes, no = "directed", "undirected|mutual|"
+        yes, no = _DIRECTED, f"{_UNDIRECTED}|mutual|"
         if column_names.plain(name) == "directed":
             yes, no = f"{yes}|true|yes|1", f"{no}|false|no|0"
         encoded = body.column(place).dictionary_encode()

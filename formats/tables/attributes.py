@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.meanings.names import suggests_a_length
 from nodelens.algorithms.records import Roles
 from nodelens.algorithms.tables import compact, with_gaps_allowed
+from nodelens.formats.cautions import Caution
 from nodelens.formats.roles.attributes import AMOUNT_NAMES
 from nodelens.formats.roles.evidence import Evidence, Sample
 from nodelens.formats.source import Source
@@ -23,14 +24,14 @@ def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
     except InputError as error:
         if source.options.weight or column.plain_name not in AMOUNT_NAMES:
             raise
-        source.notes[source.notes.index(f"Took {column} as the weight.")] = (
+        source.notes[source.notes.index(f"Took {column} as the weight.")] = Caution(
             f"{column} is not used as the weight. {error}"
         )
         source.report.record("weight", "")
         source.report.reasons["weight"] = str(error)
         return None
     if missing := int(weights.isna().sum()):
-        source.notes.append(f"Gave the weight 1 to {counted(missing, 'edge')} without one.")
+        source.notes.append(Caution(f"Gave the weight 1 to {counted(missing, 'edge')} without one."))
     return weights.fillna(1.0)
 
 
@@ -53,8 +54,9 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
     data = pd.DataFrame(columns, index=range(len(body)), copy=False)
     if weights is not None:
         data["weight"] = weights
-        is_an_amount = not source.options.weight and taken["weight"].plain_name in AMOUNT_NAMES
-        if is_an_amount or suggests_a_length(taken["weight"].name):
+        is_named_otherwise = bool(table.header) and taken["weight"].plain_name not in column_names.WEIGHTS
+        is_an_amount = is_named_otherwise and not source.options.weight
+        if is_an_amount:
             named["weight"] = taken["weight"].name
     elif source.report.chosen.get("weight") == "" and source.options.weight is None:
         for name, values in columns.items():

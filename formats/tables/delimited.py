@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.column_names import find_ends
+from nodelens.algorithms.column_names import IDS, find, find_ends
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.formats.options import SEPARATORS
 from nodelens.formats.source import Source
@@ -20,6 +20,7 @@ from nodelens.formats.tables.plain_rows import cut_plain_rows
 from nodelens.formats.tables.quoted_rows import cut_quoted_rows
 from nodelens.formats.tables.rows import Rows, matches
 from nodelens.formats.tables.spreadsheet_text import unguard
+from nodelens.formats.tables.values import is_number
 
 _SAMPLE, _TOP = 200_000, 20_000
 _LONG = 3_000_000  # characters: for fewer, loading a kernel costs more than it saves
@@ -64,6 +65,15 @@ def guess_separator(text: str, suffix: str) -> str:
     return best if split[best] and common else " "
 
 
+def _is_a_marked_header(line: str, rows: list[list[str]], separator: str) -> bool:
+    """Return True if the comment right above the rows has a name for each of their columns."""
+    names = _cut(line.lstrip("#% "), separator)
+    if separator == " " or len(names) != max(map(len, rows)) or is_number(names).any():
+        return False
+    has_its_own = _is_header(rows[0]) or (is_number(rows[-1]).any() and not is_number(rows[0]).any())
+    return not has_its_own and not find_ends(names) and (len(names) > 3 or find(names[:1], IDS) == 0)
+
+
 def _comment_lines(lines: pa.Array, separator: str) -> Array:
     """Lines that start with # or %, except those that are rows about names such as #python."""
     marked = matches(lines, r"^\s*[#%]")
@@ -77,6 +87,9 @@ def _comment_lines(lines: pa.Array, separator: str) -> Array:
         row = _cut(line, separator)
         fits = len(row) > 1 and (separator != " " or not widths or len(row) == widths[0][0])
         marked[index] = not (fits and (not numbered or find_ends(row)))
+    last = int(marked.argmin()) - 1
+    if last >= 0 and widths and _is_a_marked_header(lines[last].as_py(), others, separator):
+        marked[last] = False
     return marked
 
 

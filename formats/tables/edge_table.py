@@ -1,5 +1,8 @@
 """Edge lists: a row a record. CSV, TSV, SNAP and KONECT files, sheets and Parquet are all of this kind."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
@@ -8,58 +11,58 @@ from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records
-from nodelens.formats import look_alikes
+from nodelens.algorithms.records import Records, named_by_role
+from nodelens.formats.cautions import Caution
 from nodelens.formats.linking.lists import split_ends
 from nodelens.formats.matrices import two_mode_nodes
 from nodelens.formats.options import AmbiguousInput
-from nodelens.formats.roles.choosing import choose_columns, choose_ends, reserve_asked
-from nodelens.formats.roles.direction import Listing, choose_direction, resolve_mixed
+from nodelens.formats.roles.choosing import choose_columns, choose_ends, explain, reserve_asked
+from nodelens.formats.roles.direction import Listing, both_ways, choose_direction, resolve_mixed
 from nodelens.formats.roles.ends import named_as_ends
-from nodelens.formats.roles.evidence import Evidence
+from nodelens.formats.roles.evidence import Choice, Evidence
 from nodelens.formats.source import Source
 from nodelens.formats.spans import holds_spans
 from nodelens.formats.tables.arrows import direction_column
 from nodelens.formats.tables.attributes import attributes_of
 from nodelens.formats.tables.end_columns import with_end_columns
 from nodelens.formats.tables.headers import Table, occurs_in, stands_out
-from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.list_comments import Declared, declared_by
+from nodelens.formats.tables.mail import copy_columns
+from nodelens.formats.tables.pair_values import ties_among
+from nodelens.formats.tables.row_ends import ends_of_rows
 from nodelens.formats.tables.rows import Rows, has_repeats
+from nodelens.formats.tables.saving import is_own_layout
 from nodelens.formats.tables.values import is_number
-from nodelens.formats.timing import repeats_after_splitting, with_times
+from nodelens.formats.timing import Timed, repeats_after_splitting, with_times
 
 _ANYWAY = "edgelist, to read it as it is"
+_MOST_FOOTNOTES = 10
 
 
-def _ends(body: Rows, columns: tuple[int, int], source: Source) -> tuple[pd.Index, Array]:
-    """The ids, and for each row the positions of its source and target among them."""
-
-    def refuse(row: int) -> InputError:
-        text = quote(" ".join(body.row(row)))
-        return InputError(f"An edge needs a source and a target, and {text} lacks one.", int(body.lines[row]))
-
-    if (short := body.widths <= max(columns)).any():
-        raise refuse(int(short.argmax()))
-    places = np.empty((len(body), 2), body.starts.dtype)
-    for end, column in enumerate(columns):
-        places[:, end] = body.starts + column
-    ids, codes = number_ids(body.cells, places.ravel())
-    if (empty := ids == "").any():
-        raise refuse(int(empty[codes].argmax() // 2))
-    if body.separator and (broken := ids.str.contains("\n", regex=False)).any():
-        line = int(body.lines[broken[codes].argmax() // 2])
-        raise InputError("An id runs over several lines. Is there a stray quote?", line)
-    if not (same := look_alikes.composed(ids)).equals(ids) and not same.is_unique:
-        source.notes += look_alikes.notes_on_joining(ids, same)
-        places, joined = pd.factorize(same)
-        ids, codes = joined.where(same.value_counts()[joined] > 1, ids[~same.duplicated()]), places[codes]
-    return ids, codes.reshape(-1, 2)
+def _footnotes(body: Rows) -> list[int]:
+    """Return the last rows, if they are remarks in one cell: sentences, or lines after an empty one."""
+    first = len(body)
+    while first > max(len(body) - _MOST_FOOTNOTES, 1) and body.widths[first - 1] == 1:
+        first -= 1
+    if first == len(body) or body.widths[first - 1] == 1:
+        return []
+    texts = [body.row(row)[0] for row in range(first, len(body))]
+    above = body.take(slice(first))
+    longest = max(len(row[0].split()) for row in above.head(200))
+    is_apart = body.lines[first] > body.lines[first - 1] + 1 and " " in texts[0]
+    if occurs_in(above, texts) or not (is_apart or len(texts[0].split()) > max(longest, 2)):
+        return []
+    return list(range(first, len(body)))
 
 
 def _without_extra_rows(table: Table, ends: tuple[int, int], source: Source) -> Table:
-    """Files joined end to end repeat their header, and a sheet may end in a row of totals."""
+    """Files joined end to end repeat their header, and a sheet may end in a row of totals or in footnotes."""
     body, header = table.body, table.header
+    if footnotes := [] if body.typed else _footnotes(body):
+        source.notes.append(
+            Caution(f"Skipped {quote(body.row(footnotes[0])[0])} and what follows, below the table.")
+        )
+        table = table._replace(body=(body := body.take(slice(footnotes[0]))))
     if not header or max(ends) >= len(header) or body.typed or not len(body):
         return table
     alike = (
@@ -93,7 +96,7 @@ def _check_whole(body: Rows, declared: Declared, source: Source) -> None:
 
 def _check_first_row(table: Table, ends: tuple[int, int], ids: pd.Index, source: Source) -> None:
     body = table.body
-    if table.header or source.options.header is not None:
+    if table.header or source.options.header is not None or body.widths[0] <= max(ends):
         return
     first, below = [body.row(0)[column] for column in ends], body.take(slice(1, None))
     only_words = len(body) == 1 and body.width > 3 and not is_number(body.row(0)).any()
@@ -117,7 +120,6 @@ def _check_lists_edges(table: Table, evidence: Evidence, source: Source) -> None
     first, second = evidence.taken["source"], evidence.taken["target"]
     if first.place == 0 and not source.options.format and _lists_nodes(table, source.name):
         source.report.lists_nodes = True
-        source.report.questions.clear()
         doubt = "This looks like a table of nodes, which must be opened together with its edges."
         raise AmbiguousInput(doubt, "format", "edgelist, if it does list edges")
     spelled = [column_names.plain(name) for name in (table.header or [])[:2]]
@@ -139,8 +141,12 @@ def _with_ends(table: Table, source: Source) -> Evidence:
         choice = choose_ends(evidence, source)
     except InputError as error:
         raise InputError(str(error), int(table.body.lines[0]) if len(table.body) else None) from error
-    if choice and not named_as_ends(evidence):
+    if not (source.options.source and source.options.target) and not named_as_ends(evidence):
         _check_lists_edges(table, evidence, source)
+    if choice:
+        if source.options.format or source.options.network:  # the user has said that the first guess will do
+            choice = replace(choice, question=None, is_noted=choice.is_noted or bool(choice.question))
+        explain(choice, "source", f"Took {choice.value} as an edge's ends.", source)
     return evidence
 
 
@@ -150,6 +156,76 @@ def _two_modes(ids: pd.Index, ends: Array, source: Source) -> tuple[pd.DataFrame
     return two_mode_nodes(ids[row_ids], ids[column_ids]), np.c_[rows, columns + len(row_ids)]
 
 
+class _Ties(NamedTuple):
+    """The rows of a table that are ties, with one for each record so far."""
+
+    table: Table
+    evidence: Evidence
+    ends: Array
+    added: pd.DataFrame  # columns that the table doesn't have
+
+    def only(self, rows: Array) -> "_Ties":
+        body = self.table.body.take(rows)
+        added = self.added.iloc[rows].reset_index(drop=True)
+        return _Ties(self.table._replace(body=body), self.evidence.on_rows(body), self.ends[rows], added)
+
+
+def _nodes_and_ties(table: Table, evidence: Evidence, source: Source) -> tuple[pd.Index, _Ties]:
+    copies = copy_columns(evidence)
+    evidence.taken |= {f"copy {column.place}": column for column in copies}
+    targets = [evidence.taken["target"], *copies]
+    places = [column.place for column in (evidence.taken["source"], *targets)]
+    found = ends_of_rows(table.body, places, source)
+    _check_first_row(table, (places[0], places[1]), found.ids, source)
+    added = pd.DataFrame(index=range(len(found.ends)))
+    if found.rows is not None:
+        table = table._replace(body=table.body.take(found.rows))
+        evidence = evidence.on_rows(table.body)
+    if copies:
+        names = [column.name for column in targets]
+        added["field"] = pd.array(names, "str").take(found.columns)
+        source.notes.append(
+            f"Made ties to those in {column_names.listed(names)}. The column 'field' says which."
+        )
+    return found.ids, _Ties(table, evidence, found.ends, added)
+
+
+def _arcs(ties: _Ties, source: Source) -> Array | None:
+    """Return whether each row is an arc, if a column says so."""
+    evidence = ties.evidence
+    found = direction_column(ties.table.body, {column.place: column.name for column in evidence.free}, source)
+    if not found:
+        return None
+    evidence.taken["direction"] = evidence.columns[found[0]]
+    source.report.reasons["directed"] = f"{evidence.taken['direction']} says so for each row."
+    return found[1]
+
+
+def _take_files_as_kinds(evidence: Evidence, source: Source) -> None:
+    """Stacked files with times are parts of a log. Others may each hold a relation, which must stay apart."""
+    is_open = source.options.kind is None and not {"kind", "time"} & set(evidence.taken)
+    if source.members and is_open and (files := evidence.columns[-1]) in evidence.free:
+        evidence.taken["kind"] = files
+        source.report.record("kind", files.name)
+        explain(
+            Choice(files, "Each file may hold a relation.", True),
+            "kind",
+            f"Took {files} as the kind.",
+            source,
+        )
+
+
+def _timed_records(ties: _Ties, source: Source) -> Timed:
+    table, evidence, ends, added = ties
+    data, roles = attributes_of(table, evidence, source)
+    if len(added.columns):
+        data = named_by_role(data, dict.fromkeys(added, "")).join(added)
+        roles = replace(roles, kind="kind") if "kind" in added else roles
+    lists_spans = "time" in evidence.taken and holds_spans(evidence.taken["time"].filled)
+    records = Records(ends[:, 0], ends[:, 1], data)
+    return with_times(records, roles, lists_spans, source, lambda row: int(table.body.lines[row]))
+
+
 def read_edge_table(table: Table, source: Source) -> Graph:
     limits.check("edges", len(table.body), limits.EDGES)
     table.note_skipped(source)
@@ -157,27 +233,30 @@ def read_edge_table(table: Table, source: Source) -> Graph:
     declared = declared_by(table.body.comments, table.body.width)
     if not table.header and source.options.header is None:
         table = table._replace(header=declared.header)
+    if table.body.typed or is_own_layout(table.header or []):  # there, a gap is never spelled out
+        source.options = replace(source.options, nobody=source.options.nobody or "")
+    if is_own_layout(table.header or []):
+        source.options = replace(source.options, zeros=source.options.zeros or "keep")
     evidence = _with_ends(table, source)
     columns = evidence.taken["source"].place, evidence.taken["target"].place
     table = _without_extra_rows(table, columns, source)
-    body = table.body
-    evidence = evidence.on_rows(body)
-    _check_whole(body, declared, source)
-    nodes, ends = _ends(body, columns, source)
-    _check_first_row(table, columns, nodes, source)
+    _check_whole(table.body, declared, source)
+    nodes, ties = _nodes_and_ties(table, evidence.on_rows(table.body), source)
     if declared.two_mode:
-        nodes, ends = _two_modes(nodes, ends, source)
+        nodes, ends = _two_modes(nodes, ties.ends, source)
+        ties = ties._replace(ends=ends)
 
-    is_arc = None
-    if direction := direction_column(body, {column.place: column.name for column in evidence.free}, source):
-        evidence.taken["direction"], is_arc = evidence.columns[direction[0]], direction[1]
-        source.report.reasons["directed"] = f"{evidence.taken['direction']} says so for each row."
-    choose_columns(evidence, ("time", "end", "kind", "weight"), source)
-    data, roles = attributes_of(table, evidence, source)
-    lists_spans = "time" in evidence.taken and holds_spans(evidence.taken["time"].filled)
-    records, roles, rows = with_times(
-        Records(ends[:, 0], ends[:, 1], data), roles, lists_spans, source, lambda row: int(body.lines[row])
-    )
+    is_arc = _arcs(ties, source)
+    choose_columns(ties.evidence, ("time", "end", "kind", "weight"), source)
+    _take_files_as_kinds(ties.evidence, source)
+    had_both_orders = False
+    if valued := ties_among(ties.evidence, ties.table.body, ties.ends, source):
+        had_both_orders = both_ways(*ties.ends.T).share > 0.5
+        ties = ties.only(valued.rows)
+        is_arc = None if is_arc is None else is_arc[valued.rows]
+        if valued.kinds is not None:
+            ties.added["kind"] = valued.kinds
+    records, roles, rows = _timed_records(ties, source)
     is_split_in_time = rows is not None
     end_names = [evidence.names[place] for place in columns] if table.header else []
     if not declared.two_mode:
@@ -188,10 +267,7 @@ def read_edge_table(table: Table, source: Source) -> Graph:
     if is_arc is not None:
         records, directed = resolve_mixed(records, is_arc if rows is None else is_arc[rows], source)
     else:
-        # Once the user has had to name the ends of a table without a header, nothing about it is obvious.
-        is_in_doubt = bool(source.report.questions or (source.options.source and not table.header))
-        directed = choose_direction(
-            Listing(records, roles, end_names, declared.directed, is_in_doubt), source
-        )
-    repeats = repeats_after_splitting(records, len(body), directed) if is_split_in_time else "sum"
+        said = source.declared_direction if declared.directed is None else declared.directed
+        directed = choose_direction(Listing(records, roles, end_names, said, had_both_orders), source)
+    repeats = repeats_after_splitting(records, len(ties.ends), directed) if is_split_in_time else "sum"
     return source.graph(nodes, *records, directed, roles, repeats)

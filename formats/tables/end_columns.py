@@ -13,7 +13,8 @@ from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import quote
 from nodelens.algorithms.records import Records, Roles
-from nodelens.algorithms.tables import compact, with_gaps_allowed
+from nodelens.algorithms.tables import in_one_column
+from nodelens.algorithms.zones import OFFSETS
 from nodelens.formats.source import Source
 from nodelens.formats.tables.attributes import describing
 
@@ -51,29 +52,18 @@ def _of_an_end(records: Records, names: list[str], end: int, n: int) -> dict[str
     return {name: values for name, values in found.items() if values is not None}
 
 
-def _together(first: pd.Series, second: pd.Series) -> tuple[pd.Series, int] | None:
-    """Both in one column, and the number of nodes on which they agree. None if they disagree on any."""
-    in_both = first.notna() & second.notna()
-    if (first.dtype.kind in "iuf") != (second.dtype.kind in "iuf") or (
-        first[in_both].astype(object) != second[in_both].astype(object)
-    ).any():
-        return None
-    both = pd.concat([first.dropna(), second[first.isna()].dropna()]).to_frame()
-    return compact(with_gaps_allowed(both).iloc[:, 0].reindex(first.index)), int(in_both.sum())
-
-
 def with_end_columns(
-    ids: pd.Index, records: Records, roles: Roles, end_names: list[str], source: Source
-) -> pd.DataFrame | pd.Index:
+    nodes: pd.DataFrame, records: Records, roles: Roles, end_names: list[str], source: Source
+) -> pd.DataFrame:
     """A column counts if each node has one value in it, and its name or many repeats rule out chance."""
     names = [
         name
         for name in records.data.columns[:_MOST_COLUMNS]
-        if name not in ("weight", *roles.columns().values())
+        if name not in ("weight", "field", OFFSETS, *roles.columns().values())
     ]
     if not names:
-        return ids
-    of_end = [_of_an_end(records, names, end, len(ids)) for end in (0, 1)]
+        return nodes
+    of_end = [_of_an_end(records, names, end, len(nodes)) for end in (0, 1)]
     stems = [
         {name: _stem(name, end, end_names) if end_names else None for name in of_end[end]} for end in (0, 1)
     ]
@@ -90,7 +80,7 @@ def with_end_columns(
             or not (stem or (first in borne_out[0] and second in borne_out[1]))
         ):
             continue
-        if (both := _together(of_end[0][first], of_end[1][second])) and (stem or both[1] >= _ENOUGH):
+        if (both := in_one_column(of_end[0][first], of_end[1][second])) and (stem or both[1] >= _ENOUGH):
             columns[first if stem in (None, "id", *columns) else str(stem)] = both[0]
             used += first, second
     for end in (0, 1):
@@ -104,10 +94,10 @@ def with_end_columns(
                 columns[name] = values
                 used.append(name)
     if not columns:
-        return ids
+        return nodes
     source.notes.append(
         f"Each node has one value in {column_names.listed(used)}, "
         f"so the nodes have {'that' if len(used) == 1 else 'those'} "
         f"too, as {', '.join(map(quote, columns))}."
     )
-    return pd.DataFrame(columns).set_axis(ids)
+    return nodes.assign(**pd.DataFrame(columns).set_axis(nodes.index))

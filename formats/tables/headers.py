@@ -12,7 +12,7 @@ from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, counted, whole_number
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
-from nodelens.formats.tables.rows import Rows, is_empty
+from nodelens.formats.tables.rows import Rows, is_empty, matches
 from nodelens.formats.tables.values import is_missing, is_number
 
 _SEARCHED = 30
@@ -99,12 +99,25 @@ def _is_title(row: list[str], below: Rows, apart: bool) -> bool:
     return apart or (below.separator == " " and len(row) > 2 and not occurs_in(below, row[:2]))
 
 
+def _titles_groups(row: list[str], below: Rows) -> bool:
+    """Return True for a row with a title here and there, above a full row of names, as NodeXL has it."""
+    if len(below) < 2 or 2 * row.count("") < len(row) - 1 or "" not in row:
+        return False
+    names = below.row(0)
+    if len(names) < len(row) or "" in names[1:] or is_number([*row, *names]).any():
+        return False
+    return len(set(names)) == len(names) and not occurs_in(
+        below.take(slice(1, None)), [*filter(None, row + names)]
+    )
+
+
 def _title_rows(rows: Rows) -> int:
     most = min(_SEARCHED, len(rows) - 1)
     apart = np.diff(rows.lines[: most + 2]) > 1
 
     def is_title(index: int) -> bool:
-        return _is_title(rows.row(index), rows.take(slice(index + 1, None)), bool(apart[index]))
+        row, below = rows.row(index), rows.take(slice(index + 1, None))
+        return _titles_groups(row, below) or _is_title(row, below, bool(apart[index]))
 
     def has_subtitle(index: int) -> bool:
         if index + 1 == most or not apart[index + 1] or _names_columns(row := rows.row(index)):
@@ -121,6 +134,13 @@ def _names_columns(row: list[str]) -> bool:
     )
 
 
+def _are_words_above_codes(first: list[str], below: Rows) -> bool:
+    """Return True for "customer, artist" above "u1, a7" and the like."""
+    if len(first) < 2 or len(below) < 3 or not all(re.fullmatch(r"[^\W\d]\D*", name) for name in first[:2]):
+        return False
+    return all(matches(below.column(place), r"\d|@").all() for place in (0, 1))
+
+
 def _heads_columns(first: list[str], body: Rows) -> bool:
     """Whether the row is text above a column of numbers or dates, or otherwise reads like a header."""
     if occurs_in(body, [cell for cell in first[:2] if cell]) or not len(body):
@@ -128,6 +148,8 @@ def _heads_columns(first: list[str], body: Rows) -> bool:
     if _names_columns(first):
         return True
     sample = body.take(slice(1000))
+    if _are_words_above_codes(first, sample):
+        return True
     for index, name in enumerate(first[:50]):
         cells = sample.column(index)
         cells = cells.filter(~is_empty(cells))
@@ -151,6 +173,8 @@ def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
     def headed_at(index: int) -> Table:
         table = rows.take(slice(index, None)).without_margin()
         header, body = table.row(0), table.take(slice(1, None))
+        if rows.separator:  # a header may be marked as a comment
+            header[0] = re.sub(r"^#+ *(?=\w)", "", header[0])
         numbers = body.take(slice(_SEARCHED)).column(0).to_pylist()
         counted_off = body.separator in (" ", "\t") and numbers == [str(n + 1) for n in range(len(numbers))]
         if numbers and counted_off and rows.starts_with_a_quote and (body.widths == len(header) + 1).all():

@@ -9,12 +9,15 @@ from scipy import sparse
 from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.formats.cautions import Caution
 from nodelens.formats.matrices import matrix_graph, numbered
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.matrix_layout import BLANK, TICK, Layout, folded, layout_of, same_names
 from nodelens.formats.tables.rows import Rows, is_empty, matches
 from nodelens.formats.tables.values import is_number, numbers
+
+_NO_ANSWER = "(?i)^(na|n/a|#n/a|nan|null)$"
 
 
 def _values(cells: Rows, width: int, source: Source) -> sparse.coo_array:
@@ -93,6 +96,21 @@ def _unheaded_columns(row_names: pd.Index | None, cells: Rows) -> pd.Index:
     return row_names if row_names is not None and width == len(cells) else numbered(width, 0)
 
 
+def _note_unanswered(cells: Rows, names: pd.Index, source: Source) -> None:
+    """A row of NA is someone who did not answer, which is not the same as naming nobody."""
+    could_be = np.flatnonzero(matches(cells.column(0), _NO_ANSWER) | matches(cells.column(1), _NO_ANSWER))
+    texts, row, _ = cells.take(could_be).flat()
+    gaps = np.bincount(row, matches(texts, _NO_ANSWER), len(could_be))
+    silent = could_be[(gaps >= cells.widths[could_be] - 1) & (gaps > 1)]  # the diagonal may be 0
+    if len(silent):
+        source.notes.append(
+            Caution(
+                f"There is only NA in the row of {column_names.listed(list(names[silent]))}. Without an "
+                "answer there are no arcs out, so the figures count that as naming nobody."
+            )
+        )
+
+
 def read_matrix(rows: Rows, source: Source) -> Graph:
     row_names, names, cells = _without_remarks(layout_of(rows, source.options.header), source)
     source.report.record("header", 0 if names is None else int(rows.lines[0]))
@@ -102,5 +120,6 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
         names = _unheaded_columns(row_names, cells)
     if row_names is None:
         row_names = names if len(names) == len(cells) else numbered(len(cells), 0)
+    _note_unanswered(cells, row_names, source)
     matrix, row_names, names = _without_totals(_values(cells, len(names), source), row_names, names, source)
     return matrix_graph(matrix, row_names, _matched(matrix, row_names, names, source), source)

@@ -27,10 +27,25 @@ def _without_first_column(rows: Rows) -> Rows:
     return replace(rows, starts=rows.starts + 1, widths=rows.widths - 1)
 
 
+def _as_the_rows_have_them(top: pd.Index, side: pd.Index) -> pd.Index:
+    """R turns a column's name into Ann.Lee or X3M, or calls it V1, and leaves the rows' names as they are."""
+    corner = len(top) - len(side)
+    if corner not in (0, 1) or len(side) < 2:
+        return top
+    mangled = side.str.replace(r"[^\pL\pN._]", ".", regex=True).str.replace(
+        r"^([\d_]|\.\d)", r"X\1", regex=True
+    )
+    names = top[corner:].str.replace(r"^X(?=\.)", "", regex=True)
+    if mangled.is_unique and set(names) == set(mangled):
+        return top[:corner].append(side[mangled.get_indexer(names)])
+    return top[:corner].append(side) if names.equals("V" + side) else top
+
+
 def layout_of(rows: Rows, header: int | None = None) -> Layout:
     """Whether the first row and the first column hold names or cells."""
     first, rest = pd.Index(rows.row(0), dtype=str), rows.take(slice(1, None))
     side = pd.Index(pd.array(rest.column(0), dtype="str"))
+    first = _as_the_rows_have_them(first, side)
     side_is_text = not is_number(rest.take(slice(_SAMPLE)).column(0)).all() and (side != "").all()
     top_is_text = not _are_cells(rows.take(slice(1)), skip=1)
     if header == 0 or (

@@ -8,8 +8,9 @@ import pandas as pd
 from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import compacted, is_among, with_gaps_allowed
+from nodelens.algorithms.tables import compacted, in_one_column, is_among, with_gaps_allowed
 from nodelens.formats import look_alikes
+from nodelens.formats.cautions import Caution
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, find_table
@@ -128,12 +129,18 @@ def _parsed(known: pd.Index, rows: Rows, source: Source) -> tuple[pd.DataFrame, 
     ), not nameless.any()
 
 
-def join_rows(graph: Graph, rows: Rows, source: Source) -> Graph:
-    """A table in which some rows have no key is one to look nodes up in, so its other rows add none."""
+def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) -> Graph:
+    """A table in which some rows have no key is one to look nodes up in, so its other rows add none.
+
+    With ``must_fit``, it is refused if only a few rows name nodes, as words in a page of prose may.
+    """
     if not len(rows):
         raise InputError("The node table holds no rows.")
     on = _matched_column(graph, pd.Index(pd.array(rows.cells.unique(), dtype="str")), source)
     table, is_whole = _parsed(_values_to_match(graph, on), rows, source)
+    matched = is_among(table.index, _values_to_match(graph, on)).sum()
+    if must_fit and matched and (matched < 2 or 2 * matched < min(len(table), graph.n)):
+        raise InputError(f"Only {matched:,} of its {counted(len(rows), 'row')} could name a node.")
     unmatched = source.options.unmatched or ("add" if is_whole and on == "id" else "skip")
     source.report.record("unmatched", unmatched, _UNMATCHED)
     return _join(graph, table, on, unmatched, source.notes, quote(source.name))
@@ -192,15 +199,15 @@ def _join(graph: Graph, table: pd.DataFrame, on: str, unmatched: str, notes: lis
     if len(new) and adds:
         notes.append(f"Added {counted(len(new), 'lone node')} that only {title} has, {_such_as(new)}.")
     elif len(new):
-        notes.append(
-            f"No node matches {counted(len(new), 'row')} of {title}, {_such_as(new)}. Those were left out."
-        )
+        left_out = f"No node matches {counted(len(new), 'row')} of {title}, {_such_as(new)}."
+        notes.append(Caution(f"{left_out} Those were left out."))
     if len(absent):
         notes.append(f"There is no row in {title} for {counted(len(absent), 'node')}, {_such_as(absent)}.")
     ids, keys = (one.append(new) if adds else one for one in (graph.ids, known))
     nodes = with_gaps_allowed(graph.nodes).reindex(ids)
     for name, column in with_gaps_allowed(table).reindex(keys).set_axis(ids).items():
-        if name in nodes and nodes[name].equals(column):
+        if name in nodes and (both := in_one_column(nodes[name], column)):
+            nodes[name] = both[0]
             continue
         while name in nodes:
             name = f"{name} (table)"

@@ -25,6 +25,11 @@ def edge_table(graph: Graph) -> pd.DataFrame:
     return _headed(edges)
 
 
+def is_own_layout(header: list[str]) -> bool:
+    """Return True for the header that ``edge_table`` gives. In such a table, every row is an edge."""
+    return header[:3] in (["source", "target", "Type"], ["source", "target", "Direction"])
+
+
 def node_table(graph: Graph) -> pd.DataFrame:
     return _headed(graph.nodes.reset_index(allow_duplicates=True))
 

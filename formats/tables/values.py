@@ -12,6 +12,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.tables import compact
+from nodelens.formats.cautions import Caution
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Cells, Rows, is_empty, matches
@@ -39,6 +40,16 @@ def is_missing(cells: Cells) -> Array:
     return matches(cells, _MISSING)
 
 
+def without_decimals(ids: Cells) -> Cells:
+    """Return 102 for 102.0, if all are so. pandas writes a column of ids like that once it has a gap."""
+    if (
+        not pc.any(pc.ends_with(ids, ".0")).as_py()
+        or not (matches(ids, r"^-?\d+\.0$") | is_missing(ids)).all()
+    ):
+        return ids
+    return pc.replace_substring(ids, ".0", "")
+
+
 def without_currency(cells: Cells) -> Cells:
     """Amounts as accountants write them, such as $1,200.50, 80 EUR, (80.00) or 80-, as plain numbers."""
     cells = pc.replace_substring_regex(
@@ -50,10 +61,24 @@ def without_currency(cells: Cells) -> Cells:
     return pc.replace_substring_regex(cells, r"^\((\d.*)\)$|^(\d.*\d|\d)-$", r"-\1\2")
 
 
+def _as_answers(spellings: Cells) -> Array | None:
+    """Return 1 for yes and 0 for no, or None if the cells hold anything else."""
+    yes, no = matches(spellings, "(?i)^(yes|true)$"), matches(spellings, "(?i)^(no|false)$")
+    if not (yes | no | is_missing(spellings)).all():
+        return None
+    return np.select([yes, no], [1.0, 0.0], np.nan)
+
+
+def holds_answers(cells: Cells) -> bool:
+    return len(cells) > 0 and _as_answers(cells.unique()) is not None
+
+
 def amounts(cells: Cells, lines: Array, source: Source, separator: str) -> Array:
     """Weights, which may be sums of money in one currency."""
     encoded = cells.dictionary_encode()
     spellings = encoded.dictionary
+    if (answers := _as_answers(spellings)) is not None:
+        return answers[encoded.indices.to_numpy()]
     if not matches(spellings, rf"{_CURRENCY}|\)$|\d-$").any():
         return numbers(encoded, lines, "weight", source, separator)
     plain = without_currency(spellings)
@@ -135,10 +160,11 @@ def with_dates(column: pd.Series, name: str, source: Source, line_of: LineOf) ->
     if (
         column.dtype != "str"
         or column_names.plain(name) in ("label", "name", "id")
+        or source.options.meaning_of(name) not in (None, "date")
         or not holds_dates(column, name)
     ):
         return column
-    return read_times(column, name, source, line_of, is_asked=False)
+    return read_times(column, name, source, line_of, is_asked=False).values
 
 
 def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator: str) -> pd.Series:
@@ -146,6 +172,8 @@ def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator
     spellings = cells.unique()
     spellings = spellings.filter(~is_missing(spellings))
     text = pd.Series(pd.array(cells, dtype="str"))
+    if source.options.meaning_of(name) in ("id", "name", "text"):
+        return text.mask(text.isin(["", NULL]))
     if len(spellings) and matches(spellings, "(?i)^(true|false)$").all():
         return compact(text.str.lower().map({"true": True, "false": False}).astype("boolean"))
     if (
@@ -156,7 +184,7 @@ def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator
         try:
             values = pd.Series(numbers(cells, lines, "value", source, separator))
         except InputError as error:
-            source.notes.append(f"The column {quote(name)} stays text. {error}")
+            source.notes.append(Caution(f"The column {quote(name)} stays text. {error}"))
         else:
             whole = not matches(spellings, r"[.,]0*$|[eE]").any() and (values.dropna() % 1 == 0).all()
             return compact(values.astype("Int64")) if whole else values

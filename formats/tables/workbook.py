@@ -30,7 +30,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.pool import spans
 from nodelens.formats.failures import unreadable
 from nodelens.formats.source import Source
-from nodelens.formats.tables import ods_merges, saving
+from nodelens.formats.tables import nodexl, ods_merges, saving
 from nodelens.formats.tables.rows import Cells, Rows, matches
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -154,6 +154,8 @@ def sheets(source: Source) -> list[Source]:
     parts = {name: part for name, part in found.items() if part}
     if not parts:
         raise InputError("The workbook is empty.")
+    if of_the_graph := nodexl.sheets_of_the_graph(parts):
+        return of_the_graph
     shown = {sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible}
     kept = [part for name, part in parts.items() if name in shown] or list(parts.values())
     return (

@@ -15,7 +15,7 @@ def test_a_kumu_project(read):
         {"_id": "2", "from": "b", "to": "c", "direction": "mutual", "attributes": {"connection type": "-"}},
     ]
     graph = read(json.dumps({"name": "x", "elements": elements, "connections": connections}))
-    assert_edges(graph, "a>b b>c c>b")
+    assert_edges(graph, "a>b b>c:-1 c>b:-1")
     assert graph.records["kind"].tolist() == ["+", "-", "-"]
 
 
@@ -47,7 +47,7 @@ def test_the_data_sets_and_the_saved_positions_of_vis(read):
         (["ab1", "bc1"], "a-b:1 b-c:1"),
         (["ab2", "ba2"], "a-b:2"),
         (["ab2", "ba3"], "a>b:2 b>a:3"),
-        (["ab1", "ba1", "bc1"], "a>b:1 b>a:1 b>c:1"),
+        (["ab1", "ba1", "bc1", "cb1", "cd1"], "a>b b>a b>c c>b c>d"),
     ],
 )
 def test_two_directions_are_kept_where_the_file_states_none(read, rows, expected):

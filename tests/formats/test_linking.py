@@ -179,7 +179,8 @@ def test_too_many_pairs_are_refused_before_they_are_made(read, monkeypatch):
         ({"link": "Author s", "least": 9}, "No value has 9 rows"),
         ({"link": "Authors", "directed": True}, "no direction"),
         ({"link": "Writers"}, "no column 'Writers'"),
-        ({"counting": "fractional"}, "counting doesn't apply"),
+        ({"counting": "fractional", "network": "edges"}, "counting doesn't apply"),
+        ({}, "What should be linked.*option link to 'Authors'"),
         ({"network": "keywords"}, "no export of papers"),
         ({"network": "web"}, "must be one of"),
     ],
@@ -195,8 +196,8 @@ def test_lists_of_ends_are_split_only_on_evidence(read):
     assert read('from,to\n"Paris, France",France\n"Rome, Italy",Italy\n').n == 4
     assert read("from,to\nsp|P1|A,sp|P2|B\nsp|P2|B,sp|P3|C\n").n == 3
     assert read('from,to\na,"b; c"\nc,a\n', split="").n == 3
-    doubtful = read('from,to\na,"b; c"\nd,"e; f"\n')
-    assert (doubtful.n, "option split" in " ".join(doubtful.notes)) == (4, True)
+    with pytest.raises(nl.InputError, match=r"a list, or one name.*option split"):
+        read('from,to\na,"b; c"\nd,"e; f"\n')
 
 
 def test_columns_about_an_end_go_to_the_nodes(read):

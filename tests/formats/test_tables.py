@@ -195,7 +195,7 @@ def test_symbols_do_not_mislead_the_choice_of_an_encoding(encoding, read):
     ("names", "encoding"),
     [
         (["Иван Соколов", "Мария Белова", "Пётр Волков"], "cp1251"),
-        (["すずき", "たなか①", "髙橋さくら"], "cp932"),
+        (["鈴木 一郎", "田中 さくら①", "髙橋 美咲"], "cp932"),
         (["Łukasz Wróbel", "Małgorzata Dąbrowska", "Józef Świątek"], "cp1250"),
         (["Γιώργος", "Ελένη", "Δημήτρης"], "cp1253"),
         (["José Muñoz", "Jürgen Weiß", "Françoise"], "cp1252"),

@@ -1,0 +1,95 @@
+"""Two columns as an edge's ends, and the signs that the graph which they give would be nonsense."""
+
+from typing import NamedTuple
+
+import pyarrow.compute as pc
+
+from nodelens.formats.roles.evidence import Evidence, Sample
+from nodelens.formats.tables.rows import matches
+
+MUCH_SHARED = 0.3  # of the values in either column, the share that is in both
+_MANY_ROWS = 20
+
+
+class Ends(NamedTuple):
+    source: Sample
+    target: Sample
+
+    def __str__(self) -> str:
+        return f"{self.source} and {self.target}"
+
+    @property
+    def nodes(self) -> int:
+        return len(self.source.distinct) + len(self.target.distinct) - self.source.shared_with(self.target)
+
+    @property
+    def shared(self) -> float:
+        return self.source.shared_with(self.target) / max(self.nodes, 1)
+
+    @property
+    def are_mostly_equal(self) -> bool:
+        """As the classes of two pupils are, or an id and its copy. Few edges are self-loops."""
+        return pc.mean(pc.equal(self.source.cells, self.target.cells)).as_py() > 0.5
+
+    @property
+    def are_a_span(self) -> bool:
+        """As "from" and "to" are when they hold times."""
+        if self.source.has_dates and self.target.has_dates:
+            return True
+        first, last = self.source.numbers, self.target.numbers
+        if first is None or last is None:
+            return False
+        are_years = first.between(1500, 2200).all() and last.between(1500, 2200).all()
+        are_times = are_years or (self.source.has_numbered_dates and self.target.has_numbered_dates)
+        return are_times and (len(first) != len(last) or bool((first <= last).all()))
+
+    def is_decided_by(self, other: "Ends") -> bool:
+        """Return True if these only name or describe the other's nodes, as a city does an airport."""
+        return self.source.is_decided_by(other.source) and self.target.is_decided_by(other.target)
+
+
+def _hold_times(ends: Ends, _table: Evidence) -> bool:
+    return ends.source.has_dates or ends.target.has_dates
+
+
+def _hold_amounts(ends: Ends, table: Evidence) -> bool:
+    """Ids such as 2.1 have fractions too. But so do the latitudes of two stations, which share as much."""
+    if not (ends.source.has_fractions or ends.target.has_fractions):
+        return False
+    return ends.shared < MUCH_SHARED or ends.are_mostly_equal or len(table.columns) > 3
+
+
+def _give_loops(ends: Ends, table: Evidence) -> bool:
+    return table.rows > 2 and pc.all(pc.equal(ends.source.cells, ends.target.cells)).as_py()
+
+
+def _give_two_nodes(ends: Ends, table: Evidence) -> bool:
+    return table.rows >= _MANY_ROWS and ends.nodes <= 2
+
+
+def _hold_flags(ends: Ends, table: Evidence) -> bool:
+    if table.rows < _MANY_ROWS or not table.has_header:
+        return False
+    return any(matches(end.distinct, "(?i)^(0|1|true|false|yes|no)$").all() for end in ends)
+
+
+def _name_one_thing_twice(ends: Ends, table: Evidence) -> bool:
+    """As an id and a name do. Each node would have one edge, to its other name."""
+    if table.rows < _MANY_ROWS or ends.shared:
+        return False
+    return ends.source.is_decided_by(ends.target) and ends.target.is_decided_by(ends.source)
+
+
+_OF_ANY_TABLE = {_hold_times: "one of them holds dates", _hold_amounts: "their numbers look like amounts"}
+_AMONG_OTHERS = {
+    _give_loops: "they are equal in every row",
+    _give_two_nodes: "they have only two values",
+    _hold_flags: "one of them only says yes or no",
+    _name_one_thing_twice: "each value of one goes with just one of the other",
+}
+
+
+def fault_of(ends: Ends, table: Evidence) -> str | None:
+    """Return why the two columns are unlikely to be the ends, or None if nothing speaks against them."""
+    signs = _OF_ANY_TABLE | (_AMONG_OTHERS if len(table.columns) > 2 else {})
+    return next((reason for shows, reason in signs.items() if shows(ends, table)), None)

@@ -1,0 +1,133 @@
+"""The nodes that each row of an edge table joins. A row that lacks an end is no tie."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.formats import look_alikes
+from nodelens.formats.cautions import Caution
+from nodelens.formats.source import Source
+from nodelens.formats.tables.ids import number_ids
+from nodelens.formats.tables.rows import Rows
+from nodelens.formats.tables.values import NULL
+
+_NOBODY = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-")
+
+
+class RowEnds(NamedTuple):
+    ids: pd.Index
+    ends: Array  # for each record, the places of its source and its target among the ids
+    rows: Array | None = None  # the row of each record, unless each row is one
+    columns: Array | None = None  # for each record, which of the target columns it comes from
+
+
+def _numbered(body: Rows, places: list[int]) -> tuple[pd.Index, Array]:
+    """Return the ids, and for each row the places of its cells among them."""
+    cells = body.cells
+    wanted = np.empty((len(body), len(places)), body.starts.dtype)
+    for end, place in enumerate(places):
+        wanted[:, end] = body.starts + place
+    if (body.widths <= max(places)).any():
+        wanted[body.widths[:, None] <= np.array(places)] = len(cells)
+        cells = pa.concat_arrays([cells, pa.array([""], cells.type)])
+    ids, codes = number_ids(cells, wanted.ravel())
+    return ids, codes.reshape(wanted.shape)
+
+
+def _marks_nobody(mark: str, others: pd.Index, codes: Array, ids: pd.Index, is_alone: bool) -> bool:
+    """NA is also Namibia, and null a word. Those would stand among their like, and at both ends."""
+    if others.str.fullmatch(r"\d+(\.0)?").all():
+        return len(others) > 0
+    if not is_alone or (mark == "NA" and others.str.fullmatch("[A-Z]{2,3}").mean() >= 0.5):
+        return False
+    return not (codes == ids.get_loc(mark)).any(axis=0)[:2].all()
+
+
+def _gaps(ids: pd.Index, codes: Array, source: Source) -> Array:
+    """Return a flag for each id: whether it stands for no node."""
+    marks = list(ids[ids.isin(_NOBODY)])
+    if source.options.nobody is not None:
+        chosen = [source.options.nobody]
+    else:
+        others = ids[~ids.isin(["", NULL, *marks])] if marks else ids
+        chosen = [NULL, *(mark for mark in marks if _marks_nobody(mark, others, codes, ids, len(marks) == 1))]
+    if marks:
+        source.report.record("nobody", next((mark for mark in marks if mark in chosen), ""), ["", *marks])
+    return ids.isin(["", *chosen])
+
+
+def _as_whole_numbers(ids: pd.Index, codes: Array, is_gap: Array, source: Source) -> pd.Index:
+    """Return 102 for 102.0, where one column has only the first form and another only the second."""
+    has_decimals = np.asarray(ids.str.endswith(".0"))
+    if not has_decimals.any() or not ids[~is_gap].str.fullmatch(r"-?\d+(\.0)?").all():
+        return ids
+    forms = [set(has_decimals[column[~is_gap[column]]]) for column in codes.T]
+    if {True} not in forms or {False} not in forms:
+        return ids
+    example = ids[has_decimals][0]
+    source.notes.append(f"Read {quote(example)} as the id {quote(example[:-2])}, and the others likewise.")
+    return ids.str.removesuffix(".0")
+
+
+def _check_separator(body: Rows, row: int, ids: pd.Index) -> None:
+    """A row that was typed with another separator is an edge, and would pass for a lone node."""
+    cells = body.row(row)
+    parts = [part.strip() for part in re.split(r"[,;|\s]+", cells[0])]
+    if len(cells) == 1 and len(parts) > 1 and parts[0] in ids:
+        raise InputError(
+            f"{quote(cells[0])} is one cell. Does it have another separator than the rest?",
+            int(body.lines[row]),
+        )
+
+
+def _check_quotes(body: Rows, ids: pd.Index, codes: Array) -> None:
+    """Only a list of mail addresses may have a line for each."""
+    if not body.separator or not (broken := ids.str.contains("\n", regex=False)).any():
+        return
+    broken &= ~ids.str.fullmatch(r"[^\n]*@[^\n]*(\n[^\n]*@[^\n]*)+")
+    if broken.any():
+        line = int(body.lines[broken[codes].any(axis=1).argmax()])
+        raise InputError("An id runs over several lines. Is there a stray quote?", line)
+
+
+def _without_gaps(body: Rows, ids: pd.Index, codes: Array, is_gap: Array, source: Source) -> RowEnds:
+    is_tie = ~is_gap[codes[:, :1]] & ~is_gap[codes[:, 1:]]
+    rows, columns = np.nonzero(is_tie)
+    if len(skipped := np.flatnonzero(~is_tie.any(axis=1))):
+        if not len(rows):
+            raise InputError("An edge needs a source and a target, and no row has both.", int(body.lines[0]))
+        for row in skipped[:100].tolist():
+            _check_separator(body, row, ids)
+        marks = "".join(f" or {quote(mark)}" for mark in ids[is_gap] if mark)
+        source.notes.append(
+            Caution(
+                f"Made no edge of {counted(len(skipped), 'row')} in which an end is empty{marks}, such as "
+                f"line {body.lines[skipped[0]]:,}. The other end is still a node."
+            )
+        )
+    renumbered = np.cumsum(~is_gap, dtype=np.int32) - 1
+    return RowEnds(ids[~is_gap], renumbered[np.c_[codes[rows, 0], codes[rows, 1 + columns]]], rows, columns)
+
+
+def ends_of_rows(body: Rows, places: list[int], source: Source) -> RowEnds:
+    """Return the records' ends. ``places`` has the source's column, and then each column of targets."""
+    ids, codes = _numbered(body, places)
+    is_gap = _gaps(ids, codes, source)
+    _check_quotes(body, ids, codes)
+    whole = _as_whole_numbers(ids, codes, is_gap, source)
+    same = look_alikes.composed(whole)
+    if not same.equals(ids):
+        if not same.is_unique:
+            source.notes += look_alikes.notes_on_joining(whole, same)
+        merged, joined = pd.factorize(same)
+        is_first = ~same.duplicated()
+        ids = joined.where(same.value_counts()[joined] > 1, whole[is_first])
+        codes, is_gap = merged[codes], is_gap[is_first]
+    if len(places) == 2 and not is_gap.any():
+        return RowEnds(ids, codes)
+    return _without_gaps(body, ids, codes, is_gap, source)
