@@ -18,12 +18,14 @@ from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats import looks
 from nodelens.formats.cautions import Caution, cautions_first
 from nodelens.formats.documents import json_values
+from nodelens.formats.meanings import with_asked_meanings, with_signs
 from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.project import Project
 from nodelens.formats.project_file import is_project, read_project
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
+from nodelens.formats.stacking import stacked, with_their_headers
 from nodelens.formats.tables.feature_table import parse_feature_table
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import join_frame, join_rows
@@ -42,11 +44,11 @@ _ONLY_WHERE_THEY_APPLY = (
     "threshold",
 )
 _THESAURUS_HEADS = ("label", "name", "node", "term", "keyword", "from", "old", "variant", "original")
-_FOR_EVERY_PART = ("encoding", "decimal", "dayfirst", "key", "on", "unmatched")
+_FOR_EVERY_PART = ("encoding", "decimal", "dayfirst", "yearfirst", "meanings", "key", "on", "unmatched")
 
 
 def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
-    parts = [part for file in files for part in unpack(file)]
+    parts = with_their_headers([part for file in files for part in unpack(file)])
     for part in parts:
         part.options = ReadOptions(**{name: getattr(options, name) for name in _FOR_EVERY_PART})
         if part.rows is None and json_values.is_list_of_records(part.data):
@@ -54,11 +56,11 @@ def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
     return parts
 
 
-def _join_table(graph: Graph, source: Source) -> Graph:
+def _join_table(graph: Graph, source: Source, must_fit: bool = False) -> Graph:
     try:
         if not (format := format_of(source, as_a_table=True)).is_table:
             raise InputError(f"This is {format.title}, and not a table.")
-        return join_rows(graph, rows_of(source), source)
+        return join_rows(graph, rows_of(source), source, must_fit)
     except InputError as error:
         raise error.detached(f"In the node table {quote(source.name)}: ") from error
 
@@ -69,8 +71,10 @@ def _join_part(graph: Graph, part: Part) -> Graph:
     if evidence >= Evidence.NAMED_FOR_EDGES:
         return graph.with_note(Caution(f"Skipped {quote(source.name)}, which holds another network."))
     try:
-        return _join_table(graph, source)
+        return _join_table(graph, source, must_fit=bool(source.container) and evidence >= Evidence.NONE)
     except InputError as error:
+        if source.members:  # they may each describe the same nodes
+            return reduce(_join_part, weigh(source.members), graph)
         if evidence == Evidence.NAMED_FOR_NODES or not source.container:
             raise
         note = f"Skipped {quote(source.name)}, which is no table of these nodes. {error.__cause__}"
@@ -136,10 +140,12 @@ def _read_network(
             weigh([part for part in parts if not any(part is one for one in together)]),
         )
     else:
-        source, others = split_parts(parts, options, report)
+        source, others = split_parts(stacked(parts, options), options, report)
+        if source.members:
+            report.record("sheet", source.name, column_names.distinct([part.name for part in parts], 0))
     source.options, source.report = options, report
     format = format_of(source)
-    graph = format.read(source, *together[1:])
+    graph = with_signs(format.read(source, *together[1:]), options)
     if format.is_table and not (graph.n or others or has_node_tables):
         raise InputError("The table has a header, but no rows.")
     for name in _ONLY_WHERE_THEY_APPLY:
@@ -168,7 +174,7 @@ def read_files(
     if graph.y_up is not None:
         report.y_up = graph.y_up
     if report.project and (
-        node_tables or options.project or options.thesaurus
+        node_tables or options.project or options.thesaurus or options.meanings
     ):  # its nodes are about to change
         graph, report.project = _flattened(report.project), None
     if options.thesaurus and not report.counts:  # where nodes are counted, it was applied before that
@@ -181,6 +187,8 @@ def read_files(
         graph = _join_table(graph, parts[0]) if len(parts) == 1 else reduce(_join_part, weigh(parts), graph)
     for table_source in joined:
         report.take_from_table(table_source.report)
+    if options.meanings:
+        graph = with_asked_meanings(graph, options)
     if (found := sides(graph)) is not None:
         report.record("project", None, found.dropna().unique())
     if options.project:
@@ -219,7 +227,8 @@ def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.Dat
 def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
     """Open a table of features, for ``similarity_graph``. It is indexed by its id column, or by row from 1.
 
-    The options are ``sheet``, ``encoding``, ``separator``, ``decimal``, ``header`` and ``dayfirst``.
+    The options are ``sheet``, ``encoding``, ``separator``, ``decimal``, ``header``, ``dayfirst`` and
+    ``yearfirst``.
     ``attrs["notes"]`` says what was assumed or skipped.
 
     Parameters
@@ -243,7 +252,7 @@ def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
     (50, 3)
     """
     for name in options:
-        one_of("An option's name", name, ("sheet", "dayfirst", *TEXT_OPTIONS))
+        one_of("An option's name", name, ("sheet", "dayfirst", "yearfirst", *TEXT_OPTIONS))
     table, notes = read_features([Source.load(Path(path))], ReadOptions(**options))
     table.attrs["notes"] = notes
     return table
