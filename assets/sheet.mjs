@@ -50,8 +50,18 @@ async function getRows({ startRow, sortModel, filterModel, successCallback, fail
   if (asked === requests) count.dataset.state = "done";
 }
 
+/** Opens the dialog of the column whose meaning was pressed. @param {any} grid @param {Event} event */
+function askAboutColumn(grid, event) {
+  const heading = /** @type {Element} */ (event.target).closest(".column-meaning");
+  if (!heading || (event instanceof KeyboardEvent && event.key !== "Enter")) return;
+  const group = grid.getProvidedColumnGroup(heading.getAttribute("col-id").split("_")[0]);
+  setStore("column-asked", { ...group.getColGroupDef().context, stamp: performance.now() });
+}
+
 /** @param {any} grid */
 function tie(grid) {
+  for (const kind of ["click", "keydown"])
+    document.getElementById("sheet").addEventListener(kind, (event) => askAboutColumn(grid, event));
   grid.setGridOption("datasource", { getRows });
   document.getElementById("select-rows").onclick = async () => {
     const sortModel = grid.getColumnState().filter(({ sort }) => sort);
@@ -94,14 +104,14 @@ function refreshIfDue(grid) {
   grid.refreshInfiniteCache();
 }
 
-/** @param {{kind: string, key: string, titles: string[]} | null} shape @param {any} selection @param {boolean} only */
+/** @param {{kind: string, key: string, titles: string[], meanings: string[]} | null} shape @param {any} selection @param {boolean} only */
 export async function follow(shape, selection, only) {
   now = { shape, only, nodes: new Set(nodesOf(selection)) };
   const grid = shape && (await window.dash_ag_grid.getApiAsync("sheet").catch(() => null));
   if (!grid || grid.isDestroyed()) return;
   const [before, rows] = [tied.get(grid), JSON.stringify([shape, only && selection, only])];
   if (!before) tie(grid);
-  tied.set(grid, { rows, columns: `${shape.kind} ${shape.titles}` });
+  tied.set(grid, { rows, columns: `${shape.kind} ${shape.titles} ${shape.meanings}` });
   if (before && before.columns !== tied.get(grid).columns) {
     grid.setFilterModel(null);
     grid.applyColumnState({ defaultState: { sort: null } });

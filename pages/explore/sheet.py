@@ -20,11 +20,14 @@ from nodelens.components.scripts import effect, script
 from nodelens.components.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
 from nodelens.components.visitor import workspace
+from nodelens.pages.explore import column_dialog
+from nodelens.workspace.documents.column_edits import OwnColumn
 from nodelens.workspace.documents.formulas import add_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import Sheet, sheet_of
 
 page = Page("/table", "Table", "Explore", stays=True)
+page.parts.append(column_dialog.part)
 _KIND, _ONLY = Input("sheet-kind", "value"), Input("sheet-only", "checked", allow_optional=True)
 _NUMBER_TESTS = [
     "greaterThanOrEqual",
@@ -56,6 +59,7 @@ def layout(opened: OpenGraph) -> list[Any]:
             "readOnlyEdit": True,
             "stopEditingWhenCellsLoseFocus": True,
             "floatingFiltersHeight": 34,
+            "groupHeaderHeight": 22,
             "rowSelection": {"mode": "multiRow", "checkboxes": False, "headerCheckbox": False},
         },
         style={"height": "max(calc(100dvh - 263px), 260px)"},
@@ -77,8 +81,8 @@ def layout(opened: OpenGraph) -> list[Any]:
         *tools,
     )
     about = hint(
-        "Click a row to select it, with Ctrl to add it. Double-click a cell to change it; computed columns "
-        "are grey."
+        "Click a row to select it, with Ctrl to add it. Double-click a cell to change it. "
+        "The word above a column is what it means: click it for the column's menu."
     )
     name = dmc.TextInput(
         id="formula-name", placeholder="Its name", size="xs", w=120, **labelled("Name of the new column")
@@ -86,7 +90,8 @@ def layout(opened: OpenGraph) -> list[Any]:
     new = formula_box("formula", "A new column from a formula", "pagerank / degree", "Add", name)
     return [
         html.Div(
-            [top, new, slot("sheet-refresh"), grid, about, dcc.Store("sheet-shape")], className="stack wide"
+            [top, new, slot("sheet-refresh"), grid, about, dcc.Store("sheet-shape"), *column_dialog.dialog()],
+            className="stack wide",
         )
     ]
 
@@ -141,6 +146,22 @@ def _definition(sheet: Sheet, place: int) -> dict[str, Any]:
     }
 
 
+def _meanings(sheet: Sheet) -> list[str]:
+    """Return what each column means, or "" for one that is computed or is no column of the file's."""
+    names = [sheet.editable.get(place) for place in range(len(sheet.titles))]
+    of_edges = sheet.ends is not None
+    return [(name and OwnColumn(name, of_edges).meaning(sheet.graph)) or "" for name in names]
+
+
+def _under_its_meaning(sheet: Sheet, place: int, meaning: str) -> dict[str, Any]:
+    """Return the column's definition, with a heading above it that opens the column's dialog."""
+    heading = {"groupId": f"meaning{place}", "headerName": "", "children": [_definition(sheet, place)]}
+    if not meaning:
+        return heading
+    asked = {"name": sheet.editable[place], "of_edges": sheet.ends is not None}
+    return heading | {"headerName": f"{meaning} ▾", "headerClass": "column-meaning", "context": asked}
+
+
 @page.callback(
     Output("sheet", "columnDefs"),
     Output("sheet-shape", "data"),
@@ -156,10 +177,12 @@ def shape(kind: str, key: str, _columns: Any, before: dict[str, Any] | None) -> 
         sheet = sheet_of(workspace().get(key), kind)
     except InputError:
         return no_update
-    is_same = before and (before["kind"], before["titles"]) == (kind, sheet.titles)
+    meanings = _meanings(sheet)
+    now = {"kind": kind, "titles": sheet.titles, "meanings": meanings}
+    is_same = before and all(before.get(name) == value for name, value in now.items())
     return (
-        no_update if is_same else [_definition(sheet, place) for place in range(len(sheet.titles))],
-        {"kind": kind, "titles": sheet.titles, "key": key},
+        no_update if is_same else [_under_its_meaning(sheet, *entry) for entry in enumerate(meanings)],
+        now | {"key": key},
         download("CSV", f"api/graphs/{key}/tables/table.csv", "these rows"),
     )
 

@@ -308,9 +308,13 @@ class Document:
             self._step(what, _sized_by_counts(on_another_graph(present, self._adopted(opened))))
 
     def edit(
-        self, what: str, change: Callable[[Graph], Graph], at: tuple[float, float] | None = None
+        self,
+        what: str,
+        change: Callable[[Graph], Graph],
+        at: tuple[float, float] | None = None,
+        then: Callable[[State], State] | None = None,
     ) -> None:
-        """New nodes stand ``at`` a place."""
+        """New nodes stand ``at`` a place. ``then`` changes the look or the filters in the same step."""
         with self.lock:
             old, positions = self.whole, waited(self.whole.positions.placement().settled)
             present = self.present(with_positions=False)
@@ -322,7 +326,8 @@ class Document:
             )
             opened.positions.place(carried_positions(positions, old.graph, graph, at))
             hidden = self._hidden()
-            self._step(what, on_another_graph(present, self._adopted(opened)))
+            state = on_another_graph(present, self._adopted(opened))
+            self._step(what, then(state) if then else state)
             more = {
                 noun: now - before
                 for (noun, before), now in zip(hidden.items(), self._hidden().values(), strict=True)
