@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -24,7 +25,7 @@ from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.reading import File
 from nodelens.workspace.drawing.scene import Window
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import Jobs, waited
 from nodelens.workspace.views import timeline
 from nodelens.workspace.views.disclosure import Disclosure
 from nodelens.workspace.views.export import View, exported
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
     from nodelens.workspace.drawing.paper import Picture
 
 routes = flask.Blueprint("downloads", __name__)
+_WRITING = "Writing the file"
+_KEPT_UNFETCHED = 600  # seconds
 
 
 @routes.get("/graphs/<key>/tables/<name>.csv")
@@ -143,6 +146,13 @@ def _as_file(document: Document, opened: OpenGraph, asked: dict[str, str]) -> _D
     return _Download(*_file_of(document, opened, asked))
 
 
+def _forget_abandoned(jobs: Jobs) -> None:
+    """Drop the files that no browser came back for, such as one whose tab was closed."""
+    for job in jobs.all():
+        if job.title == _WRITING and time.monotonic() - job.asked_at > _KEPT_UNFETCHED:
+            jobs.forget(job)
+
+
 @routes.route("/graphs/<key>/export", methods=["GET", "POST"])
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
@@ -153,8 +163,10 @@ def export(key: str) -> Any:
         write = partial(_as_gif, workspace().document(key), opened, asked)
     else:
         write = partial(_as_file, workspace().document(key), opened, asked)
-    made = opened.jobs.result("export", tuple(asked.items()), "Writing the file", write)
+    _forget_abandoned(opened.jobs)
+    slot = f"export {asked}"  # one each, as a slot's newest job cancels the others
+    made = opened.jobs.result(slot, None, _WRITING, write)
     if request.method == "POST":
         return {"note": made.note}
-    opened.jobs.clear("export")
+    opened.jobs.clear(slot)
     return flask.send_file(made.file, "application/octet-stream", True, made.name, conditional=False)

@@ -9,7 +9,11 @@ export async function download(key, asked, place) {
   const path = `graphs/${key}/export?${query({ ...asked, stamp: Date.now() })}`;
   let job = null;
   const card = jobCard("Writing the file…", () => job && tell(`jobs/${job.id}/cancel`));
-  place.replaceChildren(card);
+  // The cards of other exports stay, as those are still being written.
+  for (const message of place.querySelectorAll(":scope > :not(.job)")) message.remove();
+  place.append(card);
+  const notify = (/** @type {string} */ text) =>
+    place.append(element("p", { className: "notice", role: "status" }, text));
   try {
     let answer = await tell(path);
     while ((job = answer.waitingFor)?.state === "running") {
@@ -17,12 +21,13 @@ export async function download(key, asked, place) {
       await pause(100);
       answer = await tell(path);
     }
-    if (!job) element("a", { href: `api/${path}`, download: "" }).click();
-    card.remove();
-    if (answer.note) place.append(element("p", { className: "notice", role: "status" }, answer.note));
+    if (job) notify(`The export as ${asked.suffix} was cancelled.`);
+    else element("a", { href: `api/${path}`, download: "" }).click();
+    if (answer.note) notify(answer.note);
   } catch (error) {
-    place.replaceChildren(element("div", { className: "problem", role: "alert" }, error.message));
+    place.append(element("div", { className: "problem", role: "alert" }, error.message));
   }
+  card.remove();
 }
 
 /** The Data page's, with the look that the view has now. @param {HTMLButtonElement} button */
