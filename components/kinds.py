@@ -3,11 +3,36 @@
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.structure.kinds import compare_kinds
+from nodelens.algorithms.column_names import listed
+from nodelens.algorithms.structure.kinds import compare_kinds, main_kinds
 from nodelens.components.numbers import number
 from nodelens.components.results_table import results_table, with_download
 from nodelens.components.text import hint
 from nodelens.workspace.documents.open_graph import OpenGraph
+
+
+def pooled_note(opened: OpenGraph) -> html.P | None:
+    """Return what stands above a page's main figures, if they count several kinds of tie as one."""
+    count = len(opened.graph.kinds)
+    if count < 2:
+        return None
+    return hint(
+        f"These figures count all {count:,} kinds of tie together. "
+        "The table “By kind of tie” below has them apart."
+    )
+
+
+def other_kinds_note(opened: OpenGraph) -> html.P | None:
+    """Return which kinds of tie are not measured on their own, if there are any."""
+    kinds = opened.graph.kinds
+    measured = main_kinds(opened.graph)
+    others = [kind or "no kind" for kind in kinds if kind not in measured]
+    if len(kinds) < 2 or not others:
+        return None
+    return hint(
+        f"Not measured apart: {listed(others)}. Only the six largest relations are. "
+        "Filter can show any kind alone."
+    )
 
 
 def table_of_kinds(opened: OpenGraph, figures: pd.DataFrame) -> html.Div:
@@ -17,9 +42,13 @@ def table_of_kinds(opened: OpenGraph, figures: pd.DataFrame) -> html.Div:
         for kind, row in figures.iterrows()
     ]
     shown = results_table(["Kind", *map(str.capitalize, figures.columns)], rows)
-    remark = hint(f"The other figures count all {len(opened.graph.kinds):,} kinds of tie together.")
+    undefined = hint("A dash: undefined for this kind.") if figures.isna().any(axis=None) else None
     return html.Div(
-        [with_download(opened, "kinds", "By kind of tie", shown, figures.reset_index()), remark],
+        [
+            with_download(opened, "kinds", "By kind of tie", shown, figures.reset_index()),
+            undefined,
+            other_kinds_note(opened),
+        ],
         className="stack",
     )
 

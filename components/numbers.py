@@ -24,6 +24,7 @@ def number(value: float) -> str:
 
 def percent(share: float) -> str:
     """Never 0% or 100% unless it is exactly so."""
+    share = round(share, 12)  # a sum of shares can miss 1 by rounding
     if 0 < share < 0.001 or 0.999 < share < 1:
         return "under 0.1%" if share < 0.5 else "over 99.9%"
     return f"{100 * share:.1f}".removesuffix(".0") + "%"

@@ -15,6 +15,16 @@ def scope_note(opened: OpenGraph) -> html.P | None:
     return html.P(said, className="filtered")
 
 
+def found_anew_note(opened: OpenGraph) -> html.P | None:
+    """Return a warning that a filter's communities are not those that colour the picture at first."""
+    if not opened.whole:
+        return None
+    return hint(
+        "These communities were found anew in the filtered graph. "
+        "A picture that is coloured by “community (whole graph)” shows others."
+    )
+
+
 def hidden_clicks_note(opened: OpenGraph, labels: str) -> html.P | None:
     count = hidden_clicks(opened, labels)
     return (

@@ -12,7 +12,9 @@ from nodelens.algorithms.findings.measures import FINDINGS
 from nodelens.components.attributes import marked
 from nodelens.components.canvas import Request, show
 from nodelens.components.job_card import job_card
+from nodelens.components.kinds import other_kinds_note
 from nodelens.components.page import Page, slot
+from nodelens.components.scope import found_anew_note
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import fold, formula, hint, listed_notes, reading, row
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -62,7 +64,7 @@ def _key(found: Finding) -> str:
 
 
 def _settings(opened: OpenGraph) -> dict[str, Any]:
-    """Return those with which the finding about groups is about the communities in the picture."""
+    """Return those with which the finding about groups is about the communities that "Show it" draws."""
     usual = COMMUNITY.with_defaults({})
     chosen = opened.columns.community_settings()
     return {} if chosen == usual else {"communities": chosen}
@@ -89,10 +91,12 @@ def _link(found: Finding) -> html.Button:
         controls = {"Rank by": "bridge"}
     elif found.topic == "balance":
         controls = {"Show": "balance"}
-    return html.Button(place, className="link", **marked(opens=place, sets=json.dumps(controls)))
+    is_in_a_row = found.kind is not None and found.topic in _LISTED_BY_KIND
+    label = f"{place}, by kind of tie" if is_in_a_row else place
+    return html.Button(label, className="link", **marked(opens=place, sets=json.dumps(controls)))
 
 
-def _card(found: Finding, is_shown: bool) -> html.Section:
+def _card(opened: OpenGraph, found: Finding, is_shown: bool) -> html.Section:
     button = html.Button(
         "Show it",
         id={"finding": _key(found)},
@@ -105,6 +109,7 @@ def _card(found: Finding, is_shown: bool) -> html.Section:
             html.H2(found.title),
             reading(found.sentence),
             hint(_evidence(found)),
+            found_anew_note(opened) if found.topic == "groups" and found.kind is None else None,
             html.Div(tools, className="interactive"),
         ],
         className="card finding",
@@ -162,7 +167,8 @@ def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | 
         found = opened.compute("first findings", "A first look", quick).value
     shown = next((one for one in found if _key(one) == chosen), None)
     return [
-        *(_card(one, one is shown) for one in found),
+        *(_card(opened, one, one is shown) for one in found),
+        other_kinds_note(opened),
         more,
         formula(FINDINGS.formula, FINDINGS.meaning),
         _picture(opened, shown) if shown else None,
@@ -171,7 +177,8 @@ def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | 
 
 def for_a_report(opened: OpenGraph) -> list[Any]:
     return [
-        *(_card(one, False) for one in opened.measure(FINDINGS, _settings(opened)).value),
+        *(_card(opened, one, False) for one in opened.measure(FINDINGS, _settings(opened)).value),
+        other_kinds_note(opened),
         formula(FINDINGS.formula, FINDINGS.meaning),
     ]
 

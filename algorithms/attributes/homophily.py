@@ -156,7 +156,7 @@ def homophily(
         chance.observed,
         pd.DataFrame(mixing, names, names),
         pd.DataFrame(np.outer(mixing.sum(axis=1), mixing.sum(axis=0)), names, names),
-        float(1 - 2 * mixing.trace()),
+        float(1 - 2 * counts.trace() / counts.sum()),  # a sum of shares could miss 1 by rounding
         _groups(counts, codes, names),
         chance,
         is_numeric,

@@ -17,6 +17,7 @@ from nodelens.algorithms.structure.kinds import class_nodes
 
 LEVEL = 0.01  # the chance of any false claim about a graph without structure
 _OF_THE_GRAPH = 13  # questions that are asked of every graph. Each column adds two
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,7 +91,11 @@ class Inquiry:
         return names_of(self.graph.nodes)
 
     def named(self, nodes: Array) -> str:
-        return listed(self.names.iloc[nodes])
+        """Return the nodes' names as a list in words. Of more than five, four are named."""
+        names = self.names.iloc[nodes].tolist()
+        if len(names) > _MOST_NAMED:
+            names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} others"]
+        return listed(names)
 
     def ids(self, nodes: Array) -> tuple[str, ...]:
         return tuple(self.graph.ids[nodes])
@@ -103,7 +108,34 @@ def listed(texts: Iterable[str]) -> str:
     return f"{between.join(others)}{';' * (between == '; ')} and {last}" if others else last
 
 
+def highest(values: Array, count: int) -> Array:
+    """Return the places of the ``count`` highest values, and of any that equal the last of those."""
+    order = np.argsort(-values, kind="stable")
+    return order[values[order] >= values[order[count - 1]]]
+
+
+def listed_counts(counts: Array) -> str:
+    """Return the counts of ``highest`` nodes, to follow their names from ``Inquiry.named``."""
+    texts = [f"{count:,}" for count in counts[:_MOST_NAMED]]
+    if len(counts) > _MOST_NAMED:
+        texts[-1] += " each"
+    between = ", " if counts.max() < 1000 else "; "  # a comma also groups the digits
+    return between.join(texts)
+
+
+def ties_of(graph: Graph) -> str:
+    """Return what a share of the edges is a share of. A tie that goes both ways is two arcs."""
+    return "arcs" if graph.directed else "ties"
+
+
+def loops_remark(graph: Graph) -> str:
+    """Return a sentence to follow a share of the edges, or "" if the graph has no self-loop."""
+    return " Self-loops are not counted." if (graph.sources == graph.targets).any() else ""
+
+
 def share(part: float) -> str:
+    """Return a whole percentage, which is 0% or 100% only for none or all."""
+    part = round(part, 12)  # a sum of shares can miss 1 by rounding
     if 0 < part < 0.005 or 0.995 <= part < 1:
         return "under 1%" if part < 0.5 else "over 99%"
     return f"{part:.0%}"

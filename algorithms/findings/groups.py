@@ -9,7 +9,7 @@ from nodelens.algorithms.attributes.kinds import categories_of, is_categorical
 from nodelens.algorithms.attributes.profiles import beyond_chance, explained
 from nodelens.algorithms.communities.naming import name_groups
 from nodelens.algorithms.errors import counted, quote
-from nodelens.algorithms.findings.finding import Claim, Finding, Inquiry, listed, share
+from nodelens.algorithms.findings.finding import Claim, Finding, Inquiry, listed, loops_remark, share, ties_of
 from nodelens.algorithms.findings.places import points_on_the_globe
 
 _LEAST_SHARE, _LEAST_EXPLAINED, _MOSTLY = 0.02, 0.15, 0.7
@@ -81,12 +81,14 @@ def _staying_inside(inquiry: Inquiry, group: Array) -> str:
     graph = inquiry.graph
     links = graph.sources != graph.targets
     is_inside = (group[graph.sources] == group[graph.targets]) & (group[graph.sources] >= 0)
+    stay = f"stay inside one of these {group.max() + 1:,}.{loops_remark(graph)}"
     if not (graph.weighted and inquiry.communities.get("weighted", True)):
-        return f"{share(is_inside[links].mean()).capitalize()} of the ties stay inside one."
+        inside = is_inside[links].mean()
+        return f"{share(inside).capitalize()} of the {ties_of(graph)} {stay}"
     weights = np.maximum(graph.weights[links], 0) / graph.weights.max()
     inside = weights[is_inside[links]].sum() / weights.sum()
-    ties = "friendly ties" if graph.signed else "ties"
-    return f"By weight, {share(inside)} of the {ties} stay inside one."
+    ties = f"friendly {ties_of(graph)}" if graph.signed else ties_of(graph)
+    return f"By weight, {share(inside)} of the {ties} {stay}"
 
 
 def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Finding:
@@ -103,11 +105,14 @@ def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Fi
 
     title = "Two camps" if count == 2 else counted(count, "group")
     sentences = []
-    if count < len(sizes):
+    communities = labels[is_linked].nunique()
+    if count < communities:
         held = share((group[is_linked] >= 0).mean())
         sentences.append(
-            f"They are the largest of {len(sizes):,} communities, and hold {held} of the linked nodes."
+            f"They are the largest of {communities:,} communities, and hold {held} of the linked nodes."
         )
+    if linked < graph.n:
+        sentences.append(f"That leaves out {counted(graph.n - linked, 'node')} without a tie.")
     sentences.append(_staying_inside(inquiry, group))
     column, by_column, says_most = _by_a_column(inquiry, group) or (None, "", False)
     regions = _as_regions(inquiry, group)
@@ -121,5 +126,7 @@ def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Fi
         around = listed(inquiry.names[leaders]).removesuffix(".")
         sentences.append(f"{'They' if count <= 4 else 'The largest'} form around {around}.")
     evidence = f"modularity {modularity.observed:.2f}, and {modularity.expected:.2f} in {modularity.graphs}"
+    if graph.directed:
+        evidence += ", with arrows ignored"
     said = " ".join(filter(None, sentences))
     return Finding("groups", title, said, evidence, 0.95, modularity.p_value, column=column, groups=by_name)

@@ -10,7 +10,7 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.homophily import against_shuffles
 from nodelens.algorithms.evidence import DOUBTFUL, Comparison
-from nodelens.algorithms.findings.finding import Finding, Inquiry, share
+from nodelens.algorithms.findings.finding import Finding, Inquiry, highest, listed_counts, share
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.models.weight_shuffles import is_dense_and_weighted
@@ -66,9 +66,8 @@ def hubs(inquiry: Inquiry) -> Iterator[Finding]:
     p_value = inquiry.allowed(chance.p_value)
     if p_value is None or not len(top):
         return
-    first = top[:3]
-    between = ", " if most < 1000 else "; "  # a comma also groups the digits
-    counts = between.join(f"{count:,}" for count in degrees[first])
+    first = highest(degrees, min(len(top), 3))
+    counts = listed_counts(degrees[first])
     yield Finding(
         "hubs",
         "One hub" if len(top) == 1 else "A few hubs",
@@ -77,7 +76,7 @@ def hubs(inquiry: Inquiry) -> Iterator[Finding]:
         f"in {null.name}, the most would be about {chance.usual:,.0f}",
         0.8,
         p_value,
-        inquiry.ids(top),
+        inquiry.ids(first),
     )
 
 
@@ -97,11 +96,12 @@ def heavyweights(inquiry: Inquiry) -> Iterator[Finding]:
     p_value = inquiry.allowed(found.p_value)
     if p_value is None or found.ratio < 1.5:
         return
-    top = np.array([shares(weights).argmax()])
+    top = highest(shares(weights), 1)
+    each = " each" if len(top) > 1 else ""
     yield Finding(
         "heavyweight",
         "The weight is spread unevenly",
-        f"The ties of {inquiry.named(top)} carry the most: {share(found.observed)} of all the weight.",
+        f"The ties of {inquiry.named(top)} carry the most: {share(found.observed)} of all the weight{each}.",
         f"with the weights shuffled freely, the most would be about {share(found.expected)}",
         0.78,
         p_value,

@@ -10,7 +10,7 @@ from scipy import spatial
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.homophily import against_shuffles
 from nodelens.algorithms.attributes.kinds import as_numbers
-from nodelens.algorithms.findings.finding import Finding, Inquiry, share
+from nodelens.algorithms.findings.finding import Finding, Inquiry, share, ties_of
 from nodelens.algorithms.graph import Graph
 
 _NEAREST = 10
@@ -70,8 +70,8 @@ def nearness(inquiry: Inquiry) -> Iterator[Finding]:
         yield Finding(
             "nearness",
             "Ties join near places",
-            f"{share(found.observed).capitalize()} of the ties between placed nodes join one to another that "
-            f"is among its {_NEAREST} nearest. That alone makes triangles and regions.",
+            f"{share(found.observed).capitalize()} of the {ties_of(graph)} between placed nodes "
+            f"join one to another that is among its {_NEAREST} nearest. That alone makes triangles and regions.",
             f"with the places shuffled, {share(found.expected)} would",
             0.97,
             p_value,

@@ -8,7 +8,7 @@ import numpy as np
 from nodelens.algorithms.attributes.homophily import Homophily, homophily
 from nodelens.algorithms.dates import time_text
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.findings.finding import Finding, Inquiry, share
+from nodelens.algorithms.findings.finding import Finding, Inquiry, highest, loops_remark, share, ties_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.signs.balance import balance
 from nodelens.algorithms.structure.two_mode import sides
@@ -18,7 +18,7 @@ _LEAST_ASSORTATIVITY, _MOST_COLUMNS, _MOST_PAIRS = 0.1, 2, 150
 
 
 def _of_column(graph: Graph, name: str, found: Homophily, p_value: float) -> Finding:
-    ties = "friendly ties" if graph.signed else "ties"
+    ties = f"friendly {ties_of(graph)}" if graph.signed else ties_of(graph)
     is_alike, within = found.assortativity > 0, (1 - found.ei_index) / 2
     if found.is_numeric:
         values = "similar values" if is_alike else "opposite values"
@@ -30,8 +30,10 @@ def _of_column(graph: Graph, name: str, found: Homophily, p_value: float) -> Fin
             f"{share(within).capitalize()} of the {ties} join two nodes of the same {quote(name)}, "
             f"where chance would give {share(np.trace(found.expected))}."
         )
+        said += loops_remark(graph)
         silos = found.groups.loc[found.groups["ties"] >= max(30, 0.01 * found.groups["ties"].sum()), "silo"]
-        if is_alike and len(silos) > 2:
+        has_one_leader = (silos == silos.max()).sum() == 1
+        if is_alike and len(silos) > 2 and has_one_leader:
             said += f" Of the larger groups, {quote(silos.idxmax())} keeps most to itself."
     return Finding(
         "mixing",
@@ -68,7 +70,7 @@ def signs(inquiry: Inquiry) -> Iterator[Finding]:
         hostile = np.bincount(graph.targets[is_negative], minlength=graph.n)
         if not graph.directed:
             hostile += np.bincount(graph.sources[is_negative], minlength=graph.n)
-        worst = np.argsort(-hostile, kind="stable")[: min(3, np.count_nonzero(hostile))]
+        worst = highest(hostile, min(3, np.count_nonzero(hostile)))
         yield Finding(
             "balance",
             "Friends share their foes" if found.difference > 0 else "Friends disagree about others",

@@ -26,7 +26,14 @@ _SLOW: list[Question] = [
 _OF_THE_WHOLE = (faults.placeholders, faults.duplicates, plain_to_see.change)
 # A figure over advice and friendship together is true of neither.
 _NOT_POOLED = ("returned", "triangles", "degrees")
+_IGNORING_ARROWS = ("triangles", "degrees", "bridge", "pieces")
 _FEWEST_EDGES = 5
+
+
+def _with_arrows_remark(found: Finding) -> Finding:
+    if found.topic not in _IGNORING_ARROWS:
+        return found
+    return replace(found, sentence=f"{found.sentence} Arrows are ignored.")
 
 
 def _answers(inquiry: Inquiry) -> list[Finding]:
@@ -44,6 +51,8 @@ def _answers(inquiry: Inquiry) -> list[Finding]:
             found += beyond_degrees(inquiry)
     if any(one.topic == "nearness" for one in found):  # two places near a third are near each other
         found = [one for one in found if one.topic != "triangles"]
+    if inquiry.graph.directed:
+        found = [_with_arrows_remark(one) for one in found]
     return sorted(found, key=lambda one: -one.interest)
 
 

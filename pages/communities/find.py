@@ -20,6 +20,7 @@ from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import number
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.remembering import stores
+from nodelens.components.scope import found_anew_note
 from nodelens.components.sections import Section
 from nodelens.components.signs import signs_note
 from nodelens.components.text import card, clear_button, figure, formula, hint, reading
@@ -124,7 +125,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    return _communities(opened, values, against_rewired(opened, values))
+    return [found_anew_note(opened), *_communities(opened, values, against_rewired(opened, values))]
 
 
 def _names(opened: OpenGraph, key: str) -> pd.Series:
@@ -134,6 +135,12 @@ def _names(opened: OpenGraph, key: str) -> pd.Series:
     return pd.Series(named["name"].to_numpy(), labels[named["leader"]].astype(int))
 
 
+def _lone_nodes(opened: OpenGraph) -> str:
+    """Return how many of the communities are only a node without a tie, or "" if none is."""
+    count = int((opened.graph.adjacency().degrees() == 0).sum())
+    return f"with {counted(count, 'lone node')}" if count else ""
+
+
 def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> list[Any]:
     chosen = measure_settings(COMMUNITY, values)
     found = opened.measure(COMMUNITY, chosen)
@@ -141,7 +148,7 @@ def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> lis
     return [
         card(
             [
-                figure("Communities", own.labels.nunique()),
+                figure("Communities", own.labels.nunique(), _lone_nodes(opened)),
                 figure("Modularity, Q", own.modularity),
             ],
             verdict,

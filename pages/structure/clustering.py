@@ -11,7 +11,7 @@ from nodelens.algorithms.structure.measures import CLUSTERING
 from nodelens.components.canvas import show
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.keeping import keep_button
-from nodelens.components.kinds import by_kind
+from nodelens.components.kinds import by_kind, pooled_note
 from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import number
 from nodelens.components.page import slot
@@ -74,6 +74,7 @@ def results(opened: OpenGraph) -> list[Any]:
     shares, expected = own.histogram(top), chance.histogram(top)
     traces = [bars("this graph", shares.index, shares), line("random", expected.index, expected)]
     return [
+        pooled_note(opened),
         card(
             [
                 figure("Mean clustering", own.mean, by_chance(by_many["mean"])),

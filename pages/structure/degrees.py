@@ -7,7 +7,7 @@ from nodelens.algorithms.structure.degrees import assortativity
 from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
 from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.kinds import by_kind
+from nodelens.components.kinds import by_kind, pooled_note
 from nodelens.components.page import slot
 from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, hint, reading
@@ -67,6 +67,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     spread, mixing = opened.measure(DEGREE_SPREAD, {"mode": mode}).value, opened.measure(ASSORTATIVITY).value
     chance = opened.chance("degrees", mode=mode)
     return [
+        pooled_note(opened),
         *_distribution(opened, view, mode),
         card(
             [

@@ -20,7 +20,7 @@ from nodelens.components.chart import ratio_chart
 from nodelens.components.columns import chosen_column, partition_columns
 from nodelens.components.controls import Controls, control, saved_values
 from nodelens.components.groups import isolation
-from nodelens.components.kinds import table_of_kinds
+from nodelens.components.kinds import pooled_note, table_of_kinds
 from nodelens.components.page import PAGE_GRAPH, slot
 from nodelens.components.results_table import csv_link, noted, results_table
 from nodelens.components.sections import Section
@@ -86,6 +86,7 @@ def _by_kind(opened: OpenGraph, column: str | Expression) -> html.Div | None:
     found = {}
     for place, kind in enumerate(main_kinds(opened.graph), 1):
         measuring = call(homophily, opened.variable.method("only", kind, keep_nodes=True), column)
+        found[kind] = np.nan
         with suppress(InputError):  # no edge of this kind joins two nodes with a value
             found[kind] = opened.compute(f"kind {place}", HOMOPHILY.title, measuring).value.assortativity
     if not found:
@@ -103,6 +104,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     matrices = found.mixing.iloc[drawn, drawn], found.expected.iloc[drawn, drawn]
     circular = hint("This column was computed from the ties, so they are bound to follow it.")
     return [
+        pooled_note(opened),
         card(
             [
                 figure("Assortativity", f"{found.assortativity:z.3f}", by_chance(found.chance, "shuffled")),

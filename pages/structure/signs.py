@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import Input
 
+from nodelens.algorithms.findings.finding import ties_of
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.signs.measures import BALANCE, CAMPS, FAIRNESS
 from nodelens.components.canvas import show
@@ -74,7 +75,7 @@ def camps(opened: OpenGraph) -> list[Any]:
                 figure("Frustration", own.frustration, f"of {graph.m:,} edges"),
             ],
             reading(
-                f"{percent(between)} of the hostile ties run between camps, "
+                f"{percent(between)} of the hostile {ties_of(graph)} run between camps, "
                 f"and {percent(inside)} of the friendly ones stay inside."
             ),
             formula(

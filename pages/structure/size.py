@@ -4,7 +4,7 @@ from typing import Any
 
 from nodelens.algorithms.structure.measures import COMPONENT, SIZE
 from nodelens.components.canvas import show
-from nodelens.components.kinds import by_kind
+from nodelens.components.kinds import by_kind, pooled_note
 from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
@@ -44,6 +44,7 @@ def results(opened: OpenGraph) -> list[Any]:
 
     pairs = "n(n − 1)" if own["directed"] else "(n(n − 1) / 2)"
     return [
+        pooled_note(opened),
         card(
             [figure("Nodes", own["nodes"]), figure("Edges", own["edges"]), figure("Density", own["density"])],
             reading(_read_density(own)),
