@@ -20,6 +20,7 @@ class PathLengths:
     exact: bool
     error: float  # the standard error of the mean
     sources: int  # how many nodes were searched from
+    members: int  # the nodes of the largest component
 
 
 def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> PathLengths:
@@ -70,4 +71,5 @@ def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> Pat
     scale = len(members) / max(len(sources), 1) / (1 if graph.directed else 2)
     counts = pd.Series(np.ceil(pairs * scale).astype(np.int64), name="pairs").rename_axis("distance")[1:]
     error = mean * float(batch_means.relative_error(len(members))[0])
-    return PathLengths(counts, mean, len(pairs) - 1, len(sources) == len(members), error, len(sources))
+    is_exact = len(sources) == len(members)
+    return PathLengths(counts, mean, len(pairs) - 1, is_exact, error, len(sources), len(members))

@@ -109,10 +109,11 @@ def read_paths(own_mean: float, mean: Comparison) -> str:
     return otherwise(mean, f"{start}, about as many as by chance.", f"{start}. Against chance, that")
 
 
-def read_depth(deepest: Comparison, members: int) -> str:
+def read_depth(deepest: Comparison, members: int, directed: bool = False) -> str:
     if not (own := int(deepest.observed)):
         return "No node has a link, so there is no core."
-    start = f"At the centre, {members:,} nodes each have at least {counted(own, 'link')} among themselves"
+    links = f"{counted(own, 'arc')}, in and out together," if directed else counted(own, "link")
+    start = f"At the centre, {members:,} nodes each have at least {links} among themselves"
     if deepest.is_above:
         return f"{start}: a {'far ' * (deepest.ratio >= 1.5)}denser core than chance builds."
     if deepest.difference > 0 and deepest.is_too_close_to_call:

@@ -3,11 +3,13 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from dash import Input, html
 
 from nodelens.algorithms.brokers.measures import BRIDGES, EDGE_BETWEENNESS
 from nodelens.algorithms.columns import recipes_of
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.canvas import show
 from nodelens.components.changes import change
@@ -32,6 +34,12 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [control("bridges", _ORDER, opened.settings), slot("bridges"), slot("bridge")]
 
 
+def _count_bridges(graph: Graph, cut_off: pd.Series) -> int:
+    """Return the number of pairs of nodes that a bridge joins, whether by one arc or by two."""
+    ends = np.c_[graph.sources, graph.targets][cut_off.to_numpy() > 0]
+    return len(np.unique(np.sort(ends, axis=1), axis=0))
+
+
 @tab.panel("bridges", Controls("bridges"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, between, cut_off = (
@@ -46,17 +54,20 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     marked = order[: min(_MARKED, np.count_nonzero(cut_off) if by_bridges else graph.m)]
     first, second = (opened.names.iloc[end[between.argmax()]] for end in (graph.sources, graph.targets))
     carried = between.max() / (between.attrs["joined"] or 1)
+    edge = f"arc from {first} to {second}" if graph.directed else f"tie between {first} and {second}"
     said = (
-        f"The tie between {first} and {second} carries {percent(carried)} of the shortest paths, "
+        f"The {edge} carries {percent(carried)} of the shortest paths, "
         "if each pair of nodes that has a path counts once. "
     )
-    if count := int((cut_off > 0).sum()):
+    if count := _count_bridges(graph, cut_off):
         said += (
             f"There {'is' if count == 1 else 'are'} {counted(count, 'bridge')}, "
             f"and the worst loss would cut off {counted(cut_off.max(), 'node')}."
         )
     else:
         said += "No edge is a bridge: there is always a way round."
+    if graph.directed:
+        said += " For bridges, arrows are ignored, so two opposite arcs count as one."
     estimate = (
         ""
         if between.attrs["exact"]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.brokers.measures import CONSTRAINT, CUT_NODES, EFFECTIVE_SIZE, PARTICIPATION
@@ -63,6 +64,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 f"There {'is' if (scores > 0).sum() == 1 else 'are'} "
                 f"{counted((scores > 0).sum(), 'cut node')}. {name} cuts off the most: {value:,}."
             )
+        if level := int(np.isclose(scores, value, rtol=1e-9, atol=0).sum()) - 1:
+            said += f" That value is shared with {counted(level, 'other node')}."
     return [
         hint(meaning),
         reading(said),

@@ -110,6 +110,8 @@ def watched(opened: OpenGraph, _key: str) -> list[Any]:
         for name, title in _WATCHED.items()
     ]
     about = "Paths are those of the largest component" + ("." if now["paths_exact"] else ", and estimated.")
+    if opened.graph.directed:
+        about += " Only the pairs with a path along the arrows count."
     return [
         results_table(["Filtered graph" if opened.whole else "Measure", "Before", "Now"], rows),
         hint(about),

@@ -120,8 +120,10 @@ def _verdict(run: _Run, tested: TrackRecord | None, chosen: str) -> html.Section
     figures = [figure("Seeds", len(run.solution.seeds.nodes)), figure("Reached", percent(reached.mean()))]
     said = chosen
     if not reached.all():
-        outcome = "" if not tested else ", scored as the mean" if tested.numeric else ", and counted as wrong"
-        said += f"No seed reaches {counted((~reached).sum(), 'node')}: left unlabelled{outcome}. "
+        said += f"No seed reaches {counted((~reached).sum(), 'node')}: left unlabelled. "
+    if tested and (missed := int(tested.predicted.isna().sum())):
+        outcome = "scored as the mean" if tested.numeric else "counted as wrong"
+        said += f"A true label is known for {missed:,} of those, {outcome}. "
     if tested:
         figures.append(headline(tested))
         said += (

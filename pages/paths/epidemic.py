@@ -35,6 +35,7 @@ _PROTECTION = (
     Parameter("share", "Share protected", 0.1, span=(0, 0.5, 0.01), advanced=True),
 )
 _ILL, _RECOVERED, _PROTECTED, _MOST_SHOTS = 5, 0, 2, 50
+_NEARLY_CERTAIN = 0.9
 
 
 @tab.layout
@@ -76,12 +77,24 @@ def _film(opened: OpenGraph, found: Epidemic, safe: pd.Index, model: str) -> Fil
     return Film(shots, {"kind": "categories", "title": model, "entries": entries}, codes, chart="epidemic")
 
 
-def _out_of_reach(asked: float, found: Epidemic) -> html.P | None:
-    if found.r0 > asked * (1 - 1e-9):
+def _r0_warning(asked: float, found: Epidemic, is_timed: bool) -> html.P | None:
+    """Return a warning if the R₀ that was asked for is beyond the most that the graph allows, or near it."""
+    if found.r0 <= asked * (1 - 1e-9):
+        return verdict(
+            f"This ran at R₀ = {found.r0:.3g}, not {asked:g}",
+            "A case has too few ties here to cause more, even though nearly every contact passes it on.",
+        )
+    # That a contact passes it on. Without times, infection races recovery, whose rate is 1.
+    chance = found.rate if is_timed else found.rate / (found.rate + 1)
+    if chance < _NEARLY_CERTAIN:
         return None
+    if is_timed:
+        effect = f"It takes {percent(chance)} of an ill node's records to pass it on."
+    else:
+        effect = f"It takes β = {number(found.rate)}, so nearly every contact passes it on, almost at once."
     return verdict(
-        f"This ran at R₀ = {found.r0:.3g}, not {asked:g}",
-        "A case has too few ties here to cause more, even though nearly every contact passes it on.",
+        f"R₀ = {asked:g} is near this graph's ceiling of {found.r0 / chance:.3g}",
+        f"{effect} A lower R₀ gives a slower outbreak.",
     )
 
 
@@ -150,7 +163,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                     f"9 runs in 10: {percent(low_peak)} to {percent(high_peak)}",
                 ),
             ],
-            _out_of_reach(chosen["r0"], found),
+            _r0_warning(chosen["r0"], found, is_timed),
             formula(EPIDEMIC.formula, EPIDEMIC.meaning, how, "Arrows are followed, and weights are ignored."),
         ),
         chart(

@@ -82,6 +82,7 @@ def results(opened: OpenGraph) -> list[Any]:
                 figure("Triangles", own.triangles, by_chance(by_many["triangles"])),
             ],
             reading(read_clustering(by_many["mean"], by_many["triangles"])),
+            hint("Arrows are ignored.") if opened.graph.directed else None,
             formula(
                 CLUSTERING.formula,
                 "Cᵢ is 0 below degree 2. Without those nodes, "

@@ -39,7 +39,7 @@ def results(opened: OpenGraph) -> list[Any]:
                 figure("Deepest core", own.max(), by_chance(by_many["deepest"])),
                 figure("Nodes in it", members, by_chance(by_many["members"])),
             ],
-            reading(read_depth(by_many["deepest"], members)),
+            reading(read_depth(by_many["deepest"], members, opened.graph.directed)),
             formula(
                 MEASURE.formula,
                 "The k-core is what is left once nodes with fewer than k links are peeled away.",

@@ -34,6 +34,19 @@ def _diameter(paths: PathLengths) -> str:
     return ("" if paths.exact else "≥ ") + number(paths.diameter)
 
 
+def _pairs_with_a_path(paths: PathLengths) -> str:
+    """Return a sentence on the ordered pairs that the mean is of, or "" if it is of all."""
+    joined = int(paths.counts.sum())
+    pairs = paths.members * (paths.members - 1)
+    if joined >= pairs:
+        return ""
+    about = "" if paths.exact else "about "
+    return (
+        f" That counts only the pairs with a path along the arrows: "
+        f"{about}{joined:,} of its {pairs:,} ordered pairs."
+    )
+
+
 @tab.panel("path-lengths", Controls("path-lengths"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     own, chance = (
@@ -47,6 +60,9 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
     if not own.exact:
         method += f" This is an estimate from {own.sources:,} nodes, ± its standard error."
+    said = read_paths(own.mean, by_many["mean"])
+    if opened.graph.directed:
+        said += _pairs_with_a_path(own)
     traces = [
         bars("this graph", own.counts.index, own.counts / own.counts.sum()),
         line("random", chance.counts.index, chance.counts / chance.counts.sum()),
@@ -58,7 +74,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
                 figure("Mean path length", _mean(own), by_chance(by_many["mean"])),
                 figure("Diameter", _diameter(own), by_chance(by_many["diameter"])),
             ],
-            reading(read_paths(own.mean, by_many["mean"])),
+            reading(said),
             hint(method),
             formula(PATH_LENGTHS.formula, PATH_LENGTHS.meaning),
         ),

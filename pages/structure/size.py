@@ -53,7 +53,8 @@ def results(opened: OpenGraph) -> list[Any]:
         card(
             [beside("Components", "components"), beside("Nodes in the largest", "largest_component")],
             reading(read_pieces(chance["components"], own["largest_component"], own["nodes"])),
-            formula(COMPONENT.formula, "Arrows are ignored."),
+            hint("Arrows are ignored.") if own["directed"] else None,
+            formula(COMPONENT.formula),
         ),
         card(
             [
@@ -61,7 +62,8 @@ def results(opened: OpenGraph) -> list[Any]:
                 beside("Largest degree", "max_degree"),
             ],
             reading(read_hubs(chance["max_degree"])),
-            formula(SIZE.formula, "In a directed graph, a degree counts the arcs both in and out."),
+            hint("A degree counts the arcs both in and out.") if own["directed"] else None,
+            formula(SIZE.formula),
         ),
         by_kind(opened, "edges", "density"),
         show("structure"),
