@@ -16,6 +16,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.registry import measures
 from nodelens.components.controls import saved_values
+from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.page import script_text
 from nodelens.components.results_table import noted, results_table
 from nodelens.components.standalone import standalone
@@ -192,11 +193,12 @@ def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
     filtered = (
         f"All figures are for the filtered graph. The whole one has {whole.size_in_words()}. The filters:"
     )
+    notes = harmless_notes(analysed)
     return [
         html.H1(graph.name or "Network"),
         html.P(graph.size_in_words()),
         [html.P(filtered, className="filtered"), listed_notes(filters)] if graph is not whole else None,
-        listed_notes(harmless_notes(analysed)),
+        [html.P("How it was read:"), listed_notes(notes)] if notes else None,
     ]
 
 
@@ -233,7 +235,12 @@ def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | 
         scratch.close()
     credit = as_html(
         scratch,
-        hint("Made with nodelens. “Random” graphs have as many nodes and edges, placed by chance."),
+        hint(
+            "Made with nodelens. ",
+            what_chance_keeps(scratch.graph, "random"),
+            " ",
+            what_chance_keeps(scratch.graph, "rewired"),
+        ),
     )
     after = f'<div class="sections">{"".join(sections)}</div>{credit}<script>{get_plotlyjs()}</script>'
     return standalone(shown, as_html(scratch, introduction), after, added=disclosure.added).encode(

@@ -82,6 +82,8 @@ class NullModel:
         kept = "every node's degree" if self._keeps_degrees else "the number of edges"
         if self._has_kinds:
             kept += " in each kind of tie"
+        if self._has_kinds and not self._keeps_degrees:
+            kept += ", among the nodes that have that kind"
         if self._modes is not None:
             kept += ", and the two modes"
         if self._keeps_returned:

@@ -1,8 +1,11 @@
-"""The degree distribution over the matching binomial."""
+"""The degree distribution over that of the fitting random graphs."""
 
 from typing import Any
 
+import pandas as pd
+
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.structure.degrees import assortativity
 from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
 from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
@@ -23,23 +26,34 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [*controls("degrees", DEGREES.parameters, opened.graph, opened.settings), slot("degrees")]
 
 
+def _by_chance(opened: OpenGraph, view: str, mode: str) -> tuple[str, pd.Series]:
+    """Return the name of chance's curve, and its shares by degree. Only G(n, m) has a binomial."""
+    chosen = {"view": view, "mode": mode}
+    if NullModel(opened.graph, "random").is_plain:
+        table = opened.measure(DEGREES, chosen).value
+        return "random (binomial)", table.set_index("degree")["binomial"]
+    _, random = opened.beside_random(DEGREES, chosen)
+    return "one random graph", random.value.set_index("degree")["share"]
+
+
 def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
     table = opened.measure(DEGREES, {"view": view, "mode": mode}).value
     name = "degree k" if mode == "total" else f"{mode}-degree k"
-    expected = table[table["binomial"] > 1e-12]
+    chance_is, expected = _by_chance(opened, view, mode)
+    expected = expected[expected > 1e-12]
     if view == "linear":
         seen = table[table["share"] > 0]
         traces = [bars("this graph", seen["degree"], seen["share"])]
         x, y, remark = axis(name), axis("share of nodes"), None
     else:
         seen = table[(table["share"] > 0) & (table["degree"] > 0)]
-        expected = expected[expected["degree"] > 0]
+        expected = expected[expected.index > 0]
         traces = [dots("this graph", seen["degree"], seen["share"])]
-        heights = [*seen["share"], expected["binomial"].to_numpy().max(initial=0)]
-        x = log_axis(name, [*seen["degree"], *expected["degree"][expected["binomial"] > 0.01]])
+        heights = [*seen["share"], expected.to_numpy().max(initial=0)]
+        x = log_axis(name, [*seen["degree"], *expected.index[expected > 0.01]])
         y = log_axis("share with degree ≥ k" if view == "ccdf" else "share of nodes", heights)
         remark = hint("Bins grow with k. " * (view == "log"), "Degree 0 has no place on a log axis.")
-    traces.append(line("random (binomial)", expected["degree"], expected["binomial"]))
+    traces.append(line(chance_is, expected.index, expected))
     return [chart("degrees", "Degree distribution", traces, x, y), remark]
 
 
