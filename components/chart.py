@@ -14,6 +14,8 @@ from nodelens.components.scripts import script
 
 OBSERVED, EXPECTED, THIRD = "#3b7dd8", "#e08a1e", "#1a9e77"
 FOURTH, NEUTRAL = "#d6456e", "#8a93a2"
+# Plotly hides a label that pokes out of the chart, as the last one does if they slant to the right.
+_EVERY_LABEL = {"autotickangles": [0, -45, -90], "ticklabeloverflow": "allow"}
 _GRID = "rgba(128, 136, 150, 0.2)"
 Trace = dict[str, Any]
 
@@ -213,7 +215,9 @@ def count_chart(name: str, title: str, table: pd.DataFrame, rows_are: str, colum
         for are, names in ((columns_are, table.columns), (rows_are, table.index))
     )
     height = 100 + 20 * max(len(table), 4)
-    return chart(name, title, [trace], x, y | {"autorange": "reversed"}, height, hovermode="closest")
+    return chart(
+        name, title, [trace], x | _EVERY_LABEL, y | {"autorange": "reversed"}, height, hovermode="closest"
+    )
 
 
 def ratio_chart(
@@ -264,7 +268,7 @@ def ratio_chart(
         name,
         title,
         [trace],
-        x,
+        x | _EVERY_LABEL,
         y | {"autorange": "reversed"},
         130 + 11 * min(len(names), 20),
         hovermode="closest",

@@ -82,6 +82,7 @@ def topology(opened: OpenGraph, **overruled: Any) -> bytes:
         "isMap": opened.file_look.is_map,
         "hasUnplaced": opened.file_look.unplaced > 0,
         "time": remarks.window_remark(opened),
+        "filterNote": remarks.filter_remark(opened),
         "crowd": opened.crowd,
         "hasTimes": graph.roles.time is not None,
         "isFiltered": opened.whole is not None,

@@ -99,8 +99,10 @@ export class Look {
   /** A film has changed this. @param {Role} role @param {string | null} column the one that it leads to */
   lend(role, column) {
     this.viewer.tasks.abort(role);
+    const isAnother = column !== this.#shown[role];
     [this.#shown[role], this.#previewed[role]] = [column, true];
     this.viewer.toolbar[role].value = column ?? "";
+    if (column && isAnother) this.#offerColumns(); // the menu lists a page's preview only while it is on show
   }
 
   /** @param {Record<string, any>} wanted all present requests as one @param {Record<string, any>[]} fresh */

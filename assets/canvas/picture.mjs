@@ -55,6 +55,7 @@ function legendOf({ scene, camera }) {
     dashes && `dashed: ${dashes}`,
     sizeLegend && sizeNote(sizeLegend),
     ...scene.details.notes,
+    scene.filterNote,
     scene.unplacedNote,
     backboneNote(scene),
     sampleNote(scene),

@@ -82,7 +82,8 @@ export class Projector {
       arrange(stage, this.#gathering === null ? null : gathered(scene, row(film.groups, shot.gather)), true);
     }
     const marks = shot.marks && film.ends.subarray(2 * shot.marks[0], 2 * shot.marks[1]);
-    scene.shot = { rings: shot.rings, marks, discs: shot.discs, radius: shot.radius, says: shot.says || shot.caption };
+    const says = shot.says || shot.title || shot.caption;
+    scene.shot = { rings: shot.rings, marks, discs: shot.discs, radius: shot.radius, says };
     scene.legend = film.legend;
     viewer.refocus();
 

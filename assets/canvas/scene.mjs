@@ -63,8 +63,8 @@ export class Scene {
   /** @type {number[]} points that the camera frames besides the nodes, so that a filter doesn't move it */
   framed = [];
 
-  /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean, hasUnplaced?: boolean, time?: string, crowd?: number}} topology */
-  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap, hasUnplaced, time, crowd }) {
+  /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean, hasUnplaced?: boolean, time?: string, filterNote?: string, crowd?: number}} topology */
+  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap, hasUnplaced, time, filterNote, crowd }) {
     this.name = name;
     this.directed = directed;
     this.names = names;
@@ -75,6 +75,8 @@ export class Scene {
     this.hasUnplaced = hasUnplaced;
     /** The window of time that is on show, in words. */
     this.time = time;
+    /** How much of the graph the filters leave, for a saved picture. */
+    this.filterNote = filterNote;
     this.n = names.length;
     /** The number of nodes for which there must be room. */
     this.crowd = crowd ?? this.n;

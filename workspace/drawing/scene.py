@@ -201,6 +201,8 @@ def scene_of(
         opened, look, nodes, details, None if routes is None else window.pixels(routes)
     )
     notes += details.notes + edge_notes
+    if filtered := remarks.filter_remark(opened):
+        notes.append(filtered)
     if unplaced := remarks.unplaced_remark(opened):
         notes.append(unplaced)
     rings = _arrivals(opened, axis)

@@ -106,8 +106,16 @@ def choose_seeds(
 
 def player_packet(recording: Recording, sizes: pd.Series | None, key: str, rests: bool = False) -> bytes:
     """Classes take the hues that their column has. ``sizes`` is from ``classes_in``; None for numbers."""
-    captions = [*(f"step {step}" for step in recording.steps), "limit"]
-    shots = [Shot(caption=caption, wait=quickening(shot)) for shot, caption in enumerate(captions)]
+    shots = [
+        Shot(
+            caption=f"step {step}",
+            title=f"Labels spreading from the seeds, at step {step}",
+            wait=quickening(shot),
+        )
+        for shot, step in enumerate(recording.steps)
+    ]
+    settled = "Labels spread from the seeds, until they no longer change"
+    shots.append(Shot(caption="limit", title=settled, wait=quickening(len(shots))))
     classes, winners, shares = recording.result.scores.columns, recording.frames[:, 0], recording.frames[:, 1]
     if sizes is None:
         scale = {

@@ -76,6 +76,11 @@ def _with_earlier(codes: Array, names: Sequence[Any] | pd.Index, earlier: Earlie
     return codes
 
 
+def name_of_the_rest(names: pd.Index) -> str:
+    """Return the legend's text for the categories that share grey. A single one keeps its name."""
+    return str(names[0]) if len(names) == 1 else f"{len(names):,} more"
+
+
 def category_legend(
     names: Sequence[Any] | pd.Index, counts: Array, missing: int = 0, earlier: Earlier = None
 ) -> dict[str, Any]:
@@ -85,7 +90,7 @@ def category_legend(
         (int(hues[place]), str(names[int(place)]), int(counts[place])) for place in np.flatnonzero(~rest)
     ]
     if rest.any():
-        entries.append((OTHER, f"{rest.sum():,} more", int(counts[rest].sum())))
+        entries.append((OTHER, name_of_the_rest(pd.Index(names)[rest]), int(counts[rest].sum())))
     if missing:
         entries.append((MISSING, "no value", missing))
     return {"kind": "categories", "entries": entries}

@@ -57,7 +57,8 @@ def node_colours(opened: OpenGraph, column: Column) -> Colouring:
     if whole:
         legend = _legend_of_part(opened, column, codes[opened.legend_nodes], legend)
     if are_communities(column):
-        names = _named_groups(opened, column, codes)["name"]
+        names = _named_groups(opened, column, codes)["name"].to_dict()
+        names |= _lone_grey_group(opened, column, codes)
         entries = [(code, names.get(code, name), count) for code, name, count in legend["entries"]]
         legend = legend | {"entries": entries, "groups": True}
     else:
@@ -74,7 +75,7 @@ def _legend_of_part(
     if legend["kind"] == "scale":
         return appearance.scale_among(values, codes, legend, opened.look.ranges.get(column.name))
     legend = appearance.among(codes, legend).legend
-    more = f"{values[codes == OTHER].nunique():,} more"
+    more = appearance.name_of_the_rest(pd.Index(values[codes == OTHER].unique()))
     entries = [(code, more if code == OTHER else name, count) for code, name, count in legend["entries"]]
     return legend | {"entries": entries}
 
@@ -154,6 +155,19 @@ def _named_groups(opened: OpenGraph, column: Column, codes: Array) -> pd.DataFra
         if code in named.index:
             named.loc[code, ["name", "by_value"]] = name, True
     return named
+
+
+def _lone_grey_group(opened: OpenGraph, column: Column, codes: Array) -> dict[int, str]:
+    """Return a name for the code OTHER if it stands for just one group on show, and else nothing."""
+    whole = _whole_for(opened, column)
+    found_in = whole or opened
+    is_grey = codes == OTHER
+    if whole:
+        is_grey &= np.isin(np.arange(len(codes)), opened.legend_nodes)
+    groups = found_in.columns.values(column).where(is_grey)
+    if groups.nunique() != 1:
+        return {}
+    return {OTHER: name_groups(found_in.graph, groups, found_in.names)["name"].iloc[0]}
 
 
 def coloured_groups(opened: OpenGraph, column: Column) -> pd.DataFrame:

@@ -16,6 +16,7 @@ class Shot(TypedDict, total=False):
     caption: str  # beside the scrubber
     wait: float  # milliseconds until the next
     says: str
+    title: str  # beneath a saved picture, if the shot says nothing
     chips: list[str]  # a queue or a stack
     rings: list[int]
     marks: tuple[int, int]  # the stretch of the film's edges that is drawn boldly

@@ -21,6 +21,19 @@ def window_remark(opened: OpenGraph) -> str:
     return span and f"time: {span}"
 
 
+def filter_remark(opened: OpenGraph) -> str:
+    """Return how much of the graph the filters leave, or "" if there is none but the window of time."""
+    if not opened.whole:
+        return ""
+    part = opened.graph
+    whole = opened.whole.graph
+    if opened.unwindowed:
+        rest = opened.unwindowed.graph
+        if rest.n == whole.n and len(rest.record_arrays.sources) == len(whole.record_arrays.sources):
+            return ""
+    return f"filtered: {part.n:,} of {whole.n:,} nodes, {part.m:,} of {whole.m:,} edges"
+
+
 def unplaced_remark(opened: OpenGraph) -> str:
     """Return how many nodes stand in the row for those without a place, or "" if none does.
 
