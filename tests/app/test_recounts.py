@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 from itertools import combinations, permutations
 
 import by_design
@@ -13,9 +14,15 @@ from sklearn.metrics import homogeneity_score
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens import download_routes
+from nodelens.algorithms import progress
 from nodelens.algorithms.evidence import Comparison
 from nodelens.components.verdicts import structure, timing
+from nodelens.pages.report import report_of
 from nodelens.server import create_app
+from nodelens.workspace.documents.look import HUES
+from nodelens.workspace.views import appearance, dressing, remarks
+from nodelens.workspace.views.disclosure import Disclosure
 
 NUMBER = r"(-?\d[\d,]*(?:\.\d+)?%?)"
 
@@ -98,7 +105,9 @@ def test_findings(firm):
     said = str(found["groups"])
     assert all(group in members_of(labels) for group in members_of(groups))
     check(said, "# groups", groups.nunique())
-    check(said, "of # communities, and hold # of", labels.nunique(), groups[linked.index].notna().mean())
+    assert groups.nunique() == labels[linked.index].nunique()
+    check(said, "leaves out # nodes without a tie", 2)
+    assert "Self-loops are not counted." in said
     check(said, "# of the ties stay", np.mean([groups[a] == groups[b] for a, b in network.edges]))
     check(said, "modularity #", nx.community.modularity(network, members_of(labels)))
     table = pd.crosstab(groups, teams)
@@ -143,7 +152,7 @@ def test_findings_about_weights_and_places():
     found, edges = by_topic(graph), graph.edges.query("source != target")
     groups, total = found["groups"].groups, edges["weight"].sum()
     inside = groups[edges["source"]].to_numpy() == groups[edges["target"]].to_numpy()
-    check(str(found["groups"]), "By weight, # of the ties", edges["weight"][inside].sum() / total)
+    check(str(found["groups"]), "By weight, # of the arcs", edges["weight"][inside].sum() / total)
     heaviest = max(weight for _, weight in simple(graph).degree(weight="weight"))
     check(str(found["heavyweight"]), "the most: # of all", heaviest / total)
 
@@ -306,7 +315,7 @@ def test_brokers_and_bridges(firm, page):
 def test_a_ties_share_of_the_shortest_paths(directed, page):
     network = nx.gnm_random_graph(30, 28, 2, directed)
     said = page(nl.Graph.from_networkx(network))("/centrality", "bridges")
-    tie = tuple(map(int, re.search(r"between (\d+) and (\d+) carries", said).groups()))
+    tie = tuple(map(int, re.search(r"(\d+) (?:and|to) (\d+) carries", said).groups()))
     shares = [
         np.mean(
             [
@@ -439,3 +448,131 @@ def test_groups_through_time_have_names_of_their_own(data):
     names = alg.communities_over_time(nl.read(data / "records/primaryschool.csv")).groups["name"]
     assert names.is_unique
     assert names.str.endswith("(2)").any()
+
+
+def test_a_directed_graphs_sentences_say_what_they_count(page):
+    network = nx.complete_graph(4, nx.DiGraph)
+    network.add_edges_from([(3, 4), (4, 3), (4, 5), (6, 5)])
+    text = page(nl.Graph.from_networkx(network))
+    check(text("/centrality", "bridges"), "There are # bridges", len(list(nx.bridges(nx.Graph(network)))))
+    check(text("/structure", "cores"), "# nodes each have at least # arcs, in and out together", 4, 6)
+    joined = sum(nx.has_path(network, *pair) for pair in permutations(network, 2))
+    check(text("/structure", "paths"), "along the arrows: # of its # ordered pairs", joined, 7 * 6)
+
+
+def test_a_directed_graphs_findings_say_what_they_count():
+    network = nx.planted_partition_graph(3, 20, 0.3, 0.01, seed=0, directed=True)
+    graph = nl.Graph.from_networkx(network)
+    graph = graph.with_nodes(pd.DataFrame({"team": np.repeat(list("xyz"), 20)}, graph.ids))
+    found = by_topic(graph)
+    groups = found["groups"].groups.rename(int)
+    inside = np.mean([groups[a] == groups[b] for a, b in network.edges])
+    check(str(found["groups"]), "# of the arcs stay inside one of these #", inside, 3)
+    check(str(found["mixing"]), "# of the arcs join", np.mean([a // 20 == b // 20 for a, b in network.edges]))
+    check(str(found["triangles"]), "# are closed", closed_chains(nx.Graph(network)))
+    assert "Arrows are ignored." in found["triangles"].sentence
+
+
+def test_all_of_the_ties_is_not_over_99_percent():
+    sizes = [3, 4, 5, 6, 7, 8, 9]
+    graph = nl.Graph.from_networkx(nx.disjoint_union_all(map(nx.complete_graph, sizes)))
+    graph = graph.with_nodes(pd.DataFrame({"team": np.repeat(list("abcdefg"), sizes)}, graph.ids))
+    assert alg.homophily(graph, "team").ei_index == -1
+    [said] = [one.sentence for one in alg.findings(graph, thorough=False) if one.topic == "mixing"]
+    assert said.startswith("100% of the ties")
+    assert "keeps most to itself" not in said  # they all do alike
+
+
+@pytest.mark.parametrize(
+    ("sizes", "said", "ringed"),
+    [
+        ([17, 15, 14, 14, 12], "a, b, c and d have the most contacts (17, 15, 14, 14)", "abcd"),
+        (
+            [17, *[14] * 6],
+            "a, b, c, d and 3 others have the most contacts (17, 14, 14, 14, 14 each)",
+            "abcdefg",
+        ),
+    ],
+)
+def test_hubs_that_are_level_are_named_alike(sizes, said, ringed):
+    stars = zip("abcdefg", sizes, strict=False)
+    network = nx.Graph((hub, f"{hub}{leaf}") for hub, size in stars for leaf in range(size))
+    nx.add_cycle(network, "xyz")  # or it would have two modes, of which the hubs are one
+    [found] = alg.findings(nl.Graph.from_networkx(network), thorough=False)
+    assert found.sentence.startswith(said)
+    assert found.nodes == tuple(ringed)
+
+
+def test_only_unreached_nodes_with_a_true_label_count_as_wrong(page):
+    graph = nl.Graph.from_networkx(nx.disjoint_union(nx.barbell_graph(8, 0), nx.empty_graph(5)))
+    labels = ["x"] * 8 + ["y"] * 10 + [None] * 3
+    text = page(graph.with_nodes(pd.DataFrame({"label": labels}, graph.ids)))
+    said = text("/labels", "spread")
+    check(said, "No seed reaches # nodes: left unlabelled. A true label is known for # of those", 5, 2)
+
+
+def test_an_r0_near_the_ceiling_is_pointed_out(page):
+    text = page(nl.Graph.from_networkx(nx.random_regular_graph(4, 60, seed=0)))
+    assert "ceiling" not in text("/paths", "epidemic")
+    said = text.choose("epidemic", "r0", 2.9, slides=True)
+    check(said, "ceiling of #", 3)
+    check(said, "It takes β = #", 29)
+
+
+def test_nodes_without_a_tie_are_not_counted_as_communities():
+    parts = [*map(nx.complete_graph, (12, 12, 12, 2, 2)), nx.empty_graph(20)]
+    said = by_topic(nl.Graph.from_networkx(nx.disjoint_union_all(parts)))["groups"].sentence
+    check(said, "of # communities, and hold # of the linked nodes. That leaves out #", 5, 36 / 40, 20)
+
+
+def test_a_kind_without_a_row_is_named(page):
+    ends = np.array(nx.gnm_random_graph(30, 62, 0).edges).T
+    kinds = pd.DataFrame({"kind": [*np.repeat(list("abcdef"), 10), "rare", "rare"]})
+    text = page(nl.Graph(pd.DataFrame({"office": list("xy") * 15}), *ends, kinds))
+    said = text("/structure", "mixing")
+    assert said.index("count all 7 kinds of tie together") < said.index("Assortativity")
+    assert "Not measured apart: 'rare'." in said
+
+
+def test_a_filtered_report_says_what_its_figures_are_of(relations, page):
+    document = page(relations[0]).visitor.workspace.current_document
+    assert not remarks.filter_remark(document.shown)
+    document.filter([{"kind": "ego", "node": "0", "hops": 1}], "filter")
+    part = document.shown.graph
+    check(remarks.filter_remark(document.shown), "filtered: # of # nodes, # of", part.n, 60, part.m)
+    report = report_of(document, Disclosure(), ["degrees", "communities"]).decode()
+    assert "keep the number of edges in each kind of tie" in report
+    assert "one random graph" in report
+    assert "random (binomial)" not in report
+    assert "found anew in the filtered graph" in report
+
+
+def test_a_legend_names_its_one_last_entry(page):
+    names = [f"kind {place:02}" for place in range(HUES + 1)]
+    assert appearance.by_category(pd.Series(names * 2)).legend["entries"][-1][1] == names[-1]
+    pairs = nx.Graph((f"a{place}", f"b{place}") for place in range(HUES + 1))
+    document = page(nl.Graph.from_networkx(pairs)).visitor.workspace.current_document
+    for filters in ([], [{"kind": "selection", "nodes": ["a0"], "invert": True}]):
+        document.filter(filters, "filter")
+        shown = document.shown
+        entries = dressing.node_colours(shown, shown.columns.find("community")).legend["entries"]
+        assert re.fullmatch(r"a(\d+), b\1", entries[-1][1])
+
+
+def test_an_export_does_not_cancel_another(page, monkeypatch):
+    may_end = threading.Event()
+
+    def slow_report(*_):
+        while not may_end.wait(0.01):
+            progress.report()
+        return b"the report"
+
+    monkeypatch.setattr(download_routes, "report_of", slow_report)
+    visitor = page(alg.example("karate")).visitor
+    shown = visitor.workspace.current_document.shown
+    address = f"/api/graphs/{shown.key}/export?suffix="
+    first = visitor.client.post(f"{address}.html").json["id"]
+    assert visitor.fetch("GET", f"{address[1:]}.graphml")
+    assert visitor.client.post(f"{address}.html").json["id"] == first
+    may_end.set()
+    assert visitor.fetch("GET", f"{address[1:]}.html") == b"the report"

@@ -25,13 +25,14 @@ def filter_remark(opened: OpenGraph) -> str:
     """Return how much of the graph the filters leave, or "" if there is none but the window of time."""
     if not opened.whole:
         return ""
-    part = opened.graph
     whole = opened.whole.graph
-    if opened.unwindowed:
-        rest = opened.unwindowed.graph
-        if rest.n == whole.n and len(rest.record_arrays.sources) == len(whole.record_arrays.sources):
-            return ""
-    return f"filtered: {part.n:,} of {whole.n:,} nodes, {part.m:,} of {whole.m:,} edges"
+    # The window has its own remark, and this one must stay the same through a GIF.
+    part = opened.unwindowed.graph if opened.unwindowed else opened.graph
+    said = f"filtered: {part.n:,} of {whole.n:,} nodes, {part.m:,} of {whole.m:,} edges"
+    if not opened.unwindowed:
+        return said
+    keeps_all = part.n == whole.n and len(part.record_arrays.sources) == len(whole.record_arrays.sources)
+    return "" if keeps_all else f"{said}, over all time"
 
 
 def unplaced_remark(opened: OpenGraph) -> str:
