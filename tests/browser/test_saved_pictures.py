@@ -1,6 +1,7 @@
 """A saved picture is what was on the screen."""
 
 import io
+import threading
 from collections import Counter
 from itertools import combinations
 
@@ -14,6 +15,7 @@ from selenium.webdriver import Keys
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens import download_routes
 from nodelens.algorithms.registry import measures
 from nodelens.workspace.drawing import fonts
 
@@ -159,3 +161,33 @@ def test_a_charts_csv_has_the_numbers_that_the_page_shows(start, tmp_path):
     assert found["number"].tolist() == list(range(1, len(found) + 1))
     assert found["eigenvalue"][0] == 0
     assert found["eigenvalue"][1] == pytest.approx(app.figure("Lowest above 0, no. 2"), abs=0.005)
+
+
+def test_a_picture_of_spread_arrives_while_a_report_is_written(start, tmp_path, monkeypatch):
+    may_end = threading.Event()
+    monkeypatch.setattr(download_routes, "report_of", lambda *_: may_end.wait(60) and b"the report")
+    # Nine rings of eight nodes, and a lone node of each class that no seed reaches.
+    nodes = np.arange(72)
+    houses = pd.DataFrame({"label": [f"House no. {one}" for one in (*(nodes // 8), *range(9))]})
+    app = start(nl.Graph(houses, nodes, nodes // 8 * 8 + (nodes + 1) % 8, name="houses"))
+    app.go("Labels")
+    app.until(lambda: app.text(".player output") == "limit")
+    assert app.view("scene.legend.title") == "predicted"
+    assert app.find("select[name=colour]").get_attribute("value")
+    app.until(lambda: len(app.all("#confusion-chart .xtick text")) == 10)
+    assert all(label.is_displayed() for label in app.all("#confusion-chart .xtick text"))
+
+    def ask_for(kind):
+        app.find("#exports summary").click()
+        app.find(f"#exports [data-does={kind}]").click()
+
+    app.driver.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
+    )
+    ask_for("report")
+    app.until(lambda: app.all("#uploading .job"))
+    ask_for("pdf")
+    app.until((tmp_path / "houses.pdf").exists)
+    may_end.set()
+    app.until((tmp_path / "houses.html").exists)
+    assert "Labels spread from the seeds" in words_in((tmp_path / "houses.pdf").read_bytes())
