@@ -95,7 +95,7 @@ def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Fi
     """The groups are numbered by size. The few nodes in very small ones are left out of the count."""
     graph, group = inquiry.graph, labels.to_numpy()
     is_linked = graph.adjacency().degrees() > 0
-    sizes, linked = np.bincount(group), np.count_nonzero(is_linked)
+    sizes, linked = np.bincount(group), int(is_linked.sum())
     large = int((sizes >= max(_LEAST_SHARE * linked, sizes[0] / 10, 3)).sum())
     count = max(large, int(np.searchsorted(sizes.cumsum(), 0.8 * linked)) + 1)
     group = np.where(group < count, group, -1)

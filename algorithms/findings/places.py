@@ -71,7 +71,8 @@ def nearness(inquiry: Inquiry) -> Iterator[Finding]:
             "nearness",
             "Ties join near places",
             f"{share(found.observed).capitalize()} of the {ties_of(graph)} between placed nodes "
-            f"join one to another that is among its {_NEAREST} nearest. That alone makes triangles and regions.",
+            f"join one to another that is among its {_NEAREST} nearest. "
+            "That alone makes triangles and regions.",
             f"with the places shuffled, {share(found.expected)} would",
             0.97,
             p_value,

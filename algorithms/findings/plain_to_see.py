@@ -70,7 +70,7 @@ def signs(inquiry: Inquiry) -> Iterator[Finding]:
         hostile = np.bincount(graph.targets[is_negative], minlength=graph.n)
         if not graph.directed:
             hostile += np.bincount(graph.sources[is_negative], minlength=graph.n)
-        worst = highest(hostile, min(3, np.count_nonzero(hostile)))
+        worst = highest(hostile, min(3, int(np.count_nonzero(hostile))))
         yield Finding(
             "balance",
             "Friends share their foes" if found.difference > 0 else "Friends disagree about others",

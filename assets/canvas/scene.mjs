@@ -64,7 +64,20 @@ export class Scene {
   framed = [];
 
   /** @param {{name?: string, directed?: boolean, names: string[], ids?: string[] | null, ends: Uint32Array, strengths?: Float32Array, areNumbers?: boolean, isMap?: boolean, hasUnplaced?: boolean, time?: string, filterNote?: string, crowd?: number}} topology */
-  constructor({ name, directed, names, ids, ends, strengths, areNumbers, isMap, hasUnplaced, time, filterNote, crowd }) {
+  constructor({
+    name,
+    directed,
+    names,
+    ids,
+    ends,
+    strengths,
+    areNumbers,
+    isMap,
+    hasUnplaced,
+    time,
+    filterNote,
+    crowd,
+  }) {
     this.name = name;
     this.directed = directed;
     this.names = names;
