@@ -4,7 +4,7 @@ from typing import Any
 
 from nodelens.algorithms.structure.measures import COMPONENT, SIZE
 from nodelens.components.canvas import show
-from nodelens.components.kinds import by_kind
+from nodelens.components.kinds import by_kind, pooled_note
 from nodelens.components.nulls import what_chance_keeps
 from nodelens.components.numbers import percent
 from nodelens.components.page import slot
@@ -44,6 +44,7 @@ def results(opened: OpenGraph) -> list[Any]:
 
     pairs = "n(n − 1)" if own["directed"] else "(n(n − 1) / 2)"
     return [
+        pooled_note(opened),
         card(
             [figure("Nodes", own["nodes"]), figure("Edges", own["edges"]), figure("Density", own["density"])],
             reading(_read_density(own)),
@@ -52,7 +53,8 @@ def results(opened: OpenGraph) -> list[Any]:
         card(
             [beside("Components", "components"), beside("Nodes in the largest", "largest_component")],
             reading(read_pieces(chance["components"], own["largest_component"], own["nodes"])),
-            formula(COMPONENT.formula, "Arrows are ignored."),
+            hint("Arrows are ignored.") if own["directed"] else None,
+            formula(COMPONENT.formula),
         ),
         card(
             [
@@ -60,7 +62,8 @@ def results(opened: OpenGraph) -> list[Any]:
                 beside("Largest degree", "max_degree"),
             ],
             reading(read_hubs(chance["max_degree"])),
-            formula(SIZE.formula, "In a directed graph, a degree counts the arcs both in and out."),
+            hint("A degree counts the arcs both in and out.") if own["directed"] else None,
+            formula(SIZE.formula),
         ),
         by_kind(opened, "edges", "density"),
         show("structure"),

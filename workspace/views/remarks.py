@@ -21,6 +21,20 @@ def window_remark(opened: OpenGraph) -> str:
     return span and f"time: {span}"
 
 
+def filter_remark(opened: OpenGraph) -> str:
+    """Return how much of the graph the filters leave, or "" if there is none but the window of time."""
+    if not opened.whole:
+        return ""
+    whole = opened.whole.graph
+    # The window has its own remark, and this one must stay the same through a GIF.
+    part = opened.unwindowed.graph if opened.unwindowed else opened.graph
+    said = f"filtered: {part.n:,} of {whole.n:,} nodes, {part.m:,} of {whole.m:,} edges"
+    if not opened.unwindowed:
+        return said
+    keeps_all = part.n == whole.n and len(part.record_arrays.sources) == len(whole.record_arrays.sources)
+    return "" if keeps_all else f"{said}, over all time"
+
+
 def unplaced_remark(opened: OpenGraph) -> str:
     """Return how many nodes stand in the row for those without a place, or "" if none does.
 
