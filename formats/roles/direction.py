@@ -36,9 +36,9 @@ def both_ways(sources: Array, targets: Array, most: float = _SAMPLED_RECORDS) ->
     links = sources != targets
     ends = Records(sources[links], targets[links], pd.DataFrame())
     arcs, pairs = (
-        np.count_nonzero(np.diff(np.sort(ends.pair_keys(way)), prepend=-1)) for way in (True, False)
+        int(np.count_nonzero(np.diff(np.sort(ends.pair_keys(way)), prepend=-1))) for way in (True, False)
     )
-    return BothWays(int(arcs - pairs), (arcs - pairs) / max(pairs, 1))
+    return BothWays(arcs - pairs, (arcs - pairs) / max(pairs, 1))
 
 
 @dataclass(frozen=True)

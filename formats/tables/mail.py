@@ -42,7 +42,7 @@ def _listed_in(cell: str) -> list[tuple[str, str]]:
     """Return each person's name and address. A cell without any, such as a list's name, is one node."""
     if re.match(r"\w*\(?[\[{]", cell):  # as Python prints a list or a set
         return [("", address) for address in re.findall(_ADDRESS, cell)]
-    found = []
+    found: list[tuple[str, str]] = []
     for line in re.split(r';(?=(?:[^"]*"[^"]*")*[^"]*$)|\n', cell):
         if not (line := line.strip(" ,\t")):
             continue

@@ -45,7 +45,7 @@ def _lists_all_pairs(ends: Array) -> bool:
     if not len(repeats) or np.bincount(repeats).max() < _NEARLY_ALL / 2 * len(repeats):
         return False
     pairs = len(np.unique(links.min(axis=1) << 32 | links.max(axis=1)))
-    return len(repeats) >= _NEARLY_ALL * ordered or pairs >= _NEARLY_ALL * unordered
+    return bool(len(repeats) >= _NEARLY_ALL * ordered or pairs >= _NEARLY_ALL * unordered)
 
 
 def _could_be_values(table: Evidence, source: Source) -> list[Sample]:
