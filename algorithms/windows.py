@@ -86,6 +86,7 @@ class Timeline:
         if self.has_dates and not all(column.dtype.kind == "M" for column in given):
             raise InputError("The records' times and their ends must both be dates, or both be numbers.")
         self._given = given
+        self._has_another_zone = str(getattr(time.dtype, "tz", None) or "UTC") != "UTC"
         # Windows are cut in the times' own unit, so that a nanosecond tells two records apart.
         self._unit = "ns" if self.has_dates and all(column.dt.unit == "ns" for column in given) else "us"
         self._per_tick = 1000 if self._unit == "ns" else 1
@@ -106,7 +107,7 @@ class Timeline:
         if not self.span:
             return ""
         first, last = (time_text(one.floor("s") if self.has_dates else one) for one in self.span)
-        return f"from {first} to {last}"
+        return f"from {first} to {last}" + " UTC" * self._has_another_zone
 
     def _numbers(self, column: pd.Series, gaps_last: bool) -> Array:
         """Dates as counts of their unit, so that they compare as plain numbers."""

@@ -149,7 +149,8 @@ def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: st
             value = bool(value)
         elif not parameter.choices and not isinstance(parameter.default, list):
             whole = isinstance(parameter.span[2] if parameter.span else parameter.default, int)
-            value = (whole_number if whole else real_number)(parameter.label, as_typed(value))
+            least: Any = min(parameter.span[0], 0) if parameter.span else 0
+            value = (whole_number if whole else real_number)(parameter.label, as_typed(value), least)
         chosen[parameter.name] = value
     return chosen
 

@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
 
-from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.meanings.rules import MEANINGS
 from nodelens.components.changes import change
 from nodelens.components.numbers import cell_texts
@@ -52,7 +52,7 @@ def show(asked: dict[str, Any] | None, key: str) -> Any:
     samples = _samples(column.values(graph))
     meanings = [
         dmc.Radio(
-            label=[html.Strong(meaning.capitalize()), f" {MEANINGS[meaning]}"], value=meaning, size="xs"
+            label=[html.Strong(f"{meaning.capitalize()}."), f" {MEANINGS[meaning]}"], value=meaning, size="xs"
         )
         for meaning in column.possible_meanings()
     ]
@@ -64,14 +64,20 @@ def show(asked: dict[str, Any] | None, key: str) -> Any:
             label="Treat as",
             value=column.meaning(graph),
         ),
-        dmc.TextInput(id="column-name", label="Name", value=column.name, disabled=column.is_the_weight),
+        dmc.TextInput(
+            id="column-name", label="Name", value=column.name, debounce=True, disabled=column.is_the_weight
+        ),
         html.Div(id="column-problem"),
         row(
             dmc.Button("Apply", id="column-apply", size="xs"),
             dmc.Button("Delete the column", id="column-delete", variant="default", size="xs"),
         ),
     ]
-    return True, f"The column {column.name}", html.Div(parts, className="stack", key=secrets.token_hex(4))
+    return (
+        True,
+        f"The column {quote(column.name)}",
+        html.Div(parts, className="stack", key=secrets.token_hex(4)),
+    )
 
 
 @part.callback(

@@ -68,3 +68,14 @@ def test_the_preview_asks_about_dates_and_the_pages_show_records(start, tmp_path
     app.pick("#add-filter", "Kinds of tie")
     app.pick('input[aria-label="Values to keep"]', "loan (1)")
     assert app.pairs("ends") == [("ann", "bo")]
+
+
+def test_the_rhythm_is_on_the_logs_own_clock_west_of_greenwich(start, tmp_path):
+    rows = (f"2021-06-{day:02}T22:30:00-07:00,p{day % 3},p{day % 2 + 3}\n" for day in (1, 8, 15, 22))
+    (tmp_path / "mail.csv").write_text("date,from,to\n" + "".join(rows) + "2021-06-02T09:00:00-07:00,p0,p1\n")
+    app = start()
+    app.upload(tmp_path / "mail.csv")
+    app.shows("2021-06-23 05:30:00 UTC")
+    app.go("Time")
+    app.tab("Rhythm")
+    app.shows("weekday is Tue, with 80% of the records, and the busiest hour starts at 22:00")
