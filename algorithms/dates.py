@@ -44,6 +44,7 @@ _SHORT_DATES = (
     r"\d{4}-?q[1-4]",
 )
 _GAP = r"(?i)|na|n/a|#n/a|nan|nat|null|none|unknown|-|\?|\\n"
+_STARTS_LIKE_A_DATE = rf"{_WEEKDAY}\s*(\d|{_MONTH})"
 _NAMED = re.compile(r"date|time|year|\bday|month|when|since|created|^start$|datum|jahr|fecha", re.IGNORECASE)
 UNITS = {  # in seconds
     "seconds": 1,
@@ -103,6 +104,9 @@ def holds_dates(column: pd.Series, name: str) -> bool:
     if column.dtype.kind != "O":
         return column.dtype.kind == "M"
     sample = column.dropna()[:50] if column[:50].hasnans else column[:50]
+    first = next((text for text in map(str, sample) if not re.fullmatch(_GAP, text.strip())), "")
+    if not re.match(_STARTS_LIKE_A_DATE, first.strip()):  # far quicker than what follows
+        return False
     found = like_dates(sample, is_named_like_a_date(name))
     return bool(len(found) and found.all() and not _trimmed(sample).dropna().str.isdigit().all())
 

@@ -55,7 +55,7 @@ def on_the_clock(dates: pd.Series, offsets: pd.Series | None, zone: str | None) 
     The dates come in UTC. Those that gave no offset were read off a clock in ``zone``, if there is one.
     """
     if not zone:
-        if offsets is None or not (usual := offsets.mode().get(0)):
+        if offsets is None or not offsets.any() or not (usual := offsets.mode().get(0)):
             return dates
         return dates.dt.tz_convert(datetime.timezone(datetime.timedelta(hours=usual)))
     clock = zone_named(zone)

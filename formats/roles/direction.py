@@ -34,11 +34,13 @@ def both_ways(sources: Array, targets: Array, most: float = _SAMPLED_RECORDS) ->
         fair = np.flatnonzero((sources + targets) & ((1 << bits) - 1) == 1)
         sources, targets = sources[fair], targets[fair]
     links = sources != targets
-    ends = Records(sources[links], targets[links], pd.DataFrame())
-    arcs, pairs = (
-        int(np.count_nonzero(np.diff(np.sort(ends.pair_keys(way)), prepend=-1))) for way in (True, False)
-    )
-    return BothWays(arcs - pairs, (arcs - pairs) / max(pairs, 1))
+    keys = Records(sources, targets, pd.DataFrame()).pair_keys(directed=False)
+    keys = np.sort(
+        (keys << 1 | (sources > targets))[links]
+    )  # the two orders of a pair differ in the last bit
+    changes = keys[1:] ^ keys[:-1]
+    both = int(np.count_nonzero(changes == 1))
+    return BothWays(both, both / (1 + int(np.count_nonzero(changes > 1))))
 
 
 @dataclass(frozen=True)
