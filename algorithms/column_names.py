@@ -11,6 +11,7 @@ _PLAIN_ENDS = [
     ("source", "destination"), ("source", "dest"), ("origin", "destination"), ("origin", "dest"),
     ("start", "end"), ("parent", "child"), ("ego", "alter"), ("quelle", "ziel"), ("von", "nach"),
     ("origen", "destino"), ("source", "cible"), ("outv", "inv"), ("vertex1", "vertex2"),
+    ("desde", "hasta"), ("origem", "destino"), ("origine", "destination"),
 ]  # fmt: skip
 # These names say that a row is an arc.
 _DIRECTED_ENDS = [
@@ -73,8 +74,8 @@ THINGS = (
     "item", "movie", "film", "product", "order", "book", "artist", "song", "track", "event", "group",
     "course", "paper", "place", "venue", "business", "game", "recipe", "tag", "project", "company", "bill",
 )  # fmt: skip
-NODE_FILE = re.compile(r"node|vert[ie]|label|attr|class|feat|knoten", re.IGNORECASE)
-EDGE_FILE = re.compile(r"edge|link|\bties\b|\barcs\b|adj|matrix|kanten|^out\.", re.IGNORECASE)
+NODE_FILE = re.compile(r"node|vert[ie]|label|attr|class|feat|knoten|n(oe|œ)uds|nodos", re.IGNORECASE)
+EDGE_FILE = re.compile(r"edge|link|\bties\b|\barcs\b|adj|matrix|kanten|liens|aristas|^out\.", re.IGNORECASE)
 
 
 def plain(name: str) -> str:

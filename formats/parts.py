@@ -8,6 +8,8 @@ from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.registry import format_of
+from nodelens.formats.roles.evidence import Evidence as Columns
+from nodelens.formats.roles.pairs import Ends
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import find_table
 from nodelens.formats.tables.kinds import rows_of
@@ -20,10 +22,11 @@ class Evidence(IntEnum):
 
     NAMED_FOR_NODES = 0
     LISTS_IDS = 1
-    NONE = 2
-    COULD_BE_EDGES = 3
-    NAMED_FOR_EDGES = 4
-    SAYS_SO = 5
+    PAIRS_IDS = 2  # it gives each thing's id in another database
+    NONE = 3
+    COULD_BE_EDGES = 4
+    NAMED_FOR_EDGES = 5
+    SAYS_SO = 6
 
 
 class Part(NamedTuple):
@@ -46,6 +49,10 @@ def _by_content(source: Source) -> Evidence:
         return Evidence.LISTS_IDS
     if is_matrix(whole):
         return Evidence.NAMED_FOR_EDGES if has_one_mode(whole) else Evidence.COULD_BE_EDGES
+    if not repeats and table.header and len(table.body) >= 20:
+        first, second = Columns.of_rows(table.body, table.names(), True).columns[:2]
+        if not has_repeats(second.cells) and Ends(first, second).shared < 0.01:
+            return Evidence.PAIRS_IDS
     return Evidence.COULD_BE_EDGES if repeats else Evidence.NONE
 
 
@@ -56,7 +63,7 @@ def _evidence(source: Source) -> Evidence:
         found = Evidence.NONE
     if found == Evidence.SAYS_SO:
         return found
-    if column_names.EDGE_FILE.search(source.name):
+    if column_names.EDGE_FILE.search(source.name) and found != Evidence.PAIRS_IDS:
         return Evidence.NAMED_FOR_EDGES
     return Evidence.NAMED_FOR_NODES if column_names.NODE_FILE.search(source.name) else found
 

@@ -71,7 +71,7 @@ def _join_part(graph: Graph, part: Part) -> Graph:
     if evidence >= Evidence.NAMED_FOR_EDGES:
         return graph.with_note(Caution(f"Skipped {quote(source.name)}, which holds another network."))
     try:
-        return _join_table(graph, source, must_fit=bool(source.container) and evidence >= Evidence.NONE)
+        return _join_table(graph, source, must_fit=bool(source.container) and evidence > Evidence.LISTS_IDS)
     except InputError as error:
         if source.members:  # they may each describe the same nodes
             return reduce(_join_part, weigh(source.members), graph)

@@ -10,13 +10,15 @@ _LENGTH = re.compile(
 )
 _QUANTITY = re.compile(
     r"\b(age|salary|income|wage|revenue|amount|quantity|qty|count|total|size|score|population|wealth|years"
-    r"|(in|out)?degree|followers|papers|citations|references|rows|values|nodes|mean|height|weight)\b"
-    r"|^(n|num|number of) "
+    r"|(in|out)?degree|followers|papers|citations|references|rows|values|nodes|mean|height|weight"
+    r"|latitude|longitude|nbr)\b|^(n|nb|num|number of) "
 )
 _CATEGORY = re.compile(
-    r"class|categor|group|\bdep(artmen)?t\b|team|type|communit|cluster|party|code|\b(label|block|zip)\b"
+    r"class|categor|group|\bdep(artmen)?t\b|team|type|communit|cluster|party|code|\b(label|zip)\b|^block$"
 )
 _ID = re.compile(r"(\b|node|row|edge|user)(id|uuid|guid|key|index)$|^(no|unnamed 0|index level \d)$")
+# As "bikeid" is, and "paid" or "valid" are not.
+_RUN_TOGETHER_ID = re.compile(r"^(?!.*(a|o|val|gr|br|ac|sol|flu|liqu|lip|rap|hum|cov|madr)id$)[a-z]{3,}id$")
 _COUNTER = re.compile(r"\b(no|nr|num|number|row)$")
 _NAME = re.compile(r"(name|label|titles?)$")
 
@@ -39,7 +41,7 @@ def suggests_a_category(name: object) -> bool:
 
 
 def suggests_an_id(name: object) -> bool:
-    return _has(_ID, name)
+    return _has(_ID, name) or _has(_RUN_TOGETHER_ID, name)
 
 
 def suggests_a_counter(name: object) -> bool:

@@ -124,14 +124,19 @@ def _of_texts(column: pd.Series, of_records: bool) -> Meaning:
         return "sign"
     if holds_dates(texts, str(column.name)):
         return "date"
-    has_few_known = len(values) <= _FEW and len(texts) < len(column)
-    if 2 * len(values) <= len(texts) or (has_few_known and not names.suggests_a_name(column.name)):
+    if (
+        values.str.len().mean() > _LONGEST_NAME
+        and not names.suggests_a_name(column.name)
+        and len(values) > _FEW
+    ):
+        return "text"
+    has_few_known = (
+        len(values) <= _FEW and len(texts) < len(column) and not names.suggests_a_name(column.name)
+    )
+    is_named_so = names.suggests_a_category(column.name) and len(values) < len(texts)
+    if 2 * len(values) <= len(texts) or has_few_known or is_named_so:
         return "category"
-    if names.suggests_an_id(column.name):
-        return "id"
-    if names.suggests_a_name(column.name) or values.str.len().mean() <= _LONGEST_NAME:
-        return "name"
-    return "text"
+    return "id" if names.suggests_an_id(column.name) else "name"
 
 
 def work_out(column: pd.Series, ends: Ends | None = None, of_records: bool = False) -> Meaning:

@@ -3,6 +3,7 @@
 import re
 
 from nodelens.algorithms import column_names
+from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample
 from nodelens.formats.spans import holds_spans
@@ -12,7 +13,20 @@ TIME_NAMES = (
     "sent", "created", "createdat", "when", "ts", "t", "unixtime", "epoch", "year", "day", "month", "week",
     "wave", "startyear", "datum", "zeit", "jahr", "fecha", "année", "año",
 )  # fmt: skip
-END_NAMES = ("end", "endtime", "enddate", "endyear", "until", "stop", "finish", "ended", "terminus", "ende")
+END_NAMES = (
+    "end",
+    "endtime",
+    "enddate",
+    "endyear",
+    "until",
+    "stop",
+    "stoptime",
+    "finish",
+    "ended",
+    "endedat",
+    "terminus",
+    "ende",
+)
 KIND_NAMES = (
     "kind", "relation", "relationship", "predicate", "interaction", "edgetype", "relationtype",
     "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer",
@@ -37,7 +51,7 @@ _Found = Choice[Sample] | None
 
 
 def _holds_times(column: Sample) -> bool:
-    return column.has_dates or column.has_numbered_dates
+    return column.has_dates or (column.has_numbered_dates and not suggests_an_id(column.name))
 
 
 def sets_of_times(table: Evidence) -> _Found:
@@ -72,7 +86,7 @@ def holding_dates(table: Evidence) -> _Found:
 def like_unix_times(table: Evidence) -> _Found:
     """Other large numbers, such as ids and amounts, could pass for them. So there must be a further sign."""
     for column in table.free:
-        if not column.has_numbered_dates or column.numbers is None or column.plain_name in WEIGHT_NAMES:
+        if not _holds_times(column) or column.numbers is None or column.plain_name in WEIGHT_NAMES:
             continue
         is_narrow = column.numbers.quantile(0.95) < 2.5 * column.numbers.quantile(0.05)
         if _HINTS_AT_TIME.search(column.name) if table.has_header else is_narrow:
@@ -157,7 +171,8 @@ END_OF_TIME_RULES = (named_as_an_end, later_than_the_time)
 
 
 def named_as_a_kind(table: Evidence) -> _Found:
-    for column in table.named(KIND_NAMES):
+    of_gremlin = [column for column in table.free if column.name == "~label"]
+    for column in [*table.named(KIND_NAMES), *of_gremlin]:
         if len(column.filled) and not column.has_fractions:
             return Choice(column, "It is named as a kind of tie.")
     return None

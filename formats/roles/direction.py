@@ -116,7 +116,9 @@ def in_both_orders(listing: Listing) -> Choice[bool] | None:
         return None
     if found.share == 1 or listing.had_both_orders:
         return Choice(True, "The two orders of a pair differ, so the graph is directed.", True)
-    share = f"{found.share:.0%} of the" if 0.01 <= found.share <= 0.99 else "Some"
+    share = f"{found.share:.0%} of the"
+    if not 0.01 <= found.share <= 0.99:
+        share = "Some" if found.share < 0.5 else "Nearly all, but not all,"
     return Choice(True, f"{share} pairs stand in both orders, so the graph is directed.", True)
 
 

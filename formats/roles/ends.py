@@ -104,11 +104,28 @@ def only_two(table: Evidence) -> Choice[Ends] | None:
     return Choice(Ends(*found), "No other columns could be an edge's ends.", is_noted=not is_plain)
 
 
+def _are_numbered_alike(one: Sample, other: Sample) -> bool:
+    names = f"{one.plain_name} {other.plain_name}"
+    return bool(re.fullmatch(r"(?P<stem>.*)(1 (?P=stem)2|a (?P=stem)b|i (?P=stem)j)", names))
+
+
+def _share_by_chance(pair: Ends, others: list[Ends]) -> bool:
+    """Any two columns of counts share their small numbers. Ids are named so, or go with the nodes' names."""
+    if pair.source.numbers is None or pair.target.numbers is None or _are_numbered_alike(*pair):
+        return False
+    if any(suggests_an_id(end.name) for end in pair):
+        return False
+    named = [other for other in others if other.source.numbers is None and 2 * other.nodes > pair.nodes]
+    return not any(other.is_decided_by(pair) for other in named)
+
+
 def _sharing_pairs(table: Evidence) -> list[Ends]:
     """Those that name the most nodes come first, and among near equals the leftmost."""
     columns = [column for column in candidates(table) if not column.has_fractions] if table.rows else []
     pairs = [Ends(*pair) for pair in combinations(columns, 2)]
     pairs = [pair for pair in pairs if pair.shared >= MUCH_SHARED and not pair.are_mostly_equal]
+    if table.has_header and sum(column.numbers is None for column in columns) >= 2:
+        pairs = [pair for pair in pairs if list(pair) == columns[:2] or not _share_by_chance(pair, pairs)]
     most = max((pair.nodes for pair in pairs), default=0)
     return sorted(pairs, key=lambda pair: -min(pair.nodes, 0.9 * most))
 
@@ -153,9 +170,8 @@ def numbered_alike(table: Evidence) -> Choice[Ends] | None:
     """Such as protein1 and protein2, or user_a and user_b."""
     found = candidates(table) if table.has_header else []
     for one, other in combinations(found, 2):
-        names = f"{one.plain_name} {other.plain_name}"
         is_first = one is found[0] or (one.numbers is None and not found[0].shared_with(found[1]))
-        if is_first and re.fullmatch(r"(?P<stem>.+)(1 (?P=stem)2|a (?P=stem)b|i (?P=stem)j)", names):
+        if is_first and _are_numbered_alike(one, other):
             return Choice(Ends(one, other), "Their names differ only by a number or a letter.", is_noted=True)
     return None
 

@@ -80,12 +80,20 @@ def _name_one_thing_twice(ends: Ends, table: Evidence) -> bool:
     return ends.source.is_decided_by(ends.target) and ends.target.is_decided_by(ends.source)
 
 
+def _classify_each_other(ends: Ends, table: Evidence) -> bool:
+    """As a species and its family do, in a long table whose rows are about something else."""
+    if len(table.columns) < 5 or 10 * ends.nodes > len(ends.source.cells):
+        return False
+    return ends.source.is_decided_by(ends.target) or ends.target.is_decided_by(ends.source)
+
+
 _OF_ANY_TABLE = {_hold_times: "one of them holds dates", _hold_amounts: "their numbers look like amounts"}
 _AMONG_OTHERS = {
     _give_loops: "they are equal in every row",
     _give_two_nodes: "they have only two values",
     _hold_flags: "one of them only says yes or no",
     _name_one_thing_twice: "each value of one goes with just one of the other",
+    _classify_each_other: "one of them only puts the other's values in classes",
 }
 
 

@@ -254,8 +254,8 @@ def read_edge_table(table: Table, source: Source) -> Graph:
         had_both_orders = both_ways(*ties.ends.T).share > 0.5
         ties = ties.only(valued.rows)
         is_arc = None if is_arc is None else is_arc[valued.rows]
-        if valued.kinds is not None:
-            ties.added["kind"] = valued.kinds
+        if valued.columns is not None:
+            ties = ties._replace(added=ties.added.join(valued.columns))
     records, roles, rows = _timed_records(ties, source)
     is_split_in_time = rows is not None
     end_names = [evidence.names[place] for place in columns] if table.header else []

@@ -37,6 +37,8 @@ def _stem(name: str, end: int, end_names: list[str]) -> str | None:
 
 
 def _is_borne_out(column: pd.Series, owners: Array) -> bool:
+    if 2 * column.count() < len(column):
+        return False
     codes = pd.factorize(column)[0]
     telling = (codes >= 0) & (codes != np.bincount(codes + 1, minlength=2)[1:].argmax())
     return telling.sum() - len(pd.unique(owners[telling])) >= _ENOUGH
@@ -96,7 +98,7 @@ def with_end_columns(
     if not columns:
         return nodes
     source.notes.append(
-        f"Each node has one value in {column_names.listed(used)}, "
+        f"The values in {column_names.listed(used)} go with one end of each row, "
         f"so the nodes have {'that' if len(used) == 1 else 'those'} "
         f"too, as {', '.join(map(quote, columns))}."
     )

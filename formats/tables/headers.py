@@ -135,10 +135,12 @@ def _names_columns(row: list[str]) -> bool:
 
 
 def _are_words_above_codes(first: list[str], below: Rows) -> bool:
-    """Return True for "customer, artist" above "u1, a7" and the like."""
+    """Return True for "customer, artist" above "u1, a7", or above many names that all have capitals."""
     if len(first) < 2 or len(below) < 3 or not all(re.fullmatch(r"[^\W\d]\D*", name) for name in first[:2]):
         return False
-    return all(matches(below.column(place), r"\d|@").all() for place in (0, 1))
+    are_small = first[0].islower() and first[1].islower() and len(below) >= 20
+    unlike = r"\d|@|^\p{Lu}" if are_small else r"\d|@"
+    return all(matches(below.column(place), unlike).all() for place in (0, 1))
 
 
 def _heads_columns(first: list[str], body: Rows) -> bool:
@@ -150,11 +152,13 @@ def _heads_columns(first: list[str], body: Rows) -> bool:
     sample = body.take(slice(1000))
     if _are_words_above_codes(first, sample):
         return True
+    is_odd = len(sample) >= 20 and len(first) > 2 and stands_out(first[:1], sample, (0, 0))
+    enough = 0.5 if is_odd else 0.95  # of a column's cells, the share that are numbers
     for index, name in enumerate(first[:50]):
         cells = sample.column(index)
         cells = cells.filter(~is_empty(cells))
         named = pa.array([name])
-        if len(cells) and is_number(cells).all() and not (is_number(named) | is_missing(named))[0]:
+        if len(cells) and is_number(cells).mean() >= enough and not (is_number(named) | is_missing(named))[0]:
             return True
         if name and not any(map(str.isdigit, name)) and holds_dates(cells[:50].to_pandas(), name):
             return not is_missing(named)[0]

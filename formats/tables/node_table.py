@@ -40,7 +40,7 @@ def _matched_column(graph: Graph, cells: pd.Index, source: Source) -> str:
     if source.options.on:
         on = offered[column_names.choose(offered, source.options.on, "column of the nodes")]
     else:
-        texts = [name for name in offered[1:] if graph.nodes[name].dtype == "str"]
+        texts = [name for name in offered[1:] if graph.nodes[name].dtype == "str" and name != "mode"]
         share = (
             {name: is_among(_values_to_match(graph, name), cells).mean() for name in ("id", *texts)}
             if graph.n
@@ -79,7 +79,7 @@ def _with_coordinates_named(columns: dict[str, pd.Series], source: Source) -> di
     return columns
 
 
-def _parsed(known: pd.Index, rows: Rows, source: Source) -> tuple[pd.DataFrame, bool]:
+def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tuple[pd.DataFrame, bool]:
     """The rows as typed columns, indexed by their keys. Also, whether every row had one."""
     table = find_table(rows, source, of_nodes=True)
     first = rows.row(table.skipped)
@@ -100,6 +100,9 @@ def _parsed(known: pd.Index, rows: Rows, source: Source) -> tuple[pd.DataFrame, 
     texts = pd.DataFrame(
         {name: pd.array(body.column(index), dtype="str") for index, name in enumerate(names)}
     )
+    for name in set(names) & set(modes):  # two modes that share their numbers have ids such as "movieId 7"
+        if known.str.startswith(f"{name} ").any() and not is_among(texts[name], known).any():
+            texts[name] = (f"{name} " + texts[name]).where(texts[name] != "", "")
     key = (
         column_names.choose(names, source.options.key, "column")
         if source.options.key
@@ -137,7 +140,8 @@ def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) 
     if not len(rows):
         raise InputError("The node table holds no rows.")
     on = _matched_column(graph, pd.Index(pd.array(rows.cells.unique(), dtype="str")), source)
-    table, is_whole = _parsed(_values_to_match(graph, on), rows, source)
+    modes = graph.nodes["mode"].unique().tolist() if "mode" in graph.nodes else []
+    table, is_whole = _parsed(_values_to_match(graph, on), modes, rows, source)
     matched = is_among(table.index, _values_to_match(graph, on)).sum()
     if must_fit and matched and (matched < 2 or 2 * matched < min(len(table), graph.n)):
         raise InputError(f"Only {matched:,} of its {counted(len(rows), 'row')} could name a node.")
@@ -170,6 +174,7 @@ def _once_each(table: pd.DataFrame, notes: list[str], title: str) -> pd.DataFram
     if not table.index.is_unique:
         raise InputError(
             f"The node table has different rows for the id {quote(table.index[table.index.duplicated()][0])}."
+            " Keep one of them."
         )
     notes.append(f"Some rows of {title} repeat. Each counts once.")
     return table

@@ -20,6 +20,7 @@ from nodelens.formats.tables.rows import Rows
 from nodelens.formats.tables.values import amounts, holds_answers
 
 _NEARLY_ALL = 0.9
+_OFTEN = 0.3
 _FEWEST_ROWS = 6  # a triangle lists all its pairs by chance
 _ROWS_TO_ASK = 10
 _MOST_COLUMNS = 30
@@ -29,7 +30,7 @@ class Ties(NamedTuple):
     """The rows that are ties. Where several columns are kinds of tie, a row comes once for each."""
 
     rows: Array
-    kinds: pd.Series | None = None
+    columns: pd.DataFrame | None = None  # each one's kind, and any weight
 
 
 def _lists_all_pairs(ends: Array) -> bool:
@@ -46,6 +47,12 @@ def _lists_all_pairs(ends: Array) -> bool:
         return False
     pairs = len(np.unique(links.min(axis=1) << 32 | links.max(axis=1)))
     return bool(len(repeats) >= _NEARLY_ALL * ordered or pairs >= _NEARLY_ALL * unordered)
+
+
+def _are_events(table: Evidence, ends: Array) -> bool:
+    """In a league all pairs meet, each at its own time. A survey lists all pairs at each of its waves."""
+    pairs = len(np.unique(ends, axis=0)) if "time" in table.taken else 0
+    return bool(pairs) and len(table.taken["time"].distinct) > 2 * len(ends) / pairs
 
 
 def _could_be_values(table: Evidence, source: Source) -> list[Sample]:
@@ -86,9 +93,10 @@ def _differs_by_order(column: Sample, body: Rows, ends: Array, source: Source) -
 
 
 def _as_kinds(columns: list[Sample], table: Evidence, body: Rows, source: Source) -> Ties | None:
-    """Return a tie for each 1 in the columns, or None if they hold more than 0 and 1."""
+    """Return a tie for each cell above 0, or None if a column is no relation, as it is seldom 0."""
     values = np.column_stack([_values(column, body, source) for column in columns])
-    if "kind" in table.taken or not np.isin(values, (0, 1)).all():
+    are_flags = np.isin(values, (0, 1)).all()
+    if "kind" in table.taken or not (are_flags or ((values == 0).mean(axis=0) >= _OFTEN).all()):
         return None
     names = [column.name for column in columns]
     table.taken |= {f"tie {column.place}": column for column in columns}
@@ -96,7 +104,8 @@ def _as_kinds(columns: list[Sample], table: Evidence, body: Rows, source: Source
         f"The table lists every pair. Read {column_names.listed(names)} as kinds of tie, where 0 is none."
     )
     rows, kinds = np.nonzero(values)
-    return Ties(rows, pd.Series(names, dtype="str").take(kinds).reset_index(drop=True))
+    added = pd.DataFrame({"kind": pd.array(names, "str").take(kinds)})
+    return Ties(rows, added if are_flags else added.assign(weight=values[rows, kinds]))
 
 
 def _without_zeros(weight: Sample, body: Rows, source: Source) -> Ties | None:
@@ -133,7 +142,7 @@ def ties_among(table: Evidence, body: Rows, ends: Array, source: Source) -> Ties
     columns = _could_be_values(table, source) if is_open else []
     if not len(ends) or not (columns or "weight" in table.taken):
         return None
-    lists_all = len(ends) >= _FEWEST_ROWS and _lists_all_pairs(ends)
+    lists_all = len(ends) >= _FEWEST_ROWS and _lists_all_pairs(ends) and not _are_events(table, ends)
     if not lists_all:
         if len(columns) == 1 and _differs_by_order(columns[0], body, ends, source):
             _take_as_weight(columns[0], "The two orders of a pair differ only in it.", table, source)

@@ -16,7 +16,8 @@ from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Rows
 from nodelens.formats.tables.values import NULL
 
-_NOBODY = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-")
+_ALSO_WORDS = ("nan", "null", "None", "-")
+_NOBODY = ("NA", "N/A", "n/a", "#N/A", "NaN", "NULL", *_ALSO_WORDS)
 
 
 class RowEnds(NamedTuple):
@@ -40,12 +41,12 @@ def _numbered(body: Rows, places: list[int]) -> tuple[pd.Index, Array]:
 
 
 def _marks_nobody(mark: str, others: pd.Index, codes: Array, ids: pd.Index, is_alone: bool) -> bool:
-    """NA is also Namibia, and null a word. Those would stand among their like, and at both ends."""
+    """NA is also Namibia, which stands among codes. null is also a word, which stands at both ends."""
     if others.str.fullmatch(r"\d+(\.0)?").all():
         return len(others) > 0
     if not is_alone or (mark == "NA" and others.str.fullmatch("[A-Z]{2,3}").mean() >= 0.5):
         return False
-    return not (codes == ids.get_loc(mark)).any(axis=0)[:2].all()
+    return mark not in _ALSO_WORDS or not (codes == ids.get_loc(mark)).any(axis=0)[:2].all()
 
 
 def _gaps(ids: pd.Index, codes: Array, source: Source) -> Array:

@@ -57,6 +57,8 @@ def test_each_column_of_a_roster_is_a_kind(read):
     assert (arcs(graph.only("advice")), arcs(graph.only("lunch"))) == (set(advice.edges), set(lunch.edges))
     with pytest.raises(nl.InputError, match=r"lists every pair.*option weight"):
         read(table.assign(lunch=np.arange(64) % 5).to_csv(index=False))
+    often = read(table.assign(lunch=table["lunch"] * 3).to_csv(index=False)).only("lunch")
+    assert (arcs(often), set(often.weights)) == (set(lunch.edges), {3})
 
 
 def test_a_zero_in_a_log_or_a_distance_stays_a_tie(read):
@@ -98,6 +100,8 @@ def test_direction_is_kept_wherever_it_says_something(text, edges, read):
         ("#Pair\tGene A\tGene B\tSize\tLab\n9\t1\t2\t70\tx\n8\t2\t3\t80\ty\n7\t3\t1\t90\tx\n", "1-2 2-3 1-3"),
         (",,Looks,\nWho,Whom,Shade,Remark\n1,2,,hi\n2,3,,ho\n", "1-2 2-3"),
         ("writer,answered\n7,8.0\n8,9.0\n9,7.0\n7,9.0\n9,\n", "7-8 8-9 7-9"),
+        ("p q r\tt\n1 2 5\t0.5\n2 3 6\t0.7\n", "1-2 2-3"),
+        ("from,to\nAda,NA\nNA,Ada\nAda,Ben\n", "Ada-Ben"),
         ("from,to\na,b\nb,c\n\nSource: our own survey\n", "a-b b-c"),
     ],
 )
@@ -115,8 +119,9 @@ def test_the_values_pick_the_ends(text, edges, read):
             "town": [f"t{n}" for n in range(30)],
             "area": np.arange(30) / 7,
         },
+        {"level1": list("abcd") * 20, "level2": list("xxyy") * 20, **dict.fromkeys("pqr", np.arange(80) / 7)},
     ],
-    ids=["amounts", "flags", "an id and its name"],
+    ids=["amounts", "flags", "an id and its name", "a class"],
 )
 def test_ends_that_would_give_nonsense_are_asked_about(table, read):
     with pytest.raises(nl.InputError, match=r"are unlikely.*option source"):
@@ -246,3 +251,25 @@ def test_node_tables_share_a_column_and_prose_is_none_of_them(read):
     }
     nodes = read(zipped(**files), "leak.zip").nodes
     assert (list(nodes), nodes["name"].tolist()) == (["name", "land"], ["Acme", "Bolt", "Ada", "Ben"])
+
+
+def test_counts_that_share_small_numbers_are_no_ends(read):
+    rng = np.random.default_rng(0)
+    league = pd.DataFrame(itertools.permutations("ABCDEF", 2), columns=["host", "guest"])
+    league[["shots", "saves", "fouls"]] = rng.integers(0, 25, (30, 3))
+    league.insert(0, "date", pd.date_range("2020-01-01", periods=30))
+    league.insert(0, "division", "North")
+    graph = read(league.to_csv(index=False))
+    assert (sorted(graph.ids), len(graph.records)) == (list("ABCDEF"), 30)
+
+
+def test_the_id_of_a_post_that_is_answered_is_no_time(read):
+    graph = read("from,to,date,In-Reply-To ID\na,b,2015-05-11,597712345678901234\nb,c,2015-05-12,\n")
+    assert (graph.roles.time, graph.roles.end) == ("date", None)
+
+
+def test_a_table_of_ids_elsewhere_describes_the_films_that_users_rate(read):
+    ratings = "userId,movieId,rating\n" + "".join(f"{n % 4},{n},3\n" for n in range(24))
+    links = "movieId,otherId\n" + "".join(f"{n},{n + 5000}\n" for n in range(24))
+    graph = read(zipped(links=links, ratings=ratings), "films.zip")
+    assert (graph.n, graph.m, graph.nodes.loc["movieId 2", "otherId"]) == (28, 24, 5002)
