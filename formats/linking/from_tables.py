@@ -26,7 +26,9 @@ from nodelens.formats.roles.pairs import MUCH_SHARED
 from nodelens.formats.source import Source
 from nodelens.formats.tables.attributes import attributes_of, describing
 from nodelens.formats.tables.edge_table import read_edge_table
+from nodelens.formats.tables.headers import occurs_in
 from nodelens.formats.tables.ids import number_ids
+from nodelens.formats.tables.node_table import has_sums
 from nodelens.formats.tables.rows import is_empty
 from nodelens.formats.tables.values import is_missing, without_decimals
 from nodelens.formats.timing import with_times
@@ -352,7 +354,19 @@ def _usual_network(shape: Shape, source: Source) -> str:
     return "two_mode" if not options.source and shape.has_two_kinds_with_the_same_ids else "edges"
 
 
+def _without_totals(shape: Shape, source: Source) -> Shape:
+    body = shape.table.body
+    last = body.row(len(body) - 1)[0] if shape.table.header and len(body) > 2 and not body.typed else ""
+    if column_names.plain(last) not in column_names.TOTALS or not has_sums(body):
+        return shape
+    if occurs_in(above := body.take(slice(-1)), [last]):
+        return shape
+    source.notes.append(f"Skipped the row {quote(last)} at the end.")
+    return Shape(shape.table._replace(body=above))
+
+
 def read_table_as_network(shape: Shape, source: Source) -> Graph:
+    shape = _without_totals(shape, source)
     network = source.options.network or _usual_network(shape, source)
     source.report.record("network", one_of("The network of a table", network, TABLE_NETWORKS))
     if network == "edges":

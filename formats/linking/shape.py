@@ -149,7 +149,7 @@ class Shape:
             return False
         keys = without_decimals(key.read(len(self.table.body)))
         share = pc.mean(pc.is_in(_listed(column), keys)).as_py() or 0
-        return share >= 0.8 and not Ends(key, column).are_mostly_equal
+        return share >= (0.6 if is_named_so else 0.8) and not Ends(key, column).are_mostly_equal
 
     @cached_property
     def key(self) -> Sample | None:

@@ -99,5 +99,7 @@ _AMONG_OTHERS = {
 
 def fault_of(ends: Ends, table: Evidence) -> str | None:
     """Return why the two columns are unlikely to be the ends, or None if nothing speaks against them."""
+    if not table.rows:
+        return None
     signs = _OF_ANY_TABLE | (_AMONG_OTHERS if len(table.columns) > 2 else {})
     return next((reason for shows, reason in signs.items() if shows(ends, table)), None)

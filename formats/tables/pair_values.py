@@ -55,16 +55,27 @@ def _are_events(table: Evidence, ends: Array) -> bool:
     return bool(pairs) and len(table.taken["time"].distinct) > 2 * len(ends) / pairs
 
 
+def _holds_values(column: Sample) -> bool:
+    """A stray word among the numbers must not hide them. It is refused when they are read."""
+    return column.share_of_numbers >= 0.7 or holds_answers(column.filled)
+
+
+def _numbers_the_rows(column: Sample) -> bool:
+    if column.numbers is None:
+        return False
+    return counts_the_rows(column.numbers) or (
+        len(column.numbers) > 2 and (column.numbers.diff()[1:] == 1).all()
+    )
+
+
 def _could_be_values(table: Evidence, source: Source) -> list[Sample]:
     """Return the free columns of numbers, or of yes and no, that are no ids or lengths."""
     found = []
     for column in table.free[:_MOST_COLUMNS]:
-        is_other = suggests_an_id(column.name) or suggests_a_length(column.name) or column.place == 0
+        is_other = suggests_an_id(column.name) or suggests_a_length(column.name)
         if is_other or source.options.meaning_of(column.name) not in (None, "quantity"):
             continue
-        if holds_answers(column.filled) or (
-            column.numbers is not None and not counts_the_rows(column.numbers)
-        ):
+        if _holds_values(column) and not _numbers_the_rows(column):
             found.append(column)
     return found
 
@@ -155,6 +166,6 @@ def ties_among(table: Evidence, body: Rows, ends: Array, source: Source) -> Ties
     elif columns and len(ends) >= _ROWS_TO_ASK:
         _ask_for_the_weight(columns, source)
     weight = table.taken.get("weight")
-    if weight is None or not (weight.numbers is not None or holds_answers(weight.filled)):
+    if weight is None or not _holds_values(weight):
         return None
     return _without_zeros(weight, body, source)

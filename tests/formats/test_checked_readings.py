@@ -273,3 +273,11 @@ def test_a_table_of_ids_elsewhere_describes_the_films_that_users_rate(read):
     links = "movieId,otherId\n" + "".join(f"{n},{n + 5000}\n" for n in range(24))
     graph = read(zipped(links=links, ratings=ratings), "films.zip")
     assert (graph.n, graph.m, graph.nodes.loc["movieId 2", "otherId"]) == (28, 24, 5002)
+
+
+def test_a_slip_or_a_total_does_not_change_what_a_table_is(read):
+    assert_edges(read("name,id,boss\nAda,1,\nBen,2,1\nCy,3,1\nTotal,6,2\n"), "2>1 3>1")
+    assert_edges(read("trips,from,to\n9,a,b\n2,b,a\n4,a,c\n7,c,a\n"), "a>b:9 b>a:2 a>c:4 c>a:7")
+    ring = nx.cycle_graph(4)
+    with pytest.raises(nl.InputError, match="'#REF!' is not a number"):
+        read(roster(ring, asks=ring).to_csv(index=False).replace("0,1,1", "0,1,#REF!"))
