@@ -116,9 +116,20 @@ def _places_of(names: list[str], pairs: list[tuple[str, str]]) -> Iterator[tuple
                     yield place, worded.index(twin)
 
 
+def _doers_and_done_to(names: list[str]) -> list[tuple[str, str]]:
+    """Return pairs of words such as infector and infectee."""
+    found = {word for name in names[:100] if "ee" in name.lower() for word in words(name)}
+    return [
+        (word[:-2] + ending, word)
+        for word in sorted(found)
+        if word.endswith("ee") and word != "employee"
+        for ending in ("er", "or")
+    ]
+
+
 def named_ends(names: list[str]) -> Iterator[tuple[int, int]]:
     """Each two columns that are named as a source and a target, the likeliest first."""
-    return _places_of(names, _ENDS)
+    return _places_of(names, [*_ENDS, *_doers_and_done_to(names)])
 
 
 def find_ends(names: list[str]) -> tuple[int, int] | None:
@@ -127,7 +138,8 @@ def find_ends(names: list[str]) -> tuple[int, int] | None:
 
 
 def name_a_direction(names: list[str]) -> bool:
-    return any(_places_of(names, _DIRECTED_ENDS))
+    are_gremlins = names == ["~from", "~to"]
+    return are_gremlins or any(_places_of(names, [*_DIRECTED_ENDS, *_doers_and_done_to(names)]))
 
 
 def are_from_and_to(names: list[str]) -> bool:

@@ -104,6 +104,8 @@ def holds_dates(column: pd.Series, name: str) -> bool:
     if column.dtype.kind != "O":
         return column.dtype.kind == "M"
     sample = column.dropna()[:50] if column[:50].hasnans else column[:50]
+    if all(re.fullmatch(_GAP, str(text)) for text in sample):
+        sample = _trimmed(column.dropna()[:_SAMPLE]).dropna()[:50]
     first = next((text for text in map(str, sample) if not re.fullmatch(_GAP, text.strip())), "")
     if not re.match(_STARTS_LIKE_A_DATE, first.strip()):  # far quicker than what follows
         return False

@@ -19,6 +19,7 @@ from nodelens.formats.tables.matrix_layout import is_matrix
 from nodelens.formats.tables.rows import Rows
 
 _HEADER_FILE = re.compile(r"[\W_]*headers?[\W_]*", re.IGNORECASE)
+_FEWEST_IN_COMMON = 4
 _LONGEST_HEADER = 100_000  # bytes
 # Network Canvas writes a file for each interview and each kind of tie.
 _KIND_IN_A_NAME = re.compile(r"_edgeList_(.+)\.csv$")
@@ -66,17 +67,19 @@ def _columns_of(part: Source, options: ReadOptions) -> tuple[str, ...] | None:
 def _stacked(parts: list[Source], options: ReadOptions) -> Source:
     """Return one table, whose last column says which file each row is from."""
     tables = [_table_in(part, options, sample=False) for part in parts]
-    header = tables[0].header or []
+    header = list(dict.fromkeys(name for table in tables for name in table.names()))
     kinds = [_KIND_IN_A_NAME.search(part.name) for part in parts]
     origins = [kind[1] for kind in kinds if kind] if all(kinds) else [part.name for part in parts]
     names = column_names.distinct([*header, "kind" if all(kinds) else "file"], 0)
-    blocks = [pa.array([*header, names[-1]], pa.large_string())]
+    titles = [name if name != "column 1" else "" for name in names]  # as pandas heads its row numbers
+    blocks = [pa.array(titles, pa.large_string())]
     for part, table, origin in zip(parts, tables, origins, strict=True):
         try:
             table.check_widths()
         except InputError as error:
             raise error.detached(f"{part.name}: ") from error
-        columns = [table.body.column(place) for place in range(len(header))]
+        own = table.names()
+        columns = [table.body.column(own.index(name) if name in own else len(own)) for name in header]
         by_column = pa.concat_arrays(
             [column.cast(pa.large_string()) for column in (*columns, pa.repeat(origin, len(table.body)))]
         )
@@ -95,11 +98,24 @@ def _stacked(parts: list[Source], options: ReadOptions) -> Source:
     return replace(parts[0], name=name, data=b"", rows=rows, notes=[note], members=parts)
 
 
+def _shared_start(header: tuple[str, ...], others: list[tuple[str, ...] | None]) -> tuple[str, ...]:
+    """Tables of edges that start with the same columns are stacked, though one kind of tie has more."""
+    if len(header) < _FEWEST_IN_COMMON or not column_names.find_ends(list(header)):
+        return header
+    starts = [
+        other
+        for other in others
+        if other and other == header[: len(other)] and len(other) >= _FEWEST_IN_COMMON
+    ]
+    return min(starts, key=len)
+
+
 def stacked(parts: list[Source], options: ReadOptions) -> list[Source]:
     """Return the parts, with one in the place of all that have the same columns."""
     if len(parts) < 2 or options.sheet or options.header is not None:
         return parts
+    headers = [_columns_of(part, options) for part in parts]
     groups: dict[object, list[Source]] = {}
-    for place, part in enumerate(parts):
-        groups.setdefault(_columns_of(part, options) or place, []).append(part)
+    for place, (part, header) in enumerate(zip(parts, headers, strict=True)):
+        groups.setdefault(_shared_start(header, headers) if header else place, []).append(part)
     return [group[0] if len(group) == 1 else _stacked(group, options) for group in groups.values()]

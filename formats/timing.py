@@ -124,6 +124,26 @@ def _check(data: pd.DataFrame, roles: Roles, source: Source, line_of: LineOf) ->
         )
 
 
+def _with_one_date(data: pd.DataFrame, roles: Roles, source: Source) -> tuple[pd.DataFrame, Roles]:
+    """Return the records with a column "date", if the year and the month each have a column."""
+    if column_names.plain(str(roles.time)) != "year" or roles.end or source.options.time or "date" in data:
+        return data, roles
+    names = {}
+    for unit in ("year", "month", "day", "hour", "minute"):
+        place = column_names.find(list(data.columns), (unit,))
+        if place is None or data.dtypes.iloc[place].kind not in "iu":
+            break
+        names[unit] = data.columns[place]
+    if len(names) < 2 or not data[names["year"]].between(1000, 3000).all():
+        return data, roles
+    parts = pd.DataFrame({"day": 1} | {unit: data[name].astype(float) for unit, name in names.items()})
+    dates = pd.to_datetime(parts, errors="coerce").dt.as_unit("us")
+    if (dates.isna() & parts.notna().all(axis=1)).any():
+        return data, roles
+    source.notes.append(f"Made the column 'date' of {column_names.listed(list(names.values()))}.")
+    return data.assign(date=dates if source.options.zone else in_utc(dates)), replace(roles, time="date")
+
+
 def _keep_offsets(data: pd.DataFrame, times: Times, source: Source) -> None:
     """Senders live in several zones, and summer moves the clock. Each record's hour is then its own."""
     if times.values.dtype.kind != "M":
@@ -150,7 +170,7 @@ def with_times(records: Records, roles: Roles, lists_spans: bool, source: Source
     def line_of_record(record: int) -> int | None:
         return line_of(record if rows is None else int(rows[record]))
 
-    data = records.data.copy(deep=False)
+    data, roles = _with_one_date(records.data.copy(deep=False), roles, source)
     zone = source.options.zone
     for role, name in (("time", roles.time), ("end", roles.end)):
         if name is None or not data[name].count():

@@ -390,5 +390,5 @@ def _ask_what_to_link(shape: Shape, source: Source) -> None:
         source.report.lists_nodes = True
         doubt = f"What should be linked? {shape.lists[0]} holds lists, and no two columns are clear ends."
         source.report.ask(
-            Question(doubt, "link", f"{shape.lists[0]} to link its values, or network to edges", [])
+            Question(doubt, "link", "a column of lists, or source and target to two columns", [])
         )

@@ -125,6 +125,9 @@ def split_ends(ids: pd.Index, records: Records, source: Source) -> tuple[pd.Data
     if source.options.split is None and mail.holds_addresses(ids):
         source.report.record("split", None, LIST_SEPARATORS)
         owners, values, labels = mail.people_in(ids)
+    elif source.options.split is None and _has_brackets(cells):
+        inner = pc.replace_substring_regex(cells, r"""^\[['"]?|['"]?\]$|['"],\s*['"]""", ";")
+        owners, values = split_cells(inner, ";")
     elif separator := _separator_in_ends(cells, source):
         owners, values = split_cells(cells, separator)
     else:

@@ -29,7 +29,7 @@ END_NAMES = (
 )
 KIND_NAMES = (
     "kind", "relation", "relationship", "predicate", "interaction", "edgetype", "relationtype",
-    "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer",
+    "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer", "tipo",
 )  # fmt: skip
 # A column named so is the weight only if all of it can be read as one, and it also keeps its own name.
 AMOUNT_NAMES = (
@@ -80,6 +80,8 @@ def named_as_a_time(table: Evidence) -> _Found:
 def holding_dates(table: Evidence) -> _Found:
     dated = [column for column in table.free if column.has_dates]
     starts = [column for column in dated if not _HINTS_AT_END.search(column.name)] or dated
+    fullest = max((len(column.filled) for column in starts), default=0)
+    starts = [column for column in starts if len(column.filled) >= 0.8 * fullest]
     return Choice(starts[0], "It holds dates.", is_noted=True) if starts else None
 
 

@@ -72,6 +72,15 @@ class Listing:
         ends = self.records[:2]
         return all(describing(column, end, int(end.max()) + 1) is None for end in ends)
 
+    def ends_by_kind(self) -> tuple[Array, Array]:
+        """Return the ends, with other numbers for each kind. A tie is not returned by one of another kind."""
+        sources, targets, data = self.records
+        if self.roles.kind is None:
+            return sources, targets
+        kinds = pd.factorize(data[self.roles.kind], use_na_sentinel=False)[0] << 32
+        ends = pd.factorize(np.r_[kinds | sources, kinds | targets])[0]
+        return ends[: len(sources)], ends[len(sources) :]
+
     @property
     def has_signs(self) -> bool:
         data = self.records.data
@@ -104,7 +113,7 @@ def from_and_to_beside_a_time(listing: Listing) -> Choice[bool] | None:
 
 def in_both_orders(listing: Listing) -> Choice[bool] | None:
     """A few stray reversed repeats don't count, unless the rows have times or signs that they would pool."""
-    sources, targets, _ = listing.records
+    sources, targets = listing.ends_by_kind()
     found = both_ways(sources, targets)
     is_more_than_stray = found.share == 1 or (found.pairs > 1 and found.share >= _STRAY_SHARE)
     if not (is_more_than_stray or listing.had_both_orders):

@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import combinations
 
 from nodelens.algorithms import column_names
-from nodelens.algorithms.meanings.names import suggests_a_quantity, suggests_an_id
+from nodelens.algorithms.meanings.names import suggests_a_name, suggests_a_quantity, suggests_an_id
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.attributes import KIND_NAMES, TIME_NAMES, WEIGHT_NAMES
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample
 from nodelens.formats.roles.pairs import MUCH_SHARED, Ends, fault_of
 from nodelens.formats.tables.arrows import ARROWS
+from nodelens.formats.tables.rows import matches
 
 _ROW_NUMBERS = ("", "column1", "id", "edgeid", "index", "unnamed0")
 _MOST_CANDIDATES = 20
@@ -66,6 +67,10 @@ def _is_a_span(ends: Ends, table: Evidence) -> bool:
 
 def _tells_more_apart(ids: Ends, names: Ends) -> bool:
     """Two people may share a name, or a number within their own interviews. Their ids differ."""
+    if suggests_a_name(names.source.name) and 2 * matches(ids.source.filled, "@").sum() > len(
+        ids.source.filled
+    ):
+        return True  # and one mail address may have several names
     return suggests_an_id(ids.source.name) and ids.nodes > names.nodes and names.is_decided_by(ids)
 
 
@@ -83,7 +88,9 @@ def named_as_ends(table: Evidence) -> Choice[Ends] | None:
     first = pairs[0] if is_plain else next((ends for ends in pairs if not fault_of(ends, table)), pairs[0])
     for ids in pairs:
         if ids != first and _tells_more_apart(ids, first):
-            return Choice(ids, f"They are named as two ends, and tell more nodes apart than {first}.", True)
+            return Choice(
+                ids, f"They are named as two ends, and tell the nodes apart better than {first}.", True
+            )
     return Choice(first, "The header names them as two ends.", is_sure=is_plain)
 
 

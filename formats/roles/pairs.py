@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
+from nodelens.algorithms.column_names import find_ends
+from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.formats.roles.evidence import Evidence, Sample
 from nodelens.formats.tables.rows import matches
 
@@ -87,9 +89,23 @@ def _classify_each_other(ends: Ends, table: Evidence) -> bool:
     return ends.source.is_decided_by(ends.target) or ends.target.is_decided_by(ends.source)
 
 
+def _are_counts(ends: Ends, table: Evidence) -> bool:
+    """Two counts are often equal by chance, most of all at 0 or 1. A node is seldom tied to itself."""
+    if not table.has_header or any(end.numbers is None or suggests_an_id(end.name) for end in ends):
+        return False
+    if (
+        find_ends([end.name for end in ends])
+        or sum(not one.share_of_numbers for one in table.columns[:20]) < 2
+    ):
+        return False
+    loops = ends.source.cells.filter(pc.equal(ends.source.cells, ends.target.cells))
+    return bool(matches(loops, r"^[012](\.0)?$").sum() >= max(5, len(ends.source.cells) / 100))
+
+
 _OF_ANY_TABLE = {_hold_times: "one of them holds dates", _hold_amounts: "their numbers look like amounts"}
 _AMONG_OTHERS = {
     _give_loops: "they are equal in every row",
+    _are_counts: "their numbers look like counts",
     _give_two_nodes: "they have only two values",
     _hold_flags: "one of them only says yes or no",
     _name_one_thing_twice: "each value of one goes with just one of the other",

@@ -5,6 +5,7 @@ import pandas as pd
 
 from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.dates import is_named_like_a_date
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.algorithms.records import Roles
@@ -61,7 +62,11 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
             named["weight"] = taken["weight"].name
     elif source.report.chosen.get("weight") == "" and source.options.weight is None:
         for name, values in columns.items():
-            if values.dtype.kind in "if" and not suggests_an_id(name) and name not in named.values():
+            if (
+                values.dtype.kind in "if"
+                and not (suggests_an_id(name) or is_named_like_a_date(name))
+                and name not in named.values()
+            ):
                 source.notes.append(f"No column is used as the weight. {quote(name)} could be chosen.")
                 break
     return data, Roles(**named)

@@ -172,9 +172,11 @@ def _once_each(table: pd.DataFrame, notes: list[str], title: str) -> pd.DataFram
         return table
     table = table[~table.reset_index(allow_duplicates=True).duplicated().to_numpy()]
     if not table.index.is_unique:
+        node = table.index[table.index.duplicated()][0]
+        differing = [name for name, cells in table.loc[node].items() if cells.nunique(dropna=False) > 1]
         raise InputError(
-            f"The node table has different rows for the id {quote(table.index[table.index.duplicated()][0])}."
-            " Keep one of them."
+            f"The node table has different rows for the id {quote(node)}, not counting spaces around it. "
+            f"They differ in {column_names.listed(differing)}. Keep one of them."
         )
     notes.append(f"Some rows of {title} repeat. Each counts once.")
     return table

@@ -56,7 +56,11 @@ def _gaps(ids: pd.Index, codes: Array, source: Source) -> Array:
         chosen = [source.options.nobody]
     else:
         others = ids[~ids.isin(["", NULL, *marks])] if marks else ids
-        chosen = [NULL, *(mark for mark in marks if _marks_nobody(mark, others, codes, ids, len(marks) == 1))]
+        chosen = [
+            NULL,
+            "[]",
+            *(mark for mark in marks if _marks_nobody(mark, others, codes, ids, len(marks) == 1)),
+        ]
     if marks:
         source.report.record("nobody", next((mark for mark in marks if mark in chosen), ""), ["", *marks])
     return ids.isin(["", *chosen])
@@ -108,7 +112,7 @@ def _without_gaps(body: Rows, ids: pd.Index, codes: Array, is_gap: Array, source
         source.notes.append(
             Caution(
                 f"Made no edge of {counted(len(skipped), 'row')} in which an end is empty{marks}, such as "
-                f"line {body.lines[skipped[0]]:,}. The other end is still a node."
+                f"line {body.lines[skipped[0]]:,}. Any other end is still a node."
             )
         )
     renumbered = np.cumsum(~is_gap, dtype=np.int32) - 1

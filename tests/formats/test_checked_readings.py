@@ -82,6 +82,8 @@ def test_a_zero_in_a_log_or_a_distance_stays_a_tie(read):
         ("id,from,to\n1,a,b\n2,b,a\n3,a,c\n4,c,a\n", "a-b a-c"),
         ("from,to,from_team,to_team\na,b,x,y\nb,a,y,x\na,c,x,y\nc,a,y,x\n", "a-b a-c"),
         ("Source,Target,Type\na,b,Dirigida\n", "a>b"),
+        ("from,to,kind\na,b,x\nb,a,y\nb,c,x\nc,b,y\n", "a-b b-c"),
+        ("grantor.code,grantee.code\na,b\n", "a>b"),
         ("Source,Target,Type\na,b,Non orienté\nb,a,Non orienté\nb,c,Non orienté\n", "a-b b-c"),
     ],
 )
@@ -101,6 +103,8 @@ def test_direction_is_kept_wherever_it_says_something(text, edges, read):
         (",,Looks,\nWho,Whom,Shade,Remark\n1,2,,hi\n2,3,,ho\n", "1-2 2-3"),
         ("writer,answered\n7,8.0\n8,9.0\n9,7.0\n7,9.0\n9,\n", "7-8 8-9 7-9"),
         ("p q r\tt\n1 2 5\t0.5\n2 3 6\t0.7\n", "1-2 2-3"),
+        ("from_name,to_name,from_mail,to_mail\nAl,Bo,a@x,b@x\nAlan,,a@x,c@x\n", "a@x-b@x a@x-c@x"),
+        ("from,to\n['a'],['b; c']\n['b'],[]\n['c'],\"['b', 'd']\"\n", "a-b a-c c-b c-d"),
         ("from,to\nAda,NA\nNA,Ada\nAda,Ben\n", "Ada-Ben"),
         ("from,to\na,b\nb,c\n\nSource: our own survey\n", "a-b b-c"),
     ],
@@ -120,8 +124,14 @@ def test_the_values_pick_the_ends(text, edges, read):
             "area": np.arange(30) / 7,
         },
         {"level1": list("abcd") * 20, "level2": list("xxyy") * 20, **dict.fromkeys("pqr", np.arange(80) / 7)},
+        {
+            "added": [0, 1, 1, 5] * 10,
+            "cut": [0, 1, 5, 0] * 10,
+            "file": list("abcde") * 8,
+            "by": list("xy") * 20,
+        },
     ],
-    ids=["amounts", "flags", "an id and its name", "a class"],
+    ids=["amounts", "flags", "an id and its name", "a class", "counts"],
 )
 def test_ends_that_would_give_nonsense_are_asked_about(table, read):
     with pytest.raises(nl.InputError, match=r"are unlikely.*option source"):
@@ -224,9 +234,10 @@ def test_interviews_that_each_count_from_1_stay_apart(read):
     people = "nodeID,networkCanvasUUID,age\n1,{0}1,30\n2,{0}2,40\n"
     files = {f"{ego}_edgeList_Knows": ties.format(ego) for ego in "pq"}
     files |= {f"{ego}_attributeList_Person": people.format(ego) for ego in "pq"}
+    files["q_edgeList_Likes"] = ties.format("q").replace("UUID\n", "UUID,much\n").replace("q2\n", "q2,yes\n")
     graph = read(zipped(**files), "study.zip")
     assert_edges(graph, "p1-p2 q1-q2")
-    assert (graph.kinds, graph.nodes["age"].tolist()) == (["Knows"], [30, 40, 30, 40])
+    assert (graph.kinds, graph.nodes["age"].tolist()) == (["Knows", "Likes"], [30, 40, 30, 40])
 
 
 def test_neo4j_headers_may_stand_in_files_of_their_own(read):
@@ -276,7 +287,7 @@ def test_a_table_of_ids_elsewhere_describes_the_films_that_users_rate(read):
 
 
 def test_a_slip_or_a_total_does_not_change_what_a_table_is(read):
-    assert_edges(read("name,id,boss\nAda,1,\nBen,2,1\nCy,3,1\nTotal,6,2\n"), "2>1 3>1")
+    assert_edges(read("name,id,boss,job\nAda,1,,x\nBen,2,1,y\nCy,3,1,y\nTotal,6,2,\n"), "2>1 3>1")
     assert_edges(read("trips,from,to\n9,a,b\n2,b,a\n4,a,c\n7,c,a\n"), "a>b:9 b>a:2 a>c:4 c>a:7")
     ring = nx.cycle_graph(4)
     with pytest.raises(nl.InputError, match="'#REF!' is not a number"):

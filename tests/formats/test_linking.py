@@ -180,7 +180,7 @@ def test_too_many_pairs_are_refused_before_they_are_made(read, monkeypatch):
         ({"link": "Authors", "directed": True}, "no direction"),
         ({"link": "Writers"}, "no column 'Writers'"),
         ({"counting": "fractional", "network": "edges"}, "counting doesn't apply"),
-        ({}, "What should be linked.*option link to 'Authors'"),
+        ({}, "What should be linked.*option link"),
         ({"network": "keywords"}, "no export of papers"),
         ({"network": "web"}, "must be one of"),
     ],

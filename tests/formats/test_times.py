@@ -88,3 +88,9 @@ def test_seconds_are_numbers_until_the_user_says_what_they_count(read):
     assert moments(read(text)) == [30_600, 41_000]
     assert hours(read(text, time_unit="seconds")) == [("Day 1", 8), ("Day 1", 11)]
     assert moments(read(log(1_600_000_000), time_unit="numbers")) == [1_600_000_000]
+
+
+def test_a_year_a_month_and_a_day_in_three_columns_are_one_date(read):
+    text = "Month,Day,Year,source,target\n11,13,1998,a,b\n2,1,2001,b,c\n"
+    assert moments(read(text)) == utc("1998-11-13", "2001-02-01")
+    assert moments(read(text, time="Year")) == [1998, 2001]
