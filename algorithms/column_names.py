@@ -22,7 +22,14 @@ _DIRECTED_ENDS = [
     ("pre", "post"), ("presynaptic", "postsynaptic"), ("sender", "recipients"), ("winner", "loser"),
     ("regulator", "target"), ("predator", "prey"),
 ]  # fmt: skip
-_FROM_AND_TO = [("from", "to"), ("von", "nach"), ("von", "an"), ("start", "end")]
+_FROM_AND_TO = [
+    ("from", "to"),
+    ("von", "nach"),
+    ("von", "an"),
+    ("start", "end"),
+    ("origin", "destination"),
+    ("origin", "dest"),
+]
 # As in start_time and end_time.
 _OF_A_SPAN = {
     "time",

@@ -20,7 +20,7 @@ from nodelens.algorithms.date_order import (
     year_comes_first,
 )
 from nodelens.algorithms.errors import InputError, one_of, quote
-from nodelens.algorithms.zones import offsets_in, on_the_clock, with_offsets_for_names
+from nodelens.algorithms.zones import offset_texts, offsets_in, on_the_clock, with_offsets_for_names
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(st|nd|rd|th)?\.?"
@@ -273,6 +273,8 @@ def on_their_own_clock(times: Times, zone: str | None = None) -> pd.Series:
     values = times.values
     if values.dtype.kind != "M" or not (zone or times.offsets is not None):
         return values
+    if not zone and str(values.dt.tz or "UTC") != "UTC":
+        return values
     return on_the_clock(in_utc(values), times.offsets, zone)
 
 
@@ -284,13 +286,22 @@ def in_utc(column: pd.Series) -> pd.Series:
 
 
 def date_texts(dates: pd.Series, between: str = " ") -> pd.Series:
-    """As year-month-day in UTC, with only as much of the time of day as any of them needs."""
-    moments = in_utc(dates).dt.tz_localize(None).to_numpy()
+    """Return year-month-day, with as much of the time of day as any of them needs.
+
+    Dates in another zone than UTC are on that clock and end in their offset, so that they read back the same.
+    """
+    moments = dates.dt.tz_localize(None).to_numpy()
     known = moments[~np.isnat(moments)]
-    unit = next(
-        (unit for unit in ("D", "s", "ms", "us") if (known.astype(f"M8[{unit}]") == known).all()), "ns"
-    )
+    minutes_ahead = (moments - in_utc(dates).dt.tz_localize(None).to_numpy()) / np.timedelta64(1, "m")
+    minutes_ahead = np.nan_to_num(minutes_ahead)
+    if (minutes_ahead % 1).any():  # before time zones, clocks were off by seconds too
+        return date_texts(in_utc(dates), between)
+    has_zone = minutes_ahead.any()
+    units = ("s", "ms", "us") if has_zone else ("D", "s", "ms", "us")
+    unit = next((unit for unit in units if (known.astype(f"M8[{unit}]") == known).all()), "ns")
     texts = pd.Series(np.datetime_as_string(moments, unit), dates.index, "str")  # type: ignore[call-overload]
+    if has_zone:
+        texts += offset_texts(pd.Series(minutes_ahead, dates.index))
     return texts.str.replace("T", between).where(dates.notna())
 
 

@@ -62,3 +62,12 @@ def on_the_clock(dates: pd.Series, offsets: pd.Series | None, zone: str | None) 
     # An hour that the autumn has twice is taken as the first.
     local = dates.dt.tz_localize(None).dt.tz_localize(clock, ambiguous=True, nonexistent="shift_forward")
     return local if offsets is None else local.where(offsets.isna(), dates.dt.tz_convert(clock))
+
+
+def offset_texts(minutes: pd.Series) -> pd.Series:
+    """Return +05:30 for 330, and so on."""
+    spelled = {
+        one: f"{'-' if one < 0 else '+'}{abs(one) // 60:02.0f}:{abs(one) % 60:02.0f}"
+        for one in minutes.unique()
+    }
+    return minutes.map(spelled).astype("str")

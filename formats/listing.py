@@ -46,7 +46,7 @@ def listed(graph: Graph) -> Listed:
 
 
 def with_dates_as_text(table: pd.DataFrame) -> pd.DataFrame:
-    """As year-month-day, in UTC."""
+    """As year-month-day, with the offset of any zone but UTC."""
     table = table.copy(deep=False)
     for place, kind in enumerate(table.dtypes):
         if kind.kind == "M":

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from nodelens.algorithms import column_names
-from nodelens.algorithms.dates import Hints, as_times, date_texts
+from nodelens.algorithms.dates import Hints, as_times, date_texts, on_their_own_clock
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import MEANINGS, SIGNS, Meaning, holds_signs
@@ -49,7 +49,9 @@ def _converted(column: pd.Series, meaning: Meaning, options: ReadOptions) -> pd.
     if meaning in ("quantity", "length"):
         return _numbers(column, options)
     if meaning == "date":
-        return as_times(column, str(column.name), Hints(options.dayfirst, options.yearfirst)).values
+        return on_their_own_clock(
+            as_times(column, str(column.name), Hints(options.dayfirst, options.yearfirst))
+        )
     return date_texts(column) if column.dtype.kind == "M" else column
 
 
@@ -67,7 +69,12 @@ def _signed_by(graph: Graph, name: str) -> Graph:
     sources, targets, data = graph.record_arrays
     weights = np.abs(graph.record_arrays.weights) * _signs(data[name])
     rule = replace(graph.merge_rule, count=None)
-    return graph.with_records(graph.nodes, Records(sources, targets, data.assign(weight=weights)), rule)
+    note = f"Took {quote(name)} as the edges' signs."
+    if gaps := int(data[name].isna().sum()):
+        note += f" It is empty in {counted(gaps, 'record')}, which count as positive."
+    notes = [one for one in graph.notes if not one.startswith("No column is used as the weight")]
+    signed = graph.with_records(graph.nodes, Records(sources, targets, data.assign(weight=weights)), rule)
+    return signed.with_notes(dict.fromkeys([*notes, note]))
 
 
 def _of_the_records(graph: Graph, name: str, meaning: Meaning, options: ReadOptions) -> Graph:
@@ -103,7 +110,7 @@ def with_signs(graph: Graph, options: ReadOptions) -> Graph:
     columns = [] if options.weight == "" or graph.signed else graph.record_arrays.data.items()
     for name, column in columns:
         if options.meaning_of(name) is None and holds_signs(column):
-            graph = _signed_by(graph, name).with_note(f"Took {quote(name)} as the edges' signs.")
+            graph = _signed_by(graph, name)
             break
     if not graph.signed:
         return graph

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from nodelens.algorithms import column_names
-from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
@@ -91,8 +91,8 @@ def _stacked(parts: list[Source], options: ReadOptions) -> Source:
         cells, len(names) * np.arange(count), np.full(count, len(names)), lines, tables[0].body.separator
     )
     note = (
-        f"Stacked {counted(len(parts), 'file')} with the same columns: "
-        f"{column_names.listed([part.name for part in parts])}. The column '{names[-1]}' says which."
+        f"Stacked {counted(len(parts), 'file')} with the same columns, such as {quote(parts[0].name)}. "
+        f"The column '{names[-1]}' tells their rows apart."
     )
     name = f"{parts[0].name} and {len(parts) - 1:,} more"
     return replace(parts[0], name=name, data=b"", rows=rows, notes=[note], members=parts)

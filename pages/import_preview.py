@@ -56,7 +56,7 @@ _TITLES: dict[str, dict[Any, str]] = {
     **{role: {"": "none"} for role in ("weight", "time", "end", "kind")},
     "dayfirst": {True: "day first, 31/12", False: "month first, 12/31"},
     "yearfirst": {True: "year first, 23-12-31", False: "year last, 31-12-23"},
-    "zone": {name: name.replace("_", " ") for name in ("UTC", *_ZONES)},
+    "zone": {name: name for name in ("UTC", *_ZONES)},
     "time_unit": {**{name: name for name in UNITS}, PLAIN_NUMBERS: "nothing: plain numbers"},
     "nobody": {"": "only an empty cell"},
     "zeros": {"skip": "are no ties", "keep": "are ties of weight 0"},

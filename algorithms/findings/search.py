@@ -13,6 +13,7 @@ from nodelens.algorithms.findings.finding import Finding, Inquiry
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.row_shuffles import is_made_from_rows
 from nodelens.algorithms.structure.kinds import main_kinds, relations
+from nodelens.algorithms.structure.two_mode import sides
 
 Question = Callable[[Inquiry], Iterator[Finding]]
 _QUICK: list[Question] = [faults.placeholders, hubs.hubs, hubs.heavyweights, plain_to_see.mixing]
@@ -80,6 +81,11 @@ def _little_to_find(inquiry: Inquiry) -> Finding:
     said += ", and no column says much about who ties with whom." if inquiry.columns else "."
     if is_made_from_rows(inquiry.graph):
         said += " Each row links all its members, so even random rows would give clusters."
+    elif (modes := sides(inquiry.graph)) is not None and len(sizes := modes.value_counts()) == 2:
+        said += (
+            f" The edges run between two sides, of {sizes.min():,} and {sizes.max():,} nodes. Chance keeps those, "
+            "so having many contacts on the smaller side is no surprise."
+        )
     return Finding(
         "nothing", "There is little to find", said, f"{inquiry.questions} questions were asked", 0.9
     )

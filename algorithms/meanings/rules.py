@@ -7,8 +7,8 @@ import pandas as pd
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.column_names import plain
-from nodelens.algorithms.dates import holds_dates, is_named_like_a_date
+from nodelens.algorithms.column_names import plain, words
+from nodelens.algorithms.dates import holds_dates, is_named_like_a_date, times_of_numbers
 from nodelens.algorithms.meanings import names
 
 Meaning = Literal["id", "name", "category", "quantity", "length", "sign", "date", "text"]
@@ -81,12 +81,21 @@ def _are_codes_of_classes(numbers: Array, ends: Ends | None) -> bool:
     return ends is not None and _neighbours_match_like_classes(numbers, ends)
 
 
+def _are_moments(column: pd.Series) -> bool:
+    """Return True for "time" or "start year", and False for a duration such as "air time"."""
+    name = str(column.name)
+    if not is_named_like_a_date(name):
+        return False
+    are_years = column.dropna().between(1000, 2200).all()
+    return bool(len(words(name)) == 1 or are_years or times_of_numbers(column, name).how)
+
+
 def _of_numbers(column: pd.Series, ends: Ends | None, of_records: bool) -> Meaning:
     numbers = column.to_numpy(np.float64, na_value=np.nan)
     known = numbers[np.isfinite(numbers)]
-    if of_records and names.suggests_a_length(column.name):
+    if of_records and names.suggests_a_length(column.name) and not (known < 0).any():
         return "length"
-    if of_records and is_named_like_a_date(str(column.name)):
+    if of_records and _are_moments(column):
         return "date"
     if not len(known) or (known % 1).any():
         return "quantity"

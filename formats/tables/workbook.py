@@ -170,6 +170,12 @@ def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
         yield from zip(*(column.tolist() for _, column in table.iloc[start:end].items()), strict=True)
 
 
+def _fits_a_cell(moment: pd.Timestamp) -> bool:
+    """Excel's dates start in 1900, count milliseconds, and have no zone."""
+    is_exact = not (moment.microsecond % 1000 or moment.nanosecond)
+    return moment.year > 1900 and is_exact and str(moment.tz or "UTC") == "UTC"
+
+
 def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> None:
     """Each value is written by its type, so text never becomes a formula, a link or a number."""
     sheet.freeze_panes(1, 0)
@@ -187,7 +193,7 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> No
                 sheet.write_boolean(row + 1, place, value)
             elif isinstance(value, int | float) and math.isfinite(value) and float(value) == value:
                 sheet.write_number(row + 1, place, value)
-            elif isinstance(value, pd.Timestamp) and value.year > 1900 and not value.microsecond % 1000:
+            elif isinstance(value, pd.Timestamp) and _fits_a_cell(value):
                 sheet.write_datetime(
                     row + 1, place, value.tz_convert(None) if value.tz else value, date_format
                 )

@@ -127,6 +127,9 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         ),
         _by_kind(opened, given),
         ratio_chart("mixing", title, *matrices, ("from", "to") if opened.graph.directed else ("", "")),
+        hint(
+            "The chart's chance allows for how many ties each value has, and the table's only for its nodes."
+        ),
         _silos(opened, found),
         show("structure", colour=opened.columns.showing(column)),
     ]

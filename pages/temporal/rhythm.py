@@ -61,6 +61,12 @@ tab = Section(
 )
 
 
+def _leader(counts: pd.Series, ending: str) -> str:
+    first, *level = (f"{name}{ending}" for name in counts.index[counts == counts.max()])
+    others = ", ".join(level) if len(level) <= 3 else f"{len(level)} others"
+    return f"{first} (level with {others})" if level else first
+
+
 def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if not opened.graph.timeline.has_dates:
         return [hint(_NO_DATES)]
@@ -70,10 +76,11 @@ def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     counts = opened.run("week", "Counting by the hour", rhythm, **offset)
     clock = f"UTC{offset['utc_offset']:+g}" if offset else clock_of(opened.graph)
     days, hours, total = counts.sum(axis=1), counts.sum(), max(counts.to_numpy().sum(), 1)
-    said = f"The busiest {days.index.name} is {days.idxmax()}, "
+    said = f"The busiest {days.index.name} is {_leader(days, '')}, "
     said += f"with {percent(days.max() / total)} of the records"
     if np.count_nonzero(hours) > 1:
-        said += f", and the busiest hour starts at {hours.idxmax()}:00, with {percent(hours.max() / total)}"
+        said += f", and the busiest hour starts at {_leader(hours, ':00')}, "
+        said += f"with {percent(hours.max() / total)}"
     cells = heat_map(
         counts / max(counts.to_numpy().max(), 1),
         meta=numbers_of(counts),

@@ -86,3 +86,8 @@ def test_a_meaning_decides_a_columns_role_and_its_type(read):
 def test_a_meaning_that_does_not_fit_is_refused(meanings, said, read):
     with pytest.raises(nl.InputError, match=said):
         read("from,to,note\na,b,3\nb,c,lots\n", meanings=meanings)
+
+
+def test_a_duration_is_no_date_and_a_delay_below_0_no_length(read):
+    graph = read("from,to,air_time,delay,distance\na,b,186,-9,700\nb,c,50,12,200\n")
+    assert dict(graph.record_meanings) == {"air_time": "quantity", "delay": "quantity", "distance": "length"}

@@ -94,3 +94,11 @@ def test_a_year_a_month_and_a_day_in_three_columns_are_one_date(read):
     text = "Month,Day,Year,source,target\n11,13,1998,a,b\n2,1,2001,b,c\n"
     assert moments(read(text)) == utc("1998-11-13", "2001-02-01")
     assert moments(read(text, time="Year")) == [1998, 2001]
+
+
+@pytest.mark.filterwarnings("ignore:This format has no place")
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet", ".gexf", ".graphml", ".json"])
+def test_a_saved_log_keeps_its_clock_through_summer_time(suffix, read, tmp_path):
+    graph = read(log("2013-03-08T13:00:00Z", "2013-03-11T12:00:00Z"), zone="America/New_York")
+    again = nl.read(nl.write(graph, tmp_path / f"saved{suffix}"))
+    assert (moments(again), hours(again)) == (moments(graph), [("Mon", 8), ("Fri", 8)])

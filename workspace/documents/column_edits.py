@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from nodelens.algorithms.columns import result_key
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter
 from nodelens.algorithms.graph import Graph
@@ -95,12 +96,18 @@ def change_column(document: Document, column: OwnColumn, meaning: str, name: str
         graph = treat_as(graph, column.name, meaning, column.of_edges) if is_treated else graph
         return _renamed(graph, column, name) if is_renamed else graph
 
+    def follow(state: State) -> State:
+        edited = state.whole.graph
+        if edited.signed and not graph.signed:
+            state = replace(
+                state, look=replace(state.look, edge_colour=result_key("sign", False, edited.edge_data))
+            )
+        return _following(state, column, name) if is_renamed else state
+
     if is_renamed:
-        document.edit(
-            f"rename {quote(column.name)}", change, then=lambda state: _following(state, column, name)
-        )
+        document.edit(f"rename {quote(column.name)}", change, then=follow)
     elif is_treated:
-        document.edit(f"treat {quote(column.name)} as {meaning}", change)
+        document.edit(f"treat {quote(column.name)} as {meaning}", change, then=follow)
 
 
 def _without(graph: Graph, column: OwnColumn) -> Graph:
