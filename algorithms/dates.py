@@ -154,7 +154,9 @@ def _parse_spellings(texts: pd.Series, name: str, hints: Hints) -> Times:
                 dates, left = dates.fillna(found), left[found.isna()]
     if (bad := dates.isna() & given.notna()).any():
         text = texts[bad.idxmax()]
-        raise NoDate(f"In the column {quote(name)}, {quote(text)} is not a full date.", text)
+        raise NoDate(
+            f"In the column {quote(name)}, {quote(text)} is not a full date, or no such day exists.", text
+        )
     if len(short := has_short_year.index[has_short_year]):
         dates[short] = in_their_century(dates[short])
     how = "" if dayfirst is None else f"dates with the {'day' if dayfirst else 'month'} first"

@@ -83,8 +83,8 @@ def _little_to_find(inquiry: Inquiry) -> Finding:
         said += " Each row links all its members, so even random rows would give clusters."
     elif (modes := sides(inquiry.graph)) is not None and len(sizes := modes.value_counts()) == 2:
         said += (
-            f" The edges run between two sides, of {sizes.min():,} and {sizes.max():,} nodes. Chance keeps those, "
-            "so having many contacts on the smaller side is no surprise."
+            f" The edges run between two sides, of {sizes.min():,} and {sizes.max():,} nodes. "
+            "Chance keeps those, so having many contacts on the smaller side is no surprise."
         )
     return Finding(
         "nothing", "There is little to find", said, f"{inquiry.questions} questions were asked", 0.9

@@ -29,7 +29,7 @@ END_NAMES = (
 )
 KIND_NAMES = (
     "kind", "relation", "relationship", "predicate", "interaction", "edgetype", "relationtype",
-    "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer", "tipo",
+    "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer", "tipo", "beziehung",
 )  # fmt: skip
 # A column named so is the weight only if all of it can be read as one, and it also keeps its own name.
 AMOUNT_NAMES = (
@@ -115,6 +115,15 @@ def like_years(table: Evidence) -> _Found:
     return None
 
 
+def named_for_years(table: Evidence) -> _Found:
+    """Such as "Delivery year", if there is one such column. The year of a birth is no time of a tie."""
+    named = [one for one in table.free if table.has_header and "year" in column_names.words(one.name)]
+    found = [one for one in named if one.numbers is not None and one.numbers.between(1000, 2200).all()]
+    if len(found) != 1 or re.search("birth|born|found|built", found[0].plain_name):
+        return None
+    return Choice(found[0], "It is named as a year, and holds years.", is_noted=True)
+
+
 def never_falling(table: Evidence) -> _Found:
     """A log is written in order of time. The third column is more often a weight, so that is left."""
     source, target = table.taken.get("source"), table.taken.get("target")
@@ -141,6 +150,7 @@ TIME_RULES = (
     like_unix_times,
     named_as_a_date,
     like_years,
+    named_for_years,
     never_falling,
 )
 

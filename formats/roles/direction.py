@@ -82,6 +82,11 @@ class Listing:
         return ends[: len(sources)], ends[len(sources) :]
 
     @property
+    def has_times(self) -> bool:
+        time = self.roles.time
+        return time is not None and 2 * self.records.data[time].count() >= len(self.records.data)
+
+    @property
     def has_signs(self) -> bool:
         data = self.records.data
         is_negative = "weight" in data and bool((self.records.weights < 0).any())
@@ -117,7 +122,7 @@ def in_both_orders(listing: Listing) -> Choice[bool] | None:
     found = both_ways(sources, targets)
     is_more_than_stray = found.share == 1 or (found.pairs > 1 and found.share >= _STRAY_SHARE)
     if not (is_more_than_stray or listing.had_both_orders):
-        if listing.roles.time is None and not listing.has_signs:
+        if not (listing.has_times or listing.has_signs):
             return None
         if not found.pairs and not (found := both_ways(sources, targets, np.inf)).pairs:
             return None

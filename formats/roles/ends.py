@@ -203,7 +203,7 @@ def _could_name_nodes(column: Sample, ends: Ends) -> bool:
         return False
     if len(column.distinct) <= min(_FEW_VALUES, len(column.cells) / 3):
         return False
-    return not any(len(end.distinct) < len(end.cells) and column.is_decided_by(end) for end in ends)
+    return not any(len(end.distinct) < 0.8 * len(end.cells) and column.is_decided_by(end) for end in ends)
 
 
 def the_first_two(table: Evidence) -> Choice[Ends] | None:

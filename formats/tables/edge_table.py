@@ -247,6 +247,8 @@ def read_edge_table(table: Table, source: Source) -> Graph:
         ties = ties._replace(ends=ends)
 
     is_arc = _arcs(ties, source)
+    if is_arc is not None and source.options.split is None:  # a list that was made for Gephi has whole ids
+        source.options = replace(source.options, split="")
     choose_columns(ties.evidence, ("time", "end", "kind", "weight"), source)
     _take_files_as_kinds(ties.evidence, source)
     had_both_orders = False

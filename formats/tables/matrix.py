@@ -90,6 +90,12 @@ def _matched(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source
     return columns
 
 
+def _has_only_some_columns(rows: pd.Index, columns: pd.Index) -> bool:
+    """As when all vote, and some stand. Fewer rows than columns would rather be a file that is cut short."""
+    are_names = rows.is_unique and columns.is_unique and not columns.str.isdigit().all()
+    return are_names and 1 < len(columns) < len(rows) - 1 and bool(columns.isin(rows).all())
+
+
 def _unheaded_columns(row_names: pd.Index | None, cells: Rows) -> pd.Index:
     # Between spaces no cell can be empty, so a row of another length is a mistake.
     width = int(np.bincount(cells.widths).argmax()) if cells.separator == " " else cells.width
@@ -122,4 +128,8 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
         row_names = names if len(names) == len(cells) else numbered(len(cells), 0)
     _note_unanswered(cells, row_names, source)
     matrix, row_names, names = _without_totals(_values(cells, len(names), source), row_names, names, source)
+    if _has_only_some_columns(row_names, names):
+        source.notes.append(f"Only {len(names):,} of the matrix's {len(row_names):,} nodes have a column.")
+        ends = matrix.row, row_names.get_indexer(names)[matrix.col]
+        matrix, names = sparse.coo_array((matrix.data, ends), shape=(len(row_names),) * 2), row_names
     return matrix_graph(matrix, row_names, _matched(matrix, row_names, names, source), source)

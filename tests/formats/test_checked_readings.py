@@ -83,6 +83,8 @@ def test_a_zero_in_a_log_or_a_distance_stays_a_tie(read):
         ("from,to,from_team,to_team\na,b,x,y\nb,a,y,x\na,c,x,y\nc,a,y,x\n", "a-b a-c"),
         ("Source,Target,Type\na,b,Dirigida\n", "a>b"),
         ("from,to,kind\na,b,x\nb,a,y\nb,c,x\nc,b,y\n", "a-b b-c"),
+        ("source,target,date\na,b,2020-01-01\nb,c,\nc,d,\nb,a,\n", "a-b b-c c-d"),
+        ("voter,b,d\na,1,0\nb,0,2\nc,3,0\nd,4,0\n", "a>b:1 b>d:2 c>b:3 d>b:4"),
         ("grantor.code,grantee.code\na,b\n", "a>b"),
         ("Source,Target,Type\na,b,Non orienté\nb,a,Non orienté\nb,c,Non orienté\n", "a-b b-c"),
     ],
@@ -292,3 +294,8 @@ def test_a_slip_or_a_total_does_not_change_what_a_table_is(read):
     ring = nx.cycle_graph(4)
     with pytest.raises(nl.InputError, match="'#REF!' is not a number"):
         read(roster(ring, asks=ring).to_csv(index=False).replace("0,1,1", "0,1,#REF!"))
+
+
+def test_a_list_for_gephi_has_whole_ids_and_a_delivery_year_is_a_time(read):
+    graph = read("Source,Target,Type,Delivery year\na,b;c,Directed,1999\nb,c,Directed,2004\n")
+    assert (list(graph.ids), graph.roles.time) == (["a", "b;c", "b", "c"], "Delivery year")
