@@ -29,7 +29,8 @@ END_NAMES = (
 )
 KIND_NAMES = (
     "kind", "relation", "relationship", "predicate", "interaction", "edgetype", "relationtype",
-    "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer", "tipo", "beziehung",
+    "relationshiptype", "interactiontype", "linktype", "tietype", "reltype", "type", "layer",
+    "tipo", "beziehung",
 )  # fmt: skip
 # A column named so is the weight only if all of it can be read as one, and it also keeps its own name.
 AMOUNT_NAMES = (

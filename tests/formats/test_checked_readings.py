@@ -84,7 +84,7 @@ def test_a_zero_in_a_log_or_a_distance_stays_a_tie(read):
         ("Source,Target,Type\na,b,Dirigida\n", "a>b"),
         ("from,to,kind\na,b,x\nb,a,y\nb,c,x\nc,b,y\n", "a-b b-c"),
         ("source,target,date\na,b,2020-01-01\nb,c,\nc,d,\nb,a,\n", "a-b b-c c-d"),
-        ("voter,b,d\na,1,0\nb,0,2\nc,3,0\nd,4,0\n", "a>b:1 b>d:2 c>b:3 d>b:4"),
+        (",b,d\na,1,0\nb,0,2\nc,3,0\nd,4,0\n", "a>b:1 b>d:2 c>b:3 d>b:4"),
         ("grantor.code,grantee.code\na,b\n", "a>b"),
         ("Source,Target,Type\na,b,Non orienté\nb,a,Non orienté\nb,c,Non orienté\n", "a-b b-c"),
     ],
