@@ -73,7 +73,8 @@ def _are_codes_of_classes(numbers: Array, ends: Ends | None) -> bool:
     counts_up = values[0] in (-1, 0, 1) and len(values) > 0.8 * values[-1]
     if len(values) <= _FEW:
         has_few_known = len(known) < len(numbers) and counts_up
-        return 2 * len(values) <= len(known) or has_few_known
+        are_flags = np.isin(values, (0, 1)).all()
+        return bool(2 * len(values) <= len(known) or has_few_known or are_flags)
     if len(values) > limits.CLASSES:
         return False
     if counts_up and 3 * len(values) <= len(known) and not _has_a_smooth_histogram(counts):
