@@ -6,7 +6,7 @@ import pandas as pd
 from nodelens.algorithms import column_names
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import is_named_like_a_date
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.algorithms.records import Roles
 from nodelens.algorithms.tables import compact, with_gaps_allowed
@@ -37,6 +37,17 @@ def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
     return weights.fillna(1.0)
 
 
+def _suggest_weights(columns: dict[str, pd.Series], source: Source) -> None:
+    names = [
+        name
+        for name, values in columns.items()
+        if values.dtype.kind in "if" and not (suggests_an_id(name) or is_named_like_a_date(name))
+    ]
+    if names:
+        which = column_names.listed(names) if len(names) == 1 else f"One of {column_names.listed(names)}"
+        source.notes.append(f"No column is used as the weight. {which} could be chosen.")
+
+
 def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.DataFrame, Roles]:
     """All columns but the ends. Dates in the time and the end are still text."""
     body, taken = table.body, evidence.taken
@@ -61,14 +72,7 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
         if is_an_amount:
             named["weight"] = taken["weight"].name
     elif source.report.chosen.get("weight") == "" and source.options.weight is None:
-        for name, values in columns.items():
-            if (
-                values.dtype.kind in "if"
-                and not (suggests_an_id(name) or is_named_like_a_date(name))
-                and name not in named.values()
-            ):
-                source.notes.append(f"No column is used as the weight. {quote(name)} could be chosen.")
-                break
+        _suggest_weights({name: one for name, one in columns.items() if name not in named.values()}, source)
     return data, Roles(**named)
 
 
