@@ -13,7 +13,15 @@ from nodelens.formats.cautions import Caution
 from nodelens.formats.matrices import matrix_graph, numbered
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
-from nodelens.formats.tables.matrix_layout import BLANK, TICK, Layout, folded, layout_of, same_names
+from nodelens.formats.tables.matrix_layout import (
+    BLANK,
+    TICK,
+    UNREACHABLE,
+    Layout,
+    folded,
+    layout_of,
+    same_names,
+)
 from nodelens.formats.tables.rows import Rows, is_empty, matches
 from nodelens.formats.tables.values import is_number, numbers
 
@@ -127,7 +135,13 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
     if row_names is None:
         row_names = names if len(names) == len(cells) else numbered(len(cells), 0)
     _note_unanswered(cells, row_names, source)
+    # Only a distance is infinite where there is no tie. Every finite one is then a tie.
+    has_distances = not source.options.network and matches(cells.flat()[0].unique(), UNREACHABLE).any()
+    if has_distances:
+        source.options = replace(source.options, network="distance")
     matrix, row_names, names = _without_totals(_values(cells, len(names), source), row_names, names, source)
+    if has_distances and source.options.threshold is None:
+        source.options = replace(source.options, threshold=float(matrix.data.max(initial=0)))
     if _has_only_some_columns(row_names, names):
         source.notes.append(f"Only {len(names):,} of the matrix's {len(row_names):,} nodes have a column.")
         ends = matrix.row, row_names.get_indexer(names)[matrix.col]

@@ -14,7 +14,8 @@ from nodelens.formats.tables.values import is_missing, is_number
 
 _SAMPLE = 50
 TICK = "(?i)^(x|yes|true|✓|✔)$"
-BLANK = "(?i)^(no|false)$"
+UNREACHABLE = r"(?i)^\+?(inf|infinity|∞)$"
+BLANK = f"(?i)^(no|false)$|{UNREACHABLE}"
 
 
 class Layout(NamedTuple):
