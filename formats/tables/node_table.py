@@ -1,6 +1,6 @@
 """Joining a table of node attributes to a graph, by the nodes' ids or by another of their columns."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.algorithms.tables import compacted, in_one_column, is_among, with_gaps_allowed
 from nodelens.formats import look_alikes
 from nodelens.formats.cautions import Caution
@@ -132,6 +133,33 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
     ), not nameless.any()
 
 
+def _matched_by_codes(graph: Graph, table: pd.DataFrame, source: Source) -> pd.DataFrame:
+    """Return the table with its rows named as the graph has them, where both have a code beside the name.
+
+    Two files often spell a few names differently. The codes count if they agree on all the other names.
+    """
+    is_known = is_among(table.index, graph.ids)
+    if is_known.all() or 2 * is_known.sum() < graph.n:
+        return table
+    for own, other in product(_code_columns(graph.nodes), _code_columns(table)):
+        names = table[other].map(pd.Series(graph.ids, graph.nodes[own]))
+        is_respelled = (names.notna() & ~names.isin(table.index)).to_numpy()
+        if is_respelled.any() and (names[is_known] == table.index[is_known]).all():
+            first = int(is_respelled.argmax())
+            source.notes.append(
+                f"Matched {counted(int(is_respelled.sum()), 'row')} by {quote(other)}, as the names differ: "
+                f"{quote(table.index[first])} is {quote(names.iloc[first])}."
+            )
+            return table.set_axis(pd.Index(np.where(is_respelled, names, table.index), "str"))
+    return table
+
+
+def _code_columns(table: pd.DataFrame) -> list[str]:
+    return [
+        name for name in table if suggests_an_id(name) and table[name].is_unique and not table[name].hasnans
+    ]
+
+
 def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) -> Graph:
     """A table in which some rows have no key is one to look nodes up in, so its other rows add none.
 
@@ -142,6 +170,8 @@ def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) 
     on = _matched_column(graph, pd.Index(pd.array(rows.cells.unique(), dtype="str")), source)
     modes = graph.nodes["mode"].unique().tolist() if "mode" in graph.nodes else []
     table, is_whole = _parsed(_values_to_match(graph, on), modes, rows, source)
+    if on == "id" and not source.options.key:
+        table = _matched_by_codes(graph, table, source)
     matched = is_among(table.index, _values_to_match(graph, on)).sum()
     if must_fit and matched and (matched < 2 or 2 * matched < min(len(table), graph.n)):
         raise InputError(f"Only {matched:,} of its {counted(len(rows), 'row')} could name a node.")
