@@ -143,7 +143,7 @@ def test_a_table_joins_by_any_column_on_either_side(tmp_path):
     (table := tmp_path / "t.csv").write_text("person,age\nAda,36\nCleo,20\n")
     graph = nl.read(path, table)
     assert (graph.n, graph.nodes["age"].dropna().to_dict()) == (2, {"1": 36})
-    assert ("such as 'Cleo'" in graph.notes[-2], "such as '2'" in graph.notes[-1]) == (True, True)
+    assert ("such as 'Cleo'" in graph.notes[0], "such as '2'" in graph.notes[-1]) == (True, True)
     assert nl.read(path, pd.DataFrame({"code": ["x"], "floor": [3]}), key="code", on="team").nodes[
         "floor"
     ].tolist() == [3, 3]

@@ -154,8 +154,8 @@ def test_the_emails_modularity_and_their_note(emails, data):
     graph, departments = emails
     doubled = nl.Graph.from_pandas(graph.edges.assign(weight=2), directed=True)
     assert alg.modularity(doubled, departments) == pytest.approx(0.2880, abs=5e-5)
-    notes = " ".join(nl.read(data / "networks" / "email-Eu-core.txt").notes)
-    assert "may be directed: it lists 8,865 pairs in both orders" in notes
+    notes = " ".join(nl.read(data / "networks" / "email-Eu-core.txt", directed=False).notes)
+    assert "lists 8,865 pairs in both orders" in notes
     assert "repeated" not in notes
 
 
