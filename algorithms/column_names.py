@@ -81,6 +81,11 @@ THINGS = (
     "item", "movie", "film", "product", "order", "book", "artist", "song", "track", "event", "group",
     "course", "paper", "place", "venue", "business", "game", "recipe", "tag", "project", "company", "bill",
 )  # fmt: skip
+# A column named so holds nodes of the same kind as the other end.
+_OF_ONE_KIND = re.compile(
+    "friend|neighbo|partner|contact|follow|manager|boss|parent|child|cit(e|ing)|reference|other|related"
+    "|source|target|node|vertex"
+)
 NODE_FILE = re.compile(r"node|vert[ie]|label|attr|class|feat|knoten|n(oe|œ)uds|nodos", re.IGNORECASE)
 EDGE_FILE = re.compile(r"edge|link|\bties\b|\barcs\b|adj|matrix|kanten|liens|aristas|^out\.", re.IGNORECASE)
 
@@ -151,6 +156,19 @@ def name_a_direction(names: list[str]) -> bool:
 
 def are_from_and_to(names: list[str]) -> bool:
     return any(_places_of(names, _FROM_AND_TO))
+
+
+def name_roles(names: list[str]) -> bool:
+    """Return True for names such as actor and film, or actors and films."""
+    return all(plain(name) in ROLES or plain(name).removesuffix("s") in ROLES for name in names)
+
+
+def name_one_kind(first: str, second: str) -> bool:
+    """Return True for names such as i and j, id1 and id2, or user and friend."""
+    if find_ends([first, second]) or _OF_ONE_KIND.search(f"{plain(first)} {plain(second)}"):
+        return True
+    own, other = (re.sub(r"\d+$|(?<=...)[abijxy]$", "", _stem(name)) for name in (first, second))
+    return own in other or other in own or max(len(own), len(other)) <= 1
 
 
 def name_two_kinds(first: str, second: str) -> bool:

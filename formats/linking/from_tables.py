@@ -19,7 +19,7 @@ from nodelens.formats import look_alikes
 from nodelens.formats.linking.counting import link_nodes, linked_graph, repeated_for
 from nodelens.formats.linking.lists import LIST_SEPARATORS, separator_of, split_cells
 from nodelens.formats.linking.shape import Shape
-from nodelens.formats.options import TABLE_NETWORKS, AmbiguousInput, Question
+from nodelens.formats.options import TABLE_NETWORKS, AmbiguousInput, Answer, Question
 from nodelens.formats.roles.choosing import choose_columns, reserve_asked
 from nodelens.formats.roles.evidence import Sample
 from nodelens.formats.roles.pairs import MUCH_SHARED
@@ -372,6 +372,7 @@ def read_table_as_network(shape: Shape, source: Source) -> Graph:
     if network == "edges":
         if not (source.options.network or source.options.source or source.options.format):
             _ask_what_to_link(shape, source)
+            _ask_about_two_kinds(shape, source)
         return read_edge_table(shape.table, source)
     shape.table.names()  # checks the limits
     shape.table.note_skipped(source)
@@ -392,3 +393,17 @@ def _ask_what_to_link(shape: Shape, source: Source) -> None:
         source.report.ask(
             Question(doubt, "link", "a column of lists, or source and target to two columns", [])
         )
+
+
+def _ask_about_two_kinds(shape: Shape, source: Source) -> None:
+    """Read as one kind, plant 3 and insect 3 would become one node."""
+    choice = shape.choice_of_ends
+    if not choice or choice.question or not shape.table.header or source.options.target:
+        return
+    ends = choice.value
+    if column_names.name_one_kind(ends.source.name, ends.target.name) or not ends.may_share_numbers_by_chance:
+        return
+    source.report.record("network", None)
+    doubt = f"Do {ends} number the same nodes, or two kinds of node? Some numbers stand in both."
+    answers = [Answer("The same nodes", {"network": "edges"}), Answer("Two kinds", {"network": "two_mode"})]
+    source.report.ask(Question(doubt, "network", "edges for the same nodes, or two_mode", answers))

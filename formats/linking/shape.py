@@ -13,7 +13,7 @@ from nodelens.algorithms.errors import quote
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.formats.linking.lists import separator_of, split_cells
 from nodelens.formats.roles.ends import best_ends
-from nodelens.formats.roles.evidence import Evidence, Sample
+from nodelens.formats.roles.evidence import Choice, Evidence, Sample
 from nodelens.formats.roles.pairs import Ends
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, occurs_in
@@ -94,9 +94,12 @@ class Shape:
         )
 
     @cached_property
+    def choice_of_ends(self) -> Choice[Ends] | None:
+        return best_ends(self.evidence())
+
+    @property
     def ends(self) -> Ends | None:
-        choice = best_ends(self.evidence())
-        return choice.value if choice else None
+        return self.choice_of_ends.value if self.choice_of_ends else None
 
     @property
     def has_two_kinds_with_the_same_ids(self) -> bool:

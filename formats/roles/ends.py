@@ -52,7 +52,7 @@ def question_about(doubt: str, pairs: list[Ends]) -> Question:
         for one, other in list(dict.fromkeys(pairs))[:_MOST_ANSWERS]
     ]
     text = f"Which columns are an edge's ends? {doubt}"
-    return Question(text, "source", "one of them, and target to the other", answers)
+    return Question(text, "source", "the column of one end, and target to that of the other", answers)
 
 
 def _is_a_span(ends: Ends, table: Evidence) -> bool:

@@ -45,6 +45,15 @@ class Ends(NamedTuple):
         are_times = are_years or (self.source.has_numbered_dates and self.target.has_numbered_dates)
         return are_times and (len(first) != len(last) or bool((first <= last).all()))
 
+    @property
+    def may_share_numbers_by_chance(self) -> bool:
+        """As two kinds of thing do that each count from 1: they share few, or some row has one twice."""
+        if self.source.numbers is None or self.target.numbers is None or len(self.source.cells) < _MANY_ROWS:
+            return False
+        are_small = min(self.source.numbers.median(), self.target.numbers.median()) < 10 * self.nodes
+        has_loops = pc.any(pc.equal(self.source.cells, self.target.cells)).as_py()
+        return bool(are_small and self.shared and (self.shared < MUCH_SHARED or has_loops))
+
     def is_decided_by(self, other: "Ends") -> bool:
         """Return True if these only name or describe the other's nodes, as a city does an airport."""
         return self.source.is_decided_by(other.source) and self.target.is_decided_by(other.target)

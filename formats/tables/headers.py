@@ -128,7 +128,7 @@ def _title_rows(rows: Rows) -> int:
 
 
 def _names_columns(row: list[str]) -> bool:
-    roles = len(row) > 1 and all(column_names.plain(name) in column_names.ROLES for name in row[:2])
+    roles = len(row) > 1 and column_names.name_roles(row[:2])
     return (
         roles or column_names.looks_numbered(row) or column_names.find(row, column_names.TELLING) is not None
     )

@@ -299,3 +299,37 @@ def test_a_slip_or_a_total_does_not_change_what_a_table_is(read):
 def test_a_list_for_gephi_has_whole_ids_and_a_delivery_year_is_a_time(read):
     graph = read("Source,Target,Type,Delivery year\na,b;c,Directed,1999\nb,c,Directed,2004\n")
     assert (list(graph.ids), graph.roles.time) == (["a", "b;c", "b", "c"], "Delivery year")
+
+
+@pytest.mark.parametrize("sizes", [(300, 20), (15, 20)])
+def test_two_things_that_each_count_from_1_are_not_fused(sizes, read):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.integers(1, np.add(sizes, 1), (120, 2)), columns=["plant", "insect"])
+    with pytest.raises(nl.InputError, match="the same nodes, or two kinds"):
+        read(table.to_csv(index=False))
+    assert read(table.to_csv(index=False), network="two_mode").n == table.nunique().sum()
+    assert read(table.to_csv(index=False), network="edges").n == table.stack().nunique()
+    for names in (["i", "j"], ["id1", "id2"], ["user", "friend"], ["page", "linked page"], ["from", "to"]):
+        assert read(table.to_csv(index=False, header=names)).n == table.stack().nunique()
+
+
+def test_a_header_may_name_its_columns_in_the_plural(read):
+    graph = read("actors,films\nAda Lee,Dawn\nBen Orr,Dawn\nAda Lee,Dusk\n")
+    assert set(graph.ids) == {"Ada Lee", "Ben Orr", "Dawn", "Dusk"}
+
+
+@pytest.mark.parametrize("none", ["inf", "Inf", "∞"])
+def test_a_matrix_with_infinite_cells_holds_distances(none, read):
+    truth = nx.path_graph("abcde")
+    nx.set_edge_attributes(truth, dict(zip(truth.edges, [3.5, 0, 700, 2], strict=True)), "km")
+    graph = read(nx.to_pandas_adjacency(truth, weight="km", nonedge=np.inf).to_csv().replace("inf", none))
+    assert set(graph.edges[["source", "target", "distance"]].itertuples(index=False)) == set(
+        truth.edges(data="km")
+    )
+
+
+def test_codes_join_the_rows_whose_names_are_spelled_differently(read):
+    trips = "from_name,from_id,to_name,to_id\nPost,1,Main,2\nMain,2,Kearny,3\nKearny,3,Post,1\n"
+    stations = "station_id,name,docks\n1,Post,10\n2,Main,20\n3,Kearney,30\n4,Bay,40\n"
+    graph = read(zipped(edges=trips, nodes=stations))
+    assert graph.nodes["docks"].to_dict() == {"Post": 10, "Main": 20, "Kearny": 30, "Bay": 40}
