@@ -65,7 +65,10 @@ def test_the_table_filters_records_by_day(visitor):
     }
     visitor.go("/table")
     visitor.set("sheet-kind", "value", "records")
-    (dates,) = (one["field"] for one in visitor.value("sheet", "columnDefs") if one["headerName"] == "date")
+    columns = [
+        one for group in visitor.value("sheet", "columnDefs") for one in group.get("children", [group])
+    ]
+    (dates,) = (one["field"] for one in columns if one["headerName"] == "date")
     asked = {"kind": "records", "startRow": 0, "filterModel": {dates: test}}
     assert json.loads(visitor.fetch("POST", route(visitor, "rows"), json=asked))["said"] == "2 of 4 records"
 

@@ -57,6 +57,8 @@ def test_a_table_is_linked_joined_added_to_and_collapsed(start, tmp_path):
         (tmp_path / name).write_text(text)
     app = start()
     app.upload(tmp_path / "papers.csv")
+    app.shows("What should be linked?", PREVIEW)
+    app.press("Two kinds of node", PREVIEW)
     app.shows("7 nodes", "#import-size")
     app.press("Rows that share a value", PREVIEW)
     app.shows("3 nodes · 1 edge", "#import-size")

@@ -17,6 +17,8 @@ def test_an_ambiguous_file_opens_in_the_preview_and_can_be_adjusted_later(start,
     assert not app.find("#import-open").is_enabled()
     assert "Link the values of" not in app.text(".import-options")
     app.set_menu("Decimal mark", "comma, 1,5")
+    app.shows("2 nodes · 2 edges · 3 records · directed", "#import-size")
+    app.set_menu("Direction", "undirected")
     app.shows("2 nodes · 1 edge · 3 records · undirected", "#import-size")
     app.set_menu("Direction", "directed")
     app.set_menu("Repeated edges", "weights: max")
