@@ -16,6 +16,7 @@ from nodelens.formats.tables.rows import matches
 _ROW_NUMBERS = ("", "column1", "id", "edgeid", "index", "unnamed0")
 _MOST_CANDIDATES = 20
 _MOST_ANSWERS = 4
+_MANY_ROWS = 20
 _FEW_VALUES = 12  # so few in a long table are kinds or classes, and no nodes
 
 
@@ -23,6 +24,12 @@ def _is_row_numbers(column: Sample, after: list[Sample]) -> bool:
     if column.place or column.plain_name not in _ROW_NUMBERS or len(after) < 2:
         return False
     return column.plain_name != "id" or after[0].shared_with(after[1]) > 0
+
+
+def _counts_off_pairs(first: Sample, second: Sample, third: Sample, rows: int) -> bool:
+    """Without a header, row numbers show by rising in every row before two columns of the same nodes."""
+    rises = rows >= _MANY_ROWS and first.never_falls and len(first.distinct) == len(first.cells)
+    return rises and Ends(second, third).shared > max(0.5, Ends(first, second).shared)
 
 
 def _measures(column: Sample) -> bool:
@@ -37,6 +44,8 @@ def candidates(table: Evidence) -> list[Sample]:
     if len(usable) <= 2:
         return usable
     if table.has_header and _is_row_numbers(usable[0], usable[1:]):
+        usable = usable[1:]
+    if not table.has_header and _counts_off_pairs(usable[0], usable[1], usable[2], table.rows):
         usable = usable[1:]
     # Long ids can look like Unix times. But two ends share their values, and a time does not.
     ids_are_long = usable[0].has_numbered_dates and usable[1].has_numbered_dates

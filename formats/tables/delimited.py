@@ -54,7 +54,7 @@ def guess_separator(text: str, suffix: str) -> str:
     unsplit = [row[0] for row in cut[best][first_split:] if len(row) == 1]
     if best == "\t" and unsplit and len({len(row) for row in cut[" "][first_split:]}) == 1:
         return " "  # tabs on some lines and spaces on others
-    are_numbers = all(re.fullmatch(r"\s*\d+ +\d+[-+.\d\s]*", line) for line in lines[1:] or lines)
+    are_numbers = all(re.fullmatch(r"\s*(\d+\t)?\d+ +\d+[-+.\d\s]*", line) for line in lines[1:] or lines)
     if best == "\t" and are_numbers and len({len(row) for row in cut[" "]}) == 1:
         return " "  # tabs and spaces within each line
     if not set(unsplit).isdisjoint(cell for row in cut[best] if len(row) > 1 for cell in row):

@@ -333,3 +333,17 @@ def test_codes_join_the_rows_whose_names_are_spelled_differently(read):
     stations = "station_id,name,docks\n1,Post,10\n2,Main,20\n3,Kearney,30\n4,Bay,40\n"
     graph = read(zipped(edges=trips, nodes=stations))
     assert graph.nodes["docks"].to_dict() == {"Post": 10, "Main": 20, "Kearny": 30, "Bay": 40}
+
+
+@pytest.mark.parametrize("marks", ["\t ", "  ", ",,"])
+def test_row_numbers_without_a_header_are_no_end(marks, read):
+    truth = nx.connected_watts_strogatz_graph(40, 4, 0.2, seed=1)
+    text = "".join(f"{row}{marks[0]}{u}{marks[1]}{v}\n" for row, (u, v) in enumerate(truth.edges, 1))
+    graph = read(text, directed=True)
+    assert (arcs(graph), graph.weights.sum()) == (set(truth.edges), 80)
+
+
+def test_a_list_with_one_row_for_each_node_keeps_its_first_column(read):
+    rows = [(child, child // 2, child % 7 + 1) for child in range(2, 60)]
+    graph = read("".join(f"{child} {parent} {weight}\n" for child, parent, weight in rows), directed=True)
+    assert arcs(graph) == {row[:2] for row in rows}
