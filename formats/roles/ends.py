@@ -166,6 +166,8 @@ def sharing_their_values(table: Evidence) -> Choice[Ends] | None:
     if len(found := candidates(table)) < 2:
         return None
     usual, pairs = Ends(*found[:2]), _sharing_pairs(table)
+    if table.has_header:  # player1 goes with player2, whatever numbers it shares with the column before it
+        usual = next((one for one in pairs if one.source is found[1] and _are_numbered_alike(*one)), usual)
     best = usual if usual in pairs else next((one for one in pairs if _beats_the_first_two(one, usual)), None)
     if best is None:
         return None

@@ -347,3 +347,9 @@ def test_a_list_with_one_row_for_each_node_keeps_its_first_column(read):
     rows = [(child, child // 2, child % 7 + 1) for child in range(2, 60)]
     graph = read("".join(f"{child} {parent} {weight}\n" for child, parent, weight in rows), directed=True)
     assert arcs(graph) == {row[:2] for row in rows}
+
+
+def test_ends_that_are_numbered_alike_beat_a_column_that_shares_their_numbers(read):
+    truth = nx.gnp_random_graph(14, 0.5, seed=2, directed=True)
+    rows = "".join(f"{row // 4},{u},{row % 3},{v}\n" for row, (u, v) in enumerate(truth.edges))
+    assert arcs(read("minute,player1,zone,player2\n" + rows)) == set(truth.edges)
