@@ -111,6 +111,13 @@ def _are_counts(ends: Ends, table: Evidence) -> bool:
     return bool(matches(loops, r"^[012](\.0)?$").sum() >= max(5, len(ends.source.cells) / 100))
 
 
+def _leave_most_rows_out(ends: Ends, table: Evidence) -> bool:
+    """In a wide table, most rows are then about other columns."""
+    if len(table.columns) < 5 or table.rows < _MANY_ROWS or find_ends([end.name for end in ends]):
+        return False
+    return ends.source.is_mostly_empty or ends.target.is_mostly_empty
+
+
 _OF_ANY_TABLE = {_hold_times: "one of them holds dates", _hold_amounts: "their numbers look like amounts"}
 _AMONG_OTHERS = {
     _give_loops: "they are equal in every row",
@@ -119,6 +126,7 @@ _AMONG_OTHERS = {
     _hold_flags: "one of them only says yes or no",
     _name_one_thing_twice: "each value of one goes with just one of the other",
     _classify_each_other: "one of them only puts the other's values in classes",
+    _leave_most_rows_out: "one of them is empty in most rows",
 }
 
 

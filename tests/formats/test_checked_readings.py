@@ -353,3 +353,13 @@ def test_ends_that_are_numbered_alike_beat_a_column_that_shares_their_numbers(re
     truth = nx.gnp_random_graph(14, 0.5, seed=2, directed=True)
     rows = "".join(f"{row // 4},{u},{row % 3},{v}\n" for row, (u, v) in enumerate(truth.edges))
     assert arcs(read("minute,player1,zone,player2\n" + rows)) == set(truth.edges)
+
+
+def test_columns_that_leave_most_rows_out_are_not_taken_for_the_ends(read):
+    lands = ["NL", "DE", "FR", "IT", "ES"]
+    firms = [f"Firm {row},{lands[row // 10 % 5]}" if row % 10 == 0 else "," for row in range(200)]
+    rows = [
+        f"{firm},Holder {row % 37},Unit {row % 91},{lands[row % 7 % 5]}\n" for row, firm in enumerate(firms)
+    ]
+    with pytest.raises(nl.InputError, match="empty in most rows"):
+        read("Company,Country,Shareholder,Subsidiary,Subsidiary country\n" + "".join(rows), "owners.csv")
