@@ -11,6 +11,8 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.formats import look_alikes
 from nodelens.formats.cautions import Caution
+from nodelens.formats.options import Answer, Question
+from nodelens.formats.roles.choosing import offer
 from nodelens.formats.source import Source
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Rows
@@ -100,6 +102,24 @@ def _check_quotes(body: Rows, ids: pd.Index, codes: Array) -> None:
         raise InputError("An id runs over several lines. Is there a stray quote?", line)
 
 
+def _filled_down(body: Rows, ids: pd.Index, codes: Array, source: Source) -> Array:
+    """A pivot table, or merged cells saved as CSV, names each source once, in the first row of its block."""
+    if source.options.nobody == "" or "" not in ids:
+        return codes
+    is_blank = codes[:, :2] == ids.get_loc("")
+    heads = np.flatnonzero(~is_blank[:, 0])
+    are_blocks = 2 <= len(heads) <= len(codes) / 2 and heads[0] == 0 and not is_blank.all(axis=1).any()
+    if not are_blocks or len(np.unique(codes[heads, 0])) < len(heads):
+        return codes
+    if len(np.unique(codes[:, 1])) == len(codes) and np.isin(codes[heads, 0], codes[:, 1]).all():
+        return codes  # a row for each node, and the roots have no parent
+    text = f"Line {body.lines[is_blank[:, 0].argmax()]:,} has no source. Is it that of the row above?"
+    answers = [Answer("No, such rows are no ties", {"nobody": ""})]
+    note = f"Took it so for {counted(len(codes) - len(heads), 'row')}."
+    offer(Question(text, "nobody", "''", answers), note, source)
+    return np.c_[codes[heads[np.cumsum(~is_blank[:, 0]) - 1], 0], codes[:, 1:]]
+
+
 def _without_gaps(body: Rows, ids: pd.Index, codes: Array, is_gap: Array, source: Source) -> RowEnds:
     is_tie = ~is_gap[codes[:, :1]] & ~is_gap[codes[:, 1:]]
     rows, columns = np.nonzero(is_tie)
@@ -122,6 +142,8 @@ def _without_gaps(body: Rows, ids: pd.Index, codes: Array, is_gap: Array, source
 def ends_of_rows(body: Rows, places: list[int], source: Source) -> RowEnds:
     """Return the records' ends. ``places`` has the source's column, and then each column of targets."""
     ids, codes = _numbered(body, places)
+    if places[0] < places[1]:
+        codes = _filled_down(body, ids, codes, source)
     is_gap = _gaps(ids, codes, source)
     _check_quotes(body, ids, codes)
     whole = _as_whole_numbers(ids, codes, is_gap, source)

@@ -363,3 +363,17 @@ def test_columns_that_leave_most_rows_out_are_not_taken_for_the_ends(read):
     ]
     with pytest.raises(nl.InputError, match="empty in most rows"):
         read("Company,Country,Shareholder,Subsidiary,Subsidiary country\n" + "".join(rows), "owners.csv")
+
+
+def test_a_source_that_heads_a_block_holds_for_all_its_rows(read):
+    truth = nx.gnp_random_graph(12, 0.4, seed=3, directed=True)
+    table = nx.to_pandas_edgelist(truth).astype(str)
+    text = table.assign(source=table["source"].mask(table["source"].duplicated())).to_csv(index=False)
+    assert arcs(read(text)) == set(truth.edges)
+    assert len(read(text, nobody="").records) == table["source"].nunique()
+
+
+def test_roots_among_the_rows_get_no_parent_from_above(read):
+    graph = read("parent,child\na,b\n,a\n,c\n,d\na,e\n,f\n,g\nc,h\n")
+    assert (graph.n, graph.m) == (8, 3)
+    assert read("parent,child\na,b\n,c\n,d\nc,h\n,a\n,g\n").m == 2
