@@ -35,9 +35,10 @@ class Table(NamedTuple):
             longer = self.body.widths > len(self.header)
             if longer.any():
                 row = int(longer.argmax())
+                hint = "Does a value hold the separator without quotes around it?"
                 raise InputError(
                     f"This row has {self.body.widths[row]} cells, but the header names {len(self.header)}. "
-                    "Does a value hold the separator without quotes around it?",
+                    + (hint if self.body.separator else "Does a column lack its name?"),
                     int(self.body.lines[row]),
                 )
 
@@ -173,6 +174,17 @@ def _has_asked_columns(row: list[str], options: ReadOptions) -> bool:
     return all(column_names.find(names, (column_names.plain(name),)) is not None for name in asked)
 
 
+def _has_remarks_beside(table: Rows) -> bool:
+    """Return True for a sheet, or a CSV saved from one, in which a few cells stand right of the header."""
+    longer = table.widths > table.widths[0]
+    if not longer.any() or 2 * longer.sum() > len(table):
+        return False
+    cells = np.diff(table.starts)  # with the empty ones, of which a spreadsheet writes as many in each row
+    if table.separator and longer[-1] and len(table.cells) - table.starts[-1] > cells.min():
+        return False
+    return table.separator != " " and cells.min() >= table.width and not (cells % cells.min()).any()
+
+
 def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
     def headed_at(index: int) -> Table:
         table = rows.take(slice(index, None)).without_margin()
@@ -183,6 +195,8 @@ def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
         counted_off = body.separator in (" ", "\t") and numbers == [str(n + 1) for n in range(len(numbers))]
         if numbers and counted_off and rows.starts_with_a_quote and (body.widths == len(header) + 1).all():
             header = ["", *header]  # R's write.table numbers the rows, and gives that column no name
+        elif _has_remarks_beside(table):
+            header += [""] * (table.width - len(header))
         return Table(header, body, index)
 
     if rows.typed:

@@ -377,3 +377,23 @@ def test_roots_among_the_rows_get_no_parent_from_above(read):
     graph = read("parent,child\na,b\n,a\n,c\n,d\na,e\n,f\n,g\nc,h\n")
     assert (graph.n, graph.m) == (8, 3)
     assert read("parent,child\na,b\n,c\n,d\nc,h\n,a\n,g\n").m == 2
+
+
+@pytest.mark.parametrize("name", ["trade.xlsx", "trade.csv"])
+def test_a_remark_beside_the_table_is_a_column_without_a_name(name, tmp_path):
+    table = pd.DataFrame(
+        {"from": [*"abcd"], "to": [*"bcde"], "weight": [1, 2, 3, 4], "": ["sum: 10", "", "", ""]}
+    )
+    (table.to_csv if name.endswith("csv") else table.to_excel)(tmp_path / name, index=False)
+    graph = nl.read(tmp_path / name)
+    assert graph.weights.tolist() == [1, 2, 3, 4]
+    assert graph.records["column 4"].dropna().tolist() == ["sum: 10"]
+
+
+@pytest.mark.parametrize("end", ["", ","])
+@pytest.mark.parametrize("place", range(4))
+def test_a_comma_in_a_name_is_no_remark_beside_the_table(end, place, read):
+    rows = ["a,b", "b,c", "c,d"]
+    rows.insert(place, "Orr, Ben,a")
+    with pytest.raises(nl.InputError, match="without quotes"):
+        read("".join(f"{row}{end}\n" for row in ["from,to", *rows]))
