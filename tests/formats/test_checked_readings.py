@@ -397,3 +397,11 @@ def test_a_comma_in_a_name_is_no_remark_beside_the_table(end, place, read):
     rows.insert(place, "Orr, Ben,a")
     with pytest.raises(nl.InputError, match="without quotes"):
         read("".join(f"{row}{end}\n" for row in ["from,to", *rows]))
+
+
+def test_pajek_vertices_may_have_numbers_of_their_own(read, tmp_path):
+    truth = nx.gnp_random_graph(30, 0.2, seed=4)
+    nx.set_node_attributes(truth, {node: str(900 - 7 * node) for node in truth}, "id")
+    nx.write_pajek(truth, tmp_path / "own.net")
+    graph = nl.read(tmp_path / "own.net")
+    assert set(map(frozenset, arcs(graph))) == set(map(frozenset, truth.edges))

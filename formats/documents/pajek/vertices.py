@@ -1,6 +1,7 @@
 """A Pajek network's vertices, by number."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from nodelens.algorithms import limits
@@ -18,6 +19,16 @@ _FILLERS: list[dict[str, Any]] = [{"x": 0, "y": 0}, {"z": 0.5}, {"z": 0}, {"shap
 _ONLY_A_LABEL = re.compile(r'(\d+) "([^"\\&]*)"')  # the usual line, which needs no splitting
 
 
+def _numbers(section: Section, n: int) -> Sequence[int]:
+    """Pajek counts from 1. Other programs count from 0, or list each vertex under a number of its own."""
+    listed = [text.split(maxsplit=1)[0] for _, text in section.body]
+    if len(listed) == n and all(word.isdecimal() and len(word) < 20 for word in listed):
+        own = sorted(set(map(int, listed)))
+        if len(own) == n:
+            return own
+    return range(n) if listed[:1] == ["0"] else range(1, n + 1)
+
+
 class Vertices:
     def __init__(self, network: Network, runs: Runs) -> None:
         section, self._runs = network.vertices, runs
@@ -30,8 +41,7 @@ class Vertices:
             )
         limits.check("nodes", sizes[0], limits.NODES)
         self.n, self.first_mode = sizes[0], sizes[1] if len(sizes) > 1 else 0
-        first = 0 if section.body and section.body[0][1].split()[0] == "0" else 1
-        self.values: dict[str, dict[str, Any]] = {str(number): {} for number in range(first, first + self.n)}
+        self.values: dict[str, dict[str, Any]] = {str(number): {} for number in _numbers(section, self.n)}
         self.labels: dict[str, str] = {}
         self._by_label: dict[str, str] = {}
         for line, text in section.body:
