@@ -22,10 +22,12 @@ _ID_KEY = "textid"  # GML's own ids are integers
 _LABEL_KEY = "textlabel"  # for labels that repeat
 _ENDS = ("id", "source", "target")
 _STRUCTURE = (*_ENDS, "directed", "label")
+# GML has no escapes, so a text may end in a backslash. But some programs write a quote within one as \".
 _ENTRY = re.compile(
     r"""(?:\s+|\#[^\n]*)*+
     (?: (?P<close>\]) | (?P<key>[^\W\d]\w*+)(?:\s+|\#[^\n]*)*+
-        (?: (?P<open>\[) | "(?P<text>[^"]*)" | (?P<word>[^\s\[\]"]+) )
+        (?: (?P<open>\[) | "(?P<text>(?:[^"]++|(?<=\\)"(?![\s\]]|\Z)(?:[^"\\]|\\.)*+)*+)"
+          | (?P<word>[^\s\[\]"]+) )
       | (?P<end>\Z) | (?P<stray>\S+) )""",
     re.VERBOSE,
 )
@@ -57,7 +59,7 @@ def _unescaped(text: str) -> str:
 
 def _value(entry: re.Match[str], key: str) -> Any:
     if entry["word"] is None:
-        return _unescaped(entry["text"])
+        return _unescaped(entry["text"].replace('\\"', '"'))
     number = None if key in _ENDS else _NUMBER.fullmatch(entry["word"])
     return entry["word"] if not number else int(entry["word"]) if number[1] else float(entry["word"])
 

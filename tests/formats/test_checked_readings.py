@@ -405,3 +405,9 @@ def test_pajek_vertices_may_have_numbers_of_their_own(read, tmp_path):
     nx.write_pajek(truth, tmp_path / "own.net")
     graph = nl.read(tmp_path / "own.net")
     assert set(map(frozenset, arcs(graph))) == set(map(frozenset, truth.edges))
+
+
+def test_gml_may_have_a_backslash_before_a_quote(read):
+    nodes = r'node [ id 1 says "a \"big\" one" ] node [ id 2 says "C:\data\" ] node [ id 3 says "\"Hi\""]'
+    graph = read(f"graph [ {nodes} edge [ source 1 target 2 ] ]", "quotes.gml")
+    assert graph.nodes["says"].tolist() == ['a "big" one', "C:\\data\\", '"Hi"']
