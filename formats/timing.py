@@ -108,7 +108,9 @@ def _check(data: pd.DataFrame, roles: Roles, source: Source, line_of: LineOf) ->
     times = data[roles.time]
     if roles.end is None:
         if missing := int(times.isna().sum()):
-            source.notes.append(f"No span of time holds the {counted(missing, 'record')} without a time.")
+            source.notes.append(
+                f"A filter by time leaves out the {counted(missing, 'record')} without a time."
+            )
         return
     ends = data[roles.end]
     if gaps := int((times.isna() | ends.isna()).sum()):

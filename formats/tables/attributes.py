@@ -33,7 +33,7 @@ def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
         source.report.reasons["weight"] = str(error)
         return None
     if missing := int(weights.isna().sum()):
-        source.notes.append(Caution(f"Gave the weight 1 to {counted(missing, 'edge')} without one."))
+        source.notes.append(Caution(f"Gave the weight 1 to {counted(missing, 'row')} without one."))
     return weights.fillna(1.0)
 
 
