@@ -145,10 +145,10 @@ def test_graphs_are_pasted_generated_switched_and_private(start):
     assert app.view("scene.n") == 77
     app.find("#pasted").send_keys("\b" * 5, "2\nb,a,3")
     app.press("Open this text")
-    app.shows("2 nodes · 1 edge · 2 records · undirected", "#graph-size")
-    assert not app.all(".problem")
-    app.press("Directed")
     app.shows("2 nodes · 2 edges · directed", "#graph-size")
+    assert not app.all(".problem")
+    app.press("Undirected")
+    app.shows("2 nodes · 1 edge · 2 records · undirected", "#graph-size")
 
     app.press("Generate")
     app.press("Watts–Strogatz")
