@@ -53,7 +53,7 @@ class Studio {
       event.preventDefault();
       this.#trying(() => (this.corrected === null ? this.#nameChosen() : this.#rename()));
     };
-    this.name.onkeydown = ({ key }) => key === "Escape" && this.#correct(null);
+    this.name.addEventListener("keydown", ({ key }) => key === "Escape" && this.#correct(null));
     host.parentElement.addEventListener("click", (event) => {
       const renames = targetOf(event).closest("[data-renames]");
       if (renames) this.#correct(renames.dataset.renames);

@@ -165,6 +165,13 @@ def test_a_name_follows_a_face_on_the_camera(camera_file, start, data, tmp_path)
     assert (page.figure("Recall"), "were not scored again" in page.text()) == (recall, True)
 
 
+def test_a_name_can_be_typed_for_a_face(start):
+    page = start()
+    page.go("Faces")
+    page.find(".naming input").send_keys("Ada")
+    assert page.find(".naming input").get_attribute("value") == "Ada"
+
+
 def test_without_the_extra_the_page_says_how_to_get_it(start, monkeypatch):
     monkeypatch.setattr(finding, "find_spec", lambda _: None)
     page = start()
