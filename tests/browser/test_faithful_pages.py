@@ -84,7 +84,7 @@ def test_a_link_opened_with_the_token_shows_the_same_route_and_selection(site, b
     rows, lit = app.rows()[:5], app.lit()
     follow_a_new_link()
     app.until(lambda: app.lit() == lit)
-    assert app.rows()[:5] == rows
+    app.until(lambda: app.rows()[:5] == rows)
     assert all("403" in entry["message"] for entry in browser.get_log("browser"))  # the page that asks for it
 
 
