@@ -128,7 +128,7 @@ class Lesson {
   /** @param {boolean} [finished] */
   end(finished) {
     playing = null;
-    sessionStorage.removeItem(KEPT);
+    forgetLesson();
     this.#veil("nothing");
     this.bar.remove();
     if (finished) document.getElementById("to-lessons").click();
@@ -144,6 +144,8 @@ function play(lesson) {
 
 /** @param {string} name */
 export const startLesson = async (name) => play(await tell(`lessons?${new URLSearchParams({ name })}`));
+
+export const forgetLesson = () => sessionStorage.removeItem(KEPT);
 
 export async function resumeLesson() {
   const kept = JSON.parse(sessionStorage.getItem(KEPT));

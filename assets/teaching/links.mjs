@@ -3,6 +3,7 @@
 import { announce, settled } from "../changes.mjs";
 import { element } from "../dom.mjs";
 import { tell } from "../server.mjs";
+import { forgetLesson } from "./lessons.mjs";
 import { presentView, setUp } from "./views.mjs";
 
 /** @param {string} key of the graph */
@@ -38,6 +39,7 @@ export async function followLink() {
   const token = new URLSearchParams(location.search).get("copy");
   if (!token) return;
   history.replaceState(null, "", location.pathname); // or a reload would make another copy
+  forgetLesson(); // or it would go on, and take the page away from the link
   await settled();
   const view = await tell(`shares/${encodeURIComponent(token)}`);
   announce({ opens: true });

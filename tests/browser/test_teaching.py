@@ -164,6 +164,7 @@ def test_a_lecturer_presents_and_shares(start, tmp_path):
     app.until(lambda: app.view("camera.zoom") == pytest.approx(1.6))
     assert app.view("[scene.names, [...scene.positions], camera.x, camera.y]") == shown
     app.go("Edit")
+    assert not app.all("#lesson")
     app.press("Erase")
     app.click_node("Medici")
     app.shows("14 nodes", "#graph-size")
