@@ -80,7 +80,9 @@ def test_characters_that_no_font_has_are_named(installed, tmp_path, suffix):
     build_font(installed / "squares.ttf", "北")
     with pytest.warns(UserWarning, match="No font .* has 京, so") as caught:
         nl.draw(PAIR, tmp_path / f"a{suffix}", labels={"a": "北京", "b": "Łódź"})
-    assert len(caught) == 1
+    # The garbage collector may warn at any moment of a file that another test left open.
+    said = [str(one.message) for one in caught if one.category is not ResourceWarning]
+    assert len(said) == 1, said
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
