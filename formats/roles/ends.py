@@ -9,27 +9,23 @@ from nodelens.algorithms.meanings.names import suggests_a_name, suggests_a_quant
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.attributes import KIND_NAMES, TIME_NAMES, WEIGHT_NAMES
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample
-from nodelens.formats.roles.pairs import MUCH_SHARED, Ends, fault_of
+from nodelens.formats.roles.pairs import MANY_ROWS, MUCH_SHARED, Ends, fault_of
 from nodelens.formats.tables.arrows import ARROWS
 from nodelens.formats.tables.rows import matches
 
 _ROW_NUMBERS = ("", "column1", "id", "edgeid", "index", "unnamed0")
 _MOST_CANDIDATES = 20
 _MOST_ANSWERS = 4
-_MANY_ROWS = 20
 _FEW_VALUES = 12  # so few in a long table are kinds or classes, and no nodes
 
 
-def _is_row_numbers(column: Sample, after: list[Sample]) -> bool:
-    if column.place or column.plain_name not in _ROW_NUMBERS or len(after) < 2:
-        return False
-    return column.plain_name != "id" or after[0].shared_with(after[1]) > 0
-
-
-def _counts_off_pairs(first: Sample, second: Sample, third: Sample, rows: int) -> bool:
-    """Without a header, row numbers show by rising in every row before two columns of the same nodes."""
-    rises = rows >= _MANY_ROWS and first.never_falls and len(first.distinct) == len(first.cells)
-    return rises and Ends(second, third).shared > max(0.5, Ends(first, second).shared)
+def _is_row_numbers(column: Sample, after: Ends, table: Evidence) -> bool:
+    """Without a header, they show by rising in every row before two columns of the same nodes."""
+    if table.has_header:
+        is_named_so = not column.place and column.plain_name in _ROW_NUMBERS
+        return is_named_so and (column.plain_name != "id" or after.shared > 0)
+    rises = table.rows >= MANY_ROWS and column.never_falls and len(column.distinct) == len(column.cells)
+    return rises and after.shared > max(0.5, Ends(column, after.source).shared)
 
 
 def _measures(column: Sample) -> bool:
@@ -43,9 +39,7 @@ def candidates(table: Evidence) -> list[Sample]:
     usable = [column for column in table.free[:_MOST_CANDIDATES] if not column.is_empty]
     if len(usable) <= 2:
         return usable
-    if table.has_header and _is_row_numbers(usable[0], usable[1:]):
-        usable = usable[1:]
-    if not table.has_header and _counts_off_pairs(usable[0], usable[1], usable[2], table.rows):
+    if _is_row_numbers(usable[0], Ends(*usable[1:3]), table):
         usable = usable[1:]
     # Long ids can look like Unix times. But two ends share their values, and a time does not.
     ids_are_long = usable[0].has_numbered_dates and usable[1].has_numbered_dates

@@ -10,7 +10,7 @@ from nodelens.formats.roles.evidence import Evidence, Sample
 from nodelens.formats.tables.rows import matches
 
 MUCH_SHARED = 0.3  # of the values in either column, the share that is in both
-_MANY_ROWS = 20
+MANY_ROWS = 20
 
 
 class Ends(NamedTuple):
@@ -48,7 +48,7 @@ class Ends(NamedTuple):
     @property
     def may_share_numbers_by_chance(self) -> bool:
         """As two kinds of thing do that each count from 1: they share few, or some row has one twice."""
-        if self.source.numbers is None or self.target.numbers is None or len(self.source.cells) < _MANY_ROWS:
+        if self.source.numbers is None or self.target.numbers is None or len(self.source.cells) < MANY_ROWS:
             return False
         are_small = min(self.source.numbers.median(), self.target.numbers.median()) < 10 * self.nodes
         has_loops = pc.any(pc.equal(self.source.cells, self.target.cells)).as_py()
@@ -75,18 +75,18 @@ def _give_loops(ends: Ends, table: Evidence) -> bool:
 
 
 def _give_two_nodes(ends: Ends, table: Evidence) -> bool:
-    return table.rows >= _MANY_ROWS and ends.nodes <= 2
+    return table.rows >= MANY_ROWS and ends.nodes <= 2
 
 
 def _hold_flags(ends: Ends, table: Evidence) -> bool:
-    if table.rows < _MANY_ROWS or not table.has_header:
+    if table.rows < MANY_ROWS or not table.has_header:
         return False
     return any(matches(end.distinct, "(?i)^(0|1|true|false|yes|no)$").all() for end in ends)
 
 
 def _name_one_thing_twice(ends: Ends, table: Evidence) -> bool:
     """As an id and a name do. Each node would have one edge, to its other name."""
-    if table.rows < _MANY_ROWS or ends.shared:
+    if table.rows < MANY_ROWS or ends.shared:
         return False
     return ends.source.is_decided_by(ends.target) and ends.target.is_decided_by(ends.source)
 
@@ -113,7 +113,7 @@ def _are_counts(ends: Ends, table: Evidence) -> bool:
 
 def _leave_most_rows_out(ends: Ends, table: Evidence) -> bool:
     """In a wide table, most rows are then about other columns."""
-    if len(table.columns) < 5 or table.rows < _MANY_ROWS or find_ends([end.name for end in ends]):
+    if len(table.columns) < 5 or table.rows < MANY_ROWS or find_ends([end.name for end in ends]):
         return False
     return ends.source.is_mostly_empty or ends.target.is_mostly_empty
 
