@@ -21,12 +21,13 @@ _ONLY_A_LABEL = re.compile(r'(\d+) "([^"\\&]*)"')  # the usual line, which needs
 
 def _numbers(section: Section, n: int) -> Sequence[int]:
     """Pajek counts from 1. Other programs count from 0, or list each vertex under a number of its own."""
-    listed = [text.split(maxsplit=1)[0] for _, text in section.body]
-    if len(listed) == n and all(word.isdecimal() and len(word) < 20 for word in listed):
-        own = sorted(set(map(int, listed)))
-        if len(own) == n:
-            return own
-    return range(n) if listed[:1] == ["0"] else range(1, n + 1)
+    outer = [text.split()[0] for _, text in section.body[:1] + section.body[-1:]]
+    usual = range(n) if outer[:1] == ["0"] else range(1, n + 1)
+    if len(section.body) != n or not n or outer == [str(usual[0]), str(usual[-1])]:
+        return usual
+    listed = (text.split(maxsplit=1)[0] for _, text in section.body)
+    own = {int(word) for word in listed if word.isdecimal() and len(word) < 20}
+    return sorted(own) if len(own) == n else usual
 
 
 class Vertices:
