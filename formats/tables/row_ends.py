@@ -13,6 +13,7 @@ from nodelens.formats import look_alikes
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.choosing import offer
+from nodelens.formats.roles.pairs import MANY_ROWS
 from nodelens.formats.source import Source
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Rows
@@ -104,15 +105,15 @@ def _check_quotes(body: Rows, ids: pd.Index, codes: Array) -> None:
 
 def _filled_down(body: Rows, ids: pd.Index, codes: Array, source: Source) -> Array:
     """A pivot table, or merged cells saved as CSV, names each source once, in the first row of its block."""
-    if source.options.nobody == "" or "" not in ids:
+    if source.options.nobody == "" or len(codes) < MANY_ROWS or "" not in ids:
         return codes
     is_blank = codes[:, :2] == ids.get_loc("")
     heads = np.flatnonzero(~is_blank[:, 0])
     are_blocks = 2 <= len(heads) <= len(codes) / 2 and heads[0] == 0 and not is_blank.all(axis=1).any()
     if not are_blocks or len(np.unique(codes[heads, 0])) < len(heads):
         return codes
-    if len(np.unique(codes[:, 1])) == len(codes) and np.isin(codes[heads, 0], codes[:, 1]).all():
-        return codes  # a row for each node, and the roots have no parent
+    if len(np.unique(codes[:, 1])) == len(codes):
+        return codes  # a row for each node, of which some have no parent or referrer
     text = f"Line {body.lines[is_blank[:, 0].argmax()]:,} has no source. Is it that of the row above?"
     answers = [Answer("No, such rows are no ties", {"nobody": ""})]
     note = f"Took it so for {counted(len(codes) - len(heads), 'row')}."

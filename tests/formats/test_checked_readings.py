@@ -411,3 +411,9 @@ def test_gml_may_have_a_backslash_before_a_quote(read):
     nodes = r'node [ id 1 says "a \"big\" one" ] node [ id 2 says "C:\data\" ] node [ id 3 says "\"Hi\""]'
     graph = read(f"graph [ {nodes} edge [ source 1 target 2 ] ]", "quotes.gml")
     assert graph.nodes["says"].tolist() == ['a "big" one', "C:\\data\\", '"Hi"']
+
+
+@pytest.mark.parametrize("rows", [6, 60])
+def test_those_whom_nobody_referred_get_no_referrer_from_above(rows, read):
+    lines = [f"{f'paper {row}' * (row % 3 == 0)},user {row}\n" for row in range(rows)]
+    assert read("from,to\n" + "".join(lines), "referrals.csv").m == rows // 3
