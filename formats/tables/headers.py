@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.dates import holds_dates
 from nodelens.algorithms.errors import InputError, counted, whole_number
+from nodelens.formats.cautions import Caution
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Rows, is_empty, matches
@@ -38,13 +39,22 @@ class Table(NamedTuple):
                 hint = "Does a value hold the separator without quotes around it?"
                 raise InputError(
                     f"This row has {self.body.widths[row]} cells, but the header names {len(self.header)}. "
-                    + (hint if self.body.separator else "Does a column lack its name?"),
+                    + (
+                        hint
+                        if self.body.separator
+                        else "Does a column lack its name, or is a value split over two cells?"
+                    ),
                     int(self.body.lines[row]),
                 )
 
     def note_skipped(self, source: Source) -> None:
         if self.skipped:
             source.notes.append(f"Skipped {counted(self.skipped, 'line')} of title above the table.")
+        if self.header and not self.header[-1] and (longer := self.body.widths == len(self.header)).any():
+            line = self.body.lines[longer.argmax()]
+            source.notes.append(
+                Caution(f"Line {line:,} goes beyond the header. Are its cells in their columns?")
+            )
 
 
 def occurs_in(rows: Rows, texts: list[str], columns: tuple[int, int] = (0, 1)) -> bool:
@@ -179,6 +189,9 @@ def _has_remarks_beside(table: Rows) -> bool:
     longer = table.widths > table.widths[0]
     if not longer.any() or 2 * longer.sum() > len(table):
         return False
+    last = [table.row(row)[-1] for row in np.flatnonzero(longer)[:_SEARCHED]]
+    if occurs_in(table, last, (0, int(table.widths[0]) - 1)):
+        return False  # a value of the table, which a split cell has pushed to the right
     cells = np.diff(table.starts)  # with the empty ones, of which a spreadsheet writes as many in each row
     if table.separator and longer[-1] and len(table.cells) - table.starts[-1] > cells.min():
         return False

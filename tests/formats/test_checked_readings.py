@@ -388,6 +388,14 @@ def test_a_remark_beside_the_table_is_a_column_without_a_name(name, tmp_path):
     graph = nl.read(tmp_path / name)
     assert graph.weights.tolist() == [1, 2, 3, 4]
     assert graph.records["column 4"].dropna().tolist() == ["sum: 10"]
+    assert graph.notes[0].startswith("Line 2 goes beyond the header")
+
+
+def test_a_name_split_over_two_cells_of_a_sheet_is_no_remark(tmp_path):
+    rows = [["from", "to", ""], ["a", "b", ""], ["Orr", "Ben", "a"], ["b", "c", ""], ["c", "d", ""]]
+    pd.DataFrame(rows).to_excel(tmp_path / "split.xlsx", index=False, header=False)
+    with pytest.raises(nl.InputError, match="split over two cells"):
+        nl.read(tmp_path / "split.xlsx")
 
 
 @pytest.mark.parametrize("end", ["", ","])
