@@ -60,6 +60,9 @@ class ReadOptions:
         "The times count", "What times that are numbers count, such as seconds; or numbers, for no dates."
     )
     nobody: str | None = _option("Nobody", "What stands for no node in an end, or '' for only an empty cell.")
+    within: str | None = _option(
+        "Ids count within", "A column for each of whose values the ids start again, or '' for none."
+    )
     zeros: str | None = _option("Pairs with 0", "In a table of all pairs: skip or keep.")
     meanings: tuple[tuple[str, str], ...] | None = _option(
         "Meanings", "What a column means, such as dept=category or km=length. It may repeat."

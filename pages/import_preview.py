@@ -53,7 +53,7 @@ _TITLES: dict[str, dict[Any, str]] = {
     "separator": SEPARATORS,
     "decimal": {".": "point, 1.5", ",": "comma, 1,5"},
     "header": {0: "none"},
-    **{role: {"": "none"} for role in ("weight", "time", "end", "kind")},
+    **{role: {"": "none"} for role in ("weight", "time", "end", "kind", "within")},
     "dayfirst": {True: "day first, 31/12", False: "month first, 12/31"},
     "yearfirst": {True: "year first, 23-12-31", False: "year last, 31-12-23"},
     "zone": {name: name for name in ("UTC", *_ZONES)},
@@ -72,7 +72,7 @@ _OF_THE_TEXT = ("sheet", "relation", "format", *TEXT_OPTIONS)
 _OF_THE_NETWORK = (
     "link", "by", "source", "target", "split", "threshold", "least", "least_shared", "counting", "normalise",
     "most", "weight", "time", "end", "kind", "yearfirst", "dayfirst", "zone", "time_unit", "nobody", "zeros",
-    "directed", "repeats", "project", "ends", "key", "on", "unmatched",
+    "within", "directed", "repeats", "project", "ends", "key", "on", "unmatched",
 )  # fmt: skip
 _KEPT_WITH_ANOTHER_NETWORK = ("yearfirst", "dayfirst", "zone", "key", "on", "unmatched")
 _WHEN_NOT_SET = {

@@ -27,6 +27,7 @@ from nodelens.formats.tables.attributes import attributes_of
 from nodelens.formats.tables.end_columns import with_end_columns
 from nodelens.formats.tables.headers import Table, occurs_in, stands_out
 from nodelens.formats.tables.list_comments import Declared, declared_by
+from nodelens.formats.tables.local_ids import with_local_ids
 from nodelens.formats.tables.mail import copy_columns
 from nodelens.formats.tables.pair_values import ties_among
 from nodelens.formats.tables.row_ends import ends_of_rows
@@ -181,6 +182,7 @@ def _nodes_and_ties(table: Table, evidence: Evidence, source: Source) -> tuple[p
     if found.rows is not None:
         table = table._replace(body=table.body.take(found.rows))
         evidence = evidence.on_rows(table.body)
+    found = with_local_ids(found, evidence, table.body, source)
     if copies:
         names = [column.name for column in targets]
         added["field"] = pd.array(names, "str").take(found.columns)

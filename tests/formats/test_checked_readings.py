@@ -425,3 +425,23 @@ def test_gml_may_have_a_backslash_before_a_quote(read):
 def test_those_whom_nobody_referred_get_no_referrer_from_above(rows, read):
     lines = [f"{f'paper {row}' * (row % 3 == 0)},user {row}\n" for row in range(rows)]
     assert read("from,to\n" + "".join(lines), "referrals.csv").m == rows // 3
+
+
+def edges_in_groups(graphs, name):
+    rows = [f"{group},{u + 1},{v + 1}\n" for group, graph in enumerate(graphs, 1) for u, v in graph.edges]
+    return f"{name},source,target\n" + "".join(rows)
+
+
+def test_ids_that_start_again_in_each_group_are_asked_about(read):
+    books = [nx.connected_watts_strogatz_graph(size, 4, 0.3, seed=size) for size in (7, 15, 10, 20)]
+    text = edges_in_groups(books, "book_id")
+    with pytest.raises(nl.InputError, match="start again for each 'book_id'"):
+        read(text)
+    assert nx.is_isomorphic(read(text, within="book_id").to_networkx(), nx.disjoint_union_all(books))
+    assert read(text, within="").n == 20
+    assert read(edges_in_groups(books, "wave")).n == 20
+
+
+def test_groups_of_the_same_nodes_are_not_asked_about(read):
+    rounds = [nx.connected_watts_strogatz_graph(12, 4, 0.3, seed=seed) for seed in range(4)]
+    assert read(edges_in_groups(rounds, "round")).n == 12
