@@ -39,6 +39,7 @@ def _group_column(evidence: Evidence, body: Rows, found: RowEnds, source: Source
     of_the_same_nodes = evidence.named((*TIME_NAMES, *KIND_NAMES))
     for column in evidence.free if evidence.has_header and len(body) >= MANY_ROWS else []:
         if column.place < first_end and column not in of_the_same_nodes and _restart_in(column, body, found):
+            source.report.record("within", None, ["", column.name])
             answers = [
                 Answer(f"Each {column.name} has its own nodes", {"within": column.name}),
                 Answer("They are the same nodes", {"within": ""}),
