@@ -12,9 +12,11 @@ def script(module: str, function: str) -> str:
     """A clientside callback that calls ``function`` of assets/``module``.mjs.
 
     Importing on call means that it can't run before its module has loaded. Dash's context is gone after
-    the first ``await``, so it is passed as ``this``.
+    the first ``await``, so it is passed as ``this``. Calls wait for one shared import, since separate
+    imports can end in any order, and an older call would then undo a newer one.
     """
     return f"""async function (...values) {{
         const context = window.dash_clientside.callback_context;
-        return (await import("./assets/{module}.mjs")).{function}.apply(context, values);
+        const loaded = ((window.nodelensImports ??= {{}})["{module}"] ??= import("./assets/{module}.mjs"));
+        return (await loaded).{function}.apply(context, values);
     }}"""
