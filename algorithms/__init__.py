@@ -41,7 +41,7 @@ from nodelens.algorithms.communities.robustness import (
 )
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.features import encode
-from nodelens.algorithms.filters import filter_graph
+from nodelens.algorithms.filters.applying import filter_graph
 from nodelens.algorithms.findings.search import findings
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve

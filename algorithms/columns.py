@@ -10,7 +10,9 @@ import pandas as pd
 
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.expressions import Expression, Variable
-from nodelens.algorithms.filters import Filter
+from nodelens.algorithms.filters.kinds import (
+    Filter,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Output, Settings
 from nodelens.algorithms.registry import measures
@@ -20,7 +22,7 @@ _UNKNOWN_RESULT = Variable("result")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ColumnRecipe:
     """A measure with its settings, which are plain JSON, and the place of one of its columns."""
 
     measure: str
@@ -46,11 +48,11 @@ class Recipe:
         return self.declaration.columns(result, self.settings)[self.place].values
 
 
-def recipes_of(measure: Measure, settings: Settings | None = None) -> list[Recipe]:
+def recipes_of(measure: Measure, settings: Settings | None = None) -> list[ColumnRecipe]:
     """One for each of the measure's columns."""
     settings = dict(settings or {})
     count = len(measure.columns(_UNKNOWN_RESULT, settings))
-    return [Recipe(measure.name, settings, place) for place in range(count)]
+    return [ColumnRecipe(measure.name, settings, place) for place in range(count)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,7 @@ class Column:
     kind: Kind
     of: Literal["nodes", "edges"] = "nodes"
     source: Literal["file", "measure", "clicks"] = "file"
-    recipe: Recipe | None = None
+    recipe: ColumnRecipe | None = None
     follows_filters: bool = False  # it is computed on what the filters leave, and not on the whole graph
     filters: tuple[Filter, ...] = ()  # those under which its values were computed
     values: pd.Series | None = None  # the last that are known: by id, or in the order of the edges
@@ -94,7 +96,9 @@ def as_input(column: Column) -> str | list[Any]:
 def input_expression(given: str | list[Any], graph: Variable) -> Expression:
     """The values of what ``as_input`` gave."""
     return (
-        graph.attribute("nodes").item(given) if isinstance(given, str) else Recipe(*given).expression(graph)
+        graph.attribute("nodes").item(given)
+        if isinstance(given, str)
+        else ColumnRecipe(*given).expression(graph)
     )
 
 
@@ -106,7 +110,7 @@ def result_key(name: str, follows_filters: bool, taken: Collection[str]) -> str:
     return key
 
 
-def result_column(recipe: Recipe, follows_filters: bool, taken: Collection[str]) -> Column:
+def result_column(recipe: ColumnRecipe, follows_filters: bool, taken: Collection[str]) -> Column:
     """An edge's result always follows the filters, since they decide which records it merges."""
     name, _, kind, of, signed = recipe.output
     key = result_key(name, follows_filters and of == "nodes", taken)

@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Any
 from nodelens.algorithms.accepting import as_graph
 from nodelens.algorithms.columns import addable, recipes_of
 from nodelens.algorithms.errors import InputError, one_of
-from nodelens.algorithms.filters import OF_NODE_COLUMNS, OF_RECORDS
+from nodelens.algorithms.filters.kinds import (
+    OfNodeColumn,
+    RecordFilter,
+    Selection,
+)
 from nodelens.algorithms.tables import column_of
 from nodelens.formats import drafts
 
@@ -23,9 +27,9 @@ def _keep_only(document: "Document", columns: Sequence[str]) -> None:
     from nodelens.workspace.documents.reading import Reading
 
     whole, filters = document.whole, document.state.filters
-    if any(step["kind"] in OF_NODE_COLUMNS and step["column"] not in columns for step in filters):
-        on_show = {"kind": "selection", "nodes": document.shown.graph.ids}
-        document.filter([*(step for step in filters if step["kind"] in OF_RECORDS), on_show], "filter")
+    if any(isinstance(step, OfNodeColumn) and step.column not in columns for step in filters):
+        on_show = Selection(nodes=document.shown.graph.ids)
+        document.filter([*(step for step in filters if isinstance(step, RecordFilter)), on_show], "filter")
     graph = whole.graph.with_nodes(whole.graph.nodes[list(columns)])
     document.replace_graph(OpenGraph(graph, Reading(graph), replace(whole.read_report)), "choose columns")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import ALL, Dash, Input, ctx
 
-from nodelens.algorithms.columns import Recipe
+from nodelens.algorithms.columns import ColumnRecipe
 from nodelens.algorithms.errors import InputError
 from nodelens.components.changes import change
 from nodelens.components.controls import IN_BROWSER, Controls, setting_name
@@ -15,7 +15,7 @@ from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-Results = Callable[[OpenGraph, dict[str, Any], str], list[Recipe]]
+Results = Callable[[OpenGraph, dict[str, Any], str], list[ColumnRecipe]]
 
 _results: dict[str, Results] = {}
 

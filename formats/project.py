@@ -13,7 +13,10 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.expressions import Variable
-from nodelens.algorithms.filters import Filter, Kept, apply_filters, columns_in, without_window
+from nodelens.algorithms.filters.applying import Kept, apply_filters, columns_in, without_window
+from nodelens.algorithms.filters.kinds import (
+    Filter,
+)
 from nodelens.algorithms.graph import Graph
 
 

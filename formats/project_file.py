@@ -14,9 +14,11 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits, progress
-from nodelens.algorithms.columns import Column, Recipe
+from nodelens.algorithms.columns import Column, ColumnRecipe
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.filters import checked_filter
+from nodelens.algorithms.filters.kinds import (
+    checked_filter,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import MEANINGS
 from nodelens.algorithms.merging import MergeRule
@@ -95,6 +97,7 @@ class _Writer:
             self._values[id(values)] = self._added("columns", table)
         return vars(column) | {
             "recipe": column.recipe and asdict(column.recipe),
+            "filters": [one.as_dict() for one in column.filters],
             "values": None if values is None else self._values[id(values)],
         }
 
@@ -105,7 +108,7 @@ class _Writer:
             "what": project.what,
             "layout": project.layout,
             "positions": None if positions is None else self._added("positions", positions),
-            "filters": project.filters,
+            "filters": [one.as_dict() for one in project.filters],
             "look": project.look,
             "settings": project.settings,
             "columns": list(map(self._column, project.stored)),
@@ -171,7 +174,7 @@ class _Reader:
         if (name := about["values"]) and name not in self._values:
             self._values[name] = self._table(name).set_index("id")["value"]
         read: dict[str, Any] = {
-            "recipe": about["recipe"] and Recipe(**about["recipe"]),
+            "recipe": about["recipe"] and ColumnRecipe(**about["recipe"]),
             "filters": tuple(map(checked_filter, about["filters"])),
             "values": self._values[name] if name else None,
         }

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.columns import Column, Recipe, result_key
+from nodelens.algorithms.columns import Column, ColumnRecipe, result_key
 from nodelens.algorithms.errors import quote
-from nodelens.algorithms.filters import checked_filter
+from nodelens.algorithms.filters.kinds import (
+    checked_filter,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.project import Project, fingerprint
 
@@ -32,7 +34,7 @@ def _results(
             name,
             "category" if is_grouped else "number",
             source="measure",
-            recipe=Recipe("degree") if name == "degree" else None,
+            recipe=ColumnRecipe("degree") if name == "degree" else None,
             follows_filters=filtered,
             filters=tuple(map(checked_filter, manifest["filters"])) if filtered else (),
             values=values,

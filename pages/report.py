@@ -11,7 +11,12 @@ from nodelens.algorithms import progress
 from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.columns import Column, recipes_of
 from nodelens.algorithms.errors import InputError, counted, one_of
-from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter
+from nodelens.algorithms.filters.kinds import (
+    Ego,
+    Filter,
+    OfNodeColumn,
+    Selection,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.registry import measures
@@ -173,22 +178,22 @@ def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
 
 def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str:
     """Return what a filter keeps, unless that would tell of a withheld column or of a hidden node."""
-    if step["kind"] in OF_NODE_COLUMNS and step["column"] not in analysed.columns.listed():
+    if isinstance(step, OfNodeColumn) and step.column not in analysed.columns.listed():
         return "Nodes by a column that is not in this report"
-    if step["kind"] == "selection":
+    if isinstance(step, Selection):
         return "A selection of nodes"
-    if step["kind"] == "ego" and step["node"] not in analysed.graph.ids:
+    if isinstance(step, Ego) and step.node not in analysed.graph.ids:
         return "Around a node that is not in this report"
     return describe(step, whole)
 
 
 def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
     graph, whole = document.shown.graph, document.whole.graph
-    steps = zip(document.state.filters, document.steps, strict=True)
+    steps = zip(document.state.filters, document.outcomes, strict=True)
     filters = [
         _filter_in_words(one, document.whole, analysed)
         for one, step in steps
-        if not one["off"] and not step.problem
+        if not one.off and not step.problem
     ]
     filtered = (
         f"All figures are for the filtered graph. The whole one has {whole.size_in_words()}. The filters:"

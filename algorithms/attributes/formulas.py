@@ -18,7 +18,7 @@ import pandas as pd
 from simpleeval import InvalidExpression, SimpleEval
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.columns import Recipe, recipes_of
+from nodelens.algorithms.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.graph import Graph
@@ -208,7 +208,7 @@ def _plain(column: pd.Series) -> pd.Series:
     )
 
 
-def computable() -> dict[str, Recipe]:
+def computable() -> dict[str, ColumnRecipe]:
     """The measures' node columns that need no choice, by name."""
     recipes = (recipe for one in measures().values() if not one.needs for recipe in recipes_of(one))
     return {recipe.output.name: recipe for recipe in recipes if recipe.output.of == "nodes"}

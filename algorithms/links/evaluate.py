@@ -10,7 +10,7 @@ import pandas as pd
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, quote, real_number, whole_number
-from nodelens.algorithms.filters import record_times
+from nodelens.algorithms.filters.record_columns import record_times
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links import learned
 from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Pairs, ends_of

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from dash import Input
 
-from nodelens.algorithms.columns import Recipe, recipes_of
+from nodelens.algorithms.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.registry import measures
 from nodelens.components.canvas import show
@@ -45,7 +45,7 @@ remember(tab, "measure")
 
 
 @stores("centrality")
-def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Recipe]:
+def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[ColumnRecipe]:
     measure = measures()[changed.partition(".")[0]]
     return recipes_of(measure, measure_settings(measure, values, f"{measure.name}."))
 

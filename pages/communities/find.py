@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from dash import Input, Output, State, ctx, dcc
 
-from nodelens.algorithms.columns import Recipe, recipes_of
+from nodelens.algorithms.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.communities.quality import community_quality
 from nodelens.algorithms.errors import counted
@@ -49,7 +49,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @stores("louvain")
-def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Recipe]:
+def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[ColumnRecipe]:
     return [] if changed == _VIEW.name else recipes_of(COMMUNITY, measure_settings(COMMUNITY, values))
 
 

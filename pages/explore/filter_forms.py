@@ -1,5 +1,6 @@
 """Each kind of filter: its entry in the menu, its first settings, its controls, and its description."""
 
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import dash_mantine_components as dmc
@@ -10,14 +11,24 @@ from dash import html
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import in_utc, time_text
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.filters import (
-    OF_NODE_COLUMNS,
+from nodelens.algorithms.filters.kinds import (
+    Bounded,
+    Dates,
+    Ego,
     Filter,
+    Kinds,
+    Listed,
+    OfEdgeColumn,
+    OfNodeColumn,
+    Selection,
+    Time,
+    Window,
+    checked_filter,
+)
+from nodelens.algorithms.filters.record_columns import (
     date_columns,
-    edge_column,
     is_merged_column,
     record_column,
-    record_times,
 )
 from nodelens.algorithms.tables import category_texts
 from nodelens.algorithms.windows import as_date, close_of
@@ -79,38 +90,30 @@ def menu(whole: OpenGraph) -> list[dict[str, Any]]:
 
 def first_settings(choice: str, shown: OpenGraph, selected: list[int]) -> Filter:
     kind, _, column = choice.partition(":")
-    if kind == "selection" and not selected:
-        raise InputError("Select some nodes first: Shift-drag around them in the picture.")
+    if kind == "selection":
+        if not selected:
+            raise InputError("Select some nodes first: Shift-drag around them in the picture.")
+        return Selection(nodes=shown.graph.ids[selected])
     if kind == "ego" and shown.graph.n:
-        return {
-            "kind": kind,
-            "node": shown.graph.ids[selected[0] if selected else shown.graph.adjacency().degrees().argmax()],
-        }
-    return {"kind": kind} | (
-        {"nodes": shown.graph.ids[selected].tolist()}
-        if kind == "selection"
-        else {"column": column}
-        if column
-        else {}
-    )
+        return Ego(
+            node=shown.graph.ids[selected[0] if selected else shown.graph.adjacency().degrees().argmax()]
+        )
+    return checked_filter({"kind": kind, "column": column} if column else {"kind": kind})
 
 
 def _values(step: Filter, whole: OpenGraph) -> pd.Series:
     """Those among which the filter chooses."""
-    graph, kind = whole.graph, step["kind"]
-    if kind in OF_NODE_COLUMNS:
-        return waited(lambda: whole.columns.values(step["column"]))
-    if kind == "time":
-        return pd.concat(
-            [one for one in (graph.timeline.times, graph.timeline.ends) if one is not None and one.count()]
-            or [graph.timeline.times]
-        )
-    if kind == "kinds":
+    graph = whole.graph
+    if isinstance(step, OfNodeColumn):
+        return waited(lambda: whole.columns.values(step.column))
+    if isinstance(step, OfEdgeColumn):
+        return step.tested(graph)
+    if isinstance(step, Kinds):
         return record_column(graph, graph.roles.kind or "kind")
-    if kind == "dates":
-        return record_times(graph, step["column"])
-    is_of_edges = kind != "record_range" and is_merged_column(graph, step["column"])
-    return (edge_column if is_of_edges else record_column)(graph, step["column"])
+    return pd.concat(
+        [one for one in (graph.timeline.times, graph.timeline.ends) if one is not None and one.count()]
+        or [graph.timeline.times]
+    )
 
 
 def _even_steps(values: Array, unit: int | None, may_stretch: bool = False) -> Array:
@@ -183,12 +186,12 @@ class Stops(NamedTuple):
             raise InputError(f"This column holds numbers, and {quote(bound)} is none.")
         return bound
 
-    def places(self, step: Filter) -> list[int]:
+    def places(self, step: Bounded) -> list[int]:
         last = len(self.values) - 1
-        low = 0 if step["low"] is None else int((self._comparable() < self._bound(step["low"])).sum())
+        low = 0 if step.low is None else int((self._comparable() < self._bound(step.low)).sum())
         high = last
-        if step["high"] is not None:
-            high = int((self._comparable() <= self._bound(step["high"], is_end=True)).sum()) - 1
+        if step.high is not None:
+            high = int((self._comparable() <= self._bound(step.high, is_end=True)).sum()) - 1
         return [min(low, last), max(high, min(low, last))]
 
 
@@ -214,7 +217,7 @@ def histogram(stops: Stops, places: list[int] | None = None, **sets: Any) -> htm
     return html.Div(bars, className="histogram", **marked(**sets))
 
 
-def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
+def _range_form(number: int, step: Bounded, whole: OpenGraph) -> list[Any]:
     if not (stops := Stops.of(step, whole)).values:
         raise InputError("This column has no values.")
     box = dmc.TextInput if stops.are_dates else dmc.NumberInput
@@ -224,14 +227,14 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
     low, high = (
         box(
             id=field(number, end),
-            value="" if step[end] is None else step[end],
+            value="" if bound is None else bound,
             placeholder=str(stops.values[at]).removesuffix(".0"),
             debounce=700,
             w=max(92, 20 + 7 * len(str(stops.values[-1]))),
             **more,
             **_named(label),
         )
-        for end, at, label in (("low", 0, "From"), ("high", -1, "To"))
+        for end, bound, at, label in (("low", step.low, 0, "From"), ("high", step.high, -1, "To"))
     )
     slider = dmc.RangeSlider(
         id=field(number, "places"),
@@ -266,30 +269,26 @@ def _range_form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
         ),
         row(
             hint(_HOW_TO_TYPE if stops.are_dates else "Both ends are included."),
-            player if step["kind"] == "dates" else None,
+            player if isinstance(step, Dates) else None,
         )
-        if step["kind"] in ("time", "dates")
+        if isinstance(step, Time | Dates)
         else None,
     ]
 
 
 def form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
-    if "low" in step:
+    if isinstance(step, Bounded):
         return _range_form(number, step, whole)
-    if step["kind"] == "window":
-        return [
-            hint(
-                f"From {time_text(step['start'])} until {time_text(step['end'])}. Move it under the picture."
-            )
-        ]
-    if "values" in step:
+    if isinstance(step, Window):
+        return [hint(f"From {time_text(step.start)} until {time_text(step.end)}. Move it under the picture.")]
+    if isinstance(step, Listed):
         codes, texts = category_texts(_values(step, whole))
         counts = np.bincount(codes, minlength=len(texts))
         listed = {
             "=" + texts[at]: f"{texts[at] or 'no value'} ({counts[at]:,})"
             for at in np.argsort(-counts, kind="stable")[:_MOST_VALUES]
         }
-        chosen = ["=" + value for value in step["values"]]  # a menu's value can't be empty
+        chosen = ["=" + value for value in step.values]  # a menu's value can't be empty
         data = [
             {"value": value, "label": listed.get(value, value[1:])}
             for value in dict.fromkeys([*listed, *chosen])
@@ -305,24 +304,26 @@ def form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
                 **_named("Values to keep"),
             )
         ]
-    if step["kind"] == "selection":
+    if isinstance(step, Selection):
         choices = [{"value": "keep", "label": "Keep them"}, {"value": "hide", "label": "Hide them"}]
         return [
             dmc.SegmentedControl(
                 id=field(number, "invert"),
                 data=choices,
-                value="hide" if step["invert"] else "keep",
+                value="hide" if step.invert else "keep",
                 size="xs",
             )
         ]
-    boxes = [(name, label) for name, label in (("k", "Least degree, k"), ("hops", "Hops")) if name in step]
+    boxes = [
+        (name, label) for name, label in (("k", "Least degree, k"), ("hops", "Hops")) if hasattr(step, name)
+    ]
     return [
         html.Div(
             [
                 html.Span(label),
                 dmc.NumberInput(
                     id=field(number, name),
-                    value=step[name],
+                    value=getattr(step, name),
                     min=0,
                     allowDecimal=False,
                     debounce=300,
@@ -337,18 +338,16 @@ def form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
 
 
 def title(step: Filter, whole: OpenGraph) -> str:
-    if step["kind"] in _OF_RECORDS:
-        return _OF_RECORDS[step["kind"]]
-    if step["kind"] in OF_NODE_COLUMNS:
-        return f"Nodes by {step['column']}"
-    if "column" in step:
-        is_merged = step["kind"] != "record_range" and is_merged_column(whole.graph, step["column"])
-        return f"{'Edges' if is_merged or not whole.graph.repeated else 'Records'} by {step['column']}"
-    if step["kind"] == "ego":
-        return f"Around {whole.names.get(step['node'], step['node'])}"
-    return (
-        counted(len(step["nodes"]), "selected node") if step["kind"] == "selection" else _SHAPES[step["kind"]]
-    )
+    if isinstance(step, OfNodeColumn):
+        return f"Nodes by {step.column}"
+    if isinstance(step, OfEdgeColumn):
+        is_of_edges = step.is_of_merged_edges(whole.graph) or not whole.graph.repeated
+        return f"{'Edges' if is_of_edges else 'Records'} by {step.column}"
+    if isinstance(step, Ego):
+        return f"Around {whole.names.get(step.node, step.node)}"
+    if isinstance(step, Selection):
+        return counted(len(step.nodes), "selected node")
+    return (_OF_RECORDS | _SHAPES)[step.kind]
 
 
 def describe(step: Filter, whole: OpenGraph) -> str:
@@ -361,9 +360,10 @@ def describe(step: Filter, whole: OpenGraph) -> str:
         "hops": "within {} hops",
         "invert": "hidden",
     }
+    fields = asdict(step)
     said = [
-        text.format(step[name])
+        text.format(fields[name])
         for name, text in words.items()
-        if step.get(name) is not None and step[name] is not False
+        if fields.get(name) is not None and fields[name] is not False
     ]
-    return ", ".join([title(step, whole), *said, *step.get("values", ())])
+    return ", ".join([title(step, whole), *said, *fields.get("values", ())])

@@ -2,13 +2,21 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import ALL, Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.filters import Filter, Step, checked_filter
+from nodelens.algorithms.filters.applying import Outcome
+from nodelens.algorithms.filters.kinds import (
+    Bounded,
+    Filter,
+    Listed,
+    Selection,
+    checked_filter,
+)
 from nodelens.components.attributes import labelled
 from nodelens.components.changes import change
 from nodelens.components.controls import as_typed
@@ -47,20 +55,20 @@ def layout(opened: OpenGraph) -> list[Any]:
     return [about, slot("filters"), menu, formula, slot("filter-ideas"), dcc.Store("dragged-range")]
 
 
-def _leaves(step: Step, whole: OpenGraph) -> str:
+def _leaves(step: Outcome, whole: OpenGraph) -> str:
     if step.problem:
         return f"Passed over: {in_page_words(step.problem)}"
     said = f"Leaves {counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}"
     return f"{said}, from {counted(step.records, 'record')}." if whole.graph.repeated else f"{said}."
 
 
-def _card(number: int, step: Filter, outcome: Step, whole: OpenGraph) -> html.Section:
+def _card(number: int, step: Filter, outcome: Outcome, whole: OpenGraph) -> html.Section:
     try:
         form = forms.form(number, step, whole)
     except InputError:
         form = []  # the count below says why
     switch = dmc.Switch(
-        id={"switches": number}, checked=not step["off"], label=forms.title(step, whole), size="sm", fw=600
+        id={"switches": number}, checked=not step.off, label=forms.title(step, whole), size="sm", fw=600
     )
     remove = html.Button(icon("close"), id={"removes": number}, className="tool", title="Remove this filter")
     return html.Section(
@@ -75,7 +83,7 @@ def _card(number: int, step: Filter, outcome: Step, whole: OpenGraph) -> html.Se
 
 def _cards(document: Document) -> list[Any]:
     """The key makes React start afresh, since a card's controls are named by its place."""
-    steps = enumerate(zip(document.state.filters, document.steps, strict=True))
+    steps = enumerate(zip(document.state.filters, document.outcomes, strict=True))
     cards = [_card(number, step, outcome, document.whole) for number, (step, outcome) in steps]
     return [html.Div(cards, className="stack", key=secrets.token_hex(4))] if cards else []
 
@@ -131,7 +139,7 @@ def _histograms(opened: OpenGraph) -> list[html.Div]:
         offered["edge_range:weight"] = "Edges by weight"
     drawn = []
     for choice, title in offered.items():
-        stops = forms.Stops.of(checked_filter(forms.first_settings(choice, opened, [])), opened)
+        stops = forms.Stops.of(forms.first_settings(choice, opened, []), opened)
         if len(stops.values) > 1:
             ends = [hint(str(stops.values[end]).removesuffix(".0")) for end in (0, -1)]
             drawn.append(
@@ -181,9 +189,9 @@ def take_suggestion(clicks: list[int | None], key: str) -> Any:
 def take_range(dragged: dict[str, Any] | None, key: str) -> Any:
     def make(document: Document) -> bool:
         assert dragged
-        step = checked_filter(forms.first_settings(dragged["choice"], document.whole, []))
+        step = forms.first_settings(dragged["choice"], document.whole, [])
         bounds = forms.Stops.of(step, document.whole).bounds(dragged["places"])
-        return document.filter([*document.state.filters, step | bounds], "add a filter")
+        return document.filter([*document.state.filters, replace(step, **bounds)], "add a filter")
 
     return _change_stack(key, make) if dragged else no_update
 
@@ -199,19 +207,21 @@ def remove(clicks: list[int | None], key: str) -> Any:
 
 def _adjusted(step: Filter, name: str, value: Any, whole: OpenGraph) -> tuple[Filter, dict[str, Any]]:
     """The filter, and new values for its other controls: the slider and the boxes follow each other."""
-    if name == "places":
+    if isinstance(step, Bounded) and name == "places":
         stops = forms.Stops.of(step, whole)
         before, bounds = stops.places(step), stops.bounds(value)
         moved = {end: bounds[end] for end, old, new in zip(bounds, before, value, strict=True) if old != new}
-        return step | moved, {end: "" if bound is None else bound for end, bound in moved.items()}
-    if name in ("low", "high"):
+        return replace(step, **moved), {end: "" if bound is None else bound for end, bound in moved.items()}
+    if isinstance(step, Bounded):
         stops = forms.Stops.of(step, whole)
-        bound = None if value == "" else value if stops.are_dates else as_typed(value)
-        changed = checked_filter(step | {name: bound})
+        bound: Any = None if value == "" else value if stops.are_dates else as_typed(value)
+        changed = replace(step, **{name: bound})
         return changed, {} if changed == step else {"places": stops.places(changed)}
-    if name == "values":
-        return step | {name: [one[1:] for one in value]}, {}
-    return step if value == "" else step | {name: value == "hide" if name == "invert" else value}, {}
+    if isinstance(step, Listed):
+        return replace(step, values=tuple(one[1:] for one in value)), {}
+    if isinstance(step, Selection):
+        return replace(step, invert=value == "hide"), {}
+    return step if value == "" else checked_filter(step.as_dict() | {name: value}), {}
 
 
 @page.callback(
@@ -233,14 +243,14 @@ def adjust(_values: list[Any], _on: list[bool], key: str) -> list[Any]:
                     filters[number], source["field"], value, document.whole
                 )
             else:
-                filters[number] = filters[number] | {"off": not value}
+                filters[number] = replace(filters[number], off=not value)
         return document.filter(filters, "change a filter", merges=ctx.triggered_id.get("field") == "places")
 
     if ctx.triggered_id and change(key, make, stays=True):
         document = workspace().document(key)
-        for number, outcome in enumerate(document.steps):
+        for number, outcome in enumerate(document.outcomes):
             set_props({"leaves": number}, {"children": _leaves(outcome, document.whole)})
-            if number in following and "low" in (step := document.state.filters[number]):
+            if number in following and isinstance(step := document.state.filters[number], Bounded):
                 stops = forms.Stops.of(step, document.whole)
                 set_props(
                     {"bars": number}, {"children": forms.histogram(stops, stops.places(step), slider=number)}

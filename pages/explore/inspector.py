@@ -9,6 +9,7 @@ from dash import ALL, Input, State, ctx, html
 
 from nodelens.algorithms.columns import Column, recipes_of
 from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.filters.kinds import Ego, Selection
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.measures import LINKS
 from nodelens.algorithms.registry import measures
@@ -246,11 +247,7 @@ def narrow(clicks: list[int | None], selection: dict[str, Any] | None, key: str)
     def add(document: Any) -> bool:
         opened, how = workspace().get(key), ctx.triggered_id["narrows"]
         ids = opened.graph.ids[_chosen(opened, selection)].tolist()
-        added = (
-            {"kind": "ego", "node": ids[0]}
-            if how == "ego"
-            else {"kind": "selection", "nodes": ids, "invert": how == "hide"}
-        )
+        added = Ego(node=ids[0]) if how == "ego" else Selection(nodes=tuple(ids), invert=how == "hide")
         return document.filter([*document.state.filters, added], "add a filter")
 
     if any(clicks):

@@ -7,7 +7,9 @@ import pandas as pd
 from dash import Input, html
 
 from nodelens.algorithms.expressions import call
-from nodelens.algorithms.filters import within_hops
+from nodelens.algorithms.filters.kinds import (
+    within_hops,
+)
 from nodelens.algorithms.signs.measures import SIGN_TRIAL
 from nodelens.algorithms.signs.prediction import SCORES, SignPredictor
 from nodelens.components.canvas import show

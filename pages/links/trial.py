@@ -8,7 +8,7 @@ from dash import Input, State, dcc, html, set_props
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.expressions import Expression, call
-from nodelens.algorithms.filters import date_columns
+from nodelens.algorithms.filters.record_columns import date_columns
 from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
 from nodelens.algorithms.links.known import Known
 from nodelens.algorithms.links.recommend import affordable_lists, evaluate_recommendations

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import Input
 
-from nodelens.algorithms.columns import Recipe, recipes_of
+from nodelens.algorithms.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.structure.measures import COMPONENT
 from nodelens.components.canvas import show
 from nodelens.components.controls import Controls, controls
@@ -34,7 +34,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @stores("components")
-def stored(_opened: OpenGraph, values: dict[str, Any], _changed: str) -> list[Recipe]:
+def stored(_opened: OpenGraph, values: dict[str, Any], _changed: str) -> list[ColumnRecipe]:
     return recipes_of(COMPONENT, measure_settings(COMPONENT, values))
 
 

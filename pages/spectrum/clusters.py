@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import Input, State, dcc
 
-from nodelens.algorithms.columns import Recipe
+from nodelens.algorithms.columns import ColumnRecipe
 from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.quality import modularity
 from nodelens.algorithms.expressions import Variable
@@ -93,7 +93,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
     asked = settings([_k(basis.eigengap)], values, prefix_of(chosen)) | settings([_UNIT_ROWS], values)
     [output], main = SPECTRAL_CLUSTER.columns(solved, chosen | asked), basis.component < basis.main
     labels = opened.compute("clusters", "Running k-means", output.values).value
-    column = opened.columns.preview_known(Recipe(SPECTRAL_CLUSTER.name, chosen | asked), labels)
+    column = opened.columns.preview_known(ColumnRecipe(SPECTRAL_CLUSTER.name, chosen | asked), labels)
     lopsided = (
         " One cluster has nearly every node: the lowest eigenvectors only cut off loose ends. Try a larger k."
     )

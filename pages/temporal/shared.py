@@ -70,7 +70,7 @@ def shaded_window(opened: OpenGraph) -> list[dict[str, Any]]:
     if not opened.unwindowed or not (window := window_of(workspace().document(opened.key))):
         return []
     band = {"yref": "paper", "y0": 0, "y1": 1, "fillcolor": "rgba(224, 138, 30, 0.18)", "line": {"width": 0}}
-    return [{"type": "rect", "x0": window["start"], "x1": window["end"], **band}]
+    return [{"type": "rect", "x0": window.start, "x1": window.end, **band}]
 
 
 def affordable_shuffles(records: int) -> int:

@@ -6,7 +6,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.filters import date_columns, record_times
+from nodelens.algorithms.filters.record_columns import date_columns, record_times
 from nodelens.algorithms.links import evaluate
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.columns import Recipe, recipes_of
+from nodelens.algorithms.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.registry import measures
 from nodelens.formats.project_file import write_project
 from nodelens.pages import PAGES
@@ -47,7 +47,7 @@ def box(visitor, name):
 
 
 def test_an_edit_outdates_a_result_which_then_follows_its_own_settings():
-    document = document_with(Recipe("pagerank", {"damping": 0.5}))
+    document = document_with(ColumnRecipe("pagerank", {"damping": 0.5}))
     before = values_of(document, "pagerank")
     document.edit("remove an edge", partial(editing.remove_edge, source="0", target="1"))
     assert document.shown.columns.table()["pagerank (outdated)"].equals(before)
@@ -60,7 +60,7 @@ def test_an_edit_outdates_a_result_which_then_follows_its_own_settings():
 
 
 def test_a_filter_by_community_keeps_its_resolution_through_an_edit():
-    document = document_with(Recipe("community", {"resolution": 3.0}))
+    document = document_with(ColumnRecipe("community", {"resolution": 3.0}))
     document.filter([{"kind": "categories", "column": "community", "values": ["0"]}], "filter")
     document.edit("remove an edge", partial(editing.remove_edge, source="0", target="1"))
     fine, usual = (alg.louvain(document.whole.graph, resolution=one).labels for one in (3, 1))
@@ -77,7 +77,7 @@ def test_a_result_under_a_filter_keeps_its_name_and_knows_the_filter():
     document.restyle({"size": document.shown.columns.key_of("pagerank")})
     assert values_of(document, document.state.look.size).sum() == pytest.approx(1)
     stored = document.present().columns[-1]
-    assert (stored.name, stored.recipe.measure, stored.filters[0]["k"]) == ("pagerank", "pagerank", 4)
+    assert (stored.name, stored.recipe.measure, stored.filters[0].k) == ("pagerank", "pagerank", 4)
 
 
 def test_clicked_labels_settings_and_history_survive_a_restart(visit, tmp_path):

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.filters.kinds import Range
 from nodelens.algorithms.registry import measures
 from nodelens.cli import cli
 from nodelens.pages.explore.filter_forms import Stops
@@ -177,7 +178,7 @@ def test_each_suggested_filter_leaves_what_it_says(data, name):
 def test_a_histogram_counts_every_value_once(values):
     graph = alg.erdos_renyi(500, 0.01)
     stops = Stops.of(
-        {"kind": "range", "column": "x"},
+        Range(column="x"),
         opened_with(graph.with_nodes(pd.DataFrame({"x": values}, graph.ids))),
     )
     nearest = abs(values[:, None] - np.array(stops.values)).argmin(axis=1)

@@ -9,7 +9,7 @@ import pytest
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens import cli
-from nodelens.algorithms.columns import Recipe
+from nodelens.algorithms.columns import ColumnRecipe
 from nodelens.formats.project_file import write_project
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.formulas import add_formula, filter_by_formula
@@ -32,7 +32,7 @@ def values(document, key):
 
 
 def test_it_uses_a_stored_result_with_its_settings_and_is_saved_and_follows_edits(document, tmp_path):
-    document.store("add", [document.whole.columns.column_of(Recipe("pagerank", {"damping": 0.5}))])
+    document.store("add", [document.whole.columns.column_of(ColumnRecipe("pagerank", {"damping": 0.5}))])
     add_formula(document, "share", "pagerank / degree")
     add_formula(document, "", "share * 2 if club = 'Officer' else 0")
     expected = alg.pagerank(KARATE, damping=0.5) / alg.degree(KARATE)

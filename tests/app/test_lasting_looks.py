@@ -10,7 +10,7 @@ from defusedxml import ElementTree
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.columns import Recipe
+from nodelens.algorithms.columns import ColumnRecipe
 from nodelens.components import scene as packets
 from nodelens.formats.project_file import write_project
 from nodelens.workspace.documents import editing
@@ -80,7 +80,7 @@ def test_a_picked_colour_stays_with_its_group_when_communities_are_found_again(t
     document.restyle({"picked": {f"community: {before['Myriel']}": "#123456"}})
     numbers = {before["Myriel"]}
     for resolution in (0.6, 2.5):
-        found = document.shown.columns.column_of(Recipe("community", {"resolution": resolution}))
+        found = document.shown.columns.column_of(ColumnRecipe("community", {"resolution": resolution}))
         document.store("find communities", [found])
         groups = waited(lambda: document.shown.columns.values("community"))
         numbers.add(groups["Myriel"])

@@ -11,7 +11,7 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.columns import Recipe
+from nodelens.algorithms.columns import ColumnRecipe
 from nodelens.formats.project_file import write_project
 from nodelens.pages.report import report_of
 from nodelens.server import create_app
@@ -66,7 +66,8 @@ def test_a_column_goes_in_once_it_is_drawn_or_ticked(visit):
     visitor = visit(create_app(STAFF))
     document = visitor.workspace.current_document
     document.store(
-        "formula", [document.shown.columns.column_of(Recipe("formula", {"name": "pay", "text": "salary"}))]
+        "formula",
+        [document.shown.columns.column_of(ColumnRecipe("formula", {"name": "pay", "text": "salary"}))],
     )
     visitor.set("choose-report-columns", "n_clicks", 1)
     offered = [

@@ -7,7 +7,11 @@ import pandas as pd
 
 from nodelens.algorithms.columns import result_key
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter
+from nodelens.algorithms.filters.kinds import (
+    Filter,
+    OfEdgeColumn,
+    OfNodeColumn,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import MEANINGS, Meaning
 from nodelens.algorithms.records import Roles
@@ -68,8 +72,10 @@ def _renamed(graph: Graph, column: OwnColumn, name: str) -> Graph:
 def _following(state: State, column: OwnColumn, name: str) -> State:
     """Return the state in which all that used the column uses its new name."""
 
-    def follows(step: Filter) -> bool:
-        return step.get("column") == column.name and (step["kind"] in OF_NODE_COLUMNS) != column.of_edges
+    def followed(step: Filter) -> Filter:
+        if isinstance(step, OfNodeColumn | OfEdgeColumn) and step.column == column.name:
+            return replace(step, column=name) if isinstance(step, OfEdgeColumn) == column.of_edges else step
+        return step
 
     look = state.look
     roles = _EDGE_LOOKS if column.of_edges else _NODE_LOOKS
@@ -81,7 +87,7 @@ def _following(state: State, column: OwnColumn, name: str) -> State:
         }
     if column.name in look.ranges:
         changes["ranges"] = look.ranges | {name: look.ranges[column.name]}
-    filters = tuple(step | {"column": name} if follows(step) else step for step in state.filters)
+    filters = tuple(map(followed, state.filters))
     return replace(state, look=replace(look, **changes), filters=filters)
 
 

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column, Kind, Recipe, recipes_of, result_column, result_key
+from nodelens.algorithms.columns import Column, ColumnRecipe, Kind, recipes_of, result_column, result_key
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.expressions import Expression, Variable
-from nodelens.algorithms.filters import edge_column
+from nodelens.algorithms.filters.record_columns import edge_column
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import Meaning, is_on_a_scale
 from nodelens.algorithms.measure import Measure, Settings
@@ -37,9 +37,9 @@ def first_columns(graph: Graph) -> tuple[Column, ...]:
     """What a new document stores: enough to colour and size its nodes."""
     taken = graph.nodes.columns
     return (
-        result_column(Recipe("degree"), False, taken),
-        result_column(Recipe("community"), False, taken),
-        result_column(Recipe("degree"), True, taken),
+        result_column(ColumnRecipe("degree"), False, taken),
+        result_column(ColumnRecipe("community"), False, taken),
+        result_column(ColumnRecipe("degree"), True, taken),
     )
 
 
@@ -101,14 +101,15 @@ class Columns:
             columns.append(Column(name, name, _kind_of(values, meaning), "edges"))
         names = ["sign"] if self._graph.signed else []
         columns += [
-            result_column(Recipe(name), True, data.columns) for name in (*names, "edge_betweenness", "bridge")
+            result_column(ColumnRecipe(name), True, data.columns)
+            for name in (*names, "edge_betweenness", "bridge")
         ]
         return {column.key: column for column in columns}
 
-    def of_edges_by(self, recipe: Recipe) -> Column:
+    def of_edges_by(self, recipe: ColumnRecipe) -> Column:
         return next(one for one in self.of_edges.values() if one.recipe and one.recipe.key == recipe.key)
 
-    def of_edges_known(self, recipe: Recipe, values: pd.Series) -> None:
+    def of_edges_known(self, recipe: ColumnRecipe, values: pd.Series) -> None:
         """Takes the values that a page has computed, so that the table can list them."""
         self._remember(self.of_edges_by(recipe), values)
 
@@ -153,7 +154,7 @@ class Columns:
         is_found_here = recipe is not None and recipe.measure == "community"
         return measures()["community"].with_defaults(recipe.settings if recipe and is_found_here else {})
 
-    def column_of(self, recipe: Recipe) -> Column:
+    def column_of(self, recipe: ColumnRecipe) -> Column:
         return result_column(recipe, bool(self._whole), self.of_file)
 
     def find(self, key: str, previewed: bool = False) -> Column:
@@ -218,7 +219,7 @@ class Columns:
         owner = self if self._is_computed_here(column) else self._whole
         return owner._computed.get(column.recipe.key) if owner and column.recipe else None
 
-    def _compute(self, column: Column, recipe: Recipe) -> pd.Series:
+    def _compute(self, column: Column, recipe: ColumnRecipe) -> pd.Series:
         measure, jobs = recipe.declaration, self._opened.jobs
 
         def work() -> pd.Series:
@@ -293,7 +294,7 @@ class Columns:
         columns = zip(recipes_of(measure, settings), measure.columns(result, settings), strict=True)
         return [self.preview_known(recipe, output.values.evaluate()) for recipe, output in columns]
 
-    def preview_known(self, recipe: Recipe, values: pd.Series) -> str:
+    def preview_known(self, recipe: ColumnRecipe, values: pd.Series) -> str:
         """As ``preview``, for one column whose values the page has."""
         self._remember(column := self.column_of(recipe), values)
         return self.showing(column)

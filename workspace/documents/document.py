@@ -13,15 +13,13 @@ from typing import Any
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column, Recipe, result_key
+from nodelens.algorithms.columns import Column, ColumnRecipe, result_key
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.filters import (
-    OF_NODE_COLUMNS,
-    Kept,
-    Step,
-    apply_filters,
+from nodelens.algorithms.filters.applying import Kept, Outcome, apply_filters, without_window
+from nodelens.algorithms.filters.kinds import (
+    Filter,
+    OfNodeColumn,
     checked_filter,
-    without_window,
 )
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
@@ -61,7 +59,7 @@ def document_id(key: str | None) -> str:
 
 def _filtered_by(state: State) -> list[object]:
     """All on which it depends what the filters leave."""
-    used = {step["column"] for step in state.filters if step["kind"] in OF_NODE_COLUMNS}
+    used = {step.column for step in state.filters if isinstance(step, OfNodeColumn)}
     return [state.whole, state.filters, {signature(one) for one in state.columns if one.key in used}]
 
 
@@ -112,7 +110,7 @@ class Document:
         self.origin = origin
         self.is_lesson = False  # a lesson's graph gives way to the next, and isn't saved
         self.used_at = time.monotonic()
-        self.steps: list[Step] = []  # what each filter leaves
+        self.outcomes: list[Outcome] = []  # what each filter leaves
         self.figures: dict[str, dict[str, Any]] = {}  # of the last two graphs that the Edit page measured
         self.past: list[State] = []
         self.future: list[State] = []
@@ -164,14 +162,14 @@ class Document:
             shown = whole if kept.graph is whole.graph else self._adopted(OpenGraph.part_of(whole, kept))
             if shown is not whole and len(others := without_window(state.filters)) < len(state.filters):
                 shown.unwindowed = self._without_window(replace(state, filters=tuple(others)))
-                shown.window = window_in_force(state.filters, kept.steps)
+                shown.window = window_in_force(state.filters, kept.outcomes)
             if shown is not self.shown:
                 self.shown.rest(keep_results=self.shown is whole)
                 self._recent = [*self._recent[-1:], self.shown]
             if before.whole is not whole:
                 before.whole.rest(keep_results=False)
                 self._unwindowed = self._unwindowed if shown.unwindowed else None
-            self.shown, self.steps = shown, kept.steps
+            self.shown, self.outcomes = shown, kept.outcomes
         self.state, self.unseen = replace(state, positions=None), ""
         self.shown.columns.adopt(state.columns)
         for opened in (whole, self.shown):
@@ -254,13 +252,13 @@ class Document:
             self.jumps += bool(whole_look)
             return True
 
-    def filter(self, filters: Iterable[Mapping[str, Any]], what: str, merges: bool = False) -> bool:
+    def filter(self, filters: Iterable[Filter | Mapping[str, Any]], what: str, merges: bool = False) -> bool:
         checked = tuple(map(checked_filter, filters))
         limits.check("filters", len(checked), limits.FILTERS)
         with self.lock:
             if checked == self.state.filters:
                 return False
-            used = [step["column"] for step in checked if step["kind"] in OF_NODE_COLUMNS]
+            used = [step.column for step in checked if isinstance(step, OfNodeColumn)]
             self._step(
                 what, replace(self.state, filters=checked, columns=self._storing(used, self.whole)), merges
             )
@@ -282,7 +280,7 @@ class Document:
             self._step(what, replace(self.state, columns=kept))
             return True
 
-    def set_settings(self, changes: Mapping[str, Any], recipes: Iterable[Recipe] = ()) -> bool:
+    def set_settings(self, changes: Mapping[str, Any], recipes: Iterable[ColumnRecipe] = ()) -> bool:
         """Of a page's controls. ``recipes`` are the results that follow those controls."""
         with self.lock:
             if (settings := {**self.state.settings, **changes}) == self.state.settings:

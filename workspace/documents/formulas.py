@@ -3,8 +3,9 @@
 import pandas as pd
 
 from nodelens.algorithms.attributes.formulas import computable, evaluated, parsed
-from nodelens.algorithms.columns import Column, Recipe, as_input, result_column
+from nodelens.algorithms.columns import Column, ColumnRecipe, as_input, result_column
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.filters.kinds import Categories
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
@@ -41,7 +42,7 @@ def _column(opened: OpenGraph, name: str, text: str) -> tuple[Column, bool]:
         "inputs": inputs,
         "kind": {"b": "category", "O": "category", "M": "time"}.get(kind, "number"),
     }
-    return result_column(Recipe("formula", settings), False, graph.nodes.columns), kind == "b"
+    return result_column(ColumnRecipe("formula", settings), False, graph.nodes.columns), kind == "b"
 
 
 def _dtype(opened: OpenGraph, column: Column) -> object:
@@ -60,5 +61,5 @@ def filter_by_formula(document: Document, text: str) -> bool:
     column, is_a_test = _column(document.whole, "", text)
     if not is_a_test:
         raise InputError("A filter needs a formula that is true or false, such as degree > 5.")
-    step = {"kind": "categories", "column": document.whole.columns.showing(column), "values": ["True"]}
+    step = Categories(column=document.whole.columns.showing(column), values=("True",))
     return document.filter([*document.state.filters, step], "add a filter")

@@ -7,7 +7,13 @@ import numpy as np
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column, result_key
-from nodelens.algorithms.filters import OF_NODE_COLUMNS, Filter, Step
+from nodelens.algorithms.filters.applying import Outcome
+from nodelens.algorithms.filters.kinds import (
+    Filter,
+    OfNodeColumn,
+    Window,
+    checked_filter,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.tables import is_among
@@ -64,10 +70,10 @@ def trimmed(past: list[State], present: State) -> list[State]:
     return past
 
 
-def window_in_force(filters: tuple[Filter, ...], steps: list[Step]) -> Filter | None:
+def window_in_force(filters: tuple[Filter, ...], outcomes: list[Outcome]) -> Window | None:
     """Return the window of time among the filters, unless it is switched off or was passed over."""
-    for one, step in zip(filters, steps, strict=True):
-        if one["kind"] == "window" and not one["off"] and not step.problem:
+    for one, outcome in zip(filters, outcomes, strict=True):
+        if isinstance(one, Window) and not one.off and not outcome.problem:
             return one
     return None
 
@@ -86,7 +92,11 @@ def _renamed(value: Any, names: dict[str, str]) -> Any:
     """An id, a list of ids, or labels by id."""
     if isinstance(value, dict):
         return {names.get(node, node): label for node, label in value.items()}
-    return [names.get(node, node) for node in value] if isinstance(value, list) else names.get(value, value)
+    return (
+        [names.get(node, node) for node in value]
+        if isinstance(value, list | tuple)
+        else names.get(value, value)
+    )
 
 
 def _with_new_ids(state: State, names: dict[str, str]) -> State:
@@ -104,7 +114,7 @@ def _with_new_ids(state: State, names: dict[str, str]) -> State:
         else one
         for one in state.columns
     )
-    filters = tuple(map(followed, state.filters))
+    filters = tuple(checked_filter(followed(one.as_dict())) for one in state.filters)
     look = replace(
         state.look,
         always_named=_renamed(state.look.always_named, names),
@@ -137,9 +147,7 @@ def on_another_graph(state: State, whole: OpenGraph) -> State:
     columns = tuple(_carried(column, old, new, is_same) for column in state.columns)
     keys = {before.key: now.key for before, now in zip(state.columns, columns, strict=True)}
     filters = tuple(
-        step | {"column": keys.get(step["column"], step["column"])}
-        if step["kind"] in OF_NODE_COLUMNS
-        else step
+        replace(step, column=keys.get(step.column, step.column)) if isinstance(step, OfNodeColumn) else step
         for step in state.filters
     )
     colour, size = (key and keys.get(key, key) for key in (state.look.colour, state.look.size))

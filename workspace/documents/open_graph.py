@@ -15,7 +15,10 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.expressions import Expression, Variable, call, public_name
 from nodelens.algorithms.features import usable_columns
-from nodelens.algorithms.filters import Filter, Kept
+from nodelens.algorithms.filters.applying import Kept
+from nodelens.algorithms.filters.kinds import (
+    Window,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
 from nodelens.algorithms.models.nulls import null_graph
@@ -52,7 +55,7 @@ class OpenGraph:
         self.whole = whole  # if this is what its filters leave
         self.kept_nodes = self.kept_records = np.empty(0, int)  # then, their positions in it
         self.unwindowed: Kept | None = None  # under the timeline's window, what the other filters leave
-        self.window: Filter | None = None  # the timeline's, if this is what it leaves
+        self.window: Window | None = None  # the timeline's, if this is what it leaves
         self.legend_nodes = self.kept_nodes  # those of the whole graph that a legend may speak of
         self.look = Look()  # this and the pages' settings are the document's present ones
         self.settings: Settings = {}

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.filters import Kept, apply_filters, columns_in
+from nodelens.algorithms.filters.applying import Kept, apply_filters, columns_in
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.drawing.painting import picture_of
 from nodelens.workspace.drawing.paper import Picture

@@ -12,7 +12,7 @@ from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column
 from nodelens.algorithms.communities.naming import name_groups
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.filters import record_column
+from nodelens.algorithms.filters.record_columns import record_column
 from nodelens.algorithms.graph import Graph
 from nodelens.formats import looks
 from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key, entries_of

@@ -12,7 +12,9 @@ def window_remark(opened: OpenGraph) -> str:
     if not opened.window:
         return ""
     ends = {
-        side: time_text(opened.window[side]) for side in ("start", "end") if opened.window[side] is not None
+        side: time_text(bound)
+        for side, bound in (("start", opened.window.start), ("end", opened.window.end))
+        if bound is not None
     }
     if all(text.count(":") == 2 and text.endswith(":00") for text in ends.values()):
         ends = {side: text.removesuffix(":00") for side, text in ends.items()}

@@ -10,7 +10,10 @@ import pandas as pd
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.dates import date_texts, time_text
 from nodelens.algorithms.errors import InputError, counted, one_of, whole_number
-from nodelens.algorithms.filters import Filter, without_window
+from nodelens.algorithms.filters.applying import without_window
+from nodelens.algorithms.filters.kinds import (
+    Window,
+)
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.temporal.steps import DATE_STEPS, main_span, offered_steps, usual_step, window_bounds
 from nodelens.workspace.documents.document import Document
@@ -48,16 +51,16 @@ class Axis(NamedTuple):
         ends = {"start": self.values[0], "end": self.values[-1]} if main_span(self.graph).strays else {}
         return {"every": every, **ends}
 
-    def window(self, first: int, last: int) -> Filter:
+    def window(self, first: int, last: int) -> Window:
         """From one step up to another, which it leaves out."""
         values = self.values
-        return {"kind": "window", "off": False, "start": values[first], "end": values[last]}
+        return Window(start=values[first], end=values[last])
 
-    def steps_of(self, window: Filter) -> tuple[int, int]:
+    def steps_of(self, window: Window) -> tuple[int, int]:
         """Those that a window touches. It may have been set with another step."""
         start, end = (
-            self.bounds[at] if window[name] is None else self.graph.timeline.tick(window[name])
-            for name, at in (("start", 0), ("end", -1))
+            self.bounds[at] if bound is None else self.graph.timeline.tick(bound)
+            for bound, at in ((window.start, 0), (window.end, -1))
         )
         first = int(np.clip(np.searchsorted(self.bounds, start, "right") - 1, 0, self.length - 1))
         return first, int(np.clip(np.searchsorted(self.bounds, end), first + 1, self.length))
@@ -84,8 +87,8 @@ def axis_of(opened: OpenGraph) -> Axis:
     return Axis(graph, every, window_bounds(graph, every, strays=False))
 
 
-def window_of(document: Document) -> Filter | None:
-    return window_in_force(document.state.filters, document.steps)
+def window_of(document: Document) -> Window | None:
+    return window_in_force(document.state.filters, document.outcomes)
 
 
 class Activity(NamedTuple):
@@ -149,7 +152,7 @@ def state_of(document: Document) -> dict[str, Any] | None:
             "window": steps,
             "caption": None
             if is_on_steps or not window
-            else f"{time_text(window['start'])} until {time_text(window['end'])}",
+            else f"{time_text(window.start)} until {time_text(window.end)}",
             "arrivals": arrivals(opened, axis, steps[1]).tolist() if steps else [],
             "note": _left_out(axis.graph),
         }
@@ -172,7 +175,7 @@ def move_window(document: Document, steps: Sequence[Any] | None) -> bool:
         axis = axis_of(document.shown)
         first = whole_number("A window's first step", steps[0], 0, axis.length - 1)
         window = axis.window(first, whole_number("A window's end", steps[1], first + 1, axis.length))
-        kinds = [step["kind"] for step in document.state.filters]
+        kinds = [step.kind for step in document.state.filters]
         filters.insert(kinds.index("window") if "window" in kinds else len(filters), window)
     return document.filter(filters, "move the window", merges=True)
 
