@@ -177,6 +177,8 @@ class ReadReport:
     )
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # the first few, each with its line
     margin: int = 0  # empty columns to the left of the table in those rows
+    node_files: list[str] = field(default_factory=list)  # of the files that came together, those joined
+    skipped_files: list[str] = field(default_factory=list)  # and those with another network
     lists_nodes: bool = False  # whether it was refused as a table of nodes
     y_up: bool = False  # whether y grows upward in the file's positions
     project: "Project | None" = None  # what a .nodelens file holds besides its graph

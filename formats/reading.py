@@ -1,7 +1,7 @@
 """From files to a graph."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import reduce
@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms import column_names, limits
 from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of, merge_nodes
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
@@ -25,11 +25,11 @@ from nodelens.formats.project import Project
 from nodelens.formats.project_file import is_project, read_project
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
-from nodelens.formats.stacking import stacked, with_their_headers
+from nodelens.formats.stacking import options_for_stack, stacked, with_their_headers
 from nodelens.formats.tables.feature_table import parse_feature_table
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import join_frame, join_rows
-from nodelens.formats.unpacking import unpack
+from nodelens.formats.unpacking import is_paperwork, unpack
 from nodelens.formats.writing import node_file_name
 
 FilePath = str | os.PathLike[str]
@@ -47,8 +47,8 @@ _THESAURUS_HEADS = ("label", "name", "node", "term", "keyword", "from", "old", "
 _FOR_EVERY_PART = ("encoding", "decimal", "dayfirst", "yearfirst", "meanings", "key", "on", "unmatched")
 
 
-def _parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
-    parts = with_their_headers([part for file in files for part in unpack(file)])
+def parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
+    parts = with_their_headers([replace(part, file=file.name) for file in files for part in unpack(file)])
     for part in parts:
         part.options = ReadOptions(**{name: getattr(options, name) for name in _FOR_EVERY_PART})
         if part.rows is None and json_values.is_list_of_records(part.data):
@@ -130,6 +130,13 @@ def _of_one_format(parts: list[Source], options: ReadOptions) -> list[Source]:
     return next(iter(found.values()), [])
 
 
+def _record_files(with_edges: list[Source], others: list[Part], report: ReadReport) -> None:
+    used = {part.file for part in with_edges}
+    for source, evidence in others:
+        listed = report.skipped_files if evidence >= Evidence.NAMED_FOR_EDGES else report.node_files
+        listed += [part.file for part in source.members or [source] if part.file not in used]
+
+
 def _read_network(
     parts: list[Source], options: ReadOptions, report: ReadReport, has_node_tables: bool
 ) -> tuple[Graph, list[Part]]:
@@ -143,7 +150,9 @@ def _read_network(
         source, others = split_parts(stacked(parts, options), options, report)
         if source.members:
             report.record("sheet", source.name, column_names.distinct([part.name for part in parts], 0))
-    source.options, source.report = options, report
+    _record_files([*together, *source.members, source], others, report)
+    source.options = options_for_stack(source, options) if source.members else options
+    source.report = report
     format = format_of(source)
     graph = with_signs(format.read(source, *together[1:]), options)
     if format.is_table and not (graph.n or others or has_node_tables):
@@ -168,7 +177,7 @@ def read_files(
         report.project = read_project(network[0])
         graph, report.y_up = report.project.graph, report.project.y_up
     else:
-        graph, others = _read_network(_parts_of(network, options), options, report, bool(node_tables))
+        graph, others = _read_network(parts_of(network, options), options, report, bool(node_tables))
         graph, joined = reduce(_join_part, others, graph), [part.source for part in others]
     had_positions = looks.has_positions(graph.nodes)
     if graph.y_up is not None:
@@ -183,7 +192,7 @@ def read_files(
         if isinstance(table, pd.DataFrame):
             graph = join_frame(graph, table, options)
             continue
-        joined += (parts := _parts_of([table], options))
+        joined += (parts := parts_of([table], options))
         graph = _join_table(graph, parts[0]) if len(parts) == 1 else reduce(_join_part, weigh(parts), graph)
     for table_source in joined:
         report.take_from_table(table_source.report)
@@ -205,7 +214,7 @@ def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.Dat
     """A table with a row a point, and notes. Of several sheets or files, the largest unless one is chosen."""
     parts = [
         part
-        for part in _parts_of(files, options)
+        for part in parts_of(files, options)
         if part.rows is not None or format_of(part, as_a_table=True).is_table
     ]
     if not parts:
@@ -261,7 +270,7 @@ def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
 def read_thesaurus(file: Source) -> Entries:
     """A row a name, with the name that replaces it, as VOSviewer has it. The header is optional."""
     try:
-        rows = rows_of(_parts_of([file], ReadOptions())[0])
+        rows = rows_of(parts_of([file], ReadOptions())[0])
         listed = rows.head(len(rows))
         heads = [
             column_names.find(row[:1], _THESAURUS_HEADS) is not None and len(row) > 1 for row in listed[:5]
@@ -282,12 +291,34 @@ def read_options(thesaurus: Any = None, **options: Any) -> ReadOptions:
     return ReadOptions(thesaurus=thesaurus, **options)
 
 
+def file_paths(given: Iterable[FilePath]) -> list[Path]:
+    """Return the paths, with a folder's files in its place, in the order of their names."""
+    paths = []
+    for path in map(Path, given):
+        try:
+            inside = sorted(path.iterdir()) if path.is_dir() else None
+        except OSError as error:
+            raise InputError(f"Can't open {quote(path)}: {error.strerror}.") from error
+        if inside is None:
+            paths.append(path)
+            continue
+        files = [one for one in inside if one.is_file() and not is_paperwork(one.name)]
+        if not files:
+            raise InputError(f"The folder {quote(path)} holds no file of data.")
+        limits.check("files in the folder", len(files), limits.PARTS)
+        limits.check("bytes in the folder", sum(one.stat().st_size for one in files), limits.FILE_BYTES)
+        paths += files
+    if not paths:
+        raise InputError("There is no file to read.")
+    return paths
+
+
 def _several(given: Any) -> list[Any]:
     return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
 
 
 def read(
-    path: FilePath | Sequence[FilePath],
+    path: FilePath | Sequence[FilePath] | Graph,
     nodes: FilePath | pd.DataFrame | Sequence[FilePath | pd.DataFrame] | None = None,
     directed: bool | None = None,
     **options: Any,
@@ -299,8 +330,8 @@ def read(
 
     Parameters
     ----------
-    path : FilePath or Sequence[FilePath]
-        One file, or several that make one graph.
+    path : FilePath or Sequence[FilePath] or Graph
+        One file, several that make one graph, or their folder. A graph gets the node tables and options.
     nodes : FilePath or DataFrame or Sequence[FilePath or DataFrame], optional
         Tables to join to the nodes.
     directed : bool, optional
@@ -323,15 +354,14 @@ def read(
     """
     for name in options:
         one_of("An option's name", name, [option.name for option in fields(ReadOptions)])
-    paths = [Path(one) for one in _several(path)]
-    if not paths:
-        raise InputError("There is no file to read.")
-    files = [Source.load(one) for one in paths]
+    paths = [] if isinstance(path, Graph) else file_paths(_several(path))
+    files = path if isinstance(path, Graph) else [Source.load(one) for one in paths]
     tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
     graph = read_files(files, tables, read_options(directed=directed, **options), report := ReadReport())
     if report.project:
         return _flattened(report.project)
-    beside = paths[0].with_name(node_file_name(paths[0].name))
-    if len(files) + len(tables) == 1 and os.path.exists(beside):
+    if len(paths) != 1 or tables:
+        return graph
+    if os.path.exists(beside := paths[0].with_name(node_file_name(paths[0].name))):
         return graph.with_note(f"{quote(beside.name)} lies beside this file. Open both to join it.")
     return graph

@@ -49,6 +49,8 @@ class Source:
     container: str | None = None  # the name of the archive or the workbook that held it
     sheet: str | None = None  # its own name, where it is a workbook's only sheet and goes by the file's
     members: list["Source"] = field(default_factory=list)  # the files that were stacked into it
+    has_made_up_header: bool = False  # those files have none
+    file: str = ""  # the name of the file that was given, in which this was found
     declared_direction: bool | None = None  # whether its workbook says that it is directed
     notes: list[str] = field(default_factory=list)
     report: ReadReport = field(default_factory=ReadReport)

@@ -4,19 +4,23 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.formats.options import ReadOptions, ReadReport
+from nodelens.algorithms.tables import with_gaps_allowed
+from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.matrix_layout import is_matrix
-from nodelens.formats.tables.rows import Rows
+from nodelens.formats.tables.rows import Rows, has_repeats
+from nodelens.formats.tables.typed_rows import rows_from_frame
 
 _HEADER_FILE = re.compile(r"[\W_]*headers?[\W_]*", re.IGNORECASE)
 _FEWEST_IN_COMMON = 4
@@ -53,69 +57,174 @@ def _table_in(part: Source, options: ReadOptions, sample: bool) -> Table:
     return find_table(rows_of(trial, sample), trial)
 
 
-def _columns_of(part: Source, options: ReadOptions) -> tuple[str, ...] | None:
-    """Return the header of a table in a text. Sheets and matrices are more often networks of their own."""
+class Columns(NamedTuple):
+    """A table's columns, as far as they tell whether another has the same."""
+
+    names: tuple[str, ...]  # without letter case, spaces and punctuation
+    has_header: bool
+    could_be_a_log: bool  # its first column repeats, as that of a table of nodes doesn't
+
+
+def columns_of(part: Source, options: ReadOptions) -> Columns | None:
+    """Return None for what is no table, and for a matrix, which is a network of its own."""
     with suppress(InputError):  # it is raised again when the part is read
         trial = replace(part, notes=[], report=ReadReport())
-        if part.rows is not None or not format_of(trial).is_table or is_matrix(rows_of(trial, sample=True)):
+        if not format_of(trial).is_table or is_matrix(rows_of(trial, sample=True)):
             return None
-        header = _table_in(part, options, sample=True).header
-        return tuple(header) if header else None
+        table = _table_in(part, options, sample=True)
+        names = tuple(column_names.distinct([_plain(name) for name in table.names()], 0))
+        is_a_log = has_repeats(table.body.column(0)) and not table.body.comments
+        return Columns(names, bool(table.header), is_a_log and not column_names.NODE_FILE.search(part.name))
     return None
 
 
-def _stacked(parts: list[Source], options: ReadOptions) -> Source:
-    """Return one table, whose last column says which file each row is from."""
-    tables = [_table_in(part, options, sample=False) for part in parts]
-    header = list(dict.fromkeys(name for table in tables for name in table.names()))
-    kinds = [_KIND_IN_A_NAME.search(part.name) for part in parts]
-    origins = [kind[1] for kind in kinds if kind] if all(kinds) else [part.name for part in parts]
-    names = column_names.distinct([*header, "kind" if all(kinds) else "file"], 0)
-    titles = [name if name != "column 1" else "" for name in names]  # as pandas heads its row numbers
-    blocks = [pa.array(titles, pa.large_string())]
-    for part, table, origin in zip(parts, tables, origins, strict=True):
-        try:
-            table.check_widths()
-        except InputError as error:
-            raise error.detached(f"{part.name}: ") from error
+def _plain(name: str) -> str:
+    return column_names.plain(name) or name
+
+
+def _is_a_file(part: Source) -> bool:
+    """A workbook's sheets are more often networks of their own."""
+    return part.rows is None or bool(part.sheet or part.rows.typed) or not part.container
+
+
+def _lacks_a_header_only(one: Columns, other: Columns, names: list[str], options: ReadOptions) -> bool:
+    """Two columns may as well list each node's groups, so their files must also be named alike."""
+    if len(one.names) != len(other.names) or not (one.could_be_a_log and other.could_be_a_log):
+        return False
+    stems = {re.sub(r"\d+|(?<=[\W_x])a[a-z]\b", "", name) for name in names}
+    return len(one.names) > 2 or len(stems) == 1 or bool(options.source and options.target)
+
+
+def _have_same_columns(one: Columns, other: Columns, options: ReadOptions) -> bool:
+    """Tables may also differ in columns that the reading doesn't rest on."""
+    shared = set(one.names) & set(other.names)
+    if len(shared) == len(one.names) == len(other.names):
+        return True
+    if options.source and options.target:
+        return {_plain(str(options.source)), _plain(str(options.target))} <= shared
+    if options.link:
+        has_links = {_plain(name) for name in options.link} <= shared
+        return has_links and 2 * len(shared) > max(len(one.names), len(other.names))
+    short, long = sorted((one.names, other.names), key=len)
+    starts_alike = len(short) >= _FEWEST_IN_COMMON and long[: len(short)] == short
+    return starts_alike and bool(column_names.find_ends(list(short)))  # one kind of tie may have more
+
+
+def _groups(parts: list[Source], options: ReadOptions) -> list[list[Source]]:
+    groups: list[tuple[Columns | None, list[Source]]] = []
+    for part in parts:
+        own = columns_of(part, options) if _is_a_file(part) else None
+        for columns, members in groups:
+            if not own or not columns:
+                continue
+            if own.has_header and columns.has_header:
+                fits = _have_same_columns(own, columns, options)
+            else:  # a file that was cut up has its header in the first piece
+                names = [members[0].name, part.name]
+                fits = not own.has_header and _lacks_a_header_only(own, columns, names, options)
+            if fits:
+                members.append(part)
+                break
+        else:
+            groups.append((own, [part]))
+    return [members for _, members in groups]
+
+
+def _headers(tables: list[Table]) -> list[list[str]]:
+    """Return each table's names for its columns, spelled as the first table that has each spells it."""
+    spelled: dict[str, str] = {}
+    headers: list[list[str]] = []
+    for table in tables:
         own = table.names()
-        columns = [table.body.column(own.index(name) if name in own else len(own)) for name in header]
+        if headers and not table.header:
+            own = [*headers[0], *own[len(headers[0]) :]]
+        keys = column_names.distinct([_plain(name) for name in own], 0)
+        headers.append([spelled.setdefault(key, name) for key, name in zip(keys, own, strict=True)])
+    return headers
+
+
+def _typed_rows(tables: list[Table], headers: list[list[str]], origins: list[str], names: list[str]) -> Rows:
+    frames = [
+        with_gaps_allowed(pd.DataFrame(dict(zip(own, table.body.typed, strict=True)))).assign(
+            **{names[-1]: origin}
+        )
+        for table, own, origin in zip(tables, headers, origins, strict=True)
+    ]
+    return rows_from_frame(pd.concat(frames)[names].rename(columns={"column 1": ""}))
+
+
+def _text_rows(tables: list[Table], headers: list[list[str]], origins: list[str], names: list[str]) -> Rows:
+    titles = [name if name != "column 1" else "" for name in names]  # as pandas heads its row numbers
+    blocks = [pa.array(titles if tables[0].header else names, pa.large_string())]
+    for table, own, origin in zip(tables, headers, origins, strict=True):
+        columns = [table.body.column(own.index(name) if name in own else len(own)) for name in names[:-1]]
         by_column = pa.concat_arrays(
             [column.cast(pa.large_string()) for column in (*columns, pa.repeat(origin, len(table.body)))]
         )
         blocks.append(by_column.take(np.arange(len(by_column)).reshape(len(names), -1).T.ravel()))
     lines = np.concatenate([[1], *(table.body.lines for table in tables)])
-    count = len(lines)
-    cells = pa.concat_arrays(blocks).cast(pa.string())
-    rows = Rows(
-        cells, len(names) * np.arange(count), np.full(count, len(names)), lines, tables[0].body.separator
+    separators = [table.body.separator for table in tables]
+    return Rows(
+        pa.concat_arrays(blocks).cast(pa.string()),
+        len(names) * np.arange(len(lines)),
+        np.full(len(lines), len(names)),
+        lines,
+        ";" if ";" in separators else separators[0],  # with semicolons, 1.234 may be a thousand
     )
+
+
+def _stacked(parts: list[Source], options: ReadOptions) -> Source:
+    """Return one table, whose last column says which file each row is from."""
+    tables = [_table_in(part, options, sample=False) for part in parts]
+    for part, table in zip(parts, tables, strict=True):
+        try:
+            table.check_widths()
+        except InputError as error:
+            raise error.detached(f"{part.name}: ") from error
+    headers = _headers(tables)
+    kinds = [_KIND_IN_A_NAME.search(part.name) for part in parts]
+    origins = [kind[1] for kind in kinds if kind] if all(kinds) else [part.name for part in parts]
+    header = list(dict.fromkeys(name for own in headers for name in own))
+    names = column_names.distinct([*header, "kind" if all(kinds) else "file"], 0)
+    stack = _typed_rows if all(table.body.typed for table in tables) else _text_rows
     note = (
         f"Stacked {counted(len(parts), 'file')} with the same columns, such as {quote(parts[0].name)}. "
         f"The column '{names[-1]}' tells their rows apart."
     )
-    name = f"{parts[0].name} and {len(parts) - 1:,} more"
-    return replace(parts[0], name=name, data=b"", rows=rows, notes=[note], members=parts)
-
-
-def _shared_start(header: tuple[str, ...], others: list[tuple[str, ...] | None]) -> tuple[str, ...]:
-    """Tables of edges that start with the same columns are stacked, though one kind of tie has more."""
-    if len(header) < _FEWEST_IN_COMMON or not column_names.find_ends(list(header)):
-        return header
-    starts = [
-        other
-        for other in others
-        if other and other == header[: len(other)] and len(other) >= _FEWEST_IN_COMMON
-    ]
-    return min(starts, key=len)
+    return replace(
+        parts[0],
+        name=f"{parts[0].name} and {len(parts) - 1:,} more",
+        data=b"",
+        rows=stack(tables, headers, origins, names),
+        notes=[note],
+        members=parts,
+        has_made_up_header=not tables[0].header,
+    )
 
 
 def stacked(parts: list[Source], options: ReadOptions) -> list[Source]:
     """Return the parts, with one in the place of all that have the same columns."""
-    if len(parts) < 2 or options.sheet or options.header is not None:
+    if len(parts) < 2 or options.sheet:
         return parts
-    headers = [_columns_of(part, options) for part in parts]
-    groups: dict[object, list[Source]] = {}
-    for place, (part, header) in enumerate(zip(parts, headers, strict=True)):
-        groups.setdefault(_shared_start(header, headers) if header else place, []).append(part)
-    return [group[0] if len(group) == 1 else _stacked(group, options) for group in groups.values()]
+    return [group[0] if len(group) == 1 else _stacked(group, options) for group in _groups(parts, options)]
+
+
+def options_for_stack(stack: Source, options: ReadOptions) -> ReadOptions:
+    """Return the options for the stacked table, whose header is its first row whatever the files had.
+
+    A made-up header says nothing, so the columns get the roles that they have in the first file alone.
+    """
+    if not stack.has_made_up_header:
+        return options if options.header is None else replace(options, header=1)
+    first = replace(stack.members[0], options=options, notes=[], report=ReadReport())
+    format_of(first).read(first)
+    chosen = first.report.chosen
+    if chosen["format"] != "edgelist":
+        doubt = f"Each of {column_names.listed([one.name for one in stack.members])} holds a network."
+        raise AmbiguousInput(doubt, "sheet", "one of them")
+    roles: dict[str, Any] = {
+        role: chosen.get(role) for role in ("network", "source", "target", "weight", "time", "end", "kind")
+    }
+    if roles["network"] != "edges":
+        return replace(options, header=1)
+    return replace(options, header=1, **roles | {"kind": roles["kind"] or options.kind})

@@ -24,9 +24,15 @@ from nodelens.formats.tables import parquet, workbook
 _STREAMS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ\x00": lzma}
 _FAILURES = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _PAPERWORK = re.compile(
-    r"(^|/)(\.[^./]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|meta\.)[^/]*$|\.(md|pdf|html?|docx?|png|jpe?g)$",
+    r"(^|/)(\.[^./]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|meta\.)[^/]*$|\.(md|pdf|html?|docx?|png|jpe?g)$"
+    r"|(^|/)(_SUCCESS|Thumbs\.db|desktop\.ini)$",
     re.IGNORECASE,
 )
+
+
+def is_paperwork(path: str) -> bool:
+    """Return True for a file that lies beside data, and is none: a README, a picture, a hidden file."""
+    return bool(_PAPERWORK.search(path))
 
 
 class _Unpacker:
@@ -39,7 +45,7 @@ class _Unpacker:
 
     def _members(self, files: list[tuple[str, Any]], archive: Source, depth: int) -> Iterator[Source]:
         """``files`` has each member's path, and a function that reads it."""
-        wanted = [(path, read) for path, read in files if not _PAPERWORK.search(path)]
+        wanted = [(path, read) for path, read in files if not is_paperwork(path)]
         # Beside other data, a .bib file only says how to cite them.
         wanted = [(path, read) for path, read in wanted if not path.lower().endswith(".bib")] or wanted
         if not wanted:

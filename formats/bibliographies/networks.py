@@ -71,7 +71,7 @@ def _papers(source: Source, others: tuple[Source, ...]) -> pd.DataFrame:
         try:
             if not (export := export_of(part)):
                 raise InputError("This is no export of papers that nodelens knows.")
-            tables.append(export.read(part))
+            tables.append(export.read(part).assign(file=part.name) if others else export.read(part))
         except InputError as error:
             raise error.detached(f"In {quote(part.name)}: " if others else "") from error
         titles.append(export.title)
@@ -211,7 +211,9 @@ def read(source: Source, *others: Source) -> Graph:
     else:
         linked = link_nodes(found.nodes, found.of_papers, Words(network.member, "paper"), source)
         nodes = _with_totals(linked, papers, are_cited=name == "cocitation")
-        data = repeated_for(papers[["year", PAPER]].dropna(axis=1, how="all"), linked.links.groups)
+        data = repeated_for(
+            papers.filter(["year", PAPER, "file"]).dropna(axis=1, how="all"), linked.links.groups
+        )
     source.report.counts = "citations" if name == "coupling" and "citations" in nodes else "papers"
     title = (
         f"{source.title}{f' and {len(others)} more' if others and not source.container else ''} "

@@ -14,7 +14,7 @@ from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.drafts import discard
 from nodelens.formats.options import ReadOptions, ReadReport
-from nodelens.formats.reading import read_files
+from nodelens.formats.reading import file_paths, read_files
 from nodelens.formats.source import Source
 from nodelens.workspace.views.sketch import Sketch, sketch_of
 
@@ -39,7 +39,7 @@ class File:
 
 def files_at(paths: Path | str | Sequence[Path]) -> tuple[File, ...]:
     listed = [paths] if isinstance(paths, Path | str) else paths
-    return tuple(File(Path(path).name, Path(path)) for path in listed)
+    return tuple(File(path.name, path) for path in (file_paths(listed) if listed else ()))
 
 
 class Preview(NamedTuple):
