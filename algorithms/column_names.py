@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.errors import InputError, MissingColumn, quote
 
 _PLAIN_ENDS = [
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "trg"), ("src", "tgt"),
@@ -223,4 +223,5 @@ def choose(names: list[str], choice: str | int, what: str) -> int:
         return index
     if choice.isdecimal() and 1 <= int(choice) <= len(names):
         return int(choice) - 1
-    raise InputError(f"There is no {what} {quote(choice)}, only {listed(names)}.")
+    refusal = MissingColumn if what == "column" else InputError
+    raise refusal(f"There is no {what} {quote(choice)}, only {listed(names)}.")

@@ -21,6 +21,10 @@ class InputError(ValueError):
         return copy
 
 
+class MissingColumn(InputError):
+    """A column that was asked for isn't there."""
+
+
 def quote(value: object) -> str:
     """A user's value as it appears in a message: quoted, short and on one line."""
     text = " ".join(str(value).split())

@@ -16,7 +16,14 @@ import numpy as np
 import pandas as pd
 
 _UNKNOWN: Any = object()
-_MODULES = {"": "builtins", "alg": "nodelens.algorithms", "nl": "nodelens", "np": "numpy", "pd": "pandas"}
+_MODULES = {
+    "": "builtins",
+    "alg": "nodelens.algorithms",
+    "nl": "nodelens",
+    "nl.edits": "nodelens.edits",
+    "np": "numpy",
+    "pd": "pandas",
+}
 _OPERATORS = {
     "==": operator.eq,
     "<": operator.lt,

@@ -9,14 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.errors import InputError, MissingColumn, quote
 
 _Values = TypeVar("_Values", pd.Series, pd.DataFrame)
 
 
 def column_of(table: pd.DataFrame, name: Hashable, lack: str = "There is no") -> pd.Series:
     if name not in table:
-        raise InputError(f"{lack} column {quote(name)}.")
+        raise MissingColumn(f"{lack} column {quote(name)}.")
     return table[name]
 
 

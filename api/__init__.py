@@ -5,7 +5,7 @@
 45
 """
 
-from nodelens import algorithms
+from nodelens import algorithms, edits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.drawing import draw
@@ -13,6 +13,7 @@ from nodelens.formats.large.labelling import label_table
 from nodelens.formats.reading import read, read_table, read_work
 from nodelens.formats.writing import write
 from nodelens.reporting import report
+from nodelens.running import run
 from nodelens.showing import show
 from nodelens.viewing import view
 
@@ -21,11 +22,13 @@ __all__ = [
     "InputError",
     "algorithms",
     "draw",
+    "edits",
     "label_table",
     "read",
     "read_table",
     "read_work",
     "report",
+    "run",
     "show",
     "view",
     "write",

@@ -16,7 +16,7 @@ import typer
 from platformdirs import user_data_path
 
 import nodelens as nl
-from nodelens import prediction_commands, time_commands
+from nodelens import prediction_commands, run_command, time_commands
 from nodelens.algorithms import column_names, progress
 from nodelens.algorithms.columns import computed_columns
 from nodelens.algorithms.errors import counted
@@ -252,6 +252,7 @@ def draw(
     print(f"Wrote {out}")
 
 
+cli.command("run")(run_command.run_recipe)
 cli.command("time")(time_commands.over_time)
 cli.command("compare")(time_commands.compare)
 cli.command("links")(prediction_commands.links)

@@ -4,7 +4,6 @@ import io
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -16,14 +15,14 @@ from nodelens.components.controls import as_typed
 from nodelens.components.visitor import workspace
 from nodelens.formats.drafts import Content
 from nodelens.formats.listing import merged
-from nodelens.formats.project_file import SUFFIX, write_project
+from nodelens.formats.projects.file import SUFFIX, write_for_others
 from nodelens.formats.tables.saving import edge_table
 from nodelens.formats.tables.spreadsheet_text import to_csv
 from nodelens.pages.report import report_of
-from nodelens.workspace.documents import look_file
+from nodelens.workspace.documents import look_file, recipe_file
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import File
+from nodelens.workspace.documents.sharing import copy_to_share
 from nodelens.workspace.drawing.scene import Window
 from nodelens.workspace.jobs import Jobs, waited
 from nodelens.workspace.views import timeline
@@ -32,6 +31,7 @@ from nodelens.workspace.views.export import View, exported
 from nodelens.workspace.views.packets import unpack
 from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.shown_look import shown_look
+from nodelens.workspace.visitors.uploads import Upload
 
 if TYPE_CHECKING:
     from nodelens.workspace.drawing.paper import Picture
@@ -57,6 +57,14 @@ def download_table(key: str, name: str) -> Response:
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
 
 
+@routes.get("/graphs/<key>/sources/<int:place>")
+def download_source(key: str, place: int) -> Response:
+    files = workspace().get(key).recipe.files
+    file = files[place] if place < len(files) else flask.abort(404)
+    name = "".join(filter(str.isprintable, file.name))
+    return flask.send_file(io.BytesIO(file.load().data), "application/octet-stream", True, name)
+
+
 def _camera(asked: dict[str, str]) -> Window:
     def number(name: str, low: float, high: float) -> float:
         return real_number(name, as_typed(asked.get(name)), low, high)
@@ -77,7 +85,7 @@ def _picture_download(name: str, picture: "Picture") -> "_Download":
     return _Download(name, picture.content, missing_font_message(picture.unwritten))
 
 
-def _as_pdf(opened: OpenGraph, svg: File) -> "_Download":
+def _as_pdf(opened: OpenGraph, svg: Upload) -> "_Download":
     from nodelens.workspace.drawing.pdf import pdf_of  # Matplotlib is slow to import
 
     return _picture_download(f"{opened.file_stem}.pdf", pdf_of(svg.path))
@@ -103,16 +111,20 @@ def _as_gif(document: Document, opened: OpenGraph, asked: dict[str, str]) -> "_D
 def _disclosure(asked: dict[str, str]) -> Disclosure:
     """Each column to add is an argument of its own, "column 0" and so on, as a name may hold any text."""
     added = [key for name, key in asked.items() if name.startswith("column ")]
-    return Disclosure(tuple(added), counts_categories=asked.get("counts") != "false")
+    return Disclosure(tuple(added), asked.get("counts") != "false", "sources" in asked)
 
 
 def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tuple[str, Content]:
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         waited(opened.positions.placement().settled)
         waited(opened.columns.refresh)
-        return opened.file_stem + suffix, write_project(replace(document.project(), origin=""))
+        return opened.file_stem + suffix, write_for_others(copy_to_share(document, "sources" in asked))
     if suffix == ".html":
+        if "counts" in asked:  # the dialog's choices, which a replay makes again
+            document.set_settings(_disclosure(asked).as_settings())
         return opened.file_stem + suffix, report_of(document, _disclosure(asked))
+    if suffix == recipe_file.SUFFIX:
+        return opened.file_stem + suffix, recipe_file.write_recipe(document.project())
     if suffix == look_file.SUFFIX:
         return opened.file_stem + suffix, look_file.write_look(waited(lambda: shown_look(opened)))
     colours = palette(opened.look.palette, opened.look.ramp)

@@ -132,6 +132,11 @@ def draw_files(
     return _save(document_from(files, **options), out, look, settings, size, pixels, play)
 
 
+def save_picture(document: "Document", out: Path) -> Path:
+    """Save the document's picture as it stands, in the usual size."""
+    return _save(document, out, None, {}, (1000, None), int(document.state.look.pixels), (None, False))
+
+
 def _saved_look(path: str | os.PathLike[str]) -> dict[str, Any]:
     from nodelens.workspace.documents.look_file import read_look
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,15 +22,12 @@ if TYPE_CHECKING:
 
 def _keep_only(document: "Document", columns: Sequence[str]) -> None:
     """Remove the nodes' other columns. What a filter on one of them hides stays hidden."""
-    from nodelens.workspace.documents.open_graph import OpenGraph
-    from nodelens.workspace.documents.reading import Reading
-
     whole, filters = document.whole, document.state.filters
     if any(isinstance(step, OfNodeColumn) and step.column not in columns for step in filters):
         on_show = Selection(nodes=document.shown.graph.ids)
         document.filter([*(step for step in filters if isinstance(step, RecordFilter)), on_show], "filter")
     graph = whole.graph.with_nodes(whole.graph.nodes[list(columns)])
-    document.replace_graph(OpenGraph(graph, Reading(graph), replace(whole.read_report)), "choose columns")
+    document.start_from(graph, "choose columns")
 
 
 def _write(

@@ -18,18 +18,14 @@ import nodelens.assets
 from nodelens import pages, personal_links, routes
 from nodelens.access import Access, checked_url
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.examples import example
 from nodelens.components import visitor
 from nodelens.components.changes import show_failure
-from nodelens.formats.options import ReadReport
-from nodelens.formats.project import fingerprint
-from nodelens.formats.project_file import write_project
-from nodelens.formats.reading import read_options
+from nodelens.formats.projects.project import Project, fingerprint
+from nodelens.formats.reading import files_at, open_work, read_options
+from nodelens.formats.recipes.reading import Reading
 from nodelens.listening import listen, serve
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading, files_at
 from nodelens.workspace.visitors.heap import share_one_heap
 from nodelens.workspace.visitors.shares import Shares
 from nodelens.workspace.visitors.space import EXAMPLE
@@ -66,11 +62,11 @@ def _make_private(data_dir: Path) -> None:
             (data_dir / name).chmod(0o700)
 
 
-def _origin(graph: Graph, read_report: ReadReport) -> str:
+def _origin(work: Project, reading: Reading) -> str:
     """Two .nodelens files may hold one graph, and different work on it."""
-    if read_report.project:
-        return hashlib.sha256(write_project(read_report.project)).hexdigest()[:16]
-    return fingerprint(graph)
+    if work.has_more_than_a_graph:
+        return hashlib.sha256(reading.network_files[0].load().data).hexdigest()[:16]
+    return fingerprint(work.graph)
 
 
 @contextmanager
@@ -102,15 +98,14 @@ def create_app(
     """
     access = Access(checked_url(public_url) if public_url else "", (token or "").strip())
     data_dir = Path(data_dir) if data_dir else None
-    is_example, made_by = network is None, None
     if network is None:
-        network, made_by = example("les_miserables"), call(example, "les_miserables")
-    first = network if isinstance(network, Graph) else files_at(network)
-    reading, read_report = (
-        Reading(first, files_at(nodes or ()), read_options(network=read_as, **options), made_by),
-        ReadReport(),
+        reading = Reading.generated(example="les_miserables")
+    else:
+        reading = Reading(network if isinstance(network, Graph) else files_at(network))
+    reading = replace(
+        reading, node_tables=files_at(nodes or ()), options=read_options(network=read_as, **options)
     )
-    graph = reading.read(read_report)
+    work = open_work(reading)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18
     for suffix, kind in ((".mjs", "javascript"), (".js", "javascript"), (".css", "css")):
@@ -136,9 +131,9 @@ def create_app(
     if data_dir:
         _make_private(data_dir)
     app.server.extensions["nodelens.shares"] = Shares((data_dir or Path(uploads.name)) / "links")
-    origin = EXAMPLE if is_example or not data_dir else _origin(graph, read_report)
+    origin = EXAMPLE if network is None or not data_dir else _origin(work, reading)
     visitors = Visitors(
-        lambda: OpenGraph(graph, reading, replace(read_report)),
+        lambda: OpenGraph.of_work(work),
         Path(uploads.name),
         data_dir and data_dir / "work",
         origin,

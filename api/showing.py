@@ -26,9 +26,8 @@ def _in_a_notebook() -> bool:
 def _picture(graph: Graph, height: int, columns: Sequence[str]) -> str:
     from nodelens.components.standalone import standalone
     from nodelens.workspace.documents.open_graph import OpenGraph
-    from nodelens.workspace.documents.reading import Reading
 
-    page = escape(standalone(OpenGraph(graph, Reading(graph)), added=columns))
+    page = escape(standalone(OpenGraph(graph), added=columns))
     style = f"width: 100%; height: {height}px; border: 1px solid #dfe3e9"
     return f'<iframe title="Network" srcdoc="{page}" style="{style}"></iframe>'
 

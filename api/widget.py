@@ -19,10 +19,8 @@ from nodelens.algorithms.tables import by_id
 from nodelens.components.scene import look_of
 from nodelens.components.standalone import asset, standalone
 from nodelens.formats import drafts
-from nodelens.formats.options import ReadReport
 from nodelens.workspace.documents.naming import restyle_by_names, stored_values, values_by_id
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views.dressing import look_in_use
 from nodelens.workspace.visitors.space import Workspace
@@ -48,7 +46,7 @@ class View(anywidget.AnyWidget):
     def __init__(
         self, graph: Graph, positions: pd.DataFrame | None, height: int, look: dict[str, Any]
     ) -> None:
-        opened = OpenGraph(graph, Reading(graph), ReadReport(y_up=True))
+        opened = OpenGraph(graph)
         self._space = Workspace(opened, Path(tempfile.gettempdir()))
         self._document = self._space.current_document
         if positions is not None:
@@ -124,7 +122,11 @@ class View(anywidget.AnyWidget):
             look |= {"label": labels, "names": True}
         elif labels is not None:
             names = values_by_id(document, labels)
-            document.edit("name the nodes", lambda graph: graph.with_nodes(graph.nodes.assign(labels=names)))
+            whole = document.whole
+            waited(whole.positions.placement().settled)
+            document.start_from(
+                whole.graph.with_nodes(whole.graph.nodes.assign(labels=names)), "name the nodes"
+            )
             look |= {"label": "labels", "names": True}
         for role in ("colour", "size", "shape"):
             if not isinstance(look.get(role), str | None):

@@ -1,6 +1,5 @@
 """What the browser does to the work itself: changes from the canvas and the table, links, and lessons."""
 
-from functools import partial
 from typing import Any
 
 import flask
@@ -8,11 +7,22 @@ import numpy as np
 from flask import request
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
+from nodelens.algorithms.errors import InputError, one_of, real_number
 from nodelens.components.visitor import workspace
+from nodelens.formats.recipes.editing import free_id
+from nodelens.formats.recipes.steps import (
+    AddEdge,
+    AddNode,
+    RemoveEdge,
+    RemoveNodes,
+    RenameNode,
+    SetEdgeCell,
+    SetNodeCell,
+    Step,
+)
 from nodelens.pages import PAGES
 from nodelens.pages.explore import sheet
-from nodelens.workspace.documents import editing
+from nodelens.workspace.documents.acts import set_record_cell
 from nodelens.workspace.documents.look_file import read_look
 from nodelens.workspace.learning import lessons
 from nodelens.workspace.views.dressing import missing_columns
@@ -59,35 +69,36 @@ def use_saved_look(key: str) -> dict[str, Any]:
     return {"missing": missing_columns(document.shown)}
 
 
+def _step(kind: str, asked: dict[str, Any]) -> Step:
+    node, source, target, column, text = (
+        str(asked.get(name, "")) for name in ("node", "source", "target", "column", "text")
+    )
+    match kind:
+        case "remove-node":
+            return RemoveNodes((node,))
+        case "link":
+            return AddEdge(source, target)
+        case "unlink":
+            return RemoveEdge(source, target)
+        case "node-cell" if asked.get("column") is None:  # that is the id
+            return RenameNode(node, text.strip())
+        case "node-cell":
+            return SetNodeCell(node, column, text)
+    return SetEdgeCell(source, target, column, text)
+
+
 @routes.post("/graphs/<key>/edits/<kind>")
 def edit(key: str, kind: str) -> dict[str, Any]:
     document, asked = workspace().document(key), _asked()
-    ends = _texts(asked, "source", "target")
     match one_of("An edit", kind, _EDITS):
         case "add-node":
             x, y = (real_number(axis, asked.get(axis), -1e30, 1e30) for axis in "xy")
-            document.edit("add a node", editing.add_node, (x, y))
-        case "remove-node":
-            document.edit("remove a node", partial(editing.remove_nodes, nodes=[str(asked.get("node"))]))
-        case "link":
-            document.edit("add an edge", partial(editing.add_edge, **ends))
-        case "unlink":
-            document.edit("remove an edge", partial(editing.remove_edge, **ends))
-        case "node-cell":
-            column = None if asked.get("column") is None else str(asked["column"])
-            document.edit(
-                "change a cell",
-                partial(editing.set_node_cell, column=column, **_texts(asked, "node", "text")),
-            )
+            document.edit(AddNode(free_id(document.whole.graph)), at=(x, y))
         case "record-cell":
-            last = len(document.whole.graph.record_arrays.sources) - 1
-            record = whole_number("record", asked.get("record"), 0, last)
-            cell = _texts(asked, "column", "text")
-            document.edit("change a cell", partial(editing.set_record_cell, record=record, **cell))
+            seen_in = str(asked.get("graph", key))
+            set_record_cell(document, seen_in, asked.get("record"), **_texts(asked, "column", "text"))
         case _:
-            document.edit(
-                "change a cell", partial(editing.set_edge_cell, **ends, **_texts(asked, "column", "text"))
-            )
+            document.edit(_step(kind, asked))
     return {}
 
 
@@ -127,7 +138,7 @@ def _shares() -> Shares:
 
 @routes.post("/graphs/<key>/shares")
 def share(key: str) -> dict[str, Any]:
-    return {"token": _shares().make(workspace().document(key), _asked())}
+    return {"token": _shares().make(workspace().document(key), _asked(), "sources" in request.args)}
 
 
 @routes.post("/shares/<token>")

@@ -10,6 +10,7 @@ import { ask } from "./server.mjs";
 import { followLink, share } from "./teaching/links.mjs";
 import { chooseOwnLesson, lessonKeys, resumeLesson, startLesson } from "./teaching/lessons.mjs";
 import { presentingKeys, togglePresenting } from "./teaching/presenting.mjs";
+import { setUp } from "./teaching/views.mjs";
 import { typingArrived, watchTyping } from "./typing.mjs";
 
 const pageGraph = () => window.dash_component_api.getLayout("page-graph").props.data;
@@ -51,8 +52,9 @@ function saveChosenReport() {
   const propsOf = (/** @type {string} */ id) => window.dash_component_api.getLayout(id).props;
   const columns = Object.fromEntries(propsOf("report-columns").value.map((key, place) => [`column ${place}`, key]));
   const counts = propsOf("report-counts").checked;
+  const sources = propsOf("report-sources").checked ? { sources: "yes" } : {};
   window.dash_clientside.set_props("report-dialog", { opened: false });
-  return saveFromServer({ suffix: ".html", counts, ...columns });
+  return saveFromServer({ suffix: ".html", counts, ...columns, ...sources });
 }
 
 function useSavedLook() {
@@ -78,6 +80,10 @@ function useSavedLook() {
 
 const COMMANDS = {
   work: () => saveFromServer({ suffix: ".nodelens" }),
+  "work-with-sources": () => saveFromServer({ suffix: ".nodelens", sources: "yes" }),
+  recipe: () => saveFromServer({ suffix: ".recipe.json" }),
+  /** @param {HTMLElement} button */
+  compare: ({ dataset }) => setUp({ page: "Time", tabs: ["Compare"], set: JSON.parse(dataset.sets) }),
   report: () => saveFromServer({ suffix: ".html" }),
   "chosen-report": saveChosenReport,
   svg: () => viewer().savePicture("svg"),

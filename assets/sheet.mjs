@@ -87,12 +87,12 @@ function keepWhatIsTyped({ target }) {
 }
 
 /** One after the other, so that they arrive in order. @param {any} request AG Grid's */
-function sendEdit({ data: { ids, record }, colDef, newValue, oldValue }) {
+function sendEdit({ data: { ids, record, graph }, colDef, newValue, oldValue }) {
   const cell = { column: colDef.context.column, text: newValue ?? "" };
   if (cell.text === (oldValue ?? "")) return;
   /** @type {[string, object]} */
   let [kind, where] = ["node", { node: ids[0] }];
-  if (record !== undefined) [kind, where] = ["record", { record }];
+  if (record !== undefined) [kind, where] = ["record", { record, graph }];
   else if (ids.length > 1) [kind, where] = ["edge", { source: ids[0], target: ids[1] }];
   edits = edits.then(() => change(now.shape.key, `edits/${kind}-cell`, { ...where, ...cell }));
 }

@@ -18,7 +18,7 @@ function upload(file, place) {
     request.onload = request.onerror = () => {
       const {
         upload,
-        error = `${file.name} didn't arrive. The connection broke, the server's disk is full, or it is a folder. Nothing has changed.`,
+        error = `${file.name} didn't arrive. The connection broke, or the server's disk is full. Nothing has changed.`,
       } = request.response ?? {};
       upload ? resolve(upload) : reject(new Error(error));
     };
@@ -43,8 +43,7 @@ async function receive(files, kind) {
     name: files.length > 3 ? `${files.length} files` : files.map(({ name }) => name).join(", "),
     uploads: [],
   };
-  if (["node table", "more rows", "thesaurus"].includes(kind))
-    request.graph = window.dash_component_api.getLayout("graph").props.value;
+  request.graph = window.dash_component_api.getLayout("graph").props.value;
   try {
     checkLimits(files, place.dataset);
     for (const file of files) request.uploads.push(await upload(file, place));
@@ -52,6 +51,29 @@ async function receive(files, kind) {
     Object.assign(request, { kind: "refused", error: error.message });
   }
   setStore("to-open", { ...request, stamp: `${Date.now()}` });
+}
+
+/** A folder stands for the files in it. @param {DataTransfer} transfer @returns {Promise<File[]>} */
+async function droppedFiles(transfer) {
+  const files = [...transfer.files];
+  const entries = [...transfer.items].filter(({ kind }) => kind === "file").map((item) => item.webkitGetAsEntry());
+  const found = await Promise.all(
+    files.map((file, at) => (entries[at]?.isDirectory ? filesIn(/** @type {any} */ (entries[at])) : [file])),
+  );
+  return found.flat();
+}
+
+/** In the order of their names. @param {FileSystemDirectoryEntry} folder @returns {Promise<File[]>} */
+async function filesIn(folder) {
+  const reader = folder.createReader();
+  const listed = [];
+  // A reader gives its entries in batches, and then an empty one.
+  for (let batch; (batch = await new Promise((done, failed) => reader.readEntries(done, failed))).length; )
+    listed.push(...batch);
+  const paperwork = new RegExp(document.getElementById("uploading").dataset.paperwork, "i");
+  const entries = listed.filter((entry) => entry.isFile && !paperwork.test(entry.name));
+  entries.sort((one, other) => (one.name < other.name ? -1 : 1));
+  return Promise.all(entries.map((entry) => new Promise((done, failed) => entry.file(done, failed))));
 }
 
 export function listen() {
@@ -80,7 +102,7 @@ export function listen() {
     event.preventDefault();
     document.body.classList.toggle("dropping", event.type === "dragover");
     const kind = targetOf(event).closest("[data-pick]")?.dataset.pick ?? "file";
-    if (event.type === "drop") receive([...event.dataTransfer.files], kind);
+    if (event.type === "drop") droppedFiles(event.dataTransfer).then((files) => receive(files, kind));
   }
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, follow);
 }

@@ -13,10 +13,9 @@ from reporting import heading, row, timed
 import nodelens as nl
 from nodelens.components import scene
 from nodelens.components.table import block_of
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.views.sheets import sheet_of
 
 
@@ -25,7 +24,7 @@ def main() -> None:
     graph = nl.Graph(
         plain.nodes, plain.sources, plain.targets, pd.DataFrame({"weight": random.random(plain.m)})
     )
-    document, edges = Document(OpenGraph(graph, Reading(graph))), graph.edges
+    document, edges = Document(OpenGraph(graph)), graph.edges
     document.shown.positions.place(random.random((graph.n, 2)))
 
     def filtered(**step: Any) -> bytes:

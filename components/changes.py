@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import Input, dcc, html, set_props
 
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.components.scene import look_of
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
@@ -25,6 +25,10 @@ def _size(document: Document) -> Any:
 
 
 def _unseen(document: Document) -> Any:
+    if document.broken_steps:
+        verb = "applies" if document.broken_steps == 1 else "apply"
+        said = f"{counted(document.broken_steps, 'step')} no longer {verb}. "
+        return html.P([said, dcc.Link("See why", href=".")], className="notice", role="status")
     if not document.unseen:
         return None
     said = f"The edit is made, but the filters now hide {document.unseen}. "

@@ -13,9 +13,9 @@ from nodelens.components.controls import Controls
 from nodelens.components.job_card import job_card
 from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
-from nodelens.formats.project_file import SUFFIX
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.script_start import start_of
 from nodelens.workspace.jobs import Pending
 
 Handler = Callable[..., Any]
@@ -40,7 +40,7 @@ def or_feedback(draw: Callable[[], Any], failure: str = "") -> Any:
 
 
 def script_text(opened: OpenGraph, script: scripts.Script) -> str:
-    return script.text(None if opened.whole else opened.reading.expression(), opened.file_stem + SUFFIX)
+    return script.text(lambda wanted: start_of(opened, wanted))
 
 
 def _script(opened: OpenGraph, script: scripts.Script) -> html.Details:

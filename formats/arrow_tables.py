@@ -33,14 +33,18 @@ def _check_size(data: bytes, metadata: pq.FileMetaData) -> None:
     limits.check("bytes in the table", size, limits.PARQUET_BYTES)
 
 
-def read_parquet(data: bytes, most_columns: int, most_cells: int) -> pa.Table:
-    """Damage raises whatever Arrow makes of it."""
+def checked_parquet(data: bytes, most_columns: int, most_cells: int) -> pq.ParquetFile:
     file = pq.ParquetFile(pa.BufferReader(data))
     rows, columns = file.metadata.num_rows, file.metadata.num_columns
     limits.check("rows", rows, limits.EDGES)
     limits.check("columns", columns, most_columns)
     limits.check("cells (rows × columns)", rows * columns, most_cells)
     _check_size(data, file.metadata)
-    table = file.read()
+    return file
+
+
+def read_parquet(data: bytes, most_columns: int, most_cells: int) -> pa.Table:
+    """Damage raises whatever Arrow makes of it."""
+    table = checked_parquet(data, most_columns, most_cells).read()
     table.validate(full=True)
     return table

@@ -92,7 +92,7 @@ def _of_the_records(graph: Graph, name: str, meaning: Meaning, options: ReadOpti
 
 
 def treat_as(
-    graph: Graph, name: str, meaning: str, of_edges: bool, options: ReadOptions | None = None
+    graph: Graph, name: str, meaning: str, of_edges: bool = False, options: ReadOptions | None = None
 ) -> Graph:
     """Return the graph in which a column has this meaning. Raises InputError if its values don't allow it."""
     chosen = cast(Meaning, one_of("A meaning", meaning, MEANINGS))

@@ -1,16 +1,13 @@
 """The user's choices about how to read a file, and the reader's report of the choices that it made."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, NoReturn
 
 from nodelens.algorithms.cleaning.thesaurus import entries_of
 from nodelens.algorithms.column_names import plain
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.meanings.rules import MEANINGS
-
-if TYPE_CHECKING:
-    from nodelens.formats.project import Project
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
@@ -177,11 +174,11 @@ class ReadReport:
     )
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # the first few, each with its line
     margin: int = 0  # empty columns to the left of the table in those rows
+    file_column: str | None = None  # of stacked files, the column that tells their rows apart
     node_files: list[str] = field(default_factory=list)  # of the files that came together, those joined
     skipped_files: list[str] = field(default_factory=list)  # and those with another network
     lists_nodes: bool = False  # whether it was refused as a table of nodes
     y_up: bool = False  # whether y grows upward in the file's positions
-    project: "Project | None" = None  # what a .nodelens file holds besides its graph
 
     def record(self, option: str, chosen: Any, offered: Iterable[Any] | None = None) -> None:
         self.chosen[option] = chosen
@@ -202,3 +199,18 @@ class ReadReport:
             if option in other.chosen:
                 self.chosen.setdefault(option, other.chosen[option])
         self.questions += [question for question in other.questions if question not in self.questions]
+
+
+def options_as_dict(options: ReadOptions) -> dict[str, Any]:
+    """Return the options that are set."""
+    return {name: value for name, value in vars(options).items() if value is not None}
+
+
+def options_from(given: Any) -> ReadOptions:
+    """Return the options in a dict from a file, which may hold anything."""
+    declared = {option.name: option.type for option in fields(ReadOptions)}
+    for name, value in dict(given).items():
+        is_a_list = one_of("A reading option", name, declared) in ("link", "meanings", "thesaurus")
+        if not isinstance(value, list | tuple if is_a_list else declared[name] | int):
+            raise InputError(f"The option {name} can't be {quote(value)}.")
+    return ReadOptions(**given)

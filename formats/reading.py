@@ -1,84 +1,34 @@
-"""From files to a graph."""
+"""Opening files, for programs and for the dashboard."""
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import fields, replace
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from nodelens.algorithms import column_names, limits
-from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of, merge_nodes
+from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats import looks
-from nodelens.formats.cautions import Caution, cautions_first
-from nodelens.formats.documents import json_values
-from nodelens.formats.meanings import with_asked_meanings, with_signs
-from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport
-from nodelens.formats.parts import Evidence, Part, split_parts, weigh
-from nodelens.formats.project import Project
-from nodelens.formats.project_file import is_project, read_project
+from nodelens.formats.assembling import parts_of, read_files
+from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
+from nodelens.formats.projects.file import is_project, read_project
+from nodelens.formats.projects.project import Project
+from nodelens.formats.recipes.building import Builder, Recipe
+from nodelens.formats.recipes.files import SourceFile
+from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
-from nodelens.formats.stacking import options_for_stack, stacked, with_their_headers
 from nodelens.formats.tables.feature_table import parse_feature_table
 from nodelens.formats.tables.kinds import rows_of
-from nodelens.formats.tables.node_table import join_frame, join_rows
-from nodelens.formats.unpacking import is_paperwork, unpack
+from nodelens.formats.unpacking import is_paperwork
 from nodelens.formats.writing import node_file_name
 
 FilePath = str | os.PathLike[str]
-_ONLY_WHERE_THEY_APPLY = (
-    "network",
-    "link",
-    "by",
-    "counting",
-    "normalise",
-    "least",
-    "least_shared",
-    "threshold",
-)
 _THESAURUS_HEADS = ("label", "name", "node", "term", "keyword", "from", "old", "variant", "original")
-_FOR_EVERY_PART = ("encoding", "decimal", "dayfirst", "yearfirst", "meanings", "key", "on", "unmatched")
-
-
-def parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
-    parts = with_their_headers([replace(part, file=file.name) for file in files for part in unpack(file)])
-    for part in parts:
-        part.options = ReadOptions(**{name: getattr(options, name) for name in _FOR_EVERY_PART})
-        if part.rows is None and json_values.is_list_of_records(part.data):
-            part.rows = json_values.records_as_rows(part)
-    return parts
-
-
-def _join_table(graph: Graph, source: Source, must_fit: bool = False) -> Graph:
-    try:
-        if not (format := format_of(source, as_a_table=True)).is_table:
-            raise InputError(f"This is {format.title}, and not a table.")
-        return join_rows(graph, rows_of(source), source, must_fit)
-    except InputError as error:
-        raise error.detached(f"In the node table {quote(source.name)}: ") from error
-
-
-def _join_part(graph: Graph, part: Part) -> Graph:
-    """A workbook or an archive may also hold notes and other networks, which must not stop the reading."""
-    source, evidence = part
-    if evidence >= Evidence.NAMED_FOR_EDGES:
-        return graph.with_note(Caution(f"Skipped {quote(source.name)}, which holds another network."))
-    try:
-        return _join_table(graph, source, must_fit=bool(source.container) and evidence > Evidence.LISTS_IDS)
-    except InputError as error:
-        if source.members:  # they may each describe the same nodes
-            return reduce(_join_part, weigh(source.members), graph)
-        if evidence == Evidence.NAMED_FOR_NODES or not source.container:
-            raise
-        note = f"Skipped {quote(source.name)}, which is no table of these nodes. {error.__cause__}"
-        return graph.with_note(note)
 
 
 def _flattened(project: Project) -> Graph:
@@ -88,6 +38,28 @@ def _flattened(project: Project) -> Graph:
     return (
         graph.with_note("This is the whole graph, without the file's filters.") if project.filters else graph
     )
+
+
+def _changes_nodes(options: ReadOptions, node_tables: Sequence[object]) -> bool:
+    return bool(node_tables or options.project or options.thesaurus or options.meanings)
+
+
+def saved_work_in(reading: Reading) -> Project | None:
+    """Return the work in the reading's file, if that is a .nodelens file."""
+    files = reading.network_files
+    if len(files) != 1 or not is_project(files[0].start()):
+        return None
+    return read_project(files[0].load())
+
+
+def open_work(reading: Reading) -> Project:
+    """Return the work in a .nodelens file, or new work on any other sources."""
+    if work := saved_work_in(reading):
+        if not _changes_nodes(reading.options, reading.node_tables):
+            return work
+        reading = replace(reading, network=_flattened(work))
+    built = Builder().read(Recipe(reading))
+    return Project(recipe=built.recipe, graph=built.graph)
 
 
 def read_work(path: FilePath) -> Project:
@@ -112,102 +84,6 @@ def read_work(path: FilePath) -> Project:
     34
     """
     return read_project(Source.load(Path(path)))
-
-
-def _of_one_format(parts: list[Source], options: ReadOptions) -> list[Source]:
-    """Those that are read together, as the exports of a bibliography are."""
-    found: dict[str, list[Source]] = {}
-    for part in parts if len(parts) > 1 and not options.sheet else ():
-        with suppress(InputError):  # it is raised again when the part is read
-            if (
-                format := format_of(replace(part, options=options, notes=[], report=ReadReport()))
-            ).in_several_files:
-                found.setdefault(format.title, []).append(part)
-    papers = found.get("Bibliography", [])
-    rest = [part for part in parts if papers and not any(part is one for one in papers)]
-    if any(part.evidence == Evidence.SAYS_SO for part in weigh(rest)):
-        return []  # beside a table of edges, a table of papers describes the nodes
-    return next(iter(found.values()), [])
-
-
-def _record_files(with_edges: list[Source], others: list[Part], report: ReadReport) -> None:
-    used = {part.file for part in with_edges}
-    for source, evidence in others:
-        listed = report.skipped_files if evidence >= Evidence.NAMED_FOR_EDGES else report.node_files
-        listed += [part.file for part in source.members or [source] if part.file not in used]
-
-
-def _read_network(
-    parts: list[Source], options: ReadOptions, report: ReadReport, has_node_tables: bool
-) -> tuple[Graph, list[Part]]:
-    """The graph, and the parts that are left to be joined to it."""
-    if together := _of_one_format(parts, options):
-        source, others = (
-            together[0],
-            weigh([part for part in parts if not any(part is one for one in together)]),
-        )
-    else:
-        source, others = split_parts(stacked(parts, options), options, report)
-        if source.members:
-            report.record("sheet", source.name, column_names.distinct([part.name for part in parts], 0))
-    _record_files([*together, *source.members, source], others, report)
-    source.options = options_for_stack(source, options) if source.members else options
-    source.report = report
-    format = format_of(source)
-    graph = with_signs(format.read(source, *together[1:]), options)
-    if format.is_table and not (graph.n or others or has_node_tables):
-        raise InputError("The table has a header, but no rows.")
-    for name in _ONLY_WHERE_THEY_APPLY:
-        if getattr(options, name) is not None and name not in report.chosen:
-            raise AmbiguousInput(f"The option {name} doesn't apply to this network.", name, "None")
-    return graph, others
-
-
-def read_files(
-    network: Sequence[Source] | Graph,
-    node_tables: Sequence[Source | pd.DataFrame],
-    options: ReadOptions,
-    report: ReadReport,
-) -> Graph:
-    """The network with its node tables joined, and projected if the options ask for that."""
-    joined: list[Source] = []
-    if isinstance(network, Graph):
-        graph = network
-    elif len(network) == 1 and is_project(network[0]):
-        report.project = read_project(network[0])
-        graph, report.y_up = report.project.graph, report.project.y_up
-    else:
-        graph, others = _read_network(parts_of(network, options), options, report, bool(node_tables))
-        graph, joined = reduce(_join_part, others, graph), [part.source for part in others]
-    had_positions = looks.has_positions(graph.nodes)
-    if graph.y_up is not None:
-        report.y_up = graph.y_up
-    if report.project and (
-        node_tables or options.project or options.thesaurus or options.meanings
-    ):  # its nodes are about to change
-        graph, report.project = _flattened(report.project), None
-    if options.thesaurus and not report.counts:  # where nodes are counted, it was applied before that
-        graph = merge_nodes(graph, options.thesaurus)
-    for table in node_tables:
-        if isinstance(table, pd.DataFrame):
-            graph = join_frame(graph, table, options)
-            continue
-        joined += (parts := parts_of([table], options))
-        graph = _join_table(graph, parts[0]) if len(parts) == 1 else reduce(_join_part, weigh(parts), graph)
-    for table_source in joined:
-        report.take_from_table(table_source.report)
-    if options.meanings:
-        graph = with_asked_meanings(graph, options)
-    if (found := sides(graph)) is not None:
-        report.record("project", None, found.dropna().unique())
-    if options.project:
-        graph = project(graph, options.project)
-    graph = graph.with_notes(cautions_first(graph.notes))
-    if not looks.has_positions(graph.nodes):
-        return graph
-    if not had_positions:  # they come from a table, where y grows upward as in a chart
-        report.y_up = True
-    return graph.with_y_up(report.y_up)
 
 
 def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
@@ -313,6 +189,11 @@ def file_paths(given: Iterable[FilePath]) -> list[Path]:
     return paths
 
 
+def files_at(paths: FilePath | Sequence[FilePath], may_be_empty: bool = True) -> tuple[SourceFile, ...]:
+    listed = _several(paths)
+    return () if may_be_empty and not listed else tuple(map(SourceFile.at, file_paths(listed)))
+
+
 def _several(given: Any) -> list[Any]:
     return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
 
@@ -357,9 +238,12 @@ def read(
     paths = [] if isinstance(path, Graph) else file_paths(_several(path))
     files = path if isinstance(path, Graph) else [Source.load(one) for one in paths]
     tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
-    graph = read_files(files, tables, read_options(directed=directed, **options), report := ReadReport())
-    if report.project:
-        return _flattened(report.project)
+    chosen = read_options(directed=directed, **options)
+    if not isinstance(files, Graph) and len(files) == 1 and is_project(files[0]):
+        files = _flattened(read_project(files[0]))
+        if not _changes_nodes(chosen, tables):
+            return files
+    graph = read_files(files, tables, chosen, ReadReport(y_up=isinstance(files, Graph)))
     if len(paths) != 1 or tables:
         return graph
     if os.path.exists(beside := paths[0].with_name(node_file_name(paths[0].name))):

@@ -51,6 +51,7 @@ class Source:
     members: list["Source"] = field(default_factory=list)  # the files that were stacked into it
     has_made_up_header: bool = False  # those files have none
     file: str = ""  # the name of the file that was given, in which this was found
+    is_newer: bool = False  # as a node table, its values replace those that the nodes have
     declared_direction: bool | None = None  # whether its workbook says that it is directed
     notes: list[str] = field(default_factory=list)
     report: ReadReport = field(default_factory=ReadReport)

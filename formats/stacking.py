@@ -202,6 +202,11 @@ def _stacked(parts: list[Source], options: ReadOptions) -> Source:
     )
 
 
+def are_pieces(parts: list[Source], options: ReadOptions) -> bool:
+    """Return True if all the parts would be stacked into one table."""
+    return not options.sheet and len(_groups(parts, options)) == 1
+
+
 def stacked(parts: list[Source], options: ReadOptions) -> list[Source]:
     """Return the parts, with one in the place of all that have the same columns."""
     if len(parts) < 2 or options.sheet:
@@ -227,4 +232,5 @@ def options_for_stack(stack: Source, options: ReadOptions) -> ReadOptions:
     }
     if roles["network"] != "edges":
         return replace(options, header=1)
-    return replace(options, header=1, **roles | {"kind": roles["kind"] or options.kind})
+    roles["kind"] = roles["kind"] or options.kind  # or else the files may be the kinds
+    return replace(options, header=1, **roles)

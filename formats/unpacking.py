@@ -23,7 +23,7 @@ from nodelens.formats.tables import parquet, workbook
 
 _STREAMS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ\x00": lzma}
 _FAILURES = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
-_PAPERWORK = re.compile(
+PAPERWORK = re.compile(
     r"(^|/)(\.[^./]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|meta\.)[^/]*$|\.(md|pdf|html?|docx?|png|jpe?g)$"
     r"|(^|/)(_SUCCESS|Thumbs\.db|desktop\.ini)$",
     re.IGNORECASE,
@@ -32,7 +32,7 @@ _PAPERWORK = re.compile(
 
 def is_paperwork(path: str) -> bool:
     """Return True for a file that lies beside data, and is none: a README, a picture, a hidden file."""
-    return bool(_PAPERWORK.search(path))
+    return bool(PAPERWORK.search(path))
 
 
 class _Unpacker:

@@ -21,8 +21,8 @@ from nodelens.formats.documents import gexf_writer, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.listing import merged, not_kept
 from nodelens.formats.overwriting import are_written_together
-from nodelens.formats.project import Project
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
+from nodelens.formats.projects.project import Project
 from nodelens.formats.tables import parquet, saving, workbook
 
 Write = Callable[[Graph, BinaryIO], object]
@@ -55,7 +55,7 @@ WRITERS = {
     ".csv": Writer("CSV", saving.edges_as_text(","), saving.nodes_as_text(","), y_up=True),
     ".tsv": Writer("TSV", saving.edges_as_text("\t"), saving.nodes_as_text("\t"), y_up=True),
     ".parquet": Writer("Parquet", parquet.write_edges, parquet.write_nodes, y_up=True),
-    ".nodelens": Writer("nodelens", lambda graph, file: file.write(write_project(Project(graph)))),
+    ".nodelens": Writer("nodelens", lambda graph, file: file.write(write_project(Project.of_graph(graph)))),
 }
 
 

@@ -2,12 +2,11 @@
 
 import io
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
-from dash import ALL, Input, State, ctx, dcc, html
+from dash import ALL, Input, State, ctx, html
 
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
@@ -23,14 +22,17 @@ from nodelens.components.tabs import tabs
 from nodelens.components.text import download, formula, hint, icon, listed_notes, picker, reading, row
 from nodelens.components.visitor import workspace
 from nodelens.formats.listing import not_kept
+from nodelens.formats.recipes.files import PASTED
+from nodelens.formats.recipes.steps import SetDirection, WeighByCount
 from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
+from nodelens.pages import recipe_panel
 from nodelens.pages.opening import ask_to_open, ask_to_preview
-from nodelens.workspace.documents import editing, scripts
+from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import PASTED
 
 page = Page("/", "Data", "")
+page.parts.append(recipe_panel.part)
 
 
 def _from_file() -> list[Any]:
@@ -86,8 +88,8 @@ def _from_example() -> list[Any]:
 
 
 def _projections(opened: OpenGraph) -> html.Div | None:
-    sides = opened.read_report.offered.get("project")
-    if not sides or opened.reading.options.project:
+    sides = opened.recipe.reading.schema.sides
+    if not sides or opened.recipe.reading.options.project or not opened.recipe.has_its_first_nodes:
         return None
     buttons = [html.Button(side, id={"project": place}, className="tool") for place, side in enumerate(sides)]
     why = "Opens the nodes of one side, linked where they share neighbours."
@@ -124,18 +126,17 @@ def _how_it_was_read(opened: OpenGraph) -> html.Section:
     graph, choices = opened.graph, options({"undirected": "Undirected", "directed": "Directed"})
     value = "directed" if graph.directed else "undirected"
     direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
-    direction.disabled = bool(opened.reading.options.project or opened.read_report.counts)
-    adjust = html.Button("Adjust…", id="adjust", className="tool") if opened.reading.of_files else None
-    tools = [direction, adjust, picker("node table", "tool", icon("upload"), "Node table")]
+    read = opened.recipe.reading
+    direction.disabled = bool(read.options.project or read.schema.counts)
+    tools = [direction, html.Button("Adjust…", id="adjust", className="tool") if read.network_files else None]
     title: list[Any] = [html.H2(graph.name)]
     notes = graph.notes + opened.file_look.notes()
-    if kind := FORMATS.get(opened.read_report.chosen.get("format") or ""):
+    if kind := FORMATS.get(read.schema.format):
         title.append(html.Span(kind.title, className="hint"))
     if graph.self_loops:
         loops = counted(graph.self_loops, "self-loop")
         notes.append(f"{loops}: kept in the edge table, but no measure uses them.")
-    cleaning = hint(dcc.Link("Clean", href="clean"), " merges names that mean the same, and adds more rows.")
-    parts = [row(*title), _about_records(graph), listed_notes(notes, id="notes"), row(*tools), cleaning]
+    parts = [row(*title), _about_records(graph), listed_notes(notes, id="notes"), row(*tools)]
     return html.Section([*parts, _offer_of_counts(graph), _projections(opened)], className="card")
 
 
@@ -179,8 +180,10 @@ def layout(opened: OpenGraph) -> list[Any]:
         "examples": ("Examples", _from_example()),
     }
     return [
+        recipe_panel.what_changed(workspace().document(opened.key)),
         tabs("source", sources, "source"),
         _how_it_was_read(opened.whole or opened),
+        recipe_panel.card(opened.whole or opened),
         _saving(opened),
         slot("data-nodes"),
     ]
@@ -189,7 +192,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 @page.panel("data-nodes")
 def nodes(opened: OpenGraph) -> list[Any]:
     opened.columns.refresh()
-    if opened.reading.made_by:
+    if opened.recipe.reading.made_by or opened.recipe.files:
         scripts.show("edges", opened.variable.attribute("edges"))
     frame = opened.columns.table().reset_index(allow_duplicates=True)
     edges = download("Edges", f"api/graphs/{opened.key}/tables/edges.csv", "the edge table")
@@ -236,28 +239,29 @@ def change_direction(direction: str, key: str) -> None:
     opened = workspace().shown(key)
     if not opened or opened.graph.directed == (directed := direction == "directed"):
         return
-    if isinstance((opened.whole or opened).reading.network, Graph):  # reading it again would lose any edits
-        turn = partial(editing.with_direction, directed=directed)
-        change(key, lambda document: document.edit(f"make it {direction}", turn))
-    else:
+    recipe = opened.recipe
+    is_set_by_a_step = any(isinstance(step, SetDirection) and not step.off for step in recipe.steps)
+    if recipe.reading.network_files and recipe.has_its_first_nodes and not is_set_by_a_step:
         ask_to_open("again", opened.graph.name, graph=key, options={"directed": directed})
+    else:
+        change(key, lambda document: document.edit(SetDirection(directed)))
 
 
 @page.callback(Input("adjust", "n_clicks"), PAGE_GRAPH)
 def adjust(clicks: int | None, key: str) -> None:
     if clicks and workspace().shown(key):
-        ask_to_preview({"kind": "again", "name": workspace().document(key).whole.reading.name, "graph": key})
+        ask_to_preview({"kind": "again", "name": workspace().document(key).whole.graph.name, "graph": key})
 
 
 @page.callback(Input({"project": ALL}, "n_clicks"), PAGE_GRAPH)
 def project(clicks: list[int | None], key: str) -> None:
     opened = workspace().shown(key)
     if opened and any(clicks):
-        side = opened.read_report.offered["project"][ctx.triggered_id["project"]]
-        ask_to_open("beside", f"the projection onto {side}", graph=key, options={"project": side})
+        side = opened.recipe.reading.schema.sides[ctx.triggered_id["project"]]
+        ask_to_open("beside", f"the projection onto {side}", graph=key, side=side)
 
 
 @page.callback(Input("weigh-by-count", "n_clicks"), PAGE_GRAPH)
 def weigh_by_count(clicks: int | None, key: str) -> None:
     if clicks:
-        change(key, lambda document: document.edit("use the counts as weights", editing.weigh_by_count))
+        change(key, lambda document: document.edit(WeighByCount()))

@@ -5,7 +5,7 @@ A menu that is left empty shows what the reader chose. Its values are JSON, so t
 
 import json
 import zoneinfo
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -24,8 +24,10 @@ from nodelens.components.visitor import workspace
 from nodelens.formats.linking.lists import LIST_SEPARATORS
 from nodelens.formats.options import NETWORKS, SEPARATORS, TEXT_OPTIONS, Question, ReadOptions, ReadReport
 from nodelens.formats.registry import FORMATS
-from nodelens.pages.opening import Request, ask_to_open, reading_for
-from nodelens.workspace.documents.reading import Preview
+from nodelens.pages.opening import ask_to_open
+from nodelens.pages.requests import Request
+from nodelens.pages.trials import Preview, Trial, trial_for
+from nodelens.workspace.jobs import waited
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -216,29 +218,42 @@ def _options(listed: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
+def _trial(request: Request) -> Trial:
+    space = workspace()
+    return space.jobs.result("trial", request["stamp"], "Reading", lambda: trial_for(space, request))
+
+
 def _show(request: Request) -> tuple[bool, str, Any]:
     try:
-        reading = reading_for(workspace(), request)[0]
+        trial = waited(lambda: _trial(request))
     except InputError as error:
         return True, request["name"], problem(str(error))
     menus = {
-        one.name: _menu(one, getattr(reading.options, one.name))
+        one.name: _menu(one, getattr(trial.options, one.name))
         for one in fields(ReadOptions)
         if one.name not in ("thesaurus", "meanings")
     }
+    first: Any = "filled"
+    second: Any = "default"
     buttons = [
         dmc.Button(
-            "Join it to the open graph", id="import-join", variant="default", size="xs", display="none"
+            "Join it to the open graph",
+            id="import-join",
+            variant=first if trial.offers_to_join else second,
+            size="xs",
+            display=None if trial.offers_to_join else "none",
         ),
         dmc.Button("Cancel", id="import-cancel", variant="default", size="xs"),
-        dmc.Button("Open", id="import-open", size="xs", disabled=True),
+        dmc.Button(
+            trial.action,
+            id="import-open",
+            variant=second if trial.offers_to_join else first,
+            size="xs",
+            disabled=True,
+        ),
     ]
-    is_edited = (
-        request["kind"] == "again" and workspace().document(request["graph"]).whole.reading.before_edits
-    )
-    undone = "This reads the file again, without the edits that you have made since. Undo brings them back."
     parts = [
-        html.P(undone, className="notice") if is_edited else None,
+        html.P(trial.notice, className="notice") if trial.notice else None,
         html.Div(id="import-networks", className="import-networks", role="group", **labelled("What to link")),
         html.Div(
             [html.Div(id="first-rows", className="first-rows", tabIndex="0"), html.Div(id="import-picture")],
@@ -257,17 +272,17 @@ def _show(request: Request) -> tuple[bool, str, Any]:
         slot("preview"),
         html.Footer([html.Span(id="import-size", role="status"), *buttons]),
     ]
-    return True, f"How to read {reading.name}", html.Div(parts, className="stack", key=request["stamp"])
+    return True, trial.title, html.Div(parts, className="stack", key=request["stamp"])
 
 
 def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool]:
     options, ready = _options(ctx.inputs_list[0]), []
 
     def draw() -> Any:
-        space = workspace()
-        reading = reading_for(space, request | {"options": options})[0]
-        preview = space.jobs.result(
-            "preview", (request["stamp"], reading.options), "Reading", reading.preview
+        trial = _trial(request)
+        chosen = replace(trial.options, **options)
+        preview = workspace().jobs.result(
+            "preview", (request["stamp"], chosen), "Reading", lambda: trial.preview(chosen)
         )
         for option, own in options.items():
             set_props({"import-option": option}, _menu_state(option, own, preview))
@@ -282,7 +297,7 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
         is_built = preview.read_report.chosen.get("network") not in (None, "edges", "matrix")
         if preview.error or not is_built or any(options[name] is not None for name in _OF_THE_TEXT):
             set_props("import-text-options", {"open": True})
-        joinable = request["kind"] == "file" and preview.read_report.lists_nodes
+        joinable = trial.offers_to_join or (request["kind"] == "file" and preview.read_report.lists_nodes)
         set_props("import-join", {"display": None if joinable else "none"})
         set_props("import-size", {"children": "" if preview.error else preview.size})
         ready.append(not preview.error)
@@ -297,8 +312,9 @@ def _finish(_open: int, _join: int, _cancel: int, _values: list[Any], request: R
     if ctx.triggered_id == "import-open":
         ask_to_open(**{**request, "options": _options(ctx.states_list[0])})
     elif ctx.triggered_id == "import-join":
-        ask_to_open("node table", request["name"], uploads=request["uploads"])
-    workspace().jobs.clear("preview")
+        ask_to_open("node table", request["name"], uploads=request["uploads"], graph=request.get("graph"))
+    for slot_name in ("preview", "trial"):
+        workspace().jobs.clear(slot_name)
     return False
 
 

@@ -1,7 +1,9 @@
 """The report: the network, and the main pages' own results, in one HTML file that works offline."""
 
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from functools import partial
+from html import escape
 from typing import Any
 
 from dash import html
@@ -50,6 +52,7 @@ from nodelens.pages.temporal import compare, groups, growth, news, ranks, rhythm
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import first_columns
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.history import filters_in_force
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views.disclosure import Disclosure, for_analyses, harmless_notes
@@ -80,6 +83,7 @@ _PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "pagerank": (ranking.as_saved, ()),
     "link_predictor": (predictions.as_saved, ()),
 }
+_DATA = "data:application/octet-stream;base64,"
 _TITLES = {
     "core": "Cores",
     "pagerank": "Centrality",
@@ -189,11 +193,9 @@ def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str
 
 def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
     graph, whole = document.shown.graph, document.whole.graph
-    steps = zip(document.state.filters, document.outcomes, strict=True)
     filters = [
         _filter_in_words(one, document.whole, analysed)
-        for one, step in steps
-        if not one.off and not step.problem
+        for one in filters_in_force(document.state.filters, document.outcomes)
     ]
     filtered = (
         f"All figures are for the filtered graph. The whole one has {whole.size_in_words()}. The filters:"
@@ -207,6 +209,21 @@ def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
     ]
 
 
+def _sources(document: Document, disclosure: Disclosure) -> str:
+    """Return HTML that holds the source files if the user asked for that, and else says that it doesn't."""
+    files = [file for file in document.state.recipe.files if file.is_present]
+    if not files:
+        return ""
+    if not disclosure.with_sources:
+        return '<p class="hint">The files that the graph was read from are not in this report.</p>'
+    links = [
+        f'<a download="{escape(file.name)}" href="{_DATA}{b64encode(file.load().data).decode()}">'
+        f"{escape(file.name)}</a>"
+        for file in files
+    ]
+    return f"<p>This report holds its source files, with all their rows and columns: {', '.join(links)}.</p>"
+
+
 def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | None = None) -> bytes:
     """A panel has the settings that the user has left it with. ``only`` names some of the sections."""
     names = section_names()
@@ -215,7 +232,7 @@ def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | 
         shown = document.shown
         # On a copy, the panels' previews and tables don't replace those on show.
         scratch = for_analyses(shown, disclosure)
-        introduction = _introduction(document, scratch)
+        introduction = as_html(scratch, _introduction(document, scratch)) + _sources(document, disclosure)
     reported = sorted(
         (one for one in measures().values() if _is_reported(one, scratch.graph)),
         key=lambda one: one.in_report or 0,
@@ -248,6 +265,4 @@ def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | 
         ),
     )
     after = f'<div class="sections">{"".join(sections)}</div>{credit}<script>{get_plotlyjs()}</script>'
-    return standalone(shown, as_html(scratch, introduction), after, added=disclosure.added).encode(
-        errors="replace"
-    )
+    return standalone(shown, introduction, after, added=disclosure.added).encode(errors="replace")

@@ -23,9 +23,18 @@ def _opened(_clicks: int, key: str) -> tuple[bool, html.Div]:
     opened = workspace().document(key).shown
     withheld = disclosure.withheld_columns(opened)
     categories = [name for name in disclosure.counted_categories(opened) if name in withheld]
+    last = disclosure.Disclosure.last_chosen(opened)
     boxes = [dmc.Checkbox(label=title, value=key) for key, title in list(withheld.items())[:_MOST_OFFERED]]
     counting = dmc.Checkbox(
-        id="report-counts", label=f"Let the analyses count the nodes by {listed(categories)}", checked=True
+        id="report-counts",
+        label=f"Let the analyses count the nodes by {listed(categories)}",
+        checked=last.counts_categories,
+    )
+    sources = dmc.Checkbox(
+        id="report-sources",
+        label="Attach the source files",
+        description="They hold every row and column, also those that you removed or filtered out.",
+        checked=False,
     )
     parts: list[Any] = [
         reading(
@@ -38,9 +47,12 @@ def _opened(_clicks: int, key: str) -> tuple[bool, html.Div]:
             else "This graph has no other column."
         ),
         dmc.CheckboxGroup(
-            dmc.SimpleGrid(boxes, cols=2, spacing="xs", verticalSpacing="xs"), id="report-columns", value=[]
+            dmc.SimpleGrid(boxes, cols=2, spacing="xs", verticalSpacing="xs"),
+            id="report-columns",
+            value=list(last.added),
         ),
         html.Div([dmc.Divider(mb="sm"), counting], hidden=not categories),
+        html.Div(sources, hidden=not any(file.is_present for file in opened.recipe.files)),
         html.Div(html.Button("Save the report", className="tool", **marked(does="chosen-report"))),
     ]
     return True, html.Div(parts, className="stack")

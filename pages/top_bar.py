@@ -11,12 +11,14 @@ from nodelens.components.text import icon
 from nodelens.pages import personal_link, report_columns
 
 _EXPORTS = {  # assets/commands.mjs acts on these
-    "work": ("All the work", "a .nodelens file, with columns, filters and look"),
+    "work": ("All the work", "a .nodelens file, without its sources or what you removed"),
+    "work-with-sources": ("All the work, with its sources", "your files too, with every row and column"),
+    "recipe": ("The recipe alone", "as text, to use on other data"),
     "report": ("A report", "one HTML file, with the columns on show"),
     "svg": ("The picture as SVG", "with its legend"),
     "pdf": ("The picture as PDF", "for print"),
     "png": ("The picture as PNG", "Look sets its width"),
-    "share": ("A link for the class", "each gets a copy of all the work, in this view"),
+    "share": ("A link for the class", "each gets a copy of the work, in this view"),
 }
 
 
@@ -37,7 +39,7 @@ def layout() -> html.Header:
         for name, (title, about) in _EXPORTS.items()
     ]
     choosing: list[Any] = ["A report with more columns…", html.Small("choose what its readers may see")]
-    exports.insert(2, html.Button(choosing, id="choose-report-columns", **marked(answers="")))
+    exports.insert(4, html.Button(choosing, id="choose-report-columns", **marked(answers="")))
     return html.Header(
         [
             html.Div([html.Img(src="assets/logo.svg", alt=""), html.Span("nodelens")], className="brand"),

@@ -27,7 +27,9 @@ and `original_keys=True`.
 def public_names() -> dict[str, Any]:
     """Those that users are meant to call."""
     names = {
-        f"nl.{name}": getattr(nl, name) for name in nl.__all__ if name not in ("algorithms", "InputError")
+        f"nl.{name}": getattr(nl, name)
+        for name in nl.__all__
+        if name not in ("algorithms", "edits", "InputError")
     }
     return names | {
         f"alg.{name}": getattr(alg, name)

@@ -164,9 +164,10 @@ class Visitor:
     def go(self, path: str) -> None:
         self.set("url", "pathname", path)
 
-    def upload(self, name: str, content: bytes) -> None:
+    def upload(self, name: str, content: bytes, kind: str = "file") -> None:
         key = json.loads(self.fetch("POST", f"api/uploads?name={name}", data=content))["upload"]
-        self.set("to-open", "data", {"kind": "file", "name": name, "uploads": [key], "stamp": key})
+        request = {"kind": kind, "name": name, "uploads": [key], "stamp": key, "graph": self.value("graph")}
+        self.set("to-open", "data", request)
 
     def components(self, within: str = "page") -> list[Component]:
         return list(_walk(self._props[within].get("children")))

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import MissingColumn, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records
 from nodelens.algorithms.tables import by_id, category_texts
@@ -48,7 +48,7 @@ def collapse(graph: Graph, by: str | pd.Series) -> Graph:
     """
     nodes = graph.nodes
     if isinstance(by, str) and by not in nodes:
-        raise InputError(f"The nodes have no column {quote(by)}.")
+        raise MissingColumn(f"The nodes have no column {quote(by)}.")
     values = nodes.pop(by) if isinstance(by, str) else by_id(by, graph.ids)
     codes, texts = category_texts(values)
     merged, names = pd.factorize(pd.Index([text or "(none)" for text in texts], dtype=str))

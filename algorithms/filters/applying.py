@@ -1,6 +1,6 @@
 """Applying filters in turn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.filters.kinds import (
     Columns,
     Filter,
@@ -106,3 +107,11 @@ def filter_graph(
         if outcome.problem:
             raise InputError(outcome.problem)
     return kept.graph
+
+
+def filtering(graph: Expression, filters: Sequence[Filter], computed: Mapping[str, Expression]) -> Expression:
+    """Return the call of ``filter_graph``. ``computed`` has the columns that the filters name, by key."""
+    if not filters:
+        return graph
+    columns = {"columns": call(dict, **computed)} if computed else {}
+    return call(filter_graph, graph, [one.as_dict() for one in filters], **columns)

@@ -1,6 +1,6 @@
 // A link that gives whoever follows it a copy of the present graph and view.
 
-import { announce, settled } from "../changes.mjs";
+import { announce, refuse, settled } from "../changes.mjs";
 import { element } from "../dom.mjs";
 import { tell } from "../server.mjs";
 import { forgetLesson } from "./lessons.mjs";
@@ -8,12 +8,22 @@ import { presentView, setUp } from "./views.mjs";
 
 /** @param {string} key of the graph */
 export async function share(key) {
-  const { token } = await tell(`graphs/${key}/shares`, presentView());
-  const link = element("input", {
-    value: new URL(`./?copy=${token}`, location.href).href,
-    readOnly: true,
-    "aria-label": "The link",
-  });
+  const view = presentView();
+  /** @param {boolean} withSources */
+  async function address(withSources) {
+    const { token } = await tell(`graphs/${key}/shares${withSources ? "?sources" : ""}`, view);
+    return new URL(`./?copy=${token}`, location.href).href;
+  }
+  const link = element("input", { value: await address(false), readOnly: true, "aria-label": "The link" });
+  const sources = element("input", { type: "checkbox" });
+  sources.onchange = async () => {
+    link.value = ""; // so that the link on show is never the other one
+    sources.disabled = true;
+    link.value = await address(sources.checked).catch((error) => (refuse(error), ""));
+    sources.disabled = false;
+    link.select();
+  };
+  const about = " Include the source files and the steps. They hold the rows and columns that you removed.";
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   const advice =
     "This address works only on this machine. For a class, start nodelens with --host 0.0.0.0, and follow the join link that it prints.";
@@ -27,6 +37,7 @@ export async function share(key) {
       "Whoever follows it gets their own copy of the graph and the view, as they are now. They need the server's access token, if it has one.",
     ),
     link,
+    element("label", { className: "hint" }, sources, about),
     ...(isLocal ? [element("p", { className: "hint" }, advice)] : []),
     element("button", { className: "tool", onclick: () => dialog.close() }, "Close"),
   );

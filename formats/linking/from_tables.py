@@ -97,7 +97,7 @@ def _other_columns(
     """With a row for each of the table's. The rules look for a column for each of the ``roles``."""
     evidence, body = shape.evidence(), shape.table.body
     evidence.taken = {f"node column {place}": column for place, column in enumerate(used)}
-    reserve_asked(evidence, ("time", "end", "kind", *roles), source)
+    reserve_asked(evidence, tuple(dict.fromkeys(("time", "end", "kind", *roles))), source)
     choose_columns(evidence, roles, source)
     data, found = attributes_of(shape.table, evidence, source)
     no_ends = np.zeros(len(body), np.int32)

@@ -160,16 +160,22 @@ def _code_columns(table: pd.DataFrame) -> list[str]:
     ]
 
 
-def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) -> Graph:
-    """A table in which some rows have no key is one to look nodes up in, so its other rows add none.
-
-    With ``must_fit``, it is refused if only a few rows name nodes, as words in a page of prose may.
-    """
+def keyed_table(graph: Graph, rows: Rows, source: Source) -> tuple[pd.DataFrame, str, bool]:
+    """Return the table by its keys, the nodes' column that those match, and whether each row has one."""
     if not len(rows):
         raise InputError("The node table holds no rows.")
     on = _matched_column(graph, pd.Index(pd.array(rows.cells.unique(), dtype="str")), source)
     modes = graph.nodes["mode"].unique().tolist() if "mode" in graph.nodes else []
     table, is_whole = _parsed(_values_to_match(graph, on), modes, rows, source)
+    return table, on, is_whole
+
+
+def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) -> Graph:
+    """A table in which some rows have no key is one to look nodes up in, so its other rows add none.
+
+    With ``must_fit``, it is refused if only a few rows name nodes, as words in a page of prose may.
+    """
+    table, on, is_whole = keyed_table(graph, rows, source)
     if on == "id" and not source.options.key:
         table = _matched_by_codes(graph, table, source)
     matched = is_among(table.index, _values_to_match(graph, on)).sum()
@@ -177,7 +183,7 @@ def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) 
         raise InputError(f"Only {matched:,} of its {counted(len(rows), 'row')} could name a node.")
     unmatched = source.options.unmatched or ("add" if is_whole and on == "id" else "skip")
     source.report.record("unmatched", unmatched, _UNMATCHED)
-    return _join(graph, table, on, unmatched, source.notes, quote(source.name))
+    return _join(graph, table, on, unmatched, source.notes, quote(source.name), source.is_newer)
 
 
 def join_frame(graph: Graph, table: pd.DataFrame, options: ReadOptions) -> Graph:
@@ -216,7 +222,15 @@ def _such_as(ids: pd.Index) -> str:
     return "such as " + ", ".join(map(quote, ids[:_EXAMPLES]))
 
 
-def _join(graph: Graph, table: pd.DataFrame, on: str, unmatched: str, notes: list[str], title: str) -> Graph:
+def _join(
+    graph: Graph,
+    table: pd.DataFrame,
+    on: str,
+    unmatched: str,
+    notes: list[str],
+    title: str,
+    is_newer: bool = False,
+) -> Graph:
     """The notes count what failed to join on either side."""
     known, adds = _values_to_match(graph, on), one_of("unmatched", unmatched, _UNMATCHED) == "add"
     if adds and on != "id":
@@ -244,6 +258,11 @@ def _join(graph: Graph, table: pd.DataFrame, on: str, unmatched: str, notes: lis
     nodes = with_gaps_allowed(graph.nodes).reindex(ids)
     for name, column in with_gaps_allowed(table).reindex(keys).set_axis(ids).items():
         if name in nodes and (both := in_one_column(nodes[name], column)):
+            nodes[name] = both[0]
+            continue
+        if is_newer and name in nodes and (both := in_one_column(nodes[name].mask(column.notna()), column)):
+            changed = int((nodes[name].astype(str) != column.astype(str))[column.notna()].sum())
+            notes.append(f"Took {counted(changed, 'new value')} of {quote(name)} from {title}.")
             nodes[name] = both[0]
             continue
         while name in nodes:

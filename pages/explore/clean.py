@@ -5,7 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
-from dash import Input, State, html
+from dash import Input, State, dcc, html
 
 from nodelens.algorithms.cleaning.similar_names import ORDER, SPELLING, similar_names
 from nodelens.algorithms.errors import InputError, counted, quote
@@ -61,7 +61,7 @@ def layout(opened: OpenGraph) -> list[Any]:
         _tool(
             "thesaurus", "Thesaurus", "A name and its replacement in each row. An empty one drops the node."
         ),
-        _tool("node table", "Node table", "Adds its columns to the nodes that it names, in any column."),
+        _tool("node table", "Node table", "Adds its columns to the nodes, or replaces an older version."),
         _tool("more rows", "More rows", "Adds the edges or the papers of another file."),
     ]
     notes = (opened.whole or opened).graph.notes
@@ -73,6 +73,11 @@ def layout(opened: OpenGraph) -> list[Any]:
         html.Section([html.H3("Apply a file"), *files], className="card"),
         html.Section([html.H3("Collapse into groups"), *_collapsing(opened)], className="card"),
         fold("What has been done to this graph", listed_notes(notes), open=True) if notes else None,
+        hint(
+            "The ",
+            dcc.Link("Data", href="."),
+            " page lists each step, to switch off or to use on other data.",
+        ),
     ]
 
 

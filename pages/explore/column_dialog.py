@@ -14,7 +14,9 @@ from nodelens.components.numbers import cell_texts
 from nodelens.components.page import PAGE_GRAPH, Panels
 from nodelens.components.text import hint, problem, row
 from nodelens.components.visitor import workspace
-from nodelens.workspace.documents.column_edits import OwnColumn, change_column, delete_column
+from nodelens.formats.recipes.column_editing import OwnColumn
+from nodelens.formats.recipes.steps import DeleteColumn
+from nodelens.workspace.documents.acts import change_column
 from nodelens.workspace.documents.document import Document
 
 part = Panels()
@@ -94,7 +96,7 @@ def apply(_apply: int, _enter: int, _delete: int, meaning: str, name: str, asked
         column = OwnColumn(asked["name"], asked["of_edges"])
         try:
             if ctx.triggered_id == "column-delete":
-                delete_column(document, column)
+                document.edit(DeleteColumn(*column))
             else:
                 change_column(document, column, meaning, name or "")
         except InputError as error:  # above the page, the dialog would cover it

@@ -7,8 +7,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import ALL, Input, State, ctx, dcc, html, set_props
 
-from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.sampling import affordable_samples
 from nodelens.algorithms.structure.summary import summary
@@ -23,8 +22,8 @@ from nodelens.components.results_table import results_table
 from nodelens.components.text import fold, hint
 from nodelens.components.visitor import workspace
 from nodelens.formats.look_alikes import loosely
+from nodelens.formats.recipes.steps import AddColumn, AddEdge, AddNode, RemoveEdge, RemoveNodes
 from nodelens.pages.opening import ask_to_open
-from nodelens.workspace.documents import editing
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -124,12 +123,6 @@ def start_blank(clicks: int | None) -> None:
         ask_to_open("blank", "an empty graph")
 
 
-def _linked(graph: Graph, ends: list[str]) -> Graph:
-    for end in ends:
-        graph = graph if end in graph.ids and len(ends) > 1 else editing.add_node(graph, end)
-    return editing.add_edge(graph, ends[0], ends[1]) if len(ends) > 1 else graph
-
-
 def _near_twin(whole: OpenGraph, text: str) -> str | None:
     """The id of a node whose id or name differs from a new one only by a slip of the keys."""
     if text in whole.graph.ids:
@@ -154,7 +147,11 @@ def _twin_question(whole: OpenGraph, ends: list[str]) -> html.Div | None:
 
 
 def _add(document: Document, ends: list[str]) -> None:
-    document.edit("add an edge" if len(ends) > 1 else "add a node", partial(_linked, ends=ends))
+    if len(ends) == 1:
+        document.edit(AddNode(ends[0]))
+        return
+    new = [AddNode(end) for end in dict.fromkeys(ends) if end not in document.whole.graph.ids]
+    document.edit(*new, AddEdge(ends[0], ends[1]))
 
 
 @page.callback(
@@ -175,9 +172,9 @@ def typed(added: int | None, removed: int | None, source: str, target: str, key:
         if ctx.triggered_id == "typed-add":
             _add(document, ends)
         elif len(ends) > 1:
-            document.edit("remove an edge", partial(editing.remove_edge, source=ends[0], target=ends[1]))
+            document.edit(RemoveEdge(ends[0], ends[1]))
         else:
-            document.edit("remove a node", partial(editing.remove_nodes, nodes=ends))
+            document.edit(RemoveNodes(tuple(ends)))
         return True
 
     if added or removed:
@@ -199,9 +196,7 @@ def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: s
         graph = workspace().get(key).graph
         if not (nodes := selected_nodes(selection, graph.n)):
             raise InputError("Select some nodes first: Shift-drag around them in the picture.")
-        document.edit(
-            f"remove {counted(len(nodes), 'node')}", partial(editing.remove_nodes, nodes=graph.ids[nodes])
-        )
+        document.edit(RemoveNodes(tuple(graph.ids[nodes])))
 
     if clicks:
         change(key, make, stays=True)
@@ -215,6 +210,6 @@ def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: s
     PAGE_GRAPH,
 )
 def add_column(clicks: int | None, name: str, of: str, holds: str, key: str) -> None:
-    adding = partial(editing.add_column, name=name, of_edges=of == "Edges", numeric=holds == "Numbers")
-    if clicks and change(key, lambda document: document.edit("add a column", adding), stays=True):
+    adding = AddColumn(name.strip(), of_edges=of == "Edges", numeric=holds == "Numbers")
+    if clicks and change(key, lambda document: document.edit(adding), stays=True):
         set_props("column-name", {"value": ""})

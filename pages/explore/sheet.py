@@ -20,8 +20,8 @@ from nodelens.components.scripts import effect, script
 from nodelens.components.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
 from nodelens.components.visitor import workspace
+from nodelens.formats.recipes.column_editing import OwnColumn
 from nodelens.pages.explore import column_dialog
-from nodelens.workspace.documents.column_edits import OwnColumn
 from nodelens.workspace.documents.formulas import add_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import Sheet, sheet_of

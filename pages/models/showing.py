@@ -38,4 +38,4 @@ def show_model(
 @panels.callback(Input("open-model", "n_clicks"), State("model-shown", "data"))
 def open_model(clicks: int | None, shown: dict[str, Any]) -> None:
     if clicks:
-        ask_to_open("beside", shown["name"], graph=shown["graph"], settings=shown["settings"])
+        ask_to_open("on show", shown["name"], graph=shown["graph"], settings=shown["settings"])

@@ -23,7 +23,7 @@ from nodelens.components.sections import Section
 from nodelens.components.table import table
 from nodelens.components.text import hint, reading
 from nodelens.components.visitor import workspace
-from nodelens.formats.project_file import SUFFIX
+from nodelens.formats.projects.file import SUFFIX
 from nodelens.formats.reading import read_work
 from nodelens.pages.temporal.shared import (
     FOLLOWS,
@@ -32,6 +32,7 @@ from nodelens.pages.temporal.shared import (
 from nodelens.workspace.documents.document import document_id
 from nodelens.workspace.documents.look import category_key
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.script_start import one_expression
 from nodelens.workspace.views.appearance import OTHER
 from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.timeline import axis_of
@@ -103,7 +104,7 @@ def _side(log: Variable, choice: str, others: dict[str, OpenGraph]) -> Expressio
         return log.method(method, *arguments)
     if not (other := others.get(arguments[0])):
         return log
-    made = None if other.whole else other.reading.expression()
+    made = one_expression(other)
     saved = call(read_work, other.file_stem + SUFFIX).attribute("filtered")
     return Variable("", made or saved, other.graph)
 

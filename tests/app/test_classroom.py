@@ -16,10 +16,10 @@ import pytest
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms import limits, pool, progress
+from nodelens.formats.recipes import steps
+from nodelens.formats.recipes.reading import Reading
 from nodelens.server import create_app
-from nodelens.workspace.documents import editing
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import Jobs, admission, waited
 from nodelens.workspace.tabs import asking_tab
 from nodelens.workspace.visitors import store
@@ -36,9 +36,7 @@ def endless():
 
 def space_in(folder, saves=True):
     graph = alg.example("karate")
-    return Workspace(
-        OpenGraph(graph, Reading(graph)), folder, store.Store(folder / "work") if saves else None
-    )
+    return Workspace(OpenGraph(graph), folder, store.Store(folder / "work") if saves else None)
 
 
 def test_no_route_gives_one_visitor_anothers_graph_job_or_file(visit):
@@ -47,7 +45,15 @@ def test_no_route_gives_one_visitor_anothers_graph_job_or_file(visit):
     owner.upload("secret.csv", b"source,target\nAda,Ben\n")
     key, upload = owner.value("graph"), owner.client.post("/api/uploads", data=b"a b").json["upload"]
     job = owner.value("look", "data")["placement"]
-    filled = {"key": key, "node": 0, "role": "colours", "part": "map", "name": "nodes", "kind": "remove-node"}
+    filled = {
+        "key": key,
+        "node": 0,
+        "place": 0,
+        "role": "colours",
+        "part": "map",
+        "name": "nodes",
+        "kind": "remove-node",
+    }
     rules = [rule for rule in app.server.url_map.iter_rules() if "key" in rule.arguments]
     assert len(rules) > 12
     for rule in rules:
@@ -129,7 +135,7 @@ def test_work_goes_on_while_the_pool_is_full_of_anothers():
 def test_idle_graphs_go_to_disk_and_come_back(tmp_path, monkeypatch, saves):
     space = space_in(tmp_path, saves)
     document = space.document(space.open(Reading(alg.example("florentine"))))
-    document.edit("remove", lambda graph: editing.remove_nodes(graph, ["Pazzi"]))
+    document.edit(steps.RemoveNodes(["Pazzi"]))
     document.filter([{"kind": "k_core", "k": 2}], "filter")
     document.restyle({"size": (twin := document.shown.columns.key_of("pagerank"))})
     key, ranks = document.shown.key, waited(partial(document.shown.columns.values, twin))

@@ -12,13 +12,12 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.registry import measures
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
+from nodelens.formats.recipes import steps
 from nodelens.pages import PAGES
 from nodelens.server import create_app
-from nodelens.workspace.documents import editing
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 from scripted import assert_same, noted_scripts
 
@@ -28,7 +27,7 @@ COOKIE = "1" * 32
 
 
 def document_with(*recipes):
-    document = Document(OpenGraph(KARATE, Reading(KARATE)))
+    document = Document(OpenGraph(KARATE))
     document.store("add a column", map(document.shown.columns.column_of, recipes))
     return document
 
@@ -49,7 +48,7 @@ def box(visitor, name):
 def test_an_edit_outdates_a_result_which_then_follows_its_own_settings():
     document = document_with(ColumnRecipe("pagerank", {"damping": 0.5}))
     before = values_of(document, "pagerank")
-    document.edit("remove an edge", partial(editing.remove_edge, source="0", target="1"))
+    document.edit(steps.RemoveEdge("0", "1"))
     assert document.shown.columns.table()["pagerank (outdated)"].equals(before)
 
     expected = nx.pagerank(document.shown.graph.to_networkx(), alpha=0.5, tol=1e-12)
@@ -62,7 +61,7 @@ def test_an_edit_outdates_a_result_which_then_follows_its_own_settings():
 def test_a_filter_by_community_keeps_its_resolution_through_an_edit():
     document = document_with(ColumnRecipe("community", {"resolution": 3.0}))
     document.filter([{"kind": "categories", "column": "community", "values": ["0"]}], "filter")
-    document.edit("remove an edge", partial(editing.remove_edge, source="0", target="1"))
+    document.edit(steps.RemoveEdge("0", "1"))
     fine, usual = (alg.louvain(document.whole.graph, resolution=one).labels for one in (3, 1))
     assert (
         document.shown.graph.ids.tolist()
@@ -129,7 +128,7 @@ def test_the_button_stores_what_the_page_shows(visit):
     "name", [name for name, one in measures().items() if not one.needs and recipes_of(one)]
 )
 def test_each_measures_python_gives_its_stored_column(name):
-    graph = Document(OpenGraph(KARATE, Reading(KARATE))).shown
+    graph = Document(OpenGraph(KARATE)).shown
     for recipe in recipes_of(measures()[name]):
         column = graph.columns.column_of(recipe)
         found = eval(recipe.expression(graph.variable).python(), {"alg": alg, "g": KARATE, "pd": pd})

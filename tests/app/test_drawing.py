@@ -22,7 +22,6 @@ from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.look_file import write_look
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.drawing.scene import scene_of
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views import dressing, scenery
@@ -33,7 +32,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def opened_with(graph, **look):
-    document = Document(OpenGraph(graph, Reading(graph)))
+    document = Document(OpenGraph(graph))
     document.restyle(look)
     return document.shown
 

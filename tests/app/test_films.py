@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from nodelens import algorithms as alg
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.film import moments
 from nodelens.workspace.views.scatter import Scatter
@@ -51,7 +50,7 @@ def test_signed_colours_meet_at_zero_whatever_the_outliers():
 
 def test_only_the_last_two_stand_ins_are_kept():
     graphs = [alg.complete_graph(n) for n in (3, 4, 5)]
-    opened = OpenGraph(graphs[0], Reading(graphs[0]))
+    opened = OpenGraph(graphs[0])
     shown = [opened.stand_in(graph) for graph in graphs]
     assert opened.stand_in(graphs[1]) is shown[1]
     assert set(opened.stand_ins) == {shown[1].key, shown[2].key}

@@ -10,11 +10,11 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens import cli
 from nodelens.algorithms.columns import ColumnRecipe
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
+from nodelens.formats.recipes import steps
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.formulas import add_formula, filter_by_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 
 KARATE = alg.example("karate")
@@ -22,7 +22,7 @@ KARATE = alg.example("karate")
 
 @pytest.fixture
 def document():
-    document = Document(OpenGraph(KARATE, Reading(KARATE)))
+    document = Document(OpenGraph(KARATE))
     yield document
     document.close()
 
@@ -40,7 +40,7 @@ def test_it_uses_a_stored_result_with_its_settings_and_is_saved_and_follows_edit
     (tmp_path / "work.nodelens").write_bytes(write_project(document.project()))
     saved = nl.read(tmp_path / "work.nodelens").nodes.iloc[:, -1]
     np.testing.assert_allclose(saved, 2 * expected * (KARATE.nodes["club"] == "Officer"))
-    document.edit("erase", lambda graph: graph.subgraph(graph.ids != "0"))
+    document.edit(steps.RemoveNodes(["0"]))
     rest = document.whole.graph
     np.testing.assert_allclose(
         values(document, "share").dropna(),

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import zipfile
-from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -16,14 +15,13 @@ from hypothesis import strategies as st
 
 import nodelens as nl
 from nodelens.algorithms.expressions import as_python
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
+from nodelens.formats.recipes import editing, steps
 from nodelens.pages import PAGES
 from nodelens.reporting import write_report
 from nodelens.showing import as_graph
-from nodelens.workspace.documents import editing
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.learning.lessons import read_lesson
 from nodelens.workspace.views.dressing import look_in_use, node_colours
@@ -52,7 +50,7 @@ SMALL = nl.Graph(
 
 
 def opened(graph=SMALL):
-    made = OpenGraph(graph, Reading(graph))
+    made = OpenGraph(graph)
     made.positions.place(np.arange(2.0 * graph.n).reshape(-1, 2) ** 1.5)
     return made
 
@@ -103,13 +101,14 @@ def test_version_1_keeps_opening():
 
 
 ACTIONS = [
-    lambda document: document.edit("add", editing.add_node, (1, 2)),
-    lambda document: document.edit("remove", lambda graph: editing.remove_nodes(graph, graph.ids[:1])),
+    lambda document: document.edit(steps.AddNode(editing.free_id(document.whole.graph)), at=(1, 2)),
+    lambda document: document.edit(steps.RemoveNodes(document.whole.graph.ids[:1])),
     lambda document: document.edit(
-        "link", lambda graph: editing.add_edge(grown := editing.add_node(graph), grown.ids[0], grown.ids[-1])
+        steps.AddNode(node := editing.free_id(document.whole.graph)),
+        steps.AddEdge([*document.whole.graph.ids, node][0], node),
     ),
     lambda document: document.edit(
-        "column", lambda graph: editing.add_column(graph, f"c{len(graph.nodes.columns)}", False, True)
+        steps.AddColumn(f"c{len(document.whole.graph.nodes.columns)}", False, True)
     ),
     lambda document: document.filter([*document.state.filters, {"kind": "linked"}], "filter"),
     lambda document: document.filter(
@@ -175,7 +174,7 @@ def test_a_cell_is_read_as_its_column_is(column, text, value):
 def test_a_bad_cell_changes_nothing(column, text):
     document = Document(opened())
     with pytest.raises(nl.InputError):
-        document.edit("cell", partial(editing.set_node_cell, node="NA", column=column, text=text))
+        document.edit(steps.SetNodeCell("NA", column, text) if column else steps.RenameNode("NA", text))
     assert (document.shown.graph, document.past) == (SMALL, [])
 
 
@@ -216,7 +215,7 @@ def rewritten(**changes):
     [
         (lambda: VERSION_1.read_bytes()[:2000], "damaged or cut short"),
         (lambda: VERSION_1.read_bytes().replace(b"PAR1", b"PAR2"), "damaged or cut short"),
-        (lambda: rewritten(version=3), "A newer nodelens"),
+        (lambda: rewritten(version=4), "A newer nodelens"),
         (lambda: rewritten(filters=[{"kind": "?"}]), "damaged"),
     ],
 )
@@ -263,7 +262,7 @@ def test_a_full_disk_is_reported_and_saving_resumes(tmp_path, monkeypatch):
 
 def test_a_file_that_the_server_starts_with_finds_its_work_again(tmp_path):
     def started(origin):
-        return Workspace(OpenGraph(SMALL, Reading(SMALL)), tmp_path.parent, Store(tmp_path), origin)
+        return Workspace(OpenGraph(SMALL), tmp_path.parent, Store(tmp_path), origin)
 
     started("looked at").save()
     space = started("first")

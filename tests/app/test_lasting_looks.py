@@ -1,7 +1,6 @@
 """What the user gave a picture stays whole and in its place, and a picture tells nothing that is hidden."""
 
 import json
-from functools import partial
 
 import networkx as nx
 import pandas as pd
@@ -12,8 +11,8 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.columns import ColumnRecipe
 from nodelens.components import scene as packets
-from nodelens.formats.project_file import write_project
-from nodelens.workspace.documents import editing
+from nodelens.formats.projects.file import write_project
+from nodelens.formats.recipes import steps
 from nodelens.workspace.documents.from_files import document_from, document_of
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.look_file import write_look
@@ -114,11 +113,11 @@ def test_an_edit_leaves_the_other_categories_their_hues_and_shapes(tmp_path):
         return of_nodes | dict(zip(pairs, scene.edges.colours, strict=True))
 
     first = looks(document)
-    document.edit("remove", partial(editing.remove_nodes, nodes=["Zelda", "Flo", "Gus"]))
+    document.edit(steps.RemoveNodes(["Zelda", "Flo", "Gus"]))
     assert looks(document).items() < first.items()
     assert looks(reopened(document, tmp_path)) == looks(document)
     assert "Audit" not in str(document.state.look)
-    document.edit("change", partial(editing.set_node_cell, node="Ann", column="dept", text="Admin"))
+    document.edit(steps.SetNodeCell("Ann", "dept", "Admin"))
     last = looks(document)
     assert last.pop("Ann")[0] not in (first["Bob"][0], first["Di"][0])
     assert last.items() < first.items()

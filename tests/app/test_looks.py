@@ -7,7 +7,6 @@ from nodelens.formats.drafts import write_together
 from nodelens.formats.writing import WRITERS
 from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.export import View, exported
@@ -18,7 +17,7 @@ KARATE = nl.algorithms.example("karate")
 
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_a_saved_view_opens_as_it_looked(suffix, tmp_path):
-    opened = OpenGraph(KARATE, Reading(KARATE))
+    opened = OpenGraph(KARATE)
     waited(lambda: opened.columns.values("community"))
     name, content = exported(opened, suffix, View("club", "degree", palette()))
     write_together({tmp_path / name: content})

@@ -15,7 +15,6 @@ from nodelens.pages import PAGES
 from nodelens.server import create_app
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.learning.clicks import click_label
 from nodelens.workspace.views import dressing
 
@@ -95,7 +94,7 @@ def test_direction_and_adjust_outlast_an_edit(visit):
     graph = visitor.workspace.current_document.whole.graph
     assert (graph.directed, graph.n) == (True, 2)
     visitor.set("adjust", "n_clicks", 1)
-    assert "without the edits" in visitor.text("import-preview")
+    assert "your 1 step, which will be kept" in visitor.text("import-preview")
     assert visitor.value("import-size", "children").startswith("3 nodes")
 
 
@@ -126,7 +125,7 @@ def test_a_file_saved_as_shown_keeps_its_edge_colours_and_its_legend(suffix, vis
     assert graph.edges.groupby("weight")["color"].unique().map(len).eq(1).all()
     assert graph.edges["color"].nunique() == KARATE.edges["weight"].nunique()
     assert suffix != ".gexf" or path.read_text().count("<viz:color") == 34 + 78
-    shown = Document(OpenGraph(graph, Reading(graph))).shown
+    shown = Document(OpenGraph(graph)).shown
     assert set(dressing.edge_colours(shown, shown.look.edge_colour).legend["colours"]) == set(
         graph.edges["color"]
     )

@@ -103,7 +103,7 @@ def test_a_dangling_link_locks_nobody_out(link, visit, tmp_path):
 EDITING = """
 import pathlib, resource, signal, sys
 from functools import partial
-from nodelens.workspace.documents import editing
+from nodelens.formats.recipes import editing, steps
 from nodelens.workspace.visitors.store import Store
 from nodelens.workspace.visitors.unloaded import Unloaded
 
@@ -116,7 +116,7 @@ if sys.argv[2:]:  # the system itself then cuts a write short
 while True:
     count = str(int(document.whole.graph.nodes["edits"].iloc[0]) + 1)
     cell = {"node": document.whole.graph.ids[0], "column": "edits", "text": count}
-    document.edit("count", partial(editing.set_node_cell, **cell))
+    document.edit(steps.SetNodeCell(**cell))
     store.save({document.id: document}, document.id)
     print(store.problem or count, flush=True)
 """

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import nodelens as nl
-from nodelens.formats.project_file import VERSION, heading_of
+from nodelens.formats.projects.file import VERSION, heading_of
 from nodelens.server import create_app
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.visitors.store import load_document

@@ -10,11 +10,10 @@ from typer.testing import CliRunner
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.cli import cli
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
 from nodelens.time_commands import Topic
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.views import timeline
 
 DAY = alg.school_day(3, 12)
@@ -85,7 +84,7 @@ def test_the_report_covers_time(log, tmp_path):
 
 
 def test_the_window_works_after_other_filters_and_is_saved_and_undone(tmp_path):
-    document = Document(OpenGraph(DAY, Reading(DAY)))
+    document = Document(OpenGraph(DAY))
     document.filter([{"kind": "categories", "column": "class", "values": ["class A", "class B"]}], "filter")
     two_classes = document.shown.graph
     timeline.change_timeline(document, {"every": "30min"})
@@ -105,6 +104,6 @@ def test_the_timeline_says_what_it_leaves_out():
     records = DAY.records
     records.loc[0, "time"], records.loc[1, "time"] = pd.Timestamp("1900-01-01", tz="UTC"), pd.NaT
     graph = nl.Graph.from_pandas(records)
-    state = timeline.state_of(Document(OpenGraph(graph, Reading(graph))))
+    state = timeline.state_of(Document(OpenGraph(graph)))
     assert state["note"] == "Not on the timeline: 1 record without a time and 1 time far from the rest"
     assert sum(state["counts"]) == len(records) - 2

@@ -1,15 +1,13 @@
 """Two servers on one data folder, as when `nodelens FILE` runs in two terminals."""
 
 import random
-from functools import partial
 
 import pytest
 
 import nodelens as nl
-from nodelens.workspace.documents import editing
+from nodelens.formats.recipes import steps
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.visitors.space import Workspace
 from nodelens.workspace.visitors.store import Store
 
@@ -17,7 +15,7 @@ PATH = nl.Graph(["a", "b", "c"], [0, 1], [1, 2], name="path")
 
 
 def opened():
-    return OpenGraph(PATH, Reading(PATH))
+    return OpenGraph(PATH)
 
 
 @pytest.fixture
@@ -35,7 +33,7 @@ def started(tmp_path):
 
 
 def add(space, node, name="shared"):
-    space.document(name).edit("add a node", partial(editing.add_node, name=node), (0, 0))
+    space.document(name).edit(steps.AddNode(node), at=(0, 0))
     space.save()
 
 

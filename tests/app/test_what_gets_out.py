@@ -12,7 +12,7 @@ import pytest
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.columns import ColumnRecipe
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
 from nodelens.pages.report import report_of
 from nodelens.server import create_app
 from nodelens.showing import _picture
@@ -73,7 +73,7 @@ def test_a_column_goes_in_once_it_is_drawn_or_ticked(visit):
     offered = [
         one["props"].get("value") for one in visitor.components("report-dialog") if one["type"] == "Checkbox"
     ]
-    assert offered == ["id", "pay", "team", "salary", "email", None]
+    assert offered == ["id", "pay", "team", "salary", "email", None, None]
 
     def leaks(**given):
         page = report_of(document, Disclosure(**given), ["mixing"])

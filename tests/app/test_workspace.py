@@ -10,10 +10,10 @@ from dash import Output
 
 import nodelens as nl
 from nodelens.algorithms import limits, progress
+from nodelens.formats.recipes.reading import Reading
 from nodelens.pages import PAGES
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.placement import Placement
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import Jobs, Pending
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.tables import Table
@@ -24,7 +24,7 @@ KARATE = nl.algorithms.example("karate")
 
 @pytest.fixture
 def space(tmp_path):
-    return Workspace(OpenGraph(KARATE, Reading(KARATE)), tmp_path)
+    return Workspace(OpenGraph(KARATE), tmp_path)
 
 
 def test_a_result_is_computed_once():
@@ -54,7 +54,7 @@ def test_a_newer_question_stops_the_older():
 def test_a_file_that_fails_leaves_the_workspace_as_it_was(space):
     before = space.titles(), space.current
     with pytest.raises(nl.InputError, match="empty"):
-        space.open(Reading((space.upload(space.receive("empty.csv", io.BytesIO(b""))),)))
+        space.open(Reading((space.upload(space.receive("empty.csv", io.BytesIO(b""))).as_source(),)))
     assert (space.titles(), space.current) == before
 
 
@@ -77,7 +77,7 @@ def test_uploads_that_nothing_uses_are_deleted(space, tmp_path):
 
 def test_a_result_never_replaces_a_column_of_the_file():
     graph = nl.Graph(pd.DataFrame({"degree": ["BSc", "PhD"]}, ["a", "b"]), [0], [1])
-    table = OpenGraph(graph, Reading(graph)).columns.table()
+    table = OpenGraph(graph).columns.table()
     assert table.to_dict("list") == {"degree": ["BSc", "PhD"], "degree (computed)": [1, 1]}
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import nodelens as nl
-from nodelens.formats.project_file import write_project
+from nodelens.formats.projects.file import write_project
 from nodelens.pages import PAGES
 from scripted import assert_same, noted_scripts
 

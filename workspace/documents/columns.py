@@ -22,7 +22,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import Meaning, is_on_a_scale
 from nodelens.algorithms.measure import Measure, Settings
 from nodelens.algorithms.registry import measures
-from nodelens.formats.project import heading_in_files
+from nodelens.formats.projects.project import heading_in_files
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.tabs import ByTab
 
@@ -326,13 +326,15 @@ class Columns:
         if column.source == "file":
             return graph.attribute("nodes").item(column.key)
         values = self.values(column)
-        if not column.recipe or self._fresh(column) is None:
+        if column.source == "clicks":
+            made = scripts.typed_in(column, graph)
+        elif not column.recipe or self._fresh(column) is None:
             made = work.attribute("columns").item(heading_in_files(column, self._graph))
         elif self._is_computed_here(column):
             made = column.recipe.expression(graph)
         else:
             assert self._whole
-            whole = Variable("whole", work.attribute("graph"), self._whole._graph)
+            whole = Variable("whole", value=self._whole._graph)
             made = column.recipe.expression(whole).method("reindex", graph.attribute("ids"))
         if column.is_grouped:
             made = made.method("astype", "category")

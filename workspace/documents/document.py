@@ -1,4 +1,4 @@
-"""One graph as a visitor works on it. Each of a user's acts is one method, and one step that can be undone.
+"""One graph as a visitor works on it. Each of a user's acts is one method, and can be undone.
 
 Pages see only ``shown``, which never changes its graph. An edit or a filter makes a new one, with a new key.
 """
@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from nodelens.algorithms import limits
+from nodelens.algorithms import limits, progress
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.columns import Column, ColumnRecipe, result_key
 from nodelens.algorithms.errors import InputError, counted
@@ -24,20 +24,22 @@ from nodelens.algorithms.filters.kinds import (
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
 from nodelens.formats import looks
-from nodelens.formats.project import Project
+from nodelens.formats.projects.project import Project
+from nodelens.formats.recipes.building import Builder, Built, Recipe
+from nodelens.formats.recipes.steps import Step
 from nodelens.workspace.documents import snapshots
 from nodelens.workspace.documents.columns import signature
+from nodelens.workspace.documents.following import on_another_graph
 from nodelens.workspace.documents.history import (
     State,
-    on_another_graph,
+    filters_in_force,
     trimmed,
     window_in_force,
     with_outdated_twins,
 )
 from nodelens.workspace.documents.look import SPANS, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.placement import Frames, carried_positions
-from nodelens.workspace.documents.reading import Reading
+from nodelens.workspace.documents.placement import Frames
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.views.dressing import with_colours_by_member
 
@@ -49,7 +51,7 @@ _SETTINGS = {
     "tinted": "tint",
     "always_named": "names",
 }
-_ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one step
+_ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one act
 
 
 def document_id(key: str | None) -> str:
@@ -60,11 +62,10 @@ def document_id(key: str | None) -> str:
 def _filtered_by(state: State) -> list[object]:
     """All on which it depends what the filters leave."""
     used = {step.column for step in state.filters if isinstance(step, OfNodeColumn)}
-    return [state.whole, state.filters, {signature(one) for one in state.columns if one.key in used}]
+    return [state.recipe, state.filters, {signature(one) for one in state.columns if one.key in used}]
 
 
-def _kept_by(state: State) -> Kept:
-    whole = state.whole
+def _kept_by(state: State, whole: OpenGraph) -> Kept:
     return apply_filters(whole.graph, state.filters, lambda key: waited(lambda: whole.columns.values(key)))
 
 
@@ -90,16 +91,25 @@ def _first_look(opened: OpenGraph) -> Look:
     return look
 
 
-def _sized_by_counts(state: State) -> State:
+def _sized_by_counts(state: State, opened: OpenGraph) -> State:
     """Nodes that are linked by what they share are sized by how often they occur."""
-    opened, look = state.whole, state.look
-    if not (counts := opened.read_report.counts):
+    look = state.look
+    if not (counts := opened.counts):
         return state
     if look.size is None or look.size in ("papers", "citations", "rows", "values"):
         look = replace(look, size=counts)
     if look.label in (None, "label"):  # though many authors may share a name
         look = replace(look, label="label" if "label" in opened.graph.nodes else None)
     return replace(state, look=look)
+
+
+class Replayed(NamedTuple):
+    """What is to be said of a document that a recipe made from other files."""
+
+    title: str
+    changes: list[str]
+    problems: list[str]
+    earlier: str = ""  # the id of the document whose recipe it was
 
 
 class Document:
@@ -118,25 +128,26 @@ class Document:
         self.changes, self._changed_at = 0, 0.0
         self.jumps = 0  # undo and redo change what a page's controls must show
         self.unseen = ""  # what the filters hide of the last edit
+        self.broken_steps = 0  # how many steps the last change has kept from applying
+        self.replayed: Replayed | None = None  # if it was just made from another's recipe
+        self.builder = Builder()
         self._recent: list[OpenGraph] = []
         self._unwindowed: tuple[list[object], Kept] | None = None
-        self.shown, self.state = opened, State(opened, opened.columns.stored, settings=settings or {})
-        first = self.state
-        if project := opened.read_report.project:
-            self.past, first, self.future = snapshots.states_of(project, opened)
+        self.whole = self.shown = self._adopted(opened)
+        self.state = first = State(opened.recipe, opened.columns.stored, settings=settings or {})
+        self.builder.remember(Built(opened.recipe, opened.graph, opened.problems))
+        if work := opened.saved:
+            opened.saved = None
+            self.past, first, self.future = snapshots.states_of(work)
+            if work.positions is not None:
+                opened.positions.place(work.positions)
         else:
-            first = _sized_by_counts(replace(first, look=_first_look(opened)))
-        for whole in {state.whole for state in (*self.past, first, *self.future)}:
-            self._adopted(whole)
-        self._show(first)
+            first = _sized_by_counts(replace(first, look=_first_look(opened)), opened)
+        self._show(first, opened)
 
     def _adopted(self, opened: OpenGraph) -> OpenGraph:
         opened.key = f"{self.id}~{secrets.token_hex(3)}"
         return opened
-
-    @property
-    def whole(self) -> OpenGraph:
-        return self.state.whole
 
     def find(self, key: str | None) -> OpenGraph | None:
         """Requests about the last few graphs may still be on their way."""
@@ -154,31 +165,38 @@ class Document:
 
     # From state to state
 
-    def _show(self, state: State) -> None:
-        before, whole = self.state, state.whole
+    def _part_of(self, whole: OpenGraph, state: State, kept: Kept) -> OpenGraph:
+        part = self._adopted(OpenGraph.part_of(whole, kept))
+        part.filters = filters_in_force(state.filters, kept.outcomes)
+        if len(others := without_window(state.filters)) < len(state.filters):
+            part.unwindowed = self._without_window(replace(state, filters=tuple(others)), whole)
+            part.window = window_in_force(state.filters, kept.outcomes)
+        return part
+
+    def _show(self, state: State, whole: OpenGraph) -> None:
+        """``whole`` is the graph of the state's recipe."""
+        before = self.state
         whole.columns.adopt(state.columns)
         if _filtered_by(state) != _filtered_by(before) or state.layout != before.layout:
-            kept = _kept_by(state)
-            shown = whole if kept.graph is whole.graph else self._adopted(OpenGraph.part_of(whole, kept))
-            if shown is not whole and len(others := without_window(state.filters)) < len(state.filters):
-                shown.unwindowed = self._without_window(replace(state, filters=tuple(others)))
-                shown.window = window_in_force(state.filters, kept.outcomes)
+            kept = _kept_by(state, whole)
+            shown = whole if kept.graph is whole.graph else self._part_of(whole, state, kept)
             if shown is not self.shown:
                 self.shown.rest(keep_results=self.shown is whole)
                 self._recent = [*self._recent[-1:], self.shown]
-            if before.whole is not whole:
-                before.whole.rest(keep_results=False)
+            if self.whole is not whole:
+                self.whole.rest(keep_results=False)
                 self._unwindowed = self._unwindowed if shown.unwindowed else None
-            self.shown, self.outcomes = shown, kept.outcomes
-        self.state, self.unseen = replace(state, positions=None), ""
+            self.whole, self.shown, self.outcomes = whole, shown, kept.outcomes
+        self.state = replace(state, positions=None)
+        self.unseen, self.broken_steps = "", 0
         self.shown.columns.adopt(state.columns)
         for opened in (whole, self.shown):
             opened.look, opened.settings = state.look, state.settings
 
-    def _without_window(self, state: State) -> Kept:
+    def _without_window(self, state: State, whole: OpenGraph) -> Kept:
         """The last is kept, as the window moves often."""
         if not self._unwindowed or self._unwindowed[0] != _filtered_by(state):
-            self._unwindowed = _filtered_by(state), _kept_by(state)
+            self._unwindowed = _filtered_by(state), _kept_by(state, whole)
         return self._unwindowed[1]
 
     def present(self, with_positions: bool = True) -> State:
@@ -191,16 +209,16 @@ class Document:
         kept = positions.copy() if with_positions and positions is not None else None
         return replace(self.state, columns=columns, positions=kept)
 
-    def _step(self, what: str, state: State, merges: bool = False) -> None:
-        """With ``merges``, a step that soon follows another of its kind joins that."""
+    def _act(self, what: str, state: State, merges: bool = False, whole: OpenGraph | None = None) -> None:
+        """With ``merges``, an act that soon follows another of its kind joins that."""
         left, now = self.present(not state.has_positions_of(self.state)), time.monotonic()
         known = {signature(column): column for column in left.columns}
-        if state.whole is left.whole:
+        if state.recipe is left.recipe:
             state = replace(state, columns=tuple(known.get(signature(one), one) for one in state.columns))
         state = replace(state, look=with_colours_by_member(state.look, self.shown))
         if _filtered_by(state) != _filtered_by(left):
             state = replace(state, columns=with_outdated_twins(state.columns))
-        self._show(replace(state, what=what))
+        self._show(replace(state, what=what), whole or self.whole)
         if not (merges and what == left.what and now - self._changed_at < _ONE_GESTURE):
             self.past = trimmed([*self.past, left], self.state)
         self.future, self._changed_at, self.changes = [], now, self.changes + 1
@@ -208,11 +226,15 @@ class Document:
     def _jump(self, source: list[State], target: list[State]) -> None:
         if not source:
             return
-        state = source.pop()
+        state, whole = source[-1], self.whole
+        if state.recipe is not self.state.recipe:
+            whole = self._adopted(OpenGraph.of_built(self.builder.build(state.recipe)))
         left = self.present(not state.has_positions_of(self.state))
-        if state.positions is not None and not state.has_positions_of(left):
-            state.whole.positions.place(state.positions)
-        self._show(state)
+        positions = None if state.has_positions_of(left) else state.positions
+        if positions is not None and len(positions) == whole.graph.n:  # a later release may read otherwise
+            whole.positions.place(positions)
+        self._show(state, whole)
+        source.pop()
         target.append(left)
         self._changed_at, self.changes, self.jumps = 0, self.changes + 1, self.jumps + 1
 
@@ -224,7 +246,11 @@ class Document:
         with self.lock:
             self._jump(self.future, self.past)
 
-    # A user's acts. Those that return a truth say whether anything changed.
+    def begin_with(self, look: Look) -> None:
+        """Change the look of a document that nobody has seen yet, so there is nothing to undo."""
+        self._show(replace(self.state, look=look), self.whole)
+
+    # A user's acts. Some return True if anything changed.
 
     def _storing(self, keys: Iterable[str | None], opened: OpenGraph) -> tuple[Column, ...]:
         """A measure that comes into use is stored, so that it keeps its settings and shows in tables."""
@@ -235,7 +261,7 @@ class Document:
         return _with(self.state.columns, found)
 
     def restyle(self, changes: Mapping[str, Any], whole_look: str = "") -> bool:
-        """``whole_look`` names a step after which all of the Look page's controls must be drawn again."""
+        """``whole_look`` names an act after which all of the Look page's controls must be drawn again."""
         with self.lock:
             look, before = self.state.look.changed(changes), asdict(self.state.look)
             changed = [name for name, value in asdict(look).items() if value != before[name]]
@@ -244,7 +270,7 @@ class Document:
             chosen = [getattr(look, role) for role in ("colour", "size", "shape") if role in changed]
             state = replace(self.state, look=look, columns=self._storing(chosen, self.shown))
             is_slid = not whole_look and changed[0] in (*SPANS, "picked", "group_colours", "title", "notes")
-            self._step(
+            self._act(
                 whole_look or f"change the {_SETTINGS.get(changed[0], changed[0].replace('_', ' '))}",
                 state,
                 is_slid,
@@ -259,7 +285,7 @@ class Document:
             if checked == self.state.filters:
                 return False
             used = [step.column for step in checked if isinstance(step, OfNodeColumn)]
-            self._step(
+            self._act(
                 what, replace(self.state, filters=checked, columns=self._storing(used, self.whole)), merges
             )
             return True
@@ -269,7 +295,7 @@ class Document:
         with self.lock:
             if (stored := _with(self.state.columns, columns)) == self.state.columns:
                 return False
-            self._step(what, replace(self.state, columns=stored))
+            self._act(what, replace(self.state, columns=stored))
             return True
 
     def remove_columns(self, what: str, keys: Collection[str]) -> bool:
@@ -277,7 +303,7 @@ class Document:
             kept = tuple(column for column in self.state.columns if column.key not in keys)
             if kept == self.state.columns:
                 return False
-            self._step(what, replace(self.state, columns=kept))
+            self._act(what, replace(self.state, columns=kept))
             return True
 
     def set_settings(self, changes: Mapping[str, Any], recipes: Iterable[ColumnRecipe] = ()) -> bool:
@@ -286,7 +312,7 @@ class Document:
             if (settings := {**self.state.settings, **changes}) == self.state.settings:
                 return False
             columns = _with(self.state.columns, map(self.shown.columns.column_of, recipes))
-            self._step(
+            self._act(
                 "change a setting", replace(self.state, settings=settings, columns=columns), merges=True
             )
             return True
@@ -299,40 +325,62 @@ class Document:
             self.state, self.changes = replace(self.state, what="lay out", layout=number), self.changes + 1
             self.shown.positions.follow(frames)
 
-    def replace_graph(self, opened: OpenGraph, what: str) -> None:
-        with self.lock:
-            present = self.present(with_positions=False)
-            opened.positions.inherit(self.whole)
-            self._step(what, _sized_by_counts(on_another_graph(present, self._adopted(opened))))
+    def _go_on_with(self, opened: OpenGraph, what: str) -> None:
+        before = self.whole
+        hidden = self._hidden()
+        state = on_another_graph(self.present(with_positions=False), before, self._adopted(opened))
+        if opened.recipe.reading is not before.recipe.reading:
+            state = _sized_by_counts(state, opened)
+        self._act(what, state, whole=opened)
+        self.broken_steps = max(0, sum(map(bool, opened.problems)) - sum(map(bool, before.problems)))
+        more = {noun: now - hidden.get(noun, now) for noun, now in self._hidden().items()}
+        self.unseen = " and ".join(
+            counted(count, f"more {noun}") for noun, count in more.items() if count > 0
+        )
 
-    def edit(
-        self,
-        what: str,
-        change: Callable[[Graph], Graph],
-        at: tuple[float, float] | None = None,
-        then: Callable[[State], State] | None = None,
-    ) -> None:
-        """New nodes stand ``at`` a place. ``then`` changes the look or the filters in the same step."""
+    def edit(self, *steps: Step, at: tuple[float, float] | None = None) -> None:
+        """Add steps to the recipe, unless one of them doesn't apply. New nodes stand ``at`` a place."""
         with self.lock:
-            old, positions = self.whole, waited(self.whole.positions.placement().settled)
-            present = self.present(with_positions=False)
-            graph = change(old.graph)
-            opened = OpenGraph(
-                graph,
-                Reading(graph, before_edits=old.reading.of_files),
-                replace(old.read_report, offered={}, counts=None),
-            )
-            opened.positions.place(carried_positions(positions, old.graph, graph, at))
-            hidden = self._hidden()
-            state = on_another_graph(present, self._adopted(opened))
-            self._step(what, then(state) if then else state)
-            more = {
-                noun: now - before
-                for (noun, before), now in zip(hidden.items(), self._hidden().values(), strict=True)
-            }
-            self.unseen = " and ".join(
-                counted(count, f"more {noun}") for noun, count in more.items() if count > 0
-            )
+            built = self.builder.build(self.state.recipe.then(*steps))
+            for problem in filter(None, built.problems[-len(steps) :]):
+                raise InputError(problem.message)
+            opened = OpenGraph.of_built(built)
+            if at or not opened.positions.come_from_the_file(self.whole):
+                opened.positions.carry(self.whole.graph, self._settled_positions(), at)
+            said = steps[-1].in_words()
+            self._go_on_with(opened, said[0].lower() + said[1:])
+
+    def _settled_positions(self) -> Array:
+        positions = waited(self.whole.positions.placement().settled)
+        self.positions()  # brings in the moves that were made under the filters
+        return positions
+
+    def revise(self, what: str, change: Callable[[Recipe], Recipe], keeps_places: bool = True) -> None:
+        """Make the graph anew from a changed recipe. A new step that doesn't apply is refused.
+
+        Reading may take long, so the document isn't locked meanwhile. An edit made in that time is kept.
+        """
+        while True:
+            before = self.whole
+            recipe = change(before.recipe)
+            is_read = recipe.reading is before.recipe.reading or recipe.reading.is_only_a_graph
+            built = self.builder.build(recipe) if is_read else self.builder.read(recipe)
+            for problem in filter(None, built.problems[len(before.recipe.steps) :]):
+                raise InputError(problem.message)
+            opened = OpenGraph.of_built(built)
+            if not keeps_places:
+                opened.positions.inherit(before)
+            elif not opened.positions.come_from_the_file(before):
+                opened.positions.carry(before.graph, self._settled_positions())
+            progress.report()
+            with self.lock:
+                if self.whole is before:
+                    self._go_on_with(opened, what)
+                    return
+
+    def start_from(self, graph: Graph, what: str) -> None:
+        """Go on with a graph that no step can make, and that has the same nodes."""
+        self.revise(what, lambda _: Recipe.of_graph(graph, self.whole.y_up), keeps_places=False)
 
     def _hidden(self) -> dict[str, int]:
         whole, shown = self.whole.graph, self.shown.graph
@@ -351,10 +399,10 @@ class Document:
         return bool(self.changes or self.whole.positions.moves or self.shown.positions.moves)
 
     def project(self, with_history: bool = False) -> Project:
-        """The history holds what was removed, so it stays out of files that go to other people."""
+        """Return the work with its sources. ``sharing`` makes a copy that can go to other people."""
         with self.lock:
             past, future = (self.past, self.future) if with_history else ([], [])
-            return replace(snapshots.project_of(past, self.present(), future), origin=self.origin)
+            return replace(snapshots.project_of(past, self.present(), future, self.whole), origin=self.origin)
 
     def close(self) -> None:
         self.shown.close()

@@ -17,19 +17,20 @@ from nodelens.algorithms.expressions import Expression, Variable, call, public_n
 from nodelens.algorithms.features import usable_columns
 from nodelens.algorithms.filters.applying import Kept
 from nodelens.algorithms.filters.kinds import (
+    Filter,
     Window,
 )
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.chance import against_chance
-from nodelens.formats.options import ReadReport
+from nodelens.formats.projects.project import Project
+from nodelens.formats.recipes.building import Built, Problem, Recipe
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import Columns
 from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.positions import Positions
-from nodelens.workspace.documents.reading import Reading
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.tabs import ByTab
 from nodelens.workspace.views import appearance
@@ -41,17 +42,18 @@ class OpenGraph:
     def __init__(
         self,
         graph: Graph,
-        reading: Reading,
-        read_report: ReadReport | None = None,
+        recipe: Recipe | None = None,
+        problems: tuple[Problem | None, ...] = (),
         whole: "OpenGraph | None" = None,
     ) -> None:
         self.key = secrets.token_hex(6)
         self.graph = graph
         self.variable = Variable("g", value=graph)  # the graph, in an expression
-        self.reading = reading
-        self.read_report = read_report or ReadReport(y_up=True)  # as in a chart
-        if graph.y_up is not None:
-            self.read_report.y_up = graph.y_up
+        self.recipe = recipe or Recipe.of_graph(graph)  # under filters, that of the whole graph
+        self.problems = problems  # for each of its steps, why that doesn't apply
+        self.y_up = self.recipe.y_up(graph)
+        self.saved: Project | None = None  # the work that came with the graph, until a document takes it
+        self.filters: tuple[Filter, ...] = ()  # those that left this part of the whole
         self.whole = whole  # if this is what its filters leave
         self.kept_nodes = self.kept_records = np.empty(0, int)  # then, their positions in it
         self.unwindowed: Kept | None = None  # under the timeline's window, what the other filters leave
@@ -82,8 +84,24 @@ class OpenGraph:
         return known[1]
 
     @classmethod
+    def of_built(cls, built: Built) -> "OpenGraph":
+        return cls(built.graph, built.recipe, built.problems)
+
+    @classmethod
+    def of_work(cls, work: Project) -> "OpenGraph":
+        opened = cls.of_built(work.built)
+        opened.saved = work if work.has_more_than_a_graph else None
+        return opened
+
+    @property
+    def counts(self) -> str | None:
+        """Where nodes are linked by what they share, the column that says how often each occurs."""
+        counts = self.recipe.reading.schema.counts
+        return counts if counts in self.graph.nodes and self.recipe.has_its_first_nodes else None
+
+    @classmethod
     def part_of(cls, whole: "OpenGraph", kept: Kept) -> "OpenGraph":
-        part = cls(kept.graph, Reading(kept.graph), whole.read_report, whole)
+        part = cls(kept.graph, whole.recipe, whole.problems, whole)
         part.kept_nodes, part.kept_records = kept.nodes, kept.records
         part.legend_nodes = kept.nodes
         if (positions := whole.positions.at_rest()) is not None:
@@ -112,7 +130,7 @@ class OpenGraph:
     @cached_property
     def file_look(self) -> FileLook:
         if not self.whole:
-            return FileLook.of(self.graph, self.read_report.y_up)
+            return FileLook.of(self.graph, self.y_up)
         look = self.whole.file_look
         return look._replace(positions=None if look.positions is None else look.positions[self.kept_nodes])
 
@@ -121,7 +139,7 @@ class OpenGraph:
         """The graph through all of its time."""
         if self.unwindowed is None:
             return self.variable
-        return Variable("log", Variable("work").attribute("unwindowed"), self.unwindowed.graph)
+        return Variable("log", value=self.unwindowed.graph)
 
     @property
     def crowd(self) -> int:
@@ -199,9 +217,7 @@ class OpenGraph:
         """The one before is kept too, since the canvas may still be asking about it."""
         with self._lock:
             others = list(self.stand_ins.values())
-            found = next((one for one in others if one.graph is graph), None) or OpenGraph(
-                graph, Reading(graph), ReadReport(y_up=True)
-            )
+            found = next((one for one in others if one.graph is graph), None) or OpenGraph(graph)
             found.look = replace(found.look, backbone=1.0)  # no control reaches its look
             others = [one for one in others if one is not found]
             for dropped in others[:-1]:

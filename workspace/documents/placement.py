@@ -91,13 +91,3 @@ class Placement:
             raise InputError("There is no such node or place.")
         positions[node] = x, y
         self.moves += 1
-
-
-def carried_positions(positions: Array, old: Graph, new: Graph, at: tuple[float, float] | None) -> Array:
-    """After an edit. New nodes stand ``at`` a place, or else among the others."""
-    rows = np.arange(new.n) if new.n == old.n else old.ids.get_indexer(new.ids)
-    places = np.vstack([positions, at or (0, 0)])[rows].astype(np.float32)
-    if at is None and (added := rows < 0).any():
-        middle, spread = (positions.mean(axis=0), positions.std() + 1) if len(positions) else (0, 1)
-        places[added] = middle + spread * np.random.default_rng(new.n).normal(size=(added.sum(), 2))
-    return places

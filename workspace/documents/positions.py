@@ -5,8 +5,11 @@ from collections.abc import Hashable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.layout.carrying import with_new_nodes
 from nodelens.workspace.documents.placement import Frames, Placement
 from nodelens.workspace.jobs import Job, waited
 
@@ -63,6 +66,41 @@ class Positions:
         has_same_axes = opened.file_look.axes == earlier.file_look.axes
         if positions is not None and has_same_axes and _has_same_links(opened.graph, earlier.graph):
             self.place(positions)
+
+    def come_from_the_file(self, earlier: "OpenGraph") -> bool:
+        """Return True if the file gives places that the earlier graph lacked, or that one stood on a map.
+
+        A map is fitted to its nodes, so with other nodes their earlier positions would lie beside it.
+        """
+        new, old = self._opened.file_look, earlier.file_look
+        if new.first_positions is None or new.axes != old.axes:
+            return new.first_positions is not None
+        if (
+            not new.is_map
+            or old.positions is None
+            or np.array_equal(np.asarray(new.positions), old.positions)
+        ):
+            return False
+        stood = earlier.positions.at_rest()
+        return stood is None or bool((abs(stood - old.positions).max(axis=1) <= 1e-3).mean() >= 0.5)
+
+    def carry(self, old: Graph, positions: Array, at: tuple[float, float] | None = None) -> None:
+        """Leave each node where it stood in the ``old`` graph. New ones may stand ``at`` a place."""
+        graph = self._opened.graph
+        rows = old.ids.get_indexer(graph.ids)
+        is_known = rows >= 0
+        if (
+            graph.n == old.n
+            and np.count_nonzero(~is_known) == 1
+            and (rows == np.arange(old.n))[is_known].all()
+        ):
+            self.place(positions)  # one node has a new id
+            return
+        places = np.vstack([positions, at or (0, 0)])[rows]
+        if at or is_known.all():
+            self.place(places)
+        elif is_known.any():
+            self.place(with_new_nodes(graph, places, is_known))
 
     @property
     def job(self) -> Job | None:

@@ -2,16 +2,19 @@
 
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from nodelens.algorithms.expressions import Expression, Variable, as_python
+import pandas as pd
+
+from nodelens.algorithms.columns import Column
+from nodelens.algorithms.expressions import Expression, Variable, as_python, call
 
 _MODULES = {"np": "numpy", "pd": "pandas"}
-_RESERVED = ("g", "work", "alg", "nl", "np", "pd", "print", "len", "str", "float", "object")
+_RESERVED = ("g", "whole", "log", "work", "alg", "nl", "np", "pd", "print", "len", "str", "float", "object")
 
 
 @dataclass
@@ -26,20 +29,12 @@ class Script:
         if all(one is self.graph for one in result.variables() if one.name == self.graph.name):
             self.results[result.name] = result
 
-    def text(self, source: Expression | None, saved_as: str) -> str:
-        """``source`` makes the graph. Without one, the script needs the work in the file ``saved_as``."""
+    def text(self, start: Callable[[set[str]], list[str]]) -> str:
+        """``start`` returns the lines that make the graphs of some names, such as g."""
         used = [one for result in self.results.values() for one in result.variables()]
         given = {one.name for one in used if one.definition is None}
-        steps = list(
-            dict.fromkeys(
-                f"{one.name} = {as_python(one.definition)}" for one in used if one.definition is not None
-            )
-        )
-        if "g" in given and source and "work" not in given:
-            steps.insert(0, f"g = {source.python()}")
-        elif given & {"g", "work"}:
-            saved = f"work = nl.read_work({saved_as!r})  # download it with Export, All the work"
-            steps = [saved, "g = work.filtered", *steps]
+        made = [f"{one.name} = {as_python(one.definition)}" for one in used if one.definition is not None]
+        steps = [*start(given), *dict.fromkeys(made)]
         imports = [
             f"import {module} as {short}"
             for short, module in (_MODULES | {"nl": "nodelens"}).items()
@@ -75,3 +70,12 @@ def show(name: str, expression: Any, **known: Any) -> Variable:
     if script := _script.get():
         script.add(result)
     return result
+
+
+def typed_in(column: Column, graph: Variable) -> Expression:
+    """Return a column that no measure makes, such as clicked labels, with its values spelled out."""
+    assert column.values is not None
+    values = column.values.dropna()
+    values = values[values.index.isin(graph.value.ids)]
+    dtype = "str" if values.dtype == "str" else "float" if values.dtype.kind in "iuf" else "object"
+    return call(pd.Series, values.to_dict(), dtype=dtype).method("reindex", graph.attribute("ids"))

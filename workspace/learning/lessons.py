@@ -8,13 +8,12 @@ from importlib import resources
 from typing import Any
 
 from nodelens.algorithms.errors import InputError, one_of, quote
-from nodelens.algorithms.expressions import call
-from nodelens.algorithms.models.examples import EXAMPLES, example
+from nodelens.algorithms.models.examples import EXAMPLES
 from nodelens.algorithms.registry import measures
-from nodelens.formats.options import ReadReport
+from nodelens.formats.reading import open_work
+from nodelens.formats.recipes.reading import Reading
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 
 _LESSON: dict[str, type] = {"title": str, "about": str, "step": list}
 _STEP: dict[str, type] = {
@@ -93,19 +92,16 @@ def read_lesson(content: bytes, pages: Collection[str]) -> dict[str, Any]:
 
 def document_for(asked: dict[str, Any]) -> Document:
     if "example" in asked:
-        reading = Reading.generated(call(example, asked["example"]))
+        reading = Reading.generated(example=asked["example"])
     else:
-        chosen = _model_settings(asked)
-        reading = Reading.generated(measures("models")[asked["model"]].call(chosen))
-    document = Document(OpenGraph(reading.read(read_report := ReadReport()), reading, read_report))
+        reading = Reading.generated(model=asked["model"], settings=_model_settings(asked))
+    document = Document(OpenGraph.of_work(open_work(reading)))
     document.is_lesson = True
     return document
 
 
 def copy_of(own: Document) -> Document:
     """Return the user's graph for a lesson, with its look and filters, and each control at its default."""
-    project = replace(own.project(), settings={})
-    report = ReadReport(y_up=project.y_up, project=project)
-    document = Document(OpenGraph(project.graph, Reading(project.graph), report))
+    document = Document(OpenGraph.of_work(replace(own.project(), settings={})))
     document.is_lesson = True
     return document

@@ -11,9 +11,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.points.similarity import Points, default_columns
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.reading import read_features
-from nodelens.formats.source import Source
+from nodelens.formats.recipes.files import SourceFile
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import File
 from nodelens.workspace.views.appearance import pixel_columns
 
 FROM_A_TABLE = "from a table"  # a setting
@@ -42,9 +41,9 @@ def points_of(graph: Graph, columns: Sequence[str], scale: str, metric: str, mis
     return Points(graph.nodes, *asked)
 
 
-def graph_of_table(files: Sequence[File]) -> Graph:
+def graph_of_table(files: Sequence[SourceFile]) -> Graph:
     """With the usual settings, which the Points page can then change."""
-    table, notes = read_features([Source.load(file.path, file.name) for file in files], ReadOptions())
+    table, notes = read_features([file.load() for file in files], ReadOptions())
     asked = tuple(usual_columns(table)), usual_scale(table), "euclidean", "mean"
     points = Points(table, *asked)
     graph = points.graph(name=files[0].name)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from nodelens.algorithms import column_names
@@ -10,16 +10,30 @@ from nodelens.algorithms.attributes.kinds import is_categorical, telling_columns
 from nodelens.algorithms.columns import Column
 from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.structure.two_mode import sides
+from nodelens.formats.recipes.building import Recipe
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.dressing import look_in_use
 
 IDS = "id"  # among the added columns, it stands for the ids of nodes that go by other names
+_COLUMNS = "report.columns"
+_COUNTS = "report.counts"
 
 
 @dataclass(frozen=True)
 class Disclosure:
     added: tuple[str, ...] = ()  # the keys of columns of which each node's value goes in, though not drawn
     counts_categories: bool = True  # whether analyses may count the nodes in the other categories
+    with_sources: bool = False  # whether the user's files go in, whole
+
+    def as_settings(self) -> Settings:
+        """Return the choices that are kept with the work. The sources must be asked for each time."""
+        return {_COLUMNS: list(self.added), _COUNTS: self.counts_categories}
+
+    @classmethod
+    def last_chosen(cls, opened: OpenGraph, with_sources: bool = False) -> "Disclosure":
+        offered = withheld_columns(opened)
+        added = tuple(key for key in opened.settings.get(_COLUMNS, ()) if key in offered)
+        return cls(added, bool(opened.settings.get(_COUNTS, True)), with_sources)
 
 
 def _is_from_the_edges_on_show(opened: OpenGraph, column: Column) -> bool:
@@ -108,7 +122,10 @@ def for_analyses(opened: OpenGraph, disclosure: Disclosure) -> OpenGraph:
 
     def copy_of(original: OpenGraph, whole: OpenGraph | None) -> OpenGraph:
         graph = original.graph.with_nodes(original.graph.nodes[kept])
-        copy = OpenGraph(graph, original.reading, replace(original.read_report), whole)
+        recipe = original.recipe
+        if opened.whole or recipe.steps or recipe.reading.options.thesaurus:  # its Python would name nodes
+            recipe = Recipe.of_graph(graph, original.y_up)
+        copy = OpenGraph(graph, recipe, whole=whole)
         copy.kept_nodes, copy.legend_nodes = original.kept_nodes, original.legend_nodes
         copy.look, copy.settings = original.look, _settings_on_show(opened)
         copy.columns.adopt(stored)
@@ -117,9 +134,9 @@ def for_analyses(opened: OpenGraph, disclosure: Disclosure) -> OpenGraph:
     return copy_of(opened, opened.whole and copy_of(opened.whole, None))
 
 
-def harmless_notes(opened: OpenGraph) -> list[str]:
+def harmless_notes(opened: OpenGraph, *also_known: str) -> list[str]:
     """Return the reading's notes that quote nothing but this graph's own name, columns and nodes."""
     graph = opened.graph
-    known = {graph.name, *graph.nodes, *graph.record_arrays.data, *opened.names}
+    known = {graph.name, *graph.nodes, *graph.record_arrays.data, *opened.names, *also_known}
     known.update(filter(None, [graph.roles.weight]))
     return [note for note in graph.notes if known.issuperset(re.findall(r"(?<!\w)'(.+?)'(?!\w)", note))]

@@ -170,6 +170,12 @@ def _lone_grey_group(opened: OpenGraph, column: Column, codes: Array) -> dict[in
     return {OTHER: name_groups(found_in.graph, groups, found_in.names)["name"].iloc[0]}
 
 
+def colour_codes(opened: OpenGraph, column: Column) -> pd.Series:
+    """Return each node's colour code by id, in the graph that the column is computed on."""
+    found_in = _whole_for(opened, column) or opened
+    return found_in.graph.series(_plain_colours(found_in, column).codes, "code")
+
+
 def coloured_groups(opened: OpenGraph, column: Column) -> pd.DataFrame:
     """Return the name and the leader of each group on show that has a colour, by its code."""
     codes = _plain_colours(_whole_for(opened, column) or opened, column).codes

@@ -104,5 +104,5 @@ def exported(
         nodes[column] = nodes[column].astype(object).convert_dtypes()
     graph = (merged(opened.graph) if as_edges else opened.graph).with_nodes(nodes)
     graph = _with_edge_colours(graph, opened, view) if view else graph
-    graph = looks.turned(graph.with_y_up(opened.read_report.y_up), y_up)
+    graph = looks.turned(graph.with_y_up(opened.y_up), y_up)
     return one_file_of(graph if drawn is None else with_columns(graph, drawn), name)

@@ -74,6 +74,7 @@ class Sheet:
     editable: dict[int, str | None]  # each such column's place and name; None is the id
     made_of: Any  # when this changes, so must the sheet
     records: Array | None = None  # if the rows are records, their positions in the whole graph
+    key: str = ""  # and that of the graph on show, since another tab may change those positions
     _latest: tuple[Any, Array] | None = None  # a question, and its rows
 
     def rows(
@@ -103,7 +104,7 @@ class Sheet:
         found = [{"nodes": listed.tolist(), "ids": self.graph.ids[listed].tolist()} for listed in nodes]
         if self.records is not None:
             for identity, record in zip(found, self.records[rows].tolist(), strict=True):
-                identity["record"] = record
+                identity |= {"record": record, "graph": self.key}
         return found
 
 
@@ -149,6 +150,7 @@ def _of_records(opened: OpenGraph, made_of: Any) -> Sheet:
     records = opened.graph.record_arrays
     sheet = _of_pairs(opened, *records, made_of)
     sheet.records = opened.kept_records if opened.whole else np.arange(len(records.sources))
+    sheet.key = opened.key
     return sheet
 
 

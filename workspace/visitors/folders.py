@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from nodelens.formats.project_file import SUFFIX
+from nodelens.formats.projects.file import SUFFIX
 from nodelens.workspace.visitors.store import oldest_first, write_whole
 
 OWNER = "owner"

@@ -8,8 +8,9 @@ from typing import Any
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
-from nodelens.formats.project_file import SUFFIX, write_project
+from nodelens.formats.projects.file import SUFFIX, write_project
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.sharing import copy_to_share
 from nodelens.workspace.visitors.store import load_document, oldest_first, write_whole
 
 
@@ -17,12 +18,13 @@ class Shares:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def make(self, document: Document, view: dict[str, Any]) -> str:
+    def make(self, document: Document, view: dict[str, Any], with_sources: bool = False) -> str:
         """``view`` is the browser's: its page, tabs, controls and camera."""
         token = secrets.token_hex(12)
+        work = copy_to_share(document, with_sources, replayable=False)
         try:
             write_whole(self._folder / f"{token}.json", json.dumps(view).encode())
-            write_whole(self._folder / f"{token}{SUFFIX}", write_project(document.project()))
+            write_whole(self._folder / f"{token}{SUFFIX}", write_project(work))
             for old in oldest_first(self._folder.glob(f"*{SUFFIX}"))[: -limits.SHARES]:
                 old.unlink()
                 old.with_suffix(".json").unlink(missing_ok=True)

@@ -13,15 +13,17 @@ from nodelens.algorithms import limits, progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.measure import Settings
 from nodelens.formats.drafts import discard
-from nodelens.formats.options import ReadReport
-from nodelens.formats.project_file import SUFFIX, write_project
+from nodelens.formats.projects.file import SUFFIX, write_project
+from nodelens.formats.reading import open_work
+from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.recipes.reading import Reading
 from nodelens.workspace.documents.document import Document, document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import File, Reading
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.visitors.store import CLOSED_KEPT, Store, write_whole
 from nodelens.workspace.visitors.unloaded import Unloaded
+from nodelens.workspace.visitors.uploads import Upload
 
 _ABANDONED_SECONDS = 5  # a page that shows a job asks about it several times a second
 _GONE = "This graph is no longer open on the server, or was changed in another tab. Reload the page."
@@ -59,7 +61,7 @@ class Workspace:
         self._first, self._origin = first, origin  # in case all that was saved turns out damaged
         self._replaced: list[Document] = []  # a lesson's last graph, about which requests may be on their way
         self._folder = folder
-        self._uploads: dict[str, File] = {}
+        self._uploads: dict[str, Upload] = {}
         self._lock = threading.RLock()
         self._saving = threading.RLock()  # taken before _lock, by all that writes or moves the store's files
 
@@ -179,17 +181,17 @@ class Workspace:
         raise InputError(_GONE)
 
     def receive(self, name: str, stream: IO[bytes]) -> str:
-        key, file = secrets.token_hex(8), File.received(name, stream, self._folder)
+        key, file = secrets.token_hex(8), Upload.received(name, stream, self._folder)
         with self._lock:
             self._uploads = dict([*self._uploads.items(), (key, file)][-2 * limits.DROPPED_FILES :])
         return key
 
-    def upload(self, key: str) -> File:
+    def upload(self, key: str) -> Upload:
         if key not in self._uploads:
             raise InputError("The server no longer has this file. Drop it again.")
         return self._uploads[key]
 
-    def _check_room(self) -> None:
+    def check_room(self) -> None:
         if len(self._open) >= limits.OPEN_GRAPHS:
             raise InputError(
                 f"{len(self._open)} graphs are open, and {limits.in_words(limits.OPEN_GRAPHS)}. Close one "
@@ -201,7 +203,7 @@ class Workspace:
         with self._lock:
             lessons = [one for one in self._open.values() if one.is_lesson and document.is_lesson]
             if not lessons:
-                self._check_room()
+                self.check_room()
             self._open = {one.id: one for one in (*self._open.values(), document) if one not in lessons}
             replaced = self._replaced = [one for one in lessons if isinstance(one, Document)]
             self._current = document.id
@@ -209,24 +211,21 @@ class Workspace:
             one.close()
         return document.shown.key
 
-    def open(
-        self,
-        reading: Reading,
-        replacing: str | None = None,
-        settings: Settings | None = None,
-        what: str = "read the graph again",
-    ) -> str:
+    def open(self, reading: Reading, settings: Settings | None = None) -> str:
         """Read a graph and make it the current one. If reading fails, nothing changes."""
-        if not replacing:
-            self._check_room()
-        read_report = ReadReport()
-        opened = OpenGraph(reading.read(read_report), reading, read_report)
+        self.check_room()
+        opened = OpenGraph.of_work(open_work(reading))
         progress.report()
-        if not replacing:
-            return self.add(Document(opened, settings=settings))
-        self.document(replacing).replace_graph(opened, what)
-        self.current = replacing
-        return self.current
+        return self.add(Document(opened, settings=settings))
+
+    def open_beside(self, document: Document, recipe: Recipe) -> str:
+        """Open the graph of a recipe that goes on from a document's, such as the graph of its groups."""
+        self.check_room()
+        built = document.builder.build(recipe)
+        for problem in filter(None, built.problems[-1:]):
+            raise InputError(problem.message)
+        progress.report()
+        return self.add(Document(OpenGraph.of_built(built)))
 
     def _put_away(self, document: Document) -> Unloaded:
         try:
@@ -248,7 +247,7 @@ class Workspace:
 
     def reopen(self, name: str) -> None:
         with self._saving, self._lock:
-            self._check_room()
+            self.check_room()
             closed = self._closed[name]
             try:
                 document = self.store.bring_back(closed) if self.store else closed.load()

@@ -13,8 +13,7 @@ from pathlib import Path
 
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.drafts import discard, write_together
-from nodelens.formats.project_file import SUFFIX, VERSION, heading_of, read_project, write_project
-from nodelens.formats.source import Source
+from nodelens.formats.projects.file import SUFFIX, VERSION, heading_of, read_own_project, write_project
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.visitors.unloaded import Unloaded, document_of, stamp_of
 
@@ -29,7 +28,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def load_document(path: Path, name: str | None = None) -> Document:
-    return document_of(read_project(Source.load(path)), name)
+    return document_of(read_own_project(path), name)
 
 
 def oldest_first(paths: Iterable[Path]) -> list[Path]:

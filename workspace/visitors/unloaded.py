@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.options import ReadReport
-from nodelens.formats.project import Project
-from nodelens.formats.project_file import read_project
-from nodelens.formats.source import Source
+from nodelens.formats.projects.file import read_own_project
+from nodelens.formats.projects.project import Project, SavedState
+from nodelens.formats.recipes.building import Recipe
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.history import sources_of
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.documents.reading import Reading
 
 # With adjacencies, and the results of a visit to the usual pages.
 _BYTES_AN_EDGE, _BYTES_A_RECORD = 88, 12
@@ -28,25 +27,40 @@ def stamp_of(path: Path) -> tuple[int, int, int] | None:
 
 
 def bytes_held(document: Document) -> int:
-    """An estimate, from the sizes of the graphs on show and in the history."""
+    """An estimate, from the sizes of the sources, and of the graphs on show and kept for undo."""
+    sources = sources_of({state.recipe for state in (document.state, *document.past, *document.future)})
     graphs = {
         document.shown.graph,
-        *(state.whole.graph for state in (document.state, *document.past, *document.future)),
+        *document.builder.graphs,
+        *(one for one in sources if isinstance(one, Graph)),
     }
-    return _BYTES_A_GRAPH + sum(
-        _BYTES_AN_EDGE * len(graph.sources)
-        + _BYTES_A_RECORD * len(graph.record_arrays.sources)
-        + _BYTES_A_NODE * graph.n
-        + _BYTES_A_CELL * (graph.nodes.size + graph.record_arrays.data.size)
-        for graph in graphs
+    packed = sum(len(one.packed.content) for one in sources if not isinstance(one, Graph))
+    return (
+        _BYTES_A_GRAPH
+        + packed
+        + sum(
+            _BYTES_AN_EDGE * len(graph.sources)
+            + _BYTES_A_RECORD * len(graph.record_arrays.sources)
+            + _BYTES_A_NODE * graph.n
+            + _BYTES_A_CELL * (graph.nodes.size + graph.record_arrays.data.size)
+            for graph in graphs
+        )
     )
 
 
-def document_of(project: Project, name: str | None = None, same_graph: Graph | None = None) -> Document:
-    """``same_graph`` is a copy of the project's that is in memory already."""
-    graph = same_graph or project.graph
-    opened = OpenGraph(graph, Reading(graph), ReadReport(y_up=project.y_up, project=project))
-    return Document(opened, name, project.origin if name else "")
+def document_of(project: Project, name: str | None = None) -> Document:
+    return Document(OpenGraph.of_work(project), name, project.origin if name else "")
+
+
+def _with_shared(project: Project, graph: Graph, recipe: Recipe) -> Project:
+    """Return the project with the copies of its graph and its recipe that are in memory already."""
+
+    def shared(states: tuple[SavedState, ...]) -> tuple[SavedState, ...]:
+        return tuple(replace(one, recipe=recipe) if one.recipe is project.recipe else one for one in states)
+
+    return replace(
+        project, graph=graph, recipe=recipe, past=shared(project.past), future=shared(project.future)
+    )
 
 
 @dataclass
@@ -60,8 +74,7 @@ class Unloaded:
     key: str = ""  # which an open tab may still use
     is_lesson: bool = False
     graph: "weakref.ref[Graph] | None" = None  # visitors share the one that the server starts with
-    read_as: tuple[Reading, ReadReport] | None = None  # so that its files can still be read in another way
-    before_edits: Reading | None = None
+    recipe: "weakref.ref[Recipe] | None" = None
     stamp: tuple[int, int, int] | None = None  # of the file for which the four fields above hold
 
     @classmethod
@@ -75,19 +88,16 @@ class Unloaded:
             document.shown.key,
             document.is_lesson,
             weakref.ref(whole.graph),
-            None if isinstance(whole.reading.network, Graph) else (whole.reading, whole.read_report),
-            whole.reading.before_edits,
+            weakref.ref(whole.recipe),
             stamp_of(path),
         )
 
     def load(self) -> Document:
-        project = read_project(Source.load(self.path))
+        project = read_own_project(self.path)
         if stamp_of(self.path) != self.stamp:  # another server may have saved its own work there
             return document_of(project, self.id)
-        document = document_of(project, self.id, self.graph() if self.graph else None)
-        if self.read_as:
-            document.whole.reading, document.whole.read_report = self.read_as
-        elif self.before_edits:
-            document.whole.reading = replace(document.whole.reading, before_edits=self.before_edits)
+        graph = self.graph() if self.graph else None
+        recipe = self.recipe() if self.recipe else None
+        document = document_of(_with_shared(project, graph, recipe) if graph and recipe else project, self.id)
         document.shown.key, document.is_lesson = self.key or document.shown.key, self.is_lesson
         return document

@@ -1,4 +1,4 @@
-"""What a .nodelens file holds: a graph with all that was done to it. project_file.py reads and writes it."""
+"""What a .nodelens file holds: a graph with all that was done to it. file.py reads and writes it."""
 
 import hashlib
 import json
@@ -18,6 +18,7 @@ from nodelens.algorithms.filters.kinds import (
     Filter,
 )
 from nodelens.algorithms.graph import Graph
+from nodelens.formats.recipes.building import Built, Problem, Recipe
 
 
 def heading_in_files(column: Column, graph: Graph) -> str:
@@ -28,22 +29,49 @@ def heading_in_files(column: Column, graph: Graph) -> str:
     return f"{name} (filtered)" if column.follows_filters else name
 
 
-@dataclass(frozen=True)
-class Project:
-    """One state of the work on a graph. ``past`` and ``future`` are those that undo and redo lead to."""
+@dataclass(frozen=True, kw_only=True)
+class SavedState:
+    """One state of the work on a graph."""
 
-    graph: Graph
+    recipe: Recipe
     stored: tuple[Column, ...] = ()  # results and clicked labels; the graph has the file's own columns
     positions: Array | None = None  # y grows downward
     filters: tuple[Filter, ...] = ()
     look: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)  # of the pages, where they aren't the defaults
-    y_up: bool = False  # whether y grows upward in the graph's own columns
-    origin: str = ""  # tells the file that the server was started with
-    what: str = ""  # the step that led here
+    what: str = ""  # the act that led here
     layout: int = 0  # changes when the nodes are laid out anew
-    past: tuple["Project", ...] = ()
-    future: tuple["Project", ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project(SavedState):
+    """The present state with its graph. ``past`` and ``future`` are those that undo and redo lead to."""
+
+    graph: Graph
+    problems: tuple[Problem | None, ...] = ()  # for each step, why it doesn't apply
+    changes: tuple[str, ...] = ()  # after ``run``, how the new data differ, and the steps that don't apply
+    origin: str = ""  # tells the file that the server was started with
+    past: tuple[SavedState, ...] = ()
+    future: tuple[SavedState, ...] = ()
+
+    @classmethod
+    def of_graph(cls, graph: Graph) -> "Project":
+        """Return the work of a graph whose y grows downward, as the format's own does."""
+        graph = graph.with_y_up(False)
+        return cls(graph=graph, recipe=Recipe.of_graph(graph, y_up=False))
+
+    @property
+    def built(self) -> Built:
+        return Built(self.recipe, self.graph, self.problems)
+
+    @property
+    def has_more_than_a_graph(self) -> bool:
+        return bool(self.stored or self.look or self.filters or self.settings or self.positions is not None)
+
+    @property
+    def y_up(self) -> bool:
+        """Whether y grows upward in the graph's own columns."""
+        return self.recipe.y_up(self.graph)
 
     def _values(self, column: Column) -> pd.Series | None:
         """The server saves a result as soon as it is chosen, which may be before it has been computed."""

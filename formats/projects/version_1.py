@@ -12,7 +12,8 @@ from nodelens.algorithms.filters.kinds import (
     checked_filter,
 )
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.project import Project, fingerprint
+from nodelens.formats.projects.project import Project, fingerprint
+from nodelens.formats.recipes.building import Recipe
 
 _FILTERED = " (filtered)"  # ended the name of a result that was computed on what the filters left
 
@@ -63,11 +64,11 @@ def migrated(manifest: dict[str, Any], table: Callable[[str], pd.DataFrame]) -> 
     results |= _results(filtered.iloc[:, 1:].set_axis(kept_ids), graph, manifest, True)
     origin = str(manifest["origin"])
     return Project(
-        graph,
-        tuple(results.values()),
-        nodes[["x", "y"]].to_numpy(np.float32, copy=True) if "x" in nodes else None,
-        tuple(map(checked_filter, manifest["filters"])),
-        dict(manifest["look"]),
-        y_up=bool(manifest["y_up"]),
+        graph=graph,
+        recipe=Recipe.of_graph(graph, bool(manifest["y_up"])),
+        stored=tuple(results.values()),
+        positions=nodes[["x", "y"]].to_numpy(np.float32, copy=True) if "x" in nodes else None,
+        filters=tuple(map(checked_filter, manifest["filters"])),
+        look=dict(manifest["look"]),
         origin=origin if origin in ("", "example") else fingerprint(graph),  # it hashed a file in format 1
     )

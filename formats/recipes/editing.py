@@ -1,7 +1,7 @@
-"""Edits. Each makes a new graph, and names its nodes by id, so that it means the same under any filter."""
+"""Edits of nodes, edges and cells. Each returns a new graph, and names its nodes by id."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -12,12 +12,13 @@ import pyarrow as pa
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.errors import InputError, MissingColumn, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.merging import MergeRule
 from nodelens.algorithms.records import Records
 from nodelens.algorithms.tables import compact, with_gaps_allowed
 from nodelens.formats.options import AmbiguousInput
+from nodelens.formats.recipes.record_keys import find_record
 from nodelens.formats.source import Source
 from nodelens.formats.tables.values import numbers
 
@@ -41,11 +42,23 @@ def _checked_id(graph: Graph, name: str) -> str:
     return name
 
 
-def add_node(graph: Graph, name: str | None = None) -> Graph:
-    """Without a name, it gets a number."""
-    free = next(str(number) for number in count(graph.n + 1) if str(number) not in graph.ids)
-    ids = graph.ids.append(pd.Index([_checked_id(graph, free if name is None else name)]))
-    return _with_nodes(graph, with_gaps_allowed(graph.nodes).reindex(ids))
+def free_id(graph: Graph) -> str:
+    """Return a number that no node has as its id."""
+    return next(str(number) for number in count(graph.n + 1) if str(number) not in graph.ids)
+
+
+def add_node(graph: Graph, node: str) -> Graph:
+    """Return the graph with one more node, which has this id."""
+    ids = graph.ids.append(pd.Index([_checked_id(graph, node)]))
+    return graph.with_nodes(with_gaps_allowed(graph.nodes).reindex(ids))
+
+
+def rename_node(graph: Graph, node: str, name: str) -> Graph:
+    """Return the graph in which a node has another id."""
+    graph.positions([node])
+    return _with_nodes(
+        graph, graph.nodes.set_axis(graph.ids.where(graph.ids != node, _checked_id(graph, name)))
+    )
 
 
 def edge_row(graph: Graph, source: str, target: str) -> int | None:
@@ -63,6 +76,7 @@ def _known_row(graph: Graph, source: str, target: str) -> int:
 
 
 def add_edge(graph: Graph, source: str, target: str) -> Graph:
+    """Return the graph with an edge between two of its nodes."""
     if edge_row(graph, source, target) is not None:
         raise InputError(f"There is an edge from {quote(source)} to {quote(target)} already.")
     one, other = graph.positions([source, target])
@@ -72,12 +86,15 @@ def add_edge(graph: Graph, source: str, target: str) -> Graph:
 
 
 def remove_nodes(graph: Graph, nodes: Sequence[str]) -> Graph:
-    kept = np.ones(graph.n, bool)
-    kept[graph.positions(nodes)] = False
-    return graph.subgraph(kept)
+    """Return the graph without these nodes and their edges. It must have at least one of them."""
+    is_named = graph.ids.isin(list(map(str, nodes)))
+    if not is_named.any():
+        graph.positions(nodes)
+    return graph.subgraph(~is_named)
 
 
 def remove_edge(graph: Graph, source: str, target: str) -> Graph:
+    """Return the graph without this edge and its records."""
     return graph.subgraph(edges=np.arange(len(graph.sources)) != _known_row(graph, source, target))
 
 
@@ -130,7 +147,7 @@ def _check_digits(column: pd.Series, value: Any, text: str) -> None:
 
 def _with_cell(table: pd.DataFrame, name: str, row: int | Array, text: str) -> pd.DataFrame:
     if name not in table:
-        raise InputError(f"The column {quote(name)} is computed, and can't be edited.")
+        raise MissingColumn(f"There is no column {quote(name)} that can be edited.")
     column = (
         table[name].astype(table[name].cat.categories.dtype if table[name].count() == len(table) else object)
         if table[name].dtype == "category"
@@ -144,14 +161,9 @@ def _with_cell(table: pd.DataFrame, name: str, row: int | Array, text: str) -> p
     return table.assign(**{name: compact(column)})
 
 
-def set_node_cell(graph: Graph, node: str, column: str | None, text: str) -> Graph:
-    """The column None is the id."""
-    nodes, row = graph.nodes, graph.positions([node])[0]
-    if column is None:
-        nodes = nodes.set_axis(graph.ids.where(graph.ids != node, _checked_id(graph, text)))
-    else:
-        nodes = _with_cell(nodes, column, row, text)
-    return _with_nodes(graph, nodes)
+def set_node_cell(graph: Graph, node: str, column: str, text: str) -> Graph:
+    """Return the graph with one cell of a node changed. The text is read as the column's values are."""
+    return graph.with_nodes(_with_cell(graph.nodes, column, graph.positions([node])[0], text))
 
 
 def _with_record_cells(graph: Graph, rows: Array, column: str, text: str) -> Graph:
@@ -163,13 +175,21 @@ def _with_record_cells(graph: Graph, rows: Array, column: str, text: str) -> Gra
     return _with_data(graph, _with_cell(data, column, rows, text), rule)
 
 
-def set_record_cell(graph: Graph, record: int, column: str, text: str) -> Graph:
-    """``record`` is a position among the whole graph's records."""
-    return _with_record_cells(graph, np.array([record]), column, text)
+def set_record_cell(
+    graph: Graph, source: str, target: str, known_by: Mapping[str, str], nth: int, column: str, text: str
+) -> Graph:
+    """Return the graph with one cell of a record changed.
+
+    Among the records from ``source`` to ``target`` that have the values ``known_by``, it is number ``nth``
+    from 0. Each of those values is a text, or the digest of one.
+    """
+    return _with_record_cells(
+        graph, np.array([find_record(graph, source, target, known_by, nth)]), column, text
+    )
 
 
 def set_edge_cell(graph: Graph, source: str, target: str, column: str, text: str) -> Graph:
-    """Sets the cell in each of the edge's records, unless that would lose what tells them apart."""
+    """Return the graph with this cell set in all the edge's records, unless they differ in it."""
     row, data = _known_row(graph, source, target), graph.record_arrays.data
     rows = np.flatnonzero(graph.edge_of_record == row)
     if column in data and len(rows) > 1:
@@ -182,7 +202,8 @@ def set_edge_cell(graph: Graph, source: str, target: str, column: str, text: str
     return _with_record_cells(graph, rows, column, text)
 
 
-def add_column(graph: Graph, name: str, of_edges: bool, numeric: bool) -> Graph:
+def add_column(graph: Graph, name: str, of_edges: bool = False, numeric: bool = False) -> Graph:
+    """Return the graph with an empty column, for numbers or for text."""
     name, table = name.strip(), graph.edge_data if of_edges else graph.nodes
     if not name or name in (*table, *(("source", "target", "weight") if of_edges else ("id",))):
         raise InputError("The column needs a name that no other has.")
@@ -194,14 +215,14 @@ def add_column(graph: Graph, name: str, of_edges: bool, numeric: bool) -> Graph:
 
 
 def weigh_by_count(graph: Graph) -> Graph:
-    """Each record weighs 1, so that under any filter an edge weighs as much as it has records."""
+    """Return the graph in which each record weighs 1, so that an edge weighs as much as it has records."""
     rule = replace(graph.merge_rule, repeats="sum", count=None)
     return _with_data(graph, graph.record_arrays.data.assign(weight=1.0), rule)
 
 
 def with_direction(graph: Graph, directed: bool) -> Graph:
-    """Each record keeps the order of its ends, so nothing is lost either way."""
-    return Graph(
+    """Return the graph as directed or not. Each record keeps the order of its ends, so nothing is lost."""
+    turned = Graph(
         graph.nodes,
         *graph.record_arrays,
         directed=directed,
@@ -210,3 +231,4 @@ def with_direction(graph: Graph, directed: bool) -> Graph:
         repeats=graph.merge_rule.repeats,
         roles=graph.roles,
     ).with_meanings_of(graph)
+    return turned if graph.y_up is None else turned.with_y_up(graph.y_up)

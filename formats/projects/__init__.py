@@ -1,0 +1,1 @@
+"""The .nodelens file, in each of its versions."""

@@ -1,0 +1,152 @@
+"""A recipe on other files. They are read as the first ones were, and the same steps follow."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from nodelens.algorithms.cleaning.thesaurus import names_of
+from nodelens.algorithms.column_names import plain
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.rules import Meaning
+from nodelens.formats.assembling import parts_of
+from nodelens.formats.options import ReadOptions, ReadReport
+from nodelens.formats.recipes.building import Builder, Built, Recipe
+from nodelens.formats.recipes.files import SourceFile
+from nodelens.formats.recipes.joining import could_list_nodes, is_like
+from nodelens.formats.recipes.reading import Reading
+from nodelens.formats.recipes.schema import Schema
+from nodelens.formats.recipes.sealing import is_sealed, unseal
+from nodelens.formats.recipes.steps import JoinTable, MergeNames, RenameColumn, Step
+from nodelens.formats.recipes.withholding import from_the_start
+
+_CONVERTING = ("date", "length", "sign")  # meanings that change a column's values, or how they merge
+
+
+def with_other_files(recipe: Recipe, files: tuple[SourceFile, ...]) -> Recipe:
+    """Return the recipe, not yet read, with each file in the place of those that it succeeds.
+
+    A node table that no file succeeds stays. So do the edges, if all the files are node tables.
+    """
+    recipe = from_the_start(recipe)
+    left = list(files)
+
+    def newer(older: SourceFile) -> SourceFile:
+        for file in left:
+            if is_like(file, older) and could_list_nodes(file):
+                left.remove(file)
+                return file
+        return older
+
+    reading = recipe.reading
+    tables = tuple(table for table in map(newer, reading.node_tables) if table.is_present)
+    steps = tuple(
+        replace(one, file=newer(one.file)) if isinstance(one, JoinTable) else one for one in recipe.steps
+    )
+    if not left:
+        if not reading.network or not all(file.is_present for file in reading.network_files):
+            raise InputError("These files only describe nodes. Give the file with the edges too.")
+        return Recipe(replace(reading, node_tables=tables), steps)
+    options = reading.options
+    if options.sheet and options.sheet not in _part_names(left):
+        options = replace(options, sheet=None)
+    converting = tuple(pair for pair in options.meanings or () if pair[1] in _CONVERTING)
+    options = replace(options, meanings=converting or None)  # the schema has the others
+    return Recipe(Reading(tuple(left), tables, options, schema=reading.schema), steps)
+
+
+def _part_names(files: list[SourceFile]) -> set[str | None]:
+    parts = parts_of([file.load() for file in files], ReadOptions())
+    return {name for part in parts for name in (part.name, part.sheet)}
+
+
+def _ids_in(step: Step) -> list[str]:
+    ids: list[str] = []
+    step.with_ids(lambda node: ids.append(node) or node)  # type: ignore[func-returns-value]
+    return ids
+
+
+def _unsealed(step: Any, graph: Graph) -> Any:
+    """Return the step with the names that it had, as far as this graph has them."""
+    is_a_merge = isinstance(step, MergeNames)  # which takes a name as well as an id, in any letter case
+    candidates = [*names_of(graph.nodes), *graph.ids] if is_a_merge else graph.ids
+    names = unseal(_ids_in(step), candidates, in_any_case=is_a_merge)
+    return step.with_ids(lambda node: names.get(node, node))
+
+
+def _is_sealed(step: Step) -> bool:
+    return any(map(is_sealed, _ids_in(step)))
+
+
+def _with_merges_unsealed(recipe: Recipe) -> Recipe:
+    """Names may merge before rare ones are left out, so they are looked for among all that the files have."""
+    reading = recipe.reading
+    thesaurus = MergeNames(reading.options.thesaurus or ())
+    if not any(_is_sealed(one) for one in (thesaurus, *recipe.steps) if isinstance(one, MergeNames)):
+        return recipe
+    options = replace(reading.options, thesaurus=None)
+    if reading.schema.counts:
+        options = replace(options, least=None, least_shared=None, most=2)  # no pair is needed
+    graph = replace(reading, options=options).read(ReadReport())
+    options = replace(reading.options, thesaurus=_unsealed(thesaurus, graph).names or None)
+    steps = [_unsealed(one, graph) if isinstance(one, MergeNames) else one for one in recipe.steps]
+    return Recipe(replace(reading, options=options), tuple(steps))
+
+
+def _tables(graph: Graph, schema: Schema) -> list[tuple[Any, Mapping[str, Meaning], Mapping[str, Meaning]]]:
+    """Return the nodes' table and the records', each with its meanings now and before."""
+    return [
+        (graph.nodes, graph.node_meanings, schema.node_meanings),
+        (graph.record_arrays.data, graph.record_meanings, schema.record_meanings),
+    ]
+
+
+def _meanings_to_keep(graph: Graph, earlier: Schema) -> dict[str, str]:
+    """Return the earlier meaning of each column that would now get another, if its values allow that."""
+    kept: dict[str, str] = {}
+    for table, meanings, before in _tables(graph, earlier):
+        by_plain_name = {plain(name): meaning for name, meaning in before.items()}
+        for name, values in table.items():
+            meaning = before.get(name, by_plain_name.get(plain(name)))
+            if meaning in (None, *_CONVERTING) or meaning == meanings[name] or name == "weight":
+                continue
+            if values.dtype.kind in "iuf" or (values.dtype.kind != "M" and meaning != "quantity"):
+                kept[name] = str(meaning)
+    return kept
+
+
+def _respellings(graph: Graph, earlier: Schema) -> list[Step]:
+    """Return steps that give a column the spelling that the recipe knows, such as "dept" for "DEPT"."""
+    steps: list[Step] = []
+    for of_edges, (table, _, before) in zip((False, True), _tables(graph, earlier), strict=True):
+        missing = {plain(name): name for name in before if name not in table and plain(name)}
+        steps += [
+            RenameColumn(name, missing.pop(plain(name)), of_edges)
+            for name in table
+            if name not in before and plain(name) in missing
+        ]
+    return steps
+
+
+def _is_an_old_respelling(step: Step, graph: Graph) -> bool:
+    if not isinstance(step, RenameColumn) or plain(step.column) != plain(step.name):
+        return False
+    table = graph.record_arrays.data if step.of_edges else graph.nodes
+    return step.name in table and step.column not in table
+
+
+def build_on_other_files(recipe: Recipe) -> Built:
+    """Return the graph of a recipe that ``with_other_files`` gave."""
+    builder = Builder()
+    earlier = recipe.reading.schema
+    recipe = _with_merges_unsealed(recipe)
+    read = builder.read(Recipe(recipe.reading))
+    if kept := _meanings_to_keep(read.graph, earlier):
+        options = recipe.reading.options
+        options = replace(options, meanings=tuple((kept | dict(options.meanings or ())).items()))
+        read = builder.read(Recipe(replace(recipe.reading, options=options)))
+    steps = [step for step in recipe.steps if not _is_an_old_respelling(step, read.graph)]
+    made = read.recipe.then(*_respellings(read.graph, earlier))
+    for step in steps:
+        made = made.then(_unsealed(step, builder.build(made).graph) if _is_sealed(step) else step)
+    return builder.build(made)

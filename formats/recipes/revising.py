@@ -1,0 +1,136 @@
+"""A recipe with other reading options, more rows, or a newer node table. The later steps stay."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from nodelens.algorithms import column_names
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.assembling import are_read_as_one
+from nodelens.formats.options import PAPER_NETWORKS, ReadOptions, options_as_dict
+from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.recipes.files import SourceFile
+from nodelens.formats.recipes.joining import succeeds
+from nodelens.formats.recipes.reading import MoreRows, Reading
+from nodelens.formats.recipes.steps import JoinTable
+
+_ROLES = ("source", "target", "weight", "time", "end", "kind")
+_OF_ONE_FILE = ("sheet", "thesaurus", "meanings", "project", "key", "on", "unmatched")
+
+
+def with_options(recipe: Recipe, changes: dict[str, Any]) -> Recipe:
+    reading = recipe.reading
+    return replace(recipe, reading=replace(reading, options=replace(reading.options, **changes)))
+
+
+def with_tables_apart(reading: Reading) -> Reading:
+    """Return the reading with the node tables that came together with the edges among its ``node_tables``."""
+    if isinstance(reading.network, Graph):
+        return reading
+    schema, options = reading.schema, reading.options
+    tables = tuple(file for file in reading.network if file.name in schema.node_files)
+    network = tuple(
+        file for file in reading.network if file.name not in (*schema.node_files, *schema.skipped_files)
+    )
+    if options.sheet in [file.name for file in network]:
+        options = replace(options, sheet=None)
+    return replace(reading, network=network, node_tables=(*tables, *reading.node_tables), options=options)
+
+
+def settled(reading: Reading) -> Reading:
+    """Return the reading with all that was worked out as its options, so that they hold for other files."""
+    reading = with_tables_apart(reading)
+    choices = dict(reading.schema.choices)
+    if isinstance(graph := reading.network, Graph):  # all that is known of its files
+        networks = [name for name, title in PAPER_NETWORKS.items() if f"({title.lower()})" in graph.name]
+        choices = (
+            {"network": networks[0]} if networks else {} if graph.roles.row else {"directed": graph.directed}
+        )
+    return replace(reading, options=ReadOptions(**choices | options_as_dict(reading.options)))
+
+
+def _named_apart(files: tuple[SourceFile, ...], recipe: Recipe) -> tuple[SourceFile, ...]:
+    """Return the files under names that no source has. Each month's export may have the same name."""
+    known = {file.name: file for file in recipe.files}
+    renamed = []
+    for file in files:
+        for other in known.values():
+            if other.is_present and other.packed == file.packed:
+                raise InputError(f"The graph has these rows already, from {quote(other.name)}.")
+        path, name = PurePath(file.name), file.name
+        for number in range(2, len(known) + 2):
+            name = f"{path.stem} ({number}){path.suffix}" if name in known else name
+        known[name] = file.renamed(name)
+        renamed.append(known[name])
+    return tuple(renamed)
+
+
+def options_for_more_rows(reading: Reading) -> ReadOptions:
+    """Return the options by which later files are read, unless the user says otherwise."""
+    return replace(settled(reading).options, **dict.fromkeys(_OF_ONE_FILE))
+
+
+def without_missing_columns(options: ReadOptions, files: tuple[SourceFile, ...]) -> tuple[ReadOptions, str]:
+    """Return the options that name no column which the files lack, and those columns in words."""
+    present = {name for file in files for name in file.columns}
+    named = {role: str(getattr(options, role) or "") for role in _ROLES}
+    missing = {
+        role: name
+        for role, name in named.items()
+        if present and name and column_names.plain(name) not in present
+    }
+    said = " and ".join(f"{quote(name)} as the {role}" for role, name in missing.items())
+    return replace(options, **dict.fromkeys(missing)), said
+
+
+def with_more_rows(
+    recipe: Recipe, files: tuple[SourceFile, ...], options: ReadOptions | None = None
+) -> Recipe:
+    """Return the recipe with these files among its sources, so that every step applies to their rows too.
+
+    With ``options``, they are read by those, and not as the first files were.
+    """
+    files = _named_apart(files, recipe)
+    reading = settled(recipe.reading) if recipe.reading.network_files else recipe.reading
+    together = (*reading.network_files, *files)
+    may_stack = reading.network_files and options is None and not reading.more
+    if may_stack and are_read_as_one([file.load() for file in together], reading.options):
+        return replace(recipe, reading=replace(reading, network=together))
+    if reading.schema.counts:
+        raise InputError(
+            f"To be counted with {quote(reading.name)}, {column_names.listed([one.name for one in files])} "
+            "must have the same columns."
+        )
+    more = MoreRows(files, options or options_for_more_rows(recipe.reading))
+    return replace(recipe, reading=replace(reading, more=(*reading.more, more)))
+
+
+def with_node_table(recipe: Recipe, graph: Graph, file: SourceFile, options: dict[str, Any]) -> Recipe:
+    """Return the recipe with the table in the place of an older version, or else joined in a last step."""
+    for place, step in enumerate(recipe.steps):
+        if isinstance(step, JoinTable) and not step.off and succeeds(graph, file, step.file):
+            newer = JoinTable(file, options or step.options)
+            return replace(recipe, steps=(*recipe.steps[:place], newer, *recipe.steps[place + 1 :]))
+    reading = with_tables_apart(recipe.reading)
+    for older in reading.node_tables:
+        if not options and succeeds(graph, file, older):
+            tables = tuple(file if one is older else one for one in reading.node_tables)
+            return replace(recipe, reading=replace(reading, node_tables=tables))
+    return recipe.then(JoinTable(file, options))
+
+
+def without_file(recipe: Recipe, name: str) -> Recipe:
+    """Return the recipe without one of the files that it reads. The last one with edges must stay."""
+    reading = settled(recipe.reading) if recipe.reading.network_files else recipe.reading
+
+    def others(files: tuple[SourceFile, ...]) -> tuple[SourceFile, ...]:
+        return tuple(file for file in files if file.name != name)
+
+    if reading.network_files and not others(reading.network_files):
+        raise InputError("The graph needs at least one of the files that it was opened from.")
+    more = tuple(rows._replace(files=others(rows.files)) for rows in reading.more if others(rows.files))
+    network = others(reading.network_files) or reading.network
+    return replace(
+        recipe, reading=replace(reading, network=network, more=more, node_tables=others(reading.node_tables))
+    )

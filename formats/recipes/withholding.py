@@ -1,0 +1,120 @@
+"""A recipe for other people: without its files, and without the names and values that were removed."""
+
+import secrets
+from dataclasses import replace
+
+from nodelens.algorithms.cleaning.thesaurus import names_of
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.recipes.revising import settled
+from nodelens.formats.recipes.sealing import seal
+from nodelens.formats.recipes.steps import (
+    DeleteColumn,
+    JoinTable,
+    MergeNames,
+    RemoveEdge,
+    RemoveNodes,
+    RenameColumn,
+    RenameNode,
+    SetEdgeCell,
+    SetNodeCell,
+    SetRecordCell,
+    Step,
+)
+
+
+def from_the_start(recipe: Recipe) -> Recipe:
+    """Return the recipe with the steps that came before it was shared, and with its choices as options."""
+    steps = recipe.steps
+    while recipe.earlier:
+        recipe = recipe.earlier
+        steps = (*recipe.steps, *steps)
+    return Recipe(settled(recipe.reading), steps)
+
+
+def without_files(recipe: Recipe) -> Recipe:
+    """Return all that it takes to do the same to other files."""
+    recipe = from_the_start(recipe)
+    reading = recipe.reading
+    reading = replace(
+        reading,
+        network=tuple(file.left_out(is_a_node_table=False) for file in reading.network_files),
+        node_tables=tuple(file.left_out(is_a_node_table=True) for file in reading.node_tables),
+        more=(),
+        made_by=None,
+        schema=replace(reading.schema, sides=(), skipped_files=()),
+    )
+    steps = [
+        replace(step, file=step.file.left_out(is_a_node_table=True)) if isinstance(step, JoinTable) else step
+        for step in recipe.steps
+    ]
+    return Recipe(reading, tuple(steps))
+
+
+def _without_lost_values(steps: tuple[Step, ...], directed: bool) -> list[Step]:
+    """Return the steps, but for edits of cells that a later step removes or sets again."""
+    kept = []
+    nodes: set[str] = set()  # all four hold what the steps after the present one do away with
+    pairs: set[tuple[str, ...]] = set()
+    columns: set[tuple[str, bool]] = set()
+    cells: set[tuple[str, ...]] = set()
+    for step in reversed(steps):
+        if isinstance(step, SetNodeCell | SetEdgeCell | SetRecordCell):
+            ends = [getattr(step, name) for name in step.node_fields]
+            is_gone = nodes.intersection(ends) or tuple(ends) in pairs
+            if (
+                step.off
+                or is_gone
+                or (step.column, len(ends) == 2) in columns
+                or (*ends, step.column) in cells
+            ):
+                continue
+            if not isinstance(step, SetRecordCell):
+                cells.add((*ends, step.column))
+        kept.append(step)
+        match None if step.off else step:
+            case RemoveNodes(nodes=removed):
+                nodes.update(removed)
+            case MergeNames(names=names):
+                nodes.update(name for name, into in names if not into or into in nodes)
+            case RenameNode(node=node, name=name):
+                nodes = nodes - {name} | ({node} if name in nodes else set())
+                cells = {cell for cell in cells if name not in cell[:-1] and node not in cell[:-1]}
+            case RemoveEdge(source=source, target=target):
+                pairs |= {(source, target)} if directed else {(source, target), (target, source)}
+            case DeleteColumn(column=column, of_edges=of_edges):
+                columns.add((column, of_edges))
+            case RenameColumn(column=column, name=name, of_edges=of_edges):
+                is_deleted = (name, of_edges) in columns
+                columns = columns - {(name, of_edges), (column, of_edges)} | (
+                    {(column, of_edges)} if is_deleted else set()
+                )
+                cells = {cell for cell in cells if cell[-1] not in (name, column)}
+    return kept[::-1]
+
+
+def for_a_copy(recipe: Recipe, graph: Graph) -> Recipe:
+    """Return a recipe that starts from ``graph``, which this one gave, and that can still be replayed.
+
+    The names that the graph no longer has are sealed, and so are the values by which a record is known.
+    """
+    earlier = without_files(recipe)
+    salt = secrets.token_hex(4)
+    on_show = (
+        {*graph.ids, *names_of(graph.nodes)} if earlier.steps or earlier.reading.options.thesaurus else set()
+    )
+
+    def sealed(name: str) -> str:
+        return name if name in on_show else seal(name, salt)
+
+    steps = [step.with_ids(sealed) for step in _without_lost_values(earlier.steps, graph.directed)]
+    for place, step in enumerate(steps):
+        if isinstance(step, SetRecordCell):
+            steps[place] = replace(
+                step, known_by={name: seal(text, salt) for name, text in step.known_by.items()}
+            )
+    options = earlier.reading.options
+    if options.thesaurus:
+        options = replace(options, thesaurus=MergeNames(options.thesaurus).with_ids(sealed).names)
+    earlier = Recipe(replace(earlier.reading, options=options), tuple(steps))
+    return replace(Recipe.of_graph(graph, recipe.y_up(graph)), earlier=earlier)

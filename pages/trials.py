@@ -1,0 +1,112 @@
+"""What the import preview tries out for each kind of request, before anything is opened or changed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
+from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.recipes.files import SourceFile
+from nodelens.formats.recipes.joining import join_file
+from nodelens.formats.recipes.other_data import with_other_files
+from nodelens.formats.recipes.reading import Reading
+from nodelens.formats.recipes.revising import options_for_more_rows, without_missing_columns
+from nodelens.formats.recipes.steps import JoinTable
+from nodelens.pages import requests
+from nodelens.pages.requests import Request
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.recipe_file import is_recipe
+from nodelens.workspace.views.sketch import Sketch, sketch_of
+from nodelens.workspace.visitors.space import Workspace
+
+
+class Preview(NamedTuple):
+    """What a reading would give, without the graph itself."""
+
+    read_report: ReadReport
+    size: str = ""
+    notes: tuple[str, ...] = ()
+    error: InputError | None = None
+    sketch: Sketch | None = None
+
+
+class Trial(NamedTuple):
+    title: str
+    options: ReadOptions  # those that the menus start with
+    read: Callable[[ReadOptions, ReadReport], Graph]
+    notice: str = ""
+    action: str = "Open"
+    offers_to_join: bool = False
+
+    def preview(self, options: ReadOptions) -> Preview:
+        report = ReadReport()
+        try:
+            graph = self.read(options, report)
+        except InputError as error:
+            return Preview(report, error=error.detached())
+        return Preview(report, graph.size_in_words(), tuple(graph.notes), sketch=sketch_of(graph))
+
+
+def _of_reading(reading: Reading, notice: str = "", action: str = "Open") -> Trial:
+    def read(options: ReadOptions, report: ReadReport) -> Graph:
+        return replace(reading, options=options).read(report)
+
+    return Trial(f"How to read {reading.name}", reading.options, read, notice, action)
+
+
+def _of_later_files(reading: Reading, action: str) -> Trial:
+    """Where a column that the first files had is missing, the menus offer a guess for the user to check."""
+    options, missing = without_missing_columns(reading.options, reading.network_files)
+    notice = ""
+    if missing:
+        notice = f"The first files had {missing}, but this has no such column. Check the menus below."
+    return _of_reading(replace(reading, options=options), notice, action)
+
+
+def _of_a_join(document: Document, steps: int, file: SourceFile, options: ReadOptions) -> Trial:
+    recipe = document.state.recipe
+
+    def read(options: ReadOptions, report: ReadReport) -> Graph:
+        graph = document.builder.build(Recipe(recipe.reading, recipe.steps[:steps])).graph
+        return join_file(graph.with_notes([]), file, options, report)
+
+    return Trial(f"How to join {file.name}", options, read, action="Join")
+
+
+def _of_dropped_files(space: Workspace, request: Request, files: tuple[SourceFile, ...]) -> Trial:
+    trial = _of_reading(Reading(files))
+    if not requests.is_a_node_table(space, request, files):
+        return trial
+    name = quote(requests.document_of(space, request).whole.graph.name)
+    notice = f"This looks like a table of the nodes of {name}. Join it to that graph, or open it on its own."
+    return trial._replace(notice=notice, offers_to_join=True)
+
+
+def _trial(space: Workspace, request: Request) -> Trial:
+    files, kind = requests.files_of(space, request), request["kind"]
+    if kind == "other data" or (kind == "file" and any(map(is_recipe, files))):
+        work, data = requests.work_to_replay(space, request)
+        recipe = work.state.recipe if isinstance(work, Document) else work.recipe
+        return _of_later_files(with_other_files(recipe, data).reading, "Open")
+    if kind == "file":
+        return _of_dropped_files(space, request, files)
+    document = requests.document_of(space, request)
+    recipe = document.state.recipe
+    if kind == "more rows":
+        return _of_later_files(Reading(files, options=options_for_more_rows(recipe.reading)), "Add the rows")
+    if kind == "node table":
+        return _of_a_join(document, len(recipe.steps), files[0], ReadOptions())
+    if kind == "join again":
+        step = recipe.steps[place := requests.step_in(document, request)]
+        assert isinstance(step, JoinTable)
+        return _of_a_join(document, place, step.file, ReadOptions(**step.options))
+    notice = f"The figures here are before your {counted(len(recipe.steps), 'step')}, which will be kept."
+    return _of_reading(recipe.reading, notice if recipe.steps else "")
+
+
+def trial_for(space: Workspace, request: Request) -> Trial:
+    trial = _trial(space, request)
+    options = options_as_dict(trial.options) | request.get("options", {})
+    return trial._replace(options=ReadOptions(**options))

@@ -1,0 +1,157 @@
+"""What becomes of the results, the look and the filters when the graph changes."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nodelens.algorithms.columns import Column, result_key
+from nodelens.algorithms.filters.kinds import (
+    Filter,
+    OfEdgeColumn,
+    OfNodeColumn,
+    checked_filter,
+)
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Settings
+from nodelens.algorithms.tables import is_among
+from nodelens.formats.recipes.steps import RenameColumn, Step, TreatColumn
+from nodelens.workspace.documents.history import NODE_SETTINGS, State
+from nodelens.workspace.documents.look import category_key, entries_of
+from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.lasting import with_lasting_codes
+
+_NODE_LOOKS = ("colour", "size", "label", "shape")
+_EDGE_LOOKS = ("edge_colour", "edge_size", "edge_label")
+_NAMING_NODES = (
+    "node",
+    "nodes",
+    "source",
+    "target",
+    "sources",
+    "seeds",
+    "given",
+)  # fields of filters and of recipes
+
+
+def has_same_structure(old: Graph, new: Graph) -> bool:
+    parts = ("n", "directed", "sources", "targets", "weights")
+    return all(np.array_equal(getattr(old, part), getattr(new, part)) for part in parts)
+
+
+def _renamed(value: Any, names: dict[str, str]) -> Any:
+    """An id, a list of ids, or labels by id."""
+    if isinstance(value, dict):
+        return {names.get(node, node): label for node, label in value.items()}
+    return (
+        [names.get(node, node) for node in value]
+        if isinstance(value, list | tuple)
+        else names.get(value, value)
+    )
+
+
+def _with_new_ids(state: State, names: dict[str, str]) -> State:
+    """All that names a node follows it to its new id."""
+
+    def followed(fields: Settings) -> dict[str, Any]:
+        return {
+            name: _renamed(value, names) if name in _NAMING_NODES or name.startswith(NODE_SETTINGS) else value
+            for name, value in fields.items()
+        }
+
+    columns = tuple(
+        replace(one, recipe=replace(one.recipe, settings=followed(one.recipe.settings)))
+        if one.recipe
+        else one
+        for one in state.columns
+    )
+    filters = tuple(checked_filter(followed(one.as_dict())) for one in state.filters)
+    look = replace(
+        state.look,
+        always_named=_renamed(state.look.always_named, names),
+        group_names=_renamed(state.look.group_names, names),
+        group_colours=_renamed(state.look.group_colours, names),
+    )
+    return replace(state, columns=columns, filters=filters, look=look, settings=followed(state.settings))
+
+
+def _carried(column: Column, old: Graph, new: Graph, is_same: bool) -> Column:
+    values = column.values
+    if values is not None and is_same and not old.ids.equals(new.ids):  # a node has a new id
+        values = values[is_among(values.index, old.ids)]
+        values = values.set_axis(new.ids[old.ids.get_indexer(values.index)])
+    reads_columns = column.recipe is not None and column.recipe.declaration.reads_columns
+    is_outdated = column.source == "measure" and (column.outdated or reads_columns or not is_same)
+    key = result_key(column.key, False, new.nodes.columns)
+    return replace(column, key=key, values=values, outdated=is_outdated)
+
+
+def _with_new_name(state: State, column: str, name: str, of_edges: bool) -> State:
+    """Return the state in which all that used the column uses its new name."""
+
+    def followed(step: Filter) -> Filter:
+        if isinstance(step, OfNodeColumn | OfEdgeColumn) and step.column == column:
+            return replace(step, column=name) if isinstance(step, OfEdgeColumn) == of_edges else step
+        return step
+
+    look = state.look
+    roles = _EDGE_LOOKS if of_edges else _NODE_LOOKS
+    changes: dict[str, Any] = {role: name for role in roles if getattr(look, role) == column}
+    for setting in ("picked", "hues", "shapes"):
+        old = getattr(look, setting)
+        changes[setting] = old | {
+            category_key(name, key): one for key, one in entries_of(column, old).items()
+        }
+    if column in look.ranges:
+        changes["ranges"] = look.ranges | {name: look.ranges[column]}
+    filters = tuple(map(followed, state.filters))
+    return replace(state, look=replace(look, **changes), filters=filters)
+
+
+def _only_in(opened: OpenGraph, other: OpenGraph) -> list[Step]:
+    """Return the steps that apply in one graph, and not in the other."""
+
+    def applied(one: OpenGraph) -> list[Step]:
+        return [
+            step
+            for step, problem in zip(one.recipe.steps, one.problems, strict=True)
+            if not step.off and not problem
+        ]
+
+    others = [step for step in applied(other) if isinstance(step, RenameColumn | TreatColumn)]
+    return [step for step in applied(opened) if step not in others]
+
+
+def _following_columns(state: State, before: OpenGraph, whole: OpenGraph) -> State:
+    """Return the state in which the look and the filters go with a column's name, and show new signs."""
+    for step in reversed(_only_in(before, whole)):
+        if isinstance(step, RenameColumn):
+            state = _with_new_name(state, step.name, step.column, step.of_edges)
+    for step in _only_in(whole, before):
+        if isinstance(step, RenameColumn):
+            state = _with_new_name(state, step.column, step.name, step.of_edges)
+        elif isinstance(step, TreatColumn) and whole.graph.signed and not before.graph.signed:
+            signs = result_key("sign", False, whole.graph.edge_data)
+            state = replace(state, look=replace(state.look, edge_colour=signs))
+    return state
+
+
+def on_another_graph(state: State, before: OpenGraph, whole: OpenGraph) -> State:
+    """The state after an edit or a new reading. Its results stay, and are outdated if the edges changed.
+
+    A result gives its key up to a new column of the file, and the look and the filters follow it.
+    """
+    old, new = before.graph, whole.graph
+    is_same = has_same_structure(old, new)
+    if is_same and 0 < (changed := old.ids != new.ids).sum() == (~is_among(old.ids, new.ids)).sum():
+        state = _with_new_ids(state, dict(zip(old.ids[changed], new.ids[changed], strict=True)))
+    columns = tuple(_carried(column, old, new, is_same) for column in state.columns)
+    keys = {was.key: now.key for was, now in zip(state.columns, columns, strict=True)}
+    filters = tuple(
+        replace(step, column=keys.get(step.column, step.column)) if isinstance(step, OfNodeColumn) else step
+        for step in state.filters
+    )
+    colour, size = (key and keys.get(key, key) for key in (state.look.colour, state.look.size))
+    look = replace(with_lasting_codes(state.look, before, whole), colour=colour, size=size)
+    state = replace(state, recipe=whole.recipe, columns=columns, filters=filters, look=look)
+    return _following_columns(state, before, whole)

@@ -1,0 +1,36 @@
+"""A copy of the work for other people. Its sources hold what the user removed, so they go only if asked."""
+
+from dataclasses import replace
+
+from nodelens.algorithms.columns import Column
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.tables import is_among
+from nodelens.formats.projects.project import Project
+from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.recipes.withholding import for_a_copy
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.views.disclosure import harmless_notes
+
+
+def _of_present_nodes(column: Column, graph: Graph) -> Column:
+    if column.values is None or column.of != "nodes":
+        return column
+    return replace(column, values=column.values[is_among(column.values.index, graph.ids)])
+
+
+def copy_to_share(document: Document, with_sources: bool = False, replayable: bool = True) -> Project:
+    """Return the work without its undo history.
+
+    Without its sources, it starts from the present graph. If it is ``replayable``, it still holds its recipe,
+    in which the names that the graph no longer has are sealed.
+    """
+    with document.lock:
+        work, whole = replace(document.project(), origin=""), document.whole
+    if with_sources:
+        return work
+    graph = work.graph
+    if work.recipe.steps:  # a note may name what a later step removed
+        graph = graph.with_notes(harmless_notes(whole, *(file.name for file in work.recipe.files)))
+    recipe = for_a_copy(work.recipe, graph) if replayable else Recipe.of_graph(graph, work.y_up)
+    stored = tuple(_of_present_nodes(column, graph) for column in work.stored)
+    return replace(work, graph=graph, recipe=recipe, problems=(), stored=stored)
