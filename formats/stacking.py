@@ -100,11 +100,20 @@ def _have_same_columns(one: Columns, other: Columns, options: ReadOptions) -> bo
     shared = set(one.names) & set(other.names)
     if len(shared) == len(one.names) == len(other.names):
         return True
-    if options.source and options.target:
-        return {_plain(str(options.source)), _plain(str(options.target))} <= shared
+    roles = (
+        options.source,
+        options.target,
+        options.weight,
+        options.time,
+        options.end,
+        options.kind,
+        options.by,
+    )
+    has_roles = {_plain(str(name)) for name in (*roles, *(options.link or ())) if name} <= shared
+    if options.source and options.target and options.weight is not None:
+        return has_roles
     if options.link:
-        has_links = {_plain(name) for name in options.link} <= shared
-        return has_links and 2 * len(shared) > max(len(one.names), len(other.names))
+        return has_roles and 2 * len(shared) > max(len(one.names), len(other.names))
     short, long = sorted((one.names, other.names), key=len)
     starts_alike = len(short) >= _FEWEST_IN_COMMON and long[: len(short)] == short
     return starts_alike and bool(column_names.find_ends(list(short)))  # one kind of tie may have more

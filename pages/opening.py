@@ -50,7 +50,7 @@ def ask_to_preview(request: Request) -> None:
 
 def _needs_an_answer(request: Request, error: InputError) -> bool:
     """Return True if the import preview should open at once."""
-    is_of_later_files = request["kind"] in ("more rows", "other data") and "options" not in request
+    is_of_later_files = request["kind"] in ("file", "more rows", "other data") and "options" not in request
     return isinstance(error, AmbiguousInput) or (is_of_later_files and isinstance(error, MissingColumn))
 
 

@@ -12,7 +12,7 @@ from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import join_file
 from nodelens.formats.recipes.other_data import with_other_files
 from nodelens.formats.recipes.reading import Reading
-from nodelens.formats.recipes.revising import options_for_more_rows, without_missing_columns
+from nodelens.formats.recipes.revising import options_for_more_rows, spelled_out, without_missing_columns
 from nodelens.formats.recipes.steps import JoinTable
 from nodelens.pages import requests
 from nodelens.pages.requests import Request
@@ -58,7 +58,7 @@ def _of_reading(reading: Reading, notice: str = "", action: str = "Open") -> Tri
 
 def _of_later_files(reading: Reading, action: str) -> Trial:
     """Where a column that the first files had is missing, the menus offer a guess for the user to check."""
-    options, missing = without_missing_columns(reading.options, reading.network_files)
+    options, missing = without_missing_columns(spelled_out(reading), reading.network_files)
     notice = ""
     if missing:
         notice = f"The first files had {missing}, but this has no such column. Check the menus below."

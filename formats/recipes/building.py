@@ -123,6 +123,32 @@ def _rows(graph: Graph) -> int:
     return graph.n + len(graph.record_arrays.sources)
 
 
+def _read(reading: Reading, merged_first: Entries) -> tuple[Reading, Graph]:
+    report = ReadReport()
+    graph = reading.with_thesaurus(merged_first).read(report)
+    return replace(reading, schema=Schema.of(graph, report), is_bound=False), graph
+
+
+def _read_as_before(reading: Reading, merged_first: Entries) -> tuple[Reading, Graph]:
+    """Read new files with the schema's choices. Only those that they would not get anyway become options.
+
+    An option says more than a choice does: "no weight" also rules out a column of signs, for one.
+    """
+    schema = reading.schema
+    while True:
+        try:
+            read, graph = _read(reading, merged_first)
+        except InputError:
+            bound = reading.with_choices(schema.choices)
+            if bound.options == reading.options:
+                raise
+        else:
+            bound = reading.with_choices(schema.choices_unlike(read.schema))
+            if bound.options == reading.options:
+                return read, graph
+        reading = bound
+
+
 class Builder:
     """It keeps the last few graphs, so that a new step, or an undo, seldom has to start from the files."""
 
@@ -147,12 +173,10 @@ class Builder:
 
     def read(self, recipe: Recipe) -> Built:
         """Return the graph of a recipe whose reading is new, with the schema that was worked out for it."""
-        report = ReadReport()
         first = plan_of(recipe).merged_first
-        graph = recipe.reading.with_thesaurus(first).read(report)
-        recipe = replace(recipe, reading=replace(recipe.reading, schema=Schema.of(graph, report)))
-        self._keep(Plan(recipe.reading, first, ()), graph, ())
-        return self.build(recipe)
+        reading, graph = (_read_as_before if recipe.reading.is_bound else _read)(recipe.reading, first)
+        self._keep(Plan(reading, first, ()), graph, ())
+        return self.build(replace(recipe, reading=reading))
 
     def build(self, recipe: Recipe) -> Built:
         """Return the recipe's graph. A step that doesn't apply is passed over, and its problem says why."""

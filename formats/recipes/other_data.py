@@ -10,7 +10,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import Meaning
 from nodelens.formats.assembling import parts_of
-from nodelens.formats.options import ReadOptions, ReadReport
+from nodelens.formats.options import ReadOptions
 from nodelens.formats.recipes.building import Builder, Built, Recipe
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import could_list_nodes, is_like
@@ -48,16 +48,18 @@ def with_other_files(recipe: Recipe, files: tuple[SourceFile, ...]) -> Recipe:
             raise InputError("These files only describe nodes. Give the file with the edges too.")
         return Recipe(replace(reading, node_tables=tables), steps)
     options = reading.options
-    if options.sheet and options.sheet not in _part_names(left):
+    if options.sheet and plain(str(options.sheet)) not in _part_names(left):
         options = replace(options, sheet=None)
-    converting = tuple(pair for pair in options.meanings or () if pair[1] in _CONVERTING)
-    options = replace(options, meanings=converting or None)  # the schema has the others
-    return Recipe(Reading(tuple(left), tables, options, schema=reading.schema), steps)
+    if options.meanings and all(file.columns for file in (*left, *tables)):
+        present = {name for file in (*left, *tables) for name in file.columns}
+        needed = [pair for pair in options.meanings if pair[1] in _CONVERTING or plain(pair[0]) in present]
+        options = replace(options, meanings=tuple(needed) or None)
+    return Recipe(Reading(tuple(left), tables, options, schema=reading.schema, is_bound=True), steps)
 
 
-def _part_names(files: list[SourceFile]) -> set[str | None]:
+def _part_names(files: list[SourceFile]) -> set[str]:
     parts = parts_of([file.load() for file in files], ReadOptions())
-    return {name for part in parts for name in (part.name, part.sheet)}
+    return {plain(name) for part in parts for name in (part.name, part.sheet or "")}
 
 
 def _ids_in(step: Step) -> list[str]:
@@ -87,7 +89,7 @@ def _with_merges_unsealed(recipe: Recipe) -> Recipe:
     options = replace(reading.options, thesaurus=None)
     if reading.schema.counts:
         options = replace(options, least=None, least_shared=None, most=2)  # no pair is needed
-    graph = replace(reading, options=options).read(ReadReport())
+    graph = Builder().read(Recipe(replace(reading, options=options))).graph
     options = replace(reading.options, thesaurus=_unsealed(thesaurus, graph).names or None)
     steps = [_unsealed(one, graph) if isinstance(one, MergeNames) else one for one in recipe.steps]
     return Recipe(replace(reading, options=options), tuple(steps))
@@ -142,9 +144,9 @@ def build_on_other_files(recipe: Recipe) -> Built:
     recipe = _with_merges_unsealed(recipe)
     read = builder.read(Recipe(recipe.reading))
     if kept := _meanings_to_keep(read.graph, earlier):
-        options = recipe.reading.options
-        options = replace(options, meanings=tuple((kept | dict(options.meanings or ())).items()))
-        read = builder.read(Recipe(replace(recipe.reading, options=options)))
+        reading = read.recipe.reading
+        meanings = tuple((kept | dict(reading.options.meanings or ())).items())
+        read = builder.read(Recipe(replace(reading, options=replace(reading.options, meanings=meanings))))
     steps = [step for step in recipe.steps if not _is_an_old_respelling(step, read.graph)]
     made = read.recipe.then(*_respellings(read.graph, earlier))
     for step in steps:

@@ -50,6 +50,7 @@ class Reading:
     more: tuple[MoreRows, ...] = ()
     made_by: Mapping[str, Any] | None = None  # of a generated graph, for ``generating``
     schema: Schema = field(default_factory=Schema)  # as it was last read
+    is_bound: bool = False  # its files are new, and must be read as the schema says
 
     @classmethod
     def generated(cls, **made_by: Any) -> "Reading":
@@ -82,6 +83,10 @@ class Reading:
                 del merged[into]
             merged[name] = into
         return replace(self, options=replace(self.options, thesaurus=tuple(merged.items()) or None))
+
+    def with_choices(self, choices: Mapping[str, Any]) -> "Reading":
+        """Return the reading with these as its options, where it has none of its own."""
+        return replace(self, options=ReadOptions(**{**choices, **options_as_dict(self.options)}))
 
     def _split_options(self) -> tuple[ReadOptions, ReadOptions]:
         """Return the options for the first rows, and those for all the rows together."""

@@ -8,20 +8,25 @@ from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.assembling import are_read_as_one
-from nodelens.formats.options import PAPER_NETWORKS, ReadOptions, options_as_dict
-from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.options import PAPER_NETWORKS, ReadOptions
+from nodelens.formats.recipes.building import Builder, Recipe
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import succeeds
 from nodelens.formats.recipes.reading import MoreRows, Reading
 from nodelens.formats.recipes.steps import JoinTable
 
 _ROLES = ("source", "target", "weight", "time", "end", "kind")
+_WHAT_IS_LINKED = ("network", "format", "source", "target", "link", "by")
 _OF_ONE_FILE = ("sheet", "thesaurus", "meanings", "project", "key", "on", "unmatched")
 
 
 def with_options(recipe: Recipe, changes: dict[str, Any]) -> Recipe:
+    """Return the recipe with other reading options. None gives a choice back to the file."""
     reading = recipe.reading
-    return replace(recipe, reading=replace(reading, options=replace(reading.options, **changes)))
+    is_bound = reading.is_bound and None not in changes.values()
+    return replace(
+        recipe, reading=replace(reading, options=replace(reading.options, **changes), is_bound=is_bound)
+    )
 
 
 def with_tables_apart(reading: Reading) -> Reading:
@@ -38,16 +43,28 @@ def with_tables_apart(reading: Reading) -> Reading:
     return replace(reading, network=network, node_tables=(*tables, *reading.node_tables), options=options)
 
 
+def _choices_behind(graph: Graph) -> dict[str, Any]:
+    """Return all that is known of how a graph was read whose files are gone."""
+    for network, title in PAPER_NETWORKS.items():
+        if f"({title.lower()})" in graph.name:
+            return {"network": network}
+    return {} if graph.roles.row else {"directed": graph.directed}
+
+
 def settled(reading: Reading) -> Reading:
-    """Return the reading with all that was worked out as its options, so that they hold for other files."""
+    """Return the reading for other files: what is linked is an option, and the schema binds the rest."""
     reading = with_tables_apart(reading)
-    choices = dict(reading.schema.choices)
-    if isinstance(graph := reading.network, Graph):  # all that is known of its files
-        networks = [name for name, title in PAPER_NETWORKS.items() if f"({title.lower()})" in graph.name]
-        choices = (
-            {"network": networks[0]} if networks else {} if graph.roles.row else {"directed": graph.directed}
-        )
-    return replace(reading, options=ReadOptions(**choices | options_as_dict(reading.options)))
+    if isinstance(reading.network, Graph):
+        return reading.with_choices(_choices_behind(reading.network))
+    choices = {name: value for name, value in reading.schema.choices.items() if name in _WHAT_IS_LINKED}
+    return replace(reading.with_choices(choices), is_bound=True)
+
+
+def spelled_out(reading: Reading) -> ReadOptions:
+    """Return the options with each column that the schema gives a role, for files that are read apart."""
+    return reading.with_choices(
+        {name: value for name, value in reading.schema.choices.items() if value}
+    ).options
 
 
 def _named_apart(files: tuple[SourceFile, ...], recipe: Recipe) -> tuple[SourceFile, ...]:
@@ -68,7 +85,7 @@ def _named_apart(files: tuple[SourceFile, ...], recipe: Recipe) -> tuple[SourceF
 
 def options_for_more_rows(reading: Reading) -> ReadOptions:
     """Return the options by which later files are read, unless the user says otherwise."""
-    return replace(settled(reading).options, **dict.fromkeys(_OF_ONE_FILE))
+    return replace(spelled_out(settled(reading)), **dict.fromkeys(_OF_ONE_FILE))
 
 
 def without_missing_columns(options: ReadOptions, files: tuple[SourceFile, ...]) -> tuple[ReadOptions, str]:
@@ -92,17 +109,26 @@ def with_more_rows(
     With ``options``, they are read by those, and not as the first files were.
     """
     files = _named_apart(files, recipe)
-    reading = settled(recipe.reading) if recipe.reading.network_files else recipe.reading
-    together = (*reading.network_files, *files)
-    may_stack = reading.network_files and options is None and not reading.more
-    if may_stack and are_read_as_one([file.load() for file in together], reading.options):
-        return replace(recipe, reading=replace(reading, network=together))
+    reading = with_tables_apart(recipe.reading)
+    if reading.network_files and options is None and not reading.more:
+        stack = replace(settled(reading), network=(*reading.network_files, *files))
+        for one in (stack, stack.with_choices(stack.schema.choices)):  # the latter allows other columns
+            if are_read_as_one([file.load() for file in one.network_files], one.options):
+                return replace(recipe, reading=one)
     if reading.schema.counts:
         raise InputError(
             f"To be counted with {quote(reading.name)}, {column_names.listed([one.name for one in files])} "
             "must have the same columns."
         )
-    more = MoreRows(files, options or options_for_more_rows(recipe.reading))
+    if options is None:
+        alone = Reading(
+            files,
+            options=replace(settled(reading).options, **dict.fromkeys(_OF_ONE_FILE)),
+            schema=reading.schema,
+            is_bound=True,
+        )
+        options = Builder().read(Recipe(alone)).recipe.reading.options
+    more = MoreRows(files, options)
     return replace(recipe, reading=replace(reading, more=(*reading.more, more)))
 
 

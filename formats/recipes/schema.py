@@ -28,6 +28,10 @@ class Schema:
     skipped_files: tuple[str, ...] = ()  # and those that hold another network
     has_questions: bool = False  # the reading is sound, but the user may want another
 
+    def choices_unlike(self, other: "Schema") -> dict[str, Any]:
+        """Return the choices that another reading made differently."""
+        return {name: value for name, value in self.choices.items() if other.choices.get(name, "") != value}
+
     @classmethod
     def of(cls, graph: Graph, report: ReadReport) -> "Schema":
         return cls(
@@ -51,10 +55,6 @@ def _choices(report: ReadReport) -> dict[str, Any]:
         choices["format"] = chosen["format"]
     if report.file_column and choices.get("kind") == report.file_column:  # one file alone has no such column
         del choices["kind"]
-    if any(question.option in ("dayfirst", "yearfirst") for question in report.questions):
-        choices = {
-            name: value for name, value in choices.items() if name not in ("time", "end")
-        }  # still text
     if len(choices.get("link", ())) > 1:  # each column may have a separator of its own
         choices.pop("split", None)
     return choices

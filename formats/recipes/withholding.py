@@ -24,7 +24,7 @@ from nodelens.formats.recipes.steps import (
 
 
 def from_the_start(recipe: Recipe) -> Recipe:
-    """Return the recipe with the steps that came before it was shared, and with its choices as options."""
+    """Return the recipe with the steps that came before it was shared, ready for other files."""
     steps = recipe.steps
     while recipe.earlier:
         recipe = recipe.earlier

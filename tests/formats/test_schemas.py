@@ -6,10 +6,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from nodelens.algorithms.errors import MissingColumn
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.reading import files_at, open_work
+from nodelens.formats.recipes.building import Builder
 from nodelens.formats.recipes.other_data import build_on_other_files, with_other_files
 from nodelens.formats.recipes.reading import Reading
+from nodelens.formats.recipes.revising import with_more_rows
 
 FOLDER = Path(__file__).with_name("cases")
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
@@ -42,3 +45,30 @@ def test_a_case_reads_the_same_by_its_schema(name):
 )
 def test_a_public_file_reads_the_same_by_its_schema(names, data):
     assert_reads_the_same([data / name for name in names.split()])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to,sign\na,b,+\nb,c,-\n",
+        "source,target,Year,Month,Day\na,b,2020,3,4\nb,c,2021,5,6\n",
+        "source,target,date\na,b,03/04/2023\nb,c,05/06/2023\n",
+    ],
+)
+def test_what_no_option_says_is_read_the_same(text, tmp_path):
+    (tmp_path / "ties.csv").write_text(text)
+    assert_reads_the_same(tmp_path / "ties.csv")
+
+
+def test_later_files_get_the_roles_of_the_first(tmp_path):
+    (tmp_path / "1.csv").write_text("from,to,date,amount\na,b,25/04/2023,3\nb,a,26/04/2023,4\n")
+    (tmp_path / "2.csv").write_text("from,to,weight,date,amount\na,b,70,01/05/2023,5\nb,c,80,02/05/2023,6\n")
+    first = open_work(Reading(files_at(tmp_path / "1.csv")))
+    later = build_on_other_files(with_other_files(first.recipe, files_at(tmp_path / "2.csv"))).graph
+    both = Builder().read(with_more_rows(first.recipe, files_at(tmp_path / "2.csv"))).graph
+    assert later.directed == both.directed == first.graph.directed
+    assert both.records["weight"].tolist() == [3, 4, *later.records["weight"]] == [3, 4, 5, 6]
+    assert both.records["time"].dt.month.tolist() == [4, 4, *later.records["time"].dt.month] == [4, 4, 5, 5]
+    (tmp_path / "3.csv").write_text("from,to,date\na,c,01/06/2023\n")
+    with pytest.raises(MissingColumn, match="'amount'"):
+        with_more_rows(first.recipe, files_at(tmp_path / "3.csv"))

@@ -301,7 +301,7 @@ def test_a_cell_that_is_merged_downward_holds_for_each_row(write, read):
     [
         (".xlsx", "tables.workbook._cells"),
         (".parquet", "tables.parquet.read_parquet"),
-        (".nodelens", "project_file.read_parquet"),
+        (".nodelens", "projects.file.read_parquet"),
     ],
 )
 def test_a_file_is_called_damaged_only_if_the_error_says_so(suffix, step, error, said, tmp_path, monkeypatch):

@@ -17,6 +17,7 @@ from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.other_data import build_on_other_files, with_other_files
 from nodelens.formats.recipes.revising import with_options
+from nodelens.formats.recipes.steps import DeleteColumn
 from nodelens.workspace.documents.document import Document, Replayed
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -104,6 +105,9 @@ def replay(
     """
     before = earlier if isinstance(earlier, Document) else None
     work = earlier.project() if isinstance(earlier, Document) else earlier
+    for file in files:
+        if is_project(file.start()):
+            raise InputError(f"{quote(file.name)} is saved work. Give the files that hold the data.")
     built = build_on_other_files(with_options(with_other_files(work.recipe, files), options or {}))
     opened = OpenGraph.of_built(built)
     look = Look().changed(work.look)
