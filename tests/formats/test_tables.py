@@ -402,7 +402,7 @@ def test_binary_files_are_read_whole_or_not_at_all(name, read):
 
 def test_a_mat_file_that_crashes_scipy_gives_a_message(read):
     content = saved_by(lambda file: scipy.io.savemat(file, {"A": np.eye(2)}))
-    with pytest.raises(nl.InputError, match="damaged"):
+    with pytest.raises(nl.InputError, match="MAT-file"):  # SciPy fails in a different way each time
         read(content[:176] + b"\xff" + content[177:])  # the type of the matrix's cells
 
 
