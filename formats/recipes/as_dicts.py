@@ -44,7 +44,7 @@ def _schema_as_dict(schema: Schema) -> dict[str, Any]:
     plain = vars(schema) | {
         name: dict(getattr(schema, name)) for name in ("node_meanings", "record_meanings")
     }
-    del plain["has_questions"]  # they are asked once
+    del plain["has_questions"], plain["files_are_kinds"]  # both matter only while the files are read
     return plain
 
 

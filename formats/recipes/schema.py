@@ -26,11 +26,13 @@ class Schema:
     sides: tuple[str, ...] = ()  # of a two-mode graph
     node_files: tuple[str, ...] = ()  # of the files that came together, those that describe the nodes
     skipped_files: tuple[str, ...] = ()  # and those that hold another network
+    files_are_kinds: bool = False  # each of the stacked files holds one kind of tie
     has_questions: bool = False  # the reading is sound, but the user may want another
 
     def choices_unlike(self, other: "Schema") -> dict[str, Any]:
         """Return the choices that another reading made differently."""
-        return {name: value for name, value in self.choices.items() if other.choices.get(name, "") != value}
+        theirs = {**other.choices, "kind": "file"} if other.files_are_kinds else other.choices
+        return {name: value for name, value in self.choices.items() if theirs.get(name, "") != value}
 
     @classmethod
     def of(cls, graph: Graph, report: ReadReport) -> "Schema":
@@ -44,8 +46,13 @@ class Schema:
             tuple(map(str, report.offered.get("project", ()))),
             tuple(report.node_files),
             tuple(report.skipped_files),
+            _files_are_kinds(report),
             bool(report.questions),
         )
+
+
+def _files_are_kinds(report: ReadReport) -> bool:
+    return bool(report.file_column) and report.chosen.get("kind") == report.file_column
 
 
 def _choices(report: ReadReport) -> dict[str, Any]:
@@ -53,7 +60,7 @@ def _choices(report: ReadReport) -> dict[str, Any]:
     choices = {name: chosen[name] for name in _OF_THE_DATA if chosen.get(name) is not None}
     if chosen.get("format") in ("adjlist", "matrix"):
         choices["format"] = chosen["format"]
-    if report.file_column and choices.get("kind") == report.file_column:  # one file alone has no such column
+    if _files_are_kinds(report):  # one file alone has no such column
         del choices["kind"]
     if len(choices.get("link", ())) > 1:  # each column may have a separator of its own
         choices.pop("split", None)
