@@ -16,6 +16,7 @@ from nodelens.pages import (
     lessons,
     links,
     models,
+    node_table_offer,
     opening,
     paths,
     points,
@@ -38,5 +39,6 @@ def register(app: Dash) -> None:
     frame.register(app, PAGES)
     opening.register(app)
     import_preview.register(app)
+    node_table_offer.register(app)
     for page in PAGES:
         page.register(app)

@@ -16,7 +16,7 @@ from nodelens.components.scope import scope_note
 from nodelens.components.scripts import effect, script
 from nodelens.components.text import icon, problem
 from nodelens.components.visitor import workspace
-from nodelens.pages import import_preview, opening, top_bar
+from nodelens.pages import import_preview, node_table_offer, opening, top_bar
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.visitors.space import Workspace
 
@@ -93,7 +93,12 @@ def register(app: Dash, pages: list[Page]) -> None:
         ],
         className="side-panel",
     )
-    stores = [dcc.Location("url"), dcc.Store("page-graph"), import_preview.dialog()]
+    stores = [
+        dcc.Location("url"),
+        dcc.Store("page-graph"),
+        import_preview.dialog(),
+        *node_table_offer.dialog(),
+    ]
     frame = html.Div([top_bar.layout(), _navigation(pages, app), canvas(), panel, *stores], id="frame")
     app.layout = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(

@@ -233,24 +233,12 @@ def _show(request: Request) -> tuple[bool, str, Any]:
         for one in fields(ReadOptions)
         if one.name not in ("thesaurus", "meanings")
     }
-    first: Any = "filled"
-    second: Any = "default"
     buttons = [
         dmc.Button(
-            "Join it to the open graph",
-            id="import-join",
-            variant=first if trial.offers_to_join else second,
-            size="xs",
-            display=None if trial.offers_to_join else "none",
+            "Join it to the open graph", id="import-join", variant="default", size="xs", display="none"
         ),
         dmc.Button("Cancel", id="import-cancel", variant="default", size="xs"),
-        dmc.Button(
-            trial.action,
-            id="import-open",
-            variant=second if trial.offers_to_join else first,
-            size="xs",
-            disabled=True,
-        ),
+        dmc.Button(trial.action, id="import-open", size="xs", disabled=True),
     ]
     parts = [
         html.P(trial.notice, className="notice") if trial.notice else None,
@@ -297,7 +285,7 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
         is_built = preview.read_report.chosen.get("network") not in (None, "edges", "matrix")
         if preview.error or not is_built or any(options[name] is not None for name in _OF_THE_TEXT):
             set_props("import-text-options", {"open": True})
-        joinable = trial.offers_to_join or (request["kind"] == "file" and preview.read_report.lists_nodes)
+        joinable = request["kind"] == "file" and preview.read_report.lists_nodes
         set_props("import-join", {"display": None if joinable else "none"})
         set_props("import-size", {"children": "" if preview.error else preview.size})
         ready.append(not preview.error)

@@ -14,7 +14,7 @@ from nodelens.components.text import problem
 from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.unpacking import PAPERWORK
-from nodelens.pages.requests import Request, carry_out
+from nodelens.pages.requests import LooksLikeANodeTable, Request, carry_out
 
 _NEW = ("file", "example")  # a model stays beside its controls, to be generated again
 _ADJUSTABLE = ("file", "again", "more rows", "node table", "join again", "other data")
@@ -65,6 +65,9 @@ def _open(request: Request | None, _wake: Any) -> Any:
             key = space.jobs.result(
                 "opening", request["stamp"], f"Opening {request['name']}", lambda: carry_out(space, request)
             )
+        except LooksLikeANodeTable as reason:
+            set_props("offered", {"data": {"request": request, "reason": str(reason)}})
+            return None
         except InputError as error:
             if request["kind"] not in _ADJUSTABLE:
                 raise

@@ -9,17 +9,17 @@ from functools import partial
 from typing import Any
 
 from nodelens.algorithms.cleaning.thesaurus import entries_of
-from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.registry import measures
 from nodelens.components.controls import settings
-from nodelens.formats.options import AmbiguousInput, ReadOptions, options_as_dict
+from nodelens.formats.options import ReadOptions, options_as_dict
 from nodelens.formats.projects.file import is_project
 from nodelens.formats.projects.project import SavedState
 from nodelens.formats.reading import read_thesaurus
 from nodelens.formats.recipes import revising
 from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.files import SourceFile
-from nodelens.formats.recipes.joining import describes_nodes
+from nodelens.formats.recipes.joining import nodes_described
 from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.recipes.steps import JoinTable, MergeNames, ProjectOnto
 from nodelens.workspace.documents import acts
@@ -45,12 +45,23 @@ def options_of(request: Request) -> ReadOptions:
     return ReadOptions(**request.get("options", {}))
 
 
-def is_a_node_table(space: Workspace, request: Request, files: tuple[SourceFile, ...]) -> bool:
-    """Return True if the one file that was dropped describes the nodes of the graph on show."""
+class LooksLikeANodeTable(InputError):
+    """The user should say whether to join the file or to open it. The message gives the evidence."""
+
+
+def _offer_as_a_node_table(space: Workspace, request: Request, files: tuple[SourceFile, ...]) -> None:
+    """Raise if the one file that was dropped describes the nodes of the graph on show."""
     if len(files) != 1 or not space.has(request.get("graph")) or is_project(files[0].start()):
-        return False
+        return
     whole = document_of(space, request).whole
-    return not whole.recipe.reading.made_by and describes_nodes(whole.graph, files[0])
+    if whole.recipe.reading.made_by or not (matched := nodes_described(whole.graph, files[0])):
+        return
+    said = (
+        f"It has a row for {matched:,} of the {counted(whole.graph.n, 'node')} of {quote(whole.graph.name)}."
+    )
+    if older := revising.older_version(whole.recipe, whole.graph, files[0]):
+        said += f" It would take the place of {quote(older.name)}."
+    raise LooksLikeANodeTable(said)
 
 
 def work_to_replay(
@@ -79,9 +90,8 @@ def _open_files(space: Workspace, request: Request) -> str:
     files = files_of(space, request)
     if any(map(is_recipe, files)):
         return _replay(space, request)
-    if "options" not in request and is_a_node_table(space, request, files):
-        name = quote(document_of(space, request).whole.graph.name)
-        raise AmbiguousInput(f"This looks like a table of the nodes of {name}.", "", "")
+    if "options" not in request and not request.get("on_its_own"):
+        _offer_as_a_node_table(space, request, files)
     return space.open(Reading(files, options=options_of(request)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
 from nodelens.formats.recipes.building import Recipe
@@ -38,7 +38,6 @@ class Trial(NamedTuple):
     read: Callable[[ReadOptions, ReadReport], Graph]
     notice: str = ""
     action: str = "Open"
-    offers_to_join: bool = False
 
     def preview(self, options: ReadOptions) -> Preview:
         report = ReadReport()
@@ -75,15 +74,6 @@ def _of_a_join(document: Document, steps: int, file: SourceFile, options: ReadOp
     return Trial(f"How to join {file.name}", options, read, action="Join")
 
 
-def _of_dropped_files(space: Workspace, request: Request, files: tuple[SourceFile, ...]) -> Trial:
-    trial = _of_reading(Reading(files))
-    if not requests.is_a_node_table(space, request, files):
-        return trial
-    name = quote(requests.document_of(space, request).whole.graph.name)
-    notice = f"This looks like a table of the nodes of {name}. Join it to that graph, or open it on its own."
-    return trial._replace(notice=notice, offers_to_join=True)
-
-
 def _trial(space: Workspace, request: Request) -> Trial:
     files, kind = requests.files_of(space, request), request["kind"]
     if kind == "other data" or (kind == "file" and any(map(is_recipe, files))):
@@ -91,7 +81,7 @@ def _trial(space: Workspace, request: Request) -> Trial:
         recipe = work.state.recipe if isinstance(work, Document) else work.recipe
         return _of_later_files(with_other_files(recipe, data).reading, "Open")
     if kind == "file":
-        return _of_dropped_files(space, request, files)
+        return _of_reading(Reading(files))
     document = requests.document_of(space, request)
     recipe = document.state.recipe
     if kind == "more rows":

@@ -1,6 +1,7 @@
 """Joining a node table to a graph that is open already, and telling when one table succeeds another."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import keyed_table
 
 _FEWEST_MATCHES = 3
+_FEWEST_UNNAMED_COLUMNS = 5
 
 
 def join_file(graph: Graph, file: SourceFile, options: ReadOptions, report: ReadReport) -> Graph:
@@ -59,23 +61,29 @@ def _table_for(graph: Graph, file: SourceFile) -> pd.DataFrame | None:
     return None
 
 
-def describes_nodes(graph: Graph, file: SourceFile) -> bool:
-    """Return True if the file has a row for most of the graph's nodes, or most of its rows are for one."""
+def nodes_described(graph: Graph, file: SourceFile) -> int:
+    """Return how many nodes have a row in the file, or 0 unless that is most of them or most of its rows."""
     table = _table_for(graph, file) if could_list_nodes(file) else None
     if table is None or not len(table.columns):
-        return False
+        return 0
     if len(table.columns) == 1 and is_among(table.iloc[:, 0].astype(str), table.index).any():
-        return False  # a list of edges, in which each source happens to stand once
-    matched = int(is_among(table.index, graph.ids).sum())
-    return matched >= _FEWEST_MATCHES and 2 * matched >= min(len(table), graph.n)
+        return 0  # a list of edges, in which each source happens to stand once
+    matched = int(is_among(graph.ids, table.index).sum())
+    return matched if matched >= _FEWEST_MATCHES and 2 * matched >= min(len(table), graph.n) else 0
+
+
+def _stem(file: SourceFile) -> str:
+    """Return the file's name without the dates and numbers that tell its versions apart."""
+    return re.sub(r"[\W\d_]+", "", Path(file.name).stem.lower())
 
 
 def is_like(newer: SourceFile, older: SourceFile) -> bool:
     """Return True if a file has the name of an older table, or all its columns."""
     if newer.name == older.name:
         return True
-    if older.columns[:1] == ("column1",):  # without a header, only the width tells
-        return newer.columns == older.columns
+    if older.columns[:1] == ("column1",):  # without a header, a few columns could hold anything
+        is_telling = len(older.columns) >= _FEWEST_UNNAMED_COLUMNS or _stem(newer) == _stem(older)
+        return is_telling and newer.columns == older.columns
     return bool(older.columns) and set(older.columns) <= set(newer.columns)
 
 

@@ -132,18 +132,25 @@ def with_more_rows(
     return replace(recipe, reading=replace(reading, more=(*reading.more, more)))
 
 
+def older_version(recipe: Recipe, graph: Graph, file: SourceFile) -> SourceFile | None:
+    """Return the node table that this one succeeds, if the recipe has one."""
+    joined = [step.file for step in recipe.steps if isinstance(step, JoinTable) and not step.off]
+    tables = (*joined, *with_tables_apart(recipe.reading).node_tables)
+    return next((older for older in tables if succeeds(graph, file, older)), None)
+
+
 def with_node_table(recipe: Recipe, graph: Graph, file: SourceFile, options: dict[str, Any]) -> Recipe:
     """Return the recipe with the table in the place of an older version, or else joined in a last step."""
+    older = older_version(recipe, graph, file)
     for place, step in enumerate(recipe.steps):
-        if isinstance(step, JoinTable) and not step.off and succeeds(graph, file, step.file):
+        if isinstance(step, JoinTable) and step.file is older and not step.off:
             newer = JoinTable(file, options or step.options)
             return replace(recipe, steps=(*recipe.steps[:place], newer, *recipe.steps[place + 1 :]))
+    if older is None or options:
+        return recipe.then(JoinTable(file, options))
     reading = with_tables_apart(recipe.reading)
-    for older in reading.node_tables:
-        if not options and succeeds(graph, file, older):
-            tables = tuple(file if one is older else one for one in reading.node_tables)
-            return replace(recipe, reading=replace(reading, node_tables=tables))
-    return recipe.then(JoinTable(file, options))
+    tables = tuple(file if one is older else one for one in reading.node_tables)
+    return replace(recipe, reading=replace(reading, node_tables=tables))
 
 
 def without_file(recipe: Recipe, name: str) -> Recipe:

@@ -128,6 +128,7 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
     columns = {names[index]: typed_column(body, index, names[index], source) for index in kept}
     if not table.header:
         columns = _with_coordinates_named(columns, source)
+        source.is_newer = False  # names that were made up don't show that two columns are the same
     return pd.DataFrame(columns, index=range(len(body))).set_axis(
         pd.Index(texts.iloc[:, key])
     ), not nameless.any()

@@ -71,7 +71,7 @@ def test_a_table_is_linked_joined_added_to_and_collapsed(start, tmp_path):
 
     app.go("Clean")
     steps = {
-        "More rows": ("more.csv", "Added 1 record"),
+        "More rows": ("more.csv", "Stacked 2 files"),
         "Node table": ("people.csv", "Joined"),
         "Thesaurus": ("names.csv", "Merged 1 node"),
     }

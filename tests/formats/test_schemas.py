@@ -12,7 +12,7 @@ from nodelens.formats.reading import files_at, open_work
 from nodelens.formats.recipes.building import Builder
 from nodelens.formats.recipes.other_data import build_on_other_files, with_other_files
 from nodelens.formats.recipes.reading import Reading
-from nodelens.formats.recipes.revising import with_more_rows
+from nodelens.formats.recipes.revising import with_more_rows, with_node_table
 
 FOLDER = Path(__file__).with_name("cases")
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
@@ -72,3 +72,25 @@ def test_later_files_get_the_roles_of_the_first(tmp_path):
     (tmp_path / "3.csv").write_text("from,to,date\na,c,01/06/2023\n")
     with pytest.raises(MissingColumn, match="'amount'"):
         with_more_rows(first.recipe, files_at(tmp_path / "3.csv"))
+
+
+@pytest.mark.parametrize("header", ["", "from,to,amount\n"])
+def test_more_rows_do_not_become_another_kind_of_tie(tmp_path, header):
+    (tmp_path / "first.csv").write_text(header + "a,b,3\na,c,4\nb,c,5\n")
+    (tmp_path / "rest.csv").write_text(header + "a,b,1\na,d,2\nc,d,6\n")
+    first = open_work(Reading(files_at(tmp_path / "first.csv")))
+    both = Builder().read(with_more_rows(first.recipe, files_at(tmp_path / "rest.csv"))).graph
+    assert not both.kinds
+    assert both.records["file"].tolist() == 3 * ["first.csv"] + 3 * ["rest.csv"]
+
+
+def test_a_table_without_a_header_replaces_only_its_own_earlier_version(tmp_path):
+    (tmp_path / "ties.csv").write_text("from,to\na,b\nb,c\n")
+    for name, values in {"teams": "xyz", "floors": "uvw", "teams 2": "xxz"}.items():
+        (tmp_path / f"{name}.csv").write_text("".join(map("{},{}\n".format, "abc", values)))
+    built = open_work(Reading(files_at(tmp_path / "ties.csv")))
+    recipe, graph = built.recipe, built.graph
+    for name in ("teams", "floors", "teams 2"):
+        recipe = with_node_table(recipe, graph, files_at(tmp_path / f"{name}.csv")[0], {})
+        graph = Builder().read(recipe).graph
+    assert sorted("".join(values) for _, values in graph.nodes.items()) == ["uvw", "xxz"]
