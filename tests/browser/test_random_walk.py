@@ -2,6 +2,7 @@
 
 import copy
 import random
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import networkx as nx
@@ -14,10 +15,22 @@ START = nx.relabel_nodes(nx.florentine_families_graph(), str)
 
 @dataclass
 class Model:
-    graph: nx.Graph = field(default_factory=START.copy)
+    steps: list[list] = field(
+        default_factory=list
+    )  # each a method of the graph, its nodes, and whether it is on
     filters: list[str] = field(default_factory=list)
     resolution: float = 1
     colour: str = "community"
+
+    @property
+    def graph(self):
+        """A step that is off, or whose node or edge is missing, is passed over."""
+        graph = START.copy()
+        for method, nodes, is_on in self.steps:
+            if is_on and (method == "add_node" or all(node in graph for node in nodes)):
+                with suppress(nx.NetworkXError):
+                    getattr(graph, method)(*nodes)
+        return graph
 
     def shown(self):
         graph = self.graph
@@ -56,14 +69,32 @@ class Walk:
 
     def toggle_an_edge(self):
         one, other = self.random.sample([*sorted(self.now.graph), f"New {len(self.past)}"], 2)
-        graph = self.changed().graph
+        graph, steps = self.now.graph, self.changed().steps
         is_linked = graph.has_edge(one, other)
-        (graph.remove_edge if is_linked else graph.add_edge)(one, other)
+        steps += [["add_node", [node], True] for node in (one, other) if node not in graph]
+        steps.append(["remove_edge" if is_linked else "add_edge", [one, other], True])
         self.type_edit("#typed-remove" if is_linked else "#typed-add", one, other)
 
     def remove_a_node(self):
-        self.changed().graph.remove_node(node := self.random.choice(sorted(self.now.graph)))
+        node = self.random.choice(sorted(self.now.graph))
+        self.changed().steps.append(["remove_node", [node], True])
         self.type_edit("#typed-remove", node)
+
+    def switch_a_step(self):
+        if self.now.steps:
+            place = self.random.randrange(len(self.now.steps))
+            self.changed().steps[place][2] ^= True
+            self.app.go("Data")
+            self.app.all("#steps label")[place].click()
+            self.app.settle()
+
+    def remove_a_step(self):
+        if self.now.steps:
+            place = self.random.randrange(len(self.now.steps))
+            del self.changed().steps[place]
+            self.app.go("Data")
+            self.app.all("[title='Remove this step']")[place].click()
+            self.app.settle()
 
     def change_the_filters(self):
         self.app.go("Filter")
@@ -122,6 +153,9 @@ class Walk:
             set(self.now.graph),
             pairs(self.now.graph.edges),
         )
+        assert [not step.off for step in document.state.recipe.steps] == [
+            is_on for *_, is_on in self.now.steps
+        ]
         assert (len(document.past), len(document.future)) == (len(self.past), len(self.future))
         assert document.state.settings.get("louvain.resolution", 1) == self.now.resolution
         assert (document.state.look.colour or "community") == self.now.colour
@@ -136,6 +170,7 @@ class Walk:
 def test_the_document_equals_its_model_after_each_step(seed, start, site, tmp_path):
     walk = Walk(start, site, tmp_path, seed)
     edits = [walk.toggle_an_edge, walk.toggle_an_edge, walk.remove_a_node, walk.change_the_filters]
+    edits += [walk.switch_a_step, walk.remove_a_step]
     looks = [walk.set_the_resolution, walk.choose_a_colour, walk.look_at_a_page]
     steps = 3 * [*edits, *looks, walk.undo, walk.undo, walk.redo, walk.reload, walk.restart]
     walk.random.shuffle(steps)
