@@ -12,6 +12,7 @@ from nodelens.algorithms.evidence import DOUBTFUL
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.row_shuffles import rows_in_time
 from nodelens.algorithms.records import Records
+from nodelens.algorithms.same_nodes import ids_as_in
 from nodelens.algorithms.tables import is_among
 from nodelens.algorithms.temporal.snapshots import edges_in_time, windows_of
 from nodelens.algorithms.temporal.steps import Step, places_alive, window_bounds
@@ -28,6 +29,7 @@ def compare_graphs(before: Graph, after: Graph) -> Graph:
     """All the nodes and edges of both, matched by id, each with a ``change``: "came", "went" or "stayed".
 
     Edges also have a ``weight before`` and a ``weight after``. Arrows count only if both graphs have them.
+    Where both are counted from rows, as keyword maps are, an id's letter case doesn't count.
 
     Parameters
     ----------
@@ -46,18 +48,17 @@ def compare_graphs(before: Graph, after: Graph) -> Graph:
     >>> compare_graphs(Graph("abc", [0, 1], [1, 2]), Graph("bcd", [0, 1], [1, 2])).edges["change"].tolist()
     ['went', 'stayed', 'came']
     """
-    ids, directed = (
-        before.ids.append(after.ids.difference(before.ids, sort=False)),
-        before.directed and after.directed,
-    )
+    earlier_ids = ids_as_in(after, before)
+    ids = earlier_ids.append(after.ids.difference(earlier_ids, sort=False))
+    directed = before.directed and after.directed
     weights = []
-    for graph in (before, after):
-        places = ids.get_indexer(graph.ids).astype(np.int32)
+    for graph, own_ids in ((before, earlier_ids), (after, after.ids)):
+        places = ids.get_indexer(own_ids).astype(np.int32)
         keys = Records(places[graph.sources], places[graph.targets], pd.DataFrame()).pair_keys(directed)
         weights.append(pd.Series(graph.weights).groupby(keys).sum())
     edges = pd.concat(weights, axis=1, keys=["weight before", "weight after"]).sort_index()
     edges.insert(0, "change", _changes(*edges.notna().to_numpy().T))
-    nodes = pd.DataFrame({"change": _changes(is_among(ids, before.ids), is_among(ids, after.ids))}, ids)
+    nodes = pd.DataFrame({"change": _changes(is_among(ids, earlier_ids), is_among(ids, after.ids))}, ids)
     keys = edges.index.to_numpy(np.int64)
     return Graph(nodes, keys >> 32, keys & 0xFFFFFFFF, edges, directed=directed, name="What changed")
 

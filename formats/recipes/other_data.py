@@ -9,6 +9,7 @@ from nodelens.algorithms.column_names import plain
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import Meaning
+from nodelens.algorithms.same_nodes import respellings
 from nodelens.formats.assembling import parts_of
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.recipes.building import Builder, Built, Recipe
@@ -17,7 +18,7 @@ from nodelens.formats.recipes.joining import could_list_nodes, is_like
 from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.recipes.schema import Schema
 from nodelens.formats.recipes.sealing import is_sealed, unseal
-from nodelens.formats.recipes.steps import JoinTable, MergeNames, RenameColumn, Step
+from nodelens.formats.recipes.steps import AddNode, JoinTable, MergeNames, RenameColumn, RenameNode, Step
 from nodelens.formats.recipes.withholding import from_the_start
 
 _CONVERTING = ("date", "length", "sign")  # meanings that change a column's values, or how they merge
@@ -72,7 +73,7 @@ def _unsealed(step: Any, graph: Graph) -> Any:
     """Return the step with the names that it had, as far as this graph has them."""
     is_a_merge = isinstance(step, MergeNames)  # which takes a name as well as an id, in any letter case
     candidates = [*names_of(graph.nodes), *graph.ids] if is_a_merge else graph.ids
-    names = unseal(_ids_in(step), candidates, in_any_case=is_a_merge)
+    names = unseal(_ids_in(step), candidates, in_any_case=is_a_merge or bool(graph.roles.row))
     return step.with_ids(lambda node: names.get(node, node))
 
 
@@ -93,6 +94,15 @@ def _with_merges_unsealed(recipe: Recipe) -> Recipe:
     options = replace(reading.options, thesaurus=_unsealed(thesaurus, graph).names or None)
     steps = [_unsealed(one, graph) if isinstance(one, MergeNames) else one for one in recipe.steps]
     return Recipe(replace(reading, options=options), tuple(steps))
+
+
+def _with_ids_respelled(steps: list[Step], graph: Graph) -> list[Step]:
+    """Return the steps, naming each node that was read in the letter case that it now has."""
+    read = [step for step in steps if not isinstance(step, MergeNames)]  # which take any case anyway
+    typed = {step.node for step in read if isinstance(step, AddNode)}
+    typed |= {step.name for step in read if isinstance(step, RenameNode)}
+    changed = respellings({node for step in read for node in _ids_in(step)} - typed, graph)
+    return [step.with_ids(lambda node: changed.get(node, node)) for step in steps] if changed else steps
 
 
 def _tables(graph: Graph, schema: Schema) -> list[tuple[Any, Mapping[str, Meaning], Mapping[str, Meaning]]]:
@@ -117,7 +127,7 @@ def _meanings_to_keep(graph: Graph, earlier: Schema) -> dict[str, str]:
     return kept
 
 
-def _respellings(graph: Graph, earlier: Schema) -> list[Step]:
+def _column_respellings(graph: Graph, earlier: Schema) -> list[Step]:
     """Return steps that give a column the spelling that the recipe knows, such as "dept" for "DEPT"."""
     steps: list[Step] = []
     for of_edges, (table, _, before) in zip((False, True), _tables(graph, earlier), strict=True):
@@ -148,7 +158,7 @@ def build_on_other_files(recipe: Recipe) -> Built:
         meanings = tuple((kept | dict(reading.options.meanings or ())).items())
         read = builder.read(Recipe(replace(reading, options=replace(reading.options, meanings=meanings))))
     steps = [step for step in recipe.steps if not _is_an_old_respelling(step, read.graph)]
-    made = read.recipe.then(*_respellings(read.graph, earlier))
-    for step in steps:
+    made = read.recipe.then(*_column_respellings(read.graph, earlier))
+    for step in _with_ids_respelled(steps, read.graph):
         made = made.then(_unsealed(step, builder.build(made).graph) if _is_sealed(step) else step)
     return builder.build(made)

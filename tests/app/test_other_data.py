@@ -107,7 +107,7 @@ def test_remaining_nodes_keep_their_places_and_the_changes_are_counted(october):
     assert np.array_equal(
         work.positions[work.graph.positions(stayed)], october.positions()[before.positions(stayed)]
     )
-    old, new = (nx.DiGraph(graph.to_networkx()) for graph in (before, work.graph))
+    old, new = (nx.DiGraph(graph.to_networkx()) for graph in (october.shown.graph, work.filtered))
     edges = [set(graph.edges) - set(nx.selfloop_edges(graph)) for graph in (old, new)]
     for said, (was, now) in zip(work.changes, [(set(old), set(new)), edges], strict=False):
         assert said.endswith(f"{len(was & now)} stayed, {len(now - was)} came and {len(was - now)} went.")
@@ -242,3 +242,22 @@ def test_a_recipe_runs_no_code_and_opens_no_file(october, change, cause):
     Path("my.recipe.json").write_text(json.dumps(recipe))
     with pytest.raises(nl.InputError, match=cause):
         nl.run("my.recipe.json", "november.csv")
+
+
+def test_a_keyword_in_another_letter_case_is_the_same_node(tmp_path):
+    def export(name, spell):
+        lists = ["Graphs; Big Data; Noise", "Graphs; Big Data; Trees", "Trees; Noise; Graphs"]
+        papers = [f"TY  - JOUR\nTI  - {name} {number}\nPY  - 2020\n" for number in range(3)]
+        keywords = ["".join(f"KW  - {spell(one)}\n" for one in words.split("; ")) for words in lists]
+        (tmp_path / name).write_text("".join(map("{}{}ER  - \n\n".format, papers, keywords)))
+        return tmp_path / name
+
+    document = document_from([export("may.ris", str)], network="keywords")
+    document.edit(steps.RemoveNodes(("Noise",)), steps.RenameNode("Trees", "TREES"))
+    document.edit(steps.SetNodeCell("TREES", "papers", "9"))
+    waited(document.positions)
+    again, troubles = replay(document, files_at(export("june.ris", str.lower)))
+    assert (troubles, set(again.whole.graph.ids)) == ([], {"graphs", "big data", "TREES"})
+    assert again.replayed.changes[0] == "3 nodes, where there were 3: 3 stayed, 0 came and 0 went."
+    compared = nl.algorithms.compare_graphs(document.whole.graph, again.whole.graph)
+    assert {*compared.nodes["change"], *compared.edges["change"]} == {"stayed"}

@@ -87,12 +87,12 @@ def test_a_keyword_map_replays_after_a_restart_as_if_done_by_hand(start, site, d
     pd.testing.assert_frame_equal(shown.graph.nodes, by_hand.nodes)
     assert whole.n < nl.read(data / "tables/wos.txt", network="keywords").n
     assert "mean_year" in app.text("#canvas > .legend")
-    stayed = len(whole.ids.intersection(october.whole.graph.ids))
-    app.shows(f"{whole.n} nodes, where there were 725: {stayed} stayed", "#what-changed")
+    stayed = len(by_hand.ids.str.casefold().intersection(october.shown.graph.ids.str.casefold()))
+    app.shows(f"{by_hand.n} nodes, where there were 700: {stayed} stayed", "#what-changed")
 
     app.press("Compare the two")
     app.shows("Time", "h1")
-    app.shows("scopus.csv (keywords)")
+    app.shows(f"stayed {stayed}", "#turnover")
 
 
 def test_steps_are_switched_removed_and_saved_as_a_recipe(start, tmp_path):

@@ -10,6 +10,7 @@ import numpy as np
 from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.carrying import with_new_nodes
+from nodelens.algorithms.same_nodes import ids_as_in
 from nodelens.workspace.documents.placement import Frames, Placement
 from nodelens.workspace.jobs import Job, waited
 
@@ -87,7 +88,7 @@ class Positions:
     def carry(self, old: Graph, positions: Array, at: tuple[float, float] | None = None) -> None:
         """Leave each node where it stood in the ``old`` graph. New ones may stand ``at`` a place."""
         graph = self._opened.graph
-        rows = old.ids.get_indexer(graph.ids)
+        rows = ids_as_in(graph, old).get_indexer(graph.ids)
         is_known = rows >= 0
         if (
             graph.n == old.n

@@ -9,9 +9,10 @@ import numpy as np
 from nodelens.algorithms import column_names
 from nodelens.algorithms.columns import Column
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.filters.kinds import Ego
+from nodelens.algorithms.filters.kinds import Ego, Filter
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records
+from nodelens.algorithms.same_nodes import ids_as_in, respellings
 from nodelens.formats.projects.file import is_project, read_project
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.files import SourceFile
@@ -58,16 +59,30 @@ def _turnover(noun: str, before: int, now: int, stayed: int) -> str:
     return f"{counted(now, noun)}, where there were {before:,}: {how}."
 
 
-def _changes(old: Graph, new: Graph) -> list[str]:
-    place = old.ids.get_indexer(new.ids)
+def _respelled(one: Filter, graph: Graph) -> Filter:
+    if not isinstance(one, Ego):
+        return one
+    return replace(one, node=respellings([one.node], graph).get(one.node, one.node))
+
+
+def _turnovers(old: Graph, new: Graph) -> list[str]:
+    place = ids_as_in(new, old).get_indexer(new.ids)
     tails, heads = place[new.sources], place[new.targets]
     is_known = (tails >= 0) & (heads >= 0) & (tails != heads)
     known = Records(tails[is_known], heads[is_known], new.edge_data).pair_keys(old.directed)
     stayed = np.intersect1d(known, Records(old.sources, old.targets, old.edge_data).pair_keys(old.directed))
-    said = [
+    return [
         _turnover("node", old.n, new.n, int((place >= 0).sum())),
         _turnover("edge", old.m, new.m, len(stayed)),
     ]
+
+
+def _changes(before: Document, after: Document) -> list[str]:
+    """Return what differs between the graphs on show, which Compare counts too."""
+    said = _turnovers(before.shown.graph, after.shown.graph)
+    if before.shown.whole or after.shown.whole:
+        said = [f"After the filters: {sentence}" for sentence in said]
+    old, new = before.whole.graph, after.whole.graph
     for graph, other, verb in ((new, old, "New"), (old, new, "Gone")):
         others = [*other.nodes, *other.record_arrays.data, "file"]
         if names := [name for name in (*graph.nodes, *graph.record_arrays.data) if name not in others]:
@@ -119,7 +134,7 @@ def replay(
         recipe=built.recipe,
         graph=built.graph,
         stored=_to_compute_again(work.stored),
-        filters=work.filters,
+        filters=tuple(_respelled(one, built.graph) for one in work.filters),
         look=asdict(look),
         settings=work.settings,
     )
@@ -130,7 +145,7 @@ def replay(
     if before:
         look, lost = with_lasting_groups(before.shown, document.shown)
         document.begin_with(look)
-        changes = _changes(before.whole.graph, built.graph)
+        changes = _changes(before, document)
         changes += [f"No group is like the one that you named {quote(name)}." for name in lost]
     title = f"Compared with {quote(before.whole.graph.name)}" if before else "The recipe was applied"
     document.replayed = Replayed(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from nodelens.algorithms.same_nodes import respellings
 from nodelens.workspace.documents.look import HUES, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import waited
@@ -45,7 +46,8 @@ def with_lasting_groups(old: OpenGraph, new: OpenGraph) -> tuple[Look, list[str]
     before = waited(lambda: colour_codes(old, columns[0]))
     now = waited(lambda: colour_codes(new, columns[1]))
     leaders = coloured_groups(new, columns[1])["leader"]
-    successors = {was: code for was, code in _successors(before, now).items() if code in leaders}
+    respelled = before.rename(respellings(before.index, new.graph))
+    successors = {was: code for was, code in _successors(respelled, now).items() if code in leaders}
 
     typed = _by_code(before, old.look.group_names)
     names = {leaders[successors[was]]: name for was, name in typed.items() if was in successors}
