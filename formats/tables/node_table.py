@@ -256,7 +256,7 @@ def _join(
     if len(absent):
         notes.append(f"There is no row in {title} for {counted(len(absent), 'node')}, {_such_as(absent)}.")
     ids, keys = (one.append(new) if adds else one for one in (graph.ids, known))
-    nodes = with_gaps_allowed(graph.nodes).reindex(ids)
+    nodes = dict(with_gaps_allowed(graph.nodes).reindex(ids).items())
     for name, column in with_gaps_allowed(table).reindex(keys).set_axis(ids).items():
         if name in nodes and (both := in_one_column(nodes[name], column)):
             nodes[name] = both[0]
@@ -269,4 +269,4 @@ def _join(
         while name in nodes:
             name = f"{name} (table)"
         nodes[name] = column
-    return graph.with_nodes(compacted(nodes), notes)
+    return graph.with_nodes(compacted(pd.DataFrame(nodes, ids)), notes)
