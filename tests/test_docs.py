@@ -21,6 +21,8 @@ from nodelens import cli, server
 from nodelens.algorithms import centrality, registry
 from nodelens.formats.large import labelling, workers
 from nodelens.pages import PAGES
+from nodelens.workspace.documents.from_files import document_from
+from nodelens.workspace.documents.recipe_file import write_recipe
 from nodelens.workspace.learning.lessons import read_lesson
 
 ROOT = Path(__file__).parent.parent
@@ -59,6 +61,11 @@ def test_commands_run(tmp_path, monkeypatch):
     monkeypatch.setattr(cli, "_exit_cleanly_on_request", lambda: None)
     monkeypatch.setattr(labelling, "workers", lambda _: local(None))
     nl.write(alg.example("karate"), "edges.csv")
+    nl.write(alg.example("karate"), "october.nodelens")
+    os.mkdir("logs")
+    for path, weight in (("november.csv", "weight"), ("logs/december.csv", "total")):
+        Path(path).write_text(f"source,target,{weight}\n0,1,2\n1,2,5\n")
+    Path("monthly.recipe.json").write_bytes(write_recipe(document_from([Path("november.csv")]).project()))
     points = alg.point_set("moons", 300)
     os.mkdir("data")
     for path in ("customers.csv", "data/part.csv"):

@@ -81,3 +81,23 @@ def test_version_2_keeps_opening():
     while document.past:
         document.undo()
     assert document.shown.graph.records["weight"].tolist() == [10, -4, 3, -1, 2]
+
+
+def test_version_2_keeps_its_history_and_its_original_when_it_is_saved_again(tmp_path, visit):
+    def history(document):
+        while document.future:
+            document.redo()
+        tables = [document.shown.graph.records.to_dict()]
+        while document.past:
+            document.undo()
+            tables.append(document.shown.graph.records.to_dict())
+        return tables
+
+    folder = Path(shutil.copytree(HERE / "version-2-folder", tmp_path / "data"))
+    space = visit(create_app(None, folder), cookie=COOKIE).workspace
+    path = space.store.path_of(space.current_document.id)
+    original, before = path.read_bytes(), history(space.current_document)
+    space.save()
+    assert (heading_of(path).version, len(before)) == (VERSION, 3)
+    assert (path.parent / "version-2" / path.name).read_bytes() == original
+    assert history(visit(create_app(None, folder), cookie=COOKIE).workspace.current_document) == before
