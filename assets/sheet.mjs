@@ -121,6 +121,13 @@ export async function follow(shape, selection, only) {
   mark(grid);
 }
 
+/** Dash gives the grid a source of rows of its own, which on a reload may come after ours. @param {object} [request] */
+export function takeOver(request) {
+  const grid = request && window.dash_ag_grid.getApi("sheet");
+  if (tied.has(grid) && grid.getGridOption("datasource").getRows !== getRows)
+    grid.setGridOption("datasource", { getRows });
+}
+
 /** The order and the tests of the table on show, for a link. */
 export function sheetState() {
   if (!document.getElementById("sheet") || !now.shape) return null;

@@ -21,7 +21,13 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.visitors.space import Workspace
 
 _FOLDED = "Teach"
-_THEME: Any = {"fontFamily": "Inter, system-ui, sans-serif", "primaryColor": "blue", "primaryShade": 8}
+_THEME: Any = {
+    "fontFamily": "Inter, system-ui, sans-serif",
+    "primaryColor": "blue",
+    "primaryShade": 8,
+    # A dialog that fades in is mounted late, and Dash loses what a callback has put into it meanwhile.
+    "components": {"Modal": {"defaultProps": {"transitionProps": {"duration": 0}}}},
+}
 
 
 def _navigation(pages: list[Page], app: Dash) -> html.Nav:

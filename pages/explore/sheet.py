@@ -46,6 +46,7 @@ page.in_browser(
     Input("selection", "data"),
     _ONLY,
 )
+page.in_browser(script("sheet", "takeOver"), effect("sheet-rows"), Input("sheet", "getRowsRequest"))
 
 
 @page.layout

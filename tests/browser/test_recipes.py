@@ -126,3 +126,23 @@ def test_steps_are_switched_removed_and_saved_as_a_recipe(start, tmp_path):
     app.click("#import-open")
     app.shows("6 nodes · 3 edges · undirected · weighted", "#graph-size")
     app.shows("The recipe was applied", "#what-changed")
+
+
+def test_the_table_has_its_rows_after_a_reload(start):
+    app = start(nl.algorithms.example("karate"))
+    app.go("Table")
+    for _ in range(2):
+        app.driver.refresh()
+        app.shows("34 nodes", "#sheet-count")
+
+
+def test_the_preview_is_filled_though_the_browser_is_slow_to_draw_it(start, tmp_path):
+    (tmp_path / "papers.ris").write_text(
+        "".join(
+            f"TY  - JOUR\nTI  - {one}\nAU  - Ay, A\nAU  - Be, B\nKW  - x\nKW  - y\nER  - \n" for one in "PQ"
+        )
+    )
+    app = start()
+    app.driver.execute_script("window.requestAnimationFrame = (draw) => setTimeout(() => draw(0), 700)")
+    app.upload(tmp_path / "papers.ris")
+    app.until(lambda: "Keywords" in app.text(PREVIEW))
