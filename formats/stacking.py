@@ -20,6 +20,7 @@ from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.matrix_layout import is_matrix
 from nodelens.formats.tables.rows import Rows, has_repeats
+from nodelens.formats.tables.stacked_dates import in_one_order
 from nodelens.formats.tables.typed_rows import rows_from_frame
 
 _HEADER_FILE = re.compile(r"[\W_]*headers?[\W_]*", re.IGNORECASE)
@@ -162,11 +163,19 @@ def _typed_rows(tables: list[Table], headers: list[list[str]], origins: list[str
     return rows_from_frame(pd.concat(frames)[names].rename(columns={"column 1": ""}))
 
 
-def _text_rows(tables: list[Table], headers: list[list[str]], origins: list[str], names: list[str]) -> Rows:
+def _text_rows(
+    tables: list[Table], headers: list[list[str]], origins: list[str], names: list[str], dayfirst: bool | None
+) -> Rows:
     titles = [name if name != "column 1" else "" for name in names]  # as pandas heads its row numbers
     blocks = [pa.array(titles if tables[0].header else names, pa.large_string())]
-    for table, own, origin in zip(tables, headers, origins, strict=True):
-        columns = [table.body.column(own.index(name) if name in own else len(own)) for name in names[:-1]]
+    cells = []
+    for name in names[:-1]:
+        by_file = [
+            table.body.column(own.index(name) if name in own else len(own))
+            for table, own in zip(tables, headers, strict=True)
+        ]
+        cells.append(in_one_order(name, by_file, origins, dayfirst))
+    for table, origin, *columns in zip(tables, origins, *cells, strict=True):
         by_column = pa.concat_arrays(
             [column.cast(pa.large_string()) for column in (*columns, pa.repeat(origin, len(table.body)))]
         )
@@ -195,7 +204,10 @@ def _stacked(parts: list[Source], options: ReadOptions) -> Source:
     origins = [kind[1] for kind in kinds if kind] if all(kinds) else [part.name for part in parts]
     header = list(dict.fromkeys(name for own in headers for name in own))
     names = column_names.distinct([*header, "kind" if all(kinds) else "file"], 0)
-    stack = _typed_rows if all(table.body.typed for table in tables) else _text_rows
+    if all(table.body.typed for table in tables):
+        rows = _typed_rows(tables, headers, origins, names)
+    else:
+        rows = _text_rows(tables, headers, origins, names, options.dayfirst)
     note = (
         f"Stacked {counted(len(parts), 'file')} with the same columns, such as {quote(parts[0].name)}. "
         f"The column '{names[-1]}' tells their rows apart."
@@ -204,7 +216,7 @@ def _stacked(parts: list[Source], options: ReadOptions) -> Source:
         parts[0],
         name=f"{parts[0].name} and {len(parts) - 1:,} more",
         data=b"",
-        rows=stack(tables, headers, origins, names),
+        rows=rows,
         notes=[note],
         members=parts,
         has_made_up_header=not tables[0].header,

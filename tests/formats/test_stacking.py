@@ -62,3 +62,20 @@ def test_two_columns_without_a_header_stack_only_if_named_alike(tmp_path):
 def test_an_empty_folder_is_named(tmp_path):
     with pytest.raises(nl.InputError, match="holds no file of data"):
         nl.read(tmp_path)
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%d.%m.%Y", "%Y-%m-%d", "%d/%m/%y"])
+def test_each_piece_may_spell_its_dates_in_its_own_way(tmp_path, spelling):
+    LOG[:30].to_csv(tmp_path / "1.csv", index=False, date_format="%m/%d/%y")
+    LOG[30:].to_csv(tmp_path / "2.csv", index=False, date_format=spelling)
+    assert nl.read(tmp_path).records["time"].dt.date.tolist() == LOG["date"].dt.date.tolist()
+
+
+def test_a_piece_whose_dates_could_follow_either_of_the_others_is_asked_about(tmp_path):
+    LOG[:30].to_csv(tmp_path / "1.csv", index=False, date_format="%m/%d/%Y")
+    LOG[31:40].to_csv(tmp_path / "2.csv", index=False, date_format="%d/%m/%Y")
+    LOG[40:].to_csv(tmp_path / "3.csv", index=False, date_format="%d/%m/%Y")
+    with pytest.raises(nl.InputError, match=r"'2.csv' could be either"):
+        nl.read(tmp_path)
+    days = nl.read(tmp_path, dayfirst=True).records["time"].dt.date
+    assert days.tolist() == LOG["date"].drop(30).dt.date.tolist()
