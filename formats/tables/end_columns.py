@@ -33,6 +33,10 @@ def _stem(name: str, end: int, end_names: list[str]) -> str | None:
     words = column_names.words(re.sub(r"(?<=\D)([12])$", r" \1", name))
     marks = {*_MARKS[end], *(own - other - {"id", "name"})}
     rest = [word for word in words if word not in marks]
+    if len(words) == 1:  # run together, as "fromcity" beside the end "fromid"
+        for mark in _MARKS[end]:
+            if len(mark) > 1 and words[0].startswith(mark) and end_names[end].lower().startswith(mark):
+                return words[0].removeprefix(mark) or None
     return " ".join(rest) if 0 < len(rest) < len(words) else None
 
 

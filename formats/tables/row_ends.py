@@ -70,12 +70,16 @@ def _gaps(ids: pd.Index, codes: Array, source: Source) -> Array:
 
 
 def _as_whole_numbers(ids: pd.Index, codes: Array, is_gap: Array, source: Source) -> pd.Index:
-    """Return 102 for 102.0, where one column has only the first form and another only the second."""
+    """Return 102 for 102.0, where the columns with the second form have gaps, or another has the first.
+
+    pandas writes a column of whole numbers like that once it has a gap.
+    """
     has_decimals = np.asarray(ids.str.endswith(".0"))
     if not has_decimals.any() or not ids[~is_gap].str.fullmatch(r"-?\d+(\.0)?").all():
         return ids
     forms = [set(has_decimals[column[~is_gap[column]]]) for column in codes.T]
-    if {True} not in forms or {False} not in forms:
+    have_gaps = all(is_gap[column].any() for column in codes.T)
+    if {True} not in forms or not ({False} in forms or have_gaps):
         return ids
     example = ids[has_decimals][0]
     source.notes.append(f"Read {quote(example)} as the id {quote(example[:-2])}, and the others likewise.")

@@ -444,3 +444,13 @@ def test_a_long_text_with_comments_on_top_is_read_the_quick_way(read, monkeypatc
     assert edge_set(read(text)) == {("a b", "c", 3000)}
     with pytest.raises(nl.InputError, match="Line 3004"):
         read(text + "a\tb\tmuch\r\n")
+
+
+def test_ids_that_pandas_made_decimals_in_both_ends_are_whole_numbers(read):
+    table = pd.DataFrame({"from": [1, 2, None, 3, 1], "to": [2, 3, 1, None, 3]})
+    assert read(table.to_csv(index=False)).ids.tolist() == ["1", "2", "3"]
+
+
+def test_a_column_about_an_end_is_found_in_names_that_are_run_together(read):
+    graph = read("fromid,toid,fromcity,tocity\n1,2,Rome,Oslo\n2,3,Oslo,Bern\n")
+    assert graph.nodes["city"].to_dict() == {"1": "Rome", "2": "Oslo", "3": "Bern"}
