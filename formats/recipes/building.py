@@ -22,6 +22,7 @@ from nodelens.formats.recipes.steps import (
     RenameNode,
     Step,
 )
+from nodelens.formats.recipes.weight_change import with_another_weight
 
 _GRAPHS_KEPT = 8
 _ROWS_KEPT = 6_000_000  # nodes and records, in all the graphs that are kept besides the last two
@@ -176,7 +177,9 @@ class Builder:
         first = plan_of(recipe).merged_first
         reading, graph = (_read_as_before if recipe.reading.is_bound else _read)(recipe.reading, first)
         self._keep(Plan(reading, first, ()), graph, ())
-        return self.build(replace(recipe, reading=reading))
+        old, new = (one.schema.choices.get("weight", "") for one in (recipe.reading, reading))
+        steps = recipe.steps if recipe.reading.is_bound else with_another_weight(recipe.steps, old, new)
+        return self.build(replace(recipe, reading=reading, steps=steps))
 
     def build(self, recipe: Recipe) -> Built:
         """Return the recipe's graph. A step that doesn't apply is passed over, and its problem says why."""

@@ -226,3 +226,15 @@ def test_what_is_saved_opens_again_or_is_not_written(tmp_path, monkeypatch):
     assert restarted(document, tmp_path).whole.graph.n == 7
     with pytest.raises(nl.InputError, match="could not be opened again"):
         write_for_others(document.project())
+
+
+def test_edits_of_cells_stay_with_their_column_when_the_weight_changes(tmp_path):
+    (tmp_path / "trips.csv").write_text("from,to,fare,seconds\na,b,1,10\nb,c,2,20\n")
+    document = document_from([tmp_path / "trips.csv"], weight="fare")
+    document.edit(steps.SetEdgeCell("a", "b", "weight", "7"))
+    document.edit(steps.SetRecordCell("b", "c", {"seconds": "20"}, 0, "seconds", "99"))
+    for weight, other in (("seconds", "fare"), ("fare", "seconds")):
+        document.revise("adjust", partial(revising.with_options, changes={"weight": weight}))
+        records = document.whole.graph.records.rename(columns={"weight": weight})
+        assert other in records
+        assert records[["fare", "seconds"]].to_dict("list") == {"fare": [7, 2], "seconds": [10, 99]}
