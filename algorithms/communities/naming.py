@@ -10,6 +10,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.tables import by_id
 
 _MOST_COLUMNS, _MOST_VALUES = 30, 300
+LONGEST_NAME = 50  # a longer value, such as a paper's title, would fill the legend
 _LEAST_HOLDERS = 4  # fewer agree by chance too often
 _OF_THE_GROUP, _OF_THE_VALUE = 0.7, 0.5  # the shares of each that the two must have in common
 _OF_THE_DRAWING = ("color", "colour", "viz color", "shape", "x", "y")
@@ -59,6 +60,8 @@ def _telling_values(graph: Graph, groups: Array) -> dict[int, tuple[str, bool]]:
             & is_rare_elsewhere
         ):
             value = str(values[code[at]])
+            if len(value) > LONGEST_NAME:
+                continue
             speaks = column.dtype == "str" and (len(value) > 2 or len(name) < 2)
             if not speaks and name.startswith("column "):  # of a table without a header
                 continue

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nodelens.algorithms.communities.naming import LONGEST_NAME
 from nodelens.algorithms.filters.applying import Outcome, apply_filters, columns_in
 from nodelens.algorithms.filters.kinds import (
     Categories,
@@ -64,10 +65,8 @@ def _candidates(opened: OpenGraph) -> Iterator[tuple[str, Filter]]:
             and 1 < values.nunique() <= min(_MOST_CATEGORIES, graph.n / 3)
         ):
             commonest = str(values.mode().iloc[0])
-            yield (
-                f"The largest {name}: {commonest}",
-                Categories(column=name, values=(commonest,)),
-            )
+            if len(commonest) <= LONGEST_NAME:
+                yield f"The largest {name}: {commonest}", Categories(column=name, values=(commonest,))
 
 
 def suggestions_for(opened: OpenGraph) -> list[Suggestion]:
