@@ -118,7 +118,8 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         waited(opened.positions.placement().settled)
         waited(opened.columns.refresh)
-        return opened.file_stem + suffix, write_for_others(copy_to_share(document, "sources" in asked))
+        name = f"{opened.file_stem} with sources" if "sources" in asked else opened.file_stem
+        return name + suffix, write_for_others(copy_to_share(document, "sources" in asked))
     if suffix == ".html":
         if "counts" in asked:  # the dialog's choices, which a replay makes again
             document.set_settings(_disclosure(asked).as_settings())

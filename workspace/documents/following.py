@@ -16,22 +16,14 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.tables import is_among
 from nodelens.formats.recipes.steps import RenameColumn, Step, TreatColumn
-from nodelens.workspace.documents.history import NODE_SETTINGS, State
+from nodelens.workspace.documents.history import NODE_FIELDS, NODE_SETTINGS, State
 from nodelens.workspace.documents.look import category_key, entries_of
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.views.dressing import are_communities
 from nodelens.workspace.views.lasting import with_lasting_codes
 
 _NODE_LOOKS = ("colour", "size", "label", "shape")
 _EDGE_LOOKS = ("edge_colour", "edge_size", "edge_label")
-_NAMING_NODES = (
-    "node",
-    "nodes",
-    "source",
-    "target",
-    "sources",
-    "seeds",
-    "given",
-)  # fields of filters and of recipes
 
 
 def has_same_structure(old: Graph, new: Graph) -> bool:
@@ -55,7 +47,7 @@ def _with_new_ids(state: State, names: dict[str, str]) -> State:
 
     def followed(fields: Settings) -> dict[str, Any]:
         return {
-            name: _renamed(value, names) if name in _NAMING_NODES or name.startswith(NODE_SETTINGS) else value
+            name: _renamed(value, names) if name in NODE_FIELDS or name.startswith(NODE_SETTINGS) else value
             for name, value in fields.items()
         }
 
@@ -73,6 +65,28 @@ def _with_new_ids(state: State, names: dict[str, str]) -> State:
         group_colours=_renamed(state.look.group_colours, names),
     )
     return replace(state, columns=columns, filters=filters, look=look, settings=followed(state.settings))
+
+
+def _with_heirs(state: State, old: Graph, new: Graph) -> State:
+    """A group's name and colour are tied to one member. If that goes, they pass to the best-linked other."""
+    look = state.look
+    gone = [node for node in {*look.group_names, *look.group_colours} if node not in new.ids]
+    found = [one for one in state.columns if are_communities(one) and one.values is not None]
+    if not gone or not found:
+        return state
+    groups = max(found, key=lambda one: one.key == look.colour).values
+    assert groups is not None
+    degrees = old.series(old.adjacency().degrees(), "degree")
+    staying = groups[is_among(groups.index, new.ids)]
+    heirs = {}
+    for node in gone:
+        members = staying.index[(staying == groups.get(node)).to_numpy(bool, na_value=False)]
+        if len(members):
+            heirs[node] = degrees.reindex(members, fill_value=0).idxmax()
+    names = _renamed(look.group_names, heirs)
+    return replace(
+        state, look=replace(look, group_names=names, group_colours=_renamed(look.group_colours, heirs))
+    )
 
 
 def _carried(column: Column, old: Graph, new: Graph, is_same: bool) -> Column:
@@ -145,6 +159,7 @@ def on_another_graph(state: State, before: OpenGraph, whole: OpenGraph) -> State
     is_same = has_same_structure(old, new)
     if is_same and 0 < (changed := old.ids != new.ids).sum() == (~is_among(old.ids, new.ids)).sum():
         state = _with_new_ids(state, dict(zip(old.ids[changed], new.ids[changed], strict=True)))
+    state = _with_heirs(state, old, new)
     columns = tuple(_carried(column, old, new, is_same) for column in state.columns)
     keys = {was.key: now.key for was, now in zip(state.columns, columns, strict=True)}
     filters = tuple(

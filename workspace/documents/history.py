@@ -15,6 +15,8 @@ from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.workspace.documents.look import Look
 
+# The fields of filters and the settings of measures that hold ids.
+NODE_FIELDS = ("node", "nodes", "source", "target", "sources", "seeds", "given")
 NODE_SETTINGS = "nodes."  # starts the name of a setting that lists ids
 _UNDO_STEPS = 100
 _UNDO_EDGES = 6_000_000  # in all that only the past holds; its last state is kept whatever its size

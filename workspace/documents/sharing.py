@@ -2,20 +2,12 @@
 
 from dataclasses import replace
 
-from nodelens.algorithms.columns import Column
-from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import is_among
 from nodelens.formats.projects.project import Project
 from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.withholding import for_a_copy
 from nodelens.workspace.documents.document import Document
+from nodelens.workspace.documents.traces import without_traces
 from nodelens.workspace.views.disclosure import harmless_notes
-
-
-def _of_present_nodes(column: Column, graph: Graph) -> Column:
-    if column.values is None or column.of != "nodes":
-        return column
-    return replace(column, values=column.values[is_among(column.values.index, graph.ids)])
 
 
 def copy_to_share(document: Document, with_sources: bool = False, replayable: bool = True) -> Project:
@@ -32,5 +24,4 @@ def copy_to_share(document: Document, with_sources: bool = False, replayable: bo
     if work.recipe.steps:  # a note may name what a later step removed
         graph = graph.with_notes(harmless_notes(whole, *(file.name for file in work.recipe.files)))
     recipe = for_a_copy(work.recipe, graph) if replayable else Recipe.of_graph(graph, work.y_up)
-    stored = tuple(_of_present_nodes(column, graph) for column in work.stored)
-    return replace(work, graph=graph, recipe=recipe, problems=(), stored=stored)
+    return replace(without_traces(work, whole), graph=graph, recipe=recipe, problems=())
