@@ -10,6 +10,7 @@ import pytest
 
 import nodelens as nl
 from nodelens.formats.projects.file import VERSION, heading_of
+from nodelens.formats.recipes.building import Builder
 from nodelens.server import create_app
 from nodelens.workspace.jobs import waited
 from nodelens.workspace.visitors.store import load_document
@@ -101,3 +102,19 @@ def test_version_2_keeps_its_history_and_its_original_when_it_is_saved_again(tmp
     assert (heading_of(path).version, len(before)) == (VERSION, 3)
     assert (path.parent / "version-2" / path.name).read_bytes() == original
     assert history(visit(create_app(None, folder), cookie=COOKIE).workspace.current_document) == before
+
+
+def test_version_3_keeps_opening():
+    document = load_document(HERE / "version-3.nodelens")
+    assert [file.name for file in document.state.recipe.files] == ["may.csv", "june.csv", "staff.csv"]
+    for graph in (document.whole.graph, Builder().read(document.state.recipe).graph):
+        assert graph.records[["source", "target", "weight", "file"]].to_numpy().tolist() == [
+            ["ann", "bo", 7, "may.csv"],
+            ["bo", "cy", 2, "may.csv"],
+            ["cy", "ann", 4, "june.csv"],
+        ]
+        assert graph.nodes["team"].to_dict() == {"ann": "x", "bo": "x", "cy": "y"}
+    assert (document.shown.graph.m, document.state.look.colour) == (2, "team")
+    while document.past:
+        document.undo()
+    assert document.whole.graph.records["weight"].tolist() == [1, 2, 3]
