@@ -6,8 +6,9 @@ import { setUp } from "./teaching/views.mjs";
 
 const STAYS = "stays-on-data";
 
-/** From the Data page alone: elsewhere, the user is in the middle of something. @param {{is_new?: boolean}} [opened] */
+/** From the Data page alone: elsewhere, the user is in the middle of something. @param {{is_new?: boolean, is_replayed?: boolean}} [opened] */
 export function follow(opened) {
+  if (opened?.is_replayed) document.querySelector(".side-panel").scrollTo(0, 0); // to the card of what changed
   if (opened?.is_new && !localStorage.getItem(STAYS) && document.querySelector("#to-data[data-active]"))
     document.getElementById("to-findings").click();
 }

@@ -31,7 +31,7 @@ def _unseen(document: Document) -> Any:
         return html.P([said, dcc.Link("See why", href=".")], className="notice", role="status")
     if not document.unseen:
         return None
-    said = f"The edit is made, but the filters now hide {document.unseen}. "
+    said = f"The change is made, but the filters now hide {document.unseen}. "
     return html.P([said, dcc.Link("Change the filters", href="filter")], className="notice", role="status")
 
 

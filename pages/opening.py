@@ -77,7 +77,9 @@ def _open(request: Request | None, _wake: Any) -> Any:
             return problem(getattr(error, "doubt", str(error)), failure, button)
         document = space.document(key)
         is_new = request["kind"] in _NEW and not document.replayed
-        set_props("opened", {"data": {"stamp": key, "opens": True, "is_new": is_new}})
+        is_replayed = request["kind"] in ("file", "other data") and bool(document.replayed)
+        opened = {"stamp": key, "opens": True, "is_new": is_new, "is_replayed": is_replayed}
+        set_props("opened", {"data": opened})
         is_unasked = request["kind"] == "file" and "options" not in request and not document.replayed
         if is_unasked and document.state.recipe.reading.schema.has_questions:
             ask_to_preview({"kind": "again", "name": request["name"], "graph": key})

@@ -41,7 +41,7 @@ function colourItems(legend, isolated, isolate) {
     if (legend.missing) items.push(element("span", {}, swatch(255), "no value"));
   }
   for (const [code, name, count] of legend?.entries ?? []) {
-    const title = `${name}${count ? `: ${readable(count)} nodes` : ""}. Click to isolate.`;
+    const title = `${name}${count ? `: ${readable(count)} ${count === 1 ? "node" : "nodes"}` : ""}. Click to isolate.`;
     const properties = isolate && { title, "aria-pressed": code === isolated, onclick: () => isolate(code) };
     items.push(
       element(isolate ? "button" : "span", properties, swatch(code, legend.colours?.[code]), element("span", {}, name)),

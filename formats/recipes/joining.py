@@ -61,6 +61,14 @@ def _table_for(graph: Graph, file: SourceFile) -> pd.DataFrame | None:
     return None
 
 
+def column_matched(graph: Graph, file: SourceFile) -> dict[str, str]:
+    """Return the option that keeps matching the table with the same column of the nodes, if it has one."""
+    report = ReadReport()
+    with suppress(InputError):  # the step reports it
+        join_file(graph, file, ReadOptions(), report)
+    return {"on": report.chosen["on"]} if "on" in report.chosen else {}
+
+
 def nodes_described(graph: Graph, file: SourceFile) -> int:
     """Return how many nodes have a row in the file, or 0 unless that is most of them or most of its rows."""
     table = _table_for(graph, file) if could_list_nodes(file) else None

@@ -58,6 +58,17 @@ def with_other_files(recipe: Recipe, files: tuple[SourceFile, ...]) -> Recipe:
     return Recipe(Reading(tuple(left), tables, options, schema=reading.schema, is_bound=True), steps)
 
 
+def tables_left_out(recipe: Recipe, files: tuple[SourceFile, ...]) -> list[str]:
+    """Return the node tables that the recipe joins but doesn't hold, and that no file succeeds."""
+    recipe = from_the_start(recipe)
+    joined = [step.file for step in recipe.steps if isinstance(step, JoinTable) and not step.off]
+    return [
+        table.name
+        for table in (*recipe.reading.node_tables, *joined)
+        if not table.is_present and not any(is_like(file, table) for file in files)
+    ]
+
+
 def _part_names(files: list[SourceFile]) -> set[str]:
     parts = parts_of([file.load() for file in files], ReadOptions())
     return {plain(name) for part in parts for name in (part.name, part.sheet or "")}

@@ -11,7 +11,7 @@ from nodelens.formats.assembling import are_read_as_one
 from nodelens.formats.options import PAPER_NETWORKS, ReadOptions
 from nodelens.formats.recipes.building import Builder, Recipe
 from nodelens.formats.recipes.files import SourceFile
-from nodelens.formats.recipes.joining import succeeds
+from nodelens.formats.recipes.joining import column_matched, succeeds
 from nodelens.formats.recipes.reading import MoreRows, Reading
 from nodelens.formats.recipes.steps import JoinTable
 
@@ -147,7 +147,7 @@ def with_node_table(recipe: Recipe, graph: Graph, file: SourceFile, options: dic
             newer = JoinTable(file, options or step.options)
             return replace(recipe, steps=(*recipe.steps[:place], newer, *recipe.steps[place + 1 :]))
     if older is None or options:
-        return recipe.then(JoinTable(file, options))
+        return recipe.then(JoinTable(file, column_matched(graph, file) | options))
     reading = with_tables_apart(recipe.reading)
     tables = tuple(file if one is older else one for one in reading.node_tables)
     return replace(recipe, reading=replace(reading, node_tables=tables))

@@ -18,6 +18,7 @@ from nodelens.formats.projects.file import write_project
 from nodelens.formats.projects.project import Project
 from nodelens.formats.reading import files_at
 from nodelens.formats.recipes import steps
+from nodelens.formats.recipes.revising import with_node_table
 from nodelens.server import create_app
 from nodelens.workspace.documents import acts
 from nodelens.workspace.documents.formulas import add_formula
@@ -261,3 +262,53 @@ def test_a_keyword_in_another_letter_case_is_the_same_node(tmp_path):
     assert again.replayed.changes[0] == "3 nodes, where there were 3: 3 stayed, 0 came and 0 went."
     compared = nl.algorithms.compare_graphs(document.whole.graph, again.whole.graph)
     assert {*compared.nodes["change"], *compared.edges["change"]} == {"stayed"}
+
+
+def test_the_look_the_filters_and_the_results_keep_no_trace_of_what_was_removed(tmp_path):
+    OCTOBER.to_csv(tmp_path / "october.csv", index=False)
+    STAFF.assign(team=["Spies" if "Secret" in one else "Cooks" for one in PEOPLE]).to_csv(
+        tmp_path / "staff.csv", index=False
+    )
+    document = document_from(
+        [tmp_path / "october.csv", tmp_path / "staff.csv"], source="payer", target="payee"
+    )
+    add_formula(document, "more", "pay + 1000")
+    waited(document.shown.columns.refresh)
+    document.filter(
+        [
+            {"kind": "edge_categories", "column": "memo", "values": ["hush"]},
+            {"kind": "ego", "node": "Mr Secret", "hops": 3, "off": True},
+            {"kind": "selection", "nodes": PEOPLE},
+        ],
+        "filter",
+    )
+    picked = {"team: Spies": "#ff0000", "team: Cooks": "#00ff00"}
+    document.restyle({"always_named": ["Mr Secret", "p3"], "picked": picked})
+    document.restyle({"group_names": {"Mr Secret": "The inner circle"}})
+    groups = waited(lambda: document.whole.columns.values("community"))
+    document.edit(
+        steps.RemoveNodes(["Mr Secret"]), steps.DeleteColumn("pay"), steps.DeleteColumn("memo", True)
+    )
+    copy = copy_to_share(document)
+    text = everything_in(write_project(copy))
+    assert [word for word in ("Secret", "Spies", "hush", "988601") if word in text] == []
+    assert (copy.look["always_named"], list(copy.look["picked"])) == (["p3"], ["team: Cooks"])
+    ((heir, name),) = copy.look["group_names"].items()
+    assert (groups[heir], name) == (groups["Mr Secret"], "The inner circle")
+
+
+def test_a_node_table_that_was_not_given_is_named(october):
+    with pytest.raises(nl.InputError, match=r"^The recipe joins the node table 'staff.csv'"):
+        nl.run("my.recipe.json", "november.csv")
+
+
+def test_a_joined_table_is_matched_with_the_same_column_each_time(tmp_path):
+    (tmp_path / "may.csv").write_text("from,to,from name,to name\na,b,Ann,Bo\nb,c,Bo,Cy\n")
+    (tmp_path / "june.csv").write_text("from,to,from name,to name\nx,y,Ann,Bo\ny,z,Bo,Cy\n")
+    (tmp_path / "staff.csv").write_text("id,person,age\na,Ann,30\nb,Bo,40\nc,Cy,50\n")
+    document = document_from([tmp_path / "may.csv"])
+    (table,) = files_at(tmp_path / "staff.csv")
+    document.revise("join", lambda recipe: with_node_table(recipe, document.whole.graph, table, {}))
+    again, (trouble,) = replay(document, files_at(tmp_path / "june.csv"))
+    assert "No id in the node table is in the graph" in trouble.sentence
+    assert "No id is in both. These are like 'x', and those like 'a'." in again.replayed.changes

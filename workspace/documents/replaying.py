@@ -13,10 +13,11 @@ from nodelens.algorithms.filters.kinds import Ego, Filter
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.records import Records
 from nodelens.algorithms.same_nodes import ids_as_in, respellings
+from nodelens.algorithms.tables import is_among
 from nodelens.formats.projects.file import is_project, read_project
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.files import SourceFile
-from nodelens.formats.recipes.other_data import build_on_other_files, with_other_files
+from nodelens.formats.recipes.other_data import build_on_other_files, tables_left_out, with_other_files
 from nodelens.formats.recipes.revising import with_options
 from nodelens.formats.recipes.steps import DeleteColumn
 from nodelens.workspace.documents.document import Document, Replayed
@@ -83,6 +84,10 @@ def _changes(before: Document, after: Document) -> list[str]:
     if before.shown.whole or after.shown.whole:
         said = [f"After the filters: {sentence}" for sentence in said]
     old, new = before.whole.graph, after.whole.graph
+    if old.n and new.n and not is_among(ids_as_in(new, old), new.ids).any():
+        said.append(
+            f"No id is in both. These are like {quote(new.ids[0])}, and those like {quote(old.ids[0])}."
+        )
     for graph, other, verb in ((new, old, "New"), (old, new, "Gone")):
         others = [*other.nodes, *other.record_arrays.data, "file"]
         if names := [name for name in (*graph.nodes, *graph.record_arrays.data) if name not in others]:
@@ -141,6 +146,10 @@ def replay(
     document = Document(opened)
     known = set(troubles_of(before)) if before else set()
     troubles = [one for one in troubles_of(document) if one not in known]
+    for name in tables_left_out(work.recipe, files):
+        is_needed = any(one.lacks_a_column for one in troubles)
+        said = f"The recipe joins the node table {quote(name)}. Give that too, or a newer version."
+        troubles.insert(0, Trouble(said, is_needed))
     changes = [f"{built.graph.size_in_words()}."]
     if before:
         look, lost = with_lasting_groups(before.shown, document.shown)
