@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from nodelens.algorithms.same_nodes import respellings
 from nodelens.workspace.documents.look import HUES, Look
@@ -15,6 +14,8 @@ from nodelens.workspace.views.palettes import palette
 
 def _successors(old: pd.Series, new: pd.Series) -> dict[int, int]:
     """Return each old group's new code. Of the nodes in both graphs, the two share half of the smaller."""
+    from scipy.optimize import linear_sum_assignment  # it is slow to import, and seldom needed
+
     both = pd.concat({"old": old, "new": new}, axis=1, join="inner")
     shared = pd.crosstab(both["old"], both["new"])
     old_sizes, new_sizes = shared.sum(axis=1), shared.sum(axis=0)
