@@ -4,7 +4,7 @@ from importlib import import_module
 from inspect import isfunction
 from typing import TYPE_CHECKING, Any
 
-from nodelens.algorithms.accepting import taking_any_graph
+from nodelens.algorithms.attributes.features import encode
 from nodelens.algorithms.attributes.formulas import formula
 from nodelens.algorithms.attributes.homophily import homophily
 from nodelens.algorithms.attributes.profiles import association, group_profiles
@@ -39,10 +39,10 @@ from nodelens.algorithms.communities.robustness import (
     modularity_against_null,
     resolution_sweep,
 )
+from nodelens.algorithms.core.accepting import taking_any_graph
+from nodelens.algorithms.discovery.search import findings
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.features import encode
 from nodelens.algorithms.filters.applying import filter_graph
-from nodelens.algorithms.findings.search import findings
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
 from nodelens.algorithms.labels.filling import fill_labels, with_labels

@@ -10,21 +10,22 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from nodelens.algorithms import conversions, limits, merging
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.conversions import present_values
-from nodelens.algorithms.dates import in_utc
+from nodelens.algorithms import limits
+from nodelens.algorithms.core import conversions, merging
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.core.conversions import present_values
+from nodelens.algorithms.core.merging import REPEATS, MergeRule, Pairs
+from nodelens.algorithms.core.records import Records, Roles, checked_records, named_by_role
+from nodelens.algorithms.core.tables import category_texts
+from nodelens.algorithms.core.windows import Timeline
+from nodelens.algorithms.declarations.result_repr import as_html
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.meanings.names import suggests_a_length
 from nodelens.algorithms.meanings.rules import Meaning
 from nodelens.algorithms.meanings.store import Meanings
-from nodelens.algorithms.merging import REPEATS, MergeRule, Pairs
-from nodelens.algorithms.pool import side_by_side
-from nodelens.algorithms.records import Records, Roles, checked_records, named_by_role
-from nodelens.algorithms.shown import as_html
-from nodelens.algorithms.tables import category_texts
-from nodelens.algorithms.windows import Timeline
+from nodelens.algorithms.runtime.pool import side_by_side
+from nodelens.algorithms.times.dates import in_utc
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from nodelens.algorithms.expressions import Expression, Variable, call
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.sampling import affordable_samples
 

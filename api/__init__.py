@@ -12,10 +12,10 @@ from nodelens.drawing import draw
 from nodelens.formats.large.labelling import label_table
 from nodelens.formats.reading import read, read_table, read_work
 from nodelens.formats.writing import write
+from nodelens.notebook.viewing import view
 from nodelens.reporting import report
 from nodelens.running import run
 from nodelens.showing import show
-from nodelens.viewing import view
 
 __all__ = [
     "Graph",

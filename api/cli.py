@@ -16,15 +16,16 @@ import typer
 from platformdirs import user_data_path
 
 import nodelens as nl
-from nodelens import prediction_commands, run_command, time_commands
-from nodelens.algorithms import column_names, progress
-from nodelens.algorithms.columns import computed_columns
+from nodelens.algorithms.declarations.columns import computed_columns
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.runtime import progress
+from nodelens.commands import over_time, predicting, replaying
+from nodelens.commands.read_flags import with_read_flags, with_table_flags
+from nodelens.commands.terminal import Files, listed, print_table, progress_bar, sparing_inputs
 from nodelens.drawing import draw_files
 from nodelens.formats.writing import writer_for
-from nodelens.read_flags import with_read_flags, with_table_flags
 from nodelens.reporting import write_report
-from nodelens.terminal import Files, listed, print_table, progress_bar, sparing_inputs
 
 cli = typer.Typer(
     add_completion=False,
@@ -63,8 +64,8 @@ def open_dashboard(
 ) -> None:
     """Start the dashboard."""
     gc.disable()  # what imports make is kept, so searching it for garbage only slows the start
-    from nodelens.listening import FIRST_PAGE
     from nodelens.server import create_app, serve, share_one_heap  # Dash is slow to import
+    from nodelens.serving.listening import FIRST_PAGE
 
     gc.freeze()
     gc.enable()
@@ -252,11 +253,11 @@ def draw(
     print(f"Wrote {out}")
 
 
-cli.command("run")(run_command.run_recipe)
-cli.command("time")(time_commands.over_time)
-cli.command("compare")(time_commands.compare)
-cli.command("links")(prediction_commands.links)
-cli.command("fill")(prediction_commands.fill)
+cli.command("run")(replaying.run_recipe)
+cli.command("time")(over_time.over_time)
+cli.command("compare")(over_time.compare)
+cli.command("links")(predicting.links)
+cli.command("fill")(predicting.fill)
 
 
 @cli.command("label")

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import InputError, one_of, quote, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import by_id
 from nodelens.algorithms.temporal.steps import Step, window_bounds
-from nodelens.formats import drafts
+from nodelens.formats.storage import drafts
 from nodelens.showing import as_graph
 
 if TYPE_CHECKING:
@@ -160,7 +160,7 @@ def _save(
     from nodelens.workspace.drawing.animation import Play, animated
     from nodelens.workspace.drawing.painting import SUFFIXES, content_of, picture_of
     from nodelens.workspace.drawing.scene import scene_of
-    from nodelens.workspace.views.dressing import look_in_use
+    from nodelens.workspace.views.column_styles import look_in_use
     from nodelens.workspace.views.timeline import Axis
 
     try:
@@ -174,7 +174,11 @@ def _save(
         pixels = whole_number("pixels", pixels, 100, 20_000)
         if suffix == ".gif":
             every, cumulative = play
-            axis = Axis(opened.log.value, str(every), window_bounds(opened.log.value, every))
+            axis = Axis(
+                opened.without_time_window.value,
+                str(every),
+                window_bounds(opened.without_time_window.value, every),
+            )
             how = Play(axis, None if cumulative else 1, (width, height))
             picture = animated(opened, how, min(pixels, width))
         elif play != (None, False):

@@ -5,7 +5,6 @@
 32
 """
 
-from nodelens.formats.meanings import treat_as
 from nodelens.formats.recipes.column_editing import delete_column, rename_column
 from nodelens.formats.recipes.editing import (
     add_column,
@@ -21,6 +20,7 @@ from nodelens.formats.recipes.editing import (
     with_direction,
 )
 from nodelens.formats.recipes.joining import join_table
+from nodelens.formats.values.meanings import treat_as
 
 __all__ = [
     "add_column",

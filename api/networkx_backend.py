@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from nodelens import algorithms as alg
-from nodelens.algorithms.arrays import ratio
 from nodelens.algorithms.brokers.edge_betweenness import edge_betweenness_from
 from nodelens.algorithms.centrality.betweenness import betweenness_from
 from nodelens.algorithms.centrality.closeness import total_distances
+from nodelens.algorithms.core.arrays import ratio
 from nodelens.algorithms.graph import Graph
 
 # For each function, the arguments that may differ from their defaults.

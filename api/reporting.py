@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nodelens.algorithms.accepting import as_graph
-from nodelens.algorithms.columns import addable, recipes_of
+from nodelens.algorithms.core.accepting import as_graph
+from nodelens.algorithms.core.tables import column_of
+from nodelens.algorithms.declarations.columns import addable, recipes_of
 from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.filters.kinds import (
     OfNodeColumn,
     RecordFilter,
     Selection,
 )
-from nodelens.algorithms.tables import column_of
-from nodelens.formats import drafts
+from nodelens.formats.storage import drafts
 
 if TYPE_CHECKING:
     from nodelens.workspace.documents.document import Document

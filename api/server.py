@@ -15,16 +15,17 @@ from typing import Any
 import dash
 
 import nodelens.assets
-from nodelens import pages, personal_links, routes
-from nodelens.access import Access, checked_url
+from nodelens import pages
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.components import visitor
-from nodelens.components.changes import show_failure
+from nodelens.components.frame import visitor
+from nodelens.components.frame.changes import show_failure
 from nodelens.formats.projects.project import Project, fingerprint
 from nodelens.formats.reading import files_at, open_work, read_options
 from nodelens.formats.recipes.reading import Reading
-from nodelens.listening import listen, serve
+from nodelens.serving import personal_links, routes
+from nodelens.serving.access import Access, checked_url
+from nodelens.serving.listening import listen, serve
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.visitors.heap import share_one_heap
 from nodelens.workspace.visitors.shares import Shares

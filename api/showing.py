@@ -8,7 +8,7 @@ from html import escape
 from importlib import import_module
 from typing import Any
 
-from nodelens.algorithms import accepting
+from nodelens.algorithms.core import accepting
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.reading import read
@@ -24,7 +24,7 @@ def _in_a_notebook() -> bool:
 
 
 def _picture(graph: Graph, height: int, columns: Sequence[str]) -> str:
-    from nodelens.components.standalone import standalone
+    from nodelens.components.network_view.standalone import standalone
     from nodelens.workspace.documents.open_graph import OpenGraph
 
     page = escape(standalone(OpenGraph(graph), added=columns))

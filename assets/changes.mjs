@@ -1,4 +1,4 @@
-// The browser's side of components/changes.py.
+// The browser's side of components/frame/changes.py.
 
 import { pause, setStore } from "./dom.mjs";
 import { tell } from "./server.mjs";

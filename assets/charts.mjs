@@ -1,6 +1,6 @@
 import { element } from "./dom.mjs";
 
-/** Undoes `plain` of components/chart.py, and keeps a spreadsheet from running it. @param {any} value */
+/** Undoes `plain` of components/results/chart.py, and keeps a spreadsheet from running it. @param {any} value */
 function cell(value) {
   if (typeof value !== "string") return value ?? "";
   const text = value.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");

@@ -1,4 +1,4 @@
-// Keeps the cards of components/job_card.py up to date, and redraws a panel when its job ends.
+// Keeps the cards of components/frame/job_card.py up to date, and redraws a panel when its job ends.
 
 import { element, pause, setStore, targetOf } from "./dom.mjs";
 import { ask, tell } from "./server.mjs";

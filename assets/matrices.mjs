@@ -1,4 +1,4 @@
-// Draws the sheets of components/matrices.py, and ties them to the selection both ways.
+// Draws the sheets of components/results/matrices.py, and ties them to the selection both ways.
 
 import { element, nodesOf, setStore } from "./dom.mjs";
 

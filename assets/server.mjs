@@ -1,4 +1,4 @@
-// The other end of api/routes.py.
+// The other end of api/serving/routes.py.
 
 import { unpack } from "./packets.mjs";
 

@@ -1,4 +1,4 @@
-// Ties the tables of components/table.py to the selection, both ways.
+// Ties the tables of components/results/table.py to the selection, both ways.
 
 import { clamp, setStore } from "./dom.mjs";
 

@@ -11,8 +11,8 @@ import pandas as pd
 from reporting import heading, row, timed
 
 import nodelens as nl
-from nodelens.components import scene
-from nodelens.components.table import block_of
+from nodelens.components.network_view import scene
+from nodelens.components.results.table import block_of
 from nodelens.formats.projects.file import write_project
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph

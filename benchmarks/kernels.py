@@ -24,7 +24,7 @@ from scipy.spatial import KDTree
 
 from nodelens import algorithms as alg
 from nodelens.algorithms.paths.sampling import choose_sources
-from nodelens.algorithms.pool import THREADS
+from nodelens.algorithms.runtime.pool import THREADS
 
 TARGETS = {
     "path lengths": 20, "closeness": 20, "betweenness": 6, "local clustering": 3, "Louvain": 2,

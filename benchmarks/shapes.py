@@ -12,7 +12,7 @@ import graphs
 from reporting import heading, row
 
 import nodelens as nl
-from nodelens.algorithms import progress
+from nodelens.algorithms.runtime import progress
 
 sys.path.append(graphs.TESTS)
 from awkward import MEASURES, SHAPES

@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.faces import finding
 from nodelens.algorithms.faces.learner import EPSILON, SIGMA, FaceLearner
 from nodelens.algorithms.scale.clouds import cloud

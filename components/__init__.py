@@ -2,7 +2,10 @@
 
 from dash import Dash
 
-from nodelens.components import canvas, chart, controls, keeping, matrices, remembering, table
+from nodelens.components.forms import controls, keeping
+from nodelens.components.frame import remembering
+from nodelens.components.network_view import canvas
+from nodelens.components.results import chart, matrices, table
 
 
 def register(app: Dash) -> None:

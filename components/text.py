@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from dash import html
 
 from nodelens.components.attributes import marked
-from nodelens.components.numbers import number
-from nodelens.components.page_words import in_page_words
+from nodelens.components.frame.page_words import in_page_words
+from nodelens.components.results.numbers import number
 from nodelens.workspace.tabs import asking_tab
 
 _TURNING = re.compile("[\u202a-\u202e]")

@@ -7,23 +7,23 @@ from functools import reduce
 
 import pandas as pd
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.cleaning.thesaurus import merge_nodes
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.structure.two_mode import project, sides
-from nodelens.formats import looks
 from nodelens.formats.cautions import Caution, cautions_first
 from nodelens.formats.documents import json_values
-from nodelens.formats.meanings import with_asked_meanings, with_signs
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.stacking import are_pieces, options_for_stack, stacked, with_their_headers
+from nodelens.formats.storage.unpacking import unpack
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import join_frame, join_rows
-from nodelens.formats.unpacking import unpack
+from nodelens.formats.values import looks
+from nodelens.formats.values.meanings import with_asked_meanings, with_signs
 
 _ONLY_WHERE_THEY_APPLY = (
     "network",

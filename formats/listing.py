@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.merging import REPEATS
+from nodelens.algorithms.core.records import named_by_role
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import REPEATS
-from nodelens.algorithms.records import named_by_role
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.times.dates import date_texts
 from nodelens.formats.roles.attributes import END_NAMES, KIND_NAMES, TIME_NAMES
 
 _NAMES = {"time": TIME_NAMES, "end": END_NAMES, "kind": KIND_NAMES}

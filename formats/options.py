@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, NoReturn
 
 from nodelens.algorithms.cleaning.thesaurus import entries_of
-from nodelens.algorithms.column_names import plain
 from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.meanings.column_names import plain
 from nodelens.algorithms.meanings.rules import MEANINGS
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}

@@ -4,8 +4,8 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.registry import format_of
 from nodelens.formats.roles.evidence import Evidence as Columns

@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms import column_names, limits
+from nodelens.algorithms import limits
 from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.assembling import parts_of, read_files
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
 from nodelens.formats.projects.file import is_project, read_project
@@ -22,9 +22,10 @@ from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
+from nodelens.formats.storage.unpacking import is_paperwork
 from nodelens.formats.tables.feature_table import parse_feature_table
 from nodelens.formats.tables.kinds import rows_of
-from nodelens.formats.unpacking import is_paperwork
+from nodelens.formats.values import looks
 from nodelens.formats.writing import node_file_name
 
 FilePath = str | os.PathLike[str]

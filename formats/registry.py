@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import arrays, matrix_market, numbered_lists, refusals
 from nodelens.formats.bibliographies import networks as bibliographies
 from nodelens.formats.bibliographies.exports import export_of
 from nodelens.formats.documents import (
@@ -24,8 +23,10 @@ from nodelens.formats.documents import (
     xgmml,
 )
 from nodelens.formats.documents.pajek import reader as pajek
+from nodelens.formats.numeric import arrays, matrix_market, numbered_lists
 from nodelens.formats.options import TABLE_NETWORKS
 from nodelens.formats.source import Source
+from nodelens.formats.storage import refusals
 from nodelens.formats.tables import kinds
 
 _HEAD = 20_000

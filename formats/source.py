@@ -9,17 +9,19 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms import column_names, limits, progress
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.records import Roles
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_a_length
-from nodelens.algorithms.records import Roles
-from nodelens.formats import look_alikes, looks
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.cautions import Caution
-from nodelens.formats.decoding import decode
 from nodelens.formats.documents.runs import Runs
 from nodelens.formats.options import ReadOptions, ReadReport
+from nodelens.formats.storage.decoding import decode
 from nodelens.formats.tables.rows import Rows
+from nodelens.formats.values import look_alikes, looks
 
 _BINARY = (
     "This is a binary file of a kind that nodelens can't read. If it is text, set the option encoding, "

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms.core.tables import with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.tables import with_gaps_allowed
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source

@@ -12,17 +12,17 @@ from typing import Any, BinaryIO, cast
 
 import pandas as pd
 
-from nodelens.algorithms.accepting import as_graph
+from nodelens.algorithms.core.accepting import as_graph
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import by_id
-from nodelens.formats import drafts
 from nodelens.formats.documents import gexf_writer, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.listing import merged, not_kept
-from nodelens.formats.overwriting import are_written_together
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.projects.project import Project
+from nodelens.formats.storage import drafts
+from nodelens.formats.storage.overwriting import are_written_together
 from nodelens.formats.tables import parquet, saving, workbook
 
 Write = Callable[[Graph, BinaryIO], object]

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import whole_number
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.points.niyogi import LEARNERS, ThreadedCurve, threaded_curve
-from nodelens.components.chart import (
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import Page, slot
+from nodelens.components.results.chart import (
     EXPECTED,
     FOURTH,
     NEUTRAL,
@@ -25,10 +27,8 @@ from nodelens.components.chart import (
     log_axis,
     rule,
 )
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import percent
-from nodelens.components.page import Page, slot
-from nodelens.components.results_table import csv_link
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.results_table import csv_link
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -8,19 +8,19 @@ import dash_mantine_components as dmc
 import numpy as np
 from dash import ALL, Input, State, ctx, html
 
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import EXAMPLES
-from nodelens.algorithms.registry import measures
 from nodelens.components.attributes import labelled, marked
-from nodelens.components.changes import change
-from nodelens.components.controls import Controls, controls, options
-from nodelens.components.page import PAGE_GRAPH, Page, slot
-from nodelens.components.page_words import in_page_words
-from nodelens.components.table import table
-from nodelens.components.tabs import tabs
+from nodelens.components.forms.controls import Controls, controls, options
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.page_words import in_page_words
+from nodelens.components.frame.tabs import tabs
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.table import table
 from nodelens.components.text import download, formula, hint, icon, listed_notes, picker, reading, row
-from nodelens.components.visitor import workspace
 from nodelens.formats.listing import not_kept
 from nodelens.formats.recipes.files import PASTED
 from nodelens.formats.recipes.steps import SetDirection, WeighByCount

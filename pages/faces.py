@@ -9,12 +9,12 @@ from nodelens.algorithms.errors import counted
 from nodelens.algorithms.faces.finding import HOW_TO_INSTALL, is_installed
 from nodelens.algorithms.faces.recogniser import Centre, Recogniser
 from nodelens.components.attributes import marked
-from nodelens.components.chart import OBSERVED, axis, chart, line
-from nodelens.components.numbers import percent
-from nodelens.components.page import Page, slot
-from nodelens.components.scripts import effect, script
+from nodelens.components.frame.page import Page, slot
+from nodelens.components.frame.scripts import effect, script
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.chart import OBSERVED, axis, chart, line
+from nodelens.components.results.numbers import percent
 from nodelens.components.text import card, figure, hint, icon, jpeg_address, reading
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 page = Page("/faces", "Faces", "Teach")

@@ -7,15 +7,15 @@ import numpy as np
 from dash import ALL, Input, Output, State, ctx, dcc, html, no_update
 
 from nodelens.algorithms.communities.measures import COMMUNITY
-from nodelens.algorithms.findings.finding import Finding
-from nodelens.algorithms.findings.measures import FINDINGS
+from nodelens.algorithms.discovery.finding import Finding
+from nodelens.algorithms.discovery.measures import FINDINGS
 from nodelens.components.attributes import marked
-from nodelens.components.canvas import Request, show
-from nodelens.components.job_card import job_card
-from nodelens.components.kinds import other_kinds_note
-from nodelens.components.page import Page, slot
-from nodelens.components.scope import found_anew_note
-from nodelens.components.scripts import effect, script
+from nodelens.components.frame.job_card import job_card
+from nodelens.components.frame.page import Page, slot
+from nodelens.components.frame.scope import found_anew_note
+from nodelens.components.frame.scripts import effect, script
+from nodelens.components.network_view.canvas import Request, show
+from nodelens.components.results.kinds import other_kinds_note
 from nodelens.components.text import fold, formula, hint, listed_notes, reading, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import Pending

@@ -8,14 +8,14 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError
-from nodelens.components.canvas import canvas
-from nodelens.components.changes import show_state
-from nodelens.components.controls import options
-from nodelens.components.page import Page, or_feedback
-from nodelens.components.scope import scope_note
-from nodelens.components.scripts import effect, script
+from nodelens.components.forms.controls import options
+from nodelens.components.frame.changes import show_state
+from nodelens.components.frame.page import Page, or_feedback
+from nodelens.components.frame.scope import scope_note
+from nodelens.components.frame.scripts import effect, script
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import canvas
 from nodelens.components.text import icon, problem
-from nodelens.components.visitor import workspace
 from nodelens.pages import import_preview, node_table_offer, opening, top_bar
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.visitors.space import Workspace

@@ -11,23 +11,23 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, ctx, html, no_update, set_props
 
-from nodelens.algorithms.co_occurrence import COUNTINGS, NORMALISATIONS
-from nodelens.algorithms.dates import PLAIN_NUMBERS, UNITS
+from nodelens.algorithms.core.co_occurrence import COUNTINGS, NORMALISATIONS
+from nodelens.algorithms.core.merging import REPEATS
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.merging import REPEATS
+from nodelens.algorithms.times.dates import PLAIN_NUMBERS, UNITS
 from nodelens.components.attributes import labelled
-from nodelens.components.page import or_feedback, slot
-from nodelens.components.scripts import script
-from nodelens.components.sketch import sketch_image
+from nodelens.components.frame.page import or_feedback, slot
+from nodelens.components.frame.scripts import script
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.sketch import sketch_image
 from nodelens.components.text import hint, listed_notes, problem
-from nodelens.components.visitor import workspace
 from nodelens.formats.linking.lists import LIST_SEPARATORS
 from nodelens.formats.options import NETWORKS, SEPARATORS, TEXT_OPTIONS, Question, ReadOptions, ReadReport
 from nodelens.formats.registry import FORMATS
 from nodelens.pages.opening import ask_to_open
 from nodelens.pages.requests import Request
 from nodelens.pages.trials import Preview, Trial, trial_for
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -225,7 +225,7 @@ def _trial(request: Request) -> Trial:
 
 def _show(request: Request) -> tuple[bool, str, Any]:
     try:
-        trial = waited(lambda: _trial(request))
+        trial = wait_for_jobs(lambda: _trial(request))
     except InputError as error:
         return True, request["name"], problem(str(error))
     menus = {

@@ -7,7 +7,7 @@ from dash import html
 
 from nodelens.algorithms.errors import counted
 from nodelens.components.attributes import marked
-from nodelens.components.page import Page
+from nodelens.components.frame.page import Page
 from nodelens.components.text import hint, icon, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.lessons import built_in

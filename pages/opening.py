@@ -8,12 +8,12 @@ from dash import Dash, Input, Output, State, dcc, html, set_props
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, MissingColumn
 from nodelens.components.attributes import marked
-from nodelens.components.page import or_feedback, slot
-from nodelens.components.scripts import effect, script
+from nodelens.components.frame.page import or_feedback, slot
+from nodelens.components.frame.scripts import effect, script
+from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import problem
-from nodelens.components.visitor import workspace
 from nodelens.formats.options import AmbiguousInput
-from nodelens.formats.unpacking import PAPERWORK
+from nodelens.formats.storage.unpacking import PAPERWORK
 from nodelens.pages.requests import LooksLikeANodeTable, Request, carry_out
 
 _NEW = ("file", "example")  # a model stays beside its controls, to be generated again

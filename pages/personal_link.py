@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from dash import Dash, Input, Output, State, html
 
-from nodelens.components import visitor
+from nodelens.components.frame import visitor
 
 
 def layout() -> html.Details:

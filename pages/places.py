@@ -11,8 +11,8 @@ import dash_mantine_components as dmc
 from dash import html
 
 from nodelens.algorithms.errors import InputError
-from nodelens.components.page import Page
-from nodelens.components.sections import Section
+from nodelens.components.frame.page import Page
+from nodelens.components.frame.sections import Section
 from nodelens.pages import PAGES
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import Pending

@@ -8,10 +8,10 @@ from dash import ALL, Input, State, ctx, dcc, html
 
 from nodelens.algorithms.errors import counted
 from nodelens.components.attributes import labelled, marked
-from nodelens.components.page import PAGE_GRAPH, Panels, slot
-from nodelens.components.page_words import in_page_words
+from nodelens.components.frame.page import PAGE_GRAPH, Panels, slot
+from nodelens.components.frame.page_words import in_page_words
+from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import fold, hint, icon, listed_notes, picker, row
-from nodelens.components.visitor import workspace
 from nodelens.formats.recipes.building import Problem
 from nodelens.formats.recipes.steps import JoinTable, Step
 from nodelens.formats.recipes.withholding import from_the_start

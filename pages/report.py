@@ -9,9 +9,9 @@ from typing import Any
 from dash import html
 from plotly.offline import get_plotlyjs
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.attributes.kinds import telling_columns
-from nodelens.algorithms.columns import Column, recipes_of
+from nodelens.algorithms.declarations.columns import Column, recipes_of
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, counted, one_of
 from nodelens.algorithms.filters.kinds import (
     Ego,
@@ -21,13 +21,13 @@ from nodelens.algorithms.filters.kinds import (
 )
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
-from nodelens.algorithms.registry import measures
-from nodelens.components.controls import saved_values
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.page import script_text
-from nodelens.components.results_table import noted, results_table
-from nodelens.components.standalone import standalone
-from nodelens.components.static import as_html
+from nodelens.algorithms.runtime import progress
+from nodelens.components.forms.controls import saved_values
+from nodelens.components.frame.page import script_text
+from nodelens.components.network_view.standalone import standalone
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.results_table import noted, results_table
+from nodelens.components.results.static import as_html
 from nodelens.components.text import hint, listed_notes, problem
 from nodelens.pages import findings
 from nodelens.pages.centrality import bridges, brokers, ranking
@@ -54,7 +54,7 @@ from nodelens.workspace.documents.columns import first_columns
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.history import filters_in_force
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.disclosure import Disclosure, for_analyses, harmless_notes
 
 # The panel of each measure that the registry puts in the report, and the groups of controls that it reads.
@@ -174,7 +174,7 @@ def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
         return [drawn, used if script.results else None]
 
     try:
-        children = waited(with_script)
+        children = wait_for_jobs(with_script)
     except InputError as error:
         children = [problem(str(error))]
     return as_html(opened, html.Section([html.H2(title), *children], className="stack"))

@@ -5,11 +5,11 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, html
 
-from nodelens.algorithms.column_names import listed
+from nodelens.algorithms.meanings.column_names import listed
 from nodelens.components.attributes import marked
-from nodelens.components.page import PAGE_GRAPH
+from nodelens.components.frame.page import PAGE_GRAPH
+from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import hint, reading
-from nodelens.components.visitor import workspace
 from nodelens.workspace.views import disclosure
 
 _MOST_OFFERED = 200

@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any
 
 from nodelens.algorithms.cleaning.thesaurus import entries_of
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.registry import measures
-from nodelens.components.controls import settings
+from nodelens.components.forms.controls import settings
 from nodelens.formats.options import ReadOptions, options_as_dict
 from nodelens.formats.projects.file import is_project
 from nodelens.formats.projects.project import SavedState

@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, dcc, html
 
 from nodelens.components.attributes import labelled, marked
-from nodelens.components.scripts import effect, script
+from nodelens.components.frame.scripts import effect, script
 from nodelens.components.text import icon
 from nodelens.pages import personal_link, report_columns
 

@@ -71,7 +71,8 @@ def _entry(name: str, thing: Any) -> list[str]:
 
 def _topic(thing: Any) -> str:
     parts = inspect.unwrap(thing).__module__.split(".")
-    return parts[2] if parts[1] == "algorithms" and len(parts) > 3 else "graphs"
+    is_of_a_topic = parts[1] == "algorithms" and len(parts) > 3 and parts[2] != "core"
+    return parts[2] if is_of_a_topic else "graphs"
 
 
 def build(site: Path) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 import nodelens as nl
-from nodelens.components import page as panels
+from nodelens.components.frame import page as panels
 
 
 def noted_scripts(monkeypatch):

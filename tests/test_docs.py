@@ -18,7 +18,8 @@ from numpydoc.validate import validate
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens import cli, server
-from nodelens.algorithms import centrality, registry
+from nodelens.algorithms import centrality
+from nodelens.algorithms.declarations import registry
 from nodelens.formats.large import labelling, workers
 from nodelens.pages import PAGES
 from nodelens.workspace.documents.from_files import document_from

@@ -8,8 +8,8 @@ from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from typing import Any, Literal, TypeVar
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.runtime import progress
 from nodelens.workspace.tabs import asking_tab
 
 _Result = TypeVar("_Result")
@@ -153,7 +153,7 @@ class Jobs:
                 job.cancel()
 
 
-def waited(get: Callable[[], _Result]) -> _Result:
+def wait_for_jobs(get: Callable[[], _Result]) -> _Result:
     """What ``get`` returns, once the jobs that it waits for have ended."""
     while True:
         try:

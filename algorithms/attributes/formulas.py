@@ -18,11 +18,11 @@ import pandas as pd
 from simpleeval import InvalidExpression, SimpleEval
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.columns import ColumnRecipe, recipes_of
+from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
+from nodelens.algorithms.declarations.expressions import Variable
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.registry import measures
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|\d[\w.]*|[^\W\d]\w*(\s*\()?|[<>!=]=|<>|[=^×÷−&|#]""")
 _SPELLINGS = {

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms import limits
 from nodelens.algorithms.attributes.kinds import as_numbers, categories_of, is_categorical
+from nodelens.algorithms.core.arrays import Array, ratio
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.tables import by_id
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.shown import Shown
-from nodelens.algorithms.tables import by_id
+from nodelens.algorithms.runtime import progress
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.column_names import plain
-from nodelens.algorithms.features import is_from_the_edges
+from nodelens.algorithms.attributes.features import is_from_the_edges
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.column_names import plain
 from nodelens.algorithms.meanings.rules import Meaning, is_on_a_scale, work_out
 
 # Nodes that are linked by what they share have these alike by construction.

@@ -3,8 +3,8 @@
 from nodelens.algorithms.attributes.formulas import formula
 from nodelens.algorithms.attributes.homophily import homophily
 from nodelens.algorithms.attributes.profiles import group_profiles
-from nodelens.algorithms.columns import input_expression
-from nodelens.algorithms.expressions import Expression, Variable, call
+from nodelens.algorithms.declarations.columns import input_expression
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.measure import NO_GRAPH, Measure, Output, Settings, no_columns
 
 HOMOPHILY = Measure(

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from nodelens.algorithms.arrays import Array, ratio
 from nodelens.algorithms.attributes.homophily import against_shuffles
 from nodelens.algorithms.attributes.kinds import as_numbers, categories_of, is_categorical, telling_columns
 from nodelens.algorithms.communities.quality import groups_of
+from nodelens.algorithms.core.arrays import Array, ratio
+from nodelens.algorithms.core.given_labels import Labels
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 
 _LEAST_MEMBERS = 3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from nodelens.algorithms.arrays import Array, inner_kernel, kernel
+from nodelens.algorithms.core.arrays import Array, inner_kernel, kernel
 
 _EXACT_BELOW = 10_000
 _SMALL = 256  # totals for which the search looks up the exact count

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.blocks.counting import log_choices, log_sums
 from nodelens.algorithms.communities.quality import groups_of
-from nodelens.algorithms.given_labels import Labels
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 
 

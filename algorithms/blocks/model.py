@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.blocks import moves
 from nodelens.algorithms.blocks.counting import tables
 from nodelens.algorithms.blocks.description import Links, length_of
 from nodelens.algorithms.blocks.search import best_groups
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, counted, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.structure.components import number_by_size
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, inner_kernel, kernel
 from nodelens.algorithms.blocks.counting import Tables, ends_cost, log_factorial
 from nodelens.algorithms.blocks.description import Links
+from nodelens.algorithms.core.arrays import Array, inner_kernel, kernel
 
 _TRIES = 6  # other groups that a node weighs in a sweep
 _LN2 = math.log(2)

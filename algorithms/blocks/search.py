@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.blocks import moves
 from nodelens.algorithms.blocks.counting import tables
 from nodelens.algorithms.blocks.description import Links, cost_of_counts, length_of
-from nodelens.algorithms.pool import side_by_side
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import side_by_side
 
 MOST_GROUPS = 1024  # the tallies are dense
 _DEGREE_BINS = 32

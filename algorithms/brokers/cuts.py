@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 

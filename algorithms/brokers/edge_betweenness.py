@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.centrality.betweenness import SAME_LENGTH, searched
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.dijkstra import settle_nodes
 from nodelens.algorithms.paths.edge_lengths import describe_lengths, has_lengths, path_adjacency

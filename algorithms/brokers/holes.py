@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms.arrays import Array, ratio
 from nodelens.algorithms.communities.quality import groups_of
-from nodelens.algorithms.given_labels import Labels
+from nodelens.algorithms.core.arrays import Array, ratio
+from nodelens.algorithms.core.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.ties import Ties
 

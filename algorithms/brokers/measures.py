@@ -5,7 +5,7 @@ from functools import partial
 from nodelens.algorithms.brokers.cuts import bridges, cut_nodes, minimum_cut
 from nodelens.algorithms.brokers.edge_betweenness import edge_betweenness
 from nodelens.algorithms.brokers.holes import constraint, effective_size, participation
-from nodelens.algorithms.columns import input_expression
+from nodelens.algorithms.declarations.columns import input_expression
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Output, Parameter
 
 _measure = partial(Measure, topic="brokers", in_menus=False)

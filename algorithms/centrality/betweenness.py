@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
 
-from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.centrality.hop_paths import credit_hop_paths
 from nodelens.algorithms.centrality.trees import fold_trees
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.lanes import LANES, lane_rows
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.paths.breadth_first import Arcs, arcs_of, gather_in_balls
 from nodelens.algorithms.paths.dijkstra import settle_nodes
 from nodelens.algorithms.paths.edge_lengths import PARAMETERS, describe_lengths, edge_lengths, has_lengths
 from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks
-from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.runtime.lanes import LANES, lane_rows
+from nodelens.algorithms.runtime.pool import map_chunks
 from nodelens.algorithms.structure.components import component_numbers
 
 SAME_LENGTH = 1 + 1e-12  # so that 0.1 + 0.2 ties with 0.3

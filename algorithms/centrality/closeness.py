@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array, kernel, unit_of
+from nodelens.algorithms.core.arrays import Array, kernel, unit_of
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Parameter
@@ -12,7 +12,7 @@ from nodelens.algorithms.paths.dijkstra import settle_nodes
 from nodelens.algorithms.paths.edge_lengths import PARAMETERS as LENGTHS
 from nodelens.algorithms.paths.edge_lengths import describe_lengths, edge_lengths, has_lengths
 from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, source_chunks, word_chunks
-from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.runtime.pool import map_chunks
 
 DIRECTIONS = {"in": "To a node", "out": "From a node"}
 PARAMETERS = (

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms.adjacency import Adjacency
 from nodelens.algorithms.centrality.leading_vector import leading_vector
+from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Output, Parameter, without

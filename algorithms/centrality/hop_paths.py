@@ -6,9 +6,9 @@ present level must not read is kept negative, so each step is a plain sum over a
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.lanes import LANES, choose, load, positive, repeat, store
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.paths.breadth_first import Arcs, spread_bits
+from nodelens.algorithms.runtime.lanes import LANES, choose, load, positive, repeat, store
 
 
 @kernel

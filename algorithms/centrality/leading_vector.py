@@ -12,12 +12,12 @@ from scipy import sparse
 from scipy.linalg import eigh_tridiagonal, lapack
 from scipy.sparse import csgraph, linalg
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, vector_kernel
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, vector_kernel
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.spectrum.banded_solver import band_order, band_solver
 from nodelens.algorithms.structure.components import component_numbers
-from nodelens.algorithms.thin import band_order, band_solver
 
 _TOLERANCE = 1e-11
 _BASIS_ENTRIES = 5_000_000

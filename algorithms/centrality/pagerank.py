@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, prefetch, vector_kernel
+from nodelens.algorithms.core.arrays import Array, prefetch, vector_kernel
 from nodelens.algorithms.errors import real_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter
+from nodelens.algorithms.runtime import progress
 
 _TOLERANCE = 1e-10
 _CACHED_NODES, _AHEAD = 200_000, 64  # beyond so many nodes, ranks are fetched so many edges ahead

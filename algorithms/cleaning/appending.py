@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.dates import in_utc
+from nodelens.algorithms.core.records import Records, named_by_role
+from nodelens.algorithms.core.tables import compacted, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records, named_by_role
-from nodelens.algorithms.tables import compacted, with_gaps_allowed
+from nodelens.algorithms.times.dates import in_utc
 
 
 def _holds(column: pd.Series) -> str:

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.core.records import Records
+from nodelens.algorithms.core.tables import by_id, category_texts
 from nodelens.algorithms.errors import MissingColumn, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records
-from nodelens.algorithms.tables import by_id, category_texts
 
 
 def _summed_up(nodes: pd.DataFrame, groups: pd.Series, count: int) -> pd.DataFrame:

@@ -9,10 +9,10 @@ import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.cleaning.thesaurus import names_of
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 
 _WINDOW = 12  # neighbours in alphabetical order with which a name is compared; all pairs would be n²
 _ONE_SLIP_FROM, _TWO_SLIPS_FROM = 5, 14  # letters

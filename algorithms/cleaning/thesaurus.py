@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.records import Records
+from nodelens.algorithms.core.tables import compacted, is_among, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records
-from nodelens.algorithms.tables import compacted, is_among, with_gaps_allowed
 
 Thesaurus: TypeAlias = Mapping[Any, Any] | pd.DataFrame | Iterable[tuple[Any, Any]]
 Entries = tuple[tuple[str, str], ...]

@@ -6,19 +6,20 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
 from nodelens.algorithms.centrality.closeness import sum_distances
 from nodelens.algorithms.communities.linkage import LINKAGES, merge_clusters
 from nodelens.algorithms.communities.louvain import louvain
 from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.breadth_first import WORD, search_in_words
 from nodelens.algorithms.paths.dijkstra import distances_between
 from nodelens.algorithms.paths.edge_lengths import has_lengths, path_adjacency
-from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks
 from nodelens.algorithms.structure.components import components, number_by_size
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels, groups_in_sets
+from nodelens.algorithms.core.tables import by_id, with_text_ids
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.given_labels import Labels, groups_in_sets
-from nodelens.algorithms.shown import Shown
-from nodelens.algorithms.tables import by_id, with_text_ids
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.communities.quality import groups_of
-from nodelens.algorithms.given_labels import Labels
+from nodelens.algorithms.core.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.communities.louvain import NO_LOG, Communities, collapsed, move_nodes
 from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import component_numbers, number_by_size
 
 

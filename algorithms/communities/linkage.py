@@ -4,8 +4,8 @@ import numpy as np
 import scipy
 from scipy.spatial.distance import squareform
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
 
 LINKAGES = {"minimum": "Minimum", "maximum": "Maximum", "average": "Average", "centroid": "Centroid"}
 _IN_SCIPY = {"minimum": "single", "maximum": "complete", "average": "average"}

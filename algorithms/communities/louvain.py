@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, first_kernel, prefetch
 from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, first_kernel, prefetch
+from nodelens.algorithms.declarations.result_repr import Shown, group_sizes
 from nodelens.algorithms.errors import counted, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.shown import Shown, group_sizes
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import by_size, number_in_order
 
 NO_LOG = np.empty((0, 2), np.uint32)

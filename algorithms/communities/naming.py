@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.cleaning.thesaurus import names_of
-from nodelens.algorithms.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import by_id
 
 _MOST_COLUMNS, _MOST_VALUES = 30, 300
 LONGEST_NAME = 50  # a longer value, such as a paper's title, would fill the legend

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, first_kernel, ratio
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, first_kernel, ratio
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import InputError, quote, real_number
-from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import by_id
 
 CRITERIA = {
     "internal_density": "mₛ / (nₛ(nₛ − 1) / 2)",

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.louvain import louvain, merge_levels
 from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 
 
 class State(NamedTuple):

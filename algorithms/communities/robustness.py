@@ -7,13 +7,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.leiden import leiden
 from nodelens.algorithms.communities.louvain import Communities, louvain
 from nodelens.algorithms.communities.quality import modularity
 from nodelens.algorithms.errors import InputError, one_of, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.null_models import against_null_models
 
 METHODS: dict[str, Callable[..., Communities]] = {"louvain": louvain, "leiden": leiden}

@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 
 HOW_TO_INSTALL = "pip install '.[faces]'"

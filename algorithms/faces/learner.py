@@ -6,7 +6,7 @@ from the others' labels says how strong a name can be by chance.
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.streams.affinity import Affinity
 from nodelens.algorithms.streams.online import OnlineHarmonic
 

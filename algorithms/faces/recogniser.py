@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.faces.finding import Face
 from nodelens.algorithms.faces.learner import EPSILON, SIGMA, FaceLearner  # noqa: F401

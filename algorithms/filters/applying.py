@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import by_id, column_of
+from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.filters.kinds import (
     Columns,
     Filter,
@@ -18,7 +19,6 @@ from nodelens.algorithms.filters.kinds import (
     checked_filter,
 )
 from nodelens.algorithms.graph import Graph, ends_among
-from nodelens.algorithms.tables import by_id, column_of
 
 
 class Outcome(NamedTuple):

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import in_utc
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.plain_values import Bound, PlainValue, Texts, from_dict
+from nodelens.algorithms.core.tables import category_texts
+from nodelens.algorithms.core.windows import as_date, close_of
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters.record_columns import (
     edge_column,
@@ -17,11 +19,9 @@ from nodelens.algorithms.filters.record_columns import (
     record_times,
 )
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.plain_values import Bound, PlainValue, Texts, from_dict
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
-from nodelens.algorithms.tables import category_texts
-from nodelens.algorithms.windows import as_date, close_of
+from nodelens.algorithms.times.dates import in_utc
 
 Columns = Callable[[str], pd.Series]  # gives a column of the nodes by its key
 

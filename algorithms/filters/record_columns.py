@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from nodelens.algorithms.dates import as_times, in_utc
+from nodelens.algorithms.core.tables import column_of
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import column_of
+from nodelens.algorithms.times.dates import as_times, in_utc
 
 
 def record_column(graph: Graph, name: str) -> pd.Series:

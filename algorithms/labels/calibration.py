@@ -12,7 +12,7 @@ import pandas as pd
 import scipy
 from scipy import special
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 FEWEST_TO_CALIBRATE = 30
 # Before any test: even odds for the middle node, and better ones for a surer, whatever its degree.

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.methods import Choice, mean_weight
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.runtime import progress
 
 ROUGH = 1e-7  # a tolerance that is enough to tell which class wins
 FOLDS = 5

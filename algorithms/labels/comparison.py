@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.evaluate import evaluate_labels, label_curve
 from nodelens.algorithms.labels.methods import METHODS
+from nodelens.algorithms.runtime import progress
 
 _TINY, _SMALL, _LARGE = 10_000, 500_000, 5_000_000  # edges × classes
 _MANY_NODES = 200_000  # each run of the spectral method would take seconds, or be refused

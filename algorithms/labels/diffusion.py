@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, ratio
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel, ratio
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
-from nodelens.algorithms.thin import band_order, band_solver
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.spectrum.banded_solver import band_order, band_solver
 
 # Within so many tolerances of 0, the solver's error could change which class wins. A test of a method, with
 # its loose tolerance, can bear that in a near tie.

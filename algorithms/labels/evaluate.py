@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, counted, whole_number
-from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.calibration import standings_of
 from nodelens.algorithms.labels.choosing import FOLDS, held_out, rough_shares
@@ -17,7 +17,7 @@ from nodelens.algorithms.labels.methods import METHODS, Choice
 from nodelens.algorithms.labels.propagate import decide
 from nodelens.algorithms.labels.seeds import Seeds, sample_labels
 from nodelens.algorithms.labels.tidying import known_labels
-from nodelens.algorithms.shown import Shown
+from nodelens.algorithms.runtime import progress
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.tables import by_id, column_of
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.evidence import DOUBTFUL, Comparison
-from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.days import as_dates, as_days, from_days
 from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
@@ -22,9 +23,8 @@ from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.tested import Tested, predict_and_test
 from nodelens.algorithms.labels.tidying import holds_numbers, tidy_labels
 from nodelens.algorithms.labels.with_features import Features, feature_rows, spread_rows
-from nodelens.algorithms.shown import Shown
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import component_numbers
-from nodelens.algorithms.tables import by_id, column_of
 
 _FEWEST_TO_CHOOSE = 10
 _REACHES = (0.9, 0.5, 0)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 LEVEL = 0.9
 FEWEST = 40  # each half of them then has a lowest and a highest twentieth

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nodelens.algorithms.expressions import Expression, Variable, call
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.labels.filling import fill_labels, with_labels
 from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.measure import Measure, Output, Settings, without

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.diffusion import Harmonic, SoftHarmonic

@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import linalg, sparse
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, ratio, unit_of
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, ratio, unit_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.solver import TOLERANCE, solve
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime.pool import spans
 from nodelens.algorithms.spectrum.eigenvalues import affordable_tolerance
 from nodelens.algorithms.spectrum.solver import Eigenpairs, lowest_eigenpairs
 from nodelens.algorithms.structure.components import component_numbers

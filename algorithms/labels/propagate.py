@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, unit_of
+from nodelens.algorithms.core.arrays import Array, unit_of
+from nodelens.algorithms.core.given_labels import Labels
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.choosing import choose
 from nodelens.algorithms.labels.methods import Choice, Problem
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.tidying import known_labels
-from nodelens.algorithms.shown import Shown
+from nodelens.algorithms.runtime import progress
 
 _MANY_SCORES = 1_000_000
 

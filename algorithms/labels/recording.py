@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.labels.propagate import Propagation, Solution, decide
-from nodelens.algorithms.tables import by_id
+from nodelens.algorithms.runtime import progress
 
 UNREACHED = 255
 _MOST_STEPS = 120

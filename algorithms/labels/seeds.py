@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
 from nodelens.algorithms.errors import InputError, quote, whole_number
-from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
 
 

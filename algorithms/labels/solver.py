@@ -6,14 +6,14 @@ Classes go side by side in lanes, so that each pass over the edges serves eight.
 import numpy as np
 from scipy import sparse
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, prefetch, ratio
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel, prefetch, ratio
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.lanes import LANES, lane_rows, load, repeat, store
-from nodelens.algorithms.pool import map_jobs, spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.lanes import LANES, lane_rows, load, repeat, store
+from nodelens.algorithms.runtime.pool import map_jobs, spans
+from nodelens.algorithms.spectrum.banded_solver import band_order
 from nodelens.algorithms.spectrum.multigrid import rough_inverse
-from nodelens.algorithms.thin import band_order
 
 TOLERANCE = 1e-12
 _PLAIN_STEPS = 1500  # a graph that needs more is long, and multigrid pays

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import real_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.diffusion import Diffusion

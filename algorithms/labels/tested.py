@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, binned, standings_of
 from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
@@ -14,6 +13,7 @@ from nodelens.algorithms.labels.intervals import Intervals
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation, Solution
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.runtime import progress
 
 _SMALL_FOLDS = 20
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 import pandas as pd
 
 from nodelens.algorithms.attributes.kinds import meaning_of
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import counted, quote
-from nodelens.algorithms.given_labels import Labels, labels_by_id
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.days import as_dates
-from nodelens.algorithms.tables import by_id
 
 GAP_MARKS = r"\?+|-+|–|—|\.|n/?a|#n/a|n\.a\.|nan|null|<na>|unknown|unlabell?ed|missing|tbd|\(blank\)"
 _NAMED_FOR_PLACES = re.compile(r"region|continent|countr|territor|market|zone|iso", re.IGNORECASE)

@@ -8,15 +8,16 @@ import pandas as pd
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms import limits
+from nodelens.algorithms.attributes.features import feature_table
 from nodelens.algorithms.attributes.kinds import as_numbers
+from nodelens.algorithms.core.arrays import Array, ratio
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.features import feature_table
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import component_numbers
-from nodelens.algorithms.tables import by_id
 
 Features: TypeAlias = str | Sequence[str] | pd.DataFrame | Array | sparse.sparray
 _STEPS = 30  # of spreading. With α = 0.9, under 5% lies beyond them

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import by_id
 
 
 def _polar(graph: Graph, radii: Array | float, turns: Array) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, first_kernel, kernel, vector_kernel
+from nodelens.algorithms.core.arrays import Array, first_kernel, kernel, vector_kernel
 
 _LEAF_SIZE = 24
 _OPENING = 1.0  # a cell acts as one body from this many times its width away

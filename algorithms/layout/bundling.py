@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
 
 _CELLS = 256  # across the picture
 _ROUNDS = 10

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.given_labels import Labels, labels_by_id
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.layout.packing import pack_in_rings
-from nodelens.algorithms.tables import by_id
 
 _MOST_PUSHED = 300  # discs: more go in rings, as all their pairs would be too many
 

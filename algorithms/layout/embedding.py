@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, vector_kernel
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel, vector_kernel
 from nodelens.algorithms.layout.barnes_hut import FIRST, LAST, SKIP, X, Y, build_tree, gather_sources
+from nodelens.algorithms.runtime import progress
 
 _START_SPREAD = 3.0  # in widths of the kernel
 _WORK_A_CALL = 3_000_000  # edges and nodes × steps, between looks at whether the job was cancelled

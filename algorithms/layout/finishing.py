@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.layout.barnes_hut import build_tree, repel
+from nodelens.algorithms.runtime import progress
 
 
 def long_side_level(positions: Array) -> Array:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import one_of, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.embedding import embed
@@ -17,6 +16,7 @@ from nodelens.algorithms.layout.multilevel import lay_out_component
 from nodelens.algorithms.layout.overlap import make_room
 from nodelens.algorithms.layout.packing import component_discs, with_lone_nodes_in_rows
 from nodelens.algorithms.layout.recall import with_more_recall
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import component_numbers
 
 STYLES = {"readable": "Readable", "neighbours": "Nearest neighbours", "springs": "Springs alone"}

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, first_kernel, kernel
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, first_kernel, kernel
 from nodelens.algorithms.layout.barnes_hut import build_tree, repel
-from nodelens.algorithms.pool import THREADS, side_by_side, spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import THREADS, side_by_side, spans
 
 _MOMENTUM = 0.85
 _LARGE = 1_001

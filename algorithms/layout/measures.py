@@ -1,6 +1,6 @@
 """The layout, as the registry lists it."""
 
-from nodelens.algorithms.expressions import Operation
+from nodelens.algorithms.declarations.expressions import Operation
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.measure import Measure, Output
 

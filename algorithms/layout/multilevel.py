@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.louvain import merge_levels
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.layout.forces import settle
+from nodelens.algorithms.runtime import progress
 
 _COARSEN_FROM = 30
 

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
 
 _ROOM_UP_TO = 5_000  # nodes: more are drawn so small that overlap hardly shows
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 
 _SOFTNESS = 0.25  # how far from the rim of a node's k nearest, as a share of its radius, a point is moved
 _MOST_NEIGHBOURS = 300  # a hub's own recall is one node's, and would cost the most to improve

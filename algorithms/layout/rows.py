@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.force_layout import force_layout
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.two_mode import sides
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, counted, one_of, quote, real_number, whole_number
 from nodelens.algorithms.filters.record_columns import record_times
 from nodelens.algorithms.graph import Graph
@@ -16,7 +17,7 @@ from nodelens.algorithms.links import learned
 from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Pairs, ends_of
 from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
 from nodelens.algorithms.links.scores import SCORES
-from nodelens.algorithms.shown import Shown
+from nodelens.algorithms.runtime import progress
 
 _TESTED = 20_000  # of more hidden edges, a sample gives the AUC
 _FEWEST_ABSENT = 2_000

@@ -7,14 +7,20 @@ from typing import NamedTuple, Protocol, TypeAlias
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.features import (
+    Features,
+    encode,
+    feature_table,
+    independent_columns,
+    unit_rows,
+)
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.features import Features, encode, feature_table, independent_columns, unit_rows
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.pairs import nth_pair
 from nodelens.algorithms.structure.two_mode import sides
-from nodelens.algorithms.tables import by_id
 
 Pairs: TypeAlias = tuple[Array, Array]
 IdPairs: TypeAlias = pd.DataFrame | Iterable[tuple[Hashable, Hashable]]

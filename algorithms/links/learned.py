@@ -12,14 +12,14 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.links.known import Known, Pairs, Ranked, Reason, Scorer
 from nodelens.algorithms.links.likeness import Likeness
 from nodelens.algorithms.links.neighbours import DegreeProduct, Paths, three_step_walks
 from nodelens.algorithms.links.traits import THREE_STEP_WALKS, TOPICS, TWO_STEP_WALKS, Traits
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 
 FEWEST_EDGES = 15
 ALL_PAIRS = 60_000  # with more absent pairs, only candidates are scored

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array, vector_kernel
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array, vector_kernel
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.links import top_pairs
 from nodelens.algorithms.links.known import Known, Ranked, Reason
 from nodelens.algorithms.links.neighbours import Paths
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 
 _SCORES_A_BLOCK = 8_000_000
 

@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.communities.louvain import best_partition
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.links import top_pairs
 from nodelens.algorithms.links.known import Known, Pairs, Ranked, Reason
 from nodelens.algorithms.links.scores import SCORES
-from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 
 _PATHS_LISTED = 1000
 _HUB_DEGREE = 5000

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.accepting import as_graph
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.accepting import as_graph
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Scorer, ends_of
@@ -14,6 +14,7 @@ from nodelens.algorithms.links.learned import Learned
 from nodelens.algorithms.links.likeness import Likeness
 from nodelens.algorithms.links.neighbours import DegreeProduct, Paths, WithinCommunities
 from nodelens.algorithms.links.scores import SCORES
+from nodelens.algorithms.runtime import progress
 
 USE_FEATURES = ("feature_cosine", "mixed", "learned")
 

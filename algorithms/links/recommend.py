@@ -5,12 +5,13 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Pairs, ends_of
 from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
+from nodelens.algorithms.runtime import progress
 
 _PAIRS_A_CHUNK = 1_000_000
 _ALL_PAIRS = 2_000_000  # up to which a score that needs no path is tried on every pair

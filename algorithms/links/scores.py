@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ full of placeholders at the lowest score of interest, so a pair enters exactly w
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 
 
 def empty_heap(size: int, floor: float) -> Array:

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, vector_kernel
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel, vector_kernel
 from nodelens.algorithms.links.known import Known
 from nodelens.algorithms.links.likeness import row_products
-from nodelens.algorithms.pool import map_chunks, side_by_side, spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks, side_by_side, spans
 from nodelens.algorithms.structure.clustering import linked_shares
 from nodelens.algorithms.structure.components import component_numbers
 

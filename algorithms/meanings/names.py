@@ -2,7 +2,7 @@
 
 import re
 
-from nodelens.algorithms.column_names import words
+from nodelens.algorithms.meanings.column_names import words
 
 _LENGTH = re.compile(
     r"\b(k?m|kms|mi|miles?|(kilo)?met(er|re)s?|dist|distance|length|costs?|price|fare|mins?|minutes"

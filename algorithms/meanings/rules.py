@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.column_names import plain, words
-from nodelens.algorithms.dates import holds_dates, is_named_like_a_date, times_of_numbers
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.meanings import names
+from nodelens.algorithms.meanings.column_names import plain, words
+from nodelens.algorithms.times.dates import holds_dates, is_named_like_a_date, times_of_numbers
 
 Meaning = Literal["id", "name", "category", "quantity", "length", "sign", "date", "text"]
 MEANINGS: dict[Meaning, str] = {

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.shuffling import ClassedEdges
 

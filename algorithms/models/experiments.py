@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.preferential import barabasi_albert
 from nodelens.algorithms.models.uniform import erdos_renyi
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.components import component_numbers
 

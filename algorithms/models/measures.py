@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
+from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.errors import InputError, whole_number
-from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.measure import SEED, Measure, Parameter, Settings, no_columns
 from nodelens.algorithms.models.planted import planted_partition
 from nodelens.algorithms.models.points import SHAPES, point_graph

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 
 def choose_each(rng: np.random.Generator, count: int, p: float) -> Array:

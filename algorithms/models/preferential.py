@@ -3,7 +3,7 @@
 import numpy as np
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
 

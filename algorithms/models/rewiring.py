@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel, prefetch
+from nodelens.algorithms.core.arrays import Array, kernel, prefetch
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 
 _SWAPS_A_CHUNK = 250_000
 _FREE = -1

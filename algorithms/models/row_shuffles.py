@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.co_occurrence import divisors
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.co_occurrence import divisors
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.shuffling import ClassedEdges
 

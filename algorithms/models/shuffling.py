@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.models.rewiring import edge_table, move_ends, swap_ends
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 
 _TRIES_AN_EDGE = 10
 _TRIES_A_CHUNK = 250_000

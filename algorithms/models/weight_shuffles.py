@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms.core.arrays import Array, ratio
+from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records
 
 _DENSE = 0.25  # of the pairs of linked nodes
 _ROUNDS = 30

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numba.extending import intrinsic
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.graph import Graph
 
 WORD = 64

@@ -4,9 +4,9 @@ import heapq
 
 import numpy as np
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 
 
 @kernel

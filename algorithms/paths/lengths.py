@@ -8,7 +8,7 @@ import pandas as pd
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.breadth_first import STRANDS, arcs_of, search_in_words
 from nodelens.algorithms.paths.sampling import BatchTotal, choose_sources, word_chunks
-from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.runtime.pool import map_chunks
 from nodelens.algorithms.structure.components import components
 
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.breadth_first import WORD, arcs_of, search_in_words
 from nodelens.algorithms.paths.dijkstra import search_from
 from nodelens.algorithms.paths.edge_lengths import has_lengths, path_adjacency
 from nodelens.algorithms.paths.sampling import choose_sources, source_chunks
-from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.runtime.pool import map_chunks
 from nodelens.algorithms.structure.components import components
 
 _SWEEPS = 4

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.breadth_first import STRANDS, WORD, gather_in_balls
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime.pool import spans
 
 _EDGES_A_CHUNK = 10_000_000  # about a tenth of a second, so that cancelling feels prompt
 _BATCHES = 16  # a sample is cut into at least this many, whose spread gives its error

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csgraph
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.dijkstra import search_from

@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths import tour_moves
 from nodelens.algorithms.paths.dijkstra import distances_between, search_from
 from nodelens.algorithms.paths.edge_lengths import path_adjacency
 from nodelens.algorithms.paths.routes import trace_back
-from nodelens.algorithms.pool import map_chunks
-from nodelens.algorithms.tables import by_id
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks
 
 EXACT_UP_TO = 15
 

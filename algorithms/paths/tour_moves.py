@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csgraph
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
 
 _LONGEST_STRETCH = 3
 

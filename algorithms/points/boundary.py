@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.seeds import sample_labels

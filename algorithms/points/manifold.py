@@ -13,8 +13,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.labels.targets import (
     RandomState,
@@ -24,7 +24,8 @@ from nodelens.algorithms.labels.targets import (
     seed_of,
 )
 from nodelens.algorithms.points.similarity import Points
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 
 _ROWS_A_BLOCK = 5_000

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 
 _TREE_DIMENSIONS = 12  # beyond, a k-d tree is slower than comparing all pairs
 _PAIRS_A_BLOCK = 4_000_000

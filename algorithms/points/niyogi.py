@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, whole_number
+from nodelens.algorithms.runtime import progress
 
 LEARNERS = {"knows": "knows the curve", "estimates": "estimates it", "labels": "has only labels"}
 _HEIGHT = 7  # between the rails, where a finger is 1 wide

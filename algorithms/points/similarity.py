@@ -9,9 +9,15 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.features import (
+    describing_columns,
+    encode,
+    is_number_column,
+    row_counters,
+    unit_rows,
+)
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, quote, real_number, whole_number
-from nodelens.algorithms.features import describing_columns, encode, is_number_column, row_counters, unit_rows
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.points.neighbours import Neighbours
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, real_number, whole_number
 from nodelens.algorithms.labels.targets import (
     RandomState,
@@ -17,7 +17,8 @@ from nodelens.algorithms.labels.targets import (
     labelled_points,
     seed_of,
 )
-from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.landmarks import Landmarks
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import linalg
 from scipy.spatial.distance import cdist
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 
 COMPARED_SIZES = (30, 100, 300, 1000, 2000)

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 
-from nodelens.algorithms.arrays import Array, vector_kernel
-from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.core.arrays import Array, vector_kernel
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 
 _FLOOR = 0.002  # the share of the density that is spread evenly, so that no bin is empty
 _TAIL = 0.0005  # beyond this quantile, an outlier counts as the last bin

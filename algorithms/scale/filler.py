@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from sklearn.neighbors import kneighbors_graph
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, standings_among
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.scale.classifier import METHODS, EigenfunctionClassifier
 
 _FOLDS = 5

@@ -13,9 +13,9 @@ from scipy import linalg, sparse
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 
 _NEAREST = 3
 _ROWS_A_BLOCK = 512  # so that their distances stay in the cache

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 
 def flattened(points: Array) -> Array:

@@ -5,11 +5,12 @@ import time
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.points.similarity import Points
+from nodelens.algorithms.runtime import progress
 
 SOLVERS = {
     "exact": "Exact",

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.shown import Shown
 from nodelens.algorithms.structure.ties import Ties
 
 _PATTERNS = ("+ + +", "+ + −", "+ − −", "− − −")

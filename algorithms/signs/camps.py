@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel, ratio
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel, ratio
+from nodelens.algorithms.declarations.result_repr import Shown, group_sizes
 from nodelens.algorithms.errors import counted, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.shown import Shown, group_sizes
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import number_by_size
 
 _PASSES, _ROUNDS = 20, 3

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, ratio
+from nodelens.algorithms.core.arrays import Array, ratio
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 
 Ratings = tuple[Array, Array, Array]  # the rater, the rated, and a weight from −1 to 1
 

@@ -5,13 +5,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.accepting import as_graph
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.accepting import as_graph
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.known import IdPairs, ends_of
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.signs.fairness import Ratings, both_ways, ratings_of, settled
 
 SCORES = {"learned": "Learned", "goodness": "Fairness × goodness", "balance": "Balance of triangles"}

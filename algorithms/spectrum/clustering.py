@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.spectrum.eigenvalues import TOLERANCE, checked

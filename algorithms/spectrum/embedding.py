@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.finishing import scale_into
 from nodelens.algorithms.layout.packing import component_discs
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.spectrum.eigenvalues import TOLERANCE, checked
 from nodelens.algorithms.spectrum.solver import lowest_eigenpairs
 from nodelens.algorithms.structure.components import component_numbers

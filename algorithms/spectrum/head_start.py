@@ -11,8 +11,8 @@ from scipy import sparse
 from scipy.sparse import csgraph, linalg
 from threadpoolctl import threadpool_limits
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 
 LEAST_EDGES = 200_000
 _NEAR = 8  # in a small world, most nodes are within so many steps of the largest hub

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, unit_of
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, unit_of
+from nodelens.algorithms.core.tables import by_id, column_of
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import by_id, column_of
+from nodelens.algorithms.runtime import progress
 
 
 def laplacian_of(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:

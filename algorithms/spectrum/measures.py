@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.expressions import Expression, Variable
+from nodelens.algorithms.declarations.expressions import Expression, Variable
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Output, Parameter, Settings, without
 from nodelens.algorithms.spectrum.clustering import spectral_basis
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum

@@ -9,9 +9,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import linalg, sparse
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.spectrum.banded_solver import band_order, band_solver
 from nodelens.algorithms.spectrum.products import times
-from nodelens.algorithms.thin import band_order, band_solver
 
 _COARSEST = 300
 _DAMPING = 2 / 3

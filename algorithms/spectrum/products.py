@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.lanes import LANES, lane_rows, load, repeat, store
-from nodelens.algorithms.pool import side_by_side
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.runtime.lanes import LANES, lane_rows, load, repeat, store
+from nodelens.algorithms.runtime.pool import side_by_side
 
 _LEAST_ENTRIES = 100_000  # below that, SciPy is as quick
 

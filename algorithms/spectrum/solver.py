@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.spectrum.head_start import lowest_by_lanczos
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 from nodelens.algorithms.spectrum.multigrid import rough_inverse

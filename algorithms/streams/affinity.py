@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 _NEIGHBOURS = 5
 _SHARPNESS = 3.0  # a fifth neighbour's weight is e^−3 of a first's

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, real_number
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.streams.affinity import Affinity
 from nodelens.algorithms.streams.online import OnlineHarmonic
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from nodelens.algorithms.arrays import Array, kernel, vector_kernel
+from nodelens.algorithms.core.arrays import Array, kernel, vector_kernel
 
 UNLABELLED = -1
 

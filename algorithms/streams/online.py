@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote, real_number, whole_number
 from nodelens.algorithms.streams.affinity import Affinity
 from nodelens.algorithms.streams.centres import UNLABELLED, Centres

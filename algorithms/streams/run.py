@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 from nodelens.algorithms.streams.online import OnlineHarmonic
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.models.points import SHAPES, point_set
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, vector_kernel
+from nodelens.algorithms.core.arrays import Array, vector_kernel
 
 _TOLERANCE = 1e-8
 _MOST_STEPS = 40

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from nodelens.algorithms.arrays import Array, first_kernel
+from nodelens.algorithms.core.arrays import Array, first_kernel
 from nodelens.algorithms.errors import real_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.clustering import orient_by_degree

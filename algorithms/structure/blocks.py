@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.quality import groups_of
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
 
 

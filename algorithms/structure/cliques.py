@@ -5,10 +5,10 @@ import heapq
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.ties import Ties
 
 # The problem is NP-hard, so the search ends after looking at so many pairs: from one node, and in all.

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, first_kernel, kernel, prefetch
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, first_kernel, kernel, prefetch
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.pool import THREADS, map_chunks, side_by_side
+from nodelens.algorithms.runtime.pool import THREADS, map_chunks, side_by_side
 
 _BLOCK = 64
 _CACHED_NODES = 50_000  # beyond that, the next nodes' rows are fetched ahead

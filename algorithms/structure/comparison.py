@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.nulls import null_graph
+from nodelens.algorithms.runtime import progress
 
 _Value = TypeVar("_Value")
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, first_kernel
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, first_kernel
 from nodelens.algorithms.graph import Graph
 
 

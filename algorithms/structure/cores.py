@@ -5,9 +5,9 @@ import heapq
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.centrality.degree import MODES
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 

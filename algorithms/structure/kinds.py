@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import category_texts
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.degrees import assortativity, reciprocity
-from nodelens.algorithms.tables import category_texts
 
 _MOST_KINDS = 6
 _NAMES_A_CLASS = re.compile(r"(rdf:|.*rdf-syntax-ns#)?type|instance[ _]?of", re.IGNORECASE)

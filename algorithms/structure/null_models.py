@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.nulls import NullModel
-from nodelens.algorithms.pool import map_jobs
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_jobs
 from nodelens.algorithms.structure.profile import STATISTICS, profile
 
 NOTABLE_Z = 3  # not 2, since a dozen statistics are tested at once, against small ensembles

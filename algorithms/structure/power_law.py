@@ -8,12 +8,12 @@ import pandas as pd
 import scipy
 from scipy import special
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.centrality.degree import degree
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.pool import map_chunks, spans
-from nodelens.algorithms.shown import Shown
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 from nodelens.algorithms.structure.tail_fit import best_tail, share_from, tail_mass
 
 SIGNIFICANT = 0.1

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.lengths import path_lengths
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.cores import core_number, core_sizes
 from nodelens.algorithms.structure.degrees import (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 
 _STEEPEST = 50.0
 _GOLDEN = (np.sqrt(5) - 1) / 2

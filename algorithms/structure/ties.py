@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 
 _TRIANGLES_A_CHUNK = 500_000
 

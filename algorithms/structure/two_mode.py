@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 
 _PAIRS_A_CHUNK = 20_000_000
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.temporal.steps import main_span
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal.snapshots import edges_in_time
 
 _LEAST_CHOICES = 30

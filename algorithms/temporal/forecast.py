@@ -5,16 +5,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.accepting import as_graph
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.core.accepting import as_graph
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.windows import Timeline
 from nodelens.algorithms.errors import InputError, quote, whole_number
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 from nodelens.algorithms.temporal.history import History, simple_scores
-from nodelens.algorithms.windows import Timeline
+from nodelens.algorithms.times.dates import time_text
 
 BATCH = 200
 SCORES = {

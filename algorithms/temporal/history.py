@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 
 _SCALES = np.array([30.0, 300.0, 3_000.0, 30_000.0])  # records, over which an old one fades to 1 / e
 _CONTACTS = 24  # the latest distinct ones of a node, that are remembered

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
+from nodelens.algorithms.declarations.expressions import Variable
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, one_of
-from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.registry import measures
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal.steps import Step, window_bounds, window_table
 
 

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array, kernel
 from nodelens.algorithms.communities.louvain import best_partition
 from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.row_shuffles import rows_in_time
-from nodelens.algorithms.pool import map_chunks, spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 from nodelens.algorithms.structure.clustering import count_triangles, orient_by_degree
 from nodelens.algorithms.structure.components import flood
 from nodelens.algorithms.temporal.steps import Step, places_alive, window_bounds, window_table

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.times.dates import time_text
 
 Step = str | float | datetime.timedelta
 

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.louvain import NO_LOG, best_partition, move_nodes, visiting_order
 from nodelens.algorithms.communities.naming import name_groups
 from nodelens.algorithms.communities.quality import partition_modularity
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import number_by_size
 from nodelens.algorithms.temporal.snapshots import windows_of
 from nodelens.algorithms.temporal.steps import Step, window_bounds, window_table

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.records import Records
+from nodelens.algorithms.core.same_nodes import ids_as_in
+from nodelens.algorithms.core.tables import is_among
 from nodelens.algorithms.evidence import DOUBTFUL
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.row_shuffles import rows_in_time
-from nodelens.algorithms.records import Records
-from nodelens.algorithms.same_nodes import ids_as_in
-from nodelens.algorithms.tables import is_among
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal.snapshots import edges_in_time, windows_of
 from nodelens.algorithms.temporal.steps import Step, places_alive, window_bounds
 

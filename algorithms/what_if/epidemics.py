@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, counted, one_of, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.pool import map_chunks, spans
-from nodelens.algorithms.shown import Shown
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import map_chunks, spans
 from nodelens.algorithms.temporal.steps import DAY, main_span
 from nodelens.algorithms.what_if import outbreaks
 from nodelens.algorithms.what_if.outbreaks import Infections

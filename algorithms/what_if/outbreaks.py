@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 
 Infections = tuple[Array, Array, Array]
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.centrality.betweenness import betweenness
 from nodelens.algorithms.centrality.pagerank import pagerank
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.sampling import affordable_samples
-from nodelens.algorithms.tables import by_id
 
 RANKINGS = {
     "random": "At random",

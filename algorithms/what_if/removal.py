@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.what_if.rankings import ranked
 
 

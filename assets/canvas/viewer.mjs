@@ -22,7 +22,7 @@ import { Timeline } from "./timeline.mjs";
 import { Toolbar } from "./toolbar.mjs";
 
 /** @typedef {{kind: string, key: any, row?: boolean}} Selection `row` if it was made in a table */
-/** @typedef {Record<string, any> & {stamp: string}} Request as in components/canvas.py */
+/** @typedef {Record<string, any> & {stamp: string}} Request as in components/network_view/canvas.py */
 
 const HOLD_MILLISECONDS = 1500;
 const GRAPHICS_LOST = "The browser has stopped drawing the network. Your work is safe.";
@@ -125,7 +125,7 @@ export class Viewer {
     this.emit("opened", { stamp: `${performance.now()}` });
   }
 
-  /** @param {any} look as from components/scene.py */
+  /** @param {any} look as from components/network_view/scene.py */
   restyle(look) {
     if (!this.stage || look.key !== this.key) return;
     const before = this.#told;

@@ -21,7 +21,7 @@ export class Windows {
   /** @type {Scene} */
   scene = null;
   #revision = "";
-  /** @type {any} as from components/scene.py */
+  /** @type {any} as from components/network_view/scene.py */
   #activity = null;
   /** @type {Float32Array} */
   #shares = null;

@@ -1,4 +1,4 @@
-// Stands in for server.mjs in a notebook. A request goes by way of widget.mjs to api/widget.py.
+// Stands in for server.mjs in a notebook. A request goes by way of widget.mjs to api/notebook/widget.py.
 
 import { unpack } from "../packets.mjs";
 import { ask as askThePage, hasAnswer } from "./offline.mjs";

@@ -1,4 +1,4 @@
-// Stands in for server.mjs, with the answers that components/standalone.py put in the page.
+// Stands in for server.mjs, with the answers that components/network_view/standalone.py put in the page.
 
 import { unpack } from "../packets.mjs";
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nodelens.algorithms.evidence import Comparison
-from nodelens.components.numbers import number, percent
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.verdicts.wording import TOO_CLOSE, otherwise, with_spread
 
 

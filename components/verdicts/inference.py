@@ -7,7 +7,7 @@ from nodelens.algorithms.blocks.model import BlockModel
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.signs.prediction import SCORES
-from nodelens.components.numbers import number, percent
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.verdicts.wording import otherwise
 
 _DECISIVE = 7  # nats, which are odds of a thousand to one

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.labels.evaluate import TrackRecord
 from nodelens.algorithms.labels.intervals import FEWEST, Intervals
 from nodelens.algorithms.links.evaluate import LinkTrial
 from nodelens.algorithms.links.scores import SCORES
-from nodelens.components.numbers import percent
+from nodelens.components.results.numbers import percent
 from nodelens.components.verdicts.wording import TOO_CLOSE
 
 _MATTERS = 0.02  # of accuracy

@@ -6,7 +6,7 @@ import pandas as pd
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.evidence import CLEAR, Comparison
 from nodelens.algorithms.structure.null_models import CLUSTERED, small_world
-from nodelens.components.numbers import number, percent
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.verdicts.wording import TOO_CLOSE, otherwise
 
 

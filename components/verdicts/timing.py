@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.dates import date_texts, time_text
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.evidence import CLEAR, DOUBTFUL, Comparison
 from nodelens.algorithms.temporal.attachment import Attachment
 from nodelens.algorithms.temporal.forecast import SCORES
+from nodelens.algorithms.times.dates import date_texts, time_text
 from nodelens.components.verdicts.wording import TOO_CLOSE
 
 _NAMED_CHANGES = 4

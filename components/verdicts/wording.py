@@ -3,7 +3,7 @@
 import math
 
 from nodelens.algorithms.evidence import Comparison
-from nodelens.components.numbers import number
+from nodelens.components.results.numbers import number
 
 TOO_CLOSE = "too close to call"
 

@@ -10,8 +10,8 @@ from bibtexparser.middlewares import names
 from bibtexparser.model import Entry
 from pylatexenc.latex2text import LatexNodes2Text
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.bibliographies.papers import joined, papers_of
 from nodelens.formats.bibliographies.reference_lists import one_on_each_line
 from nodelens.formats.source import Source

@@ -5,7 +5,7 @@ All headings are spelled as ``column_names.plain`` spells them. Of a field's hea
 
 from typing import NamedTuple
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.tables.rows import Rows
 
 # For each field, its headings in any database.

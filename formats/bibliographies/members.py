@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.co_occurrence import Memberships
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.co_occurrence import Memberships
 from nodelens.algorithms.errors import counted, quote
-from nodelens.formats import look_alikes
 from nodelens.formats.bibliographies.countries import country_of
 from nodelens.formats.bibliographies.names import full_names_for_initials, spelling_key
 from nodelens.formats.bibliographies.papers import NO_ID, cells_of
@@ -16,6 +15,7 @@ from nodelens.formats.bibliographies.references import works_of
 from nodelens.formats.linking.lists import split_cells
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Cells
+from nodelens.formats.values import look_alikes
 
 # What stands for an author without an id. OpenAlex has one id for all whom it can't tell apart.
 _GAPS_AMONG_IDS = (NO_ID, "nan", "NaN", "NA", "null", "A9999999999")

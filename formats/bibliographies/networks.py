@@ -8,12 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.co_occurrence import Memberships, Words
+from nodelens.algorithms.core.co_occurrence import Memberships, Words
+from nodelens.algorithms.core.records import Roles
+from nodelens.algorithms.core.tables import compact
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Roles
-from nodelens.algorithms.tables import compact
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.bibliographies import members
 from nodelens.formats.bibliographies.exports import export_of
 from nodelens.formats.bibliographies.names import only_names

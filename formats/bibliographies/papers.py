@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.formats.tables.rows import Cells
 
 # All are text. From authors on they are lists, with semicolons, or with a line for each reference.

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.bibliographies.names import INITIALS, SUFFIX, surname_and_initial
 
 # Square brackets in a DOI come in pairs. A lone one closes Web of Science's list of several DOIs.

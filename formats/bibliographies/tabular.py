@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.bibliographies.headings import FIELDS_IN_TABLES, Database, database_of
 from nodelens.formats.bibliographies.names import split_at_commas
 from nodelens.formats.bibliographies.papers import NO_ID, papers_of

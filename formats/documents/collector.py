@@ -13,11 +13,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names, limits, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.records import Records, Roles
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records, Roles
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents import words
 from nodelens.formats.documents.runs import Run, Syntax, Unfit, cut_runs
 from nodelens.formats.options import ReadReport
@@ -25,10 +27,10 @@ from nodelens.formats.roles.choosing import choose_columns, reserve_asked
 from nodelens.formats.roles.direction import resolve_mixed
 from nodelens.formats.roles.evidence import Evidence
 from nodelens.formats.source import Source
-from nodelens.formats.spans import holds_spans
 from nodelens.formats.tables.typed_rows import plainly_typed
 from nodelens.formats.tables.values import typed_cells, with_dates
-from nodelens.formats.timing import Timed, repeats_after_splitting, with_times
+from nodelens.formats.values.spans import holds_spans
+from nodelens.formats.values.timing import Timed, repeats_after_splitting, with_times
 
 _Reader = Callable[[Source], Graph]
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, as_object, parse
 from nodelens.formats.source import Source
+from nodelens.formats.values import looks
 
 
 def recognises(head: str) -> bool:

@@ -8,13 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.core.merging import is_mirrored
+from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import is_mirrored
-from nodelens.algorithms.records import Records
 from nodelens.formats.documents import words
 from nodelens.formats.documents.dl_header import MATRICES, Header, Row, parse_header
-from nodelens.formats.matrices import Relation, graph_of_relations, matrix_relation, two_mode_nodes
+from nodelens.formats.numeric.matrices import Relation, graph_of_relations, matrix_relation, two_mode_nodes
 from nodelens.formats.source import Source
 
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
 from nodelens.formats.documents import markup, words
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.unstated_direction import graph_by_its_pairs
 from nodelens.formats.source import Source
+from nodelens.formats.values import looks
 
 _HEADER = re.compile(r"\s*(node|edge)def>(.*)", re.IGNORECASE)
 # Either kind of quote may stand around a cell, which Python's csv module can't be told.

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents import markup
 from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.gexf_times import ALWAYS, bound, divided, own_span, since, spells
 from nodelens.formats.documents.markup import Element
 from nodelens.formats.source import Source
-from nodelens.formats.spans import Span
+from nodelens.formats.values import looks
+from nodelens.formats.values.spans import Span
 
 _CHANGING = "Some attributes of nodes change over time. Each has its last value here."
 _SPELLS = "Some nodes come and go. Each has its first start and its last end here."

@@ -5,7 +5,7 @@ from typing import Any
 
 from nodelens.formats.documents import words
 from nodelens.formats.documents.markup import Element
-from nodelens.formats.spans import Span, intervals_in, moments_in
+from nodelens.formats.values.spans import Span, intervals_in, moments_in
 
 ALWAYS = Span(None, None)
 

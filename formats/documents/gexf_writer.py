@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms.conversions import present_values
-from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
+from nodelens.algorithms.times.dates import date_texts
 from nodelens.formats.documents import markup
 from nodelens.formats.documents.gexf import TAKEN_BY_NETWORKX
 from nodelens.formats.documents.markup import attribute
 from nodelens.formats.listing import Listed, listed, with_dates_as_text
+from nodelens.formats.values import looks
 
 
 def _declarations(kind: str, table: pd.DataFrame) -> Iterator[str]:

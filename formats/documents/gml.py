@@ -8,15 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
+from nodelens.formats.values import looks
 
 _ID_KEY = "textid"  # GML's own ids are integers
 _LABEL_KEY = "textlabel"  # for labels that repeat

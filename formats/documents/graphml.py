@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
 from nodelens.formats.documents import graphml_types, markup
 from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.markup import Element, attribute, content
 from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
+from nodelens.formats.values import looks
 
 _PORTS = ("sourceport", "targetport")
 

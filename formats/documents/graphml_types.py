@@ -2,7 +2,7 @@
 
 import re
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms.meanings import column_names
 
 _HEAD = 200_000  # bytes, within which the keys are declared
 _NEVER_TEXT = rb'attr\.name="(x|y|lat|lon|latitude|longitude|length|weight)"'

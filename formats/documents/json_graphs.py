@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.documents.collector import Collector, in_runs
 from nodelens.formats.documents.json_programs import in_common_form
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, flattened, parse

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.formats import looks
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Rows
 from nodelens.formats.tables.typed_rows import rows_from_frame
+from nodelens.formats.values import looks
 
 Item = dict[str, Any]
 _WRAPPERS = ("data", "attributes", "metadata", "properties")

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator
 
-from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.listing import listed, with_dates_as_text
 

@@ -14,8 +14,9 @@ import pandas as pd
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.source import Source
 

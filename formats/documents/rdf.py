@@ -5,9 +5,9 @@ from collections import Counter
 from decimal import Decimal
 from typing import Any
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.source import Source
 

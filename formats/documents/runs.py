@@ -16,8 +16,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array, kernel
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.runtime import progress
 
 SHORTEST_RUN = 2_000  # edges
 _MOST_FORMS, _MOST_VALUES, _MOST_TRIES = 64, 500, 20

@@ -7,10 +7,10 @@ from typing import Any
 
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
 from nodelens.formats.documents import words
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.source import Source
+from nodelens.formats.values import looks
 
 _SECTION = re.compile(r"\s*\*\s*(node|tie)\s+(data|properties)\b", re.IGNORECASE)
 _IDS = {"node": 1, "tie": 2}  # how many columns come before the attributes

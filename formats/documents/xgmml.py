@@ -3,11 +3,11 @@
 from typing import Any
 
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
 from nodelens.formats.documents import markup
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.markup import Element
 from nodelens.formats.source import Source
+from nodelens.formats.values import looks
 
 
 def recognises(head: str) -> bool:

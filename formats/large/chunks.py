@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source

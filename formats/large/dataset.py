@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.algorithms.meanings.rules import counts_the_rows
 from nodelens.formats.large.chunks import Chunk, Piece

@@ -13,15 +13,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names, progress
 from nodelens.algorithms.errors import InputError, counted, one_of, quote, whole_number
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.large.chunks import Chunk, one_array
 from nodelens.formats.large.dataset import Dataset
 from nodelens.formats.large.output import SUFFIXES, Output
 from nodelens.formats.large.sampling import Question, Survey, survey
 from nodelens.formats.large.workers import Pass, workers
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions
-from nodelens.formats.overwriting import check_apart
+from nodelens.formats.storage.overwriting import check_apart
 
 if TYPE_CHECKING:
     from nodelens.algorithms.scale.filler import Filler

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nodelens.algorithms import limits
-from nodelens.formats.failures import unreadable
 from nodelens.formats.large.chunks import Chunk
+from nodelens.formats.storage.failures import unreadable
 
 CHUNK_CELLS = 2_000_000
 

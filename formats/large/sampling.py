@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.labels.tidying import GAP_MARKS, gap_marks, plain_label, usual_spellings
 from nodelens.formats.large.chunks import Chunk

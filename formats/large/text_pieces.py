@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from nodelens.algorithms import column_names, progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.large.chunks import Chunk, one_array
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.source import Source

@@ -10,7 +10,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.pool import in_order, map_lazily
+from nodelens.algorithms.runtime.pool import in_order, map_lazily
 from nodelens.formats.large.chunks import Chunk
 from nodelens.formats.large.dataset import Part
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.cleaning.thesaurus import merge_table
-from nodelens.algorithms.co_occurrence import (
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.co_occurrence import (
     COUNTINGS,
     NORMALISATIONS,
     Counting,
@@ -17,9 +17,9 @@ from nodelens.algorithms.co_occurrence import (
     Words,
     link_members,
 )
+from nodelens.algorithms.core.records import Roles
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Roles
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 

@@ -8,14 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names, limits
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.co_occurrence import Memberships, Words
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.co_occurrence import Memberships, Words
+from nodelens.algorithms.core.records import Records, Roles, named_by_role
+from nodelens.algorithms.core.tables import compacted, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records, Roles, named_by_role
-from nodelens.algorithms.tables import compacted, with_gaps_allowed
-from nodelens.formats import look_alikes
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.linking.counting import link_nodes, linked_graph, repeated_for
 from nodelens.formats.linking.lists import LIST_SEPARATORS, separator_of, split_cells
 from nodelens.formats.linking.shape import Shape
@@ -31,7 +31,8 @@ from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.node_table import has_sums
 from nodelens.formats.tables.rows import is_empty
 from nodelens.formats.tables.values import is_missing, without_decimals
-from nodelens.formats.timing import with_times
+from nodelens.formats.values import look_alikes
+from nodelens.formats.values.timing import with_times
 
 
 class Values(NamedTuple):

@@ -6,10 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.co_occurrence import Memberships
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.co_occurrence import Memberships
+from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.errors import counted, quote
-from nodelens.algorithms.records import Records
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.source import Source

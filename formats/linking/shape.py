@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names, limits
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import quote
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.formats.linking.lists import separator_of, split_cells
 from nodelens.formats.roles.ends import best_ends

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, real_number
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.options import MATRIX_NETWORKS, Question

@@ -12,16 +12,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.formats.allowance import Allowance
-from nodelens.formats.arrow_tables import checked_parquet, read_parquet
-from nodelens.formats.failures import unreadable
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.projects.packing import Packer
 from nodelens.formats.projects.project import Project
 from nodelens.formats.projects.unpacking import Unpacker
 from nodelens.formats.projects.version_1 import migrated
 from nodelens.formats.source import Source
+from nodelens.formats.storage.allowance import Allowance
+from nodelens.formats.storage.failures import unreadable
+from nodelens.formats.tables.arrow_tables import checked_parquet, read_parquet
 
 SUFFIX = ".nodelens"
 VERSION = 3

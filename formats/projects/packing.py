@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.as_dicts import (

@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import Column
+from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.filters.applying import Kept, apply_filters, columns_in, without_window
 from nodelens.algorithms.filters.kinds import (
     Filter,

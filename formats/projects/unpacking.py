@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column, ColumnRecipe
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.merging import MergeRule
+from nodelens.algorithms.core.records import Records, Roles
+from nodelens.algorithms.declarations.columns import Column, ColumnRecipe
 from nodelens.algorithms.errors import quote
 from nodelens.algorithms.filters.kinds import (
     checked_filter,
 )
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import MergeRule
-from nodelens.algorithms.records import Records, Roles
-from nodelens.formats import looks
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.as_dicts import (
     meanings_from,
@@ -24,6 +23,7 @@ from nodelens.formats.recipes.as_dicts import (
 )
 from nodelens.formats.recipes.building import Builder, Built, Problem, Recipe
 from nodelens.formats.recipes.files import Packed, SourceFile
+from nodelens.formats.values import looks
 
 
 class Unpacker:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.columns import Column, ColumnRecipe, result_key
+from nodelens.algorithms.declarations.columns import Column, ColumnRecipe, result_key
 from nodelens.algorithms.errors import quote
 from nodelens.algorithms.filters.kinds import (
     checked_filter,

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from nodelens.algorithms.core.plain_values import from_dict
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import MEANINGS
-from nodelens.algorithms.plain_values import from_dict
 from nodelens.formats.options import options_as_dict, options_from
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.reading import MoreRows, Reading, generating

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.cleaning.thesaurus import Entries
 from nodelens.algorithms.errors import InputError, MissingColumn
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.options import ReadReport
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.reading import Reading

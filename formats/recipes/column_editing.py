@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from nodelens.algorithms.core.records import Roles
+from nodelens.algorithms.core.tables import column_of
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import MEANINGS, Meaning
-from nodelens.algorithms.records import Roles
-from nodelens.algorithms.tables import column_of
-from nodelens.formats.meanings import OF_A_WEIGHT
+from nodelens.formats.values.meanings import OF_A_WEIGHT
 
 
 class OwnColumn(NamedTuple):

@@ -11,12 +11,12 @@ import pandas as pd
 import pyarrow as pa
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.merging import MergeRule
+from nodelens.algorithms.core.records import Records
+from nodelens.algorithms.core.tables import compact, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, MissingColumn, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import MergeRule
-from nodelens.algorithms.records import Records
-from nodelens.algorithms.tables import compact, with_gaps_allowed
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.recipes.record_keys import find_record
 from nodelens.formats.source import Source

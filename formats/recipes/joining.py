@@ -8,10 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from nodelens.algorithms.core.tables import is_among
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import is_among
-from nodelens.formats import looks
 from nodelens.formats.assembling import join_parts, parts_of
 from nodelens.formats.options import ReadOptions, ReadReport, options_from
 from nodelens.formats.parts import Evidence, weigh
@@ -19,6 +18,7 @@ from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.registry import format_of
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import keyed_table
+from nodelens.formats.values import looks
 
 _FEWEST_MATCHES = 3
 _FEWEST_UNNAMED_COLUMNS = 5

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from nodelens.algorithms.cleaning.thesaurus import names_of
-from nodelens.algorithms.column_names import plain
+from nodelens.algorithms.core.same_nodes import respellings
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.column_names import plain
 from nodelens.algorithms.meanings.rules import Meaning
-from nodelens.algorithms.same_nodes import respellings
 from nodelens.formats.assembling import parts_of
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.recipes.building import Builder, Built, Recipe

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from nodelens.algorithms.cleaning.appending import append_records
 from nodelens.algorithms.cleaning.thesaurus import Entries
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import one_of
-from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import EXAMPLES, example
-from nodelens.algorithms.registry import measures
 from nodelens.formats.assembling import read_files
 from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
 from nodelens.formats.recipes.files import PASTED, SourceFile

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import in_utc
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import column_of
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import column_of
+from nodelens.algorithms.times.dates import in_utc
 from nodelens.formats.recipes.sealing import is_sealed, unseal
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.assembling import are_read_as_one
 from nodelens.formats.options import PAPER_NETWORKS, ReadOptions
 from nodelens.formats.recipes.building import Builder, Recipe

@@ -7,22 +7,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.cleaning.collapsing import collapse
 from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of, merge_nodes
-from nodelens.algorithms.columns import input_expression
+from nodelens.algorithms.core.plain_values import PlainValue, Texts
+from nodelens.algorithms.declarations.columns import input_expression
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.filters.applying import filtering
 from nodelens.algorithms.filters.kinds import Filter, checked_filter
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.plain_values import PlainValue, Texts
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.structure.two_mode import project
-from nodelens.formats.meanings import treat_as
 from nodelens.formats.recipes import column_editing, editing
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import join_table
 from nodelens.formats.recipes.sealing import is_sealed
+from nodelens.formats.values.meanings import treat_as
 
 _MOST_NAMED = 3
 

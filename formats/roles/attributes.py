@@ -2,11 +2,11 @@
 
 import re
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample
-from nodelens.formats.spans import holds_spans
+from nodelens.formats.values.spans import holds_spans
 
 TIME_NAMES = (
     "time", "timestamp", "datetime", "date", "start", "starttime", "startdate", "begin", "onset", "since",

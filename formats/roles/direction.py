@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.merging import is_mirrored
+from nodelens.algorithms.core.records import Records, Roles
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.algorithms.meanings.rules import counts_the_rows, holds_signs
-from nodelens.algorithms.merging import is_mirrored
-from nodelens.algorithms.records import Records, Roles
 from nodelens.formats.roles.choosing import AS_ASKED, explain
 from nodelens.formats.roles.evidence import Choice, first_choice
 from nodelens.formats.source import Source

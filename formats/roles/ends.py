@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import combinations
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_a_name, suggests_a_quantity, suggests_an_id
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.attributes import KIND_NAMES, TIME_NAMES, WEIGHT_NAMES

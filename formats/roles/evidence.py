@@ -10,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.dates import holds_dates, times_of_numbers
 from nodelens.algorithms.errors import quote
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.times.dates import holds_dates, times_of_numbers
 from nodelens.formats.options import Question
 from nodelens.formats.tables.rows import Cells, Rows
 from nodelens.formats.tables.values import is_missing, is_number, without_currency, without_decimals

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from nodelens.algorithms.column_names import find_ends
+from nodelens.algorithms.meanings.column_names import find_ends
 from nodelens.algorithms.meanings.names import suggests_an_id
 from nodelens.formats.roles.evidence import Evidence, Sample
 from nodelens.formats.tables.rows import matches

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from nodelens.algorithms.column_names import find_ends, numbered_groups
+from nodelens.algorithms.core.merging import is_mirrored
+from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.merging import is_mirrored
-from nodelens.algorithms.records import Records
+from nodelens.algorithms.meanings.column_names import find_ends, numbered_groups
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.arrows import has_arrows

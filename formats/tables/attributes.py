@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import is_named_like_a_date
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.records import Roles
+from nodelens.algorithms.core.tables import compact, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
-from nodelens.algorithms.records import Roles
-from nodelens.algorithms.tables import compact, with_gaps_allowed
+from nodelens.algorithms.times.dates import is_named_like_a_date
 from nodelens.formats.cautions import Caution
 from nodelens.formats.roles.attributes import AMOUNT_NAMES
 from nodelens.formats.roles.evidence import Evidence, Sample

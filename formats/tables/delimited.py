@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.column_names import IDS, find, find_ends
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.meanings.column_names import IDS, find, find_ends
 from nodelens.formats.options import SEPARATORS
 from nodelens.formats.source import Source
 from nodelens.formats.tables.plain_rows import cut_plain_rows

@@ -7,21 +7,21 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names, limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.records import Records, named_by_role
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records, named_by_role
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.cautions import Caution
 from nodelens.formats.linking.lists import split_ends
-from nodelens.formats.matrices import two_mode_nodes
+from nodelens.formats.numeric.matrices import two_mode_nodes
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.roles.choosing import choose_columns, choose_ends, explain, reserve_asked
 from nodelens.formats.roles.direction import Listing, both_ways, choose_direction, resolve_mixed
 from nodelens.formats.roles.ends import named_as_ends
 from nodelens.formats.roles.evidence import Choice, Evidence
 from nodelens.formats.source import Source
-from nodelens.formats.spans import holds_spans
 from nodelens.formats.tables.arrows import direction_column
 from nodelens.formats.tables.attributes import attributes_of
 from nodelens.formats.tables.end_columns import with_end_columns
@@ -34,7 +34,8 @@ from nodelens.formats.tables.row_ends import ends_of_rows
 from nodelens.formats.tables.rows import Rows, has_repeats
 from nodelens.formats.tables.saving import is_own_layout
 from nodelens.formats.tables.values import is_number
-from nodelens.formats.timing import Timed, repeats_after_splitting, with_times
+from nodelens.formats.values.spans import holds_spans
+from nodelens.formats.values.timing import Timed, repeats_after_splitting, with_times
 
 _ANYWAY = "edgelist, to read it as it is"
 _MOST_FOOTNOTES = 10

@@ -9,12 +9,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.records import Records, Roles
+from nodelens.algorithms.core.tables import in_one_column
 from nodelens.algorithms.errors import quote
-from nodelens.algorithms.records import Records, Roles
-from nodelens.algorithms.tables import in_one_column
-from nodelens.algorithms.zones import OFFSETS
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.times.zones import OFFSETS
 from nodelens.formats.source import Source
 from nodelens.formats.tables.attributes import describing
 

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names, limits
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.node_table import has_sums

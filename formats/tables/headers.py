@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names, limits
-from nodelens.algorithms.dates import holds_dates
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, counted, whole_number
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.times.dates import holds_dates
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source

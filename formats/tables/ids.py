@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.pool import side_by_side
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.runtime.pool import side_by_side
 from nodelens.formats.tables.rows import Cells
 
 _KERNEL_FROM = 100_000  # cells: for fewer, loading the kernel costs more than it saves

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms.meanings import column_names
 
 
 class Declared(NamedTuple):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.roles.evidence import Evidence, Sample
 
 _ADDRESS = r"[^@\s<>\"',;()\[\]]+@[^@\s<>\"',;()\[\]]+"

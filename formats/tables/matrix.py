@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.cautions import Caution
-from nodelens.formats.matrices import matrix_graph, numbered
+from nodelens.formats.numeric.matrices import matrix_graph, numbered
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.matrix_layout import (

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.formats import look_alikes
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.tables.rows import Rows, matches
 from nodelens.formats.tables.values import is_missing, is_number
+from nodelens.formats.values import look_alikes
 
 _SAMPLE = 50
 TICK = "(?i)^(x|yes|true|✓|✔)$"

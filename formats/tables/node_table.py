@@ -5,18 +5,18 @@ from itertools import pairwise, product
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
+from nodelens.algorithms.core.tables import compacted, in_one_column, is_among, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
-from nodelens.algorithms.tables import compacted, in_one_column, is_among, with_gaps_allowed
-from nodelens.formats import look_alikes
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, find_table
 from nodelens.formats.tables.rows import Rows, is_empty
 from nodelens.formats.tables.values import NULL, typed_column
+from nodelens.formats.values import look_alikes
 
 _UNMATCHED = ("add", "skip")
 _EXAMPLES = 5

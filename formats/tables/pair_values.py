@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted, one_of
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_a_length, suggests_an_id
 from nodelens.algorithms.meanings.rules import counts_the_rows
 from nodelens.formats.options import Answer, Question

@@ -9,10 +9,10 @@ import pyarrow.parquet as pq
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.arrow_tables import read_parquet
-from nodelens.formats.failures import unreadable
 from nodelens.formats.source import Source
+from nodelens.formats.storage.failures import unreadable
 from nodelens.formats.tables import saving
+from nodelens.formats.tables.arrow_tables import read_parquet
 from nodelens.formats.tables.typed_rows import rows_from_frame
 
 START = b"PAR1\x15"

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from nodelens.algorithms.arrays import Array, kernel
-from nodelens.algorithms.pool import THREADS, side_by_side
+from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.runtime.pool import THREADS, side_by_side
 from nodelens.formats.tables.rows import Rows
 
 _TAB, _LINE_FEED, _RETURN, _SPACE, _QUOTE, _HASH, _PERCENT, _APOSTROPHE = b"\t\n\r \"#%'"

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote
-from nodelens.formats import look_alikes
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.choosing import offer
@@ -18,6 +17,7 @@ from nodelens.formats.source import Source
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.rows import Rows
 from nodelens.formats.tables.values import NULL
+from nodelens.formats.values import look_alikes
 
 _ALSO_WORDS = ("nan", "null", "None", "-")
 _NOBODY = ("NA", "N/A", "n/a", "#N/A", "NaN", "NULL", *_ALSO_WORDS)

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 Cells: TypeAlias = pa.Array
 

@@ -6,9 +6,9 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.listing import listed
 from nodelens.formats.tables.spreadsheet_text import csv_pieces
 

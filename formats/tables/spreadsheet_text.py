@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.dates import date_texts
-from nodelens.algorithms.pool import spans
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
+from nodelens.algorithms.times.dates import date_texts
 from nodelens.formats.tables.rows import Cells
 
 _FORMULA = r"^'*[=+\-@\t\r]"

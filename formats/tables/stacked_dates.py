@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms.date_order import DAY_AND_MONTH, NoDate, day_comes_first
 from nodelens.algorithms.errors import quote
+from nodelens.algorithms.times.date_order import DAY_AND_MONTH, NoDate, day_comes_first
 from nodelens.formats.options import AmbiguousInput
 
 _SAMPLE = 100

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms.tables import compact
+from nodelens.algorithms.core.tables import compact
 from nodelens.formats.tables.rows import Cells, Rows
 
 _PLAIN = {"integer": "Int64", "boolean": "boolean", "floating": "float64", "mixed-integer-float": "float64"}

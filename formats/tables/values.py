@@ -7,16 +7,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import holds_dates
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import compact
 from nodelens.algorithms.errors import InputError, one_of, quote
-from nodelens.algorithms.tables import compact
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.times.dates import holds_dates
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.source import Source
 from nodelens.formats.tables.rows import Cells, Rows, is_empty, matches
-from nodelens.formats.timing import LineOf, read_times
+from nodelens.formats.values.timing import LineOf, read_times
 
 NULL = "\\N"  # how databases write a gap
 _MISSING = r"(?i)^(|na|n/a|#n/a|nan|null|none|-|\\N)$"

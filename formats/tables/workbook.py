@@ -24,12 +24,13 @@ from python_calamine import (
     ZipError,
 )
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.pool import spans
-from nodelens.formats.failures import unreadable
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 from nodelens.formats.source import Source
+from nodelens.formats.storage.failures import unreadable
 from nodelens.formats.tables import nodexl, ods_merges, saving
 from nodelens.formats.tables.rows import Cells, Rows, matches
 

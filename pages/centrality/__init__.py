@@ -1,8 +1,8 @@
 """Centrality: which nodes matter, and how far the measures agree."""
 
-from nodelens.components.page import Page
-from nodelens.components.sections import divide
+from nodelens.components.frame.page import Page
+from nodelens.components.frame.sections import add_tabs
 from nodelens.pages.centrality import bridges, brokers, ranking, scatter
 
 page = Page("/centrality", "Centrality", "Measure", measures_the_graph=True)
-divide(page, "centrality-view", [ranking.tab, brokers.tab, bridges.tab, scatter.tab], pills=False)
+add_tabs(page, "centrality-view", [ranking.tab, brokers.tab, bridges.tab, scatter.tab], pills=False)

@@ -7,17 +7,17 @@ import pandas as pd
 from dash import Input, html
 
 from nodelens.algorithms.brokers.measures import BRIDGES, EDGE_BETWEENNESS
-from nodelens.algorithms.columns import recipes_of
+from nodelens.algorithms.declarations.columns import recipes_of
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import show
-from nodelens.components.changes import change
-from nodelens.components.controls import Controls, control
-from nodelens.components.edge_list import edge_table, pairs_of, selected_edge
-from nodelens.components.numbers import percent
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.edge_list import edge_table, pairs_of, selected_edge
+from nodelens.components.results.numbers import percent
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph

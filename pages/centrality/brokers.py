@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.brokers.measures import CONSTRAINT, CUT_NODES, EFFECTIVE_SIZE, PARTICIPATION
-from nodelens.algorithms.columns import as_input
+from nodelens.algorithms.declarations.columns import as_input
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
-from nodelens.components.canvas import show
-from nodelens.components.columns import chosen_column, group_menu
-from nodelens.components.controls import Controls, controls
-from nodelens.components.estimates import measure_settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.ranking import ranking
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
+from nodelens.components.forms.columns import chosen_column, group_menu
+from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.numbers import number
+from nodelens.components.results.ranking import ranking
+from nodelens.components.results.signs import signs_note
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -6,20 +6,20 @@ import numpy as np
 import pandas as pd
 from dash import Input
 
-from nodelens.algorithms.columns import ColumnRecipe, recipes_of
+from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.measure import Measure
-from nodelens.algorithms.registry import measures
-from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, controls, saved_values
-from nodelens.components.estimates import exact_switch, measure_settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.remembering import remember, saved_choice, stores
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
-from nodelens.components.table import node_columns, table
-from nodelens.components.tabs import tabs
+from nodelens.components.forms.controls import Controls, controls, saved_values
+from nodelens.components.forms.estimates import exact_switch, measure_settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.remembering import remember, saved_choice, stores
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.tabs import tabs
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.signs import signs_note
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -5,24 +5,24 @@ from typing import Any
 
 from dash import Input, Output, Patch, html, no_update
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.profiles import association, beyond_chance
 from nodelens.algorithms.centrality.agreement import rank_agreement
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import show
-from nodelens.components.chart import OBSERVED, axis, chart, clicked, dots, log_axis, plain
-from nodelens.components.columns import number_column, number_menu, partition_columns
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.groups import selected_nodes
-from nodelens.components.numbers import percent
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.columns import number_column, number_menu, partition_columns
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import OBSERVED, axis, chart, clicked, dots, log_axis, plain
+from nodelens.components.results.groups import selected_nodes
+from nodelens.components.results.numbers import percent
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_ranks
 from nodelens.components.verdicts.inference import read_association
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.palettes import palette

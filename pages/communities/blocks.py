@@ -9,23 +9,23 @@ from nodelens.algorithms.blocks.description import description_length
 from nodelens.algorithms.blocks.measures import BLOCK
 from nodelens.algorithms.blocks.model import BlockModel
 from nodelens.algorithms.centrality.degree import degree
+from nodelens.algorithms.declarations.expressions import Operation, Variable, call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Operation, Variable, call
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import show
-from nodelens.components.chart import ratio_chart
-from nodelens.components.columns import partition_columns
-from nodelens.components.controls import Controls, control, controls, saved_values
-from nodelens.components.estimates import measure_settings
-from nodelens.components.groups import group_table, isolation
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.results_table import results_table
-from nodelens.components.sections import Section
+from nodelens.components.forms.columns import partition_columns
+from nodelens.components.forms.controls import Controls, control, controls, saved_values
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import ratio_chart
+from nodelens.components.results.groups import group_table, isolation
+from nodelens.components.results.numbers import number
+from nodelens.components.results.results_table import results_table
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.components.verdicts.inference import read_blocks
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("blocks", "Blocks", words=("Block model", "Description length"))

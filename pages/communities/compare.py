@@ -9,21 +9,21 @@ from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.blocks.measures import BLOCK
 from nodelens.algorithms.communities.agreement import Agreement, agreement_by_chance, compare_partitions
 from nodelens.algorithms.communities.measures import COMMUNITY
-from nodelens.algorithms.expressions import Expression, Variable, call
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.structure.chance import affordable_draws
-from nodelens.components.canvas import show
-from nodelens.components.chart import count_chart
-from nodelens.components.columns import partition_columns
-from nodelens.components.controls import Controls, controls, saved_values, settings
-from nodelens.components.estimates import measure_settings
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.results_table import csv_link
-from nodelens.components.sections import Section
+from nodelens.components.forms.columns import partition_columns
+from nodelens.components.forms.controls import Controls, controls, saved_values, settings
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import count_chart
+from nodelens.components.results.results_table import csv_link
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.components.verdicts.columns import read_agreement
 from nodelens.components.verdicts.wording import by_chance
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 

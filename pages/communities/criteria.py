@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from dash import Input
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.quality import (
     CRITERIA,
     column_quality,
@@ -14,20 +13,21 @@ from nodelens.algorithms.communities.quality import (
     random_sets_quality,
     set_quality,
 )
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
 from nodelens.algorithms.structure.chance import affordable_draws
-from nodelens.components.canvas import show
-from nodelens.components.columns import partition_columns
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.groups import selected_members, selected_nodes
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
-from nodelens.components.table import table
+from nodelens.components.forms.columns import partition_columns
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import selected_members, selected_nodes
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.results_table import results_table
+from nodelens.components.results.signs import signs_note
+from nodelens.components.results.table import table
 from nodelens.components.text import clear_button, hint, reading
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.agglomerative import Dendrogram
-from nodelens.components.chart import NEUTRAL, axis, chart, dots, line, plain, rule
-from nodelens.components.palette import hue
+from nodelens.algorithms.core.arrays import Array
+from nodelens.components.results.chart import NEUTRAL, axis, chart, dots, line, plain, rule
+from nodelens.components.results.palette import hue
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import by_category
 from nodelens.workspace.views.palettes import palette

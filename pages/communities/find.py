@@ -6,29 +6,29 @@ from typing import Any
 import pandas as pd
 from dash import Input, Output, State, ctx, dcc
 
-from nodelens.algorithms.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.communities.quality import community_quality
+from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import Request, show
-from nodelens.components.controls import Controls, control, controls
-from nodelens.components.estimates import measure_settings
-from nodelens.components.groups import group_table, selected_members
-from nodelens.components.keeping import keep_button
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.numbers import number
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.remembering import stores
-from nodelens.components.scope import found_anew_note
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
+from nodelens.components.forms.controls import Controls, control, controls
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.remembering import stores
+from nodelens.components.frame.scope import found_anew_note
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import Request, show
+from nodelens.components.results.groups import group_table, selected_members
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.numbers import number
+from nodelens.components.results.signs import signs_note
 from nodelens.components.text import card, clear_button, figure, formula, hint, reading
-from nodelens.components.visitor import workspace
 from nodelens.pages.communities.robustness import read_communities, rewired_null
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.collapsed import Collapsed, collapsed
-from nodelens.workspace.views.dressing import coloured_groups
+from nodelens.workspace.views.column_styles import coloured_groups
 
 tab = Section("find", "Find", words=("Louvain", "Leiden", "Modularity"))
 _VIEW = Parameter("view", "Draw", "nodes", choices={"nodes": "Every node", "collapsed": "Collapsed"})

@@ -9,16 +9,16 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.communities.agglomerative import Dendrogram
 from nodelens.algorithms.communities.measures import HIERARCHY
 from nodelens.algorithms.communities.quality import modularity
+from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import show
-from nodelens.components.chart import OBSERVED, axis, chart, clicked, line, log_axis, rule
-from nodelens.components.controls import Controls, control, controls, prefix_of, set_control, settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, control, controls, prefix_of, set_control, settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import OBSERVED, axis, chart, clicked, line, log_axis, rule
+from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.communities.dendrogram import MOST_LEAVES, dendrogram_chart
 from nodelens.workspace.documents import scripts

@@ -10,15 +10,15 @@ from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.attributes.measures import PROFILES
 from nodelens.algorithms.communities.quality import groups_of
 from nodelens.algorithms.errors import counted, quote
-from nodelens.components.canvas import show
-from nodelens.components.columns import chosen_column, group_menu
-from nodelens.components.controls import Controls, control
-from nodelens.components.groups import isolation
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.results_table import csv_link
-from nodelens.components.sections import Section
-from nodelens.components.table import table
+from nodelens.components.forms.columns import chosen_column, group_menu
+from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import isolation
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.results_table import csv_link
+from nodelens.components.results.table import table
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import hues_of

@@ -13,16 +13,26 @@ from nodelens.algorithms.communities.robustness import (
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.structure.chance import affordable_draws
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, clicked, line, log_axis, rule
-from nodelens.components.controls import Controls, controls, set_control, settings
-from nodelens.components.estimates import measure_settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.numbers import number, signed
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
+from nodelens.components.forms.controls import Controls, controls, set_control, settings
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import (
+    EXPECTED,
+    OBSERVED,
+    THIRD,
+    axis,
+    chart,
+    clicked,
+    line,
+    log_axis,
+    rule,
+)
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.numbers import number, signed
+from nodelens.components.results.signs import signs_note
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_modularity
 from nodelens.workspace.documents.open_graph import OpenGraph

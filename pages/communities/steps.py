@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.measures import COMMUNITY, LOUVAIN
 from nodelens.algorithms.communities.recording import State, record_louvain
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
-from nodelens.components.canvas import show
-from nodelens.components.chart import OBSERVED, axis, chart, line, rule
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import OBSERVED, axis, chart, line, rule
+from nodelens.components.results.numbers import number
+from nodelens.components.results.results_table import results_table
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph

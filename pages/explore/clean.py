@@ -10,11 +10,11 @@ from dash import Input, State, dcc, html
 from nodelens.algorithms.cleaning.similar_names import ORDER, SPELLING, similar_names
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.components.attributes import labelled
-from nodelens.components.columns import partition_columns
-from nodelens.components.controls import options
-from nodelens.components.page import PAGE_GRAPH, Page, slot
+from nodelens.components.forms.columns import partition_columns
+from nodelens.components.forms.controls import options
+from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import download, fold, hint, icon, listed_notes, picker, reading, row
-from nodelens.components.visitor import workspace
 from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.tables import Table

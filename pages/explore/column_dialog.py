@@ -9,11 +9,11 @@ from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.meanings.rules import MEANINGS
-from nodelens.components.changes import change
-from nodelens.components.numbers import cell_texts
-from nodelens.components.page import PAGE_GRAPH, Panels
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Panels
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.numbers import cell_texts
 from nodelens.components.text import hint, problem, row
-from nodelens.components.visitor import workspace
 from nodelens.formats.recipes.column_editing import OwnColumn
 from nodelens.formats.recipes.steps import DeleteColumn
 from nodelens.workspace.documents.acts import change_column

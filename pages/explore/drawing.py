@@ -12,17 +12,17 @@ from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.sampling import affordable_samples
 from nodelens.algorithms.structure.summary import summary
 from nodelens.components.attributes import labelled
-from nodelens.components.canvas import show
-from nodelens.components.changes import FOLLOWS, change
-from nodelens.components.controls import Controls, control, settings
-from nodelens.components.groups import selected_nodes
-from nodelens.components.numbers import number
-from nodelens.components.page import PAGE_GRAPH, Page, slot
-from nodelens.components.results_table import results_table
+from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.changes import FOLLOWS, change
+from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import selected_nodes
+from nodelens.components.results.numbers import number
+from nodelens.components.results.results_table import results_table
 from nodelens.components.text import fold, hint
-from nodelens.components.visitor import workspace
-from nodelens.formats.look_alikes import loosely
 from nodelens.formats.recipes.steps import AddColumn, AddEdge, AddNode, RemoveEdge, RemoveNodes
+from nodelens.formats.values.look_alikes import loosely
 from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import in_utc, time_text
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.tables import category_texts
+from nodelens.algorithms.core.windows import as_date, close_of
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.filters.kinds import (
     Bounded,
@@ -30,12 +31,11 @@ from nodelens.algorithms.filters.record_columns import (
     is_merged_column,
     record_column,
 )
-from nodelens.algorithms.tables import category_texts
-from nodelens.algorithms.windows import as_date, close_of
+from nodelens.algorithms.times.dates import in_utc, time_text
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.text import hint, icon, row
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 
 _STOPS, _FEW_NUMBERS = 60, 12
 _MOST_VALUES = 1000
@@ -105,7 +105,7 @@ def _values(step: Filter, whole: OpenGraph) -> pd.Series:
     """Those among which the filter chooses."""
     graph = whole.graph
     if isinstance(step, OfNodeColumn):
-        return waited(lambda: whole.columns.values(step.column))
+        return wait_for_jobs(lambda: whole.columns.values(step.column))
     if isinstance(step, OfEdgeColumn):
         return step.tested(graph)
     if isinstance(step, Kinds):

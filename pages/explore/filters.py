@@ -18,14 +18,14 @@ from nodelens.algorithms.filters.kinds import (
     checked_filter,
 )
 from nodelens.components.attributes import labelled
-from nodelens.components.changes import change
-from nodelens.components.controls import as_typed
-from nodelens.components.formula_box import formula_box
-from nodelens.components.groups import selected_nodes
-from nodelens.components.page import PAGE_GRAPH, Page, slot
-from nodelens.components.page_words import in_page_words
+from nodelens.components.forms.controls import as_typed
+from nodelens.components.forms.formula_box import formula_box
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.page_words import in_page_words
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.groups import selected_nodes
 from nodelens.components.text import hint, icon, row
-from nodelens.components.visitor import workspace
 from nodelens.pages.explore import filter_forms as forms
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.formulas import filter_by_formula

@@ -7,23 +7,23 @@ import numpy as np
 import pandas as pd
 from dash import ALL, Input, State, ctx, html
 
-from nodelens.algorithms.columns import Column, recipes_of
+from nodelens.algorithms.declarations.columns import Column, recipes_of
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.filters.kinds import Ego, Selection
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.measures import LINKS
-from nodelens.algorithms.registry import measures
 from nodelens.algorithms.structure.two_mode import sides
-from nodelens.components.canvas import show
-from nodelens.components.changes import change
-from nodelens.components.controls import options
-from nodelens.components.groups import selected_nodes
-from nodelens.components.numbers import cell_texts, number
-from nodelens.components.page import PAGE_GRAPH, Page, slot
-from nodelens.components.results_table import results_table
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.controls import options
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import selected_nodes
+from nodelens.components.results.numbers import cell_texts, number
+from nodelens.components.results.results_table import results_table
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, fold, hint, reading
-from nodelens.components.visitor import workspace
 from nodelens.formats.bibliographies.networks import TITLES, papers_of_node
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph

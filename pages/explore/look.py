@@ -7,17 +7,17 @@ from dash import ALL, Input, ctx, html
 
 from nodelens.algorithms.measure import Parameter
 from nodelens.components.attributes import marked
-from nodelens.components.changes import change
-from nodelens.components.column_menus import column_menu, with_columns
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.page import PAGE_GRAPH, Page, slot
-from nodelens.components.tabs import tabs
+from nodelens.components.forms.column_menus import column_menu, with_columns
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.tabs import tabs
 from nodelens.components.text import hint, icon
 from nodelens.pages.explore import look_colours, look_layouts
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.look import BY_SOURCE, CHOICES, SPANS
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views.dressing import (
+from nodelens.workspace.views.column_styles import (
     look_in_use,
 )
 

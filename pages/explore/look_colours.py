@@ -7,16 +7,16 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Input, ctx, html, set_props
 
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.components.attributes import labelled
-from nodelens.components.changes import change
-from nodelens.components.controls import as_typed
-from nodelens.components.page import PAGE_GRAPH, Panels
+from nodelens.components.forms.controls import as_typed
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Panels
 from nodelens.components.text import hint, row
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.look import BY_SOURCE, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views.dressing import (
+from nodelens.workspace.views.column_styles import (
     are_communities,
     coloured_groups,
     edge_colours,

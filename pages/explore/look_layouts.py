@@ -8,14 +8,14 @@ from dash import Input, Output, State, ctx, html
 from nodelens.algorithms.layout.force_layout import STYLES
 from nodelens.algorithms.measure import SEED, WEIGHTS_AS_STRENGTHS, Parameter
 from nodelens.components.attributes import marked
-from nodelens.components.changes import change
-from nodelens.components.column_menus import column_menu, with_columns
-from nodelens.components.columns import partition_columns
-from nodelens.components.controls import Controls, control, controls, settings
-from nodelens.components.groups import selected_nodes
-from nodelens.components.page import PAGE_GRAPH, Panels
+from nodelens.components.forms.column_menus import column_menu, with_columns
+from nodelens.components.forms.columns import partition_columns
+from nodelens.components.forms.controls import Controls, control, controls, settings
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Panels
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.groups import selected_nodes
 from nodelens.components.text import hint, row
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.layouts import LAYOUTS, frames_of

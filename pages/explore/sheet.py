@@ -12,14 +12,14 @@ from dash import Input, Output, State, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.components.attributes import labelled
-from nodelens.components.changes import FOLLOWS, change
-from nodelens.components.controls import options, remembered
-from nodelens.components.formula_box import formula_box
-from nodelens.components.page import PAGE_GRAPH, Page, slot
-from nodelens.components.scripts import effect, script
-from nodelens.components.table import GRID_OPTIONS, block_of, column_of, sorting_of
+from nodelens.components.forms.controls import options, remembered
+from nodelens.components.forms.formula_box import formula_box
+from nodelens.components.frame.changes import FOLLOWS, change
+from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.scripts import effect, script
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
-from nodelens.components.visitor import workspace
 from nodelens.formats.recipes.column_editing import OwnColumn
 from nodelens.pages.explore import column_dialog
 from nodelens.workspace.documents.formulas import add_formula

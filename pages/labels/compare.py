@@ -6,23 +6,23 @@ from typing import Any
 import pandas as pd
 from dash import Input, html
 
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.labels.comparison import compare_methods, standard_errors
 from nodelens.algorithms.labels.evaluate import label_curve
 from nodelens.algorithms.labels.methods import METHODS
 from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
-from nodelens.components.canvas import show
-from nodelens.components.chart import NEUTRAL, axis, chart, line
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.first_answers import rough_first
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.palette import hue
-from nodelens.components.results_table import results_table, swatched, with_download
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.first_answers import rough_first
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import NEUTRAL, axis, chart, line
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.palette import hue
+from nodelens.components.results.results_table import results_table, swatched, with_download
+from nodelens.components.results.signs import signs_note
 from nodelens.components.text import hint, reading
 from nodelens.components.verdicts.predictions import read_leader
 from nodelens.pages.labels.forms import menu, truth_of, truths

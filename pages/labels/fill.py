@@ -8,31 +8,31 @@ import numpy as np
 import pandas as pd
 from dash import ALL, Input, Output, State, ctx, dcc, html, set_props
 
-from nodelens.algorithms.columns import result_key
+from nodelens.algorithms.declarations.columns import result_key
+from nodelens.algorithms.declarations.expressions import NUMPY, Expression, Operation, Variable, call
 from nodelens.algorithms.errors import counted, quote
-from nodelens.algorithms.expressions import NUMPY, Expression, Operation, Variable, call
 from nodelens.algorithms.labels.filling import Filled, fill_labels, with_labels
 from nodelens.algorithms.labels.measures import FILL
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.tidying import gap_marks, holds_numbers, tidy_labels, usual_spellings
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import show
-from nodelens.components.changes import change
-from nodelens.components.columns import column_chooser
-from nodelens.components.controls import Controls, control, controls, saved_values, settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import cell_texts
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.remembering import remember
-from nodelens.components.results_table import csv_link
-from nodelens.components.scope import hidden_clicks_note
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.columns import column_chooser
+from nodelens.components.forms.controls import Controls, control, controls, saved_values, settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.remembering import remember
+from nodelens.components.frame.scope import hidden_clicks_note
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.numbers import cell_texts
+from nodelens.components.results.results_table import csv_link
+from nodelens.components.results.signs import signs_note
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, hint, icon, listed_notes, picker, reading, row
 from nodelens.components.verdicts.predictions import against_guessing, read_confidence, read_intervals
-from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import chosen_method, menu, method_form
 from nodelens.pages.labels.record import chosen_by_auto, headline, mistakes, reliability_chart
 from nodelens.pages.labels.seeding import suggestion

@@ -9,9 +9,9 @@ from dash import ALL, Input, Output, ctx, html
 
 from nodelens.algorithms.labels.methods import METHODS, Choice
 from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
-from nodelens.components.controls import control, options, settings
-from nodelens.components.page import Panels
-from nodelens.components.remembering import remember, saved_choice
+from nodelens.components.forms.controls import control, options, settings
+from nodelens.components.frame.page import Panels
+from nodelens.components.frame.remembering import remember, saved_choice
 from nodelens.components.text import fold, hint
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling

@@ -9,8 +9,8 @@ from dash import html
 from nodelens.algorithms.labels.evaluate import TrackRecord
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation
-from nodelens.components.chart import NEUTRAL, axis, chart, count_chart, dots, line
-from nodelens.components.numbers import number, percent
+from nodelens.components.results.chart import NEUTRAL, axis, chart, count_chart, dots, line
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import figure
 
 _MOST_CLASSES, _MOST_DOTS = 12, 1_500

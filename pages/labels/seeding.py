@@ -10,11 +10,11 @@ import pandas as pd
 from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.changes import change
-from nodelens.components.controls import control, options, settings
-from nodelens.components.page import PAGE_GRAPH, Panels, slot
+from nodelens.components.forms.controls import control, options, settings
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, Panels, slot
+from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import reading
-from nodelens.components.visitor import workspace
 from nodelens.pages.labels.forms import OWN, menu, truth_of, truths
 from nodelens.workspace.documents.document import document_id
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from dash import Input, dcc, html
 
+from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.labels.choosing import favourite_for
 from nodelens.algorithms.labels.evaluate import TrackRecord
 from nodelens.algorithms.labels.measures import SPREAD
@@ -17,17 +17,17 @@ from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.propagate import Solution
 from nodelens.algorithms.labels.recording import affordable_steps, record
 from nodelens.algorithms.labels.seeds import Seeds
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, line, log_axis
-from nodelens.components.controls import Controls, control
-from nodelens.components.first_answers import rough_first
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.scope import hidden_clicks_note
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.controls import Controls, control
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.first_answers import rough_first
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.scope import hidden_clicks_note
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import EXPECTED, OBSERVED, THIRD, axis, chart, line, log_axis
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.signs import signs_note
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, hint, reading
 from nodelens.components.verdicts.predictions import against_guessing
 from nodelens.pages.labels import seeding

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from dash import Input, html
 
-from nodelens.algorithms.expressions import Variable, call
+from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.temporal.forecast import BATCH, SCORES, Forecaster, evaluate_forecast
-from nodelens.components.canvas import show
-from nodelens.components.groups import selected_nodes
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table, with_download
-from nodelens.components.sections import Section
-from nodelens.components.table import node_columns, table
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import selected_nodes
+from nodelens.components.results.results_table import results_table, with_download
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import formula, hint, verdict
 from nodelens.components.verdicts.timing import read_forecast
 from nodelens.pages.temporal.shared import with_times

@@ -7,21 +7,21 @@ import numpy as np
 import pandas as pd
 from dash import Input, Output, dcc, html, no_update, set_props
 
+from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Variable
 from nodelens.algorithms.links.learned import ALL_PAIRS
 from nodelens.algorithms.links.measures import LINKS
 from nodelens.algorithms.links.predict import USE_FEATURES
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, controls, saved_values, settings
-from nodelens.components.numbers import chance, number, percent
-from nodelens.components.page import slot
-from nodelens.components.remembering import remember, saved_choice, saved_choices
-from nodelens.components.results_table import results_table
-from nodelens.components.sections import Section
-from nodelens.components.table import node_columns, table
-from nodelens.components.tabs import tabs
+from nodelens.components.forms.controls import Controls, controls, saved_values, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.remembering import remember, saved_choice, saved_choices
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.tabs import tabs
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.numbers import chance, number, percent
+from nodelens.components.results.results_table import results_table
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import clear_button, hint, reading
 from nodelens.pages.links.scoring import INPUTS, TRIAL_SLOT, chosen_score, explanation
 from nodelens.workspace.documents import scripts

@@ -10,10 +10,10 @@ from nodelens.algorithms.links.learned import ALL_PAIRS, CANDIDATES
 from nodelens.algorithms.links.predict import USE_FEATURES
 from nodelens.algorithms.links.scores import SCORES
 from nodelens.algorithms.measure import Parameter
-from nodelens.components.columns import column_chooser
-from nodelens.components.controls import Controls, control, settings
-from nodelens.components.page import Panels
-from nodelens.components.remembering import remember
+from nodelens.components.forms.columns import column_chooser
+from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.page import Panels
+from nodelens.components.frame.remembering import remember
 from nodelens.components.text import formula, hint
 from nodelens.workspace.documents.open_graph import OpenGraph
 

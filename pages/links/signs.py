@@ -6,19 +6,19 @@ import numpy as np
 import pandas as pd
 from dash import Input, html
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.filters.kinds import (
     within_hops,
 )
 from nodelens.algorithms.signs.measures import SIGN_TRIAL
 from nodelens.algorithms.signs.prediction import SCORES, SignPredictor
-from nodelens.components.canvas import show
-from nodelens.components.groups import selected_nodes
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table, with_download
-from nodelens.components.sections import Section
-from nodelens.components.signs import with_signs
-from nodelens.components.table import node_columns, table
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import selected_nodes
+from nodelens.components.results.results_table import results_table, with_download
+from nodelens.components.results.signs import with_signs
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import formula, hint, verdict
 from nodelens.components.verdicts.inference import read_sign_trial
 from nodelens.workspace.documents.open_graph import OpenGraph

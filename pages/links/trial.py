@@ -6,21 +6,21 @@ import numpy as np
 import pandas as pd
 from dash import Input, State, dcc, html, set_props
 
+from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.filters.record_columns import date_columns
 from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
 from nodelens.algorithms.links.known import Known
 from nodelens.algorithms.links.recommend import affordable_lists, evaluate_recommendations
 from nodelens.algorithms.links.scores import SCORES
 from nodelens.algorithms.measure import SEED, Parameter
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line
-from nodelens.components.controls import Controls, control, set_control, settings
-from nodelens.components.numbers import chance, percent
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table, with_download
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, control, set_control, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line
+from nodelens.components.results.numbers import chance, percent
+from nodelens.components.results.results_table import results_table, with_download
 from nodelens.components.text import fold, formula, hint, reading, verdict
 from nodelens.components.verdicts.predictions import read_link_trial
 from nodelens.pages.links.scoring import INPUTS, SCORE, TRIAL_SLOT, chosen_score

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import real_number
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.experiments import giant_sweep
-from nodelens.components.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line, rule
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line, rule
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
 from nodelens.workspace.documents import scripts

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.experiments import Growth, growth
 from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
-from nodelens.algorithms.registry import measures
-from nodelens.components.chart import OBSERVED, chart, line, log_axis, rule
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import OBSERVED, chart, line, log_axis, rule
+from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.models.showing import show_model
 from nodelens.workspace.documents import scripts

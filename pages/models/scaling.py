@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.experiments import scaling
 from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
 from nodelens.algorithms.models.preferential import barabasi_albert
-from nodelens.components.chart import EXPECTED, OBSERVED, chart, dots, line, log_axis
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.results_table import csv_link
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import EXPECTED, OBSERVED, chart, dots, line, log_axis
+from nodelens.components.results.numbers import number
+from nodelens.components.results.results_table import csv_link
 from nodelens.components.text import formula, hint, reading, row
 from nodelens.pages.models.showing import show_model
 from nodelens.workspace.documents import scripts

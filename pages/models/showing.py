@@ -6,8 +6,8 @@ from dash import Input, State, dcc, html
 
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
-from nodelens.components.canvas import Request, show
-from nodelens.components.page import Panels
+from nodelens.components.frame.page import Panels
+from nodelens.components.network_view.canvas import Request, show
 from nodelens.components.text import hint, row
 from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -1,8 +1,8 @@
 """Paths: routes, distances, searches and tours, and the graph as a program holds it."""
 
-from nodelens.components.clicked_nodes import stores_for
-from nodelens.components.page import Page
-from nodelens.components.sections import divide
+from nodelens.components.frame.page import Page
+from nodelens.components.frame.sections import add_tabs
+from nodelens.components.network_view.clicked_nodes import stores_for
 from nodelens.pages.paths import (
     components,
     cut,
@@ -20,7 +20,7 @@ from nodelens.pages.paths import (
 page = Page("/paths", "Paths", "Measure", measures_the_graph=True)
 _TOPICS = (route, distance, diameter, components, search, tour, cut, removal, epidemic, representations)
 page.parts.append(shared.panels)
-divide(
+add_tabs(
     page,
     "journey",
     [topic.tab for topic in _TOPICS],

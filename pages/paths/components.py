@@ -4,17 +4,17 @@ from typing import Any
 
 from dash import Input
 
-from nodelens.algorithms.columns import ColumnRecipe, recipes_of
+from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.structure.measures import COMPONENT
-from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, controls
-from nodelens.components.estimates import measure_settings
-from nodelens.components.groups import group_table, isolation
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.remembering import stores
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.remembering import stores
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import group_table, isolation
+from nodelens.components.results.numbers import percent
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -7,14 +7,14 @@ from dash import Input
 
 from nodelens.algorithms.brokers.measures import CUT
 from nodelens.algorithms.errors import counted
-from nodelens.components.canvas import show
-from nodelens.components.clicked_nodes import clicked_nodes, lost_nodes_note
-from nodelens.components.controls import Controls, controls
-from nodelens.components.edge_list import edge_table, pairs_of, selected_edge
-from nodelens.components.estimates import measure_settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.network_view.clicked_nodes import clicked_nodes, lost_nodes_note
+from nodelens.components.results.edge_list import edge_table, pairs_of, selected_edge
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.shared import ENDS
 from nodelens.workspace.documents.open_graph import OpenGraph

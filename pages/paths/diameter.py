@@ -4,11 +4,11 @@ from typing import Any
 
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.routes import diameter_path
-from nodelens.components.controls import Controls, controls
-from nodelens.components.estimates import exact_switch, samples_for
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.forms.estimates import exact_switch, samples_for
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.shared import LENGTHS, lengths, route_exhibits, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -6,13 +6,13 @@ import numpy as np
 
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.measures import DISTANCE
-from nodelens.components.canvas import show
-from nodelens.components.chart import axis, bars, chart
-from nodelens.components.clicked_nodes import lost_nodes_note
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.network_view.clicked_nodes import lost_nodes_note
+from nodelens.components.results.chart import axis, bars, chart
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.shared import LENGTHS, SOURCE, lengths, source_of, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph

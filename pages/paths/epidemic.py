@@ -6,22 +6,22 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.times.dates import time_text
 from nodelens.algorithms.what_if.epidemics import Epidemic, compare_protection, whom_to_protect
 from nodelens.algorithms.what_if.measures import EPIDEMIC
 from nodelens.algorithms.what_if.rankings import RANKINGS
-from nodelens.components.canvas import show
-from nodelens.components.chart import FOURTH, NEUTRAL, axis, band, chart, line, rule
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table, with_download
-from nodelens.components.sections import Section
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import FOURTH, NEUTRAL, axis, band, chart, line, rule
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.results_table import results_table, with_download
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, formula, reading, verdict
 from nodelens.pages.temporal.shared import positions_of
 from nodelens.workspace.documents.open_graph import OpenGraph

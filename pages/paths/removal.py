@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
@@ -13,14 +13,14 @@ from nodelens.algorithms.structure.components import component_numbers
 from nodelens.algorithms.what_if.measures import REMOVAL
 from nodelens.algorithms.what_if.rankings import RANKINGS
 from nodelens.algorithms.what_if.removal import random_failures
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, OBSERVED, axis, band, chart, line, rule
-from nodelens.components.columns import number_column, number_menu
-from nodelens.components.controls import Controls, control
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.results_table import csv_link
-from nodelens.components.sections import Section
+from nodelens.components.forms.columns import number_column, number_menu
+from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import EXPECTED, OBSERVED, axis, band, chart, line, rule
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.results_table import csv_link
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.film import Film, Shot, most_shots

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.communities.quality import groups_of
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.blocks import adjacency_blocks
-from nodelens.components.canvas import show
-from nodelens.components.chart import axis, chart, heat_map, numbers_of
-from nodelens.components.matrices import MOST_NODES, Sheet, list_sheet, matrix_sheet, sheets
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.palette import hue
-from nodelens.components.sections import Section
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import axis, chart, heat_map, numbers_of
+from nodelens.components.results.matrices import MOST_NODES, Sheet, list_sheet, matrix_sheet, sheets
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.palette import hue
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -6,11 +6,11 @@ import numpy as np
 
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.routes import distances, shortest_path
-from nodelens.components.canvas import show
-from nodelens.components.clicked_nodes import clicked_nodes, lost_nodes_note
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.network_view.clicked_nodes import clicked_nodes, lost_nodes_note
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.shared import ENDS, LENGTHS, lengths, route_exhibits, source_of, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph

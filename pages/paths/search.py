@@ -5,17 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.expressions import Variable, call
+from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.searches import SEARCHES, search
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, axis, chart, line, rule
-from nodelens.components.clicked_nodes import lost_nodes_note
-from nodelens.components.controls import Controls, control, controls, settings
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.controls import Controls, control, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.network_view.clicked_nodes import lost_nodes_note
+from nodelens.components.results.chart import EXPECTED, axis, chart, line, rule
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.paths.search_film import MOST_TREE_EDGES, search_film
 from nodelens.pages.paths.shared import LENGTHS, SOURCE, lengths, source_of

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.paths.searches import Search
-from nodelens.components.numbers import number
+from nodelens.algorithms.runtime import progress
+from nodelens.components.results.numbers import number
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
 

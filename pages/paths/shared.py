@@ -8,11 +8,11 @@ import pandas as pd
 
 from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.routes import Route
-from nodelens.components.canvas import Request, show
-from nodelens.components.clicked_nodes import clicked_nodes, keep_clicks
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.page import Panels
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import Panels
+from nodelens.components.network_view.canvas import Request, show
+from nodelens.components.network_view.clicked_nodes import clicked_nodes, keep_clicks
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -8,21 +8,21 @@ import pandas as pd
 from dash import Input
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.tour import EXACT_UP_TO, Tour, tour
 from nodelens.algorithms.structure.components import components
-from nodelens.components.canvas import show
-from nodelens.components.chart import OBSERVED, axis, chart, line, rule
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.groups import selected_nodes
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import OBSERVED, axis, chart, line, rule
+from nodelens.components.results.groups import selected_nodes
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, problem, reading
 from nodelens.pages.paths.shared import LENGTHS, lengths, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.points import SHAPES, point_set
 from nodelens.algorithms.points.boundary import MACHINES, MOST_POINTS, Boundaries, Fit, boundaries
 from nodelens.algorithms.points.similarity import default_columns
-from nodelens.components.canvas import show
-from nodelens.components.chart import NEUTRAL, axis, chart, diamonds, dots
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.palette import hue, translucent
-from nodelens.components.scope import scope_note
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.scope import scope_note
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import NEUTRAL, axis, chart, diamonds, dots
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.palette import hue, translucent
 from nodelens.components.text import formula, hint, reading
 from nodelens.components.verdicts.predictions import read_boundaries
 from nodelens.workspace.documents import scripts

@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 from dash import Input, Output, html
 
+from nodelens.algorithms.attributes.features import SCALES
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Expression, Variable, call
-from nodelens.algorithms.features import SCALES
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.points import SHAPES, point_set
 from nodelens.algorithms.points.similarity import FAINTEST, KINDS, METRICS, MISSING, Points, similarity_graph
 from nodelens.algorithms.structure.components import components
-from nodelens.components.chart import axis, bars, chart
-from nodelens.components.columns import column_chooser
-from nodelens.components.controls import Controls, control, controls, settings
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.remembering import remember
-from nodelens.components.scope import scope_note
-from nodelens.components.sections import Section
+from nodelens.components.forms.columns import column_chooser
+from nodelens.components.forms.controls import Controls, control, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.remembering import remember
+from nodelens.components.frame.scope import scope_note
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import axis, bars, chart
+from nodelens.components.results.numbers import percent
 from nodelens.components.text import (
     card,
     figure,

@@ -5,14 +5,14 @@ from typing import Any
 
 from dash import html
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import NUMPY, Variable, call
 from nodelens.algorithms.errors import whole_number
-from nodelens.algorithms.expressions import NUMPY, Variable, call
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.scale.clouds import CLOUDS, cloud
 from nodelens.algorithms.streams.sources import first_of_each
-from nodelens.components.controls import controls, settings
-from nodelens.components.sources import own_column, row_variables, source_menu
+from nodelens.components.forms.controls import controls, settings
+from nodelens.components.forms.sources import own_column, row_variables, source_menu
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
 

@@ -9,14 +9,17 @@ import pandas as pd
 from dash import html
 
 from nodelens import algorithms
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.expressions import Operation, Variable, call
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import Operation, Variable, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.pictures import Density, density, flattened
 from nodelens.algorithms.scale.racing import SOLVERS
 from nodelens.algorithms.scale.trials import accuracies_by_draw
-from nodelens.components.chart import (
+from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import (
     EXPECTED,
     NEUTRAL,
     OBSERVED,
@@ -28,12 +31,9 @@ from nodelens.components.chart import (
     heat_map,
     line,
 )
-from nodelens.components.controls import Controls, control, settings
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.palette import hue
-from nodelens.components.results_table import swatched
-from nodelens.components.sections import Section
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.palette import hue
+from nodelens.components.results.results_table import swatched
 from nodelens.components.text import card, figure, fold, formula, hint, listed_notes, reading
 from nodelens.components.verdicts.predictions import read_bases
 from nodelens.pages.scale.choosing import chosen_rows, chosen_variables

@@ -6,15 +6,25 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.expressions import Variable, call
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.scale.convergence import COMPARED_SIZES, beside_eigenvectors
 from nodelens.algorithms.scale.pictures import flattened
-from nodelens.components.chart import EXPECTED, OBSERVED, THIRD, axis, chart, dots, line, log_axis, rule
-from nodelens.components.controls import Controls, control, settings
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import (
+    EXPECTED,
+    OBSERVED,
+    THIRD,
+    axis,
+    chart,
+    dots,
+    line,
+    log_axis,
+    rule,
+)
 from nodelens.components.text import formula, hint, reading
 from nodelens.pages.scale.choosing import chosen_rows, chosen_variables
 from nodelens.workspace.documents import scripts

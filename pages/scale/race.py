@@ -4,14 +4,14 @@ from typing import Any
 
 from dash import html
 
-from nodelens.algorithms.expressions import Variable, call
+from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.scale.racing import SOLVERS, race
-from nodelens.components.chart import EXPECTED, FOURTH, OBSERVED, THIRD, axis, chart, line, log_axis
-from nodelens.components.controls import Controls
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table, with_download
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import EXPECTED, FOURTH, OBSERVED, THIRD, axis, chart, line, log_axis
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.results_table import results_table, with_download
 from nodelens.components.text import hint, reading
 from nodelens.pages.scale.choosing import chosen_rows, chosen_variables
 from nodelens.workspace.documents import scripts

@@ -5,23 +5,23 @@ from typing import Any
 
 from dash import Input, State, dcc
 
-from nodelens.algorithms.columns import ColumnRecipe
 from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.quality import modularity
-from nodelens.algorithms.expressions import Variable
+from nodelens.algorithms.declarations.columns import ColumnRecipe
+from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.clustering import SpectralBasis
 from nodelens.algorithms.spectrum.embedding import MAIN_SHARE
 from nodelens.algorithms.spectrum.measures import SPECTRAL_CLUSTER
-from nodelens.components.canvas import show
-from nodelens.components.chart import clicked, rule
-from nodelens.components.controls import Controls, control, prefix_of, set_control, settings
-from nodelens.components.first_answers import rough_first
-from nodelens.components.groups import group_table, isolation
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, control, prefix_of, set_control, settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.first_answers import rough_first
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import clicked, rule
+from nodelens.components.results.groups import group_table, isolation
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.pages.spectrum.eigenvalues import eigenvalue_chart
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings

@@ -6,21 +6,21 @@ import numpy as np
 import pandas as pd
 from dash import Input, Output, State, dcc, html, no_update
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, is_crowded
 from nodelens.algorithms.spectrum.measures import EIGENMAPS
-from nodelens.components.canvas import show
-from nodelens.components.changes import change
-from nodelens.components.controls import Controls, settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import percent
-from nodelens.components.page import PAGE_GRAPH
-from nodelens.components.sections import Section
-from nodelens.components.table import node_columns, table
+from nodelens.components.forms.controls import Controls, settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, reading, row
-from nodelens.components.visitor import workspace
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.packets import pack

@@ -10,13 +10,13 @@ from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.eigenvalues import Spectrum
 from nodelens.algorithms.spectrum.measures import SPECTRUM
 from nodelens.algorithms.structure.components import components
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, OBSERVED, axis, chart, clicked, dots
-from nodelens.components.controls import Controls, control, prefix_of, set_control, settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, control, prefix_of, set_control, settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import EXPECTED, OBSERVED, axis, chart, clicked, dots
+from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.pages.spectrum.solving import caveats, solver_layout, solver_settings
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -6,19 +6,19 @@ import numpy as np
 from scipy import sparse
 
 from nodelens.algorithms import laplacian
-from nodelens.algorithms.adjacency import Adjacency
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.core.adjacency import Adjacency
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 from nodelens.algorithms.spectrum.measures import WEIGHTS
-from nodelens.components.canvas import show
-from nodelens.components.clicked_nodes import clicked_nodes, keep_clicks, stores_for
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.matrices import MOST_NODES, matrix_sheet, sheets
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.network_view.clicked_nodes import clicked_nodes, keep_clicks, stores_for
+from nodelens.components.results.matrices import MOST_NODES, matrix_sheet, sheets
+from nodelens.components.results.signs import signs_note
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph

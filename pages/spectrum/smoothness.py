@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.laplacian import smoothness
 from nodelens.algorithms.spectrum.measures import WEIGHTS
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, OBSERVED, axis, bars, chart, line
-from nodelens.components.columns import number_column, number_menu
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import signed
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
+from nodelens.components.forms.columns import number_column, number_menu
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import EXPECTED, OBSERVED, axis, bars, chart, line
+from nodelens.components.results.numbers import signed
+from nodelens.components.results.signs import signs_note
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_smoothness
 from nodelens.components.verdicts.wording import by_chance

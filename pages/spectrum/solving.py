@@ -4,10 +4,10 @@ from typing import Any
 
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.spectrum.eigenvalues import TOLERANCE, affordable_tolerance
-from nodelens.components.controls import controls, settings
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.signs import signs_note
+from nodelens.components.forms.controls import controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.signs import signs_note
 from nodelens.components.text import hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.streams.run import Run, running_accuracy
-from nodelens.components.chart import OBSERVED, THIRD, axis, chart, line, rule
-from nodelens.components.numbers import percent
+from nodelens.components.results.chart import OBSERVED, THIRD, axis, chart, line, rule
+from nodelens.components.results.numbers import percent
 from nodelens.components.text import card, figure, formula, listed_notes, reading
 from nodelens.components.verdicts.predictions import read_stream
 from nodelens.workspace.learning.classed_rows import ClassedRows

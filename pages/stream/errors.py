@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.expressions import Operation, Variable, call
+from nodelens.algorithms import limits
+from nodelens.algorithms.declarations.expressions import Operation, Variable, call
 from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.streams.bounds import DELTA, WORST, StreamErrors
 from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
-from nodelens.components.chart import OBSERVED, chart, line, log_axis, rule
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table, with_download
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import OBSERVED, chart, line, log_axis, rule
+from nodelens.components.results.numbers import number
+from nodelens.components.results.results_table import results_table, with_download
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.streams.run import Run
 from nodelens.workspace.views.appearance import OTHER, hues_of

@@ -8,22 +8,22 @@ import pandas as pd
 from dash import Input, Output, State, ctx, dcc, html, no_update
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.scale.pictures import flattened
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import Run, run_stream
 from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
-from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, control, controls, settings
-from nodelens.components.page import slot
-from nodelens.components.remembering import remember
-from nodelens.components.results_table import csv_link
-from nodelens.components.sections import Section
-from nodelens.components.sources import own_column, row_variables, source_menu
+from nodelens.components.forms.controls import Controls, control, controls, settings
+from nodelens.components.forms.sources import own_column, row_variables, source_menu
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.remembering import remember
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.results_table import csv_link
 from nodelens.components.text import hint, icon, picker, row
 from nodelens.pages.stream.account import account
 from nodelens.pages.stream.film import pauses, stream_film

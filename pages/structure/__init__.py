@@ -1,7 +1,7 @@
 """Structure: what kind of network this is, with each figure beside chance."""
 
-from nodelens.components.page import Page
-from nodelens.components.sections import divide
+from nodelens.components.frame.page import Page
+from nodelens.components.frame.sections import add_tabs
 from nodelens.pages.structure import (
     chance,
     cliques,
@@ -32,4 +32,4 @@ _TOPICS = (
     chance,
     compare,
 )
-divide(page, "topic", [topic.tab for topic in _TOPICS], across=4)
+add_tabs(page, "topic", [topic.tab for topic in _TOPICS], across=4)

@@ -11,15 +11,15 @@ from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.structure import null_models
 from nodelens.algorithms.structure.profile import STATISTICS
-from nodelens.components.chart import EXPECTED, THIRD
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.estimates import exact_switch, samples_for
-from nodelens.components.first_answers import rough_first
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.numbers import number, signed
-from nodelens.components.page import slot
-from nodelens.components.results_table import noted, results_table, swatched, with_download
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.forms.estimates import exact_switch, samples_for
+from nodelens.components.frame.first_answers import rough_first
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import EXPECTED, THIRD
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.numbers import number, signed
+from nodelens.components.results.results_table import noted, results_table, swatched, with_download
 from nodelens.components.text import card, figure, fold, formula, hint, reading, verdict
 from nodelens.components.verdicts.structure import read_rewired, read_world
 from nodelens.workspace.documents.open_graph import OpenGraph

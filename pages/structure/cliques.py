@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 from dash import Input
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.measures import CLIQUES
-from nodelens.components.canvas import show
-from nodelens.components.groups import isolation
-from nodelens.components.keeping import keep_button
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
-from nodelens.components.table import table
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.groups import isolation
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.signs import signs_note
+from nodelens.components.results.table import table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import hues_of

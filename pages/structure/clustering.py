@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from nodelens.algorithms.expressions import Expression, call
+from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.chance import clustering_trend
 from nodelens.algorithms.structure.clustering import Clustering, local_clustering
 from nodelens.algorithms.structure.measures import CLUSTERING
-from nodelens.components.canvas import show
-from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
-from nodelens.components.keeping import keep_button
-from nodelens.components.kinds import by_kind, pooled_note
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import axis, bars, chart, dots, line, log_axis
+from nodelens.components.results.kinds import by_kind, pooled_note
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.structure import read_clustering, read_slope
 from nodelens.components.verdicts.wording import by_chance

@@ -7,21 +7,21 @@ import numpy as np
 import pandas as pd
 from dash import Input, html
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.paths.sampling import affordable_samples
 from nodelens.algorithms.structure.profile import STATISTICS, Profile, profile
-from nodelens.components.chart import axis, chart, dots, line, log_axis
-from nodelens.components.controls import Controls, control, options
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.palette import hue
-from nodelens.components.remembering import remember, saved_choices
-from nodelens.components.results_table import results_table, swatched, with_download
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, control, options
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.remembering import remember, saved_choices
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.chart import axis, chart, dots, line, log_axis
+from nodelens.components.results.numbers import number
+from nodelens.components.results.palette import hue
+from nodelens.components.results.results_table import results_table, swatched, with_download
 from nodelens.components.text import formula, hint, reading
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.document import document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -6,11 +6,11 @@ import pandas as pd
 
 from nodelens.algorithms.centrality.core import MEASURE
 from nodelens.algorithms.structure.cores import core_sizes
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, OBSERVED, axis, chart, line
-from nodelens.components.keeping import keep_button
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import EXPECTED, OBSERVED, axis, chart, line
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.components.verdicts.structure import read_depth
 from nodelens.components.verdicts.wording import by_chance

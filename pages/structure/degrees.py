@@ -8,11 +8,11 @@ from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.structure.degrees import assortativity
 from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
-from nodelens.components.chart import axis, bars, chart, dots, line, log_axis
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.kinds import by_kind, pooled_note
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import axis, bars, chart, dots, line, log_axis
+from nodelens.components.results.kinds import by_kind, pooled_note
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.structure import read_mixing, read_reciprocity, read_spread
 from nodelens.components.verdicts.wording import by_chance

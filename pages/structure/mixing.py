@@ -7,29 +7,29 @@ import numpy as np
 import pandas as pd
 from dash import Input, Output, html, no_update
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.homophily import Homophily, homophily
 from nodelens.algorithms.attributes.kinds import categories_of, largest_categories, telling_columns
 from nodelens.algorithms.attributes.measures import HOMOPHILY
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.expressions import Expression, call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.structure.kinds import main_kinds
-from nodelens.components.canvas import show
-from nodelens.components.chart import ratio_chart
-from nodelens.components.columns import chosen_column, partition_columns
-from nodelens.components.controls import Controls, control, saved_values
-from nodelens.components.groups import isolation
-from nodelens.components.kinds import pooled_note, table_of_kinds
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.results_table import csv_link, noted, results_table
-from nodelens.components.sections import Section
-from nodelens.components.signs import signs_note
-from nodelens.components.table import table
+from nodelens.components.forms.columns import chosen_column, partition_columns
+from nodelens.components.forms.controls import Controls, control, saved_values
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import ratio_chart
+from nodelens.components.results.groups import isolation
+from nodelens.components.results.kinds import pooled_note, table_of_kinds
+from nodelens.components.results.results_table import csv_link, noted, results_table
+from nodelens.components.results.signs import signs_note
+from nodelens.components.results.table import table
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.inference import read_homophily
 from nodelens.components.verdicts.wording import by_chance
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("mixing", "Mixing", words=("Homophily", "Silos", "E–I index", "Who ties with whom"))

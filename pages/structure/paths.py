@@ -4,12 +4,12 @@ from typing import Any
 
 from nodelens.algorithms.paths.lengths import PathLengths
 from nodelens.algorithms.paths.measures import PATH_LENGTHS
-from nodelens.components.chart import axis, bars, chart, line
-from nodelens.components.controls import Controls, controls
-from nodelens.components.estimates import exact_switch, measure_settings
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.forms.estimates import exact_switch, measure_settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import axis, bars, chart, line
+from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.structure import read_paths
 from nodelens.components.verdicts.wording import by_chance

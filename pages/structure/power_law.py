@@ -9,13 +9,13 @@ from nodelens.algorithms.structure.power_law import (
     SIGNIFICANT,
     PowerLawFit,
 )
-from nodelens.components.chart import EXPECTED, NEUTRAL, THIRD, chart, dots, line, log_axis
-from nodelens.components.controls import Controls, controls
-from nodelens.components.estimates import measure_settings
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table
-from nodelens.components.sections import Section
+from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import EXPECTED, NEUTRAL, THIRD, chart, dots, line, log_axis
+from nodelens.components.results.numbers import number
+from nodelens.components.results.results_table import results_table
 from nodelens.components.text import card, figure, formula, verdict
 from nodelens.workspace.documents.open_graph import OpenGraph
 

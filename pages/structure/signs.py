@@ -4,19 +4,19 @@ from typing import Any
 
 from dash import Input
 
-from nodelens.algorithms.findings.finding import ties_of
+from nodelens.algorithms.discovery.finding import ties_of
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.signs.measures import BALANCE, CAMPS, FAIRNESS
-from nodelens.components.canvas import show
-from nodelens.components.chart import EXPECTED, axis, bars, chart
-from nodelens.components.controls import Controls, control
-from nodelens.components.groups import group_table, isolation
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.ranking import ranking
-from nodelens.components.sections import Section
-from nodelens.components.signs import with_signs
+from nodelens.components.forms.controls import Controls, control
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import EXPECTED, axis, bars, chart
+from nodelens.components.results.groups import group_table, isolation
+from nodelens.components.results.numbers import percent
+from nodelens.components.results.ranking import ranking
+from nodelens.components.results.signs import with_signs
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.components.verdicts.inference import read_balance
 from nodelens.workspace.documents.open_graph import OpenGraph

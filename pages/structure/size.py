@@ -3,12 +3,12 @@
 from typing import Any
 
 from nodelens.algorithms.structure.measures import COMPONENT, SIZE
-from nodelens.components.canvas import show
-from nodelens.components.kinds import by_kind, pooled_note
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.numbers import percent
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.kinds import by_kind, pooled_note
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.numbers import percent
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.structure import read_hubs, read_pieces
 from nodelens.components.verdicts.wording import by_chance

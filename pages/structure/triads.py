@@ -5,11 +5,11 @@ from typing import Any
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.algorithms.structure.measures import TRIADS as MEASURE
 from nodelens.algorithms.structure.triads import TRIADS, UNDIRECTED
-from nodelens.components.nulls import what_chance_keeps
-from nodelens.components.numbers import number, signed
-from nodelens.components.page import slot
-from nodelens.components.results_table import results_table, with_download
-from nodelens.components.sections import Section
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.nulls import what_chance_keeps
+from nodelens.components.results.numbers import number, signed
+from nodelens.components.results.results_table import results_table, with_download
 from nodelens.components.text import formula, hint, reading
 from nodelens.components.verdicts.inference import read_triads
 from nodelens.workspace.documents.open_graph import OpenGraph

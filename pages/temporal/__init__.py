@@ -1,10 +1,10 @@
 """Time: how a log changes, window by window."""
 
-from nodelens.components.clicked_nodes import stores_for
-from nodelens.components.page import Page
-from nodelens.components.sections import divide
+from nodelens.components.frame.page import Page
+from nodelens.components.frame.sections import add_tabs
+from nodelens.components.network_view.clicked_nodes import stores_for
 from nodelens.pages.temporal import compare, groups, growth, news, ranks, rhythm, trends
 
 page = Page("/time", "Time", "Measure", stays=True)
 _TOPICS = (trends, rhythm, ranks, groups, compare, news, growth)
-divide(page, "time-view", [topic.tab for topic in _TOPICS], *stores_for("news-source"), across=4)
+add_tabs(page, "time-view", [topic.tab for topic in _TOPICS], *stores_for("news-source"), across=4)

@@ -7,8 +7,8 @@ import pandas as pd
 from dash import html
 
 from nodelens.algorithms.temporal.tracking import Tracked
-from nodelens.components.chart import Trace, axis, chart, dots, line, plain
-from nodelens.components.palette import hue, translucent
+from nodelens.components.results.chart import Trace, axis, chart, dots, line, plain
+from nodelens.components.results.palette import hue, translucent
 from nodelens.workspace.views.appearance import HUES
 
 MOST_COLUMNS = 80

@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 from dash import dcc
 
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.temporal.turnover import CHANGES, compare_graphs
-from nodelens.components.canvas import show
-from nodelens.components.controls import Controls, controls
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.results_table import csv_link, results_table, swatched
-from nodelens.components.sections import Section
-from nodelens.components.table import table
+from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.numbers import number, percent
+from nodelens.components.results.results_table import csv_link, results_table, swatched
+from nodelens.components.results.table import table
 from nodelens.components.text import hint, reading
-from nodelens.components.visitor import workspace
 from nodelens.formats.projects.file import SUFFIX
 from nodelens.formats.reading import read_work
 from nodelens.pages.temporal.shared import (
@@ -57,7 +57,7 @@ def _parts(opened: OpenGraph) -> dict[str, str]:
             parts.setdefault(json.dumps(["between", values[first], values[last]]), title)
     return parts | {
         json.dumps(["only", kind]): f"Kind: {kind or 'none'}"
-        for kind in opened.log.value.kinds[:_MOST_LISTED]
+        for kind in opened.without_time_window.value.kinds[:_MOST_LISTED]
     }
 
 

@@ -6,21 +6,21 @@ import numpy as np
 import pandas as pd
 from dash import Input, Output, dcc, html, no_update
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.expressions import call
 from nodelens.algorithms.temporal.tracking import Tracked, communities_over_time
-from nodelens.components.canvas import Request, show
-from nodelens.components.changes import change
-from nodelens.components.chart import (
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.canvas import Request, show
+from nodelens.components.results.chart import (
     clicked,
 )
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.results_table import csv_link
-from nodelens.components.sections import Section
-from nodelens.components.table import table
+from nodelens.components.results.results_table import csv_link
+from nodelens.components.results.table import table
 from nodelens.components.text import formula, hint, reading
-from nodelens.components.visitor import workspace
 from nodelens.pages.temporal.alluvial import MOST_COLUMNS, alluvial
 from nodelens.pages.temporal.shared import (
     FOLLOWS,

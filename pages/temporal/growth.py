@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.temporal.attachment import attachment
 from nodelens.algorithms.temporal.snapshots import shuffled_times
-from nodelens.components.chart import (
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import (
     chart,
     dots,
     line,
     log_axis,
 )
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.components.verdicts.timing import read_attachment
 from nodelens.pages.temporal.shared import (

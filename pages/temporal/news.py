@@ -6,26 +6,26 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import time_text
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.paths.routes import distances
 from nodelens.algorithms.temporal.arrival import arrival_tree, earliest_arrival
 from nodelens.algorithms.temporal.measures import ARRIVAL
 from nodelens.algorithms.temporal.steps import main_span
-from nodelens.components.canvas import show
-from nodelens.components.chart import (
+from nodelens.algorithms.times.dates import time_text
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.network_view.clicked_nodes import clicked_nodes, keep_clicks, lost_nodes_note
+from nodelens.components.results.chart import (
     OBSERVED,
     axis,
     chart,
     line,
     rule,
 )
-from nodelens.components.clicked_nodes import clicked_nodes, keep_clicks, lost_nodes_note
-from nodelens.components.keeping import keep_button
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
-from nodelens.components.table import node_columns, table
+from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, formula, reading
 from nodelens.pages.temporal.shared import (
     FOLLOWS,

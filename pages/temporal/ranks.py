@@ -5,23 +5,23 @@ from typing import Any
 import pandas as pd
 from dash import Input
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.registry import measures
 from nodelens.algorithms.temporal.ranks import centrality_over_time, rise_and_fall
-from nodelens.components.canvas import show
-from nodelens.components.chart import (
+from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import (
     axis,
     chart,
     line,
 )
-from nodelens.components.controls import Controls, controls, settings
-from nodelens.components.groups import selected_nodes
-from nodelens.components.numbers import number
-from nodelens.components.page import slot
-from nodelens.components.palette import hue
-from nodelens.components.sections import Section
-from nodelens.components.table import table
+from nodelens.components.results.groups import selected_nodes
+from nodelens.components.results.numbers import number
+from nodelens.components.results.palette import hue
+from nodelens.components.results.table import table
 from nodelens.components.text import hint, reading
 from nodelens.pages.temporal.shared import (
     FOLLOWS,

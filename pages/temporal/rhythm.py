@@ -14,8 +14,12 @@ from nodelens.algorithms.temporal.rhythms import (
     timing_against_shuffled,
     usual_offset,
 )
-from nodelens.components.canvas import show
-from nodelens.components.chart import (
+from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.page import slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.chart import (
     OBSERVED,
     axis,
     chart,
@@ -23,11 +27,7 @@ from nodelens.components.chart import (
     line,
     numbers_of,
 )
-from nodelens.components.controls import Controls, control, settings
-from nodelens.components.keeping import keep_button
-from nodelens.components.numbers import number, percent
-from nodelens.components.page import slot
-from nodelens.components.sections import Section
+from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.timing import read_timing
 from nodelens.pages.temporal.shared import (

@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 from dash import Input, dcc, html
 
-from nodelens.algorithms.dates import date_texts
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.temporal.steps import stray_note
-from nodelens.components.chart import axis
-from nodelens.components.scope import scope_note
-from nodelens.components.sections import laid_out
+from nodelens.algorithms.times.dates import date_texts
+from nodelens.components.frame.scope import scope_note
+from nodelens.components.frame.sections import laid_out
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.results.chart import axis
 from nodelens.components.text import hint, reading
-from nodelens.components.visitor import workspace
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.timeline import Axis, steps_for, window_of
 
@@ -42,7 +42,7 @@ def with_times(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
 def over_all_time(opened: OpenGraph, steps: Axis | None = None) -> html.P:
     """What a tab measures that doesn't follow the window."""
     said = "Over all the time" + (", and not only the window." if opened.unwindowed else ".")
-    if opened.whole and opened.log.value is not opened.whole.graph:
+    if opened.whole and opened.without_time_window.value is not opened.whole.graph:
         said += " The other filters apply."
     if steps:
         said += f" Each step of the timeline is a window: {steps_for(steps.graph)[steps.every]}."

@@ -6,13 +6,16 @@ import numpy as np
 import pandas as pd
 from dash import Input, Output, dcc, html
 
-from nodelens.algorithms.expressions import call
+from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.temporal.snapshots import snapshots
 from nodelens.algorithms.temporal.turnover import change_points
-from nodelens.components.changes import change
-from nodelens.components.chart import (
+from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.changes import change
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
+from nodelens.components.results.chart import (
     EXPECTED,
     FOURTH,
     OBSERVED,
@@ -21,12 +24,9 @@ from nodelens.components.chart import (
     line,
     rule,
 )
-from nodelens.components.controls import Controls, control
-from nodelens.components.page import PAGE_GRAPH, slot
-from nodelens.components.palette import translucent
-from nodelens.components.results_table import csv_link
-from nodelens.components.sections import Section
-from nodelens.components.table import table
+from nodelens.components.results.palette import translucent
+from nodelens.components.results.results_table import csv_link
+from nodelens.components.results.table import table
 from nodelens.components.text import formula, reading
 from nodelens.components.verdicts.timing import read_changes, read_trend
 from nodelens.pages.temporal.shared import (

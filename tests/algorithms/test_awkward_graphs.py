@@ -78,7 +78,7 @@ def test_a_long_path_has_its_known_eigenvectors():
 @pytest.mark.parametrize("shape", ["road", "one-way loop", "lattice"])
 def test_eigenvector_centrality_on_long_graphs_is_that_of_a_dense_solve(shape, monkeypatch):
     monkeypatch.setattr(leading_vector, "_RESTARTS", 0)
-    monkeypatch.setattr("nodelens.algorithms.thin._WORK_AN_ENTRY", 10)
+    monkeypatch.setattr("nodelens.algorithms.spectrum.banded_solver._WORK_AN_ENTRY", 10)
     graph = SHAPES[shape](400)
     values, vectors = np.linalg.eig(graph.to_scipy().toarray().T)
     assert np.allclose(alg.eigenvector_centrality(graph), abs(vectors[:, values.real.argmax()]), atol=1e-7)

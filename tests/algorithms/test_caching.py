@@ -15,7 +15,7 @@ print(twice(), len(twice.stats.cache_hits))"""
 
 def run(folder, number, **environment):
     (folder / "callee.py").write_text(
-        f"from nodelens.algorithms.arrays import kernel\n@kernel\ndef number():\n    return {number}"
+        f"from nodelens.algorithms.core.arrays import kernel\n@kernel\ndef number():\n    return {number}"
     )
     (folder / "caller.py").write_text(CALLER)
     for name in ("caller.py", "callee.py"):
@@ -40,7 +40,7 @@ def test_kernels_run_with_nowhere_to_keep_them(tmp_path):
 
 
 WARM_UP = """import sys
-from nodelens.algorithms import warm_up
+from nodelens.algorithms.runtime import warm_up
 SHORT = "warm_up._toy = lambda: None; warm_up._run_first_kernels = lambda _: None; "
 LATER = "warm_up._run_later_kernels = lambda _: open('log', 'a', 1).write('later') and {}; "
 exec(SHORT)
@@ -61,7 +61,8 @@ def test_a_first_start_that_was_cut_short_is_finished_by_the_next(tmp_path):
 
 
 FIRST_PICTURE = """from nodelens import algorithms as alg
-from nodelens.algorithms import interpreting, warm_up
+from nodelens.algorithms.runtime import interpreting
+from nodelens.algorithms.runtime import warm_up
 interpreting.is_wanted.set()
 warm_up._compiling.is_aloud = True
 graph = alg.example("karate")

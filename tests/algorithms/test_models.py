@@ -4,9 +4,9 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.measure import SEED
 from nodelens.algorithms.models.examples import EXAMPLES
-from nodelens.algorithms.registry import measures
 from samples import GRAPHS, edge_set
 
 

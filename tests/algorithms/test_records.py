@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms import merging
+from nodelens.algorithms.core import merging
 from samples import edge_set
 
 START = pd.Timestamp("2020-01-01", tz="UTC")

@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from nodelens import listening
 from nodelens.server import create_app, listen
+from nodelens.serving import listening
 
 
 @pytest.fixture

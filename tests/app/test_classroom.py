@@ -15,12 +15,13 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms import limits, pool, progress
+from nodelens.algorithms import limits
+from nodelens.algorithms.runtime import pool, progress
 from nodelens.formats.recipes import steps
 from nodelens.formats.recipes.reading import Reading
 from nodelens.server import create_app
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import Jobs, admission, waited
+from nodelens.workspace.jobs import Jobs, admission, wait_for_jobs
 from nodelens.workspace.tabs import asking_tab
 from nodelens.workspace.visitors import store
 from nodelens.workspace.visitors.space import Workspace
@@ -102,7 +103,7 @@ def test_a_tab_stops_only_its_own_older_job():
 def test_a_slow_old_result_never_replaces_a_newer_one():
     jobs, release = Jobs(), threading.Event()
     old = jobs.start("slot", "old", "", lambda: release.wait() and "old")
-    assert waited(lambda: jobs.result("slot", "new", "", lambda: "new")) == "new"
+    assert wait_for_jobs(lambda: jobs.result("slot", "new", "", lambda: "new")) == "new"
     release.set()
     while old.result is None:
         time.sleep(0.01)
@@ -138,8 +139,11 @@ def test_idle_graphs_go_to_disk_and_come_back(tmp_path, monkeypatch, saves):
     document.edit(steps.RemoveNodes(["Pazzi"]))
     document.filter([{"kind": "k_core", "k": 2}], "filter")
     document.restyle({"size": (twin := document.shown.columns.key_of("pagerank"))})
-    key, ranks = document.shown.key, waited(partial(document.shown.columns.values, twin))
-    positions, graph = waited(document.shown.positions.placement().settled), weakref.ref(document.whole.graph)
+    key, ranks = document.shown.key, wait_for_jobs(partial(document.shown.columns.values, twin))
+    positions, graph = (
+        wait_for_jobs(document.shown.positions.placement().settled),
+        weakref.ref(document.whole.graph),
+    )
     space.open(Reading(alg.example("karate")))
     titles = space.titles()
     monkeypatch.setattr(limits, "MEMORY_BYTES", bytes_held(space.current_document))

@@ -153,7 +153,7 @@ def test_app_py_serves_on_the_loopback_address():
 BUSY_SERVER = """
 import time
 from nodelens import cli
-from nodelens.algorithms.pool import map_chunks
+from nodelens.algorithms.runtime.pool import map_chunks
 from nodelens.workspace.jobs import Job
 
 Job("Endless", lambda: list(map_chunks(time.sleep, [0.01] * 100_000)))

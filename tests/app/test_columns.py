@@ -10,15 +10,15 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.columns import ColumnRecipe, recipes_of
-from nodelens.algorithms.registry import measures
+from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.recipes import steps
 from nodelens.pages import PAGES
 from nodelens.server import create_app
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from scripted import assert_same, noted_scripts
 
 KARATE = alg.example("karate")
@@ -33,7 +33,7 @@ def document_with(*recipes):
 
 
 def values_of(document, key):
-    return waited(lambda: document.shown.columns.values(key))
+    return wait_for_jobs(lambda: document.shown.columns.values(key))
 
 
 def box(visitor, name):
@@ -103,7 +103,7 @@ def test_looking_at_every_tab_changes_nothing(visit):
     visitor = visit(create_app(KARATE))
     document = visitor.workspace.current_document
     values_of(document, "community")
-    waited(document.whole.positions.placement().settled)
+    wait_for_jobs(document.whole.positions.placement().settled)
     before = write_project(document.project(with_history=True))
     visitor.set("selection", "data", {"kind": "node", "key": 0})
     for page in PAGES:
@@ -132,7 +132,7 @@ def test_each_measures_python_gives_its_stored_column(name):
     for recipe in recipes_of(measures()[name]):
         column = graph.columns.column_of(recipe)
         found = eval(recipe.expression(graph.variable).python(), {"alg": alg, "g": KARATE, "pd": pd})
-        stored = waited(partial(graph.columns.values, column))
+        stored = wait_for_jobs(partial(graph.columns.values, column))
         np.testing.assert_allclose(found.astype(float), stored.astype(object).fillna(np.nan).astype(float))
 
 

@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.filters.kinds import Range
-from nodelens.algorithms.registry import measures
 from nodelens.cli import cli
 from nodelens.pages.explore.filter_forms import Stops
 from nodelens.server import create_app
@@ -23,8 +23,8 @@ from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.look_file import write_look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.drawing.scene import scene_of
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views import dressing, scenery
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views import column_styles, scenery
 from nodelens.workspace.views.filter_suggestions import suggestions_for
 
 KARATE = alg.example("karate")
@@ -39,7 +39,7 @@ def opened_with(graph, **look):
 
 def scene(graph, **look):
     opened = opened_with(graph, **look)
-    return scene_of(opened, dressing.look_in_use(opened), (1000, None))
+    return scene_of(opened, column_styles.look_in_use(opened), (1000, None))
 
 
 def texts(path):
@@ -139,7 +139,7 @@ def test_a_saved_look_dresses_another_graph_from_the_command_line(tmp_path):
 
 def test_airports_stand_on_their_land(data):
     opened = opened_with(nl.read([data / "records/routes.dat", data / "records/airports.dat"]))
-    outlines, routes = waited(lambda: scenery.map_of(opened))
+    outlines, routes = wait_for_jobs(lambda: scenery.map_of(opened))
     graph, positions = opened.graph, opened.positions.placement().settled()
 
     def land_of(code):

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from nodelens import algorithms as alg
-from nodelens.components import first_answers
+from nodelens.components.frame import first_answers
 from nodelens.server import create_app
 from nodelens.workspace import jobs
 

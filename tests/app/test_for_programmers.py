@@ -12,7 +12,8 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens import cli, viewing
+from nodelens import cli
+from nodelens.notebook import viewing
 
 NETWORK = nx.karate_club_graph()
 

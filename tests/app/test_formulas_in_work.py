@@ -9,13 +9,13 @@ import pytest
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens import cli
-from nodelens.algorithms.columns import ColumnRecipe
+from nodelens.algorithms.declarations.columns import ColumnRecipe
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.recipes import steps
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.formulas import add_formula, filter_by_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 
 KARATE = alg.example("karate")
 
@@ -28,7 +28,7 @@ def document():
 
 
 def values(document, key):
-    return waited(lambda: document.shown.columns.values(key))
+    return wait_for_jobs(lambda: document.shown.columns.values(key))
 
 
 def test_it_uses_a_stored_result_with_its_settings_and_is_saved_and_follows_edits(document, tmp_path):

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nodelens as nl
-from nodelens.algorithms.expressions import as_python
+from nodelens.algorithms.declarations.expressions import as_python
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.recipes import editing, steps
 from nodelens.pages import PAGES
@@ -22,9 +22,9 @@ from nodelens.reporting import write_report
 from nodelens.showing import as_graph
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.learning.lessons import read_lesson
-from nodelens.workspace.views.dressing import look_in_use, node_colours
+from nodelens.workspace.views.column_styles import look_in_use, node_colours
 from nodelens.workspace.views.layouts import frames_of
 from nodelens.workspace.visitors.space import Workspace
 from nodelens.workspace.visitors.store import Store, load_document
@@ -58,12 +58,12 @@ def opened(graph=SMALL):
 def worked_on():
     document = Document(opened())
     document.restyle({"size": "pagerank"})
-    waited(lambda: document.shown.columns.values("pagerank"))
+    wait_for_jobs(lambda: document.shown.columns.values("pagerank"))
     document.filter(
         [{"kind": "range", "column": "age", "high": 70}, {"kind": "k_core", "k": 9, "off": True}], "filter"
     )
     community = document.shown.columns.key_of("community")
-    waited(lambda: document.shown.columns.values(community))
+    wait_for_jobs(lambda: document.shown.columns.values(community))
     document.restyle({"colour": community, "palette": "muted", "edge_colour": "kind"})
     document.shown.positions.placement().move(1, -5, 7)
     return document

@@ -9,8 +9,8 @@ from defusedxml import ElementTree
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.columns import ColumnRecipe
-from nodelens.components import scene as packets
+from nodelens.algorithms.declarations.columns import ColumnRecipe
+from nodelens.components.network_view import scene as packets
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.recipes import steps
 from nodelens.workspace.documents.from_files import document_from, document_of
@@ -18,13 +18,13 @@ from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.look_file import write_look
 from nodelens.workspace.drawing.painting import painted
 from nodelens.workspace.drawing.scene import scene_of
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views import dressing
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views import column_styles
 from nodelens.workspace.views.shown_look import shown_look
 
 
 def drawn(document):
-    return scene_of(document.shown, dressing.look_in_use(document.shown), (1000, None))
+    return scene_of(document.shown, column_styles.look_in_use(document.shown), (1000, None))
 
 
 def colours(document):
@@ -75,13 +75,13 @@ def test_no_list_of_a_look_is_cut_and_an_endless_text_is_refused():
 
 def test_a_picked_colour_stays_with_its_group_when_communities_are_found_again(tmp_path):
     document = document_of(alg.example("les_miserables"))
-    before = waited(lambda: document.shown.columns.values("community"))
+    before = wait_for_jobs(lambda: document.shown.columns.values("community"))
     document.restyle({"picked": {f"community: {before['Myriel']}": "#123456"}})
     numbers = {before["Myriel"]}
     for resolution in (0.6, 2.5):
         found = document.shown.columns.column_of(ColumnRecipe("community", {"resolution": resolution}))
         document.store("find communities", [found])
-        groups = waited(lambda: document.shown.columns.values("community"))
+        groups = wait_for_jobs(lambda: document.shown.columns.values("community"))
         numbers.add(groups["Myriel"])
         for one in (document, reopened(document, tmp_path)):
             assert (colours(one) == "#123456").tolist() == (groups == groups["Myriel"]).tolist()

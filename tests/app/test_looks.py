@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 import nodelens as nl
-from nodelens.formats.drafts import write_together
+from nodelens.formats.storage.drafts import write_together
 from nodelens.formats.writing import WRITERS
 from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.export import View, exported
 from nodelens.workspace.views.palettes import palette
@@ -18,7 +18,7 @@ KARATE = nl.algorithms.example("karate")
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_a_saved_view_opens_as_it_looked(suffix, tmp_path):
     opened = OpenGraph(KARATE)
-    waited(lambda: opened.columns.values("community"))
+    wait_for_jobs(lambda: opened.columns.values("community"))
     name, content = exported(opened, suffix, View("club", "degree", palette()))
     write_together({tmp_path / name: content})
     again = nl.read(tmp_path / name)

@@ -9,14 +9,14 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.components.page_words import in_page_words
+from nodelens.components.frame.page_words import in_page_words
 from nodelens.formats.options import AmbiguousInput
 from nodelens.pages import PAGES
 from nodelens.server import create_app
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.clicks import click_label
-from nodelens.workspace.views import dressing
+from nodelens.workspace.views import column_styles
 
 KARATE = alg.example("karate")
 COOKIE = "1" * 32
@@ -126,10 +126,10 @@ def test_a_file_saved_as_shown_keeps_its_edge_colours_and_its_legend(suffix, vis
     assert graph.edges["color"].nunique() == KARATE.edges["weight"].nunique()
     assert suffix != ".gexf" or path.read_text().count("<viz:color") == 34 + 78
     shown = Document(OpenGraph(graph)).shown
-    assert set(dressing.edge_colours(shown, shown.look.edge_colour).legend["colours"]) == set(
+    assert set(column_styles.edge_colours(shown, shown.look.edge_colour).legend["colours"]) == set(
         graph.edges["color"]
     )
-    entries = dressing.node_colours(shown, shown.columns.find("color")).legend["entries"]
+    entries = column_styles.node_colours(shown, shown.columns.find("color")).legend["entries"]
     assert [entry[1:] for entry in entries] == [("Mr. Hi", 17), ("Officer", 13), ("no value", 4)]
 
 

@@ -12,7 +12,7 @@ import nodelens as nl
 from nodelens.formats.projects.file import VERSION, heading_of
 from nodelens.formats.recipes.building import Builder
 from nodelens.server import create_app
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.visitors.store import load_document
 
 HERE = Path(__file__).parent
@@ -76,7 +76,9 @@ def test_version_2_keeps_opening():
     assert document.state.settings == {"centrality.pagerank.damping": 0.5}
     assert shown.columns.table()["clicked seeds"].dropna().to_dict() == {"bo": "A"}
     ranks = nx.pagerank(shown.graph.to_networkx(), alpha=0.5, tol=1e-12)
-    assert waited(lambda: shown.columns.values(document.state.look.colour)).to_dict() == pytest.approx(ranks)
+    assert wait_for_jobs(lambda: shown.columns.values(document.state.look.colour)).to_dict() == pytest.approx(
+        ranks
+    )
     document.redo()
     assert document.state.look.node_size == 2
     while document.past:

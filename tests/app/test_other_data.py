@@ -27,8 +27,8 @@ from nodelens.workspace.documents.recipe_file import write_recipe
 from nodelens.workspace.documents.replaying import replay
 from nodelens.workspace.documents.script_start import start_of
 from nodelens.workspace.documents.sharing import copy_to_share
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.dressing import node_colours
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views.column_styles import node_colours
 from nodelens.workspace.views.palettes import colours_by_code, palette
 
 PEOPLE = [f"p{number}" for number in range(40)] + ["Mr Secret", "P1"]
@@ -165,7 +165,9 @@ def test_groups_keep_their_names_and_colours(tmp_path):
         return tmp_path / name
 
     def seen(document):
-        codes, legend = waited(lambda: node_colours(document.shown, document.shown.columns.find("community")))
+        codes, legend = wait_for_jobs(
+            lambda: node_colours(document.shown, document.shown.columns.find("community"))
+        )
         names, colours = (
             {code: name for code, name, _ in legend["entries"]},
             colours_by_code(legend, palette("safe")),
@@ -256,7 +258,7 @@ def test_a_keyword_in_another_letter_case_is_the_same_node(tmp_path):
     document = document_from([export("may.ris", str)], network="keywords")
     document.edit(steps.RemoveNodes(("Noise",)), steps.RenameNode("Trees", "TREES"))
     document.edit(steps.SetNodeCell("TREES", "papers", "9"))
-    waited(document.positions)
+    wait_for_jobs(document.positions)
     again, troubles = replay(document, files_at(export("june.ris", str.lower)))
     assert (troubles, set(again.whole.graph.ids)) == ([], {"graphs", "big data", "TREES"})
     assert again.replayed.changes[0] == "3 nodes, where there were 3: 3 stayed, 0 came and 0 went."
@@ -273,7 +275,7 @@ def test_the_look_the_filters_and_the_results_keep_no_trace_of_what_was_removed(
         [tmp_path / "october.csv", tmp_path / "staff.csv"], source="payer", target="payee"
     )
     add_formula(document, "more", "pay + 1000")
-    waited(document.shown.columns.refresh)
+    wait_for_jobs(document.shown.columns.refresh)
     document.filter(
         [
             {"kind": "edge_categories", "column": "memo", "values": ["hush"]},
@@ -285,7 +287,7 @@ def test_the_look_the_filters_and_the_results_keep_no_trace_of_what_was_removed(
     picked = {"team: Spies": "#ff0000", "team: Cooks": "#00ff00"}
     document.restyle({"always_named": ["Mr Secret", "p3"], "picked": picked})
     document.restyle({"group_names": {"Mr Secret": "The inner circle"}})
-    groups = waited(lambda: document.whole.columns.values("community"))
+    groups = wait_for_jobs(lambda: document.whole.columns.values("community"))
     document.edit(
         steps.RemoveNodes(["Mr Secret"]), steps.DeleteColumn("pay"), steps.DeleteColumn("memo", True)
     )

@@ -14,14 +14,14 @@ from sklearn.metrics import homogeneity_score
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens import download_routes
-from nodelens.algorithms import progress
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.runtime import progress
 from nodelens.components.verdicts import structure, timing
 from nodelens.pages.report import report_of
 from nodelens.server import create_app
+from nodelens.serving import download_routes
 from nodelens.workspace.documents.look import HUES
-from nodelens.workspace.views import appearance, dressing, remarks
+from nodelens.workspace.views import appearance, column_styles, remarks
 from nodelens.workspace.views.disclosure import Disclosure
 
 NUMBER = r"(-?\d[\d,]*(?:\.\d+)?%?)"
@@ -555,7 +555,7 @@ def test_a_legend_names_its_one_last_entry(page):
     for filters in ([], [{"kind": "selection", "nodes": ["a0"], "invert": True}]):
         document.filter(filters, "filter")
         shown = document.shown
-        entries = dressing.node_colours(shown, shown.columns.find("community")).legend["entries"]
+        entries = column_styles.node_colours(shown, shown.columns.find("community")).legend["entries"]
         assert re.fullmatch(r"a(\d+), b\1", entries[-1][1])
 
 

@@ -7,12 +7,12 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.formats.drafts import write_together
+from nodelens.formats.storage.drafts import write_together
 from nodelens.formats.writing import WRITERS
 from nodelens.workspace.documents.from_files import document_from, document_of
 from nodelens.workspace.drawing.scene import scene_of
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.dressing import look_in_use
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views.column_styles import look_in_use
 from nodelens.workspace.views.export import View, exported
 from nodelens.workspace.views.palettes import palette
 
@@ -41,7 +41,7 @@ def places(document):
 
 def test_a_gexf_has_the_tints_of_the_edges(tmp_path):
     document = document_of(alg.example("karate"))
-    groups = waited(lambda: document.shown.columns.values("community"))
+    groups = wait_for_jobs(lambda: document.shown.columns.values("community"))
     path = saved(document, ".gexf", View("community", "", palette()), tmp_path)
     again = nl.read(path)
     for source, target, colour in again.edges[["source", "target", "color"]].to_numpy():
@@ -67,7 +67,7 @@ def test_a_part_of_a_world_map_is_still_a_map_and_a_layout_is_none(tmp_path):
     view = View("", "", palette())
     assert drawn(document_from([saved(document, ".gexf", view, tmp_path)])).outlines
     document.lay_out([np.random.default_rng(0).normal(size=(7, 2))])
-    waited(document.shown.positions.placement().settled)
+    wait_for_jobs(document.shown.positions.placement().settled)
     assert not drawn(document_from([saved(document, ".gexf", view, tmp_path)])).outlines
 
 

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.cli import cli
+from nodelens.commands.over_time import Topic
 from nodelens.formats.projects.file import write_project
-from nodelens.time_commands import Topic
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import timeline

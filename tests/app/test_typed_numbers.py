@@ -7,8 +7,8 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.registry import measures
-from nodelens.components.controls import settings
+from nodelens.algorithms.declarations.registry import measures
+from nodelens.components.forms.controls import settings
 from nodelens.pages import PAGES
 from nodelens.server import create_app
 

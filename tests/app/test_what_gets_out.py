@@ -11,7 +11,7 @@ import pytest
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.columns import ColumnRecipe
+from nodelens.algorithms.declarations.columns import ColumnRecipe
 from nodelens.formats.projects.file import write_project
 from nodelens.pages.report import report_of
 from nodelens.server import create_app

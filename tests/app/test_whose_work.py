@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from nodelens import listening
+from nodelens.serving import listening
 from visitor import Visitor
 
 HERE = Path(__file__).parent

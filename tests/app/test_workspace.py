@@ -9,7 +9,8 @@ import pytest
 from dash import Output
 
 import nodelens as nl
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.recipes.reading import Reading
 from nodelens.pages import PAGES
 from nodelens.workspace.documents.open_graph import OpenGraph

@@ -13,7 +13,7 @@ from selenium.webdriver import ActionChains, Keys
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.workspace.drawing.scene import Window, scene_of
-from nodelens.workspace.views.dressing import look_in_use
+from nodelens.workspace.views.column_styles import look_in_use
 
 
 def export(app, kind, name, folder):

@@ -15,8 +15,8 @@ from selenium.webdriver import Keys
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens import download_routes
-from nodelens.algorithms.registry import measures
+from nodelens.algorithms.declarations.registry import measures
+from nodelens.serving import download_routes
 from nodelens.workspace.drawing import fonts
 
 

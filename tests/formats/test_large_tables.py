@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import nodelens as nl
-from nodelens.algorithms import progress
+from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.scale.clouds import cloud
 from nodelens.formats.large import parquet_pieces, sampling, text_pieces
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import nodelens as nl
-from nodelens.formats import looks
+from nodelens.formats.values import looks
 from samples import assert_edges
 
 

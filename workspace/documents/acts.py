@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from nodelens.algorithms.cleaning.collapsing import collapse
-from nodelens.algorithms.columns import Column, as_input
+from nodelens.algorithms.declarations.columns import Column, as_input
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.filters.kinds import OfNodeColumn
 from nodelens.formats.recipes import record_keys
@@ -13,7 +13,7 @@ from nodelens.formats.recipes.column_editing import OwnColumn
 from nodelens.formats.recipes.steps import Collapse, RenameColumn, SetRecordCell, Step, TreatColumn
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.history import filters_in_force
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 
 STALE = "The graph was changed in another tab, so nothing was done. Reload the page."
 
@@ -69,7 +69,7 @@ def recipe_of_groups(document: Document, key: str) -> Recipe:
     if not all(
         one.recipe for one in (*computed, column) if one.source != "file"
     ):  # no step could make it again
-        values = waited(lambda: shown.columns.values(column))
+        values = wait_for_jobs(lambda: shown.columns.values(column))
         by = key if column.source == "file" else values.rename(title)
         return Recipe.of_graph(collapse(shown.graph, by))
     inputs = {one.key: _computed_input(one) for one in computed}

@@ -13,15 +13,22 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column, ColumnRecipe, Kind, recipes_of, result_column, result_key
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import (
+    Column,
+    ColumnRecipe,
+    Kind,
+    recipes_of,
+    result_column,
+    result_key,
+)
+from nodelens.algorithms.declarations.expressions import Expression, Variable
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.expressions import Expression, Variable
 from nodelens.algorithms.filters.record_columns import edge_column
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import Meaning, is_on_a_scale
 from nodelens.algorithms.measure import Measure, Settings
-from nodelens.algorithms.registry import measures
 from nodelens.formats.projects.project import heading_in_files
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.tabs import ByTab

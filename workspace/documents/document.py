@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from nodelens.algorithms import limits, progress
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column, ColumnRecipe, result_key
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import Column, ColumnRecipe, result_key
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.filters.applying import Kept, Outcome, apply_filters, without_window
 from nodelens.algorithms.filters.kinds import (
@@ -23,10 +23,11 @@ from nodelens.algorithms.filters.kinds import (
 )
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
-from nodelens.formats import looks
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.projects.project import Project
 from nodelens.formats.recipes.building import Builder, Built, Recipe
 from nodelens.formats.recipes.steps import Step
+from nodelens.formats.values import looks
 from nodelens.workspace.documents import snapshots
 from nodelens.workspace.documents.columns import signature
 from nodelens.workspace.documents.following import on_another_graph
@@ -40,8 +41,8 @@ from nodelens.workspace.documents.history import (
 from nodelens.workspace.documents.look import SPANS, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.placement import Frames
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.dressing import with_colours_by_member
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views.column_styles import with_colours_by_member
 
 _SETTINGS = {
     "picked": "colours",
@@ -66,7 +67,9 @@ def _filtered_by(state: State) -> list[object]:
 
 
 def _kept_by(state: State, whole: OpenGraph) -> Kept:
-    return apply_filters(whole.graph, state.filters, lambda key: waited(lambda: whole.columns.values(key)))
+    return apply_filters(
+        whole.graph, state.filters, lambda key: wait_for_jobs(lambda: whole.columns.values(key))
+    )
 
 
 def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column, ...]:
@@ -127,7 +130,7 @@ class Document:
         self.lock = threading.RLock()
         self.changes, self._changed_at = 0, 0.0
         self.jumps = 0  # undo and redo change what a page's controls must show
-        self.unseen = ""  # what the filters hide of the last edit
+        self.hidden_edit_message = ""  # what the filters hide of the last edit
         self.broken_steps = 0  # how many steps the last change has kept from applying
         self.replayed: Replayed | None = None  # if it was just made from another's recipe
         self.builder = Builder()
@@ -181,14 +184,14 @@ class Document:
             kept = _kept_by(state, whole)
             shown = whole if kept.graph is whole.graph else self._part_of(whole, state, kept)
             if shown is not self.shown:
-                self.shown.rest(keep_results=self.shown is whole)
+                self.shown.release_caches(keep_results=self.shown is whole)
                 self._recent = [*self._recent[-1:], self.shown]
             if self.whole is not whole:
-                self.whole.rest(keep_results=False)
+                self.whole.release_caches(keep_results=False)
                 self._unwindowed = self._unwindowed if shown.unwindowed else None
             self.whole, self.shown, self.outcomes = whole, shown, kept.outcomes
         self.state = replace(state, positions=None)
-        self.unseen, self.broken_steps = "", 0
+        self.hidden_edit_message, self.broken_steps = "", 0
         self.shown.columns.adopt(state.columns)
         for opened in (whole, self.shown):
             opened.look, opened.settings = state.look, state.settings
@@ -334,7 +337,7 @@ class Document:
         self._act(what, state, whole=opened)
         self.broken_steps = max(0, sum(map(bool, opened.problems)) - sum(map(bool, before.problems)))
         more = {noun: now - hidden.get(noun, now) for noun, now in self._hidden().items()}
-        self.unseen = " and ".join(
+        self.hidden_edit_message = " and ".join(
             counted(count, f"more {noun}") for noun, count in more.items() if count > 0
         )
 
@@ -351,7 +354,7 @@ class Document:
             self._go_on_with(opened, said[0].lower() + said[1:])
 
     def _settled_positions(self) -> Array:
-        positions = waited(self.whole.positions.placement().settled)
+        positions = wait_for_jobs(self.whole.positions.placement().settled)
         self.positions()  # brings in the moves that were made under the filters
         return positions
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.maps import are_degrees, on_a_map, projected
-from nodelens.formats import looks
+from nodelens.formats.values import looks
 
 
 def on_screen(points: Array, y_up: bool) -> Array | None:

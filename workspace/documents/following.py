@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms.columns import Column, result_key
+from nodelens.algorithms.core.tables import is_among
+from nodelens.algorithms.declarations.columns import Column, result_key
 from nodelens.algorithms.filters.kinds import (
     Filter,
     OfEdgeColumn,
@@ -14,12 +15,11 @@ from nodelens.algorithms.filters.kinds import (
 )
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
-from nodelens.algorithms.tables import is_among
 from nodelens.formats.recipes.steps import RenameColumn, Step, TreatColumn
 from nodelens.workspace.documents.history import NODE_FIELDS, NODE_SETTINGS, State
 from nodelens.workspace.documents.look import category_key, entries_of
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views.dressing import are_communities
+from nodelens.workspace.views.column_styles import are_communities
 from nodelens.workspace.views.lasting import with_lasting_codes
 
 _NODE_LOOKS = ("colour", "size", "label", "shape")

@@ -3,12 +3,12 @@
 import pandas as pd
 
 from nodelens.algorithms.attributes.formulas import computable, evaluated, parsed
-from nodelens.algorithms.columns import Column, ColumnRecipe, as_input, result_column
+from nodelens.algorithms.declarations.columns import Column, ColumnRecipe, as_input, result_column
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.filters.kinds import Categories
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 
 _LONGEST_NAME = 60
 
@@ -47,13 +47,13 @@ def _column(opened: OpenGraph, name: str, text: str) -> tuple[Column, bool]:
 
 def _dtype(opened: OpenGraph, column: Column) -> object:
     """Groups that a measure gives may be numbers, truths or text."""
-    return waited(lambda: opened.columns.values(column)).dtype if column.is_grouped else float
+    return wait_for_jobs(lambda: opened.columns.values(column)).dtype if column.is_grouped else float
 
 
 def add_formula(document: Document, name: str, text: str) -> bool:
     """It is computed on the whole graph."""
     column, _ = _column(document.whole, name, text)
-    waited(lambda: document.whole.columns.values(column))
+    wait_for_jobs(lambda: document.whole.columns.values(column))
     return document.store("add a formula", [column])
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.filters.applying import Outcome
 from nodelens.algorithms.filters.kinds import (
     Filter,

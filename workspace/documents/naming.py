@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from nodelens.algorithms.attributes.kinds import is_categorical
-from nodelens.algorithms.columns import Column, Kind, result_key
+from nodelens.algorithms.core.given_labels import labels_by_id
+from nodelens.algorithms.core.tables import by_id
+from nodelens.algorithms.declarations.columns import Column, Kind, result_key
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.given_labels import labels_by_id
-from nodelens.algorithms.tables import by_id
 from nodelens.workspace.documents.document import Document
-from nodelens.workspace.views.dressing import missing_columns
+from nodelens.workspace.views.column_styles import missing_columns
 
 
 def restyle_by_names(document: Document, settings: Mapping[str, Any]) -> None:

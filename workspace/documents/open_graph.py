@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.attributes.features import usable_columns
+from nodelens.algorithms.declarations.expressions import Expression, Variable, call, public_name
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.expressions import Expression, Variable, call, public_name
-from nodelens.algorithms.features import usable_columns
 from nodelens.algorithms.filters.applying import Kept
 from nodelens.algorithms.filters.kinds import (
     Filter,
@@ -135,14 +135,14 @@ class OpenGraph:
         return look._replace(positions=None if look.positions is None else look.positions[self.kept_nodes])
 
     @property
-    def log(self) -> Variable:
+    def without_time_window(self) -> Variable:
         """The graph through all of its time."""
         if self.unwindowed is None:
             return self.variable
         return Variable("log", value=self.unwindowed.graph)
 
     @property
-    def crowd(self) -> int:
+    def node_count_for_sizing(self) -> int:
         """The number of nodes for which there must be room, so that their sizes stay as the window moves."""
         return self.whole.graph.n if self.whole and self.unwindowed else self.graph.n
 
@@ -191,13 +191,13 @@ class OpenGraph:
 
         ``more`` is anything else that it depends on.
         """
-        graph = self.log.value
+        graph = self.without_time_window.value
         # The result holds the graph, so that no other can get its id.
         key = id(graph), make(Variable("g", value=graph)).key, *more
         _, value = (self.whole or self).jobs.result(
-            name, key, title, lambda: (graph, make(self.log).evaluate())
+            name, key, title, lambda: (graph, make(self.without_time_window).evaluate())
         )
-        return scripts.show(name, make(self.log), value=value)
+        return scripts.show(name, make(self.without_time_window), value=value)
 
     def measure(self, measure: Measure, settings: Settings | None = None, printed: bool = True) -> Variable:
         return self.compute(measure.name, measure.title, measure.call(settings or {}, self.variable), printed)
@@ -225,7 +225,7 @@ class OpenGraph:
             self.stand_ins = {one.key: one for one in (*others[-1:], found)}
             return found
 
-    def rest(self, keep_results: bool) -> None:
+    def release_caches(self, keep_results: bool) -> None:
         """It is no longer on show. Its columns and positions stay."""
         self._clear_views()
         if not keep_results:

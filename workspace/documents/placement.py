@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms import progress, warm_up
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.force_layout import layout_frames
+from nodelens.algorithms.runtime import progress, warm_up
 from nodelens.workspace.jobs import Job, Pending
 
 _REPLAY_BYTES = 8_000_000

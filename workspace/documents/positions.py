@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.same_nodes import ids_as_in
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.carrying import with_new_nodes
-from nodelens.algorithms.same_nodes import ids_as_in
 from nodelens.workspace.documents.placement import Frames, Placement
-from nodelens.workspace.jobs import Job, waited
+from nodelens.workspace.jobs import Job, wait_for_jobs
 
 if TYPE_CHECKING:
     from nodelens.workspace.documents.open_graph import OpenGraph
@@ -32,7 +32,7 @@ class Positions:
 
     def _as_in_the_whole(self) -> Iterator[Array]:
         assert self._opened.whole
-        yield waited(self._opened.whole.positions.placement().settled)[self._opened.kept_nodes]
+        yield wait_for_jobs(self._opened.whole.positions.placement().settled)[self._opened.kept_nodes]
 
     def placement(self) -> Placement:
         graph, look = self._opened.graph, self._opened.file_look

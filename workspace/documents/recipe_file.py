@@ -10,10 +10,10 @@ from typing import Any
 import pandas as pd
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.columns import Column, ColumnRecipe, result_column
+from nodelens.algorithms.declarations.columns import Column, ColumnRecipe, result_column
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.filters.kinds import checked_filter
-from nodelens.algorithms.registry import measures
 from nodelens.formats.projects.project import SavedState
 from nodelens.formats.recipes.as_dicts import reading_as_dict, reading_from, step_as_dict, step_from
 from nodelens.formats.recipes.building import Recipe

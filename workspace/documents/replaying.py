@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.core.records import Records
+from nodelens.algorithms.core.same_nodes import ids_as_in, respellings
+from nodelens.algorithms.core.tables import is_among
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.filters.kinds import Ego, Filter
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.records import Records
-from nodelens.algorithms.same_nodes import ids_as_in, respellings
-from nodelens.algorithms.tables import is_among
+from nodelens.algorithms.meanings import column_names
 from nodelens.formats.projects.file import is_project, read_project
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.files import SourceFile
@@ -24,8 +24,8 @@ from nodelens.workspace.documents.document import Document, Replayed
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.recipe_file import is_recipe, read_recipe
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.dressing import missing_columns
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views.column_styles import missing_columns
 from nodelens.workspace.views.lasting import with_lasting_codes
 from nodelens.workspace.views.lasting_groups import with_lasting_groups
 
@@ -107,7 +107,7 @@ def troubles_of(document: Document) -> Iterator[Trouble]:
     for column in document.shown.columns.results().values():
         if column.recipe and column.recipe.declaration.reads_columns:
             try:
-                waited(lambda column=column: document.shown.columns.values(column))  # type: ignore[misc]
+                wait_for_jobs(lambda column=column: document.shown.columns.values(column))  # type: ignore[misc]
             except InputError as error:
                 yield Trouble(f"The column {quote(column.name)} can't be computed. {error}", True)
     for name in missing_columns(document.shown):

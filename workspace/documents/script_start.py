@@ -1,6 +1,6 @@
 """The first lines of Copy as Python: reading the user's files, each step as a call, and the filters."""
 
-from nodelens.algorithms.expressions import Expression, Variable
+from nodelens.algorithms.declarations.expressions import Expression, Variable
 from nodelens.algorithms.filters.applying import filtering, without_window
 from nodelens.algorithms.filters.kinds import Filter, OfNodeColumn
 from nodelens.algorithms.graph import Graph

@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms.columns import Column
-from nodelens.algorithms.expressions import Expression, Variable, as_python, call
+from nodelens.algorithms.declarations.columns import Column
+from nodelens.algorithms.declarations.expressions import Expression, Variable, as_python, call
 
 _MODULES = {"np": "numpy", "pd": "pandas"}
 _RESERVED = ("g", "whole", "log", "work", "alg", "nl", "np", "pd", "print", "len", "str", "float", "object")

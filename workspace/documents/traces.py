@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.core.tables import is_among
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters.kinds import Ego, Filter, OfEdgeColumn, OfNodeColumn, Selection
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.tables import is_among
 from nodelens.formats.projects.project import Project
 from nodelens.workspace.documents.history import NODE_FIELDS, NODE_SETTINGS
 from nodelens.workspace.documents.look import category_key, entries_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import by_category
-from nodelens.workspace.views.dressing import OF_EDGES
+from nodelens.workspace.views.column_styles import OF_EDGES
 
 
 def _present(nodes: Any, graph: Graph) -> Any:

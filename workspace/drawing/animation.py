@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters.applying import Kept, apply_filters, columns_in
+from nodelens.algorithms.runtime import progress
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.drawing.painting import picture_of
 from nodelens.workspace.drawing.paper import Picture
 from nodelens.workspace.drawing.scene import Window, scene_of
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.appearance import MISSING, Colouring
-from nodelens.workspace.views.dressing import look_in_use
+from nodelens.workspace.views.column_styles import look_in_use
 from nodelens.workspace.views.timeline import Axis, activity_of
 
 _MILLISECONDS = 400  # a frame
@@ -89,7 +90,7 @@ def animated(opened: OpenGraph, play: Play, pixels: int) -> Picture:
     """Return the GIF, which is ``pixels`` wide."""
     camera = play.camera
     if not isinstance(camera, Window):
-        camera = Window.around(waited((opened.whole or opened).positions.placement().settled), *camera)
+        camera = Window.around(wait_for_jobs((opened.whole or opened).positions.placement().settled), *camera)
     pictures = list(_frames(opened, play, camera, pixels))
     if not pictures:
         raise InputError("No record is on the timeline, so there is nothing to play.")

@@ -16,7 +16,7 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from matplotlib.font_manager import findSystemFonts
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 _JOINER = "\u200d"  # makes one emoji of its two neighbours
 _SKIN_TONES = range(0x1F3FB, 0x1F400)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.workspace.drawing.scene import Scene
 from nodelens.workspace.views.appearance import are_numbers
 from nodelens.workspace.views.scenery import Group

@@ -11,16 +11,16 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from scipy.spatial import ConvexHull
 
-from nodelens.algorithms import progress
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.runtime import progress
 from nodelens.workspace.drawing.caption import RAMP, Part, caption_of
 from nodelens.workspace.drawing.fonts import missing_font_message
 from nodelens.workspace.drawing.names import edge_labels_to_draw, names_to_draw
 from nodelens.workspace.drawing.paper import Paper, Picture, drawing, text_width
 from nodelens.workspace.drawing.scene import Scene
+from nodelens.workspace.views.column_styles import MOST_STROKES, MOST_VECTORS
 from nodelens.workspace.views.details import CORNERS
-from nodelens.workspace.views.dressing import MOST_STROKES, MOST_VECTORS
 
 SUFFIXES = (".svg", ".pdf", ".png")
 _BEND = 0.14  # of a curved edge's length, at its middle

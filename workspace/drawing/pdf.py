@@ -20,8 +20,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from PIL import Image
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.errors import InputError, real_number
+from nodelens.algorithms.runtime import progress
 from nodelens.workspace.drawing.paper import Paper, Picture, drawing, text_width
 
 _CIRCLE = Path.unit_circle()

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
-from nodelens.formats.looks import hex_of_channels
+from nodelens.formats.values.looks import hex_of_channels
 from nodelens.workspace.documents.look import BY_SOURCE, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views import appearance, dressing, remarks, scenery, timeline
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views import appearance, column_styles, remarks, scenery, timeline
 from nodelens.workspace.views.appearance import Colouring
+from nodelens.workspace.views.column_styles import MOST_STROKES
 from nodelens.workspace.views.details import Details, details_of
-from nodelens.workspace.views.dressing import MOST_STROKES
 from nodelens.workspace.views.palettes import colours_by_code, palette
 
 _MOST_EDGES = 2_000_000
@@ -77,13 +77,16 @@ class Scene:
     outlines: list[Array]
     legends: list[dict[str, Any]]  # of the colours
     notes: list[str]
-    crowd: int  # the nodes for which there must be room
+    node_count_for_sizing: int  # the nodes for which there must be room
     time: str  # the window that is on show, if there is one
     rings: Array | None  # the nodes that are new in it
 
     @property
     def radii(self) -> Array:
-        spacing = np.sqrt(self.window.width * self.window.height / max(self.crowd, 1)) * self.window.zoom**0.6
+        spacing = (
+            np.sqrt(self.window.width * self.window.height / max(self.node_count_for_sizing, 1))
+            * self.window.zoom**0.6
+        )
         least = np.clip(0.27 * spacing**0.65, 0.6, 6)
         mean = self.shares.mean() if len(self.shares) else 0
         extra = min(np.clip(4 * least + 1, 6, 19) - least, 0.95 * least / max(mean, 0.01))
@@ -108,9 +111,9 @@ def _hues(legend: dict[str, Any], colours: dict[str, str]) -> Array:
 
 def _edge_colouring(opened: OpenGraph, look: Look, nodes: Colouring) -> Colouring | None:
     if look.edge_colour not in ("", BY_SOURCE):
-        codes, legend = waited(lambda: dressing.edge_colours(opened, look.edge_colour))
+        codes, legend = wait_for_jobs(lambda: column_styles.edge_colours(opened, look.edge_colour))
         return Colouring(codes, legend | {"title": f"edges: {look.edge_colour}"})
-    colouring = dressing.edge_colours_from_nodes(opened, look, nodes)
+    colouring = column_styles.edge_colours_from_nodes(opened, look, nodes)
     return colouring and Colouring(colouring.codes, colouring.legend | {"title": ""})
 
 
@@ -118,7 +121,7 @@ def _edges(
     opened: OpenGraph, look: Look, nodes: Colouring, details: Details, routes: Array | None
 ) -> tuple[Edges, list[dict[str, Any]], list[str]]:
     """With their legend and their note, if they have any."""
-    graph, flags, notes = opened.graph, waited(lambda: scenery.drawn_edges(opened)), []
+    graph, flags, notes = opened.graph, wait_for_jobs(lambda: scenery.drawn_edges(opened)), []
     links = graph.sources != graph.targets
     rows = np.random.default_rng(0).permutation(np.flatnonzero(links if flags is None else flags))[
         :_MOST_EDGES
@@ -136,7 +139,7 @@ def _edges(
     if (
         colouring
         and colouring.legend["title"]
-        and (strands := dressing.edge_strands(opened, look.edge_colour))
+        and (strands := column_styles.edge_strands(opened, look.edge_colour))
     ):
         kept, strengths = np.isin(strands.edges, rows), details.widths  # the weight is that of all the curves
         rows, legend = strands.edges[kept], strands.colouring.legend | {"title": colouring.legend["title"]}
@@ -180,7 +183,7 @@ def scene_of(
     and ``colouring`` takes the place of the look's colours.
     """
     graph, colours, notes = opened.graph, palette(look.palette, look.ramp), []
-    positions = waited(opened.positions.placement().settled)
+    positions = wait_for_jobs(opened.positions.placement().settled)
     window = window if isinstance(window, Window) else Window.around(positions, *window)
     nodes = Colouring(np.zeros(graph.n, np.uint8), {"kind": "none", "title": ""})
     shares, groups = np.full(graph.n, 0.1), []
@@ -188,15 +191,15 @@ def scene_of(
         nodes = colouring
     elif look.colour:
         column = opened.columns.find(look.colour)
-        codes, legend = waited(lambda: dressing.node_colours(opened, column))
+        codes, legend = wait_for_jobs(lambda: column_styles.node_colours(opened, column))
         nodes = Colouring(codes, legend | {"title": opened.columns.title(column)})
         groups = scenery.groups_to_draw(opened, column)
     if look.size:
         sizes = opened.columns.find(look.size)
-        shares, extremes = waited(lambda: dressing.node_sizes(opened, sizes))
+        shares, extremes = wait_for_jobs(lambda: column_styles.node_sizes(opened, sizes))
         notes.append(appearance.size_note("size", opened.columns.title(sizes), extremes))
-    outlines, routes = waited(lambda: scenery.map_of(opened))
-    details, hues = waited(lambda: details_of(opened, look)), _hues(nodes.legend, colours)
+    outlines, routes = wait_for_jobs(lambda: scenery.map_of(opened))
+    details, hues = wait_for_jobs(lambda: details_of(opened, look)), _hues(nodes.legend, colours)
     edges, edge_legends, edge_notes = _edges(
         opened, look, nodes, details, None if routes is None else window.pixels(routes)
     )
@@ -224,7 +227,7 @@ def scene_of(
         outlines=list(map(window.pixels, outlines)),
         legends=[nodes.legend, *edge_legends] if colouring or look.colour else edge_legends,
         notes=notes,
-        crowd=opened.crowd,
+        node_count_for_sizing=opened.node_count_for_sizing,
         time=remarks.window_remark(opened),
         rings=rings,
     )

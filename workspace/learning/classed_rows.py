@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.attributes.features import encode, row_counters
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.features import encode, row_counters
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling, point_sets
 

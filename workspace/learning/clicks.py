@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms.columns import Column, result_key
+from nodelens.algorithms.declarations.columns import Column, result_key
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 

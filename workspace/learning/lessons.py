@@ -7,9 +7,9 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
+from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.models.examples import EXAMPLES
-from nodelens.algorithms.registry import measures
 from nodelens.formats.reading import open_work
 from nodelens.formats.recipes.reading import Reading
 from nodelens.workspace.documents.document import Document

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from nodelens.algorithms.features import describing_columns
+from nodelens.algorithms.attributes.features import describing_columns
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.points.similarity import Points, default_columns
 from nodelens.formats.options import ReadOptions

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import column_names
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import date_texts, in_utc
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.times.dates import date_texts, in_utc
+from nodelens.formats.values import looks
 from nodelens.workspace.documents.look import HUES, SHAPES
 
 OTHER, MISSING = 254, 255

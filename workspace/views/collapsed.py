@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column
 from nodelens.algorithms.communities.collapsed import collapse_communities
 from nodelens.algorithms.communities.naming import name_groups
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.graph import Graph
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.appearance import OTHER, Colouring
-from nodelens.workspace.views.dressing import node_colours
+from nodelens.workspace.views.column_styles import node_colours
 
 
 class Collapsed(NamedTuple):
@@ -40,7 +40,7 @@ def collapsed(opened: OpenGraph, column: Column, open_groups: Collection[int], w
         "name": np.where(is_open[first], opened.names.to_numpy()[first], names),
         "nodes": np.bincount(merged),
     }
-    places = pd.DataFrame(waited(opened.positions.placement().settled)).groupby(merged).median()
+    places = pd.DataFrame(wait_for_jobs(opened.positions.placement().settled)).groupby(merged).median()
     return Collapsed(
         graph.with_nodes(pd.DataFrame(nodes, graph.ids)),
         Colouring(codes[first], legend | {"groups": False}),

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column
-from nodelens.algorithms.dates import date_texts
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.times.dates import date_texts
 from nodelens.workspace.documents.look import HUES, SHAPES, Look, entries_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
-from nodelens.workspace.views.dressing import edge_column, node_colours
+from nodelens.workspace.views.column_styles import edge_column, node_colours
 
 CORNERS = ((0, 0), (4, 0.5), (3, 0), (4, 0), (3, 0.5), (6, 0))  # of each, and its turn in steps between them
 _MOST_LABELLED = 100_000  # edges

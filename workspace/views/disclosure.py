@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from nodelens.algorithms import column_names
 from nodelens.algorithms.attributes.kinds import is_categorical, telling_columns
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.declarations.columns import Column
+from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.structure.two_mode import sides
 from nodelens.formats.recipes.building import Recipe
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views.dressing import look_in_use
+from nodelens.workspace.views.column_styles import look_in_use
 
 IDS = "id"  # among the added columns, it stands for the ids of nodes that go by other names
 _COLUMNS = "report.columns"

@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms import progress
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.measures import PIXELS_A_UNIT
-from nodelens.formats import looks
-from nodelens.formats.drafts import Content
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.listing import merged
+from nodelens.formats.storage.drafts import Content
+from nodelens.formats.values import looks
 from nodelens.formats.writing import one_file_of, with_columns, writer_for
 from nodelens.workspace.documents.look import BY_SOURCE
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.appearance import Colouring
-from nodelens.workspace.views.dressing import (
+from nodelens.workspace.views.column_styles import (
     edge_colours,
     edge_colours_from_nodes,
     look_in_use,
@@ -55,7 +55,7 @@ def _as_hex(colouring: Colouring, view: View) -> list[str | None]:
 def _node_colouring(opened: OpenGraph, view: View) -> Colouring:
     if not view.colour:
         return Colouring(np.zeros(opened.graph.n, np.uint8), {"kind": "none"})
-    return waited(lambda: node_colours(opened, opened.columns.find(view.colour)))
+    return wait_for_jobs(lambda: node_colours(opened, opened.columns.find(view.colour)))
 
 
 def _edge_colouring(opened: OpenGraph, view: View) -> Colouring | None:
@@ -65,7 +65,7 @@ def _edge_colouring(opened: OpenGraph, view: View) -> Colouring | None:
         return edge_colours_from_nodes(opened, look, _node_colouring(opened, view))
     if look.edge_colour == looks.column_for(opened.graph.record_arrays.data, "color"):
         return None
-    return waited(lambda: edge_colours(opened, look.edge_colour))
+    return wait_for_jobs(lambda: edge_colours(opened, look.edge_colour))
 
 
 def _with_edge_colours(graph: Graph, opened: OpenGraph, view: View) -> Graph:
@@ -86,7 +86,9 @@ def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
     if view.colour and view.colour != looks.column_for(opened.graph.nodes, "color"):
         columns["color"] = _as_hex(_node_colouring(opened, view), view)
     if view.size and view.size != opened.file_look.size:
-        shares = waited(lambda: node_sizes(opened, opened.columns.find(view.size)))[0].astype(np.float64)
+        shares = wait_for_jobs(lambda: node_sizes(opened, opened.columns.find(view.size)))[0].astype(
+            np.float64
+        )
         columns["size"] = np.round(_SMALLEST + (_LARGEST - _SMALLEST) * shares, 2)
     return pd.DataFrame(columns, opened.graph.ids)
 
@@ -98,7 +100,7 @@ def exported(
     name = opened.file_stem + suffix
     y_up = writer_for(name).y_up
     drawn = _drawn(opened, view, y_up) if view else None
-    waited(opened.columns.refresh)
+    wait_for_jobs(opened.columns.refresh)
     nodes = opened.columns.table()
     for column in nodes.select_dtypes("category"):
         nodes[column] = nodes[column].astype(object).convert_dtypes()

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.workspace.views.packets import pack
 
 STEP_MILLISECONDS = 450

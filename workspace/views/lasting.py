@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.workspace.documents.look import HUES, Look, category_key, entries_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
-from nodelens.workspace.views.dressing import OF_EDGES, possible_categories
+from nodelens.workspace.views.column_styles import OF_EDGES, possible_categories
 
 
 def _hues(values: pd.Series, earlier: dict[str, int]) -> dict[str, int]:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from nodelens.algorithms.same_nodes import respellings
+from nodelens.algorithms.core.same_nodes import respellings
 from nodelens.workspace.documents.look import HUES, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
-from nodelens.workspace.views.dressing import are_communities, colour_codes, coloured_groups, look_in_use
+from nodelens.workspace.jobs import wait_for_jobs
+from nodelens.workspace.views.column_styles import are_communities, colour_codes, coloured_groups, look_in_use
 from nodelens.workspace.views.palettes import palette
 
 
@@ -44,8 +44,8 @@ def with_lasting_groups(old: OpenGraph, new: OpenGraph) -> tuple[Look, list[str]
         columns.append(opened.columns.find(key if key and is_coloured else "community"))
     if not all(map(are_communities, columns)) or not (old.graph.n and new.graph.n):
         return look, []
-    before = waited(lambda: colour_codes(old, columns[0]))
-    now = waited(lambda: colour_codes(new, columns[1]))
+    before = wait_for_jobs(lambda: colour_codes(old, columns[0]))
+    now = wait_for_jobs(lambda: colour_codes(new, columns[1]))
     leaders = coloured_groups(new, columns[1])["leader"]
     respelled = before.rename(respellings(before.index, new.graph))
     successors = {was: code for was, code in _successors(respelled, now).items() if code in leaders}

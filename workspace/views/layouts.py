@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.layout.arrangements import circular_layout, radial_layout
 from nodelens.algorithms.layout.by_group import group_layout
@@ -16,7 +16,7 @@ from nodelens.algorithms.layout.rows import layered_layout, two_row_layout
 from nodelens.algorithms.spectrum.embedding import eigenmap_layout, eigenmaps, is_crowded
 from nodelens.workspace.documents.file_look import on_screen
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.jobs import waited
+from nodelens.workspace.jobs import wait_for_jobs
 
 LAYOUTS = {
     "force": "Force",
@@ -38,7 +38,7 @@ def _fitted(points: Array) -> Array:
 
 
 def _from_columns(opened: OpenGraph, x: str, y: str, axes: str) -> Array:
-    columns = [waited(lambda name=name: opened.columns.values(name)) for name in (x, y)]  # type: ignore[misc]
+    columns = [wait_for_jobs(lambda name=name: opened.columns.values(name)) for name in (x, y)]  # type: ignore[misc]
     if odd := [column.name for column in columns if column.dtype.kind not in "iufb"]:
         raise InputError(f"The column {quote(odd[0])} doesn't hold numbers.")
     points = np.column_stack([column.to_numpy(float, na_value=np.nan) for column in columns])
@@ -53,10 +53,12 @@ def frames_of(opened: OpenGraph, kind: str, **chosen: Any) -> Iterator[Array]:
     if kind == "force":
         yield from layout_frames(graph, **chosen)
     elif kind == "circular":
-        groups = waited(lambda: opened.columns.values(chosen["groups"])) if chosen["groups"] else None
+        groups = wait_for_jobs(lambda: opened.columns.values(chosen["groups"])) if chosen["groups"] else None
         yield _fitted(circular_layout(graph, groups).to_numpy())
     elif kind == "groups":
-        yield _fitted(group_layout(graph, waited(lambda: opened.columns.values(chosen["by"]))).to_numpy())
+        yield _fitted(
+            group_layout(graph, wait_for_jobs(lambda: opened.columns.values(chosen["by"]))).to_numpy()
+        )
     elif kind in ("layers", "two_rows"):
         yield _fitted((layered_layout if kind == "layers" else two_row_layout)(graph).to_numpy())
     elif kind == "radial":

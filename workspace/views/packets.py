@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
+from nodelens.algorithms.core.arrays import Array
 
 
 def pack(header: dict[str, Any], **arrays: Array) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.formats import looks
+from nodelens.formats.values import looks
 from nodelens.workspace.views.appearance import TOP_OF_SCALE
 
 

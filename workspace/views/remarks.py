@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nodelens.algorithms.dates import time_text
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.times.dates import time_text
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 

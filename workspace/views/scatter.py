@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.attributes.kinds import categories_of, largest_categories
+from nodelens.algorithms.core.arrays import Array
 
 _MOST_BANDS = 14
 _ALL_UP_TO = 1500

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import ConvexHull, KDTree
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.columns import Column
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.bundling import bundled
 from nodelens.algorithms.layout.maps import great_circles, is_worldwide, on_a_map, projected
 from nodelens.algorithms.structure.backbone import backbone_order
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import HUES
-from nodelens.workspace.views.dressing import coloured_groups, look_in_use, node_colours
+from nodelens.workspace.views.column_styles import coloured_groups, look_in_use, node_colours
 
 _SAMPLED = 5_000  # nodes from which the hulls are found
 _MOST_HULLED = 200_000  # edges: more would hide a hull, and its layer would slow a move

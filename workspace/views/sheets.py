@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import in_utc
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.windows import as_date
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.windows import as_date
+from nodelens.algorithms.times.dates import in_utc
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.tables import Sorting, Table
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from nodelens.workspace.documents.look import BY_SOURCE, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.views import dressing
+from nodelens.workspace.views import column_styles
 
 
 def named_on_show(opened: OpenGraph) -> list[str]:
@@ -23,13 +23,13 @@ def shown_look(opened: OpenGraph) -> Look:
     A community's colour goes by its number, as another graph has other members. Raises Pending until the
     colours are computed.
     """
-    look = dressing.look_in_use(opened)
+    look = column_styles.look_in_use(opened)
     legends = []
     if look.colour:
-        legends.append(dressing.node_colours(opened, opened.columns.find(look.colour)).legend)
+        legends.append(column_styles.node_colours(opened, opened.columns.find(look.colour)).legend)
     if look.edge_colour not in ("", BY_SOURCE):
-        strands = dressing.edge_strands(opened, look.edge_colour)
-        colouring = strands.colouring if strands else dressing.edge_colours(opened, look.edge_colour)
+        strands = column_styles.edge_strands(opened, look.edge_colour)
+        colouring = strands.colouring if strands else column_styles.edge_colours(opened, look.edge_colour)
         legends.append(colouring.legend)
     picked = {
         legend["keys"][code]: colour

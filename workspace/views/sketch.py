@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms.arrays import Array
 from nodelens.algorithms.communities.louvain import louvain
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.structure.two_mode import sides

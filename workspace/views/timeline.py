@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.arrays import Array
-from nodelens.algorithms.dates import date_texts, time_text
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, whole_number
 from nodelens.algorithms.filters.applying import without_window
 from nodelens.algorithms.filters.kinds import (
@@ -16,6 +15,7 @@ from nodelens.algorithms.filters.kinds import (
 )
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.temporal.steps import DATE_STEPS, main_span, offered_steps, usual_step, window_bounds
+from nodelens.algorithms.times.dates import date_texts, time_text
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.history import window_in_force
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -82,7 +82,7 @@ def steps_for(graph: Graph) -> dict[str, str]:
 
 def axis_of(opened: OpenGraph) -> Axis:
     """Raises InputError if the graph has no times."""
-    graph = opened.log.value
+    graph = opened.without_time_window.value
     every = opened.settings[EVERY] if opened.settings.get(EVERY) in steps_for(graph) else usual_step(graph)
     return Axis(graph, every, window_bounds(graph, every, strays=False))
 
@@ -189,6 +189,8 @@ def change_timeline(document: Document, asked: dict[str, Any]) -> None:
             raise InputError("A window is its first step and its end.")
         move_window(document, asked["window"])
     if "every" in asked:
-        document.set_settings({EVERY: one_of("A step", asked["every"], steps_for(document.shown.log.value))})
+        document.set_settings(
+            {EVERY: one_of("A step", asked["every"], steps_for(document.shown.without_time_window.value))}
+        )
     if "cumulative" in asked:
         document.set_settings({CUMULATIVE: bool(asked["cumulative"])})

@@ -9,14 +9,15 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from nodelens.algorithms import limits, progress
+from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.measure import Settings
-from nodelens.formats.drafts import discard
+from nodelens.algorithms.runtime import progress
 from nodelens.formats.projects.file import SUFFIX, write_project
 from nodelens.formats.reading import open_work
 from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.reading import Reading
+from nodelens.formats.storage.drafts import discard
 from nodelens.workspace.documents.document import Document, document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import Job, Jobs

@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from nodelens.algorithms.errors import InputError
-from nodelens.formats.drafts import discard, write_together
 from nodelens.formats.projects.file import SUFFIX, VERSION, heading_of, read_own_project, write_project
+from nodelens.formats.storage.drafts import discard, write_together
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.visitors.unloaded import Unloaded, document_of, stamp_of
 

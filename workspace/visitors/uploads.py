@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from nodelens.formats.drafts import discard
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.source import Source
+from nodelens.formats.storage.drafts import discard
 
 
 @dataclass(frozen=True)

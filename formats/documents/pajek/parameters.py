@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.formats import looks
 from nodelens.formats.documents import words
 from nodelens.formats.documents.words import Quoted
+from nodelens.formats.values import looks
 
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman", "circle")
 NODE_KEYS, EDGE_KEYS = {"ic": "color", "x_fact": "size"}, {"c": "color", "l": "label"}

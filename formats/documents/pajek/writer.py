@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from nodelens.algorithms.conversions import present_values
+from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.graph import Graph
-from nodelens.formats import looks
 from nodelens.formats.documents.pajek.parameters import DRAWING_KEYS, SHAPES
 from nodelens.formats.documents.pajek.sections import NO_WEIGHTS
 from nodelens.formats.listing import listed, with_dates_as_text
+from nodelens.formats.values import looks
 
 
 def _literal(value: object) -> str:

@@ -1,0 +1,106 @@
+"""Records: the rows of a network as they were read, before those of one pair merge into an edge."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.errors import InputError, quote
+
+
+class Records(NamedTuple):
+    """Both ends as node positions, and a row of attributes for each record."""
+
+    sources: Array
+    targets: Array
+    data: pd.DataFrame
+
+    def take(self, rows: Array | slice) -> "Records":
+        return Records(self.sources[rows], self.targets[rows], self.data.iloc[rows].reset_index(drop=True))
+
+    def pair_keys(self, directed: bool) -> Array:
+        """A number for each row, the same for rows that join the same nodes."""
+        first, second = self.sources, self.targets
+        if not directed:
+            first, second = np.minimum(first, second), np.maximum(first, second)
+        keys = first.astype(np.int64)
+        keys <<= 32
+        keys |= second
+        return keys
+
+    @property
+    def weights(self) -> Array:
+        return self.data["weight"].to_numpy() if "weight" in self.data else np.ones(len(self.sources))
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Which of the records' columns hold the time, the end and the kind.
+
+    The columns keep the names that the file gave them, so that programs which ask for those still find
+    them. ``weight`` is a second name for the column "weight", such as "Amount", for the same reason.
+    In a network that links the members of rows, ``row`` is the column that names a record's row,
+    and ``normalise`` says what the weights were divided by, if anything.
+    """
+
+    time: str | None = None
+    end: str | None = None
+    kind: str | None = None
+    weight: str | None = None
+    row: str | None = None
+    normalise: str | None = None
+
+    @classmethod
+    def by_name(cls, columns: Iterable[str]) -> "Roles":
+        """The columns that are named for their role."""
+        names = set(columns)
+        time, end, kind = (role if role in names else None for role in ("time", "end", "kind"))
+        return cls(time, end if time else None, kind)
+
+    def columns(self) -> dict[str, str]:
+        """The column of each role that has one."""
+        named = {"time": self.time, "end": self.end, "kind": self.kind}
+        return {role: name for role, name in named.items() if name is not None}
+
+    def column_for(self, name: str, data: pd.DataFrame) -> str:
+        """The column that a caller means, who may name it by its role."""
+        if name in data:
+            return name
+        return "weight" if name == self.weight else self.columns().get(name, name)
+
+
+def named_by_role(data: pd.DataFrame, roles: dict[str, str]) -> pd.DataFrame:
+    """``roles`` gives a column for each new name. Any other of that name becomes "original NAME"."""
+    names = {column: role for role, column in roles.items()}
+    for name in data.columns:
+        if name in roles and name not in names:
+            names[name] = f"original {name}"
+            while names[name] in data:
+                names[name] = f"original {names[name]}"
+    return data.rename(columns=names)
+
+
+def checked_records(n: int, sources: ArrayLike, targets: ArrayLike, data: pd.DataFrame | None) -> Records:
+    """Records among ``n`` nodes. Kernels check no bounds, so every position is checked here."""
+    tails, heads = np.asarray(sources), np.asarray(targets)
+    data = pd.DataFrame(index=range(tails.size)) if data is None else data.reset_index(drop=True)
+    if not tails.shape == heads.shape == (len(data),):
+        raise InputError("Sources, targets and edge attributes must have one entry for each edge.")
+    limits.check("edges", len(data), limits.EDGES)
+    for end in (tails, heads):
+        if end.size and (end.dtype.kind not in "iu" or end.min() < 0 or end.max() >= n):
+            raise InputError(f"An edge's ends must be node positions from 0 to {n - 1}.")
+    data = data.rename(columns=str).rename(columns={"source": "original source", "target": "original target"})
+    if "weight" in data:
+        given = data["weight"]
+        weights = pd.to_numeric(given, errors="coerce").astype(np.float64)
+        bad = given.notna() & ~np.isfinite(weights)
+        if bad.any():
+            raise InputError(f"The weight {quote(given[bad].iloc[0])} is not a finite number.")
+        data["weight"] = weights.fillna(1.0)
+    return Records(tails.astype(np.int32), heads.astype(np.int32), data)

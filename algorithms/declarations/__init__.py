@@ -1,0 +1,1 @@
+"""The registry of measures, their columns, and the expressions that compute and show them."""

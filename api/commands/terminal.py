@@ -1,0 +1,64 @@
+"""What the commands share: a progress bar, tables on standard output, and care for the input."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+from nodelens.algorithms.runtime import progress
+from nodelens.formats.storage.overwriting import check_apart
+from nodelens.formats.tables.spreadsheet_text import to_csv
+from nodelens.formats.writing import paths_written
+
+Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
+
+
+def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Return the command with a check that it writes over none of its inputs.
+
+    A command's output is its parameter ``out``. Every other path that it is given counts as an input.
+    """
+
+    @wraps(command)
+    def checked(**given: Any) -> None:
+        if "out" in given:
+            inputs = []
+            for name, value in given.items():
+                values = value if isinstance(value, list) else [value]
+                inputs += [one for one in values if isinstance(one, Path) and name != "out"]
+            check_apart(inputs, paths_written(given["out"]))
+        command(**given)
+
+    return checked
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[None]:
+    """On stderr, and only in a terminal."""
+    from rich.console import Console  # slow to import
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    if not console.is_terminal:  # in some versions of Rich, even a disabled bar prints an empty line
+        yield
+        return
+    with Progress(console=console, transient=True) as bar:
+        task = bar.add_task(title, total=1)
+        with progress.listening(lambda done: bar.update(task, completed=done)):
+            yield
+
+
+def listed(names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",") if name.strip()]
+
+
+def print_table(table: pd.DataFrame, notes: Iterable[str] = ()) -> None:
+    """As CSV. The notes go to stderr."""
+    for note in filter(None, notes):
+        print(f"Note: {note}", file=sys.stderr)
+    print(to_csv(table).decode("utf-8-sig").replace("\r\n", "\n"), end="")

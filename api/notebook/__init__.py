@@ -1,0 +1,1 @@
+"""The network view as a widget in a notebook."""

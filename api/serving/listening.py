@@ -1,0 +1,145 @@
+"""The server that runs the app."""
+
+import errno
+import logging
+import os
+import secrets
+import select
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import dash
+import waitress
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.runtime.warm_up import compile_kernels
+from nodelens.serving.access import Access, is_loopback
+
+_USUAL_PORT = 8050
+FIRST_PAGE = "NODELENS_FIRST_PAGE"  # in the server's config: the path at which the browser opens
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "*": "127.0.0.1", "::": "::1"}
+
+
+def _lasting_token(data_dir: Path | None, name: str) -> str:
+    """Return the token in the data folder's file of this name, so that a link outlives a restart."""
+    token = secrets.token_hex(12)
+    if not data_dir:
+        return token
+    with suppress(OSError):
+        if kept := (data_dir / name).read_text("utf-8").strip():
+            return kept
+    with suppress(OSError):
+        (data_dir / name).touch(0o600)
+        (data_dir / name).write_text(token, "utf-8")
+    return token
+
+
+def _set_tokens(access: Access, data_dir: Path | None, is_shared: bool) -> None:
+    """The owner's token is not the class's, or whoever had once joined could later pass for the owner."""
+    chosen = access.token or os.environ.get("NODELENS_TOKEN", "").strip()
+    if is_shared:
+        access.token = chosen or _lasting_token(data_dir, "token")
+        access.owner_token = _lasting_token(data_dir, "owner-token")
+    else:
+        access.token = ""
+        access.owner_token = chosen or _lasting_token(data_dir, "owner-token")
+
+
+def _with_token(link: str, token: str) -> str:
+    return f"{link}?{urlencode({'token': token})}"
+
+
+def _sockets(host: str, port: int) -> list[socket.socket]:
+    """waitress would bind with SO_REUSEADDR, which on Windows lets a second server share a port in use."""
+    found = socket.getaddrinfo(
+        None if host == "*" else host.strip("[]"), port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
+    )
+    sockets: list[socket.socket] = []
+    with ExitStack() as on_failure:
+        for family, (address, _, *scope) in dict.fromkeys((one[0], one[4]) for one in found):
+            sockets.append(
+                on_failure.enter_context(socket.create_server((address, port, *scope), family=family))
+            )
+            port = sockets[0].getsockname()[1]
+        on_failure.pop_all()
+    return sockets
+
+
+def _bound(host: str, port: int | None) -> list[socket.socket]:
+    try:
+        return _sockets(host, _USUAL_PORT if port is None else port)
+    except (OSError, ValueError, OverflowError) as error:
+        is_taken = getattr(error, "errno", None) == errno.EADDRINUSE
+        if port is None and is_taken:
+            return _bound(host, 0)
+        cause = "another program is using it. Choose another --port." if is_taken else error
+        raise InputError(f"Can't listen on {host}, port {port or _USUAL_PORT}: {cause}") from error
+
+
+def _server_on(sockets: list[socket.socket], app: dash.Dash) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns while its own threads start
+    return waitress.create_server(
+        app.server,
+        sockets=sockets,
+        threads=64,  # most of them only wait for a job
+        connection_limit=500,  # a browser keeps six open; Windows can watch no more than 512
+        asyncore_use_poll=hasattr(select, "poll"),
+        outbuf_overflow=sys.maxsize,  # or a long answer would wait in a file, and fail on a full disk
+        max_request_body_size=limits.FILE_BYTES + 1,
+    )
+
+
+def _link(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+
+
+def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> Any:
+    """A server that is ready to ``run``. Without a ``port``, it takes the usual one, or else any.
+
+    Everyone needs a token: the app's own, NODELENS_TOKEN, or a random one. On loopback, whoever has it is the
+    owner. Beyond that, or behind a proxy, it lets visitors in, and the owner has another.
+    """
+    access: Access = app.server.extensions["nodelens.access"]
+    # Dash finishes setting up in its first request, and any that arrive meanwhile fail.
+    app.server.test_client().get("/", headers={"Authorization": f"Bearer {access.token}"})
+    sockets, is_open = _bound(host, port), not is_loopback(host)
+    server, taken = _server_on(sockets, app), sockets[0].getsockname()[1]
+    is_shared = is_open or bool(access.public_url)
+    app.server.extensions["nodelens.visitors"].is_shared = is_shared
+    _set_tokens(access, app.server.extensions["nodelens.data_dir"], is_shared)
+    machine = socket.gethostname().lower()
+    access.names = {
+        "localhost",
+        host.lower(),
+        *((machine, f"{machine}.local", socket.getfqdn().lower()) if is_open else ()),
+    }
+    home = _link(_EVERYWHERE.get(host, host), taken) + access.prefix[1:]
+    print(
+        f"nodelens is at {_with_token(home, access.token or access.owner_token)} (Ctrl+C stops it)",
+        flush=True,
+    )
+    if is_shared:
+        outside = access.public_url or _link(machine if host in _EVERYWHERE else host, taken)
+        print(f"Others join at {_with_token(outside, access.token)}", flush=True)
+        print(
+            f"Your own graphs are at {_with_token(home, access.owner_token)} (don't share this)", flush=True
+        )
+    threading.Thread(target=compile_kernels, name="nodelens-warm-up", daemon=True).start()
+    if browser:
+        # Other accounts can read the browser's command line, so the token in it works only once.
+        access.opening_token = secrets.token_hex(12)
+        url = _with_token(home + app.server.config.get(FIRST_PAGE, ""), access.opening_token)
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    return server
+
+
+def serve(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> None:
+    """Run until interrupted."""
+    listen(app, host, port, browser).run()

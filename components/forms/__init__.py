@@ -1,0 +1,1 @@
+"""Controls, menus and buttons that take the user's input."""

@@ -1,0 +1,31 @@
+"""On a large graph, searches start from a sample of the nodes unless the user asks for all."""
+
+from typing import Any
+
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Measure, Parameter
+from nodelens.algorithms.paths.sampling import affordable_samples
+from nodelens.components.forms.controls import settings
+
+
+def exact_switch(graph: Graph) -> tuple[Parameter, ...]:
+    samples = affordable_samples(graph)
+    if samples is None:
+        return ()
+    return (
+        Parameter(
+            "exact", "Exact run", False, f"Search from every node, not from {samples:,}. This is slow."
+        ),
+    )
+
+
+def samples_for(graph: Graph, values: dict[str, Any], prefix: str = "") -> int | None:
+    return None if values.get(f"{prefix}exact") else affordable_samples(graph)
+
+
+def measure_settings(measure: Measure, values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """From the controls of the measure's parameters, and of its exact switch."""
+    chosen = settings(measure.parameters, values, prefix)
+    if measure.can_sample:
+        chosen["exact"] = bool(values.get(f"{prefix}exact"))
+    return chosen

@@ -1,0 +1,1 @@
+"""Pages, tabs and panels, and how they keep in step with the document."""

@@ -1,0 +1,76 @@
+"""How a callback tells the frame that the document has changed."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from dash import Input, dcc, html, set_props
+
+from nodelens.algorithms.errors import InputError, counted
+from nodelens.components.frame.visitor import workspace
+from nodelens.components.network_view.scene import look_of
+from nodelens.components.text import problem
+from nodelens.workspace.documents.document import Document
+from nodelens.workspace.jobs import Pending, as_fault
+
+FOLLOWS = Input("page-graph", "data")  # for the panels of a page that stays while its graph changes
+
+
+def _size(document: Document) -> Any:
+    part, whole = document.shown.graph, document.whole.graph
+    if part is whole:
+        return whole.size_in_words()
+    said = f"Filtered: {part.n:,} of {whole.n:,} nodes · {part.m:,} of {whole.m:,} edges"
+    return dcc.Link(said, href="filter", className="filtered")
+
+
+def _unseen(document: Document) -> Any:
+    if document.broken_steps:
+        verb = "applies" if document.broken_steps == 1 else "apply"
+        said = f"{counted(document.broken_steps, 'step')} no longer {verb}. "
+        return html.P([said, dcc.Link("See why", href=".")], className="notice", role="status")
+    if not document.hidden_edit_message:
+        return None
+    said = f"The change is made, but the filters now hide {document.hidden_edit_message}. "
+    return html.P([said, dcc.Link("Change the filters", href="filter")], className="notice", role="status")
+
+
+def show_state(document: Document) -> None:
+    """Brings the top bar and the canvas's look in line with the document."""
+    undo = f"Undo: {document.state.what}" if document.past else "Undo"
+    redo = f"Redo: {document.future[-1].what}" if document.future else "Redo"
+    set_props("undo", {"disabled": not document.past, "title": undo})
+    set_props("redo", {"disabled": not document.future, "title": redo})
+    set_props("graph-size", {"children": _size(document)})
+    set_props("look", {"data": look_of(document.shown)})
+    set_props("refusal", {"children": _unseen(document)})
+
+
+def show_failure(error: Exception) -> None:
+    """Of any callback. Dash itself would say nothing outside the browser's console."""
+    if isinstance(error, Pending):
+        message = f"{error.job.title} has not finished. Try again once it has."
+    else:
+        message = str(error) if isinstance(error, InputError) else as_fault("A callback", error)
+    set_props("refusal", {"children": problem(message)})
+
+
+def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bool:
+    """Calls ``make`` on the document, which may return False for no change. A refusal shows above the page.
+
+    The frame follows in the same answer. Only a page that doesn't ``stay`` is then laid out again.
+    """
+    try:
+        document = workspace().document(key)
+        if make(document) is False:
+            return False
+    except InputError as error:
+        show_failure(error)
+        return False
+    show_state(document)
+    if document.shown.key != key and stays:
+        set_props("page-graph", {"data": document.shown.key})
+        set_props("selection", {"data": None})
+    elif document.shown.key != key:
+        set_props("opened", {"data": {"stamp": secrets.token_hex(4)}})
+    return True

@@ -1,0 +1,1 @@
+"""The picture of the network, and what pages ask it to show."""

@@ -1,0 +1,1 @@
+"""Charts, tables and notes that present a result."""

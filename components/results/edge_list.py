@@ -1,0 +1,50 @@
+"""Some of the graph's edges as a table. A click on one lights its two ends."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from nodelens.algorithms.core.arrays import Array
+from nodelens.components.network_view.canvas import show
+from nodelens.components.results.table import node_columns, table
+from nodelens.components.text import clear_button, reading
+from nodelens.workspace.documents.open_graph import OpenGraph
+
+_MOST_MARKED = 500
+
+
+def edge_table(opened: OpenGraph, name: str, title: str, edges: Array, columns: dict[str, Array]) -> html.Div:
+    """``edges`` are rows of the graph's, and each of the ``columns`` has a value for all of those."""
+    graph = opened.graph
+    ends = node_columns(opened, graph.sources[edges], "source") | node_columns(
+        opened, graph.targets[edges], "target"
+    )
+    frame = pd.DataFrame(ends | {heading: values[edges] for heading, values in columns.items()})
+    return table(
+        opened,
+        name,
+        title,
+        frame,
+        "edge",
+        edges,
+        rows=6,
+        download_only=["source id", "target id"],
+        wraps=True,
+    )
+
+
+def pairs_of(opened: OpenGraph, edges: Array) -> list[list[int]]:
+    """For the canvas to mark."""
+    return [
+        [int(opened.graph.sources[edge]), int(opened.graph.targets[edge])] for edge in edges[:_MOST_MARKED]
+    ]
+
+
+def selected_edge(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+    """A panel that lights the edge of the row that was clicked."""
+    if not selection or selection["kind"] != "edge" or not 0 <= selection["key"] < len(opened.graph.sources):
+        return []
+    [pair] = pairs_of(opened, np.array([selection["key"]]))
+    return [reading(clear_button("Show all")), show("edge", focus=pair, rings=pair, rings_are="its ends")]

@@ -1,0 +1,1 @@
+"""Getting bytes out of files and archives, and into files, safely."""

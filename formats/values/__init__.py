@@ -1,0 +1,1 @@
+"""What a file's values stand for: times, meanings, positions, colours and ids."""
