@@ -105,7 +105,7 @@ class Measure:
         return self.outputs(result, self.with_defaults(settings))
 
 
-SEED = Parameter("seed", "Seed", 0, "The same seed gives the same result.")
+SEED = Parameter("seed", "Random seed", 0, "The same seed gives the same result.")
 WEIGHTS_AS_STRENGTHS = Parameter(
     "weighted", "Use weights", True, "A heavier edge is a stronger tie.", needs="weighted"
 )

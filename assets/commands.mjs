@@ -3,7 +3,7 @@
 import { pictureOf } from "./canvas/picture.mjs";
 import { announce, change, refuse, settled, viewer } from "./changes.mjs";
 import { playDates } from "./dates.mjs";
-import { element, targetOf } from "./dom.mjs";
+import { element, setStore, targetOf } from "./dom.mjs";
 import { download } from "./exports.mjs";
 import { dragOverHistogram } from "./histograms.mjs";
 import { ask } from "./server.mjs";
@@ -83,7 +83,7 @@ const COMMANDS = {
   "work-with-sources": () => saveFromServer({ suffix: ".nodelens", sources: "yes" }),
   recipe: () => saveFromServer({ suffix: ".recipe.json" }),
   /** @param {HTMLElement} button */
-  compare: ({ dataset }) => setUp({ page: "Time", tabs: ["Compare"], set: JSON.parse(dataset.sets) }),
+  tool: ({ dataset, ariaPressed }) => setStore("tool", ariaPressed === "true" ? null : (dataset.tool ?? null)),
   report: () => saveFromServer({ suffix: ".html" }),
   "chosen-report": saveChosenReport,
   svg: () => viewer().savePicture("svg"),
@@ -113,11 +113,12 @@ const COMMANDS = {
 /** @param {MouseEvent} event */
 async function act(event) {
   const target = targetOf(event);
-  const button = target.closest("[data-does], [data-lesson], [data-plays], [data-answers]");
+  const button = target.closest("[data-does], [data-opens], [data-lesson], [data-plays], [data-answers]");
   for (const menu of document.querySelectorAll(".menu[open]")) if (button || !menu.contains(target)) menu.open = false;
-  const { does, lesson, plays } = button?.dataset ?? {};
+  const { does, opens, lesson, plays } = button?.dataset ?? {};
   try {
     if (does) await COMMANDS[does](button);
+    else if (opens) await setUp(JSON.parse(opens));
     else if (lesson) await startLesson(lesson);
     else if (plays) await playDates(button);
   } catch (error) {

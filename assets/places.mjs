@@ -10,7 +10,7 @@ const OUTLINE_MILLISECONDS = 2500;
 
 /** Unfolds a control, and outlines it for a moment. @param {string} label */
 function pointAt(label) {
-  const candidates = document.querySelectorAll("#page :is([aria-label], label, button, h2)");
+  const candidates = document.querySelectorAll(":is(#page, #tool-panel) :is([aria-label], label, button, h2)");
   const found = [...candidates].find(
     (one) =>
       (one.ariaLabel ?? one.textContent) === label && !one.closest('[hidden], [role=tabpanel][style*="display: none"]'),
@@ -25,7 +25,7 @@ function pointAt(label) {
 
 /** @param {{text: string, page: string, tabs: string[], is_control: boolean}} place @returns {Command} */
 function going({ text, page, tabs, is_control }) {
-  const where = [page, ...tabs].filter((name) => is_control || name !== text).join(" › ") || "page";
+  const where = [page, ...tabs].filter((name) => is_control || name !== text).join(" › ") || "open";
   return { text, where, act: () => setUp({ page, tabs }).then(() => is_control && pointAt(text), refuse) };
 }
 

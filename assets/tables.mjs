@@ -35,7 +35,7 @@ async function whenReady(id) {
 
 /** The side panel's spare height goes to its tables, as far as they have rows to fill it. */
 function shareHeight() {
-  const [panel, page] = [document.querySelector(".side-panel"), document.getElementById("page")];
+  const [panel, page] = [document.getElementById("page-panel"), document.getElementById("page")];
   const tables = [...page.querySelectorAll("[data-grows]")].filter(
     (table) => table instanceof HTMLElement && table.offsetParent,
   );
@@ -57,5 +57,5 @@ function shareHeight() {
 
 export function fillTheHeight() {
   const observer = new ResizeObserver(() => requestAnimationFrame(shareHeight));
-  for (const selector of [".side-panel", "#page"]) observer.observe(document.querySelector(selector));
+  for (const selector of ["#page-panel", "#page"]) observer.observe(document.querySelector(selector));
 }

@@ -20,7 +20,8 @@ from plotly.offline import get_plotlyjs
 from reporting import heading, megabytes, row, run, timed
 
 STAGE = 'document.getElementById("canvas")?.viewer?.stage'
-CLICK = """if (arguments[0] !== "auto") document.getElementById(arguments[0]).click();
+CLICK = """if (arguments[0] === "chance") dash_clientside.set_props("topic-overview-view", {value: "chance"});
+else if (arguments[0] !== "auto") document.getElementById(arguments[0]).click();
 else dash_clientside.set_props({controls: "labels", name: "method", slides: false}, {value: "auto"});"""
 BARE_DASH = """import dash, waitress
 app = dash.Dash()
@@ -132,7 +133,7 @@ def answers(_data: Path) -> bool:
     jobs = {  # the clicks, and the most seconds for the whole answer
         "Compare methods": (["to-labels", "label-view-tab-compare"], 63 / 4),
         "automatic labels": (["label-view-tab-spread", "auto"], 31 / 4),
-        "Chance": (["to-structure", "topic-tab-chance"], 41 / 4),
+        "Chance": (["to-structure", "chance"], 41 / 4),
         "spectral clusters": (["to-spectrum", "spectral-tab-clusters"], 22 / 4),
     }
     is_rough, passed = 'document.body.textContent.includes("A first answer")', True

@@ -30,7 +30,16 @@ from visitor import Visitor
 
 VISITORS = 30
 TOKEN = "for-the-benchmark"
-PAGES = ("/structure", "/communities", "/centrality", "/paths", "/spectrum", "/links", "/labels", "/inspect")
+PAGES = (
+    "/structure",
+    "/communities",
+    "/centrality",
+    "/spreading",
+    "/spectrum",
+    "/links",
+    "/labels",
+    "/explore",
+)
 
 
 def sender(url: str, seconds: list[float]) -> Callable[..., tuple[int, bytes]]:

@@ -69,3 +69,12 @@ def seconds_until_idle(browser: webdriver.Chrome) -> float:
             browser.execute_script("arguments[0].click()", button)  # a film would play on
         last_busy = last_busy if browser.execute_script(_IDLE) else time.perf_counter()
     return last_busy - start
+
+
+def open_place(browser: Any, place: tuple[str, ...]) -> None:
+    """Open a page and its tabs by their titles. A tool that was open is closed."""
+    script = """const [page, tabs, done] = arguments;
+        dash_clientside.set_props("tool", {data: null});
+        import("./assets/teaching/views.mjs").then(({setUp}) => setUp({page, tabs})).then(done)"""
+    browser.set_script_timeout(3600)
+    browser.execute_async_script(script, place[0], place[1:])

@@ -5,46 +5,20 @@ python benchmarks/memory.py [million | ten-million]
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import graphs
-from driving import chromium, seconds_until_idle, serving
+from driving import chromium, open_place, seconds_until_idle, serving
 from reporting import heading, megabytes, row
 
+from nodelens.pages import PAGES
+
 TARGETS = {"million": 600, "ten-million": 3000}
-PAGES = {
-    **dict.fromkeys(("table", "inspect", "filter", "look"), ("", "")),
-    "structure": ("topic", "degrees power-law clustering paths cores chance compare"),
-    "communities": ("grouping", "steps robustness hierarchy criteria compare"),
-    "centrality": ("measure", "eigenvector closeness betweenness harmonic hits core"),
-    "paths": ("journey", "distance diameter components search tour matrix"),
-    "spectrum": ("spectral", "matrices smoothness eigenmaps clusters"),
-    "links": ("link-view", "test"),
-    "labels": ("label-view", "fill compare"),
-    "points": ("point-view", "boundary"),
-    "stream": ("stream-view", "errors"),
-    "curve": ("", ""),
-    "scale": ("scale-view", "limit race"),
-    "models": ("experiment", "giant scaling"),
-}
-STEPS = [
-    step
-    for page, (group, tabs) in PAGES.items()
-    for step in (f"to-{page}", *(f"{group}-tab-{tab}" for tab in tabs.split()))
+EVERY_TAB = [
+    part.place for page in PAGES for part in page.with_all_parts() if part.place and page.title != "Faces"
 ]
-STEPS.insert(STEPS.index("to-paths"), "centrality-view-tab-scatter")
-STEPS += [  # the analyst's tabs
-    *(
-        "to-findings",
-        "to-structure",
-        "topic-tab-cliques",
-        "topic-tab-triads",
-        "to-communities",
-        "grouping-tab-blocks",
-    ),
-    *("to-paths", "journey-tab-cut", "journey-tab-removal", "journey-tab-epidemic"),
-]
-FIRST_TABS = [f"to-{page}" for page in ("structure", "communities", "centrality", "paths", "links", "labels")]
+FIRST_TABS = [(page,) for page in ("Structure", "Communities", "Centrality", "Explore", "Links", "Labels")]
 
 
 def main(size: str = "million") -> int:
@@ -55,11 +29,12 @@ def main(size: str = "million") -> int:
         graphs.generated(graphs.GENERATED[size]).edges[["source", "target"]].to_csv(path, index=False)
         with serving(path) as server, chromium() as browser:
             browser.get(server.url)
-            for step in ("open", *(STEPS if size == "million" else FIRST_TABS)):
-                if step != "open":
-                    # The teaching pages are folded away.
-                    browser.execute_script("arguments[0].click()", browser.find_element("id", step))
-                seconds = seconds_until_idle(browser)
+            for place in ((), *(EVERY_TAB if size == "million" else FIRST_TABS)):
+                start = time.perf_counter()
+                if place:
+                    open_place(browser, place)
+                seconds = time.perf_counter() - start + seconds_until_idle(browser)
+                step = " › ".join(place) or "open"
                 held.append(megabytes("VmRSS", server.process))
                 row(step, f"{seconds:.1f}", f"{held[-1]:.0f}", f"{megabytes('VmHWM', server.process):.0f}")
     return int(max(held) > TARGETS[size])

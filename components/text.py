@@ -1,6 +1,7 @@
 """Words and figures in a page's panel. Users' text goes in as plain children, never as Markdown."""
 
 import base64
+import json
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -93,6 +94,15 @@ def download(label: str, href: str, what: str) -> html.A:
 def clear_button(label: str) -> html.Button:
     """Ends the selection."""
     return html.Button(label, className="link", **marked(clears="selection"))
+
+
+def link_to(
+    place: Sequence[str], label: str, controls: dict[str, Any] | None = None, class_name: str = "link"
+) -> html.Button:
+    """Return a button that opens a tool, or a page with its tabs, and sets controls by their labels."""
+    page, *tabs = place
+    view = json.dumps({"page": page, "tabs": tabs, "set": controls or {}})
+    return html.Button(label, className=class_name, **marked(opens=view))
 
 
 def picker(kind: str, class_name: str, *children: Any) -> html.Button:

@@ -8,6 +8,7 @@ from nodelens.pages import (
     communities,
     curve,
     data,
+    explore,
     faces,
     findings,
     frame,
@@ -18,20 +19,25 @@ from nodelens.pages import (
     models,
     node_table_offer,
     opening,
-    paths,
+    patterns,
     points,
     scale,
+    searches,
     spectrum,
+    spreading,
     stream,
     structure,
     temporal,
 )
-from nodelens.pages.explore import clean, drawing, filters, inspector, look, sheet
+from nodelens.pages.table import sheet
+from nodelens.pages.tools import clean, edit, filters, look
 
-_EXPLORE = sheet, inspector, filters, drawing, clean, look
-_MEASURE = structure, communities, centrality, paths, temporal, spectrum
-_TEACH = lessons, models, points, stream, faces, curve, scale
-PAGES = [module.page for module in (data, findings, *_EXPLORE, *_MEASURE, links, labels, *_TEACH)]
+_FIRST = data, findings, sheet, explore
+_MEASURE = structure, patterns, communities, centrality, temporal
+_PREDICT = links, labels, spreading
+_TOOLS = filters, look, edit, clean
+_TEACH = lessons, searches, models, spectrum, points, stream, faces, curve, scale
+PAGES = [module.page for module in (*_FIRST, *_MEASURE, *_PREDICT, *_TOOLS, *_TEACH)]
 
 
 def register(app: Dash) -> None:

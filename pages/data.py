@@ -31,7 +31,18 @@ from nodelens.pages.opening import ask_to_open, ask_to_preview
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-page = Page("/", "Data", "")
+page = Page(
+    "/",
+    "Data",
+    "",
+    words=(
+        "Open or import a file",
+        "Export to Gephi, GEXF or GraphML",
+        "Replay the steps on next month's data",
+        "Generate a random graph",
+        "Project a bipartite (two-mode) graph",
+    ),
+)
 page.parts.append(recipe_panel.part)
 
 

@@ -6,41 +6,55 @@ from typing import Any
 import numpy as np
 from dash import ALL, Input, Output, State, ctx, dcc, html, no_update
 
+from nodelens.algorithms.centrality import betweenness, degree
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.discovery.finding import Finding
 from nodelens.algorithms.discovery.measures import FINDINGS
-from nodelens.components.attributes import marked
 from nodelens.components.frame.job_card import job_card
-from nodelens.components.frame.page import Page, slot
+from nodelens.components.frame.page import Page, Panels, slot
 from nodelens.components.frame.scope import found_anew_note
 from nodelens.components.frame.scripts import effect, script
 from nodelens.components.network_view.canvas import Request, show
 from nodelens.components.results.kinds import other_kinds_note
-from nodelens.components.text import fold, formula, hint, listed_notes, reading, row
+from nodelens.components.text import fold, formula, hint, link_to, listed_notes, reading, row
+from nodelens.pages.centrality import bridges, ranking
+from nodelens.pages.communities import find, profiles
+from nodelens.pages.patterns import mixing, signs
+from nodelens.pages.structure import chance, clustering, components, degrees, paths
+from nodelens.pages.temporal import trends
+from nodelens.pages.tools import clean, filters
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import Pending
 
-page = Page("/findings", "Findings", "", measures_the_graph=True)
+page = Page(
+    "/findings",
+    "Findings",
+    "",
+    "What is most worth knowing?",
+    measures_the_graph=True,
+    words=("Summary of the network",),
+)
 page.in_browser(script("findings", "showPreference"), effect("findings"), Input("opens-here", "id"))
 _UNASKED_UP_TO = 300_000  # edges. On more, rewired graphs would hold up the first picture
-_PLACES = {
-    "placeholder": "Filter",
-    "duplicates": "Clean",
-    "groups": "Communities › Find",
-    "hubs": "Structure › Degrees",
-    "heavyweight": "Centrality › Ranking › Degree",
-    "nearness": "Structure › Paths",
-    "mixing": "Structure › Mixing",
-    "balance": "Structure › Signs",
-    "change": "Time › Trends",
-    "brokers": "Centrality › Ranking › Betweenness",
-    "bridge": "Centrality › Bridges",
-    "pieces": "Paths › Components",
-    "triangles": "Structure › Clustering",
-    "returned": "Structure › Degrees",
-    "degrees": "Structure › Degrees",
-    "nothing": "Structure › Chance",
+_PLACES: dict[str, Panels] = {
+    "placeholder": filters.page,
+    "duplicates": clean.page,
+    "groups": find.tab,
+    "hubs": degrees.tab,
+    "heavyweight": ranking.tab,
+    "nearness": paths.tab,
+    "mixing": mixing.tab,
+    "balance": signs.tab,
+    "change": trends.tab,
+    "brokers": ranking.tab,
+    "bridge": bridges.tab,
+    "pieces": components.tab,
+    "triangles": clustering.tab,
+    "returned": degrees.tab,
+    "degrees": degrees.tab,
+    "nothing": chance.tab,
 }
+_RANKED_BY = {"heavyweight": degree.MEASURE, "brokers": betweenness.MEASURE}
 _LISTED_BY_KIND = ("mixing", "triangles", "returned", "degrees")  # their pages have a row for each kind
 _WITHOUT_A_PICTURE = ("nothing", "nearness")
 
@@ -82,9 +96,9 @@ def _link(found: Finding) -> html.Button:
     """Return a link to the page that gives the finding's figure, with the controls that it needs."""
     place, controls = _PLACES[found.topic], {}
     if found.kind is not None and found.topic not in _LISTED_BY_KIND:
-        place = "Filter"  # other pages measure one kind once the rest are hidden
+        place = filters.page  # other pages measure one kind once the rest are hidden
     elif found.topic == "groups" and found.column:
-        place = "Communities › Profiles"
+        place = profiles.tab
     elif found.topic == "mixing":
         controls = {"Column": f"column:{found.column}"}
     elif found.topic == "bridge":
@@ -92,8 +106,11 @@ def _link(found: Finding) -> html.Button:
     elif found.topic == "balance":
         controls = {"Show": "balance"}
     is_in_a_row = found.kind is not None and found.topic in _LISTED_BY_KIND
-    label = f"{place}, by kind of tie" if is_in_a_row else place
-    return html.Button(label, className="link", **marked(opens=place, sets=json.dumps(controls)))
+    titles = list(place.place)
+    if place is ranking.tab:
+        titles.append(_RANKED_BY[found.topic].title)
+    label = " › ".join(titles) + ", by kind of tie" * is_in_a_row
+    return link_to(titles, label, controls)
 
 
 def _card(opened: OpenGraph, found: Finding, is_shown: bool) -> html.Section:
@@ -193,3 +210,6 @@ def choose(clicks: list[int | None], before: str | None) -> Any:
 @page.callback(Output("look-further", "data"), Input("further", "n_clicks"))
 def look_further(clicks: int | None) -> Any:
     return True if clicks else no_update
+
+
+page.reports(FINDINGS, "findings", for_a_report)

@@ -1,5 +1,6 @@
 """What every page shares: navigation, the graph switcher, and the canvas."""
 
+import json
 import secrets
 from itertools import groupby
 from typing import Any
@@ -8,6 +9,7 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError
+from nodelens.components.attributes import labelled, marked
 from nodelens.components.forms.controls import options
 from nodelens.components.frame.changes import show_state
 from nodelens.components.frame.page import Page, or_feedback
@@ -15,7 +17,7 @@ from nodelens.components.frame.scope import scope_note
 from nodelens.components.frame.scripts import effect, script
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.canvas import canvas
-from nodelens.components.text import icon, problem
+from nodelens.components.text import hint, icon, problem
 from nodelens.pages import import_preview, node_table_offer, opening, top_bar
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.visitors.space import Workspace
@@ -30,20 +32,26 @@ _THEME: Any = {
 }
 
 
+def _entry(page: Page, app: Dash) -> Any:
+    name = page.title.lower()
+    label = [icon(name), html.Span(page.title)]
+    if page.is_a_tool:
+        about = f"{page.title}: opens beside the page"
+        return html.Button(label, id=f"to-{name}", title=about, **marked(does="tool", tool=page.title))
+    return dmc.NavLink(
+        label=html.Span(label, title=": ".join(filter(None, [page.title, page.question]))),
+        href=app.get_relative_path(page.path),
+        active="exact",
+        id=f"to-{name}",
+    )
+
+
 def _navigation(pages: list[Page], app: Dash) -> html.Nav:
     items: list[Any] = []
     for section, members in groupby(pages, lambda page: page.section):
-        links = [
-            dmc.NavLink(
-                label=[icon(page.title.lower()), page.title],
-                href=app.get_relative_path(page.path),
-                active="exact",
-                id=f"to-{page.title.lower()}",
-            )
-            for page in members
-        ]
+        links = [_entry(page, app) for page in members]
         if section == _FOLDED:
-            heading = html.Summary(section, title="Lessons, and demonstrations on made-up data")
+            heading = html.Summary(section, title="Lessons and demonstrations")
             items.append(html.Details([heading, html.Div(links)], id="teach"))
         else:
             items += html.Div(section, className="nav-section"), *links
@@ -76,17 +84,34 @@ def _show_graphs(space: Workspace, refusals_shown: int) -> None:
         set_props("refusal", {"children": problems})
 
 
+def _heading(page: Page) -> html.Header:
+    if page.is_a_tool:
+        beside = html.Button(icon("close"), className="tool quiet", title="Close", **marked(does="tool"))
+        return html.Header([html.H1(page.title), beside], className="page-heading")
+    return html.Header([html.H1(page.title), hint(page.question)], className="page-heading")
+
+
 def _contents(page: Page, opened: OpenGraph) -> html.Div:
     try:
-        children = [
-            html.H1(page.title),
-            scope_note(opened) if page.measures_the_graph else None,
-            *page.lay_out(opened),
-        ]
+        children = [scope_note(opened) if page.measures_the_graph else None, *page.lay_out(opened)]
     except InputError as error:
         children = [problem(str(error))]
     # The key makes React start afresh, and not reuse the last page's controls.
-    return html.Div(children, className="stack", key=secrets.token_hex(4))
+    return html.Div([_heading(page), *children], className="stack", key=secrets.token_hex(4))
+
+
+def _goes_on(page: Page | None, now: dict[str, Any], before: dict[str, Any], *own: str) -> bool:
+    """Return True if a page or a tool can stay as it is. ``own`` names what else it depends on."""
+    names = ["document", "jumps", "opening", *own, *([] if page and page.stays else ["graph"])]
+    return all(now[name] == before.get(name) for name in names)
+
+
+def _show_tool(tool: Page | None, pages: list[Page], opened: OpenGraph) -> html.Aside | None:
+    for one in (page for page in pages if page.is_a_tool):
+        set_props(f"to-{one.title.lower()}", {"aria-pressed": json.dumps(one is tool)})
+    if not tool:
+        return None
+    return html.Aside(_contents(tool, opened), className="side-panel", **labelled(tool.title))
 
 
 def register(app: Dash, pages: list[Page]) -> None:
@@ -97,15 +122,18 @@ def register(app: Dash, pages: list[Page]) -> None:
             html.Div(id="refusal", className="stack"),
             html.Div(id="page", className="stack"),
         ],
+        id="page-panel",
         className="side-panel",
     )
     stores = [
         dcc.Location("url"),
         dcc.Store("page-graph"),
+        dcc.Store("tool", storage_type="session"),
         import_preview.dialog(),
         *node_table_offer.dialog(),
     ]
-    frame = html.Div([top_bar.layout(), _navigation(pages, app), canvas(), panel, *stores], id="frame")
+    parts = [top_bar.layout(), _navigation(pages, app), html.Div(id="tool-panel"), canvas(), panel]
+    frame = html.Div([*parts, *stores], id="frame")
     app.layout = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
         "{%favicon%}", '<link rel="icon" href="assets/logo.svg"><!-- {%favicon%} -->'
@@ -117,45 +145,53 @@ def register(app: Dash, pages: list[Page]) -> None:
 
     @app.callback(
         Output("page", "children"),
+        Output("tool-panel", "children"),
         Output("page-graph", "data"),
         Output("graph", "value"),
         Output("laid-out", "data"),
         Input("url", "pathname"),
         Input("graph", "value"),
         Input("opened", "data"),
+        Input("tool", "data"),
         *(Input(button, "n_clicks") for button in ("close-graph", "undo", "redo")),
         State("page-graph", "data"),
         State("laid-out", "data"),
         State("selection", "data"),
     )
-    def follow(path: str, chosen: str | None, opened: dict[str, Any] | None, *others: Any) -> Any:
+    def follow(
+        path: str, chosen: str | None, opened: dict[str, Any] | None, tool_title: str | None, *others: Any
+    ) -> Any:
         """Dash drops an answer when a newer one is due, so this compares states, not events."""
         key_before, before, selection = others[-3], others[-2] or {}, others[-1]
         try:
             space = workspace()
         except InputError as error:
-            return problem(str(error)), no_update, no_update, no_update
+            return problem(str(error)), None, no_update, no_update, no_update
         opening = opened["stamp"] if opened and opened.get("opens") else before.get("opening")
         refusal = or_feedback(lambda: _obey(space, chosen, is_opening=opening != before.get("opening")))
         document = space.current_document
         show_state(document)
         if refusal is not None:
             set_props("refusal", {"children": refusal})
-        is_loading = not ctx.triggered_prop_ids.keys() - {"url.pathname"}
+        is_loading = not ctx.triggered_prop_ids.keys() - {"url.pathname", "tool.data"}
         _show_graphs(space, 0 if is_loading else before.get("refusals", 0))
 
         shown = document.shown
-        page = next((page for page in pages if app.get_relative_path(page.path) == path), pages[0])
+        at_the_path = (one for one in pages if not one.is_a_tool and app.get_relative_path(one.path) == path)
+        page = next(at_the_path, pages[0])
+        tool = next((one for one in pages if one.is_a_tool and one.title == tool_title), None)
         if page.section == _FOLDED and path != before.get("path"):
             set_props("teach", {"open": True})
         now = {"path": path, "document": document.id, "jumps": document.jumps, "opening": opening}
-        now["refusals"] = len(space.refused)
+        now |= {"refusals": len(space.refused), "graph": shown.key, "tool": tool_title}
+        now["whole"] = None if tool and tool.edits else document.whole.key
         is_same_graph = shown.key == key_before
-        goes_on = now == before and (is_same_graph or page.stays)
+        goes_on = _goes_on(page, now, before, "path", "refusals")
         if selection and not (is_same_graph and (goes_on or selection["kind"] in ("node", "nodes"))):
             set_props("selection", {"data": None})
         return (
             no_update if goes_on else _contents(page, shown),
+            no_update if _goes_on(tool, now, before, "tool", "whole") else _show_tool(tool, pages, shown),
             no_update if is_same_graph else shown.key,
             no_update if document.id == chosen else document.id,
             now,

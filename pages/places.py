@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import dash_mantine_components as dmc
 from dash import html
 
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, one_of
 from nodelens.components.frame.page import Page
-from nodelens.components.frame.sections import Section
 from nodelens.pages import PAGES
+from nodelens.pages.moved import refuse_old_names
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import Pending
 
@@ -34,7 +34,7 @@ def _label(part: Any) -> str | None:
             (one for one in (children if isinstance(children, list) else [children]) if isinstance(one, str)),
             None,
         )
-    return getattr(part, "aria-label", None)
+    return None if getattr(part, "className", "") == "views" else getattr(part, "aria-label", None)
 
 
 def _within(part: Any, page: str, tabs: tuple[str, ...]) -> Iterator[Place]:
@@ -53,13 +53,21 @@ def _within(part: Any, page: str, tabs: tuple[str, ...]) -> Iterator[Place]:
 
 
 def _on(page: Page, opened: OpenGraph) -> Iterator[Place]:
-    yield Place(page.title, page.title)
-    sections = [part for part in page.parts if isinstance(part, Section)]
-    for section in sections:
-        yield from (Place(word, page.title, (section.title,)) for word in section.words)
-    for part, tabs in [(page, ()), *((section, (section.title,)) for section in sections)]:
+    for part in page.with_all_parts():
+        if not part.place:
+            continue
+        tabs = part.place[1:]
+        measures = [one.measure.title for one in part.reported if one.measure]
+        for text in (part.place[-1], *part.words, *measures):
+            yield Place(text, page.title, tabs)
         with suppress(InputError, Pending):  # it doesn't apply to this graph, or isn't ready
             yield from _within(part.lay_out(opened), page.title, tabs)
+
+
+def check_view(view: dict[str, Any]) -> None:
+    """Raise InputError if a lesson's view names a page that isn't there, or anything that has moved."""
+    refuse_old_names(view)
+    one_of("page", view["page"], [page.title for page in PAGES])
 
 
 def places_in(opened: OpenGraph) -> list[Place]:

@@ -7,15 +7,16 @@ import dash_mantine_components as dmc
 from dash import ALL, Input, State, ctx, dcc, html
 
 from nodelens.algorithms.errors import counted
-from nodelens.components.attributes import labelled, marked
+from nodelens.components.attributes import labelled
 from nodelens.components.frame.page import PAGE_GRAPH, Panels, slot
 from nodelens.components.frame.page_words import in_page_words
 from nodelens.components.frame.visitor import workspace
-from nodelens.components.text import fold, hint, icon, listed_notes, picker, row
+from nodelens.components.text import fold, hint, icon, link_to, listed_notes, picker, row
 from nodelens.formats.recipes.building import Problem
 from nodelens.formats.recipes.steps import JoinTable, Step
 from nodelens.formats.recipes.withholding import from_the_start
 from nodelens.pages.opening import ask_to_open, ask_to_preview
+from nodelens.pages.structure import turnover
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -29,9 +30,7 @@ def what_changed(document: Document) -> html.Section | None:
     if not (replayed := document.replayed):
         return None
     sides = {"Before": json.dumps(["graph", replayed.earlier]), "After": json.dumps(["graph", document.id])}
-    compare = html.Button(
-        "Compare the two", className="tool", **marked(does="compare", sets=json.dumps(sides))
-    )
+    compare = link_to(turnover.tab.place, "Compare the two", sides, "tool")
     parts = [
         html.H2(replayed.title),
         listed_notes(replayed.changes),
@@ -116,7 +115,7 @@ def card(whole: OpenGraph) -> html.Section:
         None
         if recipe.steps
         else hint(
-            "What you do under ", dcc.Link("Clean", href="clean"), ", Edit and Table is listed here as steps."
+            "What you do under ", link_to(["Clean"], "Clean"), ", Edit and Table is listed here as steps."
         ),
         row(*tools),
         hint("Use other data opens a second graph, with these steps, filters, columns and look."),

@@ -23,32 +23,14 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.runtime import progress
 from nodelens.components.forms.controls import saved_values
-from nodelens.components.frame.page import script_text
+from nodelens.components.frame.page import ReportPart, script_text
 from nodelens.components.network_view.standalone import standalone
 from nodelens.components.results.nulls import what_chance_keeps
 from nodelens.components.results.results_table import noted, results_table
 from nodelens.components.results.static import as_html
 from nodelens.components.text import hint, listed_notes, problem
-from nodelens.pages import findings
-from nodelens.pages.centrality import bridges, brokers, ranking
-from nodelens.pages.communities import blocks, find, profiles
-from nodelens.pages.explore.filter_forms import describe
-from nodelens.pages.links import forecast, predictions
-from nodelens.pages.links import signs as likely_signs
-from nodelens.pages.paths import epidemic, removal
-from nodelens.pages.structure import (
-    cliques,
-    clustering,
-    cores,
-    degrees,
-    mixing,
-    paths,
-    power_law,
-    signs,
-    size,
-    triads,
-)
-from nodelens.pages.temporal import compare, groups, growth, news, ranks, rhythm, trends
+from nodelens.pages import PAGES
+from nodelens.pages.tools.filter_forms import describe
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import first_columns
 from nodelens.workspace.documents.document import Document
@@ -57,79 +39,42 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.disclosure import Disclosure, for_analyses, harmless_notes
 
-# The panel of each measure that the registry puts in the report, and the groups of controls that it reads.
-_PANELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
-    "findings": (findings.for_a_report, ()),
-    "block": (blocks.results, ("blocks",)),
-    "profiles": (profiles.results, ("profiles",)),
-    "homophily": (mixing.for_a_report, ("mixing",)),
-    "effective_size": (brokers.results, ("brokers",)),
-    "edge_betweenness": (bridges.results, ("bridges",)),
-    "triads": (triads.results, ()),
-    "clique": (cliques.results, ()),
-    "balance": (signs.balance, ()),
-    "camp": (signs.camps, ()),
-    "goodness": (signs.goodness, ()),
-    "sign_trial": (likely_signs.track_record, ()),
-    "removal": (removal.results, ("removal",)),
-    "risk": (epidemic.for_a_report, ("epidemic",)),
-    "size": (size.results, ()),
-    "degrees": (degrees.results, ("degrees",)),
-    "power_law": (power_law.results, ("power-law",)),
-    "clustering": (clustering.results, ()),
-    "paths": (paths.results, ("path-lengths",)),
-    "core": (cores.results, ()),
-    "community": (find.for_a_report, ("louvain",)),
-    "pagerank": (ranking.as_saved, ()),
-    "link_predictor": (predictions.as_saved, ()),
-}
 _DATA = "data:application/octet-stream;base64,"
-_TITLES = {
-    "core": "Cores",
-    "pagerank": "Centrality",
-    "effective_size": "Brokers",
-    "edge_betweenness": "Bridges",
-}
-_NAMES = {
-    "core": "cores",
-    "community": "communities",
-    "block": "blocks",
-    "homophily": "mixing",
-    "pagerank": "centrality",
-    "effective_size": "brokers",
-    "edge_betweenness": "bridges",
-    "clique": "cliques",
-    "risk": "epidemic",
-    "link_predictor": "links",
-    **dict.fromkeys(("balance", "camp", "goodness", "sign_trial"), "signs"),
-}
 _LEADERS = 5
 
 
+def _of_its_columns(measure: Measure, opened: OpenGraph) -> Any:
+    return _of_columns(opened, list(map(opened.columns.column_of, recipes_of(measure))))
+
+
+def _all_parts() -> list[ReportPart]:
+    """Return the sections that the tabs declare. A measure that no tab reports shows its columns."""
+    parts = [part for page in PAGES for panels in page.with_all_parts() for part in panels.reported]
+    declared = {part.measure.name for part in parts if part.measure}
+    for one in measures().values():
+        if one.in_report is not None and one.name not in declared:
+            parts.append(
+                ReportPart(one.name, one.title, one.in_report, partial(_of_its_columns, one), (), one)
+            )
+    return sorted(parts, key=lambda part: part.order)
+
+
 def section_names() -> list[str]:
-    """As the tabs are called, where that differs from a measure's name."""
-    return [
-        *dict.fromkeys(
-            _NAMES.get(name, name) for name, one in measures().items() if one.in_report is not None
-        ),
-        "time",
-    ]
+    return list(dict.fromkeys(part.name for part in _all_parts()))
 
 
-def _of_measure(opened: OpenGraph, measure: Measure) -> Any:
-    """A measure without a panel of its own shows its columns."""
-    if measure.name not in _PANELS:
-        return _of_columns(opened, list(map(opened.columns.column_of, recipes_of(measure))))
-    panel, controls = _PANELS[measure.name]
-    return panel(opened, *(saved_values(group, opened.settings) for group in controls))
-
-
-def _is_reported(measure: Measure, graph: Graph) -> bool:
-    if measure.in_report is None or (measure.needs == "signs" and not graph.signed):
+def _applies(part: ReportPart, graph: Graph) -> bool:
+    if not (measure := part.measure):
+        return graph.roles.time is not None
+    if measure.needs == "signs" and not graph.signed:
         return False
     if measure.topic in ("brokers", "what_if") and not graph.m:
         return False
     return measure.topic != "attributes" or bool(telling_columns(graph))
+
+
+def _with_saved_controls(part: ReportPart, opened: OpenGraph) -> Callable[[], Any]:
+    return partial(part.draw, opened, *(saved_values(group, opened.settings) for group in part.controls))
 
 
 def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
@@ -144,24 +89,6 @@ def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
         meaning = column.recipe.declaration.meaning if column.recipe else ""
         rows.append((noted(title, meaning), said))
     return results_table([], rows)
-
-
-def _over_time(opened: OpenGraph) -> list[tuple[str, partial[Any]]]:
-    """Of what the filters leave, and so of the window if there is one."""
-
-    def saved(group: str) -> dict[str, Any]:
-        return saved_values(group, opened.settings)
-
-    return [
-        ("Trends", partial(trends.for_a_report, opened)),
-        ("Rhythm", partial(rhythm.results, opened, saved("rhythm"))),
-        ("Who rose and fell", partial(ranks.for_a_report, opened, saved("ranks"))),
-        ("Communities through time", partial(groups.results, opened)),
-        ("What came and went", partial(compare.for_a_report, opened, saved("changes"))),
-        ("Paths that respect time", partial(news.results, opened)),
-        ("Growth", partial(growth.results, opened)),
-        ("Forecast", partial(forecast.track_record, opened)),
-    ]
 
 
 def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
@@ -233,17 +160,11 @@ def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | 
         # On a copy, the panels' previews and tables don't replace those on show.
         scratch = for_analyses(shown, disclosure)
         introduction = as_html(scratch, _introduction(document, scratch)) + _sources(document, disclosure)
-    reported = sorted(
-        (one for one in measures().values() if _is_reported(one, scratch.graph)),
-        key=lambda one: one.in_report or 0,
-    )
     parts = [
-        (_TITLES.get(one.name, one.title), partial(_of_measure, scratch, one))
-        for one in reported
-        if _NAMES.get(one.name, one.name) in only
+        (part.title, _with_saved_controls(part, scratch))
+        for part in _all_parts()
+        if part.name in only and _applies(part, scratch.graph)
     ]
-    if shown.graph.roles.time and "time" in only:
-        parts += _over_time(scratch)
     usual = {column.key for column in first_columns(shown.graph)}
     results = scratch.columns.results().values()
     if added := [column for column in results if column.source == "measure" and column.key not in usual]:

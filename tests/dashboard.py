@@ -13,6 +13,9 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+from nodelens.pages import PAGES
+
+_PLACES = {part.place[-1]: part.place for page in PAGES for part in page.with_all_parts() if part.place[1:]}
 _VIEW = "const {stage} = document.getElementById('canvas').viewer, {scene, camera} = stage;"
 _SETTLE = """const done = arguments[0], start = performance.now();
     const busy = "[data-state=running], [data-dash-is-loading=true], ._dash-loading-callback";
@@ -66,7 +69,10 @@ class Dashboard:
 
     def text(self, selector=".side-panel"):
         """Selenium's own `.text` walks the tree in JavaScript, and is a hundred times as slow."""
-        whole = self.driver.execute_script("return arguments[0].innerText", self.find(selector))
+        found = self.until(lambda: self.all(selector))[: 2 if selector == ".side-panel" else 1]  # tool, page
+        whole = self.driver.execute_script(
+            "return arguments[0].map((one) => one.innerText).join('\\n')", found
+        )
         return re.sub(r"\s*\n\s*", "\n", whole.replace("\t", " ")).strip()
 
     def titled(self, selector, title):
@@ -88,23 +94,39 @@ class Dashboard:
         self.settle()
 
     def go(self, page):
+        """Opens a page without a tool, or a tool beside the present page."""
         if self.all(f"#teach:not([open]) #to-{page.lower()}"):
             self.click("#teach summary")
+        if self.all("#tool-panel h1"):
+            self.click("#tool-panel [title=Close]")
+            self.until(lambda: not self.all("#tool-panel h1"))
         self.click(f"#to-{page.lower()}")
         self.shows(page, "h1")
 
     def tab(self, title):
-        self.press(title, ".side-panel [role=tablist]")
+        """Opens a tab or a view, on whichever page it is."""
+        page, *titles = _PLACES.get(title, (None, title))
+        if page and self.text("h1") != page:
+            self.go(page)
+        for one in titles:
+            self.press(one, ".side-panel :is([role=tablist], .views)")
 
     def every_tab(self, page):
-        """Opens each in turn, and yields its title."""
+        """Opens each tab and view in turn, and yields its title."""
         self.go(page)
-        lists = self.all(".side-panel [role=tablist]")
-        for tab in lists[0].find_elements("css selector", "[role=tab]") if lists else [None]:
-            if tab:
-                tab.click()
-                self.settle()
-            yield tab.text if tab else page
+        lists = self.all(
+            "#tool-panel [role=tablist]" if self.all("#tool-panel h1") else "#page [role=tablist]"
+        )
+        if not lists:
+            yield page
+        for tab in lists[0].find_elements("css selector", "[role=tab]") if lists else ():
+            tab.click()
+            self.settle()
+            for view in self.all(".views label") or [tab]:
+                if view is not tab:
+                    view.click()
+                    self.settle()
+                yield view.text
 
     def figure(self, label):
         """The value under a label, as a number."""

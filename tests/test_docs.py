@@ -21,7 +21,7 @@ from nodelens import cli, server
 from nodelens.algorithms import centrality
 from nodelens.algorithms.declarations import registry
 from nodelens.formats.large import labelling, workers
-from nodelens.pages import PAGES
+from nodelens.pages.places import check_view
 from nodelens.workspace.documents.from_files import document_from
 from nodelens.workspace.documents.recipe_file import write_recipe
 from nodelens.workspace.learning.lessons import read_lesson
@@ -48,7 +48,7 @@ def test_python_runs(tmp_path):
 
 def test_the_lesson_is_valid():
     (lesson,) = blocks("toml")
-    assert read_lesson(lesson.encode(), [page.title for page in PAGES])["step"]
+    assert read_lesson(lesson.encode(), check_view)["step"]
 
 
 def test_commands_run(tmp_path, monkeypatch):

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from nodelens.pages import PAGES
+
 Component = dict[str, Any]
 Change = tuple[Any, str]  # an id and a property
 
@@ -162,7 +164,12 @@ class Visitor:
         return self._props[name].get(prop)
 
     def go(self, path: str) -> None:
-        self.set("url", "pathname", path)
+        """A tool, such as "/filter", opens beside the present page."""
+        tool = next((page.title for page in PAGES if page.is_a_tool and page.path == path), None)
+        if tool or self.value("tool", "data"):
+            self.set("tool", "data", tool)
+        if not tool:
+            self.set("url", "pathname", path)
 
     def upload(self, name: str, content: bytes, kind: str = "file") -> None:
         key = json.loads(self.fetch("POST", f"api/uploads?name={name}", data=content))["upload"]
@@ -170,16 +177,44 @@ class Visitor:
         self.set("to-open", "data", request)
 
     def components(self, within: str = "page") -> list[Component]:
+        """Those of the tool stand for the page's while it is open."""
+        within = "tool-panel" if within == "page" and self.value("tool", "data") else within
         return list(_walk(self._props[within].get("children")))
 
+    def _first(self, is_wanted: Callable[[Component], bool]) -> dict[str, Any] | None:
+        return next((one["props"] for one in self.components() if is_wanted(one)), None)
+
+    def _views(self, tab: str) -> Iterator[str]:
+        switch = self._first(lambda one: one["props"].get("className") == "views")
+        if not switch:
+            yield tab
+        for view in switch["data"] if switch else ():
+            if view["value"] != switch["value"]:
+                self.set(switch["id"], "value", view["value"])
+            yield view["value"]
+
     def every_tab(self) -> Iterator[str]:
-        """Opens each of the page's first row in turn."""
-        tabs = next((one["props"] for one in self.components() if one["type"] == "Tabs"), None)
-        yield tabs["value"] if tabs else ""
+        """Opens each of the page's first row in turn, and each of their views."""
+        tabs = self._first(lambda one: one["type"] == "Tabs")
+        yield from self._views(tabs["value"] if tabs else "")
         for tab in tabs["children"][0]["props"]["children"] if tabs else ():
             if tab["props"]["value"] != tabs["value"]:
                 self.set(tabs["id"], "value", tab["props"]["value"])
-                yield tabs["value"]
+                yield from self._views(tabs["value"])
+
+    def open(self, name: str) -> None:
+        """Opens a tab or a view of the present page by its name, and none on the way."""
+        (page,) = (one for one in PAGES if one.path == self.value("url", "pathname"))
+        for tab in page.parts:
+            views = [view for view in tab.parts if view.place]
+            if name in [getattr(one, "name", None) for one in views or [tab]]:
+                self.set(self._first(lambda one: one["type"] == "Tabs")["id"], "value", tab.name, not views)
+                if views:
+                    self.set(
+                        self._first(lambda one: one["props"].get("className") == "views")["id"], "value", name
+                    )
+                return
+        raise KeyError(name)
 
     def text(self, within: str = "page") -> str:
         parts = (one["props"].get("children") for one in self.components(within))

@@ -21,7 +21,7 @@ BLOCK = Measure(
         ),
         Parameter(
             "seed",
-            "Seed",
+            "Random seed",
             0,
             "The search is a heuristic, and another seed may do a little better.",
             advanced=True,

@@ -9,7 +9,7 @@ from nodelens.algorithms.measure import Measure, Output, Parameter
 
 MODES = {"total": "In + out", "in": "In", "out": "Out"}
 MODE_AND_WEIGHTS = (
-    Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed"),
+    Parameter("mode", "Arrows to count", "total", choices=MODES, needs="directed"),
     Parameter("weighted", "Use weights", False, "Their sum is the node's strength.", needs="weighted"),
 )
 

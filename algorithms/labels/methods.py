@@ -39,7 +39,12 @@ ALPHA = Parameter(
     "alpha", "Reach, α", 0.9, "Higher values trust the graph more, the seeds less.", (0.05, 0.99, 0.01)
 )
 _TRUST = Parameter(
-    "c_labelled", "Seeds' pull, c_l", 1.0, "How firmly a seed holds its label.", (0.01, 1000, 0.01), True
+    "c_labelled",
+    "Weight of the seeds, c_l",
+    1.0,
+    "How firmly a seed holds its label.",
+    (0.01, 1000, 0.01),
+    True,
 )
 METHODS = {
     "auto": Method(
@@ -69,7 +74,7 @@ METHODS = {
             ),
             Parameter(
                 "c_unlabelled",
-                "Others' pull, c_u",
+                "Weight of other nodes, c_u",
                 0.01,
                 "How firmly they hold 0.",
                 (0.001, 10, 0.001),

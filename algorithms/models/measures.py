@@ -40,7 +40,7 @@ def _by_mixing(settings: Settings, _graph: Variable) -> dict[str, Any]:
 
 
 _NODES = Parameter("n", "Nodes", 500, span=(10, 500_000, 1), logarithmic=True)
-NEW_LINKS = Parameter("m", "Links a new node makes", 2, span=(1, 20, 1))
+NEW_LINKS = Parameter("m", "Links per new node", 2, span=(1, 20, 1))
 MIXING = Parameter("uniform", "Mixing", 0, "The chance that a newcomer ignores degree.", span=(0, 1, 0.05))
 
 _model = partial(Measure, topic="models", outputs=no_columns)
@@ -163,7 +163,7 @@ MEASURES = (
         school_day,
         (
             Parameter("classes", "Classes", 5, span=(2, 12, 1)),
-            Parameter("size", "Pupils in each", 20, span=(5, 200, 1)),
+            Parameter("size", "Pupils per class", 20, span=(5, 200, 1)),
             Parameter("order", "Breaks", "forward", choices=ORDERS),
             SEED,
         ),

@@ -118,9 +118,9 @@ def _length_choices(graph: Graph) -> dict[str, str]:
     choices = {}
     if graph.weighted:
         name = graph.roles.weight or "weight"
-        choices = {"inverse": f"more {name} is nearer", "weight": f"more {name} is farther"}
+        choices = {"inverse": f"A larger {name} means closer", "weight": f"A larger {name} means farther"}
     for name in length_columns(graph):
-        choices |= {name: f"more {name} is farther", _INVERSE + name: f"more {name} is nearer"}
+        choices |= {name: f"A larger {name} means farther", _INVERSE + name: f"A larger {name} means closer"}
     return {"auto": choices.pop(usual_length(graph)), **choices} if choices else {}
 
 
@@ -128,9 +128,9 @@ PARAMETERS = (
     Parameter("weighted", "Use weights", False, "Otherwise paths count hops.", needs=_length_choices),
     Parameter(
         "length",
-        "With weights",
+        "Length of an edge",
         "auto",
-        "Which column gives an edge's length. Where more is nearer, the length is 1 over it.",
+        "Which column gives an edge's length. Where larger means closer, the length is 1 over it.",
         choices={"auto": "as the columns' meanings say"},
         choices_in=_length_choices,
         needs=_length_choices,

@@ -18,7 +18,7 @@ from nodelens.algorithms.structure.signs import edge_signs
 from nodelens.algorithms.structure.summary import size_summary
 from nodelens.algorithms.structure.triads import triads_against_null
 
-MODE = Parameter("mode", "Arcs counted", "total", choices=MODES, needs="directed")
+MODE = Parameter("mode", "Arrows to count", "total", choices=MODES, needs="directed")
 _of_the_graph = partial(Measure, topic="structure", outputs=no_columns)
 
 SIZE = _of_the_graph(

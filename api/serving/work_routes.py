@@ -20,8 +20,8 @@ from nodelens.formats.recipes.steps import (
     SetNodeCell,
     Step,
 )
-from nodelens.pages import PAGES
-from nodelens.pages.explore import sheet
+from nodelens.pages.places import check_view
+from nodelens.pages.table import sheet
 from nodelens.workspace.documents.acts import set_record_cell
 from nodelens.workspace.documents.look_file import read_look
 from nodelens.workspace.learning import lessons
@@ -145,7 +145,7 @@ def share(key: str) -> dict[str, Any]:
 def follow_share(token: str) -> dict[str, Any]:
     document, view = _shares().copy(token)
     workspace().add(document)
-    return view
+    return in_its_new_place(view)
 
 
 @routes.post("/lessons")
@@ -154,7 +154,7 @@ def check_lesson() -> dict[str, Any]:
     request.max_content_length = _LONGEST_REQUEST
     name = request.args.get("name")
     content = lessons.built_in()[one_of("A lesson", name, lessons.built_in())] if name else request.get_data()
-    return lessons.read_lesson(content, [page.title for page in PAGES])
+    return lessons.read_lesson(content, check_view)
 
 
 @routes.post("/lessons/graph")

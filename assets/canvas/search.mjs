@@ -1,11 +1,9 @@
 import { element } from "../dom.mjs";
+import { folded, matching } from "./matching.mjs";
 
 /** @typedef {{text: string, where: string, act: () => any}} Command */
 
 const SHOWN = 8;
-
-/** @param {string} text */
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Finds nodes by name or id, and measures and commands, in any letter case and with or without accents. */
 export class Search {
@@ -74,18 +72,7 @@ export class Search {
     }
     /** @param {number} node */
     const ofNode = (node) => ({ text: scene.names[node], where: "", act: () => this.choose(node) });
-    const words = wanted.split(/\s+/);
-    const commands = this.#commands
-      .filter(
-        ({ text }) =>
-          wanted.length > 1 &&
-          words.every(
-            (word) => ` ${folded(text)}`.replaceAll("-", " -").includes(` ${word}`) || folded(text).startsWith(wanted),
-          ),
-      )
-      .sort(
-        (one, other) => Number(folded(other.text).startsWith(wanted)) - Number(folded(one.text).startsWith(wanted)),
-      );
+    const commands = matching(this.#commands, wanted);
     const nodes = tiers
       .flat()
       .slice(0, SHOWN - Math.min(commands.length, SHOWN / 2))
@@ -120,7 +107,7 @@ export class Search {
     });
     const remark = this.#hidden?.length
       ? `Hidden by a filter: ${this.#hidden.join(", ")}`
-      : !rows.length && (this.#hidden ? "No such node" : "Searching…");
+      : !rows.length && (this.#hidden ? "Nothing was found" : "Searching…");
     this.list.replaceChildren(...rows, ...(remark ? [element("li", { className: "hint" }, remark)] : []));
   }
 

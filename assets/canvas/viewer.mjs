@@ -62,6 +62,8 @@ export class Viewer {
   #visiting = false;
   #borrowed = false;
   #hasTimes = false;
+  /** Stands for the filters to which the camera was last fitted. */
+  #fitsTo = "";
   #legendKey = [];
   /** The look as the server last told it. */
   #told = null;
@@ -185,15 +187,17 @@ export class Viewer {
     await tasks.run("graph", async (get) => {
       const topology = await get("topology");
       this.#visiting = continues && Boolean(this.wanted.edits); // it fits again once the drawing ends
-      const goesOnFollowing = stage.camera.following && !this.wanted.edits;
+      const isRefiltered = topology.fitsTo !== this.#fitsTo;
+      const goesOnFollowing = isRefiltered || (stage.camera.following && !this.wanted.edits);
+      this.#fitsTo = topology.fitsTo;
       stage.show(
         Object.assign(new Scene(topology), {
           continues,
-          framed: continues && !stage.scene.home ? stage.scene.corners : [],
+          framed: continues && !isRefiltered && !stage.scene.home ? stage.scene.corners : [],
         }),
       );
       this.look.start((this.#told = topology.look));
-      // After an edit or a filter, the nodes that stay don't move.
+      // After an edit, the nodes that stay don't move.
       Object.assign(stage.camera, continues ? { following: goesOnFollowing } : this.#views.get(workOf(key)));
       if (continues) this.#hold();
       this.isFiltered = topology.isFiltered;

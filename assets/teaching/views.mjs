@@ -4,14 +4,14 @@ import { settled, viewer } from "../changes.mjs";
 import { pause, setStore } from "../dom.mjs";
 import { setSheetState, sheetState } from "../sheet.mjs";
 
-/** @typedef {{page?: string, tabs?: string[], set?: Record<string, any>, colour?: string, size?: string, camera?: object, more?: More}} View */
+/** @typedef {{page?: string, tool?: string, tabs?: string[], set?: Record<string, any>, colour?: string, size?: string, camera?: object, more?: More}} View */
 /** @typedef {{selection: any, isolated: number | null, frame: number | null, folds: string[], sheet: any, stores?: Record<string, any>}} More what only a link holds */
 
 const CONTROLS = ["Select", "SegmentedControl", "NumberInput", "MultiSelect", "TagsInput", "CheckboxGroup"];
 const OF_THE_WORK = /^direction$|"filter":|"controls":"look"|^add-filter$|"range-of":/; // these change the work, which is copied anyway
 /** Stores in which a page keeps what was clicked: a node's own links, a finding, a group in time, opened groups. */
 const CLICKED = ["links-node", "finding", "look-further", "tracked-group", "open-groups"];
-const all = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
+const all = (selector) => [...document.querySelectorAll(`:is(#page, #tool-panel) ${selector}`)];
 const idOf = ({ id }) => (id.startsWith("{") ? JSON.parse(id) : id);
 const controls = () =>
   all("[id]").filter((one) => !OF_THE_WORK.test(one.id) && CONTROLS.includes(componentOf(one)?.type));
@@ -34,8 +34,10 @@ export function presentView() {
   const { x, y, zoom, following } = viewer().stage?.camera ?? { following: true };
   return {
     page: document.querySelector("#page h1").textContent,
+    tool: document.querySelector("#tool-panel h1")?.textContent,
     tabs: all("[role=tab][data-active]")
       .filter(inUse)
+      .filter((tab) => tab.closest("#page"))
       .map((tab) => tab.textContent),
     set: Object.fromEntries(controls().map((one) => [one.id, componentOf(one).props.value])),
     camera: following ? undefined : { x, y, zoom },
@@ -87,20 +89,31 @@ async function restore({ selection, isolated, frame, folds, sheet, stores = {} }
   if (isolated !== null && stage) Object.assign(viewer(), { isolated }).refocus();
 }
 
+/** @param {string} name of a page, or of a tool, which opens beside the page */
+async function open(name) {
+  const button = document.getElementById(`to-${name.toLowerCase()}`);
+  const isOpen = () => all("h1").some((title) => title.textContent === name);
+  if (isOpen()) return;
+  button.click();
+  await whenThere(isOpen, `${name} didn't open.`);
+}
+
+/** @param {string} name of a tab, or of a view in a joined tab @param {string} page */
+async function openTab(name, page) {
+  const tab = () => all(":is([role=tab], .views label)").find((one) => one.textContent === name && inUse(one));
+  await whenThere(tab, `${page} has no tab “${name}”.`);
+  if ("active" in tab().dataset) return;
+  tab().click();
+  await settled();
+}
+
 /** @param {View} view */
-export async function setUp({ page, tabs = [], set = {}, colour, size, camera, more }) {
-  const title = () => document.querySelector("#page h1")?.textContent;
-  if (page && title() !== page) {
-    document.getElementById(`to-${page.toLowerCase()}`).click();
-    await whenThere(() => title() === page, `The page ${page} didn't open.`);
-  }
-  for (const name of tabs) {
-    const tab = () => all("[role=tab]").find((one) => one.textContent === name && inUse(one));
-    await whenThere(tab, `${title()} has no tab “${name}”.`);
-    if ("active" in tab().dataset) continue;
-    tab().click();
-    await settled();
-  }
+export async function setUp({ page, tool, tabs = [], set = {}, colour, size, camera, more }) {
+  const title = () => page ?? document.querySelector("#page h1")?.textContent;
+  for (const name of [page, tool]) if (name) await open(name);
+  for (const name of tabs) await openTab(name, title());
+  const [firstView] = all(".views label");
+  if (tabs.length === 1 && firstView) await openTab(firstView.textContent, title()); // not the one that was left open
   if (more?.selection) {
     // Some controls are there only for a selected node.
     setStore("selection", more.selection);

@@ -9,7 +9,7 @@ from dash import Input, dcc, html, set_props
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.scene import look_of
-from nodelens.components.text import problem
+from nodelens.components.text import link_to, problem
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.jobs import Pending, as_fault
 
@@ -21,7 +21,7 @@ def _size(document: Document) -> Any:
     if part is whole:
         return whole.size_in_words()
     said = f"Filtered: {part.n:,} of {whole.n:,} nodes · {part.m:,} of {whole.m:,} edges"
-    return dcc.Link(said, href="filter", className="filtered")
+    return link_to(["Filter"], said, class_name="filtered")
 
 
 def _unseen(document: Document) -> Any:
@@ -32,7 +32,7 @@ def _unseen(document: Document) -> Any:
     if not document.hidden_edit_message:
         return None
     said = f"The change is made, but the filters now hide {document.hidden_edit_message}. "
-    return html.P([said, dcc.Link("Change the filters", href="filter")], className="notice", role="status")
+    return html.P([said, link_to(["Filter"], "Change the filters")], className="notice", role="status")
 
 
 def show_state(document: Document) -> None:
@@ -58,7 +58,7 @@ def show_failure(error: Exception) -> None:
 def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bool:
     """Calls ``make`` on the document, which may return False for no change. A refusal shows above the page.
 
-    The frame follows in the same answer. Only a page that doesn't ``stay`` is then laid out again.
+    The top bar follows in the same answer, and so does the canvas if the caller's page or tool ``stays``.
     """
     try:
         document = workspace().document(key)
@@ -68,9 +68,9 @@ def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bo
         show_failure(error)
         return False
     show_state(document)
-    if document.shown.key != key and stays:
-        set_props("page-graph", {"data": document.shown.key})
-        set_props("selection", {"data": None})
-    elif document.shown.key != key:
+    if document.shown.key != key:
         set_props("opened", {"data": {"stamp": secrets.token_hex(4)}})
+        if stays:
+            set_props("page-graph", {"data": document.shown.key})
+            set_props("selection", {"data": None})
     return True

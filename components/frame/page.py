@@ -1,13 +1,14 @@
 """A page declares its layout and its panels. A panel is a part of it that redraws when its inputs change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from dash import Dash, Input, Output, State, ctx, dcc, html
 from dash.dependencies import DashDependency
 
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.measure import Measure
 from nodelens.components.attributes import marked
 from nodelens.components.forms.controls import Controls
 from nodelens.components.frame.job_card import job_card
@@ -19,6 +20,8 @@ from nodelens.workspace.documents.script_start import start_of
 from nodelens.workspace.jobs import Pending
 
 Handler = Callable[..., Any]
+TOOLS = "Tools"  # the section of those that open beside a page
+_AFTER_THE_MEASURES = 100
 PAGE_GRAPH = State("page-graph", "data")  # the key of the graph for which the page was laid out
 
 
@@ -50,14 +53,42 @@ def _script(opened: OpenGraph, script: scripts.Script) -> html.Details:
     )
 
 
+class ReportPart(NamedTuple):
+    """A section of the report. ``draw`` takes the graph, and the saved values of each group of controls."""
+
+    name: str  # as --sections gives it
+    title: str
+    order: int
+    draw: Handler
+    controls: tuple[str, ...] = ()
+    measure: Measure | None = None  # None for the sections about time
+
+
 @dataclass(kw_only=True)
 class Panels:
     """Callbacks are kept until ``register``, so that one process can make several apps."""
 
     lay_out: Callable[[OpenGraph], list[Any]] = lambda _: []
     parts: list["Panels"] = field(default_factory=list)
+    words: tuple[str, ...] = ()  # what people may type into the search box to find it
+    place: tuple[str, ...] = ()  # the titles of its page and tabs, if it is a page or a tab
+    reported: list[ReportPart] = field(default_factory=list)
     _callbacks: list[tuple[Handler, tuple[DashDependency, ...], bool]] = field(default_factory=list)
     _scripts: list[tuple[Any, ...]] = field(default_factory=list)
+
+    def with_all_parts(self) -> Iterator["Panels"]:
+        yield self
+        for part in self.parts:
+            yield from part.with_all_parts()
+
+    def reports(self, measure: Measure, name: str, draw: Handler, *controls: str, title: str = "") -> None:
+        """Declare that ``draw`` shows this measure in the report, in the section ``name``."""
+        order = measure.in_report or 0
+        self.reported.append(ReportPart(name, title or measure.title, order, draw, controls, measure))
+
+    def reports_over_time(self, order: int, title: str, draw: Handler, *controls: str) -> None:
+        """Declare a section of a log's report. These follow all the others."""
+        self.reported.append(ReportPart("time", title, _AFTER_THE_MEASURES + order, draw, controls))
 
     def in_browser(self, code: str, *dependencies: DashDependency) -> None:
         self._scripts.append((code, *dependencies))
@@ -115,6 +146,15 @@ class Panels:
 class Page(Panels):
     path: str
     title: str
-    section: str
+    section: str  # of the navigation
+    question: str = ""  # that it answers
     measures_the_graph: bool = False  # so it says when a filter is on
     stays: bool = False  # it isn't laid out again when an edit or a filter changes the graph
+    edits: bool = False  # a tool that makes the edits itself; the others are laid out again after one
+
+    def __post_init__(self) -> None:
+        self.place = (self.title,)
+
+    @property
+    def is_a_tool(self) -> bool:
+        return self.section == TOOLS

@@ -15,13 +15,23 @@ def tabs(
     pills: bool = False,
     first: str | None = None,
     across: int | None = None,
+    lacks: dict[str, str] | None = None,
 ) -> dmc.Tabs:
     """``contents`` gives each tab's title and children. Callbacks see the controls of hidden tabs too.
 
-    The browser remembers the open one under ``key``, if there is one.
+    The browser remembers the open one under ``key``, if there is one. ``lacks`` says what a tab needs
+    that this graph doesn't have. Such a tab is drawn faintly.
     """
+    lacks = lacks or {}
     titles = [
-        dmc.TabsTab(title, value=value, id=f"{name}-tab-{value}") for value, (title, _) in contents.items()
+        dmc.TabsTab(
+            title,
+            value=value,
+            id=f"{name}-tab-{value}",
+            className="lacking" if value in lacks else "",
+            attributes={"tab": {"title": lacks.get(value)}},
+        )
+        for value, (title, _) in contents.items()
     ]
     panels = [
         dmc.TabsPanel(html.Div(children, className="stack"), value=value, pt="sm")

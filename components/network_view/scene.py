@@ -11,6 +11,7 @@ import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.filters.kinds import Dates, Time, Window
 from nodelens.algorithms.graph import Graph
 from nodelens.components.results.numbers import cell_texts
 from nodelens.workspace.documents.columns import signature
@@ -85,6 +86,10 @@ def topology(opened: OpenGraph, **overruled: Any) -> bytes:
         "filterNote": remarks.filter_remark(opened),
         "crowd": opened.node_count_for_sizing,
         "hasTimes": graph.roles.time is not None,
+        # The camera fits the graph anew when this changes. Filters by time are played, and must hold still.
+        "fitsTo": str(
+            hash(repr([one for one in opened.filters if not isinstance(one, Time | Dates | Window)]))
+        ),
         "isFiltered": opened.whole is not None,
         "hasPositions": opened.file_look.positions is not None,
     }

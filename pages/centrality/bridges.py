@@ -22,7 +22,7 @@ from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("bridges", "Bridges", words=("Edge betweenness",))
+tab = Section("bridges", "Bridges", words=("Edge betweenness", "Weak ties"))
 _ORDER = Parameter("order", "Rank by", "paths", choices={"paths": "Betweenness", "bridge": "Nodes cut off"})
 _MARKED = 10
 
@@ -110,3 +110,6 @@ def colour_edges(clicks: int | None, key: str) -> None:
 
     if clicks:
         change(key, make)
+
+
+tab.reports(EDGE_BETWEENNESS, "bridges", results, "bridges", title="Bridges")

@@ -24,7 +24,16 @@ from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 _MEASURES = {one.name: one for one in (EFFECTIVE_SIZE, CONSTRAINT, PARTICIPATION, CUT_NODES)}
-tab = Section("brokers", "Brokers", words=(*(one.title for one in _MEASURES.values()), "Structural holes"))
+tab = Section(
+    "brokers",
+    "Brokers",
+    words=(
+        *(one.title for one in _MEASURES.values()),
+        "Structural holes",
+        "Gatekeepers",
+        "Articulation points",
+    ),
+)
 _MEASURE = Parameter(
     "measure", "Measure", EFFECTIVE_SIZE.name, choices={name: one.title for name, one in _MEASURES.items()}
 )
@@ -81,3 +90,6 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         keep_button(opened, column),
         show("brokers", colour=column),
     ]
+
+
+tab.reports(EFFECTIVE_SIZE, "brokers", results, "brokers", title="Brokers")

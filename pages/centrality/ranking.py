@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from dash import Input
 
+from nodelens.algorithms.centrality.pagerank import MEASURE
 from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.measure import Measure
@@ -23,7 +24,11 @@ from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("ranking", "Ranking")
+tab = Section(
+    "ranking",
+    "Ranking",
+    words=("Most important or influential nodes", "Key players", "Hubs and authorities (HITS)"),
+)
 
 
 def _form(opened: OpenGraph, measure: Measure) -> list[Any]:
@@ -106,3 +111,6 @@ def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
 def as_saved(opened: OpenGraph) -> list[Any]:
     name = saved_choice(opened, "measure", measures("centrality"), "pagerank")
     return results(opened, name, saved_values("centrality", opened.settings))
+
+
+tab.reports(MEASURE, "centrality", as_saved, title="Centrality")

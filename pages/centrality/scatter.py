@@ -28,12 +28,15 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.scatter import Scatter
 
-tab = Section("scatter", "Scatter", words=("One against another",))
+tab = Section("scatter", "Scatter", words=("One against another", "Correlation of two measures"))
 _AXES = Parameter("axes", "Axes", "linear", choices={"linear": "Linear", "log": "Log", "rank": "Percentile"})
 
 
 def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
-    menus = number_menu(opened, "x", "Across", "degree"), number_menu(opened, "y", "Up", "betweenness")
+    menus = (
+        number_menu(opened, "x", "Horizontal axis", "degree"),
+        number_menu(opened, "y", "Vertical axis", "betweenness"),
+    )
     return *(replace(menu, choices={**menu.choices, **partition_columns(opened)}) for menu in menus), _AXES
 
 

@@ -1,9 +1,9 @@
 """Communities: finding them, watching them form, and judging them."""
 
 from nodelens.components.frame.page import Page
-from nodelens.components.frame.sections import add_tabs
+from nodelens.components.frame.sections import JoinedTab, add_tabs
 from nodelens.pages.communities import blocks, compare, criteria, find, hierarchy, profiles, robustness, steps
 
-page = Page("/communities", "Communities", "Measure", measures_the_graph=True)
-_TOPICS = (find, blocks, profiles, steps, robustness, hierarchy, criteria, compare)
-add_tabs(page, "grouping", [topic.tab for topic in _TOPICS], across=4)
+page = Page("/communities", "Communities", "Measure", "Which groups are there?", measures_the_graph=True)
+_QUALITY = JoinedTab("quality", "Quality", [robustness.tab, criteria.tab, compare.tab])
+add_tabs(page, "grouping", [find.tab, profiles.tab, _QUALITY, blocks.tab, hierarchy.tab, steps.tab], across=3)

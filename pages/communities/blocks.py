@@ -121,3 +121,6 @@ def select_cell(click: dict[str, Any] | None, key: str) -> Any:
     fit = _fit(opened, saved_values("blocks", opened.settings)).value
     blocks = fit.side_by_side(_MOST_DRAWN)[[cell["x"], cell["y"]]]
     return {"kind": "nodes", "key": np.flatnonzero(fit.labels.isin(blocks)).tolist()}
+
+
+tab.reports(BLOCK, "blocks", results, "blocks")

@@ -27,7 +27,9 @@ from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("compare", "Compare")
+tab = Section(
+    "compare", "Agreement", words=("Compare two partitions", "Mutual information (NMI) and Rand index")
+)
 _RUNS = {"run:leiden": "Leiden", "run:louvain": "Louvain with another seed", "run:block": "Block model"}
 _MOST_GROUPS = 12
 

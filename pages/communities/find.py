@@ -30,7 +30,11 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.collapsed import Collapsed, collapsed
 from nodelens.workspace.views.column_styles import coloured_groups
 
-tab = Section("find", "Find", words=("Louvain", "Leiden", "Modularity"))
+tab = Section(
+    "find",
+    "Find",
+    words=("Louvain", "Leiden", "Modularity", "Detect communities, clusters or groups", "Modularity class"),
+)
 _VIEW = Parameter("view", "Draw", "nodes", choices={"nodes": "Every node", "collapsed": "Collapsed"})
 
 
@@ -199,3 +203,6 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
         ),
         None if values.get("view") == "collapsed" else show("community", focus=members.tolist()),
     ]
+
+
+tab.reports(COMMUNITY, "communities", for_a_report, "louvain")

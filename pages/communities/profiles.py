@@ -95,3 +95,6 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
         return []
     labels = opened.columns.values(chosen_column(opened, group_menu(opened), values))
     return isolation(selection, "group", pd.Series(groups_of(opened.graph, labels, gaps=True)[0]))
+
+
+tab.reports(PROFILES, "profiles", results, "profiles")

@@ -24,7 +24,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import HUES, MISSING, hues_of
 from nodelens.workspace.views.film import Film, Shot, most_shots
 
-tab = Section("steps", "Steps")
+tab = Section("steps", "Step by step", words=("Watch Louvain",))
 _MOST_RINGS = 40
 
 

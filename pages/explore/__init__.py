@@ -1,1 +1,24 @@
-"""The pages that look at the graph itself, and change it."""
+"""Explore: one node, and the ways from it to others."""
+
+from nodelens.components.frame.page import Page
+from nodelens.components.frame.sections import add_tabs
+from nodelens.components.network_view.clicked_nodes import stores_for
+from nodelens.pages import path_parts
+from nodelens.pages.explore import cut, distance, inspector, route
+
+page = Page(
+    "/explore",
+    "Explore",
+    "",
+    "What lies around a node, and how does it reach others?",
+    measures_the_graph=True,
+)
+add_tabs(
+    page,
+    "journey",
+    [inspector.tab, route.tab, distance.tab, cut.tab],
+    *stores_for("route-ends"),
+    *stores_for("path-source"),
+    across=4,
+)
+page.parts.append(path_parts.panels)

@@ -1,11 +1,12 @@
-"""Inspect: all about one node, a pair, or a selection."""
+"""All about one node, a pair, or a selection."""
 
+import secrets
 from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
-from dash import ALL, Input, State, ctx, html
+from dash import ALL, Input, State, ctx, html, set_props
 
 from nodelens.algorithms.declarations.columns import Column, recipes_of
 from nodelens.algorithms.declarations.registry import measures
@@ -16,7 +17,8 @@ from nodelens.algorithms.links.measures import LINKS
 from nodelens.algorithms.structure.two_mode import sides
 from nodelens.components.forms.controls import options
 from nodelens.components.frame.changes import change
-from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.page import PAGE_GRAPH, slot
+from nodelens.components.frame.sections import Section
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.groups import selected_nodes
@@ -29,13 +31,13 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import records_between
 
-page = Page("/inspect", "Inspect", "Explore", measures_the_graph=True)
+tab = Section("node", "Node", words=("Inspect a node", "Neighbours of a node"))
 _SELECTION = Input("selection", "data")
 _AT_ONCE = 8
 _MOST_PARTNERS = 200
 
 
-@page.layout
+@tab.layout
 def layout(_opened: OpenGraph) -> list[Any]:
     slots = map(slot, ("inspected", "papers", "ranks", "neighbours", "pair-records", "likely"))
     return [*slots, show("inspect", pairs=True)]
@@ -106,7 +108,7 @@ def _of_several(opened: OpenGraph, nodes: list[int]) -> list[Any]:
     ]
 
 
-@page.panel("inspected", _SELECTION)
+@tab.panel("inspected", _SELECTION)
 def inspected(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if not (nodes := _chosen(opened, selection)):
         return [reading("The graph has no nodes.")]
@@ -120,7 +122,7 @@ def inspected(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     ]
 
 
-@page.panel("papers", _SELECTION)
+@tab.panel("papers", _SELECTION)
 def papers(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     nodes, whole = _chosen(opened, selection), opened.whole or opened
     if len(nodes) != 1:
@@ -133,7 +135,7 @@ def papers(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     return [table(opened, "papers", heading, frame, "paper", np.arange(len(titles)), rows=6)]
 
 
-@page.panel("ranks", _SELECTION)
+@tab.panel("ranks", _SELECTION)
 def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
@@ -152,7 +154,7 @@ def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     return [results_table(["Measure", "Value", f"Rank of {opened.graph.n:,}"], rows)]
 
 
-@page.panel("neighbours", _SELECTION)
+@tab.panel("neighbours", _SELECTION)
 def neighbours(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
@@ -199,7 +201,7 @@ def _records_table(opened: OpenGraph, one: int, other: int) -> Any:
     return table(opened, "pair", title, named, "record", np.arange(len(records)), rows=7)
 
 
-@page.panel("pair-records", _SELECTION)
+@tab.panel("pair-records", _SELECTION)
 def pair_records(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     nodes = _chosen(opened, selection)
     if len(nodes) == 2 and _has_records(opened.graph):
@@ -218,12 +220,12 @@ def pair_records(opened: OpenGraph, selection: dict[str, Any] | None) -> list[An
     return [html.Div([chooser, slot("partner-records")], className="stack", key=str(nodes[0]))]
 
 
-@page.panel("partner-records", Input("partner", "value"), _SELECTION)
+@tab.panel("partner-records", Input("partner", "value"), _SELECTION)
 def partner_records(opened: OpenGraph, partner: str, selection: dict[str, Any] | None) -> Any:
     return _records_table(opened, _chosen(opened, selection)[0], int(partner))
 
 
-@page.panel("likely", _SELECTION)
+@tab.panel("likely", _SELECTION)
 def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
@@ -242,7 +244,7 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     ]
 
 
-@page.callback(Input({"narrows": ALL}, "n_clicks"), State("selection", "data"), PAGE_GRAPH)
+@tab.callback(Input({"narrows": ALL}, "n_clicks"), State("selection", "data"), PAGE_GRAPH)
 def narrow(clicks: list[int | None], selection: dict[str, Any] | None, key: str) -> None:
     def add(document: Any) -> bool:
         opened, how = workspace().get(key), ctx.triggered_id["narrows"]
@@ -250,5 +252,5 @@ def narrow(clicks: list[int | None], selection: dict[str, Any] | None, key: str)
         added = Ego(node=ids[0]) if how == "ego" else Selection(nodes=tuple(ids), invert=how == "hide")
         return document.filter([*document.state.filters, added], "add a filter")
 
-    if any(clicks):
-        change(key, add)
+    if any(clicks) and change(key, add):
+        set_props("window-moved", {"data": secrets.token_hex(4)})  # on which the Filter tool lists them again

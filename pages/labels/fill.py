@@ -41,10 +41,10 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling
 from nodelens.workspace.learning.clicks import click_label, clicked_labels, forget_clicks
 
-tab = Section("fill", "Fill gaps", words=("Missing values",))
+tab = Section("fill", "Fill gaps", words=("Missing values", "Node classification", "Impute an attribute"))
 _KIND = Parameter(
     "kind",
-    "Its values are",
+    "The column holds",
     "guess",
     choices={"guess": "Automatic", "classes": "Classes", "numbers": "Amounts"},
 )

@@ -24,7 +24,7 @@ from nodelens.workspace.learning.clicks import click_label, clicked_labels, forg
 panels = Panels()
 _TRUE_LABEL = ":true"
 _PER_CLASS = Parameter(
-    "per_class", "Seeds a class", 2, "Drawn at random from the nodes that have a link.", (0, 50, 1)
+    "per_class", "Seeds per class", 2, "Drawn at random from the nodes that have a link.", (0, 50, 1)
 )
 _IN_ALL = replace(_PER_CLASS, name="in_all", label="Seeds", span=(0, 200, 1))
 DRAW = Parameter("seed", "Random draw", 0, "Another number draws other seeds.")
@@ -117,7 +117,8 @@ def brushes(opened: OpenGraph, choice: str, own: list[str]) -> Any:
     )
     undo = html.Button("Undo clicks", id="undo-clicks", className="tool")
     return html.Div(
-        [html.Label("A click seeds", htmlFor="brush"), brush, undo], className="control with-button"
+        [html.Label("Clicking a node labels it as", htmlFor="brush"), brush, undo],
+        className="control with-button",
     )
 
 

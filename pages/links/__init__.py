@@ -4,6 +4,6 @@ from nodelens.components.frame.page import Page
 from nodelens.components.frame.sections import add_tabs
 from nodelens.pages.links import forecast, predictions, scoring, signs, trial
 
-page = Page("/links", "Links", "Predict", measures_the_graph=True)
+page = Page("/links", "Links", "Predict", "Which links are missing?", measures_the_graph=True)
 add_tabs(page, "link-view", [predictions.tab, trial.tab, forecast.tab, signs.tab], scoring.layout, across=2)
 page.parts.append(scoring.panels)

@@ -25,6 +25,7 @@ tab = Section(
     "Forecast",
     words=("Forecast the next links",),
     lay_out=with_times(slot("forecast"), slot("next-targets")),
+    needs="times",
 )
 _FIGURES = {"ap": "Average precision", "auc": "AUC", "ap_known": "Among known targets"}
 
@@ -95,3 +96,6 @@ def next_targets(opened: OpenGraph, selection: dict[str, Any] | None) -> list[An
             rings_are="source",
         ),
     ]
+
+
+tab.reports_over_time(8, "Forecast", track_record)

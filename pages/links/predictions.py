@@ -27,7 +27,17 @@ from nodelens.pages.links.scoring import INPUTS, TRIAL_SLOT, chosen_score, expla
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("predict", "Predict", words=("Link prediction", "Missing links"))
+tab = Section(
+    "predict",
+    "Predict",
+    words=(
+        "Link prediction",
+        "Missing links",
+        "Recommend friends or items",
+        "Who should meet",
+        "Adamic–Adar, Jaccard, common neighbours",
+    ),
+)
 _CUTS = {
     "top": Parameter("top", "Links, k", 20, span=(1, 1000, 1), logarithmic=True),
     "threshold": Parameter("threshold", "Lowest score", 2.0),
@@ -189,3 +199,6 @@ def evidence(
         between = np.intersect1d(graph.adjacency().around(pair[0]), graph.adjacency().around(pair[1]))
     shown = _odds(reasons, names) if chosen["score"] == "learned" else _sum(opened, reasons, names)
     return [html.Div(shown, className="stack"), show("link", focus=[*pair, *between.tolist()], pair=pair)]
+
+
+tab.reports(LINKS, "links", as_saved)

@@ -21,7 +21,7 @@ panels = Panels()
 SCORE = Parameter(
     "score", "Score", "adamic_adar", choices={name: score.title for name, score in SCORES.items()}
 )
-_MIX = Parameter("mix", "Features' share, w", 0.5, "The rest is Adamic–Adar's.", (0, 1, 0.05))
+_MIX = Parameter("mix", "Share of the features, w", 0.5, "The rest is Adamic–Adar's.", (0, 1, 0.05))
 INPUTS = (Controls("scoring"), Input("link-features", "value"))
 TRIAL_SLOT = "link trial"
 

@@ -24,7 +24,7 @@ from nodelens.components.verdicts.inference import read_sign_trial
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
-    "signs", "Signs", words=("Predict signs",), lay_out=with_signs(slot("sign-trial"), slot("likely-signs"))
+    "signs", "Predict signs", lay_out=with_signs(slot("sign-trial"), slot("likely-signs")), needs="signs"
 )
 _MOST_RATED, _MOST_DRAWN = 2000, 5
 
@@ -85,3 +85,6 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
         ),
         show("likely-signs", links=links, links_are="likely foe", rings=[source], rings_are="source"),
     ]
+
+
+tab.reports(SIGN_TRIAL, "signs", track_record)

@@ -27,7 +27,7 @@ from nodelens.pages.links.scoring import INPUTS, SCORE, TRIAL_SLOT, chosen_score
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("test", "Test the scores")
+tab = Section("test", "Test the scores", words=("Accuracy (AUC) of link prediction",))
 _MISSES_DRAWN, _FEWEST_LISTS = 300, 30
 
 

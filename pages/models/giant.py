@@ -23,10 +23,10 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING, OTHER
 from nodelens.workspace.views.film import Film, Shot, most_shots
 
-tab = Section("giant", "Giant component")
+tab = Section("giant", "Giant component", words=("Erdős–Rényi model",))
 _PARAMETERS = (
     Parameter("n", "Nodes", 400, span=(25, 100_000, 1), logarithmic=True),
-    Parameter("top", "Up to mean degree", 3.0, span=(1, 20, 0.5), advanced=True),
+    Parameter("top", "Largest mean degree", 3.0, span=(1, 20, 0.5), advanced=True),
     replace(SEED, advanced=True),
 )
 _RANKS = {0: "largest", 1: "second", OTHER: "smaller", MISSING: "alone"}

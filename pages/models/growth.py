@@ -23,7 +23,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
 
-tab = Section("growth", "Growth")
+tab = Section("growth", "Growing hubs", words=("Barabási–Albert model",))
 _MODEL = measures("models")["barabasi_albert"]
 _PARAMETERS = (
     Parameter("n", "Nodes", 150, span=(25, 100_000, 1), logarithmic=True),

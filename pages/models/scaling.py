@@ -28,7 +28,9 @@ tab = Section("scaling", "Scaling")
 _PARAMETERS = (
     NEW_LINKS,
     MIXING,
-    Parameter("n", "Up to nodes", 30_000, span=(1000, 500_000, 1), logarithmic=True, advanced=True),
+    Parameter(
+        "n", "Largest number of nodes", 30_000, span=(1000, 500_000, 1), logarithmic=True, advanced=True
+    ),
     Parameter("repeats", "Graphs at each size", 5, span=(1, 30, 1), advanced=True),
     replace(SEED, advanced=True),
 )

@@ -30,18 +30,23 @@ from nodelens.workspace.learning import labelling
 
 tab = Section("boundary", "Draw a boundary", wide=True)
 _FITTING = (
-    Parameter("machine", "Machine", "svm", choices={name: name.upper() for name in MACHINES}),
-    Parameter("per_class", "Labels a class", 1, span=(1, 30, 1)),
+    Parameter("machine", "Classifier", "svm", choices={name: name.upper() for name in MACHINES}),
+    Parameter("per_class", "Labels per class", 1, span=(1, 30, 1)),
     Parameter(
         "intrinsic",
-        "Graph's weight, γ_I",
+        "Weight of the graph, γ_I",
         1000.0,
         "At 0 the two machines are the same.",
         (0.001, 100_000, 0.001),
         True,
     ),
     Parameter(
-        "width", "Kernel's width", 0.5, "As a share of the points' spread.", (0.1, 2, 0.05), advanced=True
+        "width",
+        "Width of the kernel",
+        0.5,
+        "As a share of the points' spread.",
+        (0.1, 2, 0.05),
+        advanced=True,
     ),
     Parameter("k", "Neighbours, k", 7, span=(1, 30, 1), advanced=True),
     replace(SEED, advanced=True),

@@ -18,7 +18,7 @@ from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
 
 _DRAWING = (
     Parameter("n", "Generated points", 300_000, span=(1000, 3_000_000, 1), logarithmic=True),
-    Parameter("per_class", "Labels a class", 3, span=(1, 200, 1), logarithmic=True),
+    Parameter("per_class", "Labels per class", 3, span=(1, 200, 1), logarithmic=True),
     replace(SEED, help="Another number draws other points and labels."),
 )
 
@@ -43,7 +43,7 @@ def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows,
         rows = (
             rows_of(opened, column).shuffled(seed) if column else ClassedRows.drawn(*cloud(source, n, seed))
         )
-        return rows, first_of_each(rows.classes, whole_number("Labels a class", per_class, 1))
+        return rows, first_of_each(rows.classes, whole_number("Labels per class", per_class, 1))
 
     if opened.jobs.latest("cloud")[0] not in (None, key):
         opened.jobs.clear("cloud")  # millions of points are too many to keep several sets of

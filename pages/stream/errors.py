@@ -41,7 +41,7 @@ _STREAM = (
         choices={name: STREAMS[name] for name in ("moons", "circles", "drifting")},
     ),
     Parameter("n", "Points", 250, span=(50, limits.MEASURED_STREAM, 1), advanced=True),
-    Parameter("per_class", "Labels a class", 15, span=(1, 50, 1), advanced=True),
+    Parameter("per_class", "Labels per class", 15, span=(1, 50, 1), advanced=True),
     Parameter(
         "c_u",
         "Unlabelled weight, c_u",

@@ -53,13 +53,13 @@ _LEARNER = (
     ),
 )
 _PER_CLASS = Parameter(
-    "per_class", "Labels a class", 1, "The first of each class come labelled.", (0, 50, 1), advanced=True
+    "per_class", "Labels per class", 1, "The first of each class come labelled.", (0, 50, 1), advanced=True
 )
 _DRAWING = (
     Parameter(
         "n", "Generated points", 3000, span=(100, limits.PLAYED_STREAM, 1), logarithmic=True, advanced=True
     ),
-    Parameter("noise", "Their noise", 0.05, span=(0, 0.3, 0.01), advanced=True),
+    Parameter("noise", "Noise of the points", 0.05, span=(0, 0.3, 0.01), advanced=True),
     replace(SEED, advanced=True),
 )
 _TRUE = "true"
@@ -135,7 +135,11 @@ def brush(opened: OpenGraph, source: str) -> list[Any]:
     )
     choices = {_TRUE: "its true class"} | {str(code): f"class {name}" for code, name in enumerate(names)}
     menu = Parameter(
-        "class", "A click labels with", _TRUE, "Click a point while the stream plays.", choices=choices
+        "class",
+        "Clicking a point labels it as",
+        _TRUE,
+        "Click a point while the stream plays.",
+        choices=choices,
     )
     return [control("stream-brush", menu, opened.settings)]
 

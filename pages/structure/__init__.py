@@ -1,35 +1,29 @@
 """Structure: what kind of network this is, with each figure beside chance."""
 
 from nodelens.components.frame.page import Page
-from nodelens.components.frame.sections import add_tabs
+from nodelens.components.frame.sections import JoinedTab, Section, add_tabs
 from nodelens.pages.structure import (
     chance,
     cliques,
     clustering,
     compare,
+    components,
     cores,
     degrees,
-    mixing,
+    diameter,
     paths,
     power_law,
-    signs,
     size,
-    triads,
+    turnover,
 )
 
-page = Page("/structure", "Structure", "Measure", measures_the_graph=True)
-_TOPICS = (
-    size,
-    degrees,
-    power_law,
-    clustering,
-    paths,
-    cores,
-    cliques,
-    triads,
-    mixing,
-    signs,
-    chance,
-    compare,
-)
-add_tabs(page, "topic", [topic.tab for topic in _TOPICS], across=4)
+page = Page("/structure", "Structure", "Measure", "What kind of network is this?", measures_the_graph=True)
+_TABS: list[Section | JoinedTab] = [
+    JoinedTab("overview", "Overview", [size.tab, chance.tab]),
+    JoinedTab("degrees", "Degrees", [degrees.tab, power_law.tab]),
+    clustering.tab,
+    JoinedTab("paths", "Paths", [paths.tab, diameter.tab, components.tab]),
+    JoinedTab("dense", "Dense parts", [cores.tab, cliques.tab]),
+    JoinedTab("compare", "Compare", [compare.tab, turnover.tab]),
+]
+add_tabs(page, "topic", _TABS, across=3)

@@ -21,7 +21,9 @@ from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import hues_of
 
-tab = Section("cliques", "Cliques", lay_out=lambda _: [slot("cliques"), slot("clique")])
+tab = Section(
+    "cliques", "Cliques", lay_out=lambda _: [slot("cliques"), slot("clique")], words=("Find cliques",)
+)
 
 
 @tab.panel("cliques")
@@ -65,3 +67,6 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if not selection or selection["kind"] != "clique":
         return []
     return isolation(selection, "clique", opened.measure(CLIQUES).value.fillna(-1))
+
+
+tab.reports(CLIQUES, "cliques", results)

@@ -22,7 +22,10 @@ from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
-    "clustering", "Clustering", words=("Transitivity", "Triangles"), lay_out=lambda _: [slot("clustering")]
+    "clustering",
+    "Clustering",
+    words=("Transitivity", "Triangles", "Average clustering coefficient"),
+    lay_out=lambda _: [slot("clustering")],
 )
 
 
@@ -99,3 +102,6 @@ def results(opened: OpenGraph) -> list[Any]:
         keep_button(opened, column),
         show("structure", colour=column),
     ]
+
+
+tab.reports(CLUSTERING, "clustering", results)

@@ -25,7 +25,9 @@ from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.document import document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("compare", "Compare", wide=True)
+tab = Section(
+    "compare", "Figures side by side", wide=True, words=("Compare the statistics of several graphs",)
+)
 _NULL_MODELS = ("random", "rewired")
 _CURVES = {
     "degrees": ("Degrees", "degree k", "share with degree ≥ k"),
@@ -33,7 +35,9 @@ _CURVES = {
     "paths": ("Path lengths", "steps apart", "share of pairs"),
     "cores": ("Cores", "k", "share of nodes in the k-core"),
 }
-_CURVE = Parameter("curve", "Overlay", "degrees", choices={name: texts[0] for name, texts in _CURVES.items()})
+_CURVE = Parameter(
+    "curve", "Chart to compare", "degrees", choices={name: texts[0] for name, texts in _CURVES.items()}
+)
 _TITLES = {"nodes": "Nodes", "edges": "Edges", "mean_degree": "Mean degree", "density": "Density"} | {
     name: statistic.title for name, statistic in STATISTICS.items()
 }

@@ -16,7 +16,9 @@ from nodelens.components.verdicts.structure import read_depth
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("cores", "Cores", words=("k-core",), lay_out=lambda _: [slot("cores")])
+tab = Section(
+    "cores", "Cores", words=("k-core", "Core number", "Core and periphery"), lay_out=lambda _: [slot("cores")]
+)
 
 
 def _stairs(name: str, cores: pd.Series, colour: str) -> dict[str, Any]:
@@ -55,3 +57,6 @@ def results(opened: OpenGraph) -> list[Any]:
         keep_button(opened, column),
         show("structure", colour=column),
     ]
+
+
+tab.reports(MEASURE, "cores", results, title="Cores")

@@ -18,7 +18,9 @@ from nodelens.components.verdicts.structure import read_mixing, read_reciprocity
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("degrees", "Degrees", words=("Degree distribution", "Assortativity"))
+tab = Section(
+    "degrees", "Distribution", words=("Degree distribution", "Assortativity", "Degree histogram", "Hubs")
+)
 
 
 @tab.layout
@@ -98,3 +100,6 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         _reciprocity(opened, chance) if opened.graph.directed else None,
         by_kind(opened, "reciprocity", "assortativity"),
     ]
+
+
+tab.reports(DEGREES, "degrees", results, "degrees")

@@ -15,7 +15,9 @@ from nodelens.components.verdicts.structure import read_paths
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("paths", "Paths", words=("Average path length", "Small world"))
+tab = Section(
+    "paths", "Path lengths", words=("Average path length", "Small world", "Average shortest path length")
+)
 
 
 @tab.layout
@@ -80,3 +82,6 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         ),
         chart("paths", "Path lengths", traces, steps, axis("share of pairs")),
     ]
+
+
+tab.reports(PATH_LENGTHS, "paths", results, "path-lengths")

@@ -19,7 +19,7 @@ from nodelens.components.results.results_table import results_table
 from nodelens.components.text import card, figure, formula, verdict
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("power-law", "Power law")
+tab = Section("power-law", "Power law", words=("Scale-free", "Heavy tail"))
 _OUTCOMES = {"better": "fits better", "worse": "fits worse", "undecided": "no clear winner"}
 
 
@@ -79,3 +79,6 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 def _p(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"{value:.{2 if value >= 0.11 else 3}f}"
+
+
+tab.reports(POWER_LAW, "power_law", results, "power-law")

@@ -17,7 +17,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 tab = Section(
     "size",
     "Size",
-    words=("Density", "Reciprocity"),
+    words=("Density", "Reciprocity", "Number of nodes and edges", "Average degree", "Statistics"),
     lay_out=lambda opened: [
         hint(what_chance_keeps(opened.graph, "random"), " Their mean is given, ± their spread."),
         slot("size"),
@@ -68,3 +68,6 @@ def results(opened: OpenGraph) -> list[Any]:
         by_kind(opened, "edges", "density"),
         show("structure"),
     ]
+
+
+tab.reports(SIZE, "size", results)

@@ -3,8 +3,8 @@
 from nodelens.components.frame.page import Page
 from nodelens.components.frame.sections import add_tabs
 from nodelens.components.network_view.clicked_nodes import stores_for
-from nodelens.pages.temporal import compare, groups, growth, news, ranks, rhythm, trends
+from nodelens.pages.temporal import groups, growth, news, ranks, rhythm, trends
 
-page = Page("/time", "Time", "Measure", stays=True)
-_TOPICS = (trends, rhythm, ranks, groups, compare, news, growth)
-add_tabs(page, "time-view", [topic.tab for topic in _TOPICS], *stores_for("news-source"), across=4)
+page = Page("/time", "Time", "Measure", "How does the network change?", stays=True)
+_TOPICS = (trends, rhythm, ranks, groups, news, growth)
+add_tabs(page, "time-view", [topic.tab for topic in _TOPICS], *stores_for("news-source"), across=3)

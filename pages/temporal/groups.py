@@ -152,3 +152,6 @@ def show_block(click: dict[str, Any] | None, key: str) -> Any:
 @tab.callback(Output("tracked-group", "data", allow_duplicate=True), Input("all-groups", "n_clicks"))
 def show_all(clicks: int | None) -> Any:
     return None if clicks else no_update
+
+
+tab.reports_over_time(4, "Communities through time", results)

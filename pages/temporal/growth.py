@@ -63,3 +63,6 @@ def results(opened: OpenGraph, _key: Any = None) -> list[Any]:
         chart("attachment", "Who gains ties", traces, x, y, hovermode="closest"),
         over_all_time(opened),
     ]
+
+
+tab.reports_over_time(7, "Growth", results)

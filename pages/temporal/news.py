@@ -160,3 +160,6 @@ def results(opened: OpenGraph, *_changed: Any) -> list[Any]:
             finds=True,
         ),
     ]
+
+
+tab.reports_over_time(6, "Paths that respect time", results)

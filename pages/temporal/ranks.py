@@ -138,3 +138,6 @@ def results(opened: OpenGraph, values: dict[str, Any], *_changed: Any) -> list[A
 
 def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return [followed(opened, values, None), results(opened, values)]
+
+
+tab.reports_over_time(3, "Who rose and fell", for_a_report, "ranks")

@@ -149,3 +149,6 @@ def results(opened: OpenGraph, values: dict[str, Any], _key: Any = None) -> list
         keep_button(opened, column),
         show("rhythm", colour=column),
     ]
+
+
+tab.reports_over_time(2, "Rhythm", results, "rhythm")

@@ -61,7 +61,7 @@ def _figure(graph: Graph) -> Parameter:
 tab = Section(
     "trends",
     "Trends",
-    words=("Snapshots", "Change points", "Timeline"),
+    words=("Snapshots", "Change points", "Timeline", "Dynamic network", "Animate over time"),
     lay_out=with_times(
         lambda opened: [control("trends", _figure(opened.graph), opened.settings)],
         slot("trends"),
@@ -173,3 +173,6 @@ def show_chosen_window(selection: dict[str, Any] | None, key: str) -> None:
         change(
             key, lambda document: move_window(document, (selection["key"], selection["key"] + 1)), stays=True
         )
+
+
+tab.reports_over_time(1, "Trends", for_a_report)

@@ -16,7 +16,7 @@ from nodelens import algorithms as alg
 from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.filters.kinds import Range
 from nodelens.cli import cli
-from nodelens.pages.explore.filter_forms import Stops
+from nodelens.pages.tools.filter_forms import Stops
 from nodelens.server import create_app
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.look import Look

@@ -15,7 +15,7 @@ METHOD = {"controls": "labels", "name": "method", "slides": False}
 @pytest.mark.parametrize(
     ("page", "control", "choice", "slot", "first", "full"),
     [
-        ("/structure", "topic", "chance", "chance", "Mean clustering", "graphs of each model"),
+        ("/structure", "topic-overview-view", "chance", "chance", "Mean clustering", "graphs of each model"),
         ("/labels", "label-view", "compare", "methods", "Poisson", "With the fewest labels"),
         ("/labels", METHOD, "auto", "labels", "Accuracy", "Chosen:"),
         ("/spectrum", "spectral", "clusters", "basis", "Clusters, k", "Modularity"),

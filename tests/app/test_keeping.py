@@ -17,7 +17,7 @@ import nodelens as nl
 from nodelens.algorithms.declarations.expressions import as_python
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.recipes import editing, steps
-from nodelens.pages import PAGES
+from nodelens.pages.places import check_view
 from nodelens.reporting import write_report
 from nodelens.showing import as_graph
 from nodelens.workspace.documents.document import Document
@@ -306,7 +306,7 @@ def test_text_stays_text_in_a_report_and_a_script(tmp_path):
 )
 def test_a_faulty_lesson_names_its_fault(text, cause):
     with pytest.raises(nl.InputError, match=cause):
-        read_lesson(text.encode(), [page.title for page in PAGES])
+        read_lesson(text.encode(), check_view)
 
 
 def test_show_takes_every_kind_of_graph():

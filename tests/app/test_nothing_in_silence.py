@@ -139,13 +139,15 @@ def test_filters_and_routes_follow_a_node_to_its_new_id(visit):
     document.filter(
         [{"kind": "ego", "node": "16", "hops": 2}, {"kind": "selection", "nodes": ["5"], "invert": True}], ""
     )
-    visitor.go("/paths")
+    visitor.go("/explore")
+    visitor.open("route")
     for node in ("16", "0"):
         visitor.set("route-ends", "data", {"node": document.shown.graph.ids.get_loc(node)})
     for node in ("16", "5"):
         post(visitor, "edits/node-cell", node=node, text=f"was {node}")
     assert document.shown.graph.ids.tolist() == ["0", "4", "6", "10", "was 16"]
-    visitor.go("/paths")
+    visitor.go("/explore")
+    visitor.open("route")
     assert "From was 16 to 0" in visitor.text()
 
 
@@ -216,12 +218,13 @@ def test_each_column_has_its_own_gaps_and_spellings(visit):
 def test_the_paths_page_starts_from_what_a_columns_name_says(visit):
     visitor = visit(create_app())
     visitor.upload("roads.csv", ROADS)
-    visitor.go("/paths")
+    visitor.go("/explore")
+    visitor.open("route")
     for node in (0, 2):
         visitor.set("route-ends", "data", {"node": node})
     assert [one["label"] for one in control(visitor, "length")["data"]] == [
-        "more km is farther",
-        "more km is nearer",
+        "A larger km means farther",
+        "A larger km means closer",
     ]
     visitor.set(control(visitor, "weighted")["id"], "value", ["on"])
     assert table(visitor, "route")[["node", "distance"]].iloc[1:].to_numpy().tolist() == [

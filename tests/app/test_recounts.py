@@ -82,8 +82,7 @@ def page(visit):
         def text(path, tab=None):
             visitor.go(path)
             if tab:
-                tabs = next(one["props"]["id"] for one in visitor.components() if one["type"] == "Tabs")
-                visitor.set(tabs, "value", tab)
+                visitor.open(tab)
             return visitor.text()
 
         def choose(group, name, value, slides=False):
@@ -194,7 +193,8 @@ def test_each_kind_has_its_own_figures(relations, page):
     graph, networks = relations
     assert "returned" not in by_topic(graph)
     text = page(graph)
-    size, degrees, mixing = (text("/structure", tab) for tab in ("size", "degrees", "mixing"))
+    size, degrees = (text("/structure", tab) for tab in ("size", "degrees"))
+    mixing = text("/patterns", "mixing")
     for kind, network in networks.items():
         network.add_nodes_from(range(60))
         nx.set_node_attributes(network, dict(enumerate(graph.nodes["office"])), "office")
@@ -231,7 +231,7 @@ def test_signs_are_heeded(page):
     check(
         str(found["mixing"]), "# of the friendly ties", np.mean([(a - b) % 2 == 0 for a, b in friendly.edges])
     )
-    mixing = text("/structure", "mixing")
+    mixing = text("/patterns", "mixing")
     check(mixing, "Assortativity #", nx.attribute_assortativity_coefficient(friendly, "party"))
     check(
         mixing,
@@ -239,7 +239,7 @@ def test_signs_are_heeded(page):
         nx.attribute_assortativity_coefficient(hostile, "party"),
     )
     check(text("/structure", "cliques"), "Largest clique #", max(map(len, nx.find_cliques(friendly))))
-    check(text("/structure", "signs"), "Balanced #", balanced)
+    check(text("/patterns", "signs"), "Balanced #", balanced)
     camps = alg.camps(graph).labels.rename(int)
     check(
         text.choose("signs", "view", "camps"),
@@ -280,7 +280,7 @@ def test_structure(firm, page):
     )
     pieces = sorted(map(len, nx.connected_components(network)))
     check(
-        text("/paths", "components"),
+        text("/structure", "components"),
         "holds # of the nodes, and the second #",
         *np.divide(pieces[:-3:-1], len(network)),
     )
@@ -365,7 +365,7 @@ def test_a_column_removes_a_share_of_the_doubt(firm):
 
 def test_removal_and_distance(firm, page):
     network, text = simple(firm), page(firm)
-    said = text("/paths", "distance")
+    said = text("/explore", "distance")
     source = re.search(r"that (\w+) reaches", said)[1]
     away = pd.Series(nx.shortest_path_length(network, source)).drop(source)
     within = int(re.search(r"lie within (\d+)", said)[1])
@@ -377,7 +377,7 @@ def test_removal_and_distance(firm, page):
     order, half = iter(alg.remove_nodes(firm)["node"][1:]), largest() / 2
     while largest() > half:
         network.remove_node(next(order))
-    check(text("/paths", "removal"), "halved once # of the nodes", 1 - len(network) / firm.n)
+    check(text("/spreading", "removal"), "halved once # of the nodes", 1 - len(network) / firm.n)
 
 
 def test_the_peak_is_that_of_a_run(page):
@@ -390,21 +390,21 @@ def test_the_peak_is_that_of_a_run(page):
     assert pair.peaks.equals(pair.sizes.rename("peak"))
     many = alg.epidemic(graph)
     assert many.peaks.median() > many.curve["median"].max()
-    check(page(graph)("/paths", "epidemic"), "Ill at the peak, median #", many.peaks.median() / graph.n)
+    check(page(graph)("/spreading", "epidemic"), "Ill at the peak, median #", many.peaks.median() / graph.n)
 
 
 def test_an_r0_beyond_reach_is_not_claimed(page):
     graph = nl.Graph.from_networkx(nx.random_regular_graph(4, 60, seed=0))  # a case can pass it on to three
     assert [alg.epidemic(graph, r0=r0, runs=2).r0 for r0 in (2, 2.9, 10)] == pytest.approx([2, 2.9, 2.97])
     text = page(graph)
-    assert "This ran at" not in text("/paths", "epidemic")
+    assert "This ran at" not in text("/spreading", "epidemic")
     assert "This ran at R₀ = 2.97, not 10" in text.choose("epidemic", "r0", 10, slides=True)
 
 
 def test_whom_to_protect_can_be_downloaded(page):
     graph = alg.barabasi_albert(200, 2)
     text = page(graph)
-    assert "Whom to protect: “By" in text("/paths", "epidemic")
+    assert "Whom to protect: “By" in text("/spreading", "epidemic")
     text.choose("epidemic", "protect", "degree")
     link = next(
         one["props"]["href"]
@@ -513,7 +513,7 @@ def test_only_unreached_nodes_with_a_true_label_count_as_wrong(page):
 
 def test_an_r0_near_the_ceiling_is_pointed_out(page):
     text = page(nl.Graph.from_networkx(nx.random_regular_graph(4, 60, seed=0)))
-    assert "ceiling" not in text("/paths", "epidemic")
+    assert "ceiling" not in text("/spreading", "epidemic")
     said = text.choose("epidemic", "r0", 2.9, slides=True)
     check(said, "ceiling of #", 3)
     check(said, "It takes β = #", 29)
@@ -529,7 +529,7 @@ def test_a_kind_without_a_row_is_named(page):
     ends = np.array(nx.gnm_random_graph(30, 62, 0).edges).T
     kinds = pd.DataFrame({"kind": [*np.repeat(list("abcdef"), 10), "rare", "rare"]})
     text = page(nl.Graph(pd.DataFrame({"office": list("xy") * 15}), *ends, kinds))
-    said = text("/structure", "mixing")
+    said = text("/patterns", "mixing")
     assert said.index("count all 7 kinds of tie together") < said.index("Assortativity")
     assert "Not measured apart: 'rare'." in said
 

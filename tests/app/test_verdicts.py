@@ -141,7 +141,7 @@ def test_both_tabs_say_the_same_of_the_karate_clubs_communities(resolution, visi
     visitor.go("/communities")
     visitor.set({"controls": "louvain", "name": "resolution", "slides": True}, "value", resolution)
     for tab in ("find", "robustness"):
-        visitor.set("grouping", "value", tab)
+        visitor.open(tab)
         said += re.findall(
             r"(?:The communities are|Against|Be wary).*?rewired graphs.*? ± [\d.]+\d", visitor.text()
         )

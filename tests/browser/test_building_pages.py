@@ -20,7 +20,7 @@ def test_a_keyword_map_in_two_clicks_and_its_names_merged(start, data):
     app.until(lambda: len(app.groups()) > 10)
     assert "community" in app.text("#canvas > .legend")
 
-    app.go("Inspect")
+    app.tab("Node")
     table = pd.read_csv(data / "tables/scopus.csv")
     has_it = (
         table["Author Keywords"]

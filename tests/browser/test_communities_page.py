@@ -35,7 +35,7 @@ def test_communities_are_collapsed_played_and_tested(start):
     assert app.lit() == {names[1]}
     app.press("Show all")
 
-    app.tab("Steps")
+    app.tab("Step by step")
     said = list(app.film())
     scores = [float(line.split("Q = ")[1]) for line in said]
     assert scores == sorted(scores)
@@ -64,7 +64,7 @@ def test_partitions_are_cut_scored_and_compared(start):
     app = start(nl.Graph.from_networkx(CLUB))
     app.go("Communities")
     found, sides = app.groups(), [side for _, side in CLUB.nodes(data="club")]
-    app.tab("Compare")
+    app.tab("Agreement")
     assert app.figure("NMI") == round(metrics.normalized_mutual_info_score(labels_of(found), sides), 3)
     assert app.figure("ARI") == round(metrics.adjusted_rand_score(labels_of(found), sides), 3)
     app.chart_pointer("cross", (0, 0))

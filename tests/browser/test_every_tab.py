@@ -81,7 +81,10 @@ def test_every_tab(start, site, titles, tmp_path, monkeypatch):
             faults |= {f"{title}, {tab}: {fault}" for fault in app.driver.execute_script(SPILLS)}
             scripts = [one.get_attribute("textContent") for one in app.all(".script pre")]
             assert (
-                scripts or title in WITHOUT_RESULTS or tab == "Signs" or (tab == "Forecast" and not has_times)
+                scripts
+                or title in WITHOUT_RESULTS
+                or tab in ("Signs", "Predict signs")
+                or (tab == "Forecast" and not has_times)
             ), (title, tab)
             Path("club.nodelens").write_bytes(write_project(space.current_document.project()))
             for script in scripts:

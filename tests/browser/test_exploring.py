@@ -125,7 +125,7 @@ def test_the_table_sorts_filters_selects_and_edits(start):
     app.press("Edges")
     assert app.rows()[0] == ["Napoleon", "Myriel", "1"]
 
-    app.go("Inspect")
+    app.tab("Node")
     app.click_node("Myriel")
     assert [app.results_table()[name][1] for name in ("Betweenness", "PageRank")] == ["2", "3"]
     assert app.rows()[0] == ["MmeMagloire", "3", "10"]

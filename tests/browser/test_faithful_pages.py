@@ -64,7 +64,7 @@ def test_a_link_opened_with_the_token_shows_the_same_route_and_selection(site, b
         enter(app.find(".link-dialog input").get_attribute("value"))
 
     enter(site.url)
-    app.go("Paths")
+    app.tab("Route")
     app.click_node("16")
     app.click_node("25")
     app.shows("From 16 to 25")

@@ -52,8 +52,7 @@ def test_a_dropped_file_opens_on_findings_that_show_themselves(start, tmp_path):
 def test_removal_and_an_epidemic_play_and_edges_get_their_betweenness(start):
     graph = alg.example("les_miserables")
     app = start(graph)
-    app.go("Paths")
-    app.tab("Removal")
+    app.tab("Removing nodes")
     says = list(app.film())
     assert says[0] == "Without 0 nodes, the largest piece has 77 of the other 77."
     assert app.figure("Nodes to halve it") == (alg.remove_nodes(graph)["largest"] > 38.5).sum()
@@ -73,13 +72,11 @@ def test_removal_and_an_epidemic_play_and_edges_get_their_betweenness(start):
 @pytest.mark.slow
 def test_signs_and_categories(start, data):
     app = start(data / "records/soc-sign-bitcoinotc.csv")
-    app.go("Structure")
     app.tab("Signs")
     app.shows("More triangles are balanced")
     for view, shown in (("Camps", "Frustration"), ("Goodness", "The best rated")):
         app.press(view)
         app.shows(shown)
-    app.go("Links")
-    app.tab("Signs")
+    app.tab("Predict signs")
     app.shows("would see others")
     assert float(app.results_table()["Learned"][0]) > 0.96

@@ -126,6 +126,6 @@ def test_the_graphs_weight_moves_the_boundary(start):
 
     plain, with_graph = accuracies()
     assert plain < 90 < 98 < with_graph
-    app.type("Graph's weight, γ_I", 0)
+    app.type("Weight of the graph, γ_I", 0)
     assert accuracies() == [plain, plain]
     assert app.trace("manifold")["z"][30] == pytest.approx(app.trace("plain")["z"][30])

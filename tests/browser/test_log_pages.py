@@ -61,7 +61,7 @@ def test_the_preview_asks_about_dates_and_the_pages_show_records(start, tmp_path
         ["-2", "2023-04-05"],
         ["-1", "2023-05-01"],
     ]
-    app.go("Inspect")
+    app.tab("Node")
     app.click_node("ann")
     assert [row[-1] for row in app.rows(1)] == ["loan", "gift"]
     app.go("Filter")

@@ -65,7 +65,7 @@ def test_a_file_is_opened_measured_copied_and_saved(other_browser, site, data):
     app.find(".search input").send_keys(Keys.CONTROL, "v")
     app.until(lambda: "alg.pagerank(" in app.find(".search input").get_attribute("value"))
     app.go("Structure")
-    app.tab("Degrees")
+    app.tab("Distribution")
     app.find(".js-plotly-plot .point")
 
     app.upload(data / "networks/polblogs.gml")

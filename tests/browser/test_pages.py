@@ -8,7 +8,19 @@ import nodelens as nl
 
 CLUB = nx.Graph((f"n{u}", f"n{v}") for u, v in nx.karate_club_graph().edges)
 SIDES = {f"n{node}": side for node, side in nx.karate_club_graph().nodes(data="club")}
-PAGES = ("Structure", "Communities", "Centrality", "Paths", "Spectrum", "Links", "Labels", "Points")
+PAGES = (
+    "Structure",
+    "Communities",
+    "Centrality",
+    "Explore",
+    "Searches",
+    "Spreading",
+    "Patterns",
+    "Spectrum",
+    "Links",
+    "Labels",
+    "Points",
+)
 
 
 @pytest.mark.slow
@@ -40,7 +52,7 @@ def test_a_file_goes_through_the_main_pages(start, tmp_path):
     )
     app.press("Clustering")
     assert f"Mean clustering\n{nx.average_clustering(CLUB):.3f}\nrandom: 0." in app.text()
-    app.tab("Paths")
+    app.tab("Path lengths")
     assert f"Mean path length\n{nx.average_shortest_path_length(CLUB):.2f}" in app.text()
     assert app.trace("paths")["x"] == [1, 2, 3, 4, 5]
 

@@ -19,7 +19,7 @@ TOWNS.add_edge("Pucci", "Rucellai", weight=1)
 
 def test_routes_distances_and_components(start):
     app = start(nl.Graph.from_networkx(TOWNS))
-    app.go("Paths")
+    app.tab("Route")
     app.click_node("Pazzi")
     app.shows("Now click where to go")
     app.click_node("Lamberteschi")
@@ -64,7 +64,6 @@ def test_routes_distances_and_components(start):
 def test_searches_and_a_tour_are_played(start):
     app = start(nl.Graph.from_networkx(TOWNS))
     in_order = {"sort_neighbors": lambda nodes: sorted(nodes, key=list(TOWNS).index)}
-    app.go("Paths")
     app.tab("Search")
     app.click_node("Strozzi")
     queue, seen = ["Strozzi"], {"Strozzi"}
@@ -81,7 +80,7 @@ def test_searches_and_a_tour_are_played(start):
     app.pick("input[aria-label=Search]", "Dijkstra")
     app.press("Use weights")
     app.click(".side-panel summary")
-    app.pick('input[aria-label="With weights"]', "more weight is farther")
+    app.pick('input[aria-label="Length of an edge"]', "A larger weight means farther")
     taken = {
         words[1].rstrip(","): float(words[4].rstrip(".")) for words in map(str.split, list(app.film())[1:])
     }
@@ -112,7 +111,6 @@ def test_a_larger_graph_gets_a_heat_map_and_a_corner_of_its_laplacian(start):
     caves = nx.connected_caveman_graph(6, 25)
     order = np.random.default_rng(0).permutation(150).tolist()
     app = start(nl.Graph.from_scipy(nx.to_scipy_sparse_array(caves, order), order))
-    app.go("Paths")
     app.tab("Matrix and lists")
     blocks = np.array(app.trace("blocks")["z"]).reshape(6, 25, 6, 25).sum(axis=(1, 3))
     assert np.diag(blocks).tolist() == [25 * 24 - 2] * 6

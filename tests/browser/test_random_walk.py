@@ -61,7 +61,7 @@ class Walk:
 
     def type_edit(self, button, *ends):
         self.app.go("Edit")
-        fold = self.app.find("#page .fold")
+        fold = self.app.find(".side-panel .fold")
         self.app.driver.execute_script("arguments[0].open = true", fold)
         for label, end in zip(("A node", "Another"), (*ends, " "), strict=False):
             self.app.type(label, end, waits=False)
@@ -123,7 +123,7 @@ class Walk:
         self.app.choose("colour", colour)
 
     def look_at_a_page(self):
-        self.app.go(self.random.choice(["Table", "Inspect", "Structure", "Centrality", "Paths", "Links"]))
+        self.app.go(self.random.choice(["Table", "Explore", "Structure", "Centrality", "Spreading", "Links"]))
 
     def undo(self):
         if self.past:

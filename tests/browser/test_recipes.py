@@ -65,7 +65,7 @@ def test_a_keyword_map_replays_after_a_restart_as_if_done_by_hand(start, site, d
     app.go("Clean")
     app.click("#merge-ticked")
     app.shows("726 nodes", "#graph-size")
-    app.driver.execute_script("document.querySelector('#page .fold').open = true")
+    app.driver.execute_script("document.querySelector('.side-panel .fold').open = true")
     app.type("This node", "Big Data", waits=False)
     app.type("into this one", "Data science", waits=False)
     app.click("#merge-typed")
@@ -91,7 +91,7 @@ def test_a_keyword_map_replays_after_a_restart_as_if_done_by_hand(start, site, d
     app.shows(f"{by_hand.n} nodes, where there were 700: {stayed} stayed", "#what-changed")
 
     app.press("Compare the two")
-    app.shows("Time", "h1")
+    app.shows("Structure", "h1")
     app.shows(f"stayed {stayed}", "#turnover")
 
 
@@ -102,7 +102,7 @@ def test_steps_are_switched_removed_and_saved_as_a_recipe(start, tmp_path):
     app.upload(tmp_path / "may.csv")
     app.shows("4 nodes", "#graph-size")
     app.go("Edit")
-    app.driver.execute_script("document.querySelector('#page .fold').open = true")
+    app.driver.execute_script("document.querySelector('.side-panel .fold').open = true")
     app.type("A node", "d", waits=False)
     app.type("Another", "x", waits=False)
     app.click("#typed-add")

@@ -111,14 +111,14 @@ def test_a_title_typed_a_moment_ago_and_the_unplaced_are_in_each_file(start, tmp
     app.tab("Picture")
     for kind in ("svg", "pdf"):
         app.find("input[id*=caption]").send_keys(f" as {kind}")
-        words = words_in(app.download(f"#page [data-does={kind}]", f"cities.{kind}", tmp_path))
+        words = words_in(app.download(f"#tool-panel [data-does={kind}]", f"cities.{kind}", tmp_path))
         assert f"as {kind}" in words
         assert "bottom row: 1 node without a place" in words
     assert not app.all("#uploading .notice")
 
     monkeypatch.setattr(fonts, "machine_fonts", list)
     app.find("textarea[id*=caption]").send_keys("one", Keys.ENTER, "鑫")
-    app.go("Inspect")
+    app.tab("Node")
     app.until(lambda: app.view("scene.style.notes") == "one\n鑫")
     export(app, "pdf", "cities.pdf", tmp_path)
     app.shows("has 鑫, so the picture has boxes", "#uploading")

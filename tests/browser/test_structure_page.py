@@ -18,7 +18,7 @@ def test_a_graph_is_judged_against_chance_and_against_others(start, tmp_path):
     app.tab("Cores")
     assert app.figure("Deepest core") == max(nx.core_number(ring).values())
 
-    app.tab("Chance")
+    app.tab("Beside chance")
     app.shows("A small world")
     assert app.figure("Clustering over random") == pytest.approx(
         nx.average_clustering(ring) / nx.density(ring), rel=0.15
@@ -34,7 +34,7 @@ def test_a_graph_is_judged_against_chance_and_against_others(start, tmp_path):
     nx.write_graphml(arcs, tmp_path / "arcs.graphml")
     app.upload(tmp_path / "arcs.graphml")
     app.shows("directed", "#graph-size")
-    app.tab("Degrees")
+    app.tab("Distribution")
     assert app.figure("Reciprocity") == pytest.approx(nx.reciprocity(arcs), rel=0.01)
     app.tab("Compare")
     assert app.results_table()["Edges"] == [str(len(arcs.edges)), "360"]

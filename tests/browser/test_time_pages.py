@@ -77,7 +77,7 @@ def test_the_time_page_follows_groups_compares_and_saves_the_play(start, tmp_pat
     app.chart_pointer("alluvial", (blocks["x"][at], blocks["y"][at]))
     app.shows("11:00 until 11:30", ".timeline-controls")
     app.until(lambda: app.lit() == {f"C{number}" for number in range(1, 21)})
-    app.tab("Compare")
+    app.tab("What came and went")
     halves = day.between(None, "2024-09-02 11:00"), day.between("2024-09-02 11:00")
     old, new = (set(map(frozenset, half.to_networkx().edges)) for half in halves)
     app.until(lambda: app.results_table().get("came", [0, 0])[1] == f"{len(new - old):,}")

@@ -1,7 +1,7 @@
 """Lessons are TOML files. docs/teaching.md describes them, and assets/teaching plays them."""
 
 import tomllib
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from importlib import resources
@@ -15,6 +15,7 @@ from nodelens.formats.recipes.reading import Reading
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
+ViewCheck = Callable[[dict[str, Any]], None]  # raises InputError if the dashboard has no such view
 _LESSON: dict[str, type] = {"title": str, "about": str, "step": list}
 _STEP: dict[str, type] = {
     "graph": dict,
@@ -61,19 +62,19 @@ def _model_settings(graph: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _check_step(step: Any, pages: Collection[str]) -> None:
+def _check_step(step: Any, check_view: ViewCheck) -> None:
     _check(step, _STEP, "before", "ask", "answer")
     one_of("hide", step.setdefault("hide", "results"), ("results", "all", "nothing"))
     for view in (step["before"], step.get("after", {})):
         _check(view, _VIEW)
-        one_of("page", view.get("page", step["before"].get("page")), pages)
+        check_view({"page": step["before"].get("page"), **view})
     if "example" in step.get("graph", {}):
         one_of("example", step["graph"]["example"], EXAMPLES)
     elif "graph" in step:
         _model_settings(step["graph"])
 
 
-def read_lesson(content: bytes, pages: Collection[str]) -> dict[str, Any]:
+def read_lesson(content: bytes, check_view: ViewCheck) -> dict[str, Any]:
     """A step without a graph gets that of the step before."""
     try:
         lesson = tomllib.loads(content.decode("utf-8-sig"))
@@ -83,7 +84,7 @@ def read_lesson(content: bytes, pages: Collection[str]) -> dict[str, Any]:
     graph = None
     for number, step in enumerate(lesson["step"], 1):
         try:
-            _check_step(step, pages)
+            _check_step(step, check_view)
         except InputError as error:
             raise error.detached(f"Step {number}: ") from error
         graph = step["graph"] = step.get("graph", graph)

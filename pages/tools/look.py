@@ -10,10 +10,10 @@ from nodelens.components.attributes import marked
 from nodelens.components.forms.column_menus import column_menu, with_columns
 from nodelens.components.forms.controls import Controls, controls, settings
 from nodelens.components.frame.changes import change
-from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.tabs import tabs
 from nodelens.components.text import hint, icon
-from nodelens.pages.explore import look_colours, look_layouts
+from nodelens.pages.tools import look_colours, look_layouts
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.look import BY_SOURCE, CHOICES, SPANS
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -21,7 +21,22 @@ from nodelens.workspace.views.column_styles import (
     look_in_use,
 )
 
-page = Page("/look", "Look", "Explore", stays=True, parts=[look_colours.tab, look_layouts.tab])
+page = Page(
+    "/look",
+    "Look",
+    TOOLS,
+    stays=True,
+    parts=[look_colours.tab, look_layouts.tab],
+    words=(
+        "Appearance",
+        "Layout: ForceAtlas2, spring, circular",
+        "Node labels and names",
+        "Preview and export a picture",
+        "Legend, title and caption",
+        "Name a community",
+        "Colours and palettes",
+    ),
+)
 _COLUMN_MENUS = ("label", "shape", "edge_colour", "edge_size", "edge_label")
 _STROKES_ONLY = "Above 2,500 edges, lines are straight and one pixel wide."
 
@@ -52,11 +67,11 @@ def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
     backbone = "The backbone: those that matter most to their ends. The measures still use all."
     return {
         "Nodes": [
-            choice("palette", "Categories"),
-            choice("ramp", "Numbers"),
+            choice("palette", "Category colours"),
+            choice("ramp", "Number colours"),
             choice(
                 "scale",
-                "Their scale",
+                "Scale of the colours",
                 "Where a value is 0 or less, a square root stands in for the logarithm.",
             ),
             factor("node_size", "Size"),
@@ -64,13 +79,17 @@ def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
             menu("shape", "Shape by", {"": "None", **categories}, advanced=True),
             factor("size_range", "Range of sizes", "How much larger the largest nodes are.", advanced=True),
             factor("name_count", "How many names", "The largest nodes are named first.", advanced=True),
-            factor("name_size", "Their size", advanced=True),
+            factor("name_size", "Size of the names", advanced=True),
             Parameter("always_named", "Always name", look.always_named, "Names or ids.", advanced=True),
             switch("hulls", "A hull behind each community", advanced=True),
         ],
         "Edges": [
             Parameter(
-                "backbone", "Share drawn", look_in_use(opened).backbone, backbone, (*SPANS["backbone"], 0.01)
+                "backbone",
+                "Share of edges drawn",
+                look_in_use(opened).backbone,
+                backbone,
+                (*SPANS["backbone"], 0.01),
             ),
             menu(
                 "edge_colour",

@@ -21,18 +21,32 @@ from nodelens.components.attributes import labelled
 from nodelens.components.forms.controls import as_typed
 from nodelens.components.forms.formula_box import formula_box
 from nodelens.components.frame.changes import change
-from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.page_words import in_page_words
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.results.groups import selected_nodes
 from nodelens.components.text import hint, icon, row
-from nodelens.pages.explore import filter_forms as forms
+from nodelens.pages.tools import filter_forms as forms
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.formulas import filter_by_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.filter_suggestions import Suggestion, suggestions_for
 
-page = Page("/filter", "Filter", "Explore", stays=True)
+page = Page(
+    "/filter",
+    "Filter",
+    TOOLS,
+    stays=True,
+    words=(
+        "Ego network (ego_graph)",
+        "Giant or largest connected component",
+        "Degree range",
+        "Edge weight threshold",
+        "Subgraph",
+        "Hide nodes",
+        "Keep a time span",
+    ),
+)
 _FIELDS = {"filter": ALL, "field": ALL}
 
 

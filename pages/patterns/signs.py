@@ -27,10 +27,11 @@ _VIEW = Parameter(
 tab = Section(
     "signs",
     "Signs",
-    words=("Structural balance", "Camps", "Fairness and goodness"),
+    words=("Structural balance", "Camps", "Fairness and goodness", "Friends and enemies"),
     lay_out=with_signs(
         lambda opened: [control("signs", _VIEW, opened.settings)], slot("signs"), slot("camp")
     ),
+    needs="signs",
 )
 
 
@@ -113,3 +114,8 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if not selection or selection["kind"] != "camp":
         return []
     return isolation(selection, "camp", opened.measure(CAMPS).value.labels)
+
+
+tab.reports(BALANCE, "signs", balance)
+tab.reports(CAMPS, "signs", camps)
+tab.reports(FAIRNESS, "signs", goodness)

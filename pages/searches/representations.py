@@ -22,7 +22,13 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import HUES, hues_of
 
-tab = Section("matrix", "Matrix and lists", wide=True, lay_out=lambda _: [slot("representations")])
+tab = Section(
+    "matrix",
+    "Matrix and lists",
+    wide=True,
+    lay_out=lambda _: [slot("representations")],
+    words=("Adjacency matrix",),
+)
 _FORMULA = "Aᵢⱼ = the weight of the edge from i to j, or 0"
 
 

@@ -12,10 +12,12 @@ from nodelens.components.network_view.canvas import show
 from nodelens.components.network_view.clicked_nodes import clicked_nodes, lost_nodes_note
 from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.paths.shared import ENDS, LENGTHS, lengths, route_exhibits, source_of, with_lengths
+from nodelens.pages.path_parts import ENDS, LENGTHS, lengths, route_exhibits, source_of, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("route", "Route", words=("Shortest path",))
+tab = Section(
+    "route", "Route", words=("Shortest path", "Path between two nodes", "Dijkstra", "Degrees of separation")
+)
 _CLICKS: dict[str, Any] = {"clicks": "route-ends", "finds": True}
 
 

@@ -12,14 +12,19 @@ from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.columns import partition_columns
 from nodelens.components.forms.controls import options
-from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import download, fold, hint, icon, listed_notes, picker, reading, row
 from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.tables import Table
 
-page = Page("/clean", "Clean", "Explore")
+page = Page(
+    "/clean",
+    "Clean",
+    TOOLS,
+    words=("Merge duplicate nodes", "Fix misspelled names", "Thesaurus", "Collapse groups (quotient graph)"),
+)
 
 _MOST_LISTED = 200
 

@@ -25,7 +25,11 @@ from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.film import Film, Shot, most_shots
 
-tab = Section("removal", "Removal", words=("What if nodes fail", "Attack and robustness", "Percolation"))
+tab = Section(
+    "removal",
+    "Removing nodes",
+    words=("What if nodes fail", "Attack and robustness", "Percolation", "Resilience"),
+)
 _JOINED, _CUT_OFF, _MOST_SHOTS = 0, 5, 40
 
 
@@ -128,3 +132,6 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         ),
         show("removal", recording="removal"),
     ]
+
+
+tab.reports(REMOVAL, "removal", results, "removal")

@@ -14,10 +14,10 @@ from nodelens.components.network_view.clicked_nodes import lost_nodes_note
 from nodelens.components.results.chart import axis, bars, chart
 from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.paths.shared import LENGTHS, SOURCE, lengths, source_of, with_lengths
+from nodelens.pages.path_parts import LENGTHS, SOURCE, lengths, source_of, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("distance", "Distance")
+tab = Section("distance", "Distance", words=("Distance from one node", "Heat map"))
 
 
 @tab.layout

@@ -10,10 +10,10 @@ from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.paths.shared import LENGTHS, lengths, route_exhibits, with_lengths
+from nodelens.pages.path_parts import LENGTHS, lengths, route_exhibits, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("diameter", "Diameter")
+tab = Section("diameter", "Diameter", words=("Network diameter", "Longest shortest path"))
 
 
 @tab.layout

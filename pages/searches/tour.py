@@ -24,7 +24,7 @@ from nodelens.components.results.groups import selected_nodes
 from nodelens.components.results.numbers import number, percent
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, problem, reading
-from nodelens.pages.paths.shared import LENGTHS, lengths, with_lengths
+from nodelens.pages.path_parts import LENGTHS, lengths, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot

@@ -68,8 +68,8 @@ def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
         "radial": [],
         "spectral": [],
         "columns": [
-            column_menu("x", "Across", x, numbers),
-            column_menu("y", "Up", y, numbers),
+            column_menu("x", "Horizontal axis", x, numbers),
+            column_menu("y", "Vertical axis", y, numbers),
             Parameter("axes", "Axes", usual, choices=axes),
         ],
     }

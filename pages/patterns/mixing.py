@@ -32,7 +32,11 @@ from nodelens.components.verdicts.inference import read_homophily
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("mixing", "Mixing", words=("Homophily", "Silos", "E–I index", "Who ties with whom"))
+tab = Section(
+    "mixing",
+    "Mixing",
+    words=("Homophily", "Silos", "E–I index", "Who ties with whom", "Attribute assortativity", "Segregation"),
+)
 _MOST_DRAWN = 16
 
 
@@ -167,3 +171,6 @@ def select_cell(click: dict[str, Any] | None, key: str) -> Any:
             np.isin(codes, largest_categories(codes, _MOST_DRAWN)[[cell["x"], cell["y"]]])
         ).tolist(),
     }
+
+
+tab.reports(HOMOPHILY, "mixing", for_a_report, "mixing")

@@ -16,10 +16,10 @@ from nodelens.components.network_view.canvas import show
 from nodelens.components.network_view.clicked_nodes import clicked_nodes, lost_nodes_note
 from nodelens.components.results.edge_list import edge_table, pairs_of, selected_edge
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.paths.shared import ENDS
+from nodelens.pages.path_parts import ENDS
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("cut", "Cut", words=("Minimum cut", "Maximum flow"))
+tab = Section("cut", "Minimum cut", words=("Minimum cut", "Maximum flow", "Edge connectivity"))
 _CLICKS: dict[str, Any] = {"clicks": "route-ends", "finds": True}
 
 

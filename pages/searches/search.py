@@ -17,8 +17,8 @@ from nodelens.components.network_view.clicked_nodes import lost_nodes_note
 from nodelens.components.results.chart import EXPECTED, axis, chart, line, rule
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, formula, hint, reading
-from nodelens.pages.paths.search_film import MOST_TREE_EDGES, search_film
-from nodelens.pages.paths.shared import LENGTHS, SOURCE, lengths, source_of
+from nodelens.pages.path_parts import LENGTHS, SOURCE, lengths, source_of
+from nodelens.pages.searches.search_film import MOST_TREE_EDGES, search_film
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 

@@ -28,7 +28,19 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot, most_shots
 
-tab = Section("epidemic", "Epidemic", words=("SI, SIR and SIS", "Contagion", "Whom to protect"))
+tab = Section(
+    "epidemic",
+    "Epidemic",
+    words=(
+        "SI, SIR and SIS",
+        "Contagion",
+        "Whom to protect",
+        "Who should be vaccinated",
+        "Immunise",
+        "Disease outbreak",
+        "Diffusion of a rumour",
+    ),
+)
 _WHOM = {"nobody": "Nobody"} | RANKINGS
 _PROTECTION = (
     Parameter("protect", "Protect", "nobody", choices=_WHOM),
@@ -221,3 +233,6 @@ def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     return [*results(opened, values), *protection(opened, values)]
+
+
+tab.reports(EPIDEMIC, "epidemic", for_a_report, "epidemic")

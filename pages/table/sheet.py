@@ -21,12 +21,24 @@ from nodelens.components.frame.visitor import workspace
 from nodelens.components.results.table import GRID_OPTIONS, block_of, column_of, sorting_of
 from nodelens.components.text import download, hint, row
 from nodelens.formats.recipes.column_editing import OwnColumn
-from nodelens.pages.explore import column_dialog
+from nodelens.pages.table import column_dialog
 from nodelens.workspace.documents.formulas import add_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import Sheet, sheet_of
 
-page = Page("/table", "Table", "Explore", stays=True)
+page = Page(
+    "/table",
+    "Table",
+    "",
+    stays=True,
+    words=(
+        "Data Laboratory",
+        "Spreadsheet of nodes and edges",
+        "Attributes",
+        "Edit a cell",
+        "Add a column from a formula",
+    ),
+)
 page.parts.append(column_dialog.part)
 _KIND, _ONLY = Input("sheet-kind", "value"), Input("sheet-only", "checked", allow_optional=True)
 _NUMBER_TESTS = [

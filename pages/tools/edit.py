@@ -14,7 +14,7 @@ from nodelens.algorithms.structure.summary import summary
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.controls import Controls, control, settings
 from nodelens.components.frame.changes import FOLLOWS, change
-from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
+from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.groups import selected_nodes
@@ -27,7 +27,14 @@ from nodelens.pages.opening import ask_to_open
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-page = Page("/edit", "Edit", "Explore", stays=True)
+page = Page(
+    "/edit",
+    "Edit",
+    TOOLS,
+    edits=True,
+    stays=True,
+    words=("Add or delete a node", "Add or remove an edge", "Draw a graph"),
+)
 _TOOL = Parameter(
     "tool", "A click will", "draw", choices={"draw": "Draw", "erase": "Erase", "select": "Select"}
 )

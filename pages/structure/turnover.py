@@ -37,7 +37,16 @@ from nodelens.workspace.views.appearance import OTHER
 from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.timeline import axis_of
 
-tab = Section("compare", "Compare", words=("Compare two windows, kinds or graphs", "What came and went"))
+tab = Section(
+    "compare",
+    "What came and went",
+    words=(
+        "Compare two windows, kinds or graphs",
+        "Compare two relations or networks",
+        "Difference between before and after",
+        "Overlap of ties",
+    ),
+)
 _MOST_LISTED = 200
 _HUES = {"stayed": OTHER, "came": 0, "went": 5}
 
@@ -203,3 +212,6 @@ def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if len(choices := _parts(opened)) < 2:
         return [reading("There are no two spans of time to compare.")]
     return _compared(opened, choices, values)[0]
+
+
+tab.reports_over_time(5, "What came and went", for_a_report, "changes")

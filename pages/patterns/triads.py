@@ -38,3 +38,6 @@ def results(opened: OpenGraph) -> list[Any]:
         hint(what_chance_keeps(graph, "returned")),
         formula(MEASURE.formula, MEASURE.meaning),
     ]
+
+
+tab.reports(MEASURE, "triads", results)

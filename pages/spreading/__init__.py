@@ -1,0 +1,10 @@
+"""Spreading: what an epidemic, or the loss of some nodes, would do."""
+
+from nodelens.components.frame.page import Page
+from nodelens.components.frame.sections import add_tabs
+from nodelens.pages.spreading import epidemic, removal
+
+page = Page(
+    "/spreading", "Spreading", "Predict", "What if something spreads, or nodes fail?", measures_the_graph=True
+)
+add_tabs(page, "what-if", [epidemic.tab, removal.tab], across=2)

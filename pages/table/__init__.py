@@ -1,0 +1,1 @@
+"""The Table page, and the dialog about one of its columns."""

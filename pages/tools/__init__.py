@@ -1,0 +1,1 @@
+"""Filter, Look, Edit and Clean, which open beside any page."""
