@@ -4,7 +4,7 @@ from importlib import import_module
 from inspect import isfunction
 from typing import TYPE_CHECKING, Any
 
-from nodelens.algorithms.attributes.features import encode
+from nodelens.algorithms.attributes.features import encode_features
 from nodelens.algorithms.attributes.formulas import formula
 from nodelens.algorithms.attributes.homophily import homophily
 from nodelens.algorithms.attributes.profiles import association, group_profiles
@@ -74,12 +74,12 @@ from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.routes import diameter_path, distances, shortest_path
 from nodelens.algorithms.paths.searches import search
 from nodelens.algorithms.paths.tour import tour
-from nodelens.algorithms.points.boundary import boundaries
+from nodelens.algorithms.points.boundary import decision_boundaries
 from nodelens.algorithms.points.niyogi import threaded_curve
 from nodelens.algorithms.points.similarity import similarity_graph
-from nodelens.algorithms.scale.clouds import cloud
-from nodelens.algorithms.scale.convergence import beside_eigenvectors
-from nodelens.algorithms.scale.racing import race
+from nodelens.algorithms.scale.clouds import point_cloud
+from nodelens.algorithms.scale.convergence import compare_eigenfunctions
+from nodelens.algorithms.scale.racing import race_solvers
 from nodelens.algorithms.signs.balance import balance
 from nodelens.algorithms.signs.camps import camps
 from nodelens.algorithms.signs.fairness import fairness_goodness
@@ -91,13 +91,12 @@ from nodelens.algorithms.spectrum.laplacian import laplacian, smoothness
 from nodelens.algorithms.streams.bounds import StreamErrors
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import run_stream
-from nodelens.algorithms.streams.sources import first_of_each, stream
+from nodelens.algorithms.streams.sources import first_labels_per_class, point_stream
 from nodelens.algorithms.structure.backbone import backbone
 from nodelens.algorithms.structure.blocks import adjacency_blocks
 from nodelens.algorithms.structure.chance import against_chance
 from nodelens.algorithms.structure.cliques import cliques
 from nodelens.algorithms.structure.clustering import clustering, local_clustering
-from nodelens.algorithms.structure.comparison import beside_random
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
 from nodelens.algorithms.structure.degrees import (
@@ -109,14 +108,14 @@ from nodelens.algorithms.structure.degrees import (
 from nodelens.algorithms.structure.kinds import compare_kinds
 from nodelens.algorithms.structure.null_models import against_null_models, small_world
 from nodelens.algorithms.structure.power_law import fit_power_law
-from nodelens.algorithms.structure.profile import profile
+from nodelens.algorithms.structure.profile import graph_profile
 from nodelens.algorithms.structure.signs import edge_signs
 from nodelens.algorithms.structure.summary import size_summary, summary
 from nodelens.algorithms.structure.triads import triad_census, triads_against_null
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.algorithms.temporal.arrival import arrival_tree, earliest_arrival
 from nodelens.algorithms.temporal.attachment import attachment
-from nodelens.algorithms.temporal.forecast import Forecaster, evaluate_forecast, forecast_trial
+from nodelens.algorithms.temporal.forecast import Forecaster, evaluate_forecast
 from nodelens.algorithms.temporal.ranks import centrality_over_time, rise_and_fall
 from nodelens.algorithms.temporal.rhythms import burstiness, rhythm, tie_durations, timing_against_shuffled
 from nodelens.algorithms.temporal.snapshots import shuffled_times, snapshots
@@ -166,11 +165,8 @@ __all__ = [
     "backbone",
     "balance",
     "barabasi_albert",
-    "beside_eigenvectors",
-    "beside_random",
     "betweenness",
     "block_model",
-    "boundaries",
     "bridges",
     "burstiness",
     "camps",
@@ -179,7 +175,6 @@ __all__ = [
     "circular_layout",
     "cliques",
     "closeness",
-    "cloud",
     "clustering",
     "collapse",
     "collapse_communities",
@@ -188,6 +183,7 @@ __all__ = [
     "communities_over_time",
     "community_quality",
     "community_stability",
+    "compare_eigenfunctions",
     "compare_graphs",
     "compare_kinds",
     "compare_partitions",
@@ -197,6 +193,7 @@ __all__ = [
     "constraint",
     "core_number",
     "cut_nodes",
+    "decision_boundaries",
     "degree",
     "degree_distribution",
     "degree_spread",
@@ -209,7 +206,7 @@ __all__ = [
     "effective_size",
     "eigenmaps",
     "eigenvector_centrality",
-    "encode",
+    "encode_features",
     "epidemic",
     "erdos_renyi",
     "evaluate_forecast",
@@ -223,12 +220,12 @@ __all__ = [
     "filter_graph",
     "find_communities",
     "findings",
-    "first_of_each",
+    "first_labels_per_class",
     "fit_power_law",
     "force_layout",
-    "forecast_trial",
     "formula",
     "giant_sweep",
+    "graph_profile",
     "group_layout",
     "group_profiles",
     "growth",
@@ -258,14 +255,15 @@ __all__ = [
     "participation",
     "path_lengths",
     "planted_partition",
+    "point_cloud",
     "point_graph",
     "point_set",
+    "point_stream",
     "predict_links",
     "predict_signs",
-    "profile",
     "project",
     "propagate",
-    "race",
+    "race_solvers",
     "radial_layout",
     "random_failures",
     "random_like",
@@ -295,7 +293,6 @@ __all__ = [
     "snapshots",
     "spectral_basis",
     "spectral_clustering",
-    "stream",
     "summary",
     "threaded_curve",
     "tidy_labels",
@@ -309,30 +306,6 @@ __all__ = [
     "whom_to_protect",
     "with_labels",
 ]
-
-# The pages' scripts call these. They keep working, but aren't in the reference.
-PAGE_HELPERS = (
-    "adjacency_blocks",
-    "beside_eigenvectors",
-    "beside_random",
-    "boundaries",
-    "cloud",
-    "column_quality",
-    "degree_spread",
-    "encode",
-    "find_communities",
-    "first_of_each",
-    "forecast_trial",
-    "profile",
-    "race",
-    "record_louvain",
-    "run_stream",
-    "size_summary",
-    "spectral_basis",
-    "stream",
-    "tidy_labels",
-    "with_labels",
-)
 
 for _name in set(__all__) - set(_ESTIMATORS):
     if isfunction(globals()[_name]):

@@ -16,7 +16,7 @@ import typer
 from platformdirs import user_data_path
 
 import nodelens as nl
-from nodelens.algorithms.declarations.columns import computed_columns
+from nodelens.algorithms.declarations.columns import computed_columns, with_edge_columns
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.runtime import progress
@@ -175,13 +175,13 @@ def convert(
     writer_for(out.name)
     with progress_bar("Computing"):
         graph = nl.read(files, **options)
-        columns = computed_columns(graph, add.replace(",", " ").split())
+        columns, of_edges = computed_columns(graph, add.replace(",", " ").split())
     for name, _, text in (one.partition("=") for one in formula or ()):
         if not name.strip() or not text.strip():
             raise nl.InputError("A formula needs a name and an equals sign, such as ratio=pagerank/degree.")
         columns[name.strip()] = nl.algorithms.formula(graph, text, **columns)
     with warnings.catch_warnings(record=True) as losses:
-        written = nl.write(graph, out, columns, records=records)
+        written = nl.write(with_edge_columns(graph, of_edges), out, columns, records=records)
     for note in (*graph.notes, *(loss.message for loss in losses)):
         print(f"Note: {note}")
     print(f"Wrote {' and '.join(map(str, written))}: {graph.size_in_words()}")

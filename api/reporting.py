@@ -48,7 +48,7 @@ def _write(
             nodes = document.whole.graph.nodes
             own = [name for name in columns if name != IDS or name in nodes]
             _keep_only(document, [column_of(nodes, name, "The nodes have no").name for name in own])
-        offered = addable(document.shown.graph)
+        offered = addable(document.shown.graph, "nodes")
         recipes = [
             recipe
             for name in add

@@ -27,10 +27,10 @@ from nodelens import algorithms as alg
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.faces import finding
 from nodelens.algorithms.faces.learner import EPSILON, SIGMA, FaceLearner
-from nodelens.algorithms.scale.clouds import cloud
+from nodelens.algorithms.scale.clouds import point_cloud
 from nodelens.algorithms.scale.racing import solve
 from nodelens.algorithms.streams.run import run_stream
-from nodelens.algorithms.streams.sources import first_of_each, stream
+from nodelens.algorithms.streams.sources import first_labels_per_class, point_stream
 from nodelens.algorithms.streams.tracking import system_matrix
 
 
@@ -47,10 +47,10 @@ def steady(_data: Path) -> bool:
     heading("stream", "points seen", "centres", "µs a point", "µs from scratch", "ratio", "peak kB")
     passed = True
     for name, (points, classes) in {
-        "moons": stream("moons", 100_000),
-        "16 columns": cloud("wide", 100_000),
+        "moons": point_stream("moons", 100_000),
+        "16 columns": point_cloud("wide", 100_000),
     }.items():
-        given = first_of_each(classes, 1)
+        given = first_labels_per_class(classes, 1)
         pairs = [
             (point, None if code < 0 else code) for point, code in zip(points, given.tolist(), strict=True)
         ]
@@ -98,7 +98,7 @@ def _face_scores(
         order = random.permutation(len(people))
         truth, everyone = people[order], random.permutation(np.unique(people))
         is_stranger = np.isin(truth, everyone[: len(everyone) // 4])
-        given = np.where(is_stranger, -1, first_of_each(truth, 1))
+        given = np.where(is_stranger, -1, first_labels_per_class(truth, 1))
         found, others = run_stream(learner(), points[order], given), (given < 0) & ~is_stranger
         right = [(answers == truth)[others].mean() for answers in (found.answers, found.nearest)]
         scores.append([*right, (found.answers < 0)[is_stranger].mean(), (found.answers < 0)[others].mean()])
@@ -132,7 +132,7 @@ def blobs(_data: Path) -> bool:
         scores = []
         for draw in range(5):
             points, classes = make_blobs(1_000_000, 16, centers=8, cluster_std=2, random_state=draw)
-            given, few = first_of_each(classes, per_class), slice(20_000)
+            given, few = first_labels_per_class(classes, per_class), slice(20_000)
             fits = [
                 alg.EigenfunctionClassifier(method=method).fit(points, given)
                 for method in ("eigenfunctions", "landmarks")

@@ -24,6 +24,17 @@ and `original_keys=True`.
 """
 
 
+# The package's own modules call these methods of a Graph, and programs have no need of them.
+_INTERNAL = (
+    "forget_adjacencies", "keys_of", "merge_rule", "of_kind", "rebuilt", "record_arrays", "unmirrored_records",
+    "with_meanings_of", "with_note", "with_notes", "with_original_keys", "with_records", "with_y_up", "y_up",
+)  # fmt: skip
+
+
+def is_documented(member: str) -> bool:
+    return not member.startswith(("_", "set_")) and member not in _INTERNAL
+
+
 def public_names() -> dict[str, Any]:
     """Those that users are meant to call."""
     names = {
@@ -31,11 +42,7 @@ def public_names() -> dict[str, Any]:
         for name in nl.__all__
         if name not in ("algorithms", "edits", "InputError")
     }
-    return names | {
-        f"alg.{name}": getattr(alg, name)
-        for name in alg.__all__
-        if name not in (*alg.PAGE_HELPERS, *nl.__all__)
-    }
+    return names | {f"alg.{name}": getattr(alg, name) for name in alg.__all__ if name not in nl.__all__}
 
 
 def _call(name: str, function: Any) -> str:
@@ -63,7 +70,7 @@ def _entry(name: str, thing: Any) -> list[str]:
     for member in sorted(dir(thing) if inspect.isclass(thing) else ()):
         found = getattr(thing, member)
         is_own = str(getattr(getattr(found, "fget", found), "__module__", "")).startswith("nodelens")
-        if is_own and not member.startswith(("_", "set_")):
+        if is_own and is_documented(member):
             summary = (inspect.getdoc(found) or "").partition(">>>")[0]
             lines.append(f"**`.{_call(member, found) if callable(found) else member}`** {summary}")
     return lines

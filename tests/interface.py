@@ -1,8 +1,9 @@
-"""The public interface as data. Run this file to add what is new to the pinned copy."""
+"""What the user docs show of the interface, as data. Run this file to add what is new to the pinned copy."""
 
 import dataclasses
 import inspect
 import json
+import runpy
 from pathlib import Path
 
 import typer
@@ -10,6 +11,7 @@ import typer
 import nodelens as nl
 from nodelens import cli, server
 
+is_documented = runpy.run_path(str(Path(__file__).parent.parent / "scripts/docs_site.py"))["is_documented"]
 PINNED = Path(__file__).with_name("public_interface.json")
 
 
@@ -22,9 +24,7 @@ def _parameters(function):
 
 def _members(name, kind):
     own = [base for base in kind.__mro__ if base.__module__.startswith("nodelens")]
-    members = {
-        member for base in own for member in vars(base) if member[0] != "_" and not member.startswith("set_")
-    }
+    members = {member for base in own for member in vars(base) if is_documented(member)}
     fields = {field.name for field in dataclasses.fields(kind)} if dataclasses.is_dataclass(kind) else set()
     yield name, [*_parameters(kind.__init__), *sorted(f".{member}" for member in members | fields)]
     for member in sorted(members):
@@ -37,6 +37,7 @@ def described():
     for module, names in (
         (nl, nl.__all__),
         (nl.algorithms, nl.algorithms.__all__),
+        (nl.edits, nl.edits.__all__),
         (server, ["create_app", "listen", "serve"]),
     ):
         for name in names:
@@ -48,9 +49,6 @@ def described():
     for name, command in typer.main.get_command(cli.cli).commands.items():
         flags = (flag for one in command.params for flag in (*one.opts, *one.secondary_opts))
         found[f"nodelens {name}"] = [flag for flag in flags if flag.startswith("-")]
-    for rule in server.create_app().server.url_map.iter_rules():
-        if rule.rule.startswith("/api"):
-            found |= {f"{method} {rule.rule}": [] for method in sorted(rule.methods & {"GET", "POST"})}
     return found
 
 

@@ -101,10 +101,27 @@ def _scaled(values: Array, scale: str) -> Array:
     return values
 
 
-def encode(table: pd.DataFrame, columns: Sequence[str], scale: str = "auto") -> Features:
-    """Numbers are scaled, and each category becomes a column of 0 and 1.
+def encode_features(table: pd.DataFrame, columns: Sequence[str], scale: str = "auto") -> Features:
+    """Return columns as a matrix, in which numbers are scaled and each category is a column of 0 and 1.
 
-    "auto" gives standard scores, except to flags, and to a table of counts that are mostly 0.
+    Parameters
+    ----------
+    table : DataFrame
+        A row for each point.
+    columns : Sequence[str]
+        Those to use.
+    scale : str, default "auto"
+        "auto" gives standard scores, except to flags, and to a table of counts that are mostly 0.
+
+    Returns
+    -------
+    Features
+        The matrix, and what its columns stand for.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> features = alg.encode_features(alg.point_set("moons", 20), ["x", "y"])
     """
     one_of("scale", scale, SCALES)
     for name in columns:

@@ -187,7 +187,31 @@ def random_sets_quality(graph: Graph, size: int, draws: int, weighted: bool) -> 
 def column_quality(
     graph: Graph, labels: Labels, weighted: bool = False, resolution: float = 1.0
 ) -> tuple[pd.DataFrame, float]:
-    """``community_quality`` and the modularity, where a node without a label belongs to no group."""
+    """Return ``community_quality`` and the modularity, where a node without a label belongs to no group.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : str, Series, dict or list
+        The groups: a column's name, values by id or in the nodes' order, or a list of sets.
+    weighted : bool, default False
+        Whether a heavier edge is a stronger tie.
+    resolution : float, default 1.0
+        A higher one gives smaller communities.
+
+    Returns
+    -------
+    tuple[DataFrame, float]
+        A row for each group, and the modularity.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> table, modularity = alg.column_quality(alg.example("karate"), "club")
+    >>> len(table)
+    2
+    """
     group, names = groups_of(graph, labels, gaps=True)
     quality = community_quality(graph, group, weighted).drop(-1, errors="ignore").set_axis(names)
     alone = np.where(group < 0, len(names) + np.arange(graph.n), group)

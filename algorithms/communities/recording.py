@@ -22,9 +22,32 @@ class State(NamedTuple):
 def record_louvain(
     graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool = True, most: int = 30
 ) -> list[State]:
-    """The run that ``louvain`` makes, with up to ``most`` states of each level's moves.
+    """Return the states that ``louvain`` goes through.
 
-    The last state is the result, and its communities are numbered as ``louvain`` numbers them.
+    The last is the result, and its communities are numbered as ``louvain`` numbers them.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    resolution : float, default 1.0
+        A higher one gives smaller communities.
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge is a stronger tie.
+    most : int, default 30
+        The most states that are kept of each level's moves.
+
+    Returns
+    -------
+    list[State]
+        The communities after each of those moves.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> states = alg.record_louvain(alg.example("karate"))
     """
     result, adjacency = (
         louvain(graph, resolution, seed, weighted),

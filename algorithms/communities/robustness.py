@@ -23,6 +23,32 @@ _RESOLUTIONS = tuple(2 ** np.arange(-3, 3.1, 0.5))
 def find_communities(
     graph: Graph, method: str = "louvain", resolution: float = 1.0, seed: int = 0, weighted: bool = True
 ) -> Communities:
+    """Find communities by the method with this name.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    method : str, default "louvain"
+        "louvain" or "leiden".
+    resolution : float, default 1.0
+        A higher one gives smaller communities.
+    seed : int, default 0
+        The same seed gives the same result.
+    weighted : bool, default True
+        Whether a heavier edge is a stronger tie.
+
+    Returns
+    -------
+    Communities
+        What that method returns.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> len(alg.find_communities(alg.example("karate"), "leiden").labels)
+    34
+    """
     return METHODS[one_of("method", method, METHODS)](graph, resolution, seed, weighted)
 
 

@@ -117,23 +117,36 @@ def result_column(recipe: ColumnRecipe, follows_filters: bool, taken: Collection
     return Column(key, name, kind, of, "measure", recipe, follows_filters or of == "edges", signed=signed)
 
 
-def addable(graph: Graph) -> dict[str, Measure]:
-    """The measures that give node columns of this graph, and need no choice."""
+def addable(graph: Graph, of: Literal["nodes", "edges"]) -> dict[str, Measure]:
+    """Return the measures that give columns of this graph's nodes or edges, and need no choice."""
     met = (None, "signs" if graph.signed else None, "times" if graph.roles.time else None)
     return {
         name: one
         for name, one in measures().items()
-        if one.needs in met and any(recipe.output.of == "nodes" for recipe in recipes_of(one))
+        if one.needs in met and any(recipe.output.of == of for recipe in recipes_of(one))
     }
 
 
-def computed_columns(graph: Graph, names: Iterable[str]) -> pd.DataFrame:
-    """The node columns of the measures with these names, each exact and with its default settings."""
-    offered = addable(graph)
-    columns: dict[str, pd.Series] = {}
+def computed_columns(graph: Graph, names: Iterable[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the node columns and the edge columns of these measures, exact and with default settings."""
+    offered = addable(graph, "nodes") | addable(graph, "edges")
+    columns: dict[str, dict[str, pd.Series]] = {"nodes": {}, "edges": {}}
     for name in dict.fromkeys(names):
         measure = offered[one_of("A column to add", name.lower(), offered)]
         settings = {"exact": True} if measure.can_sample else {}
         result = Variable("result", measure.call(settings, Variable("g", value=graph)))
-        columns |= {output.name: output.values.evaluate() for output in measure.columns(result, settings)}
-    return pd.DataFrame(columns, graph.ids)
+        for output in measure.columns(result, settings):
+            columns[output.of][output.name] = output.values.evaluate()
+    return pd.DataFrame(columns["nodes"], graph.ids), pd.DataFrame(columns["edges"])
+
+
+def with_edge_columns(graph: Graph, columns: pd.DataFrame) -> Graph:
+    """Return the graph in which each record has its edge's values. A column of the file keeps its name."""
+    if not len(columns.columns):
+        return graph
+    records = graph.record_arrays
+    added = {
+        result_key(name, False, records.data.columns): values.array.take(graph.edge_of_record)
+        for name, values in columns.items()
+    }
+    return graph.with_records(graph.nodes, records._replace(data=records.data.assign(**added)))

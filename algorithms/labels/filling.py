@@ -60,9 +60,24 @@ class Filled(Shown):
 
 
 def with_labels(column: pd.Series, given: Mapping[str, Any]) -> pd.Series:
-    """The column with other labels for some ids. A text stands for the column's value that is spelled so.
+    """Return a column with other labels for some ids.
 
-    >>> with_labels(pd.Series([True, None], ["a", "b"]), {"b": "True"}).tolist()
+    Parameters
+    ----------
+    column : Series
+        The labels, by id.
+    given : Mapping
+        The new labels, by id. A text stands for the column's value that is spelled so.
+
+    Returns
+    -------
+    Series
+        The changed column.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.with_labels(pd.Series([True, None], ["a", "b"]), {"b": "True"}).tolist()
     [True, True]
     """
     labels = column.astype(object)

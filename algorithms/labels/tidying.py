@@ -65,12 +65,27 @@ def usual_spellings(counts: pd.Series, merges: bool | None = None) -> pd.Series:
 def tidy_labels(
     column: pd.Series, missing: Iterable[str] | None = None, merge_spellings: bool | None = None
 ) -> tuple[pd.Series, list[str]]:
-    """The column with gaps for ``missing`` and one spelling of each class, and notes that say so.
+    """Return a column with one spelling of each class, and with gaps for the values that stand for none.
 
-    By default, "?", "unknown" and the like are gaps; with ``missing=[]``, only empty cells are. Classes that
-    differ only in letter case or spaces are one, but for common short codes; ``merge_spellings`` decides.
+    Parameters
+    ----------
+    column : Series
+        The labels.
+    missing : Iterable[str], optional
+        The values that are gaps. By default "?", "unknown" and the like are; with [], only empty cells are.
+    merge_spellings : bool, optional
+        Whether classes that differ only in letter case or spaces are one. By default they are, but for
+        common short codes.
 
-    >>> tidy_labels(pd.Series(["Red", "red", "?"]))[0].dropna().tolist()
+    Returns
+    -------
+    tuple[Series, list[str]]
+        The column, and notes on what was changed.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.tidy_labels(pd.Series(["Red", "red", "?"]))[0].dropna().tolist()
     ['Red', 'Red']
     """
     marks = gap_marks(column) if missing is None else [str(mark).strip() for mark in missing]

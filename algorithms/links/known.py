@@ -9,7 +9,7 @@ import pandas as pd
 
 from nodelens.algorithms.attributes.features import (
     Features,
-    encode,
+    encode_features,
     feature_table,
     independent_columns,
     unit_rows,
@@ -76,13 +76,13 @@ def _features(graph: Graph, choice: FeatureChoice, two_mode: bool | None) -> Fea
     if isinstance(choice, pd.DataFrame):
         graph.positions(choice.index)
         table = by_id(choice, graph.ids)
-        found = encode(table, list(table.columns), "none")
+        found = encode_features(table, list(table.columns), "none")
     else:
         named = [choice] if isinstance(choice, str) else choice
         columns = feature_columns(graph, two_mode) if named is None else named
         if not len(columns):
             return None
-        found = encode(feature_table(graph, columns), columns)
+        found = encode_features(feature_table(graph, columns), columns)
     return found._replace(values=unit_rows(found.values).astype(np.float32))
 
 

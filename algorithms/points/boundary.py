@@ -36,13 +36,39 @@ class Boundaries:
     with_graph: Fit
 
 
-def boundaries(
+def decision_boundaries(
     table: pd.DataFrame, machine: str, per_class: int, intrinsic: float, width: float, k: int, seed: int
 ) -> Boundaries:
-    """``table`` holds x, y and the class. A quarter of its rows stay unseen, to test on.
+    """Fit a classifier with and without the graph's term, and return both boundaries.
 
-    ``width`` is the kernel's, as a share of the points' spread. Axes of very different spread are scaled
-    alike.
+    A quarter of the rows stay unseen, to test on. Axes of very different spread are scaled alike.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The columns x, y and class.
+    machine : str
+        "svm" or "rls".
+    per_class : int
+        How many points of each class are labelled.
+    intrinsic : float
+        The weight of the graph's term, γ_I.
+    width : float
+        The kernel's width, as a share of the points' spread.
+    k : int
+        Each point's number of neighbours.
+    seed : int
+        Chooses the labelled points.
+
+    Returns
+    -------
+    Boundaries
+        Each classifier's scores on a grid, and its accuracy.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> found = alg.decision_boundaries(alg.point_set("moons", 80), "rls", 1, 1000, 0.3, 6, 0)
     """
     from nodelens.algorithms.points import manifold  # slow to import
 

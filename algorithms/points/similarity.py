@@ -11,7 +11,7 @@ from scipy import sparse
 from nodelens.algorithms import limits
 from nodelens.algorithms.attributes.features import (
     describing_columns,
-    encode,
+    encode_features,
     is_number_column,
     row_counters,
     unit_rows,
@@ -87,7 +87,7 @@ class Points:
             raise InputError(
                 f"A graph needs at least two rows, and there is {counted(len(self.table), 'row')}."
             )
-        values = encode(self.table, self.columns, scale).values
+        values = encode_features(self.table, self.columns, scale).values
         if metric == "correlation":
             values = values - values.mean(axis=1, keepdims=True)
         if metric != "euclidean" and (flat := int((abs(values).max(axis=1) < 1e-150).sum())):

@@ -12,8 +12,30 @@ CLOUDS = {"bars": "Two bars", "wide": "Eight blobs, 16 columns"} | {
 }
 
 
-def cloud(shape: str, n: int, seed: int = 0) -> tuple[Array, Array]:
-    """Points in random order, and their classes from 0."""
+def point_cloud(shape: str, n: int, seed: int = 0) -> tuple[Array, Array]:
+    """Return generated points in random order, and their classes from 0.
+
+    Parameters
+    ----------
+    shape : str
+        "bars", "wide", "moons" or "circles".
+    n : int
+        The number of points.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    tuple[Array, Array]
+        The points and their classes.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> points, classes = alg.point_cloud("bars", 100)
+    >>> len(points)
+    100
+    """
     n, random = whole_number("n", n, 30, limits.NODES), np.random.default_rng(whole_number("seed", seed))
     if one_of("shape", shape, CLOUDS) == "bars":
         classes = random.integers(2, size=n)

@@ -19,10 +19,31 @@ class Matches(NamedTuple):
     correlations: Array
 
 
-def beside_eigenvectors(points: Array, count: int = 3, width: float = 0.25) -> dict[int, Matches]:
-    """For the first n points at each size: the solutions of Lv = λDv on their full Gaussian graph.
+def compare_eigenfunctions(points: Array, count: int = 3, width: float = 0.25) -> dict[int, Matches]:
+    """Set the eigenvectors of ever more points beside the eigenfunctions that they approach.
 
-    The eigenfunctions come from all the points, and stand for the limit.
+    For the first n points, they solve Lv = λDv on the full Gaussian graph. The eigenfunctions come from all
+    the points, and stand for the limit.
+
+    Parameters
+    ----------
+    points : Array
+        A row for each point.
+    count : int, default 3
+        How many eigenvectors to compare.
+    width : float, default 0.25
+        The width of the Gaussian.
+
+    Returns
+    -------
+    dict
+        The matched pairs, by the number of points.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> points, _ = alg.point_cloud("bars", 300)
+    >>> matches = alg.compare_eigenfunctions(points)
     """
     basis, found = Eigenfunctions.of(points, count, 80, width), {}
     for n in sorted({min(size, len(points)) for size in COMPARED_SIZES}):

@@ -35,8 +35,29 @@ def solve(solver: str, points: Array, given: Array) -> Array:
     return found.labels.astype(float).fillna(-1).to_numpy(int)
 
 
-def race(points: Array, classes: Array, given: Array) -> pd.DataFrame:
-    """Seconds and accuracy of each solver, on the labelled points and ever more of the others."""
+def race_solvers(points: Array, classes: Array, given: Array) -> pd.DataFrame:
+    """Time each solver on the labelled points and ever more of the others.
+
+    Parameters
+    ----------
+    points : Array
+        A row for each point.
+    classes : Array
+        The true class of each.
+    given : Array
+        A class from 0 for each point, or −1 if it has no label.
+
+    Returns
+    -------
+    DataFrame
+        The seconds and the accuracy, a row for each solver and size.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> points, classes = alg.point_cloud("bars", 300)
+    >>> table = alg.race_solvers(points, classes, alg.first_labels_per_class(classes, 2))
+    """
     order = np.argsort(given < 0, kind="stable")
     least, rows, running = 2 * int((given >= 0).sum()), [], list(SOLVERS)
     sizes = [*(n for n in _RACED_SIZES if least <= n < 0.7 * len(points)), len(points)]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array
-from nodelens.algorithms.streams.sources import first_of_each
+from nodelens.algorithms.streams.sources import first_labels_per_class
 
 _DRAWS, _TESTED = 10, 3000
 
@@ -18,7 +18,7 @@ def accuracies_by_draw(points: Array, classes: Array, per_class: int, bases: dic
     random, known, rows = np.random.default_rng(0), np.flatnonzero(classes >= 0), []
     for _ in range(_DRAWS):
         drawn = random.choice(known, min(len(known), _TESTED + 10 * per_class), replace=False)
-        is_given = first_of_each(classes[drawn], per_class) >= 0
+        is_given = first_labels_per_class(classes[drawn], per_class) >= 0
         given, tested = drawn[is_given], drawn[~is_given]
         if not len(tested) or len(set(classes[given])) < 2:
             continue

@@ -74,6 +74,29 @@ class SpectralBasis:
 def spectral_basis(
     graph: Graph, count: int = 15, weighted: bool = True, tolerance: float = TOLERANCE
 ) -> SpectralBasis:
+    """Return the Laplacian's lowest eigenvectors, from which clusters of any number can then be made.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    count : int, default 15
+        How many eigenvectors to find.
+    weighted : bool, default True
+        Whether a heavier edge is a stronger tie.
+    tolerance : float, default 1e-08
+        The solver's precision.
+
+    Returns
+    -------
+    SpectralBasis
+        The eigenvalues and eigenvectors.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> basis = alg.spectral_basis(alg.example("karate"), 5)
+    """
     count, tolerance = checked(count, tolerance)
     adjacency = graph.strength_adjacency(weighted, "The Laplacian")
     component, main = main_components(adjacency)

@@ -53,9 +53,31 @@ def run_stream(
     pauses: Iterable[int] = (),
     told: Iterable[tuple[int, int, int]] = (),
 ) -> Run:
-    """``given`` holds a class from 0, or −1, for each point. A ``Moment`` is kept after each of ``pauses``.
+    """Feed points to an online learner one by one, and return its predictions.
 
-    ``told`` lists labels given in mid-stream, as (points seen by then, the point, its class).
+    Parameters
+    ----------
+    learner : OnlineHarmonic
+        It is changed by the run.
+    points : Array
+        A row for each point.
+    given : Array
+        A class from 0 for each point, or −1 if it has no label.
+    pauses : Iterable[int], default ()
+        After so many points, the learner's state is kept.
+    told : Iterable[tuple[int, int, int]], default ()
+        Labels that are given in mid-stream, as (points seen by then, the point, its class).
+
+    Returns
+    -------
+    Run
+        The predictions, and the states that were kept.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> points, classes = alg.point_stream("drifting", 100)
+    >>> run = alg.run_stream(alg.OnlineHarmonic(), points, alg.first_labels_per_class(classes, 2))
     """
     answers, radii, moments, stops = np.full(len(points), -1), np.zeros(len(points)), [], set(pauses)
     late: dict[int, list[tuple[int, int]]] = {}

@@ -13,10 +13,33 @@ STREAMS = {"drifting": "Two drifting groups"} | {
 _OUTLIERS = 0.004
 
 
-def stream(shape: str, n: int = 2000, noise: float = 0.05, seed: int = 0) -> tuple[Array, Array]:
-    """Points in order of arrival, and their classes from 0. An outlier has the class −1.
+def point_stream(shape: str, n: int = 2000, noise: float = 0.05, seed: int = 0) -> tuple[Array, Array]:
+    """Return generated points in order of arrival, and their classes from 0. An outlier has the class −1.
 
     The drifting groups spiral outwards, and each passes close to where the other began.
+
+    Parameters
+    ----------
+    shape : str
+        "drifting", "moons", "circles", "blobs" or "digits".
+    n : int, default 2000
+        The number of points.
+    noise : float, default 0.05
+        How far they scatter.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    tuple[Array, Array]
+        The points and their classes.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> points, classes = alg.point_stream("drifting", 100)
+    >>> len(points)
+    100
     """
     drifts = one_of("shape", shape, STREAMS) == "drifting"
     table, random = point_set("moons" if drifts else shape, n, noise, seed), np.random.default_rng(seed)
@@ -36,6 +59,25 @@ def stream(shape: str, n: int = 2000, noise: float = 0.05, seed: int = 0) -> tup
     return points, classes
 
 
-def first_of_each(classes: Array, per_class: int) -> Array:
-    """The classes of the first so many points of each, and −1 for all others."""
+def first_labels_per_class(classes: Array, per_class: int) -> Array:
+    """Return the classes of the first few points of each class, and −1 for all others.
+
+    Parameters
+    ----------
+    classes : Array
+        Each point's class, from 0.
+    per_class : int
+        How many of each keep their label.
+
+    Returns
+    -------
+    Array
+        The labels that a learner is given.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.first_labels_per_class(np.array([0, 0, 1, 1]), 1).tolist()
+    [0, -1, 1, -1]
+    """
     return np.where(pd.Series(classes).groupby(classes).cumcount() < per_class, classes, -1)

@@ -17,9 +17,29 @@ class Blocks(NamedTuple):
 
 
 def adjacency_blocks(graph: Graph, labels: pd.Series, most: int = 160) -> Blocks:
-    """The adjacency matrix in at most ``most`` × ``most`` blocks, each with the share of it that is edges.
+    """Return the adjacency matrix in blocks, each with the share of it that is edges.
 
-    Rows and columns are ordered by their group in ``labels``, and within it by falling degree.
+    Rows and columns are ordered by their group, and within it by falling degree.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    labels : Series
+        Each node's group, by id.
+    most : int, default 160
+        The most blocks along a side.
+
+    Returns
+    -------
+    Blocks
+        The shares, and where each group starts.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> g = alg.example("karate")
+    >>> blocks = alg.adjacency_blocks(g, alg.louvain(g).labels, most=4)
     """
     group = groups_of(graph, labels)[0]
     side, arcs = min(most, graph.n), graph.adjacency("out").matrix().tocoo()

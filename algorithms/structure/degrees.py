@@ -98,7 +98,26 @@ def assortativity(graph: Graph, directed: bool = False) -> float | None:
 
 
 def degree_spread(graph: Graph, mode: str = "total") -> float:
-    """The standard deviation of the degrees."""
+    """Return the standard deviation of the degrees.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    mode : str, default "total"
+        "in", "out" or "total".
+
+    Returns
+    -------
+    float
+        The standard deviation.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.degree_spread(alg.complete_graph(5))
+    0.0
+    """
     return float(degree(graph, mode=mode).std(ddof=0)) if graph.n else 0.0
 
 

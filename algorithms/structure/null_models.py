@@ -12,7 +12,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.runtime.pool import map_jobs
-from nodelens.algorithms.structure.profile import STATISTICS, profile
+from nodelens.algorithms.structure.profile import STATISTICS, graph_profile
 
 NOTABLE_Z = 3  # not 2, since a dozen statistics are tested at once, against small ensembles
 CLUSTERED, SHORT = 2.0, 2.5  # a small world's least clustering and longest paths, as multiples of chance
@@ -43,7 +43,7 @@ def _against(observed: float, drawn: pd.Series) -> list[float]:
 
 
 def _structure(graph: Graph, samples: int | None, seed: int) -> Figures:
-    figures = profile(graph, samples, seed).figures
+    figures = graph_profile(graph, samples, seed).figures
     return {name: figures[name] for name in STATISTICS}
 
 

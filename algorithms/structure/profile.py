@@ -49,8 +49,28 @@ class Profile:
     exact: bool
 
 
-def profile(graph: Graph, samples: int | None = None, seed: int = 0) -> Profile:
-    """Weights are ignored. ``samples`` is as for ``path_lengths``."""
+def graph_profile(graph: Graph, samples: int | None = None, seed: int = 0) -> Profile:
+    """Return the figures and the curves by which graphs are compared. Weights are ignored.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    samples : int, optional
+        As for ``path_lengths``.
+    seed : int, default 0
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Profile
+        The figures, and the curves of degrees, clustering, paths and cores.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> found = alg.graph_profile(alg.example("karate"))
+    """
     with progress.stage(0, 0.2):
         size, clustered, cores = size_summary(graph), clustering(graph), core_number(graph)
     with progress.stage(0.2, 1):

@@ -13,7 +13,24 @@ from nodelens.algorithms.structure.degrees import assortativity
 
 
 def size_summary(graph: Graph) -> dict[str, Any]:
-    """The figures of ``summary`` that take linear time."""
+    """Return the figures of ``summary`` that take linear time.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+
+    Returns
+    -------
+    dict
+        The figures by name.
+
+    Examples
+    --------
+    >>> from nodelens import algorithms as alg
+    >>> alg.size_summary(alg.example("karate"))["edges"]
+    78
+    """
     sizes = np.bincount(components(graph))
     pairs = graph.n * (graph.n - 1) / (1 if graph.directed else 2)
     return {

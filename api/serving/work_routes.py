@@ -20,6 +20,7 @@ from nodelens.formats.recipes.steps import (
     SetNodeCell,
     Step,
 )
+from nodelens.pages.moved import in_its_new_place
 from nodelens.pages.places import check_view
 from nodelens.pages.table import sheet
 from nodelens.workspace.documents.acts import set_record_cell

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from nodelens.algorithms.attributes.features import encode
+from nodelens.algorithms.attributes.features import encode_features
 from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.measure import Parameter
@@ -33,8 +33,8 @@ def row_variables(opened: OpenGraph, source: str, drawn: Expression) -> tuple[Ex
         return both.item(0), both.item(1)
     nodes = opened.graph.nodes
     features = [name for name in usual_columns(nodes) if name != column]
-    points = call(encode, opened.variable.attribute("nodes"), features, usual_scale(nodes)).attribute(
-        "values"
-    )
+    points = call(
+        encode_features, opened.variable.attribute("nodes"), features, usual_scale(nodes)
+    ).attribute("values")
     labels = call(tidy_labels, opened.columns.variable(column)).item(0).method("astype", str)
     return points, call(pd.Index, classes_in(opened, column)[1].index).method("get_indexer", labels)

@@ -24,8 +24,6 @@ from nodelens.workspace.views.packets import pack
 from nodelens.workspace.views.shown_look import named_on_show
 
 _CARD_ROWS = 12
-# Of these settings, the canvas needs to know only when they have changed.
-_USED_BY_THE_SERVER = ("group_names", "group_colours", "picked", "ranges", "hues", "shapes")
 
 
 def _fingerprint(value: Hashable) -> int:
@@ -45,8 +43,9 @@ def look_of(opened: OpenGraph) -> dict[str, Any]:
     ``columns`` changes with the stored results, so that the canvas knows when to ask for them again.
     """
     look = asdict(look_in_use(opened))
-    for name in _USED_BY_THE_SERVER:
-        look[name] = _fingerprint(json.dumps(look[name]))
+    for name, value in look.items():
+        if isinstance(value, dict):  # the server applies these, so the canvas needs only to see them change
+            look[name] = _fingerprint(json.dumps(value))
     return look | {
         "always_named": named_on_show(opened),
         "key": opened.key,

@@ -11,7 +11,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.labels.tidying import tidy_labels
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.models.points import SHAPES, point_set
-from nodelens.algorithms.points.boundary import MACHINES, MOST_POINTS, Boundaries, Fit, boundaries
+from nodelens.algorithms.points.boundary import MACHINES, MOST_POINTS, Boundaries, Fit, decision_boundaries
 from nodelens.algorithms.points.similarity import default_columns
 from nodelens.components.forms.controls import Controls, controls, settings
 from nodelens.components.frame.page import slot
@@ -143,7 +143,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         labels = call(tidy_labels, opened.columns.variable(classes)).item(0).method("astype", str)
         rows = opened.variable.attribute("nodes").item([x, y]).method("join", labels)
     fits = opened.compute(
-        "fits", "Fitting", call(boundaries, Variable("rows", rows), **fitting), printed=False
+        "fits", "Fitting", call(decision_boundaries, Variable("rows", rows), **fitting), printed=False
     )
     found = fits.value
     for name in ("plain", "with_graph"):

@@ -9,8 +9,8 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import NUMPY, Variable, call
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.measure import SEED, Parameter
-from nodelens.algorithms.scale.clouds import CLOUDS, cloud
-from nodelens.algorithms.streams.sources import first_of_each
+from nodelens.algorithms.scale.clouds import CLOUDS, point_cloud
+from nodelens.algorithms.streams.sources import first_labels_per_class
 from nodelens.components.forms.controls import controls, settings
 from nodelens.components.forms.sources import own_column, row_variables, source_menu
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -41,9 +41,11 @@ def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows,
     def draw() -> tuple[ClassedRows, Array]:
         column = own_column(source)
         rows = (
-            rows_of(opened, column).shuffled(seed) if column else ClassedRows.drawn(*cloud(source, n, seed))
+            rows_of(opened, column).shuffled(seed)
+            if column
+            else ClassedRows.drawn(*point_cloud(source, n, seed))
         )
-        return rows, first_of_each(rows.classes, whole_number("Labels per class", per_class, 1))
+        return rows, first_labels_per_class(rows.classes, whole_number("Labels per class", per_class, 1))
 
     if opened.jobs.latest("cloud")[0] not in (None, key):
         opened.jobs.clear("cloud")  # millions of points are too many to keep several sets of
@@ -53,10 +55,14 @@ def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows,
 def chosen_variables(opened: OpenGraph, key: tuple[Any, ...]) -> tuple[Variable, Variable, Variable]:
     """The points, their classes and the given ones, for a script. ``key`` is from ``chosen_rows``."""
     source, n, per_class, seed = key
-    points, classes = row_variables(opened, source, call(cloud, source, n, seed))
+    points, classes = row_variables(opened, source, call(point_cloud, source, n, seed))
     if own_column(source):
         shuffler = NUMPY.attribute("random").method("default_rng", seed)
         order = Variable("order", shuffler.method("permutation", opened.variable.attribute("n")))
         points, classes = points.item(order), classes.item(order)
     named = Variable("classes", classes)
-    return Variable("points", points), named, Variable("given", call(first_of_each, named, per_class))
+    return (
+        Variable("points", points),
+        named,
+        Variable("given", call(first_labels_per_class, named, per_class)),
+    )

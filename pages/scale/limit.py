@@ -9,7 +9,7 @@ from dash import html
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.measure import Parameter
-from nodelens.algorithms.scale.convergence import COMPARED_SIZES, beside_eigenvectors
+from nodelens.algorithms.scale.convergence import COMPARED_SIZES, compare_eigenfunctions
 from nodelens.algorithms.scale.pictures import flattened
 from nodelens.components.forms.controls import Controls, control, settings
 from nodelens.components.frame.page import slot
@@ -56,10 +56,12 @@ def _painted(name: str, title: str, places: Array, values: Array) -> html.Div:
 @tab.panel("limit", Controls("scale"), Controls("scale-limit"))
 def results(opened: OpenGraph, values: dict[str, Any], size: dict[str, Any]) -> list[Any]:
     rows, _, key = chosen_rows(opened, values)
-    found = opened.jobs.result("limit", key, "Solving dense graphs", lambda: beside_eigenvectors(rows.points))
+    found = opened.jobs.result(
+        "limit", key, "Solving dense graphs", lambda: compare_eigenfunctions(rows.points)
+    )
     n = min(int(settings([_SIZE], size)["size"]), max(found))
     places, here = flattened(rows.points[: max(found)])[:n], found[n]
-    solved = Variable("solved", call(beside_eigenvectors, chosen_variables(opened, key)[0]), found)
+    solved = Variable("solved", call(compare_eigenfunctions, chosen_variables(opened, key)[0]), found)
     scripts.show("correlations", solved.item(n).attribute("correlations"))
     plots = [
         _painted(f"{kind}-{at + 1}", title.format(at + 1, here.correlations[at]), places, columns[:, at])

@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from nodelens.algorithms.declarations.expressions import Variable, call
-from nodelens.algorithms.scale.racing import SOLVERS, race
+from nodelens.algorithms.scale.racing import SOLVERS, race_solvers
 from nodelens.components.forms.controls import Controls
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
@@ -29,8 +29,8 @@ def layout(_opened: OpenGraph) -> list[Any]:
 @tab.panel("race", Controls("scale"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     rows, given, key = chosen_rows(opened, values)
-    table = opened.jobs.result("race", key, "Racing", lambda: race(rows.points, rows.classes, given))
-    raced = Variable("race", call(race, *chosen_variables(opened, key)), table)
+    table = opened.jobs.result("race", key, "Racing", lambda: race_solvers(rows.points, rows.classes, given))
+    raced = Variable("race", call(race_solvers, *chosen_variables(opened, key)), table)
     scripts.show(
         "first accuracies", raced.item("accuracy").item(slice(None, 4))
     )  # how far it gets depends on the machine

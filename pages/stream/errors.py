@@ -12,7 +12,7 @@ from nodelens.algorithms.declarations.expressions import Operation, Variable, ca
 from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.streams.bounds import DELTA, WORST, StreamErrors
-from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
+from nodelens.algorithms.streams.sources import STREAMS, first_labels_per_class, point_stream
 from nodelens.components.forms.controls import Controls, controls, settings
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
@@ -73,9 +73,9 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 def _errors(source: str, n: int, per_class: int, c_u: float, seed: int) -> StreamErrors:
     limits.check("points whose errors are measured", n, limits.MEASURED_STREAM)
-    points, classes = stream(source, n, seed=seed)
+    points, classes = point_stream(source, n, seed=seed)
     points, classes = points[classes >= 0], classes[classes >= 0]
-    return StreamErrors(points, 2.0 * classes - 1, first_of_each(classes, per_class) >= 0, c_u)
+    return StreamErrors(points, 2.0 * classes - 1, first_labels_per_class(classes, per_class) >= 0, c_u)
 
 
 def _swept(errors: StreamErrors, sweep: str, **learner: Any) -> pd.DataFrame:
@@ -116,13 +116,13 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
     title, now = _SWEEPS[learner["sweep"]][0], learner[learner["sweep"]]
     here = swept.loc[now]
-    drawn = Variable("drawn", call(stream, chosen["source"], chosen["n"], seed=chosen["seed"]))
+    drawn = Variable("drawn", call(point_stream, chosen["source"], chosen["n"], seed=chosen["seed"]))
     is_known = Variable("is_known", Operation(drawn.item(1), ">=", 0))
     points, classes = (
         Variable("points", drawn.item(0).item(is_known)),
         Variable("classes", drawn.item(1).item(is_known)),
     )
-    labelled = Operation(call(first_of_each, classes, chosen["per_class"]), ">=", 0)
+    labelled = Operation(call(first_labels_per_class, classes, chosen["per_class"]), ">=", 0)
     measuring = call(
         StreamErrors, points, Operation(Operation(2.0, "*", classes), "-", 1), labelled, chosen["c_u"]
     )

@@ -16,7 +16,7 @@ from nodelens.algorithms.measure import SEED, Parameter
 from nodelens.algorithms.scale.pictures import flattened
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import Run, run_stream
-from nodelens.algorithms.streams.sources import STREAMS, first_of_each, stream
+from nodelens.algorithms.streams.sources import STREAMS, first_labels_per_class, point_stream
 from nodelens.components.forms.controls import Controls, control, controls, settings
 from nodelens.components.forms.sources import own_column, row_variables, source_menu
 from nodelens.components.frame.page import slot
@@ -94,7 +94,7 @@ def _draw(opened: OpenGraph, source: str, **drawing: Any) -> _Stream:
     limits.check(
         "points in a played stream", opened.graph.n if column else drawing["n"], limits.PLAYED_STREAM
     )
-    rows = rows_of(opened, column) if column else ClassedRows.drawn(*stream(source, **drawing))
+    rows = rows_of(opened, column) if column else ClassedRows.drawn(*point_stream(source, **drawing))
     flat, truth = flattened(rows.points), pd.Categorical.from_codes(rows.classes, rows.names)
     nodes = opened.graph.nodes if column else pd.DataFrame({"class": truth}, rows.ids.astype(str))
     if source == "digits":
@@ -131,7 +131,9 @@ def _play(shown: _Stream, given: Array, told: Told, **learner: Any) -> tuple[Run
 def brush(opened: OpenGraph, source: str) -> list[Any]:
     column = own_column(source)
     names = (
-        list(classes_in(opened, column)[1].index) if column else ClassedRows.drawn(*stream(source, 200)).names
+        list(classes_in(opened, column)[1].index)
+        if column
+        else ClassedRows.drawn(*point_stream(source, 200)).names
     )
     choices = {_TRUE: "its true class"} | {str(code): f"class {name}" for code, name in enumerate(names)}
     menu = Parameter(
@@ -163,7 +165,7 @@ def tell(click: dict[str, Any] | None, cleared: int | None, shown: dict[str, Any
 def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | None) -> list[Any]:
     (shown, key), learner = _stream(opened, values), settings(_LEARNER, values)
     rows, per_class = shown.rows, settings([_PER_CLASS], values)["per_class"]
-    given, stops = first_of_each(rows.classes, per_class), pauses(len(rows.classes))
+    given, stops = first_labels_per_class(rows.classes, per_class), pauses(len(rows.classes))
     clicks = clicks if clicks and clicks["stream"] == key else {"told": [], "frame": None}
     coded = [
         (stops[frame], point, rows.classes[point] if code == _TRUE else code)
@@ -177,8 +179,8 @@ def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | 
         lambda: _play(shown, given, told, **learner),
     )
     source, *drawing = settings([source_menu(opened, "Stream", STREAMS), *_DRAWING], values).values()
-    points, classes = row_variables(opened, source, call(stream, source, *drawing))
-    shown_labels = Variable("given", call(first_of_each, classes, per_class))
+    points, classes = row_variables(opened, source, call(point_stream, source, *drawing))
+    shown_labels = Variable("given", call(first_labels_per_class, classes, per_class))
     played = call(
         run_stream, call(OnlineHarmonic, **learner), Variable("points", points), shown_labels, told=told
     )

@@ -70,7 +70,7 @@ def _with_arrows(opened: OpenGraph) -> Any:
 
 @tab.panel("clustering")
 def results(opened: OpenGraph) -> list[Any]:
-    found, random = opened.beside_random(CLUSTERING)
+    found, random = opened.measure_with_a_random_graph(CLUSTERING)
     own, chance, [column] = found.value, random.value, opened.columns.preview(CLUSTERING, {}, found)
     by_many = opened.chance("clustering")
     top = max(own.local.to_numpy().max(initial=0), chance.local.to_numpy().max(initial=0)) or 1

@@ -11,7 +11,7 @@ from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.measure import Parameter
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.paths.sampling import affordable_samples
-from nodelens.algorithms.structure.profile import STATISTICS, Profile, profile
+from nodelens.algorithms.structure.profile import STATISTICS, Profile, graph_profile
 from nodelens.components.forms.controls import Controls, control, options
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import remember, saved_choices
@@ -68,7 +68,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 def _profile(opened: OpenGraph, key: str) -> Profile:
     owner = opened if key in _NULL_MODELS else workspace().get(key)
     graph = call(null_graph, owner.variable, key) if key in _NULL_MODELS else owner.variable
-    measuring = call(profile, graph, affordable_samples(owner.graph))
+    measuring = call(graph_profile, graph, affordable_samples(owner.graph))
     name = f"{key} profile" if key in _NULL_MODELS else "profile"
     return owner.compute(name, f"Measuring {owner.graph.name}", measuring).value
 

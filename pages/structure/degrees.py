@@ -34,7 +34,7 @@ def _by_chance(opened: OpenGraph, view: str, mode: str) -> tuple[str, pd.Series]
     if NullModel(opened.graph, "random").is_plain:
         table = opened.measure(DEGREES, chosen).value
         return "random (binomial)", table.set_index("degree")["binomial"]
-    _, random = opened.beside_random(DEGREES, chosen)
+    _, random = opened.measure_with_a_random_graph(DEGREES, chosen)
     return "one random graph", random.value.set_index("degree")["share"]
 
 

@@ -52,7 +52,8 @@ def _pairs_with_a_path(paths: PathLengths) -> str:
 @tab.panel("path-lengths", Controls("path-lengths"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     own, chance = (
-        one.value for one in opened.beside_random(PATH_LENGTHS, measure_settings(PATH_LENGTHS, values))
+        one.value
+        for one in opened.measure_with_a_random_graph(PATH_LENGTHS, measure_settings(PATH_LENGTHS, values))
     )
     if own.counts.empty or chance.counts.empty:
         return [reading("No paths were found, so there are no lengths to measure.")]

@@ -15,7 +15,7 @@ from nodelens.components.frame.tabs import tabs
 from nodelens.components.text import hint, icon
 from nodelens.pages.tools import look_colours, look_layouts
 from nodelens.workspace.documents.document import Document
-from nodelens.workspace.documents.look import BY_SOURCE, CHOICES, SPANS
+from nodelens.workspace.documents.look import BY_SOURCE, SETTINGS, Setting, roles_of_columns
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.column_styles import (
     look_in_use,
@@ -37,82 +37,52 @@ page = Page(
         "Colours and palettes",
     ),
 )
-_COLUMN_MENUS = ("label", "shape", "edge_colour", "edge_size", "edge_label")
-_STROKES_ONLY = "Above 2,500 edges, lines are straight and one pixel wide."
+_COLUMN_MENUS = (*roles_of_columns("nodes"), *roles_of_columns("edges"))
+
+
+def _columns_for(name: str, opened: OpenGraph) -> dict[Any, str]:
+    """Return the entries of a setting's menu of columns."""
+    columns = opened.columns
+    if name == "label":
+        return {None: "Automatic", "": "id", **{one: one for one in opened.graph.nodes.columns[:200]}}
+    if name == "shape":
+        return {"": "None"} | {
+            key: columns.title(one) for key, one in columns.listed().items() if one.is_grouped
+        }
+    if name == "edge_size":
+        return {"": "Automatic"} | {key: key for key, one in columns.of_edges.items() if not one.is_grouped}
+    first = {"": "Automatic", BY_SOURCE: "As its source node"} if name == "edge_colour" else {"": "None"}
+    return first | {key: key for key in columns.of_edges}
+
+
+def _parameter(name: str, setting: Setting, opened: OpenGraph) -> Parameter:
+    if setting.column_of:
+        titles = _columns_for(name, opened)
+        return column_menu(
+            name, setting.label, getattr(opened.look, name), titles, setting.help, setting.advanced
+        )
+    value = getattr(look_in_use(opened), name)
+    if setting.span and isinstance(setting.span[2], int):
+        value = int(value)
+    return Parameter(
+        name,
+        setting.label,
+        value,
+        setting.help,
+        setting.span,
+        choices=setting.choices,
+        needs=setting.needs,
+        advanced=setting.advanced,
+    )
 
 
 def _styles(opened: OpenGraph) -> dict[str, list[Parameter]]:
-    look, graph, of_edges = opened.look, opened.graph, opened.columns.of_edges
-
-    def choice(name: str, label: str, why: str = "") -> Parameter:
-        return Parameter(name, label, getattr(look, name), why, choices=CHOICES[name])
-
-    def factor(name: str, label: str, why: str = "", advanced: bool = False) -> Parameter:
-        return Parameter(name, label, getattr(look, name), why, (*SPANS[name], 0.1), advanced=advanced)
-
-    def menu(
-        name: str, label: str, titles: dict[Any, str], why: str = "", advanced: bool = False
-    ) -> Parameter:
-        return column_menu(name, label, getattr(look, name), titles, why, advanced)
-
-    def switch(name: str, label: str, why: str = "", **more: Any) -> Parameter:
-        return Parameter(name, label, getattr(look, name), why, **more)
-
-    names = {None: "Automatic", "": "id", **{name: name for name in graph.nodes.columns[:200]}}
-    categories = {
-        key: opened.columns.title(one) for key, one in opened.columns.listed().items() if one.is_grouped
-    }
-    edge_columns = {key: key for key in of_edges}
-    edge_numbers = {key: key for key, column in of_edges.items() if not column.is_grouped}
-    backbone = "The backbone: those that matter most to their ends. The measures still use all."
-    return {
-        "Nodes": [
-            choice("palette", "Category colours"),
-            choice("ramp", "Number colours"),
-            choice(
-                "scale",
-                "Scale of the colours",
-                "Where a value is 0 or less, a square root stands in for the logarithm.",
-            ),
-            factor("node_size", "Size"),
-            menu("label", "Names from", names),
-            menu("shape", "Shape by", {"": "None", **categories}, advanced=True),
-            factor("size_range", "Range of sizes", "How much larger the largest nodes are.", advanced=True),
-            factor("name_count", "How many names", "The largest nodes are named first.", advanced=True),
-            factor("name_size", "Size of the names", advanced=True),
-            Parameter("always_named", "Always name", look.always_named, "Names or ids.", advanced=True),
-            switch("hulls", "A hull behind each community", advanced=True),
-        ],
-        "Edges": [
-            Parameter(
-                "backbone",
-                "Share of edges drawn",
-                look_in_use(opened).backbone,
-                backbone,
-                (*SPANS["backbone"], 0.01),
-            ),
-            menu(
-                "edge_colour",
-                "Edge colour",
-                {"": "Automatic", BY_SOURCE: "As its source node", **edge_columns},
-            ),
-            factor("edge_width", "Width", _STROKES_ONLY),
-            factor("edge_opacity", "Opacity"),
-            switch("by_weight", "Heavier edges are wider", needs="weighted"),
-            switch("curved", "Curved, so that directions and kinds part"),
-            switch("bundled", "Bundled, where they run the same way"),
-            menu("edge_size", "Width by", {"": "Automatic", **edge_numbers}, _STROKES_ONLY, advanced=True),
-            menu(
-                "edge_label",
-                "Labels from",
-                {"": "None", **edge_columns},
-                "Where there is room.",
-                advanced=True,
-            ),
-            switch("tinted", "Edges inside a community take its colour", advanced=True),
-        ],
-        "Picture": [Parameter("pixels", "PNG width", int(look.pixels), "In pixels.", (400, 6000, 100))],
-    }
+    """Return the parameters of the controls, by the heading that they stand under."""
+    styles: dict[str, list[Parameter]] = {}
+    for name, setting in SETTINGS.items():
+        if setting.label:
+            styles.setdefault(setting.group, []).append(_parameter(name, setting, opened))
+    return styles
 
 
 def _button(label: str, does: str, symbol: str = "download") -> html.Button:

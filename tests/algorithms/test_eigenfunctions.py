@@ -6,13 +6,13 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from nodelens import InputError
 from nodelens import algorithms as alg
-from nodelens.algorithms.scale.clouds import cloud
-from nodelens.algorithms.scale.convergence import beside_eigenvectors
+from nodelens.algorithms.scale.clouds import point_cloud
+from nodelens.algorithms.scale.convergence import compare_eigenfunctions
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions, solve_coordinate
 from nodelens.algorithms.scale.landmarks import Landmarks, _mixes
 from nodelens.algorithms.scale.pictures import density
 from nodelens.algorithms.scale.racing import solve
-from nodelens.algorithms.streams.sources import first_of_each
+from nodelens.algorithms.streams.sources import first_labels_per_class
 
 
 def values_of(basis, points):
@@ -36,7 +36,7 @@ def test_a_uniform_coordinate_has_cosines():
 
 
 def test_landmarks_give_the_eigenvectors_of_their_graph():
-    points = cloud("bars", 400)[0] * [1, 0.3]
+    points = point_cloud("bars", 400)[0] * [1, 0.3]
     basis = Landmarks.of(points, 5, 30, 0)
     mixes, found = _mixes(points, basis.landmarks).toarray(), values_of(basis, points)
     assert mixes.sum(axis=1) == pytest.approx(1)
@@ -49,8 +49,8 @@ def test_landmarks_give_the_eigenvectors_of_their_graph():
 
 
 def test_the_fit_is_the_regularised_least_squares_one():
-    points, classes = cloud("bars", 3000)
-    shown = first_of_each(classes, 20)
+    points, classes = point_cloud("bars", 3000)
+    shown = first_labels_per_class(classes, 20)
     fit = alg.EigenfunctionClassifier(8, label_weight=2).fit(points, shown)
     u = np.c_[values_of(fit.basis_, points), np.ones(3000)]
     c, penalty = 2.0 * (shown >= 0), np.diag([*fit.basis_.eigenvalues, 0])
@@ -60,7 +60,7 @@ def test_the_fit_is_the_regularised_least_squares_one():
 
 def test_on_blobs_it_is_within_two_points_of_the_exact_solver():
     points, classes = make_blobs(50_000, 16, centers=6, cluster_std=2, random_state=3)
-    shown = first_of_each(classes, 5)
+    shown = first_labels_per_class(classes, 5)
     exact = (solve("exact", points[:3000], shown[:3000]) == classes[:3000]).mean()
     assert (
         alg.EigenfunctionClassifier().fit(points, shown).score(points[:3000], classes[:3000])
@@ -70,8 +70,8 @@ def test_on_blobs_it_is_within_two_points_of_the_exact_solver():
 
 
 def test_circles_need_landmarks():
-    points, classes = cloud("circles", 20_000)
-    shown = np.where(first_of_each(classes, 1) < 0, -1, np.array(["out", "in"], object)[classes])
+    points, classes = point_cloud("circles", 20_000)
+    shown = np.where(first_labels_per_class(classes, 1) < 0, -1, np.array(["out", "in"], object)[classes])
     functions, landmarks = (
         (alg.EigenfunctionClassifier(method=method).fit(points, shown).predict(points) == "in") == classes
         for method in ("eigenfunctions", "landmarks")
@@ -80,13 +80,13 @@ def test_circles_need_landmarks():
 
 
 def test_eigenvectors_approach_the_eigenfunctions():
-    found = beside_eigenvectors(cloud("bars", 1000)[0])
+    found = compare_eigenfunctions(point_cloud("bars", 1000)[0])
     assert found[30].correlations.mean() < found[1000].correlations.mean()
     assert (found[1000].correlations[:2] > 0.95).all()
 
 
 def test_a_density_counts_each_cell():
-    points, classes = cloud("bars", 5000)
+    points, classes = point_cloud("bars", 5000)
     cells = density(points, classes, 20)
     edges = [
         np.r_[along - np.diff(along)[0] / 2, along[-1] + np.diff(along)[0] / 2]

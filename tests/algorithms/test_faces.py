@@ -12,7 +12,7 @@ from nodelens.algorithms.faces.finding import find_faces
 from nodelens.algorithms.faces.learner import FaceLearner
 from nodelens.algorithms.faces.recogniser import Recogniser, precision_and_recall
 from nodelens.algorithms.streams.run import run_stream
-from nodelens.algorithms.streams.sources import first_of_each
+from nodelens.algorithms.streams.sources import first_labels_per_class
 
 
 def photo(data, person, shot):
@@ -33,7 +33,7 @@ def test_the_online_learner_beats_the_nearest_label_on_faces(data):
     )
     for seed in range(3):
         order = np.random.default_rng(seed).permutation(400)
-        run = run_stream(alg.OnlineHarmonic(), pixels[order], first_of_each(people[order], 1))
+        run = run_stream(alg.OnlineHarmonic(), pixels[order], first_labels_per_class(people[order], 1))
         assert (run.answers == people[order]).mean() > (run.nearest == people[order]).mean() > 0.6
 
 
@@ -44,7 +44,7 @@ def test_the_page_beats_the_nearest_label_while_it_refuses_most_strangers(data):
         random = np.random.default_rng(seed)
         order, strangers = random.permutation(400), random.permutation(40)[:10]
         is_stranger = np.isin(truth := people[order], strangers)
-        given = np.where(is_stranger, -1, first_of_each(truth, 1))
+        given = np.where(is_stranger, -1, first_labels_per_class(truth, 1))
         run, others = run_stream(FaceLearner(), points[order], given), (given < 0) & ~is_stranger
         gain = (run.answers == truth)[others].mean() - (run.nearest == truth)[others].mean()
         scores.append([gain, (run.answers < 0)[is_stranger].mean()])

@@ -8,7 +8,7 @@ from nodelens import InputError
 from nodelens import algorithms as alg
 from nodelens.algorithms import limits
 from nodelens.algorithms.streams.run import nearest_label, run_stream
-from nodelens.algorithms.streams.sources import first_of_each, stream
+from nodelens.algorithms.streams.sources import first_labels_per_class, point_stream
 
 
 @st.composite
@@ -78,8 +78,8 @@ def test_it_equals_the_full_solution_on_the_moved_points(drawn):
 
 
 def test_the_quick_solve_stays_exact_when_counts_are_large():
-    points, classes = stream("moons", 20_000, 0.12)
-    learner, shown = alg.OnlineHarmonic(60), first_of_each(classes, 2)
+    points, classes = point_stream("moons", 20_000, 0.12)
+    learner, shown = alg.OnlineHarmonic(60), first_labels_per_class(classes, 2)
     run_stream(learner, points[:-50], shown[:-50])
     for point in points[-50:]:
         learner.observe(point)
@@ -106,8 +106,8 @@ def test_the_bounds_that_always_hold(seed, k, gamma_g, c_u):
 
 
 def test_the_gap_between_the_laplacians_is_that_of_the_moved_points():
-    points, classes = stream("moons", 80)
-    labelled = first_of_each(classes, 3) >= 0
+    points, classes = point_stream("moons", 80)
+    labelled = first_labels_per_class(classes, 3) >= 0
     errors = alg.StreamErrors(points, 2.0 * classes - 1, labelled)
     *_, homes = following(alg.OnlineHarmonic(12), points, np.where(labelled, classes, None))
     change = errors.affinity.among(points[homes]) - errors.affinity.among(points)
@@ -119,16 +119,16 @@ def test_the_gap_between_the_laplacians_is_that_of_the_moved_points():
 
 @pytest.mark.parametrize("shape", ["drifting", "moons", "circles"])
 def test_it_follows_shapes_that_the_nearest_label_misses(shape):
-    points, classes = stream(shape, 2000)
-    run = run_stream(alg.OnlineHarmonic(), points, first_of_each(classes, 1))
+    points, classes = point_stream(shape, 2000)
+    run = run_stream(alg.OnlineHarmonic(), points, first_labels_per_class(classes, 1))
     assert (run.answers == classes).mean() > 0.94 > 0.85 > (run.nearest == classes).mean()
 
 
 def test_an_outlier_is_unknown_until_it_gets_a_label():
     learner = alg.OnlineHarmonic()
     assert learner.observe([0, 0]) is None
-    points, classes = stream("moons", 500)
-    run_stream(learner, points, first_of_each(classes, 1))
+    points, classes = point_stream("moons", 500)
+    run_stream(learner, points, first_labels_per_class(classes, 1))
     assert [learner.observe([9, 9]), learner.observe([9, 9], "far"), learner.observe([9, 9.01])] == [
         None,
         "far",

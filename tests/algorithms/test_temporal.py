@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.temporal.forecast import forecast_trial
 from nodelens.algorithms.temporal.steps import stray_note
 from nodelens.components.verdicts.timing import read_attachment, read_forecast, read_timing, read_trend
 
@@ -261,7 +262,7 @@ def test_a_forecast_sees_neither_its_own_batch_nor_a_later_one():
     records = random_log(0, count=2000).records.assign(time=range(2000))
     changed = records.copy()
     changed.loc[1900:, "target"] = changed.loc[1900:, "target"].to_numpy()[::-1]  # in the middle of a batch
-    trials = [alg.forecast_trial(nl.Graph.from_pandas(table, directed=True)) for table in (records, changed)]
+    trials = [forecast_trial(nl.Graph.from_pandas(table, directed=True)) for table in (records, changed)]
     true = [trial[trial["case"] == "true"].reset_index(drop=True) for trial in trials]
     batch = true[0].loc[true[0]["time"] == 1900, "batch"].item()
     is_same_pair = (true[0]["batch"] <= batch) & (true[0]["target"] == true[1]["target"])

@@ -7,14 +7,14 @@ import pytest
 from nodelens import algorithms as alg
 from nodelens.algorithms.faces import finding
 from nodelens.algorithms.streams.run import run_stream
-from nodelens.algorithms.streams.sources import first_of_each, stream
+from nodelens.algorithms.streams.sources import first_labels_per_class, point_stream
 
 
 @pytest.mark.slow
 def test_a_stream_plays_and_takes_a_label_on_its_way(start):
-    page, (points, classes) = start(), stream("drifting", 3000)
+    page, (points, classes) = start(), point_stream("drifting", 3000)
     page.go("Stream")
-    shown = first_of_each(classes, 1)
+    shown = first_labels_per_class(classes, 1)
     run = run_stream(alg.OnlineHarmonic(150), points, shown, [3000])
     assert page.figure("Online") == round(
         100 * (run.answers == classes)[(shown < 0) & (classes >= 0)].mean(), 1

@@ -9,7 +9,7 @@ import pytest
 
 import nodelens as nl
 from nodelens.algorithms.runtime import progress
-from nodelens.algorithms.scale.clouds import cloud
+from nodelens.algorithms.scale.clouds import point_cloud
 from nodelens.formats.large import parquet_pieces, sampling, text_pieces
 
 KINDS = np.array(["café", "b", "c, d", "e", "f", "g", "h", "i"], object)
@@ -25,7 +25,7 @@ def _small_pieces(monkeypatch):
 @pytest.fixture(scope="module")
 def rows():
     """The table, and its true labels."""
-    points, classes = cloud("wide", 1200)
+    points, classes = point_cloud("wide", 1200)
     table = pd.DataFrame(points[:, :6].astype(float).round(4)).add_prefix("x")
     table.insert(0, "id", [f"{at:05}" for at in range(1200)])
     return table.assign(kind=pd.Series(KINDS[classes], dtype="str").where(np.arange(1200) % 6 == 0)), KINDS[
@@ -158,7 +158,7 @@ def test_a_rare_class_survives_sampling(rows, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("labels", [2, 20])
 def test_auto_takes_landmarks_for_circles(labels, tmp_path):
-    points, classes = cloud("circles", 4000)
+    points, classes = point_cloud("circles", 4000)
     table = pd.DataFrame(points, columns=["x", "y"]).assign(label=classes)
     table.assign(label=table["label"].where(table.groupby("label").cumcount() < labels // 2)).to_parquet(
         tmp_path / "in.parquet"

@@ -18,6 +18,7 @@ from nodelens.algorithms.declarations.columns import (
     Column,
     ColumnRecipe,
     Kind,
+    addable,
     recipes_of,
     result_column,
     result_key,
@@ -106,11 +107,9 @@ class Columns:
                 name, "quantity"
             )  # the count is no column of the records
             columns.append(Column(name, name, _kind_of(values, meaning), "edges"))
-        names = ["sign"] if self._graph.signed else []
-        columns += [
-            result_column(ColumnRecipe(name), True, data.columns)
-            for name in (*names, "edge_betweenness", "bridge")
-        ]
+        for measure in addable(self._graph, "edges").values():
+            recipes = [recipe for recipe in recipes_of(measure) if recipe.output.of == "edges"]
+            columns += [result_column(recipe, True, data.columns) for recipe in recipes]
         return {column.key: column for column in columns}
 
     def of_edges_by(self, recipe: ColumnRecipe) -> Column:
@@ -169,23 +168,19 @@ class Columns:
         preview = self._previews.get(key)
         if preview and previewed:
             return preview
-        if column := self.of_file.get(key) or self.offered().get(key) or preview or self._by_older_name(key):
+        if (
+            column := self.of_file.get(key)
+            or self.offered().get(key)
+            or preview
+            or self._by_measure_name(key)
+        ):
             return column
         raise InputError(f"There is no column {quote(key)}.")
 
-    def _by_older_name(self, name: str) -> Column | None:
-        """Programs and lessons may give a column's heading in a table or a file, or its measure's name."""
-        for column in self.offered().values():
-            if column.source != "file" and name in (
-                self.title(column),
-                heading_in_files(column, self._graph),
-            ):
-                return column
-        measure = measures("centrality").get(name.removesuffix(" (filtered)"))
-        if measure is None:
-            return None
-        follows_filters = bool(self._whole) and name != measure.name
-        return result_column(recipes_of(measure)[0], follows_filters, self.of_file)
+    def _by_measure_name(self, name: str) -> Column | None:
+        """Return a centrality's first column. ``nl.draw`` and ``nl.view`` take a measure for a column."""
+        measure = measures("centrality").get(name)
+        return result_column(recipes_of(measure)[0], False, self.of_file) if measure else None
 
     def title(self, column: Column | str) -> str:
         """The name, with what tells it from others of that name."""

@@ -38,20 +38,12 @@ from nodelens.workspace.documents.history import (
     window_in_force,
     with_outdated_twins,
 )
-from nodelens.workspace.documents.look import SPANS, Look
+from nodelens.workspace.documents.look import SETTINGS, Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.placement import Frames
 from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.column_styles import with_colours_by_member
 
-_SETTINGS = {
-    "picked": "colours",
-    "group_colours": "colours",
-    "curved": "curves",
-    "bundled": "bundling",
-    "tinted": "tint",
-    "always_named": "names",
-}
 _ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one act
 
 
@@ -124,7 +116,7 @@ class Document:
         self.is_lesson = False  # a lesson's graph gives way to the next, and isn't saved
         self.used_at = time.monotonic()
         self.outcomes: list[Outcome] = []  # what each filter leaves
-        self.figures: dict[str, dict[str, Any]] = {}  # of the last two graphs that the Edit page measured
+        self.figures: dict[str, dict[str, Any]] = {}  # of the last two graphs that the Edit tool measured
         self.past: list[State] = []
         self.future: list[State] = []
         self.lock = threading.RLock()
@@ -264,7 +256,7 @@ class Document:
         return _with(self.state.columns, found)
 
     def restyle(self, changes: Mapping[str, Any], whole_look: str = "") -> bool:
-        """``whole_look`` names an act after which all of the Look page's controls must be drawn again."""
+        """``whole_look`` names an act after which all of the Look tool's controls must be drawn again."""
         with self.lock:
             look, before = self.state.look.changed(changes), asdict(self.state.look)
             changed = [name for name, value in asdict(look).items() if value != before[name]]
@@ -272,12 +264,10 @@ class Document:
                 return False
             chosen = [getattr(look, role) for role in ("colour", "size", "shape") if role in changed]
             state = replace(self.state, look=look, columns=self._storing(chosen, self.shown))
-            is_slid = not whole_look and changed[0] in (*SPANS, "picked", "group_colours", "title", "notes")
-            self._act(
-                whole_look or f"change the {_SETTINGS.get(changed[0], changed[0].replace('_', ' '))}",
-                state,
-                is_slid,
-            )
+            setting = SETTINGS[changed[0]]
+            what = f"change the {setting.undone_as or changed[0].replace('_', ' ')}"
+            is_gradual = bool(setting.span) or setting.is_typed_or_dragged
+            self._act(whole_look or what, state, merges=is_gradual and not whole_look)
             self.jumps += bool(whole_look)
             return True
 

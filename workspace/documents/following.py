@@ -17,13 +17,10 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
 from nodelens.formats.recipes.steps import RenameColumn, Step, TreatColumn
 from nodelens.workspace.documents.history import NODE_FIELDS, NODE_SETTINGS, State
-from nodelens.workspace.documents.look import category_key, entries_of
+from nodelens.workspace.documents.look import category_key, entries_of, roles_of_columns
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.column_styles import are_communities
 from nodelens.workspace.views.lasting import with_lasting_codes
-
-_NODE_LOOKS = ("colour", "size", "label", "shape")
-_EDGE_LOOKS = ("edge_colour", "edge_size", "edge_label")
 
 
 def has_same_structure(old: Graph, new: Graph) -> bool:
@@ -109,7 +106,7 @@ def _with_new_name(state: State, column: str, name: str, of_edges: bool) -> Stat
         return step
 
     look = state.look
-    roles = _EDGE_LOOKS if of_edges else _NODE_LOOKS
+    roles = roles_of_columns("edges" if of_edges else "nodes")
     changes: dict[str, Any] = {role: name for role in roles if getattr(look, role) == column}
     for setting in ("picked", "hues", "shapes"):
         old = getattr(look, setting)

@@ -2,32 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
 
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 
-CHOICES = {
-    "palette": {"safe": "Colour-blind safe", "muted": "Muted", "bright": "Bright"},
-    "ramp": {"ocean": "Green to purple", "heat": "Yellow to red", "blues": "Blues", "greys": "Greys"},
-    "scale": {
-        "auto": "Automatic",
-        "linear": "Linear",
-        "log": "Logarithmic",
-        "square root": "Square root",
-        "rank": "By rank",
-    },
-}
-SPANS = {
-    "node_size": (0.3, 3.0),
-    "size_range": (0.2, 3.0),
-    "edge_width": (0.2, 5.0),
-    "edge_opacity": (0.0, 3.0),
-    "name_size": (0.6, 2.5),
-    "name_count": (0.0, 5.0),
-    "backbone": (0.01, 1.0),
-    "pixels": (400, 6000),
-}
 _LONGEST_TEXT = 20_000  # characters: beneath a picture, more would not fit in an image file
 HUES = 20  # in each palette
 SHAPES = "●■▲◆▼⬢"
@@ -75,74 +54,159 @@ def _range(value: Any) -> list[float | None]:
     return [low, high]
 
 
-_ENTRIES: dict[str, Callable[[Any], Any]] = {
-    "group_names": _text,
-    "group_colours": _colour,
-    "picked": _colour,
-    "ranges": _range,
-    "hues": lambda value: whole_number("A hue", value, 0, HUES - 1),
-    "shapes": lambda value: whole_number("A shape", value, 0, len(SHAPES) - 1),
+def _texts(value: Any) -> list[str]:
+    if not isinstance(value, list | tuple):
+        raise InputError(f"always_named must be a list, not {quote(value)}.")
+    return list(map(_text, value))
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that is declared about one field of the look. Its control, its check and its saving follow."""
+
+    label: str = ""  # of its control, if the Look tool makes one for it
+    group: Literal["Nodes", "Edges", "Picture"] = "Nodes"
+    help: str = ""
+    advanced: bool = False
+    needs: Literal["weighted"] | None = None
+    choices: Mapping[str, str] = field(default_factory=dict)
+    span: tuple[float, float, float] | None = None  # a number's lowest value, highest value and step
+    column_of: Literal["nodes", "edges"] | None = None  # if its value names a column
+    check: Callable[[Any], Any] | None = None  # returns the value as it is kept, or each entry of a mapping
+    undone_as: str = ""  # what Undo calls it, if not by its name
+    is_typed_or_dragged: bool = False  # so quick changes are one act, as a number's are
+    is_of_one_graph: bool = False  # so a saved look leaves it out
+
+
+def _setting(default: Any, label: str = "", **more: Any) -> Any:
+    metadata = {"setting": Setting(label, **more)}
+    if isinstance(default, list | dict):
+        return field(default_factory=type(default), metadata=metadata)
+    return field(default=default, metadata=metadata)
+
+
+_PALETTES = {"safe": "Colour-blind safe", "muted": "Muted", "bright": "Bright"}
+_RAMPS = {"ocean": "Green to purple", "heat": "Yellow to red", "blues": "Blues", "greys": "Greys"}
+_SCALES = {
+    "auto": "Automatic",
+    "linear": "Linear",
+    "log": "Logarithmic",
+    "square root": "Square root",
+    "rank": "By rank",
 }
+_STROKES_ONLY = "Above 2,500 edges, lines are straight and one pixel wide."
 
 
 @dataclass(frozen=True)
 class Look:
-    colour: str | None = None  # a column; "" is none, and None leaves it to the file
-    size: str | None = None
-    label: str | None = None  # "" is the id
-    palette: str = "safe"
-    ramp: str = "ocean"
-    scale: str = "auto"
-    node_size: float = 1.0  # these three are factors
-    edge_width: float = 1.0
-    edge_opacity: float = 1.0
-    edge_colour: str = ""  # an edge column, or BY_SOURCE
-    by_weight: bool = True
-    names: bool = True
-    name_size: float = 1.0  # factors too
-    name_count: float = 1.0
-    always_named: list[str] = field(default_factory=list)  # names or ids
-    size_range: float = 1.0  # a factor for how much larger the largest node is than the smallest
-    shape: str = ""  # a node column
-    edge_size: str = ""  # an edge column, which takes the place of the weight
-    edge_label: str = ""
-    backbone: float | None = None  # the share of the edges that is drawn; None leaves it to their number
-    bundled: bool = False
-    picked: dict[str, str] = field(default_factory=dict)  # a category's own colour, by ``category_key``
-    ranges: dict[str, list[float | None]] = field(default_factory=dict)  # a scale's ends, by column name
-    curved: bool = False
-    hulls: bool = True  # behind communities
-    tinted: bool = True  # an edge inside a community has its colour, unless a column colours the edges
-    group_names: dict[str, str] = field(default_factory=dict)  # by the id of a member, as numbers may change
-    group_colours: dict[str, str] = field(default_factory=dict)  # likewise
+    """In the order of the controls. For a column, "" is none, and None leaves the choice to the file."""
+
+    colour: str | None = _setting(None, column_of="nodes")
+    size: str | None = _setting(None, column_of="nodes")
+    palette: str = _setting("safe", "Category colours", choices=_PALETTES)
+    ramp: str = _setting("ocean", "Number colours", choices=_RAMPS)
+    scale: str = _setting(
+        "auto",
+        "Scale of the colours",
+        choices=_SCALES,
+        help="Where a value is 0 or less, a square root stands in for the logarithm.",
+    )
+    node_size: float = _setting(1.0, "Size", span=(0.3, 3.0, 0.1))
+    label: str | None = _setting(None, "Names from", column_of="nodes")  # "" is the id
+    shape: str = _setting("", "Shape by", column_of="nodes", advanced=True)
+    size_range: float = _setting(
+        1.0,
+        "Range of sizes",
+        span=(0.2, 3.0, 0.1),
+        help="How much larger the largest nodes are.",
+        advanced=True,
+    )
+    names: bool = _setting(True)
+    name_count: float = _setting(
+        1.0, "How many names", span=(0.0, 5.0, 0.1), help="The largest nodes are named first.", advanced=True
+    )
+    name_size: float = _setting(1.0, "Size of the names", span=(0.6, 2.5, 0.1), advanced=True)
+    always_named: list[str] = _setting(
+        [], "Always name", check=_texts, help="Names or ids.", advanced=True, undone_as="names"
+    )
+    hulls: bool = _setting(True, "A hull behind each community", advanced=True)
+    # None leaves the share to the number of edges.
+    backbone: float | None = _setting(
+        None,
+        "Share of edges drawn",
+        group="Edges",
+        span=(0.01, 1.0, 0.01),
+        help="The backbone: those that matter most to their ends. The measures still use all.",
+    )
+    edge_colour: str = _setting("", "Edge colour", group="Edges", column_of="edges")  # or BY_SOURCE
+    edge_width: float = _setting(1.0, "Width", group="Edges", span=(0.2, 5.0, 0.1), help=_STROKES_ONLY)
+    edge_opacity: float = _setting(1.0, "Opacity", group="Edges", span=(0.0, 3.0, 0.1))
+    by_weight: bool = _setting(True, "Heavier edges are wider", group="Edges", needs="weighted")
+    curved: bool = _setting(
+        False, "Curved, so that directions and kinds part", group="Edges", undone_as="curves"
+    )
+    bundled: bool = _setting(
+        False, "Bundled, where they run the same way", group="Edges", undone_as="bundling"
+    )
+    edge_size: str = _setting(
+        "", "Width by", group="Edges", column_of="edges", help=_STROKES_ONLY, advanced=True
+    )
+    edge_label: str = _setting(
+        "", "Labels from", group="Edges", column_of="edges", help="Where there is room.", advanced=True
+    )
+    tinted: bool = _setting(
+        True, "Edges inside a community take its colour", group="Edges", advanced=True, undone_as="tint"
+    )
+    pixels: float = _setting(2400, "PNG width", group="Picture", span=(400, 6000, 100), help="In pixels.")
+    title: str = _setting(
+        "", check=lambda text: _text(text or ""), is_typed_or_dragged=True, is_of_one_graph=True
+    )
+    notes: str = _setting(
+        "", check=lambda text: _lines(text or ""), is_typed_or_dragged=True, is_of_one_graph=True
+    )
+    # A category's own colour, by ``category_key``.
+    picked: dict[str, str] = _setting({}, check=_colour, undone_as="colours", is_typed_or_dragged=True)
+    ranges: dict[str, list[float | None]] = _setting({}, check=_range)  # a scale's ends, by column name
+    # These two go by the id of a member, as a group's number may change.
+    group_names: dict[str, str] = _setting({}, check=_text, is_of_one_graph=True)
+    group_colours: dict[str, str] = _setting(
+        {}, check=_colour, undone_as="colours", is_typed_or_dragged=True, is_of_one_graph=True
+    )
     # The hue and the shape that a category had before an edit, by ``category_key``.
-    hues: dict[str, int] = field(default_factory=dict)
-    shapes: dict[str, int] = field(default_factory=dict)
-    pixels: float = 2400  # the width of a saved PNG
-    title: str = ""
-    notes: str = ""
+    hues: dict[str, int] = _setting(
+        {}, check=lambda hue: whole_number("A hue", hue, 0, HUES - 1), is_of_one_graph=True
+    )
+    shapes: dict[str, int] = _setting(
+        {}, check=lambda shape: whole_number("A shape", shape, 0, len(SHAPES) - 1), is_of_one_graph=True
+    )
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        checked, now = dict[str, Any](), asdict(self)
-        for name, value in changes.items():
-            if one_of("A setting of the look", name, now) in CHOICES:
-                checked[name] = one_of(name, value, CHOICES[name])
-            elif name in _ENTRIES:
-                if not isinstance(value, Mapping):
-                    raise InputError(f"{name} must be a mapping, not {quote(value)}.")
-                checked[name] = {str(key): _ENTRIES[name](one) for key, one in value.items()}
-            elif name == "always_named":
-                if not isinstance(value, list | tuple):
-                    raise InputError(f"{name} must be a list, not {quote(value)}.")
-                checked[name] = list(map(_text, value))
-            elif name == "title":
-                checked[name] = _text(value or "")
-            elif name == "notes":
-                checked[name] = _lines(value or "")
-            elif name in SPANS and not (name == "backbone" and value is None):
-                checked[name] = real_number(name, value, *SPANS[name])
-            elif isinstance(now[name], bool):
-                checked[name] = bool(value)
-            else:
-                checked[name] = getattr(Look, name) if value is None else str(value)
-        return replace(self, **checked)
+        """Return the look with these settings, each checked."""
+        names = [one_of("A setting of the look", name, SETTINGS) for name in changes]
+        return replace(self, **{name: _checked(name, changes[name]) for name in names})
+
+
+SETTINGS: dict[str, Setting] = {one.name: one.metadata["setting"] for one in fields(Look)}
+_USUAL = Look()
+
+
+def _checked(name: str, value: Any) -> Any:
+    setting, usual = SETTINGS[name], getattr(_USUAL, name)
+    if setting.choices:
+        return one_of(name, value, setting.choices)
+    if setting.check and isinstance(usual, dict):
+        if not isinstance(value, Mapping):
+            raise InputError(f"{name} must be a mapping, not {quote(value)}.")
+        return {str(key): setting.check(one) for key, one in value.items()}
+    if setting.check:
+        return setting.check(value)
+    if isinstance(usual, bool):
+        return bool(value)
+    if setting.span and not (value is None and usual is None):
+        return real_number(name, value, *setting.span[:2])
+    return usual if value is None else str(value)
+
+
+def roles_of_columns(of: Literal["nodes", "edges"]) -> list[str]:
+    """Return the settings that name a column of the nodes, or of the edges."""
+    return [name for name, setting in SETTINGS.items() if setting.column_of == of]

@@ -5,15 +5,14 @@ from dataclasses import asdict
 from typing import Any
 
 from nodelens.algorithms.errors import InputError
-from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.look import SETTINGS, Look
 
 SUFFIX = ".look.json"
 _MARK = "nodelens look"
-_OF_ONE_GRAPH = ("group_names", "group_colours", "hues", "shapes", "title", "notes")
 
 
 def write_look(look: Look) -> bytes:
-    settings = {name: value for name, value in asdict(look).items() if name not in _OF_ONE_GRAPH}
+    settings = {name: value for name, value in asdict(look).items() if not SETTINGS[name].is_of_one_graph}
     return json.dumps({_MARK: 1, **settings}, indent=2, ensure_ascii=False).encode()
 
 
@@ -24,5 +23,5 @@ def read_look(content: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError):
         settings = None
     if not isinstance(settings, dict) or settings.pop(_MARK, None) != 1:
-        raise InputError(f"This is no saved look. Those come from the Look page, and end in {SUFFIX}.")
+        raise InputError(f"This is no saved look. Those come from the Look tool, and end in {SUFFIX}.")
     return settings

@@ -202,8 +202,10 @@ class OpenGraph:
     def measure(self, measure: Measure, settings: Settings | None = None, printed: bool = True) -> Variable:
         return self.compute(measure.name, measure.title, measure.call(settings or {}, self.variable), printed)
 
-    def beside_random(self, measure: Measure, settings: Settings | None = None) -> tuple[Variable, Variable]:
-        """The measure of this graph, and of one random graph for a chart. A verdict needs ``chance``."""
+    def measure_with_a_random_graph(
+        self, measure: Measure, settings: Settings | None = None
+    ) -> tuple[Variable, Variable]:
+        """Return the measure of this graph, and of a random one for a chart. A verdict needs ``chance``."""
         own = self.measure(measure, settings)
         on_random = measure.call(settings or {}, self.variable, on=call(null_graph, self.variable, "random"))
         return own, self.compute(f"random {measure.name}", f"{measure.title}, in a random graph", on_random)

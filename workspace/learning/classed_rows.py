@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.attributes.features import encode, row_counters
+from nodelens.algorithms.attributes.features import encode_features, row_counters
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -56,7 +56,7 @@ def rows_of(opened: OpenGraph, column: str) -> ClassedRows:
     ]
     if opened.whole:
         notes.append(f"These are the {len(nodes):,} of {opened.whole.graph.n:,} rows that the filters leave.")
-    points = encode(nodes, features, point_sets.usual_scale(nodes)).values
+    points = encode_features(nodes, features, point_sets.usual_scale(nodes)).values
     return ClassedRows(
         np.ascontiguousarray(points),
         sizes.index.get_indexer(truth),
