@@ -52,7 +52,7 @@ def draw(
     ``colour`` and ``size`` are the name of a node column or of a measure, or values by id, or "" for none.
     ``labels`` is a column or values too, or False. ``positions`` has x and y by id, with y upward.
     ``width`` and ``height`` are in points, and by default the height suits the layout. A PNG is ``pixels``
-    wide. ``look`` is a file saved from the Look page. Other keywords are that page's settings, such as
+    wide. ``look`` is a file saved from the Look tool. Other keywords are that tool's settings, such as
     ``title``, ``backbone`` or ``edge_colour``: docs/pictures.md lists them. A UserWarning names any
     characters for which the machine has no font.
 
@@ -77,13 +77,13 @@ def draw(
     pixels : int, default 2400
         The width of a PNG.
     look : path, optional
-        A file that was saved from the Look page.
+        A file that was saved from the Look tool.
     every : str or float, optional
         A window's length, such as "30min", "1W" or "1M", or a number. By default a round one.
     cumulative : bool, default False
         Whether a GIF's window grows.
     **settings
-        The Look page's settings.
+        The Look tool's settings.
 
     Returns
     -------

@@ -1,4 +1,4 @@
-// A drag over one of the Filter page's histograms chooses a range of its bars.
+// A drag over one of the Filter tool's histograms chooses a range of its bars.
 
 import { clamp, setStore } from "./dom.mjs";
 

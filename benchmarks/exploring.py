@@ -34,7 +34,7 @@ def main() -> None:
         return packet
 
     def paged(sorting: Any, tests: Any) -> Any:
-        document.shown.sheet = None
+        document.shown.caches.sheet = None
         sheet = sheet_of(document.shown, "edges")
         return block_of(sheet.table, sheet.rows(sorting, tests, None)[:100])
 

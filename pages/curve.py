@@ -95,11 +95,15 @@ def _said(errors: pd.Series, n: int, d: int) -> str:
 @page.panel("curve", Controls("curve"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen, (n, view) = settings(_CURVE, values), settings([_LABELS, _VIEW], values).values()
-    threaded = opened.compute("curve", "Threading the curve", call(threaded_curve, **chosen), printed=False)
+    threaded = opened.results.compute(
+        "curve", "Threading the curve", call(threaded_curve, **chosen), printed=False
+    )
     curve = threaded.value
     n = whole_number("Labels", n, 2, len(curve.along))
     counts = np.unique(np.r_[np.geomspace(2, min(300, len(curve.along)), 11).round().astype(int), n])
-    errors = opened.compute("errors on the curve", "Drawing labels", threaded.method("errors", counts)).value
+    errors = opened.results.compute(
+        "errors on the curve", "Drawing labels", threaded.method("errors", counts)
+    ).value
     traces = [line(title, counts, 100 * errors[name], _COLOURS[name]) for name, title in LEARNERS.items()]
     traces.append(line("bound, knowing it", counts, 100 * errors["bound"], NEUTRAL, "dash"))
     here = errors.loc[n]

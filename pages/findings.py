@@ -176,12 +176,12 @@ def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | 
         )
     else:
         try:
-            found = opened.measure(FINDINGS, _settings(opened)).value
+            found = opened.results.measure(FINDINGS, _settings(opened)).value
         except Pending as pending:
             more = job_card(pending.job)
     if not found:
         quick = FINDINGS.call({"thorough": False}, opened.variable)
-        found = opened.compute("first findings", "A first look", quick).value
+        found = opened.results.compute("first findings", "A first look", quick).value
     shown = next((one for one in found if _key(one) == chosen), None)
     return [
         *(_card(opened, one, one is shown) for one in found),
@@ -194,7 +194,7 @@ def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | 
 
 def for_a_report(opened: OpenGraph) -> list[Any]:
     return [
-        *(_card(opened, one, False) for one in opened.measure(FINDINGS, _settings(opened)).value),
+        *(_card(opened, one, False) for one in opened.results.measure(FINDINGS, _settings(opened)).value),
         other_kinds_note(opened),
         formula(FINDINGS.formula, FINDINGS.meaning),
     ]

@@ -26,8 +26,8 @@ and `original_keys=True`.
 
 # The package's own modules call these methods of a Graph, and programs have no need of them.
 _INTERNAL = (
-    "forget_adjacencies", "keys_of", "merge_rule", "of_kind", "rebuilt", "record_arrays", "unmirrored_records",
-    "with_meanings_of", "with_note", "with_notes", "with_original_keys", "with_records", "with_y_up", "y_up",
+    "forget_adjacencies", "keys_of", "merge_rule", "of_kind", "rebuilt", "record_arrays", "y_up",
+    "unmirrored_records", "with_meanings_of", "with_note", "with_notes", "with_records", "with_y_up",
 )  # fmt: skip
 
 

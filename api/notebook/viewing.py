@@ -43,7 +43,7 @@ def view(
     height : int, default 560
         In pixels.
     **settings
-        The Look page's settings, such as ``edge_colour`` or ``backbone``.
+        The Look tool's settings, such as ``edge_colour`` or ``backbone``.
 
     Returns
     -------

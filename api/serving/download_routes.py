@@ -52,7 +52,7 @@ def download_table(key: str, name: str) -> Response:
     elif name == "records":
         frame = opened.graph.records
     else:
-        table = opened.tables.get(name) or flask.abort(404)
+        table = opened.caches.tables.get(name) or flask.abort(404)
         frame = table.frame if table.shown is None else table.frame.iloc[table.shown]
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
 
@@ -98,7 +98,7 @@ def _as_gif(document: Document, opened: OpenGraph, asked: dict[str, str]) -> "_D
     document.positions()  # brings the nodes that were dragged under a filter into the whole graph
     axis = timeline.axis_of(opened)
     first, last = axis.steps_of(opened.window) if opened.window else (0, 1)
-    colours = opened.attachments.get(asked.get("through_time", ""))
+    colours = opened.caches.attachments.get(asked.get("through_time", ""))
     play = Play(
         axis,
         steps=None if opened.settings.get(timeline.CUMULATIVE) else last - first,
@@ -176,10 +176,10 @@ def export(key: str) -> Any:
         write = partial(_as_gif, workspace().document(key), opened, asked)
     else:
         write = partial(_as_file, workspace().document(key), opened, asked)
-    _forget_abandoned(opened.jobs)
+    _forget_abandoned(opened.results.jobs)
     slot = f"export {asked}"  # one each, as a slot's newest job cancels the others
-    made = opened.jobs.result(slot, None, _WRITING, write)
+    made = opened.results.jobs.result(slot, None, _WRITING, write)
     if request.method == "POST":
         return {"note": made.note}
-    opened.jobs.clear(slot)
+    opened.results.jobs.clear(slot)
     return flask.send_file(made.file, "application/octet-stream", True, made.name, conditional=False)

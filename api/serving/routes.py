@@ -212,4 +212,4 @@ def hidden_nodes(key: str) -> dict[str, Any]:
 
 @_routes.get("/graphs/<key>/attachments/<name>")
 def attachment(key: str, name: str) -> Response:
-    return _binary(workspace().get(key).attachments.get(name) or flask.abort(404))
+    return _binary(workspace().get(key).caches.attachments.get(name) or flask.abort(404))

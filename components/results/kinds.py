@@ -57,5 +57,5 @@ def by_kind(opened: OpenGraph, *names: str) -> html.Div | None:
     """Return a table of these columns of ``compare_kinds``, if the graph has several kinds of tie."""
     if len(opened.graph.kinds) < 2:
         return None
-    figures = opened.run("kinds", "Measuring each kind of tie", compare_kinds)
+    figures = opened.results.run("kinds", "Measuring each kind of tie", compare_kinds)
     return table_of_kinds(opened, figures[list(names)].dropna(axis=1, how="all"))

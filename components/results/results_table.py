@@ -29,7 +29,7 @@ def results_table(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> htm
 
 
 def csv_link(opened: OpenGraph, name: str, frame: pd.DataFrame, label: str = "CSV") -> html.A:
-    opened.tables[name] = Table(frame, np.arange(len(frame)))
+    opened.caches.tables[name] = Table(frame, np.arange(len(frame)))
     return download(label, f"api/graphs/{opened.key}/tables/{name}.csv", "this table")
 
 

@@ -17,7 +17,7 @@ _ROWS = 10
 
 
 def _grid(opened: OpenGraph, grid: Any) -> list[Any]:
-    frame = opened.tables[grid.id["table"]].frame
+    frame = opened.caches.tables[grid.id["table"]].frame
     columns = [cell_texts(frame.iloc[:_ROWS, int(column["field"][1:])]) for column in grid.columnDefs]
     shown = results_table([column["headerName"] for column in grid.columnDefs], zip(*columns, strict=True))
     return [shown, hint(f"The first {_ROWS} of {len(frame):,} rows.") if len(frame) > _ROWS else None]

@@ -82,7 +82,7 @@ def table(
     ``label`` is that of its download.
     """
     header = _HEADER_HEIGHT + 12 * wraps
-    stored = opened.tables[name] = Table(frame, keys, hues)
+    stored = opened.caches.tables[name] = Table(frame, keys, hues)
     stored.as_given = given_columns(opened.graph)
     columns = [
         column_of(
@@ -128,7 +128,7 @@ def sorting_of(request: dict[str, Any] | None) -> Sorting:
 
 def _stored(key: str) -> Table | None:
     opened, grid = workspace().shown(key), ctx.outputs_list["id"]
-    return opened.tables.get(grid["table"]) if opened else None
+    return opened.caches.tables.get(grid["table"]) if opened else None
 
 
 def block_of(stored: Table, rows: Array) -> list[dict[str, Any]]:

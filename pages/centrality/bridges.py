@@ -44,8 +44,8 @@ def _count_bridges(graph: Graph, cut_off: pd.Series) -> int:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, between, cut_off = (
         opened.graph,
-        opened.measure(EDGE_BETWEENNESS).value,
-        opened.measure(BRIDGES).value,
+        opened.results.measure(EDGE_BETWEENNESS).value,
+        opened.results.measure(BRIDGES).value,
     )
     for measure, found in ((EDGE_BETWEENNESS, between), (BRIDGES, cut_off)):
         opened.columns.of_edges_known(recipes_of(measure)[0], found)

@@ -56,7 +56,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         groups = chosen_column(opened, group_menu(opened), values)
         chosen["groups"] = as_input(groups)
         meaning += f" The groups are by {groups.name}; More settings has others."
-    found = opened.measure(measure, chosen)
+    found = opened.results.measure(measure, chosen)
     scores, [column] = found.value, opened.columns.preview(measure, chosen, found)
     degrees, said = opened.graph.adjacency().degrees(), "No node has a value."
     if measure is CUT_NODES and not scores.any():

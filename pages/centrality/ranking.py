@@ -79,7 +79,7 @@ def _method(scores: pd.Series) -> str:
 def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
     measure = measures()[name]
     chosen = measure_settings(measure, values, f"{name}.")
-    found = opened.compute("centrality", measure.title, measure.call(chosen, opened.variable))
+    found = opened.results.compute("centrality", measure.title, measure.call(chosen, opened.variable))
     [column] = opened.columns.preview(measure, chosen, found)
     scores = measure.columns(found, chosen)[0].values.evaluate()
     order = np.argsort(-scores.to_numpy(), kind="stable")

@@ -69,7 +69,7 @@ def _of_numbers(variables: list[Expression]) -> html.Section:
 
 
 def _of_categories(opened: OpenGraph, variables: list[Expression], names: list[str]) -> html.Section:
-    found = opened.compute("association", "Shuffling", call(association, *variables)).value
+    found = opened.results.compute("association", "Shuffling", call(association, *variables)).value
     return card(
         [
             figure(
@@ -115,7 +115,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         Scatter.of(columns[0], columns[1], chosen["axes"], grouped),
         int((columns[0].notna() & columns[1].notna()).sum()),
     )
-    opened.scatters["centrality"], drawn = scatter, scatter.thinned(scatter.nodes)
+    opened.caches.scatters["centrality"], drawn = scatter, scatter.thinned(scatter.nodes)
     traces = [
         _points(opened, scatter, drawn, OBSERVED),
         _points(opened, scatter, drawn[:0], palette()["link"]),
@@ -157,7 +157,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     Output("selection", "data", allow_duplicate=True), Input("scatter-chart", "selectedData"), PAGE_GRAPH
 )
 def select_box(brushed: dict[str, Any] | None, key: str) -> Any:
-    scatter = workspace().get(key).scatters.get("centrality")
+    scatter = workspace().get(key).caches.scatters.get("centrality")
     if not scatter or not brushed or "range" not in brushed:
         return no_update
     nodes = scatter.within(brushed["range"]["x"], brushed["range"]["y"]).tolist()
@@ -178,7 +178,7 @@ def select_point(click: dict[str, Any] | None) -> Any:
 )
 def mark_selected(selection: dict[str, Any] | None, _drawn: str, key: str) -> Any:
     opened = workspace().shown(key)
-    if not opened or not (scatter := opened.scatters.get("centrality")):
+    if not opened or not (scatter := opened.caches.scatters.get("centrality")):
         return no_update
     nodes, changes = scatter.thinned(selected_nodes(selection, opened.graph.n)), Patch()
     changes["data"][1] = _points(opened, scatter, nodes, palette()["link"])

@@ -42,7 +42,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 def _fit(opened: OpenGraph, values: dict[str, Any]) -> Variable:
-    return opened.measure(BLOCK, measure_settings(BLOCK, values))
+    return opened.results.measure(BLOCK, measure_settings(BLOCK, values))
 
 
 def _lengths(opened: OpenGraph, fit: BlockModel) -> html.Div:
@@ -53,7 +53,7 @@ def _lengths(opened: OpenGraph, fit: BlockModel) -> html.Div:
         if has_loners:  # a community each would cost more than all the rest saves
             labels = labels.method("where", Operation(call(degree, opened.variable), ">=", 1))
         length = call(description_length, opened.variable, labels, directed=fit.directed)
-        lengths[f"By {title}"] = opened.compute(f"length {place + 1}", "Describing", length).value
+        lengths[f"By {title}"] = opened.results.compute(f"length {place + 1}", "Describing", length).value
     rows = [
         (name, f"{length:,.0f}", f"{fit.one_group - length:z,.0f}".replace("-", "−"))
         for name, length in sorted(lengths.items(), key=lambda item: item[1])

@@ -48,10 +48,10 @@ def _run(opened: OpenGraph, name: str) -> Variable:
     """Return a fresh result, with the settings that it has on its own tab."""
     if name == "block":
         chosen = measure_settings(BLOCK, saved_values("blocks", opened.settings))
-        return opened.measure(BLOCK, chosen, printed=False)
+        return opened.results.measure(BLOCK, chosen, printed=False)
     chosen = opened.columns.community_settings()
     finding = COMMUNITY.call(chosen | {"method": name, "seed": chosen["seed"] + 1}, opened.variable)
-    return opened.compute(name, "Finding communities", finding, printed=False)
+    return opened.results.compute(name, "Finding communities", finding, printed=False)
 
 
 def _partition(opened: OpenGraph, choice: str) -> tuple[str, Expression]:

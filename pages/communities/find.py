@@ -59,9 +59,9 @@ def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Col
 
 def _collapsed(opened: OpenGraph, values: dict[str, Any], open_groups: list[int]) -> Collapsed:
     chosen = measure_settings(COMMUNITY, values)
-    [key] = opened.columns.preview(COMMUNITY, chosen, opened.measure(COMMUNITY, chosen))
+    [key] = opened.columns.preview(COMMUNITY, chosen, opened.results.measure(COMMUNITY, chosen))
     column = opened.columns.find(key, previewed=True)
-    return opened.jobs.result(
+    return opened.results.jobs.result(
         "collapsed",
         (repr(chosen), *open_groups, repr(opened.look), opened.positions.revision()),
         "Collapsing",
@@ -87,7 +87,7 @@ def show_collapsed(
     shown.look = replace(
         shown.look, label="name", size_range=1.4, title=opened.look.title, notes=opened.look.notes
     )
-    shown.colourings["community"] = found.colouring
+    shown.caches.colourings["community"] = found.colouring
     if shown.positions.at_rest() is None:
         shown.positions.place(found.positions)
     request: Request = {"graph": shown.key, "colour": "community", "size": "nodes", "clicks": "clicked-group"}
@@ -147,7 +147,7 @@ def _lone_nodes(opened: OpenGraph) -> str:
 
 def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> list[Any]:
     chosen = measure_settings(COMMUNITY, values)
-    found = opened.measure(COMMUNITY, chosen)
+    found = opened.results.measure(COMMUNITY, chosen)
     own, [column] = found.value, opened.columns.preview(COMMUNITY, chosen, found)
     return [
         card(
@@ -186,7 +186,7 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
     if not selection or selection["kind"] != "community":
         return []
     chosen = measure_settings(COMMUNITY, values)
-    labels = opened.measure(COMMUNITY, chosen).value.labels
+    labels = opened.results.measure(COMMUNITY, chosen).value.labels
     members = selected_members(selection, "community", labels)
     if not len(members):
         return []

@@ -38,7 +38,7 @@ def _clusters(best: int = 1, leaves: int = 2) -> Parameter:
 
 
 def _tree(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
-    return opened.measure(HIERARCHY, chosen, printed=False)
+    return opened.results.measure(HIERARCHY, chosen, printed=False)
 
 
 @tab.layout

@@ -47,7 +47,7 @@ def _trait(row: Any, is_numeric: bool) -> tuple[str, str, str]:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column = chosen_column(opened, group_menu(opened), values)
     labels = opened.columns.variable(column)
-    traits = opened.measure(PROFILES, {"labels": labels}).value
+    traits = opened.results.measure(PROFILES, {"labels": labels}).value
     group, names = groups_of(opened.graph, labels.evaluate(), gaps=True)
     sizes, listed = (
         np.bincount(group[group >= 0], minlength=len(names)),

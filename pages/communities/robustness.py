@@ -56,7 +56,9 @@ def _span(counts: pd.Series) -> str:
 def rewired_null(opened: OpenGraph, values: dict[str, Any]) -> pd.Series:
     """Find asks for the same graphs, so that the two tabs can't disagree."""
     chosen = settings(COMMUNITY.parameters, values) | {"repeats": affordable_draws(opened.graph)}
-    return opened.run("rewired null", "Comparing with rewired graphs", modularity_against_null, **chosen)
+    return opened.results.run(
+        "rewired null", "Comparing with rewired graphs", modularity_against_null, **chosen
+    )
 
 
 def read_communities(opened: OpenGraph, null: pd.Series) -> str:
@@ -86,7 +88,7 @@ def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
 @tab.panel("stability", Controls("louvain"))
 def across_seeds(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = measure_settings(STABILITY, values)
-    result = opened.measure(STABILITY, chosen)
+    result = opened.results.measure(STABILITY, chosen)
     found, [column] = result.value, opened.columns.preview(STABILITY, chosen, result)
     counts = _span(found.runs["communities"])
     said = (
@@ -130,7 +132,7 @@ def _read_sweep(sweep: pd.DataFrame) -> str:
 def across_resolutions(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(COMMUNITY.parameters, values)
     here = [rule(x=chosen.pop("resolution"))]
-    sweep = opened.run("sweep", "Trying other resolutions", resolution_sweep, **chosen)
+    sweep = opened.results.run("sweep", "Trying other resolutions", resolution_sweep, **chosen)
     steps, x = sweep.index, log_axis("resolution γ", sweep.index) | {"hoverformat": ".2~f"}
     counts = line("communities", steps, sweep["communities"], OBSERVED) | {
         "mode": "lines+markers",

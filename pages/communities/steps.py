@@ -108,11 +108,11 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, no node has a community to move to.")]
     steps = call(record_louvain, opened.variable, most=_most(opened.graph), **settings(LOUVAIN, values))
-    film, curve, levels = opened.jobs.result(
+    film, curve, levels = opened.results.jobs.result(
         "louvain steps", steps.key, "Recording Louvain", lambda: _record(steps.evaluate())
     )
     scripts.show("modularity", call(pd.DataFrame, steps).item("modularity").method("tolist"), value=curve)
-    opened.attachments["louvain"] = film
+    opened.caches.attachments["louvain"] = film
     rows = [
         (f"Level {level}", f"{moves:,}", f"{count:,}", number(q))
         for level, (moves, count, q) in enumerate(levels[:-1], 1)

@@ -47,7 +47,7 @@ def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[An
             show("cut", rings=ends, rings_are="start", **_CLICKS),
         ]
     chosen = measure_settings(CUT, values) | {"source": graph.ids[ends[0]], "target": graph.ids[ends[1]]}
-    found = opened.measure(CUT, chosen)
+    found = opened.results.measure(CUT, chosen)
     cut, [column] = found.value, opened.columns.preview(CUT, chosen, found)
     edges, near = cut.edges.index.to_numpy(), int((cut.side == "with the source").sum())
     said = f"Without {counted(len(edges), 'edge')}, no path leads from {first} to {last}. "

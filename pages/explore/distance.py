@@ -29,7 +29,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
     graph, chosen, source = opened.graph, lengths(values), source_of(opened)
     asked = {"source": graph.ids[source], **chosen}
-    found = opened.measure(DISTANCE, asked)
+    found = opened.results.measure(DISTANCE, asked)
     away, [column] = found.value.replace(np.inf, np.nan), opened.columns.preview(DISTANCE, asked, found)
     name, others = opened.names.iloc[source], away[away > 0]
     request = show(

@@ -230,9 +230,9 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
     graph, score = opened.graph, "adamic_adar" if sides(opened.graph) is None else "three_steps"
-    predictor = opened.measure(LINKS, {"score": score}, printed=False)
+    predictor = opened.results.measure(LINKS, {"score": score}, printed=False)
     ranking = predictor.method("predict", top=5, node=graph.ids[nodes[0]])
-    found = opened.compute("likely links", "Scoring pairs", ranking).value
+    found = opened.results.compute("likely links", "Scoring pairs", ranking).value
     if found.empty:
         return [hint("No missing link of it scores above 0.")]
     others = graph.positions(found["source"]) + graph.positions(found["target"]) - nodes[0]

@@ -37,10 +37,12 @@ def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[An
             reading(f"From {first}. Now click where to go."),
             show("route", rings=ends, rings_are="start", **_CLICKS),
         ]
-    away = opened.run("distances", "Searching", distances, source=graph.ids[start], **chosen).to_numpy()
+    away = opened.results.run(
+        "distances", "Searching", distances, source=graph.ids[start], **chosen
+    ).to_numpy()
     end = ends[1] if ends else int(np.where(np.isfinite(away), away, -1).argmax())
     last = opened.names.iloc[end]
-    route = opened.run(
+    route = opened.results.run(
         "route", "Searching", shortest_path, source=graph.ids[start], target=graph.ids[end], **chosen
     )
     if not route.nodes:

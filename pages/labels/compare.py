@@ -65,7 +65,9 @@ def _first_answer(opened: OpenGraph, truth: pd.Series, numeric: bool, weighted: 
         label_curve, opened.graph, truth, [_FIRST_COUNT], _FIRST_METHODS, 1, weighted, numeric=numeric
     )
     try:
-        found = opened.jobs.result("first methods", question, "Trying two methods", trying).loc[_FIRST_COUNT]
+        found = opened.results.jobs.result("first methods", question, "Trying two methods", trying).loc[
+            _FIRST_COUNT
+        ]
     except InputError:  # with so many shown, no label is left to test on
         return []
     scores = {
@@ -80,7 +82,7 @@ def _answer(
     opened: OpenGraph, choice: str, truth: pd.Series, sizes: pd.Series | None, weighted: bool
 ) -> list[Any]:
     question = int(pd.util.hash_pandas_object(truth).sum()), weighted
-    found, draws = opened.jobs.result(
+    found, draws = opened.results.jobs.result(
         "methods",
         question,
         "Trying each method",

@@ -165,7 +165,9 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Fil
         filling = call(
             fill_labels, opened.variable, Variable("known", call(with_labels, known, given)), **chosen
         )
-        found = opened.compute("fill", "Filling the gaps", filling, printed=False, kept=Filled.without_scores)
+        found = opened.results.compute(
+            "fill", "Filling the gaps", filling, printed=False, kept=Filled.without_scores
+        )
         labels = found.value.table["label"].rename(f"predicted {_clicks_name(opened, choice)}")
         columns = [opened.columns.preview_values(labels, "number" if numeric else "category")]
     else:
@@ -173,7 +175,9 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Fil
         if numeric and known.evaluate().dtype.kind == "M":
             chosen["dates"] = True
         filling = FILL.call(chosen, opened.variable)
-        found = opened.compute(FILL.name, FILL.title, filling, printed=False, kept=Filled.without_scores)
+        found = opened.results.compute(
+            FILL.name, FILL.title, filling, printed=False, kept=Filled.without_scores
+        )
         columns = opened.columns.preview(FILL, chosen, found)
     scripts.show("filled", found.attribute("table"))
     return found.value, numeric, columns

@@ -71,7 +71,7 @@ def _run(
     given = Seeds.of(graph, by_id, numeric=sizes is None)
     method = favourite_for(given) if is_first else method
     question = seeds, method.method, *method.parameters.items(), weighted
-    solution = opened.jobs.result(
+    solution = opened.results.jobs.result(
         "first labels" if is_first else "labels",
         question,
         "Spreading labels",
@@ -102,7 +102,7 @@ def _curves(curves: pd.DataFrame) -> list[Any]:
 def _film(opened: OpenGraph, run: _Run, with_steps: bool = True, name: str = "") -> list[Any]:
     if with_steps:
         truth = None if run.truth is None else int(pd.util.hash_pandas_object(run.truth).sum())
-        recording = opened.jobs.result(
+        recording = opened.results.jobs.result(
             "label steps",
             (run.question, truth),
             "Recording the steps",
@@ -111,7 +111,7 @@ def _film(opened: OpenGraph, run: _Run, with_steps: bool = True, name: str = "")
     else:
         recording = record(run.solution, most_steps=0)
     name = name or ("spreading" if with_steps else "spread")
-    opened.attachments[name] = labelling.player_packet(recording, run.sizes, run.columns[0], run.rests)
+    opened.caches.attachments[name] = labelling.player_packet(recording, run.sizes, run.columns[0], run.rests)
     return [*(_curves(recording.curves) if len(recording.curves) else []), show(name, recording=name)]
 
 

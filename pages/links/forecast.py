@@ -32,7 +32,7 @@ _FIGURES = {"ap": "Average precision", "auc": "AUC", "ap_known": "Among known ta
 
 @tab.panel("forecast")
 def track_record(opened: OpenGraph) -> list[Any]:
-    found = opened.run("forecast", "Testing on the future", evaluate_forecast)
+    found = opened.results.run("forecast", "Testing on the future", evaluate_forecast)
     rows: list[Any] = [
         (SCORES[name], *("–" if pd.isna(value) else f"{value:.3f}" for value in row))
         for name, row in found[list(_FIGURES)].iterrows()
@@ -63,7 +63,7 @@ def next_targets(opened: OpenGraph, selection: dict[str, Any] | None) -> list[An
     graph = opened.graph
     latest = int(graph.record_arrays.sources[graph.timeline.chronology.rows[-1]])
     source = [*selected_nodes(selection, graph.n), latest][0]
-    fitted: Variable = opened.compute(
+    fitted: Variable = opened.results.compute(
         "forecaster",
         "Learning from all the records",
         call(Forecaster).method("fit", opened.variable),

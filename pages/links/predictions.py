@@ -76,7 +76,7 @@ def follow_selected_node(selection: dict[str, Any] | None, _loaded: str) -> Any:
 @tab.panel("link-score", *INPUTS)
 def track_record(opened: OpenGraph, values: dict[str, Any], features: list[str]) -> list[Any]:
     chosen = chosen_score(values, features)
-    score, (asked, trial) = chosen["score"], opened.jobs.latest(TRIAL_SLOT)
+    score, (asked, trial) = chosen["score"], opened.results.jobs.latest(TRIAL_SLOT)
     same = trial and (
         score not in USE_FEATURES or all(dict(asked)[one] == chosen[one] for one in ("mix", "features"))
     )
@@ -101,7 +101,7 @@ def test_scores(clicks: int | None) -> None:
 
 def _predictor(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
     title = "Learning from the graph" if chosen["score"] == "learned" else "Preparing the score"
-    return opened.compute(LINKS.name, title, LINKS.call(chosen, opened.variable), printed=False)
+    return opened.results.compute(LINKS.name, title, LINKS.call(chosen, opened.variable), printed=False)
 
 
 @tab.panel("links", *INPUTS, Controls("links"), Input("cut", "value"), Input("links-node", "data"))
@@ -116,7 +116,7 @@ def ranking(
     graph, chosen = opened.graph, chosen_score(scoring, features)
     predictor = _predictor(opened, chosen)
     asked = {"top": None, **settings([_CUTS[cut]], values), "node": None if node is None else graph.ids[node]}
-    found = opened.compute("links", "Scoring pairs", predictor.method("predict", **asked)).value
+    found = opened.results.compute("links", "Scoring pairs", predictor.method("predict", **asked)).value
     from_candidates = chosen["score"] == "learned" and predictor.value.known.absent() > ALL_PAIRS
     scope = hint(
         "Ranked among the best pairs of simpler scores. " * from_candidates,

@@ -31,7 +31,7 @@ _MOST_RATED, _MOST_DRAWN = 2000, 5
 
 @tab.panel("sign-trial")
 def track_record(opened: OpenGraph) -> list[Any]:
-    found = opened.measure(SIGN_TRIAL).value
+    found = opened.results.measure(SIGN_TRIAL).value
     rows: list[Any] = [
         (SCORES[name], f"{row['auc']:.3f}", f"{row['accuracy']:.3f}") for name, row in found.iterrows()
     ]
@@ -56,7 +56,7 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     is_near = within_hops(graph, np.array([source]), 2)
     is_near[[source, *arcs.around(source)]] = False
     others = np.flatnonzero(is_near)[:_MOST_RATED]
-    fitted = opened.compute(
+    fitted = opened.results.compute(
         "signs",
         "Learning from all the edges",
         call(SignPredictor).method("fit", opened.variable),

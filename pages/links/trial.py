@@ -110,7 +110,7 @@ def _own_lists(opened: OpenGraph, hidden: Expression, score: str, chosen: dict[s
         return [hint("Each node's own top ten is not tested, as nearly all nodes are candidates for it.")]
     shared = {name: chosen[name] for name in ("features", "mix", "seed")}
     testing = call(evaluate_recommendations, opened.variable, hidden, score=score, samples=samples, **shared)
-    found = opened.compute("own lists", "Testing each node's own list", testing).value
+    found = opened.results.compute("own lists", "Testing each node's own list", testing).value
     means = found.mean()
     rows = [
         ("Of its ten, right", percent(means["precision"])),
@@ -148,7 +148,9 @@ def results(
     score, latest_by = chosen.pop("score"), chosen.pop("which").partition(":")[2] or None
     testing = call(link_trial, opened.variable, latest_by=latest_by, **chosen)
     asked = (*chosen.items(), ("latest_by", latest_by))  # the Predict tab reads the settings from this
-    trial = opened.jobs.result(TRIAL_SLOT, asked, "Hiding edges and looking for them", testing.evaluate)
+    trial = opened.results.jobs.result(
+        TRIAL_SLOT, asked, "Hiding edges and looking for them", testing.evaluate
+    )
     hidden = scripts.show("trial", testing, value=trial).attribute("hidden")
     tested = score in trial.table.index
     score = score if tested else trial.table.index[0]

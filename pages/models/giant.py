@@ -66,7 +66,7 @@ def _record(n: int, top: float, seed: int) -> tuple[Graph, bytes, pd.DataFrame]:
 @tab.panel("giant", Controls("giant"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_PARAMETERS, values)
-    graph, film, curve = opened.jobs.result(
+    graph, film, curve = opened.results.jobs.result(
         "giant", tuple(chosen.items()), "Adding edges", lambda: _record(**chosen)
     )
     sweep = call(giant_sweep, chosen["n"], chosen["top"], min(most_shots(chosen["n"]), 60), chosen["seed"])

@@ -82,7 +82,7 @@ def _record(**chosen: Any) -> tuple[Graph, bytes, pd.DataFrame]:
 @tab.panel("growth", Controls("growth"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_PARAMETERS, values)
-    graph, film, curve = opened.jobs.result(
+    graph, film, curve = opened.results.jobs.result(
         "growth", tuple(chosen.items()), "Growing", lambda: _record(**chosen)
     )
     scripts.show("curve", call(growth, **chosen).method("curve", curve.index.to_numpy()), value=curve)

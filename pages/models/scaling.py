@@ -67,7 +67,7 @@ def _against_size(table: pd.DataFrame, statistic: str, title: str) -> html.Div:
 @tab.panel("scaling", Controls("scaling"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_PARAMETERS, values)
-    table, sample = opened.jobs.result(
+    table, sample = opened.results.jobs.result(
         "scaling", tuple(chosen.items()), "Generating graphs", lambda: _measure(**chosen)
     )
     scripts.show("table", call(scaling, **chosen), value=table)

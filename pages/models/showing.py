@@ -26,7 +26,7 @@ def show_model(
     shown = opened.stand_in(model)
     request["graph"] = shown.key
     if film:
-        shown.attachments["model"], request["recording"] = film, "model"
+        shown.caches.attachments["model"], request["recording"] = film, "model"
     button = html.Button("Open this graph", id="open-model", className="tool")
     return [
         row(hint("To measure it on the other pages:"), button),

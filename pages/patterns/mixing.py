@@ -80,7 +80,7 @@ def _of_hostile_ties(opened: OpenGraph, column: str | Expression) -> html.P | No
         return None
     measuring = call(homophily, opened.variable, column, hostile=True)
     try:
-        found = opened.compute("hostile ties", "Who is hostile to whom", measuring).value
+        found = opened.results.compute("hostile ties", "Who is hostile to whom", measuring).value
     except InputError:  # no negative edge joins two nodes with different values, or with any
         return None
     return reading(f"Along the negative edges, the assortativity is {found.assortativity:z.3f}.")
@@ -92,7 +92,9 @@ def _by_kind(opened: OpenGraph, column: str | Expression) -> html.Div | None:
         measuring = call(homophily, opened.variable.method("only", kind, keep_nodes=True), column)
         found[kind] = np.nan
         with suppress(InputError):  # no edge of this kind joins two nodes with a value
-            found[kind] = opened.compute(f"kind {place}", HOMOPHILY.title, measuring).value.assortativity
+            found[kind] = opened.results.compute(
+                f"kind {place}", HOMOPHILY.title, measuring
+            ).value.assortativity
     if not found:
         return None
     return table_of_kinds(opened, pd.Series(found, name="assortativity").rename_axis("kind").to_frame())
@@ -102,7 +104,7 @@ def _by_kind(opened: OpenGraph, column: str | Expression) -> html.Div | None:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     column = chosen_column(opened, _menu(opened), values)
     given = column.key if column.source == "file" else opened.columns.variable(column)
-    found = opened.measure(HOMOPHILY, {"column": given}).value
+    found = opened.results.measure(HOMOPHILY, {"column": given}).value
     drawn = largest_categories(_codes(opened, values), _MOST_DRAWN)
     title = "Ties between values" + f", the {_MOST_DRAWN} largest" * (len(found.mixing) > _MOST_DRAWN)
     matrices = found.mixing.iloc[drawn, drawn], found.expected.iloc[drawn, drawn]
@@ -144,7 +146,7 @@ def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     rows = []
     for name in telling_columns(opened.graph):
         with suppress(InputError):  # no edge joins two nodes with a value
-            found = opened.measure(HOMOPHILY, {"column": name}, printed=False).value
+            found = opened.results.measure(HOMOPHILY, {"column": name}, printed=False).value
             rows.append((noted(name, read_homophily(found)), f"{found.assortativity:z.3f}"))
     heading = html.H3(f"By {opened.columns.title(chosen_column(opened, _menu(opened), values))}")
     return [results_table(["Column", "Assortativity"], rows), heading, *results(opened, values)]

@@ -36,7 +36,7 @@ tab = Section(
 
 
 def balance(opened: OpenGraph) -> list[Any]:
-    found = opened.measure(BALANCE).value
+    found = opened.results.measure(BALANCE).value
     counts = found.triangles
     traces = [
         bars("this graph", counts.index, counts["observed"]),
@@ -62,7 +62,7 @@ def balance(opened: OpenGraph) -> list[Any]:
 
 
 def camps(opened: OpenGraph) -> list[Any]:
-    found, graph = opened.measure(CAMPS), opened.graph
+    found, graph = opened.results.measure(CAMPS), opened.graph
     own, [column] = found.value, opened.columns.preview(CAMPS, {}, found)
     tails, heads = graph.sources[graph.weights < 0], graph.targets[graph.weights < 0]
     labels = own.labels.to_numpy()
@@ -92,7 +92,7 @@ def camps(opened: OpenGraph) -> list[Any]:
 
 
 def goodness(opened: OpenGraph) -> list[Any]:
-    found = opened.measure(FAIRNESS)
+    found = opened.results.measure(FAIRNESS)
     keys, graph = opened.columns.preview(FAIRNESS, {}, found), opened.graph
     columns = found.value[["goodness", "fairness"]].assign(ratings=graph.adjacency("in").degrees())
     return [
@@ -113,7 +113,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if not selection or selection["kind"] != "camp":
         return []
-    return isolation(selection, "camp", opened.measure(CAMPS).value.labels)
+    return isolation(selection, "camp", opened.results.measure(CAMPS).value.labels)
 
 
 tab.reports(BALANCE, "signs", balance)

@@ -20,7 +20,7 @@ tab = Section("triads", "Triads", words=("Triad census", "Motifs"), lay_out=lamb
 @tab.panel("triads")
 def results(opened: OpenGraph) -> list[Any]:
     graph = opened.graph
-    found = opened.measure(MEASURE, {"repeats": min(affordable_draws(graph), 30)}).value
+    found = opened.results.measure(MEASURE, {"repeats": min(affordable_draws(graph), 30)}).value
     names = TRIADS if graph.directed else UNDIRECTED
     rows = [
         (

@@ -142,7 +142,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         x, y, classes = (name.removeprefix("column:") for name in columns)
         labels = call(tidy_labels, opened.columns.variable(classes)).item(0).method("astype", str)
         rows = opened.variable.attribute("nodes").item([x, y]).method("join", labels)
-    fits = opened.compute(
+    fits = opened.results.compute(
         "fits", "Fitting", call(decision_boundaries, Variable("rows", rows), **fitting), printed=False
     )
     found = fits.value

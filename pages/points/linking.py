@@ -130,10 +130,14 @@ def _points(
             opened.graph.name.rpartition(" (")[0] if point_sets.is_from_a_table(opened) else opened.graph.name
         )
         linking = partial(call, similarity_graph, opened.variable.attribute("nodes"), **asked)
-        return opened.run("points", "Scaling the columns", point_sets.points_of, **asked), name, linking
+        return (
+            opened.results.run("points", "Scaling the columns", point_sets.points_of, **asked),
+            name,
+            linking,
+        )
     drawing = settings([*_DRAWING, SEED], values)
     question = source, metric, *drawing.values()
-    points = opened.jobs.result(
+    points = opened.results.jobs.result(
         "points", question, "Drawing points", lambda: Points(point_set(source, **drawing), metric=metric)
     )
     rows = Variable("rows", call(point_set, source, **drawing))
@@ -180,7 +184,7 @@ def _summary(graph: Graph, kind: str) -> list[Any]:
 def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> list[Any]:
     (points, name, linking), kind = _points(opened, values, columns), settings([_KIND], values)["kind"]
     (amount,) = settings([_K if kind in ("knn", "mutual") else _REACH], values).values()
-    graph = opened.jobs.result(
+    graph = opened.results.jobs.result(
         "linking", (points, kind, amount), "Finding neighbours", lambda: _link(points, kind, amount, name)
     )
     scripts.show(

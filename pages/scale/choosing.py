@@ -47,9 +47,9 @@ def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows,
         )
         return rows, first_labels_per_class(rows.classes, whole_number("Labels per class", per_class, 1))
 
-    if opened.jobs.latest("cloud")[0] not in (None, key):
-        opened.jobs.clear("cloud")  # millions of points are too many to keep several sets of
-    return *opened.jobs.result("cloud", key, "Drawing points", draw), key
+    if opened.results.jobs.latest("cloud")[0] not in (None, key):
+        opened.results.jobs.clear("cloud")  # millions of points are too many to keep several sets of
+    return *opened.results.jobs.result("cloud", key, "Drawing points", draw), key
 
 
 def chosen_variables(opened: OpenGraph, key: tuple[Any, ...]) -> tuple[Variable, Variable, Variable]:

@@ -88,7 +88,9 @@ def _fit(rows: ClassedRows, given: Array, method: str) -> _Fit:
 
 def _fitted(opened: OpenGraph, values: dict[str, Any], method: str) -> _Fit:
     rows, given, key = chosen_rows(opened, values)
-    return opened.jobs.result(f"scale {method}", key, f"Fitting {method}", lambda: _fit(rows, given, method))
+    return opened.results.jobs.result(
+        f"scale {method}", key, f"Fitting {method}", lambda: _fit(rows, given, method)
+    )
 
 
 @tab.panel("density", Controls("scale"), Controls("scale-method"))
@@ -180,7 +182,7 @@ def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     rows, _, key = chosen_rows(opened, values)
     bases = {"eigenfunctions": functions.basis, "landmarks": landmarks.basis}
     trying = partial(accuracies_by_draw, rows.points, rows.classes, key[2], bases)
-    draws = opened.jobs.result("scale draws", key, "Trying other labels", trying)
+    draws = opened.results.jobs.result("scale draws", key, "Trying other labels", trying)
     said = read_bases(draws, {"eigenfunctions": functions.accuracy, "landmarks": landmarks.accuracy})
     explained = formula(
         "(D̃ − P W̃ P) g = λ P D̂ g\n(Λ + UᵀCU) α = UᵀCy",

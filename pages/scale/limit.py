@@ -56,7 +56,7 @@ def _painted(name: str, title: str, places: Array, values: Array) -> html.Div:
 @tab.panel("limit", Controls("scale"), Controls("scale-limit"))
 def results(opened: OpenGraph, values: dict[str, Any], size: dict[str, Any]) -> list[Any]:
     rows, _, key = chosen_rows(opened, values)
-    found = opened.jobs.result(
+    found = opened.results.jobs.result(
         "limit", key, "Solving dense graphs", lambda: compare_eigenfunctions(rows.points)
     )
     n = min(int(settings([_SIZE], size)["size"]), max(found))

@@ -29,7 +29,9 @@ def layout(_opened: OpenGraph) -> list[Any]:
 @tab.panel("race", Controls("scale"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     rows, given, key = chosen_rows(opened, values)
-    table = opened.jobs.result("race", key, "Racing", lambda: race_solvers(rows.points, rows.classes, given))
+    table = opened.results.jobs.result(
+        "race", key, "Racing", lambda: race_solvers(rows.points, rows.classes, given)
+    )
     raced = Variable("race", call(race_solvers, *chosen_variables(opened, key)), table)
     scripts.show(
         "first accuracies", raced.item("accuracy").item(slice(None, 4))

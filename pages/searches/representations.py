@@ -66,7 +66,10 @@ def _heat_map(opened: OpenGraph) -> list[Any]:
     column = opened.columns.key_of("community")
     group = groups_of(opened.graph, opened.columns.values(column))[0]
     ordering = call(adjacency_blocks, opened.variable, opened.columns.variable(column))
-    blocks, sizes = opened.compute("blocks", "Ordering the matrix", ordering).value, np.bincount(group)
+    blocks, sizes = (
+        opened.results.compute("blocks", "Ordering the matrix", ordering).value,
+        np.bincount(group),
+    )
     filled = blocks.density[blocks.density > 0]
     top = np.quantile(filled, 0.95) if len(filled) else 1
     spans = [f"nodes {int(start) + 1} to {int(end)}" for start, end in pairwise(blocks.bounds)]

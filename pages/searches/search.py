@@ -85,7 +85,7 @@ def results(opened: OpenGraph, kind: dict[str, Any], _clicked: Any, values: dict
         found = searching.evaluate()
         return found, *search_film(found, opened.names, words.store)
 
-    found, opened.attachments["search"], waiting = opened.jobs.result(
+    found, opened.caches.attachments["search"], waiting = opened.results.jobs.result(
         "search", searching.key, "Searching", record
     )
     scripts.show(

@@ -127,7 +127,7 @@ def results(
     )
     places = None if points is None else call(pd.DataFrame, points.astype(float), ids)
     try:
-        found = opened.compute(
+        found = opened.results.compute(
             "trip", "Planning the trip", call(tour, opened.variable, ids, coordinates=places, **by)
         ).value
     except InputError as error:  # clicks must go on picking, or a wrong stop could not be taken back
@@ -135,7 +135,7 @@ def results(
             problem(str(error)),
             show("tour", picks=True, rings=stops[: limits.TOUR_STOPS + 1], rings_are="stop"),
         ]
-    opened.attachments["tour"] = _film(graph, found).packet()
+    opened.caches.attachments["tour"] = _film(graph, found).packet()
     moves, order = found.steps.index, graph.positions(found.nodes)
     traces = [
         line("trip", moves, found.steps["length"], OBSERVED) | {"mode": "lines+markers"},

@@ -40,7 +40,7 @@ def _k(default: int = 2, least: int = 1, most: int = 2) -> Parameter:
 
 
 def _basis(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
-    return opened.compute(
+    return opened.results.compute(
         "first basis" if chosen["tolerance"] == _ROUGH else "basis",
         "Finding eigenvectors",
         SPECTRAL_CLUSTER.call(chosen, opened.variable),
@@ -92,7 +92,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
     basis = solved.value
     asked = settings([_k(basis.eigengap)], values, prefix_of(chosen)) | settings([_UNIT_ROWS], values)
     [output], main = SPECTRAL_CLUSTER.columns(solved, chosen | asked), basis.component < basis.main
-    labels = opened.compute("clusters", "Running k-means", output.values).value
+    labels = opened.results.compute("clusters", "Running k-means", output.values).value
     column = opened.columns.preview_known(ColumnRecipe(SPECTRAL_CLUSTER.name, chosen | asked), labels)
     lopsided = (
         " One cluster has nearly every node: the lowest eigenvectors only cut off loose ends. Try a larger k."

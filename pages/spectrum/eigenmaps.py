@@ -44,7 +44,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 def _embedded(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.DataFrame, Array, bool]:
     chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
     whole_number(_DIMENSIONS.label, chosen["dimensions"], 2)  # the picture needs two
-    points = opened.measure(EIGENMAPS, chosen).value
+    points = opened.results.measure(EIGENMAPS, chosen).value
     spacing, plane = settings([_SPACING], values)["spacing"], points.iloc[:, :2]
     by_rank = is_crowded(plane) if spacing == "auto" else spacing == "rank"
     return (
@@ -64,9 +64,9 @@ def _read_picture(points: pd.DataFrame, by_rank: bool) -> str:
 @tab.panel("eigenmaps", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     points, positions, by_rank = _embedded(opened, values)
-    opened.attachments["eigenmaps"] = pack({}, positions=positions)
+    opened.caches.attachments["eigenmaps"] = pack({}, positions=positions)
     chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
-    columns = opened.columns.preview(EIGENMAPS, chosen, opened.measure(EIGENMAPS, chosen))
+    columns = opened.columns.preview(EIGENMAPS, chosen, opened.results.measure(EIGENMAPS, chosen))
     everyone, aside = np.arange(opened.graph.n), int(points.iloc[:, 0].isna().sum())
     frame = pd.DataFrame(node_columns(opened, everyone)).join(points.reset_index(drop=True))
     keep = html.Button("Keep this layout", id="keep-eigenmaps", className="tool")

@@ -64,7 +64,7 @@ def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
 @tab.panel("spectrum", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = solver_settings(opened, values, *SPECTRUM.parameters)
-    spectrum, graph = opened.measure(SPECTRUM, chosen).value, opened.graph
+    spectrum, graph = opened.results.measure(SPECTRUM, chosen).value, opened.graph
     numbers = spectrum.values.index
     lowest = min(spectrum.zeros + 1, int(numbers[-1]))
     first = 1 if len(numbers) == numbers[-1] else lowest
@@ -121,7 +121,7 @@ def eigenvalue_chart(name: str, title: str, values: pd.Series, marked: int, **mo
 
 @tab.panel("eigenvector", Controls("eigenvector"), Input("spectrum-settings", "data"), scripted=False)
 def eigenvector(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
-    found = opened.measure(SPECTRUM, chosen)
+    found = opened.results.measure(SPECTRUM, chosen)
     spectrum = found.value
     wanted = min(settings([_number()], values, prefix_of(chosen))["number"], opened.graph.n)
     shown = int(spectrum.values.index[np.abs(spectrum.values.index - wanted).argmin()])

@@ -135,13 +135,13 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
     safe, keep = graph.ids[:0], None
     if whom == "nobody":
-        result = opened.measure(EPIDEMIC, chosen)
+        result = opened.results.measure(EPIDEMIC, chosen)
         keep = keep_button(opened, *opened.columns.preview(EPIDEMIC, chosen, result))
     else:
-        protected = opened.compute(
+        protected = opened.results.compute(
             "protected", "Ranking", call(whom_to_protect, opened.variable, whom, share), printed=False
         )
-        safe, result = protected.value, opened.measure(EPIDEMIC, chosen | {"protected": protected})
+        safe, result = protected.value, opened.results.measure(EPIDEMIC, chosen | {"protected": protected})
     found, is_timed = result.value, chosen["timed"]
     curve, (low, middle, high) = found.curve, found.sizes.quantile([0.05, 0.5, 0.95]) / graph.n
     low_peak, peak, high_peak = found.peaks.quantile([0.05, 0.5, 0.95]) / graph.n
@@ -156,7 +156,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         type="date" if curve["time"].dtype.kind == "M" else "linear",
         exponentformat="none",
     )
-    opened.attachments["epidemic"] = _film(opened, found, safe, chosen["model"]).packet()
+    opened.caches.attachments["epidemic"] = _film(opened, found, safe, chosen["model"]).packet()
     how = (
         f"A record passes it on with probability {number(found.rate)}, "
         "and an illness lasts a fifth of the log on average."
@@ -196,7 +196,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 @tab.panel("protection", Controls("epidemic"))
 def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     whom, share = settings(_PROTECTION, values).values()
-    found = opened.run(
+    found = opened.results.run(
         "protection",
         "Comparing whom to protect",
         compare_protection,
@@ -212,7 +212,7 @@ def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if gain.is_below and best != "nobody" and gain.ratio < 0.9:
         if best != whom:  # or they are listed above
             ranking = call(whom_to_protect, opened.variable, best, share)
-            ids = opened.compute("best protected", "Ranking", ranking).value
+            ids = opened.results.compute("best protected", "Ranking", ranking).value
             advice = _listed(opened, ids, "whom-to-protect", f"Whom to protect: “{_WHOM[best]}”")
         said = (
             f"“{_WHOM[best]}” does best: {percent(round(1 - gain.ratio, 2))} "

@@ -87,8 +87,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     graph, menu = opened.graph, _menu(opened)
     choice = values["by"] if values.get("by") in menu.choices else menu.default
     by = choice if choice == "random" else opened.columns.variable(number_column(opened, choice))
-    ranks = opened.measure(REMOVAL, {"by": by})
-    found, chance = ranks.value, opened.run("random", "Removing at random", random_failures)
+    ranks = opened.results.measure(REMOVAL, {"by": by})
+    found, chance = ranks.value, opened.results.run("random", "Removing at random", random_failures)
     own, (low, usual, high) = _to_halve(found["largest"].to_numpy()), map(_to_halve, chance.to_numpy().T)
     said = f"Its largest piece is halved once {percent(own / graph.n)} of the nodes are gone. "
     if choice != "random":
@@ -106,7 +106,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         line("random, 9 runs in 10", x, shares["median"]),
         line(menu.choices[choice].lower(), x, found["largest"].iloc[picks] / graph.n, OBSERVED),
     ]
-    opened.attachments["removal"] = opened.jobs.result(
+    opened.caches.attachments["removal"] = opened.results.jobs.result(
         "removal film", ranks.key, "Filming", lambda: _film(graph, found).packet()
     )
     return [

@@ -108,10 +108,10 @@ def _plot(name: str, table: pd.DataFrame, title: str, now: float) -> html.Div:
 @tab.panel("stream-errors", Controls("errors"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen, learner = settings(_STREAM, values), settings(_LEARNER, values)
-    errors = opened.jobs.result(
+    errors = opened.results.jobs.result(
         "error stream", tuple(chosen.values()), "Drawing points", lambda: _errors(**chosen)
     )
-    swept = opened.jobs.result(
+    swept = opened.results.jobs.result(
         "errors", (errors, *learner.values()), "Measuring", lambda: _swept(errors, **learner)
     )
     title, now = _SWEEPS[learner["sweep"]][0], learner[learner["sweep"]]

@@ -115,7 +115,7 @@ def _draw(opened: OpenGraph, source: str, **drawing: Any) -> _Stream:
 def _stream(opened: OpenGraph, values: dict[str, Any]) -> tuple[_Stream, str]:
     """Also what tells it from other streams."""
     chosen = settings([source_menu(opened, "Stream", STREAMS), *_DRAWING], values)
-    return opened.jobs.result(
+    return opened.results.jobs.result(
         "stream rows", str(chosen), "Drawing points", lambda: _draw(opened, **chosen)
     ), str(chosen)
 
@@ -172,7 +172,7 @@ def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | 
         for frame, point, code in clicks["told"]
     ]
     told = tuple((seen, point, int(code)) for seen, point, code in coded if int(code) >= 0)
-    run, film = opened.jobs.result(
+    run, film = opened.results.jobs.result(
         "stream",
         (key, per_class, told, *learner.values()),
         "Learning",
@@ -187,7 +187,7 @@ def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | 
     scripts.show("answers", played.attribute("answers"), value=run.answers)
     stand_in = opened.stand_in(shown.graph)
     stand_in.positions.place(shown.places)
-    stand_in.attachments["stream"] = film
+    stand_in.caches.attachments["stream"] = film
     named = np.array([*rows.names, None])
     answers = pd.DataFrame(
         {

@@ -115,7 +115,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 def _first_answer(opened: OpenGraph, samples: int | None, seed: int) -> list[Any]:
     """Rewiring takes most of the time, so it is left out."""
     measure = partial(null_models.against_null_models, opened.graph, 3, samples, seed, ["random"])
-    nulls = opened.jobs.result("first chance", (samples, seed), "Measuring random graphs", measure)
+    nulls = opened.results.jobs.result("first chance", (samples, seed), "Measuring random graphs", measure)
     rows = [
         (STATISTICS[name].title, number(row["observed"]), number(row["mean"]))
         for (name, _), row in nulls.iterrows()
@@ -124,7 +124,7 @@ def _first_answer(opened: OpenGraph, samples: int | None, seed: int) -> list[Any
 
 
 def _answer(opened: OpenGraph, samples: int | None, chosen: dict[str, Any]) -> list[Any]:
-    nulls = opened.run(
+    nulls = opened.results.run(
         "chance", "Measuring random graphs", null_models.against_null_models, samples=samples, **chosen
     )
     lines = []

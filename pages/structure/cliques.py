@@ -28,12 +28,14 @@ tab = Section(
 
 @tab.panel("cliques")
 def results(opened: OpenGraph) -> list[Any]:
-    found = opened.measure(CLIQUES)
+    found = opened.results.measure(CLIQUES)
     if not found.value.count():
         linked = "friendly" if opened.graph.signed else "linked"
         return [reading(f"No three nodes are all {linked} to each other."), signs_note(opened.graph)]
     on_rewired = CLIQUES.call({"top": 1}, opened.variable, on=call(null_graph, opened.variable, "returned"))
-    by_chance = opened.compute("rewired clique", "Cliques, in a rewired graph", on_rewired).value.count()
+    by_chance = opened.results.compute(
+        "rewired clique", "Cliques, in a rewired graph", on_rewired
+    ).value.count()
     members, [column] = opened.names.groupby(found.value), opened.columns.preview(CLIQUES, {}, found)
     frame = pd.DataFrame({"nodes": members.size(), "members": members.agg(", ".join)}).reset_index(
         names="no."
@@ -66,7 +68,7 @@ def results(opened: OpenGraph) -> list[Any]:
 def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if not selection or selection["kind"] != "clique":
         return []
-    return isolation(selection, "clique", opened.measure(CLIQUES).value.fillna(-1))
+    return isolation(selection, "clique", opened.results.measure(CLIQUES).value.fillna(-1))
 
 
 tab.reports(CLIQUES, "cliques", results)

@@ -52,7 +52,7 @@ def _by_degree(graph: Graph, own: Clustering, level: float) -> list[Any]:
 def _with_arrows(opened: OpenGraph) -> Any:
     def mean(name: str, graph: Expression) -> float:
         each = call(local_clustering, graph, directed=True)
-        return opened.compute(name, "Counting directed triangles", each.method("mean")).value
+        return opened.results.compute(name, "Counting directed triangles", each.method("mean")).value
 
     own, random = (
         mean("directed clustering", opened.variable),
@@ -70,9 +70,9 @@ def _with_arrows(opened: OpenGraph) -> Any:
 
 @tab.panel("clustering")
 def results(opened: OpenGraph) -> list[Any]:
-    found, random = opened.measure_with_a_random_graph(CLUSTERING)
+    found, random = opened.results.measure_with_a_random_graph(CLUSTERING)
     own, chance, [column] = found.value, random.value, opened.columns.preview(CLUSTERING, {}, found)
-    by_many = opened.chance("clustering")
+    by_many = opened.results.chance("clustering")
     top = max(own.local.to_numpy().max(initial=0), chance.local.to_numpy().max(initial=0)) or 1
     shares, expected = own.histogram(top), chance.histogram(top)
     traces = [bars("this graph", shares.index, shares), line("random", expected.index, expected)]

@@ -70,7 +70,7 @@ def _profile(opened: OpenGraph, key: str) -> Profile:
     graph = call(null_graph, owner.variable, key) if key in _NULL_MODELS else owner.variable
     measuring = call(graph_profile, graph, affordable_samples(owner.graph))
     name = f"{key} profile" if key in _NULL_MODELS else "profile"
-    return owner.compute(name, f"Measuring {owner.graph.name}", measuring).value
+    return owner.results.compute(name, f"Measuring {owner.graph.name}", measuring).value
 
 
 def _overlay(names: list[str], profiles: list[Profile], colours: list[str], kind: str) -> html.Div:

@@ -41,7 +41,7 @@ def stored(_opened: OpenGraph, values: dict[str, Any], _changed: str) -> list[Co
 @tab.panel("components", Controls("components"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = measure_settings(COMPONENT, values)
-    found, chance = opened.measure(COMPONENT, chosen), opened.chance("components", **chosen)
+    found, chance = opened.results.measure(COMPONENT, chosen), opened.results.chance("components", **chosen)
     labels, [column] = found.value, opened.columns.preview(COMPONENT, chosen, found)
     own = labels.value_counts()
     said = "The graph is in one piece."
@@ -71,5 +71,5 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
     if not selection or selection["kind"] != "component":
         return []
     return isolation(
-        selection, "component", opened.measure(COMPONENT, measure_settings(COMPONENT, values)).value
+        selection, "component", opened.results.measure(COMPONENT, measure_settings(COMPONENT, values)).value
     )

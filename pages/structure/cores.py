@@ -30,9 +30,9 @@ def _stairs(name: str, cores: pd.Series, colour: str) -> dict[str, Any]:
 def results(opened: OpenGraph) -> list[Any]:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
-    found, random = opened.measure_with_a_random_graph(MEASURE)
+    found, random = opened.results.measure_with_a_random_graph(MEASURE)
     own, chance = found.value, random.value
-    members, by_many = int((own == own.max()).sum()), opened.chance("cores")
+    members, by_many = int((own == own.max()).sum()), opened.results.chance("cores")
     traces = [_stairs("this graph", own, OBSERVED), _stairs("random", chance, EXPECTED)]
     [column] = opened.columns.preview(MEASURE, {}, found)
     return [

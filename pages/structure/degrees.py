@@ -32,14 +32,14 @@ def _by_chance(opened: OpenGraph, view: str, mode: str) -> tuple[str, pd.Series]
     """Return the name of chance's curve, and its shares by degree. Only G(n, m) has a binomial."""
     chosen = {"view": view, "mode": mode}
     if NullModel(opened.graph, "random").is_plain:
-        table = opened.measure(DEGREES, chosen).value
+        table = opened.results.measure(DEGREES, chosen).value
         return "random (binomial)", table.set_index("degree")["binomial"]
-    _, random = opened.measure_with_a_random_graph(DEGREES, chosen)
+    _, random = opened.results.measure_with_a_random_graph(DEGREES, chosen)
     return "one random graph", random.value.set_index("degree")["share"]
 
 
 def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
-    table = opened.measure(DEGREES, {"view": view, "mode": mode}).value
+    table = opened.results.measure(DEGREES, {"view": view, "mode": mode}).value
     name = "degree k" if mode == "total" else f"{mode}-degree k"
     chance_is, expected = _by_chance(opened, view, mode)
     expected = expected[expected > 1e-12]
@@ -60,9 +60,9 @@ def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
 
 
 def _reciprocity(opened: OpenGraph, chance: dict[str, Comparison]) -> Any:
-    if (own := opened.measure(RECIPROCITY).value) is None:
+    if (own := opened.results.measure(RECIPROCITY).value) is None:
         return None
-    mixing = opened.run("directed assortativity", "Assortativity", assortativity, directed=True)
+    mixing = opened.results.run("directed assortativity", "Assortativity", assortativity, directed=True)
     return card(
         [
             figure("Reciprocity", own, by_chance(chance["reciprocity"])),
@@ -80,8 +80,11 @@ def _reciprocity(opened: OpenGraph, chance: dict[str, Comparison]) -> Any:
 @tab.panel("degrees", Controls("degrees"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     view, mode = settings(DEGREES.parameters, values).values()
-    spread, mixing = opened.measure(DEGREE_SPREAD, {"mode": mode}).value, opened.measure(ASSORTATIVITY).value
-    chance = opened.chance("degrees", mode=mode)
+    spread, mixing = (
+        opened.results.measure(DEGREE_SPREAD, {"mode": mode}).value,
+        opened.results.measure(ASSORTATIVITY).value,
+    )
+    chance = opened.results.chance("degrees", mode=mode)
     return [
         pooled_note(opened),
         *_distribution(opened, view, mode),

@@ -28,7 +28,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("diameter", Controls("diameter"), LENGTHS)
 def results(opened: OpenGraph, exact: dict[str, Any], values: dict[str, Any]) -> list[Any]:
     graph, chosen, samples = opened.graph, lengths(values), samples_for(opened.graph, exact)
-    route = opened.run("diameter", "Searching paths", diameter_path, samples=samples, **chosen)
+    route = opened.results.run("diameter", "Searching paths", diameter_path, samples=samples, **chosen)
     first, last = opened.names[route.nodes[0]], opened.names[route.nodes[-1]]
     said = f"No two nodes of the largest component are further apart than {first} and {last}."
     if not route.exact:

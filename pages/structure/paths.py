@@ -53,11 +53,13 @@ def _pairs_with_a_path(paths: PathLengths) -> str:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     own, chance = (
         one.value
-        for one in opened.measure_with_a_random_graph(PATH_LENGTHS, measure_settings(PATH_LENGTHS, values))
+        for one in opened.results.measure_with_a_random_graph(
+            PATH_LENGTHS, measure_settings(PATH_LENGTHS, values)
+        )
     )
     if own.counts.empty or chance.counts.empty:
         return [reading("No paths were found, so there are no lengths to measure.")]
-    by_many = opened.chance("paths")
+    by_many = opened.results.chance("paths")
     method = (
         "Paths count hops" + " along the arrows" * opened.graph.directed + ", within the largest component."
     )

@@ -50,7 +50,7 @@ def _fits(fit: PowerLawFit) -> Any:
 
 @tab.panel("power-law", Controls("power-law"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    fit = opened.measure(POWER_LAW, measure_settings(POWER_LAW, values)).value
+    fit = opened.results.measure(POWER_LAW, measure_settings(POWER_LAW, values)).value
     rivals = [
         (name.capitalize(), number(rival.ratio), _p(rival.p_value), _OUTCOMES[rival.outcome])
         for name, rival in fit.rivals.items()

@@ -37,7 +37,7 @@ def _read_density(own: Figures) -> str:
 
 @tab.panel("size")
 def results(opened: OpenGraph) -> list[Any]:
-    own, chance = opened.measure(SIZE).value, opened.chance("size")
+    own, chance = opened.results.measure(SIZE).value, opened.results.chance("size")
 
     def beside(label: str, name: str) -> Any:
         return figure(label, own[name], by_chance(chance[name]))

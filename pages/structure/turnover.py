@@ -120,7 +120,7 @@ def _side(log: Variable, choice: str, others: dict[str, OpenGraph]) -> Expressio
 
 def _shown(opened: OpenGraph, union: Graph) -> dcc.Store:
     whole = opened.whole or opened
-    named = opened.remembered(
+    named = opened.caches.remembered(
         "compared",
         id(union),
         lambda: (
@@ -146,7 +146,7 @@ def _compared(opened: OpenGraph, choices: dict[str, str], values: dict[str, Any]
         values[one.name] if values.get(one.name) in choices else one.default for one in _parameters(choices)
     ]
     others = _others(opened, chosen)
-    union = opened.over_time(
+    union = opened.results.over_time(
         "changes",
         "Comparing",
         lambda log: call(compare_graphs, *(_side(log, choice, others) for choice in chosen)),

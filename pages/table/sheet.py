@@ -207,7 +207,7 @@ def answer(opened: OpenGraph, asked: dict[str, Any]) -> dict[str, Any]:
     """
     sheet = sheet_of(opened, asked["kind"])
     rows = sheet.rows(sorting_of(asked), asked.get("filterModel") or {}, asked.get("among"))
-    opened.tables["table"] = sheet.table.showing(rows)
+    opened.caches.tables["table"] = sheet.table.showing(rows)
     if "startRow" not in asked:
         return {"nodes": sheet.nodes_of(rows).tolist()}
     block, total = rows[asked["startRow"] :][: GRID_OPTIONS["cacheBlockSize"]], len(sheet.table.frame)

@@ -69,8 +69,8 @@ def _on_the_canvas(opened: OpenGraph, tracked: Tracked, lit: range, chosen: int 
     groups = counts.groupby("node")["group"].last().reindex(opened.graph.ids, fill_value=-1).to_numpy()
     names = opened.graph.series(tracked.groups["name"].reindex(groups).array, _TITLE)
     key = opened.columns.preview_values(names, "category")
-    opened.colourings[key] = among(_codes(groups), _legend(tracked))
-    opened.attachments["tracked"] = pack(
+    opened.caches.colourings[key] = among(_codes(groups), _legend(tracked))
+    opened.caches.attachments["tracked"] = pack(
         {"legend": _legend(tracked)},
         starts=np.searchsorted(labels["window"], np.arange(len(tracked.windows) + 1)).astype(np.uint32),
         nodes=(opened.whole or opened).graph.ids.get_indexer(labels["node"]).astype(np.uint32),
@@ -85,7 +85,7 @@ def _on_the_canvas(opened: OpenGraph, tracked: Tracked, lit: range, chosen: int 
 @tab.panel("tracked", Input("tracked-group", "data"), MOVED, FOLLOWS)
 def results(opened: OpenGraph, chosen: dict[str, Any] | None = None, *_changed: Any) -> list[Any]:
     steps = axis_of(opened)
-    tracked = opened.over_time(
+    tracked = opened.results.over_time(
         "tracked", "Following the communities", lambda log: call(communities_over_time, log, **steps.keywords)
     ).value
     window = window_of(workspace().document(opened.key)) if opened.unwindowed else None

@@ -29,8 +29,10 @@ tab = Section("growth", "Growth", words=("Preferential attachment",), lay_out=wi
 
 @tab.panel("attachment", FOLLOWS)
 def results(opened: OpenGraph, _key: Any = None) -> list[Any]:
-    found = opened.over_time("growth", "Replaying the growth", lambda log: call(attachment, log)).value
-    shuffled = opened.over_time(
+    found = opened.results.over_time(
+        "growth", "Replaying the growth", lambda log: call(attachment, log)
+    ).value
+    shuffled = opened.results.over_time(
         "shuffled growth", "Replaying shuffled times", lambda log: call(attachment, call(shuffled_times, log))
     ).value
     curves = [found.curve, shuffled.curve]

@@ -97,9 +97,11 @@ def _film(opened: OpenGraph, tree: pd.DataFrame, claimed: Array) -> Film:
 def results(opened: OpenGraph, *_changed: Any) -> list[Any]:
     scope, graph, source = in_the_window(opened), opened.graph, _source(opened)
     asked, name = {"source": graph.ids[source]}, opened.names.iloc[source]
-    [column] = opened.columns.preview(ARRIVAL, asked, opened.measure(ARRIVAL, asked))
-    tree = opened.run("tree", "Following the records", arrival_tree, **asked)
-    claimed = np.isfinite(opened.run("merged", "Searching the merged graph", distances, **asked).to_numpy())
+    [column] = opened.columns.preview(ARRIVAL, asked, opened.results.measure(ARRIVAL, asked))
+    tree = opened.results.run("tree", "Following the records", arrival_tree, **asked)
+    claimed = np.isfinite(
+        opened.results.run("merged", "Searching the merged graph", distances, **asked).to_numpy()
+    )
     heard, merged = len(tree) - 1, int(claimed.sum()) - 1
     said = f"The merged graph has paths from {name} to {counted(merged, 'other')}. "
     if heard < merged:
@@ -111,7 +113,7 @@ def results(opened: OpenGraph, *_changed: Any) -> list[Any]:
             " Half of those who could have heard, "
             f"could by {time_text(tree['arrival'].iloc[(heard + 1) // 2])}."
         )
-    opened.attachments["news"] = _film(opened, tree, claimed).packet()
+    opened.caches.attachments["news"] = _film(opened, tree, claimed).packet()
     picks = np.unique(np.linspace(0, heard, 300).astype(int))
     x = positions_of(tree["arrival"].iloc[picks])
     last = main_span(graph).last

@@ -65,7 +65,7 @@ tab = Section(
 
 def _measured(opened: OpenGraph, values: dict[str, Any]) -> tuple[Axis, str, pd.DataFrame, pd.DataFrame]:
     steps, measure = axis_of(opened), settings(_parameters(), values)["measure"]
-    found = opened.over_time(
+    found = opened.results.over_time(
         "ranks", "Ranking each window", lambda log: call(centrality_over_time, log, measure, **steps.keywords)
     )
     return steps, measure, found.value, scripts.show("changes", call(rise_and_fall, found)).value

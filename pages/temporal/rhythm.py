@@ -73,7 +73,7 @@ def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     offset = settings([menu := _offset(opened)], values)
     if offset["utc_offset"] == menu.default:  # the log's own zone also knows its summer time
         offset = {}
-    counts = opened.run("week", "Counting by the hour", rhythm, **offset)
+    counts = opened.results.run("week", "Counting by the hour", rhythm, **offset)
     clock = f"UTC{offset['utc_offset']:+g}" if offset else clock_of(opened.graph)
     days, hours, total = counts.sum(axis=1), counts.sum(), max(counts.to_numpy().sum(), 1)
     said = f"The busiest {days.index.name} is {_leader(days, '')}, "
@@ -124,9 +124,9 @@ def _durations(durations: pd.Series, unit: str) -> list[Any]:
 def results(opened: OpenGraph, values: dict[str, Any], _key: Any = None) -> list[Any]:
     scope, unit = in_the_window(opened), ", in days" if opened.graph.timeline.has_dates else ""
     shuffles = affordable_shuffles(len(opened.graph.record_arrays.sources))
-    timing = opened.run("timing", "Shuffling the times", timing_against_shuffled, shuffles=shuffles)
-    durations = opened.run("durations", "Measuring the ties", tie_durations)
-    [column] = opened.columns.preview(BURSTINESS, {}, opened.measure(BURSTINESS))
+    timing = opened.results.run("timing", "Shuffling the times", timing_against_shuffled, shuffles=shuffles)
+    durations = opened.results.run("durations", "Measuring the ties", tie_durations)
+    [column] = opened.columns.preview(BURSTINESS, {}, opened.results.measure(BURSTINESS))
     titles = {"burstiness": "Mean burstiness", "duration": f"Mean life of a tie{unit}"}
     figures = [
         figure(titles[name], found.observed, f"shuffled times: {number(found.expected)}")

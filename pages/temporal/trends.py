@@ -104,12 +104,12 @@ def _results(opened: OpenGraph, names: list[str]) -> list[Any]:
                 "so nothing can change."
             )
         ]
-    found = opened.over_time(
+    found = opened.results.over_time(
         "windows",
         "Measuring each window",
         lambda log: call(snapshots, log, **steps.keywords, shuffles=shuffles),
     ).value
-    changes = opened.over_time(
+    changes = opened.results.over_time(
         "changes", "Looking for changes", lambda log: call(change_points, log, **steps.keywords)
     ).value
     shapes = shaded_window(opened) + [

@@ -87,7 +87,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 def _suggestions(whole: OpenGraph) -> pd.DataFrame:
-    return whole.jobs.result(
+    return whole.results.jobs.result(
         "similar names", whole.look.label, "Comparing names", lambda: similar_names(whole.graph, whole.names)
     )
 
@@ -105,7 +105,7 @@ def similar(opened: OpenGraph) -> list[Any]:
     whole = opened.whole or opened
     if (found := _suggestions(whole)).empty:
         return [reading("No two names differ only by case, spacing, accents or a slip of the keys.")]
-    opened.tables["thesaurus"] = Table(found, np.arange(len(found)))
+    opened.caches.tables["thesaurus"] = Table(found, np.arange(len(found)))
     listed = found[:_MOST_LISTED]
     boxes = [_choice(whole, place, *one) for place, one in enumerate(listed.itertuples(index=False))]
     sure = np.flatnonzero(listed["reason"].isin([SPELLING, ORDER])).astype(str).tolist()

@@ -100,7 +100,7 @@ def tool(_opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 @page.panel("watched", FOLLOWS)
 def watched(opened: OpenGraph, _key: str) -> list[Any]:
     now, document = (
-        opened.run("summary", "Measuring", summary, samples=affordable_samples(opened.graph)),
+        opened.results.run("summary", "Measuring", summary, samples=affordable_samples(opened.graph)),
         workspace().document(opened.key),
     )
     seen = document.figures = dict(

@@ -165,7 +165,7 @@ def _histograms(opened: OpenGraph) -> list[html.Div]:
 
 
 def _suggestions(opened: OpenGraph) -> list[Suggestion]:
-    return opened.jobs.result(
+    return opened.results.jobs.result(
         "suggestions", "", "Looking for useful filters", lambda: suggestions_for(opened)
     )
 

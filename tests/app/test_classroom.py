@@ -113,7 +113,7 @@ def test_a_slow_old_result_never_replaces_a_newer_one():
 def test_a_visitors_jobs_are_limited_and_abandoned_ones_give_way(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "JOBS", 2)
     space = space_in(tmp_path)
-    jobs, before = space.get(space.current).jobs, admission.set(space.admit_job)
+    jobs, before = space.get(space.current).results.jobs, admission.set(space.admit_job)
     first, second = (jobs.start(slot, 0, "", endless) for slot in "ab")
     with pytest.raises(nl.InputError, match="jobs at once: 3, and the limit is 2"):
         jobs.start("c", 0, "", endless)

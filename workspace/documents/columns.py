@@ -222,7 +222,7 @@ class Columns:
         return owner._computed.get(column.recipe.key) if owner and column.recipe else None
 
     def _compute(self, column: Column, recipe: ColumnRecipe) -> pd.Series:
-        measure, jobs = recipe.declaration, self._opened.jobs
+        measure, jobs = recipe.declaration, self._opened.results.jobs
 
         def work() -> pd.Series:
             try:

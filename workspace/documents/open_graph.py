@@ -1,41 +1,37 @@
-"""A graph as pages see it, with what they compute from it. Nothing here changes the document."""
+"""A graph as pages see it. Nothing here changes the document.
+
+What is computed from it is in its ``results``, and what the panels on show need is in its ``caches``.
+"""
 
 import re
 import secrets
 import threading
-from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.attributes.features import usable_columns
-from nodelens.algorithms.declarations.expressions import Expression, Variable, call, public_name
+from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.filters.applying import Kept
 from nodelens.algorithms.filters.kinds import (
     Filter,
     Window,
 )
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Measure, Settings
-from nodelens.algorithms.models.nulls import null_graph
-from nodelens.algorithms.structure.chance import against_chance
+from nodelens.algorithms.measure import Settings
 from nodelens.formats.projects.project import Project
 from nodelens.formats.recipes.building import Built, Problem, Recipe
-from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import Columns
 from nodelens.workspace.documents.file_look import FileLook
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.positions import Positions
-from nodelens.workspace.jobs import Job, Jobs
-from nodelens.workspace.tabs import ByTab
+from nodelens.workspace.documents.results import Results
+from nodelens.workspace.documents.view_caches import ViewCaches
+from nodelens.workspace.jobs import Job
 from nodelens.workspace.views import appearance
-from nodelens.workspace.views.scatter import Scatter
-from nodelens.workspace.views.tables import Table
 
 
 class OpenGraph:
@@ -61,27 +57,13 @@ class OpenGraph:
         self.legend_nodes = self.kept_nodes  # those of the whole graph that a legend may speak of
         self.look = Look()  # this and the pages' settings are the document's present ones
         self.settings: Settings = {}
-        self.jobs = Jobs()
+        self.results = Results(self)
         self.columns = Columns(self)
         self.positions = Positions(self)
         self.stand_ins: dict[str, OpenGraph] = {}  # graphs that a page shows in the place of this one
         self._names: dict[str | None, pd.Series] = {}
         self._lock = threading.Lock()
-        self._clear_views()
-
-    def _clear_views(self) -> None:
-        self.tables: ByTab[Table] = ByTab()  # those on show, for paging and download
-        self.attachments: ByTab[bytes] = ByTab()  # arrays that a page hands to the canvas
-        self.scatters: ByTab[Scatter] = ByTab()  # for brushing
-        self.colourings: dict[str, appearance.Colouring] = {}  # a stand-in's, lent by its graph
-        self.sheet: Any = None  # the Table page's
-        self._remembered: dict[str, tuple[Hashable, Any]] = {}
-
-    def remembered(self, name: str, key: Hashable, make: Callable[[], Any]) -> Any:
-        """The last of its name is kept. For what is too quick for a job, and asked for again and again."""
-        if (known := self._remembered.get(name)) is None or known[0] != key:
-            known = self._remembered[name] = key, make()
-        return known[1]
+        self.caches = ViewCaches()
 
     @classmethod
     def of_built(cls, built: Built) -> "OpenGraph":
@@ -136,7 +118,7 @@ class OpenGraph:
 
     @property
     def without_time_window(self) -> Variable:
-        """The graph through all of its time."""
+        """Return the graph through all of its time, with the other filters applied."""
         if self.unwindowed is None:
             return self.variable
         return Variable("log", value=self.unwindowed.graph)
@@ -159,62 +141,6 @@ class OpenGraph:
             re.sub(r'[\\/:*?"<>|]', "_", "".join(filter(str.isprintable, name))).strip(" .")[:100] or "graph"
         )
 
-    def compute(
-        self,
-        name: str,
-        title: str,
-        expression: Expression,
-        printed: bool = True,
-        kept: Callable[[Any], Any] = lambda value: value,
-    ) -> Variable:
-        """Evaluates the expression as a job, and raises Pending until that ends.
-
-        ``name`` is the job's slot and the script's variable. The script prints it if it is ``printed``.
-        ``kept`` picks what the page needs of a large result.
-        """
-        value = self.jobs.result(name, expression.key, title, lambda: kept(expression.evaluate()))
-        if printed:
-            return scripts.show(name, expression, value=value)
-        return Variable(scripts.identifier(name), expression, value)
-
-    def run(self, name: str, title: str, function: Callable[..., Any], **settings: Hashable) -> Any:
-        """``function(graph, **settings)`` as a job. A script shows the call if the function is public."""
-        if public_name(function):
-            return self.compute(name, title, call(function, self.variable, **settings)).value
-        key = (function, *sorted(settings.items()))
-        return self.jobs.result(name, key, title, lambda: function(self.graph, **settings))
-
-    def over_time(
-        self, name: str, title: str, make: Callable[[Variable], Expression], *more: Hashable
-    ) -> Variable:
-        """As ``compute``, for an expression of the ``log``. The result outlasts a move of the window.
-
-        ``more`` is anything else that it depends on.
-        """
-        graph = self.without_time_window.value
-        # The result holds the graph, so that no other can get its id.
-        key = id(graph), make(Variable("g", value=graph)).key, *more
-        _, value = (self.whole or self).jobs.result(
-            name, key, title, lambda: (graph, make(self.without_time_window).evaluate())
-        )
-        return scripts.show(name, make(self.without_time_window), value=value)
-
-    def measure(self, measure: Measure, settings: Settings | None = None, printed: bool = True) -> Variable:
-        return self.compute(measure.name, measure.title, measure.call(settings or {}, self.variable), printed)
-
-    def measure_with_a_random_graph(
-        self, measure: Measure, settings: Settings | None = None
-    ) -> tuple[Variable, Variable]:
-        """Return the measure of this graph, and of a random one for a chart. A verdict needs ``chance``."""
-        own = self.measure(measure, settings)
-        on_random = measure.call(settings or {}, self.variable, on=call(null_graph, self.variable, "random"))
-        return own, self.compute(f"random {measure.name}", f"{measure.title}, in a random graph", on_random)
-
-    def chance(self, topic: str, **settings: Any) -> dict[str, Comparison]:
-        """A topic's figures beside those of many random graphs."""
-        drawing = call(against_chance, self.variable, topic, **settings)
-        return self.compute(f"{topic} by chance", "Measuring random graphs", drawing).value
-
     def stand_in(self, graph: Graph) -> "OpenGraph":
         """The one before is kept too, since the canvas may still be asking about it."""
         with self._lock:
@@ -228,15 +154,18 @@ class OpenGraph:
             return found
 
     def release_caches(self, keep_results: bool) -> None:
-        """It is no longer on show. Its columns and positions stay."""
-        self._clear_views()
+        """Free what only a graph on show needs. Its columns and positions stay."""
+        self.caches = ViewCaches()
         if not keep_results:
             self.close()
-            self.jobs, self.stand_ins = Jobs(), {}
+            self.results = Results(self)
+            self.stand_ins = {}
             self.graph.forget_adjacencies()
 
     def all_jobs(self) -> list[Job]:
-        jobs = self.jobs.all() + [job for other in self.stand_ins.values() for job in other.all_jobs()]
+        jobs = self.results.jobs.all() + [
+            job for other in self.stand_ins.values() for job in other.all_jobs()
+        ]
         return [*jobs, self.positions.job] if self.positions.job else jobs
 
     def close(self) -> None:

@@ -57,7 +57,7 @@ def start_of(opened: OpenGraph, wanted: set[str]) -> list[str]:
     if not names:
         return [saved] if "work" in wanted else []
     first = "whole" if opened.whole else "g"
-    lines = whole.remembered(f"script of {first}", None, lambda: _whole_lines(whole, first))
+    lines = whole.caches.remembered(f"script of {first}", None, lambda: _whole_lines(whole, first))
     if lines is None:
         return [saved, *(f"{name} = work.{_IN_SAVED_WORK[name]}" for name in names)]
     lines = [saved, *lines] if "work" in wanted else list(lines)

@@ -47,8 +47,8 @@ def _plain_colours(opened: OpenGraph, column: Column) -> Colouring:
 
 def node_colours(opened: OpenGraph, column: Column) -> Colouring:
     """Return each node's colour, with a legend that says nothing of the nodes that a filter hides."""
-    if column.key in opened.colourings:
-        return opened.colourings[column.key]
+    if column.key in opened.caches.colourings:
+        return opened.caches.colourings[column.key]
     whole = _whole_for(opened, column)
     found_in = whole or opened
     codes, legend = _plain_colours(found_in, column)
@@ -150,7 +150,7 @@ def _named_groups(opened: OpenGraph, column: Column, codes: Array) -> pd.DataFra
         groups = found_in.graph.series(codes, "group").where(counts_for_name).astype("Int64")
         return name_groups(found_in.graph, groups, found_in.names)
 
-    named = opened.remembered("group names", (codes.tobytes(), opened.look.label), find).copy()
+    named = opened.caches.remembered("group names", (codes.tobytes(), opened.look.label), find).copy()
     for code, name in _by_member(found_in, codes, opened.look.group_names).items():
         if code in named.index:
             named.loc[code, ["name", "by_value"]] = name, True

@@ -1,4 +1,4 @@
-"""The layouts that the Look page offers, each as the frames of a placement."""
+"""The layouts that the Look tool offers, each as the frames of a placement."""
 
 from collections.abc import Iterator
 from typing import Any

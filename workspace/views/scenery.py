@@ -34,7 +34,7 @@ def drawn_edges(opened: OpenGraph) -> Array | None:
     share, graph = look_in_use(opened).backbone or 1, opened.graph
     if share >= 1 or not graph.m:
         return None
-    order, needed = opened.jobs.result(
+    order, needed = opened.results.jobs.result(
         "backbone", "order", "Finding the backbone", lambda: backbone_order(graph)
     )
     flags = np.zeros(len(graph.sources), bool)
@@ -170,4 +170,4 @@ def map_of(opened: OpenGraph) -> Map:
         return lines
 
     key = hash((positions.tobytes(), drawn.tobytes()))
-    return Map(outlines, opened.jobs.result("bundles", key, "Bundling the edges", bundle))
+    return Map(outlines, opened.results.jobs.result("bundles", key, "Bundling the edges", bundle))

@@ -160,11 +160,11 @@ def sheet_of(opened: OpenGraph, kind: str) -> Sheet:
         opened.look.label,
         opened.columns.revision() if kind == "nodes" else list(opened.columns.edge_results()),
     )
-    if not (sheet := opened.sheet) or sheet.made_of != made_of:
+    if not (sheet := opened.caches.sheet) or sheet.made_of != made_of:
         make = {"nodes": _of_nodes, "edges": _of_edges, "records": _of_records}[kind]
         sheet = make(opened, made_of)
         sheet.table.as_given = {sheet.titles[place] for place in sheet.editable}
-        opened.sheet = sheet
+        opened.caches.sheet = sheet
     return sheet
 
 

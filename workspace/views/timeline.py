@@ -125,7 +125,7 @@ def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
             counts[:-1], births, edges, firsts.astype(np.uint16), lasts.astype(np.uint16)
         )
 
-    return (opened.whole or opened).remembered("activity", (id(axis.graph), axis.every), find)[1]
+    return (opened.whole or opened).caches.remembered("activity", (id(axis.graph), axis.every), find)[1]
 
 
 def arrivals(opened: OpenGraph, axis: Axis, last: int) -> Array:

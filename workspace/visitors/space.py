@@ -279,7 +279,7 @@ class Workspace:
         return next((job for job in self._all_jobs() if job.id == job_id), None)
 
     def forget_job(self, job: Job) -> None:
-        for jobs in (self.jobs, *(opened.jobs for opened in self._opened())):
+        for jobs in (self.jobs, *(opened.results.jobs for opened in self._opened())):
             jobs.forget(job)
 
     def save(self) -> None:
