@@ -29,3 +29,11 @@ export async function settled(calm = 150) {
   // It counts looks and not time, since a long task would pass for calm.
   for (let looks = 0; looks < calm / 25; looks = isBusy() ? 0 : looks + 1) await pause(25);
 }
+
+/**
+ * A tool has changed the graph, and the page beside it must be laid out again, unless it stays.
+ * @param {string} key of the graph on show @param {{graph: string, stays: boolean}} [laidOut] as from pages/frame.py
+ */
+export function catchUp(key, laidOut) {
+  if (laidOut && !laidOut.stays && laidOut.graph !== key) announce();
+}

@@ -141,6 +141,12 @@ def register(app: Dash, pages: list[Page]) -> None:
     app.clientside_callback(script("jobs", "watch"), Input("frame", "id"))
     app.clientside_callback(script("compiling", "watch"), effect("compiling"), Input("compiling", "id"))
     app.clientside_callback(script("tables", "fillTheHeight"), Input("page", "id"))
+    app.clientside_callback(
+        script("changes", "catchUp"),
+        effect("catch-up"),
+        Input("page-graph", "data"),
+        State("laid-out", "data"),
+    )
     top_bar.register(app)
 
     @app.callback(
@@ -185,6 +191,7 @@ def register(app: Dash, pages: list[Page]) -> None:
         now = {"path": path, "document": document.id, "jumps": document.jumps, "opening": opening}
         now |= {"refusals": len(space.refused), "graph": shown.key, "tool": tool_title}
         now["whole"] = None if tool and tool.edits else document.whole.key
+        now["stays"] = page.stays and (not tool or tool.stays)
         is_same_graph = shown.key == key_before
         goes_on = _goes_on(page, now, before, "path", "refusals")
         if selection and not (is_same_graph and (goes_on or selection["kind"] in ("node", "nodes"))):

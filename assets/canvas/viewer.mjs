@@ -152,7 +152,9 @@ export class Viewer {
 
   /** All present requests as one. */
   get wanted() {
-    return Object.assign({ links: [], rings: [], marks: [] }, ...this.#requests);
+    const all = Object.assign({ links: [], rings: [], marks: [] }, ...this.#requests);
+    if (all.graph || all.holds) all.edits = undefined; // the Edit tool is for the user's own graph, not a stand-in
+    return all;
   }
 
   /** @param {string} key @param {Selection | null} selection @param {Request[]} requests */

@@ -68,9 +68,9 @@ def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bo
         show_failure(error)
         return False
     show_state(document)
-    if document.shown.key != key:
+    if document.shown.key != key and stays:
+        set_props("page-graph", {"data": document.shown.key})
+        set_props("selection", {"data": None})
+    elif document.shown.key != key:
         set_props("opened", {"data": {"stamp": secrets.token_hex(4)}})
-        if stays:
-            set_props("page-graph", {"data": document.shown.key})
-            set_props("selection", {"data": None})
     return True

@@ -85,6 +85,7 @@ def add_tabs(
     listed: Sequence[Section | JoinedTab],
     *shared: Any,
     across: int | None = None,
+    pills: bool = True,
 ) -> None:
     """Give the page its tabs, with ``across`` of them in a row.
 
@@ -100,7 +101,7 @@ def add_tabs(
     def layout(opened: OpenGraph) -> list[Any]:
         titles: dict[str, Any] = {section.name: (section.title, []) for section in sections}
         lacks = {one.name: lack for one in sections if (lack := one.lack_in(opened.graph))}
-        row = tabs(name, titles, name, pills=True, across=across, lacks=lacks)
+        row = tabs(name, titles, name, pills=pills, across=across, lacks=lacks)
         return [row, *laid_out(shared, opened), slot(f"{name}-body")]
 
     @page.panel(f"{name}-body", Input(name, "value"))

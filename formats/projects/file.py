@@ -18,7 +18,7 @@ from nodelens.algorithms.runtime import progress
 from nodelens.formats.projects.packing import Packer
 from nodelens.formats.projects.project import Project
 from nodelens.formats.projects.unpacking import Unpacker
-from nodelens.formats.projects.version_1 import migrated
+from nodelens.formats.projects.version_1 import migrated, with_keys_for_headings
 from nodelens.formats.source import Source
 from nodelens.formats.storage.allowance import Allowance
 from nodelens.formats.storage.failures import unreadable
@@ -114,8 +114,8 @@ def _read(content: bytes, is_own: bool) -> Project:
                     f"reads up to format {VERSION}: upgrade it to open the file."
                 )
             if manifest["version"] == 1:
-                return _checked(migrated(manifest, table))
-            return _checked(Unpacker(manifest, table, archive.read).project())
+                return _checked(with_keys_for_headings(migrated(manifest, table)))
+            return _checked(with_keys_for_headings(Unpacker(manifest, table, archive.read).project()))
     except (NewerFile, limits.OverLimit, progress.Cancelled):
         raise
     except Exception as error:  # a zip, its JSON and pandas' metadata can each be damaged in any way

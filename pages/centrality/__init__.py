@@ -4,7 +4,5 @@ from nodelens.components.frame.page import Page
 from nodelens.components.frame.sections import add_tabs
 from nodelens.pages.centrality import bridges, brokers, ranking, scatter
 
-page = Page(
-    "/centrality", "Centrality", "Measure", "Which nodes and edges matter most?", measures_the_graph=True
-)
-add_tabs(page, "centrality-view", [ranking.tab, brokers.tab, bridges.tab, scatter.tab], across=4)
+page = Page("/centrality", "Centrality", "Measure", "Who matters most?", measures_the_graph=True)
+add_tabs(page, "centrality-view", [ranking.tab, brokers.tab, bridges.tab, scatter.tab], pills=False)

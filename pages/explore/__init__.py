@@ -10,7 +10,7 @@ page = Page(
     "/explore",
     "Explore",
     "",
-    "What lies around a node, and how does it reach others?",
+    "What lies around a node?",
     measures_the_graph=True,
 )
 add_tabs(

@@ -4,6 +4,6 @@ from nodelens.components.frame.page import Page
 from nodelens.components.frame.sections import add_tabs
 from nodelens.pages.labels import compare, fill, forms, seeding, spread
 
-page = Page("/labels", "Labels", "Predict", "What would the unlabelled nodes be?", measures_the_graph=True)
+page = Page("/labels", "Labels", "Predict", "Which class is each node in?", measures_the_graph=True)
 add_tabs(page, "label-view", [spread.tab, fill.tab, compare.tab], across=3)
 page.parts += [forms.panels, seeding.panels]

@@ -4,7 +4,5 @@ from nodelens.components.frame.page import Page
 from nodelens.components.frame.sections import add_tabs
 from nodelens.pages.spreading import epidemic, removal
 
-page = Page(
-    "/spreading", "Spreading", "Predict", "What if something spreads, or nodes fail?", measures_the_graph=True
-)
+page = Page("/spreading", "Spreading", "Predict", "What if it spreads, or fails?", measures_the_graph=True)
 add_tabs(page, "what-if", [epidemic.tab, removal.tab], across=2)

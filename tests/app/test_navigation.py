@@ -11,9 +11,8 @@ from nodelens import algorithms as alg
 from nodelens import cli
 from nodelens.algorithms.errors import InputError
 from nodelens.pages import PAGES, moved
-from nodelens.pages.places import check_view, places_in
+from nodelens.pages.places import check_view
 from nodelens.server import create_app
-from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.lessons import read_lesson
 
 PLACES = [part.place for page in PAGES for part in page.with_all_parts() if part.place]
@@ -26,10 +25,13 @@ def test_twelve_pages_of_at_most_six_tabs_with_names_of_their_own():
     assert [title for title, count in titles.items() if count > 1] == []
 
 
-def test_each_old_place_and_label_has_a_new_one():
+def test_each_old_place_and_label_has_a_new_one(visit):
     assert [place for place in moved._PLACES.values() if place not in PLACES] == []
     assert [place for place in moved._PLACES if place in PLACES] == []
-    labels = {place.text for place in places_in(OpenGraph(alg.example("karate"))) if place.is_control}
+    visitor = visit(create_app(alg.example("karate")))
+    places = json.loads(visitor.fetch("GET", f"api/graphs/{visitor.value('graph')}/places"))["places"]
+    labels = {place["text"] for place in places if place["is_control"]}
+    assert "Share of edges drawn" in labels
     assert labels.isdisjoint(moved._LABELS)
 
 

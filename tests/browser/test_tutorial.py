@@ -23,6 +23,7 @@ def test_the_tutorial_leads_to_a_finding_a_figure_and_a_report(start, tmp_path):
             Image.open(io.BytesIO(app.driver.get_screenshot_as_png())).save(DOCS / f"tutorial/{name}.webp")
 
     app = start()
+    app.driver.execute_script("localStorage['stays-on-data'] = ''")  # as in a new browser
     app.upload(DOCS / "tutorial/characters.csv")
     sees("77 nodes · 254 edges", "#graph-size")
     app.shows("Findings", "h1")

@@ -325,7 +325,7 @@ def look_in_use(opened: OpenGraph) -> Look:
     def key_in_use(chosen: str | None, usual: str) -> str:
         if not chosen:
             return usual if chosen is None else ""
-        for key in (chosen, dormant.get(chosen, chosen), chosen.removesuffix(" (filtered)")):  # of format 1
+        for key in (chosen, dormant.get(chosen, chosen)):
             with suppress(InputError):
                 return columns.find(key).key
         return usual
