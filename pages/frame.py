@@ -183,8 +183,12 @@ def register(app: Dash, pages: list[Page]) -> None:
         _show_graphs(space, 0 if is_loading else before.get("refusals", 0))
 
         shown = document.shown
-        at_the_path = (one for one in pages if not one.is_a_tool and app.get_relative_path(one.path) == path)
-        page = next(at_the_path, pages[0])
+        page = next((one for one in pages if app.get_relative_path(one.path) == path), pages[0])
+        if page.is_a_tool:  # its address opens it beside the first page
+            if path != before.get("path"):
+                tool_title = page.title
+                set_props("tool", {"data": tool_title})
+            page = pages[0]
         tool = next((one for one in pages if one.is_a_tool and one.title == tool_title), None)
         if page.section == _FOLDED and path != before.get("path"):
             set_props("teach", {"open": True})

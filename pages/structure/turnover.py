@@ -38,7 +38,7 @@ from nodelens.workspace.views.palettes import palette
 from nodelens.workspace.views.timeline import axis_of
 
 tab = Section(
-    "compare",
+    "turnover",
     "What came and went",
     words=(
         "Compare two windows, kinds or graphs",

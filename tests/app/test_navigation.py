@@ -23,6 +23,9 @@ def test_twelve_pages_of_at_most_six_tabs_with_names_of_their_own():
     assert max(Counter(place[0] for place in PLACES if len(place) == 2).values()) <= 6
     titles = Counter(place[-1] for place in PLACES)
     assert [title for title, count in titles.items() if count > 1] == []
+    for part in (part for page in PAGES for part in page.with_all_parts()):
+        names = [tab.name for tab in part.parts if tab.place]
+        assert len(set(names)) == len(names), part.place
 
 
 def test_each_old_place_and_label_has_a_new_one(visit):

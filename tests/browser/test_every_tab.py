@@ -44,6 +44,7 @@ SPILLS = """const found = [...document.querySelectorAll(".ag-header-cell-text")]
     }
     if (document.documentElement.scrollHeight > innerHeight) found.push("the whole page scrolls");
     return found;"""
+NEEDING_MORE = {"Signs", "Predict signs", "What came and went"}  # than the karate club has
 WITHOUT_RESULTS = {"Data", "Table", "Filter", "Clean", "Look", "Faces", "Lessons"}
 
 
@@ -52,7 +53,7 @@ WITHOUT_RESULTS = {"Data", "Table", "Filter", "Clean", "Look", "Faces", "Lessons
     [
         *np.array_split([page.title for page in PAGES if page.title != "Time"], 4),
         ["Time"],
-        pytest.param(["Links"], marks=pytest.mark.slow),
+        pytest.param(["Links", "Structure"], marks=pytest.mark.slow),
     ],
     ids=" ".join,
 )
@@ -62,7 +63,7 @@ def test_every_tab(start, site, titles, tmp_path, monkeypatch):
     noted, faults = noted_scripts(monkeypatch), set()
 
     monkeypatch.chdir(tmp_path)
-    has_times = list(titles) in (["Time"], ["Links"])
+    has_times = list(titles) in (["Time"], ["Links", "Structure"])
     graph = nl.algorithms.school_day(3, 12) if has_times else nl.algorithms.example("karate")
     app = start(nl.write(graph, tmp_path / ("club.gexf" if has_times else "club.graphml"))[0])
     app.driver.execute_script(AXE.read_text("utf-8"))
@@ -83,7 +84,7 @@ def test_every_tab(start, site, titles, tmp_path, monkeypatch):
             assert (
                 scripts
                 or title in WITHOUT_RESULTS
-                or tab in ("Signs", "Predict signs")
+                or tab in NEEDING_MORE
                 or (tab == "Forecast" and not has_times)
             ), (title, tab)
             Path("club.nodelens").write_bytes(write_project(space.current_document.project()))

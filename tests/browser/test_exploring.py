@@ -143,7 +143,7 @@ def test_a_graph_is_drawn_from_nothing(start):
     app = start()
     app.go("Edit")
     app.press("Start an empty graph")
-    for count, spot in enumerate([(150, 150), (450, 150), (300, 400), (550, 450)], 1):
+    for count, spot in enumerate([(150, 150), (450, 150), (300, 400), (420, 450)], 1):
         app.pointer_at(*spot).click().perform()
         app.shows(f"{count} node", "#graph-size")
         assert app.place(str(count)) == pytest.approx(spot, abs=1.5)
@@ -184,7 +184,7 @@ def test_looks_layouts_and_a_played_date_filter(start):
     app.pick('input[aria-label="Edge colour"]', "kind")
     assert "edges: kind" in app.text("#canvas > .legend")
     assert min(app.inked("edges", app.hue(hue)) for hue in ("hue-0", "hue-1")) > 3000
-    app.pick('input[aria-label="Categories"]', "Bright")
+    app.pick('input[aria-label="Category colours"]', "Bright")
     assert app.hue("hue-1") == "#ee6677ff"
     app.type("Opacity", 0)
     assert app.inked("edges") == 0

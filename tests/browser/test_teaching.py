@@ -125,7 +125,7 @@ def test_a_lecturer_presents_and_shares(start, tmp_path):
     app = start()
     (lesson := tmp_path / "mine.toml").write_text(
         'title = "Mine"\n[[step]]\ngraph = {example = "florentine"}\nask = "<b>Who?</b>"\nanswer = "Medici"\n'
-        'before = {page = "Paths", tabs = ["Search"], set = {Search = "Depth-first"}}'
+        'before = {page = "Searches", tabs = ["Search"], set = {Search = "Depth-first"}}'
     )
     app.go("Lessons")
     app.driver.execute_script("HTMLInputElement.prototype.click = () => {}")  # no file dialog
