@@ -88,7 +88,8 @@ class Graph:
         nodes = _node_table(nodes)
         records = checked_records(len(nodes), sources, targets, edge_data)
         pairs = merging.find_pairs(records, directed)
-        self._directed, self._name = bool(directed), name
+        self._directed = bool(directed)
+        self._name = name
         self._roles = _checked_roles(roles or Roles.by_name(records.data), records)
         self._rule, merges = merging.rule_for(
             records, pairs, self._roles, directed, one_of("repeats", repeats, REPEATS)
@@ -112,7 +113,9 @@ class Graph:
 
     def _hold(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> None:
         """Without ``pairs``, each record is an edge, and the two share their arrays."""
-        self._nodes, self._records, self._pairs = nodes, records, pairs
+        self._nodes = nodes
+        self._records = records
+        self._pairs = pairs
         self._sources, self._targets = (
             end if pairs is None else end[pairs.first_record] for end in records[:2]
         )
@@ -122,8 +125,12 @@ class Graph:
 
     def _like_this(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> "Graph":
         graph = Graph.__new__(Graph)
-        graph._directed, graph._name, graph._notes = self._directed, self._name, self._notes
-        graph._roles, graph._rule, graph._keys = self._roles, self._rule, self._keys
+        graph._directed = self._directed
+        graph._name = self._name
+        graph._notes = self._notes
+        graph._roles = self._roles
+        graph._rule = self._rule
+        graph._keys = self._keys
         graph._y_up = self._y_up
         graph._node_meanings = self._node_meanings
         graph._record_meanings = self._record_meanings
@@ -213,7 +220,8 @@ class Graph:
     @property
     def records(self) -> pd.DataFrame:
         """A row for each that was read: source, target, weight, any time, end and kind, and the rest."""
-        records, roles = self._records, self._roles.columns()
+        records = self._records
+        roles = self._roles.columns()
         data = named_by_role(records.data, roles)
         data = data.assign(**{role: in_utc(data[role]) for role in roles if role != "kind"})
         data = data[[*roles, *data.columns.drop(list(roles))]]
@@ -339,7 +347,8 @@ class Graph:
     @cached_property
     def timeline(self) -> Timeline:
         """When each record lives. Raises InputError if the records have no times that can be read."""
-        data, roles = self._records.data, self._roles
+        data = self._records.data
+        roles = self._roles
         if roles.time is None:
             raise InputError("This graph's records have no time. Choose its column when you open the file.")
         return Timeline(data[roles.time], None if roles.end is None else data[roles.end])
@@ -388,7 +397,8 @@ class Graph:
         return self._adjacencies[direction]
 
     def _adjacency_of(self, edges: Array | slice, direction: Direction) -> Adjacency:
-        tails, heads = self.sources[edges], self.targets[edges]
+        tails = self.sources[edges]
+        heads = self.targets[edges]
         weights = self.weights[edges] if self.weighted else None
         if direction == "in":
             tails, heads = heads, tails
@@ -428,7 +438,8 @@ class Graph:
         >>> Graph("abc", [0, 1], [1, 2]).subgraph([False, True, True]).edges["source"].tolist()
         ['b']
         """
-        has_node, has_edge = _flags(nodes, self.n), _flags(edges, len(self.sources))
+        has_node = _flags(nodes, self.n)
+        has_edge = _flags(edges, len(self.sources))
         has_edge = has_edge & has_node[self.sources] & has_node[self.targets]
         kept = has_edge if self._pairs is None else has_edge[self._pairs.edge_of_record]
         if records is not None:
@@ -516,13 +527,15 @@ class Graph:
         self, nodes: pd.DataFrame, records: Records, rule: MergeRule | None = None, roles: Roles | None = None
     ) -> "Graph":
         """Other nodes and records, with this graph's rule for merging and its roles, or those given."""
-        nodes, rule = _node_table(nodes), rule or self._rule
+        nodes = _node_table(nodes)
+        rule = rule or self._rule
         records = checked_records(len(nodes), *records)
         pairs = merging.find_pairs(records, self.directed)
         if pairs is None and rule.count:
             pairs = Pairs(*[np.arange(len(records.sources), dtype=np.int32)] * 2)
         graph = self._like_this(nodes, records, pairs)
-        graph._roles, graph._rule = _checked_roles(roles or self._roles, records), rule
+        graph._roles = _checked_roles(roles or self._roles, records)
+        graph._rule = rule
         graph._settle_meanings(self._node_meanings, self._record_meanings)
         return graph
 
@@ -611,9 +624,11 @@ class Graph:
             graph = nx.MultiDiGraph(name=self.name) if self.directed else nx.MultiGraph(name=self.name)
         else:
             graph = nx.DiGraph(name=self.name) if self.directed else nx.Graph(name=self.name)
-        ids, edges = self.ids, self.records if records else self.edges
+        ids = self.ids
+        edges = self.records if records else self.edges
         if original_keys:
-            ids, edges = self.keys_of(ids), self.with_original_keys(edges)
+            ids = self.keys_of(ids)
+            edges = self.with_original_keys(edges)
         graph.add_nodes_from(zip(ids, present_values(self._nodes), strict=True))
         attributes = present_values(edges.iloc[:, 2:])
         graph.add_edges_from(zip(edges["source"], edges["target"], attributes, strict=True))
@@ -622,7 +637,8 @@ class Graph:
     def to_scipy(self) -> sparse.csr_array:
         """The weighted adjacency matrix in the order of ``ids``, with self-loops on its diagonal."""
         back = np.zeros(len(self.sources), bool) if self.directed else self.sources != self.targets
-        tails, heads = np.r_[self.sources, self.targets[back]], np.r_[self.targets, self.sources[back]]
+        tails = np.r_[self.sources, self.targets[back]]
+        heads = np.r_[self.targets, self.sources[back]]
         return Adjacency.from_arcs(self.n, tails, heads, np.r_[self.weights, self.weights[back]]).matrix()
 
 

@@ -164,10 +164,8 @@ def _save(
     from nodelens.workspace.views.timeline import Axis
 
     try:
-        suffix, opened = (
-            one_of("A picture's suffix", path.suffix.lower(), (*SUFFIXES, ".gif")),
-            document.shown,
-        )
+        suffix = one_of("A picture's suffix", path.suffix.lower(), (*SUFFIXES, ".gif"))
+        opened = document.shown
         width = whole_number("width", size[0], 200, 10_000)
         height = size[1] and whole_number("height", size[1], 200, 10_000)
         restyle_by_names(document, (_saved_look(look) if look else {}) | settings)

@@ -40,7 +40,8 @@ class Converted:
     __networkx_backend__: ClassVar = "nodelens"
 
     def __init__(self, network: nx.Graph, weight: str | None) -> None:
-        self.keys, self.pairs = list(network), list(network.edges)
+        self.keys = list(network)
+        self.pairs = list(network.edges)
         place = {key: at for at, key in enumerate(self.keys)}
         ends = np.array([(place[tail], place[head]) for tail, head in self.pairs], int).reshape(-1, 2)
         data = (
@@ -77,7 +78,8 @@ def can_run(name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> 
     signature = inspect.signature(getattr(nx, name))
     given = signature.bind(*arguments, **keywords)
     given.apply_defaults()
-    network, weight = given.arguments["G"], given.arguments.get("weight", given.arguments.get("distance"))
+    network = given.arguments["G"]
+    weight = given.arguments.get("weight", given.arguments.get("distance"))
     for parameter, value in list(given.arguments.items())[1:]:
         default = signature.parameters[parameter].default
         is_usual = (

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 def _keep_only(document: "Document", columns: Sequence[str]) -> None:
     """Remove the nodes' other columns. What a filter on one of them hides stays hidden."""
-    whole, filters = document.whole, document.state.filters
+    whole = document.whole
+    filters = document.state.filters
     if any(isinstance(step, OfNodeColumn) and step.column not in columns for step in filters):
         on_show = Selection(nodes=document.shown.graph.ids)
         document.filter([*(step for step in filters if isinstance(step, RecordFilter)), on_show], "filter")

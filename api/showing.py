@@ -65,7 +65,8 @@ def show(
     >>> from nodelens import algorithms as alg
     >>> nl.show(alg.example("karate"))  # doctest: +SKIP
     """
-    graph, inline = as_graph(network), _in_a_notebook()
+    graph = as_graph(network)
+    inline = _in_a_notebook()
     if inline and not dashboard:
         import_module("IPython.display").display(
             {

@@ -111,10 +111,8 @@ def _read_network(
 ) -> tuple[Graph, list[Part]]:
     """The graph, and the parts that are left to be joined to it."""
     if together := _of_one_format(parts, options):
-        source, others = (
-            together[0],
-            weigh([part for part in parts if not any(part is one for one in together)]),
-        )
+        source = together[0]
+        others = weigh([part for part in parts if not any(part is one for one in together)])
     else:
         source, others = split_parts(stacked(parts, options), options, report)
         if source.members:
@@ -146,7 +144,8 @@ def read_files(
         graph = network
     else:
         graph, others = _read_network(parts_of(network, options), options, report, bool(node_tables))
-        graph, joined = reduce(_join_part, others, graph), [part.source for part in others]
+        graph = reduce(_join_part, others, graph)
+        joined = [part.source for part in others]
     had_positions = looks.has_positions(graph.nodes)
     if graph.y_up is not None:
         report.y_up = graph.y_up

@@ -31,7 +31,8 @@ class Listed(NamedTuple):
 def listed(graph: Graph) -> Listed:
     """A column keeps its name if a reader would know its role by that, and else is named for the role."""
     records = graph.unmirrored_records  # other programs would count both listings of an edge
-    data, names = records.data.drop(columns="weight", errors="ignore"), list(records.data.columns)
+    data = records.data.drop(columns="weight", errors="ignore")
+    names = list(records.data.columns)
     roles = graph.roles.columns()
     unknown = {
         role: name
@@ -72,7 +73,8 @@ def not_kept(graph: Graph, suffix: str) -> list[str]:
     """What a file with this suffix can't hold of the graph's records, in sentences."""
     if suffix == ".nodelens":
         return []
-    said, repeats = [], graph.merge_rule.repeats
+    said = []
+    repeats = graph.merge_rule.repeats
     if graph.repeated and repeats != "sum" and "weight" in graph.record_arrays.data:
         said.append(
             f"The file holds each record, but can't say that a pair's weights are {REPEATS[repeats]}. "

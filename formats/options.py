@@ -135,7 +135,8 @@ class AmbiguousInput(InputError):
     """The file can be read in more than one way, and the named ``option`` settles it."""
 
     def __init__(self, doubt: str, option: str, settings: str, line: int | None = None) -> None:
-        self.option, self._advice = option, f" Set the option {option} to {settings}."
+        self.option = option
+        self._advice = f" Set the option {option} to {settings}."
         super().__init__(doubt + self._advice, line)
 
     @property

@@ -98,10 +98,8 @@ def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.Dat
         raise InputError(
             "This is no table. Features come as CSV or other text, a workbook, Parquet or JSON records."
         )
-    names, sizes = (
-        [part.name for part in parts],
-        [len(part.data if part.rows is None else part.rows.cells) for part in parts],
-    )
+    names = [part.name for part in parts]
+    sizes = [len(part.data if part.rows is None else part.rows.cells) for part in parts]
     source = parts[
         column_names.choose(names, options.sheet, "sheet") if options.sheet else sizes.index(max(sizes))
     ]

@@ -94,7 +94,8 @@ def _recognise(source: Source, as_a_table: bool) -> str:
 
 def format_of(source: Source, as_a_table: bool = False) -> Format:
     """A table's kind is left to its reader. With ``as_a_table``, one that lists papers is like any other."""
-    report, name = source.report, source.options.format
+    report = source.report
+    name = source.options.format
     if source.rows is not None:
         report.record("format", None, [*kinds.KINDS, "bibliography"])
         if name == "bibliography" or (not name and not as_a_table and _is_a_bibliography(source)):

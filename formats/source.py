@@ -109,7 +109,8 @@ class Source:
 
     def choose_relation(self, names: Sequence[str], kind: str = "relation") -> int:
         """Which of several relations to read: the user's, or else the first. A note names the others."""
-        names, wanted = column_names.distinct(list(names), 0), self.options.relation
+        names = column_names.distinct(list(names), 0)
+        wanted = self.options.relation
         if len(names) > 1 or wanted:
             self.report.record("relation", names[0], names)
         chosen = column_names.choose(names, wanted, kind) if wanted else 0

@@ -68,7 +68,8 @@ def _picture(curve: ThreadedCurve, labelled: np.ndarray, view: str) -> html.Div:
         line("−1", halves[1][:, 0], halves[1][:, 1], EXPECTED),
     ]
     if view != "curve":
-        points, guessed = curve.points[:_DRAWN].round(2), curve.guesses(labelled)[view][:_DRAWN]
+        points = curve.points[:_DRAWN].round(2)
+        guessed = curve.guesses(labelled)[view][:_DRAWN]
         kinds = (("+1", 1, OBSERVED), ("−1", -1, EXPECTED), ("can only guess", 0, NEUTRAL))
         traces = [
             dots(name, points[guessed == sign, 0], points[guessed == sign, 1], colour)
@@ -94,7 +95,8 @@ def _said(errors: pd.Series, n: int, d: int) -> str:
 
 @page.panel("curve", Controls("curve"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    chosen, (n, view) = settings(_CURVE, values), settings([_LABELS, _VIEW], values).values()
+    chosen = settings(_CURVE, values)
+    n, view = settings([_LABELS, _VIEW], values).values()
     threaded = opened.results.compute(
         "curve", "Threading the curve", call(threaded_curve, **chosen), printed=False
     )

@@ -134,7 +134,8 @@ def _about_records(graph: Graph) -> html.P | None:
 
 
 def _how_it_was_read(opened: OpenGraph) -> html.Section:
-    graph, choices = opened.graph, options({"undirected": "Undirected", "directed": "Directed"})
+    graph = opened.graph
+    choices = options({"undirected": "Undirected", "directed": "Directed"})
     value = "directed" if graph.directed else "undirected"
     direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
     read = opened.recipe.reading

@@ -94,7 +94,8 @@ def _evidence(found: Finding) -> str:
 
 def _link(found: Finding) -> html.Button:
     """Return a link to the page that gives the finding's figure, with the controls that it needs."""
-    place, controls = _PLACES[found.topic], {}
+    place = _PLACES[found.topic]
+    controls = {}
     if found.kind is not None and found.topic not in _LISTED_BY_KIND:
         place = filters.page  # other pages measure one kind once the rest are hidden
     elif found.topic == "groups" and found.column:
@@ -134,7 +135,8 @@ def _card(opened: OpenGraph, found: Finding, is_shown: bool) -> html.Section:
 
 
 def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
-    graph, request = opened.graph, Request()
+    graph = opened.graph
+    request = Request()
     if found.kind is not None:
         graph = graph.only(found.kind, keep_nodes=True)
     if found.groups is not None and found.kind is None:
@@ -168,7 +170,8 @@ def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
 
 @page.panel("findings", Input("finding", "data"), Input("look-further", "data"))
 def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | None = None) -> list[Any]:
-    found, more = [], None
+    found = []
+    more = None
     if opened.graph.m > _UNASKED_UP_TO and not looks_further:
         why = hint("Groups, brokers and bridges need rewired graphs, which take minutes at this size.")
         more = html.Div(

@@ -168,7 +168,9 @@ def register(app: Dash, pages: list[Page]) -> None:
         path: str, chosen: str | None, opened: dict[str, Any] | None, tool_title: str | None, *others: Any
     ) -> Any:
         """Dash drops an answer when a newer one is due, so this compares states, not events."""
-        key_before, before, selection = others[-3], others[-2] or {}, others[-1]
+        key_before = others[-3]
+        before = others[-2] or {}
+        selection = others[-1]
         try:
             space = workspace()
         except InputError as error:

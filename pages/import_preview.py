@@ -96,7 +96,8 @@ def _title(option: str, value: Any) -> str:
 
 
 def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
-    read_report, in_doubt = preview.read_report, getattr(preview.error, "option", None) == option
+    read_report = preview.read_report
+    in_doubt = getattr(preview.error, "option", None) == option
     applies = option in read_report.chosen or own is not None or in_doubt
     if option == "directed" and "counting" not in read_report.chosen and "format" in read_report.chosen:
         applies = True
@@ -161,7 +162,8 @@ def _picture(preview: Preview) -> list[Any]:
 
 
 def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
-    header, chosen = read_report.chosen.get("header") or 0, read_report.chosen
+    header = read_report.chosen.get("header") or 0
+    chosen = read_report.chosen
     names = read_report.offered.get("source", [])[:_MOST_COLUMNS]
     roles = {chosen.get(role): role for role in ("kind", "end", "time", "weight", "target", "source")}
     heads: list[Any] = [""] * (1 + read_report.margin)
@@ -264,7 +266,8 @@ def _show(request: Request) -> tuple[bool, str, Any]:
 
 
 def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool]:
-    options, ready = _options(ctx.inputs_list[0]), []
+    options = _options(ctx.inputs_list[0])
+    ready = []
 
     def draw() -> Any:
         trial = _trial(request)

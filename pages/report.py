@@ -80,7 +80,8 @@ def _with_saved_controls(part: ReportPart, opened: OpenGraph) -> Callable[[], An
 def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
     rows = []
     for column in columns:
-        values, title = opened.columns.values(column), opened.columns.title(column)
+        values = opened.columns.values(column)
+        title = opened.columns.title(column)
         scripts.show(title, opened.columns.variable(column))
         if column.is_grouped:
             said = counted(values.nunique(), "group")
@@ -119,7 +120,8 @@ def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str
 
 
 def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
-    graph, whole = document.shown.graph, document.whole.graph
+    graph = document.shown.graph
+    whole = document.whole.graph
     filters = [
         _filter_in_words(one, document.whole, analysed)
         for one in filters_in_force(document.state.filters, document.outcomes)

@@ -147,7 +147,8 @@ def _with_join_adjusted(recipe: Recipe, place: int, options: ReadOptions) -> Rec
 
 def _revision(space: Workspace, request: Request) -> tuple[str, Callable[[Recipe], Recipe]]:
     """Return what Undo calls the change, and the change."""
-    document, files = document_of(space, request), files_of(space, request)
+    document = document_of(space, request)
+    files = files_of(space, request)
     match request["kind"]:
         case "again":
             return "read the graph again", partial(revising.with_options, changes=request.get("options", {}))

@@ -75,7 +75,8 @@ def _of_a_join(document: Document, steps: int, file: SourceFile, options: ReadOp
 
 
 def _trial(space: Workspace, request: Request) -> Trial:
-    files, kind = requests.files_of(space, request), request["kind"]
+    files = requests.files_of(space, request)
+    kind = request["kind"]
     if kind == "other data" or (kind == "file" and any(map(is_recipe, files))):
         work, data = requests.work_to_replay(space, request)
         recipe = work.state.recipe if isinstance(work, Document) else work.recipe

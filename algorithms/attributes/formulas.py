@@ -86,7 +86,8 @@ def _compared(test: Callable[..., pd.Series], left: pd.Series, right: pd.Series)
     if {left.dtype.kind, right.dtype.kind} <= {"M", "O"} and "M" in (left.dtype.kind, right.dtype.kind):
         left, right = (pd.to_datetime(side, utc=True, format="ISO8601") for side in (left, right))
     elif left.dtype.kind in "biuf" and right.dtype.kind in "biuf":
-        left, right = _numbers(left), _numbers(right)
+        left = _numbers(left)
+        right = _numbers(right)
     elif left.dtype != right.dtype:
         raise InputError(f"One of {_named(left)} and {_named(right)} holds numbers, and the other doesn't.")
     return test(left, right).astype("boolean").mask(left.isna() | right.isna()).rename(None)
@@ -122,7 +123,8 @@ def parsed(text: str, known: Collection[str]) -> tuple[ast.expr, list[str]]:
     used: dict[str, str] = {}
 
     def rewritten(found: re.Match[str]) -> str:
-        token, word = found[0], found[0].rstrip("( \t\n").lower()
+        token = found[0]
+        word = found[0].rstrip("( \t\n").lower()
         if word in _SPELLINGS:
             return _SPELLINGS[word] + "(" * bool(found[1])
         if token in ("&", "|", "#"):
@@ -170,7 +172,9 @@ def evaluated(tree: ast.expr, columns: list[pd.Series], index: pd.Index) -> pd.S
         return reduce(join, (_truths(value(part)) for part in node.values))
 
     def choice(node: ast.IfExp) -> pd.Series:
-        test, yes, no = _truths(value(node.test)), value(node.body), value(node.orelse)
+        test = _truths(value(node.test))
+        yes = value(node.body)
+        no = value(node.orelse)
         _compared(operator.eq, yes, no)  # both must be of one kind
         yes, no = (
             (yes, no) if yes.dtype == no.dtype or yes.dtype.kind in "MO" else (_numbers(yes), _numbers(no))
@@ -238,7 +242,8 @@ def formula(graph: Graph, text: str, /, **columns: pd.Series) -> pd.Series:
     >>> formula(Graph("abc", [0, 1], [1, 2]), "degree / max(degree)").tolist()
     [0.5, 1.0, 0.5]
     """
-    given, recipes = {"id": graph.ids.to_series(), **graph.nodes, **columns}, computable()
+    given = {"id": graph.ids.to_series(), **graph.nodes, **columns}
+    recipes = computable()
     tree, used = parsed(str(text), given.keys() | recipes.keys())
     values = [
         given[name].reindex(graph.ids)

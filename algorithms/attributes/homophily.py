@@ -45,7 +45,8 @@ def against_shuffles(
     measure: Callable[[Array], float], values: Array, shuffles: int, seed: int
 ) -> Comparison:
     """By Student's t, which can go below 1 / shuffles, but never below the share of shuffles as extreme."""
-    rng, drawn = np.random.default_rng(whole_number("seed", seed)), []
+    rng = np.random.default_rng(whole_number("seed", seed))
+    drawn = []
     for done in range(whole_number("shuffles", shuffles, 5, 100_000)):
         progress.report(done / shuffles)
         drawn.append(measure(rng.permutation(values)))
@@ -63,7 +64,8 @@ def affordable_shuffles(graph: Graph) -> int:
 
 def _groups(counts: Array, codes: Array, names: pd.Index) -> pd.DataFrame:
     """``silo`` is Coleman's index: 0 if a group keeps to itself as its size suggests, and 1 if wholly."""
-    ties, sizes = counts.sum(axis=1), np.bincount(codes, minlength=len(names))
+    ties = counts.sum(axis=1)
+    sizes = np.bincount(codes, minlength=len(names))
     inside = ratio(counts.diagonal(), ties)
     expected = (sizes - 1) / (len(codes) - 1)  # of a member's possible partners, the share in its own group
     silo = ratio(inside - expected, np.where(inside > expected, 1 - expected, expected))
@@ -123,8 +125,11 @@ def homophily(
         links &= graph.weights < 0
     elif graph.signed:
         links &= graph.weights > 0
-    place, count = np.cumsum(known) - 1, len(names)
-    tails, heads, codes = place[graph.sources[links]], place[graph.targets[links]], codes[known]
+    place = np.cumsum(known) - 1
+    count = len(names)
+    tails = place[graph.sources[links]]
+    heads = place[graph.targets[links]]
+    codes = codes[known]
     if not len(tails):
         edge = "negative edge" if hostile else "positive edge" if graph.signed else "edge"
         raise InputError(f"No {edge} joins two nodes that have a value.")
@@ -136,15 +141,18 @@ def homophily(
         return float(ratio(np.mean(dealt[tails] == dealt[heads]) - by_chance, np.round(1 - by_chance, 12)))
 
     def of_numbers(dealt: Array) -> float:
-        first, second = dealt - out @ dealt, dealt - into @ dealt
+        first = dealt - out @ dealt
+        second = dealt - into @ dealt
         spreads = np.sqrt(out @ first**2 * (into @ second**2))
         return float(ratio(first[tails] @ second[heads] / len(tails), np.round(spreads, 20)))
 
     if is_numeric:
         numbers = as_numbers(values)[known]
-        dealt, measure = numbers / (abs(numbers).max() or 1), of_numbers
+        dealt = numbers / (abs(numbers).max() or 1)
+        measure = of_numbers
     else:
-        dealt, measure = codes, of_categories
+        dealt = codes
+        measure = of_categories
     if len(np.unique(dealt[out + into > 0])) < 2:
         raise InputError("All the linked nodes have the same value.")
     chance = against_shuffles(

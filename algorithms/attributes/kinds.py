@@ -57,7 +57,8 @@ def categories_of(column: pd.Series, graph: Graph | None = None, bins: int = 5) 
         codes, names = pd.factorize(column.astype(str) if column.dtype == object else column, sort=True)
         return codes, pd.Index(list(names))
     values = as_numbers(column)
-    known, codes = ~np.isnan(values), np.full(len(values), -1)
+    known = ~np.isnan(values)
+    codes = np.full(len(values), -1)
     codes[known] = pd.factorize(
         (pd.Series(values[known]).rank(method="min") - 1) * bins // known.sum(), sort=True
     )[0]

@@ -48,10 +48,12 @@ def _of_categories(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
     from scipy.stats import hypergeom  # slow to import
 
     codes, names = categories_of(column.astype("category"))
-    group, codes = group[codes >= 0], codes[codes >= 0]
+    group = group[codes >= 0]
+    codes = codes[codes >= 0]
     cells, counts = np.unique(group.astype(np.int64) * len(names) + codes, return_counts=True)
     own, code = np.divmod(cells, max(len(names), 1))
-    sizes, holders = np.bincount(group)[own], np.bincount(codes)[code]
+    sizes = np.bincount(group)[own]
+    holders = np.bincount(codes)[code]
     table = pd.DataFrame(
         {
             "group": own,
@@ -74,8 +76,11 @@ def _of_categories(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
 def _of_numbers(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
     """By the ranks, as Mann and Whitney's test, so that one outlier makes no trait."""
     values = pd.Series(as_numbers(column)).dropna()
-    group, ranks, n = group[values.index], values.rank(), len(values)
-    sizes, sums = values.groupby(group).size(), values.groupby(group).sum()
+    group = group[values.index]
+    ranks = values.rank()
+    n = len(values)
+    sizes = values.groupby(group).size()
+    sums = values.groupby(group).sum()
     z = (ranks.groupby(group).mean() - ranks.mean()) / (ranks.std() * np.sqrt(1 / sizes - 1 / max(n, 1)))
     columns = {
         "value": np.where(z > 0, "higher", "lower"),
@@ -113,7 +118,8 @@ def group_profiles(graph: Graph, labels: Labels) -> pd.DataFrame:
     ['club']
     """
     group, names = groups_of(graph, labels, gaps=True)
-    tables, tried = [], 0
+    tables = []
+    tried = 0
     for name in telling_columns(graph):
         if (
             name != (labels if isinstance(labels, str) else getattr(labels, "name", None))

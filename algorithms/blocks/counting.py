@@ -37,16 +37,20 @@ def _allow_part(ways: Array, part: int) -> None:
 
 def log_sums(totals: Array, parts: Array) -> Array:
     """ln q(a, b): the ways to write a as a sum of at most b parts, or alike of parts that are at most b."""
-    parts, found = np.minimum(parts, totals), np.zeros(len(totals))
+    parts = np.minimum(parts, totals)
+    found = np.zeros(len(totals))
     is_exact = totals < _EXACT_BELOW
-    ways, allowed = np.zeros(totals[is_exact].max(initial=0) + 1), 0
+    ways = np.zeros(totals[is_exact].max(initial=0) + 1)
+    allowed = 0
     ways[0] = 1
     for most in np.unique(parts[is_exact]).tolist():
         for part in range(allowed + 1, most + 1):
             _allow_part(ways, part)
-        allowed, asked = most, is_exact & (parts == most)
+        allowed = most
+        asked = is_exact & (parts == most)
         found[asked] = np.log(ways[totals[asked]])
-    a, b = totals[~is_exact], parts[~is_exact]
+    a = totals[~is_exact]
+    b = parts[~is_exact]
     if len(a):
         log_f, g = _szekeres(b / np.sqrt(a))
         few_parts = log_choices(a - 1, b - 1) - special.gammaln(b + 1)  # where the formula is poor
@@ -60,7 +64,8 @@ def log_choices(among: Array | float, chosen: Array | float) -> Array:
 
 @cache
 def tables() -> Tables:
-    sums, ways = np.zeros((_SMALL, _SMALL)), np.r_[1.0, np.zeros(_SMALL - 1)]
+    sums = np.zeros((_SMALL, _SMALL))
+    ways = np.r_[1.0, np.zeros(_SMALL - 1)]
     for part in range(1, _SMALL):
         _allow_part(ways, part)
         sums[:, part] = np.log(ways)
@@ -82,7 +87,8 @@ def ends_cost(known: Tables, ends: int, nodes: int) -> float:
         return float(known.factorials[ends] + known.sums[ends, min(nodes, ends)])
     log_ends = math.log(ends)
     place = (min(math.log(nodes) - log_ends / 2, _HIGHEST) - _LOWEST) * _STEPS
-    row, rest = int(place), place % 1
+    row = int(place)
+    rest = place % 1
     log_f = known.szekeres[row, 0] * (1 - rest) + known.szekeres[row + 1, 0] * rest
     g = known.szekeres[row, 1] * (1 - rest) + known.szekeres[row + 1, 1] * rest
     return float(log_factorial(known.factorials, ends) + log_f - log_ends + math.sqrt(ends) * g)

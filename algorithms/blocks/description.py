@@ -41,7 +41,8 @@ class Links(NamedTuple):
 
 def cost_of_counts(links: Links, groups: Array | int) -> Array:
     """The terms that depend on the number of groups alone."""
-    n, m = len(links.starts) - 1, links.edges
+    n = len(links.starts) - 1
+    m = links.edges
     cells = groups**2 if links.directed else groups * (groups + 1) // 2
     return log_choices(cells + m - 1, m) + log_choices(n - 1, groups - 1)
 
@@ -56,10 +57,12 @@ def length_of(links: Links, group: Array) -> float:
     The degrees in and out are described apart, as in graph-tool. One ln nᵣ! of theirs cancels the
     partition's.
     """
-    n, sizes = len(group), np.bincount(group)
+    n = len(group)
+    sizes = np.bincount(group)
     if not n:
         return 0.0
-    group, count = group.astype(np.int64), len(sizes)
+    group = group.astype(np.int64)
+    count = len(sizes)
     total = gammaln(n + 1) + np.log(n) + cost_of_counts(links, count)
     total -= _log_factorials(np.unique(links.degree_class * np.int64(count) + group, return_counts=True)[1])
     for starts in (links.starts, links.starts_in):

@@ -82,15 +82,18 @@ def block_model(graph: Graph, seed: int = 0, directed: bool | None = None) -> Bl
     >>> block_model(Graph("abcd", [0, 1, 2], [1, 2, 3])).groups
     1
     """
-    links, seed = Links.of(graph, directed), whole_number("seed", seed)
+    links = Links.of(graph, directed)
+    seed = whole_number("seed", seed)
     if not links.edges:
         raise InputError("A block model needs edges.")
     group = best_groups(links, graph.adjacency(), seed)
     moves.certainties(links, tables(), moves.tally(links, tables(), group), group, True)
-    length, one_group = length_of(links, group), length_of(links, np.zeros_like(group))
+    length = length_of(links, group)
+    one_group = length_of(links, np.zeros_like(group))
     group = number_by_size(group) if length < one_group else np.zeros_like(group)
     tallies = moves.tally(links, tables(), group)
-    out, into = tallies.sizes[:, 1], tallies.sizes[:, 2 if links.directed else 1]
+    out = tallies.sizes[:, 1]
+    into = tallies.sizes[:, 2 if links.directed else 1]
     expected = np.outer(out, into) / out.sum()
     if not links.directed:
         np.fill_diagonal(expected, expected.diagonal() / 2)

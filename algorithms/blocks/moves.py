@@ -37,8 +37,10 @@ def _group_cost(directed: bool, known: Tables, nodes: int, out: int, into: int) 
 @kernel
 def tally(links: Links, known: Tables, group: Array) -> Tallies:
     count = group.max() + 1
-    arcs, sizes = np.zeros((count, count), np.int32), np.zeros((count, 3), np.int64)
-    by_degree, costs = np.zeros((links.degree_class.max() + 1, count), np.int32), np.zeros(count)
+    arcs = np.zeros((count, count), np.int32)
+    sizes = np.zeros((count, 3), np.int64)
+    by_degree = np.zeros((links.degree_class.max() + 1, count), np.int32)
+    costs = np.zeros(count)
     for node, own in enumerate(group):
         for side in range(len(links.degree_class)):
             by_degree[links.degree_class[side, node], own] += 1
@@ -71,7 +73,8 @@ def _shift(
     links: Links, known: Tables, tallies: Tallies, around: Around, node: int, own: int, by: int
 ) -> None:
     """Counts a node into a group, or with ``by`` −1 out of it."""
-    (arcs, by_degree, sizes, costs), (counts, groups, lengths) = tallies, around
+    arcs, by_degree, sizes, costs = tallies
+    counts, groups, lengths = around
     for at in range(lengths[0]):
         other = groups[0, at]
         arcs[own, other] += by * counts[0, other]
@@ -92,7 +95,8 @@ def _cost_of_joining(
     links: Links, known: Tables, tallies: Tallies, around: Around, node: int, own: int
 ) -> float:
     """For a node that has been counted out of its group."""
-    (arcs, by_degree, sizes, costs), (counts, groups, lengths) = tallies, around
+    arcs, by_degree, sizes, costs = tallies
+    counts, groups, lengths = around
     out = sizes[own, 1] + links.starts[node + 1] - links.starts[node]
     into = sizes[own, 2] + links.starts_in[node + 1] - links.starts_in[node]
     cost = _group_cost(links.directed, known, sizes[own, 0] + 1, out, into) - costs[own]
@@ -114,7 +118,8 @@ def _no_arcs(count: int) -> Around:
 
 @inner_kernel
 def _a_neighbour(links: Links, node: int, draw: float) -> int:
-    out, into = links.starts[node + 1] - links.starts[node], links.starts_in[node + 1] - links.starts_in[node]
+    out = links.starts[node + 1] - links.starts[node]
+    into = links.starts_in[node + 1] - links.starts_in[node]
     at = int(draw * (out + into))
     if at < out:
         return int(links.heads[links.starts[node] + at])
@@ -130,7 +135,9 @@ def sweep(
     It tries those of its neighbours, and of theirs, which is where it belongs if groups aren't dense.
     """
     count = len(tallies.costs)
-    around, tried, turn = _no_arcs(count), np.zeros(count, np.int64), 0
+    around = _no_arcs(count)
+    tried = np.zeros(count, np.int64)
+    turn = 0
     for heat in heats:
         for node in range(len(group)):
             own = best = int(group[node])
@@ -155,7 +162,8 @@ def sweep(
                 if cost < lowest or (
                     cost - lowest < 12 * heat and rng.random() < math.exp((lowest - cost) / heat)
                 ):
-                    best, lowest = other, cost
+                    best = other
+                    lowest = cost
             if lowest < np.inf:
                 group[node] = best
                 _shift(links, known, tallies, around, node, best, 1)
@@ -165,7 +173,9 @@ def sweep(
 def certainties(links: Links, known: Tables, tallies: Tallies, group: Array, moves: bool) -> Array:
     """The probability of each node's group, while the others stay. With ``moves``, it takes its best."""
     count = len(tallies.costs)
-    around, costs, sure = _no_arcs(count), np.empty(count), np.ones(len(group))
+    around = _no_arcs(count)
+    costs = np.empty(count)
+    sure = np.ones(len(group))
     for node in range(len(group)):
         own = int(group[node])
         _look_around(links.starts, links.heads, group, node, 0, around)
@@ -201,28 +211,29 @@ def _save_by_pooling(factorials: Array, table: Array, has_diagonal: bool, costs:
             length += table[row, column] > 0 and not (has_diagonal and column == row)
         for at in range(length):
             for later in range(at + 1, length):
-                one, other = filled[at], filled[later]
+                one = filled[at]
+                other = filled[later]
                 costs[one, other] -= _pooled(factorials, table[row, one], table[row, other])
 
 
 @kernel
 def merging_costs(directed: bool, known: Tables, tallies: Tallies) -> Array:
     """Above the diagonal, for each two groups, apart from what it saves to have one fewer."""
-    (arcs, by_degree, sizes, alone), factorials = tallies, known.factorials
+    arcs, by_degree, sizes, alone = tallies
+    factorials = known.factorials
     costs = np.full((len(alone), len(alone)), np.inf)
     for one in range(len(alone)):
         for other in range(one + 1, len(alone)):
-            nodes, out = sizes[one, 0] + sizes[other, 0], sizes[one, 1] + sizes[other, 1]
+            nodes = sizes[one, 0] + sizes[other, 0]
+            out = sizes[one, 1] + sizes[other, 1]
             cost = (
                 _group_cost(directed, known, nodes, out, sizes[one, 2] + sizes[other, 2])
                 - alone[one]
                 - alone[other]
             )
-            inside, forth, back = (
-                arcs[one, one] + arcs[other, other],
-                arcs[one, other],
-                arcs[other, one] * directed,
-            )
+            inside = arcs[one, one] + arcs[other, other]
+            forth = arcs[one, other]
+            back = arcs[other, one] * directed
             cost -= _pooled(factorials, arcs[one, one], arcs[other, other]) + _pooled(factorials, forth, back)
             costs[one, other] = (
                 cost - _pooled(factorials, inside, forth + back) - (not directed) * forth * _LN2
@@ -253,8 +264,12 @@ def grow_cells(starts: Array, neighbours: Array, within: Array, seeds: Array) ->
 
     Each piece that no seed reaches is a further cell.
     """
-    cell, depth = np.full(len(within), -1, np.int32), np.zeros(len(within), np.int32)
-    queue, found, cells, unseen = np.empty(len(within), np.int32), len(seeds), len(seeds), 0
+    cell = np.full(len(within), -1, np.int32)
+    depth = np.zeros(len(within), np.int32)
+    queue = np.empty(len(within), np.int32)
+    found = len(seeds)
+    cells = len(seeds)
+    unseen = 0
     for number, seed in enumerate(seeds):
         queue[number], cell[seed] = seed, number
     for done in range(len(within)):

@@ -33,8 +33,10 @@ def _compact(group: Array) -> Array:
 def _merged(costs: Array, worth: float) -> Array:
     """Each group's new number. The cheapest pairs merge while they cost under ``worth``, and at least one."""
     count = len(costs)
-    partners, into = np.minimum(costs, costs.T).argmin(axis=1), np.arange(count)
-    prices, is_taken = np.minimum(costs, costs.T).min(axis=1), np.zeros(count, bool)
+    partners = np.minimum(costs, costs.T).argmin(axis=1)
+    into = np.arange(count)
+    prices = np.minimum(costs, costs.T).min(axis=1)
+    is_taken = np.zeros(count, bool)
     for rank, one in enumerate(np.argsort(prices)[: int(2 * _MERGED_AT_ONCE * count) + 1].tolist()):
         if rank and prices[one] > worth:
             break
@@ -52,7 +54,10 @@ def _merged(costs: Array, worth: float) -> Array:
 
 class _Search:
     def __init__(self, links: Links, adjacency: Adjacency, rng: np.random.Generator) -> None:
-        self.links, self.adjacency, self.rng, self.known = links, adjacency, rng, tables()
+        self.links = links
+        self.adjacency = adjacency
+        self.rng = rng
+        self.known = tables()
         self.by_count = np.r_[np.inf, cost_of_counts(links, np.arange(1, min(adjacency.n, MOST_GROUPS) + 1))]
 
     def _swept(self, group: Array, heats: Array) -> tuple[Fit, moves.Tallies]:
@@ -77,7 +82,8 @@ class _Search:
 
     def split(self, group: Array, by_cells: bool) -> Array:
         """Groups in two, as many as there is room for: around two of their nodes, or at random."""
-        count, halves = group.max() + 1, self.rng.integers(2, size=len(group))
+        count = group.max() + 1
+        halves = self.rng.integers(2, size=len(group))
         if by_cells:
             order = self.rng.permutation(len(group))
             order = order[np.argsort(group[order], kind="stable")]
@@ -128,7 +134,8 @@ def best_groups(links: Links, adjacency: Adjacency, seed: int) -> Array:
         fit = _best_of(
             [first.descend(first.split(best.group, False)), second.descend(second.split(best.group, True))]
         )
-        gain, best = best.length - fit.length, min(best, fit, key=lambda one: one.length)
+        gain = best.length - fit.length
+        best = min(best, fit, key=lambda one: one.length)
         if gain < _LEAST_GAIN * scale:
             break
     return best.group

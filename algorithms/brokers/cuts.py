@@ -21,14 +21,22 @@ def _search(starts: Array, neighbours: Array) -> tuple[Array, Array, Array]:
     Returns each node's parent, the nodes that the edge to that cuts off, and those that it cuts off itself.
     """
     n = len(starts) - 1
-    parent, entered, earliest = np.full(n, -1, np.int32), np.full(n, -1, np.int32), np.zeros(n, np.int32)
-    below, hanging, largest = np.ones(n, np.int32), np.zeros(n, np.int32), np.zeros(n, np.int32)
-    by_edge, by_node, order = np.zeros(n, np.int32), np.zeros(n, np.int32), np.empty(n, np.int32)
-    following, clock = starts[:-1].copy(), 0
+    parent = np.full(n, -1, np.int32)
+    entered = np.full(n, -1, np.int32)
+    earliest = np.zeros(n, np.int32)
+    below = np.ones(n, np.int32)
+    hanging = np.zeros(n, np.int32)
+    largest = np.zeros(n, np.int32)
+    by_edge = np.zeros(n, np.int32)
+    by_node = np.zeros(n, np.int32)
+    order = np.empty(n, np.int32)
+    following = starts[:-1].copy()
+    clock = 0
     for root in range(n):
         if entered[root] >= 0:
             continue
-        node, first = np.int64(root), clock
+        node = np.int64(root)
+        first = clock
         while node >= 0:
             if entered[node] < 0:
                 entered[node], earliest[node], order[clock], clock = clock, clock, node, clock + 1
@@ -76,7 +84,9 @@ def bridges(graph: Graph) -> pd.Series:
     >>> bridges(Graph("abcd", [0, 1, 2], [1, 2, 3])).tolist()
     [1, 2, 1]
     """
-    (parent, by_edge, _), tails, heads = _search(*graph.adjacency()[:2]), graph.sources, graph.targets
+    parent, by_edge, _ = _search(*graph.adjacency()[:2])
+    tails = graph.sources
+    heads = graph.targets
     return pd.Series(
         by_edge[tails] * (parent[tails] == heads) + by_edge[heads] * (parent[heads] == tails), name="cuts_off"
     )

@@ -18,7 +18,8 @@ def _settle_by_hops(starts: Array, neighbours: Array, source: int, distance: Arr
     distance[:] = np.inf
     distance[source], order[0], done, count = 0, source, 0, 1
     while done < count:
-        node, done = order[done], done + 1
+        node = order[done]
+        done = done + 1
         for other in neighbours[starts[node] : starts[node + 1]]:
             if distance[other] == np.inf:
                 distance[other], order[count], count = distance[node] + 1, other, count + 1
@@ -31,12 +32,13 @@ def _credit_arcs(
 ) -> Array:
     """Return each arc's credit from these sources, followed by the number of pairs that a path joins."""
     n = len(starts) - 1
-    total, paths, credit, distance = np.zeros(len(neighbours) + 1), np.zeros(n), np.zeros(n), np.empty(n)
-    order, taken, tails = (
-        np.empty(n, np.int32),
-        np.empty(len(total) + 1, np.int32),
-        np.empty(len(total) + 1, np.int32),
-    )
+    total = np.zeros(len(neighbours) + 1)
+    paths = np.zeros(n)
+    credit = np.zeros(n)
+    distance = np.empty(n)
+    order = np.empty(n, np.int32)
+    taken = np.empty(len(total) + 1, np.int32)
+    tails = np.empty(len(total) + 1, np.int32)
     for source in sources:
         if in_hops:
             reached = _settle_by_hops(starts, neighbours, source, distance, order)

@@ -24,7 +24,9 @@ def _by_third_nodes(ties: Ties, weights: Array, scales: Array) -> Array:
     """For each tie i – j, the sum over shared neighbours q of w_iq w_qj scale_q."""
     total = np.zeros(len(weights))
     for ab, ac, bc in ties.triangles():
-        a, b, c = ties.low[ab], ties.high[ab], ties.high[ac]
+        a = ties.low[ab]
+        b = ties.high[ab]
+        c = ties.high[ac]
         for tie, one, other, third in ((ab, ac, bc, c), (ac, ab, bc, b), (bc, ab, ac, a)):
             total += np.bincount(tie, weights[one] * weights[other] * scales[third], len(total))
     return total
@@ -89,7 +91,8 @@ def effective_size(graph: Graph, weighted: bool = True) -> pd.Series:
     [1.0, 1.0, 2.33, 1.0]
     """
     ties, weights, totals = _mutual(graph, weighted)
-    strongest, shared = np.zeros(graph.n), _by_third_nodes(ties, weights, np.ones(graph.n))
+    strongest = np.zeros(graph.n)
+    shared = _by_third_nodes(ties, weights, np.ones(graph.n))
     for end in (ties.low, ties.high):
         np.maximum.at(strongest, end, weights)
     found = ties.at_nodes(

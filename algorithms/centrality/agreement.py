@@ -39,7 +39,8 @@ def rank_agreement(first: pd.Series, second: pd.Series, top: int = 10) -> RankAg
     # Symmetric nodes differ only by rounding, which must not count as an order.
     both = both.dropna()
     both = (both / both.abs().max().replace(0, 1)).round(13)
-    ranks, top = both.rank(), min(top, len(both))
+    ranks = both.rank()
+    top = min(top, len(both))
     spearman = float(ranks[0].corr(ranks[1])) if (both.nunique() > 1).all() else None
     leaders = both[1].nlargest(top, keep="all").index
     shared = min(len(both[0].nlargest(top, keep="all").index.intersection(leaders)), top)

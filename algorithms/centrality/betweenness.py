@@ -36,7 +36,10 @@ def credit_weighted_paths(
 ) -> Array:
     """Along edges with lengths: an edge is on a shortest path if it spans its ends' distances."""
     n = len(starts) - 1
-    total, paths, credit, distance = np.zeros(n), np.zeros(n), np.zeros(n), np.empty(n)
+    total = np.zeros(n)
+    paths = np.zeros(n)
+    credit = np.zeros(n)
+    distance = np.empty(n)
     order = np.empty(n, np.int32)
     for source in sources:
         reached = order[: settle_nodes(starts, neighbours, lengths, source, distance, order)]

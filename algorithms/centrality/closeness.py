@@ -27,7 +27,9 @@ def sum_distances(
 ) -> Array:
     """The sums of ``search_in_words``, along edges with lengths."""
     n = len(starts) - 1
-    sums, distance, order = np.zeros((n, 3)), np.empty(n), np.empty(n, np.int32)
+    sums = np.zeros((n, 3))
+    distance = np.empty(n)
+    order = np.empty(n, np.int32)
     for source in sources:
         for node in order[1 : settle_nodes(starts, neighbours, lengths, source, distance, order)]:
             worth = 1 / distance[node] if inverse else distance[node]
@@ -45,15 +47,14 @@ def total_distances(
     backwards = one_of("direction", direction, DIRECTIONS) == "out"
     unit = 1.0
     if has_lengths(graph, weighted, length):
-        lengths, chunks = (
-            edge_lengths(graph, length, "in" if backwards else "out"),
-            source_chunks(graph, sources),
-        )
+        lengths = edge_lengths(graph, length, "in" if backwards else "out")
+        chunks = source_chunks(graph, sources)
         # The squares give only a sample's error. They are taken in a unit in which they don't overflow.
         unit = unit_of(1 / lengths.weights if inverse else lengths.weights)
         found = map_chunks(lambda chunk: sum_distances(*lengths, chunk, inverse, unit), chunks)
     else:
-        arcs, chunks = arcs_of(graph, backwards), word_chunks(graph, sources, graph.n)
+        arcs = arcs_of(graph, backwards)
+        chunks = word_chunks(graph, sources, graph.n)
         found = map_chunks(lambda chunk: search_in_words(arcs, chunk, inverse)[0], chunks)
     reached, *sums = sum(found, np.zeros((graph.n, 3))).T
     distances = BatchTotal(graph.n, unit)

@@ -15,12 +15,18 @@ from nodelens.algorithms.runtime.lanes import LANES, choose, load, positive, rep
 def _list_levels(arcs: Arcs, sources: Array, nodes: Array, lanes: Array, ends: Array) -> int:
     """Level by level, the nodes that are reached and in which lanes. Returns the number of levels."""
     n = len(arcs[0]) - 1
-    seen, fresh, arriving = np.zeros(n, np.uint8), np.zeros(n, np.uint8), np.zeros(n, np.uint8)
+    seen = np.zeros(n, np.uint8)
+    fresh = np.zeros(n, np.uint8)
+    arriving = np.zeros(n, np.uint8)
     for lane, source in enumerate(sources):
         nodes[lane], arriving[source] = source, 1 << lane
-    everyone, levels, ends[1] = np.uint8((1 << len(sources)) - 1), 0, len(sources)
+    everyone = np.uint8((1 << len(sources)) - 1)
+    levels = 0
+    ends[1] = len(sources)
     while ends[levels + 1] > ends[levels]:
-        first, last, edges = ends[levels], ends[levels + 1], np.int64(0)
+        first = ends[levels]
+        last = ends[levels + 1]
+        edges = np.int64(0)
         for place in range(first, last):
             node = nodes[place]
             lanes[place] = arriving[node]
@@ -39,9 +45,12 @@ def credit_hop_paths(arcs: Arcs, stands_for: Array, sources: Array, cells: Array
     As the start or the end of a path, a node counts for as many as it ``stands_for``.
     """
     starts, neighbours, in_starts, in_neighbours = arcs
-    n, zero = len(stands_for), repeat(0.0)
-    nodes, lanes = np.empty(LANES * n + 1, np.uint32), np.empty(LANES * n, np.uint8)
-    ends, senders = np.zeros(n + 2, np.int64), np.zeros((1, LANES))
+    n = len(stands_for)
+    zero = repeat(0.0)
+    nodes = np.empty(LANES * n + 1, np.uint32)
+    lanes = np.empty(LANES * n, np.uint8)
+    ends = np.zeros(n + 2, np.int64)
+    senders = np.zeros((1, LANES))
     for first in range(0, len(sources), LANES):
         some = sources[first : first + LANES]
         levels = _list_levels(arcs, some, nodes, lanes, ends)
@@ -51,7 +60,8 @@ def credit_hop_paths(arcs: Arcs, stands_for: Array, sources: Array, cells: Array
             cells[source, lane], senders[0, lane] = 1, stands_for[source]
         for level in range(1, levels):
             for place in range(ends[level], ends[level + 1]):
-                node, paths = nodes[place], zero
+                node = nodes[place]
+                paths = zero
                 for edge in range(np.uint32(in_starts[node]), np.uint32(in_starts[node + 1])):
                     paths += positive(load(cells, np.uint32(in_neighbours[edge])))
                 store(cells, node, choose(lanes[place], zero - paths, load(cells, node)))
@@ -60,7 +70,8 @@ def credit_hop_paths(arcs: Arcs, stands_for: Array, sources: Array, cells: Array
             store(cells, node, zero - load(cells, node))
         for level in range(levels - 1, 0, -1):
             for place in range(ends[level], ends[level + 1]):
-                node, beyond = nodes[place], zero
+                node = nodes[place]
+                beyond = zero
                 if level < levels - 1:
                     for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
                         beyond += positive(load(cells, np.uint32(neighbours[edge])))

@@ -21,8 +21,11 @@ from nodelens.algorithms.structure.components import component_numbers
 
 _TOLERANCE = 1e-11
 _BASIS_ENTRIES = 5_000_000
-_RESTARTS, _POWER_STEPS = 3, 500
-_LONG_STEPS, _ARNOLDI_RESTARTS, _SOLVES = 10_000, 100, 80
+_RESTARTS = 3
+_POWER_STEPS = 500
+_LONG_STEPS = 10_000
+_ARNOLDI_RESTARTS = 100
+_SOLVES = 80
 _UNSETTLED = (
     "This measure did not converge, since the graph's largest eigenvalues are too close to tell apart. "
     "Use PageRank."
@@ -37,7 +40,9 @@ def _unit(vector: Array) -> Array:
 @vector_kernel
 def extend_basis(basis: Array, step: int, image: Array, previous: float) -> tuple[float, float]:
     """Lanczos's step: the image, less its parts along the last two vectors. Returns two lengths."""
-    last, before, following = basis[step], basis[max(step - 1, 0)], basis[step + 1]
+    last = basis[step]
+    before = basis[max(step - 1, 0)]
+    following = basis[step + 1]
     along = rest = 0.0
     for node in range(len(image)):
         image[node] -= previous * before[node]
@@ -72,7 +77,8 @@ def _by_lanczos(multiply: Multiply, start: Array) -> Array | None:
 
 def _lanczos_steps(multiply: Multiply, n: int) -> Iterator[tuple[Array, float, float]]:
     """Each vector of the basis with its two lengths. Only three are held at a time."""
-    basis, rest = np.zeros((3, n)), 0.0
+    basis = np.zeros((3, n))
+    rest = 0.0
     basis[1] = n**-0.5
     while True:
         along, rest = extend_basis(basis, 1, multiply(basis[1]), rest)
@@ -99,14 +105,16 @@ def _by_noda(matrix: sparse.csr_array) -> Array | None:
     """Inverse iteration, shifted by a bound on λ that falls at each step (Noda 1971). For thin graphs."""
     if (order := band_order((matrix + matrix.T).tocsr())) is None:
         return None
-    identity, vector = sparse.eye_array(len(order), format="csr"), _unit(np.ones(len(order)))
+    identity = sparse.eye_array(len(order), format="csr")
+    vector = _unit(np.ones(len(order)))
     bound = matrix.sum(axis=1).max()
     for _ in range(_SOLVES):
         progress.report()
         solved = band_solver(bound * (1 + 1e-13) * identity - matrix, order)(vector)
         is_known = vector > 1e-200
         bound -= (vector[is_known] / solved[is_known]).min() - 1e-13 * bound
-        before, vector = vector, _unit(solved / solved.max())
+        before = vector
+        vector = _unit(solved / solved.max())
         # Rounding leaves so much where eigenvalues nearly tie. Elsewhere each step doubles the right digits.
         if np.linalg.norm(vector - before) < 1e-8:
             return vector
@@ -122,10 +130,12 @@ def _leading_symmetric(adjacency: Adjacency) -> Array:
         return np.abs(vector)
     # Components that tie for the eigenvalue can mix in any proportion. Take the one that power iteration
     # from equal scores reaches, and clear the rounding noise from all other components.
-    component, vector = component_numbers(adjacency), np.abs(vector)
+    component = component_numbers(adjacency)
+    vector = np.abs(vector)
     if not component.any():
         return vector
-    squares, products = np.bincount(component, vector**2), np.bincount(component, vector * multiply(vector))
+    squares = np.bincount(component, vector**2)
+    products = np.bincount(component, vector * multiply(vector))
     leading = (squares > 1e-16) & (products >= products.sum() * squares * (1 - 1e-9))
     return vector * (leading * np.bincount(component, vector) / np.maximum(squares, 1e-16))[component]
 
@@ -137,7 +147,8 @@ def _leading_directed(incoming: Adjacency) -> Array:
             "Eigenvector centrality needs a cycle, and this directed graph has none. Use PageRank, or open "
             "the graph as undirected."
         )
-    multiply, vector = Adjacency.from_matrix(matrix).multiplier(), np.ones(incoming.n)
+    multiply = Adjacency.from_matrix(matrix).multiplier()
+    vector = np.ones(incoming.n)
     for _ in range(_POWER_STEPS):
         following = _unit(vector + multiply(vector))  # the added identity stops periodic graphs from swinging
         if np.abs(following - vector).sum() < _TOLERANCE:

@@ -32,7 +32,9 @@ def sweep_ranks(
     np.multiply(rank, share, sent)
     change = total = held = 0.0
     for node in range(np.uint32(len(rank))):
-        step, first, last = 1 - rank[node], np.uint32(starts[node]), np.uint32(starts[node + 1])
+        step = 1 - rank[node]
+        first = np.uint32(starts[node])
+        last = np.uint32(starts[node + 1])
         if len(rank) > _CACHED_NODES and last + _AHEAD < len(senders):
             for edge in range(first + _AHEAD, last + _AHEAD):
                 prefetch(sent, senders[edge])
@@ -44,7 +46,9 @@ def sweep_ranks(
                 step += sent[np.uint32(senders[edge])]
         rank[node] += stride * step
         sent[node] = rank[node] * share[node]
-        change, total, held = change + abs(step), total + rank[node], held + rank[node] * kept[node]
+        change = change + abs(step)
+        total = total + rank[node]
+        held = held + rank[node] * kept[node]
     rank *= len(rank) / held
     return change / abs(total)
 
@@ -83,9 +87,12 @@ def pagerank(graph: Graph, damping: float = 0.85, weighted: bool = True) -> pd.S
     outflow = np.ones(graph.n) @ incoming.matrix() if graph.directed else incoming.strengths()
     share = damping / np.where(outflow > 0, outflow, np.inf)
     kept = 1 - damping * (outflow > 0)
-    arrays, rank, changes = (*incoming[:2], incoming.weights_unless_ones()), np.ones(graph.n), [np.inf]
+    arrays = (*incoming[:2], incoming.weights_unless_ones())
+    rank = np.ones(graph.n)
+    changes = [np.inf]
     # Over-relaxation halves the sweeps where plain ones are slow. Only a symmetric system is sure to bear it.
-    stride, longer = 1.0, 1 if graph.directed else 1.8 / (1 + np.sqrt(1 - damping**2)) + 0.1
+    stride = 1.0
+    longer = 1 if graph.directed else 1.8 / (1 + np.sqrt(1 - damping**2)) + 0.1
     sent = np.empty(graph.n)
     while graph.n and changes[-1] > _TOLERANCE:
         progress.report()

@@ -13,7 +13,9 @@ def fold_trees(starts: Array, neighbours: Array, component_sizes: Array) -> tupl
     its own tree.
     """
     n = len(starts) - 1
-    degree, stands_for, pairs = starts[1:] - starts[:-1], np.ones(n), np.zeros(n)
+    degree = starts[1:] - starts[:-1]
+    stands_for = np.ones(n)
+    pairs = np.zeros(n)
     for first in range(n):
         leaf = first
         while degree[leaf] == 1:

@@ -24,7 +24,8 @@ def _spelled_as(table: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
 
 def _stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """A column that holds different things in the two becomes text."""
-    first, second = with_gaps_allowed(first), with_gaps_allowed(second)
+    first = with_gaps_allowed(first)
+    second = with_gaps_allowed(second)
     for name in first.columns.intersection(second.columns):
         if (
             first[name].dtype.kind == second[name].dtype.kind == "M"
@@ -72,8 +73,10 @@ def append_records(graph: Graph, more: Graph) -> Graph:
     >>> append_records(Graph("ab", [0], [1]), Graph("bc", [0], [1])).edges["target"].tolist()
     ['b', 'c']
     """
-    old, new = graph.unmirrored_records, more.unmirrored_records
-    own, theirs = graph.roles.columns(), more.roles.columns()
+    old = graph.unmirrored_records
+    new = more.unmirrored_records
+    own = graph.roles.columns()
+    theirs = more.roles.columns()
     added = _spelled_as(
         named_by_role(new.data, {own[role]: theirs[role] for role in own if role in theirs}), old.data
     )

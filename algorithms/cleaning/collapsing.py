@@ -52,12 +52,14 @@ def collapse(graph: Graph, by: str | pd.Series) -> Graph:
     values = nodes.pop(by) if isinstance(by, str) else by_id(by, graph.ids)
     codes, texts = category_texts(values)
     merged, names = pd.factorize(pd.Index([text or "(none)" for text in texts], dtype=str))
-    groups, title = merged[codes], str(values.name or "group")
+    groups = merged[codes]
+    title = str(values.name or "group")
     if graph.merge_rule.repeats == "sum":
         records = graph.unmirrored_records
     else:  # a sum of the records would not be that of the edges
         records = Records(graph.sources, graph.targets, graph.edge_data)
-    tails, heads = groups[records.sources], groups[records.targets]
+    tails = groups[records.sources]
+    heads = groups[records.targets]
     if not graph.directed:
         tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
     weight = "their summed weight" if "weight" in records.data else "their number"

@@ -18,7 +18,10 @@ _WINDOW = 12  # neighbours in alphabetical order with which a name is compared; 
 _ONE_SLIP_FROM, _TWO_SLIPS_FROM = 5, 14  # letters
 _WITHOUT_DECOMPOSITION = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
-SAME, SPELLING, ORDER, NEAR = "the same name", "case, spacing or accents", "order of words", "near spelling"
+SAME = "the same name"
+SPELLING = "case, spacing or accents"
+ORDER = "order of words"
+NEAR = "near spelling"
 
 
 def _words(name: str) -> list[str]:
@@ -54,13 +57,15 @@ def _may_be_a_slip(first: list[str], second: list[str]) -> bool:
 
 def _near_pairs(keys: Array) -> set[tuple[int, int]]:
     """A slip spares a name's start or its end, so the two sort close, forwards or backwards."""
-    lengths, pairs = np.array([len(key) for key in keys], int), set[tuple[int, int]]()
+    lengths = np.array([len(key) for key in keys], int)
+    pairs = set[tuple[int, int]]()
     long = np.flatnonzero(lengths >= _ONE_SLIP_FROM).tolist()
     for sort_key in (keys.__getitem__, lambda place: keys[place][::-1]):
         order = np.array(sorted(long, key=sort_key), int)
         for gap in range(1, min(_WINDOW + 1, len(order))):
             progress.report()
-            first, second = order[:-gap], order[gap:]
+            first = order[:-gap]
+            second = order[gap:]
             slips = process.cpdist(keys[first], keys[second], scorer=OSA.distance, score_cutoff=2)
             near = slips <= 1 + (np.minimum(lengths[first], lengths[second]) >= _TWO_SLIPS_FROM)
             pairs.update(

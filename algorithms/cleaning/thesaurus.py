@@ -38,7 +38,8 @@ def _name_column(nodes: pd.DataFrame) -> str | None:
 
 
 def names_of(nodes: pd.DataFrame) -> pd.Series:
-    ids, column = nodes.index.to_series(), _name_column(nodes)
+    ids = nodes.index.to_series()
+    column = _name_column(nodes)
     return ids if column is None else nodes[column].astype(str).fillna(ids)
 
 
@@ -61,7 +62,8 @@ class Merged(NamedTuple):
 def _new_ids(nodes: pd.DataFrame, entries: dict[str, str]) -> tuple[list[str], list[str]]:
     """Each node's, and the thesaurus's names that match none. A name is an id, or else a name in any case."""
     ids = nodes.index.tolist()
-    by_id, by_name = {node: [place] for place, node in enumerate(ids)}, dict[str, list[int]]()
+    by_id = {node: [place] for place, node in enumerate(ids)}
+    by_name = dict[str, list[int]]()
     for place, both in enumerate(zip(ids, names_of(nodes).tolist(), strict=True)):
         for text in set(map(str.casefold, both)):
             by_name.setdefault(text, []).append(place)

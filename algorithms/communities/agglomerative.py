@@ -45,7 +45,8 @@ class Dendrogram:
 
     def cut(self, clusters: int | None = None) -> pd.Series:
         """Each node's cluster, with so many in the largest component, or by default the ``best`` number."""
-        count, leaves = len(self.merges) + 1, self.leaves.to_numpy()
+        count = len(self.merges) + 1
+        leaves = self.leaves.to_numpy()
         top = self.tops(self.best if clusters is None else clusters)
         group = np.where(leaves < count, top[np.minimum(leaves, count - 1)], count + leaves)
         return pd.Series(number_by_size(group), self.leaves.index, name="cluster")
@@ -53,7 +54,8 @@ class Dendrogram:
 
 def _mean_distances(lengths: Adjacency, in_hops: bool, leaf: Array, seed: int) -> Array:
     """From a sample of each community's nodes to all nodes of each other one."""
-    rng, sizes = np.random.default_rng(seed), np.bincount(leaf)
+    rng = np.random.default_rng(seed)
+    sizes = np.bincount(leaf)
     sample = int(np.clip((4096 if in_hops else 256) // len(sizes), 4, WORD))
     members = np.split(np.argsort(leaf, kind="stable").astype(np.int32), np.cumsum(sizes)[:-1])
 
@@ -73,14 +75,18 @@ def _mean_distances(lengths: Adjacency, in_hops: bool, leaf: Array, seed: int) -
 
 
 def _modularity_of_cuts(strengths: Adjacency, leaves: Array, merges: Array) -> pd.Series:
-    count, arcs = len(merges) + 1, strengths.matrix().tocoo()
-    main, total = leaves[arcs.row] < count, arcs.data.sum() or 1
+    count = len(merges) + 1
+    arcs = strengths.matrix().tocoo()
+    main = leaves[arcs.row] < count
+    total = arcs.data.sum() or 1
     ends = leaves[arcs.row[main]], leaves[arcs.col[main]]
     between = sparse.coo_array((arcs.data[main] / total, ends), (count, count)).toarray()
-    volume, row = between.sum(axis=1), list(range(count))
+    volume = between.sum(axis=1)
+    row = list(range(count))
     values = [partition_modularity(strengths, leaves, 1.0)]
     for pair in merges[:, :2].astype(int):
-        one, other = row[pair[0]], row[pair[1]]
+        one = row[pair[0]]
+        other = row[pair[1]]
         values.append(values[-1] + 2 * (between[one, other] - volume[one] * volume[other]))
         between[one] += between[other]
         between[:, one] += between[:, other]

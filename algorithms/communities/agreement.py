@@ -78,7 +78,8 @@ def compare_partitions(first: Labels, second: Labels) -> Agreement:
     """
     if isinstance(first, str) or isinstance(second, str):
         raise InputError("A column's name says nothing without its graph. Give the column, as g.nodes[name].")
-    first, second = groups_in_sets(first), groups_in_sets(second)
+    first = groups_in_sets(first)
+    second = groups_in_sets(second)
     sides = [pd.Series(labels) for labels in (first, second)]
     if all(isinstance(labels, pd.Series | dict) for labels in (first, second)):
         if not sides[0].index.equals(sides[1].index):
@@ -89,7 +90,8 @@ def compare_partitions(first: Labels, second: Labels) -> Agreement:
     known = (rows >= 0) & (columns >= 0)
     if not known.any():
         raise InputError("No node has a label in both partitions.")
-    rows, columns = rows[known], columns[known]
+    rows = rows[known]
+    columns = columns[known]
     cells, joint = np.unique(rows * len(column_names) + columns, return_counts=True)
     margins = np.bincount(rows), np.bincount(columns)
 
@@ -109,7 +111,8 @@ def agreement_by_chance(first: pd.Series, second: pd.Series, draws: int) -> dict
     """The "nmi" and the "ari" of two partitions in one order, beside those with the second shuffled."""
     known = (first.notna() & second.notna()).to_numpy()
     rows, columns = (pd.factorize(side[known])[0] for side in (first, second))
-    random, own = np.random.default_rng(0), compare_partitions(rows, columns)
+    random = np.random.default_rng(0)
+    own = compare_partitions(rows, columns)
     shuffled = [compare_partitions(rows, random.permutation(columns)) for _ in range(draws)]
     return {
         name: Comparison.with_draws(getattr(own, name), [getattr(one, name) for one in shuffled])

@@ -25,8 +25,12 @@ def refine(
 ) -> Array:
     """Grow parts within each community: a lone node joins the best part, if both are well tied in."""
     n = len(order)
-    part, volume, alone = np.arange(n), strength.copy(), np.ones(n, np.bool_)
-    whole, tied, pull = np.zeros(n), np.zeros(n), np.zeros(n)
+    part = np.arange(n)
+    volume = strength.copy()
+    alone = np.ones(n, np.bool_)
+    whole = np.zeros(n)
+    tied = np.zeros(n)
+    pull = np.zeros(n)
     for node in range(n):
         whole[community[node]] += strength[node]
         for edge in range(starts[node], starts[node + 1]):
@@ -38,12 +42,16 @@ def refine(
         for edge in range(starts[node], starts[node + 1]):
             if community[neighbours[edge]] == community[node]:
                 pull[part[neighbours[edge]]] += weights[edge]
-        best, best_gain, best_pull = -1, 0.0, 0.0
+        best = -1
+        best_gain = 0.0
+        best_pull = 0.0
         for neighbour in neighbours[starts[node] : starts[node + 1]]:
             other = part[neighbour]
             gain = pull[other] - penalty * strength[node] * volume[other]
             if gain > best_gain and tied[other] >= penalty * volume[other] * (around - volume[other]):
-                best, best_gain, best_pull = other, gain, pull[other]
+                best = other
+                best_gain = gain
+                best_pull = pull[other]
             pull[other] = 0
         if best >= 0:
             part[node], alone[best] = best, False
@@ -68,14 +76,16 @@ def _one_round(
     levels = [np.arange(adjacency.n)]
     while True:
         progress.report()
-        community, order = community.astype(np.uint32), rng.permutation(adjacency.n).astype(np.uint32)
+        community = community.astype(np.uint32)
+        order = rng.permutation(adjacency.n).astype(np.uint32)
         move_nodes(*adjacency, strength, penalty, order, community, NO_LOG, 1)
         part = pd.factorize(refine(*adjacency, strength, penalty, order, community))[0].astype(np.int32)
         if part.max(initial=-1) + 1 == adjacency.n:
             return [*levels[1:-1], _connected_pieces(adjacency, community)[levels[-1]]]
         levels.append(part[levels[-1]])
         community = pd.factorize(community[np.unique(part, return_index=True)[1]])[0]
-        adjacency, strength = collapsed(adjacency, part), np.bincount(part, strength)
+        adjacency = collapsed(adjacency, part)
+        strength = np.bincount(part, strength)
 
 
 def leiden(

@@ -14,19 +14,24 @@ _IN_SCIPY = {"minimum": "single", "maximum": "complete", "average": "average"}
 def _merge_medoids(distances: Array) -> Array:
     """SciPy's "centroid" assumes points in space. Here a centre is the member closest to all the others."""
     n = len(distances)
-    cluster, number, size, medoid = np.arange(n), np.arange(n), np.ones(n), np.arange(n)
+    cluster = np.arange(n)
+    number = np.arange(n)
+    size = np.ones(n)
+    medoid = np.arange(n)
     totals = np.zeros(n)  # from each leaf to the rest of its cluster
     # Hop counts tie all the time. Smaller clusters then go first, or one would swallow all the rest.
     nudge = 1e-9 * distances.max() / n
     apart = distances + 2 * nudge + np.diag(np.full(n, np.inf))
-    nearest, merges = apart.argmin(axis=1), np.empty((n - 1, 4))
+    nearest = apart.argmin(axis=1)
+    merges = np.empty((n - 1, 4))
     for step in range(n - 1):
         progress.report()
         one = apart[np.arange(n), nearest].argmin()
         other = nearest[one]
         size[one], size[other] = size[one] + size[other], np.inf
         merges[step] = *sorted(number[[one, other]]), distances[medoid[one], medoid[other]], size[one]
-        left, right = np.flatnonzero(cluster == one), np.flatnonzero(cluster == other)
+        left = np.flatnonzero(cluster == one)
+        right = np.flatnonzero(cluster == other)
         across = distances[np.ix_(left, right)]
         totals[left] += across.sum(axis=1)
         totals[right] += across.sum(axis=0)

@@ -39,25 +39,35 @@ def move_nodes(
     takes those whose lead the volumes could have used up. ``log`` gets each move's node and community, while
     it has room.
     """
-    n, is_weighted = len(order), len(weights) > 0
-    volume, pull, lead = np.zeros(n), np.zeros(n), np.full(n, -1.0)
+    n = len(order)
+    is_weighted = len(weights) > 0
+    volume = np.zeros(n)
+    pull = np.zeros(n)
+    lead = np.full(n, -1.0)
     for node in range(n):
         volume[community[node]] += strength[node]
-    queue, nearby, moves = np.empty(n, np.uint32), np.empty(n + 1, np.uint32), 0
+    queue = np.empty(n, np.uint32)
+    nearby = np.empty(n + 1, np.uint32)
+    moves = 0
     for _ in range(rounds):
-        head, waiting, drift = 0, 0, penalty * volume.max() if n else 0.0
+        head = 0
+        waiting = 0
+        drift = penalty * volume.max() if n else 0.0
         for node in order:
             if lead[node] <= drift * strength[node]:
                 queue[waiting], lead[node], waiting = node, -1, waiting + 1
         while waiting:
             node = queue[head]
-            head, waiting = head + 1 if head + 1 < n else 0, waiting - 1
+            head = head + 1 if head + 1 < n else 0
+            waiting = waiting - 1
             if n > _CACHED_NODES and head + 8 < n and waiting > 8:
                 prefetch(starts, queue[head + 8])
                 prefetch(neighbours, starts[queue[head + 4]])
                 for edge in range(starts[queue[head + 1]], starts[queue[head + 1] + 1]):
                     prefetch(community, neighbours[edge])
-            first, last, count = np.uint32(starts[node]), np.uint32(starts[node + 1]), np.uint32(0)
+            first = np.uint32(starts[node])
+            last = np.uint32(starts[node + 1])
+            count = np.uint32(0)
             for edge in range(first, last):
                 other = nearby[count] = community[np.uint32(neighbours[edge])]
                 count = np.uint32(count + (pull[other] == 0))
@@ -67,10 +77,12 @@ def move_nodes(
             cost = penalty * strength[node]
             # Staying wins ties and rounding errors, or a node could move back and forth for ever.
             best_gain = pull[home] - cost * (volume[home] - strength[node]) + 1e-10 * strength[node]
-            second, pull[home] = min(best_gain, 0.0), -np.inf
+            second = min(best_gain, 0.0)
+            pull[home] = -np.inf
             for place in range(count):
                 other = nearby[place]
-                gain, pull[other] = pull[other] - cost * volume[other], 0
+                gain = pull[other] - cost * volume[other]
+                pull[other] = 0
                 second = max(second, min(gain, best_gain))
                 best, best_gain = (other, gain) if gain > best_gain else (best, best_gain)
             lead[node], pull[home] = best_gain - second, 0  # below 0 while a node is in the queue
@@ -84,7 +96,8 @@ def move_nodes(
             moves += 1
             for edge in range(first, last):
                 other = np.uint32(neighbours[edge])
-                before, lost = lead[other], (community[other] != best) + (community[other] == home)
+                before = lead[other]
+                lost = (community[other] != best) + (community[other] == home)
                 lead[other] = before - lost * (weights[edge] if is_weighted else 1.0)
                 if (before >= 0) & (lead[other] < 0):
                     queue[head + waiting - n if head + waiting >= n else head + waiting] = other
@@ -104,18 +117,19 @@ def visiting_order(n: int, rng: np.random.Generator) -> Array:
 def collapse(starts: Array, neighbours: Array, weights: Array, group: Array) -> tuple[Array, Array, Array]:
     """The graph of the groups, without loops. Each group's nodes are chained, to be visited together."""
     groups = group.max() + 1
-    first, following = np.full(groups, -1, np.int32), np.empty(len(group), np.int32)
+    first = np.full(groups, -1, np.int32)
+    following = np.empty(len(group), np.int32)
     for node in range(len(group) - 1, -1, -1):
         following[node], first[group[node]] = first[group[node]], node
     room = len(neighbours) + 1
-    new_starts, new_neighbours, new_weights = (
-        np.zeros(groups + 1, np.int32),
-        np.empty(room, np.int32),
-        np.empty(room),
-    )
-    pull, filled = np.zeros(groups), np.uint32(0)
+    new_starts = np.zeros(groups + 1, np.int32)
+    new_neighbours = np.empty(room, np.int32)
+    new_weights = np.empty(room)
+    pull = np.zeros(groups)
+    filled = np.uint32(0)
     for own in range(groups):
-        node, pull[own] = first[own], 1
+        node = first[own]
+        pull[own] = 1
         while node >= 0:
             prefetch(neighbours, starts[max(following[node], 0)])
             prefetch(weights, starts[max(following[node], 0)] if len(weights) else 0)
@@ -148,14 +162,16 @@ def merge_levels(
         progress.report()
         community = np.arange(adjacency.n, dtype=np.uint32)
         log = NO_LOG if logs is None else np.empty((_LOGGED_A_NODE * adjacency.n, 2), np.uint32)
-        arrays, order = (*adjacency[:2], adjacency.weights_unless_ones()), visiting_order(adjacency.n, rng)
+        arrays = (*adjacency[:2], adjacency.weights_unless_ones())
+        order = visiting_order(adjacency.n, rng)
         moves = move_nodes(*arrays, strength, penalty, order, community, log, 2)
         if not moves:
             return
         if logs is not None:
             logs.append(log[:moves])
         group = number_in_order(community, adjacency.n)
-        adjacency, strength = Adjacency(*collapse(*arrays, group)), np.bincount(group, strength)
+        adjacency = Adjacency(*collapse(*arrays, group))
+        strength = np.bincount(group, strength)
         yield group, adjacency
 
 
@@ -179,7 +195,8 @@ def _within(groups: Array, community: Array) -> Array:
     """The groups, split where the last moves have put their nodes in different communities."""
     usual = np.empty(len(groups), community.dtype)
     usual[groups] = community
-    strays, groups = np.flatnonzero(usual[groups] != community), groups.copy()
+    strays = np.flatnonzero(usual[groups] != community)
+    groups = groups.copy()
     pairs = groups[strays].astype(np.int64) << 32 | community[strays]
     groups[strays] = len(groups) + pd.factorize(pairs)[0]
     return groups
@@ -196,8 +213,10 @@ def best_partition(
         found.append(community)
     if len(found) > 1:
         # A node that joined the wrong group early was carried along with it. Let each move once more.
-        strength, community = adjacency.strengths(), community.astype(np.uint32)
-        arrays, order = (*adjacency[:2], adjacency.weights_unless_ones()), visiting_order(adjacency.n, rng)
+        strength = adjacency.strengths()
+        community = community.astype(np.uint32)
+        arrays = (*adjacency[:2], adjacency.weights_unless_ones())
+        order = visiting_order(adjacency.n, rng)
         move_nodes(*arrays, strength, resolution / strength.sum(), order, community, NO_LOG, 1)
         community = community.astype(np.int32)
     return community, found

@@ -9,7 +9,8 @@ from nodelens.algorithms.core.given_labels import Labels, labels_by_id
 from nodelens.algorithms.core.tables import by_id
 from nodelens.algorithms.graph import Graph
 
-_MOST_COLUMNS, _MOST_VALUES = 30, 300
+_MOST_COLUMNS = 30
+_MOST_VALUES = 300
 LONGEST_NAME = 50  # a longer value, such as a paper's title, would fill the legend
 _LEAST_HOLDERS = 4  # fewer agree by chance too often
 _OF_THE_GROUP, _OF_THE_VALUE = 0.7, 0.5  # the shares of each that the two must have in common
@@ -51,7 +52,8 @@ def _telling_values(graph: Graph, groups: Array) -> dict[int, tuple[str, bool]]:
         )
         group, code = np.divmod(pairs, max(len(values), 1))
         holders = np.bincount(codes[known], minlength=1)[code]
-        of_group, of_value = counts / sizes[group], counts / holders
+        of_group = counts / sizes[group]
+        of_value = counts / holders
         is_rare_elsewhere = (holders - counts) < 0.3 * (sizes.sum() - sizes[group])
         for at in np.flatnonzero(
             (counts >= _LEAST_HOLDERS)
@@ -100,7 +102,8 @@ def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) ->
     column = by_id(labels_by_id(graph, labels), graph.ids)
     groups, titles = pd.factorize(column.astype(object), sort=True)
     texts = (names_of(graph.nodes) if names is None else names).array
-    telling, rows = _telling_values(graph, groups), []
+    telling = _telling_values(graph, groups)
+    rows = []
     for group, leaders in enumerate(_leaders(graph, groups)):
         first, *second = texts.take(leaders)
         between = "; " if "," in first + "".join(second) else ", "

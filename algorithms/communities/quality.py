@@ -31,10 +31,15 @@ def sum_by_group(
 
     No ``weights`` means 1 each.
     """
-    inside, volume = np.zeros(groups), np.zeros(groups)
+    inside = np.zeros(groups)
+    volume = np.zeros(groups)
     for node in range(len(group)):
-        own, kept, total = group[node], 0.0, 0.0
-        first, last, alike = np.uint32(starts[node]), np.uint32(starts[node + 1]), 0
+        own = group[node]
+        kept = 0.0
+        total = 0.0
+        first = np.uint32(starts[node])
+        last = np.uint32(starts[node + 1])
+        alike = 0
         if len(weights):
             for edge in range(first, last):
                 total += weights[edge]
@@ -42,7 +47,8 @@ def sum_by_group(
         else:
             for edge in range(first, last):
                 alike += group[np.uint32(neighbours[edge])] == own
-            kept, total = float(alike), float(last - first)
+            kept = float(alike)
+            total = float(last - first)
         inside[own] += kept
         volume[own] += total
     return inside, volume
@@ -132,7 +138,9 @@ def community_quality(graph: Graph, labels: Labels, weighted: bool = False) -> p
     group, names = groups_of(graph, labels)
     inside, volume = sum_by_group(*graph.strength_adjacency(weighted, "Community quality"), group, len(names))
     size = np.bincount(group, minlength=len(names))
-    inner, outer, m = inside / 2, volume - inside, volume.sum() / 2
+    inner = inside / 2
+    outer = volume - inside
+    m = volume.sum() / 2
     columns = {
         "nodes": size,
         "inner_edges": inner if weighted else inner.astype(np.int64),

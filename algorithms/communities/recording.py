@@ -49,10 +49,8 @@ def record_louvain(
     >>> from nodelens import algorithms as alg
     >>> states = alg.record_louvain(alg.example("karate"))
     """
-    result, adjacency = (
-        louvain(graph, resolution, seed, weighted),
-        graph.strength_adjacency(weighted, "Louvain"),
-    )
+    result = louvain(graph, resolution, seed, weighted)
+    adjacency = graph.strength_adjacency(weighted, "Louvain")
 
     def state(level: int, phase: str, moves: int, community: Array) -> State:
         progress.report()
@@ -66,7 +64,9 @@ def record_louvain(
     for level, (group, _) in enumerate(
         merge_levels(adjacency, resolution, np.random.default_rng(seed), logs), 1
     ):
-        log, joined, done = logs[-1], np.arange(len(group)), 0
+        log = logs[-1]
+        joined = np.arange(len(group))
+        done = 0
         for moves in np.unique(np.linspace(0, len(log), most + 1)[1:].round().astype(int).clip(1)):
             movers, latest = np.unique(log[done:moves, 0][::-1], return_index=True)
             joined[movers], done = log[done:moves, 1][::-1][latest], int(moves)
@@ -74,6 +74,7 @@ def record_louvain(
         kept = joined[np.unique(group, return_index=True)[1]]
         if len(np.unique(kept)) < len(kept):  # the log ran out of room before the moves ended
             kept = np.unique(group, return_index=True)[1]
-        unit, founder = group[unit], founder[kept]
+        unit = group[unit]
+        founder = founder[kept]
         states.append(state(level, "collapse", done, founder[unit]))
     return [*states, state(states[-1].level, "result", 0, result.labels.to_numpy())]

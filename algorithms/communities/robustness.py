@@ -87,7 +87,9 @@ def resolution_sweep(
     >>> alg.resolution_sweep(alg.example("karate"), [0.1, 1])["communities"].tolist()
     [1, 3]
     """
-    resolutions, rows, before = list(resolutions), [], None
+    resolutions = list(resolutions)
+    rows = []
+    before = None
     for step, resolution in enumerate(resolutions):
         with progress.part(step, len(resolutions)):
             labels = find_communities(graph, method, resolution, seed, weighted).labels
@@ -145,7 +147,8 @@ def community_stability(
     seeds = range(whole_number("seed", seed), int(seed) + whole_number("repeats", repeats, 2, 100))
     if not graph.n:
         raise InputError("The graph has no nodes to put in communities.")
-    labels, rows = [], []
+    labels = []
+    rows = []
     for step, draw in enumerate(seeds):
         with progress.part(step, len(seeds)):
             found = find_communities(graph, method, resolution, draw, weighted)
@@ -155,7 +158,8 @@ def community_stability(
     for one, other in combinations(range(len(seeds)), 2):
         progress.report()
         alike[one, other] = alike[other, one] = compare_partitions(labels[one], labels[other]).nmi
-    overlap, first = np.zeros(graph.n), labels[0]
+    overlap = np.zeros(graph.n)
+    first = labels[0]
     for later in labels[1:]:
         cell = pd.factorize(first * graph.n + later)[0]
         shared = np.bincount(cell)[cell]

@@ -46,7 +46,8 @@ def taking_any_graph(function: Callable[..., Any], module: str) -> Callable[...,
 
     @wraps(function)
     def converting(*given: Any, original_keys: bool = False, **keywords: Any) -> Any:
-        arguments, graphs = list(given), []
+        arguments = list(given)
+        graphs = []
         for name, at in places.items():
             if at < len(arguments):
                 graphs.append(as_graph(arguments[at]))

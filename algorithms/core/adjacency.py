@@ -21,7 +21,8 @@ def sum_neighbours(
     """No ``weights`` means 1 each. Two sums take turns, so that neither waits for the last addition."""
     one = np.uint64(1)
     for node in range(np.uint32(first), np.uint32(last)):
-        edge, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
+        edge = np.uint64(starts[node])
+        end = np.uint64(starts[node + 1])
         even = odd = 0.0
         if len(weights):
             for place in range(edge, end):
@@ -54,7 +55,8 @@ def _sorted_rows(
 
     No ``weights`` means 1 each.
     """
-    starts, arrivals = np.zeros(n + 2, np.int32), np.zeros(n + 2, np.int32)
+    starts = np.zeros(n + 2, np.int32)
+    arrivals = np.zeros(n + 2, np.int32)
     for arc in range(len(tails)):
         starts[np.uint32(tails[arc]) + 2] += 1
         arrivals[np.uint32(heads[arc]) + 2] += 1
@@ -64,8 +66,10 @@ def _sorted_rows(
             starts[node] = arrivals[node] = starts[node] + arrivals[node]
         starts[node] += starts[node - 1]
         arrivals[node] += arrivals[node - 1]
-    senders, neighbours = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.int32)
-    carried, kept = np.empty(starts[-1] if len(weights) else 0), np.ones(starts[-1])
+    senders = np.empty(starts[-1], np.uint32)
+    neighbours = np.empty(starts[-1], np.int32)
+    carried = np.empty(starts[-1] if len(weights) else 0)
+    kept = np.ones(starts[-1])
     for side in range(1 + both_ways):
         ends, others = (tails, heads) if side else (heads, tails)
         for arc in range(len(tails)):
@@ -162,7 +166,8 @@ class Adjacency(NamedTuple):
 
     def multiplier(self) -> Callable[[Array], Array]:
         """The product with a vector, for those who need many. It can be cancelled."""
-        weights, parts = self.weights_unless_ones(), self.row_spans(150_000)
+        weights = self.weights_unless_ones()
+        parts = self.row_spans(150_000)
 
         def multiply(vector: Array) -> Array:
             progress.report()

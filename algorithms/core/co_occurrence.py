@@ -101,8 +101,10 @@ def divisors(how: str, first: Array, second: Array, together: Array, groups: int
 
 def link_members(memberships: Memberships, n: int, rule: Counting, words: Words) -> Links:
     """``memberships`` lists each once, as ``once_each`` gives them. There are ``n`` members."""
-    counts, sizes = np.bincount(memberships.members, minlength=n), np.bincount(memberships.groups)
-    is_kept, notes = (counts >= rule.least) | (rule.least == 1), []
+    counts = np.bincount(memberships.members, minlength=n)
+    sizes = np.bincount(memberships.groups)
+    is_kept = (counts >= rule.least) | (rule.least == 1)
+    notes = []
     if not is_kept.all():
         memberships = memberships.take(is_kept[memberships.members])
         left_out = counted(int((~is_kept).sum()), words.member)
@@ -117,8 +119,12 @@ def link_members(memberships: Memberships, n: int, rule: Counting, words: Words)
         memberships = memberships.take(~beyond)
     members = (np.cumsum(is_kept, dtype=np.int32) - 1)[memberships.members]
     first, second = _all_pairs(memberships.groups)
-    groups, first, second = memberships.groups[first], members[first], members[second]
-    sources, targets, counts = np.minimum(first, second), np.maximum(first, second), counts[is_kept]
+    groups = memberships.groups[first]
+    first = members[first]
+    second = members[second]
+    sources = np.minimum(first, second)
+    targets = np.maximum(first, second)
+    counts = counts[is_kept]
     weights = 1 / (sizes[groups] - 1) if rule.counting == "fractional" else np.ones(len(groups))
     strong: Array | slice = slice(None)
     if rule.normalise != "none" or rule.least_shared > 1:

@@ -95,7 +95,9 @@ def with_roles(
     ``asked`` names the columns of "time", "end" and "kind": None takes one that is named so, and "" none.
     """
     data = data.rename(columns=str)
-    spelled, chosen, notes = _spellings(data), dict[str, str](), []
+    spelled = _spellings(data)
+    chosen = dict[str, str]()
+    notes = []
     for role, name in asked.items():
         if name not in (None, ""):
             chosen[role] = str(_column(spelled, name))

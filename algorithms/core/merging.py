@@ -41,9 +41,13 @@ class MergeRule:
 @kernel
 def _number_keys(keys: Array, bits: int) -> tuple[Array, Array]:
     """By a hash table of 2**bits slots. A slot holds a key, and its number plus 1."""
-    slots, shift, mask = np.zeros(2 << bits, np.int64), np.uint64(64 - bits), (2 << bits) - 1
+    slots = np.zeros(2 << bits, np.int64)
+    shift = np.uint64(64 - bits)
+    mask = (2 << bits) - 1
     spread = np.uint64(0x9E3779B97F4A7C15)
-    firsts, numbers, count = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32), 0
+    firsts = np.empty(len(keys), np.int32)
+    numbers = np.empty(len(keys), np.int32)
+    count = 0
     for row, key in enumerate(keys):
         if row + _AHEAD < len(keys):
             prefetch(slots, 2 * np.intp(np.uint64(keys[row + _AHEAD]) * spread >> shift))
@@ -80,7 +84,9 @@ def find_pairs(records: Records, directed: bool) -> Pairs | None:
 @kernel
 def _renumber(edges: Array, most: int) -> tuple[Array, Array]:
     numbered = np.zeros(most, np.int32)  # each edge's new number, plus 1
-    firsts, numbers, count = np.empty(len(edges), np.int32), np.empty(len(edges), np.int32), 0
+    firsts = np.empty(len(edges), np.int32)
+    numbers = np.empty(len(edges), np.int32)
+    count = 0
     for row, edge in enumerate(edges):
         is_new = numbered[np.uint32(edge)] == 0  # without a branch, which would often be guessed wrong
         firsts[count] = row
@@ -103,11 +109,13 @@ def is_mirrored(records: Records, alike_in: tuple[str, ...] = ()) -> bool:
 
     The two listings must also agree in the columns ``alike_in``, such as the time.
     """
-    forward, backward = records.sources < records.targets, records.sources > records.targets
+    forward = records.sources < records.targets
+    backward = records.sources > records.targets
     if not forward.any() or np.count_nonzero(forward) != np.count_nonzero(backward):
         return False
     links = forward | backward
-    forward, tie = forward[links], pd.factorize(records.pair_keys(directed=False)[links])[0]
+    forward = forward[links]
+    tie = pd.factorize(records.pair_keys(directed=False)[links])[0]
     for name in alike_in:
         values = pd.factorize(records.data[name], use_na_sentinel=False)[0][links]
         tie = pd.factorize(tie * len(links) + values)[0]
@@ -162,7 +170,8 @@ def rule_for(
 
 def merged_weights(records: Records, pairs: Pairs, rule: MergeRule) -> Array:
     rows = one_way(records, pairs) if rule.mirrored else slice(None)
-    weights, edges = records.weights[rows], pairs.edge_of_record[rows]
+    weights = records.weights[rows]
+    edges = pairs.edge_of_record[rows]
     if rule.repeats == "sum":
         return np.bincount(edges, weights, len(pairs.first_record)).astype(np.float64, copy=False)
     return pd.Series(weights).groupby(edges).agg(rule.repeats).to_numpy()
@@ -190,7 +199,8 @@ def merged_data(
 
     Its other values are those of its first record.
     """
-    given, edge = records.data, pairs.edge_of_record
+    given = records.data
+    edge = pairs.edge_of_record
     data = given.iloc[pairs.first_record].reset_index(drop=True)
     if "weight" in given:
         data["weight"] = merged_weights(records, pairs, rule)

@@ -25,7 +25,8 @@ class Records(NamedTuple):
 
     def pair_keys(self, directed: bool) -> Array:
         """A number for each row, the same for rows that join the same nodes."""
-        first, second = self.sources, self.targets
+        first = self.sources
+        second = self.targets
         if not directed:
             first, second = np.minimum(first, second), np.maximum(first, second)
         keys = first.astype(np.int64)
@@ -87,7 +88,8 @@ def named_by_role(data: pd.DataFrame, roles: dict[str, str]) -> pd.DataFrame:
 
 def checked_records(n: int, sources: ArrayLike, targets: ArrayLike, data: pd.DataFrame | None) -> Records:
     """Records among ``n`` nodes. Kernels check no bounds, so every position is checked here."""
-    tails, heads = np.asarray(sources), np.asarray(targets)
+    tails = np.asarray(sources)
+    heads = np.asarray(targets)
     data = pd.DataFrame(index=range(tails.size)) if data is None else data.reset_index(drop=True)
     if not tails.shape == heads.shape == (len(data),):
         raise InputError("Sources, targets and edge attributes must have one entry for each edge.")

@@ -15,7 +15,8 @@ def respellings(ids: Iterable[str], graph: Graph) -> dict[str, str]:
     """Return the graph's own spelling of those ids that it has in another letter case."""
     if not graph.roles.row:
         return {}
-    given, own = set(ids), set(graph.ids)
+    given = set(ids)
+    own = set(graph.ids)
     spellings: dict[str, tuple[list[str], list[str]]] = {}
     for side, unmatched in enumerate((given - own, own - given)):
         for node in unmatched:

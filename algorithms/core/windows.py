@@ -16,7 +16,8 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.times.date_order import DayOrMonth
 from nodelens.algorithms.times.dates import as_times, in_utc, parse_dates, time_text, times_of_numbers
 
-_EARLIEST, _LATEST = np.iinfo(np.int64).min, np.iinfo(np.int64).max
+_EARLIEST = np.iinfo(np.int64).min
+_LATEST = np.iinfo(np.int64).max
 
 
 def as_date(moment: Any) -> pd.Timestamp:
@@ -52,7 +53,8 @@ def close_of(text: str) -> pd.Timestamp:
 
 @kernel
 def _overlapping(starts: Array, ends: Array, low: Any, high: Any) -> Array:
-    rows, count = np.empty(len(starts) + 1, np.intp), 0
+    rows = np.empty(len(starts) + 1, np.intp)
+    count = 0
     for row in range(len(starts)):
         rows[count] = row
         count += (starts[row] < high) & (ends[row] >= low)

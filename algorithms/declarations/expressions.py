@@ -110,7 +110,9 @@ class Variable(Expression):
     """A name for the value of ``definition``, which is computed once. Without a name, it stands in line."""
 
     def __init__(self, name: str, definition: Any = None, value: Any = _UNKNOWN) -> None:
-        self.name, self.definition, self._value = name, definition, value
+        self.name = name
+        self.definition = definition
+        self._value = value
         self.parts = (definition,)
 
     @property
@@ -135,7 +137,8 @@ class Variable(Expression):
 
 class _Attribute(Expression):
     def __init__(self, owner: Expression, name: str) -> None:
-        self.parts, self._name = (owner,), name
+        self.parts = (owner,)
+        self._name = name
 
     def evaluate(self) -> Any:
         return getattr(self.parts[0].evaluate(), self._name)
@@ -159,7 +162,9 @@ class _Item(Expression):
 
 class _Call(Expression):
     def __init__(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-        self._function, self._arguments, self._keywords = function, arguments, keywords
+        self._function = function
+        self._arguments = arguments
+        self._keywords = keywords
         self.parts = (function, *arguments, *keywords.values())
 
     def evaluate(self) -> Any:
@@ -178,7 +183,8 @@ class Operation(Expression):
     """Such as ``Operation(classes, ">=", 0)``."""
 
     def __init__(self, left: Any, symbol: str, right: Any) -> None:
-        self.parts, self._symbol = (left, right), symbol
+        self.parts = (left, right)
+        self._symbol = symbol
 
     def evaluate(self) -> Any:
         return _OPERATORS[self._symbol](*map(_value_of, self.parts))

@@ -6,7 +6,8 @@ from html import escape
 
 import pandas as pd
 
-_MOST_ROWS, _MOST_COLUMNS = 10, 10
+_MOST_ROWS = 10
+_MOST_COLUMNS = 10
 
 
 def as_html(headline: str, table: pd.DataFrame | None, notes: Sequence[str]) -> str:

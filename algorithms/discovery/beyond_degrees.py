@@ -99,7 +99,8 @@ def _brokers(inquiry: Inquiry, own: Array, drawn: list[Array], null: NullModel) 
 
 
 def _bridge(inquiry: Inquiry, claim: Claim) -> Iterator[Finding]:
-    graph, cut_off = inquiry.graph, bridges(inquiry.graph)
+    graph = inquiry.graph
+    cut_off = bridges(inquiry.graph)
     ends = np.array([end[cut_off.argmax()] for end in (graph.sources, graph.targets)])
     if claim.is_above and cut_off.max() >= max(5, 0.005 * graph.n):
         first, second = inquiry.ids(ends)

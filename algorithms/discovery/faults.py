@@ -17,7 +17,8 @@ _PLACEHOLDER = (
 
 
 def placeholders(inquiry: Inquiry) -> Iterator[Finding]:
-    graph, degrees = inquiry.graph, inquiry.graph.adjacency().degrees()
+    graph = inquiry.graph
+    degrees = inquiry.graph.adjacency().degrees()
     linked = np.flatnonzero((degrees >= max(3, degrees.mean())) & ~inquiry.is_a_class)
     names = inquiry.names.iloc[linked]
     is_a_code = names.str.fullmatch("[A-Z]{2,4}").to_numpy(bool)  # NAN is an airport, and NA a country

@@ -20,12 +20,15 @@ from nodelens.algorithms.discovery.finding import (
 from nodelens.algorithms.discovery.places import points_on_the_globe
 from nodelens.algorithms.errors import counted, quote
 
-_LEAST_SHARE, _LEAST_EXPLAINED, _MOSTLY = 0.02, 0.15, 0.7
+_LEAST_SHARE = 0.02
+_LEAST_EXPLAINED = 0.15
+_MOSTLY = 0.7
 
 
 def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None:
     """The column that says most about who is in which group, a sentence, and whether it says most of that."""
-    graph, shares = inquiry.graph, {}
+    graph = inquiry.graph
+    shares = {}
     for name in inquiry.columns:
         found = explained(group, graph.nodes[name], min(affordable_shuffles(graph), 50), inquiry.seed, graph)
         is_common = graph.nodes[name][group >= 0].notna().mean() > 0.5
@@ -38,7 +41,8 @@ def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None
     if not shares:
         return None
     name = max(shares, key=lambda one: shares[one])
-    (codes, values), says_most = categories_of(graph.nodes[name], graph), shares[name] >= 0.5
+    codes, values = categories_of(graph.nodes[name], graph)
+    says_most = shares[name] >= 0.5
     counts = pd.DataFrame({"group": group, "code": codes})[(group >= 0) & (codes >= 0)].value_counts()
     of_group, of_value = (counts.groupby(side).max().sum() / counts.sum() for side in ("group", "code"))
     members = "members" if (codes[group >= 0] >= 0).all() else "members with a value"
@@ -101,9 +105,11 @@ def _staying_inside(inquiry: Inquiry, group: Array) -> str:
 
 def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Finding:
     """The groups are numbered by size. The few nodes in very small ones are left out of the count."""
-    graph, group = inquiry.graph, labels.to_numpy()
+    graph = inquiry.graph
+    group = labels.to_numpy()
     is_linked = graph.adjacency().degrees() > 0
-    sizes, linked = np.bincount(group), int(is_linked.sum())
+    sizes = np.bincount(group)
+    linked = int(is_linked.sum())
     large = int((sizes >= max(_LEAST_SHARE * linked, sizes[0] / 10, 3)).sum())
     count = max(large, int(np.searchsorted(sizes.cumsum(), 0.8 * linked)) + 1)
     group = np.where(group < count, group, -1)

@@ -53,7 +53,8 @@ def hubs(inquiry: Inquiry) -> Iterator[Finding]:
     linked = degrees[degrees > 0]
     if len(linked) < 2 or linked.max() < 3 * np.median(linked):
         return
-    most, median = linked.max(), np.median(linked)
+    most = linked.max()
+    median = np.median(linked)
     null = NullModel(inquiry.graph, "random")
     if null.is_plain:
         chance = _binomial_chance(linked)
@@ -86,7 +87,8 @@ def heavyweights(inquiry: Inquiry) -> Iterator[Finding]:
     if graph.signed or not is_dense_and_weighted(graph):
         return
     links = graph.sources != graph.targets
-    tails, heads = graph.sources[links], graph.targets[links]
+    tails = graph.sources[links]
+    heads = graph.targets[links]
     weights = graph.weights[links] / graph.weights[links].max()
 
     def shares(dealt: Array) -> Array:

@@ -45,7 +45,8 @@ def _points(graph: Graph) -> Array | None:
 
 def nearness(inquiry: Inquiry) -> Iterator[Finding]:
     """Yield a finding if most ties join a node to one of those that lie nearest to it."""
-    graph, points = inquiry.graph, _points(inquiry.graph)
+    graph = inquiry.graph
+    points = _points(inquiry.graph)
     if points is None:
         return
     is_placed = ~np.isnan(points.sum(axis=1))
@@ -56,11 +57,13 @@ def nearness(inquiry: Inquiry) -> Iterator[Finding]:
         return
     points = points / abs(points).max()
     number = np.cumsum(is_placed) - 1
-    tails, heads = number[graph.sources[links]], number[graph.targets[links]]
+    tails = number[graph.sources[links]]
+    heads = number[graph.targets[links]]
     reach = spatial.KDTree(points).query(points, [_NEAREST + 1])[0][:, 0] * (1 + 1e-9)
 
     def near_share(places: Array) -> float:
-        first, second = places[tails], places[heads]
+        first = places[tails]
+        second = places[heads]
         lengths = np.linalg.norm(points[first] - points[second], axis=1)
         return float(np.mean(lengths <= np.maximum(reach[first], reach[second])))
 

@@ -14,12 +14,15 @@ from nodelens.algorithms.structure.two_mode import sides
 from nodelens.algorithms.temporal.turnover import change_points
 from nodelens.algorithms.times.dates import time_text
 
-_LEAST_ASSORTATIVITY, _MOST_COLUMNS, _MOST_PAIRS = 0.1, 2, 150
+_LEAST_ASSORTATIVITY = 0.1
+_MOST_COLUMNS = 2
+_MOST_PAIRS = 150
 
 
 def _of_column(graph: Graph, name: str, found: Homophily, p_value: float) -> Finding:
     ties = f"friendly {ties_of(graph)}" if graph.signed else ties_of(graph)
-    is_alike, within = found.assortativity > 0, (1 - found.ei_index) / 2
+    is_alike = found.assortativity > 0
+    within = (1 - found.ei_index) / 2
     if found.is_numeric:
         values = "similar values" if is_alike else "opposite values"
         said = f"The ends of the {ties} tend to have {values} of {quote(name)}."
@@ -49,7 +52,8 @@ def _of_column(graph: Graph, name: str, found: Homophily, p_value: float) -> Fin
 
 
 def mixing(inquiry: Inquiry) -> Iterator[Finding]:
-    found, modes = [], sides(inquiry.graph)
+    found = []
+    modes = sides(inquiry.graph)
     for name in inquiry.columns:
         with suppress(InputError):  # no edge joins two nodes with a value
             result = homophily(inquiry.graph, name, seed=inquiry.seed)
@@ -94,11 +98,10 @@ def change(inquiry: Inquiry) -> Iterator[Finding]:
         return
     row = clear.loc[clear["p_value"].idxmin()]
     following = table["time"][table["time"] > row["time"]]
-    before, after = graph.between(None, row["time"]), graph.between(row["time"], next(iter(following), None))
-    old, edges = (
-        before.edges[["source", "target"]],
-        after.edges.nlargest(20 * _MOST_PAIRS, "weight")[["source", "target"]],
-    )
+    before = graph.between(None, row["time"])
+    after = graph.between(row["time"], next(iter(following), None))
+    old = before.edges[["source", "target"]]
+    edges = after.edges.nlargest(20 * _MOST_PAIRS, "weight")[["source", "target"]]
     new = edges.merge(old, how="left", indicator=True).query("_merge == 'left_only' and source != target")
     yield Finding(
         "change",

@@ -14,7 +14,9 @@ from nodelens.algorithms.errors import InputError
 
 HOW_TO_INSTALL = "pip install '.[faces]'"
 _LONGEST_SIDE = 360  # pixels: a larger picture is only slower
-_SIDE, _CELLS, _DIRECTIONS = 48, 6, 12
+_SIDE = 48
+_CELLS = 6
+_DIRECTIONS = 12
 _own = threading.local()  # a cascade can't be shared between threads
 
 
@@ -80,7 +82,8 @@ def find_faces(picture: bytes) -> list[Face]:
     if not hasattr(_own, "cascade"):
         _own.cascade = cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_alt2.xml")
     grey, margin = _grey(cv2, picture), 24  # the cascade misses a face that fills its picture
-    padded, faces = np.pad(grey, margin, "edge"), []
+    padded = np.pad(grey, margin, "edge")
+    faces = []
     found = _own.cascade.detectMultiScale(padded, 1.1, 3, minSize=(40, 40))
     for left, top, width, height in sorted(map(tuple, found), key=lambda box: (-box[2], box)):
         crop = cv2.resize(

@@ -12,7 +12,8 @@ from nodelens.algorithms.streams.online import OnlineHarmonic
 
 # With fewer names there is nothing to measure. These widths suit a video, where each frame is like the last.
 FEWEST_NAMES = 5
-SIGMA, EPSILON = 0.12, 0.48
+SIGMA = 0.12
+EPSILON = 0.48
 _UNKNOWN_BELOW = 0.001
 _SHARPNESS = 30  # over the usual distance between two people, a weight falls by e to this power
 _NEIGHBOURS = 10
@@ -72,7 +73,8 @@ class FaceLearner(OnlineHarmonic):
         """An average face is near everyone, and would pass names between people. So each distance is set
         against those of both ends to their nearest neighbours (Conneau and others 2018).
         """
-        squares, codes = _between_people(self.centres.points), self.centres.classes
+        squares = _between_people(self.centres.points)
+        codes = self.centres.classes
         named = np.flatnonzero(codes >= 0)
         is_other = codes[named] != codes[named, None]
         apart = max(np.median(np.where(is_other, squares[np.ix_(named, named)], np.inf).min(axis=1)), 1e-6)

@@ -78,7 +78,8 @@ class Recogniser:
         )
 
     def _outcome(self, face: Face, truth: str, answered: bool) -> Outcome:
-        learner, labelled = self.learner, self.learner.centres.classes >= 0
+        learner = self.learner
+        labelled = self.learner.centres.classes >= 0
         distances = np.linalg.norm(learner.centres.points[labelled] - face.features, axis=1)
         nearest = learner.classes[learner.centres.classes[labelled][distances.argmin()]]
         second, first = np.sort(np.r_[0, learner.strengths])[-2:]
@@ -89,7 +90,8 @@ class Recogniser:
         )
 
     def centres(self) -> list[Centre]:
-        centres, names = self.learner.centres, [*map(str, self.learner.classes), None]
+        centres = self.learner.centres
+        names = [*map(str, self.learner.classes), None]
         rows = zip(
             self.learner.centre_classes(),
             centres.counts,

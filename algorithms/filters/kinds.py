@@ -259,7 +259,8 @@ def _within(values: pd.Series, low: Any, high: Any) -> Array:
         if values.dtype.kind not in ("M" if isinstance(bound, str) else "iufb"):
             raise InputError(f"The column's values can't be compared with {quote(bound)}.")
         if isinstance(bound, str):
-            values, bound = in_utc(values), close_of(bound) if is_end else as_date(bound)
+            values = in_utc(values)
+            bound = close_of(bound) if is_end else as_date(bound)
         inside &= (values <= bound if is_end else values >= bound).to_numpy(bool, na_value=False)
     return inside
 

@@ -19,7 +19,8 @@ FEWEST_TO_CALIBRATE = 30
 # It steadies a small fit.
 _PRIOR = np.array([0.0, 1.0, 0.0])
 _PRIOR_SPREAD = np.array([3.0, 0.5, 0.5])
-_A_BIN, _MOST_BINS = 25, 8
+_A_BIN = 25
+_MOST_BINS = 8
 
 
 def standings_among(values: Array, others: Array) -> Array:

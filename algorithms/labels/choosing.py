@@ -15,7 +15,9 @@ ROUGH = 1e-7  # a tolerance that is enough to tell which class wins
 FOLDS = 5
 _ENOUGH_TO_DROP_OUT = 20
 _ENOUGH = 2_000  # once so many labels are tested, further folds tell little more
-_FEWEST_A_CLASS, _MANY_A_CLASS, _FEWEST_NUMBERS = 3, 10, 10
+_FEWEST_A_CLASS = 3
+_MANY_A_CLASS = 10
+_FEWEST_NUMBERS = 10
 _SIGNIFICANT = 1.0  # standard errors by which a method must beat the favourite
 _QUICK_SPECTRUM, _LARGE = 30_000, 300_000  # nodes and edges
 _RIVALS = [
@@ -42,7 +44,8 @@ def held_out(
     seeds: Seeds, shares_from: Callable[[Seeds], Array], seed: int = 0, folds: int = FOLDS
 ) -> tuple[Array, Array]:
     """Which seeds were tested, and their shares from the others."""
-    found, parts = [], _folds(seeds, seed, folds)
+    found = []
+    parts = _folds(seeds, seed, folds)
     for done, (hidden, shown) in enumerate(parts):
         with progress.part(done, len(parts)):
             found.append(shares_from(shown)[seeds.nodes[hidden]])
@@ -86,12 +89,15 @@ def _still_in_the_race(found: dict[int, Array], favourite: int) -> dict[int, Arr
 
 def choose(graph: Graph, seeds: Seeds, weighted: bool) -> Choice:
     """A test on few labels is noisy, so the favourite stays unless another method clearly beats it."""
-    classes, favourite = len(np.unique(seeds.codes)), _RIVALS.index(favourite_for(seeds))
+    classes = len(np.unique(seeds.codes))
+    favourite = _RIVALS.index(favourite_for(seeds))
     if len(seeds.nodes) < (_FEWEST_A_CLASS * classes if seeds.blend is None else _FEWEST_NUMBERS):
         return _RIVALS[favourite]
-    unit, is_large = mean_weight(graph, weighted), graph.n + graph.m >= _LARGE
+    unit = mean_weight(graph, weighted)
+    is_large = graph.n + graph.m >= _LARGE
     rivals = [one.in_unit(unit) for one in _RIVALS[: None if graph.n + graph.m < _QUICK_SPECTRUM else -1]]
-    found, parts = dict.fromkeys(range(len(rivals)), np.empty(0)), _folds(seeds, 0, FOLDS)
+    found = dict.fromkeys(range(len(rivals)), np.empty(0))
+    parts = _folds(seeds, 0, FOLDS)
     for done, (hidden, shown) in enumerate(parts):
         for turn, place in enumerate(racing := list(found)):
             try:

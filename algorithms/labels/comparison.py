@@ -19,7 +19,8 @@ def compare_methods(
 
     ``sizes`` are those of the classes, or None if the labels are numbers.
     """
-    numeric, effort = sizes is None, graph.m * (2 if sizes is None else len(sizes))
+    numeric = sizes is None
+    effort = graph.m * (2 if sizes is None else len(sizes))
     is_large = effort >= _LARGE or graph.n >= _MANY_NODES
     most = (truth.count() if sizes is None else sizes.median()) / 2
     steps = (2, 5, 10, 30, 100) if numeric else (1, 2, 5, 10, 20)

@@ -15,7 +15,8 @@ from nodelens.algorithms.spectrum.banded_solver import band_order, band_solver
 
 # Within so many tolerances of 0, the solver's error could change which class wins. A test of a method, with
 # its loose tolerance, can bear that in a near tie.
-_FAINT, _FAINT_IN_A_TEST = 1e4, 10
+_FAINT = 1e4
+_FAINT_IN_A_TEST = 10
 _FEW = 200  # nodes, among which sweeps are quick on any graph
 _SMALLEST, _NOTHING = 1e-280, 1e-300  # sums of still smaller numbers are slow
 
@@ -47,7 +48,8 @@ class Diffusion:
     """A subclass says what P and B are, and how its fixed point is a system for ``solve``."""
 
     def __init__(self, adjacency: Adjacency, seeds: Seeds) -> None:
-        self._adjacency, self._seeds = adjacency, seeds
+        self._adjacency = adjacency
+        self._seeds = seeds
 
     def _step(self) -> tuple[sparse.csr_array, Array | float]:
         """P, and what B's rows are times Y's."""
@@ -58,7 +60,8 @@ class Diffusion:
 
     def iterates(self) -> Iterator[Array]:
         """F(0) = Y, F(1), ... without end."""
-        scores, (step, own) = self._seeds.one_hot(self._adjacency.n), self._step()
+        scores = self._seeds.one_hot(self._adjacency.n)
+        step, own = self._step()
         while True:
             yield scores
             scores = step @ scores
@@ -84,7 +87,8 @@ class Diffusion:
     def _recompute(self, faint: Array, scores: Array, tolerance: float) -> None:
         """Along a chain, sweeps need a round for each step. Elimination too adds only positive terms."""
         matrix = self._step()[0]
-        step, among = Adjacency.from_matrix(matrix), matrix[faint][:, faint]
+        step = Adjacency.from_matrix(matrix)
+        among = matrix[faint][:, faint]
         if len(faint) > _FEW and (order := band_order(among)) is not None:
             # The trace keeps it from being singular, where rounding has lost the only edge out of a group.
             system = (1 + 1e-13) * sparse.eye_array(len(faint), format="csr") - among

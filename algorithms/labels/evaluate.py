@@ -147,7 +147,8 @@ def evaluate_labels(
     >>> list(alg.evaluate_labels(alg.example("karate"), "club", ["harmonic"]))
     ['accuracy', 'baseline', 'tested']
     """
-    seeds, rows = Seeds.of(graph, known_labels(graph, labels, numeric)[0], numeric), {}
+    seeds = Seeds.of(graph, known_labels(graph, labels, numeric)[0], numeric)
+    rows = {}
     for done, method in enumerate(methods):
         with progress.part(done, len(methods)):
             found, _ = cross_validate(graph, seeds, Choice.of(method), weighted, whole_number("seed", seed))

@@ -245,7 +245,8 @@ def fill_labels(
     labels, notes = tidy_labels(column, missing, merge_spellings)
     dates = None if numeric is False else as_dates(labels)
     if dates is not None:
-        labels, numeric = as_days(dates), True
+        labels = as_days(dates)
+        numeric = True
         notes.append("Took the dates for amounts. Errors are in days.")
     if numeric is None:
         numeric = holds_numbers(labels, graph)

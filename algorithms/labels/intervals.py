@@ -12,7 +12,8 @@ FEWEST = 40  # each half of them then has a lowest and a highest twentieth
 
 def _margins(errors: Array) -> Array:
     """Below and above. They differ, since amounts such as incomes err mostly upward."""
-    ordered, beyond = np.sort(errors), int((len(errors) + 1) * (1 - LEVEL) / 2 + 1e-9)
+    ordered = np.sort(errors)
+    beyond = int((len(errors) + 1) * (1 - LEVEL) / 2 + 1e-9)
     return ordered[[beyond - 1, -beyond]]
 
 

@@ -31,7 +31,8 @@ def _known(settings: Settings, graph: Variable) -> dict[str, Any]:
 
 
 def _filled(result: Expression, settings: Settings) -> list[Output]:
-    table, name = result.attribute("table"), settings.get("column")
+    table = result.attribute("table")
+    name = settings.get("column")
     if settings.get("numeric"):
         return [
             Output(f"predicted {name}", table.item("label"), "time" if settings.get("dates") else "number")

@@ -141,7 +141,8 @@ class Choice(NamedTuple):
                 Harmonic(adjacency, seeds) if self.method == "harmonic" else Poisson(adjacency, seeds, unit)
             )
         usual = mean_weight(graph, weighted)
-        lowest, highest = 1e-6 * min(usual, 1), 1e6 * max(usual, 1)
+        lowest = 1e-6 * min(usual, 1)
+        highest = 1e6 * max(usual, 1)
         trust = real_number("c_labelled", given["c_labelled"], lowest, highest)
         if self.method == "spectral":
             count = whole_number("eigenvectors", given["eigenvectors"], 1, limits.EIGENVALUES)

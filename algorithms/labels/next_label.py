@@ -49,8 +49,10 @@ def next_to_label(
     >>> next_to_label(graph, propagate(graph, {"a": "x"}), ["a"]).index[0]
     'c'
     """
-    adjacency, known = graph.adjacency().unweighted(), graph.positions(labelled)
-    matrix, degrees = adjacency.matrix(), np.maximum(adjacency.degrees(), 1)
+    adjacency = graph.adjacency().unweighted()
+    known = graph.positions(labelled)
+    matrix = adjacency.matrix()
+    degrees = np.maximum(adjacency.degrees(), 1)
     doubt = 1 - result.confidence.fillna(0).to_numpy()
     doubt[known] = 0
     for _ in range(_STEPS if result.confidence.isna().all() else 0):

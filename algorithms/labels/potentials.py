@@ -24,13 +24,15 @@ class Potential:
     """Each component is a problem of its own, among the classes of its own seeds."""
 
     def __init__(self, adjacency: Adjacency, seeds: Seeds) -> None:
-        self._adjacency, self._seeds = adjacency, seeds
+        self._adjacency = adjacency
+        self._seeds = seeds
         self._component = component_numbers(adjacency)
         self._mean_label = self._means(seeds.rows(), seeds.nodes)
 
     def _means(self, values: Array, nodes: Array, weights: Array | None = None) -> Array:
         """A row a component: the mean of the ``values`` of its ``nodes``, or 0."""
-        component, count = self._component[nodes], self._component.max() + 1
+        component = self._component[nodes]
+        count = self._component.max() + 1
         weights = np.ones(len(nodes)) if weights is None else weights
         totals = np.bincount(component, weights, count)
         shares = weights / np.where(totals > 0, totals, 1)[component]
@@ -70,10 +72,8 @@ class Poisson(Potential):
         self._unit = unit
 
     def _system(self) -> tuple[Array, Array]:
-        strengths, sources = (
-            self._adjacency.strengths(),
-            np.zeros((self._adjacency.n, len(self._seeds.classes))),
-        )
+        strengths = self._adjacency.strengths()
+        sources = np.zeros((self._adjacency.n, len(self._seeds.classes)))
         centred = self._centred(self._seeds.rows())
         sources[self._seeds.nodes] = np.where(abs(centred) > 1e-13, centred, 0)
         return ratio(1, strengths), sources
@@ -96,7 +96,8 @@ class Poisson(Potential):
 
     def _blend(self, scores: Array) -> Array:
         """The potential has no scale of its own, so it takes the mean and the spread of the labels."""
-        everyone, seeds = np.arange(self._adjacency.n), self._seeds
+        everyone = np.arange(self._adjacency.n)
+        seeds = self._seeds
         scores = scores / unit_of(scores)
         heights = scores[:, 1:] - self._means(scores[:, 1:], everyone)[self._component]
         wanted = self._means(self._centred(seeds.rows()[:, 1:]) ** 2, seeds.nodes)
@@ -111,7 +112,8 @@ class Spectral(Potential):
         self, graph: Graph, seeds: Seeds, eigenvectors: int, c_labelled: float, weighted: bool
     ) -> None:
         super().__init__(graph.strength_adjacency(weighted, "The spectral method"), seeds)
-        self._trust, (asked, basis) = c_labelled, _bases.get(graph, (None, None))
+        self._trust = c_labelled
+        asked, basis = _bases.get(graph, (None, None))
         if basis is None or asked != (weighted, eigenvectors):
             basis = lowest_eigenpairs(self._adjacency, False, eigenvectors - 1, affordable_tolerance(graph))
             _bases[graph] = (weighted, eigenvectors), basis  # the slow part, which no label changes
@@ -121,7 +123,8 @@ class Spectral(Potential):
         return iter(())
 
     def limit(self, tolerance: float = TOLERANCE) -> Array:
-        (values, vectors, _), seeds = self._basis, self._seeds
+        values, vectors, _ = self._basis
+        seeds = self._seeds
         at_seeds = self._centred(vectors[seeds.nodes])
         normal = np.diag(values / self._trust) + at_seeds.T @ at_seeds
         mix = linalg.lstsq(normal, at_seeds.T @ self._centred(seeds.rows()))[0]

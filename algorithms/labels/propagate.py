@@ -72,7 +72,8 @@ class Solution:
         shares = problem.shares(limit)
         if seeds.blend is None:
             decided = Propagation.from_scores(graph, seeds.classes, shares)
-            labels, confidence = decided.labels, decided.confidence
+            labels = decided.labels
+            confidence = decided.confidence
         else:
             labels = graph.series(
                 np.where(shares.any(axis=1), seeds.numbers(shares[:, 1]), np.nan), "predicted"

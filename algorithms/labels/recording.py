@@ -51,8 +51,11 @@ def affordable_steps(solution: Solution) -> int:
 
 def record(solution: Solution, truth: pd.Series | None = None, most_steps: int = _MOST_STEPS) -> Recording:
     """Iterate until within 0.1% of the limit, or for ``most_steps``. A large graph skips late frames."""
-    graph, seeds, problem = solution.graph, solution.seeds, solution.problem
-    limit, numeric = solution.result.scores.to_numpy(), seeds.blend is not None
+    graph = solution.graph
+    seeds = solution.seeds
+    problem = solution.problem
+    limit = solution.result.scores.to_numpy()
+    numeric = seeds.blend is not None
     known = pd.Series(index=graph.ids, dtype=object) if truth is None or numeric else by_id(truth, graph.ids)
     tested = np.setdiff1d(np.flatnonzero(known.notna()), seeds.nodes)
     answers = seeds.classes.get_indexer(known.iloc[tested].astype(object))
@@ -64,7 +67,9 @@ def record(solution: Solution, truth: pd.Series | None = None, most_steps: int =
     worth_keeping = (
         {0, *np.geomspace(1, most_steps, room).round()} if room < most_steps else range(most_steps + 1)
     )
-    frames, steps, rows = [], [], []
+    frames = []
+    steps = []
+    rows = []
     for step, scores in enumerate(problem.iterates() if most_steps else ()):
         progress.report(step / most_steps)
         frame = _frame(problem.shares(scores, settled=False), numeric)

@@ -32,15 +32,22 @@ def conjugate_steps(
 
     ``sizes`` has each residual's squared length, and then its goal. It and ``state`` change in place.
     """
-    solution, residual, direction, image = state[0], state[1], state[2], state[3]
-    size, goal, sums = sizes[0], sizes[1], np.zeros((2, LANES))
+    solution = state[0]
+    residual = state[1]
+    direction = state[2]
+    image = state[3]
+    size = sizes[0]
+    goal = sizes[1]
+    sums = np.zeros((2, LANES))
     for _ in range(steps):
         if (size <= goal).all():
             break
         curvature = following = repeat(0.0)
         for node in range(len(inverse)):
             if inverse[node]:
-                first, last, pull = np.uint32(starts[node]), np.uint32(starts[node + 1]), repeat(0.0)
+                first = np.uint32(starts[node])
+                last = np.uint32(starts[node + 1])
+                pull = repeat(0.0)
                 if len(inverse) > _CACHED_NODES and last + _AHEAD < len(neighbours):
                     for edge in range(first + _AHEAD, last + _AHEAD):
                         prefetch(direction, LANES * neighbours[edge])
@@ -85,15 +92,20 @@ def _finish_by_multigrid(
     free = np.flatnonzero(inverse_diagonal)
     roots = inverse_diagonal[free, None] ** -0.5
     matrix = (sparse.diags_array(roots[:, 0] ** 2) - adjacency.among(free).matrix()).tocsr()
-    inverse, left = rough_inverse(matrix), residual[free]
-    change, direction, previous = np.zeros_like(left), np.zeros_like(left), np.ones(len(goal))
-    best, least = change.copy(), _products(left / roots, left / roots)
+    inverse = rough_inverse(matrix)
+    left = residual[free]
+    change = np.zeros_like(left)
+    direction = np.zeros_like(left)
+    previous = np.ones(len(goal))
+    best = change.copy()
+    least = _products(left / roots, left / roots)
     for _ in range(_MULTIGRID_STEPS):
         progress.report()
         solved = inverse(left)
         size = _products(left, solved)
         direction = solved + direction * ratio(size, previous)
-        image, previous = matrix @ direction, size
+        image = matrix @ direction
+        previous = size
         curvature = _products(direction, image)
         stride = np.where(least > goal, ratio(size, curvature), 0)
         change += stride * direction
@@ -108,7 +120,9 @@ def _finish_by_multigrid(
 
 
 def _solve_lanes(adjacency: Adjacency, inverse_diagonal: Array, sources: Array, tolerance: float) -> Array:
-    width, state, weights = sources.shape[1], lane_rows(4, adjacency.n), adjacency.weights_unless_ones()
+    width = sources.shape[1]
+    state = lane_rows(4, adjacency.n)
+    weights = adjacency.weights_unless_ones()
     state[1, :, :width] = sources
     np.multiply(inverse_diagonal[:, None], state[1], out=state[2])
     start = _products(state[1], state[2])
@@ -136,7 +150,8 @@ def solve(
     """F, until each column's residual has shrunk by ``tolerance``. Where 1/M is 0, a node is held at 0."""
     if sources.shape[1] <= LANES:
         return _solve_lanes(adjacency, inverse_diagonal, sources, tolerance).copy()
-    solution, blocks = np.empty(sources.shape), [slice(*span) for span in spans(sources.shape[1], LANES)]
+    solution = np.empty(sources.shape)
+    blocks = [slice(*span) for span in spans(sources.shape[1], LANES)]
 
     def solve_block(block: slice) -> None:
         solution[:, block] = _solve_lanes(adjacency, inverse_diagonal, sources[:, block], tolerance)

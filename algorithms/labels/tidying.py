@@ -89,7 +89,8 @@ def tidy_labels(
     ['Red', 'Red']
     """
     marks = gap_marks(column) if missing is None else [str(mark).strip() for mark in missing]
-    is_numeric, notes = column.dtype.kind in "iuf", []
+    is_numeric = column.dtype.kind in "iuf"
+    notes = []
     if is_numeric:
         gaps = column.isin(pd.to_numeric(pd.Series(marks, dtype=object), errors="coerce").dropna())
     else:

@@ -90,7 +90,8 @@ def feature_rows(graph: Graph, features: Features) -> FeatureRows:
             and not features.index.astype(str).isin(graph.ids).all()
         )
         table = features if is_in_order else by_id(features, graph.ids)
-        numbers, parts = [], []
+        numbers = []
+        parts = []
         informed = np.zeros(graph.n, bool)
         for _, column in table.dropna(axis=1, how="all").items():
             block = _of_column(column)
@@ -140,7 +141,8 @@ def spread_rows(graph: Graph, features: FeatureRows, alpha: float, weighted: boo
     if not informed.any():
         return FeatureRows(rows, informed)
     scale = sparse.diags_array(ratio(1.0, np.sqrt(adjacency.strengths())))
-    step, spread = (alpha * scale @ adjacency.matrix() @ scale).astype(np.float32), rows
+    step = (alpha * scale @ adjacency.matrix() @ scale).astype(np.float32)
+    spread = rows
     for _ in range(_STEPS if alpha else 0):
         progress.report()
         spread = step @ spread + np.float32(1 - alpha) * rows
@@ -168,11 +170,13 @@ class FromFeatures:
     def _scores(self) -> Array:
         from sklearn.linear_model import LogisticRegression, Ridge  # slow to import
 
-        seeds, known = self._seeds, self._rows[self._seeds.nodes]
+        seeds = self._seeds
+        known = self._rows[self._seeds.nodes]
         if seeds.blend is not None:
             blend = np.clip(Ridge().fit(known, seeds.blend).predict(self._rows), 0, 1)
             return np.c_[1 - blend, blend]
-        scores, present = np.zeros((len(self._rows), len(seeds.classes))), np.unique(seeds.codes)
+        scores = np.zeros((len(self._rows), len(seeds.classes)))
+        present = np.unique(seeds.codes)
         machine: Any = LogisticRegression(max_iter=300)
         with threadpool_limits(1):  # on so few rows, more threads only wait for each other
             scores[:, present] = (

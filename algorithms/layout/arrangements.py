@@ -76,7 +76,10 @@ def radial_layout(graph: Graph, centre: Hashable | None = None) -> pd.DataFrame:
     adjacency = graph.adjacency().unweighted()
     root = adjacency.degrees().argmax() if centre is None else graph.positions([centre])[0]
     order, parents = csgraph.breadth_first_order(adjacency.matrix(), root)
-    up, leaves, rings, starts = parents.tolist(), [0] * graph.n, [0] * graph.n, [0] * graph.n
+    up = parents.tolist()
+    leaves = [0] * graph.n
+    rings = [0] * graph.n
+    starts = [0] * graph.n
     for node in order[:0:-1].tolist():
         leaves[node] = leaves[node] or 1
         leaves[up[node]] += leaves[node]
@@ -84,7 +87,8 @@ def radial_layout(graph: Graph, centre: Hashable | None = None) -> pd.DataFrame:
     for node in order[1:].tolist():
         rings[node], starts[node] = rings[up[node]] + 1, starts[up[node]] + taken[up[node]]
         taken[up[node]] += leaves[node]
-    radii, turns = np.array(rings, float), (np.array(starts) + np.array(leaves) / 2) / max(leaves[root], 1)
+    radii = np.array(rings, float)
+    turns = (np.array(starts) + np.array(leaves) / 2) / max(leaves[root], 1)
     apart = np.setdiff1d(np.arange(graph.n), order)
     radii[apart], turns[apart] = radii.max() + 1, np.linspace(0, 1, len(apart), endpoint=False)
     return _polar(graph, radii, turns)

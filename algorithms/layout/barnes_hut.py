@@ -17,14 +17,16 @@ def build_tree(positions: Array, mass: Array) -> tuple[Array, Array, Array, Arra
     Cells are stored depth first, so a cell's first child follows it, and SKIP leads past all its children.
     """
     n = len(mass)
-    bodies, nodes = np.empty((n, 3), np.float32), np.arange(n)
+    bodies = np.empty((n, 3), np.float32)
+    nodes = np.arange(n)
     for node in range(n):
         bodies[node, X], bodies[node, Y], bodies[node, MASS] = (
             positions[node, 0],
             positions[node, 1],
             mass[node],
         )
-    cells, spans = np.empty((2 * n, 4), np.float32), np.empty((2 * n, 3), np.int32)
+    cells = np.empty((2 * n, 4), np.float32)
+    spans = np.empty((2 * n, 3), np.int32)
     pending = [(0, n)]
     count = 0
     while pending:
@@ -33,8 +35,13 @@ def build_tree(positions: Array, mass: Array) -> tuple[Array, Array, Array, Arra
         bottom = top = bodies[first, Y]
         total = moment_x = moment_y = 0.0
         for body in range(first, last):
-            x, y, weight = bodies[body, X], bodies[body, Y], bodies[body, MASS]
-            left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
+            x = bodies[body, X]
+            y = bodies[body, Y]
+            weight = bodies[body, MASS]
+            left = min(left, x)
+            right = max(right, x)
+            bottom = min(bottom, y)
+            top = max(top, y)
             total += weight
             moment_x += weight * x
             moment_y += weight * y
@@ -67,7 +74,8 @@ def _push_from(
 ) -> tuple[float, float, float]:
     push_x = push_y = stiffness = np.float32(0)
     for source in range(len(masses)):
-        dx, dy = x - xs[source], y - ys[source]
+        dx = x - xs[source]
+        dy = y - ys[source]
         squared = dx * dx + dy * dy
         strength = masses[source] / (squared + np.float32(1e-4)) if squared > 0 else np.float32(0)
         push_x += strength * dx
@@ -110,7 +118,9 @@ def repel(
         if spans[leaf, SKIP] != leaf + 1:
             continue
         count = gather_sources(bodies, cells, spans, leaf, sources)
-        xs, ys, masses = sources[X, :count], sources[Y, :count], sources[MASS, :count]
+        xs = sources[X, :count]
+        ys = sources[Y, :count]
+        masses = sources[MASS, :count]
         for body in range(spans[leaf, FIRST], spans[leaf, LAST]):
             push = _push_from(bodies[body, X], bodies[body, Y], xs, ys, masses)
             for column in range(3):

@@ -12,13 +12,12 @@ _FIRST_REACH, _NARROWING = 7.0, 0.82  # in cells, and its factor for each round
 
 
 def _drifted(lines: Array, reach: float) -> Array:
-    inner, along = lines[:, 1:-1], lines[:, 2:] - lines[:, :-2]
+    inner = lines[:, 1:-1]
+    along = lines[:, 2:] - lines[:, :-2]
     spacing = np.hypot(along[..., 0], along[..., 1]) / 2
     ink = np.histogramdd(inner.reshape(-1, 2), _CELLS, [(0, _CELLS)] * 2, weights=spacing.ravel())[0]
-    density, places = (
-        scipy.ndimage.gaussian_filter(ink, reach, mode="constant"),
-        np.moveaxis(inner, 2, 0) - 0.5,
-    )
+    density = scipy.ndimage.gaussian_filter(ink, reach, mode="constant")
+    places = np.moveaxis(inner, 2, 0) - 0.5
     height, *slopes = (
         scipy.ndimage.map_coordinates(one, places, order=1, mode="nearest")
         for one in (density, *np.gradient(density))
@@ -41,7 +40,8 @@ def bundled(lines: Array) -> Array:
     if not whole.any():
         return lines
     points = lines[whole].astype(float)
-    corner, cell = points.min(axis=(0, 1)), (np.ptp(points, axis=(0, 1)).max() or 1) / _CELLS
+    corner = points.min(axis=(0, 1))
+    cell = (np.ptp(points, axis=(0, 1)).max() or 1) / _CELLS
     points = (points - corner) / cell
     for done in range(_ROUNDS):
         progress.report(done / _ROUNDS)

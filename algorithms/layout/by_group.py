@@ -57,7 +57,8 @@ def group_layout(graph: Graph, groups: Labels, seed: int = 0) -> pd.DataFrame:
     places = force_layout(graph, seed)
     if not graph.n:
         return places
-    sizes, centres = np.bincount(codes), places.groupby(codes).median().to_numpy()
+    sizes = np.bincount(codes)
+    centres = places.groupby(codes).median().to_numpy()
     offsets = places.to_numpy() - centres[codes]
     outward = pd.Series(np.hypot(*offsets.T)).groupby(codes).rank(method="first").to_numpy() - 1
     rings = np.ceil((np.sqrt(9 + 12 * outward) - 3) / 6).astype(int)  # one in the middle, then 6, 12, 18, ...

@@ -30,7 +30,8 @@ def with_new_nodes(graph: Graph, places: Array, is_known: Array) -> Array:
     """
     is_new = ~is_known
     random = np.random.default_rng(graph.n)
-    middle, spread = places[is_known].mean(axis=0), places[is_known].std() + 1
+    middle = places[is_known].mean(axis=0)
+    spread = places[is_known].std() + 1
     are_few = is_new.sum() <= max(_FEW, _SMALL_SHARE * graph.n)
     if are_few:
         guide = random.normal(scale=2 * spread / np.sqrt(graph.n), size=places.shape) * is_new[:, None]

@@ -24,7 +24,8 @@ def _crowding(
 ) -> tuple[float, float, float]:
     push_x = push_y = total = np.float32(0)
     for source in range(len(masses)):
-        dx, dy = x - xs[source], y - ys[source]
+        dx = x - xs[source]
+        dy = y - ys[source]
         near = np.float32(1) / (np.float32(1) + dx * dx + dy * dy)
         weight = masses[source] * near
         push_x += weight * near * dx
@@ -37,13 +38,16 @@ def _crowding(
 def _pushes(positions: Array, pushes: Array) -> float:
     """Fills in each node's push, and returns the sum of the kernel over all pairs, which divides it."""
     bodies, nodes, cells, spans = build_tree(positions, np.ones(len(positions)))
-    sources, total = np.empty((3, len(nodes)), np.float32), 0.0
+    sources = np.empty((3, len(nodes)), np.float32)
+    total = 0.0
     leaf: Any
     for leaf in range(len(cells)):
         if spans[leaf, SKIP] != leaf + 1:
             continue
         count = gather_sources(bodies, cells, spans, leaf, sources)
-        xs, ys, masses = sources[0, :count], sources[1, :count], sources[2, :count]
+        xs = sources[0, :count]
+        ys = sources[1, :count]
+        masses = sources[2, :count]
         for body in range(spans[leaf, FIRST], spans[leaf, LAST]):
             pushes[nodes[body], 0], pushes[nodes[body], 1], near = _crowding(
                 bodies[body, X], bodies[body, Y], xs, ys, masses
@@ -71,9 +75,12 @@ def _descend(
             pull_x = pull_y = held = 0.0
             for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
                 other = np.uint32(neighbours[edge])
-                dx, dy = positions[other, 0] - positions[node, 0], positions[other, 1] - positions[node, 1]
+                dx = positions[other, 0] - positions[node, 0]
+                dy = positions[other, 1] - positions[node, 1]
                 pull = affinities[edge] / (1 + dx * dx + dy * dy)
-                pull_x, pull_y, held = pull_x + pull * dx, pull_y + pull * dy, held + affinities[edge]
+                pull_x = pull_x + pull * dx
+                pull_y = pull_y + pull * dy
+                held = held + affinities[edge]
             step = 1 / (max(exaggeration, 1.0) * max(held, 1.0))
             forces[node, 0] = step * (exaggeration * pull_x + push * forces[node, 0])
             forces[node, 1] = step * (exaggeration * pull_y + push * forces[node, 1])
@@ -94,7 +101,8 @@ def embed(adjacency: Adjacency, start: Array, exaggerations: Array, frames: int)
         / 2
     )
     positions = (start - start.mean(axis=0)) * _START_SPREAD / (start.std(axis=0).mean() or 1)
-    velocity, gains = np.zeros_like(positions), np.ones_like(positions)
+    velocity = np.zeros_like(positions)
+    gains = np.ones_like(positions)
     at_once = max(_WORK_A_CALL // (len(affinities) + 30 * adjacency.n), 1)
     for stage in np.array_split(exaggerations, frames):
         for first in range(0, len(stage), at_once):

@@ -28,7 +28,8 @@ _EXAGGERATIONS = {  # of the edges' pull, at each step. More of it keeps wider g
 _EMBEDDED_FROM = 100  # nodes: springs alone draw a smaller graph well, and keep its symmetries
 _INFLATED_FROM = 30
 # Beyond these, the readable style would make the first picture late.
-_MOST_NODES, _MOST_EDGES = 25_000, 400_000
+_MOST_NODES = 25_000
+_MOST_EDGES = 400_000
 
 
 def _springs(graph: Graph, weighted: bool) -> Adjacency:
@@ -56,7 +57,8 @@ def _stages(
     part: Adjacency, rng: np.random.Generator, frames: int, gravity: float, style: str
 ) -> Iterator[tuple[float, Array]]:
     """One component's (share done, positions) on the way, and last its layout."""
-    is_embedded, rotation = _is_embedded(part, style), None
+    is_embedded = _is_embedded(part, style)
+    rotation = None
     for done, settling in lay_out_component(
         part, rng, frames if is_embedded else 2 * frames - (frames == 1), gravity
     ):
@@ -87,7 +89,8 @@ def layout_frames(
 def _frames(
     graph: Graph, seed: int, weighted: bool, gravity: float, style: str, every: bool
 ) -> Iterator[Array]:
-    style, gravity = one_of("style", style, STYLES), real_number("gravity", gravity, 0.01, 100)
+    style = one_of("style", style, STYLES)
+    gravity = real_number("gravity", gravity, 0.01, 100)
     rng = np.random.default_rng(whole_number("seed", seed))
     if not graph.n:
         yield np.zeros((0, 2))

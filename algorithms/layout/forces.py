@@ -35,11 +35,14 @@ def attract(
 ) -> None:
     """Set ``forces`` for nodes first..last to the pull of edges and the centre, and its stiffness."""
     for node in range(first, last):
-        x, y = positions[node, 0], positions[node, 1]
+        x = positions[node, 0]
+        y = positions[node, 1]
         stiffness = gravity * mass[node]
-        pull_x, pull_y = -stiffness * x, -stiffness * y
+        pull_x = -stiffness * x
+        pull_y = -stiffness * y
         for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
-            other, weight = np.uint32(neighbours[edge]), weights[edge] if len(weights) else 1.0
+            other = np.uint32(neighbours[edge])
+            weight = weights[edge] if len(weights) else 1.0
             pull_x += weight * (positions[other, 0] - x)
             pull_y += weight * (positions[other, 1] - y)
             stiffness += weight
@@ -51,7 +54,8 @@ def advance(positions: Array, velocity: Array, pull: Array, push: Array, heat: f
     """Nodes gather speed while their force keeps its direction, and lose it when they swing."""
     for node in range(len(positions)):
         step = heat / (pull[node, 2] + 0.5 * push[node, 2])
-        dx, dy = step * (pull[node, 0] + push[node, 0]), step * (pull[node, 1] + push[node, 1])
+        dx = step * (pull[node, 0] + push[node, 0])
+        dy = step * (pull[node, 1] + push[node, 1])
         kept = _MOMENTUM if dx * velocity[node, 0] + dy * velocity[node, 1] > 0 else 0.3
         velocity[node, 0] = kept * velocity[node, 0] + dx
         velocity[node, 1] = kept * velocity[node, 1] + dy
@@ -71,7 +75,8 @@ def relax(
     heats: Array,
 ) -> None:
     """One step for each of ``heats``, on a single thread."""
-    pull, push = np.empty((len(mass), 3)), np.empty((len(mass), 3))
+    pull = np.empty((len(mass), 3))
+    push = np.empty((len(mass), 3))
     start: Any = np.int64(0)  # typed, so that the kernels called are not compiled again for a literal
     for heat in heats:
         bodies, nodes, cells, extents = build_tree(positions, mass)
@@ -87,7 +92,8 @@ def settle(
     if adjacency.n < _LARGE:
         relax(*adjacency, mass, gravity, positions, velocity, heats)
         return
-    pull, push = np.empty((adjacency.n, 3)), np.empty((adjacency.n, 3))
+    pull = np.empty((adjacency.n, 3))
+    push = np.empty((adjacency.n, 3))
     arrays = (*adjacency[:2], adjacency.weights_unless_ones(), mass, gravity, positions)
     pulls = [partial(attract, *arrays, *part, pull) for part in adjacency.row_spans(150_000)]
     for step, heat in enumerate(heats):

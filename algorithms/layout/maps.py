@@ -25,10 +25,12 @@ def is_worldwide(places: Array) -> bool:
 
 def projected(places: Array, worldwide: bool) -> Array:
     """Equal Earth keeps the areas of continents. Mercator keeps the shapes of a region."""
-    longitudes, latitudes = np.radians(places[..., 0]), np.radians(places[..., 1])
+    longitudes = np.radians(places[..., 0])
+    latitudes = np.radians(places[..., 1])
     if not worldwide:
         return np.stack([longitudes, np.arcsinh(np.tan(np.clip(latitudes, -1.48, 1.48)))], axis=-1)
-    angle, (a1, a2, a3, a4) = np.arcsin(np.sqrt(3) / 2 * np.sin(latitudes)), _EQUAL_EARTH
+    angle = np.arcsin(np.sqrt(3) / 2 * np.sin(latitudes))
+    a1, a2, a3, a4 = _EQUAL_EARTH
     slope = a1 + 3 * a2 * angle**2 + 7 * a3 * angle**6 + 9 * a4 * angle**8
     across = 2 / np.sqrt(3) * longitudes * np.cos(angle) / slope
     return np.stack([across, a1 * angle + a2 * angle**3 + a3 * angle**7 + a4 * angle**9], axis=-1)
@@ -49,7 +51,8 @@ def great_circles(starts: Array, ends: Array, pieces: int) -> Array:
             np.cos(latitudes) * np.cos(longitudes), np.cos(latitudes) * np.sin(longitudes), np.sin(latitudes)
         ]
 
-    first, last = in_space(starts)[:, None], in_space(ends)[:, None]
+    first = in_space(starts)[:, None]
+    last = in_space(ends)[:, None]
     angle = np.clip(np.arccos(np.clip((first * last).sum(axis=2, keepdims=True), -1, 1)), 1e-9, np.pi - 1e-6)
     along = np.linspace(0, 1, pieces + 1)[None, :, None]
     x, y, z = np.moveaxis(np.sin((1 - along) * angle) * first + np.sin(along * angle) * last, 2, 0)

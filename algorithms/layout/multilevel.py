@@ -29,7 +29,8 @@ def lay_out_component(
 ) -> Iterator[tuple[float, Array]]:
     """Yield (share done, positions) ``frames`` times as the finest level settles, and then at the end."""
     masses: list[Array] = [adjacency.degrees() + 1.0]
-    graphs, groups = [adjacency], []
+    graphs = [adjacency]
+    groups = []
     if adjacency.n >= _COARSEN_FROM:
         for group, coarse in merge_levels(adjacency, 1.0, rng):
             if coarse.n < 3:
@@ -45,7 +46,8 @@ def lay_out_component(
     work = np.array([graph.n * len(_heats(graph.n)) for graph in graphs], float)
     done = 0.0
     for level in range(len(graphs) - 1, -1, -1):
-        graph, mass = graphs[level], masses[level]
+        graph = graphs[level]
+        mass = masses[level]
         if level < len(groups):
             spread = 0.7 * np.sqrt(masses[level + 1])[groups[level], None]
             positions = positions[groups[level]] + spread * _unit_disc(rng, graph.n)

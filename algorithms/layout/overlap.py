@@ -49,7 +49,8 @@ def without_overlap(positions: Array, radii: Array) -> Array:
     large = np.argsort(-radii)[:300]
     for done in range(400):
         progress.report(done / 400)
-        sizes, tree = radii * np.ptp(points, axis=0).max(), KDTree(points)
+        sizes = radii * np.ptp(points, axis=0).max()
+        tree = KDTree(points)
         # Each finds its nearest few, so that a heap of nodes doesn't list all its pairs.
         near = tree.query(points, min(13, len(points)))[1][:, 1:]
         around = tree.query_ball_point(points[large], 2 * sizes[large])

@@ -29,16 +29,19 @@ def pack_in_rings(radii: Array) -> Array:
         stretch = 2 * np.pi / ends[count - 1] if ends[count - 1] > np.pi else 1
         angles = (ends[:count] - arcs[:count] / 2 - ends[count - 1] / 2) * stretch
         centres[order[:count]] = ring * np.c_[np.cos(angles), np.sin(angles)]
-        inner, order = ring + radii[order[0]], order[count:]
+        inner = ring + radii[order[0]]
+        order = order[count:]
     return centres
 
 
 def with_lone_nodes_in_rows(positions: Array, is_lone: Array) -> Array:
     """Nodes without an edge stand beneath the rest. A ring of them would leave most of the picture empty."""
-    others, count = positions[~is_lone], np.count_nonzero(is_lone)
+    others = positions[~is_lone]
+    count = np.count_nonzero(is_lone)
     if not count or count > len(others):
         return positions
-    low, high = others.min(axis=0), others.max(axis=0)
+    low = others.min(axis=0)
+    high = others.max(axis=0)
     rows = int(np.ceil(count / max((high[0] - low[0]) // _LONE_GAP + 1, 1)))
     row, column = np.divmod(np.arange(count), across := int(np.ceil(count / rows)))
     gap = min((high[0] - low[0]) / max(across - 1, 1), 3 * _LONE_GAP)

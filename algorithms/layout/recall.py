@@ -15,7 +15,8 @@ _MOST_NEIGHBOURS = 300  # a hub's own recall is one node's, and would cost the m
 
 def _nearest(positions: Array, counts: Array) -> tuple[Array, Array]:
     """At least so many other points for each, the nearest first, as the starts and the entries of rows."""
-    tree, n = KDTree(positions), len(positions)
+    tree = KDTree(positions)
+    n = len(positions)
     listed = np.where(
         counts > 0, np.minimum(np.ceil(1.4 ** np.ceil(np.log(np.maximum(counts, 1)) / np.log(1.4))), n - 1), 0
     ).astype(int)
@@ -66,19 +67,25 @@ def _trade_places(
 ) -> None:
     """At the rim of each node's k nearest, its neighbours are drawn in and the others pushed out."""
     n = len(positions)
-    forces, radii, owner = np.zeros((n, 2)), np.zeros(n), np.full(n, -1)
-    distances, weights = np.empty(n), np.empty(n)
+    forces = np.zeros((n, 2))
+    radii = np.zeros(n)
+    owner = np.full(n, -1)
+    distances = np.empty(n)
+    weights = np.empty(n)
     for node in range(n):
-        degree, others = starts[node + 1] - starts[node], near[near_starts[node] : near_starts[node + 1]]
+        degree = starts[node + 1] - starts[node]
+        others = near[near_starts[node] : near_starts[node + 1]]
         if len(others) <= degree:
             continue
         for edge in range(starts[node], starts[node + 1]):
             owner[neighbours[edge]] = node
         for place, other in enumerate(others):
-            dx, dy = positions[other, 0] - positions[node, 0], positions[other, 1] - positions[node, 1]
+            dx = positions[other, 0] - positions[node, 0]
+            dy = positions[other, 1] - positions[node, 1]
             distances[place] = np.sqrt(dx * dx + dy * dy) + 1e-9
         # The list was in order when it was made, so the rim is still about where it was in it.
-        first, last = degree - 1 - degree // 8, min(degree + 1 + degree // 8, len(others))
+        first = degree - 1 - degree // 8
+        last = min(degree + 1 + degree // 8, len(others))
         radius = radii[node] = distances[first:last].mean()
         total = linked = 0.0
         for place, other in enumerate(others):
@@ -103,7 +110,8 @@ def _trade_places(
 
 def with_more_recall(adjacency: Adjacency, start: Array) -> Array:
     """A few steps up a smoothed form of the recall itself."""
-    positions, degrees = start.copy(), adjacency.degrees()
+    positions = start.copy()
+    degrees = adjacency.degrees()
     counts = np.where(degrees <= _MOST_NEIGHBOURS, (1.3 * degrees + 4).astype(int), 0)
     for steps in np.split(np.linspace(0.15, 0.04, 24), 3):
         near = _nearest(positions, counts)

@@ -16,8 +16,10 @@ _SWEEPS = 16
 
 def _in_rows(graph: Graph, rows: Array) -> pd.DataFrame:
     """Few edges cross if each node stands at its neighbours' mean (Sugiyama, Tagawa and Toda 1981)."""
-    matrix, sizes = graph.adjacency().unweighted().matrix(), np.bincount(rows)
-    degrees, firsts = graph.adjacency().degrees(), np.cumsum(sizes) - sizes
+    matrix = graph.adjacency().unweighted().matrix()
+    sizes = np.bincount(rows)
+    degrees = graph.adjacency().degrees()
+    firsts = np.cumsum(sizes) - sizes
 
     def spread(keys: Array) -> Array:
         return (np.argsort(np.lexsort((keys, rows))) - firsts[rows] + 0.5) / sizes[rows]
@@ -55,8 +57,10 @@ def layered_layout(graph: Graph) -> pd.DataFrame:
             "Layers need a graph without cycles, "
             f"and a path leads from {quote(on_cycles.idxmax())} back to it."
         )
-    out, waiting = graph.adjacency("out"), graph.adjacency("in").degrees().tolist()
-    layers, ready = [0] * graph.n, [node for node, arcs in enumerate(waiting) if not arcs]
+    out = graph.adjacency("out")
+    waiting = graph.adjacency("in").degrees().tolist()
+    layers = [0] * graph.n
+    ready = [node for node, arcs in enumerate(waiting) if not arcs]
     for node in ready:  # it grows meanwhile
         for other in out.neighbours[out.starts[node] : out.starts[node + 1]].tolist():
             layers[other], waiting[other] = max(layers[other], layers[node] + 1), waiting[other] - 1

@@ -78,7 +78,8 @@ def _curves(hits: Array, misses: Array) -> tuple[float, float, Array, Array]:
     )
     precision = found[1:] / (found[1:] + let_in[1:])
     by_recall = precision[np.searchsorted(found[1:], np.maximum(_GRID, 1e-9) - 1e-12)]
-    auc, average = float(np.trapezoid(found, let_in)), float(np.diff(found) @ precision)
+    auc = float(np.trapezoid(found, let_in))
+    average = float(np.diff(found) @ precision)
     return auc, average, np.interp(_GRID, let_in, found), by_recall
 
 
@@ -142,7 +143,8 @@ def link_trial(
     >>> alg.link_trial(alg.example("karate"), ["jaccard"], repeats=1).k
     8
     """
-    hide, seed = real_number("hide", hide, 0.001, 0.9), whole_number("seed", seed)
+    hide = real_number("hide", hide, 0.001, 0.9)
+    seed = whole_number("seed", seed)
     repeats = whole_number("repeats", repeats, 1, 1000)
     asked = [
         one_of("score", name, SCORES) for name in ([scores] if isinstance(scores, str) else scores or ())
@@ -154,19 +156,24 @@ def link_trial(
     sources, targets = whole.edges()
     if len(sources) < 2 or not whole.absent():
         raise InputError("To test a score, the graph needs two edges and a pair of nodes that is not linked.")
-    count, hidden_from = int(np.clip(round(hide * len(sources)), 1, len(sources) - 1)), None
+    count = int(np.clip(round(hide * len(sources)), 1, len(sources) - 1))
+    hidden_from = None
     if latest_by is not None and chosen is None:
         chosen, hidden_from = _latest(graph, (sources, targets), latest_by, hide)
     if chosen is not None:
-        count, repeats = int(chosen.sum()), 1
+        count = int(chosen.sum())
+        repeats = 1
     k = min(count, 100) if k is None else whole_number("k", k, 1, limits.PREDICTED_LINKS)
 
-    rows, roc, recall = [], [], []
+    rows = []
+    roc = []
+    recall = []
     outcome: dict[str, Any] = {}
     for repeat in range(repeats):
         rng = np.random.default_rng([seed, repeat])
         is_hidden = rng.permutation(len(sources)) < count if chosen is None else chosen
-        seen, unseen = whole.with_edges(sources[~is_hidden], targets[~is_hidden]), np.flatnonzero(is_hidden)
+        seen = whole.with_edges(sources[~is_hidden], targets[~is_hidden])
+        unseen = np.flatnonzero(is_hidden)
         tested = rng.permutation(unseen)[:_TESTED]
         absent = whole.random_absent(max(len(tested), _FEWEST_ABSENT), rng)
         pairs = np.r_[sources[tested], absent[0]], np.r_[targets[tested], absent[1]]
@@ -178,7 +185,8 @@ def link_trial(
             progress.report(marks[place])
             with progress.aside():
                 scorer = scorer_for(seen, name, mix, seed)
-                values, top = scorer.pairs(*pairs), scorer.best(k, 0.0)
+                values = scorer.pairs(*pairs)
+                top = scorer.best(k, 0.0)
                 del scorer  # before the next is built
             auc, average, *curves = _curves(*np.split(values, [len(tested)]))
             found = np.isin(keys, top[0].astype(np.int64) * graph.n + top[1])

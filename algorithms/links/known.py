@@ -114,7 +114,8 @@ class Known:
     def with_more(self, pairs: Pairs) -> tuple["Known", Array]:
         """With these edges too, and a flag for each of its ``edges``: whether it is one of them."""
         low, high = np.sort(np.stack(pairs), axis=0).astype(np.int64)
-        given, (sources, targets) = (low * self.n + high)[low != high], self.edges()
+        given = (low * self.n + high)[low != high]
+        sources, targets = self.edges()
         if not len(given):
             raise InputError("There are no pairs to test on.")
         keys = np.union1d(sources.astype(np.int64) * self.n + targets, given)
@@ -140,7 +141,8 @@ class Known:
             sources, targets = nth_pair(numbers)
         else:
             first, second = (np.flatnonzero(self.side == side) for side in (0, 1))
-            sources, targets = first[numbers // len(second)], second[numbers % len(second)]
+            sources = first[numbers // len(second)]
+            targets = second[numbers % len(second)]
         kept = self.are_absent(sources, targets)
         return sources[kept], targets[kept]
 

@@ -24,7 +24,8 @@ from nodelens.algorithms.runtime.pool import spans
 FEWEST_EDGES = 15
 ALL_PAIRS = 60_000  # with more absent pairs, only candidates are scored
 CANDIDATES = 5_000  # from each quick score, at least
-_FOLDS, _EXAMPLES = 10, 12_000
+_FOLDS = 10
+_EXAMPLES = 12_000
 _MOST_WALKS, _COMPARED = 5e8, 1e11  # beyond these efforts, a score names no candidates
 
 
@@ -63,21 +64,26 @@ class Learned:
     def __init__(self, known: Known, seed: int) -> None:
         from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
 
-        self._known, rng = known, np.random.default_rng(seed)
+        self._known = known
+        rng = np.random.default_rng(seed)
         sources, targets = known.edges()
         if len(sources) < FEWEST_EDGES:
             raise InputError(f"The learned score needs at least {FEWEST_EDGES} edges to learn from.")
         hidden = -(-len(sources) // _FOLDS)
         self._shown = min(hidden, _EXAMPLES)  # of a round's hidden edges
-        self._draws, self._kept = max(self._shown, 100), len(sources) - hidden
+        self._draws = max(self._shown, 100)
+        self._kept = len(sources) - hidden
         self._share = self._shown / hidden
-        rounds, tables, truths = min(_FOLDS, -(-_EXAMPLES // hidden)), [], []
+        rounds = min(_FOLDS, -(-_EXAMPLES // hidden))
+        tables = []
+        truths = []
         order = rng.permutation(len(sources))
         for done in range(rounds):
             with progress.stage(0.6 * done / rounds, 0.6 * (done + 1) / rounds):
                 rolled = np.roll(order, -done * hidden)
                 rest = known.with_edges(sources[rolled[hidden:]], targets[rolled[hidden:]])
-                shown, absent = rolled[: self._shown], self._absent_pairs(rest, rng)
+                shown = rolled[: self._shown]
+                absent = self._absent_pairs(rest, rng)
                 pairs = np.r_[sources[shown], absent[0]], np.r_[targets[shown], absent[1]]
                 tables.append(Traits(rest, rng).of(*pairs))
                 truths.append(np.arange(len(tables[-1])) < len(shown))
@@ -128,7 +134,8 @@ class Learned:
         known = self._known
         if known.absent() <= ALL_PAIRS:
             return known.absent_among(np.arange(known.possible()))
-        keys, scorers = [], quick_scores(known)
+        keys = []
+        scorers = quick_scores(known)
         for done, scorer in enumerate(scorers.values()):
             with progress.part(done, len(scorers)):
                 sources, targets, _ = scorer.best(max(CANDIDATES, min(5 * top, 20 * CANDIDATES)), 0.0)

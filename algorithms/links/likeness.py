@@ -19,7 +19,9 @@ _SCORES_A_BLOCK = 8_000_000
 def row_products(rows: Array, sources: Array, targets: Array) -> Array:
     products = np.zeros(len(sources), np.float32)
     for pair in range(len(sources)):
-        first, second, total = rows[sources[pair]], rows[targets[pair]], np.float32(0)
+        first = rows[sources[pair]]
+        second = rows[targets[pair]]
+        total = np.float32(0)
         for column in range(len(first)):
             total += first[column] * second[column]
         products[pair] = total
@@ -34,7 +36,10 @@ class Likeness:
             raise InputError(
                 "This score needs features: node columns with numbers, or categories that repeat."
             )
-        self._known, self._features, self._structure, self._mix = known, known.features, structure, mix
+        self._known = known
+        self._features = known.features
+        self._structure = structure
+        self._mix = mix
 
     def _mixed(self, cosines: Array, paths: Array) -> Array:
         return self._mix * cosines + (1 - self._mix) * paths / (1 + paths)
@@ -46,7 +51,8 @@ class Likeness:
 
     def best(self, top: int, floor: float) -> Ranked:
         """Every pair is compared, a block of rows at a time."""
-        known, rows = self._known, self._features.values
+        known = self._known
+        rows = self._features.values
         limits.check("nodes to compare by their features", known.n, limits.COMPARED_POINTS)
         best = top_pairs.empty_heap(top, max(floor - 1e-5, 1e-6))
         side = np.empty(0, np.int8) if known.side is None else known.side

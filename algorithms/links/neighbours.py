@@ -17,7 +17,8 @@ from nodelens.algorithms.runtime.pool import map_chunks, spans
 
 _PATHS_LISTED = 1000
 _HUB_DEGREE = 5000
-_FEW_WALKS, _TOO_MANY_WALKS = 1e8, 3e10
+_FEW_WALKS = 1e8
+_TOO_MANY_WALKS = 3e10
 _ROUNDS_TO_JUDGE = 40  # by then, the worst pair kept says which nodes are left to walk from
 
 
@@ -26,7 +27,8 @@ def sum_paths(
     starts: Array, neighbours: Array, credit: Array, three: bool, sources: Array, targets: Array
 ) -> Array:
     """Walk from a source to one step short of its targets. Pairs with one source should come together."""
-    near, totals = np.zeros(len(credit)), np.zeros(len(sources))
+    near = np.zeros(len(credit))
+    totals = np.zeros(len(sources))
     for pair in range(len(sources)):
         around = neighbours[starts[sources[pair]] : starts[sources[pair] + 1]]
         if pair == 0 or sources[pair] != sources[pair - 1]:
@@ -53,7 +55,8 @@ def three_step_walks(adjacency: Adjacency) -> Array:
 
 
 def _least_degree_around(adjacency: Adjacency) -> Array:
-    degrees, least = adjacency.degrees(), np.ones(adjacency.n)
+    degrees = adjacency.degrees()
+    least = np.ones(adjacency.n)
     least[degrees > 0] = np.minimum.reduceat(
         degrees[adjacency.neighbours], adjacency.starts[:-1][degrees > 0]
     )
@@ -79,20 +82,25 @@ class Paths:
         three: bool = False,
         side: Array | None = None,
     ) -> None:
-        self._adjacency, self._relative, self._three, self._side = adjacency, relative, three, side
+        self._adjacency = adjacency
+        self._relative = relative
+        self._three = three
+        self._side = side
         self._degrees = adjacency.degrees().astype(np.float64)
         self._credit = credit(self._degrees) ** (0.5 if three else 1)
         self._ends = adjacency.n  # any further nodes are only passed through
 
     @staticmethod
     def of(known: Known, score: str) -> "Paths":
-        declared, three = SCORES[score], known.side is not None or score == "three_steps"
+        declared = SCORES[score]
+        three = known.side is not None or score == "three_steps"
         return Paths(known.adjacency, declared.credit or np.ones_like, declared.over_union, three, known.side)
 
     def _divisor(self, sources: Array, targets: Array, totals: Array) -> Array | float:
         if not self._relative:
             return 1.0
-        first, second = self._degrees[sources], self._degrees[targets]
+        first = self._degrees[sources]
+        second = self._degrees[targets]
         return np.maximum(first * second if self._three else first + second - totals, 1)
 
     def _cheaper_end_first(self, sources: Array, targets: Array) -> Pairs:
@@ -105,8 +113,10 @@ class Paths:
 
     def pairs(self, sources: Array, targets: Array) -> Array:
         sources, targets = self._cheaper_end_first(sources, targets)
-        order, totals = np.argsort(sources, kind="stable"), np.zeros(len(sources))
-        tails, heads = sources[order].astype(np.int64), targets[order].astype(np.int64)
+        order = np.argsort(sources, kind="stable")
+        totals = np.zeros(len(sources))
+        tails = sources[order].astype(np.int64)
+        heads = targets[order].astype(np.int64)
         chunks = [slice(*span) for span in spans(len(order), 5000)]
         sums = map_chunks(
             lambda part: sum_paths(*self._adjacency[:2], self._credit, self._three, tails[part], heads[part]),
@@ -147,7 +157,8 @@ class Paths:
         bound[self._ends :] = -1
         passive = self._not_walked_from()
         order = np.lexsort((-bound, ~passive))
-        ranked, credit = self._adjacency.among(order), self._credit[order]
+        ranked = self._adjacency.among(order)
+        credit = self._credit[order]
         best = top_pairs.empty_heap(top, floor)
         # Summed again in the new order, so that rounding can't put a score above its bound.
         bound = self._bound(ranked, credit)
@@ -160,16 +171,19 @@ class Paths:
                 hub_degree=_HUB_DEGREE,
                 least_degree=_least_degree_around(ranked),
             )
-        node, rounds = int(passive.sum()), 0
+        node = int(passive.sum())
+        rounds = 0
         while node < ranked.n:
             progress.report(node / ranked.n)
-            node, rounds = rank(*ranked[:2], credit, self._relative, bound, node, best), rounds + 1
+            node = rank(*ranked[:2], credit, self._relative, bound, node, best)
+            rounds = rounds + 1
             if self._three and rounds == _ROUNDS_TO_JUDGE:
                 _check_walks_left(ranked, (bound > best[0, 0]) & (np.arange(ranked.n) >= node))
         return top_pairs.kept_pairs(best, order)
 
     def reasons(self, source: int, target: int) -> list[Reason]:
-        first, last = self._adjacency.around(source), self._adjacency.around(target)
+        first = self._adjacency.around(source)
+        last = self._adjacency.around(target)
         if self._three:
             across = self._adjacency.matrix()[first][:, last].tocoo()
             paths = np.c_[first[across.row], last[across.col]]
@@ -190,12 +204,14 @@ class WithinCommunities(Paths):
         with progress.aside():
             self._community = best_partition(known.adjacency, 1.0, np.random.default_rng(seed))[0]
         sources, targets = known.edges()
-        tails, heads = np.r_[sources, targets], np.r_[targets, sources]
+        tails = np.r_[sources, targets]
+        heads = np.r_[targets, sources]
         inner = self._community[tails] == self._community[heads]
         doubles = heads[inner] + known.n
         tails, heads = np.r_[tails, tails[inner], doubles], np.r_[heads, doubles, tails[inner]]
         super().__init__(Adjacency.from_arcs(2 * known.n, tails, heads, np.ones(len(tails))), np.ones_like)
-        self._ends, self._plain = known.n, Paths(known.adjacency, np.ones_like)
+        self._ends = known.n
+        self._plain = Paths(known.adjacency, np.ones_like)
 
     def reasons(self, source: int, target: int) -> list[Reason]:
         found = [reason for reason in self._plain.reasons(source, target) if reason.through]
@@ -209,14 +225,16 @@ class WithinCommunities(Paths):
 
 class DegreeProduct:
     def __init__(self, known: Known) -> None:
-        self._known, self._degrees = known, known.adjacency.degrees().astype(np.float64)
+        self._known = known
+        self._degrees = known.adjacency.degrees().astype(np.float64)
 
     def pairs(self, sources: Array, targets: Array) -> Array:
         return self._degrees[sources] * self._degrees[targets]
 
     def best(self, top: int, floor: float) -> Ranked:
         second = np.zeros(self._known.n, bool) if self._known.side is None else self._known.side == 1
-        order, best = np.lexsort((-self._degrees, second)), top_pairs.empty_heap(top, floor)
+        order = np.lexsort((-self._degrees, second))
+        best = top_pairs.empty_heap(top, floor)
         split = int((~second).sum()) if second.any() else 0
         top_pairs.rank_by_degrees(*self._known.adjacency.among(order)[:2], best, split)
         return top_pairs.kept_pairs(best, order)

@@ -21,7 +21,8 @@ USE_FEATURES = ("feature_cosine", "mixed", "learned")
 
 def scorer_for(known: Known, score: str, mix: float, seed: int) -> Scorer:
     declared = SCORES[one_of("score", score, SCORES)]
-    mix, seed = real_number("mix", mix, 0, 1), whole_number("seed", seed)
+    mix = real_number("mix", mix, 0, 1)
+    seed = whole_number("seed", seed)
     if declared.needs == "one mode" and known.side is not None:
         raise InputError(
             f"The score {SCORES[score].title} is for graphs with one mode, and this has two. Choose another."
@@ -77,7 +78,8 @@ class LinkPredictor:
     def predict(
         self, top: int | None = 100, threshold: float | None = None, node: Hashable | None = None
     ) -> pd.DataFrame:
-        graph, most = self._graph, limits.PREDICTED_LINKS
+        graph = self._graph
+        most = limits.PREDICTED_LINKS
         keep = most + 1 if top is None else whole_number("top", top, 1, most)
         floor = 0.0 if threshold is None else real_number("threshold", threshold) * (1 - 1e-12)
         if node is None:
@@ -86,7 +88,8 @@ class LinkPredictor:
             sources = np.full(graph.n, graph.positions([node])[0])
             targets = np.flatnonzero(self.known.are_absent(sources, np.arange(graph.n)))
             values = self._scorer.pairs(sources[targets], targets)
-            targets, values = targets[values > floor], values[values > floor]
+            targets = targets[values > floor]
+            values = values[values > floor]
             sources = sources[targets]
         if top is None and len(values) > most:
             raise InputError(
@@ -100,7 +103,8 @@ class LinkPredictor:
     def score(self, pairs: IdPairs) -> pd.Series:
         """For each pair of a source and a target. One that is linked already, or can't be, gets NaN."""
         sources, targets = ends_of(self._graph, pairs)
-        values, is_absent = np.full(len(sources), np.nan), self.known.are_absent(sources, targets)
+        values = np.full(len(sources), np.nan)
+        is_absent = self.known.are_absent(sources, targets)
         if is_absent.any():
             values[is_absent] = self._scorer.pairs(sources[is_absent], targets[is_absent])
         return pd.Series(values, pairs.index if isinstance(pairs, pd.DataFrame) else None, name="score")
@@ -110,7 +114,8 @@ class LinkPredictor:
 
         They add up to the score, or for "learned" to its log odds.
         """
-        ids, ends = self._graph.ids, self._graph.positions([source, target])
+        ids = self._graph.ids
+        ends = self._graph.positions([source, target])
         if not self.known.are_absent(ends[:1], ends[1:])[0]:
             raise InputError(f"{quote(source)} and {quote(target)} are linked already, or can't be.")
         rows = [

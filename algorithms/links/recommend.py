@@ -25,10 +25,8 @@ def _candidates(known: Known, nodes: Array, steps: int, popular: list[Array], to
         walks = walks @ matrix
         reached = reached + walks
     rows, targets = reached.nonzero()
-    sides, spare = (
-        np.zeros(len(nodes), int) if known.side is None else known.side[nodes],
-        known.adjacency.degrees()[nodes] + 1,
-    )
+    sides = np.zeros(len(nodes), int) if known.side is None else known.side[nodes]
+    spare = known.adjacency.degrees()[nodes] + 1
     fillers = [popular[side][: top + count] for side, count in zip(sides, spare, strict=True)]
     sources = np.r_[nodes[rows], nodes.repeat(list(map(len, fillers)))].astype(np.int64)
     sources, targets = np.divmod(np.unique(sources * known.n + np.concatenate([targets, *fillers])), known.n)
@@ -62,7 +60,8 @@ def _lists(known: Known, nodes: Array, score: str, top: int, mix: float, seed: i
     """By position. Equal scores are ranked by degree."""
     limits.check("links", len(nodes) * min(top, known.n), limits.PREDICTED_LINKS)
     with progress.stage(0, 0.3):
-        scorer, degrees = scorer_for(known, score, mix, seed), known.adjacency.degrees()
+        scorer = scorer_for(known, score, mix, seed)
+        degrees = known.adjacency.degrees()
     by_degree = np.argsort(-degrees, kind="stable")
     popular = (
         [by_degree]
@@ -205,7 +204,8 @@ def evaluate_recommendations(
     >>> list(alg.evaluate_recommendations(alg.example("karate")))
     ['hidden', 'precision', 'recall', 'reciprocal_rank']
     """
-    top, rng = whole_number("top", top, 1), np.random.default_rng(whole_number("seed", seed))
+    top = whole_number("top", top, 1)
+    rng = np.random.default_rng(whole_number("seed", seed))
     whole = Known.of(graph, features if score in USE_FEATURES else [], two_mode)
     if hidden is None:
         count = len(whole.edges()[0])
@@ -225,10 +225,8 @@ def evaluate_recommendations(
     ranks = lists[truth.adjacency.are_linked(lists["source"].to_numpy(), lists["target"].to_numpy())].groupby(
         "source"
     )["rank"]
-    found, first = (
-        ranks.size().reindex(nodes, fill_value=0).to_numpy(),
-        ranks.min().reindex(nodes).to_numpy(float),
-    )
+    found = ranks.size().reindex(nodes, fill_value=0).to_numpy()
+    first = ranks.min().reindex(nodes).to_numpy(float)
     columns = {
         "hidden": counts[nodes],
         "precision": found / top,

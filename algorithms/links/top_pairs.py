@@ -73,7 +73,9 @@ def rank_by_common_neighbours(
     can't lift a pair above the worst one kept are only looked up, for the pairs that are found without them.
     """
     n = len(bound)
-    shared, touched, hubs = np.zeros(n), np.empty(n + 1, np.uint32), np.empty(n, np.int32)
+    shared = np.zeros(n)
+    touched = np.empty(n + 1, np.uint32)
+    hubs = np.empty(n, np.int32)
     effort = 0
     for node in range(first, n):
         if bound[node] <= best[0, 0]:
@@ -81,7 +83,9 @@ def rank_by_common_neighbours(
         if effort > 20_000_000:
             return node
         around = neighbours[starts[node] : starts[node + 1]]
-        count, skipped, withheld = 0, 0, 0.0
+        count = 0
+        skipped = 0
+        withheld = 0.0
         for middle in around:
             if starts[middle + 1] - starts[middle] >= hub_degree:
                 most = withheld + credit[middle]
@@ -152,8 +156,11 @@ def rank_by_three_steps(
     ``least_degree`` is the lowest among each node's neighbours.
     """
     n = len(bound)
-    near, met = np.zeros(n), np.empty(n + 1, np.uint32)
-    total, touched, hubs = np.zeros(n), np.empty(n + 1, np.uint32), np.empty(n, np.int32)
+    near = np.zeros(n)
+    met = np.empty(n + 1, np.uint32)
+    total = np.zeros(n)
+    touched = np.empty(n + 1, np.uint32)
+    hubs = np.empty(n, np.int32)
     effort = 0
     for node in range(first, n):
         if bound[node] <= best[0, 0]:
@@ -189,7 +196,8 @@ def rank_by_three_steps(
         for other in around:
             total[other] = 0
         for other in touched[:count]:
-            score, pairs = total[other], len(around) * (starts[other + 1] - starts[other]) if per_pair else 1
+            score = total[other]
+            pairs = len(around) * (starts[other + 1] - starts[other]) if per_pair else 1
             total[other] = 0
             if skipped and score and score / pairs + withheld > best[0, 0]:
                 score += _credit_through(hubs[:skipped], neighbours[starts[other] : starts[other + 1]], near)
@@ -204,7 +212,8 @@ def rank_by_three_steps(
 def rank_block(starts: Array, neighbours: Array, side: Array, first: int, block: Array, best: Array) -> None:
     """Row r holds the scores of node ``first`` + r with all before it. ``side`` is empty with one mode."""
     for row in range(len(block)):
-        node, scores = first + row, block[row]
+        node = first + row
+        scores = block[row]
         for other in neighbours[starts[node] : starts[node + 1]]:
             if other < node:
                 scores[other] = 0

@@ -27,19 +27,22 @@ TOPICS = {
     "lying in one region": range(21, 24),
     "likeness of features": range(24, 25),
 }
-TWO_STEP_WALKS, THREE_STEP_WALKS = 3, 6
+TWO_STEP_WALKS = 3
+THREE_STEP_WALKS = 6
 
 
 @kernel
 def _two_steps(starts: Array, neighbours: Array, node: int, reach: Array, met: Array) -> int:
     """Add up the walks to each node: by 1, by 1/√degree and by 1/degree of their middle. Counts the nodes."""
-    count, stride = 0, 1 + (starts[node + 1] - starts[node]) // _WIDEST
+    count = 0
+    stride = 1 + (starts[node + 1] - starts[node]) // _WIDEST
     for edge in range(starts[node], starts[node + 1], stride):
         middle = neighbours[edge]
         degree = starts[middle + 1] - starts[middle]
         leap = 1 + degree // _WIDEST
         whole = np.float32(stride * leap)
-        by_root, by_degree = np.float32(whole / np.sqrt(degree)), np.float32(whole / degree)
+        by_root = np.float32(whole / np.sqrt(degree))
+        by_degree = np.float32(whole / degree)
         for onward in range(starts[middle], starts[middle + 1], leap):
             other = np.uint32(neighbours[onward])
             met[count] = other
@@ -53,7 +56,11 @@ def _two_steps(starts: Array, neighbours: Array, node: int, reach: Array, met: A
 @kernel
 def _distance(starts: Array, neighbours: Array, ends: Array, owner: Array, queues: Array) -> int:
     """Search from both ends, always from the one with less ahead of it."""
-    heads, tails, found, steps, effort = np.zeros(2, np.int64), np.ones(2, np.int64), _FAR, 0, 0
+    heads = np.zeros(2, np.int64)
+    tails = np.ones(2, np.int64)
+    found = _FAR
+    steps = 0
+    effort = 0
     for end in range(2):
         queues[end, 0], owner[ends[end]] = ends[end], end + 1
     while found == _FAR and effort < _SEARCHED and heads[0] < tails[0] and heads[1] < tails[1]:
@@ -82,16 +89,21 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
     """Paths of two, three and four steps between each pair, and its distance. ``lesser`` has fewer links."""
     n = len(starts) - 1
     table = np.zeros((len(lesser), 10), np.float32)
-    reach, met = np.zeros((n, 3), np.float32), np.empty(n + 1, np.uint32)
-    owner, queues = np.zeros(n, np.int8), np.empty((2, _SEARCHED + 2), np.int64)
+    reach = np.zeros((n, 3), np.float32)
+    met = np.empty(n + 1, np.uint32)
+    owner = np.zeros(n, np.int8)
+    queues = np.empty((2, _SEARCHED + 2), np.int64)
     count = 0
     for pair in range(len(lesser)):
-        source, target, row = greater[pair], lesser[pair], table[pair]
+        source = greater[pair]
+        target = lesser[pair]
+        row = table[pair]
         if pair == 0 or source != greater[pair - 1]:
             for other in met[:count]:
                 reach[other, 0] = reach[other, 1] = reach[other, 2] = 0
             count = _two_steps(starts, neighbours, source, reach, met)
-        around, own = neighbours[starts[source] : starts[source + 1]], starts[target + 1] - starts[target]
+        around = neighbours[starts[source] : starts[source + 1]]
+        own = starts[target + 1] - starts[target]
         stride = 1 + own // _WIDEST
         for edge in range(starts[target], starts[target + 1], stride):
             middle = neighbours[edge]
@@ -103,7 +115,8 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
             row[4] += stride * reach[middle, 0]
             row[5] += stride * reach[middle, 1] / np.sqrt(degree)
             row[6] += stride * reach[middle, 2] / degree
-            leap, four = 1 + degree // _WIDEST, 0.0
+            leap = 1 + degree // _WIDEST
+            four = 0.0
             for onward in range(starts[middle], starts[middle + 1], leap):
                 other = np.uint32(neighbours[onward])
                 four += reach[other, 2] / (starts[other + 1] - starts[other])
@@ -121,7 +134,8 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
 def _blur(starts: Array, neighbours: Array, values: Array, first: int, last: int, blurred: Array) -> None:
     """A quarter of a node's own row, and three quarters of the mean of its neighbours'."""
     for node in range(first, last):
-        row, share = blurred[node], np.float32(0.75 / max(starts[node + 1] - starts[node], 1))
+        row = blurred[node]
+        share = np.float32(0.75 / max(starts[node + 1] - starts[node], 1))
         for column in range(len(row)):
             row[column] = np.float32(0.25) * values[node, column]
         for other in neighbours[starts[node] : starts[node + 1]]:
@@ -139,7 +153,9 @@ def _sketches(adjacency: Adjacency, rng: np.random.Generator) -> list[Array]:
     values = rng.standard_normal((adjacency.n, width), np.float32)
     values /= np.sqrt(np.maximum(degrees, 1))[:, None]
     values -= degrees @ values / max(degrees.sum(), 1)
-    kept, spare, parts = [], np.empty_like(values), adjacency.row_spans(50_000)
+    kept = []
+    spare = np.empty_like(values)
+    parts = adjacency.row_spans(50_000)
     for step in range(1, _SKETCH_STEPS[-1] + 1):
         progress.report()
         side_by_side([partial(_blur, *adjacency[:2], values, *part, spare) for part in parts])
@@ -154,7 +170,8 @@ def _sketches(adjacency: Adjacency, rng: np.random.Generator) -> list[Array]:
 
 class Traits:
     def __init__(self, known: Known, rng: np.random.Generator) -> None:
-        self._adjacency, self._degrees = known.adjacency, known.adjacency.degrees()
+        self._adjacency = known.adjacency
+        self._degrees = known.adjacency.degrees()
         self._component = component_numbers(known.adjacency)
         with progress.aside():
             clustering = linked_shares(known.adjacency)

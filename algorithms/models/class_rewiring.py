@@ -44,7 +44,8 @@ class ClassRewiring:
         # A tie is what moves as one: an edge, or an arc with the one that returns it.
         self._tie_of_edge = np.arange(len(ends))
         self._runs_back = np.zeros(len(ends), bool)
-        forth, back = likeness, np.full(len(ends), -1)
+        forth = likeness
+        back = np.full(len(ends), -1)
         if graph.directed and keep_returned:
             ends, forth, back = self._join_returned(ends, likeness)
 
@@ -78,7 +79,8 @@ class ClassRewiring:
 
     def shuffled(self, seed: int, keep_degrees: bool) -> Graph:
         """Return a graph with as many ties of each class, among the same nodes."""
-        graph, ties = self._graph, self._ties
+        graph = self._graph
+        ties = self._ties
         rng = np.random.default_rng(seed)
         if keep_degrees:
             ends = ties.swapped(rng)

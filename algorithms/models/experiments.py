@@ -55,14 +55,19 @@ def giant_sweep(n: int, top: float = 4.0, steps: int = 80, seed: int = 0) -> Gia
     >>> giant_sweep(500).curve.loc[2.0, "theory"].round(3).item()
     0.797
     """
-    n, steps = whole_number("n", n, 2, limits.NODES), whole_number("steps", steps, 1, 1000)
+    n = whole_number("n", n, 2, limits.NODES)
+    steps = whole_number("steps", steps, 1, 1000)
     limits.check("nodes × steps", n * steps, limits.CELLS)
     last = erdos_renyi(n, real_number("top", top, 0, n - 1) / (n - 1), seed)
     rng = np.random.default_rng([seed, 1])
-    order, arrivals = rng.permutation(last.m), np.sort(rng.uniform(0, top, last.m))
-    tails, heads = last.sources[order], last.targets[order]
+    order = rng.permutation(last.m)
+    arrivals = np.sort(rng.uniform(0, top, last.m))
+    tails = last.sources[order]
+    heads = last.targets[order]
     degrees = np.linspace(0, top, steps + 1).round(12)
-    counts, ranks, shares = np.searchsorted(arrivals, degrees), np.empty((steps + 1, n), np.uint8), []
+    counts = np.searchsorted(arrivals, degrees)
+    ranks = np.empty((steps + 1, n), np.uint8)
+    shares = []
     for step, count in enumerate(counts):
         progress.report(step / steps)
         ends = np.r_[tails[:count], heads[:count]], np.r_[heads[:count], tails[:count]]
@@ -130,7 +135,8 @@ def growth(n: int, m: int, uniform: float = 0.0, seed: int = 0) -> Growth:
     [1, 1, 2]
     """
     graph = barabasi_albert(n, m, uniform, seed)
-    newer, older = np.maximum(graph.sources, graph.targets), np.minimum(graph.sources, graph.targets)
+    newer = np.maximum(graph.sources, graph.targets)
+    older = np.minimum(graph.sources, graph.targets)
     order = np.argsort(newer, kind="stable")
     return Growth(Graph(graph.ids, newer[order], older[order], name=graph.name), int(m), float(uniform))
 
@@ -168,11 +174,14 @@ def scaling(
     >>> len(alg.scaling(n=200, repeats=1)) > 0
     True
     """
-    n, m = whole_number("n", n, 200, limits.NODES), whole_number("m", m, 1, 40)
-    repeats, seed = whole_number("repeats", repeats, 1, 1000), whole_number("seed", seed)
+    n = whole_number("n", n, 200, limits.NODES)
+    m = whole_number("m", m, 1, 40)
+    repeats = whole_number("repeats", repeats, 1, 1000)
+    seed = whole_number("seed", seed)
     limits.check("edges", n * m, limits.EDGES)
     sizes = np.geomspace(100, n, 1 + round(3 * np.log10(n / 100))).round().astype(int)
-    p, rows = 2 * m / (sizes - 1), []
+    p = 2 * m / (sizes - 1)
+    rows = []
     seeds = np.random.SeedSequence(seed).generate_state(len(sizes) * repeats).reshape(-1, repeats)
     for size, chance, draws in zip(sizes, p, seeds, strict=True):
         for repeat, draw in enumerate(draws):

@@ -28,11 +28,9 @@ def _by_mean_degree(settings: Settings, _graph: Variable) -> dict[str, Any]:
 
 
 def _by_mixing(settings: Settings, _graph: Variable) -> dict[str, Any]:
-    groups, degree, mixing = (
-        whole_number("groups", settings["groups"], 1),
-        settings["degree"],
-        settings["mixing"],
-    )
+    groups = whole_number("groups", settings["groups"], 1)
+    degree = settings["degree"]
+    mixing = settings["mixing"]
     size = max(round(settings["n"] / groups), 1)
     p_in = _probability(degree * (1 - mixing), size - 1, "other nodes of its group")
     p_out = _probability(degree * mixing, size * (groups - 1), "nodes outside its group")

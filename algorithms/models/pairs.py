@@ -7,7 +7,8 @@ from nodelens.algorithms.core.arrays import Array
 
 def choose_each(rng: np.random.Generator, count: int, p: float) -> Array:
     """Those of 0..count-1 that win a draw with probability p. Gaps between winners are geometric."""
-    found, last = [np.empty(0, np.int64)], -1
+    found = [np.empty(0, np.int64)]
+    last = -1
     while p > 0 and last < count - 1:
         gaps = rng.geometric(p, int((count - last) * p * 1.01) + 16)
         found.append(last + np.cumsum(np.minimum(gaps, count + 1)))

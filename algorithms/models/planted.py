@@ -37,11 +37,14 @@ def planted_partition(groups: int, size: int, p_in: float, p_out: float, seed: i
     >>> planted_partition(3, 4, 1.0, 0.0).m
     18
     """
-    groups, size = whole_number("groups", groups, 1), whole_number("size", size, 1)
-    p_in, p_out = real_number("p_in", p_in, 0, 1), real_number("p_out", p_out, 0, 1)
+    groups = whole_number("groups", groups, 1)
+    size = whole_number("size", size, 1)
+    p_in = real_number("p_in", p_in, 0, 1)
+    p_out = real_number("p_out", p_out, 0, 1)
     limits.check("nodes", groups * size, limits.NODES)
     per_group = size * (size - 1) // 2
-    inner_pairs, outer_pairs = groups * per_group, groups * (groups - 1) // 2 * size**2
+    inner_pairs = groups * per_group
+    outer_pairs = groups * (groups - 1) // 2 * size**2
     limits.check("edges expected", inner_pairs * p_in + outer_pairs * p_out, limits.EDGES)
     rng = np.random.default_rng(whole_number("seed", seed))
 

@@ -47,7 +47,8 @@ def point_set(shape: str, n: int = 500, noise: float = 0.06, seed: int = 0) -> p
     """
     from sklearn import datasets  # slow to import, and seldom needed
 
-    n, noise = whole_number("n", n, 2, limits.NODES), real_number("noise", noise, 0, 10)
+    n = whole_number("n", n, 2, limits.NODES)
+    noise = real_number("noise", noise, 0, 10)
     seed = whole_number("seed", seed, 0, 2**32 - 1)
     if one_of("shape", shape, SHAPES) == "swiss_roll":
         points, along = datasets.make_swiss_roll(n, noise=10 * noise, random_state=seed)
@@ -56,7 +57,9 @@ def point_set(shape: str, n: int = 500, noise: float = 0.06, seed: int = 0) -> p
     if shape == "digits":
         points, classes = datasets.load_digits(return_X_y=True)
         drawn = np.sort(np.random.default_rng(seed).permutation(len(points))[:n])
-        points, classes, names = points[drawn], classes[drawn], [f"pixel {place}" for place in range(64)]
+        points = points[drawn]
+        classes = classes[drawn]
+        names = [f"pixel {place}" for place in range(64)]
     elif shape == "moons":
         points, classes = datasets.make_moons(n, noise=noise, random_state=seed)
     elif shape == "circles":

@@ -60,7 +60,8 @@ def barabasi_albert(n: int, m: int, uniform: float = 0.0, seed: int = 0) -> Grap
     196
     """
     n = whole_number("n", n, 2, limits.NODES)
-    m, uniform = whole_number("m", m, 1, n - 1), real_number("uniform", uniform, 0, 1)
+    m = whole_number("m", m, 1, n - 1)
+    uniform = real_number("uniform", uniform, 0, 1)
     limits.check("edges", m * (n - m), limits.EDGES)
     ends = attach_nodes(n, m, uniform, np.random.default_rng(whole_number("seed", seed)))
     mixing = f", uniform={uniform:g}" if uniform else ""

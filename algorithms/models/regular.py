@@ -56,20 +56,24 @@ def lattice(rows: int, columns: int, cells: str = "square") -> Graph:
     >>> lattice(3, 4).m
     17
     """
-    rows, columns = whole_number("rows", rows, 1), whole_number("columns", columns, 1)
+    rows = whole_number("rows", rows, 1)
+    columns = whole_number("columns", columns, 1)
     limits.check("nodes", rows * columns, limits.NODES)
     node = np.arange(rows * columns)
     row, column = np.divmod(node, columns)
     steps = [(column < columns - 1, np.ones_like(node)), (row < rows - 1, np.full_like(node, columns))]
-    x, y = column.astype(float), row.astype(float)
+    x = column.astype(float)
+    y = row.astype(float)
     if one_of("cells", cells, CELLS) == "triangular":
         aside = 2 * (row % 2) - 1
         steps.append(((row < rows - 1) & (column + aside >= 0) & (column + aside < columns), columns + aside))
-        x, y = x + row % 2 / 2, y * np.sqrt(3) / 2
+        x = x + row % 2 / 2
+        y = y * np.sqrt(3) / 2
     elif cells == "hexagonal":
         goes_down = (row + column) % 2 == 0
         steps[1] = (steps[1][0] & goes_down, steps[1][1])
-        x, y = x * np.sqrt(3) / 2, 1.5 * y + goes_down / 2
+        x = x * np.sqrt(3) / 2
+        y = 1.5 * y + goes_down / 2
     sources = np.concatenate([node[has] for has, _ in steps])
     targets = np.concatenate([(node + step)[has] for has, step in steps])
     name = f"{CELLS[cells]} lattice ({rows:,} by {columns:,})"
@@ -103,11 +107,13 @@ def hierarchical(levels: int, size: int = 5) -> Graph:
     >>> hierarchical(2).m
     66
     """
-    levels, size = whole_number("levels", levels, 1, 20), whole_number("size", size, 3, 1000)
+    levels = whole_number("levels", levels, 1, 20)
+    size = whole_number("size", size, 3, 1000)
     limits.check("nodes", size**levels, limits.NODES)
     copies = [size ** (levels - level) * (size - 1) ** level for level in range(2, levels + 1)]
     limits.check("edges", size**levels * (size - 1) // 2 + sum(copies), limits.EDGES)
-    ends, outermost = np.array(nth_pair(np.arange(size * (size - 1) // 2))), np.arange(1, size)
+    ends = np.array(nth_pair(np.arange(size * (size - 1) // 2)))
+    outermost = np.arange(1, size)
     for level in range(1, levels):
         offsets = size**level * np.arange(size)[:, None]
         outermost = (offsets[1:] + outermost).ravel()

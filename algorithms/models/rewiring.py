@@ -62,13 +62,18 @@ def swap_ends(ends: Array, directed: bool, table: Array, picks: Array) -> None:
         if swap + 2 * _AHEAD < len(picks):  # or a large graph spends its time waiting for memory
             prefetch(ends, picks[swap + 2 * _AHEAD, 0])
             prefetch(ends, picks[swap + 2 * _AHEAD, 1])
-            first, second = picks[swap + _AHEAD, 0] | directed, picks[swap + _AHEAD, 1] | directed
+            first = picks[swap + _AHEAD, 0] | directed
+            second = picks[swap + _AHEAD, 1] | directed
             for tail in (ends[first ^ 1], ends[second ^ 1]):
                 prefetch(table, _home(table, _key(tail, ends[first], directed)))
                 prefetch(table, _home(table, _key(tail, ends[second], directed)))
         first, second = picks[swap, 0] | directed, picks[swap, 1] | directed  # arcs swap only their heads
-        a, b, c, d = ends[first ^ 1], ends[first], ends[second ^ 1], ends[second]
-        one, other = _key(a, d, directed), _key(c, b, directed)
+        a = ends[first ^ 1]
+        b = ends[first]
+        c = ends[second ^ 1]
+        d = ends[second]
+        one = _key(a, d, directed)
+        other = _key(c, b, directed)
         if a == d or c == b or table[_slot(table, one)] == one or table[_slot(table, other)] == other:
             continue
         _remove(table, _key(a, b, directed))
@@ -87,12 +92,17 @@ def move_ends(
     ``seats`` has each end's seat. ``nodes`` has each seat's node, and ``seated`` its number of ends.
     """
     for move in range(len(moves)):
-        end, seat = moves[move, 0], moves[move, 1]
-        other, old, new = ends[end ^ 1], ends[end], nodes[seat]
+        end = moves[move, 0]
+        seat = moves[move, 1]
+        other = ends[end ^ 1]
+        old = ends[end]
+        new = nodes[seat]
         if end % 2:
-            old_key, new_key = _key(other, old, directed), _key(other, new, directed)
+            old_key = _key(other, old, directed)
+            new_key = _key(other, new, directed)
         else:
-            old_key, new_key = _key(old, other, directed), _key(new, other, directed)
+            old_key = _key(old, other, directed)
+            new_key = _key(new, other, directed)
         if seated[seats[end]] == 1 or new == other or table[_slot(table, new_key)] == new_key:
             continue
         _remove(table, old_key)

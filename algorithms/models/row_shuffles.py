@@ -46,7 +46,8 @@ class Rows:
 
         With ``keep_counts``, each node is also in as many rows as before.
         """
-        graph, count = self._graph, len(self._rows)
+        graph = self._graph
+        count = len(self._rows)
         rng = np.random.default_rng(seed)
         # A place is an arc from a row to a member. Rows are numbered after the nodes, so that none is a loop.
         arcs = np.c_[graph.n + self._rows, self._members]

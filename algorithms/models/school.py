@@ -38,20 +38,25 @@ def school_day(classes: int = 5, size: int = 20, order: str = "forward", seed: i
     >>> school_day(3).m == school_day(3, order="backward").m
     True
     """
-    classes, size = whole_number("classes", classes, 2, 26), whole_number("size", size, 2)
-    periods, n = 2 * classes - 1, classes * size
+    classes = whole_number("classes", classes, 2, 26)
+    size = whole_number("size", size, 2)
+    periods = 2 * classes - 1
+    n = classes * size
     limits.check("records", periods * n * _CONTACTS, limits.EDGES)
     rng = np.random.default_rng(whole_number("seed", seed))
     period, pupil = np.divmod(np.arange(periods * n).repeat(_CONTACTS // 2), n)
-    own, first_in_yard = pupil // size, period // 2
+    own = pupil // size
+    first_in_yard = period // 2
     in_yard = (period % 2 == 1) & ((own == first_in_yard) | (own == first_in_yard + 1))
-    first, room = np.where(in_yard, first_in_yard, own) * size, np.where(in_yard, 2, 1) * size
+    first = np.where(in_yard, first_in_yard, own) * size
+    room = np.where(in_yard, 2, 1) * size
     other = first + (pupil - first + rng.integers(1, room)) % room
     if one_of("order", order, ORDERS) == "backward":
         period = periods - 1 - period
     seconds = period * _HALF_HOUR + rng.integers(1, _HALF_HOUR, len(period))
     seconds[np.flatnonzero(period == 0)[0]] = 0  # so that both days start with the first pupil
-    rows, letters = np.argsort(seconds, kind="stable"), [chr(ord("A") + number) for number in range(classes)]
+    rows = np.argsort(seconds, kind="stable")
+    letters = [chr(ord("A") + number) for number in range(classes)]
     times = pd.Timestamp("2024-09-02 09:00", tz="UTC") + pd.to_timedelta(seconds[rows], unit="s")
     ids = [f"{letter}{number}" for letter in letters for number in range(1, size + 1)]
     nodes = pd.DataFrame({"class": np.repeat([f"class {letter}" for letter in letters], size)}, ids)

@@ -14,7 +14,8 @@ def rewire(n: int, sources: Array, targets: Array, p: float, rng: np.random.Gene
     linked = set(np.minimum(sources, targets) * n + np.maximum(sources, targets))
     degrees = np.full(n, 2 * len(sources) // n)
     for edge in range(len(sources)):
-        source, old = sources[edge], targets[edge]
+        source = sources[edge]
+        old = targets[edge]
         if rng.random() >= p or degrees[source] == n - 1:
             continue
         new = source
@@ -56,7 +57,8 @@ def watts_strogatz(n: int, k: int, p: float, seed: int = 0) -> Graph:
     40
     """
     n = whole_number("n", n, 3, limits.NODES)
-    k, p = whole_number("k", k, 2, n - 1), real_number("p", p, 0, 1)
+    k = whole_number("k", k, 2, n - 1)
+    p = real_number("p", p, 0, 1)
     if k % 2:
         raise InputError(f"k must be even, since half the neighbours lie on each side, not {k}.")
     limits.check("edges", n * k // 2, limits.EDGES)

@@ -28,8 +28,11 @@ def _enter_end(end: int, node: int, ends: Array, lists: Array, first: Array, deg
 def attach_with_triads(n: int, m: int, triads: float, rng: np.random.Generator) -> Array:
     """Edge ends in pairs. A draw from all ends is by degree, and one from a node's ends finds a neighbour."""
     ends = np.empty(2 * m * (n - m), np.int32)
-    lists, first, degree = np.empty(4 * len(ends), np.int32), np.zeros(n, np.int64), np.zeros(n, np.int64)
-    picked_by, targets = np.zeros(n, np.int32), np.arange(m)
+    lists = np.empty(4 * len(ends), np.int32)
+    first = np.zeros(n, np.int64)
+    degree = np.zeros(n, np.int64)
+    picked_by = np.zeros(n, np.int32)
+    targets = np.arange(m)
     filled = free = 0
     for node in range(m, n):
         anchor = -1  # the last node that was picked by degree
@@ -82,7 +85,8 @@ def holme_kim(n: int, m: int, triads: float = 0.8, seed: int = 0) -> Graph:
     196
     """
     n = whole_number("n", n, 2, limits.NODES)
-    m, triads = whole_number("m", m, 1, n - 1), real_number("triads", triads, 0, 1)
+    m = whole_number("m", m, 1, n - 1)
+    triads = real_number("triads", triads, 0, 1)
     limits.check("edges", m * (n - m), limits.EDGES)
     ends = attach_with_triads(n, m, triads, np.random.default_rng(whole_number("seed", seed)))
     return Graph(range(n), ends[::2], ends[1::2], name=f"Holme–Kim (n={n:,}, m={m}, triads={triads:g})")

@@ -31,7 +31,8 @@ def erdos_renyi(n: int, p: float, seed: int = 0) -> Graph:
     >>> erdos_renyi(5, 1.0).m
     10
     """
-    n, p = whole_number("n", n, 0, limits.NODES), real_number("p", p, 0, 1)
+    n = whole_number("n", n, 0, limits.NODES)
+    p = real_number("p", p, 0, 1)
     pairs = n * (n - 1) // 2
     limits.check("edges expected", pairs * p, limits.EDGES)
     chosen = choose_each(np.random.default_rng(whole_number("seed", seed)), pairs, p)

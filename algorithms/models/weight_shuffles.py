@@ -45,7 +45,8 @@ class _Pairs:
 
     def sizes_for(self, logs: Array, counts: Array) -> Array:
         """Return a size for each node, such that ``at_ends`` fits the logs that count, by least squares."""
-        sizes, degrees = np.zeros(self._n), self._at_nodes(counts)
+        sizes = np.zeros(self._n)
+        degrees = self._at_nodes(counts)
         for _ in range(_ROUNDS):
             sizes += ratio(self._at_nodes(counts * (logs - self.at_ends(sizes))), 2 * degrees)
         return sizes
@@ -71,7 +72,8 @@ def with_shuffled_weights(rewired: Graph, original: Graph, seed: int) -> Graph:
     """
     rng = np.random.default_rng([seed, 1])
     unit = abs(original.weights).max()
-    old, new = _Pairs(original, unit), _Pairs(rewired, unit)
+    old = _Pairs(original, unit)
+    new = _Pairs(rewired, unit)
     if original.signed:
         totals = np.resize(rng.permutation(old.weights), len(new.weights))
     else:

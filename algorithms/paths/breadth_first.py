@@ -34,14 +34,18 @@ def gather_in_balls(starts: Array, neighbours: Array, wanted: Array, ball: int) 
 
     Sources that are close reach a node at nearly the same depth, so on a long, thin graph it is visited less.
     """
-    waiting, queued = wanted.copy(), np.full(len(wanted), -1, np.int32)
-    order, queue, count = np.empty(wanted.sum(), np.int32), np.empty(len(wanted), np.int32), 0
+    waiting = wanted.copy()
+    queued = np.full(len(wanted), -1, np.int32)
+    order = np.empty(wanted.sum(), np.int32)
+    queue = np.empty(len(wanted), np.int32)
+    count = 0
     for centre in range(len(wanted)):
         if not waiting[centre]:
             continue
         queue[0], queued[centre], visited, size, full = centre, centre, 0, 1, (count // ball + 1) * ball
         while visited < size and count < full:
-            node, visited = queue[visited], visited + 1
+            node = queue[visited]
+            visited = visited + 1
             if waiting[node]:
                 order[count], waiting[node], count = node, False, count + 1
             for other in neighbours[starts[node] : starts[node + 1]]:
@@ -99,11 +103,17 @@ def search_in_words(arcs: Arcs, sources: Array, inverse: bool) -> tuple[Array, A
     With ``inverse``, the sums are of 1 / distance. Second come the pairs at each distance, for each of
     ``STRANDS`` that take the sources in turn.
     """
-    starts, n = arcs[0], len(arcs[0]) - 1
-    sums, pairs = np.zeros((n, 3)), np.empty((n + 1, STRANDS), np.int64)
-    seen, fresh, arriving = np.zeros(n, np.uint64), np.zeros(n, np.uint64), np.zeros(n, np.uint64)
-    frontier, following = np.empty(n + 1, np.uint32), np.empty(n + 1, np.uint32)
-    deepest, pairs[0] = 0, 0
+    starts = arcs[0]
+    n = len(arcs[0]) - 1
+    sums = np.zeros((n, 3))
+    pairs = np.empty((n + 1, STRANDS), np.int64)
+    seen = np.zeros(n, np.uint64)
+    fresh = np.zeros(n, np.uint64)
+    arriving = np.zeros(n, np.uint64)
+    frontier = np.empty(n + 1, np.uint32)
+    following = np.empty(n + 1, np.uint32)
+    deepest = 0
+    pairs[0] = 0
     for first in range(0, len(sources), WORD):
         size = min(WORD, len(sources) - first)
         everyone = ~np.uint64(0) >> np.uint64(WORD - size)
@@ -111,14 +121,17 @@ def search_in_words(arcs: Arcs, sources: Array, inverse: bool) -> tuple[Array, A
         for bit in range(size):
             frontier[bit] = sources[first + bit]
             seen[frontier[bit]] = fresh[frontier[bit]] = np.uint64(1) << np.uint64(bit)
-        depth, edges = 0, np.int64(0)
+        depth = 0
+        edges = np.int64(0)
         while True:
             size = spread_bits(arcs, frontier[:size], edges, everyone, seen, fresh, arriving, following)
             if not size:
                 break
-            depth, edges = depth + 1, np.int64(0)
+            depth = depth + 1
+            edges = np.int64(0)
             if depth > deepest:
-                deepest, pairs[depth] = depth, 0
+                deepest = depth
+                pairs[depth] = 0
             worth = 1 / depth if inverse else depth
             for node in following[:size]:
                 bits = arriving[node]

@@ -25,7 +25,8 @@ def settle_nodes(
         order[count] = node
         count += 1
         for edge in range(starts[node], starts[node + 1]):
-            other, through = neighbours[edge], so_far + lengths[edge]
+            other = neighbours[edge]
+            through = so_far + lengths[edge]
             if through < distance[other]:
                 distance[other] = through
                 heapq.heappush(heap, (through, np.int64(other)))
@@ -34,7 +35,8 @@ def settle_nodes(
 
 def search_from(lengths: Adjacency, source: int) -> tuple[Array, Array]:
     """Each node's distance, infinite without a path, and the nodes reached in order of it."""
-    distance, order = np.empty(lengths.n), np.empty(lengths.n, np.int32)
+    distance = np.empty(lengths.n)
+    order = np.empty(lengths.n, np.int32)
     return distance, order[: settle_nodes(*lengths, int(source), distance, order)]
 
 

@@ -70,7 +70,9 @@ def _adjacency_of_column(graph: Graph, name: str, is_inverse: bool, direction: D
         records = graph.record_arrays.data[name].astype(float).groupby(graph.edge_of_record)
         values = (records.max() if is_inverse else records.min()).to_numpy()
     links = graph.sources != graph.targets
-    tails, heads, values = graph.sources[links], graph.targets[links], values[links]
+    tails = graph.sources[links]
+    heads = graph.targets[links]
+    values = values[links]
     if len(bad := np.flatnonzero(~(np.isfinite(values) & (values > 0)))):
         raise _bad_lengths(graph, name, tails[bad], heads[bad], values[bad[0]])
     if not graph.directed:

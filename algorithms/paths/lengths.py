@@ -50,7 +50,8 @@ def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> Pat
     """
     members = np.flatnonzero(components(graph) == 0)
     sources = choose_sources(members, samples, seed)
-    arcs, chunks = arcs_of(graph), word_chunks(graph, sources, len(members))
+    arcs = arcs_of(graph)
+    chunks = word_chunks(graph, sources, len(members))
     found = map_chunks(lambda chunk: search_in_words(arcs, chunk, False)[1], chunks)
     batches = [strand for strands in found for strand in strands.T]
     chunks = [chunk[strand::STRANDS] for chunk in chunks for strand in range(STRANDS)]

@@ -119,7 +119,8 @@ def _farthest(lengths: Adjacency, source: int) -> tuple[float, int, int]:
 
 def _most_remote(graph: Graph, sources: Array) -> int:
     """The source from which a search in hops goes deepest, found by halving the deepest batch."""
-    arcs, chunks = arcs_of(graph), source_chunks(graph, sources, WORD, is_whole=True)
+    arcs = arcs_of(graph)
+    chunks = source_chunks(graph, sources, WORD, is_whole=True)
     while len(sources) > 1:
         depths = map_chunks(lambda chunk: len(search_in_words(arcs, chunk, False)[1]), chunks)
         sources = chunks[np.argmax(list(depths))]
@@ -162,7 +163,8 @@ def diameter_path(
         raise InputError("The graph has no nodes, and so no paths.")
     members = np.flatnonzero(components(graph) == 0)
     sources = choose_sources(members, samples, seed)
-    forward, backward = path_adjacency(graph, weighted, length), path_adjacency(graph, weighted, length, "in")
+    forward = path_adjacency(graph, weighted, length)
+    backward = path_adjacency(graph, weighted, length, "in")
     if has_lengths(graph, weighted, length):
         chunks = source_chunks(graph, sources)
         _, start, end = max(map_chunks(lambda chunk: max(_farthest(forward, node) for node in chunk), chunks))

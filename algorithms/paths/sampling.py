@@ -43,7 +43,8 @@ class BatchTotal:
 
     def __init__(self, size: int, unit: float = 1.0) -> None:
         """The squares are those of the contributions over ``unit``."""
-        self.total, self._unit = np.zeros(size), unit
+        self.total = np.zeros(size)
+        self._unit = unit
         self._squares = np.zeros(size)
         self._sources = self._batches = 0
 

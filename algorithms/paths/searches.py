@@ -45,7 +45,8 @@ class Search:
             nodes = nodes[np.argsort(self.done[nodes])]
             return nodes, self.distance[nodes]
         steps, to, through = self.offers
-        known, made = np.full(len(self.found), np.inf), np.searchsorted(steps, step, "right")
+        known = np.full(len(self.found), np.inf)
+        made = np.searchsorted(steps, step, "right")
         np.minimum.at(known, to[:made], through[:made])
         nodes = nodes[np.lexsort((nodes, known[nodes]))]
         return nodes, known[nodes]
@@ -55,8 +56,13 @@ class Search:
 def walk_depth_first(starts: Array, neighbours: Array, source: int) -> tuple[Array, Array, Array, Array]:
     """A step pushes the top node's next unseen neighbour, or pops it if it has none."""
     n = len(starts) - 1
-    parent, found, done, depth = np.full(n, -1), np.full(n, _NEVER), np.full(n, _NEVER), np.full(n, np.inf)
-    next_edge, node, step = starts[:-1].copy(), source, 0
+    parent = np.full(n, -1)
+    found = np.full(n, _NEVER)
+    done = np.full(n, _NEVER)
+    depth = np.full(n, np.inf)
+    next_edge = starts[:-1].copy()
+    node = source
+    step = 0
     found[source] = depth[source] = 0
     while node >= 0:
         step += 1
@@ -79,10 +85,13 @@ def _steps_of(order: Array, n: int) -> Array:
 
 def _dijkstra(lengths: Adjacency, source: int) -> Search:
     distance, order = search_from(lengths, source)
-    done, found, parent = _steps_of(order, lengths.n), np.full(lengths.n, _NEVER), np.full(lengths.n, -1)
+    done = _steps_of(order, lengths.n)
+    found = np.full(lengths.n, _NEVER)
+    parent = np.full(lengths.n, -1)
     arcs = lengths.matrix()[order].tocoo()
     ahead = done[arcs.col] > arcs.row + 1
-    steps, to = np.r_[0, arcs.row[ahead] + 1], np.r_[source, arcs.col[ahead]]
+    steps = np.r_[0, arcs.row[ahead] + 1]
+    to = np.r_[source, arcs.col[ahead]]
     through = np.r_[0, (distance[order][arcs.row] + arcs.data)[ahead]]
     np.minimum.at(found, to, steps)
     best = np.flatnonzero(through == distance[to])[1:]

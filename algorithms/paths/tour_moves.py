@@ -23,7 +23,8 @@ def spanning_tree_length(apart: Array) -> float:
 
 
 def nearest_neighbour(apart: Array) -> Array:
-    trip, left = [0], np.arange(1, len(apart))
+    trip = [0]
+    left = np.arange(1, len(apart))
     while len(left):
         trip.append(left[apart[trip[-1], left].argmin()])
         left = left[left != trip[-1]]
@@ -41,7 +42,8 @@ def _two_opt(apart: Array, trip: Array) -> Array:
 
 def _or_opt(apart: Array, trip: Array) -> Array:
     """The best move of up to three stops in a row into another leg, either way round."""
-    best, best_change = trip, 0.0
+    best = trip
+    best_change = 0.0
     for size in range(1, min(_LONGEST_STRETCH, len(trip) - 2) + 1):
         for start in range(len(trip)):
             stretch, rest = np.split(np.roll(trip, -start), [size])
@@ -51,7 +53,8 @@ def _or_opt(apart: Array, trip: Array) -> Array:
                     apart[rest[:-1], way[0]] + apart[way[-1], rest[1:]] - apart[rest[:-1], rest[1:]] - saved
                 )
                 if change.min() < best_change:
-                    best, best_change = np.insert(rest, change.argmin() + 1, way), change.min()
+                    best = np.insert(rest, change.argmin() + 1, way)
+                    best_change = change.min()
     return np.roll(best, -best.argmin())
 
 
@@ -72,7 +75,8 @@ def improvements(apart: Array, trip: Array) -> Iterator[tuple[str, Array]]:
 def shortest_trip(apart: Array) -> Array:
     """Held and Karp's table holds the shortest way from stop 0 through each set, ending at each member."""
     others = len(apart) - 1
-    sets, inner = np.arange(1 << others), apart[1:, 1:]
+    sets = np.arange(1 << others)
+    inner = apart[1:, 1:]
     cost = np.full((len(sets), others), np.inf)
     cost[1 << np.arange(others), np.arange(others)] = apart[0, 1:]
     for size in range(2, others + 1):
@@ -80,7 +84,8 @@ def shortest_trip(apart: Array) -> Array:
         for last in range(others):
             holding = layer[layer >> last & 1 == 1]
             cost[holding, last] = (cost[holding ^ 1 << last] + inner[:, last]).min(axis=1)
-    trip, left = [0], len(sets) - 1
+    trip = [0]
+    left = len(sets) - 1
     while left:
         last = int((cost[left] + apart[1:, trip[-1]]).argmin())
         trip.append(last + 1)

@@ -13,7 +13,8 @@ from nodelens.algorithms.labels.seeds import sample_labels
 from nodelens.algorithms.points.similarity import Points
 
 MACHINES = {"svm": "Laplacian SVM", "rls": "Laplacian RLS"}
-MOST_POINTS, MOST_CLASSES = 2_000, 10
+MOST_POINTS = 2_000
+MOST_CLASSES = 10
 _GRID = 70
 
 
@@ -78,13 +79,15 @@ def decision_boundaries(
     codes, classes = pd.factorize(table.iloc[:, 2].astype(object), sort=True)
     if len(table) < 8 or not 2 <= len(classes) <= MOST_CLASSES:
         raise InputError(f"A boundary needs 8 complete rows, in 2 to {MOST_CLASSES} classes.")
-    places, seen = table.iloc[:, :2].to_numpy(np.float64), 3 * len(table) // 4
+    places = table.iloc[:, :2].to_numpy(np.float64)
+    seen = 3 * len(table) // 4
     spreads = np.where(places.std(axis=0) > 0, places.std(axis=0), 1)
     units = spreads if spreads.max() > 2 * spreads.min() else np.full(2, spreads.max())
     labelled = sample_labels(pd.Series(codes[:seen]), per_class, seed).index.to_numpy()
     shown = np.where(np.isin(np.arange(seen), labelled), codes[:seen], -1)
     x, y = np.linspace(places.min(axis=0) - 0.3 * spreads, places.max(axis=0) + 0.3 * spreads, _GRID).T
-    mesh, points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2) / units, places / units
+    mesh = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2) / units
+    points = places / units
     gamma = 1 / (max(width, 1e-3) ** 2 * (points.var(axis=0).sum() or 1))
 
     def fit(weight: float) -> Fit:

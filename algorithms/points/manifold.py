@@ -63,14 +63,12 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
         points, given = validate_data(self, X, y, dtype=np.float64, accept_sparse="csr")
         points = dense(points)
         labelled, self.classes_ = labelled_points(given)
-        n, intrinsic = (
-            len(points),
-            None if self.intrinsic is None else real_number("intrinsic", self.intrinsic),
+        n = len(points)
+        intrinsic = None if self.intrinsic is None else real_number("intrinsic", self.intrinsic)
+        ambient = (
+            max(0.1 / n**2, 1e-9) if self.ambient is None else real_number("ambient", self.ambient, 1e-12)
         )
-        ambient, most = (
-            max(0.1 / n**2, 1e-9) if self.ambient is None else real_number("ambient", self.ambient, 1e-12),
-            whole_number("max_centres", self.max_centres, 2),
-        )
+        most = whole_number("max_centres", self.max_centres, 2)
         limits.check("points × centres", n * min(n, most), limits.FEATURE_CELLS)
         spread = points.var(axis=0).sum() or 1.0
         self.gamma_ = 4 / spread if self.gamma is None else real_number("gamma", self.gamma, 1e-300)
@@ -189,7 +187,8 @@ class LaplacianSVM(_ManifoldClassifier):
     """
 
     def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
-        cost, middle = 1 / (2 * len(signs)), features.mean(axis=0)
+        cost = 1 / (2 * len(signs))
+        middle = features.mean(axis=0)
         machine: Any = (
             SVC(kernel="linear", C=cost, tol=1e-6, max_iter=1_000_000)
             if len(signs) <= _EXACT_LABELS

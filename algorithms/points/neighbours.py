@@ -45,26 +45,27 @@ class Neighbours:
 
     def _near(self, rows: Array, radius: float) -> Iterator[tuple[Array, Array, Array]]:
         """Blocks grow while they find few pairs, so that none holds many."""
-        first, size = 0, max(_PAIRS_A_BLOCK // len(self._points), 1)
+        first = 0
+        size = max(_PAIRS_A_BLOCK // len(self._points), 1)
         while first < len(rows):
             progress.report(first / len(rows))
             block = rows[first : first + size]
             distances, others = self._index.radius_neighbors(self._points[block], radius)
             sources = np.repeat(block, [len(one) for one in others])
             yield sources, np.concatenate(others), np.concatenate(distances)
-            first, size = (
-                first + size,
-                int(np.clip(size * _PAIRS_A_BLOCK / 2 / len(sources), 1, min(2 * size, 5_000))),
-            )
+            first = first + size
+            size = int(np.clip(size * _PAIRS_A_BLOCK / 2 / len(sources), 1, min(2 * size, 5_000)))
 
     def within(self, radius: float) -> tuple[Array, Array, Array]:
         """Each pair at most so far apart, once, and its distance. Too many are foreseen from a sample."""
-        n, radius = len(self._points), radius * (1 + 1e-9) + 1e-12
+        n = len(self._points)
+        radius = radius * (1 + 1e-9) + 1e-12
         sample = np.random.default_rng(0).permutation(n)[:200]
         with progress.aside():
             found = sum(len(sources) for sources, *_ in self._near(sample, radius))
         limits.check("edges at this distance", (found / len(sample) - 1) * n / 2, limits.EDGES)
-        blocks, total = [], 0
+        blocks = []
+        total = 0
         for block in self._near(np.arange(n), radius):
             blocks.append([one[block[0] < block[1]] for one in block])
             limits.check("edges at this distance", total := total + len(blocks[-1][0]), limits.EDGES)

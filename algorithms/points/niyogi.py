@@ -55,7 +55,8 @@ class ThreadedCurve:
 
     def errors(self, label_counts: Array, repeats: int = 20, seed: int = 0) -> pd.DataFrame:
         """A row for each number of labels: each learner's mean error, and the bound for the first."""
-        random, rows = np.random.default_rng(seed), []
+        random = np.random.default_rng(seed)
+        rows = []
         for done, count in enumerate(label_counts):
             progress.report(done / len(label_counts))
             draws = [
@@ -92,13 +93,15 @@ def threaded_curve(fingers: int = 40, unlabelled: int = 10_000, seed: int = 0) -
     """
     from sklearn.neighbors import kneighbors_graph  # slow to import
 
-    d, n = whole_number("fingers", fingers, 2, 1000), whole_number("unlabelled", unlabelled, 30, 200_000)
+    d = whole_number("fingers", fingers, 2, 1000)
+    n = whole_number("unlabelled", unlabelled, 30, 200_000)
     if d % 2:
         raise InputError("The number of fingers must be even, so that each rail holds half.")
     random = np.random.default_rng(whole_number("seed", seed))
     top, bottom = np.sort(random.permutation(d).reshape(2, -1))
     corners = np.array([*_rail(top, d, _HEIGHT, 1), *_rail(bottom, d, 0, _HEIGHT - 1)[-2::-1]], float)
-    lengths, along = np.r_[0, np.hypot(*np.diff(corners, axis=0).T).cumsum()], random.random(n)
+    lengths = np.r_[0, np.hypot(*np.diff(corners, axis=0).T).cumsum()]
+    along = random.random(n)
     points = np.column_stack([np.interp(along * lengths[-1], lengths, axis) for axis in corners.T])
     x, y = points.T
     on_rail = (y == 0) | (y == _HEIGHT) | (x == 0) | (x == 2 * d + 1)

@@ -73,7 +73,8 @@ class Points:
         metric: str = "euclidean",
         missing: str = "mean",
     ) -> None:
-        table, self._metric = _as_table(rows), one_of("metric", metric, METRICS)
+        table = _as_table(rows)
+        self._metric = one_of("metric", metric, METRICS)
         if columns is None:
             columns = default_columns(table) if isinstance(rows, pd.DataFrame) else list(table)
         self.columns = [columns] if isinstance(columns, str) else list(map(str, columns))
@@ -133,7 +134,8 @@ class Points:
 
     def _nearest_pairs(self, k: int, mutual: bool) -> tuple[Array, Array]:
         n = len(self.values)
-        others, own = self._neighbours.nearest(k)[1], np.arange(n)[:, None]
+        others = self._neighbours.nearest(k)[1]
+        own = np.arange(n)[:, None]
         keys = pd.Series((np.minimum(own, others) * n + np.maximum(own, others)).ravel())
         return np.divmod(keys[keys.duplicated() == mutual].to_numpy(), n)
 
@@ -145,20 +147,20 @@ class Points:
         gamma: float | None = None,
         name: str = "",
     ) -> Graph:
-        n, data = len(self.values), None
+        n = len(self.values)
+        data = None
         if one_of("kind", kind, KINDS) in ("knn", "mutual"):
             k = min(_USUAL_K, n - 1) if k is None else whole_number("k", k, 1, n - 1)
-            (sources, targets), rule = (
-                self._nearest_pairs(k, kind == "mutual"),
-                f"{'mutual ' * (kind == 'mutual')}k={k}",
-            )
+            sources, targets = self._nearest_pairs(k, kind == "mutual")
+            rule = f"{'mutual ' * (kind == 'mutual')}k={k}"
         else:
             if kind == "epsilon":
                 reach = self.usual_distance() if epsilon is None else real_number("epsilon", epsilon)
                 rule = f"ε={reach:.3g}"
             else:
                 gamma = self.usual_gamma() if gamma is None else real_number("gamma", gamma, 1e-300)
-                reach, rule = np.sqrt(-np.log(FAINTEST) / gamma), f"γ={gamma:.3g}"
+                reach = np.sqrt(-np.log(FAINTEST) / gamma)
+                rule = f"γ={gamma:.3g}"
             radius = reach if self._metric == "euclidean" else np.sqrt(2 * reach)
             sources, targets, straight = self._neighbours.within(radius)
             if kind == "gaussian" and gamma:

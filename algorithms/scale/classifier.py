@@ -99,10 +99,8 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         """The second half, on the labelled points alone."""
         self.classes_, codes = np.unique(labels, return_inverse=True)
         self.basis_, self.n_features_in_ = basis, points.shape[1]
-        each, weight = (
-            basis.tables(np.eye(len(basis.eigenvalues))),
-            real_number("label_weight", self.label_weight, 1e-12),
-        )
+        each = basis.tables(np.eye(len(basis.eigenvalues)))
+        weight = real_number("label_weight", self.label_weight, 1e-12)
 
         def sums(span: tuple[int, int]) -> Array:
             values = np.c_[basis.look_up(points[slice(*span)], each), np.ones(span[1] - span[0])]

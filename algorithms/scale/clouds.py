@@ -36,13 +36,15 @@ def point_cloud(shape: str, n: int, seed: int = 0) -> tuple[Array, Array]:
     >>> len(points)
     100
     """
-    n, random = whole_number("n", n, 30, limits.NODES), np.random.default_rng(whole_number("seed", seed))
+    n = whole_number("n", n, 30, limits.NODES)
+    random = np.random.default_rng(whole_number("seed", seed))
     if one_of("shape", shape, CLOUDS) == "bars":
         classes = random.integers(2, size=n)
         return np.c_[random.uniform(-2, 2, n), random.normal(0.9 * classes - 0.45, 0.14)], classes
     if shape == "wide":
         limits.check("features (rows × columns)", 16 * n, limits.FEATURE_CELLS)
-        middles, classes = random.uniform(-4, 4, (8, 16)).astype(np.float32), random.integers(8, size=n)
+        middles = random.uniform(-4, 4, (8, 16)).astype(np.float32)
+        classes = random.integers(8, size=n)
         points = random.standard_normal((n, 16), np.float32)
         points += middles[classes]
         return points, classes

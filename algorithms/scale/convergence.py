@@ -45,7 +45,8 @@ def compare_eigenfunctions(points: Array, count: int = 3, width: float = 0.25) -
     >>> points, _ = alg.point_cloud("bars", 300)
     >>> matches = alg.compare_eigenfunctions(points)
     """
-    basis, found = Eigenfunctions.of(points, count, 80, width), {}
+    basis = Eigenfunctions.of(points, count, 80, width)
+    found = {}
     for n in sorted({min(size, len(points)) for size in COMPARED_SIZES}):
         progress.report(n / COMPARED_SIZES[-1])
         weights = np.exp(cdist(points[:n], points[:n], "sqeuclidean") / (-2 * basis.width**2))

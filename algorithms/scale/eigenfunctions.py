@@ -18,7 +18,8 @@ _SAMPLE = 100_000
 @vector_kernel
 def add_up_tables(places: Array, tables: Array) -> Array:
     """For each row, the sum over coordinates of that coordinate's table, interpolated at the row's place."""
-    sums, last = np.zeros((len(places), tables.shape[2])), tables.shape[1] - 1
+    sums = np.zeros((len(places), tables.shape[2]))
+    last = tables.shape[1] - 1
     for row in range(len(places)):
         for axis in range(places.shape[1]):
             place = min(max(places[row, axis], 0.0), last)
@@ -55,7 +56,8 @@ class Eigenfunctions:
     @classmethod
     def of(cls, points: Array, count: int, bins: int, width: float) -> Self:
         """``width`` is a share of the standard deviation along the first coordinate."""
-        blocks, mean = spans(len(points), _CELLS_A_CHUNK // points.shape[1]), points.mean(axis=0, dtype=float)
+        blocks = spans(len(points), _CELLS_A_CHUNK // points.shape[1])
+        mean = points.mean(axis=0, dtype=float)
 
         def centred(span: tuple[int, int]) -> Array:
             return points[slice(*span)] - mean

@@ -19,7 +19,8 @@ _MARGINS = np.linspace(0, 1, 1001)
 @kernel
 def winners(scores: Array) -> tuple[Array, Array]:
     """Each row's best column, and its lead over the next, up to 1."""
-    best, leads = np.zeros(len(scores), np.int32), np.empty(len(scores))
+    best = np.zeros(len(scores), np.int32)
+    leads = np.empty(len(scores))
     for row in range(len(scores)):
         first = second = -np.inf
         for column in range(scores.shape[1]):
@@ -34,7 +35,8 @@ def winners(scores: Array) -> tuple[Array, Array]:
 @kernel
 def standardise(values: Array, means: Array, spreads: Array) -> tuple[Array, Array]:
     """``values`` has a row a column, as tables do. A gap takes the mean. Also counts each point's gaps."""
-    points, gaps = np.empty(values.shape), np.zeros(values.shape[1], np.int32)
+    points = np.empty(values.shape)
+    gaps = np.zeros(values.shape[1], np.int32)
     for column in range(len(values)):
         for row in range(values.shape[1]):
             known = np.isfinite(values[column, row])
@@ -54,7 +56,9 @@ class _Trial:
         """Each class is spread evenly over the folds. Its only label can't be hidden."""
         classifier = EigenfunctionClassifier(method=method, random_state=seed)
         basis = classifier.basis_for(sample, codes.max() + 1)
-        folds, right, leads = np.empty(len(codes), int), [np.empty(0, bool)], [np.empty(0)]
+        folds = np.empty(len(codes), int)
+        right = [np.empty(0, bool)]
+        leads = [np.empty(0)]
         folds[np.lexsort((np.random.default_rng(seed).random(len(codes)), codes))] = (
             np.arange(len(codes)) % _FOLDS
         )
@@ -103,7 +107,8 @@ class Filler:
     def of(cls, sample: Array, labelled: Array, codes: Array, method: str, scale: bool, seed: int) -> Self:
         """``sample`` and ``labelled`` have a row a column, and NaN for gaps. Every code from 0 up occurs."""
         known = np.ma.masked_invalid(sample)
-        means, spreads = known.mean(axis=1).filled(0), known.std(axis=1).filled(0)
+        means = known.mean(axis=1).filled(0)
+        spreads = known.std(axis=1).filled(0)
         spreads = np.where(scale & (spreads > 1e-12 * abs(means)), spreads, 1)
         sample, points = (
             standardise(np.ascontiguousarray(one), means, spreads)[0] for one in (sample, labelled)

@@ -26,7 +26,8 @@ _POINTS_A_LANDMARK = 40  # in the sample that places them
 def mix_nearest(products: Array, squares: Array, chosen: Array, shares: Array) -> None:
     """Each row's nearest landmarks, with weights that fall to 0 at the next one, so the mix never jumps."""
     kept = chosen.shape[1]
-    best, which = np.empty(kept + 1), np.zeros(kept + 1, np.int64)
+    best = np.empty(kept + 1)
+    which = np.zeros(kept + 1, np.int64)
     for row in range(len(products)):
         best[:] = np.inf
         for landmark in range(len(squares)):
@@ -46,13 +47,12 @@ def mix_nearest(products: Array, squares: Array, chosen: Array, shares: Array) -
 
 
 def _mixes(points: Array, landmarks: Array) -> sparse.csr_array:
-    middle, kept = landmarks.mean(axis=0), min(_NEAREST, len(landmarks) - 1)
+    middle = landmarks.mean(axis=0)
+    kept = min(_NEAREST, len(landmarks) - 1)
     centred = landmarks - middle
-    chosen, shares, squares = (
-        np.empty((len(points), kept), np.int32),
-        np.empty((len(points), kept)),
-        (centred**2).sum(axis=1),
-    )
+    chosen = np.empty((len(points), kept), np.int32)
+    shares = np.empty((len(points), kept))
+    squares = (centred**2).sum(axis=1)
     for start, end in spans(len(points), _ROWS_A_BLOCK):
         mix_nearest((points[start:end] - middle) @ centred.T, squares, chosen[start:end], shares[start:end])
     starts = kept * np.arange(len(points) + 1)

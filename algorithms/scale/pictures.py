@@ -29,7 +29,8 @@ def density(places: Array, classes: Array, cells: int) -> Density:
     step = np.where(high > low, high - low, 1) * 1.1 / cells
     low = low - step * cells * 0.05 / 1.1
     across, up = np.floor((places - low) / step).clip(-1, cells).astype(np.int32).T
-    inside, kinds = (across >= 0) & (across < cells) & (up >= 0) & (up < cells), classes.max() + 1
+    inside = (across >= 0) & (across < cells) & (up >= 0) & (up < cells)
+    kinds = classes.max() + 1
     counts = np.bincount(
         ((up * cells + across) * kinds + classes)[inside], minlength=cells**2 * kinds
     ).reshape(cells, cells, kinds)

@@ -59,13 +59,17 @@ def race_solvers(points: Array, classes: Array, given: Array) -> pd.DataFrame:
     >>> table = alg.race_solvers(points, classes, alg.first_labels_per_class(classes, 2))
     """
     order = np.argsort(given < 0, kind="stable")
-    least, rows, running = 2 * int((given >= 0).sum()), [], list(SOLVERS)
+    least = 2 * int((given >= 0).sum())
+    rows = []
+    running = list(SOLVERS)
     sizes = [*(n for n in _RACED_SIZES if least <= n < 0.7 * len(points)), len(points)]
     for solver in running:  # so that no time includes compiling
         with progress.aside():
             solve(solver, points[order[: least + 300]], given[order[: least + 300]])
     for done, n in enumerate(sizes):
-        part, shown, truth = points[order[:n]], given[order[:n]], classes[order[:n]]
+        part = points[order[:n]]
+        shown = given[order[:n]]
+        truth = classes[order[:n]]
         progress.report(done / len(sizes))
         for solver in list(running):
             start = time.perf_counter()

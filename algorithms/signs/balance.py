@@ -53,7 +53,8 @@ def balance(graph: Graph, shuffles: int = 50, seed: int = 0) -> Balance:
     >>> balance(Graph("abc", [0, 1, 2], [1, 2, 0], pd.DataFrame({"weight": [1, -1, -1]}))).share
     1.0
     """
-    ties, rng = Ties.of(graph, graph.weights), np.random.default_rng(whole_number("seed", seed))
+    ties = Ties.of(graph, graph.weights)
+    rng = np.random.default_rng(whole_number("seed", seed))
     has_sign = ties.forth + ties.back != 0
     ties = Ties(graph.n, *(array[has_sign] for array in ties[1:]))
     negative = (ties.forth + ties.back < 0).astype(np.uint8)

@@ -14,7 +14,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import number_by_size
 
-_PASSES, _ROUNDS = 20, 3
+_PASSES = 20
+_ROUNDS = 3
 
 
 @kernel
@@ -25,13 +26,19 @@ def _move(
 
     A node may also join a camp in which it has no friend, if it has foes in common with it.
     """
-    n, moved = len(group), 0
-    totals, pull, seen = np.zeros((n, 2)), np.zeros(n), np.empty(len(neighbours) + 2, np.int64)
+    n = len(group)
+    moved = 0
+    totals = np.zeros((n, 2))
+    pull = np.zeros(n)
+    seen = np.empty(len(neighbours) + 2, np.int64)
     for node in range(n):
         for sign in range(2):
             totals[group[node], sign] += strengths[node, sign]
     for node in order:
-        own, count, positive, negative = group[node], 2, strengths[node, 0], strengths[node, 1]
+        own = group[node]
+        count = 2
+        positive = strengths[node, 0]
+        negative = strengths[node, 1]
         seen[0], seen[1] = own, node  # its own number is likely to be a free one
         for edge in range(starts[node], starts[node + 1]):
             other = neighbours[edge]
@@ -42,11 +49,13 @@ def _move(
                 seen[count], count = group[other], count + 1
         totals[own, 0] -= positive
         totals[own, 1] -= negative
-        best, most = own, -np.inf
+        best = own
+        most = -np.inf
         for other in seen[:count]:
             gain = pull[other] - positive * totals[other, 0] + negative * totals[other, 1]
             if gain > most + 1e-10 * (abs(pull[other]) + positive + negative):
-                best, most = other, gain
+                best = other
+                most = gain
         for edge in range(starts[node], starts[node + 1]):
             pull[group[neighbours[edge]]] = 0
         totals[best, 0] += positive
@@ -110,13 +119,19 @@ def camps(graph: Graph, seed: int = 0) -> Camps:
     >>> camps(Graph("abcd", [0, 2, 0, 1], [1, 3, 2, 3], pd.DataFrame({"weight": [1, 1, -1, -1]}))).frustration
     0
     """
-    links, rng = graph.sources != graph.targets, np.random.default_rng(whole_number("seed", seed))
-    tails, heads, weights = graph.sources[links], graph.targets[links], graph.weights[links]
+    links = graph.sources != graph.targets
+    rng = np.random.default_rng(whole_number("seed", seed))
+    tails = graph.sources[links]
+    heads = graph.targets[links]
+    weights = graph.weights[links]
     weights = weights / abs(weights).max(initial=1e-300)
-    ends, others, both = np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights]
+    ends = np.r_[tails, heads]
+    others = np.r_[heads, tails]
+    both = np.r_[weights, weights]
     strengths = np.stack([np.bincount(ends, np.maximum(sign * both, 0), graph.n) for sign in (1, -1)], axis=1)
     strengths = ratio(strengths, np.sqrt(strengths.sum(axis=0)))
-    matrix, group = Adjacency.from_arcs(graph.n, ends, others, both).matrix(), np.arange(graph.n)
+    matrix = Adjacency.from_arcs(graph.n, ends, others, both).matrix()
+    group = np.arange(graph.n)
     for _ in range(_ROUNDS):
         group = _levels(matrix, strengths, group, rng)
     is_inside = group[tails] == group[heads]

@@ -25,14 +25,14 @@ def both_ways(ratings: Ratings) -> Ratings:
 def settled(n: int, ratings: Ratings, tolerance: float) -> tuple[Array, Array]:
     """Fairness and goodness. Each round at least halves the error."""
     raters, rated, weights = ratings
-    given, got, fairness = np.bincount(raters, minlength=n), np.bincount(rated, minlength=n), np.ones(n)
+    given = np.bincount(raters, minlength=n)
+    got = np.bincount(rated, minlength=n)
+    fairness = np.ones(n)
     while True:
         progress.report()
         goodness = ratio(np.bincount(rated, fairness[raters] * weights, n), got)
-        before, fairness = (
-            fairness,
-            1 - ratio(np.bincount(raters, abs(weights - goodness[rated]) / 2, n), given),
-        )
+        before = fairness
+        fairness = 1 - ratio(np.bincount(raters, abs(weights - goodness[rated]) / 2, n), given)
         if abs(fairness - before).max(initial=0) < tolerance:
             return np.where(given > 0, fairness, np.nan), np.where(got > 0, goodness, np.nan)
 

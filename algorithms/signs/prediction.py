@@ -15,7 +15,9 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.signs.fairness import Ratings, both_ways, ratings_of, settled
 
 SCORES = {"learned": "Learned", "goodness": "Fairness × goodness", "balance": "Balance of triangles"}
-_FOLDS, _MOST_LESSONS, _LEAST_OF_A_SIGN = 10, 200_000, 10
+_FOLDS = 10
+_MOST_LESSONS = 200_000
+_LEAST_OF_A_SIGN = 10
 
 
 @kernel
@@ -23,7 +25,8 @@ def _triads(starts: Array, neighbours: Array, kinds: Array, tails: Array, heads:
     """For each pair, its shared neighbours by the kind of arc to each end. ``kinds`` has a bit for each."""
     counts = np.zeros((len(tails), 16), np.float32)
     for pair in range(len(tails)):
-        tail, head = tails[pair], heads[pair]
+        tail = tails[pair]
+        head = heads[pair]
         swaps = starts[tail + 1] - starts[tail] > starts[head + 1] - starts[head]
         few, many = (head, tail) if swaps else (tail, head)
         for edge in range(starts[few], starts[few + 1]):
@@ -46,7 +49,8 @@ def _features(n: int, ratings: Ratings, directed: bool, tails: Array, heads: Arr
     triads = _triads(starts, neighbours, kinds.astype(np.int64), tails, heads)
     of_nodes = list(settled(n, ratings, 1e-3))
     for end in (raters, rated):
-        count, negative = np.bincount(end, minlength=n), np.bincount(end, is_negative, n)
+        count = np.bincount(end, minlength=n)
+        negative = np.bincount(end, is_negative, n)
         of_nodes += (
             count - negative,
             negative,
@@ -104,7 +108,8 @@ class SignPredictor:
         ratings = ratings_of(graph)
         _check(ratings, _LEAST_OF_A_SIGN)
         folds = np.random.default_rng(self.seed).permutation(len(ratings[0])) % _FOLDS
-        tables, signs = [], []
+        tables = []
+        signs = []
         for fold in range(min(_FOLDS, -(-_FOLDS * _MOST_LESSONS // len(folds)))):
             progress.report(0.7 * fold / _FOLDS)
             tails, heads, weights = _some(ratings, folds == fold)
@@ -125,7 +130,8 @@ class SignPredictor:
         """For each pair, the ``learned`` probability of a positive sign, and two simple scores."""
         if not hasattr(self, "_trees"):
             raise InputError("Fit the predictor to a graph first.")
-        graph, (tails, heads) = self._graph, ends_of(self._graph, pairs)
+        graph = self._graph
+        tails, heads = ends_of(self._graph, pairs)
         if not len(tails):
             return pd.DataFrame(columns=list(SCORES), dtype=float)
         features = _features(graph.n, ratings_of(graph), graph.directed, tails, heads)
@@ -187,21 +193,18 @@ def evaluate_signs(graph: Graph, seed: int = 0) -> pd.DataFrame:
     from sklearn.metrics import roc_auc_score
 
     _check(ratings_of(graph), 2 * _LEAST_OF_A_SIGN)
-    rng, is_hidden = (
-        np.random.default_rng([whole_number("seed", seed), 1]),
-        np.zeros(len(graph.sources), bool),
-    )
+    rng = np.random.default_rng([whole_number("seed", seed), 1])
+    is_hidden = np.zeros(len(graph.sources), bool)
     for sign in (1, -1):
         edges = np.flatnonzero((sign * graph.weights > 0) & (graph.sources != graph.targets))
         is_hidden[rng.permutation(edges)[: len(edges) // 5]] = True
     pairs = pd.DataFrame(
         {"source": graph.ids[graph.sources[is_hidden]], "target": graph.ids[graph.targets[is_hidden]]}
     )
-    scores, truth = (
-        SignPredictor(seed).fit(graph.subgraph(edges=~is_hidden)).scores(pairs),
-        graph.weights[is_hidden] > 0,
-    )
-    positive, negative = int(truth.sum()), int((~truth).sum())
+    scores = SignPredictor(seed).fit(graph.subgraph(edges=~is_hidden)).scores(pairs)
+    truth = graph.weights[is_hidden] > 0
+    positive = int(truth.sum())
+    negative = int((~truth).sum())
     columns = {
         "auc": [roc_auc_score(truth, scores[name]) for name in SCORES],
         "error": np.sqrt((positive + negative + 1) / (12 * positive * negative)),  # of an AUC by guessing

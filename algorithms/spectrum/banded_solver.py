@@ -18,7 +18,10 @@ _WORK_AN_ENTRY = 1000  # a band of about 70 nodes
 @kernel
 def breadth_first_order(starts: Array, neighbours: Array, roots: Array) -> Array:
     """Every node. Each component is searched from the first of its nodes among the ``roots``."""
-    order, is_found, found, done = np.empty_like(roots), np.zeros(len(roots), np.bool_), 0, 0
+    order = np.empty_like(roots)
+    is_found = np.zeros(len(roots), np.bool_)
+    found = 0
+    done = 0
     for root in roots:
         if not is_found[root]:
             order[found], is_found[root], found = root, True, found + 1
@@ -35,7 +38,8 @@ def band_order(matrix: sparse.csr_array) -> Array | None:
     order = np.arange(matrix.shape[0], dtype=np.int32)
     for _ in range(2):  # the second search starts at a far end
         order = breadth_first_order(matrix.indptr, matrix.indices, order)[::-1].copy()
-    place, filled = np.argsort(order), np.flatnonzero(np.diff(matrix.indptr))
+    place = np.argsort(order)
+    filled = np.flatnonzero(np.diff(matrix.indptr))
     widths = place[filled] - np.minimum.reduceat(place[matrix.indices], matrix.indptr[filled])
     return order if np.square(widths.clip(0), dtype=float).sum() <= _WORK_AN_ENTRY * matrix.nnz else None
 

@@ -70,11 +70,10 @@ def laplacian_spectrum(
     """
     count, tolerance = checked(count, tolerance)
     adjacency = graph.strength_adjacency(weighted, "The Laplacian")
-    found, null = (
-        lowest_eigenpairs(adjacency, normalized, count, tolerance),
-        null_space(adjacency, normalized),
-    )
-    zeros, listed = null.shape[1], min(null.shape[1], count)
+    found = lowest_eigenpairs(adjacency, normalized, count, tolerance)
+    null = null_space(adjacency, normalized)
+    zeros = null.shape[1]
+    listed = min(null.shape[1], count)
     numbers = pd.Index(np.r_[np.arange(listed), zeros + np.arange(len(found.values))] + 1, name="number")
     return Spectrum(
         zeros=zeros,

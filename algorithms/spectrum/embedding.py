@@ -60,7 +60,8 @@ def eigenmaps(
     """
     dimensions, tolerance = checked(dimensions, tolerance)
     adjacency = graph.strength_adjacency(weighted, "The Laplacian")
-    (component, main), points = main_components(adjacency), np.full((graph.n, dimensions), np.nan)
+    component, main = main_components(adjacency)
+    points = np.full((graph.n, dimensions), np.nan)
     solved = []
     for number in range(main):
         nodes = np.flatnonzero(component == number)

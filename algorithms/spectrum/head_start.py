@@ -32,12 +32,16 @@ def _is_small_world(adjacency: Adjacency) -> bool:
 
 def lowest_by_lanczos(adjacency: Adjacency, null: sparse.csr_array, count: int, tolerance: float) -> Array:
     """The lowest eigenvectors of L_sym beside its null space, or no columns where this would not pay."""
-    n, nothing = adjacency.n, np.empty((adjacency.n, 0))
+    n = adjacency.n
+    nothing = np.empty((adjacency.n, 0))
     if len(adjacency.neighbours) < 2 * LEAST_EDGES or not _is_small_world(adjacency):
         return nothing
-    multiply, strengths, null_rows = adjacency.multiplier(), adjacency.strengths(), null.T.tocsr()
+    multiply = adjacency.multiplier()
+    strengths = adjacency.strengths()
+    null_rows = null.T.tocsr()
     scale = 1 / np.sqrt(np.where(strengths > 0, strengths, 1))
-    rng, products = np.random.default_rng(0), counting()
+    rng = np.random.default_rng(0)
+    products = counting()
 
     def lowest_beside(known: Array, wanted: int) -> tuple[Array, Array]:
         def product(vector: Array) -> Array:

@@ -65,7 +65,8 @@ class Smoothness:
     @property
     def z(self) -> float:
         unit = unit_of(self.shuffles)
-        mean, spread = (self.shuffles / unit).mean(), (self.shuffles / unit).std(ddof=1)
+        mean = (self.shuffles / unit).mean()
+        spread = (self.shuffles / unit).std(ddof=1)
         return (self.value / unit - mean) / spread if spread > 1e-9 * mean else 0.0
 
     @property
@@ -113,10 +114,8 @@ def smoothness(
         raise InputError("No node has a value.")
     matrix = laplacian_of(graph.strength_adjacency(weighted, "Smoothness").among(known), False)
     signal = numbers[known] - np.median(numbers[known])  # L ignores a constant, but rounding doesn't
-    rng, drawn = (
-        np.random.default_rng(whole_number("seed", seed)),
-        np.empty(whole_number("shuffles", shuffles, 2, 1_000_000)),
-    )
+    rng = np.random.default_rng(whole_number("seed", seed))
+    drawn = np.empty(whole_number("shuffles", shuffles, 2, 1_000_000))
     for shuffle in range(len(drawn)):
         progress.report(shuffle / len(drawn))
         dealt = rng.permutation(signal)

@@ -22,9 +22,11 @@ _FILL = 3  # smoothing may make a coarse matrix this many times as costly to for
 def aggregate(starts: Array, neighbours: Array, entries: Array) -> Array:
     """A node whose strong neighbours are all free founds a group with them. The rest join a neighbour's."""
     n = len(starts) - 1
-    group, groups = np.full(n, -1), 0
+    group = np.full(n, -1)
+    groups = 0
     for node in range(n):
-        edges, heaviest = range(starts[node], starts[node + 1]), 0.0
+        edges = range(starts[node], starts[node + 1])
+        heaviest = 0.0
         for edge in edges:
             heaviest = min(heaviest, entries[edge])
         free = heaviest < 0 and group[node] < 0
@@ -53,7 +55,8 @@ class Multigrid:
         floor = (
             1e-13 * diagonal.max(initial=0) if floor is None else floor
         )  # what rounding leaves of a component
-        self._matrix, self._coarser = matrix, None
+        self._matrix = matrix
+        self._coarser = None
         if matrix.shape[0] <= _COARSEST:
             self._inverse = linalg.pinvh(matrix.toarray(), atol=floor, rtol=1e-12)
             return

@@ -31,11 +31,9 @@ def times(matrix: sparse.csr_array, block: Array) -> Array:
     rows = Adjacency(
         matrix.indptr.astype(np.int32, copy=False), matrix.indices.astype(np.int32, copy=False), matrix.data
     )
-    product, (given, found), parts = (
-        np.empty(block.shape),
-        lane_rows(2, rows.n),
-        rows.row_spans(_LEAST_ENTRIES),
-    )
+    product = np.empty(block.shape)
+    given, found = lane_rows(2, rows.n)
+    parts = rows.row_spans(_LEAST_ENTRIES)
 
     def multiply(part: tuple[int, int], into: Array) -> None:
         multiply_lanes(*rows, given, *part, found)

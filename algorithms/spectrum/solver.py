@@ -36,7 +36,8 @@ class Eigenpairs(NamedTuple):
 
 def null_space(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:
     """A unit column for each component, from the largest down."""
-    component, degrees = component_numbers(adjacency), adjacency.strengths()
+    component = component_numbers(adjacency)
+    degrees = adjacency.strengths()
     squares = np.where(degrees > 0, degrees, 1) if normalized else np.ones(adjacency.n)
     entries = np.sqrt(squares / np.bincount(component, squares)[component])
     return sparse.csr_array(
@@ -62,12 +63,16 @@ def _iterate(
     start: Array,
 ) -> Eigenpairs:
     """Each step takes the best vectors among the present ones, their solved residuals and last moves."""
-    n, width = matrix.shape[0], count + _SPARE
+    n = matrix.shape[0]
+    width = count + _SPARE
     rounding = 1e-14 * matrix.diagonal().max() / tolerance
-    vectors, values, error = np.empty((n, 0)), np.empty(0), np.inf
+    vectors = np.empty((n, 0))
+    values = np.empty(0)
+    error = np.inf
     fresh = np.random.default_rng(0).standard_normal((n, width))
     fresh[:, : start.shape[1]] = start
-    halved_to, halved_at = np.inf, 0
+    halved_to = np.inf
+    halved_at = 0
     for step in range(_MOST_STEPS):
         for _ in range(2):  # the second pass removes what rounding left of the first
             fresh -= null @ (null.T @ fresh)
@@ -76,7 +81,8 @@ def _iterate(
         image = times(matrix, fresh)
         across = vectors.T @ image
         values, mix = linalg.eigh(np.block([[np.diag(values), across], [across.T, fresh.T @ image]]))
-        values, moves = values[:width], fresh @ mix[vectors.shape[1] :, :width]
+        values = values[:width]
+        moves = fresh @ mix[vectors.shape[1] :, :width]
         vectors = vectors @ mix[: vectors.shape[1], :width] + moves
         residuals = times(matrix, vectors)
         values = np.einsum("ij,ij->j", vectors, residuals)  # afresh, or the first steps' rounding stays in
@@ -84,7 +90,8 @@ def _iterate(
         errors = np.sqrt(np.einsum("ij,ij->j", residuals, residuals)) / np.maximum(values, rounding)
         error = errors[:count].max()
         if error < halved_to / 2:
-            halved_to, halved_at = error, step
+            halved_to = error
+            halved_at = step
         if error <= tolerance or step - halved_at > _STALLED:
             break
         progress.report(float(np.clip(np.log(errors[:count]).mean() / np.log(tolerance), 0, 1)) ** 2)
@@ -106,7 +113,8 @@ def _why_unsettled(adjacency: Adjacency) -> str:
 def lowest_eigenpairs(adjacency: Adjacency, normalized: bool, count: int, tolerance: float) -> Eigenpairs:
     """Up to ``count`` of them. Each vector's largest entry is positive."""
     adjacency, unit = adjacency.rescaled()
-    null, matrix = null_space(adjacency, normalized), laplacian_of(adjacency, normalized)
+    null = null_space(adjacency, normalized)
+    matrix = laplacian_of(adjacency, normalized)
     rank = adjacency.n - null.shape[1]
     count = min(count, rank)
     if not count:

@@ -23,7 +23,9 @@ class Affinity(NamedTuple):
 
         In many dimensions all distances are alike, so the distances themselves would give equal weights.
         """
-        distinct, first, fifth = np.unique(points, axis=0), 0.0, 0.0
+        distinct = np.unique(points, axis=0)
+        first = 0.0
+        fifth = 0.0
         if len(distinct) > 1 and None in (sigma, epsilon):
             squares = np.sort(cdist(distinct, distinct, "sqeuclidean"), axis=1)
             first, fifth = np.median(squares[:, [1, min(_NEIGHBOURS, len(distinct) - 1)]], axis=0)

@@ -59,8 +59,11 @@ class StreamErrors:
         limits.check("points whose errors are measured", len(points), limits.MEASURED_STREAM)
         if not labelled.any():
             raise InputError("No point has a label.")
-        self.points, self.signs, self.labelled = points, signs, labelled
-        self.c_u, self.m = real_number("c_u", c_u, 1e-6, 1), m
+        self.points = points
+        self.signs = signs
+        self.labelled = labelled
+        self.c_u = real_number("c_u", c_u, 1e-6, 1)
+        self.m = m
         self.affinity = Affinity.suiting(points[:: max(len(points) // 60, 1)])
         self._weights = self.affinity.among(points)
         self._exact: dict[float, tuple[Array, Array]] = {}
@@ -81,8 +84,12 @@ class StreamErrors:
     def quantised(self, max_centres: int, gamma_g: float) -> tuple[Array, Array]:
         """Each point's score from the centres, and ‖Q^q − Q°‖²_F when it arrived."""
         learner = OnlineHarmonic(max_centres, self.m, gamma_g, *self.affinity, c_l=1, c_u=self.c_u)
-        n, alike = len(self.points), self._weights + np.eye(len(self.points))
-        scores, gaps, homes, moved = np.zeros(n), np.zeros(n), np.arange(n), np.zeros((n, n))
+        n = len(self.points)
+        alike = self._weights + np.eye(len(self.points))
+        scores = np.zeros(n)
+        gaps = np.zeros(n)
+        homes = np.arange(n)
+        moved = np.zeros((n, n))
         for at, point in enumerate(self.points):
             progress.report()
             learner.observe(point, self.signs[at] if self.labelled[at] else None)
@@ -100,8 +107,10 @@ class StreamErrors:
 
     def at(self, max_centres: int, gamma_g: float) -> pd.DataFrame:
         """Mean squares, ``measured`` and their ``bound``. That of the total is 9/2 of the others' sum."""
-        (quantised, gaps), (best, so_far) = self.quantised(max_centres, gamma_g), self.exact(gamma_g)
-        labels, misses = int(self.labelled.sum()), (best - self.signs) ** 2
+        quantised, gaps = self.quantised(max_centres, gamma_g)
+        best, so_far = self.exact(gamma_g)
+        labels = int(self.labelled.sum())
+        misses = (best - self.signs) ** 2
         top = linalg.eigvalsh(_laplacian(self._weights))[-1]
         rows = {
             "generalisation": (

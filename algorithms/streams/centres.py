@@ -41,7 +41,9 @@ class Centres:
     """
 
     def __init__(self, dimensions: int, most: int, m: float) -> None:
-        self.most, self.m, self.radius = most, m, 0.0
+        self.most = most
+        self.m = m
+        self.radius = 0.0
         self.points = np.empty((0, dimensions))
         self.counts = np.empty(0)
         self.classes = np.empty(0, np.int64)
@@ -67,7 +69,8 @@ class Centres:
 
     def _repack(self) -> Array:
         """Heavy centres go first, so that few points move. Returns each old row's new one."""
-        distances, rows = cdist(self.points, self.points), np.arange(len(self))
+        distances = cdist(self.points, self.points)
+        rows = np.arange(len(self))
         free = rows[self.classes < 0]
         order = free[np.argsort(-self.counts[free], kind="stable")]
         # Below the closest pair nothing would merge, so the radius leaps there at once.

@@ -76,15 +76,20 @@ class OnlineHarmonic:
         self.gamma_g = real_number("gamma_g", gamma_g, 1e-6)
         self.sigma = None if sigma is None else real_number("sigma", sigma, 1e-150, 1e150)
         self.epsilon = None if epsilon is None else real_number("epsilon", epsilon, 1e-150, 1e150)
-        self.c_l, self.c_u = real_number("c_l", c_l, 1e-12), real_number("c_u", c_u)
+        self.c_l = real_number("c_l", c_l, 1e-12)
+        self.c_u = real_number("c_u", c_u)
         self.unknown_below = real_number("unknown_below", unknown_below)
         self.classes: list[Hashable] = []
         self.centres = Centres(0, self.max_centres, self.m)
         self.affinity = Affinity(self.sigma or 1.0, self.epsilon or 1.0)
         self.home = -1  # the row of the centre that holds the latest point
         self.scores = self.strengths = np.empty(0)  # the latest point's, for each class
-        self._weights, self._leaks, self._targets = np.empty((0, 0)), np.empty(0), np.empty((0, 0))
-        self._label_counts, self._tracker, self._fitted_to = np.empty(0), Tracker(), 0
+        self._weights = np.empty((0, 0))
+        self._leaks = np.empty(0)
+        self._targets = np.empty((0, 0))
+        self._label_counts = np.empty(0)
+        self._tracker = Tracker()
+        self._fitted_to = 0
 
     def _checked(self, x: ArrayLike, label: Hashable) -> tuple[Array, Hashable]:
         try:

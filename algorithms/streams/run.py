@@ -37,7 +37,8 @@ def nearest_label(points: Array, given: Array, since: Array | None = None) -> Ar
 
     ``since`` holds, for each point, when its label came, if that wasn't with the point.
     """
-    labelled, answers = np.flatnonzero(given >= 0), np.full(len(points), -1)
+    labelled = np.flatnonzero(given >= 0)
+    answers = np.full(len(points), -1)
     known_from = labelled if since is None else since[labelled]
     for start, end in spans(len(points) * bool(len(labelled)), 2000):
         far = cdist(points[start:end], points[labelled])
@@ -79,9 +80,14 @@ def run_stream(
     >>> points, classes = alg.point_stream("drifting", 100)
     >>> run = alg.run_stream(alg.OnlineHarmonic(), points, alg.first_labels_per_class(classes, 2))
     """
-    answers, radii, moments, stops = np.full(len(points), -1), np.zeros(len(points)), [], set(pauses)
+    answers = np.full(len(points), -1)
+    radii = np.zeros(len(points))
+    moments = []
+    stops = set(pauses)
     late: dict[int, list[tuple[int, int]]] = {}
-    all_given, since, observed = given.copy(), np.arange(len(points)), []
+    all_given = given.copy()
+    since = np.arange(len(points))
+    observed = []
     for seen, point, code in told:
         late.setdefault(seen, []).append((point, code))
         all_given[point], since[point] = code, seen
@@ -95,7 +101,8 @@ def run_stream(
             learner.observe(points[point], code)
             observed.append(point)
         if at + 1 in stops:
-            centres, classes = learner.centres, np.array([*learner.classes, -1])[learner.centre_classes()]
+            centres = learner.centres
+            classes = np.array([*learner.classes, -1])[learner.centre_classes()]
             which = np.array([observed[arrival] for arrival in centres.arrivals])
             moments.append(
                 Moment(at + 1, centres.radius, which, centres.counts.copy(), classes, centres.classes >= 0)

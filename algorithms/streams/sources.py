@@ -42,12 +42,15 @@ def point_stream(shape: str, n: int = 2000, noise: float = 0.05, seed: int = 0) 
     100
     """
     drifts = one_of("shape", shape, STREAMS) == "drifting"
-    table, random = point_set("moons" if drifts else shape, n, noise, seed), np.random.default_rng(seed)
+    table = point_set("moons" if drifts else shape, n, noise, seed)
+    random = np.random.default_rng(seed)
     order = random.permutation(len(table))
-    points, classes = table.drop(columns="class").to_numpy()[order], table["class"].to_numpy(int)[order]
+    points = table.drop(columns="class").to_numpy()[order]
+    classes = table["class"].to_numpy(int)[order]
     if drifts:
         time = np.linspace(0, 1, len(points))
-        turn, reach = np.pi * (classes + 1.3 * time), 0.45 + 0.85 * time
+        turn = np.pi * (classes + 1.3 * time)
+        reach = 0.45 + 0.85 * time
         points = np.c_[reach * np.cos(turn), reach * np.sin(turn)] + random.normal(0, noise, points.shape)
         strays = np.flatnonzero(
             (random.random(len(points)) < min(_OUTLIERS, 12 / len(points))) & (time > 0.1)

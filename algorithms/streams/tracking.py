@@ -22,7 +22,9 @@ def dot(first: Array, second: Array) -> float:
 def apply_system(weights: Array, counts: Array, leaks: Array, values: Array, out: Array) -> None:
     """Sums differences, since with large counts degree · value and the neighbours' sum all but cancel."""
     for row in range(len(values)):
-        pull, own, near = 0.0, values[row], weights[row]
+        pull = 0.0
+        own = values[row]
+        near = weights[row]
         for other in range(len(values)):
             pull += near[other] * counts[other] * (own - values[other])
         out[row] = counts[row] * (pull + leaks[row] * own)
@@ -34,7 +36,9 @@ def unit_response(
 ) -> int:
     """Solves for a unit at ``source``, and returns the number of steps."""
     n = len(counts)
-    residual, guided, image = np.zeros(n), np.empty(n), np.empty(n)
+    residual = np.zeros(n)
+    guided = np.empty(n)
+    image = np.empty(n)
     residual[source], direction, energy = 1.0, inverse[source].copy(), inverse[source, source]
     enough = _TOLERANCE**2 * energy
     for step in range(1, _MOST_STEPS):
@@ -45,7 +49,8 @@ def unit_response(
             residual[row] -= stride * image[row]
         for row in range(n):
             guided[row] = dot(inverse[row], residual)
-        before, energy = energy, dot(residual, guided)
+        before = energy
+        energy = dot(residual, guided)
         if energy <= enough:
             return step
         for row in range(n):
@@ -63,18 +68,21 @@ class Tracker:
     """A response costs a few products of k², where a solve from scratch costs k³."""
 
     def __init__(self) -> None:
-        self._inverse, self._debt = np.empty((0, 0)), 0
+        self._inverse = np.empty((0, 0))
+        self._debt = 0
 
     def forget(self) -> None:
         self._inverse = np.empty((0, 0))
 
     def _invert(self, weights: Array, counts: Array, leaks: Array) -> None:
         inverse = np.linalg.inv(system_matrix(weights, counts, leaks))
-        self._inverse, self._debt = (inverse + inverse.T) / 2, 0
+        self._inverse = (inverse + inverse.T) / 2
+        self._debt = 0
 
     def _extend(self, weights: Array, counts: Array, leaks: Array) -> None:
         """A new centre takes the weighted mean of its neighbours, and adds its own resistance."""
-        pulls, old = weights[-1, :-1] * counts[:-1], self._inverse
+        pulls = weights[-1, :-1] * counts[:-1]
+        old = self._inverse
         total = pulls.sum() + leaks[-1]
         edge = old @ pulls / total
         self._inverse = np.block([[old, edge[:, None]], [edge, np.array([(1 + edge @ pulls) / total])]])

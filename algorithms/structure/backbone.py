@@ -13,7 +13,8 @@ from nodelens.algorithms.structure.clustering import orient_by_degree
 @first_kernel
 def _triangles_on_edges(starts: Array, higher: Array) -> Array:
     n = len(starts) - 1
-    triangles, edge_to = np.zeros(len(higher), np.int32), np.full(n, -1)
+    triangles = np.zeros(len(higher), np.int32)
+    edge_to = np.full(n, -1)
     for low in range(n):
         for edge in range(starts[low], starts[low + 1]):
             edge_to[higher[edge]] = edge
@@ -40,7 +41,8 @@ def _shared_neighbours(graph: Graph, tails: Array, heads: Array) -> Array:
 
 def _ranks(ends: Array, merits: Array) -> Array:
     """Of each entry among those of its end, from 0 for the best."""
-    order, counts = np.lexsort((-merits, ends)), np.bincount(ends)
+    order = np.lexsort((-merits, ends))
+    counts = np.bincount(ends)
     ranks = np.empty(len(ends), int)
     ranks[order] = np.arange(len(ends)) - (np.cumsum(counts) - counts)[ends[order]]
     return ranks
@@ -49,15 +51,20 @@ def _ranks(ends: Array, merits: Array) -> Array:
 def _doubts(graph: Graph) -> tuple[Array, Array]:
     """For each edge but the self-loops: the least α that keeps it, and whether it is the best of an end."""
     links = graph.sources != graph.targets
-    tails, heads, weights = graph.sources[links], graph.targets[links], abs(graph.weights[links])
-    ends, others = np.r_[tails, heads], np.r_[heads, tails]
+    tails = graph.sources[links]
+    heads = graph.targets[links]
+    weights = abs(graph.weights[links])
+    ends = np.r_[tails, heads]
+    others = np.r_[heads, tails]
     if len(weights) and weights.min() < weights.max():
         merits = np.r_[weights, weights]
         sides = np.r_[tails, heads + graph.n] if graph.directed else ends  # arcs out, and arcs in
-        counts, strengths = np.bincount(sides)[sides], np.bincount(sides, merits)[sides]
+        counts = np.bincount(sides)[sides]
+        strengths = np.bincount(sides, merits)[sides]
         doubts = (1 - merits / np.where(strengths > 0, strengths, 1)) ** (counts - 1)
         return doubts.reshape(2, -1).min(axis=0), (_ranks(ends, merits) == 0).reshape(2, -1).any(axis=0)
-    shared, degrees = _shared_neighbours(graph, tails, heads), np.bincount(ends)
+    shared = _shared_neighbours(graph, tails, heads)
+    degrees = np.bincount(ends)
     ranks = _ranks(ends, np.r_[shared, shared] + 1 / (1 + degrees[others]))  # of equals, the less of a hub
     return (ranks / degrees[ends]).reshape(2, -1).min(axis=0), (ranks == 0).reshape(2, -1).any(axis=0)
 

@@ -42,7 +42,8 @@ def adjacency_blocks(graph: Graph, labels: pd.Series, most: int = 160) -> Blocks
     >>> blocks = alg.adjacency_blocks(g, alg.louvain(g).labels, most=4)
     """
     group = groups_of(graph, labels)[0]
-    side, arcs = min(most, graph.n), graph.adjacency("out").matrix().tocoo()
+    side = min(most, graph.n)
+    arcs = graph.adjacency("out").matrix().tocoo()
     block = np.empty(graph.n, np.int64)
     block[np.lexsort((-graph.adjacency().degrees(), group))] = np.arange(graph.n) * side // max(graph.n, 1)
     sizes = np.bincount(block)

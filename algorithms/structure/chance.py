@@ -109,7 +109,8 @@ def clustering_trend(graph: Graph, found: Clustering) -> Comparison | None:
     degrees = graph.adjacency().degrees()
     if found.triangles < _FEWEST_TRIANGLES or len(set(degrees[degrees > 1])) < 3:
         return None
-    logs, local = np.log(degrees[degrees > 1]), found.local.to_numpy()[degrees > 1]
+    logs = np.log(degrees[degrees > 1])
+    local = found.local.to_numpy()[degrees > 1]
     products = (logs - logs.mean()) * (local - local.mean())
     # A triangle counts at three nodes, so there are a third as many independent cases.
     return Comparison.with_error(products.mean(), 0, products.std() * np.sqrt(3 / len(products)))

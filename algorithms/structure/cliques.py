@@ -12,7 +12,8 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.ties import Ties
 
 # The problem is NP-hard, so the search ends after looking at so many pairs: from one node, and in all.
-_WORK_A_NODE, _WORK = 50_000_000, 3_000_000_000
+_WORK_A_NODE = 50_000_000
+_WORK = 3_000_000_000
 
 
 @kernel
@@ -21,11 +22,18 @@ def _colour(linked: Array, nodes: Array, colours: Array) -> None:
 
     It takes those with the most links first, which have the lowest numbers, as that gives the fewest sets.
     """
-    waiting, left, done, colour = np.sort(nodes), len(nodes), 0, 0
+    waiting = np.sort(nodes)
+    left = len(nodes)
+    done = 0
+    colour = 0
     while left:
-        first, colour, count, left = done, colour + 1, left, 0
+        first = done
+        colour = colour + 1
+        count = left
+        left = 0
         for at in range(count):
-            node, other = waiting[at], first
+            node = waiting[at]
+            other = first
             while other < done and not linked[node, nodes[other]]:
                 other += 1
             if other == done:
@@ -51,8 +59,11 @@ def _largest_among(starts: Array, high: Array, nodes: Array, to_beat: int) -> tu
                 linked[one, other] = linked[other, one] = True
     order = np.argsort(-linked.sum(axis=1))
     linked = linked[order][:, order].copy()
-    candidates, colours = np.zeros((size + 1, size), np.int32), np.zeros((size + 1, size), np.int32)
-    left, chosen, best = np.zeros(size + 1, np.int64), np.zeros(size, np.int64), np.zeros(0, np.int64)
+    candidates = np.zeros((size + 1, size), np.int32)
+    colours = np.zeros((size + 1, size), np.int32)
+    left = np.zeros(size + 1, np.int64)
+    chosen = np.zeros(size, np.int64)
+    best = np.zeros(0, np.int64)
     candidates[0], left[0], depth, work = np.arange(size), size, 0, size * size
     _colour(linked, candidates[0], colours[0])
     while depth >= 0 and (work < _WORK_A_NODE or not to_beat):
@@ -68,7 +79,8 @@ def _largest_among(starts: Array, high: Array, nodes: Array, to_beat: int) -> tu
         left[depth] = count
         _colour(linked, candidates[depth, :count], colours[depth])
         if not count and depth > to_beat:
-            best, to_beat = chosen[:depth].copy(), depth
+            best = chosen[:depth].copy()
+            to_beat = depth
     return nodes[order[best]], work
 
 
@@ -106,7 +118,11 @@ def cliques(graph: Graph, top: int = 10) -> pd.Series:
     """
     ties = _friendly_ties(graph)
     top = whole_number("top", top, 1)
-    starts, clique, found, spent, exact = ties.starts, np.full(graph.n, -1), 0, 0, True
+    starts = ties.starts
+    clique = np.full(graph.n, -1)
+    found = 0
+    spent = 0
+    exact = True
     shared = np.zeros(len(ties.low), np.int64)
     for ab, ac, _ in ties.triangles():
         shared += np.bincount(np.r_[ab, ac], minlength=len(shared))

@@ -22,7 +22,8 @@ def orient_by_degree(starts: Array, neighbours: Array) -> tuple[Array, Array]:
     n = len(starts) - 1
     degrees = np.minimum(starts[1:] - starts[:-1], 65_535).astype(np.uint16)
     kept_starts = np.zeros(n + 1, np.uint32)
-    kept, filled = np.empty(len(neighbours) // 2 + 1, np.uint32), np.uint32(0)
+    kept = np.empty(len(neighbours) // 2 + 1, np.uint32)
+    filled = np.uint32(0)
     for node in range(n):
         degree = degrees[node]
         for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
@@ -39,10 +40,12 @@ def count_triangles(starts: Array, higher: Array, part: int, parts: int) -> Arra
     A mark is 1 plus the triangles found at the node, which needs no branch.
     """
     n = len(starts) - 1
-    triangles, marks = np.zeros(n, np.int64), np.zeros(n, np.uint16)
+    triangles = np.zeros(n, np.int64)
+    marks = np.zeros(n, np.uint16)
     for block in range(part * _BLOCK, n, parts * _BLOCK):
         for low in range(block, min(block + _BLOCK, n)):
-            first, last = starts[low], starts[low + 1]
+            first = starts[low]
+            last = starts[low + 1]
             if n > _CACHED_NODES and low + 3 < n:
                 for place in range(starts[low + 2], starts[low + 3]):
                     prefetch(starts, higher[place])
@@ -54,7 +57,8 @@ def count_triangles(starts: Array, higher: Array, part: int, parts: int) -> Arra
             for place in range(first, last):
                 marks[higher[place]] = 1
             for place in range(first, last):
-                middle, closed = higher[place], 0
+                middle = higher[place]
+                closed = 0
                 for edge in range(starts[middle], starts[middle + 1]):
                     top = higher[edge]
                     is_marked = marks[top] != 0
@@ -112,7 +116,8 @@ def linked_shares(adjacency: Adjacency) -> Array:
 def _weigh_triangles(starts: Array, higher: Array, arcs: Array) -> Array:
     """As ``count_triangles``, but each counts as the product of the numbers of arcs along its sides."""
     n = len(starts) - 1
-    triangles, marks = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    triangles = np.zeros(n, np.int64)
+    marks = np.zeros(n, np.int64)
     for low in range(n):
         for place in range(starts[low], starts[low + 1]):
             marks[higher[place]] = arcs[place]
@@ -132,7 +137,8 @@ def _directed_shares(graph: Graph) -> Array:
     """Fagiolo (2007): the directed triangles at a node, over those that its arcs could be part of."""
     out = graph.adjacency("out").unweighted().matrix().astype(np.int64)
     arcs = (out + out.T).tocoo()  # 2 for a pair that is joined both ways
-    neighbours, degrees = graph.adjacency().degrees().astype(np.int64), arcs.sum(axis=1)
+    neighbours = graph.adjacency().degrees().astype(np.int64)
+    degrees = arcs.sum(axis=1)
     rank = neighbours * graph.n + np.arange(graph.n)
     up = rank[arcs.row] < rank[arcs.col]
     oriented = sparse.csr_array((arcs.data[up], (arcs.row[up], arcs.col[up])), arcs.shape)

@@ -12,7 +12,9 @@ from nodelens.algorithms.graph import Graph
 @first_kernel
 def number_in_order(groups: Array, count: int) -> Array:
     """Renumber groups, all below ``count``, in the order of their first nodes."""
-    numbers, codes, used = np.full(count, -1, np.int32), np.empty(len(groups), np.int32), 0
+    numbers = np.full(count, -1, np.int32)
+    codes = np.empty(len(groups), np.int32)
+    used = 0
     for node, group in enumerate(groups):
         if numbers[group] < 0:
             numbers[group], used = used, used + 1
@@ -35,13 +37,15 @@ def number_by_size(groups: Array) -> Array:
 def flood(starts: Array, neighbours: Array) -> Array:
     """Number the components by a search from each node that has none yet. It stops once all have one."""
     n = len(starts) - 1
-    component, queue = np.full(n, -1, np.int32), np.empty(n + 1, np.uint32)
+    component = np.full(n, -1, np.int32)
+    queue = np.empty(n + 1, np.uint32)
     visited = found = number = 0
     for first in range(n):
         if component[first] < 0:
             queue[found], component[first], visited, found = first, number, found, found + 1
             while visited < found < n:
-                node, visited = queue[visited], visited + 1
+                node = queue[visited]
+                visited = visited + 1
                 for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
                     queue[np.uint32(found)] = other = np.uint32(neighbours[edge])
                     found += component[other] < 0

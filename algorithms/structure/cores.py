@@ -36,7 +36,8 @@ def peel(starts: Array, neighbours: Array, weights: Array, left: Array) -> Array
 def peel_by_counts(starts: Array, neighbours: Array, left: Array) -> Array:
     """As ``peel``, for whole degrees, which stay sorted by one swap each (Batagelj and Zaveršnik 2003)."""
     order = np.argsort(left, kind="mergesort").astype(np.int32)
-    first, place = np.searchsorted(left[order], np.arange(left.max() + 1)), np.empty(len(left), np.int32)
+    first = np.searchsorted(left[order], np.arange(left.max() + 1))
+    place = np.empty(len(left), np.int32)
     for at in range(len(order)):
         place[order[at]] = at
     for at in range(len(order)):
@@ -84,7 +85,8 @@ def core_number(graph: Graph, weighted: bool = False, mode: str = "total") -> pd
     arcs = graph.strength_adjacency(weighted, "Core number", "out").matrix()
     if graph.directed and mode != "in":
         arcs = (arcs.T if mode == "out" else arcs + arcs.T).tocsr()
-    adjacency, cores = Adjacency.from_matrix(arcs), np.ones(graph.n) @ arcs
+    adjacency = Adjacency.from_matrix(arcs)
+    cores = np.ones(graph.n) @ arcs
     if len(adjacency.weights_unless_ones()):
         cores = peel(*adjacency, cores)
     elif graph.n:

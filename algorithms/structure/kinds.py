@@ -59,7 +59,8 @@ def compare_kinds(graph: Graph) -> pd.DataFrame:
     {'trade': 0.2, 'treaty': 0.1}
     """
     pairs = max(graph.n * (graph.n - 1), 1) / (1 if graph.directed else 2)
-    kinds, rows = main_kinds(graph), []
+    kinds = main_kinds(graph)
+    rows = []
     for kind in kinds:
         part = graph.only(kind, keep_nodes=True)
         transitivity = clustering(part).transitivity

@@ -31,14 +31,13 @@ def affordable_repeats(graph: Graph) -> int:
 
 def _against(observed: float, drawn: pd.Series) -> list[float]:
     """A statistic that no member varies in has z = 0 if the graph shares it, and otherwise ±∞."""
-    mean, spread = drawn.mean(), drawn.std()
+    mean = drawn.mean()
+    spread = drawn.std()
     if spread > 1e-9 * abs(mean):
         z = (observed - mean) / spread
     else:
-        spread, z = (
-            0.0,
-            0.0 if np.isclose(observed, mean, 1e-9, 1e-12) else np.copysign(np.inf, observed - mean),
-        )
+        spread = 0.0
+        z = 0.0 if np.isclose(observed, mean, 1e-9, 1e-12) else np.copysign(np.inf, observed - mean)
     return [observed, mean, spread, *drawn.quantile([0.025, 0.975]), z, len(drawn)]
 
 
@@ -88,7 +87,8 @@ def against_null_models(
     >>> against_null_models(Graph("abc", [0, 1], [1, 2]), 5).loc[("max_degree", "rewired"), "z"].item()
     0.0
     """
-    repeats, seed = whole_number("repeats", repeats, 3, 100_000), whole_number("seed", seed)
+    repeats = whole_number("repeats", repeats, 3, 100_000)
+    seed = whole_number("seed", seed)
     makers = {name: NullModel(graph, name) for name in models}
     measure = measure or partial(_structure, samples=samples, seed=seed)
     drawn: dict[str, list[Figures]] = {name: [] for name in makers}
@@ -157,7 +157,8 @@ def small_world(nulls: pd.DataFrame) -> SmallWorld:
     def ratio(row: pd.Series) -> float:
         return float(row["observed"] / row["mean"]) if row["mean"] else np.inf if row["observed"] else 1.0
 
-    triangles, paths = nulls.loc["mean_clustering", "random"], nulls.loc["mean_path_length", "random"]
+    triangles = nulls.loc["mean_clustering", "random"]
+    paths = nulls.loc["mean_path_length", "random"]
     return SmallWorld(
         clustering=ratio(triangles),
         length=ratio(paths),

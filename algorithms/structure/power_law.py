@@ -91,8 +91,10 @@ def _fit(values: Array, counts: Array, k_min: int | None) -> tuple[float, float,
 def _bootstrap(values: Array, counts: Array, given: int | None, resamples: int, seed: int) -> float:
     """Draw degrees below k_min as observed and the rest from the fit, and fit each draw afresh."""
     k_min, alpha, distance = _fit(values, counts, given)
-    body, total = values < k_min, counts.sum()
-    near, far_start = k_min + np.arange(_DRAWN_EXACTLY), k_min + _DRAWN_EXACTLY
+    body = values < k_min
+    total = counts.sum()
+    near = k_min + np.arange(_DRAWN_EXACTLY)
+    far_start = k_min + _DRAWN_EXACTLY
     tail = np.r_[(near / k_min) ** -alpha / tail_mass(alpha, k_min), share_from(alpha, k_min, far_start)]
     chances = np.r_[counts[body], counts[~body].sum() * tail / tail.sum()] / total
 
@@ -101,8 +103,10 @@ def _bootstrap(values: Array, counts: Array, given: int | None, resamples: int, 
         drawn = rng.multinomial(total, chances)
         far = (far_start - 0.5) * np.exp(np.minimum(rng.exponential(1 / (alpha - 1), drawn[-1]), 40))
         far, repeats = np.unique(np.rint(far), return_counts=True)
-        degrees, found = np.r_[values[body], near, far], np.r_[drawn[:-1], repeats]
-        degrees, found = degrees[found > 0], found[found > 0]
+        degrees = np.r_[values[body], near, far]
+        found = np.r_[drawn[:-1], repeats]
+        degrees = degrees[found > 0]
+        found = found[found > 0]
         return degrees[-1] < (given or 0) or _fit(degrees, found, given)[2] >= distance
 
     return sum(map_chunks(lambda span: sum(map(fits_worse, range(*span))), spans(resamples, 20))) / resamples
@@ -172,7 +176,8 @@ def fit_power_law(
     >>> alg.fit_power_law(alg.barabasi_albert(500, 2), k_min=4, resamples=5).k_min
     4
     """
-    resamples, seed = whole_number("resamples", resamples, 1, 1_000_000), whole_number("seed", seed)
+    resamples = whole_number("resamples", resamples, 1, 1_000_000)
+    seed = whole_number("seed", seed)
     given = None if k_min is None else whole_number("k_min", k_min, 1)
     degrees = degree(graph, mode=mode).to_numpy()
     values, counts = np.unique(degrees[degrees > 0].astype(np.float64), return_counts=True)
@@ -180,7 +185,8 @@ def fit_power_law(
         where = f"from {given:,} up" if given else "above 0"
         raise InputError(f"There is no tail to fit: that takes at least three different degrees {where}.")
     start, alpha, distance = _fit(values, counts, given)
-    tail, sizes = values[values >= start], counts[values >= start]
+    tail = values[values >= start]
+    sizes = counts[values >= start]
     own = -alpha * np.log(tail / start) - np.log(tail_mass(alpha, start))
     rivals = {"log-normal": _log_normal(tail, sizes, start), "exponential": _exponential(tail, sizes, start)}
     fitted = {"power law": [share_from(alpha, start, k) for k in tail]}

@@ -72,7 +72,9 @@ def graph_profile(graph: Graph, samples: int | None = None, seed: int = 0) -> Pr
     >>> found = alg.graph_profile(alg.example("karate"))
     """
     with progress.stage(0, 0.2):
-        size, clustered, cores = size_summary(graph), clustering(graph), core_number(graph)
+        size = size_summary(graph)
+        clustered = clustering(graph)
+        cores = core_number(graph)
     with progress.stage(0.2, 1):
         paths = path_lengths(graph, samples, seed)
     figures = size | {

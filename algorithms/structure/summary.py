@@ -72,7 +72,8 @@ def summary(graph: Graph, samples: int | None = None, seed: int = 0) -> dict[str
     >>> summary(Graph("abc", [0, 1, 2], [1, 2, 0]))["triangles"]
     1
     """
-    clustered, paths = clustering(graph), path_lengths(graph, samples, seed)
+    clustered = clustering(graph)
+    paths = path_lengths(graph, samples, seed)
     return size_summary(graph) | {
         "triangles": clustered.triangles,
         "mean_clustering": clustered.mean,

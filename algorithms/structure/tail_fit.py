@@ -12,11 +12,13 @@ _EULER_MACLAURIN = (1 / 12, -1 / 720, 1 / 30240, -1 / 1209600)
 @kernel
 def tail_mass(alpha: float, k: float) -> float:
     """Σ (j / k)^−α over j ≥ k. Hurwitz's zeta is this over k^α, and would underflow."""
-    total, start = 0.0, k
+    total = 0.0
+    start = k
     while start < 12 + alpha:
         total += (start / k) ** -alpha
         start += 1
-    rest, term = start / (alpha - 1) + 0.5, alpha / start
+    rest = start / (alpha - 1) + 0.5
+    term = alpha / start
     for order, factor in enumerate(_EULER_MACLAURIN):
         rest += factor * term
         term *= (alpha + 2 * order + 1) * (alpha + 2 * order + 2) / start**2
@@ -32,17 +34,23 @@ def share_from(alpha: float, k_min: float, k: float) -> float:
 @kernel
 def likeliest_alpha(k_min: float, mean_log: float) -> float:
     """By golden section, given the mean of ln(k / k_min). The likelihood is concave in α."""
-    low, high = 1.0001, _STEEPEST
-    left, right = high - _GOLDEN * (high - low), low + _GOLDEN * (high - low)
+    low = 1.0001
+    high = _STEEPEST
+    left = high - _GOLDEN * (high - low)
+    right = low + _GOLDEN * (high - low)
     at_left = left * mean_log + np.log(tail_mass(left, k_min))
     at_right = right * mean_log + np.log(tail_mass(right, k_min))
     while high - low > 1e-6:
         if at_left < at_right:
-            high, right, at_right = right, left, at_left
+            high = right
+            right = left
+            at_right = at_left
             left = high - _GOLDEN * (high - low)
             at_left = left * mean_log + np.log(tail_mass(left, k_min))
         else:
-            low, left, at_left = left, right, at_right
+            low = left
+            left = right
+            at_left = at_right
             right = low + _GOLDEN * (high - low)
             at_right = right * mean_log + np.log(tail_mass(right, k_min))
     return (low + high) / 2
@@ -57,7 +65,8 @@ def best_tail(values: Array, counts: Array, k_mins: Array) -> tuple[float, float
     for k_min in k_mins:
         first = np.searchsorted(values, k_min)
         alpha = likeliest_alpha(k_min, logs_beyond[first] / beyond[first] - np.log(k_min))
-        whole, distance = tail_mass(alpha, k_min), 0.0
+        whole = tail_mass(alpha, k_min)
+        distance = 0.0
         for place in range(first, len(values)):
             here = (values[place] / k_min) ** -alpha / whole
             gap = here * tail_mass(alpha, values[place]) - beyond[place] / beyond[first]

@@ -44,7 +44,9 @@ class Ties(NamedTuple):
         """``weights`` has one for each edge, by default 1. Edges of weight 0 are left out."""
         weights = np.ones(len(graph.sources)) if weights is None else weights
         links = (graph.sources != graph.targets) & (weights != 0)
-        tails, heads, weights = graph.sources[links], graph.targets[links], weights[links]
+        tails = graph.sources[links]
+        heads = graph.targets[links]
+        weights = weights[links]
         ranks = np.bincount(np.r_[tails, heads], minlength=graph.n) << 32 | np.arange(graph.n)
         rises = ranks[tails] < ranks[heads]
         keys = np.where(rises, tails, heads).astype(np.int64) << 32 | np.where(rises, heads, tails)
@@ -64,7 +66,9 @@ class Ties(NamedTuple):
 
     def triangles(self) -> Iterator[Array]:
         """In chunks of three rows. With corners a, b and c from low to high: the ties ab, ac and bc."""
-        starts, marks, first = self.starts, np.full(self.n, -1), 0
+        starts = self.starts
+        marks = np.full(self.n, -1)
+        first = 0
         room = max(_TRIANGLES_A_CHUNK, len(self.low))  # so that a sum over all ties is cheap beside a chunk
         while first < len(self.low):
             progress.report(first / len(self.low))

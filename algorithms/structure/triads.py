@@ -84,7 +84,8 @@ def triad_census(graph: Graph) -> pd.Series:
     >>> triad_census(Graph("abcd", [0, 1], [1, 2])).to_dict()
     {'003': 1, '102': 2, '201': 1, '300': 0}
     """
-    ties, counts = Ties.of(graph), dict.fromkeys(TRIADS, 0)
+    ties = Ties.of(graph)
+    counts = dict.fromkeys(TRIADS, 0)
     kind = ((ties.forth > 0) * _OUT + (ties.back > 0) * _IN).astype(np.uint8)
     ends = {
         way: ties.at_nodes(kind == way, kind == other).astype(np.int64)

@@ -36,7 +36,8 @@ def sides(graph: Graph) -> pd.Series | None:
     >>> alg.sides(alg.Graph("abxy", [0, 1, 1], [2, 2, 3])).tolist()
     ['source', 'source', 'target', 'target']
     """
-    tails, heads = graph.sources, graph.targets
+    tails = graph.sources
+    heads = graph.targets
     if len(tails) < 2:
         return None
     for _, column in graph.nodes.items():
@@ -98,7 +99,8 @@ def project(graph: Graph, side: object) -> Graph:
 
     work = np.cumsum(incidence @ sizes)
     bounds = np.r_[0, np.flatnonzero(np.diff(work // _PAIRS_A_CHUNK)) + 1, len(members)]
-    pieces, total = [], 0
+    pieces = []
+    total = 0
     for first, last in pairwise(bounds):
         progress.report(first / len(members))
         pieces.append(sparse.triu(incidence[first:last] @ back, first + 1, format="csr"))

@@ -16,7 +16,9 @@ def _in_one_pass(
     rows: Array, starts: Array, sources: Array, targets: Array, directed: bool, reached: Array, teller: Array
 ) -> None:
     for place, row in enumerate(rows):
-        time, tail, head = starts[place], np.uint32(sources[row]), np.uint32(targets[row])
+        time = starts[place]
+        tail = np.uint32(sources[row])
+        head = np.uint32(targets[row])
         if reached[tail] < time < reached[head]:
             reached[head], teller[head] = time, tail
         elif not directed and reached[head] < time < reached[tail]:
@@ -32,7 +34,8 @@ def _nearest_first(
     while waiting:
         time, node = heapq.heappop(waiting)
         for arc in range(first[node], first[node + 1] if time == reached[node] else 0):
-            arrival, head = max(starts[arc], time), heads[arc]
+            arrival = max(starts[arc], time)
+            head = heads[arc]
             if ends[arc] > time and arrival < reached[head]:
                 reached[head], teller[head] = arrival, node
                 heapq.heappush(waiting, (arrival, np.int64(head)))
@@ -40,16 +43,19 @@ def _nearest_first(
 
 def _spread(graph: Graph, source: Any, start: Any) -> tuple[Array, Array]:
     """The tick at which each node is reached, and by whom."""
-    (rows, starts, ends), records = graph.timeline.chronology, graph.record_arrays
+    rows, starts, ends = graph.timeline.chronology
+    records = graph.record_arrays
     [origin] = graph.positions([source])
     begin = graph.timeline.tick(start if start is not None else (graph.timeline.span or main_span(graph))[0])
-    reached, teller = np.full(graph.n, np.inf), np.full(graph.n, -1, np.int32)
+    reached = np.full(graph.n, np.inf)
+    teller = np.full(graph.n, -1, np.int32)
     reached[origin] = np.nextafter(begin, -np.inf)  # so that a record at the very start can be taken
     if ends is starts:
         first = np.searchsorted(starts, begin)
         _in_one_pass(rows[first:], starts[first:], *records[:2], graph.directed, reached, teller)
     else:
-        tails, heads = records.sources[rows], records.targets[rows]
+        tails = records.sources[rows]
+        heads = records.targets[rows]
         if not graph.directed:
             tails, heads, starts, ends = (
                 np.r_[tails, heads],

@@ -23,14 +23,16 @@ def _replay(ends: Array, starts: Array, n: int, powers: Array) -> tuple[Array, A
     Returns the choices, the slope and the curvature of the log-likelihood; and by degree, how often one was
     chosen, and how often it would have been by an even draw.
     """
-    degrees, totals, fit = np.zeros(n, np.int64), np.zeros(3), np.zeros(3)
-    chosen, even, holders, since = (
-        np.zeros(len(powers)),
-        np.zeros(len(powers)),
-        np.zeros(len(powers)),
-        np.zeros(len(powers)),
-    )
-    present, clock, first = 0, 0.0, 0
+    degrees = np.zeros(n, np.int64)
+    totals = np.zeros(3)
+    fit = np.zeros(3)
+    chosen = np.zeros(len(powers))
+    even = np.zeros(len(powers))
+    holders = np.zeros(len(powers))
+    since = np.zeros(len(powers))
+    present = 0
+    clock = 0.0
+    first = 0
     while first < len(starts):
         last = first + 1
         while last < len(starts) and starts[last] == starts[first]:
@@ -88,10 +90,13 @@ def attachment(graph: Graph) -> Attachment:
     >>> round(alg.attachment(alg.school_day()).exponent)
     -1
     """
-    edges, starts = edges_in_time(graph), graph.timeline.chronology.starts
-    tails, heads = graph.sources[edges], graph.targets[edges]
+    edges = edges_in_time(graph)
+    starts = graph.timeline.chronology.starts
+    tails = graph.sources[edges]
+    heads = graph.targets[edges]
     is_new = ~pd.Index(Records(tails, heads, pd.DataFrame()).pair_keys(False)).duplicated() & (tails != heads)
-    ends, starts = np.c_[tails[is_new], heads[is_new]].ravel(), starts[is_new]
+    ends = np.c_[tails[is_new], heads[is_new]].ravel()
+    starts = starts[is_new]
     logs = np.log(np.maximum(np.arange(np.bincount(ends, minlength=1).max() + 1), 1))
     exponent = 0.5
     for _ in range(40):  # Newton's method, on a likelihood with one peak
@@ -103,10 +108,8 @@ def attachment(graph: Graph) -> Attachment:
             raise InputError(
                 f"This needs {_LEAST_CHOICES} new ties to nodes that had ties before, of differing degree."
             )
-        before, exponent = (
-            exponent,
-            float(np.clip(exponent + np.clip(slope / curvature, -0.5, 0.5), -_WIDEST, _WIDEST)),
-        )
+        before = exponent
+        exponent = float(np.clip(exponent + np.clip(slope / curvature, -0.5, 0.5), -_WIDEST, _WIDEST))
         if abs(exponent - before) < 1e-6:
             break
     degrees = np.arange(1, len(chosen))

@@ -40,8 +40,10 @@ class _Log(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph) -> "_Log":
-        (rows, starts, _), records = graph.timeline.chronology, graph.record_arrays
-        rows, starts = rows[np.isfinite(starts)], starts[np.isfinite(starts)]
+        rows, starts, _ = graph.timeline.chronology
+        records = graph.record_arrays
+        rows = rows[np.isfinite(starts)]
+        starts = starts[np.isfinite(starts)]
         if len(rows) < _LEAST_RECORDS:
             raise InputError(
                 f"A forecast needs {_LEAST_RECORDS} records with a time, and there are {len(rows):,}."
@@ -86,7 +88,9 @@ def _learn(log: _Log, last: int, seed: int, batch: int = BATCH) -> tuple[Any, Hi
     """
     from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
 
-    rng, history, first = np.random.default_rng(seed), History(), max(last - _MOST_LESSONS, 0)
+    rng = np.random.default_rng(seed)
+    history = History()
+    first = max(last - _MOST_LESSONS, 0)
     history.observe(*log.part(0, first))
     batches = log.batches(first, last, batch)
     before = _batch_starts(batches)
@@ -101,10 +105,8 @@ def _learn(log: _Log, last: int, seed: int, batch: int = BATCH) -> tuple[Any, Hi
     tables = []
     for low, high in batches:
         progress.report(0.2 * (low - first) / (last - first))
-        (tails, _, times), (records, columns) = (
-            log.part(low, high),
-            np.nonzero(counts[low - first : high - first]),
-        )
+        tails, _, times = log.part(low, high)
+        records, columns = np.nonzero(counts[low - first : high - first])
         tables.append(history.features(tails[records], heads[low - first + records, columns], times[records]))
         history.observe(*log.part(low, high))
     records, columns = np.nonzero(counts)
@@ -155,7 +157,8 @@ class Forecaster:
     def fit(self, graph: Graph) -> Self:
         log = _Log.of(graph := as_graph(graph))
         self._trees, self._history = _learn(log, len(log.times), self.seed)
-        self._ids, self._timeline = log.ids, graph.timeline
+        self._ids = log.ids
+        self._timeline = graph.timeline
         return self
 
     def _read(self, table: pd.DataFrame) -> tuple[Array, Array, Array, pd.Index]:
@@ -211,9 +214,11 @@ def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFr
 
     A case is "true", "random" or "known". In a very long log, evenly spaced batches stand for the rest.
     """
-    log, rng = _Log.of(graph), np.random.default_rng([whole_number("seed", seed), 1])
+    log = _Log.of(graph)
+    rng = np.random.default_rng([whole_number("seed", seed), 1])
     batch = whole_number("batch", batch, 1)
-    first, last = int(0.85 * len(log.times)), len(log.times)
+    first = int(0.85 * len(log.times))
+    last = len(log.times)
     with progress.stage(0, 0.85):
         trees, history = _learn(log, first, seed, batch)
     batches = log.batches(first, last, batch)
@@ -224,7 +229,8 @@ def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFr
         rng.choice(np.unique(log.heads), len(rows)),
         log.known_targets(rows, before, rng.random(len(rows))),
     ]
-    tables, cases = [], []
+    tables = []
+    cases = []
     for number, (low, high) in enumerate(batches):
         progress.report(0.85 + 0.15 * number / len(batches))
         if number % -(-len(rows) // _MOST_TESTED) == 0:
@@ -233,7 +239,8 @@ def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFr
             tables.append(history.features(log.tails[low + records], targets, log.times[low + records]))
             cases.append(np.c_[np.full(len(records), number), low + records, targets, columns])
         history.observe(*log.part(low, high))
-    features, (numbers, record, target, column) = np.concatenate(tables), np.concatenate(cases).T
+    features = np.concatenate(tables)
+    numbers, record, target, column = np.concatenate(cases).T
     return pd.DataFrame(
         {
             "batch": numbers,
@@ -279,9 +286,12 @@ def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.Dat
     """
     from sklearn.metrics import average_precision_score, roc_auc_score
 
-    trial, table = forecast_trial(graph, seed, batch), pd.DataFrame(index=pd.Index(SCORES, name="score"))
-    is_true, is_known = trial["case"] == "true", trial["case"] == "known"
-    usual, hard = trial[~is_known], trial[is_known | (is_true & is_known.shift(-2, fill_value=False))]
+    trial = forecast_trial(graph, seed, batch)
+    table = pd.DataFrame(index=pd.Index(SCORES, name="score"))
+    is_true = trial["case"] == "true"
+    is_known = trial["case"] == "known"
+    usual = trial[~is_known]
+    hard = trial[is_known | (is_true & is_known.shift(-2, fill_value=False))]
     for suffix, pairs in (("", usual), ("_known", hard)):
         for name, measure in (("ap", average_precision_score), ("auc", roc_auc_score)):
             table[name + suffix] = [

@@ -15,7 +15,8 @@ FEATURES = 6 * _WIDTH + 14
 @kernel
 def _slot(keys: Array, tail: int, head: int) -> int:
     """An arc's place in the hash table, or the empty one where it would go."""
-    key, mask = (np.int64(tail) << 32 | head) + 1, len(keys) - 1
+    key = (np.int64(tail) << 32 | head) + 1
+    mask = len(keys) - 1
     slot = np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & mask
     while keys[slot] and keys[slot] != key:
         slot = (slot + 1) & mask
@@ -59,7 +60,10 @@ def _observe(
     places: Array,
 ) -> int:
     for record in range(len(tails)):
-        tail, head, time, place = tails[record], heads[record], times[record], seen + record
+        tail = tails[record]
+        head = heads[record]
+        time = times[record]
+        place = seen + record
         slot = _slot(keys, tail, head)
         is_new = keys[slot] == 0
         if is_new:
@@ -93,16 +97,15 @@ def _walks(tail: int, head: int, seen: int, contacts: Array, places: Array, mark
         if contacts[head, at] >= 0:
             marks[contacts[head, at]] = 1 + seen - places[head, at]
     for at in range(_CONTACTS):
-        middle, age = contacts[tail, at], seen - places[tail, at]
+        middle = contacts[tail, at]
+        age = seen - places[tail, at]
         if middle < 0 or middle == head:
             continue
         for step in range(-1, _CONTACTS):
             last = middle if step < 0 else contacts[middle, step]
             if last >= 0 and last != tail and marks[last]:
-                total, column = (
-                    age + marks[last] + (0 if step < 0 else seen - places[middle, step]),
-                    0 if step < 0 else 3,
-                )
+                total = age + marks[last] + (0 if step < 0 else seen - places[middle, step])
+                column = 0 if step < 0 else 3
                 row[column] += 1
                 row[column + 1] += 1 / (1 + total / _SCALES[1]) ** 2
                 row[column + 2] += 1 / (1 + total / _SCALES[2]) ** 2
@@ -128,8 +131,12 @@ def _features(
 ) -> Array:
     table = np.empty((len(tails), FEATURES), np.float32)
     for pair in range(len(tails)):
-        tail, head, time, row = tails[pair], heads[pair], times[pair], table[pair]
-        forth, back = arcs[numbers[_slot(keys, tail, head)]], arcs[numbers[_slot(keys, head, tail)]]
+        tail = tails[pair]
+        head = heads[pair]
+        time = times[pair]
+        row = table[pair]
+        forth = arcs[numbers[_slot(keys, tail, head)]]
+        back = arcs[numbers[_slot(keys, head, tail)]]
         for place, tally in enumerate(
             (forth, back, nodes[tail, 0], nodes[tail, 1], nodes[head, 0], nodes[head, 1])
         ):
@@ -163,7 +170,8 @@ def _grown(array: Array, length: int, fill: int = 0) -> Array:
 
 @kernel
 def _rehashed(keys: Array, numbers: Array, size: int) -> tuple[Array, Array]:
-    new_keys, new_numbers = np.zeros(size, np.int64), np.zeros(size, np.int32)
+    new_keys = np.zeros(size, np.int64)
+    new_numbers = np.zeros(size, np.int32)
     for old in np.flatnonzero(keys):
         slot = _slot(new_keys, (keys[old] - 1) >> 32, (keys[old] - 1) & 0xFFFFFFFF)
         new_keys[slot], new_numbers[slot] = keys[old], numbers[old]
@@ -174,10 +182,15 @@ class History:
     """Nodes are numbers from 0 up. Arc 0 stands for every arc that has not been seen."""
 
     def __init__(self) -> None:
-        self.seen, self.latest, self._known = 0, -np.inf, 0
-        self._nodes, self._arcs = np.zeros((0, 2, _WIDTH)), np.zeros((1, _WIDTH))
-        self._keys, self._numbers = np.zeros(1024, np.int64), np.zeros(1024, np.int32)
-        self._contacts, self._places = np.zeros((0, _CONTACTS), np.int32), np.zeros((0, _CONTACTS), np.int32)
+        self.seen = 0
+        self.latest = -np.inf
+        self._known = 0
+        self._nodes = np.zeros((0, 2, _WIDTH))
+        self._arcs = np.zeros((1, _WIDTH))
+        self._keys = np.zeros(1024, np.int64)
+        self._numbers = np.zeros(1024, np.int32)
+        self._contacts = np.zeros((0, _CONTACTS), np.int32)
+        self._places = np.zeros((0, _CONTACTS), np.int32)
         self._marks = np.zeros(0, np.int32)
 
     def _make_room(self, tails: Array, heads: Array) -> None:
@@ -208,8 +221,10 @@ class History:
 
 def simple_scores(features: Array, directed: bool) -> dict[str, Array]:
     """What a learned forecast must beat."""
-    counts, ages = features[:, _COUNT], features[:, _PLACE]
+    counts = features[:, _COUNT]
+    ages = features[:, _PLACE]
     if not directed:
-        counts, ages = counts + features[:, _WIDTH + _COUNT], np.fmin(ages, features[:, _WIDTH + _PLACE])
+        counts = counts + features[:, _WIDTH + _COUNT]
+        ages = np.fmin(ages, features[:, _WIDTH + _PLACE])
     activity = features[:, 4 * _WIDTH + _FADED + 2] + features[:, 5 * _WIDTH + _FADED + 2]
     return {"memory": (counts > 0).astype(float), "recency": np.nan_to_num(1 / ages), "activity": activity}

@@ -46,7 +46,8 @@ def centrality_over_time(
     ['start', 'node', 'value']
     """
     declared = measures("centrality")[one_of("measure", measure, measures("centrality"))]
-    windows, parts = window_table(graph, window_bounds(graph, every, start, end)), []
+    windows = window_table(graph, window_bounds(graph, every, start, end))
+    parts = []
     for number, (first, last) in enumerate(windows.itertuples(index=False)):
         with progress.part(number, len(windows)):
             if (part := graph.between(first, last)).n:

@@ -86,11 +86,15 @@ def rhythm(graph: Graph, utc_offset: float | None = None) -> pd.DataFrame:
 
 @kernel
 def _burstiness(edges: Array, starts: Array, sources: Array, targets: Array, n: int) -> Array:
-    last, gaps, mean, squares = np.full(n, np.nan), np.zeros(n), np.zeros(n), np.zeros(n)
+    last = np.full(n, np.nan)
+    gaps = np.zeros(n)
+    mean = np.zeros(n)
+    squares = np.zeros(n)
     for record, edge in enumerate(edges):
         for end in range(1 + (sources[edge] != targets[edge])):
             node = targets[edge] if end else sources[edge]
-            gap, last[node] = starts[record] - last[node], starts[record]
+            gap = starts[record] - last[node]
+            last[node] = starts[record]
             if np.isfinite(gap):  # by Welford's updates
                 gaps[node] += 1
                 away = gap - mean[node]
@@ -134,7 +138,8 @@ def burstiness(graph: Graph) -> pd.Series:
 
 def _lifetimes(graph: Graph, edges: Array) -> Array:
     _, starts, ends = graph.timeline.chronology
-    first, last = np.full(len(graph.sources), np.inf), np.full(len(graph.sources), -np.inf)
+    first = np.full(len(graph.sources), np.inf)
+    last = np.full(len(graph.sources), -np.inf)
     np.minimum.at(first, edges, starts)
     np.maximum.at(last, edges, ends)
     with np.errstate(invalid="ignore"):
@@ -192,7 +197,8 @@ def timing_against_shuffled(graph: Graph, shuffles: int = 20, seed: int = 0) -> 
     >>> list(alg.timing_against_shuffled(alg.school_day()))
     ['burstiness', 'duration']
     """
-    edges, rng = edges_in_time(graph), np.random.default_rng(whole_number("seed", seed))
+    edges = edges_in_time(graph)
+    rng = np.random.default_rng(whole_number("seed", seed))
     measures: dict[str, Callable[[Graph, Array], Array]] = {"burstiness": _of_nodes, "duration": _lifetimes}
     rows = []
     for draw in range(1 + whole_number("shuffles", shuffles, 2, 10_000)):

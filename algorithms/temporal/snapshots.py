@@ -31,7 +31,8 @@ def _window(
 
     ``has_edge`` and ``place`` are all 0, and are left so. Nothing takes time in the size of the whole graph.
     """
-    distinct, nodes = np.empty(len(edges), np.int32), np.empty(min(2 * len(edges), len(place)), np.int32)
+    distinct = np.empty(len(edges), np.int32)
+    nodes = np.empty(min(2 * len(edges), len(place)), np.int32)
     m = n = 0
     for edge in edges:
         if not has_edge[edge]:
@@ -42,7 +43,10 @@ def _window(
     nodes = np.flatnonzero(place).astype(np.int32) if 16 * n > len(place) else np.sort(nodes[:n])
     for number in range(n):
         place[nodes[number]] = number
-    tails, heads, starts, links = np.empty(m, np.int32), np.empty(m, np.int32), np.zeros(n + 1, np.int32), 0
+    tails = np.empty(m, np.int32)
+    heads = np.empty(m, np.int32)
+    starts = np.zeros(n + 1, np.int32)
+    links = 0
     for edge in distinct[:m]:
         has_edge[edge], tail, head = False, place[sources[edge]], place[targets[edge]]
         if tail != head:
@@ -54,12 +58,14 @@ def _window(
         starts[number + 1] += starts[number]
 
     # Filled twice: the second pass leaves each row in order, where an arc and its reverse lie side by side.
-    unsorted, filled = np.empty(2 * links, np.int32), starts.copy()
+    unsorted = np.empty(2 * links, np.int32)
+    filled = starts.copy()
     for link in range(links):
         unsorted[filled[tails[link]]], unsorted[filled[heads[link]]] = heads[link], tails[link]
         filled[tails[link]] += 1
         filled[heads[link]] += 1
-    neighbours, filled = np.empty(2 * links, np.int32), starts.copy()
+    neighbours = np.empty(2 * links, np.int32)
+    filled = starts.copy()
     for node in range(n):
         for other in unsorted[starts[node] : starts[node + 1]]:
             if filled[other] == starts[other] or neighbours[filled[other] - 1] != node:
@@ -67,7 +73,8 @@ def _window(
                 filled[other] += 1
     kept = 0
     for node in range(n):
-        first, starts[node] = starts[node], kept
+        first = starts[node]
+        starts[node] = kept
         for entry in range(first, filled[node]):
             neighbours[kept], kept = neighbours[entry], kept + 1
     starts[n] = kept
@@ -84,7 +91,8 @@ class Window(NamedTuple):
 def windows_of(graph: Graph, lows: Array, highs: Array, edges: Array | None = None) -> Iterator[Window]:
     """``edges`` is that of each record of the chronology, unless they are the true ones."""
     edges = edges_in_time(graph) if edges is None else edges
-    has_edge, place = np.zeros(len(graph.sources), bool), np.zeros(graph.n, np.int32)
+    has_edge = np.zeros(len(graph.sources), bool)
+    place = np.zeros(graph.n, np.int32)
     for low, high in zip(lows, highs, strict=True):
         alive = edges[places_alive(graph, low, high)]
         nodes, links, starts, neighbours = _window(alive, graph.sources, graph.targets, has_edge, place)
@@ -96,7 +104,9 @@ def edges_in_time(graph: Graph) -> Array:
 
 
 def _figure(name: str, window: Window, directed: bool, seed: int) -> float:
-    adjacency, n, m = window.adjacency, len(window.nodes), len(window.edges)
+    adjacency = window.adjacency
+    n = len(window.nodes)
+    m = len(window.edges)
     match name:
         case "nodes" | "edges" | "records":
             return {"nodes": n, "edges": m, "records": window.records}[name]
@@ -182,14 +192,19 @@ def snapshots(
     figures = [
         one_of("A figure", name, FIGURES) for name in ([figures] if isinstance(figures, str) else figures)
     ]
-    shuffles, seed = whole_number("shuffles", shuffles, 0, 10_000), whole_number("seed", seed)
-    bounds, edges = window_bounds(graph, every, start, end), edges_in_time(graph)
-    lows, highs = np.full(len(bounds) - 1, bounds[0]) if cumulative else bounds[:-1], bounds[1:]
-    rng, tables = np.random.default_rng(seed), []
+    shuffles = whole_number("shuffles", shuffles, 0, 10_000)
+    seed = whole_number("seed", seed)
+    bounds = window_bounds(graph, every, start, end)
+    edges = edges_in_time(graph)
+    lows = np.full(len(bounds) - 1, bounds[0]) if cumulative else bounds[:-1]
+    highs = bounds[1:]
+    rng = np.random.default_rng(seed)
+    tables = []
     has_rows = shuffles > 0 and rows_in_time(graph) is not None
     for draw in range(1 + shuffles):
         with progress.part(draw, 1 + shuffles):
-            log, dealt = graph, edges
+            log = graph
+            dealt = edges
             if draw and has_rows:
                 log = shuffled_times(graph, int(rng.integers(2**31)))
                 dealt = edges_in_time(log)
@@ -231,7 +246,8 @@ def shuffled_times(graph: Graph, seed: int = 0) -> Graph:
     >>> alg.shuffled_times(alg.school_day()).m == alg.school_day().m
     True
     """
-    rows, records = graph.timeline.chronology.rows, graph.record_arrays
+    rows = graph.timeline.chronology.rows
+    records = graph.record_arrays
     order = np.arange(len(records.sources))
     rng = np.random.default_rng(whole_number("seed", seed))
     made_from = rows_in_time(graph)

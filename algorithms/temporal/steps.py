@@ -17,7 +17,8 @@ from nodelens.algorithms.times.dates import time_text
 Step = str | float | datetime.timedelta
 
 SECOND = 1e6  # ticks
-HOUR, DAY = 3600 * SECOND, 86_400 * SECOND
+HOUR = 3600 * SECOND
+DAY = 86_400 * SECOND
 _MONDAY = 4 * DAY  # 5 January 1970
 _MONTHS = {
     "M": 1,
@@ -69,9 +70,11 @@ def main_span(graph: Graph) -> Span:
     if not len(ticks):
         raise InputError("None of the records has a time.")
     spare = max(int(_STRAY_SHARE * len(ticks)), int(len(ticks) >= 10))
-    low, high = ticks[spare], ticks[-1 - spare]
+    low = ticks[spare]
+    high = ticks[-1 - spare]
     reach = _STRAY_GAP * (high - low) or np.inf
-    first, end = np.searchsorted(ticks, low - reach), np.searchsorted(ticks, high + reach, "right")
+    first = np.searchsorted(ticks, low - reach)
+    end = np.searchsorted(ticks, high + reach, "right")
     return Span(float(ticks[first]), float(ticks[end - 1]), int(len(ticks) - end + first))
 
 
@@ -122,7 +125,8 @@ def _date_length(every: Step) -> _Length:
         found := re.fullmatch(r"\s*(\d{0,9}\.?\d{0,9})\s*([A-Za-z]+)\s*", str(every))
     ):
         raise refusal
-    count, unit = float(found[1].rstrip(".") or 1), found[2]
+    count = float(found[1].rstrip(".") or 1)
+    unit = found[2]
     word = unit.lower().removesuffix("s") if len(unit) > 3 else unit.lower()
     if unit != "ms" and (months := _MONTHS.get(unit) or _MONTHS.get(word)):  # "m" is a minute, and "ms" less
         if count % 1:
@@ -187,10 +191,8 @@ def window_bounds(
     Without ``strays``, or without a step, times that lie far from the rest are in no window.
     """
     timeline = graph.timeline
-    length, (first, last, _) = (
-        _length_of(usual_step(graph) if every is None else every, timeline.has_dates),
-        main_span(graph),
-    )
+    length = _length_of(usual_step(graph) if every is None else every, timeline.has_dates)
+    first, last, _ = main_span(graph)
     if strays and every is not None and timeline.span:
         first, last = map(timeline.tick, timeline.span)
     first = first if start is None else timeline.tick(start)

@@ -63,7 +63,9 @@ def _matched(members: sparse.csr_array, past: sparse.csr_array) -> Array:
     """Each community's group, by the best overlaps first, or a new number. Both have a row for each."""
     overlaps = (members @ past.T).tocoo()
     lengths = np.sqrt(members.sum(axis=1))[overlaps.row] * np.sqrt(past.power(2).sum(axis=1))[overlaps.col]
-    cosines, groups, taken = overlaps.data / lengths, np.full(members.shape[0], -1), set()
+    cosines = overlaps.data / lengths
+    groups = np.full(members.shape[0], -1)
+    taken = set()
     for at in np.argsort(-cosines, kind="stable")[: np.count_nonzero(cosines >= _LEAST_OVERLAP)]:
         if groups[overlaps.row[at]] < 0 and overlaps.col[at] not in taken:
             groups[overlaps.row[at]] = overlaps.col[at]
@@ -74,7 +76,8 @@ def _matched(members: sparse.csr_array, past: sparse.csr_array) -> Array:
 
 def _followed(graph: Graph, bounds: Array, rng: np.random.Generator) -> Iterator[tuple[int, Array, Array]]:
     """Each window that has a community, with those communities' nodes and their groups."""
-    last, past = np.full(graph.n, -1), sparse.csr_array((0, graph.n))
+    last = np.full(graph.n, -1)
+    past = sparse.csr_array((0, graph.n))
     for number, window in enumerate(windows_of(graph, bounds[:-1], bounds[1:])):
         progress.report(number / len(bounds))
         with progress.aside():
@@ -82,7 +85,8 @@ def _followed(graph: Graph, bounds: Array, rng: np.random.Generator) -> Iterator
         counts = np.bincount(community)[community] >= _LEAST_MEMBERS
         if not counts.any():
             continue
-        nodes, community = window.nodes[counts], pd.factorize(community[counts])[0]
+        nodes = window.nodes[counts]
+        community = pd.factorize(community[counts])[0]
         groups = _matched(
             sparse.csr_array((np.ones(len(nodes)), (community, nodes)), (community.max() + 1, graph.n)), past
         )
@@ -108,7 +112,8 @@ def _flows(labels: pd.DataFrame) -> pd.DataFrame:
 
 def _events(labels: pd.DataFrame, flows: pd.DataFrame) -> pd.DataFrame:
     """A split is told of the group that splits, and a merge of the one that results."""
-    lives, found = labels.groupby("group")["window"].agg(["min", "max"]).reset_index(), []
+    lives = labels.groupby("group")["window"].agg(["min", "max"]).reset_index()
+    found = []
     for event, column, edge in (
         ("birth", "min", labels["window"].min()),
         ("end", "max", labels["window"].max()),
@@ -185,7 +190,8 @@ def communities_over_time(
     >>> alg.communities_over_time(alg.school_day(), "30min").groups["name"][0]
     'class C'
     """
-    bounds, rng = window_bounds(graph, every, start, end), np.random.default_rng(whole_number("seed", seed))
+    bounds = window_bounds(graph, every, start, end)
+    rng = np.random.default_rng(whole_number("seed", seed))
     parts = [
         pd.DataFrame({"window": number, "node": nodes, "group": groups})
         for number, nodes, groups in _followed(graph, bounds, rng)
@@ -194,7 +200,8 @@ def communities_over_time(
         raise InputError("No window has a community of three nodes. Take a longer step.")
     labels = pd.concat(parts, ignore_index=True)
     labels["group"] = number_by_size(labels["group"].to_numpy())
-    sizes, flows = labels.groupby(["group", "window"]).size().groupby("group"), _flows(labels)
+    sizes = labels.groupby(["group", "window"]).size().groupby("group")
+    flows = _flows(labels)
     groups = (
         pd.DataFrame({"name": _named(graph, labels), "windows": sizes.size(), "nodes": sizes.max()})
         .sort_index()

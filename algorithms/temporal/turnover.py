@@ -94,7 +94,8 @@ def change_points(
     >>> len(alg.change_points(alg.school_day(), "30min"))
     8
     """
-    bounds, edges = window_bounds(graph, every, start, end), edges_in_time(graph)
+    bounds = window_bounds(graph, every, start, end)
+    edges = edges_in_time(graph)
     counts, edges_with = np.unique(
         np.bincount(edges, minlength=len(graph.sources))[graph.sources != graph.targets], return_counts=True
     )
@@ -107,7 +108,9 @@ def change_points(
         alive = made_from[places_alive(graph, bounds[number], bounds[number + 1])]
         return len(np.unique(alive)) / (made_from.max() + 1)
 
-    rows, before, first = [], None, 0.0
+    rows = []
+    before = None
+    first = 0.0
     for number, window in enumerate(windows_of(graph, bounds[:-1], bounds[1:], edges)):
         progress.report(number / len(bounds))
         if not len(window.edges):

@@ -60,7 +60,8 @@ def day_comes_first(texts: pd.Series, name: str, dayfirst: bool | None) -> bool 
     first, second = (fields[place].astype(int) for place in (0, 2))
     if dayfirst is not None:
         if (months := second if dayfirst else first).max() > 12:
-            text, order = texts[months.idxmax()], "day" if dayfirst else "month"
+            text = texts[months.idxmax()]
+            order = "day" if dayfirst else "month"
             raise NoDate(f"In the column {quote(name)}, {quote(text)} can't have the {order} first.", text)
         return dayfirst
     if first.max() > 12 and second.max() > 12:

@@ -151,7 +151,8 @@ def _parse_spellings(texts: pd.Series, name: str, hints: Hints) -> Times:
         for layout in ("ISO8601", guess_datetime_format(left.iloc[0]) if len(left) else None, "mixed"):
             if layout and len(left):
                 found = pd.to_datetime(left, errors="coerce", format=layout, utc=True).astype(DATES)
-                dates, left = dates.fillna(found), left[found.isna()]
+                dates = dates.fillna(found)
+                left = left[found.isna()]
     if (bad := dates.isna() & given.notna()).any():
         text = texts[bad.idxmax()]
         raise NoDate(
@@ -192,7 +193,8 @@ def _from_counts(counts: pd.Series, unit: str = "us") -> pd.Series:
 
 def _from_digits(numbers: pd.Series) -> pd.Series | None:
     """20230304 or 20230304091500, if all are dates."""
-    low, high = numbers.min(), numbers.max()
+    low = numbers.min()
+    high = numbers.max()
     for layout, scale in (("%Y%m%d", 1), ("%Y%m%d%H%M", 10**4), ("%Y%m%d%H%M%S", 10**6)):
         if 1800_00_00 * scale < low and high < 2200_00_00 * scale:
             with suppress(ValueError, TypeError):
@@ -203,7 +205,8 @@ def _from_digits(numbers: pd.Series) -> pd.Series | None:
 
 def _unix_unit(numbers: pd.Series) -> str | None:
     """A few odd values, such as 0 for an unknown time, don't decide."""
-    low, high = numbers[:: 1 + len(numbers) // _SAMPLE].quantile(0.05), numbers.max()
+    low = numbers[:: 1 + len(numbers) // _SAMPLE].quantile(0.05)
+    high = numbers.max()
     fitting = (
         unit
         for unit, size in _UNIX_UNITS.items()

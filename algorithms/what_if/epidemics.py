@@ -89,7 +89,9 @@ def _along_records(
     first, last, _ = main_span(graph)
     records = graph.record_arrays
     kept = (moments >= first) & (moments <= last)
-    tails, heads, moments = records.sources[rows[kept]], records.targets[rows[kept]], moments[kept] - first
+    tails = records.sources[rows[kept]]
+    heads = records.targets[rows[kept]]
+    moments = moments[kept] - first
     span = last - first or 1
     ticks = span / 5 if duration is None else duration * (DAY if graph.timeline.has_dates else 1)
     ends = (tails, heads) if graph.directed else (np.r_[tails, heads],) * 2
@@ -189,7 +191,8 @@ def epidemic(
     >>> epidemic(Graph("abcd", [0, 1], [1, 2]), "SI", sources=["a"], runs=2).sizes.tolist()
     [3, 3]
     """
-    model, runs = one_of("model", str(model).upper(), MODELS), whole_number("runs", runs, 1, 100_000)
+    model = one_of("model", str(model).upper(), MODELS)
+    runs = whole_number("runs", runs, 1, 100_000)
     r0 = real_number("r0", r0, 0.001)
     rate, duration, until = (
         None if value is None else real_number(name, value, 1e-12)
@@ -221,7 +224,8 @@ def epidemic(
         return contagion.outbreak(firsts.astype(np.int64), is_safe, rng)
 
     def summed(part: tuple[int, int]) -> tuple[list[Array], list[int], Array]:
-        counts, peaks = [], []
+        counts = []
+        peaks = []
         struck = np.zeros(graph.n, np.int32)
         for number in range(*part):
             infections = run(number)
@@ -237,7 +241,8 @@ def epidemic(
         for times in run(number)[1:]
     )
     grid = np.linspace(0, until or max(last_times) or 1, _MOMENTS)
-    counts, peaks = [], []
+    counts = []
+    peaks = []
     struck = np.zeros(graph.n)
     parts = spans(runs, min(-(-runs // 4), 1_000_000 // graph.m))
     for more_counts, more_peaks, nodes in map_chunks(summed, parts):

@@ -21,7 +21,8 @@ def once_each(
     rng: np.random.Generator,
 ) -> Infections:
     """SI and SIR. Nodes fall ill in the order of Dijkstra's search, with random delays for lengths."""
-    due, ends = np.where(is_safe, -np.inf, np.inf), np.zeros(len(is_safe))
+    due = np.where(is_safe, -np.inf, np.inf)
+    ends = np.zeros(len(is_safe))
     due[firsts] = 0
     waiting = [(0.0, np.int64(node)) for node in firsts]
     heapq.heapify(waiting)
@@ -53,7 +54,10 @@ def again_and_again(
     rng: np.random.Generator,
 ) -> Infections:
     """SIS. An ill node tries a random neighbour now and then, which fails if that is ill already."""
-    ends, nodes, times, lasts = np.where(is_safe, np.inf, -1.0), [0][:0], [0.0][:0], [0.0][:0]
+    ends = np.where(is_safe, np.inf, -1.0)
+    nodes = [0][:0]
+    times = [0.0][:0]
+    lasts = [0.0][:0]
     waiting = [(0.0, -1 - np.int64(node)) for node in firsts]  # below 0, it falls ill; otherwise it tries
     heapq.heapify(waiting)
     while waiting and waiting[0][0] <= until:
@@ -89,14 +93,19 @@ def along_records(
     rng: np.random.Generator,
 ) -> Infections:
     """The records are in order. A first case falls ill at its first record, and can pass it on there."""
-    since, ends = np.full(len(is_safe), np.inf), np.where(is_safe, np.inf, -np.inf)
-    nodes, times, lasts, is_first = [0][:0], [0.0][:0], [0.0][:0], np.zeros(len(is_safe), np.bool_)
+    since = np.full(len(is_safe), np.inf)
+    ends = np.where(is_safe, np.inf, -np.inf)
+    nodes = [0][:0]
+    times = [0.0][:0]
+    lasts = [0.0][:0]
+    is_first = np.zeros(len(is_safe), np.bool_)
     is_first[firsts] = True
     for record, time in enumerate(moments):
         for step in range(4):  # each end as a first case, and then each as the one who catches it
             node, other = (heads[record], tails[record]) if step % 2 == 0 else (tails[record], heads[record])
             if step < 2:
-                catches, is_first[node] = is_first[node], False
+                catches = is_first[node]
+                is_first[node] = False
             else:
                 is_open = (
                     ends[node] < time and (returns or ends[node] == -np.inf) and not (directed and step == 3)

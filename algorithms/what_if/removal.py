@@ -13,11 +13,9 @@ from nodelens.algorithms.what_if.rankings import ranked
 @kernel
 def _largest_parts(starts: Array, neighbours: Array, order: Array) -> Array:
     """The nodes come back in reverse, since joining parts is cheap (Newman and Ziff 2000)."""
-    root, sizes, largest = (
-        np.full(len(order), -1),
-        np.ones(len(order), np.int64),
-        np.zeros(len(order) + 1, np.int64),
-    )
+    root = np.full(len(order), -1)
+    sizes = np.ones(len(order), np.int64)
+    largest = np.zeros(len(order) + 1, np.int64)
     for gone in range(len(order) - 1, -1, -1):
         root[order[gone]] = own = order[gone]
         for neighbour in neighbours[starts[own] : starts[own + 1]]:
@@ -98,7 +96,8 @@ def random_failures(graph: Graph, runs: int = 20, seed: int = 0) -> pd.DataFrame
     >>> alg.random_failures(alg.example("karate")).shape
     (35, 3)
     """
-    rng, drawn = np.random.default_rng(whole_number("seed", seed)), []
+    rng = np.random.default_rng(whole_number("seed", seed))
+    drawn = []
     for run in range(whole_number("runs", runs, 1, 1000)):
         progress.report(run / runs)
         drawn.append(_largest_parts(*graph.adjacency()[:2], rng.permutation(graph.n)).astype(np.int32))

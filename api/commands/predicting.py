@@ -28,7 +28,8 @@ def links(
     **options: Any,
 ) -> None:
     """Print the likeliest missing links."""
-    graph, is_by_node = nl.read(files, **options), each or bool(node)
+    graph = nl.read(files, **options)
+    is_by_node = each or bool(node)
     count = (10 if is_by_node else 100) if top is None else top
     with progress_bar("Ranking"):
         if test and is_by_node:

@@ -25,7 +25,8 @@ def _save(document: "Document", out: Path, sources: bool) -> list[Path]:
     from nodelens.workspace.documents.sharing import copy_to_share
     from nodelens.workspace.jobs import wait_for_jobs
 
-    suffix, shown = out.suffix.lower(), document.shown
+    suffix = out.suffix.lower()
+    shown = document.shown
     if suffix in _PICTURES:
         return [save_picture(document, out)]
     if suffix in _REPORTS:

@@ -12,7 +12,8 @@ from nodelens.workspace.visitors.space import Workspace
 
 class Channel:
     def __init__(self, space: Workspace) -> None:
-        self._space, server = space, flask.Flask("nodelens")
+        self._space = space
+        server = flask.Flask("nodelens")
         visitor.register(server, self)
         routes.register(server)
         self._client = server.test_client()

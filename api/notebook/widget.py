@@ -28,7 +28,8 @@ from nodelens.workspace.visitors.space import Workspace
 if TYPE_CHECKING:
     from nodelens.notebook.channel import Channel
 
-_WIDTH, _STILL_PIXELS = 1000, 800
+_WIDTH = 1000
+_STILL_PIXELS = 800
 _UPWARD = np.array([1, -1], np.float32)  # on the canvas, y grows downward
 
 
@@ -53,10 +54,8 @@ class View(anywidget.AnyWidget):
             self._place(positions)
         self._restyle(look)
         self._key = self._document.shown.key
-        page, state = (
-            standalone(self._document.shown, in_notebook=True),
-            {"look": look_of(self._document.shown), "revision": 0},
-        )
+        page = standalone(self._document.shown, in_notebook=True)
+        state = {"look": look_of(self._document.shown), "revision": 0}
         super().__init__(_page=page, _state=state, height=whole_number("height", height, 100), selection=[])
         self.on_msg(self._answer)
 
@@ -84,7 +83,8 @@ class View(anywidget.AnyWidget):
 
     def _changed(self) -> None:
         """Another window of time has other nodes, among which the selected ones are found again."""
-        shown, chosen = self._document.shown, self.selection
+        shown = self._document.shown
+        chosen = self.selection
         with self.hold_sync():
             self._state = {"look": look_of(shown), "revision": self._state["revision"] + 1}
             if shown.key != self._key:
@@ -114,7 +114,8 @@ class View(anywidget.AnyWidget):
         return self._document.shown.graph
 
     def _restyle(self, look: dict[str, Any]) -> None:
-        document, look = self._document, dict(look)
+        document = self._document
+        look = dict(look)
         labels = look.pop("labels", None)
         if isinstance(labels, bool):
             look["names"] = labels

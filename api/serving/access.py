@@ -156,7 +156,8 @@ class Access:
 
     def _foreign_post(self) -> Response | None:
         """Browsers send Sec-Fetch-Site only over HTTPS and loopback, and other programs send no Origin."""
-        site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
+        site = request.headers.get("Sec-Fetch-Site")
+        origin = request.headers.get("Origin")
         own = (request.headers.get("Host"), urlsplit(self.public_url).netloc or None)
         is_own = site in ("same-origin", "none") if site else not origin or origin.partition("://")[2] in own
         if is_own or request.method in ("GET", "HEAD"):
@@ -176,10 +177,8 @@ class Access:
         if request.method != "GET" or not (token := self._token_in_link()):
             return None
         is_start = f"{request.path}/" == self.prefix
-        page, others = (
-            "" if is_start else request.path.rpartition("/")[2].replace("\\", ""),
-            _other_arguments(),
-        )
+        page = "" if is_start else request.path.rpartition("/")[2].replace("\\", "")
+        others = _other_arguments()
         response = flask.redirect(self.prefix + page + (f"?{urlencode(others)}" if others else ""))
         secure = self.public_url.startswith("https") and request.headers.get("Sec-Fetch-Site") is not None
         response.set_cookie(

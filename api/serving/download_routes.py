@@ -169,7 +169,8 @@ def _forget_abandoned(jobs: Jobs) -> None:
 @routes.route("/graphs/<key>/export", methods=["GET", "POST"])
 def export(key: str) -> Any:
     """POST makes the file, as a job, and GET with the same arguments then downloads it."""
-    opened, asked = workspace().get(key), request.args.to_dict()
+    opened = workspace().get(key)
+    asked = request.args.to_dict()
     if asked.get("suffix") == ".pdf":  # it may be of a stand-in, which has no document
         write: Callable[[], _Download] = partial(_as_pdf, opened, workspace().upload(asked.get("svg", "")))
     elif asked.get("suffix") == ".gif":

@@ -109,8 +109,10 @@ def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, bro
     access: Access = app.server.extensions["nodelens.access"]
     # Dash finishes setting up in its first request, and any that arrive meanwhile fail.
     app.server.test_client().get("/", headers={"Authorization": f"Bearer {access.token}"})
-    sockets, is_open = _bound(host, port), not is_loopback(host)
-    server, taken = _server_on(sockets, app), sockets[0].getsockname()[1]
+    sockets = _bound(host, port)
+    is_open = not is_loopback(host)
+    server = _server_on(sockets, app)
+    taken = sockets[0].getsockname()[1]
     is_shared = is_open or bool(access.public_url)
     app.server.extensions["nodelens.visitors"].is_shared = is_shared
     _set_tokens(access, app.server.extensions["nodelens.data_dir"], is_shared)

@@ -101,7 +101,8 @@ def forget_faces() -> dict[str, Any]:
 @_routes.post("/lessons/copy")
 def copy_for_a_lesson() -> dict[str, Any]:
     """A lesson's copy takes the place of the last, so the graph that it started on may be gone."""
-    space, key = workspace(), request.args.get("of")
+    space = workspace()
+    key = request.args.get("of")
     space.add(lessons.copy_of(space.document(key) if space.has(key) else space.current_document))
     return {}
 
@@ -169,7 +170,8 @@ def columns(key: str) -> dict[str, Any]:
 
 @_routes.get("/graphs/<key>/<any(colours, sizes, 'edge-colours'):role>")
 def dress(key: str, role: str) -> Response:
-    opened, column = workspace().get(key), request.args.get("column", "")
+    opened = workspace().get(key)
+    column = request.args.get("column", "")
     if role == "edge-colours":
         return _binary(scene.edge_colours(opened, column))
     packet_of = scene.colours if role == "colours" else scene.sizes

@@ -90,7 +90,8 @@ def _step(kind: str, asked: dict[str, Any]) -> Step:
 
 @routes.post("/graphs/<key>/edits/<kind>")
 def edit(key: str, kind: str) -> dict[str, Any]:
-    document, asked = workspace().document(key), _asked()
+    document = workspace().document(key)
+    asked = _asked()
     match one_of("An edit", kind, _EDITS):
         case "add-node":
             x, y = (real_number(axis, asked.get(axis), -1e30, 1e30) for axis in "xy")
@@ -114,7 +115,8 @@ def rows(key: str) -> dict[str, Any]:
 @routes.post("/graphs/<key>/apart")
 def move_apart(key: str) -> dict[str, Any]:
     """Only the browser knows how large the nodes are drawn."""
-    opened, radii = workspace().get(key), _asked().get("radii")
+    opened = workspace().get(key)
+    radii = _asked().get("radii")
     if not isinstance(radii, list) or len(radii) != opened.graph.n:
         raise InputError("Each node needs a radius.")
     shares = np.array([real_number("A radius", radius, 0, 1) for radius in radii])

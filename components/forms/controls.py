@@ -73,7 +73,9 @@ def _number(parameter: Parameter, value: Any, common: dict[str, Any]) -> html.Di
     slider: Any = html.Span()
     if parameter.span:
         if parameter.logarithmic:
-            low, high, step = math.log10(low), math.log10(high), 0.01
+            low = math.log10(low)
+            high = math.log10(high)
+            step = 0.01
         slider = dmc.Slider(
             id={"controls": common["id"]["controls"], "name": common["id"]["name"], "slider": True},
             min=low,

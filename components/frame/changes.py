@@ -17,7 +17,8 @@ FOLLOWS = Input("page-graph", "data")  # for the panels of a page that stays whi
 
 
 def _size(document: Document) -> Any:
-    part, whole = document.shown.graph, document.whole.graph
+    part = document.shown.graph
+    whole = document.whole.graph
     if part is whole:
         return whole.size_in_words()
     said = f"Filtered: {part.n:,} of {whole.n:,} nodes · {part.m:,} of {whole.m:,} edges"

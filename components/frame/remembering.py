@@ -61,9 +61,11 @@ def _remember_controls(_values: list[Any], key: str) -> None:
     ]
 
     def make(document: Document) -> bool:
-        changes, recipes = {}, []
+        changes = {}
+        recipes = []
         for control in changed:
-            group, name = control["id"]["controls"], control["id"]["name"]
+            group = control["id"]["controls"]
+            name = control["id"]["name"]
             changes[setting_name(group, name)] = control.get("value")
             if group in _results:
                 values = Controls.by_name(

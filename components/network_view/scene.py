@@ -69,7 +69,9 @@ def column_menu(opened: OpenGraph, previewed: list[str]) -> dict[str, Any]:
 
 def topology(opened: OpenGraph, **overruled: Any) -> bytes:
     """Return the edges, and a header about the nodes, of which a saved page overrules some fields."""
-    graph, order, look = opened.graph, _edge_order(opened.graph), look_of(opened)
+    graph = opened.graph
+    order = _edge_order(opened.graph)
+    look = look_of(opened)
     header = {
         "name": graph.name,
         "directed": graph.directed,
@@ -112,7 +114,8 @@ def sizes(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
 
 def edge_colours(opened: OpenGraph, key: str) -> bytes:
     """``strands`` has the colour codes of each edge's curves."""
-    (codes, legend), order = column_styles.edge_colours(opened, key), _edge_order(opened.graph)
+    codes, legend = column_styles.edge_colours(opened, key)
+    order = _edge_order(opened.graph)
     header: dict[str, Any] = {}
     if strands := column_styles.edge_strands(opened, key):
         legend = strands.colouring.legend
@@ -122,7 +125,8 @@ def edge_colours(opened: OpenGraph, key: str) -> bytes:
 
 
 def details(opened: OpenGraph) -> bytes:
-    found, order = details_of(opened, look_in_use(opened)), _edge_order(opened.graph)
+    found = details_of(opened, look_in_use(opened))
+    order = _edge_order(opened.graph)
     arrays = {"shapes": found.shapes, "widths": None if found.widths is None else found.widths[order]}
     labels = None if found.labels is None else found.labels[order].tolist()
     header = {"notes": found.notes, "labels": labels, "corners": CORNERS}
@@ -131,8 +135,10 @@ def details(opened: OpenGraph) -> bytes:
 
 def activity(opened: OpenGraph) -> bytes:
     """Edges are numbered as the canvas has those of the whole graph."""
-    found, whole = timeline.activity_of(opened, timeline.axis_of(opened)), (opened.whole or opened).graph
-    places, order = np.zeros(len(whole.sources), np.uint32), _edge_order(whole)
+    found = timeline.activity_of(opened, timeline.axis_of(opened))
+    whole = (opened.whole or opened).graph
+    places = np.zeros(len(whole.sources), np.uint32)
+    order = _edge_order(whole)
     places[order] = np.arange(len(order))
     links = whole.sources[found.edges] != whole.targets[found.edges]
     return pack(
@@ -176,7 +182,8 @@ def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) ->
 
     ``results`` names the computed ones, which would give away the end of a film.
     """
-    columns, own = opened.columns, opened.graph.nodes
+    columns = opened.columns
+    own = opened.graph.nodes
     row = columns.table(slice(node, node + 1))
     if not len(row):
         raise InputError("There is no such node.")
@@ -185,7 +192,8 @@ def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) ->
             if columns.is_at_hand(column := columns.find(key, previewed=True)):
                 row = row.assign(**{columns.title(column): columns.values(column).iloc[node : node + 1]})
     pixels = appearance.pixel_columns(row)
-    image, row = appearance.inks(row[pixels]) if pixels else None, row.drop(columns=pixels).dropna(axis=1)
+    image = appearance.inks(row[pixels]) if pixels else None
+    row = row.drop(columns=pixels).dropna(axis=1)
     lists = [name for name, cell in row.items() if "\n" in str(cell.iloc[0])]  # Inspect has room for those
     row = row.drop(columns=lists)
     names = sorted(row.columns, key=lambda name: name not in first)[:_CARD_ROWS]

@@ -8,7 +8,8 @@ from dash import html
 from nodelens.components.results.palette import hue
 from nodelens.workspace.views.sketch import Sketch
 
-_SIDE, _MARGIN = 1000, 30
+_SIDE = 1000
+_MARGIN = 30
 _GREY = "#8a93a3"  # legible on light and on dark
 _COLOURED = 7
 
@@ -18,10 +19,8 @@ def sketch_image(sketch: Sketch) -> html.Img:
     lines = "".join(
         "M{} {}L{} {}".format(*places[tail], *places[head]) for tail, head in sketch.ends.tolist()
     )
-    radius, faintness = (
-        np.clip(170 / len(places) ** 0.5, 6, 26),
-        np.clip(12 / (1 + len(sketch.ends)) ** 0.5, 0.2, 0.9),
-    )
+    radius = np.clip(170 / len(places) ** 0.5, 6, 26)
+    faintness = np.clip(12 / (1 + len(sketch.ends)) ** 0.5, 0.2, 0.9)
     dots = "".join(
         f'<circle cx="{x}" cy="{y}" r="{radius:.0f}" fill="{hue(group) if group < _COLOURED else _GREY}"/>'
         for (x, y), group in zip(places, sketch.groups.tolist(), strict=True)

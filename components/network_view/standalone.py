@@ -60,7 +60,8 @@ def _topology(opened: OpenGraph, with_ids: bool) -> bytes:
 
 def _answers(opened: OpenGraph, added: Collection[str]) -> dict[str, Any]:
     """Return what the canvas may ask, of the columns that it draws and of those that are ``added``."""
-    look, positions = look_in_use(opened), wait_for_jobs(opened.positions.placement().settled)
+    look = look_in_use(opened)
+    positions = wait_for_jobs(opened.positions.placement().settled)
     columns = given_columns(opened, added)
     wanted = {look.colour, look.size, *(opened.columns.find(key).key for key in added if key != IDS)}
     names = [key for key, column in columns.items() if key in wanted or opened.columns.is_at_hand(column)]

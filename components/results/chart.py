@@ -12,8 +12,11 @@ from numpy.typing import ArrayLike
 from nodelens.components.frame.scripts import script
 from nodelens.components.results.palette import translucent
 
-OBSERVED, EXPECTED, THIRD = "#3b7dd8", "#e08a1e", "#1a9e77"
-FOURTH, NEUTRAL = "#d6456e", "#8a93a2"
+OBSERVED = "#3b7dd8"
+EXPECTED = "#e08a1e"
+THIRD = "#1a9e77"
+FOURTH = "#d6456e"
+NEUTRAL = "#8a93a2"
 # Plotly hides a label that pokes out of the chart, as the last one does if they slant to the right.
 _EVERY_LABEL = {"autotickangles": [0, -45, -90], "ticklabeloverflow": "allow"}
 _GRID = "rgba(128, 136, 150, 0.2)"

@@ -43,9 +43,7 @@ def as_html(opened: OpenGraph, part: Any) -> str:
         return as_html(opened, _grid(opened, part))
     if part._namespace != "dash_html_components":
         return ""
-    tag, style = (
-        type(part).__name__.lower(),
-        "; ".join(f"{name}: {value}" for name, value in getattr(part, "style", {}).items()),
-    )
+    tag = type(part).__name__.lower()
+    style = "; ".join(f"{name}: {value}" for name, value in getattr(part, "style", {}).items())
     classes = escape(getattr(part, "className", ""))
     return f'<{tag} class="{classes}" style="{escape(style)}">{as_html(opened, part.children)}</{tag}>'

@@ -17,7 +17,9 @@ from nodelens.components.text import download
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.tables import Sorting, Table
 
-_ROW_HEIGHT, _HEADER_HEIGHT, _BLOCK = 28, 30, 100
+_ROW_HEIGHT = 28
+_HEADER_HEIGHT = 30
+_BLOCK = 100
 _THEME = """themeQuartz.withParams({
     backgroundColor: 'var(--surface)', foregroundColor: 'var(--text)', accentColor: 'var(--accent)',
     borderColor: 'var(--line)', headerBackgroundColor: 'var(--sunken)', fontFamily: 'inherit', fontSize: 13,
@@ -127,7 +129,8 @@ def sorting_of(request: dict[str, Any] | None) -> Sorting:
 
 
 def _stored(key: str) -> Table | None:
-    opened, grid = workspace().shown(key), ctx.outputs_list["id"]
+    opened = workspace().shown(key)
+    grid = ctx.outputs_list["id"]
     return opened.caches.tables.get(grid["table"]) if opened else None
 
 

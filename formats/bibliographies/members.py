@@ -99,7 +99,8 @@ def authors(papers: pd.DataFrame) -> Members:
         known = pd.Series(places[~nameless]).groupby(codes[~nameless]).agg(["first", "nunique"])
         by_name = np.arange(len(spellings)) + len(ids)
         by_name[known.index[known["nunique"] == 1]] = known["first"][known["nunique"] == 1]
-        places, ids = np.where(nameless, by_name[codes], places), ids.append(spellings)
+        places = np.where(nameless, by_name[codes], places)
+        ids = ids.append(spellings)
     members, used = pd.factorize(places)
     nodes = pd.DataFrame(index=ids[used])
     if not nameless.all():

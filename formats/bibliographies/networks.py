@@ -66,7 +66,8 @@ _NETWORKS = {
 
 
 def _papers(source: Source, others: tuple[Source, ...]) -> pd.DataFrame:
-    tables, titles = [], []
+    tables = []
+    titles = []
     for part in (source, *others):
         try:
             if not (export := export_of(part)):
@@ -85,7 +86,8 @@ def _papers(source: Source, others: tuple[Source, ...]) -> pd.DataFrame:
             f"Skipped {counted(repeats, 'repeat')} of a paper, known by its id, its DOI, "
             "or its title and year."
         )
-    years, names = numbers_in(papers["year"], r"\d{4}"), papers["title"].replace("", "(no title)")
+    years = numbers_in(papers["year"], r"\d{4}")
+    names = papers["title"].replace("", "(no title)")
     if names.str.len().max() > _LONGEST_TITLE or names.str.contains("\n", regex=False).any():
         names = names.str.replace("\n", " ").str[:_LONGEST_TITLE]
     citations = counts_in(papers["citations"])
@@ -110,7 +112,8 @@ def _titles(papers: pd.DataFrame, memberships: Memberships, n: int) -> pd.api.ex
 
 def _with_totals(linked: Linked, papers: pd.DataFrame, are_cited: bool) -> pd.DataFrame:
     """A cited work's citations are those that it has from these papers."""
-    nodes, (groups, owners) = linked.nodes.assign(papers=linked.links.counts), linked.memberships
+    nodes = linked.nodes.assign(papers=linked.links.counts)
+    groups, owners = linked.memberships
     if are_cited:
         nodes["citations"] = linked.links.counts
     elif papers["citations"].count():
@@ -149,7 +152,8 @@ def _coupled(
     """Two papers are coupled from the year of the later."""
     citing = Memberships(cited.of_papers.members, cited.of_papers.groups)
     linked = link_nodes(_as_nodes(papers), citing, Words("paper", "reference"), source)
-    nodes, links = linked.nodes.assign(references=linked.links.counts), linked.links
+    nodes = linked.nodes.assign(references=linked.links.counts)
+    links = linked.links
     data = repeated_for(cited.nodes[["reference"]], links.groups)
     if "mean_year" in nodes:
         years = nodes["mean_year"].to_numpy()

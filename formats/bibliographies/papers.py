@@ -80,7 +80,9 @@ def without_repeats(papers: pd.DataFrame) -> pd.DataFrame:
 
     What one lacks is taken from its repeats.
     """
-    dois, ids, same = plain_dois(papers["doi"]), papers["id"], np.arange(len(papers))
+    dois = plain_dois(papers["doi"])
+    ids = papers["id"]
+    same = np.arange(len(papers))
     for keys in (ids, dois):
         same = _firsts(keys, same)
     if papers["database"].nunique() > 1 or (ids == "").any():

@@ -63,15 +63,18 @@ def parsed(text: str) -> Reference:
         return Reference(doi, author, found["year"], found["source"].strip(" ."), page)
     if text.startswith("https://openalex.org/"):
         return Reference("", "", "", text.rpartition("/")[2])
-    author, at = "", 0
+    author = ""
+    at = 0
     while found := _SCOPUS_AUTHOR.match(text, at):
-        author, at = (
-            author or (f"{found[1]} {re.sub('[. -]', '', found[2])}" if found[1] else ""),
-            found.end(),
-        )
-    before, year, after = text[at:], "", ""
+        author = author or (f"{found[1]} {re.sub('[. -]', '', found[2])}" if found[1] else "")
+        at = found.end()
+    before = text[at:]
+    year = ""
+    after = ""
     if years := list(_YEAR.finditer(text, at)):
-        before, year, after = text[at : years[-1].start()], years[-1][1], text[years[-1].end() :]
+        before = text[at : years[-1].start()]
+        year = years[-1][1]
+        after = text[years[-1].end() :]
     # Until 2023 the year stood between the title and the source, and since then it ends the reference.
     source = after.partition(",")[0].strip(" .") or _PLACE.sub("", before.strip()).rpartition(", ")[2]
     return Reference(doi, author, year, source.strip(" .,"), page)

@@ -123,13 +123,15 @@ class Collector:
     """With ``untyped``, all values come as text, and a column's type is told from how they look."""
 
     def __init__(self, source: Source, untyped: bool = False) -> None:
-        self._source, self._untyped = source, untyped
+        self._source = source
+        self._untyped = untyped
         self._positions: dict[str, int] = {}
         self._declared: set[str] = set()
         self._ends, self._lines = array("i"), array("q")  # line 0 is an unknown one
         self._arcs = array("b")  # −1 where an edge follows the graph's default
         self.id_of: Callable[[str], str] = str  # what the reader makes of an end, for those of a run
-        self._nodes, self._edges = _Columns(), _Columns()
+        self._nodes = _Columns()
+        self._edges = _Columns()
         self.further_spells = 0  # of the edges that were added, those that only continue another in time
         self.has_spells = False  # whether the format itself says that the columns start and end are times
 
@@ -180,10 +182,13 @@ class Collector:
         self._lines.append(line or 0)
 
     def _add_run(self, run: Run) -> None:
-        first, count = len(self._arcs), len(run.form_of_edge)
+        first = len(self._arcs)
+        count = len(run.form_of_edge)
         ends = [chunk for part in run.parts for chunk in (*part.sources.chunks, *part.targets.chunks)]
-        coded, done = pa.chunked_array(ends).dictionary_encode().combine_chunks(), 0
-        codes, arcs = np.empty(2 * count, np.int32), np.empty(count, np.int8)
+        coded = pa.chunked_array(ends).dictionary_encode().combine_chunks()
+        done = 0
+        codes = np.empty(2 * count, np.int32)
+        arcs = np.empty(count, np.int8)
         for part in run.parts:
             for side in (0, 1):
                 codes[side::2][part.rows] = coded.indices.slice(done, len(part.rows))
@@ -208,7 +213,8 @@ class Collector:
 
     def _with_weight(self) -> dict[str, pd.Series]:
         """The edges' columns."""
-        columns, chosen = self._edges.by_name(), self._source.options.weight
+        columns = self._edges.by_name()
+        chosen = self._source.options.weight
         names = list(columns)
         self._source.report.record("weight", None, ["", *names])
         if chosen is None:
@@ -268,7 +274,8 @@ class Collector:
         return table.assign(**dated)
 
     def _with_roles(self, records: Records) -> Timed:
-        source, data = self._source, records.data
+        source = self._source
+        data = records.data
         if self.has_spells:
             data = data.assign(**{side: np.nan for side in ("start", "end") if side not in data})
             if data["start"].equals(data["end"]) and not data["end"].hasnans:

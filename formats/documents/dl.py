@@ -28,7 +28,8 @@ class _Side:
     """The rows or the columns. UCINET matches labels in any letter case."""
 
     def __init__(self, header: Header, side: str) -> None:
-        self.size, self.embedded = header.size(side), side in header.embedded
+        self.size = header.size(side)
+        self.embedded = side in header.embedded
         self._names = list(header.labels.get(side, []))
         self._places = {name.casefold(): place for place, name in enumerate(self._names)}
         self._places |= {name: place for place, name in enumerate(self._names)}
@@ -130,7 +131,8 @@ def _lists(header: Header, data: list[Row], rows: _Side, columns: _Side) -> Iter
 
 def read(source: Source) -> Graph:
     header, data = parse_header(source.text)
-    rows, columns = _Side(header, "row"), _Side(header, "column")
+    rows = _Side(header, "row")
+    columns = _Side(header, "column")
     limits.check("relations", count := header.sizes.get("nm", 1), limits.PARTS)
     names = header.labels.get("matrix", [])
     if not count or (

@@ -80,7 +80,8 @@ def _layout(word: str, line: int) -> str:
 
 
 def parse_header(text: str) -> tuple[Header, list[Row]]:
-    header, at = Header(), len(re.findall(r"^\s*(?:dl\b)?", text, re.IGNORECASE)[0])
+    header = Header()
+    at = len(re.findall(r"^\s*(?:dl\b)?", text, re.IGNORECASE)[0])
     while True:
         match = _KEYWORD.search(text, at)
         if not match:

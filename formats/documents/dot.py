@@ -51,11 +51,16 @@ def _html_end(text: str, start: int, line: int) -> int:
 
 
 def _tokens(text: str) -> Iterator[_Token]:
-    at, counted_to, line = 0, 0, 1
+    at = 0
+    counted_to = 0
+    line = 1
     while match := _TOKEN.match(text, at):
-        kind, at = match.lastgroup or "", match.end()
-        value, start = match[kind], match.start(kind)
-        line, counted_to = line + text.count("\n", counted_to, start), start
+        kind = match.lastgroup or ""
+        at = match.end()
+        value = match[kind]
+        start = match.start(kind)
+        line = line + text.count("\n", counted_to, start)
+        counted_to = start
         if kind == "stray":
             raise InputError(f"Didn't expect {quote(text[start : start + 20])}. Is the file cut short?", line)
         if kind == "html":
@@ -73,7 +78,8 @@ class _Parser:
     """One graph, by the grammar at graphviz.org/doc/info/lang.html."""
 
     def __init__(self, tokens: Iterator[_Token], first: _Token) -> None:
-        self._tokens, self.next = tokens, first
+        self._tokens = tokens
+        self.next = first
         self.nodes: dict[str, Attributes] = {}
         self.edges: dict[object, tuple[str, str, Attributes, int]] = {}
         self._subgraphs: dict[
@@ -122,7 +128,8 @@ class _Parser:
         self._take("{")
         while not self._skip("}"):
             if self.next.kind in ("graph", "node", "edge"):
-                kind, given = self._take(self.next.kind).kind, self._attributes()
+                kind = self._take(self.next.kind).kind
+                given = self._attributes()
                 for kept in (own, defaults):
                     kept.get(kind, {}).update(given)
             elif not self._skip(";"):
@@ -152,7 +159,8 @@ class _Parser:
         return members
 
     def _statement(self, defaults: dict[str, Attributes], depth: int) -> list[str]:
-        line, ends = self.next.line, [self._end(defaults, depth)]
+        line = self.next.line
+        ends = [self._end(defaults, depth)]
         while self.next.kind in ("--", "->"):
             self._take("->" if self.directed else "--")
             ends.append(self._end(defaults, depth))
@@ -206,7 +214,8 @@ def read(source: Source) -> Graph:
     while graphs[-1].next.kind != "end":
         graphs.append(_Parser(tokens, graphs[-1].next))
     names = [graph.name or str(place) for place, graph in enumerate(graphs, 1)]
-    graph, collector = graphs[source.choose_relation(names, "graph")], Collector(source, untyped=True)
+    graph = graphs[source.choose_relation(names, "graph")]
+    collector = Collector(source, untyped=True)
     for node, given in graph.nodes.items():
         collector.add_node(str(node), _node_values(node, given, graph.name))
     for tail, head, given, line in graph.edges.values():

@@ -100,15 +100,19 @@ def _values(columns: list[_Column], cells: list[str], line: int) -> dict[str, An
 
 
 def read(source: Source) -> Graph:
-    collector, section, columns = Collector(source), "", list[_Column]()
+    collector = Collector(source)
+    section = ""
+    columns = list[_Column]()
     states_directions = False
     for line, text in _rows(source.text):
         if header := _HEADER.match(text):
-            section, columns = header[1].lower(), _columns(header[2])
+            section = header[1].lower()
+            columns = _columns(header[2])
             continue
         if not text.strip(" ,") or (not section and text.startswith("#")):
             continue
-        cells, ids = _cells(text), 1 if section == "node" else 2
+        cells = _cells(text)
+        ids = 1 if section == "node" else 2
         if not section:
             raise InputError("A GDF file starts with nodedef>.", line)
         if any(cells[len(columns) :]) or not all([*cells, ""][:ids]):

@@ -37,7 +37,8 @@ class _Attributes:
 
     def declare(self, group: Element) -> None:
         for declared in group.within("attribute"):
-            name, kind = declared.get("title") or declared.get("id") or "", declared.get("type")
+            name = declared.get("title") or declared.get("id") or ""
+            kind = declared.get("type")
             name = "weight" if (declared.get("id"), name) == ("weight", "Weight") else name  # Gephi's
             if declared.get("id") in TAKEN_BY_NETWORKX and name == f"{declared.get('id')}_":
                 name = name[:-1]
@@ -86,7 +87,8 @@ class _Attributes:
 
     def values(self, owner: Element, listed: Iterable[Element]) -> dict[str, Any]:
         """An attribute may have the title of a built-in one. Only "weight" is meant to take its place."""
-        own, given = self._built_in(owner), self._given(listed)
+        own = self._built_in(owner)
+        given = self._given(listed)
         defaults = {name: value for name, value in self._defaults.items() if name not in own}
         hidden = {
             f"original {name}": value
@@ -162,7 +164,8 @@ _SYNTAX = markup.edge_syntax(
 
 @in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
-    collector, declared = Collector(source), {"node": _Attributes(source), "edge": _Attributes(source)}
+    collector = Collector(source)
+    declared = {"node": _Attributes(source), "edge": _Attributes(source)}
     graphs = []
     for element in markup.elements(source, ("attributes", "node", "edge", "graph")):
         if element.tag == "attributes":

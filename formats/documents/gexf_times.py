@@ -58,7 +58,8 @@ def spells(edge: Element) -> list[Span]:
 
 def _rest_of(spell: Span, values: list[Span]) -> list[Span]:
     """The stretches of a spell that none of the ``values`` covers. An open end is left to the values."""
-    gaps, reached = [], spell.start
+    gaps = []
+    reached = spell.start
     for value in sorted(values, key=lambda value: _order(value.start, -math.inf)):
         if reached is not None and _order(reached, 0) < _order(value.start, -math.inf):
             gaps.append(Span(reached, value.start))

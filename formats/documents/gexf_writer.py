@@ -66,7 +66,8 @@ def _times(records: Listed) -> tuple[pd.DataFrame, str]:
 
 def lines(graph: Graph) -> Iterator[str]:
     drawn = looks.standard_looks(graph.nodes)
-    nodes, records = with_dates_as_text(looks.beyond_looks(graph.nodes, drawn)), listed(graph)
+    nodes = with_dates_as_text(looks.beyond_looks(graph.nodes, drawn))
+    records = listed(graph)
     node_heads = pd.DataFrame({"id": graph.ids}, graph.ids)
     if "label" in nodes and markup.declared_type(nodes["label"]) == "string":
         node_heads["label"] = nodes.pop("label")

@@ -76,13 +76,15 @@ def _items(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any]
     item: dict[str, Any] = {}
     repeats: dict[str, list[Any]] = {}
     settings: dict[str, Any] = {}
-    line, counted_to = 1, 0
+    line = 1
+    counted_to = 0
     for entry in _ENTRY.finditer(text):
         kind = entry.lastgroup or ""
         if kind in ("word", "text"):
             key = entry["key"].lower() if entry["key"].lower() in _STRUCTURE else entry["key"]
             if len(path) > 1:
-                name, value = ".".join([*path[2:], key]), _value(entry, key if len(path) == 2 else "")
+                name = ".".join([*path[2:], key])
+                value = _value(entry, key if len(path) == 2 else "")
                 if name in item and name in _ENDS:
                     raise InputError(f"This {path[1]} has its {name} twice.", line)
                 if name in item and not name.lower().startswith("graphics."):  # a repeated key makes a list
@@ -98,7 +100,8 @@ def _items(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any]
             path.append(entry["key"].lower() if len(path) < 2 else entry["key"])
             limits.check("levels of nested lists", len(path), limits.NESTING, line)
             if len(path) == 2:
-                item, repeats = {}, {}
+                item = {}
+                repeats = {}
         elif kind == "close" and path:
             closed = path.pop()
             if path == ["graph"]:
@@ -162,13 +165,15 @@ def read(source: Source) -> Graph:
             spelled[node] = node
             collector.add_node(node, _with_look(item), line)
         elif kind == "edge":
-            ends, collector.id_of = [id_of(item.pop(end, None)) for end in ("source", "target")], id_of
+            ends = [id_of(item.pop(end, None)) for end in ("source", "target")]
+            collector.id_of = id_of
             # In a graph that mixes arcs and edges, Gephi marks each.
             is_arc = bool(item.pop("directed")) if by_gephi and item.get("directed") in (0, 1) else None
             collector.add_edge(ends[0], ends[1], item and _with_look(item), is_arc, line)
         elif not kind:
             graphs.append((item, collector))
-            collector, spelled = Collector(source, untyped=by_gephi), {}
+            collector = Collector(source, untyped=by_gephi)
+            spelled = {}
     if not graphs:
         raise InputError("This GML file has no graph [ ... ] in it.")
     names = [str(settings.get("label", place)) for place, (settings, _) in enumerate(graphs, 1)]

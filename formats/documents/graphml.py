@@ -33,7 +33,8 @@ class _Keys:
         self.by_gephi = self._has_gephis_colours = False
 
     def declare(self, key: Element) -> None:
-        name, kind = key.get("attr.name") or key.get("id") or "", key.get("attr.type")
+        name = key.get("attr.name") or key.get("id") or ""
+        kind = key.get("attr.type")
         if self._all_are_strings and not key.children:
             kind = graphml_types.type_of_values(self._data, key.get("id") or "", name)
         self._declared[key.get("id")] = name, kind
@@ -112,9 +113,11 @@ def _labels_of_realizers(data: Element, owner: str) -> list[str]:
 
 def _direction(edge: Element) -> str | None:
     """A nested graph should give its own default, and otherwise has that of the graph around it."""
-    word, outer = edge.get("directed"), edge.parent
+    word = edge.get("directed")
+    outer = edge.parent
     while outer and not word:
-        word, outer = outer.get("edgedefault"), outer.parent
+        word = outer.get("edgedefault")
+        outer = outer.parent
     return word
 
 
@@ -168,7 +171,8 @@ def read(source: Source) -> Graph:
 
 
 def lines(graph: Graph) -> Iterator[str]:
-    records, ids = listed(graph), list(map(attribute, graph.ids))
+    records = listed(graph)
+    ids = list(map(attribute, graph.ids))
     edges = records.data
     tables = {"node": with_dates_as_text(graph.nodes), "edge": with_dates_as_text(edges)}
     keys = {

@@ -283,7 +283,8 @@ def _adjacency_edges(ids: list[str | None], lists: Any) -> Iterator[list[Any]]:
 
 def _dialect_of(whole: Any, document: Item) -> _Dialect:
     """``document`` is the graph within the ``whole`` file."""
-    nodes, options = _get(document, "nodes", "vertices"), _get(document, "options")
+    nodes = _get(document, "nodes", "vertices")
+    options = _get(document, "options")
     first = nodes[0] if nodes and isinstance(nodes, list) else None
     is_graphology = _get(options, "type") is not None or (
         _get(first, "key") is not None and _get(first, "id") is None
@@ -310,9 +311,11 @@ _SYNTAX = Syntax(
 def read(source: Source) -> Graph:
     source.report.y_up = False
     whole = in_common_form(parse(source), source)
-    document, collector = _as_node_link(whole, source), Collector(source)
+    document = _as_node_link(whole, source)
+    collector = Collector(source)
     dialect = _dialect_of(whole, document)
-    nodes, edges = _get(document, "nodes", "vertices"), _get(document, "edges", "links")
+    nodes = _get(document, "nodes", "vertices")
+    edges = _get(document, "edges", "links")
     ids = _add_nodes(collector, nodes, dialect.is_graphology)
     if edges is None and (lists := _get(document, "adjacency")) is not None:
         edges = list(_adjacency_edges(ids, lists))

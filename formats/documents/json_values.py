@@ -27,7 +27,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Item:
 
 def parse(source: Source) -> Any:
     """Several values, one after another, are JSON Lines."""
-    decoder, text, values = json.JSONDecoder(object_pairs_hook=_without_repeats), source.text.rstrip(), []
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    text = source.text.rstrip()
+    values = []
     if re.search(r"\\u[dD][89a-fA-F]", text) and re.search(
         r"\\u[dD][89a-fA-F]", re.sub(r"\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..", "", text)
     ):

@@ -50,7 +50,8 @@ class Element:
 class _Collector(ContentHandler):
     def __init__(self, wanted: tuple[str, ...], line: Callable[[], int]) -> None:
         super().__init__()
-        self.wanted, self.line = wanted, line
+        self.wanted = wanted
+        self.line = line
         self.open = [Element("", {}, 0, None)]
         self.finished: list[Element] = []
         self.free_form = 0

@@ -94,7 +94,8 @@ def _fields(header: list[str]) -> list[tuple[str, str, str]]:
 def _add_table(table: Table, has_groups: bool, collector: Collector, nodes: dict[str, Item]) -> None:
     fields = _fields(table.header or [])
     for line, row in zip(table.body.lines.tolist(), table.body.head(len(table.body)), strict=True):
-        roles, properties = {}, {}
+        roles = {}
+        properties = {}
         for (name, role, group), cell in zip(fields, row, strict=False):
             if cell and role in (*_ENDS, "LABEL", "TYPE"):
                 roles[role] = f"{group}:{cell}" if has_groups and group else cell
@@ -111,7 +112,8 @@ def _add_table(table: Table, has_groups: bool, collector: Collector, nodes: dict
 
 
 def read(source: Source, *others: Source) -> Graph:
-    tables, documents = [], []
+    tables = []
+    documents = []
     for part in (source, *others):
         if part.text.lstrip().startswith(("{", "[")):
             documents.append(part)
@@ -119,7 +121,8 @@ def read(source: Source, *others: Source) -> Graph:
             rows = rows_of(part)
             tables.append(Table(rows.row(0), rows.take(slice(1, None)), 0))
             tables[-1].check_widths()
-    collector, nodes = Collector(source, untyped=bool(tables)), dict[str, Item]()
+    collector = Collector(source, untyped=bool(tables))
+    nodes = dict[str, Item]()
     groups = {group for table in tables for _, role, group in _fields(table.header or []) if role in _ENDS}
     for table in tables:
         _add_table(table, len(groups) > 1, collector, nodes)

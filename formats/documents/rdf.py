@@ -67,7 +67,8 @@ def _plain(literals: list[Any]) -> Any:
 def read(source: Source) -> Graph:
     from rdflib import BNode, Literal
 
-    triples, collector = _triples(source.text), Collector(source)
+    triples = _triples(source.text)
+    collector = Collector(source)
     names = _short_names({str(predicate) for _, predicate, _ in triples})
     ids: dict[Any, str] = {}
     values: dict[Any, dict[str, list[Any]]] = {}

@@ -21,7 +21,9 @@ from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.runtime import progress
 
 SHORTEST_RUN = 2_000  # edges
-_MOST_FORMS, _MOST_VALUES, _MOST_TRIES = 64, 500, 20
+_MOST_FORMS = 64
+_MOST_VALUES = 500
+_MOST_TRIES = 20
 _MARK, _MARK_DIGITS = 731_942_000_000_000, "731942"  # it reads alike as a text, an integer and a float
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 _NUMBER = r"^(0|-?([1-9]\d{0,14}|(0|[1-9]\d*)(\.\d+([eE][+-]?\d+)?|[eE][+-]?\d+)))$"
@@ -61,7 +63,9 @@ class Form(NamedTuple):
 
     @classmethod
     def of(cls, edge: bytes, syntax: Syntax) -> "Form":
-        fixed, kinds, done = [], [], 0
+        fixed = []
+        kinds = []
+        done = 0
         for value in re.finditer(syntax.value, edge):
             if value.lastgroup:
                 fixed.append(edge[done : value.start(value.lastgroup)])
@@ -87,9 +91,11 @@ def match_edges(
     """
     count = form = failures = 0
     while count < len(forms) and failures < len(firsts):
-        place, part = at, firsts[form]
+        place = at
+        part = firsts[form]
         while True:
-            length, same = parts[part, 1] - parts[part, 0], 0
+            length = parts[part, 1] - parts[part, 0]
+            same = 0
             while (
                 same < length
                 and place + same < len(text)
@@ -108,7 +114,8 @@ def match_edges(
         if same == length and parts[part, 2] < 0:
             forms[count], count, at, failures = form, count + 1, place, 0
         else:
-            form, failures = (form + 1) % len(firsts), failures + 1
+            form = (form + 1) % len(firsts)
+            failures = failures + 1
     return count, at
 
 
@@ -163,10 +170,8 @@ class Run:
         parts = np.ascontiguousarray(np.c_[np.r_[0, ends[:-1]], ends, kinds])
         firsts = np.cumsum([0, *(len(form.fixed) for form in self.forms[:-1])])
         width = max(len(form.kinds) for form in self.forms)
-        forms, spans = (
-            np.empty(500_000 // (width + 1), np.int8),
-            np.empty((width, 2, 500_000 // (width + 1)), int),
-        )
+        forms = np.empty(500_000 // (width + 1), np.int8)
+        spans = np.empty((width, 2, 500_000 // (width + 1)), int)
         fixed = np.frombuffer(b"".join(pieces), np.uint8)
         count, at = match_edges(text, at, fixed, parts, firsts, _ALLOWED, forms, spans)
         for number in np.flatnonzero(np.bincount(forms[:count])).tolist():
@@ -179,7 +184,9 @@ class Run:
 
     def extend(self, data: bytes, at: int) -> int:
         """Takes in the edges from ``at`` on, learning their forms as they come. Returns where they end."""
-        text, found, count = np.frombuffer(data, np.uint8), [self.form_of_edge], 0
+        text = np.frombuffer(data, np.uint8)
+        found = [self.form_of_edge]
+        count = 0
         while edge := re.compile(self.syntax.edge).match(data, at):
             progress.report(0.5 * at / len(data))
             form = Form.of(edge[0], self.syntax)
@@ -225,7 +232,8 @@ class Run:
         return np.cumsum(counts, dtype=np.int64) - counts + self.first_line
 
     def _texts(self, number: int, place: int) -> pa.ChunkedArray:
-        cells, escape = pa.chunked_array(self.cells[number, place]), self.syntax.escape
+        cells = pa.chunked_array(self.cells[number, place])
+        escape = self.syntax.escape
         if self.forms[number].kinds[place] == "number":
             if not _all_match(cells, _INTEGER):  # as an id, 1.0 or 007 may stand for another spelling
                 raise Unfit

@@ -37,7 +37,8 @@ def recognises(head: str) -> bool:
 
 
 def read(source: Source) -> Graph:
-    collector, rows = Collector(source), _rows(source.text)
+    collector = Collector(source)
+    rows = _rows(source.text)
     for node in dict.fromkeys(name for _, row in rows for name in (row[0], *row[2:])):
         collector.add_node(node, {})
     for line, (node, *rest) in rows:

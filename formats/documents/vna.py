@@ -40,10 +40,12 @@ def _gephis_cells(content: str, section: str, width: int) -> list[str]:
 
 def _rows(text: str, by_gephi: bool) -> Iterator[tuple[str, Row]]:
     """Each with its section, such as "tie data"."""
-    section, header = "", list[str]()
+    section = ""
+    header = list[str]()
     for line, content in enumerate(text.split("\n"), 1):
         if found := _SECTION.match(content):
-            section, header = f"{found[1]} {found[2]}".lower(), []
+            section = f"{found[1]} {found[2]}".lower()
+            header = []
             continue
         if by_gephi and header and content.strip():
             cells = _gephis_cells(content, section, len(header))

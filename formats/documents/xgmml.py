@@ -35,7 +35,8 @@ def _values(owner: Element) -> dict[str, Any]:
 
 
 def read(source: Source) -> Graph:
-    collector, directed = Collector(source), False
+    collector = Collector(source)
+    directed = False
     for element in markup.elements(source, ("node", "edge", "graph")):
         if element.tag == "graph":  # the outermost closes last
             directed = markup.is_directed(element.get("directed"), element.line)

@@ -104,19 +104,24 @@ class Dataset:
     def open(cls, data: Path, options: ReadOptions, scratch: Path) -> Self:
         paths, notes = _files_in(data) if data.is_dir() else ([data], [])
         files: list[tuple[Sequence[Piece], list[int], dict[str, str]]] = []
-        schemas, amounts, separators = list[pa.Schema](), set[str](), list[str]()
+        schemas = list[pa.Schema]()
+        amounts = set[str]()
+        separators = list[str]()
         for path in paths:
             name = path.name if path == data else str(path.relative_to(data))
             pieces: Sequence[Piece]
             try:
                 if _is_parquet(path):
                     pieces, schema = parquet_pieces(path, name)
-                    numeric, separator = [field.name for field in schema if _is_amount(field.type)], ""
+                    numeric = [field.name for field in schema if _is_amount(field.type)]
+                    separator = ""
                 else:
                     pieces, said = texts = text_pieces(path, name, options, scratch)
-                    dialect, notes = texts[0][0].dialect, notes + [one for one in said if one not in notes]
+                    dialect = texts[0][0].dialect
+                    notes = notes + [one for one in said if one not in notes]
                     schema = pa.schema([(column, pa.string()) for column in dialect.names])
-                    numeric, separator = dialect.amounts, dialect.separator
+                    numeric = dialect.amounts
+                    separator = dialect.separator
             except InputError as error:
                 raise error if str(error).startswith(name) else error.detached(f"{name}: ") from None
             except (OSError, UnicodeError) as error:
@@ -124,7 +129,8 @@ class Dataset:
                     f"Can't read {quote(path)}: {getattr(error, 'strerror', None) or error}."
                 ) from error
             names = schemas[0].names if schemas else schema.names
-            places, folders = _places(names, schema.names, name), Path(name).parent.parts
+            places = _places(names, schema.names, name)
+            folders = Path(name).parent.parts
             fields = [schema.field(place).with_name(new) for place, new in zip(places, names, strict=True)]
             schemas.append(pa.schema(fields, schema.metadata))
             amounts |= {

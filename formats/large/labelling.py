@@ -51,12 +51,14 @@ class _Filling:
     output: Output
 
     def __call__(self, chunk: Chunk) -> tuple[Any, Counter[str]]:
-        table, values = chunk.table, chunk.values(self.output.features)
+        table = chunk.table
+        values = chunk.values(self.output.features)
         codes, confidences, gaps = self.filler.label(values)
         is_gap = pc.is_in(chunk.texts(self.label), pa.array(self.gaps, pa.string())).to_numpy(
             zero_copy_only=False
         )
-        given, filled = one_array(table[self.label]), is_gap & (codes >= 0)
+        given = one_array(table[self.label])
+        filled = is_gap & (codes >= 0)
         kind = given.type.value_type if pa.types.is_dictionary(given.type) else given.type
         guessed = pa.array(self.classes).cast(kind).take(np.maximum(codes, 0))
         labels = pc.if_else(filled, guessed, given.cast(kind))
@@ -106,7 +108,8 @@ def _surveyed(dataset: Dataset, question: Question, run: Pass) -> Survey:
 
 
 def _written(dataset: Dataset, filling: _Filling, run: Pass, draft: Path) -> Counter[str]:
-    totals, rows = Counter[str](), dataset.rows
+    totals = Counter[str]()
+    rows = dataset.rows
     with filling.output.writing(draft) as append:
         for encoded, counts in run(filling, dataset.parts):
             append(encoded)
@@ -177,7 +180,9 @@ def label_table(
 
     for name in options:
         one_of("An option's name", name, TEXT_OPTIONS)
-    data, out, seed = Path(data), Path(out), whole_number("seed", seed, 0, 2**32 - 1)
+    data = Path(data)
+    out = Path(out)
+    seed = whole_number("seed", seed, 0, 2**32 - 1)
     one_of("method", method, ("auto", *METHODS))
     _check_output(data, out)
     try:

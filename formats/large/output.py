@@ -28,7 +28,8 @@ def _bytes_of(cells: Cells) -> pa.Buffer:
 
 
 def _quoted(cells: Cells, separator: str) -> Cells:
-    marks, text = (separator, '"', "\r", "\n"), _bytes_of(cells).to_pybytes()
+    marks = (separator, '"', "\r", "\n")
+    text = _bytes_of(cells).to_pybytes()
     if not any(mark.encode() in text for mark in marks):
         return cells
     needy = pc.match_substring_regex(cells, "[" + "".join(rf"\x{{{ord(mark):x}}}" for mark in marks) + "]")

@@ -43,11 +43,16 @@ def parquet_pieces(path: Path, name: str) -> tuple[list[ParquetPiece], pa.Schema
     except (pa.ArrowException, OSError) as error:
         raise unreadable(f"{name}: The Parquet file", error) from error
     limits.check("columns", metadata.num_columns, limits.COLUMNS)
-    pieces, groups, first, rows = [], [], 1, 0
+    pieces = []
+    groups = []
+    first = 1
+    rows = 0
     for group in range(metadata.num_row_groups):
         groups.append(group)
         rows += metadata.row_group(group).num_rows
         if rows * metadata.num_columns >= CHUNK_CELLS or (rows and group == metadata.num_row_groups - 1):
             pieces.append(ParquetPiece(path.resolve(), name, groups, first, rows))
-            groups, first, rows = [], first + rows, 0
+            groups = []
+            first = first + rows
+            rows = 0
     return pieces, schema

@@ -18,7 +18,9 @@ from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.labels.tidying import GAP_MARKS, gap_marks, plain_label, usual_spellings
 from nodelens.formats.large.chunks import Chunk
 
-_SAMPLE_ROWS, _LABELLED_ROWS, _SAMPLE_CELLS = 100_000, 50_000, 10_000_000
+_SAMPLE_ROWS = 100_000
+_LABELLED_ROWS = 50_000
+_SAMPLE_CELLS = 10_000_000
 _OF_EACH_CLASS = 30  # so that a rare class is never missed
 _MINUS_ONE = ("-1", "-1.0")
 _MAYBE_GAP = (*_MINUS_ONE, "NA")  # the other labels decide
@@ -93,7 +95,8 @@ def _check_classes(question: Question, spellings: int) -> None:
 
 def survey(question: Question, chunk: Chunk) -> tuple[Rows, Rows, Counter[str]]:
     encoded = chunk.texts(question.label).dictionary_encode()
-    codes, spellings = encoded.indices.to_numpy(), np.array(encoded.dictionary.to_pylist(), object)
+    codes = encoded.indices.to_numpy()
+    spellings = np.array(encoded.dictionary.to_pylist(), object)
     _check_classes(question, len(spellings))
     orders = chunk.order + np.arange(len(codes))
     lots = question.lots(orders)
@@ -110,7 +113,8 @@ def survey(question: Question, chunk: Chunk) -> tuple[Rows, Rows, Counter[str]]:
 
 class Survey:
     def __init__(self, question: Question) -> None:
-        self.question, self.counts = question, Counter[str]()
+        self.question = question
+        self.counts = Counter[str]()
         self._drawn: list[Rows] = []
         self._labelled: list[Rows] = []
 
@@ -150,7 +154,8 @@ class Survey:
 
     def labelled(self) -> tuple[Rows, Array, list[str], list[str]]:
         """The rows, the code of each, the class of each code, and notes."""
-        gaps, notes = self.gaps(), []
+        gaps = self.gaps()
+        notes = []
         if marks := [gap for gap in gaps if gap not in ("", "nan")]:
             taken = counted(sum(self.counts[mark] for mark in marks), "row")
             notes.append(f"Took {', '.join(map(quote, marks))} for a gap, in {taken}.")

@@ -117,7 +117,8 @@ class TextPiece:
         except InputError as error:
             raise error.detached(f"{self.dialect.file}: ") from error
         if self.is_last and len(table) and _is_a_total(one_array(table[0])[-1].as_py(), table[0]):
-            table, lines = table.slice(0, len(table) - 1), lines[:-1]
+            table = table.slice(0, len(table) - 1)
+            lines = lines[:-1]
         return Chunk(table, self.dialect.file, lines, order, self.dialect.decimal)
 
 
@@ -144,7 +145,10 @@ def _dialect(source: Source, is_whole: bool) -> tuple[Dialect, int]:
         raise InputError("The table has no rows below its header.")
     table.note_skipped(source)
     table.check_widths()
-    names, body, amounts, marks = table.names(), table.body, [], set()
+    names = table.names()
+    body = table.body
+    amounts = []
+    marks = set()
     if is_whole and _is_a_total(last := body.row(len(body) - 1)[0], pa.chunked_array([body.column(0)])):
         source.notes.append(f"Skipped the row {quote(last)} at the end of the table.")
         body = body.take(slice(-1))
@@ -189,18 +193,21 @@ def _last_row_end(block: bytes, ending: bytes) -> int:
     quotes = block.count(b'"', 0, end) if b'"' in block else 0
     while quotes % 2 and end > 0:
         before = block.rfind(ending, 0, end)
-        quotes, end = quotes - block.count(b'"', max(before, 0), end), before
+        quotes = quotes - block.count(b'"', max(before, 0), end)
+        end = before
     return (end if 2 * end > last else last) + 1
 
 
 def _ranges(path: Path, dialect: Dialect, line: int) -> Iterator[TextPiece]:
     with path.open("rb") as file:
-        head, size = file.read(2 * _HEAD_BYTES), path.stat().st_size
+        head = file.read(2 * _HEAD_BYTES)
+        size = path.stat().st_size
         starts = [
             3 * head.startswith(b"\xef\xbb\xbf"),
             *(end.end() for end in islice(_LINE_END.finditer(head), line)),
         ]
-        start, ending = starts[line - 1], b"\n" if b"\n" in head else b"\r"
+        start = starts[line - 1]
+        ending = b"\n" if b"\n" in head else b"\r"
         while start < size:
             progress.report()
             file.seek(start)
@@ -210,7 +217,8 @@ def _ranges(path: Path, dialect: Dialect, line: int) -> Iterator[TextPiece]:
                 raise InputError(f"This line is longer than the limit of {PIECE_BYTES:,} bytes.", line)
             lines = int(np.count_nonzero(np.frombuffer(block, np.uint8, length - 1) == ord(ending))) + 1
             yield TextPiece(path, dialect, start, start + length, line, lines, is_last)
-            start, line = start + length, line + lines
+            start = start + length
+            line = line + lines
 
 
 def text_pieces(
@@ -218,7 +226,8 @@ def text_pieces(
 ) -> tuple[list[TextPiece], list[str]]:
     """The pieces, and notes. A packed file, or one that isn't UTF-8, is first copied to ``scratch``."""
     with pa.input_stream(path) as stream:
-        head, is_packed = stream.read(_HEAD_BYTES), isinstance(stream, pa.CompressedInputStream)
+        head = stream.read(_HEAD_BYTES)
+        is_packed = isinstance(stream, pa.CompressedInputStream)
     is_whole = len(head) < _HEAD_BYTES
     source = Source(name, head if is_whole else _whole_lines(head), options)
     dialect, line = _dialect(source, is_whole)

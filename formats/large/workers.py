@@ -36,7 +36,8 @@ class _Task:
     """A future that gives up without a worker, where Dask's own would wait for ever."""
 
     def __init__(self, client: Any, work: Work, part: Part) -> None:
-        self._client, self._future = client, client.submit(_whole_part, work, part, pure=False)
+        self._client = client
+        self._future = client.submit(_whole_part, work, part, pure=False)
 
     def cancel(self) -> None:
         self._future.cancel()

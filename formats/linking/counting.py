@@ -64,7 +64,8 @@ def link_nodes(nodes: pd.DataFrame, memberships: Memberships, words: Words, sour
         place = np.full(len(nodes), -1)
         place[links.kept] = np.arange(len(links.kept))
         memberships = memberships._replace(members=place[memberships.members])
-        nodes, memberships = nodes.iloc[links.kept], memberships.take(memberships.members >= 0)
+        nodes = nodes.iloc[links.kept]
+        memberships = memberships.take(memberships.members >= 0)
     return Linked(nodes, memberships, links)
 
 

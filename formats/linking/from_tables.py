@@ -64,9 +64,11 @@ def _record(option: str, chosen: object, shape: Shape, source: Source) -> None:
 
 def _values(shape: Shape, columns: list[Sample], source: Source, lists: str = "maybe") -> Values:
     """``lists`` says whether the cells hold any: "never", "maybe" or "surely"."""
-    parts, gaps = [], []
+    parts = []
+    gaps = []
     for column in columns:
-        cells, separator = without_decimals(shape.table.body.column(column.place)), ""
+        cells = without_decimals(shape.table.body.column(column.place))
+        separator = ""
         if lists != "never":
             asked = source.options.split
             separator = separator_of(column.cells, lists == "surely") if asked is None else asked
@@ -96,7 +98,8 @@ def _other_columns(
     shape: Shape, used: list[Sample], roles: tuple[str, ...], source: Source
 ) -> tuple[pd.DataFrame, Roles]:
     """With a row for each of the table's. The rules look for a column for each of the ``roles``."""
-    evidence, body = shape.evidence(), shape.table.body
+    evidence = shape.evidence()
+    body = shape.table.body
     evidence.taken = {f"node column {place}": column for place, column in enumerate(used)}
     reserve_asked(evidence, tuple(dict.fromkeys(("time", "end", "kind", *roles))), source)
     choose_columns(evidence, roles, source)
@@ -179,7 +182,8 @@ def _link_by_value(shape: Shape, link: list[Sample], by: Sample, source: Source)
     used, values = (link, _values(shape, link, source)) if link else _rows_as_nodes(shape, source)
     shared = _values(shape, [by], source)
     data, roles = _other_columns(shape, [*used, by], ("time", "end"), source)
-    of_nodes, of_shared = _describing(data, values), _describing(data, shared)
+    of_nodes = _describing(data, values)
+    of_shared = _describing(data, shared)
     # A column may fit both sides. It then goes to that whose values repeat more, and so prove more.
     to_nodes = not link or len(values.ids) <= len(shared.ids)
     timed = [name for name in roles.columns().values() if name in of_shared]
@@ -230,7 +234,8 @@ def _read_rows(shape: Shape, source: Source) -> Graph:
 
 
 def _read_two_modes(shape: Shape, source: Source) -> Graph:
-    usual, ends = shape.two_modes(), []
+    usual = shape.two_modes()
+    ends = []
     for place, role in enumerate(("source", "target")):
         asked = getattr(source.options, role)
         _record(role, None, shape, source)
@@ -251,7 +256,8 @@ def _read_two_modes(shape: Shape, source: Source) -> Graph:
     ]
     data, roles = _other_columns(shape, [*ends[0], *ends[1]], ("time", "end", "kind", "weight"), source)
     free = data.drop(columns=["weight", *roles.columns().values()], errors="ignore")
-    modes, tables = [end[0].name for end in ends], [pd.DataFrame(), pd.DataFrame()]
+    modes = [end[0].name for end in ends]
+    tables = [pd.DataFrame(), pd.DataFrame()]
     for side in sorted(
         (0, 1), key=lambda side: len(sides[side].ids) - len(sides[side].rows)
     ):  # more repeats, more proof
@@ -299,7 +305,8 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
     _record("source", respondent and respondent.name, shape, source)
     if respondent is None or respondent in named:
         raise AmbiguousInput("Which column says who answered?", "source", "that column")
-    people, others = _values(shape, [respondent], source, "never"), _values(shape, named, source)
+    people = _values(shape, [respondent], source, "never")
+    others = _values(shape, named, source)
     if len(silent := np.setdiff1d(others.rows, people.rows)):
         raise InputError(
             f"This row names others, but has nobody in {respondent}.", int(shape.table.body.lines[silent[0]])
@@ -384,7 +391,8 @@ def read_table_as_network(shape: Shape, source: Source) -> Graph:
 
 def _ask_what_to_link(shape: Shape, source: Source) -> None:
     """A table with lists in it, and no ends that are named as such, is seldom meant as a list of edges."""
-    header, ends = shape.table.header, shape.ends
+    header = shape.table.header
+    ends = shape.ends
     if not header or not shape.lists or not shape.row_names or column_names.find_ends(header):
         return
     if ends is None or ends.shared < MUCH_SHARED:

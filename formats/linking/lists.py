@@ -44,15 +44,18 @@ def _has_brackets(cells: Cells) -> bool:
 def split_cells(cells: Cells, separator: str) -> tuple[Array, Cells]:
     """The values that the cells list, each with its row. Empty ones are left out."""
     if separator == ".,":  # "Alder, A., Birch, B."
-        cells, separator = pc.replace_substring(cells, ".,", "." + _BETWEEN), _BETWEEN
+        cells = pc.replace_substring(cells, ".,", "." + _BETWEEN)
+        separator = _BETWEEN
     elif separator == "," and _has_brackets(cells):
         cells = pc.replace_substring_regex(cells, r"""^\[['"]?|['"]?\]$""", "")
         cells = pc.replace_substring_regex(cells, r"""['"](,\s*|\s+)['"]""", ",")
     if separator:
         lists = pc.split_pattern(cells, separator)
-        rows, values = pc.list_parent_indices(lists).to_numpy(), pc.utf8_trim_whitespace(lists.flatten())
+        rows = pc.list_parent_indices(lists).to_numpy()
+        values = pc.utf8_trim_whitespace(lists.flatten())
     else:
-        rows, values = np.arange(len(cells)), cells
+        rows = np.arange(len(cells))
+        values = cells
     filled = ~is_empty(values)
     return (rows, values) if filled.all() else (rows[filled], values.filter(filled))
 
@@ -61,7 +64,8 @@ def _share_that_recur(cells: Cells, separator: str) -> float:
     """Of the distinct cells that list several values, those with one that another cell has too."""
     rows, values = split_cells(cells.unique(), separator)
     codes = values.dictionary_encode().indices.to_numpy()
-    recurs, sizes = np.bincount(rows, np.bincount(codes)[codes] > 1), np.bincount(rows)
+    recurs = np.bincount(rows, np.bincount(codes)[codes] > 1)
+    sizes = np.bincount(rows)
     return float((recurs[sizes > 1] > 0).mean()) if (sizes > 1).any() else 0.0
 
 
@@ -69,7 +73,8 @@ def separator_of(cells: Cells, must_be_lists: bool = False) -> str:
     """Empty if the cells are no lists. Commas count only if they ``must_be_lists``, or if values recur."""
     cells = cells.filter(~is_empty(cells))
     best = max(_SELDOM_IN_NAMES, key=lambda mark: _share_with(cells, mark))
-    share, commas = _share_with(cells, best), _share_with(cells, ",")
+    share = _share_with(cells, best)
+    commas = _share_with(cells, ",")
     if share >= 0.1 or (share and must_be_lists and not commas > 10 * share):
         return best
     if _has_brackets(cells):
@@ -141,7 +146,8 @@ def split_ends(ids: pd.Index, records: Records, source: Source) -> tuple[pd.Data
         )
     owners, codes = Memberships(owners, codes).once_each()
     sizes = np.bincount(owners, minlength=len(ids))
-    starts, per_row = np.cumsum(sizes) - sizes, sizes[records.sources] * sizes[records.targets]
+    starts = np.cumsum(sizes) - sizes
+    per_row = sizes[records.sources] * sizes[records.targets]
     limits.check("edges", per_row.sum(), limits.EDGES)
     rows = np.repeat(np.arange(len(per_row)), per_row)
     tails, heads, data = records.take(rows)

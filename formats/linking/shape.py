@@ -42,7 +42,8 @@ def with_numbered_header(table: Table, source: Source) -> Table:
     """A first row such as "Pupil, Friend 1, Friend 2" is a header, unless the rows below name the same."""
     if table.header or source.options.header is not None or len(table.body) < 2:
         return table
-    first, rest = table.body.row(0), table.body.take(slice(1, None))
+    first = table.body.row(0)
+    rest = table.body.take(slice(1, None))
     groups = column_names.numbered_groups(first) if 2 < len(first) >= rest.width else {}
     if not groups or any(
         occurs_in(rest, first, (place, place + 1)) for place in range(0, min(len(first), 10), 2)

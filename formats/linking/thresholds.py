@@ -22,7 +22,8 @@ _USUAL_DEGREE = 4
 
 def choose_meaning(matrix: sparse.coo_array, has_one_mode: bool, source: Source) -> str:
     """Cells are ties unless the user says otherwise. One that looks like correlations leaves a question."""
-    n, options = matrix.shape[0], source.options
+    n = matrix.shape[0]
+    options = source.options
     is_correlation = (
         has_one_mode
         and n > 1
@@ -87,11 +88,14 @@ def thresholded_graph(matrix: sparse.coo_array, ids: pd.Index, network: str, sou
         if (cells["value"] < 0).any():
             raise InputError(f"A distance can't be negative, as {cells['value'].min():g} is.")
         threshold = _threshold(np.sort(cells["value"]), len(ids), source)
-        kept, name, rule = cells[cells["value"] <= threshold], "distance", f"are at most {threshold:g} apart"
+        kept = cells[cells["value"] <= threshold]
+        name = "distance"
+        rule = f"are at most {threshold:g} apart"
     else:
         cells = cells[cells["value"] != 0]
         threshold = _threshold(np.sort(cells["value"].abs())[::-1], len(ids), source)
-        kept, name = cells[cells["value"].abs() >= threshold], "weight"
+        kept = cells[cells["value"].abs() >= threshold]
+        name = "weight"
         rule = f"have a correlation of at least {threshold:g}, of either sign"
     advice = " To change that, set the option threshold." if source.options.threshold is None else ""
     source.notes.append(f"Linked the {counted(len(kept), 'pair')} of {len(cells):,} that {rule}.{advice}")

@@ -59,9 +59,12 @@ def _numpy_arrays(data: bytes, notes: list[str]) -> dict[str, Any]:
 
 def _count_packed_variables(data: bytes) -> None:
     """After the header, each variable has its kind and its length in front."""
-    allowance, order, at = Allowance(), "<" if data[126:128] == b"IM" else ">", 128
+    allowance = Allowance()
+    order = "<" if data[126:128] == b"IM" else ">"
+    at = 128
     while at + 8 <= len(data):
-        (kind, length), at = struct.unpack_from(f"{order}II", data, at), at + 8
+        kind, length = struct.unpack_from(f"{order}II", data, at)
+        at = at + 8
         if kind == _MATLAB_PACKED:
             with suppress(zlib.error):  # SciPy will say so
                 allowance.count_zlib(memoryview(data)[at : at + length])
@@ -137,8 +140,10 @@ def read(source: Source) -> Graph:
     first = int(is_matlab)  # each language's own way to count
     chosen = names[source.choose_relation(names, "matrix")]
     graph = _graph_of(arrays[chosen], first, source)
-    nodes, in_order = graph.nodes, graph.ids.equals(numbered(graph.n, first))
-    skipped, joined = [], []
+    nodes = graph.nodes
+    in_order = graph.ids.equals(numbered(graph.n, first))
+    skipped = []
+    joined = []
     for name, array in arrays.items():
         if in_order and array.shape in ((graph.n,), (graph.n, 1)):
             values = (array.toarray() if sparse.issparse(array) else array).ravel()

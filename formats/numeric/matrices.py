@@ -22,7 +22,8 @@ def numbered(count: int, first: int) -> pd.Index:
 def two_mode_nodes(rows: pd.Index, columns: pd.Index) -> pd.DataFrame:
     """The rows and then the columns. Where both have the same names, they are still different nodes."""
     if len(rows.intersection(columns)):
-        rows, columns = "row " + rows, "column " + columns
+        rows = "row " + rows
+        columns = "column " + columns
     return pd.DataFrame({"mode": ["row"] * len(rows) + ["column"] * len(columns)}, rows.append(columns))
 
 
@@ -30,7 +31,8 @@ def _check(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index) -> None:
     if matrix.dtype.kind not in "biuf":
         raise InputError("The matrix must hold real numbers.")
     if (bad := ~np.isfinite(matrix.data)).any():
-        row, column = rows[matrix.row[bad.argmax()]], columns[matrix.col[bad.argmax()]]
+        row = rows[matrix.row[bad.argmax()]]
+        column = columns[matrix.col[bad.argmax()]]
         raise InputError(f"The cell in row {quote(row)} and column {quote(column)} is not a finite number.")
     for names in (rows, columns):
         if not names.is_unique:
@@ -102,7 +104,8 @@ def graph_of_relations(relations: dict[str, Relation], source: Source) -> Graph:
     first, *others = relations.values()
     if not others:
         return source.graph(first.nodes, *first.records, first.directed)
-    directed, parts = any(relation.directed for relation in relations.values()), []
+    directed = any(relation.directed for relation in relations.values())
+    parts = []
     for kind, (_, records, _, has_both_ways) in relations.items():
         if directed and not has_both_ways and source.options.directed is not False:
             back = records.take(np.flatnonzero(records.sources != records.targets))

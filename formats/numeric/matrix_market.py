@@ -34,7 +34,8 @@ def _check_entries(body: str, first_line: int, banner: list[str]) -> None:
 
 def _check_count(body: str, size: int, banner: list[str]) -> None:
     """SciPy fills up a dense half that ends early with zeros."""
-    half, found = size * (size + (-1 if "skew-symmetric" in banner else 1)) // 2, len(body.split())
+    half = size * (size + (-1 if "skew-symmetric" in banner else 1)) // 2
+    found = len(body.split())
     if found != half:
         raise InputError(f"This half of a matrix needs {half:,} entries, and has {found:,}. Is it cut short?")
 
@@ -43,7 +44,8 @@ def read(source: Source) -> Graph:
     parts = re.match(r"\s*%+(.*)\n((?:[ \t]*(?:%.*)?\n)*+)(.*)\n", text := source.text + "\n")
     if not parts or not recognises("%" + parts[1]):
         raise InputError("A Matrix Market file starts with %%MatrixMarket and then gives its size.", 1)
-    banner, body = parts[1].lower().split(), text[parts.end() :]
+    banner = parts[1].lower().split()
+    body = text[parts.end() :]
     if "d" in body.lower():  # Fortran's exponent
         body = re.sub(r"(?<=[\d.])[dD](?=[+-]?\d)", "e", body)
     if "+" in body:  # SciPy refuses it before a number
@@ -55,7 +57,8 @@ def read(source: Source) -> Graph:
         raise InputError(f"Expected the size of the matrix, not {quote(parts[3])}.", size_line)
     height, width, *count = map(int, parts[3].split())
     limits.check("entries", count[0] if count else height * width, 2 * limits.EDGES)
-    rows, columns = numbered(height, 1), numbered(width, 1)
+    rows = numbered(height, 1)
+    columns = numbered(width, 1)
     if height != width and "general" not in banner:
         raise InputError("Only a general matrix can have more rows than columns, or fewer.", size_line)
     _check_entries(body, size_line + 1, banner)

@@ -68,14 +68,14 @@ def _dimacs_nodes(rows: Rows, n: int, problem: str) -> pd.DataFrame:
     if len(rows):
         positions = _positions(_numbers(rows.column(1), rows.lines), n, rows.lines)
         if problem == "max":
-            name, values = "role", rows.column(2).to_pandas().replace({"s": "source", "t": "sink"})
+            name = "role"
+            values = rows.column(2).to_pandas().replace({"s": "source", "t": "sink"})
         elif rows.width < 3:
-            name, values = "role", pd.Series(["source"] * len(rows))
+            name = "role"
+            values = pd.Series(["source"] * len(rows))
         else:
-            name, values = (
-                "supply" if problem == "min" else "value",
-                pd.Series(_numbers(rows.column(2), rows.lines)),
-            )
+            name = "supply" if problem == "min" else "value"
+            values = pd.Series(_numbers(rows.column(2), rows.lines))
         nodes[name] = values.groupby(positions).last().reindex(range(n)).array
     return nodes
 
@@ -114,16 +114,15 @@ def read_metis(source: Source) -> Graph:
     """After the header, line i lists the neighbours of node i, and so an empty line is a lone node."""
     if not (header := _METIS_HEADER.match(source.text + "\n")):
         raise InputError("A METIS file starts with its numbers of nodes and edges.", 1)
-    n, m, (has_sizes, has_values, has_weights) = (
-        int(header[1]),
-        int(header[2]),
-        map(int, (header[3] or "").zfill(3)),
-    )
+    n = int(header[1])
+    m = int(header[2])
+    has_sizes, has_values, has_weights = map(int, (header[3] or "").zfill(3))
     limits.check("nodes", n, limits.NODES)
     lines = _lines(source.text)
     is_node = ~matches(lines, "^%")
     is_node[: header[0].count("\n")] = False
-    node_of_line, rows = np.cumsum(is_node) - 1, _rows(lines, is_node)
+    node_of_line = np.cumsum(is_node) - 1
+    rows = _rows(lines, is_node)
     if len(rows) and (listed := node_of_line[rows.lines[-1] - 1] + 1) > n:
         _check_count(listed, n, "nodes")
     own = ["size"] * has_sizes + [f"weight {k + 1}" for k in range(has_values * int(header[4] or 1))]
@@ -132,7 +131,8 @@ def read_metis(source: Source) -> Graph:
             "This line doesn't have the values that the header calls for.", int(rows.lines[wrong.argmax()])
         )
     cells, row, column = rows.flat()
-    numbers, owner = _numbers(cells, rows.lines[row]), node_of_line[rows.lines[row] - 1]
+    numbers = _numbers(cells, rows.lines[row])
+    owner = node_of_line[rows.lines[row] - 1]
     nodes = pd.DataFrame(
         {name: pd.Series(numbers[column == place], owner[column == place]) for place, name in enumerate(own)},
         range(n),
@@ -152,7 +152,8 @@ def is_metis(source: Source) -> bool:
     """Nothing marks the format, so the whole file must fit its first line, unless the suffix agrees."""
     if not (header := _METIS_HEADER.match(source.text)):
         return False
-    n, m = int(header[1]), int(header[2])
+    n = int(header[1])
+    m = int(header[2])
     lines = source.text[header.end() : header.end() + 20_000].split("\n")[:-1]
     if source.suffix == ".graph" and len({len(line.split()) for line in lines if line.strip()}) > 2:
         return True

@@ -73,7 +73,8 @@ class Unpacker:
         ids, attributes, rows = (
             self._table(f"graphs/{number}/{name}") for name in ("ids", "attributes", "records")
         )
-        index, rule = pd.Index(ids["id"], name="id"), MergeRule(**about["merge"])
+        index = pd.Index(ids["id"], name="id")
+        rule = MergeRule(**about["merge"])
         records = Records(rows["source"].to_numpy(), rows["target"].to_numpy(), rows.iloc[:, 2:])
         # The rule was settled when the file was read, so the graph starts empty and is told it.
         empty = Graph(

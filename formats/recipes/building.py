@@ -91,7 +91,8 @@ def plan_of(recipe: Recipe) -> Plan:
             case MergeNames():
                 later = []
                 for name, into in step.names:
-                    old, new = as_read.get(name, name), as_read.get(into, into)
+                    old = as_read.get(name, name)
+                    new = as_read.get(into, into)
                     if old is None or new is None:
                         later.append((name, into))
                     else:
@@ -189,10 +190,12 @@ class Builder:
         if starts:
             _, graph, problems = max(starts, key=lambda one: len(one[0].steps))
         else:
-            graph, problems = self._as_read(plan), ()
+            graph = self._as_read(plan)
+            problems = ()
         for place in range(len(problems), len(plan.steps)):
             progress.report()
-            step, problem = plan.steps[place], None
+            step = plan.steps[place]
+            problem = None
             try:
                 graph = step.apply(graph) if step else graph
             except InputError as error:

@@ -167,7 +167,8 @@ def set_node_cell(graph: Graph, node: str, column: str, text: str) -> Graph:
 
 
 def _with_record_cells(graph: Graph, rows: Array, column: str, text: str) -> Graph:
-    data, rule = graph.record_arrays.data, graph.merge_rule
+    data = graph.record_arrays.data
+    rule = graph.merge_rule
     if column == "weight" and "weight" not in data:
         data = data.assign(weight=1.0)
         if graph.repeated and not rule.mirrored:  # or the weight of every other edge would become its count
@@ -190,7 +191,8 @@ def set_record_cell(
 
 def set_edge_cell(graph: Graph, source: str, target: str, column: str, text: str) -> Graph:
     """Return the graph with this cell set in all the edge's records, unless they differ in it."""
-    row, data = _known_row(graph, source, target), graph.record_arrays.data
+    row = _known_row(graph, source, target)
+    data = graph.record_arrays.data
     rows = np.flatnonzero(graph.edge_of_record == row)
     if column in data and len(rows) > 1:
         values = data[column].iloc[rows]
@@ -204,7 +206,8 @@ def set_edge_cell(graph: Graph, source: str, target: str, column: str, text: str
 
 def add_column(graph: Graph, name: str, of_edges: bool = False, numeric: bool = False) -> Graph:
     """Return the graph with an empty column, for numbers or for text."""
-    name, table = name.strip(), graph.edge_data if of_edges else graph.nodes
+    name = name.strip()
+    table = graph.edge_data if of_edges else graph.nodes
     if not name or name in (*table, *(("source", "target", "weight") if of_edges else ("id",))):
         raise InputError("The column needs a name that no other has.")
     limits.check("columns", len(table.columns) + 1, limits.COLUMNS)

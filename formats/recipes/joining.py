@@ -101,7 +101,8 @@ def succeeds(graph: Graph, newer: SourceFile, older: SourceFile) -> bool:
         return False
     if not older.is_present:
         return True
-    new, old = _table_for(graph, newer), _table_for(graph, older)
+    new = _table_for(graph, newer)
+    old = _table_for(graph, older)
     if new is None or old is None:
         return newer.name == older.name
     return bool(2 * is_among(old.index, new.index).sum() > len(old))

@@ -50,7 +50,8 @@ def find_record(graph: Graph, source: str, target: str, known_by: Mapping[str, s
 def key_of(graph: Graph, record: int, edited: str) -> RecordKey:
     """Return a key with the record's time and kind, the cell to be edited, and what else tells it apart."""
     sources, targets, data = graph.record_arrays
-    source, target = graph.ids[sources[record]], graph.ids[targets[record]]
+    source = graph.ids[sources[record]]
+    target = graph.ids[targets[record]]
     rows = records_like(graph, source, target, {})
     always = [name for name in (*graph.roles.columns().values(), edited) if name in data]
     known_by = {}

@@ -33,7 +33,8 @@ def with_tables_apart(reading: Reading) -> Reading:
     """Return the reading with the node tables that came together with the edges among its ``node_tables``."""
     if isinstance(reading.network, Graph):
         return reading
-    schema, options = reading.schema, reading.options
+    schema = reading.schema
+    options = reading.options
     tables = tuple(file for file in reading.network if file.name in schema.node_files)
     network = tuple(
         file for file in reading.network if file.name not in (*schema.node_files, *schema.skipped_files)
@@ -75,7 +76,8 @@ def _named_apart(files: tuple[SourceFile, ...], recipe: Recipe) -> tuple[SourceF
         for other in known.values():
             if other.is_present and other.packed == file.packed:
                 raise InputError(f"The graph has these rows already, from {quote(other.name)}.")
-        path, name = PurePath(file.name), file.name
+        path = PurePath(file.name)
+        name = file.name
         for number in range(2, len(known) + 2):
             name = f"{path.stem} ({number}){path.suffix}" if name in known else name
         known[name] = file.renamed(name)

@@ -127,7 +127,8 @@ def named_for_years(table: Evidence) -> _Found:
 
 def never_falling(table: Evidence) -> _Found:
     """A log is written in order of time. The third column is more often a weight, so that is left."""
-    source, target = table.taken.get("source"), table.taken.get("target")
+    source = table.taken.get("source")
+    target = table.taken.get("target")
     if table.has_header or not source or not target:
         return None
     for column in table.free:
@@ -193,7 +194,8 @@ def named_as_a_kind(table: Evidence) -> _Found:
 
 def between_the_ends(table: Evidence) -> _Found:
     """As in "Ada knows Ben"."""
-    source, target = table.taken.get("source"), table.taken.get("target")
+    source = table.taken.get("source")
+    target = table.taken.get("target")
     if not source or not target or target.place != source.place + 2 or source.place:
         return None
     column = table.columns[source.place + 1]

@@ -32,7 +32,8 @@ def both_ways(sources: Array, targets: Array, most: float = _SAMPLED_RECORDS) ->
     """Count the pairs that stand in both orders. Of a list longer than ``most``, look at a fair part."""
     if (bits := int(len(sources) / most).bit_length()) > 0:
         fair = np.flatnonzero((sources + targets) & ((1 << bits) - 1) == 1)
-        sources, targets = sources[fair], targets[fair]
+        sources = sources[fair]
+        targets = targets[fair]
     links = sources != targets
     keys = Records(sources, targets, pd.DataFrame()).pair_keys(directed=False)
     keys = np.sort(
@@ -167,5 +168,6 @@ def resolve_mixed(records: Records, is_arc: Array, source: Source) -> tuple[Reco
         f"The file mixes arcs and edges, so {counted(len(two_way), 'edge')} became two arcs each."
     )
     data = records.take(np.r_[np.arange(len(is_arc)), two_way]).data
-    tails, heads = records.sources, records.targets
+    tails = records.sources
+    heads = records.targets
     return Records(np.r_[tails, heads[two_way]], np.r_[heads, tails[two_way]], data), True

@@ -159,7 +159,8 @@ def sharing_their_values(table: Evidence) -> Choice[Ends] | None:
     """A node is a source in one row and a target in another."""
     if len(found := candidates(table)) < 2:
         return None
-    usual, pairs = Ends(*found[:2]), _sharing_pairs(table)
+    usual = Ends(*found[:2])
+    pairs = _sharing_pairs(table)
     if table.has_header:  # player1 goes with player2, whatever numbers it shares with the column before it
         usual = next((one for one in pairs if one.source is found[1] and _are_numbered_alike(*one)), usual)
     best = usual if usual in pairs else next((one for one in pairs if _beats_the_first_two(one, usual)), None)
@@ -215,7 +216,8 @@ def the_first_two(table: Evidence) -> Choice[Ends] | None:
     """As most edge lists have it. The rule is sure unless other columns could do as well."""
     if len(found := candidates(table)) < 2:
         return None
-    usual, reason = Ends(*found[:2]), "Edge lists usually start with the two ends."
+    usual = Ends(*found[:2])
+    reason = "Edge lists usually start with the two ends."
     rivals = [pair for pair in _sharing_pairs(table) if pair.nodes >= 20 and not pair.is_decided_by(usual)]
     if not usual.shared:
         others = [column for column in found[2:] if _could_name_nodes(column, usual)]

@@ -38,7 +38,8 @@ class Ends(NamedTuple):
         """As "from" and "to" are when they hold times."""
         if self.source.has_dates and self.target.has_dates:
             return True
-        first, last = self.source.numbers, self.target.numbers
+        first = self.source.numbers
+        last = self.target.numbers
         if first is None or last is None:
             return False
         are_years = first.between(1500, 2200).all() and last.between(1500, 2200).all()

@@ -52,7 +52,8 @@ class _Unpacker:
             raise InputError("The archive holds no file of data.")
         limits.check("files in the archive", len(wanted), limits.PARTS)
         for path, read in wanted:
-            name, container = PurePosixPath(path).name, archive.container or archive.name
+            name = PurePosixPath(path).name
+            container = archive.container or archive.name
             yield from self.parts(Source(name, read(), container=container), depth + 1)
 
     def _unzip(self, source: Source, depth: int) -> Iterator[Source]:

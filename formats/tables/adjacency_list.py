@@ -40,7 +40,8 @@ def has_colons(text: str) -> bool:
 
 
 def colon_rows(source: Source) -> Rows:
-    rows, lines = [], _content_lines(source.text)
+    rows = []
+    lines = _content_lines(source.text)
     spaces_separate = not any(
         re.search(_LINKS, line) or " " in line.partition(":")[0].strip() for _, line in lines
     )
@@ -59,7 +60,8 @@ def _pairs(rows: Rows) -> tuple[pd.Index, Records]:
     if not filled[column == 0].all():
         raise InputError("This list has no node at its start.", int(rows.lines[filled[column == 0].argmin()]))
     ids, codes = number_ids(cells, np.flatnonzero(filled))
-    row, heads = row[filled], column[filled] == 0
+    row = row[filled]
+    heads = column[filled] == 0
     return ids, Records(codes[heads][row[~heads]], codes[~heads], pd.DataFrame(index=range((~heads).sum())))
 
 
@@ -77,7 +79,8 @@ def are_whole_lists(rows: Rows) -> bool:
 
 def without_title(rows: Rows, table: Table, source: Source) -> Table:
     """Whole lists have no header, so a row above them that names none of their nodes is a title."""
-    first, rest = rows.row(table.skipped), rows.take(slice(table.skipped + 1, None))
+    first = rows.row(table.skipped)
+    rest = rows.take(slice(table.skipped + 1, None))
     if source.options.header is not None or rows.typed or len(first) < 2 or find_ends(first):
         return table
     names_each_column = table.header and rows.separator != " " and len(first) == rest.width > 2

@@ -23,7 +23,8 @@ def _check_size(data: bytes, metadata: pq.FileMetaData) -> None:
     """
     columns = map(metadata.schema.column, range(metadata.num_columns))
     texts = [column.path for column in columns if column.physical_type == "BYTE_ARRAY"]
-    file, size = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=texts), 0
+    file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=texts)
+    size = 0
     for group in range(metadata.num_row_groups):
         size += metadata.row_group(group).total_byte_size
         limits.check("bytes in the table", size, limits.PARQUET_BYTES)
@@ -35,7 +36,8 @@ def _check_size(data: bytes, metadata: pq.FileMetaData) -> None:
 
 def checked_parquet(data: bytes, most_columns: int, most_cells: int) -> pq.ParquetFile:
     file = pq.ParquetFile(pa.BufferReader(data))
-    rows, columns = file.metadata.num_rows, file.metadata.num_columns
+    rows = file.metadata.num_rows
+    columns = file.metadata.num_columns
     limits.check("rows", rows, limits.EDGES)
     limits.check("columns", columns, most_columns)
     limits.check("cells (rows × columns)", rows * columns, most_cells)

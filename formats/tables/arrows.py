@@ -30,9 +30,11 @@ def direction_column(body: Rows, names: dict[int, str], source: Source) -> tuple
     for place, name in names.items():
         if column_names.plain(name) not in ("type", "direction", "directed", "edgetype"):
             continue
-        yes, no = _DIRECTED, f"{_UNDIRECTED}|mutual|"
+        yes = _DIRECTED
+        no = f"{_UNDIRECTED}|mutual|"
         if column_names.plain(name) == "directed":
-            yes, no = f"{yes}|true|yes|1", f"{no}|false|no|0"
+            yes = f"{yes}|true|yes|1"
+            no = f"{no}|false|no|0"
         encoded = body.column(place).dictionary_encode()
         if len(encoded.dictionary) > _SAMPLE:
             continue

@@ -50,14 +50,17 @@ def _suggest_weights(columns: dict[str, pd.Series], source: Source) -> None:
 
 def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.DataFrame, Roles]:
     """All columns but the ends. Dates in the time and the end are still text."""
-    body, taken = table.body, evidence.taken
+    body = table.body
+    taken = evidence.taken
     weights = _weights(body, taken["weight"], source) if "weight" in taken else None
     if weights is None:
         taken.pop("weight", None)
     role_of = {column: role for role, column in taken.items()}
-    columns, named = {}, {}
+    columns = {}
+    named = {}
     for column in evidence.columns:
-        role, name = role_of.get(column), "original weight" if column.name == "weight" else column.name
+        role = role_of.get(column)
+        name = "original weight" if column.name == "weight" else column.name
         is_row_numbers = column.place == 0 and table.header and not table.header[0]  # as pandas and R write
         if role in ("time", "end", "kind"):
             read = typed_column if role == "kind" else time_column
@@ -79,7 +82,8 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
 def describing(column: pd.Series, owners: Array, n: int) -> pd.Series | None:
     """The value of each of ``n`` owners, if none has two. ``owners`` gives that of each cell."""
     codes = pd.factorize(column)[0]
-    given, first = np.flatnonzero(codes >= 0), np.full(n, -1)
+    given = np.flatnonzero(codes >= 0)
+    first = np.full(n, -1)
     first[owners[given][::-1]] = given[::-1]
     if (codes[first[owners[given]]] != codes[given]).any():
         return None

@@ -22,7 +22,8 @@ from nodelens.formats.tables.rows import Rows, matches
 from nodelens.formats.tables.spreadsheet_text import unguard
 from nodelens.formats.tables.values import is_number
 
-_SAMPLE, _TOP = 200_000, 20_000
+_SAMPLE = 200_000
+_TOP = 20_000
 _LONG = 3_000_000  # characters: for fewer, loading a kernel costs more than it saves
 _LONGEST_CELL = 10_000_000  # characters: a paper's list of authors or references outgrows csv's own limit
 _END = "\0"  # never in the text, so a quote left open shows by swallowing it
@@ -131,7 +132,8 @@ def _split(lines: pa.Array, separator: str) -> pa.ListArray:
 
 def _rows(lines: pa.Array, comments: Array, separator: str, has_quotes: bool) -> Rows:
     """Python's csv module is slow, so it gets only the lines whose quotes matter."""
-    kept, numbers = lines.filter(~comments) if comments.any() else lines, np.flatnonzero(~comments) + 1
+    kept = lines.filter(~comments) if comments.any() else lines
+    numbers = np.flatnonzero(~comments) + 1
     if not has_quotes:
         return Rows.from_arrow(_split(kept, separator), numbers)
     mark = r"\s" if separator == " " else rf"\x{{{ord(separator):x}}}"
@@ -177,12 +179,14 @@ def _cut_long(source: Source, separator: str) -> tuple[Rows, pa.Array] | None:
 
 def split_rows(source: Source, sample: bool = False) -> Rows:
     """With ``sample``, only those at the start of a long text."""
-    text, separator = source.text, source.options.separator
+    text = source.text
+    separator = source.options.separator
     if sample and len(text) > _SAMPLE:
         text = text[:_SAMPLE].rpartition("\n")[0]
     excel_hint = re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE)
     if excel_hint:
-        text, separator = text[excel_hint.end() :], separator or excel_hint[1]
+        text = text[excel_hint.end() :]
+        separator = separator or excel_hint[1]
     by_name = {name: character for character, name in SEPARATORS.items()} | {"\\t": "\t"}
     separator = by_name.get(separator, separator) if separator else guess_separator(text, source.suffix)
     source.report.record("separator", separator)

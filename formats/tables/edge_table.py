@@ -59,7 +59,8 @@ def _footnotes(body: Rows) -> list[int]:
 
 def _without_extra_rows(table: Table, ends: tuple[int, int], source: Source) -> Table:
     """Files joined end to end repeat their header, and a sheet may end in a row of totals or in footnotes."""
-    body, header = table.body, table.header
+    body = table.body
+    header = table.header
     if footnotes := [] if body.typed else _footnotes(body):
         source.notes.append(
             Caution(f"Skipped {quote(body.row(footnotes[0])[0])} and what follows, below the table.")
@@ -100,7 +101,8 @@ def _check_first_row(table: Table, ends: tuple[int, int], ids: pd.Index, source:
     body = table.body
     if table.header or source.options.header is not None or body.widths[0] <= max(ends):
         return
-    first, below = [body.row(0)[column] for column in ends], body.take(slice(1, None))
+    first = [body.row(0)[column] for column in ends]
+    below = body.take(slice(1, None))
     only_words = len(body) == 1 and body.width > 3 and not is_number(body.row(0)).any()
     odd = len(body) > 2 and stands_out(first, below, ends)
     well_linked = 2 * len(ids) < len(body)  # so that a lone pair would be a surprise
@@ -119,7 +121,8 @@ def _lists_nodes(table: Table, name: str) -> bool:
 
 def _check_lists_edges(table: Table, evidence: Evidence, source: Source) -> None:
     """For ends that neither the user nor the header names."""
-    first, second = evidence.taken["source"], evidence.taken["target"]
+    first = evidence.taken["source"]
+    second = evidence.taken["target"]
     if first.place == 0 and not source.options.format and _lists_nodes(table, source.name):
         source.report.lists_nodes = True
         doubt = "This looks like a table of nodes, which must be opened together with its edges."
@@ -154,7 +157,8 @@ def _with_ends(table: Table, source: Source) -> Evidence:
 
 def _two_modes(ids: pd.Index, ends: Array, source: Source) -> tuple[pd.DataFrame, Array]:
     source.notes.append("The file's comments say that the graph has two modes, each with its own numbers.")
-    (rows, row_ids), (columns, column_ids) = pd.factorize(ends[:, 0]), pd.factorize(ends[:, 1])
+    rows, row_ids = pd.factorize(ends[:, 0])
+    columns, column_ids = pd.factorize(ends[:, 1])
     return two_mode_nodes(ids[row_ids], ids[column_ids]), np.c_[rows, columns + len(row_ids)]
 
 

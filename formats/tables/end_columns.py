@@ -49,7 +49,8 @@ def _is_borne_out(column: pd.Series, owners: Array) -> bool:
 
 
 def _of_an_end(records: Records, names: list[str], end: int, n: int) -> dict[str, pd.Series]:
-    owners, found = records[end], {}
+    owners = records[end]
+    found = {}
     sampled, distinct = pd.factorize(owners[:_SAMPLED])
     for name in names:
         column = records.data[name]
@@ -76,7 +77,8 @@ def with_end_columns(
     borne_out = [
         {name for name in of_end[end] if _is_borne_out(records.data[name], records[end])} for end in (0, 1)
     ]
-    columns, used = dict[str, pd.Series](), list[str]()
+    columns = dict[str, pd.Series]()
+    used = list[str]()
     for first, second in product(*of_end):
         stem = stems[0][first] if stems[0][first] == stems[1][second] else None
         if (

@@ -25,7 +25,8 @@ def table_in(rows: Rows, source: Source) -> Table:
     usual = np.median(filled[len(filled) // 2 :])
     start = next(index for index, count in enumerate(filled) if count > min(usual / 2, usual - 1))
     whole = rows.take(slice(start, None)).without_margin()
-    first, below = whole.row(0), whole.take(slice(1, None))
+    first = whole.row(0)
+    below = whole.take(slice(1, None))
     sample = below.take(slice(200))
     is_text = ~(is_number(first) | is_missing(whole.cells[whole.starts[0] :][: len(first)]))
     is_text &= ~matches(whole.cells[whole.starts[0] :][: len(first)], ALSO_MISSING)
@@ -73,7 +74,8 @@ def parse_feature_table(rows: Rows, source: Source) -> pd.DataFrame:
     table = table_in(rows, source)
     table.note_skipped(source)
     table.check_widths()
-    names, body = table.names(), table.body
+    names = table.names()
+    body = table.body
     limits.check("features (rows × columns)", len(body) * len(names), limits.FEATURE_CELLS)
     if (
         len(body) > 2

@@ -128,7 +128,8 @@ def _title_rows(rows: Rows) -> int:
     apart = np.diff(rows.lines[: most + 2]) > 1
 
     def is_title(index: int) -> bool:
-        row, below = rows.row(index), rows.take(slice(index + 1, None))
+        row = rows.row(index)
+        below = rows.take(slice(index + 1, None))
         return _titles_groups(row, below) or _is_title(row, below, bool(apart[index]))
 
     def has_subtitle(index: int) -> bool:
@@ -202,7 +203,8 @@ def _has_remarks_beside(table: Rows) -> bool:
 def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
     def headed_at(index: int) -> Table:
         table = rows.take(slice(index, None)).without_margin()
-        header, body = table.row(0), table.take(slice(1, None))
+        header = table.row(0)
+        body = table.take(slice(1, None))
         if rows.separator:  # a header may be marked as a comment
             header[0] = re.sub(r"^#+ *(?=\w)", "", header[0])
         numbers = body.take(slice(_SEARCHED)).column(0).to_pylist()

@@ -31,20 +31,24 @@ def _mixed(value: np.uint64) -> np.uint64:
 @kernel
 def fingerprint(text: Array, start: int, end: int) -> tuple[np.uint64, np.uint64]:
     """The second word is never 0, and leaves room for a number."""
-    first, second = _mixed(np.uint64(end - start)), np.uint64(0x9E3779B97F4A7C15)
+    first = _mixed(np.uint64(end - start))
+    second = np.uint64(0x9E3779B97F4A7C15)
     for chunk in range(start, end, 8):
         word = np.uint64(0)
         for at in range(np.uint64(chunk), np.uint64(min(chunk + 8, end))):
             word = word << np.uint64(8) | np.uint64(text[at])
-        first, second = _mixed(first ^ word), _mixed(second + word)
+        first = _mixed(first ^ word)
+        second = _mixed(second + word)
     return first, (second | np.uint64(1 << 63)) & ~_CODE
 
 
 @kernel
 def number_cells(offsets: Array, text: Array, cells: Array, slots: Array, codes: Array, firsts: Array) -> int:
     """Number them by first appearance. Returns how many differ, or -1 once half of the slots are taken."""
-    keys, seen = np.empty((_BLOCK, 2), np.uint64), np.empty(_BLOCK, np.uint64)
-    mask, count = np.uint64(len(slots) - 1), 0
+    keys = np.empty((_BLOCK, 2), np.uint64)
+    seen = np.empty(_BLOCK, np.uint64)
+    mask = np.uint64(len(slots) - 1)
+    count = 0
     for start in range(0, len(cells), _BLOCK):
         block = cells[start : start + _BLOCK]
         for place, cell in enumerate(block):
@@ -69,7 +73,8 @@ def number_cells(offsets: Array, text: Array, cells: Array, slots: Array, codes:
 
 def _number(texts: tuple[Array, Array], wanted: Array, codes: Array) -> Array:
     """Fills in ``codes``, and returns the cell in which each id came first."""
-    count, size = -1, _FIRST_SLOTS
+    count = -1
+    size = _FIRST_SLOTS
     while count < 0:
         firsts = np.empty(size // 2, wanted.dtype)
         count = number_cells(*texts, wanted, np.zeros((size, 2), np.uint64), codes, firsts)
@@ -82,7 +87,8 @@ def _by_fingerprint(cells: Cells, wanted: Array) -> tuple[Cells, Array]:
     _, offsets, text = cells.buffers()
     width = np.int64 if pa.types.is_large_string(cells.type) else np.int32
     texts = np.frombuffer(offsets, width)[cells.offset :], np.frombuffer(text or b"", np.uint8)
-    codes, middle = np.empty(len(wanted), np.int32), len(wanted) // 2
+    codes = np.empty(len(wanted), np.int32)
+    middle = len(wanted) // 2
     halves = slice(middle), slice(middle, None)
     early, late = side_by_side([partial(_number, texts, wanted[half], codes[half]) for half in halves])
     firsts = _number(texts, np.r_[early, late], together := np.empty(len(early) + len(late), np.int32))
@@ -96,5 +102,6 @@ def number_ids(cells: Cells, wanted: Array) -> tuple[pd.Index, Array]:
         distinct, codes = _by_fingerprint(cells, wanted)
     else:
         encoded = cells.take(wanted).dictionary_encode()
-        distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
+        distinct = encoded.dictionary
+        codes = encoded.indices.to_numpy()
     return pd.Index(pd.array(distinct, dtype="str")), codes

@@ -54,10 +54,8 @@ def _lists(rows: Rows, table: Table, source: Source) -> Rows:
     """Above adjacency lists, a row that looks like the other ids is a lone node, and no title."""
     if source.options.header:
         return rows.take(rows.lines > source.options.header)
-    above, first = (
-        [" ".join(row) for row in rows.head(table.skipped)],
-        table.body.row(0)[0] if len(table.body) else "",
-    )
+    above = [" ".join(row) for row in rows.head(table.skipped)]
+    first = table.body.row(0)[0] if len(table.body) else ""
     alike = all(len(line.split()) == 1 and line.isdigit() == first.isdigit() for line in above)
     apart = rows.lines[table.skipped] > rows.lines[0] + table.skipped
     if source.suffix == ".adjlist" or (alike and not apart):
@@ -67,7 +65,8 @@ def _lists(rows: Rows, table: Table, source: Source) -> Rows:
 
 
 def read(source: Source) -> Graph:
-    report, options = source.report, source.options
+    report = source.report
+    options = source.options
     report.y_up = True
     if source.rows is None and not options.separator:
         if networkx_edgelist.recognises(source.text):

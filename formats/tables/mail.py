@@ -55,7 +55,8 @@ def _listed_in(cell: str) -> list[tuple[str, str]]:
 
 def people_in(cells: pd.Index) -> People:
     """Return whom the cells list. Of an address in several letter cases, the first is kept."""
-    owners, addresses = [], []
+    owners = []
+    addresses = []
     spellings: dict[str, str] = {}
     names: dict[str, str] = {}
     for place, (cell, is_bare) in enumerate(zip(cells, cells.str.fullmatch(_ADDRESS), strict=True)):

@@ -41,7 +41,9 @@ def _values(cells: Rows, width: int, source: Source) -> sparse.coo_array:
     no_tie = BLANK if source.options.network == "distance" else f"^0$|{BLANK}"  # 0 is the least distance
     kept = ~(is_empty(spellings.dictionary) | matches(spellings.dictionary, no_tie))[which]
     ticked = matches(spellings.dictionary, TICK)[which][kept]
-    texts, row, column = texts.filter(kept), row[kept], column[kept]
+    texts = texts.filter(kept)
+    row = row[kept]
+    column = column[kept]
     values = np.ones(len(texts))
     values[~ticked] = numbers(
         texts.filter(~ticked), cells.lines[row[~ticked]], "cell", source, cells.separator
@@ -75,7 +77,8 @@ def _without_totals(
             whole = matrix.tocsr()
             if np.allclose(whole[:-1].sum(axis=0), whole[[-1]].toarray()):
                 source.notes.append(f"Skipped the {kind} {quote(rows[-1])}, which holds sums.")
-                matrix, rows = whole[:-1].tocoo(), rows[:-1]
+                matrix = whole[:-1].tocoo()
+                rows = rows[:-1]
         matrix, rows, columns = matrix.T, columns, rows
     return matrix, rows, columns
 
@@ -145,5 +148,6 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
     if _has_only_some_columns(row_names, names):
         source.notes.append(f"Only {len(names):,} of the matrix's {len(row_names):,} nodes have a column.")
         ends = matrix.row, row_names.get_indexer(names)[matrix.col]
-        matrix, names = sparse.coo_array((matrix.data, ends), shape=(len(row_names),) * 2), row_names
+        matrix = sparse.coo_array((matrix.data, ends), shape=(len(row_names),) * 2)
+        names = row_names
     return matrix_graph(matrix, row_names, _matched(matrix, row_names, names, source), source)

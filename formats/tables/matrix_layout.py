@@ -44,7 +44,8 @@ def _as_the_rows_have_them(top: pd.Index, side: pd.Index) -> pd.Index:
 
 def layout_of(rows: Rows, header: int | None = None) -> Layout:
     """Whether the first row and the first column hold names or cells."""
-    first, rest = pd.Index(rows.row(0), dtype=str), rows.take(slice(1, None))
+    first = pd.Index(rows.row(0), dtype=str)
+    rest = rows.take(slice(1, None))
     side = pd.Index(pd.array(rest.column(0), dtype="str"))
     first = _as_the_rows_have_them(first, side)
     side_is_text = not is_number(rest.take(slice(_SAMPLE)).column(0)).all() and (side != "").all()
@@ -68,7 +69,8 @@ def with_names_on_the_left(rows: Rows) -> Rows:
     """A matrix may have its rows' names in the last column."""
     if len(rows) != rows.width or len(rows) < 3 or rows.widths[0] != rows.width - 1 or rows.typed:
         return rows
-    top, side = rows.row(0), rows.take(slice(1, None)).column(rows.width - 1).to_pylist()
+    top = rows.row(0)
+    side = rows.take(slice(1, None)).column(rows.width - 1).to_pylist()
     if is_number(top).any() or set(top) != set(side):
         return rows
     moved = [["", *top], *([row[-1], *row[:-1]] for row in rows.head(len(rows))[1:])]
@@ -150,7 +152,8 @@ def is_matrix(rows: Rows) -> bool:
         return cells.width > 0 and _is_named_matrix(rows.row(0)[0], row_names, names, cells)
     if len(cells) < 2 or not _are_cells(cells):
         return False
-    look, width = _Look.of(cells), cells.width if names is None else len(names)
+    look = _Look.of(cells)
+    width = cells.width if names is None else len(names)
     if look.binary and width > 2:
         return True
     if width == len(cells) >= cells.width and (rows.separator != " " or (cells.widths == width).all()):

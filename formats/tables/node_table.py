@@ -91,7 +91,8 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
         table = Table(table.body.row(0), table.body.take(slice(1, None)), table.skipped)
     table.note_skipped(source)
     table.check_widths()
-    names, body = table.names(), table.body
+    names = table.names()
+    body = table.body
     last = body.row(len(body) - 1)[0] if len(body) > 1 else ""
     if column_names.plain(last) in column_names.TOTALS and last not in known and has_sums(body):
         source.notes.append(f"Skipped the row {quote(last)} at the end of the node table.")
@@ -117,7 +118,8 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
             f"Skipped {counted(int(nameless.sum()), 'row')} of {quote(source.name)} with nothing "
             f"in {quote(names[key])}."
         )
-        body, texts = body.take(~nameless), texts[~nameless]
+        body = body.take(~nameless)
+        texts = texts[~nameless]
     kept = [
         index
         for index in range(len(names))
@@ -233,11 +235,13 @@ def _join(
     is_newer: bool = False,
 ) -> Graph:
     """The notes count what failed to join on either side."""
-    known, adds = _values_to_match(graph, on), one_of("unmatched", unmatched, _UNMATCHED) == "add"
+    known = _values_to_match(graph, on)
+    adds = one_of("unmatched", unmatched, _UNMATCHED) == "add"
     if adds and on != "id":
         raise InputError(f"Rows that are matched with {quote(on)} have no ids, and can't be added as nodes.")
     table = table.set_axis(look_alikes.spelled_as(table.index, known.dropna()))
-    new, absent = table.index.difference(known, sort=False), graph.ids[~is_among(known, table.index)]
+    new = table.index.difference(known, sort=False)
+    absent = graph.ids[~is_among(known, table.index)]
     if graph.n and len(table) and len(absent) == graph.n:
         raise InputError(
             f"No id in the node table is in the graph. The table has ids such as {quote(new[0])}, "

@@ -24,13 +24,15 @@ def _cut(text: Array, separator: int, letters: Array, offsets: Array, starts: Ar
 
     Returns how many lines and cells there are, or -1 twice for a text that is not plain.
     """
-    one, end = np.uint64(1), np.uint64(len(text))
+    one = np.uint64(1)
+    end = np.uint64(len(text))
     at = written = cells = lines = np.uint64(0)
     while at < end:
         is_first = cells == np.uint64(starts[lines])
         while at < end and (text[at] == _SPACE or (text[at] == _TAB and separator == _SPACE)):
             at += one
-        begun, first = written, text[at] if at < end else _LINE_FEED
+        begun = written
+        first = text[at] if at < end else _LINE_FEED
         if first == _APOSTROPHE or (is_first and (first == _HASH or first == _PERCENT)):  # noqa: SIM109
             return -1, -1
         is_quoted = first == _QUOTE
@@ -42,7 +44,8 @@ def _cut(text: Array, separator: int, letters: Array, offsets: Array, starts: Ar
             if letter == separator and not is_quoted:
                 break
             letters[written] = letter
-            at, written = at + one, written + one
+            at = at + one
+            written = written + one
         if is_quoted:
             if (
                 at == end
@@ -106,11 +109,13 @@ def _cut_in_parts(data: bytes, start: int, separator: int) -> pa.ListArray | Non
     for (more_lines, more_cells), (own_letters, own_offsets, own_starts) in zip(
         found[1:], stretches[1:], strict=True
     ):
-        written, more_letters = offsets[cells], own_offsets[more_cells]
+        written = offsets[cells]
+        more_letters = own_offsets[more_cells]
         letters.data[written : written + more_letters] = own_letters.data[:more_letters]
         offsets[cells : cells + more_cells + 1] = own_offsets[: more_cells + 1] + written
         starts[lines : lines + more_lines + 1] = own_starts[: more_lines + 1] + cells
-        lines, cells = lines + more_lines, cells + more_cells
+        lines = lines + more_lines
+        cells = cells + more_cells
     strings = pa.StringArray.from_buffers(cells, pa.py_buffer(offsets), pa.py_buffer(letters))
     return pa.ListArray.from_arrays(starts[: lines + 1], strings)
 

@@ -159,7 +159,8 @@ def ends_of_rows(body: Rows, places: list[int], source: Source) -> RowEnds:
         merged, joined = pd.factorize(same)
         is_first = ~same.duplicated()
         ids = joined.where(same.value_counts()[joined] > 1, whole[is_first])
-        codes, is_gap = merged[codes], is_gap[is_first]
+        codes = merged[codes]
+        is_gap = is_gap[is_first]
     if len(places) == 2 and not is_gap.any():
         return RowEnds(ids, codes)
     return _without_gaps(body, ids, codes, is_gap, source)

@@ -35,7 +35,8 @@ class Rows:
     def from_arrow(cls, rows: pa.ListArray, lines: Array, is_trimmed: bool = False) -> "Rows":
         cells = rows.flatten() if is_trimmed else pc.utf8_trim_whitespace(rows.flatten())
         offsets = rows.offsets.to_numpy()
-        starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
+        starts = offsets[:-1] - offsets[0]
+        lengths = np.diff(offsets)
         filled = ~is_empty(cells)
         if not filled.all():
             counted_off = np.arange(1, len(cells) + 1, dtype=np.int32)

@@ -35,7 +35,8 @@ def _texts(column: pd.Series) -> Cells:
 def rows_from_frame(frame: pd.DataFrame) -> Rows:
     """The header is line 1."""
     columns = tuple(plainly_typed(column) for _, column in frame.reset_index(drop=True).items())
-    height, width = len(frame), len(columns)
+    height = len(frame)
+    width = len(columns)
     header = pa.array([str(name) for name in frame.columns], pa.large_string())
     by_column = pa.concat_arrays([header, *map(_texts, columns)])
     order = np.r_[np.arange(width), (width + np.arange(height)[:, None] + height * np.arange(width)).ravel()]

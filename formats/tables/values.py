@@ -63,7 +63,8 @@ def without_currency(cells: Cells) -> Cells:
 
 def _as_answers(spellings: Cells) -> Array | None:
     """Return 1 for yes and 0 for no, or None if the cells hold anything else."""
-    yes, no = matches(spellings, "(?i)^(yes|true)$"), matches(spellings, "(?i)^(no|false)$")
+    yes = matches(spellings, "(?i)^(yes|true)$")
+    no = matches(spellings, "(?i)^(no|false)$")
     if not (yes | no | is_missing(spellings)).all():
         return None
     return np.select([yes, no], [1.0, 0.0], np.nan)
@@ -100,7 +101,8 @@ def _convert(cells: Cells, decimal: str, valid: Array) -> Array:
 def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: str) -> Array:
     """Floats, with NaN for a missing value. One decimal mark holds for the whole column."""
     codes = cells.dictionary_encode()
-    spellings, which = codes.dictionary, codes.indices.to_numpy()
+    spellings = codes.dictionary
+    which = codes.indices.to_numpy()
     missing = is_missing(spellings)
     marks = [one_of("decimal", source.options.decimal, ".,")] if source.options.decimal else [".", ","]
     valid = {mark: matches(spellings, _spelling(mark)) for mark in marks}
@@ -150,7 +152,8 @@ def time_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
                 cells[:1].cast(kind)
                 return pd.Series(cells.cast(kind).to_numpy(), copy=False)
         if not is_number(cells[:100]).any():
-            texts, gaps = pd.Series(pd.array(cells, dtype="str"), copy=False), is_empty(cells)
+            texts = pd.Series(pd.array(cells, dtype="str"), copy=False)
+            gaps = is_empty(cells)
             return texts.mask(gaps) if gaps.any() else texts
     return undated_column(rows, index, name, source)
 

@@ -35,7 +35,8 @@ from nodelens.formats.tables import nodexl, ods_merges, saving
 from nodelens.formats.tables.rows import Cells, Rows, matches
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_MOST_ROWS, _MOST_CHARACTERS = 1_048_575, 32_767
+_MOST_ROWS = 1_048_575
+_MOST_CHARACTERS = 32_767
 _DECIMAL_COMMA = r"^[\s\pZ]*-?[\d. ]*\d,(\d{1,2}|\d{4,})[\s\pZ]*$"
 _MIXED_ROWS = 100  # with a title and a header
 
@@ -79,10 +80,13 @@ def _decimal_mark(texts: Cells) -> str:
 
 def _as_texts(values: list[Any]) -> Cells:
     """A column. Below its first rows it seldom mixes types, and is then converted whole."""
-    head, body = values[:_MIXED_ROWS], values[_MIXED_ROWS:]
+    head = values[:_MIXED_ROWS]
+    body = values[_MIXED_ROWS:]
     kinds = set(map(type, body))
     if kinds not in ({str}, {float}):
-        head, body, kinds = values, [], {str}
+        head = values
+        body = []
+        kinds = {str}
     typed = pa.array([one for one in head if isinstance(one, str)], pa.string())
     rest = pa.array(body, pa.string() if kinds == {str} else pa.float64())
     mark = _decimal_mark(pa.concat_arrays([typed, rest]) if kinds == {str} else typed)
@@ -100,7 +104,8 @@ def _cells(sheet: CalamineSheet, merged: list[ods_merges.Range]) -> pa.ListArray
     """A list of texts for each row."""
     # A row at a time: a million lists that are all kept would keep the garbage collector busy.
     values = list(chain.from_iterable(sheet.iter_rows())) if sheet.start else []
-    width, left_margin = sheet.width, sheet.start[1] if sheet.start else 0
+    width = sheet.width
+    left_margin = sheet.start[1] if sheet.start else 0
     height = len(values) // max(width, 1)
     columns: list[list[Any]] = [[""] * height for _ in range(left_margin)] + [
         values[place::width] for place in range(width)
@@ -115,7 +120,8 @@ def _cells(sheet: CalamineSheet, merged: list[ods_merges.Range]) -> pa.ListArray
 
 
 def _part(name: str, cells: pa.ListArray, book: Source) -> Source | None:
-    rows, container = Rows.from_arrow(cells, np.arange(1, len(cells) + 1)).without_margin(), book.container
+    rows = Rows.from_arrow(cells, np.arange(1, len(cells) + 1)).without_margin()
+    container = book.container
     if not len(rows):
         return None
     if rows.width == 1 and all(re.search("[,;\t]", row[0]) for row in rows.take(slice(-20, None)).head(20)):

@@ -57,7 +57,8 @@ def _converted(column: pd.Series, meaning: Meaning, options: ReadOptions) -> pd.
 
 def _of_the_weight(graph: Graph, meaning: Meaning, options: ReadOptions) -> Graph:
     one_of("The meaning of the weight", meaning, OF_A_WEIGHT)
-    records, rule = graph.record_arrays, graph.merge_rule
+    records = graph.record_arrays
+    rule = graph.merge_rule
     if meaning == "sign":
         records = records._replace(data=records.data.assign(weight=_signs(records.data["weight"])))
     if not options.repeats and (meaning == "length") != (graph.record_meanings["weight"] == "length"):

@@ -64,7 +64,8 @@ def _pajek_spans(text: str) -> list[Span]:
 
 def spans_in(column: pd.Series, has_values: bool) -> list[list[Span]]:
     """Each row's. An edge with an empty cell is always there, as in Gephi."""
-    texts, name = column.dropna().astype(str), str(column.name).lower()
+    texts = column.dropna().astype(str)
+    name = str(column.name).lower()
     if has_values:
         parse = _values_in
     elif name == "time" and texts.str.match(_PAJEK).all():

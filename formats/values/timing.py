@@ -70,7 +70,8 @@ def read_times(column: pd.Series, name: str, source: Source, line_of: LineOf, is
 
 def _with_time_of_day(data: pd.DataFrame, name: str, source: Source) -> pd.Series:
     """Logs often give the day in one column, and the time of day in another."""
-    days, found = data[name], column_names.find(list(data.columns), ("time", "timeofday", "zeit", "uhrzeit"))
+    days = data[name]
+    found = column_names.find(list(data.columns), ("time", "timeofday", "zeit", "uhrzeit"))
     if found is None or days.dtype.kind != "M" or data.dtypes.iloc[found] != "str":
         return days
     clocks = data.iloc[:, found]
@@ -87,7 +88,8 @@ def _with_time_of_day(data: pd.DataFrame, name: str, source: Source) -> pd.Serie
 
 def _split(records: Records, roles: Roles) -> Timed:
     """A record for each of the spans that the time column lists. They may come with weights."""
-    data, name = records.data, str(roles.time)
+    data = records.data
+    name = str(roles.time)
     has_weights = column_names.plain(name).endswith("weight")
     listed = spans_in(data[name], has_weights)
     rows = np.repeat(np.arange(len(listed)), list(map(len, listed)))

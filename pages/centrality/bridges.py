@@ -42,11 +42,9 @@ def _count_bridges(graph: Graph, cut_off: pd.Series) -> int:
 
 @tab.panel("bridges", Controls("bridges"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    graph, between, cut_off = (
-        opened.graph,
-        opened.results.measure(EDGE_BETWEENNESS).value,
-        opened.results.measure(BRIDGES).value,
-    )
+    graph = opened.graph
+    between = opened.results.measure(EDGE_BETWEENNESS).value
+    cut_off = opened.results.measure(BRIDGES).value
     for measure, found in ((EDGE_BETWEENNESS, between), (BRIDGES, cut_off)):
         opened.columns.of_edges_known(recipes_of(measure)[0], found)
     by_bridges = values.get("order") == "bridge"

@@ -51,19 +51,23 @@ def layout(opened: OpenGraph) -> list[Any]:
 @tab.panel("brokers", Controls("brokers"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     measure = _MEASURES.get(values.get("measure", ""), EFFECTIVE_SIZE)
-    chosen, meaning = measure_settings(measure, values), measure.meaning
+    chosen = measure_settings(measure, values)
+    meaning = measure.meaning
     if measure is PARTICIPATION:
         groups = chosen_column(opened, group_menu(opened), values)
         chosen["groups"] = as_input(groups)
         meaning += f" The groups are by {groups.name}; More settings has others."
     found = opened.results.measure(measure, chosen)
-    scores, [column] = found.value, opened.columns.preview(measure, chosen, found)
-    degrees, said = opened.graph.adjacency().degrees(), "No node has a value."
+    scores = found.value
+    [column] = opened.columns.preview(measure, chosen, found)
+    degrees = opened.graph.adjacency().degrees()
+    said = "No node has a value."
     if measure is CUT_NODES and not scores.any():
         said = "There is no cut node: the rest stay joined without any one."
     elif scores.count():
         first = scores.argmin() if measure is CONSTRAINT else scores.argmax()
-        name, value = opened.names.iloc[first], scores.iloc[first]
+        name = opened.names.iloc[first]
+        value = scores.iloc[first]
         said = (
             f"{name} {'is freest' if measure is CONSTRAINT else 'leads'}, "
             f"with {number(value)} on {counted(degrees[first], 'contact')}."

@@ -56,7 +56,8 @@ def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[Col
 
 
 def _read_ranking(names: pd.Series, scores: pd.Series) -> str:
-    top, mean = scores.max(), scores.mean()
+    top = scores.max()
+    mean = scores.mean()
     leaders = np.flatnonzero(np.isclose(scores, top, rtol=1e-9, atol=0))
     if len(leaders) == len(scores):
         return "Every node scores the same."

@@ -109,12 +109,11 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(_parameters(opened), values)
     across, up = (number_column(opened, chosen[side]) for side in "xy")
     variables = [opened.columns.variable(column) for column in (across, up)]
-    names, columns = list(map(opened.columns.title, (across, up))), [one.evaluate() for one in variables]
+    names = list(map(opened.columns.title, (across, up)))
+    columns = [one.evaluate() for one in variables]
     grouped = across.is_grouped, up.is_grouped
-    scatter, known = (
-        Scatter.of(columns[0], columns[1], chosen["axes"], grouped),
-        int((columns[0].notna() & columns[1].notna()).sum()),
-    )
+    scatter = Scatter.of(columns[0], columns[1], chosen["axes"], grouped)
+    known = int((columns[0].notna() & columns[1].notna()).sum())
     opened.caches.scatters["centrality"], drawn = scatter, scatter.thinned(scatter.nodes)
     traces = [
         _points(opened, scatter, drawn, OBSERVED),
@@ -180,7 +179,8 @@ def mark_selected(selection: dict[str, Any] | None, _drawn: str, key: str) -> An
     opened = workspace().shown(key)
     if not opened or not (scatter := opened.caches.scatters.get("centrality")):
         return no_update
-    nodes, changes = scatter.thinned(selected_nodes(selection, opened.graph.n)), Patch()
+    nodes = scatter.thinned(selected_nodes(selection, opened.graph.n))
+    changes = Patch()
     changes["data"][1] = _points(opened, scatter, nodes, palette()["link"])
     changes["data"][0]["opacity"] = 0.35 if len(nodes) else 1
     changes["layout"]["selections"] = []  # the box has done its work

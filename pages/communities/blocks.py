@@ -30,7 +30,9 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("blocks", "Blocks", words=("Block model", "Description length"))
 _COLOUR = Parameter("colour", "Colour by", "block", choices={"block": "Block", "certainty": "Certainty"})
-_MOST_DRAWN, _MOST_COMPARED, _SURE = 80, 5, 0.9
+_MOST_DRAWN = 80
+_MOST_COMPARED = 5
+_SURE = 0.9
 
 
 @tab.layout
@@ -64,7 +66,8 @@ def _lengths(opened: OpenGraph, fit: BlockModel) -> html.Div:
 @tab.panel("blocks", Controls("blocks"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     found = _fit(opened, values)
-    fit, keys = found.value, opened.columns.preview(BLOCK, measure_settings(BLOCK, values), found)
+    fit = found.value
+    keys = opened.columns.preview(BLOCK, measure_settings(BLOCK, values), found)
     drawn = fit.side_by_side(_MOST_DRAWN)
     observed, expected = (table.iloc[drawn, drawn] for table in (fit.matrix, fit.expected))
     title = "Edges between blocks" + f", the {_MOST_DRAWN} largest" * (fit.groups > _MOST_DRAWN)
@@ -117,7 +120,8 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
 def select_cell(click: dict[str, Any] | None, key: str) -> Any:
     if not click:
         return no_update
-    opened, cell = workspace().get(key), click["points"][0]
+    opened = workspace().get(key)
+    cell = click["points"][0]
     fit = _fit(opened, saved_values("blocks", opened.settings)).value
     blocks = fit.side_by_side(_MOST_DRAWN)[[cell["x"], cell["y"]]]
     return {"kind": "nodes", "key": np.flatnonzero(fit.labels.isin(blocks)).tolist()}

@@ -125,6 +125,7 @@ def select_cell(click: dict[str, Any] | None, choices: list[str], key: str) -> A
     if not click:
         return no_update
     rows, columns = (_partition(workspace().get(key), choice)[1].evaluate() for choice in choices)
-    table, cell = compare_partitions(rows, columns).cross_table(_MOST_GROUPS), click["points"][0]
+    table = compare_partitions(rows, columns).cross_table(_MOST_GROUPS)
+    cell = click["points"][0]
     inside = rows.isin([table.index[cell["y"]]]) & columns.isin([table.columns[cell["x"]]])
     return {"kind": "nodes", "key": np.flatnonzero(inside).tolist()} if inside.any() else None

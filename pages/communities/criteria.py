@@ -82,7 +82,8 @@ def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             f"The group “{best}” has the highest set modularity."
         )
     frame = quality.reset_index(names="group").astype({"group": str})
-    hues, hidden = hues_of(frame["nodes"].to_numpy()), ["inner_edges", "outer_edges"]
+    hues = hues_of(frame["nodes"].to_numpy())
+    hidden = ["inner_edges", "outer_edges"]
     return [
         reading(said),
         signs_note(opened.graph, weighted),

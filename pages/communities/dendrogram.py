@@ -21,7 +21,8 @@ _NAMED_UP_TO = 36
 
 def _tips(merges: Array, shown: int) -> list[int]:
     """From left to right, what is left where only the last merges are drawn."""
-    count, tips = len(merges) + 1, []
+    count = len(merges) + 1
+    tips = []
     stack = [2 * count - 2]
     while stack:
         top = stack.pop()
@@ -34,14 +35,16 @@ def _tips(merges: Array, shown: int) -> list[int]:
 
 def _members(opened: OpenGraph, tree: Dendrogram, shown: int) -> pd.DataFrame:
     """For each tip, its best-linked node and its number of nodes."""
-    leaves, order = tree.leaves.to_numpy(), np.argsort(-opened.graph.adjacency().degrees(), kind="stable")
+    leaves = tree.leaves.to_numpy()
+    order = np.argsort(-opened.graph.adjacency().degrees(), kind="stable")
     order = order[leaves[order] <= len(tree.merges)]
     return pd.Series(order).groupby(tree.tops(shown)[leaves[order]]).agg(["first", "size"])
 
 
 def dendrogram_chart(opened: OpenGraph, tree: Dendrogram, labels: pd.Series, clusters: int) -> html.Div:
     count = len(tree.merges) + 1
-    shown, hues = min(count, MOST_LEAVES), by_category(labels).codes
+    shown = min(count, MOST_LEAVES)
+    hues = by_category(labels).codes
     tips = _tips(tree.merges, shown)
     members = _members(opened, tree, shown).loc[tips]
     colours = [hue(code) if clusters <= shown else NEUTRAL for code in hues[members["first"]]]
@@ -53,7 +56,8 @@ def dendrogram_chart(opened: OpenGraph, tree: Dendrogram, labels: pd.Series, clu
     forks: dict[str, list[Any]] = defaultdict(list)
     steps = list(range(count - shown, count - 1))
     for step, (one, other, height, _) in zip(steps, tree.merges[steps], strict=True):
-        (left, left_foot, colour), (right, right_foot, _) = places[int(one)], places[int(other)]
+        left, left_foot, colour = places[int(one)]
+        right, right_foot, _ = places[int(other)]
         colour = colour if step < count - clusters else NEUTRAL
         places[count + step] = ((left + right) / 2, height, colour)
         forks[colour] += [

@@ -135,7 +135,8 @@ def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 def _names(opened: OpenGraph, key: str) -> pd.Series:
     """By number, as the legend has them."""
     column = opened.columns.find(key, previewed=True)
-    named, labels = coloured_groups(opened, column), opened.columns.values(column)
+    named = coloured_groups(opened, column)
+    labels = opened.columns.values(column)
     return pd.Series(named["name"].to_numpy(), labels[named["leader"]].astype(int))
 
 
@@ -148,7 +149,8 @@ def _lone_nodes(opened: OpenGraph) -> str:
 def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> list[Any]:
     chosen = measure_settings(COMMUNITY, values)
     found = opened.results.measure(COMMUNITY, chosen)
-    own, [column] = found.value, opened.columns.preview(COMMUNITY, chosen, found)
+    own = found.value
+    [column] = opened.columns.preview(COMMUNITY, chosen, found)
     return [
         card(
             [

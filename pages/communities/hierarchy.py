@@ -58,7 +58,8 @@ def cutter(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 def _remarks(tree: Dendrogram, clusters: int, apart: int) -> str:
-    heights, said = tree.merges[::-1, 2], ["Click a fork to cut just below it."]
+    heights = tree.merges[::-1, 2]
+    said = ["Click a fork to cut just below it."]
     if tree.from_communities:
         said.append(
             f"Above {limits.DENDROGRAM_LEAVES:,} nodes, merging starts from Louvain's communities: "
@@ -88,7 +89,8 @@ def _read_cut(own: float, best: float, clusters: int, rival: float) -> str:
 @tab.panel("tree-cut", Controls("cut"), Input("tree-settings", "data"))
 def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
     found = _tree(opened, chosen)
-    tree, scores = found.value, found.value.modularity
+    tree = found.value
+    scores = found.value.modularity
     clusters = min(settings([_clusters(tree.best)], values, prefix_of(chosen))["clusters"], len(scores))
     labels = scripts.show("clusters", found.method("cut", clusters)).value
     [column] = opened.columns.preview(HIERARCHY, chosen | {"clusters": clusters}, found)

@@ -49,10 +49,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     labels = opened.columns.variable(column)
     traits = opened.results.measure(PROFILES, {"labels": labels}).value
     group, names = groups_of(opened.graph, labels.evaluate(), gaps=True)
-    sizes, listed = (
-        np.bincount(group[group >= 0], minlength=len(names)),
-        traits.groupby("group").head(_TRAITS_SHOWN),
-    )
+    sizes = np.bincount(group[group >= 0], minlength=len(names))
+    listed = traits.groupby("group").head(_TRAITS_SHOWN)
     places = names.get_indexer(listed["group"])
     rows = [_trait(row, not opened.columns.find(row.column).is_grouped) for row in listed.itertuples()]
     frame = pd.DataFrame(rows, columns=["trait", "in it", "elsewhere"])

@@ -89,7 +89,8 @@ def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
 def across_seeds(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = measure_settings(STABILITY, values)
     result = opened.results.measure(STABILITY, chosen)
-    found, [column] = result.value, opened.columns.preview(STABILITY, chosen, result)
+    found = result.value
+    [column] = opened.columns.preview(STABILITY, chosen, result)
     counts = _span(found.runs["communities"])
     said = (
         "The seed hardly matters."
@@ -133,7 +134,8 @@ def across_resolutions(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = settings(COMMUNITY.parameters, values)
     here = [rule(x=chosen.pop("resolution"))]
     sweep = opened.results.run("sweep", "Trying other resolutions", resolution_sweep, **chosen)
-    steps, x = sweep.index, log_axis("resolution γ", sweep.index) | {"hoverformat": ".2~f"}
+    steps = sweep.index
+    x = log_axis("resolution γ", sweep.index) | {"hoverformat": ".2~f"}
     counts = line("communities", steps, sweep["communities"], OBSERVED) | {
         "mode": "lines+markers",
         "customdata": steps.round(2).tolist(),

@@ -43,7 +43,8 @@ def _count(state: State) -> int:
 
 def _colours(states: list[State]) -> Array:
     """A community that lasts has its final hue from the start. The others share the hues that are left."""
-    final, last = states[-1].community, states[-2].community
+    final = states[-1].community
+    last = states[-2].community
     final_hues = hues_of(np.bincount(final))
     spare = min(len(final_hues), HUES // 2)
     by_founder = spare + np.arange(len(final)) % (HUES - spare)
@@ -85,7 +86,8 @@ def _most(graph: Graph) -> int:
 
 def _record(states: list[State]) -> tuple[bytes, list[float], list[tuple[int, int, float]]]:
     """The film, each shot's modularity, and a row for each level."""
-    shots, collapses = [], []
+    shots = []
+    collapses = []
     for at, state in enumerate(states):
         shots.append(_shot(state, states[max(at - 1, 0)]))
         shots[-1]["at"] = at

@@ -38,7 +38,8 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 @tab.panel("cut", ENDS, Controls("cut"))
 def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
-    graph, out = opened.graph, opened.graph.adjacency("out").degrees()
+    graph = opened.graph
+    out = opened.graph.adjacency("out").degrees()
     ends = clicked_nodes(opened, "route-ends") or np.argsort(-out, kind="stable")[:2].tolist()
     first, last = opened.names.iloc[[ends[0], ends[-1]]]
     if len(ends) == 1:
@@ -48,8 +49,10 @@ def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[An
         ]
     chosen = measure_settings(CUT, values) | {"source": graph.ids[ends[0]], "target": graph.ids[ends[1]]}
     found = opened.results.measure(CUT, chosen)
-    cut, [column] = found.value, opened.columns.preview(CUT, chosen, found)
-    edges, near = cut.edges.index.to_numpy(), int((cut.side == "with the source").sum())
+    cut = found.value
+    [column] = opened.columns.preview(CUT, chosen, found)
+    edges = cut.edges.index.to_numpy()
+    near = int((cut.side == "with the source").sum())
     said = f"Without {counted(len(edges), 'edge')}, no path leads from {first} to {last}. "
     if not len(edges):
         said = f"No path leads from {first} to {last} as it is."

@@ -27,11 +27,15 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 @tab.panel("distance", SOURCE, LENGTHS)
 def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
-    graph, chosen, source = opened.graph, lengths(values), source_of(opened)
+    graph = opened.graph
+    chosen = lengths(values)
+    source = source_of(opened)
     asked = {"source": graph.ids[source], **chosen}
     found = opened.results.measure(DISTANCE, asked)
-    away, [column] = found.value.replace(np.inf, np.nan), opened.columns.preview(DISTANCE, asked, found)
-    name, others = opened.names.iloc[source], away[away > 0]
+    away = found.value.replace(np.inf, np.nan)
+    [column] = opened.columns.preview(DISTANCE, asked, found)
+    name = opened.names.iloc[source]
+    others = away[away > 0]
     request = show(
         "distance",
         colour=column,

@@ -60,7 +60,8 @@ def _buttons(**labels: str) -> html.Div:
 
 def _ranked(opened: OpenGraph) -> dict[str, Column]:
     """The centralities that are always ranked, and those that the user has stored, by title."""
-    ranked, results = {}, opened.columns.results()
+    ranked = {}
+    results = opened.columns.results()
     for measure in measures("centrality").values():
         key = opened.columns.key_of(recipes_of(measure)[0].output.name)
         if measure.in_inspector or key in results:
@@ -124,7 +125,8 @@ def inspected(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 
 @tab.panel("papers", _SELECTION)
 def papers(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
-    nodes, whole = _chosen(opened, selection), opened.whole or opened
+    nodes = _chosen(opened, selection)
+    whole = opened.whole or opened
     if len(nodes) != 1:
         return []
     node = opened.kept_nodes[nodes[0]] if opened.whole else nodes[0]
@@ -193,7 +195,8 @@ def _partners(opened: OpenGraph, node: int) -> dict[str, str]:
 
 
 def _records_table(opened: OpenGraph, one: int, other: int) -> Any:
-    records, names = records_between(opened.graph, one, other), opened.names
+    records = records_between(opened.graph, one, other)
+    names = opened.names
     if records.empty:
         return reading(f"No record joins {names.iloc[one]} and {names.iloc[other]}.")
     named = records.assign(**{end: names[records[end]].to_numpy() for end in ("source", "target")})
@@ -229,7 +232,8 @@ def partner_records(opened: OpenGraph, partner: str, selection: dict[str, Any] |
 def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
-    graph, score = opened.graph, "adamic_adar" if sides(opened.graph) is None else "three_steps"
+    graph = opened.graph
+    score = "adamic_adar" if sides(opened.graph) is None else "three_steps"
     predictor = opened.results.measure(LINKS, {"score": score}, printed=False)
     ranking = predictor.method("predict", top=5, node=graph.ids[nodes[0]])
     found = opened.results.compute("likely links", "Scoring pairs", ranking).value
@@ -247,7 +251,8 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 @tab.callback(Input({"narrows": ALL}, "n_clicks"), State("selection", "data"), PAGE_GRAPH)
 def narrow(clicks: list[int | None], selection: dict[str, Any] | None, key: str) -> None:
     def add(document: Any) -> bool:
-        opened, how = workspace().get(key), ctx.triggered_id["narrows"]
+        opened = workspace().get(key)
+        how = ctx.triggered_id["narrows"]
         ids = opened.graph.ids[_chosen(opened, selection)].tolist()
         added = Ego(node=ids[0]) if how == "ego" else Selection(nodes=tuple(ids), invert=how == "hide")
         return document.filter([*document.state.filters, added], "add a filter")

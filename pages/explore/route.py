@@ -29,8 +29,10 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 @tab.panel("route", ENDS, LENGTHS)
 def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
-    graph, chosen = opened.graph, lengths(values)
-    ends, start = clicked_nodes(opened, "route-ends"), source_of(opened, "route-ends")
+    graph = opened.graph
+    chosen = lengths(values)
+    ends = clicked_nodes(opened, "route-ends")
+    start = source_of(opened, "route-ends")
     first = opened.names.iloc[start]
     if ends and len(ends) == 1:
         return [

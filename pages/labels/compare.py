@@ -30,7 +30,8 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("compare", "Compare methods")
-_FIRST_COUNT, _FIRST_METHODS = 5, ["spreading", "poisson"]
+_FIRST_COUNT = 5
+_FIRST_METHODS = ["spreading", "poisson"]
 
 
 @tab.layout
@@ -50,7 +51,8 @@ def _leader(scores: pd.Series, errors: pd.Series, guessing: float, numeric: bool
 
 @tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
 def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]:
-    (truth, sizes), weighted = truth_of(opened, choice), settings([WEIGHTS_AS_STRENGTHS], values)["weighted"]
+    truth, sizes = truth_of(opened, choice)
+    weighted = settings([WEIGHTS_AS_STRENGTHS], values)["weighted"]
     return rough_first(
         opened.graph,
         lambda: _first_answer(opened, truth, sizes is None, weighted),
@@ -96,8 +98,10 @@ def _answer(
         label_curve, opened.variable, known, counts.drop(0), methods, draws, weighted, numeric=sizes is None
     )
     scripts.show("curve", trying, value=found.drop(0, level=0))
-    numeric, scores = sizes is None, found.iloc[:, 0].unstack(sort=False)
-    curve, as_text = scores.drop(0), number if numeric else lambda share: f"{100 * share:.1f}"
+    numeric = sizes is None
+    scores = found.iloc[:, 0].unstack(sort=False)
+    curve = scores.drop(0)
+    as_text = number if numeric else lambda share: f"{100 * share:.1f}"
     best = scores.min(axis=1) if numeric else scores.max(axis=1)
     colours = {name: hue(place) for place, name in zip((7, 1, 2, 3, 0, 5), METHODS, strict=True)}
     traces = [

@@ -152,7 +152,8 @@ def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Fil
     kind, _, key = choice.partition(":")
     method, weighted = _method(values, choice)
     values = saved_values("fill", opened.settings) | values  # this may draw before the column's form
-    known, tidying = _known(opened, choice), settings(_tidying(opened, choice), values, _prefix(choice))
+    known = _known(opened, choice)
+    tidying = settings(_tidying(opened, choice), values, _prefix(choice))
     numeric = values["kind"] == "numbers"
     if values["kind"] == "guess" and kind != "example":
         numeric = holds_numbers(tidy_labels(known.evaluate(), **tidying)[0], opened.graph)
@@ -201,7 +202,8 @@ def _whole_table(opened: OpenGraph, name: str, found: pd.DataFrame) -> pd.DataFr
 
 
 def _verdict(filled: Filled, chosen: str, has_features: bool) -> html.Section:
-    counts, record = filled.table["origin"].value_counts(), filled.held_out
+    counts = filled.table["origin"].value_counts()
+    record = filled.held_out
     figures = [
         figure(name, counts.get(origin, 0))
         for name, origin in (("Given", "given"), ("Filled", "predicted"), ("Out of reach", "unreachable"))
@@ -228,10 +230,12 @@ def results(
     opened: OpenGraph, values: dict[str, Any], choice: str, features: list[str] | None, _given: Any
 ) -> list[Any]:
     values = values | {"features": features or []}
-    graph, name = opened.graph, _clicks_name(opened, choice)
+    graph = opened.graph
+    name = _clicks_name(opened, choice)
     filled, numeric, columns = _filled(opened, values, choice)
     found = filled.table.drop(columns=["confidence"] * numeric)
-    given, gaps = np.flatnonzero(found["origin"] == "given"), np.flatnonzero(found["origin"] != "given")
+    given = np.flatnonzero(found["origin"] == "given")
+    gaps = np.flatnonzero(found["origin"] != "given")
     frame = pd.DataFrame(
         node_columns(opened, gaps)
         | {heading: found[heading].array[gaps] for heading in found.columns.drop("origin")}
@@ -269,7 +273,8 @@ def results(
 def relabel(opened: OpenGraph, selection: dict[str, Any] | None, asked: list[Any]) -> Any:
     if not selection or selection["kind"] != "node":
         return hint("Click a node to give it a label yourself.")
-    (filled, numeric, _), node = _filled(opened, *asked), selection["key"]
+    filled, numeric, _ = _filled(opened, *asked)
+    node = selection["key"]
     now = f"{cell_texts(filled.table['label'].iloc[[node]])[0]} ({filled.table['origin'].iloc[node]})".strip()
     common: dict[str, Any] = {"id": "new-label", "placeholder": now, "size": "xs", "aria-label": "Its label"}
     classes = [
@@ -302,7 +307,8 @@ def give_label(
     opened = workspace().shown(key)
     if not opened or not selection or not (undone or label not in (None, "")):
         return
-    name, node = _clicks_name(opened, asked[1]), opened.graph.ids[selection["key"]]
+    name = _clicks_name(opened, asked[1])
+    node = opened.graph.ids[selection["key"]]
     if ctx.triggered_id == "undo-labels":
         change(key, lambda document: forget_clicks(document, name))
     else:

@@ -13,7 +13,8 @@ from nodelens.components.results.chart import NEUTRAL, axis, chart, count_chart,
 from nodelens.components.results.numbers import number, percent
 from nodelens.components.text import figure
 
-_MOST_CLASSES, _MOST_DOTS = 12, 1_500
+_MOST_CLASSES = 12
+_MOST_DOTS = 1_500
 
 
 def headline(record: TrackRecord) -> html.Div:

@@ -31,7 +31,8 @@ DRAW = Parameter("seed", "Random draw", 0, "Another number draws other seeds.")
 
 
 def layout(opened: OpenGraph) -> list[Any]:
-    saved, usual = opened.settings, 2 if opened.graph.n < 200 else 5 if opened.graph.n < 1000 else 10
+    saved = opened.settings
+    usual = 2 if opened.graph.n < 200 else 5 if opened.graph.n < 1000 else 10
     own = dmc.TagsInput(
         id="own-classes", value=saved.get("own-classes", ["A", "B", "C"]), placeholder="Add", size="xs"
     )
@@ -141,7 +142,8 @@ def seed_by_click(
     if ctx.triggered_id == "undo-clicks":
         change(key, lambda document: forget_clicks(document, name))
     elif click and brush:
-        node, label = opened.graph.ids[click["node"]], brush.removeprefix("class:")
+        node = opened.graph.ids[click["node"]]
+        label = brush.removeprefix("class:")
         if brush == _TRUE_LABEL:
             label = truth_of(opened, choice)[0][node]
         given = None if click["ringed"] or pd.isna(label) else label

@@ -66,7 +66,8 @@ def _run(
     seeds, truth, sizes = seeding.seeds_of(opened, values, choice, own)
     if not seeds:
         return None
-    graph, (method, weighted) = opened.graph, chosen_method(values)
+    graph = opened.graph
+    method, weighted = chosen_method(values)
     by_id = {graph.ids[node]: label for node, label in seeds}
     given = Seeds.of(graph, by_id, numeric=sizes is None)
     method = favourite_for(given) if is_first else method
@@ -87,7 +88,8 @@ def _run(
 
 
 def _curves(curves: pd.DataFrame) -> list[Any]:
-    steps, share = curves.index, axis("share of nodes", range=[0, 1.03], tickformat=".0%", hoverformat=".1%")
+    steps = curves.index
+    share = axis("share of nodes", range=[0, 1.03], tickformat=".0%", hoverformat=".1%")
     progress = [line("reached", steps, curves["reached"], THIRD, "dot")]
     if curves["accuracy"].notna().any():
         progress.insert(0, line("accuracy", steps, curves["accuracy"], OBSERVED))
@@ -154,16 +156,20 @@ def results(
 def _first_answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> list[Any]:
     if not (run := _run(opened, values, choice, own, is_first=True)):
         return []
-    seeds, labels = run.solution.seeds, run.solution.result.labels
+    seeds = run.solution.seeds
+    labels = run.solution.result.labels
     tested = None if run.truth is None else TrackRecord.beyond(seeds, run.truth, labels)
     return [_verdict(run, tested, ""), *_film(opened, run, with_steps=False, name="first-spread")]
 
 
 def _answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> list[Any]:
-    graph, run = opened.graph, _run(opened, values, choice, own)
+    graph = opened.graph
+    run = _run(opened, values, choice, own)
     if not run:
         return [reading("Click a node to give it a label."), show("labels", clicks="node-clicked", colour="")]
-    result, seeds, everyone = run.solution.result, run.solution.seeds, np.arange(graph.n)
+    result = run.solution.result
+    seeds = run.solution.seeds
+    everyone = np.arange(graph.n)
     columns = {"predicted": result.labels} | ({} if run.sizes is None else {"confidence": result.confidence})
     tested = None if run.truth is None else TrackRecord.beyond(seeds, run.truth, result.labels)
     columns |= {} if run.truth is None else {"truth": run.truth}

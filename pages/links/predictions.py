@@ -76,7 +76,8 @@ def follow_selected_node(selection: dict[str, Any] | None, _loaded: str) -> Any:
 @tab.panel("link-score", *INPUTS)
 def track_record(opened: OpenGraph, values: dict[str, Any], features: list[str]) -> list[Any]:
     chosen = chosen_score(values, features)
-    score, (asked, trial) = chosen["score"], opened.results.jobs.latest(TRIAL_SLOT)
+    score = chosen["score"]
+    asked, trial = opened.results.jobs.latest(TRIAL_SLOT)
     same = trial and (
         score not in USE_FEATURES or all(dict(asked)[one] == chosen[one] for one in ("mix", "features"))
     )
@@ -113,7 +114,8 @@ def ranking(
     cut: str,
     node: int | None,
 ) -> list[Any]:
-    graph, chosen = opened.graph, chosen_score(scoring, features)
+    graph = opened.graph
+    chosen = chosen_score(scoring, features)
     predictor = _predictor(opened, chosen)
     asked = {"top": None, **settings([_CUTS[cut]], values), "node": None if node is None else graph.ids[node]}
     found = opened.results.compute("links", "Scoring pairs", predictor.method("predict", **asked)).value
@@ -160,21 +162,22 @@ def _odds(reasons: pd.DataFrame, names: str) -> list[Any]:
 
 
 def _sum(opened: OpenGraph, reasons: pd.DataFrame, names: str) -> list[Any]:
-    graph, steps = opened.graph, set(reasons["through"].map(len))
+    graph = opened.graph
+    steps = set(reasons["through"].map(len))
     total = number(reasons["adds"].sum())
     if steps == {1}:
         nodes = graph.positions(through[0] for through in reasons["through"])
         frame = pd.DataFrame({**node_columns(opened, nodes), "degree": graph.adjacency().degrees()[nodes]})
-        said, title = (
-            f"{names} share {counted(len(nodes), 'neighbour')}, for a score of {total}. ",
-            "Common neighbours",
-        )
+        said = f"{names} share {counted(len(nodes), 'neighbour')}, for a score of {total}. "
+        title = "Common neighbours"
     else:
         texts = [
             "through " + " and ".join(opened.names[list(through)]) if through else reason
             for reason, through in zip(reasons["reason"], reasons["through"], strict=True)
         ]
-        frame, said, title = pd.DataFrame({"reason": texts}), f"{names} score {total}. ", "Reasons"
+        frame = pd.DataFrame({"reason": texts})
+        said = f"{names} score {total}. "
+        title = "Reasons"
     frame["adds"] = reasons["adds"]
     listing = table(
         opened, "common", title, frame, "", np.arange(len(frame)), rows=4, download_only=["node id"]
@@ -188,8 +191,10 @@ def evidence(
 ) -> list[Any]:
     if not selection or selection["kind"] != "link":
         return []
-    pair, graph = [int(end) for end in selection["key"].split("-")], opened.graph
-    chosen, names = chosen_score(values, features), "{} and {}".format(*opened.names.iloc[pair])
+    pair = [int(end) for end in selection["key"].split("-")]
+    graph = opened.graph
+    chosen = chosen_score(values, features)
+    names = "{} and {}".format(*opened.names.iloc[pair])
     predictor = _predictor(opened, chosen)
     if not predictor.value.known.are_absent(*np.array(pair)[:, None])[0]:
         return []  # a hidden edge, chosen on the other tab

@@ -29,7 +29,9 @@ remember(panels, "link-features")
 
 
 def layout(opened: OpenGraph) -> list[Any]:
-    graph, saved, columns = opened.graph, opened.settings, opened.usable_columns
+    graph = opened.graph
+    saved = opened.settings
+    columns = opened.usable_columns
     fitting = applicable_scores(Known.of(graph, [], None))
     offered = {
         name: score.title
@@ -70,8 +72,10 @@ def chosen_score(values: dict[str, Any], features: list[str] | None) -> dict[str
 
 
 def explanation(opened: OpenGraph, name: str) -> list[Any]:
-    score, two_mode = SCORES[name], link_sides(opened.graph) is not None
-    said, remarks = score.meaning, ["N(i) is the set of i's neighbours. Arrows and weights are ignored."]
+    score = SCORES[name]
+    two_mode = link_sides(opened.graph) is not None
+    said = score.meaning
+    remarks = ["N(i) is the set of i's neighbours. Arrows and weights are ignored."]
     if two_mode:
         said += " This graph has two modes, so links go only across them"
         said += ", and paths of three steps stand in for shared neighbours." if score.across else "."

@@ -26,7 +26,8 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 tab = Section(
     "signs", "Predict signs", lay_out=with_signs(slot("sign-trial"), slot("likely-signs")), needs="signs"
 )
-_MOST_RATED, _MOST_DRAWN = 2000, 5
+_MOST_RATED = 2000
+_MOST_DRAWN = 5
 
 
 @tab.panel("sign-trial")
@@ -51,7 +52,8 @@ def track_record(opened: OpenGraph) -> list[Any]:
 
 @tab.panel("likely-signs", Input("selection", "data"), scripted=False)
 def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
-    graph, arcs = opened.graph, opened.graph.adjacency("out")
+    graph = opened.graph
+    arcs = opened.graph.adjacency("out")
     source = [*selected_nodes(selection, graph.n), int(arcs.degrees().argmax())][0]
     is_near = within_hops(graph, np.array([source]), 2)
     is_near[[source, *arcs.around(source)]] = False

@@ -28,7 +28,8 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section("test", "Test the scores", words=("Accuracy (AUC) of link prediction",))
-_MISSES_DRAWN, _FEWEST_LISTS = 300, 30
+_MISSES_DRAWN = 300
+_FEWEST_LISTS = 30
 
 
 def _parameters(opened: OpenGraph) -> list[Parameter]:
@@ -145,7 +146,8 @@ def results(
     opened: OpenGraph, scoring: dict[str, Any], features: list[str], values: dict[str, Any]
 ) -> list[Any]:
     chosen = chosen_score(scoring, features) | settings(_parameters(opened), values)
-    score, latest_by = chosen.pop("score"), chosen.pop("which").partition(":")[2] or None
+    score = chosen.pop("score")
+    latest_by = chosen.pop("which").partition(":")[2] or None
     testing = call(link_trial, opened.variable, latest_by=latest_by, **chosen)
     asked = (*chosen.items(), ("latest_by", latest_by))  # the Predict tab reads the settings from this
     trial = opened.results.jobs.result(
@@ -156,7 +158,8 @@ def results(
     score = score if tested else trial.table.index[0]
     lit = ({trial.recommended: EXPECTED} if trial.recommended else {}) | {score: OBSERVED}
     ends = np.c_[tuple(opened.graph.ids.get_indexer(trial.hidden[end]) for end in ("source", "target"))]
-    found, missed = ends[trial.hidden[score]], ends[~trial.hidden[score]]
+    found = ends[trial.hidden[score]]
+    missed = ends[~trial.hidden[score]]
     missed = np.random.default_rng(0).permutation(missed)[:_MISSES_DRAWN]
     said = (
         "The chosen score was left out: it needs features, or would take minutes here. " * (not tested)

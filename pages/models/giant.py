@@ -53,7 +53,8 @@ def _shot(degree: float, row: pd.Series) -> Shot:
 
 def _record(n: int, top: float, seed: int) -> tuple[Graph, bytes, pd.DataFrame]:
     sweep = giant_sweep(n, real_number("The mean degree", top, 0.01), min(most_shots(n), 60), seed)
-    shots, graph = [_shot(degree, sweep.curve.loc[degree]) for degree in sweep.curve.index], sweep.graph
+    shots = [_shot(degree, sweep.curve.loc[degree]) for degree in sweep.curve.index]
+    graph = sweep.graph
     legend = {"title": "component", "entries": list(_RANKS.items())}
     codes = np.array(list(_RANKS), np.uint8)[sweep.ranks]
     return (
@@ -76,7 +77,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         line("second", curve.index, curve["second"], EXPECTED),
         line("theory", curve.index, curve["theory"], NEUTRAL, "dash"),
     ]
-    share, last = axis("share of nodes", tickformat=".0%", hoverformat=".1%"), curve.iloc[-1]
+    share = axis("share of nodes", tickformat=".0%", hoverformat=".1%")
+    last = curve.iloc[-1]
     return [
         chart(
             "giant",

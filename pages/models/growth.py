@@ -31,7 +31,9 @@ _PARAMETERS = (
     MIXING,
     replace(SEED, advanced=True),
 )
-_OLDER, _NEW, _CHOSEN = 0, 1, 2
+_OLDER = 0
+_NEW = 1
+_CHOSEN = 2
 
 
 @tab.layout
@@ -40,10 +42,12 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 def _film(grown: Growth, sizes: list[int]) -> Film:
-    graph, top = grown.graph, grown.degrees_at(grown.graph.n).max()
+    graph = grown.graph
+    top = grown.degrees_at(grown.graph.n).max()
     codes, areas, shots = *np.zeros((2, len(sizes), graph.n), np.uint8), []
     for at, size in enumerate(sizes):
-        degrees, edges = grown.degrees_at(size), grown.edges_at(size)
+        degrees = grown.degrees_at(size)
+        edges = grown.edges_at(size)
         chosen = graph.targets[edges - grown.m : edges]
         areas[at, :size] = 1 + 254 * np.sqrt((degrees - 1) / max(top - 1, 1))
         codes[at, sizes[max(at - 1, 0)] : size], codes[at, size - 1], codes[at, chosen] = _NEW, _NEW, _CHOSEN
@@ -86,7 +90,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         "growth", tuple(chosen.items()), "Growing", lambda: _record(**chosen)
     )
     scripts.show("curve", call(growth, **chosen).method("curve", curve.index.to_numpy()), value=curve)
-    degrees, last = graph.adjacency().degrees(), curve.iloc[-1]
+    degrees = graph.adjacency().degrees()
+    last = curve.iloc[-1]
     traces = [
         line("largest degree", curve.index, curve["largest"], OBSERVED),
         line("theory for a founder", curve.index, curve["theory"], dash="dash"),

@@ -48,7 +48,8 @@ def _measure(**chosen: Any) -> tuple[pd.DataFrame, Graph]:
 
 
 def _against_size(table: pd.DataFrame, statistic: str, title: str) -> html.Div:
-    traces, heights = [], []
+    traces = []
+    heights = []
     for model, (name, colour) in _MODELS.items():
         seen, theory = (
             column[column > 0]

@@ -165,7 +165,8 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[s
 def select_cell(click: dict[str, Any] | None, key: str) -> Any:
     if not click:
         return no_update
-    opened, cell = workspace().get(key), click["points"][0]
+    opened = workspace().get(key)
+    cell = click["points"][0]
     codes = _codes(opened, saved_values("mixing", opened.settings))
     return {
         "kind": "nodes",

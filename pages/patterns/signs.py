@@ -62,11 +62,15 @@ def balance(opened: OpenGraph) -> list[Any]:
 
 
 def camps(opened: OpenGraph) -> list[Any]:
-    found, graph = opened.results.measure(CAMPS), opened.graph
-    own, [column] = found.value, opened.columns.preview(CAMPS, {}, found)
-    tails, heads = graph.sources[graph.weights < 0], graph.targets[graph.weights < 0]
+    found = opened.results.measure(CAMPS)
+    graph = opened.graph
+    own = found.value
+    [column] = opened.columns.preview(CAMPS, {}, found)
+    tails = graph.sources[graph.weights < 0]
+    heads = graph.targets[graph.weights < 0]
     labels = own.labels.to_numpy()
-    between, friends = (labels[tails] != labels[heads]).mean(), graph.weights > 0
+    between = (labels[tails] != labels[heads]).mean()
+    friends = graph.weights > 0
     inside = (labels[graph.sources[friends]] == labels[graph.targets[friends]]).sum() / max(friends.sum(), 1)
     return [
         card(
@@ -93,7 +97,8 @@ def camps(opened: OpenGraph) -> list[Any]:
 
 def goodness(opened: OpenGraph) -> list[Any]:
     found = opened.results.measure(FAIRNESS)
-    keys, graph = opened.columns.preview(FAIRNESS, {}, found), opened.graph
+    keys = opened.columns.preview(FAIRNESS, {}, found)
+    graph = opened.graph
     columns = found.value[["goodness", "fairness"]].assign(ratings=graph.adjacency("in").degrees())
     return [
         reading(FAIRNESS.meaning, " Trust a score only as far as it has ratings."),

@@ -56,7 +56,8 @@ _NOISE = Parameter("noise", "Noise", 0.05, span=(0, 0.3, 0.01), advanced=True)
 
 def _choices(opened: OpenGraph) -> list[Parameter]:
     """The source, and the columns of the open graph if it has two of numbers and one of classes."""
-    nodes, shapes = opened.graph.nodes, {name: SHAPES[name] for name in ("moons", "circles", "blobs")}
+    nodes = opened.graph.nodes
+    shapes = {name: SHAPES[name] for name in ("moons", "circles", "blobs")}
     classes = [name for name in labelling.class_columns(opened) if name in nodes][:200]
     numbers = [name for name in default_columns(nodes) if name not in classes[:1]][:200]
     if len(numbers) < 2 or not classes:
@@ -86,7 +87,8 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 def _plot(name: str, title: str, found: Boundaries, fit: Fit) -> html.Div:
-    places, (x, y) = found.graph.nodes.iloc[:, :2], found.grid
+    places = found.graph.nodes.iloc[:, :2]
+    x, y = found.grid
     traces = []
     for code, margins in enumerate(fit.margins):
         region = {"type": "constraint", "operation": "<", "value": 0}
@@ -102,7 +104,8 @@ def _plot(name: str, title: str, found: Boundaries, fit: Fit) -> html.Div:
                 "hoverinfo": "skip",
             }
         )
-    hues, points = np.array(list(map(hue, range(len(found.classes)))))[found.codes], places.to_numpy(float)
+    hues = np.array(list(map(hue, range(len(found.classes)))))[found.codes]
+    points = places.to_numpy(float)
     everyone = dots("", *points.T)
     everyone["marker"] |= {"color": hues.tolist(), "opacity": 0.6}
     seeds = diamonds("", points[found.labelled, 0], points[found.labelled, 1], hues[found.labelled])
@@ -132,7 +135,8 @@ def _plot(name: str, title: str, found: Boundaries, fit: Fit) -> html.Div:
 
 @tab.panel("boundary", Controls("boundary"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    fitting, (source, *columns) = settings(_FITTING, values), settings(_choices(opened), values).values()
+    fitting = settings(_FITTING, values)
+    source, *columns = settings(_choices(opened), values).values()
     noise = settings([_NOISE], values)["noise"]
 
     rows = call(point_set, source, 540, noise, fitting["seed"])

@@ -159,7 +159,8 @@ def _link(points: Points, kind: str, amount: float, name: str) -> Graph:
 
 
 def _summary(graph: Graph, kind: str) -> list[Any]:
-    degrees, sizes = graph.adjacency().degrees(), components(graph).value_counts()
+    degrees = graph.adjacency().degrees()
+    sizes = components(graph).value_counts()
     lone = int((degrees == 0).sum())
     said = "All rows are connected, so a label can reach any of them."
     if len(sizes) > 1:
@@ -182,7 +183,8 @@ def _summary(graph: Graph, kind: str) -> list[Any]:
 
 @tab.panel("points", Controls("points"), Input("point-columns", "value"))
 def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> list[Any]:
-    (points, name, linking), kind = _points(opened, values, columns), settings([_KIND], values)["kind"]
+    points, name, linking = _points(opened, values, columns)
+    kind = settings([_KIND], values)["kind"]
     (amount,) = settings([_K if kind in ("knn", "mutual") else _REACH], values).values()
     graph = opened.results.jobs.result(
         "linking", (points, kind, amount), "Finding neighbours", lambda: _link(points, kind, amount, name)

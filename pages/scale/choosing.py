@@ -59,7 +59,8 @@ def chosen_variables(opened: OpenGraph, key: tuple[Any, ...]) -> tuple[Variable,
     if own_column(source):
         shuffler = NUMPY.attribute("random").method("default_rng", seed)
         order = Variable("order", shuffler.method("permutation", opened.variable.attribute("n")))
-        points, classes = points.item(order), classes.item(order)
+        points = points.item(order)
+        classes = classes.item(order)
     named = Variable("classes", classes)
     return (
         Variable("points", points),

@@ -69,13 +69,13 @@ def layout(opened: OpenGraph) -> list[Any]:
 def _fit(rows: ClassedRows, given: Array, method: str) -> _Fit:
     from nodelens.algorithms.scale.classifier import EigenfunctionClassifier  # slow to import
 
-    start, scored = time.perf_counter(), (given < 0) & (rows.classes >= 0)
+    start = time.perf_counter()
+    scored = (given < 0) & (rows.classes >= 0)
     classifier = EigenfunctionClassifier(method=method).fit(rows.points, given)
-    classes, seconds = classifier.predict(rows.points), time.perf_counter() - start
-    accuracy, places = (
-        (classes == rows.classes)[scored].mean() if scored.any() else np.nan,
-        flattened(rows.points),
-    )
+    classes = classifier.predict(rows.points)
+    seconds = time.perf_counter() - start
+    accuracy = (classes == rows.classes)[scored].mean() if scored.any() else np.nan
+    places = flattened(rows.points)
     cells = int(np.clip(np.sqrt(len(places)) / 2, 25, 130))
     return _Fit(
         accuracy,
@@ -95,11 +95,10 @@ def _fitted(opened: OpenGraph, values: dict[str, Any], method: str) -> _Fit:
 
 @tab.panel("density", Controls("scale"), Controls("scale-method"))
 def picture(opened: OpenGraph, values: dict[str, Any], method: dict[str, Any]) -> list[Any]:
-    (rows, given, _), fit = (
-        chosen_rows(opened, values),
-        _fitted(opened, values, **settings([_METHOD], method)),
-    )
-    cells, traces = fit.density, []
+    rows, given, _ = chosen_rows(opened, values)
+    fit = _fitted(opened, values, **settings([_METHOD], method))
+    cells = fit.density
+    traces = []
     shades = (np.log1p(cells.counts) / np.log1p(cells.counts.max())).round(2)
     for code in np.unique(cells.classes[cells.counts > 0]):
         traces.append(

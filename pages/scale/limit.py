@@ -41,7 +41,8 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 def _painted(name: str, title: str, places: Array, values: Array) -> html.Div:
-    trace, stops = dots("", *places.round(3).T), [palette()[f"split-{step}"] for step in range(7)]
+    trace = dots("", *places.round(3).T)
+    stops = [palette()[f"split-{step}"] for step in range(7)]
     trace["marker"] |= {
         "color": values.round(2).tolist(),
         "cmin": -2,
@@ -60,7 +61,8 @@ def results(opened: OpenGraph, values: dict[str, Any], size: dict[str, Any]) -> 
         "limit", key, "Solving dense graphs", lambda: compare_eigenfunctions(rows.points)
     )
     n = min(int(settings([_SIZE], size)["size"]), max(found))
-    places, here = flattened(rows.points[: max(found)])[:n], found[n]
+    places = flattened(rows.points[: max(found)])[:n]
+    here = found[n]
     solved = Variable("solved", call(compare_eigenfunctions, chosen_variables(opened, key)[0]), found)
     scripts.show("correlations", solved.item(n).attribute("correlations"))
     plots = [

@@ -36,7 +36,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     scripts.show(
         "first accuracies", raced.item("accuracy").item(slice(None, 4))
     )  # how far it gets depends on the machine
-    runs, across = dict(list(table.groupby("solver", sort=False))), log_axis("points", table["points"])
+    runs = dict(list(table.groupby("solver", sort=False)))
+    across = log_axis("points", table["points"])
 
     def plot(column: str, title: str, factor: int, up: dict[str, Any]) -> html.Div:
         traces = [

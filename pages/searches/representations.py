@@ -33,7 +33,10 @@ _FORMULA = "Aᵢⱼ = the weight of the edge from i to j, or 0"
 
 
 def _lists(graph: Graph, names: pd.Series) -> tuple[Sheet, Sheet]:
-    arrow, out, edges, rows = " → " if graph.directed else " – ", graph.adjacency("out"), [], []
+    arrow = " → " if graph.directed else " – "
+    out = graph.adjacency("out")
+    edges = []
+    rows = []
     for tail, head, weight in zip(graph.sources.tolist(), graph.targets.tolist(), graph.weights, strict=True):
         if tail != head:
             edges.append(
@@ -66,10 +69,8 @@ def _heat_map(opened: OpenGraph) -> list[Any]:
     column = opened.columns.key_of("community")
     group = groups_of(opened.graph, opened.columns.values(column))[0]
     ordering = call(adjacency_blocks, opened.variable, opened.columns.variable(column))
-    blocks, sizes = (
-        opened.results.compute("blocks", "Ordering the matrix", ordering).value,
-        np.bincount(group),
-    )
+    blocks = opened.results.compute("blocks", "Ordering the matrix", ordering).value
+    sizes = np.bincount(group)
     filled = blocks.density[blocks.density > 0]
     top = np.quantile(filled, 0.95) if len(filled) else 1
     spans = [f"nodes {int(start) + 1} to {int(end)}" for start, end in pairwise(blocks.bounds)]
@@ -96,10 +97,8 @@ def _heat_map(opened: OpenGraph) -> list[Any]:
         for size, end, code in zip(sizes, ends, hues_of(sizes), strict=True)
         if code < HUES
     ]
-    x, y = (
-        axis("to node", showgrid=False, constrain="domain"),
-        axis("from node", showgrid=False, autorange="reversed", scaleanchor="x", constrain="domain"),
-    )
+    x = axis("to node", showgrid=False, constrain="domain")
+    y = axis("from node", showgrid=False, autorange="reversed", scaleanchor="x", constrain="domain")
     each = opened.graph.n / (len(blocks.bounds) - 1)
     return [
         chart(

@@ -75,7 +75,8 @@ def length_controls(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 @tab.panel("search", Controls("search"), SOURCE, LENGTHS)
 def results(opened: OpenGraph, kind: dict[str, Any], _clicked: Any, values: dict[str, Any]) -> list[Any]:
-    graph, source = opened.graph, source_of(opened)
+    graph = opened.graph
+    source = source_of(opened)
     chosen = settings([_KIND], kind) | lengths(values)
     words = _WORDS[chosen["kind"]]
 
@@ -91,7 +92,8 @@ def results(opened: OpenGraph, kind: dict[str, Any], _clicked: Any, values: dict
     scripts.show(
         "order", opened.variable.attribute("ids").item(Variable("", searching, found).attribute("order"))
     )
-    order, parents = found.order, found.parent[found.order]
+    order = found.order
+    parents = found.parent[found.order]
     frame = pd.DataFrame(
         {
             "step": found.visited[order],

@@ -11,12 +11,14 @@ from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quick
 
 MOST_TREE_EDGES = 2_500
 _MOST_CHIPS = 20
-_DONE, _WAITING = 0, 1
+_DONE = 0
+_WAITING = 1
 
 
 def _step(found: Search, names: pd.Series, step: int) -> tuple[int, str]:
     """The node that a step is about, and what happens."""
-    joined, left = np.flatnonzero(found.found == step), np.flatnonzero(found.done == step)
+    joined = np.flatnonzero(found.found == step)
+    left = np.flatnonzero(found.done == step)
     node = int(left[0] if len(left) else joined[0])
     name = names.iloc[node]
     if not step:
@@ -43,11 +45,14 @@ def _step(found: Search, names: pd.Series, step: int) -> tuple[int, str]:
 def search_film(found: Search, names: pd.Series, store: str) -> tuple[bytes, pd.Series]:
     """The film, and by step the length of the ``store``: the queue or the stack."""
     steps = moments(0, found.steps, most_shots(len(names)))
-    codes, shots, counts = np.full((len(steps), len(names)), MISSING, np.uint8), [], []
+    codes = np.full((len(steps), len(names)), MISSING, np.uint8)
+    shots = []
+    counts = []
     tree = found.order[1 : MOST_TREE_EDGES + 1]
     for at, step in enumerate(steps.tolist()):
         progress.report(at / len(steps))
-        (nodes, known), (node, says) = found.waiting(step), _step(found, names, step)
+        nodes, known = found.waiting(step)
+        node, says = _step(found, names, step)
         codes[at, found.done <= step], codes[at, nodes] = _DONE, _WAITING
         chips = [
             name[:20] + f" · {number(distance)}" * (found.kind == "dijkstra")

@@ -74,9 +74,11 @@ def _film(graph: Graph, found: Tour) -> Film:
     ]
     if found.walk:
         trips.append(("The same trip along the edges. It may pass a node twice.", found.walk))
-    shots, ends = [], list[tuple[int, int]]()
+    shots = []
+    ends = list[tuple[int, int]]()
     for at, (says, nodes) in enumerate(trips):
-        start, move = len(ends), min(at, len(found.steps) - 1)
+        start = len(ends)
+        move = min(at, len(found.steps) - 1)
         ends += pairwise(graph.positions(nodes).tolist())
         caption = "route" if at > move else f"move {at}"
         shots.append(
@@ -114,17 +116,17 @@ def _read_tour(found: Tour) -> str:
 def results(
     opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any], measured: dict[str, Any]
 ) -> list[Any]:
-    graph, chosen, by = opened.graph, settings(_PARAMETERS, values), lengths(measured)
+    graph = opened.graph
+    chosen = settings(_PARAMETERS, values)
+    by = lengths(measured)
     stops = selected_nodes(selection, graph.n) or _random_stops(graph, chosen["stops"])
     if len(stops) < 3:
         return [
             reading(f"A round trip needs 3 stops. Click {3 - len(stops)} more."),
             show("tour", picks=True, rings=stops, rings_are="stop"),
         ]
-    ids, points = (
-        graph.ids[stops],
-        opened.positions.placement().settled()[stops] if chosen["travel"] == "straight" else None,
-    )
+    ids = graph.ids[stops]
+    points = opened.positions.placement().settled()[stops] if chosen["travel"] == "straight" else None
     places = None if points is None else call(pd.DataFrame, points.astype(float), ids)
     try:
         found = opened.results.compute(
@@ -136,7 +138,8 @@ def results(
             show("tour", picks=True, rings=stops[: limits.TOUR_STOPS + 1], rings_are="stop"),
         ]
     opened.caches.attachments["tour"] = _film(graph, found).packet()
-    moves, order = found.steps.index, graph.positions(found.nodes)
+    moves = found.steps.index
+    order = graph.positions(found.nodes)
     traces = [
         line("trip", moves, found.steps["length"], OBSERVED) | {"mode": "lines+markers"},
         line("lower bound", [0, max(moves[-1], 1)], [found.lower_bound] * 2, dash="dash"),

@@ -62,7 +62,8 @@ def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 def _choice_of_k(opened: OpenGraph, chosen: dict[str, Any]) -> list[Any]:
     basis = _basis(opened, chosen).value
-    first, most = basis.eigengap, len(basis.eigenvalues)
+    first = basis.eigengap
+    most = len(basis.eigenvalues)
     if not basis.gap_is_clear:
         communities = opened.columns.values(opened.columns.key_of("community"))[basis.component < basis.main]
         first = min(max(communities.nunique(), basis.least), most)
@@ -88,10 +89,12 @@ def _read_gap(basis: SpectralBasis) -> str:
 
 @tab.panel("spectral-clusters", Controls("spectral-k"), Input("basis-settings", "data"))
 def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
-    solved, communities = _basis(opened, chosen), opened.columns.values(opened.columns.key_of("community"))
+    solved = _basis(opened, chosen)
+    communities = opened.columns.values(opened.columns.key_of("community"))
     basis = solved.value
     asked = settings([_k(basis.eigengap)], values, prefix_of(chosen)) | settings([_UNIT_ROWS], values)
-    [output], main = SPECTRAL_CLUSTER.columns(solved, chosen | asked), basis.component < basis.main
+    [output] = SPECTRAL_CLUSTER.columns(solved, chosen | asked)
+    main = basis.component < basis.main
     labels = opened.results.compute("clusters", "Running k-means", output.values).value
     column = opened.columns.preview_known(ColumnRecipe(SPECTRAL_CLUSTER.name, chosen | asked), labels)
     lopsided = (

@@ -45,7 +45,8 @@ def _embedded(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.DataFrame, 
     chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
     whole_number(_DIMENSIONS.label, chosen["dimensions"], 2)  # the picture needs two
     points = opened.results.measure(EIGENMAPS, chosen).value
-    spacing, plane = settings([_SPACING], values)["spacing"], points.iloc[:, :2]
+    spacing = settings([_SPACING], values)["spacing"]
+    plane = points.iloc[:, :2]
     by_rank = is_crowded(plane) if spacing == "auto" else spacing == "rank"
     return (
         points,
@@ -67,7 +68,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     opened.caches.attachments["eigenmaps"] = pack({}, positions=positions)
     chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
     columns = opened.columns.preview(EIGENMAPS, chosen, opened.results.measure(EIGENMAPS, chosen))
-    everyone, aside = np.arange(opened.graph.n), int(points.iloc[:, 0].isna().sum())
+    everyone = np.arange(opened.graph.n)
+    aside = int(points.iloc[:, 0].isna().sum())
     frame = pd.DataFrame(node_columns(opened, everyone)).join(points.reset_index(drop=True))
     keep = html.Button("Keep this layout", id="keep-eigenmaps", className="tool")
     return [

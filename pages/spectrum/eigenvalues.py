@@ -42,7 +42,8 @@ def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
     )
     if spectrum.zeros + 1 not in spectrum.values:
         return pieces
-    gap, where = spectrum.values[spectrum.zeros + 1], "a component" if spectrum.zeros > 1 else "the graph"
+    gap = spectrum.values[spectrum.zeros + 1]
+    where = "a component" if spectrum.zeros > 1 else "the graph"
     if not normalized:
         return (
             f"{pieces} Cutting off up to half of {where} severs at least {number(gap / 2)} in edge weight "
@@ -64,7 +65,8 @@ def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
 @tab.panel("spectrum", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = solver_settings(opened, values, *SPECTRUM.parameters)
-    spectrum, graph = opened.results.measure(SPECTRUM, chosen).value, opened.graph
+    spectrum = opened.results.measure(SPECTRUM, chosen).value
+    graph = opened.graph
     numbers = spectrum.values.index
     lowest = min(spectrum.zeros + 1, int(numbers[-1]))
     first = 1 if len(numbers) == numbers[-1] else lowest
@@ -125,10 +127,8 @@ def eigenvector(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any
     spectrum = found.value
     wanted = min(settings([_number()], values, prefix_of(chosen))["number"], opened.graph.n)
     shown = int(spectrum.values.index[np.abs(spectrum.values.index - wanted).argmin()])
-    vector, [column] = (
-        spectrum.vectors[shown],
-        opened.columns.preview(SPECTRUM, chosen | {"number": shown}, found),
-    )
+    vector = spectrum.vectors[shown]
+    [column] = opened.columns.preview(SPECTRUM, chosen | {"number": shown}, found)
     squares = np.sort(vector.to_numpy() ** 2)[::-1]
     carriers = int(np.searchsorted(np.cumsum(squares), 0.9)) + 1
     said = (

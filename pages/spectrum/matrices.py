@@ -55,7 +55,8 @@ def _around(adjacency: Adjacency, clicked: list[int]) -> Array:
 
 @tab.panel("laplacians", Controls("solver"), keep_clicks(tab, "corner"))
 def results(opened: OpenGraph, values: dict[str, Any], _clicked: Any) -> list[Any]:
-    graph, chosen = opened.graph, settings(_PARAMETERS, values)
+    graph = opened.graph
+    chosen = settings(_PARAMETERS, values)
     adjacency = graph.strength_adjacency(chosen["weighted"], "The Laplacian")
     whole = graph.n <= MOST_NODES and values.get("rows") != "corner"
     nodes = np.arange(graph.n) if whole else _around(adjacency, clicked_nodes(opened, "corner"))

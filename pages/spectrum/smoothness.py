@@ -38,12 +38,14 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 @tab.panel("smoothness", Controls("solver"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    graph, chosen = opened.graph, settings(_parameters(opened), values)
+    graph = opened.graph
+    chosen = settings(_parameters(opened), values)
     column = number_column(opened, chosen["column"])
     shuffling = call(smoothness, opened.variable, opened.columns.variable(column), chosen["weighted"])
     found = opened.results.compute("smoothness", "Shuffling", shuffling).value
     roughness = Comparison.with_draws(found.value, found.shuffles)
-    low, high = min(found.shuffles.min(), found.value), max(found.shuffles.max(), found.value)
+    low = min(found.shuffles.min(), found.value)
+    high = max(found.shuffles.max(), found.value)
     counts, bounds = np.histogram(found.shuffles, 40, (low, max(high, low * 1.001) or 1))
     traces = [
         bars("shuffles", (bounds[1:] + bounds[:-1]) / 2, counts, EXPECTED),

@@ -46,7 +46,10 @@ _PROTECTION = (
     Parameter("protect", "Protect", "nobody", choices=_WHOM),
     Parameter("share", "Share protected", 0.1, span=(0, 0.5, 0.01), advanced=True),
 )
-_ILL, _RECOVERED, _PROTECTED, _MOST_SHOTS = 5, 0, 2, 50
+_ILL = 5
+_RECOVERED = 0
+_PROTECTED = 2
+_MOST_SHOTS = 50
 _NEARLY_CERTAIN = 0.9
 
 
@@ -64,12 +67,16 @@ def _settings(opened: OpenGraph, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _film(opened: OpenGraph, found: Epidemic, safe: pd.Index, model: str) -> Film:
-    graph, run, times = opened.graph, found.example, found.curve["time"]
-    nodes, x = graph.ids.get_indexer(run["node"]), positions_of(times)
+    graph = opened.graph
+    run = found.example
+    times = found.curve["time"]
+    nodes = graph.ids.get_indexer(run["node"])
+    x = positions_of(times)
     moments = np.unique(
         np.linspace(0, len(times) - 1, min(_MOST_SHOTS, most_shots(graph.n))).astype(int)
     ).tolist()
-    codes, shots = np.full((len(moments), graph.n), MISSING, np.uint8), list[Shot]()
+    codes = np.full((len(moments), graph.n), MISSING, np.uint8)
+    shots = list[Shot]()
     codes[:, graph.ids.get_indexer(safe)] = _PROTECTED
     for shot, moment in enumerate(moments):
         began = (run["start"] <= moment).to_numpy()
@@ -128,12 +135,11 @@ def _listed(
 
 @tab.panel("epidemic", Controls("epidemic"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    graph, chosen, (whom, share) = (
-        opened.graph,
-        _settings(opened, values),
-        settings(_PROTECTION, values).values(),
-    )
-    safe, keep = graph.ids[:0], None
+    graph = opened.graph
+    chosen = _settings(opened, values)
+    whom, share = settings(_PROTECTION, values).values()
+    safe = graph.ids[:0]
+    keep = None
     if whom == "nobody":
         result = opened.results.measure(EPIDEMIC, chosen)
         keep = keep_button(opened, *opened.columns.preview(EPIDEMIC, chosen, result))
@@ -141,9 +147,12 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         protected = opened.results.compute(
             "protected", "Ranking", call(whom_to_protect, opened.variable, whom, share), printed=False
         )
-        safe, result = protected.value, opened.results.measure(EPIDEMIC, chosen | {"protected": protected})
-    found, is_timed = result.value, chosen["timed"]
-    curve, (low, middle, high) = found.curve, found.sizes.quantile([0.05, 0.5, 0.95]) / graph.n
+        safe = protected.value
+        result = opened.results.measure(EPIDEMIC, chosen | {"protected": protected})
+    found = result.value
+    is_timed = chosen["timed"]
+    curve = found.curve
+    low, middle, high = found.sizes.quantile([0.05, 0.5, 0.95]) / graph.n
     low_peak, peak, high_peak = found.peaks.quantile([0.05, 0.5, 0.95]) / graph.n
     x = positions_of(curve["time"])
     traces = [
@@ -203,7 +212,8 @@ def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         share=share,
         **_settings(opened, values),
     )
-    best, chance = found["ill"].idxmin(), found.loc["random"]
+    best = found["ill"].idxmin()
+    chance = found.loc["random"]
     gain = Comparison.with_error(
         found.loc[best, "ill"], chance["ill"], np.hypot(found.loc[best, "error"], chance["error"])
     )

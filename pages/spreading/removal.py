@@ -30,7 +30,9 @@ tab = Section(
     "Removing nodes",
     words=("What if nodes fail", "Attack and robustness", "Percolation", "Resilience"),
 )
-_JOINED, _CUT_OFF, _MOST_SHOTS = 0, 5, 40
+_JOINED = 0
+_CUT_OFF = 5
+_MOST_SHOTS = 40
 
 
 def _menu(opened: OpenGraph) -> Parameter:
@@ -51,16 +53,16 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 def _film(graph: Graph, found: pd.DataFrame) -> Film:
     """It ends once next to nothing is left in one piece."""
-    order, largest = graph.positions(found["node"][1:]), found["largest"].to_numpy()
+    order = graph.positions(found["node"][1:])
+    largest = found["largest"].to_numpy()
     last = int((largest > max(0.03 * largest[0], 2)).sum())
     counts = np.unique(
         np.linspace(0, min(last, graph.n - 1), min(_MOST_SHOTS, most_shots(graph.n + graph.m))).astype(int)
     )
-    codes, sizes = (
-        np.full((len(counts), graph.n), _CUT_OFF, np.uint8),
-        np.zeros((len(counts), graph.n), np.uint8),
-    )
-    degrees, shots = graph.adjacency().degrees(), list[Shot]()
+    codes = np.full((len(counts), graph.n), _CUT_OFF, np.uint8)
+    sizes = np.zeros((len(counts), graph.n), np.uint8)
+    degrees = graph.adjacency().degrees()
+    shots = list[Shot]()
     for shot, count in enumerate(counts.tolist()):
         left = order[count:]
         codes[shot, left[component_numbers(graph.adjacency().among(left)) == 0]] = _JOINED
@@ -84,12 +86,15 @@ def _to_halve(largest: Array) -> int:
 
 @tab.panel("removal", Controls("removal"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    graph, menu = opened.graph, _menu(opened)
+    graph = opened.graph
+    menu = _menu(opened)
     choice = values["by"] if values.get("by") in menu.choices else menu.default
     by = choice if choice == "random" else opened.columns.variable(number_column(opened, choice))
     ranks = opened.results.measure(REMOVAL, {"by": by})
-    found, chance = ranks.value, opened.results.run("random", "Removing at random", random_failures)
-    own, (low, usual, high) = _to_halve(found["largest"].to_numpy()), map(_to_halve, chance.to_numpy().T)
+    found = ranks.value
+    chance = opened.results.run("random", "Removing at random", random_failures)
+    own = _to_halve(found["largest"].to_numpy())
+    low, usual, high = map(_to_halve, chance.to_numpy().T)
     said = f"Its largest piece is halved once {percent(own / graph.n)} of the nodes are gone. "
     if choice != "random":
         said += (
@@ -100,7 +105,8 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             else "Random failure does about the same."
         )
     picks = np.unique(np.r_[np.linspace(0, graph.n, 200), np.geomspace(1, graph.n, 50)].astype(int))
-    x, shares = picks / graph.n, chance.iloc[picks] / graph.n
+    x = picks / graph.n
+    shares = chance.iloc[picks] / graph.n
     traces = [
         *band(x, shares["low"], shares["high"], EXPECTED),
         line("random, 9 runs in 10", x, shares["median"]),

@@ -15,10 +15,12 @@ from nodelens.workspace.learning.classed_rows import ClassedRows
 
 
 def account(rows: ClassedRows, given: Array, run: Run) -> list[Any]:
-    scored, seen = (given < 0) & (rows.classes >= 0), np.arange(1, len(given) + 1)
+    scored = (given < 0) & (rows.classes >= 0)
+    seen = np.arange(1, len(given) + 1)
     online, nearest = (running_accuracy(one, rows.classes, scored) for one in (run.answers, run.nearest))
     drawn = np.unique(np.linspace(0, len(given) - 1, 400).astype(int))
-    unknown, classless = run.answers < 0, rows.classes < 0
+    unknown = run.answers < 0
+    classless = rows.classes < 0
     said = "No row is left to score."
     if scored.any():
         truth = rows.classes[scored]
@@ -42,7 +44,8 @@ def account(rows: ClassedRows, given: Array, run: Run) -> list[Any]:
         line("online", seen[drawn], 100 * online[drawn], OBSERVED),
         line("nearest label", seen[drawn], 100 * nearest[drawn]),
     ]
-    radius, marker = line("R", seen[drawn], run.radii[drawn], THIRD), [rule(x=0)]
+    radius = line("R", seen[drawn], run.radii[drawn], THIRD)
+    marker = [rule(x=0)]
     return [
         card(figures, reading(said), listed_notes(rows.notes), explained),
         chart(

@@ -74,12 +74,14 @@ def layout(opened: OpenGraph) -> list[Any]:
 def _errors(source: str, n: int, per_class: int, c_u: float, seed: int) -> StreamErrors:
     limits.check("points whose errors are measured", n, limits.MEASURED_STREAM)
     points, classes = point_stream(source, n, seed=seed)
-    points, classes = points[classes >= 0], classes[classes >= 0]
+    points = points[classes >= 0]
+    classes = classes[classes >= 0]
     return StreamErrors(points, 2.0 * classes - 1, first_labels_per_class(classes, per_class) >= 0, c_u)
 
 
 def _swept(errors: StreamErrors, sweep: str, **learner: Any) -> pd.DataFrame:
-    tables, settings = {}, sorted({*_SWEEPS[sweep][1], learner[sweep]})
+    tables = {}
+    settings = sorted({*_SWEEPS[sweep][1], learner[sweep]})
     for done, setting in enumerate(settings):
         progress.report(done / len(settings))
         tables[setting] = errors.at(**dict[str, Any](learner, **{sweep: setting}))
@@ -107,21 +109,21 @@ def _plot(name: str, table: pd.DataFrame, title: str, now: float) -> html.Div:
 
 @tab.panel("stream-errors", Controls("errors"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
-    chosen, learner = settings(_STREAM, values), settings(_LEARNER, values)
+    chosen = settings(_STREAM, values)
+    learner = settings(_LEARNER, values)
     errors = opened.results.jobs.result(
         "error stream", tuple(chosen.values()), "Drawing points", lambda: _errors(**chosen)
     )
     swept = opened.results.jobs.result(
         "errors", (errors, *learner.values()), "Measuring", lambda: _swept(errors, **learner)
     )
-    title, now = _SWEEPS[learner["sweep"]][0], learner[learner["sweep"]]
+    title = _SWEEPS[learner["sweep"]][0]
+    now = learner[learner["sweep"]]
     here = swept.loc[now]
     drawn = Variable("drawn", call(point_stream, chosen["source"], chosen["n"], seed=chosen["seed"]))
     is_known = Variable("is_known", Operation(drawn.item(1), ">=", 0))
-    points, classes = (
-        Variable("points", drawn.item(0).item(is_known)),
-        Variable("classes", drawn.item(1).item(is_known)),
-    )
+    points = Variable("points", drawn.item(0).item(is_known))
+    classes = Variable("classes", drawn.item(1).item(is_known))
     labelled = Operation(call(first_labels_per_class, classes, chosen["per_class"]), ">=", 0)
     measuring = call(
         StreamErrors, points, Operation(Operation(2.0, "*", classes), "-", 1), labelled, chosen["c_u"]

@@ -20,11 +20,16 @@ def pauses(n: int) -> list[int]:
 
 def stream_film(run: Run, names: list[str], sizes: Array, unit: float | None) -> Film:
     """``sizes`` are the classes'. ``unit`` is the picture's length for 1, if it keeps distances."""
-    hues, heaviest = np.append(hues_of(sizes), np.uint8(OTHER)), max(one.counts.max() for one in run.moments)
-    codes, areas, shots, before = hues[run.answers] * np.ones((len(run.moments), 1), np.uint8), [], [], 0
+    hues = np.append(hues_of(sizes), np.uint8(OTHER))
+    heaviest = max(one.counts.max() for one in run.moments)
+    codes = hues[run.answers] * np.ones((len(run.moments), 1), np.uint8)
+    areas = []
+    shots = []
+    before = 0
     intensities = np.full(codes.shape, _FAINT, np.uint8)
     for at, moment in enumerate(run.moments):
-        area, free = np.zeros(len(run.answers), np.uint8), moment.centres[~moment.labelled]
+        area = np.zeros(len(run.answers), np.uint8)
+        free = moment.centres[~moment.labelled]
         area[before : moment.seen] = 1
         area[moment.centres] = 20 + 235 * np.sqrt(moment.counts / max(heaviest, 10))
         codes[at, moment.centres], intensities[at, moment.centres] = hues[moment.classes], 255

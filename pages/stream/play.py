@@ -95,7 +95,8 @@ def _draw(opened: OpenGraph, source: str, **drawing: Any) -> _Stream:
         "points in a played stream", opened.graph.n if column else drawing["n"], limits.PLAYED_STREAM
     )
     rows = rows_of(opened, column) if column else ClassedRows.drawn(*point_stream(source, **drawing))
-    flat, truth = flattened(rows.points), pd.Categorical.from_codes(rows.classes, rows.names)
+    flat = flattened(rows.points)
+    truth = pd.Categorical.from_codes(rows.classes, rows.names)
     nodes = opened.graph.nodes if column else pd.DataFrame({"class": truth}, rows.ids.astype(str))
     if source == "digits":
         nodes = nodes.join(pd.DataFrame(rows.points, nodes.index).add_prefix("pixel "))
@@ -163,9 +164,12 @@ def tell(click: dict[str, Any] | None, cleared: int | None, shown: dict[str, Any
 
 @tab.panel("stream", Controls("stream"), Input("stream-told", "data"))
 def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | None) -> list[Any]:
-    (shown, key), learner = _stream(opened, values), settings(_LEARNER, values)
-    rows, per_class = shown.rows, settings([_PER_CLASS], values)["per_class"]
-    given, stops = first_labels_per_class(rows.classes, per_class), pauses(len(rows.classes))
+    shown, key = _stream(opened, values)
+    learner = settings(_LEARNER, values)
+    rows = shown.rows
+    per_class = settings([_PER_CLASS], values)["per_class"]
+    given = first_labels_per_class(rows.classes, per_class)
+    stops = pauses(len(rows.classes))
     clicks = clicks if clicks and clicks["stream"] == key else {"told": [], "frame": None}
     coded = [
         (stops[frame], point, rows.classes[point] if code == _TRUE else code)

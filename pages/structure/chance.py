@@ -62,7 +62,8 @@ def _world(nulls: pd.DataFrame) -> html.Section:
 def _bands(rows: pd.DataFrame) -> html.Div:
     """The models' bands and the graph's own value, on one scale."""
     own = rows["observed"].iloc[0]
-    low, high = min(rows["low"].min(), own), max(rows["high"].max(), own)
+    low = min(rows["low"].min(), own)
+    high = max(rows["high"].max(), own)
 
     def place(value: float) -> float:
         return 96 * (value - low) / (high - low) if high - low > 1e-9 * abs(high) else 48
@@ -103,7 +104,8 @@ def _z(rows: pd.DataFrame, model: str) -> Any:
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     if not opened.graph.m:
         return [reading("Without edges, every random graph is the same as this one.")]
-    chosen, samples = settings(_parameters(opened), values), samples_for(opened.graph, values)
+    chosen = settings(_parameters(opened), values)
+    samples = samples_for(opened.graph, values)
     return rough_first(
         opened.graph,
         lambda: _first_answer(opened, samples, chosen["seed"]),

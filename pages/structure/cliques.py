@@ -36,7 +36,8 @@ def results(opened: OpenGraph) -> list[Any]:
     by_chance = opened.results.compute(
         "rewired clique", "Cliques, in a rewired graph", on_rewired
     ).value.count()
-    members, [column] = opened.names.groupby(found.value), opened.columns.preview(CLIQUES, {}, found)
+    members = opened.names.groupby(found.value)
+    [column] = opened.columns.preview(CLIQUES, {}, found)
     frame = pd.DataFrame({"nodes": members.size(), "members": members.agg(", ".join)}).reset_index(
         names="no."
     )

@@ -54,10 +54,8 @@ def _with_arrows(opened: OpenGraph) -> Any:
         each = call(local_clustering, graph, directed=True)
         return opened.results.compute(name, "Counting directed triangles", each.method("mean")).value
 
-    own, random = (
-        mean("directed clustering", opened.variable),
-        mean("random directed clustering", call(null_graph, opened.variable, "random")),
-    )
+    own = mean("directed clustering", opened.variable)
+    random = mean("random directed clustering", call(null_graph, opened.variable, "random"))
     return card(
         [figure("Mean clustering, with arrows", own, f"in one random graph: {number(random)}")],
         hint(
@@ -71,10 +69,13 @@ def _with_arrows(opened: OpenGraph) -> Any:
 @tab.panel("clustering")
 def results(opened: OpenGraph) -> list[Any]:
     found, random = opened.results.measure_with_a_random_graph(CLUSTERING)
-    own, chance, [column] = found.value, random.value, opened.columns.preview(CLUSTERING, {}, found)
+    own = found.value
+    chance = random.value
+    [column] = opened.columns.preview(CLUSTERING, {}, found)
     by_many = opened.results.chance("clustering")
     top = max(own.local.to_numpy().max(initial=0), chance.local.to_numpy().max(initial=0)) or 1
-    shares, expected = own.histogram(top), chance.histogram(top)
+    shares = own.histogram(top)
+    expected = chance.histogram(top)
     traces = [bars("this graph", shares.index, shares), line("random", expected.index, expected)]
     return [
         pooled_note(opened),

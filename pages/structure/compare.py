@@ -75,7 +75,8 @@ def _profile(opened: OpenGraph, key: str) -> Profile:
 
 def _overlay(names: list[str], profiles: list[Profile], colours: list[str], kind: str) -> html.Div:
     title, x, y = _CURVES[kind]
-    curves, logarithmic = [one.curves[kind] for one in profiles], kind in ("degrees", "clustering")
+    curves = [one.curves[kind] for one in profiles]
+    logarithmic = kind in ("degrees", "clustering")
     curves = [curve[(curve > 0) & (curve.index > 0)] if logarithmic else curve for curve in curves]
     draw = dots if kind == "clustering" else line
     traces = [
@@ -113,7 +114,8 @@ def _read_comparison(names: list[str], figures: pd.DataFrame) -> str:
 def results(opened: OpenGraph, keys: list[str], values: dict[str, Any]) -> list[Any]:
     titles = {opened.key: opened.graph.name or "Untitled"} | _others(opened)
     keys = [opened.key, *(key for key in keys if key in titles)]
-    names, profiles = [titles[key] for key in keys], [_profile(opened, key) for key in keys]
+    names = [titles[key] for key in keys]
+    profiles = [_profile(opened, key) for key in keys]
     colours = [hue(place) for place in range(len(keys))]
     figures = pd.DataFrame([one.figures for one in profiles], dtype=float).T.dropna(how="all")
     rows = [

@@ -41,8 +41,10 @@ def stored(_opened: OpenGraph, values: dict[str, Any], _changed: str) -> list[Co
 @tab.panel("components", Controls("components"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     chosen = measure_settings(COMPONENT, values)
-    found, chance = opened.results.measure(COMPONENT, chosen), opened.results.chance("components", **chosen)
-    labels, [column] = found.value, opened.columns.preview(COMPONENT, chosen, found)
+    found = opened.results.measure(COMPONENT, chosen)
+    chance = opened.results.chance("components", **chosen)
+    labels = found.value
+    [column] = opened.columns.preview(COMPONENT, chosen, found)
     own = labels.value_counts()
     said = "The graph is in one piece."
     if len(own) > 1:

@@ -31,8 +31,10 @@ def results(opened: OpenGraph) -> list[Any]:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     found, random = opened.results.measure_with_a_random_graph(MEASURE)
-    own, chance = found.value, random.value
-    members, by_many = int((own == own.max()).sum()), opened.results.chance("cores")
+    own = found.value
+    chance = random.value
+    members = int((own == own.max()).sum())
+    by_many = opened.results.chance("cores")
     traces = [_stairs("this graph", own, OBSERVED), _stairs("random", chance, EXPECTED)]
     [column] = opened.columns.preview(MEASURE, {}, found)
     return [

@@ -46,7 +46,9 @@ def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
     if view == "linear":
         seen = table[table["share"] > 0]
         traces = [bars("this graph", seen["degree"], seen["share"])]
-        x, y, remark = axis(name), axis("share of nodes"), None
+        x = axis(name)
+        y = axis("share of nodes")
+        remark = None
     else:
         seen = table[(table["share"] > 0) & (table["degree"] > 0)]
         expected = expected[expected.index > 0]
@@ -80,10 +82,8 @@ def _reciprocity(opened: OpenGraph, chance: dict[str, Comparison]) -> Any:
 @tab.panel("degrees", Controls("degrees"))
 def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     view, mode = settings(DEGREES.parameters, values).values()
-    spread, mixing = (
-        opened.results.measure(DEGREE_SPREAD, {"mode": mode}).value,
-        opened.results.measure(ASSORTATIVITY).value,
-    )
+    spread = opened.results.measure(DEGREE_SPREAD, {"mode": mode}).value
+    mixing = opened.results.measure(ASSORTATIVITY).value
     chance = opened.results.chance("degrees", mode=mode)
     return [
         pooled_note(opened),

@@ -27,9 +27,12 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 @tab.panel("diameter", Controls("diameter"), LENGTHS)
 def results(opened: OpenGraph, exact: dict[str, Any], values: dict[str, Any]) -> list[Any]:
-    graph, chosen, samples = opened.graph, lengths(values), samples_for(opened.graph, exact)
+    graph = opened.graph
+    chosen = lengths(values)
+    samples = samples_for(opened.graph, exact)
     route = opened.results.run("diameter", "Searching paths", diameter_path, samples=samples, **chosen)
-    first, last = opened.names[route.nodes[0]], opened.names[route.nodes[-1]]
+    first = opened.names[route.nodes[0]]
+    last = opened.names[route.nodes[-1]]
     said = f"No two nodes of the largest component are further apart than {first} and {last}."
     if not route.exact:
         said = (

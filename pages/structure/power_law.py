@@ -36,7 +36,8 @@ def _read_fit(fit: PowerLawFit) -> str:
 
 
 def _fits(fit: PowerLawFit) -> Any:
-    seen, tail = fit.curves["observed"], fit.curves.dropna()
+    seen = fit.curves["observed"]
+    tail = fit.curves.dropna()
     styles = {
         "power law": (EXPECTED, "solid"),
         "log-normal": (THIRD, "dash"),
@@ -44,7 +45,8 @@ def _fits(fit: PowerLawFit) -> Any:
     }
     traces = [dots("this graph", seen.index, seen)]
     traces += [line(name, tail.index, tail[name].clip(lower=1e-30), *style) for name, style in styles.items()]
-    x, y = log_axis("degree k", seen.index), log_axis("share with degree ≥ k", seen)
+    x = log_axis("degree k", seen.index)
+    y = log_axis("share with degree ≥ k", seen)
     return chart("power-law", "The tail and its fits", traces, x, y, 260)
 
 

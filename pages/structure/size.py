@@ -37,7 +37,8 @@ def _read_density(own: Figures) -> str:
 
 @tab.panel("size")
 def results(opened: OpenGraph) -> list[Any]:
-    own, chance = opened.results.measure(SIZE).value, opened.results.chance("size")
+    own = opened.results.measure(SIZE).value
+    chance = opened.results.chance("size")
 
     def beside(label: str, name: str) -> Any:
         return figure(label, own[name], by_chance(chance[name]))

@@ -56,7 +56,9 @@ def _parts(opened: OpenGraph) -> dict[str, str]:
     parts: dict[str, str] = {}
     with suppress(InputError):  # it has no times
         steps = axis_of(opened)
-        values, texts, middle = steps.values, steps.texts, steps.length // 2
+        values = steps.values
+        texts = steps.texts
+        middle = steps.length // 2
         spans = {"The first half": (0, middle), "The second half": (middle, steps.length)} if middle else {}
         spans |= {
             f"{texts[at]} until {texts[at + 1]}": (at, at + 1)
@@ -79,7 +81,8 @@ def _parameters(choices: dict[str, str]) -> list[Parameter]:
 
 
 def _choices(opened: OpenGraph) -> dict[str, str]:
-    titles, own = workspace().titles(), document_id(opened.key)
+    titles = workspace().titles()
+    own = document_id(opened.key)
     return _parts(opened) | {
         json.dumps(["graph", key]): titles[key] for key in sorted(titles, key=lambda key: key == own)
     }
@@ -130,12 +133,14 @@ def _shown(opened: OpenGraph, union: Graph) -> dcc.Store:
             ),
         ),
     )[1]
-    shown, colours = opened.stand_in(named), palette(opened.look.palette)
+    shown = opened.stand_in(named)
+    colours = palette(opened.look.palette)
     picked = {category_key("change", change): colours[f"hue-{code}"] for change, code in _HUES.items()}
     shown.look = replace(
         shown.look, label="name", edge_colour="change", picked=picked, title=opened.look.title
     )
-    rows, positions = whole.graph.ids.get_indexer(union.ids), whole.positions.at_rest()
+    rows = whole.graph.ids.get_indexer(union.ids)
+    positions = whole.positions.at_rest()
     if (rows >= 0).all() and positions is not None and shown.positions.job is None:
         shown.positions.place(positions[rows])
     return show("turnover", graph=shown.key, colour="change")
@@ -152,7 +157,8 @@ def _compared(opened: OpenGraph, choices: dict[str, str], values: dict[str, Any]
         lambda log: call(compare_graphs, *(_side(log, choice, others) for choice in chosen)),
         *(other.key for other in others.values()),
     ).value
-    edges, names = union.edges.drop(columns="weight"), (opened.whole or opened).names
+    edges = union.edges.drop(columns="weight")
+    names = (opened.whole or opened).names
     edges = edges[union.sources != union.targets]
     counts = pd.DataFrame(
         {"Nodes": union.nodes["change"].value_counts(), "Edges": edges["change"].value_counts()}

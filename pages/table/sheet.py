@@ -40,7 +40,8 @@ page = Page(
     ),
 )
 page.parts.append(column_dialog.part)
-_KIND, _ONLY = Input("sheet-kind", "value"), Input("sheet-only", "checked", allow_optional=True)
+_KIND = Input("sheet-kind", "value")
+_ONLY = Input("sheet-only", "checked", allow_optional=True)
 _NUMBER_TESTS = [
     "greaterThanOrEqual",
     "lessThanOrEqual",
@@ -134,10 +135,12 @@ def add_column(clicks: int | None, enters: int | None, text: str | None, name: s
 
 def _definition(sheet: Sheet, place: int) -> dict[str, Any]:
     values = sheet.table.frame.iloc[:, place]
-    numeric, editable = values.dtype.kind in "iuf", place in sheet.editable
+    numeric = values.dtype.kind in "iuf"
+    editable = place in sheet.editable
     filter_kind, tests = ("Number", _NUMBER_TESTS) if numeric else ("Text", _TEXT_TESTS)
     if values.dtype.kind == "M":
-        filter_kind, tests = "Date", _NUMBER_TESTS
+        filter_kind = "Date"
+        tests = _NUMBER_TESTS
     made = column_of(place, sheet.titles[place], values, swatch=False, wraps=False, as_given=editable)
     return made | {
         "minWidth": max(
@@ -210,7 +213,8 @@ def answer(opened: OpenGraph, asked: dict[str, Any]) -> dict[str, Any]:
     opened.caches.tables["table"] = sheet.table.showing(rows)
     if "startRow" not in asked:
         return {"nodes": sheet.nodes_of(rows).tolist()}
-    block, total = rows[asked["startRow"] :][: GRID_OPTIONS["cacheBlockSize"]], len(sheet.table.frame)
+    block = rows[asked["startRow"] :][: GRID_OPTIONS["cacheBlockSize"]]
+    total = len(sheet.table.frame)
     records = [
         record | more
         for record, more in zip(block_of(sheet.table, block), sheet.identities(block), strict=True)

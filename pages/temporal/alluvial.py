@@ -60,7 +60,8 @@ def _numbers(tracked: Tracked, texts: list[str], blocks: pd.DataFrame, flows: pd
 
 def _ribbons(flows: pd.DataFrame, blocks: pd.DataFrame) -> list[Trace]:
     windows = blocks.index.unique("window")
-    column, nodes = windows.get_indexer(flows["window"]), flows["nodes"].to_numpy()[:, None]
+    column = windows.get_indexer(flows["window"])
+    nodes = flows["nodes"].to_numpy()[:, None]
     tops = [
         blocks["top"].reindex(pd.MultiIndex.from_arrays([windows[column - back], flows[side]])).to_numpy()
         + (flows.groupby(["window", side])["nodes"].cumsum() - flows["nodes"]).to_numpy()
@@ -68,7 +69,8 @@ def _ribbons(flows: pd.DataFrame, blocks: pd.DataFrame) -> list[Trace]:
     ]
     xs = column[:, None] - 1 + np.linspace(_HALF, 1 - _HALF, len(_EASED))
     upper = tops[0][:, None] + (tops[1] - tops[0])[:, None] * _EASED
-    xs, ys = np.c_[xs, xs[:, ::-1]], np.c_[upper, (upper + nodes)[:, ::-1]]
+    xs = np.c_[xs, xs[:, ::-1]]
+    ys = np.c_[upper, (upper + nodes)[:, ::-1]]
     return [
         _shapes(xs[rows], ys[rows], translucent(hue(group), 0.4))
         for group, rows in flows.groupby("group before").indices.items()
@@ -97,7 +99,8 @@ def alluvial(tracked: Tracked, texts: list[str], windows: pd.Index, lit: range) 
         "hoverinfo": "text",
     }
     traces.append(dots("", rows["column"], rows["top"] + rows["nodes"] / 2) | handles)
-    ticks, shaded = list(range(0, len(windows), -(-len(windows) // 5))), np.flatnonzero(windows.isin(lit))
+    ticks = list(range(0, len(windows), -(-len(windows) // 5)))
+    shaded = np.flatnonzero(windows.isin(lit))
     frame = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "#8a93a2", "width": 2}}
     return chart(
         "alluvial",

@@ -89,12 +89,14 @@ def results(opened: OpenGraph, chosen: dict[str, Any] | None = None, *_changed: 
         "tracked", "Following the communities", lambda log: call(communities_over_time, log, **steps.keywords)
     ).value
     window = window_of(workspace().document(opened.key)) if opened.unwindowed else None
-    lit, texts = range(*steps.steps_of(window)) if window else range(0), steps.texts
+    lit = range(*steps.steps_of(window)) if window else range(0)
+    texts = steps.texts
     windows = pd.Index(tracked.labels["window"].unique())
     first = int(
         np.clip(windows.searchsorted(lit.start) - MOST_COLUMNS // 2, 0, max(len(windows) - MOST_COLUMNS, 0))
     )
-    events, counts = tracked.events, tracked.events["event"].value_counts()
+    events = tracked.events
+    counts = tracked.events["event"].value_counts()
     listed = pd.DataFrame(
         {
             "window": np.array(texts)[events["window"]],

@@ -44,7 +44,8 @@ tab = Section(
     lay_out=with_times(html.P("Click a node to start from it.", className="hint interactive"), slot("news")),
 )
 SOURCE = keep_clicks(tab, "news-source")
-_HEARD, _NEVER = 0, 5
+_HEARD = 0
+_NEVER = 5
 _MOST_SHOTS = 60
 
 
@@ -60,7 +61,8 @@ def _source(opened: OpenGraph) -> int:
 
 
 def _film(opened: OpenGraph, tree: pd.DataFrame, claimed: Array) -> Film:
-    graph, times = opened.graph, tree["arrival"]
+    graph = opened.graph
+    times = tree["arrival"]
     nodes, tellers = (graph.ids.get_indexer(ids) for ids in (tree.index, tree["from"][1:]))
     picks = np.linspace(0, len(nodes) - 1, min(len(nodes), _MOST_SHOTS, most_shots(graph.n))).astype(int)
     counts = np.unique(np.r_[1, times.searchsorted(times.iloc[picks], "right")])
@@ -95,14 +97,18 @@ def _film(opened: OpenGraph, tree: pd.DataFrame, claimed: Array) -> Film:
 
 @tab.panel("news", SOURCE, FOLLOWS)
 def results(opened: OpenGraph, *_changed: Any) -> list[Any]:
-    scope, graph, source = in_the_window(opened), opened.graph, _source(opened)
-    asked, name = {"source": graph.ids[source]}, opened.names.iloc[source]
+    scope = in_the_window(opened)
+    graph = opened.graph
+    source = _source(opened)
+    asked = {"source": graph.ids[source]}
+    name = opened.names.iloc[source]
     [column] = opened.columns.preview(ARRIVAL, asked, opened.results.measure(ARRIVAL, asked))
     tree = opened.results.run("tree", "Following the records", arrival_tree, **asked)
     claimed = np.isfinite(
         opened.results.run("merged", "Searching the merged graph", distances, **asked).to_numpy()
     )
-    heard, merged = len(tree) - 1, int(claimed.sum()) - 1
+    heard = len(tree) - 1
+    merged = int(claimed.sum()) - 1
     said = f"The merged graph has paths from {name} to {counted(merged, 'other')}. "
     if heard < merged:
         said += f"For {merged - heard:,} of them, the steps of every path come in the wrong order."

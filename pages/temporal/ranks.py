@@ -64,7 +64,8 @@ tab = Section(
 
 
 def _measured(opened: OpenGraph, values: dict[str, Any]) -> tuple[Axis, str, pd.DataFrame, pd.DataFrame]:
-    steps, measure = axis_of(opened), settings(_parameters(), values)["measure"]
+    steps = axis_of(opened)
+    measure = settings(_parameters(), values)["measure"]
     found = opened.results.over_time(
         "ranks", "Ranking each window", lambda log: call(centrality_over_time, log, measure, **steps.keywords)
     )
@@ -84,7 +85,8 @@ def followed(
     opened: OpenGraph, values: dict[str, Any], selection: dict[str, Any] | None, *_changed: Any
 ) -> list[Any]:
     steps, measure, found, changes = _measured(opened, values)
-    names, starts = (opened.whole or opened).names, pd.Series(found["start"].unique())
+    names = (opened.whole or opened).names
+    starts = pd.Series(found["start"].unique())
     chosen = _chosen(opened, values.get("nodes") or [], selection)[-_MOST_LINES:]
     ids = chosen or list(dict.fromkeys([*changes.index[:2], *changes.index[-2:]]))
     own = found[found["node"].isin(ids)].pivot(index="start", columns="node", values="value")

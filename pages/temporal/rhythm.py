@@ -75,7 +75,9 @@ def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         offset = {}
     counts = opened.results.run("week", "Counting by the hour", rhythm, **offset)
     clock = f"UTC{offset['utc_offset']:+g}" if offset else clock_of(opened.graph)
-    days, hours, total = counts.sum(axis=1), counts.sum(), max(counts.to_numpy().sum(), 1)
+    days = counts.sum(axis=1)
+    hours = counts.sum()
+    total = max(counts.to_numpy().sum(), 1)
     said = f"The busiest {days.index.name} is {_leader(days, '')}, "
     said += f"with {percent(days.max() / total)} of the records"
     if np.count_nonzero(hours) > 1:
@@ -90,10 +92,8 @@ def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
         xgap=1,
         ygap=1,
     )
-    x, y = (
-        axis("hour", dtick=3, showgrid=False),
-        axis("", type="category", autorange="reversed", showgrid=False),
-    )
+    x = axis("hour", dtick=3, showgrid=False)
+    y = axis("", type="category", autorange="reversed", showgrid=False)
     return [
         chart("week", "Records by weekday and hour", [cells], x, y, 190, hovermode="closest"),
         reading(f"{said}."),
@@ -122,7 +122,8 @@ def _durations(durations: pd.Series, unit: str) -> list[Any]:
 
 @tab.panel("rhythm", Controls("rhythm"), FOLLOWS)
 def results(opened: OpenGraph, values: dict[str, Any], _key: Any = None) -> list[Any]:
-    scope, unit = in_the_window(opened), ", in days" if opened.graph.timeline.has_dates else ""
+    scope = in_the_window(opened)
+    unit = ", in days" if opened.graph.timeline.has_dates else ""
     shuffles = affordable_shuffles(len(opened.graph.record_arrays.sources))
     timing = opened.results.run("timing", "Shuffling the times", timing_against_shuffled, shuffles=shuffles)
     durations = opened.results.run("durations", "Measuring the ties", tie_durations)

@@ -71,7 +71,8 @@ tab = Section(
 
 
 def _chart(name: str, found: pd.DataFrame, steps: Axis, shapes: list[dict[str, Any]]) -> html.Div:
-    x, has_any = positions_of(found["start"]), found["records"] > 0
+    x = positions_of(found["start"])
+    has_any = found["records"] > 0
     own, mean, spread = (found[column].where(has_any) for column in (name, f"{name} shuffled", f"{name} sd"))
     traces = [
         line("shuffled times", x, mean),

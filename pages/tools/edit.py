@@ -99,10 +99,8 @@ def tool(_opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 @page.panel("watched", FOLLOWS)
 def watched(opened: OpenGraph, _key: str) -> list[Any]:
-    now, document = (
-        opened.results.run("summary", "Measuring", summary, samples=affordable_samples(opened.graph)),
-        workspace().document(opened.key),
-    )
+    now = opened.results.run("summary", "Measuring", summary, samples=affordable_samples(opened.graph))
+    document = workspace().document(opened.key)
     seen = document.figures = dict(
         [*(one for one in document.figures.items() if one[0] != opened.key), (opened.key, now)][-2:]
     )

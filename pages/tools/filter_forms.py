@@ -37,7 +37,8 @@ from nodelens.components.text import hint, icon, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import wait_for_jobs
 
-_STOPS, _FEW_NUMBERS = 60, 12
+_STOPS = 60
+_FEW_NUMBERS = 12
 _MOST_VALUES = 1000
 _SHAPES = {
     "largest_component": "Largest component",
@@ -54,7 +55,8 @@ _OF_RECORDS = {"time": "A span of time", "window": "The timeline's window", "kin
 
 def menu(whole: OpenGraph) -> list[dict[str, Any]]:
     """Each value is a kind, a colon and a column."""
-    graph, roles = whole.graph, whole.graph.roles
+    graph = whole.graph
+    roles = whole.graph.roles
     of_records: dict[str, str] = {}
     of_edges: dict[str, str] = {}
     if roles.time:
@@ -121,7 +123,9 @@ def _even_steps(values: Array, unit: int | None, may_stretch: bool = False) -> A
     distinct = np.unique(values)
     if len(distinct) <= (_FEW_NUMBERS if may_stretch else _STOPS):
         return distinct
-    low, middle, high = distinct[0], distinct[len(distinct) // 2], distinct[-1]
+    low = distinct[0]
+    middle = distinct[len(distinct) // 2]
+    high = distinct[-1]
     if may_stretch and np.median(values) - low < 0.1 * (high - low):
         first = unit or (middle - low) / 10
         return np.unique(low + _in_units(np.geomspace(first, high - low + first, _STOPS) - first, unit))

@@ -147,7 +147,8 @@ def add_by_formula(clicks: int | None, enters: int | None, text: str | None, key
 
 
 def _histograms(opened: OpenGraph) -> list[html.Div]:
-    graph, degree = opened.graph, opened.columns.key_of("degree")
+    graph = opened.graph
+    degree = opened.columns.key_of("degree")
     offered = {f"range:{degree}": "Nodes by degree"}
     if graph.weighted:
         offered["edge_range:weight"] = "Edges by weight"
@@ -223,7 +224,8 @@ def _adjusted(step: Filter, name: str, value: Any, whole: OpenGraph) -> tuple[Fi
     """The filter, and new values for its other controls: the slider and the boxes follow each other."""
     if isinstance(step, Bounded) and name == "places":
         stops = forms.Stops.of(step, whole)
-        before, bounds = stops.places(step), stops.bounds(value)
+        before = stops.places(step)
+        bounds = stops.bounds(value)
         moved = {end: bounds[end] for end, old, new in zip(bounds, before, value, strict=True) if old != new}
         return replace(step, **moved), {end: "" if bound is None else bound for end, bound in moved.items()}
     if isinstance(step, Bounded):
@@ -248,7 +250,8 @@ def adjust(_values: list[Any], _on: list[bool], key: str) -> list[Any]:
     def make(document: Document) -> bool:
         filters = list(document.state.filters)
         for given in (*ctx.inputs_list[0], *ctx.inputs_list[1]):
-            source, value = given["id"], given.get("value")
+            source = given["id"]
+            value = given.get("value")
             number = source.get("filter", source.get("switches"))
             if source not in ctx.triggered_prop_ids.values() or number >= len(filters):
                 continue

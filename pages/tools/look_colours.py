@@ -45,7 +45,8 @@ def _triggering(part: str) -> tuple[str, Any] | None:
 
 
 def _categories(legend: dict[str, Any], look: Look, leaders: dict[int, str]) -> list[html.Div]:
-    hues, rows = colours_by_code(legend, palette(look.palette, look.ramp)), []
+    hues = colours_by_code(legend, palette(look.palette, look.ramp))
+    rows = []
     for code, name, *_ in legend.get("entries", ()):
         box_id = {"colour-of": _as_id(legend["keys"][code])}
         if code in leaders:
@@ -95,7 +96,8 @@ def _range(column: Column, look: Look) -> html.Div:
 def legend_settings(opened: OpenGraph, open_tab: str, _changed: Any) -> Any:
     if open_tab != "colours":
         return []
-    look, parts = look_in_use(opened), list[Any]()
+    look = look_in_use(opened)
+    parts = list[Any]()
     of_nodes = [opened.columns.find(key) for key in (look.colour, look.size) if key]
     of_edges = [
         edge_column(opened, key) for key in (look.edge_colour, look.edge_size) if key not in ("", BY_SOURCE)
@@ -125,7 +127,8 @@ def legend_settings(opened: OpenGraph, open_tab: str, _changed: Any) -> Any:
 @tab.callback(Input({"group-of": ALL}, "value"), PAGE_GRAPH)
 def rename_group(_names: list[str], key: str) -> None:
     if changed := _triggering("group-of"):
-        leader, name = changed[0], (changed[1] or "").strip()
+        leader = changed[0]
+        name = (changed[1] or "").strip()
         change(
             key,
             lambda document: document.restyle(

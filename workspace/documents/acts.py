@@ -20,7 +20,8 @@ STALE = "The graph was changed in another tab, so nothing was done. Reload the p
 
 def change_column(document: Document, column: OwnColumn, meaning: str, name: str) -> None:
     """Give the column this meaning and this name, in one act that can be undone."""
-    graph, name = document.whole.graph, name.strip()
+    graph = document.whole.graph
+    name = name.strip()
     column.values(graph)  # another tab may have deleted it
     steps: list[Step] = []
     if meaning != column.meaning(graph):
@@ -60,7 +61,8 @@ def without_step(recipe: Recipe, place: int) -> Recipe:
 def recipe_of_groups(document: Document, key: str) -> Recipe:
     """Return the recipe for the graph of the groups that a column makes among the nodes on show."""
     with document.lock:
-        whole, shown = document.whole, document.shown
+        whole = document.whole
+        shown = document.shown
         filters = filters_in_force(document.state.filters, document.outcomes)
     column = shown.columns.find(key)
     title = shown.columns.title(column)

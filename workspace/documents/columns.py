@@ -67,7 +67,8 @@ class Columns:
     """Under a filter, a measure has two columns: that of the whole graph, and its twin for what is left."""
 
     def __init__(self, opened: "OpenGraph") -> None:
-        self._opened, self._graph = opened, opened.graph
+        self._opened = opened
+        self._graph = opened.graph
         self._whole = opened.whole.columns if opened.whole else None
         self._computed: dict[str, pd.Series] = {}  # by the key of their recipe
         self._previews: ByTab[Column] = ByTab()
@@ -222,7 +223,8 @@ class Columns:
         return owner._computed.get(column.recipe.key) if owner and column.recipe else None
 
     def _compute(self, column: Column, recipe: ColumnRecipe) -> pd.Series:
-        measure, jobs = recipe.declaration, self._opened.results.jobs
+        measure = recipe.declaration
+        jobs = self._opened.results.jobs
 
         def work() -> pd.Series:
             try:
@@ -304,7 +306,8 @@ class Columns:
     def preview_values(self, values: pd.Series, kind: Kind = "number") -> str:
         """As ``preview``, for values that no measure of the registry gives."""
         name = str(values.name)
-        key, follows_filters = self.key_of(name), bool(self._whole)
+        key = self.key_of(name)
+        follows_filters = bool(self._whole)
         self._previews[key] = Column(
             key, name, kind, "nodes", "measure", None, follows_filters, values=values
         )
@@ -324,7 +327,8 @@ class Columns:
     def variable(self, column: Column | str) -> Expression:
         """The column for use in an expression, so that a script can make it too."""
         column = self.find(column) if isinstance(column, str) else column
-        graph, work = self._opened.variable, Variable("work")
+        graph = self._opened.variable
+        work = Variable("work")
         if column.source == "file":
             return graph.attribute("nodes").item(column.key)
         values = self.values(column)

@@ -120,7 +120,8 @@ class Document:
         self.past: list[State] = []
         self.future: list[State] = []
         self.lock = threading.RLock()
-        self.changes, self._changed_at = 0, 0.0
+        self.changes = 0
+        self._changed_at = 0.0
         self.jumps = 0  # undo and redo change what a page's controls must show
         self.hidden_edit_message = ""  # what the filters hide of the last edit
         self.broken_steps = 0  # how many steps the last change has kept from applying
@@ -153,7 +154,8 @@ class Document:
 
     def positions(self) -> Array | None:
         """The whole graph's, with the moves that were made under the filters."""
-        whole, part = self.whole.positions.at_rest(), self.shown.positions.at_rest()
+        whole = self.whole.positions.at_rest()
+        part = self.shown.positions.at_rest()
         if self.shown is not self.whole and whole is not None and part is not None:
             whole[self.shown.kept_nodes] = part
         return whole
@@ -181,12 +183,16 @@ class Document:
             if self.whole is not whole:
                 self.whole.release_caches(keep_results=False)
                 self._unwindowed = self._unwindowed if shown.unwindowed else None
-            self.whole, self.shown, self.outcomes = whole, shown, kept.outcomes
+            self.whole = whole
+            self.shown = shown
+            self.outcomes = kept.outcomes
         self.state = replace(state, positions=None)
-        self.hidden_edit_message, self.broken_steps = "", 0
+        self.hidden_edit_message = ""
+        self.broken_steps = 0
         self.shown.columns.adopt(state.columns)
         for opened in (whole, self.shown):
-            opened.look, opened.settings = state.look, state.settings
+            opened.look = state.look
+            opened.settings = state.settings
 
     def _without_window(self, state: State, whole: OpenGraph) -> Kept:
         """The last is kept, as the window moves often."""
@@ -206,7 +212,8 @@ class Document:
 
     def _act(self, what: str, state: State, merges: bool = False, whole: OpenGraph | None = None) -> None:
         """With ``merges``, an act that soon follows another of its kind joins that."""
-        left, now = self.present(not state.has_positions_of(self.state)), time.monotonic()
+        left = self.present(not state.has_positions_of(self.state))
+        now = time.monotonic()
         known = {signature(column): column for column in left.columns}
         if state.recipe is left.recipe:
             state = replace(state, columns=tuple(known.get(signature(one), one) for one in state.columns))
@@ -221,7 +228,8 @@ class Document:
     def _jump(self, source: list[State], target: list[State]) -> None:
         if not source:
             return
-        state, whole = source[-1], self.whole
+        state = source[-1]
+        whole = self.whole
         if state.recipe is not self.state.recipe:
             whole = self._adopted(OpenGraph.of_built(self.builder.build(state.recipe)))
         left = self.present(not state.has_positions_of(self.state))
@@ -258,7 +266,8 @@ class Document:
     def restyle(self, changes: Mapping[str, Any], whole_look: str = "") -> bool:
         """``whole_look`` names an act after which all of the Look tool's controls must be drawn again."""
         with self.lock:
-            look, before = self.state.look.changed(changes), asdict(self.state.look)
+            look = self.state.look.changed(changes)
+            before = asdict(self.state.look)
             changed = [name for name, value in asdict(look).items() if value != before[name]]
             if not changed:
                 return False
@@ -314,7 +323,8 @@ class Document:
         """The nodes on show move, and those that are filtered out stay."""
         with self.lock:
             number = 1 + max(state.layout for state in (*self.past, self.state, *self.future))
-            self.past, self.future = trimmed([*self.past, self.present()], self.state), []
+            self.past = trimmed([*self.past, self.present()], self.state)
+            self.future = []
             self.state, self.changes = replace(self.state, what="lay out", layout=number), self.changes + 1
             self.shown.positions.follow(frames)
 
@@ -376,7 +386,8 @@ class Document:
         self.revise(what, lambda _: Recipe.of_graph(graph, self.whole.y_up), keeps_places=False)
 
     def _hidden(self) -> dict[str, int]:
-        whole, shown = self.whole.graph, self.shown.graph
+        whole = self.whole.graph
+        shown = self.shown.graph
         rows = len(whole.record_arrays.sources) - len(shown.record_arrays.sources)
         return {"node": whole.n - shown.n, "record" if whole.repeated else "edge": rows}
 

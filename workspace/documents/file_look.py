@@ -17,7 +17,8 @@ def on_screen(points: Array, y_up: bool) -> Array | None:
     placed = np.isfinite(points).all(axis=1)
     if 2 * placed.sum() <= len(points):
         return None
-    low, high = points[placed].min(axis=0) / 2, points[placed].max(axis=0) / 2
+    low = points[placed].min(axis=0) / 2
+    high = points[placed].max(axis=0) / 2
     if not (high > low).any():
         return None
     shown = (points / 2 - (low + high) / 2) / (high - low).max() * [1, -1 if y_up else 1]

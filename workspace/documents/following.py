@@ -152,7 +152,8 @@ def on_another_graph(state: State, before: OpenGraph, whole: OpenGraph) -> State
 
     A result gives its key up to a new column of the file, and the look and the filters follow it.
     """
-    old, new = before.graph, whole.graph
+    old = before.graph
+    new = whole.graph
     is_same = has_same_structure(old, new)
     if is_same and 0 < (changed := old.ids != new.ids).sum() == (~is_among(old.ids, new.ids)).sum():
         state = _with_new_ids(state, dict(zip(old.ids[changed], new.ids[changed], strict=True)))

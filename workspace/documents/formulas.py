@@ -22,7 +22,8 @@ def _named(opened: OpenGraph) -> dict[str, Column]:
 
 def _column(opened: OpenGraph, name: str, text: str) -> tuple[Column, bool]:
     """With whether it is true or false. A try on no rows finds its kind and its faults, and needs no job."""
-    graph, named = opened.graph, _named(opened)
+    graph = opened.graph
+    named = _named(opened)
     tree, used = parsed(text, named)
     empty = [
         graph.nodes.assign(id=graph.nodes.get("id", graph.ids))[one][:0]

@@ -191,7 +191,8 @@ _USUAL = Look()
 
 
 def _checked(name: str, value: Any) -> Any:
-    setting, usual = SETTINGS[name], getattr(_USUAL, name)
+    setting = SETTINGS[name]
+    usual = getattr(_USUAL, name)
     if setting.choices:
         return one_of(name, value, setting.choices)
     if setting.check and isinstance(usual, dict):

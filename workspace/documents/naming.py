@@ -16,7 +16,8 @@ from nodelens.workspace.views.column_styles import missing_columns
 
 def restyle_by_names(document: Document, settings: Mapping[str, Any]) -> None:
     """The dashboard does without a column that has gone, but a script is told."""
-    opened, settings = document.shown, dict(settings)
+    opened = document.shown
+    settings = dict(settings)
     gone = missing_columns(opened)
     for role in ("colour", "size", "shape"):
         if settings.get(role):

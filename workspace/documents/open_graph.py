@@ -84,7 +84,8 @@ class OpenGraph:
     @classmethod
     def part_of(cls, whole: "OpenGraph", kept: Kept) -> "OpenGraph":
         part = cls(kept.graph, whole.recipe, whole.problems, whole)
-        part.kept_nodes, part.kept_records = kept.nodes, kept.records
+        part.kept_nodes = kept.nodes
+        part.kept_records = kept.records
         part.legend_nodes = kept.nodes
         if (positions := whole.positions.at_rest()) is not None:
             part.positions.place(positions[kept.nodes])

@@ -35,7 +35,8 @@ class Positions:
         yield wait_for_jobs(self._opened.whole.positions.placement().settled)[self._opened.kept_nodes]
 
     def placement(self) -> Placement:
-        graph, look = self._opened.graph, self._opened.file_look
+        graph = self._opened.graph
+        look = self._opened.file_look
         with self._lock:
             if not self._placement and self._opened.whole:
                 self._placement = Placement(graph, frames=self._as_in_the_whole())
@@ -63,7 +64,8 @@ class Positions:
 
     def inherit(self, earlier: "OpenGraph") -> None:
         """Keeps those of an earlier reading of the same nodes and edges, unless this one has its own."""
-        positions, opened = earlier.positions.at_rest(), self._opened
+        positions = earlier.positions.at_rest()
+        opened = self._opened
         has_same_axes = opened.file_look.axes == earlier.file_look.axes
         if positions is not None and has_same_axes and _has_same_links(opened.graph, earlier.graph):
             self.place(positions)
@@ -73,7 +75,8 @@ class Positions:
 
         A map is fitted to its nodes, so with other nodes their earlier positions would lie beside it.
         """
-        new, old = self._opened.file_look, earlier.file_look
+        new = self._opened.file_look
+        old = earlier.file_look
         if new.first_positions is None or new.axes != old.axes:
             return new.first_positions is not None
         if (

@@ -47,7 +47,8 @@ def _column_from(given: dict[str, Any]) -> Column:
     if "clicks" in given:
         is_numeric = not any(isinstance(label, str) for label in given["clicks"].values())
         values = pd.Series(given["clicks"], dtype=float if is_numeric else "str").rename_axis("id")
-        key, name = str(given["key"]), str(given["name"])
+        key = str(given["key"])
+        name = str(given["name"])
         return Column(key, name, "number" if is_numeric else "category", source="clicks", values=values)
     measure = one_of("A column's measure", given["measure"], measures())
     recipe = ColumnRecipe(measure, dict(given["settings"]), int(given["place"]))
@@ -56,7 +57,8 @@ def _column_from(given: dict[str, Any]) -> Column:
 
 
 def write_recipe(work: SavedState) -> bytes:
-    recipe, usual = without_files(work.recipe), asdict(Look())
+    recipe = without_files(work.recipe)
+    usual = asdict(Look())
     content = {
         _MARK: _VERSION,
         "steps": [{"says": step.in_words(), **step_as_dict(step, _file_as_dict)} for step in recipe.steps],

@@ -68,7 +68,8 @@ def _respelled(one: Filter, graph: Graph) -> Filter:
 
 def _turnovers(old: Graph, new: Graph) -> list[str]:
     place = ids_as_in(new, old).get_indexer(new.ids)
-    tails, heads = place[new.sources], place[new.targets]
+    tails = place[new.sources]
+    heads = place[new.targets]
     is_known = (tails >= 0) & (heads >= 0) & (tails != heads)
     known = Records(tails[is_known], heads[is_known], new.edge_data).pair_keys(old.directed)
     stayed = np.intersect1d(known, Records(old.sources, old.targets, old.edge_data).pair_keys(old.directed))
@@ -83,7 +84,8 @@ def _changes(before: Document, after: Document) -> list[str]:
     said = _turnovers(before.shown.graph, after.shown.graph)
     if before.shown.whole or after.shown.whole:
         said = [f"After the filters: {sentence}" for sentence in said]
-    old, new = before.whole.graph, after.whole.graph
+    old = before.whole.graph
+    new = after.whole.graph
     if old.n and new.n and not is_among(ids_as_in(new, old), new.ids).any():
         said.append(
             f"No id is in both. These are like {quote(new.ids[0])}, and those like {quote(old.ids[0])}."

@@ -17,7 +17,8 @@ def copy_to_share(document: Document, with_sources: bool = False, replayable: bo
     in which the names that the graph no longer has are sealed.
     """
     with document.lock:
-        work, whole = replace(document.project(), origin=""), document.whole
+        work = replace(document.project(), origin="")
+        whole = document.whole
     if with_sources:
         return work
     graph = work.graph

@@ -61,7 +61,8 @@ def _starts_from_a_gone_node(column: Column, graph: Graph) -> bool:
 
 
 def _column(column: Column, whole: OpenGraph) -> Column:
-    values, recipe = column.values, column.recipe
+    values = column.values
+    recipe = column.recipe
     if recipe and column.outdated and recipe.declaration.reads_columns:
         values = None  # a formula's old values would give away the cells that it read
     if values is not None and column.of == "nodes":

@@ -28,10 +28,8 @@ class Part(NamedTuple):
 
 
 def _legend(legend: dict[str, Any], colours: dict[str, str]) -> list[Part]:
-    hues, parts = (
-        [one or "" for one in colours_by_code(legend, colours)],
-        [Part(legend["title"], is_bold=True)],
-    )
+    hues = [one or "" for one in colours_by_code(legend, colours)]
+    parts = [Part(legend["title"], is_bold=True)]
     if legend["kind"] == "scale":
         low, high = ends_in_words(legend)
         scale = "" if legend["scale"] == "linear" else f" ({legend['scale']} scale)"
@@ -69,7 +67,9 @@ def caption_of(scene: Scene, width_of: Ruler) -> tuple[list[Part], float]:
         [Part(" · ".join(scene.notes), is_muted=True)] if scene.notes else [],
         *([Part(line)] for line in scene.look.notes.splitlines()),
     ]
-    placed, right, y = [], scene.window.width - MARGIN, scene.window.height - LINE / 2 + 4
+    placed = []
+    right = scene.window.width - MARGIN
+    y = scene.window.height - LINE / 2 + 4
     for paragraph in paragraphs:
         x = right  # so that it starts a line
         for part in paragraph:
@@ -77,7 +77,8 @@ def caption_of(scene: Scene, width_of: Ruler) -> tuple[list[Part], float]:
             for number, line in enumerate(lines):
                 across = part.lead + width_of(line, part.size, part.is_bold)
                 if x + across > right or len(lines) > 1:
-                    x, y = MARGIN, y + LINE
+                    x = MARGIN
+                    y = y + LINE
                 placed.append(
                     part._replace(
                         text=line, x=x + part.lead * (number > 0), y=y, colours=() if number else part.colours

@@ -43,7 +43,8 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
     width, height = scene.window[:2]
     in_view: Any = ((scene.points > 0) & (scene.points < [width, height])).all(axis=1)
     largest = np.argsort(-scene.shares, kind="stable")
-    nodes, radii = largest[in_view[largest]][: _count(scene)].tolist(), scene.radii
+    nodes = largest[in_view[largest]][: _count(scene)].tolist()
+    radii = scene.radii
     asked = np.flatnonzero(
         scene.names.isin(scene.look.always_named) | scene.names.index.isin(scene.look.always_named)
     ).tolist()
@@ -58,10 +59,12 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
     drawn: list[Name] = []
     for rank, (node, group) in enumerate(wanted):
         whole = group.text if group else scene.names.iloc[node]
-        text, (x, y) = whole if len(whole) <= _LONGEST else f"{whole[: _LONGEST - 1]}…", scene.points[node]
+        text = whole if len(whole) <= _LONGEST else f"{whole[: _LONGEST - 1]}…"
+        x, y = scene.points[node]
         size = round(scene.look.name_size * ((12.5 if group else 11) + 3.5 * float(scene.shares[node]) ** 2))
         is_bold = bool(group) or (rank < 5 and not scene.groups)
-        across, gap = width_of(text, size, is_bold) + 4, radii[node] + 1
+        across = width_of(text, size, is_bold) + 4
+        gap = radii[node] + 1
         corners = [
             (x + gap, y - size / 2),
             (x - gap - across, y - size / 2),
@@ -89,7 +92,8 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
 
 def edge_labels_to_draw(scene: Scene, lines: Array, names: list[Name], width_of: Ruler) -> list[Name]:
     """At the middle of each edge that has room there, the widest edges first."""
-    edges, size = scene.edges, round(10 * scene.look.name_size)
+    edges = scene.edges
+    size = round(10 * scene.look.name_size)
     if edges.labels is None or not len(lines):
         return []
     middles = (lines[:, lines.shape[1] // 2] + lines[:, (lines.shape[1] - 1) // 2]) / 2
@@ -102,7 +106,8 @@ def edge_labels_to_draw(scene: Scene, lines: Array, names: list[Name], width_of:
     )
     drawn: list[Name] = []
     for edge in order[has_room[order]][:_MOST_EDGE_LABELS]:
-        (x, y), across = middles[edge], width_of(edges.labels[edge], size, False) + 4
+        x, y = middles[edge]
+        across = width_of(edges.labels[edge], size, False) + 4
         box = x - across / 2, y - size / 2, x + across / 2, y + size / 2 + 1
         if not any(_overlap(box, other.box) for other in (*names, *drawn)):
             drawn.append(Name(edges.labels[edge], box, size, None, False))

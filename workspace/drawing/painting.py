@@ -63,7 +63,8 @@ def _lines(scene: Scene) -> Array:
     ends = scene.points[scene.edges.ends]
     if not scene.look.curved or len(ends) > MOST_STROKES:
         return ends
-    along, way = np.linspace(0, 1, 13)[:, None], (ends[:, 1] - ends[:, 0])[:, None]
+    along = np.linspace(0, 1, 13)[:, None]
+    way = (ends[:, 1] - ends[:, 0])[:, None]
     bends = (
         _BEND
         * (1 + scene.edges.lanes if scene.directed else _to_either_side(scene.edges.lanes))[:, None, None]
@@ -73,18 +74,22 @@ def _lines(scene: Scene) -> Array:
 
 def _arrowheads(scene: Scene, lines: Array, widths: Array) -> tuple[Array, Array]:
     """Their corners, and which edges are long enough to have one."""
-    heads, radii = scene.points[scene.edges.ends[:, 1]], scene.radii[scene.edges.ends[:, 1]]
+    heads = scene.points[scene.edges.ends[:, 1]]
+    radii = scene.radii[scene.edges.ends[:, 1]]
     outside = np.nan_to_num(np.hypot(*(lines - heads[:, None]).T).T) > radii[:, None] + 6
     last = lines.shape[1] - 1 - outside[:, ::-1].argmax(axis=1)
     way = heads - lines[np.arange(len(lines)), last]
     way /= np.maximum(np.hypot(*way.T), 1e-9)[:, None]
-    tips, barbs = heads - radii[:, None] * way, (3 + 0.9 * scene.radii.min() + 1.5 * widths)[:, None]
-    bases, aside = tips - barbs * way, 0.38 * barbs * way[:, ::-1] * [1, -1]
+    tips = heads - radii[:, None] * way
+    barbs = (3 + 0.9 * scene.radii.min() + 1.5 * widths)[:, None]
+    bases = tips - barbs * way
+    aside = 0.38 * barbs * way[:, ::-1] * [1, -1]
     return np.stack([tips, bases + aside, bases - aside], axis=1), outside.any(axis=1)
 
 
 def _edges(axes: Axes, scene: Scene) -> None:
-    edges, look = scene.edges, scene.look
+    edges = scene.edges
+    look = scene.look
     if not (count := len(edges.ends)):
         return
     widths = np.full(count, look.edge_width * np.clip(4.2 / count**0.22, 0.3, 1.5))
@@ -92,10 +97,8 @@ def _edges(axes: Axes, scene: Scene) -> None:
         widths *= 0.7 + 2.6 * edges.strengths
     alpha = np.clip(1.9 / count**0.25 * scene.window.zoom**0.3, 0.05, 0.6) * look.edge_opacity
     alpha = min(alpha * (1 if edges.colours is None else 1.3), 1)
-    colours, lines = (
-        np.full(count, scene.palette["edge"]) if edges.colours is None else edges.colours,
-        _lines(scene),
-    )
+    colours = np.full(count, scene.palette["edge"]) if edges.colours is None else edges.colours
+    lines = _lines(scene)
     distinct, which = np.unique(colours, return_inverse=True)
     inks = np.array(list(map(to_rgb, distinct)))[which]
     strokes = LineCollection(
@@ -132,7 +135,8 @@ def _outline(corners: int, turn: float) -> Path:
 
 def _nodes(axes: Axes, scene: Scene) -> None:
     order = np.argsort(-scene.shares, kind="stable")[::-1]
-    radii, outlines = scene.radii[order], [_outline(*one) for one in CORNERS]
+    radii = scene.radii[order]
+    outlines = [_outline(*one) for one in CORNERS]
     marks = PathCollection(
         outlines[:1] if scene.shapes is None else [outlines[shape] for shape in scene.shapes[order]],
         radii**2,

@@ -121,7 +121,9 @@ def _edges(
     opened: OpenGraph, look: Look, nodes: Colouring, details: Details, routes: Array | None
 ) -> tuple[Edges, list[dict[str, Any]], list[str]]:
     """With their legend and their note, if they have any."""
-    graph, flags, notes = opened.graph, wait_for_jobs(lambda: scenery.drawn_edges(opened)), []
+    graph = opened.graph
+    flags = wait_for_jobs(lambda: scenery.drawn_edges(opened))
+    notes = []
     links = graph.sources != graph.targets
     rows = np.random.default_rng(0).permutation(np.flatnonzero(links if flags is None else flags))[
         :_MOST_EDGES
@@ -133,7 +135,8 @@ def _edges(
         strengths = appearance.sizes(pd.Series(graph.weights).where(links))[0]
     if len(rows) > MOST_STROKES:
         strengths = None
-    colouring, lanes = _edge_colouring(opened, look, nodes), np.zeros(len(rows), int)
+    colouring = _edge_colouring(opened, look, nodes)
+    lanes = np.zeros(len(rows), int)
     if colouring:
         colouring = colouring._replace(codes=colouring.codes[rows])
     if (
@@ -142,11 +145,10 @@ def _edges(
         and (strands := column_styles.edge_strands(opened, look.edge_colour))
     ):
         kept, strengths = np.isin(strands.edges, rows), details.widths  # the weight is that of all the curves
-        rows, legend = strands.edges[kept], strands.colouring.legend | {"title": colouring.legend["title"]}
-        colouring, lanes = (
-            Colouring(strands.colouring.codes[kept], legend),
-            np.arange(len(rows)) - np.searchsorted(rows, rows),
-        )
+        rows = strands.edges[kept]
+        legend = strands.colouring.legend | {"title": colouring.legend["title"]}
+        colouring = Colouring(strands.colouring.codes[kept], legend)
+        lanes = np.arange(len(rows)) - np.searchsorted(rows, rows)
     edges = Edges(
         np.c_[graph.sources[rows], graph.targets[rows]],
         _hues(colouring.legend, palette(look.palette, look.ramp))[colouring.codes] if colouring else None,
@@ -182,11 +184,14 @@ def scene_of(
     ``window`` may be only a size, which then holds all. ``axis`` has other steps of time than the timeline's,
     and ``colouring`` takes the place of the look's colours.
     """
-    graph, colours, notes = opened.graph, palette(look.palette, look.ramp), []
+    graph = opened.graph
+    colours = palette(look.palette, look.ramp)
+    notes = []
     positions = wait_for_jobs(opened.positions.placement().settled)
     window = window if isinstance(window, Window) else Window.around(positions, *window)
     nodes = Colouring(np.zeros(graph.n, np.uint8), {"kind": "none", "title": ""})
-    shares, groups = np.full(graph.n, 0.1), []
+    shares = np.full(graph.n, 0.1)
+    groups = []
     if colouring:
         nodes = colouring
     elif look.colour:
@@ -199,7 +204,8 @@ def scene_of(
         shares, extremes = wait_for_jobs(lambda: column_styles.node_sizes(opened, sizes))
         notes.append(appearance.size_note("size", opened.columns.title(sizes), extremes))
     outlines, routes = wait_for_jobs(lambda: scenery.map_of(opened))
-    details, hues = wait_for_jobs(lambda: details_of(opened, look)), _hues(nodes.legend, colours)
+    details = wait_for_jobs(lambda: details_of(opened, look))
+    hues = _hues(nodes.legend, colours)
     edges, edge_legends, edge_notes = _edges(
         opened, look, nodes, details, None if routes is None else window.pixels(routes)
     )

@@ -37,7 +37,8 @@ def hidden_clicks(opened: OpenGraph, labels: str) -> int:
 
 
 def click_label(document: Document, labels: str, node: str, label: str | float | None) -> bool:
-    clicks, name = _all_clicks(document.shown, labels) | {node: label}, _name(labels)
+    clicks = _all_clicks(document.shown, labels) | {node: label}
+    name = _name(labels)
     is_numeric = not any(isinstance(one, str) for one in clicks.values())
     values = pd.Series(clicks, dtype=float if is_numeric else "str").rename_axis("id")
     key = result_key(name, False, document.whole.graph.nodes.columns)

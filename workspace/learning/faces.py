@@ -26,7 +26,8 @@ class Faces:
 
     def see(self, picture: bytes, person: str | None, may_name: bool) -> list[dict[str, Any]]:
         """``person`` is the largest face. With ``may_name``, their first picture is their label."""
-        found, told = find_faces(picture), []
+        found = find_faces(picture)
+        told = []
         with self.lock:
             self.pictures, self.faceless = self.pictures + 1, self.faceless + (not found)
             digest = hashlib.sha256(picture).digest()[:12]

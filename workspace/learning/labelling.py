@@ -116,7 +116,9 @@ def player_packet(recording: Recording, sizes: pd.Series | None, key: str, rests
     ]
     settled = "Labels spread from the seeds, until they no longer change"
     shots.append(Shot(caption="limit", title=settled, wait=quickening(len(shots))))
-    classes, winners, shares = recording.result.scores.columns, recording.frames[:, 0], recording.frames[:, 1]
+    classes = recording.result.scores.columns
+    winners = recording.frames[:, 0]
+    shares = recording.frames[:, 1]
     if sizes is None:
         scale = {
             "title": "predicted",

@@ -15,7 +15,8 @@ from nodelens.algorithms.times.dates import date_texts, in_utc
 from nodelens.formats.values import looks
 from nodelens.workspace.documents.look import HUES, SHAPES
 
-OTHER, MISSING = 254, 255
+OTHER = 254
+MISSING = 255
 TOP_OF_SCALE = 253
 
 
@@ -169,7 +170,8 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
             }
             colours = colours.map(rounded)
     codes, palette = pd.factorize(colours)
-    entries, about = [], {"note": "as in the file"}
+    entries = []
+    about = {"note": "as in the file"}
     for name, column in nodes.items() if len(palette) <= HUES + 2 else ():
         if name != colours.name and (entries := _entries_by(column, codes)):
             about = {"note": f"as in the file, by {name}", "of": name}
@@ -272,7 +274,8 @@ def by_scale(column: pd.Series, scale: str = "auto", span: Span = None) -> Colou
     if scale == "log" and 0 < low < high:
         share = np.log1p(share * (high / low - 1)) / np.log(high / low)
     elif scale in ("log", "square root"):  # a logarithm has no place for 0
-        scale, share = "square root", np.sqrt(share)
+        scale = "square root"
+        share = np.sqrt(share)
     elif scale == "rank":
         ranks = pd.Series(values).where(known).rank(method="min").fillna(1).to_numpy() - 1
         share = ranks / (ranks.max(initial=0) or 1)
@@ -325,7 +328,8 @@ def inks(pixels: pd.DataFrame) -> list[int]:
 
 def ends_in_words(legend: dict[str, Any]) -> list[str]:
     """A scale's lowest and highest value, with as many digits as tell them apart."""
-    low, high = legend["low"], legend["high"]
+    low = legend["low"]
+    high = legend["high"]
     if isinstance(low, str):
         return [low, high]
     digits = next((count for count in range(3, 12) if f"{low:.{count}g}" != f"{high:.{count}g}"), 3)

@@ -27,7 +27,8 @@ class Collapsed(NamedTuple):
 def collapsed(opened: OpenGraph, column: Column, open_groups: Collection[int], weighted: bool) -> Collapsed:
     """``column`` numbers the groups from 0. A closed group stands at the middle of its members."""
     labels = opened.columns.values(column).astype(int)
-    groups, (codes, legend) = labels.to_numpy(), node_colours(opened, column)
+    groups = labels.to_numpy()
+    codes, legend = node_colours(opened, column)
     is_open = np.isin(groups, list(open_groups))
     keys = np.where(is_open, groups.max() + 1 + np.arange(len(groups)), groups)
     _, first, merged = np.unique(keys, return_index=True, return_inverse=True)

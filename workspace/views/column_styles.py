@@ -82,7 +82,8 @@ def _legend_of_part(
 
 def _with_leaders(opened: OpenGraph, column: Column, codes: Array, legend: dict[str, Any]) -> dict[str, Any]:
     """A file's own communities are bare numbers too, so each is shown with its leading member."""
-    entries, title = legend.get("entries", ()), legend.get("of", column.name)
+    entries = legend.get("entries", ())
+    title = legend.get("of", column.name)
     is_numbered = entries and all(name.isdecimal() for _, name, _ in entries) and len(entries) <= HUES
     if (
         not is_numbered
@@ -269,7 +270,8 @@ def edge_colours_from_nodes(opened: OpenGraph, look: Look, nodes: Colouring) -> 
 
 
 def edge_colours(opened: OpenGraph, key: str) -> Colouring:
-    column, look = edge_column(opened, key), opened.look
+    column = edge_column(opened, key)
+    look = opened.look
     values = opened.columns.values(column)
     if not column.is_grouped:
         return appearance.by_scale(values, look.scale, look.ranges.get(column.name))
@@ -291,7 +293,8 @@ class Strands(NamedTuple):
 
 def edge_strands(opened: OpenGraph, key: str) -> Strands | None:
     """None unless edges are curved, few enough, and some merge records of several categories."""
-    column, graph = edge_column(opened, key), opened.graph
+    column = edge_column(opened, key)
+    graph = opened.graph
     is_of_records = column.is_grouped and not column.recipe and column.key in graph.record_arrays.data
     is_own_colour = column.key == looks.column_for(graph.edge_data, "color")
     if (
@@ -319,7 +322,9 @@ def _usual_backbone(graph: Graph) -> float:
 
 def look_in_use(opened: OpenGraph) -> Look:
     """With columns that this graph has. Without filters, a twin gives way to the whole graph's column."""
-    columns, whole, look = opened.columns, opened.whole or opened, opened.look
+    columns = opened.columns
+    whole = opened.whole or opened
+    look = opened.look
     dormant = {column.key: whole.columns.key_of(column.name) for column in columns.stored}
 
     def key_in_use(chosen: str | None, usual: str) -> str:
@@ -344,7 +349,8 @@ def look_in_use(opened: OpenGraph) -> Look:
 
 def missing_columns(opened: OpenGraph) -> list[str]:
     """Those that the look names, and that this graph is drawn without."""
-    look, in_use = opened.look, look_in_use(opened)
+    look = opened.look
+    in_use = look_in_use(opened)
     roles = ("colour", "size", "shape", "edge_colour", "edge_size", "edge_label")
     missing = [name for role in roles if (name := getattr(look, role)) and name != getattr(in_use, role)]
     if look.label and look.label not in opened.graph.nodes:

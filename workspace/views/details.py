@@ -63,7 +63,10 @@ def _labels(opened: OpenGraph, key: str) -> Array:
 
 def details_of(opened: OpenGraph, look: Look) -> Details:
     """``look`` names columns that the graph has."""
-    shapes, widths, labels, notes = None, None, None, []
+    shapes = None
+    widths = None
+    labels = None
+    notes = []
     if look.shape:
         shapes, note = _shapes(opened, look.shape)
         notes.append(note)

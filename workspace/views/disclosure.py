@@ -59,7 +59,8 @@ def has_other_ids(opened: OpenGraph) -> bool:
 
 
 def _name_columns(opened: OpenGraph) -> list[str]:
-    nodes, ids = opened.graph.nodes, opened.graph.ids.to_series()
+    nodes = opened.graph.nodes
+    ids = opened.graph.ids.to_series()
     candidates = [name for name in nodes if column_names.plain(name) in ("label", "name", "title")]
     candidates += [opened.look.label] * (opened.look.label in nodes)
     return [name for name in candidates if nodes[name].astype(str).fillna(ids).equals(opened.names)]
@@ -126,7 +127,8 @@ def for_analyses(opened: OpenGraph, disclosure: Disclosure) -> OpenGraph:
         if opened.whole or recipe.steps or recipe.reading.options.thesaurus:  # its Python would name nodes
             recipe = Recipe.of_graph(graph, original.y_up)
         copy = OpenGraph(graph, recipe, whole=whole)
-        copy.kept_nodes, copy.legend_nodes = original.kept_nodes, original.legend_nodes
+        copy.kept_nodes = original.kept_nodes
+        copy.legend_nodes = original.legend_nodes
         copy.look, copy.settings = original.look, _settings_on_show(opened)
         copy.columns.adopt(stored)
         return copy

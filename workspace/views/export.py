@@ -35,7 +35,8 @@ class View(NamedTuple):
 
 
 def _positions(opened: OpenGraph, y_up: bool) -> dict[str, object]:
-    placement, look = opened.positions.placement(), opened.file_look
+    placement = opened.positions.placement()
+    look = opened.file_look
     while not placement.job.wait(0.1):
         progress.report()
     positions = placement.positions()

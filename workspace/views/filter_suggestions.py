@@ -71,7 +71,8 @@ def _candidates(opened: OpenGraph) -> Iterator[tuple[str, Filter]]:
 
 def suggestions_for(opened: OpenGraph) -> list[Suggestion]:
     """Each takes something away and leaves some edges, and no two leave the same."""
-    graph, found = opened.graph, list[Suggestion]()
+    graph = opened.graph
+    found = list[Suggestion]()
     seen = {(graph.n, graph.m)}
     for title, step in _candidates(opened) if graph.m else ():
         [leaves] = apply_filters(graph, [step], columns_in(graph.nodes)).outcomes

@@ -18,7 +18,8 @@ def _successors(old: pd.Series, new: pd.Series) -> dict[int, int]:
 
     both = pd.concat({"old": old, "new": new}, axis=1, join="inner")
     shared = pd.crosstab(both["old"], both["new"])
-    old_sizes, new_sizes = shared.sum(axis=1), shared.sum(axis=0)
+    old_sizes = shared.sum(axis=1)
+    new_sizes = shared.sum(axis=0)
     shared = shared.loc[shared.index < HUES, shared.columns < HUES]
     rows, columns = linear_sum_assignment(shared, maximize=True)
     return {

@@ -65,5 +65,6 @@ class Scatter(NamedTuple):
         return nodes[np.unique(cells @ [_CELLS, 1], return_index=True)[1]]
 
     def within(self, x: Sequence[float], y: Sequence[float]) -> Array:
-        across, up = self.x[self.nodes], self.y[self.nodes]
+        across = self.x[self.nodes]
+        up = self.y[self.nodes]
         return self.nodes[(min(x) <= across) & (across <= max(x)) & (min(y) <= up) & (up <= max(y))]

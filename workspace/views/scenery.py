@@ -31,7 +31,8 @@ _LEAST_REGION = 2  # degrees: in a smaller one, the outlines would be too coarse
 
 def drawn_edges(opened: OpenGraph) -> Array | None:
     """A flag for each edge, or None if all are drawn. What is connected stays so, whatever the share."""
-    share, graph = look_in_use(opened).backbone or 1, opened.graph
+    share = look_in_use(opened).backbone or 1
+    graph = opened.graph
     if share >= 1 or not graph.m:
         return None
     order, needed = opened.results.jobs.result(
@@ -66,16 +67,20 @@ def _hull(points: Array, members: Array, codes: Array, nearest: Array) -> list[i
 def groups_to_draw(opened: OpenGraph, column: Column) -> list[Group]:
     """Those that have a colour of their own, the largest first."""
     codes, legend = node_colours(opened, column)
-    positions, graph = opened.positions.placement().settled(), opened.graph
+    positions = opened.positions.placement().settled()
+    graph = opened.graph
     if not legend.get("groups") or graph.n <= _LEAST_MEMBERS:
         return []
     sample = np.sort(np.random.default_rng(0).permutation(graph.n)[:_SAMPLED])
-    points, sampled = positions[sample].astype(float), codes[sample]
+    points = positions[sample].astype(float)
+    sampled = codes[sample]
     nearest = KDTree(points).query(points, min(5, len(points)))[1]
-    named, groups = coloured_groups(opened, column), []
+    named = coloured_groups(opened, column)
+    groups = []
     sizes = np.bincount(sampled, minlength=HUES)[:HUES]
     for code in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= _LEAST_MEMBERS)].tolist():
-        members, (name, leader, is_own_name) = np.flatnonzero(sampled == code), named.loc[code]
+        members = np.flatnonzero(sampled == code)
+        name, leader, is_own_name = named.loc[code]
         hull = sample[_hull(points, members, sampled, nearest)].tolist() if graph.m <= _MOST_HULLED else []
         if is_own_name or leader not in graph.ids:
             middle = np.hypot(*(points[members] - np.median(points[members], axis=0)).T).argmin()
@@ -101,9 +106,11 @@ def _around_the_back(ways: Array) -> Array:
     """A way that crosses the date line is ended there, and goes on from the other rim of the map."""
     crosses = abs(np.diff(ways[:, :, 0])) > 180
     rows = np.flatnonzero(crosses.any(axis=1))
-    at, places = crosses[rows].argmax(axis=1), np.arange(ways.shape[1] + 3)
+    at = crosses[rows].argmax(axis=1)
+    places = np.arange(ways.shape[1] + 3)
     longer = ways[:, np.minimum(places, ways.shape[1] - 1)]
-    before, after = ways[rows, at], ways[rows, at + 1]
+    before = ways[rows, at]
+    after = ways[rows, at + 1]
     rim = 180 * np.sign(before[:, 0])
     latitudes = before[:, 1] + (after[:, 1] - before[:, 1]) * (rim - before[:, 0]) / (
         after[:, 0] + 2 * rim - before[:, 0] + 1e-12
@@ -116,7 +123,9 @@ def _around_the_back(ways: Array) -> Array:
 
 def _world(opened: OpenGraph) -> Map | None:
     """None unless most nodes stand where their longitude and latitude put them."""
-    look, graph, whole = opened.file_look, opened.graph, opened.whole or opened
+    look = opened.file_look
+    graph = opened.graph
+    whole = opened.whole or opened
     if (
         not look.is_map
         or not look.axes
@@ -130,8 +139,10 @@ def _world(opened: OpenGraph) -> Map | None:
     if stays.mean() < 0.5:
         return None
     everywhere = whole.graph.nodes[list(look.axes)].to_numpy(float, na_value=np.nan)
-    known, worldwide = np.isfinite(everywhere).all(axis=1), is_worldwide(everywhere)
-    on_paper, on_screen = on_a_map(everywhere)[known], whole.file_look.positions[known].astype(float)
+    known = np.isfinite(everywhere).all(axis=1)
+    worldwide = is_worldwide(everywhere)
+    on_paper = on_a_map(everywhere)[known]
+    on_screen = whole.file_look.positions[known].astype(float)
     stretch = np.ptp(on_screen, axis=0).max() / np.ptp(on_paper, axis=0).max() * np.array([1, -1])
     shift = (on_screen - stretch * on_paper).mean(axis=0)
 
@@ -161,7 +172,8 @@ def map_of(opened: OpenGraph) -> Map:
     graph = opened.graph
     if not opened.look.bundled or len(graph.sources) > _MOST_ROUTES:
         return Map(outlines, routes)
-    flags, positions = drawn_edges(opened), opened.positions.placement().settled()
+    flags = drawn_edges(opened)
+    positions = opened.positions.placement().settled()
     drawn = graph.sources != graph.targets if flags is None else flags
 
     def bundle() -> Array:

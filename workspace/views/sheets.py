@@ -27,7 +27,8 @@ def _passing_days(column: pd.Series, test: Mapping[str, Any]) -> Array:
     """The grid asks for whole days, so a time of day never keeps a row out."""
     if column.dtype.kind != "M":
         return np.ones(len(column), bool)
-    days, wanted = in_utc(column).dt.floor("D"), as_date(str(test["dateFrom"])[:10])
+    days = in_utc(column).dt.floor("D")
+    wanted = as_date(str(test["dateFrom"])[:10])
     if test["type"] == "inRange":
         return days.between(wanted, as_date(str(test["dateTo"])[:10])).to_numpy(bool)
     return _COMPARISONS[test["type"]](days, wanted).to_numpy(bool)
@@ -35,7 +36,8 @@ def _passing_days(column: pd.Series, test: Mapping[str, Any]) -> Array:
 
 def _passing(column: pd.Series, test: Mapping[str, Any]) -> Array:
     """``test`` is one of AG Grid's. Text matches in any letter case."""
-    kind, wanted = test["type"], test.get("filter", "")
+    kind = test["type"]
+    wanted = test.get("filter", "")
     if kind in ("blank", "notBlank"):
         return column.isna().to_numpy() == (kind == "blank")
     if test["filterType"] == "date":
@@ -54,7 +56,8 @@ def _passing(column: pd.Series, test: Mapping[str, Any]) -> Array:
         if column.dtype == "category"
         else pd.factorize(column)
     )
-    texts, wanted = texts.astype(str).str.lower(), str(wanted).lower()
+    texts = texts.astype(str).str.lower()
+    wanted = str(wanted).lower()
     found = (
         texts.str.contains(wanted, regex=False)
         if "ontains" in kind
@@ -81,7 +84,8 @@ class Sheet:
         self, sorting: Sorting, tests: Mapping[str, Mapping[str, Any]], among: list[int] | None
     ) -> Array:
         """Of edges, ``among`` keeps those that touch one of these nodes."""
-        frame, asked = self.table.frame, (sorting, tests, among)
+        frame = self.table.frame
+        asked = (sorting, tests, among)
         if (latest := self._latest) and latest[0] == asked:
             return latest[1]
         passing = np.ones(len(frame), bool)
@@ -116,7 +120,8 @@ def _of_nodes(opened: OpenGraph, made_of: Any) -> Sheet:
 
 def _of_pairs(opened: OpenGraph, sources: Array, targets: Array, data: pd.DataFrame, made_of: Any) -> Sheet:
     """As categories, the ends of a million rows sort and match by their nodes."""
-    graph, ends = opened.graph, {"source": sources, "target": targets}
+    graph = opened.graph
+    ends = {"source": sources, "target": targets}
     columns = {
         name: pd.Categorical.from_codes(nodes, graph.ids, validate=False) for name, nodes in ends.items()
     }
@@ -139,7 +144,8 @@ def _of_pairs(opened: OpenGraph, sources: Array, targets: Array, data: pd.DataFr
 
 
 def _of_edges(opened: OpenGraph, made_of: Any) -> Sheet:
-    graph, results = opened.graph, opened.columns.edge_results()
+    graph = opened.graph
+    results = opened.columns.edge_results()
     data = graph.edge_data.assign(weight=graph.weights, **results)
     sheet = _of_pairs(opened, graph.sources, graph.targets, data, made_of)
     sheet.editable = {place: name for place, name in sheet.editable.items() if name not in results}

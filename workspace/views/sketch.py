@@ -10,7 +10,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.structure.two_mode import sides
 
-_MOST_NODES, _MOST_EDGES = 1_000, 4_000
+_MOST_NODES = 1_000
+_MOST_EDGES = 4_000
 
 
 class Sketch(NamedTuple):

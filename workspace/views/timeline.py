@@ -113,12 +113,10 @@ def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
             rows = (opened.unwindowed.records if opened.unwindowed else opened.kept_records)[rows]
         edges = whole.edge_of_record[rows]
         distinct = ~pd.Index(edges.astype(np.int64) << 32 | firsts << 16 | lasts).duplicated()
-        edges, firsts, lasts, births = (
-            edges[distinct],
-            firsts[distinct],
-            lasts[distinct],
-            np.full(whole.n, axis.length),
-        )
+        edges = edges[distinct]
+        firsts = firsts[distinct]
+        lasts = lasts[distinct]
+        births = np.full(whole.n, axis.length)
         for end in (whole.sources, whole.targets):
             np.minimum.at(births, end[edges], firsts)
         return axis.graph, Activity(
@@ -136,7 +134,8 @@ def arrivals(opened: OpenGraph, axis: Axis, last: int) -> Array:
 
 def state_of(document: Document) -> dict[str, Any] | None:
     """For assets/canvas/timeline.mjs."""
-    opened, window = document.shown, window_of(document)
+    opened = document.shown
+    window = window_of(document)
     with suppress(InputError):
         axis = axis_of(opened)
         steps = axis.steps_of(window) if window else None

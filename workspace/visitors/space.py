@@ -156,7 +156,8 @@ class Workspace:
                 document.revision(),
             ):
                 return False
-            self._open, self._replaced = self._open | {document.id: unloaded}, []
+            self._open = self._open | {document.id: unloaded}
+            self._replaced = []
         document.close()
         return True
 
@@ -182,7 +183,8 @@ class Workspace:
         raise InputError(_GONE)
 
     def receive(self, name: str, stream: IO[bytes]) -> str:
-        key, file = secrets.token_hex(8), Upload.received(name, stream, self._folder)
+        key = secrets.token_hex(8)
+        file = Upload.received(name, stream, self._folder)
         with self._lock:
             self._uploads = dict([*self._uploads.items(), (key, file)][-2 * limits.DROPPED_FILES :])
         return key

@@ -14,8 +14,11 @@ from nodelens.workspace.documents.history import sources_of
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 # With adjacencies, and the results of a visit to the usual pages.
-_BYTES_AN_EDGE, _BYTES_A_RECORD = 88, 12
-_BYTES_A_NODE, _BYTES_A_CELL, _BYTES_A_GRAPH = 1500, 16, 1_000_000
+_BYTES_AN_EDGE = 88
+_BYTES_A_RECORD = 12
+_BYTES_A_NODE = 1500
+_BYTES_A_CELL = 16
+_BYTES_A_GRAPH = 1_000_000
 
 
 def stamp_of(path: Path) -> tuple[int, int, int] | None:
@@ -99,5 +102,6 @@ class Unloaded:
         graph = self.graph() if self.graph else None
         recipe = self.recipe() if self.recipe else None
         document = document_of(_with_shared(project, graph, recipe) if graph and recipe else project, self.id)
-        document.shown.key, document.is_lesson = self.key or document.shown.key, self.is_lesson
+        document.shown.key = self.key or document.shown.key
+        document.is_lesson = self.is_lesson
         return document

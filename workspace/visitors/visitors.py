@@ -72,7 +72,10 @@ class Visitors:
     def __init__(
         self, first: Callable[[], OpenGraph], folder: Path, home: Path | None = None, origin: str = EXAMPLE
     ) -> None:
-        self._first, self._folder, self._home, self._origin = first, folder, home, origin
+        self._first = first
+        self._folder = folder
+        self._home = home
+        self._origin = origin
         self.is_shared = False  # whether others than the owner can come
         self._workspaces: dict[str, Workspace] = {}
         self._arriving: dict[str, threading.Lock] = {}  # so that no one else waits

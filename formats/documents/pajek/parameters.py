@@ -9,7 +9,8 @@ from nodelens.formats.documents.words import Quoted
 from nodelens.formats.values import looks
 
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman", "circle")
-NODE_KEYS, EDGE_KEYS = {"ic": "color", "x_fact": "size"}, {"c": "color", "l": "label"}
+NODE_KEYS = {"ic": "color", "x_fact": "size"}
+EDGE_KEYS = {"c": "color", "l": "label"}
 _COLOURS = ("ic", "bc", "lc", "c")
 _HOOKS = ("cart", "polar", "circ")  # with two numbers, each says where edges meet a shape
 DRAWING_KEYS = re.compile(
@@ -40,9 +41,11 @@ def _colour(word: str, line: int) -> str | None:
 
 def _in_pairs(rest: list[str]) -> list[str]:
     """Without hooks, and with a colour that is given as three numbers in one word."""
-    paired, at = list[str](), 0
+    paired = list[str]()
+    at = 0
     while at < len(rest):
-        word, after = rest[at], rest[at + 1 : at + 4]
+        word = rest[at]
+        after = rest[at + 1 : at + 4]
         key = "" if isinstance(word, Quoted) else word.lower()
         if key in _COLOURS and len(after) == 3 and all(map(words.is_number, after)):
             paired += word, f"RGB({','.join(after)})"
@@ -70,7 +73,8 @@ def parameters(rest: list[str], known: dict[str, str], line: int) -> dict[str, A
     """Keys with their values, among which bare numbers are coordinates, as some programs write them."""
     values: dict[str, Any] = {}
     rest = _in_pairs(rest)
-    axes, remaining = iter("xyz" if known is NODE_KEYS else ""), iter(rest)
+    axes = iter("xyz" if known is NODE_KEYS else "")
+    remaining = iter(rest)
     for place, word in enumerate(remaining):
         if words.is_number(word) and (axis := next(axes, None)):
             values[axis] = float(word)

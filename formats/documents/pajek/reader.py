@@ -22,7 +22,8 @@ def recognises(head: str) -> bool:
 
 
 def _matrix_ties(section: Section, vertices: Vertices) -> Iterator[Tie]:
-    numbers, split = list(vertices.values), vertices.first_mode
+    numbers = list(vertices.values)
+    split = vertices.first_mode
     rows, columns = (numbers[:split], numbers[split:]) if split else (numbers, numbers)
     cells: dict[tuple[str, str], tuple[float, int]] = {}
     place = 0

@@ -32,7 +32,8 @@ def _numbers(section: Section, n: int) -> Sequence[int]:
 
 class Vertices:
     def __init__(self, network: Network, runs: Runs) -> None:
-        section, self._runs = network.vertices, runs
+        section = network.vertices
+        self._runs = runs
         sizes = [
             words.count(word, "a number of vertices", section.line) for word in section.title.split()[:2]
         ]
@@ -41,7 +42,8 @@ class Vertices:
                 "*Vertices needs their number, and then that of the first mode, if any.", section.line
             )
         limits.check("nodes", sizes[0], limits.NODES)
-        self.n, self.first_mode = sizes[0], sizes[1] if len(sizes) > 1 else 0
+        self.n = sizes[0]
+        self.first_mode = sizes[1] if len(sizes) > 1 else 0
         self.values: dict[str, dict[str, Any]] = {str(number): {} for number in _numbers(section, self.n)}
         self.labels: dict[str, str] = {}
         self._by_label: dict[str, str] = {}
