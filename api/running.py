@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nodelens.algorithms.errors import MissingColumn
+from nodelens.algorithms.errors import InputError
 from nodelens.formats.options import options_as_dict
 from nodelens.formats.projects.project import Project
 from nodelens.formats.reading import FilePath, files_at, read_options
@@ -23,9 +23,9 @@ def replayed(recipe: FilePath, data: FilePath | Sequence[FilePath], **options: A
     document, troubles = replay(
         earlier, files_at(data, may_be_empty=False), options_as_dict(read_options(**options))
     )
-    if missing := [one.sentence for one in troubles if one.lacks_a_column]:
+    if missing := [one.sentence for one in troubles if one.stops_a_program]:
         document.close()
-        raise MissingColumn(" ".join(missing))
+        raise InputError(" ".join(dict.fromkeys(missing)))
     return document
 
 
@@ -37,8 +37,8 @@ def what_changed(document: "Document") -> tuple[str, ...]:
 def run(recipe: FilePath, data: FilePath | Sequence[FilePath], **options: Any) -> Project:
     """Do saved work again on other files: the reading, the steps, the filters, the columns and the look.
 
-    A column that the work needs and the files lack raises InputError. A step that names a node which is no
-    longer there is passed over.
+    A column that the work needs and the files lack raises InputError, and so does work that was exported
+    without a step. A step that names a node which is no longer there is passed over.
 
     Parameters
     ----------

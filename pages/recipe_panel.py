@@ -85,7 +85,10 @@ def _earlier_steps(whole: OpenGraph) -> html.Details | None:
     if not whole.recipe.earlier:
         return None
     steps = [step.in_words() for step in from_the_start(whole.recipe.earlier).steps if not step.off]
-    about = hint("This copy was saved without its files, so they can't be changed. Other data get them too.")
+    about = hint(
+        "This copy was saved without its files, so the steps can't be changed. "
+        "Other data get them too, but for those that were left out because they name something removed."
+    )
     return (
         fold(f"{counted(len(steps), 'step')} from before it was saved", about, listed_notes(steps))
         if steps

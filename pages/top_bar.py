@@ -12,7 +12,7 @@ from nodelens.pages import personal_link, report_columns
 
 _EXPORTS = {  # assets/commands.mjs acts on these
     "work": ("All the work", "a .nodelens file, without its sources or what you removed"),
-    "work-with-sources": ("All the work, with its sources", "your files too, with every row and column"),
+    "work-with-sources": ("All the work, with its sources", "every row, column and step, to do it again"),
     "recipe": ("The recipe alone", "as text, to use on other data"),
     "report": ("A report", "one HTML file, with the columns on show"),
     "svg": ("The picture as SVG", "with its legend"),

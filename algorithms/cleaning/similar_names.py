@@ -55,6 +55,18 @@ def _may_be_a_slip(first: list[str], second: list[str]) -> bool:
     return not {"".join(first), "".join(second)} <= _countries()
 
 
+def are_spellings_of_one_name(first: str, second: str) -> bool:
+    """Return True if two names differ only as those do that ``similar_names`` offers to merge."""
+    one = _words(first)
+    other = _words(second)
+    keys = ["".join(one), "".join(other)]
+    if keys[0] == keys[1] or sorted(one) == sorted(other):
+        return True
+    shorter = min(map(len, keys))
+    slips = (shorter >= _ONE_SLIP_FROM) + (shorter >= _TWO_SLIPS_FROM)
+    return OSA.distance(keys[0], keys[1]) <= slips and _may_be_a_slip(one, other)
+
+
 def _near_pairs(keys: Array) -> set[tuple[int, int]]:
     """A slip spares a name's start or its end, so the two sort close, forwards or backwards."""
     lengths = np.array([len(key) for key in keys], int)

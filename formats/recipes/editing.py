@@ -182,7 +182,7 @@ def set_record_cell(
     """Return the graph with one cell of a record changed.
 
     Among the records from ``source`` to ``target`` that have the values ``known_by``, it is number ``nth``
-    from 0. Each of those values is a text, or the digest of one.
+    from 0. Each of those values is given as text.
     """
     return _with_record_cells(
         graph, np.array([find_record(graph, source, target, known_by, nth)]), column, text

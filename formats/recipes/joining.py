@@ -63,10 +63,12 @@ def _table_for(graph: Graph, file: SourceFile) -> pd.DataFrame | None:
 
 def column_matched(graph: Graph, file: SourceFile) -> dict[str, str]:
     """Return the option that keeps matching the table with the same column of the nodes, if it has one."""
-    report = ReadReport()
     with suppress(InputError):  # the step reports it
-        join_file(graph, file, ReadOptions(), report)
-    return {"on": report.chosen["on"]} if "on" in report.chosen else {}
+        part, *others = parts_of([file.load()], ReadOptions())
+        if not others and format_of(part, as_a_table=True).is_table:
+            keyed_table(graph, rows_of(part), part)
+            return {"on": part.report.chosen["on"]} if "on" in part.report.chosen else {}
+    return {}
 
 
 def nodes_described(graph: Graph, file: SourceFile) -> int:

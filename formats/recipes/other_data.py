@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from nodelens.algorithms.cleaning.thesaurus import names_of
 from nodelens.algorithms.core.same_nodes import respellings
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
@@ -17,7 +16,6 @@ from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import could_list_nodes, is_like
 from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.recipes.schema import Schema
-from nodelens.formats.recipes.sealing import is_sealed, unseal
 from nodelens.formats.recipes.steps import AddNode, JoinTable, MergeNames, RenameColumn, RenameNode, Step
 from nodelens.formats.recipes.withholding import from_the_start
 
@@ -74,45 +72,12 @@ def _part_names(files: list[SourceFile]) -> set[str]:
     return {plain(name) for part in parts for name in (part.name, part.sheet or "")}
 
 
-def _ids_in(step: Step) -> list[str]:
-    ids: list[str] = []
-    step.with_ids(lambda node: ids.append(node) or node)  # type: ignore[func-returns-value]
-    return ids
-
-
-def _unsealed(step: Any, graph: Graph) -> Any:
-    """Return the step with the names that it had, as far as this graph has them."""
-    is_a_merge = isinstance(step, MergeNames)  # which takes a name as well as an id, in any letter case
-    candidates = [*names_of(graph.nodes), *graph.ids] if is_a_merge else graph.ids
-    names = unseal(_ids_in(step), candidates, in_any_case=is_a_merge or bool(graph.roles.row))
-    return step.with_ids(lambda node: names.get(node, node))
-
-
-def _is_sealed(step: Step) -> bool:
-    return any(map(is_sealed, _ids_in(step)))
-
-
-def _with_merges_unsealed(recipe: Recipe) -> Recipe:
-    """Names may merge before rare ones are left out, so they are looked for among all that the files have."""
-    reading = recipe.reading
-    thesaurus = MergeNames(reading.options.thesaurus or ())
-    if not any(_is_sealed(one) for one in (thesaurus, *recipe.steps) if isinstance(one, MergeNames)):
-        return recipe
-    options = replace(reading.options, thesaurus=None)
-    if reading.schema.counts:
-        options = replace(options, least=None, least_shared=None, most=2)  # no pair is needed
-    graph = Builder().read(Recipe(replace(reading, options=options))).graph
-    options = replace(reading.options, thesaurus=_unsealed(thesaurus, graph).names or None)
-    steps = [_unsealed(one, graph) if isinstance(one, MergeNames) else one for one in recipe.steps]
-    return Recipe(replace(reading, options=options), tuple(steps))
-
-
 def _with_ids_respelled(steps: list[Step], graph: Graph) -> list[Step]:
     """Return the steps, naming each node that was read in the letter case that it now has."""
     read = [step for step in steps if not isinstance(step, MergeNames)]  # which take any case anyway
     typed = {step.node for step in read if isinstance(step, AddNode)}
     typed |= {step.name for step in read if isinstance(step, RenameNode)}
-    changed = respellings({node for step in read for node in _ids_in(step)} - typed, graph)
+    changed = respellings({node for step in read for node in step.ids()} - typed, graph)
     return [step.with_ids(lambda node: changed.get(node, node)) for step in steps] if changed else steps
 
 
@@ -162,7 +127,6 @@ def build_on_other_files(recipe: Recipe) -> Built:
     """Return the graph of a recipe that ``with_other_files`` gave."""
     builder = Builder()
     earlier = recipe.reading.schema
-    recipe = _with_merges_unsealed(recipe)
     read = builder.read(Recipe(recipe.reading))
     if kept := _meanings_to_keep(read.graph, earlier):
         reading = read.recipe.reading
@@ -170,6 +134,4 @@ def build_on_other_files(recipe: Recipe) -> Built:
         read = builder.read(Recipe(replace(reading, options=replace(reading.options, meanings=meanings))))
     steps = [step for step in recipe.steps if not _is_an_old_respelling(step, read.graph)]
     made = read.recipe.then(*_column_respellings(read.graph, earlier))
-    for step in _with_ids_respelled(steps, read.graph):
-        made = made.then(_unsealed(step, builder.build(made).graph) if _is_sealed(step) else step)
-    return builder.build(made)
+    return builder.build(made.then(*_with_ids_respelled(steps, read.graph)))

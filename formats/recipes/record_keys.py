@@ -11,7 +11,6 @@ from nodelens.algorithms.core.tables import column_of
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.times.dates import in_utc
-from nodelens.formats.recipes.sealing import is_sealed, unseal
 
 
 class RecordKey(NamedTuple):
@@ -35,8 +34,7 @@ def records_like(graph: Graph, source: str, target: str, known_by: Mapping[str, 
     sources, targets, _ = graph.record_arrays
     rows = np.flatnonzero((sources == one) & (targets == other))
     for name, text in known_by.items():
-        texts = _texts(graph, name, rows)
-        rows = rows[texts == (unseal([text], texts.unique())[text] if is_sealed(text) else text)]
+        rows = rows[_texts(graph, name, rows) == text]
     return rows
 
 

@@ -21,14 +21,9 @@ from nodelens.algorithms.structure.two_mode import project
 from nodelens.formats.recipes import column_editing, editing
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import join_table
-from nodelens.formats.recipes.sealing import is_sealed
 from nodelens.formats.values.meanings import treat_as
 
 _MOST_NAMED = 3
-
-
-def _named(node: str) -> str:
-    return "a node whose name is withheld" if is_sealed(node) else quote(node)
 
 
 def _column(name: str, of_edges: bool) -> str:
@@ -64,6 +59,10 @@ class Step(PlainValue):
         changes: dict[str, Any] = {name: change(getattr(self, name)) for name in self.node_fields}
         return replace(self, **changes)
 
+    def ids(self) -> list[str]:
+        """Return the ids that the step names."""
+        return [getattr(self, name) for name in self.node_fields]
+
 
 @dataclass(frozen=True)
 class AddNode(Step):
@@ -73,7 +72,7 @@ class AddNode(Step):
     node: str
 
     def in_words(self) -> str:
-        return f"Add the node {_named(self.node)}"
+        return f"Add the node {quote(self.node)}"
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ class RenameNode(Step):
     name: str
 
     def in_words(self) -> str:
-        return f"Rename {_named(self.node)} to {_named(self.name)}"
+        return f"Rename {quote(self.node)} to {quote(self.name)}"
 
 
 @dataclass(frozen=True)
@@ -95,14 +94,16 @@ class RemoveNodes(Step):
     nodes: Texts
 
     def in_words(self) -> str:
-        names = [node for node in self.nodes if not is_sealed(node)][:_MOST_NAMED]
+        names = list(self.nodes[:_MOST_NAMED])
         if len(names) == len(self.nodes):
             return f"Remove {column_names.listed(names)}"
-        some = f", such as {column_names.listed(names)}" if names else ""
-        return f"Remove {counted(len(self.nodes), 'node')}{some}"
+        return f"Remove {counted(len(self.nodes), 'node')}, such as {column_names.listed(names)}"
 
     def with_ids(self, change: Callable[[str], str]) -> Self:
         return replace(self, nodes=tuple(map(change, self.nodes)))
+
+    def ids(self) -> list[str]:
+        return list(self.nodes)
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class MergeNames(Step):
 
     def in_words(self) -> str:
         said = [
-            f"{_named(name)} into {_named(into)}" if into else f"{_named(name)} is dropped"
+            f"{quote(name)} into {quote(into)}" if into else f"{quote(name)} is dropped"
             for name, into in self.names[:_MOST_NAMED]
         ]
         if len(self.names) == 1 and self.names[0][1]:
@@ -138,6 +139,9 @@ class MergeNames(Step):
         names = {change(name): into and change(into) for name, into in self.names}
         return replace(self, names=tuple(names.items()))
 
+    def ids(self) -> list[str]:
+        return [name for pair in self.names for name in pair if name]
+
 
 @dataclass(frozen=True)
 class OfAPair(Step):
@@ -147,7 +151,7 @@ class OfAPair(Step):
 
     @property
     def ends(self) -> str:
-        return f"from {_named(self.source)} to {_named(self.target)}"
+        return f"from {quote(self.source)} to {quote(self.target)}"
 
 
 @dataclass(frozen=True)
@@ -178,7 +182,7 @@ class SetNodeCell(Step):
     text: str
 
     def in_words(self) -> str:
-        return _setting(self.column, _named(self.node), self.text)
+        return _setting(self.column, quote(self.node), self.text)
 
 
 @dataclass(frozen=True)
@@ -323,8 +327,25 @@ class Collapse(Step):
         return call(collapse, kept, values.method("rename", self.title))
 
 
+@dataclass(frozen=True)
+class Withheld(Step):
+    """It stands for a step that names something which was removed, in a copy for other people."""
+
+    kind = "withheld"
+    what: str  # such as "Remove nodes"
+
+    def in_words(self) -> str:
+        return f"{self.what} (left out of this copy)"
+
+    def call(self, graph: Variable) -> Expression:
+        raise InputError(
+            "It names something that was removed, and the work was exported without its sources. "
+            "Use “All the work, with its sources” or “The recipe alone”."
+        )
+
+
 KINDS: tuple[type[Step], ...] = (
     AddNode, RenameNode, RemoveNodes, MergeNames, AddEdge, RemoveEdge, SetNodeCell, SetEdgeCell,
     SetRecordCell, AddColumn, RenameColumn, TreatColumn, DeleteColumn, WeighByCount, SetDirection, JoinTable,
-    ProjectOnto, Collapse,
+    ProjectOnto, Collapse, Withheld,
 )  # fmt: skip

@@ -1,14 +1,15 @@
 """A recipe for other people: without its files, and without the names and values that were removed."""
 
-import secrets
 from dataclasses import replace
 
-from nodelens.algorithms.cleaning.thesaurus import names_of
+from nodelens.algorithms.cleaning.similar_names import are_spellings_of_one_name
+from nodelens.algorithms.cleaning.thesaurus import Entries, names_of
+from nodelens.algorithms.filters.kinds import Ego, Selection
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.revising import settled
-from nodelens.formats.recipes.sealing import seal
 from nodelens.formats.recipes.steps import (
+    Collapse,
     DeleteColumn,
     JoinTable,
     MergeNames,
@@ -20,6 +21,7 @@ from nodelens.formats.recipes.steps import (
     SetNodeCell,
     SetRecordCell,
     Step,
+    Withheld,
 )
 
 
@@ -93,28 +95,51 @@ def _without_lost_values(steps: tuple[Step, ...], directed: bool) -> list[Step]:
     return kept[::-1]
 
 
-def for_a_copy(recipe: Recipe, graph: Graph) -> Recipe:
-    """Return a recipe that starts from ``graph``, which this one gave, and that can still be replayed.
-
-    The names that the graph no longer has are sealed, and so are the values by which a record is known.
-    """
-    earlier = without_files(recipe)
-    salt = secrets.token_hex(4)
-    on_show = (
-        {*graph.ids, *names_of(graph.nodes)} if earlier.steps or earlier.reading.options.thesaurus else set()
+def _harmless_merges(names: Entries, on_show: set[str]) -> Entries:
+    """Return the merges that tell nothing new. Any other could undo a pseudonym, or name what was dropped."""
+    return tuple(
+        (name, into)
+        for name, into in names
+        if into in on_show and (name in on_show or are_spellings_of_one_name(name, into))
     )
 
-    def sealed(name: str) -> str:
-        return name if name in on_show else seal(name, salt)
 
-    steps = [step.with_ids(sealed) for step in _without_lost_values(earlier.steps, graph.directed)]
-    for place, step in enumerate(steps):
-        if isinstance(step, SetRecordCell):
-            steps[place] = replace(
-                step, known_by={name: seal(text, salt) for name, text in step.known_by.items()}
-            )
+def _tells_of_something_gone(step: Step, on_show: set[str]) -> bool:
+    if isinstance(step, SetRecordCell):  # it knows its record by the value that it replaced
+        return True
+    if isinstance(step, Collapse):
+        return any(isinstance(one, Ego | Selection) for one in step.filters)
+    return not on_show.issuperset(step.ids())
+
+
+def _shareable(step: Step, on_show: set[str]) -> list[Step]:
+    """Return what stands for the step in a copy. A digest would not do, as a name can be guessed."""
+    mark = [] if step.off else [Withheld(step.kind.replace("_", " ").capitalize())]
+    if isinstance(step, MergeNames):
+        kept = _harmless_merges(step.names, on_show)
+        if len(kept) == len(step.names):
+            return [step]
+        return [replace(step, names=kept), *mark] if kept else [*mark]
+    return [*mark] if _tells_of_something_gone(step, on_show) else [step]
+
+
+def for_a_copy(recipe: Recipe, graph: Graph) -> Recipe:
+    """Return a recipe that starts from ``graph``, which this one gave, and that knows how that was made.
+
+    A step that names a node or a value which the graph no longer has is left out, and its place is marked.
+    """
+    earlier = without_files(recipe)
     options = earlier.reading.options
+    on_show: set[str] = set()
+    if earlier.steps or options.thesaurus:
+        on_show = {*graph.ids, *names_of(graph.nodes)}
+    steps: list[Step] = []
     if options.thesaurus:
-        options = replace(options, thesaurus=MergeNames(options.thesaurus).with_ids(sealed).names)
+        kept = _harmless_merges(options.thesaurus, on_show)
+        if len(kept) < len(options.thesaurus):
+            steps.append(Withheld("Merge names by a thesaurus"))
+        options = replace(options, thesaurus=kept or None)
+    for step in _without_lost_values(earlier.steps, graph.directed):
+        steps += _shareable(step, on_show)
     earlier = Recipe(replace(earlier.reading, options=options), tuple(steps))
     return replace(Recipe.of_graph(graph, recipe.y_up(graph)), earlier=earlier)

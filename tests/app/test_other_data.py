@@ -90,7 +90,7 @@ def weights_of(graph):
     return graph.edges.set_index(["source", "target"])["weight"].to_dict()
 
 
-@pytest.mark.parametrize("recipe", ["whole.nodelens", "copy.nodelens", "my.recipe.json"])
+@pytest.mark.parametrize("recipe", ["whole.nodelens", "my.recipe.json"])
 def test_the_work_replays_from_each_kind_of_file(october, recipe):
     saved = NOVEMBER[NOVEMBER.columns[::-1]].rename(columns=str.upper)
     saved.to_csv("november.csv", sep=";", index=False)
@@ -100,6 +100,51 @@ def test_the_work_replays_from_each_kind_of_file(october, recipe):
     degrees = nl.algorithms.degree(work.graph)
     assert work.columns["twice"].to_dict() == (2 * degrees[work.filtered.ids]).to_dict()
     assert (work.look["colour"], sum("doesn't apply" in said for said in work.changes)) == ("dept", 1)
+
+
+def test_a_copy_without_its_removals_is_not_replayed_as_if_it_were_whole(october):
+    with pytest.raises(nl.InputError, match=r"“Remove nodes \(left out of this copy\)”.*with its sources"):
+        nl.run("copy.nodelens", ["november.csv", "staff.csv"])
+
+
+def test_a_copy_replays_its_merges_of_spellings(october):
+    document = document_from(
+        [Path("october.csv")], source="payer", target="payee", weight="fee", directed=True
+    )
+    document.edit(steps.MergeNames({"P1": "p1"}))
+    Path("copy.nodelens").write_bytes(write_project(copy_to_share(document)))
+    sums = NOVEMBER.replace("P1", "p1").groupby(["payer", "payee"])["fee"].sum()
+    assert weights_of(nl.run("copy.nodelens", "november.csv").graph) == sums.to_dict()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda node, fee: {"steps": [steps.RemoveNodes([node])]},
+        lambda node, fee: {"steps": [steps.RenameNode(node, "X")]},
+        lambda node, fee: {"steps": [steps.MergeNames({node: "X"})]},
+        lambda node, fee: {"steps": [steps.MergeNames({node: ""})]},
+        lambda node, fee: {"thesaurus": {node: "X"}},
+        lambda node, fee: {
+            "steps": [steps.SetRecordCell("b", "c", {"fee": fee}, 0, "fee", "0"), steps.RemoveNodes([node])]
+        },
+    ],
+)
+def test_a_copy_is_the_same_whatever_was_removed(tmp_path, change):
+    """So no guess at a name or a value can be checked against it."""
+
+    def copy(node, fee):
+        (tmp_path / "log.csv").write_text(f"source,target,fee\nb,c,{fee}\nc,d,1\nd,{node},2\n")
+        options = change(node, fee)
+        edits = options.pop("steps", [])
+        document = document_from([tmp_path / "log.csv"], **options)
+        for step in edits:
+            document.edit(step)
+        earlier = copy_to_share(document).recipe.earlier
+        return [step.as_dict() for step in earlier.steps], earlier.reading.options
+
+    assert copy("17", "5") == copy("Ann", "8")
+    assert copy("17", "5")[0][0]["kind"] == "withheld"
 
 
 def test_remaining_nodes_keep_their_places_and_the_changes_are_counted(october):

@@ -19,7 +19,7 @@ from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.other_data import build_on_other_files, tables_left_out, with_other_files
 from nodelens.formats.recipes.revising import with_options
-from nodelens.formats.recipes.steps import DeleteColumn
+from nodelens.formats.recipes.steps import DeleteColumn, Withheld
 from nodelens.workspace.documents.document import Document, Replayed
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -34,7 +34,7 @@ class Trouble(NamedTuple):
     """A part of the recipe that doesn't apply to the new data."""
 
     sentence: str
-    lacks_a_column: bool
+    stops_a_program: bool  # since the result would be wrong, and not only different
 
 
 def work_in(file: SourceFile) -> Document | SavedState:
@@ -101,7 +101,8 @@ def troubles_of(document: Document) -> Iterator[Trouble]:
     whole = document.whole
     for step, problem in zip(whole.recipe.steps, whole.problems, strict=True):
         if problem:
-            is_needed = problem.lacks_a_column and not isinstance(step, DeleteColumn)
+            lacks_a_column = problem.lacks_a_column and not isinstance(step, DeleteColumn)
+            is_needed = lacks_a_column or isinstance(step, Withheld)
             yield Trouble(f"The step “{step.in_words()}” doesn't apply. {problem.message}", is_needed)
     for one, outcome in zip(document.state.filters, document.outcomes, strict=True):
         if outcome.problem:
@@ -149,7 +150,7 @@ def replay(
     known = set(troubles_of(before)) if before else set()
     troubles = [one for one in troubles_of(document) if one not in known]
     for name in tables_left_out(work.recipe, files):
-        is_needed = any(one.lacks_a_column for one in troubles)
+        is_needed = any(one.stops_a_program for one in troubles)
         said = f"The recipe joins the node table {quote(name)}. Give that too, or a newer version."
         troubles.insert(0, Trouble(said, is_needed))
     changes = [f"{built.graph.size_in_words()}."]

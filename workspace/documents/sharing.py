@@ -14,7 +14,7 @@ def copy_to_share(document: Document, with_sources: bool = False, replayable: bo
     """Return the work without its undo history.
 
     Without its sources, it starts from the present graph. If it is ``replayable``, it still holds its recipe,
-    in which the names that the graph no longer has are sealed.
+    but for the steps that name what the graph no longer has.
     """
     with document.lock:
         work = replace(document.project(), origin="")
