@@ -6,18 +6,33 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+from nodelens.algorithms.messages import Message, parameter
+
 
 class InputError(ValueError):
     """A file or a parameter can't be used. The message names the cause, and the line where there is one."""
 
     def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message if line is None else f"Line {line}: {message}")
+        self.cause = Message(message)  # without the line
+        self.message = self.cause if line is None else Message(f"Line {line}: ", self.cause)
         self.line = line
+        super().__init__(self.message)
+
+    @property
+    def option(self) -> str | None:
+        """The name of the option or parameter that the error is about, if it is about one."""
+        return next((mention.name for mention in self.message.mentions), None)
+
+    @property
+    def without_advice(self) -> Message:
+        """The message for a place where the option that would settle it stands beside it, as a menu."""
+        return self.message
 
     def detached(self, prefix: str = "") -> "InputError":
-        """A copy to keep, without the frames of its traceback, which may hold a whole file."""
-        copy = ValueError.__new__(type(self), prefix + str(self))
-        vars(copy).update(vars(self))
+        """Return a copy to keep, without the frames of its traceback, which may hold a whole file."""
+        message = Message(prefix, self.message)
+        copy = ValueError.__new__(type(self), message)
+        vars(copy).update(vars(self), message=message)
         return copy
 
 
@@ -26,15 +41,20 @@ class MissingColumn(InputError):
 
 
 def quote(value: object) -> str:
-    """A user's value as it appears in a message: quoted, short and on one line."""
+    """Return a user's value as it appears in a message: quoted, short and on one line."""
     text = " ".join(str(value).split())
     return f"'{text[:57]}...'" if len(text) > 60 else f"'{text}'"
 
 
 def counted(count: int, noun: str) -> str:
-    """``counted(2, "edge")`` is "2 edges"."""
+    """Return a count with its noun, such as "2 edges"."""
     plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def bad_parameter(name: str, complaint: str) -> InputError:
+    """Return the error for a parameter. ``complaint`` follows its name, as in "must be even."."""
+    return InputError(Message(parameter(name), " ", complaint))
 
 
 def _range_in_words(low: float, high: float) -> str:
@@ -46,17 +66,17 @@ def whole_number(name: str, value: Any, low: int = 0, high: float = math.inf) ->
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} must be a whole number {_range_in_words(low, high)}, not {quote(value)}.")
+        raise bad_parameter(name, f"must be a whole number {_range_in_words(low, high)}, not {quote(value)}.")
     return int(value)
 
 
 def real_number(name: str, value: Any, low: float = 0, high: float = math.inf) -> float:
     if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
-        raise InputError(f"{name} must be a number {_range_in_words(low, high)}, not {quote(value)}.")
+        raise bad_parameter(name, f"must be a number {_range_in_words(low, high)}, not {quote(value)}.")
     return float(value)
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {quote(value)}.")
+        raise bad_parameter(name, f"must be one of {', '.join(choices)}, not {quote(value)}.")
     return value

@@ -11,6 +11,7 @@ from nodelens.algorithms.cleaning.thesaurus import merge_nodes
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats.cautions import Caution, cautions_first
 from nodelens.formats.documents import json_values
@@ -128,7 +129,7 @@ def _read_network(
         raise InputError("The table has a header, but no rows.")
     for name in _ONLY_WHERE_THEY_APPLY:
         if getattr(options, name) is not None and name not in report.chosen:
-            raise AmbiguousInput(f"The option {name} doesn't apply to this network.", name, "None")
+            raise AmbiguousInput(Message("This network has no use for ", option(name), "."), name, "None")
     return graph, others
 
 

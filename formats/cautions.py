@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
+from nodelens.algorithms.messages import Message
 
-class Caution(str):
+
+class Caution(Message):
     """A note about something that was left out, or that only the user can vouch for."""
 
 
 def cautions_first(notes: Iterable[str]) -> list[str]:
-    """Return each note once, as plain text."""
+    """Return each note once, and none as a caution any more."""
     ordered = sorted(dict.fromkeys(notes), key=lambda note: not isinstance(note, Caution))
-    return list(map(str, ordered))
+    return list(map(Message, ordered))

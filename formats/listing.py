@@ -9,6 +9,7 @@ from nodelens.algorithms.core.merging import REPEATS
 from nodelens.algorithms.core.records import named_by_role
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.times.dates import date_texts
 from nodelens.formats.roles.attributes import END_NAMES, KIND_NAMES, TIME_NAMES
 
@@ -73,12 +74,16 @@ def not_kept(graph: Graph, suffix: str) -> list[str]:
     """What a file with this suffix can't hold of the graph's records, in sentences."""
     if suffix == ".nodelens":
         return []
-    said = []
+    said: list[str] = []
     repeats = graph.merge_rule.repeats
     if graph.repeated and repeats != "sum" and "weight" in graph.record_arrays.data:
         said.append(
-            f"The file holds each record, but can't say that a pair's weights are {REPEATS[repeats]}. "
-            f"When you open it, set the option repeats to {repeats}, or they add up."
+            Message(
+                f"The file holds each record, but can't say that a pair's weights are {REPEATS[repeats]}. "
+                "When you open it, set ",
+                option("repeats"),
+                f" to {repeats}, or they add up.",
+            )
         )
     if graph.roles.time and suffix in (".graphml", ".gml", ".json", ".net"):
         said.append(

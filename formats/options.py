@@ -8,6 +8,7 @@ from nodelens.algorithms.cleaning.thesaurus import entries_of
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.meanings.column_names import plain
 from nodelens.algorithms.meanings.rules import MEANINGS
+from nodelens.algorithms.messages import Message, option
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
@@ -132,17 +133,23 @@ TEXT_OPTIONS = ("encoding", "separator", "decimal", "header")  # those that appl
 
 
 class AmbiguousInput(InputError):
-    """The file can be read in more than one way, and the named ``option`` settles it."""
+    """The file can be read in more than one way, and one option settles it."""
 
-    def __init__(self, doubt: str, option: str, settings: str, line: int | None = None) -> None:
-        self.option = option
-        self._advice = f" Set the option {option} to {settings}."
-        super().__init__(doubt + self._advice, line)
+    def __init__(self, doubt: str, name: str, settings: str, line: int | None = None) -> None:
+        if settings.startswith(("True", "'.'")):  # Python's spelling of a menu's choices
+            self._advice = Message(" Set ", option(name, settings), ".")
+        else:
+            self._advice = Message(" Set ", option(name), " to ", settings, ".")
+        self._name = name
+        super().__init__(Message(doubt, self._advice), line)
 
     @property
-    def doubt(self) -> str:
-        """The message without its advice, for where the options are menus."""
-        return str(self).removesuffix(self._advice)
+    def option(self) -> str:
+        return self._name
+
+    @property
+    def without_advice(self) -> Message:
+        return Message(*self.message.parts[: -len(self._advice.parts)])
 
 
 class Answer(NamedTuple):
@@ -193,12 +200,12 @@ class ReadReport:
 
     def take_from_table(self, other: "ReadReport") -> None:
         """Some options hold for node tables too, so the preview must offer them."""
-        for option in ("key", "on", "unmatched"):
-            if option in other.chosen:
-                self.record(option, other.chosen[option], other.offered[option])
-        for option in ("dayfirst", "yearfirst"):
-            if option in other.chosen:
-                self.chosen.setdefault(option, other.chosen[option])
+        for name in ("key", "on", "unmatched"):
+            if name in other.chosen:
+                self.record(name, other.chosen[name], other.offered[name])
+        for name in ("dayfirst", "yearfirst"):
+            if name in other.chosen:
+                self.chosen.setdefault(name, other.chosen[name])
         self.questions += [question for question in other.questions if question not in self.questions]
 
 

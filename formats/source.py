@@ -15,6 +15,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_a_length
+from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.cautions import Caution
 from nodelens.formats.documents.runs import Runs
@@ -23,9 +24,10 @@ from nodelens.formats.storage.decoding import decode
 from nodelens.formats.tables.rows import Rows
 from nodelens.formats.values import look_alikes, looks
 
-_BINARY = (
-    "This is a binary file of a kind that nodelens can't read. If it is text, set the option encoding, "
-    "such as cp932 or utf_16_le."
+_BINARY = Message(
+    "This is a binary file of a kind that nodelens can't read. If it is text, set ",
+    option("encoding"),
+    ", such as cp932 or utf_16_le.",
 )
 
 
@@ -37,8 +39,9 @@ def _note_on_encoding(text: str, encoding: str) -> Caution:
     word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
     example = f", which gives {quote(word[0])}" if word else ""
     return Caution(
-        f"The text is not UTF-8, and was read as {encoding}{example}. If letters look wrong, set the option "
-        "encoding, such as cp1251 for Cyrillic."
+        f"The text is not UTF-8, and was read as {encoding}{example}. If letters look wrong, set ",
+        option("encoding"),
+        ", such as cp1251 for Cyrillic.",
     )
 
 

@@ -95,7 +95,7 @@ def _contents(page: Page, opened: OpenGraph) -> html.Div:
     try:
         children = [scope_note(opened) if page.measures_the_graph else None, *page.lay_out(opened)]
     except InputError as error:
-        children = [problem(str(error))]
+        children = [problem(error.message)]
     # The key makes React start afresh, and not reuse the last page's controls.
     return html.Div([_heading(page), *children], className="stack", key=secrets.token_hex(4))
 
@@ -174,7 +174,7 @@ def register(app: Dash, pages: list[Page]) -> None:
         try:
             space = workspace()
         except InputError as error:
-            return problem(str(error)), None, no_update, no_update, no_update
+            return problem(error.message), None, no_update, no_update, no_update
         opening = opened["stamp"] if opened and opened.get("opens") else before.get("opening")
         refusal = or_feedback(lambda: _obey(space, chosen, is_opening=opening != before.get("opening")))
         document = space.current_document

@@ -97,7 +97,7 @@ def _title(option: str, value: Any) -> str:
 
 def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
     read_report = preview.read_report
-    in_doubt = getattr(preview.error, "option", None) == option
+    in_doubt = preview.error is not None and preview.error.option == option
     applies = option in read_report.chosen or own is not None or in_doubt
     if option == "directed" and "counting" not in read_report.chosen and "format" in read_report.chosen:
         applies = True
@@ -198,7 +198,7 @@ def _question(question: Question) -> html.Div:
 
 def _outcome(preview: Preview) -> Any:
     if preview.error:
-        doubt = getattr(preview.error, "doubt", str(preview.error))
+        doubt = preview.error.without_advice
         is_asked = any(one.text == doubt and one.answers for one in preview.read_report.questions)
         return hint("Answer the question to open the file.") if is_asked else problem(doubt)
     return listed_notes(preview.notes)
@@ -229,7 +229,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
     try:
         trial = wait_for_jobs(lambda: _trial(request))
     except InputError as error:
-        return True, request["name"], problem(str(error))
+        return True, request["name"], problem(error.message)
     menus = {
         one.name: _menu(one, getattr(trial.options, one.name))
         for one in fields(ReadOptions)

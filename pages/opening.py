@@ -74,7 +74,7 @@ def _open(request: Request | None, _wake: Any) -> Any:
             if _needs_an_answer(request, error):
                 ask_to_preview(request)
             button = html.Button("Adjust how it is read…", id="adjust-refused", className="tool")
-            return problem(getattr(error, "doubt", str(error)), failure, button)
+            return problem(error.without_advice, failure, button)
         document = space.document(key)
         is_new = request["kind"] in _NEW and not document.replayed
         is_replayed = request["kind"] in ("file", "other data") and bool(document.replayed)

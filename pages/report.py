@@ -104,7 +104,7 @@ def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
     try:
         children = wait_for_jobs(with_script)
     except InputError as error:
-        children = [problem(str(error))]
+        children = [problem(error.message)]
     return as_html(opened, html.Section([html.H2(title), *children], className="stack"))
 
 

@@ -67,7 +67,8 @@ class Job:
         except progress.Cancelled:
             return
         except InputError as error:
-            self.error, self.refusal = str(error), error.detached()
+            self.error = error.message
+            self.refusal = error.detached()
         except Exception as error:
             self.error = as_fault(self.title, error)
         if self.state == "running":

@@ -12,6 +12,7 @@ import pandas as pd
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted, one_of, whole_number
+from nodelens.algorithms.messages import Message, how_to_change, option
 
 COUNTINGS = {"full": "full: each pair gets 1", "fractional": "fractional: 1 / (k − 1)"}
 NORMALISATIONS = {
@@ -84,8 +85,13 @@ def _all_pairs(groups: Array) -> tuple[Array, Array]:
     later = size - place - 1
     if (total := int(later.sum())) > limits.EDGES:
         raise limits.OverLimit(
-            f"Too many pairs: {total:,}, and {limits.in_words(limits.EDGES)}. Raise the option least, or "
-            "lower the option most."
+            Message(
+                f"Too many pairs: {total:,}, and {limits.in_words(limits.EDGES)}. Raise ",
+                option("least"),
+                ", or lower ",
+                option("most"),
+                ".",
+            )
         )
     entries = np.arange(len(groups), dtype=np.int32)
     start = (entries + 1 - (np.cumsum(later) - later)).astype(np.int32)
@@ -112,9 +118,12 @@ def link_members(memberships: Memberships, n: int, rule: Counting, words: Words)
     place, size = _places(memberships.groups)
     if (beyond := place >= rule.most).any():
         notes.append(
-            f"Capped {counted(int((place == rule.most).sum()), words.group)} with up to "
-            f"{counted(int(size.max()), words.member)}: only the first {rule.most:,} of each are linked. "
-            "To change that, set the option most."
+            Message(
+                f"Capped {counted(int((place == rule.most).sum()), words.group)} with up to "
+                f"{counted(int(size.max()), words.member)}: only the first "
+                f"{rule.most:,} of each are linked. ",
+                how_to_change("most"),
+            )
         )
         memberships = memberships.take(~beyond)
     members = (np.cumsum(is_kept, dtype=np.int32) - 1)[memberships.members]

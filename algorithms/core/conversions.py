@@ -10,6 +10,7 @@ import pandas as pd
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.core.records import Roles
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.messages import Message
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.runtime.pool import spans
 from nodelens.algorithms.times.dates import Hints, as_times, on_their_own_clock
@@ -97,7 +98,7 @@ def with_roles(
     data = data.rename(columns=str)
     spelled = _spellings(data)
     chosen = dict[str, str]()
-    notes = []
+    notes: list[str] = []
     for role, name in asked.items():
         if name not in (None, ""):
             chosen[role] = str(_column(spelled, name))
@@ -112,7 +113,7 @@ def with_roles(
             except InputError as error:
                 if asked[role]:
                     raise
-                notes.append(f"The column {quote(column)} stays text. {error}")
+                notes.append(Message(f"The column {quote(column)} stays text. ", error.message))
             else:
                 data[column] = on_their_own_clock(times)
                 notes += [f"Read {quote(column)} as {times.how}."] if times.how else []

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from nodelens.algorithms.core.windows import as_date
-from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
+from nodelens.algorithms.errors import InputError, bad_parameter, one_of, quote, real_number, whole_number
 
 Bound = float | str | None  # a number, an ISO date, or no bound
 Texts = tuple[str, ...]
@@ -16,7 +16,7 @@ Texts = tuple[str, ...]
 
 def _texts(name: str, given: Any) -> Texts:
     if isinstance(given, str) or not isinstance(given, Iterable):
-        raise InputError(f"{name} must be a list, not {quote(given)}.")
+        raise bad_parameter(name, f"must be a list, not {quote(given)}.")
     return tuple(map(str, given))
 
 

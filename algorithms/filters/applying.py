@@ -64,7 +64,7 @@ def apply_filters(graph: Graph, filters: Iterable[Filter], columns: Columns) -> 
         try:
             kept = kept if step.off else _after(kept, step, columns)
         except InputError as error:
-            problem = str(error)
+            problem = error.message
         kept.outcomes.append(Outcome(kept.graph.n, kept.graph.m, len(kept.records), problem))
     return kept
 

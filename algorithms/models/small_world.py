@@ -4,7 +4,7 @@ import numpy as np
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array, kernel
-from nodelens.algorithms.errors import InputError, real_number, whole_number
+from nodelens.algorithms.errors import bad_parameter, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 
 
@@ -60,7 +60,7 @@ def watts_strogatz(n: int, k: int, p: float, seed: int = 0) -> Graph:
     k = whole_number("k", k, 2, n - 1)
     p = real_number("p", p, 0, 1)
     if k % 2:
-        raise InputError(f"k must be even, since half the neighbours lie on each side, not {k}.")
+        raise bad_parameter("k", f"must be even, since half the neighbours lie on each side, not {k}.")
     limits.check("edges", n * k // 2, limits.EDGES)
     sources = np.tile(np.arange(n, dtype=np.int64), k // 2)
     targets = (sources + np.repeat(np.arange(1, k // 2 + 1), n)) % n

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
-from nodelens.algorithms.errors import InputError, quote, real_number, whole_number
+from nodelens.algorithms.errors import InputError, bad_parameter, quote, real_number, whole_number
 from nodelens.algorithms.streams.affinity import Affinity
 from nodelens.algorithms.streams.centres import UNLABELLED, Centres
 from nodelens.algorithms.streams.tracking import Tracker, system_matrix
@@ -72,7 +72,7 @@ class OnlineHarmonic:
         self.max_centres = whole_number("max_centres", max_centres, 1, limits.STREAM_CENTRES)
         self.m = real_number("m", m, 1)
         if self.m == 1:
-            raise InputError("m must be above 1, or the radius would never grow.")
+            raise bad_parameter("m", "must be above 1, or the radius would never grow.")
         self.gamma_g = real_number("gamma_g", gamma_g, 1e-6)
         self.sigma = None if sigma is None else real_number("sigma", sigma, 1e-150, 1e150)
         self.epsilon = None if epsilon is None else real_number("epsilon", epsilon, 1e-150, 1e150)

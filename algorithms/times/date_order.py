@@ -5,6 +5,7 @@ import datetime
 import pandas as pd
 
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.messages import Message, option
 
 DAY_AND_MONTH = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d{2})\b"
 _THREE_PAIRS = r"^(\d\d)([./-])(\d\d)[./-](\d\d)(?:\D|$)"
@@ -14,7 +15,11 @@ _PLANNED_YEARS = 10  # a schedule may reach so far ahead
 class DayOrMonth(InputError):
     """Dates such as 03/04/2023 can be read in two ways."""
 
-    ADVICE = " Set the option dayfirst to say which, or write the dates as year-month-day."
+    ADVICE = Message(" Set ", option("dayfirst"), " to say which, or write the dates as year-month-day.")
+
+    def __init__(self, doubt: str) -> None:
+        self.doubt = doubt
+        super().__init__(Message(doubt, self.ADVICE))
 
 
 class NoDate(InputError):
@@ -28,7 +33,9 @@ class NoDate(InputError):
 class YearOrDay(DayOrMonth):
     """Dates such as 23-03-14 may start with the year, or end with it."""
 
-    ADVICE = " Set the option yearfirst or dayfirst to say which, or write the years in full."
+    ADVICE = Message(
+        " Set ", option("yearfirst"), " or ", option("dayfirst"), " to say which, or write the years in full."
+    )
 
 
 def year_comes_first(texts: pd.Series, name: str, dayfirst: bool | None) -> bool:
@@ -46,7 +53,6 @@ def year_comes_first(texts: pd.Series, name: str, dayfirst: bool | None) -> bool
         text = texts[(first != third).idxmax()]
         raise YearOrDay(
             f"In the column {quote(name)}, {quote(text)} could start with the year, or end with it."
-            f"{YearOrDay.ADVICE}"
         )
     return False
 
@@ -75,7 +81,7 @@ def day_comes_first(texts: pd.Series, name: str, dayfirst: bool | None) -> bool 
     if (fields[1] != ".").any() and (first != second).any():  # no country puts the month first with points
         raise DayOrMonth(
             f"In the column {quote(name)}, {quote(texts[(first != second).idxmax()])} could put the day or "
-            f"the month first.{DayOrMonth.ADVICE}"
+            "the month first."
         )
     return True
 

@@ -39,7 +39,7 @@ def or_feedback(draw: Callable[[], Any], failure: str = "") -> Any:
     except Pending as pending:
         return job_card(pending.job)
     except InputError as error:
-        return problem(str(error), failure)
+        return problem(error.message, failure)
 
 
 def script_text(opened: OpenGraph, script: scripts.Script) -> str:

@@ -1,20 +1,15 @@
 """The library's messages name its arguments. On a page, they name the controls that stand for those."""
 
-import re
 from dataclasses import fields
 
 from dash import ctx
 from dash.exceptions import MissingCallbackContextException
 
 from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.messages import Mention, Message
 from nodelens.formats.options import ReadOptions
 
 _MENUS = {option.name: option.metadata["label"] for option in fields(ReadOptions)}
-_OPTION = "|".join(_MENUS)
-_ADVICE = re.compile(
-    rf"the options? ({_OPTION})\b(?: (and|or) ({_OPTION})\b)?(?: to (?:True|'\.')[^;]*(?=\.))?"
-)
-_ARGUMENT = re.compile(r"^(Line \d+: )?([a-z][a-z0-9_]*)(?= must be )")
 _labels: dict[tuple[str, str], str] = {}  # by a control's group and its parameter's name
 
 
@@ -38,11 +33,12 @@ def _label_of(name: str) -> str:
     return found or name.replace("_", " ").capitalize()
 
 
-def _menus(advice: re.Match[str]) -> str:
-    first, joined, second = advice.groups()
-    return f"“{_MENUS[first]}”" + (f" {joined} “{_MENUS[second]}”" if second else "") + " under Adjust"
+def _control_for(mention: Mention) -> str:
+    if mention.is_for_reading:
+        return f"“{_MENUS.get(mention.name, mention.name)}” under Adjust"
+    return _label_of(mention.name)
 
 
 def in_page_words(message: str) -> str:
-    message = _ARGUMENT.sub(lambda found: (found[1] or "") + _label_of(found[2]), message)
-    return _ADVICE.sub(_menus, message)
+    """Return the message with each option that it mentions named as the page labels it."""
+    return Message(message).worded(_control_for)

@@ -16,6 +16,7 @@ from pyarrow import csv
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.large.chunks import Chunk, one_array
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
@@ -98,12 +99,10 @@ class TextPiece:
         except UnicodeDecodeError as error:
             line = self.first_line + data.count(b"\n", 0, error.start)
             raise InputError(
-                "The file starts as UTF-8, but this line isn't. Set the option encoding.", line
+                Message("The file starts as UTF-8, but this line isn't. Set ", option("encoding"), "."), line
             ) from error
         except InputError as error:
-            raise InputError(
-                str(error).partition(": ")[2], self.first_line + (error.line or 1) - 1
-            ) from error
+            raise InputError(error.cause, self.first_line + (error.line or 1) - 1) from error
         columns = (rows.column(dialect.margin + place) for place in range(len(dialect.names)))
         table = pa.table([pc.if_else(is_empty(cells), None, cells) for cells in columns], dialect.names)
         return table, rows.lines + self.first_line - 1
@@ -162,7 +161,9 @@ def _dialect(source: Source, is_whole: bool) -> tuple[Dialect, int]:
         raise doubt
     if len(settled) > 1:
         raise InputError(
-            "Some columns have decimal points and others decimal commas. Set the option decimal."
+            Message(
+                "Some columns have decimal points and others decimal commas. Set ", option("decimal"), "."
+            )
         )
     first = int(body.lines[0])
     margin = int(cut_rows(text.split("\n", first - 1)[-1], rows.separator)[0].widths[0] - body.widths[0])

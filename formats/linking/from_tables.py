@@ -16,6 +16,7 @@ from nodelens.algorithms.core.tables import compacted, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.messages import Message, option
 from nodelens.formats.linking.counting import link_nodes, linked_graph, repeated_for
 from nodelens.formats.linking.lists import LIST_SEPARATORS, separator_of, split_cells
 from nodelens.formats.linking.shape import Shape
@@ -163,7 +164,7 @@ def _link_by_row(shape: Shape, link: list[Sample], source: Source) -> Graph:
     values = _values(shape, link, source, "surely" if len(link) == 1 else "maybe")
     if len(link) == 1 and len(values.rows) == len(np.unique(values.rows)):
         doubt = f"No cell of {link[0]} lists several values, so none share a row."
-        raise AmbiguousInput(doubt, "by", "the column that they share, or set the option split")
+        raise AmbiguousInput(doubt, "by", Message("the column that they share, or set ", option("split")))
     data, roles = _other_columns(shape, link, ("time", "end"), source)
     source.notes += look_alikes.warnings_for(values.ids)
     nodes, _, links = link_nodes(

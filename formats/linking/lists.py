@@ -10,6 +10,7 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.core.co_occurrence import Memberships
 from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.errors import counted, quote
+from nodelens.algorithms.messages import Message, how_to_change
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.source import Source
@@ -154,8 +155,11 @@ def split_ends(ids: pd.Index, records: Records, source: Source) -> tuple[pd.Data
     first, second = np.divmod(np.arange(len(rows)) - (np.cumsum(per_row) - per_row)[rows], sizes[heads])
     if lists := int((per_row > 1).sum()):
         source.notes.append(
-            f"Found lists of ends in {counted(lists, 'row')}, such as {quote(ids[sizes.argmax()])}, and made "
-            "a record for each end. To change that, set the option split."
+            Message(
+                f"Found lists of ends in {counted(lists, 'row')}, such as {quote(ids[sizes.argmax()])}, "
+                "and made a record for each end. ",
+                how_to_change("split"),
+            )
         )
     if empty := int((per_row == 0).sum()):
         source.notes.append(Caution(f"Made no edge of {counted(empty, 'row')} in which an end lists nobody."))

@@ -7,6 +7,7 @@ from scipy import sparse
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, one_of, real_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.messages import Message, how_to_change
 from nodelens.formats.options import MATRIX_NETWORKS, Question
 from nodelens.formats.roles.choosing import offer
 from nodelens.formats.source import Source
@@ -97,8 +98,10 @@ def thresholded_graph(matrix: sparse.coo_array, ids: pd.Index, network: str, sou
         kept = cells[cells["value"].abs() >= threshold]
         name = "weight"
         rule = f"have a correlation of at least {threshold:g}, of either sign"
-    advice = " To change that, set the option threshold." if source.options.threshold is None else ""
-    source.notes.append(f"Linked the {counted(len(kept), 'pair')} of {len(cells):,} that {rule}.{advice}")
+    advice = Message(" ", how_to_change("threshold")) if source.options.threshold is None else ""
+    source.notes.append(
+        Message(f"Linked the {counted(len(kept), 'pair')} of {len(cells):,} that {rule}.", advice)
+    )
     return source.graph(
         ids,
         kept["row"].to_numpy(),

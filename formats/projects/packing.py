@@ -11,6 +11,7 @@ import pandas as pd
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.messages import as_plain_data
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.as_dicts import (
     reading_as_dict,
@@ -90,7 +91,7 @@ class Packer:
         return {
             "name": graph.name,
             "directed": graph.directed,
-            "notes": graph.notes,
+            "notes": list(map(as_plain_data, graph.notes)),
             "roles": asdict(graph.roles),
             "merge": asdict(graph.merge_rule),
             "y_up": graph.y_up,
@@ -145,7 +146,8 @@ class Packer:
         """Return the present graph, so that opening reads no source. A stored graph's steps are quick."""
         if project.recipe.reading.is_only_a_graph and not project.recipe.files:
             return None
-        return {"graph": self._graphs.place_of(project.graph), "problems": project.problems}
+        problems = [one and (as_plain_data(one.message), one.lacks_a_column) for one in project.problems]
+        return {"graph": self._graphs.place_of(project.graph), "problems": problems}
 
     def manifest(self, project: Project) -> dict[str, Any]:
         """Return the manifest's fields about the work, and fill ``members``."""

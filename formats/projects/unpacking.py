@@ -15,6 +15,7 @@ from nodelens.algorithms.filters.kinds import (
     checked_filter,
 )
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.messages import from_plain_data
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.as_dicts import (
     meanings_from,
@@ -84,7 +85,7 @@ class Unpacker:
             None,
             directed=about["directed"],
             name=str(about["name"]),
-            notes=map(str, about["notes"]),
+            notes=map(from_plain_data, about["notes"]),
             repeats=rule.repeats,
         )
         nodes = attributes.set_axis(index) if len(attributes.columns) else pd.DataFrame(index=index)
@@ -132,7 +133,7 @@ class Unpacker:
     def _built(self, recipe: Recipe) -> Built:
         if not (result := self._manifest.get("result")):
             return Builder().build(recipe)
-        problems = tuple(one and Problem(str(one[0]), bool(one[1])) for one in result["problems"])
+        problems = tuple(one and Problem(from_plain_data(one[0]), bool(one[1])) for one in result["problems"])
         if len(problems) != len(recipe.steps):
             raise ValueError("a step has no outcome")
         return Built(recipe, self._graphs[result["graph"]], problems)

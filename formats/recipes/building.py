@@ -199,7 +199,7 @@ class Builder:
             try:
                 graph = step.apply(graph) if step else graph
             except InputError as error:
-                problem = Problem(str(error), isinstance(error, MissingColumn))
+                problem = Problem(error.message, isinstance(error, MissingColumn))
             problems = (*problems, problem)
             if len(plan.steps) - place < _GRAPHS_KEPT:
                 self._keep(plan._replace(steps=plan.steps[: place + 1]), graph, problems)

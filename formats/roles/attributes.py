@@ -4,6 +4,7 @@ import re
 
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
+from nodelens.algorithms.messages import Message, option
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.evidence import Choice, Evidence, Sample
 from nodelens.formats.values.spans import holds_spans
@@ -237,7 +238,9 @@ def beside_the_ends(table: Evidence) -> _Found:
         Answer("The time", {"time": column.name, "weight": ""}),
     ]
     doubt = f"Is {column} the weight or the time? It never falls from one row to the next."
-    return Choice(column, reason, True, Question(doubt, "weight", f"{column}, or the option time", answers))
+    return Choice(
+        column, reason, True, Question(doubt, "weight", Message(f"{column}, or ", option("time")), answers)
+    )
 
 
 WEIGHT_RULES = (named_weight, named_like_a_weight, beside_the_ends)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.messages import Message, how_to_change
 from nodelens.formats.options import Question
 from nodelens.formats.roles import attributes
 from nodelens.formats.roles.ends import best_ends, candidates
@@ -44,7 +45,7 @@ def explain(choice: Choice[Any], option: str, note: str, source: Source) -> None
 def offer(question: Question, note: str, source: Source) -> None:
     """The reading is right, but the user may want another. So the preview asks, and a note says so."""
     source.report.questions.append(question)
-    source.notes.append(f"{question.text} {note} To change that, set the option {question.option}.")
+    source.notes.append(Message(f"{question.text} {note} ", how_to_change(question.option)))
 
 
 def reserve_asked(table: Evidence, roles: tuple[str, ...], source: Source) -> None:

@@ -27,10 +27,10 @@ def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
         if source.options.weight or column.plain_name not in AMOUNT_NAMES:
             raise
         source.notes[source.notes.index(f"Took {column} as the weight.")] = Caution(
-            f"{column} is not used as the weight. {error}"
+            f"{column} is not used as the weight. ", error.message
         )
         source.report.record("weight", "")
-        source.report.reasons["weight"] = str(error)
+        source.report.reasons["weight"] = error.message
         return None
     if missing := int(weights.isna().sum()):
         source.notes.append(Caution(f"Gave the weight 1 to {counted(missing, 'row')} without one."))

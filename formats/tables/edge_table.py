@@ -145,7 +145,7 @@ def _with_ends(table: Table, source: Source) -> Evidence:
     try:
         choice = choose_ends(evidence, source)
     except InputError as error:
-        raise InputError(str(error), int(table.body.lines[0]) if len(table.body) else None) from error
+        raise InputError(error.message, int(table.body.lines[0]) if len(table.body) else None) from error
     if not (source.options.source and source.options.target) and not named_as_ends(evidence):
         _check_lists_edges(table, evidence, source)
     if choice:

@@ -74,14 +74,14 @@ def holds_answers(cells: Cells) -> bool:
     return len(cells) > 0 and _as_answers(cells.unique()) is not None
 
 
-def amounts(cells: Cells, lines: Array, source: Source, separator: str) -> Array:
-    """Weights, which may be sums of money in one currency."""
+def amounts(cells: Cells, lines: Array, source: Source, separator: str, noun: str = "weight") -> Array:
+    """Return the cells as numbers. They may be sums of money in one currency."""
     encoded = cells.dictionary_encode()
     spellings = encoded.dictionary
     if (answers := _as_answers(spellings)) is not None:
         return answers[encoded.indices.to_numpy()]
     if not matches(spellings, rf"{_CURRENCY}|\)$|\d-$").any():
-        return numbers(encoded, lines, "weight", source, separator)
+        return numbers(encoded, lines, noun, source, separator)
     plain = without_currency(spellings)
     marks = pc.extract_regex(spellings.filter(is_number(plain)), f"(?P<mark>{_CURRENCY})").drop_null()
     if len(currencies := marks.field("mark").unique().to_pylist()) > 1:
@@ -89,7 +89,7 @@ def amounts(cells: Cells, lines: Array, source: Source, separator: str) -> Array
             f"Amounts in {quote(currencies[0])} and in {quote(currencies[1])} can't be added up."
         )
     plain = pc.if_else(is_number(plain), plain, spellings)
-    return numbers(pa.DictionaryArray.from_arrays(encoded.indices, plain), lines, "weight", source, separator)
+    return numbers(pa.DictionaryArray.from_arrays(encoded.indices, plain), lines, noun, source, separator)
 
 
 def _convert(cells: Cells, decimal: str, valid: Array) -> Array:
@@ -187,7 +187,7 @@ def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator
         try:
             values = pd.Series(numbers(cells, lines, "value", source, separator))
         except InputError as error:
-            source.notes.append(Caution(f"The column {quote(name)} stays text. {error}"))
+            source.notes.append(Caution(f"The column {quote(name)} stays text. ", error.message))
         else:
             whole = not matches(spellings, r"[.,]0*$|[eE]").any() and (values.dropna() % 1 == 0).all()
             return compact(values.astype("Int64")) if whole else values

@@ -13,6 +13,7 @@ from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.rules import MEANINGS, SIGNS, Meaning, holds_signs
+from nodelens.algorithms.messages import Message
 from nodelens.algorithms.times.dates import Hints, as_times, date_texts, on_their_own_clock
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
@@ -26,10 +27,10 @@ def _numbers(column: pd.Series, options: ReadOptions) -> pd.Series:
         return column
     cells = pa.array(column.astype("str").fillna("").tolist(), pa.string())
     try:
-        values = amounts(cells, np.zeros(len(cells), int), Source("", options=options), "")
+        values = amounts(cells, np.zeros(len(cells), int), Source("", options=options), "", "value")
     except InputError as error:
-        reason = str(error).removeprefix("Line 0: ").replace("he weight", "he value", 1)
-        raise InputError(f"The column {quote(column.name)} can't be read as numbers. {reason}") from error
+        said = Message(f"The column {quote(column.name)} can't be read as numbers. ", error.cause)
+        raise InputError(said) from error
     return pd.Series(values, column.index, name=column.name)
 
 

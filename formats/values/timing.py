@@ -48,14 +48,13 @@ def read_times(column: pd.Series, name: str, source: Source, line_of: LineOf, is
         source.report.record(question.option, None)
         source.report.record("dayfirst", None)
         if is_asked:
-            doubt = str(error).removesuffix(error.ADVICE)
-            raise AmbiguousInput(doubt, question.option, question.settings) from error
+            raise AmbiguousInput(error.doubt, question.option, question.settings) from error
         if question not in source.report.questions:
             source.report.questions.append(question)
-        source.notes.append(Caution(f"{error} Until then they stay text."))
+        source.notes.append(Caution(error.message, " Until then they stay text."))
         return Times(column)
     except NoDate as error:
-        located = InputError(str(error), line_of(int((column.astype(str) == error.text).argmax())))
+        located = InputError(error.message, line_of(int((column.astype(str) == error.text).argmax())))
         if is_asked:
             raise located from error
         source.notes.append(Caution(f"The column {quote(name)} stays text. {located}"))

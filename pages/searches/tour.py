@@ -134,7 +134,7 @@ def results(
         ).value
     except InputError as error:  # clicks must go on picking, or a wrong stop could not be taken back
         return [
-            problem(str(error)),
+            problem(error.message),
             show("tour", picks=True, rings=stops[: limits.TOUR_STOPS + 1], rings_are="stop"),
         ]
     opened.caches.attachments["tour"] = _film(graph, found).packet()

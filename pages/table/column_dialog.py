@@ -100,7 +100,7 @@ def apply(_apply: int, _enter: int, _delete: int, meaning: str, name: str, asked
             else:
                 change_column(document, column, meaning, name or "")
         except InputError as error:  # above the page, the dialog would cover it
-            set_props("column-problem", {"children": problem(str(error))})
+            set_props("column-problem", {"children": problem(error.message)})
             return False
         return True
 

@@ -246,5 +246,13 @@ def test_a_message_names_the_control_and_not_the_argument(visit):
     visitor.set(control(visitor, "pagerank.damping")["id"], "value", 7)
     assert "Damping, d must be a number from" in visitor.text()
     doubt = AmbiguousInput("Which?", "dayfirst", "True for the day, or False for the month")
-    assert in_page_words(str(doubt)) == "Which? Set “Dates” under Adjust."
-    assert in_page_words("Set the options source and target.") == "Set “Source” and “Target” under Adjust."
+    assert in_page_words(doubt.message) == "Which? Set “Dates” under Adjust."
+    assert (doubt.option, doubt.detached("In a.csv: ").without_advice) == ("dayfirst", "In a.csv: Which?")
+    assert in_page_words("The column 'the option time' is empty.") == "The column 'the option time' is empty."
+
+
+def test_a_note_names_the_control_after_the_work_was_saved(tmp_path):
+    (tmp_path / "mail.csv").write_text("from,to\na,b;c\nb,c;d\nc,a\nd,a;b\n")
+    nl.write(nl.read(tmp_path / "mail.csv"), tmp_path / "mail.nodelens")
+    (note,) = [one for one in nl.read(tmp_path / "mail.nodelens").notes if "the option split" in one]
+    assert in_page_words(note).endswith("” under Adjust.")

@@ -179,7 +179,7 @@ def test_too_many_pairs_are_refused_before_they_are_made(read, monkeypatch):
         ({"link": "Author s", "least": 9}, "No value has 9 rows"),
         ({"link": "Authors", "directed": True}, "no direction"),
         ({"link": "Writers"}, "no column 'Writers'"),
-        ({"counting": "fractional", "network": "edges"}, "counting doesn't apply"),
+        ({"counting": "fractional", "network": "edges"}, "no use for the option counting"),
         ({}, "What should be linked.*option link"),
         ({"network": "keywords"}, "no export of papers"),
         ({"network": "web"}, "must be one of"),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
-from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
+from nodelens.algorithms.errors import InputError, bad_parameter, one_of, quote, real_number, whole_number
 
 _LONGEST_TEXT = 20_000  # characters: beneath a picture, more would not fit in an image file
 HUES = 20  # in each palette
@@ -56,7 +56,7 @@ def _range(value: Any) -> list[float | None]:
 
 def _texts(value: Any) -> list[str]:
     if not isinstance(value, list | tuple):
-        raise InputError(f"always_named must be a list, not {quote(value)}.")
+        raise bad_parameter("always_named", f"must be a list, not {quote(value)}.")
     return list(map(_text, value))
 
 
@@ -197,7 +197,7 @@ def _checked(name: str, value: Any) -> Any:
         return one_of(name, value, setting.choices)
     if setting.check and isinstance(usual, dict):
         if not isinstance(value, Mapping):
-            raise InputError(f"{name} must be a mapping, not {quote(value)}.")
+            raise bad_parameter(name, f"must be a mapping, not {quote(value)}.")
         return {str(key): setting.check(one) for key, one in value.items()}
     if setting.check:
         return setting.check(value)

@@ -14,6 +14,7 @@ from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.filters.kinds import Ego, Filter
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.messages import Message
 from nodelens.formats.projects.file import is_project, read_project
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.files import SourceFile
@@ -103,16 +104,20 @@ def troubles_of(document: Document) -> Iterator[Trouble]:
         if problem:
             lacks_a_column = problem.lacks_a_column and not isinstance(step, DeleteColumn)
             is_needed = lacks_a_column or isinstance(step, Withheld)
-            yield Trouble(f"The step “{step.in_words()}” doesn't apply. {problem.message}", is_needed)
+            yield Trouble(
+                Message(f"The step “{step.in_words()}” doesn't apply. ", problem.message), is_needed
+            )
     for one, outcome in zip(document.state.filters, document.outcomes, strict=True):
         if outcome.problem:
-            yield Trouble(f"A filter doesn't apply. {outcome.problem}", not isinstance(one, Ego))
+            yield Trouble(Message("A filter doesn't apply. ", outcome.problem), not isinstance(one, Ego))
     for column in document.shown.columns.results().values():
         if column.recipe and column.recipe.declaration.reads_columns:
             try:
                 wait_for_jobs(lambda column=column: document.shown.columns.values(column))  # type: ignore[misc]
             except InputError as error:
-                yield Trouble(f"The column {quote(column.name)} can't be computed. {error}", True)
+                yield Trouble(
+                    Message(f"The column {quote(column.name)} can't be computed. ", error.message), True
+                )
     for name in missing_columns(document.shown):
         yield Trouble(f"The look needs the column {quote(name)}, which is missing.", True)
     if whole.graph.n and not document.shown.graph.n:
