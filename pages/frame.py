@@ -19,6 +19,7 @@ from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.canvas import canvas
 from nodelens.components.text import hint, icon, problem
 from nodelens.pages import import_preview, node_table_offer, opening, top_bar
+from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.visitors.space import Workspace
 
@@ -114,6 +115,58 @@ def _show_tool(tool: Page | None, pages: list[Page], opened: OpenGraph) -> html.
     return html.Aside(_contents(tool, opened), className="side-panel", **labelled(tool.title))
 
 
+def _opening_stamp(opened: dict[str, Any] | None, before: dict[str, Any]) -> str | None:
+    """Return what tells the last opening of a graph from those before it."""
+    if opened and opened.get("opens"):
+        return opened["stamp"]
+    return before.get("opening")
+
+
+def _follow_the_top_bar(
+    space: Workspace, chosen: str | None, opening: str | None, before: dict[str, Any]
+) -> Document:
+    """Do what the top bar was asked, bring it up to date, and return the document that it then shows."""
+    refusal = or_feedback(lambda: _obey(space, chosen, is_opening=opening != before.get("opening")))
+    document = space.current_document
+    show_state(document)
+    if refusal is not None:
+        set_props("refusal", {"children": refusal})
+    is_loading = not ctx.triggered_prop_ids.keys() - {"url.pathname", "tool.data"}
+    _show_graphs(space, 0 if is_loading else before.get("refusals", 0))
+    return document
+
+
+def _page_and_tool(
+    app: Dash, pages: list[Page], path: str, tool_title: str | None, is_new_path: bool
+) -> tuple[Page, Page | None]:
+    """Return the page at an address, and the tool beside it."""
+    page = next((one for one in pages if app.get_relative_path(one.path) == path), pages[0])
+    if page.is_a_tool:  # its address opens it beside the first page
+        if is_new_path:
+            tool_title = page.title
+            set_props("tool", {"data": tool_title})
+        page = pages[0]
+    if page.section == _FOLDED and is_new_path:
+        set_props("teach", {"open": True})
+    return page, next((one for one in pages if one.is_a_tool and one.title == tool_title), None)
+
+
+def _state_of(
+    space: Workspace, document: Document, path: str, page: Page, tool: Page | None, opening: str | None
+) -> dict[str, Any]:
+    """Return what the layout depends on. States are compared, since Dash may drop the answer to an event."""
+    return {
+        "path": path,
+        "document": document.id,
+        "jumps": document.jumps,
+        "opening": opening,
+        "refusals": len(space.refused),
+        "tool": tool.title if tool else None,
+        "whole": None if tool and tool.edits else document.whole.key,
+        "stays": page.stays and (not tool or tool.stays),
+    }
+
+
 def register(app: Dash, pages: list[Page]) -> None:
     panel = html.Aside(
         [
@@ -167,37 +220,17 @@ def register(app: Dash, pages: list[Page]) -> None:
     def follow(
         path: str, chosen: str | None, opened: dict[str, Any] | None, tool_title: str | None, *others: Any
     ) -> Any:
-        """Dash drops an answer when a newer one is due, so this compares states, not events."""
-        key_before = others[-3]
-        before = others[-2] or {}
-        selection = others[-1]
         try:
             space = workspace()
         except InputError as error:
             return problem(error.message), None, no_update, no_update, no_update
-        opening = opened["stamp"] if opened and opened.get("opens") else before.get("opening")
-        refusal = or_feedback(lambda: _obey(space, chosen, is_opening=opening != before.get("opening")))
-        document = space.current_document
-        show_state(document)
-        if refusal is not None:
-            set_props("refusal", {"children": refusal})
-        is_loading = not ctx.triggered_prop_ids.keys() - {"url.pathname", "tool.data"}
-        _show_graphs(space, 0 if is_loading else before.get("refusals", 0))
-
+        key_before, before, selection = others[-3:]
+        before = before or {}
+        opening = _opening_stamp(opened, before)
+        document = _follow_the_top_bar(space, chosen, opening, before)
+        page, tool = _page_and_tool(app, pages, path, tool_title, is_new_path=path != before.get("path"))
         shown = document.shown
-        page = next((one for one in pages if app.get_relative_path(one.path) == path), pages[0])
-        if page.is_a_tool:  # its address opens it beside the first page
-            if path != before.get("path"):
-                tool_title = page.title
-                set_props("tool", {"data": tool_title})
-            page = pages[0]
-        tool = next((one for one in pages if one.is_a_tool and one.title == tool_title), None)
-        if page.section == _FOLDED and path != before.get("path"):
-            set_props("teach", {"open": True})
-        now = {"path": path, "document": document.id, "jumps": document.jumps, "opening": opening}
-        now |= {"refusals": len(space.refused), "graph": shown.key, "tool": tool_title}
-        now["whole"] = None if tool and tool.edits else document.whole.key
-        now["stays"] = page.stays and (not tool or tool.stays)
+        now = _state_of(space, document, path, page, tool, opening) | {"graph": shown.key}
         is_same_graph = shown.key == key_before
         goes_on = _goes_on(page, now, before, "path", "refusals")
         if selection and not (is_same_graph and (goes_on or selection["kind"] in ("node", "nodes"))):
@@ -206,6 +239,6 @@ def register(app: Dash, pages: list[Page]) -> None:
             no_update if goes_on else _contents(page, shown),
             no_update if _goes_on(tool, now, before, "tool", "whole") else _show_tool(tool, pages, shown),
             no_update if is_same_graph else shown.key,
-            no_update if document.id == chosen else document.id,
+            no_update if now["document"] == chosen else now["document"],
             now,
         )

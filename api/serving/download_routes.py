@@ -97,7 +97,7 @@ def _as_gif(document: Document, opened: OpenGraph, asked: dict[str, str]) -> "_D
 
     document.positions()  # brings the nodes that were dragged under a filter into the whole graph
     axis = timeline.axis_of(opened)
-    first, last = axis.steps_of(opened.window) if opened.window else (0, 1)
+    first, last = axis.steps_of(opened.filtering.window) if opened.filtering.window else (0, 1)
     colours = opened.caches.attachments.get(asked.get("through_time", ""))
     play = Play(
         axis,

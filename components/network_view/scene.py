@@ -89,7 +89,9 @@ def topology(opened: OpenGraph, **overruled: Any) -> bytes:
         "hasTimes": graph.roles.time is not None,
         # The camera fits the graph anew when this changes. Filters by time are played, and must hold still.
         "fitsTo": str(
-            hash(repr([one for one in opened.filters if not isinstance(one, Time | Dates | Window)]))
+            hash(
+                repr([one for one in opened.filtering.filters if not isinstance(one, Time | Dates | Window)])
+            )
         ),
         "isFiltered": opened.whole is not None,
         "hasPositions": opened.file_look.positions is not None,

@@ -1,6 +1,5 @@
 """The partition, its modularity, and each community's leading nodes."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -83,9 +82,8 @@ def show_collapsed(
         return []
     opened.positions.placement().settled()
     found = _collapsed(opened, values, open_groups)
-    shown = opened.stand_in(found.graph)
-    shown.look = replace(
-        shown.look, label="name", size_range=1.4, title=opened.look.title, notes=opened.look.notes
+    shown = opened.stand_in(
+        found.graph, label="name", size_range=1.4, title=opened.look.title, notes=opened.look.notes
     )
     shown.caches.colourings["community"] = found.colouring
     if shown.positions.at_rest() is None:

@@ -129,7 +129,7 @@ def papers(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
     whole = opened.whole or opened
     if len(nodes) != 1:
         return []
-    node = opened.kept_nodes[nodes[0]] if opened.whole else nodes[0]
+    node = opened.filtering.kept_nodes[nodes[0]] if opened.whole else nodes[0]
     if not (titles := papers_of_node(whole.graph, node)):
         return []
     frame = pd.DataFrame({"the most cited first": titles})

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -133,12 +132,9 @@ def _shown(opened: OpenGraph, union: Graph) -> dcc.Store:
             ),
         ),
     )[1]
-    shown = opened.stand_in(named)
     colours = palette(opened.look.palette)
     picked = {category_key("change", change): colours[f"hue-{code}"] for change, code in _HUES.items()}
-    shown.look = replace(
-        shown.look, label="name", edge_colour="change", picked=picked, title=opened.look.title
-    )
+    shown = opened.stand_in(named, label="name", edge_colour="change", picked=picked, title=opened.look.title)
     rows = whole.graph.ids.get_indexer(union.ids)
     positions = whole.positions.at_rest()
     if (rows >= 0).all() and positions is not None and shown.positions.job is None:

@@ -88,7 +88,7 @@ def results(opened: OpenGraph, chosen: dict[str, Any] | None = None, *_changed: 
     tracked = opened.results.over_time(
         "tracked", "Following the communities", lambda log: call(communities_over_time, log, **steps.keywords)
     ).value
-    window = window_of(workspace().document(opened.key)) if opened.unwindowed else None
+    window = window_of(workspace().document(opened.key)) if opened.filtering.unwindowed else None
     lit = range(*steps.steps_of(window)) if window else range(0)
     texts = steps.texts
     windows = pd.Index(tracked.labels["window"].unique())

@@ -246,7 +246,7 @@ class Columns:
             is_of_nodes = column.of == "nodes"
             return self._graph.nodes[column.key] if is_of_nodes else edge_column(self._graph, column.key)
         if self._whole and not self._is_computed_here(column):
-            return self._whole.values(column).iloc[self._opened.kept_nodes]
+            return self._whole.values(column).iloc[self._opened.filtering.kept_nodes]
         if (fresh := self._fresh(column)) is not None:
             return fresh
         if column.recipe:

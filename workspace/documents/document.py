@@ -30,6 +30,7 @@ from nodelens.formats.recipes.steps import Step
 from nodelens.formats.values import looks
 from nodelens.workspace.documents import snapshots
 from nodelens.workspace.documents.columns import signature
+from nodelens.workspace.documents.filtering import Filtering
 from nodelens.workspace.documents.following import on_another_graph
 from nodelens.workspace.documents.history import (
     State,
@@ -109,7 +110,12 @@ class Replayed(NamedTuple):
 
 class Document:
     def __init__(
-        self, opened: OpenGraph, name: str | None = None, origin: str = "", settings: Settings | None = None
+        self,
+        opened: OpenGraph,
+        name: str | None = None,
+        origin: str = "",
+        settings: Settings | None = None,
+        work: Project | None = None,
     ) -> None:
         self.id = name or f"{time.time_ns() // 1000:013x}{secrets.token_hex(2)}"  # they sort by age
         self.origin = origin
@@ -132,8 +138,7 @@ class Document:
         self.whole = self.shown = self._adopted(opened)
         self.state = first = State(opened.recipe, opened.columns.stored, settings=settings or {})
         self.builder.remember(Built(opened.recipe, opened.graph, opened.problems))
-        if work := opened.saved:
-            opened.saved = None
+        if work := work or opened.take_saved_work():
             self.past, first, self.future = snapshots.states_of(work)
             if work.positions is not None:
                 opened.positions.place(work.positions)
@@ -142,7 +147,7 @@ class Document:
         self._show(first, opened)
 
     def _adopted(self, opened: OpenGraph) -> OpenGraph:
-        opened.key = f"{self.id}~{secrets.token_hex(3)}"
+        opened.answer_to(f"{self.id}~{secrets.token_hex(3)}")
         return opened
 
     def find(self, key: str | None) -> OpenGraph | None:
@@ -157,18 +162,20 @@ class Document:
         whole = self.whole.positions.at_rest()
         part = self.shown.positions.at_rest()
         if self.shown is not self.whole and whole is not None and part is not None:
-            whole[self.shown.kept_nodes] = part
+            whole[self.shown.filtering.kept_nodes] = part
         return whole
 
     # From state to state
 
     def _part_of(self, whole: OpenGraph, state: State, kept: Kept) -> OpenGraph:
-        part = self._adopted(OpenGraph.part_of(whole, kept))
-        part.filters = filters_in_force(state.filters, kept.outcomes)
+        filtering = replace(Filtering.of(kept), filters=filters_in_force(state.filters, kept.outcomes))
         if len(others := without_window(state.filters)) < len(state.filters):
-            part.unwindowed = self._without_window(replace(state, filters=tuple(others)), whole)
-            part.window = window_in_force(state.filters, kept.outcomes)
-        return part
+            filtering = replace(
+                filtering,
+                unwindowed=self._without_window(replace(state, filters=tuple(others)), whole),
+                window=window_in_force(state.filters, kept.outcomes),
+            )
+        return self._adopted(OpenGraph.part_of(whole, kept.graph, filtering))
 
     def _show(self, state: State, whole: OpenGraph) -> None:
         """``whole`` is the graph of the state's recipe."""
@@ -182,7 +189,7 @@ class Document:
                 self._recent = [*self._recent[-1:], self.shown]
             if self.whole is not whole:
                 self.whole.release_caches(keep_results=False)
-                self._unwindowed = self._unwindowed if shown.unwindowed else None
+                self._unwindowed = self._unwindowed if shown.filtering.unwindowed else None
             self.whole = whole
             self.shown = shown
             self.outcomes = kept.outcomes
@@ -191,8 +198,7 @@ class Document:
         self.broken_steps = 0
         self.shown.columns.adopt(state.columns)
         for opened in (whole, self.shown):
-            opened.look = state.look
-            opened.settings = state.settings
+            opened.follow(state.look, state.settings)
 
     def _without_window(self, state: State, whole: OpenGraph) -> Kept:
         """The last is kept, as the window moves often."""

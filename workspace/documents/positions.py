@@ -32,7 +32,9 @@ class Positions:
 
     def _as_in_the_whole(self) -> Iterator[Array]:
         assert self._opened.whole
-        yield wait_for_jobs(self._opened.whole.positions.placement().settled)[self._opened.kept_nodes]
+        yield wait_for_jobs(self._opened.whole.positions.placement().settled)[
+            self._opened.filtering.kept_nodes
+        ]
 
     def placement(self) -> Placement:
         graph = self._opened.graph

@@ -143,7 +143,7 @@ def replay(
         look = with_lasting_codes(look, before.whole, opened)
         if work.positions is not None and not opened.positions.come_from_the_file(before.whole):
             opened.positions.carry(before.whole.graph, work.positions)
-    opened.saved = Project(
+    done_again = Project(
         recipe=built.recipe,
         graph=built.graph,
         stored=_to_compute_again(work.stored),
@@ -151,7 +151,7 @@ def replay(
         look=asdict(look),
         settings=work.settings,
     )
-    document = Document(opened)
+    document = Document(opened, work=done_again)
     known = set(troubles_of(before)) if before else set()
     troubles = [one for one in troubles_of(document) if one not in known]
     for name in tables_left_out(work.recipe, files):

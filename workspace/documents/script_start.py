@@ -62,7 +62,10 @@ def start_of(opened: OpenGraph, wanted: set[str]) -> list[str]:
         return [saved, *(f"{name} = work.{_IN_SAVED_WORK[name]}" for name in names)]
     lines = [saved, *lines] if "work" in wanted else list(lines)
     graph = Variable(first, value=whole.graph)
-    for name, filters in (("log", without_window(opened.filters)), ("g", list(opened.filters))):
+    for name, filters in (
+        ("log", without_window(opened.filtering.filters)),
+        ("g", list(opened.filtering.filters)),
+    ):
         if opened.whole and name in wanted:
             lines.append(f"{name} = {_filtered(whole, graph, filters).python()}")
     return lines
@@ -76,4 +79,4 @@ def one_expression(opened: OpenGraph) -> Expression | None:
         return None
     for place, step in steps.items():
         made = step.call(_Before("", whole.recipe, place, made))
-    return _filtered(whole, Variable("", made, whole.graph), list(opened.filters))
+    return _filtered(whole, Variable("", made, whole.graph), list(opened.filtering.filters))

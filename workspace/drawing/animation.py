@@ -11,6 +11,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters.applying import Kept, apply_filters, columns_in
 from nodelens.algorithms.runtime import progress
+from nodelens.workspace.documents.filtering import Filtering
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.drawing.painting import picture_of
 from nodelens.workspace.drawing.paper import Picture
@@ -37,15 +38,21 @@ def _in_window(opened: OpenGraph, axis: Axis, first: int, last: int) -> OpenGrap
     everything = Kept(
         whole.graph, np.arange(whole.graph.n), np.arange(len(whole.graph.record_arrays.sources)), []
     )
-    log = opened.unwindowed or (
-        Kept(opened.graph, opened.kept_nodes, opened.kept_records, []) if opened.whole else everything
+    log = opened.filtering.unwindowed or (
+        Kept(opened.graph, opened.filtering.kept_nodes, opened.filtering.kept_records, [])
+        if opened.whole
+        else everything
     )
     kept = apply_filters(log.graph, [axis.window(first, last)], columns_in(log.graph.nodes))
-    part = OpenGraph.part_of(whole, Kept(kept.graph, log.nodes[kept.nodes], log.records[kept.records], []))
-    part.unwindowed = log
-    part.window = axis.window(first, last)
-    part.look = opened.look
-    part.legend_nodes = log.nodes  # so that one legend serves all frames
+    filtering = Filtering(
+        kept_nodes=log.nodes[kept.nodes],
+        kept_records=log.records[kept.records],
+        legend_nodes=log.nodes,  # so that one legend serves all frames
+        window=axis.window(first, last),
+        unwindowed=log,
+    )
+    part = OpenGraph.part_of(whole, kept.graph, filtering)
+    part.follow(opened.look, {})
     part.columns.adopt(opened.columns.stored)
     return part
 
@@ -57,7 +64,7 @@ def _colours_in_window(part: OpenGraph, colours: dict[str, Any], first: int, las
     for step in range(first, last):
         rows = slice(colours["starts"][step], colours["starts"][step + 1])
         codes[colours["nodes"][rows]] = colours["codes"][rows]
-    return Colouring(codes[part.kept_nodes], colours["legend"])
+    return Colouring(codes[part.filtering.kept_nodes], colours["legend"])
 
 
 def _frames(opened: OpenGraph, play: Play, camera: Window, pixels: int) -> Iterator[Picture]:

@@ -162,13 +162,13 @@ def _edges(
 
 def _arrivals(opened: OpenGraph, axis: timeline.Axis | None) -> Array | None:
     """Return the nodes that get a ring for being new in the window, or None if none does."""
-    if not opened.window:
+    if not opened.filtering.window:
         return None
     try:
         axis = axis or timeline.axis_of(opened)
     except InputError:  # the canvas then has no timeline either
         return None
-    nodes = timeline.arrivals(opened, axis, axis.steps_of(opened.window)[1])
+    nodes = timeline.arrivals(opened, axis, axis.steps_of(opened.filtering.window)[1])
     return nodes if 0 < len(nodes) <= _MOST_RINGS else None
 
 

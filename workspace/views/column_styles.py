@@ -55,7 +55,7 @@ def node_colours(opened: OpenGraph, column: Column) -> Colouring:
     by_member = _by_member(found_in, codes, opened.look.group_colours) if are_communities(column) else {}
     legend = _with_picked(Colouring(codes, legend), column.name, opened.look, by_member).legend
     if whole:
-        legend = _legend_of_part(opened, column, codes[opened.legend_nodes], legend)
+        legend = _legend_of_part(opened, column, codes[opened.filtering.legend_nodes], legend)
     if are_communities(column):
         names = _named_groups(opened, column, codes)["name"].to_dict()
         names |= _lone_grey_group(opened, column, codes)
@@ -63,7 +63,7 @@ def node_colours(opened: OpenGraph, column: Column) -> Colouring:
         legend = legend | {"entries": entries, "groups": True}
     else:
         legend = _with_leaders(opened, column, codes, legend)
-    return Colouring(codes[opened.kept_nodes] if whole else codes, legend)
+    return Colouring(codes[opened.filtering.kept_nodes] if whole else codes, legend)
 
 
 def _legend_of_part(
@@ -71,7 +71,7 @@ def _legend_of_part(
 ) -> dict[str, Any]:
     """Return the whole graph's legend, cut down to the nodes that the filters leave."""
     assert opened.whole
-    values = opened.whole.columns.values(column).iloc[opened.legend_nodes]
+    values = opened.whole.columns.values(column).iloc[opened.filtering.legend_nodes]
     if legend["kind"] == "scale":
         return appearance.scale_among(values, codes, legend, opened.look.ranges.get(column.name))
     legend = appearance.among(codes, legend).legend
@@ -144,7 +144,7 @@ def _named_groups(opened: OpenGraph, column: Column, codes: Array) -> pd.DataFra
     counts_for_name = codes < HUES
     if whole:
         is_shown = np.zeros(len(codes), bool)
-        is_shown[opened.legend_nodes] = True
+        is_shown[opened.filtering.legend_nodes] = True
         counts_for_name &= is_shown
 
     def find() -> pd.DataFrame:
@@ -164,7 +164,7 @@ def _lone_grey_group(opened: OpenGraph, column: Column, codes: Array) -> dict[in
     found_in = whole or opened
     is_grey = codes == OTHER
     if whole:
-        is_grey &= np.isin(np.arange(len(codes)), opened.legend_nodes)
+        is_grey &= np.isin(np.arange(len(codes)), opened.filtering.legend_nodes)
     groups = found_in.columns.values(column).where(is_grey)
     if groups.nunique() != 1:
         return {}
@@ -232,8 +232,8 @@ def node_sizes(opened: OpenGraph, column: Column) -> tuple[Array, dict[str, Any]
     span = opened.look.ranges.get(column.name)
     if whole := _whole_for(opened, column):
         shares, extremes = node_sizes(whole, column)
-        values = whole.columns.values(column).iloc[opened.legend_nodes]
-        return shares[opened.kept_nodes], appearance.ends_among(values, extremes, span)
+        values = whole.columns.values(column).iloc[opened.filtering.legend_nodes]
+        return shares[opened.filtering.kept_nodes], appearance.ends_among(values, extremes, span)
     return appearance.sizes(opened.columns.values(column), column.key == opened.file_look.size, span)
 
 

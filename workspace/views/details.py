@@ -44,8 +44,8 @@ def _shapes(opened: OpenGraph, key: str) -> tuple[Array, str]:
     shapes, titles = appearance.by_shape(values, earlier)
     in_legend = shapes
     if found_in is not opened:
-        in_legend = shapes[opened.legend_nodes]
-        shapes = shapes[opened.kept_nodes]
+        in_legend = shapes[opened.filtering.legend_nodes]
+        shapes = shapes[opened.filtering.kept_nodes]
     names = _names_in_colour_legend(opened, column)
     listed = [f"{SHAPES[shape]} {names.get(titles[shape], titles[shape])}" for shape in np.unique(in_legend)]
     return shapes, f"{opened.columns.title(column)}: {' · '.join(listed) if names else ', '.join(listed)}"

@@ -11,6 +11,7 @@ from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.structure.two_mode import sides
 from nodelens.formats.recipes.building import Recipe
+from nodelens.workspace.documents.filtering import Filtering
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.column_styles import look_in_use
 
@@ -126,10 +127,11 @@ def for_analyses(opened: OpenGraph, disclosure: Disclosure) -> OpenGraph:
         recipe = original.recipe
         if opened.whole or recipe.steps or recipe.reading.options.thesaurus:  # its Python would name nodes
             recipe = Recipe.of_graph(graph, original.y_up)
-        copy = OpenGraph(graph, recipe, whole=whole)
-        copy.kept_nodes = original.kept_nodes
-        copy.legend_nodes = original.legend_nodes
-        copy.look, copy.settings = original.look, _settings_on_show(opened)
+        places = Filtering(
+            original.filtering.kept_nodes, legend_nodes=original.filtering.legend_nodes
+        )  # and not the filters
+        copy = OpenGraph(graph, recipe, whole=whole, filtering=places)
+        copy.follow(original.look, _settings_on_show(opened))
         copy.columns.adopt(stored)
         return copy
 

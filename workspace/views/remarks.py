@@ -9,11 +9,11 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 
 def window_remark(opened: OpenGraph) -> str:
     """Return which span of time is on show, or "" if all of it is."""
-    if not opened.window:
+    if not opened.filtering.window:
         return ""
     ends = {
         side: time_text(bound)
-        for side, bound in (("start", opened.window.start), ("end", opened.window.end))
+        for side, bound in (("start", opened.filtering.window.start), ("end", opened.filtering.window.end))
         if bound is not None
     }
     if all(text.count(":") == 2 and text.endswith(":00") for text in ends.values()):
@@ -29,9 +29,9 @@ def filter_remark(opened: OpenGraph) -> str:
         return ""
     whole = opened.whole.graph
     # The window has its own remark, and this one must stay the same through a GIF.
-    part = opened.unwindowed.graph if opened.unwindowed else opened.graph
+    part = opened.filtering.unwindowed.graph if opened.filtering.unwindowed else opened.graph
     said = f"filtered: {part.n:,} of {whole.n:,} nodes, {part.m:,} of {whole.m:,} edges"
-    if not opened.unwindowed:
+    if not opened.filtering.unwindowed:
         return said
     keeps_all = part.n == whole.n and len(part.record_arrays.sources) == len(whole.record_arrays.sources)
     return "" if keeps_all else f"{said}, over all time"

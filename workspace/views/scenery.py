@@ -154,7 +154,7 @@ def _world(opened: OpenGraph) -> Map | None:
     )
     if len(graph.sources) > _MOST_ROUTES:
         return Map(outlines, None)
-    places = everywhere[opened.kept_nodes] if opened.whole else everywhere
+    places = everywhere[opened.filtering.kept_nodes] if opened.whole else everywhere
     routes = placed(_around_the_back(great_circles(places[graph.sources], places[graph.targets], _PIECES)))
     moved = ~(stays[graph.sources] & stays[graph.targets])
     routes[moved] = _straight(positions, graph, routes.shape[1])[moved]

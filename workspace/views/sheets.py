@@ -155,7 +155,7 @@ def _of_edges(opened: OpenGraph, made_of: Any) -> Sheet:
 def _of_records(opened: OpenGraph, made_of: Any) -> Sheet:
     records = opened.graph.record_arrays
     sheet = _of_pairs(opened, *records, made_of)
-    sheet.records = opened.kept_records if opened.whole else np.arange(len(records.sources))
+    sheet.records = opened.filtering.kept_records if opened.whole else np.arange(len(records.sources))
     sheet.key = opened.key
     return sheet
 

@@ -110,7 +110,11 @@ def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
             np.bincount(firsts, minlength=axis.length + 1) - np.bincount(lasts + 1, minlength=axis.length + 1)
         )
         if opened.whole:
-            rows = (opened.unwindowed.records if opened.unwindowed else opened.kept_records)[rows]
+            rows = (
+                opened.filtering.unwindowed.records
+                if opened.filtering.unwindowed
+                else opened.filtering.kept_records
+            )[rows]
         edges = whole.edge_of_record[rows]
         distinct = ~pd.Index(edges.astype(np.int64) << 32 | firsts << 16 | lasts).duplicated()
         edges = edges[distinct]
@@ -129,7 +133,9 @@ def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
 def arrivals(opened: OpenGraph, axis: Axis, last: int) -> Array:
     """The nodes on show that first appear in a window's last step. At the very start, none stands out."""
     births = activity_of(opened, axis).births
-    return np.flatnonzero(((births[opened.kept_nodes] if opened.whole else births) == last - 1) & (last > 1))
+    return np.flatnonzero(
+        ((births[opened.filtering.kept_nodes] if opened.whole else births) == last - 1) & (last > 1)
+    )
 
 
 def state_of(document: Document) -> dict[str, Any] | None:

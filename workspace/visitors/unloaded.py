@@ -102,6 +102,6 @@ class Unloaded:
         graph = self.graph() if self.graph else None
         recipe = self.recipe() if self.recipe else None
         document = document_of(_with_shared(project, graph, recipe) if graph and recipe else project, self.id)
-        document.shown.key = self.key or document.shown.key
+        document.shown.answer_to(self.key or document.shown.key)
         document.is_lesson = self.is_lesson
         return document
