@@ -1,6 +1,7 @@
 import { clamp } from "../dom.mjs";
 import { channels, palette } from "./palette.mjs";
 import { attribute, context, programs, texture } from "./webgl.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /**
  * A sum in half floats stops growing at 2,048, and the hue would drift from there. So each edge takes this
@@ -62,8 +63,6 @@ const SHADE = [
    }`,
 ];
 const FRAME_MILLISECONDS = 40;
-/** More would only darken the same pixels. */
-export const MOST_HAIRLINES = 2_000_000;
 
 /**
  * Many edges, as hairlines. It counts the edges through each pixel and shades by the count's logarithm, so that
@@ -103,7 +102,7 @@ export class EdgeLayer {
   setEdges(ends) {
     if (ends === this.ends) return;
     this.ends = ends;
-    this.sample = ends.subarray(0, 2 * MOST_HAIRLINES);
+    this.sample = ends.subarray(0, 2 * STYLE.MOST_HAIRLINES);
     this.gl.bufferData(this.gl.ELEMENT_ARRAY_BUFFER, this.sample, this.gl.STATIC_DRAW);
   }
 

@@ -2,15 +2,12 @@
 
 import { clamp } from "../dom.mjs";
 import { colour, hue, mixed } from "./palette.mjs";
-import { MOST_STROKES, lines } from "./strokes.mjs";
+import { lines } from "./strokes.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /** @typedef {import("./scene.mjs").Scene} Scene */
 /** @typedef {import("./camera.mjs").Camera} Camera */
 
-const LONGEST = 28;
-const PIXELS_A_NAME = 11_000;
-export const MOST_ARRIVALS = 3000; // more rings would cover the picture
-const MOST_EDGE_LABELS = 300; // that are tried
 export const FONT = "Inter, system-ui, sans-serif";
 
 /** @param {Scene} scene @param {Camera} camera */
@@ -28,12 +25,12 @@ function discs(scene, camera) {
 export function drawRings(pen, scene, camera) {
   const disc = discs(scene, camera);
   pen.beginPath();
-  for (const node of scene.focus || scene.shot || scene.arrivals.length > MOST_ARRIVALS ? [] : scene.arrivals) {
+  for (const node of scene.focus || scene.shot || scene.arrivals.length > STYLE.MOST_ARRIVALS ? [] : scene.arrivals) {
     const { x, y, radius } = disc(node);
-    pen.moveTo(x + radius + 2, y);
-    pen.arc(x, y, radius + 2, 0, 2 * Math.PI);
+    pen.moveTo(x + radius + STYLE.RING_GAP, y);
+    pen.arc(x, y, radius + STYLE.RING_GAP, 0, 2 * Math.PI);
   }
-  Object.assign(pen, { strokeStyle: colour("link"), lineWidth: 1.2 });
+  Object.assign(pen, { strokeStyle: colour("link"), lineWidth: STYLE.RING_WIDTH });
   pen.stroke();
   const ringed = [...scene.rings, ...(scene.focus?.centres ?? []), ...(scene.hovered < 0 ? [] : [scene.hovered])];
   pen.beginPath();
@@ -90,8 +87,8 @@ function drawEdgeLabels(pen, scene, camera, taken, inView) {
   if (!details.labels || scene.ends !== scene.allEnds) return;
   const edges = focus?.edges ?? drawn.edges ?? [...details.labels.keys()];
   const [lineOf, height] = [
-    lines(scene, camera, style.curved && edges.length <= MOST_STROKES),
-    Math.round(10 * style.name_size),
+    lines(scene, camera, style.curved && edges.length <= STYLE.MOST_STROKES),
+    Math.round(STYLE.EDGE_LABEL_SIZE * style.name_size),
   ];
   const found = [];
   for (const edge of edges) {
@@ -104,7 +101,7 @@ function drawEdgeLabels(pen, scene, camera, taken, inView) {
       found.push({ edge, x, y, merit: widths?.[edge] ?? length });
   }
   Object.assign(pen, { font: `450 ${height}px ${FONT}`, fillStyle: colour("muted") });
-  for (const { edge, x, y } of found.sort((one, other) => other.merit - one.merit).slice(0, MOST_EDGE_LABELS)) {
+  for (const { edge, x, y } of found.sort((one, other) => other.merit - one.merit).slice(0, STYLE.MOST_EDGE_LABELS)) {
     const [text, width] = [details.labels[edge], pen.measureText(details.labels[edge]).width + 4];
     const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2 + 1];
     if (!inView(box) || taken.some((other) => overlap(box, other))) continue;
@@ -116,9 +113,11 @@ function drawEdgeLabels(pen, scene, camera, taken, inView) {
 
 /** @param {Scene} scene @param {Camera} camera */
 function nameCount(scene, camera) {
-  const few = scene.n <= 150 || (scene.focus && scene.focus.edges.length <= 150);
-  const fitting = (camera.width * camera.height) / PIXELS_A_NAME / (scene.areNumbers ? 6 : 1);
-  return Math.round((scene.style.name_count ?? 1) * (few ? 150 : clamp(fitting * camera.zoom ** 1.2, 6, 150)));
+  const few = scene.n <= STYLE.MOST_NAMES || (scene.focus && scene.focus.edges.length <= STYLE.MOST_NAMES);
+  const fitting =
+    (camera.width * camera.height) / STYLE.PIXELS_A_NAME / (scene.areNumbers ? STYLE.ROOM_FOR_A_NUMBER : 1);
+  const count = clamp(fitting * camera.zoom ** STYLE.NAMES_ZOOM_POWER, STYLE.FEWEST_NAMES, STYLE.MOST_NAMES);
+  return Math.round((scene.style.name_count ?? 1) * (few ? STYLE.MOST_NAMES : count));
 }
 
 /**
@@ -140,10 +139,10 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
     ...nodes.filter(({ node }) => !leaders.has(node) && !asked.includes(node)),
   ];
   const taken = nodes.map(({ x, y, radius }) => [
-    x - 0.7 * radius,
-    y - 0.7 * radius,
-    x + 0.7 * radius,
-    y + 0.7 * radius,
+    x - STYLE.NODE_CORE * radius,
+    y - STYLE.NODE_CORE * radius,
+    x + STYLE.NODE_CORE * radius,
+    y + STYLE.NODE_CORE * radius,
   ]);
   const isCovered = (box) => box[2] > camera.width - covered[0] && box[3] > camera.height - covered[1];
   const inView = (box) =>
@@ -153,14 +152,15 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
   Object.assign(pen, {
     textBaseline: "middle",
     lineJoin: "round",
-    lineWidth: 3.5,
+    lineWidth: STYLE.HALO,
     strokeStyle: `${colour("surface")}e6`,
   });
   for (const [rank, { node, x, y, radius, group }] of wanted.entries()) {
     const whole = group?.text ?? scene.names[node];
-    const name = whole.length > LONGEST ? `${whole.slice(0, LONGEST - 1)}…` : whole;
-    const height = Math.round(type * ((group ? 12.5 : 11) + 3.5 * scene.shares[node] ** 2));
-    pen.font = `${group || (rank < 5 && !groups.length) ? 650 : 450} ${height}px ${FONT}`;
+    const name = whole.length > STYLE.LONGEST_NAME ? `${whole.slice(0, STYLE.LONGEST_NAME - 1)}…` : whole;
+    const usual = group ? STYLE.GROUP_NAME_SIZE : STYLE.NAME_SIZE;
+    const height = Math.round(type * (usual + STYLE.NAME_GROWTH * scene.shares[node] ** 2));
+    pen.font = `${group || (rank < STYLE.BOLD_NAMES && !groups.length) ? 650 : 450} ${height}px ${FONT}`;
     const [width, gap] = [pen.measureText(name).width + 4, radius + 1];
     const boxes = [
       ...(group && !group.is_leaders ? [[x - width / 2, y - height / 2]] : []),
@@ -176,9 +176,9 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
     // Only the most important names may cover another node.
     const box =
       boxes.find((box) => !taken.some((other) => overlap(box, other))) ??
-      (rank < asked.length + groups.length + 10 && boxes[0]);
+      (rank < asked.length + groups.length + STYLE.NAMES_THAT_MAY_COVER && boxes[0]);
     if (!box) continue;
-    pen.fillStyle = group ? mixed(ink, hue(scene.legend, group.code), 0.55) : ink;
+    pen.fillStyle = group ? mixed(ink, hue(scene.legend, group.code), STYLE.GROUP_NAME_TINT) : ink;
     pen.strokeText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     pen.fillText(name, box[0] + 2, box[1] + height / 2 + 0.5);
     drawn.push({ name, box });

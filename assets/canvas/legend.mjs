@@ -1,6 +1,6 @@
 import { element, readable, readableEnds } from "../dom.mjs";
-import { MOST_HAIRLINES } from "./edge_layer.mjs";
 import { rampColours } from "./palette.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /** @param {any} legend */
 export const scaleNote = (legend) =>
@@ -16,8 +16,8 @@ export const backboneNote = ({ drawn, m }) =>
 
 /** @param {import("./scene.mjs").Scene} scene */
 export function sampleNote({ m }) {
-  const [most, all] = [MOST_HAIRLINES, m].map((count) => count.toLocaleString("en"));
-  return m > MOST_HAIRLINES && `a random ${most} of ${all} edges`;
+  const [most, all] = [STYLE.MOST_HAIRLINES, m].map((count) => count.toLocaleString("en"));
+  return m > STYLE.MOST_HAIRLINES && `a random ${most} of ${all} edges`;
 }
 
 /** @param {number} code @param {string} [own] a file's colour */

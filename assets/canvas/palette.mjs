@@ -1,6 +1,6 @@
 // The colours are declared in colours.css, which the tables share.
 
-const TOP_OF_SCALE = 253;
+import * as STYLE from "./style_constants.mjs";
 
 /** @type {Map<string, string> | null} the light theme's, while a picture is saved */
 let onPaper = null;
@@ -45,10 +45,10 @@ export function mixed(from, to, share) {
 export function hue(legend, code) {
   const own = legend?.colours?.[code];
   if (!own) return colour(`hue-${code}`);
-  const [given, surface, text] = [parse(own), channels("surface"), channels("text")];
-  if (given.some((channel, at) => Math.abs(channel - surface[at]) > 60)) return own;
-  const shaded = given.map((channel, at) => Math.round(0.75 * channel + 0.25 * text[at]));
-  return hex(shaded);
+  const given = parse(own);
+  const surface = channels("surface");
+  if (given.some((channel, at) => Math.abs(channel - surface[at]) > STYLE.LEAST_CONTRAST)) return own;
+  return mixed(own, colour("text"), STYLE.SHADING);
 }
 
 /** @param {{stops?: string} | null} legend */
@@ -59,8 +59,8 @@ export function palette(legend) {
   const stops = scaleStops(legend).map(channels);
   const table = new Uint8Array(4 * 256).fill(255);
   for (let code = 0; code < 256; code++) {
-    if (legend?.kind === "scale" && code <= TOP_OF_SCALE) {
-      const place = (code / TOP_OF_SCALE) * (stops.length - 1);
+    if (legend?.kind === "scale" && code <= STYLE.TOP_OF_SCALE) {
+      const place = (code / STYLE.TOP_OF_SCALE) * (stops.length - 1);
       const below = Math.min(Math.floor(place), stops.length - 2);
       table.set(
         stops[below].map((low, channel) => low + (place - below) * (stops[below + 1][channel] - low)),
@@ -82,7 +82,7 @@ export function hexColours(legend) {
  * @param {any} legend @param {number} count @returns {string[]}
  */
 export function rampColours(legend, count) {
-  const [first, last] = legend.stretch ?? [0, TOP_OF_SCALE];
+  const [first, last] = legend.stretch ?? [0, STYLE.TOP_OF_SCALE];
   const hues = hexColours(legend);
   return Array.from({ length: count }, (_, step) => hues[Math.round(first + ((last - first) * step) / (count - 1))]);
 }

@@ -4,10 +4,10 @@ import { element, nextFrame, readableEnds } from "../dom.mjs";
 import { FONT, drawLabels, drawRings } from "./labels.mjs";
 import { backboneNote, sampleNote, scaleNote, sizeNote } from "./legend.mjs";
 import { colour, hexColours, mixed, rampColours, usePaperColours } from "./palette.mjs";
-import { MOST_VECTORS } from "./scene.mjs";
 import { drawGround } from "./scenery.mjs";
 import { drawFineStrokes, drawLinks, drawMarks, drawStrokes, marksGoOnTop } from "./strokes.mjs";
 import { SvgPen } from "./svg_pen.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /** @typedef {import("./stage.mjs").Stage} Stage */
 /** @typedef {{text: string, swatch?: string, ramp?: string[], before?: string, font?: string}} Part `before` stands left of a ramp, and one with a `font` has its own line */
@@ -139,13 +139,13 @@ function asSvg(stage) {
   Object.assign(pen, { fillStyle: colour("surface") }).fillRect(0, 0, camera.width, legend.height);
   drawGround(pen, scene, camera);
   const strength = Number(layers[0].style.opacity);
-  if (stage.edges.total > MOST_VECTORS)
+  if (stage.edges.total > STYLE.MOST_VECTORS)
     Object.assign(pen, { globalAlpha: strength }).drawImage(layers[0], 0, 0, camera.width, camera.height);
   else if (stage.edges.total) drawFineStrokes(pen, scene, camera, stage.hairlines.edges, strength);
   pen.globalAlpha = 1;
   drawStrokes(pen, scene, camera);
   if (!marksGoOnTop(scene)) drawMarks(pen, scene, camera);
-  if (scene.n > MOST_VECTORS) pen.drawImage(layers[2], 0, 0, camera.width, camera.height);
+  if (scene.n > STYLE.MOST_VECTORS) pen.drawImage(layers[2], 0, 0, camera.width, camera.height);
   else drawNodes(pen, stage);
   if (marksGoOnTop(scene)) drawMarks(pen, scene, camera, true);
   drawLinks(pen, scene, camera);

@@ -1,8 +1,5 @@
 import { clamp } from "../dom.mjs";
-
-/** More edges are neither tinted nor saved as vectors. */
-export const MOST_VECTORS = 100_000;
-const OTHER = 254;
+import * as STYLE from "./style_constants.mjs";
 
 /** What there is to draw. Nodes are numbered by position. */
 export class Scene {
@@ -179,15 +176,15 @@ export class Scene {
   }
 
   /**
-   * A node's radius in pixels is `least + extra * share`. Nodes grow more slowly than the zoom, so crowds open up.
+   * A node's radius in pixels is `least + extra * share`.
    * @param {import("./camera.mjs").Camera} camera
    */
   radii(camera) {
-    const spacing = Math.sqrt((camera.width * camera.height) / (this.crowd || 1)) * camera.zoom ** 0.6;
-    const least = clamp(0.27 * spacing ** 0.65, 0.6, 6);
-    const most = clamp(4 * least + 1, 6, 19);
-    // Where most nodes are large, as with closeness, they would otherwise bury the picture.
-    const extra = Math.min(most - least, (0.95 * least) / Math.max(this.meanShare, 0.01));
+    const spacing =
+      Math.sqrt((camera.width * camera.height) / (this.crowd || 1)) * camera.zoom ** STYLE.SPACING_ZOOM_POWER;
+    const least = clamp(STYLE.RADIUS * spacing ** STYLE.RADIUS_POWER, STYLE.LEAST_RADIUS, STYLE.MIDDLE_RADIUS);
+    const most = clamp(STYLE.RADIUS_RATIO * least + 1, STYLE.MIDDLE_RADIUS, STYLE.MOST_RADIUS);
+    const extra = Math.min(most - least, (STYLE.MOST_MEAN_GROWTH * least) / Math.max(this.meanShare, 0.01));
     return { least: least * this.style.node_size, extra: extra * this.style.node_size * this.style.size_range };
   }
 
@@ -197,11 +194,11 @@ export class Scene {
       return { legend: this.legend, codeOf: (edge) => this.paint[this.ends[2 * edge]] };
     if (this.edgeCodes)
       return this.ends === this.allEnds ? { legend: this.edgeLegend, codeOf: (edge) => this.edgeCodes[edge] } : null;
-    if (!this.style.tinted || !this.legend?.groups || this.m > MOST_VECTORS) return null;
+    if (!this.style.tinted || !this.legend?.groups || this.m > STYLE.MOST_VECTORS) return null;
     const { paint, ends } = this;
     return {
       legend: this.legend,
-      codeOf: (edge) => (paint[ends[2 * edge]] === paint[ends[2 * edge + 1]] ? paint[ends[2 * edge]] : OTHER),
+      codeOf: (edge) => (paint[ends[2 * edge]] === paint[ends[2 * edge + 1]] ? paint[ends[2 * edge]] : STYLE.OTHER),
     };
   }
 

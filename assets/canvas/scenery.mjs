@@ -1,11 +1,10 @@
 // What a picture has besides its nodes and edges, as workspace/views/scenery.py describes it.
 
 import { colour, hue } from "./palette.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /** @typedef {import("./scene.mjs").Scene} Scene */
 /** @typedef {import("./camera.mjs").Camera} Camera */
-
-const HULL_REACH = 7;
 
 /** Asks for the backbone, the groups and the map whenever they may have changed. */
 export class Scenery {
@@ -103,14 +102,14 @@ function drawHulls(pen, scene, camera) {
       const [first, last] = [outward(corners.at(at - 1), corner), outward(corner, corners[(at + 1) % corners.length])];
       const [turn, reach] = [
         (last - first + 2 * Math.PI) % (2 * Math.PI),
-        least + extra * scene.shares[hull[at]] + HULL_REACH,
+        least + extra * scene.shares[hull[at]] + STYLE.HULL_REACH,
       ];
       for (let step = 0; step <= 6; step++) {
         const angle = first + ((turn > 3.2 ? 0 : turn) * step) / 6; // a dragged node may have dented the hull
         pen.lineTo(corner[0] + reach * Math.cos(angle), corner[1] + reach * Math.sin(angle));
       }
     });
-    pen.fillStyle = `${hue(scene.legend, code)}17`;
+    pen.fillStyle = hue(scene.legend, code) + Math.round(255 * STYLE.HULL_OPACITY).toString(16);
     pen.fill();
   }
 }

@@ -4,7 +4,8 @@ import { EdgeLayer } from "./edge_layer.mjs";
 import { drawLabels, drawRings } from "./labels.mjs";
 import { NodeLayer } from "./node_layer.mjs";
 import { drawGround, hasGround } from "./scenery.mjs";
-import { MOST_STROKES, backdrop, drawLasso, drawLinks, drawMarks, drawStrokes, marksGoOnTop } from "./strokes.mjs";
+import { backdrop, drawLasso, drawLinks, drawMarks, drawStrokes, marksGoOnTop } from "./strokes.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /** The attributes of the page that change its colours. */
 export const THEME = { attributeFilter: ["data-mantine-color-scheme", "data-palette", "data-ramp"] };
@@ -156,8 +157,8 @@ export class Stage {
    */
   get hairlines() {
     const { focus, drawn } = this.onShow;
-    if (!focus || focus.edges.length <= MOST_STROKES)
-      return drawn.ends.length > 2 * MOST_STROKES ? drawn : { edges: NO_EDGES, ends: NO_EDGES };
+    if (!focus || focus.edges.length <= STYLE.MOST_STROKES)
+      return drawn.ends.length > 2 * STYLE.MOST_STROKES ? drawn : { edges: NO_EDGES, ends: NO_EDGES };
     if (!this.#focusEnds.has(focus)) this.#focusEnds.set(focus, this.onShow.endsOf(focus.edges));
     return { edges: focus.edges, ends: this.#focusEnds.get(focus), isFocus: true };
   }

@@ -2,13 +2,10 @@
 
 import { clamp } from "../dom.mjs";
 import { colour, hexColours } from "./palette.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /** @typedef {import("./scene.mjs").Scene} Scene */
 /** @typedef {import("./camera.mjs").Camera} Camera */
-
-export const MOST_STROKES = 2500;
-
-const BEND = 0.14;
 
 /** @param {Scene} scene @param {Camera} camera @param {boolean} curved @returns {(edge: number, lane?: number) => Point[]} the pixels along an edge */
 export function lines({ positions, ends, routeOf, directed }, camera, curved) {
@@ -19,9 +16,10 @@ export function lines({ positions, ends, routeOf, directed }, camera, curved) {
     if (!curved) return [from, to];
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
     // An arc's other side belongs to the arc that comes back.
-    const bend = BEND * (directed ? 1 + lane : (1 + (lane >> 1)) * (-1) ** lane);
-    return Array.from({ length: 13 }, (_, step) => {
-      const [along, aside] = [step / 12, (4 * bend * step * (12 - step)) / 144];
+    const bend = STYLE.BEND * (directed ? 1 + lane : (1 + (lane >> 1)) * (-1) ** lane);
+    return Array.from({ length: STYLE.CURVE_SEGMENTS + 1 }, (_, step) => {
+      const along = step / STYLE.CURVE_SEGMENTS;
+      const aside = 4 * bend * along * (1 - along);
       return [from[0] + along * dx + aside * dy, from[1] + along * dy - aside * dx];
     });
   };
@@ -31,7 +29,7 @@ export function lines({ positions, ends, routeOf, directed }, camera, curved) {
 function trace(pen, scene, camera, edges, { width, alpha, shafts = true, fine = !shafts }) {
   const { ends, widths, style, edgePaint } = scene;
   const hues = edgePaint && hexColours(edgePaint.legend);
-  alpha = Math.min(alpha * style.edge_opacity * (hues ? 1.3 : 1), 1);
+  alpha = Math.min(alpha * style.edge_opacity * (hues ? STYLE.COLOURED_OPACITY : 1), 1);
   const [{ least, extra }, lineOf] = [scene.radii(camera), lines(scene, camera, style.curved && !fine)];
   const strands = ends === scene.allEnds ? scene.strands : null;
   const curves = Array.from(edges).flatMap((edge) =>
@@ -40,12 +38,18 @@ function trace(pen, scene, camera, edges, { width, alpha, shafts = true, fine = 
   for (const { edge, code, lane } of curves) {
     let points = lineOf(edge, lane);
     if (hues) pen.strokeStyle = pen.fillStyle = hues[code];
-    pen.lineWidth = width * style.edge_width * (widths && !(fine && shafts) ? 0.7 + 2.6 * widths[edge] : 1);
+    pen.lineWidth =
+      width *
+      style.edge_width *
+      (widths && !(fine && shafts) ? STYLE.LIGHTEST_WIDTH + STYLE.WIDTH_BY_WEIGHT * widths[edge] : 1);
     const [head, radius] = [points.at(-1), least + extra * scene.shares[ends[2 * edge + 1]]];
     const away = (point) => Math.hypot(point[0] - head[0], point[1] - head[1]);
     const barb =
       scene.directed && !(fine && shafts)
-        ? Math.min(3 + 0.9 * least + 1.5 * pen.lineWidth, (away(points[0]) - radius) / 2)
+        ? Math.min(
+            STYLE.BARB + STYLE.BARB_BY_RADIUS * least + STYLE.BARB_BY_WIDTH * pen.lineWidth,
+            (away(points[0]) - radius) / 2,
+          )
         : 0;
     if (barb > 2) {
       points = points.slice(0, points.findLastIndex((point) => away(point) > radius + barb) + 1);
@@ -53,9 +57,13 @@ function trace(pen, scene, camera, edges, { width, alpha, shafts = true, fine = 
       /** @returns {Point} */
       const at = (back, aside) => [head[0] + dx * back - dy * aside, head[1] + dy * back + dx * aside];
       points.push(at(radius + barb, 0));
-      pen.globalAlpha = Math.min(1.5 * alpha, 1);
+      pen.globalAlpha = Math.min(STYLE.BARB_OPACITY * alpha, 1);
       pen.beginPath();
-      for (const corner of [at(radius, 0), at(radius + barb, 0.38 * barb), at(radius + barb, -0.38 * barb)])
+      for (const corner of [
+        at(radius, 0),
+        at(radius + barb, STYLE.BARB_SPREAD * barb),
+        at(radius + barb, -STYLE.BARB_SPREAD * barb),
+      ])
         pen.lineTo(...corner);
       pen.fill();
     }
@@ -75,12 +83,12 @@ function trace(pen, scene, camera, edges, { width, alpha, shafts = true, fine = 
 function arcsInView({ positions, drawn: { edges, ends } }, camera) {
   const [[left, top], [right, bottom]] = [camera.toLayout(0, 0), camera.toLayout(camera.width, camera.height)];
   const found = [];
-  for (let edge = 0; 2 * edge < ends.length && found.length <= MOST_STROKES; edge++) {
+  for (let edge = 0; 2 * edge < ends.length && found.length <= STYLE.MOST_STROKES; edge++) {
     const head = 2 * ends[2 * edge + 1];
     const [x, y] = [positions[head], positions[head + 1]];
     if (x > left && x < right && y > top && y < bottom) found.push(edges ? edges[edge] : edge);
   }
-  return found.length > MOST_STROKES ? [] : found;
+  return found.length > STYLE.MOST_STROKES ? [] : found;
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Camera} camera */
@@ -156,8 +164,12 @@ export const backdrop = (scene) => (scene.focus ? 0.2 : scene.links.length || sc
 
 /** @param {number} count of edges @param {Camera} camera */
 const strokeStyle = (count, camera) => ({
-  width: clamp(4.2 / count ** 0.22, 0.3, 1.5),
-  alpha: clamp((1.9 / count ** 0.25) * camera.zoom ** 0.3, 0.05, 0.6),
+  width: clamp(STYLE.WIDTH / count ** STYLE.WIDTH_POWER, STYLE.LEAST_WIDTH, STYLE.MOST_WIDTH),
+  alpha: clamp(
+    (STYLE.OPACITY / count ** STYLE.OPACITY_POWER) * camera.zoom ** STYLE.OPACITY_ZOOM_POWER,
+    STYLE.LEAST_OPACITY,
+    STYLE.MOST_OPACITY,
+  ),
 });
 
 /**
@@ -176,13 +188,13 @@ export function drawStrokes(pen, scene, camera) {
   const { edges, ends } = scene.drawn;
   drawDiscs(pen, scene, camera);
   pen.strokeStyle = pen.fillStyle = colour("edge");
-  if (ends.length <= 2 * MOST_STROKES) {
+  if (ends.length <= 2 * STYLE.MOST_STROKES) {
     const { width, alpha } = strokeStyle(ends.length / 2, camera);
     trace(pen, scene, camera, edges ?? Array(scene.m).keys(), { width, alpha: alpha * backdrop(scene) });
   } else if (scene.directed && !scene.focus) {
     trace(pen, scene, camera, arcsInView(scene, camera), { width: 0.7, alpha: 0.35, shafts: false });
   }
-  if (scene.focus && scene.focus.edges.length <= MOST_STROKES) {
+  if (scene.focus && scene.focus.edges.length <= STYLE.MOST_STROKES) {
     const { width, alpha } = strokeStyle(scene.focus.edges.length, camera);
     trace(pen, scene, camera, scene.focus.edges, {
       width,

@@ -2,12 +2,10 @@ import { element, nextFrame, nodesOf, pause, query, readable } from "../dom.mjs"
 import { ask, tell } from "../server.mjs";
 import { typingArrived } from "../typing.mjs";
 import { arrange } from "./arranging.mjs";
-import { MOST_HAIRLINES } from "./edge_layer.mjs";
 import { Editor } from "./editor.mjs";
 import { focusOf, toggled } from "./focus.mjs";
 import { listenToGestures } from "./gestures.mjs";
 import { HoverCard } from "./hover_card.mjs";
-import { MOST_ARRIVALS } from "./labels.mjs";
 import { backboneNote, legendItems } from "./legend.mjs";
 import { Look } from "./look.mjs";
 import { savePicture } from "./picture.mjs";
@@ -20,6 +18,7 @@ import { Status } from "./status.mjs";
 import { Tasks } from "./tasks.mjs";
 import { Timeline } from "./timeline.mjs";
 import { Toolbar } from "./toolbar.mjs";
+import * as STYLE from "./style_constants.mjs";
 
 /** @typedef {{kind: string, key: any, row?: boolean}} Selection `row` if it was made in a table */
 /** @typedef {Record<string, any> & {stamp: string}} Request as in components/network_view/canvas.py */
@@ -205,10 +204,10 @@ export class Viewer {
       this.isFiltered = topology.isFiltered;
       this.toolbar.asInFile.hidden = !topology.hasPositions;
       if (key !== this.#own) this.status.note("stand-in", `Shown in place of your graph: ${topology.name}`);
-      const [most, all] = [MOST_HAIRLINES, stage.scene.m].map((count) => count.toLocaleString("en"));
+      const [most, all] = [STYLE.MOST_HAIRLINES, stage.scene.m].map((count) => count.toLocaleString("en"));
       this.status.note(
         "detail",
-        stage.scene.m > MOST_HAIRLINES &&
+        stage.scene.m > STYLE.MOST_HAIRLINES &&
           `A random ${most} of ${all} edges are drawn. Selections and numbers use them all.`,
       );
       this.#followLayout();
@@ -336,7 +335,7 @@ export class Viewer {
       marks: scene.shot?.marks ?? wanted.marks.flat(),
       words: {
         ring: wanted.rings_are,
-        arrival: !scene.shot && scene.arrivals.length && scene.arrivals.length <= MOST_ARRIVALS && "new",
+        arrival: !scene.shot && scene.arrivals.length && scene.arrivals.length <= STYLE.MOST_ARRIVALS && "new",
         mark: wanted.marks_are,
         dashes: !wanted.links_are && wanted.links.length && "predicted link",
         "dashes plain": wanted.links_are,

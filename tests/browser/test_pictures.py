@@ -1,6 +1,7 @@
 """Names, backbones, maps and looks on the canvas, and the ways to find things."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,10 +9,12 @@ import pytest
 from defusedxml import ElementTree
 from PIL import Image
 from pypdf import PdfReader
+from scipy.spatial.distance import cdist
 from selenium.webdriver import ActionChains, Keys
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.workspace.drawing.painting import painted
 from nodelens.workspace.drawing.scene import Window, scene_of
 from nodelens.workspace.views.column_styles import look_in_use
 
@@ -61,6 +64,49 @@ def test_the_canvas_and_draw_size_and_colour_alike(start, site):
     for node in np.argsort(-scene.shares)[:8]:
         assert scene.points[node] == pytest.approx(app.place(opened.names.iloc[node]), abs=0.01)
         assert app.drawn_colour(opened.names.iloc[node]) == scene.colours[node] + "ff"
+
+
+STROKES_AS_SVG = """Promise.all([import("/assets/canvas/strokes.mjs"), import("/assets/canvas/svg_pen.mjs")])
+    .then(([{ drawStrokes }, { SvgPen }]) => {
+        const pen = new SvgPen();
+        drawStrokes(pen, scene, camera);
+        return pen.toBlob(camera.width, camera.height).text();
+    })"""
+
+
+def strokes_in(paths, style_of):
+    """Each line's ends, middle, width, opacity and colour."""
+    rows = []
+    for path in paths:
+        points = np.array(re.findall(r"-?[\d.]+", path.get("d")), float).reshape(-1, 2)
+        style = style_of(path)
+        numbers = [float(style.get(name, 1)) for name in ("stroke-width", "stroke-opacity")]
+        colour = bytes.fromhex(style["stroke"][1:])
+        rows.append([*points[0], *points[-1], *points[len(points) // 2], *numbers, *colour])
+    return np.array(rows)
+
+
+@pytest.mark.parametrize(
+    "look", [{}, {"curved": True, "edge_width": 2, "edge_opacity": 0.7, "tinted": False}]
+)
+def test_the_canvas_and_draw_stroke_the_edges_alike(start, site, look):
+    app = start()
+    (space,) = site.app.server.extensions["nodelens.visitors"]._workspaces.values()
+    space.current_document.restyle(look)
+    app.driver.refresh()
+    app.settle()
+    opened = space.current_document.shown
+    window = Window(*app.view("['width', 'height', 'x', 'y', 'scale', 'zoom'].map((name) => camera[name])"))
+    on_canvas = ElementTree.fromstring(app.view(STROKES_AS_SVG))
+    on_paper = ElementTree.fromstring(painted(scene_of(opened, look_in_use(opened), window), ".svg", 800))
+    seen = strokes_in(on_canvas, lambda path: path.attrib)
+    drawn = strokes_in(
+        on_paper.find(".//*[@id='edges']"),
+        lambda path: dict(re.findall(r"([\w-]+): ([^;]+)", path.get("style"))),
+    )
+    twins = cdist(seen[:, :4], drawn[:, :4]).argmin(axis=1)
+    assert sorted(twins) == list(range(opened.graph.m))
+    assert seen == pytest.approx(drawn[twins], abs=0.011)
 
 
 def test_a_dense_graph_opens_on_its_backbone_and_can_be_bundled(start):

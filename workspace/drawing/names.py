@@ -9,10 +9,7 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.workspace.drawing.scene import Scene
 from nodelens.workspace.views.appearance import are_numbers
 from nodelens.workspace.views.scenery import Group
-
-_LONGEST = 28
-_PIXELS_A_NAME = 11_000
-_MOST_EDGE_LABELS = 300  # that are tried
+from nodelens.workspace.views.style_constants import STYLE
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Ruler = Callable[[str, float, bool], float]  # the width of a text, from its size and whether it is bold
@@ -31,12 +28,13 @@ def _overlap(one: Box, other: Box) -> bool:
 
 
 def _count(scene: Scene) -> int:
-    if len(scene.points) <= 150:
-        return round(150 * scene.look.name_count)
-    fitting = (
-        scene.window.width * scene.window.height / _PIXELS_A_NAME / (6 if are_numbers(scene.names) else 1)
-    )
-    return round(scene.look.name_count * np.clip(fitting * scene.window.zoom**1.2, 6, 150))
+    if len(scene.points) <= STYLE.MOST_NAMES:
+        return round(STYLE.MOST_NAMES * scene.look.name_count)
+    fitting = scene.window.width * scene.window.height / STYLE.PIXELS_A_NAME
+    if are_numbers(scene.names):
+        fitting /= STYLE.ROOM_FOR_A_NUMBER
+    fitting *= scene.window.zoom**STYLE.NAMES_ZOOM_POWER
+    return round(scene.look.name_count * np.clip(fitting, STYLE.FEWEST_NAMES, STYLE.MOST_NAMES))
 
 
 def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
@@ -52,17 +50,16 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
     wanted: list[tuple[int, Group | None]] = [(node, None) for node in asked if node not in leaders]
     wanted += [(group.node, group) for group in scene.groups]
     wanted += [(node, None) for node in nodes if node not in leaders and node not in asked]
-    discs = [
-        (*(scene.points[node] - 0.7 * radii[node]), *(scene.points[node] + 0.7 * radii[node]))
-        for node in nodes
-    ]
+    cores = STYLE.NODE_CORE * radii
+    discs = [(*(scene.points[node] - cores[node]), *(scene.points[node] + cores[node])) for node in nodes]
     drawn: list[Name] = []
     for rank, (node, group) in enumerate(wanted):
         whole = group.text if group else scene.names.iloc[node]
-        text = whole if len(whole) <= _LONGEST else f"{whole[: _LONGEST - 1]}…"
+        text = whole if len(whole) <= STYLE.LONGEST_NAME else f"{whole[: STYLE.LONGEST_NAME - 1]}…"
         x, y = scene.points[node]
-        size = round(scene.look.name_size * ((12.5 if group else 11) + 3.5 * float(scene.shares[node]) ** 2))
-        is_bold = bool(group) or (rank < 5 and not scene.groups)
+        usual = STYLE.GROUP_NAME_SIZE if group else STYLE.NAME_SIZE
+        size = round(scene.look.name_size * (usual + STYLE.NAME_GROWTH * float(scene.shares[node]) ** 2))
+        is_bold = bool(group) or (rank < STYLE.BOLD_NAMES and not scene.groups)
         across = width_of(text, size, is_bold) + 4
         gap = radii[node] + 1
         corners = [
@@ -83,9 +80,8 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
             and not any(_overlap(box, name.box) for name in drawn)
         ]
         clear = [box for box in boxes if not any(_overlap(box, disc) for disc in discs)]
-        if clear or (
-            boxes and rank < len(asked) + len(scene.groups) + 10
-        ):  # only the most important may cover a node
+        may_cover_a_node = rank < len(asked) + len(scene.groups) + STYLE.NAMES_THAT_MAY_COVER
+        if clear or (boxes and may_cover_a_node):
             drawn.append(Name(text, (clear or boxes)[0], size, group.code if group else None, is_bold))
     return drawn
 
@@ -93,7 +89,7 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
 def edge_labels_to_draw(scene: Scene, lines: Array, names: list[Name], width_of: Ruler) -> list[Name]:
     """At the middle of each edge that has room there, the widest edges first."""
     edges = scene.edges
-    size = round(10 * scene.look.name_size)
+    size = round(STYLE.EDGE_LABEL_SIZE * scene.look.name_size)
     if edges.labels is None or not len(lines):
         return []
     middles = (lines[:, lines.shape[1] // 2] + lines[:, (lines.shape[1] - 1) // 2]) / 2
@@ -105,7 +101,7 @@ def edge_labels_to_draw(scene: Scene, lines: Array, names: list[Name], width_of:
         & (edges.labels != "")
     )
     drawn: list[Name] = []
-    for edge in order[has_room[order]][:_MOST_EDGE_LABELS]:
+    for edge in order[has_room[order]][: STYLE.MOST_EDGE_LABELS]:
         x, y = middles[edge]
         across = width_of(edges.labels[edge], size, False) + 4
         box = x - across / 2, y - size / 2, x + across / 2, y + size / 2 + 1

@@ -19,11 +19,10 @@ from nodelens.workspace.drawing.fonts import missing_font_message
 from nodelens.workspace.drawing.names import edge_labels_to_draw, names_to_draw
 from nodelens.workspace.drawing.paper import Paper, Picture, drawing, text_width
 from nodelens.workspace.drawing.scene import Scene
-from nodelens.workspace.views.column_styles import MOST_STROKES, MOST_VECTORS
 from nodelens.workspace.views.details import CORNERS
+from nodelens.workspace.views.style_constants import STYLE
 
 SUFFIXES = (".svg", ".pdf", ".png")
-_BEND = 0.14  # of a curved edge's length, at its middle
 _TYPE = 0.92  # of a size on the canvas, since DejaVu runs wide
 _BASELINE = 0.34  # of a size on the canvas, below the middle of a line
 
@@ -44,11 +43,13 @@ def _ground(axes: Axes, scene: Scene) -> None:
     axes.add_collection(land)
     turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
     for group in (one for one in scene.groups if one.hull):
-        reach = (scene.radii[group.hull, None, None] + 7) * np.c_[np.cos(turns), np.sin(turns)]
+        reach = (scene.radii[group.hull, None, None] + STYLE.HULL_REACH) * np.c_[np.cos(turns), np.sin(turns)]
         around = (scene.points[group.hull, None] + reach).reshape(-1, 2)
         hull = around[ConvexHull(around).vertices]
         axes.add_collection(
-            PolyCollection([hull], facecolors=scene.hues[group.code], alpha=0.09, linewidths=0, zorder=1)
+            PolyCollection(
+                [hull], facecolors=scene.hues[group.code], alpha=STYLE.HULL_OPACITY, linewidths=0, zorder=1
+            )
         )
 
 
@@ -61,12 +62,12 @@ def _lines(scene: Scene) -> Array:
     if scene.edges.routes is not None:
         return scene.edges.routes
     ends = scene.points[scene.edges.ends]
-    if not scene.look.curved or len(ends) > MOST_STROKES:
+    if not scene.look.curved or len(ends) > STYLE.MOST_STROKES:
         return ends
-    along = np.linspace(0, 1, 13)[:, None]
+    along = np.linspace(0, 1, STYLE.CURVE_SEGMENTS + 1)[:, None]
     way = (ends[:, 1] - ends[:, 0])[:, None]
     bends = (
-        _BEND
+        STYLE.BEND
         * (1 + scene.edges.lanes if scene.directed else _to_either_side(scene.edges.lanes))[:, None, None]
     )
     return ends[:, :1] + along * way + 4 * bends * along * (1 - along) * way[..., ::-1] * [1, -1]
@@ -81,22 +82,36 @@ def _arrowheads(scene: Scene, lines: Array, widths: Array) -> tuple[Array, Array
     way = heads - lines[np.arange(len(lines)), last]
     way /= np.maximum(np.hypot(*way.T), 1e-9)[:, None]
     tips = heads - radii[:, None] * way
-    barbs = (3 + 0.9 * scene.radii.min() + 1.5 * widths)[:, None]
+    barbs = (STYLE.BARB + STYLE.BARB_BY_RADIUS * scene.radii.min() + STYLE.BARB_BY_WIDTH * widths)[:, None]
     bases = tips - barbs * way
-    aside = 0.38 * barbs * way[:, ::-1] * [1, -1]
+    aside = STYLE.BARB_SPREAD * barbs * way[:, ::-1] * [1, -1]
     return np.stack([tips, bases + aside, bases - aside], axis=1), outside.any(axis=1)
+
+
+def _widths(scene: Scene) -> Array:
+    count = len(scene.edges.ends)
+    usual = np.clip(STYLE.WIDTH / count**STYLE.WIDTH_POWER, STYLE.LEAST_WIDTH, STYLE.MOST_WIDTH)
+    widths = np.full(count, scene.look.edge_width * usual)
+    if scene.edges.strengths is not None:
+        widths *= STYLE.LIGHTEST_WIDTH + STYLE.WIDTH_BY_WEIGHT * scene.edges.strengths
+    return widths
+
+
+def _opacity(scene: Scene) -> float:
+    usual = STYLE.OPACITY / len(scene.edges.ends) ** STYLE.OPACITY_POWER
+    usual *= scene.window.zoom**STYLE.OPACITY_ZOOM_POWER
+    opacity = np.clip(usual, STYLE.LEAST_OPACITY, STYLE.MOST_OPACITY) * scene.look.edge_opacity
+    if scene.edges.colours is not None:
+        opacity *= STYLE.COLOURED_OPACITY
+    return min(opacity, 1)
 
 
 def _edges(axes: Axes, scene: Scene) -> None:
     edges = scene.edges
-    look = scene.look
     if not (count := len(edges.ends)):
         return
-    widths = np.full(count, look.edge_width * np.clip(4.2 / count**0.22, 0.3, 1.5))
-    if edges.strengths is not None:
-        widths *= 0.7 + 2.6 * edges.strengths
-    alpha = np.clip(1.9 / count**0.25 * scene.window.zoom**0.3, 0.05, 0.6) * look.edge_opacity
-    alpha = min(alpha * (1 if edges.colours is None else 1.3), 1)
+    widths = _widths(scene)
+    alpha = _opacity(scene)
     colours = np.full(count, scene.palette["edge"]) if edges.colours is None else edges.colours
     lines = _lines(scene)
     distinct, which = np.unique(colours, return_inverse=True)
@@ -107,17 +122,17 @@ def _edges(axes: Axes, scene: Scene) -> None:
         linewidths=widths,
         alpha=alpha,
         zorder=2,
-        rasterized=count > MOST_VECTORS,
+        rasterized=count > STYLE.MOST_VECTORS,
         gid="edges",
     )
     axes.add_collection(strokes)
-    if scene.directed and count <= MOST_STROKES:
+    if scene.directed and count <= STYLE.MOST_STROKES:
         corners, has_one = _arrowheads(scene, lines, widths)
         axes.add_collection(
             PolyCollection(
                 list(corners[has_one]),
                 facecolors=inks[has_one],
-                alpha=min(1.5 * alpha, 1),
+                alpha=min(STYLE.BARB_OPACITY * alpha, 1),
                 linewidths=0,
                 zorder=2,
             )
@@ -147,19 +162,19 @@ def _nodes(axes: Axes, scene: Scene) -> None:
         edgecolors=scene.palette["surface"],
         linewidths=np.where(radii > 3, 0.8, 0),
         zorder=3,
-        rasterized=len(order) > MOST_VECTORS,
+        rasterized=len(order) > STYLE.MOST_VECTORS,
         gid="nodes",
     )
     axes.add_collection(marks)
     if scene.rings is not None:
-        across = 2 * scene.radii[scene.rings] + 4
+        across = 2 * (scene.radii[scene.rings] + STYLE.RING_GAP)
         axes.scatter(
             scene.points[scene.rings, 0],
             scene.points[scene.rings, 1],
             across**2,
             facecolors="none",
             edgecolors=scene.palette["link"],
-            linewidths=1.2,
+            linewidths=STYLE.RING_WIDTH,
             zorder=4,
         )
 
@@ -173,9 +188,9 @@ def _names(paper: Paper, axes: Axes, scene: Scene) -> None:
     for rank, (text, box, size, group, is_bold) in enumerate([*names, *of_edges]):
         colour = ink if rank < len(names) else np.array(to_rgb(scene.palette["muted"]))
         if group is not None:
-            colour = 0.45 * ink + 0.55 * np.array(to_rgb(scene.hues[group]))
+            colour = ink + STYLE.GROUP_NAME_TINT * (np.array(to_rgb(scene.hues[group])) - ink)
         start = box[0] + 2, box[1] + (0.5 + _BASELINE) * size + 0.5
-        paper.write(axes, text, start, _TYPE * size, is_bold, scene.palette["surface"], halo=3.5)
+        paper.write(axes, text, start, _TYPE * size, is_bold, scene.palette["surface"], halo=STYLE.HALO)
         paper.write(axes, text, start, _TYPE * size, is_bold, tuple(colour))
 
 

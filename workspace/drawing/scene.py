@@ -14,12 +14,9 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views import appearance, column_styles, remarks, scenery, timeline
 from nodelens.workspace.views.appearance import Colouring
-from nodelens.workspace.views.column_styles import MOST_STROKES
 from nodelens.workspace.views.details import Details, details_of
 from nodelens.workspace.views.palettes import colours_by_code, palette
-
-_MOST_EDGES = 2_000_000
-_MOST_RINGS = 3_000  # more would cover the picture
+from nodelens.workspace.views.style_constants import STYLE
 
 
 class Window(NamedTuple):
@@ -85,11 +82,12 @@ class Scene:
     def radii(self) -> Array:
         spacing = (
             np.sqrt(self.window.width * self.window.height / max(self.node_count_for_sizing, 1))
-            * self.window.zoom**0.6
+            * self.window.zoom**STYLE.SPACING_ZOOM_POWER
         )
-        least = np.clip(0.27 * spacing**0.65, 0.6, 6)
+        least = np.clip(STYLE.RADIUS * spacing**STYLE.RADIUS_POWER, STYLE.LEAST_RADIUS, STYLE.MIDDLE_RADIUS)
         mean = self.shares.mean() if len(self.shares) else 0
-        extra = min(np.clip(4 * least + 1, 6, 19) - least, 0.95 * least / max(mean, 0.01))
+        most = np.clip(STYLE.RADIUS_RATIO * least + 1, STYLE.MIDDLE_RADIUS, STYLE.MOST_RADIUS)
+        extra = min(most - least, STYLE.MOST_MEAN_GROWTH * least / max(mean, 0.01))
         return self.look.node_size * (least + self.look.size_range * extra * self.shares)
 
 
@@ -98,9 +96,9 @@ def _visible(colour: str, colours: dict[str, str]) -> str:
     given, surface, text = (
         np.array(list(bytes.fromhex(one[1:]))) for one in (colour, colours["surface"], colours["text"])
     )
-    if abs(given - surface).max() > 60:
+    if abs(given - surface).max() > STYLE.LEAST_CONTRAST:
         return colour
-    return hex_of_channels(*(0.75 * given + 0.25 * text)) or colour
+    return hex_of_channels(*(given + STYLE.SHADING * (text - given))) or colour
 
 
 def _hues(legend: dict[str, Any], colours: dict[str, str]) -> Array:
@@ -126,14 +124,14 @@ def _edges(
     notes = []
     links = graph.sources != graph.targets
     rows = np.random.default_rng(0).permutation(np.flatnonzero(links if flags is None else flags))[
-        :_MOST_EDGES
+        : STYLE.MOST_HAIRLINES
     ]
     if len(rows) < graph.m:
         notes.append(f"{'a random' if flags is None else 'backbone:'} {len(rows):,} of {graph.m:,} edges")
     strengths = details.widths
     if strengths is None and graph.weighted and look.by_weight:
         strengths = appearance.sizes(pd.Series(graph.weights).where(links))[0]
-    if len(rows) > MOST_STROKES:
+    if len(rows) > STYLE.MOST_STROKES:
         strengths = None
     colouring = _edge_colouring(opened, look, nodes)
     lanes = np.zeros(len(rows), int)
@@ -169,7 +167,7 @@ def _arrivals(opened: OpenGraph, axis: timeline.Axis | None) -> Array | None:
     except InputError:  # the canvas then has no timeline either
         return None
     nodes = timeline.arrivals(opened, axis, axis.steps_of(opened.filtering.window)[1])
-    return nodes if 0 < len(nodes) <= _MOST_RINGS else None
+    return nodes if 0 < len(nodes) <= STYLE.MOST_ARRIVALS else None
 
 
 def scene_of(

@@ -14,10 +14,11 @@ from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.times.dates import date_texts, in_utc
 from nodelens.formats.values import looks
 from nodelens.workspace.documents.look import HUES, SHAPES
+from nodelens.workspace.views.style_constants import STYLE
 
-OTHER = 254
-MISSING = 255
-TOP_OF_SCALE = 253
+OTHER: int = STYLE.OTHER
+MISSING: int = STYLE.MISSING
+TOP_OF_SCALE: int = STYLE.TOP_OF_SCALE
 
 
 Span = Sequence[float | None] | None  # the ends that the user gave a scale

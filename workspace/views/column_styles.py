@@ -19,9 +19,8 @@ from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key, ent
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.appearance import HUES, OTHER, Colouring
+from nodelens.workspace.views.style_constants import STYLE
 
-MOST_STROKES = 2_500  # edges that have widths, curves and arrowheads
-MOST_VECTORS = 100_000  # edges: more are a bitmap in a saved picture, and aren't tinted
 OF_EDGES = "edges' "  # starts an edge column's name among the look's ``hues``
 _COMMUNITY_NAMES = ("modularityclass", "community", "cluster")
 _MOST_THINNED = 500_000  # edges
@@ -262,7 +261,7 @@ def edge_colours_from_nodes(opened: OpenGraph, look: Look, nodes: Colouring) -> 
     tails = nodes.codes[opened.graph.sources]
     if look.edge_colour == BY_SOURCE:
         return Colouring(tails, nodes.legend)
-    is_tinted = look.tinted and nodes.legend.get("groups") and opened.graph.m <= MOST_VECTORS
+    is_tinted = look.tinted and nodes.legend.get("groups") and opened.graph.m <= STYLE.MOST_VECTORS
     if look.edge_colour or not is_tinted:
         return None
     heads = nodes.codes[opened.graph.targets]
@@ -300,7 +299,7 @@ def edge_strands(opened: OpenGraph, key: str) -> Strands | None:
     if (
         not (opened.look.curved and graph.repeated and is_of_records)
         or is_own_colour
-        or graph.m > MOST_STROKES
+        or graph.m > STYLE.MOST_STROKES
     ):
         return None
     codes, legend = _by_known_category(opened, column, record_column(graph, column.key))
@@ -314,8 +313,8 @@ def edge_strands(opened: OpenGraph, key: str) -> Strands | None:
 
 def _usual_backbone(graph: Graph) -> float:
     """The share of the edges to draw. A very large graph is shaded by its density, and needs no thinning."""
-    readable = max(min(4 * graph.n, _READABLE_EDGES), 2 * graph.n, MOST_STROKES / 2)
-    if not max(MOST_STROKES, 1.6 * readable) < graph.m <= _MOST_THINNED:
+    readable = max(min(4 * graph.n, _READABLE_EDGES), 2 * graph.n, STYLE.MOST_STROKES / 2)
+    if not max(STYLE.MOST_STROKES, 1.6 * readable) < graph.m <= _MOST_THINNED:
         return 1.0
     return max(round(readable / graph.m, 2), 0.01)
 
