@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.sampling import affordable_samples
 
 Settings = Mapping[str, Any]
+_Result = TypeVar("_Result", covariant=True)
 NO_GRAPH = Variable("g", value=None)
 
 
@@ -52,12 +53,12 @@ def no_columns(_result: Expression, _settings: Settings) -> list[Output]:
 
 
 def without(*names: str) -> Callable[[Settings, Variable], dict[str, Any]]:
-    """For ``Measure.keywords``, where some settings only pick among the results."""
+    """Return a ``Measure.keywords`` that leaves out the settings which only pick among the results."""
     return lambda settings, _graph: {name: value for name, value in settings.items() if name not in names}
 
 
 @dataclass(frozen=True)
-class Measure:
+class Measure(Generic[_Result]):
     """``outputs`` lists its columns. By default, ``function`` returns one, which has the measure's name.
 
     ``keywords`` turns settings into the function's arguments. By default they are the same.
@@ -67,7 +68,7 @@ class Measure:
     title: str
     meaning: str
     formula: str
-    function: Callable[..., Any]
+    function: Callable[..., _Result]
     parameters: tuple[Parameter, ...] = ()
     can_sample: bool = False  # takes samples=, for an estimate where the exact run is slow
     rank: int = 100  # its place in a menu
@@ -89,8 +90,8 @@ class Measure:
 
     def call(
         self, settings: Settings, graph: Variable = NO_GRAPH, on: Expression | None = None
-    ) -> Expression:
-        """The measure of ``graph``, or of another of its size that ``on`` gives. A model takes none."""
+    ) -> Expression[_Result]:
+        """Return the measure of ``graph``, or of another of its size, ``on``. A model takes no graph."""
         chosen = self.with_defaults(settings)
         if self.can_sample and not chosen.pop("exact") and (samples := affordable_samples(graph.value)):
             chosen["samples"] = samples

@@ -51,7 +51,7 @@ export function readable(value) {
   );
 }
 
-/** A scale's two ends, with enough digits to tell them apart, and a year without a comma. @param {{low: any, high: any}} legend */
+/** A scale's two ends, with enough digits to tell them apart, and a year without a comma. @param {Legend} legend */
 export function readableEnds({ low, high }) {
   const size = Math.max(Math.abs(low), Math.abs(high));
   if (typeof low === "string" || !(high > low) || size >= 1e15) return [low, high].map(readable);
@@ -67,5 +67,5 @@ export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").mat
 /** Slow at both ends. @param {number} done from 0 to 1 */
 export const eased = (done) => done * done * (3 - 2 * done);
 
-/** The nodes of a selection, which has none if it is of another kind. @param {{kind: string, key: any} | null} selection @returns {number[]} */
+/** The nodes of a selection, which has none if it is of another kind. @param {Selected | null} selection @returns {number[]} */
 export const nodesOf = (selection) => (selection?.kind.startsWith("node") ? [selection.key].flat() : []);

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from dash import html
 
 from nodelens.components.attributes import marked
+from nodelens.components.frame.callback_types import Child, Children
 from nodelens.components.frame.page_words import in_page_words
 from nodelens.components.results.numbers import number
 from nodelens.workspace.tabs import asking_tab
@@ -20,7 +21,7 @@ _RIGHT_TO_LEFT = re.compile(
 )
 
 
-def _in_order(parts: Iterable[Any]) -> list[Any]:
+def _in_order(parts: Iterable[Any]) -> Children:
     """A right-to-left name is isolated, or it would turn the words and numbers beside it around."""
     return [
         _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", _TURNING.sub("", part)) if isinstance(part, str) else part
@@ -32,16 +33,16 @@ def icon(name: str) -> html.Span:
     return html.Span(className=f"icon icon-{name}")
 
 
-def hint(*text: Any) -> html.P:
+def hint(*text: Child) -> html.P:
     return html.P(_in_order(text), className="hint")
 
 
-def reading(*text: Any) -> html.P:
+def reading(*text: Child) -> html.P:
     """The sentence that says what a figure means for this graph."""
     return html.P(_in_order(text), className="reading")
 
 
-def fold(title: str, *children: Any, open: bool = False) -> html.Details:
+def fold(title: str, *children: Child, open: bool = False) -> html.Details:
     return html.Details(
         [html.Summary(title), html.Div(list(children), className="stack")], open=open, className="fold"
     )
@@ -63,20 +64,20 @@ def figure(label: str, value: float | str, beside: str = "") -> html.Div:
     )
 
 
-def card(figures: list[html.Div], *children: Any) -> html.Section:
+def card(figures: list[html.Div], *children: Child) -> html.Section:
     return html.Section([html.Div(figures, className="figures"), *children], className="card")
 
 
-def verdict(title: str, *text: Any) -> html.P:
+def verdict(title: str, *text: Child) -> html.P:
     """A reading that starts with its answer."""
     return reading(html.Strong(f"{title}. "), *text)
 
 
-def row(*children: Any) -> html.Div:
+def row(*children: Child) -> html.Div:
     return html.Div(list(children), className="row")
 
 
-def problem(message: str, title: str = "", *remedies: Any) -> html.Div:
+def problem(message: str, title: str = "", *remedies: Child) -> html.Div:
     return html.Div(
         [html.Strong(title) if title else None, html.P(_in_order([in_page_words(message)])), *remedies],
         className="problem",
@@ -105,7 +106,7 @@ def link_to(
     return html.Button(label, className=class_name, **marked(opens=view))
 
 
-def picker(kind: str, class_name: str, *children: Any) -> html.Button:
+def picker(kind: str, class_name: str, *children: Child) -> html.Button:
     """Asks for files, or takes a drop. pages/opening.py knows what each ``kind`` is for."""
     return html.Button(list(children), className=class_name, **marked(pick=kind))
 

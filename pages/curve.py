@@ -1,7 +1,6 @@
 """Curve: Niyogi's experiment, in which unlabelled points provably help."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,10 @@ from dash import html
 
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import whole_number
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.points.niyogi import LEARNERS, ThreadedCurve, threaded_curve
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import Page, slot
 from nodelens.components.results.chart import (
     EXPECTED,
@@ -48,7 +48,7 @@ _DRAWN = 5000
 
 
 @page.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     *plain, folded = controls("curve", [*_CURVE, _LABELS, _VIEW], None, opened.settings)
     about = hint(
         "When does unlabelled data help? Points lie on one closed curve, and each half of it is a class. "
@@ -94,7 +94,7 @@ def _said(errors: pd.Series, n: int, d: int) -> str:
 
 
 @page.panel("curve", Controls("curve"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(_CURVE, values)
     n, view = settings([_LABELS, _VIEW], values).values()
     threaded = opened.results.compute(

@@ -14,6 +14,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import EXAMPLES
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.forms.controls import Controls, controls, options
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
 from nodelens.components.frame.page_words import in_page_words
@@ -46,7 +47,7 @@ page = Page(
 page.parts.append(recipe_panel.part)
 
 
-def _from_file() -> list[Any]:
+def _from_file() -> Children:
     formats = hint(
         "Any table: a log, a survey, a matrix. Exports of papers. GEXF, GraphML, Pajek, JSON and a dozen "
         "more. Several files can come together."
@@ -62,7 +63,7 @@ def _from_file() -> list[Any]:
     ]
 
 
-def _from_text() -> list[Any]:
+def _from_text() -> Children:
     example = "source,target\nAda,Ben\nBen,Cleo"
     text = dmc.Textarea(
         id="pasted", placeholder=example, autosize=True, minRows=5, maxRows=9, **labelled("Text to open")
@@ -70,7 +71,7 @@ def _from_text() -> list[Any]:
     return [text, dmc.Button("Open this text", id="open-pasted", size="xs")]
 
 
-def _from_model() -> list[Any]:
+def _from_model() -> Children:
     forms = {
         name: (
             model.title,
@@ -88,7 +89,7 @@ def _from_model() -> list[Any]:
     ]
 
 
-def _from_example() -> list[Any]:
+def _from_example() -> Children:
     buttons = [
         html.Button(
             [html.Strong(example.title), hint(example.about)], id={"example": name}, className="example"
@@ -184,7 +185,7 @@ def _saving(opened: OpenGraph) -> html.Div:
 
 
 @page.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     sources = {
         "file": ("File", _from_file()),
         "paste": ("Paste", _from_text()),
@@ -202,7 +203,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @page.panel("data-nodes")
-def nodes(opened: OpenGraph) -> list[Any]:
+def nodes(opened: OpenGraph) -> Children:
     opened.columns.refresh()
     if opened.recipe.reading.made_by or opened.recipe.files:
         scripts.show("edges", opened.variable.attribute("edges"))
@@ -232,7 +233,7 @@ def open_pasted(clicks: int | None, text: str | None) -> None:
 @page.callback(
     Input("generate", "n_clicks"), State("model", "value"), State(Controls("model").component_id, "value")
 )
-def generate(clicks: int | None, model: str, _values: list[Any]) -> None:
+def generate(clicks: int | None, model: str, _values: object) -> None:
     if clicks:
         ask_to_open(
             "model", measures("models")[model].title, model=model, values=Controls.by_name(ctx.states_list[1])

@@ -1,7 +1,6 @@
 """Faces: the online learner on a camera, a video or a folder. assets/faces shows and sends the pictures."""
 
 from itertools import groupby
-from typing import Any
 
 from dash import Input, dcc, html
 
@@ -9,6 +8,7 @@ from nodelens.algorithms.errors import counted
 from nodelens.algorithms.faces.finding import HOW_TO_INSTALL, is_installed
 from nodelens.algorithms.faces.recogniser import Centre, Recogniser
 from nodelens.components.attributes import marked
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import Page, slot
 from nodelens.components.frame.scripts import effect, script
 from nodelens.components.frame.visitor import workspace
@@ -22,7 +22,7 @@ page.in_browser(script("faces/studio", "mount"), effect("faces"), Input("studio"
 
 
 @page.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(_opened: OpenGraph) -> Children:
     about = hint(
         html.Strong("A demonstration, not a login system: "),
         "it makes mistakes, and a photograph fools it. Pictures go to the nodelens server and are not "
@@ -66,7 +66,7 @@ def _gallery(centres: list[Centre]) -> html.Div:
     return html.Div(groups, className="gallery")
 
 
-def _track_record(recogniser: Recogniser) -> list[Any]:
+def _track_record(recogniser: Recogniser) -> Children:
     shares = {name: percent(share) if share >= 0 else "–" for name, share in recogniser.shares().items()}
     curves = recogniser.curves()
     traces = [
@@ -95,7 +95,7 @@ def _track_record(recogniser: Recogniser) -> list[Any]:
 
 
 @page.panel("faces", Input("faces-changed", "data"))
-def results(_opened: OpenGraph, _changed: Any) -> list[Any]:
+def results(_opened: OpenGraph, _changed: object) -> Children:
     faces = workspace().faces
     with faces.lock:
         centres = faces.recogniser.centres()

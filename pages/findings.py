@@ -10,6 +10,7 @@ from nodelens.algorithms.centrality import betweenness, degree
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.discovery.finding import Finding
 from nodelens.algorithms.discovery.measures import FINDINGS
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.job_card import job_card
 from nodelens.components.frame.page import Page, Panels, slot
 from nodelens.components.frame.scope import found_anew_note
@@ -60,7 +61,7 @@ _WITHOUT_A_PICTURE = ("nothing", "nearness")
 
 
 @page.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     notes = opened.graph.notes
     to_data = hint("The ", dcc.Link("Data", href="./"), " page can read it in another way.")
     return [
@@ -169,7 +170,7 @@ def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
 
 
 @page.panel("findings", Input("finding", "data"), Input("look-further", "data"))
-def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | None = None) -> list[Any]:
+def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | None = None) -> Children:
     found = []
     more = None
     if opened.graph.m > _UNASKED_UP_TO and not looks_further:
@@ -195,7 +196,7 @@ def results(opened: OpenGraph, chosen: str | None = None, looks_further: bool | 
     ]
 
 
-def for_a_report(opened: OpenGraph) -> list[Any]:
+def for_a_report(opened: OpenGraph) -> Children:
     return [
         *(_card(opened, one, False) for one in opened.results.measure(FINDINGS, _settings(opened)).value),
         other_kinds_note(opened),

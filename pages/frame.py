@@ -11,6 +11,7 @@ from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_prop
 from nodelens.algorithms.errors import InputError
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.forms.controls import options
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import show_state
 from nodelens.components.frame.page import Page, or_feedback
 from nodelens.components.frame.scope import scope_note
@@ -48,7 +49,7 @@ def _entry(page: Page, app: Dash) -> Any:
 
 
 def _navigation(pages: list[Page], app: Dash) -> html.Nav:
-    items: list[Any] = []
+    items: Children = []
     for section, members in groupby(pages, lambda page: page.section):
         links = [_entry(page, app) for page in members]
         if section == _FOLDED:

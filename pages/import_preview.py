@@ -16,6 +16,7 @@ from nodelens.algorithms.core.merging import REPEATS
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.times.dates import PLAIN_NUMBERS, UNITS
 from nodelens.components.attributes import labelled
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import or_feedback, slot
 from nodelens.components.frame.scripts import script
 from nodelens.components.frame.visitor import workspace
@@ -155,7 +156,7 @@ def _networks(read_report: ReadReport) -> list[html.Button]:
     ]
 
 
-def _picture(preview: Preview) -> list[Any]:
+def _picture(preview: Preview) -> Children:
     if not preview.sketch:
         return []
     return [sketch_image(preview.sketch), None if preview.sketch.is_whole else hint("Its best-linked nodes")]
@@ -265,7 +266,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
     return True, trial.title, html.Div(parts, className="stack", key=request["stamp"])
 
 
-def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool]:
+def _update(_values: object, _wake: object, request: Request) -> tuple[Any, bool]:
     options = _options(ctx.inputs_list[0])
     ready = []
 
@@ -297,7 +298,7 @@ def _update(_values: list[Any], _wake: Any, request: Request) -> tuple[Any, bool
     return or_feedback(draw), not any(ready)
 
 
-def _finish(_open: int, _join: int, _cancel: int, _values: list[Any], request: Request) -> Any:
+def _finish(_open: int, _join: int, _cancel: int, _values: object, request: Request) -> Any:
     if not ctx.triggered[0]["value"]:
         return no_update
     if ctx.triggered_id == "import-open":

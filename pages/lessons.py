@@ -7,6 +7,7 @@ from dash import html
 
 from nodelens.algorithms.errors import counted
 from nodelens.components.attributes import marked
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import Page
 from nodelens.components.text import hint, icon, row
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -21,7 +22,7 @@ def _button(name: str, lesson: dict[str, Any]) -> html.Button:
 
 
 @page.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(_opened: OpenGraph) -> Children:
     buttons = [_button(name, tomllib.loads(content.decode())) for name, content in built_in().items()]
     return [
         hint(

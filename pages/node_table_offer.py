@@ -5,10 +5,11 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
+from nodelens.components.frame.callback_types import Children
 from nodelens.pages.opening import ask_to_open
 
 
-def dialog() -> list[Any]:
+def dialog() -> Children:
     buttons = [
         dmc.Button("Cancel", id="offer-cancel", variant="default", size="xs"),
         dmc.Button("Open it on its own", id="offer-open", variant="default", size="xs"),

@@ -54,7 +54,7 @@ def _needs_an_answer(request: Request, error: InputError) -> bool:
     return isinstance(error, AmbiguousInput) or (is_of_later_files and isinstance(error, MissingColumn))
 
 
-def _open(request: Request | None, _wake: Any) -> Any:
+def _open(request: Request | None, _wake: object) -> Any:
     if not request:
         return None
     failure = _FAILURES.get(request["kind"], f"Can't open {request['name']}")

@@ -6,9 +6,11 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.routes import Route
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Child, Children
 from nodelens.components.frame.page import Panels
 from nodelens.components.network_view.canvas import Request, show
 from nodelens.components.network_view.clicked_nodes import clicked_nodes, keep_clicks
@@ -22,14 +24,14 @@ SOURCE = keep_clicks(panels, "path-source")
 ENDS = keep_clicks(panels, "route-ends", most=2)
 
 
-def with_lengths(opened: OpenGraph, *children: Any) -> list[Any]:
+def with_lengths(opened: OpenGraph, *children: Child) -> Children:
     """A tab's layout: its last child is the results."""
     if not opened.graph.m:
         return [reading("Without edges, there are no paths.")]
     return [*children[:-1], *controls("lengths", PARAMETERS, opened.graph, opened.settings), children[-1]]
 
 
-def lengths(values: dict[str, Any]) -> dict[str, Any]:
+def lengths(values: Settings) -> dict[str, Any]:
     return settings(PARAMETERS, values)
 
 
@@ -39,7 +41,7 @@ def source_of(opened: OpenGraph, clicks: str = "path-source") -> int:
     return clicked[0] if clicked else int(opened.graph.adjacency("out").degrees().argmax())
 
 
-def route_exhibits(opened: OpenGraph, route: Route, title: str, **request: Unpack[Request]) -> list[Any]:
+def route_exhibits(opened: OpenGraph, route: Route, title: str, **request: Unpack[Request]) -> Children:
     nodes = opened.graph.positions(route.nodes)
     frame = pd.DataFrame(
         {"step": np.arange(len(nodes)), **node_columns(opened, nodes), "distance": route.steps.to_numpy()}

@@ -1,11 +1,11 @@
 """The top bar's link by which a visitor gets back to their work from any browser."""
 
-from typing import Any
 from urllib.parse import urljoin
 
 from dash import Dash, Input, Output, State, html
 
 from nodelens.components.frame import visitor
+from nodelens.components.frame.callback_types import Children
 
 
 def layout() -> html.Details:
@@ -17,7 +17,7 @@ def layout() -> html.Details:
     )
 
 
-def _contents(_clicks: int, address: str) -> list[Any]:
+def _contents(_clicks: int, address: str) -> Children:
     """It is sent only on request, as a page may be on a projector."""
     link = urljoin(address, "./" + visitor.personal_query())
     return [

@@ -8,6 +8,7 @@ from dash import ALL, Input, State, ctx, dcc, html
 
 from nodelens.algorithms.errors import counted
 from nodelens.components.attributes import labelled
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import PAGE_GRAPH, Panels, slot
 from nodelens.components.frame.page_words import in_page_words
 from nodelens.components.frame.visitor import workspace
@@ -107,7 +108,7 @@ def card(whole: OpenGraph) -> html.Section:
         picker("more rows", "tool", icon("upload"), "More rows"),
         picker("node table", "tool", icon("upload"), "Node table"),
     ]
-    parts: list[Any] = [
+    parts: Children = [
         html.H2("Files and steps"),
         html.Ul(_files(whole), className="recipe-list", **labelled("Files"))
         if recipe.reading.files

@@ -23,6 +23,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure
 from nodelens.algorithms.runtime import progress
 from nodelens.components.forms.controls import saved_values
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import ReportPart, script_text
 from nodelens.components.network_view.standalone import standalone
 from nodelens.components.results.nulls import what_chance_keeps
@@ -93,7 +94,7 @@ def _of_columns(opened: OpenGraph, columns: list[Column]) -> Any:
 
 
 def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
-    def with_script() -> list[Any]:
+    def with_script() -> Children:
         with scripts.recording(opened.variable) as script:
             drawn = draw()
         used = html.Details(
@@ -119,7 +120,7 @@ def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str
     return describe(step, whole)
 
 
-def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
+def _introduction(document: Document, analysed: OpenGraph) -> Children:
     graph = document.shown.graph
     whole = document.whole.graph
     filters = [
@@ -130,12 +131,12 @@ def _introduction(document: Document, analysed: OpenGraph) -> list[Any]:
         f"All figures are for the filtered graph. The whole one has {whole.size_in_words()}. The filters:"
     )
     notes = harmless_notes(analysed)
-    return [
-        html.H1(graph.name or "Network"),
-        html.P(graph.size_in_words()),
-        [html.P(filtered, className="filtered"), listed_notes(filters)] if graph is not whole else None,
-        [html.P("How it was read:"), listed_notes(notes)] if notes else None,
-    ]
+    parts: Children = [html.H1(graph.name or "Network"), html.P(graph.size_in_words())]
+    if graph is not whole:
+        parts += html.P(filtered, className="filtered"), listed_notes(filters)
+    if notes:
+        parts += html.P("How it was read:"), listed_notes(notes)
+    return parts
 
 
 def _sources(document: Document, disclosure: Disclosure) -> str:

@@ -1,12 +1,11 @@
 """The dialog in which the user adds columns to a report."""
 
-from typing import Any
-
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, html
 
 from nodelens.algorithms.meanings.column_names import listed
 from nodelens.components.attributes import marked
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import PAGE_GRAPH
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import hint, reading
@@ -36,7 +35,7 @@ def _opened(_clicks: int, key: str) -> tuple[bool, html.Div]:
         description="They hold every row and column, also those that you removed or filtered out.",
         checked=False,
     )
-    parts: list[Any] = [
+    parts: Children = [
         reading(
             "A report holds what the picture shows and what follows from its edges. "
             "It holds nothing that a filter hides."

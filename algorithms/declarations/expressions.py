@@ -10,11 +10,13 @@ The app computes its results through these, so the script that it offers is the 
 import operator
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 import pandas as pd
 
+_Value = TypeVar("_Value", covariant=True)
+_Result = TypeVar("_Result")
 _UNKNOWN: Any = object()
 _MODULES = {
     "": "builtins",
@@ -36,7 +38,7 @@ _OPERATORS = {
 
 
 def public_name(function: Any) -> str | None:
-    """What a script calls the function, such as "alg.pagerank". None if it has no public name."""
+    """Return what a script calls the function, such as "alg.pagerank", or None if it isn't public."""
     name = getattr(function, "__name__", "")
     for short, module in _MODULES.items():
         public = getattr(sys.modules.get(module), name, None)
@@ -46,7 +48,7 @@ def public_name(function: Any) -> str | None:
 
 
 def as_python(value: Any, in_full: bool = False) -> str:
-    """Users' text goes through ``repr``, so it can never become code."""
+    """Return the value as Python. Users' text goes through ``repr``, so it can never become code."""
     if isinstance(value, Expression):
         return value.python(in_full)
     if isinstance(value, np.ndarray):
@@ -73,25 +75,25 @@ def _value_of(part: Any) -> Any:
     return part.evaluate() if isinstance(part, Expression) else part
 
 
-class Expression:
+class Expression(Generic[_Value]):
     """``parts`` are what it is made of: other expressions, and plain values."""
 
     parts: tuple[Any, ...] = ()
 
-    def evaluate(self) -> Any:
+    def evaluate(self) -> _Value:
         raise NotImplementedError
 
     def python(self, in_full: bool = False) -> str:
-        """With ``in_full``, each variable is replaced by its definition."""
+        """Return the code. With ``in_full``, each variable is replaced by its definition."""
         raise NotImplementedError
 
     @property
     def key(self) -> str:
-        """The same for expressions that give the same result on one graph."""
+        """A text that is the same for expressions that give the same result on one graph."""
         return self.python(in_full=True)
 
     def variables(self) -> Iterator["Variable"]:
-        """Those that it uses, each after the ones that it needs itself."""
+        """Yield the variables that it uses, each after the ones that it needs itself."""
         for part in self.parts:
             if isinstance(part, Expression):
                 yield from part.variables()
@@ -106,8 +108,16 @@ class Expression:
         return _Call(self.attribute(name), arguments, keywords)
 
 
-class Variable(Expression):
+class Variable(Expression[_Value]):
     """A name for the value of ``definition``, which is computed once. Without a name, it stands in line."""
+
+    @overload
+    def __init__(self, name: str, definition: Expression[_Value], value: object = ...) -> None: ...
+
+    @overload
+    def __init__(
+        self: "Variable[Any]", name: str, definition: object = None, value: object = ...
+    ) -> None: ...
 
     def __init__(self, name: str, definition: Any = None, value: Any = _UNKNOWN) -> None:
         self.name = name
@@ -116,10 +126,10 @@ class Variable(Expression):
         self.parts = (definition,)
 
     @property
-    def value(self) -> Any:
+    def value(self) -> _Value:
         return self.evaluate()
 
-    def evaluate(self) -> Any:
+    def evaluate(self) -> _Value:
         if self._value is _UNKNOWN:
             self._value = _value_of(self.definition)
         return self._value
@@ -194,8 +204,22 @@ class Operation(Expression):
         return f"({left} {self._symbol} {right})"
 
 
-def call(function: Callable[..., Any] | Expression, /, *arguments: Any, **keywords: Any) -> Expression:
-    """Of a public function, or one of NumPy's, pandas' or Python's own."""
+@overload
+def call(function: Expression, /, *arguments: object, **keywords: object) -> Expression: ...
+
+
+@overload
+def call(function: type[dict], /, *arguments: object, **keywords: object) -> Expression[dict]: ...
+
+
+@overload
+def call(
+    function: Callable[..., _Result], /, *arguments: object, **keywords: object
+) -> Expression[_Result]: ...
+
+
+def call(function: object, /, *arguments: object, **keywords: object) -> Expression:
+    """Return the call of a public function, or of one of NumPy's, pandas' or Python's own."""
     return _Call(function, arguments, keywords)
 
 

@@ -8,7 +8,7 @@ import { Viewer } from "./viewer.mjs";
  * @param {string | undefined} key of the open graph
  * @param {import("./viewer.mjs").Selection | null} selection
  * @param {import("./viewer.mjs").Request[]} requests
- * @param {any} look as from components/network_view/scene.py
+ * @param {LookSettings} look as from components/network_view/scene.py
  */
 export function update(key, selection, requests, look) {
   const host = document.getElementById("canvas");

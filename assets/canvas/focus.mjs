@@ -3,7 +3,7 @@ import { nodesOf } from "../dom.mjs";
 /**
  * The nodes that stay lit, or null for all, and those whose edges are drawn.
  * @param {import("./scene.mjs").Scene} scene
- * @param {Record<string, any>} wanted the page's requests
+ * @param {CanvasRequest} wanted the page's requests
  * @param {import("./viewer.mjs").Selection | null} selection
  * @param {number | null} isolated the colour code chosen in the legend
  * @returns {[number[] | null, number[]]}

@@ -132,7 +132,7 @@ export function drawLabels(pen, scene, camera, covered = [0, 0]) {
   const nodes = candidates(scene, camera, nameCount(scene, camera)).map(disc);
   const leaders = new Set(groups.filter((group) => group.is_leaders).map(({ node }) => node));
   const asked = alwaysNamed(scene).filter((node) => !leaders.has(node) && scene.shares[node] >= 0);
-  /** @type {(ReturnType<typeof disc> & {group?: any})[]} */
+  /** @type {(ReturnType<typeof disc> & {group?: NodeGroup})[]} */
   const wanted = [
     ...asked.map(disc),
     ...groups.map((group) => ({ ...disc(group.node), group })),

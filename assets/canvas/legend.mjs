@@ -2,11 +2,11 @@ import { element, readable, readableEnds } from "../dom.mjs";
 import { rampColours } from "./palette.mjs";
 import * as STYLE from "./style_constants.mjs";
 
-/** @param {any} legend */
+/** @param {Legend} legend */
 export const scaleNote = (legend) =>
   [legend.scale !== "linear" && `${legend.scale} scale`, legend.clipped && "clipped"].filter(Boolean).join(", ");
 
-/** @param {any} legend of sizes */
+/** @param {Legend} legend of sizes */
 export const sizeNote = (legend) =>
   `size: ${legend.title}, ${readableEnds(legend).join(" to ")}${legend.clipped ? ", clipped" : ""}`;
 
@@ -30,7 +30,7 @@ const note = (...parts) => element("span", { className: "note" }, ...parts);
 /** A lesson hides these while it asks. @param {string} text */
 const numbers = (text) => element("span", { className: "numbers" }, text);
 
-/** @param {any} legend @param {number | null} [isolated] @param {(code: number) => void} [isolate] only nodes can be */
+/** @param {Legend} legend @param {number | null} [isolated] @param {(code: number) => void} [isolate] only nodes can be */
 function colourItems(legend, isolated, isolate) {
   const items = legend ? [element("strong", {}, legend.title)] : [];
   if (legend?.kind === "scale") {

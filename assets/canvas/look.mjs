@@ -6,14 +6,14 @@ import { tell } from "../server.mjs";
 /** @type {Role[]} */
 const ROLES = ["colour", "size"];
 
-/** @param {any} one @param {any} other @returns {(...names: string[]) => boolean} whether two looks differ in any of these */
+/** @param {LookSettings} one @param {LookSettings} other @returns {(...names: string[]) => boolean} whether two looks differ in any of these */
 function differences(one, other) {
   return (...names) => names.some((name) => JSON.stringify(one[name]) !== JSON.stringify(other[name]));
 }
 
 /** How the graph is drawn. The user's own columns colour and size the nodes, unless a page or a film has others. */
 export class Look {
-  /** @type {any} the user's own, as in workspace/documents/look.py */
+  /** @type {LookSettings} the user's own, as in workspace/documents/look.py */
   #chosen = {};
   /** @type {Record<Role, string | null>} null if no column is on show */
   #shown = { colour: null, size: null };
@@ -34,14 +34,14 @@ export class Look {
     return ROLES.filter((role) => this.#previewed[role] && this.#shown[role]).map((role) => this.#shown[role]);
   }
 
-  /** @param {any} look of a graph that has just loaded */
+  /** @param {LookSettings} look of a graph that has just loaded */
   start(look) {
     this.#shown = { colour: null, size: null };
     this.#chosen = { ...look, edge_colour: "", backbone: 1, shape: "", edge_size: "", edge_label: "" };
     this.#style(look);
   }
 
-  /** The server's word, after a change or an undo. @param {any} look */
+  /** The server's word, after a change or an undo. @param {LookSettings} look */
   take(look) {
     const before = this.#chosen;
     this.#style(look);
@@ -57,7 +57,7 @@ export class Look {
     if (differs("columns")) this.#offerColumns();
   }
 
-  /** @param {any} look */
+  /** @param {LookSettings} look */
   #style(look) {
     const { stage, tasks, toolbar, isStandIn } = this.viewer;
     const [before, { scene }] = [this.#chosen, stage];
@@ -105,7 +105,7 @@ export class Look {
     if (column && isAnother) this.#offerColumns(); // the menu lists a page's preview only while it is on show
   }
 
-  /** @param {Record<string, any>} wanted all present requests as one @param {Record<string, any>[]} fresh */
+  /** @param {CanvasRequest} wanted all present requests as one @param {CanvasRequest[]} fresh */
   follow(wanted, fresh) {
     for (const role of ROLES) {
       const asked = fresh.findLast((request) => role in request)?.[role];

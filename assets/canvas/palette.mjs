@@ -41,7 +41,7 @@ export function mixed(from, to, share) {
   return hex(parse(from).map((channel, at) => channel + share * (end[at] - channel)));
 }
 
-/** A file's own colour is shaded where it would vanish in the background. @param {any} legend @param {number} code */
+/** A file's own colour is shaded where it would vanish in the background. @param {Legend} legend @param {number} code */
 export function hue(legend, code) {
   const own = legend?.colours?.[code];
   if (!own) return colour(`hue-${code}`);
@@ -51,10 +51,10 @@ export function hue(legend, code) {
   return mixed(own, colour("text"), STYLE.SHADING);
 }
 
-/** @param {{stops?: string} | null} legend */
+/** @param {Legend | null} legend */
 const scaleStops = (legend) => [0, 1, 2, 3, 4, 5, 6].map((stop) => `${legend?.stops ?? "scale"}-${stop}`);
 
-/** The colour of each of the 256 codes, as RGBA. @param {{kind: string, stops?: string} | null} legend */
+/** The colour of each of the 256 codes, as RGBA. @param {Legend | null} legend */
 export function palette(legend) {
   const stops = scaleStops(legend).map(channels);
   const table = new Uint8Array(4 * 256).fill(255);
@@ -71,7 +71,7 @@ export function palette(legend) {
   return table;
 }
 
-/** The same as #rrggbb. @param {{kind: string, stops?: string} | null} legend */
+/** The same as #rrggbb. @param {Legend | null} legend */
 export function hexColours(legend) {
   const table = palette(legend);
   return Array.from({ length: 256 }, (_, code) => hex(table.subarray(4 * code, 4 * code + 3)));
@@ -79,7 +79,7 @@ export function hexColours(legend) {
 
 /**
  * Colours at even steps along a scale's ramp. Under a filter, it runs only through those that are in use.
- * @param {any} legend @param {number} count @returns {string[]}
+ * @param {Legend} legend @param {number} count @returns {string[]}
  */
 export function rampColours(legend, count) {
   const [first, last] = legend.stretch ?? [0, STYLE.TOP_OF_SCALE];

@@ -15,7 +15,7 @@ import * as STYLE from "./style_constants.mjs";
 const [MARGIN, LINE, RAMP] = [14, 20, 127];
 const PLAIN = `12px ${FONT}`;
 
-/** @param {any} legend @returns {Part[]} */
+/** @param {Legend} legend @returns {Part[]} */
 function colourParts(legend) {
   if (!legend) return [];
   /** @type {Part[]} */

@@ -21,11 +21,11 @@ export class Scene {
   home = null;
   steady = false;
   journeys = 0;
-  /** @type {any} how `paint` reads, as from workspace/views/appearance.py */
+  /** @type {Legend | null} how `paint` reads */
   legend = null;
-  /** @type {any} */
+  /** @type {Legend | null} */
   sizeLegend = null;
-  /** @type {Record<string, any>} as in workspace/documents/look.py */
+  /** @type {LookSettings} */
   style = {
     node_size: 1,
     size_range: 1,
@@ -37,11 +37,11 @@ export class Scene {
   };
   /** @type {Uint8Array | null} a colour code for each of the graph's own edges */
   edgeCodes = null;
-  /** @type {any} */
+  /** @type {Legend | null} */
   edgeLegend = null;
   /** @type {{edges: Uint32Array, ends: Uint32Array} | null} those of the graph's own edges that are drawn */
   backbone = null;
-  /** @type {{legend: any, listed: any[]} | null} for the colours that `legend` explains */
+  /** @type {{legend: Legend, listed: NodeGroup[]} | null} for the colours that `legend` explains */
   groups = null;
   /** @type {{outlines: Float32Array, corners: number[], routes?: Float32Array, unplaced: string} | null} the land, and the ways of edges that aren't straight */
   map = null;
@@ -188,7 +188,7 @@ export class Scene {
     return { least: least * this.style.node_size, extra: extra * this.style.node_size * this.style.size_range };
   }
 
-  /** @returns {{legend: any, codeOf: (edge: number) => number} | null} null while edges are grey */
+  /** @returns {{legend: Legend, codeOf: (edge: number) => number} | null} null while edges are grey */
   get edgePaint() {
     if (this.style.edge_colour === "source")
       return { legend: this.legend, codeOf: (edge) => this.paint[this.ends[2 * edge]] };

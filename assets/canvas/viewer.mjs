@@ -20,8 +20,8 @@ import { Timeline } from "./timeline.mjs";
 import { Toolbar } from "./toolbar.mjs";
 import * as STYLE from "./style_constants.mjs";
 
-/** @typedef {{kind: string, key: any, row?: boolean}} Selection `row` if it was made in a table */
-/** @typedef {Record<string, any> & {stamp: string}} Request as in components/network_view/canvas.py */
+/** @typedef {Selected} Selection */
+/** @typedef {CanvasRequest & {stamp: string}} Request as in components/network_view/canvas.py */
 
 const HOLD_MILLISECONDS = 1500;
 const GRAPHICS_LOST = "The browser has stopped drawing the network. Your work is safe.";
@@ -126,7 +126,7 @@ export class Viewer {
     this.emit("opened", { stamp: `${performance.now()}` });
   }
 
-  /** @param {any} look as from components/network_view/scene.py */
+  /** @param {LookSettings} look as from components/network_view/scene.py */
   restyle(look) {
     if (!this.stage || look.key !== this.key) return;
     const before = this.#told;

@@ -31,7 +31,7 @@ export class Windows {
   /**
    * What may have changed since the last gesture is asked for again.
    * @param {string} key of the graph on show @param {{whole: string, revision: string}} state
-   * @param {Record<string, any>} style @param {string} [attachment]
+   * @param {LookSettings} style @param {string} [attachment]
    */
   async load(key, { whole, revision }, style, attachment) {
     if (revision !== this.#revision) {

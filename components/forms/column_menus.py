@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 
 
 def _as_choice(column: str | None) -> str:
@@ -24,8 +24,8 @@ def column_menu(
     return Parameter(name, label, default, why, choices=choices, advanced=advanced)
 
 
-def with_columns(chosen: dict[str, Any], *menus: str) -> dict[str, Any]:
+def with_columns(chosen: Settings, *menus: str) -> dict[str, Any]:
     """The settings, with the choices in these menus as columns again."""
-    return chosen | {
+    return dict(chosen) | {
         name: None if chosen[name] == "auto" else chosen[name][1:] for name in menus if name in chosen
     }

@@ -1,14 +1,12 @@
 """Menus of columns. They also offer measures that have yet to be computed."""
 
-from typing import Any
-
 import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
 from nodelens.algorithms.declarations.columns import Column, recipes_of
 from nodelens.algorithms.declarations.registry import measures
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.attributes import labelled
 from nodelens.components.frame.remembering import saved_choices
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -56,7 +54,7 @@ def group_menu(opened: OpenGraph) -> Parameter:
     return Parameter("groups", "Groups", next(iter(choices := partition_columns(opened))), choices=choices)
 
 
-def chosen_column(opened: OpenGraph, menu: Parameter, values: dict[str, Any]) -> Column:
+def chosen_column(opened: OpenGraph, menu: Parameter, values: Settings) -> Column:
     """Of a menu of "column:" and a key. A choice that it no longer offers gives way to the first."""
     choice = values.get(menu.name, "")
     return opened.columns.find((choice if choice in menu.choices else menu.default).removeprefix("column:"))

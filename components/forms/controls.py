@@ -11,6 +11,7 @@ from nodelens.algorithms.errors import real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.attributes import labelled
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page_words import note_label
 from nodelens.components.frame.scripts import script
 from nodelens.components.text import fold
@@ -38,7 +39,7 @@ def setting_name(group: str, name: str) -> str:
     return f"{group}.{name}"
 
 
-def prefix_of(chosen: dict[str, Any]) -> str:
+def prefix_of(chosen: Settings) -> str:
     """For a control whose range depends on other settings, and so is remembered for each.
 
     Settings that have been through the browser may come in another order, and with 1 for 1.0.
@@ -56,7 +57,7 @@ def options(titles: dict[str, str]) -> list[dict[str, str]]:
     return [{"value": value, "label": title} for value, title in titles.items()]
 
 
-def _number(parameter: Parameter, value: Any, common: dict[str, Any]) -> html.Div:
+def _number(parameter: Parameter, value: Any, common: Settings) -> html.Div:
     """The box holds the value, and may go beyond the slider."""
     low, high, step = parameter.span or (0, 0, 1 if isinstance(parameter.default, int) else 0.1)
     box = dmc.NumberInput(
@@ -120,7 +121,7 @@ def control(group: str, parameter: Parameter, saved: Settings, prefix: str = "")
 
 def controls(
     group: str, parameters: Iterable[Parameter], graph: Graph | None, saved: Settings, prefix: str = ""
-) -> list[Any]:
+) -> Children:
     """Those that apply to ``graph``, with the advanced ones folded away."""
     shown = [
         (one.advanced, control(group, one.fitted_to(graph), saved, prefix))
@@ -140,7 +141,7 @@ def set_control(group: str, parameter: Parameter, value: Any, prefix: str = "") 
     )
 
 
-def settings(parameters: Iterable[Parameter], values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def settings(parameters: Iterable[Parameter], values: Settings, prefix: str = "") -> dict[str, Any]:
     """A keyword for each parameter. One without a control keeps its default."""
     chosen: dict[str, Any] = {}
     for parameter in parameters:

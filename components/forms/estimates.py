@@ -3,7 +3,7 @@
 from typing import Any
 
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Measure, Parameter
+from nodelens.algorithms.measure import Measure, Parameter, Settings
 from nodelens.algorithms.paths.sampling import affordable_samples
 from nodelens.components.forms.controls import settings
 
@@ -19,11 +19,11 @@ def exact_switch(graph: Graph) -> tuple[Parameter, ...]:
     )
 
 
-def samples_for(graph: Graph, values: dict[str, Any], prefix: str = "") -> int | None:
+def samples_for(graph: Graph, values: Settings, prefix: str = "") -> int | None:
     return None if values.get(f"{prefix}exact") else affordable_samples(graph)
 
 
-def measure_settings(measure: Measure, values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def measure_settings(measure: Measure, values: Settings, prefix: str = "") -> dict[str, Any]:
     """From the controls of the measure's parameters, and of its exact switch."""
     chosen = settings(measure.parameters, values, prefix)
     if measure.can_sample:

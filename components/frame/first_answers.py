@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nodelens.algorithms.graph import Graph
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.job_card import job_card
 from nodelens.components.text import hint
 from nodelens.workspace.jobs import Pending
@@ -13,7 +14,7 @@ LARGE = 300_000  # nodes and edges
 Draw = Callable[[], list[Any]]
 
 
-def rough_first(graph: Graph, rough: Draw, full: Draw, how: str) -> list[Any]:
+def rough_first(graph: Graph, rough: Draw, full: Draw, how: str) -> Children:
     """``how`` says what makes it rough. The two must keep their jobs in different slots."""
     if graph.n + graph.m < LARGE:
         return full()

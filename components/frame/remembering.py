@@ -52,7 +52,7 @@ def remember(panels: Panels, name: str, part: str = "value") -> None:
     panels.callback(Input(name, part), PAGE_GRAPH)(keep)
 
 
-def _remember_controls(_values: list[Any], key: str) -> None:
+def _remember_controls(_values: object, key: str) -> None:
     changed = [
         control
         for control in ctx.inputs_list[0]

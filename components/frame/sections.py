@@ -10,6 +10,7 @@ from dash import Input, html
 from nodelens.algorithms.graph import Graph
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.controls import options, remembered
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import Page, Panels, slot
 from nodelens.components.frame.tabs import tabs
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -41,7 +42,7 @@ class JoinedTab(NamedTuple):
     views: list[Section]
 
 
-def laid_out(parts: Iterable[Any], opened: OpenGraph) -> list[Any]:
+def laid_out(parts: Iterable[Any], opened: OpenGraph) -> Children:
     """Return the components. A part is a component, or a function that lays some out for the graph."""
     return [one for part in parts for one in (part(opened) if callable(part) else [part])]
 
@@ -59,7 +60,7 @@ def _as_one_section(page: Page, tabs_id: str, tab: JoinedTab) -> Section:
         view.place = (page.title, tab.title, view.title)
 
     @section.layout
-    def layout(_opened: OpenGraph) -> list[Any]:
+    def layout(_opened: OpenGraph) -> Children:
         switch = dmc.SegmentedControl(
             id=switch_id,
             data=options({view.name: view.title for view in tab.views}),
@@ -98,7 +99,7 @@ def add_tabs(
         section.place = (page.title, section.title)
 
     @page.layout
-    def layout(opened: OpenGraph) -> list[Any]:
+    def layout(opened: OpenGraph) -> Children:
         titles: dict[str, Any] = {section.name: (section.title, []) for section in sections}
         lacks = {one.name: lack for one in sections if (lack := one.lack_in(opened.graph))}
         row = tabs(name, titles, name, pills=pills, across=across, lacks=lacks)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -37,22 +37,28 @@ def _edge_order(graph: Graph) -> Array:
     return order
 
 
-def look_of(opened: OpenGraph) -> dict[str, Any]:
-    """Return the look for the canvas. A saved page holds it too, so it names nothing that is hidden.
+class LookExtras(TypedDict):
+    """What the canvas is sent with the settings of the look."""
 
-    ``columns`` changes with the stored results, so that the canvas knows when to ask for them again.
-    """
+    key: str
+    placement: str  # the id of the job that lays the graph out
+    columns: dict[str, int]  # it changes with the stored results, so that the canvas asks for them again
+    timing: list[Any]  # the timeline's step, and whether it is cumulative
+
+
+def look_of(opened: OpenGraph) -> dict[str, Any]:
+    """Return the look for the canvas. A saved page holds it too, so it names nothing that is hidden."""
     look = asdict(look_in_use(opened))
     for name, value in look.items():
         if isinstance(value, dict):  # the server applies these, so the canvas needs only to see them change
             look[name] = _fingerprint(json.dumps(value))
-    return look | {
-        "always_named": named_on_show(opened),
+    extras: LookExtras = {
         "key": opened.key,
         "placement": opened.positions.placement().job.id,
         "columns": {column.key: _fingerprint(signature(column)) for column in opened.columns.stored},
         "timing": [opened.settings.get(name) for name in (timeline.EVERY, timeline.CUMULATIVE)],
     }
+    return {**look, "always_named": named_on_show(opened), **extras}
 
 
 def column_menu(opened: OpenGraph, previewed: list[str]) -> dict[str, Any]:

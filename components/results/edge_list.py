@@ -1,12 +1,11 @@
 """Some of the graph's edges as a table. A click on one lights its two ends."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from dash import html
 
 from nodelens.algorithms.core.arrays import Array
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import clear_button, reading
@@ -42,7 +41,7 @@ def pairs_of(opened: OpenGraph, edges: Array) -> list[list[int]]:
     ]
 
 
-def selected_edge(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def selected_edge(opened: OpenGraph, selection: Selected | None) -> Children:
     """A panel that lights the edge of the row that was clicked."""
     if not selection or selection["kind"] != "edge" or not 0 <= selection["key"] < len(opened.graph.sources):
         return []

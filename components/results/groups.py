@@ -1,13 +1,12 @@
 """The groups of a partition as a table. A click on one isolates it."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from dash import html
 
 from nodelens.algorithms.communities.quality import community_quality, leading_nodes
 from nodelens.algorithms.core.arrays import Array
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.results_table import csv_link
 from nodelens.components.results.table import node_columns, table
@@ -51,20 +50,20 @@ def group_table(
     )
 
 
-def selected_members(selection: dict[str, Any] | None, kind: str, labels: pd.Series | Array) -> Array:
+def selected_members(selection: Selected | None, kind: str, labels: pd.Series | Array) -> Array:
     """The positions of the nodes in the selected group, if one of this ``kind`` is selected."""
     if not selection or selection["kind"] != kind:
         return np.empty(0, int)
     return np.flatnonzero(labels == selection["key"])
 
 
-def isolation(selection: dict[str, Any] | None, kind: str, labels: pd.Series) -> list[Any]:
+def isolation(selection: Selected | None, kind: str, labels: pd.Series) -> Children:
     """A panel that fades all but the selected group."""
     members = selected_members(selection, kind, labels).tolist()
     return [reading(clear_button("Show all")), show("isolated", focus=members)] if members else []
 
 
-def selected_nodes(selection: dict[str, Any] | None, n: int) -> list[int]:
+def selected_nodes(selection: Selected | None, n: int) -> list[int]:
     """The nodes that the user has clicked, drawn around or brushed."""
     if not selection or selection["kind"] not in ("node", "nodes"):
         return []

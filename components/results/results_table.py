@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.text import download
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.tables import Table
 
 
-def noted(text: Any, note: Any) -> list[Any]:
+def noted(text: Any, note: Any) -> Children:
     """A cell with a smaller second line."""
     return [text, html.Small(note)]
 

@@ -7,6 +7,7 @@ from dash import html
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.sections import laid_out
 from nodelens.components.text import hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -25,7 +26,7 @@ def signs_note(graph: Graph, weighted: bool = True) -> html.P | None:
 def with_signs(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
     """A tab's layout, or what the graph lacks for it. A part may be a function that lays some out."""
 
-    def lay_out(opened: OpenGraph) -> list[Any]:
+    def lay_out(opened: OpenGraph) -> Children:
         if not opened.graph.signed:
             return [
                 reading(

@@ -7,6 +7,7 @@ from typing import Any
 from dash import dcc, html
 from plotly.io.json import to_json_plotly
 
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.network_view.standalone import json_script
 from nodelens.components.results.numbers import cell_texts
 from nodelens.components.results.results_table import results_table
@@ -16,7 +17,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 _ROWS = 10
 
 
-def _grid(opened: OpenGraph, grid: Any) -> list[Any]:
+def _grid(opened: OpenGraph, grid: Any) -> Children:
     frame = opened.caches.tables[grid.id["table"]].frame
     columns = [cell_texts(frame.iloc[:_ROWS, int(column["field"][1:])]) for column in grid.columnDefs]
     shown = results_table([column["headerName"] for column in grid.columnDefs], zip(*columns, strict=True))

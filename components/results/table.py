@@ -9,6 +9,7 @@ from dash import ALL, MATCH, Dash, Input, Output, State, ctx, html, no_update
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.components.attributes import marked
+from nodelens.components.frame.callback_types import Selected
 from nodelens.components.frame.page import PAGE_GRAPH
 from nodelens.components.frame.scripts import effect, script
 from nodelens.components.frame.visitor import workspace
@@ -152,7 +153,7 @@ def _send_rows(request: dict[str, Any] | None, key: str) -> Any:
     return {"rowData": block_of(stored, rows), "rowCount": len(stored.frame)}
 
 
-def _scroll_to_selection(selection: dict[str, Any] | None, request: dict[str, Any] | None, key: str) -> Any:
+def _scroll_to_selection(selection: Selected | None, request: dict[str, Any] | None, key: str) -> Any:
     stored = _stored(key)
     if (
         not stored

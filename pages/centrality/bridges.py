@@ -1,7 +1,5 @@
 """The edges that most paths run along, and those without which a part is cut off."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from dash import Input, html
@@ -10,8 +8,9 @@ from nodelens.algorithms.brokers.measures import BRIDGES, EDGE_BETWEENNESS
 from nodelens.algorithms.declarations.columns import recipes_of
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
@@ -28,7 +27,7 @@ _MARKED = 10
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("The graph has no edges.")]
     return [control("bridges", _ORDER, opened.settings), slot("bridges"), slot("bridge")]
@@ -41,7 +40,7 @@ def _count_bridges(graph: Graph, cut_off: pd.Series) -> int:
 
 
 @tab.panel("bridges", Controls("bridges"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     graph = opened.graph
     between = opened.results.measure(EDGE_BETWEENNESS).value
     cut_off = opened.results.measure(BRIDGES).value
@@ -95,7 +94,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 @tab.panel("bridge", Input("selection", "data"), scripted=False)
-def lit(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def lit(opened: OpenGraph, selection: Selected | None) -> Children:
     return selected_edge(opened, selection)
 
 

@@ -1,7 +1,6 @@
 """The nodes that span holes in the network, or groups, or that others can't do without."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,12 @@ import pandas as pd
 from nodelens.algorithms.brokers.measures import CONSTRAINT, CUT_NODES, EFFECTIVE_SIZE, PARTICIPATION
 from nodelens.algorithms.declarations.columns import as_input
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter, Settings
 from nodelens.components.forms.columns import chosen_column, group_menu
 from nodelens.components.forms.controls import Controls, controls
 from nodelens.components.forms.estimates import measure_settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -40,7 +40,7 @@ _MEASURE = Parameter(
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, there are no brokers.")]
     groups = replace(group_menu(opened), label="Participation in", advanced=True)
@@ -49,7 +49,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("brokers", Controls("brokers"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     measure = _MEASURES.get(values.get("measure", ""), EFFECTIVE_SIZE)
     chosen = measure_settings(measure, values)
     meaning = measure.meaning

@@ -1,7 +1,5 @@
 """One measure at a time, as colour, size and a ranking."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from dash import Input
@@ -9,10 +7,11 @@ from dash import Input
 from nodelens.algorithms.centrality.pagerank import MEASURE
 from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.declarations.registry import measures
-from nodelens.algorithms.measure import Measure
+from nodelens.algorithms.measure import Measure, Settings
 from nodelens.components.forms.controls import Controls, controls, saved_values
 from nodelens.components.forms.estimates import exact_switch, measure_settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import remember, saved_choice, stores
 from nodelens.components.frame.sections import Section
@@ -31,14 +30,14 @@ tab = Section(
 )
 
 
-def _form(opened: OpenGraph, measure: Measure) -> list[Any]:
+def _form(opened: OpenGraph, measure: Measure) -> Children:
     parameters = (*measure.parameters, *(exact_switch(opened.graph) if measure.can_sample else ()))
     made = controls("centrality", parameters, opened.graph, opened.settings, f"{measure.name}.")
     return [hint(measure.meaning), *made, formula(measure.formula)]
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     forms = {
         name: (measure.title, _form(opened, measure)) for name, measure in measures("centrality").items()
     }
@@ -50,7 +49,7 @@ remember(tab, "measure")
 
 
 @stores("centrality")
-def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[ColumnRecipe]:
+def stored(_opened: OpenGraph, values: Settings, changed: str) -> list[ColumnRecipe]:
     measure = measures()[changed.partition(".")[0]]
     return recipes_of(measure, measure_settings(measure, values, f"{measure.name}."))
 
@@ -77,7 +76,7 @@ def _method(scores: pd.Series) -> str:
 
 
 @tab.panel("centrality", Input("measure", "value"), Controls("centrality"))
-def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, name: str, values: Settings) -> Children:
     measure = measures()[name]
     chosen = measure_settings(measure, values, f"{name}.")
     found = opened.results.compute("centrality", measure.title, measure.call(chosen, opened.variable))
@@ -109,7 +108,7 @@ def results(opened: OpenGraph, name: str, values: dict[str, Any]) -> list[Any]:
     ]
 
 
-def as_saved(opened: OpenGraph) -> list[Any]:
+def as_saved(opened: OpenGraph) -> Children:
     name = saved_choice(opened, "measure", measures("centrality"), "pagerank")
     return results(opened, name, saved_values("centrality", opened.settings))
 

@@ -10,9 +10,10 @@ from nodelens.algorithms.centrality.agreement import rank_agreement
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.columns import number_column, number_menu, partition_columns
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.frame.visitor import workspace
@@ -85,7 +86,7 @@ def _of_categories(opened: OpenGraph, variables: list[Expression], names: list[s
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [*controls("scatter", _parameters(opened), opened.graph, opened.settings), slot("scatter")]
 
 
@@ -105,7 +106,7 @@ def _points(opened: OpenGraph, scatter: Scatter, nodes: Array, colour: str) -> d
 
 
 @tab.panel("scatter", Controls("scatter"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(_parameters(opened), values)
     across, up = (number_column(opened, chosen[side]) for side in "xy")
     variables = [opened.columns.variable(column) for column in (across, up)]
@@ -175,7 +176,7 @@ def select_point(click: dict[str, Any] | None) -> Any:
     PAGE_GRAPH,
     on_load=True,
 )
-def mark_selected(selection: dict[str, Any] | None, _drawn: str, key: str) -> Any:
+def mark_selected(selection: Selected | None, _drawn: str, key: str) -> Any:
     opened = workspace().shown(key)
     if not opened or not (scatter := opened.caches.scatters.get("centrality")):
         return no_update

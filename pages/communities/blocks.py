@@ -11,11 +11,12 @@ from nodelens.algorithms.blocks.model import BlockModel
 from nodelens.algorithms.centrality.degree import degree
 from nodelens.algorithms.declarations.expressions import Operation, Variable, call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.columns import partition_columns
 from nodelens.components.forms.controls import Controls, control, controls, saved_values
 from nodelens.components.forms.estimates import measure_settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.frame.visitor import workspace
@@ -36,14 +37,14 @@ _SURE = 0.9
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, there are no blocks.")]
     form = controls("blocks", BLOCK.parameters, opened.graph, opened.settings)
     return [control("blocks", _COLOUR, opened.settings), *form, slot("blocks"), slot("block")]
 
 
-def _fit(opened: OpenGraph, values: dict[str, Any]) -> Variable:
+def _fit(opened: OpenGraph, values: Settings) -> Variable:
     return opened.results.measure(BLOCK, measure_settings(BLOCK, values))
 
 
@@ -64,7 +65,7 @@ def _lengths(opened: OpenGraph, fit: BlockModel) -> html.Div:
 
 
 @tab.panel("blocks", Controls("blocks"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     found = _fit(opened, values)
     fit = found.value
     keys = opened.columns.preview(BLOCK, measure_settings(BLOCK, values), found)
@@ -108,7 +109,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 @tab.panel("block", Input("selection", "data"), Controls("blocks"), scripted=False)
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None, values: Settings) -> Children:
     if not selection or selection["kind"] != "block":
         return []
     return isolation(selection, "block", _fit(opened, values).value.labels)

@@ -10,11 +10,12 @@ from nodelens.algorithms.blocks.measures import BLOCK
 from nodelens.algorithms.communities.agreement import Agreement, agreement_by_chance, compare_partitions
 from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.declarations.expressions import Expression, Variable, call
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.forms.columns import partition_columns
 from nodelens.components.forms.controls import Controls, controls, saved_values, settings
 from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.frame.visitor import workspace
@@ -69,7 +70,7 @@ def _colour(opened: OpenGraph, choice: str) -> str:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     return [*controls("partitions", _parameters(opened), opened.graph, opened.settings), slot("partitions")]
@@ -83,7 +84,7 @@ def _cross_table(found: Agreement, first: str, second: str) -> html.Div:
 
 
 @tab.panel("partitions", Controls("partitions"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(_parameters(opened), values)
     (first, one), (second, other) = (_partition(opened, choice) for choice in chosen.values())
     found = scripts.show("agreement", call(compare_partitions, one, other)).value

@@ -1,7 +1,6 @@
 """Seven criteria for the groups of any column, and for any selection."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from dash import Input
@@ -16,10 +15,11 @@ from nodelens.algorithms.communities.quality import (
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter, Settings
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.forms.columns import partition_columns
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -47,7 +47,7 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
     )
 
 
-def _chosen(opened: OpenGraph, values: dict[str, Any]) -> tuple[str, bool]:
+def _chosen(opened: OpenGraph, values: Settings) -> tuple[str, bool]:
     chosen = settings(_parameters(opened), values)
     return chosen["column"].removeprefix("column:"), chosen["weighted"]
 
@@ -57,7 +57,7 @@ def _title(criterion: str) -> str:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, no group is better than another.")]
     form = controls("criteria", _parameters(opened), opened.graph, opened.settings)
@@ -65,7 +65,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("group-criteria", Controls("criteria"))
-def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def of_groups(opened: OpenGraph, values: Settings) -> Children:
     column, weighted = _chosen(opened, values)
     resolution = opened.columns.community_settings()["resolution"]
     scoring = call(column_quality, opened.variable, opened.columns.variable(column), weighted, resolution)
@@ -103,7 +103,7 @@ def of_groups(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     ]
 
 
-def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list[Any]:
+def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> Children:
     graph = opened.graph
     own = scripts.show("quality", call(set_quality, opened.variable, graph.ids[nodes], weighted)).value
     chance = random_sets_quality(graph, len(nodes), affordable_draws(graph), weighted).mean()
@@ -130,7 +130,7 @@ def _of_set(opened: OpenGraph, nodes: Array | list[int], weighted: bool) -> list
 
 
 @tab.panel("set-criteria", Input("selection", "data"), Controls("criteria"))
-def of_selection(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+def of_selection(opened: OpenGraph, selection: Selected | None, values: Settings) -> Children:
     column, weighted = _chosen(opened, values)
     members = selected_members(
         selection, "group", groups_of(opened.graph, opened.columns.values(column), gaps=True)[0]

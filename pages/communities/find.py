@@ -9,10 +9,11 @@ from nodelens.algorithms.communities.measures import COMMUNITY
 from nodelens.algorithms.communities.quality import community_quality
 from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.controls import Controls, control, controls
 from nodelens.components.forms.estimates import measure_settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.remembering import stores
 from nodelens.components.frame.scope import found_anew_note
@@ -38,7 +39,7 @@ _VIEW = Parameter("view", "Draw", "nodes", choices={"nodes": "Every node", "coll
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     form = controls("louvain", COMMUNITY.parameters, opened.graph, opened.settings)
     clicks = dcc.Store("clicked-group"), dcc.Store("open-groups", data=[])
     return [
@@ -52,11 +53,11 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @stores("louvain")
-def stored(_opened: OpenGraph, values: dict[str, Any], changed: str) -> list[ColumnRecipe]:
+def stored(_opened: OpenGraph, values: Settings, changed: str) -> list[ColumnRecipe]:
     return [] if changed == _VIEW.name else recipes_of(COMMUNITY, measure_settings(COMMUNITY, values))
 
 
-def _collapsed(opened: OpenGraph, values: dict[str, Any], open_groups: list[int]) -> Collapsed:
+def _collapsed(opened: OpenGraph, values: Settings, open_groups: list[int]) -> Collapsed:
     chosen = measure_settings(COMMUNITY, values)
     [key] = opened.columns.preview(COMMUNITY, chosen, opened.results.measure(COMMUNITY, chosen))
     column = opened.columns.find(key, previewed=True)
@@ -76,8 +77,8 @@ def _collapsed(opened: OpenGraph, values: dict[str, Any], open_groups: list[int]
     scripted=False,
 )
 def show_collapsed(
-    opened: OpenGraph, values: dict[str, Any], open_groups: list[int], selection: dict[str, Any] | None
-) -> list[Any]:
+    opened: OpenGraph, values: Settings, open_groups: list[int], selection: Selected | None
+) -> Children:
     if values.get("view") != "collapsed" or not opened.graph.n:
         return []
     opened.positions.placement().settled()
@@ -105,7 +106,7 @@ def show_collapsed(
     PAGE_GRAPH,
 )
 def open_or_close(
-    click: dict[str, Any] | None, _values: list[Any], open_groups: list[int], key: str
+    click: dict[str, Any] | None, _values: object, open_groups: list[int], key: str
 ) -> list[int]:
     if not click or ctx.triggered_id != "clicked-group":
         return []
@@ -114,19 +115,19 @@ def open_or_close(
 
 
 @tab.panel("communities-verdict", Controls("louvain"), scripted=False)
-def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
+def against_rewired(opened: OpenGraph, values: Settings) -> Any:
     if not opened.graph.m:
         return reading("Without edges, each node is on its own.")
     return reading(read_communities(opened, rewired_null(opened, values)))
 
 
 @tab.panel("communities", Controls("louvain"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     """The verdict takes longer, so it has a panel of its own."""
     return _communities(opened, values, slot("communities-verdict"))
 
 
-def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def for_a_report(opened: OpenGraph, values: Settings) -> Children:
     return [found_anew_note(opened), *_communities(opened, values, against_rewired(opened, values))]
 
 
@@ -144,7 +145,7 @@ def _lone_nodes(opened: OpenGraph) -> str:
     return f"with {counted(count, 'lone node')}" if count else ""
 
 
-def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> list[Any]:
+def _communities(opened: OpenGraph, values: Settings, verdict: Any) -> Children:
     chosen = measure_settings(COMMUNITY, values)
     found = opened.results.measure(COMMUNITY, chosen)
     own = found.value
@@ -182,7 +183,7 @@ def _communities(opened: OpenGraph, values: dict[str, Any], verdict: Any) -> lis
 
 
 @tab.panel("community", Input("selection", "data"), Controls("louvain"), scripted=False)
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None, values: Settings) -> Children:
     if not selection or selection["kind"] != "community":
         return []
     chosen = measure_settings(COMMUNITY, values)

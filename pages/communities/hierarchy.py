@@ -11,9 +11,10 @@ from nodelens.algorithms.communities.measures import HIERARCHY
 from nodelens.algorithms.communities.quality import modularity
 from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.controls import Controls, control, controls, prefix_of, set_control, settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -37,19 +38,19 @@ def _clusters(best: int = 1, leaves: int = 2) -> Parameter:
     return Parameter("clusters", "Clusters", best, span=(1, max(min(leaves, MOST_LEAVES), 2), 1))
 
 
-def _tree(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
+def _tree(opened: OpenGraph, chosen: Settings) -> Variable:
     return opened.results.measure(HIERARCHY, chosen, printed=False)
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, no two nodes have a distance.")]
     return [*controls("hierarchy", HIERARCHY.parameters, opened.graph, opened.settings), slot("tree")]
 
 
 @tab.panel("tree", Controls("hierarchy"), scripted=False)
-def cutter(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def cutter(opened: OpenGraph, values: Settings) -> Children:
     """Each tree has a slider of its own, which starts at its best cut."""
     chosen = settings(HIERARCHY.parameters, values)
     tree = _tree(opened, chosen).value
@@ -87,13 +88,13 @@ def _read_cut(own: float, best: float, clusters: int, rival: float) -> str:
 
 
 @tab.panel("tree-cut", Controls("cut"), Input("tree-settings", "data"))
-def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, chosen: Settings) -> Children:
     found = _tree(opened, chosen)
     tree = found.value
     scores = found.value.modularity
     clusters = min(settings([_clusters(tree.best)], values, prefix_of(chosen))["clusters"], len(scores))
     labels = scripts.show("clusters", found.method("cut", clusters)).value
-    [column] = opened.columns.preview(HIERARCHY, chosen | {"clusters": clusters}, found)
+    [column] = opened.columns.preview(HIERARCHY, {**chosen, "clusters": clusters}, found)
     rival = modularity(
         opened.graph, opened.columns.values(opened.columns.key_of("community")), weighted=chosen["weighted"]
     )
@@ -134,7 +135,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
     ]
 
 
-def _cut_at(click: dict[str, Any] | None, chosen: dict[str, Any]) -> None:
+def _cut_at(click: dict[str, Any] | None, chosen: Settings) -> None:
     if clicked(click):
         set_control("cut", _clusters(), clicked(click), prefix_of(chosen))
 

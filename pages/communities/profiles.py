@@ -10,8 +10,10 @@ from nodelens.algorithms.attributes.kinds import telling_columns
 from nodelens.algorithms.attributes.measures import PROFILES
 from nodelens.algorithms.communities.quality import groups_of
 from nodelens.algorithms.errors import counted, quote
+from nodelens.algorithms.measure import Settings
 from nodelens.components.forms.columns import chosen_column, group_menu
 from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -31,7 +33,7 @@ _TRAITS_SHOWN = 3
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not telling_columns(opened.graph):
         return [reading(NO_COLUMNS)]
     return [control("profiles", group_menu(opened), opened.settings), slot("profiles"), slot("profiled")]
@@ -44,7 +46,7 @@ def _trait(row: Any, is_numeric: bool) -> tuple[str, str, str]:
 
 
 @tab.panel("profiles", Controls("profiles"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     column = chosen_column(opened, group_menu(opened), values)
     labels = opened.columns.variable(column)
     traits = opened.results.measure(PROFILES, {"labels": labels}).value
@@ -88,7 +90,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 @tab.panel("profiled", Input("selection", "data"), Controls("profiles"), scripted=False)
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None, values: Settings) -> Children:
     if not selection or selection["kind"] != "group":
         return []
     labels = opened.columns.values(chosen_column(opened, group_menu(opened), values))

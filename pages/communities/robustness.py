@@ -11,11 +11,13 @@ from nodelens.algorithms.communities.robustness import (
     resolution_sweep,
 )
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.components.forms.controls import Controls, controls, set_control, settings
 from nodelens.components.forms.estimates import measure_settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -42,7 +44,7 @@ _SAME = 0.95  # the NMI from which two partitions count as much the same
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, there are no communities to test.")]
     form = controls("louvain", COMMUNITY.parameters, opened.graph, opened.settings)
@@ -53,7 +55,7 @@ def _span(counts: pd.Series) -> str:
     return " to ".join(f"{count:,}" for count in sorted({counts.min(), counts.max()}))
 
 
-def rewired_null(opened: OpenGraph, values: dict[str, Any]) -> pd.Series:
+def rewired_null(opened: OpenGraph, values: Settings) -> pd.Series:
     """Find asks for the same graphs, so that the two tabs can't disagree."""
     chosen = settings(COMMUNITY.parameters, values) | {"repeats": affordable_draws(opened.graph)}
     return opened.results.run(
@@ -66,7 +68,7 @@ def read_communities(opened: OpenGraph, null: pd.Series) -> str:
 
 
 @tab.panel("rewired-null", Controls("louvain"))
-def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
+def against_rewired(opened: OpenGraph, values: Settings) -> Any:
     null = rewired_null(opened, values)
     return card(
         [
@@ -86,7 +88,7 @@ def against_rewired(opened: OpenGraph, values: dict[str, Any]) -> Any:
 
 
 @tab.panel("stability", Controls("louvain"))
-def across_seeds(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def across_seeds(opened: OpenGraph, values: Settings) -> Children:
     chosen = measure_settings(STABILITY, values)
     result = opened.results.measure(STABILITY, chosen)
     found = result.value
@@ -130,7 +132,7 @@ def _read_sweep(sweep: pd.DataFrame) -> str:
 
 
 @tab.panel("sweep", Controls("louvain"))
-def across_resolutions(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def across_resolutions(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(COMMUNITY.parameters, values)
     here = [rule(x=chosen.pop("resolution"))]
     sweep = opened.results.run("sweep", "Trying other resolutions", resolution_sweep, **chosen)

@@ -1,7 +1,5 @@
 """Louvain's two phases, played level by level."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -11,7 +9,9 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.measure import Settings
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -23,13 +23,14 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import HUES, MISSING, hues_of
 from nodelens.workspace.views.film import Film, Shot, most_shots
+from nodelens.workspace.views.legends import Legend
 
 tab = Section("steps", "Step by step", words=("Watch Louvain",))
 _MOST_RINGS = 40
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     about = hint(
         "Louvain moves each node to the neighbouring community that raises modularity most. "
         "Then each community collapses to one node, and it starts again."
@@ -94,9 +95,9 @@ def _record(states: list[State]) -> tuple[bytes, list[float], list[tuple[int, in
         collapses += [state] * (state.phase == "collapse")
         if collapses and state.phase != "result":
             shots[-1]["gather"] = len(collapses) - 1
-    legend = {
+    legend: Legend = {
         "title": "Louvain",
-        "entries": [(MISSING, "alone")],
+        "entries": [(MISSING, "alone", 0)],
         "note": "a colour is a community, and colours repeat",
     }
     groups = np.array([state.community for state in collapses])
@@ -106,7 +107,7 @@ def _record(states: list[State]) -> tuple[bytes, list[float], list[tuple[int, in
 
 
 @tab.panel("louvain-steps", Controls("louvain"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, no node has a community to move to.")]
     steps = call(record_louvain, opened.variable, most=_most(opened.graph), **settings(LOUVAIN, values))

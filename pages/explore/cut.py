@@ -7,9 +7,11 @@ from dash import Input
 
 from nodelens.algorithms.brokers.measures import CUT
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.measure import Settings
 from nodelens.components.forms.controls import Controls, controls
 from nodelens.components.forms.estimates import measure_settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -24,7 +26,7 @@ _CLICKS: dict[str, Any] = {"clicks": "route-ends", "finds": True}
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, there is nothing to cut.")]
     about = hint("Click two nodes, or find them by name above the picture.")
@@ -37,7 +39,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("cut", ENDS, Controls("cut"))
-def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, _clicked: object, values: Settings) -> Children:
     graph = opened.graph
     out = opened.graph.adjacency("out").degrees()
     ends = clicked_nodes(opened, "route-ends") or np.argsort(-out, kind="stable")[:2].tolist()
@@ -87,5 +89,5 @@ def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[An
 
 
 @tab.panel("cut-edge", Input("selection", "data"), scripted=False)
-def lit(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def lit(opened: OpenGraph, selection: Selected | None) -> Children:
     return selected_edge(opened, selection)

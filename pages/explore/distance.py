@@ -1,12 +1,12 @@
 """Every node's distance from one."""
 
-from typing import Any
-
 import numpy as np
 
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.measures import DISTANCE
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -21,12 +21,12 @@ tab = Section("distance", "Distance", words=("Distance from one node", "Heat map
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return with_lengths(opened, hint("Click a node to measure from it."), slot("distance"))
 
 
 @tab.panel("distance", SOURCE, LENGTHS)
-def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, _clicked: object, values: Settings) -> Children:
     graph = opened.graph
     chosen = lengths(values)
     source = source_of(opened)

@@ -16,6 +16,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.measures import LINKS
 from nodelens.algorithms.structure.two_mode import sides
 from nodelens.components.forms.controls import options
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
@@ -38,12 +39,12 @@ _MOST_PARTNERS = 200
 
 
 @tab.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(_opened: OpenGraph) -> Children:
     slots = map(slot, ("inspected", "papers", "ranks", "neighbours", "pair-records", "likely"))
     return [*slots, show("inspect", pairs=True)]
 
 
-def _chosen(opened: OpenGraph, selection: dict[str, Any] | None) -> list[int]:
+def _chosen(opened: OpenGraph, selection: Selected | None) -> list[int]:
     """Without a selection, the node with the most neighbours."""
     graph = opened.graph
     return selected_nodes(selection, graph.n) or (
@@ -69,7 +70,7 @@ def _ranked(opened: OpenGraph) -> dict[str, Column]:
     return ranked
 
 
-def _of_one(opened: OpenGraph, node: int) -> list[Any]:
+def _of_one(opened: OpenGraph, node: int) -> Children:
     ranked = list(map(opened.columns.title, _ranked(opened).values()))
     listed_apart = [*ranked, TITLES] if papers_of_node(opened.graph, node) else ranked
     values = opened.columns.table(slice(node, node + 1)).drop(columns=listed_apart, errors="ignore")
@@ -91,7 +92,7 @@ def _of_one(opened: OpenGraph, node: int) -> list[Any]:
     ]
 
 
-def _of_several(opened: OpenGraph, nodes: list[int]) -> list[Any]:
+def _of_several(opened: OpenGraph, nodes: list[int]) -> Children:
     graph = opened.graph
     inside = np.isin(np.arange(graph.n), nodes).astype(int)
     ends = (inside[graph.sources] + inside[graph.targets])[graph.sources != graph.targets]
@@ -110,7 +111,7 @@ def _of_several(opened: OpenGraph, nodes: list[int]) -> list[Any]:
 
 
 @tab.panel("inspected", _SELECTION)
-def inspected(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def inspected(opened: OpenGraph, selection: Selected | None) -> Children:
     if not (nodes := _chosen(opened, selection)):
         return [reading("The graph has no nodes.")]
     if len(nodes) > 1:
@@ -124,7 +125,7 @@ def inspected(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 
 
 @tab.panel("papers", _SELECTION)
-def papers(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def papers(opened: OpenGraph, selection: Selected | None) -> Children:
     nodes = _chosen(opened, selection)
     whole = opened.whole or opened
     if len(nodes) != 1:
@@ -138,7 +139,7 @@ def papers(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 
 
 @tab.panel("ranks", _SELECTION)
-def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def ranks(opened: OpenGraph, selection: Selected | None) -> Children:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
     rows = []
@@ -157,7 +158,7 @@ def ranks(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 
 
 @tab.panel("neighbours", _SELECTION)
-def neighbours(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def neighbours(opened: OpenGraph, selection: Selected | None) -> Children:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
     graph = opened.graph
@@ -205,7 +206,7 @@ def _records_table(opened: OpenGraph, one: int, other: int) -> Any:
 
 
 @tab.panel("pair-records", _SELECTION)
-def pair_records(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def pair_records(opened: OpenGraph, selection: Selected | None) -> Children:
     nodes = _chosen(opened, selection)
     if len(nodes) == 2 and _has_records(opened.graph):
         return [_records_table(opened, *nodes)]
@@ -224,12 +225,12 @@ def pair_records(opened: OpenGraph, selection: dict[str, Any] | None) -> list[An
 
 
 @tab.panel("partner-records", Input("partner", "value"), _SELECTION)
-def partner_records(opened: OpenGraph, partner: str, selection: dict[str, Any] | None) -> Any:
+def partner_records(opened: OpenGraph, partner: str, selection: Selected | None) -> Any:
     return _records_table(opened, _chosen(opened, selection)[0], int(partner))
 
 
 @tab.panel("likely", _SELECTION)
-def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def likely(opened: OpenGraph, selection: Selected | None) -> Children:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
     graph = opened.graph
@@ -249,7 +250,7 @@ def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 
 
 @tab.callback(Input({"narrows": ALL}, "n_clicks"), State("selection", "data"), PAGE_GRAPH)
-def narrow(clicks: list[int | None], selection: dict[str, Any] | None, key: str) -> None:
+def narrow(clicks: list[int | None], selection: Selected | None, key: str) -> None:
     def add(document: Any) -> bool:
         opened = workspace().get(key)
         how = ctx.triggered_id["narrows"]

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.routes import distances, shortest_path
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -22,13 +24,13 @@ _CLICKS: dict[str, Any] = {"clicks": "route-ends", "finds": True}
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     about = hint("Click two nodes, or find them by name above the picture.")
     return with_lengths(opened, about, slot("route"))
 
 
 @tab.panel("route", ENDS, LENGTHS)
-def results(opened: OpenGraph, _clicked: Any, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, _clicked: object, values: Settings) -> Children:
     graph = opened.graph
     chosen = lengths(values)
     ends = clicked_nodes(opened, "route-ends")

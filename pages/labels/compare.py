@@ -12,8 +12,9 @@ from nodelens.algorithms.labels.comparison import compare_methods, standard_erro
 from nodelens.algorithms.labels.evaluate import label_curve
 from nodelens.algorithms.labels.methods import METHODS
 from nodelens.algorithms.labels.tidying import tidy_labels
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Settings
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.first_answers import rough_first
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
@@ -35,7 +36,7 @@ _FIRST_METHODS = ["spreading", "poisson"]
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if opened.graph.m < 3:
         return [reading("There are too few edges to compare methods on.")]
     weights = controls("methods", [WEIGHTS_AS_STRENGTHS], opened.graph, opened.settings)
@@ -50,7 +51,7 @@ def _leader(scores: pd.Series, errors: pd.Series, guessing: float, numeric: bool
 
 
 @tab.panel("methods", Input("compared-truth", "value"), Controls("methods"))
-def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, choice: str, values: Settings) -> Children:
     truth, sizes = truth_of(opened, choice)
     weighted = settings([WEIGHTS_AS_STRENGTHS], values)["weighted"]
     return rough_first(
@@ -61,7 +62,7 @@ def results(opened: OpenGraph, choice: str, values: dict[str, Any]) -> list[Any]
     )
 
 
-def _first_answer(opened: OpenGraph, truth: pd.Series, numeric: bool, weighted: bool) -> list[Any]:
+def _first_answer(opened: OpenGraph, truth: pd.Series, numeric: bool, weighted: bool) -> Children:
     question = int(pd.util.hash_pandas_object(truth).sum()), weighted
     trying = partial(
         label_curve, opened.graph, truth, [_FIRST_COUNT], _FIRST_METHODS, 1, weighted, numeric=numeric
@@ -82,7 +83,7 @@ def _first_answer(opened: OpenGraph, truth: pd.Series, numeric: bool, weighted: 
 
 def _answer(
     opened: OpenGraph, choice: str, truth: pd.Series, sizes: pd.Series | None, weighted: bool
-) -> list[Any]:
+) -> Children:
     question = int(pd.util.hash_pandas_object(truth).sum()), weighted
     found, draws = opened.results.jobs.result(
         "methods",

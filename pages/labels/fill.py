@@ -16,10 +16,11 @@ from nodelens.algorithms.labels.measures import FILL
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.tidying import gap_marks, holds_numbers, tidy_labels, usual_spellings
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.columns import column_chooser
 from nodelens.components.forms.controls import Controls, control, controls, saved_values, settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.remembering import remember
@@ -53,7 +54,7 @@ remember(tab, "fill-features")
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     columns = labelling.columns_with_gaps(opened)
     menu_of = {f"column:{name}": name for name in columns}
     if not opened.graph.n:
@@ -128,7 +129,7 @@ def _features(chosen: list[str] | None, choice: str) -> list[str]:
     return [name for name in chosen or () if name != choice.partition(":")[2]]
 
 
-def _method(values: dict[str, Any], choice: str) -> tuple[Choice, bool]:
+def _method(values: Settings, choice: str) -> tuple[Choice, bool]:
     """With other columns, a test chooses the method, and the menu is put away."""
     method, weighted = chosen_method(values)
     return Choice.of("auto") if _features(values.get("features"), choice) else method, weighted
@@ -147,11 +148,11 @@ def show_what_runs(method: str, features: list[str] | None, choice: str) -> tupl
     return [has_features or form["id"]["method"] != method for form in ctx.outputs_list[0]], has_features
 
 
-def _filled(opened: OpenGraph, values: dict[str, Any], choice: str) -> tuple[Filled, bool, list[str]]:
+def _filled(opened: OpenGraph, values: Settings, choice: str) -> tuple[Filled, bool, list[str]]:
     """The result, whether the labels are numbers, and the keys of its previews."""
     kind, _, key = choice.partition(":")
     method, weighted = _method(values, choice)
-    values = saved_values("fill", opened.settings) | values  # this may draw before the column's form
+    values = {**saved_values("fill", opened.settings), **values}  # this may draw before the column's form
     known = _known(opened, choice)
     tidying = settings(_tidying(opened, choice), values, _prefix(choice))
     numeric = values["kind"] == "numbers"
@@ -227,9 +228,9 @@ def _verdict(filled: Filled, chosen: str, has_features: bool) -> html.Section:
     Input("labels-given", "data"),
 )
 def results(
-    opened: OpenGraph, values: dict[str, Any], choice: str, features: list[str] | None, _given: Any
-) -> list[Any]:
-    values = values | {"features": features or []}
+    opened: OpenGraph, values: Settings, choice: str, features: list[str] | None, _given: object
+) -> Children:
+    values = {**values, "features": features or []}
     graph = opened.graph
     name = _clicks_name(opened, choice)
     filled, numeric, columns = _filled(opened, values, choice)
@@ -270,7 +271,7 @@ def results(
 
 
 @tab.panel("relabel", Input("selection", "data"), Input("fill-asked", "data"), scripted=False)
-def relabel(opened: OpenGraph, selection: dict[str, Any] | None, asked: list[Any]) -> Any:
+def relabel(opened: OpenGraph, selection: Selected | None, asked: list[Any]) -> Any:
     if not selection or selection["kind"] != "node":
         return hint("Click a node to give it a label yourself.")
     filled, numeric, _ = _filled(opened, *asked)
@@ -302,7 +303,7 @@ def relabel(opened: OpenGraph, selection: dict[str, Any] | None, asked: list[Any
     PAGE_GRAPH,
 )
 def give_label(
-    label: Any, undone: int | None, selection: dict[str, Any] | None, asked: list[Any], key: str
+    label: Any, undone: int | None, selection: Selected | None, asked: list[Any], key: str
 ) -> None:
     opened = workspace().shown(key)
     if not opened or not selection or not (undone or label not in (None, "")):

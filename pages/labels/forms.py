@@ -8,8 +8,9 @@ import pandas as pd
 from dash import ALL, Input, Output, ctx, html
 
 from nodelens.algorithms.labels.methods import METHODS, Choice
-from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter
+from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Parameter, Settings
 from nodelens.components.forms.controls import control, options, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import Panels
 from nodelens.components.frame.remembering import remember, saved_choice
 from nodelens.components.text import fold, hint
@@ -47,7 +48,7 @@ def truth_of(opened: OpenGraph, choice: str) -> tuple[pd.Series, pd.Series | Non
     )
 
 
-def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> list[Any]:
+def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> Children:
     """A menu, and below it the chosen method's own controls. ``more`` are folded away."""
     saved = opened.settings
     shown: list[Any] = []
@@ -66,7 +67,7 @@ def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> list
     return [chooser, *shown, fold("More settings, and the formula", *more, *weights, *folded)]
 
 
-def chosen_method(values: dict[str, Any]) -> tuple[Choice, bool]:
+def chosen_method(values: Settings) -> tuple[Choice, bool]:
     """The method, and whether it uses weights."""
     name, weighted = settings([_METHOD, WEIGHTS_AS_STRENGTHS], values).values()
     return Choice.of(name, **settings(METHODS[name].parameters, values, f"{name}.")), weighted

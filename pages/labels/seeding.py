@@ -9,8 +9,9 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
 
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.controls import control, options, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, Panels, slot
 from nodelens.components.frame.visitor import workspace
@@ -30,7 +31,7 @@ _IN_ALL = replace(_PER_CLASS, name="in_all", label="Seeds", span=(0, 200, 1))
 DRAW = Parameter("seed", "Random draw", 0, "Another number draws other seeds.")
 
 
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     saved = opened.settings
     usual = 2 if opened.graph.n < 200 else 5 if opened.graph.n < 1000 else 10
     own = dmc.TagsInput(
@@ -57,7 +58,7 @@ def seeds_name(opened: OpenGraph, choice: str) -> str:
 
 
 def seeds_of(
-    opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]
+    opened: OpenGraph, values: Settings, choice: str, own: list[str]
 ) -> tuple[labelling.Seeds, pd.Series | None, pd.Series | None]:
     """The seeds, the truth if there is one, and the sizes of the classes unless the labels are numbers."""
     truth, sizes = (None, pd.Series(1, own)) if choice == OWN else truth_of(opened, choice)

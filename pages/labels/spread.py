@@ -17,8 +17,10 @@ from nodelens.algorithms.labels.next_label import next_to_label
 from nodelens.algorithms.labels.propagate import Solution
 from nodelens.algorithms.labels.recording import affordable_steps, record
 from nodelens.algorithms.labels.seeds import Seeds
+from nodelens.algorithms.measure import Settings
 from nodelens.components.forms.controls import Controls, control
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.first_answers import rough_first
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.scope import hidden_clicks_note
@@ -55,13 +57,13 @@ class _Run:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     draw = control("labels", seeding.DRAW, opened.settings)
     return [*seeding.layout(opened), *method_form(opened, "labels", "spreading", draw), slot("labels")]
 
 
 def _run(
-    opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str], is_first: bool = False
+    opened: OpenGraph, values: Settings, choice: str, own: list[str], is_first: bool = False
 ) -> _Run | None:
     seeds, truth, sizes = seeding.seeds_of(opened, values, choice, own)
     if not seeds:
@@ -87,7 +89,7 @@ def _run(
     return _Run(question, solution, opened.columns.preview(SPREAD, chosen, found), truth, sizes, has_clicks)
 
 
-def _curves(curves: pd.DataFrame) -> list[Any]:
+def _curves(curves: pd.DataFrame) -> Children:
     steps = curves.index
     share = axis("share of nodes", range=[0, 1.03], tickformat=".0%", hoverformat=".1%")
     progress = [line("reached", steps, curves["reached"], THIRD, "dot")]
@@ -101,7 +103,7 @@ def _curves(curves: pd.DataFrame) -> list[Any]:
     ]
 
 
-def _film(opened: OpenGraph, run: _Run, with_steps: bool = True, name: str = "") -> list[Any]:
+def _film(opened: OpenGraph, run: _Run, with_steps: bool = True, name: str = "") -> Children:
     if with_steps:
         truth = None if run.truth is None else int(pd.util.hash_pandas_object(run.truth).sum())
         recording = opened.results.jobs.result(
@@ -141,9 +143,7 @@ def _verdict(run: _Run, tested: TrackRecord | None, chosen: str) -> html.Section
     Input("own-classes", "value"),
     Input("seeds-changed", "data"),
 )
-def results(
-    opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str], _changed: Any
-) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, choice: str, own: list[str], _changed: object) -> Children:
     full = partial(_answer, opened, values, choice, own)
     if chosen_method(values)[0].method != "auto":
         return full()
@@ -153,7 +153,7 @@ def results(
     )
 
 
-def _first_answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> list[Any]:
+def _first_answer(opened: OpenGraph, values: Settings, choice: str, own: list[str]) -> Children:
     if not (run := _run(opened, values, choice, own, is_first=True)):
         return []
     seeds = run.solution.seeds
@@ -162,7 +162,7 @@ def _first_answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: l
     return [_verdict(run, tested, ""), *_film(opened, run, with_steps=False, name="first-spread")]
 
 
-def _answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[str]) -> list[Any]:
+def _answer(opened: OpenGraph, values: Settings, choice: str, own: list[str]) -> Children:
     graph = opened.graph
     run = _run(opened, values, choice, own)
     if not run:
@@ -201,6 +201,6 @@ def _answer(opened: OpenGraph, values: dict[str, Any], choice: str, own: list[st
 
 
 @tab.panel("label-steps", Input("spread-asked", "data"))
-def late_steps(opened: OpenGraph, asked: list[Any]) -> list[Any]:
+def late_steps(opened: OpenGraph, asked: list[Any]) -> Children:
     run = _run(opened, *asked)
     return _film(opened, run) if run else []

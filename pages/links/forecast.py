@@ -8,6 +8,7 @@ from dash import Input, html
 
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.temporal.forecast import BATCH, SCORES, Forecaster, evaluate_forecast
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -31,7 +32,7 @@ _FIGURES = {"ap": "Average precision", "auc": "AUC", "ap_known": "Among known ta
 
 
 @tab.panel("forecast")
-def track_record(opened: OpenGraph) -> list[Any]:
+def track_record(opened: OpenGraph) -> Children:
     found = opened.results.run("forecast", "Testing on the future", evaluate_forecast)
     rows: list[Any] = [
         (SCORES[name], *("–" if pd.isna(value) else f"{value:.3f}" for value in row))
@@ -59,7 +60,7 @@ def track_record(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("next-targets", Input("selection", "data"))
-def next_targets(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def next_targets(opened: OpenGraph, selection: Selected | None) -> Children:
     graph = opened.graph
     latest = int(graph.record_arrays.sources[graph.timeline.chronology.rows[-1]])
     source = [*selected_nodes(selection, graph.n), latest][0]

@@ -12,8 +12,9 @@ from nodelens.algorithms.errors import counted
 from nodelens.algorithms.links.learned import ALL_PAIRS
 from nodelens.algorithms.links.measures import LINKS
 from nodelens.algorithms.links.predict import USE_FEATURES
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.controls import Controls, controls, saved_values, settings
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import remember, saved_choice, saved_choices
 from nodelens.components.frame.sections import Section
@@ -48,8 +49,8 @@ remember(tab, "cut")
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
-    def form(parameter: Parameter) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
+    def form(parameter: Parameter) -> Children:
         return controls("links", [parameter], opened.graph, opened.settings)
 
     cuts = {
@@ -66,7 +67,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @tab.callback(Output("links-node", "data"), Input("selection", "data"), Input("cut", "id"), on_load=True)
-def follow_selected_node(selection: dict[str, Any] | None, _loaded: str) -> Any:
+def follow_selected_node(selection: Selected | None, _loaded: str) -> Any:
     """Looking into one link leaves the ranking as it is."""
     if selection and selection["kind"] != "node":
         return no_update
@@ -74,7 +75,7 @@ def follow_selected_node(selection: dict[str, Any] | None, _loaded: str) -> Any:
 
 
 @tab.panel("link-score", *INPUTS)
-def track_record(opened: OpenGraph, values: dict[str, Any], features: list[str]) -> list[Any]:
+def track_record(opened: OpenGraph, values: Settings, features: list[str]) -> Children:
     chosen = chosen_score(values, features)
     score = chosen["score"]
     asked, trial = opened.results.jobs.latest(TRIAL_SLOT)
@@ -100,7 +101,7 @@ def test_scores(clicks: int | None) -> None:
         set_props("link-view", {"value": "test"})
 
 
-def _predictor(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
+def _predictor(opened: OpenGraph, chosen: Settings) -> Variable:
     title = "Learning from the graph" if chosen["score"] == "learned" else "Preparing the score"
     return opened.results.compute(LINKS.name, title, LINKS.call(chosen, opened.variable), printed=False)
 
@@ -108,12 +109,12 @@ def _predictor(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
 @tab.panel("links", *INPUTS, Controls("links"), Input("cut", "value"), Input("links-node", "data"))
 def ranking(
     opened: OpenGraph,
-    scoring: dict[str, Any],
+    scoring: Settings,
     features: list[str],
-    values: dict[str, Any],
+    values: Settings,
     cut: str,
     node: int | None,
-) -> list[Any]:
+) -> Children:
     graph = opened.graph
     chosen = chosen_score(scoring, features)
     predictor = _predictor(opened, chosen)
@@ -145,13 +146,13 @@ def ranking(
     ]
 
 
-def as_saved(opened: OpenGraph) -> list[Any]:
+def as_saved(opened: OpenGraph) -> Children:
     scoring, values = (saved_values(group, opened.settings) for group in ("scoring", "links"))
     features = saved_choices(opened, "link-features", opened.usable_columns, [])
     return ranking(opened, scoring, features, values, saved_choice(opened, "cut", _CUTS, "top"), None)
 
 
-def _odds(reasons: pd.DataFrame, names: str) -> list[Any]:
+def _odds(reasons: pd.DataFrame, names: str) -> Children:
     start, end = (1 / (1 + np.exp(-odds)) for odds in (reasons["adds"].iloc[0], reasons["adds"].sum()))
     factors = [
         (reason.capitalize(), f"{'×' if adds >= 0 else '÷'} {number(round(np.exp(abs(adds)), 2))}")
@@ -161,7 +162,7 @@ def _odds(reasons: pd.DataFrame, names: str) -> list[Any]:
     return [reading(said, clear_button("Show all")), results_table(["Because of", "the odds go"], factors)]
 
 
-def _sum(opened: OpenGraph, reasons: pd.DataFrame, names: str) -> list[Any]:
+def _sum(opened: OpenGraph, reasons: pd.DataFrame, names: str) -> Children:
     graph = opened.graph
     steps = set(reasons["through"].map(len))
     total = number(reasons["adds"].sum())
@@ -187,8 +188,8 @@ def _sum(opened: OpenGraph, reasons: pd.DataFrame, names: str) -> list[Any]:
 
 @tab.panel("link", Input("selection", "data"), *INPUTS)
 def evidence(
-    opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any], features: list[str]
-) -> list[Any]:
+    opened: OpenGraph, selection: Selected | None, values: Settings, features: list[str]
+) -> Children:
     if not selection or selection["kind"] != "link":
         return []
     pair = [int(end) for end in selection["key"].split("-")]

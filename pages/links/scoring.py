@@ -9,9 +9,10 @@ from nodelens.algorithms.links.known import Known, feature_columns, link_sides
 from nodelens.algorithms.links.learned import ALL_PAIRS, CANDIDATES
 from nodelens.algorithms.links.predict import USE_FEATURES
 from nodelens.algorithms.links.scores import SCORES
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.columns import column_chooser
 from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import Panels
 from nodelens.components.frame.remembering import remember
 from nodelens.components.text import formula, hint
@@ -28,7 +29,7 @@ TRIAL_SLOT = "link trial"
 remember(panels, "link-features")
 
 
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     graph = opened.graph
     saved = opened.settings
     columns = opened.usable_columns
@@ -66,12 +67,12 @@ def show_what_applies(score: str) -> tuple[bool, bool]:
     return score not in USE_FEATURES, score != "mixed"
 
 
-def chosen_score(values: dict[str, Any], features: list[str] | None) -> dict[str, Any]:
+def chosen_score(values: Settings, features: list[str] | None) -> dict[str, Any]:
     """The score, mix and features, as keywords."""
     return settings([SCORE, _MIX], values) | {"features": tuple(features) if features else None}
 
 
-def explanation(opened: OpenGraph, name: str) -> list[Any]:
+def explanation(opened: OpenGraph, name: str) -> Children:
     score = SCORES[name]
     two_mode = link_sides(opened.graph) is not None
     said = score.meaning
@@ -97,6 +98,6 @@ def explanation(opened: OpenGraph, name: str) -> list[Any]:
 
 
 @panels.callback(Input("link-view", "value"), State("selection", "data"))
-def let_go_of_link(_tab: str, selection: dict[str, Any] | None) -> None:
+def let_go_of_link(_tab: str, selection: Selected | None) -> None:
     if selection and selection["kind"] == "link":
         set_props("selection", {"data": None})

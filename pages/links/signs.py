@@ -12,6 +12,7 @@ from nodelens.algorithms.filters.kinds import (
 )
 from nodelens.algorithms.signs.measures import SIGN_TRIAL
 from nodelens.algorithms.signs.prediction import SCORES, SignPredictor
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -31,7 +32,7 @@ _MOST_DRAWN = 5
 
 
 @tab.panel("sign-trial")
-def track_record(opened: OpenGraph) -> list[Any]:
+def track_record(opened: OpenGraph) -> Children:
     found = opened.results.measure(SIGN_TRIAL).value
     rows: list[Any] = [
         (SCORES[name], f"{row['auc']:.3f}", f"{row['accuracy']:.3f}") for name, row in found.iterrows()
@@ -51,7 +52,7 @@ def track_record(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("likely-signs", Input("selection", "data"), scripted=False)
-def likely(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def likely(opened: OpenGraph, selection: Selected | None) -> Children:
     graph = opened.graph
     arcs = opened.graph.adjacency("out")
     source = [*selected_nodes(selection, graph.n), int(arcs.degrees().argmax())][0]

@@ -13,8 +13,9 @@ from nodelens.algorithms.links.evaluate import LinkTrial, link_trial
 from nodelens.algorithms.links.known import Known
 from nodelens.algorithms.links.recommend import affordable_lists, evaluate_recommendations
 from nodelens.algorithms.links.scores import SCORES
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.components.forms.controls import Controls, control, set_control, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -58,7 +59,7 @@ def _parameters(opened: OpenGraph) -> list[Parameter]:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if opened.graph.m < 2 or not Known.of(opened.graph, [], None).absent():
         return [reading("A test needs two edges, and a pair of nodes that could be linked and is not.")]
     which, *others = _parameters(opened)
@@ -105,7 +106,7 @@ def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
     )
 
 
-def _own_lists(opened: OpenGraph, hidden: Expression, score: str, chosen: dict[str, Any]) -> list[Any]:
+def _own_lists(opened: OpenGraph, hidden: Expression, score: str, chosen: Settings) -> Children:
     """The best pairs overall lie where the graph is dense. A typical node's own list is much less sure."""
     if (samples := affordable_lists(opened.graph, score)) < _FEWEST_LISTS:
         return [hint("Each node's own top ten is not tested, as nearly all nodes are candidates for it.")]
@@ -142,9 +143,7 @@ def _curves(
 
 
 @tab.panel("trial", *INPUTS, Controls("trial"))
-def results(
-    opened: OpenGraph, scoring: dict[str, Any], features: list[str], values: dict[str, Any]
-) -> list[Any]:
+def results(opened: OpenGraph, scoring: Settings, features: list[str], values: Settings) -> Children:
     chosen = chosen_score(scoring, features) | settings(_parameters(opened), values)
     score = chosen.pop("score")
     latest_by = chosen.pop("which").partition(":")[2] or None

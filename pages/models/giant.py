@@ -1,7 +1,6 @@
 """An Erdős–Rényi graph as p rises through the birth of the giant component."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,10 @@ import pandas as pd
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import real_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.models.experiments import giant_sweep
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import EXPECTED, NEUTRAL, OBSERVED, axis, chart, line, rule
@@ -22,6 +22,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING, OTHER
 from nodelens.workspace.views.film import Film, Shot, most_shots
+from nodelens.workspace.views.legends import legend_of
 
 tab = Section("giant", "Giant component", words=("Erdős–Rényi model",))
 _PARAMETERS = (
@@ -33,7 +34,7 @@ _RANKS = {0: "largest", 1: "second", OTHER: "smaller", MISSING: "alone"}
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     about = hint("Every pair is linked with the same chance p. Watch small pieces fuse as p rises.")
     return [about, *controls("giant", _PARAMETERS, None, opened.settings), slot("giant")]
 
@@ -55,7 +56,7 @@ def _record(n: int, top: float, seed: int) -> tuple[Graph, bytes, pd.DataFrame]:
     sweep = giant_sweep(n, real_number("The mean degree", top, 0.01), min(most_shots(n), 60), seed)
     shots = [_shot(degree, sweep.curve.loc[degree]) for degree in sweep.curve.index]
     graph = sweep.graph
-    legend = {"title": "component", "entries": list(_RANKS.items())}
+    legend = legend_of("component", _RANKS)
     codes = np.array(list(_RANKS), np.uint8)[sweep.ranks]
     return (
         graph,
@@ -65,7 +66,7 @@ def _record(n: int, top: float, seed: int) -> tuple[Graph, bytes, pd.DataFrame]:
 
 
 @tab.panel("giant", Controls("giant"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(_PARAMETERS, values)
     graph, film, curve = opened.results.jobs.result(
         "giant", tuple(chosen.items()), "Adding edges", lambda: _record(**chosen)

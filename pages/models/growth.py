@@ -9,10 +9,11 @@ import pandas as pd
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.models.experiments import Growth, growth
 from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import OBSERVED, chart, line, log_axis, rule
@@ -22,6 +23,7 @@ from nodelens.pages.models.showing import show_model
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
+from nodelens.workspace.views.legends import Legend, legend_of
 
 tab = Section("growth", "Growing hubs", words=("Barabási–Albert model",))
 _MODEL = measures("models")["barabasi_albert"]
@@ -37,7 +39,7 @@ _CHOSEN = 2
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [hint(_MODEL.meaning), *controls("growth", _PARAMETERS, None, opened.settings), slot("growth")]
 
 
@@ -64,8 +66,8 @@ def _film(grown: Growth, sizes: list[int]) -> Film:
                 at=size,
             )
         )
-    legend = {"title": "Growth", "entries": [(_OLDER, "older"), (_NEW, "new"), (_CHOSEN, "just chosen")]}
-    by_degree = {"title": "degree", "low": 1, "high": int(top)}
+    legend = legend_of("Growth", {_OLDER: "older", _NEW: "new", _CHOSEN: "just chosen"})
+    by_degree: Legend = {"title": "degree", "low": 1, "high": int(top)}
     return Film(
         shots,
         legend,
@@ -84,7 +86,7 @@ def _record(**chosen: Any) -> tuple[Graph, bytes, pd.DataFrame]:
 
 
 @tab.panel("growth", Controls("growth"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(_PARAMETERS, values)
     graph, film, curve = opened.results.jobs.result(
         "growth", tuple(chosen.items()), "Growing", lambda: _record(**chosen)

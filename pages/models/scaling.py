@@ -9,11 +9,12 @@ from dash import html
 
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.models.experiments import scaling
 from nodelens.algorithms.models.measures import MIXING, NEW_LINKS
 from nodelens.algorithms.models.preferential import barabasi_albert
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import EXPECTED, OBSERVED, chart, dots, line, log_axis
@@ -39,7 +40,7 @@ _SAMPLE = 500
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [*controls("scaling", _PARAMETERS, None, opened.settings), slot("scaling")]
 
 
@@ -66,7 +67,7 @@ def _against_size(table: pd.DataFrame, statistic: str, title: str) -> html.Div:
 
 
 @tab.panel("scaling", Controls("scaling"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(_PARAMETERS, values)
     table, sample = opened.results.jobs.result(
         "scaling", tuple(chosen.items()), "Generating graphs", lambda: _measure(**chosen)

@@ -6,6 +6,7 @@ from dash import Input, State, dcc, html
 
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import Panels
 from nodelens.components.network_view.canvas import Request, show
 from nodelens.components.text import hint, row
@@ -21,7 +22,7 @@ def show_model(
     film: bytes | None = None,
     settings: Settings | None = None,
     **request: Unpack[Request],
-) -> list[Any]:
+) -> Children:
     """``settings`` are those that the graph starts with, if it is opened."""
     shown = opened.stand_in(model)
     request["graph"] = shown.key

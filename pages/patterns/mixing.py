@@ -13,10 +13,11 @@ from nodelens.algorithms.attributes.measures import HOMOPHILY
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.structure.kinds import main_kinds
 from nodelens.components.forms.columns import chosen_column, partition_columns
 from nodelens.components.forms.controls import Controls, control, saved_values
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.frame.visitor import workspace
@@ -46,13 +47,13 @@ def _menu(opened: OpenGraph) -> Parameter:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, nobody ties with anybody.")]
     return [control("mixing", _menu(opened), opened.settings), slot("mixing"), slot("silo")]
 
 
-def _codes(opened: OpenGraph, values: dict[str, Any]) -> Array:
+def _codes(opened: OpenGraph, values: Settings) -> Array:
     return categories_of(opened.columns.values(chosen_column(opened, _menu(opened), values)), opened.graph)[0]
 
 
@@ -101,7 +102,7 @@ def _by_kind(opened: OpenGraph, column: str | Expression) -> html.Div | None:
 
 
 @tab.panel("mixing", Controls("mixing"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     column = chosen_column(opened, _menu(opened), values)
     given = column.key if column.source == "file" else opened.columns.variable(column)
     found = opened.results.measure(HOMOPHILY, {"column": given}).value
@@ -141,7 +142,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     ]
 
 
-def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def for_a_report(opened: OpenGraph, values: Settings) -> Children:
     """Every column in brief, and then the chosen one."""
     rows = []
     for name in telling_columns(opened.graph):
@@ -153,7 +154,7 @@ def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 @tab.panel("silo", Input("selection", "data"), Controls("mixing"), scripted=False)
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None, values: Settings) -> Children:
     if not selection or selection["kind"] != "value":
         return []
     return isolation(selection, "value", pd.Series(_codes(opened, values)))

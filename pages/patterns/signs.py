@@ -1,14 +1,13 @@
 """Friends and foes: balance, camps, and who is trusted by those who rate fairly."""
 
-from typing import Any
-
 from dash import Input
 
 from nodelens.algorithms.discovery.finding import ties_of
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.signs.measures import BALANCE, CAMPS, FAIRNESS
 from nodelens.components.forms.controls import Controls, control
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -35,7 +34,7 @@ tab = Section(
 )
 
 
-def balance(opened: OpenGraph) -> list[Any]:
+def balance(opened: OpenGraph) -> Children:
     found = opened.results.measure(BALANCE).value
     counts = found.triangles
     traces = [
@@ -61,7 +60,7 @@ def balance(opened: OpenGraph) -> list[Any]:
     ]
 
 
-def camps(opened: OpenGraph) -> list[Any]:
+def camps(opened: OpenGraph) -> Children:
     found = opened.results.measure(CAMPS)
     graph = opened.graph
     own = found.value
@@ -95,7 +94,7 @@ def camps(opened: OpenGraph) -> list[Any]:
     ]
 
 
-def goodness(opened: OpenGraph) -> list[Any]:
+def goodness(opened: OpenGraph) -> Children:
     found = opened.results.measure(FAIRNESS)
     keys = opened.columns.preview(FAIRNESS, {}, found)
     graph = opened.graph
@@ -110,12 +109,12 @@ def goodness(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("signs", Controls("signs"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     return {"camps": camps, "goodness": goodness}.get(values.get("view", ""), balance)(opened)
 
 
 @tab.panel("camp", Input("selection", "data"), scripted=False)
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None) -> Children:
     if not selection or selection["kind"] != "camp":
         return []
     return isolation(selection, "camp", opened.results.measure(CAMPS).value.labels)

@@ -1,10 +1,9 @@
 """The patterns among three nodes, beside those of rewired graphs."""
 
-from typing import Any
-
 from nodelens.algorithms.structure.chance import affordable_draws
 from nodelens.algorithms.structure.measures import TRIADS as MEASURE
 from nodelens.algorithms.structure.triads import TRIADS, UNDIRECTED
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.nulls import what_chance_keeps
@@ -18,7 +17,7 @@ tab = Section("triads", "Triads", words=("Triad census", "Motifs"), lay_out=lamb
 
 
 @tab.panel("triads")
-def results(opened: OpenGraph) -> list[Any]:
+def results(opened: OpenGraph) -> Children:
     graph = opened.graph
     found = opened.results.measure(MEASURE, {"repeats": min(affordable_draws(graph), 30)}).value
     names = TRIADS if graph.directed else UNDIRECTED

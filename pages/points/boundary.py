@@ -1,7 +1,6 @@
 """What unlabelled points do to a decision boundary."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from dash import html
@@ -9,11 +8,12 @@ from dash import html
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.labels.tidying import tidy_labels
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.models.points import SHAPES, point_set
 from nodelens.algorithms.points.boundary import MACHINES, MOST_POINTS, Boundaries, Fit, decision_boundaries
 from nodelens.algorithms.points.similarity import default_columns
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.scope import scope_note
 from nodelens.components.frame.sections import Section
@@ -79,7 +79,7 @@ def _choices(opened: OpenGraph) -> list[Parameter]:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     source, *columns = _choices(opened)
     *plain, folded = controls("boundary", [source, *_FITTING, _NOISE, *columns], None, opened.settings)
     about = hint("Two machines get the same few labels. One also sees the unlabelled points, as a graph.")
@@ -134,7 +134,7 @@ def _plot(name: str, title: str, found: Boundaries, fit: Fit) -> html.Div:
 
 
 @tab.panel("boundary", Controls("boundary"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     fitting = settings(_FITTING, values)
     source, *columns = settings(_choices(opened), values).values()
     noise = settings([_NOISE], values)["noise"]

@@ -11,12 +11,13 @@ from nodelens.algorithms.attributes.features import SCALES
 from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.models.points import SHAPES, point_set
 from nodelens.algorithms.points.similarity import FAINTEST, KINDS, METRICS, MISSING, Points, similarity_graph
 from nodelens.algorithms.structure.components import components
 from nodelens.components.forms.columns import column_chooser
 from nodelens.components.forms.controls import Controls, control, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import remember
 from nodelens.components.frame.scope import scope_note
@@ -76,7 +77,7 @@ def _scale(opened: OpenGraph) -> Parameter:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     def form(name: str, *parameters: Parameter, first: Any = None) -> html.Div:
         children = [first, *controls("points", parameters, None, opened.settings)]
         return html.Div(children, id=f"points-{name}", className="stack", hidden=True)
@@ -114,7 +115,7 @@ def show_what_applies(source: str, kind: str) -> list[bool]:
 
 
 def _points(
-    opened: OpenGraph, values: dict[str, Any], columns: list[str]
+    opened: OpenGraph, values: Settings, columns: list[str]
 ) -> tuple[Points, str, Callable[..., Expression]]:
     """The points, their name, and what writes the call that links them by a rule."""
     source, metric, missing = settings([_source(opened), _METRIC, _MISSING], values).values()
@@ -158,7 +159,7 @@ def _link(points: Points, kind: str, amount: float, name: str) -> Graph:
     return points.graph(**_rule(points, kind, amount), name=name)
 
 
-def _summary(graph: Graph, kind: str) -> list[Any]:
+def _summary(graph: Graph, kind: str) -> Children:
     degrees = graph.adjacency().degrees()
     sizes = components(graph).value_counts()
     lone = int((degrees == 0).sum())
@@ -182,7 +183,7 @@ def _summary(graph: Graph, kind: str) -> list[Any]:
 
 
 @tab.panel("points", Controls("points"), Input("point-columns", "value"))
-def results(opened: OpenGraph, values: dict[str, Any], columns: list[str]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, columns: list[str]) -> Children:
     points, name, linking = _points(opened, values, columns)
     kind = settings([_KIND], values)["kind"]
     (amount,) = settings([_K if kind in ("knn", "mutual") else _REACH], values).values()

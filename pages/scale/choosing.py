@@ -8,11 +8,12 @@ from dash import html
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import NUMPY, Variable, call
 from nodelens.algorithms.errors import whole_number
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.scale.clouds import CLOUDS, point_cloud
 from nodelens.algorithms.streams.sources import first_labels_per_class
 from nodelens.components.forms.controls import controls, settings
 from nodelens.components.forms.sources import own_column, row_variables, source_menu
+from nodelens.components.frame.callback_types import Children
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning.classed_rows import ClassedRows, rows_of
 
@@ -23,7 +24,7 @@ _DRAWING = (
 )
 
 
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [
         html.Div(
             controls("scale", [source_menu(opened, "Points", CLOUDS), *_DRAWING], None, opened.settings),
@@ -32,7 +33,7 @@ def layout(opened: OpenGraph) -> list[Any]:
     ]
 
 
-def chosen_rows(opened: OpenGraph, values: dict[str, Any]) -> tuple[ClassedRows, Array, tuple[Any, ...]]:
+def chosen_rows(opened: OpenGraph, values: Settings) -> tuple[ClassedRows, Array, tuple[Any, ...]]:
     """The rows in random order, the class that each is shown with or −1, and a key for jobs on them."""
     source, n, per_class, seed = key = tuple(
         settings([source_menu(opened, "Points", CLOUDS), *_DRAWING], values).values()

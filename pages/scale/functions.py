@@ -11,12 +11,13 @@ from dash import html
 from nodelens import algorithms
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import Operation, Variable, call
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.scale.eigenfunctions import Eigenfunctions
 from nodelens.algorithms.scale.pictures import Density, density, flattened
 from nodelens.algorithms.scale.racing import SOLVERS
 from nodelens.algorithms.scale.trials import accuracies_by_draw
 from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import (
@@ -61,7 +62,7 @@ class _Fit(NamedTuple):
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     left = html.Div([slot("density"), control("scale-method", _METHOD, opened.settings)], className="stack")
     return [html.Div([left, slot("coordinates")], className="pair")]
 
@@ -86,7 +87,7 @@ def _fit(rows: ClassedRows, given: Array, method: str) -> _Fit:
     )
 
 
-def _fitted(opened: OpenGraph, values: dict[str, Any], method: str) -> _Fit:
+def _fitted(opened: OpenGraph, values: Settings, method: str) -> _Fit:
     rows, given, key = chosen_rows(opened, values)
     return opened.results.jobs.result(
         f"scale {method}", key, f"Fitting {method}", lambda: _fit(rows, given, method)
@@ -94,7 +95,7 @@ def _fitted(opened: OpenGraph, values: dict[str, Any], method: str) -> _Fit:
 
 
 @tab.panel("density", Controls("scale"), Controls("scale-method"))
-def picture(opened: OpenGraph, values: dict[str, Any], method: dict[str, Any]) -> list[Any]:
+def picture(opened: OpenGraph, values: Settings, method: dict[str, Any]) -> Children:
     rows, given, _ = chosen_rows(opened, values)
     fit = _fitted(opened, values, **settings([_METHOD], method))
     cells = fit.density
@@ -161,7 +162,7 @@ def _coordinate(basis: Eigenfunctions, which: int) -> html.Div:
 
 
 @tab.panel("coordinates", Controls("scale"))
-def coordinates(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def coordinates(opened: OpenGraph, values: Settings) -> Children:
     functions, landmarks = fits = [_fitted(opened, values, method) for method in _METHOD.choices]
     points, classes, given = chosen_variables(opened, chosen_rows(opened, values)[2])
     tested = Variable("tested", Operation(Operation(given, "<", 0), "&", Operation(classes, ">=", 0)))

@@ -8,10 +8,11 @@ from dash import html
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import Variable, call
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.scale.convergence import COMPARED_SIZES, compare_eigenfunctions
 from nodelens.algorithms.scale.pictures import flattened
 from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import (
@@ -36,7 +37,7 @@ _SIZE = Parameter("size", "Points in the graph", "300", choices={str(n): f"{n:,}
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [html.Div(control("scale-limit", _SIZE, opened.settings), className="pair"), slot("limit")]
 
 
@@ -55,7 +56,7 @@ def _painted(name: str, title: str, places: Array, values: Array) -> html.Div:
 
 
 @tab.panel("limit", Controls("scale"), Controls("scale-limit"))
-def results(opened: OpenGraph, values: dict[str, Any], size: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, size: dict[str, Any]) -> Children:
     rows, _, key = chosen_rows(opened, values)
     found = opened.results.jobs.result(
         "limit", key, "Solving dense graphs", lambda: compare_eigenfunctions(rows.points)

@@ -5,8 +5,10 @@ from typing import Any
 from dash import html
 
 from nodelens.algorithms.declarations.expressions import Variable, call
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.scale.racing import SOLVERS, race_solvers
 from nodelens.components.forms.controls import Controls
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import EXPECTED, FOURTH, OBSERVED, THIRD, axis, chart, line, log_axis
@@ -22,12 +24,12 @@ _COLOURS = {"exact": FOURTH, "eigenvectors": EXPECTED, "eigenfunctions": OBSERVE
 
 
 @tab.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(_opened: OpenGraph) -> Children:
     return [slot("race")]
 
 
 @tab.panel("race", Controls("scale"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     rows, given, key = chosen_rows(opened, values)
     table = opened.results.jobs.result(
         "race", key, "Racing", lambda: race_solvers(rows.points, rows.classes, given)

@@ -1,7 +1,6 @@
 """The graph as a program holds it: an edge list, a matrix and adjacency lists. Or a heat map."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from nodelens.algorithms.communities.quality import groups_of
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.blocks import adjacency_blocks
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -65,7 +65,7 @@ def _read_sizes(graph: Graph) -> str:
     )
 
 
-def _heat_map(opened: OpenGraph) -> list[Any]:
+def _heat_map(opened: OpenGraph) -> Children:
     column = opened.columns.key_of("community")
     group = groups_of(opened.graph, opened.columns.values(column))[0]
     ordering = call(adjacency_blocks, opened.variable, opened.columns.variable(column))
@@ -129,7 +129,7 @@ def _heat_map(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("representations")
-def results(opened: OpenGraph) -> list[Any]:
+def results(opened: OpenGraph) -> Children:
     graph = opened.graph
     if not graph.n:
         return [reading("The graph has no nodes.")]

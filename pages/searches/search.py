@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.declarations.expressions import Variable, call
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.paths.edge_lengths import PARAMETERS
 from nodelens.algorithms.paths.searches import SEARCHES, search
 from nodelens.components.forms.controls import Controls, control, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -53,7 +54,7 @@ _WORDS = {
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     return [
@@ -65,7 +66,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("search-lengths", Controls("search"))
-def length_controls(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def length_controls(opened: OpenGraph, values: Settings) -> Children:
     return (
         controls("lengths", PARAMETERS, opened.graph, opened.settings)
         if values.get("kind") == "dijkstra"
@@ -74,7 +75,7 @@ def length_controls(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 @tab.panel("search", Controls("search"), SOURCE, LENGTHS)
-def results(opened: OpenGraph, kind: dict[str, Any], _clicked: Any, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, kind: dict[str, Any], _clicked: object, values: Settings) -> Children:
     graph = opened.graph
     source = source_of(opened)
     chosen = settings([_KIND], kind) | lengths(values)

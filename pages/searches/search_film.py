@@ -8,6 +8,7 @@ from nodelens.algorithms.runtime import progress
 from nodelens.components.results.numbers import number
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot, moments, most_shots, quickening
+from nodelens.workspace.views.legends import legend_of
 
 MOST_TREE_EDGES = 2_500
 _MOST_CHIPS = 20
@@ -73,10 +74,7 @@ def search_film(found: Search, names: pd.Series, store: str) -> tuple[bytes, pd.
             )
         )
         counts.append(len(nodes))
-    legend = {
-        "title": "Search",
-        "entries": [(_DONE, "done"), (_WAITING, f"in the {store.lower()}"), (MISSING, "unseen")],
-    }
+    legend = legend_of("Search", {_DONE: "done", _WAITING: f"in the {store.lower()}", MISSING: "unseen"})
     ordered = f"{store}, {'top' if found.kind == 'depth' else 'front'} first"
     film = Film(shots, legend, codes, ends=np.c_[found.parent[tree], tree], chips_are=ordered, chart="search")
     return film.packet(), pd.Series(counts, steps)

@@ -11,11 +11,12 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.tour import EXACT_UP_TO, Tour, tour
 from nodelens.algorithms.structure.components import components
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -28,6 +29,7 @@ from nodelens.pages.path_parts import LENGTHS, lengths, with_lengths
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot
+from nodelens.workspace.views.legends import legend_of
 
 tab = Section("tour", "Tour", words=("Travelling salesman",))
 _PARAMETERS = (
@@ -56,7 +58,7 @@ _MOVES = {
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     about = hint(f"Click your own stops, or Shift-drag around them: up to {limits.TOUR_STOPS}.")
     return with_lengths(
         opened, about, *controls("tour", _PARAMETERS, opened.graph, opened.settings), slot("tour")
@@ -88,7 +90,7 @@ def _film(graph: Graph, found: Tour) -> Film:
     codes[graph.positions(found.nodes)] = 1
     return Film(
         shots,
-        {"title": "Tour", "entries": [(1, "stop"), (MISSING, "other node")]},
+        legend_of("Tour", {1: "stop", MISSING: "other node"}),
         codes,
         ends=np.array(ends),
         chart="tour",
@@ -114,8 +116,8 @@ def _read_tour(found: Tour) -> str:
 
 @tab.panel("tour", Input("selection", "data"), Controls("tour"), LENGTHS)
 def results(
-    opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any], measured: dict[str, Any]
-) -> list[Any]:
+    opened: OpenGraph, selection: Selected | None, values: Settings, measured: dict[str, Any]
+) -> Children:
     graph = opened.graph
     chosen = settings(_PARAMETERS, values)
     by = lengths(measured)

@@ -9,12 +9,13 @@ from nodelens.algorithms.communities.agreement import compare_partitions
 from nodelens.algorithms.communities.quality import modularity
 from nodelens.algorithms.declarations.columns import ColumnRecipe
 from nodelens.algorithms.declarations.expressions import Variable
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.spectrum.clustering import SpectralBasis
 from nodelens.algorithms.spectrum.embedding import MAIN_SHARE
 from nodelens.algorithms.spectrum.measures import SPECTRAL_CLUSTER
 from nodelens.components.forms.controls import Controls, control, prefix_of, set_control, settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.first_answers import rough_first
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
@@ -39,7 +40,7 @@ def _k(default: int = 2, least: int = 1, most: int = 2) -> Parameter:
     return Parameter("k", "Clusters, k", default, span=(least, max(most, least + 1), 1))
 
 
-def _basis(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
+def _basis(opened: OpenGraph, chosen: Settings) -> Variable:
     return opened.results.compute(
         "first basis" if chosen["tolerance"] == _ROUGH else "basis",
         "Finding eigenvectors",
@@ -49,18 +50,18 @@ def _basis(opened: OpenGraph, chosen: dict[str, Any]) -> Variable:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return solver_layout(opened, "spectral-basis", *SPECTRAL_CLUSTER.parameters)
 
 
 @tab.panel("spectral-basis", Controls("solver"), scripted=False)
-def chooser(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def chooser(opened: OpenGraph, values: Settings) -> Children:
     chosen = solver_settings(opened, values, *SPECTRAL_CLUSTER.parameters)
     rough, full = (partial(_choice_of_k, opened, one) for one in (chosen | {"tolerance": _ROUGH}, chosen))
     return rough_first(opened.graph, rough, full, "from rough eigenvectors")
 
 
-def _choice_of_k(opened: OpenGraph, chosen: dict[str, Any]) -> list[Any]:
+def _choice_of_k(opened: OpenGraph, chosen: Settings) -> Children:
     basis = _basis(opened, chosen).value
     first = basis.eigengap
     most = len(basis.eigenvalues)
@@ -71,7 +72,7 @@ def _choice_of_k(opened: OpenGraph, chosen: dict[str, Any]) -> list[Any]:
     return [
         slider,
         control("spectral-k", _UNIT_ROWS, opened.settings),
-        dcc.Store("basis-settings", data=chosen),
+        dcc.Store("basis-settings", data=dict(chosen)),
         slot("spectral-clusters"),
         slot("spectral-cluster"),
     ]
@@ -88,15 +89,15 @@ def _read_gap(basis: SpectralBasis) -> str:
 
 
 @tab.panel("spectral-clusters", Controls("spectral-k"), Input("basis-settings", "data"))
-def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, chosen: Settings) -> Children:
     solved = _basis(opened, chosen)
     communities = opened.columns.values(opened.columns.key_of("community"))
     basis = solved.value
     asked = settings([_k(basis.eigengap)], values, prefix_of(chosen)) | settings([_UNIT_ROWS], values)
-    [output] = SPECTRAL_CLUSTER.columns(solved, chosen | asked)
+    [output] = SPECTRAL_CLUSTER.columns(solved, {**chosen, **asked})
     main = basis.component < basis.main
     labels = opened.results.compute("clusters", "Running k-means", output.values).value
-    column = opened.columns.preview_known(ColumnRecipe(SPECTRAL_CLUSTER.name, chosen | asked), labels)
+    column = opened.columns.preview_known(ColumnRecipe(SPECTRAL_CLUSTER.name, {**chosen, **asked}), labels)
     lopsided = (
         " One cluster has nearly every node: the lowest eigenvectors only cut off loose ends. Try a larger k."
     )
@@ -139,7 +140,7 @@ def results(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -
 
 
 @tab.panel("spectral-cluster", Input("selection", "data"))
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None) -> Children:
     if not selection or selection["kind"] != "cluster":
         return []
     column = opened.columns.find(opened.columns.key_of(_COLUMN), previewed=True)
@@ -147,6 +148,6 @@ def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
 
 
 @tab.callback(Input("eigengap-chart", "clickData"), State("basis-settings", "data"))
-def choose_k(click: dict[str, Any] | None, chosen: dict[str, Any]) -> None:
+def choose_k(click: dict[str, Any] | None, chosen: Settings) -> None:
     if clicked(click):
         set_control("spectral-k", _k(), clicked(click), prefix_of(chosen))

@@ -8,11 +8,12 @@ from dash import Input, Output, State, dcc, html, no_update
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import whole_number
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.spectrum.embedding import MAIN_SHARE, eigenmap_layout, is_crowded
 from nodelens.algorithms.spectrum.measures import EIGENMAPS
 from nodelens.components.forms.controls import Controls, settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH
 from nodelens.components.frame.sections import Section
@@ -37,11 +38,11 @@ _DIMENSIONS = EIGENMAPS.parameters[0]
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return solver_layout(opened, "eigenmaps", _SPACING, *EIGENMAPS.parameters)
 
 
-def _embedded(opened: OpenGraph, values: dict[str, Any]) -> tuple[pd.DataFrame, Array, bool]:
+def _embedded(opened: OpenGraph, values: Settings) -> tuple[pd.DataFrame, Array, bool]:
     chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
     whole_number(_DIMENSIONS.label, chosen["dimensions"], 2)  # the picture needs two
     points = opened.results.measure(EIGENMAPS, chosen).value
@@ -63,7 +64,7 @@ def _read_picture(points: pd.DataFrame, by_rank: bool) -> str:
 
 
 @tab.panel("eigenmaps", Controls("solver"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     points, positions, by_rank = _embedded(opened, values)
     opened.caches.attachments["eigenmaps"] = pack({}, positions=positions)
     chosen = solver_settings(opened, values, *EIGENMAPS.parameters)
@@ -89,7 +90,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
             formula(EIGENMAPS.formula, EIGENMAPS.meaning),
         ),
         row(html.Div(hint("The layout lasts while this tab is open."), id="eigenmaps-kept"), keep),
-        dcc.Store("eigenmap-values", data=values),
+        dcc.Store("eigenmap-values", data=dict(values)),
         table(
             opened,
             "eigenmaps",
@@ -111,7 +112,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     State("eigenmap-values", "data"),
     PAGE_GRAPH,
 )
-def keep_layout(clicks: int | None, values: dict[str, Any], key: str) -> Any:
+def keep_layout(clicks: int | None, values: Settings, key: str) -> Any:
     if not clicks:
         return no_update
     opened = workspace().get(key)

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from dash import Input, State, dcc, html
 
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.spectrum.eigenvalues import Spectrum
 from nodelens.algorithms.spectrum.measures import SPECTRUM
 from nodelens.algorithms.structure.components import components
 from nodelens.components.forms.controls import Controls, control, prefix_of, set_control, settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -30,7 +31,7 @@ def _number(first: int = 1, last: int = 2, default: int = 1) -> Parameter:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return solver_layout(opened, "spectrum", *SPECTRUM.parameters)
 
 
@@ -63,7 +64,7 @@ def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
 
 
 @tab.panel("spectrum", Controls("solver"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = solver_settings(opened, values, *SPECTRUM.parameters)
     spectrum = opened.results.measure(SPECTRUM, chosen).value
     graph = opened.graph
@@ -122,13 +123,13 @@ def eigenvalue_chart(name: str, title: str, values: pd.Series, marked: int, **mo
 
 
 @tab.panel("eigenvector", Controls("eigenvector"), Input("spectrum-settings", "data"), scripted=False)
-def eigenvector(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+def eigenvector(opened: OpenGraph, values: Settings, chosen: Settings) -> Children:
     found = opened.results.measure(SPECTRUM, chosen)
     spectrum = found.value
     wanted = min(settings([_number()], values, prefix_of(chosen))["number"], opened.graph.n)
     shown = int(spectrum.values.index[np.abs(spectrum.values.index - wanted).argmin()])
     vector = spectrum.vectors[shown]
-    [column] = opened.columns.preview(SPECTRUM, chosen | {"number": shown}, found)
+    [column] = opened.columns.preview(SPECTRUM, {**chosen, "number": shown}, found)
     squares = np.sort(vector.to_numpy() ** 2)[::-1]
     carriers = int(np.searchsorted(np.cumsum(squares), 0.9)) + 1
     said = (
@@ -146,6 +147,6 @@ def eigenvector(opened: OpenGraph, values: dict[str, Any], chosen: dict[str, Any
 
 
 @tab.callback(Input("eigenvalues-chart", "clickData"), State("spectrum-settings", "data"))
-def choose_eigenvector(click: dict[str, Any] | None, chosen: dict[str, Any]) -> None:
+def choose_eigenvector(click: dict[str, Any] | None, chosen: Settings) -> None:
     if clicked(click):
         set_control("eigenvector", _number(), clicked(click), prefix_of(chosen))

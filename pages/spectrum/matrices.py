@@ -1,7 +1,5 @@
 """A, D, L and L_sym."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -9,10 +7,11 @@ from nodelens.algorithms import laplacian
 from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import call
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.spectrum.laplacian import laplacian_of
 from nodelens.algorithms.spectrum.measures import WEIGHTS
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -34,7 +33,7 @@ _ROWS = Parameter("rows", "Rows", "all", choices={"all": "Every node", "corner":
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     parameters = [*[_ROWS] * (_CORNER < opened.graph.n <= MOST_NODES), *_PARAMETERS]
@@ -54,7 +53,7 @@ def _around(adjacency: Adjacency, clicked: list[int]) -> Array:
 
 
 @tab.panel("laplacians", Controls("solver"), keep_clicks(tab, "corner"))
-def results(opened: OpenGraph, values: dict[str, Any], _clicked: Any) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, _clicked: object) -> Children:
     graph = opened.graph
     chosen = settings(_PARAMETERS, values)
     adjacency = graph.strength_adjacency(chosen["weighted"], "The Laplacian")

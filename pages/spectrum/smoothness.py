@@ -1,16 +1,15 @@
 """Whether neighbours have like values in a column."""
 
-from typing import Any
-
 import numpy as np
 
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.spectrum.laplacian import smoothness
 from nodelens.algorithms.spectrum.measures import WEIGHTS
 from nodelens.components.forms.columns import number_column, number_menu
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -30,14 +29,14 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, no node has a neighbour to differ from.")]
     return [*controls("solver", _parameters(opened), opened.graph, opened.settings), slot("smoothness")]
 
 
 @tab.panel("smoothness", Controls("solver"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     graph = opened.graph
     chosen = settings(_parameters(opened), values)
     column = number_column(opened, chosen["column"])

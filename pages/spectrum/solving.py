@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.spectrum.eigenvalues import TOLERANCE, affordable_tolerance
 from nodelens.components.forms.controls import controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.results.numbers import percent
 from nodelens.components.results.signs import signs_note
@@ -14,7 +15,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 _EXACT = Parameter("exact", "Solve to full precision", False, "This is slow.", advanced=True)
 
 
-def solver_layout(opened: OpenGraph, name: str, *own: Parameter) -> list[Any]:
+def solver_layout(opened: OpenGraph, name: str, *own: Parameter) -> Children:
     """The controls of the group "solver", and the slot ``name``."""
     if not opened.graph.m:
         return [reading("Without edges, the Laplacian and all its eigenvalues are 0.")]
@@ -22,12 +23,12 @@ def solver_layout(opened: OpenGraph, name: str, *own: Parameter) -> list[Any]:
     return [*controls("solver", [*own, *exact], opened.graph, opened.settings), slot(name)]
 
 
-def solver_settings(opened: OpenGraph, values: dict[str, Any], *own: Parameter) -> dict[str, Any]:
+def solver_settings(opened: OpenGraph, values: Settings, *own: Parameter) -> dict[str, Any]:
     tolerance = TOLERANCE if values.get("exact") else affordable_tolerance(opened.graph)
     return settings(own, values) | {"tolerance": tolerance}
 
 
-def caveats(opened: OpenGraph, error: float, weighted: bool) -> list[Any]:
+def caveats(opened: OpenGraph, error: float, weighted: bool) -> Children:
     said = "Arrows are ignored. " * opened.graph.directed
     said += (
         f"Eigenvalues are estimates, with an error {'of at most ' * (error >= 0.001)}{percent(error)}."

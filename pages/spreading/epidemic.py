@@ -8,13 +8,14 @@ from dash import html
 
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.times.dates import time_text
 from nodelens.algorithms.what_if.epidemics import Epidemic, compare_protection, whom_to_protect
 from nodelens.algorithms.what_if.measures import EPIDEMIC
 from nodelens.algorithms.what_if.rankings import RANKINGS
 from nodelens.components.forms.controls import Controls, controls, settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -54,14 +55,14 @@ _NEARLY_CERTAIN = 0.9
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, nothing spreads.")]
     form = controls("epidemic", (*EPIDEMIC.parameters, *_PROTECTION), opened.graph, opened.settings)
     return [*form, slot("epidemic"), slot("protection")]
 
 
-def _settings(opened: OpenGraph, values: dict[str, Any]) -> dict[str, Any]:
+def _settings(opened: OpenGraph, values: Settings) -> dict[str, Any]:
     runs = int(np.clip(10_000_000 // (opened.graph.n + opened.graph.m), 10, 100))
     return settings(EPIDEMIC.parameters, values) | {"runs": runs}
 
@@ -134,7 +135,7 @@ def _listed(
 
 
 @tab.panel("epidemic", Controls("epidemic"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     graph = opened.graph
     chosen = _settings(opened, values)
     whom, share = settings(_PROTECTION, values).values()
@@ -203,7 +204,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 @tab.panel("protection", Controls("epidemic"))
-def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def protection(opened: OpenGraph, values: Settings) -> Children:
     whom, share = settings(_PROTECTION, values).values()
     found = opened.results.run(
         "protection",
@@ -241,7 +242,7 @@ def protection(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     ]
 
 
-def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def for_a_report(opened: OpenGraph, values: Settings) -> Children:
     return [*results(opened, values), *protection(opened, values)]
 
 

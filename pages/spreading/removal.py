@@ -1,20 +1,19 @@
 """What if nodes failed: by a ranking, beside chance."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.structure.components import component_numbers
 from nodelens.algorithms.what_if.measures import REMOVAL
 from nodelens.algorithms.what_if.rankings import RANKINGS
 from nodelens.algorithms.what_if.removal import random_failures
 from nodelens.components.forms.columns import number_column, number_menu
 from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -24,6 +23,7 @@ from nodelens.components.results.results_table import csv_link
 from nodelens.components.text import card, figure, formula, hint, reading, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.film import Film, Shot, most_shots
+from nodelens.workspace.views.legends import Legend
 
 tab = Section(
     "removal",
@@ -45,7 +45,7 @@ def _menu(opened: OpenGraph) -> Parameter:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, there is nothing to fall apart.")]
     return [control("removal", _menu(opened), opened.settings), slot("removal")]
@@ -72,7 +72,7 @@ def _film(graph: Graph, found: pd.DataFrame) -> Film:
             f"has {largest[count]:,} of the other {len(left):,}."
         )
         shots.append({"caption": f"{count:,} gone", "wait": 250, "says": says, "at": count / graph.n})
-    legend = {
+    legend: Legend = {
         "kind": "categories",
         "title": "what is left",
         "entries": [(_JOINED, "the largest piece", 0), (_CUT_OFF, "cut off", 0)],
@@ -85,7 +85,7 @@ def _to_halve(largest: Array) -> int:
 
 
 @tab.panel("removal", Controls("removal"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     graph = opened.graph
     menu = _menu(opened)
     choice = values["by"] if values.get("by") in menu.choices else menu.default

@@ -1,12 +1,11 @@
 """How well a stream was labelled, beside the nearest label."""
 
-from typing import Any
-
 import numpy as np
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.streams.run import Run, running_accuracy
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.results.chart import OBSERVED, THIRD, axis, chart, line, rule
 from nodelens.components.results.numbers import percent
 from nodelens.components.text import card, figure, formula, listed_notes, reading
@@ -14,7 +13,7 @@ from nodelens.components.verdicts.predictions import read_stream
 from nodelens.workspace.learning.classed_rows import ClassedRows
 
 
-def account(rows: ClassedRows, given: Array, run: Run) -> list[Any]:
+def account(rows: ClassedRows, given: Array, run: Run) -> Children:
     scored = (given < 0) & (rows.classes >= 0)
     seen = np.arange(1, len(given) + 1)
     online, nearest = (running_accuracy(one, rows.classes, scored) for one in (run.answers, run.nearest))

@@ -9,11 +9,12 @@ from dash import html
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.declarations.expressions import Operation, Variable, call
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.streams.bounds import DELTA, WORST, StreamErrors
 from nodelens.algorithms.streams.sources import STREAMS, first_labels_per_class, point_stream
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import OBSERVED, chart, line, log_axis, rule
@@ -62,7 +63,7 @@ _ERRORS = {
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     *plain, folded = controls("errors", [_STREAM[0], *_LEARNER, *_STREAM[1:]], None, opened.settings)
     about = hint(
         "The learner errs because labels are few, because it can't wait for later points, and because it "
@@ -108,7 +109,7 @@ def _plot(name: str, table: pd.DataFrame, title: str, now: float) -> html.Div:
 
 
 @tab.panel("stream-errors", Controls("errors"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = settings(_STREAM, values)
     learner = settings(_LEARNER, values)
     errors = opened.results.jobs.result(

@@ -7,6 +7,7 @@ from nodelens.algorithms.errors import counted
 from nodelens.algorithms.streams.run import Run
 from nodelens.workspace.views.appearance import OTHER, hues_of
 from nodelens.workspace.views.film import Film, Shot, most_shots, quickening
+from nodelens.workspace.views.legends import Legend
 
 _FAINT = 110
 
@@ -52,14 +53,14 @@ def stream_film(run: Run, names: list[str], sizes: Array, unit: float | None) ->
         )
         areas.append(area)
         before = moment.seen
-    entries = [(int(hue), name) for hue, name in zip(hues, names, strict=False) if hue != OTHER]
+    entries = [(int(hue), name, 0) for hue, name in zip(hues, names, strict=False) if hue != OTHER]
     unknown = "unknown" if len(entries) == len(names) else "unknown, or a small class"
-    legend = {
+    legend: Legend = {
         "title": "Answer",
-        "entries": [*entries, (OTHER, unknown)],
+        "entries": [*entries, (OTHER, unknown, 0)],
         "note": "pale: just passed" + "; discs: R" * bool(unit),
     }
-    by_count = {"title": "count", "low": 1, "high": int(heaviest)}
+    by_count: Legend = {"title": "count", "low": 1, "high": int(heaviest)}
     return Film(
         shots, legend, codes, intensities, np.array(areas), by_count, chart="stream-accuracy stream-radius"
     )

@@ -12,13 +12,14 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.scale.pictures import flattened
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import Run, run_stream
 from nodelens.algorithms.streams.sources import STREAMS, first_labels_per_class, point_stream
 from nodelens.components.forms.controls import Controls, control, controls, settings
 from nodelens.components.forms.sources import own_column, row_variables, source_menu
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import remember
 from nodelens.components.frame.sections import Section
@@ -74,7 +75,7 @@ class _Stream(NamedTuple):
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     parameters = [source_menu(opened, "Stream", STREAMS), *_LEARNER, _PER_CLASS, *_DRAWING]
     return [
         row(
@@ -113,7 +114,7 @@ def _draw(opened: OpenGraph, source: str, **drawing: Any) -> _Stream:
     )
 
 
-def _stream(opened: OpenGraph, values: dict[str, Any]) -> tuple[_Stream, str]:
+def _stream(opened: OpenGraph, values: Settings) -> tuple[_Stream, str]:
     """Also what tells it from other streams."""
     chosen = settings([source_menu(opened, "Stream", STREAMS), *_DRAWING], values)
     return opened.results.jobs.result(
@@ -129,7 +130,7 @@ def _play(shown: _Stream, given: Array, told: Told, **learner: Any) -> tuple[Run
 
 
 @tab.panel("stream-brush", Input({"controls": "stream", "name": "source", "slides": False}, "value"))
-def brush(opened: OpenGraph, source: str) -> list[Any]:
+def brush(opened: OpenGraph, source: str) -> Children:
     column = own_column(source)
     names = (
         list(classes_in(opened, column)[1].index)
@@ -163,7 +164,7 @@ def tell(click: dict[str, Any] | None, cleared: int | None, shown: dict[str, Any
 
 
 @tab.panel("stream", Controls("stream"), Input("stream-told", "data"))
-def results(opened: OpenGraph, values: dict[str, Any], clicks: dict[str, Any] | None) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, clicks: dict[str, Any] | None) -> Children:
     shown, key = _stream(opened, values)
     learner = settings(_LEARNER, values)
     rows = shown.rows

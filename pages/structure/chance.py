@@ -8,11 +8,12 @@ import pandas as pd
 from dash import html
 
 from nodelens.algorithms.evidence import Comparison
-from nodelens.algorithms.measure import SEED, Parameter
+from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.structure import null_models
 from nodelens.algorithms.structure.profile import STATISTICS
 from nodelens.components.forms.controls import Controls, controls, settings
 from nodelens.components.forms.estimates import exact_switch, samples_for
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.first_answers import rough_first
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
@@ -34,7 +35,7 @@ def _parameters(opened: OpenGraph) -> tuple[Parameter, ...]:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     form = controls(
         "chance", (*_parameters(opened), *exact_switch(opened.graph)), opened.graph, opened.settings
     )
@@ -101,7 +102,7 @@ def _z(rows: pd.DataFrame, model: str) -> Any:
 
 
 @tab.panel("chance", Controls("chance"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     if not opened.graph.m:
         return [reading("Without edges, every random graph is the same as this one.")]
     chosen = settings(_parameters(opened), values)
@@ -114,7 +115,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     )
 
 
-def _first_answer(opened: OpenGraph, samples: int | None, seed: int) -> list[Any]:
+def _first_answer(opened: OpenGraph, samples: int | None, seed: int) -> Children:
     """Rewiring takes most of the time, so it is left out."""
     measure = partial(null_models.against_null_models, opened.graph, 3, samples, seed, ["random"])
     nulls = opened.results.jobs.result("first chance", (samples, seed), "Measuring random graphs", measure)
@@ -125,7 +126,7 @@ def _first_answer(opened: OpenGraph, samples: int | None, seed: int) -> list[Any
     return [results_table(["", "this graph", "random"], rows)]
 
 
-def _answer(opened: OpenGraph, samples: int | None, chosen: dict[str, Any]) -> list[Any]:
+def _answer(opened: OpenGraph, samples: int | None, chosen: Settings) -> Children:
     nulls = opened.results.run(
         "chance", "Measuring random graphs", null_models.against_null_models, samples=samples, **chosen
     )

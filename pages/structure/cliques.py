@@ -1,7 +1,5 @@
 """The largest groups in which everyone is linked to everyone."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from dash import Input
@@ -10,6 +8,7 @@ from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.measures import CLIQUES
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -27,7 +26,7 @@ tab = Section(
 
 
 @tab.panel("cliques")
-def results(opened: OpenGraph) -> list[Any]:
+def results(opened: OpenGraph) -> Children:
     found = opened.results.measure(CLIQUES)
     if not found.value.count():
         linked = "friendly" if opened.graph.signed else "linked"
@@ -66,7 +65,7 @@ def results(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("clique", Input("selection", "data"), scripted=False)
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None) -> Children:
     if not selection or selection["kind"] != "clique":
         return []
     return isolation(selection, "clique", opened.results.measure(CLIQUES).value.fillna(-1))

@@ -9,6 +9,7 @@ from nodelens.algorithms.structure.chance import clustering_trend
 from nodelens.algorithms.structure.clustering import Clustering, local_clustering
 from nodelens.algorithms.structure.measures import CLUSTERING
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -29,7 +30,7 @@ tab = Section(
 )
 
 
-def _by_degree(graph: Graph, own: Clustering, level: float) -> list[Any]:
+def _by_degree(graph: Graph, own: Clustering, level: float) -> Children:
     curve = own.by_degree[own.by_degree > 0]
     if curve.empty:
         return []
@@ -67,7 +68,7 @@ def _with_arrows(opened: OpenGraph) -> Any:
 
 
 @tab.panel("clustering")
-def results(opened: OpenGraph) -> list[Any]:
+def results(opened: OpenGraph) -> Children:
     found, random = opened.results.measure_with_a_random_graph(CLUSTERING)
     own = found.value
     chance = random.value

@@ -1,18 +1,17 @@
 """Open graphs and null models side by side."""
 
-from typing import Any
-
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
 from dash import Input, html
 
 from nodelens.algorithms.declarations.expressions import call
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.paths.sampling import affordable_samples
 from nodelens.algorithms.structure.profile import STATISTICS, Profile, graph_profile
 from nodelens.components.forms.controls import Controls, control, options
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import remember, saved_choices
 from nodelens.components.frame.sections import Section
@@ -49,7 +48,7 @@ def _others(opened: OpenGraph) -> dict[str, str]:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     others = _others(opened)
     first = [key for key in others if key not in _NULL_MODELS][-3:] or list(_NULL_MODELS)
     menu = dmc.MultiSelect(
@@ -111,7 +110,7 @@ def _read_comparison(names: list[str], figures: pd.DataFrame) -> str:
 
 
 @tab.panel("comparison", Input("compared", "value"), Controls("overlay"))
-def results(opened: OpenGraph, keys: list[str], values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, keys: list[str], values: Settings) -> Children:
     titles = {opened.key: opened.graph.name or "Untitled"} | _others(opened)
     keys = [opened.key, *(key for key in keys if key in titles)]
     names = [titles[key] for key in keys]

@@ -1,14 +1,14 @@
 """The pieces into which the graph falls."""
 
-from typing import Any
-
 from dash import Input
 
 from nodelens.algorithms.declarations.columns import ColumnRecipe, recipes_of
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.structure.measures import COMPONENT
 from nodelens.components.forms.controls import Controls, controls
 from nodelens.components.forms.estimates import measure_settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import stores
 from nodelens.components.frame.sections import Section
@@ -23,7 +23,7 @@ tab = Section("components", "Components", words=("Connected components", "Strong
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     return [
@@ -34,12 +34,12 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @stores("components")
-def stored(_opened: OpenGraph, values: dict[str, Any], _changed: str) -> list[ColumnRecipe]:
+def stored(_opened: OpenGraph, values: Settings, _changed: str) -> list[ColumnRecipe]:
     return recipes_of(COMPONENT, measure_settings(COMPONENT, values))
 
 
 @tab.panel("components", Controls("components"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     chosen = measure_settings(COMPONENT, values)
     found = opened.results.measure(COMPONENT, chosen)
     chance = opened.results.chance("components", **chosen)
@@ -69,7 +69,7 @@ def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
 
 
 @tab.panel("component", Input("selection", "data"), Controls("components"), scripted=False)
-def isolated(opened: OpenGraph, selection: dict[str, Any] | None, values: dict[str, Any]) -> list[Any]:
+def isolated(opened: OpenGraph, selection: Selected | None, values: Settings) -> Children:
     if not selection or selection["kind"] != "component":
         return []
     return isolation(

@@ -7,6 +7,7 @@ import pandas as pd
 from nodelens.algorithms.centrality.core import MEASURE
 from nodelens.algorithms.structure.cores import core_sizes
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -27,7 +28,7 @@ def _stairs(name: str, cores: pd.Series, colour: str) -> dict[str, Any]:
 
 
 @tab.panel("cores")
-def results(opened: OpenGraph) -> list[Any]:
+def results(opened: OpenGraph) -> Children:
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     found, random = opened.results.measure_with_a_random_graph(MEASURE)

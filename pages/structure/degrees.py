@@ -5,10 +5,12 @@ from typing import Any
 import pandas as pd
 
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.structure.degrees import assortativity
 from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import axis, bars, chart, dots, line, log_axis
@@ -24,7 +26,7 @@ tab = Section(
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [*controls("degrees", DEGREES.parameters, opened.graph, opened.settings), slot("degrees")]
 
 
@@ -38,7 +40,7 @@ def _by_chance(opened: OpenGraph, view: str, mode: str) -> tuple[str, pd.Series]
     return "one random graph", random.value.set_index("degree")["share"]
 
 
-def _distribution(opened: OpenGraph, view: str, mode: str) -> list[Any]:
+def _distribution(opened: OpenGraph, view: str, mode: str) -> Children:
     table = opened.results.measure(DEGREES, {"view": view, "mode": mode}).value
     name = "degree k" if mode == "total" else f"{mode}-degree k"
     chance_is, expected = _by_chance(opened, view, mode)
@@ -80,7 +82,7 @@ def _reciprocity(opened: OpenGraph, chance: dict[str, Comparison]) -> Any:
 
 
 @tab.panel("degrees", Controls("degrees"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     view, mode = settings(DEGREES.parameters, values).values()
     spread = opened.results.measure(DEGREE_SPREAD, {"mode": mode}).value
     mixing = opened.results.measure(ASSORTATIVITY).value

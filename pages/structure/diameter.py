@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.paths.edge_lengths import describe_lengths
 from nodelens.algorithms.paths.routes import diameter_path
 from nodelens.components.forms.controls import Controls, controls
 from nodelens.components.forms.estimates import exact_switch, samples_for
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.numbers import number
@@ -17,7 +19,7 @@ tab = Section("diameter", "Diameter", words=("Network diameter", "Longest shorte
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return with_lengths(
         opened,
         *controls("diameter", exact_switch(opened.graph), opened.graph, opened.settings),
@@ -26,7 +28,7 @@ def layout(opened: OpenGraph) -> list[Any]:
 
 
 @tab.panel("diameter", Controls("diameter"), LENGTHS)
-def results(opened: OpenGraph, exact: dict[str, Any], values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, exact: dict[str, Any], values: Settings) -> Children:
     graph = opened.graph
     chosen = lengths(values)
     samples = samples_for(opened.graph, exact)

@@ -1,11 +1,11 @@
 """Shortest paths: their lengths, their mean and the diameter."""
 
-from typing import Any
-
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.paths.lengths import PathLengths
 from nodelens.algorithms.paths.measures import PATH_LENGTHS
 from nodelens.components.forms.controls import Controls, controls
 from nodelens.components.forms.estimates import exact_switch, measure_settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import axis, bars, chart, line
@@ -21,7 +21,7 @@ tab = Section(
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [
         *controls("path-lengths", exact_switch(opened.graph), opened.graph, opened.settings),
         slot("path-lengths"),
@@ -50,7 +50,7 @@ def _pairs_with_a_path(paths: PathLengths) -> str:
 
 
 @tab.panel("path-lengths", Controls("path-lengths"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     own, chance = (
         one.value
         for one in opened.results.measure_with_a_random_graph(

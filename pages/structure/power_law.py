@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.structure.measures import POWER_LAW
 from nodelens.algorithms.structure.power_law import (
     LEAST_SPAN,
@@ -11,6 +12,7 @@ from nodelens.algorithms.structure.power_law import (
 )
 from nodelens.components.forms.controls import Controls, controls
 from nodelens.components.forms.estimates import measure_settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import EXPECTED, NEUTRAL, THIRD, chart, dots, line, log_axis
@@ -24,7 +26,7 @@ _OUTCOMES = {"better": "fits better", "worse": "fits worse", "undecided": "no cl
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     return [slot("power-law"), *controls("power-law", POWER_LAW.parameters, opened.graph, opened.settings)]
 
 
@@ -51,7 +53,7 @@ def _fits(fit: PowerLawFit) -> Any:
 
 
 @tab.panel("power-law", Controls("power-law"))
-def results(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def results(opened: OpenGraph, values: Settings) -> Children:
     fit = opened.results.measure(POWER_LAW, measure_settings(POWER_LAW, values)).value
     rivals = [
         (name.capitalize(), number(rival.ratio), _p(rival.p_value), _OUTCOMES[rival.outcome])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from nodelens.algorithms.structure.measures import COMPONENT, SIZE
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -36,7 +37,7 @@ def _read_density(own: Figures) -> str:
 
 
 @tab.panel("size")
-def results(opened: OpenGraph) -> list[Any]:
+def results(opened: OpenGraph) -> Children:
     own = opened.results.measure(SIZE).value
     chance = opened.results.chance("size")
 

@@ -11,9 +11,10 @@ from dash import dcc
 from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.temporal.turnover import CHANGES, compare_graphs
 from nodelens.components.forms.controls import Controls, controls
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.frame.visitor import workspace
@@ -88,7 +89,7 @@ def _choices(opened: OpenGraph) -> dict[str, str]:
 
 
 @tab.panel("compared-parts", MOVED, scripted=False)
-def menus(opened: OpenGraph, _moved: Any) -> list[Any]:
+def menus(opened: OpenGraph, _moved: object) -> Children:
     if len(choices := _choices(opened)) < 2:
         return [
             reading(
@@ -100,7 +101,7 @@ def menus(opened: OpenGraph, _moved: Any) -> list[Any]:
 
 
 @tab.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(_opened: OpenGraph) -> Children:
     return [slot("compared-parts")]
 
 
@@ -142,7 +143,7 @@ def _shown(opened: OpenGraph, union: Graph) -> dcc.Store:
     return show("turnover", graph=shown.key, colour="change")
 
 
-def _compared(opened: OpenGraph, choices: dict[str, str], values: dict[str, Any]) -> tuple[list[Any], Graph]:
+def _compared(opened: OpenGraph, choices: dict[str, str], values: Settings) -> tuple[list[Any], Graph]:
     chosen = [
         values[one.name] if values.get(one.name) in choices else one.default for one in _parameters(choices)
     ]
@@ -205,12 +206,12 @@ def _compared(opened: OpenGraph, choices: dict[str, str], values: dict[str, Any]
 
 
 @tab.panel("turnover", Controls("changes"), FOLLOWS)
-def results(opened: OpenGraph, values: dict[str, Any], _key: Any) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, _key: object) -> Children:
     parts, union = _compared(opened, _choices(opened), values)
     return [*parts, _shown(opened, union)]
 
 
-def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def for_a_report(opened: OpenGraph, values: Settings) -> Children:
     if len(choices := _parts(opened)) < 2:
         return [reading("There are no two spans of time to compare.")]
     return _compared(opened, choices, values)[0]

@@ -9,6 +9,7 @@ from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.meanings.rules import MEANINGS
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, Panels
 from nodelens.components.frame.visitor import workspace
@@ -24,11 +25,11 @@ _SAMPLES = 6
 _LONGEST_SAMPLE = 40
 
 
-def dialog() -> list[Any]:
+def dialog() -> Children:
     return [dcc.Store("column-asked"), dmc.Modal(id="column-dialog", size=480, yOffset="4vh", zIndex=100)]
 
 
-def _samples(values: pd.Series) -> list[Any]:
+def _samples(values: pd.Series) -> Children:
     known = values.dropna()
     distinct = (
         known.astype(str).drop_duplicates().index if known.dtype == object else known.drop_duplicates().index

@@ -14,6 +14,7 @@ from nodelens.algorithms.errors import InputError, counted
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.controls import options, remembered
 from nodelens.components.forms.formula_box import formula_box
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import FOLLOWS, change
 from nodelens.components.frame.page import PAGE_GRAPH, Page, slot
 from nodelens.components.frame.scripts import effect, script
@@ -63,7 +64,7 @@ page.in_browser(script("sheet", "takeOver"), effect("sheet-rows"), Input("sheet"
 
 
 @page.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     grid = dag.AgGrid(
         id="sheet",
         rowModelType="infinite",
@@ -188,7 +189,7 @@ def _under_its_meaning(sheet: Sheet, place: int, meaning: str) -> dict[str, Any]
     State("sheet-shape", "data"),
     on_load=True,
 )
-def shape(kind: str, key: str, _columns: Any, before: dict[str, Any] | None) -> Any:
+def shape(kind: str, key: str, _columns: object, before: dict[str, Any] | None) -> Any:
     try:
         sheet = sheet_of(workspace().get(key), kind)
     except InputError:

@@ -9,7 +9,9 @@ from dash import Input, Output, dcc, html, no_update
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.measure import Settings
 from nodelens.algorithms.temporal.tracking import Tracked, communities_over_time
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
@@ -30,6 +32,7 @@ from nodelens.pages.temporal.shared import (
 )
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import HUES, MISSING, OTHER, among
+from nodelens.workspace.views.legends import Legend
 from nodelens.workspace.views.packets import pack
 from nodelens.workspace.views.timeline import axis_of, move_window, window_of
 
@@ -43,7 +46,7 @@ tab = Section(
 _TITLE = "group in time"
 
 
-def _legend(tracked: Tracked) -> dict[str, Any]:
+def _legend(tracked: Tracked) -> Legend:
     named = [(group, name, 0) for group, name in tracked.groups["name"][:HUES].items()]
     return {
         "kind": "categories",
@@ -83,7 +86,7 @@ def _on_the_canvas(opened: OpenGraph, tracked: Tracked, lit: range, chosen: int 
 
 
 @tab.panel("tracked", Input("tracked-group", "data"), MOVED, FOLLOWS)
-def results(opened: OpenGraph, chosen: dict[str, Any] | None = None, *_changed: Any) -> list[Any]:
+def results(opened: OpenGraph, chosen: Settings | None = None, *_changed: object) -> Children:
     steps = axis_of(opened)
     tracked = opened.results.over_time(
         "tracked", "Following the communities", lambda log: call(communities_over_time, log, **steps.keywords)

@@ -7,6 +7,7 @@ import numpy as np
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.temporal.attachment import attachment
 from nodelens.algorithms.temporal.snapshots import shuffled_times
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.chart import (
@@ -28,7 +29,7 @@ tab = Section("growth", "Growth", words=("Preferential attachment",), lay_out=wi
 
 
 @tab.panel("attachment", FOLLOWS)
-def results(opened: OpenGraph, _key: Any = None) -> list[Any]:
+def results(opened: OpenGraph, _key: Any = None) -> Children:
     found = opened.results.over_time(
         "growth", "Replaying the growth", lambda log: call(attachment, log)
     ).value

@@ -1,7 +1,5 @@
 """Who could have heard from one node, and when, beside what the merged graph would claim."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from dash import html
@@ -14,6 +12,7 @@ from nodelens.algorithms.temporal.measures import ARRIVAL
 from nodelens.algorithms.temporal.steps import main_span
 from nodelens.algorithms.times.dates import time_text
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -96,7 +95,7 @@ def _film(opened: OpenGraph, tree: pd.DataFrame, claimed: Array) -> Film:
 
 
 @tab.panel("news", SOURCE, FOLLOWS)
-def results(opened: OpenGraph, *_changed: Any) -> list[Any]:
+def results(opened: OpenGraph, *_changed: object) -> Children:
     scope = in_the_window(opened)
     graph = opened.graph
     source = _source(opened)

@@ -1,15 +1,14 @@
 """A centrality window by window, and who rose or fell most."""
 
-from typing import Any
-
 import pandas as pd
 from dash import Input
 
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.declarations.registry import measures
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.temporal.ranks import centrality_over_time, rise_and_fall
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -63,7 +62,7 @@ tab = Section(
 )
 
 
-def _measured(opened: OpenGraph, values: dict[str, Any]) -> tuple[Axis, str, pd.DataFrame, pd.DataFrame]:
+def _measured(opened: OpenGraph, values: Settings) -> tuple[Axis, str, pd.DataFrame, pd.DataFrame]:
     steps = axis_of(opened)
     measure = settings(_parameters(), values)["measure"]
     found = opened.results.over_time(
@@ -72,7 +71,7 @@ def _measured(opened: OpenGraph, values: dict[str, Any]) -> tuple[Axis, str, pd.
     return steps, measure, found.value, scripts.show("changes", call(rise_and_fall, found)).value
 
 
-def _chosen(opened: OpenGraph, typed: list[str], selection: dict[str, Any] | None) -> list[str]:
+def _chosen(opened: OpenGraph, typed: list[str], selection: Selected | None) -> list[str]:
     whole = opened.whole or opened
     ids = [whole.id_of(text) for text in typed]
     whole.graph.positions(ids)  # it refuses a name that is none
@@ -81,9 +80,7 @@ def _chosen(opened: OpenGraph, typed: list[str], selection: dict[str, Any] | Non
 
 
 @tab.panel("followed", Controls("ranks"), Input("selection", "data"), MOVED, FOLLOWS, scripted=False)
-def followed(
-    opened: OpenGraph, values: dict[str, Any], selection: dict[str, Any] | None, *_changed: Any
-) -> list[Any]:
+def followed(opened: OpenGraph, values: Settings, selection: Selected | None, *_changed: object) -> Children:
     steps, measure, found, changes = _measured(opened, values)
     names = (opened.whole or opened).names
     starts = pd.Series(found["start"].unique())
@@ -111,7 +108,7 @@ def followed(
 
 
 @tab.panel("risers", Controls("ranks"), MOVED, FOLLOWS)
-def results(opened: OpenGraph, values: dict[str, Any], *_changed: Any) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, *_changed: object) -> Children:
     steps, measure, _, changes = _measured(opened, values)
     names = (opened.whole or opened).names[changes.index]
     moves = [
@@ -138,7 +135,7 @@ def results(opened: OpenGraph, values: dict[str, Any], *_changed: Any) -> list[A
     ]
 
 
-def for_a_report(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def for_a_report(opened: OpenGraph, values: Settings) -> Children:
     return [followed(opened, values, None), results(opened, values)]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.temporal.measures import BURSTINESS
 from nodelens.algorithms.temporal.rhythms import (
     clock_of,
@@ -16,6 +16,7 @@ from nodelens.algorithms.temporal.rhythms import (
 )
 from nodelens.components.forms.controls import Controls, control, settings
 from nodelens.components.forms.keeping import keep_button
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
@@ -49,7 +50,7 @@ def _offset(opened: OpenGraph) -> Parameter:
     return Parameter("utc_offset", "Hours from UTC", own, "The clock of those in the log.", (-12, 14, 0.25))
 
 
-def _controls(opened: OpenGraph) -> list[Any]:
+def _controls(opened: OpenGraph) -> Children:
     return [control("rhythm", _offset(opened), opened.settings)] if opened.graph.timeline.has_dates else []
 
 
@@ -67,7 +68,7 @@ def _leader(counts: pd.Series, ending: str) -> str:
     return f"{first} (level with {others})" if level else first
 
 
-def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def _week(opened: OpenGraph, values: Settings) -> Children:
     if not opened.graph.timeline.has_dates:
         return [hint(_NO_DATES)]
     offset = settings([menu := _offset(opened)], values)
@@ -101,7 +102,7 @@ def _week(opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
     ]
 
 
-def _durations(durations: pd.Series, unit: str) -> list[Any]:
+def _durations(durations: pd.Series, unit: str) -> Children:
     lasting = durations[durations > 0]
     if lasting.empty:
         return []
@@ -121,7 +122,7 @@ def _durations(durations: pd.Series, unit: str) -> list[Any]:
 
 
 @tab.panel("rhythm", Controls("rhythm"), FOLLOWS)
-def results(opened: OpenGraph, values: dict[str, Any], _key: Any = None) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, _key: Any = None) -> Children:
     scope = in_the_window(opened)
     unit = ", in days" if opened.graph.timeline.has_dates else ""
     shuffles = affordable_shuffles(len(opened.graph.record_arrays.sources))

@@ -9,6 +9,7 @@ from dash import Input, dcc, html
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.temporal.steps import stray_note
 from nodelens.algorithms.times.dates import date_texts
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.scope import scope_note
 from nodelens.components.frame.sections import laid_out
 from nodelens.components.frame.visitor import workspace
@@ -24,7 +25,7 @@ FOLLOWS = Input("page-graph", "data")
 def with_times(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
     """A tab's layout, or what the graph lacks for it. A part may be a function that lays some out."""
 
-    def lay_out(opened: OpenGraph) -> list[Any]:
+    def lay_out(opened: OpenGraph) -> Children:
         if opened.graph.roles.time is None:
             return [
                 reading("This needs a time for each record, as a log has. These records have none."),
@@ -57,7 +58,7 @@ def in_the_window(opened: OpenGraph) -> html.P | None:
 
 
 def positions_of(moments: pd.Series) -> list[Any]:
-    """On a chart's axis."""
+    """Return the moments as a chart's axis takes them. Dates become text."""
     return (date_texts(moments) if moments.dtype.kind == "M" else moments).tolist()
 
 

@@ -8,10 +8,11 @@ from dash import Input, Output, dcc, html
 
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.temporal.snapshots import snapshots
 from nodelens.algorithms.temporal.turnover import change_points
 from nodelens.components.forms.controls import Controls, control
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
@@ -95,7 +96,7 @@ def _chart(name: str, found: pd.DataFrame, steps: Axis, shapes: list[dict[str, A
     )
 
 
-def _results(opened: OpenGraph, names: list[str]) -> list[Any]:
+def _results(opened: OpenGraph, names: list[str]) -> Children:
     steps = axis_of(opened)
     shuffles = affordable_shuffles(len(steps.graph.record_arrays.sources))
     if steps.length == 1:
@@ -116,7 +117,7 @@ def _results(opened: OpenGraph, names: list[str]) -> list[Any]:
     shapes = shaded_window(opened) + [
         rule(x, colour=FOURTH) for x in positions_of(changes["time"][changes["is_change"]])
     ]
-    parts: list[Any] = []
+    parts: Children = []
     for name in names:
         parts += _chart(name, found, steps, shapes), reading(read_trend(_TITLES[name], found, name, shuffles))
     own = [
@@ -153,11 +154,11 @@ def _results(opened: OpenGraph, names: list[str]) -> list[Any]:
 
 
 @tab.panel("trends", Controls("trends"), MOVED, FOLLOWS)
-def results(opened: OpenGraph, values: dict[str, Any], *_changed: Any) -> list[Any]:
+def results(opened: OpenGraph, values: Settings, *_changed: object) -> Children:
     return _results(opened, [values.get("figure", "edges")])
 
 
-def for_a_report(opened: OpenGraph) -> list[Any]:
+def for_a_report(opened: OpenGraph) -> Children:
     return _results(opened, list(_figure(opened.graph).choices))
 
 
@@ -168,7 +169,7 @@ def show_clicked_window(click: dict[str, Any] | None, key: str) -> None:
 
 
 @tab.callback(Output("chosen-window", "data"), Input("selection", "data"), PAGE_GRAPH)
-def show_chosen_window(selection: dict[str, Any] | None, key: str) -> None:
+def show_chosen_window(selection: Selected | None, key: str) -> None:
     """Without an output on this tab, it would be called on every page."""
     if selection and selection["kind"] == "window":
         change(

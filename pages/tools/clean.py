@@ -1,7 +1,5 @@
 """Clean: merge names that mean the same, add columns or rows, and collapse groups."""
 
-from typing import Any
-
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
@@ -12,6 +10,7 @@ from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.columns import partition_columns
 from nodelens.components.forms.controls import options
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.text import download, fold, hint, icon, listed_notes, picker, reading, row
@@ -33,7 +32,7 @@ def _tool(kind: str, label: str, about: str) -> html.Div:
     return html.Div([picker(kind, "tool", icon("upload"), label), hint(about)], className="tool-and-hint")
 
 
-def _collapsing(opened: OpenGraph) -> list[Any]:
+def _collapsing(opened: OpenGraph) -> Children:
     if not (columns := partition_columns(opened)):
         return [hint("No column puts the nodes in groups.")]
     titles = {key.removeprefix("column:"): title for key, title in columns.items()}
@@ -54,7 +53,7 @@ def _collapsing(opened: OpenGraph) -> list[Any]:
 
 
 @page.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     boxes = [
         dmc.TextInput(id=name, value="", placeholder=label, size="xs", flex=1, **labelled(label))
         for name, label in (("merge-node", "This node"), ("merge-into", "into this one"))
@@ -101,7 +100,7 @@ def _choice(whole: OpenGraph, place: int, node: str, into: str, reason: str) -> 
 
 
 @page.panel("similar")
-def similar(opened: OpenGraph) -> list[Any]:
+def similar(opened: OpenGraph) -> Children:
     whole = opened.whole or opened
     if (found := _suggestions(whole)).empty:
         return [reading("No two names differ only by case, spacing, accents or a slip of the keys.")]

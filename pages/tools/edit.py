@@ -1,18 +1,18 @@
 """Edit: draw and erase on the canvas, and watch the measures change."""
 
 from functools import partial
-from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
 from dash import ALL, Input, State, ctx, dcc, html, set_props
 
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.algorithms.measure import Parameter
+from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.algorithms.paths.sampling import affordable_samples
 from nodelens.algorithms.structure.summary import summary
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.controls import Controls, control, settings
+from nodelens.components.frame.callback_types import Child, Children, Selected
 from nodelens.components.frame.changes import FOLLOWS, change
 from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.visitor import workspace
@@ -60,7 +60,7 @@ def _box(name: str, label: str) -> dmc.TextInput:
     return dmc.TextInput(id=name, value="", placeholder=label, size="xs", flex=1, **labelled(label))
 
 
-def _tools(*children: Any, **buttons: str) -> html.Div:
+def _tools(*children: Child, **buttons: str) -> html.Div:
     made = [
         html.Button(label, id=name.replace("_", "-"), className="tool") for name, label in buttons.items()
     ]
@@ -68,7 +68,7 @@ def _tools(*children: Any, **buttons: str) -> html.Div:
 
 
 @page.layout
-def layout(_opened: OpenGraph) -> list[Any]:
+def layout(_opened: OpenGraph) -> Children:
     of_what = dmc.SegmentedControl(id="column-of", data=["Nodes", "Edges"], value="Nodes", size="xs")
     holds = dmc.SegmentedControl(id="column-holds", data=["Text", "Numbers"], value="Text", size="xs")
     return [
@@ -92,13 +92,13 @@ def layout(_opened: OpenGraph) -> list[Any]:
 
 
 @page.panel("edit-tool", Controls("edit"))
-def tool(_opened: OpenGraph, values: dict[str, Any]) -> list[Any]:
+def tool(_opened: OpenGraph, values: Settings) -> Children:
     chosen = settings([_TOOL], values)["tool"]
     return [hint(_HOW[chosen], " Ctrl+Z undoes."), None if chosen == "select" else show("edit", edits=chosen)]
 
 
 @page.panel("watched", FOLLOWS)
-def watched(opened: OpenGraph, _key: str) -> list[Any]:
+def watched(opened: OpenGraph, _key: str) -> Children:
     now = opened.results.run("summary", "Measuring", summary, samples=affordable_samples(opened.graph))
     document = workspace().document(opened.key)
     seen = document.figures = dict(
@@ -196,7 +196,7 @@ def answer_about_twin(clicks: list[int | None], answers: dict[str, list[str]], k
 
 
 @page.callback(Input("remove-selected", "n_clicks"), State("selection", "data"), PAGE_GRAPH)
-def remove_selected(clicks: int | None, selection: dict[str, Any] | None, key: str) -> None:
+def remove_selected(clicks: int | None, selection: Selected | None, key: str) -> None:
     def make(document: Document) -> None:
         graph = workspace().get(key).graph
         if not (nodes := selected_nodes(selection, graph.n)):

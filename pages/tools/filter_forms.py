@@ -33,6 +33,7 @@ from nodelens.algorithms.filters.record_columns import (
 )
 from nodelens.algorithms.times.dates import in_utc, time_text
 from nodelens.components.attributes import labelled, marked
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.text import hint, icon, row
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import wait_for_jobs
@@ -221,7 +222,7 @@ def histogram(stops: Stops, places: list[int] | None = None, **sets: Any) -> htm
     return html.Div(bars, className="histogram", **marked(**sets))
 
 
-def _range_form(number: int, step: Bounded, whole: OpenGraph) -> list[Any]:
+def _range_form(number: int, step: Bounded, whole: OpenGraph) -> Children:
     if not (stops := Stops.of(step, whole)).values:
         raise InputError("This column has no values.")
     box = dmc.TextInput if stops.are_dates else dmc.NumberInput
@@ -280,7 +281,7 @@ def _range_form(number: int, step: Bounded, whole: OpenGraph) -> list[Any]:
     ]
 
 
-def form(number: int, step: Filter, whole: OpenGraph) -> list[Any]:
+def form(number: int, step: Filter, whole: OpenGraph) -> Children:
     if isinstance(step, Bounded):
         return _range_form(number, step, whole)
     if isinstance(step, Window):

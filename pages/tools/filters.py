@@ -20,6 +20,7 @@ from nodelens.algorithms.filters.kinds import (
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.controls import as_typed
 from nodelens.components.forms.formula_box import formula_box
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.page_words import in_page_words
@@ -51,7 +52,7 @@ _FIELDS = {"filter": ALL, "field": ALL}
 
 
 @page.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     menu = dmc.Select(
         id="add-filter",
         data=forms.menu(opened.whole or opened),
@@ -95,7 +96,7 @@ def _card(number: int, step: Filter, outcome: Outcome, whole: OpenGraph) -> html
     )
 
 
-def _cards(document: Document) -> list[Any]:
+def _cards(document: Document) -> Children:
     """The key makes React start afresh, since a card's controls are named by its place."""
     steps = enumerate(zip(document.state.filters, document.outcomes, strict=True))
     cards = [_card(number, step, outcome, document.whole) for number, (step, outcome) in steps]
@@ -103,7 +104,7 @@ def _cards(document: Document) -> list[Any]:
 
 
 @page.panel("filters", Input("window-moved", "data"))
-def cards(opened: OpenGraph, _moved: Any) -> list[Any]:
+def cards(opened: OpenGraph, _moved: object) -> Children:
     return _cards(workspace().document(opened.key))
 
 
@@ -121,7 +122,7 @@ _CARDS = Output("filters", "children", allow_duplicate=True)
     State("selection", "data"),
     PAGE_GRAPH,
 )
-def add(choice: str | None, selection: dict[str, Any] | None, key: str) -> Any:
+def add(choice: str | None, selection: Selected | None, key: str) -> Any:
     def make(document: Document) -> bool:
         shown = workspace().get(key)
         return document.filter(
@@ -172,7 +173,7 @@ def _suggestions(opened: OpenGraph) -> list[Suggestion]:
 
 
 @page.panel("filter-ideas", Input("filters", "children"), scripted=False)
-def ideas(opened: OpenGraph, _cards: Any) -> list[Any]:
+def ideas(opened: OpenGraph, _cards: object) -> Children:
     """Only while there is no filter."""
     if workspace().document(opened.key).state.filters or not opened.graph.m:
         return []
@@ -243,7 +244,7 @@ def _adjusted(step: Filter, name: str, value: Any, whole: OpenGraph) -> tuple[Fi
 @page.callback(
     Output(_FIELDS, "value"), Input(_FIELDS, "value"), Input({"switches": ALL}, "checked"), PAGE_GRAPH
 )
-def adjust(_values: list[Any], _on: list[bool], key: str) -> list[Any]:
+def adjust(_values: object, _on: list[bool], key: str) -> Children:
     """The controls that follow are outputs, since Dash would call this again for those that are set."""
     following: dict[int, dict[str, Any]] = {}
 

@@ -9,6 +9,7 @@ from nodelens.algorithms.measure import Parameter
 from nodelens.components.attributes import marked
 from nodelens.components.forms.column_menus import column_menu, with_columns
 from nodelens.components.forms.controls import Controls, controls, settings
+from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, TOOLS, Page, slot
 from nodelens.components.frame.tabs import tabs
@@ -90,7 +91,7 @@ def _button(label: str, does: str, symbol: str = "download") -> html.Button:
 
 
 @page.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     styles = {title: controls("look", listed, opened.graph, {}) for title, listed in _styles(opened).items()}
     style = [
         hint("The menus above the picture choose the columns for colour and size."),
@@ -133,7 +134,7 @@ def change_caption(_texts: list[str], key: str) -> None:
 
 
 @page.callback(Controls("look"), PAGE_GRAPH)
-def restyle(_values: list[Any], key: str) -> None:
+def restyle(_values: object, key: str) -> None:
     def make(document: Document) -> bool:
         touched = {source["name"] for source in ctx.triggered_prop_ids.values()}
         parameters = [

@@ -27,6 +27,7 @@ from nodelens.workspace.views.column_styles import (
     with_group_renamed,
     without_group_of,
 )
+from nodelens.workspace.views.legends import Legend
 from nodelens.workspace.views.palettes import colours_by_code, palette
 
 tab = Panels()
@@ -44,7 +45,7 @@ def _triggering(part: str) -> tuple[str, Any] | None:
     return bytes.fromhex(ctx.triggered_id[part]).decode(), ctx.triggered[0]["value"]
 
 
-def _categories(legend: dict[str, Any], look: Look, leaders: dict[int, str]) -> list[html.Div]:
+def _categories(legend: Legend, look: Look, leaders: dict[int, str]) -> list[html.Div]:
     hues = colours_by_code(legend, palette(look.palette, look.ramp))
     rows = []
     for code, name, *_ in legend.get("entries", ()):
@@ -93,7 +94,7 @@ def _range(column: Column, look: Look) -> html.Div:
 
 
 @tab.panel("legend-settings", Input("look-view", "value"), Input("columns-changed", "data"), scripted=False)
-def legend_settings(opened: OpenGraph, open_tab: str, _changed: Any) -> Any:
+def legend_settings(opened: OpenGraph, open_tab: str, _changed: object) -> Any:
     if open_tab != "colours":
         return []
     look = look_in_use(opened)
@@ -176,7 +177,7 @@ def forget_picked(clicks: int | None, key: str) -> None:
 
 
 @tab.callback(Input({"range-of": ALL, "end": ALL}, "value"), PAGE_GRAPH)
-def set_range(_ends: list[Any], key: str) -> None:
+def set_range(_ends: object, key: str) -> None:
     def make(document: Document) -> bool:
         ranges: dict[str, list[Any]] = {}
         for box in ctx.inputs_list[0]:

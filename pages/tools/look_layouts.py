@@ -1,7 +1,6 @@
 """Look's tab of layouts."""
 
 from dataclasses import replace
-from typing import Any
 
 from dash import Input, Output, State, ctx, html
 
@@ -11,6 +10,7 @@ from nodelens.components.attributes import marked
 from nodelens.components.forms.column_menus import column_menu, with_columns
 from nodelens.components.forms.columns import partition_columns
 from nodelens.components.forms.controls import Controls, control, controls, settings
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, Panels
 from nodelens.components.frame.visitor import workspace
@@ -76,7 +76,7 @@ def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
 
 
 @tab.layout
-def layout(opened: OpenGraph) -> list[Any]:
+def layout(opened: OpenGraph) -> Children:
     forms = [
         html.Div(
             [hint(_ABOUT[kind]), *controls("layout", listed, opened.graph, opened.settings)],
@@ -109,9 +109,7 @@ def show_its_form(chosen: str) -> list[bool]:
     State("selection", "data"),
     PAGE_GRAPH,
 )
-def lay_out(
-    clicks: int | None, _values: list[Any], kind: str, selection: dict[str, Any] | None, key: str
-) -> None:
+def lay_out(clicks: int | None, _values: object, kind: str, selection: Selected | None, key: str) -> None:
     def make(document: Document) -> None:
         opened = workspace().get(key)
         chosen = with_columns(

@@ -43,7 +43,7 @@ class OpenGraph:
         filtering: Filtering | None = None,
     ) -> None:
         self.graph: Final = graph
-        self.variable: Final = Variable("g", value=graph)  # the graph, in an expression
+        self.variable: Final[Variable[Graph]] = Variable("g", value=graph)  # the graph, in an expression
         self.recipe: Final = recipe or Recipe.of_graph(graph)  # under filters, that of the whole graph
         self.problems: Final = problems  # for each of its steps, why that doesn't apply
         self.whole: Final = whole  # if this is what its filters leave
@@ -160,7 +160,7 @@ class OpenGraph:
         )
 
     @property
-    def without_time_window(self) -> Variable:
+    def without_time_window(self) -> Variable[Graph]:
         """Return the graph through all of its time, with the other filters applied."""
         if self.filtering.unwindowed is None:
             return self.variable

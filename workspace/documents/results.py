@@ -1,10 +1,11 @@
 """What the pages compute from an open graph. Each result is a job, which is kept for its settings."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from nodelens.algorithms.declarations.expressions import Expression, Variable, call, public_name
 from nodelens.algorithms.evidence import Comparison
+from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
 from nodelens.algorithms.models.nulls import null_graph
 from nodelens.algorithms.structure.chance import against_chance
@@ -13,6 +14,8 @@ from nodelens.workspace.jobs import Jobs
 
 if TYPE_CHECKING:
     from nodelens.workspace.documents.open_graph import OpenGraph
+
+_Result = TypeVar("_Result")
 
 
 class Results:
@@ -24,10 +27,10 @@ class Results:
         self,
         name: str,
         title: str,
-        expression: Expression,
+        expression: Expression[_Result],
         printed: bool = True,
         kept: Callable[[Any], Any] = lambda value: value,
-    ) -> Variable:
+    ) -> Variable[_Result]:
         """Evaluate the expression as a job, and raise Pending until that ends.
 
         ``name`` is the job's slot and the script's variable. The script prints it if it is ``printed``.
@@ -38,7 +41,7 @@ class Results:
             return scripts.show(name, expression, value=value)
         return Variable(scripts.identifier(name), expression, value)
 
-    def run(self, name: str, title: str, function: Callable[..., Any], **settings: Hashable) -> Any:
+    def run(self, name: str, title: str, function: Callable[..., _Result], **settings: Hashable) -> _Result:
         """Return ``function(graph, **settings)``, run as a job. A script shows a public function's call."""
         if public_name(function):
             return self.compute(name, title, call(function, self._opened.variable, **settings)).value
@@ -46,8 +49,8 @@ class Results:
         return self.jobs.result(name, key, title, lambda: function(self._opened.graph, **settings))
 
     def over_time(
-        self, name: str, title: str, make: Callable[[Variable], Expression], *more: Hashable
-    ) -> Variable:
+        self, name: str, title: str, make: Callable[[Variable[Graph]], Expression[_Result]], *more: Hashable
+    ) -> Variable[_Result]:
         """Compute an expression of the graph without its time window, so that a move of that keeps it.
 
         ``more`` is anything else that it depends on.
@@ -60,14 +63,16 @@ class Results:
         )
         return scripts.show(name, make(self._opened.without_time_window), value=value)
 
-    def measure(self, measure: Measure, settings: Settings | None = None, printed: bool = True) -> Variable:
+    def measure(
+        self, measure: Measure[_Result], settings: Settings | None = None, printed: bool = True
+    ) -> Variable[_Result]:
         return self.compute(
             measure.name, measure.title, measure.call(settings or {}, self._opened.variable), printed
         )
 
     def measure_with_a_random_graph(
-        self, measure: Measure, settings: Settings | None = None
-    ) -> tuple[Variable, Variable]:
+        self, measure: Measure[_Result], settings: Settings | None = None
+    ) -> tuple[Variable[_Result], Variable[_Result]]:
         """Return the measure of this graph, and of a random one for a chart. A verdict needs ``chance``."""
         own = self.measure(measure, settings)
         on_random = measure.call(

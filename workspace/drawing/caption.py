@@ -1,13 +1,14 @@
 """What stands beneath a picture: its title, its legend and its notes, flowed into lines."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nodelens.workspace.drawing.names import Ruler
 from nodelens.workspace.drawing.scene import Scene
 from nodelens.workspace.views.appearance import MISSING, TOP_OF_SCALE, ends_in_words
+from nodelens.workspace.views.legends import Legend
 from nodelens.workspace.views.palettes import colours_by_code
 
 MARGIN, LINE, RAMP, SWATCH = 14, 20, 127, 14  # pixels
@@ -27,7 +28,7 @@ class Part(NamedTuple):
         return 0 if not self.colours else SWATCH if len(self.colours) == 1 else RAMP + 8
 
 
-def _legend(legend: dict[str, Any], colours: dict[str, str]) -> list[Part]:
+def _legend(legend: Legend, colours: dict[str, str]) -> list[Part]:
     hues = [one or "" for one in colours_by_code(legend, colours)]
     parts = [Part(legend["title"], is_bold=True)]
     if legend["kind"] == "scale":

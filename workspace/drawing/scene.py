@@ -1,7 +1,7 @@
 """What there is to draw, in pixels. It has what the canvas is sent, and sizes it as assets/canvas does."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views import appearance, column_styles, remarks, scenery, timeline
 from nodelens.workspace.views.appearance import Colouring
 from nodelens.workspace.views.details import Details, details_of
+from nodelens.workspace.views.legends import Legend
 from nodelens.workspace.views.palettes import colours_by_code, palette
 from nodelens.workspace.views.style_constants import STYLE
 
@@ -72,7 +73,7 @@ class Scene:
     edges: Edges
     groups: list[scenery.Group]
     outlines: list[Array]
-    legends: list[dict[str, Any]]  # of the colours
+    legends: list[Legend]  # of the colours
     notes: list[str]
     node_count_for_sizing: int  # the nodes for which there must be room
     time: str  # the window that is on show, if there is one
@@ -101,7 +102,7 @@ def _visible(colour: str, colours: dict[str, str]) -> str:
     return hex_of_channels(*(given + STYLE.SHADING * (text - given))) or colour
 
 
-def _hues(legend: dict[str, Any], colours: dict[str, str]) -> Array:
+def _hues(legend: Legend, colours: dict[str, str]) -> Array:
     own = [one and _visible(one, colours) for one in legend.get("colours", ())]
     by_code = colours_by_code(legend | {"colours": own}, colours)
     return np.array([one or colours["hue-255"] for one in by_code])
@@ -117,7 +118,7 @@ def _edge_colouring(opened: OpenGraph, look: Look, nodes: Colouring) -> Colourin
 
 def _edges(
     opened: OpenGraph, look: Look, nodes: Colouring, details: Details, routes: Array | None
-) -> tuple[Edges, list[dict[str, Any]], list[str]]:
+) -> tuple[Edges, list[Legend], list[str]]:
     """With their legend and their note, if they have any."""
     graph = opened.graph
     flags = wait_for_jobs(lambda: scenery.drawn_edges(opened))

@@ -22,6 +22,7 @@ from nodelens.workspace.views.appearance import (
     pixel_columns,
 )
 from nodelens.workspace.views.film import Film, Shot, quickening
+from nodelens.workspace.views.legends import Legend
 
 Seeds = tuple[tuple[int, str | float], ...]  # each seed's position and label
 _MOST_LABELS = 50  # a file with more columns of categories holds features, such as words
@@ -120,7 +121,7 @@ def player_packet(recording: Recording, sizes: pd.Series | None, key: str, rests
     winners = recording.frames[:, 0]
     shares = recording.frames[:, 1]
     if sizes is None:
-        scale = {
+        scale: Legend = {
             "title": "predicted",
             "kind": "scale",
             "low": classes[0],
@@ -134,10 +135,10 @@ def player_packet(recording: Recording, sizes: pd.Series | None, key: str, rests
     hues[: len(classes)] = hues_of(sizes.to_numpy())[sizes.index.get_indexer(classes)]
     chance = 255 / len(classes) if len(classes) > 1 else 0  # the least share that a winning class can have
     intensity = (50 + 205 * np.maximum(np.arange(256) - chance, 0) / (255 - chance)).round().astype(np.uint8)
-    entries = [(hue, name) for hue, name, _ in category_legend(sizes.index, sizes.to_numpy())["entries"]]
-    legend = {
+    entries = [(hue, name, 0) for hue, name, _ in category_legend(sizes.index, sizes.to_numpy())["entries"]]
+    legend: Legend = {
         "title": "predicted",
-        "entries": [*entries, (MISSING, "not reached")],
+        "entries": [*entries, (MISSING, "not reached", 0)],
         "note": "paler: less confident",
     }
     return Film(shots, legend, hues[winners], intensity[shares], column=key, rests=rests).packet()

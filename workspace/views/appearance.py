@@ -14,6 +14,7 @@ from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.times.dates import date_texts, in_utc
 from nodelens.formats.values import looks
 from nodelens.workspace.documents.look import HUES, SHAPES
+from nodelens.workspace.views.legends import Legend
 from nodelens.workspace.views.style_constants import STYLE
 
 OTHER: int = STYLE.OTHER
@@ -27,7 +28,7 @@ Earlier = Mapping[str, int] | None  # the hues or the shapes that categories had
 
 class Colouring(NamedTuple):
     codes: Array  # uint8: a hue or a place on the scale, OTHER or MISSING
-    legend: dict[str, Any]
+    legend: Legend
 
 
 def node_names(graph: Graph, label: str | None = None) -> pd.Series:
@@ -85,7 +86,7 @@ def name_of_the_rest(names: pd.Index) -> str:
 
 def category_legend(
     names: Sequence[Any] | pd.Index, counts: Array, missing: int = 0, earlier: Earlier = None
-) -> dict[str, Any]:
+) -> Legend:
     hues = _with_earlier(hues_of(counts), names, earlier, HUES)
     rest = hues == OTHER
     entries = [
@@ -133,14 +134,13 @@ def by_known_category(column: pd.Series, known: pd.Series, earlier: Earlier = No
     codes[column.isna().to_numpy()] = MISSING
     listed = category_legend(names, counts, earlier=earlier)["entries"]
     entries = [entry for entry in listed if entry[0] != OTHER]
-    return among(
-        codes, {"kind": "categories", "entries": [*entries, (OTHER, "other"), (MISSING, "no value")]}
-    )
+    entries += (OTHER, "other", 0), (MISSING, "no value", 0)
+    return among(codes, {"kind": "categories", "entries": entries})
 
 
 def by_edge_sign(signs: pd.Series) -> Colouring:
     """Negative edges are usually few, so they get vermilion among grey."""
-    entries = [(OTHER, "positive"), (5, "negative"), (MISSING, "zero")]
+    entries = [(OTHER, "positive", 0), (5, "negative", 0), (MISSING, "zero", 0)]
     codes = np.select([signs == "positive", signs == "negative"], [OTHER, 5], MISSING).astype(np.uint8)
     return among(codes, {"kind": "categories", "entries": entries})
 
@@ -172,12 +172,12 @@ def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
             colours = colours.map(rounded)
     codes, palette = pd.factorize(colours)
     entries = []
-    about = {"note": "as in the file"}
+    about: Legend = {"note": "as in the file"}
     for name, column in nodes.items() if len(palette) <= HUES + 2 else ():
         if name != colours.name and (entries := _entries_by(column, codes)):
             about = {"note": f"as in the file, by {name}", "of": name}
             break
-    legend = {"kind": "categories", "entries": entries, "colours": palette.tolist(), **about}
+    legend: Legend = {"kind": "categories", "entries": entries, "colours": palette.tolist(), **about}
     return Colouring(np.where(codes < 0, MISSING, codes).astype(np.uint8), legend)
 
 
@@ -195,7 +195,7 @@ def colouring(
     return by_category(column, earlier) if own is None else by_own_colour(own, nodes)
 
 
-def among(codes: Array, legend: dict[str, Any]) -> Colouring:
+def among(codes: Array, legend: Legend) -> Colouring:
     """The legend of a larger graph, with only the categories that occur in ``codes``."""
     counts = np.bincount(codes, minlength=256).tolist()
     entries = [(code, name, counts[code]) for code, name, *_ in legend.get("entries", ()) if counts[code]]
@@ -214,7 +214,7 @@ def _numbers(column: pd.Series) -> tuple[Array, Array]:
     return values, np.isfinite(values)
 
 
-def _extremes(column: pd.Series, low: float, high: float) -> dict[str, Any]:
+def _extremes(column: pd.Series, low: float, high: float) -> Legend:
     """For a legend, which shows dates as text."""
     if column.dtype.kind != "M" or not column.count():
         return {"low": float(low), "high": float(high)}
@@ -223,18 +223,20 @@ def _extremes(column: pd.Series, low: float, high: float) -> dict[str, Any]:
     return {"low": first, "high": last}
 
 
-def _within(column: pd.Series, span: Span) -> tuple[Array, Array, float, float, dict[str, Any]]:
+def _within(column: pd.Series, span: Span) -> tuple[Array, Array, float, float, Legend]:
     """The values clipped to the scale, which of them are known, its ends, and those for a legend."""
     values, known = _numbers(column)
     least, most = (values[known].min(), values[known].max()) if known.any() else (0, 0)
     first, last = span if span and column.dtype.kind != "M" else (None, None)
     low = (least if last is None else min(least, last)) if first is None else first
     high = max(most, low) if last is None else last
-    clipped = {"clipped": True} if least < low or most > high else {}
-    return np.clip(values, low, high), known, low, high, _extremes(column, low, high) | clipped
+    ends = _extremes(column, low, high)
+    if least < low or most > high:
+        ends["clipped"] = True
+    return np.clip(values, low, high), known, low, high, ends
 
 
-def ends_among(column: pd.Series, legend: dict[str, Any], span: Span = None) -> dict[str, Any]:
+def ends_among(column: pd.Series, legend: Legend, span: Span = None) -> Legend:
     """Return the ends of a larger graph's scale, drawn in to these values. An end that was typed stays."""
     values, known = _numbers(column)
     if not known.any():
@@ -252,7 +254,7 @@ def ends_among(column: pd.Series, legend: dict[str, Any], span: Span = None) -> 
     }
 
 
-def scale_among(column: pd.Series, codes: Array, legend: dict[str, Any], span: Span = None) -> dict[str, Any]:
+def scale_among(column: pd.Series, codes: Array, legend: Legend, span: Span = None) -> Legend:
     """Return a larger graph's legend for these values. Its ramp runs only through the ``codes`` they have."""
     on_scale = codes[codes != MISSING]
     first, last = span if span and column.dtype.kind != "M" else (None, None)
@@ -260,7 +262,7 @@ def scale_among(column: pd.Series, codes: Array, legend: dict[str, Any], span: S
         int(on_scale.min(initial=TOP_OF_SCALE)) if first is None else 0,
         int(on_scale.max(initial=0)) if last is None else TOP_OF_SCALE,
     ]
-    changes = {"stretch": stretch, "missing": len(codes) - len(on_scale)}
+    changes: Legend = {"stretch": stretch, "missing": len(codes) - len(on_scale)}
     return legend | ends_among(column, legend, span) | changes
 
 
@@ -281,7 +283,7 @@ def by_scale(column: pd.Series, scale: str = "auto", span: Span = None) -> Colou
         ranks = pd.Series(values).where(known).rank(method="min").fillna(1).to_numpy() - 1
         share = ranks / (ranks.max(initial=0) or 1)
     codes = np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8)
-    legend = {
+    legend: Legend = {
         "kind": "scale",
         **extremes,
         "scale": scale,
@@ -296,7 +298,7 @@ def by_sign(column: pd.Series) -> Colouring:
     most, top = np.quantile(np.abs(values[known]), [0.9, 1]) if known.any() else (0, 0)
     end = (min(top, 1.5 * most) if most > 1e-6 * top else top) or 1
     share = np.clip(np.nan_to_num(values) / end, -1, 1) / 2 + 0.5
-    legend = {
+    legend: Legend = {
         "kind": "scale",
         "stops": "split",
         "low": -float(end),
@@ -307,7 +309,7 @@ def by_sign(column: pd.Series) -> Colouring:
     return Colouring(np.where(known, np.rint(share * TOP_OF_SCALE), MISSING).astype(np.uint8), legend)
 
 
-def sizes(column: pd.Series, as_width: bool = False, span: Span = None) -> tuple[Array, dict[str, Any]]:
+def sizes(column: pd.Series, as_width: bool = False, span: Span = None) -> tuple[Array, Legend]:
     """From 0 to 1, such that a node's area grows with its value, or with ``as_width`` its width."""
     values, known, low, high, extremes = _within(column, span)
     share = (np.where(known, values, low) - low) / (high - low) if high > low else np.full(len(values), 0.1)
@@ -327,12 +329,12 @@ def inks(pixels: pd.DataFrame) -> list[int]:
     return np.rint(255 * (values - values.min()) / (np.ptp(values) or 1)).astype(int).tolist()
 
 
-def ends_in_words(legend: dict[str, Any]) -> list[str]:
+def ends_in_words(legend: Legend) -> list[str]:
     """A scale's lowest and highest value, with as many digits as tell them apart."""
     low = legend["low"]
     high = legend["high"]
-    if isinstance(low, str):
-        return [low, high]
+    if isinstance(low, str) or isinstance(high, str):
+        return [str(low), str(high)]
     digits = next((count for count in range(3, 12) if f"{low:.{count}g}" != f"{high:.{count}g}"), 3)
     return [
         f"{end:,.0f}" if abs(end) >= 10_000 else f"{end:.{max(digits, len(str(int(abs(end)))))}g}"
@@ -340,7 +342,7 @@ def ends_in_words(legend: dict[str, Any]) -> list[str]:
     ]
 
 
-def size_note(what: str, title: str, extremes: dict[str, Any]) -> str:
+def size_note(what: str, title: str, extremes: Legend) -> str:
     return f"{what}: {title}, {' to '.join(ends_in_words(extremes))}" + (
         ", clipped" if extremes.get("clipped") else ""
     )

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from nodelens.workspace.documents.look import BY_SOURCE, Look, category_key, ent
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views import appearance
 from nodelens.workspace.views.appearance import HUES, OTHER, Colouring
+from nodelens.workspace.views.legends import Legend
 from nodelens.workspace.views.style_constants import STYLE
 
 OF_EDGES = "edges' "  # starts an edge column's name among the look's ``hues``
@@ -65,9 +66,7 @@ def node_colours(opened: OpenGraph, column: Column) -> Colouring:
     return Colouring(codes[opened.filtering.kept_nodes] if whole else codes, legend)
 
 
-def _legend_of_part(
-    opened: OpenGraph, column: Column, codes: Array, legend: dict[str, Any]
-) -> dict[str, Any]:
+def _legend_of_part(opened: OpenGraph, column: Column, codes: Array, legend: Legend) -> Legend:
     """Return the whole graph's legend, cut down to the nodes that the filters leave."""
     assert opened.whole
     values = opened.whole.columns.values(column).iloc[opened.filtering.legend_nodes]
@@ -79,7 +78,7 @@ def _legend_of_part(
     return legend | {"entries": entries}
 
 
-def _with_leaders(opened: OpenGraph, column: Column, codes: Array, legend: dict[str, Any]) -> dict[str, Any]:
+def _with_leaders(opened: OpenGraph, column: Column, codes: Array, legend: Legend) -> Legend:
     """A file's own communities are bare numbers too, so each is shown with its leading member."""
     entries = legend.get("entries", ())
     title = legend.get("of", column.name)
@@ -225,7 +224,7 @@ def with_colours_by_member(look: Look, opened: OpenGraph) -> Look:
     return look
 
 
-def node_sizes(opened: OpenGraph, column: Column) -> tuple[Array, dict[str, Any]]:
+def node_sizes(opened: OpenGraph, column: Column) -> tuple[Array, Legend]:
     if column.is_grouped:
         raise InputError("Only a column of numbers can size the nodes.")
     span = opened.look.ranges.get(column.name)

@@ -1,11 +1,12 @@
 """An algorithm's run as pictures for the player. assets/canvas/projector.mjs shows them."""
 
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
 from nodelens.algorithms.core.arrays import Array
+from nodelens.workspace.views.legends import Legend
 from nodelens.workspace.views.packets import pack
 
 STEP_MILLISECONDS = 450
@@ -32,11 +33,11 @@ class Film:
     """The arrays have a row for each shot and a column for each node."""
 
     shots: list[Shot]
-    legend: dict[str, Any]
+    legend: Legend
     codes: Array  # colours; a single row serves all shots
     intensities: Array | None = None
     sizes: Array | None = None  # from 1 to 255, and 0 hides a node
-    size_legend: dict[str, Any] | None = None
+    size_legend: Legend | None = None
     ends: Array | None = None  # a row for each edge
     groups: Array | None = None  # rows as ``gather`` names them
     column: str | None = None  # the one whose colours the last shot has

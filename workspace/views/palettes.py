@@ -3,12 +3,12 @@
 import re
 from functools import cache
 from importlib import resources
-from typing import Any
 
 import numpy as np
 
 from nodelens.formats.values import looks
 from nodelens.workspace.views.appearance import TOP_OF_SCALE
+from nodelens.workspace.views.legends import Legend
 
 
 @cache
@@ -22,7 +22,7 @@ def palette(categories: str = "", ramp: str = "") -> dict[str, str]:
     return dict(re.findall(r"--([\w-]+): (#[0-9a-f]{6})", usual.partition("}")[0] + "".join(chosen)))
 
 
-def colours_by_code(legend: dict[str, Any], colours: dict[str, str]) -> list[str | None]:
+def colours_by_code(legend: Legend, colours: dict[str, str]) -> list[str | None]:
     """``colours`` is a ``palette``."""
     table: list[str | None] = [colours.get(f"hue-{code}") for code in range(256)]
     for code, own in enumerate(legend.get("colours", ())):
