@@ -4,12 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+import pandas as pd
+
 from nodelens.algorithms.declarations.expressions import Expression, Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.sampling import affordable_samples
 
 Settings = Mapping[str, Any]
 _Result = TypeVar("_Result", covariant=True)
+OVER_TIME = "over time"  # the topic of measures that give a table of the whole log, and no column
 NO_GRAPH = Variable("g", value=None)
 
 
@@ -81,6 +84,7 @@ class Measure(Generic[_Result]):
     in_menus: bool = True  # its columns are offered before anyone has computed them
     in_inspector: bool = False  # each node's rank is shown there unasked
     in_report: int | None = None  # the place of its section
+    table: Callable[[Any, Graph], pd.DataFrame] | None = None  # its result as rows, for a command to print
 
     def with_defaults(self, settings: Settings) -> dict[str, Any]:
         usual = {one.name: one.default for one in self.parameters}

@@ -53,9 +53,11 @@ export function readable(value) {
 
 /** A scale's two ends, with enough digits to tell them apart, and a year without a comma. @param {Legend} legend */
 export function readableEnds({ low, high }) {
+  if (typeof low !== "number" || typeof high !== "number") return [low, high].map(readable);
   const size = Math.max(Math.abs(low), Math.abs(high));
-  if (typeof low === "string" || !(high > low) || size >= 1e15) return [low, high].map(readable);
+  if (!(high > low) || size >= 1e15) return [low, high].map(readable);
   const digits = clamp(Math.ceil(Math.log10(size / (high - low))) + 2, Math.max(3, Math.ceil(Math.log10(size))), 15);
+  /** @type {Intl.NumberFormatOptions} */
   const format = { maximumSignificantDigits: digits, useGrouping: "min2" };
   return [low, high].map((end) =>
     end !== 0 && Math.abs(end) < 1e-4 ? end.toExponential(digits - 1) : end.toLocaleString("en", format),

@@ -109,6 +109,8 @@ class Dashboard:
         if page and self.text("h1") != page:
             self.go(page)
         for one in titles:
+            if self.all(".lacking:not([open])") and one in self.text(".lacking summary"):
+                self.click(".lacking summary")
             self.press(one, ".side-panel :is([role=tablist], .views)")
 
     def every_tab(self, page):
@@ -119,7 +121,10 @@ class Dashboard:
         )
         if not lists:
             yield page
-        for tab in lists[0].find_elements("css selector", "[role=tab]") if lists else ():
+        if self.all(".lacking:not([open])"):
+            self.click(".lacking summary")
+        tabs = lists[0].find_elements("css selector", "[role=tab]") if lists else []
+        for tab in [*tabs, *self.all(".lacking [role=tab]")]:
             tab.click()
             self.settle()
             for view in self.all(".views label") or [tab]:

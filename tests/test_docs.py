@@ -11,15 +11,12 @@ from pathlib import Path
 
 import nbclient
 import nbformat
-import networkx as nx
 import pytest
 from numpydoc.validate import validate
 
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens import cli, server
-from nodelens.algorithms import centrality
-from nodelens.algorithms.declarations import registry
 from nodelens.formats.large import labelling, workers
 from nodelens.pages.places import check_view
 from nodelens.workspace.documents.from_files import document_from
@@ -41,9 +38,8 @@ def blocks(language, pages=DOCS):
 
 
 def test_python_runs(tmp_path):
-    subprocess.run(
-        [sys.executable, "-c", "\n".join(blocks("python"))], cwd=tmp_path, check=True, capture_output=True
-    )
+    code = blocks("python", [page for page in DOCS if page.name != "architecture.md"])  # tested below
+    subprocess.run([sys.executable, "-c", "\n".join(code)], cwd=tmp_path, check=True, capture_output=True)
 
 
 def test_the_lesson_is_valid():
@@ -81,21 +77,63 @@ def test_commands_run(tmp_path, monkeypatch):
     assert all(map(os.path.exists, ("network.gexf", "report.html", "labelled.parquet")))
 
 
-def test_the_added_measure_is_right_and_gets_its_tab(tmp_path, monkeypatch, request, visit):
-    (code,) = blocks("python", [ROOT / "docs/architecture.md"])
-    (tmp_path / "neighbour_degree.py").write_text(code, "utf-8")
-    monkeypatch.setattr(centrality, "__path__", [*centrality.__path__, str(tmp_path)])
-    registry._declared.cache_clear()
-    request.addfinalizer(registry._declared.cache_clear)
-    graph, function = alg.example("karate"), registry.measures()["neighbour_degree"].function
-    assert function(graph).to_dict() == pytest.approx(
-        nx.average_neighbor_degree(graph.to_networkx(), weight="weight")
-    )
-    monkeypatch.setattr(alg, "neighbour_degree", function, raising=False)
-    visitor = visit(server.create_app(graph))
-    visitor.go("/centrality")
-    visitor.set("measure", "value", "neighbour_degree")
-    assert f"with {function(graph).max():g}" in visitor.text()
+ADDED_MEASURE = """
+import sys
+import networkx as nx
+import nodelens as nl
+from nodelens import algorithms as alg
+from nodelens.algorithms import structure
+
+structure.__path__.append(sys.argv[1] + "/structure")
+from nodelens.algorithms.structure.neighbour_degree import neighbour_degree
+alg.neighbour_degree = neighbour_degree  # the export
+
+
+class WithTheTab:
+    # The page's package lists its tabs while it is imported, so its folder must grow before that.
+    def find_spec(self, name, path, target=None):
+        if name == "nodelens.pages.patterns":
+            from importlib.machinery import PathFinder
+            spec = PathFinder.find_spec(name, path)
+            spec.submodule_search_locations.append(sys.argv[1] + "/patterns")
+            return spec
+
+
+sys.meta_path.insert(0, WithTheTab())
+from nodelens import cli, server
+from visitor import Visitor
+
+graph = alg.example("karate")
+expected = nx.average_neighbor_degree(graph.to_networkx(), weight="weight")
+mean = f"{sum(expected.values()) / len(expected):.3g}"
+client = server.create_app(graph).server.test_client()
+
+
+def send(method, path, **keywords):
+    response = client.open(path, method=method, **keywords)
+    return response.status_code, response.data
+
+
+visitor = Visitor(send)
+visitor.go("/patterns")
+visitor.open("neighbours")
+assert mean in visitor.text() and "alg.neighbour_degree(g" in visitor.text(), visitor.text()
+nl.write(graph, "club.gexf")
+cli.cli(["convert", "club.gexf", "-o", "out.gexf", "--add", "neighbour_degree"], standalone_mode=False)
+added = nl.read("out.gexf").nodes["neighbour_degree"]
+assert all(abs(added[node] - value) < 1e-9 for node, value in expected.items())
+cli.cli(["report", "club.gexf", "-o", "club.html", "--sections", "neighbours"], standalone_mode=False)
+assert mean in open("club.html", encoding="utf-8").read().split("Mean degree of neighbours")[1][:200]
+"""
+
+
+def test_the_added_measure_is_right_and_gets_its_tab(tmp_path):
+    codes = blocks("python", [ROOT / "docs/architecture.md"])
+    for name, code in zip(("structure/neighbour_degree.py", "patterns/neighbours.py"), codes, strict=True):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(code, "utf-8")
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
+    subprocess.run([sys.executable, "-c", ADDED_MEASURE, tmp_path], cwd=tmp_path, env=environment, check=True)
 
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)

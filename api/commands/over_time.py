@@ -4,43 +4,23 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-import pandas as pd
 import typer
 
 import nodelens as nl
 from nodelens import algorithms as alg
+from nodelens.algorithms.declarations.registry import tables_over_time
 from nodelens.algorithms.temporal.steps import stray_note
 from nodelens.commands.read_flags import with_read_flags
 from nodelens.commands.terminal import Files, print_table, progress_bar
 
-
-class Topic(StrEnum):
-    snapshots = "snapshots"
-    changes = "changes"
-    rhythm = "rhythm"
-    burstiness = "burstiness"
-    durations = "durations"
-    ranks = "ranks"
-    groups = "groups"
-    growth = "growth"
-    arrival = "arrival"
-    forecast = "forecast"
-
-
-def _groups(graph: nl.Graph, every: str | None) -> pd.DataFrame:
-    found = alg.communities_over_time(graph, every)
-    return found.labels.join(found.windows, "window").join(found.groups["name"], "group")
-
-
-def _growth(graph: nl.Graph) -> pd.DataFrame:
-    found = alg.attachment(graph)
-    return found.curve.assign(exponent=found.exponent, error=found.error)
+Topic = StrEnum("Topic", {name: name for name in tables_over_time()})  # type: ignore[misc]
+_USUAL = Topic("snapshots")
 
 
 @with_read_flags
 def over_time(
     files: Files,
-    show: Annotated[Topic, typer.Option(help="The table to print.")] = Topic.snapshots,
+    show: Annotated[Topic, typer.Option(help="The table to print.")] = _USUAL,
     every: Annotated[
         str | None, typer.Option(help="A window's length, such as 30min, 1W or 1M, or a number.")
     ] = None,
@@ -54,22 +34,20 @@ def over_time(
 ) -> None:
     """Print how a network changes over time."""
     graph = nl.read(files, **options)
-    if (show == Topic.arrival) != (origin is not None):
+    chosen = tables_over_time()[show]
+    names = [parameter.name for parameter in chosen.parameters]
+    if ("source" in names) != (origin is not None):
         raise nl.InputError("--show arrival and --from go together.")
-    tables = {
-        Topic.snapshots: lambda: alg.snapshots(graph, every, cumulative=cumulative, shuffles=shuffles),
-        Topic.changes: lambda: alg.change_points(graph, every),
-        Topic.rhythm: lambda: alg.rhythm(graph).rename(columns=str).reset_index(),
-        Topic.burstiness: lambda: alg.burstiness(graph).reset_index(),
-        Topic.durations: lambda: graph.edges[["source", "target"]].assign(duration=alg.tie_durations(graph)),
-        Topic.ranks: lambda: alg.centrality_over_time(graph, measure, every),
-        Topic.groups: lambda: _groups(graph, every),
-        Topic.growth: lambda: _growth(graph),
-        Topic.arrival: lambda: alg.arrival_tree(graph, origin).reset_index(),
-        Topic.forecast: lambda: alg.evaluate_forecast(graph).reset_index(),
+    flags = {
+        "every": every,
+        "cumulative": cumulative,
+        "shuffles": shuffles,
+        "measure": measure,
+        "source": origin,
     }
-    with progress_bar("Measuring"):
-        table = tables[show]()
+    assert chosen.table
+    with progress_bar(chosen.title):
+        table = chosen.table(chosen.function(graph, **{name: flags[name] for name in names}), graph)
     print_table(table, [*graph.notes, stray_note(graph)])
 
 

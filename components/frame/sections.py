@@ -1,7 +1,9 @@
 """A page in tabs, of which only the open one is laid out and computed."""
 
+import pkgutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
 import dash_mantine_components as dmc
@@ -78,6 +80,14 @@ def _as_one_section(page: Page, tabs_id: str, tab: JoinedTab) -> Section:
         return _body(by_name[chosen], opened)
 
     return section
+
+
+def with_other_tabs(folder: str, listed: Sequence[Section | JoinedTab]) -> list[Section | JoinedTab]:
+    """Return the listed tabs, and after them the ``tab`` of each other module in a page's folder."""
+    known = [view for one in listed for view in (one.views if isinstance(one, JoinedTab) else [one])]
+    names = [found.name for found in pkgutil.iter_modules(import_module(folder).__path__)]
+    found = [getattr(import_module(f"{folder}.{name}"), "tab", None) for name in names]
+    return [*listed, *(tab for tab in found if tab and not any(tab is one for one in known))]
 
 
 def add_tabs(

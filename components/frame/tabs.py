@@ -6,6 +6,21 @@ import dash_mantine_components as dmc
 from dash import html
 
 from nodelens.components.forms.controls import remembered
+from nodelens.components.text import hint
+
+_MOST_IN_A_ROW = 3
+
+
+def _folded(titles: dict[str, dmc.TabsTab], lacks: dict[str, str]) -> html.Details | None:
+    """Return a fold with the tabs that don't apply to this graph, each beside what it needs."""
+    if not lacks:
+        return None
+    rows = [
+        html.Div([dmc.TabsList(titles[value]), hint(lack)], className="row packed")
+        for value, lack in lacks.items()
+    ]
+    names = " and ".join(titles[value].children for value in lacks)
+    return html.Details([html.Summary(f"Not for this graph: {names}"), *rows], className="fold lacking")
 
 
 def tabs(
@@ -17,29 +32,28 @@ def tabs(
     across: int | None = None,
     lacks: dict[str, str] | None = None,
 ) -> dmc.Tabs:
-    """``contents`` gives each tab's title and children. Callbacks see the controls of hidden tabs too.
+    """Return the tabs. ``contents`` gives each one's title and children.
 
+    Callbacks see the controls of hidden tabs too.
     The browser remembers the open one under ``key``, if there is one. ``lacks`` says what a tab needs
-    that this graph doesn't have. Such a tab is drawn faintly.
+    that this graph doesn't have. Such a tab is folded away.
     """
     lacks = lacks or {}
-    titles = [
-        dmc.TabsTab(
-            title,
-            value=value,
-            id=f"{name}-tab-{value}",
-            className="lacking" if value in lacks else "",
-            attributes={"tab": {"title": lacks.get(value)}},
-        )
+    titles = {
+        value: dmc.TabsTab(title, value=value, id=f"{name}-tab-{value}")
         for value, (title, _) in contents.items()
-    ]
+    }
+    in_the_row = [tab for value, tab in titles.items() if value not in lacks]
     panels = [
         dmc.TabsPanel(html.Div(children, className="stack"), value=value, pt="sm")
         for value, (_, children) in contents.items()
     ]
-    grid = {"display": "grid", "gridTemplateColumns": f"repeat({across}, 1fr)"} if across else None
+    grid = None
+    if across:
+        columns = len(in_the_row) if len(in_the_row) <= _MOST_IN_A_ROW else across
+        grid = {"display": "grid", "gridTemplateColumns": f"repeat({columns}, 1fr)"}
     return dmc.Tabs(
-        [dmc.TabsList(titles, grow=True, style=grid), *panels],
+        [dmc.TabsList(in_the_row, grow=True, style=grid), _folded(titles, lacks), *panels],
         id=name,
         value=first or next(iter(contents)),
         variant="pills" if pills else "default",

@@ -1,8 +1,13 @@
 """Centrality: which nodes matter, and how far the measures agree."""
 
 from nodelens.components.frame.page import Page
-from nodelens.components.frame.sections import add_tabs
+from nodelens.components.frame.sections import add_tabs, with_other_tabs
 from nodelens.pages.centrality import bridges, brokers, ranking, scatter
 
 page = Page("/centrality", "Centrality", "Measure", "Who matters most?", measures_the_graph=True)
-add_tabs(page, "centrality-view", [ranking.tab, brokers.tab, bridges.tab, scatter.tab], pills=False)
+add_tabs(
+    page,
+    "centrality-view",
+    with_other_tabs(__name__, [ranking.tab, brokers.tab, bridges.tab, scatter.tab]),
+    pills=False,
+)

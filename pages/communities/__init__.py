@@ -1,9 +1,14 @@
 """Communities: finding them, watching them form, and judging them."""
 
 from nodelens.components.frame.page import Page
-from nodelens.components.frame.sections import JoinedTab, add_tabs
+from nodelens.components.frame.sections import JoinedTab, add_tabs, with_other_tabs
 from nodelens.pages.communities import blocks, compare, criteria, find, hierarchy, profiles, robustness, steps
 
 page = Page("/communities", "Communities", "Measure", "Which groups are there?", measures_the_graph=True)
 _QUALITY = JoinedTab("quality", "Quality", [robustness.tab, criteria.tab, compare.tab])
-add_tabs(page, "grouping", [find.tab, profiles.tab, _QUALITY, blocks.tab, hierarchy.tab, steps.tab], across=3)
+add_tabs(
+    page,
+    "grouping",
+    with_other_tabs(__name__, [find.tab, profiles.tab, _QUALITY, blocks.tab, hierarchy.tab, steps.tab]),
+    across=3,
+)

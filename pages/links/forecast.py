@@ -8,6 +8,7 @@ from dash import Input, html
 
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.temporal.forecast import BATCH, SCORES, Forecaster, evaluate_forecast
+from nodelens.algorithms.temporal.measures import FORECAST
 from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
@@ -49,10 +50,10 @@ def track_record(opened: OpenGraph) -> Children:
             found.reset_index(),
         ),
         formula(
-            "each record is set against one with the same source and time, and another target",
+            FORECAST.formula,
             f"The last records are taken in batches of up to {BATCH}, "
             "and each is scored from the earlier batches alone.",
-            "The other target is a random one, or for the last column one that the source has had before.",
+            FORECAST.meaning,
             "The learned score is boosted trees, on how lately and how much the pair, "
             "its ends and their contacts have been active.",
         ),

@@ -1,7 +1,7 @@
 """Structure: what kind of network this is, with each figure beside chance."""
 
 from nodelens.components.frame.page import Page
-from nodelens.components.frame.sections import JoinedTab, Section, add_tabs
+from nodelens.components.frame.sections import JoinedTab, Section, add_tabs, with_other_tabs
 from nodelens.pages.structure import (
     chance,
     cliques,
@@ -26,4 +26,4 @@ _TABS: list[Section | JoinedTab] = [
     JoinedTab("dense", "Dense parts", [cores.tab, cliques.tab]),
     JoinedTab("compare", "Compare", [compare.tab, turnover.tab]),
 ]
-add_tabs(page, "topic", _TABS, across=3)
+add_tabs(page, "topic", with_other_tabs(__name__, _TABS), across=3)

@@ -10,7 +10,8 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.measure import Settings
-from nodelens.algorithms.temporal.tracking import Tracked, communities_over_time
+from nodelens.algorithms.temporal.measures import GROUPS
+from nodelens.algorithms.temporal.tracking import Tracked
 from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.page import PAGE_GRAPH, slot
@@ -89,7 +90,7 @@ def _on_the_canvas(opened: OpenGraph, tracked: Tracked, lit: range, chosen: int 
 def results(opened: OpenGraph, chosen: Settings | None = None, *_changed: object) -> Children:
     steps = axis_of(opened)
     tracked = opened.results.over_time(
-        "tracked", "Following the communities", lambda log: call(communities_over_time, log, **steps.keywords)
+        "tracked", GROUPS.title, lambda log: call(GROUPS.function, log, **steps.keywords)
     ).value
     window = window_of(workspace().document(opened.key)) if opened.filtering.unwindowed else None
     lit = range(*steps.steps_of(window)) if window else range(0)
@@ -135,9 +136,8 @@ def results(opened: OpenGraph, chosen: Settings | None = None, *_changed: object
         ),
         over_all_time(opened, steps),
         formula(
-            "overlap = the cosine between a community and a group's past members",
-            "Each window's communities start from the last ones. One takes a group's name and "
-            "colour if they overlap by 0.3, so a group can come back after a pause.",
+            GROUPS.formula,
+            GROUPS.meaning,
             "A split or a merge needs two flows of a quarter each. Communities are found even in "
             "random contacts: Trends sets their modularity beside that under shuffled times.",
         ),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from nodelens.algorithms.declarations.expressions import call
-from nodelens.algorithms.temporal.attachment import attachment
+from nodelens.algorithms.temporal.measures import GROWTH
 from nodelens.algorithms.temporal.snapshots import shuffled_times
 from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
@@ -30,11 +30,11 @@ tab = Section("growth", "Growth", words=("Preferential attachment",), lay_out=wi
 
 @tab.panel("attachment", FOLLOWS)
 def results(opened: OpenGraph, _key: Any = None) -> Children:
-    found = opened.results.over_time(
-        "growth", "Replaying the growth", lambda log: call(attachment, log)
-    ).value
+    found = opened.results.over_time("growth", GROWTH.title, lambda log: GROWTH.call({}, log)).value
     shuffled = opened.results.over_time(
-        "shuffled growth", "Replaying shuffled times", lambda log: call(attachment, call(shuffled_times, log))
+        "shuffled growth",
+        "Replaying shuffled times",
+        lambda log: GROWTH.call({}, log, call(shuffled_times, log)),
     ).value
     curves = [found.curve, shuffled.curve]
     traces = [
@@ -57,9 +57,8 @@ def results(opened: OpenGraph, _key: Any = None) -> Children:
             ],
             reading(read_attachment(found, shuffled)),
             formula(
-                "P(a new tie has its end at i) ∝ kᵢ^α",
-                "α is the most likely value, over the ends that had a tie before. "
-                "It is 0 if degree doesn't matter, and 1 in the Barabási–Albert model.",
+                GROWTH.formula,
+                GROWTH.meaning,
                 "Arrows and repeated records are ignored. A node that has left for good still counts.",
             ),
         ),

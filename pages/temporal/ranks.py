@@ -6,7 +6,8 @@ from dash import Input
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.measure import Parameter, Settings
-from nodelens.algorithms.temporal.ranks import centrality_over_time, rise_and_fall
+from nodelens.algorithms.temporal.measures import RANKS
+from nodelens.algorithms.temporal.ranks import rise_and_fall
 from nodelens.components.forms.controls import Controls, controls, settings
 from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
@@ -66,7 +67,7 @@ def _measured(opened: OpenGraph, values: Settings) -> tuple[Axis, str, pd.DataFr
     steps = axis_of(opened)
     measure = settings(_parameters(), values)["measure"]
     found = opened.results.over_time(
-        "ranks", "Ranking each window", lambda log: call(centrality_over_time, log, measure, **steps.keywords)
+        "ranks", RANKS.title, lambda log: call(RANKS.function, log, measure, **steps.keywords)
     )
     return steps, measure, found.value, scripts.show("changes", call(rise_and_fall, found)).value
 

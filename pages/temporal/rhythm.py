@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.measure import Parameter, Settings
-from nodelens.algorithms.temporal.measures import BURSTINESS
+from nodelens.algorithms.temporal.measures import BURSTINESS, DURATIONS, RHYTHM
 from nodelens.algorithms.temporal.rhythms import (
     clock_of,
-    rhythm,
-    tie_durations,
     timing_against_shuffled,
     usual_offset,
 )
@@ -74,7 +72,7 @@ def _week(opened: OpenGraph, values: Settings) -> Children:
     offset = settings([menu := _offset(opened)], values)
     if offset["utc_offset"] == menu.default:  # the log's own zone also knows its summer time
         offset = {}
-    counts = opened.results.run("week", "Counting by the hour", rhythm, **offset)
+    counts = opened.results.run("week", RHYTHM.title, RHYTHM.function, **offset)
     clock = f"UTC{offset['utc_offset']:+g}" if offset else clock_of(opened.graph)
     days = counts.sum(axis=1)
     hours = counts.sum()
@@ -127,7 +125,7 @@ def results(opened: OpenGraph, values: Settings, _key: Any = None) -> Children:
     unit = ", in days" if opened.graph.timeline.has_dates else ""
     shuffles = affordable_shuffles(len(opened.graph.record_arrays.sources))
     timing = opened.results.run("timing", "Shuffling the times", timing_against_shuffled, shuffles=shuffles)
-    durations = opened.results.run("durations", "Measuring the ties", tie_durations)
+    durations = opened.results.measure(DURATIONS).value
     [column] = opened.columns.preview(BURSTINESS, {}, opened.results.measure(BURSTINESS))
     titles = {"burstiness": "Mean burstiness", "duration": f"Mean life of a tie{unit}"}
     figures = [
@@ -144,7 +142,7 @@ def results(opened: OpenGraph, values: Settings, _key: Any = None) -> Children:
                 BURSTINESS.formula,
                 BURSTINESS.meaning,
                 "Shuffled times keep the rhythm of the whole log, so what is beyond them is the nodes' own.",
-                "A tie may have begun before the log did, or outlast it.",
+                DURATIONS.meaning,
             ),
         ),
         *_durations(durations, unit),

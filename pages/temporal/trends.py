@@ -9,8 +9,7 @@ from dash import Input, Output, dcc, html
 from nodelens.algorithms.declarations.expressions import call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Parameter, Settings
-from nodelens.algorithms.temporal.snapshots import snapshots
-from nodelens.algorithms.temporal.turnover import change_points
+from nodelens.algorithms.temporal.measures import CHANGES, SNAPSHOTS
 from nodelens.components.forms.controls import Controls, control
 from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
@@ -108,11 +107,11 @@ def _results(opened: OpenGraph, names: list[str]) -> Children:
         ]
     found = opened.results.over_time(
         "windows",
-        "Measuring each window",
-        lambda log: call(snapshots, log, **steps.keywords, shuffles=shuffles),
+        SNAPSHOTS.title,
+        lambda log: call(SNAPSHOTS.function, log, **steps.keywords, shuffles=shuffles),
     ).value
     changes = opened.results.over_time(
-        "changes", "Looking for changes", lambda log: call(change_points, log, **steps.keywords)
+        "changes", CHANGES.title, lambda log: call(CHANGES.function, log, **steps.keywords)
     ).value
     shapes = shaded_window(opened) + [
         rule(x, colour=FOURTH) for x in positions_of(changes["time"][changes["is_change"]])
@@ -142,13 +141,11 @@ def _results(opened: OpenGraph, names: list[str]) -> Children:
         ),
         over_all_time(opened, steps),
         formula(
-            "a window holds the records in [start, end), and the nodes that they join",
+            SNAPSHOTS.formula,
             f"The times were dealt out to the records anew {shuffles} times, "
             "which keeps the merged graph and the activity. A bar is two standard deviations.",
-            "Weights are ignored. Clustering is the mean over the nodes, and modularity is Louvain's.",
-            "A change is a boundary across which clearly fewer edges are kept than usual, "
-            "allowing for how busy the two windows are. "
-            "A gradual drift is no such moment.",
+            SNAPSHOTS.meaning,
+            CHANGES.meaning,
         ),
     ]
 
