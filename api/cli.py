@@ -35,12 +35,12 @@ cli = typer.Typer(
 
 
 def _exit_cleanly_on_request() -> None:
-    """So that the last changes are saved, and drafts are cleared away."""
+    """Exit in order on SIGTERM, so that the last changes are saved and drafts are cleared away."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
 
 
 def _usual_data_dir() -> Path | None:
-    """Without a home to write in, the dashboard still runs, and says that nothing is kept."""
+    """Return the user's data folder, or None if it can't be written. Nothing is then kept."""
     with suppress(OSError):
         if os.access(folder := user_data_path("nodelens", appauthor=False, ensure_exists=True), os.W_OK):
             return folder
@@ -85,7 +85,10 @@ def _in_words(value: Any) -> str:
 
 
 def _summarise_each(files: list[Path], samples: int | None, as_json: bool, options: dict[str, Any]) -> None:
-    """A file that can't be read gets its reason in its row, and the others go on."""
+    """Print a row of statistics for each file.
+
+    A file that can't be read gets its reason in its row, and the others go on.
+    """
     rows: list[dict[str, Any]] = []
     with progress_bar("Measuring"):
         for done, file in enumerate(files):

@@ -21,7 +21,7 @@ Values: TypeAlias = str | pd.Series | Mapping[Any, Any] | None
 
 
 def _with_values(graph: Graph, role: str, values: Values) -> tuple[Graph, str | None]:
-    """The graph, and the name of the column that has the values."""
+    """Return the graph, and the name of the column that has the values."""
     if values is None or isinstance(values, str):
         return graph, values
     column = pd.Series(values)
@@ -126,7 +126,7 @@ def draw_files(
     play: tuple[Step | None, bool] = (None, False),
     **options: Any,
 ) -> Path:
-    """Of a .nodelens file, it is what the filters leave, in the saved look and layout."""
+    """Draw the files' graph. A .nodelens file is drawn with its saved filters, look and layout."""
     from nodelens.workspace.documents.from_files import document_from
 
     return _save(document_from(files, **options), out, look, settings, size, pixels, play)
@@ -155,7 +155,7 @@ def _save(
     pixels: int,
     play: tuple[Step | None, bool],
 ) -> Path:
-    """The document is closed afterwards."""
+    """Save the document's picture, and close the document."""
     from nodelens.workspace.documents.naming import restyle_by_names
     from nodelens.workspace.drawing.animation import Play, animated
     from nodelens.workspace.drawing.painting import SUFFIXES, content_of, picture_of

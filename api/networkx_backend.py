@@ -74,7 +74,7 @@ def convert_to_nx(result: Any, **_others: Any) -> Any:
 
 
 def can_run(name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool | str:
-    """True, or the reason why not."""
+    """Return True if nodelens can answer this call, or else the reason why not."""
     signature = inspect.signature(getattr(nx, name))
     given = signature.bind(*arguments, **keywords)
     given.apply_defaults()
@@ -133,7 +133,7 @@ def edge_betweenness_centrality(
 def closeness_centrality(
     G: Converted, u: None = None, distance: str | None = None, *_: Any, **__: Any
 ) -> dict[Any, float]:
-    """In NetworkX's order of operations, since its incremental closeness must agree to the last bit."""
+    """Return the closeness, in NetworkX's order of operations, to agree with it to the last bit."""
     reached, distances, others = total_distances(
         G.graph, distance is not None, "weight", "in", None, 0, False
     )

@@ -42,7 +42,7 @@ var renderer = new DashRenderer({request_pre: (payload) => { payload.tab = windo
 
 
 def _upload_folder(data_dir: Path | None) -> "tempfile.TemporaryDirectory[str]":
-    """Those that killed servers left behind are cleared away."""
+    """Return a new folder for uploads, and clear away those that killed servers left behind."""
     try:
         if data_dir:
             data_dir.mkdir(parents=True, exist_ok=True)
@@ -64,7 +64,10 @@ def _make_private(data_dir: Path) -> None:
 
 
 def _origin(work: Project, reading: Reading) -> str:
-    """Two .nodelens files may hold one graph, and different work on it."""
+    """Return a fingerprint of the work that the server starts with.
+
+    Two .nodelens files may hold one graph, and different work on it.
+    """
     if work.has_more_than_a_graph:
         return hashlib.sha256(reading.network_files[0].load().data).hexdigest()[:16]
     return fingerprint(work.graph)
@@ -72,7 +75,10 @@ def _origin(work: Project, reading: Reading) -> str:
 
 @contextmanager
 def _without_dash_variables() -> Iterator[None]:
-    """They are meant for the user's own Dash apps, and no argument overrules some of them."""
+    """Hide the DASH_ environment variables meanwhile.
+
+    They are meant for the user's own Dash apps, and no argument overrules some of them.
+    """
     hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("DASH_")}
     try:
         yield
@@ -90,7 +96,7 @@ def create_app(
     read_as: str | None = None,
     **options: Any,
 ) -> dash.Dash:
-    """The dashboard. A new visitor sees ``network`` or an example. ``app.server`` is its WSGI app.
+    """Return the dashboard. A new visitor sees ``network`` or an example. ``app.server`` is its WSGI app.
 
     With a ``data_dir``, each visitor's work is saved there, and comes back after a restart.
     ``nodes`` and the options are those of ``nodelens.read``, whose ``network`` is ``read_as`` here.

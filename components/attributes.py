@@ -4,10 +4,10 @@ from typing import Any
 
 
 def labelled(label: str) -> dict[str, Any]:
-    """What a screen reader calls a control that shows no label of its own."""
+    """Return the attribute by which a screen reader names a control that shows no label."""
     return {"aria-label": label}
 
 
 def marked(**marks: Any) -> dict[str, Any]:
-    """The data attributes by which a module in assets finds an element."""
+    """Return the data attributes by which a module in assets finds an element."""
     return {f"data-{name}": value for name, value in marks.items()}

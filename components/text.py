@@ -22,7 +22,7 @@ _RIGHT_TO_LEFT = re.compile(
 
 
 def _in_order(parts: Iterable[Any]) -> Children:
-    """A right-to-left name is isolated, or it would turn the words and numbers beside it around."""
+    """Return the parts with each right-to-left name isolated, or it would turn the words beside it around."""
     return [
         _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", _TURNING.sub("", part)) if isinstance(part, str) else part
         for part in parts
@@ -38,7 +38,7 @@ def hint(*text: Child) -> html.P:
 
 
 def reading(*text: Child) -> html.P:
-    """The sentence that says what a figure means for this graph."""
+    """Return the sentence that says what a figure means for this graph."""
     return html.P(_in_order(text), className="reading")
 
 
@@ -53,7 +53,7 @@ def formula(text: str, *remarks: str) -> html.Details:
 
 
 def figure(label: str, value: float | str, beside: str = "") -> html.Div:
-    """A headline number, with what to compare it to."""
+    """Return a headline number, with what to compare it to."""
     return html.Div(
         [
             html.Div(label, className="figure-label"),
@@ -69,7 +69,7 @@ def card(figures: list[html.Div], *children: Child) -> html.Section:
 
 
 def verdict(title: str, *text: Child) -> html.P:
-    """A reading that starts with its answer."""
+    """Return a reading that starts with its answer."""
     return reading(html.Strong(f"{title}. "), *text)
 
 
@@ -93,7 +93,7 @@ def download(label: str, href: str, what: str) -> html.A:
 
 
 def clear_button(label: str) -> html.Button:
-    """Ends the selection."""
+    """Return a button that ends the selection."""
     return html.Button(label, className="link", **marked(clears="selection"))
 
 
@@ -107,7 +107,7 @@ def link_to(
 
 
 def picker(kind: str, class_name: str, *children: Child) -> html.Button:
-    """Asks for files, or takes a drop. pages/opening.py knows what each ``kind`` is for."""
+    """Return a button that asks for files. pages/opening.py knows what each ``kind`` is for."""
     return html.Button(list(children), className=class_name, **marked(pick=kind))
 
 
@@ -120,5 +120,5 @@ def listed_notes(notes: Sequence[str], **more: Any) -> html.Ul | None:
 
 
 def jpeg_address(picture: bytes) -> str:
-    """An address that holds the picture itself."""
+    """Return an address that holds the picture itself."""
     return "data:image/jpeg;base64," + base64.b64encode(picture).decode()

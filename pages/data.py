@@ -154,7 +154,10 @@ def _how_it_was_read(opened: OpenGraph) -> html.Section:
 
 
 def _saving(opened: OpenGraph) -> html.Div:
-    """assets/exports.mjs acts on these, as only the browser knows what the view shows."""
+    """Return the controls for saving the graph.
+
+    assets/exports.mjs acts on these, as only the browser knows what the view shows.
+    """
     formats = [html.Option(writer.title, value=suffix) for suffix, writer in WRITERS.items()]
     looks = dmc.Checkbox(
         id="export-view", label="With positions, colours and sizes as shown", checked=True, size="xs"

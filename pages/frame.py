@@ -61,7 +61,7 @@ def _navigation(pages: list[Page], app: Dash) -> html.Nav:
 
 
 def _obey(space: Workspace, chosen: str | None, is_opening: bool) -> None:
-    """Does what the top bar was asked. Each tab goes on with its own graph, whichever another has chosen."""
+    """Do what the top bar was asked. Each tab goes on with its own graph, whichever another has chosen."""
     pressed = set(ctx.triggered_prop_ids.values())
     if chosen and "graph" in pressed and chosen in space.closed():
         space.reopen(chosen)

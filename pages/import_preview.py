@@ -138,12 +138,15 @@ def _menu(option: Field[Any], own: Any) -> Any:
 
 
 def _setting(options: dict[str, Any]) -> dict[str, str]:
-    """The id of a button that sets these menus."""
+    """Return the id of a button that sets these menus."""
     return {"import-answer": json.dumps(options).encode().hex()}
 
 
 def _networks(read_report: ReadReport) -> list[html.Button]:
-    """A card for each network that the file could give. Choosing one clears the choices made for another."""
+    """Return a card for each network that the file could give.
+
+    Choosing one clears the choices made for another.
+    """
     cleared = {name: None for name in ("format", *_OF_THE_NETWORK) if name not in _KEPT_WITH_ANOTHER_NETWORK}
     return [
         html.Button(
@@ -189,7 +192,7 @@ def _first_rows(read_report: ReadReport, faulty_line: int | None) -> html.Table:
 
 
 def _question(question: Question) -> html.Div:
-    """Each answer is a button that sets the menus."""
+    """Return a question with a button for each answer, which sets the menus."""
     buttons = [
         html.Button(answer.label, id=_setting(answer.options), className="tool")
         for answer in question.answers

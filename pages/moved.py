@@ -58,6 +58,8 @@ _LABELS = {
     "Features' share, w": "Share of the features, w",
     "Kernel's width": "Width of the kernel",
     "With weights": "Length of an edge",
+    "Links, k": "How many links",
+    "Gaps, besides empty cells": "Other values that mean unknown",
     "Machine": "Classifier",
     "Overlay": "Chart to compare",
     "Across": "Horizontal axis",

@@ -25,7 +25,7 @@ ENDS = keep_clicks(panels, "route-ends", most=2)
 
 
 def with_lengths(opened: OpenGraph, *children: Child) -> Children:
-    """A tab's layout: its last child is the results."""
+    """Return a tab's layout, with the controls for lengths before its last child, the results."""
     if not opened.graph.m:
         return [reading("Without edges, there are no paths.")]
     return [*children[:-1], *controls("lengths", PARAMETERS, opened.graph, opened.settings), children[-1]]
@@ -36,7 +36,7 @@ def lengths(values: Settings) -> dict[str, Any]:
 
 
 def source_of(opened: OpenGraph, clicks: str = "path-source") -> int:
-    """The node that was clicked, or at first the one with the most ways out."""
+    """Return the node that was clicked, or at first the one with the most ways out."""
     clicked = clicked_nodes(opened, clicks)
     return clicked[0] if clicked else int(opened.graph.adjacency("out").degrees().argmax())
 

@@ -18,7 +18,7 @@ def layout() -> html.Details:
 
 
 def _contents(_clicks: int, address: str) -> Children:
-    """It is sent only on request, as a page may be on a projector."""
+    """Return the visitor's own link. It is sent only on request, as a page may be on a projector."""
     link = urljoin(address, "./" + visitor.personal_query())
     return [
         html.P(

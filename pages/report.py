@@ -155,7 +155,7 @@ def _sources(document: Document, disclosure: Disclosure) -> str:
 
 
 def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | None = None) -> bytes:
-    """A panel has the settings that the user has left it with. ``only`` names some of the sections."""
+    """Return the report, with each panel as the user left it. ``only`` names some of the sections."""
     names = section_names()
     only = names if only is None else [one_of("A section", name.lower(), names) for name in only]
     with document.lock:

@@ -56,7 +56,10 @@ def _of_reading(reading: Reading, notice: str = "", action: str = "Open") -> Tri
 
 
 def _of_later_files(reading: Reading, action: str) -> Trial:
-    """Where a column that the first files had is missing, the menus offer a guess for the user to check."""
+    """Return the trial reading of files that follow earlier ones.
+
+    Where a column that the first files had is missing, the menus offer a guess for the user to check.
+    """
     options, missing = without_missing_columns(spelled_out(reading), reading.network_files)
     notice = ""
     if missing:

@@ -21,7 +21,7 @@ admission: ContextVar[Callable[[], None] | None] = ContextVar("admission", defau
 
 
 def as_fault(title: str, error: Exception) -> str:
-    """Logs an error that no input should cause, and returns what to tell the user."""
+    """Log an error that no input should cause, and return what to tell the user."""
     if isinstance(error, MemoryError):
         return "The server has too little memory for this."
     logging.getLogger("nodelens").error("%s failed", title, exc_info=error)
@@ -45,7 +45,7 @@ class Job:
         ).start()
 
     def cancel(self) -> None:
-        """The job counts as cancelled at once. Its thread stops at its next report."""
+        """Mark the job as cancelled at once. Its thread stops at its next report."""
         if self.state == "running":
             self.state = "cancelled"
             self._ended.set()
@@ -114,7 +114,10 @@ class Jobs:
             return job
 
     def result(self, slot: str, key: Hashable, title: str, work: Callable[[], _Result]) -> _Result:
-        """What ``work`` returns for ``key``. Raises Pending until then, and InputError if it failed."""
+        """Return what ``work`` returns for ``key``.
+
+        Raises Pending until then, and InputError if it failed.
+        """
         job = self.start(slot, key, title, work)
         job.wait(_PATIENCE)
         if job.state == "failed":
@@ -124,7 +127,7 @@ class Jobs:
         return job.result
 
     def latest(self, slot: str) -> tuple[Any, Any]:
-        """The key and the result of the slot's newest job that is done, or None twice."""
+        """Return the key and the result of the slot's newest job that is done, or None twice."""
         with self._lock:
             done = [
                 (key, job.result) for key, job in self._slots.get(slot, {}).items() if job.state == "done"
@@ -132,7 +135,7 @@ class Jobs:
         return done[-1] if done else (None, None)
 
     def done(self, key: Hashable) -> Job | None:
-        """The job of any slot that has a result for ``key``."""
+        """Return the job of any slot that has a result for ``key``."""
         with self._lock:
             found = [jobs[key] for jobs in self._slots.values() if key in jobs]
         return next((job for job in found if job.state == "done"), None)
@@ -142,7 +145,7 @@ class Jobs:
             return [job for jobs in self._slots.values() for job in jobs.values()]
 
     def forget(self, job: Job) -> None:
-        """The next request for its result starts it again."""
+        """Cancel and drop a job, so that the next request for its result starts it again."""
         job.cancel()
         with self._lock:
             for slot, jobs in self._slots.items():
@@ -155,7 +158,7 @@ class Jobs:
 
 
 def wait_for_jobs(get: Callable[[], _Result]) -> _Result:
-    """What ``get`` returns, once the jobs that it waits for have ended."""
+    """Return what ``get`` returns, once the jobs that it waits for have ended."""
     while True:
         try:
             return get()

@@ -41,11 +41,11 @@ def _option_flags() -> list[inspect.Parameter]:
 
 
 def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """The command takes them as ``**options``."""
+    """Return the command with a flag for each reading option. It takes them as ``**options``."""
     nodes = _flag("nodes", list[Path] | None, "A table of node attributes, joined by id. It may repeat.")
     return _with_flags(command, [nodes, *_option_flags()])
 
 
 def with_table_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Only those that apply to a table without edges."""
+    """Return the command with the reading flags that apply to a table without edges."""
     return _with_flags(command, [flag for flag in _option_flags() if flag.name in TEXT_OPTIONS])

@@ -39,7 +39,7 @@ def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[None]:
-    """On stderr, and only in a terminal."""
+    """Show a progress bar on stderr, if that is a terminal."""
     from rich.console import Console  # slow to import
     from rich.progress import Progress
 
@@ -58,7 +58,7 @@ def listed(names: str | None) -> list[str] | None:
 
 
 def print_table(table: pd.DataFrame, notes: Iterable[str] = ()) -> None:
-    """As CSV. The notes go to stderr."""
+    """Print the table as CSV, and the notes on stderr."""
     for note in filter(None, notes):
         print(f"Note: {note}", file=sys.stderr)
     print(to_csv(table).decode("utf-8-sig").replace("\r\n", "\n"), end="")

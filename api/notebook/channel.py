@@ -23,7 +23,7 @@ class Channel:
         return self._space
 
     def answer(self, method: str, path: str, body: Any) -> tuple[dict[str, Any], list[bytes]]:
-        """The status with any JSON, and any packet."""
+        """Return the status of a request to the dashboard's routes, with its JSON or its packet."""
         with self._client.open(f"/api/{path}", method=method, json=body) as response:
             packets = [] if response.is_json else [response.data]
             return {"status": response.status_code, "json": response.get_json(silent=True)}, packets

@@ -63,7 +63,7 @@ class View(anywidget.AnyWidget):
         return f"<View of {self._document.shown.graph!r}>"
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
-        """With a still picture, for where the notebook is read without a kernel."""
+        """Return the widget with a still picture, for where the notebook is read without a kernel."""
         data, metadata = super()._repr_mimebundle_(**keywords)
         return data | {"image/png": base64.b64encode(self._painted(".png", _STILL_PIXELS)).decode()}, metadata
 
@@ -82,7 +82,10 @@ class View(anywidget.AnyWidget):
             self._changed()
 
     def _changed(self) -> None:
-        """Another window of time has other nodes, among which the selected ones are found again."""
+        """Send the document's state to the view.
+
+        Another window of time has other nodes, among which the selected ones are found again.
+        """
         shown = self._document.shown
         chosen = self.selection
         with self.hold_sync():
@@ -189,7 +192,7 @@ class View(anywidget.AnyWidget):
         return painted(scene_of(shown, look_in_use(shown), (_WIDTH, None)), suffix, pixels)
 
     def save(self, path: str | os.PathLike[str], columns: Sequence[str] = ()) -> Path:
-        """As an .html file that works offline, or as a picture: .svg, .pdf or .png.
+        """Save the view as an .html file that works offline, or as a picture: .svg, .pdf or .png.
 
         The .html file holds the nodes' columns that are drawn, and any others in ``columns``.
         """
@@ -204,5 +207,5 @@ class View(anywidget.AnyWidget):
         return path
 
     def follow(self, other: "View") -> None:
-        """From now on, the two share one camera."""
+        """Make this view and the other share one camera from now on."""
         traitlets.link((other, "camera"), (self, "camera"))

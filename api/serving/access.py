@@ -48,7 +48,7 @@ def _host_of(url: str) -> str:
 
 
 def checked_url(public_url: str) -> str:
-    """With one slash at its end."""
+    """Return the public URL with one slash at its end, or raise InputError if it is no URL."""
     if (
         not public_url.startswith(("http://", "https://"))
         or not _host_of(public_url)
@@ -72,7 +72,7 @@ def plain_page(body: Markup, status: int) -> Response:
 
 
 def _are_equal(given: str, secret: str) -> bool:
-    """No text equals an empty secret."""
+    """Return True if the given text is the secret. No text equals an empty secret."""
     return bool(secret) and secrets.compare_digest(given.strip().encode(errors="replace"), secret.encode())
 
 
@@ -127,7 +127,10 @@ class Access:
             server.before_request(check)
 
     def _without_prefix(self, application: Callable[..., Any]) -> Callable[..., Any]:
-        """Some proxies pass the prefix on, and some take it off."""
+        """Return the application, made to accept paths with or without the prefix.
+
+        Some proxies pass the prefix on, and some take it off.
+        """
 
         def stripping(environ: dict[str, Any], start: Any) -> Any:
             if environ["PATH_INFO"].startswith(self.prefix):
@@ -137,7 +140,10 @@ class Access:
         return stripping
 
     def _misplaced(self) -> Response | None:
-        """A page's addresses are relative, so it must stand right under the prefix."""
+        """Return a refusal or a redirect for a page at the wrong depth, and else None.
+
+        A page's addresses are relative, so it must stand right under the prefix.
+        """
         is_page = request.endpoint == "/<path:path>"
         if is_page and ("/" in request.path[1:] or f"{request.path}/" == self.prefix):
             return (
@@ -148,14 +154,20 @@ class Access:
         return None
 
     def _foreign_host(self) -> Response | None:
-        """Another site can point its own name at this machine, and would then count as the same site."""
+        """Return a refusal if the request names an unknown host, and else None.
+
+        Another site can point its own name at this machine, and would then count as the same site.
+        """
         host = _host_of(f"//{request.headers.get('Host', '')}")
         if not self.names or _address(host) or host in (*self.names, _host_of(self.public_url) or None):
             return None
         return _refusal(f"This server doesn't answer to the name {quote(host)}. Start it with --public-url.")
 
     def _foreign_post(self) -> Response | None:
-        """Browsers send Sec-Fetch-Site only over HTTPS and loopback, and other programs send no Origin."""
+        """Return a refusal if another site's page sends something, and else None.
+
+        Browsers send Sec-Fetch-Site only over HTTPS and loopback, and other programs send no Origin.
+        """
         site = request.headers.get("Sec-Fetch-Site")
         origin = request.headers.get("Origin")
         own = (request.headers.get("Host"), urlsplit(self.public_url).netloc or None)
@@ -173,7 +185,10 @@ class Access:
         return next((token for token in (self.owner_token, self.token) if _are_equal(given, token)), "")
 
     def _joining(self) -> Response | None:
-        """A join link sets the cookie, and then takes the token off the address and the projector."""
+        """Return the redirect for a join link, or None for any other request.
+
+        A join link sets the cookie, and then takes the token off the address and the projector.
+        """
         if request.method != "GET" or not (token := self._token_in_link()):
             return None
         is_start = f"{request.path}/" == self.prefix

@@ -109,7 +109,10 @@ def _as_gif(document: Document, opened: OpenGraph, asked: dict[str, str]) -> "_D
 
 
 def _disclosure(asked: dict[str, str]) -> Disclosure:
-    """Each column to add is an argument of its own, "column 0" and so on, as a name may hold any text."""
+    """Return what the request allows an export to hold.
+
+    Each column to add is an argument of its own, "column 0" and so on, as a name may hold any text.
+    """
     added = [key for name, key in asked.items() if name.startswith("column ")]
     return Disclosure(tuple(added), asked.get("counts") != "false", "sources" in asked)
 
@@ -168,7 +171,10 @@ def _forget_abandoned(jobs: Jobs) -> None:
 
 @routes.route("/graphs/<key>/export", methods=["GET", "POST"])
 def export(key: str) -> Any:
-    """POST makes the file, as a job, and GET with the same arguments then downloads it."""
+    """Make or send an exported file.
+
+    POST makes the file, as a job, and GET with the same arguments then downloads it.
+    """
     opened = workspace().get(key)
     asked = request.args.to_dict()
     if asked.get("suffix") == ".pdf":  # it may be of a stand-in, which has no document

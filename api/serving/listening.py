@@ -42,7 +42,10 @@ def _lasting_token(data_dir: Path | None, name: str) -> str:
 
 
 def _set_tokens(access: Access, data_dir: Path | None, is_shared: bool) -> None:
-    """The owner's token is not the class's, or whoever had once joined could later pass for the owner."""
+    """Set the tokens of the class and of the owner.
+
+    The owner's token is not the class's, or whoever had once joined could later pass for the owner.
+    """
     chosen = access.token or os.environ.get("NODELENS_TOKEN", "").strip()
     if is_shared:
         access.token = chosen or _lasting_token(data_dir, "token")
@@ -57,7 +60,10 @@ def _with_token(link: str, token: str) -> str:
 
 
 def _sockets(host: str, port: int) -> list[socket.socket]:
-    """waitress would bind with SO_REUSEADDR, which on Windows lets a second server share a port in use."""
+    """Return a bound socket for each of the host's addresses.
+
+    waitress would bind with SO_REUSEADDR, which on Windows lets a second server share a port in use.
+    """
     found = socket.getaddrinfo(
         None if host == "*" else host.strip("[]"), port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
     )
@@ -101,7 +107,7 @@ def _link(host: str, port: int) -> str:
 
 
 def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> Any:
-    """A server that is ready to ``run``. Without a ``port``, it takes the usual one, or else any.
+    """Return a server that is ready to ``run``. Without a ``port``, it takes the usual one, or else any.
 
     Everyone needs a token: the app's own, NODELENS_TOKEN, or a random one. On loopback, whoever has it is the
     owner. Beyond that, or behind a proxy, it lets visitors in, and the owner has another.

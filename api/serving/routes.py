@@ -100,7 +100,10 @@ def forget_faces() -> dict[str, Any]:
 
 @_routes.post("/lessons/copy")
 def copy_for_a_lesson() -> dict[str, Any]:
-    """A lesson's copy takes the place of the last, so the graph that it started on may be gone."""
+    """Open a copy of a graph for a lesson.
+
+    A lesson's copy takes the place of the last, so the graph that it started on may be gone.
+    """
     space = workspace()
     key = request.args.get("of")
     space.add(lessons.copy_of(space.document(key) if space.has(key) else space.current_document))
@@ -155,7 +158,10 @@ def move_node(key: str, node: int) -> dict[str, Any]:
 
 @_routes.post("/graphs/<key>/layout")
 def lay_out_again(key: str) -> dict[str, Any]:
-    """A stand-in has no history in which the step could be undone."""
+    """Start a new layout, as an undoable act unless the graph is a stand-in.
+
+    A stand-in has no history in which the step could be undone.
+    """
     opened = workspace().get(key)
     given = opened.file_look.positions if "as-in-file" in request.args else None
     frames = layout_frames(opened.graph, opened.positions.placement().seed + 1) if given is None else [given]

@@ -114,7 +114,10 @@ def rows(key: str) -> dict[str, Any]:
 
 @routes.post("/graphs/<key>/apart")
 def move_apart(key: str) -> dict[str, Any]:
-    """Only the browser knows how large the nodes are drawn."""
+    """Move overlapping nodes apart, by the radii that the request gives.
+
+    Only the browser knows how large the nodes are drawn.
+    """
     opened = workspace().get(key)
     radii = _asked().get("radii")
     if not isinstance(radii, list) or len(radii) != opened.graph.n:
@@ -153,7 +156,7 @@ def follow_share(token: str) -> dict[str, Any]:
 
 @routes.post("/lessons")
 def check_lesson() -> dict[str, Any]:
-    """One that comes with nodelens by its name, or else the file that is sent."""
+    """Return a checked lesson: one that comes with nodelens, by its name, or else the file that is sent."""
     request.max_content_length = _LONGEST_REQUEST
     name = request.args.get("name")
     content = lessons.built_in()[one_of("A lesson", name, lessons.built_in())] if name else request.get_data()

@@ -7,7 +7,7 @@ from nodelens.algorithms.measure import Parameter, Settings
 
 
 def _as_choice(column: str | None) -> str:
-    """A menu's value can't be empty."""
+    """Return the menu's value that stands for a column. A menu's value can't be empty."""
     return "auto" if column is None else f"={column}"
 
 
@@ -25,7 +25,7 @@ def column_menu(
 
 
 def with_columns(chosen: Settings, *menus: str) -> dict[str, Any]:
-    """The settings, with the choices in these menus as columns again."""
+    """Return the settings, with the choices in these menus as columns again."""
     return dict(chosen) | {
         name: None if chosen[name] == "auto" else chosen[name][1:] for name in menus if name in chosen
     }

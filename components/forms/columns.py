@@ -13,7 +13,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 
 
 def number_menu(opened: OpenGraph, name: str, label: str, default: str) -> Parameter:
-    """``default`` names a centrality."""
+    """Return a menu of centralities and numeric columns. ``default`` names a centrality."""
     centralities = measures("centrality")
     offered = {opened.columns.key_of(recipes_of(one)[0].output.name) for one in centralities.values()}
     choices = {f"measure:{name}": measure.title for name, measure in centralities.items()}
@@ -27,7 +27,10 @@ def number_menu(opened: OpenGraph, name: str, label: str, default: str) -> Param
 
 
 def number_column(opened: OpenGraph, choice: str) -> Column:
-    """A measure has the settings with which it is stored, or else its usual ones."""
+    """Return the column that was chosen in a ``number_menu``.
+
+    A measure has the settings with which it is stored, or else its usual ones.
+    """
     kind, _, name = choice.partition(":")
     if kind == "measure":
         name = opened.columns.key_of(recipes_of(measures()[name])[0].output.name)
@@ -35,7 +38,7 @@ def number_column(opened: OpenGraph, choice: str) -> Column:
 
 
 def partition_columns(opened: OpenGraph) -> dict[str, str]:
-    """The titles of those that put nodes in groups, unlike names. The communities come first."""
+    """Return the titles of the columns that put nodes in groups. The communities come first."""
 
     def is_partition(column: Column) -> bool:
         if column.source != "file":
@@ -55,7 +58,10 @@ def group_menu(opened: OpenGraph) -> Parameter:
 
 
 def chosen_column(opened: OpenGraph, menu: Parameter, values: Settings) -> Column:
-    """Of a menu of "column:" and a key. A choice that it no longer offers gives way to the first."""
+    """Return the column that was chosen in a menu.
+
+    A choice that it no longer offers gives way to the first.
+    """
     choice = values.get(menu.name, "")
     return opened.columns.find((choice if choice in menu.choices else menu.default).removeprefix("column:"))
 
@@ -63,7 +69,7 @@ def chosen_column(opened: OpenGraph, menu: Parameter, values: Settings) -> Colum
 def column_chooser(
     name: str, label: str, columns: list[str], usual: list[str], opened: OpenGraph
 ) -> html.Div:
-    """Any number of ``columns``. With none chosen, the ``usual`` ones stand."""
+    """Return a menu for any number of ``columns``. With none chosen, the ``usual`` ones stand."""
     said = ", ".join(usual) if len(usual) <= 3 else f"{len(usual):,} columns"
     menu = dmc.MultiSelect(
         id=name,

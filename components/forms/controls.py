@@ -31,7 +31,7 @@ class Controls(Input):
 
 
 def remembered(key: str) -> dict[str, Any]:
-    """Keywords with which the browser's tab remembers a control that belongs to no document."""
+    """Return the keywords with which the browser remembers a control that belongs to no document."""
     return {"persistence": key, "persistence_type": "session"}
 
 
@@ -40,7 +40,7 @@ def setting_name(group: str, name: str) -> str:
 
 
 def prefix_of(chosen: Settings) -> str:
-    """For a control whose range depends on other settings, and so is remembered for each.
+    """Return a prefix by which a control is remembered apart for each choice of other settings.
 
     Settings that have been through the browser may come in another order, and with 1 for 1.0.
     """
@@ -48,7 +48,7 @@ def prefix_of(chosen: Settings) -> str:
 
 
 def saved_values(group: str, saved: Settings) -> dict[str, Any]:
-    """A group's controls as the user left them, in the form in which a panel gets them."""
+    """Return a group's controls as the user left them, in the form in which a panel gets them."""
     start = setting_name(group, "")
     return {name.removeprefix(start): value for name, value in saved.items() if name.startswith(start)}
 
@@ -58,7 +58,7 @@ def options(titles: dict[str, str]) -> list[dict[str, str]]:
 
 
 def _number(parameter: Parameter, value: Any, common: Settings) -> html.Div:
-    """The box holds the value, and may go beyond the slider."""
+    """Return a slider with a number box. The box holds the value, and may go beyond the slider."""
     low, high, step = parameter.span or (0, 0, 1 if isinstance(parameter.default, int) else 0.1)
     box = dmc.NumberInput(
         value=value,
@@ -95,7 +95,10 @@ def _number(parameter: Parameter, value: Any, common: Settings) -> html.Div:
 
 
 def control(group: str, parameter: Parameter, saved: Settings, prefix: str = "") -> Any:
-    """``saved`` holds the document's settings. remembering.py puts each change there."""
+    """Return the control for a parameter.
+
+    ``saved`` holds the document's settings. remembering.py puts each change there.
+    """
     note_label(group, parameter)
     name = {"controls": group, "name": prefix + parameter.name, "slides": bool(parameter.span)}
     common = {"id": name, "size": "xs", **(remembered(group) if group in IN_BROWSER else {})}
@@ -122,7 +125,7 @@ def control(group: str, parameter: Parameter, saved: Settings, prefix: str = "")
 def controls(
     group: str, parameters: Iterable[Parameter], graph: Graph | None, saved: Settings, prefix: str = ""
 ) -> Children:
-    """Those that apply to ``graph``, with the advanced ones folded away."""
+    """Return the controls that apply to ``graph``, with the advanced ones folded away."""
     shown = [
         (one.advanced, control(group, one.fitted_to(graph), saved, prefix))
         for one in parameters
@@ -142,7 +145,7 @@ def set_control(group: str, parameter: Parameter, value: Any, prefix: str = "") 
 
 
 def settings(parameters: Iterable[Parameter], values: Settings, prefix: str = "") -> dict[str, Any]:
-    """A keyword for each parameter. One without a control keeps its default."""
+    """Return a keyword for each parameter. One without a control keeps its default."""
     chosen: dict[str, Any] = {}
     for parameter in parameters:
         value = values.get(prefix + parameter.name, parameter.default)
@@ -159,7 +162,10 @@ def settings(parameters: Iterable[Parameter], values: Settings, prefix: str = ""
 
 
 def as_typed(value: Any) -> Any:
-    """The box reports a number that ends in a point or a zero, such as 0.50, as text."""
+    """Return a number box's value as a number.
+
+    The box reports a number that ends in a point or a zero, such as 0.50, as text.
+    """
     try:
         return float(value) if isinstance(value, str) else value
     except ValueError:

@@ -24,7 +24,7 @@ def samples_for(graph: Graph, values: Settings, prefix: str = "") -> int | None:
 
 
 def measure_settings(measure: Measure, values: Settings, prefix: str = "") -> dict[str, Any]:
-    """From the controls of the measure's parameters, and of its exact switch."""
+    """Return a measure's settings, from the controls of its parameters and its exact switch."""
     chosen = settings(measure.parameters, values, prefix)
     if measure.can_sample:
         chosen["exact"] = bool(values.get(f"{prefix}exact"))

@@ -11,7 +11,7 @@ from nodelens.components.text import fold, hint
 
 
 def formula_box(name: str, title: str, example: str, button: str, *more: Any) -> html.Details:
-    """The text has the id ``name``, and the button that with "-use"."""
+    """Return a folded box for a formula. The text has the id ``name``, and the button that with "-use"."""
     box = dmc.TextInput(id=name, placeholder=example, size="xs", flex=1, miw=150, **labelled(title))
     return fold(
         title,

@@ -15,7 +15,7 @@ _STORED = "This result is in the table."
 
 
 def keep_button(opened: OpenGraph, *keys: str) -> html.Div:
-    """``keys`` are those of previews."""
+    """Return the button that stores the previews which have these ``keys``."""
     is_stored = opened.columns.are_stored(keys)
     names = [opened.columns.find(key, previewed=True).name for key in keys]
     said = " and ".join(map(quote, names)) if len(names) < 3 else f"{len(names)} columns"

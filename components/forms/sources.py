@@ -27,7 +27,10 @@ def own_column(source: str) -> str | None:
 
 
 def row_variables(opened: OpenGraph, source: str, drawn: Expression) -> tuple[Expression, Expression]:
-    """The points and their classes, for a script. ``drawn`` generates both, unless they are the graph's."""
+    """Return the points and their classes, for a script.
+
+    ``drawn`` generates both, unless they are the graph's.
+    """
     if (column := own_column(source)) is None:
         both = Variable("drawn", drawn)
         return both.item(0), both.item(1)

@@ -37,7 +37,7 @@ def _unseen(document: Document) -> Any:
 
 
 def show_state(document: Document) -> None:
-    """Brings the top bar and the canvas's look in line with the document."""
+    """Bring the top bar and the canvas's look in line with the document."""
     undo = f"Undo: {document.state.what}" if document.past else "Undo"
     redo = f"Redo: {document.future[-1].what}" if document.future else "Redo"
     set_props("undo", {"disabled": not document.past, "title": undo})
@@ -48,7 +48,7 @@ def show_state(document: Document) -> None:
 
 
 def show_failure(error: Exception) -> None:
-    """Of any callback. Dash itself would say nothing outside the browser's console."""
+    """Show why a callback failed. Dash itself would say nothing outside the browser's console."""
     if isinstance(error, Pending):
         message = f"{error.job.title} has not finished. Try again once it has."
     else:
@@ -57,7 +57,7 @@ def show_failure(error: Exception) -> None:
 
 
 def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bool:
-    """Calls ``make`` on the document, which may return False for no change. A refusal shows above the page.
+    """Call ``make`` on the document, and return True if that changed it. A refusal shows above the page.
 
     The top bar follows in the same answer, and so does the canvas if the caller's page or tool ``stays``.
     """

@@ -15,7 +15,10 @@ Draw = Callable[[], list[Any]]
 
 
 def rough_first(graph: Graph, rough: Draw, full: Draw, how: str) -> Children:
-    """``how`` says what makes it rough. The two must keep their jobs in different slots."""
+    """Return the full answer, or a rough one while that is computed.
+
+    ``how`` says what makes it rough. The two must keep their jobs in different slots.
+    """
     if graph.n + graph.m < LARGE:
         return full()
     first = rough()  # the full job starts only after this one, which so has the cores to itself

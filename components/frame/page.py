@@ -26,14 +26,14 @@ PAGE_GRAPH = State("page-graph", "data")  # the key of the graph for which the p
 
 
 def slot(name: str) -> html.Div:
-    """The place of the panel ``name``. Its store is how a job that has ended asks for a redraw."""
+    """Return the place of the panel ``name``. Its store is how a job that has ended asks for a redraw."""
     return html.Div(
         [dcc.Store(f"{name}-wake"), html.Div(id=name, className="stack panel-slot")], className="slot"
     )
 
 
 def or_feedback(draw: Callable[[], Any], failure: str = "") -> Any:
-    """What ``draw`` returns, or a progress bar while it waits, or the reason why it can't be drawn."""
+    """Return what ``draw`` returns, or a progress bar while it waits, or the reason why it can't be drawn."""
     try:
         return draw()
     except Pending as pending:
@@ -105,8 +105,9 @@ class Panels:
         return keep
 
     def panel(self, name: str, *inputs: Input, scripted: bool = True) -> Callable[[Handler], Handler]:
-        """The function takes the open graph and the inputs' values, and fills ``slot(name)``.
+        """Return a decorator that makes a function a panel.
 
+        The function takes the open graph and the inputs' values, and fills ``slot(name)``.
         If it is ``scripted`` and has computed anything, "Copy as Python" follows its results.
         """
 

@@ -19,7 +19,7 @@ def note_label(group: str, parameter: Parameter) -> None:
 
 
 def _groups_in_use() -> list[str]:
-    """Those whose controls the present callback reads."""
+    """Return the groups whose controls the present callback reads."""
     try:
         listed = [one for one in (*ctx.inputs_list, *ctx.states_list) if isinstance(one, list)]
     except (MissingCallbackContextException, LookupError):  # a report

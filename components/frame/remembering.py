@@ -21,7 +21,7 @@ _results: dict[str, Results] = {}
 
 
 def stores(group: str) -> Callable[[Results], Results]:
-    """Declares the columns that a change of this group's controls stores.
+    """Return a decorator that declares the columns which a change of this group's controls stores.
 
     The function takes the graph, the controls' values, and the name of the one that changed.
     """
@@ -34,7 +34,7 @@ def stores(group: str) -> Callable[[Results], Results]:
 
 
 def saved_choices(opened: OpenGraph, name: str, choices: Collection[str], usual: list[str]) -> list[str]:
-    """The value of a menu that ``remember`` is declared for, without what it no longer offers."""
+    """Return the value of a menu that ``remember`` is declared for, without what it no longer offers."""
     return [one for one in opened.settings.get(name, usual) if one in choices]
 
 
@@ -43,7 +43,7 @@ def saved_choice(opened: OpenGraph, name: str, choices: Collection[str], usual: 
 
 
 def remember(panels: Panels, name: str, part: str = "value") -> None:
-    """For a component with a plain id. Its layout takes its value from the settings, under that id."""
+    """Keep a component's value in the document's settings, under its id. Its layout reads it from there."""
 
     def keep(value: Any, key: str) -> None:
         if ctx.triggered_id and workspace().has(key):

@@ -4,12 +4,15 @@ from dash import Output
 
 
 def effect(name: str) -> Output:
-    """An output for a callback that only acts. Without one, Dash doesn't call it when its inputs appear."""
+    """Return an output for a callback that only acts.
+
+    Without one, Dash doesn't call it when its inputs appear.
+    """
     return Output("frame", f"data-{name}")
 
 
 def script(module: str, function: str) -> str:
-    """A clientside callback that calls ``function`` of assets/``module``.mjs.
+    """Return a clientside callback that calls ``function`` of assets/``module``.mjs.
 
     Importing on call means that it can't run before its module has loaded. Dash's context is gone after
     the first ``await``, so it is passed as ``this``. Calls wait for one shared import, since separate

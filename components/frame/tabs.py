@@ -35,7 +35,8 @@ def tabs(
     """Return the tabs. ``contents`` gives each one's title and children.
 
     Callbacks see the controls of hidden tabs too.
-    The browser remembers the open one under ``key``, if there is one. ``lacks`` says what a tab needs
+    The browser remembers the open one under ``key``, if there is one, for graphs that lack the same.
+    ``lacks`` says what a tab needs
     that this graph doesn't have. Such a tab is folded away.
     """
     lacks = lacks or {}
@@ -59,5 +60,5 @@ def tabs(
         variant="pills" if pills else "default",
         keepMountedMode="display-none",
         className="pills" if pills else "",
-        **(remembered(key) if key else {}),
+        **(remembered(" ".join([key, *lacks])) if key else {}),
     )

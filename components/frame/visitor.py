@@ -68,7 +68,7 @@ def register(server: flask.Flask, visitors: Host) -> None:
 
     @server.after_request
     def set_cookie(response: flask.Response) -> flask.Response:
-        """Each page renews the cookie, so that it doesn't run out in the middle of a course."""
+        """Renew the visitor's cookie with each page, so that it doesn't run out in the middle of a course."""
         if response.mimetype == "text/html":
             value = flask.g.get("new_secret") or secret() or secrets.token_hex(16)
             response.set_cookie(COOKIE, value, 365 * 24 * 3600, httponly=True, samesite="Lax")

@@ -14,7 +14,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 
 
 def clicked_nodes(opened: OpenGraph, name: str) -> list[int]:
-    """Their positions. None at all, if one of them is not on show."""
+    """Return the clicked nodes' positions, or none at all if one of them is not on show."""
     ids = opened.settings.get(NODE_SETTINGS + name, [])
     found = opened.graph.ids.get_indexer(ids)
     return found.tolist() if (found >= 0).all() else []
@@ -31,12 +31,15 @@ def lost_nodes_note(opened: OpenGraph, name: str) -> html.P | None:
 
 
 def stores_for(name: str) -> list[dcc.Store]:
-    """The canvas sends its clicks to the first. The second changes once the document has taken one."""
+    """Return two stores: the canvas sends clicks to the first, and the second changes once one is kept."""
     return [dcc.Store(name), dcc.Store(f"{name}-kept")]
 
 
 def keep_clicks(panels: Panels, name: str, most: int = 1) -> Input:
-    """After ``most`` nodes, the next click starts again. Returns the input for the panels that use them."""
+    """Keep clicked nodes in the document, and return the input for the panels that use them.
+
+    After ``most`` nodes, the next click starts again.
+    """
 
     @panels.callback(Output(f"{name}-kept", "data"), Input(name, "data"), PAGE_GRAPH)
     def keep(click: dict[str, Any] | None, key: str) -> Any:

@@ -31,7 +31,7 @@ def _fingerprint(value: Hashable) -> int:
 
 
 def _edge_order(graph: Graph) -> Array:
-    """Edges come shuffled, so that any stretch of them is a fair sample to draw while the view moves."""
+    """Return the edges in random order, so that any stretch is a fair sample to draw while the view moves."""
     order = np.arange(len(graph.sources), dtype=np.int32)[graph.sources != graph.targets]
     np.random.default_rng(0).shuffle(order)
     return order
@@ -62,7 +62,7 @@ def look_of(opened: OpenGraph) -> dict[str, Any]:
 
 
 def column_menu(opened: OpenGraph, previewed: list[str]) -> dict[str, Any]:
-    """Each column's key with whether it holds categories, and its title."""
+    """Return each column's key with whether it holds categories, and its title."""
     columns = opened.columns.listed() | opened.columns.offered()
     for key in filter(None, previewed):
         with suppress(InputError):
@@ -121,7 +121,7 @@ def sizes(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
 
 
 def edge_colours(opened: OpenGraph, key: str) -> bytes:
-    """``strands`` has the colour codes of each edge's curves."""
+    """Return the packet of the edges' colours. ``strands`` has the colour codes of each edge's curves."""
     codes, legend = column_styles.edge_colours(opened, key)
     order = _edge_order(opened.graph)
     header: dict[str, Any] = {}
@@ -142,7 +142,10 @@ def details(opened: OpenGraph) -> bytes:
 
 
 def activity(opened: OpenGraph) -> bytes:
-    """Edges are numbered as the canvas has those of the whole graph."""
+    """Return the packet that says in which steps of time each edge is there.
+
+    Edges are numbered as the canvas has those of the whole graph.
+    """
     found = timeline.activity_of(opened, timeline.axis_of(opened))
     whole = (opened.whole or opened).graph
     places = np.zeros(len(whole.sources), np.uint32)
@@ -186,10 +189,7 @@ def map_packet(opened: OpenGraph) -> bytes:
 
 
 def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) -> dict[str, Any]:
-    """A node's values, with those of the columns in ``first`` on top, and with what the page is showing.
-
-    ``results`` names the computed ones, which would give away the end of a film.
-    """
+    """Return a node's values and what the page is showing, with the columns in ``first`` on top."""
     columns = opened.columns
     own = opened.graph.nodes
     row = columns.table(slice(node, node + 1))
@@ -210,7 +210,7 @@ def card(opened: OpenGraph, node: int, first: list[str], previews: list[str]) ->
 
 
 def hidden_nodes(opened: OpenGraph, text: str) -> list[str]:
-    """The first few names that hold ``text``, among the nodes that the filters hide."""
+    """Return the first few names that hold ``text``, among the nodes that the filters hide."""
     if not opened.whole:
         return []
     names = opened.whole.names.drop(opened.graph.ids)

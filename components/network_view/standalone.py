@@ -30,7 +30,10 @@ def asset(name: str) -> str:
 
 
 def _modules(name: str, link: str, found: dict[str, str]) -> dict[str, str]:
-    """A module and all that it imports, as addresses that hold their code. ``link`` plays the server."""
+    """Return a module and all that it imports, as addresses that hold their code.
+
+    ``link`` plays the server.
+    """
 
     def imported(match: re.Match[str]) -> str:
         other = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[1]))
@@ -46,7 +49,7 @@ def _modules(name: str, link: str, found: dict[str, str]) -> dict[str, str]:
 
 
 def json_script(value: Any, attributes: str) -> str:
-    """Without a "<", no text in it can end the element."""
+    """Return a script element that holds JSON. Without a "<", no text in it can end the element."""
     return f"<script {attributes}>" + json.dumps(value, allow_nan=False).replace("<", "\\u003c") + "</script>"
 
 
@@ -98,7 +101,10 @@ def standalone(
     in_notebook: bool = False,
     added: Collection[str] = (),
 ) -> str:
-    """``before`` and ``after`` are markup that goes around the picture. ``added`` are the keys of columns."""
+    """Return the HTML of a page with the network view.
+
+    ``before`` and ``after`` are markup that goes around the picture. ``added`` are the keys of columns.
+    """
     start, link = (
         ("standalone/in_notebook.mjs", "standalone/kernel.mjs")
         if in_notebook

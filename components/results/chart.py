@@ -24,7 +24,10 @@ Trace = dict[str, Any]
 
 
 def plain(text: object, longest: int = 40) -> str:
-    """Plotly reads markup in every text, so users' text must pass through here."""
+    """Return a user's text, shortened and escaped for a chart.
+
+    Plotly reads markup in every text, so users' text must pass through here.
+    """
     whole = str(text)
     return escape(whole if len(whole) <= longest else whole[: longest - 1] + "…", quote=False)
 
@@ -51,7 +54,7 @@ def dots(name: str, x: ArrayLike, y: ArrayLike, colour: str = OBSERVED) -> Trace
 
 
 def diamonds(name: str, x: ArrayLike, y: ArrayLike, colours: ArrayLike) -> Trace:
-    """The labelled points among others."""
+    """Return a trace of diamonds, for the labelled points among others."""
     marker = {"color": np.asarray(colours).tolist(), "size": 12, "symbol": "diamond"}
     return dots(name, x, y) | {"marker": marker | {"line": {"color": "white", "width": 1.5}}}
 
@@ -62,7 +65,7 @@ def line(name: str, x: ArrayLike, y: ArrayLike, colour: str = EXPECTED, dash: st
 
 
 def heat_map(values: ArrayLike, colour: str = OBSERVED, **more: Any) -> Trace:
-    """Clear at 0, so that it suits both themes."""
+    """Return a heat map that is clear at 0, so that it suits both themes."""
     scale = [[0, translucent(colour, 0)], [1, colour]]
     shades = np.asarray(values).round(3).tolist()
     return {
@@ -86,12 +89,12 @@ def _rows(table: pd.DataFrame) -> list[list[Any]]:
 
 
 def numbers_of(table: pd.DataFrame) -> list[list[Any]]:
-    """For a heat map's ``meta``: the rows of its download."""
+    """Return the rows of a heat map's download, which go in its ``meta``."""
     return _rows(table.rename_axis("").reset_index(allow_duplicates=True))
 
 
 def rule(x: float | None = None, y: float | None = None, colour: str = NEUTRAL) -> dict[str, Any]:
-    """A line across a chart, for its ``shapes``. A film moves the first."""
+    """Return a line across a chart, for its ``shapes``. A film moves the first."""
     ends = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
     if x is None:
         ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
@@ -99,7 +102,7 @@ def rule(x: float | None = None, y: float | None = None, colour: str = NEUTRAL) 
 
 
 def clicked(click: dict[str, Any] | None) -> Any:
-    """The ``customdata`` of the point in a chart's ``clickData``."""
+    """Return the ``customdata`` of the point in a chart's ``clickData``."""
     return click["points"][0].get("customdata") if click else None
 
 
@@ -120,7 +123,7 @@ def axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
 
 
 def log_axis(title: str, values: ArrayLike) -> dict[str, Any]:
-    """Spans the positive ``values``, whatever else is drawn, with ticks at round numbers."""
+    """Return a logarithmic axis that spans the positive ``values``, with ticks at round numbers."""
     powers = np.log10(np.asarray(values, float)[np.asarray(values) > 0])
     low, high = (powers.min() - 0.15, powers.max() + 0.15) if len(powers) else (-1, 0)
     steps = (1, 2, 5) if high - low < 2.4 else (1,)
@@ -191,7 +194,7 @@ def register(app: Dash) -> None:
 
 
 def count_chart(name: str, title: str, table: pd.DataFrame, rows_are: str, columns_are: str) -> html.Div:
-    """A table of counts, shaded by size."""
+    """Return a table of counts, shaded by size."""
     counts = table.to_numpy()
     texts = [
         [f"{count / 1000:.0f}k" if count >= 1e4 else str(count or "") for count in line]
@@ -226,7 +229,7 @@ def count_chart(name: str, title: str, table: pd.DataFrame, rows_are: str, colum
 def ratio_chart(
     name: str, title: str, observed: pd.DataFrame, expected: pd.DataFrame, are: tuple[str, str]
 ) -> html.Div:
-    """A square table, blue where it has more than is expected and orange where it has less."""
+    """Return a square table, blue where it has more than is expected and orange where it has less."""
     ratios = (observed / expected.where(expected > 0)).to_numpy()
     scale = [
         [0, translucent(EXPECTED, 0.6)],
@@ -279,7 +282,7 @@ def ratio_chart(
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> list[Trace]:
-    """To draw beneath a line."""
+    """Return the traces of a shaded band, to draw beneath a line."""
     edge = {"line": {"width": 0}, "showlegend": False, "hoverinfo": "skip"}
     return [
         line("low", x, low) | edge,

@@ -15,7 +15,10 @@ _MOST_MARKED = 500
 
 
 def edge_table(opened: OpenGraph, name: str, title: str, edges: Array, columns: dict[str, Array]) -> html.Div:
-    """``edges`` are rows of the graph's, and each of the ``columns`` has a value for all of those."""
+    """Return a table of edges.
+
+    ``edges`` are rows of the graph's, and each of the ``columns`` has a value for all of those.
+    """
     graph = opened.graph
     ends = node_columns(opened, graph.sources[edges], "source") | node_columns(
         opened, graph.targets[edges], "target"
@@ -35,14 +38,14 @@ def edge_table(opened: OpenGraph, name: str, title: str, edges: Array, columns: 
 
 
 def pairs_of(opened: OpenGraph, edges: Array) -> list[list[int]]:
-    """For the canvas to mark."""
+    """Return the ends of the first few edges, for the canvas to mark."""
     return [
         [int(opened.graph.sources[edge]), int(opened.graph.targets[edge])] for edge in edges[:_MOST_MARKED]
     ]
 
 
 def selected_edge(opened: OpenGraph, selection: Selected | None) -> Children:
-    """A panel that lights the edge of the row that was clicked."""
+    """Return a panel that lights the edge of the row that was clicked."""
     if not selection or selection["kind"] != "edge" or not 0 <= selection["key"] < len(opened.graph.sources):
         return []
     [pair] = pairs_of(opened, np.array([selection["key"]]))

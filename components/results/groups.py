@@ -24,7 +24,10 @@ def group_table(
     names: pd.Series | None = None,
     weighted: bool = True,
 ) -> html.Div:
-    """``labels`` are numbers from 0 up. One download says who is in which, and one has every criterion."""
+    """Return a table of groups.
+
+    ``labels`` are numbers from 0 up. One download says who is in which, and one has every criterion.
+    """
     quality = community_quality(opened.graph, labels, weighted and opened.graph.weighted)
     quality = quality.reset_index().rename(columns={"community": "no."})
     node_names = opened.names.to_numpy()
@@ -51,20 +54,20 @@ def group_table(
 
 
 def selected_members(selection: Selected | None, kind: str, labels: pd.Series | Array) -> Array:
-    """The positions of the nodes in the selected group, if one of this ``kind`` is selected."""
+    """Return the positions of the nodes in the selected group, if one of this ``kind`` is selected."""
     if not selection or selection["kind"] != kind:
         return np.empty(0, int)
     return np.flatnonzero(labels == selection["key"])
 
 
 def isolation(selection: Selected | None, kind: str, labels: pd.Series) -> Children:
-    """A panel that fades all but the selected group."""
+    """Return a panel that fades all but the selected group."""
     members = selected_members(selection, kind, labels).tolist()
     return [reading(clear_button("Show all")), show("isolated", focus=members)] if members else []
 
 
 def selected_nodes(selection: Selected | None, n: int) -> list[int]:
-    """The nodes that the user has clicked, drawn around or brushed."""
+    """Return the nodes that the user has clicked, drawn around or brushed."""
     if not selection or selection["kind"] not in ("node", "nodes"):
         return []
     return [node for node in np.atleast_1d(selection["key"]).tolist() if 0 <= node < n]

@@ -23,7 +23,7 @@ def _short(value: float) -> str:
 
 
 def matrix_sheet(opened: OpenGraph, title: str, matrix: sparse.csr_array, nodes: Array) -> Sheet:
-    """The rows and columns of ``nodes``, in their order."""
+    """Return the rows and columns of ``nodes``, in their order."""
     part = matrix[nodes][:, nodes].tocoo()
     part.eliminate_zeros()
     shades = np.sign(part.data) * np.sqrt(np.abs(part.data) / np.abs(part.data).max(initial=0))
@@ -37,12 +37,12 @@ def matrix_sheet(opened: OpenGraph, title: str, matrix: sparse.csr_array, nodes:
 
 
 def list_sheet(title: str, lines: Iterable[tuple[list[int], str, str]]) -> Sheet:
-    """A line has the nodes that it stands for, a head in bold, and the rest."""
+    """Return a sheet of lines. A line has the nodes that it stands for, a head in bold, and the rest."""
     return {"title": title, "lines": list(lines)}
 
 
 def sheets(name: str, shown: list[Sheet], columns: str) -> html.Div:
-    """``columns`` is a CSS grid template."""
+    """Return the place in which sheets are drawn. ``columns`` is a CSS grid template."""
     host = html.Div(id=f"{name}-sheets", className="sheets", style={"gridTemplateColumns": columns})
     return html.Div([host, dcc.Store({"sheets": name}, data={"host": host.id, "sheets": shown})])  # type: ignore[attr-defined]
 

@@ -14,7 +14,7 @@ _LONGEST_TEXT = 300
 
 
 def number(value: float) -> str:
-    """Whole numbers in full, and others to three significant digits."""
+    """Return a number as text: a whole one in full, and any other to three significant digits."""
     if not math.isfinite(value) or abs(value) >= 1e15:
         return f"{value:.3g}"
     if value == round(value) or abs(value) >= 100:
@@ -23,7 +23,7 @@ def number(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% unless it is exactly so."""
+    """Return a share as a percentage, which is never 0% or 100% unless it is exactly so."""
     share = round(share, 12)  # a sum of shares can miss 1 by rounding
     if 0 < share < 0.001 or 0.999 < share < 1:
         return "under 0.1%" if share < 0.5 else "over 99.9%"
@@ -31,7 +31,7 @@ def percent(share: float) -> str:
 
 
 def number_as_given(value: Any) -> str:
-    """In full, without marks that group digits. Only the noise in a sum, as in 0.1 + 0.2, is left out."""
+    """Return a number in full, without marks that group digits or the noise of a sum such as 0.1 + 0.2."""
     if isinstance(value, np.float32):
         return str(value).removesuffix(".0")
     if isinstance(value, int | np.integer):
@@ -46,7 +46,7 @@ def _shortened(value: object) -> str:
 
 
 def cell_texts(column: pd.Series, as_given: bool = False) -> list[str]:
-    """A file's values show ``as_given``. Computed ones are rounded."""
+    """Return each cell as text. A file's values show ``as_given``. Computed ones are rounded."""
     if column.dtype.kind == "M":
         return date_texts(column).fillna("").tolist()
     show: Callable[[Any], str] = str if as_given else _shortened
@@ -58,7 +58,7 @@ def cell_texts(column: pd.Series, as_given: bool = False) -> list[str]:
 
 
 def given_columns(graph: Graph) -> set[str]:
-    """The headings under which tables list the file's own values."""
+    """Return the headings under which tables list the file's own values."""
     return {
         "id",
         "weight",
@@ -72,11 +72,11 @@ def given_columns(graph: Graph) -> set[str]:
 
 
 def signed(z: float) -> str:
-    """A z-score. It is infinite if no member of the ensemble differs from the others."""
+    """Return a z-score with its sign. It is infinite if no member of the ensemble differs from the others."""
     size = "∞" if math.isinf(z) else f"{abs(z):,.{1 if abs(z) < 100 else 0}f}"
     return size if size == "0.0" else ("+" if z > 0 else "−") + size
 
 
 def chance(share: float) -> str:
-    """A small one as odds, which are easier to picture."""
+    """Return a probability as text. A small one is given as odds, which are easier to picture."""
     return f"1 in {1 / share:,.0f}" if 0 < share < 0.005 else percent(share)

@@ -5,7 +5,7 @@ from nodelens.workspace.views.palettes import palette
 
 
 def hue(code: int) -> str:
-    """A category's colour. Those past the last hue share a grey."""
+    """Return a category's colour. Those past the last hue share a grey."""
     return palette()[f"hue-{code if code < HUES else OTHER}"]
 
 

@@ -11,7 +11,7 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 def ranking(
     opened: OpenGraph, name: str, title: str, columns: pd.DataFrame, ascending: bool = False
 ) -> html.Div:
-    """By the first of the ``columns``, with the gaps last."""
+    """Return a table of the nodes, sorted by the first of the ``columns``, with the gaps last."""
     order = np.argsort(columns.iloc[:, 0].to_numpy(float) * (1 if ascending else -1), kind="stable")
     frame = pd.DataFrame(
         node_columns(opened, order) | {key: values.array[order] for key, values in columns.items()}

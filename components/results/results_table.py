@@ -14,7 +14,7 @@ from nodelens.workspace.views.tables import Table
 
 
 def noted(text: Any, note: Any) -> Children:
-    """A cell with a smaller second line."""
+    """Return a cell with a smaller second line."""
     return [text, html.Small(note)]
 
 
@@ -23,7 +23,7 @@ def swatched(text: str, colour: str) -> html.Span:
 
 
 def results_table(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> html.Div:
-    """The first cell of a row names it."""
+    """Return a small table. The first cell of a row names it."""
     head = html.Thead(html.Tr([html.Th(heading) for heading in headings]))
     body = html.Tbody([html.Tr([html.Th(name, scope="row"), *map(html.Td, cells)]) for name, *cells in rows])
     return html.Div(html.Table([head if headings else None, body]), className="results-table")
@@ -35,7 +35,7 @@ def csv_link(opened: OpenGraph, name: str, frame: pd.DataFrame, label: str = "CS
 
 
 def with_download(opened: OpenGraph, name: str, title: str, shown: html.Div, frame: pd.DataFrame) -> html.Div:
-    """``frame`` holds what is ``shown``, in full precision."""
+    """Return a table under a title, with a CSV link. ``frame`` holds what is ``shown``, in full precision."""
     return html.Div(
         [html.Header([html.H3(title), csv_link(opened, name, frame)]), shown], className="exhibit"
     )

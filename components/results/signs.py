@@ -14,7 +14,10 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 
 
 def signs_note(graph: Graph, weighted: bool = True) -> html.P | None:
-    """For a method that reads weights as strengths. Without ``weighted``, it counts every edge as 1."""
+    """Return what a method that reads weights as strengths does with negative ones, or None without any.
+
+    Without ``weighted``, it counts every edge as 1.
+    """
     if not graph.signed:
         return None
     negative = int(((graph.weights < 0) & (graph.sources != graph.targets)).sum())
@@ -24,7 +27,7 @@ def signs_note(graph: Graph, weighted: bool = True) -> html.P | None:
 
 
 def with_signs(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
-    """A tab's layout, or what the graph lacks for it. A part may be a function that lays some out."""
+    """Return a tab's layout, or what the graph lacks for it. A part may be a function that lays some out."""
 
     def lay_out(opened: OpenGraph) -> Children:
         if not opened.graph.signed:

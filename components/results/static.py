@@ -25,7 +25,10 @@ def _grid(opened: OpenGraph, grid: Any) -> Children:
 
 
 def as_html(opened: OpenGraph, part: Any) -> str:
-    """Controls, stores and what only tells how to use them are left out."""
+    """Return a panel's components as HTML.
+
+    Controls, stores and what only tells how to use them are left out.
+    """
     if (
         part is None
         or isinstance(part, html.Button | html.A)

@@ -41,7 +41,7 @@ GRID_OPTIONS: dict[str, Any] = {
 
 
 def _heading_pixels(text: str) -> int:
-    """In DejaVu Sans, the widest of the usual system fonts."""
+    """Return a heading's width in DejaVu Sans, the widest of the usual system fonts."""
     return round(sum(12.6 if letter in "mwMW" else 5.4 if letter in "fijlrt " else 8.3 for letter in text))
 
 
@@ -79,8 +79,9 @@ def table(
     wraps: bool = False,
     label: str = "CSV",
 ) -> html.Div:
-    """Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``.
+    """Return a paged table that selects together with the canvas.
 
+    Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``.
     It shows at least ``rows``, and more where the panel has room. With ``wraps``, headings take two lines.
     ``label`` is that of its download.
     """
@@ -120,7 +121,7 @@ def table(
 
 
 def node_columns(opened: OpenGraph, nodes: Array, heading: str = "node") -> dict[str, Any]:
-    """The nodes' names, and under "``heading`` id" their ids, which a download needs."""
+    """Return the nodes' names, and under "``heading`` id" their ids, which a download needs."""
     return {heading: opened.names.array.take(nodes), f"{heading} id": opened.graph.ids.array.take(nodes)}
 
 

@@ -20,7 +20,7 @@ def read_modularity(found: Comparison, graphs: str = "rewired graphs") -> str:
 
 
 def read_agreement(ari: Comparison) -> str:
-    """Of two partitions."""
+    """Return a sentence on how far two partitions agree."""
     if ari.observed > 1 - 1e-12:
         return "The two partitions are the same."
     if not ari.is_above or ari.observed < 0.05:

@@ -50,7 +50,7 @@ def read_balance(found: Comparison) -> str:
 
 
 def read_sign_trial(table: pd.DataFrame) -> tuple[str, str]:
-    """A title, and the sentence that follows it."""
+    """Return a title, and the sentence that follows it."""
     own = table.loc["learned"]
     said = (
         f"Of {counted(int(own['hidden']), 'hidden edge')}, "
@@ -65,7 +65,10 @@ def read_sign_trial(table: pd.DataFrame) -> tuple[str, str]:
 
 
 def read_triads(table: pd.DataFrame, names: dict[str, str]) -> str:
-    """Of those whose nodes are all joined. Many are tested, and a small count is far from normal."""
+    """Return a sentence on the triads whose nodes are all joined.
+
+    Many are tested, and a small count is far from normal.
+    """
     rows = table.drop(["003", "012", "102"], errors="ignore")
     more = [
         name

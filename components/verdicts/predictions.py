@@ -18,7 +18,7 @@ _MATTERS = 0.02  # of accuracy
 
 
 def against_guessing(record: TrackRecord) -> str:
-    """Ends a sentence that starts with "it"."""
+    """Return the end of a sentence that starts with "it", on whether a method beats guessing."""
     gain = Comparison.of_gains(record.gains, least_spread=0 if record.numeric else 1)
     guess = f"always guessing {'the mean' if record.numeric else 'the commonest class'}"
     if gain.is_above:
@@ -39,7 +39,7 @@ def read_confidence(reliability: pd.DataFrame | None) -> str:
 
 
 def read_leader(scores: pd.Series, errors: pd.Series, guessing: float, lower_is_better: bool) -> str:
-    """Of methods by title, with the standard error of each score. It is a clause."""
+    """Return a clause on which method leads. ``scores`` and their standard ``errors`` go by title."""
     best, *others = scores.sort_values(ascending=lower_is_better, kind="stable").index
     if scores[best] >= guessing if lower_is_better else scores[best] <= guessing:
         return "no method beats guessing"
@@ -61,7 +61,10 @@ def _does_well(accuracy: float, guessing: float) -> bool:
 
 
 def read_bases(draws: pd.DataFrame, shown: Mapping[str, float]) -> str:
-    """``draws`` is from ``accuracies_by_draw``, and ``shown`` has the accuracies with the labels on show."""
+    """Return a sentence on which basis of functions classifies better.
+
+    ``draws`` is from ``accuracies_by_draw``, and ``shown`` has the accuracies with the labels on show.
+    """
     if len(draws) < 3:
         return "Too few points have a class to judge the two."
     means = draws.mean()
@@ -85,7 +88,10 @@ def read_bases(draws: pd.DataFrame, shown: Mapping[str, float]) -> str:
 
 
 def read_stream(online: Array, nearest: Array, guessing: float) -> str:
-    """The first two say for each scored point whether that learner was right."""
+    """Return a sentence on whether the unlabelled points help.
+
+    The first two say for each scored point whether that learner was right.
+    """
     gain = Comparison.of_gains(online.astype(float) - nearest, least_spread=1)
     if not Comparison.of_shares(max(online.mean(), nearest.mean()), guessing, len(online)).is_above:
         return "Neither learner clearly beats always guessing the commonest class."
@@ -108,7 +114,7 @@ def read_boundaries(with_graph: float, plain: float, tested: int) -> str:
 
 
 def read_link_trial(trial: LinkTrial) -> tuple[str, str]:
-    """An answer, and its reason."""
+    """Return an answer, and its reason."""
     if not trial.recommended:
         return "No score is clearly better than chance", "Don't trust the predictions on this graph."
     row = trial.table.loc[trial.recommended]

@@ -66,7 +66,10 @@ def read_reciprocity(share: Comparison, returned: Comparison) -> str:
 
 
 def read_clustering(mean: Comparison, triangles: Comparison) -> str:
-    """It goes by the triangles too, since a few at small nodes can multiply the mean."""
+    """Return a sentence on the clustering.
+
+    It goes by the triangles too, since a few at small nodes can multiply the mean.
+    """
     if not triangles.observed:
         return "There are no triangles: no two neighbours of a node are linked."
     start = f"Averaged over all nodes, {percent(mean.observed)} of a node's pairs of neighbours are linked"
@@ -122,7 +125,7 @@ def read_depth(deepest: Comparison, members: int, directed: bool = False) -> str
 
 
 def read_world(nulls: pd.DataFrame) -> tuple[str, str]:
-    """An answer, and its reason. ``nulls`` is from ``against_null_models``."""
+    """Return an answer, and its reason. ``nulls`` is from ``against_null_models``."""
     world = small_world(nulls)
     mean, closed = (
         Comparison.of_row(nulls.loc[name, "random"]) for name in ("mean_clustering", "transitivity")

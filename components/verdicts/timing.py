@@ -14,7 +14,10 @@ _NAMED_CHANGES = 4
 
 
 def read_trend(title: str, table: pd.DataFrame, name: str, shuffles: int) -> str:
-    """A few windows stand out by chance, so it takes several."""
+    """Return a sentence on whether a figure differs from that under shuffled times.
+
+    A few windows stand out by chance, so it takes several.
+    """
     rows = table.loc[table["records"] > 0, [name, f"{name} shuffled", f"{name} sd"]].dropna()
     found = [
         Comparison.with_ensemble(own, mean, spread, shuffles)

@@ -9,12 +9,12 @@ TOO_CLOSE = "too close to call"
 
 
 def otherwise(found: Comparison, alike: str, question: str) -> str:
-    """For a difference that isn't claimed: ``alike``, or that ``question`` is open."""
+    """Return what to say of a difference that isn't claimed: ``alike``, or that ``question`` is open."""
     return f"{question} is {TOO_CLOSE}." if found.is_too_close_to_call else alike
 
 
 def with_spread(found: Comparison) -> str:
-    """Chance's mean and standard deviation."""
+    """Return the mean and the standard deviation by chance, as text."""
     if not found.spread > 1e-9:
         return number(found.expected)
     places = max(-math.floor(math.log10(found.spread)), 0)  # down to the spread's first digit
@@ -22,5 +22,5 @@ def with_spread(found: Comparison) -> str:
 
 
 def by_chance(found: Comparison | None, what: str = "random") -> str:
-    """What stands beneath a figure."""
+    """Return the line beneath a figure that gives its value by chance."""
     return f"{what}: {with_spread(found) if found else 'undefined'}"

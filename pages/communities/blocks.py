@@ -61,7 +61,7 @@ def _lengths(opened: OpenGraph, fit: BlockModel) -> html.Div:
         (name, f"{length:,.0f}", f"{fit.one_group - length:z,.0f}".replace("-", "−"))
         for name, length in sorted(lengths.items(), key=lambda item: item[1])
     ]
-    return results_table(["Shorter is better", "Nats", "Saved"], rows)
+    return results_table(["Description; shorter is better", "Nats", "Saved"], rows)
 
 
 @tab.panel("blocks", Controls("blocks"))

@@ -20,7 +20,7 @@ _NAMED_UP_TO = 36
 
 
 def _tips(merges: Array, shown: int) -> list[int]:
-    """From left to right, what is left where only the last merges are drawn."""
+    """Return the tree's tips from left to right, where only the last merges are drawn."""
     count = len(merges) + 1
     tips = []
     stack = [2 * count - 2]
@@ -34,7 +34,7 @@ def _tips(merges: Array, shown: int) -> list[int]:
 
 
 def _members(opened: OpenGraph, tree: Dendrogram, shown: int) -> pd.DataFrame:
-    """For each tip, its best-linked node and its number of nodes."""
+    """Return each tip's best-linked node, and its number of nodes."""
     leaves = tree.leaves.to_numpy()
     order = np.argsort(-opened.graph.adjacency().degrees(), kind="stable")
     order = order[leaves[order] <= len(tree.merges)]

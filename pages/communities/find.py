@@ -123,7 +123,7 @@ def against_rewired(opened: OpenGraph, values: Settings) -> Any:
 
 @tab.panel("communities", Controls("louvain"))
 def results(opened: OpenGraph, values: Settings) -> Children:
-    """The verdict takes longer, so it has a panel of its own."""
+    """Return the communities. The verdict takes longer, so it has a panel of its own."""
     return _communities(opened, values, slot("communities-verdict"))
 
 
@@ -132,7 +132,7 @@ def for_a_report(opened: OpenGraph, values: Settings) -> Children:
 
 
 def _names(opened: OpenGraph, key: str) -> pd.Series:
-    """By number, as the legend has them."""
+    """Return the communities' names by number, as the legend has them."""
     column = opened.columns.find(key, previewed=True)
     named = coloured_groups(opened, column)
     labels = opened.columns.values(column)

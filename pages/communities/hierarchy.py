@@ -51,7 +51,10 @@ def layout(opened: OpenGraph) -> Children:
 
 @tab.panel("tree", Controls("hierarchy"), scripted=False)
 def cutter(opened: OpenGraph, values: Settings) -> Children:
-    """Each tree has a slider of its own, which starts at its best cut."""
+    """Return the slider that cuts the tree.
+
+    Each tree has a slider of its own, which starts at its best cut.
+    """
     chosen = settings(HIERARCHY.parameters, values)
     tree = _tree(opened, chosen).value
     slider = control("cut", _clusters(tree.best, len(tree.modularity)), opened.settings, prefix_of(chosen))

@@ -160,7 +160,7 @@ def across_resolutions(opened: OpenGraph, values: Settings) -> Children:
         hint("Click a point to use its resolution."),
         chart(
             "sweep-scores",
-            "Their quality and change",
+            "Quality and change at each resolution",
             scores,
             x,
             axis("", rangemode="tozero"),

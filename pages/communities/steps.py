@@ -43,7 +43,10 @@ def _count(state: State) -> int:
 
 
 def _colours(states: list[State]) -> Array:
-    """A community that lasts has its final hue from the start. The others share the hues that are left."""
+    """Return each node's colour code in each state.
+
+    A community that lasts has its final hue from the start. The others share the hues that are left.
+    """
     final = states[-1].community
     last = states[-2].community
     final_hues = hues_of(np.bincount(final))
@@ -86,7 +89,7 @@ def _most(graph: Graph) -> int:
 
 
 def _record(states: list[State]) -> tuple[bytes, list[float], list[tuple[int, int, float]]]:
-    """The film, each shot's modularity, and a row for each level."""
+    """Return the film, each shot's modularity, and a row for each level."""
     shots = []
     collapses = []
     for at, state in enumerate(states):

@@ -62,7 +62,7 @@ def results(opened: OpenGraph, _clicked: object, values: Settings) -> Children:
         said += f"That is a bottleneck: to cut either off alone would take {fewest:,} or more."
     else:
         said += "There is no narrower place between them than their own ties."
-    figures = [figure("Edges cut", len(edges)), figure("With the start", near, f"of {graph.n:,} nodes")]
+    figures = [figure("Edges cut", len(edges)), figure("On the start's side", near, f"of {graph.n:,} nodes")]
     return [
         lost_nodes_note(opened, "route-ends"),
         card(

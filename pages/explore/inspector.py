@@ -45,7 +45,7 @@ def layout(_opened: OpenGraph) -> Children:
 
 
 def _chosen(opened: OpenGraph, selection: Selected | None) -> list[int]:
-    """Without a selection, the node with the most neighbours."""
+    """Return the selected nodes, or without any the node with the most neighbours."""
     graph = opened.graph
     return selected_nodes(selection, graph.n) or (
         [int(graph.adjacency().degrees().argmax())] if graph.n else []
@@ -60,7 +60,7 @@ def _buttons(**labels: str) -> html.Div:
 
 
 def _ranked(opened: OpenGraph) -> dict[str, Column]:
-    """The centralities that are always ranked, and those that the user has stored, by title."""
+    """Return the centralities that are always ranked, and those that the user has stored, by title."""
     ranked = {}
     results = opened.columns.results()
     for measure in measures("centrality").values():
@@ -188,7 +188,7 @@ def _has_records(graph: Graph) -> bool:
 
 
 def _partners(opened: OpenGraph, node: int) -> dict[str, str]:
-    """A node's neighbours, those with the most records first."""
+    """Return a node's neighbours, those with the most records first."""
     sources, targets, _ = opened.graph.record_arrays
     touching = (sources == node) != (targets == node)
     counts = pd.Series(sources[touching] + targets[touching] - node).value_counts()[:_MOST_PARTNERS]

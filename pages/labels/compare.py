@@ -124,7 +124,7 @@ def _answer(
         for name, column in scores.items()
     ]
     rows.append((html.Em("Guessing"), *map(as_text, guessing[scores.index])))
-    shown = "labels" if numeric else "labels a class"
+    shown = "labels" if numeric else "labels per class"
     y = (
         axis("error (RMSE)", rangemode="tozero")
         if numeric

@@ -101,11 +101,11 @@ def _known(opened: OpenGraph, choice: str) -> Expression:
 
 
 def _tidying(opened: OpenGraph, choice: str) -> tuple[Parameter, ...]:
-    """The controls that apply to this column. They start from what its values suggest."""
+    """Return the controls that apply to this column. They start from what its values suggest."""
     column = _known(opened, choice).evaluate()
     counts = column.astype(str).str.strip().value_counts()
     marks = Parameter(
-        "missing", "Gaps, besides empty cells", gap_marks(column), "Type a value and press Enter."
+        "missing", "Other values that mean unknown", gap_marks(column), "Type a value and press Enter."
     )
     merged = usual_spellings(counts, merges=True)
     if column.dtype.kind != "O" or (odd := merged[merged != merged.index]).empty:
@@ -115,7 +115,10 @@ def _tidying(opened: OpenGraph, choice: str) -> tuple[Parameter, ...]:
 
 
 def _prefix(choice: str) -> str:
-    """Each column has its own settings. Dash can't take every character in an id."""
+    """Return the prefix under which a column's own settings are kept.
+
+    Each column has its own settings. Dash can't take every character in an id.
+    """
     return f"{choice.encode().hex()} "
 
 
@@ -130,7 +133,10 @@ def _features(chosen: list[str] | None, choice: str) -> list[str]:
 
 
 def _method(values: Settings, choice: str) -> tuple[Choice, bool]:
-    """With other columns, a test chooses the method, and the menu is put away."""
+    """Return the method, and whether it uses weights.
+
+    With other columns, a test chooses the method, and the menu is put away.
+    """
     method, weighted = chosen_method(values)
     return Choice.of("auto") if _features(values.get("features"), choice) else method, weighted
 
@@ -149,7 +155,7 @@ def show_what_runs(method: str, features: list[str] | None, choice: str) -> tupl
 
 
 def _filled(opened: OpenGraph, values: Settings, choice: str) -> tuple[Filled, bool, list[str]]:
-    """The result, whether the labels are numbers, and the keys of its previews."""
+    """Return the result, whether the labels are numbers, and the keys of its previews."""
     kind, _, key = choice.partition(":")
     method, weighted = _method(values, choice)
     values = {**saved_values("fill", opened.settings), **values}  # this may draw before the column's form
@@ -190,7 +196,10 @@ def _are_dates(filled: Filled) -> bool:
 
 
 def _whole_table(opened: OpenGraph, name: str, found: pd.DataFrame) -> pd.DataFrame:
-    """Every node. Those that the filters hide keep their cells as they are."""
+    """Return the node table with its gaps filled.
+
+    Nodes that the filters hide keep their cells as they are.
+    """
     nodes = (opened.whole or opened).graph.nodes
     found = found.reindex(nodes.index).fillna({"origin": "filtered out"})
     labels = found["label"].astype(object)

@@ -41,7 +41,7 @@ def truths(opened: OpenGraph) -> dict[str, str]:
 
 
 def truth_of(opened: OpenGraph, choice: str) -> tuple[pd.Series, pd.Series | None]:
-    """A column, and the sizes of its classes unless it holds numbers."""
+    """Return a column, and the sizes of its classes unless it holds numbers."""
     kind, _, name = choice.partition(":")
     return (
         (labelling.numbers_in(opened, name), None) if kind == "number" else labelling.classes_in(opened, name)
@@ -49,7 +49,7 @@ def truth_of(opened: OpenGraph, choice: str) -> tuple[pd.Series, pd.Series | Non
 
 
 def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> Children:
-    """A menu, and below it the chosen method's own controls. ``more`` are folded away."""
+    """Return a menu, and below it the chosen method's own controls. ``more`` are folded away."""
     saved = opened.settings
     shown: list[Any] = []
     folded: list[Any] = []
@@ -68,7 +68,7 @@ def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> Chil
 
 
 def chosen_method(values: Settings) -> tuple[Choice, bool]:
-    """The method, and whether it uses weights."""
+    """Return the method, and whether it uses weights."""
     name, weighted = settings([_METHOD, WEIGHTS_AS_STRENGTHS], values).values()
     return Choice.of(name, **settings(METHODS[name].parameters, values, f"{name}.")), weighted
 

@@ -28,7 +28,7 @@ def chosen_by_auto(asked: Choice, result: Propagation) -> str:
 
 
 def mistakes(record: TrackRecord, unit: str = "") -> Any:
-    """A confusion matrix, or for numbers a scatter."""
+    """Return a confusion matrix, or for numbers a scatter."""
     if record.numeric:
         some = np.random.default_rng(0).permutation(np.flatnonzero(record.predicted.notna()))[:_MOST_DOTS]
         ends = [record.truth.min(), record.truth.max()]
@@ -55,7 +55,10 @@ def mistakes(record: TrackRecord, unit: str = "") -> Any:
 
 
 def reliability_chart(bins: pd.DataFrame) -> html.Div:
-    """A bar spans two standard errors either way."""
+    """Return a chart of the share that was right against the confidence.
+
+    A bar spans two standard errors either way.
+    """
     errors = 2 * np.sqrt(bins["confidence"] * (1 - bins["confidence"]) / bins["labels"])
     found = dots("hidden labels", bins["confidence"], bins["accuracy"])
     found["error_y"] = {"array": errors.tolist(), "color": NEUTRAL, "thickness": 1}

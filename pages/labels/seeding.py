@@ -53,14 +53,14 @@ def layout(opened: OpenGraph) -> Children:
 
 
 def seeds_name(opened: OpenGraph, choice: str) -> str:
-    """What the clicks for this choice of labels are stored as."""
+    """Return the name under which the clicks for this choice of labels are stored."""
     return "seeds" if choice == OWN else f"{opened.columns.find(choice.partition(':')[2]).name} seeds"
 
 
 def seeds_of(
     opened: OpenGraph, values: Settings, choice: str, own: list[str]
 ) -> tuple[labelling.Seeds, pd.Series | None, pd.Series | None]:
-    """The seeds, the truth if there is one, and the sizes of the classes unless the labels are numbers."""
+    """Return the seeds, any true labels, and the sizes of the classes unless the labels are numbers."""
     truth, sizes = (None, pd.Series(1, own)) if choice == OWN else truth_of(opened, choice)
     valid = {
         opened.graph.ids.get_loc(node): label
@@ -135,7 +135,7 @@ def brushes(opened: OpenGraph, choice: str, own: list[str]) -> Any:
 def seed_by_click(
     click: dict[str, Any] | None, undone: int | None, brush: str | None, choice: str, key: str
 ) -> Any:
-    """A click on a seed takes its label away."""
+    """Give the clicked node a label, or take away the one that it has."""
     opened = workspace().shown(key)
     if not opened or not ctx.triggered[0]["value"]:
         return no_update

@@ -177,7 +177,7 @@ def _answer(opened: OpenGraph, values: Settings, choice: str, own: list[str]) ->
     doubted = next_to_label(
         graph, result, graph.ids[seeds.nodes], 1, None if run.truth is None else run.truth.dropna().index
     )
-    seed_it = html.Button("Seed it", id="seed-next", className="link")
+    seed_it = html.Button("Label it", id="seed-next", className="link")
     has_gaps = choice != OWN and run.truth is not None and run.truth.hasnans
     steps = [dcc.Store("spread-asked", data=[values, choice, own]), slot("label-steps")]
     return [

@@ -40,7 +40,7 @@ tab = Section(
     ),
 )
 _CUTS = {
-    "top": Parameter("top", "Links, k", 20, span=(1, 1000, 1), logarithmic=True),
+    "top": Parameter("top", "How many links", 20, span=(1, 1000, 1), logarithmic=True),
     "threshold": Parameter("threshold", "Lowest score", 2.0),
 }
 _DRAWN = 2_000
@@ -54,7 +54,7 @@ def layout(opened: OpenGraph) -> Children:
         return controls("links", [parameter], opened.graph, opened.settings)
 
     cuts = {
-        "top": ("The best k", form(_CUTS["top"])),
+        "top": ("The best few", form(_CUTS["top"])),
         "threshold": ("All above a score", form(_CUTS["threshold"])),
     }
     return [
@@ -68,7 +68,10 @@ def layout(opened: OpenGraph) -> Children:
 
 @tab.callback(Output("links-node", "data"), Input("selection", "data"), Input("cut", "id"), on_load=True)
 def follow_selected_node(selection: Selected | None, _loaded: str) -> Any:
-    """Looking into one link leaves the ranking as it is."""
+    """Return the selected node, whose links are then ranked.
+
+    Looking into one link leaves the ranking as it is.
+    """
     if selection and selection["kind"] != "node":
         return no_update
     return selection["key"] if selection else None

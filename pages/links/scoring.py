@@ -68,7 +68,7 @@ def show_what_applies(score: str) -> tuple[bool, bool]:
 
 
 def chosen_score(values: Settings, features: list[str] | None) -> dict[str, Any]:
-    """The score, mix and features, as keywords."""
+    """Return the score, mix and features, as keywords."""
     return settings([SCORE, _MIX], values) | {"features": tuple(features) if features else None}
 
 

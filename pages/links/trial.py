@@ -107,7 +107,10 @@ def _ranking(opened: OpenGraph, trial: LinkTrial, score: str) -> html.Div:
 
 
 def _own_lists(opened: OpenGraph, hidden: Expression, score: str, chosen: Settings) -> Children:
-    """The best pairs overall lie where the graph is dense. A typical node's own list is much less sure."""
+    """Return the test of each node's own top ten.
+
+    The best pairs overall lie where the graph is dense. A typical node's own list is much less sure.
+    """
     if (samples := affordable_lists(opened.graph, score)) < _FEWEST_LISTS:
         return [hint("Each node's own top ten is not tested, as nearly all nodes are candidates for it.")]
     shared = {name: chosen[name] for name in ("features", "mix", "seed")}
@@ -115,11 +118,11 @@ def _own_lists(opened: OpenGraph, hidden: Expression, score: str, chosen: Settin
     found = opened.results.compute("own lists", "Testing each node's own list", testing).value
     means = found.mean()
     rows = [
-        ("Of its ten, right", percent(means["precision"])),
-        ("Of its hidden edges, found", percent(means["recall"])),
+        ("Share of its ten that were right", percent(means["precision"])),
+        ("Share of its hidden edges found", percent(means["recall"])),
         ("Mean reciprocal rank", f"{means['reciprocal_rank']:.3f}"),
     ]
-    title = f"Each node's own top ten, for {len(found):,}"
+    title = f"Each node's own top ten, for {len(found):,} nodes"
     return [with_download(opened, "own-lists", title, results_table([], rows), found.reset_index())]
 
 
@@ -172,7 +175,7 @@ def results(opened: OpenGraph, scoring: Settings, features: list[str], values: S
         _ranking(opened, trial, score),
         hint(said),
         *_own_lists(opened, hidden, score, chosen),
-        _curves("roc", "ROC", trial.roc, lit, [0, 1], "absent pairs let in", "hidden edges found"),
+        _curves("roc", "ROC", trial.roc, lit, [0, 1], "absent pairs taken for edges", "hidden edges found"),
         _curves(
             "recall",
             "Precision against recall",

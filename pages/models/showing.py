@@ -23,7 +23,10 @@ def show_model(
     settings: Settings | None = None,
     **request: Unpack[Request],
 ) -> Children:
-    """``settings`` are those that the graph starts with, if it is opened."""
+    """Return the request that shows a model's graph on the canvas.
+
+    ``settings`` are those that the graph starts with, if it is opened.
+    """
     shown = opened.stand_in(model)
     request["graph"] = shown.key
     if film:

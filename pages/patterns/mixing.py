@@ -143,7 +143,7 @@ def results(opened: OpenGraph, values: Settings) -> Children:
 
 
 def for_a_report(opened: OpenGraph, values: Settings) -> Children:
-    """Every column in brief, and then the chosen one."""
+    """Return every column in brief, and then the chosen one."""
     rows = []
     for name in telling_columns(opened.graph):
         with suppress(InputError):  # no edge joins two nodes with a value

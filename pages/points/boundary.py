@@ -55,7 +55,7 @@ _NOISE = Parameter("noise", "Noise", 0.05, span=(0, 0.3, 0.01), advanced=True)
 
 
 def _choices(opened: OpenGraph) -> list[Parameter]:
-    """The source, and the columns of the open graph if it has two of numbers and one of classes."""
+    """Return the source, and the columns of the open graph if it has two of numbers and one of classes."""
     nodes = opened.graph.nodes
     shapes = {name: SHAPES[name] for name in ("moons", "circles", "blobs")}
     classes = [name for name in labelling.class_columns(opened) if name in nodes][:200]

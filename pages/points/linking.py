@@ -117,7 +117,7 @@ def show_what_applies(source: str, kind: str) -> list[bool]:
 def _points(
     opened: OpenGraph, values: Settings, columns: list[str]
 ) -> tuple[Points, str, Callable[..., Expression]]:
-    """The points, their name, and what writes the call that links them by a rule."""
+    """Return the points, their name, and what writes the call that links them by a rule."""
     source, metric, missing = settings([_source(opened), _METRIC, _MISSING], values).values()
     if source == _OWN:
         chosen = tuple(columns or point_sets.usual_columns(opened.graph.nodes))

@@ -34,7 +34,7 @@ def layout(opened: OpenGraph) -> Children:
 
 
 def chosen_rows(opened: OpenGraph, values: Settings) -> tuple[ClassedRows, Array, tuple[Any, ...]]:
-    """The rows in random order, the class that each is shown with or −1, and a key for jobs on them."""
+    """Return the shuffled rows, the class that each is shown with or −1, and a key for jobs on them."""
     source, n, per_class, seed = key = tuple(
         settings([source_menu(opened, "Points", CLOUDS), *_DRAWING], values).values()
     )
@@ -54,7 +54,7 @@ def chosen_rows(opened: OpenGraph, values: Settings) -> tuple[ClassedRows, Array
 
 
 def chosen_variables(opened: OpenGraph, key: tuple[Any, ...]) -> tuple[Variable, Variable, Variable]:
-    """The points, their classes and the given ones, for a script. ``key`` is from ``chosen_rows``."""
+    """Return the points, their classes and the given ones, for a script. ``key`` is from ``chosen_rows``."""
     source, n, per_class, seed = key
     points, classes = row_variables(opened, source, call(point_cloud, source, n, seed))
     if own_column(source):

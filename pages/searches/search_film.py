@@ -17,7 +17,7 @@ _WAITING = 1
 
 
 def _step(found: Search, names: pd.Series, step: int) -> tuple[int, str]:
-    """The node that a step is about, and what happens."""
+    """Return the node that a step is about, and what happens."""
     joined = np.flatnonzero(found.found == step)
     left = np.flatnonzero(found.done == step)
     node = int(left[0] if len(left) else joined[0])
@@ -44,7 +44,7 @@ def _step(found: Search, names: pd.Series, step: int) -> tuple[int, str]:
 
 
 def search_film(found: Search, names: pd.Series, store: str) -> tuple[bytes, pd.Series]:
-    """The film, and by step the length of the ``store``: the queue or the stack."""
+    """Return the film, and the length at each step of the ``store``: the queue or the stack."""
     steps = moments(0, found.steps, most_shots(len(names)))
     codes = np.full((len(steps), len(names)), MISSING, np.uint8)
     shots = []

@@ -93,7 +93,7 @@ def results(opened: OpenGraph, values: Settings) -> Children:
 
 
 def eigenvalue_chart(name: str, title: str, values: pd.Series, marked: int, **more: Any) -> html.Div:
-    """A point's ``customdata`` is its number."""
+    """Return a chart of eigenvalues. A point's ``customdata`` is its number."""
     colours = [
         palette()["link"] if at == marked else OBSERVED if value else EXPECTED for at, value in values.items()
     ]

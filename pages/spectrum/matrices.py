@@ -45,7 +45,7 @@ def layout(opened: OpenGraph) -> Children:
 
 
 def _around(adjacency: Adjacency, clicked: list[int]) -> Array:
-    """A node and its best-linked neighbours."""
+    """Return a node and its best-linked neighbours."""
     degrees = adjacency.degrees()
     node = clicked[0] if clicked else degrees.argmax()
     neighbours = adjacency.neighbours[adjacency.starts[node] : adjacency.starts[node + 1]]

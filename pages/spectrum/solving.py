@@ -16,7 +16,7 @@ _EXACT = Parameter("exact", "Solve to full precision", False, "This is slow.", a
 
 
 def solver_layout(opened: OpenGraph, name: str, *own: Parameter) -> Children:
-    """The controls of the group "solver", and the slot ``name``."""
+    """Return the controls of the group "solver", and the slot ``name``."""
     if not opened.graph.m:
         return [reading("Without edges, the Laplacian and all its eigenvalues are 0.")]
     exact = [_EXACT] * (affordable_tolerance(opened.graph) > TOLERANCE)

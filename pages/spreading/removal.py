@@ -52,7 +52,7 @@ def layout(opened: OpenGraph) -> Children:
 
 
 def _film(graph: Graph, found: pd.DataFrame) -> Film:
-    """It ends once next to nothing is left in one piece."""
+    """Return a film of the removals, which ends once next to nothing is left in one piece."""
     order = graph.positions(found["node"][1:])
     largest = found["largest"].to_numpy()
     last = int((largest > max(0.03 * largest[0], 2)).sum())
@@ -118,7 +118,7 @@ def results(opened: OpenGraph, values: Settings) -> Children:
     return [
         card(
             [
-                figure("Nodes to halve it", own, f"at random: {usual:,}"),
+                figure("Removals that halve it", own, f"at random: {usual:,}"),
                 figure("As a share", percent(own / graph.n)),
             ],
             reading(said),

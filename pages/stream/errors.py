@@ -90,7 +90,7 @@ def _swept(errors: StreamErrors, sweep: str, **learner: Any) -> pd.DataFrame:
 
 
 def _plot(name: str, table: pd.DataFrame, title: str, now: float) -> html.Div:
-    """A measured 0 has no place on the axis, and is left out."""
+    """Return a chart of one error, with its bound. A measured 0 has no place on the axis, and is left out."""
     shown = table.where(table > 1e-20)
     traces = [
         line("measured", table.index, shown["measured"], OBSERVED),

@@ -13,14 +13,20 @@ _FAINT = 110
 
 
 def pauses(n: int) -> list[int]:
-    """The first points come singly, and the strides then grow."""
+    """Return the numbers of points after which a picture is taken.
+
+    The first points come singly, and the strides then grow.
+    """
     return (
         np.unique(np.ceil(n * np.linspace(0, 1, min(most_shots(2 * n), 110))[1:] ** 2)).astype(int).tolist()
     )
 
 
 def stream_film(run: Run, names: list[str], sizes: Array, unit: float | None) -> Film:
-    """``sizes`` are the classes'. ``unit`` is the picture's length for 1, if it keeps distances."""
+    """Return the film of a stream.
+
+    ``sizes`` are the classes'. ``unit`` is the picture's length for 1, if it keeps distances.
+    """
     hues = np.append(hues_of(sizes), np.uint8(OTHER))
     heaviest = max(one.counts.max() for one in run.moments)
     codes = hues[run.answers] * np.ones((len(run.moments), 1), np.uint8)

@@ -115,7 +115,7 @@ def _draw(opened: OpenGraph, source: str, **drawing: Any) -> _Stream:
 
 
 def _stream(opened: OpenGraph, values: Settings) -> tuple[_Stream, str]:
-    """Also what tells it from other streams."""
+    """Return the chosen stream, and a key that tells it from others."""
     chosen = settings([source_menu(opened, "Stream", STREAMS), *_DRAWING], values)
     return opened.results.jobs.result(
         "stream rows", str(chosen), "Drawing points", lambda: _draw(opened, **chosen)

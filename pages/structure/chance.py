@@ -61,7 +61,7 @@ def _world(nulls: pd.DataFrame) -> html.Section:
 
 
 def _bands(rows: pd.DataFrame) -> html.Div:
-    """The models' bands and the graph's own value, on one scale."""
+    """Return the models' bands and the graph's own value, on one scale."""
     own = rows["observed"].iloc[0]
     low = min(rows["low"].min(), own)
     high = max(rows["high"].max(), own)
@@ -116,7 +116,10 @@ def results(opened: OpenGraph, values: Settings) -> Children:
 
 
 def _first_answer(opened: OpenGraph, samples: int | None, seed: int) -> Children:
-    """Rewiring takes most of the time, so it is left out."""
+    """Return the figures beside those of random graphs.
+
+    Rewiring takes most of the time, so it is left out.
+    """
     measure = partial(null_models.against_null_models, opened.graph, 3, samples, seed, ["random"])
     nulls = opened.results.jobs.result("first chance", (samples, seed), "Measuring random graphs", measure)
     rows = [

@@ -40,7 +40,7 @@ def _by_degree(graph: Graph, own: Clustering, level: float) -> Children:
     return [
         chart(
             "by-degree",
-            "C(k)",
+            "Clustering by degree, C(k)",
             traces,
             log_axis("degree k", ends),
             log_axis("mean clustering", [*curve, level]),

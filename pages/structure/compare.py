@@ -30,7 +30,7 @@ tab = Section(
 _NULL_MODELS = ("random", "rewired")
 _CURVES = {
     "degrees": ("Degrees", "degree k", "share with degree ≥ k"),
-    "clustering": ("C(k)", "degree k", "mean clustering"),
+    "clustering": ("Clustering by degree", "degree k", "mean clustering"),
     "paths": ("Path lengths", "steps apart", "share of pairs"),
     "cores": ("Cores", "k", "share of nodes in the k-core"),
 }
@@ -95,7 +95,7 @@ def _read_comparison(names: list[str], figures: pd.DataFrame) -> str:
         return "Choose a graph to compare with. Others can be opened on the Data page."
     tops = {
         "mean_clustering": "the most clustered",
-        "mean_path_length": "the most drawn out",
+        "mean_path_length": "the one with the longest paths",
         "degree_spread": "the most uneven in degree",
     }
     won: dict[str, list[str]] = {}

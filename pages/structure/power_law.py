@@ -63,7 +63,7 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         card(
             [
                 figure("Exponent, α", fit.alpha, f"± {fit.alpha_error:.2g}"),
-                figure("k_min", fit.k_min, f"{fit.tail:,} in the tail"),
+                figure("Tail starts at, k_min", fit.k_min, f"{fit.tail:,} in the tail"),
                 figure("p-value", _p(fit.p_value), f"rejected below {SIGNIFICANT}"),
             ],
             verdict(fit.verdict.capitalize(), _read_fit(fit)),
@@ -77,7 +77,7 @@ def results(opened: OpenGraph, values: Settings) -> Children:
             ),
         ),
         _fits(fit),
-        results_table(["Rival", "Log ratio", "p", "The rival"], rivals),
+        results_table(["Other fit", "Log ratio", "p", "Is it better?"], rivals),
     ]
 
 

@@ -52,7 +52,7 @@ _HUES = {"stayed": OTHER, "came": 0, "went": 5}
 
 
 def _parts(opened: OpenGraph) -> dict[str, str]:
-    """Of this graph. Each choice is JSON: a method of the graph, and its arguments."""
+    """Return the parts of this graph that can be compared. Each is JSON: a method, and its arguments."""
     parts: dict[str, str] = {}
     with suppress(InputError):  # it has no times
         steps = axis_of(opened)

@@ -113,7 +113,10 @@ def layout(opened: OpenGraph) -> Children:
 
 @page.panel("sheet-refresh", FOLLOWS)
 def refresh(opened: OpenGraph, _key: str) -> None:
-    """The grid shows outdated results at once, and the new ones when their jobs have ended."""
+    """Compute the outdated results again.
+
+    The grid shows outdated results at once, and the new ones when their jobs have ended.
+    """
     if any(column.outdated and column.recipe for column in opened.columns.results().values()):
         opened.columns.refresh()
         set_props("columns-changed", {"data": secrets.token_hex(4)})
@@ -205,7 +208,7 @@ def shape(kind: str, key: str, _columns: object, before: dict[str, Any] | None) 
 
 
 def answer(opened: OpenGraph, asked: dict[str, Any]) -> dict[str, Any]:
-    """A block of rows for the grid, or without a ``startRow`` the nodes of all that pass.
+    """Return a block of rows for the grid, or without a ``startRow`` the nodes of all that pass.
 
     The grid asks a route: Dash drops a callback's answer when a newer one is due, and the grid would wait.
     """

@@ -17,7 +17,7 @@ _EASED = np.array([0, 0.1, 0.35, 0.65, 0.9, 1])
 
 
 def _blocks(labels: pd.DataFrame) -> pd.DataFrame:
-    """Stacked in each window. The groups that have no hue of their own make one block."""
+    """Return each group's block, stacked in each window. The groups without a hue of their own make one."""
     blocks = labels.groupby(["window", labels["group"].clip(upper=HUES)]).size().to_frame("nodes")
     gap = 0.015 * blocks.groupby("window")["nodes"].sum().max()
     blocks["top"] = (blocks["nodes"] + gap).groupby("window").cumsum() - blocks["nodes"] - gap
@@ -25,7 +25,7 @@ def _blocks(labels: pd.DataFrame) -> pd.DataFrame:
 
 
 def _shapes(xs: Any, ys: Any, colour: str) -> Trace:
-    """Each row is a polygon."""
+    """Return a trace with a polygon for each row."""
     xs, ys = (np.c_[np.round(one, 2), np.full(len(one), np.nan)].ravel() for one in (xs, ys))
     return line("", xs, ys) | {
         "fill": "toself",
@@ -78,7 +78,10 @@ def _ribbons(flows: pd.DataFrame, blocks: pd.DataFrame) -> list[Trace]:
 
 
 def alluvial(tracked: Tracked, texts: list[str], windows: pd.Index, lit: range) -> html.Div:
-    """Of these ``windows``, with a frame around the ``lit`` ones. A click gives a window and a group."""
+    """Return the chart of these ``windows``, with the ``lit`` ones framed.
+
+    A click gives a window and a group.
+    """
     blocks = _blocks(tracked.labels[tracked.labels["window"].isin(windows)])
     flows = _flows_between(tracked.flows, blocks)
     traces = _ribbons(flows, blocks)

@@ -61,7 +61,10 @@ def _codes(groups: Array) -> Array:
 
 
 def _on_the_canvas(opened: OpenGraph, tracked: Tracked, lit: range, chosen: int | None) -> dcc.Store:
-    """A node has the colour of the group that it is most often in, among the windows that are ``lit``."""
+    """Return the request that colours the nodes by group.
+
+    A node has the colour of the group that it is most often in, among the windows that are ``lit``.
+    """
     labels = tracked.labels
     counts = (
         labels[labels["window"].isin(lit)]

@@ -49,7 +49,10 @@ _MOST_SHOTS = 60
 
 
 def _source(opened: OpenGraph) -> int:
-    """The node that was clicked. At first it is the one that starts the log, unless its news dies at once."""
+    """Return the node that was clicked.
+
+    At first it is the one that starts the log, unless its news dies at once.
+    """
     if clicked := clicked_nodes(opened, "news-source"):
         return clicked[0]
     graph = opened.graph

@@ -23,7 +23,7 @@ FOLLOWS = Input("page-graph", "data")
 
 
 def with_times(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
-    """A tab's layout, or what the graph lacks for it. A part may be a function that lays some out."""
+    """Return a tab's layout, or what the graph lacks for it. A part may be a function that lays some out."""
 
     def lay_out(opened: OpenGraph) -> Children:
         if opened.graph.roles.time is None:
@@ -41,7 +41,7 @@ def with_times(*parts: Any) -> Callable[[OpenGraph], list[Any]]:
 
 
 def over_all_time(opened: OpenGraph, steps: Axis | None = None) -> html.P:
-    """What a tab measures that doesn't follow the window."""
+    """Return the hint for a tab that doesn't follow the window."""
     said = "Over all the time" + (", and not only the window." if opened.filtering.unwindowed else ".")
     if opened.whole and opened.without_time_window.value is not opened.whole.graph:
         said += " The other filters apply."
@@ -67,7 +67,7 @@ def time_axis(steps: Axis) -> dict[str, Any]:
 
 
 def shaded_window(opened: OpenGraph) -> list[dict[str, Any]]:
-    """For a chart's ``shapes``."""
+    """Return the shapes that shade the timeline's window in a chart."""
     if not opened.filtering.unwindowed or not (window := window_of(workspace().document(opened.key))):
         return []
     band = {"yref": "paper", "y0": 0, "y1": 1, "fillcolor": "rgba(224, 138, 30, 0.18)", "line": {"width": 0}}

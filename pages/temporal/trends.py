@@ -167,7 +167,10 @@ def show_clicked_window(click: dict[str, Any] | None, key: str) -> None:
 
 @tab.callback(Output("chosen-window", "data"), Input("selection", "data"), PAGE_GRAPH)
 def show_chosen_window(selection: Selected | None, key: str) -> None:
-    """Without an output on this tab, it would be called on every page."""
+    """Move the timeline to the selected window.
+
+    Without an output on this tab, it would be called on every page.
+    """
     if selection and selection["kind"] == "window":
         change(
             key, lambda document: move_window(document, (selection["key"], selection["key"] + 1)), stays=True

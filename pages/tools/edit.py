@@ -129,7 +129,7 @@ def start_blank(clicks: int | None) -> None:
 
 
 def _near_twin(whole: OpenGraph, text: str) -> str | None:
-    """The id of a node whose id or name differs from a new one only by a slip of the keys."""
+    """Return the id of a node whose id or name differs from a new one only by a slip of the keys."""
     if text in whole.graph.ids:
         return None
     wanted = loosely(pd.Index([text]))[0]
@@ -138,7 +138,10 @@ def _near_twin(whole: OpenGraph, text: str) -> str | None:
 
 
 def _twin_question(whole: OpenGraph, ends: list[str]) -> html.Div | None:
-    """Each answer holds the ends that it means."""
+    """Return a question if a typed name is nearly that of a node, and else None.
+
+    Each answer holds the ends that it means.
+    """
     meant = [_near_twin(whole, end) or end for end in ends]
     if meant == ends:
         return None

@@ -55,7 +55,7 @@ _OF_RECORDS = {"time": "A span of time", "window": "The timeline's window", "kin
 
 
 def menu(whole: OpenGraph) -> list[dict[str, Any]]:
-    """Each value is a kind, a colon and a column."""
+    """Return the menu of filters. Each value is a kind, a colon and a column."""
     graph = whole.graph
     roles = whole.graph.roles
     of_records: dict[str, str] = {}
@@ -105,7 +105,7 @@ def first_settings(choice: str, shown: OpenGraph, selected: list[int]) -> Filter
 
 
 def _values(step: Filter, whole: OpenGraph) -> pd.Series:
-    """Those among which the filter chooses."""
+    """Return the values among which the filter chooses."""
     graph = whole.graph
     if isinstance(step, OfNodeColumn):
         return wait_for_jobs(lambda: whole.columns.values(step.column))
@@ -120,7 +120,7 @@ def _values(step: Filter, whole: OpenGraph) -> pd.Series:
 
 
 def _even_steps(values: Array, unit: int | None, may_stretch: bool = False) -> Array:
-    """The values themselves if they are few. A long tail gets steps that grow, so that its start shows."""
+    """Return a slider's stops: the values, if they are few. A long tail gets steps that grow."""
     distinct = np.unique(values)
     if len(distinct) <= (_FEW_NUMBERS if may_stretch else _STOPS):
         return distinct
@@ -139,7 +139,7 @@ def _in_units(values: Array, unit: int | None) -> Array:
 
 
 def _counts(values: Array, stops: Array) -> list[int]:
-    """Of the values nearest to each stop."""
+    """Return how many values are nearest to each stop."""
     return np.bincount(np.searchsorted((stops[1:] + stops[:-1]) / 2, values), minlength=len(stops)).tolist()
 
 
@@ -170,7 +170,7 @@ class Stops(NamedTuple):
         return cls(rounded.tolist(), _counts(numbers, rounded))
 
     def bounds(self, places: list[int]) -> dict[str, Any]:
-        """At its end, the slider sets no bound."""
+        """Return the bounds for the slider's places. At its end, the slider sets no bound."""
         low, high = (min(place, len(self.values) - 1) for place in places)
         return {
             "low": self.values[low] if low else None,
@@ -209,7 +209,7 @@ def _named(label: str) -> dict[str, Any]:
 
 
 def histogram(stops: Stops, places: list[int] | None = None, **sets: Any) -> html.Div:
-    """assets/histograms.mjs turns a drag over it into the places of a range."""
+    """Return a histogram. assets/histograms.mjs turns a drag over it into the places of a range."""
     low, high = places or (0, len(stops.values))
     bars = [
         html.Span(

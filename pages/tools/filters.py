@@ -97,7 +97,10 @@ def _card(number: int, step: Filter, outcome: Outcome, whole: OpenGraph) -> html
 
 
 def _cards(document: Document) -> Children:
-    """The key makes React start afresh, since a card's controls are named by its place."""
+    """Return a card for each filter.
+
+    The key makes React start afresh, since a card's controls are named by its place.
+    """
     steps = enumerate(zip(document.state.filters, document.outcomes, strict=True))
     cards = [_card(number, step, outcome, document.whole) for number, (step, outcome) in steps]
     return [html.Div(cards, className="stack", key=secrets.token_hex(4))] if cards else []
@@ -174,7 +177,7 @@ def _suggestions(opened: OpenGraph) -> list[Suggestion]:
 
 @page.panel("filter-ideas", Input("filters", "children"), scripted=False)
 def ideas(opened: OpenGraph, _cards: object) -> Children:
-    """Only while there is no filter."""
+    """Return suggested filters and histograms, while there is no filter."""
     if workspace().document(opened.key).state.filters or not opened.graph.m:
         return []
     buttons = [
@@ -222,7 +225,7 @@ def remove(clicks: list[int | None], key: str) -> Any:
 
 
 def _adjusted(step: Filter, name: str, value: Any, whole: OpenGraph) -> tuple[Filter, dict[str, Any]]:
-    """The filter, and new values for its other controls: the slider and the boxes follow each other."""
+    """Return the filter, and new values for its other controls, as slider and boxes follow each other."""
     if isinstance(step, Bounded) and name == "places":
         stops = forms.Stops.of(step, whole)
         before = stops.places(step)
@@ -245,7 +248,10 @@ def _adjusted(step: Filter, name: str, value: Any, whole: OpenGraph) -> tuple[Fi
     Output(_FIELDS, "value"), Input(_FIELDS, "value"), Input({"switches": ALL}, "checked"), PAGE_GRAPH
 )
 def adjust(_values: object, _on: list[bool], key: str) -> Children:
-    """The controls that follow are outputs, since Dash would call this again for those that are set."""
+    """Change the filter whose control was used.
+
+    The controls that follow are outputs, since Dash would call this again for those that are set.
+    """
     following: dict[int, dict[str, Any]] = {}
 
     def make(document: Document) -> bool:

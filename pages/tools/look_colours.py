@@ -34,12 +34,12 @@ tab = Panels()
 
 
 def _as_id(text: str) -> str:
-    """Dash can't tell apart ids that hold a dot."""
+    """Return a text as an id. Dash can't tell apart ids that hold a dot."""
     return text.encode().hex()
 
 
 def _triggering(part: str) -> tuple[str, Any] | None:
-    """The text in the id of the one box that has changed, and its value."""
+    """Return the text in the id of the one box that has changed, and its value."""
     if len(ctx.triggered) != 1 or not ctx.triggered_id:
         return None
     return bytes.fromhex(ctx.triggered_id[part]).decode(), ctx.triggered[0]["value"]

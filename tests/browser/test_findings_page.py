@@ -55,7 +55,7 @@ def test_removal_and_an_epidemic_play_and_edges_get_their_betweenness(start):
     app.tab("Removing nodes")
     says = list(app.film())
     assert says[0] == "Without 0 nodes, the largest piece has 77 of the other 77."
-    assert app.figure("Nodes to halve it") == (alg.remove_nodes(graph)["largest"] > 38.5).sum()
+    assert app.figure("Removals that halve it") == (alg.remove_nodes(graph)["largest"] > 38.5).sum()
     app.tab("Epidemic")
     app.shows("does best")
     assert next(app.film()) == "A typical run: 5 ill, and 0 no longer."

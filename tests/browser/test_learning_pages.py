@@ -77,7 +77,7 @@ def test_methods_are_played_and_compared(start):
     right = (alg.propagate(graph, truth[seeds], "poisson").labels == truth).drop(seeds)
     assert app.figure("Accuracy") == round(100 * right.mean(), 1)
     assert app.trace("convergence")["y"][-1] < app.trace("convergence")["y"][0]
-    app.press("Seed it")
+    app.press("Label it")
     app.shows("Seeds\n21")
     assert app.text(".player output") == "limit"
     app.pick("#truth", "along (numbers)")

@@ -33,7 +33,10 @@ def change_column(document: Document, column: OwnColumn, meaning: str, name: str
 
 
 def set_record_cell(document: Document, seen_in: str, record: Any, column: str, text: str) -> None:
-    """``record`` is a position among the records of the whole graph that the user saw, by its key."""
+    """Change one cell of a record.
+
+    ``record`` is a position among the records of the whole graph that the user saw, by its key.
+    """
     with document.lock:
         if not (seen := document.find(seen_in)):
             raise InputError(STALE)

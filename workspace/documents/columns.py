@@ -42,7 +42,7 @@ _SPARE_RESULTS = 24  # remembered besides the stored ones: the eigenmaps alone m
 
 
 def first_columns(graph: Graph) -> tuple[Column, ...]:
-    """What a new document stores: enough to colour and size its nodes."""
+    """Return the columns that a new document stores: enough to colour and size its nodes."""
     taken = graph.nodes.columns
     return (
         result_column(ColumnRecipe("degree"), False, taken),
@@ -76,7 +76,7 @@ class Columns:
         self.stored = first_columns(opened.graph)
 
     def adopt(self, stored: tuple[Column, ...]) -> None:
-        """Takes the columns of the document's present state, with the values that were saved in them."""
+        """Take the columns of the document's present state, with the values that were saved in them."""
         self.stored = stored
         for column in filter(self._is_computed_here, stored):
             is_known = column.values is not None and not column.outdated
@@ -117,25 +117,31 @@ class Columns:
         return next(one for one in self.of_edges.values() if one.recipe and one.recipe.key == recipe.key)
 
     def of_edges_known(self, recipe: ColumnRecipe, values: pd.Series) -> None:
-        """Takes the values that a page has computed, so that the table can list them."""
+        """Take the values that a page has computed, so that the table can list them."""
         self._remember(self.of_edges_by(recipe), values)
 
     def edge_results(self) -> dict[str, pd.Series]:
-        """Those that have been computed. This starts no job."""
+        """Return the edges' results that have been computed. This starts no job."""
         slow = (one for one in self.of_edges.values() if one.recipe and not one.recipe.declaration.is_quick)
         return {column.key: self.values(column) for column in slow if self.is_at_hand(column)}
 
     def results(self) -> dict[str, Column]:
-        """The stored ones. Those that follow the filters lie dormant while there is none."""
+        """Return the stored results. Those that follow the filters lie dormant while there is none."""
         return {one.key: one for one in self.stored if self._whole or not one.follows_filters}
 
     def listed(self) -> dict[str, Column]:
-        """The stored results and the file's columns. Under a filter, the communities are always there."""
+        """Return the stored results and the file's columns.
+
+        Under a filter, the communities are always there.
+        """
         community = self.key_of("community")
         return {community: self.offered()[community]} | self.results() | self.of_file
 
     def offered(self) -> dict[str, Column]:
-        """Also the measures that nobody has asked for. A twin takes the settings of the whole graph's."""
+        """Return the listed columns, and the measures that nobody has asked for yet.
+
+        Under filters, a measure takes the settings that it has on the whole graph.
+        """
         usual = [
             recipe
             for measure in measures().values()
@@ -152,7 +158,7 @@ class Columns:
         return offered
 
     def key_of(self, name: str) -> str:
-        """The key of the result of this name, for the graph as it is shown."""
+        """Return the key of the result of this name, for the graph as it is shown."""
         return result_key(name, bool(self._whole), self.of_file)
 
     def community_settings(self) -> dict[str, Any]:
@@ -165,7 +171,10 @@ class Columns:
         return result_column(recipe, bool(self._whole), self.of_file)
 
     def find(self, key: str, previewed: bool = False) -> Column:
-        """With ``previewed``, what a page is showing under this key comes before what is stored."""
+        """Return the column with this key.
+
+        With ``previewed``, what a page is showing under this key comes before what is stored.
+        """
         preview = self._previews.get(key)
         if preview and previewed:
             return preview
@@ -184,7 +193,7 @@ class Columns:
         return result_column(recipes_of(measure)[0], False, self.of_file) if measure else None
 
     def title(self, column: Column | str) -> str:
-        """The name, with what tells it from others of that name."""
+        """Return a column's name, with what tells it from others of that name."""
         column = self.find(column) if isinstance(column, str) else column
         remarks = []
         if column.source == "measure" and column.of == "nodes":
@@ -218,7 +227,7 @@ class Columns:
         return shown
 
     def _fresh(self, column: Column) -> pd.Series | None:
-        """A result's values on the graph that it is for, if they have been computed."""
+        """Return a result's values on the graph that it is for, if they have been computed."""
         owner = self if self._is_computed_here(column) else self._whole
         return owner._computed.get(column.recipe.key) if owner and column.recipe else None
 
@@ -240,7 +249,10 @@ class Columns:
         return self._remember(column, jobs.result(f"column {column.key}", recipe.key, measure.title, work))
 
     def values(self, column: Column | str) -> pd.Series:
-        """Raises Pending while they are computed. A result that can't be computed keeps its last values."""
+        """Return a column's values, or raise Pending while they are computed.
+
+        A result that can't be computed keeps its last values.
+        """
         column = self.find(column) if isinstance(column, str) else column
         if column.source == "file":
             is_of_nodes = column.of == "nodes"
@@ -258,18 +270,18 @@ class Columns:
         return self._by_id(column)
 
     def is_at_hand(self, column: Column) -> bool:
-        """Whether ``values`` needs no job."""
+        """Return whether ``values`` needs no job."""
         return not column.recipe or column.recipe.declaration.is_quick or self._fresh(column) is not None
 
     def refresh(self) -> None:
-        """Computes again what an edit or a filter has outdated. Raises Pending until that is done."""
+        """Compute again what an edit or a filter has outdated. Raises Pending until that is done."""
         for column in self.results().values():
             if column.outdated:
                 with suppress(InputError):
                     self.values(column)
 
     def table(self, rows: slice | Array = _ALL) -> pd.DataFrame:
-        """The file's columns and the stored results, under their titles. This starts no job."""
+        """Return the file's columns and the stored results, under their titles. This starts no job."""
         results = {}
         for column in sorted(self.results().values(), key=lambda one: one.follows_filters):
             if self.is_at_hand(column):
@@ -279,7 +291,7 @@ class Columns:
         return pd.concat([self._graph.nodes.iloc[rows], pd.DataFrame(results, copy=False)], axis=1)
 
     def snapshot(self) -> tuple[Column, ...]:
-        """The stored columns with all the values that are known by now, for the history or a file."""
+        """Return the stored columns with all the values that are known by now, for the history or a file."""
         columns = []
         for column in self.stored:
             if (values := self._fresh(column)) is not None:
@@ -288,23 +300,23 @@ class Columns:
         return tuple(columns)
 
     def revision(self) -> tuple[object, ...]:
-        """It changes whenever ``table`` does."""
+        """Return a value that changes whenever ``table`` does."""
         return tuple((signature(one), self.is_at_hand(one)) for one in self.results().values())
 
     # What pages show
 
     def preview(self, measure: Measure, settings: Settings, result: Expression) -> list[str]:
-        """Offers the columns of a page's result to the canvas, and stores none. Returns their keys."""
+        """Offer the columns of a page's result to the canvas without storing them, and return their keys."""
         columns = zip(recipes_of(measure, settings), measure.columns(result, settings), strict=True)
         return [self.preview_known(recipe, output.values.evaluate()) for recipe, output in columns]
 
     def preview_known(self, recipe: ColumnRecipe, values: pd.Series) -> str:
-        """As ``preview``, for one column whose values the page has."""
+        """Offer one column whose values the page has, and return its key."""
         self._remember(column := self.column_of(recipe), values)
         return self.showing(column)
 
     def preview_values(self, values: pd.Series, kind: Kind = "number") -> str:
-        """As ``preview``, for values that no measure of the registry gives."""
+        """Offer values that no measure of the registry gives, and return their key."""
         name = str(values.name)
         key = self.key_of(name)
         follows_filters = bool(self._whole)
@@ -314,18 +326,18 @@ class Columns:
         return key
 
     def showing(self, column: Column | str) -> str:
-        """The key with which a page shows a stored column, in the place of any earlier preview."""
+        """Return the key with which a page shows a stored column, in the place of any earlier preview."""
         column = self.find(column) if isinstance(column, str) else column
         self._previews[column.key] = column
         return column.key
 
     def are_stored(self, keys: Iterable[str]) -> bool:
-        """Whether the document holds these previews as they are."""
+        """Return whether the document holds these previews as they are."""
         stored = set(map(signature, self.stored))
         return all(signature(self.find(key, previewed=True)) in stored for key in keys)
 
     def variable(self, column: Column | str) -> Expression:
-        """The column for use in an expression, so that a script can make it too."""
+        """Return the column for use in an expression, so that a script can make it too."""
         column = self.find(column) if isinstance(column, str) else column
         graph = self._opened.variable
         work = Variable("work")
@@ -348,5 +360,5 @@ class Columns:
 
 
 def signature(column: Column) -> tuple[str, object]:
-    """The same for two columns that say the same, whether or not their values are known yet."""
+    """Return a value that is equal for two columns which say the same, computed yet or not."""
     return column.key, column.recipe.key if column.recipe else id(column.values)

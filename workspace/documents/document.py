@@ -49,12 +49,12 @@ _ONE_GESTURE = 2.0  # seconds within which changes of the same thing are one act
 
 
 def document_id(key: str | None) -> str:
-    """The part of a graph's key that edits and filters leave as it is."""
+    """Return the part of a graph's key that edits and filters leave as it is."""
     return (key or "").partition("~")[0]
 
 
 def _filtered_by(state: State) -> list[object]:
-    """All on which it depends what the filters leave."""
+    """Return everything that decides what the filters leave."""
     used = {step.column for step in state.filters if isinstance(step, OfNodeColumn)}
     return [state.recipe, state.filters, {signature(one) for one in state.columns if one.key in used}]
 
@@ -66,7 +66,7 @@ def _kept_by(state: State, whole: OpenGraph) -> Kept:
 
 
 def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column, ...]:
-    """Each new column takes the place of any with its key, unless that says the same."""
+    """Return the stored columns, with each new one in the place of any other that has its key."""
     by_key = {column.key: column for column in stored}
     for column in columns:
         is_stored = column.key in by_key and signature(by_key[column.key]) == signature(column)
@@ -88,7 +88,7 @@ def _first_look(opened: OpenGraph) -> Look:
 
 
 def _sized_by_counts(state: State, opened: OpenGraph) -> State:
-    """Nodes that are linked by what they share are sized by how often they occur."""
+    """Return the state with nodes that are linked by what they share sized by how often they occur."""
     look = state.look
     if not (counts := opened.counts):
         return state
@@ -151,14 +151,17 @@ class Document:
         return opened
 
     def find(self, key: str | None) -> OpenGraph | None:
-        """Requests about the last few graphs may still be on their way."""
+        """Return the graph with this key, or None.
+
+        Requests about the last few graphs may still be on their way.
+        """
         for opened in (self.shown, self.whole, *self._recent):
             if found := opened if opened.key == key else opened.stand_ins.get(key or ""):
                 return found
         return None
 
     def positions(self) -> Array | None:
-        """The whole graph's, with the moves that were made under the filters."""
+        """Return the whole graph's positions, with the moves that were made under the filters."""
         whole = self.whole.positions.at_rest()
         part = self.shown.positions.at_rest()
         if self.shown is not self.whole and whole is not None and part is not None:
@@ -178,7 +181,7 @@ class Document:
         return self._adopted(OpenGraph.part_of(whole, kept.graph, filtering))
 
     def _show(self, state: State, whole: OpenGraph) -> None:
-        """``whole`` is the graph of the state's recipe."""
+        """Make a state the present one. ``whole`` is the graph of its recipe."""
         before = self.state
         whole.columns.adopt(state.columns)
         if _filtered_by(state) != _filtered_by(before) or state.layout != before.layout:
@@ -201,13 +204,16 @@ class Document:
             opened.follow(state.look, state.settings)
 
     def _without_window(self, state: State, whole: OpenGraph) -> Kept:
-        """The last is kept, as the window moves often."""
+        """Return what the filters other than the window leave.
+
+        The last is kept, as the window moves often.
+        """
         if not self._unwindowed or self._unwindowed[0] != _filtered_by(state):
             self._unwindowed = _filtered_by(state), _kept_by(state, whole)
         return self._unwindowed[1]
 
     def present(self, with_positions: bool = True) -> State:
-        """The state with all that has been computed and moved since it began."""
+        """Return the state with all that has been computed and moved since it began."""
         positions = self.positions()
         columns = tuple(
             replace(one, filters=self.state.filters) if one.follows_filters and not one.outdated else one
@@ -217,7 +223,10 @@ class Document:
         return replace(self.state, columns=columns, positions=kept)
 
     def _act(self, what: str, state: State, merges: bool = False, whole: OpenGraph | None = None) -> None:
-        """With ``merges``, an act that soon follows another of its kind joins that."""
+        """Go on to a new state, and keep the present one for Undo.
+
+        With ``merges``, an act that soon follows another of its kind joins that.
+        """
         left = self.present(not state.has_positions_of(self.state))
         now = time.monotonic()
         known = {signature(column): column for column in left.columns}
@@ -262,7 +271,10 @@ class Document:
     # A user's acts. Some return True if anything changed.
 
     def _storing(self, keys: Iterable[str | None], opened: OpenGraph) -> tuple[Column, ...]:
-        """A measure that comes into use is stored, so that it keeps its settings and shows in tables."""
+        """Return the stored columns, with those of these keys among them.
+
+        A measure that comes into use is stored, so that it keeps its settings and shows in tables.
+        """
         found = []
         for key in filter(None, keys):
             with suppress(InputError):  # the look or the filter then does without it
@@ -270,7 +282,10 @@ class Document:
         return _with(self.state.columns, found)
 
     def restyle(self, changes: Mapping[str, Any], whole_look: str = "") -> bool:
-        """``whole_look`` names an act after which all of the Look tool's controls must be drawn again."""
+        """Change settings of the look.
+
+        ``whole_look`` names an act after which all of the Look tool's controls must be drawn again.
+        """
         with self.lock:
             look = self.state.look.changed(changes)
             before = asdict(self.state.look)
@@ -299,7 +314,7 @@ class Document:
             return True
 
     def store(self, what: str, columns: Iterable[Column]) -> bool:
-        """Results or clicked labels."""
+        """Store results or clicked labels as columns."""
         with self.lock:
             if (stored := _with(self.state.columns, columns)) == self.state.columns:
                 return False
@@ -315,7 +330,7 @@ class Document:
             return True
 
     def set_settings(self, changes: Mapping[str, Any], recipes: Iterable[ColumnRecipe] = ()) -> bool:
-        """Of a page's controls. ``recipes`` are the results that follow those controls."""
+        """Keep the values of a page's controls. ``recipes`` are the results that follow those controls."""
         with self.lock:
             if (settings := {**self.state.settings, **changes}) == self.state.settings:
                 return False
@@ -326,7 +341,7 @@ class Document:
             return True
 
     def lay_out(self, frames: Frames) -> None:
-        """The nodes on show move, and those that are filtered out stay."""
+        """Move the nodes on show through these frames. Those that are filtered out stay."""
         with self.lock:
             number = 1 + max(state.layout for state in (*self.past, self.state, *self.future))
             self.past = trimmed([*self.past, self.present()], self.state)
@@ -400,12 +415,12 @@ class Document:
     # Saving
 
     def revision(self) -> Hashable:
-        """It changes with all that is saved."""
+        """Return a value that changes whenever anything that is saved does."""
         positions = self.whole.positions.revision(), self.shown.positions.revision()
         return self.changes, positions, self.shown.columns.revision()
 
     def is_touched(self) -> bool:
-        """Whether it holds more than opening its file would give."""
+        """Return whether it holds more than opening its file would give."""
         return bool(self.changes or self.whole.positions.moves or self.shown.positions.moves)
 
     def project(self, with_history: bool = False) -> Project:

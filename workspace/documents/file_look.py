@@ -13,7 +13,10 @@ from nodelens.formats.values import looks
 
 
 def on_screen(points: Array, y_up: bool) -> Array | None:
-    """Centred, and about as large as a layout of our own. Nodes without a place go in a row beneath."""
+    """Return the points centred, and about as large as a layout of our own.
+
+    Nodes without a place go in a row beneath.
+    """
     placed = np.isfinite(points).all(axis=1)
     if 2 * placed.sum() <= len(points):
         return None
@@ -28,7 +31,10 @@ def on_screen(points: Array, y_up: bool) -> Array | None:
 
 
 def _is_scattered(graph: Graph, positions: Array) -> bool:
-    """Gephi saves random positions until a layout has run: an even square, with edges as long as chance."""
+    """Return True if the positions look random.
+
+    Gephi saves random positions until a layout has run: an even square, with edges as long as chance.
+    """
     links = graph.sources != graph.targets
     if graph.n < 30 or links.sum() < 30:
         return False

@@ -29,7 +29,7 @@ def has_same_structure(old: Graph, new: Graph) -> bool:
 
 
 def _renamed(value: Any, names: dict[str, str]) -> Any:
-    """An id, a list of ids, or labels by id."""
+    """Return an id, a list of ids, or labels by id, with the new ids."""
     if isinstance(value, dict):
         return {names.get(node, node): label for node, label in value.items()}
     return (
@@ -40,7 +40,7 @@ def _renamed(value: Any, names: dict[str, str]) -> Any:
 
 
 def _with_new_ids(state: State, names: dict[str, str]) -> State:
-    """All that names a node follows it to its new id."""
+    """Return the state, in which all that names a node follows it to its new id."""
 
     def followed(fields: Settings) -> dict[str, Any]:
         return {
@@ -65,7 +65,10 @@ def _with_new_ids(state: State, names: dict[str, str]) -> State:
 
 
 def _with_heirs(state: State, old: Graph, new: Graph) -> State:
-    """A group's name and colour are tied to one member. If that goes, they pass to the best-linked other."""
+    """Return the state with the names and colours of groups kept.
+
+    A group's name and colour are tied to one member. If that goes, they pass to the best-linked other.
+    """
     look = state.look
     gone = [node for node in {*look.group_names, *look.group_colours} if node not in new.ids]
     found = [one for one in state.columns if are_communities(one) and one.values is not None]
@@ -148,8 +151,9 @@ def _following_columns(state: State, before: OpenGraph, whole: OpenGraph) -> Sta
 
 
 def on_another_graph(state: State, before: OpenGraph, whole: OpenGraph) -> State:
-    """The state after an edit or a new reading. Its results stay, and are outdated if the edges changed.
+    """Return the state after an edit or a new reading.
 
+    Its results stay, and are outdated if the edges changed.
     A result gives its key up to a new column of the file, and the look and the filters follow it.
     """
     old = before.graph

@@ -14,14 +14,17 @@ _LONGEST_NAME = 60
 
 
 def _named(opened: OpenGraph) -> dict[str, Column]:
-    """What each name stands for: the file's column, else a stored result, else a measure."""
+    """Return what each name stands for: the file's column, else a stored result, else a measure."""
     usual = {name: opened.columns.column_of(recipe) for name, recipe in computable().items()}
     stored = {one.name: one for one in opened.columns.results().values() if one.of == "nodes"}
     return usual | stored | {"id": Column("id", "id", "text")} | opened.columns.of_file
 
 
 def _column(opened: OpenGraph, name: str, text: str) -> tuple[Column, bool]:
-    """With whether it is true or false. A try on no rows finds its kind and its faults, and needs no job."""
+    """Return a formula's column, and whether it is true or false.
+
+    A try on no rows finds its kind and its faults, and needs no job.
+    """
     graph = opened.graph
     named = _named(opened)
     tree, used = parsed(text, named)
@@ -47,12 +50,12 @@ def _column(opened: OpenGraph, name: str, text: str) -> tuple[Column, bool]:
 
 
 def _dtype(opened: OpenGraph, column: Column) -> object:
-    """Groups that a measure gives may be numbers, truths or text."""
+    """Return the type of a column's values. Groups that a measure gives may be numbers, truths or text."""
     return wait_for_jobs(lambda: opened.columns.values(column)).dtype if column.is_grouped else float
 
 
 def add_formula(document: Document, name: str, text: str) -> bool:
-    """It is computed on the whole graph."""
+    """Store a column that a formula computes on the whole graph."""
     column, _ = _column(document.whole, name, text)
     wait_for_jobs(lambda: document.whole.columns.values(column))
     return document.store("add a formula", [column])

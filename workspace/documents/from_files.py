@@ -17,5 +17,5 @@ def document_from(files: Sequence[Path], nodes: Sequence[Path] | None = None, **
 
 
 def document_of(graph: Graph) -> Document:
-    """Positions in the nodes' columns have y upward, as in a plot."""
+    """Return a document with this graph. Positions in the nodes' columns have y upward, as in a plot."""
     return Document(OpenGraph(graph))

@@ -47,7 +47,7 @@ def sources_of(recipes: set[Recipe]) -> set[Graph | SourceFile]:
 
 
 def _size(past: list[State], present: State) -> int:
-    """In edges. A position or a value counts as a quarter of one."""
+    """Return the size of the history, in edges. A position or a value counts as a quarter of one."""
     sources = sources_of({state.recipe for state in past}) - sources_of({present.recipe})
     values = {
         id(one.values): len(one.values) for state in past for one in state.columns if one.values is not None
@@ -81,5 +81,5 @@ def window_in_force(filters: tuple[Filter, ...], outcomes: list[Outcome]) -> Win
 
 
 def with_outdated_twins(columns: tuple[Column, ...]) -> tuple[Column, ...]:
-    """For when the filters leave another graph."""
+    """Return the columns, with those that follow the filters marked as outdated."""
     return tuple(replace(one, outdated=True) if one.follows_filters else one for one in columns)

@@ -17,7 +17,7 @@ def write_look(look: Look) -> bytes:
 
 
 def read_look(content: bytes) -> dict[str, Any]:
-    """Its settings, for ``Look.changed``."""
+    """Return a saved look's settings, for ``Look.changed``."""
     try:
         settings = json.loads(content)
     except (ValueError, RecursionError):

@@ -15,7 +15,10 @@ from nodelens.workspace.views.column_styles import missing_columns
 
 
 def restyle_by_names(document: Document, settings: Mapping[str, Any]) -> None:
-    """The dashboard does without a column that has gone, but a script is told."""
+    """Change the look, given columns by their names.
+
+    The dashboard does without a column that has gone, but a script is told.
+    """
     opened = document.shown
     settings = dict(settings)
     gone = missing_columns(opened)
@@ -33,7 +36,7 @@ def restyle_by_names(document: Document, settings: Mapping[str, Any]) -> None:
 
 
 def values_by_id(document: Document, given: Any) -> pd.Series:
-    """From a Series or a dict by id, or a value for each node in turn."""
+    """Return a Series by id, from a Series, a dict by id, or a value for each node in turn."""
     graph = document.whole.graph
     values = by_id(labels_by_id(graph, given), graph.ids)
     if graph.n and not values.count():
@@ -42,7 +45,7 @@ def values_by_id(document: Document, given: Any) -> pd.Series:
 
 
 def stored_values(document: Document, role: str, given: Any) -> str:
-    """Makes them a column, and returns its key."""
+    """Store the values as a column, and return its key."""
     values = values_by_id(document, given)
     name = str(role if values.name is None else values.name)
     is_grouped = is_categorical(values, document.whole.graph) and (

@@ -144,7 +144,10 @@ class OpenGraph:
         return names
 
     def id_of(self, text: str) -> str:
-        """A node may be typed by its name. A text that is no node's comes back as it is."""
+        """Return the id of a node that was typed by its id or its name.
+
+        Any other text comes back as it is.
+        """
         found = np.flatnonzero(self.names == text)
         if text not in self.graph.ids and len(found) > 1:
             raise InputError(f"{len(found):,} nodes are named {quote(text)}. Type the id.")

@@ -24,7 +24,10 @@ class Frame(NamedTuple):
 
 
 def _new_layout(graph: Graph, seed: int) -> Frames:
-    """While the layout's kernels compile, the nodes wait in a spiral, which needs none."""
+    """Yield the frames of a new layout.
+
+    While the layout's kernels compile, the nodes wait in a spiral, which needs none.
+    """
     if warm_up.is_first_start():
         turns = np.arange(graph.n)
         yield np.sqrt(turns)[:, None] * np.c_[np.cos(2.4 * turns), np.sin(2.4 * turns)] * 1.7
@@ -59,7 +62,7 @@ class Placement:
                 self._changed.notify_all()
 
     def frame_after(self, seen: int, patience: float) -> Frame:
-        """The next frame that is still kept. Once the last has been seen, it is the only one."""
+        """Return the next frame that is still kept. Once the last has been seen, it is the only one."""
         with self._changed:
             if self.job.state == "running" and max(self._frames, default=-1) <= seen:
                 self._changed.wait(patience)
@@ -77,7 +80,7 @@ class Placement:
             return self._frames[max(self._frames)] if self._frames else None
 
     def settled(self) -> Array:
-        """The positions at rest. Raises Pending until then."""
+        """Return the positions at rest. Raises Pending until then."""
         positions = self.positions()
         if self.job.state == "running":
             raise Pending(self.job)

@@ -47,7 +47,7 @@ class Positions:
             return self._placement
 
     def at_rest(self) -> Array | None:
-        """None before the layout has ended. This starts none."""
+        """Return the positions, or None before the layout has ended. This starts no layout."""
         placement = self._placement
         return placement.positions() if placement and placement.job.state != "running" else None
 
@@ -60,12 +60,15 @@ class Positions:
         self._replace(positions, None)
 
     def follow(self, frames: Frames) -> None:
-        """The present positions come first, so they stay if the layout fails or is stopped."""
+        """Start to move the nodes through these frames.
+
+        The present positions come first, so they stay if the layout fails or is stopped.
+        """
         present = self.at_rest()
         self._replace(None, frames if present is None else chain([present], frames))
 
     def inherit(self, earlier: "OpenGraph") -> None:
-        """Keeps those of an earlier reading of the same nodes and edges, unless this one has its own."""
+        """Keep the positions of an earlier reading of the same graph, unless this one has its own."""
         positions = earlier.positions.at_rest()
         opened = self._opened
         has_same_axes = opened.file_look.axes == earlier.file_look.axes

@@ -25,12 +25,15 @@ class Script:
     results: dict[str, Variable] = field(default_factory=dict)
 
     def add(self, result: Variable) -> None:
-        """A result for another graph, such as one that is compared with this, has no place here."""
+        """Add a result to print.
+
+        A result for another graph, such as one that is compared with this, has no place here.
+        """
         if all(one is self.graph for one in result.variables() if one.name == self.graph.name):
             self.results[result.name] = result
 
     def text(self, start: Callable[[set[str]], list[str]]) -> str:
-        """``start`` returns the lines that make the graphs of some names, such as g."""
+        """Return the script. ``start`` returns the lines that make the graphs of some names, such as g."""
         used = [one for result in self.results.values() for one in result.variables()]
         given = {one.name for one in used if one.definition is None}
         made = [f"{one.name} = {as_python(one.definition)}" for one in used if one.definition is not None]
@@ -57,7 +60,7 @@ def recording(graph: Variable) -> Iterator[Script]:
 
 
 def identifier(name: str) -> str:
-    """Any text as the name of a variable."""
+    """Return any text as the name of a variable."""
     name = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
     if not name[:1].isalpha():
         return f"column_{name}"
@@ -65,7 +68,10 @@ def identifier(name: str) -> str:
 
 
 def show(name: str, expression: Any, **known: Any) -> Variable:
-    """A result that the script prints. It is evaluated when it is asked for, unless ``value`` gives it."""
+    """Return a result that the script prints.
+
+    It is evaluated when it is asked for, unless ``value`` gives it.
+    """
     result = Variable(identifier(name), expression, **known)
     if script := _script.get():
         script.add(result)

@@ -60,7 +60,7 @@ def _lines(part: Part, room: float, width_of: Ruler) -> list[str]:
 
 
 def caption_of(scene: Scene, width_of: Ruler) -> tuple[list[Part], float]:
-    """The parts in their places, and the height of the whole picture."""
+    """Return the parts in their places, and the height of the whole picture."""
     paragraphs = [
         [Part(scene.look.title, size=15, is_bold=True)] if scene.look.title else [],
         [Part(scene.time, is_bold=True)] if scene.time else [],

@@ -87,7 +87,7 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
 
 
 def edge_labels_to_draw(scene: Scene, lines: Array, names: list[Name], width_of: Ruler) -> list[Name]:
-    """At the middle of each edge that has room there, the widest edges first."""
+    """Return a label for the middle of each edge that has room there, the widest edges first."""
     edges = scene.edges
     size = round(STYLE.EDGE_LABEL_SIZE * scene.look.name_size)
     if edges.labels is None or not len(lines):

@@ -32,7 +32,7 @@ def _width_of(text: str, size: float, is_bold: bool) -> float:
 
 
 def _ground(axes: Axes, scene: Scene) -> None:
-    """The map, and the groups' hulls with round corners."""
+    """Draw the map, and the groups' hulls with round corners."""
     land = PolyCollection(
         scene.outlines,
         facecolors=scene.palette["land"],
@@ -58,7 +58,7 @@ def _to_either_side(lanes: Array) -> Array:
 
 
 def _lines(scene: Scene) -> Array:
-    """Points along each edge."""
+    """Return points along each edge."""
     if scene.edges.routes is not None:
         return scene.edges.routes
     ends = scene.points[scene.edges.ends]
@@ -74,7 +74,7 @@ def _lines(scene: Scene) -> Array:
 
 
 def _arrowheads(scene: Scene, lines: Array, widths: Array) -> tuple[Array, Array]:
-    """Their corners, and which edges are long enough to have one."""
+    """Return the arrowheads' corners, and which edges are long enough to have one."""
     heads = scene.points[scene.edges.ends[:, 1]]
     radii = scene.radii[scene.edges.ends[:, 1]]
     outside = np.nan_to_num(np.hypot(*(lines - heads[:, None]).T).T) > radii[:, None] + 6
@@ -140,7 +140,7 @@ def _edges(axes: Axes, scene: Scene) -> None:
 
 
 def _outline(corners: int, turn: float) -> Path:
-    """With the area of a circle of radius 1."""
+    """Return a node's shape, with the area of a circle of radius 1."""
     if not corners:
         return Path.unit_circle()
     angles = 2 * np.pi * (np.arange(corners + 1) + turn) / corners

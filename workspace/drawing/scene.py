@@ -32,7 +32,10 @@ class Window(NamedTuple):
 
     @classmethod
     def around(cls, positions: Array, width: float, height: float | None) -> "Window":
-        """Without a ``height``, it has the shape of the layout."""
+        """Return a window that holds all the positions.
+
+        Without a ``height``, it has the shape of the layout.
+        """
         margin = 80 if len(positions) < 20 else 54 if len(positions) <= 150 else 18
         low, high = (positions.min(axis=0), positions.max(axis=0)) if len(positions) else np.zeros((2, 2))
         spans = np.maximum(high - low, 1e-3).astype(float)
@@ -119,7 +122,7 @@ def _edge_colouring(opened: OpenGraph, look: Look, nodes: Colouring) -> Colourin
 def _edges(
     opened: OpenGraph, look: Look, nodes: Colouring, details: Details, routes: Array | None
 ) -> tuple[Edges, list[Legend], list[str]]:
-    """With their legend and their note, if they have any."""
+    """Return the edges to draw, with their legend and their note if they have any."""
     graph = opened.graph
     flags = wait_for_jobs(lambda: scenery.drawn_edges(opened))
     notes = []

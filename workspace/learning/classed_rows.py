@@ -31,7 +31,7 @@ class ClassedRows(NamedTuple):
 
 
 def class_choices(opened: OpenGraph) -> list[str]:
-    """The columns that could be the classes of rows that other columns describe."""
+    """Return the columns that could be the classes of rows that other columns describe."""
     features = set(point_sets.usual_columns(opened.graph.nodes))
     return [
         name for name in labelling.class_columns(opened) if name in opened.graph.nodes and features - {name}

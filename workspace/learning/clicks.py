@@ -26,12 +26,15 @@ def _all_clicks(opened: OpenGraph, labels: str) -> dict[str, Any]:
 
 
 def clicked_labels(opened: OpenGraph, labels: str) -> dict[str, Any]:
-    """By id, for the nodes on show. None takes a node's label away. ``labels`` says what they are for."""
+    """Return the clicked labels by id, for the nodes on show.
+
+    None takes a node's label away. ``labels`` says what they are for.
+    """
     return {node: label for node, label in _all_clicks(opened, labels).items() if node in opened.graph.ids}
 
 
 def hidden_clicks(opened: OpenGraph, labels: str) -> int:
-    """How many are on nodes that the filters hide."""
+    """Return how many clicked labels are on nodes that the filters hide."""
     ids = (opened.whole or opened).graph.ids
     return sum(node in ids and node not in opened.graph.ids for node in _all_clicks(opened, labels))
 

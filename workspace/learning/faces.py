@@ -25,7 +25,10 @@ class Faces:
     _latest: OrderedDict[int, Face] = field(default_factory=OrderedDict)
 
     def see(self, picture: bytes, person: str | None, may_name: bool) -> list[dict[str, Any]]:
-        """``person`` is the largest face. With ``may_name``, their first picture is their label."""
+        """Return each face in a picture, with the name that it is recognised by.
+
+        ``person`` is the largest face. With ``may_name``, their first picture is their label.
+        """
         found = find_faces(picture)
         told = []
         with self.lock:

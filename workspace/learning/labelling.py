@@ -37,7 +37,7 @@ def _own_columns(opened: OpenGraph) -> pd.DataFrame:
 
 
 def class_columns(opened: OpenGraph) -> list[str]:
-    """Columns that can be the truth: the file's own first, and then the communities."""
+    """Return the columns that can be the truth: the file's own first, and then the communities."""
     columns = opened.columns.of_file
     own = [
         name
@@ -61,7 +61,10 @@ def number_columns(opened: OpenGraph) -> list[str]:
 
 
 def columns_with_gaps(opened: OpenGraph) -> list[str]:
-    """Names and other text that never repeats can't be predicted, so they come last."""
+    """Return the columns that have gaps.
+
+    Names and other text that never repeats can't be predicted, so they come last.
+    """
     gappy = {
         name: column.dtype.kind not in "iuf" and column.nunique() > max(0.7 * column.count(), 20)
         for name, column in _own_columns(opened).items()
@@ -76,7 +79,7 @@ def numbers_in(opened: OpenGraph, column: str) -> pd.Series:
 
 
 def classes_in(opened: OpenGraph, column: str) -> tuple[pd.Series, pd.Series]:
-    """Each node's class as text, and the size of each class in the legend's order.
+    """Return each node's class as text, and the size of each class in the legend's order.
 
     Past the limit, nodes of the smallest classes count as unknown.
     """
@@ -90,8 +93,9 @@ def classes_in(opened: OpenGraph, column: str) -> tuple[pd.Series, pd.Series]:
 def choose_seeds(
     graph: Graph, truth: pd.Series | None, per_class: int, seed: int, clicked: dict[int, Hashable | None]
 ) -> Seeds:
-    """A sample of the truth, and the user's clicks over it. Lone nodes spread nothing, so none is drawn.
+    """Return a sample of the truth, and the user's clicks over it.
 
+    Lone nodes spread nothing, so none is drawn.
     Numbers count as one class.
     """
     sampled: dict[int, Any] = {}
@@ -106,7 +110,10 @@ def choose_seeds(
 
 
 def player_packet(recording: Recording, sizes: pd.Series | None, key: str, rests: bool = False) -> bytes:
-    """Classes take the hues that their column has. ``sizes`` is from ``classes_in``; None for numbers."""
+    """Return the film of labels spreading.
+
+    Classes take the hues that their column has. ``sizes`` is from ``classes_in``; None for numbers.
+    """
     shots = [
         Shot(
             caption=f"step {step}",

@@ -75,7 +75,7 @@ def _check_step(step: Any, check_view: ViewCheck) -> None:
 
 
 def read_lesson(content: bytes, check_view: ViewCheck) -> dict[str, Any]:
-    """A step without a graph gets that of the step before."""
+    """Return a checked lesson. A step without a graph gets that of the step before."""
     try:
         lesson = tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:

@@ -24,17 +24,20 @@ def usual_columns(table: pd.DataFrame) -> list[str]:
 
 
 def usual_scale(table: pd.DataFrame) -> str:
-    """Pixels share one unit, and scaling would blow up the corners that are nearly always blank."""
+    """Return how a table's columns are scaled by default.
+
+    Pixels share one unit, and scaling would blow up the corners that are nearly always blank.
+    """
     return "none" if pixel_columns(table) else "auto"
 
 
 def is_from_a_table(opened: OpenGraph) -> bool:
-    """Whether the graph links similar rows. The pages that learn from rows then start with those."""
+    """Return whether the graph links similar rows. The pages that learn from rows then start with those."""
     return bool(opened.settings.get(FROM_A_TABLE))
 
 
 def points_of(graph: Graph, columns: Sequence[str], scale: str, metric: str, missing: str) -> Points:
-    """The graph's node table as points."""
+    """Return the graph's node table as points."""
     asked = tuple(columns), scale, metric, missing
     if graph in _kept and _kept[graph][0] == asked:
         return _kept[graph][1]
@@ -42,7 +45,7 @@ def points_of(graph: Graph, columns: Sequence[str], scale: str, metric: str, mis
 
 
 def graph_of_table(files: Sequence[SourceFile]) -> Graph:
-    """With the usual settings, which the Points page can then change."""
+    """Return the graph that links a table's similar rows, with the usual settings."""
     table, notes = read_features([file.load() for file in files], ReadOptions())
     asked = tuple(usual_columns(table)), usual_scale(table), "euclidean", "mean"
     points = Points(table, *asked)

@@ -32,7 +32,7 @@ class Colouring(NamedTuple):
 
 
 def node_names(graph: Graph, label: str | None = None) -> pd.Series:
-    """A label or name column, unless its values repeat as classes do. Otherwise, and in its gaps, the id."""
+    """Return each node's name: from a label or name column whose values seldom repeat, or else its id."""
     ids = graph.ids.to_series()
     if label == "" or label in graph.nodes:
         return graph.nodes[label].astype(str).fillna(ids) if label else ids
@@ -44,12 +44,12 @@ def node_names(graph: Graph, label: str | None = None) -> pd.Series:
 
 
 def are_numbers(names: pd.Series) -> bool:
-    """Such names say little, so fewer of them are drawn."""
+    """Return True if the names are mere numbers. Such names say little, so fewer of them are drawn."""
     return bool(names[:100].str.isdigit().all())
 
 
 def hues_of(counts: Array) -> Array:
-    """A hue for each category, in their order. When hues run out, only the largest get one."""
+    """Return a hue for each category, in their order. When hues run out, only the largest get one."""
     coloured = np.sort(np.argsort(-counts, kind="stable")[:HUES])
     if len(counts) > HUES and counts.max() > 1:
         coloured = coloured[counts[coloured] > 1]
@@ -100,7 +100,7 @@ def category_legend(
 
 
 def categories_of(column: pd.Series) -> tuple[Array, pd.Index, Array]:
-    """Each node's category (-1 for none), the categories in order, and their sizes."""
+    """Return each node's category (-1 for none), the categories in order, and their sizes."""
     codes, names = pd.factorize(column.astype(object), sort=True)
     return codes, names, np.bincount(codes[codes >= 0], minlength=len(names))
 
@@ -127,7 +127,7 @@ def by_shape(column: pd.Series, earlier: Earlier = None) -> tuple[Array, dict[in
 
 
 def by_known_category(column: pd.Series, known: pd.Series, earlier: Earlier = None) -> Colouring:
-    """In the hues that its categories have in ``known``."""
+    """Return a colouring in the hues that the categories have in ``known``."""
     _, names, counts = categories_of(known)
     places = names.get_indexer(column.astype(object))
     codes = np.append(_with_earlier(hues_of(counts), names, earlier, HUES), np.uint8(OTHER))[places]
@@ -139,14 +139,17 @@ def by_known_category(column: pd.Series, known: pd.Series, earlier: Earlier = No
 
 
 def by_edge_sign(signs: pd.Series) -> Colouring:
-    """Negative edges are usually few, so they get vermilion among grey."""
+    """Return a colouring of edges by their signs.
+
+    Negative edges are usually few, so they get vermilion among grey.
+    """
     entries = [(OTHER, "positive", 0), (5, "negative", 0), (MISSING, "zero", 0)]
     codes = np.select([signs == "positive", signs == "negative"], [OTHER, 5], MISSING).astype(np.uint8)
     return among(codes, {"kind": "categories", "entries": entries})
 
 
 def _entries_by(column: pd.Series, codes: Array) -> list[tuple[int, str, int]]:
-    """A legend, if each of the column's values has its own colour. The rarest values may share one."""
+    """Return a legend, if each of the column's values has its own colour. The rarest values may share one."""
     values, names = pd.factorize(column[codes >= 0], use_na_sentinel=False)
     pairs = pd.DataFrame({"code": codes[codes >= 0], "value": values}).drop_duplicates()
     sharing = pairs["code"].value_counts()
@@ -161,7 +164,7 @@ def _entries_by(column: pd.Series, codes: Array) -> list[tuple[int, str, int]]:
 
 
 def by_own_colour(colours: pd.Series, nodes: pd.DataFrame) -> Colouring:
-    """Nodes in the colours that a file gives them, named by a column that they stand for, if there is one."""
+    """Return the colours that a file gives its nodes, named by any column that they stand for."""
     for kept in (0xF0, 0xE0, 0xC0):  # a gradient has more colours than there are codes
         if colours.nunique() > OTHER:
             middle = (0x100 - kept) // 2
@@ -196,7 +199,7 @@ def colouring(
 
 
 def among(codes: Array, legend: Legend) -> Colouring:
-    """The legend of a larger graph, with only the categories that occur in ``codes``."""
+    """Return the legend of a larger graph, with only the categories that occur in ``codes``."""
     counts = np.bincount(codes, minlength=256).tolist()
     entries = [(code, name, counts[code]) for code, name, *_ in legend.get("entries", ()) if counts[code]]
     legend = legend | {"entries": entries}
@@ -207,7 +210,7 @@ def among(codes: Array, legend: Legend) -> Colouring:
 
 
 def _numbers(column: pd.Series) -> tuple[Array, Array]:
-    """Dates count in seconds."""
+    """Return the values as numbers, and which of them are known. Dates count in seconds."""
     if column.dtype.kind == "M":
         column = (in_utc(column) - pd.Timestamp(0, unit="s", tz="UTC")).dt.total_seconds()
     values = column.to_numpy(np.float64, na_value=np.nan)
@@ -215,7 +218,7 @@ def _numbers(column: pd.Series) -> tuple[Array, Array]:
 
 
 def _extremes(column: pd.Series, low: float, high: float) -> Legend:
-    """For a legend, which shows dates as text."""
+    """Return the ends of a scale for a legend, which shows dates as text."""
     if column.dtype.kind != "M" or not column.count():
         return {"low": float(low), "high": float(high)}
     ends = pd.Series([column.min(), column.max()])
@@ -224,7 +227,7 @@ def _extremes(column: pd.Series, low: float, high: float) -> Legend:
 
 
 def _within(column: pd.Series, span: Span) -> tuple[Array, Array, float, float, Legend]:
-    """The values clipped to the scale, which of them are known, its ends, and those for a legend."""
+    """Return the values clipped to the scale, which of them are known, its ends, and those for a legend."""
     values, known = _numbers(column)
     least, most = (values[known].min(), values[known].max()) if known.any() else (0, 0)
     first, last = span if span and column.dtype.kind != "M" else (None, None)
@@ -267,7 +270,10 @@ def scale_among(column: pd.Series, codes: Array, legend: Legend, span: Span = No
 
 
 def by_scale(column: pd.Series, scale: str = "auto", span: Span = None) -> Colouring:
-    """A long tail would leave most nodes one colour, so it gets a logarithmic or square-root scale."""
+    """Return a colouring along a ramp.
+
+    A long tail would leave most nodes one colour, so it gets a logarithmic or square-root scale.
+    """
     values, known, low, high, extremes = _within(column, span)
     middle = np.median(values[known]) if known.any() else low
     share = (np.where(known, values, low) - low) / ((high - low) or 1)
@@ -293,7 +299,10 @@ def by_scale(column: pd.Series, scale: str = "auto", span: Span = None) -> Colou
 
 
 def by_sign(column: pd.Series) -> Colouring:
-    """Two hues that meet at 0. The scale stops short of outliers, or they would leave the rest blank."""
+    """Return a colouring in two hues that meet at 0.
+
+    The scale stops short of outliers, or they would leave the rest blank.
+    """
     values, known = _numbers(column)
     most, top = np.quantile(np.abs(values[known]), [0.9, 1]) if known.any() else (0, 0)
     end = (min(top, 1.5 * most) if most > 1e-6 * top else top) or 1
@@ -310,27 +319,30 @@ def by_sign(column: pd.Series) -> Colouring:
 
 
 def sizes(column: pd.Series, as_width: bool = False, span: Span = None) -> tuple[Array, Legend]:
-    """From 0 to 1, such that a node's area grows with its value, or with ``as_width`` its width."""
+    """Return sizes from 0 to 1, and their legend.
+
+    A node's area grows with its value, or with ``as_width`` its width.
+    """
     values, known, low, high, extremes = _within(column, span)
     share = (np.where(known, values, low) - low) / (high - low) if high > low else np.full(len(values), 0.1)
     return (share if as_width else np.sqrt(share)).astype(np.float32), extremes
 
 
 def pixel_columns(table: pd.DataFrame) -> list[str]:
-    """Those named like pixel 0, pixel 1, ..., if they make a square."""
+    """Return the columns that are named like pixel 0, pixel 1, ..., if they make a square."""
     names = [name for name in table if re.fullmatch(r"pixel[ _]?\d+(_\d+)?", name, re.IGNORECASE)]
     is_square = len(names) >= 16 and math.isqrt(len(names)) ** 2 == len(names)
     return names if is_square and all(table[name].dtype.kind in "iuf" for name in names) else []
 
 
 def inks(pixels: pd.DataFrame) -> list[int]:
-    """One row's values, stretched from 0 to 255."""
+    """Return one row's values, stretched from 0 to 255."""
     values = np.nan_to_num(pixels.to_numpy(np.float64, na_value=0)[0], posinf=0, neginf=0)
     return np.rint(255 * (values - values.min()) / (np.ptp(values) or 1)).astype(int).tolist()
 
 
 def ends_in_words(legend: Legend) -> list[str]:
-    """A scale's lowest and highest value, with as many digits as tell them apart."""
+    """Return a scale's lowest and highest value, with as many digits as tell them apart."""
     low = legend["low"]
     high = legend["high"]
     if isinstance(low, str) or isinstance(high, str):

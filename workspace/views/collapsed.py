@@ -25,7 +25,10 @@ class Collapsed(NamedTuple):
 
 
 def collapsed(opened: OpenGraph, column: Column, open_groups: Collection[int], weighted: bool) -> Collapsed:
-    """``column`` numbers the groups from 0. A closed group stands at the middle of its members."""
+    """Return the graph with a node in the place of each closed group.
+
+    ``column`` numbers the groups from 0. A closed group stands at the middle of its members.
+    """
     labels = opened.columns.values(column).astype(int)
     groups = labels.to_numpy()
     codes, legend = node_colours(opened, column)

@@ -79,7 +79,7 @@ def _legend_of_part(opened: OpenGraph, column: Column, codes: Array, legend: Leg
 
 
 def _with_leaders(opened: OpenGraph, column: Column, codes: Array, legend: Legend) -> Legend:
-    """A file's own communities are bare numbers too, so each is shown with its leading member."""
+    """Return the legend with a leading member beside each of a file's own numbered communities."""
     entries = legend.get("entries", ())
     title = legend.get("of", column.name)
     is_numbered = entries and all(name.isdecimal() for _, name, _ in entries) and len(entries) <= HUES
@@ -113,7 +113,7 @@ def _by_member(opened: OpenGraph, codes: Array, given: dict[str, str]) -> dict[i
 def _with_picked(
     colouring: Colouring, name: str, look: Look, by_member: dict[int, str] | None = None
 ) -> Colouring:
-    """The legend gets the ``keys`` by which a colour is picked for a category, and the colours picked."""
+    """Return the colouring, with the picked colours and the ``keys`` to pick them in its legend."""
     codes, legend = colouring
     keys = {code: category_key(name, text) for code, text, *_ in legend.get("entries", ())}
     picked = (by_member or {}) | {code: look.picked[key] for code, key in keys.items() if key in look.picked}
@@ -189,7 +189,10 @@ def without_group_of(opened: OpenGraph, member: str, given: dict[str, str]) -> d
 
 
 def with_group_renamed(opened: OpenGraph, member: str, name: str) -> dict[str, str]:
-    """The look's names, with a new one for the group on show that has this member. "" takes a name away."""
+    """Return the look's names, with a new one for the group on show that has this member.
+
+    "" takes a name away.
+    """
     column = opened.columns.find(look_in_use(opened).colour or "")
     usual = coloured_groups(opened, column).set_index("leader")["name"].get(member)
     if name == usual:
@@ -249,7 +252,10 @@ def possible_categories(whole: OpenGraph, column: Column) -> pd.Series:
 
 
 def _by_known_category(opened: OpenGraph, column: Column, values: pd.Series) -> Colouring:
-    """A filter changes what an edge merges, so its value may change, but a category keeps its hue."""
+    """Return the edges' colours by category.
+
+    A filter changes what an edge merges, so its value may change, but a category keeps its hue.
+    """
     known = possible_categories(opened.whole or opened, column)
     earlier = entries_of(OF_EDGES + column.name, opened.look.hues)
     return appearance.by_known_category(values, known, earlier)
@@ -290,7 +296,10 @@ class Strands(NamedTuple):
 
 
 def edge_strands(opened: OpenGraph, key: str) -> Strands | None:
-    """None unless edges are curved, few enough, and some merge records of several categories."""
+    """Return a curve for each category among an edge's records.
+
+    It is None unless edges are curved, few enough, and some merge records of several categories.
+    """
     column = edge_column(opened, key)
     graph = opened.graph
     is_of_records = column.is_grouped and not column.recipe and column.key in graph.record_arrays.data
@@ -311,7 +320,10 @@ def edge_strands(opened: OpenGraph, key: str) -> Strands | None:
 
 
 def _usual_backbone(graph: Graph) -> float:
-    """The share of the edges to draw. A very large graph is shaded by its density, and needs no thinning."""
+    """Return the share of the edges to draw.
+
+    A very large graph is shaded by its density, and needs no thinning.
+    """
     readable = max(min(4 * graph.n, _READABLE_EDGES), 2 * graph.n, STYLE.MOST_STROKES / 2)
     if not max(STYLE.MOST_STROKES, 1.6 * readable) < graph.m <= _MOST_THINNED:
         return 1.0
@@ -319,7 +331,10 @@ def _usual_backbone(graph: Graph) -> float:
 
 
 def look_in_use(opened: OpenGraph) -> Look:
-    """With columns that this graph has. Without filters, a twin gives way to the whole graph's column."""
+    """Return the look with only columns that this graph has.
+
+    Without filters, a filtered graph's column gives way to the whole graph's.
+    """
     columns = opened.columns
     whole = opened.whole or opened
     look = opened.look
@@ -346,7 +361,7 @@ def look_in_use(opened: OpenGraph) -> Look:
 
 
 def missing_columns(opened: OpenGraph) -> list[str]:
-    """Those that the look names, and that this graph is drawn without."""
+    """Return the columns that the look names, and that this graph is drawn without."""
     look = opened.look
     in_use = look_in_use(opened)
     roles = ("colour", "size", "shape", "edge_colour", "edge_size", "edge_label")

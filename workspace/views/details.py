@@ -34,7 +34,10 @@ def _names_in_colour_legend(opened: OpenGraph, column: Column) -> dict[str, str]
 
 
 def _shapes(opened: OpenGraph, key: str) -> tuple[Array, str]:
-    """The commonest categories get a shape each, and the rest share the last. A filter changes none."""
+    """Return each node's shape, and the legend's note.
+
+    The commonest categories get a shape each, and the rest share the last. A filter changes none.
+    """
     column = opened.columns.find(key)
     if not column.is_grouped:
         raise InputError(f"Only categories can have shapes, and {quote(column.name)} holds numbers.")
@@ -62,7 +65,7 @@ def _labels(opened: OpenGraph, key: str) -> Array:
 
 
 def details_of(opened: OpenGraph, look: Look) -> Details:
-    """``look`` names columns that the graph has."""
+    """Return the shapes, the edges' widths and their labels. ``look`` names columns that the graph has."""
     shapes = None
     widths = None
     labels = None

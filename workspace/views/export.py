@@ -70,7 +70,7 @@ def _edge_colouring(opened: OpenGraph, view: View) -> Colouring | None:
 
 
 def _with_edge_colours(graph: Graph, opened: OpenGraph, view: View) -> Graph:
-    """Each record gets the colour of its edge. ``graph`` has the edges of ``opened``."""
+    """Return ``graph``, which has the edges of ``opened``, with each record in the colour of its edge."""
     colouring = _edge_colouring(opened, view)
     if colouring is None:
         return graph
@@ -82,7 +82,10 @@ def _with_edge_colours(graph: Graph, opened: OpenGraph, view: View) -> Graph:
 
 
 def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
-    """What the file already has, and the view shows as it is, stays as it is."""
+    """Return the nodes' positions, colours and sizes as columns.
+
+    What the file already has, and the view shows as it is, stays as it is.
+    """
     columns = _positions(opened, y_up)
     if view.colour and view.colour != looks.column_for(opened.graph.nodes, "color"):
         columns["color"] = _as_hex(_node_colouring(opened, view), view)
@@ -97,7 +100,10 @@ def _drawn(opened: OpenGraph, view: View, y_up: bool) -> pd.DataFrame:
 def exported(
     opened: OpenGraph, suffix: str, view: View | None, as_edges: bool = False
 ) -> tuple[str, Content]:
-    """The file's name and its content. It lists the records, or with ``as_edges`` what they merge into."""
+    """Return the file's name and its content.
+
+    It lists the records, or with ``as_edges`` what they merge into.
+    """
     name = opened.file_stem + suffix
     y_up = writer_for(name).y_up
     drawn = _drawn(opened, view, y_up) if view else None

@@ -55,12 +55,12 @@ class Film:
 
 
 def most_shots(n: int) -> int:
-    """So that a film of a large graph stays quick to send."""
+    """Return the most pictures that a film of ``n`` nodes may have, so that it stays quick to send."""
     return int(np.clip(_NODES_IN_ALL_SHOTS // max(n, 1), 8, 400))
 
 
 def moments(first: int, last: int, most: int) -> Array:
-    """At most so many steps: the early ones singly, and later ones in growing strides."""
+    """Return at most so many steps: the early ones singly, and later ones in growing strides."""
     if last - first < most:
         return np.arange(first, last + 1)
     singly = most // 3
@@ -69,5 +69,5 @@ def moments(first: int, last: int, most: int) -> Array:
 
 
 def quickening(shot: int, steady: int = 5) -> float:
-    """The wait after a shot. Once the rule has been seen, the steps pass more quickly."""
+    """Return the wait after a shot. Once the rule has been seen, the steps pass more quickly."""
     return STEP_MILLISECONDS / max(1, shot / steady)

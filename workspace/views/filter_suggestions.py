@@ -70,7 +70,10 @@ def _candidates(opened: OpenGraph) -> Iterator[tuple[str, Filter]]:
 
 
 def suggestions_for(opened: OpenGraph) -> list[Suggestion]:
-    """Each takes something away and leaves some edges, and no two leave the same."""
+    """Return a few filters to try.
+
+    Each takes something away and leaves some edges, and no two leave the same.
+    """
     graph = opened.graph
     found = list[Suggestion]()
     seen = {(graph.n, graph.m)}

@@ -9,7 +9,10 @@ from nodelens.algorithms.core.arrays import Array
 
 
 def pack(header: dict[str, Any], **arrays: Array) -> bytes:
-    """Each part is padded, since JavaScript's typed arrays must start at a multiple of their item size."""
+    """Return a header and arrays as one packet for the browser.
+
+    Each part is padded, since JavaScript's typed arrays must start at a multiple of their item size.
+    """
     listed = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
     text = json.dumps({**header, "arrays": listed}, allow_nan=False).encode()
     parts: list[Any] = [np.uint32(len(text) + -len(text) % 4).tobytes(), text, b" " * (-len(text) % 4)]

@@ -13,7 +13,10 @@ from nodelens.workspace.views.legends import Legend
 
 @cache
 def palette(categories: str = "", ramp: str = "") -> dict[str, str]:
-    """Such as "hue-0" or "scale-6" to #rrggbb. The arguments are the look's ``palette`` and ``ramp``."""
+    """Return each colour as #rrggbb, by a name such as "hue-0".
+
+    The arguments are the look's ``palette`` and ``ramp``.
+    """
     usual, others = (
         resources.files("nodelens.assets").joinpath(f"{name}.css").read_text("utf-8")
         for name in ("colours", "palettes")
@@ -23,7 +26,7 @@ def palette(categories: str = "", ramp: str = "") -> dict[str, str]:
 
 
 def colours_by_code(legend: Legend, colours: dict[str, str]) -> list[str | None]:
-    """``colours`` is a ``palette``."""
+    """Return the colour of each code in a legend. ``colours`` is a ``palette``."""
     table: list[str | None] = [colours.get(f"hue-{code}") for code in range(256)]
     for code, own in enumerate(legend.get("colours", ())):
         table[code] = own or table[code]

@@ -26,7 +26,10 @@ def _on_a_scale(column: pd.Series, axes: str) -> Array:
 
 
 def _in_bands(column: pd.Series, seed: int) -> tuple[Array, list[str]]:
-    """The largest categories get one each, and the rest share the last."""
+    """Return each node's place in a band, and the bands' names.
+
+    The largest categories get one each, and the rest share the last.
+    """
     codes, names = categories_of(column.astype("category"))
     largest = largest_categories(codes, _MOST_BANDS)
     bands = np.where(np.isin(codes, largest), np.searchsorted(largest, codes), len(largest))
@@ -45,7 +48,10 @@ class Scatter(NamedTuple):
     def of(
         cls, x: pd.Series, y: pd.Series, axes: str, grouped: tuple[bool, bool] = (False, False)
     ) -> "Scatter":
-        """``axes`` is "linear", "log" or "rank". The nodes of a category are strewn across its band."""
+        """Return the scatter of two columns.
+
+        ``axes`` is "linear", "log" or "rank". The nodes of a category are strewn across its band.
+        """
         (across, x_names), (up, y_names) = (
             _in_bands(column, side) if grouped[side] else (_on_a_scale(column, axes), [])
             for side, column in enumerate((x, y))
@@ -54,7 +60,7 @@ class Scatter(NamedTuple):
         return cls(across, up, np.flatnonzero(np.isfinite(across + up)), logarithmic, (x_names, y_names))
 
     def thinned(self, wanted: Sequence[int] | Array) -> Array:
-        """Of many nodes, one in each cell of a fine grid, so that no outlier is lost."""
+        """Return the nodes to draw: of many, one in each cell of a fine grid, so that no outlier is lost."""
         nodes = np.intersect1d(self.nodes, wanted).astype(int)
         if len(nodes) <= _ALL_UP_TO:
             return nodes

@@ -30,7 +30,10 @@ _LEAST_REGION = 2  # degrees: in a smaller one, the outlines would be too coarse
 
 
 def drawn_edges(opened: OpenGraph) -> Array | None:
-    """A flag for each edge, or None if all are drawn. What is connected stays so, whatever the share."""
+    """Return a flag for each edge, or None if all are drawn.
+
+    What is connected stays so, whatever the share.
+    """
     share = look_in_use(opened).backbone or 1
     graph = opened.graph
     if share >= 1 or not graph.m:
@@ -52,7 +55,7 @@ class Group(NamedTuple):
 
 
 def _hull(points: Array, members: Array, codes: Array, nearest: Array) -> list[int]:
-    """Around the members that stand among others of the group, so that a stray one doesn't stretch it."""
+    """Return a hull around the members that stand among their group, so that strays don't stretch it."""
     at_home = members[(codes[nearest[members]] == codes[members, None]).mean(axis=1) >= 0.5]
     if len(at_home) < max(_LEAST_MEMBERS, len(members) / 2):
         return []
@@ -65,7 +68,7 @@ def _hull(points: Array, members: Array, codes: Array, nearest: Array) -> list[i
 
 
 def groups_to_draw(opened: OpenGraph, column: Column) -> list[Group]:
-    """Those that have a colour of their own, the largest first."""
+    """Return the groups that have a colour of their own, the largest first."""
     codes, legend = node_colours(opened, column)
     positions = opened.positions.placement().settled()
     graph = opened.graph
@@ -103,7 +106,7 @@ def _countries() -> list[Array]:
 
 
 def _around_the_back(ways: Array) -> Array:
-    """A way that crosses the date line is ended there, and goes on from the other rim of the map."""
+    """Return the ways, with each that crosses the date line ended there and continued from the other rim."""
     crosses = abs(np.diff(ways[:, :, 0])) > 180
     rows = np.flatnonzero(crosses.any(axis=1))
     at = crosses[rows].argmax(axis=1)
@@ -122,7 +125,7 @@ def _around_the_back(ways: Array) -> Array:
 
 
 def _world(opened: OpenGraph) -> Map | None:
-    """None unless most nodes stand where their longitude and latitude put them."""
+    """Return the world map, or None unless most nodes stand where their longitude and latitude put them."""
     look = opened.file_look
     graph = opened.graph
     whole = opened.whole or opened
@@ -167,7 +170,10 @@ def _straight(positions: Array, graph: Graph, points: int) -> Array:
 
 
 def map_of(opened: OpenGraph) -> Map:
-    """The outlines, and the ways of edges that aren't straight. Only those that are drawn are bundled."""
+    """Return the outlines, and the ways of edges that aren't straight.
+
+    Only those that are drawn are bundled.
+    """
     outlines, routes = _world(opened) or Map([], None)
     graph = opened.graph
     if not opened.look.bundled or len(graph.sources) > _MOST_ROUTES:

@@ -24,7 +24,10 @@ _COMPARISONS = {
 
 
 def _passing_days(column: pd.Series, test: Mapping[str, Any]) -> Array:
-    """The grid asks for whole days, so a time of day never keeps a row out."""
+    """Return which rows pass a test of dates.
+
+    The grid asks for whole days, so a time of day never keeps a row out.
+    """
     if column.dtype.kind != "M":
         return np.ones(len(column), bool)
     days = in_utc(column).dt.floor("D")
@@ -35,7 +38,7 @@ def _passing_days(column: pd.Series, test: Mapping[str, Any]) -> Array:
 
 
 def _passing(column: pd.Series, test: Mapping[str, Any]) -> Array:
-    """``test`` is one of AG Grid's. Text matches in any letter case."""
+    """Return which rows pass a test. ``test`` is one of AG Grid's. Text matches in any letter case."""
     kind = test["type"]
     wanted = test.get("filter", "")
     if kind in ("blank", "notBlank"):
@@ -83,7 +86,10 @@ class Sheet:
     def rows(
         self, sorting: Sorting, tests: Mapping[str, Mapping[str, Any]], among: list[int] | None
     ) -> Array:
-        """Of edges, ``among`` keeps those that touch one of these nodes."""
+        """Return the rows that pass the tests, sorted.
+
+        Of edges, ``among`` keeps those that touch one of these nodes.
+        """
         frame = self.table.frame
         asked = (sorting, tests, among)
         if (latest := self._latest) and latest[0] == asked:
@@ -103,7 +109,7 @@ class Sheet:
         return np.union1d(self.ends[0][rows], self.ends[1][rows]) if self.ends else np.sort(rows)
 
     def identities(self, rows: Array) -> list[dict[str, Any]]:
-        """Each row's nodes, by position and by id."""
+        """Return each row's nodes, by position and by id."""
         nodes = np.c_[self.ends[0][rows], self.ends[1][rows]] if self.ends else rows[:, None]
         found = [{"nodes": listed.tolist(), "ids": self.graph.ids[listed].tolist()} for listed in nodes]
         if self.records is not None:
@@ -119,7 +125,10 @@ def _of_nodes(opened: OpenGraph, made_of: Any) -> Sheet:
 
 
 def _of_pairs(opened: OpenGraph, sources: Array, targets: Array, data: pd.DataFrame, made_of: Any) -> Sheet:
-    """As categories, the ends of a million rows sort and match by their nodes."""
+    """Return the sheet of edges or records.
+
+    As categories, the ends of a million rows sort and match by their nodes.
+    """
     graph = opened.graph
     ends = {"source": sources, "target": targets}
     columns = {
@@ -175,7 +184,7 @@ def sheet_of(opened: OpenGraph, kind: str) -> Sheet:
 
 
 def records_between(graph: Graph, one: int, other: int) -> pd.DataFrame:
-    """The records that join two nodes, either way, with the earliest first."""
+    """Return the records that join two nodes, either way, with the earliest first."""
     sources, targets, _ = graph.record_arrays
     joins = ((sources == one) & (targets == other)) | ((sources == other) & (targets == one))
     records = graph.subgraph(records=joins).records

@@ -22,7 +22,7 @@ class Sketch(NamedTuple):
 
 
 def sketch_of(graph: Graph) -> Sketch | None:
-    """Of a large graph, the part around its best-linked nodes."""
+    """Return a small picture of the graph, or of a large one the part around its best-linked nodes."""
     if not graph.n:
         return None
     degrees = np.bincount(np.r_[graph.sources, graph.targets], minlength=graph.n)

@@ -47,7 +47,10 @@ class Table:
 
 
 def _natural(column: pd.Series) -> pd.Series:
-    """Ids are text, but 9 should still come before 10, and "ann" before "Bob"."""
+    """Return the values by which a column sorts.
+
+    Ids are text, but 9 should still come before 10, and "ann" before "Bob".
+    """
     if pd.api.types.is_numeric_dtype(column) or column.dtype.kind == "M":
         return column
     if column.dtype == "category":

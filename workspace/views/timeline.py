@@ -52,12 +52,12 @@ class Axis(NamedTuple):
         return {"every": every, **ends}
 
     def window(self, first: int, last: int) -> Window:
-        """From one step up to another, which it leaves out."""
+        """Return the window from one step up to another, which it leaves out."""
         values = self.values
         return Window(start=values[first], end=values[last])
 
     def steps_of(self, window: Window) -> tuple[int, int]:
-        """Those that a window touches. It may have been set with another step."""
+        """Return the steps that a window touches. It may have been set with another step."""
         start, end = (
             self.bounds[at] if bound is None else self.graph.timeline.tick(bound)
             for bound, at in ((window.start, 0), (window.end, -1))
@@ -66,7 +66,7 @@ class Axis(NamedTuple):
         return first, int(np.clip(np.searchsorted(self.bounds, end), first + 1, self.length))
 
     def lives(self) -> tuple[Array, Array, Array]:
-        """The rows of the records that are in any step, with the first and the last of their steps."""
+        """Return the rows of the records that are in any step, with the first and the last of their steps."""
         rows, starts, ends = self.graph.timeline.chronology
         firsts = np.searchsorted(self.bounds, starts, "right") - 1
         lasts = firsts if ends is starts else np.searchsorted(self.bounds, ends, "right") - 1
@@ -81,7 +81,7 @@ def steps_for(graph: Graph) -> dict[str, str]:
 
 
 def axis_of(opened: OpenGraph) -> Axis:
-    """Raises InputError if the graph has no times."""
+    """Return the timeline's steps. Raises InputError if the graph has no times."""
     graph = opened.without_time_window.value
     every = opened.settings[EVERY] if opened.settings.get(EVERY) in steps_for(graph) else usual_step(graph)
     return Axis(graph, every, window_bounds(graph, every, strays=False))
@@ -131,7 +131,10 @@ def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
 
 
 def arrivals(opened: OpenGraph, axis: Axis, last: int) -> Array:
-    """The nodes on show that first appear in a window's last step. At the very start, none stands out."""
+    """Return the nodes on show that first appear in a window's last step.
+
+    At the very start, none stands out.
+    """
     births = activity_of(opened, axis).births
     return np.flatnonzero(
         ((births[opened.filtering.kept_nodes] if opened.whole else births) == last - 1) & (last > 1)
@@ -139,7 +142,7 @@ def arrivals(opened: OpenGraph, axis: Axis, last: int) -> Array:
 
 
 def state_of(document: Document) -> dict[str, Any] | None:
-    """For assets/canvas/timeline.mjs."""
+    """Return the timeline's state for assets/canvas/timeline.mjs, or None without times."""
     opened = document.shown
     window = window_of(document)
     with suppress(InputError):
@@ -174,7 +177,7 @@ def _left_out(graph: Graph) -> str:
 
 
 def move_window(document: Document, steps: Sequence[Any] | None) -> bool:
-    """None takes it away. It stays where it is among the filters."""
+    """Move the window to these steps, or with None take it away. It keeps its place among the filters."""
     filters = without_window(document.state.filters)
     if steps:
         axis = axis_of(document.shown)
@@ -186,7 +189,10 @@ def move_window(document: Document, steps: Sequence[Any] | None) -> bool:
 
 
 def change_timeline(document: Document, asked: dict[str, Any]) -> None:
-    """A window is counted in the steps from before any change of those."""
+    """Change the timeline's window, its step, or whether it is cumulative.
+
+    A window is counted in the steps from before any change of those.
+    """
     if "window" in asked:
         if asked["window"] is not None and not (
             isinstance(asked["window"], list) and len(asked["window"]) == 2

@@ -10,7 +10,10 @@ _glibc = ctypes.CDLL(None) if "CS_GNU_LIBC_VERSION" in getattr(os, "confstr_name
 
 
 def share_one_heap() -> None:
-    """glibc gives each thread a heap of its own, and Arrow has another, which nearly doubles the memory."""
+    """Make all threads and Arrow allocate from one heap.
+
+    glibc gives each thread a heap of its own, and Arrow has another, which nearly doubles the memory.
+    """
     if _glibc and hasattr(_glibc, "mallopt"):
         _glibc.mallopt(_M_ARENA_MAX, 1)
         pa.set_memory_pool(pa.system_memory_pool())

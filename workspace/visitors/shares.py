@@ -19,7 +19,10 @@ class Shares:
         self._folder = folder
 
     def make(self, document: Document, view: dict[str, Any], with_sources: bool = False) -> str:
-        """``view`` is the browser's: its page, tabs, controls and camera."""
+        """Store a copy for a class link, and return its token.
+
+        ``view`` is the browser's: its page, tabs, controls and camera.
+        """
         token = secrets.token_hex(12)
         work = copy_to_share(document, with_sources, replayable=False)
         try:

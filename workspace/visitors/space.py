@@ -44,7 +44,10 @@ class Workspace:
     def __init__(
         self, first: OpenGraph, folder: Path, store: Store | None = None, origin: str = EXAMPLE
     ) -> None:
-        """Saved work comes back. ``first`` joins it, unless that is the example or is among it already."""
+        """Bring back the saved work.
+
+        ``first`` joins it, unless that is the example or is among it already.
+        """
         self.store = store
         self.refused = store.refused if store else []  # a message for each graph that can't be loaded
         self._open: dict[str, Document | Unloaded] = {
@@ -72,11 +75,11 @@ class Workspace:
         return {name: document for name, document in self._open.items() if isinstance(document, Document)}
 
     def titles(self) -> dict[str, str]:
-        """Every open graph's name, by the id of its document. Equal names get a number."""
+        """Return every open graph's name, by the id of its document. Equal names get a number."""
         return _distinct_titles(self._open)
 
     def closed(self) -> dict[str, str]:
-        """The names of those that can be reopened, the last closed first."""
+        """Return the names of the graphs that can be reopened, the last closed first."""
         return dict(reversed(_distinct_titles(self._closed).items()))
 
     def has_work(self) -> bool:
@@ -131,7 +134,7 @@ class Workspace:
         return document
 
     def _set_aside(self, document: Document) -> Unloaded:
-        """In a file that lasts as long as what is returned."""
+        """Write a document to a file that lasts as long as the stub which is returned."""
         path = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
         write_whole(path, write_project(document.project(with_history=True)))
         unloaded = Unloaded.of(document, path)
@@ -139,7 +142,7 @@ class Workspace:
         return unloaded
 
     def unload(self, document: Document) -> bool:
-        """Unless it is used meanwhile, or can't be written."""
+        """Move a document to disk and return True, unless it is used meanwhile or can't be written."""
         as_found = document.used_at, document.revision()
         if self.store and self.store.can_restore(document):
             unloaded = Unloaded.of(document, self.store.path_of(document.id))
@@ -162,18 +165,18 @@ class Workspace:
         return True
 
     def document(self, key: str | None) -> Document:
-        """That of which ``key`` is, or once was, on show."""
+        """Return the document whose graph has this key, or once had it."""
         if not (document := self._loaded(document_id(key))):
             raise InputError(_GONE)
         return document
 
     def shown(self, key: str | None) -> OpenGraph | None:
-        """The graph of this key, unless it has been changed or closed."""
+        """Return the graph of this key, unless it has been changed or closed."""
         document = self._loaded(document_id(key))
         return document.shown if document and key in (document.id, document.shown.key) else None
 
     def get(self, key: str | None) -> OpenGraph:
-        """An open graph, or a stand-in of one. A document's id gives the graph that it shows."""
+        """Return an open graph, or a stand-in of one. A document's id gives the graph that it shows."""
         if (own := self._loaded(document_id(key))) and key == own.id:
             return own.shown
         for document in (*self.documents.values(), *self._replaced):
@@ -202,7 +205,7 @@ class Workspace:
             )
 
     def add(self, document: Document) -> str:
-        """It becomes the current one."""
+        """Make a document the current one, and return its graph's key."""
         with self._lock:
             lessons = [one for one in self._open.values() if one.is_lesson and document.is_lesson]
             if not lessons:
@@ -238,7 +241,7 @@ class Workspace:
             raise InputError(f"The graph stays open, as it can't be stored: {error.strerror}.") from error
 
     def close(self, key: str) -> None:
-        """The last graph stays, so that no page is ever empty."""
+        """Close a graph. The last graph stays, so that no page is ever empty."""
         with self._saving:
             if len(self._open) < 2 or not (document := self._loaded(document_id(key))):
                 return
@@ -267,7 +270,10 @@ class Workspace:
         return [*self.jobs.all(), *(job for opened in self._opened() for job in opened.all_jobs())]
 
     def admit_job(self) -> None:
-        """At the limit, jobs that no page is waiting for give way."""
+        """Raise InputError if there is no room for another job.
+
+        At the limit, jobs that no page is waiting for give way.
+        """
         running = sorted(
             (job for job in self._all_jobs() if job.state == "running"), key=lambda job: job.asked_at
         )

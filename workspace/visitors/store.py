@@ -32,7 +32,7 @@ def load_document(path: Path, name: str | None = None) -> Document:
 
 
 def oldest_first(paths: Iterable[Path]) -> list[Path]:
-    """A link to nowhere, or a file that has just gone, comes first."""
+    """Return the paths by age. A link to nowhere, or a file that has just gone, comes first."""
     return sorted(paths, key=lambda path: stamp_of(path) or ())
 
 
@@ -120,7 +120,10 @@ class Store:
         self._forks[name] = name + secrets.token_hex(2)
 
     def _keep_older_format(self, path: Path) -> None:
-        """A migration never overwrites the only copy: the older release can still open this one."""
+        """Keep a copy of a file that has an older format.
+
+        A migration never overwrites the only copy: the older release can still open this one.
+        """
         if (heading := heading_of(path)) and heading.version < VERSION:
             write_whole(self.folder / f"version-{heading.version}" / path.name, path.read_bytes())
 
@@ -148,7 +151,10 @@ class Store:
         return self._current
 
     def is_due(self, document: Document) -> bool:
-        """The graph that the server starts with is saved once something has been done to it."""
+        """Return True if the document has changes to save.
+
+        The graph that the server starts with is saved once something has been done to it.
+        """
         is_wanted = not document.is_lesson and (
             not document.origin or document.id in self._saved or document.is_touched()
         )

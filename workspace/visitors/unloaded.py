@@ -30,7 +30,7 @@ def stamp_of(path: Path) -> tuple[int, int, int] | None:
 
 
 def bytes_held(document: Document) -> int:
-    """An estimate, from the sizes of the sources, and of the graphs on show and kept for undo."""
+    """Estimate a document's memory, from its sources and the graphs on show and kept for undo."""
     sources = sources_of({state.recipe for state in (document.state, *document.past, *document.future)})
     graphs = {
         document.shown.graph,

@@ -19,7 +19,7 @@ class Upload:
 
     @classmethod
     def received(cls, name: str, stream: IO[bytes], folder: Path) -> "Upload":
-        """A copy of an upload, which is deleted when nothing refers to it any more."""
+        """Return a copy of an upload, which is deleted when nothing refers to it any more."""
         folder.mkdir(0o700, parents=True, exist_ok=True)  # someone may have deleted it
         with tempfile.NamedTemporaryFile(dir=folder, delete=False) as copy:
             file = cls(name, Path(copy.name))

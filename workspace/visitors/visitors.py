@@ -32,7 +32,7 @@ def _save_all(workspaces: dict[str, Workspace]) -> None:
 
 
 def keep_to_budget(workspaces: list[Workspace], idle_seconds: float = _IDLE_SECONDS) -> None:
-    """Idle graphs go to disk, the longest idle first."""
+    """Move idle graphs to disk, the longest idle first, until the rest fit in the memory budget."""
     documents = [(document, space) for space in workspaces for document in space.documents.values()]
     held = before = sum(bytes_held(document) for document, _ in documents)
     documents.sort(key=lambda pair: -pair[0].used_at)
