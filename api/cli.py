@@ -81,7 +81,11 @@ def open_dashboard(
 def _in_words(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "undefined" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.6g}"
+    if value is None:
+        return "undefined"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:.6g}"
 
 
 def _summarise_each(files: list[Path], samples: int | None, as_json: bool, options: dict[str, Any]) -> None:
@@ -327,7 +331,10 @@ def main() -> None:
     try:
         sys.exit(cli(arguments, prog_name="nodelens", standalone_mode=False))
     except (nl.InputError, typer.TyperException) as error:
-        message = error.format_message() if hasattr(error, "format_message") else str(error)
+        if hasattr(error, "format_message"):
+            message = error.format_message()
+        else:
+            message = str(error)
         print("nodelens:", *message.split(), file=sys.stderr)
         sys.exit(2)
     except typer.Abort:

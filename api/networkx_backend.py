@@ -44,13 +44,12 @@ class Converted:
         self.pairs = list(network.edges)
         place = {key: at for at, key in enumerate(self.keys)}
         ends = np.array([(place[tail], place[head]) for tail, head in self.pairs], int).reshape(-1, 2)
-        data = (
-            None
-            if weight is None
-            else pd.DataFrame(
+        if weight is None:
+            data = None
+        else:
+            data = pd.DataFrame(
                 {"weight": [float(value) for *_, value in network.edges(data=weight, default=1)]}
             )
-        )
         self.graph = Graph(range(len(place)), ends[:, 0], ends[:, 1], data, directed=network.is_directed())
 
     def is_directed(self) -> bool:

@@ -15,11 +15,16 @@ from nodelens.formats.reading import read
 
 
 def as_graph(network: Any) -> Graph:
-    return read(network) if isinstance(network, str | os.PathLike) else accepting.as_graph(network)
+    if isinstance(network, str | os.PathLike):
+        return read(network)
+    return accepting.as_graph(network)
 
 
 def _in_a_notebook() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if "IPython" in sys.modules:
+        shell = sys.modules["IPython"].get_ipython()
+    else:
+        shell = None
     return hasattr(shell, "kernel")
 
 

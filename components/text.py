@@ -112,11 +112,9 @@ def picker(kind: str, class_name: str, *children: Child) -> html.Button:
 
 
 def listed_notes(notes: Sequence[str], **more: Any) -> html.Ul | None:
-    return (
-        html.Ul(list(map(html.Li, _in_order(map(in_page_words, notes)))), className="notes", **more)
-        if notes
-        else None
-    )
+    if notes:
+        return html.Ul(list(map(html.Li, _in_order(map(in_page_words, notes)))), className="notes", **more)
+    return None
 
 
 def jpeg_address(picture: bytes) -> str:

@@ -40,7 +40,10 @@ def layout(_opened: OpenGraph) -> Children:
 
 
 def _thumbnail(centre: Centre) -> html.Figure:
-    title = "Named by you" if centre.is_named else f"Stands for {counted(centre.faces, 'face')}"
+    if centre.is_named:
+        title = "Named by you"
+    else:
+        title = f"Stands for {counted(centre.faces, 'face')}"
     image = html.Img(src=jpeg_address(centre.thumbnail), alt=title)
     count = html.Figcaption(f"{centre.faces:,}") if centre.faces > 1 else None
     return html.Figure([image, count], title=title, className="named" * centre.is_named)

@@ -111,7 +111,9 @@ def _link(found: Finding) -> html.Button:
     titles = list(place.place)
     if place is ranking.tab:
         titles.append(_RANKED_BY[found.topic].title)
-    label = " › ".join(titles) + ", by kind of tie" * is_in_a_row
+    label = " › ".join(titles)
+    if is_in_a_row:
+        label += ", by kind of tie"
     return link_to(titles, label, controls)
 
 
@@ -208,7 +210,9 @@ def for_a_report(opened: OpenGraph) -> Children:
 def choose(clicks: list[int | None], before: str | None) -> Any:
     if not any(clicks):
         return no_update
-    return None if ctx.triggered_id["finding"] == before else ctx.triggered_id["finding"]
+    if ctx.triggered_id["finding"] == before:
+        return None
+    return ctx.triggered_id["finding"]
 
 
 @page.callback(Output("look-further", "data"), Input("further", "n_clicks"))

@@ -102,7 +102,12 @@ def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
     applies = option in read_report.chosen or own is not None or in_doubt
     if option == "directed" and "counting" not in read_report.chosen and "format" in read_report.chosen:
         applies = True
-    owned = [] if own is None else list(own) if option == "link" else [own]
+    if own is None:
+        owned = []
+    elif option == "link":
+        owned = list(own)
+    else:
+        owned = [own]
     values = dict.fromkeys([*read_report.offered.get(option, list(_TITLES.get(option, ()))), *owned])
     chosen = None if in_doubt else read_report.chosen.get(option)
     return {
@@ -204,7 +209,9 @@ def _outcome(preview: Preview) -> Any:
     if preview.error:
         doubt = preview.error.without_advice
         is_asked = any(one.text == doubt and one.answers for one in preview.read_report.questions)
-        return hint("Answer the question to open the file.") if is_asked else problem(doubt)
+        if is_asked:
+            return hint("Answer the question to open the file.")
+        return problem(doubt)
     return listed_notes(preview.notes)
 
 

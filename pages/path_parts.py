@@ -38,7 +38,9 @@ def lengths(values: Settings) -> dict[str, Any]:
 def source_of(opened: OpenGraph, clicks: str = "path-source") -> int:
     """Return the node that was clicked, or at first the one with the most ways out."""
     clicked = clicked_nodes(opened, clicks)
-    return clicked[0] if clicked else int(opened.graph.adjacency("out").degrees().argmax())
+    if clicked:
+        return clicked[0]
+    return int(opened.graph.adjacency("out").degrees().argmax())
 
 
 def route_exhibits(opened: OpenGraph, route: Route, title: str, **request: Unpack[Request]) -> Children:

@@ -34,7 +34,9 @@ def _label(part: Any) -> str | None:
             (one for one in (children if isinstance(children, list) else [children]) if isinstance(one, str)),
             None,
         )
-    return None if getattr(part, "className", "") == "views" else getattr(part, "aria-label", None)
+    if getattr(part, "className", "") == "views":
+        return None
+    return getattr(part, "aria-label", None)
 
 
 def _within(part: Any, page: str, tabs: tuple[str, ...]) -> Iterator[Place]:

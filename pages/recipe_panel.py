@@ -59,7 +59,10 @@ def _files(whole: OpenGraph) -> list[html.Li]:
         )
         role = "describes the nodes" if file.name in tables else ""
         is_needed = with_edges == [file]
-        remove = None if is_needed else _remove("removes-file", place, "Remove this file")
+        if is_needed:
+            remove = None
+        else:
+            remove = _remove("removes-file", place, "Remove this file")
         items.append(html.Li([html.Span([link, " ", html.Span(role, className="hint")]), remove]))
     return items
 
@@ -90,11 +93,9 @@ def _earlier_steps(whole: OpenGraph) -> html.Details | None:
         "This copy was saved without its files, so the steps can't be changed. "
         "Other data get them too, but for those that were left out because they name something removed."
     )
-    return (
-        fold(f"{counted(len(steps), 'step')} from before it was saved", about, listed_notes(steps))
-        if steps
-        else None
-    )
+    if steps:
+        return fold(f"{counted(len(steps), 'step')} from before it was saved", about, listed_notes(steps))
+    return None
 
 
 def card(whole: OpenGraph) -> html.Section:

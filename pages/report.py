@@ -157,7 +157,10 @@ def _sources(document: Document, disclosure: Disclosure) -> str:
 def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | None = None) -> bytes:
     """Return the report, with each panel as the user left it. ``only`` names some of the sections."""
     names = section_names()
-    only = names if only is None else [one_of("A section", name.lower(), names) for name in only]
+    if only is None:
+        only = names
+    else:
+        only = [one_of("A section", name.lower(), names) for name in only]
     with document.lock:
         shown = document.shown
         # On a copy, the panels' previews and tables don't replace those on show.

@@ -54,7 +54,9 @@ def progress_bar(title: str) -> Iterator[None]:
 
 
 def listed(names: str | None) -> list[str] | None:
-    return None if names is None else [name.strip() for name in names.split(",") if name.strip()]
+    if names is None:
+        return None
+    return [name.strip() for name in names.split(",") if name.strip()]
 
 
 def print_table(table: pd.DataFrame, notes: Iterable[str] = ()) -> None:

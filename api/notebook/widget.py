@@ -198,11 +198,10 @@ class View(anywidget.AnyWidget):
         """
         path = Path(path)
         suffix = one_of("A view's suffix", path.suffix.lower(), (".html", ".svg", ".pdf", ".png"))
-        content = (
-            standalone(self._document.shown, added=columns).encode(errors="replace")
-            if suffix == ".html"
-            else self._painted(suffix, 2400)
-        )
+        if suffix == ".html":
+            content = standalone(self._document.shown, added=columns).encode(errors="replace")
+        else:
+            content = self._painted(suffix, 2400)
         drafts.save({path: content})
         return path
 

@@ -37,7 +37,9 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 def is_loopback(host: str) -> bool:
     address = _address(host)
-    return address.is_loopback if address else host.lower() == "localhost"
+    if address:
+        return address.is_loopback
+    return host.lower() == "localhost"
 
 
 def _host_of(url: str) -> str:
@@ -146,11 +148,9 @@ class Access:
         """
         is_page = request.endpoint == "/<path:path>"
         if is_page and ("/" in request.path[1:] or f"{request.path}/" == self.prefix):
-            return (
-                _refusal("There is nothing here.", 404)
-                if "/api/" in request.path
-                else flask.redirect(self.prefix)
-            )
+            if "/api/" in request.path:
+                return _refusal("There is nothing here.", 404)
+            return flask.redirect(self.prefix)
         return None
 
     def _foreign_host(self) -> Response | None:
@@ -171,7 +171,10 @@ class Access:
         site = request.headers.get("Sec-Fetch-Site")
         origin = request.headers.get("Origin")
         own = (request.headers.get("Host"), urlsplit(self.public_url).netloc or None)
-        is_own = site in ("same-origin", "none") if site else not origin or origin.partition("://")[2] in own
+        if site:
+            is_own = site in ("same-origin", "none")
+        else:
+            is_own = not origin or origin.partition("://")[2] in own
         if is_own or request.method in ("GET", "HEAD"):
             return None
         return _refusal("A page of another site may not send anything to nodelens.")
@@ -205,4 +208,6 @@ class Access:
         flask.g.is_owner = _comes_with(self.owner_token)
         if flask.g.is_owner or _comes_with(self.token) or not (self.token or self.owner_token):
             return None
-        return _join_form() if "text/html" in request.headers.get("Accept", "") else _refusal(_NEEDS_TOKEN)
+        if "text/html" in request.headers.get("Accept", ""):
+            return _join_form()
+        return _refusal(_NEEDS_TOKEN)

@@ -97,7 +97,10 @@ def _as_gif(document: Document, opened: OpenGraph, asked: dict[str, str]) -> "_D
 
     document.positions()  # brings the nodes that were dragged under a filter into the whole graph
     axis = timeline.axis_of(opened)
-    first, last = axis.steps_of(opened.filtering.window) if opened.filtering.window else (0, 1)
+    if opened.filtering.window:
+        first, last = axis.steps_of(opened.filtering.window)
+    else:
+        first, last = (0, 1)
     colours = opened.caches.attachments.get(asked.get("through_time", ""))
     play = Play(
         axis,
@@ -121,7 +124,10 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
     if (suffix := asked.get("suffix", "")) == SUFFIX:
         wait_for_jobs(opened.positions.placement().settled)
         wait_for_jobs(opened.columns.refresh)
-        name = f"{opened.file_stem} with sources" if "sources" in asked else opened.file_stem
+        if "sources" in asked:
+            name = f"{opened.file_stem} with sources"
+        else:
+            name = opened.file_stem
         return name + suffix, write_for_others(copy_to_share(document, "sources" in asked))
     if suffix == ".html":
         if "counts" in asked:  # the dialog's choices, which a replay makes again
@@ -132,7 +138,10 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
     if suffix == look_file.SUFFIX:
         return opened.file_stem + suffix, look_file.write_look(wait_for_jobs(lambda: shown_look(opened)))
     colours = palette(opened.look.palette, opened.look.ramp)
-    view = View(asked["colour"], asked.get("size", ""), colours) if "colour" in asked else None
+    if "colour" in asked:
+        view = View(asked["colour"], asked.get("size", ""), colours)
+    else:
+        view = None
     return exported(opened, suffix, view, as_edges=asked.get("rows") == "edges")
 
 

@@ -85,7 +85,11 @@ def _bound(host: str, port: int | None) -> list[socket.socket]:
         is_taken = getattr(error, "errno", None) == errno.EADDRINUSE
         if port is None and is_taken:
             return _bound(host, 0)
-        cause = "another program is using it. Choose another --port." if is_taken else error
+        cause: object
+        if is_taken:
+            cause = "another program is using it. Choose another --port."
+        else:
+            cause = error
         raise InputError(f"Can't listen on {host}, port {port or _USUAL_PORT}: {cause}") from error
 
 

@@ -164,7 +164,11 @@ def lay_out_again(key: str) -> dict[str, Any]:
     """
     opened = workspace().get(key)
     given = opened.file_look.positions if "as-in-file" in request.args else None
-    frames = layout_frames(opened.graph, opened.positions.placement().seed + 1) if given is None else [given]
+    frames: Frames
+    if given is None:
+        frames = layout_frames(opened.graph, opened.positions.placement().seed + 1)
+    else:
+        frames = [given]
     (workspace().document(key).lay_out if workspace().shown(key) else opened.positions.follow)(frames)
     return {"placement": opened.positions.placement().job.id}
 

@@ -159,7 +159,10 @@ def check_lesson() -> dict[str, Any]:
     """Return a checked lesson: one that comes with nodelens, by its name, or else the file that is sent."""
     request.max_content_length = _LONGEST_REQUEST
     name = request.args.get("name")
-    content = lessons.built_in()[one_of("A lesson", name, lessons.built_in())] if name else request.get_data()
+    if name:
+        content = lessons.built_in()[one_of("A lesson", name, lessons.built_in())]
+    else:
+        content = request.get_data()
     return lessons.read_lesson(content, check_view)
 
 

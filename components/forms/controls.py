@@ -118,7 +118,10 @@ def control(group: str, parameter: Parameter, saved: Settings, prefix: str = "")
         **common,
         **labelled(parameter.label),
     }
-    chooser = dmc.SegmentedControl(**choice) if short else dmc.Select(allowDeselect=False, **choice)
+    if short:
+        chooser = dmc.SegmentedControl(**choice)
+    else:
+        chooser = dmc.Select(allowDeselect=False, **choice)
     return html.Div([html.Span(parameter.label), chooser], className="control choice", title=parameter.help)
 
 

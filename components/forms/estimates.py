@@ -20,7 +20,9 @@ def exact_switch(graph: Graph) -> tuple[Parameter, ...]:
 
 
 def samples_for(graph: Graph, values: Settings, prefix: str = "") -> int | None:
-    return None if values.get(f"{prefix}exact") else affordable_samples(graph)
+    if values.get(f"{prefix}exact"):
+        return None
+    return affordable_samples(graph)
 
 
 def measure_settings(measure: Measure, values: Settings, prefix: str = "") -> dict[str, Any]:

@@ -18,7 +18,10 @@ def keep_button(opened: OpenGraph, *keys: str) -> html.Div:
     """Return the button that stores the previews which have these ``keys``."""
     is_stored = opened.columns.are_stored(keys)
     names = [opened.columns.find(key, previewed=True).name for key in keys]
-    said = " and ".join(map(quote, names)) if len(names) < 3 else f"{len(names)} columns"
+    if len(names) < 3:
+        said = " and ".join(map(quote, names))
+    else:
+        said = f"{len(names)} columns"
     button = html.Button(
         _STORED if is_stored else f"Add {said} to the table",
         id={"keeps": json.dumps(keys).encode().hex()},  # Dash can't take every character in an id

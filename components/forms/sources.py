@@ -23,7 +23,9 @@ def source_menu(opened: OpenGraph, label: str, shapes: Mapping[str, str]) -> Par
 
 
 def own_column(source: str) -> str | None:
-    return source.removeprefix(_OWN) if source.startswith(_OWN) else None
+    if source.startswith(_OWN):
+        return source.removeprefix(_OWN)
+    return None
 
 
 def row_variables(opened: OpenGraph, source: str, drawn: Expression) -> tuple[Expression, Expression]:

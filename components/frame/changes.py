@@ -52,7 +52,10 @@ def show_failure(error: Exception) -> None:
     if isinstance(error, Pending):
         message = f"{error.job.title} has not finished. Try again once it has."
     else:
-        message = error.message if isinstance(error, InputError) else as_fault("A callback", error)
+        if isinstance(error, InputError):
+            message = error.message
+        else:
+            message = as_fault("A callback", error)
     set_props("refusal", {"children": problem(message)})
 
 

@@ -122,11 +122,9 @@ class Panels:
             def with_script(opened: OpenGraph, named: list[Any]) -> Any:
                 with scripts.recording(opened.variable) as script:
                     drawn = function(opened, *named)
-                return (
-                    [*(drawn if isinstance(drawn, list) else [drawn]), _script(opened, script)]
-                    if scripted and script.results
-                    else drawn
-                )
+                if scripted and script.results:
+                    return [*(drawn if isinstance(drawn, list) else [drawn]), _script(opened, script)]
+                return drawn
 
             wake = Input(f"{name}-wake", "data")
             self.callback(Output(name, "children"), *inputs, wake, PAGE_GRAPH, on_load=True)(draw)

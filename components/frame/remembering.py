@@ -39,7 +39,9 @@ def saved_choices(opened: OpenGraph, name: str, choices: Collection[str], usual:
 
 
 def saved_choice(opened: OpenGraph, name: str, choices: Collection[str], usual: str) -> str:
-    return opened.settings[name] if opened.settings.get(name) in choices else usual
+    if opened.settings.get(name) in choices:
+        return opened.settings[name]
+    return usual
 
 
 def remember(panels: Panels, name: str, part: str = "value") -> None:

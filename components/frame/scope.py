@@ -27,8 +27,6 @@ def found_anew_note(opened: OpenGraph) -> html.P | None:
 
 def hidden_clicks_note(opened: OpenGraph, labels: str) -> html.P | None:
     count = hidden_clicks(opened, labels)
-    return (
-        hint(f"Not used here: {counted(count, 'label')} of yours, on nodes that the filters hide.")
-        if count
-        else None
-    )
+    if count:
+        return hint(f"Not used here: {counted(count, 'label')} of yours, on nodes that the filters hide.")
+    return None

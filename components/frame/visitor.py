@@ -58,7 +58,10 @@ def register(server: flask.Flask, visitors: Host) -> None:
         tab = request.headers.get("X-Tab") or request.args.get("tab")
         if request.path == "/_dash-update-component":
             request.max_content_length = _LONGEST_CALLBACK + 8 * limits.NODES  # it may list selected nodes
-            tab = body.get("tab") if isinstance(body := request.get_json(silent=True), dict) else None
+            if isinstance(body := request.get_json(silent=True), dict):
+                tab = body.get("tab")
+            else:
+                tab = None
         asking_tab.set(str(tab or "")[:20])
 
     @server.teardown_request

@@ -24,9 +24,10 @@ def lost_nodes_note(opened: OpenGraph, name: str) -> html.P | None:
     lost = [node for node in opened.settings.get(NODE_SETTINGS + name, []) if node not in opened.graph.ids]
     if not lost:
         return None
-    why = (
-        "A filter hides" if opened.whole and lost[0] in opened.whole.graph.ids else "The graph no longer has"
-    )
+    if opened.whole and lost[0] in opened.whole.graph.ids:
+        why = "A filter hides"
+    else:
+        why = "The graph no longer has"
     return hint(f"{why} {quote(lost[0])}, which you chose, so this starts elsewhere.")
 
 
@@ -46,11 +47,10 @@ def keep_clicks(panels: Panels, name: str, most: int = 1) -> Input:
         if not click or not (opened := workspace().shown(key)):
             return no_update
         before = clicked_nodes(opened, name)
-        nodes = (
-            [*before, click["node"]]
-            if len(before) < most and click["node"] not in before
-            else [click["node"]]
-        )
+        if len(before) < most and click["node"] not in before:
+            nodes = [*before, click["node"]]
+        else:
+            nodes = [click["node"]]
         chosen = {NODE_SETTINGS + name: opened.graph.ids[nodes].tolist()}
         change(key, lambda document: document.set_settings(chosen))
         return nodes

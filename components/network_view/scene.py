@@ -163,11 +163,9 @@ def activity(opened: OpenGraph) -> bytes:
 
 def backbone(opened: OpenGraph) -> bytes:
     flags = scenery.drawn_edges(opened)
-    return (
-        pack({})
-        if flags is None
-        else pack({}, edges=np.flatnonzero(flags[_edge_order(opened.graph)]).astype(np.uint32))
-    )
+    if flags is None:
+        return pack({})
+    return pack({}, edges=np.flatnonzero(flags[_edge_order(opened.graph)]).astype(np.uint32))
 
 
 def groups(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
@@ -182,7 +180,10 @@ def groups(opened: OpenGraph, key: str, previewed: bool = False) -> bytes:
 
 def map_packet(opened: OpenGraph) -> bytes:
     found = scenery.map_of(opened)
-    routes = {} if found.routes is None else {"routes": found.routes[_edge_order(opened.graph)]}
+    if found.routes is None:
+        routes = {}
+    else:
+        routes = {"routes": found.routes[_edge_order(opened.graph)]}
     outlines = np.concatenate([np.empty((0, 2), np.float32), *found.outlines])
     header = {"corners": list(map(len, found.outlines)), "unplaced": remarks.unplaced_remark(opened)}
     return pack(header, outlines=outlines, **routes)

@@ -105,11 +105,10 @@ def standalone(
 
     ``before`` and ``after`` are markup that goes around the picture. ``added`` are the keys of columns.
     """
-    start, link = (
-        ("standalone/in_notebook.mjs", "standalone/kernel.mjs")
-        if in_notebook
-        else ("standalone/start.mjs", "standalone/offline.mjs")
-    )
+    if in_notebook:
+        start, link = ("standalone/in_notebook.mjs", "standalone/kernel.mjs")
+    else:
+        start, link = ("standalone/start.mjs", "standalone/offline.mjs")
     answers = _answers(opened, [*added, IDS] if in_notebook and IDS not in opened.graph.nodes else added)
     if in_notebook:  # the kernel has the values of the other columns
         answers |= scene.column_menu(opened, []) | {"cells": []}

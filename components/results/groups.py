@@ -63,7 +63,9 @@ def selected_members(selection: Selected | None, kind: str, labels: pd.Series | 
 def isolation(selection: Selected | None, kind: str, labels: pd.Series) -> Children:
     """Return a panel that fades all but the selected group."""
     members = selected_members(selection, kind, labels).tolist()
-    return [reading(clear_button("Show all")), show("isolated", focus=members)] if members else []
+    if members:
+        return [reading(clear_button("Show all")), show("isolated", focus=members)]
+    return []
 
 
 def selected_nodes(selection: Selected | None, n: int) -> list[int]:

@@ -42,7 +42,10 @@ def table_of_kinds(opened: OpenGraph, figures: pd.DataFrame) -> html.Div:
         for kind, row in figures.iterrows()
     ]
     shown = results_table(["Kind", *map(str.capitalize, figures.columns)], rows)
-    undefined = hint("A dash: undefined for this kind.") if figures.isna().any(axis=None) else None
+    if figures.isna().any(axis=None):
+        undefined = hint("A dash: undefined for this kind.")
+    else:
+        undefined = None
     return html.Div(
         [
             with_download(opened, "kinds", "By kind of tie", shown, figures.reset_index()),

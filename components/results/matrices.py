@@ -18,7 +18,10 @@ Sheet = dict[str, Any]
 
 def _short(value: float) -> str:
     size = abs(value)
-    text = f"{size:.{2 if size >= 0.01 else 3}f}"[1:] if 0.001 <= size < 0.995 else f"{size:.3g}"
+    if 0.001 <= size < 0.995:
+        text = f"{size:.{2 if size >= 0.01 else 3}f}"[1:]
+    else:
+        text = f"{size:.3g}"
     return "−" + text if value < 0 else text
 
 

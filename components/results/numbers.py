@@ -19,7 +19,9 @@ def number(value: float) -> str:
         return f"{value:.3g}"
     if value == round(value) or abs(value) >= 100:
         return f"{round(value):,}"
-    return f"{value:#.3g}".rstrip(".") if abs(value) >= 1e-4 else f"{value:.2e}"
+    if abs(value) >= 1e-4:
+        return f"{value:#.3g}".rstrip(".")
+    return f"{value:.2e}"
 
 
 def percent(share: float) -> str:
@@ -37,12 +39,16 @@ def number_as_given(value: Any) -> str:
     if isinstance(value, int | np.integer):
         return str(value)
     short = f"{value:.15g}"
-    return short if len(short) <= 12 else repr(float(value)).removesuffix(".0")
+    if len(short) <= 12:
+        return short
+    return repr(float(value)).removesuffix(".0")
 
 
 def _shortened(value: object) -> str:
     text = str(value)
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+    if len(text) <= _LONGEST_TEXT:
+        return text
+    return f"{text[:_LONGEST_TEXT]}…"
 
 
 def cell_texts(column: pd.Series, as_given: bool = False) -> list[str]:
@@ -74,9 +80,13 @@ def given_columns(graph: Graph) -> set[str]:
 def signed(z: float) -> str:
     """Return a z-score with its sign. It is infinite if no member of the ensemble differs from the others."""
     size = "∞" if math.isinf(z) else f"{abs(z):,.{1 if abs(z) < 100 else 0}f}"
-    return size if size == "0.0" else ("+" if z > 0 else "−") + size
+    if size == "0.0":
+        return size
+    return ("+" if z > 0 else "−") + size
 
 
 def chance(share: float) -> str:
     """Return a probability as text. A small one is given as odds, which are easier to picture."""
-    return f"1 in {1 / share:,.0f}" if 0 < share < 0.005 else percent(share)
+    if 0 < share < 0.005:
+        return f"1 in {1 / share:,.0f}"
+    return percent(share)

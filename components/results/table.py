@@ -127,13 +127,17 @@ def node_columns(opened: OpenGraph, nodes: Array, heading: str = "node") -> dict
 
 def sorting_of(request: dict[str, Any] | None) -> Sorting:
     model = (request or {}).get("sortModel")
-    return (int(model[0]["colId"][1:]), model[0]["sort"] == "asc") if model else None
+    if model:
+        return (int(model[0]["colId"][1:]), model[0]["sort"] == "asc")
+    return None
 
 
 def _stored(key: str) -> Table | None:
     opened = workspace().shown(key)
     grid = ctx.outputs_list["id"]
-    return opened.caches.tables.get(grid["table"]) if opened else None
+    if opened:
+        return opened.caches.tables.get(grid["table"])
+    return None
 
 
 def block_of(stored: Table, rows: Array) -> list[dict[str, Any]]:
@@ -164,7 +168,9 @@ def _scroll_to_selection(selection: Selected | None, request: dict[str, Any] | N
     ):
         return no_update
     place = stored.place_of(selection["key"], sorting_of(request))
-    return no_update if place is None else {"rowIndex": place, "rowPosition": "middle"}
+    if place is None:
+        return no_update
+    return {"rowIndex": place, "rowPosition": "middle"}
 
 
 def register(app: Dash) -> None:

@@ -37,7 +37,12 @@ def read_homophily(found: Homophily) -> str:
         alike = "This column says next to nothing about who ties with whom."
         return otherwise(found.chance, alike, "Whether this column matters to the ties")
     size = abs(found.assortativity)
-    how = "strongly" if size >= 0.5 else "clearly" if size >= 0.15 else "slightly"
+    if size >= 0.5:
+        how = "strongly"
+    elif size >= 0.15:
+        how = "clearly"
+    else:
+        how = "slightly"
     return f"Nodes {how} prefer those {'like' if found.assortativity > 0 else 'unlike'} themselves."
 
 

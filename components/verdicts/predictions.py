@@ -23,7 +23,9 @@ def against_guessing(record: TrackRecord) -> str:
     guess = f"always guessing {'the mean' if record.numeric else 'the commonest class'}"
     if gain.is_above:
         return f"beats {guess}"
-    return f"is {TOO_CLOSE} against {guess}" if gain.difference > 0 else f"does not beat {guess}"
+    if gain.difference > 0:
+        return f"is {TOO_CLOSE} against {guess}"
+    return f"does not beat {guess}"
 
 
 def read_confidence(reliability: pd.DataFrame | None) -> str:

@@ -53,9 +53,9 @@ def read_mixing(mixing: Comparison | None) -> str:
 
 def _than_by_chance(count: Comparison, ratio: float) -> str:
     if count.is_above:
-        return (
-            f"{ratio:,.1f} times as many as by chance." if 1.5 <= ratio < np.inf else "more than by chance."
-        )
+        if 1.5 <= ratio < np.inf:
+            return f"{ratio:,.1f} times as many as by chance."
+        return "more than by chance."
     if count.is_below:
         return "fewer than by chance."
     return otherwise(count, "about as many as by chance.", "against chance, that")
@@ -115,7 +115,10 @@ def read_paths(own_mean: float, mean: Comparison) -> str:
 def read_depth(deepest: Comparison, members: int, directed: bool = False) -> str:
     if not (own := int(deepest.observed)):
         return "No node has a link, so there is no core."
-    links = f"{counted(own, 'arc')}, in and out together," if directed else counted(own, "link")
+    if directed:
+        links = f"{counted(own, 'arc')}, in and out together,"
+    else:
+        links = counted(own, "link")
     start = f"At the centre, {members:,} nodes each have at least {links} among themselves"
     if deepest.is_above:
         return f"{start}: a {'far ' * (deepest.ratio >= 1.5)}denser core than chance builds."
@@ -146,7 +149,10 @@ def read_world(nulls: pd.DataFrame) -> tuple[str, str]:
         )
     if world.clustered:
         return "Not a small world", "It is clustered, but its paths are long, as in a lattice."
-    paths = "Its paths are short, but it is" if world.short else "Its paths are long, and it is"
+    if world.short:
+        paths = "Its paths are short, but it is"
+    else:
+        paths = "Its paths are long, and it is"
     if mean.is_above:
         times = f"{number(world.clustering)} times as clustered as by chance"
         return "Not a small world", f"{paths} only {times}, where a small world takes {CLUSTERED:g}."

@@ -86,20 +86,17 @@ def read_timing(timing: dict[str, Comparison]) -> str:
 def read_attachment(found: Attachment, shuffled: Attachment) -> str:
     from_none, from_linear = (Comparison.with_error(found.exponent, value, found.error) for value in (0, 1))
     if not from_none.is_clear:
-        return (
-            f"Whether degree matters is {TOO_CLOSE}."
-            if from_none.is_too_close_to_call
-            else "New ties show no clear preference for any degree."
-        )
+        if from_none.is_too_close_to_call:
+            return f"Whether degree matters is {TOO_CLOSE}."
+        return "New ties show no clear preference for any degree."
     if from_none.is_below:
         return "New ties go more often to nodes that have few."
-    strength = (
-        "about in proportion"
-        if not from_linear.is_clear
-        else "more than in proportion"
-        if from_linear.is_above
-        else "but less than in proportion"
-    )
+    if not from_linear.is_clear:
+        strength = "about in proportion"
+    elif from_linear.is_above:
+        strength = "more than in proportion"
+    else:
+        strength = "but less than in proportion"
     said = f"New ties go more often to nodes that have many, {strength}."
     if not Comparison.with_error(
         found.exponent, shuffled.exponent, np.hypot(found.error, shuffled.error)
@@ -122,7 +119,10 @@ def read_forecast(table: pd.DataFrame) -> tuple[str, str]:
     is_ahead = learned["ap"] > rival["ap"]
     both_figures_agree = is_ahead == (learned["auc"] > rival["auc"])
     if rival["gain_p_value"] < CLEAR and both_figures_agree:
-        title = "It beats every simple rule" if is_ahead else "A simple rule does better"
+        if is_ahead:
+            title = "It beats every simple rule"
+        else:
+            title = "A simple rule does better"
     elif rival["gain_p_value"] < DOUBTFUL:
         title = f"Against the best simple rule, it is {TOO_CLOSE}"
     else:

@@ -10,7 +10,9 @@ TOO_CLOSE = "too close to call"
 
 def otherwise(found: Comparison, alike: str, question: str) -> str:
     """Return what to say of a difference that isn't claimed: ``alike``, or that ``question`` is open."""
-    return f"{question} is {TOO_CLOSE}." if found.is_too_close_to_call else alike
+    if found.is_too_close_to_call:
+        return f"{question} is {TOO_CLOSE}."
+    return alike
 
 
 def with_spread(found: Comparison) -> str:

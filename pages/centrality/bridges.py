@@ -51,7 +51,10 @@ def results(opened: OpenGraph, values: Settings) -> Children:
     marked = order[: min(_MARKED, np.count_nonzero(cut_off) if by_bridges else graph.m)]
     first, second = (opened.names.iloc[end[between.argmax()]] for end in (graph.sources, graph.targets))
     carried = between.max() / (between.attrs["joined"] or 1)
-    edge = f"arc from {first} to {second}" if graph.directed else f"tie between {first} and {second}"
+    if graph.directed:
+        edge = f"arc from {first} to {second}"
+    else:
+        edge = f"tie between {first} and {second}"
     said = (
         f"The {edge} carries {percent(carried)} of the shortest paths, "
         "if each pair of nodes that has a path counts once. "
@@ -65,11 +68,10 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         said += "No edge is a bridge: there is always a way round."
     if graph.directed:
         said += " For bridges, arrows are ignored, so two opposite arcs count as one."
-    estimate = (
-        ""
-        if between.attrs["exact"]
-        else f" Betweenness is an estimate from {between.attrs['samples']:,} nodes."
-    )
+    if between.attrs["exact"]:
+        estimate = ""
+    else:
+        estimate = f" Betweenness is an estimate from {between.attrs['samples']:,} nodes."
     columns = {"betweenness": between.to_numpy(), "cuts off": cut_off.to_numpy()}
     return [
         reading(said),

@@ -60,7 +60,10 @@ def _read_ranking(names: pd.Series, scores: pd.Series) -> str:
     leaders = np.flatnonzero(np.isclose(scores, top, rtol=1e-9, atol=0))
     if len(leaders) == len(scores):
         return "Every node scores the same."
-    who = f"{names.iloc[leaders[0]]} leads" if len(leaders) == 1 else f"{len(leaders):,} nodes share the lead"
+    if len(leaders) == 1:
+        who = f"{names.iloc[leaders[0]]} leads"
+    else:
+        who = f"{len(leaders):,} nodes share the lead"
     return f"{who} with {number(top)}" + (f", {top / mean:,.1f} times the mean." if mean > 0 else ".")
 
 

@@ -49,11 +49,9 @@ def _axis(scatter: Scatter, side: int, title: str) -> dict[str, Any]:
             ticktext=[plain(name, 14) for name in names],
             showgrid=False,
         )
-    return (
-        log_axis(title, (scatter.x, scatter.y)[side][scatter.nodes])
-        if scatter.logarithmic[side]
-        else axis(title)
-    )
+    if scatter.logarithmic[side]:
+        return log_axis(title, (scatter.x, scatter.y)[side][scatter.nodes])
+    return axis(title)
 
 
 def _of_numbers(variables: list[Expression]) -> html.Section:
@@ -166,7 +164,9 @@ def select_box(brushed: dict[str, Any] | None, key: str) -> Any:
 
 @tab.callback(Output("selection", "data", allow_duplicate=True), Input("scatter-chart", "clickData"))
 def select_point(click: dict[str, Any] | None) -> Any:
-    return no_update if clicked(click) is None else {"kind": "node", "key": clicked(click), "row": True}
+    if clicked(click) is None:
+        return no_update
+    return {"kind": "node", "key": clicked(click), "row": True}
 
 
 @tab.callback(

@@ -79,7 +79,10 @@ def layout(opened: OpenGraph) -> Children:
 def _cross_table(found: Agreement, first: str, second: str) -> html.Div:
     table = found.cross_table(_MOST_GROUPS)
     whole = table.to_numpy().sum() == found.nodes
-    title = "Nodes in each pair of groups" if whole else f"The {_MOST_GROUPS} largest groups of each"
+    if whole:
+        title = "Nodes in each pair of groups"
+    else:
+        title = f"The {_MOST_GROUPS} largest groups of each"
     return count_chart("cross", title, table, first, second)
 
 
@@ -129,4 +132,6 @@ def select_cell(click: dict[str, Any] | None, choices: list[str], key: str) -> A
     table = compare_partitions(rows, columns).cross_table(_MOST_GROUPS)
     cell = click["points"][0]
     inside = rows.isin([table.index[cell["y"]]]) & columns.isin([table.columns[cell["x"]]])
-    return {"kind": "nodes", "key": np.flatnonzero(inside).tolist()} if inside.any() else None
+    if inside.any():
+        return {"kind": "nodes", "key": np.flatnonzero(inside).tolist()}
+    return None

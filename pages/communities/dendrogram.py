@@ -91,7 +91,10 @@ def dendrogram_chart(opened: OpenGraph, tree: Dendrogram, labels: pd.Series, clu
         "tickfont": {"size": 9},
     }
     x = axis("", showgrid=False, showticklabels=shown <= _NAMED_UP_TO, range=[-1, shown], **ticks)
-    title = "Dendrogram" if shown == count else f"The last {shown - 1} of {count - 1:,} merges"
+    if shown == count:
+        title = "Dendrogram"
+    else:
+        title = f"The last {shown - 1} of {count - 1:,} merges"
     layout = {
         "showlegend": False,
         "hovermode": "closest",

@@ -54,7 +54,9 @@ def layout(opened: OpenGraph) -> Children:
 
 @stores("louvain")
 def stored(_opened: OpenGraph, values: Settings, changed: str) -> list[ColumnRecipe]:
-    return [] if changed == _VIEW.name else recipes_of(COMMUNITY, measure_settings(COMMUNITY, values))
+    if changed == _VIEW.name:
+        return []
+    return recipes_of(COMMUNITY, measure_settings(COMMUNITY, values))
 
 
 def _collapsed(opened: OpenGraph, values: Settings, open_groups: list[int]) -> Collapsed:

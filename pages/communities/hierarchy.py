@@ -80,11 +80,10 @@ def _remarks(tree: Dendrogram, clusters: int, apart: int) -> str:
 
 
 def _read_cut(own: float, best: float, clusters: int, rival: float) -> str:
-    said = (
-        "This is the tree's best cut."
-        if own >= best
-        else f"The best cut, at {clusters:,}, has {number(best)}."
-    )
+    if own >= best:
+        said = "This is the tree's best cut."
+    else:
+        said = f"The best cut, at {clusters:,}, has {number(best)}."
     if rival > best + 0.02:
         return f"{said} The communities of the Find tab score higher."
     return f"{said} It does about as well as the Find tab's communities, or better."

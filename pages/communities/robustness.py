@@ -94,13 +94,12 @@ def across_seeds(opened: OpenGraph, values: Settings) -> Children:
     found = result.value
     [column] = opened.columns.preview(STABILITY, chosen, result)
     counts = _span(found.runs["communities"])
-    said = (
-        "The seed hardly matters."
-        if found.nmi >= _SAME
-        else "The main groups return with every seed, but their borders shift."
-        if found.nmi >= 0.7
-        else "Each seed finds other communities, so don't lean on any one result."
-    )
+    if found.nmi >= _SAME:
+        said = "The seed hardly matters."
+    elif found.nmi >= 0.7:
+        said = "The main groups return with every seed, but their borders shift."
+    else:
+        said = "Each seed finds other communities, so don't lean on any one result."
     return [
         card(
             [

@@ -75,7 +75,10 @@ def _shot(state: State, before: State) -> Shot:
         "collapse": f"No move helps any more. Each of the {groups} collapses to one node.",
         "result": f"No merger helps any more. After a last round of single moves, the result is {groups}.",
     }[state.phase]
-    moved = np.flatnonzero(state.community != before.community) if state.phase == "move" else np.empty(0, int)
+    if state.phase == "move":
+        moved = np.flatnonzero(state.community != before.community)
+    else:
+        moved = np.empty(0, int)
     return Shot(
         caption="result" if state.phase == "result" else f"level {state.level}",
         says=f"{says} Q = {number(state.modularity)}",

@@ -79,11 +79,10 @@ def _of_one(opened: OpenGraph, node: int) -> Children:
         ("id", opened.graph.ids[node]),
         *((name, cell_texts(cell, name in opened.graph.nodes)[0]) for name, cell in cells),
     ]
-    more = (
-        fold(f"{len(rows) - _AT_ONCE} more", results_table([], rows[_AT_ONCE:]))
-        if len(rows) > _AT_ONCE
-        else None
-    )
+    if len(rows) > _AT_ONCE:
+        more = fold(f"{len(rows) - _AT_ONCE} more", results_table([], rows[_AT_ONCE:]))
+    else:
+        more = None
     return [
         html.H2(opened.names.iloc[node]),
         results_table([], rows[:_AT_ONCE]),
@@ -171,7 +170,12 @@ def neighbours(opened: OpenGraph, selection: Selected | None) -> Children:
         frame["weight"] = graph.weights[rows]
     if graph.repeated:
         frame["records"] = np.bincount(graph.edge_of_record)[rows]
-    strongest = "weight" if graph.weighted else "records" if graph.repeated else "degree"
+    if graph.weighted:
+        strongest = "weight"
+    elif graph.repeated:
+        strongest = "records"
+    else:
+        strongest = "degree"
     frame = frame.sort_values(strongest, ascending=False, kind="stable")
     title = counted(len(set(others)), "neighbour")
     return [
@@ -255,7 +259,11 @@ def narrow(clicks: list[int | None], selection: Selected | None, key: str) -> No
         opened = workspace().get(key)
         how = ctx.triggered_id["narrows"]
         ids = opened.graph.ids[_chosen(opened, selection)].tolist()
-        added = Ego(node=ids[0]) if how == "ego" else Selection(nodes=tuple(ids), invert=how == "hide")
+        added: Ego | Selection
+        if how == "ego":
+            added = Ego(node=ids[0])
+        else:
+            added = Selection(nodes=tuple(ids), invert=how == "hide")
         return document.filter([*document.state.filters, added], "add a filter")
 
     if any(clicks) and change(key, add):

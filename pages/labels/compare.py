@@ -125,11 +125,10 @@ def _answer(
     ]
     rows.append((html.Em("Guessing"), *map(as_text, guessing[scores.index])))
     shown = "labels" if numeric else "labels per class"
-    y = (
-        axis("error (RMSE)", rangemode="tozero")
-        if numeric
-        else axis("accuracy", tickformat=".0%", hoverformat=".1%")
-    )
+    if numeric:
+        y = axis("error (RMSE)", rangemode="tozero")
+    else:
+        y = axis("accuracy", tickformat=".0%", hoverformat=".1%")
     frame = found.reset_index()
     frame["labels"] = frame["labels"].astype(str).replace("0", "80%")
     errors = standard_errors(found, draws, int(truth.count()))

@@ -97,7 +97,9 @@ def _half_blanked(opened: OpenGraph, key: str) -> Expression:
 
 def _known(opened: OpenGraph, choice: str) -> Expression:
     kind, _, key = choice.partition(":")
-    return _half_blanked(opened, key) if kind == "example" else opened.columns.variable(key)
+    if kind == "example":
+        return _half_blanked(opened, key)
+    return opened.columns.variable(key)
 
 
 def _tidying(opened: OpenGraph, choice: str) -> tuple[Parameter, ...]:
@@ -326,6 +328,9 @@ def give_label(
         if _are_dates(filled):
             given: str | float = str(label)
         else:
-            given = float(label) if numeric else str(filled.propagation.scores.columns[int(label)])
+            if numeric:
+                given = float(label)
+            else:
+                given = str(filled.propagation.scores.columns[int(label)])
         change(key, lambda document: click_label(document, name, node, given))
     set_props("labels-given", {"data": secrets.token_hex(4)})

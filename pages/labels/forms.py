@@ -43,9 +43,9 @@ def truths(opened: OpenGraph) -> dict[str, str]:
 def truth_of(opened: OpenGraph, choice: str) -> tuple[pd.Series, pd.Series | None]:
     """Return a column, and the sizes of its classes unless it holds numbers."""
     kind, _, name = choice.partition(":")
-    return (
-        (labelling.numbers_in(opened, name), None) if kind == "number" else labelling.classes_in(opened, name)
-    )
+    if kind == "number":
+        return (labelling.numbers_in(opened, name), None)
+    return labelling.classes_in(opened, name)
 
 
 def method_form(opened: OpenGraph, group: str, default: str, *more: Any) -> Children:

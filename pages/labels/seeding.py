@@ -33,7 +33,12 @@ DRAW = Parameter("seed", "Random draw", 0, "Another number draws other seeds.")
 
 def layout(opened: OpenGraph) -> Children:
     saved = opened.settings
-    usual = 2 if opened.graph.n < 200 else 5 if opened.graph.n < 1000 else 10
+    if opened.graph.n < 200:
+        usual = 2
+    elif opened.graph.n < 1000:
+        usual = 5
+    else:
+        usual = 10
     own = dmc.TagsInput(
         id="own-classes", value=saved.get("own-classes", ["A", "B", "C"]), placeholder="Add", size="xs"
     )
@@ -54,7 +59,9 @@ def layout(opened: OpenGraph) -> Children:
 
 def seeds_name(opened: OpenGraph, choice: str) -> str:
     """Return the name under which the clicks for this choice of labels are stored."""
-    return "seeds" if choice == OWN else f"{opened.columns.find(choice.partition(':')[2]).name} seeds"
+    if choice == OWN:
+        return "seeds"
+    return f"{opened.columns.find(choice.partition(':')[2]).name} seeds"
 
 
 def seeds_of(
@@ -105,7 +112,10 @@ def show_what_applies(choice: str) -> list[bool]:
 @panels.panel("brushes", Input("truth", "value"), Input("own-classes", "value"))
 def brushes(opened: OpenGraph, choice: str, own: list[str]) -> Any:
     sizes = pd.Series(1, own) if choice == OWN else truth_of(opened, choice)[1]
-    offered = {} if choice == OWN else {_TRUE_LABEL: "its true value" if sizes is None else "its true class"}
+    if choice == OWN:
+        offered = {}
+    else:
+        offered = {_TRUE_LABEL: "its true value" if sizes is None else "its true class"}
     offered |= {f"class:{name}": name for name in ([] if sizes is None else sizes.index)}
     brush = dmc.Select(
         id="brush",

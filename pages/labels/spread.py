@@ -105,7 +105,10 @@ def _curves(curves: pd.DataFrame) -> Children:
 
 def _film(opened: OpenGraph, run: _Run, with_steps: bool = True, name: str = "") -> Children:
     if with_steps:
-        truth = None if run.truth is None else int(pd.util.hash_pandas_object(run.truth).sum())
+        if run.truth is None:
+            truth = None
+        else:
+            truth = int(pd.util.hash_pandas_object(run.truth).sum())
         recording = opened.results.jobs.result(
             "label steps",
             (run.question, truth),
@@ -158,7 +161,10 @@ def _first_answer(opened: OpenGraph, values: Settings, choice: str, own: list[st
         return []
     seeds = run.solution.seeds
     labels = run.solution.result.labels
-    tested = None if run.truth is None else TrackRecord.beyond(seeds, run.truth, labels)
+    if run.truth is None:
+        tested = None
+    else:
+        tested = TrackRecord.beyond(seeds, run.truth, labels)
     return [_verdict(run, tested, ""), *_film(opened, run, with_steps=False, name="first-spread")]
 
 
@@ -171,7 +177,10 @@ def _answer(opened: OpenGraph, values: Settings, choice: str, own: list[str]) ->
     seeds = run.solution.seeds
     everyone = np.arange(graph.n)
     columns = {"predicted": result.labels} | ({} if run.sizes is None else {"confidence": result.confidence})
-    tested = None if run.truth is None else TrackRecord.beyond(seeds, run.truth, result.labels)
+    if run.truth is None:
+        tested = None
+    else:
+        tested = TrackRecord.beyond(seeds, run.truth, result.labels)
     columns |= {} if run.truth is None else {"truth": run.truth}
     frame = pd.DataFrame(node_columns(opened, everyone) | {name: one.array for name, one in columns.items()})
     doubted = next_to_label(

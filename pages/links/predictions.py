@@ -105,7 +105,10 @@ def test_scores(clicks: int | None) -> None:
 
 
 def _predictor(opened: OpenGraph, chosen: Settings) -> Variable:
-    title = "Learning from the graph" if chosen["score"] == "learned" else "Preparing the score"
+    if chosen["score"] == "learned":
+        title = "Learning from the graph"
+    else:
+        title = "Preparing the score"
     return opened.results.compute(LINKS.name, title, LINKS.call(chosen, opened.variable), printed=False)
 
 
@@ -206,7 +209,10 @@ def evidence(
     between = graph.positions({node for through in reasons["through"] for node in through})
     if not len(between):
         between = np.intersect1d(graph.adjacency().around(pair[0]), graph.adjacency().around(pair[1]))
-    shown = _odds(reasons, names) if chosen["score"] == "learned" else _sum(opened, reasons, names)
+    if chosen["score"] == "learned":
+        shown = _odds(reasons, names)
+    else:
+        shown = _sum(opened, reasons, names)
     return [html.Div(shown, className="stack"), show("link", focus=[*pair, *between.tolist()], pair=pair)]
 
 

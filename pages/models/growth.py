@@ -54,7 +54,10 @@ def _film(grown: Growth, sizes: list[int]) -> Film:
         areas[at, :size] = 1 + 254 * np.sqrt((degrees - 1) / max(top - 1, 1))
         codes[at, sizes[max(at - 1, 0)] : size], codes[at, size - 1], codes[at, chosen] = _NEW, _NEW, _CHOSEN
         picks = ", ".join(f"{node} (degree {degrees[node] - 1:,})" for node in chosen)
-        says = f"Node {size - 1} arrives, and links to {picks}." if at else "It starts as a star."
+        if at:
+            says = f"Node {size - 1} arrives, and links to {picks}."
+        else:
+            says = "It starts as a star."
         shots.append(
             Shot(
                 caption=f"n = {size:,}",
@@ -98,7 +101,10 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         line("largest degree", curve.index, curve["largest"], OBSERVED),
         line("theory for a founder", curve.index, curve["theory"], dash="dash"),
     ]
-    exponent = "none" if chosen["uniform"] == 1 else number(1 + 2 / (1 - chosen["uniform"]))
+    if chosen["uniform"] == 1:
+        exponent = "none"
+    else:
+        exponent = number(1 + 2 / (1 - chosen["uniform"]))
     return [
         chart(
             "growth",

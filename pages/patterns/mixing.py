@@ -104,7 +104,11 @@ def _by_kind(opened: OpenGraph, column: str | Expression) -> html.Div | None:
 @tab.panel("mixing", Controls("mixing"))
 def results(opened: OpenGraph, values: Settings) -> Children:
     column = chosen_column(opened, _menu(opened), values)
-    given = column.key if column.source == "file" else opened.columns.variable(column)
+    given: object
+    if column.source == "file":
+        given = column.key
+    else:
+        given = opened.columns.variable(column)
     found = opened.results.measure(HOMOPHILY, {"column": given}).value
     drawn = largest_categories(_codes(opened, values), _MOST_DRAWN)
     title = "Ties between values" + f", the {_MOST_DRAWN} largest" * (len(found.mixing) > _MOST_DRAWN)

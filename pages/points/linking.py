@@ -127,9 +127,10 @@ def _points(
             "missing": missing,
             **settings([_scale(opened)], values),
         }
-        name = (
-            opened.graph.name.rpartition(" (")[0] if point_sets.is_from_a_table(opened) else opened.graph.name
-        )
+        if point_sets.is_from_a_table(opened):
+            name = opened.graph.name.rpartition(" (")[0]
+        else:
+            name = opened.graph.name
         linking = partial(call, similarity_graph, opened.variable.attribute("nodes"), **asked)
         return (
             opened.results.run("points", "Scaling the columns", point_sets.points_of, **asked),
@@ -166,7 +167,8 @@ def _summary(graph: Graph, kind: str) -> Children:
     said = "All rows are connected, so a label can reach any of them."
     if len(sizes) > 1:
         said = f"The largest of {len(sizes):,} pieces holds {percent(sizes.max() / graph.n)} of the rows"
-        said += f", and {counted(lone, 'row')} {'has' if lone == 1 else 'have'} no link" * bool(lone)
+        if lone:
+            said += f", and {counted(lone, 'row')} {'has' if lone == 1 else 'have'} no link"
         said += ". A label can't cross from piece to piece."
     figures = [
         figure("Edges", graph.m),

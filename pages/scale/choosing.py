@@ -41,11 +41,10 @@ def chosen_rows(opened: OpenGraph, values: Settings) -> tuple[ClassedRows, Array
 
     def draw() -> tuple[ClassedRows, Array]:
         column = own_column(source)
-        rows = (
-            rows_of(opened, column).shuffled(seed)
-            if column
-            else ClassedRows.drawn(*point_cloud(source, n, seed))
-        )
+        if column:
+            rows = rows_of(opened, column).shuffled(seed)
+        else:
+            rows = ClassedRows.drawn(*point_cloud(source, n, seed))
         return rows, first_labels_per_class(rows.classes, whole_number("Labels per class", per_class, 1))
 
     if opened.results.jobs.latest("cloud")[0] not in (None, key):

@@ -106,7 +106,10 @@ def picture(opened: OpenGraph, values: Settings, method: dict[str, Any]) -> Chil
             heat_map(shades * (cells.classes == code), hue(code), x=cells.x.tolist(), y=cells.y.tolist())
         )
     labels = diamonds("labels", fit.labels[:, 0], fit.labels[:, 1], list(map(hue, given[given >= 0])))
-    names = ("x", "y") if rows.points.shape[1] == 2 else ("first coordinate", "second coordinate")
+    if rows.points.shape[1] == 2:
+        names = ("x", "y")
+    else:
+        names = ("first coordinate", "second coordinate")
     x, y = (
         axis(name, showgrid=False, range=[along[0], along[-1]])
         for name, along in zip(names, cells[:2], strict=True)

@@ -67,11 +67,9 @@ def layout(opened: OpenGraph) -> Children:
 
 @tab.panel("search-lengths", Controls("search"))
 def length_controls(opened: OpenGraph, values: Settings) -> Children:
-    return (
-        controls("lengths", PARAMETERS, opened.graph, opened.settings)
-        if values.get("kind") == "dijkstra"
-        else []
-    )
+    if values.get("kind") == "dijkstra":
+        return controls("lengths", PARAMETERS, opened.graph, opened.settings)
+    return []
 
 
 @tab.panel("search", Controls("search"), SOURCE, LENGTHS)

@@ -39,7 +39,8 @@ def _step(found: Search, names: pd.Series, step: int) -> tuple[int, str]:
         np.minimum.at(known, to[:first], through[:first])
         before = known[to[first:last]]
         closer = np.count_nonzero(np.isfinite(before) & (through[first:last] < before))
-        says += f" Brought nearer: {closer}." * bool(closer)
+        if closer:
+            says += f" Brought nearer: {closer}."
     return node, says
 
 

@@ -100,14 +100,16 @@ def _film(graph: Graph, found: Tour) -> Film:
 def _read_tour(found: Tour) -> str:
     first = found.steps["length"].iloc[0]
     saved = 1 - found.length / first if first else 0
-    said = (
-        f"It is {percent(saved)} shorter than the first guess. "
-        if saved > 1e-9
-        else "The first guess was not improved on. "
-    )
+    if saved > 1e-9:
+        said = f"It is {percent(saved)} shorter than the first guess. "
+    else:
+        said = "The first guess was not improved on. "
     if found.optimal:
         return said + "No trip is shorter."
-    gap = percent(found.length / found.lower_bound - 1) if found.lower_bound else "0%"
+    if found.lower_bound:
+        gap = percent(found.length / found.lower_bound - 1)
+    else:
+        gap = "0%"
     return (
         said
         + f"It is at most {gap} longer than the best, which is only searched for up to {EXACT_UP_TO} stops."
@@ -128,8 +130,14 @@ def results(
             show("tour", picks=True, rings=stops, rings_are="stop"),
         ]
     ids = graph.ids[stops]
-    points = opened.positions.placement().settled()[stops] if chosen["travel"] == "straight" else None
-    places = None if points is None else call(pd.DataFrame, points.astype(float), ids)
+    if chosen["travel"] == "straight":
+        points = opened.positions.placement().settled()[stops]
+    else:
+        points = None
+    if points is None:
+        places = None
+    else:
+        places = call(pd.DataFrame, points.astype(float), ids)
     try:
         found = opened.results.compute(
             "trip", "Planning the trip", call(tour, opened.variable, ids, coordinates=places, **by)

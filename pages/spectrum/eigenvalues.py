@@ -36,11 +36,10 @@ def layout(opened: OpenGraph) -> Children:
 
 
 def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
-    pieces = (
-        "One zero: the graph is in one piece."
-        if spectrum.zeros == 1
-        else "There is a zero for each component."
-    )
+    if spectrum.zeros == 1:
+        pieces = "One zero: the graph is in one piece."
+    else:
+        pieces = "There is a zero for each component."
     if spectrum.zeros + 1 not in spectrum.values:
         return pieces
     gap = spectrum.values[spectrum.zeros + 1]
@@ -50,13 +49,12 @@ def _read_gap(spectrum: Spectrum, normalized: bool) -> str:
             f"{pieces} Cutting off up to half of {where} severs at least {number(gap / 2)} in edge weight "
             "for each node cut off."
         )
-    kind = (
-        "there is a bottleneck"
-        if gap < 0.1
-        else "no part comes away easily"
-        if gap > 0.4
-        else "the bottlenecks are mild"
-    )
+    if gap < 0.1:
+        kind = "there is a bottleneck"
+    elif gap > 0.4:
+        kind = "no part comes away easily"
+    else:
+        kind = "the bottlenecks are mild"
     return (
         f"{pieces} The best cut within {where} has a conductance between {number(gap / 2)} and "
         f"{number(min(np.sqrt(2 * gap), 1))}: {kind}."

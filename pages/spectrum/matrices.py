@@ -58,7 +58,10 @@ def results(opened: OpenGraph, values: Settings, _clicked: object) -> Children:
     chosen = settings(_PARAMETERS, values)
     adjacency = graph.strength_adjacency(chosen["weighted"], "The Laplacian")
     whole = graph.n <= MOST_NODES and values.get("rows") != "corner"
-    nodes = np.arange(graph.n) if whole else _around(adjacency, clicked_nodes(opened, "corner"))
+    if whole:
+        nodes = np.arange(graph.n)
+    else:
+        nodes = _around(adjacency, clicked_nodes(opened, "corner"))
     matrices = {
         "A": adjacency.matrix,
         "D": lambda: sparse.diags_array(adjacency.strengths()).tocsr(),

@@ -84,7 +84,10 @@ def _film(opened: OpenGraph, found: Epidemic, safe: pd.Index, model: str) -> Fil
         ill = nodes[began & (run["end"] > moment).to_numpy()]
         codes[shot, nodes[began]] = _RECOVERED
         codes[shot, ill] = _ILL
-        caption = time_text(times[moment].floor("s")) if times.dtype.kind == "M" else number(times[moment])
+        if times.dtype.kind == "M":
+            caption = time_text(times[moment].floor("s"))
+        else:
+            caption = number(times[moment])
         says = (
             f"A typical run: {len(ill):,} ill, and {np.count_nonzero(codes[shot] == _RECOVERED):,} no longer."
         )
@@ -167,12 +170,13 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         exponentformat="none",
     )
     opened.caches.attachments["epidemic"] = _film(opened, found, safe, chosen["model"]).packet()
-    how = (
-        f"A record passes it on with probability {number(found.rate)}, "
-        "and an illness lasts a fifth of the log on average."
-        if is_timed
-        else f"Here β = {number(found.rate)}."
-    )
+    if is_timed:
+        how = (
+            f"A record passes it on with probability {number(found.rate)}, "
+            "and an illness lasts a fifth of the log on average."
+        )
+    else:
+        how = f"Here β = {number(found.rate)}."
     return [
         card(
             [

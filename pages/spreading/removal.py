@@ -89,7 +89,10 @@ def results(opened: OpenGraph, values: Settings) -> Children:
     graph = opened.graph
     menu = _menu(opened)
     choice = values["by"] if values.get("by") in menu.choices else menu.default
-    by = choice if choice == "random" else opened.columns.variable(number_column(opened, choice))
+    if choice == "random":
+        by = choice
+    else:
+        by = opened.columns.variable(number_column(opened, choice))
     ranks = opened.results.measure(REMOVAL, {"by": by})
     found = ranks.value
     chance = opened.results.run("random", "Removing at random", random_failures)

@@ -95,10 +95,16 @@ def _draw(opened: OpenGraph, source: str, **drawing: Any) -> _Stream:
     limits.check(
         "points in a played stream", opened.graph.n if column else drawing["n"], limits.PLAYED_STREAM
     )
-    rows = rows_of(opened, column) if column else ClassedRows.drawn(*point_stream(source, **drawing))
+    if column:
+        rows = rows_of(opened, column)
+    else:
+        rows = ClassedRows.drawn(*point_stream(source, **drawing))
     flat = flattened(rows.points)
     truth = pd.Categorical.from_codes(rows.classes, rows.names)
-    nodes = opened.graph.nodes if column else pd.DataFrame({"class": truth}, rows.ids.astype(str))
+    if column:
+        nodes = opened.graph.nodes
+    else:
+        nodes = pd.DataFrame({"class": truth}, rows.ids.astype(str))
     if source == "digits":
         nodes = nodes.join(pd.DataFrame(rows.points, nodes.index).add_prefix("pixel "))
     graph = Graph(nodes, [], [], name=f"{opened.graph.name}, row by row" if column else STREAMS[source])
@@ -132,11 +138,10 @@ def _play(shown: _Stream, given: Array, told: Told, **learner: Any) -> tuple[Run
 @tab.panel("stream-brush", Input({"controls": "stream", "name": "source", "slides": False}, "value"))
 def brush(opened: OpenGraph, source: str) -> Children:
     column = own_column(source)
-    names = (
-        list(classes_in(opened, column)[1].index)
-        if column
-        else ClassedRows.drawn(*point_stream(source, 200)).names
-    )
+    if column:
+        names = list(classes_in(opened, column)[1].index)
+    else:
+        names = ClassedRows.drawn(*point_stream(source, 200)).names
     choices = {_TRUE: "its true class"} | {str(code): f"class {name}" for code, name in enumerate(names)}
     menu = Parameter(
         "class",
@@ -171,7 +176,10 @@ def results(opened: OpenGraph, values: Settings, clicks: dict[str, Any] | None) 
     per_class = settings([_PER_CLASS], values)["per_class"]
     given = first_labels_per_class(rows.classes, per_class)
     stops = pauses(len(rows.classes))
-    clicks = clicks if clicks and clicks["stream"] == key else {"told": [], "frame": None}
+    if clicks and clicks["stream"] == key:
+        clicks = clicks
+    else:
+        clicks = {"told": [], "frame": None}
     coded = [
         (stops[frame], point, rows.classes[point] if code == _TRUE else code)
         for frame, point, code in clicks["told"]

@@ -67,7 +67,9 @@ def _bands(rows: pd.DataFrame) -> html.Div:
     high = max(rows["high"].max(), own)
 
     def place(value: float) -> float:
-        return 96 * (value - low) / (high - low) if high - low > 1e-9 * abs(high) else 48
+        if high - low > 1e-9 * abs(high):
+            return 96 * (value - low) / (high - low)
+        return 48
 
     marks = [
         html.Span(

@@ -66,7 +66,10 @@ def layout(opened: OpenGraph) -> Children:
 
 def _profile(opened: OpenGraph, key: str) -> Profile:
     owner = opened if key in _NULL_MODELS else workspace().get(key)
-    graph = call(null_graph, owner.variable, key) if key in _NULL_MODELS else owner.variable
+    if key in _NULL_MODELS:
+        graph = call(null_graph, owner.variable, key)
+    else:
+        graph = owner.variable
     measuring = call(graph_profile, graph, affordable_samples(owner.graph))
     name = f"{key} profile" if key in _NULL_MODELS else "profile"
     return owner.results.compute(name, f"Measuring {owner.graph.name}", measuring).value

@@ -77,12 +77,14 @@ def results(opened: OpenGraph, values: Settings) -> Children:
             ),
         ),
         _fits(fit),
-        results_table(["Other fit", "Log ratio", "p", "Is it better?"], rivals),
+        results_table(["Against", "Log ratio", "p", "The other fit"], rivals),
     ]
 
 
 def _p(value: float) -> str:
-    return "< 0.001" if value < 0.001 else f"{value:.{2 if value >= 0.11 else 3}f}"
+    if value < 0.001:
+        return "< 0.001"
+    return f"{value:.{2 if value >= 0.11 else 3}f}"
 
 
 tab.reports(POWER_LAW, "power_law", results, "power-law")

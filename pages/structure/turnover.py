@@ -59,7 +59,10 @@ def _parts(opened: OpenGraph) -> dict[str, str]:
         values = steps.values
         texts = steps.texts
         middle = steps.length // 2
-        spans = {"The first half": (0, middle), "The second half": (middle, steps.length)} if middle else {}
+        if middle:
+            spans = {"The first half": (0, middle), "The second half": (middle, steps.length)}
+        else:
+            spans = {}
         spans |= {
             f"{texts[at]} until {texts[at + 1]}": (at, at + 1)
             for at in range(steps.length if steps.length <= _MOST_LISTED else 0)

@@ -31,9 +31,10 @@ def dialog() -> Children:
 
 def _samples(values: pd.Series) -> Children:
     known = values.dropna()
-    distinct = (
-        known.astype(str).drop_duplicates().index if known.dtype == object else known.drop_duplicates().index
-    )
+    if known.dtype == object:
+        distinct = known.astype(str).drop_duplicates().index
+    else:
+        distinct = known.drop_duplicates().index
     texts = cell_texts(known[distinct[:_SAMPLES]], True)
     chips = [html.Code(text[:_LONGEST_SAMPLE] + "…" * (len(text) > _LONGEST_SAMPLE)) for text in texts]
     said = f"{counted(len(distinct), 'different value')} and {counted(len(values) - len(known), 'gap')}."

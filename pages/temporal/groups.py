@@ -95,7 +95,10 @@ def results(opened: OpenGraph, chosen: Settings | None = None, *_changed: object
     tracked = opened.results.over_time(
         "tracked", GROUPS.title, lambda log: call(GROUPS.function, log, **steps.keywords)
     ).value
-    window = window_of(workspace().document(opened.key)) if opened.filtering.unwindowed else None
+    if opened.filtering.unwindowed:
+        window = window_of(workspace().document(opened.key))
+    else:
+        window = None
     lit = range(*steps.steps_of(window)) if window else range(0)
     texts = steps.texts
     windows = pd.Index(tracked.labels["window"].unique())
@@ -113,7 +116,10 @@ def results(opened: OpenGraph, chosen: Settings | None = None, *_changed: object
     )
     lasting = int((tracked.groups["windows"] > len(windows) / 2).sum())
     members = tracked.labels.join(tracked.windows, "window").join(tracked.groups["name"], "group")
-    group = chosen["group"] if chosen and lit == range(chosen["window"], chosen["window"] + 1) else None
+    if chosen and lit == range(chosen["window"], chosen["window"] + 1):
+        group = chosen["group"]
+    else:
+        group = None
     return [
         alluvial(tracked, texts, windows[first : first + MOST_COLUMNS], lit),
         hint(f"The {MOST_COLUMNS} windows around the timeline's are shown.")

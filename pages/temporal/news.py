@@ -59,7 +59,9 @@ def _source(opened: OpenGraph) -> int:
     sources = graph.record_arrays.sources
     first = int(sources[graph.timeline.chronology.rows[0]])
     goes_far = earliest_arrival(graph, graph.ids[first]).count() > graph.n / 20
-    return first if goes_far else int(np.bincount(sources).argmax())
+    if goes_far:
+        return first
+    return int(np.bincount(sources).argmax())
 
 
 def _film(opened: OpenGraph, tree: pd.DataFrame, claimed: Array) -> Film:

@@ -49,7 +49,9 @@ def _offset(opened: OpenGraph) -> Parameter:
 
 
 def _controls(opened: OpenGraph) -> Children:
-    return [control("rhythm", _offset(opened), opened.settings)] if opened.graph.timeline.has_dates else []
+    if opened.graph.timeline.has_dates:
+        return [control("rhythm", _offset(opened), opened.settings)]
+    return []
 
 
 tab = Section(

@@ -75,4 +75,8 @@ def shaded_window(opened: OpenGraph) -> list[dict[str, Any]]:
 
 
 def affordable_shuffles(records: int) -> int:
-    return 20 if records <= 200_000 else 8 if records <= 2_000_000 else 4
+    if records <= 200_000:
+        return 20
+    if records <= 2_000_000:
+        return 8
+    return 4

@@ -108,7 +108,10 @@ def similar(opened: OpenGraph) -> Children:
     listed = found[:_MOST_LISTED]
     boxes = [_choice(whole, place, *one) for place, one in enumerate(listed.itertuples(index=False))]
     sure = np.flatnonzero(listed["reason"].isin([SPELLING, ORDER])).astype(str).tolist()
-    more = f" These are the first {_MOST_LISTED}." if len(found) > _MOST_LISTED else ""
+    if len(found) > _MOST_LISTED:
+        more = f" These are the first {_MOST_LISTED}."
+    else:
+        more = ""
     return [
         hint(f"Found {counted(len(found), 'name')}. The surest are ticked: check the others.{more}"),
         dmc.CheckboxGroup(html.Div(boxes, className="suggestions"), id="to-merge", value=sure),

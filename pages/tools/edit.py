@@ -134,7 +134,9 @@ def _near_twin(whole: OpenGraph, text: str) -> str | None:
         return None
     wanted = loosely(pd.Index([text]))[0]
     alike = (loosely(whole.graph.ids) == wanted) | (loosely(pd.Index(whole.names)) == wanted)
-    return whole.graph.ids[alike.argmax()] if alike.any() else None
+    if alike.any():
+        return whole.graph.ids[alike.argmax()]
+    return None
 
 
 def _twin_question(whole: OpenGraph, ends: list[str]) -> html.Div | None:
@@ -173,7 +175,10 @@ def typed(added: int | None, removed: int | None, source: str, target: str, key:
     def make(document: Document) -> bool:
         if not (ends := [document.whole.id_of(text.strip()) for text in (source, target) if text.strip()]):
             raise InputError("Type a node's id or name first.")
-        question = _twin_question(document.whole, ends) if ctx.triggered_id == "typed-add" else None
+        if ctx.triggered_id == "typed-add":
+            question = _twin_question(document.whole, ends)
+        else:
+            question = None
         set_props("twin-question", {"children": question})
         if question is not None:
             return False

@@ -70,7 +70,10 @@ def menu(whole: OpenGraph) -> list[dict[str, Any]]:
     for key, column in whole.columns.of_edges.items():
         if column.source != "file" or key in (roles.time, roles.kind):
             continue
-        listed = of_records if graph.repeated and not is_merged_column(graph, key) else of_edges
+        if graph.repeated and not is_merged_column(graph, key):
+            listed = of_records
+        else:
+            listed = of_edges
         if key in dates:
             listed[f"dates:{key}"] = f"{key}, with a player"
         else:
@@ -130,12 +133,17 @@ def _even_steps(values: Array, unit: int | None, may_stretch: bool = False) -> A
     if may_stretch and np.median(values) - low < 0.1 * (high - low):
         first = unit or (middle - low) / 10
         return np.unique(low + _in_units(np.geomspace(first, high - low + first, _STOPS) - first, unit))
-    step = (high - low) / (_STOPS - 1) if unit is None else unit * np.ceil((high - low) / unit / (_STOPS - 1))
+    if unit is None:
+        step = (high - low) / (_STOPS - 1)
+    else:
+        step = unit * np.ceil((high - low) / unit / (_STOPS - 1))
     return np.unique(np.minimum(low + step * np.arange(_STOPS), high))
 
 
 def _in_units(values: Array, unit: int | None) -> Array:
-    return values if unit is None else unit * np.rint(values / unit)
+    if unit is None:
+        return values
+    return unit * np.rint(values / unit)
 
 
 def _counts(values: Array, stops: Array) -> list[int]:
@@ -182,18 +190,25 @@ class Stops(NamedTuple):
         return isinstance(self.values[0], str)
 
     def _comparable(self) -> pd.Index:
-        return pd.to_datetime(self.values, utc=True) if self.are_dates else pd.Index(self.values)
+        if self.are_dates:
+            return pd.to_datetime(self.values, utc=True)
+        return pd.Index(self.values)
 
     def _bound(self, bound: Any, is_end: bool = False) -> Any:
         if self.are_dates:
-            return close_of(bound) if is_end and isinstance(bound, str) else as_date(bound)
+            if is_end and isinstance(bound, str):
+                return close_of(bound)
+            return as_date(bound)
         if isinstance(bound, str):
             raise InputError(f"This column holds numbers, and {quote(bound)} is none.")
         return bound
 
     def places(self, step: Bounded) -> list[int]:
         last = len(self.values) - 1
-        low = 0 if step.low is None else int((self._comparable() < self._bound(step.low)).sum())
+        if step.low is None:
+            low = 0
+        else:
+            low = int((self._comparable() < self._bound(step.low)).sum())
         high = last
         if step.high is not None:
             high = int((self._comparable() <= self._bound(step.high, is_end=True)).sum()) - 1

@@ -74,7 +74,9 @@ def _leaves(step: Outcome, whole: OpenGraph) -> str:
     if step.problem:
         return f"Passed over: {in_page_words(step.problem)}"
     said = f"Leaves {counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}"
-    return f"{said}, from {counted(step.records, 'record')}." if whole.graph.repeated else f"{said}."
+    if whole.graph.repeated:
+        return f"{said}, from {counted(step.records, 'record')}."
+    return f"{said}."
 
 
 def _card(number: int, step: Filter, outcome: Outcome, whole: OpenGraph) -> html.Section:
@@ -103,7 +105,9 @@ def _cards(document: Document) -> Children:
     """
     steps = enumerate(zip(document.state.filters, document.outcomes, strict=True))
     cards = [_card(number, step, outcome, document.whole) for number, (step, outcome) in steps]
-    return [html.Div(cards, className="stack", key=secrets.token_hex(4))] if cards else []
+    if cards:
+        return [html.Div(cards, className="stack", key=secrets.token_hex(4))]
+    return []
 
 
 @page.panel("filters", Input("window-moved", "data"))
@@ -112,7 +116,9 @@ def cards(opened: OpenGraph, _moved: object) -> Children:
 
 
 def _change_stack(key: str, make: Callable[[Document], bool]) -> Any:
-    return _cards(workspace().document(key)) if change(key, make, stays=True) else no_update
+    if change(key, make, stays=True):
+        return _cards(workspace().document(key))
+    return no_update
 
 
 _CARDS = Output("filters", "children", allow_duplicate=True)
@@ -136,18 +142,18 @@ def add(choice: str | None, selection: Selected | None, key: str) -> Any:
             "add a filter",
         )
 
-    return (_change_stack(key, make), None) if choice else no_update
+    if choice:
+        return (_change_stack(key, make), None)
+    return no_update
 
 
 @page.callback(
     _CARDS, Input("test-use", "n_clicks"), Input("test", "n_submit"), State("test", "value"), PAGE_GRAPH
 )
 def add_by_formula(clicks: int | None, enters: int | None, text: str | None, key: str) -> Any:
-    return (
-        _change_stack(key, lambda document: filter_by_formula(document, text or ""))
-        if clicks or enters
-        else no_update
-    )
+    if clicks or enters:
+        return _change_stack(key, lambda document: filter_by_formula(document, text or ""))
+    return no_update
 
 
 def _histograms(opened: OpenGraph) -> list[html.Div]:
@@ -188,9 +194,10 @@ def ideas(opened: OpenGraph, _cards: object) -> Children:
         )
         for number, one in enumerate(_suggestions(opened))
     ]
-    suggested = (
-        [html.H2("Suggestions for this graph"), html.Div(buttons, className="examples")] if buttons else []
-    )
+    if buttons:
+        suggested = [html.H2("Suggestions for this graph"), html.Div(buttons, className="examples")]
+    else:
+        suggested = []
     histograms = _histograms(opened)
     return [*suggested, html.H2("Drag over what to keep") if histograms else None, *histograms]
 

@@ -52,7 +52,10 @@ def _columns_for(name: str, opened: OpenGraph) -> dict[Any, str]:
         }
     if name == "edge_size":
         return {"": "Automatic"} | {key: key for key, one in columns.of_edges.items() if not one.is_grouped}
-    first = {"": "Automatic", BY_SOURCE: "As its source node"} if name == "edge_colour" else {"": "None"}
+    if name == "edge_colour":
+        first = {"": "Automatic", BY_SOURCE: "As its source node"}
+    else:
+        first = {"": "None"}
     return first | {key: key for key in columns.of_edges}
 
 

@@ -104,7 +104,10 @@ def legend_settings(opened: OpenGraph, open_tab: str, _changed: object) -> Any:
         edge_column(opened, key) for key in (look.edge_colour, look.edge_size) if key not in ("", BY_SOURCE)
     ]
     if look.colour and (column := of_nodes[0]).is_grouped:
-        leaders = coloured_groups(opened, column)["leader"].to_dict() if are_communities(column) else {}
+        if are_communities(column):
+            leaders = coloured_groups(opened, column)["leader"].to_dict()
+        else:
+            leaders = {}
         about = (
             "Each is named for a value that its members share, or for those who lead it. "
             "Type another name, or nothing to go back."

@@ -44,9 +44,12 @@ def _layouts(opened: OpenGraph) -> dict[str, list[Parameter]]:
     }
     x, y = opened.file_look.axes or list(numbers)[:2]
     axes = {"square": "Stretched to a square", "equal": "In the same unit", "map": "Longitude and latitude"}
-    usual = (
-        "map" if str(x).lower().startswith(("lon", "lng")) else "equal" if opened.file_look.axes else "square"
-    )
+    if str(x).lower().startswith(("lon", "lng")):
+        usual = "map"
+    elif opened.file_look.axes:
+        usual = "equal"
+    else:
+        usual = "square"
     return {
         "force": [
             Parameter("style", "Style", "readable", choices=STYLES),

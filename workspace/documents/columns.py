@@ -190,7 +190,9 @@ class Columns:
     def _by_measure_name(self, name: str) -> Column | None:
         """Return a centrality's first column. ``nl.draw`` and ``nl.view`` take a measure for a column."""
         measure = measures("centrality").get(name)
-        return result_column(recipes_of(measure)[0], False, self.of_file) if measure else None
+        if measure:
+            return result_column(recipes_of(measure)[0], False, self.of_file)
+        return None
 
     def title(self, column: Column | str) -> str:
         """Return a column's name, with what tells it from others of that name."""
@@ -203,7 +205,9 @@ class Columns:
                 remarks.append("whole graph")
             if column.outdated and column.values is not None and self._fresh(column) is None:
                 remarks.append("outdated")
-        return f"{column.name} ({', '.join(remarks)})" if remarks else column.name
+        if remarks:
+            return f"{column.name} ({', '.join(remarks)})"
+        return column.name
 
     # Their values
 
@@ -229,7 +233,9 @@ class Columns:
     def _fresh(self, column: Column) -> pd.Series | None:
         """Return a result's values on the graph that it is for, if they have been computed."""
         owner = self if self._is_computed_here(column) else self._whole
-        return owner._computed.get(column.recipe.key) if owner and column.recipe else None
+        if owner and column.recipe:
+            return owner._computed.get(column.recipe.key)
+        return None
 
     def _compute(self, column: Column, recipe: ColumnRecipe) -> pd.Series:
         measure = recipe.declaration
@@ -256,7 +262,9 @@ class Columns:
         column = self.find(column) if isinstance(column, str) else column
         if column.source == "file":
             is_of_nodes = column.of == "nodes"
-            return self._graph.nodes[column.key] if is_of_nodes else edge_column(self._graph, column.key)
+            if is_of_nodes:
+                return self._graph.nodes[column.key]
+            return edge_column(self._graph, column.key)
         if self._whole and not self._is_computed_here(column):
             return self._whole.values(column).iloc[self._opened.filtering.kept_nodes]
         if (fresh := self._fresh(column)) is not None:

@@ -186,7 +186,10 @@ class Document:
         whole.columns.adopt(state.columns)
         if _filtered_by(state) != _filtered_by(before) or state.layout != before.layout:
             kept = _kept_by(state, whole)
-            shown = whole if kept.graph is whole.graph else self._part_of(whole, state, kept)
+            if kept.graph is whole.graph:
+                shown = whole
+            else:
+                shown = self._part_of(whole, state, kept)
             if shown is not self.shown:
                 self.shown.release_caches(keep_results=self.shown is whole)
                 self._recent = [*self._recent[-1:], self.shown]

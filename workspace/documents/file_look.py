@@ -55,7 +55,9 @@ def _fitted(points: Array, target: Array) -> Array | None:
     # Medians, so that the few nodes that were dragged elsewhere don't count.
     scaled = points * np.median(wanted[lengths > 0] / lengths[lengths > 0])
     fitted = scaled + np.median(target[rows] - scaled[rows], axis=0)
-    return fitted if _is_near(fitted[rows], target[rows]).mean() > 0.5 else None
+    if _is_near(fitted[rows], target[rows]).mean() > 0.5:
+        return fitted
+    return None
 
 
 def _is_near(points: Array, target: Array) -> Array:
@@ -115,7 +117,10 @@ class FileLook(NamedTuple):
         look = cls(colour, size, None, y_up, None, False, 0)
         plane = _points(nodes, "x", "y")
         globe = _points(nodes, "longitude", "latitude")
-        on_globe = look._placed(graph, *globe, y_up=True, is_map=are_degrees(globe[1])) if globe else None
+        if globe:
+            on_globe = look._placed(graph, *globe, y_up=True, is_map=are_degrees(globe[1]))
+        else:
+            on_globe = None
         if plane and globe and on_globe and on_globe.positions is not None:
             upward = plane[1] if y_up else plane[1] * [1, -1]
             if _is_map_of(globe[1], upward):

@@ -32,11 +32,9 @@ def _renamed(value: Any, names: dict[str, str]) -> Any:
     """Return an id, a list of ids, or labels by id, with the new ids."""
     if isinstance(value, dict):
         return {names.get(node, node): label for node, label in value.items()}
-    return (
-        [names.get(node, node) for node in value]
-        if isinstance(value, list | tuple)
-        else names.get(value, value)
-    )
+    if isinstance(value, list | tuple):
+        return [names.get(node, node) for node in value]
+    return names.get(value, value)
 
 
 def _with_new_ids(state: State, names: dict[str, str]) -> State:
@@ -105,7 +103,9 @@ def _with_new_name(state: State, column: str, name: str, of_edges: bool) -> Stat
 
     def followed(step: Filter) -> Filter:
         if isinstance(step, OfNodeColumn | OfEdgeColumn) and step.column == column:
-            return replace(step, column=name) if isinstance(step, OfEdgeColumn) == of_edges else step
+            if isinstance(step, OfEdgeColumn) == of_edges:
+                return replace(step, column=name)
+            return step
         return step
 
     look = state.look

@@ -51,7 +51,9 @@ def _column(opened: OpenGraph, name: str, text: str) -> tuple[Column, bool]:
 
 def _dtype(opened: OpenGraph, column: Column) -> object:
     """Return the type of a column's values. Groups that a measure gives may be numbers, truths or text."""
-    return wait_for_jobs(lambda: opened.columns.values(column)).dtype if column.is_grouped else float
+    if column.is_grouped:
+        return wait_for_jobs(lambda: opened.columns.values(column)).dtype
+    return float
 
 
 def add_formula(document: Document, name: str, text: str) -> bool:

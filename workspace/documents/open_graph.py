@@ -129,17 +129,18 @@ class OpenGraph:
     def counts(self) -> str | None:
         """Where nodes are linked by what they share, the column that says how often each occurs."""
         counts = self.recipe.reading.schema.counts
-        return counts if counts in self.graph.nodes and self.recipe.has_its_first_nodes else None
+        if counts in self.graph.nodes and self.recipe.has_its_first_nodes:
+            return counts
+        return None
 
     @property
     def names(self) -> pd.Series:
         label = self.look.label
         if (names := self._names.get(label)) is None:
-            names = (
-                self.whole.names.iloc[self.filtering.kept_nodes]
-                if self.whole
-                else appearance.node_names(self.graph, label)
-            )
+            if self.whole:
+                names = self.whole.names.iloc[self.filtering.kept_nodes]
+            else:
+                names = appearance.node_names(self.graph, label)
             self._names = {label: names}
         return names
 
@@ -151,7 +152,9 @@ class OpenGraph:
         found = np.flatnonzero(self.names == text)
         if text not in self.graph.ids and len(found) > 1:
             raise InputError(f"{len(found):,} nodes are named {quote(text)}. Type the id.")
-        return text if text in self.graph.ids or not len(found) else self.graph.ids[found[0]]
+        if text in self.graph.ids or not len(found):
+            return text
+        return self.graph.ids[found[0]]
 
     @cached_property
     def file_look(self) -> FileLook:
@@ -172,7 +175,9 @@ class OpenGraph:
     @property
     def node_count_for_sizing(self) -> int:
         """The number of nodes for which there must be room, so that their sizes stay as the window moves."""
-        return self.whole.graph.n if self.whole and self.filtering.unwindowed else self.graph.n
+        if self.whole and self.filtering.unwindowed:
+            return self.whole.graph.n
+        return self.graph.n
 
     @cached_property
     def usable_columns(self) -> list[str]:
@@ -215,7 +220,9 @@ class OpenGraph:
         jobs = self.results.jobs.all() + [
             job for other in self.stand_ins.values() for job in other.all_jobs()
         ]
-        return [*jobs, self.positions.job] if self.positions.job else jobs
+        if self.positions.job:
+            return [*jobs, self.positions.job]
+        return jobs
 
     def close(self) -> None:
         for job in self.all_jobs():

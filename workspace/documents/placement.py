@@ -77,7 +77,9 @@ class Placement:
 
     def positions(self) -> Array | None:
         with self._changed:
-            return self._frames[max(self._frames)] if self._frames else None
+            if self._frames:
+                return self._frames[max(self._frames)]
+            return None
 
     def settled(self) -> Array:
         """Return the positions at rest. Raises Pending until then."""

@@ -49,7 +49,9 @@ class Positions:
     def at_rest(self) -> Array | None:
         """Return the positions, or None before the layout has ended. This starts no layout."""
         placement = self._placement
-        return placement.positions() if placement and placement.job.state != "running" else None
+        if placement and placement.job.state != "running":
+            return placement.positions()
+        return None
 
     def _replace(self, positions: Array | None, frames: Frames | None) -> None:
         if old := self._placement:

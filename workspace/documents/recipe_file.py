@@ -28,7 +28,9 @@ _FROM_THE_DATA = ("hues", "shapes")  # of the look: they list categories that th
 
 
 def _file_as_dict(file: SourceFile) -> dict[str, Any]:
-    return {"name": file.name, "columns": file.columns} if file.columns else {"name": file.name}
+    if file.columns:
+        return {"name": file.name, "columns": file.columns}
+    return {"name": file.name}
 
 
 def _file_from(given: dict[str, Any]) -> SourceFile:
@@ -99,5 +101,8 @@ def read_recipe(file: SourceFile) -> SavedState:
     except InputError as error:
         raise error.detached(f"In the recipe {quote(file.name)}: ") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+        if isinstance(error, KeyError):
+            cause = f"{error} is missing"
+        else:
+            cause = str(error)[:200]
         raise InputError(f"{quote(file.name)} is no recipe that nodelens can read ({cause}).") from error

@@ -164,7 +164,10 @@ def replay(
         document.begin_with(look)
         changes = _changes(before, document)
         changes += [f"No group is like the one that you named {quote(name)}." for name in lost]
-    title = f"Compared with {quote(before.whole.graph.name)}" if before else "The recipe was applied"
+    if before:
+        title = f"Compared with {quote(before.whole.graph.name)}"
+    else:
+        title = "The recipe was applied"
     document.replayed = Replayed(
         title, changes, [one.sentence for one in troubles], before.id if before else ""
     )

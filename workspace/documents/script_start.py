@@ -45,7 +45,10 @@ def _filtered(whole: OpenGraph, graph: Variable, filters: list[Filter]) -> Expre
     for key in (one.column for one in filters if isinstance(one, OfNodeColumn)):
         column = whole.columns.find(key)
         if column.source != "file":
-            computed[key] = column.recipe.expression(graph) if column.recipe else typed_in(column, graph)
+            if column.recipe:
+                computed[key] = column.recipe.expression(graph)
+            else:
+                computed[key] = typed_in(column, graph)
     return filtering(graph, filters, computed)
 
 

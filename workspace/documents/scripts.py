@@ -64,7 +64,9 @@ def identifier(name: str) -> str:
     name = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
     if not name[:1].isalpha():
         return f"column_{name}"
-    return f"{name}_" if keyword.iskeyword(name) or name in _RESERVED else name
+    if keyword.iskeyword(name) or name in _RESERVED:
+        return f"{name}_"
+    return name
 
 
 def show(name: str, expression: Any, **known: Any) -> Variable:
@@ -83,5 +85,10 @@ def typed_in(column: Column, graph: Variable) -> Expression:
     assert column.values is not None
     values = column.values.dropna()
     values = values[values.index.isin(graph.value.ids)]
-    dtype = "str" if values.dtype == "str" else "float" if values.dtype.kind in "iuf" else "object"
+    if values.dtype == "str":
+        dtype = "str"
+    elif values.dtype.kind in "iuf":
+        dtype = "float"
+    else:
+        dtype = "object"
     return call(pd.Series, values.to_dict(), dtype=dtype).method("reindex", graph.attribute("ids"))

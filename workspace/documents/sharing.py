@@ -24,5 +24,8 @@ def copy_to_share(document: Document, with_sources: bool = False, replayable: bo
     graph = work.graph
     if work.recipe.steps:  # a note may name what a later step removed
         graph = graph.with_notes(harmless_notes(whole, *(file.name for file in work.recipe.files)))
-    recipe = for_a_copy(work.recipe, graph) if replayable else Recipe.of_graph(graph, work.y_up)
+    if replayable:
+        recipe = for_a_copy(work.recipe, graph)
+    else:
+        recipe = Recipe.of_graph(graph, work.y_up)
     return replace(without_traces(work, whole), graph=graph, recipe=recipe, problems=())

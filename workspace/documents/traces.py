@@ -22,7 +22,9 @@ def _present(nodes: Any, graph: Graph) -> Any:
     """Return a list of ids, or labels by id, without the nodes that are gone."""
     if isinstance(nodes, dict):
         return {node: label for node, label in nodes.items() if node in graph.ids}
-    return [node for node in nodes if node in graph.ids] if isinstance(nodes, list | tuple) else nodes
+    if isinstance(nodes, list | tuple):
+        return [node for node in nodes if node in graph.ids]
+    return nodes
 
 
 def _settings(settings: Mapping[str, Any], graph: Graph) -> dict[str, Any]:

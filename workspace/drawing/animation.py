@@ -79,7 +79,10 @@ def _frames(opened: OpenGraph, play: Play, camera: Window, pixels: int) -> Itera
         part = _in_window(opened, play.axis, first, last)
         try:
             with progress.part(done, len(ends)):
-                colouring = _colours_in_window(part, play.colours, first, last) if play.colours else None
+                if play.colours:
+                    colouring = _colours_in_window(part, play.colours, first, last)
+                else:
+                    colouring = None
                 scene = scene_of(part, look_in_use(part), camera, play.axis, colouring)
                 yield picture_of(scene, ".png", pixels)
         finally:

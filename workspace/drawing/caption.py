@@ -25,7 +25,11 @@ class Part(NamedTuple):
 
     @property
     def lead(self) -> int:
-        return 0 if not self.colours else SWATCH if len(self.colours) == 1 else RAMP + 8
+        if not self.colours:
+            return 0
+        if len(self.colours) == 1:
+            return SWATCH
+        return RAMP + 8
 
 
 def _legend(legend: Legend, colours: dict[str, str]) -> list[Part]:
@@ -41,7 +45,9 @@ def _legend(legend: Legend, colours: dict[str, str]) -> list[Part]:
         if legend["missing"]:
             parts.append(Part("no value", (hues[MISSING],)))
     parts += [Part(name, (hues[code],)) for code, name, *_ in legend.get("entries", ())]
-    return [*parts, Part(legend["note"], is_muted=True)] if legend.get("note") else parts
+    if legend.get("note"):
+        return [*parts, Part(legend["note"], is_muted=True)]
+    return parts
 
 
 def _lines(part: Part, room: float, width_of: Ruler) -> list[str]:

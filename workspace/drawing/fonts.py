@@ -105,9 +105,11 @@ def _symbols(text: str) -> Iterator[str]:
 def _run_for(symbol: str, is_bold: bool) -> Run:
     visible = "".join(character for character in symbol if not _is_invisible(character))
     usual = usual_font(is_bold).path
-    path = (
-        usual if _has(usual, visible) else next((one for one in machine_fonts() if _has(one, visible)), None)
-    )
+    path: Path | None
+    if _has(usual, visible):
+        path = usual
+    else:
+        path = next((one for one in machine_fonts() if _has(one, visible)), None)
     if path is None:
         return Run(symbol, None)
     font = _contents(path)[0]

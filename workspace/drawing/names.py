@@ -55,7 +55,10 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
     drawn: list[Name] = []
     for rank, (node, group) in enumerate(wanted):
         whole = group.text if group else scene.names.iloc[node]
-        text = whole if len(whole) <= STYLE.LONGEST_NAME else f"{whole[: STYLE.LONGEST_NAME - 1]}…"
+        if len(whole) <= STYLE.LONGEST_NAME:
+            text = whole
+        else:
+            text = f"{whole[: STYLE.LONGEST_NAME - 1]}…"
         x, y = scene.points[node]
         usual = STYLE.GROUP_NAME_SIZE if group else STYLE.NAME_SIZE
         size = round(scene.look.name_size * (usual + STYLE.NAME_GROWTH * float(scene.shares[node]) ** 2))

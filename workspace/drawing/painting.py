@@ -112,7 +112,10 @@ def _edges(axes: Axes, scene: Scene) -> None:
         return
     widths = _widths(scene)
     alpha = _opacity(scene)
-    colours = np.full(count, scene.palette["edge"]) if edges.colours is None else edges.colours
+    if edges.colours is None:
+        colours = np.full(count, scene.palette["edge"])
+    else:
+        colours = edges.colours
     lines = _lines(scene)
     distinct, which = np.unique(colours, return_inverse=True)
     inks = np.array(list(map(to_rgb, distinct)))[which]

@@ -52,7 +52,9 @@ def _outline(element: Element) -> Path:
             pieces.append(Path(middle + float(radius) * np.asarray(_CIRCLE.vertices), _CIRCLE.codes))
         else:
             pieces.append(Path(corners))
-    return pieces[0] if len(pieces) == 1 else Path.make_compound_path(*pieces)
+    if len(pieces) == 1:
+        return pieces[0]
+    return Path.make_compound_path(*pieces)
 
 
 def _paint(element: Element, role: str) -> tuple[float, float, float, float]:

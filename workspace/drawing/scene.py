@@ -36,8 +36,16 @@ class Window(NamedTuple):
 
         Without a ``height``, it has the shape of the layout.
         """
-        margin = 80 if len(positions) < 20 else 54 if len(positions) <= 150 else 18
-        low, high = (positions.min(axis=0), positions.max(axis=0)) if len(positions) else np.zeros((2, 2))
+        if len(positions) < 20:
+            margin = 80
+        elif len(positions) <= 150:
+            margin = 54
+        else:
+            margin = 18
+        if len(positions):
+            low, high = (positions.min(axis=0), positions.max(axis=0))
+        else:
+            low, high = np.zeros((2, 2))
         spans = np.maximum(high - low, 1e-3).astype(float)
         height = height or round(
             np.clip((width - 2 * margin) * spans[1] / spans[0] + 2 * margin, 0.4 * width, width)
@@ -171,7 +179,9 @@ def _arrivals(opened: OpenGraph, axis: timeline.Axis | None) -> Array | None:
     except InputError:  # the canvas then has no timeline either
         return None
     nodes = timeline.arrivals(opened, axis, axis.steps_of(opened.filtering.window)[1])
-    return nodes if 0 < len(nodes) <= STYLE.MOST_ARRIVALS else None
+    if 0 < len(nodes) <= STYLE.MOST_ARRIVALS:
+        return nodes
+    return None
 
 
 def scene_of(
@@ -190,7 +200,10 @@ def scene_of(
     colours = palette(look.palette, look.ramp)
     notes = []
     positions = wait_for_jobs(opened.positions.placement().settled)
-    window = window if isinstance(window, Window) else Window.around(positions, *window)
+    if isinstance(window, Window):
+        window = window
+    else:
+        window = Window.around(positions, *window)
     nodes = Colouring(np.zeros(graph.n, np.uint8), {"kind": "none", "title": ""})
     shares = np.full(graph.n, 0.1)
     groups = []

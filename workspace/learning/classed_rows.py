@@ -45,7 +45,10 @@ def rows_of(opened: OpenGraph, column: str) -> ClassedRows:
     if len(sizes) < 2:
         raise InputError(f"The column {quote(column)} holds fewer than two classes.")
     gaps = int(nodes[features].isna().sum().sum())
-    said = ", ".join(features) if len(features) <= 4 else f"{len(features):,} columns"
+    if len(features) <= 4:
+        said = ", ".join(features)
+    else:
+        said = f"{len(features):,} columns"
     notes = [
         f"Learning from {said}." + f" {gaps:,} missing values count as their column's mean." * bool(gaps)
     ]

@@ -45,11 +45,9 @@ def class_columns(opened: OpenGraph) -> list[str]:
         if columns[name].is_grouped and 2 <= column.nunique() <= min(limits.CLASSES, column.count() / 2)
     ]
     community = [opened.columns.key_of("community")]
-    return (
-        [*community, *own]
-        if len(own) > _MOST_LABELS and not any(map(is_named_like_a_label, own))
-        else [*_labels_first(own), *community]
-    )
+    if len(own) > _MOST_LABELS and not any(map(is_named_like_a_label, own)):
+        return [*community, *own]
+    return [*_labels_first(own), *community]
 
 
 def number_columns(opened: OpenGraph) -> list[str]:

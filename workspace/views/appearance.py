@@ -35,7 +35,9 @@ def node_names(graph: Graph, label: str | None = None) -> pd.Series:
     """Return each node's name: from a label or name column whose values seldom repeat, or else its id."""
     ids = graph.ids.to_series()
     if label == "" or label in graph.nodes:
-        return graph.nodes[label].astype(str).fillna(ids) if label else ids
+        if label:
+            return graph.nodes[label].astype(str).fillna(ids)
+        return ids
     for wanted in ("label", "name", "title"):
         found = column_names.find(list(graph.nodes.columns), (wanted,))
         if found is not None and (column := graph.nodes.iloc[:, found]).nunique() > 0.7 * column.count():
@@ -81,7 +83,9 @@ def _with_earlier(codes: Array, names: Sequence[Any] | pd.Index, earlier: Earlie
 
 def name_of_the_rest(names: pd.Index) -> str:
     """Return the legend's text for the categories that share grey. A single one keeps its name."""
-    return str(names[0]) if len(names) == 1 else f"{len(names):,} more"
+    if len(names) == 1:
+        return str(names[0])
+    return f"{len(names):,} more"
 
 
 def category_legend(
@@ -193,9 +197,16 @@ def colouring(
     earlier: Earlier = None,
 ) -> Colouring:
     if not categorical:
-        return by_sign(column) if column.attrs.get("signed") and not span else by_scale(column, scale, span)
-    own = looks.colours_of(column) if column.name == looks.column_for(nodes, "color") else None
-    return by_category(column, earlier) if own is None else by_own_colour(own, nodes)
+        if column.attrs.get("signed") and not span:
+            return by_sign(column)
+        return by_scale(column, scale, span)
+    if column.name == looks.column_for(nodes, "color"):
+        own = looks.colours_of(column)
+    else:
+        own = None
+    if own is None:
+        return by_category(column, earlier)
+    return by_own_colour(own, nodes)
 
 
 def among(codes: Array, legend: Legend) -> Colouring:
@@ -231,7 +242,10 @@ def _within(column: pd.Series, span: Span) -> tuple[Array, Array, float, float, 
     values, known = _numbers(column)
     least, most = (values[known].min(), values[known].max()) if known.any() else (0, 0)
     first, last = span if span and column.dtype.kind != "M" else (None, None)
-    low = (least if last is None else min(least, last)) if first is None else first
+    if first is None:
+        low = least if last is None else min(least, last)
+    else:
+        low = first
     high = max(most, low) if last is None else last
     ends = _extremes(column, low, high)
     if least < low or most > high:
@@ -279,7 +293,12 @@ def by_scale(column: pd.Series, scale: str = "auto", span: Span = None) -> Colou
     share = (np.where(known, values, low) - low) / ((high - low) or 1)
     if scale == "auto":
         has_tail = column.dtype.kind != "M" and low >= 0 and middle - low < 0.12 * (high - low)
-        scale = "linear" if not has_tail else "log" if low > 0 and middle**2 < low * high else "square root"
+        if not has_tail:
+            scale = "linear"
+        elif low > 0 and middle**2 < low * high:
+            scale = "log"
+        else:
+            scale = "square root"
     if scale == "log" and 0 < low < high:
         share = np.log1p(share * (high / low - 1)) / np.log(high / low)
     elif scale in ("log", "square root"):  # a logarithm has no place for 0
@@ -324,7 +343,10 @@ def sizes(column: pd.Series, as_width: bool = False, span: Span = None) -> tuple
     A node's area grows with its value, or with ``as_width`` its width.
     """
     values, known, low, high, extremes = _within(column, span)
-    share = (np.where(known, values, low) - low) / (high - low) if high > low else np.full(len(values), 0.1)
+    if high > low:
+        share = (np.where(known, values, low) - low) / (high - low)
+    else:
+        share = np.full(len(values), 0.1)
     return (share if as_width else np.sqrt(share)).astype(np.float32), extremes
 
 
@@ -332,7 +354,9 @@ def pixel_columns(table: pd.DataFrame) -> list[str]:
     """Return the columns that are named like pixel 0, pixel 1, ..., if they make a square."""
     names = [name for name in table if re.fullmatch(r"pixel[ _]?\d+(_\d+)?", name, re.IGNORECASE)]
     is_square = len(names) >= 16 and math.isqrt(len(names)) ** 2 == len(names)
-    return names if is_square and all(table[name].dtype.kind in "iuf" for name in names) else []
+    if is_square and all(table[name].dtype.kind in "iuf" for name in names):
+        return names
+    return []
 
 
 def inks(pixels: pd.DataFrame) -> list[int]:

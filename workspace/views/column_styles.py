@@ -52,7 +52,10 @@ def node_colours(opened: OpenGraph, column: Column) -> Colouring:
     whole = _whole_for(opened, column)
     found_in = whole or opened
     codes, legend = _plain_colours(found_in, column)
-    by_member = _by_member(found_in, codes, opened.look.group_colours) if are_communities(column) else {}
+    if are_communities(column):
+        by_member = _by_member(found_in, codes, opened.look.group_colours)
+    else:
+        by_member = {}
     legend = _with_picked(Colouring(codes, legend), column.name, opened.look, by_member).legend
     if whole:
         legend = _legend_of_part(opened, column, codes[opened.filtering.legend_nodes], legend)

@@ -42,7 +42,10 @@ def _shapes(opened: OpenGraph, key: str) -> tuple[Array, str]:
     if not column.is_grouped:
         raise InputError(f"Only categories can have shapes, and {quote(column.name)} holds numbers.")
     found_in = opened if column.follows_filters else opened.whole or opened
-    earlier = entries_of(column.name, opened.look.shapes) if column.source == "file" else None
+    if column.source == "file":
+        earlier = entries_of(column.name, opened.look.shapes)
+    else:
+        earlier = None
     values = found_in.columns.values(column)
     shapes, titles = appearance.by_shape(values, earlier)
     in_legend = shapes
@@ -58,7 +61,10 @@ def _labels(opened: OpenGraph, key: str) -> Array:
     values = opened.columns.values(edge_column(opened, key))
     if values.dtype.kind == "M":
         return np.where(values.isna(), "", np.asarray(date_texts(values), object))
-    texts = values.map("{:.6g}".format) if values.dtype.kind == "f" else values.astype(str)
+    if values.dtype.kind == "f":
+        texts = values.map("{:.6g}".format)
+    else:
+        texts = values.astype(str)
     texts = texts.where(values.notna(), "").astype(str)
     shortened = texts.str[: _LONGEST_LABEL - 1] + "…"
     return texts.where(texts.str.len() <= _LONGEST_LABEL, shortened).to_numpy(object)

@@ -31,7 +31,10 @@ LAYOUTS = {
 
 
 def _fitted(points: Array) -> Array:
-    places = on_screen(points, y_up=True) if len(points) > 1 else np.zeros(points.shape)
+    if len(points) > 1:
+        places = on_screen(points, y_up=True)
+    else:
+        places = np.zeros(points.shape)
     if places is None:
         raise InputError("Most nodes have no value in these columns, or all have the same.")
     return places
@@ -53,7 +56,10 @@ def frames_of(opened: OpenGraph, kind: str, **chosen: Any) -> Iterator[Array]:
     if kind == "force":
         yield from layout_frames(graph, **chosen)
     elif kind == "circular":
-        groups = wait_for_jobs(lambda: opened.columns.values(chosen["groups"])) if chosen["groups"] else None
+        if chosen["groups"]:
+            groups = wait_for_jobs(lambda: opened.columns.values(chosen["groups"]))
+        else:
+            groups = None
         yield _fitted(circular_layout(graph, groups).to_numpy())
     elif kind == "groups":
         yield _fitted(

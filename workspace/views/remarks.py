@@ -29,7 +29,10 @@ def filter_remark(opened: OpenGraph) -> str:
         return ""
     whole = opened.whole.graph
     # The window has its own remark, and this one must stay the same through a GIF.
-    part = opened.filtering.unwindowed.graph if opened.filtering.unwindowed else opened.graph
+    if opened.filtering.unwindowed:
+        part = opened.filtering.unwindowed.graph
+    else:
+        part = opened.graph
     said = f"filtered: {part.n:,} of {whole.n:,} nodes, {part.m:,} of {whole.m:,} edges"
     if not opened.filtering.unwindowed:
         return said
@@ -52,4 +55,6 @@ def unplaced_remark(opened: OpenGraph) -> str:
     if not count:
         return ""
     remark = f"bottom row: {counted(count, 'node')} without a place"
-    return f"{remark}, and without their edges" if look.is_map else remark
+    if look.is_map:
+        return f"{remark}, and without their edges"
+    return remark

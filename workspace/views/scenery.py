@@ -84,7 +84,10 @@ def groups_to_draw(opened: OpenGraph, column: Column) -> list[Group]:
     for code in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= _LEAST_MEMBERS)].tolist():
         members = np.flatnonzero(sampled == code)
         name, leader, is_own_name = named.loc[code]
-        hull = sample[_hull(points, members, sampled, nearest)].tolist() if graph.m <= _MOST_HULLED else []
+        if graph.m <= _MOST_HULLED:
+            hull = sample[_hull(points, members, sampled, nearest)].tolist()
+        else:
+            hull = []
         if is_own_name or leader not in graph.ids:
             middle = np.hypot(*(points[members] - np.median(points[members], axis=0)).T).argmin()
             groups.append(Group(code, name, int(sample[members[middle]]), False, hull))
@@ -152,9 +155,10 @@ def _world(opened: OpenGraph) -> Map | None:
     def placed(places: Array) -> Array:
         return (stretch * projected(places, worldwide) + shift).astype(np.float32)
 
-    outlines = (
-        list(map(placed, _countries())) if np.ptp(everywhere[known], axis=0).max() >= _LEAST_REGION else []
-    )
+    if np.ptp(everywhere[known], axis=0).max() >= _LEAST_REGION:
+        outlines = list(map(placed, _countries()))
+    else:
+        outlines = []
     if len(graph.sources) > _MOST_ROUTES:
         return Map(outlines, None)
     places = everywhere[opened.filtering.kept_nodes] if opened.whole else everywhere
@@ -183,7 +187,10 @@ def map_of(opened: OpenGraph) -> Map:
     drawn = graph.sources != graph.targets if flags is None else flags
 
     def bundle() -> Array:
-        lines = _straight(positions, graph, _PIECES + 1) if routes is None else routes.copy()
+        if routes is None:
+            lines = _straight(positions, graph, _PIECES + 1)
+        else:
+            lines = routes.copy()
         lines[drawn] = bundled(lines[drawn])
         return lines
 

@@ -48,26 +48,23 @@ def _passing(column: pd.Series, test: Mapping[str, Any]) -> Array:
     if test["filterType"] == "number":
         if column.dtype.kind not in "iuf":
             return np.ones(len(column), bool)
-        found = (
-            column.between(wanted, test["filterTo"])
-            if kind == "inRange"
-            else _COMPARISONS[kind](column, wanted)
-        )
+        if kind == "inRange":
+            found = column.between(wanted, test["filterTo"])
+        else:
+            found = _COMPARISONS[kind](column, wanted)
         return found.to_numpy(bool, na_value=False)
-    codes, texts = (
-        (column.cat.codes.to_numpy(), column.cat.categories)
-        if column.dtype == "category"
-        else pd.factorize(column)
-    )
+    if column.dtype == "category":
+        codes, texts = (column.cat.codes.to_numpy(), column.cat.categories)
+    else:
+        codes, texts = pd.factorize(column)
     texts = texts.astype(str).str.lower()
     wanted = str(wanted).lower()
-    found = (
-        texts.str.contains(wanted, regex=False)
-        if "ontains" in kind
-        else texts.str.startswith(wanted)
-        if kind == "startsWith"
-        else texts == wanted
-    )
+    if "ontains" in kind:
+        found = texts.str.contains(wanted, regex=False)
+    elif kind == "startsWith":
+        found = texts.str.startswith(wanted)
+    else:
+        found = texts == wanted
     return np.append(found, False)[codes] != kind.startswith("not")
 
 
@@ -106,11 +103,16 @@ class Sheet:
         return rows
 
     def nodes_of(self, rows: Array) -> Array:
-        return np.union1d(self.ends[0][rows], self.ends[1][rows]) if self.ends else np.sort(rows)
+        if self.ends:
+            return np.union1d(self.ends[0][rows], self.ends[1][rows])
+        return np.sort(rows)
 
     def identities(self, rows: Array) -> list[dict[str, Any]]:
         """Return each row's nodes, by position and by id."""
-        nodes = np.c_[self.ends[0][rows], self.ends[1][rows]] if self.ends else rows[:, None]
+        if self.ends:
+            nodes = np.c_[self.ends[0][rows], self.ends[1][rows]]
+        else:
+            nodes = rows[:, None]
         found = [{"nodes": listed.tolist(), "ids": self.graph.ids[listed].tolist()} for listed in nodes]
         if self.records is not None:
             for identity, record in zip(found, self.records[rows].tolist(), strict=True):
@@ -164,7 +166,10 @@ def _of_edges(opened: OpenGraph, made_of: Any) -> Sheet:
 def _of_records(opened: OpenGraph, made_of: Any) -> Sheet:
     records = opened.graph.record_arrays
     sheet = _of_pairs(opened, *records, made_of)
-    sheet.records = opened.filtering.kept_records if opened.whole else np.arange(len(records.sources))
+    if opened.whole:
+        sheet.records = opened.filtering.kept_records
+    else:
+        sheet.records = np.arange(len(records.sources))
     sheet.key = opened.key
     return sheet
 
@@ -190,4 +195,6 @@ def records_between(graph: Graph, one: int, other: int) -> pd.DataFrame:
     records = graph.subgraph(records=joins).records
     if "weight" not in graph.record_arrays.data:
         records = records.drop(columns="weight")
-    return records.sort_values("time", kind="stable") if graph.roles.time else records
+    if graph.roles.time:
+        return records.sort_values("time", kind="stable")
+    return records

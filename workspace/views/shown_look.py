@@ -29,7 +29,10 @@ def shown_look(opened: OpenGraph) -> Look:
         legends.append(column_styles.node_colours(opened, opened.columns.find(look.colour)).legend)
     if look.edge_colour not in ("", BY_SOURCE):
         strands = column_styles.edge_strands(opened, look.edge_colour)
-        colouring = strands.colouring if strands else column_styles.edge_colours(opened, look.edge_colour)
+        if strands:
+            colouring = strands.colouring
+        else:
+            colouring = column_styles.edge_colours(opened, look.edge_colour)
         legends.append(colouring.legend)
     picked = {
         legend["keys"][code]: colour

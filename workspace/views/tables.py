@@ -57,4 +57,6 @@ def _natural(column: pd.Series) -> pd.Series:
         ranks = _natural(pd.Series(column.cat.categories)).rank().to_numpy()
         return pd.Series(np.append(ranks, np.nan)[column.cat.codes], column.index)
     texts = column.astype(str)
-    return pd.to_numeric(texts) if texts.dropna().str.fullmatch(r"-?[0-9]{1,18}").all() else texts.str.lower()
+    if texts.dropna().str.fullmatch(r"-?[0-9]{1,18}").all():
+        return pd.to_numeric(texts)
+    return texts.str.lower()

@@ -42,13 +42,18 @@ class Axis(NamedTuple):
     @property
     def texts(self) -> list[str]:
         texts = list(map(time_text, self.values))
-        return [text[:-3] for text in texts] if all(text.endswith(":00") for text in texts) else texts
+        if all(text.endswith(":00") for text in texts):
+            return [text[:-3] for text in texts]
+        return texts
 
     @property
     def keywords(self) -> dict[str, Any]:
         """With which a function of ``nodelens.algorithms`` takes these same windows."""
         every = self.every if self.graph.timeline.has_dates else float(self.every)
-        ends = {"start": self.values[0], "end": self.values[-1]} if main_span(self.graph).strays else {}
+        if main_span(self.graph).strays:
+            ends = {"start": self.values[0], "end": self.values[-1]}
+        else:
+            ends = {}
         return {"every": every, **ends}
 
     def window(self, first: int, last: int) -> Window:
@@ -69,7 +74,10 @@ class Axis(NamedTuple):
         """Return the rows of the records that are in any step, with the first and the last of their steps."""
         rows, starts, ends = self.graph.timeline.chronology
         firsts = np.searchsorted(self.bounds, starts, "right") - 1
-        lasts = firsts if ends is starts else np.searchsorted(self.bounds, ends, "right") - 1
+        if ends is starts:
+            lasts = firsts
+        else:
+            lasts = np.searchsorted(self.bounds, ends, "right") - 1
         inside = (firsts < self.length) & (lasts >= np.maximum(firsts, 0))
         return rows[inside], np.maximum(firsts[inside], 0), np.minimum(lasts[inside], self.length - 1)
 
@@ -77,13 +85,18 @@ class Axis(NamedTuple):
 def steps_for(graph: Graph) -> dict[str, str]:
     usual = usual_step(graph)
     steps = offered_steps(graph, _MOST_STEPS)
-    return steps if usual in steps else {usual: DATE_STEPS.get(usual, usual)}
+    if usual in steps:
+        return steps
+    return {usual: DATE_STEPS.get(usual, usual)}
 
 
 def axis_of(opened: OpenGraph) -> Axis:
     """Return the timeline's steps. Raises InputError if the graph has no times."""
     graph = opened.without_time_window.value
-    every = opened.settings[EVERY] if opened.settings.get(EVERY) in steps_for(graph) else usual_step(graph)
+    if opened.settings.get(EVERY) in steps_for(graph):
+        every = opened.settings[EVERY]
+    else:
+        every = usual_step(graph)
     return Axis(graph, every, window_bounds(graph, every, strays=False))
 
 
@@ -173,7 +186,9 @@ def _left_out(graph: Graph) -> str:
         f"{counted(untimed, 'record')} without a time" if untimed else "",
         f"{counted(strays, 'time')} far from the rest" if (strays := main_span(graph).strays) else "",
     ]
-    return f"Not on the timeline: {' and '.join(filter(None, notes))}" if any(notes) else ""
+    if any(notes):
+        return f"Not on the timeline: {' and '.join(filter(None, notes))}"
+    return ""
 
 
 def move_window(document: Document, steps: Sequence[Any] | None) -> bool:

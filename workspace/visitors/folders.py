@@ -31,7 +31,9 @@ def browser_folders(home: Path) -> list[Path]:
 def visitor_folder(home: Path, secret: str) -> Path:
     """Return a visitor's folder. A new one has a name that the owner never gathers."""
     older = browser_folder(home, secret)
-    return older if older.exists() else older.with_name(f"visitor-{older.name}")
+    if older.exists():
+        return older
+    return older.with_name(f"visitor-{older.name}")
 
 
 def _copy(folder: Path, own: Path) -> None:

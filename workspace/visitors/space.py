@@ -122,7 +122,10 @@ class Workspace:
             else:
                 document = unloaded.load()
         except InputError as error:
-            cause = str(error) if unloaded.path.exists() else "Its file has been deleted from the server."
+            if unloaded.path.exists():
+                cause = str(error)
+            else:
+                cause = "Its file has been deleted from the server."
             named = InputError(f"{quote(unloaded.title)} was taken off the list. {cause}")
             if self.store:
                 self.store.refuse(unloaded.id, named)
@@ -173,7 +176,9 @@ class Workspace:
     def shown(self, key: str | None) -> OpenGraph | None:
         """Return the graph of this key, unless it has been changed or closed."""
         document = self._loaded(document_id(key))
-        return document.shown if document and key in (document.id, document.shown.key) else None
+        if document and key in (document.id, document.shown.key):
+            return document.shown
+        return None
 
     def get(self, key: str | None) -> OpenGraph:
         """Return an open graph, or a stand-in of one. A document's id gives the graph that it shows."""
