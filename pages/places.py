@@ -39,15 +39,26 @@ def _label(part: Any) -> str | None:
     return getattr(part, "aria-label", None)
 
 
+def _tabs_in(part: object) -> Iterator[dmc.TabsTab]:
+    """Yield the tabs of one row and of its fold, but none that their panels hold."""
+    if isinstance(part, list):
+        for child in part:
+            yield from _tabs_in(child)
+    elif isinstance(part, dmc.TabsTab):
+        yield part
+    elif isinstance(part, dmc.TabsList | html.Details | html.Div):
+        yield from _tabs_in(part.children)
+
+
 def _within(part: Any, page: str, tabs: tuple[str, ...]) -> Iterator[Place]:
     if isinstance(part, list | tuple):
         for child in part:
             yield from _within(child, page, tabs)
     elif isinstance(part, dmc.Tabs):
-        titles, *panels = part.children
-        for title, panel in zip(titles.children, panels, strict=True):
-            yield Place(title.children, page, (*tabs, title.children))
-            yield from _within(panel.children, page, (*tabs, title.children))
+        titles = {one.value: one.children for one in _tabs_in(part.children)}
+        for panel in (one for one in part.children if isinstance(one, dmc.TabsPanel)):
+            yield Place(titles[panel.value], page, (*tabs, titles[panel.value]))
+            yield from _within(panel.children, page, (*tabs, titles[panel.value]))
     elif part is not None and not getattr(part, "hidden", False):
         if label := _label(part):
             yield Place(label, page, tabs, is_control=True)

@@ -119,7 +119,7 @@ visitor.go("/patterns")
 visitor.open("neighbours")
 assert mean in visitor.text() and "alg.neighbour_degree(g" in visitor.text(), visitor.text()
 nl.write(graph, "club.gexf")
-cli.cli(["convert", "club.gexf", "-o", "out.gexf", "--add", "neighbour_degree"], standalone_mode=False)
+cli.cli(["convert", "club.gexf", "out.gexf", "--add", "neighbour_degree"], standalone_mode=False)
 added = nl.read("out.gexf").nodes["neighbour_degree"]
 assert all(abs(added[node] - value) < 1e-9 for node, value in expected.items())
 cli.cli(["report", "club.gexf", "-o", "club.html", "--sections", "neighbours"], standalone_mode=False)

@@ -18,6 +18,7 @@ from nodelens.components.network_view import scene
 from nodelens.components.text import jpeg_address
 from nodelens.pages.places import places_in
 from nodelens.serving import download_routes, work_routes
+from nodelens.workspace.documents.placement import Frames
 from nodelens.workspace.jobs import Job, Pending
 from nodelens.workspace.learning import lessons
 from nodelens.workspace.learning.faces import Faces
