@@ -136,7 +136,7 @@ _ESTIMATORS = {
 
 
 def __getattr__(name: str) -> Any:
-    """The estimators load on first use, since scikit-learn is slow to import."""
+    """Import an estimator on first use, since scikit-learn is slow to import."""
     if name not in _ESTIMATORS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_ESTIMATORS[name]}"), name)

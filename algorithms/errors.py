@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
 
 from nodelens.algorithms.messages import Message, parameter
 
@@ -49,7 +48,8 @@ def quote(value: object) -> str:
 def counted(count: int, noun: str) -> str:
     """Return a count with its noun, such as "2 edges"."""
     plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
-    return f"{count:,} {noun if count == 1 else plural}"
+    word = noun if count == 1 else plural
+    return f"{count:,} {word}"
 
 
 def bad_parameter(name: str, complaint: str) -> InputError:
@@ -59,10 +59,12 @@ def bad_parameter(name: str, complaint: str) -> InputError:
 
 def _range_in_words(low: float, high: float) -> str:
     limit = f" ({high.variable})" if hasattr(high, "variable") else ""
-    return f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}{limit}"
+    if high == math.inf:
+        return f"of at least {low:,}"
+    return f"from {low:,} to {high:,}{limit}"
 
 
-def whole_number(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
+def whole_number(name: str, value: object, low: int = 0, high: float = math.inf) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not isinstance(value, Integral) or not low <= int(value) <= high:
@@ -70,13 +72,13 @@ def whole_number(name: str, value: Any, low: int = 0, high: float = math.inf) ->
     return int(value)
 
 
-def real_number(name: str, value: Any, low: float = 0, high: float = math.inf) -> float:
+def real_number(name: str, value: object, low: float = 0, high: float = math.inf) -> float:
     if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
         raise bad_parameter(name, f"must be a number {_range_in_words(low, high)}, not {quote(value)}.")
     return float(value)
 
 
-def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise bad_parameter(name, f"must be one of {', '.join(choices)}, not {quote(value)}.")
     return value

@@ -7,7 +7,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-CLEAR, DOUBTFUL = 0.002, 0.05  # p-values. A page makes several comparisons at once, so the first is strict.
+# Two p-values. A page makes several comparisons at once, so the first is strict.
+CLEAR = 0.002
+DOUBTFUL = 0.05
 _HALF_A_COUNT = 0.5
 
 
@@ -28,7 +30,10 @@ class Comparison:
     def with_error(
         cls, observed: float, expected: float, error: float, freedom: float = np.inf
     ) -> "Comparison":
-        """By Student's t. ``error`` is the standard error of the difference."""
+        """Compare a value with its expectation by Student's t.
+
+        ``error`` is the standard error of the difference.
+        """
         if np.isclose(observed, expected, 1e-9, 1e-12):
             return cls(observed, expected, error, 1.0)
         if not (error >= 0 and freedom >= 1):  # too few draws to know the spread
@@ -38,9 +43,13 @@ class Comparison:
 
     @classmethod
     def with_ensemble(cls, observed: float, mean: float, spread: float, draws: int) -> "Comparison":
-        """Could it be one more of the draws? A count may be off by one, even if none of those was."""
+        """Compare a value with random draws, by asking whether it could be one more of them.
+
+        A count may be off by one, even if none of the draws was.
+        """
         is_a_count = observed % 1 == 0 and max(observed, mean) >= 1 and round(mean * draws, 6) % 1 == 0
-        error = max(spread * np.sqrt(1 + 1 / draws), _HALF_A_COUNT if is_a_count else 0)
+        least_error = _HALF_A_COUNT if is_a_count else 0
+        error = max(spread * np.sqrt(1 + 1 / draws), least_error)
         return replace(cls.with_error(observed, mean, error, draws - 1), spread=spread)
 
     @classmethod
@@ -50,12 +59,15 @@ class Comparison:
 
     @classmethod
     def of_row(cls, row: pd.Series) -> "Comparison":
-        """One of ``against_null_models``."""
+        """Return the comparison for one row of the result of ``against_null_models``."""
         return cls.with_ensemble(row["observed"], row["mean"], row["sd"], int(row["graphs"]))
 
     @classmethod
     def of_gains(cls, gains: ArrayLike, least_spread: float = 0) -> "Comparison":
-        """Paired differences, against none. ``least_spread`` guards against a few that happen to agree."""
+        """Compare paired differences with 0.
+
+        ``least_spread`` guards against a few differences that happen to agree.
+        """
         found = pd.Series(gains, dtype=float).dropna()
         if found.empty:
             return cls(0.0, 0.0, 0.0, 1.0)
@@ -64,7 +76,7 @@ class Comparison:
 
     @classmethod
     def of_shares(cls, share: float, other: float, count: int) -> "Comparison":
-        """Two accuracies, each on so many cases."""
+        """Compare two accuracies, each measured on ``count`` cases."""
         pooled = (share + other) / 2
         return cls.with_error(share, other, np.sqrt(2 * pooled * (1 - pooled) / max(count, 1)))
 
@@ -82,7 +94,7 @@ class Comparison:
 
     @property
     def is_too_close_to_call(self) -> bool:
-        """It is suggestive, and no more."""
+        """Whether the difference is suggestive, and no more."""
         return CLEAR <= self.p_value < DOUBTFUL
 
     @property

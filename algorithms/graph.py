@@ -18,7 +18,7 @@ from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.core.merging import REPEATS, MergeRule, Pairs
 from nodelens.algorithms.core.records import Records, Roles, checked_records, named_by_role
 from nodelens.algorithms.core.tables import category_texts
-from nodelens.algorithms.core.windows import Timeline
+from nodelens.algorithms.core.windows import TimeLike, Timeline
 from nodelens.algorithms.declarations.result_repr import as_html
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.meanings.names import suggests_a_length
@@ -95,30 +95,39 @@ class Graph:
             records, pairs, self._roles, directed, one_of("repeats", repeats, REPEATS)
         )
         self._notes = (*notes, *merges)
-        self._hold(nodes, records, pairs)
+        self._store_tables(nodes, records, pairs)
         self._settle_meanings(Meanings(), Meanings())
 
     def _settle_meanings(self, of_nodes: Meanings, of_records: Meanings) -> None:
-        """The columns keep the meanings that are given, and new columns get theirs."""
+        """Set the meaning of every column.
+
+        Columns keep the meanings that are given, and new ones get theirs.
+        """
         records = self._records
         self._node_meanings = of_nodes.for_table(self._nodes, (records.sources, records.targets))
+        weight_meaning: Meaning = "length" if suggests_a_length(self._roles.weight or "") else "quantity"
         by_role: dict[str | None, Meaning] = {
             self._roles.time: "date",
             self._roles.end: "date",
             self._roles.kind: "category",
-            "weight": "length" if suggests_a_length(self._roles.weight or "") else "quantity",
+            "weight": weight_meaning,
         }
         new = {name: by_role[name] for name in records.data if name in by_role and name not in of_records}
         self._record_meanings = of_records.for_table(records.data, of_records=True).with_given(new)
 
-    def _hold(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> None:
-        """Without ``pairs``, each record is an edge, and the two share their arrays."""
+    def _store_tables(self, nodes: pd.DataFrame, records: Records, pairs: Pairs | None) -> None:
+        """Store the nodes and the records, and work out the edges' ends.
+
+        Without ``pairs``, each record is an edge, and the two share their arrays.
+        """
         self._nodes = nodes
         self._records = records
         self._pairs = pairs
-        self._sources, self._targets = (
-            end if pairs is None else end[pairs.first_record] for end in records[:2]
-        )
+        self._sources = records.sources
+        self._targets = records.targets
+        if pairs is not None:
+            self._sources = records.sources[pairs.first_record]
+            self._targets = records.targets[pairs.first_record]
         for end in (self._sources, self._targets, *records[:2]):
             end.flags.writeable = False
         self._adjacencies: dict[Direction, Adjacency] = {}
@@ -134,7 +143,7 @@ class Graph:
         graph._y_up = self._y_up
         graph._node_meanings = self._node_meanings
         graph._record_meanings = self._record_meanings
-        graph._hold(nodes, records, pairs)
+        graph._store_tables(nodes, records, pairs)
         return graph
 
     def _with_keys(self, keys: pd.Index) -> "Graph":
@@ -142,7 +151,7 @@ class Graph:
         return self
 
     def keys_of(self, ids: Iterable[str]) -> pd.Index:
-        """What the NetworkX graph or the DataFrame that this came from calls these nodes."""
+        """Return what the NetworkX graph or the DataFrame that this graph came from calls these nodes."""
         asked = pd.Index(ids)
         if self._keys is None:
             return asked
@@ -153,7 +162,7 @@ class Graph:
         return pd.Index(keys, object, name=asked.name, tupleize_cols=False)
 
     def with_original_keys(self, result: Any) -> Any:
-        """A copy of a result, with the caller's own keys for the ids, so that it joins their tables.
+        """Return a copy of a result, with the caller's own keys for the ids, so that it joins their tables.
 
         >>> g = Graph.from_pandas(pd.DataFrame({"source": [7], "target": [8]}))
         >>> g.with_original_keys(g.nodes).index.tolist()
@@ -162,7 +171,9 @@ class Graph:
         return conversions.rekeyed(result, self.keys_of)
 
     def _repr_html_(self) -> str:
-        edges = self._spelled_out(self.sources[:5], self.targets[:5], self.weights[:5], self._edge_data[:5])
+        edges = self._table_with_ids(
+            self.sources[:5], self.targets[:5], self.weights[:5], self._edge_data[:5]
+        )
         return as_html(f"{self.name or 'Graph'}: {self.size_in_words()}", edges, self.notes)
 
     def __repr__(self) -> str:
@@ -173,7 +184,8 @@ class Graph:
         words = [counted(self.n, "node"), counted(self.m, "edge")]
         if self.repeated:
             words.append(counted(len(self._records.sources), "record"))
-        words.append("directed" if self.directed else "undirected")
+        direction = "directed" if self.directed else "undirected"
+        words.append(direction)
         if self.signed:
             words.append("signed")
         elif self.weighted:
@@ -190,7 +202,7 @@ class Graph:
 
     @property
     def notes(self) -> list[str]:
-        """What reading assumed, merged or skipped."""
+        """The notes on what reading assumed, merged or skipped."""
         return list(self._notes)
 
     @property
@@ -202,7 +214,7 @@ class Graph:
         """Node attributes, indexed by id. Changing the result leaves the graph as it is."""
         return self._nodes.copy(deep=False)
 
-    def _spelled_out(
+    def _table_with_ids(
         self, sources: Array, targets: Array, weights: Array, data: pd.DataFrame
     ) -> pd.DataFrame:
         ids = self.ids.array
@@ -211,21 +223,24 @@ class Graph:
 
     @property
     def edges(self) -> pd.DataFrame:
-        """A row a pair: source, target, weight and any other attributes. Self-loops are here too."""
-        edges = self._spelled_out(self.sources, self.targets, self.weights, self._edge_data)
+        """The edges, a row a pair: source, target, weight and any other attributes.
+
+        Self-loops are here too.
+        """
+        edges = self._table_with_ids(self.sources, self.targets, self.weights, self._edge_data)
         if self._roles.weight and self._roles.weight not in edges:
             edges[self._roles.weight] = self.weights
         return edges
 
     @property
     def records(self) -> pd.DataFrame:
-        """A row for each that was read: source, target, weight, any time, end and kind, and the rest."""
+        """The rows that were read: source, target, weight, any time, end and kind, and the rest."""
         records = self._records
         roles = self._roles.columns()
         data = named_by_role(records.data, roles)
         data = data.assign(**{role: in_utc(data[role]) for role in roles if role != "kind"})
         data = data[[*roles, *data.columns.drop(list(roles))]]
-        return self._spelled_out(records.sources, records.targets, records.weights, data)
+        return self._table_with_ids(records.sources, records.targets, records.weights, data)
 
     @property
     def record_arrays(self) -> Records:
@@ -234,7 +249,7 @@ class Graph:
 
     @property
     def unmirrored_records(self) -> Records:
-        """As ``record_arrays``, but where every tie is listed both ways, only one of the two."""
+        """The ``record_arrays``, but with only one of a tie's two records where all are listed both ways."""
         if not self._rule.mirrored or self._pairs is None:
             return self.record_arrays
         return self._records.take(merging.one_way(self._records, self._pairs))
@@ -351,7 +366,8 @@ class Graph:
         roles = self._roles
         if roles.time is None:
             raise InputError("This graph's records have no time. Choose its column when you open the file.")
-        return Timeline(data[roles.time], None if roles.end is None else data[roles.end])
+        ends = None if roles.end is None else data[roles.end]
+        return Timeline(data[roles.time], ends)
 
     @cached_property
     def _kind_codes(self) -> tuple[Array, list[str]]:
@@ -366,12 +382,12 @@ class Graph:
         return [] if self._roles.kind is None else list(self._kind_codes[1])
 
     def of_kind(self, kinds: Iterable[str]) -> Array:
-        """A flag for each record: whether it is of one of these kinds."""
+        """Return a flag for each record: whether it is of one of these kinds."""
         codes, names = self._kind_codes
         return pd.Index(names, dtype=str).isin(list(kinds))[codes]
 
     def positions(self, ids: Iterable[Hashable]) -> Array:
-        """Where each id stands in the node table."""
+        """Return the position of each id in the node table."""
         is_text = isinstance(ids, pd.Index | pd.Series) and ids.dtype == "str" and not ids.hasnans
         wanted = pd.Index(ids) if is_text else [str(node) for node in ids]
         found = self.ids.get_indexer(wanted)
@@ -380,11 +396,11 @@ class Graph:
         return found
 
     def series(self, values: ArrayLike, name: str) -> pd.Series:
-        """One value a node, indexed by id."""
+        """Return one value a node as a Series, indexed by id."""
         return pd.Series(values, index=self.ids, name=name)
 
     def adjacency(self, direction: Direction = "both") -> Adjacency:
-        """Neighbours along edges that lead "out", come "in", or "both" (the undirected view).
+        """Return the neighbours along edges that lead "out", come "in", or "both" (the undirected view).
 
         Self-loops are left out. In the undirected view, opposite arcs add up, unless all weights are equal:
         those say no more than no weights do, so a pair then counts once.
@@ -392,7 +408,7 @@ class Graph:
         if not self.directed:
             direction = "both"
         if direction not in self._adjacencies:
-            links: Any = self.sources != self.targets if self.self_loops else slice(None)
+            links: Array | slice = self.sources != self.targets if self.self_loops else slice(None)
             self._adjacencies[direction] = self._adjacency_of(links, direction)
         return self._adjacencies[direction]
 
@@ -407,14 +423,14 @@ class Graph:
         if weights is None or (weights == weights[:1]).all():
             pattern = Adjacency.from_distinct(self.n, tails, heads, None, False).matrix().astype(bool)
             adjacency = Adjacency.from_matrix(pattern + pattern.T)
-            return (
-                adjacency if weights is None else adjacency._replace(weights=weights[:1] * adjacency.weights)
-            )
+            if weights is None:
+                return adjacency
+            return adjacency._replace(weights=weights[:1] * adjacency.weights)
         # Opposite arcs may add up to 0, which SciPy's own sum would drop.
         return Adjacency.from_arcs(self.n, np.r_[tails, heads], np.r_[heads, tails], np.r_[weights, weights])
 
     def strength_adjacency(self, weighted: bool, method: str, direction: Direction = "both") -> Adjacency:
-        """The adjacency for a ``method`` that reads weights as strengths: that of the positive edges alone.
+        """Return the adjacency of the positive edges alone, for a ``method`` that reads weights as strengths.
 
         Without ``weighted``, every edge counts as 1, whatever its sign.
         """
@@ -424,14 +440,14 @@ class Graph:
             return self.adjacency(direction).unweighted()
         if (positive := self.weights > 0).all():
             return self.adjacency(direction)
-        return self._adjacency_of(
-            positive & (self.sources != self.targets), direction if self.directed else "both"
-        )
+        if not self.directed:
+            direction = "both"
+        return self._adjacency_of(positive & (self.sources != self.targets), direction)
 
     def subgraph(
         self, nodes: ArrayLike | None = None, edges: ArrayLike | None = None, records: ArrayLike | None = None
     ) -> "Graph":
-        """The nodes, edges and records whose flags are true, by default all.
+        """Return the graph of the nodes, edges and records whose flags are true, by default all.
 
         A record goes with its edge, and with either of its ends. Those that stay merge again.
 
@@ -447,11 +463,13 @@ class Graph:
         return self._part(np.flatnonzero(kept), has_node)
 
     def _part(self, rows: Array | slice, has_node: Array | None = None) -> "Graph":
-        """The graph of some records. Without ``has_node``, its nodes are their ends."""
+        """Return the graph of some records. Without ``has_node``, its nodes are their ends."""
 
         def take() -> tuple[Records, Array]:
             kept = self._records.take(rows)
-            return kept, ends_among(kept, self.n) if has_node is None else has_node
+            if has_node is None:
+                return kept, ends_among(kept, self.n)
+            return kept, has_node
 
         def merge() -> Pairs | None:
             return None if self._pairs is None else merging.pairs_among(self._pairs, rows)
@@ -465,8 +483,8 @@ class Graph:
         kept = Records(renumbered.take(kept.sources), renumbered.take(kept.targets), kept.data)
         return self._like_this(self._nodes.loc[has_node], kept, pairs)
 
-    def between(self, start: Any = None, end: Any = None) -> "Graph":
-        """The graph of the records that are alive in [start, end), and of the nodes that they join.
+    def between(self, start: TimeLike | None = None, end: TimeLike | None = None) -> "Graph":
+        """Return the graph of the records that are alive in [start, end), and of the nodes that they join.
 
         The bounds are dates, or numbers where the times are such. None sets no bound.
 
@@ -477,7 +495,7 @@ class Graph:
         return self._part(self.timeline.alive(start, end))
 
     def only(self, kind: Hashable | Iterable[Hashable], keep_nodes: bool = False) -> "Graph":
-        """The graph of the records of one kind, or of a list of kinds, and of the nodes that they join.
+        """Return the graph of the records of one kind, or a list of kinds, and of the nodes they join.
 
         With ``keep_nodes``, all the nodes stay, so that the densities of two kinds can be compared.
 
@@ -488,17 +506,18 @@ class Graph:
         listed = kind if isinstance(kind, Iterable) and not isinstance(kind, str) else [kind]
         names = [one_of("kind", str(one), self._kind_codes[1]) for one in listed]
         rows = np.flatnonzero(self.of_kind(names))
-        return self._part(rows, np.ones(self.n, bool) if keep_nodes else None)
+        has_node = np.ones(self.n, bool) if keep_nodes else None
+        return self._part(rows, has_node)
 
     def forget_adjacencies(self) -> None:
-        """Frees their memory. They are built again when a measure needs them."""
+        """Free the memory of the cached adjacencies. They are built again when a measure needs them."""
         self._adjacencies = {}
 
     def with_note(self, note: str) -> "Graph":
         return self.with_notes([*self._notes, note])
 
     def with_notes(self, notes: Iterable[str]) -> "Graph":
-        """With these in the place of its own."""
+        """Return the same graph, with these notes in the place of its own."""
         graph = copy(self)
         graph._notes = tuple(notes)
         return graph
@@ -515,7 +534,7 @@ class Graph:
         return graph
 
     def with_nodes(self, nodes: pd.DataFrame, notes: Iterable[str] = ()) -> "Graph":
-        """The same edges under a new node table, which starts with the present ids in their order."""
+        """Return the same edges under a new node table, which starts with the present ids in their order."""
         graph = self._like_this(_node_table(nodes), self._records, self._pairs)
         if not graph.ids[: self.n].equals(self.ids):
             raise InputError("The new node table must start with the graph's ids, in their order.")
@@ -526,7 +545,10 @@ class Graph:
     def with_records(
         self, nodes: pd.DataFrame, records: Records, rule: MergeRule | None = None, roles: Roles | None = None
     ) -> "Graph":
-        """Other nodes and records, with this graph's rule for merging and its roles, or those given."""
+        """Return a graph of other nodes and records.
+
+        It has this graph's rule for merging and its roles, unless others are given.
+        """
         nodes = _node_table(nodes)
         rule = rule or self._rule
         records = checked_records(len(nodes), *records)
@@ -542,7 +564,10 @@ class Graph:
     def rebuilt(
         self, nodes: pd.DataFrame, records: Records, notes: Iterable[str], roles: Roles | None = None
     ) -> "Graph":
-        """As ``with_records``, for records whose pairs may repeat in new ways. Each of them counts."""
+        """Return a graph as ``with_records`` does, for records whose pairs may repeat in new ways.
+
+        Each of the records counts.
+        """
         graph = Graph(
             nodes,
             *records,
@@ -552,9 +577,8 @@ class Graph:
             roles=roles or self._roles,
         )
         if graph._rule.mirrored:  # by chance
-            graph._rule = MergeRule(
-                self._rule.repeats, False, None if "weight" in records.data else merging.count_column(records)
-            )
+            count = None if "weight" in records.data else merging.count_column(records)
+            graph._rule = MergeRule(self._rule.repeats, False, count)
         graph._notes = (*self._notes, *notes)
         graph._y_up = self._y_up
         graph._settle_meanings(self._node_meanings, self._record_meanings)
@@ -575,7 +599,7 @@ class Graph:
         kind: str | None = None,
         dayfirst: bool | None = None,
     ) -> "Graph":
-        """A graph from a table with a row a record. Column names match in any letter case.
+        """Make a graph from a table with a row a record. Column names match in any letter case.
 
         ``time``, ``end`` and ``kind`` name columns: by default those that are called so, and "" for none.
         Dates in text and Unix times become timestamps. ``dayfirst`` settles dates such as 03/04/2023.
@@ -586,7 +610,7 @@ class Graph:
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph") -> "Graph":
-        """A graph with the same nodes, edges and attributes. Ids become text.
+        """Make a graph with the same nodes, edges and attributes. Ids become text.
 
         The parallel edges of a MultiGraph are kept as records.
         """
@@ -599,21 +623,27 @@ class Graph:
     def from_scipy(
         cls, matrix: ArrayLike, ids: Iterable[Hashable] | None = None, *, directed: bool | None = None
     ) -> "Graph":
-        """A graph from an adjacency matrix. Unless told, it is directed if the matrix is not symmetric."""
+        """Make a graph from an adjacency matrix.
+
+        Unless told, it is directed if the matrix is not symmetric.
+        """
         rows = sparse.csr_array(matrix, dtype=np.float64, copy=True)
         if rows.ndim != 2 or rows.shape[0] != rows.shape[1]:
             raise InputError(f"An adjacency matrix must be square, not {' by '.join(map(str, rows.shape))}.")
-        names = list(range(rows.shape[0]) if ids is None else ids)
+        if ids is None:
+            ids = range(rows.shape[0])
+        names = list(ids)
         if len(names) != rows.shape[0]:
             raise InputError(f"The matrix has {rows.shape[0]:,} rows, but there are {len(names):,} ids.")
         rows.eliminate_zeros()
         symmetric = (rows != rows.T).nnz == 0
-        directed = not symmetric if directed is None else directed
+        if directed is None:
+            directed = not symmetric
         cells = sparse.triu(rows, format="coo") if symmetric and not directed else rows.tocoo()
         return cls(names, cells.row, cells.col, pd.DataFrame({"weight": cells.data}), directed=directed)
 
     def to_networkx(self, records: bool = False, original_keys: bool = False) -> "nx.Graph":
-        """A NetworkX Graph or DiGraph with every attribute that has a value.
+        """Return a NetworkX Graph or DiGraph with every attribute that has a value.
 
         With ``records``, it is a MultiGraph or a MultiDiGraph with an edge for each record. With
         ``original_keys``, its nodes are those of the graph or the table that this came from.
@@ -635,7 +665,7 @@ class Graph:
         return graph
 
     def to_scipy(self) -> sparse.csr_array:
-        """The weighted adjacency matrix in the order of ``ids``, with self-loops on its diagonal."""
+        """Return the weighted adjacency matrix in the order of ``ids``, with self-loops on its diagonal."""
         back = np.zeros(len(self.sources), bool) if self.directed else self.sources != self.targets
         tails = np.r_[self.sources, self.targets[back]]
         heads = np.r_[self.targets, self.sources[back]]
@@ -649,7 +679,7 @@ def _mark(nodes: Array, flags: Array) -> None:
 
 
 def ends_among(records: Records, n: int) -> Array:
-    """A flag for each of ``n`` nodes: whether it is an end of one of the records."""
+    """Return a flag for each of ``n`` nodes: whether it is an end of one of the records."""
     flags = np.zeros(n, bool)
     for end in records[:2]:
         if len(end) < merging.KERNEL_FROM:
@@ -678,7 +708,8 @@ def _checked_roles(roles: Roles, records: Records) -> Roles:
 
 def _node_table(nodes: pd.DataFrame | Iterable[Hashable]) -> pd.DataFrame:
     if not isinstance(nodes, pd.DataFrame):
-        nodes = pd.DataFrame(index=nodes if isinstance(nodes, pd.Index | range) else list(nodes))
+        ids_given = nodes if isinstance(nodes, pd.Index | range) else list(nodes)
+        nodes = pd.DataFrame(index=ids_given)
     limits.check("nodes", len(nodes), limits.NODES)
     ids = pd.Index(nodes.index, name="id").astype(str)
     if ids.hasnans:

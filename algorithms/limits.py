@@ -20,7 +20,10 @@ class Limit(int):
 
 
 def _limit(name: str, usual: int, most: float = 1e15) -> int:
-    """``most`` is what the code can bear, such as its 32-bit positions."""
+    """Return the limit that the environment sets for ``name``, or else ``usual``.
+
+    ``most`` is what the code can bear, such as its 32-bit positions.
+    """
     variable = f"NODELENS_MAX_{name}"
     try:
         given = float(os.environ.get(variable, usual))
@@ -30,7 +33,8 @@ def _limit(name: str, usual: int, most: float = 1e15) -> int:
         warnings.warn(
             f"{variable} must be a number from 1 to {most:,.0f}. It stays at {usual:,}.", stacklevel=2
         )
-    limit = Limit(given if 1 <= given <= most else usual)
+        given = usual
+    limit = Limit(given)
     limit.variable = variable
     return limit
 
@@ -79,7 +83,9 @@ MEMORY_BYTES = _limit("MEMORY_BYTES", 2_000_000_000)
 
 
 def in_words(limit: int) -> str:
-    return f"the limit is {limit:,}" + (f" ({limit.variable})" if isinstance(limit, Limit) else "")
+    if isinstance(limit, Limit):
+        return f"the limit is {limit:,} ({limit.variable})"
+    return f"the limit is {limit:,}"
 
 
 def check(what: str, amount: float, limit: int, line: int | None = None) -> None:

@@ -14,7 +14,8 @@ class Mention(NamedTuple):
 
 def option(name: str, setting: str = "") -> Mention:
     """Return the mention of a reading option. A ``setting`` is one that a menu would show by itself."""
-    return Mention(name, f"the option {name} to {setting}" if setting else f"the option {name}", True)
+    words = f"the option {name} to {setting}" if setting else f"the option {name}"
+    return Mention(name, words, True)
 
 
 def parameter(name: str) -> Mention | str:
@@ -31,7 +32,8 @@ class Message(str):
         parts: list[str | Mention] = []
         for part in given:
             parts += part.parts if isinstance(part, Message) else [part]
-        message = super().__new__(cls, "".join(one if isinstance(one, str) else one.words for one in parts))
+        words = (one if isinstance(one, str) else one.words for one in parts)
+        message = super().__new__(cls, "".join(words))
         message.parts = tuple(parts)
         return message
 
@@ -41,7 +43,8 @@ class Message(str):
 
     def worded(self, name_of: Callable[[Mention], str]) -> str:
         """Return the text, with other words for each option that it mentions."""
-        return "".join(part if isinstance(part, str) else name_of(part) for part in self.parts)
+        words = (part if isinstance(part, str) else name_of(part) for part in self.parts)
+        return "".join(words)
 
 
 def how_to_change(name: str) -> Message:
@@ -58,6 +61,10 @@ def as_plain_data(text: str) -> str | list[str | Mention]:
 def from_plain_data(given: str | Iterable[Any]) -> str:
     if not isinstance(given, list):
         return str(given)
-    return Message(
-        *(one if isinstance(one, str) else Mention(str(one[0]), str(one[1]), bool(one[2])) for one in given)
-    )
+    parts: list[str | Mention] = []
+    for part in given:
+        if isinstance(part, str):
+            parts.append(part)
+        else:
+            parts.append(Mention(str(part[0]), str(part[1]), bool(part[2])))
+    return Message(*parts)

@@ -12,18 +12,25 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.times.dates import in_utc
 
 
-def _holds(column: pd.Series) -> str:
-    return "dates" if column.dtype.kind == "M" else "numbers" if column.dtype.kind in "iuf" else "text"
+def _kind_of_values(column: pd.Series) -> str:
+    if column.dtype.kind == "M":
+        return "dates"
+    if column.dtype.kind in "iuf":
+        return "numbers"
+    return "text"
 
 
 def _spelled_as(table: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
-    """Headers match in any letter case."""
+    """Return ``table`` with its headers spelled as in ``known``, where they match in any letter case."""
     spelled = {name.casefold(): name for name in known.columns if name not in table}
     return table.rename(columns=lambda name: name if name in known else spelled.pop(name.casefold(), name))
 
 
 def _stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    """A column that holds different things in the two becomes text."""
+    """Return the rows of ``first``, followed by those of ``second``.
+
+    A column that holds different things in the two becomes text.
+    """
     first = with_gaps_allowed(first)
     second = with_gaps_allowed(second)
     for name in first.columns.intersection(second.columns):
@@ -43,8 +50,8 @@ def _stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _repeats(records: Records, earlier: int) -> int:
-    """How many of the later records are, in every column, one of the ``earlier`` ones."""
+def _count_repeats(records: Records, earlier: int) -> int:
+    """Return how many of the later records equal, in every column, one of the first ``earlier`` records."""
     rows = pd.util.hash_pandas_object(
         records.data.assign(source=records.sources, target=records.targets), index=False
     )
@@ -52,9 +59,10 @@ def _repeats(records: Records, earlier: int) -> int:
 
 
 def append_records(graph: Graph, more: Graph) -> Graph:
-    """The graph with another's nodes and records added. Nodes match by id, and columns by name or role.
+    """Return the graph with another's nodes and records added.
 
-    It keeps its own direction. A node that is in both keeps its values, and has its gaps filled.
+    Nodes match by id, and columns by name or role. It keeps its own direction. A node that is in both keeps
+    its values, and has its gaps filled.
 
     Parameters
     ----------
@@ -81,10 +89,14 @@ def append_records(graph: Graph, more: Graph) -> Graph:
         named_by_role(new.data, {own[role]: theirs[role] for role in own if role in theirs}), old.data
     )
     for name in (own[role] for role in ("time", "end") if role in own and own[role] in added):
-        if old.data[name].count() and added[name].count() and _holds(old.data[name]) != _holds(added[name]):
+        if (
+            old.data[name].count()
+            and added[name].count()
+            and _kind_of_values(old.data[name]) != _kind_of_values(added[name])
+        ):
             raise InputError(
-                f"The graph's {quote(name)} holds {_holds(old.data[name])}, "
-                f"and that of the new rows {_holds(added[name])}."
+                f"The graph's {quote(name)} holds {_kind_of_values(old.data[name])}, "
+                f"and that of the new rows {_kind_of_values(added[name])}."
             )
     nodes = _stacked(graph.nodes, _spelled_as(more.nodes, graph.nodes)).groupby(level=0, sort=False).first()
     place = nodes.index.get_indexer(more.ids)
@@ -95,7 +107,7 @@ def append_records(graph: Graph, more: Graph) -> Graph:
         f"Added {counted(len(new.sources), 'record')} and "
         f"{counted(len(nodes) - graph.n, 'new node')}{origin}."
     ]
-    if repeats := _repeats(records, len(old.sources)):
+    if repeats := _count_repeats(records, len(old.sources)):
         notes.append(
             f"Of those records, {repeats:,} are the same as one that was there, and now count twice."
         )

@@ -10,23 +10,24 @@ from nodelens.algorithms.graph import Graph
 
 
 def _summed_up(nodes: pd.DataFrame, groups: pd.Series, count: int) -> pd.DataFrame:
-    """The number of members, the means of their numbers, and any text that all of a group share."""
+    """Return a row a group: its size, the means of its members' numbers, and any text they all share."""
     members = nodes.set_axis(groups).groupby(level=0)
     table = pd.DataFrame({"nodes": np.bincount(groups, minlength=count)})
     for name, column in nodes.items():
         if column.dtype.kind in "iuf":
             is_a_place = name.lower() in ("x", "y", "latitude", "longitude", "lat", "lon")
-            table[name if is_a_place else f"mean {name}"] = members[name].mean().astype(float)
+            title = name if is_a_place else f"mean {name}"
+            table[title] = members[name].mean().astype(float)
         elif name != "nodes" and (members[name].nunique() <= 1).all():
             table[name] = members[name].first()
     return table
 
 
 def collapse(graph: Graph, by: str | pd.Series) -> Graph:
-    """A node for each value of the column ``by``, or of a Series by id. Nodes without a value make one group.
+    """Return a graph with a node for each value of the column ``by``, or of a Series by id.
 
-    Records keep their times and kinds, and those inside a group are its self-loop. An edge's weight is the
-    sum of its records' weights, or without weights their number.
+    Nodes without a value make one group. Records keep their times and kinds, and those inside a group are its
+    self-loop. An edge's weight is the sum of its records' weights, or without weights their number.
 
     Parameters
     ----------

@@ -15,7 +15,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
 
 _WINDOW = 12  # neighbours in alphabetical order with which a name is compared; all pairs would be n²
-_ONE_SLIP_FROM, _TWO_SLIPS_FROM = 5, 14  # letters
+_ONE_SLIP_FROM = 5  # letters
+_TWO_SLIPS_FROM = 14
 _WITHOUT_DECOMPOSITION = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 SAME = "the same name"
@@ -25,7 +26,10 @@ NEAR = "near spelling"
 
 
 def _words(name: str) -> list[str]:
-    """Without case, accents and punctuation. Marks that tell names apart stay, as in C++, -1 and 1.5."""
+    """Return the words of a name, without case, accents and punctuation.
+
+    Marks that tell names apart stay, as in C++, -1 and 1.5.
+    """
     name = name.casefold()
     if not name.isascii():
         name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).translate(
@@ -36,13 +40,16 @@ def _words(name: str) -> list[str]:
 
 
 def _telling_parts(words: list[str]) -> list[str]:
-    """One letter makes all the difference in a code, in initials, or at the start: Zeng is not Meng."""
+    """Return the parts of a name that must match exactly.
+
+    One letter makes all the difference in a code, in initials, or at the start: Zeng is not Meng.
+    """
     return [words[0][:1]] + [word for word in words if len(word) < 4 or re.search(r"\d", word)]
 
 
 @cache
 def _countries() -> frozenset[str]:
-    """Return their English names, spelled as the keys that are compared."""
+    """Return the English names of countries, spelled as the keys that are compared."""
     from babel import Locale  # slow to import, and seldom needed
 
     return frozenset("".join(_words(name)) for name in Locale("en").territories.values())
@@ -68,7 +75,10 @@ def are_spellings_of_one_name(first: str, second: str) -> bool:
 
 
 def _near_pairs(keys: Array) -> set[tuple[int, int]]:
-    """A slip spares a name's start or its end, so the two sort close, forwards or backwards."""
+    """Return the pairs of positions whose keys are a slip or two apart.
+
+    A slip spares a name's start or its end, so the two keys sort close, forwards or backwards.
+    """
     lengths = np.array([len(key) for key in keys], int)
     pairs = set[tuple[int, int]]()
     long = np.flatnonzero(lengths >= _ONE_SLIP_FROM).tolist()
@@ -91,7 +101,7 @@ def _near_pairs(keys: Array) -> set[tuple[int, int]]:
 
 
 def similar_names(graph: Graph, names: pd.Series | None = None) -> pd.DataFrame:
-    """Nodes that are probably another under a second name: a row for each, the surest first.
+    """Return the nodes that are probably another under a second name: a row for each, the surest first.
 
     The columns are ``node`` and ``into``, both ids, and the ``reason``. ``into`` is the one with more
     records. ``names`` are by default the column label or name, or else the ids. ``merge_nodes`` takes the
@@ -116,18 +126,16 @@ def similar_names(graph: Graph, names: pd.Series | None = None) -> pd.DataFrame:
     """
     sources, targets, _ = graph.record_arrays
     order = np.argsort(-np.bincount(np.r_[sources, targets], minlength=graph.n), kind="stable")
-    texts = (
-        (names_of(graph.nodes) if names is None else names.reindex(graph.ids).astype(str))
-        .iloc[order]
-        .tolist()
-    )
+    names = names_of(graph.nodes) if names is None else names.reindex(graph.ids).astype(str)
+    texts = names.iloc[order].tolist()
     words = [_words(text) for text in texts]
     found: dict[int, tuple[int, str]] = {}  # by place in that order
     spellings: dict[str, int] = {}
     wordings: dict[str, int] = {}
     for place, own in enumerate(words):
         if (other := spellings.setdefault("".join(own), place)) != place:
-            found[place] = other, SAME if texts[place] == texts[other] else SPELLING
+            reason = SAME if texts[place] == texts[other] else SPELLING
+            found[place] = other, reason
         elif (other := wordings.setdefault(" ".join(sorted(own)), place)) != place:
             found[place] = other, ORDER
     left = {

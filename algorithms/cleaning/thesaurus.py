@@ -17,15 +17,21 @@ Entries = tuple[tuple[str, str], ...]
 
 
 def entries_of(thesaurus: Thesaurus) -> Entries:
-    """From a mapping, a list of pairs, or a table's first two columns. "" drops a name."""
+    """Return the pairs of name and replacement in a mapping, a list, or a table's first two columns.
+
+    "" drops a name.
+    """
     if isinstance(thesaurus, pd.DataFrame):
         thesaurus = thesaurus.iloc[:, :2].itertuples(index=False)
-    pairs = list(thesaurus.items() if isinstance(thesaurus, Mapping | pd.Series) else thesaurus)
+    if isinstance(thesaurus, Mapping | pd.Series):
+        thesaurus = thesaurus.items()
+    pairs = list(thesaurus)
     if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
         raise InputError("A thesaurus lists pairs: a name, and the name that replaces it.")
     entries: dict[str, str] = {}
     for name, other in pairs:
-        if entries.setdefault(str(name), new := "" if pd.isna(other) else str(other)) != new:
+        new = "" if pd.isna(other) else str(other)
+        if entries.setdefault(str(name), new) != new:
             raise InputError(
                 f"The thesaurus replaces {quote(name)} by both {quote(entries[str(name)])} and {quote(new)}."
             )
@@ -43,8 +49,8 @@ def names_of(nodes: pd.DataFrame) -> pd.Series:
     return ids if column is None else nodes[column].astype(str).fillna(ids)
 
 
-def _in_the_end(name: str, entries: dict[str, str]) -> str:
-    """A replacement may be replaced in its turn."""
+def _final_replacement(name: str, entries: dict[str, str]) -> str:
+    """Return the last replacement of a name, since a replacement may be replaced in its turn."""
     seen = {name}
     while entries.get(name, name) != name:
         if (name := entries[name]) in seen:
@@ -60,7 +66,10 @@ class Merged(NamedTuple):
 
 
 def _new_ids(nodes: pd.DataFrame, entries: dict[str, str]) -> tuple[list[str], list[str]]:
-    """Each node's, and the thesaurus's names that match none. A name is an id, or else a name in any case."""
+    """Return each node's new id, and the thesaurus's names that match no node.
+
+    A name is an id, or else a name in any case.
+    """
     ids = nodes.index.tolist()
     by_id = {node: [place] for place, node in enumerate(ids)}
     by_name = dict[str, list[int]]()
@@ -71,7 +80,7 @@ def _new_ids(nodes: pd.DataFrame, entries: dict[str, str]) -> tuple[list[str], l
     def find(name: str) -> list[int]:
         return by_id.get(name) or by_name.get(name.casefold(), [])
 
-    replaced = {place: _in_the_end(name, entries) for name in entries for place in find(name)}
+    replaced = {place: _final_replacement(name, entries) for name in entries for place in find(name)}
     new_ids = list(ids)
     for place, name in replaced.items():
         staying = [other for other in find(name) if other not in replaced] if name else []
@@ -80,7 +89,10 @@ def _new_ids(nodes: pd.DataFrame, entries: dict[str, str]) -> tuple[list[str], l
 
 
 def merge_table(nodes: pd.DataFrame, entries: Entries) -> Merged:
-    """A merged node keeps its own values, and has its gaps filled from the others."""
+    """Return the table of nodes with the thesaurus applied.
+
+    A merged node keeps its own values, and has its gaps filled from the others.
+    """
     listed, unmatched = _new_ids(nodes, dict(entries))
     new_ids = pd.Index(listed, dtype=str)
     is_dropped = (new_ids == "") & (nodes.index != "")
@@ -107,10 +119,10 @@ def merge_table(nodes: pd.DataFrame, entries: Entries) -> Merged:
 
 
 def merge_nodes(graph: Graph, thesaurus: Thesaurus) -> Graph:
-    """The graph in which each node that the ``thesaurus`` names has become the one that it gives.
+    """Return the graph in which each node that the ``thesaurus`` names has become its replacement.
 
-    That is a mapping, or a table such as ``similar_names`` returns. An empty replacement drops the node. All
-    other records stay, and those between two nodes that merge become self-loops.
+    The thesaurus is a mapping, or a table such as ``similar_names`` returns. An empty replacement drops the
+    node. All other records stay, and those between two nodes that merge become self-loops.
 
     Parameters
     ----------

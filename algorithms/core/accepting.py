@@ -13,7 +13,10 @@ from nodelens.algorithms.meanings import column_names
 
 
 def as_graph(network: Any) -> Graph:
-    """A DataFrame is an adjacency matrix if its rows and columns have the same names, and otherwise edges."""
+    """Return the network as a Graph.
+
+    A DataFrame is an adjacency matrix if its rows and columns have the same names, and otherwise edges.
+    """
     if isinstance(network, Graph):
         return network
     if hasattr(network, "is_multigraph"):
@@ -35,7 +38,10 @@ def as_graph(network: Any) -> Graph:
 
 
 def taking_any_graph(function: Callable[..., Any], module: str) -> Callable[..., Any]:
-    """It also takes ``original_keys=True``. A function that takes no Graph stays as it is."""
+    """Wrap ``function`` so that it takes any network for a Graph, and ``original_keys=True``.
+
+    A function that takes no Graph stays as it is.
+    """
     places = {
         name: at
         for at, (name, one) in enumerate(inspect.signature(function).parameters.items())

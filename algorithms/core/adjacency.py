@@ -11,14 +11,18 @@ from nodelens.algorithms.core.arrays import Array, first_kernel, kernel, prefetc
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.runtime.pool import THREADS, side_by_side
 
-_CACHED_NODES, _AHEAD = 30_000, 16  # beyond so many nodes, rows are fetched so many arcs ahead
+_CACHED_NODES = 30_000  # beyond so many nodes, rows are fetched ahead
+_ARCS_AHEAD = 16
 
 
 @kernel
 def sum_neighbours(
     starts: Array, neighbours: Array, weights: Array, values: Array, first: int, last: int, sums: Array
 ) -> None:
-    """No ``weights`` means 1 each. Two sums take turns, so that neither waits for the last addition."""
+    """Fill in ``sums`` with the weighted sum of the neighbours' values, from node ``first`` up to ``last``.
+
+    No ``weights`` means 1 each. Two sums take turns, so that neither waits for the last addition.
+    """
     one = np.uint64(1)
     for node in range(np.uint32(first), np.uint32(last)):
         edge = np.uint64(starts[node])
@@ -51,9 +55,10 @@ def _are_linked(starts: Array, neighbours: Array, sources: Array, targets: Array
 def _sorted_rows(
     n: int, tails: Array, heads: Array, weights: Array, both_ways: bool
 ) -> tuple[Array, Array, Array]:
-    """Arcs are dealt to their heads, and from there in order to their tails. That sorts without comparing.
+    """Return the starts, neighbours and weights of the arcs as sorted rows.
 
-    No ``weights`` means 1 each.
+    Arcs are dealt to their heads, and from there in order to their tails. That sorts without comparing. No
+    ``weights`` means 1 each.
     """
     starts = np.zeros(n + 2, np.int32)
     arrivals = np.zeros(n + 2, np.int32)
@@ -73,18 +78,18 @@ def _sorted_rows(
     for side in range(1 + both_ways):
         ends, others = (tails, heads) if side else (heads, tails)
         for arc in range(len(tails)):
-            if n > _CACHED_NODES and arc + 2 * _AHEAD < len(tails):
-                prefetch(arrivals, ends[arc + 2 * _AHEAD])
-                prefetch(senders, arrivals[ends[arc + _AHEAD] + 1])
+            if n > _CACHED_NODES and arc + 2 * _ARCS_AHEAD < len(tails):
+                prefetch(arrivals, ends[arc + 2 * _ARCS_AHEAD])
+                prefetch(senders, arrivals[ends[arc + _ARCS_AHEAD] + 1])
             place = np.uint32(arrivals[np.uint32(ends[arc]) + 1])
             senders[place], arrivals[np.uint32(ends[arc]) + 1] = others[arc], place + 1
             if len(weights):
                 carried[place] = weights[arc]
     for node in range(n):
         for arc in range(np.uint32(arrivals[node]), np.uint32(arrivals[node + 1])):
-            if n > _CACHED_NODES and arc + 2 * _AHEAD < len(senders):
-                prefetch(starts, senders[int(arc) + 2 * _AHEAD])
-                prefetch(neighbours, starts[senders[int(arc) + _AHEAD] + 1])
+            if n > _CACHED_NODES and arc + 2 * _ARCS_AHEAD < len(senders):
+                prefetch(starts, senders[int(arc) + 2 * _ARCS_AHEAD])
+                prefetch(neighbours, starts[senders[int(arc) + _ARCS_AHEAD] + 1])
             place = np.uint32(starts[senders[arc] + 1])
             neighbours[place], starts[senders[arc] + 1] = node, place + 1
             if len(weights):
@@ -110,16 +115,17 @@ class Adjacency(NamedTuple):
 
     @classmethod
     def from_arcs(cls, n: int, sources: Array, targets: Array, weights: Array) -> "Adjacency":
-        """The weights of repeated arcs add up."""
+        """Return the adjacency of these arcs. The weights of repeated arcs add up."""
         return cls.from_matrix(sparse.csr_array((weights, (sources, targets)), shape=(n, n)))
 
     @classmethod
     def from_distinct(
         cls, n: int, sources: Array, targets: Array, weights: Array | None, both_ways: bool
     ) -> "Adjacency":
-        """As ``from_arcs``, and quicker, where no arc repeats. No ``weights`` means 1 each."""
+        """Return what ``from_arcs`` would, and quicker, where no arc repeats. No ``weights`` means 1 each."""
         arrays: list[Array] = [np.ascontiguousarray(end, np.int32).view() for end in (sources, targets)]
-        arrays.append(np.ascontiguousarray(() if weights is None else weights, np.float64).view())
+        given_weights = () if weights is None else weights
+        arrays.append(np.ascontiguousarray(given_weights, np.float64).view())
         for array in arrays:
             array.flags.writeable = False  # as a graph's own are, so that one compiled kernel serves all
         return cls(*_sorted_rows(n, arrays[0], arrays[1], arrays[2], both_ways))
@@ -132,40 +138,51 @@ class Adjacency(NamedTuple):
         return np.diff(self.starts)
 
     def strengths(self) -> Array:
-        return self.matrix() @ np.ones(self.n) if len(self.weights_unless_ones()) else self.degrees() + 0.0
+        if len(self.weights_unless_ones()):
+            return self.matrix() @ np.ones(self.n)
+        return self.degrees() + 0.0
 
     def around(self, node: int) -> Array:
         return self.neighbours[self.starts[node] : self.starts[node + 1]]
 
     def are_linked(self, sources: Array, targets: Array) -> Array:
-        """By bisection. SciPy's own indexing would read all of a hub's row for each pair."""
+        """Return whether each source has an arc to its target, by bisection.
+
+        SciPy's own indexing would read all of a hub's row for each pair.
+        """
         return _are_linked(*self[:2], sources.astype(np.int64), targets.astype(np.int64))
 
     def matrix(self) -> sparse.csr_array:
-        """A SciPy view of the same arrays."""
+        """Return a SciPy view of the same arrays."""
         return sparse.csr_array((self.weights, self.neighbours, self.starts), shape=(self.n, self.n))
 
     def unweighted(self) -> "Adjacency":
         return self._replace(weights=np.ones(len(self.neighbours)))
 
     def rescaled(self) -> tuple["Adjacency", float]:
-        """With weights of an ordinary size, and their unit. One that would vanish is raised to 1e-150."""
+        """Return the adjacency with weights of an ordinary size, and their unit.
+
+        A weight that would vanish is raised to 1e-150.
+        """
         if (unit := unit_of(self.weights)) == 1:
             return self, unit
         return self._replace(weights=np.maximum(self.weights / unit, 1e-150)), unit
 
     def weights_unless_ones(self) -> Array:
-        """Empty if all are 1, which spares a kernel two thirds of its reading."""
+        """Return the weights, or an empty array if all are 1, which spares a kernel 2/3 of its reading."""
         return self.weights[:0] if (self.weights == 1).all() else self.weights
 
     def row_spans(self, least_edges: int) -> list[tuple[int, int]]:
-        """A run of nodes for each thread, with equally many edges, and no fewer than so many."""
+        """Return a run of nodes for each thread, with equally many edges, and at least ``least_edges``."""
         parts = int(np.clip(len(self.neighbours) // least_edges, 1, THREADS))
         cuts = np.searchsorted(self.starts, np.arange(parts) * len(self.neighbours) // parts).tolist()
         return list(zip(cuts, [*cuts[1:], self.n], strict=True))
 
     def multiplier(self) -> Callable[[Array], Array]:
-        """The product with a vector, for those who need many. It can be cancelled."""
+        """Return a function that multiplies the matrix by a vector, for callers that need many products.
+
+        The function can be cancelled.
+        """
         weights = self.weights_unless_ones()
         parts = self.row_spans(150_000)
 
@@ -180,5 +197,5 @@ class Adjacency(NamedTuple):
         return multiply
 
     def among(self, nodes: Array) -> "Adjacency":
-        """The graph on ``nodes`` alone, numbered in that order."""
+        """Return the graph on ``nodes`` alone, numbered in that order."""
         return self.from_matrix(self.matrix()[nodes][:, nodes])

@@ -18,19 +18,19 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def ratio(top: Array | float, bottom: Array | float) -> Array:
-    """0 where ``bottom`` is not positive."""
+    """Return ``top / bottom``, or 0 where ``bottom`` is not positive."""
     return top / np.where(bottom > 0, bottom, np.inf)
 
 
 def unit_of(values: Array) -> float:
-    """What to divide by, so that squares neither overflow nor vanish. It is 1 for values of ordinary size.
+    """Return what to divide the values by, so that their squares neither overflow nor vanish.
 
-    Otherwise it is a power of two, which changes no digit.
+    It is 1 for values of ordinary size. Otherwise it is a power of two, which changes no digit.
     """
     largest = max(values.max(initial=0), -values.min(initial=0))
-    return (
-        1.0 if 1e-3 < largest < 1e20 or not 0 < largest < np.inf else float(2 ** np.floor(np.log2(largest)))
-    )
+    if 1e-3 < largest < 1e20 or not 0 < largest < np.inf:
+        return 1.0
+    return float(2 ** np.floor(np.log2(largest)))
 
 
 def kernel(function: _Function) -> _Function:
@@ -39,23 +39,26 @@ def kernel(function: _Function) -> _Function:
 
 
 def first_kernel(function: _Function) -> _Function:
-    """A kernel that the first picture needs. It must also run as plain Python, so it has no lanes."""
+    """Compile a kernel that the first picture needs. It must also run as plain Python, so it has no lanes."""
     return interpreted_at_first(kernel(function))
 
 
 def inner_kernel(function: _Function) -> _Function:
-    """A part of other kernels, which is copied into them, since a call counts references to each array."""
+    """Compile a part of other kernels.
+
+    It is copied into them, since a call counts references to each array.
+    """
     return numba.njit(nogil=True, error_model="numpy", forceinline=True)(function)
 
 
 def vector_kernel(function: _Function) -> _Function:
-    """A kernel whose sums may be reordered, so that they run in SIMD registers."""
+    """Compile a kernel whose sums may be reordered, so that they run in SIMD registers."""
     return kept_on_disk(numba.njit(nogil=True, error_model="numpy", fastmath=True)(function))
 
 
 @intrinsic
 def prefetch(_context: Any, array: Any, _place: Any) -> Any:
-    """In a kernel: start fetching an entry from memory, which will soon be needed."""
+    """Start fetching an entry that a kernel will soon need from memory."""
 
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         entry = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])

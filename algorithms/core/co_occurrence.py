@@ -33,7 +33,7 @@ class Memberships(NamedTuple):
         return Memberships(self.groups[which], self.members[which])
 
     def once_each(self) -> "Memberships":
-        """By group, and within it in the order of listing."""
+        """Return the memberships without repeats, by group, and within a group in the order of listing."""
         keys = self.groups.astype(np.int64) << 32 | self.members
         ordered = np.sort(keys)
         has_repeats = (ordered[1:] == ordered[:-1]).any()
@@ -57,7 +57,7 @@ class Counting:
 
 
 class Words(NamedTuple):
-    """For notes, in the singular."""
+    """What notes call a member and a group, in the singular."""
 
     member: str
     group: str
@@ -74,13 +74,13 @@ class Links(NamedTuple):
 
 
 def _places(groups: Array) -> tuple[Array, Array]:
-    """Of each entry in a sorted list: its place within its group, and that group's size."""
+    """Return, for each entry of a sorted list, its place within its group, and that group's size."""
     sizes = np.bincount(groups)
     return np.arange(len(groups)) - (np.cumsum(sizes) - sizes)[groups], sizes[groups]
 
 
 def _all_pairs(groups: Array) -> tuple[Array, Array]:
-    """Each entry with each later one of its group."""
+    """Return the positions of all pairs of an entry and a later entry of the same group."""
     place, size = _places(groups)
     later = size - place - 1
     if (total := int(later.sum())) > limits.EDGES:
@@ -99,14 +99,23 @@ def _all_pairs(groups: Array) -> tuple[Array, Array]:
 
 
 def divisors(how: str, first: Array, second: Array, together: Array, groups: int) -> Array:
-    """From the counts of each record's two ends, and from the summed weight of its pair."""
+    """Return what each record's weight is divided by, under the normalisation ``how``.
+
+    ``first`` and ``second`` are the counts of the record's two ends, and ``together`` is the summed weight of
+    its pair.
+    """
     if how == "association":  # scaled so that 1 is what chance would give
         return first * second / groups
-    return np.sqrt(first * second) if how == "cosine" else first + second - together
+    if how == "cosine":
+        return np.sqrt(first * second)
+    return first + second - together
 
 
 def link_members(memberships: Memberships, n: int, rule: Counting, words: Words) -> Links:
-    """``memberships`` lists each once, as ``once_each`` gives them. There are ``n`` members."""
+    """Return a record for each pair of members in each group.
+
+    ``memberships`` has no repeats, as ``once_each`` gives them. There are ``n`` members.
+    """
     counts = np.bincount(memberships.members, minlength=n)
     sizes = np.bincount(memberships.groups)
     is_kept = (counts >= rule.least) | (rule.least == 1)

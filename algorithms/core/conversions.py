@@ -30,7 +30,7 @@ class Converted(NamedTuple):
 
 
 def present_values(table: pd.DataFrame) -> Iterable[dict[str, object]]:
-    """Each row as a dict of Python values, without the missing ones."""
+    """Yield each row as a dict of Python values, without the missing ones."""
     for start, end in spans(len(table), 10_000):  # Python's objects take ten times the table's memory
         progress.report()
         rows = table.iloc[start:end]
@@ -40,7 +40,7 @@ def present_values(table: pd.DataFrame) -> Iterable[dict[str, object]]:
 
 
 def _spellings(table: pd.DataFrame) -> dict[Hashable, Hashable]:
-    """Each column by its own name, and by that name in lower case."""
+    """Return a dict that finds each column by its own name, and by that name in lower case."""
     spelled: dict[Hashable, Hashable] = {str(column).strip().lower(): column for column in table.columns}
     return spelled | {column: column for column in table.columns}
 
@@ -77,21 +77,16 @@ def networkx_as_records(graph: "nx.Graph") -> Converted:
     edges = list(graph.edges(data=True))
     data = pd.DataFrame([attributes for *_, attributes in edges], index=range(len(edges)))
     sources, targets = ([position[edge[end]] for edge in edges] for end in (0, 1))
-    return Converted(
-        nodes,
-        sources,
-        targets,
-        data,
-        pd.Index(
-            list(graph), object if len({type(node) for node in graph}) > 1 else None, tupleize_cols=False
-        ),
-    )
+    has_mixed_types = len({type(node) for node in graph}) > 1
+    key_type = object if has_mixed_types else None
+    keys = pd.Index(list(graph), key_type, tupleize_cols=False)
+    return Converted(nodes, sources, targets, data, keys)
 
 
 def with_roles(
     data: pd.DataFrame, asked: dict[str, str | None], dayfirst: bool | None
 ) -> tuple[pd.DataFrame, Roles, list[str]]:
-    """The table with its times parsed, its roles, and notes.
+    """Return the table with its times parsed, its roles, and notes.
 
     ``asked`` names the columns of "time", "end" and "kind": None takes one that is named so, and "" none.
     """
@@ -116,12 +111,16 @@ def with_roles(
                 notes.append(Message(f"The column {quote(column)} stays text. ", error.message))
             else:
                 data[column] = on_their_own_clock(times)
-                notes += [f"Read {quote(column)} as {times.how}."] if times.how else []
+                if times.how:
+                    notes.append(f"Read {quote(column)} as {times.how}.")
     return data, Roles(**chosen), notes
 
 
-def rekeyed(result: Any, keys_of: Callable[[Any], pd.Index]) -> Any:
-    """Ids are in an index named id, and in columns such as source, also within a larger result."""
+def rekeyed(result: Any, keys_of: Callable[[pd.Index | pd.Series], pd.Index]) -> Any:
+    """Return ``result`` with its ids replaced by the keys that ``keys_of`` gives.
+
+    Ids are in an index named id, and in columns such as source, also within a larger result.
+    """
     if isinstance(result, pd.Index) and result.name == "id":
         return keys_of(result)
     if isinstance(result, pd.Series):
@@ -138,4 +137,6 @@ def rekeyed(result: Any, keys_of: Callable[[Any], pd.Index]) -> Any:
         return dataclasses.replace(
             result, **{name: rekeyed(getattr(result, name), keys_of) for name in fields}
         )
-    return [rekeyed(one, keys_of) for one in result] if isinstance(result, list) else result
+    if isinstance(result, list):
+        return [rekeyed(one, keys_of) for one in result]
+    return result

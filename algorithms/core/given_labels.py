@@ -14,7 +14,10 @@ Labels: TypeAlias = str | pd.Series | Mapping[Hashable, Hashable] | Iterable[Any
 
 
 def groups_in_sets(labels: Labels) -> Labels:
-    """A list of sets of ids, as NetworkX gives communities, becomes each id's place in it. Others stay."""
+    """Turn a list of sets of ids, as NetworkX gives communities, into each id's place in the list.
+
+    Labels in any other form stay as they are.
+    """
     if isinstance(labels, str | pd.Series | Mapping | np.ndarray):
         return labels
     listed: list[Any] = list(labels)
@@ -25,7 +28,10 @@ def groups_in_sets(labels: Labels) -> Labels:
 
 
 def labels_by_id(graph: Graph, labels: Labels) -> pd.Series:
-    """From a column's name, a Series or a dict by id, a list of sets, or a label for each node in turn."""
+    """Return the labels as a Series by id.
+
+    They may be a column's name, a Series or a dict by id, a list of sets, or a label for each node in turn.
+    """
     if isinstance(labels, str):
         return column_of(graph.nodes, labels, "The nodes have no")
     given: Any = groups_in_sets(labels)

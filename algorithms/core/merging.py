@@ -40,7 +40,10 @@ class MergeRule:
 
 @kernel
 def _number_keys(keys: Array, bits: int) -> tuple[Array, Array]:
-    """By a hash table of 2**bits slots. A slot holds a key, and its number plus 1."""
+    """Return the first row of each distinct key, and each row's key numbered by first appearance.
+
+    The hash table has 2**bits slots. A slot holds a key, and its number plus 1.
+    """
     slots = np.zeros(2 << bits, np.int64)
     shift = np.uint64(64 - bits)
     mask = (2 << bits) - 1
@@ -69,7 +72,7 @@ def _by_first_appearance(keys: Array) -> Pairs:
 
 
 def find_pairs(records: Records, directed: bool) -> Pairs | None:
-    """None if no pair repeats."""
+    """Return which records join the same nodes, or None if no pair repeats."""
     keys = records.pair_keys(directed)
     ordered = np.sort(keys)
     distinct = 1 + np.count_nonzero(ordered[1:] != ordered[:-1])
@@ -97,7 +100,7 @@ def _renumber(edges: Array, most: int) -> tuple[Array, Array]:
 
 
 def pairs_among(pairs: Pairs, rows: Array | slice) -> Pairs:
-    """Those of some of the records. Their edges are known, so no pair is looked up again."""
+    """Return the Pairs of the records at ``rows``. Their edges are known, so no pair is looked up again."""
     edges = pairs.edge_of_record[rows]
     if len(edges) < KERNEL_FROM:
         return _by_first_appearance(edges)
@@ -105,7 +108,7 @@ def pairs_among(pairs: Pairs, rows: Array | slice) -> Pairs:
 
 
 def is_mirrored(records: Records, alike_in: tuple[str, ...] = ()) -> bool:
-    """Whether every tie is also listed the other way round, with the same weight.
+    """Return whether every tie is also listed the other way round, with the same weight.
 
     The two listings must also agree in the columns ``alike_in``, such as the time.
     """
@@ -126,7 +129,7 @@ def is_mirrored(records: Records, alike_in: tuple[str, ...] = ()) -> bool:
 
 
 def one_way(records: Records, pairs: Pairs) -> Array:
-    """Of a mirrored list, the records that run as the first of their pair does."""
+    """Return the rows of a mirrored list whose records run as the first of their pair does."""
     return np.flatnonzero(records.sources == records.sources[pairs.first_record][pairs.edge_of_record])
 
 
@@ -147,7 +150,7 @@ def count_column(records: Records) -> str:
 def rule_for(
     records: Records, pairs: Pairs | None, roles: Roles, directed: bool, repeats: str
 ) -> tuple[MergeRule, list[str]]:
-    """How these records merge, with a note for each kind of merge."""
+    """Return the rule by which these records merge, and a note for each kind of merge."""
     if pairs is None:
         return MergeRule(repeats), []
     mirrored = not directed and is_mirrored(records, tuple(roles.columns().values()))
@@ -178,7 +181,7 @@ def merged_weights(records: Records, pairs: Pairs, rule: MergeRule) -> Array:
 
 
 def _joined_kinds(kinds: pd.Series, pairs: Pairs) -> pd.Series:
-    """Each edge's kinds, in the order in which the records first name them."""
+    """Return each edge's kinds, in the order in which the records first name them."""
     codes, names = pd.factorize(kinds)
     known = codes >= 0
     distinct = np.unique(pairs.edge_of_record[known].astype(np.int64) * len(names) + codes[known])
@@ -195,9 +198,10 @@ def _joined_kinds(kinds: pd.Series, pairs: Pairs) -> pd.Series:
 def merged_data(
     records: Records, pairs: Pairs, roles: Roles, rule: MergeRule, meanings: Mapping[str, str]
 ) -> pd.DataFrame:
-    """An edge has its records' earliest time, latest end, shortest length and all their kinds.
+    """Return a row of attributes for each edge.
 
-    Its other values are those of its first record.
+    An edge has its records' earliest time, latest end, shortest length and all their kinds. Its other values
+    are those of its first record.
     """
     given = records.data
     edge = pairs.edge_of_record
@@ -214,5 +218,6 @@ def merged_data(
     if roles.kind is not None:
         data[roles.kind] = _joined_kinds(given[roles.kind], pairs)
     if rule.count:
-        data[rule.count] = np.bincount(edge[one_way(records, pairs)] if rule.mirrored else edge)
+        counted_edges = edge[one_way(records, pairs)] if rule.mirrored else edge
+        data[rule.count] = np.bincount(counted_edges)
     return data

@@ -14,13 +14,13 @@ Bound = float | str | None  # a number, an ISO date, or no bound
 Texts = tuple[str, ...]
 
 
-def _texts(name: str, given: Any) -> Texts:
+def _texts(name: str, given: object) -> Texts:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise bad_parameter(name, f"must be a list, not {quote(given)}.")
     return tuple(map(str, given))
 
 
-def _bound(name: str, given: Any) -> Bound:
+def _bound(name: str, given: object) -> Bound:
     if isinstance(given, datetime.date):
         return given.isoformat()
     if isinstance(given, str):
@@ -50,7 +50,7 @@ class PlainValue:
                 object.__setattr__(self, field.name, check(field.name, getattr(self, field.name)))
 
     def as_dict(self) -> dict[str, Any]:
-        """Return its kind, and the fields that differ from their defaults."""
+        """Return the value's kind, and the fields that differ from their defaults."""
         values = {field: getattr(self, field.name) for field in fields(self)}
         changed = {field.name: value for field, value in values.items() if value != field.default}
         return {"kind": self.kind, **changed}
@@ -59,7 +59,7 @@ class PlainValue:
 _Value = TypeVar("_Value", bound=PlainValue)
 
 
-def from_dict(given: Any, classes: Iterable[type[_Value]], noun: str) -> _Value:
+def from_dict(given: object, classes: Iterable[type[_Value]], noun: str) -> _Value:
     """Return the value that a dict describes. ``noun`` is what messages call it."""
     if not isinstance(given, Mapping):
         raise InputError(f"A {noun} is a dict, not {quote(given)}.")

@@ -24,7 +24,7 @@ class Records(NamedTuple):
         return Records(self.sources[rows], self.targets[rows], self.data.iloc[rows].reset_index(drop=True))
 
     def pair_keys(self, directed: bool) -> Array:
-        """A number for each row, the same for rows that join the same nodes."""
+        """Return a number for each row, the same for rows that join the same nodes."""
         first = self.sources
         second = self.targets
         if not directed:
@@ -58,25 +58,30 @@ class Roles:
 
     @classmethod
     def by_name(cls, columns: Iterable[str]) -> "Roles":
-        """The columns that are named for their role."""
+        """Return the roles of the columns that are named "time", "end" or "kind"."""
         names = set(columns)
-        time, end, kind = (role if role in names else None for role in ("time", "end", "kind"))
-        return cls(time, end if time else None, kind)
+        time = "time" if "time" in names else None
+        end = "end" if time and "end" in names else None
+        kind = "kind" if "kind" in names else None
+        return cls(time, end, kind)
 
     def columns(self) -> dict[str, str]:
-        """The column of each role that has one."""
+        """Return the column of each role that has one."""
         named = {"time": self.time, "end": self.end, "kind": self.kind}
         return {role: name for role, name in named.items() if name is not None}
 
     def column_for(self, name: str, data: pd.DataFrame) -> str:
-        """The column that a caller means, who may name it by its role."""
+        """Return the column that a caller means, who may name it by its role."""
         if name in data:
             return name
         return "weight" if name == self.weight else self.columns().get(name, name)
 
 
 def named_by_role(data: pd.DataFrame, roles: dict[str, str]) -> pd.DataFrame:
-    """``roles`` gives a column for each new name. Any other of that name becomes "original NAME"."""
+    """Return the table with columns renamed: ``roles`` gives a column for each new name.
+
+    Any other column of that name becomes "original NAME".
+    """
     names = {column: role for role, column in roles.items()}
     for name in data.columns:
         if name in roles and name not in names:
@@ -87,7 +92,7 @@ def named_by_role(data: pd.DataFrame, roles: dict[str, str]) -> pd.DataFrame:
 
 
 def checked_records(n: int, sources: ArrayLike, targets: ArrayLike, data: pd.DataFrame | None) -> Records:
-    """Records among ``n`` nodes. Kernels check no bounds, so every position is checked here."""
+    """Return the Records among ``n`` nodes. Kernels check no bounds, so every position is checked here."""
     tails = np.asarray(sources)
     heads = np.asarray(targets)
     data = pd.DataFrame(index=range(tails.size)) if data is None else data.reset_index(drop=True)

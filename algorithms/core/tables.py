@@ -21,13 +21,13 @@ def column_of(table: pd.DataFrame, name: Hashable, lack: str = "There is no") ->
 
 
 def category_texts(values: pd.Series) -> tuple[Array, list[str]]:
-    """A code for each value, and each code's text. A gap is the empty text."""
+    """Return a code for each value, and each code's text. A gap is the empty text."""
     codes, found = pd.factorize(values, use_na_sentinel=False)
     return codes, ["" if pd.isna(value) is True else str(value) for value in found]
 
 
 def with_text_ids(values: _Values) -> _Values:
-    """A graph's ids are text, so the caller's 7 is the node "7"."""
+    """Return the values with their ids as text. A graph's ids are text, so the caller's 7 is the node "7"."""
     ids = values.index.astype(str)
     if not ids.is_unique:
         raise InputError(f"The id {quote(ids[ids.duplicated()][0])} is given twice.")
@@ -35,19 +35,22 @@ def with_text_ids(values: _Values) -> _Values:
 
 
 def by_id(values: _Values, ids: pd.Index) -> _Values:
-    """In the order of ``ids``, with a gap for each that is missing."""
+    """Return the values in the order of ``ids``, with a gap for each id that is missing."""
     return values if values.index.equals(ids) else with_text_ids(values).reindex(ids)
 
 
 def compact(column: pd.Series) -> pd.Series:
-    """Integers and booleans need pandas' nullable types only where a value is missing."""
+    """Return the column with a plain NumPy type, if it has a nullable type and no missing value.
+
+    Integers and booleans need pandas' nullable types only where a value is missing.
+    """
     if column.dtype in ("Int64", "boolean") and not column.hasnans:
         return column.astype(column.dtype.numpy_dtype)
     return column
 
 
 def with_gaps_allowed(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with types that survive added empty rows, which would turn integers into floats."""
+    """Return the table with types that survive added empty rows, which would turn integers into floats."""
     kinds = {"i": "Int64", "b": "boolean"}
     return table.astype({name: kinds[kind.kind] for name, kind in table.dtypes.items() if kind.kind in kinds})
 
@@ -68,7 +71,10 @@ def in_one_column(first: pd.Series, second: pd.Series) -> tuple[pd.Series, int] 
 
 
 def is_among(texts: pd.Index | pd.Series, others: pd.Index | pd.Series) -> Array:
-    """As ``isin``, which for texts makes a Python object of each of the ``others``."""
+    """Return whether each text is among ``others``.
+
+    pandas' own ``isin`` would, for texts, make a Python object of each of the ``others``.
+    """
     if texts.dtype != "str" or others.dtype != "str":
         return np.asarray(texts.isin(others))
     return pc.is_in(pa.array(texts.array), pa.array(others.array)).to_numpy(zero_copy_only=False)

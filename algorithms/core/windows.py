@@ -16,12 +16,14 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.times.date_order import DayOrMonth
 from nodelens.algorithms.times.dates import as_times, in_utc, parse_dates, time_text, times_of_numbers
 
+TimeLike = str | float | datetime.date | np.datetime64  # a date in any form, or a number such as a year
+
 _EARLIEST = np.iinfo(np.int64).min
 _LATEST = np.iinfo(np.int64).max
 
 
-def as_date(moment: Any) -> pd.Timestamp:
-    """A date in any spelling that can be read in only one way, or a Unix time."""
+def as_date(moment: object) -> pd.Timestamp:
+    """Return the timestamp for a date in any spelling that can be read in only one way, or a Unix time."""
     found = None
     if isinstance(moment, datetime.date | np.datetime64):
         found = pd.to_datetime(moment, utc=True)
@@ -41,7 +43,10 @@ def as_date(moment: Any) -> pd.Timestamp:
 
 
 def close_of(text: str) -> pd.Timestamp:
-    """The last moment of the day, the month or the year that a text names. A time of day stays as it is."""
+    """Return the last moment of the day, the month or the year that a text names.
+
+    A time of day stays as it is.
+    """
     moment = as_date(text)
     if ":" in text or re.search(r"\dT\d", text):
         return moment
@@ -52,7 +57,7 @@ def close_of(text: str) -> pd.Timestamp:
 
 
 @kernel
-def _overlapping(starts: Array, ends: Array, low: Any, high: Any) -> Array:
+def _overlapping(starts: Array, ends: Array, low: float, high: float) -> Array:
     rows = np.empty(len(starts) + 1, np.intp)
     count = 0
     for row in range(len(starts)):
@@ -95,12 +100,17 @@ class Timeline:
 
     @staticmethod
     def _parsed(column: pd.Series) -> pd.Series:
-        """Readers have made dates of all that they could, so numbers are meant as they are."""
-        return in_utc(column if column.dtype.kind in "iufM" else as_times(column, str(column.name)).values)
+        """Return the column as dates in UTC, or as numbers.
+
+        Readers have made dates of all that they could, so numbers are meant as they are.
+        """
+        if column.dtype.kind not in "iufM":
+            column = as_times(column, str(column.name)).values
+        return in_utc(column)
 
     @cached_property
     def span(self) -> tuple[Any, Any] | None:
-        """The first time and the last, unless no record has one."""
+        """The first time and the last, or None if no record has a time."""
         if not self._given:
             return None
         return min(column.min() for column in self._given), max(column.max() for column in self._given)
@@ -108,20 +118,28 @@ class Timeline:
     def span_in_words(self) -> str:
         if not self.span:
             return ""
-        first, last = (time_text(one.floor("s") if self.has_dates else one) for one in self.span)
-        return f"from {first} to {last}" + " UTC" * self._has_another_zone
+        first, last = self.span
+        if self.has_dates:
+            first = first.floor("s")
+            last = last.floor("s")
+        zone = " UTC" if self._has_another_zone else ""
+        return f"from {time_text(first)} to {time_text(last)}{zone}"
 
     def _numbers(self, column: pd.Series, gaps_last: bool) -> Array:
-        """Dates as counts of their unit, so that they compare as plain numbers."""
+        """Return the times as plain numbers that compare alike. Dates become counts of their unit."""
         if not self.has_dates:
-            return column.to_numpy(np.float64, na_value=np.inf if gaps_last else -np.inf)
+            gap = np.inf if gaps_last else -np.inf
+            return column.to_numpy(np.float64, na_value=gap)
         if not column.count():
-            return np.full(len(column), _LATEST if gaps_last else _EARLIEST)
+            gap_count = _LATEST if gaps_last else _EARLIEST
+            return np.full(len(column), gap_count)
         counts = column.dt.as_unit(self._unit).array.asi8
-        return np.where(column.isna(), _LATEST, counts) if gaps_last and column.hasnans else counts
+        if gaps_last and column.hasnans:
+            return np.where(column.isna(), _LATEST, counts)
+        return counts
 
     @cached_property
-    def _lives(self) -> tuple[Array, Array]:
+    def _starts_and_ends(self) -> tuple[Array, Array]:
         if self.ends is None:
             instants = self._numbers(self.times, gaps_last=True)
             return instants, instants
@@ -129,7 +147,7 @@ class Timeline:
 
     @cached_property
     def _is_in_order(self) -> bool:
-        starts = self._lives[0]
+        starts = self._starts_and_ends[0]
         return self.ends is None and bool((starts[1:] >= starts[:-1]).all())
 
     def _bound(self, moment: Any, is_included_end: bool = False) -> Any:
@@ -146,45 +164,62 @@ class Timeline:
             f"This graph's times are numbers, {self.span_in_words()}, and {quote(moment)} is none."
         )
 
+    def _as_ticks(self, numbers: Array) -> Array:
+        """Return the ticks for times that ``_numbers`` gave, with an open start or end as infinite."""
+        if not self.has_dates:
+            return numbers
+        ticks = np.where(numbers == _EARLIEST, -np.inf, numbers // self._per_tick)
+        return np.where(numbers == _LATEST, np.inf, ticks)
+
     @cached_property
     def chronology(self) -> Chronology:
-        starts, ends = (
-            np.where(one == _LATEST, np.inf, np.where(one == _EARLIEST, -np.inf, one // self._per_tick))
-            if self.has_dates
-            else one
-            for one in self._lives
-        )
-        rows = np.arange(len(starts)) if self._is_in_order else np.argsort(self._lives[0], kind="stable")
-        rows = rows[np.isfinite(starts[rows])] if self.ends is None else rows
-        ordered = starts[rows]
-        return Chronology(rows, ordered, ordered if self.ends is None else ends[rows])
+        starts, ends = map(self._as_ticks, self._starts_and_ends)
+        exact_starts = self._starts_and_ends[0]
+        rows = np.arange(len(starts)) if self._is_in_order else np.argsort(exact_starts, kind="stable")
+        if self.ends is not None:
+            return Chronology(rows, starts[rows], ends[rows])
+        rows = rows[np.isfinite(starts[rows])]
+        instants = starts[rows]
+        return Chronology(rows, instants, instants)
 
-    def tick(self, moment: Any) -> float:
+    def tick(self, moment: TimeLike) -> float:
         bound = self._bound(moment)
-        return float(bound // self._per_tick if self.has_dates else bound)
+        if self.has_dates:
+            return float(bound // self._per_tick)
+        return float(bound)
 
     def ticks(self, moments: pd.Series) -> Array:
-        if moments.dtype.kind in ("M" if self.has_dates else "iuf"):
+        expected_kinds = "M" if self.has_dates else "iuf"
+        if moments.dtype.kind in expected_kinds:
             counts = self._numbers(in_utc(moments), gaps_last=True)
-            return (counts // self._per_tick if self.has_dates else counts).astype(float)
+            if self.has_dates:
+                counts = counts // self._per_tick
+            return counts.astype(float)
         return np.array([self.tick(moment) for moment in moments], float)
 
     def moments(self, ticks: Array) -> pd.Series:
-        """Ticks as dates or numbers again. One that isn't finite is a gap."""
+        """Return ticks as dates or numbers again. A tick that isn't finite becomes a gap."""
         known = np.isfinite(ticks)
         if not self.has_dates:
             return pd.Series(np.where(known, ticks, np.nan))
         counts = np.where(known, ticks, _EARLIEST).astype(np.int64)  # NumPy's "not a time"
         return pd.Series(counts.view("M8[us]")).dt.tz_localize("UTC")
 
-    def alive(self, start: Any, end: Any, includes_end: bool = False) -> Array | slice:
-        """The records that live at some moment of [start, end), in their order. None sets no bound."""
-        starts, ends = self._lives
+    def alive(
+        self, start: TimeLike | None, end: TimeLike | None, includes_end: bool = False
+    ) -> Array | slice:
+        """Return the rows of the records that live at some moment of [start, end), in their order.
+
+        None sets no bound.
+        """
+        starts, ends = self._starts_and_ends
         if start is None and end is None:
             return slice(0, len(starts))
         low, high = (_EARLIEST, _LATEST) if self.has_dates else (-np.inf, np.inf)
-        low = low if start is None else self._bound(start)
-        high = high if end is None else self._bound(end, includes_end)
+        if start is not None:
+            low = self._bound(start)
+        if end is not None:
+            high = self._bound(end, includes_end)
         if low > high:
             raise InputError(f"The window starts at {quote(start)}, after its end at {quote(end)}.")
         if low == high:

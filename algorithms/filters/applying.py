@@ -1,7 +1,7 @@
 """Applying filters in turn."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ class Kept(NamedTuple):
     outcomes: list[Outcome]
 
 
-def _after(kept: Kept, step: Filter, columns: Columns) -> Kept:
+def _apply_filter(kept: Kept, step: Filter, columns: Columns) -> Kept:
     graph = kept.graph
     given = graph.record_arrays
     if isinstance(step, NodeFilter):
@@ -57,12 +57,16 @@ def _after(kept: Kept, step: Filter, columns: Columns) -> Kept:
 
 
 def apply_filters(graph: Graph, filters: Iterable[Filter], columns: Columns) -> Kept:
-    """A filter that can't be applied is passed over, and its outcome says why."""
+    """Apply the filters in turn, and return what is kept.
+
+    A filter that can't be applied is passed over, and its outcome says why.
+    """
     kept = Kept(graph, np.arange(graph.n), np.arange(len(graph.record_arrays.sources), dtype=np.int32), [])
     for step in filters:
         problem = ""
         try:
-            kept = kept if step.off else _after(kept, step, columns)
+            if not step.off:
+                kept = _apply_filter(kept, step, columns)
         except InputError as error:
             problem = error.message
         kept.outcomes.append(Outcome(kept.graph.n, kept.graph.m, len(kept.records), problem))
@@ -78,9 +82,9 @@ def columns_in(table: pd.DataFrame) -> Columns:
 
 
 def filter_graph(
-    graph: Graph, filters: Iterable[Mapping[str, Any]], columns: Mapping[str, pd.Series] | None = None
+    graph: Graph, filters: Iterable[Mapping[str, object]], columns: Mapping[str, pd.Series] | None = None
 ) -> Graph:
-    """What is left after each of ``filters`` in turn. docs/python.md lists their kinds.
+    """Return the graph that is left after each of ``filters`` in turn. docs/python.md lists their kinds.
 
     Parameters
     ----------

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -238,7 +237,7 @@ KINDS: tuple[type[Filter], ...] = (
 )  # fmt: skip
 
 
-def checked_filter(given: Any) -> Filter:
+def checked_filter(given: object) -> Filter:
     """Return the filter that a dict describes. A filter is returned as it is."""
     return given if isinstance(given, Filter) else from_dict(given, KINDS, "filter")
 
@@ -249,24 +248,26 @@ def _flagged(graph: Graph, records: Array | slice) -> Array:
     return flags
 
 
-def _within(values: pd.Series, low: Any, high: Any) -> Array:
+def _within(values: pd.Series, low: Bound, high: Bound) -> Array:
     inside = np.ones(len(values), bool)
     for bound, is_end in ((low, False), (high, True)):
         if bound is None:
             continue
         if isinstance(bound, float) and values.dtype.kind == "M":  # a Unix time, as the file had it
             bound = as_date(bound).isoformat()
-        if values.dtype.kind not in ("M" if isinstance(bound, str) else "iufb"):
+        comparable_kinds = "M" if isinstance(bound, str) else "iufb"
+        if values.dtype.kind not in comparable_kinds:
             raise InputError(f"The column's values can't be compared with {quote(bound)}.")
         if isinstance(bound, str):
             values = in_utc(values)
             bound = close_of(bound) if is_end else as_date(bound)
-        inside &= (values <= bound if is_end else values >= bound).to_numpy(bool, na_value=False)
+        passing = values <= bound if is_end else values >= bound
+        inside &= passing.to_numpy(bool, na_value=False)
     return inside
 
 
 def within_hops(graph: Graph, nodes: Array, hops: int) -> Array:
-    """A flag for each node: whether it is at most so many edges from one of ``nodes``, either way."""
+    """Return a flag for each node: whether it is within ``hops`` edges of one of ``nodes``, either way."""
     reached = np.zeros(graph.n, bool)
     reached[nodes] = True
     for _ in range(hops):

@@ -8,7 +8,7 @@ from nodelens.algorithms.times.dates import as_times, in_utc
 
 
 def record_column(graph: Graph, name: str) -> pd.Series:
-    """A column of the records, by its own name or by its role."""
+    """Return a column of the records, by its own name or by its role."""
     records = graph.record_arrays
     name = graph.roles.column_for(name, records.data)
     if name == "weight":
@@ -17,9 +17,11 @@ def record_column(graph: Graph, name: str) -> pd.Series:
 
 
 def record_times(graph: Graph, name: str) -> pd.Series:
-    """A column of the records as dates in UTC, or as numbers such as years. Gaps stay gaps."""
+    """Return a column of the records as dates in UTC, or as numbers such as years. Gaps stay gaps."""
     column = record_column(graph, name)
-    return in_utc(column if column.dtype.kind in "iufM" else as_times(column, name).values)
+    if column.dtype.kind not in "iufM":
+        column = as_times(column, name).values
+    return in_utc(column)
 
 
 def date_columns(graph: Graph) -> list[str]:
@@ -31,12 +33,12 @@ def date_columns(graph: Graph) -> list[str]:
 
 
 def is_merged_column(graph: Graph, name: str) -> bool:
-    """Whether merging makes this column: the edges' weight, or their count of records."""
+    """Return whether merging makes this column: the edges' weight, or their count of records."""
     return graph.roles.column_for(name, graph.record_arrays.data) in ("weight", graph.merge_rule.count)
 
 
 def edge_column(graph: Graph, name: str) -> pd.Series:
-    """A column of the merged edges, by its own name or by its role."""
+    """Return a column of the merged edges, by its own name or by its role."""
     name = graph.roles.column_for(name, graph.record_arrays.data)
     if name == "weight":
         return pd.Series(graph.weights, name=name)

@@ -31,7 +31,7 @@ _FROM_AND_TO = [
     ("origin", "dest"),
 ]
 # As in start_time and end_time.
-_OF_A_SPAN = {
+_TIME_WORDS = {
     "time",
     "date",
     "year",
@@ -91,12 +91,12 @@ EDGE_FILE = re.compile(r"edge|link|\bties\b|\barcs\b|adj|matrix|kanten|liens|ari
 
 
 def plain(name: str) -> str:
-    """A name without its case, spaces and punctuation."""
+    """Return a name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def find(names: list[str], wanted: tuple[str, ...]) -> int | None:
-    """The column with the earliest of the ``wanted`` names."""
+    """Return the place of the column with the earliest of the ``wanted`` names, or None without any."""
     spelled = [plain(name) for name in names]
     return next((spelled.index(name) for name in wanted if name in spelled), None)
 
@@ -106,23 +106,32 @@ def words(name: str) -> list[str]:
 
 
 def _stem(name: str) -> str:
-    """ "Source ID" and "FromNodeId" name an end just as "source" and "from" do."""
+    """Return the plain name without an ending such as "id".
+
+    "Source ID" and "FromNodeId" name an end just as "source" and "from" do.
+    """
     return re.sub(r"(?<=.)(node)?(id|name)?$", "", plain(name), count=1)
 
 
 def _places_of(names: list[str], pairs: list[tuple[str, str]]) -> Iterator[tuple[int, int]]:
-    """Where the two names of a pair stand: as they are, as stems, or as in "from_user" and "to_user"."""
+    """Yield the places of each pair's two names among ``names``.
+
+    They may stand as they are, as stems, or as in "from_user" and "to_user".
+    """
     for spelled in (list(map(plain, names)), list(map(_stem, names))):
         for source, target in pairs:
             if source in spelled and target in spelled:
                 places = spelled.index(source), spelled.index(target)
                 # Knowledge graphs go from head to tail, and graph theory from tail to head.
-                yield (min(places), max(places)) if source == "head" else places
+                if source == "head":
+                    places = min(places), max(places)
+                yield places
     worded = [words(name) for name in names[:100]]
     for source, target in pairs:
         for place, own in enumerate(worded):
-            marks_an_end = len(own) > 1 and source in (own if source == "source" else (own[0], own[-1]))
-            if marks_an_end and _OF_A_SPAN.isdisjoint(own):
+            telling_words = own if source == "source" else own[:1] + own[-1:]
+            marks_an_end = len(own) > 1 and source in telling_words
+            if marks_an_end and _TIME_WORDS.isdisjoint(own):
                 twin = [target if word == source else word for word in own]
                 if twin in worded:
                     yield place, worded.index(twin)
@@ -140,12 +149,12 @@ def _doers_and_done_to(names: list[str]) -> list[tuple[str, str]]:
 
 
 def named_ends(names: list[str]) -> Iterator[tuple[int, int]]:
-    """Each two columns that are named as a source and a target, the likeliest first."""
+    """Yield the places of each two columns that are named as a source and a target, the likeliest first."""
     return _places_of(names, [*_ENDS, *_doers_and_done_to(names)])
 
 
 def find_ends(names: list[str]) -> tuple[int, int] | None:
-    """The source and target columns, if this row is a header that names them."""
+    """Return the places of the source and target columns, or None unless this row is a header with both."""
     return next(named_ends(names), None)
 
 
@@ -178,13 +187,13 @@ def name_two_kinds(first: str, second: str) -> bool:
 
 
 def looks_numbered(names: list[str]) -> bool:
-    """Like "node1, node2", which is a header unless those are ids."""
+    """Return True for names like "node1, node2", which are a header unless they are ids."""
     first = _NUMBERED.fullmatch(plain(names[0])) if len(names) > 1 else None
     return bool(first and plain(names[1]) == first[1] + {"1": "2", "a": "b"}[first[2]])
 
 
 def numbered_groups(names: list[str]) -> dict[str, list[int]]:
-    """The places of columns such as "Friend 1" to "Friend 3", by the name that they share."""
+    """Return the places of columns such as "Friend 1" to "Friend 3", by the name that they share."""
     found: dict[str, dict[int, int]] = {}
     titles: dict[str, str] = {}
     for place, name in enumerate(names):
@@ -199,10 +208,11 @@ def numbered_groups(names: list[str]) -> dict[str, list[int]]:
 
 
 def distinct(names: list[str], width: int) -> list[str]:
-    """A different name for each of ``width`` columns."""
+    """Return a different name for each of ``width`` columns."""
     result: dict[str, None] = {}
     for index in range(max(width, len(names))):
-        name = (names[index] if index < len(names) else "") or f"column {index + 1}"
+        given = names[index] if index < len(names) else ""
+        name = given or f"column {index + 1}"
         while name in result:
             name = f"{name} ({index + 1})"
         result[name] = None
@@ -210,12 +220,15 @@ def distinct(names: list[str], width: int) -> list[str]:
 
 
 def listed(names: Sequence[str]) -> str:
-    """The first few, for a message."""
-    return ", ".join(map(quote, names[:8])) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
+    """Return the first few names, for a message."""
+    text = ", ".join(map(quote, names[:8]))
+    if len(names) > 8:
+        text += f" and {len(names) - 8:,} more"
+    return text
 
 
 def choose(names: list[str], choice: str | int, what: str) -> int:
-    """The place of the name that the user gave, as it is, in another spelling, or by its number."""
+    """Return the place of the name that the user gave, as it is, in another spelling, or by its number."""
     choice = str(choice)
     if choice in names:
         return names.index(choice)

@@ -26,7 +26,7 @@ ON_A_SCALE = ("quantity", "length", "date")
 SIGNS = {"+": 1, "positive": 1, "pos": 1, "-": -1, "−": -1, "negative": -1, "neg": -1}
 Ends = tuple[Array, Array]  # of the edges, as positions in the column
 
-_FEW = 12  # so many values can be told apart by colour
+_FEW_VALUES = 12  # so many values can be told apart by colour
 _FEWEST_COUNTED = 10
 _FEWEST_PAIRS = 5
 _LONGEST_NAME = 60  # characters, on average
@@ -43,13 +43,17 @@ def counts_the_rows(column: pd.Series) -> bool:
         return False
     steps = np.diff(np.sort(values))
     is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
-    is_even = np.mean(steps == np.median(steps)) >= (0.5 if is_in_order else 0.9)  # some rows may have gone
+    least_share = 0.5 if is_in_order else 0.9  # some rows may have gone
+    is_even = np.mean(steps == np.median(steps)) >= least_share
     is_named = is_in_order and names.suggests_a_counter(column.name)
     return bool((steps % 1 == 0).all() and (is_even or is_named))
 
 
 def _neighbours_match_like_classes(numbers: Array, ends: Ends) -> bool:
-    """Neighbours often have the very same class, and otherwise any. Their amounts would be merely close."""
+    """Return True if neighbours often have the very same number, and otherwise any.
+
+    That is how classes behave. The amounts of neighbours would be merely close.
+    """
     sources, targets = ends
     apart = np.abs(numbers[sources] - numbers[targets])[sources != targets]
     apart = apart[np.isfinite(apart)]
@@ -61,7 +65,10 @@ def _neighbours_match_like_classes(numbers: Array, ends: Ends) -> bool:
 
 
 def _has_a_smooth_histogram(counts: Array) -> bool:
-    """About as many are 31 as are 32. The size of class 31 says nothing of that of class 32."""
+    """Return True if neighbouring values have similar counts.
+
+    Of ages, about as many are 31 as are 32. The size of class 31 says nothing of that of class 32.
+    """
     away = counts - counts.mean()
     return bool(counts.var() > counts.mean() and away[1:] @ away[:-1] > 0.5 * (away @ away))
 
@@ -71,7 +78,7 @@ def _are_codes_of_classes(numbers: Array, ends: Ends | None) -> bool:
     known = numbers[np.isfinite(numbers)]
     values, counts = np.unique(known, return_counts=True)
     counts_up = values[0] in (-1, 0, 1) and len(values) > 0.8 * values[-1]
-    if len(values) <= _FEW:
+    if len(values) <= _FEW_VALUES:
         has_few_known = len(known) < len(numbers) and counts_up
         are_flags = np.isin(values, (0, 1)).all()
         return bool(2 * len(values) <= len(known) or has_few_known or are_flags)
@@ -91,7 +98,7 @@ def _are_moments(column: pd.Series) -> bool:
     return bool(len(words(name)) == 1 or are_years or times_of_numbers(column, name).how)
 
 
-def _of_numbers(column: pd.Series, ends: Ends | None, of_records: bool) -> Meaning:
+def _meaning_of_numbers(column: pd.Series, ends: Ends | None, of_records: bool) -> Meaning:
     numbers = column.to_numpy(np.float64, na_value=np.nan)
     known = numbers[np.isfinite(numbers)]
     if of_records and names.suggests_a_length(column.name) and not (known < 0).any():
@@ -107,7 +114,7 @@ def _of_numbers(column: pd.Series, ends: Ends | None, of_records: bool) -> Meani
         return "sign"
     if names.suggests_a_quantity(column.name):
         return "quantity"
-    if names.suggests_a_category(column.name) and distinct <= max(_FEW, len(known) - 1):
+    if names.suggests_a_category(column.name) and distinct <= max(_FEW_VALUES, len(known) - 1):
         return "category"
     if counts_the_rows(column):
         return "id"
@@ -118,14 +125,14 @@ def holds_signs(column: pd.Series) -> bool:
     """Return True for text such as + and −. A dash alone is a gap, and a gene's strand is no sign."""
     if column.dtype != "str" or plain(str(column.name)).endswith("strand"):
         return False
-    for cells in (column[:_FEW], column):  # the first few settle most columns
+    for cells in (column[:_FEW_VALUES], column):  # the first few settle most columns
         signs = pd.Series(cells.dropna().unique(), dtype="str").str.lower().map(SIGNS)
         if signs.hasnans:
             return False
     return bool((signs > 0).any())
 
 
-def _of_texts(column: pd.Series, of_records: bool) -> Meaning:
+def _meaning_of_texts(column: pd.Series, of_records: bool) -> Meaning:
     texts = column.dropna().astype(str)
     values = pd.Series(texts.unique())
     if values.empty:
@@ -137,11 +144,11 @@ def _of_texts(column: pd.Series, of_records: bool) -> Meaning:
     if (
         values.str.len().mean() > _LONGEST_NAME
         and not names.suggests_a_name(column.name)
-        and len(values) > _FEW
+        and len(values) > _FEW_VALUES
     ):
         return "text"
     has_few_known = (
-        len(values) <= _FEW and len(texts) < len(column) and not names.suggests_a_name(column.name)
+        len(values) <= _FEW_VALUES and len(texts) < len(column) and not names.suggests_a_name(column.name)
     )
     is_named_so = names.suggests_a_category(column.name) and len(values) < len(texts)
     if 2 * len(values) <= len(texts) or has_few_known or is_named_so:
@@ -158,8 +165,8 @@ def work_out(column: pd.Series, ends: Ends | None = None, of_records: bool = Fal
     if column.dtype.kind == "b" or column.dtype == "category":
         return "category"
     if column.dtype.kind in "iuf":
-        return _of_numbers(column, ends, of_records)
-    return _of_texts(column, of_records)
+        return _meaning_of_numbers(column, ends, of_records)
+    return _meaning_of_texts(column, of_records)
 
 
 def is_on_a_scale(column: pd.Series, meaning: Meaning) -> bool:

@@ -1,16 +1,18 @@
 """The meanings of a table's columns. Each is worked out once, and then holds under every filter and edit."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionDtype
 
 from nodelens.algorithms.meanings.rules import Ends, Meaning, work_out
 
 _MOST_CATEGORY_COLUMNS = 60  # a table with more columns of numbers holds features, such as counts of words
 
 
-def _sort_of(dtype: Any) -> str:
+def _sort_of(dtype: np.dtype | ExtensionDtype) -> str:
     if dtype.kind in "iuf":
         return "numbers"
     return "dates" if dtype.kind == "M" else "others"
@@ -47,7 +49,7 @@ class _Entry(NamedTuple):
 
 
 class Meanings(Mapping[str, Meaning]):
-    """By the column's name."""
+    """The meaning of each column of a table, by the column's name."""
 
     def __init__(self, entries: Mapping[str, _Entry] | None = None) -> None:
         self._entries = dict(entries or {})
@@ -83,12 +85,13 @@ class Meanings(Mapping[str, Meaning]):
         entries = {}
         for name, dtype in table.dtypes.items():
             known = self._entries.get(name)
-            entries[name] = (
-                known if known and known.sort == _sort_of(dtype) else _Entry(_sort_of(dtype), origin)
-            )
+            if known and known.sort == _sort_of(dtype):
+                entries[name] = known
+            else:
+                entries[name] = _Entry(_sort_of(dtype), origin)
         return Meanings(entries)
 
     def with_given(self, given: Mapping[str, Meaning]) -> "Meanings":
-        """Return these, overruled for some of their columns."""
+        """Return these meanings, overruled by the ``given`` ones for some of their columns."""
         changed = {name: self._entries[name]._replace(source=meaning) for name, meaning in given.items()}
         return Meanings(self._entries | changed)

@@ -16,7 +16,10 @@ from numba.extending import _Intrinsic
 
 class _Cache(FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        """numba notices a change only in a kernel's own file, and not in the kernels that it calls."""
+        """Return numba's key for the cache, plus a hash of the files of the kernels that it may call.
+
+        numba notices a change only in a kernel's own file, and not in the kernels that it calls.
+        """
         imported = [
             one for one in self._py_func.__globals__.values() if isinstance(one, Dispatcher | _Intrinsic)
         ]
@@ -30,13 +33,16 @@ class _Cache(FunctionCache):
 
 
 def folder_of(kernel: Any) -> Path | None:
-    """Where it is kept, if it can be."""
+    """Return the kernel's cache folder, or None if it has none."""
     folder = hasattr(kernel, "stats") and kernel.stats.cache_path
     return Path(folder) if folder else None
 
 
 def kept_on_disk(dispatcher: Any) -> Any:
-    """Beside the code, or else in the user's cache. With neither to write in, each start compiles it."""
+    """Give the kernel a cache beside the code, or else in the user's cache, and return the kernel.
+
+    With neither to write in, each start compiles it.
+    """
     with suppress(RuntimeError, AttributeError):  # the latter with NUMBA_DISABLE_JIT
         dispatcher._cache = _Cache(dispatcher.py_func)
     return dispatcher

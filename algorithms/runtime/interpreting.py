@@ -19,7 +19,10 @@ _MOST_ENTRIES = 2_500  # in a call's arrays. Python then takes less time than th
 
 @cache
 def as_python(kernel: Any) -> Callable[..., Any]:
-    """Its own code, which calls the same of other kernels. Fetching ahead changes no result."""
+    """Return the kernel as plain Python, which also calls other kernels as plain Python.
+
+    Fetching ahead changes no result.
+    """
     function = inspect.unwrap(kernel)
     names = dict(function.__globals__, prefetch=lambda *_: None)
     names |= {
@@ -34,7 +37,10 @@ def interpreted_at_first(kernel: Any) -> Any:
     compile_for = kernel._compile_for_args
 
     def choose(*arguments: Any) -> Any:
-        """numba calls this if it has no machine code for the arguments, and then calls what it returns."""
+        """Return the kernel as plain Python if that is quicker for now, and otherwise compiled.
+
+        numba calls this if it has no machine code for the arguments, and then calls what it returns.
+        """
         if is_wanted.is_set() and sum(map(np.size, arguments)) <= _MOST_ENTRIES:
             return as_python(kernel)
         return compile_for(*arguments)

@@ -30,7 +30,7 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 
 def lane_rows(*shape: int) -> Array:
-    """Zeros, with a last axis of lanes. Each row starts a cache line."""
+    """Return an array of zeros, with a last axis of lanes. Each row starts a cache line."""
     size = LANES * int(np.prod(shape))
     spare = np.zeros(size + LANES)
     first = -spare.ctypes.data // spare.itemsize % LANES
@@ -49,7 +49,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @intrinsic
 def load(_context: Any, rows: Any, _row: Any) -> Any:
-    """A row of ``lane_rows``."""
+    """Load a row of ``lane_rows`` as lanes."""
     return _LANES(rows, types.intp), lambda *call: call[1].load(_address(*call), align=8)
 
 
@@ -63,7 +63,7 @@ def store(_context: Any, rows: Any, _row: Any, _values: Any) -> Any:
 
 @intrinsic
 def repeat(_context: Any, _number: Any) -> Any:
-    """The number in every lane."""
+    """Return lanes that each hold the number."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_ZEROS, arguments[0], ir.IntType(32)(0))
@@ -74,7 +74,7 @@ def repeat(_context: Any, _number: Any) -> Any:
 
 @intrinsic
 def choose(_context: Any, _bits: Any, _if_set: Any, _if_clear: Any) -> Any:
-    """Lane by lane, by the bits of a byte."""
+    """Choose between two sets of lanes, lane by lane, by the bits of a byte."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.select(
@@ -86,7 +86,7 @@ def choose(_context: Any, _bits: Any, _if_set: Any, _if_clear: Any) -> Any:
 
 @intrinsic
 def positive(_context: Any, _values: Any) -> Any:
-    """With 0 in the place of negative numbers."""
+    """Return the lanes with 0 in the place of negative numbers."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", arguments[0], _ZEROS), arguments[0], _ZEROS)
@@ -94,7 +94,7 @@ def positive(_context: Any, _values: Any) -> Any:
     return _LANES(_LANES), emit
 
 
-def _teach(instruction: str, *operations: Callable[..., Any]) -> None:
+def _overload_for_lanes(instruction: str, *operations: Callable[..., Any]) -> None:
     @intrinsic
     def apply(_context: Any, _first: Any, _second: Any) -> Any:
         return _LANES(_LANES, _LANES), lambda _, builder, __, both: getattr(builder, instruction)(*both)
@@ -106,7 +106,7 @@ def _teach(instruction: str, *operations: Callable[..., Any]) -> None:
         overload(operation)(implementation)
 
 
-_teach("fadd", operator.add, operator.iadd)
-_teach("fsub", operator.sub, operator.isub)
-_teach("fmul", operator.mul)
-_teach("fdiv", operator.truediv)
+_overload_for_lanes("fadd", operator.add, operator.iadd)
+_overload_for_lanes("fsub", operator.sub, operator.isub)
+_overload_for_lanes("fmul", operator.mul)
+_overload_for_lanes("fdiv", operator.truediv)

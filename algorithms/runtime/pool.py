@@ -19,14 +19,17 @@ _Promised = TypeVar("_Promised", covariant=True)
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _give_way() -> None:
-    """So that a server answers promptly while kernels fill the cores. Only Linux ranks threads singly."""
+def _lower_priority() -> None:
+    """Lower the priority of this thread, so that a server answers promptly while kernels fill the cores.
+
+    Only Linux ranks threads singly.
+    """
     if sys.platform == "linux":
         with suppress(OSError):
             os.nice(5)
 
 
-_pool = ThreadPoolExecutor(THREADS, "nodelens-kernel", _give_way)
+_pool = ThreadPoolExecutor(THREADS, "nodelens-kernel", _lower_priority)
 
 
 class _Pending(Protocol[_Promised]):
@@ -57,7 +60,7 @@ class _Piece(Generic[_Result]):
 def in_order(
     submit: Callable[[_Chunk], _Pending[_Result]], chunks: Iterable[_Chunk], ahead: int
 ) -> Iterator[_Result]:
-    """Each chunk's result, with at most so many under way."""
+    """Yield each chunk's result in order, with at most ``ahead`` chunks under way."""
     queued: deque[_Pending[_Result]] = deque()
     try:
         for chunk in chunks:
@@ -72,7 +75,7 @@ def in_order(
 
 
 def map_lazily(work: Callable[[_Chunk], _Result], chunks: Iterable[_Chunk]) -> Iterator[_Result]:
-    """As ``map_chunks``, for chunks that are made as they are needed, and without progress."""
+    """Do as ``map_chunks`` does, for chunks that are made as they are needed, and without progress."""
     return in_order(lambda chunk: _Piece(partial(work, chunk)), chunks, 2 * THREADS)
 
 
@@ -96,25 +99,27 @@ def map_chunks(work: Callable[[_Chunk], _Result], chunks: Sequence[_Chunk]) -> I
 def map_jobs(
     work: Callable[[_Chunk], _Result], chunks: Sequence[_Chunk], at_once: int = THREADS
 ) -> Iterator[_Result]:
-    """As ``map_chunks``, for long pieces of work, which can be cancelled on their way."""
+    """Do as ``map_chunks`` does, for long pieces of work, which can be cancelled on their way."""
     with progress.aside():
         cancellable = copy_context()
 
     def run(chunk: _Chunk) -> _Result:
         return cancellable.copy().run(work, chunk)
 
-    results = (
-        in_order(lambda chunk: _Piece(partial(run, chunk)), chunks, at_once)
-        if at_once > 1
-        else map(run, chunks)
-    )
+    if at_once > 1:
+        results = in_order(lambda chunk: _Piece(partial(run, chunk)), chunks, at_once)
+    else:
+        results = map(run, chunks)
     for done, result in enumerate(results, 1):
         yield result
         progress.report(done / len(chunks))
 
 
 def side_by_side(works: Sequence[Callable[[], _Result]]) -> list[_Result]:
-    """For brief pieces of work. The caller does those that the pool hasn't begun, so it waits in no queue."""
+    """Run brief pieces of work at the same time, and return their results in order.
+
+    The caller does the pieces that the pool hasn't begun, so it waits in no queue.
+    """
     pieces = [_Piece(work) for work in works[1:]]
     return [works[0](), *[piece.result() for piece in reversed(pieces)][::-1]]
 

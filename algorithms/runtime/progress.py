@@ -35,8 +35,12 @@ def stage(start: float, end: float) -> Iterator[None]:
     outer = _listener.get()
 
     def rescale(fraction: float | None) -> None:
-        if outer:
-            outer(None if fraction is None else start + fraction * (end - start))
+        if not outer:
+            return
+        if fraction is None:
+            outer(None)
+        else:
+            outer(start + fraction * (end - start))
 
     with listening(rescale):
         report(0)
@@ -44,13 +48,18 @@ def stage(start: float, end: float) -> Iterator[None]:
 
 
 def part(done: int, count: int) -> AbstractContextManager[None]:
-    """The stage of one among ``count`` equal parts, of which so many are done."""
+    """Return the stage of one among ``count`` equal parts, of which ``done`` are finished."""
     return stage(done / count, (done + 1) / count)
 
 
 @contextmanager
 def aside() -> Iterator[None]:
-    """The block can be cancelled, but its own progress says nothing about the whole."""
+    """Let the block be cancelled, but ignore its own progress, which says nothing about the whole."""
     outer = _listener.get()
-    with listening(lambda _: outer(None) if outer else None):
+
+    def only_check_for_cancel(_fraction: float | None) -> None:
+        if outer:
+            outer(None)
+
+    with listening(only_check_for_cancel):
         yield

@@ -28,12 +28,12 @@ class _Compiling(event.Listener):
         self.under_way: list[str] = []
         self.is_aloud = False  # in the process that compiles, whose lines the server reads
 
-    def on_start(self, news: Any) -> None:
+    def on_start(self, news: event.Event) -> None:
         self.under_way = [*self.under_way, news.data["dispatcher"].py_func.__module__]
         if self.is_aloud:
             print(self.under_way[0], flush=True)  # which also ends this process once the server has gone
 
-    def on_end(self, _news: Any) -> None:
+    def on_end(self, _news: event.Event) -> None:
         self.under_way = self.under_way[:-1]
 
 
@@ -58,7 +58,10 @@ _elsewhere: list[str] = []  # the module that the other process is at, while it 
 
 
 def compiling() -> str | None:
-    """What is being compiled, in words. It is empty between two kernels, and None once there are no more."""
+    """Return what is being compiled, in words.
+
+    The text is empty between two kernels, and None once there are no more.
+    """
     for module in (*_compiling.under_way[:1], *_elsewhere):
         if module.startswith("nodelens.algorithms."):
             topic = module.split(".")[2]
@@ -95,15 +98,17 @@ def _run_later_kernels(graph: alg.Graph) -> None:
     alg.earliest_arrival(day, day.ids[0])
     learner = alg.OnlineHarmonic(2)
     for place in range(5):
-        learner.observe([place], None if place else "first")
+        label = None if place else "first"
+        learner.observe([place], label)
     for method in ("eigenfunctions", "landmarks"):
         alg.EigenfunctionClassifier(method=method).fit(alg.force_layout(graph), graph.nodes["group"])
 
 
 def _note_of_the_end() -> Path | None:
-    """It is written after the last kernel, so a start that was cut short leaves it missing.
+    """Return the path of the file that marks all kernels as compiled, or None if none can be kept.
 
-    Its name changes with anything that makes numba compile again. None if no kernel can be kept.
+    The file is written after the last kernel, so a start that was cut short leaves it missing. Its name
+    changes with anything that makes numba compile again.
     """
     sources = [path.read_bytes() for path in sorted(Path(alg.__file__).parent.rglob("*.py"))]
     tools = f"{numba.__version__} {sys.version} {llvmlite.binding.get_host_cpu_name()}".encode()
@@ -116,7 +121,10 @@ def _toy() -> alg.Graph:
 
 
 def compile_all() -> None:
-    """In the order in which a first visit needs them. What an earlier start has compiled is only loaded."""
+    """Compile all kernels, in the order in which a first visit needs them.
+
+    What an earlier start has compiled is only loaded.
+    """
     _compiling.is_aloud = True
     _run_first_kernels(_toy())
     print(_FIRST_ARE_READY, flush=True)
@@ -141,7 +149,10 @@ def _compile_elsewhere() -> None:
 
 
 def compile_kernels() -> None:
-    """Loads the first kernels, once all are on disk. Any that the other process left compiles when used."""
+    """Have another process compile any missing kernels, and then load the first ones.
+
+    Any kernel that the other process left compiles when it is used.
+    """
     if not _one_at_a_time.acquire(blocking=False):  # another server of this process is at it
         return
     _elsewhere[:] = [""]
@@ -157,5 +168,5 @@ def compile_kernels() -> None:
 
 
 def is_first_start() -> bool:
-    """Whether kernels that the first page needs may be waiting their turn to compile."""
+    """Return whether kernels that the first page needs may be waiting their turn to compile."""
     return interpreting.is_wanted.is_set()

@@ -58,14 +58,15 @@ def year_comes_first(texts: pd.Series, name: str, dayfirst: bool | None) -> bool
 
 
 def day_comes_first(texts: pd.Series, name: str, dayfirst: bool | None) -> bool | None:
-    """Return None unless the dates start with a day or a month."""
+    """Return whether the day comes before the month, or None unless the dates start with either."""
     days = texts.str.replace(f"{DAY_AND_MONTH}.*", r"\1\2\3", regex=True).drop_duplicates()
     fields = days[texts[days.index].str.match(DAY_AND_MONTH)].str.extract(r"^(\d+)([./-])(\d+)$")
     if fields.empty:
         return None
     first, second = (fields[place].astype(int) for place in (0, 2))
     if dayfirst is not None:
-        if (months := second if dayfirst else first).max() > 12:
+        months = second if dayfirst else first
+        if months.max() > 12:
             text = texts[months.idxmax()]
             order = "day" if dayfirst else "month"
             raise NoDate(f"In the column {quote(name)}, {quote(text)} can't have the {order} first.", text)

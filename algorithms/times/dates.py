@@ -94,13 +94,19 @@ def _trimmed(texts: pd.Series) -> pd.Series:
 
 
 def like_dates(texts: pd.Series, short: bool = False) -> pd.Series:
-    """Whether each text that is no gap is spelled as a date. ``short`` also allows 3/4/23 or 2023-04."""
+    """Return whether each text that is no gap is spelled as a date.
+
+    ``short`` also allows 3/4/23 or 2023-04.
+    """
     spellings = (*_FULL_DATES, *_SHORT_DATES) if short else _FULL_DATES
     return _trimmed(texts).dropna().str.match(f"{_WEEKDAY}({'|'.join(spellings)}){_CLOCK}")
 
 
 def holds_dates(column: pd.Series, name: str) -> bool:
-    """Judged by its first values. In a column that is named for them, shorter spellings count too."""
+    """Return whether a column holds dates, judged by its first values.
+
+    In a column that is named for them, shorter spellings count too.
+    """
     if column.dtype.kind != "O":
         return column.dtype.kind == "M"
     sample = column.dropna()[:50] if column[:50].hasnans else column[:50]
@@ -114,9 +120,10 @@ def holds_dates(column: pd.Series, name: str) -> bool:
 
 
 def _plainly_spelled(texts: pd.Series, dayfirst: bool | None) -> pd.Series:
-    """As pandas reads them rightly."""
+    """Return the dates in spellings that pandas reads rightly."""
     if dayfirst is not None:
-        texts = texts.str.replace(DAY_AND_MONTH, r"\3/\1/\4" if dayfirst else r"\1/\3/\4", regex=True)
+        month_first = r"\3/\1/\4" if dayfirst else r"\1/\3/\4"
+        texts = texts.str.replace(DAY_AND_MONTH, month_first, regex=True)
     for spelling, plain in (
         (r"^(\d{4})年\s*(\d+)月\s*(\d+)日", r"\1-\2-\3"),
         (r"(/\d{4}):(\d\d:)", r"\1 \2"),  # a web server's log
@@ -148,7 +155,8 @@ def _parse_spellings(texts: pd.Series, name: str, hints: Hints) -> Times:
     left = left[~left.str.match(f"(?i){_WEEK}$")]
     with warnings.catch_warnings(action="ignore"):
         # One layout for all is a hundred times as quick as working out that of each.
-        for layout in ("ISO8601", guess_datetime_format(left.iloc[0]) if len(left) else None, "mixed"):
+        guessed = guess_datetime_format(left.iloc[0]) if len(left) else None
+        for layout in ("ISO8601", guessed, "mixed"):
             if layout and len(left):
                 found = pd.to_datetime(left, errors="coerce", format=layout, utc=True).astype(DATES)
                 dates = dates.fillna(found)
@@ -160,19 +168,27 @@ def _parse_spellings(texts: pd.Series, name: str, hints: Hints) -> Times:
         )
     if len(short := has_short_year.index[has_short_year]):
         dates[short] = in_their_century(dates[short])
-    how = "" if dayfirst is None else f"dates with the {'day' if dayfirst else 'month'} first"
-    return Times(dates, "dates with the year first" if yearfirst else how, dayfirst, offsets)
+    if yearfirst:
+        how = "dates with the year first"
+    elif dayfirst is None:
+        how = ""
+    elif dayfirst:
+        how = "dates with the day first"
+    else:
+        how = "dates with the month first"
+    return Times(dates, how, dayfirst, offsets)
 
 
 def parse_dates(texts: pd.Series, name: str, hints: Hints = _NO_HINTS) -> Times:
-    """Gaps stay gaps. Raises DayOrMonth or NoDate, and never guesses."""
+    """Return the texts as dates in UTC. Gaps stay gaps. Raises DayOrMonth or NoDate, and never guesses."""
     texts = texts.astype("str")
     for unit, zone in product(("us", "ns"), (None, "UTC")):
         with suppress(pa.ArrowInvalid):  # ISO 8601, which Arrow reads ten times as fast
             pa.array(texts[:1]).cast(pa.timestamp(unit, zone))
             dates = pa.array(texts).cast(pa.timestamp(unit, zone)).cast(pa.timestamp(unit, "UTC"))
             values = pd.Series(dates.to_pandas().array, texts.index, f"datetime64[{unit}, UTC]", copy=False)
-            return Times(values, offsets=offsets_in(texts) if zone else None)
+            offsets = offsets_in(texts) if zone else None
+            return Times(values, offsets=offsets)
     codes, spellings = pd.factorize(texts)
     parsed = _parse_spellings(pd.Series(spellings), name, hints)
 
@@ -192,7 +208,7 @@ def _from_counts(counts: pd.Series, unit: str = "us") -> pd.Series:
 
 
 def _from_digits(numbers: pd.Series) -> pd.Series | None:
-    """20230304 or 20230304091500, if all are dates."""
+    """Return numbers such as 20230304 or 20230304091500 as dates, or None unless all are such."""
     low = numbers.min()
     high = numbers.max()
     for layout, scale in (("%Y%m%d", 1), ("%Y%m%d%H%M", 10**4), ("%Y%m%d%H%M%S", 10**6)):
@@ -204,7 +220,10 @@ def _from_digits(numbers: pd.Series) -> pd.Series | None:
 
 
 def _unix_unit(numbers: pd.Series) -> str | None:
-    """A few odd values, such as 0 for an unknown time, don't decide."""
+    """Return the unit in which the numbers are Unix times, or None if they are not.
+
+    A few odd values, such as 0 for an unknown time, don't decide.
+    """
     low = numbers[:: 1 + len(numbers) // _SAMPLE].quantile(0.05)
     high = numbers.max()
     fitting = (
@@ -217,7 +236,8 @@ def _unix_unit(numbers: pd.Series) -> str | None:
 
 def _since_1970(numbers: pd.Series, unit: str, how: str) -> Times:
     if numbers.dtype.itemsize < 8:
-        numbers = numbers.astype("float64" if numbers.dtype.kind == "f" else "Int64")
+        wide_type = "float64" if numbers.dtype.kind == "f" else "Int64"
+        numbers = numbers.astype(wide_type)
     if float(numbers.abs().max()) * UNITS[unit] > _MOST_SECONDS:
         raise InputError(f"{quote(numbers.abs().max())} is too large to be a number of {unit}.")
     if unit != "nanoseconds":
@@ -230,7 +250,10 @@ def _since_1970(numbers: pd.Series, unit: str, how: str) -> Times:
 
 
 def _are_spreadsheet_days(numbers: pd.Series, name: str) -> bool:
-    """The seconds of a day fall in the same range. But they reach into the future, and stamps are whole."""
+    """Return True if the numbers count days, as a spreadsheet's dates do.
+
+    The seconds of a day fall in the same range. But they reach into the future, and stamps are whole.
+    """
     soon = _DAYS_BEFORE_1970 + time.time() / 86_400 + _DAYS_AHEAD
     if not (numbers.min() > _FIRST_SPREADSHEET_DAY and numbers.max() < soon):
         return False
@@ -240,7 +263,7 @@ def _are_spreadsheet_days(numbers: pd.Series, name: str) -> bool:
 
 
 def times_of_numbers(numbers: pd.Series, name: str, unit: str | None = None) -> Times:
-    """Dates where the numbers stand for some, and otherwise the numbers, such as years or seconds."""
+    """Return dates where the numbers stand for some, and otherwise the numbers, such as years or seconds."""
     if not numbers.count() or np.isinf(float(numbers.min())) or unit == PLAIN_NUMBERS:
         return Times(numbers)
     if unit:
@@ -257,9 +280,10 @@ def times_of_numbers(numbers: pd.Series, name: str, unit: str | None = None) -> 
 
 
 def as_times(column: pd.Series, name: str, hints: Hints = _NO_HINTS) -> Times:
-    """Any column as dates in UTC, or as numbers. One that holds dates already stays as it is."""
+    """Return any column as dates in UTC, or as numbers. A column that holds dates already stays as it is."""
     if column.dtype.kind == "M":
-        return Times(column, offsets=None if column.dt.tz is None else pd.Series(0.0, column.index))
+        offsets = None if column.dt.tz is None else pd.Series(0.0, column.index)
+        return Times(column, offsets=offsets)
     if column.dtype.kind in "iuf":
         return times_of_numbers(column, name, hints.unit)
     try:
@@ -284,7 +308,7 @@ def on_their_own_clock(times: Times, zone: str | None = None) -> pd.Series:
 
 
 def in_utc(column: pd.Series) -> pd.Series:
-    """Dates without a zone count as UTC. Numbers stay as they are."""
+    """Return the dates in UTC. Dates without a zone count as UTC. Numbers stay as they are."""
     if column.dtype.kind != "M":
         return column
     return column.dt.tz_localize("UTC") if column.dt.tz is None else column.dt.tz_convert("UTC")
@@ -311,7 +335,7 @@ def date_texts(dates: pd.Series, between: str = " ") -> pd.Series:
 
 
 def time_text(moment: object) -> str:
-    """One date, or a number such as a year."""
+    """Return the text of one date, or of a number such as a year."""
     if isinstance(moment, pd.Timestamp):
         return date_texts(pd.Series([moment])).iloc[0]
     return str(moment).removesuffix(".0")

@@ -23,7 +23,9 @@ def zone_named(name: str) -> datetime.tzinfo:
     """Return the zone for a name such as Europe/Berlin, or for an offset such as +05:30."""
     if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", str(name).strip()):
         away = datetime.timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return datetime.timezone(-away if offset[1] == "-" else away)
+        if offset[1] == "-":
+            away = -away
+        return datetime.timezone(away)
     known = {zone.lower(): zone for zone in zoneinfo.available_timezones()}
     if str(name).lower() not in known:
         raise InputError(f"{quote(name)} is no time zone. Name one such as Europe/Berlin, or +02:00.")
@@ -66,8 +68,8 @@ def on_the_clock(dates: pd.Series, offsets: pd.Series | None, zone: str | None) 
 
 def offset_texts(minutes: pd.Series) -> pd.Series:
     """Return +05:30 for 330, and so on."""
-    spelled = {
-        one: f"{'-' if one < 0 else '+'}{abs(one) // 60:02.0f}:{abs(one) % 60:02.0f}"
-        for one in minutes.unique()
-    }
+    spelled = {}
+    for offset in minutes.unique():
+        sign = "-" if offset < 0 else "+"
+        spelled[offset] = f"{sign}{abs(offset) // 60:02.0f}:{abs(offset) % 60:02.0f}"
     return minutes.map(spelled).astype("str")
