@@ -15,10 +15,12 @@ _MOST_FLOW = 2**30  # SciPy's flows are 32-bit integers
 
 
 @kernel
-def _search(starts: Array, neighbours: Array) -> tuple[Array, Array, Array]:
-    """Depth first, with the earliest node that each subtree has an edge to (Hopcroft and Tarjan 1973).
+def _search_depth_first(starts: Array, neighbours: Array) -> tuple[Array, Array, Array]:
+    """Search depth first for bridges and cut nodes (Hopcroft and Tarjan 1973).
 
-    Returns each node's parent, the nodes that the edge to that cuts off, and those that it cuts off itself.
+    The search keeps the earliest node that each subtree has an edge to. Returns three numbers for each node:
+    its parent, how many nodes are cut off without the edge to that parent, and how many without the node
+    itself.
     """
     n = len(starts) - 1
     parent = np.full(n, -1, np.int32)
@@ -65,9 +67,10 @@ def _search(starts: Array, neighbours: Array) -> tuple[Array, Array, Array]:
 
 
 def bridges(graph: Graph) -> pd.Series:
-    """In the order of ``graph.edges``: the nodes that are cut off without an edge. Above 0, it is a bridge.
+    """Return, for each of ``graph.edges``, how many nodes are cut off without it.
 
-    Arrows are ignored, so two opposite arcs are one edge. The smaller side counts as cut off.
+    Above 0, the edge is a bridge. Arrows are ignored, so two opposite arcs are one edge. The smaller side
+    counts as cut off.
 
     Parameters
     ----------
@@ -84,7 +87,7 @@ def bridges(graph: Graph) -> pd.Series:
     >>> bridges(Graph("abcd", [0, 1, 2], [1, 2, 3])).tolist()
     [1, 2, 1]
     """
-    parent, by_edge, _ = _search(*graph.adjacency()[:2])
+    parent, by_edge, _ = _search_depth_first(*graph.adjacency()[:2])
     tails = graph.sources
     heads = graph.targets
     return pd.Series(
@@ -93,7 +96,9 @@ def bridges(graph: Graph) -> pd.Series:
 
 
 def cut_nodes(graph: Graph) -> pd.Series:
-    """The nodes that lose the largest part of their component without a node. Above 0, it is a cut node.
+    """Return, for each node, how many others lose the largest part of their component without it.
+
+    Above 0, the node is a cut node.
 
     Parameters
     ----------
@@ -110,7 +115,7 @@ def cut_nodes(graph: Graph) -> pd.Series:
     >>> cut_nodes(Graph("abcd", [0, 1, 2], [1, 2, 3])).tolist()
     [0, 1, 1, 0]
     """
-    return graph.series(_search(*graph.adjacency()[:2])[2], "cuts_off")
+    return graph.series(_search_depth_first(*graph.adjacency()[:2])[2], "cuts_off")
 
 
 @dataclass(frozen=True)
@@ -121,7 +126,7 @@ class Cut:
 
 
 def minimum_cut(graph: Graph, source: Hashable, target: Hashable, weighted: bool = False) -> Cut:
-    """The fewest edges, or the lightest, without which no path leads from ``source`` to ``target``.
+    """Return the fewest edges, or the lightest, without which no path leads from ``source`` to ``target``.
 
     Arrows are followed. Weights that aren't whole are rounded to about a billionth of the lighter end's
     total.
@@ -163,8 +168,12 @@ def minimum_cut(graph: Graph, source: Hashable, target: Hashable, weighted: bool
         is_near[one] & ~is_near[other]
         for one, other in ((graph.sources, graph.targets), (graph.targets, graph.sources))
     )
-    is_cut = (leaves if graph.directed else leaves | enters) & (graph.weights > 0 if weighted else True)
-    value = graph.weights[is_cut].sum() if weighted else is_cut.sum()
+    is_cut = leaves if graph.directed else leaves | enters
+    if weighted:
+        is_cut &= graph.weights > 0
+        value = graph.weights[is_cut].sum()
+    else:
+        value = is_cut.sum()
     return Cut(
         float(value),
         graph.edges[is_cut],

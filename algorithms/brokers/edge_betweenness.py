@@ -69,7 +69,7 @@ def edge_betweenness(
     seed: int = 0,
     length: str = "weight",
 ) -> pd.Series:
-    """In the order of ``graph.edges``: the share of shortest paths along each, averaged over all pairs.
+    """Return, for each of ``graph.edges``, the share of shortest paths along it, averaged over all pairs.
 
     This is NetworkX's convention. A pair without a path counts as 0, and ``attrs["joined"]`` is the share of
     the pairs that have one. The parameters are as for ``betweenness``.
@@ -114,9 +114,10 @@ def edge_betweenness_from(
     adjacency = path_adjacency(graph, weighted, length)
     keys = np.r_[np.arange(graph.n).repeat(adjacency.degrees()) << 32 | adjacency.neighbours, 2**62]
     places = []  # of each edge among the arcs, each way that it goes; past their end if it is none
-    for tails, heads in [(graph.sources, graph.targets), (graph.targets, graph.sources)][
-        : 2 - graph.directed
-    ]:
+    directions = [(graph.sources, graph.targets)]
+    if not graph.directed:
+        directions.append((graph.targets, graph.sources))
+    for tails, heads in directions:
         found = np.searchsorted(keys, wanted := tails.astype(np.int64) << 32 | heads)
         places.append(np.where(keys[found] == wanted, found, len(keys) - 1))
     credit = BatchTotal(len(graph.sources))
@@ -126,7 +127,12 @@ def edge_betweenness_from(
         joined_pairs += credits[-1]
         credit.add(np.r_[credits[:-1], 0][places].sum(axis=0), count)
     values = credit.total / max(len(sources), 1)
-    values *= 1 / max(graph.n - 1, 1) if normalized else graph.n / (1 if graph.directed else 2)
+    if normalized:
+        values *= 1 / max(graph.n - 1, 1)
+    elif graph.directed:
+        values *= graph.n
+    else:
+        values *= graph.n / 2
     result = pd.Series(values, name="edge_betweenness")
     result.attrs = {"paths": describe_lengths(graph, weighted, length), **credit.account(values, graph.n)}
     result.attrs["joined"] = float(joined_pairs / max(len(sources) * (graph.n - 1), 1))

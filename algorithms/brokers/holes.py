@@ -11,17 +11,18 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.ties import Ties
 
 
-def _mutual(graph: Graph, weighted: bool) -> tuple[Ties, Array, Array]:
-    """The ties, the sum of each one's two directions, and each node's total of those."""
-    ties = Ties.of(graph, np.maximum(graph.weights, 0) if weighted else None)
+def _mutual_ties(graph: Graph, weighted: bool) -> tuple[Ties, Array, Array]:
+    """Return the ties, each tie's weight summed over both directions, and each node's total of those."""
+    edge_weights = np.maximum(graph.weights, 0) if weighted else None
+    ties = Ties.of(graph, edge_weights)
     weights = ties.forth + ties.back
     # So that products neither overflow nor vanish.
     weights = np.maximum(weights / weights.max(initial=1e-300), 1e-150 * (weights > 0))
     return ties, weights, ties.at_nodes(weights, weights)
 
 
-def _by_third_nodes(ties: Ties, weights: Array, scales: Array) -> Array:
-    """For each tie i – j, the sum over shared neighbours q of w_iq w_qj scale_q."""
+def _sum_over_shared_neighbours(ties: Ties, weights: Array, scales: Array) -> Array:
+    """Return, for each tie i – j, the sum over shared neighbours q of w_iq w_qj scale_q."""
     total = np.zeros(len(weights))
     for ab, ac, bc in ties.triangles():
         a = ties.low[ab]
@@ -33,9 +34,9 @@ def _by_third_nodes(ties: Ties, weights: Array, scales: Array) -> Array:
 
 
 def constraint(graph: Graph, weighted: bool = True) -> pd.Series:
-    """Σⱼ (pᵢⱼ + Σ_q p_iq p_qj)², where pᵢⱼ is j's share of i's ties, both ways. A broker's is low.
+    """Return each node's constraint, Σⱼ (pᵢⱼ + Σ_q p_iq p_qj)².
 
-    A node without ties has none.
+    Here pᵢⱼ is j's share of i's ties, both ways. A broker's is low. A node without ties has none.
 
     Parameters
     ----------
@@ -58,14 +59,14 @@ def constraint(graph: Graph, weighted: bool = True) -> pd.Series:
     >>> constraint(Graph("abc", [0, 1], [1, 2])).tolist()
     [1.0, 0.5, 1.0]
     """
-    ties, weights, totals = _mutual(graph, weighted)
-    invested = weights + _by_third_nodes(ties, weights, ratio(1.0, totals))
+    ties, weights, totals = _mutual_ties(graph, weighted)
+    invested = weights + _sum_over_shared_neighbours(ties, weights, ratio(1.0, totals))
     found = ties.at_nodes(*((invested / totals[end]) ** 2 for end in (ties.low, ties.high)))
     return graph.series(np.where(totals > 0, found, np.nan), "constraint")
 
 
 def effective_size(graph: Graph, weighted: bool = True) -> pd.Series:
-    """A node's number of contacts, less how far they are redundant by being tied to each other.
+    """Return each node's number of contacts, less how far they are redundant by being tied to each other.
 
     A node without ties has none.
 
@@ -90,9 +91,9 @@ def effective_size(graph: Graph, weighted: bool = True) -> pd.Series:
     >>> effective_size(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).round(2).tolist()
     [1.0, 1.0, 2.33, 1.0]
     """
-    ties, weights, totals = _mutual(graph, weighted)
+    ties, weights, totals = _mutual_ties(graph, weighted)
     strongest = np.zeros(graph.n)
-    shared = _by_third_nodes(ties, weights, np.ones(graph.n))
+    shared = _sum_over_shared_neighbours(ties, weights, np.ones(graph.n))
     for end in (ties.low, ties.high):
         np.maximum.at(strongest, end, weights)
     found = ties.at_nodes(
@@ -105,9 +106,10 @@ def effective_size(graph: Graph, weighted: bool = True) -> pd.Series:
 
 
 def participation(graph: Graph, labels: Labels, weighted: bool = True) -> pd.Series:
-    """1 − Σₛ (kᵢₛ / kᵢ)², where kᵢₛ is i's ties to group s (Guimerà and Amaral 2005). Arrows are ignored.
+    """Return each node's participation coefficient, 1 − Σₛ (kᵢₛ / kᵢ)² (Guimerà and Amaral 2005).
 
-    It is 0 if they all go to one group. Neighbours without a label don't count.
+    Here kᵢₛ is i's ties to group s. Arrows are ignored. The coefficient is 0 if all of a node's ties go to
+    one group. Neighbours without a label don't count.
 
     Parameters
     ----------

@@ -14,7 +14,7 @@ class RankAgreement(NamedTuple):
 
 
 def rank_agreement(first: pd.Series, second: pd.Series, top: int = 10) -> RankAgreement:
-    """Spearman's correlation, with ties given their mean rank, and the overlap of the two top lists.
+    """Return Spearman's correlation, with ties given their mean rank, and the overlap of the top lists.
 
     Parameters
     ----------

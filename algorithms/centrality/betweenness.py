@@ -34,7 +34,10 @@ def _credit_in_hops(arcs: Arcs, stands_for: Array, sources: Array) -> Array:
 def credit_weighted_paths(
     starts: Array, neighbours: Array, lengths: Array, slack: float, sources: Array
 ) -> Array:
-    """Along edges with lengths: an edge is on a shortest path if it spans its ends' distances."""
+    """Return each node's credit from the shortest paths from ``sources``, along edges with lengths.
+
+    An edge is on a shortest path if it spans its ends' distances.
+    """
     n = len(starts) - 1
     total = np.zeros(n)
     paths = np.zeros(n)
@@ -69,7 +72,10 @@ def searched(search: Callable[[Array], Array], chunks: list[Array]) -> Iterator[
 
 
 def _over_all_hop_paths(graph: Graph) -> Array:
-    """Only what is left without the trees is searched, numbered so that neighbours are close in memory."""
+    """Return each node's credit from the shortest paths in hops between all pairs.
+
+    Only what is left without the trees is searched, numbered so that neighbours are close in memory.
+    """
     adjacency = graph.adjacency()
     component = component_numbers(adjacency)
     remains, stands_for, total = fold_trees(*adjacency[:2], np.bincount(component)[component])
@@ -91,7 +97,7 @@ def betweenness(
     seed: int = 0,
     length: str = "weight",
 ) -> pd.Series:
-    """The share of shortest paths through each node, averaged over all pairs of other nodes.
+    """Return the share of shortest paths through each node, averaged over all pairs of other nodes.
 
     This is NetworkX's convention; ``normalized=False`` gives the sum over pairs, unordered ones in an
     undirected graph. The other parameters are as for ``closeness``.
@@ -151,7 +157,12 @@ def betweenness_from(
 
     others = np.maximum(len(sources) - np.bincount(sources, minlength=graph.n), 1)
     values = credit.total / others
-    values *= 1 / max(graph.n - 2, 1) if normalized else (graph.n - 1) / (1 if graph.directed else 2)
+    if normalized:
+        values *= 1 / max(graph.n - 2, 1)
+    elif graph.directed:
+        values *= graph.n - 1
+    else:
+        values *= (graph.n - 1) / 2
     result = graph.series(values, "betweenness")
     result.attrs = {"paths": describe_lengths(graph, weighted, length), **credit.account(values, graph.n)}
     return result

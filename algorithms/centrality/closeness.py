@@ -5,7 +5,7 @@ import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array, kernel, unit_of
 from nodelens.algorithms.errors import one_of
-from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.graph import Direction, Graph
 from nodelens.algorithms.measure import Measure, Parameter
 from nodelens.algorithms.paths.breadth_first import arcs_of, search_in_words
 from nodelens.algorithms.paths.dijkstra import settle_nodes
@@ -25,7 +25,7 @@ PARAMETERS = (
 def sum_distances(
     starts: Array, neighbours: Array, lengths: Array, sources: Array, inverse: bool, unit: float
 ) -> Array:
-    """The sums of ``search_in_words``, along edges with lengths."""
+    """Return the same sums of distances as ``search_in_words``, but along edges with lengths."""
     n = len(starts) - 1
     sums = np.zeros((n, 3))
     distance = np.empty(n)
@@ -42,15 +42,21 @@ def sum_distances(
 def total_distances(
     graph: Graph, weighted: bool, length: str, direction: str, samples: int | None, seed: int, inverse: bool
 ) -> tuple[Array, BatchTotal, Array]:
-    """For each node: the sources that reach it, their summed distance, and the sources other than itself."""
+    """Return three totals for each node, from a search from all nodes or a sample.
+
+    They are the number of sources that reach the node, their summed distance, and the number of sources other
+    than the node itself.
+    """
     sources = choose_sources(np.arange(graph.n), samples, seed)
     backwards = one_of("direction", direction, DIRECTIONS) == "out"
     unit = 1.0
     if has_lengths(graph, weighted, length):
-        lengths = edge_lengths(graph, length, "in" if backwards else "out")
+        arc_direction: Direction = "in" if backwards else "out"
+        lengths = edge_lengths(graph, length, arc_direction)
         chunks = source_chunks(graph, sources)
         # The squares give only a sample's error. They are taken in a unit in which they don't overflow.
-        unit = unit_of(1 / lengths.weights if inverse else lengths.weights)
+        terms = 1 / lengths.weights if inverse else lengths.weights
+        unit = unit_of(terms)
         found = map_chunks(lambda chunk: sum_distances(*lengths, chunk, inverse, unit), chunks)
     else:
         arcs = arcs_of(graph, backwards)
@@ -71,7 +77,7 @@ def closeness(
     length: str = "weight",
     direction: str = "in",
 ) -> pd.Series:
-    """One over the mean distance from the nodes that reach a node, times the share of nodes that do.
+    """Return one over the mean distance from the nodes that reach a node, times the share of nodes that do.
 
     This is NetworkX's convention (Wasserman and Faust); ``normalized=False`` gives 1 / Σ distance. Paths
     count hops unless ``weighted``, and then an edge's ``length`` is its "weight" or the "inverse" of it.

@@ -14,12 +14,13 @@ MODE_AND_WEIGHTS = (
 )
 
 
-def _name(weighted: bool, mode: str) -> str:
-    return ("" if mode == "total" else f"{mode}_") + ("strength" if weighted else "degree")
+def _column_name(weighted: bool, mode: str) -> str:
+    name = "strength" if weighted else "degree"
+    return name if mode == "total" else f"{mode}_{name}"
 
 
 def degree(graph: Graph, weighted: bool = False, mode: str = "total", normalized: bool = False) -> pd.Series:
-    """Each node's number of edges, or with ``weighted`` their summed weight. Self-loops don't count.
+    """Return each node's number of edges, or with ``weighted`` their summed weight. Self-loops don't count.
 
     In a directed graph, ``mode`` counts the arcs that come "in", go "out", or both ("total").
     ``normalized`` divides by n − 1, as NetworkX's degree centrality does.
@@ -50,7 +51,9 @@ def degree(graph: Graph, weighted: bool = False, mode: str = "total", normalized
     weights = graph.weights[links] if weighted else None
     ends = {"total": (graph.sources, graph.targets), "in": (graph.targets,), "out": (graph.sources,)}[mode]
     values = sum(np.bincount(end[links], weights, graph.n) for end in ends)
-    return graph.series(values / max(graph.n - 1, 1) if normalized else values, _name(weighted, mode))
+    if normalized:
+        return graph.series(values / max(graph.n - 1, 1), _column_name(weighted, mode))
+    return graph.series(values, _column_name(weighted, mode))
 
 
 MEASURE = Measure(
@@ -64,7 +67,7 @@ MEASURE = Measure(
         Parameter("normalized", "Divide by n − 1", False, "As a share of the other nodes.", advanced=True),
     ),
     rank=1,
-    outputs=lambda result, settings: [Output(_name(settings["weighted"], settings["mode"]), result)],
+    outputs=lambda result, settings: [Output(_column_name(settings["weighted"], settings["mode"]), result)],
     is_quick=True,
     in_inspector=True,
 )

@@ -9,7 +9,7 @@ from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure
 
 
 def eigenvector_centrality(graph: Graph, weighted: bool = True) -> pd.Series:
-    """The non-negative unit vector with Av = λv for the largest λ (Bonacich 1972).
+    """Return the non-negative unit vector with Av = λv for the largest λ (Bonacich 1972).
 
     In a directed graph a node scores by the arcs that point to it. Components with a smaller λ score 0, and
     without any edge all nodes score alike.

@@ -17,7 +17,7 @@ def harmonic_closeness(
     length: str = "weight",
     direction: str = "in",
 ) -> pd.Series:
-    """The mean of 1 / distance from all other nodes, where a node without a path adds 0.
+    """Return the mean of 1 / distance from all other nodes, where a node without a path adds 0.
 
     ``normalized=False`` gives the sum, as NetworkX does. The other parameters are as for ``closeness``.
 
@@ -53,7 +53,9 @@ def harmonic_closeness(
     [0.75, 1.0, 0.75]
     """
     _, nearness, others = total_distances(graph, weighted, length, direction, samples, seed, inverse=True)
-    values = nearness.total / others * (1 if normalized else graph.n - 1)
+    values = nearness.total / others
+    if not normalized:
+        values *= graph.n - 1
     result = graph.series(values, "harmonic")
     result.attrs = {"paths": describe_lengths(graph, weighted, length), **nearness.account(values, graph.n)}
     return result

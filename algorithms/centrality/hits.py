@@ -14,9 +14,10 @@ ROLES = {"authority": "Authority", "hub": "Hub"}
 
 
 def hits(graph: Graph, weighted: bool = True) -> pd.DataFrame:
-    """Columns hub and authority, each summing to 1. Good hubs point to good authorities, and the reverse.
+    """Return each node's scores in the columns hub and authority, each summing to 1.
 
-    They are W's leading singular vectors. Without arrows, both are proportional to eigenvector centrality.
+    Good hubs point to good authorities, and the reverse. The scores are W's leading singular vectors. Without
+    arrows, both are proportional to eigenvector centrality.
 
     Parameters
     ----------

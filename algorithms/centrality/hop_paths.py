@@ -13,7 +13,7 @@ from nodelens.algorithms.runtime.lanes import LANES, choose, load, positive, rep
 
 @kernel
 def _list_levels(arcs: Arcs, sources: Array, nodes: Array, lanes: Array, ends: Array) -> int:
-    """Level by level, the nodes that are reached and in which lanes. Returns the number of levels."""
+    """List the nodes that are reached and in which lanes, level by level. Return the number of levels."""
     n = len(arcs[0]) - 1
     seen = np.zeros(n, np.uint8)
     fresh = np.zeros(n, np.uint8)

@@ -26,20 +26,23 @@ _POWER_STEPS = 500
 _LONG_STEPS = 10_000
 _ARNOLDI_RESTARTS = 100
 _SOLVES = 80
-_UNSETTLED = (
+_NOT_CONVERGED_MESSAGE = (
     "This measure did not converge, since the graph's largest eigenvalues are too close to tell apart. "
     "Use PageRank."
 )
 Multiply = Callable[[Array], Array]
 
 
-def _unit(vector: Array) -> Array:
+def _unit_vector(vector: Array) -> Array:
     return vector / np.sqrt(np.square(vector).sum())
 
 
 @vector_kernel
 def extend_basis(basis: Array, step: int, image: Array, previous: float) -> tuple[float, float]:
-    """Lanczos's step: the image, less its parts along the last two vectors. Returns two lengths."""
+    """Take Lanczos's step: add to the basis the image, less its parts along the last two vectors.
+
+    Return the image's length along the last vector, and the length of what is left.
+    """
     last = basis[step]
     before = basis[max(step - 1, 0)]
     following = basis[step + 1]
@@ -58,10 +61,13 @@ def extend_basis(basis: Array, step: int, image: Array, previous: float) -> tupl
 
 
 def _by_lanczos(multiply: Multiply, start: Array) -> Array | None:
-    """For the one leading pair, the basis needn't be kept orthogonal. None if it is slow to settle."""
+    """Return the leading eigenvector by restarted Lanczos, or None if it is slow to settle.
+
+    For the one leading pair, the basis needn't be kept orthogonal.
+    """
     basis = np.empty((int(np.clip(_BASIS_ENTRIES // len(start), 20, 100)) + 1, len(start)))
     for _ in range(_RESTARTS):
-        basis[0], parts = _unit(start), np.zeros((2, len(basis)))
+        basis[0], parts = _unit_vector(start), np.zeros((2, len(basis)))
         for step in range(len(basis) - 1):
             parts[:, step] = extend_basis(basis, step, multiply(basis[step]), parts[1, step - 1])
             if step % 3 and step < len(basis) - 2 and parts[1, step] > 1e-6 * parts[0, 0]:
@@ -71,12 +77,12 @@ def _by_lanczos(multiply: Multiply, start: Array) -> Array | None:
                 break
         start = np.einsum("i,ij->j", mixes[:, -1], basis[: step + 1])
         if is_settled:
-            return _unit(start)
+            return _unit_vector(start)
     return None
 
 
 def _lanczos_steps(multiply: Multiply, n: int) -> Iterator[tuple[Array, float, float]]:
-    """Each vector of the basis with its two lengths. Only three are held at a time."""
+    """Yield each vector of the basis with its two lengths. Only three vectors are held at a time."""
     basis = np.zeros((3, n))
     rest = 0.0
     basis[1] = n**-0.5
@@ -87,7 +93,10 @@ def _lanczos_steps(multiply: Multiply, n: int) -> Iterator[tuple[Array, float, f
 
 
 def _by_long_lanczos(multiply: Multiply, n: int) -> Array:
-    """Restarts would lose what a long graph needs, so the basis is made twice in place of being kept."""
+    """Return the leading eigenvector by Lanczos without restarts.
+
+    Restarts would lose what a long graph needs, so the basis is made twice in place of being kept.
+    """
     parts = np.empty((2, _LONG_STEPS))
     for step, (_, along, rest) in enumerate(islice(_lanczos_steps(multiply, n), _LONG_STEPS)):
         parts[:, step] = along, rest
@@ -97,16 +106,19 @@ def _by_long_lanczos(multiply: Multiply, n: int) -> Array:
             )
             if rest * abs(mix[-1, 0]) <= _TOLERANCE * value[0]:
                 shares = zip(mix[:, 0], _lanczos_steps(multiply, n), strict=False)
-                return _unit(sum((share * vector for share, (vector, _, _) in shares), np.zeros(n)))
-    raise InputError(_UNSETTLED)
+                return _unit_vector(sum((share * vector for share, (vector, _, _) in shares), np.zeros(n)))
+    raise InputError(_NOT_CONVERGED_MESSAGE)
 
 
 def _by_noda(matrix: sparse.csr_array) -> Array | None:
-    """Inverse iteration, shifted by a bound on λ that falls at each step (Noda 1971). For thin graphs."""
+    """Return the leading eigenvector of a thin graph, or None if the graph isn't thin.
+
+    The method is inverse iteration, shifted by a bound on λ that falls at each step (Noda 1971).
+    """
     if (order := band_order((matrix + matrix.T).tocsr())) is None:
         return None
     identity = sparse.eye_array(len(order), format="csr")
-    vector = _unit(np.ones(len(order)))
+    vector = _unit_vector(np.ones(len(order)))
     bound = matrix.sum(axis=1).max()
     for _ in range(_SOLVES):
         progress.report()
@@ -114,18 +126,19 @@ def _by_noda(matrix: sparse.csr_array) -> Array | None:
         is_known = vector > 1e-200
         bound -= (vector[is_known] / solved[is_known]).min() - 1e-13 * bound
         before = vector
-        vector = _unit(solved / solved.max())
+        vector = _unit_vector(solved / solved.max())
         # Rounding leaves so much where eigenvalues nearly tie. Elsewhere each step doubles the right digits.
         if np.linalg.norm(vector - before) < 1e-8:
             return vector
-    raise InputError(_UNSETTLED)
+    raise InputError(_NOT_CONVERGED_MESSAGE)
 
 
 def _leading_symmetric(adjacency: Adjacency) -> Array:
     multiply = adjacency.multiplier()
     if (vector := _by_lanczos(multiply, np.ones(adjacency.n))) is None:
         vector = _by_noda(adjacency.matrix())
-        vector = _by_long_lanczos(multiply, adjacency.n) if vector is None else vector
+        if vector is None:
+            vector = _by_long_lanczos(multiply, adjacency.n)
     elif np.abs(vector).min() > 1e-9:  # then all components lead, in the proportions of the equal start
         return np.abs(vector)
     # Components that tie for the eigenvalue can mix in any proportion. Take the one that power iteration
@@ -150,7 +163,9 @@ def _leading_directed(incoming: Adjacency) -> Array:
     multiply = Adjacency.from_matrix(matrix).multiplier()
     vector = np.ones(incoming.n)
     for _ in range(_POWER_STEPS):
-        following = _unit(vector + multiply(vector))  # the added identity stops periodic graphs from swinging
+        following = _unit_vector(
+            vector + multiply(vector)
+        )  # the added identity stops periodic graphs from swinging
         if np.abs(following - vector).sum() < _TOLERANCE:
             return following
         vector = following
@@ -160,9 +175,10 @@ def _leading_directed(incoming: Adjacency) -> Array:
     try:
         found = linalg.eigs(operator, 1, which="LR", v0=vector, tol=_TOLERANCE, maxiter=_ARNOLDI_RESTARTS)
     except linalg.ArpackNoConvergence as error:
-        raise InputError(_UNSETTLED) from error
+        raise InputError(_NOT_CONVERGED_MESSAGE) from error
     return np.abs(found[1][:, 0])
 
 
 def leading_vector(incoming: Adjacency, directed: bool) -> Array:
-    return (_leading_directed if directed else _leading_symmetric)(incoming.rescaled()[0])
+    solve = _leading_directed if directed else _leading_symmetric
+    return solve(incoming.rescaled()[0])

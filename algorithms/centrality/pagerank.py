@@ -10,7 +10,8 @@ from nodelens.algorithms.measure import WEIGHTS_AS_STRENGTHS, Measure, Parameter
 from nodelens.algorithms.runtime import progress
 
 _TOLERANCE = 1e-10
-_CACHED_NODES, _AHEAD = 200_000, 64  # beyond so many nodes, ranks are fetched so many edges ahead
+_CACHED_NODES = 200_000  # beyond so many nodes, ranks are fetched ahead
+_EDGES_AHEAD = 64
 
 
 @vector_kernel
@@ -24,10 +25,10 @@ def sweep_ranks(
     sent: Array,
     stride: float,
 ) -> float:
-    """One Gauss–Seidel sweep of rank = 1 + inflow, with steps ``stride`` times as long. Returns the change.
+    """Do one Gauss–Seidel sweep of rank = 1 + inflow, and return the change.
 
-    No ``weights`` means 1 each. At the solution, the rank that nodes don't pass on sums to n.
-    Scaling to that removes the slowest mode.
+    Steps are ``stride`` times as long. No ``weights`` means 1 each. At the solution, the rank that nodes
+    don't pass on sums to n. Scaling to that removes the slowest mode.
     """
     np.multiply(rank, share, sent)
     change = total = held = 0.0
@@ -35,8 +36,8 @@ def sweep_ranks(
         step = 1 - rank[node]
         first = np.uint32(starts[node])
         last = np.uint32(starts[node + 1])
-        if len(rank) > _CACHED_NODES and last + _AHEAD < len(senders):
-            for edge in range(first + _AHEAD, last + _AHEAD):
+        if len(rank) > _CACHED_NODES and last + _EDGES_AHEAD < len(senders):
+            for edge in range(first + _EDGES_AHEAD, last + _EDGES_AHEAD):
                 prefetch(sent, senders[edge])
         if len(weights):
             for edge in range(first, last):
@@ -54,7 +55,7 @@ def sweep_ranks(
 
 
 def pagerank(graph: Graph, damping: float = 0.85, weighted: bool = True) -> pd.Series:
-    """The share of time that a random walker spends at each node (Brin and Page 1998).
+    """Return the share of time that a random walker spends at each node (Brin and Page 1998).
 
     With probability ``damping`` the walker follows an edge, in proportion to its weight. Otherwise, and at
     a dead end, it jumps to any node.

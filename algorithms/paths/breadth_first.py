@@ -30,7 +30,7 @@ def _count_bits(_context: Any, word: Any) -> Any:
 
 @kernel
 def gather_in_balls(starts: Array, neighbours: Array, wanted: Array, ball: int) -> Array:
-    """The ``wanted`` nodes, in an order in which each ``ball`` of them lies close together.
+    """Return the ``wanted`` nodes, in an order in which each ``ball`` of them lies close together.
 
     Sources that are close reach a node at nearly the same depth, so on a long, thin graph it is visited less.
     """
@@ -65,9 +65,10 @@ def spread_bits(
     arriving: Array,
     following: Array,
 ) -> int:
-    """One step: the ``fresh`` bits move on to ``arriving``. Lists the nodes that get any, and counts them.
+    """Take one step of the search, in which the ``fresh`` bits move on to ``arriving``.
 
-    A small frontier pushes its bits along its edges. A large one is cheaper to pull from, node by node.
+    Lists the nodes that get any bits in ``following``, and returns how many they are. A small frontier pushes
+    its bits along its edges. A large one is cheaper to pull from, node by node.
     """
     starts, neighbours, in_starts, in_neighbours = arcs
     found = 0
@@ -98,7 +99,7 @@ def spread_bits(
 
 @kernel
 def search_in_words(arcs: Arcs, sources: Array, inverse: bool) -> tuple[Array, Array]:
-    """For each node: the sources that reach it, their summed distance, and the sum of its squares.
+    """Return, for each node, the sources that reach it, their summed distance, and its sum of squares.
 
     With ``inverse``, the sums are of 1 / distance. Second come the pairs at each distance, for each of
     ``STRANDS`` that take the sources in turn.

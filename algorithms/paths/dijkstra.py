@@ -13,7 +13,7 @@ from nodelens.algorithms.runtime.pool import map_chunks, spans
 def settle_nodes(
     starts: Array, neighbours: Array, lengths: Array, source: int, distance: Array, order: Array
 ) -> int:
-    """Dijkstra's search. Fills ``distance``, lists the nodes reached in ``order``, and returns how many."""
+    """Fill in ``distance`` by Dijkstra's search, list the nodes reached in ``order``, and return how many."""
     distance[:] = np.inf
     distance[source] = 0
     heap = [(0.0, np.int64(source))]
@@ -34,14 +34,14 @@ def settle_nodes(
 
 
 def search_from(lengths: Adjacency, source: int) -> tuple[Array, Array]:
-    """Each node's distance, infinite without a path, and the nodes reached in order of it."""
+    """Return each node's distance, infinite without a path, and the nodes reached, nearest first."""
     distance = np.empty(lengths.n)
     order = np.empty(lengths.n, np.int32)
     return distance, order[: settle_nodes(*lengths, int(source), distance, order)]
 
 
 def distances_between(lengths: Adjacency, nodes: Array) -> Array:
-    """The square table of distances from each of ``nodes`` to each."""
+    """Return the square table of distances from each of ``nodes`` to each."""
 
     def rows(span: tuple[int, int]) -> list[Array]:
         return [search_from(lengths, source)[0][nodes] for source in nodes[slice(*span)]]

@@ -13,7 +13,7 @@ _MOST_COLUMNS = 30
 
 
 def length_columns(graph: Graph) -> list[str]:
-    """The edges' columns of numbers, other than the weight and the times."""
+    """Return the edges' columns of numbers, other than the weight and the times."""
     taken = ("weight", graph.roles.time, graph.roles.end)
     kinds = graph.record_arrays.data.dtypes
     own = [name for name, kind in kinds.items() if kind.kind in "iuf" and name not in taken]
@@ -21,7 +21,10 @@ def length_columns(graph: Graph) -> list[str]:
 
 
 def usual_length(graph: Graph) -> str:
-    """A column that means a length is one. Any other is a strength."""
+    """Return the ``length`` that "auto" stands for.
+
+    A column that means a length is taken as one. Any other column is a strength, and so is inverted.
+    """
     meanings = graph.record_meanings
     if graph.weighted and meanings["weight"] == "length":
         return "weight"
@@ -30,11 +33,12 @@ def usual_length(graph: Graph) -> str:
         return lengths[0]
     if graph.weighted or not columns:
         return "inverse"
-    return _INVERSE + columns[-1 if graph.merge_rule.count else 0]
+    column = columns[-1] if graph.merge_rule.count else columns[0]
+    return _INVERSE + column
 
 
 def _column_and_sense(graph: Graph, length: str) -> tuple[str, bool]:
-    """The column that ``length`` names, and whether more of it is nearer."""
+    """Return the column that ``length`` names, and whether more of it is nearer."""
     length = usual_length(graph) if length == "auto" else length
     if length in ("weight", "inverse"):
         return "weight", length == "inverse"
@@ -45,7 +49,7 @@ def _column_and_sense(graph: Graph, length: str) -> tuple[str, bool]:
 
 
 def has_lengths(graph: Graph, weighted: bool, length: str) -> bool:
-    """Whether paths measure more than hops. Naming a column asks for that as ``weighted`` does."""
+    """Return whether paths measure more than hops. Naming a column asks for that as ``weighted`` does."""
     if not weighted and length in ("auto", "weight", "inverse"):
         return False
     return graph.weighted or _column_and_sense(graph, length)[0] != "weight"
@@ -55,7 +59,7 @@ def _bad_lengths(graph: Graph, name: str, tails: Array, heads: Array, first: flo
     """Return the refusal for the edges with these ends. ``first`` is the value that the first has."""
     edge = f"the edge from {quote(graph.ids[tails[0]])} to {quote(graph.ids[heads[0]])}"
     value = "is empty" if np.isnan(first) else f"is {first:g}"
-    others = f" It is not above 0 in {counted(len(tails) - 1, 'more edge')}." * (len(tails) > 1)
+    others = f" It is not above 0 in {counted(len(tails) - 1, 'more edge')}." if len(tails) > 1 else ""
     return InputError(
         f"A length must be above 0, but {quote(name)} {value} in {edge}.{others} "
         "Give each a length, filter them out, or count hops."
@@ -63,12 +67,16 @@ def _bad_lengths(graph: Graph, name: str, tails: Array, heads: Array, first: flo
 
 
 def _adjacency_of_column(graph: Graph, name: str, is_inverse: bool, direction: Direction) -> Adjacency:
-    """Of a pair's records, a path takes the shortest."""
+    """Return the adjacency with the values of the column ``name`` as its weights.
+
+    Of a pair's records, a path takes the shortest.
+    """
     if name == graph.merge_rule.count:
         values = graph.edge_data[name].to_numpy(float)
     else:
         records = graph.record_arrays.data[name].astype(float).groupby(graph.edge_of_record)
-        values = (records.max() if is_inverse else records.min()).to_numpy()
+        shortest = records.max() if is_inverse else records.min()
+        values = shortest.to_numpy()
     links = graph.sources != graph.targets
     tails = graph.sources[links]
     heads = graph.targets[links]
@@ -77,13 +85,16 @@ def _adjacency_of_column(graph: Graph, name: str, is_inverse: bool, direction: D
         raise _bad_lengths(graph, name, tails[bad], heads[bad], values[bad[0]])
     if not graph.directed:
         return Adjacency.from_arcs(graph.n, np.r_[tails, heads], np.r_[heads, tails], np.r_[values, values])
-    return Adjacency.from_arcs(graph.n, *((heads, tails) if direction == "in" else (tails, heads)), values)
+    if direction == "in":
+        return Adjacency.from_arcs(graph.n, heads, tails, values)
+    return Adjacency.from_arcs(graph.n, tails, heads, values)
 
 
 def edge_lengths(graph: Graph, length: str, direction: Direction = "out") -> Adjacency:
-    """Edges with lengths in the place of weights. Of two opposite arcs, "both" keeps the shorter.
+    """Return the adjacency with lengths in the place of weights.
 
-    A signed graph's weights give paths along its positive edges alone.
+    Of two opposite arcs, "both" keeps the shorter. A signed graph's weights give paths along its positive
+    edges alone.
     """
     if direction == "both" and graph.directed:
         arcs = edge_lengths(graph, length).matrix().power(-1)
@@ -100,23 +111,26 @@ def edge_lengths(graph: Graph, length: str, direction: Direction = "out") -> Adj
 
 
 def path_adjacency(graph: Graph, weighted: bool, length: str, direction: Direction = "out") -> Adjacency:
-    """As ``edge_lengths``, or with the length 1 for each edge."""
+    """Return the ``edge_lengths``, or the length 1 for each edge where paths count hops."""
     if has_lengths(graph, weighted, length):
         return edge_lengths(graph, length, direction)
     return graph.strength_adjacency(False, "", direction)
 
 
 def describe_lengths(graph: Graph, weighted: bool, length: str) -> str:
-    """What a result says about how it measured paths."""
+    """Return the sentence in which a result says how it measured paths."""
     if not has_lengths(graph, weighted, length):
-        return "Paths count hops" + (" along the arrows." if graph.directed else ".")
+        return "Paths count hops along the arrows." if graph.directed else "Paths count hops."
     name, is_inverse = _column_and_sense(graph, length)
     said = "its weight" if name == "weight" else f"its {quote(name)}"
     return f"An edge's length is 1 / {said}." if is_inverse else f"An edge's length is {said}."
 
 
 def _length_choices(graph: Graph) -> dict[str, str]:
-    """Both senses of each column. The usual one comes first, as "auto"."""
+    """Return the choices for ``length``: each column as farther and as closer.
+
+    The usual choice comes first, as "auto".
+    """
     choices = {}
     if graph.weighted:
         name = graph.roles.weight or "weight"

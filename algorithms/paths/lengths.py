@@ -24,7 +24,7 @@ class PathLengths:
 
 
 def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> PathLengths:
-    """Distances in hops between the nodes of the largest component.
+    """Return the distribution of distances in hops between the nodes of the largest component.
 
     An undirected pair counts once. In a directed graph paths follow the arrows, and each ordered pair that
     has one counts. With ``samples``, only so many nodes are searched from, and the counts are scaled up.
@@ -69,7 +69,9 @@ def path_lengths(graph: Graph, samples: int | None = None, seed: int = 0) -> Pat
         surplus = batch @ (hops[: len(batch)] - mean) * len(sources) / max(pairs.sum(), 1)
         batch_means.add(np.array([mean * len(chunk) + surplus]), len(chunk))
 
-    scale = len(members) / max(len(sources), 1) / (1 if graph.directed else 2)
+    scale = len(members) / max(len(sources), 1)
+    if not graph.directed:
+        scale /= 2
     counts = pd.Series(np.ceil(pairs * scale).astype(np.int64), name="pairs").rename_axis("distance")[1:]
     error = mean * float(batch_means.relative_error(len(members))[0])
     is_exact = len(sources) == len(members)

@@ -35,7 +35,7 @@ class Route:
 
 
 def trace_back(incoming: Adjacency, distance: Array, order: Array, target: int) -> list[int]:
-    """The nodes of a shortest path to ``target``, given what ``search_from`` found."""
+    """Return the nodes of a shortest path to ``target``, given what ``search_from`` found."""
     rank = np.full(len(distance), len(order))
     rank[order] = np.arange(len(order))
     path = [target] if np.isfinite(distance[target]) else []
@@ -48,7 +48,7 @@ def trace_back(incoming: Adjacency, distance: Array, order: Array, target: int) 
 
 
 def distances(graph: Graph, source: Hashable, weighted: bool = False, length: str = "weight") -> pd.Series:
-    """Each node's distance from ``source`` along the arrows, and infinity where there is no path.
+    """Return each node's distance from ``source`` along the arrows, and infinity where there is no path.
 
     ``weighted`` and ``length`` are as for ``closeness``.
 
@@ -80,7 +80,9 @@ def distances(graph: Graph, source: Hashable, weighted: bool = False, length: st
 def shortest_path(
     graph: Graph, source: Hashable, target: Hashable, weighted: bool = False, length: str = "weight"
 ) -> Route:
-    """One shortest path along the arrows. Without any, it has no nodes and an infinite length.
+    """Return one shortest path along the arrows.
+
+    Without any path, the route has no nodes and an infinite length.
 
     Parameters
     ----------
@@ -118,7 +120,7 @@ def _farthest(lengths: Adjacency, source: int) -> tuple[float, int, int]:
 
 
 def _most_remote(graph: Graph, sources: Array) -> int:
-    """The source from which a search in hops goes deepest, found by halving the deepest batch."""
+    """Return the source from which a search in hops goes deepest, found by halving the deepest batch."""
     arcs = arcs_of(graph)
     chunks = source_chunks(graph, sources, WORD, is_whole=True)
     while len(sources) > 1:
@@ -131,7 +133,7 @@ def _most_remote(graph: Graph, sources: Array) -> int:
 def diameter_path(
     graph: Graph, weighted: bool = False, length: str = "weight", samples: int | None = None, seed: int = 0
 ) -> Route:
-    """A longest shortest path of the largest component.
+    """Return a longest shortest path of the largest component.
 
     With ``samples``, searches start from so many nodes and then from the far ends that they find, and the
     result is a lower bound.
@@ -170,7 +172,8 @@ def diameter_path(
         _, start, end = max(map_chunks(lambda chunk: max(_farthest(forward, node) for node in chunk), chunks))
     else:
         _, start, end = _farthest(forward, _most_remote(graph, sources))
-    for _ in range(_SWEEPS if len(sources) < len(members) else 0):
-        _, start, end = _farthest(forward, _farthest(backward, end)[2])
+    if len(sources) < len(members):
+        for _ in range(_SWEEPS):
+            _, start, end = _farthest(forward, _farthest(backward, end)[2])
     route = shortest_path(graph, graph.ids[start], graph.ids[end], weighted, length)
     return Route(route.steps, exact=len(sources) == len(members))

@@ -20,7 +20,7 @@ def choose_sources(candidates: Array, samples: int | None, seed: int) -> Array:
 
 
 def source_chunks(graph: Graph, sources: Array, together: int = 1, is_whole: bool = False) -> list[Array]:
-    """Batches of sources, for a search that handles ``together`` of them in one pass over the edges."""
+    """Split the sources into batches, for a search that handles ``together`` of them in one pass."""
     passes = max(_EDGES_A_CHUNK // (2 * graph.m + graph.n + 1), 1)
     size = -(-len(sources) // _BATCHES)
     if is_whole:
@@ -29,12 +29,17 @@ def source_chunks(graph: Graph, sources: Array, together: int = 1, is_whole: boo
 
 
 def word_chunks(graph: Graph, sources: Array, population: int) -> list[Array]:
-    """For ``search_in_words``. A sample stays in its random order, since its batches give its error."""
+    """Split the sources into batches for ``search_in_words``.
+
+    A sample stays in its random order, since its batches give its error.
+    """
     if len(sources) == population > WORD:
         wanted = np.bincount(sources, minlength=graph.n) > 0
         sources = gather_in_balls(*graph.adjacency()[:2], wanted, WORD)
+    if not len(sources):
+        return []
     if len(sources) < WORD * _BATCHES // STRANDS:
-        return np.array_split(sources, min(len(sources), _BATCHES // STRANDS)) if len(sources) else []
+        return np.array_split(sources, min(len(sources), _BATCHES // STRANDS))
     return source_chunks(graph, sources, WORD, is_whole=True)
 
 
@@ -42,7 +47,7 @@ class BatchTotal:
     """Adds up what batches of sources contribute, and estimates the error from how they differ."""
 
     def __init__(self, size: int, unit: float = 1.0) -> None:
-        """The squares are those of the contributions over ``unit``."""
+        """Start ``size`` totals at 0. Contributions are divided by ``unit`` before they are squared."""
         self.total = np.zeros(size)
         self._unit = unit
         self._squares = np.zeros(size)
@@ -55,14 +60,17 @@ class BatchTotal:
         self._batches += 1
 
     def add_each(self, contribution: Array, squares: Array, sources: int) -> None:
-        """With each source as a batch of its own."""
+        """Add the summed contributions of ``sources``, with each source as a batch of its own."""
         self.total += contribution
         self._squares += squares
         self._sources += sources
         self._batches += sources
 
     def relative_error(self, population: int) -> Array:
-        """The standard error of each total as a share of it. Sampling the whole population leaves none."""
+        """Return the standard error of each total as a share of it.
+
+        Sampling the whole population leaves no error.
+        """
         if self._sources >= population:
             return np.zeros_like(self.total)
         total = self.total / self._unit
@@ -71,7 +79,10 @@ class BatchTotal:
         return error / np.where(total > 0, total, 1)
 
     def account(self, values: Array, population: int) -> dict[str, object]:
-        """What a per-node result records of its sampling. The error is the mean over its ten top nodes."""
+        """Return what a per-node result records of its sampling.
+
+        The error is the mean over its ten top nodes.
+        """
         if self._sources >= population:
             return {"exact": True}
         error = self.relative_error(population)[np.argsort(-values)[:10]].mean()
@@ -79,6 +90,8 @@ class BatchTotal:
 
 
 def affordable_samples(graph: Graph) -> int | None:
-    """How many sources keep a search to a few seconds, or None if all of them do."""
+    """Return how many sources keep a search to a few seconds, or None if all of them do."""
     work = graph.n + 2 * graph.m
-    return None if graph.n * work <= 3e9 else int(np.clip(6e8 // work // 64 * 64, 128, 2048))
+    if graph.n * work <= 3e9:
+        return None
+    return int(np.clip(6e8 // work // 64 * 64, 128, 2048))

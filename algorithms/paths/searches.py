@@ -39,7 +39,7 @@ class Search:
         return self.found if self.kind == "depth" else self.done
 
     def waiting(self, step: int) -> tuple[Array, Array]:
-        """The queue from its front, or the stack from its top, and each node's distance as known by then."""
+        """Return the queue from its front, or the stack from its top, and each node's distance by then."""
         nodes = np.flatnonzero((self.found <= step) & (step < self.done))
         if self.offers is None:
             nodes = nodes[np.argsort(self.done[nodes])]
@@ -54,7 +54,10 @@ class Search:
 
 @kernel
 def walk_depth_first(starts: Array, neighbours: Array, source: int) -> tuple[Array, Array, Array, Array]:
-    """A step pushes the top node's next unseen neighbour, or pops it if it has none."""
+    """Return each node's parent, the steps at which it is found and done, and its depth.
+
+    A step pushes the top node's next unseen neighbour, or pops it if it has none.
+    """
     n = len(starts) - 1
     parent = np.full(n, -1)
     found = np.full(n, _NEVER)

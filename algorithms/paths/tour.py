@@ -56,10 +56,11 @@ def tour(
     length: str = "weight",
     coordinates: pd.DataFrame | None = None,
 ) -> Tour:
-    """A short round trip through ``nodes``: nearest neighbour, then 2-opt and Or-opt. Up to 15, the shortest.
+    """Find a short round trip through ``nodes``, by nearest neighbour, and then 2-opt and Or-opt.
 
-    Distances are shortest paths in the undirected view, with ``weighted`` and ``length`` as for
-    ``closeness``, or straight lines between ``coordinates``, which has a row for each id.
+    With up to 15 stops, the trip is the shortest. Distances are shortest paths in the undirected view, with
+    ``weighted`` and ``length`` as for ``closeness``, or straight lines between ``coordinates``, which has a
+    row for each id.
 
     Parameters
     ----------
@@ -88,15 +89,15 @@ def tour(
     limits.check("stops", len(stops), limits.TOUR_STOPS)
     if len(stops) < 3:
         raise InputError(f"A round trip needs at least 3 stops, not {len(stops)}.")
-    lengths = path_adjacency(
-        graph, *((weighted, length) if coordinates is None else (False, "weight")), "both"
-    )
+    if coordinates is None:
+        lengths = path_adjacency(graph, weighted, length, "both")
+    else:
+        lengths = path_adjacency(graph, False, "weight", "both")
     with progress.stage(0, 0.5):
-        apart = (
-            distances_between(lengths, stops)
-            if coordinates is None
-            else _straight_distances(graph, stops, coordinates)
-        )
+        if coordinates is None:
+            apart = distances_between(lengths, stops)
+        else:
+            apart = _straight_distances(graph, stops, coordinates)
     if not np.isfinite(apart[0]).all():
         first, lost = graph.ids[stops[[0, apart[0].argmax()]]]
         raise InputError(f"No path joins {quote(first)} and {quote(lost)}. Choose stops in one component.")

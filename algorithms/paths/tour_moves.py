@@ -16,7 +16,10 @@ def trip_length(apart: Array, trip: Array) -> float:
 
 
 def spanning_tree_length(apart: Array) -> float:
-    """A round trip less one leg is a spanning tree, so none is shorter than the lightest tree."""
+    """Return the length of the stops' minimum spanning tree.
+
+    A round trip less one leg is a spanning tree, so no trip is shorter than the lightest tree.
+    """
     offset = apart.max() or 1  # SciPy takes 0 for no edge
     tree = csgraph.minimum_spanning_tree(np.triu(1 + apart / offset, 1)).tocoo()
     return float(apart[tree.row, tree.col].sum())
@@ -32,7 +35,7 @@ def nearest_neighbour(apart: Array) -> Array:
 
 
 def _two_opt(apart: Array, trip: Array) -> Array:
-    """The best exchange of two legs, which turns round the stretch between them."""
+    """Return the trip after the best exchange of two legs, which turns round the stretch between them."""
     after = np.roll(trip, -1)
     legs = apart[trip, after]
     change = np.triu(apart[np.ix_(trip, trip)] + apart[np.ix_(after, after)] - legs - legs[:, None], 2)
@@ -41,7 +44,7 @@ def _two_opt(apart: Array, trip: Array) -> Array:
 
 
 def _or_opt(apart: Array, trip: Array) -> Array:
-    """The best move of up to three stops in a row into another leg, either way round."""
+    """Return the trip after the best move of up to three successive stops to another leg, either way."""
     best = trip
     best_change = 0.0
     for size in range(1, min(_LONGEST_STRETCH, len(trip) - 2) + 1):
@@ -59,7 +62,7 @@ def _or_opt(apart: Array, trip: Array) -> Array:
 
 
 def improvements(apart: Array, trip: Array) -> Iterator[tuple[str, Array]]:
-    """Each shorter trip and the move that gave it, until neither 2-opt nor Or-opt finds one."""
+    """Yield each shorter trip and the move that gave it, until neither 2-opt nor Or-opt finds one."""
     while True:
         progress.report()
         for name, move in (("2-opt", _two_opt), ("Or-opt", _or_opt)):
@@ -73,7 +76,10 @@ def improvements(apart: Array, trip: Array) -> Iterator[tuple[str, Array]]:
 
 
 def shortest_trip(apart: Array) -> Array:
-    """Held and Karp's table holds the shortest way from stop 0 through each set, ending at each member."""
+    """Return the shortest round trip, exactly.
+
+    Held and Karp's table holds the shortest way from stop 0 through each set, ending at each member.
+    """
     others = len(apart) - 1
     sets = np.arange(1 << others)
     inner = apart[1:, 1:]

@@ -28,7 +28,9 @@ class Balance(Shown):
 
 
 def balance(graph: Graph, shuffles: int = 50, seed: int = 0) -> Balance:
-    """Structural balance (Cartwright and Harary 1956). A pair has the sign of its two arcs' sum.
+    """Return the share of balanced triangles, beside chance (Cartwright and Harary 1956).
+
+    A pair has the sign of its two arcs' sum.
 
     Parameters
     ----------

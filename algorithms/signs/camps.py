@@ -22,9 +22,10 @@ _ROUNDS = 3
 def _move(
     starts: Array, neighbours: Array, weights: Array, strengths: Array, order: Array, group: Array
 ) -> int:
-    """Louvain's pass. ``strengths`` has the positive and the negative one, each over the root of its total.
+    """Move each node to its best camp in one pass of Louvain's, and return how many moved.
 
-    A node may also join a camp in which it has no friend, if it has foes in common with it.
+    ``strengths`` has a node's positive and negative strength, each over the root of its total. A node may
+    also join a camp in which it has no friend, if it has foes in common with it.
     """
     n = len(group)
     moved = 0
@@ -65,7 +66,7 @@ def _move(
 
 
 def _levels(matrix: sparse.csr_array, strengths: Array, group: Array, rng: np.random.Generator) -> Array:
-    """Moves the nodes from ``group`` on, then whole groups, and so on."""
+    """Move the nodes from ``group`` on, then whole groups, and so on. Return each node's camp."""
     for _ in range(_PASSES):
         progress.report()
         if not _move(*Adjacency.from_matrix(matrix), strengths, rng.permutation(len(group)), group):
@@ -94,9 +95,9 @@ class Camps(Shown):
 
 
 def camps(graph: Graph, seed: int = 0) -> Camps:
-    """Louvain's method on signed modularity, (m⁺Q⁺ − m⁻Q⁻) / (m⁺ + m⁻) (Gómez, Jensen and Arenas 2009).
+    """Find camps by Louvain's method on signed modularity (Gómez, Jensen and Arenas 2009).
 
-    Arrows are ignored, and each arc counts with its own weight.
+    That is (m⁺Q⁺ − m⁻Q⁻) / (m⁺ + m⁻). Arrows are ignored, and each arc counts with its own weight.
 
     Parameters
     ----------

@@ -11,7 +11,7 @@ Ratings = tuple[Array, Array, Array]  # the rater, the rated, and a weight from 
 
 
 def ratings_of(graph: Graph) -> Ratings:
-    """A row for each edge that has a sign and is no loop."""
+    """Return the rating of each edge that has a sign and is no loop."""
     kept = (graph.sources != graph.targets) & (graph.weights != 0)
     weights = graph.weights[kept]
     return graph.sources[kept], graph.targets[kept], weights / abs(weights).max(initial=1e-300)
@@ -23,7 +23,10 @@ def both_ways(ratings: Ratings) -> Ratings:
 
 
 def settled(n: int, ratings: Ratings, tolerance: float) -> tuple[Array, Array]:
-    """Fairness and goodness. Each round at least halves the error."""
+    """Return each node's fairness and goodness, iterated to ``tolerance``.
+
+    Each round at least halves the error.
+    """
     raters, rated, weights = ratings
     given = np.bincount(raters, minlength=n)
     got = np.bincount(rated, minlength=n)
@@ -38,8 +41,9 @@ def settled(n: int, ratings: Ratings, tolerance: float) -> tuple[Array, Array]:
 
 
 def fairness_goodness(graph: Graph) -> pd.DataFrame:
-    """``goodness``, from −1 to 1, is the mean rating that a node gets, each times its rater's fairness.
+    """Return each node's fairness and goodness.
 
+    ``goodness``, from −1 to 1, is the mean rating that a node gets, each times its rater's fairness.
     ``fairness``, from 0 to 1, is how near its own ratings are to the goodness of those it rates (Kumar and
     others 2016). Weights are divided by the largest. A node that gives or gets no rating has a gap.
 
@@ -63,5 +67,7 @@ def fairness_goodness(graph: Graph) -> pd.DataFrame:
     [[1.0, nan], [nan, 1.0]]
     """
     ratings = ratings_of(graph)
-    fairness, goodness = settled(graph.n, ratings if graph.directed else both_ways(ratings), 1e-10)
+    if not graph.directed:
+        ratings = both_ways(ratings)
+    fairness, goodness = settled(graph.n, ratings, 1e-10)
     return pd.DataFrame({"fairness": fairness, "goodness": goodness}, graph.ids)

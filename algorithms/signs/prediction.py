@@ -16,13 +16,16 @@ from nodelens.algorithms.signs.fairness import Ratings, both_ways, ratings_of, s
 
 SCORES = {"learned": "Learned", "goodness": "Fairness × goodness", "balance": "Balance of triangles"}
 _FOLDS = 10
-_MOST_LESSONS = 200_000
+_MOST_EXAMPLES = 200_000
 _LEAST_OF_A_SIGN = 10
 
 
 @kernel
 def _triads(starts: Array, neighbours: Array, kinds: Array, tails: Array, heads: Array) -> Array:
-    """For each pair, its shared neighbours by the kind of arc to each end. ``kinds`` has a bit for each."""
+    """Count, for each pair, its shared neighbours by the kind of arc to each end.
+
+    ``kinds`` has a bit for each kind of arc.
+    """
     counts = np.zeros((len(tails), 16), np.float32)
     for pair in range(len(tails)):
         tail = tails[pair]
@@ -41,8 +44,10 @@ def _triads(starts: Array, neighbours: Array, kinds: Array, tails: Array, heads:
 
 
 def _features(n: int, ratings: Ratings, directed: bool, tails: Array, heads: Array) -> Array:
-    """The first two columns are the simple scores."""
-    raters, rated, weights = ratings = ratings if directed else both_ways(ratings)
+    """Return a row of features for each pair. The first two columns are the simple scores."""
+    if not directed:
+        ratings = both_ways(ratings)
+    raters, rated, weights = ratings
     is_negative = weights < 0
     bits = np.r_[1 + is_negative, 4 + 4 * is_negative].astype(float)  # out +, out −, in +, in −
     starts, neighbours, kinds = Adjacency.from_arcs(n, np.r_[raters, rated], np.r_[rated, raters], bits)
@@ -68,7 +73,7 @@ def _features(n: int, ratings: Ratings, directed: bool, tails: Array, heads: Arr
     ].astype(np.float32)
 
 
-def _check(ratings: Ratings, least: int) -> None:
+def _check_enough_of_each_sign(ratings: Ratings, least: int) -> None:
     negative = int((ratings[2] < 0).sum())
     if min(negative, len(ratings[2]) - negative) < least:
         raise InputError(
@@ -77,7 +82,7 @@ def _check(ratings: Ratings, least: int) -> None:
         )
 
 
-def _some(ratings: Ratings, flags: Array) -> Ratings:
+def _ratings_where(ratings: Ratings, flags: Array) -> Ratings:
     return ratings[0][flags], ratings[1][flags], ratings[2][flags]
 
 
@@ -101,19 +106,24 @@ class SignPredictor:
         self.seed = whole_number("seed", seed)
 
     def fit(self, graph: Graph) -> Self:
-        """An edge that it learns from is described by a graph without it, as an absent one will be."""
+        """Learn from the signs of the graph's edges.
+
+        An edge that it learns from is described by a graph without it, as an absent one will be.
+        """
         from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
 
         self._graph = graph = as_graph(graph)
         ratings = ratings_of(graph)
-        _check(ratings, _LEAST_OF_A_SIGN)
+        _check_enough_of_each_sign(ratings, _LEAST_OF_A_SIGN)
         folds = np.random.default_rng(self.seed).permutation(len(ratings[0])) % _FOLDS
         tables = []
         signs = []
-        for fold in range(min(_FOLDS, -(-_FOLDS * _MOST_LESSONS // len(folds)))):
+        for fold in range(min(_FOLDS, -(-_FOLDS * _MOST_EXAMPLES // len(folds)))):
             progress.report(0.7 * fold / _FOLDS)
-            tails, heads, weights = _some(ratings, folds == fold)
-            tables.append(_features(graph.n, _some(ratings, folds != fold), graph.directed, tails, heads))
+            tails, heads, weights = _ratings_where(ratings, folds == fold)
+            tables.append(
+                _features(graph.n, _ratings_where(ratings, folds != fold), graph.directed, tails, heads)
+            )
             signs.append(weights > 0)
         self._trees = HistGradientBoostingClassifier(
             learning_rate=0.05,
@@ -127,7 +137,7 @@ class SignPredictor:
         return self
 
     def scores(self, pairs: IdPairs) -> pd.DataFrame:
-        """For each pair, the ``learned`` probability of a positive sign, and two simple scores."""
+        """Return, for each pair, the ``learned`` probability of a positive sign, and two simple scores."""
         if not hasattr(self, "_trees"):
             raise InputError("Fit the predictor to a graph first.")
         graph = self._graph
@@ -136,11 +146,14 @@ class SignPredictor:
             return pd.DataFrame(columns=list(SCORES), dtype=float)
         features = _features(graph.n, ratings_of(graph), graph.directed, tails, heads)
         found = np.c_[self._trees.predict_proba(features)[:, 1], features[:, :2]]
-        return pd.DataFrame(found, pairs.index if isinstance(pairs, pd.DataFrame) else None, list(SCORES))
+        index = pairs.index if isinstance(pairs, pd.DataFrame) else None
+        return pd.DataFrame(found, index, list(SCORES))
 
 
 def predict_signs(graph: Graph, pairs: IdPairs, seed: int = 0) -> pd.Series:
-    """The probability that each absent arc would be positive. Each of ``pairs`` is a source and a target.
+    """Return the probability that each absent arc would be positive.
+
+    Each of ``pairs`` is a source and a target.
 
     Parameters
     ----------
@@ -167,7 +180,7 @@ def predict_signs(graph: Graph, pairs: IdPairs, seed: int = 0) -> pd.Series:
 
 
 def evaluate_signs(graph: Graph, seed: int = 0) -> pd.DataFrame:
-    """A row a score: its ``auc`` on a hidden fifth of each sign's edges, from the rest alone.
+    """Return a row a score: its ``auc`` on a hidden fifth of each sign's edges, from the rest alone.
 
     ``accuracy`` is the share of signs that it gets right, and ``usual`` that of the more common sign.
 
@@ -192,7 +205,7 @@ def evaluate_signs(graph: Graph, seed: int = 0) -> pd.DataFrame:
     """
     from sklearn.metrics import roc_auc_score
 
-    _check(ratings_of(graph), 2 * _LEAST_OF_A_SIGN)
+    _check_enough_of_each_sign(ratings_of(graph), 2 * _LEAST_OF_A_SIGN)
     rng = np.random.default_rng([whole_number("seed", seed), 1])
     is_hidden = np.zeros(len(graph.sources), bool)
     for sign in (1, -1):

@@ -40,7 +40,7 @@ def _shared_neighbours(graph: Graph, tails: Array, heads: Array) -> Array:
 
 
 def _ranks(ends: Array, merits: Array) -> Array:
-    """Of each entry among those of its end, from 0 for the best."""
+    """Return the rank of each entry among the entries with the same end, from 0 for the best."""
     order = np.lexsort((-merits, ends))
     counts = np.bincount(ends)
     ranks = np.empty(len(ends), int)
@@ -49,7 +49,7 @@ def _ranks(ends: Array, merits: Array) -> Array:
 
 
 def _doubts(graph: Graph) -> tuple[Array, Array]:
-    """For each edge but the self-loops: the least α that keeps it, and whether it is the best of an end."""
+    """Return, for each edge but self-loops, the least α that keeps it, and whether it is an end's best."""
     links = graph.sources != graph.targets
     tails = graph.sources[links]
     heads = graph.targets[links]
@@ -70,7 +70,7 @@ def _doubts(graph: Graph) -> tuple[Array, Array]:
 
 
 def backbone(graph: Graph, alpha: float = 0.05) -> Graph:
-    """All the nodes, with only the edges that stand out at one of their ends.
+    """Return the graph with all its nodes, but only the edges that stand out at one of their ends.
 
     With weights, this is the disparity filter (Serrano, Boguñá and Vespignani 2009): an edge stays if
     (1 − w/s)^(k−1) < ``alpha`` at an end of degree k and strength s. An arc is judged among its source's
@@ -105,10 +105,10 @@ def backbone(graph: Graph, alpha: float = 0.05) -> Graph:
 
 
 def backbone_order(graph: Graph) -> tuple[Array, int]:
-    """The edges' rows in the order in which to draw them, without self-loops, and how many are needed.
+    """Return the edges' rows in the order for drawing, without self-loops, and how many are needed.
 
-    Those are each node's best, and a spanning forest, so that nothing looks cut off that isn't. The rest
-    follow as a growing α keeps them.
+    The needed edges are each node's best, and a spanning forest, so that nothing looks cut off that isn't.
+    The rest follow as a growing α keeps them.
     """
     doubts, is_best = _doubts(graph)
     rows = np.flatnonzero(graph.sources != graph.targets)[np.lexsort((doubts, ~is_best))]

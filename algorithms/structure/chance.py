@@ -22,7 +22,10 @@ _FEWEST_TRIANGLES = 30
 
 
 def affordable_draws(graph: Graph) -> int:
-    """A large graph's random twins hardly differ, so a few are enough there."""
+    """Return how many random graphs to draw.
+
+    A large graph's random twins hardly differ, so a few are enough there.
+    """
     return int(np.clip(300_000 // (graph.n + graph.m + 1), 5, 100))
 
 
@@ -32,10 +35,12 @@ def _size(graph: Graph) -> Figures:
 
 
 def _degrees(graph: Graph, mode: str = "total") -> Figures:
+    share = reciprocity(graph)
+    returned_arcs = None if share is None else round(share * graph.m / 2)
     return {
         "spread": degree_spread(graph, mode),
         "assortativity": assortativity(graph),
-        "returned_arcs": None if (share := reciprocity(graph)) is None else round(share * graph.m / 2),
+        "returned_arcs": returned_arcs,
         "reciprocity": share,
     }
 
@@ -71,7 +76,7 @@ _TOPICS: dict[str, Callable[..., Figures]] = {
 
 
 def against_chance(graph: Graph, topic: str, seed: int = 0, **settings: Any) -> dict[str, Comparison]:
-    """A topic's figures, each beside 5 to 100 random graphs, by name. An undefined one is left out.
+    """Return a topic's figures by name, each beside 5 to 100 random graphs. An undefined figure is left out.
 
     The topics are size, degrees (with ``mode``), clustering, paths, cores and components (with ``strong``).
 
@@ -102,7 +107,7 @@ def against_chance(graph: Graph, topic: str, seed: int = 0, **settings: Any) -> 
 
 
 def clustering_trend(graph: Graph, found: Clustering) -> Comparison | None:
-    """Whether local clustering rises with the degree. None with too few triangles to tell.
+    """Test whether local clustering rises with the degree. Return None with too few triangles to tell.
 
     Nodes without a triangle count too: leaving them out, as a log axis does, makes a slope from nothing.
     """

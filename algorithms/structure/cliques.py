@@ -18,9 +18,10 @@ _WORK = 3_000_000_000
 
 @kernel
 def _colour(linked: Array, nodes: Array, colours: Array) -> None:
-    """Sorts the nodes into unlinked sets. A clique has no more nodes than there are sets up to its last one.
+    """Sort ``nodes`` in place into sets of unlinked nodes, whose numbers go in ``colours``.
 
-    It takes those with the most links first, which have the lowest numbers, as that gives the fewest sets.
+    A clique has no more nodes than there are sets up to its last one. It takes those with the most links
+    first, which have the lowest numbers, as that gives the fewest sets.
     """
     waiting = np.sort(nodes)
     left = len(nodes)
@@ -44,9 +45,10 @@ def _colour(linked: Array, nodes: Array, colours: Array) -> None:
 
 @kernel
 def _largest_among(starts: Array, high: Array, nodes: Array, to_beat: int) -> tuple[Array, int]:
-    """By branch and bound (Tomita and Seki 2003): none, unless it is larger than ``to_beat``.
+    """Return the largest clique among ``nodes``, and the work done to find it.
 
-    ``nodes`` are sorted. It also returns the work done.
+    The search is by branch and bound (Tomita and Seki 2003). The clique is empty unless it is larger than
+    ``to_beat``. ``nodes`` are sorted.
     """
     size = len(nodes)
     linked = np.zeros((size, size), np.bool_)
@@ -94,7 +96,7 @@ def _friendly_ties(graph: Graph) -> Ties:
 
 
 def cliques(graph: Graph, top: int = 10) -> pd.Series:
-    """Each node's clique, or NA. Clique 0 is a largest one, clique 1 a largest in the rest, and so on.
+    """Return each node's clique, or NA. Clique 0 is a largest one, clique 1 a largest in the rest, and so on.
 
     A clique has three nodes or more, and no negative edge. Arrows are ignored. ``attrs["exact"]`` is false if
     the search was cut short, so that there may be larger ones.

@@ -86,18 +86,23 @@ class Clustering:
     by_degree: pd.Series  # C(k), from k = 2
 
     def histogram(self, top: float = 1.0, bins: int = 20) -> pd.Series:
-        """The share of nodes by local clustering up to ``top``, indexed by the middle of each bin."""
+        """Return the share of nodes by local clustering up to ``top``, indexed by the middle of each bin."""
         counts, bounds = np.histogram(self.local, bins, (0, top))
         return pd.Series(counts / max(len(self.local), 1), (bounds[:-1] + bounds[1:]) / 2)
 
     def slope(self) -> float | None:
-        """Of the least-squares line through C(k) on log-log axes, or None with under five positive points."""
+        """Return the slope of the least-squares line through C(k) on log-log axes.
+
+        With under five positive points, return None.
+        """
         curve = self.by_degree[self.by_degree > 0]
-        return float(np.polyfit(np.log(curve.index), np.log(curve), 1)[0]) if len(curve) >= 5 else None
+        if len(curve) < 5:
+            return None
+        return float(np.polyfit(np.log(curve.index), np.log(curve), 1)[0])
 
 
 def _triangles_and_pairs(adjacency: Adjacency) -> tuple[Array, Array]:
-    """For each node, how many pairs of its neighbours are linked, and how many pairs there are."""
+    """Return, for each node, how many pairs of its neighbours are linked, and how many pairs there are."""
     m = len(adjacency.neighbours) // 2
     oriented = orient_by_degree(adjacency.starts, adjacency.neighbours)
     count = 1 if m < 20_000 else THREADS * (1 + m // 4_000_000)
@@ -114,7 +119,9 @@ def linked_shares(adjacency: Adjacency) -> Array:
 
 @kernel
 def _weigh_triangles(starts: Array, higher: Array, arcs: Array) -> Array:
-    """As ``count_triangles``, but each counts as the product of the numbers of arcs along its sides."""
+    """Count triangles as ``count_triangles`` does, but weigh them.
+
+    Each counts as the product of the numbers of arcs along its sides."""
     n = len(starts) - 1
     triangles = np.zeros(n, np.int64)
     marks = np.zeros(n, np.int64)
@@ -134,7 +141,7 @@ def _weigh_triangles(starts: Array, higher: Array, arcs: Array) -> Array:
 
 
 def _directed_shares(graph: Graph) -> Array:
-    """Fagiolo (2007): the directed triangles at a node, over those that its arcs could be part of."""
+    """Return the directed triangles at each node, over those that its arcs could be in (Fagiolo 2007)."""
     out = graph.adjacency("out").unweighted().matrix().astype(np.int64)
     arcs = (out + out.T).tocoo()  # 2 for a pair that is joined both ways
     neighbours = graph.adjacency().degrees().astype(np.int64)
@@ -147,7 +154,7 @@ def _directed_shares(graph: Graph) -> Array:
 
 
 def local_clustering(graph: Graph, directed: bool = False) -> pd.Series:
-    """The share of each node's pairs of neighbours that are linked, and 0 below degree 2.
+    """Return the share of each node's pairs of neighbours that are linked, and 0 below degree 2.
 
     Arrows are ignored. With ``directed``, a directed graph gets Fagiolo's form, as it does in NetworkX.
 
@@ -178,7 +185,7 @@ def local_clustering(graph: Graph, directed: bool = False) -> pd.Series:
 
 
 def clustering(graph: Graph) -> Clustering:
-    """Local clustering with its means, transitivity and C(k). A mean over nothing is 0.
+    """Return the local clustering with its means, the transitivity and C(k). A mean over nothing is 0.
 
     Parameters
     ----------

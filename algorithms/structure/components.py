@@ -23,7 +23,7 @@ def number_in_order(groups: Array, count: int) -> Array:
 
 
 def by_size(codes: Array) -> Array:
-    """``number_by_size`` for groups that are numbered in order already."""
+    """Do as ``number_by_size`` does, for groups that are numbered in order already."""
     largest_first = np.argsort(-np.bincount(codes), kind="stable")
     return np.argsort(largest_first).astype(np.int32)[codes]
 
@@ -55,13 +55,13 @@ def flood(starts: Array, neighbours: Array) -> Array:
 
 
 def component_numbers(adjacency: Adjacency) -> Array:
-    """Each node's component in a symmetric adjacency, with 0 the largest."""
+    """Return each node's component in a symmetric adjacency, with 0 the largest."""
     component = flood(adjacency.starts, adjacency.neighbours)
     return by_size(component) if component.any() else component
 
 
 def components(graph: Graph, strong: bool = False) -> pd.Series:
-    """Each node's connected component. Component 0 is the largest.
+    """Return each node's connected component. Component 0 is the largest.
 
     Arrows are ignored, unless ``strong``: then two nodes share one only if each has a path to the other.
 

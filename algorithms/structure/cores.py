@@ -14,7 +14,10 @@ from nodelens.algorithms.graph import Graph
 
 @kernel
 def peel(starts: Array, neighbours: Array, weights: Array, left: Array) -> Array:
-    """Remove the node with the least degree ``left``, again and again. A core is the highest such so far."""
+    """Return each node's core number, by removing the node with the least degree ``left`` again and again.
+
+    A node's core number is the highest such degree so far.
+    """
     core = np.full(len(left), -1.0)
     heap = [(left[node], np.int64(node)) for node in range(len(left))]
     heapq.heapify(heap)
@@ -34,7 +37,10 @@ def peel(starts: Array, neighbours: Array, weights: Array, left: Array) -> Array
 
 @kernel
 def peel_by_counts(starts: Array, neighbours: Array, left: Array) -> Array:
-    """As ``peel``, for whole degrees, which stay sorted by one swap each (Batagelj and Zaveršnik 2003)."""
+    """Return the core numbers as ``peel`` does, for whole degrees.
+
+    Those stay sorted by one swap each (Batagelj and Zaveršnik 2003).
+    """
     order = np.argsort(left, kind="mergesort").astype(np.int32)
     first = np.searchsorted(left[order], np.arange(left.max() + 1))
     place = np.empty(len(left), np.int32)
@@ -54,7 +60,7 @@ def peel_by_counts(starts: Array, neighbours: Array, left: Array) -> Array:
 
 
 def core_number(graph: Graph, weighted: bool = False, mode: str = "total") -> pd.Series:
-    """For each node, the largest k such that it is in a subgraph whose nodes all have degree k or more there.
+    """Return, for each node, the largest k such that it is in a subgraph whose degrees are all k or more.
 
     ``weighted`` and ``mode`` say how a degree is counted, as for ``degree``. With weights these are s-cores.
 
@@ -83,17 +89,21 @@ def core_number(graph: Graph, weighted: bool = False, mode: str = "total") -> pd
     """
     mode = one_of("mode", mode, MODES)
     arcs = graph.strength_adjacency(weighted, "Core number", "out").matrix()
-    if graph.directed and mode != "in":
-        arcs = (arcs.T if mode == "out" else arcs + arcs.T).tocsr()
+    if graph.directed and mode == "out":
+        arcs = arcs.T.tocsr()
+    elif graph.directed and mode == "total":
+        arcs = (arcs + arcs.T).tocsr()
     adjacency = Adjacency.from_matrix(arcs)
     cores = np.ones(graph.n) @ arcs
     if len(adjacency.weights_unless_ones()):
         cores = peel(*adjacency, cores)
     elif graph.n:
         cores = peel_by_counts(*adjacency[:2], cores.astype(np.int32)).astype(np.float64)
-    return graph.series(cores if weighted and graph.weighted else cores.astype(np.int64), "core")
+    if not (weighted and graph.weighted):
+        cores = cores.astype(np.int64)
+    return graph.series(cores, "core")
 
 
 def core_sizes(cores: pd.Series) -> pd.Series:
-    """For each core number k that occurs, the share of nodes in the k-core."""
+    """Return, for each core number k that occurs, the share of nodes in the k-core."""
     return cores.value_counts(normalize=True).sort_index(ascending=False).cumsum()[::-1]

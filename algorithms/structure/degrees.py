@@ -10,10 +10,11 @@ from nodelens.algorithms.graph import Graph
 
 
 def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total") -> pd.DataFrame:
-    """Columns degree, share and binomial: what is observed, and what G(n, p) of the same density expects.
+    """Return the distribution of degrees, beside what G(n, p) of the same density expects.
 
-    "linear" gives P(K = k), "ccdf" gives P(K ≥ k), and "log" gives the mean of P(K = k) over bins that
-    grow geometrically from k = 1. ``mode`` is as for ``degree``.
+    The columns are degree, share (as observed) and binomial (as expected). "linear" gives P(K = k), "ccdf"
+    gives P(K ≥ k), and "log" gives the mean of P(K = k) over bins that grow geometrically from k = 1.
+    ``mode`` is as for ``degree``.
 
     Parameters
     ----------
@@ -36,7 +37,9 @@ def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total")
     """
     one_of("view", view, ("linear", "log", "ccdf"))
     degrees = degree(graph, mode=mode).to_numpy()
-    trials = max(graph.n - 1, 0) * (2 if graph.directed and mode == "total" else 1)
+    trials = max(graph.n - 1, 0)
+    if graph.directed and mode == "total":
+        trials *= 2
     mean = degrees.sum() / max(graph.n, 1)
     top = max(degrees.max(initial=0), min(trials, int(mean + 4 * np.sqrt(mean))))
 
@@ -45,8 +48,9 @@ def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total")
         bounds = np.unique(
             np.ceil(np.geomspace(1, top + 1, 2 + int(7 * np.log10(top + 1))) - 1e-9).astype(int)
         )
+    observed = 1 - np.searchsorted(np.sort(degrees), bounds) / graph.n if graph.n else 0.0 * bounds
     at_least = {
-        "share": 1 - np.searchsorted(np.sort(degrees), bounds) / graph.n if graph.n else 0.0 * bounds,
+        "share": observed,
         "binomial": special.bdtrc(bounds - 1, trials, mean / max(trials, 1)),
     }
     if view == "ccdf":
@@ -57,7 +61,7 @@ def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total")
 
 
 def assortativity(graph: Graph, directed: bool = False) -> float | None:
-    """The correlation of the degrees at the two ends of an edge, in the undirected view (Newman 2002).
+    """Return the correlation of the degrees at an edge's two ends, in the undirected view (Newman 2002).
 
     With ``directed``, that of the source's out-degree with the target's in-degree over the arcs, as in
     NetworkX. None where it is undefined: without edges, or when the degrees at one end are all the same.
@@ -89,12 +93,16 @@ def assortativity(graph: Graph, directed: bool = False) -> float | None:
         tails, heads = (
             np.bincount(end[links], minlength=1)[end[links]] for end in (graph.sources, graph.targets)
         )
-        return float(np.corrcoef(tails, heads)[0, 1]) if graph.m and tails.std() and heads.std() else None
+        if not (graph.m and tails.std() and heads.std()):
+            return None
+        return float(np.corrcoef(tails, heads)[0, 1])
     adjacency = graph.adjacency()
     degrees = adjacency.degrees().astype(np.float64)
     centred = degrees - degrees @ degrees / max(degrees.sum(), 1)
     variance = degrees @ centred**2
-    return float(centred @ (adjacency.unweighted().matrix() @ centred) / variance) if variance else None
+    if not variance:
+        return None
+    return float(centred @ (adjacency.unweighted().matrix() @ centred) / variance)
 
 
 def degree_spread(graph: Graph, mode: str = "total") -> float:
@@ -122,7 +130,7 @@ def degree_spread(graph: Graph, mode: str = "total") -> float:
 
 
 def reciprocity(graph: Graph) -> float | None:
-    """The share of arcs whose reverse is an arc too. None for an undirected graph, or without arcs.
+    """Return the share of arcs whose reverse is an arc too, or None without arrows or without arcs.
 
     Parameters
     ----------

@@ -58,7 +58,9 @@ def compare_kinds(graph: Graph) -> pd.DataFrame:
     >>> compare_kinds(g)["density"].to_dict()
     {'trade': 0.2, 'treaty': 0.1}
     """
-    pairs = max(graph.n * (graph.n - 1), 1) / (1 if graph.directed else 2)
+    pairs: float = max(graph.n * (graph.n - 1), 1)
+    if not graph.directed:
+        pairs /= 2
     kinds = main_kinds(graph)
     rows = []
     for kind in kinds:

@@ -3,7 +3,8 @@
 from functools import partial
 
 from nodelens.algorithms.centrality.degree import MODES
-from nodelens.algorithms.measure import Measure, Output, Parameter, no_columns
+from nodelens.algorithms.declarations.expressions import Expression
+from nodelens.algorithms.measure import Measure, Output, Parameter, Settings, no_columns
 from nodelens.algorithms.structure.cliques import cliques
 from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.components import components
@@ -80,6 +81,13 @@ CLUSTERING = Measure(
     outputs=lambda result, _: [Output("clustering", result.attribute("local"))],
     in_report=4,
 )
+
+
+def _component_outputs(result: Expression, settings: Settings) -> list[Output]:
+    name = "strong_component" if settings["strong"] else "component"
+    return [Output(name, result, "category")]
+
+
 COMPONENT = Measure(
     "component",
     "Components",
@@ -96,9 +104,7 @@ COMPONENT = Measure(
         ),
     ),
     topic="structure",
-    outputs=lambda result, settings: [
-        Output("strong_component" if settings["strong"] else "component", result, "category")
-    ],
+    outputs=_component_outputs,
 )
 SIGN = Measure(
     "sign",

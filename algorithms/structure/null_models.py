@@ -15,7 +15,8 @@ from nodelens.algorithms.runtime.pool import map_jobs
 from nodelens.algorithms.structure.profile import STATISTICS, graph_profile
 
 NOTABLE_Z = 3  # not 2, since a dozen statistics are tested at once, against small ensembles
-CLUSTERED, SHORT = 2.0, 2.5  # a small world's least clustering and longest paths, as multiples of chance
+CLUSTERED = 2.0  # a small world's least clustering, as a multiple of chance
+SHORT = 2.5  # a small world's longest paths, as a multiple of chance
 
 Figures = Mapping[str, float | None]
 _SIDE_BY_SIDE = 20_000, 2_000_000  # edges
@@ -23,14 +24,20 @@ _COLUMNS = ["observed", "mean", "sd", "low", "high", "z", "graphs"]
 
 
 def affordable_repeats(graph: Graph) -> int:
-    """The size of an ensemble that keeps the wait short. A large graph's random twins hardly differ."""
+    """Return the size of an ensemble that keeps the wait short.
+
+    A large graph's random twins hardly differ.
+    """
     if graph.n + graph.m > 500_000:
         return 5
     return int(np.clip(2_000_000 // (graph.n + graph.m + 1) // 10 * 10, 10, 100))
 
 
-def _against(observed: float, drawn: pd.Series) -> list[float]:
-    """A statistic that no member varies in has z = 0 if the graph shares it, and otherwise ±∞."""
+def _row_against_ensemble(observed: float, drawn: pd.Series) -> list[float]:
+    """Return a statistic's row of the table, from its observed value and its values in the ensemble.
+
+    A statistic that no member varies in has z = 0 if the graph shares it, and otherwise ±∞.
+    """
     mean = drawn.mean()
     spread = drawn.std()
     if spread > 1e-9 * abs(mean):
@@ -54,7 +61,7 @@ def against_null_models(
     models: Sequence[str] = ("random", "rewired"),
     measure: Callable[[Graph], Figures] | None = None,
 ) -> pd.DataFrame:
-    """Each statistic beside ``repeats`` graphs of each null model, in a row for each statistic and model.
+    """Return each statistic beside ``repeats`` graphs of each null model, a row a statistic and model.
 
     The models are those of ``null_graph``: for a plain graph, "random" is G(n, m), and "rewired" keeps every
     degree. The columns are the observed value, the ensemble's mean and sd, the band from low to high that
@@ -102,12 +109,12 @@ def against_null_models(
         return measure(makers[draw[0]].draw(draw[1]))
 
     # Several large graphs at once would fill the memory, and small ones only wait for the interpreter.
-    at_once = _SIDE_BY_SIDE[0] <= graph.m <= _SIDE_BY_SIDE[1]
-    for (name, _), figures in zip(draws, map_jobs(measure_one, draws, 2 if at_once else 1), strict=True):
+    at_once = 2 if _SIDE_BY_SIDE[0] <= graph.m <= _SIDE_BY_SIDE[1] else 1
+    for (name, _), figures in zip(draws, map_jobs(measure_one, draws, at_once), strict=True):
         drawn[name].append(figures)
     ensembles = {name: pd.DataFrame(members, dtype=float) for name, members in drawn.items()}
     rows = {
-        (statistic, name): _against(value, ensemble[statistic].dropna())
+        (statistic, name): _row_against_ensemble(value, ensemble[statistic].dropna())
         for statistic, value in observed.items()
         for name, ensemble in ensembles.items()
         if value is not None and 2 * ensemble[statistic].count() > repeats
@@ -129,7 +136,7 @@ class SmallWorld(NamedTuple):
 
 
 def small_world(nulls: pd.DataFrame) -> SmallWorld:
-    """From the table of ``against_null_models``: is the graph far more clustered, yet hardly longer?
+    """Judge from ``against_null_models`` whether the graph is far more clustered, yet hardly longer.
 
     That means at least twice the clustering of random graphs with z ≥ 3, and at most 2.5 times their paths.
 
@@ -155,7 +162,9 @@ def small_world(nulls: pd.DataFrame) -> SmallWorld:
     """
 
     def ratio(row: pd.Series) -> float:
-        return float(row["observed"] / row["mean"]) if row["mean"] else np.inf if row["observed"] else 1.0
+        if row["mean"]:
+            return float(row["observed"] / row["mean"])
+        return np.inf if row["observed"] else 1.0
 
     triangles = nulls.loc["mean_clustering", "random"]
     paths = nulls.loc["mean_path_length", "random"]

@@ -28,7 +28,9 @@ class Rival(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        return "undecided" if self.p_value >= SIGNIFICANT else "worse" if self.ratio > 0 else "better"
+        if self.p_value >= SIGNIFICANT:
+            return "undecided"
+        return "worse" if self.ratio > 0 else "better"
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,14 +84,19 @@ class PowerLawFit(Shown):
 
 
 def _fit(values: Array, counts: Array, k_min: int | None) -> tuple[float, float, float]:
-    """A tail needs three different degrees, since α alone can match any two."""
-    return best_tail(
-        values, counts, values[: max(len(values) - 2, 1)] if k_min is None else np.array([1.0 * k_min])
-    )
+    """Return the k_min, α and distance of the closest fit.
+
+    A tail needs three different degrees, since α alone can match any two.
+    """
+    k_mins = values[: max(len(values) - 2, 1)] if k_min is None else np.array([1.0 * k_min])
+    return best_tail(values, counts, k_mins)
 
 
 def _bootstrap(values: Array, counts: Array, given: int | None, resamples: int, seed: int) -> float:
-    """Draw degrees below k_min as observed and the rest from the fit, and fit each draw afresh."""
+    """Return the fit's p-value: the share of draws from it that fit no better than the degrees.
+
+    Degrees below k_min are drawn as observed and the rest from the fit, and each draw is fitted afresh.
+    """
     k_min, alpha, distance = _fit(values, counts, given)
     body = values < k_min
     total = counts.sum()
@@ -113,7 +120,7 @@ def _bootstrap(values: Array, counts: Array, given: int | None, resamples: int, 
 
 
 def _log_normal(values: Array, counts: Array, k_min: float) -> tuple[Array, Array]:
-    """ln P(K = k) and ln P(K ≥ k) under the likeliest log-normal, rounded to whole degrees."""
+    """Return ln P(K = k) and ln P(K ≥ k) under the likeliest log-normal, rounded to whole degrees."""
 
     def logs(shape: Array) -> tuple[Array, Array]:
         bounds = (values - 0.5, values + 0.5, k_min - 0.5)
@@ -136,7 +143,8 @@ def _exponential(values: Array, counts: Array, k_min: float) -> tuple[Array, Arr
 def _rival(differences: Array, counts: Array) -> Rival:
     ratio = counts @ differences
     spread = np.sqrt(2 * counts @ (differences - ratio / counts.sum()) ** 2)
-    return Rival(float(ratio), float(special.erfc(abs(ratio) / spread)) if spread else 1.0)
+    p_value = float(special.erfc(abs(ratio) / spread)) if spread else 1.0
+    return Rival(float(ratio), p_value)
 
 
 def fit_power_law(

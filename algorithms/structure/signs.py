@@ -7,7 +7,7 @@ from nodelens.algorithms.graph import Graph
 
 
 def edge_signs(graph: Graph) -> pd.Series:
-    """Either "positive" or "negative" for each row of ``graph.edges``, and a gap where the weight is 0.
+    """Return "positive" or "negative" for each row of ``graph.edges``, and a gap where the weight is 0.
 
     Parameters
     ----------

@@ -32,14 +32,17 @@ def size_summary(graph: Graph) -> dict[str, Any]:
     78
     """
     sizes = np.bincount(components(graph))
-    pairs = graph.n * (graph.n - 1) / (1 if graph.directed else 2)
+    pairs: float = graph.n * (graph.n - 1)
+    if not graph.directed:
+        pairs /= 2
+    density = graph.m / pairs if pairs else 0.0
     return {
         "nodes": graph.n,
         "edges": graph.m,
         "directed": graph.directed,
         "weighted": graph.weighted,
         "self_loops": graph.self_loops,
-        "density": graph.m / pairs if pairs else 0.0,
+        "density": density,
         "components": len(sizes),
         "largest_component": int(sizes.max(initial=0)),
         "mean_degree": 2 * graph.m / max(graph.n, 1),
@@ -48,7 +51,7 @@ def size_summary(graph: Graph) -> dict[str, Any]:
 
 
 def summary(graph: Graph, samples: int | None = None, seed: int = 0) -> dict[str, Any]:
-    """Size, components, degrees, clustering and path lengths, as plain Python values.
+    """Return the size, components, degrees, clustering and path lengths, as plain Python values.
 
     Weights are ignored. Path figures are those of the largest component, and exact unless ``samples``
     limits the number of nodes searched from.

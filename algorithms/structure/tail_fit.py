@@ -11,7 +11,7 @@ _EULER_MACLAURIN = (1 / 12, -1 / 720, 1 / 30240, -1 / 1209600)
 
 @kernel
 def tail_mass(alpha: float, k: float) -> float:
-    """Σ (j / k)^−α over j ≥ k. Hurwitz's zeta is this over k^α, and would underflow."""
+    """Return Σ (j / k)^−α over j ≥ k. Hurwitz's zeta is this over k^α, and would underflow."""
     total = 0.0
     start = k
     while start < 12 + alpha:
@@ -27,13 +27,16 @@ def tail_mass(alpha: float, k: float) -> float:
 
 @kernel
 def share_from(alpha: float, k_min: float, k: float) -> float:
-    """P(K ≥ k) under the power law."""
+    """Return P(K ≥ k) under the power law."""
     return tail_mass(alpha, k) / tail_mass(alpha, k_min) * (k / k_min) ** -alpha
 
 
 @kernel
 def likeliest_alpha(k_min: float, mean_log: float) -> float:
-    """By golden section, given the mean of ln(k / k_min). The likelihood is concave in α."""
+    """Return the likeliest α, found by golden section, given the mean of ln(k / k_min).
+
+    The likelihood is concave in α.
+    """
     low = 1.0001
     high = _STEEPEST
     left = high - _GOLDEN * (high - low)
@@ -58,7 +61,7 @@ def likeliest_alpha(k_min: float, mean_log: float) -> float:
 
 @kernel
 def best_tail(values: Array, counts: Array, k_mins: Array) -> tuple[float, float, float]:
-    """The k_min, α and distance of the closest fit to a histogram, whose ``values`` ascend."""
+    """Return the k_min, α and distance of the closest fit to a histogram, whose ``values`` ascend."""
     beyond = np.cumsum(counts[::-1])[::-1]
     logs_beyond = np.cumsum((counts * np.log(values))[::-1])[::-1]
     best = (0.0, 0.0, np.inf)

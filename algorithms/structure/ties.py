@@ -14,7 +14,10 @@ _TRIANGLES_A_CHUNK = 500_000
 
 @kernel
 def _list_triangles(starts: Array, high: Array, first: int, marks: Array, found: Array) -> tuple[int, int]:
-    """From the tie ``first`` on, while ``found`` has room. Returns the next tie, and the triangles listed."""
+    """List triangles in ``found`` while it has room, from the tie ``first`` on.
+
+    Returns the next tie, and the number of triangles listed.
+    """
     count = 0
     for low in range(np.searchsorted(starts, first, "right") - 1, len(starts) - 1):
         own = range(starts[low], starts[low + 1])
@@ -41,7 +44,10 @@ class Ties(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph, weights: Array | None = None) -> "Ties":
-        """``weights`` has one for each edge, by default 1. Edges of weight 0 are left out."""
+        """Return the graph's ties.
+
+        ``weights`` has a weight for each edge, by default 1. Edges of weight 0 are left out.
+        """
         weights = np.ones(len(graph.sources)) if weights is None else weights
         links = (graph.sources != graph.targets) & (weights != 0)
         tails = graph.sources[links]
@@ -61,11 +67,14 @@ class Ties(NamedTuple):
         return np.searchsorted(self.low, np.arange(self.n + 1))
 
     def at_nodes(self, at_low: Array, at_high: Array) -> Array:
-        """For each node, the sum of what its ties give their low end or their high end."""
+        """Return, for each node, the sum of what its ties give their low end or their high end."""
         return np.bincount(self.low, at_low, self.n) + np.bincount(self.high, at_high, self.n).astype(float)
 
     def triangles(self) -> Iterator[Array]:
-        """In chunks of three rows. With corners a, b and c from low to high: the ties ab, ac and bc."""
+        """Yield the triangles, in chunks of three rows.
+
+        With corners a, b and c from low to high, the rows are the ties ab, ac and bc.
+        """
         starts = self.starts
         marks = np.full(self.n, -1)
         first = 0

@@ -43,12 +43,12 @@ _WEDGES = {
 
 
 def _corners(ab: int, ac: int, bc: int) -> list[str]:
-    """The wedge at each corner of a triangle."""
+    """Return the wedge at each corner of a triangle."""
     ba, ca, cb = (_FROM_THE_OTHER_END[tie] for tie in (ab, ac, bc))
     return [_WEDGES[min(two), max(two)] for two in ((ab, ac), (ba, bc), (ca, cb))]
 
 
-def _closed(ties: tuple[int, int, int]) -> str:
+def _triangle_type(ties: tuple[int, int, int]) -> str:
     corners = _corners(*ties)
     match ties.count(_MUTUAL):
         case 0:
@@ -61,9 +61,10 @@ def _closed(ties: tuple[int, int, int]) -> str:
 
 
 def triad_census(graph: Graph) -> pd.Series:
-    """The number of triples of each of the 16 types. An undirected graph has only 003, 102, 201 and 300.
+    """Return the number of triples of each of the 16 types.
 
-    Only triangles are listed. The other types follow from the degrees.
+    An undirected graph has only 003, 102, 201 and 300. Only triangles are listed. The other types follow from
+    the degrees.
 
     Parameters
     ----------
@@ -92,7 +93,10 @@ def triad_census(graph: Graph) -> pd.Series:
         for way, other in _FROM_THE_OTHER_END.items()
     }
     for (one, other), name in _WEDGES.items():
-        counts[name] = int(ends[one] @ (ends[one] - 1)) // 2 if one == other else int(ends[one] @ ends[other])
+        if one == other:
+            counts[name] = int(ends[one] @ (ends[one] - 1)) // 2
+        else:
+            counts[name] = int(ends[one] @ ends[other])
     degrees = sum(ends.values(), np.zeros(graph.n, np.int64))
     strangers = graph.n - degrees[ties.low] - degrees[ties.high]  # a shared neighbour is taken off twice
     counts["012"], counts["102"] = (
@@ -104,18 +108,21 @@ def triad_census(graph: Graph) -> pd.Series:
         closed += np.bincount(16 * kind[ab] + 4 * kind[ac] + kind[bc], minlength=64)
     for ab, ac, bc in product((_OUT, _IN, _MUTUAL), repeat=3):
         count = int(closed[16 * ab + 4 * ac + bc])
-        counts[_closed((ab, ac, bc))] += count
+        counts[_triangle_type((ab, ac, bc))] += count
         for tie, wedge in zip((ab, ac, bc), _corners(ab, ac, bc), strict=True):
             counts[wedge] -= count
-            counts["102" if tie == _MUTUAL else "012"] += count
+            lone_tie = "102" if tie == _MUTUAL else "012"
+            counts[lone_tie] += count
     counts["003"] = comb(graph.n, 3) - sum(counts.values())
-    return pd.Series(counts, name="triads")[list(TRIADS if graph.directed else UNDIRECTED)]
+    types = TRIADS if graph.directed else UNDIRECTED
+    return pd.Series(counts, name="triads")[list(types)]
 
 
 def triads_against_null(graph: Graph, repeats: int = 20, seed: int = 0) -> pd.DataFrame:
-    """A row a type, beside rewired graphs: as from ``against_null_models``.
+    """Return a row for each type of triad, beside rewired graphs, as from ``against_null_models``.
 
-    Those keep the degrees and the returned ties, which would otherwise explain every pattern that has one.
+    The rewired graphs keep the degrees and the returned ties, which would otherwise explain every pattern
+    that has one.
 
     Parameters
     ----------

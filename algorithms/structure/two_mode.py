@@ -15,7 +15,7 @@ _PAIRS_A_CHUNK = 20_000_000
 
 
 def sides(graph: Graph) -> pd.Series | None:
-    """Each node's side as text, or None if the graph has only one mode.
+    """Return each node's side as text, or None if the graph has only one mode.
 
     The sides come from a column with two values that every edge joins; a node without a value is opposite
     its neighbours. Failing that, they are "source" and "target" if no node is both.
@@ -62,7 +62,7 @@ def sides(graph: Graph) -> pd.Series | None:
 
 
 def project(graph: Graph, side: object) -> Graph:
-    """The nodes of one of the ``sides``, linked by the number of neighbours that they share.
+    """Return the graph of one of the ``sides``, with nodes linked by the number of neighbours they share.
 
     Weights and arrows of the two-mode graph are ignored.
 
