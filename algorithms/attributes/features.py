@@ -31,12 +31,12 @@ class Features(NamedTuple):
     columns: Array  # for each column of ``values``, the name of the table's column that it comes from
 
 
-def _plain(name: object) -> str:
+def _bare_name(name: object) -> str:
     return re.sub(r"[\W_]|\(computed\)", "", str(name).casefold())
 
 
 def is_from_the_edges(name: object) -> bool:
-    return bool(_FROM_THE_EDGES.fullmatch(_plain(name)))
+    return bool(_FROM_THE_EDGES.fullmatch(_bare_name(name)))
 
 
 def is_number_column(column: pd.Series) -> bool:
@@ -52,7 +52,7 @@ def _is_usable(column: pd.Series) -> bool:
 
 
 def usable_columns(table: pd.DataFrame) -> list[str]:
-    """Those with numbers that vary, or with categories that repeat."""
+    """Return the names of the columns with numbers that vary, or with categories that repeat."""
     return [name for name, column in table.items() if _is_usable(column)]
 
 
@@ -61,7 +61,10 @@ def row_counters(table: pd.DataFrame) -> list[str]:
 
 
 def describing_columns(table: pd.DataFrame) -> list[str]:
-    """The usable ones, without row numbers. One that counts the rows stays only if it is all there is."""
+    """Return the names of the usable columns, without ids and row numbers.
+
+    A column that counts the rows stays only if there is no other.
+    """
     named = [name for name in usable_columns(table) if not suggests_an_id(name)]
     return [name for name in named if not counts_the_rows(table[name])] or named
 
@@ -83,7 +86,7 @@ def feature_table(graph: Graph, columns: Sequence[str]) -> pd.DataFrame:
 
 
 def _scaled(values: Array, scale: str) -> Array:
-    """In place. A gap takes its column's mean."""
+    """Scale each column of ``values`` in place, and return the matrix. A gap takes its column's mean."""
     gaps = ~np.isfinite(values)
     values[gaps] = 0
     means = values.sum(axis=0) / np.maximum(len(values) - gaps.sum(axis=0), 1)
@@ -92,9 +95,12 @@ def _scaled(values: Array, scale: str) -> Array:
     np.copyto(values, means, where=gaps)
     if scale == "none" or (scale == "auto" and are_counts) or not values.size:
         return values
-    centre, spread = (
-        (values.min(axis=0), np.ptp(values, axis=0)) if scale == "range" else (means, values.std(axis=0))
-    )
+    if scale == "range":
+        centre = values.min(axis=0)
+        spread = np.ptp(values, axis=0)
+    else:
+        centre = means
+        spread = values.std(axis=0)
     kept = are_flags & (scale == "auto")
     values -= np.where(kept, 0, centre)
     values /= np.where(kept | (np.ptp(values, axis=0) == 0), 1, spread)
@@ -138,10 +144,11 @@ def encode_features(table: pd.DataFrame, columns: Sequence[str], scale: str = "a
     limits.check("features (rows × columns)", len(table) * len(origins), limits.FEATURE_CELLS)
     numbers = _scaled(table[numeric].to_numpy(np.float64, copy=True, na_value=np.nan), scale)
     flags = [codes[:, None] == np.arange(len(categories)) for codes, categories in coded.values()]
-    return Features(np.hstack([numbers, *flags]) if flags else numbers, np.array(origins, object))
+    matrix = np.hstack([numbers, *flags]) if flags else numbers
+    return Features(matrix, np.array(origins, object))
 
 
 def unit_rows(values: Array) -> Array:
-    """Rows of length 1, whose products are cosines. A row of zeros stays so."""
+    """Return the rows scaled to length 1, so that their products are cosines. A row of zeros stays so."""
     lengths = np.linalg.norm(values, axis=1, keepdims=True)
     return np.ascontiguousarray(values / np.where(lengths > 0, lengths, 1))

@@ -55,22 +55,26 @@ _COMPARISONS = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
-_HOW = "A formula has columns, numbers, texts in quotes, + - * / ^, comparisons, and, or, not, and functions."
+_SYNTAX_HINT = (
+    "A formula has columns, numbers, texts in quotes, + - * / ^, comparisons, and, or, not, and functions."
+)
 
 
-def _named(column: pd.Series) -> str:
+def _name_for_message(column: pd.Series) -> str:
     return "a part of the formula" if column.name is None else quote(column.name)
 
 
 def _numbers(column: pd.Series) -> pd.Series:
     if column.dtype.kind not in "biuf":
-        raise InputError(f"Arithmetic needs numbers, and {_named(column)} holds none.")
+        raise InputError(f"Arithmetic needs numbers, and {_name_for_message(column)} holds none.")
     return column.astype(float)
 
 
-def _truths(column: pd.Series) -> pd.Series:
+def _booleans(column: pd.Series) -> pd.Series:
     if column.dtype.kind != "b":
-        raise InputError(f"A comparison is needed here, such as degree > 5, and {_named(column)} is none.")
+        raise InputError(
+            f"A comparison is needed here, such as degree > 5, and {_name_for_message(column)} is none."
+        )
     return column.astype("boolean")
 
 
@@ -89,7 +93,8 @@ def _compared(test: Callable[..., pd.Series], left: pd.Series, right: pd.Series)
         left = _numbers(left)
         right = _numbers(right)
     elif left.dtype != right.dtype:
-        raise InputError(f"One of {_named(left)} and {_named(right)} holds numbers, and the other doesn't.")
+        both = f"{_name_for_message(left)} and {_name_for_message(right)}"
+        raise InputError(f"One of {both} holds numbers, and the other doesn't.")
     return test(left, right).astype("boolean").mask(left.isna() | right.isna()).rename(None)
 
 
@@ -118,7 +123,7 @@ FUNCTIONS: dict[str, Callable[..., pd.Series]] = {
 
 
 def parsed(text: str, known: Collection[str]) -> tuple[ast.expr, list[str]]:
-    """The formula's tree, in which the nth of the columns that it uses is named cN, and those columns."""
+    """Return the formula's tree and the columns that it uses. In the tree, the nth column is named cN."""
     limits.check("characters in a formula", len(text), limits.FORMULA)
     used: dict[str, str] = {}
 
@@ -126,7 +131,8 @@ def parsed(text: str, known: Collection[str]) -> tuple[ast.expr, list[str]]:
         token = found[0]
         word = found[0].rstrip("( \t\n").lower()
         if word in _SPELLINGS:
-            return _SPELLINGS[word] + "(" * bool(found[1])
+            bracket = "(" if found[1] else ""
+            return _SPELLINGS[word] + bracket
         if token in ("&", "|", "#"):
             raise InputError(f"A formula has no {token}. Join comparisons with the words and, or and not.")
         if found[1]:
@@ -151,7 +157,7 @@ def parsed(text: str, known: Collection[str]) -> tuple[ast.expr, list[str]]:
     try:
         return ast.parse(python, mode="eval").body, list(used)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise InputError(f"This formula can't be read. {_HOW}") from None
+        raise InputError(f"This formula can't be read. {_SYNTAX_HINT}") from None
 
 
 def evaluated(tree: ast.expr, columns: list[pd.Series], index: pd.Index) -> pd.Series:
@@ -161,7 +167,8 @@ def evaluated(tree: ast.expr, columns: list[pd.Series], index: pd.Index) -> pd.S
     def constant(node: ast.Constant) -> pd.Series:
         if not isinstance(node.value, int | float | str):
             raise InvalidExpression
-        return pd.Series(float(node.value) if type(node.value) is int else node.value, index)
+        given = float(node.value) if type(node.value) is int else node.value
+        return pd.Series(given, index)
 
     def comparison(node: ast.Compare) -> pd.Series:
         pairs = zip(node.ops, pairwise(map(value, (node.left, *node.comparators))), strict=True)
@@ -169,21 +176,23 @@ def evaluated(tree: ast.expr, columns: list[pd.Series], index: pd.Index) -> pd.S
 
     def joined(node: ast.BoolOp) -> pd.Series:
         join = operator.and_ if isinstance(node.op, ast.And) else operator.or_
-        return reduce(join, (_truths(value(part)) for part in node.values))
+        return reduce(join, (_booleans(value(part)) for part in node.values))
 
     def choice(node: ast.IfExp) -> pd.Series:
-        test = _truths(value(node.test))
+        test = _booleans(value(node.test))
         yes = value(node.body)
         no = value(node.orelse)
         _compared(operator.eq, yes, no)  # both must be of one kind
-        yes, no = (
-            (yes, no) if yes.dtype == no.dtype or yes.dtype.kind in "MO" else (_numbers(yes), _numbers(no))
-        )
+        if yes.dtype != no.dtype and yes.dtype.kind not in "MO":
+            yes = _numbers(yes)
+            no = _numbers(no)
         return yes.where(test.fillna(False), no).mask(test.isna())
 
-    operators: dict[type, Any] = {kind: _on_numbers(function) for kind, function in _ARITHMETIC.items()}
-    names = {f"c{place}": _plain(column) for place, column in enumerate(columns)}
-    engine = SimpleEval(operators | {ast.Not: lambda column: ~_truths(column)}, FUNCTIONS, names)
+    operators: dict[type, Callable[..., pd.Series]] = {
+        kind: _on_numbers(function) for kind, function in _ARITHMETIC.items()
+    }
+    names = {f"c{place}": _with_basic_type(column) for place, column in enumerate(columns)}
+    engine = SimpleEval(operators | {ast.Not: lambda column: ~_booleans(column)}, FUNCTIONS, names)
     engine.nodes = {kind: engine.nodes[kind] for kind in (ast.Name, ast.BinOp, ast.UnaryOp, ast.Call)} | {
         ast.Constant: constant,
         ast.Compare: comparison,
@@ -196,30 +205,29 @@ def evaluated(tree: ast.expr, columns: list[pd.Series], index: pd.Index) -> pd.S
     except InputError:
         raise
     except (InvalidExpression, KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise InputError(f"This formula can't be computed. {_HOW}") from None
+        raise InputError(f"This formula can't be computed. {_SYNTAX_HINT}") from None
 
 
-def _plain(column: pd.Series) -> pd.Series:
-    """Numbers, truths, dates or text."""
+def _with_basic_type(column: pd.Series) -> pd.Series:
+    """Return the column as numbers, booleans, dates or text."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.astype(float if column.dtype.categories.dtype.kind in "iuf" else str)
-    return (
-        column.astype("boolean")
-        if column.dtype.kind == "b"
-        else column
-        if column.dtype.kind in "iufM"
-        else column.astype(str)
-    )
+        category_type = float if column.dtype.categories.dtype.kind in "iuf" else str
+        column = column.astype(category_type)
+    if column.dtype.kind == "b":
+        return column.astype("boolean")
+    if column.dtype.kind in "iufM":
+        return column
+    return column.astype(str)
 
 
 def computable() -> dict[str, ColumnRecipe]:
-    """The measures' node columns that need no choice, by name."""
+    """Return, by name, the recipes of the measures' node columns that need no choice."""
     recipes = (recipe for one in measures().values() if not one.needs for recipe in recipes_of(one))
     return {recipe.output.name: recipe for recipe in recipes if recipe.output.of == "nodes"}
 
 
 def formula(graph: Graph, text: str, /, **columns: pd.Series) -> pd.Series:
-    """The formula's value for each node. A gap, or a division by 0, gives a gap.
+    """Return the formula's value for each node. A gap, or a division by 0, gives a gap.
 
     A name is one of ``columns``, else of the nodes' own, else a measure with its usual settings.
 
@@ -245,12 +253,12 @@ def formula(graph: Graph, text: str, /, **columns: pd.Series) -> pd.Series:
     given = {"id": graph.ids.to_series(), **graph.nodes, **columns}
     recipes = computable()
     tree, used = parsed(str(text), given.keys() | recipes.keys())
-    values = [
-        given[name].reindex(graph.ids)
-        if name in given
-        else recipes[name].expression(Variable("g", value=graph)).evaluate()
-        for name in used
-    ]
+    values = []
+    for name in used:
+        if name in given:
+            values.append(given[name].reindex(graph.ids))
+        else:
+            values.append(recipes[name].expression(Variable("g", value=graph)).evaluate())
     return evaluated(
         tree, [one.rename(name) for one, name in zip(values, used, strict=True)], graph.ids
     ).rename("formula")

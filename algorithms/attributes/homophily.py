@@ -44,7 +44,11 @@ class Homophily(Shown):
 def against_shuffles(
     measure: Callable[[Array], float], values: Array, shuffles: int, seed: int
 ) -> Comparison:
-    """By Student's t, which can go below 1 / shuffles, but never below the share of shuffles as extreme."""
+    """Compare the measure of ``values`` with the same measure of their shuffles.
+
+    The p-value is by Student's t, which can go below 1 / shuffles, but never below the share of shuffles as
+    extreme.
+    """
     rng = np.random.default_rng(whole_number("seed", seed))
     drawn = []
     for done in range(whole_number("shuffles", shuffles, 5, 100_000)):
@@ -62,8 +66,11 @@ def affordable_shuffles(graph: Graph) -> int:
     return int(np.clip(4_000_000 // (graph.n + graph.m + 1), 20, 200))
 
 
-def _groups(counts: Array, codes: Array, names: pd.Index) -> pd.DataFrame:
-    """``silo`` is Coleman's index: 0 if a group keeps to itself as its size suggests, and 1 if wholly."""
+def _group_table(counts: Array, codes: Array, names: pd.Index) -> pd.DataFrame:
+    """Return a row for each group, with its nodes, its ties and the share of those that stay inside.
+
+    ``silo`` is Coleman's index: 0 if a group keeps to itself as its size suggests, and 1 if wholly.
+    """
     ties = counts.sum(axis=1)
     sizes = np.bincount(codes, minlength=len(names))
     inside = ratio(counts.diagonal(), ties)
@@ -82,7 +89,7 @@ def _groups(counts: Array, codes: Array, names: pd.Index) -> pd.DataFrame:
 def homophily(
     graph: Graph, column: Labels, shuffles: int | None = None, seed: int = 0, hostile: bool = False
 ) -> Homophily:
-    """Newman's assortativity (2003) of a category, or the correlation of a number at an edge's two ends.
+    """Return Newman's assortativity (2003) of a category, or a number's correlation at an edge's two ends.
 
     ``column`` is a name or the values. Whole numbers are categories if there are at most twelve, each on
     three nodes on average; give them as a "category" to force that. The edges of a node without a value
@@ -131,42 +138,53 @@ def homophily(
     heads = place[graph.targets[links]]
     codes = codes[known]
     if not len(tails):
-        edge = "negative edge" if hostile else "positive edge" if graph.signed else "edge"
+        if hostile:
+            edge = "negative edge"
+        elif graph.signed:
+            edge = "positive edge"
+        else:
+            edge = "edge"
         raise InputError(f"No {edge} joins two nodes that have a value.")
     shares = [np.bincount(end, minlength=len(codes)) / len(end) for end in (tails, heads)]
-    out, into = shares if graph.directed else [(shares[0] + shares[1]) / 2] * 2
+    if graph.directed:
+        out, into = shares
+    else:
+        out = into = (shares[0] + shares[1]) / 2
 
-    def of_categories(dealt: Array) -> float:
-        by_chance = np.bincount(dealt, out, count) @ np.bincount(dealt, into, count)
-        return float(ratio(np.mean(dealt[tails] == dealt[heads]) - by_chance, np.round(1 - by_chance, 12)))
+    def of_categories(node_values: Array) -> float:
+        by_chance = np.bincount(node_values, out, count) @ np.bincount(node_values, into, count)
+        return float(
+            ratio(np.mean(node_values[tails] == node_values[heads]) - by_chance, np.round(1 - by_chance, 12))
+        )
 
-    def of_numbers(dealt: Array) -> float:
-        first = dealt - out @ dealt
-        second = dealt - into @ dealt
+    def of_numbers(node_values: Array) -> float:
+        first = node_values - out @ node_values
+        second = node_values - into @ node_values
         spreads = np.sqrt(out @ first**2 * (into @ second**2))
         return float(ratio(first[tails] @ second[heads] / len(tails), np.round(spreads, 20)))
 
     if is_numeric:
         numbers = as_numbers(values)[known]
-        dealt = numbers / (abs(numbers).max() or 1)
+        node_values = numbers / (abs(numbers).max() or 1)
         measure = of_numbers
     else:
-        dealt = codes
+        node_values = codes
         measure = of_categories
-    if len(np.unique(dealt[out + into > 0])) < 2:
+    if len(np.unique(node_values[out + into > 0])) < 2:
         raise InputError("All the linked nodes have the same value.")
-    chance = against_shuffles(
-        measure, dealt, affordable_shuffles(graph) if shuffles is None else shuffles, seed
-    )
+    if shuffles is None:
+        shuffles = affordable_shuffles(graph)
+    chance = against_shuffles(measure, node_values, shuffles, seed)
     counts = np.bincount(codes[tails] * count + codes[heads], minlength=count**2).reshape(count, count)
-    counts = counts if graph.directed else counts + counts.T
+    if not graph.directed:
+        counts = counts + counts.T
     mixing = counts / counts.sum()
     return Homophily(
         chance.observed,
         pd.DataFrame(mixing, names, names),
         pd.DataFrame(np.outer(mixing.sum(axis=1), mixing.sum(axis=0)), names, names),
         float(1 - 2 * counts.trace() / counts.sum()),  # a sum of shares could miss 1 by rounding
-        _groups(counts, codes, names),
+        _group_table(counts, codes, names),
         chance,
         is_numeric,
     )

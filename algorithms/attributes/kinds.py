@@ -28,7 +28,7 @@ _MOST_CATEGORIES = 500
 
 
 def as_numbers(column: pd.Series) -> Array:
-    """With NaN for a gap. Dates are days."""
+    """Return the column as floats, with NaN for a gap. Dates become days since the earliest."""
     if column.dtype.kind == "M":
         column = (column - column.min()) / pd.Timedelta(days=1)
     values = column.to_numpy(np.float64, na_value=np.nan)
@@ -41,7 +41,9 @@ def meaning_of(column: pd.Series, graph: Graph | None = None) -> Meaning:
         return work_out(column)
     if graph.node_meanings.describes(column):
         return graph.node_meanings[column.name]
-    return work_out(column, (graph.sources, graph.targets) if column.index.equals(graph.ids) else None)
+    if column.index.equals(graph.ids):
+        return work_out(column, (graph.sources, graph.targets))
+    return work_out(column)
 
 
 def is_categorical(column: pd.Series, graph: Graph | None = None) -> bool:
@@ -52,9 +54,13 @@ def is_categorical(column: pd.Series, graph: Graph | None = None) -> bool:
 
 
 def categories_of(column: pd.Series, graph: Graph | None = None, bins: int = 5) -> tuple[Array, pd.Index]:
-    """A code for each node, with −1 for a gap, and their names. Numbers are cut into bins of equal size."""
+    """Return a category code for each node, with −1 for a gap, and the categories' names.
+
+    Numbers are cut into bins of equal size.
+    """
     if is_categorical(column, graph):
-        codes, names = pd.factorize(column.astype(str) if column.dtype == object else column, sort=True)
+        sortable = column.astype(str) if column.dtype == object else column
+        codes, names = pd.factorize(sortable, sort=True)
         return codes, pd.Index(list(names))
     values = as_numbers(column)
     known = ~np.isnan(values)
@@ -62,20 +68,19 @@ def categories_of(column: pd.Series, graph: Graph | None = None, bins: int = 5) 
     codes[known] = pd.factorize(
         (pd.Series(values[known]).rank(method="min") - 1) * bins // known.sum(), sort=True
     )[0]
-    spans = column[known].groupby(codes[known]).agg(["min", "max"]).map(_short)
+    spans = column[known].groupby(codes[known]).agg(["min", "max"]).map(_short_text)
     return codes, pd.Index([low if low == high else f"{low} to {high}" for low, high in spans.to_numpy()])
 
 
-def _short(value: float | pd.Timestamp) -> str:
-    return (
-        f"{value:%Y-%m-%d}"
-        if isinstance(value, pd.Timestamp)
-        else f"{value:.{4 if abs(value) < 1e4 else 9}g}"
-    )
+def _short_text(value: float | pd.Timestamp) -> str:
+    if isinstance(value, pd.Timestamp):
+        return f"{value:%Y-%m-%d}"
+    digits = 4 if abs(value) < 1e4 else 9
+    return f"{value:.{digits}g}"
 
 
 def largest_categories(codes: Array, most: int) -> Array:
-    """The codes with the most nodes, in their own order."""
+    """Return the codes of the ``most`` categories with the most nodes, in rising order of code."""
     return np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:most])
 
 
@@ -91,7 +96,7 @@ def _is_telling(column: pd.Series, graph: Graph) -> bool:
 
 
 def telling_columns(graph: Graph) -> list[str]:
-    """The first thirty that are no names or ids, and that weren't computed from the edges."""
+    """Return the first thirty node columns that are no names or ids, and weren't computed from the edges."""
     return list(
         islice((name for name, column in graph.nodes.items() if _is_telling(column, graph)), _MOST_COLUMNS)
     )

@@ -13,7 +13,7 @@ from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
 
 _LEAST_MEMBERS = 3
-_LEVEL = 0.01  # the chance of any false trait in a whole table
+_SIGNIFICANCE_LEVEL = 0.01  # the chance of any false trait in a whole table
 _COLUMNS = ["group", "column", "value", "inside", "outside", "p_value"]
 
 
@@ -24,7 +24,7 @@ def _entropy(codes: Array) -> float:
 def explained(
     groups: Array, column: pd.Series, shuffles: int = 50, seed: int = 0, graph: Graph | None = None
 ) -> Comparison:
-    """The share of the groups' entropy that knowing the column removes, beside that for the shuffled column.
+    """Return the share of the groups' entropy that the column removes, beside that for its shuffles.
 
     Numbers count by their tenth. A node without a group (−1) or a value is left out.
     """
@@ -40,11 +40,14 @@ def explained(
 
 
 def beyond_chance(share: Comparison) -> float:
-    """A column of many values explains some of anything. This is 0 for that, and 1 for all."""
+    """Return the explained share on a scale where chance is 0 and everything is 1.
+
+    A column of many values explains some of anything.
+    """
     return float(ratio(share.difference, 1 - share.expected))
 
 
-def _of_categories(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
+def _category_traits(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
     from scipy.stats import hypergeom  # slow to import
 
     codes, names = categories_of(column.astype("category"))
@@ -73,8 +76,11 @@ def _of_categories(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
     ), len(names)
 
 
-def _of_numbers(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
-    """By the ranks, as Mann and Whitney's test, so that one outlier makes no trait."""
+def _number_traits(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
+    """Return a table of how each group's numbers differ from the rest, and 1 for the values tried.
+
+    The test is Mann and Whitney's, by ranks, so that one outlier makes no trait.
+    """
     values = pd.Series(as_numbers(column)).dropna()
     group = group[values.index]
     ranks = values.rank()
@@ -92,11 +98,12 @@ def _of_numbers(group: Array, column: pd.Series) -> tuple[pd.DataFrame, int]:
 
 
 def group_profiles(graph: Graph, labels: Labels) -> pd.DataFrame:
-    """What sets each group apart, by the nodes' columns: a row for each trait, the clearest of a group first.
+    """Return the traits that set each group apart, by the nodes' columns.
 
-    For a category, ``inside`` and ``outside`` are the shares that have the ``value``. For a number they are
-    means, and the value is "higher" or "lower". ``p_value`` allows for all the groups and values that were
-    tried, and a trait is listed if that is under 0.01.
+    There is a row for each trait, the clearest of a group first. For a category, ``inside`` and ``outside``
+    are the shares that have the ``value``. For a number they are means, and the value is "higher" or "lower".
+    ``p_value`` allows for all the groups and values that were tried, and a trait is listed if that is under
+    0.01.
 
     Parameters
     ----------
@@ -120,28 +127,25 @@ def group_profiles(graph: Graph, labels: Labels) -> pd.DataFrame:
     group, names = groups_of(graph, labels, gaps=True)
     tables = []
     tried = 0
+    grouping_name = labels if isinstance(labels, str) else getattr(labels, "name", None)
     for name in telling_columns(graph):
-        if (
-            name != (labels if isinstance(labels, str) else getattr(labels, "name", None))
-            and graph.nodes[name].dtype.kind != "M"
-        ):
+        if name != grouping_name and graph.nodes[name].dtype.kind != "M":
             column = graph.nodes[name]
-            table, values = (_of_categories if is_categorical(column, graph) else _of_numbers)(
-                group + 1, column
-            )
+            find_traits = _category_traits if is_categorical(column, graph) else _number_traits
+            table, values = find_traits(group + 1, column)
             tables.append(table.assign(column=name)[_COLUMNS])
             tried += values * int((np.bincount(group + 1) >= _LEAST_MEMBERS).sum())
     if not tables:
         return pd.DataFrame(columns=_COLUMNS)
     found = pd.concat(tables)
-    found = found[(found["p_value"] * tried < _LEVEL) & (found["group"] > 0)].sort_values(
+    found = found[(found["p_value"] * tried < _SIGNIFICANCE_LEVEL) & (found["group"] > 0)].sort_values(
         ["group", "p_value"], ignore_index=True
     )
     return found.assign(group=names[found["group"].to_numpy(int) - 1], p_value=found["p_value"] * tried)
 
 
 def association(first: pd.Series, second: pd.Series, seed: int = 0) -> Comparison:
-    """The share of the second column's entropy that the first removes, beside that when they are shuffled.
+    """Return the share of the second column's entropy that the first removes, beside that by chance.
 
     Parameters
     ----------

@@ -10,8 +10,10 @@ from scipy import special
 from nodelens.algorithms.core.arrays import Array, inner_kernel, kernel
 
 _EXACT_BELOW = 10_000
-_SMALL = 256  # totals for which the search looks up the exact count
-_LOWEST, _HIGHEST, _STEPS = -12.0, 4.0, 1024  # of ln u in the tables, and their rows for each unit of it
+_LOOKED_UP_BELOW = 256  # totals for which the search looks up the exact count
+_LOWEST_LOG_U = -12.0
+_HIGHEST_LOG_U = 4.0
+_ROWS_PER_UNIT = 1024  # rows of the tables for each unit of ln u
 
 
 class Tables(NamedTuple):
@@ -21,7 +23,7 @@ class Tables(NamedTuple):
 
 
 def _szekeres(u: Array) -> tuple[Array, Array]:
-    """ln f(u) and g(u), in q(a, b) ≈ f(u) / a · exp(√a g(u)), where u = b / √a (Szekeres 1951)."""
+    """Return ln f(u) and g(u), in q(a, b) ≈ f(u) / a · exp(√a g(u)), where u = b / √a (Szekeres 1951)."""
     v = u.copy()
     for _ in range(60):
         v = u * np.sqrt(special.spence(np.exp(-v)))
@@ -36,7 +38,10 @@ def _allow_part(ways: Array, part: int) -> None:
 
 
 def log_sums(totals: Array, parts: Array) -> Array:
-    """ln q(a, b): the ways to write a as a sum of at most b parts, or alike of parts that are at most b."""
+    """Return ln q(a, b) for each total a and number of parts b.
+
+    q counts the ways to write a as a sum of at most b parts, or alike of parts that are at most b.
+    """
     parts = np.minimum(parts, totals)
     found = np.zeros(len(totals))
     is_exact = totals < _EXACT_BELOW
@@ -64,12 +69,12 @@ def log_choices(among: Array | float, chosen: Array | float) -> Array:
 
 @cache
 def tables() -> Tables:
-    sums = np.zeros((_SMALL, _SMALL))
-    ways = np.r_[1.0, np.zeros(_SMALL - 1)]
-    for part in range(1, _SMALL):
+    sums = np.zeros((_LOOKED_UP_BELOW, _LOOKED_UP_BELOW))
+    ways = np.r_[1.0, np.zeros(_LOOKED_UP_BELOW - 1)]
+    for part in range(1, _LOOKED_UP_BELOW):
         _allow_part(ways, part)
         sums[:, part] = np.log(ways)
-    u = np.exp(np.arange(_LOWEST, _HIGHEST + 1, 1 / _STEPS))
+    u = np.exp(np.arange(_LOWEST_LOG_U, _HIGHEST_LOG_U + 1, 1 / _ROWS_PER_UNIT))
     return Tables(special.gammaln(np.arange(1.0, 2**16)), sums, np.stack(_szekeres(u), axis=1))
 
 
@@ -80,13 +85,16 @@ def log_factorial(factorials: Array, count: int) -> float:
 
 @inner_kernel
 def ends_cost(known: Tables, ends: int, nodes: int) -> float:
-    """ln e! + ln q(e, n), for a group of n nodes with e ends of edges. It is near enough for the search."""
+    """Return ln e! + ln q(e, n), for a group of n nodes with e ends of edges.
+
+    It is near enough for the search.
+    """
     if nodes == 0:
         return 0.0
-    if ends < _SMALL:
+    if ends < _LOOKED_UP_BELOW:
         return float(known.factorials[ends] + known.sums[ends, min(nodes, ends)])
     log_ends = math.log(ends)
-    place = (min(math.log(nodes) - log_ends / 2, _HIGHEST) - _LOWEST) * _STEPS
+    place = (min(math.log(nodes) - log_ends / 2, _HIGHEST_LOG_U) - _LOWEST_LOG_U) * _ROWS_PER_UNIT
     row = int(place)
     rest = place % 1
     log_f = known.szekeres[row, 0] * (1 - rest) + known.szekeres[row + 1, 0] * rest

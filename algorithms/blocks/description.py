@@ -26,21 +26,27 @@ class Links(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, directed: bool | None) -> "Links":
         directed = graph.directed and directed is not False
-        starts, heads, _ = graph.adjacency("out" if directed else "both")
-        starts_in, tails = (
-            graph.adjacency("in")[:2] if directed else (np.zeros_like(starts), heads[:0].copy())
-        )
-        degrees = np.stack([np.diff(starts), -1 - np.diff(starts_in)][: 1 + directed])
+        if directed:
+            starts, heads, _ = graph.adjacency("out")
+            starts_in, tails, _ = graph.adjacency("in")
+        else:
+            starts, heads, _ = graph.adjacency("both")
+            starts_in = np.zeros_like(starts)
+            tails = heads[:0].copy()
+        degree_rows = [np.diff(starts)]
+        if directed:
+            degree_rows.append(-1 - np.diff(starts_in))
+        degrees = np.stack(degree_rows)
         classes = pd.factorize(degrees.ravel())[0].astype(np.int32).reshape(degrees.shape)
         return cls(starts, heads, starts_in, tails, classes, directed)
 
     @property
     def edges(self) -> int:
-        return len(self.heads) // (1 if self.directed else 2)
+        return len(self.heads) if self.directed else len(self.heads) // 2
 
 
 def cost_of_counts(links: Links, groups: Array | int) -> Array:
-    """The terms that depend on the number of groups alone."""
+    """Return the terms of the description length that depend on the number of groups alone."""
     n = len(links.starts) - 1
     m = links.edges
     cells = groups**2 if links.directed else groups * (groups + 1) // 2
@@ -52,7 +58,7 @@ def _log_factorials(counts: Array) -> float:
 
 
 def length_of(links: Links, group: Array) -> float:
-    """The groups are numbered from 0, and none is empty.
+    """Return the description length under groups that are numbered from 0, of which none is empty.
 
     The degrees in and out are described apart, as in graph-tool. One ln nᵣ! of theirs cancels the
     partition's.
@@ -81,10 +87,11 @@ def length_of(links: Links, group: Array) -> float:
 
 
 def description_length(graph: Graph, labels: Labels | None = None, directed: bool | None = None) -> float:
-    """In nats, under the degree-corrected block model with these groups, or by default with one group.
+    """Return the graph's description length in nats, under the degree-corrected block model.
 
-    The shorter it is, the better the groups explain the edges. Weights and self-loops are ignored, and with
-    ``directed=False`` arrows too. The nodes without a label form one group.
+    The model has the groups of ``labels``, or by default one group. The shorter it is, the better the groups
+    explain the edges. Weights and self-loops are ignored, and with ``directed=False`` arrows too. The nodes
+    without a label form one group.
 
     Parameters
     ----------

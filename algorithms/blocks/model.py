@@ -31,7 +31,7 @@ class BlockModel(Shown):
         return len(self.matrix)
 
     def side_by_side(self, most: int) -> Array:
-        """The ``most`` largest blocks, in an order in which those with like ties are neighbours."""
+        """Return the ``most`` largest blocks, in an order in which those with like ties are neighbours."""
         from scipy.cluster import hierarchy  # slow to import
 
         ratios = np.log((self.matrix + 1) / (self.expected + 1)).to_numpy()[:most, :most]
@@ -53,11 +53,11 @@ class BlockModel(Shown):
 
 
 def block_model(graph: Graph, seed: int = 0, directed: bool | None = None) -> BlockModel:
-    """The degree-corrected block model that compresses the graph best (Peixoto 2017), by a heuristic search.
+    """Fit the degree-corrected block model that compresses the graph best (Peixoto 2017).
 
-    Nodes of one block have ties to the same blocks, which needn't be their own. The number of blocks is
-    inferred, and a random graph gets one. Weights and self-loops are ignored, and with ``directed=False``
-    arrows too.
+    The search is a heuristic. Nodes of one block have ties to the same blocks, which needn't be their own.
+    The number of blocks is inferred, and a random graph gets one. Weights and self-loops are ignored, and
+    with ``directed=False`` arrows too.
 
     Parameters
     ----------
@@ -93,7 +93,7 @@ def block_model(graph: Graph, seed: int = 0, directed: bool | None = None) -> Bl
     group = number_by_size(group) if length < one_group else np.zeros_like(group)
     tallies = moves.tally(links, tables(), group)
     out = tallies.sizes[:, 1]
-    into = tallies.sizes[:, 2 if links.directed else 1]
+    into = tallies.sizes[:, 2] if links.directed else out
     expected = np.outer(out, into) / out.sum()
     if not links.directed:
         np.fill_diagonal(expected, expected.diagonal() / 2)

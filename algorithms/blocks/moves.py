@@ -56,7 +56,9 @@ def tally(links: Links, known: Tables, group: Array) -> Tallies:
 
 
 @inner_kernel
-def _look_around(starts: Array, others: Array, group: Array, node: int, side: int, around: Around) -> None:
+def _count_arcs_by_group(
+    starts: Array, others: Array, group: Array, node: int, side: int, around: Around
+) -> None:
     counts, groups, lengths = around
     for at in range(lengths[side]):
         counts[side, groups[side, at]] = 0
@@ -69,10 +71,10 @@ def _look_around(starts: Array, others: Array, group: Array, node: int, side: in
 
 
 @inner_kernel
-def _shift(
+def _count_into_group(
     links: Links, known: Tables, tallies: Tallies, around: Around, node: int, own: int, by: int
 ) -> None:
-    """Counts a node into a group, or with ``by`` −1 out of it."""
+    """Count a node into the tallies of the group ``own``, or with ``by`` −1 out of them."""
     arcs, by_degree, sizes, costs = tallies
     counts, groups, lengths = around
     for at in range(lengths[0]):
@@ -94,7 +96,7 @@ def _shift(
 def _cost_of_joining(
     links: Links, known: Tables, tallies: Tallies, around: Around, node: int, own: int
 ) -> float:
-    """For a node that has been counted out of its group."""
+    """Return the cost of adding a node to the group ``own``, once it has been counted out of its group."""
     arcs, by_degree, sizes, costs = tallies
     counts, groups, lengths = around
     out = sizes[own, 1] + links.starts[node + 1] - links.starts[node]
@@ -117,7 +119,7 @@ def _no_arcs(count: int) -> Around:
 
 
 @inner_kernel
-def _a_neighbour(links: Links, node: int, draw: float) -> int:
+def _random_neighbour(links: Links, node: int, draw: float) -> int:
     out = links.starts[node + 1] - links.starts[node]
     into = links.starts_in[node + 1] - links.starts_in[node]
     at = int(draw * (out + into))
@@ -130,9 +132,10 @@ def _a_neighbour(links: Links, node: int, draw: float) -> int:
 def sweep(
     links: Links, known: Tables, tallies: Tallies, group: Array, heats: Array, rng: np.random.Generator
 ) -> None:
-    """A pass over the nodes for each heat. At heat 0 a node takes the best group that it tries.
+    """Move nodes between groups, in one pass over the nodes for each heat.
 
-    It tries those of its neighbours, and of theirs, which is where it belongs if groups aren't dense.
+    At heat 0 a node takes the best group that it tries. It tries those of its neighbours, and of theirs,
+    which is where it belongs if groups aren't dense.
     """
     count = len(tallies.costs)
     around = _no_arcs(count)
@@ -146,17 +149,17 @@ def sweep(
             turn += 1
             tried[own], lowest = turn, np.inf
             for attempt in range(_TRIES):
-                peer = _a_neighbour(links, node, rng.random())
+                peer = _random_neighbour(links, node, rng.random())
                 if attempt % 2:
-                    peer = _a_neighbour(links, peer, rng.random())
+                    peer = _random_neighbour(links, peer, rng.random())
                 other = int(group[peer]) if attempt < _TRIES - 1 else int(rng.random() * count)
                 if tried[other] == turn:
                     continue
                 tried[other] = turn
                 if lowest == np.inf:
-                    _look_around(links.starts, links.heads, group, node, 0, around)
-                    _look_around(links.starts_in, links.tails, group, node, 1, around)
-                    _shift(links, known, tallies, around, node, own, -1)
+                    _count_arcs_by_group(links.starts, links.heads, group, node, 0, around)
+                    _count_arcs_by_group(links.starts_in, links.tails, group, node, 1, around)
+                    _count_into_group(links, known, tallies, around, node, own, -1)
                     lowest = _cost_of_joining(links, known, tallies, around, node, own)
                 cost = _cost_of_joining(links, known, tallies, around, node, other)
                 if cost < lowest or (
@@ -166,21 +169,24 @@ def sweep(
                     lowest = cost
             if lowest < np.inf:
                 group[node] = best
-                _shift(links, known, tallies, around, node, best, 1)
+                _count_into_group(links, known, tallies, around, node, best, 1)
 
 
 @kernel
 def certainties(links: Links, known: Tables, tallies: Tallies, group: Array, moves: bool) -> Array:
-    """The probability of each node's group, while the others stay. With ``moves``, it takes its best."""
+    """Return the probability of each node's group, while the other nodes stay.
+
+    With ``moves``, each node first moves to its best group.
+    """
     count = len(tallies.costs)
     around = _no_arcs(count)
     costs = np.empty(count)
     sure = np.ones(len(group))
     for node in range(len(group)):
         own = int(group[node])
-        _look_around(links.starts, links.heads, group, node, 0, around)
-        _look_around(links.starts_in, links.tails, group, node, 1, around)
-        _shift(links, known, tallies, around, node, own, -1)
+        _count_arcs_by_group(links.starts, links.heads, group, node, 0, around)
+        _count_arcs_by_group(links.starts_in, links.tails, group, node, 1, around)
+        _count_into_group(links, known, tallies, around, node, own, -1)
         for other in range(count):
             costs[other] = _cost_of_joining(links, known, tallies, around, node, other)
         for other in range(count if moves and tallies.sizes[own, 0] else 0):
@@ -189,20 +195,23 @@ def certainties(links: Links, known: Tables, tallies: Tallies, group: Array, mov
         for other in range(count):
             odds += math.exp(costs[own] - costs[other])
         group[node], sure[node] = own, 1 / odds
-        _shift(links, known, tallies, around, node, own, 1)
+        _count_into_group(links, known, tallies, around, node, own, 1)
     return sure
 
 
 @inner_kernel
-def _pooled(factorials: Array, first: int, second: int) -> float:
-    """What is saved where two counts become one."""
+def _saving_by_pooling(factorials: Array, first: int, second: int) -> float:
+    """Return the length that is saved where two counts become one."""
     together = log_factorial(factorials, first + second)
     return together - log_factorial(factorials, first) - log_factorial(factorials, second)
 
 
 @kernel
 def _save_by_pooling(factorials: Array, table: Array, has_diagonal: bool, costs: Array) -> None:
-    """The columns are groups. Only two counts above 0 save anything, so a sparse table is quick."""
+    """Subtract from ``costs`` what pooling each two columns of ``table`` saves.
+
+    The columns are groups. Only two counts above 0 save anything, so a sparse table is quick.
+    """
     filled = np.empty(len(costs), np.int64)
     for row in range(len(table)):
         length = 0
@@ -213,12 +222,15 @@ def _save_by_pooling(factorials: Array, table: Array, has_diagonal: bool, costs:
             for later in range(at + 1, length):
                 one = filled[at]
                 other = filled[later]
-                costs[one, other] -= _pooled(factorials, table[row, one], table[row, other])
+                costs[one, other] -= _saving_by_pooling(factorials, table[row, one], table[row, other])
 
 
 @kernel
 def merging_costs(directed: bool, known: Tables, tallies: Tallies) -> Array:
-    """Above the diagonal, for each two groups, apart from what it saves to have one fewer."""
+    """Return the cost of merging each two groups, above the diagonal of a matrix.
+
+    What it saves to have one group fewer is left out.
+    """
     arcs, by_degree, sizes, alone = tallies
     factorials = known.factorials
     costs = np.full((len(alone), len(alone)), np.inf)
@@ -234,9 +246,11 @@ def merging_costs(directed: bool, known: Tables, tallies: Tallies) -> Array:
             inside = arcs[one, one] + arcs[other, other]
             forth = arcs[one, other]
             back = arcs[other, one] * directed
-            cost -= _pooled(factorials, arcs[one, one], arcs[other, other]) + _pooled(factorials, forth, back)
+            cost -= _saving_by_pooling(factorials, arcs[one, one], arcs[other, other]) + _saving_by_pooling(
+                factorials, forth, back
+            )
             costs[one, other] = (
-                cost - _pooled(factorials, inside, forth + back) - (not directed) * forth * _LN2
+                cost - _saving_by_pooling(factorials, inside, forth + back) - (not directed) * forth * _LN2
             )
     _save_by_pooling(factorials, by_degree, False, costs)
     _save_by_pooling(factorials, arcs, True, costs)
@@ -247,7 +261,7 @@ def merging_costs(directed: bool, known: Tables, tallies: Tallies) -> Array:
 
 @kernel
 def tallied_length(directed: bool, known: Tables, tallies: Tallies) -> float:
-    """The terms that depend on who is in which group."""
+    """Return the terms of the description length that depend on who is in which group."""
     total = tallies.costs.sum()
     for count in tallies.by_degree.ravel():
         total -= log_factorial(known.factorials, count)
@@ -260,7 +274,7 @@ def tallied_length(directed: bool, known: Tables, tallies: Tallies) -> float:
 
 @kernel
 def grow_cells(starts: Array, neighbours: Array, within: Array, seeds: Array) -> tuple[Array, Array]:
-    """Each node's nearest seed, by steps inside its group of ``within``, and how far that is.
+    """Return each node's nearest seed, by steps inside its group of ``within``, and how far that is.
 
     Each piece that no seed reaches is a further cell.
     """

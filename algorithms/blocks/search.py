@@ -17,8 +17,10 @@ from nodelens.algorithms.runtime.pool import side_by_side
 MOST_GROUPS = 1024  # the tallies are dense
 _DEGREE_BINS = 32
 _MERGED_AT_ONCE = 0.25  # of the groups
-_COOLING, _AFTER_A_MERGE = np.linspace(1, 0, 10), np.array([0.3, 0])  # the heat of each sweep
-_ROUNDS, _LEAST_GAIN = 6, 3e-3  # of splitting and merging again, while one shortens it by such a share
+_COOLING_HEATS = np.linspace(1, 0, 10)  # one for each sweep
+_HEATS_AFTER_A_MERGE = np.array([0.3, 0])
+_ROUNDS = 6  # of splitting and merging again
+_LEAST_GAIN = 3e-3  # the share of the description that a round must save for another to follow
 
 
 class Fit(NamedTuple):
@@ -26,12 +28,15 @@ class Fit(NamedTuple):
     group: Array
 
 
-def _compact(group: Array) -> Array:
+def _renumbered(group: Array) -> Array:
     return (np.cumsum(np.bincount(group) > 0, dtype=np.int32) - 1)[group]
 
 
 def _merged(costs: Array, worth: float) -> Array:
-    """Each group's new number. The cheapest pairs merge while they cost under ``worth``, and at least one."""
+    """Return each group's new number after a round of merging.
+
+    The cheapest pairs merge while they cost under ``worth``, and at least one pair does.
+    """
     count = len(costs)
     partners = np.minimum(costs, costs.T).argmin(axis=1)
     into = np.arange(count)
@@ -61,17 +66,17 @@ class _Search:
         self.by_count = np.r_[np.inf, cost_of_counts(links, np.arange(1, min(adjacency.n, MOST_GROUPS) + 1))]
 
     def _swept(self, group: Array, heats: Array) -> tuple[Fit, moves.Tallies]:
-        group = _compact(group)
+        group = _renumbered(group)
         tallies = moves.tally(self.links, self.known, group)
         moves.sweep(self.links, self.known, tallies, group, heats, self.rng)
         length = moves.tallied_length(self.links.directed, self.known, tallies)
         return Fit(length + self.by_count[len(tallies.costs)], group), tallies
 
     def first_groups(self, count: int, by_parity: bool) -> Array:
-        """Cells around random nodes. Their odd and even layers are a start for groups that aren't dense.
+        """Return a first grouping, of cells around random nodes.
 
-        Small components, which no single move could carry over, start together if their mean degrees are
-        alike.
+        Their odd and even layers are a start for groups that aren't dense. Small components, which no single
+        move could carry over, start together if their mean degrees are alike.
         """
         n = self.adjacency.n
         seeds = self.rng.choice(n, max(count // (1 + by_parity), 1), replace=False)
@@ -81,7 +86,7 @@ class _Search:
         return np.where(cell < len(seeds), _DEGREE_BINS + 2 * cell + by_parity * depth % 2, alike)
 
     def split(self, group: Array, by_cells: bool) -> Array:
-        """Groups in two, as many as there is room for: around two of their nodes, or at random."""
+        """Split groups in two, as many as there is room for: around two of their nodes, or at random."""
         count = group.max() + 1
         halves = self.rng.integers(2, size=len(group))
         if by_cells:
@@ -99,21 +104,21 @@ class _Search:
         return 2 * group + halves * has_room[group]
 
     def descend(self, group: Array) -> Iterator[Fit]:
-        """The best so far after each round of merging, until merging no longer pays, and one round more."""
-        best, tallies = self._swept(group, _COOLING)
+        """Yield the best fit so far after each round of merging, until that no longer pays, and once more."""
+        best, tallies = self._swept(group, _COOLING_HEATS)
         fit = best
         while (count := len(tallies.costs)) > 1 and fit is best:
             yield best
             costs = moves.merging_costs(self.links.directed, self.known, tallies)
             into = _merged(costs, self.by_count[count] - self.by_count[count - 1])
-            fit, tallies = self._swept(into[fit.group], _AFTER_A_MERGE)
+            fit, tallies = self._swept(into[fit.group], _HEATS_AFTER_A_MERGE)
             best = fit if fit.length < best.length else best
-        yield self._swept(best.group, np.r_[_COOLING, 0])[0]
+        yield self._swept(best.group, np.r_[_COOLING_HEATS, 0])[0]
         yield best
 
 
 def _best_of(descents: list[Iterator[Fit]]) -> Fit:
-    """They take their steps side by side, and can be cancelled between two."""
+    """Run the descents side by side, and return their best fit. They can be cancelled between two steps."""
     best = Fit(np.inf, np.empty(0))
     while any(steps := side_by_side([partial(next, one, None) for one in descents])):
         progress.report()
@@ -122,7 +127,10 @@ def _best_of(descents: list[Iterator[Fit]]) -> Fit:
 
 
 def best_groups(links: Links, adjacency: Adjacency, seed: int) -> Array:
-    """Two searches differ in how they start and split. More than about √m groups seldom pay."""
+    """Return each node's group in the best fit that is found.
+
+    Two searches differ in how they start and split. More than about √m groups seldom pay.
+    """
     first, second = (_Search(links, adjacency, rng) for rng in np.random.default_rng(seed).spawn(2))
     count = int(min(np.sqrt(links.edges) + 2, adjacency.n, MOST_GROUPS - _DEGREE_BINS))
     best = _best_of(

@@ -32,11 +32,11 @@ class Dendrogram:
 
     @property
     def best(self) -> int:
-        """The number of clusters with the highest modularity."""
+        """Return the number of clusters with the highest modularity."""
         return int(self.modularity.idxmax())
 
     def tops(self, clusters: int) -> Array:
-        """For each leaf and each merge, the highest merge above it once so many clusters are left."""
+        """Return, for each leaf and each merge, the highest merge above it once so many clusters are left."""
         count = len(self.merges) + 1
         top = np.arange(2 * count - 1)
         for step in reversed(range(count - whole_number("clusters", clusters, 1, count))):
@@ -44,29 +44,31 @@ class Dendrogram:
         return top
 
     def cut(self, clusters: int | None = None) -> pd.Series:
-        """Each node's cluster, with so many in the largest component, or by default the ``best`` number."""
+        """Return each node's cluster, with so many in the largest component, or by default the ``best``."""
         count = len(self.merges) + 1
         leaves = self.leaves.to_numpy()
-        top = self.tops(self.best if clusters is None else clusters)
+        if clusters is None:
+            clusters = self.best
+        top = self.tops(clusters)
         group = np.where(leaves < count, top[np.minimum(leaves, count - 1)], count + leaves)
         return pd.Series(number_by_size(group), self.leaves.index, name="cluster")
 
 
 def _mean_distances(lengths: Adjacency, in_hops: bool, leaf: Array, seed: int) -> Array:
-    """From a sample of each community's nodes to all nodes of each other one."""
+    """Return the mean distances from a sample of each community's nodes to all nodes of each other one."""
     rng = np.random.default_rng(seed)
     sizes = np.bincount(leaf)
-    sample = int(np.clip((4096 if in_hops else 256) // len(sizes), 4, WORD))
+    searches = 4096 if in_hops else 256
+    sample = int(np.clip(searches // len(sizes), 4, WORD))
     members = np.split(np.argsort(leaf, kind="stable").astype(np.int32), np.cumsum(sizes)[:-1])
 
     arcs = lengths.starts, lengths.neighbours, lengths.starts, lengths.neighbours
 
     def to_all(sources: Array) -> Array:
-        found = (
-            search_in_words(arcs, sources, False)[0]
-            if in_hops
-            else sum_distances(*lengths, sources, False, 1.0)
-        )
+        if in_hops:
+            found = search_in_words(arcs, sources, False)[0]
+        else:
+            found = sum_distances(*lengths, sources, False, 1.0)
         return np.bincount(leaf, found[:, 1]) / sizes / len(sources)
 
     means = np.array(list(map_chunks(to_all, [rng.permutation(nodes)[:sample] for nodes in members])))

@@ -22,7 +22,7 @@ class Agreement(Shown):
     counts: pd.Series  # nodes by their pair of labels, for the pairs that occur
 
     def cross_table(self, most: int | None = None) -> pd.DataFrame:
-        """Nodes by first and second label, for the ``most`` largest groups of each.
+        """Return the number of nodes by first and second label, for the ``most`` largest groups of each.
 
         Columns are ordered so that agreement runs down the diagonal.
         """
@@ -48,12 +48,14 @@ def _entropy(counts: Array) -> float:
     return float(special.entr(counts / counts.sum()).sum())
 
 
-def _pairs(counts: Array) -> int:
+def _count_pairs(counts: Array) -> int:
     return int(counts @ (counts - 1)) // 2
 
 
 def compare_partitions(first: Labels, second: Labels) -> Agreement:
-    """NMI, ARI and the cross-table. Series and sets are matched by id. A node counts if it is in both.
+    """Return the NMI, the ARI and the cross-table of two partitions.
+
+    Series and sets are matched by id. A node counts if it is in both partitions.
 
     Parameters
     ----------
@@ -96,19 +98,21 @@ def compare_partitions(first: Labels, second: Labels) -> Agreement:
     margins = np.bincount(rows), np.bincount(columns)
 
     entropy = sum(map(_entropy, margins))
-    one, other, total = *map(_pairs, margins), len(rows) * (len(rows) - 1) // 2
+    one, other, total = *map(_count_pairs, margins), len(rows) * (len(rows) - 1) // 2
     room = (one + other) * total - 2 * one * other
     names = [pd.Index(list(side), dtype=object) for side in (row_names, column_names)]
+    nmi = float(np.clip(2 - 2 * _entropy(joint) / entropy, 0, 1)) if entropy else 1.0
+    ari = 2 * (_count_pairs(joint) * total - one * other) / room if room else 1.0
     return Agreement(
-        nmi=float(np.clip(2 - 2 * _entropy(joint) / entropy, 0, 1)) if entropy else 1.0,
-        ari=2 * (_pairs(joint) * total - one * other) / room if room else 1.0,
+        nmi=nmi,
+        ari=ari,
         nodes=len(rows),
         counts=pd.Series(joint, pd.MultiIndex(names, np.divmod(cells, len(column_names))), name="nodes"),
     )
 
 
 def agreement_by_chance(first: pd.Series, second: pd.Series, draws: int) -> dict[str, Comparison]:
-    """The "nmi" and the "ari" of two partitions in one order, beside those with the second shuffled."""
+    """Return the "nmi" and "ari" of two partitions in one order, beside those with the second shuffled."""
     known = (first.notna() & second.notna()).to_numpy()
     rows, columns = (pd.factorize(side[known])[0] for side in (first, second))
     random = np.random.default_rng(0)

@@ -9,7 +9,7 @@ from nodelens.algorithms.graph import Graph
 
 
 def collapse_communities(graph: Graph, labels: Labels, weighted: bool = True) -> Graph:
-    """A node for each community, with its size in the column ``nodes``.
+    """Return a graph with a node for each community, whose size is in the column ``nodes``.
 
     An edge's weight is that of all the edges between two communities, or without ``weighted`` their number.
     Those inside a community make its self-loop.
@@ -38,7 +38,8 @@ def collapse_communities(graph: Graph, labels: Labels, weighted: bool = True) ->
     ends = np.array([group[graph.sources[links]], group[graph.targets[links]]], np.int64)
     tails, heads = ends if graph.directed else np.sort(ends, axis=0)
     pair, pairs = pd.factorize(tails * len(names) + heads)
-    weights = np.bincount(pair, graph.weights[links] if weighted else None)
+    link_weights = graph.weights[links] if weighted else None
+    weights = np.bincount(pair, link_weights)
     return Graph(
         pd.DataFrame({"nodes": np.bincount(group, minlength=len(names))}, names.astype(str)),
         pairs // len(names),

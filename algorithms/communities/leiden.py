@@ -70,7 +70,10 @@ def _connected_pieces(adjacency: Adjacency, community: Array) -> Array:
 def _one_round(
     adjacency: Adjacency, resolution: float, community: Array, rng: np.random.Generator
 ) -> list[Array]:
-    """Improve on ``community``. Gives each node's part at every level, and the last are the communities."""
+    """Improve on ``community``, and return each node's part at every level.
+
+    The last level holds the communities.
+    """
     strength = adjacency.strengths()
     penalty = resolution / (strength.sum() or 1)
     levels = [np.arange(adjacency.n)]
@@ -91,10 +94,11 @@ def _one_round(
 def leiden(
     graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool = True, rounds: int = 2
 ) -> Communities:
-    """As ``louvain``, but every community is connected, and the modularity is usually a little higher.
+    """Find communities as ``louvain`` does, but so that every community is connected.
 
-    Each of the ``rounds`` starts from the communities of the one before. The refinement picks the best part
-    for a node, where the paper draws one at random with a strong preference for the best.
+    The modularity is usually a little higher. Each of the ``rounds`` starts from the communities of the one
+    before. The refinement picks the best part for a node, where the paper draws one at random with a strong
+    preference for the best.
 
     Parameters
     ----------

@@ -12,7 +12,10 @@ _IN_SCIPY = {"minimum": "single", "maximum": "complete", "average": "average"}
 
 
 def _merge_medoids(distances: Array) -> Array:
-    """SciPy's "centroid" assumes points in space. Here a centre is the member closest to all the others."""
+    """Return the merges by the distance between medoids, the members closest to the rest of their cluster.
+
+    SciPy's "centroid" won't do, since it assumes points in space.
+    """
     n = len(distances)
     cluster = np.arange(n)
     number = np.arange(n)
@@ -48,7 +51,7 @@ def _merge_medoids(distances: Array) -> Array:
 
 
 def merge_clusters(distances: Array, linkage: str) -> Array:
-    """A row a merge, as SciPy writes them: the two clusters, their distance, and the leaves in both."""
+    """Return a row a merge, as SciPy does: the two clusters, their distance, and the leaves in both."""
     if len(distances) < 2:
         return np.empty((0, 4))
     if linkage == "centroid":

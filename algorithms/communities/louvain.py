@@ -16,8 +16,8 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import by_size, number_in_order
 
 NO_LOG = np.empty((0, 2), np.uint32)
-_LOGGED_A_NODE = 8
-_RUN = 32
+_LOGGED_MOVES_PER_NODE = 8
+_NODES_IN_A_RUN = 32
 _CACHED_NODES = 200_000  # beyond that, what the next nodes need is fetched ahead
 
 
@@ -106,16 +106,24 @@ def move_nodes(
 
 
 def visiting_order(n: int, rng: np.random.Generator) -> Array:
-    """Random. In a large graph, a run of nodes goes together, since their edges lie together in memory."""
+    """Return the nodes in a random order.
+
+    In a large graph, a run of nodes goes together, since their edges lie together in memory.
+    """
     if n < 10_000:
         return rng.permutation(n).astype(np.uint32)
-    order = (rng.permutation(-(-n // _RUN))[:, None] * _RUN + np.arange(_RUN)).ravel()
+    order = (
+        rng.permutation(-(-n // _NODES_IN_A_RUN))[:, None] * _NODES_IN_A_RUN + np.arange(_NODES_IN_A_RUN)
+    ).ravel()
     return order[order < n].astype(np.uint32)
 
 
 @first_kernel
 def collapse(starts: Array, neighbours: Array, weights: Array, group: Array) -> tuple[Array, Array, Array]:
-    """The graph of the groups, without loops. Each group's nodes are chained, to be visited together."""
+    """Return the graph of the groups, without loops.
+
+    Each group's nodes are chained, to be visited together.
+    """
     groups = group.max() + 1
     first = np.full(groups, -1, np.int32)
     following = np.empty(len(group), np.int32)
@@ -145,14 +153,14 @@ def collapse(starts: Array, neighbours: Array, weights: Array, group: Array) -> 
 
 
 def collapsed(adjacency: Adjacency, group: Array) -> Adjacency:
-    """No weight may be 0."""
+    """Return the graph of the groups, without loops. No weight may be 0."""
     return Adjacency(*collapse(*adjacency, group))
 
 
 def merge_levels(
     adjacency: Adjacency, resolution: float, rng: np.random.Generator, logs: list[Array] | None = None
 ) -> Iterator[tuple[Array, Adjacency]]:
-    """For each level, the group of every node of the level before, and the graph of those groups.
+    """Yield, for each level, the group of every node of the level before, and the graph of those groups.
 
     ``logs`` gets each level's moves.
     """
@@ -161,7 +169,7 @@ def merge_levels(
     while adjacency.n:
         progress.report()
         community = np.arange(adjacency.n, dtype=np.uint32)
-        log = NO_LOG if logs is None else np.empty((_LOGGED_A_NODE * adjacency.n, 2), np.uint32)
+        log = NO_LOG if logs is None else np.empty((_LOGGED_MOVES_PER_NODE * adjacency.n, 2), np.uint32)
         arrays = (*adjacency[:2], adjacency.weights_unless_ones())
         order = visiting_order(adjacency.n, rng)
         moves = move_nodes(*arrays, strength, penalty, order, community, log, 2)
@@ -191,8 +199,8 @@ class Communities(Shown):
         return group_sizes(self.labels)
 
 
-def _within(groups: Array, community: Array) -> Array:
-    """The groups, split where the last moves have put their nodes in different communities."""
+def _split_by_community(groups: Array, community: Array) -> Array:
+    """Return the groups, split where the last moves have put their nodes in different communities."""
     usual = np.empty(len(groups), community.dtype)
     usual[groups] = community
     strays = np.flatnonzero(usual[groups] != community)
@@ -205,7 +213,7 @@ def _within(groups: Array, community: Array) -> Array:
 def best_partition(
     adjacency: Adjacency, resolution: float, rng: np.random.Generator
 ) -> tuple[Array, list[Array]]:
-    """Each node's community, and its group at each level on the way."""
+    """Return each node's community, and its group at each level on the way."""
     community = np.arange(adjacency.n, dtype=np.int32)
     found = []
     for group, _ in merge_levels(adjacency, resolution, rng):
@@ -223,7 +231,7 @@ def best_partition(
 
 
 def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool = True) -> Communities:
-    """Communities of high modularity in the undirected view. A higher resolution gives smaller ones.
+    """Find communities of high modularity in the undirected view. A higher resolution gives smaller ones.
 
     Parameters
     ----------
@@ -255,7 +263,7 @@ def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool
     rng = np.random.default_rng(whole_number("seed", seed))
     adjacency = graph.strength_adjacency(weighted, "Louvain")
     community, found = best_partition(adjacency, resolution, rng)
-    nested = [_within(level, community) for level in found[:-1]]
+    nested = [_split_by_community(level, community) for level in found[:-1]]
     ordered = (number_in_order(level.astype(np.uint32), 2 * graph.n) for level in (*nested, community))
     levels = [graph.series(by_size(level), "community") for level in ordered]
     return Communities(levels[-1], partition_modularity(adjacency, community, resolution), levels)

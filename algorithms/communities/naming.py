@@ -13,12 +13,13 @@ _MOST_COLUMNS = 30
 _MOST_VALUES = 300
 LONGEST_NAME = 50  # a longer value, such as a paper's title, would fill the legend
 _LEAST_HOLDERS = 4  # fewer agree by chance too often
-_OF_THE_GROUP, _OF_THE_VALUE = 0.7, 0.5  # the shares of each that the two must have in common
-_OF_THE_DRAWING = ("color", "colour", "viz color", "shape", "x", "y")
+_LEAST_SHARE_OF_GROUP = 0.7  # of a group's members, those that must have the value
+_LEAST_SHARE_OF_HOLDERS = 0.5  # of a value's holders, those that must be in the group
+_DRAWING_COLUMNS = ("color", "colour", "viz color", "shape", "x", "y")
 
 
 def _leaders(graph: Graph, groups: Array) -> list[Array]:
-    """Each group's two members with the most weight on their edges inside it."""
+    """Return each group's two members with the most weight on their edges inside it."""
     inside = (groups[graph.sources] == groups[graph.targets]) & (graph.sources != graph.targets)
     weights = abs(graph.weights[inside])
     strengths = sum(np.bincount(end[inside], weights, graph.n) for end in (graph.sources, graph.targets))
@@ -32,16 +33,16 @@ def _leaders(graph: Graph, groups: Array) -> list[Array]:
 
 
 def _telling_values(graph: Graph, groups: Array) -> dict[int, tuple[str, bool]]:
-    """For the groups that have one: a value that most of its members have, and that mostly they have.
+    """Return, by group, any value that most of the group's members have, and that mostly they have.
 
-    With it comes whether it speaks for itself, as a word does and a code doesn't.
+    With the value comes whether it speaks for itself, as a word does and a code doesn't.
     """
     best: dict[int, tuple[float, str, bool]] = {}
     sizes = np.bincount(groups[groups >= 0])
     for name, column in graph.nodes.iloc[:, :_MOST_COLUMNS].items():
         if (
             graph.node_meanings[name] != "category"
-            or name.lower() in _OF_THE_DRAWING
+            or name.lower() in _DRAWING_COLUMNS
             or column[: 3 * _MOST_VALUES].nunique() > _MOST_VALUES
         ):
             continue
@@ -57,8 +58,8 @@ def _telling_values(graph: Graph, groups: Array) -> dict[int, tuple[str, bool]]:
         is_rare_elsewhere = (holders - counts) < 0.3 * (sizes.sum() - sizes[group])
         for at in np.flatnonzero(
             (counts >= _LEAST_HOLDERS)
-            & (of_group >= _OF_THE_GROUP)
-            & (of_value > _OF_THE_VALUE)
+            & (of_group >= _LEAST_SHARE_OF_GROUP)
+            & (of_value > _LEAST_SHARE_OF_HOLDERS)
             & is_rare_elsewhere
         ):
             value = str(values[code[at]])
@@ -75,7 +76,7 @@ def _telling_values(graph: Graph, groups: Array) -> dict[int, tuple[str, bool]]:
 
 
 def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) -> pd.DataFrame:
-    """A row for each group: its ``name``, the id of its ``leader``, and whether it is named ``by_value``.
+    """Return a row a group: its ``name``, the id of its ``leader``, and whether it is named ``by_value``.
 
     A group is named for a value in a node column if 70% of its members have it, and most who have it are
     members. Otherwise it is named for its two leading members, by their ``names``.
@@ -101,7 +102,9 @@ def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) ->
     """
     column = by_id(labels_by_id(graph, labels), graph.ids)
     groups, titles = pd.factorize(column.astype(object), sort=True)
-    texts = (names_of(graph.nodes) if names is None else names).array
+    if names is None:
+        names = names_of(graph.nodes)
+    texts = names.array
     telling = _telling_values(graph, groups)
     rows = []
     for group, leaders in enumerate(_leaders(graph, groups)):

@@ -27,7 +27,7 @@ CRITERIA = {
 def sum_by_group(
     starts: Array, neighbours: Array, weights: Array, group: Array, groups: int
 ) -> tuple[Array, Array]:
-    """For each group, the weight at its nodes that stays inside (twice m_S), and all of it (its volume).
+    """Return each group's weight that stays inside (twice m_S), and all the weight at its nodes (volume).
 
     No ``weights`` means 1 each.
     """
@@ -59,11 +59,16 @@ def partition_modularity(adjacency: Adjacency, group: Array, resolution: float) 
         *adjacency[:2], adjacency.weights_unless_ones(), group, int(group.max(initial=-1)) + 1
     )
     total = volume.sum()
-    return float(inside.sum() / total - resolution * ((volume / total) ** 2).sum()) if total else 0.0
+    if not total:
+        return 0.0
+    return float(inside.sum() / total - resolution * ((volume / total) ** 2).sum())
 
 
 def groups_of(graph: Graph, labels: Labels, gaps: bool = False) -> tuple[Array, pd.Index]:
-    """Each node's group from 0 up, and the groups' names. With ``gaps``, a node without a label gets −1."""
+    """Return each node's group from 0 up, and the groups' names.
+
+    With ``gaps``, a node without a label gets −1.
+    """
     codes, names = pd.factorize(by_id(labels_by_id(graph, labels), graph.ids), sort=True)
     if not gaps and (codes < 0).any():
         raise InputError(f"The node {quote(graph.ids[codes.argmin()])} has no community.")
@@ -71,7 +76,7 @@ def groups_of(graph: Graph, labels: Labels, gaps: bool = False) -> tuple[Array, 
 
 
 def modularity(graph: Graph, labels: Labels, resolution: float = 1.0, weighted: bool = True) -> float:
-    """Q = (1/2m) Σ (W_ij − γ d_i d_j / 2m) over pairs with one label, in the undirected view.
+    """Return Q = (1/2m) Σ (W_ij − γ d_i d_j / 2m) over pairs with one label, in the undirected view.
 
     ``labels`` is a column's name, labels by id or in the nodes' order, or a list of sets.
     Q is 0 for a graph without edges.
@@ -107,10 +112,10 @@ def modularity(graph: Graph, labels: Labels, resolution: float = 1.0, weighted: 
 
 
 def community_quality(graph: Graph, labels: Labels, weighted: bool = False) -> pd.DataFrame:
-    """A row a community: its size, its inner and outer edges, and seven criteria (Yang and Leskovec 2012).
+    """Return a row a community: its size, its inner and outer edges, and seven criteria.
 
-    Edges of the undirected view are counted, or with ``weighted`` their weights summed. A ratio whose
-    denominator is 0 is 0.
+    The criteria are from Yang and Leskovec (2012). Edges of the undirected view are counted, or with
+    ``weighted`` their weights summed. A ratio whose denominator is 0 is 0.
 
     Parameters
     ----------
@@ -157,7 +162,7 @@ def community_quality(graph: Graph, labels: Labels, weighted: bool = False) -> p
 
 
 def set_quality(graph: Graph, nodes: Iterable[Hashable], weighted: bool = False) -> pd.Series:
-    """The figures of ``community_quality`` for any one set of nodes, given by id.
+    """Return the figures of ``community_quality`` for any one set of nodes, given by id.
 
     Parameters
     ----------
@@ -186,7 +191,7 @@ def set_quality(graph: Graph, nodes: Iterable[Hashable], weighted: bool = False)
 
 
 def random_sets_quality(graph: Graph, size: int, draws: int, weighted: bool) -> pd.DataFrame:
-    """``set_quality`` of sets of so many random nodes, a row a set."""
+    """Return the ``set_quality`` of sets of ``size`` random nodes, a row a set."""
     random = np.random.default_rng(0)
     flags = (random.permutation(graph.n) < size for _ in range(min(draws, 20)))
     return pd.DataFrame([community_quality(graph, one.astype(np.int8), weighted).loc[1] for one in flags])
@@ -227,7 +232,7 @@ def column_quality(
 
 
 def leading_nodes(graph: Graph, labels: Labels, count: int = 3) -> pd.Series:
-    """For each community, the positions of its ``count`` nodes of highest degree."""
+    """Return, for each community, the positions of its ``count`` nodes of highest degree."""
     group, names = groups_of(graph, labels)
     order = np.lexsort((-graph.adjacency().degrees(), group))
     bounds = np.searchsorted(group[order], np.arange(len(names) + 1))

@@ -59,9 +59,10 @@ def resolution_sweep(
     seed: int = 0,
     weighted: bool = True,
 ) -> pd.DataFrame:
-    """By resolution: the number of communities, their modularity at γ = 1, and the NMI with the row before.
+    """Return a row for each resolution, which describes the communities found at it.
 
-    A stretch over which the partition hardly changes marks a natural scale.
+    A row has their number, their modularity at γ = 1, and the NMI with the row before. A stretch over which
+    the partition hardly changes marks a natural scale.
 
     Parameters
     ----------
@@ -104,9 +105,8 @@ class Stability:
     runs: pd.DataFrame  # by seed: communities, modularity, and the mean NMI with the other runs
     nmi: float  # the mean over all pairs of runs
     lowest_nmi: float
-    nodes: (
-        pd.Series
-    )  # the mean Jaccard overlap of a node's community in the first run with those in the others
+    # The mean Jaccard overlap of a node's community in the first run with those in the others.
+    nodes: pd.Series
 
 
 def community_stability(
@@ -181,7 +181,9 @@ def modularity_against_null(
     seed: int = 0,
     weighted: bool = True,
 ) -> pd.Series:
-    """The modularity found, beside that found in rewired graphs: a row as from ``against_null_models``.
+    """Return the modularity found, beside that found in rewired graphs.
+
+    The result is a row as from ``against_null_models``.
 
     Parameters
     ----------

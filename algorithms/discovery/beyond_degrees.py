@@ -23,7 +23,7 @@ from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.degrees import assortativity, reciprocity
 
 # The least difference from chance that is worth a sentence. The bridge's is one of logarithms.
-_MATTERS = {
+_LEAST_DIFFERENCE = {
     "modularity": 0.05,
     "triangles": 0.05,
     "returned": 0.1,
@@ -62,10 +62,10 @@ def _claim(
     values = pd.Series(drawn, dtype=float)
     if own is None or values.hasnans:
         return None
-    spread = max(values.std(), _MATTERS[name] / 20)  # rare events may be in none of the draws
+    spread = max(values.std(), _LEAST_DIFFERENCE[name] / 20)  # rare events may be in none of the draws
     found = Comparison.with_error(own, values.mean(), spread * np.sqrt(1 + 1 / len(values)), len(values) - 1)
     p_value = inquiry.allowed(found.p_value)
-    if p_value is None or abs(found.difference) < _MATTERS[name]:
+    if p_value is None or abs(found.difference) < _LEAST_DIFFERENCE[name]:
         return None
     return Claim(found.observed, found.expected, p_value, null.name)
 
@@ -84,10 +84,17 @@ def _brokers(inquiry: Inquiry, own: Array, drawn: list[Array], null: NullModel) 
     top = top[(excess[top] >= excess.max() / 2) & (ranked[top] >= 1.5 * usual[top])]
     if not len(top):
         return
-    lie, their = ("lies", "its") if len(top) == 1 else ("lie", "their")
+    if len(top) == 1:
+        title = "A broker"
+        lie = "lies"
+        their = "its"
+    else:
+        title = "Brokers"
+        lie = "lie"
+        their = "their"
     yield Finding(
         "brokers",
-        "A broker" if len(top) == 1 else "Brokers",
+        title,
         f"{inquiry.named(top)} {lie} on many more shortest paths between others "
         f"than {their} degree explains.",
         f"the betweenness of {inquiry.named(top[:1])} is {ranked[top[0]]:.3f}, "
@@ -136,14 +143,21 @@ def _triangles(inquiry: Inquiry, claim: Claim) -> Iterator[Finding]:
 
 def _degrees(inquiry: Inquiry, claim: Claim) -> Iterator[Finding]:
     # To be less negative than chance is not yet to stick together.
-    if (claim.observed if claim.is_above else -claim.observed) < _MATTERS["degrees"]:
+    strength = claim.observed if claim.is_above else -claim.observed
+    if strength < _LEAST_DIFFERENCE["degrees"]:
         return
     graph = inquiry.graph
     most = np.argsort(-graph.adjacency().degrees(), kind="stable")[: max(graph.n // 20, 3)]
+    if claim.is_above:
+        title = "The well linked stick together"
+        how_many = "many"
+    else:
+        title = "The well linked avoid each other"
+        how_many = "few"
     yield Finding(
         "degrees",
-        "The well linked stick together" if claim.is_above else "The well linked avoid each other",
-        f"Nodes with many contacts tend to be tied to others with {'many' if claim.is_above else 'few'}.",
+        title,
+        f"Nodes with many contacts tend to be tied to others with {how_many}.",
         f"assortativity {claim.observed:.2f}, and {claim.expected:z.2f} in {claim.graphs}",
         0.4,
         claim.p_value,
@@ -160,7 +174,8 @@ def _pieces(inquiry: Inquiry, claim: Claim) -> Iterator[Finding]:
         f"No path leads from one to another. The largest holds {share(claim.observed)} of the linked nodes."
     )
     if lone := int((sizes == 1).sum()):
-        said += f" Besides, {counted(lone, 'node')} {'has' if lone == 1 else 'have'} no tie."
+        have = "has" if lone == 1 else "have"
+        said += f" Besides, {counted(lone, 'node')} {have} no tie."
     yield Finding(
         "pieces",
         f"It is in {np.count_nonzero(sizes > 1):,} pieces",
@@ -172,7 +187,7 @@ def _pieces(inquiry: Inquiry, claim: Claim) -> Iterator[Finding]:
     )
 
 
-_SENTENCES: dict[str, Callable[[Inquiry, Claim], Iterator[Finding]]] = {
+_FINDING_FOR_FIGURE: dict[str, Callable[[Inquiry, Claim], Iterator[Finding]]] = {
     "triangles": _triangles,
     "degrees": _degrees,
     "largest": _pieces,
@@ -192,8 +207,8 @@ def beyond_degrees(inquiry: Inquiry) -> Iterator[Finding]:
             drawn.append(_measure(null.draw(seed), inquiry))
     for name, value in own.figures.items():
         claim = _claim(inquiry, name, value, [one.figures[name] for one in drawn], null)
-        if claim and name in _SENTENCES:
-            yield from _SENTENCES[name](inquiry, claim)
+        if claim and name in _FINDING_FOR_FIGURE:
+            yield from _FINDING_FOR_FIGURE[name](inquiry, claim)
         elif claim and claim.is_above:
             yield groups_finding(inquiry, own.communities, claim)
     with progress.aside():
@@ -214,9 +229,10 @@ def returned_ties(inquiry: Inquiry) -> Iterator[Finding]:
         return
     is_returned = graph.adjacency("out").are_linked(graph.targets, graph.sources)
     shown = np.flatnonzero(is_returned & (graph.sources < graph.targets))[:_MOST_PAIRS]
+    title = "Ties are returned" if claim.is_above else "Ties are seldom returned"
     yield Finding(
         "returned",
-        "Ties are returned" if claim.is_above else "Ties are seldom returned",
+        title,
         f"For {share(claim.observed)} of the arcs, there is one back.",
         f"{share(claim.expected)} in {claim.graphs}",
         0.45,

@@ -27,16 +27,20 @@ def placeholders(inquiry: Inquiry) -> Iterator[Finding]:
     if len(found):
         node = found[degrees[found].argmax()]
         rank = 1 + np.count_nonzero(degrees > degrees[node])
+        sentence = (
+            f"It joins {counted(degrees[node], 'node')} that may have nothing in common. "
+            "If it stands for a gap, hide it before you trust the rest."
+        )
+        if len(found) > 1:
+            sentence += f" In all, {len(found):,} names look so."
+        interest = 1 if rank <= max(10, graph.n / 100) else 0.56
         yield Finding(
             "placeholder",
             f"{quote(inquiry.names.iloc[node])} looks like a placeholder",
-            f"It joins {counted(degrees[node], 'node')} that may have nothing in common. "
-            "If it stands for a gap, hide it before you trust the rest."
-            + f" In all, {len(found):,} names look so."
-            * (len(found) > 1),
+            sentence,
             f"it is on {share(2 * degrees[node] / degrees.sum())} of the linked pairs, "
             f"and number {rank:,} of {graph.n:,} by degree",
-            1 if rank <= max(10, graph.n / 100) else 0.56,
+            interest,
             nodes=inquiry.ids(found),
         )
 

@@ -16,7 +16,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.kinds import class_nodes
 
 LEVEL = 0.01  # the chance of any false claim about a graph without structure
-_OF_THE_GRAPH = 13  # questions that are asked of every graph. Each column adds two
+_QUESTIONS_PER_GRAPH = 13  # questions that are asked of every graph. Each column adds two
 _MOST_NAMED = 5
 
 
@@ -65,7 +65,10 @@ class Inquiry:
 
     @cached_property
     def seeds(self) -> list[int]:
-        """One for each random graph. A large graph's hardly differ, so it gets fewer."""
+        """A seed for each random graph.
+
+        The random graphs of a large graph hardly differ, so it gets fewer.
+        """
         size = self.graph.n + len(self.graph.sources)
         count = int(np.clip(1_000_000 // size, 6, 30))
         return np.random.SeedSequence(self.seed).generate_state(count).tolist()
@@ -80,10 +83,10 @@ class Inquiry:
 
     @property
     def questions(self) -> int:
-        return self.graphs * (_OF_THE_GRAPH + 2 * len(self.columns))
+        return self.graphs * (_QUESTIONS_PER_GRAPH + 2 * len(self.columns))
 
     def allowed(self, p_value: float) -> float | None:
-        """The p-value times the number of questions (Bonferroni), or None if that supports no claim."""
+        """Return the p-value times the number of questions (Bonferroni), or None if it supports no claim."""
         return p_value * self.questions if p_value * self.questions < LEVEL else None
 
     @cached_property
@@ -101,11 +104,18 @@ class Inquiry:
         return tuple(self.graph.ids[nodes])
 
 
+def _shortened(text: str) -> str:
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
 def listed(texts: Iterable[str]) -> str:
-    """As "a, b and c". Long ones are cut short."""
-    *others, last = (text if len(text) <= 40 else text[:39] + "…" for text in texts)
-    between = "; " if any("," in text for text in (*others, last)) else ", "
-    return f"{between.join(others)}{';' * (between == '; ')} and {last}" if others else last
+    """Return the texts as "a, b and c". Long texts are cut short."""
+    *others, last = map(_shortened, texts)
+    if not others:
+        return last
+    if any("," in text for text in (*others, last)):
+        return f"{'; '.join(others)}; and {last}"
+    return f"{', '.join(others)} and {last}"
 
 
 def highest(values: Array, count: int) -> Array:

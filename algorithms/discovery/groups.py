@@ -25,8 +25,11 @@ _LEAST_EXPLAINED = 0.15
 _MOSTLY = 0.7
 
 
-def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None:
-    """The column that says most about who is in which group, a sentence, and whether it says most of that."""
+def _explaining_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None:
+    """Return the column that says most about who is in which group, or None if none says enough.
+
+    With its name come a sentence, and whether it removes at least half of the doubt.
+    """
     graph = inquiry.graph
     shares = {}
     for name in inquiry.columns:
@@ -65,8 +68,11 @@ def _by_a_column(inquiry: Inquiry, group: Array) -> tuple[str, str, bool] | None
     return name, said, says_most
 
 
-def _as_regions(inquiry: Inquiry, group: Array) -> str | None:
-    """Whether the members lie nearer to their own group's centre on the globe than to another's."""
+def _sentence_on_regions(inquiry: Inquiry, group: Array) -> str | None:
+    """Return a sentence if the groups are regions, and otherwise None.
+
+    They are regions if most members lie nearer to their own group's centre on the globe than to another's.
+    """
     everyone = points_on_the_globe(inquiry.graph)
     if everyone is None:
         return None
@@ -104,7 +110,10 @@ def _staying_inside(inquiry: Inquiry, group: Array) -> str:
 
 
 def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Finding:
-    """The groups are numbered by size. The few nodes in very small ones are left out of the count."""
+    """Return the finding about the communities, which ``labels`` numbers by size.
+
+    The few nodes in very small groups are left out of the count.
+    """
     graph = inquiry.graph
     group = labels.to_numpy()
     is_linked = graph.adjacency().degrees() > 0
@@ -128,8 +137,8 @@ def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Fi
     if linked < graph.n:
         sentences.append(f"That leaves out {counted(graph.n - linked, 'node')} without a tie.")
     sentences.append(_staying_inside(inquiry, group))
-    column, by_column, says_most = _by_a_column(inquiry, group) or (None, "", False)
-    regions = _as_regions(inquiry, group)
+    column, by_column, says_most = _explaining_column(inquiry, group) or (None, "", False)
+    regions = _sentence_on_regions(inquiry, group)
     if regions:
         title += ", by region"
     elif says_most:
@@ -138,7 +147,8 @@ def groups_finding(inquiry: Inquiry, labels: pd.Series, modularity: Claim) -> Fi
     leaders = named["leader"][:4]
     if (regions or not says_most) and not inquiry.is_a_class[graph.positions(leaders)].any():
         around = listed(inquiry.names[leaders]).removesuffix(".")
-        sentences.append(f"{'They' if count <= 4 else 'The largest'} form around {around}.")
+        subject = "They" if count <= 4 else "The largest"
+        sentences.append(f"{subject} form around {around}.")
     evidence = f"modularity {modularity.observed:.2f}, and {modularity.expected:.2f} in {modularity.graphs}"
     if graph.directed:
         evidence += ", with arrows ignored"

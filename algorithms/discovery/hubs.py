@@ -30,7 +30,10 @@ def _contacts(graph: Graph, inquiry: Inquiry) -> Array:
 
 
 def _binomial_chance(degrees: Array) -> _Chance:
-    """``degrees`` are those of the linked nodes."""
+    """Return what chance gives as the largest degree, if degrees are binomial.
+
+    ``degrees`` are those of the linked nodes.
+    """
     n = len(degrees)
     expected_above = n * special.bdtrc(np.arange(degrees.max()), n - 1, degrees.mean() / (n - 1))
     return _Chance(expected_above[-1], np.sum(expected_above > 0.5), np.sum(expected_above > DOUBTFUL))
@@ -69,10 +72,12 @@ def hubs(inquiry: Inquiry) -> Iterator[Finding]:
         return
     first = highest(degrees, min(len(top), 3))
     counts = listed_counts(degrees[first])
+    title = "One hub" if len(top) == 1 else "A few hubs"
+    have = "has" if len(first) == 1 else "have"
     yield Finding(
         "hubs",
-        "One hub" if len(top) == 1 else "A few hubs",
-        f"{inquiry.named(first)} {'has' if len(first) == 1 else 'have'} the most contacts ({counts}), "
+        title,
+        f"{inquiry.named(first)} {have} the most contacts ({counts}), "
         f"where the median among linked nodes is {median:,g}.",
         f"in {null.name}, the most would be about {chance.usual:,.0f}",
         0.8,

@@ -21,7 +21,9 @@ def _numbers(nodes: pd.DataFrame, *patterns: str) -> list[Array] | None:
     """Return for each pattern the first column of numbers whose name fits, or None if one has none."""
     names = [name for name, kind in nodes.dtypes.items() if kind.kind in "iuf"]
     fitting = [[name for name in names if re.fullmatch(one, name.casefold())] for one in patterns]
-    return [as_numbers(nodes[found[0]]) for found in fitting] if all(fitting) else None
+    if not all(fitting):
+        return None
+    return [as_numbers(nodes[found[0]]) for found in fitting]
 
 
 def points_on_the_globe(graph: Graph) -> Array | None:

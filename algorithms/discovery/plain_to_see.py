@@ -38,14 +38,16 @@ def _of_column(graph: Graph, name: str, found: Homophily, p_value: float) -> Fin
         has_one_leader = (silos == silos.max()).sum() == 1
         if is_alike and len(silos) > 2 and has_one_leader:
             said += f" Of the larger groups, {quote(silos.idxmax())} keeps most to itself."
+    pattern = "Like ties with like" if is_alike else "Opposites tie"
+    interest = 0.5 + 0.4 * abs(found.assortativity)
+    if name.startswith("column "):  # a column without a heading says less
+        interest -= 0.1
     return Finding(
         "mixing",
-        f"{'Like ties with like' if is_alike else 'Opposites tie'}, by {quote(name)}",
+        f"{pattern}, by {quote(name)}",
         said,
         f"assortativity {found.assortativity:.2f}, and {found.chance.expected:z.2f} with the column shuffled",
-        0.5
-        + 0.4 * abs(found.assortativity)
-        - 0.1 * name.startswith("column "),  # one without a heading says less
+        interest,
         p_value,
         column=name,
     )
@@ -75,9 +77,10 @@ def signs(inquiry: Inquiry) -> Iterator[Finding]:
         if not graph.directed:
             hostile += np.bincount(graph.sources[is_negative], minlength=graph.n)
         worst = highest(hostile, min(3, int(np.count_nonzero(hostile))))
+        title = "Friends share their foes" if found.difference > 0 else "Friends disagree about others"
         yield Finding(
             "balance",
-            "Friends share their foes" if found.difference > 0 else "Friends disagree about others",
+            title,
             f"{share(found.observed).capitalize()} of the triangles are balanced. "
             f"{share(is_negative.sum() / graph.m).capitalize()} of the "
             f"edges are negative, and the most go to {inquiry.named(worst)}.",
@@ -103,13 +106,17 @@ def change(inquiry: Inquiry) -> Iterator[Finding]:
     old = before.edges[["source", "target"]]
     edges = after.edges.nlargest(20 * _MOST_PAIRS, "weight")[["source", "target"]]
     new = edges.merge(old, how="left", indicator=True).query("_merge == 'left_only' and source != target")
+    sentence = (
+        "Unusually few ties carry on across that moment: "
+        f"{row['kept']:,}, of the {row['edges']:,} just after it."
+    )
+    if len(clear) > 1:
+        are = "is" if len(clear) == 2 else "are"
+        sentence += f" There {are} {counted(len(clear) - 1, 'more such moment')}."
     yield Finding(
         "change",
         f"It changed at {time_text(row['time'])}",
-        "Unusually few ties carry on across that moment: "
-        f"{row['kept']:,}, of the {row['edges']:,} just after it."
-        + f" There {'is' if len(clear) == 2 else 'are'} {counted(len(clear) - 1, 'more such moment')}."
-        * (len(clear) > 1),
+        sentence,
         f"about {row['usual']:,.0f} would be usual, for two windows as busy",
         0.75,
         inquiry.allowed(row["p_value"] * len(table)),

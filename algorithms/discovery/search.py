@@ -16,15 +16,15 @@ from nodelens.algorithms.structure.kinds import main_kinds, relations
 from nodelens.algorithms.structure.two_mode import sides
 
 Question = Callable[[Inquiry], Iterator[Finding]]
-_QUICK: list[Question] = [faults.placeholders, hubs.hubs, hubs.heavyweights, plain_to_see.mixing]
-_SLOW: list[Question] = [
+_QUICK_QUESTIONS: list[Question] = [faults.placeholders, hubs.hubs, hubs.heavyweights, plain_to_see.mixing]
+_SLOW_QUESTIONS: list[Question] = [
     faults.duplicates,
     places.nearness,
     plain_to_see.signs,
     plain_to_see.change,
     returned_ties,
 ]
-_OF_THE_WHOLE = (faults.placeholders, faults.duplicates, plain_to_see.change)
+_ONLY_FOR_THE_WHOLE_GRAPH = (faults.placeholders, faults.duplicates, plain_to_see.change)
 # A figure over advice and friendship together is true of neither.
 _NOT_POOLED = ("returned", "triangles", "degrees")
 _IGNORING_ARROWS = ("triangles", "degrees", "bridge", "pieces")
@@ -39,9 +39,9 @@ def _with_arrows_remark(found: Finding) -> Finding:
 
 def _answers(inquiry: Inquiry) -> list[Finding]:
     """Return all that the questions find in one graph, the most telling first."""
-    questions = [*_QUICK, *_SLOW] if inquiry.thorough else _QUICK
+    questions = [*_QUICK_QUESTIONS, *_SLOW_QUESTIONS] if inquiry.thorough else _QUICK_QUESTIONS
     if inquiry.kind is not None:
-        questions = [question for question in questions if question not in _OF_THE_WHOLE]
+        questions = [question for question in questions if question not in _ONLY_FOR_THE_WHOLE_GRAPH]
     found: list[Finding] = []
     for done, question in enumerate(questions):
         stage = progress.stage(0.3 * done / len(questions), 0.3 * (done + 1) / len(questions))
@@ -60,11 +60,14 @@ def _answers(inquiry: Inquiry) -> list[Finding]:
 def _pooled(found: list[Finding], kinds: int, has_each_its_own: bool) -> list[Finding]:
     """Return the findings of a graph with several kinds of tie, each saying that it counts them all."""
     remark = f"This counts all {kinds:,} kinds of tie together."
-    return [
-        one if one.p_value is None else replace(one, sentence=f"{one.sentence} {remark}")
-        for one in found
-        if not (has_each_its_own and one.topic in _NOT_POOLED)
-    ]
+    pooled = []
+    for finding in found:
+        if has_each_its_own and finding.topic in _NOT_POOLED:
+            continue
+        if finding.p_value is not None:
+            finding = replace(finding, sentence=f"{finding.sentence} {remark}")
+        pooled.append(finding)
+    return pooled
 
 
 def _of_kind(whole: Inquiry, kind: str) -> list[Finding]:

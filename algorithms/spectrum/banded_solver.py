@@ -17,7 +17,10 @@ _WORK_AN_ENTRY = 1000  # a band of about 70 nodes
 
 @kernel
 def breadth_first_order(starts: Array, neighbours: Array, roots: Array) -> Array:
-    """Every node. Each component is searched from the first of its nodes among the ``roots``."""
+    """Return every node, in breadth-first order.
+
+    Each component is searched from the first of its nodes among the ``roots``.
+    """
     order = np.empty_like(roots)
     is_found = np.zeros(len(roots), np.bool_)
     found = 0
@@ -34,18 +37,22 @@ def breadth_first_order(starts: Array, neighbours: Array, roots: Array) -> Array
 
 
 def band_order(matrix: sparse.csr_array) -> Array | None:
-    """An order in which a matrix with a symmetric pattern is a narrow band, or None if there is none."""
+    """Return an order in which a matrix with a symmetric pattern is a narrow band, or None without any."""
     order = np.arange(matrix.shape[0], dtype=np.int32)
     for _ in range(2):  # the second search starts at a far end
         order = breadth_first_order(matrix.indptr, matrix.indices, order)[::-1].copy()
     place = np.argsort(order)
     filled = np.flatnonzero(np.diff(matrix.indptr))
     widths = place[filled] - np.minimum.reduceat(place[matrix.indices], matrix.indptr[filled])
-    return order if np.square(widths.clip(0), dtype=float).sum() <= _WORK_AN_ENTRY * matrix.nnz else None
+    work = np.square(widths.clip(0), dtype=float).sum()
+    return order if work <= _WORK_AN_ENTRY * matrix.nnz else None
 
 
 def band_solver(matrix: sparse.csr_array, order: Array) -> Callable[[Array], Array]:
-    """The inverse of an M-matrix, such as a Laplacian with a little more on its diagonal, without pivots."""
+    """Return a function that applies the inverse of an M-matrix, factorised without pivots.
+
+    A Laplacian with a little more on its diagonal is such a matrix.
+    """
     factors = linalg.splu(
         matrix[order][:, order].tocsc(), "NATURAL", diag_pivot_thresh=0, options={"SymmetricMode": True}
     )

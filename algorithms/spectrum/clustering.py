@@ -117,7 +117,7 @@ def spectral_clustering(
     tolerance: float = TOLERANCE,
     unit_rows: bool = False,
 ) -> SpectralClusters:
-    """k-means on the k lowest solutions of Lv = λDv (Shi and Malik 2000).
+    """Cluster the nodes by k-means on the k lowest solutions of Lv = λDv (Shi and Malik 2000).
 
     Without ``k``, the largest gap among the lowest 16 eigenvalues sets it. A component with under 5% of the
     nodes is a cluster of its own, beyond the k, unless it is the largest. ``unit_rows`` first scales each

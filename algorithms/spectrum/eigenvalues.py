@@ -30,8 +30,16 @@ def checked(count: int, tolerance: float) -> tuple[int, float]:
 
 
 def affordable_tolerance(graph: Graph) -> float:
-    """Tight where that is quick, and otherwise enough for three digits and a picture."""
-    return TOLERANCE if graph.n + graph.m < 30_000 else 1e-4 if graph.n + graph.m < 300_000 else 2e-3
+    """Return a tolerance that is tight where that is quick.
+
+    Otherwise it is enough for three digits and a picture.
+    """
+    size = graph.n + graph.m
+    if size < 30_000:
+        return TOLERANCE
+    if size < 300_000:
+        return 1e-4
+    return 2e-3
 
 
 def laplacian_spectrum(
@@ -41,7 +49,7 @@ def laplacian_spectrum(
     weighted: bool = True,
     tolerance: float = TOLERANCE,
 ) -> Spectrum:
-    """The ``count`` lowest non-zero eigenvalues of ``laplacian``, after at most so many of its zeros.
+    """Return the ``count`` lowest non-zero eigenvalues of ``laplacian``, after at most as many zeros.
 
     A zero's eigenvector lives on one component. The others are solved until ‖Lv − λv‖ ≤ tolerance · λ.
 

@@ -18,7 +18,7 @@ MAIN_SHARE = 0.05  # smaller components would use up the lowest eigenvectors, an
 
 
 def main_components(adjacency: Adjacency) -> tuple[Array, int]:
-    """Each node's component, and how many of them are main ones. The largest always is."""
+    """Return each node's component, and how many components are main ones. The largest always is."""
     if not len(adjacency.neighbours):
         raise InputError("The graph has no edges, so all its eigenvalues are 0.")
     component = component_numbers(adjacency)
@@ -28,10 +28,11 @@ def main_components(adjacency: Adjacency) -> tuple[Array, int]:
 def eigenmaps(
     graph: Graph, dimensions: int = 2, weighted: bool = True, tolerance: float = TOLERANCE
 ) -> pd.DataFrame:
-    """Columns eigenmap_1, ...: the lowest non-constant solutions of Lv = λDv (Belkin and Niyogi 2003).
+    """Return the lowest non-constant solutions of Lv = λDv (Belkin and Niyogi 2003).
 
-    Each component with at least 5% of the nodes is solved alone, with vᵀDv = 1, and so is the largest. The
-    other nodes have no value. ``attrs`` holds the largest component's eigenvalues, and their error.
+    They are the columns eigenmap_1, eigenmap_2 and so on. Each component with at least 5% of the nodes is
+    solved alone, with vᵀDv = 1, and so is the largest. The other nodes have no value. ``attrs`` holds the
+    largest component's eigenvalues, and their error.
 
     Parameters
     ----------
@@ -76,13 +77,13 @@ def eigenmaps(
 
 
 def is_crowded(points: pd.DataFrame) -> bool:
-    """Whether along some axis, four nodes in five lie within a twentieth of the range."""
+    """Return whether along some axis, four nodes in five lie within a twentieth of the range."""
     least, low, high, most = points.quantile([0, 0.1, 0.9, 1]).to_numpy()
     return bool((high - low < 0.05 * (most - least)).any())
 
 
 def eigenmap_layout(graph: Graph, points: pd.DataFrame, weighted: bool = True, spread: bool = False) -> Array:
-    """Two columns of ``eigenmaps`` as n × 2 positions, with small components as circles around them.
+    """Return two columns of ``eigenmaps`` as n × 2 positions, with small components as circles around them.
 
     ``spread`` replaces each coordinate by its rank, since a few nodes often take up all the range.
     """
@@ -93,7 +94,7 @@ def eigenmap_layout(graph: Graph, points: pd.DataFrame, weighted: bool = True, s
     local = 0.8 * radii[component, None] * np.c_[np.cos(angle), np.sin(angle)]
     for number in np.unique(component[points.iloc[:, 0].notna()]):
         own = points[component == number]
-        local[component == number] = scale_into(
-            (own.round(12).rank() if spread else own).to_numpy(), float(radii[number])
-        )
+        if spread:
+            own = own.round(12).rank()
+        local[component == number] = scale_into(own.to_numpy(), float(radii[number]))
     return local + centres[component]

@@ -31,7 +31,7 @@ def _is_small_world(adjacency: Adjacency) -> bool:
 
 
 def lowest_by_lanczos(adjacency: Adjacency, null: sparse.csr_array, count: int, tolerance: float) -> Array:
-    """The lowest eigenvectors of L_sym beside its null space, or no columns where this would not pay."""
+    """Return the lowest eigenvectors of L_sym beside its null space, or no columns if this would not pay."""
     n = adjacency.n
     nothing = np.empty((adjacency.n, 0))
     if len(adjacency.neighbours) < 2 * LEAST_EDGES or not _is_small_world(adjacency):
@@ -45,7 +45,10 @@ def lowest_by_lanczos(adjacency: Adjacency, null: sparse.csr_array, count: int, 
 
     def lowest_beside(known: Array, wanted: int) -> tuple[Array, Array]:
         def product(vector: Array) -> Array:
-            """It has L_sym's eigenvectors in the same order, with the null and the known ones put last."""
+            """Multiply by an operator that has L_sym's eigenvectors in the same order.
+
+            It puts the null and the known eigenvectors last.
+            """
             if next(products) > _MOST_PRODUCTS:
                 raise _TooSlow
             walked = vector - null @ (null_rows @ vector) - known @ (vector @ known)

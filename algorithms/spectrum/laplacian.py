@@ -24,7 +24,7 @@ def laplacian_of(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:
 
 
 def laplacian(graph: Graph, normalized: bool = False, weighted: bool = True) -> sparse.csr_array:
-    """L = D − W of the undirected view, or L_sym = D^(−1/2) L D^(−1/2), in the order of ``graph.ids``.
+    """Return L = D − W of the undirected view, or L_sym = D^(−1/2) L D^(−1/2), in ``graph.ids`` order.
 
     A lone node's row is 0 in both, so each component has one zero eigenvalue.
 
@@ -58,7 +58,7 @@ class Smoothness:
 
     @property
     def ratio(self) -> float:
-        """Below 1, neighbours are more alike than by chance."""
+        """The value over the mean of its shuffles. Below 1, neighbours are more alike than by chance."""
         mean = (self.shuffles / len(self.shuffles)).sum()
         return self.value / mean if mean else 1.0
 
@@ -78,9 +78,10 @@ class Smoothness:
 def smoothness(
     graph: Graph, values: pd.Series | str, weighted: bool = True, shuffles: int = 200, seed: int = 0
 ) -> Smoothness:
-    """fᵀLf = Σ w (fᵢ − fⱼ)² over the edges, for numbers by id or a column's name, beside its shuffles.
+    """Return fᵀLf = Σ w (fᵢ − fⱼ)² over the edges, beside its shuffles.
 
-    Nodes without a finite value are left out, with their edges.
+    ``values`` gives f, as numbers by id or a column's name. Nodes without a finite value are left out, with
+    their edges.
 
     Parameters
     ----------

@@ -20,7 +20,10 @@ _FILL = 3  # smoothing may make a coarse matrix this many times as costly to for
 
 @kernel
 def aggregate(starts: Array, neighbours: Array, entries: Array) -> Array:
-    """A node whose strong neighbours are all free founds a group with them. The rest join a neighbour's."""
+    """Return each node's group in the next coarser graph, or −1 if it has none.
+
+    A node whose strong neighbours are all free founds a group with them. The rest join a neighbour's.
+    """
     n = len(starts) - 1
     group = np.full(n, -1)
     groups = 0
@@ -52,9 +55,8 @@ class Multigrid:
 
     def __init__(self, matrix: sparse.csr_array, floor: float | None = None) -> None:
         diagonal = matrix.diagonal()
-        floor = (
-            1e-13 * diagonal.max(initial=0) if floor is None else floor
-        )  # what rounding leaves of a component
+        if floor is None:
+            floor = 1e-13 * diagonal.max(initial=0)  # what rounding leaves of a component
         self._matrix = matrix
         self._coarser = None
         if matrix.shape[0] <= _COARSEST:
@@ -83,7 +85,10 @@ class Multigrid:
 
 
 def exact_inverse(matrix: sparse.csr_array) -> Callable[[Array], Array] | None:
-    """On a thin graph, or else None. A Laplacian has no inverse, so its diagonal is raised by a trace."""
+    """Return a function that applies the inverse of a thin graph's Laplacian, or None on other graphs.
+
+    A Laplacian has no inverse, so its diagonal is raised by a trace.
+    """
     if matrix.shape[0] <= _COARSEST or (order := band_order(matrix)) is None:
         return None
     diagonal = matrix.diagonal()

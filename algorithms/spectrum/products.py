@@ -25,7 +25,10 @@ def multiply_lanes(
 
 
 def times(matrix: sparse.csr_array, block: Array) -> Array:
-    """For a square matrix. Eight columns go at a time, so that they stay in the processor's cache."""
+    """Return the product of a square matrix and a block of columns.
+
+    Eight columns go at a time, so that they stay in the processor's cache.
+    """
     if matrix.nnz < _LEAST_ENTRIES:
         return matrix @ block
     rows = Adjacency(

@@ -22,10 +22,10 @@ from nodelens.algorithms.spectrum.multigrid import rough_inverse
 from nodelens.algorithms.spectrum.products import times
 from nodelens.algorithms.structure.components import component_numbers
 
-_SPARE = 4  # columns beyond those wanted, so that the last of these converges too
+_SPARE_COLUMNS = 4  # columns beyond those wanted, so that the last of these converges too
 _MOST_STEPS = 1000
-_STALLED = 60  # steps in which the error hasn't halved
-_USELESS = 0.5  # an error at which no digit is right
+_STALLED_STEPS = 60  # steps in which the error hasn't halved
+_USELESS_ERROR = 0.5  # an error at which no digit is right
 
 
 class Eigenpairs(NamedTuple):
@@ -35,7 +35,7 @@ class Eigenpairs(NamedTuple):
 
 
 def null_space(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:
-    """A unit column for each component, from the largest down."""
+    """Return the Laplacian's null space: a unit column for each component, from the largest down."""
     component = component_numbers(adjacency)
     degrees = adjacency.strengths()
     squares = np.where(degrees > 0, degrees, 1) if normalized else np.ones(adjacency.n)
@@ -46,7 +46,10 @@ def null_space(adjacency: Adjacency, normalized: bool) -> sparse.csr_array:
 
 
 def _orthonormal(block: Array) -> Array:
-    """Columns that depend on the others are dropped."""
+    """Return orthonormal columns that span the same space as ``block``.
+
+    Columns that depend on the others are dropped.
+    """
     gram = block.T @ block
     scale = 1 / np.sqrt(np.maximum(gram.diagonal(), 1e-300))
     sizes, axes = linalg.eigh(gram * scale * scale[:, None])
@@ -54,7 +57,7 @@ def _orthonormal(block: Array) -> Array:
     return block @ (scale[:, None] * axes[:, kept] / np.sqrt(sizes[kept]))
 
 
-def _iterate(
+def _iterate_lobpcg(
     matrix: sparse.csr_array,
     null: sparse.csr_array,
     solve: Callable[[Array], Array],
@@ -62,9 +65,12 @@ def _iterate(
     tolerance: float,
     start: Array,
 ) -> Eigenpairs:
-    """Each step takes the best vectors among the present ones, their solved residuals and last moves."""
+    """Return the ``count`` lowest eigenpairs beside the null space.
+
+    Each step takes the best vectors among the present ones, their solved residuals and last moves.
+    """
     n = matrix.shape[0]
-    width = count + _SPARE
+    width = count + _SPARE_COLUMNS
     rounding = 1e-14 * matrix.diagonal().max() / tolerance
     vectors = np.empty((n, 0))
     values = np.empty(0)
@@ -92,7 +98,7 @@ def _iterate(
         if error < halved_to / 2:
             halved_to = error
             halved_at = step
-        if error <= tolerance or step - halved_at > _STALLED:
+        if error <= tolerance or step - halved_at > _STALLED_STEPS:
             break
         progress.report(float(np.clip(np.log(errors[:count]).mean() / np.log(tolerance), 0, 1)) ** 2)
         moving = errors > tolerance
@@ -111,7 +117,10 @@ def _why_unsettled(adjacency: Adjacency) -> str:
 
 
 def lowest_eigenpairs(adjacency: Adjacency, normalized: bool, count: int, tolerance: float) -> Eigenpairs:
-    """Up to ``count`` of them. Each vector's largest entry is positive."""
+    """Return up to ``count`` of the Laplacian's lowest non-zero eigenvalues, with their eigenvectors.
+
+    Each vector's largest entry is positive.
+    """
     adjacency, unit = adjacency.rescaled()
     null = null_space(adjacency, normalized)
     matrix = laplacian_of(adjacency, normalized)
@@ -119,25 +128,34 @@ def lowest_eigenpairs(adjacency: Adjacency, normalized: bool, count: int, tolera
     count = min(count, rank)
     if not count:
         return Eigenpairs(np.empty(0), np.empty((adjacency.n, 0)), 0.0)
-    limits.check("nodes × eigenvectors", adjacency.n * (count + _SPARE), limits.EIGENVECTOR_ENTRIES)
-    if rank < 5 * (count + _SPARE):  # the block would span most of the space
+    limits.check("nodes × eigenvectors", adjacency.n * (count + _SPARE_COLUMNS), limits.EIGENVECTOR_ENTRIES)
+    if rank < 5 * (count + _SPARE_COLUMNS):  # the block would span most of the space
         linked = np.flatnonzero(adjacency.degrees())
         values, part = linalg.eigh(matrix[linked][:, linked].toarray(), driver="evd")
         wanted = slice(len(linked) - rank, len(linked) - rank + count)
         found = Eigenpairs(values[wanted], np.zeros((adjacency.n, count)), 0.0)
         found.vectors[linked] = part[:, wanted]
     else:
-        # After a head start, it is seldom needed.
-        inverse = cache(lambda: rough_inverse(laplacian_of(adjacency, False) if normalized else matrix))
+
+        @cache
+        def inverse() -> Callable[[Array], Array]:
+            # It is made on first use, since after a head start it is seldom needed.
+            plain = laplacian_of(adjacency, False) if normalized else matrix
+            return rough_inverse(plain)
+
         root = np.sqrt(adjacency.strengths())[:, None] if normalized else 1
-        start = (
-            lowest_by_lanczos(adjacency, null, count, tolerance) if normalized else np.empty((adjacency.n, 0))
+        if normalized:
+            start = lowest_by_lanczos(adjacency, null, count, tolerance)
+        else:
+            start = np.empty((adjacency.n, 0))
+        found = _iterate_lobpcg(
+            matrix, null, lambda block: root * inverse()(root * block), count, tolerance, start
         )
-        found = _iterate(matrix, null, lambda block: root * inverse()(root * block), count, tolerance, start)
     # Rounding alone leaves this much, however small the residuals look.
     error = max(found.error, 1e-16 * matrix.diagonal().max() / max(found.values[0], 1e-100))
-    if error > _USELESS:
+    if error > _USELESS_ERROR:
         raise InputError(_why_unsettled(adjacency))
     largest = np.abs(found.vectors).round(9).argmax(axis=0)
     signs = np.sign(found.vectors[largest, np.arange(count)])
-    return Eigenpairs(found.values * (1 if normalized else unit), found.vectors * signs, float(error))
+    scale = 1 if normalized else unit
+    return Eigenpairs(found.values * scale, found.vectors * signs, float(error))
