@@ -3,7 +3,8 @@
 import os
 import threading
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -17,7 +18,7 @@ _LONGEST_SIDE = 360  # pixels: a larger picture is only slower
 _SIDE = 48
 _CELLS = 6
 _DIRECTIONS = 12
-_own = threading.local()  # a cascade can't be shared between threads
+_per_thread = threading.local()  # a cascade can't be shared between threads
 
 
 class Face(NamedTuple):
@@ -30,7 +31,7 @@ def is_installed() -> bool:
     return find_spec("cv2") is not None
 
 
-def _opencv() -> Any:
+def _opencv() -> ModuleType:
     if not is_installed():
         raise InputError(f"Finding faces needs OpenCV. Install nodelens with its extra: {HOW_TO_INSTALL}")
     os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(limits.PICTURE_PIXELS))
@@ -41,15 +42,16 @@ def _opencv() -> Any:
 
 
 def describe(crop: Array) -> Array:
-    """How much edge runs in each direction in each cell of a grid. Light changes that less than pixels.
+    """Return a face's features: how much edge runs in each direction in each cell of a grid.
 
-    The mirror image is added in, so that a head turned left is like the same one turned right.
+    Light changes those less than it changes pixels. The mirror image is added in, so that a head turned left
+    is like the same one turned right.
     """
-    both = _edges(crop) + _edges(crop[:, ::-1])
+    both = _edge_histograms(crop) + _edge_histograms(crop[:, ::-1])
     return both / (np.linalg.norm(both) or 1)
 
 
-def _edges(crop: Array) -> Array:
+def _edge_histograms(crop: Array) -> Array:
     down, across = np.gradient(scipy.ndimage.gaussian_filter(crop.astype(float), 0.7))
     turns = np.arctan2(down, across) - np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False)[:, None, None]
     edges = scipy.ndimage.gaussian_filter(
@@ -59,7 +61,7 @@ def _edges(crop: Array) -> Array:
     return (cells - cells.mean()) / (np.linalg.norm(cells - cells.mean()) or 1)
 
 
-def _grey(cv2: Any, picture: bytes) -> Array:
+def _grey(cv2: ModuleType, picture: bytes) -> Array:
     try:
         grey = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_GRAYSCALE)
     except cv2.error:
@@ -71,20 +73,23 @@ def _grey(cv2: Any, picture: bytes) -> Array:
 
 
 def as_jpeg(picture: bytes) -> bytes:
-    """For kinds of picture that browsers can't show."""
+    """Return the picture as a grey JPEG, for kinds of picture that browsers can't show."""
     cv2 = _opencv()
     return cv2.imencode(".jpg", _grey(cv2, picture))[1].tobytes()
 
 
 def find_faces(picture: bytes) -> list[Face]:
-    """In the bytes of a picture file, from the largest face down."""
+    """Return the faces in the bytes of a picture file, from the largest down."""
     cv2 = _opencv()
-    if not hasattr(_own, "cascade"):
-        _own.cascade = cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_alt2.xml")
-    grey, margin = _grey(cv2, picture), 24  # the cascade misses a face that fills its picture
+    if not hasattr(_per_thread, "cascade"):
+        _per_thread.cascade = cv2.CascadeClassifier(
+            cv2.data.haarcascades + "haarcascade_frontalface_alt2.xml"
+        )
+    grey = _grey(cv2, picture)
+    margin = 24  # the cascade misses a face that fills its picture
     padded = np.pad(grey, margin, "edge")
     faces = []
-    found = _own.cascade.detectMultiScale(padded, 1.1, 3, minSize=(40, 40))
+    found = _per_thread.cascade.detectMultiScale(padded, 1.1, 3, minSize=(40, 40))
     for left, top, width, height in sorted(map(tuple, found), key=lambda box: (-box[2], box)):
         crop = cv2.resize(
             padded[top : top + height, left : left + width], (_SIDE, _SIDE), interpolation=cv2.INTER_AREA

@@ -22,14 +22,17 @@ _STRANGERS_REFUSED = 0.6
 
 
 def _squared_distances(products: Array) -> Array:
-    """From the points' inner products. Infinite from a point to itself."""
+    """Return the points' squared distances, from their inner products.
+
+    The distance from a point to itself is infinite.
+    """
     squares = np.maximum(products.diagonal() + products.diagonal()[:, None] - 2 * products, 0)
     np.fill_diagonal(squares, np.inf)
     return squares
 
 
 def _between_people(points: Array) -> Array:
-    """Squared distances, in which the ways that one person's pictures differ count for less.
+    """Return squared distances, in which the ways that one person's pictures differ count for less.
 
     Two faces that are each among the other's two nearest are nearly always one person, so their difference
     shows a change of pose or mood. This whitens by the covariance of those differences, in Woodbury's form.
@@ -70,8 +73,10 @@ class FaceLearner(OnlineHarmonic):
             self.unknown_below = float(np.quantile(self._strengths_by_chance(), _STRANGERS_REFUSED))
 
     def _weigh_by_the_data(self) -> None:
-        """An average face is near everyone, and would pass names between people. So each distance is set
-        against those of both ends to their nearest neighbours (Conneau and others 2018).
+        """Set the weights between the centres from how far apart the named people are.
+
+        An average face is near everyone, and would pass names between people. So each distance is set against
+        those of both ends to their nearest neighbours (Conneau and others 2018).
         """
         squares = _between_people(self.centres.points)
         codes = self.centres.classes
@@ -85,7 +90,7 @@ class FaceLearner(OnlineHarmonic):
         self._weights = np.exp(np.minimum(-_SHARPNESS * excess / apart, 3))
 
     def _strengths_by_chance(self) -> Array:
-        """For each labelled face, the strongest name that it would get if it were a stranger."""
+        """Return, for each labelled face, the strongest name that it would get if it were a stranger."""
         named = np.flatnonzero(self.centres.classes >= 0)
         strengths = self._strengths_of(self.solution()[named])
         strengths[np.arange(len(named)), self.centres.classes[named]] = 0

@@ -11,7 +11,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.faces.finding import Face
 from nodelens.algorithms.faces.learner import EPSILON, SIGMA, FaceLearner  # noqa: F401
 
-_SCORED = 20_000
+_MOST_OUTCOMES = 20_000
 _LONGEST_NAME = 255  # as a folder's
 
 
@@ -34,7 +34,10 @@ class Centre(NamedTuple):
 
 
 def precision_and_recall(right: Array, sureness: Array, named: int) -> pd.DataFrame:
-    """As ever less sure answers are let in. Recall is over the ``named`` faces that could have been right."""
+    """Return the precision and the recall, as ever less sure answers are let in.
+
+    Recall is over the ``named`` faces that could have been right.
+    """
     answered = pd.DataFrame({"right": right, "all": 1}, -sureness)[np.isfinite(sureness)]
     sums = answered.groupby(level=0).sum().cumsum()
     return pd.DataFrame({"recall": sums["right"] / max(named, 1), "precision": sums["right"] / sums["all"]})
@@ -43,13 +46,17 @@ def precision_and_recall(right: Array, sureness: Array, named: int) -> pd.DataFr
 class Recogniser:
     def __init__(self, max_centres: int = 200) -> None:
         self.learner = FaceLearner(max_centres)
-        self.outcomes: deque[Outcome] = deque(maxlen=_SCORED)
+        self.outcomes: deque[Outcome] = deque(maxlen=_MOST_OUTCOMES)
         self._thumbnails: dict[int, bytes] = {}  # by arrival
 
     def see(self, face: Face, name: str | None = None, truth: str | None = None) -> str | None:
-        """Who it is, or None. A ``name`` teaches the learner, and a ``truth`` only scores it."""
+        """Return whose face it is, or None.
+
+        A ``name`` teaches the learner, and a ``truth`` only scores it.
+        """
         learner = self.learner
-        answer = learner.observe(face.features, None if name is None else self._spelled(name))
+        label = None if name is None else self._spelled(name)
+        answer = learner.observe(face.features, label)
         kept = self._thumbnails | {learner.centres.seen - 1: face.thumbnail}
         self._thumbnails = {arrival: kept[arrival] for arrival in learner.centres.arrivals.tolist()}
         if truth is not None and name is None and learner.classes:
@@ -105,7 +112,7 @@ class Recogniser:
         ]
 
     def curves(self) -> dict[str, pd.DataFrame]:
-        """Precision against recall for the learners "online" and "nearest"."""
+        """Return precision against recall for the learners "online" and "nearest"."""
         table = pd.DataFrame(self.outcomes)
         return {
             name: precision_and_recall(
@@ -117,7 +124,10 @@ class Recogniser:
         }
 
     def shares(self) -> dict[str, float]:
-        """Of the answers as they were given. NaN where there was no such face."""
+        """Return the precision, recall and share of strangers refused, of the answers as they were given.
+
+        A share is NaN where there was no such face.
+        """
         table = pd.DataFrame(self.outcomes)
         right = table["answered"] & table["online_right"]
         return {

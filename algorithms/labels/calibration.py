@@ -19,19 +19,19 @@ FEWEST_TO_CALIBRATE = 30
 # It steadies a small fit.
 _PRIOR = np.array([0.0, 1.0, 0.0])
 _PRIOR_SPREAD = np.array([3.0, 0.5, 0.5])
-_A_BIN = 25
+_LABELS_PER_BIN = 25
 _MOST_BINS = 8
 
 
 def standings_among(values: Array, others: Array) -> Array:
-    """Each value's rank among ``others``, as a normal score."""
+    """Return each value's rank among ``others``, as a normal score."""
     values, others = values.round(6), np.sort(others.round(6))  # or a solver's last digits would break ties
     places = np.searchsorted(others, values) + np.searchsorted(others, values, "right") + 1
     return special.ndtri(places / (2 * len(others) + 2))
 
 
 def standings_of(confidence: Array, labelled: Array) -> Array:
-    """Each node's among the unlabelled ones that are reached, and NaN out of reach."""
+    """Return each node's standing among the unlabelled nodes that are reached, or NaN out of reach."""
     others = np.delete(confidence, labelled)
     return np.where(confidence > 0, standings_among(confidence, others[others > 0]), np.nan)
 
@@ -66,6 +66,6 @@ class Calibration(NamedTuple):
 
 def binned(chances: Array, right: Array) -> pd.DataFrame:
     """Return hidden labels in bins of equal size: their mean confidence, their accuracy and their number."""
-    bins = np.array_split(np.argsort(chances), np.clip(len(chances) // _A_BIN, 2, _MOST_BINS))
+    bins = np.array_split(np.argsort(chances), np.clip(len(chances) // _LABELS_PER_BIN, 2, _MOST_BINS))
     rows = [(chances[one].mean(), right[one].mean(), len(one)) for one in bins if len(one)]
     return pd.DataFrame(rows, columns=["confidence", "accuracy", "labels"])

@@ -17,8 +17,9 @@ from nodelens.algorithms.spectrum.banded_solver import band_order, band_solver
 # its loose tolerance, can bear that in a near tie.
 _FAINT = 1e4
 _FAINT_IN_A_TEST = 10
-_FEW = 200  # nodes, among which sweeps are quick on any graph
-_SMALLEST, _NOTHING = 1e-280, 1e-300  # sums of still smaller numbers are slow
+_FEW_NODES = 200  # among so few, sweeps are quick on any graph
+_SMALLEST = 1e-280
+_NOTHING = 1e-300  # sums of still smaller numbers are slow
 
 
 @kernel
@@ -52,14 +53,14 @@ class Diffusion:
         self._seeds = seeds
 
     def _step(self) -> tuple[sparse.csr_array, Array | float]:
-        """P, and what B's rows are times Y's."""
+        """Return P, and the factor that turns Y's rows into B's."""
         raise NotImplementedError
 
     def _solved(self, tolerance: float) -> Array:
         raise NotImplementedError
 
     def iterates(self) -> Iterator[Array]:
-        """F(0) = Y, F(1), ... without end."""
+        """Yield the scores F(0) = Y, F(1), and so on without end."""
         scores = self._seeds.one_hot(self._adjacency.n)
         step, own = self._step()
         while True:
@@ -68,7 +69,7 @@ class Diffusion:
             scores[self._seeds.nodes] += own * self._seeds.rows()
 
     def limit(self, tolerance: float = TOLERANCE) -> Array:
-        """The fixed point. A row is all 0 exactly if no label can reach its node."""
+        """Return the scores at the fixed point. A row is all 0 exactly if no label can reach its node."""
         scores = self._solved(tolerance)
         np.maximum(scores, 0, out=scores)
         margin = _FAINT if tolerance <= TOLERANCE else _FAINT_IN_A_TEST
@@ -85,11 +86,15 @@ class Diffusion:
         return scores
 
     def _recompute(self, faint: Array, scores: Array, tolerance: float) -> None:
-        """Along a chain, sweeps need a round for each step. Elimination too adds only positive terms."""
+        """Recompute the ``faint`` rows of ``scores`` in place.
+
+        Along a chain, sweeps need a round for each step, so a thin graph is solved by elimination, which too
+        adds only positive terms.
+        """
         matrix = self._step()[0]
         step = Adjacency.from_matrix(matrix)
         among = matrix[faint][:, faint]
-        if len(faint) > _FEW and (order := band_order(among)) is not None:
+        if len(faint) > _FEW_NODES and (order := band_order(among)) is not None:
             # The trace keeps it from being singular, where rounding has lost the only edge out of a group.
             system = (1 + 1e-13) * sparse.eye_array(len(faint), format="csr") - among
             solved = band_solver(system, order)(matrix[faint] @ scores)

@@ -30,7 +30,7 @@ class TrackRecord(Shown):
 
     @classmethod
     def beyond(cls, seeds: Seeds, truth: pd.Series, predicted: pd.Series) -> "TrackRecord | None":
-        """On the nodes that aren't seeds and whose truth is known, if there are any."""
+        """Return the record on the nodes that aren't seeds and whose truth is known, or None without any."""
         tested = np.setdiff1d(np.flatnonzero(truth.notna()), seeds.nodes)
         guess = None if seeds.blend is None else float(seeds.numbers(seeds.blend).mean())
         return cls(truth.iloc[tested], predicted.iloc[tested], guess) if len(tested) else None
@@ -59,14 +59,14 @@ class TrackRecord(Shown):
 
     @property
     def gains(self) -> Array:
-        """For each node, by how much it did better than that guess."""
+        """For each node, by how much its prediction did better than the guess of ``baseline``."""
         if self.numeric:
             errors = self.predicted.fillna(self.guess) - self.truth
             return ((self.guess - self.truth) ** 2 - errors**2).to_numpy(float)
         return self.right - (self.truth == self.truth.value_counts().idxmax()).to_numpy(float)
 
     def confusion(self) -> pd.DataFrame:
-        """Counts, with a row for each true class and a column for each predicted one, or NA."""
+        """Return counts, with a row for each true class and a column for each predicted one, or NA."""
         both = pd.concat([self.truth.astype(object), self.predicted.astype(object)])
         codes, classes = pd.factorize(both, sort=True)
         counts = np.zeros((len(classes), len(classes) + 1), int)
@@ -95,7 +95,7 @@ def _track_record(graph: Graph, tested: Seeds, shares: Array, shown: Seeds) -> T
 def cross_validate(
     graph: Graph, seeds: Seeds, choice: Choice, weighted: bool, seed: int = 0, folds: int = FOLDS
 ) -> tuple[TrackRecord, Array]:
-    """The record over the folds, and the standing of each prediction's confidence within its fold."""
+    """Return the record over the folds, and the standing of each prediction's confidence within its fold."""
     if len(seeds.nodes) < 2:
         raise InputError("A test needs at least two labels: one to hide, and one to show.")
 
@@ -116,7 +116,7 @@ def evaluate_labels(
     numeric: bool = False,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Hide a fifth of the labels at a time, and predict them from the rest. A row a method.
+    """Hide a fifth of the labels at a time, predict them from the rest, and return a row a method.
 
     The columns are ``accuracy`` (or ``rmse``), the ``baseline`` of always guessing the commonest class (or
     the mean), and how many labels were ``tested``. With many labels, folds stop once 2,000 are tested.
@@ -153,7 +153,8 @@ def evaluate_labels(
         with progress.part(done, len(methods)):
             found, _ = cross_validate(graph, seeds, Choice.of(method), weighted, whole_number("seed", seed))
         rows[method] = found.score, found.baseline, len(found.truth)
-    columns = ["rmse" if numeric else "accuracy", "baseline", "tested"]
+    score_name = "rmse" if numeric else "accuracy"
+    columns = [score_name, "baseline", "tested"]
     return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("method")
 
 
@@ -221,5 +222,6 @@ def label_curve(
     groups = pd.DataFrame(rows, columns=["labels", "method", "score", "baseline"]).groupby(
         ["labels", "method"], sort=False
     )
-    scores = {"rmse" if numeric else "accuracy": groups["score"].mean(), "sd": groups["score"].std()}
+    score_name = "rmse" if numeric else "accuracy"
+    scores = {score_name: groups["score"].mean(), "sd": groups["score"].std()}
     return pd.DataFrame({**scores, "baseline": groups["baseline"].mean()})

@@ -27,7 +27,7 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import component_numbers
 
 _FEWEST_TO_CHOOSE = 10
-_REACHES = (0.9, 0.5, 0)
+_ALPHAS = (0.9, 0.5, 0)
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,9 +37,8 @@ class Filled(Shown):
     propagation: Propagation
     calibrated: bool  # whether a confidence is the chance of being right, and not just a share of the scores
     notes: list[str]
-    reliability: pd.DataFrame | None = (
-        None  # if calibrated: how often hidden labels were right, by confidence
-    )
+    # If calibrated: how often hidden labels were right, by confidence.
+    reliability: pd.DataFrame | None = None
     intervals: Intervals | None = None  # for numbers, given enough of them. The table then has low and high
 
     @property
@@ -47,7 +46,10 @@ class Filled(Shown):
         return int((self.table["origin"] == "unreachable").sum())
 
     def without_scores(self) -> "Filled":
-        """The same with only their headings, since a score for each node and class takes the most memory."""
+        """Return a copy that keeps only the headings of the scores.
+
+        A score for each node and class takes the most memory.
+        """
         return replace(self, propagation=replace(self.propagation, scores=self.propagation.scores[:0].copy()))
 
     def _headline(self) -> str:
@@ -100,7 +102,7 @@ def _best_first(
     rows = feature_rows(graph, features)
     far, near, own = (
         Choice("features", {"alpha": alpha, "rows": spread_rows(graph, rows, alpha, weighted)})
-        for alpha in _REACHES
+        for alpha in _ALPHAS
     )
     compared = seeds.take(far.parameters["rows"].informed[seeds.nodes])
     best = far if len(compared.nodes) else own
@@ -143,7 +145,8 @@ def _with_fallbacks(
 
     Each is calibrated on its own, so a node without edges is promised no more than its columns can keep.
     """
-    with progress.stage(0, 0.8 if choices[1:] else 1):
+    first_stage_ends = 0.8 if choices[1:] else 1
+    with progress.stage(0, first_stage_ends):
         tested = predict_and_test(graph, seeds, choices[0], weighted)
     notes = []
     for choice in choices[1:]:
@@ -168,7 +171,10 @@ def _within_reach(graph: Graph, seeds: Seeds, choice: Choice, weighted: bool) ->
 
 
 def _table_of(tested: Tested, seeds: Seeds, labels: pd.Series, dates: pd.Series | None) -> pd.DataFrame:
-    """``labels`` are the given ones. Where they are days, ``dates`` has them as they were given."""
+    """Return the table of a ``Filled``: each node's label, confidence and origin, and any interval.
+
+    ``labels`` are the given ones. Where they are days, ``dates`` has them as they were given.
+    """
     filled = tested.result.labels.copy()
     known = labels.dropna() if seeds.blend is None else pd.to_numeric(labels.dropna()).astype(float)
     filled.iloc[seeds.nodes] = known.to_numpy()
@@ -250,7 +256,8 @@ def fill_labels(
         notes.append("Took the dates for amounts. Errors are in days.")
     if numeric is None:
         numeric = holds_numbers(labels, graph)
-        notes += ["Took the labels for amounts, and not for classes."] * numeric
+        if numeric:
+            notes.append("Took the labels for amounts, and not for classes.")
     seeds = Seeds.of(graph, labels, numeric)
     choices = [Choice.of(method, **parameters)]
     if features is not None:

@@ -11,7 +11,10 @@ FEWEST = 40  # each half of them then has a lowest and a highest twentieth
 
 
 def _margins(errors: Array) -> Array:
-    """Below and above. They differ, since amounts such as incomes err mostly upward."""
+    """Return the margins of error below and above a prediction.
+
+    They differ, since amounts such as incomes err mostly upward.
+    """
     ordered = np.sort(errors)
     beyond = int((len(errors) + 1) * (1 - LEVEL) / 2 + 1e-9)
     return ordered[[beyond - 1, -beyond]]
@@ -26,7 +29,7 @@ class Intervals(NamedTuple):
 
     @classmethod
     def fit(cls, truth: Array, predicted: Array) -> "Intervals | None":
-        """None if too few hidden numbers were reached."""
+        """Return the intervals that fit these errors, or None if too few hidden numbers were reached."""
         errors = (truth - predicted)[np.isfinite(predicted)]
         if len(errors) < FEWEST:
             return None
@@ -39,5 +42,5 @@ class Intervals(NamedTuple):
         return cls(min(float(below), 0), max(float(above), 0), inside / len(errors), len(errors))
 
     def around(self, predicted: Array) -> Array:
-        """A row of low ends, and one of high ends."""
+        """Return the intervals around the predictions: a row of low ends, and one of high ends."""
         return predicted + np.array([[self.below], [self.above]])

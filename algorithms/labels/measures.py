@@ -8,13 +8,13 @@ from nodelens.algorithms.labels.propagate import propagate
 from nodelens.algorithms.measure import Measure, Output, Settings, without
 
 
-def _seeded(settings: Settings, graph: Variable) -> dict[str, Any]:
-    """A seed that a filter or an edit has taken away is left out."""
+def _spread_keywords(settings: Settings, graph: Variable) -> dict[str, Any]:
+    """Return the keywords for ``propagate``. A seed that a filter or an edit has taken away is left out."""
     seeds = {node: label for node, label in settings["seeds"].items() if node in graph.value.ids}
     return {"labels": Variable("seeds", seeds), **without("seeds")(settings, graph)}
 
 
-def _predicted(result: Expression, settings: Settings) -> list[Output]:
+def _spread_outputs(result: Expression, settings: Settings) -> list[Output]:
     if settings.get("numeric"):
         return [Output("predicted", result.attribute("labels"))]
     return [
@@ -23,20 +23,20 @@ def _predicted(result: Expression, settings: Settings) -> list[Output]:
     ]
 
 
-def _known(settings: Settings, graph: Variable) -> dict[str, Any]:
+def _fill_keywords(settings: Settings, graph: Variable) -> dict[str, Any]:
     column = graph.attribute("nodes").item(settings["column"])
     if settings["given"]:
         column = Variable("known", call(with_labels, column, settings["given"]))
     return {"column": column, **without("column", "given", "dates")(settings, graph)}
 
 
-def _filled(result: Expression, settings: Settings) -> list[Output]:
+def _fill_outputs(result: Expression, settings: Settings) -> list[Output]:
     table = result.attribute("table")
     name = settings.get("column")
     if settings.get("numeric"):
-        return [
-            Output(f"predicted {name}", table.item("label"), "time" if settings.get("dates") else "number")
-        ]
+        if settings.get("dates"):
+            return [Output(f"predicted {name}", table.item("label"), "time")]
+        return [Output(f"predicted {name}", table.item("label"), "number")]
     return [
         Output(f"predicted {name}", table.item("label"), "category"),
         Output(f"{name} confidence", table.item("confidence")),
@@ -50,8 +50,8 @@ SPREAD = Measure(
     "Each method has a formula of its own.",
     propagate,
     topic="labels",
-    outputs=_predicted,
-    keywords=_seeded,
+    outputs=_spread_outputs,
+    keywords=_spread_keywords,
     needs="a choice",
     in_menus=False,
 )
@@ -62,8 +62,8 @@ FILL = Measure(
     "Each method has a formula of its own.",
     fill_labels,
     topic="labels",
-    outputs=_filled,
-    keywords=_known,
+    outputs=_fill_outputs,
+    keywords=_fill_keywords,
     needs="a choice",
     reads_columns=True,
     in_menus=False,

@@ -19,12 +19,12 @@ from nodelens.algorithms.measure import Parameter
 
 class Problem(Protocol):
     def iterates(self) -> Iterator[Array]:
-        """The scores step by step. A method without steps has none."""
+        """Yield the scores step by step. A method without steps has none."""
 
     def limit(self, tolerance: float = TOLERANCE) -> Array: ...
 
     def shares(self, scores: Array, settled: bool = True) -> Array:
-        """Each node's scores as shares of 1, or all 0 if no label has reached it."""
+        """Return each node's scores as shares of 1, or all 0 if no label has reached it."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,9 @@ class Choice(NamedTuple):
         if not self.uses_edges:
             return "Each node's own columns"
         title = "The other columns, spread" if self.method == "features" else METHODS[self.method].title
-        return title + (f", α = {self.parameters['alpha']}" if "alpha" in self.parameters else "")
+        if "alpha" in self.parameters:
+            title += f", α = {self.parameters['alpha']}"
+        return title
 
     @property
     def uses_edges(self) -> bool:
@@ -136,10 +138,10 @@ class Choice(NamedTuple):
         if self.method == "spreading":
             return Spreading(graph, seeds, given["alpha"], weighted)
         adjacency, unit = graph.strength_adjacency(weighted, "Labelling").rescaled()
-        if self.method in ("harmonic", "poisson"):
-            return (
-                Harmonic(adjacency, seeds) if self.method == "harmonic" else Poisson(adjacency, seeds, unit)
-            )
+        if self.method == "harmonic":
+            return Harmonic(adjacency, seeds)
+        if self.method == "poisson":
+            return Poisson(adjacency, seeds, unit)
         usual = mean_weight(graph, weighted)
         lowest = 1e-6 * min(usual, 1)
         highest = 1e6 * max(usual, 1)
@@ -153,7 +155,10 @@ class Choice(NamedTuple):
         return SoftHarmonic(adjacency, seeds, *pulls)
 
     def in_unit(self, unit: float) -> "Choice":
-        """The pulls stand beside the weights in the equations, so they must grow with them."""
+        """Return the choice with its pulls (c_labelled, c_unlabelled and gamma) multiplied by ``unit``.
+
+        The pulls stand beside the weights in the equations, so they must grow with them.
+        """
         pulls = self.parameters.keys() & {"c_labelled", "c_unlabelled", "gamma"}
         return Choice(
             self.method, {**self.parameters, **{name: unit * self.parameters[name] for name in pulls}}

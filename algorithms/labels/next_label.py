@@ -19,7 +19,7 @@ def next_to_label(
     top: int = 5,
     among: Iterable[Hashable] | None = None,
 ) -> pd.Series:
-    """The unlabelled nodes at the heart of the most doubt, best first, with how much gathers at each.
+    """Return the unlabelled nodes at the heart of the most doubt, best first, with the doubt at each.
 
     A node's doubt is 1 less its confidence, and 1 if no label reaches it. Numbers have no confidence, so
     there it is the chance that a walk of three steps meets no label. Doubt then walks three steps.
@@ -55,13 +55,16 @@ def next_to_label(
     degrees = np.maximum(adjacency.degrees(), 1)
     doubt = 1 - result.confidence.fillna(0).to_numpy()
     doubt[known] = 0
-    for _ in range(_STEPS if result.confidence.isna().all() else 0):
-        doubt = np.where(adjacency.degrees() > 0, matrix @ doubt / degrees, 1)
-        doubt[known] = 0
+    if result.confidence.isna().all():
+        for _ in range(_STEPS):
+            doubt = np.where(adjacency.degrees() > 0, matrix @ doubt / degrees, 1)
+            doubt[known] = 0
     gathered = doubt
     for _ in range(_STEPS):
         gathered = matrix @ (gathered / degrees) + gathered
     component = component_numbers(adjacency)
     worth = np.minimum(doubt * gathered / 2**_STEPS, np.bincount(component, doubt)[component])
-    ranked = graph.series(worth, "doubt").iloc[slice(None) if among is None else graph.positions(among)]
+    ranked = graph.series(worth, "doubt")
+    if among is not None:
+        ranked = ranked.iloc[graph.positions(among)]
     return ranked[ranked > 1e-9].nlargest(top)

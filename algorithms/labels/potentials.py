@@ -30,7 +30,7 @@ class Potential:
         self._mean_label = self._means(seeds.rows(), seeds.nodes)
 
     def _means(self, values: Array, nodes: Array, weights: Array | None = None) -> Array:
-        """A row a component: the mean of the ``values`` of its ``nodes``, or 0."""
+        """Return a row a component: the mean of the ``values`` of its ``nodes``, or 0."""
         component = self._component[nodes]
         count = self._component.max() + 1
         weights = np.ones(len(nodes)) if weights is None else weights
@@ -39,23 +39,28 @@ class Potential:
         return sparse.csr_array((shares, (component, np.arange(len(nodes)))), (count, len(nodes))) @ values
 
     def _centred(self, values: Array) -> Array:
-        """The seeds' rows, less their component's mean."""
+        """Return the seeds' rows, less their component's mean."""
         return values - self._means(values, self._seeds.nodes)[self._component[self._seeds.nodes]]
 
     def _blend(self, scores: Array) -> Array:
         return scores[:, 1]
 
     def shares(self, scores: Array, settled: bool = True) -> Array:
-        """A softmax, in units of the usual spread of a node's scores. Until ``settled``, 0 is unreached."""
+        """Return a softmax of the scores, in units of the usual spread of a node's scores.
+
+        Until ``settled``, a node whose scores are all 0 counts as unreached.
+        """
         allowed = (self._mean_label > 0)[self._component]
-        reached = np.count_nonzero(allowed if settled else scores, axis=1) > 0
+        evidence = allowed if settled else scores
+        reached = np.count_nonzero(evidence, axis=1) > 0
         reached[self._seeds.nodes] = True
         if self._seeds.blend is not None:
             blend = np.clip(self._blend(scores), 0, 1)
             return np.c_[1 - blend, blend] * reached[:, None]
         powers = scores / unit_of(scores)  # the rest is done in place, as this may be a large array
         spreads = np.concatenate([powers[slice(*rows)].std(axis=1) for rows in spans(len(powers), 10_000)])
-        powers /= np.median(spreads[spreads > 0]) if spreads.any() else 1.0
+        if spreads.any():
+            powers /= np.median(spreads[spreads > 0])
         powers[~allowed] = -1e300
         powers -= powers.max(axis=1, keepdims=True)
         np.exp(powers, out=powers)
@@ -67,7 +72,7 @@ class Poisson(Potential):
     """Calder, Cook, Thorpe and Slepčev (2020): seeds are sources and sinks, LF = Y − its mean."""
 
     def __init__(self, adjacency: Adjacency, seeds: Seeds, unit: float = 1.0) -> None:
-        """The graph's own weights are ``unit`` times those of ``adjacency``."""
+        """Set up the problem for a graph whose own weights are ``unit`` times those of ``adjacency``."""
         super().__init__(adjacency, seeds)
         self._unit = unit
 
@@ -95,7 +100,10 @@ class Poisson(Potential):
         return scores
 
     def _blend(self, scores: Array) -> Array:
-        """The potential has no scale of its own, so it takes the mean and the spread of the labels."""
+        """Return each node's number, as a share of the way from the lowest label to the highest.
+
+        The potential has no scale of its own, so it takes the mean and the spread of the labels.
+        """
         everyone = np.arange(self._adjacency.n)
         seeds = self._seeds
         scores = scores / unit_of(scores)

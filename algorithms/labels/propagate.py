@@ -22,7 +22,7 @@ _MANY_SCORES = 1_000_000
 
 
 def decide(scores: Array) -> tuple[Array, Array]:
-    """Each row's best class (-1 if all score 0), and that class's share of the row."""
+    """Return each row's best class (-1 if all score 0), and that class's share of the row."""
     best = scores.argmax(axis=1)
     top = np.take_along_axis(scores, best[:, None], axis=1)[:, 0]
     return np.where(top > 0, best, -1), top / np.where(top > 0, scores.sum(axis=1), 1)
@@ -83,7 +83,10 @@ class Solution:
         return cls(graph, seeds, problem, Propagation(labels, scores, confidence, *choice))
 
     def lightened(self) -> "Solution":
-        """For keeping. A film needs the scores only for a step's distance, and half the digits will do."""
+        """Return a copy to keep, with a large table of scores in single precision.
+
+        A film needs the scores only for a step's distance, and half the digits will do.
+        """
         scores = self.result.scores
         if scores.size < _MANY_SCORES or self.seeds.blend is not None or unit_of(scores.to_numpy()) > 1:
             return self

@@ -1,5 +1,6 @@
 """Labelling step by step, kept small enough to play in a browser."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +42,7 @@ def _last_frame(solution: Solution) -> Array:
 
 
 def affordable_steps(solution: Solution) -> int:
-    """So many as take a few seconds."""
+    """Return as many steps as take a few seconds."""
     return int(
         np.clip(
             4e8 / ((solution.graph.m + 5 * solution.graph.n) * len(solution.seeds.classes)), 12, _MOST_STEPS
@@ -64,13 +65,14 @@ def record(solution: Solution, truth: pd.Series | None = None, most_steps: int =
         return float((frame[0, tested] == answers).mean()) if len(tested) else None
 
     room = max(_FRAME_BYTES // (2 * graph.n) - 2, 2)
-    worth_keeping = (
-        {0, *np.geomspace(1, most_steps, room).round()} if room < most_steps else range(most_steps + 1)
-    )
+    worth_keeping: Container[int] = range(most_steps + 1)
+    if room < most_steps:
+        worth_keeping = {0, *np.geomspace(1, most_steps, room).round()}
     frames = []
     steps = []
     rows = []
-    for step, scores in enumerate(problem.iterates() if most_steps else ()):
+    iterates = problem.iterates() if most_steps else ()
+    for step, scores in enumerate(iterates):
         progress.report(step / most_steps)
         frame = _frame(problem.shares(scores, settled=False), numeric)
         distance = float(np.linalg.norm(scores - limit) / (np.linalg.norm(limit) or 1))

@@ -47,10 +47,10 @@ class Seeds(NamedTuple):
         return Seeds(self.nodes[kept], self.codes[kept], self.classes, blend)
 
     def rows(self) -> Array:
-        """Y's rows for the seeds."""
-        return (
-            np.eye(len(self.classes))[self.codes] if self.blend is None else np.c_[1 - self.blend, self.blend]
-        )
+        """Return y's rows for the seeds."""
+        if self.blend is None:
+            return np.eye(len(self.classes))[self.codes]
+        return np.c_[1 - self.blend, self.blend]
 
     def one_hot(self, n: int) -> Array:
         table = np.zeros((n, len(self.classes)))
@@ -62,7 +62,9 @@ class Seeds(NamedTuple):
 
 
 def sample_labels(truth: pd.Series, per_class: int, seed: int = 0) -> pd.Series:
-    """Up to ``per_class`` nodes of each class, at random. Asking for more keeps those already drawn.
+    """Return the labels of up to ``per_class`` nodes of each class, at random.
+
+    Asking for more keeps those already drawn.
 
     Parameters
     ----------

@@ -18,9 +18,10 @@ from nodelens.algorithms.spectrum.multigrid import rough_inverse
 TOLERANCE = 1e-12
 _PLAIN_STEPS = 1500  # a graph that needs more is long, and multigrid pays
 _STEPS_ON_A_THIN_GRAPH = 100  # it is then solved exactly
-_USELESS = 1e-3  # a share of the residual that rounding alone never leaves
+_FAILED_RESIDUAL = 1e-3  # a share of the residual that rounding alone never leaves
 _MULTIGRID_STEPS = 300
-_CACHED_NODES, _AHEAD = 200_000, 32  # beyond so many nodes, rows are fetched so many edges ahead
+_CACHED_NODES = 200_000  # beyond so many nodes, rows are fetched ahead
+_EDGES_AHEAD = 32
 _TINY = 1e-290
 
 
@@ -28,9 +29,10 @@ _TINY = 1e-290
 def conjugate_steps(
     starts: Array, neighbours: Array, weights: Array, inverse: Array, state: Array, sizes: Array, steps: int
 ) -> None:
-    """Scaled by the ``inverse`` of M. No ``weights`` means 1 each.
+    """Take up to ``steps`` steps of conjugate gradients, scaled by the ``inverse`` of M.
 
-    ``sizes`` has each residual's squared length, and then its goal. It and ``state`` change in place.
+    No ``weights`` means 1 each. ``sizes`` has each residual's squared length, and then its goal. It and
+    ``state`` change in place.
     """
     solution = state[0]
     residual = state[1]
@@ -48,8 +50,8 @@ def conjugate_steps(
                 first = np.uint32(starts[node])
                 last = np.uint32(starts[node + 1])
                 pull = repeat(0.0)
-                if len(inverse) > _CACHED_NODES and last + _AHEAD < len(neighbours):
-                    for edge in range(first + _AHEAD, last + _AHEAD):
+                if len(inverse) > _CACHED_NODES and last + _EDGES_AHEAD < len(neighbours):
+                    for edge in range(first + _EDGES_AHEAD, last + _EDGES_AHEAD):
                         prefetch(direction, LANES * neighbours[edge])
                 if len(weights):
                     for edge in range(first, last):
@@ -88,7 +90,7 @@ def _products(first: Array, second: Array) -> Array:
 def _finish_by_multigrid(
     adjacency: Adjacency, inverse_diagonal: Array, solution: Array, residual: Array, goal: Array
 ) -> Array:
-    """Returns the squared length of what is left of each residual."""
+    """Improve ``solution`` in place, and return the squared length of what is left of each residual."""
     free = np.flatnonzero(inverse_diagonal)
     roots = inverse_diagonal[free, None] ** -0.5
     matrix = (sparse.diags_array(roots[:, 0] ** 2) - adjacency.among(free).matrix()).tocsr()
@@ -139,7 +141,7 @@ def _solve_lanes(adjacency: Adjacency, inverse_diagonal: Array, sources: Array, 
     least = _finish_by_multigrid(
         adjacency, inverse_diagonal, state[0, :, :width], state[1, :, :width], goal[:width]
     )
-    if not (least <= np.maximum(goal, start * _USELESS**2)[:width]).all():
+    if not (least <= np.maximum(goal, start * _FAILED_RESIDUAL**2)[:width]).all():
         raise InputError("The labels did not converge on this graph. Try it without its weights.")
     return state[0, :, :width]
 
@@ -147,7 +149,10 @@ def _solve_lanes(adjacency: Adjacency, inverse_diagonal: Array, sources: Array, 
 def solve(
     adjacency: Adjacency, inverse_diagonal: Array, sources: Array, tolerance: float = TOLERANCE
 ) -> Array:
-    """F, until each column's residual has shrunk by ``tolerance``. Where 1/M is 0, a node is held at 0."""
+    """Return F, solved until each column's residual has shrunk by ``tolerance``.
+
+    Where 1/M is 0, a node is held at 0.
+    """
     if sources.shape[1] <= LANES:
         return _solve_lanes(adjacency, inverse_diagonal, sources, tolerance).copy()
     solution = np.empty(sources.shape)

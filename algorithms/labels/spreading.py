@@ -25,7 +25,7 @@ class Spreading(Diffusion):
         return (self._alpha * scale @ self._adjacency.matrix() @ scale).tocsr(), 1 - self._alpha
 
     def _solved(self, tolerance: float) -> Array:
-        """I − αS is α D^(−½) (D/α − W) D^(−½)."""
+        """Return the limit, using that I − αS is α D^(−½) (D/α − W) D^(−½)."""
         sources = self._seeds.one_hot(self._adjacency.n)
         sources *= (1 / self._alpha - 1) * self._roots[:, None]
         scores = solve(self._adjacency, self._alpha / self._roots**2, sources, tolerance)

@@ -1,7 +1,7 @@
 """The labels of a semi-supervised scikit-learn estimator, where −1 stands for none."""
 
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, whole_number
+
+if TYPE_CHECKING:
+    from sklearn.utils import Tags
 
 RandomState = int | np.random.RandomState | None
 _SHARPNESS = 4  # a lead of 1, which a label has, then gives 98%
@@ -31,7 +34,7 @@ def seed_of(random_state: RandomState) -> int:
 
 
 def dense(points: Any) -> Array:
-    """The methods measure distances, for which they need every cell."""
+    """Return the points as a dense array. The methods measure distances, for which they need every cell."""
     if not sparse.issparse(points):
         return points
     limits.check("features (rows × columns)", points.shape[0] * points.shape[1], limits.FEATURE_CELLS)
@@ -39,20 +42,20 @@ def dense(points: Any) -> Array:
 
 
 class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> "Tags":
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """A column a class, from the softmax of the scores. They aren't calibrated."""
+        """Return probabilities, a column a class, from the softmax of the scores. They aren't calibrated."""
         scores = self.decision_function(X)
-        return special.softmax(
-            _SHARPNESS * (np.c_[-scores, scores] / 2 if scores.ndim == 1 else scores), axis=1
-        )
+        if scores.ndim == 1:
+            scores = np.c_[-scores, scores] / 2
+        return special.softmax(_SHARPNESS * scores, axis=1)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The accuracy on the points that have a label. Those with −1 are left out."""
+        """Return the accuracy on the points that have a label. Those with −1 are left out."""
         given = np.ravel(y)
         if not (labelled := _has_label(given) | np.isin(given, self.classes_)).any():
             raise InputError("No point has a label to score: y is −1 for all.")
@@ -61,7 +64,7 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
 
 
 def labelled_points(given: Array) -> tuple[Array, Array]:
-    """A flag for each point that has a label, and the classes, of which there must be two."""
+    """Return a flag for each point that has a label, and the classes, of which there must be two."""
     labelled = _has_label(given)
     if given.dtype.kind in "if" and set(np.unique(given)) == {-1, 1}:
         warnings.warn(

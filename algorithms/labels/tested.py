@@ -49,7 +49,8 @@ class Tested:
             record = replace(record, predicted=record.predicted.fillna(other.record.predicted))
         # A share of the scores must not stand among chances of being right.
         are_alike = (self.outcomes is None) == (other.outcomes is None)
-        confidence = np.where(left, other.confidence if are_alike else np.nan, self.confidence)
+        other_confidence = other.confidence if are_alike else np.nan
+        confidence = np.where(left, other_confidence, self.confidence)
         outcomes = self.outcomes
         if outcomes is not None and other.outcomes is not None:
             outcomes = outcomes.combine_first(other.outcomes)
@@ -70,8 +71,10 @@ def predict_and_test(graph: Graph, seeds: Seeds, choice: Choice, weighted: bool)
         return Tested(result, shares)
     # Where that is quick, the method is chosen again in each fold, so as not to flatter its own test.
     is_cheap = len(seeds.nodes) < 1000 and graph.m * len(seeds.classes) < 1e6
-    with progress.stage(0.4, 0.9 if is_cheap else 1):
-        record, standings = cross_validate(graph, seeds, choice if is_cheap else final, weighted)
+    stage_ends = 0.9 if is_cheap else 1
+    in_each_fold = choice if is_cheap else final
+    with progress.stage(0.4, stage_ends):
+        record, standings = cross_validate(graph, seeds, in_each_fold, weighted)
     if record.numeric:
         intervals = Intervals.fit(record.truth.to_numpy(), record.predicted.to_numpy())
         ends = intervals.around(result.labels.to_numpy(float, na_value=np.nan)) if intervals else None

@@ -18,7 +18,7 @@ _NAMED_FOR_PLACES = re.compile(r"region|continent|countr|territor|market|zone|is
 
 
 def _minus_one_is_a_gap(column: pd.Series) -> bool:
-    """It is beside classes that count up from 0 or 1, but not in labels of ±1."""
+    """Return True if −1 marks a gap: beside classes that count up from 0 or 1, but not in labels of ±1."""
     values = pd.Series(column.dropna().unique())
     others = values[values != -1]
     counts_up = len(values) > 2 and others.min() >= 0 and (others % 1 == 0).all() and not column.hasnans
@@ -27,29 +27,34 @@ def _minus_one_is_a_gap(column: pd.Series) -> bool:
 
 
 def _na_is_a_code(texts: pd.Series, name: object) -> bool:
-    """Such as North America beside EU and APAC, or Namibia."""
+    """Return True if "NA" is a code, such as North America beside EU and APAC, or Namibia."""
     others = texts[~texts.str.fullmatch(GAP_MARKS, case=False) & (texts != "")]
     are_codes = len(others) > 0 and others.str.fullmatch("[A-Z]{2,5}").mean() >= 0.5
     return bool(are_codes or _NAMED_FOR_PLACES.search(str(name)))
 
 
 def gap_marks(column: pd.Series) -> list[str]:
-    """The values that people type for a gap, such as "?" or −1."""
+    """Return the column's values that people type for a gap, such as "?" or −1."""
     if column.dtype.kind in "if":
         return ["-1"] if _minus_one_is_a_gap(column) else []
     texts = pd.Series(column.dropna().unique()).astype(str).str.strip()
     marks = set(texts[texts.str.fullmatch(GAP_MARKS, case=False)])
-    return sorted(marks - {"NA"} if "NA" in marks and _na_is_a_code(texts, column.name) else marks)
+    if "NA" in marks and _na_is_a_code(texts, column.name):
+        marks.remove("NA")
+    return sorted(marks)
 
 
 def plain_label(spelling: str) -> str:
-    """What the spellings of one class share: no letter case, spare spaces or final point, and 1 for 1.0."""
+    """Return what the spellings of one class share.
+
+    That has no letter case, spare spaces or final point, and has 1 for 1.0.
+    """
     text = " ".join(unicodedata.normalize("NFKC", spelling).casefold().split()).removesuffix(".")
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
 
 
 def usual_spellings(counts: pd.Series, merges: bool | None = None) -> pd.Series:
-    """For each spelling, the commonest of its class. ``counts`` has the commonest first.
+    """Return, for each spelling, the commonest spelling of its class. ``counts`` has the commonest first.
 
     Unless ``merges`` is True, short codes such as A and a stay apart where both are common.
     """
@@ -99,13 +104,15 @@ def tidy_labels(
     if gaps.any():
         notes.append(f"Took {', '.join(map(quote, marks))} for a gap, in {counted(gaps.sum(), 'node')}.")
     if is_numeric or pd.api.types.infer_dtype(column.astype(object)) != "string":
-        return (column.convert_dtypes() if column.dtype.kind in "iub" else column).mask(gaps), notes
+        if column.dtype.kind in "iub":
+            column = column.convert_dtypes()
+        return column.mask(gaps), notes
     texts = texts.mask(gaps | (texts == ""))
     if missing is None and (texts == "NA").any():
         notes.append("Took 'NA' for a class, such as a region's code, and not for a gap.")
     usual = usual_spellings(texts.value_counts(), merge_spellings)
     if len(odd := usual[usual != usual.index]):
-        others = f", and {counted(len(odd) - 1, 'more spelling')} likewise" * (len(odd) > 1)
+        others = f", and {counted(len(odd) - 1, 'more spelling')} likewise" if len(odd) > 1 else ""
         notes.append(f"Read {quote(odd.index[0])} as {quote(odd.iloc[0])}{others}.")
     return texts.map(usual).astype(str), notes
 
@@ -117,14 +124,16 @@ def holds_numbers(labels: pd.Series, graph: Graph | None = None) -> bool:
     values = pd.to_numeric(labels.astype(object), errors="coerce")
     if labels.dtype.kind == "b" or labels.dtype == "category" or not 0 < values.count() == labels.count():
         return False
-    return meaning_of(values if graph is None else by_id(values, graph.ids), graph) not in (
-        "category",
-        "sign",
-    )
+    if graph is not None:
+        values = by_id(values, graph.ids)
+    return meaning_of(values, graph) not in ("category", "sign")
 
 
 def known_labels(graph: Graph, labels: Labels, numeric: bool) -> tuple[pd.Series, list[str]]:
-    """By id. Where every node has a value, −1 may mark those without a label, as in scikit-learn."""
+    """Return the labels by id, and notes on what was assumed.
+
+    Where every node has a value, −1 may mark those without a label, as in scikit-learn.
+    """
     column = labels_by_id(graph, labels)
     if len(column) < graph.n or column.dtype.kind not in "if" or not _minus_one_is_a_gap(column):
         return column, []

@@ -1,7 +1,7 @@
 """Labels from the nodes' other columns, which are first spread over the graph as labels would be."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,7 @@ class FeatureRows(NamedTuple):
 
 
 def _tokens(column: pd.Series) -> pd.Series:
-    """By row number: a cell's category, the items of its list, or the words of its text."""
+    """Return, by row number, a cell's category, the items of its list, or the words of its text."""
     cells = column.reset_index(drop=True).dropna()
     if cells.map(lambda cell: isinstance(cell, list | tuple | set | np.ndarray)).any():
         return cells.explode().dropna().astype(str)
@@ -42,7 +42,7 @@ def _tokens(column: pd.Series) -> pd.Series:
     return texts.astype(str).str.strip()[lambda tokens: tokens != ""]
 
 
-def _of_column(column: pd.Series) -> sparse.csr_array:
+def _column_as_matrix(column: pd.Series) -> sparse.csr_array:
     if column.dtype.kind in "biufM":
         return sparse.csr_array(
             np.nan_to_num(values := as_numbers(column), nan=pd.Series(values).mean())[:, None]
@@ -61,7 +61,10 @@ def _are_counts(matrix: sparse.csr_array) -> bool:
 
 
 def _weighed(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Counts that are mostly 0 become TF-IDF rows of length 1, and other numbers standard scores."""
+    """Return the features on a common scale.
+
+    Counts that are mostly 0 become TF-IDF rows of length 1, and other numbers standard scores.
+    """
     if _are_counts(matrix):
         matrix = matrix @ sparse.diags_array(
             1 + np.log((1 + matrix.shape[0]) / (1 + (matrix > 0).sum(axis=0)))
@@ -77,7 +80,10 @@ def _weighed(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def feature_rows(graph: Graph, features: Features) -> FeatureRows:
-    """A row a node. The numbers together weigh as much as one other column. A very wide table is narrowed."""
+    """Return the features as numbers, with a row for each node.
+
+    The numbers together weigh as much as one other column. A very wide table is narrowed.
+    """
     if isinstance(features, str) or (
         isinstance(features, Sequence) and all(isinstance(one, str) for one in features)
     ):
@@ -94,19 +100,19 @@ def feature_rows(graph: Graph, features: Features) -> FeatureRows:
         parts = []
         informed = np.zeros(graph.n, bool)
         for _, column in table.dropna(axis=1, how="all").items():
-            block = _of_column(column)
+            block = _column_as_matrix(column)
             if column.dtype.kind in "biufM":
                 numbers.append(block)
                 informed |= np.isfinite(as_numbers(column))
             else:
                 parts.append(block)
                 informed |= block.sum(axis=1) > 0
-        parts += [sparse.hstack(numbers, "csr")] if numbers else []
+        if numbers:
+            parts.append(sparse.hstack(numbers, "csr"))
     else:
         try:
-            parts = [
-                sparse.csr_array(features if sparse.issparse(features) else np.c_[features], dtype=float)
-            ]
+            given = features if sparse.issparse(features) else np.c_[features]
+            parts = [sparse.csr_array(given, dtype=float)]
         except (TypeError, ValueError):
             raise InputError(
                 "Features are names of columns, a table by id, or a matrix of numbers."
@@ -143,7 +149,8 @@ def spread_rows(graph: Graph, features: FeatureRows, alpha: float, weighted: boo
     scale = sparse.diags_array(ratio(1.0, np.sqrt(adjacency.strengths())))
     step = (alpha * scale @ adjacency.matrix() @ scale).astype(np.float32)
     spread = rows
-    for _ in range(_STEPS if alpha else 0):
+    steps = _STEPS if alpha else 0
+    for _ in range(steps):
         progress.report()
         spread = step @ spread + np.float32(1 - alpha) * rows
     spread = spread - spread[informed].mean(axis=0)
@@ -177,11 +184,12 @@ class FromFeatures:
             return np.c_[1 - blend, blend]
         scores = np.zeros((len(self._rows), len(seeds.classes)))
         present = np.unique(seeds.codes)
-        machine: Any = LogisticRegression(max_iter=300)
+        if len(present) == 1:
+            scores[:, present] = 1
+            return scores
+        machine = LogisticRegression(max_iter=300)
         with threadpool_limits(1):  # on so few rows, more threads only wait for each other
-            scores[:, present] = (
-                machine.fit(known, seeds.codes).predict_proba(self._rows) if len(present) > 1 else 1
-            )
+            scores[:, present] = machine.fit(known, seeds.codes).predict_proba(self._rows)
         return scores
 
     def shares(self, scores: Array, settled: bool = True) -> Array:

@@ -19,7 +19,7 @@ from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
 from nodelens.algorithms.links.scores import SCORES
 from nodelens.algorithms.runtime import progress
 
-_TESTED = 20_000  # of more hidden edges, a sample gives the AUC
+_MOST_TESTED = 20_000  # of more hidden edges, a sample gives the AUC
 _FEWEST_ABSENT = 2_000
 _GRID = np.linspace(0, 1, 101)
 
@@ -33,7 +33,7 @@ class LinkTrial(Shown):
     k: int
     repeats: int
     recommended: str | None  # None if no score is clearly better than chance
-    hidden_from: Any = None  # the earliest date among the hidden edges
+    hidden_from: pd.Timestamp | float | None = None  # the earliest date among the hidden edges
 
     def _headline(self) -> str:
         best = self.table.iloc[0]
@@ -44,19 +44,25 @@ class LinkTrial(Shown):
 
 
 def applicable_scores(known: Known, only_quick: bool = False) -> list[str]:
-    """``only_quick`` leaves out those that would take minutes on a large graph."""
-    fits = {
-        None: True,
-        "one mode": known.side is None,
-        "features": learned.features_are_quick(known) if only_quick else known.features is not None,
-    }
-    left_out = ["learned"] * (len(known.adjacency.neighbours) // 2 < learned.FEWEST_EDGES)
-    left_out += ["three_steps"] * (only_quick and not learned.three_steps_are_quick(known))
+    """Return the names of the scores that apply to the graph.
+
+    ``only_quick`` leaves out those that would take minutes on a large graph.
+    """
+    has_features = learned.features_are_quick(known) if only_quick else known.features is not None
+    fits = {None: True, "one mode": known.side is None, "features": has_features}
+    left_out = []
+    if len(known.adjacency.neighbours) // 2 < learned.FEWEST_EDGES:
+        left_out.append("learned")
+    if only_quick and not learned.three_steps_are_quick(known):
+        left_out.append("three_steps")
     return [name for name, score in SCORES.items() if fits[score.needs] and name not in left_out]
 
 
-def _latest(graph: Graph, edges: Pairs, column: str, hide: float) -> tuple[Array, Any]:
-    """Which edges are about the latest share ``hide``, and their first date. One date is never split."""
+def _latest_edges(graph: Graph, edges: Pairs, column: str, hide: float) -> tuple[Array, pd.Timestamp | float]:
+    """Return a flag for the edges that are about the latest share ``hide``, and their first date.
+
+    One date is never split.
+    """
     ends = np.sort(np.column_stack(graph.record_arrays[:2]).astype(np.int64), axis=1)
     dates = record_times(graph, column).groupby(ends @ [graph.n, 1]).min()
     dates = dates.reindex(edges[0].astype(np.int64) * graph.n + edges[1])
@@ -70,7 +76,7 @@ def _latest(graph: Graph, edges: Pairs, column: str, hide: float) -> tuple[Array
 
 
 def _curves(hits: Array, misses: Array) -> tuple[float, float, Array, Array]:
-    """AUC, average precision and the two curves, with both kinds of pair given the same total weight."""
+    """Return the AUC, average precision and both curves, giving both kinds of pair the same total weight."""
     levels, level = np.unique(-np.r_[hits, misses].round(10), return_inverse=True)
     found, let_in = (
         np.r_[0, np.bincount(part, minlength=len(levels)).cumsum() / len(part)]
@@ -83,8 +89,11 @@ def _curves(hits: Array, misses: Array) -> tuple[float, float, Array, Array]:
     return auc, average, np.interp(_GRID, let_in, found), by_recall
 
 
-def _recommend(table: pd.DataFrame, tested: int, repeats: int) -> str | None:
-    """Of the scores that the best AUC doesn't clearly beat, the one whose top k is best."""
+def _recommended_score(table: pd.DataFrame, tested: int, repeats: int) -> str | None:
+    """Return, of the scores that the best AUC doesn't clearly beat, the one whose top k is best.
+
+    Return None if no score is clearly better than chance.
+    """
     if table["auc"].max() < 0.5 + max(3 / np.sqrt(12 * tested), 0.02):
         return None
     margin = max(np.nan_to_num(table["auc_sd"].iloc[0]) / np.sqrt(repeats), 0.005)
@@ -105,7 +114,7 @@ def link_trial(
     two_mode: bool | None = None,
     hidden: IdPairs | None = None,
 ) -> LinkTrial:
-    """``evaluate_links``, with the curves, the edges that were found and a recommended score.
+    """Run ``evaluate_links``, and add the curves, the edges that were found and a recommended score.
 
     Parameters
     ----------
@@ -146,10 +155,12 @@ def link_trial(
     hide = real_number("hide", hide, 0.001, 0.9)
     seed = whole_number("seed", seed)
     repeats = whole_number("repeats", repeats, 1, 1000)
-    asked = [
-        one_of("score", name, SCORES) for name in ([scores] if isinstance(scores, str) else scores or ())
-    ]
-    whole = Known.of(graph, features if not asked or set(asked) & set(USE_FEATURES) else [], two_mode)
+    if isinstance(scores, str):
+        scores = [scores]
+    asked = [one_of("score", name, SCORES) for name in scores or ()]
+    if asked and not set(asked) & set(USE_FEATURES):
+        features = []
+    whole = Known.of(graph, features, two_mode)
     chosen: Array | None = None
     if hidden is not None:
         whole, chosen = whole.with_more(ends_of(graph, hidden))
@@ -159,7 +170,7 @@ def link_trial(
     count = int(np.clip(round(hide * len(sources)), 1, len(sources) - 1))
     hidden_from = None
     if latest_by is not None and chosen is None:
-        chosen, hidden_from = _latest(graph, (sources, targets), latest_by, hide)
+        chosen, hidden_from = _latest_edges(graph, (sources, targets), latest_by, hide)
     if chosen is not None:
         count = int(chosen.sum())
         repeats = 1
@@ -168,18 +179,19 @@ def link_trial(
     rows = []
     roc = []
     recall = []
-    outcome: dict[str, Any] = {}
+    outcome: dict[str, pd.Index | Array] = {}
     for repeat in range(repeats):
         rng = np.random.default_rng([seed, repeat])
         is_hidden = rng.permutation(len(sources)) < count if chosen is None else chosen
         seen = whole.with_edges(sources[~is_hidden], targets[~is_hidden])
         unseen = np.flatnonzero(is_hidden)
-        tested = rng.permutation(unseen)[:_TESTED]
+        tested = rng.permutation(unseen)[:_MOST_TESTED]
         absent = whole.random_absent(max(len(tested), _FEWEST_ABSENT), rng)
         pairs = np.r_[sources[tested], absent[0]], np.r_[targets[tested], absent[1]]
         keys = sources[unseen].astype(np.int64) * graph.n + targets[unseen]
         asked = list(dict.fromkeys(asked)) or applicable_scores(seen, only_quick=True)
-        efforts = np.r_[0, np.cumsum([8 if name == "learned" else 1 for name in asked])]
+        costs = [8 if name == "learned" else 1 for name in asked]
+        efforts = np.r_[0, np.cumsum(costs)]
         marks = (repeat + efforts / efforts[-1]) / repeats
         for place, name in enumerate(asked):
             progress.report(marks[place])
@@ -209,7 +221,7 @@ def link_trial(
         for each in (roc, recall)
     )
     different = min(count * repeats, len(sources))
-    best = _recommend(table, different, repeats)
+    best = _recommended_score(table, different, repeats)
     return LinkTrial(table, roc_table, recall_table, pd.DataFrame(outcome), k, repeats, best, hidden_from)
 
 
@@ -221,7 +233,7 @@ def evaluate_links(
     seed: int = 0,
     **options: Any,
 ) -> pd.DataFrame:
-    """Hide a share of the edges, score from the rest, and repeat. A row a score, the best AUC first.
+    """Hide a share of the edges, score from the rest, and repeat. Return a row a score, best AUC first.
 
     ``auc`` is how often a hidden edge beats a random absent pair, with a tie as half, and ``auc_sd`` its
     spread over the repeats. ``precision`` is the share of the top ``k`` of all absent pairs that are hidden

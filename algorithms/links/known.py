@@ -37,16 +37,19 @@ class Reason(NamedTuple):
 
 class Scorer(Protocol):
     def pairs(self, sources: Array, targets: Array) -> Array:
-        """The scores of these absent pairs."""
+        """Return the scores of these absent pairs."""
 
     def best(self, top: int, floor: float) -> Ranked:
-        """The ``top`` absent pairs that score above ``floor``."""
+        """Return the ``top`` absent pairs that score above ``floor``."""
 
     def reasons(self, source: int, target: int) -> list[Reason]: ...
 
 
 def ends_of(graph: Graph, pairs: IdPairs) -> Pairs:
-    """Their positions. A table has the columns source and target, or else starts with those."""
+    """Return the positions of the pairs' sources and of their targets.
+
+    A table has the columns source and target, or else starts with those.
+    """
     table = pairs if isinstance(pairs, pd.DataFrame) else pd.DataFrame(list(pairs), dtype=object)
     if table.empty:
         return np.empty(0, int), np.empty(0, int)
@@ -57,7 +60,10 @@ def ends_of(graph: Graph, pairs: IdPairs) -> Pairs:
 
 
 def link_sides(graph: Graph, two_mode: bool | None = None) -> Array | None:
-    """Each node's side as 0 or 1, or −1 if it has none. None if links may join any two nodes."""
+    """Return each node's side as 0 or 1, or −1 if it has none.
+
+    Return None if links may join any two nodes.
+    """
     found = None if two_mode is False else sides(graph)
     if found is None and two_mode:
         raise InputError("This graph doesn't have two modes: its edges don't all join two groups of nodes.")
@@ -67,7 +73,10 @@ def link_sides(graph: Graph, two_mode: bool | None = None) -> Array | None:
 
 
 def feature_columns(graph: Graph, two_mode: bool | None = None) -> list[str]:
-    """The columns that scores use unless told. The one that gives the sides says nothing more."""
+    """Return the columns that scores use by default.
+
+    The column that gives the sides says nothing more, and is left out.
+    """
     found = None if two_mode is False else sides(graph)
     return [name for name in independent_columns(graph) if found is None or name != found.name]
 
@@ -102,7 +111,7 @@ class Known:
         return self.adjacency.n
 
     def edges(self) -> Pairs:
-        """Each once, in order, with its lower end first."""
+        """Return each edge once, in order, with its lower end first."""
         rows = np.repeat(np.arange(self.n, dtype=np.int32), self.adjacency.degrees())
         upper = rows < self.adjacency.neighbours
         return rows[upper], self.adjacency.neighbours[upper]
@@ -112,7 +121,7 @@ class Known:
         return replace(self, adjacency=Adjacency.from_arcs(self.n, *both, np.ones(2 * len(sources))))
 
     def with_more(self, pairs: Pairs) -> tuple["Known", Array]:
-        """With these edges too, and a flag for each of its ``edges``: whether it is one of them."""
+        """Return a copy with these edges too, and a flag for each of its ``edges`` that is one of them."""
         low, high = np.sort(np.stack(pairs), axis=0).astype(np.int64)
         given = (low * self.n + high)[low != high]
         sources, targets = self.edges()
@@ -122,7 +131,7 @@ class Known:
         return self.with_edges(*np.divmod(keys, self.n)), np.isin(keys, given)
 
     def possible(self) -> int:
-        """How many pairs could be linked."""
+        """Return how many pairs could be linked."""
         if self.side is None:
             return self.n * (self.n - 1) // 2
         return int((self.side == 0).sum()) * int((self.side == 1).sum())
@@ -131,12 +140,12 @@ class Known:
         return self.possible() - len(self.adjacency.neighbours) // 2
 
     def are_absent(self, sources: Array, targets: Array) -> Array:
-        """Which pairs could be linked, and are not."""
+        """Return a flag for each pair that could be linked, and is not."""
         could = sources != targets if self.side is None else self.side[sources] + self.side[targets] == 1
         return could & ~self.adjacency.are_linked(sources, targets)
 
     def absent_among(self, numbers: Array) -> Pairs:
-        """Of the possible pairs at these places in their sequence, those that are not linked."""
+        """Return the unlinked pairs among those at these places in the sequence of all possible pairs."""
         if self.side is None:
             sources, targets = nth_pair(numbers)
         else:
@@ -147,7 +156,7 @@ class Known:
         return sources[kept], targets[kept]
 
     def random_absent(self, count: int, rng: np.random.Generator) -> Pairs:
-        """So many different absent pairs, or all if there are no more."""
+        """Return ``count`` different absent pairs at random, or all if there are no more."""
         possible = self.possible()
         draws = min(possible, int(1.1 * (count + 50) * possible / max(self.absent(), 1)))
         sources, targets = self.absent_among(rng.choice(possible, draws, replace=False))

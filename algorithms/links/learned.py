@@ -6,7 +6,6 @@ from short random walks. Each pair's chance of being drawn is known, and turns t
 
 from itertools import product
 from math import comb
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -26,11 +25,13 @@ ALL_PAIRS = 60_000  # with more absent pairs, only candidates are scored
 CANDIDATES = 5_000  # from each quick score, at least
 _FOLDS = 10
 _EXAMPLES = 12_000
-_MOST_WALKS, _COMPARED = 5e8, 1e11  # beyond these efforts, a score names no candidates
+# Beyond these efforts, a score names no candidates.
+_MOST_WALKS = 5e8
+_MOST_COMPARISONS = 1e11
 
 
 def _walks(known: Known, steps: int, count: int, rng: np.random.Generator) -> Pairs:
-    """The ends of random walks that each begin along a random edge."""
+    """Return the ends of random walks that each begin along a random edge."""
     starts, neighbours, _ = known.adjacency
     first = last = neighbours[rng.integers(len(neighbours), size=count)]
     for _ in range(steps):
@@ -39,12 +40,10 @@ def _walks(known: Known, steps: int, count: int, rng: np.random.Generator) -> Pa
 
 
 def quick_scores(known: Known) -> dict[str, Scorer]:
-    """Those that name the candidates on a large graph."""
-    names = [
-        "resource_allocation",
-        "jaccard",
-        *["three_steps"] * (known.side is None and three_steps_are_quick(known)),
-    ]
+    """Return, by name, the scorers that pick the candidates on a large graph."""
+    names = ["resource_allocation", "jaccard"]
+    if known.side is None and three_steps_are_quick(known):
+        names.append("three_steps")
     chosen: dict[str, Scorer] = {name: Paths.of(known, name) for name in names}
     chosen["preferential_attachment"] = DegreeProduct(known)
     if features_are_quick(known):
@@ -57,7 +56,9 @@ def three_steps_are_quick(known: Known) -> bool:
 
 
 def features_are_quick(known: Known) -> bool:
-    return known.features is not None and known.n**2 * (known.features.values.shape[1] + 100) < _COMPARED
+    return (
+        known.features is not None and known.n**2 * (known.features.values.shape[1] + 100) < _MOST_COMPARISONS
+    )
 
 
 class Learned:
@@ -89,7 +90,7 @@ class Learned:
                 truths.append(np.arange(len(tables[-1])) < len(shown))
         progress.report(0.6)
         truth = np.concatenate(truths)
-        self._trees: Any = HistGradientBoostingClassifier(
+        self._trees = HistGradientBoostingClassifier(
             max_iter=100,
             learning_rate=0.08,
             max_leaf_nodes=int(np.clip(truth.sum() // 100, 4, 31)),
@@ -107,7 +108,10 @@ class Learned:
         self._ordinary = self._traits.of(*known.random_absent(64, rng))
 
     def _absent_pairs(self, rest: Known, rng: np.random.Generator) -> Pairs:
-        """A draw that is an edge, hidden or not, is dropped."""
+        """Return absent pairs to learn from: some at random, and some from short walks in ``rest``.
+
+        A draw that is an edge, hidden or not, is dropped.
+        """
         known = self._known
         drawn = [known.absent_among(rng.integers(known.possible(), size=2 * self._draws))]
         drawn += [_walks(rest, steps, self._draws, rng) for steps in (2, 3)]
@@ -151,7 +155,7 @@ class Learned:
         return np.minimum(sources, targets)[kept], np.maximum(sources, targets)[kept], chances[kept]
 
     def reasons(self, source: int, target: int) -> list[Reason]:
-        """In log odds: those of an ordinary absent pair, and then each topic's Shapley value."""
+        """Return the reasons in log odds: an ordinary absent pair's, and then each topic's Shapley value."""
         own = self._traits.of(np.array([source]), np.array([target]))[0]
         topics = {name: list(columns) for name, columns in TOPICS.items() if columns[0] < len(own)}
         subsets = np.array(list(product([False, True], repeat=len(topics))))

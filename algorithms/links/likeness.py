@@ -47,10 +47,15 @@ class Likeness:
     def pairs(self, sources: Array, targets: Array) -> Array:
         cosines = row_products(self._features.values, sources.astype(np.int64), targets.astype(np.int64))
         cosines = cosines.astype(np.float64).round(6)  # or rounding would break ties
-        return self._mixed(cosines, self._structure.pairs(sources, targets)) if self._structure else cosines
+        if self._structure:
+            return self._mixed(cosines, self._structure.pairs(sources, targets))
+        return cosines
 
     def best(self, top: int, floor: float) -> Ranked:
-        """Every pair is compared, a block of rows at a time."""
+        """Return the ``top`` absent pairs that score above ``floor``.
+
+        Every pair is compared, a block of rows at a time.
+        """
         known = self._known
         rows = self._features.values
         limits.check("nodes to compare by their features", known.n, limits.COMPARED_POINTS)
@@ -69,11 +74,11 @@ class Likeness:
     def reasons(self, source: int, target: int) -> list[Reason]:
         rows, columns = self._features
         parts = pd.Series(self._mix * rows[source].astype(np.float64) * rows[target]).groupby(columns).sum()
-        found = [
-            Reason(adds, f"{'alike' if adds > 0 else 'unlike'} in {name}")
-            for name, adds in parts.items()
-            if adds
-        ]
+        found = []
+        for name, adds in parts.items():
+            if adds:
+                likeness = "alike" if adds > 0 else "unlike"
+                found.append(Reason(adds, f"{likeness} in {name}"))
         paths = self._structure.reasons(source, target) if self._structure and self._mix < 1 else []
         share = (1 - self._mix) / (1 + sum(path.adds for path in paths))
         found += [path._replace(adds=share * path.adds) for path in paths]

@@ -26,7 +26,11 @@ _ROUNDS_TO_JUDGE = 40  # by then, the worst pair kept says which nodes are left 
 def sum_paths(
     starts: Array, neighbours: Array, credit: Array, three: bool, sources: Array, targets: Array
 ) -> Array:
-    """Walk from a source to one step short of its targets. Pairs with one source should come together."""
+    """Return each pair's credit, summed over its paths of two steps, or of ``three``.
+
+    The walk goes from a source to one step short of its targets, so pairs with one source should come
+    together.
+    """
     near = np.zeros(len(credit))
     totals = np.zeros(len(sources))
     for pair in range(len(sources)):
@@ -49,7 +53,10 @@ def sum_paths(
 
 
 def three_step_walks(adjacency: Adjacency) -> Array:
-    """The effort of three steps from each node. Walks that meet go on together, so no edge is taken twice."""
+    """Return the effort of three steps from each node.
+
+    Walks that meet go on together, so no edge is taken twice.
+    """
     matrix = adjacency.matrix()
     return np.minimum(matrix @ (matrix @ adjacency.degrees()), matrix.nnz)
 
@@ -87,7 +94,8 @@ class Paths:
         self._three = three
         self._side = side
         self._degrees = adjacency.degrees().astype(np.float64)
-        self._credit = credit(self._degrees) ** (0.5 if three else 1)
+        power = 0.5 if three else 1
+        self._credit = credit(self._degrees) ** power
         self._ends = adjacency.n  # any further nodes are only passed through
 
     @staticmethod
@@ -101,10 +109,15 @@ class Paths:
             return 1.0
         first = self._degrees[sources]
         second = self._degrees[targets]
-        return np.maximum(first * second if self._three else first + second - totals, 1)
+        if self._three:
+            return np.maximum(first * second, 1)
+        return np.maximum(first + second - totals, 1)
 
     def _cheaper_end_first(self, sources: Array, targets: Array) -> Pairs:
-        """A source's walk is shared by all of its pairs, but a target's neighbours are read for each."""
+        """Return the pairs, each turned so that the end that is cheaper to walk from comes first.
+
+        A source's walk is shared by all of its pairs, but a target's neighbours are read for each.
+        """
         degrees = self._degrees
         walks = self._adjacency.matrix() @ degrees if self._three else degrees
         share = walks / np.maximum(np.bincount(np.r_[sources, targets], minlength=len(degrees)), 1)
@@ -127,7 +140,7 @@ class Paths:
         return totals / self._divisor(sources, targets, totals)
 
     def block(self, first: int, last: int) -> Array:
-        """The sums of these nodes with all before ``last``."""
+        """Return the path sums of the nodes from ``first`` up to ``last`` with all nodes before ``last``."""
         matrix = self._adjacency.matrix()
         walks = matrix[first:last]
         for _ in range(1 + self._three):
@@ -144,12 +157,16 @@ class Paths:
         return matrix @ (credit * (matrix @ onward))
 
     def _not_walked_from(self) -> Array:
-        """Of two modes, either finds every pair. Skip a dear one, such as many customers of few products."""
+        """Return a flag for each node that no walk needs to start from.
+
+        Of two modes, either finds every pair, so a costly mode is skipped, such as many customers of few
+        products.
+        """
         if self._side is not None:
             two_steps = self._adjacency.matrix() @ self._degrees
-            for dear in (self._side == 0, self._side == 1):
-                if two_steps[dear].sum() > max(10 * two_steps[~dear].sum(), _FEW_WALKS):
-                    return dear
+            for is_costly in (self._side == 0, self._side == 1):
+                if two_steps[is_costly].sum() > max(10 * two_steps[~is_costly].sum(), _FEW_WALKS):
+                    return is_costly
         return np.zeros(self._adjacency.n, bool)
 
     def best(self, top: int, floor: float) -> Ranked:
@@ -194,7 +211,9 @@ class Paths:
         order = np.argsort(-adds, kind="stable")
         listed = [Reason(adds[path], through=tuple(paths[path].tolist())) for path in order[:_PATHS_LISTED]]
         rest = order[_PATHS_LISTED:]
-        return listed + [Reason(adds[rest].sum(), f"{len(rest):,} more paths")] * bool(len(rest))
+        if len(rest):
+            listed.append(Reason(adds[rest].sum(), f"{len(rest):,} more paths"))
+        return listed
 
 
 class WithinCommunities(Paths):
@@ -218,9 +237,10 @@ class WithinCommunities(Paths):
         twice = [len(set(self._community[[source, target, *reason.through]])) == 1 for reason in found]
         listed = [reason._replace(adds=1.0 + doubled) for reason, doubled in zip(found, twice, strict=True)]
         rest = self.pairs(np.array([source]), np.array([target]))[0] - sum(reason.adds for reason in listed)
-        return sorted(listed, key=lambda reason: -reason.adds) + [Reason(rest, "more neighbours")] * bool(
-            rest
-        )
+        listed.sort(key=lambda reason: -reason.adds)
+        if rest:
+            listed.append(Reason(rest, "more neighbours"))
+        return listed
 
 
 class DegreeProduct:

@@ -72,7 +72,8 @@ class LinkPredictor:
         seed: int = 0,
     ) -> None:
         self._graph = graph = as_graph(graph)
-        self.known = Known.of(graph, features if score in USE_FEATURES else [], two_mode)
+        used_features = features if score in USE_FEATURES else []
+        self.known = Known.of(graph, used_features, two_mode)
         self._scorer = scorer_for(self.known, score, mix, seed)
 
     def predict(
@@ -101,18 +102,22 @@ class LinkPredictor:
         )
 
     def score(self, pairs: IdPairs) -> pd.Series:
-        """For each pair of a source and a target. One that is linked already, or can't be, gets NaN."""
+        """Return the score of each pair of a source and a target.
+
+        A pair that is linked already, or can't be, gets NaN.
+        """
         sources, targets = ends_of(self._graph, pairs)
         values = np.full(len(sources), np.nan)
         is_absent = self.known.are_absent(sources, targets)
         if is_absent.any():
             values[is_absent] = self._scorer.pairs(sources[is_absent], targets[is_absent])
-        return pd.Series(values, pairs.index if isinstance(pairs, pd.DataFrame) else None, name="score")
+        index = pairs.index if isinstance(pairs, pd.DataFrame) else None
+        return pd.Series(values, index, name="score")
 
     def reasons(self, source: Hashable, target: Hashable) -> pd.DataFrame:
-        """Each ``reason`` for an absent pair, what it ``adds``, and the ids that it leads ``through``.
+        """Return each ``reason`` for an absent pair, what it ``adds``, and the ids it leads ``through``.
 
-        They add up to the score, or for "learned" to its log odds.
+        The reasons add up to the score, or for "learned" to its log odds.
         """
         ids = self._graph.ids
         ends = self._graph.positions([source, target])
@@ -137,7 +142,7 @@ def predict_links(
     two_mode: bool | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The ``top`` unlinked pairs by ``score``, best first, as source, target and score.
+    """Return the ``top`` unlinked pairs by ``score``, best first, as source, target and score.
 
     ``threshold`` keeps only pairs that score at least so much; pass ``top=None`` to get all of those.
     ``node`` keeps only the pairs of one node. Pairs that score 0 are never listed. Where pairs tie for the
@@ -191,7 +196,7 @@ def predict_links(
 def common_neighbours(
     graph: Graph, source: Hashable, target: Hashable, score: str = "adamic_adar"
 ) -> pd.DataFrame:
-    """Two nodes' shared neighbours, by id, with their ``degree`` and what each ``adds`` to the score.
+    """Return two nodes' shared neighbours, by id, with their ``degree`` and what each ``adds`` to the score.
 
     Parameters
     ----------

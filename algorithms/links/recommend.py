@@ -18,7 +18,7 @@ _ALL_PAIRS = 2_000_000  # up to which a score that needs no path is tried on eve
 
 
 def _candidates(known: Known, nodes: Array, steps: int, popular: list[Array], top: int) -> Pairs:
-    """Those so many steps away, and enough of the best linked to fill each list."""
+    """Return the absent pairs to rank: with nodes within ``steps``, and enough best linked to fill a list."""
     matrix = known.adjacency.matrix()
     reached = walks = matrix[nodes]
     for _ in range(steps - 1):
@@ -35,14 +35,14 @@ def _candidates(known: Known, nodes: Array, steps: int, popular: list[Array], to
 
 
 def _steps(known: Known, score: str) -> int:
-    """Beyond so many, a score has no path to count."""
+    """Return the number of steps beyond which a score has no path to count."""
     if score == "preferential_attachment":
         return 1
     return 3 if score == "three_steps" or known.side is not None else 2
 
 
 def _reach(known: Known, steps: int) -> Array:
-    """For each node, a bound on those that lie so many steps away."""
+    """Return, for each node, an upper bound on the number of nodes that lie ``steps`` away."""
     walks = np.ones(known.n)
     for _ in range(steps):
         walks = known.adjacency.matrix() @ walks
@@ -50,24 +50,29 @@ def _reach(known: Known, steps: int) -> Array:
 
 
 def affordable_lists(graph: Graph, score: str) -> int:
-    """How many nodes' lists take a few seconds. Beside a giant hub, each has nearly all nodes to rank."""
+    """Return how many nodes' lists take a few seconds.
+
+    Beside a giant hub, each node has nearly all nodes to rank.
+    """
     known = Known.of(graph, [], None)
     pairs = _ALL_PAIRS if score == "learned" else 5 * _ALL_PAIRS
     return int(min(pairs / (_reach(known, _steps(known, score)).mean() + 1), 1000))
 
 
 def _lists(known: Known, nodes: Array, score: str, top: int, mix: float, seed: int) -> pd.DataFrame:
-    """By position. Equal scores are ranked by degree."""
+    """Return the ``top`` new links of each of the ``nodes``, with their ends as positions.
+
+    Equal scores are ranked by degree.
+    """
     limits.check("links", len(nodes) * min(top, known.n), limits.PREDICTED_LINKS)
     with progress.stage(0, 0.3):
         scorer = scorer_for(known, score, mix, seed)
         degrees = known.adjacency.degrees()
     by_degree = np.argsort(-degrees, kind="stable")
-    popular = (
-        [by_degree]
-        if known.side is None
-        else [by_degree[known.side[by_degree] == 1 - side] for side in (0, 1)]
-    )
+    if known.side is None:
+        popular = [by_degree]
+    else:
+        popular = [by_degree[known.side[by_degree] == 1 - side] for side in (0, 1)]
     wanted = known.n if score in USE_FEATURES and len(nodes) * known.n <= _ALL_PAIRS else top
     steps = _steps(known, score)
     chunk = np.cumsum(_reach(known, steps)[nodes] + min(wanted, known.n)) // _PAIRS_A_CHUNK
@@ -104,7 +109,7 @@ def recommend(
     two_mode: bool | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """For each of the ``nodes``, by default all, its ``top`` new links: source, target, score and rank.
+    """Return the ``top`` new links of each of the ``nodes``, by default all: source, target, score, rank.
 
     Every list is full: where too few pairs score above 0, the best linked nodes follow. Beyond two million
     pairs, a score that uses features ranks only the friends of friends and the best linked. The other
@@ -139,14 +144,13 @@ def recommend(
     >>> recommend(Graph("abcd", [0, 1], [1, 2]), ["a"], 2)["target"].tolist()
     ['c', 'd']
     """
-    chosen = (
-        np.arange(graph.n)
-        if nodes is None
-        else np.unique(graph.positions([nodes] if isinstance(nodes, str) else nodes))
-    )
+    if isinstance(nodes, str):
+        nodes = [nodes]
+    chosen = np.arange(graph.n) if nodes is None else np.unique(graph.positions(nodes))
     if not len(chosen):
         raise InputError("There is no node to recommend links to.")
-    known = Known.of(graph, features if score in USE_FEATURES else [], two_mode)
+    used_features = features if score in USE_FEATURES else []
+    known = Known.of(graph, used_features, two_mode)
     found = _lists(known, chosen, score, whole_number("top", top, 1), mix, seed)
     return found.assign(source=graph.ids[found["source"]], target=graph.ids[found["target"]])
 
@@ -164,7 +168,7 @@ def evaluate_recommendations(
     two_mode: bool | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """A row for each node with a ``hidden`` edge: the ``precision`` and ``recall`` of its list.
+    """Return a row for each node with a ``hidden`` edge: the ``precision`` and ``recall`` of its list.
 
     ``reciprocal_rank`` is 1 over the rank of the first that it finds, and 0 for none. ``hidden`` are your own
     pairs, in the graph or not; by default the share ``hide`` of the edges. ``samples`` tests only so many
@@ -206,7 +210,8 @@ def evaluate_recommendations(
     """
     top = whole_number("top", top, 1)
     rng = np.random.default_rng(whole_number("seed", seed))
-    whole = Known.of(graph, features if score in USE_FEATURES else [], two_mode)
+    used_features = features if score in USE_FEATURES else []
+    whole = Known.of(graph, used_features, two_mode)
     if hidden is None:
         count = len(whole.edges()[0])
         is_hidden = rng.permutation(count) < max(round(real_number("hide", hide, 0.001, 0.9) * count), 1)

@@ -17,7 +17,7 @@ def empty_heap(size: int, floor: float) -> Array:
 
 
 def kept_pairs(best: Array, order: Array) -> tuple[Array, Array, Array]:
-    """The heap's sources, targets and scores, in the numbering from before ``order``."""
+    """Return the heap's sources, targets and scores, in the numbering from before ``order``."""
     best = best[best[:, 1] >= 0]
     ends = np.sort(order[best[:, 1:].astype(np.int64)], axis=1)
     return ends[:, 0], ends[:, 1], best[:, 0]
@@ -67,10 +67,11 @@ def rank_by_common_neighbours(
     best: Array,
     hub_degree: int,
 ) -> int:
-    """Walk two steps from each node from ``first`` on. Returns where to go on, after a bounded effort.
+    """Enter the best pairs in ``best``, by a walk of two steps from each node from ``first`` on.
 
-    Walking through a hub from each of its neighbours would take its degree squared. So hubs that together
-    can't lift a pair above the worst one kept are only looked up, for the pairs that are found without them.
+    Returns the node at which to go on, after a bounded effort. Walking through a hub from each of its
+    neighbours would take its degree squared. So hubs that together can't lift a pair above the worst one kept
+    are only looked up, for the pairs that are found without them.
     """
     n = len(bound)
     shared = np.zeros(n)
@@ -123,9 +124,10 @@ def rank_by_common_neighbours(
 
 @kernel
 def rank_by_degrees(starts: Array, neighbours: Array, best: Array, split: int = 0) -> None:
-    """Nodes are numbered by falling degree, so each row of products can stop at its first loser.
+    """Enter the absent pairs with the highest product of degrees in ``best``.
 
-    With two modes, the second is numbered so from ``split`` on.
+    Nodes are numbered by falling degree, so each row of products can stop at its first loser. With two modes,
+    the second mode is numbered so from ``split`` on.
     """
     degrees = (starts[1:] - starts[:-1]).astype(np.float64)
     linked_to = np.full(len(degrees), -1)
@@ -151,9 +153,10 @@ def rank_by_three_steps(
     hub_degree: int,
     least_degree: Array,
 ) -> int:
-    """As ``rank_by_common_neighbours``. Walks that meet after two steps take the third together.
+    """Do as ``rank_by_common_neighbours`` does, but with walks of three steps.
 
-    ``least_degree`` is the lowest among each node's neighbours.
+    Walks that meet after two steps take the third together. ``least_degree`` is the lowest among each node's
+    neighbours.
     """
     n = len(bound)
     near = np.zeros(n)
@@ -210,7 +213,10 @@ def rank_by_three_steps(
 
 @kernel
 def rank_block(starts: Array, neighbours: Array, side: Array, first: int, block: Array, best: Array) -> None:
-    """Row r holds the scores of node ``first`` + r with all before it. ``side`` is empty with one mode."""
+    """Enter the best absent pairs of a ``block`` of scores in ``best``.
+
+    Row r holds the scores of node ``first`` + r with all before it. ``side`` is empty with one mode.
+    """
     for row in range(len(block)):
         node = first + row
         scores = block[row]

@@ -13,8 +13,8 @@ from nodelens.algorithms.runtime.pool import map_chunks, side_by_side, spans
 from nodelens.algorithms.structure.clustering import linked_shares
 from nodelens.algorithms.structure.components import component_numbers
 
-_WIDEST = 400  # a longer list of neighbours is sampled evenly
-_SEARCHED = 1500  # edges, before the search for a distance gives up
+_MOST_NEIGHBOURS = 400  # a longer list of neighbours is sampled evenly
+_MOST_SEARCHED = 1500  # edges, before the search for a distance gives up
 _FAR = 99
 _SKETCH_STEPS = (3, 8, 24)
 _SKETCH_ENTRIES = 12_000_000  # a sketch has 32 numbers a node, or down to 8 to stay within this
@@ -33,13 +33,16 @@ THREE_STEP_WALKS = 6
 
 @kernel
 def _two_steps(starts: Array, neighbours: Array, node: int, reach: Array, met: Array) -> int:
-    """Add up the walks to each node: by 1, by 1/√degree and by 1/degree of their middle. Counts the nodes."""
+    """Add up the walks of two steps to each node, and return how many nodes they reach.
+
+    The three sums weigh a walk by 1, by 1/√degree and by 1/degree of its middle.
+    """
     count = 0
-    stride = 1 + (starts[node + 1] - starts[node]) // _WIDEST
+    stride = 1 + (starts[node + 1] - starts[node]) // _MOST_NEIGHBOURS
     for edge in range(starts[node], starts[node + 1], stride):
         middle = neighbours[edge]
         degree = starts[middle + 1] - starts[middle]
-        leap = 1 + degree // _WIDEST
+        leap = 1 + degree // _MOST_NEIGHBOURS
         whole = np.float32(stride * leap)
         by_root = np.float32(whole / np.sqrt(degree))
         by_degree = np.float32(whole / degree)
@@ -55,7 +58,10 @@ def _two_steps(starts: Array, neighbours: Array, node: int, reach: Array, met: A
 
 @kernel
 def _distance(starts: Array, neighbours: Array, ends: Array, owner: Array, queues: Array) -> int:
-    """Search from both ends, always from the one with less ahead of it."""
+    """Return the distance between the two ``ends``, or ``_FAR`` if the search doesn't find it.
+
+    The search runs from both ends, always from the one with less ahead of it.
+    """
     heads = np.zeros(2, np.int64)
     tails = np.ones(2, np.int64)
     found = _FAR
@@ -63,7 +69,7 @@ def _distance(starts: Array, neighbours: Array, ends: Array, owner: Array, queue
     effort = 0
     for end in range(2):
         queues[end, 0], owner[ends[end]] = ends[end], end + 1
-    while found == _FAR and effort < _SEARCHED and heads[0] < tails[0] and heads[1] < tails[1]:
+    while found == _FAR and effort < _MOST_SEARCHED and heads[0] < tails[0] and heads[1] < tails[1]:
         end = 0 if tails[0] - heads[0] <= tails[1] - heads[1] else 1
         steps += 1
         level = queues[end, heads[end] : tails[end]]
@@ -73,7 +79,7 @@ def _distance(starts: Array, neighbours: Array, ends: Array, owner: Array, queue
                 effort += 1
                 if owner[other] == 2 - end:
                     found = steps
-                if found < _FAR or effort >= _SEARCHED:
+                if found < _FAR or effort >= _MOST_SEARCHED:
                     break
                 if owner[other] == 0:
                     owner[other], queues[end, tails[end]] = end + 1, other
@@ -86,13 +92,16 @@ def _distance(starts: Array, neighbours: Array, ends: Array, owner: Array, queue
 
 @kernel
 def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array) -> Array:
-    """Paths of two, three and four steps between each pair, and its distance. ``lesser`` has fewer links."""
+    """Return a row a pair, with its paths of two, three and four steps, and its distance.
+
+    ``lesser`` is the end with fewer links.
+    """
     n = len(starts) - 1
     table = np.zeros((len(lesser), 10), np.float32)
     reach = np.zeros((n, 3), np.float32)
     met = np.empty(n + 1, np.uint32)
     owner = np.zeros(n, np.int8)
-    queues = np.empty((2, _SEARCHED + 2), np.int64)
+    queues = np.empty((2, _MOST_SEARCHED + 2), np.int64)
     count = 0
     for pair in range(len(lesser)):
         source = greater[pair]
@@ -104,7 +113,7 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
             count = _two_steps(starts, neighbours, source, reach, met)
         around = neighbours[starts[source] : starts[source + 1]]
         own = starts[target + 1] - starts[target]
-        stride = 1 + own // _WIDEST
+        stride = 1 + own // _MOST_NEIGHBOURS
         for edge in range(starts[target], starts[target + 1], stride):
             middle = neighbours[edge]
             degree = starts[middle + 1] - starts[middle]
@@ -115,7 +124,7 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
             row[4] += stride * reach[middle, 0]
             row[5] += stride * reach[middle, 1] / np.sqrt(degree)
             row[6] += stride * reach[middle, 2] / degree
-            leap = 1 + degree // _WIDEST
+            leap = 1 + degree // _MOST_NEIGHBOURS
             four = 0.0
             for onward in range(starts[middle], starts[middle + 1], leap):
                 other = np.uint32(neighbours[onward])
@@ -132,7 +141,7 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
 
 @vector_kernel
 def _blur(starts: Array, neighbours: Array, values: Array, first: int, last: int, blurred: Array) -> None:
-    """A quarter of a node's own row, and three quarters of the mean of its neighbours'."""
+    """Fill in ``blurred``: a quarter of a node's own row, and three quarters of its neighbours' mean row."""
     for node in range(first, last):
         row = blurred[node]
         share = np.float32(0.75 / max(starts[node + 1] - starts[node], 1))
@@ -144,9 +153,10 @@ def _blur(starts: Array, neighbours: Array, values: Array, first: int, last: int
 
 
 def _sketches(adjacency: Adjacency, rng: np.random.Generator) -> list[Array]:
-    """Random numbers, averaged ever more widely over the graph. Nodes of one region end up alike.
+    """Return random numbers for each node, averaged ever more widely over the graph.
 
-    They are the largest arrays that a score holds, so they are changed in place.
+    Nodes of one region end up alike. The sketches are the largest arrays that a score holds, so they are
+    changed in place.
     """
     degrees = adjacency.degrees().astype(np.float32)
     width = int(np.clip(_SKETCH_ENTRIES // adjacency.n // 8 * 8, 8, 32))
@@ -161,7 +171,9 @@ def _sketches(adjacency: Adjacency, rng: np.random.Generator) -> list[Array]:
         side_by_side([partial(_blur, *adjacency[:2], values, *part, spare) for part in parts])
         values, spare = spare, values
         if step in _SKETCH_STEPS:
-            kept.append(values if step == _SKETCH_STEPS[-1] else values.copy())
+            is_last = step == _SKETCH_STEPS[-1]
+            rows = values if is_last else values.copy()
+            kept.append(rows)
     for rows in kept:
         lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
         rows /= np.where(lengths > 0, lengths, 1)[:, None]
@@ -179,9 +191,9 @@ class Traits:
         sizes = np.bincount(self._component)[self._component]
         of_nodes = np.c_[self._degrees, shares / np.maximum(self._degrees, 1)[:, None], clustering, sizes]
         self._of_nodes = of_nodes.astype(np.float32)
-        self._rows = _sketches(known.adjacency, rng) + (
-            [] if known.features is None else [known.features.values]
-        )
+        self._rows = _sketches(known.adjacency, rng)
+        if known.features is not None:
+            self._rows.append(known.features.values)
 
     def _block(self, lesser: Array, greater: Array) -> Array:
         paths = path_traits(*self._adjacency[:2], lesser, greater)
@@ -191,7 +203,7 @@ class Traits:
         return np.column_stack([paths, self._of_nodes[lesser], self._of_nodes[greater], product, *cosines])
 
     def of(self, sources: Array, targets: Array) -> Array:
-        """A row a pair, the same whichever end comes first."""
+        """Return a row of traits for each pair, the same whichever end comes first."""
         rank = self._degrees.astype(np.int64) * len(self._degrees) + np.arange(len(self._degrees))
         swap = rank[sources] > rank[targets]
         lesser, greater = (

@@ -93,7 +93,8 @@ def decision_boundaries(
     def fit(weight: float) -> Fit:
         model = make(weight, gamma=gamma, n_neighbors=k, max_centres=300).fit(points[:seen], shown)
         values = model.decision_function(mesh)
-        values = np.c_[-values, values] if values.ndim == 1 else values
+        if values.ndim == 1:
+            values = np.c_[-values, values]
         second, best = np.sort(values, axis=1)[:, -2:].T
         margins = np.full((len(classes), len(mesh)), -1.0)
         margins[model.classes_] = (

@@ -4,7 +4,7 @@ Both minimise the labels' mean loss + ambient · ‖f‖² + intrinsic · fᵀLf
 In the kernel's own coordinates that is a linear machine, whose penalty becomes ‖weights‖² once whitened.
 """
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,7 +51,7 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
         self.random_state = random_state
 
     def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
-        """Weights and offsets that minimise the mean loss + ‖weights‖², for each column of ±1."""
+        """Return the weights and offsets that minimise the mean loss + ‖weights‖², for each column of ±1."""
         raise NotImplementedError
 
     def _through_kernel(self, points: Array, weights: Array) -> Array:
@@ -59,15 +59,16 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
         return np.vstack([rbf_kernel(points[a:b], self.centres_, self.gamma_) @ weights for a, b in blocks])
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """``y`` is −1 where a point has no label."""
+        """Fit the classifier to the points ``X``. ``y`` is −1 where a point has no label."""
         points, given = validate_data(self, X, y, dtype=np.float64, accept_sparse="csr")
         points = dense(points)
         labelled, self.classes_ = labelled_points(given)
         n = len(points)
         intrinsic = None if self.intrinsic is None else real_number("intrinsic", self.intrinsic)
-        ambient = (
-            max(0.1 / n**2, 1e-9) if self.ambient is None else real_number("ambient", self.ambient, 1e-12)
-        )
+        if self.ambient is None:
+            ambient = max(0.1 / n**2, 1e-9)
+        else:
+            ambient = real_number("ambient", self.ambient, 1e-12)
         most = whole_number("max_centres", self.max_centres, 2)
         limits.check("points × centres", n * min(n, most), limits.FEATURE_CELLS)
         spread = points.var(axis=0).sum() or 1.0
@@ -91,14 +92,18 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
         sizes, axes = linalg.eigh(penalty)
         whiten = axes / np.sqrt(np.maximum(sizes, ambient))
         signs = np.where(given[labelled][:, None] == self.classes_, 1.0, -1.0)
-        weights, self.intercept_ = self._fit_linear(
-            features[labelled] @ whiten, signs[:, 1:] if len(self.classes_) == 2 else signs
-        )
+        if len(self.classes_) == 2:
+            signs = signs[:, 1:]
+        weights, self.intercept_ = self._fit_linear(features[labelled] @ whiten, signs)
         self.dual_coef_ = to_features @ (whiten @ weights)
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """With two classes, positive for the second. With more, a column a class, each against the rest."""
+        """Return the points' scores.
+
+        With two classes, a score is positive for the second. With more, there is a column a class, each
+        against the rest.
+        """
         check_is_fitted(self)
         values = self._through_kernel(
             dense(validate_data(self, X, dtype=np.float64, reset=False, accept_sparse="csr")), self.dual_coef_
@@ -108,7 +113,8 @@ class _ManifoldClassifier(SemiSupervisedClassifier):
 
     def predict(self, X: ArrayLike) -> Array:
         values = self.decision_function(X)
-        return self.classes_[(values > 0).astype(int) if values.ndim == 1 else values.argmax(axis=1)]
+        codes = (values > 0).astype(int) if values.ndim == 1 else values.argmax(axis=1)
+        return self.classes_[codes]
 
 
 class LaplacianRLS(_ManifoldClassifier):
@@ -189,11 +195,10 @@ class LaplacianSVM(_ManifoldClassifier):
     def _fit_linear(self, features: Array, signs: Array) -> tuple[Array, Array]:
         cost = 1 / (2 * len(signs))
         middle = features.mean(axis=0)
-        machine: Any = (
-            SVC(kernel="linear", C=cost, tol=1e-6, max_iter=1_000_000)
-            if len(signs) <= _EXACT_LABELS
-            else LinearSVC(loss="hinge", C=cost, intercept_scaling=100, max_iter=20_000, random_state=0)
-        )
+        if len(signs) <= _EXACT_LABELS:
+            machine = SVC(kernel="linear", C=cost, tol=1e-6, max_iter=1_000_000)
+        else:
+            machine = LinearSVC(loss="hinge", C=cost, intercept_scaling=100, max_iter=20_000, random_state=0)
         fits = [
             (machine.fit(features - middle, one).coef_[0].copy(), machine.intercept_[0]) for one in signs.T
         ]

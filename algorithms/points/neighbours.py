@@ -1,7 +1,6 @@
 """Each point's nearest others, exactly, a block of points at a time."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -23,11 +22,15 @@ class Neighbours:
             limits.check(f"rows with over {_TREE_DIMENSIONS} columns", len(points), limits.COMPARED_POINTS)
         # Distances come from products, which lose their digits far from the origin.
         self._points = points if by_tree else points - np.median(points[:1001], axis=0)
-        self._index: Any = NearestNeighbors(algorithm="kd_tree" if by_tree else "brute").fit(self._points)
+        algorithm = "kd_tree" if by_tree else "brute"
+        self._index = NearestNeighbors(algorithm=algorithm).fit(self._points)
         self._nearest = np.empty((len(points), 0)), np.empty((len(points), 0), np.int32)
 
     def nearest(self, k: int) -> tuple[Array, Array]:
-        """Distances and positions, with a row a point. No point is its own neighbour, though its twin is."""
+        """Return the distances and the positions of each point's k nearest, with a row a point.
+
+        No point is its own neighbour, though its twin is.
+        """
         n = len(self._points)
         if self._nearest[0].shape[1] < k:
             limits.check("edges", n * k, limits.EDGES)
@@ -44,7 +47,10 @@ class Neighbours:
         return self._nearest[0][:, :k], self._nearest[1][:, :k]
 
     def _near(self, rows: Array, radius: float) -> Iterator[tuple[Array, Array, Array]]:
-        """Blocks grow while they find few pairs, so that none holds many."""
+        """Yield the sources, targets and distances of the pairs within ``radius``, block by block.
+
+        Blocks grow while they find few pairs, so that none holds many.
+        """
         first = 0
         size = max(_PAIRS_A_BLOCK // len(self._points), 1)
         while first < len(rows):
@@ -57,7 +63,10 @@ class Neighbours:
             size = int(np.clip(size * _PAIRS_A_BLOCK / 2 / len(sources), 1, min(2 * size, 5_000)))
 
     def within(self, radius: float) -> tuple[Array, Array, Array]:
-        """Each pair at most so far apart, once, and its distance. Too many are foreseen from a sample."""
+        """Return each pair at most ``radius`` apart, once, and its distance.
+
+        A sample foresees whether the pairs would be too many.
+        """
         n = len(self._points)
         radius = radius * (1 + 1e-9) + 1e-12
         sample = np.random.default_rng(0).permutation(n)[:200]

@@ -19,7 +19,7 @@ _HEIGHT = 7  # between the rails, where a finger is 1 wide
 
 
 def _rail(hanging: Array, d: int, level: int, tips: int) -> list[tuple[float, float]]:
-    """From the middle of the left end to the middle of the right one."""
+    """Return the corners of one rail, from the middle of the left end to the middle of the right one."""
     loop = ((0, level), (0, tips), (1, tips), (1, level))
     fingers = [(2 * finger + 1 + aside, height) for finger in hanging for aside, height in loop]
     return [(0, _HEIGHT / 2), (0, level), *fingers, (2 * d + 1, level), (2 * d + 1, _HEIGHT / 2)]
@@ -38,7 +38,10 @@ class ThreadedCurve:
         return np.where(self.along < 0.5, 1, -1)
 
     def guesses(self, labelled: Array) -> dict[str, Array]:
-        """Each learner's class for each point, from the labels of these. 0 is a toss of a coin."""
+        """Return each learner's class for each point, from the labels of the ``labelled`` points.
+
+        0 is a toss of a coin.
+        """
         classes = self.classes[labelled]
         # Turned by half where they are −1, all labels lie in the arc of +1. The guess is centred on them.
         folded = np.sort((self.along[labelled] + 0.5 * (classes < 0)) % 1)
@@ -54,7 +57,7 @@ class ThreadedCurve:
         }
 
     def errors(self, label_counts: Array, repeats: int = 20, seed: int = 0) -> pd.DataFrame:
-        """A row for each number of labels: each learner's mean error, and the bound for the first."""
+        """Return a row for each number of labels: each learner's mean error, and the first one's bound."""
         random = np.random.default_rng(seed)
         rows = []
         for done, count in enumerate(label_counts):
@@ -70,7 +73,9 @@ class ThreadedCurve:
 
 
 def threaded_curve(fingers: int = 40, unlabelled: int = 10_000, seed: int = 0) -> ThreadedCurve:
-    """Half of the fingers, drawn at random, hang from the top rail. The points lie uniformly on the curve.
+    """Return a closed curve of rails and fingers, with points on it.
+
+    Half of the fingers, drawn at random, hang from the top rail. The points lie uniformly on the curve.
 
     Parameters
     ----------

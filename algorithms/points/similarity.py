@@ -39,7 +39,10 @@ def is_named_like_a_label(name: str) -> bool:
 
 
 def default_columns(table: pd.DataFrame) -> list[str]:
-    """The numbers that vary, without row numbers, and without labels, which the graph would only echo."""
+    """Return the columns of numbers that vary, without row numbers and without labels.
+
+    The graph would only echo a label.
+    """
     numeric = [name for name in describing_columns(table) if is_number_column(table[name])]
     return [name for name in numeric if not is_named_like_a_label(name)]
 
@@ -106,30 +109,35 @@ class Points:
             return table
         counts = gaps.sum()[gaps.any()].sort_values(ascending=False)
         listed = ", ".join(f"{count:,} in {quote(name)}" for name, count in counts[:5].items())
-        said = f"Missing values: {listed}" + f", and more in {counted(len(counts) - 5, 'column')}" * (
-            len(counts) > 5
-        )
+        said = f"Missing values: {listed}"
+        if len(counts) > 5:
+            said += f", and more in {counted(len(counts) - 5, 'column')}"
         if missing == "refuse":
             raise InputError(f"{said}.")
         dropped = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)
         if missing == "drop":
             self.notes.append(f"{said}. Left out {counted(dropped.sum(), 'row')}.")
         else:
-            empty = f" Left out {counted(dropped.sum(), 'row')} without any value." * bool(dropped.any())
-            self.notes.append(f"{said}. Each counts as its column's mean.{empty}")
+            note = f"{said}. Each counts as its column's mean."
+            if dropped.any():
+                note += f" Left out {counted(dropped.sum(), 'row')} without any value."
+            self.notes.append(note)
         return table[~dropped.to_numpy()]
 
     def _distance(self, straight: Array) -> Array:
-        """Between unit rows, 1 − cosine is half the squared straight distance."""
+        """Return the distances by the chosen metric, for these straight distances.
+
+        Between unit rows, 1 − cosine is half the squared straight distance.
+        """
         return straight if self._metric == "euclidean" else straight**2 / 2
 
     def usual_distance(self, k: int = _USUAL_K) -> float:
-        """The median distance to the kth neighbour."""
+        """Return the median distance to the kth neighbour."""
         distances = self._distance(self._neighbours.nearest(min(k, len(self.values) - 1))[0][:, -1])
         return float(np.median(distances[distances > 0])) if distances.any() else 1.0
 
     def usual_gamma(self) -> float:
-        """With it, the tenth neighbour usually weighs 1/e²."""
+        """Return the γ with which the tenth neighbour usually weighs 1/e²."""
         return 2 / self.usual_distance() ** 2
 
     def _nearest_pairs(self, k: int, mutual: bool) -> tuple[Array, Array]:
@@ -152,7 +160,7 @@ class Points:
         if one_of("kind", kind, KINDS) in ("knn", "mutual"):
             k = min(_USUAL_K, n - 1) if k is None else whole_number("k", k, 1, n - 1)
             sources, targets = self._nearest_pairs(k, kind == "mutual")
-            rule = f"{'mutual ' * (kind == 'mutual')}k={k}"
+            rule = f"mutual k={k}" if kind == "mutual" else f"k={k}"
         else:
             if kind == "epsilon":
                 reach = self.usual_distance() if epsilon is None else real_number("epsilon", epsilon)
@@ -165,9 +173,9 @@ class Points:
             sources, targets, straight = self._neighbours.within(radius)
             if kind == "gaussian" and gamma:
                 data = pd.DataFrame({"weight": np.exp(-gamma * self._distance(straight) ** 2)})
-        used = ", ".join(map(quote, self.columns[:6])) + f" and {len(self.columns) - 6:,} more" * (
-            len(self.columns) > 6
-        )
+        used = ", ".join(map(quote, self.columns[:6]))
+        if len(self.columns) > 6:
+            used += f" and {len(self.columns) - 6:,} more"
         notes = [f"Rows are linked by {METRICS[self._metric]} distance ({rule}) in {used}.", *self.notes]
         return Graph(
             self.table, sources, targets, data, name=f"{name or 'Similar rows'} ({rule})", notes=notes
@@ -186,7 +194,7 @@ def similarity_graph(
     scale: str = "none",
     missing: str = "mean",
 ) -> Graph:
-    """A node for each row of ``X``, with the table as its columns and its index as the ids.
+    """Return a graph of similar rows of ``X``, whose columns and index become the nodes' columns and ids.
 
     - "knn" links two rows if either is among the other's ``k`` nearest (10), and "mutual" if both are.
     - "epsilon" links those at most ``epsilon`` apart: by default the median distance to a tenth neighbour.

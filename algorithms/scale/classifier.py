@@ -84,7 +84,10 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         self.random_state = random_state
 
     def basis_for(self, points: Array, classes: int) -> Basis:
-        """The first half of fitting, which needs no labels."""
+        """Return the smooth functions of the points.
+
+        This is the first half of fitting, which needs no labels.
+        """
         if float(max(points.max(), -points.min())) > 1e100:
             raise InputError("Some values are too large to square. Scale the columns.")
         wanted = max(100, 4 * classes) if self.n_components is None else self.n_components
@@ -96,7 +99,10 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         return Eigenfunctions.of(points, count, bins, real_number("width", self.width))
 
     def fit_basis(self, basis: Basis, points: Array, labels: Array) -> Self:
-        """The second half, on the labelled points alone."""
+        """Fit the labels with the functions of ``basis``.
+
+        This is the second half of fitting, on the labelled points alone.
+        """
         self.classes_, codes = np.unique(labels, return_inverse=True)
         self.basis_, self.n_features_in_ = basis, points.shape[1]
         each = basis.tables(np.eye(len(basis.eigenvalues)))
@@ -123,7 +129,10 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
             return self.fit_basis(basis, points[labelled], given[labelled])
 
     def scores(self, points: Array) -> Array:
-        """A column a class, on the caller's thread. The points must be finite."""
+        """Return the points' scores, a column a class, computed on the caller's thread.
+
+        The points must be finite.
+        """
         return self.basis_.look_up(points, self.tables_) + self.intercept_
 
     def _in_chunks(self, X: ArrayLike) -> Iterator[Array]:
@@ -134,7 +143,10 @@ class EigenfunctionClassifier(SemiSupervisedClassifier):
         )
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """With two classes, positive for the second. With more, a column a class."""
+        """Return the points' scores.
+
+        With two classes, a score is positive for the second. With more, there is a column a class.
+        """
         scores = np.vstack(list(self._in_chunks(X)))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 

@@ -17,7 +17,7 @@ _SAMPLE = 100_000
 
 @vector_kernel
 def add_up_tables(places: Array, tables: Array) -> Array:
-    """For each row, the sum over coordinates of that coordinate's table, interpolated at the row's place."""
+    """Return, for each row, the sum of each coordinate's table, interpolated at the row's place."""
     sums = np.zeros((len(places), tables.shape[2]))
     last = tables.shape[1] - 1
     for row in range(len(places)):
@@ -32,7 +32,10 @@ def add_up_tables(places: Array, tables: Array) -> Array:
 
 
 def solve_coordinate(density: Array, centres: Array, width: float) -> tuple[Array, Array]:
-    """(D̃ − PW̃P) g = λ P D̂ g, without the constant solution. Each column g has a mean square of 1."""
+    """Solve (D̃ − PW̃P) g = λ P D̂ g, and return the λ and g without the constant solution.
+
+    Each column g has a mean square of 1.
+    """
     reached = density[:, None] * np.exp(-((centres[:, None] - centres) ** 2) / (2 * width**2))
     joined = reached * density
     values, functions = linalg.eigh(
@@ -55,7 +58,10 @@ class Eigenfunctions:
 
     @classmethod
     def of(cls, points: Array, count: int, bins: int, width: float) -> Self:
-        """``width`` is a share of the standard deviation along the first coordinate."""
+        """Return the ``count`` smoothest eigenfunctions of the points.
+
+        ``width`` is a share of the standard deviation along the first coordinate.
+        """
         blocks = spans(len(points), _CELLS_A_CHUNK // points.shape[1])
         mean = points.mean(axis=0, dtype=float)
 
@@ -66,8 +72,10 @@ class Eigenfunctions:
         varying = max(min(int((variances > 1e-12 * variances[-1]).sum()), count), 1)
         axes = axes[:, ::-1][:, :varying]
         axes = axes * np.sign(axes[abs(axes).argmax(axis=0), range(varying)])
-        drawn = np.random.default_rng(0).integers(len(points), size=_SAMPLE) if len(points) > _SAMPLE else ...
-        low, high = np.quantile((points[drawn] - mean) @ axes, [_TAIL, 1 - _TAIL], axis=0)
+        sample = points
+        if len(points) > _SAMPLE:
+            sample = points[np.random.default_rng(0).integers(len(points), size=_SAMPLE)]
+        low, high = np.quantile((sample - mean) @ axes, [_TAIL, 1 - _TAIL], axis=0)
         step = np.where(high > low, high - low, 1) / bins
 
         def histogram(span: tuple[int, int]) -> Array:
@@ -101,7 +109,7 @@ class Eigenfunctions:
         return places
 
     def tables(self, weights: Array) -> Array:
-        """The functions' weighted sums, in the form that ``look_up`` takes."""
+        """Return the functions' weighted sums, in the form that ``look_up`` takes."""
         tables = np.zeros((*self.centres.shape, weights.shape[1]))
         np.add.at(tables, self.coordinates, self.functions[:, :, None] * weights[:, None])
         return tables

@@ -18,7 +18,7 @@ _MARGINS = np.linspace(0, 1, 1001)
 
 @kernel
 def winners(scores: Array) -> tuple[Array, Array]:
-    """Each row's best column, and its lead over the next, up to 1."""
+    """Return each row's best column, and its lead over the next, up to 1."""
     best = np.zeros(len(scores), np.int32)
     leads = np.empty(len(scores))
     for row in range(len(scores)):
@@ -34,7 +34,10 @@ def winners(scores: Array) -> tuple[Array, Array]:
 
 @kernel
 def standardise(values: Array, means: Array, spreads: Array) -> tuple[Array, Array]:
-    """``values`` has a row a column, as tables do. A gap takes the mean. Also counts each point's gaps."""
+    """Return the points as standard scores, and each point's number of gaps.
+
+    ``values`` has a row a column, as tables do. A gap takes the mean.
+    """
     points = np.empty(values.shape)
     gaps = np.zeros(values.shape[1], np.int32)
     for column in range(len(values)):
@@ -53,7 +56,10 @@ class _Trial:
 
     @classmethod
     def of(cls, method: str, sample: Array, points: Array, codes: Array, seed: int) -> Self:
-        """Each class is spread evenly over the folds. Its only label can't be hidden."""
+        """Fit a classifier by ``method``, and test it on hidden labels.
+
+        Each class is spread evenly over the folds. The only label of a class can't be hidden.
+        """
         classifier = EigenfunctionClassifier(method=method, random_state=seed)
         basis = classifier.basis_for(sample, codes.max() + 1)
         folds = np.empty(len(codes), int)
@@ -81,7 +87,7 @@ class _Trial:
         return calibration.chances(standings_among(leads, self.leads))
 
     def faults(self, sample: Array) -> float:
-        """The held-out error or, with too few labels for that, how often neighbours get different classes."""
+        """Return the held-out error or, with too few labels, how often neighbours get different classes."""
         if self.is_tested:
             return float(1 - self.right.mean())
         few = sample[np.random.default_rng(0).permutation(len(sample))[:3000]]
@@ -90,7 +96,10 @@ class _Trial:
         return float((classes[one] != classes[other]).mean())
 
     def to_beat(self, sample: Array) -> float:
-        """Landmarks are slower, so they must be clearly better."""
+        """Return the ``faults`` that landmarks must stay below.
+
+        Landmarks are slower, so they must be clearly better.
+        """
         return self.faults(sample) - 0.005 if self.is_tested else self.faults(sample) / 2
 
 
@@ -105,7 +114,10 @@ class Filler:
 
     @classmethod
     def of(cls, sample: Array, labelled: Array, codes: Array, method: str, scale: bool, seed: int) -> Self:
-        """``sample`` and ``labelled`` have a row a column, and NaN for gaps. Every code from 0 up occurs."""
+        """Fit a Filler to a sample of a table and its labelled points.
+
+        ``sample`` and ``labelled`` have a row a column, and NaN for gaps. Every code from 0 up occurs.
+        """
         known = np.ma.masked_invalid(sample)
         means = known.mean(axis=1).filled(0)
         spreads = known.std(axis=1).filled(0)
@@ -115,19 +127,21 @@ class Filler:
         )
         with progress.aside():
             chosen = one_of("method", method, ("auto", *METHODS)) != "auto"
-            trial = _Trial.of(method if chosen else METHODS[0], sample, points, codes, seed)
+            first_method = method if chosen else METHODS[0]
+            trial = _Trial.of(first_method, sample, points, codes, seed)
             if not chosen and (to_beat := trial.to_beat(sample)) > 0:
                 rival = _Trial.of(METHODS[1], sample, points, codes, seed)
-                trial = rival if rival.faults(sample) < to_beat else trial
+                if rival.faults(sample) < to_beat:
+                    trial = rival
         tested = len(trial.right)
         chances = trial.chances(_MARGINS) if trial.is_tested else None
-        return cls(
-            means, spreads, trial.classifier, tested, float(trial.right.mean()) if tested else None, chances
-        )
+        accuracy = float(trial.right.mean()) if tested else None
+        return cls(means, spreads, trial.classifier, tested, accuracy, chances)
 
     def label(self, values: Array) -> tuple[Array, Array, Array]:
-        """Each point's code (−1 if it has no value at all), its confidence, and its number of gaps."""
+        """Return each point's code (−1 if it has no value at all), its confidence and its number of gaps."""
         points, gaps = standardise(values, self.means, self.spreads)
         codes, leads = winners(self.classifier.scores(points))
-        confidences = (_MARGINS if self.chances is None else self.chances).round(3)
+        by_lead = _MARGINS if self.chances is None else self.chances
+        confidences = by_lead.round(3)
         return np.where(gaps < len(values), codes, -1), confidences[(1000 * leads).astype(int)], gaps

@@ -24,7 +24,10 @@ _POINTS_A_LANDMARK = 40  # in the sample that places them
 
 @kernel
 def mix_nearest(products: Array, squares: Array, chosen: Array, shares: Array) -> None:
-    """Each row's nearest landmarks, with weights that fall to 0 at the next one, so the mix never jumps."""
+    """Fill in each row's nearest landmarks in ``chosen``, and their weights in ``shares``.
+
+    The weights fall to 0 at the next landmark, so the mix never jumps.
+    """
     kept = chosen.shape[1]
     best = np.empty(kept + 1)
     which = np.zeros(kept + 1, np.int64)
@@ -90,7 +93,7 @@ class Landmarks:
         return cls(places, np.maximum(1 - values[kept], 0), (functions[:, kept] / np.sqrt(values[kept])).T)
 
     def tables(self, weights: Array) -> Array:
-        """The functions' weighted sums, in the form that ``look_up`` takes."""
+        """Return the functions' weighted sums, in the form that ``look_up`` takes."""
         return self.functions.T @ weights
 
     def look_up(self, points: Array, tables: Array) -> Array:

@@ -9,9 +9,14 @@ from nodelens.algorithms.core.arrays import Array
 
 
 def flattened(points: Array) -> Array:
-    """For a picture: two columns as they are, more by two principal coordinates, and one against its row."""
-    if points.shape[1] <= 2:
-        return points if points.shape[1] == 2 else np.c_[points, np.linspace(0, np.ptp(points), len(points))]
+    """Return two coordinates for each point, for a picture.
+
+    Two columns stay as they are, more become two principal coordinates, and one is set against its row.
+    """
+    if points.shape[1] == 2:
+        return points
+    if points.shape[1] < 2:
+        return np.c_[points, np.linspace(0, np.ptp(points), len(points))]
     sample = points[:: max(len(points) // 5000, 1)]
     axes = linalg.eigh(np.cov(sample.T), subset_by_index=[points.shape[1] - 2, points.shape[1] - 1])[1]
     return points @ axes[:, ::-1].astype(points.dtype)

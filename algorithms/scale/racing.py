@@ -23,15 +23,17 @@ _PATIENCE = 1.5  # seconds: a solver that took longer sits out the next size
 
 
 def solve(solver: str, points: Array, given: Array) -> Array:
-    """A class for each point, or −1. The first two solvers build the graph of ten nearest neighbours."""
+    """Return a class for each point, or −1.
+
+    The first two solvers build the graph of ten nearest neighbours.
+    """
     from nodelens.algorithms.scale.classifier import METHODS, EigenfunctionClassifier  # slow to import
 
     if one_of("solver", solver, SOLVERS) in METHODS:
         return EigenfunctionClassifier(method=solver).fit(points, given).predict(points)
     graph = Points(points).graph("knn", min(10, len(points) - 1))
-    found = propagate(
-        graph, pd.Series(given, graph.ids)[given >= 0], "harmonic" if solver == "exact" else "spectral"
-    )
+    method = "harmonic" if solver == "exact" else "spectral"
+    found = propagate(graph, pd.Series(given, graph.ids)[given >= 0], method)
     return found.labels.astype(float).fillna(-1).to_numpy(int)
 
 
@@ -75,7 +77,9 @@ def race_solvers(points: Array, classes: Array, given: Array) -> pd.DataFrame:
             start = time.perf_counter()
             with progress.aside():
                 right = (solve(solver, part, shown) == truth)[(shown < 0) & (truth >= 0)]
-            rows.append((solver, n, time.perf_counter() - start, right.mean() if len(right) else np.nan))
-            if rows[-1][2] > _PATIENCE or (solver in list(SOLVERS)[:2] and 4 * n > limits.COMPARED_POINTS):
+            seconds = time.perf_counter() - start
+            accuracy = right.mean() if len(right) else np.nan
+            rows.append((solver, n, seconds, accuracy))
+            if seconds > _PATIENCE or (solver in list(SOLVERS)[:2] and 4 * n > limits.COMPARED_POINTS):
                 running.remove(solver)
     return pd.DataFrame(rows, columns=["solver", "points", "seconds", "accuracy"])

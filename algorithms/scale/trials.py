@@ -13,7 +13,10 @@ _TESTED = 3000
 
 
 def accuracies_by_draw(points: Array, classes: Array, per_class: int, bases: dict[str, Any]) -> pd.DataFrame:
-    """A row a draw, and a column for each basis and for "guessing". The labels' draw matters most."""
+    """Return accuracies, with a row a draw, and a column for each basis and for "guessing".
+
+    The labels' draw matters most.
+    """
     from nodelens.algorithms.scale.classifier import EigenfunctionClassifier  # slow to import
 
     random = np.random.default_rng(0)

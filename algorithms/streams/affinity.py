@@ -19,9 +19,11 @@ class Affinity(NamedTuple):
 
     @classmethod
     def suiting(cls, points: Array, sigma: float | None = None, epsilon: float | None = None) -> "Affinity":
-        """What isn't given comes from how much further a fifth neighbour usually is than a first.
+        """Return an affinity that suits the points.
 
-        In many dimensions all distances are alike, so the distances themselves would give equal weights.
+        A ``sigma`` or ``epsilon`` that isn't given comes from how much further a fifth neighbour usually is
+        than a first. In many dimensions all distances are alike, so the distances themselves would give equal
+        weights.
         """
         distinct = np.unique(points, axis=0)
         first = 0.0

@@ -75,14 +75,14 @@ class StreamErrors:
         return linalg.cho_solve(linalg.cho_factor(system), self.signs[:seen] * known)
 
     def exact(self, gamma_g: float) -> tuple[Array, Array]:
-        """Each point's score from all the data, and from the data up to itself."""
+        """Return each point's score from all the data, and from the data up to itself."""
         if gamma_g not in self._exact:
             so_far = [self._solve(seen + 1, gamma_g)[-1] for seen in range(len(self.points))]
             self._exact[gamma_g] = self._solve(len(self.points), gamma_g), np.array(so_far)
         return self._exact[gamma_g]
 
     def quantised(self, max_centres: int, gamma_g: float) -> tuple[Array, Array]:
-        """Each point's score from the centres, and ‖Q^q − Q°‖²_F when it arrived."""
+        """Return each point's score from the centres, and ‖Q^q − Q°‖²_F when it arrived."""
         learner = OnlineHarmonic(max_centres, self.m, gamma_g, *self.affinity, c_l=1, c_u=self.c_u)
         n = len(self.points)
         alike = self._weights + np.eye(len(self.points))
@@ -92,7 +92,8 @@ class StreamErrors:
         moved = np.zeros((n, n))
         for at, point in enumerate(self.points):
             progress.report()
-            learner.observe(point, self.signs[at] if self.labelled[at] else None)
+            label = self.signs[at] if self.labelled[at] else None
+            learner.observe(point, label)
             homes[at], seen = learner.centres.arrivals[learner.home], slice(at + 1)
             if merged := learner.centres.merged:
                 homes[seen] = [merged.get(home, home) for home in homes[seen].tolist()]
@@ -106,7 +107,10 @@ class StreamErrors:
         return scores, gaps
 
     def at(self, max_centres: int, gamma_g: float) -> pd.DataFrame:
-        """Mean squares, ``measured`` and their ``bound``. That of the total is 9/2 of the others' sum."""
+        """Return a row for each error, with its ``measured`` mean square and its ``bound``.
+
+        The bound of the total is 9/2 of the sum of the other three as measured.
+        """
         quantised, gaps = self.quantised(max_centres, gamma_g)
         best, so_far = self.exact(gamma_g)
         labels = int(self.labelled.sum())

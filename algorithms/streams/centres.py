@@ -10,7 +10,10 @@ UNLABELLED = -1
 
 @vector_kernel
 def nearest_centre(points: Array, classes: Array, point: Array, squares: Array) -> int:
-    """The nearest unlabelled one, or -1. Fills ``squares`` with the squared distance to each."""
+    """Return the nearest unlabelled centre, or -1.
+
+    Fills ``squares`` with the squared distance to each centre.
+    """
     best = -1
     for centre in range(len(points)):
         total = 0.0
@@ -24,7 +27,10 @@ def nearest_centre(points: Array, classes: Array, point: Array, squares: Array) 
 
 @kernel
 def merge_greedily(distances: Array, order: Array, radius: float) -> Array:
-    """Each centre in turn joins the nearest earlier survivor within the radius, or else survives."""
+    """Return the centre into which each centre merges.
+
+    Each centre in turn joins the nearest earlier survivor within the radius, or else survives.
+    """
     into = np.arange(len(distances))
     for turn, centre in enumerate(order):
         least = radius
@@ -56,7 +62,7 @@ class Centres:
         return len(self.counts)
 
     def add(self, point: Array, code: int = UNLABELLED) -> int:
-        """Returns the row of the point's centre."""
+        """Add a point, and return the row of its centre."""
         self.seen, self.merged, self.squares = self.seen + 1, {}, np.empty(len(self))
         near = nearest_centre(self.points, self.classes, point, self.squares)
         if code < 0 <= near and (self.squares[near] < self.radius**2 or self.squares[near] == 0):
@@ -65,10 +71,15 @@ class Centres:
         self.points, self.counts = np.vstack([self.points, point]), np.append(self.counts, 1)
         self.classes, self.arrivals = np.append(self.classes, code), np.append(self.arrivals, self.seen - 1)
         self.labelled += code >= 0
-        return len(self) - 1 if len(self) - self.labelled <= self.most else int(self._repack()[-1])
+        if len(self) - self.labelled <= self.most:
+            return len(self) - 1
+        return int(self._repack()[-1])
 
     def _repack(self) -> Array:
-        """Heavy centres go first, so that few points move. Returns each old row's new one."""
+        """Merge centres within a larger radius, and return each old row's new row.
+
+        Heavy centres go first, so that few points move.
+        """
         distances = cdist(self.points, self.points)
         rows = np.arange(len(self))
         free = rows[self.classes < 0]

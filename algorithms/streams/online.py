@@ -108,7 +108,10 @@ class OnlineHarmonic:
         return point, label
 
     def _follow_centres(self) -> None:
-        """A new centre adds a row of weights. After merging, or much growth, the width is chosen afresh."""
+        """Bring the weights, leaks and targets up to date with the centres.
+
+        A new centre adds a row of weights. After merging, or much growth, the width is chosen afresh.
+        """
         centres = self.centres
         is_outgrown = None in (self.sigma, self.epsilon) and len(centres) > _GROWTH_TO_REFIT * self._fitted_to
         if centres.merged or not self._fitted_to or is_outgrown:
@@ -123,17 +126,24 @@ class OnlineHarmonic:
         self._label_counts = self._targets.sum(axis=0)
 
     def _strengths_of(self, scores: Array) -> Array:
-        """Summing the equations gives each class's mean score, weighted by the leaks, without a solve."""
+        """Return each class's score over its mean score on all points.
+
+        Summing the equations gives each class's mean score, weighted by the leaks, without a solve.
+        """
         return scores * (self._leaks @ self.centres.counts) / self._label_counts
 
     def observe(self, x: ArrayLike, label: Hashable = None) -> Hashable | None:
-        """Learns from a point, and returns its class, or None for unknown. A refused one changes nothing."""
+        """Learn from a point, and return its class, or None for unknown.
+
+        A point that is refused changes nothing.
+        """
         point, label = self._checked(x, label)
         if not self.centres.seen:
             self.centres = Centres(len(point), self.max_centres, self.m)
         if label is not None and label not in self.classes:
             self.classes.append(label)
-        self.home = self.centres.add(point, UNLABELLED if label is None else self.classes.index(label))
+        code = UNLABELLED if label is None else self.classes.index(label)
+        self.home = self.centres.add(point, code)
         if self.centres.merged or len(self.centres) != len(self._weights):
             self._follow_centres()
         if not self.classes:
@@ -148,11 +158,11 @@ class OnlineHarmonic:
         return self.classes[best] if self.strengths[best] > self.unknown_below else None
 
     def solution(self) -> Array:
-        """ℓ on every centre: a row for each, and a column for each of ``classes``."""
+        """Return ℓ on every centre: a row for each centre, and a column for each of ``classes``."""
         return np.linalg.solve(system_matrix(self._weights, self.centres.counts, self._leaks), self._targets)
 
     def centre_classes(self) -> Array:
-        """What each centre would answer now, as a place in ``classes``, or −1 for unknown."""
+        """Return what each centre would answer now, as a place in ``classes``, or −1 for unknown."""
         if not self.classes:
             return self.centres.classes
         strengths = self._strengths_of(self.solution())

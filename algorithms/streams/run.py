@@ -33,7 +33,7 @@ class Run:
 
 
 def nearest_label(points: Array, given: Array, since: Array | None = None) -> Array:
-    """The class of the nearest label among those that came before each point, or −1.
+    """Return the class of the nearest label among those that came before each point, or −1.
 
     ``since`` holds, for each point, when its label came, if that wasn't with the point.
     """
@@ -94,8 +94,10 @@ def run_stream(
     for at, code in enumerate(given.tolist()):
         if at % 100 == 0:
             progress.report(at / len(points))
-        answer = learner.observe(points[at], None if code < 0 else code)
-        answers[at], radii[at] = -1 if answer is None else answer, learner.centres.radius
+        label = None if code < 0 else code
+        answer = learner.observe(points[at], label)
+        answers[at] = -1 if answer is None else answer
+        radii[at] = learner.centres.radius
         observed.append(at)
         for point, code in late.get(at + 1, ()):
             learner.observe(points[point], code)
@@ -111,6 +113,6 @@ def run_stream(
 
 
 def running_accuracy(answers: Array, truth: Array, scored: Array) -> Array:
-    """After each point, the share of the ``scored`` ones so far that were answered rightly."""
+    """Return, after each point, the share of the ``scored`` points so far that were answered rightly."""
     counted = np.cumsum(scored)
     return np.where(counted > 0, np.cumsum(scored & (answers == truth)) / np.maximum(counted, 1), np.nan)

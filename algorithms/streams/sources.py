@@ -42,7 +42,8 @@ def point_stream(shape: str, n: int = 2000, noise: float = 0.05, seed: int = 0) 
     100
     """
     drifts = one_of("shape", shape, STREAMS) == "drifting"
-    table = point_set("moons" if drifts else shape, n, noise, seed)
+    drawn_shape = "moons" if drifts else shape
+    table = point_set(drawn_shape, n, noise, seed)
     random = np.random.default_rng(seed)
     order = random.permutation(len(table))
     points = table.drop(columns="class").to_numpy()[order]

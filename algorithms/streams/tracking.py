@@ -20,7 +20,10 @@ def dot(first: Array, second: Array) -> float:
 
 @vector_kernel
 def apply_system(weights: Array, counts: Array, leaks: Array, values: Array, out: Array) -> None:
-    """Sums differences, since with large counts degree · value and the neighbours' sum all but cancel."""
+    """Fill in ``out`` with the system's matrix times ``values``.
+
+    This sums differences, since with large counts degree · value and the neighbours' sum all but cancel.
+    """
     for row in range(len(values)):
         pull = 0.0
         own = values[row]
@@ -34,7 +37,7 @@ def apply_system(weights: Array, counts: Array, leaks: Array, values: Array, out
 def unit_response(
     weights: Array, counts: Array, leaks: Array, inverse: Array, source: int, response: Array
 ) -> int:
-    """Solves for a unit at ``source``, and returns the number of steps."""
+    """Solve for a unit at ``source`` into ``response``, and return the number of steps."""
     n = len(counts)
     residual = np.zeros(n)
     guided = np.empty(n)
@@ -59,7 +62,7 @@ def unit_response(
 
 
 def system_matrix(weights: Array, counts: Array, leaks: Array) -> Array:
-    """The Laplacian of V W V, plus V · leaks on its diagonal. W has none."""
+    """Return the Laplacian of V W V, plus V · leaks on its diagonal. W's own diagonal is 0."""
     joined = counts[:, None] * weights * counts
     return np.diag(joined.sum(axis=1) + counts * leaks) - joined
 
@@ -80,7 +83,10 @@ class Tracker:
         self._debt = 0
 
     def _extend(self, weights: Array, counts: Array, leaks: Array) -> None:
-        """A new centre takes the weighted mean of its neighbours, and adds its own resistance."""
+        """Extend the inverse by a row and a column for a new centre.
+
+        A new centre takes the weighted mean of its neighbours, and adds its own resistance.
+        """
         pulls = weights[-1, :-1] * counts[:-1]
         old = self._inverse
         total = pulls.sum() + leaks[-1]

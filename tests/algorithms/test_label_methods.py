@@ -151,7 +151,7 @@ def test_dropping_methods_early_costs_auto_little(count, monkeypatch):
     graph, scores = alg.planted_partition(6, 150, 0.04, 0.004), []
     truth = graph.nodes["group"]
     for large in (np.inf, 0):
-        monkeypatch.setattr("nodelens.algorithms.labels.choosing._LARGE", large)
+        monkeypatch.setattr("nodelens.algorithms.labels.choosing._LARGE_GRAPH", large)
         found = [
             alg.propagate(graph, alg.sample_labels(truth, count, seed), "auto").labels for seed in range(4)
         ]
