@@ -19,7 +19,7 @@ def _polar(graph: Graph, radii: Array | float, turns: Array) -> pd.DataFrame:
 
 
 def circular_layout(graph: Graph, groups: Labels | None = None) -> pd.DataFrame:
-    """On one circle: each group on an arc of its own, from its highest degree down.
+    """Place the nodes on one circle: each group on an arc of its own, from its highest degree down.
 
     Parameters
     ----------
@@ -43,15 +43,16 @@ def circular_layout(graph: Graph, groups: Labels | None = None) -> pd.DataFrame:
         column = by_id(labels_by_id(graph, groups), graph.ids)
         codes = pd.factorize(column.astype(object), sort=True, use_na_sentinel=False)[0]
     count = codes.max(initial=0) + 1
-    gap = min(graph.n / 60, 0.2 * graph.n / count) * (count > 1)
+    gap = min(graph.n / 60, 0.2 * graph.n / count) if count > 1 else 0.0
     places = np.argsort(np.lexsort((-graph.adjacency().degrees(), codes))) + gap * codes
     return _polar(graph, 1, places / max(graph.n + gap * count, 1))
 
 
 def radial_layout(graph: Graph, centre: Hashable | None = None) -> pd.DataFrame:
-    """Ring r holds the nodes r edges from ``centre``, which is by default the one with the most neighbours.
+    """Place the nodes on rings, so that ring r holds those that are r edges from ``centre``.
 
-    Each branch of the search tree gets a wedge as wide as its leaves. Nodes out of reach go on a last ring.
+    The centre is by default the node with the most neighbours. Each branch of the search tree gets a wedge as
+    wide as its leaves. Nodes out of reach go on a last ring.
 
     Parameters
     ----------

@@ -12,9 +12,10 @@ FIRST, LAST, SKIP = range(3)
 
 @first_kernel
 def build_tree(positions: Array, mass: Array) -> tuple[Array, Array, Array, Array]:
-    """Halve boxes along their longer side. Returns the bodies in tree order, their nodes, and the cells.
+    """Build the tree by halving boxes along their longer side.
 
-    Cells are stored depth first, so a cell's first child follows it, and SKIP leads past all its children.
+    Returns the bodies in tree order, their nodes, and the cells. Cells are stored depth first, so a cell's
+    first child follows it, and SKIP leads past all its children.
     """
     n = len(mass)
     bodies = np.empty((n, 3), np.float32)
@@ -86,7 +87,7 @@ def _push_from(
 
 @kernel
 def gather_sources(bodies: Array, cells: Array, spans: Array, leaf: int, sources: Array) -> int:
-    """Lists the near bodies and far cells that push a leaf's nodes in ``sources``. Returns how many."""
+    """List in ``sources`` the near bodies and far cells that push a leaf's nodes, and return how many."""
     count = cell = 0
     while cell < len(cells):
         squared = (cells[cell, X] - cells[leaf, X]) ** 2 + (cells[cell, Y] - cells[leaf, Y]) ** 2

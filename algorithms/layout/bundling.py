@@ -8,7 +8,8 @@ from nodelens.algorithms.runtime import progress
 
 _CELLS = 256  # across the picture
 _ROUNDS = 10
-_FIRST_REACH, _NARROWING = 7.0, 0.82  # in cells, and its factor for each round
+_FIRST_REACH = 7.0  # in cells
+_NARROWING = 0.82  # the factor on the reach in each round
 
 
 def _drifted(lines: Array, reach: float) -> Array:
@@ -22,9 +23,8 @@ def _drifted(lines: Array, reach: float) -> Array:
         scipy.ndimage.map_coordinates(one, places, order=1, mode="nearest")
         for one in (density, *np.gradient(density))
     )
-    shift = (
-        np.stack(slopes, axis=-1) * (reach**2 / np.maximum(height, 1e-12))[..., None]
-    )  # to the mean nearby
+    # The shift leads to the mean of the points nearby.
+    shift = np.stack(slopes, axis=-1) * (reach**2 / np.maximum(height, 1e-12))[..., None]
     sideways = along[..., ::-1] * [1, -1] / np.maximum(2 * spacing, 1e-9)[..., None]
     most = np.minimum(reach, spacing)  # or a short edge would curl up
     moved = lines.copy()
@@ -35,7 +35,10 @@ def _drifted(lines: Array, reach: float) -> Array:
 
 
 def bundled(lines: Array) -> Array:
-    """``lines`` holds the same number of points for each. Their ends stay, and so does a line with a NaN."""
+    """Return the lines, bent into bundles.
+
+    ``lines`` holds the same number of points for each line. Their ends stay, and so does a line with a NaN.
+    """
     whole = np.isfinite(lines).all(axis=(1, 2))
     if not whole.any():
         return lines

@@ -14,7 +14,10 @@ _MOST_PUSHED = 300  # discs: more go in rings, as all their pairs would be too m
 
 
 def _packed(centres: Array, radii: Array) -> Array:
-    """Discs that start in a heap push each other apart, and so keep the order that they had."""
+    """Return centres at which the discs don't overlap.
+
+    Discs that start in a heap push each other apart, and so keep the order that they had.
+    """
     if len(radii) > _MOST_PUSHED:
         order = np.argsort(-radii)
         return pack_in_rings(radii[order])[np.argsort(order)]
@@ -29,7 +32,7 @@ def _packed(centres: Array, radii: Array) -> Array:
 
 
 def group_layout(graph: Graph, groups: Labels, seed: int = 0) -> pd.DataFrame:
-    """Each group fills a disc whose area grows with its size. Groups and nodes that are linked stay near.
+    """Place each group in a disc whose area grows with its size. Groups and nodes that are linked stay near.
 
     Parameters
     ----------

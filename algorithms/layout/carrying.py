@@ -7,7 +7,8 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.layout.force_layout import force_layout
 
-_FEW = 10  # new nodes, or this share of all:
+# New nodes are few if there are at most so many, or at most this share of all.
+_FEW = 10
 _SMALL_SHARE = 0.05
 _ROUNDS = 20
 

@@ -36,7 +36,7 @@ def _crowding(
 
 @kernel
 def _pushes(positions: Array, pushes: Array) -> float:
-    """Fills in each node's push, and returns the sum of the kernel over all pairs, which divides it."""
+    """Fill in each node's push, and return the sum of the kernel over all pairs, which divides the push."""
     bodies, nodes, cells, spans = build_tree(positions, np.ones(len(positions)))
     sources = np.empty((3, len(nodes)), np.float32)
     total = 0.0
@@ -66,7 +66,7 @@ def _descend(
     velocity: Array,
     gains: Array,
 ) -> None:
-    """A step for each exaggeration of the pull. A hub's steps are shorter, or it would be flung out."""
+    """Take a step for each exaggeration of the pull. A hub's steps are shorter, or it would be flung out."""
     n = len(positions)
     forces = np.empty((n, 2))
     for exaggeration in exaggerations:
@@ -93,7 +93,7 @@ def _descend(
 
 
 def embed(adjacency: Adjacency, start: Array, exaggerations: Array, frames: int) -> Iterator[Array]:
-    """The positions of one component, ``frames`` times on the way."""
+    """Yield the positions of one component, ``frames`` times on the way."""
     strengths = adjacency.strengths()
     affinities = (
         adjacency.weights

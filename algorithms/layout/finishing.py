@@ -8,7 +8,7 @@ from nodelens.algorithms.runtime import progress
 
 
 def long_side_level(positions: Array) -> Array:
-    """The rotation that lays the points' long side horizontal, as screens are."""
+    """Return the rotation that lays the points' long side horizontal, as screens are."""
     centred = positions - positions.mean(axis=0)
     (xx, xy), (_, yy) = centred.T @ centred
     angle = np.arctan2(2 * xy, xx - yy) / 2
@@ -32,7 +32,7 @@ def rein_in(positions: Array) -> Array:
 
 
 def inflate(positions: Array, degrees: Array, room: float) -> Array:
-    """Opens clusters up without reordering them: each node gains the same area, and a hub more for its name.
+    """Open clusters up without reordering them: each node gains the same area, and a hub more for its name.
 
     Points that flow apart under a push of 1 / d do just that. ``room`` is the area gained, roughly as a share
     of the picture's.
@@ -42,9 +42,8 @@ def inflate(positions: Array, degrees: Array, room: float) -> Array:
     mass /= mass.mean()
     points = (positions - positions.mean(axis=0)) * (5 * np.sqrt(n) / (positions.std(axis=0).mean() or 1))
     push = np.empty((n, 3))
-    for time in (
-        np.diff(np.geomspace(1e-3, 1, 24), prepend=0) * 50 * room
-    ):  # short steps while points are close
+    times = np.diff(np.geomspace(1e-3, 1, 24), prepend=0) * 50 * room  # short steps while points are close
+    for time in times:
         bodies, nodes, cells, spans = build_tree(points, mass)
         repel(bodies, nodes, cells, spans, 0, len(cells), push)
         points += time * push[:, :2] / (mass + 0.05 * time * push[:, 2])[:, None]

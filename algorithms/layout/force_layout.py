@@ -33,7 +33,10 @@ _MOST_EDGES = 400_000
 
 
 def _springs(graph: Graph, weighted: bool) -> Adjacency:
-    """Heavier edges pull harder, but by the square root, or one heavy edge would hide its two ends."""
+    """Return the adjacency whose weights are the edges' pulls.
+
+    Heavier edges pull harder, but by the square root, or one heavy edge would hide its two ends.
+    """
     adjacency = graph.adjacency()
     if not (weighted and graph.weighted and graph.m) or adjacency.weights.min() <= 0:
         return adjacency.unweighted() if graph.weighted else adjacency
@@ -56,12 +59,16 @@ def _is_embedded(part: Adjacency, style: str) -> bool:
 def _stages(
     part: Adjacency, rng: np.random.Generator, frames: int, gravity: float, style: str
 ) -> Iterator[tuple[float, Array]]:
-    """One component's (share done, positions) on the way, and last its layout."""
+    """Yield one component's (share done, positions) on the way, and last its layout."""
     is_embedded = _is_embedded(part, style)
     rotation = None
-    for done, settling in lay_out_component(
-        part, rng, frames if is_embedded else 2 * frames - (frames == 1), gravity
-    ):
+    if is_embedded:
+        spring_frames = frames
+    elif frames == 1:
+        spring_frames = 1
+    else:
+        spring_frames = 2 * frames
+    for done, settling in lay_out_component(part, rng, spring_frames, gravity):
         if rotation is None:  # once, or the picture would spin
             rotation = long_side_level(settling)
         positions = settling @ rotation
@@ -70,13 +77,17 @@ def _stages(
         for frame, embedded in enumerate(embed(part, positions, _EXAGGERATIONS[style], frames)):
             yield 0.5 + 0.49 * frame / frames, (positions := embedded)
     if style == "neighbours":
-        yield 1.0, with_more_recall(part, positions) if is_embedded else positions
+        if is_embedded:
+            positions = with_more_recall(part, positions)
+        yield 1.0, positions
     elif is_embedded:
         yield 1.0, inflate(rein_in(positions), part.degrees(), 0.8 * gravity**0.5)
     elif style == "readable" and _INFLATED_FROM <= part.n < _EMBEDDED_FROM:
         yield 1.0, make_room(inflate(positions, part.degrees(), 0.5), part.degrees())
+    elif frames > 1:
+        yield 1.0, make_room(rein_in(positions), part.degrees())
     else:
-        yield 1.0, make_room(rein_in(positions), part.degrees()) if frames > 1 else positions
+        yield 1.0, positions
 
 
 def layout_frames(
@@ -119,14 +130,15 @@ def _frames(
     for done, positions in _stages(_component(ordered, 0, sizes[0]), rng, _FRAMES, gravity, style):
         progress.report(1 - (1 - done) * sizes[0] / graph.n)
         if done == 1 or every:
-            local[giant] = scale_into(positions if done == 1 else rein_in(positions), radii[0])
+            shown = positions if done == 1 else rein_in(positions)
+            local[giant] = scale_into(shown, radii[0])
             yield with_lone_nodes_in_rows(local + centres[component], sizes[component] == 1)
 
 
 def force_layout(
     graph: Graph, seed: int = 0, weighted: bool = True, gravity: float = 1.0, style: str = "readable"
 ) -> pd.DataFrame:
-    """Columns x and y by id, for the undirected view.
+    """Lay out the undirected view by forces, and return the columns x and y by id.
 
     Every ``style`` starts from multilevel Barnes–Hut ForceAtlas2, and "springs" stops there. "readable" then
     draws clusters together and gives each node room. "neighbours" puts as many as it can of a node's

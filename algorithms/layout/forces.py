@@ -17,8 +17,8 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.runtime.pool import THREADS, side_by_side, spans
 
 _MOMENTUM = 0.85
-_LARGE = 1_001
-_STEPS_A_PUSH = 3
+_POOL_FROM = 1_001
+_STEPS_PER_REPULSION = 3
 
 
 @kernel
@@ -51,7 +51,10 @@ def attract(
 
 @kernel
 def advance(positions: Array, velocity: Array, pull: Array, push: Array, heat: float) -> None:
-    """Nodes gather speed while their force keeps its direction, and lose it when they swing."""
+    """Move each node by one step.
+
+    Nodes gather speed while their force keeps its direction, and lose it when they swing.
+    """
     for node in range(len(positions)):
         step = heat / (pull[node, 2] + 0.5 * push[node, 2])
         dx = step * (pull[node, 0] + push[node, 0])
@@ -74,7 +77,7 @@ def relax(
     velocity: Array,
     heats: Array,
 ) -> None:
-    """One step for each of ``heats``, on a single thread."""
+    """Take one step of the forces for each of ``heats``, on a single thread."""
     pull = np.empty((len(mass), 3))
     push = np.empty((len(mass), 3))
     start: Any = np.int64(0)  # typed, so that the kernels called are not compiled again for a literal
@@ -88,8 +91,11 @@ def relax(
 def settle(
     adjacency: Adjacency, mass: Array, gravity: float, positions: Array, velocity: Array, heats: Array
 ) -> None:
-    """As ``relax``. A large graph uses the pool, and each reckoning of the repulsion serves several steps."""
-    if adjacency.n < _LARGE:
+    """Take the steps that ``relax`` does.
+
+    A large graph uses the pool, and each reckoning of the repulsion serves several steps.
+    """
+    if adjacency.n < _POOL_FROM:
         relax(*adjacency, mass, gravity, positions, velocity, heats)
         return
     pull = np.empty((adjacency.n, 3))
@@ -97,7 +103,7 @@ def settle(
     arrays = (*adjacency[:2], adjacency.weights_unless_ones(), mass, gravity, positions)
     pulls = [partial(attract, *arrays, *part, pull) for part in adjacency.row_spans(150_000)]
     for step, heat in enumerate(heats):
-        if step % _STEPS_A_PUSH:
+        if step % _STEPS_PER_REPULSION:
             side_by_side(pulls)
         else:
             works: list[Callable[[], Any]] = [partial(build_tree, positions, mass), *pulls]

@@ -10,7 +10,7 @@ _WORLD_FROM = 100  # degrees of longitude
 
 
 def are_degrees(places: Array) -> bool:
-    """``places`` has a longitude and a latitude in each row."""
+    """Return True if the rows of ``places`` could each be a longitude and a latitude."""
     return not (abs(places) > [360, 90]).any()
 
 
@@ -24,7 +24,10 @@ def is_worldwide(places: Array) -> bool:
 
 
 def projected(places: Array, worldwide: bool) -> Array:
-    """Equal Earth keeps the areas of continents. Mercator keeps the shapes of a region."""
+    """Return the places as points on a map: by Equal Earth if ``worldwide``, and otherwise by Mercator.
+
+    Equal Earth keeps the areas of continents. Mercator keeps the shapes of a region.
+    """
     longitudes = np.radians(places[..., 0])
     latitudes = np.radians(places[..., 1])
     if not worldwide:
@@ -43,7 +46,7 @@ def on_a_map(places: Array) -> Array:
 
 
 def great_circles(starts: Array, ends: Array, pieces: int) -> Array:
-    """For each start and end, ``pieces`` + 1 places at even steps along the shortest way."""
+    """Return, for each start and end, ``pieces`` + 1 places at even steps along the shortest way."""
 
     def in_space(places: Array) -> Array:
         longitudes, latitudes = np.radians(places).T

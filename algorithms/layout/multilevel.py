@@ -14,8 +14,16 @@ _COARSEN_FROM = 30
 
 
 def _heats(n: int) -> Array:
-    """A step size for each iteration. Large graphs get fewer: their coarse levels have done the most."""
-    steps = min(30 + 10 * n, 350) if n <= 1000 else 126 if n < 50_000 else 84
+    """Return a step size for each iteration.
+
+    Large graphs get fewer: their coarse levels have done the most.
+    """
+    if n <= 1000:
+        steps = min(30 + 10 * n, 350)
+    elif n < 50_000:
+        steps = 126
+    else:
+        steps = 84
     return np.minimum(0.9, np.linspace(3, 0.05, steps))
 
 

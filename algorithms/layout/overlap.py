@@ -11,7 +11,10 @@ _ROOM_UP_TO = 5_000  # nodes: more are drawn so small that overlap hardly shows
 
 
 def _push_apart(points: Array, first: Array, second: Array, pushes: Array, most: Array) -> None:
-    """In place. Each pair's push moves its first node, and the second the other way."""
+    """Move the points of each pair apart, in place.
+
+    Each pair's push moves its first node, and the second the other way.
+    """
     for axis, push in enumerate(pushes.T):
         step = np.bincount(first, push, len(points)) - np.bincount(second, push, len(points))
         points[:, axis] += np.clip(step, -most, most)
@@ -24,7 +27,8 @@ def make_room(positions: Array, degrees: Array) -> Array:
         return positions
     size = 1 + 2 * np.sqrt(degrees / degrees.max())
     radii = np.ptp(positions, axis=0).max() * min(0.011, 0.034 / n**0.3) * size
-    reach = 2 * np.quantile(radii, 1 if n < 500 else 0.9)  # a hub's reach would list too many pairs
+    quantile = 1 if n < 500 else 0.9  # a hub's reach would list too many pairs
+    reach = 2 * np.quantile(radii, quantile)
     positions = positions.copy()
     for _ in range(int(np.clip(40_000 // n, 8, 40))):
         progress.report()
@@ -40,7 +44,7 @@ def make_room(positions: Array, degrees: Array) -> Array:
 
 
 def without_overlap(positions: Array, radii: Array) -> Array:
-    """Pushes apart discs whose ``radii`` are shares of the picture's longer side, as they are on a screen."""
+    """Push apart discs whose ``radii`` are shares of the picture's longer side, as they are on a screen."""
     limits.check("nodes to move apart", len(positions), limits.SEPARATED_NODES)
     if len(positions) < 2:
         return positions

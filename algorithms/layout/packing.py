@@ -8,14 +8,14 @@ _LONE_GAP = 1.4
 
 
 def component_discs(sizes: Array) -> tuple[Array, Array]:
-    """The radius and the centre of each component's disc, from their sizes in falling order."""
+    """Return the radius and the centre of each component's disc, from their sizes in falling order."""
     radii = 0.7 * np.sqrt(sizes - 1)
     radii[0] *= 1 + 1.5 * (1 - sizes[1:2].sum() / sizes[0])  # a giant gets more room for each node
     return radii, pack_in_rings(radii + 0.7)
 
 
 def pack_in_rings(radii: Array) -> Array:
-    """Centres for discs: the first in the middle, and the others in rings around it, largest first."""
+    """Return centres for discs: the first in the middle, and the others in rings around it, largest first."""
     centres = np.zeros((len(radii), 2))
     order = 1 + np.argsort(-radii[1:], kind="stable")
     inner = radii[0]
@@ -35,7 +35,10 @@ def pack_in_rings(radii: Array) -> Array:
 
 
 def with_lone_nodes_in_rows(positions: Array, is_lone: Array) -> Array:
-    """Nodes without an edge stand beneath the rest. A ring of them would leave most of the picture empty."""
+    """Return the positions, with the nodes without an edge in rows beneath the rest.
+
+    A ring of them would leave most of the picture empty.
+    """
     others = positions[~is_lone]
     count = np.count_nonzero(is_lone)
     if not count or count > len(others):

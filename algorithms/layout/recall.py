@@ -14,7 +14,10 @@ _MOST_NEIGHBOURS = 300  # a hub's own recall is one node's, and would cost the m
 
 
 def _nearest(positions: Array, counts: Array) -> tuple[Array, Array]:
-    """At least so many other points for each, the nearest first, as the starts and the entries of rows."""
+    """Return at least ``counts`` other points for each point, the nearest first.
+
+    They come as the starts and the entries of rows.
+    """
     tree = KDTree(positions)
     n = len(positions)
     listed = np.where(
@@ -32,7 +35,9 @@ def _nearest(positions: Array, counts: Array) -> tuple[Array, Array]:
 
 
 def neighbour_recall(graph: Graph, positions: ArrayLike) -> float:
-    """The mean over the nodes that have neighbours, from 0 to 1. ``positions`` has a row for each node.
+    """Return the mean neighbour recall of the nodes that have neighbours, from 0 to 1.
+
+    ``positions`` has a row for each node.
 
     Parameters
     ----------
@@ -65,7 +70,7 @@ def neighbour_recall(graph: Graph, positions: ArrayLike) -> float:
 def _trade_places(
     starts: Array, neighbours: Array, near_starts: Array, near: Array, step: float, positions: Array
 ) -> None:
-    """At the rim of each node's k nearest, its neighbours are drawn in and the others pushed out."""
+    """Draw each node's neighbours in, and push other nodes out, at the rim of its k nearest."""
     n = len(positions)
     forces = np.zeros((n, 2))
     radii = np.zeros(n)
@@ -109,7 +114,7 @@ def _trade_places(
 
 
 def with_more_recall(adjacency: Adjacency, start: Array) -> Array:
-    """A few steps up a smoothed form of the recall itself."""
+    """Return the positions after a few steps up a smoothed form of the recall itself."""
     positions = start.copy()
     degrees = adjacency.degrees()
     counts = np.where(degrees <= _MOST_NEIGHBOURS, (1.3 * degrees + 4).astype(int), 0)

@@ -15,7 +15,10 @@ _SWEEPS = 16
 
 
 def _in_rows(graph: Graph, rows: Array) -> pd.DataFrame:
-    """Few edges cross if each node stands at its neighbours' mean (Sugiyama, Tagawa and Toda 1981)."""
+    """Return x and y by id, for nodes in the given rows.
+
+    Few edges cross if each node stands at its neighbours' mean (Sugiyama, Tagawa and Toda 1981).
+    """
     matrix = graph.adjacency().unweighted().matrix()
     sizes = np.bincount(rows)
     degrees = graph.adjacency().degrees()
@@ -33,7 +36,9 @@ def _in_rows(graph: Graph, rows: Array) -> pd.DataFrame:
 
 
 def layered_layout(graph: Graph) -> pd.DataFrame:
-    """Every arc leads downward: a node's layer is the length of the longest path to it.
+    """Place the nodes in layers, so that every arc leads downward.
+
+    A node's layer is the length of the longest path to it.
 
     Parameters
     ----------
@@ -70,7 +75,7 @@ def layered_layout(graph: Graph) -> pd.DataFrame:
 
 
 def two_row_layout(graph: Graph) -> pd.DataFrame:
-    """Each of a two-mode graph's ``sides`` in a row.
+    """Place each of a two-mode graph's ``sides`` in a row.
 
     Parameters
     ----------

@@ -27,7 +27,7 @@ EXAMPLES = {
 
 
 def example(name: str) -> Graph:
-    """A small network that comes with nodelens.
+    """Return a small network that comes with nodelens.
 
     Parameters
     ----------

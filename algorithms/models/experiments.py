@@ -19,7 +19,7 @@ from nodelens.algorithms.structure.components import component_numbers
 
 
 def giant_share(mean_degree: Array) -> Array:
-    """The share S of a large G(n, p) in its giant component: the largest root of S = 1 − exp(−cS)."""
+    """Return the share S of a large G(n, p) in its giant component: the largest root of S = 1 − exp(−cS)."""
     c = np.maximum(mean_degree, 1 + 1e-6)
     return np.where(mean_degree > 1, 1 + special.lambertw(-c * np.exp(-c)).real / c, 0.0)
 
@@ -32,7 +32,9 @@ class GiantSweep:
 
 
 def giant_sweep(n: int, top: float = 4.0, steps: int = 80, seed: int = 0) -> GiantSweep:
-    """One G(n, p) as its mean degree p(n − 1) rises from 0 to ``top``. An edge that has appeared stays.
+    """Follow one G(n, p) as its mean degree p(n − 1) rises from 0 to ``top``.
+
+    An edge that has appeared stays.
 
     Parameters
     ----------
@@ -81,7 +83,7 @@ def giant_sweep(n: int, top: float = 4.0, steps: int = 80, seed: int = 0) -> Gia
 
 
 def hub_growth(degree: float, growth: Array, m: int, uniform: float) -> Array:
-    """What mean-field theory makes of a node's ``degree`` once its graph is ``growth`` times as large.
+    """Return what mean-field theory makes of a node's ``degree`` once its graph is ``growth`` times as large.
 
     It solves dk/dn = ((1 − uniform) k / 2 + uniform m) / n, so in the end k grows as n^(1/(α − 1)).
     """
@@ -96,7 +98,7 @@ class Growth:
     uniform: float
 
     def edges_at(self, size: int) -> int:
-        """How many edges there are among the first nodes, from m + 1 up."""
+        """Return how many edges there are among the first ``size`` nodes, for a size from m + 1 up."""
         return self.m * (size - self.m)
 
     def degrees_at(self, size: int) -> Array:
@@ -104,14 +106,17 @@ class Growth:
         return np.bincount(np.r_[self.graph.sources[:count], self.graph.targets[:count]], minlength=size)
 
     def curve(self, sizes: Array) -> pd.DataFrame:
-        """By size, the largest degree, and what ``hub_growth`` expects of the node that starts with most."""
+        """Return the largest degree at each size, beside theory.
+
+        The theory is what ``hub_growth`` expects of the node that starts with the most links.
+        """
         theory = hub_growth(self.m, sizes / (self.m + 1), self.m, self.uniform)
         largest = [self.degrees_at(size).max() for size in sizes]
         return pd.DataFrame({"largest": largest, "theory": theory}, pd.Index(sizes, name="n"))
 
 
 def growth(n: int, m: int, uniform: float = 0.0, seed: int = 0) -> Growth:
-    """The graph that ``barabasi_albert`` gives, at every size on its way.
+    """Return the graph that ``barabasi_albert`` gives, at every size on its way.
 
     Parameters
     ----------
@@ -144,11 +149,12 @@ def growth(n: int, m: int, uniform: float = 0.0, seed: int = 0) -> Growth:
 def scaling(
     m: int = 2, uniform: float = 0.0, n: int = 100_000, repeats: int = 5, seed: int = 0
 ) -> pd.DataFrame:
-    """Largest degree and transitivity of Barabási–Albert ("ba_") and Erdős–Rényi ("er_") graphs, by size.
+    """Return the largest degree and the transitivity of two models' graphs, by size.
 
-    Each is the mean of ``repeats`` graphs of mean degree 2m, at sizes from 100 to n. The columns that end in
-    "_theory" hold: the growth of ``hub_growth`` from the first size on; (m − 1)(ln n)² / 8n, which is for
-    uniform = 0 and large n (Bollobás and Riordan 2003); the degree that one node in n reaches; and p.
+    The models are Barabási–Albert ("ba_") and Erdős–Rényi ("er_"). Each figure is the mean of ``repeats``
+    graphs of mean degree 2m, at sizes from 100 to n. The columns that end in "_theory" hold: the growth of
+    ``hub_growth`` from the first size on; (m − 1)(ln n)² / 8n, which is for uniform = 0 and large n (Bollobás
+    and Riordan 2003); the degree that one node in n reaches; and p.
 
     Parameters
     ----------

@@ -66,7 +66,7 @@ class NullModel:
 
     @property
     def name(self) -> str:
-        """What a sentence calls its graphs."""
+        """What a sentence calls the model's graphs."""
         if self.shuffles_rows:
             return "graphs of shuffled rows" if self._keeps_degrees else "graphs of random rows"
         if self.shuffles_weights:
@@ -75,7 +75,7 @@ class NullModel:
 
     @property
     def keeps(self) -> str:
-        """What its graphs have in common with this one, to follow "they keep"."""
+        """What the model's graphs have in common with the real one, to follow "they keep"."""
         if self.shuffles_rows:
             rows = "the size of each row that links its members, such as a paper"
             return f"{rows}, and each node's number of rows" if self._keeps_degrees else rows

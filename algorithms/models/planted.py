@@ -10,7 +10,7 @@ from nodelens.algorithms.models.pairs import choose_each, nth_pair
 
 
 def planted_partition(groups: int, size: int, p_in: float, p_out: float, seed: int = 0) -> Graph:
-    """Equal groups, whose pairs are linked with probability ``p_in`` inside and ``p_out`` across.
+    """Return a graph of equal groups, whose pairs are linked with ``p_in`` inside and ``p_out`` across.
 
     The node column ``group`` holds the truth.
 

@@ -19,7 +19,7 @@ _TRUTHS = ["class", "along"]
 
 
 def point_set(shape: str, n: int = 500, noise: float = 0.06, seed: int = 0) -> pd.DataFrame:
-    """A row a point: its coordinates, and its ``class`` or how far ``along`` the Swiss roll it lies.
+    """Return a row a point: its coordinates, and its ``class`` or how far ``along`` the Swiss roll it is.
 
     ``noise`` is the standard deviation of each coordinate, where the shape is about 2 across. The digits are
     the 1,797 images that scikit-learn holds (Alpaydin and Kaynak): at most so many are drawn, without noise.
@@ -71,7 +71,7 @@ def point_set(shape: str, n: int = 500, noise: float = 0.06, seed: int = 0) -> p
 
 
 def point_graph(shape: str, n: int = 500, k: int = 8, noise: float = 0.06, seed: int = 0) -> Graph:
-    """A ``point_set`` in which two points are linked if either is among the other's k nearest.
+    """Return a ``point_set`` in which two points are linked if either is among the other's k nearest.
 
     Parameters
     ----------

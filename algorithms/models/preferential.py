@@ -10,7 +10,10 @@ from nodelens.algorithms.graph import Graph
 
 @kernel
 def attach_nodes(n: int, m: int, uniform: float, rng: np.random.Generator) -> Array:
-    """Edge ends in pairs. A node is listed once per edge, so a draw from the list is a draw by degree."""
+    """Return the edges' ends, in pairs.
+
+    A node is listed once per edge, so a draw from the list is a draw by degree.
+    """
     ends = np.empty(2 * m * (n - m), np.int32)
     ends[0 : 2 * m : 2] = m
     ends[1 : 2 * m : 2] = np.arange(m)

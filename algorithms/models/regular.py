@@ -12,7 +12,7 @@ CELLS = {"square": "Square", "triangular": "Triangular", "hexagonal": "Hexagonal
 
 
 def complete_graph(n: int) -> Graph:
-    """Every pair of the n nodes is linked.
+    """Return the graph in which every pair of the n nodes is linked.
 
     Parameters
     ----------
@@ -35,7 +35,9 @@ def complete_graph(n: int) -> Graph:
 
 
 def lattice(rows: int, columns: int, cells: str = "square") -> Graph:
-    """A flat grid with "square", "triangular" or "hexagonal" cells. The columns x and y place its nodes.
+    """Return a flat grid with "square", "triangular" or "hexagonal" cells.
+
+    The columns x and y place its nodes.
 
     Parameters
     ----------
@@ -81,7 +83,7 @@ def lattice(rows: int, columns: int, cells: str = "square") -> Graph:
 
 
 def hierarchical(levels: int, size: int = 5) -> Graph:
-    """Modules within modules, on size^levels nodes (Ravasz and Barabási 2003).
+    """Return a graph of modules within modules, on size^levels nodes (Ravasz and Barabási 2003).
 
     The first level is a clique around node 0. Each further level adds size − 1 copies of all so far, and
     links the outermost nodes of the copies to node 0.

@@ -28,7 +28,7 @@ def _home(table: Array, key: int) -> int:
 
 @kernel
 def _slot(table: Array, key: int) -> int:
-    """Where ``key`` is in an open-addressed table, or where it would go."""
+    """Return where ``key`` is in an open-addressed table, or where it would go."""
     slot = _home(table, key)
     while table[slot] != key and table[slot] != _FREE:
         slot = (slot + 1) & (len(table) - 1)
@@ -37,7 +37,10 @@ def _slot(table: Array, key: int) -> int:
 
 @kernel
 def _remove(table: Array, key: int) -> None:
-    """Later keys move back into the gap. numba's own set fills up with tombstones and slows down."""
+    """Remove ``key`` from an open-addressed table.
+
+    Later keys move back into the gap. numba's own set fills up with tombstones and slows down.
+    """
     mask = len(table) - 1
     gap = _slot(table, key)
     slot = (gap + 1) & mask
@@ -57,7 +60,10 @@ def enter_edges(ends: Array, directed: bool, table: Array) -> None:
 
 @kernel
 def swap_ends(ends: Array, directed: bool, table: Array, picks: Array) -> None:
-    """For each pair of picked ends, turn a–b and c–d into a–d and c–b, unless that makes a loop or repeat."""
+    """Swap each pair of picked ends, unless that makes a loop or a repeat.
+
+    A swap turns a–b and c–d into a–d and c–b.
+    """
     for swap in range(len(picks)):
         if swap + 2 * _AHEAD < len(picks):  # or a large graph spends its time waiting for memory
             prefetch(ends, picks[swap + 2 * _AHEAD, 0])
@@ -121,7 +127,7 @@ def edge_table(ends: Array, directed: bool) -> Array:
 
 
 def rewired(graph: Graph, seed: int = 0, swaps: int = 10) -> Graph:
-    """A random graph in which every node has its degree in ``graph``, both in and out.
+    """Return a random graph in which every node has its degree in ``graph``, both in and out.
 
     ``swaps`` swaps are tried for each edge. Weights stay with their edges, and self-loops are left out.
 

@@ -13,9 +13,10 @@ _CONTACTS = 4  # of a pupil, in a half hour
 
 
 def school_day(classes: int = 5, size: int = 20, order: str = "forward", seed: int = 0) -> Graph:
-    """Lessons and breaks of half an hour take turns. In each break, the next two classes share the yard.
+    """Return a log of the contacts between pupils in one school day.
 
-    The "backward" day has the same contacts with the half hours reversed, and so the same merged graph.
+    Lessons and breaks of half an hour take turns. In each break, the next two classes share the yard. The
+    "backward" day has the same contacts with the half hours reversed, and so the same merged graph.
 
     Parameters
     ----------

@@ -29,7 +29,9 @@ def rewire(n: int, sources: Array, targets: Array, p: float, rng: np.random.Gene
 
 
 def watts_strogatz(n: int, k: int, p: float, seed: int = 0) -> Graph:
-    """A ring of n nodes, each linked to its k nearest, with a share p rewired (Watts and Strogatz 1998).
+    """Return a ring of n nodes, each linked to its k nearest, with a share p rewired.
+
+    The model is that of Watts and Strogatz (1998).
 
     Parameters
     ----------

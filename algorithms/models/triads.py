@@ -26,7 +26,10 @@ def _enter_end(end: int, node: int, ends: Array, lists: Array, first: Array, deg
 
 @kernel
 def attach_with_triads(n: int, m: int, triads: float, rng: np.random.Generator) -> Array:
-    """Edge ends in pairs. A draw from all ends is by degree, and one from a node's ends finds a neighbour."""
+    """Return the edges' ends, in pairs.
+
+    A draw from all ends is by degree, and one from a node's ends finds a neighbour.
+    """
     ends = np.empty(2 * m * (n - m), np.int32)
     lists = np.empty(4 * len(ends), np.int32)
     first = np.zeros(n, np.int64)
@@ -54,7 +57,7 @@ def attach_with_triads(n: int, m: int, triads: float, rng: np.random.Generator) 
 
 
 def holme_kim(n: int, m: int, triads: float = 0.8, seed: int = 0) -> Graph:
-    """Barabási–Albert growth with clustering (Holme and Kim 2002).
+    """Grow a Barabási–Albert graph with clustering (Holme and Kim 2002).
 
     After its first link, a new node makes each of its others, with probability ``triads``, to a neighbour of
     the last node that it picked by degree.

@@ -10,7 +10,7 @@ from nodelens.algorithms.models.pairs import choose_each, nth_pair
 
 
 def erdos_renyi(n: int, p: float, seed: int = 0) -> Graph:
-    """G(n, p): each pair of the n nodes is linked with probability p. Takes O(n + m).
+    """Return G(n, p), in which each pair of the n nodes is linked with probability p. Takes O(n + m).
 
     Parameters
     ----------
@@ -40,7 +40,9 @@ def erdos_renyi(n: int, p: float, seed: int = 0) -> Graph:
 
 
 def random_like(graph: Graph, seed: int = 0) -> Graph:
-    """G(n, m): ``graph``'s nodes, and its edges placed at random. They keep their weights and arrows.
+    """Return G(n, m): ``graph``'s nodes, and its edges placed at random.
+
+    The edges keep their weights and arrows.
 
     Parameters
     ----------
@@ -67,6 +69,5 @@ def random_like(graph: Graph, seed: int = 0) -> Graph:
     back = chosen >= pairs
     ends = np.where(back, high, low), np.where(back, low, high)
     weights = pd.DataFrame({"weight": rng.permutation(graph.weights[graph.sources != graph.targets])})
-    return Graph(
-        graph.ids, *ends, weights if graph.weighted else None, directed=graph.directed, name="Random graph"
-    )
+    data = weights if graph.weighted else None
+    return Graph(graph.ids, *ends, data, directed=graph.directed, name="Random graph")

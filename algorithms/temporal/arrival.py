@@ -1,12 +1,13 @@
 """Paths that respect time: each step is strictly later than the one before."""
 
 import heapq
-from typing import Any
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.core.windows import TimeLike
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.temporal.steps import main_span
 
@@ -29,7 +30,10 @@ def _in_one_pass(
 def _nearest_first(
     first: Array, heads: Array, starts: Array, ends: Array, source: int, reached: Array, teller: Array
 ) -> None:
-    """Dijkstra's search, since a record that lasts can be taken long after its start."""
+    """Fill in ``reached`` and ``teller`` by Dijkstra's search.
+
+    One pass won't do, since a record that lasts can be taken long after its start.
+    """
     waiting = [(reached[source], np.int64(source))]
     while waiting:
         time, node = heapq.heappop(waiting)
@@ -41,12 +45,14 @@ def _nearest_first(
                 heapq.heappush(waiting, (arrival, np.int64(head)))
 
 
-def _spread(graph: Graph, source: Any, start: Any) -> tuple[Array, Array]:
-    """The tick at which each node is reached, and by whom."""
+def _spread(graph: Graph, source: Hashable, start: TimeLike | None) -> tuple[Array, Array]:
+    """Return the tick at which each node is reached, and by whom."""
     rows, starts, ends = graph.timeline.chronology
     records = graph.record_arrays
     [origin] = graph.positions([source])
-    begin = graph.timeline.tick(start if start is not None else (graph.timeline.span or main_span(graph))[0])
+    if start is None:
+        start = (graph.timeline.span or main_span(graph))[0]
+    begin = graph.timeline.tick(start)
     reached = np.full(graph.n, np.inf)
     teller = np.full(graph.n, -1, np.int32)
     reached[origin] = np.nextafter(begin, -np.inf)  # so that a record at the very start can be taken
@@ -72,8 +78,8 @@ def _spread(graph: Graph, source: Any, start: Any) -> tuple[Array, Array]:
     return reached, teller
 
 
-def earliest_arrival(graph: Graph, source: Any, start: Any = None) -> pd.Series:
-    """When each node could first have heard from ``source``, by id, and NA if never.
+def earliest_arrival(graph: Graph, source: Hashable, start: TimeLike | None = None) -> pd.Series:
+    """Return when each node could first have heard from ``source``, by id, and NA if never.
 
     The source knows from ``start`` on, by default the graph's first time, and that is its own value. Arrows
     are followed. A record that lasts can be taken at any moment of its life.
@@ -105,8 +111,8 @@ def earliest_arrival(graph: Graph, source: Any, start: Any = None) -> pd.Series:
     return graph.series(graph.timeline.moments(_spread(graph, source, start)[0]).array, "arrival")
 
 
-def arrival_tree(graph: Graph, source: Any, start: Any = None) -> pd.DataFrame:
-    """The nodes that are reached, in order: their ``arrival``, and whom they heard it ``from``.
+def arrival_tree(graph: Graph, source: Hashable, start: TimeLike | None = None) -> pd.DataFrame:
+    """Return the nodes that are reached, in order: their ``arrival``, and whom they heard it ``from``.
 
     Parameters
     ----------

@@ -13,13 +13,14 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal.snapshots import edges_in_time
 
 _LEAST_CHOICES = 30
-_WIDEST = 4.0  # of exponents, either way
+_LARGEST_EXPONENT = 4.0  # of exponents, either way
 
 
 @kernel
 def _replay(ends: Array, starts: Array, n: int, powers: Array) -> tuple[Array, Array, Array]:
-    """Ties of one moment all see the degrees from before it. ``powers`` has k^α (ln k)^j in its column j.
+    """Replay the new ties in order, and measure how well an exponent α explains their ends.
 
+    Ties of one moment all see the degrees from before it. ``powers`` has k^α (ln k)^j in its column j.
     Returns the choices, the slope and the curvature of the log-likelihood; and by degree, how often one was
     chosen, and how often it would have been by an even draw.
     """
@@ -66,7 +67,7 @@ class Attachment:
 
 
 def attachment(graph: Graph) -> Attachment:
-    """The most likely exponent, over each end of each new tie that had a tie before.
+    """Return the likeliest exponent of attachment, over each end of each new tie that had a tie before.
 
     It is 0 if degree doesn't matter, and 1 in the Barabási–Albert model. Arrows and repeats are ignored.
 
@@ -109,7 +110,9 @@ def attachment(graph: Graph) -> Attachment:
                 f"This needs {_LEAST_CHOICES} new ties to nodes that had ties before, of differing degree."
             )
         before = exponent
-        exponent = float(np.clip(exponent + np.clip(slope / curvature, -0.5, 0.5), -_WIDEST, _WIDEST))
+        exponent = float(
+            np.clip(exponent + np.clip(slope / curvature, -0.5, 0.5), -_LARGEST_EXPONENT, _LARGEST_EXPONENT)
+        )
         if abs(exponent - before) < 1e-6:
             break
     degrees = np.arange(1, len(chosen))

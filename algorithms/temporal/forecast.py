@@ -1,6 +1,7 @@
 """Whom a source will reach next, learned from the log's own past, and tested on its future."""
 
-from typing import Any, NamedTuple, Self
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,9 @@ from nodelens.algorithms.runtime.pool import spans
 from nodelens.algorithms.temporal.history import History, simple_scores
 from nodelens.algorithms.times.dates import time_text
 
+if TYPE_CHECKING:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
 BATCH = 200
 SCORES = {
     "learned": "Learned",
@@ -24,9 +28,9 @@ SCORES = {
     "activity": "The most active targets",
 }
 _LEAST_RECORDS = 100
-_MOST_LESSONS = 60_000  # the latest records, that the trees learn from
+_MOST_EXAMPLES = 60_000  # the latest records, that the trees learn from
 _MOST_TESTED = 50_000
-_RANDOM = 4  # wrong targets for each record learned from, beside one that its source has had before
+_RANDOM_TARGETS = 4  # wrong targets for each record learned from, beside one that its source has had before
 _KNOWN_WEIGHT = 0.05  # of the latter: enough to tell a source's contacts apart, which random ones don't teach
 
 
@@ -57,12 +61,15 @@ class _Log(NamedTuple):
         return self.tails[first:last], self.heads[first:last], self.times[first:last]
 
     def batches(self, first: int, last: int, size: int) -> list[tuple[int, int]]:
-        """They are smaller than ``size`` in a short log, of which one would be a large part."""
+        """Return the spans of the batches of records from ``first`` up to ``last``.
+
+        They are smaller than ``size`` in a short log, of which one batch would be a large part.
+        """
         size = min(size, max((first or last) // 20, 10))
         return [(first + low, first + high) for low, high in spans(last - first, size)]
 
     def known_targets(self, rows: Array, before: Array, draws: Array) -> Array:
-        """For each row, another target that its source had ``before`` a row, or −1 if it had none."""
+        """Return, for each row, another target that its source had ``before`` a row, or −1 without any."""
         firsts = np.flatnonzero(~pd.Index(self.tails << 32 | self.heads).duplicated())
         keys = np.sort(self.tails[firsts] << 32 | firsts)
         low, high = (np.searchsorted(keys, self.tails[rows] << 32 | bound) for bound in (0, before))
@@ -77,12 +84,14 @@ class _Log(NamedTuple):
 
 
 def _batch_starts(batches: list[tuple[int, int]]) -> Array:
-    """For each record, the first of its batch."""
+    """Return, for each record, the first record of its batch."""
     return np.concatenate([np.full(high - low, low) for low, high in batches])
 
 
-def _learn(log: _Log, last: int, seed: int, batch: int = BATCH) -> tuple[Any, History]:
-    """The trees, and the history, of the records before ``last``.
+def _learn(
+    log: _Log, last: int, seed: int, batch: int = BATCH
+) -> tuple["HistGradientBoostingClassifier", History]:
+    """Return the fitted trees, and the history, of the records before ``last``.
 
     The past is walked through in batches, as the future will be, so that the trees learn from news as stale.
     """
@@ -90,14 +99,14 @@ def _learn(log: _Log, last: int, seed: int, batch: int = BATCH) -> tuple[Any, Hi
 
     rng = np.random.default_rng(seed)
     history = History()
-    first = max(last - _MOST_LESSONS, 0)
+    first = max(last - _MOST_EXAMPLES, 0)
     history.observe(*log.part(0, first))
     batches = log.batches(first, last, batch)
     before = _batch_starts(batches)
     rows = np.arange(first, last)
     heads = np.c_[
         log.heads[rows],
-        rng.choice(np.unique(log.heads[:last]), (len(rows), _RANDOM)),
+        rng.choice(np.unique(log.heads[:last]), (len(rows), _RANDOM_TARGETS)),
         log.known_targets(rows, before, rng.random(len(rows))),
     ]
     counts = (heads >= 0) & (heads != heads[:, :1])
@@ -112,7 +121,7 @@ def _learn(log: _Log, last: int, seed: int, batch: int = BATCH) -> tuple[Any, Hi
     records, columns = np.nonzero(counts)
     if not columns.any():
         raise InputError("All the records have the same target, so there is nothing to forecast.")
-    weights = np.array([1, *[1 / _RANDOM] * _RANDOM, _KNOWN_WEIGHT])[columns] * 0.5 ** (
+    weights = np.array([1, *[1 / _RANDOM_TARGETS] * _RANDOM_TARGETS, _KNOWN_WEIGHT])[columns] * 0.5 ** (
         2 * (1 - records / len(rows))
     )
     features = np.concatenate(tables)
@@ -162,7 +171,7 @@ class Forecaster:
         return self
 
     def _read(self, table: pd.DataFrame) -> tuple[Array, Array, Array, pd.Index]:
-        """The ends as numbers, the times as ticks, and the ids with any that are new."""
+        """Return a table's ends as numbers, its times as ticks, and the ids with any that are new."""
         if self._timeline is None:
             raise InputError("Fit the forecaster to a graph first.")
         for name in ("source", "target", "time"):
@@ -180,27 +189,30 @@ class Forecaster:
         return numbers[::2].copy(), numbers[1::2].copy(), times, ids
 
     def score(self, pairs: pd.DataFrame) -> pd.Series:
-        """For each row of source, target and time: the chance that this target is the true one, of two.
+        """Return a score for each row of source, target and time.
 
-        The other is a random one, so the scores rank targets, and aren't chances that a record will come.
+        A score is the chance that this target is the true one, of two. The other is a random target, so the
+        scores rank targets, and aren't chances that a record will come.
         """
         tails, heads, times, _ = self._read(pairs)
-        scores = (
-            self._trees.predict_proba(self._history.features(tails, heads, times))[:, 1] if len(pairs) else []
-        )
+        scores = []
+        if len(pairs):
+            scores = self._trees.predict_proba(self._history.features(tails, heads, times))[:, 1]
         return pd.Series(scores, pairs.index, float, "score")
 
     def observe(self, records: pd.DataFrame | Graph) -> Self:
-        """Rows of source, target and time, in any order, and none before those that it has seen."""
-        tails, heads, times, self._ids = self._read(
-            records.records if isinstance(records, Graph) else records
-        )
+        """Add records to the history, as rows of source, target and time.
+
+        They may be in any order, but none may lie before those that the forecaster has seen.
+        """
+        table = records.records if isinstance(records, Graph) else records
+        tails, heads, times, self._ids = self._read(table)
         order = np.argsort(times, kind="stable")
         self._history.observe(tails[order], heads[order], times[order])
         return self
 
-    def next_targets(self, source: Any, top: int = 10) -> pd.Series:
-        """The best scores by id, among all the nodes that it has seen, at the latest time."""
+    def next_targets(self, source: Hashable, top: int = 10) -> pd.Series:
+        """Return the ``top`` scores by id, among all the nodes seen so far, at the latest time."""
         if self._timeline is None:
             raise InputError("Fit the forecaster to a graph first.")
         others = self._ids[self._ids != str(source)]
@@ -210,9 +222,10 @@ class Forecaster:
 
 
 def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFrame:
-    """The pairs that ``evaluate_forecast`` scores: ``batch``, source, target, time, ``case``, and each score.
+    """Return the pairs that ``evaluate_forecast`` scores.
 
-    A case is "true", "random" or "known". In a very long log, evenly spaced batches stand for the rest.
+    The columns are ``batch``, source, target, time, ``case``, and each score. A case is "true", "random" or
+    "known". In a very long log, evenly spaced batches stand for the rest.
     """
     log = _Log.of(graph)
     rng = np.random.default_rng([whole_number("seed", seed), 1])
@@ -255,7 +268,7 @@ def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFr
 
 
 def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFrame:
-    """How well each score finds the last 15% of the records, from earlier batches alone.
+    """Return how well each score finds the last 15% of the records, from earlier batches alone.
 
     The trees learn from the first 85%. With ``batch=1``, each score knows of every earlier record.
 
@@ -294,9 +307,10 @@ def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.Dat
     hard = trial[is_known | (is_true & is_known.shift(-2, fill_value=False))]
     for suffix, pairs in (("", usual), ("_known", hard)):
         for name, measure in (("ap", average_precision_score), ("auc", roc_auc_score)):
-            table[name + suffix] = [
-                measure(pairs["case"] == "true", pairs[score]) if len(pairs) else np.nan for score in SCORES
-            ]
+            if len(pairs):
+                table[name + suffix] = [measure(pairs["case"] == "true", pairs[score]) for score in SCORES]
+            else:
+                table[name + suffix] = np.nan
     parts = np.array_split(np.arange(len(usual)).reshape(-1, 2), min(20, len(usual) // 2))
     by_part = pd.DataFrame(
         [

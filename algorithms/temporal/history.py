@@ -14,7 +14,7 @@ FEATURES = 6 * _WIDTH + 14
 
 @kernel
 def _slot(keys: Array, tail: int, head: int) -> int:
-    """An arc's place in the hash table, or the empty one where it would go."""
+    """Return an arc's place in the hash table, or the empty one where it would go."""
     key = (np.int64(tail) << 32 | head) + 1
     mask = len(keys) - 1
     slot = np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & mask
@@ -36,7 +36,7 @@ def _count(tally: Array, time: float, place: int, is_new: bool) -> None:
 
 @kernel
 def _meet(contacts: Array, places: Array, other: int, place: int) -> None:
-    """Puts ``other`` first among a node's contacts."""
+    """Put ``other`` first among a node's contacts."""
     at = 0
     while at < _CONTACTS - 1 and contacts[at] != other:
         at += 1
@@ -91,7 +91,10 @@ def _describe(tally: Array, time: float, seen: int, row: Array) -> None:
 
 @kernel
 def _walks(tail: int, head: int, seen: int, contacts: Array, places: Array, marks: Array, row: Array) -> None:
-    """Of two and of three steps among the latest contacts: their number, and faded at two scales."""
+    """Fill in ``row`` with the walks of two and of three steps among the latest contacts.
+
+    For each length it gets their number, and that number faded at two scales.
+    """
     row[:] = 0
     for at in range(_CONTACTS):
         if contacts[head, at] >= 0:
@@ -160,7 +163,10 @@ def _features(
 
 
 def _grown(array: Array, length: int, fill: int = 0) -> Array:
-    """With room for so many rows. It at least doubles, so that growing costs little in all."""
+    """Return the array with room for ``length`` rows.
+
+    It at least doubles when it grows, so that growing costs little in all.
+    """
     if len(array) >= length:
         return array
     larger = np.full((max(length, 2 * len(array)), *array.shape[1:]), fill, array.dtype)
@@ -201,7 +207,7 @@ class History:
         self._contacts = _grown(self._contacts, n, -1)
 
     def observe(self, tails: Array, heads: Array, times: Array) -> None:
-        """In the order of their times."""
+        """Add records to the history. They come in the order of their times."""
         self._make_room(tails, heads)
         self._arcs = _grown(self._arcs, most := self._known + len(tails) + 1)
         if 2 * most > len(self._keys):
@@ -210,17 +216,20 @@ class History:
         self._known = _observe(
             tails, heads, times, self.seen, *tables, self._known, self._contacts, self._places
         )
-        self.seen, self.latest = self.seen + len(tails), times[-1] if len(times) else self.latest
+        self.seen += len(tails)
+        if len(times):
+            self.latest = times[-1]
 
     def features(self, tails: Array, heads: Array, times: Array) -> Array:
-        """A row for each pair. The time since something that never happened is NaN."""
+        """Return a row of features for each pair. The time since something that never happened is NaN."""
         self._make_room(tails, heads)
         tables = self._nodes, self._keys, self._numbers, self._arcs, self._contacts, self._places, self._marks
-        return _features(tails, heads, times, self.seen, self.latest if self.seen else np.nan, *tables)
+        latest = self.latest if self.seen else np.nan
+        return _features(tails, heads, times, self.seen, latest, *tables)
 
 
 def simple_scores(features: Array, directed: bool) -> dict[str, Array]:
-    """What a learned forecast must beat."""
+    """Return the simple scores that a learned forecast must beat, by name."""
     counts = features[:, _COUNT]
     ages = features[:, _PLACE]
     if not directed:

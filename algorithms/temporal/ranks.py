@@ -1,10 +1,9 @@
 """A centrality window by window, and who rose or fell."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.core.windows import TimeLike
 from nodelens.algorithms.declarations.expressions import Variable
 from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, one_of
@@ -14,9 +13,14 @@ from nodelens.algorithms.temporal.steps import Step, window_bounds, window_table
 
 
 def centrality_over_time(
-    graph: Graph, measure: str = "degree", every: Step | None = None, *, start: Any = None, end: Any = None
+    graph: Graph,
+    measure: str = "degree",
+    every: Step | None = None,
+    *,
+    start: TimeLike | None = None,
+    end: TimeLike | None = None,
 ) -> pd.DataFrame:
-    """A row for each node of each window: the window's ``start``, ``node`` and ``value``.
+    """Return a row for each node of each window: the window's ``start``, ``node`` and ``value``.
 
     ``measure`` is a centrality's name, such as "pagerank". It has its usual settings, so on a large window
     closeness and betweenness are estimates.
@@ -51,9 +55,8 @@ def centrality_over_time(
     for number, (first, last) in enumerate(windows.itertuples(index=False)):
         with progress.part(number, len(windows)):
             if (part := graph.between(first, last)).n:
-                values = declared.columns(declared.call({}, Variable("g", value=part)), {})[
-                    0
-                ].values.evaluate()
+                result = declared.call({}, Variable("g", value=part))
+                values = declared.columns(result, {})[0].values.evaluate()
                 parts.append(
                     pd.DataFrame({"start": first, "node": part.ids, "value": values.to_numpy(float)})
                 )
@@ -63,9 +66,10 @@ def centrality_over_time(
 
 
 def rise_and_fall(over_time: pd.DataFrame) -> pd.DataFrame:
-    """Of ``centrality_over_time``: each node's mean in the ``earlier`` and the ``later`` half of the windows.
+    """Return each node's mean in the ``earlier`` and the ``later`` half of the windows.
 
-    A node counts as 0 in a window that it isn't in. The largest ``change`` comes first.
+    ``over_time`` is the table of ``centrality_over_time``. A node counts as 0 in a window that it isn't in.
+    The largest ``change`` comes first.
 
     Parameters
     ----------

@@ -45,7 +45,9 @@ def clock_of(graph: Graph) -> str:
     if _has_offsets(graph):
         return "each record's own time zone"
     zone = getattr(graph.record_arrays.data[graph.roles.time].dtype, "tz", None)
-    return "UTC, or the file's own clock if it names no zone" if str(zone or "UTC") == "UTC" else str(zone)
+    if str(zone or "UTC") == "UTC":
+        return "UTC, or the file's own clock if it names no zone"
+    return str(zone)
 
 
 def rhythm(graph: Graph, utc_offset: float | None = None) -> pd.DataFrame:
@@ -104,12 +106,12 @@ def _burstiness(edges: Array, starts: Array, sources: Array, targets: Array, n: 
     return np.where(gaps >= 2, (spread - mean) / (spread + mean), np.nan)
 
 
-def _of_nodes(graph: Graph, edges: Array) -> Array:
+def _node_burstiness(graph: Graph, edges: Array) -> Array:
     return _burstiness(edges, graph.timeline.chronology.starts, graph.sources, graph.targets, graph.n)
 
 
 def burstiness(graph: Graph) -> pd.Series:
-    """(σ − μ) / (σ + μ) of the gaps between a node's records (Goh and Barabási 2008).
+    """Return (σ − μ) / (σ + μ) of the gaps between each node's records (Goh and Barabási 2008).
 
     It is −1 for clockwork, about 0 for chance, and near 1 for bursts. It needs three records, not all at
     once.
@@ -133,7 +135,7 @@ def burstiness(graph: Graph) -> pd.Series:
     >>> burstiness(Graph("ab", [0] * 3, [1] * 3, pd.DataFrame({"time": [1, 2, 3]}))).tolist()
     [-1.0, -1.0]
     """
-    return graph.series(_of_nodes(graph, edges_in_time(graph)), "burstiness")
+    return graph.series(_node_burstiness(graph, edges_in_time(graph)), "burstiness")
 
 
 def _lifetimes(graph: Graph, edges: Array) -> Array:
@@ -142,14 +144,13 @@ def _lifetimes(graph: Graph, edges: Array) -> Array:
     last = np.full(len(graph.sources), -np.inf)
     np.minimum.at(first, edges, starts)
     np.maximum.at(last, edges, ends)
+    unit = DAY if graph.timeline.has_dates else 1
     with np.errstate(invalid="ignore"):
-        return np.where(np.isfinite(last - first), last - first, np.nan) / (
-            DAY if graph.timeline.has_dates else 1
-        )
+        return np.where(np.isfinite(last - first), last - first, np.nan) / unit
 
 
 def tie_durations(graph: Graph) -> pd.Series:
-    """From each edge's first record to the end of its last, in the order of ``graph.edges``.
+    """Return the time from each edge's first record to the end of its last, in ``graph.edges`` order.
 
     It is in days, or in the times' own numbers. An edge with an open start or end has none.
 
@@ -173,7 +174,7 @@ def tie_durations(graph: Graph) -> pd.Series:
 
 
 def timing_against_shuffled(graph: Graph, shuffles: int = 20, seed: int = 0) -> dict[str, Comparison]:
-    """The nodes' mean "burstiness", and the mean "duration" of ties, beside those under shuffled times.
+    """Return the nodes' mean "burstiness" and the ties' mean "duration", beside those of shuffled times.
 
     A figure that the graph has no value of is left out.
 
@@ -199,7 +200,10 @@ def timing_against_shuffled(graph: Graph, shuffles: int = 20, seed: int = 0) -> 
     """
     edges = edges_in_time(graph)
     rng = np.random.default_rng(whole_number("seed", seed))
-    measures: dict[str, Callable[[Graph, Array], Array]] = {"burstiness": _of_nodes, "duration": _lifetimes}
+    measures: dict[str, Callable[[Graph, Array], Array]] = {
+        "burstiness": _node_burstiness,
+        "duration": _lifetimes,
+    }
     rows = []
     for draw in range(1 + whole_number("shuffles", shuffles, 2, 10_000)):
         progress.report(draw / (1 + shuffles))

@@ -1,7 +1,7 @@
 """A graph's figures window by window, and beside those that shuffled times give."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from nodelens.algorithms.communities.louvain import best_partition
 from nodelens.algorithms.communities.quality import partition_modularity
 from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.core.windows import TimeLike
 from nodelens.algorithms.errors import one_of, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.row_shuffles import rows_in_time
@@ -27,7 +28,7 @@ _RECORDS_A_CHUNK = 100_000
 def _window(
     edges: Array, sources: Array, targets: Array, has_edge: Array, place: Array
 ) -> tuple[Array, Array, Array, Array]:
-    """The nodes in order, the distinct edges that aren't loops, and the rows of the undirected view.
+    """Return a window's nodes in order, its distinct edges that aren't loops, and its undirected rows.
 
     ``has_edge`` and ``place`` are all 0, and are left so. Nothing takes time in the size of the whole graph.
     """
@@ -89,7 +90,10 @@ class Window(NamedTuple):
 
 
 def windows_of(graph: Graph, lows: Array, highs: Array, edges: Array | None = None) -> Iterator[Window]:
-    """``edges`` is that of each record of the chronology, unless they are the true ones."""
+    """Yield the window from each of ``lows`` up to each of ``highs``.
+
+    ``edges`` has the edge of each record of the chronology, and by default the true ones.
+    """
     edges = edges_in_time(graph) if edges is None else edges
     has_edge = np.zeros(len(graph.sources), bool)
     place = np.zeros(graph.n, np.int32)
@@ -133,7 +137,8 @@ def _measured(graph: Graph, lows: Array, highs: Array, edges: Array, figures: li
         return [[_figure(name, window, graph.directed, seed) for name in figures] for window in windows]
 
     is_cumulative = lows[0] == lows[-1]
-    chunks = 1 + len(edges) * (len(lows) // 2 if is_cumulative else 1) // _RECORDS_A_CHUNK
+    passes = len(lows) // 2 if is_cumulative else 1
+    chunks = 1 + len(edges) * passes // _RECORDS_A_CHUNK
     parts = map_chunks(measure, spans(len(lows), -(-len(lows) // chunks)))
     return np.array([row for rows in parts for row in rows], float)
 
@@ -142,14 +147,14 @@ def snapshots(
     graph: Graph,
     every: Step | None = None,
     *,
-    start: Any = None,
-    end: Any = None,
+    start: TimeLike | None = None,
+    end: TimeLike | None = None,
     cumulative: bool = False,
     figures: tuple[str, ...] | list[str] = FIGURES,
     shuffles: int = 0,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """A row for each window [start, end), with the figures of ``graph.between(start, end)``.
+    """Return a row for each window [start, end), with the figures of ``graph.between(start, end)``.
 
     ``every`` is such as "30min", "7D", "1W", "1M" or "1Y", or a number where the times are numbers. With
     ``cumulative``, every window starts with the first. Weights are ignored. ``clustering`` is the mean of the
@@ -189,9 +194,9 @@ def snapshots(
     >>> snapshots(g, every=5)[["start", "nodes", "edges"]].to_numpy().tolist()
     [[1995.0, 2.0, 1.0], [2000.0, 2.0, 1.0], [2005.0, 2.0, 1.0]]
     """
-    figures = [
-        one_of("A figure", name, FIGURES) for name in ([figures] if isinstance(figures, str) else figures)
-    ]
+    if isinstance(figures, str):
+        figures = [figures]
+    figures = [one_of("A figure", name, FIGURES) for name in figures]
     shuffles = whole_number("shuffles", shuffles, 0, 10_000)
     seed = whole_number("seed", seed)
     bounds = window_bounds(graph, every, start, end)
@@ -215,7 +220,8 @@ def snapshots(
     columns: dict[str, Array] = {}
     for place, name in enumerate(figures):
         is_count = name in ("nodes", "edges", "records", "components")
-        columns[name] = tables[0][:, place].astype(int if is_count else float)
+        dtype = int if is_count else float
+        columns[name] = tables[0][:, place].astype(dtype)
         if shuffles:
             drawn = pd.DataFrame([one[:, place] for one in tables[1:]])
             columns |= {f"{name} shuffled": drawn.mean().to_numpy(), f"{name} sd": drawn.std().to_numpy()}
@@ -223,10 +229,10 @@ def snapshots(
 
 
 def shuffled_times(graph: Graph, seed: int = 0) -> Graph:
-    """The same records, with their times dealt out anew. The merged graph and the activity stay the same.
+    """Return a graph of the same records, with their times dealt out anew.
 
-    In a network that was made from rows, such as papers, a row's records get their new time together. It is
-    then the number of rows at each time that stays.
+    The merged graph and the activity stay the same. In a network that was made from rows, such as papers, a
+    row's records get their new time together. It is then the number of rows at each time that stays.
 
     Parameters
     ----------

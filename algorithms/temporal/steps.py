@@ -3,13 +3,14 @@
 import datetime
 import re
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.windows import TimeLike
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.times.dates import time_text
@@ -53,7 +54,8 @@ DATE_STEPS = {
 }
 _IN_SECONDS = {60: "a minute", 300: "5 minutes", 1800: "half an hour", 3600: "an hour", 86_400: "a day"}
 _USUAL_WINDOWS = 80
-_STRAY_SHARE, _STRAY_GAP = 0.01, 10  # so few records, so many times the others' span away from them
+_STRAY_SHARE = 0.01  # at most this share of the records at each end can be strays
+_STRAY_GAP = 10  # a stray lies so many times the others' span away from them
 
 
 class Span(NamedTuple):
@@ -63,7 +65,7 @@ class Span(NamedTuple):
 
 
 def main_span(graph: Graph) -> Span:
-    """In ticks."""
+    """Return the span of the records' times in ticks, without strays that lie far from the rest."""
     _, starts, ends = graph.timeline.chronology
     ticks = starts if ends is starts else np.sort(np.r_[starts, ends])
     ticks = ticks[np.searchsorted(ticks, -np.inf, "right") : np.searchsorted(ticks, np.inf)]
@@ -86,8 +88,9 @@ def stray_note(graph: Graph) -> str:
     first, last, strays = main_span(graph)
     if not strays:
         return ""
+    lie = "lies" if strays == 1 else "lie"
     return (
-        f"{counted(strays, 'time')} {'lies' if strays == 1 else 'lie'} far from the rest. All run "
+        f"{counted(strays, 'time')} {lie} far from the rest. All run "
         f"{graph.timeline.span_in_words()}, "
         f"and the rest from {tick_text(graph, first)} to {tick_text(graph, last)}."
     )
@@ -134,14 +137,18 @@ def _date_length(every: Step) -> _Length:
         return _Length(count * months * 30.4375 * DAY, int(count) * months)
     if word in ("w", "week"):
         return _Length(count * 7 * DAY, origin=_MONDAY)
+    pandas_unit = "D" if word == "d" else word
     try:
-        return _Length(count * (pd.Timedelta(f"1{'D' if word == 'd' else word}") / pd.Timedelta(1, "us")))
+        return _Length(count * (pd.Timedelta(f"1{pandas_unit}") / pd.Timedelta(1, "us")))
     except ValueError:
         raise refusal from None
 
 
 def offered_steps(graph: Graph, most_windows: int) -> dict[str, str]:
-    """Round steps that give at most so many windows, and more than one if any does, each with its title."""
+    """Return round steps that give at most ``most_windows`` windows, each with its title.
+
+    They give more than one window, if any step does.
+    """
     first, last, _ = main_span(graph)
     if graph.timeline.has_dates:
         steps = {step: (title, _date_length(step).ticks) for step, title in DATE_STEPS.items()}
@@ -152,13 +159,11 @@ def offered_steps(graph: Graph, most_windows: int) -> dict[str, str]:
         if (starts[np.isfinite(starts)] % 1 == 0).all():
             sizes = [size for size in sizes if size >= 1]
         seconds = _IN_SECONDS if last - first >= 3 * 3600 else {}
-        steps = {
-            time_text(float(size)): (
-                time_text(float(size)) + (f" ({seconds[int(size)]}, if seconds)" if size in seconds else ""),
-                size,
-            )
-            for size in sorted({*sizes, *seconds})
-        }
+        steps = {}
+        for size in sorted({*sizes, *seconds}):
+            text = time_text(float(size))
+            title = f"{text} ({seconds[int(size)]}, if seconds)" if size in seconds else text
+            steps[text] = title, size
     fitting = [
         (step, title, size)
         for step, (title, size) in steps.items()
@@ -172,7 +177,7 @@ def offered_steps(graph: Graph, most_windows: int) -> dict[str, str]:
 
 
 def usual_step(graph: Graph) -> str:
-    """The finest round step that gives some dozens of windows."""
+    """Return the finest round step that gives some dozens of windows."""
     first, last, _ = main_span(graph)
     if first == last:
         return "1D" if graph.timeline.has_dates else "1"
@@ -184,19 +189,27 @@ def usual_step(graph: Graph) -> str:
 
 
 def window_bounds(
-    graph: Graph, every: Step | None = None, start: Any = None, end: Any = None, strays: bool = True
+    graph: Graph,
+    every: Step | None = None,
+    start: TimeLike | None = None,
+    end: TimeLike | None = None,
+    strays: bool = True,
 ) -> Array:
-    """Ticks, one more than there are windows. Without a ``start``, they fall on round times.
+    """Return the windows' bounds as ticks, one more than there are windows.
 
-    Without ``strays``, or without a step, times that lie far from the rest are in no window.
+    Without a ``start``, they fall on round times. Without ``strays``, or without a step, times that lie far
+    from the rest are in no window.
     """
     timeline = graph.timeline
-    length = _length_of(usual_step(graph) if every is None else every, timeline.has_dates)
+    step = usual_step(graph) if every is None else every
+    length = _length_of(step, timeline.has_dates)
     first, last, _ = main_span(graph)
     if strays and every is not None and timeline.span:
         first, last = map(timeline.tick, timeline.span)
-    first = first if start is None else timeline.tick(start)
-    last = last if end is None else np.nextafter(timeline.tick(end), -np.inf)
+    if start is not None:
+        first = timeline.tick(start)
+    if end is not None:
+        last = np.nextafter(timeline.tick(end), -np.inf)
     if first > last:
         raise InputError(f"No window starts before its end. The records run {timeline.span_in_words()}.")
     try:
@@ -209,15 +222,15 @@ def window_bounds(
     if length.months:
         bounds = _months(first, length.months, count, is_round=start is None)
     else:
-        origin = first // DAY * DAY if length.origin is None else length.origin
-        offset = 0 if start is not None else (first - origin) // length.ticks
-        bounds = (first if start is not None else origin) + (offset + np.arange(count)) * length.ticks
-        if length.ticks % 1:  # so that three tenths are 0.3
-            bounds = (
-                np.array([float(f"{bound:.15g}") for bound in bounds])
-                if not timeline.has_dates
-                else np.rint(bounds)
-            )
+        if start is None:
+            origin = first // DAY * DAY if length.origin is None else length.origin
+            bounds = origin + ((first - origin) // length.ticks + np.arange(count)) * length.ticks
+        else:
+            bounds = first + np.arange(count) * length.ticks
+        if length.ticks % 1 and timeline.has_dates:
+            bounds = np.rint(bounds)
+        elif length.ticks % 1:  # so that three tenths are 0.3
+            bounds = np.array([float(f"{bound:.15g}") for bound in bounds])
     bounds = bounds[
         max(np.searchsorted(bounds, first, "right") - 1, 0) : np.searchsorted(bounds, last, "right") + 1
     ]
@@ -241,7 +254,7 @@ def window_table(graph: Graph, bounds: Array, cumulative: bool = False) -> pd.Da
 
 
 def places_alive(graph: Graph, low: float, high: float) -> Array | slice:
-    """Among the chronology's records, those that live at some moment of [low, high)."""
+    """Return the places of the chronology's records that live at some moment of [low, high)."""
     _, starts, ends = graph.timeline.chronology
     first, last = np.searchsorted(starts, [low, high])
     return slice(first, last) if ends is starts else np.flatnonzero(ends[:last] >= low)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from nodelens.algorithms.communities.naming import name_groups
 from nodelens.algorithms.communities.quality import partition_modularity
 from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.windows import TimeLike
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
@@ -38,7 +38,10 @@ class Tracked:
 
 
 def _partition(adjacency: Adjacency, before: Array, rng: np.random.Generator) -> Array:
-    """It starts from the groups that the nodes had ``before``, where −1 is none."""
+    """Return the communities of one window.
+
+    The search starts from the groups that the nodes had ``before``, where −1 is none.
+    """
     fresh = best_partition(adjacency, 1, rng)[0]
     if (before < 0).all() or not len(adjacency.neighbours):
         return fresh
@@ -60,7 +63,10 @@ def _partition(adjacency: Adjacency, before: Array, rng: np.random.Generator) ->
 
 
 def _matched(members: sparse.csr_array, past: sparse.csr_array) -> Array:
-    """Each community's group, by the best overlaps first, or a new number. Both have a row for each."""
+    """Return each community's group, by the best overlaps first, or a new number.
+
+    ``members`` has a row for each community, and ``past`` one for each group.
+    """
     overlaps = (members @ past.T).tocoo()
     lengths = np.sqrt(members.sum(axis=1))[overlaps.row] * np.sqrt(past.power(2).sum(axis=1))[overlaps.col]
     cosines = overlaps.data / lengths
@@ -75,7 +81,7 @@ def _matched(members: sparse.csr_array, past: sparse.csr_array) -> Array:
 
 
 def _followed(graph: Graph, bounds: Array, rng: np.random.Generator) -> Iterator[tuple[int, Array, Array]]:
-    """Each window that has a community, with those communities' nodes and their groups."""
+    """Yield each window that has a community, with those communities' nodes and their groups."""
     last = np.full(graph.n, -1)
     past = sparse.csr_array((0, graph.n))
     for number, window in enumerate(windows_of(graph, bounds[:-1], bounds[1:])):
@@ -101,7 +107,7 @@ def _followed(graph: Graph, bounds: Array, rng: np.random.Generator) -> Iterator
 
 
 def _flows(labels: pd.DataFrame) -> pd.DataFrame:
-    """From the last window that has any group."""
+    """Return how many nodes go from group to group, into each window from the last that has any group."""
     present = labels["window"].unique()
     following = (
         labels.assign(window=labels["window"].map(dict(pairwise(present)))).dropna().astype({"window": int})
@@ -111,7 +117,10 @@ def _flows(labels: pd.DataFrame) -> pd.DataFrame:
 
 
 def _events(labels: pd.DataFrame, flows: pd.DataFrame) -> pd.DataFrame:
-    """A split is told of the group that splits, and a merge of the one that results."""
+    """Return the groups' births, ends, splits and merges.
+
+    A split is told of the group that splits, and a merge of the one that results.
+    """
     lives = labels.groupby("group")["window"].agg(["min", "max"]).reset_index()
     found = []
     for event, column, edge in (
@@ -136,8 +145,11 @@ def _events(labels: pd.DataFrame, flows: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(found).sort_values(["window", "group"], kind="stable", ignore_index=True)
 
 
-def _named(graph: Graph, labels: pd.DataFrame) -> pd.Series:
-    """By the nodes that are most often in it. A group that is nobody's usual one is named for theirs."""
+def _group_names(graph: Graph, labels: pd.DataFrame) -> pd.Series:
+    """Return a name for each group, from the nodes that are most often in it.
+
+    A group that is no node's usual one is named for its members' usual groups.
+    """
     counts = labels.groupby(["node", "group"]).size().sort_values(kind="stable").reset_index()
     usual = counts.groupby("node")["group"].last()
     names = name_groups(graph, graph.series(usual.reindex(range(graph.n)).astype("Int64").array, "group"))[
@@ -160,11 +172,17 @@ def _told_apart(names: pd.Series, first_windows: pd.Series) -> pd.Series:
 
 
 def communities_over_time(
-    graph: Graph, every: Step | None = None, *, start: Any = None, end: Any = None, seed: int = 0
+    graph: Graph,
+    every: Step | None = None,
+    *,
+    start: TimeLike | None = None,
+    end: TimeLike | None = None,
+    seed: int = 0,
 ) -> Tracked:
-    """Each window's communities start from the last ones, and are matched with all earlier groups by overlap.
+    """Follow the communities from window to window.
 
-    So a group that dissolves for a while comes back under its old number. Weights and arrows are ignored.
+    Each window's communities start from the last ones, and are matched with all earlier groups by overlap. So
+    a group that dissolves for a while comes back under its old number. Weights and arrows are ignored.
 
     Parameters
     ----------
@@ -203,7 +221,7 @@ def communities_over_time(
     sizes = labels.groupby(["group", "window"]).size().groupby("group")
     flows = _flows(labels)
     groups = (
-        pd.DataFrame({"name": _named(graph, labels), "windows": sizes.size(), "nodes": sizes.max()})
+        pd.DataFrame({"name": _group_names(graph, labels), "windows": sizes.size(), "nodes": sizes.max()})
         .sort_index()
         .rename_axis("group")
     )

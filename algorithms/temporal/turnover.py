@@ -1,7 +1,5 @@
 """What came, went and stayed between two graphs, and the moments at which unusually much did."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -10,6 +8,7 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.core.same_nodes import ids_as_in
 from nodelens.algorithms.core.tables import is_among
+from nodelens.algorithms.core.windows import TimeLike
 from nodelens.algorithms.evidence import DOUBTFUL
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.row_shuffles import rows_in_time
@@ -26,10 +25,11 @@ def _changes(before: Array, after: Array) -> Array:
 
 
 def compare_graphs(before: Graph, after: Graph) -> Graph:
-    """All the nodes and edges of both, matched by id, each with a ``change``: "came", "went" or "stayed".
+    """Return all the nodes and edges of both graphs, matched by id, each with a ``change``.
 
-    Edges also have a ``weight before`` and a ``weight after``. Arrows count only if both graphs have them.
-    Where both are counted from rows, as keyword maps are, an id's letter case doesn't count.
+    That is "came", "went" or "stayed". Edges also have a ``weight before`` and a ``weight after``. Arrows
+    count only if both graphs have them. Where both are counted from rows, as keyword maps are, an id's letter
+    case doesn't count.
 
     Parameters
     ----------
@@ -64,13 +64,14 @@ def compare_graphs(before: Graph, after: Graph) -> Graph:
 
 
 def change_points(
-    graph: Graph, every: Step | None = None, *, start: Any = None, end: Any = None
+    graph: Graph, every: Step | None = None, *, start: TimeLike | None = None, end: TimeLike | None = None
 ) -> pd.DataFrame:
-    """A row for each window that has edges, but the first: how many it has ``kept`` of the last such window.
+    """Return how many edges each window has ``kept`` of the last window that had any.
 
-    ``shuffled`` is how many shuffled times would give, and ``usual`` is that times the median ratio of the
-    two, so a busy or a quiet window is no change in itself. ``is_change`` marks a boundary at which clearly
-    fewer are kept than is usual, allowing for how much the ratio varies and for the number of boundaries.
+    There is a row for each window that has edges, but the first. ``shuffled`` is how many shuffled times
+    would give, and ``usual`` is that times the median ratio of the two, so a busy or a quiet window is no
+    change in itself. ``is_change`` marks a boundary at which clearly fewer are kept than is usual, allowing
+    for how much the ratio varies and for the number of boundaries.
 
     Parameters
     ----------
@@ -102,7 +103,10 @@ def change_points(
     made_from = rows_in_time(graph)
 
     def share_of_activity(number: int, records: int) -> float:
-        """A paper is one event, however many pairs of authors it has."""
+        """Return a window's share of all events.
+
+        A paper is one event, however many pairs of authors it has.
+        """
         if made_from is None:
             return records / len(edges)
         alive = made_from[places_alive(graph, bounds[number], bounds[number + 1])]
@@ -138,7 +142,10 @@ def change_points(
 
 
 def _against_the_usual(kept: Array, shuffled: Array) -> tuple[Array, Array]:
-    """A drop must be beyond both the ratio's own spread and the noise of a count."""
+    """Return the usual number of kept edges at each boundary, and the p-value of keeping so few.
+
+    A drop must be beyond both the ratio's own spread and the noise of a count.
+    """
     telling = shuffled > 0
     ratios = np.log((kept[telling] + 0.5) / (shuffled[telling] + 0.5))
     if len(ratios) < 5:

@@ -34,9 +34,8 @@ class _Contagion(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Epidemic(Shown):
-    curve: (
-        pd.DataFrame
-    )  # by ``time``: the ``low``, ``median``, ``high`` and ``mean`` number ill, and ``reached``
+    # By ``time``: the ``low``, ``median``, ``high`` and ``mean`` number ill, and ``reached``.
+    curve: pd.DataFrame
     sizes: pd.Series  # for each run, the nodes that were ever ill
     risk: pd.Series  # for each node, the share of runs in which it was
     example: pd.DataFrame  # the run of median size: the node, start and end of each infection, by ``moment``
@@ -93,7 +92,8 @@ def _along_records(
     heads = records.targets[rows[kept]]
     moments = moments[kept] - first
     span = last - first or 1
-    ticks = span / 5 if duration is None else duration * (DAY if graph.timeline.has_dates else 1)
+    ticks_per_unit = DAY if graph.timeline.has_dates else 1
+    ticks = span / 5 if duration is None else duration * ticks_per_unit
     ends = (tails, heads) if graph.directed else (np.r_[tails, heads],) * 2
     onward_records = np.bincount(ends[0], minlength=graph.n)[ends[1]].sum() / max(len(ends[1]), 1)
     while_ill = onward_records * min(ticks / span, 1)
@@ -118,13 +118,12 @@ def _peak(infections: Infections) -> int:
 
 
 def _counts(infections: Infections, grid: Array) -> Array:
-    """At each time, the nodes that are ill, and those that have ever been."""
+    """Return, at each time, the number of nodes that are ill, and of those that have ever been."""
     nodes, starts, ends = infections
     began, ended = (np.searchsorted(np.sort(times), grid, "right") for times in (starts, ends))
     is_first = ~pd.Index(nodes).duplicated()
-    return np.stack(
-        [began - ended, began if is_first.all() else np.searchsorted(starts[is_first], grid, "right")]
-    )
+    ever_ill = began if is_first.all() else np.searchsorted(starts[is_first], grid, "right")
+    return np.stack([began - ended, ever_ill])
 
 
 def epidemic(
@@ -141,11 +140,12 @@ def epidemic(
     runs: int = 100,
     seed: int = 0,
 ) -> Epidemic:
-    """In "SIR" a node recovers for good, in "SIS" it can fall ill again, and in "SI" it never recovers.
+    """Run an epidemic on the graph many times, and return its curve and each node's risk.
 
-    An ill node infects each neighbour at ``rate``, and stays ill for a random time of mean ``duration``, by
-    default 1. Without a rate, it is such that a typical case would cause ``r0`` more in a random graph of
-    these degrees. No case can cause more than it has ties, so the result's ``r0`` says what was reached.
+    In "SIR" a node recovers for good, in "SIS" it can fall ill again, and in "SI" it never recovers. An ill
+    node infects each neighbour at ``rate``, and stays ill for a random time of mean ``duration``, by default
+    1. Without a rate, it is such that a typical case would cause ``r0`` more in a random graph of these
+    degrees. No case can cause more than it has ties, so the result's ``r0`` says what was reached.
     ``sources`` are the ids of the first cases, or how many to draw. Arrows are followed, and weights ignored.
     SIS ends at ``until``, by default after 20 durations.
 
@@ -194,10 +194,12 @@ def epidemic(
     model = one_of("model", str(model).upper(), MODELS)
     runs = whole_number("runs", runs, 1, 100_000)
     r0 = real_number("r0", r0, 0.001)
-    rate, duration, until = (
-        None if value is None else real_number(name, value, 1e-12)
-        for name, value in (("rate", rate), ("duration", duration), ("until", until))
-    )
+    if rate is not None:
+        rate = real_number("rate", rate, 1e-12)
+    if duration is not None:
+        duration = real_number("duration", duration, 1e-12)
+    if until is not None:
+        until = real_number("until", until, 1e-12)
     if not graph.m:
         raise InputError("Without edges, nothing spreads.")
     if timed:
@@ -205,17 +207,20 @@ def epidemic(
         first, last, _ = main_span(graph)
         until = last - first
     else:
-        until = until or (_SIS_PERIODS * (duration or 1) if model == "SIS" else None)
+        if until is None and model == "SIS":
+            until = _SIS_PERIODS * (duration or 1)
         contagion = _on_the_graph(graph, model, r0, rate, duration or 1, until)
     is_safe = np.zeros(graph.n, bool)
     is_safe[graph.positions(protected)] = True
     exposed = np.flatnonzero(~is_safe & (graph.adjacency().degrees() > 0))
-    given = (
-        np.unique(graph.positions([sources] if isinstance(sources, str) else sources))
-        if isinstance(sources, Iterable)
-        else None
-    )
-    count = 0 if given is not None else min(whole_number("sources", sources, 1), len(exposed))
+    if isinstance(sources, str):
+        sources = [sources]
+    if isinstance(sources, Iterable):
+        given = np.unique(graph.positions(sources))
+        count = 0
+    else:
+        given = None
+        count = min(whole_number("sources", sources, 1), len(exposed))
     seed = whole_number("seed", seed)
 
     def run(number: int) -> Infections:
@@ -251,12 +256,8 @@ def epidemic(
         struck += nodes
     ill, reached = np.moveaxis(np.array(counts), 1, 0)
     low, median, high = np.quantile(ill[:, :-1], [0.05, 0.5, 0.95], axis=0)
-    curve = {
-        "time": graph.timeline.moments(grid + first) if timed else grid,
-        "low": low,
-        "median": median,
-        "high": high,
-    }
+    shown_times = graph.timeline.moments(grid + first) if timed else grid
+    curve = {"time": shown_times, "low": low, "median": median, "high": high}
     nodes, starts, ends = run(int(np.argsort(reached[:, -1], kind="stable")[runs // 2]))
     return Epidemic(
         pd.DataFrame(
@@ -280,7 +281,7 @@ def epidemic(
 def whom_to_protect(
     graph: Graph, by: str | pd.Series = "degree", share: float = 0.1, seed: int = 0
 ) -> pd.Index:
-    """The ids of the highest ``share`` of the nodes. ``by`` is as for ``remove_nodes``.
+    """Return the ids of the highest ``share`` of the nodes. ``by`` is as for ``remove_nodes``.
 
     Parameters
     ----------
@@ -309,7 +310,7 @@ def whom_to_protect(
 
 
 def compare_protection(graph: Graph, share: float = 0.1, model: str = "SIR", **settings: Any) -> pd.DataFrame:
-    """A row for "nobody" and for each ranking: the mean share that is ever ``ill``, and its ``error``.
+    """Return a row for "nobody" and for each ranking: the mean share that is ever ``ill``, and its ``error``.
 
     The ``settings`` are those of ``epidemic``.
 

@@ -20,7 +20,10 @@ def once_each(
     until: float,
     rng: np.random.Generator,
 ) -> Infections:
-    """SI and SIR. Nodes fall ill in the order of Dijkstra's search, with random delays for lengths."""
+    """Run one outbreak of SI or SIR.
+
+    Nodes fall ill in the order of Dijkstra's search, with random delays for lengths.
+    """
     due = np.where(is_safe, -np.inf, np.inf)
     ends = np.zeros(len(is_safe))
     due[firsts] = 0
@@ -53,7 +56,10 @@ def again_and_again(
     until: float,
     rng: np.random.Generator,
 ) -> Infections:
-    """SIS. An ill node tries a random neighbour now and then, which fails if that is ill already."""
+    """Run one outbreak of SIS.
+
+    An ill node tries a random neighbour now and then, which fails if that is ill already.
+    """
     ends = np.where(is_safe, np.inf, -1.0)
     nodes = [0][:0]
     times = [0.0][:0]
@@ -92,7 +98,10 @@ def along_records(
     returns: bool,
     rng: np.random.Generator,
 ) -> Infections:
-    """The records are in order. A first case falls ill at its first record, and can pass it on there."""
+    """Run one outbreak along the records, which are in order.
+
+    A first case falls ill at its first record, and can pass it on there.
+    """
     since = np.full(len(is_safe), np.inf)
     ends = np.where(is_safe, np.inf, -np.inf)
     nodes = [0][:0]

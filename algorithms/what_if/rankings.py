@@ -40,6 +40,6 @@ def _scores(graph: Graph, by: str | pd.Series, rng: np.random.Generator) -> Arra
 
 
 def ranked(graph: Graph, by: str | pd.Series, rng: np.random.Generator) -> Array:
-    """The nodes' positions, the highest first. Equal ones come in a random order."""
+    """Return the nodes' positions, the highest ranked first. Equal nodes come in a random order."""
     order = rng.permutation(graph.n)
     return order[np.argsort(-_scores(graph, by, rng)[order], kind="stable")]

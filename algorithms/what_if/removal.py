@@ -12,7 +12,10 @@ from nodelens.algorithms.what_if.rankings import ranked
 
 @kernel
 def _largest_parts(starts: Array, neighbours: Array, order: Array) -> Array:
-    """The nodes come back in reverse, since joining parts is cheap (Newman and Ziff 2000)."""
+    """Return the size of the largest component after each number of nodes is removed, in this ``order``.
+
+    The nodes come back in reverse, since joining parts is cheap (Newman and Ziff 2000).
+    """
     root = np.full(len(order), -1)
     sizes = np.ones(len(order), np.int64)
     largest = np.zeros(len(order) + 1, np.int64)
@@ -34,10 +37,11 @@ def _largest_parts(starts: Array, neighbours: Array, order: Array) -> Array:
 
 
 def remove_nodes(graph: Graph, by: str | pd.Series = "degree", seed: int = 0) -> pd.DataFrame:
-    """A row for each number removed, from 0 to n: the ``node`` that went last, and the ``largest`` component.
+    """Remove the nodes one by one, and return a row for each number removed, from 0 to n.
 
-    ``by`` is "random", "friends", "degree", "pagerank", "betweenness", or scores by id. The highest go first,
-    as ranked in the whole graph. Arrows are ignored.
+    A row has the ``node`` that went last, and the size of the ``largest`` component. ``by`` is "random",
+    "friends", "degree", "pagerank", "betweenness", or scores by id. The highest go first, as ranked in the
+    whole graph. Arrows are ignored.
 
     Parameters
     ----------
@@ -72,9 +76,9 @@ def remove_nodes(graph: Graph, by: str | pd.Series = "degree", seed: int = 0) ->
 
 
 def random_failures(graph: Graph, runs: int = 20, seed: int = 0) -> pd.DataFrame:
-    """For each number of random nodes removed: the ``low``, ``median`` and ``high`` of the largest component.
+    """Return the size of the largest component for each number of random nodes removed.
 
-    The band holds nine runs in ten.
+    The columns are its ``low``, ``median`` and ``high`` over the runs. The band holds nine runs in ten.
 
     Parameters
     ----------
