@@ -104,6 +104,8 @@ def name_groups(graph: Graph, labels: Labels, names: pd.Series | None = None) ->
     groups, titles = pd.factorize(column.astype(object), sort=True)
     if names is None:
         names = names_of(graph.nodes)
+    elif not names.index.equals(graph.ids):
+        names = by_id(names, graph.ids).astype(str).fillna(graph.ids.to_series())
     texts = names.array
     telling = _telling_values(graph, groups)
     rows = []

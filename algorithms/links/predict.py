@@ -207,7 +207,7 @@ def common_neighbours(
     target : id
         The other's.
     score : str, default "adamic_adar"
-        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+        The name of a link score, of those that count neighbours, such as "adamic_adar" or "jaccard".
 
     Returns
     -------

@@ -76,7 +76,7 @@ class Landmarks:
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # of repeated points
             places = (
-                KMeans(size, init="random", max_iter=8, n_init=1, random_state=seed)
+                KMeans(size, init="random", max_iter=8, n_init=1, random_state=seed % 2**32)
                 .fit(points[drawn].astype(float))
                 .cluster_centers_
             )

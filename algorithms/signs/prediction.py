@@ -132,7 +132,7 @@ class SignPredictor:
             l2_regularization=10,
             max_features=0.3,
             early_stopping=False,
-            random_state=self.seed,
+            random_state=self.seed % 2**32,
         ).fit(np.concatenate(tables), np.concatenate(signs))
         return self
 

@@ -133,7 +133,7 @@ def _learn(
         l2_regularization=10,
         max_features=0.3,
         early_stopping=False,
-        random_state=seed,
+        random_state=seed % 2**32,
     )
     trees.fit(features, columns == 0, weights)
     progress.report(1)

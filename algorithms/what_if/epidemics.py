@@ -10,7 +10,7 @@ import pandas as pd
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.result_repr import Shown
-from nodelens.algorithms.errors import InputError, counted, one_of, real_number, whole_number
+from nodelens.algorithms.errors import InputError, bad_parameter, counted, one_of, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.runtime.pool import map_chunks, spans
@@ -171,7 +171,7 @@ def epidemic(
     timed : bool, default False
         Whether it spreads along the records, in their order.
     until : float, optional
-        The time at which it ends.
+        The time at which it ends. A ``timed`` run takes none, and ends with the log.
     runs : int, default 100
         How many times to run it.
     seed : int, default 0
@@ -202,6 +202,8 @@ def epidemic(
         until = real_number("until", until, 1e-12)
     if not graph.m:
         raise InputError("Without edges, nothing spreads.")
+    if timed and until is not None:
+        raise bad_parameter("until", "can't be set for a run along the records. Filter the log by time.")
     if timed:
         contagion = _along_records(graph, model, r0, rate, duration)
         first, last, _ = main_span(graph)
