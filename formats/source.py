@@ -18,7 +18,6 @@ from nodelens.algorithms.meanings.names import suggests_a_length
 from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.cautions import Caution
-from nodelens.formats.documents.runs import Runs
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.storage.decoding import decode
 from nodelens.formats.tables.rows import Rows
@@ -60,7 +59,6 @@ class Source:
     declared_direction: bool | None = None  # whether its workbook says that it is directed
     notes: list[str] = field(default_factory=list)
     report: ReadReport = field(default_factory=ReadReport)
-    runs: Runs = field(default_factory=Runs)  # of edges, which have been cut out of the text
 
     @classmethod
     def load(cls, path: Path, name: str | None = None) -> "Source":
@@ -99,11 +97,6 @@ class Source:
         if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):  # pasted from Markdown
             return fenced[1] + fenced[2]
         return text.removesuffix("\x1a")  # the end-of-file mark of DOS
-
-    def as_utf8(self) -> bytes:
-        """The text. Most large files are that byte for byte, and need no copy."""
-        is_same = len(self.text) == len(self.data) and self.data.isascii() and b"\r" not in self.data
-        return self.data if is_same and not self.options.encoding else self.text.encode()
 
     def let_go_of_text(self) -> None:
         """Once it is cut into cells. A long file would otherwise be in memory three times."""

@@ -1,14 +1,14 @@
 """GEXF 1.1 to 1.3, Gephi's format. NetworkX's parser refuses namespaces that Gephi itself writes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents import markup
-from nodelens.formats.documents.collector import Collector, in_runs
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.gexf_times import ALWAYS, bound, divided, own_span, since, spells
 from nodelens.formats.documents.markup import Element
 from nodelens.formats.source import Source
@@ -18,8 +18,18 @@ from nodelens.formats.values.spans import Span
 _CHANGING = "Some attributes of nodes change over time. Each has its last value here."
 _SPELLS = "Some nodes come and go. Each has its first start and its last end here."
 TAKEN_BY_NETWORKX = ("key",)  # it refuses a file in which an edge's attribute has such a title
-_TIMES = ("start", "end", "timestamp", "timestamps", "intervals")
-_BUILT_IN = ("label", "weight", "kind", *_TIMES, "pid")
+_BUILT_IN_OF_EDGES = ("label", "weight", "kind", "pid")  # their times become records
+_BUILT_IN_OF_NODES = (
+    "label",
+    "weight",
+    "kind",
+    "start",
+    "end",
+    "timestamp",
+    "timestamps",
+    "intervals",
+    "pid",
+)
 
 
 def recognises(head: str) -> bool:
@@ -69,38 +79,50 @@ class _Attributes:
             given[name], latest[name] = typed, value
         return given
 
-    def _built_in(self, owner: Element) -> dict[str, Any]:
-        own = {name: owner.get(name) for name in _BUILT_IN}
-        own["start"], own["end"] = bound(owner, "start"), bound(owner, "end")
-        if (outer := owner.parent and owner.parent.parent) and outer.tag == owner.tag == "node":
+    def _built_in_of_node(self, node: Element) -> dict[str, Any]:
+        own = {name: node.get(name) for name in _BUILT_IN_OF_NODES}
+        own["start"] = bound(node, "start")
+        own["end"] = bound(node, "end")
+        outer = node.parent and node.parent.parent
+        if outer and outer.tag == "node":
             own["pid"] = outer.get("id")
-        if parents := [parent.get("for") or "" for parent in owner.within("parent")]:
-            own["pid"] = ", ".join(parents)
-        if owner.tag == "edge":  # its times become records
-            own = {name: value for name, value in own.items() if name not in _TIMES}
-        elif lives := sorted([*owner.within("spell"), *owner.within("slice")], key=since):
+        own |= _listed_parents(node)
+        if lives := sorted([*node.within("spell"), *node.within("slice")], key=since):
             for side, spell in (("start", lives[0]), ("end", lives[-1])):
                 own[side] = bound(spell, side) or spell.get("timestamp")
             if len(lives) > 1:
                 self._note(_SPELLS)
         return {name: value for name, value in own.items() if value is not None}
 
-    def values(self, owner: Element, listed: Iterable[Element]) -> dict[str, Any]:
-        """An attribute may have the title of a built-in one. Only "weight" is meant to take its place."""
-        own = self._built_in(owner)
-        given = self._given(listed)
-        defaults = {name: value for name, value in self._defaults.items() if name not in own}
-        hidden = {
-            f"original {name}": value
-            for name, value in own.items()
-            if name != "weight" and str(given.get(name, value)) != value
-        }
-        return looks.with_looks(own | defaults | given | hidden, _look(owner))
+    def _joined(self, own: dict[str, Any], listed: Iterable[Element]) -> dict[str, Any]:
+        """Return the built-in values ``own`` together with the defaults and the ``listed`` values.
 
-    def records(self, edge: Element) -> Iterator[tuple[Span, dict[str, Any]]]:
-        """One for each spell, and within it for each stretch in which the edge's values stay the same."""
+        An attribute may have the title of a built-in one. Only "weight" is meant to take its place.
+        """
+        given = self._given(listed)
+        values = dict(own)
+        for name, default in self._defaults.items():
+            values.setdefault(name, default)
+        values |= given
+        for name, value in own.items():
+            if name != "weight" and name in given and str(given[name]) != value:
+                values[f"original {name}"] = value
+        return values
+
+    def node_values(self, node: Element) -> dict[str, Any]:
+        values = self._joined(self._built_in_of_node(node), node.within("attvalue"))
+        return looks.with_looks(values, _look(node))
+
+    def edge_records(self, edge: Element) -> list[tuple[Span, dict[str, Any]]]:
+        """Return a record for each spell, and in it for each stretch in which the values stay the same."""
+        own = {name: edge.attributes[name] for name in _BUILT_IN_OF_EDGES if name in edge.attributes}
+        if not edge.children and not self._defaults:
+            return [(spell, own) for spell in spells(edge)]
         listed = [(own_span(value), value) for value in edge.within("attvalue")]
-        steady = self.values(edge, [value for span, value in listed if span == ALWAYS])
+        steady = self._joined(
+            own | _listed_parents(edge), [value for span, value in listed if span == ALWAYS]
+        )
+        steady = looks.with_looks(steady, _look(edge))
         changing: dict[str, list[tuple[Span, Any]]] = {}
         for span, value in listed:
             if span != ALWAYS:
@@ -110,7 +132,13 @@ class _Attributes:
         for name, timed in changing.items():
             stretches = [part for stretch in stretches for part in divided(*stretch, name, timed)]
             progress.report()
-        return iter(stretches)
+        return stretches
+
+
+def _listed_parents(owner: Element) -> dict[str, str]:
+    """Return the ids in its <parent> elements as the value "pid", or nothing if it has none."""
+    parents = [parent.get("for") or "" for parent in owner.within("parent")]
+    return {"pid": ", ".join(parents)} if parents else {}
 
 
 def _default_type(edge: Element) -> str | None:
@@ -120,27 +148,41 @@ def _default_type(edge: Element) -> str | None:
     return outer.get("defaultedgetype") if outer else None
 
 
+def _with_span(values: dict[str, Any], span: Span) -> dict[str, Any]:
+    """Return the values with the span's start and end, to which attributes of those names give way."""
+    renamed = {"start": "original start", "end": "original end"}
+    values = {renamed.get(name, name): value for name, value in values.items()}
+    return values | {"start": span.start, "end": span.end}
+
+
 def _add_edge(edge: Element, declared: _Attributes, collector: Collector) -> None:
-    """NetworkX writes an attribute named type, such as "retweet", where the format has the direction."""
-    word = edge.get("type")
-    is_direction = not word or word.strip().lower() in ("directed", "undirected", "mutual")
-    direction = (word if word and is_direction else _default_type(edge)) or "undirected"
-    ends = edge.get("source"), edge.get("target")
+    """Add a record for each of the edge's spells.
+
+    NetworkX writes an attribute named type, such as "retweet", where the format has the direction.
+    """
+    tail = edge.attributes.get("source")
+    head = edge.attributes.get("target")
+    word = edge.attributes.get("type")
+    if word and word.strip().lower() in ("directed", "undirected", "mutual"):
+        direction = word
+        own_type = None
+    else:
+        direction = _default_type(edge) or "undirected"
+        own_type = word
     is_mutual = direction.strip().lower() == "mutual"  # an arc each way
     is_arc = is_mutual or markup.is_directed(direction, edge.line)
-    for number, (span, values) in enumerate(declared.records(edge)):
+    runs_back = is_mutual and tail != head and collector.keeps_arcs
+    for number, (span, values) in enumerate(declared.edge_records(edge)):
         if span != ALWAYS:
             collector.has_spells = True
-            values = {
-                f"original {name}" if name in ("start", "end") else name: one for name, one in values.items()
-            }
-            values |= {"start": span.start, "end": span.end}
-        collector.further_spells += number > 0
-        values = values if is_direction else {"type": word} | values
-        collector.add_edge(*ends, values, is_arc, edge.line)
-        if is_mutual and ends[0] != ends[1] and collector.keeps_arcs:
-            collector.further_spells += number > 0
-            collector.add_edge(ends[1], ends[0], values, is_arc, edge.line)
+            values = _with_span(values, span)
+        if own_type:
+            values = {"type": own_type} | values
+        collector.add_edge(tail, head, values, is_arc, edge.line)
+        if runs_back:
+            collector.add_edge(head, tail, values, is_arc, edge.line)
+        if number > 0:
+            collector.further_spells += 2 if runs_back else 1
 
 
 def _look(owner: Element) -> dict[str, Any]:
@@ -155,14 +197,6 @@ def _look(owner: Element) -> dict[str, Any]:
     return look
 
 
-_SYNTAX = markup.edge_syntax(
-    rb"(?:<attvalues>\s*"
-    rb'(?:<attvalue (?:for|id)="[^"<]*" value="[^"<]*"\s*(?:/>|></attvalue>)\s*)*</attvalues>\s*)?',
-    rb'\s(?:weight|label|kind|start|end|timestamp|value)="',
-)
-
-
-@in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
     collector = Collector(source)
     declared = {"node": _Attributes(source), "edge": _Attributes(source)}
@@ -171,9 +205,7 @@ def read(source: Source) -> Graph:
         if element.tag == "attributes":
             declared["edge" if element.get("class") == "edge" else "node"].declare(element)
         elif element.tag == "node":
-            collector.add_node(
-                element.get("id"), declared["node"].values(element, element.within("attvalue")), element.line
-            )
+            collector.add_node(element.get("id"), declared["node"].node_values(element), element.line)
         elif element.tag == "edge":
             _add_edge(element, declared["edge"], collector)
         else:

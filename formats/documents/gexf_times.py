@@ -8,6 +8,7 @@ from nodelens.formats.documents.markup import Element
 from nodelens.formats.values.spans import Span, intervals_in, moments_in
 
 ALWAYS = Span(None, None)
+_TIMES = {"start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals"}
 
 
 def bound(element: Element, side: str) -> str | None:
@@ -23,11 +24,18 @@ def since(element: Element) -> tuple[float, str]:
     return (-math.inf, "") if start.lower().startswith("-inf") else (0, start)
 
 
+def _unless_open(moment: str | None) -> str | None:
+    if not moment or moment.lower().lstrip("+-").startswith("inf"):
+        return None
+    return moment
+
+
 def own_span(element: Element) -> Span:
+    if _TIMES.isdisjoint(element.attributes):
+        return ALWAYS
     moment = element.get("timestamp")
-    start, end = (bound(element, side) or moment for side in ("start", "end"))
     return Span(
-        *(None if not one or one.lower().lstrip("+-").startswith("inf") else one for one in (start, end))
+        _unless_open(bound(element, "start") or moment), _unless_open(bound(element, "end") or moment)
     )
 
 
@@ -48,11 +56,14 @@ def _overlap(one: Span, other: Span) -> Span | None:
 
 
 def spells(edge: Element) -> list[Span]:
-    """When an edge is there."""
-    listed = [own_span(spell) for spell in (*edge.within("spell"), *edge.within("slice"))]
-    listed += moments_in(edge.get("timestamps") or "<empty>") + intervals_in(
-        edge.get("intervals") or "<empty>"
-    )
+    """Return the spans of time in which an edge is there."""
+    listed: list[Span] = []
+    if edge.children:
+        listed += map(own_span, (*edge.within("spell"), *edge.within("slice")))
+    if moments := edge.attributes.get("timestamps"):
+        listed += moments_in(moments)
+    if intervals := edge.attributes.get("intervals"):
+        listed += intervals_in(intervals)
     return listed or [own_span(edge)]
 
 

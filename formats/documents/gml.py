@@ -13,20 +13,19 @@ from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
-from nodelens.formats.documents.collector import Collector, in_runs
-from nodelens.formats.documents.runs import Syntax
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
 from nodelens.formats.values import looks
 
 _ID_KEY = "textid"  # GML's own ids are integers
 _LABEL_KEY = "textlabel"  # for labels that repeat
-_ENDS = ("id", "source", "target")
-_STRUCTURE = (*_ENDS, "directed", "label")
+_ENDS = {"id", "source", "target"}
+_STRUCTURE = {*_ENDS, "directed", "label"}  # the keys that count in any letter case
 # GML has no escapes, so a text may end in a backslash. But some programs write a quote within one as \".
 _ENTRY = re.compile(
-    r"""(?:\s+|\#[^\n]*)*+
-    (?: (?P<close>\]) | (?P<key>[^\W\d]\w*+)(?:\s+|\#[^\n]*)*+
+    r"""\s*+(?:\#[^\n]*+\s*+)*+
+    (?: (?P<close>\]) | (?P<key>[^\W\d]\w*+)\s*+(?:\#[^\n]*+\s*+)*+
         (?: (?P<open>\[) | "(?P<text>(?:[^"]++|(?<=\\)"(?![\s\]]|\Z)(?:[^"\\]|\\.)*+)*+)"
           | (?P<word>[^\s\[\]"]+) )
       | (?P<end>\Z) | (?P<stray>\S+) )""",
@@ -58,11 +57,11 @@ def _unescaped(text: str) -> str:
     return re.sub(r"&(?:#(\d{1,7})|#x[0-9a-fA-F]{1,6}|\w+);", _unescape, text) if "&" in text else text
 
 
-def _value(entry: re.Match[str], key: str) -> Any:
-    if entry["word"] is None:
-        return _unescaped(entry["text"].replace('\\"', '"'))
-    number = None if key in _ENDS else _NUMBER.fullmatch(entry["word"])
-    return entry["word"] if not number else int(entry["word"]) if number[1] else float(entry["word"])
+def _number_or_word(word: str) -> int | float | str:
+    number = _NUMBER.fullmatch(word)
+    if not number:
+        return word
+    return int(word) if number[1] else float(word)
 
 
 def _listed(values: list[Any]) -> str:
@@ -80,34 +79,47 @@ def _items(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any]
     counted_to = 0
     for entry in _ENTRY.finditer(text):
         kind = entry.lastgroup or ""
-        if kind in ("word", "text"):
-            key = entry["key"].lower() if entry["key"].lower() in _STRUCTURE else entry["key"]
-            if len(path) > 1:
-                name = ".".join([*path[2:], key])
-                value = _value(entry, key if len(path) == 2 else "")
-                if name in item and name in _ENDS:
-                    raise InputError(f"This {path[1]} has its {name} twice.", line)
-                if name in item and not name.lower().startswith("graphics."):  # a repeated key makes a list
-                    repeats.setdefault(name, [item[name]]).append(value)
-                item[name] = value
-            elif path:
-                settings[key] = _value(entry, key)
+        depth = len(path)
+        if kind == "word" or kind == "text":
+            key = entry["key"]
+            if key not in _STRUCTURE and key.lower() in _STRUCTURE:
+                key = key.lower()
+            if depth > 2:
+                key = ".".join([*path[2:], key])
+            value: Any = entry[kind]
+            if kind == "text":
+                value = _unescaped(value.replace('\\"', '"'))
+            elif key not in _ENDS:
+                value = _number_or_word(value)
+            if depth > 1:
+                if key in item:
+                    if key in _ENDS:
+                        raise InputError(f"This {path[1]} has its {key} twice.", line)
+                    if not key.lower().startswith("graphics."):  # a repeated key makes a list
+                        repeats.setdefault(key, [item[key]]).append(value)
+                item[key] = value
+            elif depth:
+                settings[key] = value
             continue
-        if len(path) < 2 or kind in ("stray", "end"):
-            line += text.count("\n", counted_to, entry.start(kind))
-            counted_to = entry.start(kind)
+        if depth < 2 or kind in ("stray", "end"):
+            start = entry.start(kind)
+            line += text.count("\n", counted_to, start)
+            counted_to = start
         if kind == "open":
-            path.append(entry["key"].lower() if len(path) < 2 else entry["key"])
-            limits.check("levels of nested lists", len(path), limits.NESTING, line)
-            if len(path) == 2:
+            path.append(entry["key"].lower() if depth < 2 else entry["key"])
+            if depth >= limits.NESTING:
+                limits.check("levels of nested lists", len(path), limits.NESTING, line)
+            if depth == 1:
                 item = {}
                 repeats = {}
         elif kind == "close" and path:
             closed = path.pop()
-            if path == ["graph"]:
+            if depth == 2 and path[0] == "graph":
                 progress.report(counted_to / len(text))
-                yield closed, item | {name: _listed(values) for name, values in repeats.items()}, line
-            elif not path and closed == "graph":
+                for key, values in repeats.items():
+                    item[key] = _listed(values)
+                yield closed, item, line
+            elif depth == 1 and closed == "graph":
                 yield "", settings, line
                 settings = {}
         elif kind != "end":
@@ -138,16 +150,6 @@ def _as_integer(word: str | None) -> str | None:
     return re.sub(r"^\+?0*(?=\d+$)", "", word) if word and word[0] in "+0" else word
 
 
-_SYNTAX = Syntax(
-    rb"(?<=\s)(?=edge\s*\[)",
-    rb'edge\s*\[\s*(?:[A-Za-z]\w*[ \t]+(?:"[^"]*"|[-+.\w]+)\s+)+\]\s*',
-    rb'(?i:\bdirected)\s+\S+|"(?P<text>[^\0-\x1f"]+)"|"[^"]*"|(?<=[ \t])(?P<number>-?\d[-+.\deE]*)(?=\s)',
-    "&",
-    _unescaped,
-)
-
-
-@in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
     graphs: list[tuple[dict[str, Any], Collector]] = []
     by_gephi = bool(re.search(r'Creator\s+"?Gephi', source.text[:200]))
@@ -165,11 +167,12 @@ def read(source: Source) -> Graph:
             spelled[node] = node
             collector.add_node(node, _with_look(item), line)
         elif kind == "edge":
-            ends = [id_of(item.pop(end, None)) for end in ("source", "target")]
-            collector.id_of = id_of
-            # In a graph that mixes arcs and edges, Gephi marks each.
-            is_arc = bool(item.pop("directed")) if by_gephi and item.get("directed") in (0, 1) else None
-            collector.add_edge(ends[0], ends[1], item and _with_look(item), is_arc, line)
+            tail = id_of(item.pop("source", None))
+            head = id_of(item.pop("target", None))
+            is_arc = None
+            if by_gephi and item.get("directed") in (0, 1):  # it marks each, if it mixes arcs and edges
+                is_arc = bool(item.pop("directed"))
+            collector.add_edge(tail, head, _with_look(item), is_arc, line)
         elif not kind:
             graphs.append((item, collector))
             collector = Collector(source, untyped=by_gephi)

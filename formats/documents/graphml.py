@@ -9,7 +9,7 @@ from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents import graphml_types, markup
-from nodelens.formats.documents.collector import Collector, in_runs
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.markup import Element, attribute, content
 from nodelens.formats.listing import listed, with_dates_as_text
 from nodelens.formats.source import Source
@@ -26,7 +26,7 @@ class _Keys:
     """The declared attributes of nodes or of edges."""
 
     def __init__(self, data: bytes) -> None:
-        self._data = data  # the whole file, with any runs of edges that were cut from its text
+        self._data = data  # the whole file
         self._all_are_strings = graphml_types.declares_numbers_as_strings(data)
         self._declared: dict[str | None, tuple[str, str | None]] = {}
         self._defaults: dict[str, Any] = {}
@@ -52,16 +52,20 @@ class _Keys:
         }
 
     def values(self, owner: Element) -> dict[str, Any]:
-        if not owner.children and len(owner.attributes) == 1 and not self._defaults:  # only an id
-            return {}
-        values: dict[str, Any] = {
-            one.tag: one.text.strip() or None for one in owner.children if one.tag == "desc"
-        }
-        values |= {
-            name: owner.attributes[name] for name in _PORTS if name in owner.attributes
-        } | self._defaults
-        for data in (child for child in owner.children if child.tag == "data"):
-            name, kind = self._declared.get(data.get("key"), (data.get("key") or "", None))
+        values: dict[str, Any] = {}
+        for child in owner.children:
+            if child.tag == "desc":
+                values["desc"] = child.text.strip() or None
+        for port in _PORTS:
+            if port in owner.attributes:
+                values[port] = owner.attributes[port]
+        if self._defaults:
+            values |= self._defaults
+        for data in owner.children:
+            if data.tag != "data":
+                continue
+            key = data.attributes.get("key")
+            name, kind = self._declared.get(key) or (key or "", None)
             if not data.children:
                 values[name] = markup.typed(data.text, kind, name, data.line)
             else:
@@ -113,50 +117,57 @@ def _labels_of_realizers(data: Element, owner: str) -> list[str]:
 
 def _direction(edge: Element) -> str | None:
     """A nested graph should give its own default, and otherwise has that of the graph around it."""
-    word = edge.get("directed")
+    word = edge.attributes.get("directed")
     outer = edge.parent
     while outer and not word:
-        word = outer.get("edgedefault")
+        word = outer.attributes.get("edgedefault")
         outer = outer.parent
     return word
 
 
-# Gephi's r, g and b make a colour together, so the reader must see their values.
-@in_runs(markup.edge_syntax(rb'(?:<data key="[^"<]*">[^<]*</data>\s*)*', rb'<data key="(?![rgb]")[^"]*">'))
+def _add_node(node: Element, keys: _Keys, collector: Collector) -> None:
+    values = keys.values(node)
+    outer = node.parent and node.parent.parent
+    if outer and outer.tag == "node" and "id" in outer.attributes:
+        values = {"parent": outer.get("id")} | values
+    collector.add_node(node.get("id"), values, node.line)
+
+
+def _add_edge(edge: Element, keys: _Keys, collector: Collector, by_neo4j: bool) -> None:
+    is_arc = markup.is_directed(_direction(edge), edge.line)
+    values = keys.values(edge)
+    if by_neo4j and (relation := edge.get("label")):  # the type of a relationship
+        if values.get("label") == relation:
+            del values["label"]
+        values = {"type": relation} | values
+    given = edge.attributes
+    collector.add_edge(given.get("source"), given.get("target"), values, is_arc, edge.line)
+
+
 def read(source: Source) -> Graph:
     graphs: list[tuple[Element, Collector]] = []
     collector = Collector(source)
     keys = {"node": _Keys(source.data), "edge": _Keys(source.data)}
     by_neo4j = bool(re.search(r'<node id="[^"]*" labels=', source.text[:20_000]))
     for element in markup.elements(source, ("key", "node", "edge", "hyperedge", "graph")):
-        parent = element.parent or element
-        if element.children and any(child.tag == "locator" for child in element.children):
-            source.notes.append(
-                f"The {element.tag} on line {element.line} is in another file, which wasn't read."
-            )
-        if element.tag == "key":
+        for child in element.children:
+            if child.tag == "locator":
+                source.notes.append(
+                    f"The {element.tag} on line {element.line} is in another file, which wasn't read."
+                )
+                break
+        if element.tag == "edge":
+            _add_edge(element, keys["edge"], collector, by_neo4j)
+        elif element.tag == "node":
+            _add_node(element, keys["node"], collector)
+        elif element.tag == "key":
             for kind in keys:
                 if element.get("for") in (kind, "all", None):
                     keys[kind].declare(element)
         elif element.tag == "graph":
-            if parent.tag == "graphml":
+            if element.parent and element.parent.tag == "graphml":
                 graphs.append((element, collector))
                 collector = Collector(source)
-        elif element.tag == "node":
-            outer = parent.parent.get("id") if parent.parent and parent.parent.tag == "node" else None
-            values = keys["node"].values(element)
-            collector.add_node(
-                element.get("id"), {"parent": outer} | values if outer is not None else values, element.line
-            )
-        elif element.tag == "edge":
-            is_arc = markup.is_directed(_direction(element), element.line)
-            ends = element.get("source"), element.get("target")
-            values = keys["edge"].values(element)
-            if by_neo4j and (relation := element.get("label")):  # the type of a relationship
-                values = {"type": relation} | {
-                    name: one for name, one in values.items() if (name, one) != ("label", relation)
-                }
-            collector.add_edge(*ends, values, is_arc, element.line)
         else:
             raise InputError(
                 "A hyperedge joins any number of nodes, and an edge here joins two.", element.line

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
-from nodelens.formats.documents.collector import Collector, in_runs
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.json_programs import in_common_form
 from nodelens.formats.documents.json_values import Item, as_cells, as_list, flattened, parse
-from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.documents.unstated_direction import graph_by_its_pairs
 from nodelens.formats.options import Answer, Question
 from nodelens.formats.roles.choosing import explain, offer
@@ -55,13 +54,15 @@ def _get(item: Any, *names: str) -> Any:
 
 
 def _id(value: Any) -> str | None:
-    if type(value) is str or type(value) is int:
+    if type(value) is str:
+        return value
+    if type(value) is int:
         return str(value)
     if isinstance(value, dict):  # D3 puts the nodes themselves in its links once it has run
         return _id(_get(value, "id", "name", "index"))
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return None if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def _says_yes(value: Any) -> bool:
@@ -73,14 +74,6 @@ def _says_yes(value: Any) -> bool:
 def _add_nodes(collector: Collector, listed: Any, graphology: bool) -> list[str | None]:
     if isinstance(listed, dict):
         listed = [flattened(values or {}, "a node") | {"id": node} for node, values in listed.items()]
-    if listed and all(
-        type(one) is dict and len(one) == 1 and type(one.get("id")) in (str, int)
-        for one in as_list(listed, "nodes")
-    ):
-        only_ids = [str(one["id"]) for one in listed]
-        if len(set(only_ids)) == len(only_ids):
-            collector.add_first_nodes(only_ids)
-            return list(only_ids)
     nodes = [
         flattened(one, "a node") if isinstance(one, dict) else {"id": one} for one in as_list(listed, "nodes")
     ]
@@ -108,19 +101,19 @@ def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> Edge:
     keys = tuple(values)
     if keys not in spellings:
         spellings[keys] = column_names.find_ends(list(keys))
-    ends = [values.pop(keys[index]) for index in spellings[keys] or ()]
-    if not ends or None in ends:
-        raise InputError(f"Edge {place + 1} of the list lacks its source or its target.")
-    return ends[0], ends[1], values
+    if places := spellings[keys]:
+        tail = values.pop(keys[places[0]])
+        head = values.pop(keys[places[1]])
+        if tail is not None and head is not None:
+            return tail, head, values
+    raise InputError(f"Edge {place + 1} of the list lacks its source or its target.")
 
 
 def _count_by_position(edges: list[Edge], ids: list[str | None], dialect: _Dialect, source: Source) -> bool:
     """D3 may give an edge's ends as places in the list of nodes, and the ids may be numbers too."""
-    ends: list[Any] = []
-    for end in (end for edge in edges for end in edge[:2]):
-        ends += run.whole_ends(end) if type(end) is int and (run := source.runs.of(end)) else [end]
-    if not ends or not all(type(end) is int and 0 <= end < len(ids) for end in ends):
+    if not edges or not all(type(end) is int and 0 <= end < len(ids) for edge in edges for end in edge[:2]):
         return False
+    ends = {end for edge in edges for end in edge[:2]}
     if all(ids[end] == str(end) for end in ends):  # both ways give the same
         return False
     if not dialect.may_be_d3 and not source.options.ends:
@@ -181,14 +174,10 @@ def _add_edges(
     states_directions = False
     spellings: dict[tuple[str, ...], Any] = {}
     edges = [_edge(item, place, spellings) for place, item in enumerate(as_list(listed, "edges"))]
-    by_position = _count_by_position(edges, ids, dialect, source)
-    collector.id_of = (lambda end: str(ids[int(end)])) if by_position else str
+    id_of = ids.__getitem__ if _count_by_position(edges, ids, dialect, source) else _id
     for edge in edges:
         (tail, head, values), is_arc = _oriented(edge, dialect)
-        tail, head = (
-            (ids[tail], ids[head]) if by_position and not source.runs.of(tail) else (_id(tail), _id(head))
-        )
-        collector.add_edge(tail, head, as_cells(values), is_arc)
+        collector.add_edge(id_of(tail), id_of(head), as_cells(values), is_arc)
         states_directions |= is_arc is not None
     return states_directions
 
@@ -298,16 +287,6 @@ def _dialect_of(whole: Any, document: Item) -> _Dialect:
     return _Dialect(is_graphology, is_jgf, is_d3, _get(_get(options, "edges"), "arrows"))
 
 
-_SYNTAX = Syntax(
-    rb'"(?:edges|links)"\s*:\s*\[\s*',
-    rb'\{(?:[^{}\[\]"]|"[^"]*"|\{(?:[^{}\[\]"]|"[^"]*")*+\})*+\}\s*,\s*',
-    rb'"(?:arrows|(?:un)?directed)"\s*:\s*[^,}]*|:\s*(?:"(?P<text>[^\0-\x1f"]+)"|(?P<number>-?\d[-+.\deE]*))|"[^"]*"',
-    "\\",
-    lambda text: json.loads(f'"{text}"'),
-)
-
-
-@in_runs(_SYNTAX)
 def read(source: Source) -> Graph:
     source.report.y_up = False
     whole = in_common_form(parse(source), source)

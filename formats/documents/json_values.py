@@ -14,6 +14,7 @@ from nodelens.formats.values import looks
 
 Item = dict[str, Any]
 _WRAPPERS = ("data", "attributes", "metadata", "properties")
+_CONTAINERS = {list, dict}
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Item:
@@ -55,8 +56,18 @@ def as_object(item: Any, what: str) -> Item:
     return item
 
 
+def _is_nested(item: Item) -> bool:
+    for value in item.values():  # noqa: SIM110, as any() takes twice as long, and each edge is asked
+        if type(value) in _CONTAINERS:
+            return True
+    return False
+
+
 def flattened(item: Any, what: str) -> Item:
+    """Return a copy of an object, with the values of wrappers such as "data" among its own."""
     item = as_object(item, what)
+    if not _is_nested(item):
+        return item.copy()
     values: Item = {}
     inner: Item = {}
     for name, value in item.items():
@@ -73,8 +84,11 @@ def flattened(item: Any, what: str) -> Item:
 
 
 def as_cells(values: Item) -> Item:
+    """Return the values, with each list or object written as JSON text."""
+    if not _is_nested(values):
+        return values
     return {
-        name: json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+        name: json.dumps(value, ensure_ascii=False) if type(value) in _CONTAINERS else value
         for name, value in values.items()
     }
 

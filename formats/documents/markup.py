@@ -1,27 +1,30 @@
 """What GraphML and GEXF share: safe streaming of XML, typed attributes, and escaping."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
-from xml.etree.ElementTree import fromstring
-from xml.sax import SAXParseException
-from xml.sax.handler import ContentHandler, feature_external_ges
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NoReturn
+from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
-from xml.sax.xmlreader import AttributesImpl
 
 import pandas as pd
-from defusedxml import DefusedXmlException
-from defusedxml.expatreader import create_parser
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.runtime import progress
-from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.source import Source
 
 _CHUNK = 1 << 13  # elements that pile up keep the garbage collector busy
-_FREE_FORM = ("data", "default")  # in GraphML they may hold any XML, with its own <node>
+_FREE_FORM = {"data", "default"}  # in GraphML they may hold any XML, with its own <node>
+_WITHOUT_TEXT = {"graph", "nodes", "edges"}  # the spaces between their million children are not kept
+_IS_DIRECTED = {
+    **dict.fromkeys(("directed", "true", "1"), True),
+    **dict.fromkeys(("undirected", "mutual", "mixed", "false", "0"), False),
+}
+_INTEGER_TYPES = {"int", "integer", "long", "short", "byte", "biginteger"}
+_FLOAT_TYPES = {"float", "double", "bigdecimal", "real"}
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False, "": None}
+_NOT_WHOLE = re.compile("[.eEN]")  # as in 1.0, 1e3 and NaN
 
 
 @dataclass(slots=True)
@@ -32,8 +35,8 @@ class Element:
     attributes: dict[str, str]
     line: int
     parent: "Element | None"
-    text: str = ""
-    children: list["Element"] = field(default_factory=list)
+    text: str  # before its first child
+    children: list["Element"]
 
     def get(self, name: str) -> str | None:
         return self.attributes.get(name)
@@ -47,73 +50,79 @@ class Element:
                 yield from child.within(tag)
 
 
-class _Collector(ContentHandler):
-    def __init__(self, wanted: tuple[str, ...], line: Callable[[], int]) -> None:
-        super().__init__()
-        self.wanted = wanted
-        self.line = line
-        self.open = [Element("", {}, 0, None)]
-        self.finished: list[Element] = []
-        self.free_form = 0
+def _refuse_entity(*_: object) -> NoReturn:
+    raise InputError("The XML declares entities, which nodelens refuses: they can expand without end.")
 
-    def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        element = Element(name.rpartition(":")[2], dict(attrs.items()), self.line(), self.open[-1])
-        if len(self.open) > limits.NESTING:
-            limits.check("levels of nested elements", len(self.open), limits.NESTING, element.line)
-        self.open.append(element)
-        self.free_form += element.tag in _FREE_FORM
 
-    def characters(self, content: str) -> None:
-        if not self.open[-1].children and self.open[-1].tag not in ("graph", "nodes", "edges"):
-            self.open[-1].text += content
+def _safe_parser() -> expat.XMLParserType:
+    """Return a parser that refuses declarations of entities, and never fetches a DOCTYPE's DTD."""
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = _refuse_entity
+    parser.UnparsedEntityDeclHandler = _refuse_entity
+    parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_UNLESS_STANDALONE)
+    parser.ExternalEntityRefHandler = lambda *_: 1  # tells expat to go on without it
+    return parser
 
-    def endElement(self, name: str) -> None:
-        element = self.open.pop()
-        self.free_form -= element.tag in _FREE_FORM
-        (
-            self.finished if element.tag in self.wanted and not self.free_form else self.open[-1].children
-        ).append(element)
+
+def _collecting_parser(wanted: set[str], finished: list[Element], lines_above: int) -> expat.XMLParserType:
+    """Return a parser that adds each ``wanted`` element to ``finished``, and any other to its parent."""
+    parser = _safe_parser()
+    current = Element("", {}, 0, None, "", [])
+    ancestors: list[Element] = []
+    open_free_forms = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal current, open_free_forms
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
+        ancestors.append(current)
+        current = Element(tag, attributes, parser.CurrentLineNumber + lines_above, current, "", [])
+        if len(ancestors) > limits.NESTING:
+            limits.check("levels of nested elements", len(ancestors), limits.NESTING, current.line)
+        if tag in _FREE_FORM:
+            open_free_forms += 1
+
+    def add_text(text: str) -> None:
+        if current.tag not in _WITHOUT_TEXT and not current.children:
+            current.text += text
+
+    def end(_: str) -> None:
+        nonlocal current, open_free_forms
+        closed = current
+        current = ancestors.pop()
+        if closed.tag in _FREE_FORM:
+            open_free_forms -= 1
+        if closed.tag in wanted and not open_free_forms:
+            finished.append(closed)
+        else:
+            current.children.append(closed)
+
+    parser.buffer_text = True
+    parser.StartElementHandler = start
+    parser.CharacterDataHandler = add_text
+    parser.EndElementHandler = end
+    return parser
 
 
 def elements(source: Source, wanted: tuple[str, ...]) -> Iterator[Element]:
-    """Each ``wanted`` element as it closes. It is not kept in its parent, so memory stays small."""
-    parser = create_parser(forbid_external=False)  # a DOCTYPE may name a DTD
-    parser.setFeature(feature_external_ges, False)  # which is never fetched
+    """Yield each ``wanted`` element as it closes. It is not kept in its parent, so memory stays small."""
     text = source.text.lstrip()  # XML allows nothing before its declaration
     blank_lines = source.text.count("\n", 0, len(source.text) - len(text))
-    collector = _Collector(wanted, lambda: (parser.getLineNumber() or 1) + blank_lines)
-    parser.setContentHandler(collector)
+    finished: list[Element] = []
+    parser = _collecting_parser(set(wanted), finished, blank_lines)
     try:
         for start in range(0, len(text), _CHUNK):
             progress.report(start / len(text))
-            parser.feed(text[start : start + _CHUNK])
-            yield from collector.finished
-            collector.finished.clear()
-        parser.close()
-        yield from collector.finished
-    except SAXParseException as error:
+            parser.Parse(text[start : start + _CHUNK], False)
+            yield from finished
+            finished.clear()
+        parser.Parse(b"", True)
+        yield from finished
+    except expat.ExpatError as error:
         raise InputError(
-            f"The XML is broken ({error.getMessage()}). Is the file cut short?",
-            (error.getLineNumber() or 1) + blank_lines,
+            f"The XML is broken ({expat.ErrorString(error.code)}). Is the file cut short?",
+            error.lineno + blank_lines,
         ) from error
-    except DefusedXmlException as error:
-        raise InputError(
-            "The XML declares entities, which nodelens refuses: they can expand without end."
-        ) from error
-
-
-def edge_syntax(inner: bytes, value: bytes) -> Syntax:
-    """Of an <edge> that has only ``inner`` elements. Its values are its ends, and what follows ``value``."""
-    return Syntax(
-        rb"(?=<edge\s)",
-        rb'<edge(?:\s+[\w:.]+="[^"<]*")+\s*(?:/>|>\s*(?:%b)</edge>)\s*' % inner,
-        rb'\sid="(?P<unused>[^\0-\x1f"<>&]+)"'
-        + rb'|(?:\s(?:source|target)="|%b)(?!(?i:true|false)["<])' % value
-        + rb'(?P<markup>[^\0-\x1f"<>]+)["<]|"[^"]*"',
-        "&",
-        lambda text: fromstring(f"<a>{text}</a>").text or "",  # without a < it can declare nothing
-        b"<!--%b-->",
-    )
 
 
 def has_root(head: str, tag: str) -> bool:
@@ -121,24 +130,31 @@ def has_root(head: str, tag: str) -> bool:
 
 
 def is_directed(word: str | None, line: int) -> bool:
+    if word in _IS_DIRECTED:
+        return _IS_DIRECTED[word]
     spelled = (word or "undirected").strip().lower()
-    if spelled not in ("directed", "true", "1", "undirected", "mutual", "mixed", "false", "0"):
+    if spelled not in _IS_DIRECTED:
         raise InputError(f"Expected 'directed' or 'undirected', not {quote(word)}.", line)
-    return spelled in ("directed", "true", "1")
+    return _IS_DIRECTED[spelled]
 
 
 def typed(text: str, kind: str | None, name: str, line: int) -> Any:
-    """An attribute's value as its declared type. An empty number is a missing one."""
-    kind = kind and kind.strip().lower()
-    if text.strip() == "null" and kind not in (None, "string"):  # as Gephi writes a gap
+    """Return an attribute's value as its declared type. An empty number is a missing one."""
+    if kind is None:
+        return text
+    kind = kind.strip().lower()
+    word = text.strip()
+    if word == "null" and kind != "string":  # as Gephi writes a gap
         return None
     try:
-        if kind in ("int", "integer", "long", "short", "byte", "biginteger"):
-            return None if not text.strip() else float(text) if re.search(r"[.eEN]", text) else int(text)
-        if kind in ("float", "double", "bigdecimal", "real"):
-            return float(text) if text.strip() else None
+        if kind in _FLOAT_TYPES:
+            return float(text) if word else None
+        if kind in _INTEGER_TYPES:
+            if not word:
+                return None
+            return float(text) if _NOT_WHOLE.search(text) else int(text)
         if kind == "boolean":
-            return {"true": True, "1": True, "false": False, "0": False, "": None}[text.strip().lower()]
+            return _TRUTHS[word.lower()]
     except (ValueError, KeyError):
         raise InputError(
             f"{quote(name)} is declared as {kind}, but here it is {quote(text)}.", line

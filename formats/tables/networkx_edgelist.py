@@ -33,5 +33,6 @@ def read(source: Source) -> Graph:
             attributes = None
         if len(ends) != 2 or not isinstance(attributes, dict):
             raise InputError(f"Expected two ids and a dict of attributes, not {quote(line)}.", number)
-        collector.add_edge(ends[0], ends[1], attributes, line=number)
+        values = {str(name): value for name, value in attributes.items() if value is not None}
+        collector.add_edge(ends[0], ends[1], values, line=number)
     return collector.graph(directed=False)

@@ -4,17 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents import words
-from nodelens.formats.documents.collector import Collector, in_runs
+from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.pajek.parameters import EDGE_KEYS, parameters
 from nodelens.formats.documents.pajek.sections import NO_WEIGHTS, Section, networks_in
 from nodelens.formats.documents.pajek.vertices import Vertices
-from nodelens.formats.documents.runs import Syntax
 from nodelens.formats.source import Source
+from nodelens.formats.tables.rows import matches
 
 Tie = tuple[str, str, dict[str, Any], bool, int]  # its ends, its values, whether it is an arc, and its line
+_ONLY_NUMBERS = r"^\d+[ \t]+\d+([ \t]+-?\d+(\.\d+)?([eE][+-]?\d+)?)?$"  # two vertices, and perhaps a weight
 
 
 def recognises(head: str) -> bool:
@@ -57,28 +63,73 @@ def _listed_ties(section: Section, vertices: Vertices) -> Iterator[Tie]:
         tail = vertices.find(first, line)
         if not rest:
             raise InputError(f"An edge needs two vertices, and {quote(text)} has one.", line)
-        weighted = (
-            bool(re.match(r"[-+.\d]", rest[1])) if len(rest) > 2 else len(rest) == 2 and rest[1][:1] != "["
-        )
-        values = {"weight": words.number(rest[1], "weight", line)} if weighted else {}
-        if len(rest) > 1 + weighted:
-            values = parameters(rest[1 + weighted :], EDGE_KEYS, line) | values
-        yield tail, vertices.find(rest[0], line), values, is_arc, line
+        head, *more = rest
+        values = {}
+        if _starts_with_a_weight(more):
+            values["weight"] = words.number(more.pop(0), "weight", line)
+        if more:
+            values = parameters(more, EDGE_KEYS, line) | values
+        yield tail, vertices.find(head, line), values, is_arc, line
 
 
-_SYNTAX = Syntax(
-    rb"(?im)^[ \t]*\*(?:arcs|edges)\b.*\n",
-    rb"[ \t]*\d+[ \t]+\d+(?:[ \t]+-?\d[-+.\deE]*)?[ \t]*\n",
-    rb"(?P<number>\S+)",
-    may_end_the_file=True,
-)
+def _starts_with_a_weight(after_ends: list[str]) -> bool:
+    if len(after_ends) == 1:
+        return not after_ends[0].startswith("[")  # which opens a list of times
+    return bool(after_ends and re.match(r"[-+.\d]", after_ends[0]))
 
 
-# Where each 1 only holds a weight's place, the reader must see it.
-_WITHOUT_WEIGHTS = _SYNTAX._replace(value=rb"(?P<number>\d+)(?=[ \t]+\S)|\S+")
+def _as_table(section: Section, vertices: Vertices, omits_ones: bool) -> tuple[Array, Array] | None:
+    """Return the places of the ties' ends and their weights, if the section is a table of numbers.
+
+    Arrow splits such a section several times as fast as Python does. The weights are empty if it has none.
+    """
+    if section.kind not in ("arcs", "edges") or not section.body:
+        return None
+    texts = pa.array([text for _, text in section.body], pa.large_string())
+    if not matches(texts, _ONLY_NUMBERS).all():
+        return None
+    rows = pc.ascii_split_whitespace(texts)
+    if len(pc.list_value_length(rows).unique()) > 1:
+        return None
+    numbers = pa.array(list(vertices.values), pa.large_string())
+    ends = pc.index_in(pc.list_slice(rows, 0, 2).flatten(), numbers)
+    weights = pc.list_slice(rows, 2).flatten().cast(pa.float64()).to_numpy()
+    if ends.null_count or not np.isfinite(weights).all():
+        return None
+    if omits_ones:
+        if (weights != 1).any():
+            return None
+        weights = np.empty(0)
+    return ends.to_numpy().reshape(-1, 2), weights
 
 
-@in_runs(lambda text: _WITHOUT_WEIGHTS if text.startswith(NO_WEIGHTS) else _SYNTAX)
+def _add_section(
+    section: Section,
+    kind: str,
+    vertices: Vertices,
+    ids: dict[str, str],
+    collector: Collector,
+    omits_ones: bool,
+) -> None:
+    """Add a section's ties. With ``omits_ones``, a weight of 1 only holds the place, and is left out."""
+    if table := _as_table(section, vertices, omits_ones):
+        ends, weights = table
+        columns: dict[str, list[Any]] = {}
+        if len(weights):
+            columns["weight"] = weights.tolist()
+        if kind:
+            columns["kind"] = [kind] * len(ends)
+        collector.add_edges(ends, columns, section.kind == "arcs", [line for line, _ in section.body])
+        return
+    ties = _matrix_ties if section.kind == "matrix" else _listed_ties
+    for tail, head, values, is_arc, line in ties(section, vertices):
+        if omits_ones and values.get("weight") == 1:
+            del values["weight"]
+        if kind:
+            values["kind"] = kind
+        collector.add_edge(ids[tail], ids[head], values, is_arc, line)
+
+
 def read(source: Source) -> Graph:
     networks = networks_in(source)
     relations = [(network, number) for network in networks for number in network.relation_numbers()]
@@ -97,24 +148,14 @@ def read(source: Source) -> Graph:
         kinds = {numbers[place]: kind if len(chosen) > 1 else "" for place, kind in chosen.items()}
     if len(titles) > 1:
         source.report.offered["relation"] = ["", *titles]
-    vertices, collector = Vertices(network, source.runs), Collector(source)
+    vertices = Vertices(network)
+    collector = Collector(source)
     for title, section in network.values:
         vertices.add_values(title, section)
     ids = vertices.add_to(collector)
-    collector.id_of = lambda end: ids.get(end) or ids[vertices.find(end, 0)]
     sections = [
         (section, kind) for number, kind in kinds.items() for section in network.relations.get(number, [])
     ]
     for section, kind in sections:
-        ties = _matrix_ties if section.kind == "matrix" else _listed_ties
-        for tail, head, values, is_arc, line in ties(section, vertices):
-            if values.get("weight") == 1 and source.text.startswith(NO_WEIGHTS):
-                del values["weight"]
-            collector.add_edge(
-                ids.get(tail, tail),
-                ids.get(head, head),
-                values | {"kind": kind} if kind else values,
-                is_arc,
-                line,
-            )
+        _add_section(section, kind, vertices, ids, collector, source.text.startswith(NO_WEIGHTS))
     return collector.graph(bool(sections) and all(section.kind.startswith("arcs") for section, _ in sections))

@@ -37,10 +37,15 @@ class Network:
         usual = titled[1] if titled else ""
         if titled and titled[2]:
             self.titles[usual] = titled[2].strip()
-        groups: dict[str, list[Line]] = {} if section.body else {usual: []}
+        if not any(":" in line for _, line in section.body):
+            self.relations.setdefault(usual, []).append(section)
+            return
+        groups: dict[str, list[Line]] = {}
         for number, line in section.body:
-            own = re.match(r"(\d+)\s*:(.*)", line) if ":" in line else None
-            groups.setdefault(own[1] if own else usual, []).append((number, own[2] if own else line))
+            if ":" in line and (own := re.match(r"(\d+)\s*:(.*)", line)):
+                groups.setdefault(own[1], []).append((number, own[2]))
+            else:
+                groups.setdefault(usual, []).append((number, line))
         for relation, body in groups.items():
             self.relations.setdefault(relation, []).append(replace(section, body=body))
 

@@ -10,7 +10,6 @@ from nodelens.formats.documents import words
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.pajek.parameters import NODE_KEYS, parameters, unescaped
 from nodelens.formats.documents.pajek.sections import Network, Section
-from nodelens.formats.documents.runs import Runs
 
 # What programs write where a vertex has no position or shape of its own.
 _FILLERS: list[dict[str, Any]] = [{"x": 0, "y": 0}, {"z": 0.5}, {"z": 0}, {"shape": "ellipse"}]
@@ -31,9 +30,8 @@ def _numbers(section: Section, n: int) -> Sequence[int]:
 
 
 class Vertices:
-    def __init__(self, network: Network, runs: Runs) -> None:
+    def __init__(self, network: Network) -> None:
         section = network.vertices
-        self._runs = runs
         sizes = [
             words.count(word, "a number of vertices", section.line) for word in section.title.split()[:2]
         ]
@@ -67,7 +65,7 @@ class Vertices:
             raise InputError(f"The file ends after {len(section.body):,} of {self.n:,} vertices.", last)
 
     def find(self, word: str, line: int) -> str:
-        if word in self.values or self._runs.of(word):
+        if word in self.values:
             return str(word)
         number = word.lstrip("0") if word.isdigit() else self._by_label.get(word)
         if number not in self.values:
@@ -89,9 +87,6 @@ class Vertices:
         ids = {number: self.labels.get(number, number) for number in self.values}
         labels_serve = len(self._by_label) == self.n or len(set(ids.values())) == self.n
         everyone = self.values.values()
-        if labels_serve and not self.first_mode and not any(everyone):
-            collector.add_first_nodes(ids.values())
-            return ids
         fillers = [filler for filler in _FILLERS if all(filler.items() <= one.items() for one in everyone)]
         unused = {key for filler in fillers for key in filler}
         for place, (number, values) in enumerate(self.values.items()):
