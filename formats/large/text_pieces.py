@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
@@ -24,8 +23,8 @@ from nodelens.formats.source import Source
 from nodelens.formats.tables.delimited import cut_rows, split_rows
 from nodelens.formats.tables.feature_table import ALSO_MISSING, holds_amounts, table_in
 from nodelens.formats.tables.headers import Table
-from nodelens.formats.tables.rows import is_empty, matches
-from nodelens.formats.tables.spreadsheet_text import unguard
+from nodelens.formats.tables.plain_rows import cut_plain_rows
+from nodelens.formats.tables.rows import Cells, Rows, is_empty, matches
 from nodelens.formats.tables.values import is_number, numbers
 
 PIECE_BYTES = 8_000_000
@@ -56,69 +55,55 @@ class TextPiece:
     def loaders(self, order: int) -> Iterator[Callable[[], Chunk]]:
         yield lambda: self._chunk(order)
 
-    def _by_arrow(self, data: bytes) -> tuple[pa.Table, Array] | None:
-        """None where the piece isn't plain: ragged rows, comments, or cells of several lines."""
-        dialect = self.dialect
-        if dialect.separator == " " or dialect.margin or not dialect.separator.isascii():
-            return None
-        try:
-            table = csv.read_csv(
-                pa.BufferReader(data),
-                csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=dialect.names),
-                csv.ParseOptions(delimiter=dialect.separator, ignore_empty_lines=False),
-                csv.ConvertOptions(
-                    column_types=dict.fromkeys(dialect.names, pa.string()),
-                    null_values=[""],
-                    strings_can_be_null=True,
-                ),
-            )
-        except pa.ArrowInvalid:
-            return None
-        is_loose = b" " in data and (
-            b' "' in data or data.count(dialect.separator.encode() + b" ") >= len(table)
-        )
-        if len(table) != self.rows or is_loose or (b'"' in data and data.count(b'"') % 2):
-            return None
-        if pc.any(pc.match_substring_regex(table[0], r"^\s*[#%]")).as_py():
-            return None
-        if b"'" in data:
-            table = pa.table([unguard(column) for column in table.columns], dialect.names)
-        lines = self.first_line + np.arange(len(table))
-        if all(column.null_count for column in table.columns):
-            filled = np.any([column.is_valid().to_numpy() for column in table.columns], axis=0)
-            return table.filter(filled), lines[filled]
-        return table, lines
+    def _rows(self, data: bytes) -> Rows:
+        """Return the rows of the piece, whose lines count from 1."""
+        text = data.decode()
+        separator = self.dialect.separator
+        has_fence = self.is_last and text.rstrip().endswith("```")  # pasted from Markdown
+        if not has_fence and (rows := cut_plain_rows(data, separator, 1, text.isascii())) is not None:
+            return rows
+        if b"\r" in data:
+            text = _LINE_END.sub(b"\n", data).decode()
+        text = text.removesuffix("\x1a")
+        if self.is_last:
+            text = text.rstrip().removesuffix("```")
+        return cut_rows(text, separator)[0]
 
-    def _by_rules(self, data: bytes) -> tuple[pa.Table, Array]:
+    def _table(self, data: bytes) -> tuple[pa.Table, Array]:
+        """Return the piece's columns, and the line of each row in the file."""
         dialect = self.dialect
-        data = _LINE_END.sub(b"\n", data) if b"\r" in data else data
         try:
-            text = data.decode().removesuffix("\x1a")
-            rows = cut_rows(text.rstrip().removesuffix("```") if self.is_last else text, dialect.separator)[0]
+            rows = self._rows(data)
             Table([""] * dialect.margin + dialect.names, rows, 0).check_widths()
         except UnicodeDecodeError as error:
-            line = self.first_line + data.count(b"\n", 0, error.start)
+            line = self.first_line + len(_LINE_END.findall(data, 0, error.start))
             raise InputError(
                 Message("The file starts as UTF-8, but this line isn't. Set ", option("encoding"), "."), line
             ) from error
         except InputError as error:
             raise InputError(error.cause, self.first_line + (error.line or 1) - 1) from error
         columns = (rows.column(dialect.margin + place) for place in range(len(dialect.names)))
-        table = pa.table([pc.if_else(is_empty(cells), None, cells) for cells in columns], dialect.names)
-        return table, rows.lines + self.first_line - 1
+        table = pa.table(list(map(_with_nulls, columns)), dialect.names)
+        return table, rows.lines.astype(np.int64) + self.first_line - 1
 
     def _chunk(self, order: int) -> Chunk:
         with self.path.open("rb") as file:
             file.seek(self.start)
             data = file.read(self.end - self.start)
         try:
-            table, lines = self._by_arrow(data) or self._by_rules(data)
+            table, lines = self._table(data)
         except InputError as error:
             raise error.detached(f"{self.dialect.file}: ") from error
         if self.is_last and len(table) and _is_a_total(one_array(table[0])[-1].as_py(), table[0]):
             table = table.slice(0, len(table) - 1)
             lines = lines[:-1]
         return Chunk(table, self.dialect.file, lines, order, self.dialect.decimal)
+
+
+def _with_nulls(cells: Cells) -> Cells:
+    """Return the cells, with null for each empty one."""
+    empty = is_empty(cells)
+    return pc.if_else(empty, None, cells) if empty.any() else cells
 
 
 def _is_a_total(last: str | None, first_column: pa.ChunkedArray) -> bool:

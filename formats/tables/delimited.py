@@ -1,4 +1,8 @@
-"""Cutting text into rows and cells: the separator, quotes and comments."""
+"""Cutting text into rows and cells: the separator, quotes and comments.
+
+``cut_rows`` is the careful way, which reads any text. A long one is first tried in the fast way of
+plain_rows.py, which gives the same rows or none.
+"""
 
 import csv
 import re
@@ -17,7 +21,6 @@ from nodelens.algorithms.meanings.column_names import IDS, find, find_ends
 from nodelens.formats.options import SEPARATORS
 from nodelens.formats.source import Source
 from nodelens.formats.tables.plain_rows import cut_plain_rows
-from nodelens.formats.tables.quoted_rows import cut_quoted_rows
 from nodelens.formats.tables.rows import Rows, matches
 from nodelens.formats.tables.spreadsheet_text import unguard
 from nodelens.formats.tables.values import is_number
@@ -169,12 +172,10 @@ def _cut_long(source: Source, separator: str) -> tuple[Rows, pa.Array] | None:
         top, comments = cut_rows(source.text[:_TOP].rpartition("\n")[0], separator)
     except InputError:  # the top ends inside a cell of several lines
         return None
-    rows = (
-        cut_plain_rows(source.data, separator, int(top.lines[0]), source.text.isascii()) if len(top) else None
-    )
-    if rows is None and len(top):
-        rows = cut_quoted_rows(source.data, separator, int(top.lines[0]))
-    return None if rows is None else (replace(rows, separator=separator), comments)
+    if not len(top):
+        return None
+    rows = cut_plain_rows(source.data, separator, int(top.lines[0]), source.text.isascii())
+    return None if rows is None else (rows, comments)
 
 
 def split_rows(source: Source, sample: bool = False) -> Rows:
@@ -195,8 +196,10 @@ def split_rows(source: Source, sample: bool = False) -> Rows:
 
     if "---" in text[:_SAMPLE]:  # the rules of a table in Markdown or from a database's shell
         text = re.sub(r"(?m)^[ |+:]*---[-|+: ]*$", "", text)
-    is_long = len(text) > _LONG and text is source.text
-    rows, comments = (_cut_long(source, separator) if is_long else None) or cut_rows(text, separator)
+    cut = None
+    if len(text) > _LONG and text is source.text:
+        cut = _cut_long(source, separator)
+    rows, comments = cut or cut_rows(text, separator)
     rows = replace(
         rows,
         stops_in_a_row=not text.endswith(("\n", separator)),

@@ -1,9 +1,11 @@
-"""Cutting a long, plain text into cells in one pass over its bytes.
+"""The fast way to cut a long text into cells: one pass over its bytes.
 
 Arrow's string functions copy the whole text at each step, which for ten million rows takes most of the time
-and the memory. This gives up on anything unusual, and delimited.py then does the work.
+and the memory, and its CSV reader refuses ragged rows and loses count of the lines. A text is *plain* unless
+it has comments, cells of several lines, or stray control characters. Any other is left to delimited.py.
 """
 
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -13,48 +15,63 @@ import pyarrow as pa
 from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.runtime.pool import THREADS, side_by_side
 from nodelens.formats.tables.rows import Rows
+from nodelens.formats.tables.spreadsheet_text import unguard
 
-_TAB, _LINE_FEED, _RETURN, _SPACE, _QUOTE, _HASH, _PERCENT, _APOSTROPHE = b"\t\n\r \"#%'"
+_TAB = ord("\t")
+_LINE_FEED = ord("\n")
+_RETURN = ord("\r")
+_SPACE = ord(" ")
+_QUOTE = ord('"')
+_COMMENT_MARKS = (ord("#"), ord("%"))
 _LONGEST = 2**31 - 1  # bytes: Arrow's strings have 32-bit offsets
 
 
 @kernel
 def _cut(text: Array, separator: int, letters: Array, offsets: Array, starts: Array) -> tuple[int, int]:
-    """Fills in the cells' letters, where each cell begins, and each line's first cell.
+    """Fill in the cells' letters, where each cell begins, and each line's first cell.
 
-    Returns how many lines and cells there are, or -1 twice for a text that is not plain.
+    Return how many lines and cells there are, or -1 twice for a text that is not plain.
     """
     one = np.uint64(1)
     end = np.uint64(len(text))
     at = written = cells = lines = np.uint64(0)
     while at < end:
-        is_first = cells == np.uint64(starts[lines])
+        if cells == np.uint64(starts[lines]):  # a line begins
+            ahead = at
+            while ahead < end and (text[ahead] == _SPACE or text[ahead] == _TAB):
+                ahead += one
+            if ahead < end and text[ahead] in _COMMENT_MARKS:
+                return -1, -1
         while at < end and (text[at] == _SPACE or (text[at] == _TAB and separator == _SPACE)):
             at += one
         begun = written
-        first = text[at] if at < end else _LINE_FEED
-        if first == _APOSTROPHE or (is_first and (first == _HASH or first == _PERCENT)):  # noqa: SIM109
-            return -1, -1
-        is_quoted = first == _QUOTE
+        is_quoted = at < end and text[at] == _QUOTE
         at += np.uint64(is_quoted)
         while at < end:
             letter = text[at]
-            if letter <= _QUOTE and (letter != _SPACE or separator == _SPACE) and letter != _QUOTE - 1:
-                break
             if letter == separator and not is_quoted:
                 break
+            if letter <= _QUOTE:
+                if letter == _QUOTE and is_quoted:
+                    if at + one == end or text[at + one] != _QUOTE:
+                        break
+                    at += one  # two quotes stand for one
+                elif letter == _SPACE or letter == _TAB:  # noqa: SIM109
+                    if separator == _SPACE:
+                        break
+                    if written == begun:
+                        at += one
+                        continue
+                elif letter < _SPACE:
+                    break
             letters[written] = letter
-            at = at + one
-            written = written + one
+            at += one
+            written += one
         if is_quoted:
-            if (
-                at == end
-                or text[at] != _QUOTE
-                or (written > begun and letters[begun] in (_SPACE, _APOSTROPHE))
-            ):
+            if at == end or text[at] != _QUOTE:
                 return -1, -1
             at += one
-        while written > begun and letters[written - one] == _SPACE:
+        while written > begun and (letters[written - one] == _SPACE or letters[written - one] == _TAB):
             written -= one
         cells += one
         offsets[cells] = written
@@ -72,7 +89,7 @@ def _cut(text: Array, separator: int, letters: Array, offsets: Array, starts: Ar
 
 @kernel
 def _count(text: Array, separator: int) -> tuple[int, int]:
-    """At least as many lines and cells as ``_cut`` can find, since it checks no bounds."""
+    """Return at least as many lines and cells as ``_cut`` can find, since that checks no bounds."""
     lines = ends = 0
     for letter in text:
         lines += letter == np.uint8(_LINE_FEED)
@@ -81,20 +98,18 @@ def _count(text: Array, separator: int) -> tuple[int, int]:
 
 
 def _cut_in_parts(data: bytes, start: int, separator: int) -> pa.ListArray | None:
-    """A part for each thread. Each fills its own stretch of the arrays, and then the gaps are closed."""
+    """Return the cells of each line from the byte ``start`` on, or None if the text is not plain.
+
+    Each thread fills its own stretch of the arrays from a part of the text, and then the gaps are closed.
+    """
     cuts = [data.find(b"\n", start + part * (len(data) - start) // THREADS) + 1 for part in range(1, THREADS)]
     bounds = sorted({start, *filter(None, cuts), len(data)})
     texts = [np.frombuffer(data, np.uint8, last - first, first) for first, last in pairwise(bounds)]
     if not texts:
         return None
     most = side_by_side([partial(_count, text, separator) for text in texts])
-    room = np.cumsum(
-        [
-            (0, 0, 0),
-            *((len(text), cells + 1, lines + 1) for text, (lines, cells) in zip(texts, most, strict=True)),
-        ],
-        axis=0,
-    )
+    sizes = [(len(text), cells + 1, lines + 1) for text, (lines, cells) in zip(texts, most, strict=True)]
+    room = np.cumsum([(0, 0, 0), *sizes], axis=0)
     arrays = [
         np.zeros(size, kind) for size, kind in zip(room[-1], (np.uint8, np.int32, np.int32), strict=True)
     ]
@@ -121,7 +136,7 @@ def _cut_in_parts(data: bytes, start: int, separator: int) -> pa.ListArray | Non
 
 
 def cut_plain_rows(data: bytes, separator: str, first_line: int, is_ascii: bool) -> Rows | None:
-    """The rows of UTF-8 text from ``first_line`` on, unless it has comments there, or quotes that matter."""
+    """Return the rows of UTF-8 text from ``first_line`` on, or None if it is not plain there."""
     start = 3 if data.startswith("\ufeff".encode()) else 0
     for _ in range(first_line - 1):
         start = data.find(b"\n", start) + 1
@@ -132,4 +147,6 @@ def cut_plain_rows(data: bytes, separator: str, first_line: int, is_ascii: bool)
     if (lines := _cut_in_parts(data, start, ord(separator))) is None:
         return None
     numbers = np.arange(first_line, first_line + len(lines), dtype=np.int32)
-    return Rows.from_arrow(lines, numbers, is_trimmed=is_ascii)
+    rows = Rows.from_arrow(lines, numbers, is_trimmed=is_ascii)
+    cells = unguard(rows.cells) if b"'" in data else rows.cells
+    return replace(rows, cells=cells, separator=separator)

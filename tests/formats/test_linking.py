@@ -242,7 +242,7 @@ def test_correlations_and_distances_are_cut_at_a_threshold(read, half):
         st.lists(st.text("ab ,\"'=#\n", max_size=5), min_size=3, max_size=3), min_size=1, max_size=6
     )
 )
-def test_arrow_cuts_quoted_rows_as_the_slow_way_does(rows, monkeypatch):
+def test_the_quick_way_cuts_quoted_rows_as_the_careful_way_does(rows, monkeypatch):
     csv.writer(file := io.StringIO(), quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(
         [["x", "y", 'z"'], *rows]
     )

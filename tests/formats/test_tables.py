@@ -423,9 +423,9 @@ def test_a_large_list_is_numbered_as_pandas_does(read):
 
 
 @given(
-    text=st.lists(st.sampled_from([*"ab1é,,;  \t\n\n\"#'!\u00a0", "\r\n", '"x,y"', '"z"']), max_size=30).map(
-        "".join
-    ),
+    text=st.lists(
+        st.sampled_from([*"ab1é,,;  \t\n\n\"#'=!\u00a0", "\r\n", '"x,y"', '"z"', '" a ""b"""']), max_size=30
+    ).map("".join),
     separator=st.sampled_from(",; \t"),
 )
 @settings(max_examples=1500)
@@ -435,6 +435,11 @@ def test_the_quick_way_to_cut_a_long_text_agrees_with_the_thorough_one(text, sep
         thorough, _ = cut_rows(text.replace("\r\n", "\n"), separator)
         assert quick.head(99) == thorough.head(99)
         assert quick.lines.tolist() == thorough.lines.tolist()
+
+
+def test_the_quick_way_reads_the_quotes_of_an_export():
+    rows = cut_plain_rows(b'" a, ""b""",5" disk,\'=1,\'tis\tso\n', ",", 1, True)
+    assert rows.head(9) == [['a, "b"', '5" disk', "=1", "'tis\tso"]]
 
 
 def test_a_long_text_with_comments_on_top_is_read_the_quick_way(read, monkeypatch):
