@@ -79,10 +79,11 @@ def _cut(text: Array, separator: int, letters: Array, offsets: Array, starts: Ar
             at += one
         letter = text[at] if at < end else _LINE_FEED
         at += one
-        if letter == _LINE_FEED or (at >= end and letter == separator):
+        is_separator = letter == separator or (letter == _TAB and separator == _SPACE)
+        if letter == _LINE_FEED or (at >= end and is_separator):
             lines += one
             starts[lines] = cells
-        elif letter != separator and not (letter == _TAB and separator == _SPACE):
+        elif not is_separator:
             return -1, -1
     return np.int64(lines), np.int64(cells)  # type: ignore[return-value]
 

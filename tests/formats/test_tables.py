@@ -437,6 +437,10 @@ def test_the_quick_way_to_cut_a_long_text_agrees_with_the_thorough_one(text, sep
         assert quick.lines.tolist() == thorough.lines.tolist()
 
 
+def test_the_quick_way_keeps_a_last_row_that_ends_in_a_tab():
+    assert cut_plain_rows(b"a b\nc d\t", " ", 1, True).head(9) == [["a", "b"], ["c", "d"]]
+
+
 def test_the_quick_way_reads_the_quotes_of_an_export():
     rows = cut_plain_rows(b'" a, ""b""",5" disk,\'=1,\'tis\tso\n', ",", 1, True)
     assert rows.head(9) == [['a, "b"', '5" disk', "=1", "'tis\tso"]]
