@@ -58,7 +58,10 @@ def _join_table(graph: Graph, source: Source, must_fit: bool = False) -> Graph:
 
 
 def _join_part(graph: Graph, part: Part) -> Graph:
-    """A workbook or an archive may also hold notes and other networks, which must not stop the reading."""
+    """Return the graph with a part joined as a node table, or with a note that it was skipped.
+
+    A workbook or an archive may also hold notes and other networks, which must not stop the reading.
+    """
     source, evidence = part
     if evidence >= Evidence.NAMED_FOR_EDGES:
         return graph.with_note(Caution(f"Skipped {quote(source.name)}, which holds another network."))
@@ -79,13 +82,14 @@ def join_parts(graph: Graph, parts: list[Source]) -> Graph:
 
 
 def _of_one_format(parts: list[Source], options: ReadOptions) -> list[Source]:
-    """Those that are read together, as the exports of a bibliography are."""
+    """Return the parts that are read together, as the exports of a bibliography are."""
+    if len(parts) < 2 or options.sheet:
+        return []
     found: dict[str, list[Source]] = {}
-    for part in parts if len(parts) > 1 and not options.sheet else ():
+    for part in parts:
         with suppress(InputError):  # it is raised again when the part is read
-            if (
-                format := format_of(replace(part, options=options, notes=[], report=ReadReport()))
-            ).in_several_files:
+            format = format_of(replace(part, options=options, notes=[], report=ReadReport()))
+            if format.in_several_files:
                 found.setdefault(format.title, []).append(part)
     papers = found.get("Bibliography", [])
     rest = [part for part in parts if papers and not any(part is one for one in papers)]
@@ -110,7 +114,7 @@ def are_read_as_one(files: Sequence[Source], options: ReadOptions) -> bool:
 def _read_network(
     parts: list[Source], options: ReadOptions, report: ReadReport, has_node_tables: bool
 ) -> tuple[Graph, list[Part]]:
-    """The graph, and the parts that are left to be joined to it."""
+    """Return the graph, and the parts that are left to be joined to it."""
     if together := _of_one_format(parts, options):
         source = together[0]
         others = weigh([part for part in parts if not any(part is one for one in together)])
@@ -139,7 +143,7 @@ def read_files(
     options: ReadOptions,
     report: ReadReport,
 ) -> Graph:
-    """The network with its node tables joined, and projected if the options ask for that."""
+    """Return the network with its node tables joined, and projected if the options ask for that."""
     joined: list[Source] = []
     if isinstance(network, Graph):
         graph = network

@@ -30,7 +30,10 @@ class Listed(NamedTuple):
 
 
 def listed(graph: Graph) -> Listed:
-    """A column keeps its name if a reader would know its role by that, and else is named for the role."""
+    """Return the graph's records as a writer should list them.
+
+    A column keeps its name if a reader would know its role by that, and else is named for the role.
+    """
     records = graph.unmirrored_records  # other programs would count both listings of an edge
     data = records.data.drop(columns="weight", errors="ignore")
     names = list(records.data.columns)
@@ -48,7 +51,7 @@ def listed(graph: Graph) -> Listed:
 
 
 def with_dates_as_text(table: pd.DataFrame) -> pd.DataFrame:
-    """As year-month-day, with the offset of any zone but UTC."""
+    """Return the table with its dates written as year-month-day, with the offset of any zone but UTC."""
     table = table.copy(deep=False)
     for place, kind in enumerate(table.dtypes):
         if kind.kind == "M":
@@ -57,7 +60,7 @@ def with_dates_as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def merged(graph: Graph) -> Graph:
-    """With a record for each edge."""
+    """Return the graph with one record for each edge."""
     return Graph(
         graph.nodes,
         graph.sources,
@@ -71,7 +74,7 @@ def merged(graph: Graph) -> Graph:
 
 
 def not_kept(graph: Graph, suffix: str) -> list[str]:
-    """What a file with this suffix can't hold of the graph's records, in sentences."""
+    """Return sentences that say what a file with this suffix can't hold of the graph's records."""
     if suffix == ".nodelens":
         return []
     said: list[str] = []

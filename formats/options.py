@@ -17,11 +17,13 @@ def _option(label: str, help: str) -> Any:
     return field(default=None, metadata={"label": label, "help": help})
 
 
-def _meanings_of(given: Any) -> tuple[tuple[str, str], ...]:
+def _meanings_of(given: object) -> tuple[tuple[str, str], ...]:
     """Return the pairs in a dict, in a list of pairs, or in texts such as "dept=category"."""
     entries = given.items() if isinstance(given, Mapping) else given
+    if isinstance(entries, str) or not isinstance(entries, Iterable):
+        entries = [entries]
     pairs = []
-    for entry in entries if isinstance(entries, Iterable) and not isinstance(entries, str) else [entries]:
+    for entry in entries:
         pair = entry.rsplit("=", 1) if isinstance(entry, str) else entry
         if not isinstance(pair, list | tuple) or len(pair) != 2:
             raise InputError(
@@ -92,8 +94,8 @@ class ReadOptions:
     )
 
     def __post_init__(self) -> None:
-        """Callers may give lists, and options must be able to serve as a key."""
-        link: Any = self.link
+        """Turn the lists that callers may give into tuples, since options must be able to serve as a key."""
+        link: object = self.link
         if link is not None:
             listed = link if isinstance(link, list | tuple) else [link]
             object.__setattr__(self, "link", tuple(map(str, listed)) or None)
@@ -188,7 +190,7 @@ class ReadReport:
     lists_nodes: bool = False  # whether it was refused as a table of nodes
     y_up: bool = False  # whether y grows upward in the file's positions
 
-    def record(self, option: str, chosen: Any, offered: Iterable[Any] | None = None) -> None:
+    def record(self, option: str, chosen: object, offered: Iterable[object] | None = None) -> None:
         self.chosen[option] = chosen
         if offered is not None:
             self.offered[option] = list(offered)
@@ -199,7 +201,10 @@ class ReadReport:
         raise AmbiguousInput(question.text, question.option, question.settings)
 
     def take_from_table(self, other: "ReadReport") -> None:
-        """Some options hold for node tables too, so the preview must offer them."""
+        """Copy the choices and questions of a node table's report.
+
+        Some options hold for node tables too, so the preview must offer them.
+        """
         for name in ("key", "on", "unmatched"):
             if name in other.chosen:
                 self.record(name, other.chosen[name], other.offered[name])
@@ -219,6 +224,7 @@ def options_from(given: Any) -> ReadOptions:
     declared = {option.name: option.type for option in fields(ReadOptions)}
     for name, value in dict(given).items():
         is_a_list = one_of("A reading option", name, declared) in ("link", "meanings", "thesaurus")
-        if not isinstance(value, list | tuple if is_a_list else declared[name] | int):
+        allowed = list | tuple if is_a_list else declared[name] | int
+        if not isinstance(value, allowed):
             raise InputError(f"The option {name} can't be {quote(value)}.")
     return ReadOptions(**given)

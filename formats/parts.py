@@ -73,7 +73,7 @@ def weigh(sources: list[Source]) -> list[Part]:
 
 
 def split_parts(sources: list[Source], options: ReadOptions, report: ReadReport) -> tuple[Source, list[Part]]:
-    """The part with the edges, and the others."""
+    """Return the part with the edges, and the others."""
     names = column_names.distinct([source.name for source in sources], 0)
     if len(sources) == 1:
         if options.sheet:

@@ -36,9 +36,9 @@ def _flattened(project: Project) -> Graph:
     graph = project.graph.with_nodes(project.graph.nodes.assign(**project.results))
     if looks.has_positions(project.graph.nodes):
         graph = graph.with_y_up(project.y_up)
-    return (
-        graph.with_note("This is the whole graph, without the file's filters.") if project.filters else graph
-    )
+    if project.filters:
+        return graph.with_note("This is the whole graph, without the file's filters.")
+    return graph
 
 
 def _changes_nodes(options: ReadOptions, node_tables: Sequence[object]) -> bool:
@@ -88,7 +88,10 @@ def read_work(path: FilePath) -> Project:
 
 
 def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
-    """A table with a row a point, and notes. Of several sheets or files, the largest unless one is chosen."""
+    """Return a table with a row for each point, and notes.
+
+    Of several sheets or files, the largest is read unless one is chosen.
+    """
     parts = [
         part
         for part in parts_of(files, options)
@@ -99,12 +102,14 @@ def read_features(files: Sequence[Source], options: ReadOptions) -> tuple[pd.Dat
             "This is no table. Features come as CSV or other text, a workbook, Parquet or JSON records."
         )
     names = [part.name for part in parts]
-    sizes = [len(part.data if part.rows is None else part.rows.cells) for part in parts]
-    source = parts[
-        column_names.choose(names, options.sheet, "sheet") if options.sheet else sizes.index(max(sizes))
-    ]
+    sizes = [len(part.data) if part.rows is None else len(part.rows.cells) for part in parts]
+    if options.sheet:
+        source = parts[column_names.choose(names, options.sheet, "sheet")]
+    else:
+        source = parts[sizes.index(max(sizes))]
     source.options = options
-    source.notes += [f"Read {quote(source.name)}, one of {len(parts)} tables."] * (len(parts) > 1)
+    if len(parts) > 1:
+        source.notes.append(f"Read {quote(source.name)}, one of {len(parts)} tables.")
     return parse_feature_table(rows_of(source), source), source.notes
 
 
@@ -143,7 +148,10 @@ def read_table(path: FilePath, **options: Any) -> pd.DataFrame:
 
 
 def read_thesaurus(file: Source) -> Entries:
-    """A row a name, with the name that replaces it, as VOSviewer has it. The header is optional."""
+    """Return the entries of a file with a name and its replacement in each row, as VOSviewer has it.
+
+    The header is optional.
+    """
     try:
         rows = rows_of(parts_of([file], ReadOptions())[0])
         listed = rows.head(len(rows))
@@ -160,7 +168,10 @@ def read_thesaurus(file: Source) -> Entries:
 
 
 def read_options(thesaurus: Any = None, **options: Any) -> ReadOptions:
-    """For a program's own call, in which the thesaurus may be a path. A visitor's request must name none."""
+    """Return the options of a program's own call, in which the thesaurus may be a path.
+
+    A visitor's request must name none.
+    """
     if isinstance(thesaurus, str | os.PathLike):
         thesaurus = read_thesaurus(Source.load(Path(thesaurus)))
     return ReadOptions(thesaurus=thesaurus, **options)
@@ -189,12 +200,14 @@ def file_paths(given: Iterable[FilePath]) -> list[Path]:
 
 
 def files_at(paths: FilePath | Sequence[FilePath], may_be_empty: bool = True) -> tuple[SourceFile, ...]:
-    listed = _several(paths)
+    listed = _as_list(paths)
     return () if may_be_empty and not listed else tuple(map(SourceFile.at, file_paths(listed)))
 
 
-def _several(given: Any) -> list[Any]:
-    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+def _as_list(given: Any) -> list[Any]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def read(
@@ -234,9 +247,9 @@ def read(
     """
     for name in options:
         one_of("An option's name", name, [option.name for option in fields(ReadOptions)])
-    paths = [] if isinstance(path, Graph) else file_paths(_several(path))
+    paths = [] if isinstance(path, Graph) else file_paths(_as_list(path))
     files = path if isinstance(path, Graph) else [Source.load(one) for one in paths]
-    tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _several(nodes)]
+    tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _as_list(nodes)]
     chosen = read_options(directed=directed, **options)
     if not isinstance(files, Graph) and len(files) == 1 and is_project(files[0]):
         files = _flattened(read_project(files[0]))

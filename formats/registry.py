@@ -70,7 +70,7 @@ _ARRAYS = Format("NumPy or MATLAB", arrays.read)
 
 
 def _is_a_bibliography(source: Source) -> bool:
-    """One that is a table can also be linked by its columns, as any other."""
+    """Return True for an export of papers, unless the options ask to link its columns as any table's."""
     options = source.options
     if options.source or options.target or options.link or options.by or options.network in TABLE_NETWORKS:
         return False
@@ -93,7 +93,10 @@ def _recognise(source: Source, as_a_table: bool) -> str:
 
 
 def format_of(source: Source, as_a_table: bool = False) -> Format:
-    """A table's kind is left to its reader. With ``as_a_table``, one that lists papers is like any other."""
+    """Return the format of a source.
+
+    A table's kind is left to its reader. With ``as_a_table``, one that lists papers is like any other.
+    """
     report = source.report
     name = source.options.format
     if source.rows is not None:

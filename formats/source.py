@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any
 
 import pandas as pd
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.core.records import Roles
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
@@ -74,19 +74,20 @@ class Source:
 
     @property
     def title(self) -> str:
-        """The name of its graph."""
+        """Return the name of its graph."""
         return self.container or self.name
 
     @cached_property
     def text(self) -> str:
-        """The content, with every line ending in a line feed."""
+        """Return the content, with every line ending in a line feed."""
         asked = self.options.encoding
         self.report.record("encoding", None)
         try:
             text, encoding = decode(self.data, asked)
         except (LookupError, ValueError) as error:
-            wrong = f"The file can't be read in the encoding {quote(asked)}."
-            raise InputError(wrong if asked else _BINARY) from error
+            if not asked:
+                raise InputError(_BINARY) from error
+            raise InputError(f"The file can't be read in the encoding {quote(asked)}.") from error
         self.report.record("encoding", encoding)
         if "\0" in text or _looks_binary(text[:4000]):
             raise InputError(_BINARY)
@@ -99,12 +100,18 @@ class Source:
         return text.removesuffix("\x1a")  # the end-of-file mark of DOS
 
     def let_go_of_text(self) -> None:
-        """Once it is cut into cells. A long file would otherwise be in memory three times."""
+        """Drop the bytes and the text, once they are cut into cells.
+
+        A long file would otherwise be in memory three times.
+        """
         self.data = b""
         vars(self).pop("text", None)
 
     def choose_relation(self, names: Sequence[str], kind: str = "relation") -> int:
-        """Which of several relations to read: the user's, or else the first. A note names the others."""
+        """Return the place of the relation to read: the user's, or else the first.
+
+        A note names the others.
+        """
         names = column_names.distinct(list(names), 0)
         wanted = self.options.relation
         if len(names) > 1 or wanted:
@@ -117,7 +124,7 @@ class Source:
         return chosen
 
     def choose_kinds(self, names: Sequence[str]) -> dict[int, str]:
-        """The user's one of several relations, or else all of them as kinds of tie. By place."""
+        """Return the relations to read, by place: the user's one, or else all of them as kinds of tie."""
         if len(names) < 2 or self.options.relation:
             chosen = self.choose_relation(names)
             return {chosen: names[chosen]}
@@ -128,29 +135,32 @@ class Source:
 
     def graph(
         self,
-        nodes: Any,
-        sources: Any,
-        targets: Any,
-        edge_data: Any,
+        nodes: pd.DataFrame | pd.Index,
+        sources: Array,
+        targets: Array,
+        edge_data: pd.DataFrame,
         directed: bool,
         roles: Roles | None = None,
         repeats: str = "sum",
     ) -> Graph:
-        """The graph that a reader found. The user may overrule ``directed`` and ``repeats``."""
+        """Return the graph that a reader found. The user may overrule ``directed`` and ``repeats``."""
         progress.report()
         if roles is None and (asked := self.options.time or self.options.end or self.options.kind):
             raise InputError(f"There is no column {quote(asked)}: this file gives its edges no attributes.")
         self.report.record("directed", directed)
         if self.options.directed is not None and self.options.directed != directed:
             directed = self.options.directed
-            self.notes.append(f"Read as {'directed' if directed else 'undirected'}, as asked.")
+            direction = "directed" if directed else "undirected"
+            self.notes.append(f"Read as {direction}, as asked.")
         ids = nodes.index if isinstance(nodes, pd.DataFrame) else nodes
         self.notes += look_alikes.warnings_for(ids.astype(str))
         if isinstance(nodes, pd.DataFrame):
             self.notes += looks.notes_on_colours(nodes, "nodes")
         self.notes += looks.notes_on_colours(edge_data, "edges")
         weight = self.report.chosen.get("weight") or ""
-        meaning = self.options.meaning_of(weight) or ("length" if suggests_a_length(weight) else None)
+        meaning = self.options.meaning_of(weight)
+        if not meaning and suggests_a_length(weight):
+            meaning = "length"
         if roles and "weight" in edge_data and meaning and weight != "weight":
             roles = replace(roles, weight=weight)
         if meaning == "length":  # two roads between two towns are not one of twice the length

@@ -84,12 +84,15 @@ def _plain(name: str) -> str:
 
 
 def _is_a_file(part: Source) -> bool:
-    """A workbook's sheets are more often networks of their own."""
+    """Return True unless the part is one of several sheets, which are more often networks of their own."""
     return part.rows is None or bool(part.sheet or part.rows.typed) or not part.container
 
 
 def _lacks_a_header_only(one: Columns, other: Columns, names: list[str], options: ReadOptions) -> bool:
-    """Two columns may as well list each node's groups, so their files must also be named alike."""
+    """Return True if two tables without headers look like parts of one log.
+
+    Two columns may as well list each node's groups, so their files must also be named alike.
+    """
     if len(one.names) != len(other.names) or not (one.could_be_a_log and other.could_be_a_log):
         return False
     stems = {re.sub(r"\d+|(?<=[\W_x])a[a-z]\b", "", name) for name in names}
@@ -97,7 +100,7 @@ def _lacks_a_header_only(one: Columns, other: Columns, names: list[str], options
 
 
 def _have_same_columns(one: Columns, other: Columns, options: ReadOptions) -> bool:
-    """Tables may also differ in columns that the reading doesn't rest on."""
+    """Return True if two tables have the same columns, apart from any that the reading doesn't rest on."""
     shared = set(one.names) & set(other.names)
     if len(shared) == len(one.names) == len(other.names):
         return True
@@ -167,13 +170,14 @@ def _text_rows(
     tables: list[Table], headers: list[list[str]], origins: list[str], names: list[str], dayfirst: bool | None
 ) -> Rows:
     titles = [name if name != "column 1" else "" for name in names]  # as pandas heads its row numbers
-    blocks = [pa.array(titles if tables[0].header else names, pa.large_string())]
+    first_row = titles if tables[0].header else names
+    blocks = [pa.array(first_row, pa.large_string())]
     cells = []
     for name in names[:-1]:
-        by_file = [
-            table.body.column(own.index(name) if name in own else len(own))
-            for table, own in zip(tables, headers, strict=True)
-        ]
+        by_file = []
+        for table, own in zip(tables, headers, strict=True):
+            place = own.index(name) if name in own else len(own)  # beyond the last, the cells are empty
+            by_file.append(table.body.column(place))
         cells.append(in_one_order(name, by_file, origins, dayfirst))
     for table, origin, *columns in zip(tables, origins, *cells, strict=True):
         by_column = pa.concat_arrays(
@@ -182,12 +186,13 @@ def _text_rows(
         blocks.append(by_column.take(np.arange(len(by_column)).reshape(len(names), -1).T.ravel()))
     lines = np.concatenate([[1], *(table.body.lines for table in tables)])
     separators = [table.body.separator for table in tables]
+    separator = ";" if ";" in separators else separators[0]  # with semicolons, 1.234 may be a thousand
     return Rows(
         pa.concat_arrays(blocks).cast(pa.string()),
         len(names) * np.arange(len(lines)),
         np.full(len(lines), len(names)),
         lines,
-        ";" if ";" in separators else separators[0],  # with semicolons, 1.234 may be a thousand
+        separator,
     )
 
 
@@ -203,7 +208,8 @@ def _stacked(parts: list[Source], options: ReadOptions) -> Source:
     kinds = [_KIND_IN_A_NAME.search(part.name) for part in parts]
     origins = [kind[1] for kind in kinds if kind] if all(kinds) else [part.name for part in parts]
     header = list(dict.fromkeys(name for own in headers for name in own))
-    names = column_names.distinct([*header, "kind" if all(kinds) else "file"], 0)
+    origin_column = "kind" if all(kinds) else "file"
+    names = column_names.distinct([*header, origin_column], 0)
     if all(table.body.typed for table in tables):
         rows = _typed_rows(tables, headers, origins, names)
     else:

@@ -87,7 +87,10 @@ def files_of(
 
 
 def one_file_of(graph: Graph, name: str) -> tuple[str, Callable[[BinaryIO], object]]:
-    """A name, and what writes the file. Two files come as a zip, which reads back as one graph."""
+    """Return a file's name, and the function that writes it.
+
+    Two files come as a zip, which reads back as one graph.
+    """
     files = files_of(graph, name)
     if len(files) == 1:
         return name, files[name]
@@ -102,7 +105,10 @@ def one_file_of(graph: Graph, name: str) -> tuple[str, Callable[[BinaryIO], obje
 
 
 def with_columns(graph: Graph, columns: pd.DataFrame) -> Graph:
-    """A column of the graph that would be overwritten with other values stays, as "original NAME"."""
+    """Return the graph with further node columns.
+
+    A column of the graph that would be overwritten with other values stays, as "original NAME".
+    """
     nodes = graph.nodes
     graph.positions(columns.index)
     for name, column in by_id(columns, graph.ids).rename(columns=str).items():
@@ -170,7 +176,9 @@ def write(
     """
     path = Path(path)
     graph = as_graph(graph) if records else merged(as_graph(graph))
-    placed = _files_at(graph if columns is None else with_columns(graph, pd.DataFrame(columns)), path)
+    if columns is not None:
+        graph = with_columns(graph, pd.DataFrame(columns))
+    placed = _files_at(graph, path)
     drafts.save(placed)
     for loss in not_kept(graph, path.suffix.lower()):
         warnings.warn(loss, stacklevel=2)

@@ -32,14 +32,14 @@ def _converter() -> Any:
 
 
 def _text(latex: str) -> str:
-    """The converter is slow, and takes a bare % or & for markup."""
+    """Return LaTeX as plain text on one line. The converter is slow, and takes a bare % or & for markup."""
     if "\\" in latex:
         latex = _converter().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", latex))
     return " ".join(re.sub("[{}]", "", latex).replace("~", " ").split())
 
 
 def _person(name: str) -> str:
-    """As "Last, First", in whichever order it was written."""
+    """Return a name as "Last, First", in whichever order it was written."""
     parts = names.parse_single_name_into_parts(name, strict=False)
     return ", ".join(
         filter(None, (_text(" ".join(words)) for words in (parts.von + parts.last, parts.first, parts.jr)))
@@ -47,7 +47,9 @@ def _person(name: str) -> str:
 
 
 def _words(listed: str) -> str:
-    return _text(listed if ";" in listed else listed.replace(",", ";"))
+    if ";" not in listed:
+        listed = listed.replace(",", ";")
+    return _text(listed)
 
 
 def _fields(pairs: list[tuple[str, str]]) -> dict[str, str]:
@@ -69,16 +71,22 @@ def _paper(fields: dict[str, str]) -> dict[str, str]:
     progress.report()
     people = names.split_multiple_persons_names(" ".join(first("author").split()))
     cited = re.search(r"(?i)cited by:? *(\d[\d.,]*)", first("note"))
-    is_scopus = "author_keywords" in fields or first("source") == "Scopus"  # its keywords are the index's
+    citations = cited[1] if cited else first("times-cited")
+    if "author_keywords" in fields or first("source") == "Scopus":  # Scopus's keywords are the index's
+        keywords = first("author_keywords")
+        index_keywords = first("keywords")
+    else:
+        keywords = first("keywords", "keyword")
+        index_keywords = first("keywords-plus")
     return {
         "id": first("unique-id"),
         "doi": _text(first("doi")),
         "title": _text(first("title")),
         "year": first("year", "date"),
-        "citations": cited[1] if cited else first("times-cited"),
+        "citations": citations,
         "authors": joined(_person(name) for name in people if name.lower() != "others"),
-        "keywords": _words(first("author_keywords") if is_scopus else first("keywords", "keyword")),
-        "index_keywords": _words(first("keywords") if is_scopus else first("keywords-plus")),
+        "keywords": _words(keywords),
+        "index_keywords": _words(index_keywords),
         "addresses": _text(re.sub(r"\.\s*\n", ".; ", first("affiliation", "affiliations"))),
         "references": _text(first("references") or first("cited-references").replace("\n", "; ")),
     }

@@ -45,7 +45,7 @@ def _plain(name: str) -> str:
 
 @cache
 def _tables() -> tuple[dict[str, str], dict[str, str]]:
-    """Each country's name by its code, and by its plain spellings."""
+    """Return each country's name by its code, and by its plain spellings."""
     from babel import Locale  # slow to import, and seldom needed
 
     by_code = {
@@ -58,7 +58,7 @@ def _tables() -> tuple[dict[str, str], dict[str, str]]:
 
 
 def country_of(address: str) -> str | None:
-    """From an address that ends in a country, or from a code of two letters alone."""
+    """Return the country in which an address ends, or that a code of two letters stands for, or None."""
     by_code, by_name = _tables()
     if address in by_code:
         return by_code[address]

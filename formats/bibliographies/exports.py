@@ -37,7 +37,7 @@ _BY_START = {
 
 
 def _header_lines(head: str) -> Rows:
-    """Those that could be the header of a table of papers, cut at any usual separator."""
+    """Return the lines that could be the header of a table of papers, cut at any usual separator."""
     lines = [line for line in head.split("\n")[:10] if re.search(_AUTHORS, line)]
     return Rows.from_lists([re.split(r'"?[,;\t|]"?', line.strip('" ')) for line in lines], range(len(lines)))
 

@@ -32,13 +32,13 @@ def _numbered(values: Cells) -> tuple[pd.Index, Array]:
 
 
 def _listed(column: pd.Series, separator: str = ";") -> tuple[Array, pd.Index, Array]:
-    """For each value in the lists its paper, then the distinct values, and each one's place among those."""
+    """Return the paper of each value in the lists, the distinct values, and each one's place among those."""
     rows, values = split_cells(cells_of(column), separator)
     return rows, *_numbered(values)
 
 
 def _commonest(spellings: pd.Index, codes: Array, keys: pd.Index) -> tuple[pd.Index, Array]:
-    """Spellings with one key become the commonest of them."""
+    """Return the spellings and codes, after spellings with one key have become the commonest of them."""
     same, distinct = pd.factorize(keys)
     if len(distinct) == len(spellings):
         return spellings, codes
@@ -48,13 +48,13 @@ def _commonest(spellings: pd.Index, codes: Array, keys: pd.Index) -> tuple[pd.In
 
 def _folded(texts: pd.Index) -> pd.Index:
     texts = look_alikes.composed(texts).str.lower()
-    return (
-        texts.str.replace(r"\s+", " ", regex=True) if texts.str.contains("  ", regex=False).any() else texts
-    )
+    if texts.str.contains("  ", regex=False).any():
+        return texts.str.replace(r"\s+", " ", regex=True)
+    return texts
 
 
 def _names_and_ids(papers: pd.DataFrame) -> tuple[Array, Cells, pd.Index, Array]:
-    """Each listed author's paper and name, then the distinct ids, and the place of each author's, or -1."""
+    """Return each listed author's paper and name, the distinct ids, and the place of each one's id or -1."""
     id_rows, ids, codes = _listed(papers["author_ids"])
     ids = ids.str.removeprefix("https://openalex.org/")
     codes = np.where(ids.isin(_GAPS_AMONG_IDS), -1, np.arange(len(ids)))[codes]
@@ -91,27 +91,38 @@ def _people(names: Cells, are_from_several_databases: bool) -> tuple[pd.Index, A
 
 
 def authors(papers: pd.DataFrame) -> Members:
-    """By id where the export has one. Others go by name, or by the id of the one author of that name."""
+    """Return the papers' authors, told apart by id where the export has one.
+
+    Others go by name, or by the id of the one author of that name.
+    """
     rows, names, ids, places = _names_and_ids(papers)
     notes: list[str] = []
-    if (nameless := places < 0).any():
+    if (lacks_an_id := places < 0).any():
         spellings, codes, notes = _people(names, papers["database"].nunique() > 1)
-        known = pd.Series(places[~nameless]).groupby(codes[~nameless]).agg(["first", "nunique"])
+        known = pd.Series(places[~lacks_an_id]).groupby(codes[~lacks_an_id]).agg(["first", "nunique"])
         by_name = np.arange(len(spellings)) + len(ids)
         by_name[known.index[known["nunique"] == 1]] = known["first"][known["nunique"] == 1]
-        places = np.where(nameless, by_name[codes], places)
+        places = np.where(lacks_an_id, by_name[codes], places)
         ids = ids.append(spellings)
     members, used = pd.factorize(places)
     nodes = pd.DataFrame(index=ids[used])
-    if not nameless.all():
+    if not lacks_an_id.all():
         first = np.flatnonzero(np.diff(np.maximum.accumulate(members), prepend=-1))
         nodes["label"] = pd.array(names.take(first), dtype="str")
-    how = "name" if nameless.all() else "id, or else by name" if nameless.any() else "id"
+    if lacks_an_id.all():
+        how = "name"
+    elif lacks_an_id.any():
+        how = "id, or else by name"
+    else:
+        how = "id"
     return Members(nodes, Memberships(rows, members), (f"Authors are told apart by {how}.", *notes))
 
 
 def keywords(papers: pd.DataFrame) -> Members:
-    """The authors' own, in any letter case. Those of the index serve only where the export has no others."""
+    """Return the authors' own keywords, in any letter case.
+
+    Those of the index serve only where the export has no others.
+    """
     field = "keywords" if (papers["keywords"] != "").any() else "index_keywords"
     rows, spellings, codes = _listed(papers[field])
     spellings, codes = _commonest(spellings, codes, _folded(spellings))

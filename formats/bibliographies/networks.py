@@ -72,9 +72,13 @@ def _papers(source: Source, others: tuple[Source, ...]) -> pd.DataFrame:
         try:
             if not (export := export_of(part)):
                 raise InputError("This is no export of papers that nodelens knows.")
-            tables.append(export.read(part).assign(file=part.name) if others else export.read(part))
+            table = export.read(part)
         except InputError as error:
-            raise error.detached(f"In {quote(part.name)}: " if others else "") from error
+            where = f"In {quote(part.name)}: " if others else ""
+            raise error.detached(where) from error
+        if others:
+            table = table.assign(file=part.name)
+        tables.append(table)
         titles.append(export.title)
     listed = pd.concat(tables, ignore_index=True)
     if listed.empty:
@@ -97,7 +101,7 @@ def _papers(source: Source, others: tuple[Source, ...]) -> pd.DataFrame:
 
 
 def _titles(papers: pd.DataFrame, memberships: Memberships, n: int) -> pd.api.extensions.ExtensionArray:
-    """Each node's most cited papers."""
+    """Return the titles of each node's most cited papers, on a line each."""
     by_citations = np.argsort(-papers["citations"].to_numpy(int, na_value=0), kind="stable")
     ranks = np.argsort(by_citations)
     nodes, ranked = np.divmod(
@@ -111,7 +115,10 @@ def _titles(papers: pd.DataFrame, memberships: Memberships, n: int) -> pd.api.ex
 
 
 def _with_totals(linked: Linked, papers: pd.DataFrame, are_cited: bool) -> pd.DataFrame:
-    """A cited work's citations are those that it has from these papers."""
+    """Return the nodes with their papers, citations, mean year and titles.
+
+    A cited work's citations are those that it has from these papers.
+    """
     nodes = linked.nodes.assign(papers=linked.links.counts)
     groups, owners = linked.memberships
     if are_cited:
@@ -149,7 +156,10 @@ def _as_nodes(papers: pd.DataFrame) -> pd.DataFrame:
 def _coupled(
     papers: pd.DataFrame, cited: members.Members, source: Source
 ) -> tuple[pd.DataFrame, Linked, pd.DataFrame]:
-    """Two papers are coupled from the year of the later."""
+    """Return the nodes, the links and the edges' data of the papers that share references.
+
+    Two papers are coupled from the year of the later.
+    """
     citing = Memberships(cited.of_papers.members, cited.of_papers.groups)
     linked = link_nodes(_as_nodes(papers), citing, Words("paper", "reference"), source)
     nodes = linked.nodes.assign(references=linked.links.counts)
@@ -219,16 +229,18 @@ def read(source: Source, *others: Source) -> Graph:
             papers.filter(["year", PAPER, "file"]).dropna(axis=1, how="all"), linked.links.groups
         )
     source.report.counts = "citations" if name == "coupling" and "citations" in nodes else "papers"
-    title = (
-        f"{source.title}{f' and {len(others)} more' if others and not source.container else ''} "
-        f"({PAPER_NETWORKS[name].lower()})"
-    )
-    roles = Roles(time="year" if "year" in data else None, row="reference" if name == "coupling" else PAPER)
-    return linked_graph(nodes, linked.links, data, roles, title, source)
+    more = f" and {len(others)} more" if others and not source.container else ""
+    title = f"{source.title}{more} ({PAPER_NETWORKS[name].lower()})"
+    time_column = "year" if "year" in data else None
+    row_column = "reference" if name == "coupling" else PAPER
+    return linked_graph(nodes, linked.links, data, Roles(time=time_column, row=row_column), title, source)
 
 
 def papers_of_node(graph: Graph, node: int) -> list[str]:
-    """The most cited first. Beyond those that the node lists, its records know all that it shares."""
+    """Return the titles of a node's papers, the most cited first.
+
+    Beyond those that the node lists, its records know all that it shares.
+    """
     nodes = graph.nodes
     if not {TITLES, "papers"} <= set(nodes.columns) or not isinstance(
         listed := nodes[TITLES].iloc[node], str

@@ -49,6 +49,13 @@ def _paper(work: Item) -> dict[str, Any]:
 
 def read_openalex(source: Source) -> pd.DataFrame:
     document = parse(source)
-    items = [as_object(one, "a work") for one in (document if isinstance(document, list) else [document])]
-    works = [work for item in items for work in (_objects(item, "results") if "results" in item else [item])]
+    if not isinstance(document, list):
+        document = [document]
+    items = [as_object(one, "a work") for one in document]
+    works = []
+    for item in items:
+        if "results" in item:  # a page of the API
+            works += _objects(item, "results")
+        else:
+            works.append(item)
     return papers_of(list(map(_paper, works)), "OpenAlex")

@@ -19,12 +19,15 @@ NO_ID = "None"  # among the ids of a paper's authors, for an author who has none
 _TELLING_TITLE = 25  # letters: many papers are called "Editorial"
 
 
-def joined(values: Iterable[Any]) -> str:
+def joined(values: Iterable[object]) -> str:
     return "; ".join(str(value).replace(";", ",") for value in values)
 
 
 def papers_of(columns: pd.DataFrame | list[dict[str, Any]], database: str) -> pd.DataFrame:
-    """From a column for each field or a dict for each paper. A gap is the empty text."""
+    """Return the table of papers, from a column for each field or a dict for each paper.
+
+    A gap is the empty text.
+    """
     table = pd.DataFrame(columns).reindex(columns=list(FIELDS), fill_value="").astype("str").fillna("")
     return table.assign(database=database)
 
@@ -35,7 +38,7 @@ def cells_of(column: pd.Series) -> Cells:
 
 
 def numbers_in(column: pd.Series, pattern: str) -> pd.Series:
-    """The first in each cell."""
+    """Return the first whole number in each cell that matches the pattern."""
     codes, texts = pd.factorize(column)
     found = pd.to_numeric(texts.str.replace(",", "").str.extract(f"({pattern})", expand=False)).astype(
         "Int64"
@@ -62,8 +65,11 @@ def _by_title(papers: pd.DataFrame) -> pd.Series:
     return (letters + year + author.where(letters.str.len() < _TELLING_TITLE, "")).where(letters != "", "")
 
 
-def _firsts(keys: pd.Series, same: Array) -> Array:
-    """``same`` gives the first paper that each is known to be. Those that share a key become one too."""
+def _merged_by_key(keys: pd.Series, same: Array) -> Array:
+    """Return for each paper the first that it repeats, counting those that share a key as one.
+
+    ``same`` gives the first paper that each is already known to be.
+    """
     given = (keys != "").to_numpy()
     codes, distinct = pd.factorize(keys[given])
     if len(distinct) == len(codes):
@@ -76,20 +82,22 @@ def _firsts(keys: pd.Series, same: Array) -> Array:
 
 
 def without_repeats(papers: pd.DataFrame) -> pd.DataFrame:
-    """Papers are one if they share an id, a DOI, or a title and a year while nothing tells them apart.
+    """Return each paper once. What it lacks is taken from its repeats.
 
-    What one lacks is taken from its repeats.
+    Papers are one if they share an id, a DOI, or a title and a year while nothing tells them apart.
     """
     dois = plain_dois(papers["doi"])
     ids = papers["id"]
     same = np.arange(len(papers))
     for keys in (ids, dois):
-        same = _firsts(keys, same)
+        same = _merged_by_key(keys, same)
     if papers["database"].nunique() > 1 or (ids == "").any():
         titles = _by_title(papers)
         several_dois = dois.mask(dois == "").groupby(titles).transform("nunique") > 1
         several_ids = ids.mask(ids == "").groupby([titles, papers["database"]]).transform("nunique") > 1
-        same = _firsts(titles.mask(several_dois | several_ids.groupby(titles).transform("any"), ""), same)
+        same = _merged_by_key(
+            titles.mask(several_dois | several_ids.groupby(titles).transform("any"), ""), same
+        )
     papers = papers.assign(doi=dois)
     if (same == np.arange(len(papers))).all():
         return papers

@@ -32,7 +32,10 @@ class Reference(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Databases differ in punctuation, and in how many initials they give. A year alone says nothing."""
+        """Return the author, year and source as a text to compare, or "" if there is only a year.
+
+        Databases differ in punctuation, and in how many initials they give. A year alone says nothing.
+        """
         source = re.sub(r"[\W_]", "", self.source.casefold())
         author = surname_and_initial(self.author)
         return f"{author} {self.year} {source}" if source or author else ""
@@ -66,7 +69,8 @@ def parsed(text: str) -> Reference:
     author = ""
     at = 0
     while found := _SCOPUS_AUTHOR.match(text, at):
-        author = author or (f"{found[1]} {re.sub('[. -]', '', found[2])}" if found[1] else "")
+        if found[1] and not author:
+            author = f"{found[1]} {re.sub('[. -]', '', found[2])}"
         at = found.end()
     before = text[at:]
     year = ""
@@ -90,7 +94,7 @@ def _keys_with_pages(references: list[Reference]) -> pd.Series:
 
 
 def works_of(texts: pd.Index) -> tuple[pd.DataFrame, Array]:
-    """The works that references mean, and each one's place among them, or -1 if it says too little."""
+    """Return the works that references mean, and each one's place among them, or -1 if it says too little."""
     references = []
     for text in texts.tolist():
         references.append(parsed(text))

@@ -18,17 +18,20 @@ _NO_AUTHOR = ("[No author", "[Anonymous]")
 _LISTS = ("full_names", "authors", "author_ids", "keywords", "index_keywords", "addresses", "references")
 
 
+def _unquoted(cell: str) -> str:
+    if cell.startswith('"') and cell.endswith('"'):
+        return cell[1:-1].replace('""', '"')
+    return cell
+
+
 def _rows(source: Source) -> Rows:
-    """Between tabs, Web of Science takes no notice of quotes, and a title may open one and never close it."""
+    """Return the rows of an export.
+
+    Between tabs, Web of Science takes no notice of quotes, and a title may open one and never close it.
+    """
     if source.rows is None and source.text.lstrip().startswith("PT\t"):
         lines = source.text.split("\n")
-        cells = [
-            [
-                cell[1:-1].replace('""', '"') if cell[:1] == '"' == cell[-1:] else cell
-                for cell in line.split("\t")
-            ]
-            for line in lines
-        ]
+        cells = [list(map(_unquoted, line.split("\t"))) for line in lines]
         return Rows.from_lists(cells, range(1, len(lines) + 1))
     return rows_of(source)
 

@@ -15,15 +15,18 @@ Entry = dict[str, Any]
 
 
 def _entries(text: str, parser: type[rispy.RisParser], single: str, listed: str) -> list[Entry]:
-    """By tag. rispy drops a last entry that is cut short without a word."""
+    """Return each paper's values by tag.
+
+    The entries are counted, since rispy drops a last one that is cut short without a word.
+    """
     tags = {tag: tag for tag in (parser.START_TAG, *single.split(), *listed.split())}
     entries = rispy.loads(
         text, implementation=parser, mapping=tags, list_tags=listed.split(), skip_unknown_tags=True
     )
     if len(entries) != len(starts := list(re.finditer(f"(?m)^{parser.START_TAG} ", text))):
+        line = text.count("\n", 0, starts[-1].start()) + 1 if starts else None
         raise InputError(
-            f"{len(starts):,} papers begin, and {len(entries):,} end with ER. Is the file cut short?",
-            text.count("\n", 0, starts[-1].start()) + 1 if starts else None,
+            f"{len(starts):,} papers begin, and {len(entries):,} end with ER. Is the file cut short?", line
         )
     return entries
 
@@ -79,7 +82,10 @@ def read_web_of_science(source: Source) -> pd.DataFrame:
 
 
 def read_pubmed(source: Source) -> pd.DataFrame:
-    """A tag has up to four letters, a line goes on after six spaces, and nothing marks a paper's end."""
+    """Return the papers in PubMed's tagged text.
+
+    A tag has up to four letters, a line goes on after six spaces, and nothing marks a paper's end.
+    """
     entries: list[dict[str, list[str]]] = []
     for tag, value in re.findall(
         r"(?m)^([A-Z]{2,4}) *- ?(.*)", re.sub(r" *\n {2,}", " ", source.text.lstrip())

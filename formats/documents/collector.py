@@ -34,9 +34,9 @@ class _Columns:
     """Sparse columns: each keeps only the rows that have a value."""
 
     def __init__(self) -> None:
-        self._columns: dict[str, tuple[array[int], list[Any]]] = {}  # the rows, and their values
+        self._columns: dict[str, tuple[array[int], list[object]]] = {}  # the rows, and their values
 
-    def add_row(self, row: int, attributes: Mapping[str, Any]) -> None:
+    def add_row(self, row: int, attributes: Mapping[str, object]) -> None:
         columns = self._columns
         for name, value in attributes.items():
             if value is None:
@@ -50,7 +50,7 @@ class _Columns:
         if len(columns) > limits.COLUMNS:
             limits.check("columns", len(columns), limits.COLUMNS)
 
-    def extend(self, name: str, new_rows: range, new_values: list[Any]) -> None:
+    def extend(self, name: str, new_rows: range, new_values: list[object]) -> None:
         rows, values = self._columns.setdefault(name, (array("i"), []))
         rows.extend(new_rows)
         values.extend(new_values)
@@ -91,10 +91,10 @@ class Collector:
 
     @property
     def keeps_arcs(self) -> bool:
-        """False if the user asks for an undirected graph, in which two opposite arcs would add up."""
+        """Return false if the user asks for an undirected graph, in which two opposite arcs would add up."""
         return self._source.options.directed is not False
 
-    def add_node(self, node: str | None, attributes: Mapping[str, Any], line: int | None = None) -> None:
+    def add_node(self, node: str | None, attributes: Mapping[str, object], line: int | None = None) -> None:
         if node is None:
             raise InputError("A node has no id.", line)
         if node in self._declared:
@@ -108,11 +108,14 @@ class Collector:
         self,
         source: str | None,
         target: str | None,
-        attributes: Mapping[str, Any],
+        attributes: Mapping[str, object],
         directed: bool | None = None,
         line: int | None = None,
     ) -> None:
-        """``directed`` is None where the edge follows the graph's default."""
+        """Add an edge, and any of its ends that is new.
+
+        ``directed`` is None where the edge follows the graph's default.
+        """
         if source is None or target is None:
             raise InputError("An edge lacks its source or its target.", line)
         row = len(self._arcs)
@@ -128,7 +131,7 @@ class Collector:
         self._lines.append(line or 0)
 
     def add_edges(
-        self, ends: Array, columns: Mapping[str, list[Any]], directed: bool, lines: list[int]
+        self, ends: Array, columns: Mapping[str, list[object]], directed: bool, lines: list[int]
     ) -> None:
         """Add many edges at once. A row of ``ends`` has two places among the nodes that were added."""
         rows = range(len(self._arcs), len(self._arcs) + len(ends))
@@ -144,7 +147,7 @@ class Collector:
         return self._lines[row] or None
 
     def _with_weight(self) -> dict[str, pd.Series]:
-        """The edges' columns."""
+        """Return the edges' columns, with the one that holds the weights as numbers, and named "weight"."""
         columns = self._edges.by_name()
         chosen = self._source.options.weight
         names = list(columns)
@@ -186,7 +189,9 @@ class Collector:
 
     def _table(self, columns: Mapping[str, pd.Series], length: int) -> pd.DataFrame:
         table = _as_table(columns, length)
-        for name in table.columns if self._untyped else ():
+        if not self._untyped:
+            return table
+        for name in table.columns:
             if table[name].dtype == "str":
                 cells = pa.array(table[name].fillna("").tolist(), pa.string())
                 table[name] = typed_cells(
@@ -224,7 +229,10 @@ class Collector:
         return with_times(records, roles, lists_spans, source, self._line_of)
 
     def graph(self, directed: bool, id_column: str | None = None) -> Graph:
-        """``id_column`` replaces the ids, if every node has a value of its own in it."""
+        """Return the graph of all that was added.
+
+        ``id_column`` replaces the ids, if every node has a value of its own in it.
+        """
         undeclared = [node for node in self._positions if node not in self._declared]
         if self._declared and undeclared:
             self._source.notes.append(
@@ -236,8 +244,10 @@ class Collector:
             pd.Index(list(self._positions), dtype=str)
         )
         if id_column in nodes and nodes[id_column].is_unique and not nodes[id_column].hasnans:
-            only_ids = "label" in nodes and nodes["label"].equals(nodes[id_column])
-            nodes = nodes.set_index(id_column).drop(columns=["label"] * only_ids)
+            labels_are_ids = "label" in nodes and nodes["label"].equals(nodes[id_column])
+            nodes = nodes.set_index(id_column)
+            if labels_are_ids:
+                nodes = nodes.drop(columns="label")
         ends = np.array(self._ends, np.int32)
         records, roles, rows = self._with_roles(
             Records(ends[::2], ends[1::2], self._table(edge_columns, len(self._arcs)))

@@ -17,7 +17,10 @@ def recognises(head: str) -> bool:
 
 
 def _values(element: Item, declared: Item) -> Item:
-    """An attribute may be declared with a short alias "a" and a default "v"."""
+    """Return the attributes of a node or an edge, by their full names.
+
+    An attribute may be declared with a short alias "a" and a default "v".
+    """
     names = {str(about.get("a", name)): name for name, about in declared.items()}
     values = {name: about["v"] for name, about in declared.items() if "v" in about}
     values |= {

@@ -56,7 +56,7 @@ class _Side:
         return place
 
     def ids(self) -> pd.Index:
-        """A node that has no label goes by its number."""
+        """Return the id of each row or column. A node that has no label goes by its number."""
         rest = (str(place + 1) for place in range(len(self._names), self.size))
         return pd.Index(
             [*self._names, *(f"node {one}" if one in self._places else one for one in rest)], dtype=str
@@ -68,9 +68,8 @@ def _matrices(header: Header, data: list[Row], rows: _Side, columns: _Side) -> I
 
     def take() -> tuple[str, int]:
         if (found := next(stream, None)) is None:
-            raise InputError(
-                "The data end before the matrix does. Is the file cut short?", data[-1][0] if data else 1
-            )
+            last_line = data[-1][0] if data else 1
+            raise InputError("The data end before the matrix does. Is the file cut short?", last_line)
         return found
 
     for _ in range(header.sizes.get("nm", 1)):
@@ -79,7 +78,8 @@ def _matrices(header: Header, data: list[Row], rows: _Side, columns: _Side) -> I
         for index in range(rows.size):
             row = rows.place(*take()) if rows.embedded else index
             first = index if header.layout == "upperhalf" else 0
-            for column in range(first, index + 1 if header.layout == "lowerhalf" else columns.size):
+            stop = index + 1 if header.layout == "lowerhalf" else columns.size
+            for column in range(first, stop):
                 if column == index and not header.diagonal:
                     continue
                 word, line = take()
@@ -119,13 +119,14 @@ def _lists(header: Header, data: list[Row], rows: _Side, columns: _Side) -> Iter
             if header.layout.startswith("node"):
                 ties += [(tail, columns.place(word, line), 1) for word in rest]
             elif len(rest) in (1, 2):
-                ties.append(
-                    (tail, columns.place(rest[0], line), words.number([*rest, "1"][1], "weight", line))
-                )
+                head = columns.place(rest[0], line)
+                weight = words.number(rest[1], "weight", line) if len(rest) == 2 else 1.0
+                ties.append((tail, head, weight))
             else:
                 raise InputError("Expected two nodes and perhaps a weight.", line)
         tails, heads, weights = np.array([tie for tie in ties if tie[2]]).reshape(-1, 3).T
-        values = pd.DataFrame({"weight": weights} if (weights != 1).any() else {}, range(len(weights)))
+        weight_column = {"weight": weights} if (weights != 1).any() else {}
+        values = pd.DataFrame(weight_column, range(len(weights)))
         yield Records(tails.astype(int), heads.astype(int), values)
 
 
@@ -139,7 +140,9 @@ def read(source: Source) -> Graph:
         header.layout != "fullmatrix" and rows.size != columns.size and header.layout[-1] != "2"
     ):
         raise InputError(f"The header's sizes don't fit the format {header.layout}.", 1)
-    kinds = source.choose_kinds(names if len(names) == count else [str(n + 1) for n in range(count)])
+    if len(names) != count:
+        names = [str(number) for number in range(1, count + 1)]
+    kinds = source.choose_kinds(names)
     if header.layout in MATRICES:
         matrices = list(_matrices(header, data, rows, columns))
         named = [side for side in (rows, columns) if side.is_named] or [rows]
@@ -149,7 +152,8 @@ def read(source: Source) -> Graph:
             for place, kind in kinds.items()
         }
         return graph_of_relations(relations, source)
-    lists = list(_lists(header, data, rows, columns if header.two_mode else rows))
+    heads = columns if header.two_mode else rows
+    lists = list(_lists(header, data, rows, heads))
     relations = {kind: _list_relation(lists[place], header, rows, columns) for place, kind in kinds.items()}
     return graph_of_relations(relations, source)
 

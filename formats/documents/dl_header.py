@@ -38,14 +38,14 @@ Row = tuple[int, list[str]]  # a line's number and its words
 
 
 def _rows(text: str, first_line: int) -> Iterator[Row]:
-    """Commas and equal signs part words as spaces do."""
+    """Yield the number and the words of each line that has any.
+
+    Commas and equal signs part words as spaces do.
+    """
     for number, line in enumerate(text.split("\n"), first_line):
-        spaced = (
-            re.sub(r'("[^"]*")|[,=]', lambda match: match[1] or " ", line)
-            if "," in line or "=" in line
-            else line
-        )
-        if found := words.split_words(spaced, number):
+        if "," in line or "=" in line:
+            line = re.sub(r'("[^"]*")|[,=]', lambda match: match[1] or " ", line)
+        if found := words.split_words(line, number):
             yield number, found
 
 
@@ -65,7 +65,8 @@ class Header:
         return self.size("row") != self.size("column") or bool(rows and columns and set(rows) != set(columns))
 
     def size(self, side: str) -> int:
-        size = self.sizes.get("nr" if side == "row" else "nc", self.sizes.get("n"))
+        keyword = "nr" if side == "row" else "nc"
+        size = self.sizes.get(keyword, self.sizes.get("n"))
         if size is None:
             raise InputError("The DL header must give the size, as N or as NR and NC.", 1)
         limits.check("nodes", size, limits.NODES)

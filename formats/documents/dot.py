@@ -69,7 +69,8 @@ def _tokens(text: str) -> Iterator[_Token]:
         elif kind == "quoted":
             yield _Token("id", value.replace("\\\n", "").replace('\\"', '"'), line)
         elif kind == "word":
-            yield _Token(value.lower() if value.lower() in _KEYWORDS else "id", value, line)
+            keyword_or_id = value.lower() if value.lower() in _KEYWORDS else "id"
+            yield _Token(keyword_or_id, value, line)
         else:
             yield _Token(value or "end", value, line)
 
@@ -82,9 +83,8 @@ class _Parser:
         self.next = first
         self.nodes: dict[str, Attributes] = {}
         self.edges: dict[object, tuple[str, str, Attributes, int]] = {}
-        self._subgraphs: dict[
-            str, tuple[dict[str, Attributes], list[str]]
-        ] = {}  # their own defaults, and nodes
+        # The defaults and the nodes of each, by its name.
+        self._subgraphs: dict[str, tuple[dict[str, Attributes], list[str]]] = {}
         self._strict = self._skip("strict")
         self.directed = self._take("graph", "digraph").kind == "digraph"
         self.name = self._id() if self.next.kind == "id" else ""
@@ -94,10 +94,9 @@ class _Parser:
         token = self.next
         if token.kind not in kinds:
             wanted = " or ".join("a name" if kind == "id" else quote(kind) for kind in kinds)
-            found = (
-                "the file ends. Is it cut short?" if token.kind == "end" else f"found {quote(token.text)}."
-            )
-            raise InputError(f"Expected {wanted}, but {found}", token.line)
+            if token.kind == "end":
+                raise InputError(f"Expected {wanted}, but the file ends. Is it cut short?", token.line)
+            raise InputError(f"Expected {wanted}, but found {quote(token.text)}.", token.line)
         self.next = next(self._tokens)
         return token
 
@@ -120,7 +119,10 @@ class _Parser:
         return found
 
     def _block(self, outer: dict[str, Attributes], depth: int, name: str = "") -> list[str]:
-        """Returns the nodes in it. A later subgraph of its name goes on with those and its defaults."""
+        """Read a block in braces, and return the nodes in it.
+
+        A later subgraph of its name goes on with those and its defaults.
+        """
         limits.check("levels of nested subgraphs", depth, limits.NESTING, self.next.line)
         fresh: tuple[dict[str, Attributes], list[str]] = {"node": {}, "edge": {}}, []
         own, members = self._subgraphs.setdefault(name, fresh) if name else fresh
@@ -137,14 +139,15 @@ class _Parser:
         return list(dict.fromkeys(members))
 
     def _end(self, defaults: dict[str, Attributes], depth: int) -> list[str]:
-        """The nodes at one end of an edge. A setting such as rankdir=LR has none."""
+        """Read one end of an edge, and return its nodes. A setting such as rankdir=LR has none."""
         if self._skip("subgraph") or self.next.kind == "{":
             name = self._id() if self.next.kind == "id" else ""
             if name in self._subgraphs and self.next.kind != "{":  # the older way to mean its nodes
                 return list(dict.fromkeys(self._subgraphs[name][1]))
             members = self._block(defaults, depth + 1, name)
-            for node in members if name.startswith("cluster") else ():
-                self.nodes[node].setdefault("cluster", name)
+            if name.startswith("cluster"):
+                for node in members:
+                    self.nodes[node].setdefault("cluster", name)
             return members
         members = []
         while not members or self._skip(","):
@@ -161,23 +164,26 @@ class _Parser:
     def _statement(self, defaults: dict[str, Attributes], depth: int) -> list[str]:
         line = self.next.line
         ends = [self._end(defaults, depth)]
+        link = "->" if self.directed else "--"
         while self.next.kind in ("--", "->"):
-            self._take("->" if self.directed else "--")
+            self._take(link)
             ends.append(self._end(defaults, depth))
         given = self._attributes()
-        for node in ends[0] if len(ends) == 1 else ():
-            self.nodes[node].update(given)
+        if len(ends) == 1:
+            for node in ends[0]:
+                self.nodes[node].update(given)
         for tails, heads in pairwise(ends):
             limits.check("edges", len(self.edges) + len(tails) * len(heads), limits.EDGES)
             for tail, head in ((tail, head) for tail in tails for head in heads):
                 pair = (tail, head) if self.directed else frozenset((tail, head))
                 edge = tail, head, dict(defaults["edge"]), line
-                self.edges.setdefault(pair if self._strict else len(self.edges), edge)[2].update(given)
+                key = pair if self._strict else len(self.edges)  # a strict graph has one edge a pair
+                self.edges.setdefault(key, edge)[2].update(given)
         return [node for end in ends for node in end]
 
 
 def _as_shown(label: str, names: dict[str, str]) -> str:
-    """The text that Graphviz draws, on one line. ``names`` says what escapes such as \\N stand for."""
+    """Return the text that Graphviz draws, on one line. ``names`` says what escapes such as \\N stand for."""
     if isinstance(label, _Html):
         label = re.sub(r"<[^>]*>", "", re.sub(r"(?i)<br[^>]*>|</td>", " ", label))
     else:
@@ -218,12 +224,12 @@ def read(source: Source) -> Graph:
     collector = Collector(source, untyped=True)
     for node, given in graph.nodes.items():
         collector.add_node(str(node), _node_values(node, given, graph.name))
+    link = "->" if graph.directed else "--"
     for tail, head, given, line in graph.edges.values():
-        whole = f"{tail}{'->' if graph.directed else '--'}{head}"
+        whole = f"{tail}{link}{head}"
         values = _with_labels(given, {"T": tail, "H": head, "E": whole, "G": graph.name})
         values.pop("pos", None)
-        collector.add_edge(
-            str(tail), str(head), values, False if given.get("dir") in ("none", "both") else None, line
-        )
+        is_arc = False if given.get("dir") in ("none", "both") else None
+        collector.add_edge(str(tail), str(head), values, is_arc, line)
     source.report.y_up = True
     return collector.graph(graph.directed)

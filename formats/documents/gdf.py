@@ -87,13 +87,16 @@ def _rows(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _values(columns: list[_Column], cells: list[str], line: int) -> dict[str, Any]:
-    values = {}
-    for column, cell in zip(columns, [*cells, *[""] * len(columns)], strict=False):
+    values: dict[str, Any] = {}
+    for place, column in enumerate(columns):
+        cell = cells[place] if place < len(cells) else ""
         text = cell or column.default
-        if not column.type:
-            values[column.name] = words.typed(text) if text else None
+        if not text:
+            values[column.name] = None
+        elif column.type:
+            values[column.name] = markup.typed(text, column.type, column.name, line)
         else:
-            values[column.name] = markup.typed(text, column.type, column.name, line) if text else None
+            values[column.name] = words.typed(text)
     if len(channels := str(values.get("color")).split(",")) == 3:
         values["color"] = looks.hex_of_channels(*channels) or values["color"]
     return values

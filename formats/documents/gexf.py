@@ -203,7 +203,8 @@ def read(source: Source) -> Graph:
     graphs = []
     for element in markup.elements(source, ("attributes", "node", "edge", "graph")):
         if element.tag == "attributes":
-            declared["edge" if element.get("class") == "edge" else "node"].declare(element)
+            owner = "edge" if element.get("class") == "edge" else "node"
+            declared[owner].declare(element)
         elif element.tag == "node":
             collector.add_node(element.get("id"), declared["node"].node_values(element), element.line)
         elif element.tag == "edge":

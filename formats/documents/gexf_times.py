@@ -12,12 +12,15 @@ _TIMES = {"start", "end", "startopen", "endopen", "timestamp", "timestamps", "in
 
 
 def bound(element: Element, side: str) -> str | None:
-    """Its "start" or its "end". Version 1.2 spells them otherwise where the moment itself is left out."""
+    """Return an element's "start" or its "end".
+
+    Version 1.2 spells them otherwise where the moment itself is left out.
+    """
     return element.get(side) or element.get(f"{side}open")
 
 
 def since(element: Element) -> tuple[float, str]:
-    """What puts spells and values in order of time. The format's dates sort as text."""
+    """Return the key that sorts spells and values by their start. The format's dates sort as text."""
     start = bound(element, "start") or element.get("timestamp") or "-inf"
     if words.is_number(start):
         return float(start), ""
@@ -68,7 +71,10 @@ def spells(edge: Element) -> list[Span]:
 
 
 def _rest_of(spell: Span, values: list[Span]) -> list[Span]:
-    """The stretches of a spell that none of the ``values`` covers. An open end is left to the values."""
+    """Return the stretches of a spell that none of the ``values`` covers.
+
+    An open end is left to the values.
+    """
     gaps = []
     reached = spell.start
     for value in sorted(values, key=lambda value: _order(value.start, -math.inf)):
@@ -77,19 +83,18 @@ def _rest_of(spell: Span, values: list[Span]) -> list[Span]:
         if value.end is None:
             return gaps
         reached = max(reached, value.end, key=lambda moment: _order(moment, -math.inf))
-    return (
-        [*gaps, Span(reached, spell.end)] if spell.end and _order(reached, 0) < _order(spell.end, 0) else gaps
-    )
+    if spell.end and _order(reached, 0) < _order(spell.end, 0):
+        gaps.append(Span(reached, spell.end))
+    return gaps
 
 
 def divided(
     spell: Span, values: dict[str, Any], name: str, timed: list[tuple[Span, Any]]
 ) -> list[tuple[Span, dict[str, Any]]]:
-    """A spell, cut where the attribute ``name`` changes."""
+    """Return the parts of a spell with their values, cut where the attribute ``name`` changes."""
     parts = [(common, values | {name: value}) for span, value in timed if (common := _overlap(spell, span))]
     if not parts:
         return [(spell, values)]
-    are_moments = all(span.start == span.end for span, _ in parts)
-    return parts + [
-        (gap, values) for gap in ([] if are_moments else _rest_of(spell, [span for span, _ in parts]))
-    ]
+    if all(span.start == span.end for span, _ in parts):  # only moments
+        return parts
+    return parts + [(gap, values) for gap in _rest_of(spell, [span for span, _ in parts])]

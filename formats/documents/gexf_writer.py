@@ -46,13 +46,18 @@ def _elements(kind: str, built_in: pd.DataFrame, table: pd.DataFrame, drawn: pd.
         inner = "".join(
             f'<attvalue for="{keys[name]}" value={attribute(value)}/>' for name, value in values.items()
         )
-        inner = (inner and f"<attvalues>{inner}</attvalues>") + "".join(_viz(look))
+        if inner:
+            inner = f"<attvalues>{inner}</attvalues>"
+        inner += "".join(_viz(look))
         yield f"      <{kind} {opening}>{inner}</{kind}>"
     yield f"    </{kind}s>"
 
 
 def _times(records: Listed) -> tuple[pd.DataFrame, str]:
-    """The start and the end of each, and their format. Without times that GEXF can hold, neither."""
+    """Return each record's start and end, and the name of their format.
+
+    Both are empty if the records have no times that GEXF can hold.
+    """
     columns = [records.data[records.roles[role]] for role in ("time", "end") if role in records.roles]
     kinds = {column.dtype.kind for column in columns if column.count()}
     # An edge without a time would always be there, so such instants stay an attribute.
@@ -60,7 +65,12 @@ def _times(records: Listed) -> tuple[pd.DataFrame, str]:
         return records.data[[]], ""
     start, end = (date_texts(one, "T") if one.dtype.kind == "M" else one for one in (columns[0], columns[-1]))
     # NetworkX fails on "dateTime", and itself calls any date with a time of day a "date".
-    timeformat = "date" if "M" in kinds else "double" if "f" in kinds else "integer"
+    if "M" in kinds:
+        timeformat = "date"
+    elif "f" in kinds:
+        timeformat = "double"
+    else:
+        timeformat = "integer"
     return pd.DataFrame({"start": start, "end": end}), timeformat
 
 
@@ -84,12 +94,13 @@ def lines(graph: Graph) -> Iterator[str]:
     if "label" in edges and markup.declared_type(edges["label"]) == "string":
         edge_heads["label"] = edges.pop("label")
     mode = f'mode="dynamic" timeformat="{timeformat}"' if timeformat else 'mode="static"'
+    direction = "directed" if graph.directed else "undirected"
     yield from [
         '<?xml version="1.0" encoding="UTF-8"?>',
         # 1.2 is the newest version that every other reader knows.
         '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" '
         'version="1.2">',
-        f'  <graph defaultedgetype="{"directed" if graph.directed else "undirected"}" {mode}>',
+        f'  <graph defaultedgetype="{direction}" {mode}>',
         *_declarations("node", nodes),
         *_declarations("edge", edges),
     ]

@@ -47,7 +47,10 @@ def recognises(head: str) -> bool:
 
 
 def _unescape(match: re.Match[str]) -> str:
-    """Only whole entities: html.unescape alone would also read the "&copy" in a URL."""
+    """Return the character that an entity stands for.
+
+    Only whole entities count: html.unescape alone would also read the "&copy" in a URL.
+    """
     if match[1]:
         return chr(code) if (code := int(match[1])) < 0xD800 else html.unescape(match[0])
     return html.unescape(match[0]) if match[0][1] == "#" else html5.get(match[0][1:], match[0])
@@ -64,16 +67,16 @@ def _number_or_word(word: str) -> int | float | str:
     return int(word) if number[1] else float(word)
 
 
-def _listed(values: list[Any]) -> str:
+def _listed(values: list[object]) -> str:
     return ", ".join(str(value) for value in values if value != "_networkx_list_start")
 
 
-def _items(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any], int]]:
-    """Each node and edge of a graph, and then the graph itself, with nested keys joined by dots."""
+def _nodes_edges_and_graphs(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any], int]]:
+    """Yield each node and edge of a graph, and then the graph itself, with nested keys joined by dots."""
     text = _GEPHIS_IDS.sub(r'\1"\2"', source.text) if by_gephi else source.text
     path: list[str] = []
     item: dict[str, Any] = {}
-    repeats: dict[str, list[Any]] = {}
+    repeats: dict[str, list[object]] = {}
     settings: dict[str, Any] = {}
     line = 1
     counted_to = 0
@@ -106,7 +109,8 @@ def _items(source: Source, by_gephi: bool) -> Iterator[tuple[str, dict[str, Any]
             line += text.count("\n", counted_to, start)
             counted_to = start
         if kind == "open":
-            path.append(entry["key"].lower() if depth < 2 else entry["key"])
+            key = entry["key"].lower() if depth < 2 else entry["key"]
+            path.append(key)
             if depth >= limits.NESTING:
                 limits.check("levels of nested lists", len(path), limits.NESTING, line)
             if depth == 1:
@@ -156,10 +160,10 @@ def read(source: Source) -> Graph:
     collector = Collector(source, untyped=by_gephi)  # it puts every attribute in quotes
     spelled: dict[str | None, str] = {}  # ids are integers, so an edge may call the node 007 by 7
 
-    def id_of(end: Any) -> Any:
+    def id_of(end: str | None) -> str | None:
         return spelled.get(end) or spelled.get(_as_integer(end), end)
 
-    for kind, item, line in _items(source, by_gephi):
+    for kind, item, line in _nodes_edges_and_graphs(source, by_gephi):
         if kind == "node":
             # Only a node that has edges needs an id.
             node = item.pop("id", f"node {len(spelled) + 1} on line {line}")
@@ -188,16 +192,16 @@ def read(source: Source) -> Graph:
     return graph
 
 
-def _literal(value: Any) -> str:
+def _literal(value: object) -> str:
     if isinstance(value, dict):
         return "[ " + "".join(f"{key} {_literal(inner)} " for key, inner in value.items()) + "]"
     if isinstance(value, float):
         mantissa, _, exponent = repr(value).upper().partition("E")
-        return (
-            mantissa
-            + ("" if "." in mantissa or not exponent else ".0")
-            + (f"E{exponent}" if exponent else "")
-        )
+        if not exponent:
+            return mantissa
+        if "." not in mantissa:
+            mantissa += ".0"
+        return f"{mantissa}E{exponent}"
     if isinstance(value, int):
         return str(int(value))
     text = str(value).replace("&", "&amp;").replace('"', "&quot;")
@@ -205,7 +209,7 @@ def _literal(value: Any) -> str:
 
 
 def _keys(names: list[str], reserved: tuple[str, ...]) -> list[str]:
-    """GML keys are a letter and then letters, digits or underscores."""
+    """Return a distinct key for each name. GML keys are a letter and then letters, digits or underscores."""
     keys: list[str] = []
     for name in names:
         key = re.sub(r"^(?![A-Za-z])", "x", re.sub(r"\W", "_", name, flags=re.ASCII))
@@ -215,8 +219,11 @@ def _keys(names: list[str], reserved: tuple[str, ...]) -> list[str]:
     return keys
 
 
-def _names_each(labels: pd.Series, ids: pd.Index) -> bool:
-    """NetworkX refuses a file in which two nodes have one label. A node without one gets its id."""
+def _labels_are_distinct(labels: pd.Series, ids: pd.Index) -> bool:
+    """Return True if no two nodes would have one label, which NetworkX refuses.
+
+    A node without one gets its id.
+    """
     return labels.astype(object).where(labels.notna(), ids.to_series()).is_unique
 
 
@@ -231,23 +238,28 @@ def lines(graph: Graph) -> Iterator[str]:
     drawn = looks.standard_looks(graph.nodes)
     records = listed(graph)
     nodes, edges = map(with_dates_as_text, (looks.beyond_looks(graph.nodes, drawn), records.data))
-    if "label" in nodes and not _names_each(nodes["label"], graph.ids):
+    if "label" in nodes and not _labels_are_distinct(nodes["label"], graph.ids):
         nodes = nodes.rename(columns={"label": _LABEL_KEY})
     nodes.columns = _keys(list(nodes), ("id", _ID_KEY, "graphics"))
-    edges.columns = _keys(list(edges), ("source", "target", "graphics", *(["key"] if graph.repeated else [])))
+    reserved: tuple[str, ...] = ("source", "target", "graphics")
+    if graph.repeated:
+        reserved += ("key",)
+    edges.columns = _keys(list(edges), reserved)
     drawn = drawn.rename(columns={"size": "w", "color": "fill"})
     if "w" in drawn:
         drawn["h"] = drawn["w"]
     yield f"graph [\n  directed {int(graph.directed)}"
     if len(edges) > len(graph.sources):
-        yield ("  multigraph 1")  # or NetworkX refuses parallel edges
+        yield "  multigraph 1"  # or NetworkX refuses parallel edges
     rows = zip(graph.ids, present_values(nodes), present_values(drawn), strict=True)
     for index, (node, values, look) in enumerate(rows):
         # NetworkX names nodes by label, and refuses a node without one.
-        own = {"id": index, _ID_KEY: node, "label": node}
-        yield (block("node", own | values | ({"graphics": look} if look else {})))
+        entries = {"id": index, _ID_KEY: node, "label": node} | values
+        if look:
+            entries["graphics"] = look
+        yield block("node", entries)
     for tail, head, values in zip(
         map(int, records.sources), map(int, records.targets), present_values(edges), strict=True
     ):
-        yield (block("edge", {"source": tail, "target": head} | values))
+        yield block("edge", {"source": tail, "target": head} | values)
     yield "]"

@@ -76,14 +76,20 @@ class _Keys:
 
 
 def _yed_label(shown: Element, owner: str) -> str | None:
-    """Of yEd, or of yFiles 3 and yEd Live, which give the text in an element or in an attribute."""
+    """Return the first label that is not blank, as yEd writes it.
+
+    yFiles 3 and yEd Live give the text in an element or in an attribute.
+    """
     texts = [label.text for tag in (f"{owner.title()}Label", "Label.Text") for label in shown.within(tag)]
     texts += [label.get("Text") or "" for label in shown.within("Label")]
     return next((text.strip() for text in texts if text.strip()), None)
 
 
 def _active_realizer(data: Element) -> Element:
-    """A group has one look for when it is open and one for when it is closed."""
+    """Return the element with the look that is shown.
+
+    A group has one look for when it is open and one for when it is closed.
+    """
     for realizers in data.within("Realizers"):
         active = realizers.get("active") or "0"
         if active.isdecimal() and int(active) < len(realizers.children):
@@ -116,7 +122,10 @@ def _labels_of_realizers(data: Element, owner: str) -> list[str]:
 
 
 def _direction(edge: Element) -> str | None:
-    """A nested graph should give its own default, and otherwise has that of the graph around it."""
+    """Return the word that gives an edge's direction: its own, or the default of the nearest graph.
+
+    A nested graph should give its own default, and otherwise has that of the graph around it.
+    """
     word = edge.attributes.get("directed")
     outer = edge.parent
     while outer and not word:
@@ -204,13 +213,13 @@ def lines(graph: Graph) -> Iterator[str]:
     for (kind, name), key in keys.items():
         declared = markup.declared_type(tables[kind][name])
         yield (f'  <key id="{key}" for="{kind}" attr.name={attribute(name)} attr.type="{declared}"/>')
-    yield (f'  <graph edgedefault="{"directed" if graph.directed else "undirected"}">')
+    direction = "directed" if graph.directed else "undirected"
+    yield f'  <graph edgedefault="{direction}">'
     for node, values in zip(ids, present_values(tables["node"]), strict=True):
         yield (f"    <node id={node}>{data('node', values)}</node>")
     rows = zip(records.sources, records.targets, present_values(tables["edge"]), strict=True)
     for number, (tail, head, values) in enumerate(rows):
-        own = (
-            f' id="edge{number}"' if "key" in edges else ""
-        )  # or NetworkX merges the records that share a key
-        yield (f"    <edge{own} source={ids[tail]} target={ids[head]}>{data('edge', values)}</edge>")
+        # Without ids, NetworkX merges the records that share a key.
+        own = f' id="edge{number}"' if "key" in edges else ""
+        yield f"    <edge{own} source={ids[tail]} target={ids[head]}>{data('edge', values)}</edge>"
     yield "  </graph>\n</graphml>"

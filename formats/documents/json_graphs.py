@@ -19,6 +19,9 @@ from nodelens.formats.roles.evidence import Choice
 from nodelens.formats.source import Source
 
 Edge = tuple[Any, Any, Item]
+_PlacesOfEnds = dict[
+    tuple[str, ...], tuple[int, int] | None
+]  # of the source and the target, among those keys
 _NO_EDGES = (
     "This JSON holds no network: it has no list of edges or links, and no items with a source and a target."
 )
@@ -28,7 +31,7 @@ class _Dialect(NamedTuple):
     is_graphology: bool
     is_jgf: bool
     may_be_d3: bool  # only its links ever count by position
-    arrows: Any  # those of vis.js, for the edges that give none
+    arrows: object  # those of vis.js, for the edges that give none
 
 
 def recognises(head: str) -> bool:
@@ -36,7 +39,7 @@ def recognises(head: str) -> bool:
 
 
 def _key(item: Item, *names: str) -> str | None:
-    """The first of ``names`` that the item has, in any letter case."""
+    """Return the first of ``names`` that the item has, in any letter case."""
     for name in names:
         if name in item:
             return name
@@ -49,11 +52,11 @@ def _key_among(keys: tuple[str, ...], names: tuple[str, ...]) -> str | None:
     return None if index is None else keys[index]
 
 
-def _get(item: Any, *names: str) -> Any:
+def _get(item: object, *names: str) -> Any:
     return item.get(_key(item, *names)) if isinstance(item, dict) else None
 
 
-def _id(value: Any) -> str | None:
+def _id(value: object) -> str | None:
     if type(value) is str:
         return value
     if type(value) is int:
@@ -65,13 +68,13 @@ def _id(value: Any) -> str | None:
     return None if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def _says_yes(value: Any) -> bool:
+def _says_yes(value: object) -> bool:
     if str(value).strip().lower() not in ("true", "1", "yes", "false", "0", "no", "none"):
         raise InputError(f"A direction must be true or false, not {quote(value)}.")
     return str(value).strip().lower() in ("true", "1", "yes")
 
 
-def _add_nodes(collector: Collector, listed: Any, graphology: bool) -> list[str | None]:
+def _add_nodes(collector: Collector, listed: object, graphology: bool) -> list[str | None]:
     if isinstance(listed, dict):
         listed = [flattened(values or {}, "a node") | {"id": node} for node, values in listed.items()]
     nodes = [
@@ -82,26 +85,32 @@ def _add_nodes(collector: Collector, listed: Any, graphology: bool) -> list[str 
     if len(set(names)) == len(names):
         id_names.append("name")
     key = _key(nodes[0], *id_names) if nodes else None
-    ids = []
+    ids: list[str | None] = []
     for place, values in enumerate(nodes):
-        ids.append(_id(values.pop(_key(values, key), None)) if key else str(place))  # type: ignore[arg-type]
-        if ids[-1] is None:
+        node: str | None = str(place)
+        if key:
+            own_key = _key(values, key)
+            node = None if own_key is None else _id(values.pop(own_key))
+        if node is None:
             raise InputError(f"Node {place + 1} of the list has no {key}.")
+        ids.append(node)
         if graphology and "id" in values:
             values["original id"] = values.pop("id")
-        collector.add_node(ids[-1], as_cells(values))
+        collector.add_node(node, as_cells(values))
     return ids
 
 
-def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> Edge:
+def _edge(item: object, place: int, places_of_ends: _PlacesOfEnds) -> Edge:
     if isinstance(item, list) and len(item) in (2, 3):
         more = item[2] if len(item) == 3 else {}
-        return item[0], item[1], more if isinstance(more, dict) else {"weight": more}
+        if not isinstance(more, dict):
+            more = {"weight": more}
+        return item[0], item[1], more
     values = flattened(item, "an edge")
     keys = tuple(values)
-    if keys not in spellings:
-        spellings[keys] = column_names.find_ends(list(keys))
-    if places := spellings[keys]:
+    if keys not in places_of_ends:
+        places_of_ends[keys] = column_names.find_ends(list(keys))
+    if places := places_of_ends[keys]:
         tail = values.pop(keys[places[0]])
         head = values.pop(keys[places[1]])
         if tail is not None and head is not None:
@@ -110,7 +119,10 @@ def _edge(item: Any, place: int, spellings: dict[tuple[str, ...], Any]) -> Edge:
 
 
 def _count_by_position(edges: list[Edge], ids: list[str | None], dialect: _Dialect, source: Source) -> bool:
-    """D3 may give an edge's ends as places in the list of nodes, and the ids may be numbers too."""
+    """Return True if the edges give their ends as places in the list of nodes.
+
+    D3 may do that, and the ids may be numbers too.
+    """
     if not edges or not all(type(end) is int and 0 <= end < len(ids) for edge in edges for end in edge[:2]):
         return False
     ends = {end for edge in edges for end in edge[:2]}
@@ -139,19 +151,23 @@ def _count_by_position(edges: list[Edge], ids: list[str | None], dialect: _Diale
     return chosen == "positions"
 
 
-def _heads(arrows: Any) -> set[str]:
-    """vis.js draws them at "to", "from" or "middle", named in a text or as the keys of an object."""
+def _heads(arrows: object) -> set[str]:
+    """Return the places at which an edge has arrowheads.
+
+    vis.js draws them at "to", "from" or "middle", named in a text or as the keys of an object.
+    """
     if not isinstance(arrows, dict):
         return set(re.findall("to|from|middle", str(arrows).lower()))
-    return {
-        end
-        for end, shown in arrows.items()
-        if (shown.get("enabled", True) if isinstance(shown, dict) else shown)
-    }
+    heads = set()
+    for end, shown in arrows.items():
+        is_shown = shown.get("enabled", True) if isinstance(shown, dict) else shown
+        if is_shown:
+            heads.add(end)
+    return heads
 
 
 def _oriented(edge: Edge, dialect: _Dialect) -> tuple[Edge, bool | None]:
-    """The edge, and whether it is an arc if it says so itself."""
+    """Return the edge turned the way that it points, and whether it is an arc if it says so itself."""
     tail, head, values = edge
     if dialect.is_graphology and "undirected" in values:
         return edge, not _says_yes(values.pop("undirected"))
@@ -168,12 +184,12 @@ def _oriented(edge: Edge, dialect: _Dialect) -> tuple[Edge, bool | None]:
 
 
 def _add_edges(
-    collector: Collector, listed: Any, ids: list[str | None], dialect: _Dialect, source: Source
+    collector: Collector, listed: object, ids: list[str | None], dialect: _Dialect, source: Source
 ) -> bool:
     """Add the edges, and return True if any says whether it is an arc."""
     states_directions = False
-    spellings: dict[tuple[str, ...], Any] = {}
-    edges = [_edge(item, place, spellings) for place, item in enumerate(as_list(listed, "edges"))]
+    places_of_ends: _PlacesOfEnds = {}
+    edges = [_edge(item, place, places_of_ends) for place, item in enumerate(as_list(listed, "edges"))]
     id_of = ids.__getitem__ if _count_by_position(edges, ids, dialect, source) else _id
     for edge in edges:
         (tail, head, values), is_arc = _oriented(edge, dialect)
@@ -182,8 +198,8 @@ def _add_edges(
     return states_directions
 
 
-def _add_hyperedges(collector: Collector, listed: Any, source: Source) -> None:
-    """Each becomes a node of its own, so that it is still known which nodes it joined."""
+def _add_hyperedges(collector: Collector, listed: object, source: Source) -> None:
+    """Add a node for each hyperedge, linked to its members, so that it is still known what it joined."""
     hyperedges = [flattened(one, "a hyperedge") for one in as_list(listed, "hyperedges")]
     for number, values in enumerate(hyperedges, 1):
         node = f"hyperedge {number}"
@@ -205,8 +221,11 @@ def _add_hyperedges(collector: Collector, listed: Any, source: Source) -> None:
         )
 
 
-def _is_an_edge(element: Any) -> bool:
-    """Of Cytoscape's elements, or of pairs. A node may have a field called source too."""
+def _is_an_edge(element: object) -> bool:
+    """Return True if one of Cytoscape's elements, or an item in a list of pairs, is an edge.
+
+    A node may have a field called source too.
+    """
     if not isinstance(element, dict):
         return True
     if element.get("group") in ("nodes", "edges"):
@@ -227,11 +246,14 @@ def _as_node_link(document: Any, source: Source) -> Item:
         if _get(document, "nodes", "edges", "links", "hyperedges") is None and _get(document, wrapper):
             inner = _get(document, wrapper)
             outer = {name: _get(document, name) for name in ("directed", "options")}
-            document = outer | (inner if isinstance(inner, dict) else _as_node_link(inner, source))
+            if not isinstance(inner, dict):
+                inner = _as_node_link(inner, source)
+            document = outer | inner
     if isinstance(document, list):  # Cytoscape's elements, or pairs
         sorted_out: Item = {"nodes": [], "edges": []}
         for one in document:
-            sorted_out["edges" if _is_an_edge(one) else "nodes"].append(one)
+            group = "edges" if _is_an_edge(one) else "nodes"
+            sorted_out[group].append(one)
         if document and not sorted_out["edges"]:
             raise InputError(_NO_EDGES)
         return sorted_out
@@ -239,39 +261,42 @@ def _as_node_link(document: Any, source: Source) -> Item:
         return document
     if _is_a_map_of_neighbours(document):
         source.notes.append("Read as an adjacency list: each key is a node, and its value the neighbours.")
-        edges: list[Any] = [
-            [node, other, others[other] if isinstance(others, dict) else {}]
-            for node, others in document.items()
-            for other in others
-        ]
+        edges = []
+        for node, others in document.items():
+            for other in others:
+                values = others[other] if isinstance(others, dict) else {}
+                edges.append([node, other, values])
         return {"nodes": list(document), "edges": edges}
     raise InputError(_NO_EDGES)
 
 
-def _is_a_map_of_neighbours(document: Any) -> bool:
+def _is_a_map_of_neighbours(document: object) -> bool:
     """Return True if each key is a node. An empty page of a web service has the same shape."""
     if not isinstance(document, dict) or {"data", "meta"} <= set(document):
         return False
     return any(document.values()) and all(map(_lists_neighbours, document.values()))
 
 
-def _lists_neighbours(value: Any) -> bool:
-    """A list of ids, or a map from id to a weight or to attributes."""
+def _lists_neighbours(value: object) -> bool:
+    """Return True for a list of ids, or a map from id to a weight or to attributes."""
     if isinstance(value, dict):
         return not any(isinstance(one, list | str) for one in value.values())
     return isinstance(value, list) and not any(isinstance(one, list | dict) for one in value)
 
 
-def _adjacency_edges(ids: list[str | None], lists: Any) -> Iterator[list[Any]]:
-    """From NetworkX's adjacency_data."""
+def _adjacency_edges(ids: list[str | None], lists: object) -> Iterator[list[Any]]:
+    """Yield each edge in the lists that NetworkX's adjacency_data writes."""
     for node, others in zip(ids, as_list(lists, "lists"), strict=False):
         for other in as_list(others, "neighbours"):
             values = flattened(other, "a neighbour")
             yield [node, values.pop("id", None), values]
 
 
-def _dialect_of(whole: Any, document: Item) -> _Dialect:
-    """``document`` is the graph within the ``whole`` file."""
+def _dialect_of(whole: object, document: Item) -> _Dialect:
+    """Return which program's conventions the file follows.
+
+    ``document`` is the graph within the ``whole`` file.
+    """
     nodes = _get(document, "nodes", "vertices")
     options = _get(document, "options")
     first = nodes[0] if nodes and isinstance(nodes, list) else None

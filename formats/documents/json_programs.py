@@ -11,13 +11,13 @@ _ARROWS = {"directed": {"to": True}, "undirected": {"to": False}, "mutual": {"to
 _KUMU_FIELDS = ("_id", "id", "label", "from", "to", "direction", "type")
 
 
-def _kumu_values(item: Any, what: str) -> Item:
+def _kumu_values(item: object, what: str) -> Item:
     """Return the fields of an element or a connection. Kumu takes its own in any letter case."""
     values = flattened(item, what)
     return {name.lower() if name.lower() in _KUMU_FIELDS else name: one for name, one in values.items()}
 
 
-def _kumu_nodes(elements: Any) -> list[Item]:
+def _kumu_nodes(elements: object) -> list[Item]:
     """Return the elements, each with an id. In a blueprint, the label may serve as that."""
     nodes: list[Item] = []
     seen: dict[str, Item] = {}
@@ -69,7 +69,8 @@ def _from_vosviewer(network: Item, source: Source) -> Item:
         values = dict(as_object(item, "an item"))
         for group in ("weights", "scores"):
             for name, value in as_object(values.pop(group, None) or {}, group).items():
-                values[f"{name} ({group})" if name in values else name] = value
+                column = f"{name} ({group})" if name in values else name
+                values[column] = value
         nodes.append(values)
     if network.get("links") is None:
         raise InputError("This map of VOSviewer has items, but no edges. Save it again with its links.")
@@ -94,7 +95,7 @@ def _from_vis_positions(listed: list[Item]) -> Item:
     return {"nodes": nodes, "edges": list(pairs.values()), "directed": False}
 
 
-def _is_vis_position(node: Any) -> bool:
+def _is_vis_position(node: object) -> bool:
     if not isinstance(node, dict) or set(node) != {"id", "x", "y", "connections"}:
         return False
     return isinstance(node["connections"], list)

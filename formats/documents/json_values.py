@@ -27,7 +27,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Item:
 
 
 def parse(source: Source) -> Any:
-    """Several values, one after another, are JSON Lines."""
+    """Return the value in the JSON text, or a list where several follow one another, as in JSON Lines."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     text = source.text.rstrip()
     values = []
@@ -41,8 +41,10 @@ def parse(source: Source) -> Any:
             value, at = decoder.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
-        cut = " Is the file cut short?" * ("\n" not in text[error.pos :] and not text.endswith(("}", "]")))
-        raise InputError(f"The JSON is broken ({error.msg}).{cut}", error.lineno) from error
+        message = f"The JSON is broken ({error.msg})."
+        if "\n" not in text[error.pos :] and not text.endswith(("}", "]")):
+            message += " Is the file cut short?"
+        raise InputError(message, error.lineno) from error
     except InputError:
         raise
     except (RecursionError, ValueError) as error:
@@ -50,7 +52,7 @@ def parse(source: Source) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def as_object(item: Any, what: str) -> Item:
+def as_object(item: object, what: str) -> Item:
     if not isinstance(item, dict):
         raise InputError(f"Expected {what} as an object, not {quote(json.dumps(item))}.")
     return item
@@ -63,7 +65,7 @@ def _is_nested(item: Item) -> bool:
     return False
 
 
-def flattened(item: Any, what: str) -> Item:
+def flattened(item: object, what: str) -> Item:
     """Return a copy of an object, with the values of wrappers such as "data" among its own."""
     item = as_object(item, what)
     if not _is_nested(item):
@@ -93,14 +95,14 @@ def as_cells(values: Item) -> Item:
     }
 
 
-def as_list(listed: Any, what: str) -> list[Any]:
+def as_list(listed: object, what: str) -> list[Any]:
     if listed is not None and not isinstance(listed, list):
         raise InputError(f"Expected a list of {what}, not {quote(json.dumps(listed))}.")
     return listed or []
 
 
 def is_list_of_records(data: bytes) -> bool:
-    """Objects of plain values, in a list or on a line each, are a table like any other."""
+    """Return True for objects of plain values, in a list or on a line each, which are a table."""
     # Brackets are ASCII in any encoding, so the text needn't be decoded yet.
     head = data[:20_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     if re.search(rb'"(CXVersion|numberVerification)"', head[:200]):  # Cytoscape Exchange starts alike

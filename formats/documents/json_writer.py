@@ -10,7 +10,7 @@ from nodelens.formats.listing import listed, with_dates_as_text
 
 
 def _line(values: dict[str, object]) -> str:
-    """JSON has no infinity, so that becomes text."""
+    """Return the values as a JSON object on one line. JSON has no infinity, so that becomes text."""
     finite = {
         name: str(one) if isinstance(one, float) and math.isinf(one) else one for name, one in values.items()
     }
@@ -27,5 +27,6 @@ def lines(graph: Graph) -> Iterator[str]:
     for name, table, closing in (("nodes", nodes, "  ],"), ("edges", records, "  ]\n}")):
         yield f'  "{name}": ['
         for row, values in enumerate(present_values(with_dates_as_text(table)), 1):
-            yield f"    {_line(values)}{',' if row < len(table) else ''}"
+            comma = "," if row < len(table) else ""
+            yield f"    {_line(values)}{comma}"
         yield closing

@@ -42,7 +42,7 @@ class Element:
         return self.attributes.get(name)
 
     def within(self, tag: str) -> Iterator["Element"]:
-        """The descendants with this tag."""
+        """Yield the descendants with this tag."""
         for child in self.children:
             if child.tag == tag:
                 yield child
@@ -166,7 +166,7 @@ def declared_type(column: pd.Series) -> str:
     return {"b": "boolean", "i": "long", "u": "long", "f": "double"}.get(column.dtype.kind, "string")
 
 
-def _spelled(value: Any) -> str:
+def _spelled(value: object) -> str:
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if isinstance(value, float):
         return text.replace("inf", "INF")  # as XML Schema spells it
@@ -175,10 +175,10 @@ def _spelled(value: Any) -> str:
     return text
 
 
-def content(value: Any) -> str:
+def content(value: object) -> str:
     return escape(_spelled(value), {"\r": "&#13;"})
 
 
-def attribute(value: Any) -> str:
-    """With its quotes."""
+def attribute(value: object) -> str:
+    """Return a value as an XML attribute holds it, with its quotes."""
     return quoteattr(_spelled(value))

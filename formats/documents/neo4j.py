@@ -6,7 +6,6 @@ also writes several CSV files whose headers say what each column is.
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
@@ -32,14 +31,14 @@ def recognises(head: str) -> bool:
     return bool(_CSV.match(head[:3000]))
 
 
-def _values(properties: Any, own: Item) -> Item:
-    """A property gives way to the ``own`` value of its name."""
+def _values(properties: object, own: Item) -> Item:
+    """Return the ``own`` values and the properties. A property gives way to an own value of its name."""
     given = as_cells(as_object(properties or {}, "properties"))
     return own | {f"original {name}" if name in (*own, "id") else name: one for name, one in given.items()}
 
 
-def _entities(value: Any) -> Iterator[Item]:
-    """The nodes and relationships, wherever they stand: in rows, in paths, or at a relationship's ends."""
+def _entities(value: object) -> Iterator[Item]:
+    """Yield the nodes and relationships wherever they stand: in rows, paths or a relationship's ends."""
     pending = [value]
     while pending:
         value = pending.pop()
@@ -57,10 +56,13 @@ def _is_arc(entity: Item) -> bool:
     return "type" in entity and any(name in entity for name in ("start", "startNode"))
 
 
-def _id_of(entity: Any) -> str | None:
-    """The JavaScript driver splits a whole number into two halves."""
+def _id_of(entity: object) -> str | None:
+    """Return the id of a node or a relationship as text.
+
+    The JavaScript driver splits a whole number into two halves.
+    """
     if isinstance(entity, dict) and "low" in entity:
-        return str(entity["low"] if not entity.get("high") else f"{entity['high']}:{entity['low']}")
+        return f"{entity['high']}:{entity['low']}" if entity.get("high") else str(entity["low"])
     if isinstance(entity, dict):
         return _id_of(entity.get("identity", entity.get("id")))
     return None if entity is None else str(entity)
@@ -71,10 +73,10 @@ def _add_json(source: Source, collector: Collector, nodes: dict[str, Item]) -> N
     for entity in _entities(parse(source)):
         if not _is_arc(entity):
             labels = entity.get("labels")
-            own = {"labels": ":".join(map(str, labels)) if isinstance(labels, list) else labels}
-            nodes[str(_id_of(entity))] = _values(entity.get("properties"), own) | nodes.get(
-                str(_id_of(entity)), {}
-            )
+            if isinstance(labels, list):
+                labels = ":".join(map(str, labels))
+            node = str(_id_of(entity))
+            nodes[node] = _values(entity.get("properties"), {"labels": labels}) | nodes.get(node, {})
         elif (arc := _id_of(entity)) not in seen:  # a query's rows repeat them
             seen.add(arc)
             kind = entity.get("label") if entity["type"] == "relationship" else entity["type"]
@@ -83,12 +85,14 @@ def _add_json(source: Source, collector: Collector, nodes: dict[str, Item]) -> N
 
 
 def _fields(header: list[str]) -> list[tuple[str, str, str]]:
-    """Each column's name, its role or type, and the group within which its ids are unique."""
-    found = [(name, _FIELD.fullmatch(_APOC_FIELDS.get(name, name))) for name in header]
-    return [
-        (one["name"], one["role"].upper(), one["group"] or "") if one else (name, "", "")
-        for name, one in found
-    ]
+    """Return each column's name, its role or type, and the group within which its ids are unique."""
+    fields = []
+    for name in header:
+        if field := _FIELD.fullmatch(_APOC_FIELDS.get(name, name)):
+            fields.append((field["name"], field["role"].upper(), field["group"] or ""))
+        else:
+            fields.append((name, "", ""))
+    return fields
 
 
 def _add_table(table: Table, has_groups: bool, collector: Collector, nodes: dict[str, Item]) -> None:

@@ -22,7 +22,10 @@ def recognises(head: str) -> bool:
 
 
 def _triples(text: str) -> list[tuple[Any, Any, Any]]:
-    """In the order of the file, which RDFLib's own store would lose. N-Triples is a part of Turtle."""
+    """Return the distinct triples in the order of the file, which RDFLib's own store would lose.
+
+    N-Triples is a part of Turtle.
+    """
     import rdflib  # slow to import, and seldom needed
 
     found: dict[tuple[Any, Any, Any], None] = {}
@@ -40,9 +43,9 @@ def _triples(text: str) -> list[tuple[Any, Any, Any]]:
     except (SyntaxError, ValueError, AssertionError, IndexError, AttributeError) as error:
         line = getattr(error, "lines", None)
         why = getattr(error, "_why", "it ends in the middle of a statement")
-        raise InputError(
-            f"The Turtle is broken: {quote(why)}.", None if line is None else line + 1
-        ) from error
+        if line is not None:
+            line += 1
+        raise InputError(f"The Turtle is broken: {quote(why)}.", line) from error
     return list(found)
 
 
@@ -51,13 +54,16 @@ def _short(iri: str) -> str:
 
 
 def _short_names(iris: set[str]) -> dict[str, str]:
-    """The last part of each, unless another ends the same."""
+    """Return a name for each IRI: its last part, unless another ends the same."""
     counts = Counter(map(_short, iris))
     return {iri: _short(iri) if counts[_short(iri)] == 1 else iri for iri in iris}
 
 
 def _plain(literals: list[Any]) -> Any:
-    """Several values of one property, such as a label in each language, make a list in one cell."""
+    """Return a property's cell: its one number, or else its values as text.
+
+    Several values of one property, such as a label in each language, make a list in one cell.
+    """
     value = literals[0].toPython()
     if len(literals) > 1 or not isinstance(value, int | float | Decimal):
         return "; ".join(map(str, literals))
@@ -81,9 +87,8 @@ def read(source: Source) -> Graph:
             values.setdefault(subject, {}).setdefault(names[str(predicate)], []).append(other)
     for term, node in ids.items():
         own_values = {name: _plain(listed) for name, listed in values.get(term, {}).items()}
-        label = own_values.get(
-            "label", own_values.get("name", node if isinstance(term, BNode) else _short(node))
-        )
+        short_name = node if isinstance(term, BNode) else _short(node)
+        label = own_values.get("label", own_values.get("name", short_name))
         collector.add_node(node, own_values | {"label": label})
     for subject, predicate, other in triples:
         if not isinstance(other, Literal):

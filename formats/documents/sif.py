@@ -21,7 +21,10 @@ _USUAL_KINDS = {
 
 
 def _rows(text: str) -> list[tuple[int, list[str]]]:
-    """Names may hold spaces only in a file that has tabs."""
+    """Return the number and the cells of each line that is neither blank nor a comment.
+
+    Names may hold spaces only in a file that has tabs.
+    """
     separator = "\t" if "\t" in text else None
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     return [

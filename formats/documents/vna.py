@@ -39,7 +39,7 @@ def _gephis_cells(content: str, section: str, width: int) -> list[str]:
 
 
 def _rows(text: str, by_gephi: bool) -> Iterator[tuple[str, Row]]:
-    """Each with its section, such as "tie data"."""
+    """Yield each row with the name of its section, such as "tie data"."""
     section = ""
     header = list[str]()
     for line, content in enumerate(text.split("\n"), 1):
@@ -66,7 +66,10 @@ def _rows(text: str, by_gephi: bool) -> Iterator[tuple[str, Row]]:
 
 
 def _drawn(properties: dict[str, Any], by_gephi: bool) -> dict[str, Any]:
-    """NetDraw writes a colour as one number, with red in its lowest byte. Gephi writes only the red."""
+    """Return the properties for drawing, under the names that nodelens uses.
+
+    NetDraw writes a colour as one number, with red in its lowest byte. Gephi writes only the red.
+    """
     drawn = {name.lower(): value for name, value in properties.items()}
     if by_gephi:
         names = {"color": "red", "shortlabel": "label"}

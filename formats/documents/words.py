@@ -42,6 +42,8 @@ def count(word: str, what: str, line: int) -> int:
 
 
 def typed(word: str) -> object:
-    if is_number(word):
-        return int(word) if NUMBER.fullmatch(word).lastindex else float(word)  # type: ignore[union-attr]
-    return str(word) if isinstance(word, Quoted) else {"true": True, "false": False}.get(word.lower(), word)
+    if isinstance(word, Quoted):
+        return str(word)
+    if found := NUMBER.fullmatch(word):
+        return int(word) if found[1] else float(word)
+    return {"true": True, "false": False}.get(word.lower(), word)

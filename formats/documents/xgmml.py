@@ -14,7 +14,7 @@ def recognises(head: str) -> bool:
     return markup.has_root(head, "graph") and "xgmml" in head[:2000].lower()
 
 
-def _attribute(att: Element) -> Any:
+def _attribute(att: Element) -> object:
     if (att.get("type") or "").lower() == "list":
         return "; ".join(item.get("value") or "" for item in att.children) or None
     text = att.get("value")

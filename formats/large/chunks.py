@@ -36,11 +36,14 @@ class Chunk:
     decimal: str = "."
 
     def texts(self, name: str) -> Cells:
-        """A label's, whatever its type. A gap is an empty text."""
+        """Return a column of labels as trimmed text, whatever its type. A gap is an empty text."""
         return pc.utf8_trim_whitespace(one_array(self.table[name]).cast(pa.string())).fill_null("")
 
     def _parsed(self, cells: Cells, name: str, lines: Array) -> Array:
-        """Arrow reads plain numbers ten times as fast, so only other spellings take the general way."""
+        """Return the numbers in a column of text.
+
+        Arrow reads plain numbers ten times as fast, so only other spellings take the general way.
+        """
         plain = pc.if_else(pc.is_in(cells, _USUAL_GAPS), None, cells)
         try:
             if self.decimal == ",":
@@ -56,11 +59,12 @@ class Chunk:
             raise error.detached(f"{self.file}: ") from error
 
     def values(self, names: Sequence[str], rows: Array | None = None) -> Array:
-        """A row for each of these columns, with NaN for a gap."""
+        """Return the numbers in these columns as a row for each, with NaN for a gap."""
         lines = self.lines if rows is None else self.lines[rows]
         values = np.empty((len(names), len(lines)))
         for place, name in enumerate(names):
-            cells = one_array(self.table[name] if rows is None else self.table[name].take(rows))
+            column = self.table[name] if rows is None else self.table[name].take(rows)
+            cells = one_array(column)
             if is_text(cells.type):
                 values[place] = self._parsed(cells.cast(pa.string()), name, lines)
             else:
@@ -73,7 +77,7 @@ class Piece(Protocol):
 
     @property
     def rows(self) -> int:
-        """Of a text, its lines."""
+        """Return the number of its rows, or for a text of its lines."""
 
     def loaders(self, order: int) -> Iterator[Callable[[], Chunk]]:
-        """Each gives a chunk, and may be called on any thread."""
+        """Yield functions that each return a chunk, and may be called on any thread."""

@@ -45,7 +45,10 @@ class Part:
 
 
 def _files_in(folder: Path) -> tuple[list[Path], list[str]]:
-    """Spark and Dask leave files such as _SUCCESS beside the data."""
+    """Return the tables in a folder, and a note on any other files.
+
+    Spark and Dask leave files such as _SUCCESS beside the data.
+    """
     found = sorted(
         (
             path
@@ -61,10 +64,11 @@ def _files_in(folder: Path) -> tuple[list[Path], list[str]]:
     ]
     if not tables:
         raise InputError(f"The folder {quote(folder)} holds no CSV or Parquet file.")
-    others = [path.name for path in found if path not in set(tables)] if len(tables) < len(found) else []
-    return tables, [f"Left out {counted(len(others), 'other file')}: {column_names.listed(others)}."] * bool(
-        others
-    )
+    if len(tables) == len(found):
+        return tables, []
+    kept = set(tables)
+    others = [path.name for path in found if path not in kept]
+    return tables, [f"Left out {counted(len(others), 'other file')}: {column_names.listed(others)}."]
 
 
 def _is_parquet(path: Path) -> bool:
@@ -73,7 +77,10 @@ def _is_parquet(path: Path) -> bool:
 
 
 def _places(wanted: list[str], names: list[str], file: str) -> list[int]:
-    """Files may differ in the order and the letter case of their columns."""
+    """Return the place of each wanted column among a file's ``names``.
+
+    Files may differ in the order and the letter case of their columns.
+    """
     spell = str if set(wanted) == set(names) else column_names.plain
     places = {spell(name): place for place, name in enumerate(names)}
     if len(places) < len(names):
@@ -123,7 +130,9 @@ class Dataset:
                     numeric = dialect.amounts
                     separator = dialect.separator
             except InputError as error:
-                raise error if str(error).startswith(name) else error.detached(f"{name}: ") from None
+                if str(error).startswith(name):
+                    raise error from None
+                raise error.detached(f"{name}: ") from None
             except (OSError, UnicodeError) as error:
                 raise InputError(
                     f"Can't read {quote(path)}: {getattr(error, 'strerror', None) or error}."
@@ -180,7 +189,7 @@ class Dataset:
         return self.schema.names[column_names.choose(self.schema.names, choice, "column")]
 
     def usual_features(self, label: str) -> list[str]:
-        """The numbers, without ids and without columns that count the rows."""
+        """Return the names of the columns of numbers, without ids and without those that count the rows."""
         names = [name for name in self.amounts if name != label and not suggests_an_id(name)]
         first = next(self.parts[0].loaders())()
         starts = first.values(names, np.arange(min(len(first.table), 1000)))

@@ -95,8 +95,10 @@ def _features(dataset: Dataset, label: str, columns: Sequence[str] | None) -> tu
         raise InputError("No column holds numbers to learn from.")
     if not dataset.separator and (odd := [name for name in features if name not in dataset.amounts]):
         raise InputError(f"The column {quote(odd[0])} doesn't hold numbers.")
-    unused = [name for name in dataset.schema.names if name not in (label, *features)] * (not columns)
-    return features, [f"Copied, but did not learn from, {column_names.listed(unused)}."] * bool(unused)
+    unused = [name for name in dataset.schema.names if name not in (label, *features)]
+    if columns or not unused:
+        return features, []
+    return features, [f"Copied, but did not learn from, {column_names.listed(unused)}."]
 
 
 def _surveyed(dataset: Dataset, question: Question, run: Pass) -> Survey:
@@ -197,9 +199,8 @@ def label_table(
                 found = _surveyed(dataset, Question(label, features, missing, dataset.rows, seed), run)
             rows, codes, classes, notes = found.labelled()
             filler = Filler.of(found.sample().values, rows.values, codes, method, scale, seed)
-            separator = {".parquet": "", ".tsv": "\t"}.get(
-                out.suffix.lower(), ";" if dataset.separator == ";" else ","
-            )
+            csv_separator = ";" if dataset.separator == ";" else ","
+            separator = {".parquet": "", ".tsv": "\t"}.get(out.suffix.lower(), csv_separator)
             filling = _Filling(label, found.gaps(), classes, filler, Output(separator, features))
             with progress.stage(0.3, 1):
                 totals = _written(dataset, filling, run, Path(scratch, "draft"))
@@ -207,15 +208,12 @@ def label_table(
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else error
         raise InputError(f"Can't make {quote(out)} from {quote(data)}: {reason}.") from error
-    notes += [f"Took {counted(totals['gaps'], 'missing value')} for the column's mean."] * bool(
-        totals["gaps"]
-    )
-    notes += [f"Left {counted(totals['empty'], 'row')} without any feature unlabelled."] * bool(
-        totals["empty"]
-    )
-    notes += ["With so few labels, a confidence is only the lead over the next class."] * (
-        filler.chances is None
-    )
+    if totals["gaps"]:
+        notes.append(f"Took {counted(totals['gaps'], 'missing value')} for the column's mean.")
+    if totals["empty"]:
+        notes.append(f"Left {counted(totals['empty'], 'row')} without any feature unlabelled.")
+    if filler.chances is None:
+        notes.append("With so few labels, a confidence is only the lead over the next class.")
     said = [*dataset.notes, *unused, *notes]
     return Labelled(
         totals["rows"],

@@ -21,7 +21,7 @@ SUFFIXES = (".csv", ".tsv", ".parquet")
 
 
 def _bytes_of(cells: Cells) -> pa.Buffer:
-    """All the cells' text, end to end."""
+    """Return all the cells' text, end to end."""
     _, offsets, data = cells.buffers()
     start, end = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]].tolist()
     return (data or pa.py_buffer(b""))[start:end]
@@ -44,7 +44,10 @@ class Output:
     features: list[str]
 
     def _lines(self, columns: list[Cells]) -> pa.Buffer:
-        """Arrow's own writer would put every cell that was read as text in quotes."""
+        """Return the columns as lines of CSV.
+
+        Arrow's own writer would put every cell that was read as text in quotes.
+        """
         *others, last = (_quoted(cells, self.separator) for cells in columns)
         ended = pc.binary_join_element_wise(last, "\r\n", "", null_handling="replace")
         return _bytes_of(pc.binary_join_element_wise(*others, ended, self.separator, null_handling="replace"))
@@ -59,7 +62,10 @@ class Output:
         return cells if name in self.features else guard(cells)
 
     def encoded(self, table: pa.Table, chunk: Chunk, values: Any) -> Any:
-        """What ``writing`` takes. In Parquet, features that were read as text become their ``values``."""
+        """Return a chunk's table in the form that ``writing`` takes.
+
+        In Parquet, features that were read as text become their ``values``.
+        """
         if self.separator:
             columns = zip(map(one_array, table.columns), table.column_names, strict=True)
             return table.column_names, self._lines(
@@ -89,7 +95,10 @@ class Output:
 
     @contextmanager
     def writing(self, path: Path) -> Iterator[Callable[[Any], None]]:
-        """A chunk is written while the next is made."""
+        """Yield a function that appends an encoded chunk to the file.
+
+        A chunk is written while the next is made.
+        """
         with ExitStack() as files, ThreadPoolExecutor(1, "nodelens-writer") as thread:
             write: Callable[[Any], Any] | None = None
             pending: Future[Any] = thread.submit(int)

@@ -25,7 +25,10 @@ class ParquetPiece:
     rows: int
 
     def loaders(self, order: int) -> Iterator[Callable[[], Chunk]]:
-        """A row group may be of any size, so it is streamed."""
+        """Yield a function for each batch of rows, which returns it as a chunk.
+
+        A row group may be of any size, so it is streamed.
+        """
         done = 0
         try:
             with pq.ParquetFile(self.path, buffer_size=1 << 20, pre_buffer=False) as file:

@@ -35,7 +35,7 @@ class Question:
     seed: int
 
     def is_gap(self, spelling: str) -> bool:
-        """As far as the spelling alone can tell."""
+        """Return True if a spelling stands for no label, as far as the spelling alone can tell."""
         if self.missing is not None:
             return spelling in ("", "nan", *self.missing)
         return not spelling or (spelling != "NA" and bool(re.fullmatch(GAP_MARKS, spelling, re.IGNORECASE)))
@@ -54,7 +54,10 @@ def _lowest(lots: Array, among: Array, count: int) -> Array:
 
 
 def _worth_keeping(lots: Array, codes: Array, pools: Array, most: int) -> Array:
-    """``pools`` has an entry for each code: 0 for a gap, and otherwise the sample in which it competes."""
+    """Return a mask of the rows with the lowest lots in each sample, and of enough of each rare class.
+
+    ``pools`` has an entry for each code: 0 for a gap, and otherwise the sample in which it competes.
+    """
     pool = pools[codes]
     kept = _lowest(lots, pool == 1, most) | _lowest(lots, pool == 2, most)
     for code in np.flatnonzero(
@@ -81,7 +84,10 @@ class Rows:
 
 
 def _pools(question: Question, spellings: Sequence[str]) -> Array:
-    """Only the whole column tells whether −1 is a gap, so its rows must not crowd out the others."""
+    """Return for each spelling 0 if it is a gap, 2 if it may be one, and otherwise 1.
+
+    Only the whole column tells whether −1 is a gap, so its rows must not crowd out the others.
+    """
     return np.array([0 if question.is_gap(one) else 1 + (one in _MAYBE_GAP) for one in spellings], int)
 
 
@@ -134,7 +140,7 @@ class Survey:
         )
 
     def gaps(self) -> list[str]:
-        """The spellings that stand for no label."""
+        """Return the spellings that stand for no label."""
         gaps = [spelling for spelling in self.counts if self.question.is_gap(spelling)]
         if self.question.missing is None and "NA" in gap_marks(
             pd.Series([*self.counts], name=self.question.label)
@@ -144,27 +150,25 @@ class Survey:
             pd.Series([*self.counts, *self.sample().spellings[:10_000]]), errors="coerce"
         )
         is_whole = self.question.missing is None and not gaps and not as_numbers.hasnans
-        return (
-            [one for one in _MINUS_ONE if one in self.counts] if is_whole and gap_marks(as_numbers) else gaps
-        )
+        if is_whole and gap_marks(as_numbers):
+            return [one for one in _MINUS_ONE if one in self.counts]
+        return gaps
 
     def sample(self) -> Rows:
         self._drawn = [Rows.joined(self._drawn)]
         return self._drawn[0]
 
     def labelled(self) -> tuple[Rows, Array, list[str], list[str]]:
-        """The rows, the code of each, the class of each code, and notes."""
+        """Return the sample of labelled rows, the code of each, the class of each code, and notes."""
         gaps = self.gaps()
         notes = []
         if marks := [gap for gap in gaps if gap not in ("", "nan")]:
             taken = counted(sum(self.counts[mark] for mark in marks), "row")
             notes.append(f"Took {', '.join(map(quote, marks))} for a gap, in {taken}.")
         counts = pd.Series(self.counts, dtype=int).drop(gaps).sort_index().rename(index=str)
-        classes = (
-            usual_spellings(counts.sort_values(ascending=False, kind="stable")).to_dict()
-            if len(counts)
-            else {}
-        )
+        classes = {}
+        if len(counts):
+            classes = usual_spellings(counts.sort_values(ascending=False, kind="stable")).to_dict()
         usual = set(map(plain_label, classes.values()))
         notes += [f"Read {quote(odd)} as {quote(name)}." for odd, name in classes.items() if odd != name][:5]
         limits.check(f"classes in the column {quote(self.question.label)}", len(usual), limits.CLASSES)
@@ -175,9 +179,9 @@ class Survey:
         rows = rows.take(~np.isin(rows.spellings, gaps))
         codes, names = pd.factorize(np.array([classes[one] for one in rows.spellings], object))
         if len(names) < 2:
+            held = "one class" if len(names) else "no label"
             raise InputError(
-                f"The column {quote(self.question.label)} holds "
-                f"{'one class' if len(names) else 'no label'}, and two classes are needed."
+                f"The column {quote(self.question.label)} holds {held}, and two classes are needed."
             )
         kept = self._thinned(rows, codes, np.ones(len(names), int))
         return rows.take(kept), codes[kept], list(names), notes

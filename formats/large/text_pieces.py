@@ -112,12 +112,15 @@ def _is_a_total(last: str | None, first_column: pa.ChunkedArray) -> bool:
 
 
 def _whole_lines(data: bytes) -> bytes:
-    """So that no letter is cut in two. In UTF-16, a line end has zeros around it."""
+    """Return the data up to its last line end, so that no letter is cut in two.
+
+    UTF-16 is returned whole, since a line end has zeros around it there.
+    """
     return data if b"\0" in data else data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1]
 
 
 def _dialect(source: Source, is_whole: bool) -> tuple[Dialect, int]:
-    """Also the line on which the rows start."""
+    """Return how the file is to be read, and the line on which its rows start."""
     source.text = text = source.text if is_whole else source.text.rpartition("\n")[0]
     if not is_whole and text.count('"') % 2:
         source.text = text = text[: text.rindex('"')].rpartition("\n")[0]
@@ -152,16 +155,18 @@ def _dialect(source: Source, is_whole: bool) -> tuple[Dialect, int]:
         )
     first = int(body.lines[0])
     margin = int(cut_rows(text.split("\n", first - 1)[-1], rows.separator)[0].widths[0] - body.widths[0])
-    decimal = source.options.decimal or next(
-        iter(settled), "," if rows.separator == ";" and not marks - {None} else "."
-    )
+    usual_mark = "," if rows.separator == ";" and not marks - {None} else "."
+    decimal = source.options.decimal or next(iter(settled), usual_mark)
     return Dialect(source.name, names, rows.separator, decimal, margin, amounts), first
 
 
 def _decimal_mark(
     cells: pa.Array, lines: Array, name: str, source: Source, separator: str
 ) -> "str | InputError | None":
-    """The column's, or the reason why it can't tell. A stray word is reported when its column is read."""
+    """Return a column's decimal mark, None if it has none, or the error that says why it can't tell.
+
+    A stray word is reported when its column is read.
+    """
     marked = is_number(cells) & matches(cells, "[.,]")
     if not marked.any():
         return None
@@ -174,14 +179,17 @@ def _decimal_mark(
 
 
 def _last_row_end(block: bytes, ending: bytes) -> int:
-    """After the last line end outside quotes. Where a stray quote leaves none, after the last of all."""
+    """Return the place after the last line end outside quotes.
+
+    Where a stray quote leaves none, it is the place after the last of all.
+    """
     last = end = block.rfind(ending)
     quotes = block.count(b'"', 0, end) if b'"' in block else 0
     while quotes % 2 and end > 0:
         before = block.rfind(ending, 0, end)
         quotes = quotes - block.count(b'"', max(before, 0), end)
         end = before
-    return (end if 2 * end > last else last) + 1
+    return end + 1 if 2 * end > last else last + 1
 
 
 def _ranges(path: Path, dialect: Dialect, line: int) -> Iterator[TextPiece]:
@@ -199,7 +207,8 @@ def _ranges(path: Path, dialect: Dialect, line: int) -> Iterator[TextPiece]:
             file.seek(start)
             block = file.read(PIECE_BYTES)
             is_last = start + len(block) >= size
-            if not (length := len(block) if is_last else _last_row_end(block, ending)):
+            length = len(block) if is_last else _last_row_end(block, ending)
+            if not length:
                 raise InputError(f"This line is longer than the limit of {PIECE_BYTES:,} bytes.", line)
             lines = int(np.count_nonzero(np.frombuffer(block, np.uint8, length - 1) == ord(ending))) + 1
             yield TextPiece(path, dialect, start, start + length, line, lines, is_last)
@@ -210,12 +219,17 @@ def _ranges(path: Path, dialect: Dialect, line: int) -> Iterator[TextPiece]:
 def text_pieces(
     path: Path, name: str, options: ReadOptions, scratch: Path
 ) -> tuple[list[TextPiece], list[str]]:
-    """The pieces, and notes. A packed file, or one that isn't UTF-8, is first copied to ``scratch``."""
+    """Return the pieces, and notes.
+
+    A packed file, or one that isn't UTF-8, is first copied to ``scratch``.
+    """
     with pa.input_stream(path) as stream:
         head = stream.read(_HEAD_BYTES)
         is_packed = isinstance(stream, pa.CompressedInputStream)
     is_whole = len(head) < _HEAD_BYTES
-    source = Source(name, head if is_whole else _whole_lines(head), options)
+    if not is_whole:
+        head = _whole_lines(head)
+    source = Source(name, head, options)
     dialect, line = _dialect(source, is_whole)
     encoding = source.report.chosen["encoding"]
     if is_packed or encoding != "utf-8":

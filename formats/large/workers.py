@@ -25,7 +25,10 @@ def on_threads(work: Work, parts: Sequence[Part]) -> Iterator[Any]:
 
 
 def _whole_part(work: Work, part: Part) -> list[Any] | InputError:
-    """Bad input is a result, since a worker would log it as a fault."""
+    """Return the work's result for each chunk of a part, or else the error in its input.
+
+    That error is returned and not raised, since a worker would log it as a fault.
+    """
     try:
         return [work(load()) for load in part.loaders()]
     except InputError as error:
@@ -52,7 +55,10 @@ class _Task:
 
 
 def _check_installs(client: Any, scheduler: str) -> None:
-    """A worker that can't unpack a task leaves without a word. A lambda travels whole, so any can run it."""
+    """Raise InputError if the scheduler or a worker lacks nodelens.
+
+    A worker that can't unpack a task leaves without a word. A lambda travels whole, so any can run it.
+    """
     has_it = lambda: find_spec("nodelens") is not None  # noqa: E731
     for address, found in {scheduler: client.run_on_scheduler(has_it), **client.run(has_it)}.items():
         if not found:
@@ -62,7 +68,10 @@ def _check_installs(client: Any, scheduler: str) -> None:
 
 
 def _on_cluster(client: Any, work: Work, parts: Sequence[Part]) -> Iterator[Any]:
-    """Nothing is scattered, so the scheduler can make again whatever a lost worker held."""
+    """Yield the work's result for each chunk, in order, from a Dask cluster.
+
+    Nothing is scattered, so the scheduler can make again whatever a lost worker held.
+    """
     ahead = 2 * max(sum(client.nthreads().values()), 1)
     for results in in_order(partial(_Task, client, work), parts, ahead):
         if isinstance(results, InputError):

@@ -40,7 +40,10 @@ class Linked(NamedTuple):
 
 
 def link_nodes(nodes: pd.DataFrame, memberships: Memberships, words: Words, source: Source) -> Linked:
-    """The thesaurus comes first, so that a row with two spellings of a value counts once."""
+    """Return the nodes that are kept, their memberships and their links, by the user's options.
+
+    The thesaurus comes first, so that a row with two spellings of a value counts once.
+    """
     options = source.options
     if options.directed:
         raise InputError("Links between those who share something have no direction.")
@@ -73,11 +76,13 @@ def _weight_in_words(rule: Counting, words: Words) -> str:
     said = f"An edge's weight is the number of {words.group}s that its ends share"
     if rule.counting == "fractional":
         said += f", where one with k {counted(2, words.member)[2:]} counts as 1 / (k − 1)"
-    return said + ("." if rule.normalise == "none" else f", normalised by {NORMALISATIONS[rule.normalise]}.")
+    if rule.normalise != "none":
+        said += f", normalised by {NORMALISATIONS[rule.normalise]}"
+    return f"{said}."
 
 
 def repeated_for(table: pd.DataFrame, rows: Array) -> pd.DataFrame:
-    """These rows of the table. A text is held once, however many records have it."""
+    """Return these rows of the table. A text is held once, however many records have it."""
     columns = {}
     for name, column in table.items():
         if column.dtype == "str":
@@ -91,7 +96,7 @@ def repeated_for(table: pd.DataFrame, rows: Array) -> pd.DataFrame:
 def linked_graph(
     nodes: pd.DataFrame, links: Links, data: pd.DataFrame, roles: Roles, name: str, source: Source
 ) -> Graph:
-    """``data`` has a row for each record."""
+    """Return the graph of the links, with the source's notes. ``data`` has a row for each record."""
     roles = replace(roles, normalise=source.options.normalise)
     graph = Graph(
         nodes, links.sources, links.targets, data.assign(weight=links.weights), name=name, roles=roles

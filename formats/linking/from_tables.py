@@ -46,7 +46,7 @@ class Values(NamedTuple):
 
 
 def _asked(shape: Shape, name: str) -> list[Sample]:
-    """A column, or the numbered ones that share this name."""
+    """Return the column of this name, or the numbered ones that share it."""
     names = [column.name for column in shape.columns]
     group = column_names.find(list(shape.groups), (column_names.plain(name),))
     if group is not None and column_names.find(names, (column_names.plain(name),)) is None:
@@ -60,11 +60,16 @@ def _all_asked(shape: Shape, names: tuple[str, ...]) -> list[Sample]:
 
 def _record(option: str, chosen: object, shape: Shape, source: Source) -> None:
     names = [column.name for column in shape.columns]
-    source.report.record(option, chosen, ["", *names] if option == "by" else names)
+    if option == "by":
+        names.insert(0, "")
+    source.report.record(option, chosen, names)
 
 
 def _values(shape: Shape, columns: list[Sample], source: Source, lists: str = "maybe") -> Values:
-    """``lists`` says whether the cells hold any: "never", "maybe" or "surely"."""
+    """Return the values in these columns, each with its row and its column.
+
+    ``lists`` says whether the cells hold lists: "never", "maybe" or "surely".
+    """
     parts = []
     gaps = []
     for column in columns:
@@ -98,7 +103,10 @@ def _values(shape: Shape, columns: list[Sample], source: Source, lists: str = "m
 def _other_columns(
     shape: Shape, used: list[Sample], roles: tuple[str, ...], source: Source
 ) -> tuple[pd.DataFrame, Roles]:
-    """With a row for each of the table's. The rules look for a column for each of the ``roles``."""
+    """Return the columns that are not ``used``, with a row for each of the table's, and their roles.
+
+    The rules look for a column for each of the ``roles``.
+    """
     evidence = shape.evidence()
     body = shape.table.body
     evidence.taken = {f"node column {place}": column for place, column in enumerate(used)}
@@ -113,7 +121,7 @@ def _other_columns(
 
 
 def _describing(data: pd.DataFrame, values: Values) -> pd.DataFrame:
-    """The columns in which each of the values has only one, with a row for each value."""
+    """Return the columns in which each of the values has only one, with a row for each value."""
     found = {
         name: describing(column.iloc[values.rows], values.codes, len(values.ids))
         for name, column in data.items()
@@ -129,13 +137,13 @@ def _rows_as_nodes(shape: Shape, source: Source) -> tuple[list[Sample], Values]:
 
 
 def _memberships(nodes: Values, shared: Values) -> Memberships:
-    """Each node of a row belongs to each of its shared values."""
+    """Return the memberships in which each node of a row belongs to each of its shared values."""
     first, second = _pairs_by_row(nodes, shared)
     return Memberships(shared.codes[second], nodes.codes[first])
 
 
 def _pairs_by_row(first: Values, second: Values) -> tuple[Array, Array]:
-    """The places of each two values, one of each, that stand in the same row."""
+    """Return the places of each two values, one of each, that stand in the same row."""
     start = np.searchsorted(second.rows, first.rows)
     count = np.searchsorted(second.rows, first.rows, "right") - start
     limits.check("pairs", count.sum(), limits.EDGES)
@@ -161,7 +169,8 @@ def _with_row_names(data: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 
 
 def _link_by_row(shape: Shape, link: list[Sample], source: Source) -> Graph:
-    values = _values(shape, link, source, "surely" if len(link) == 1 else "maybe")
+    lists = "surely" if len(link) == 1 else "maybe"
+    values = _values(shape, link, source, lists)
     if len(link) == 1 and len(values.rows) == len(np.unique(values.rows)):
         doubt = f"No cell of {link[0]} lists several values, so none share a row."
         raise AmbiguousInput(doubt, "by", Message("the column that they share, or set ", option("split")))
@@ -177,7 +186,10 @@ def _link_by_row(shape: Shape, link: list[Sample], source: Source) -> Graph:
 
 
 def _link_by_value(shape: Shape, link: list[Sample], by: Sample, source: Source) -> Graph:
-    """Without ``link``, the rows themselves are the nodes."""
+    """Return the graph that links the values of ``link`` that share a value of ``by``.
+
+    Without ``link``, the rows themselves are the nodes.
+    """
     if by in link:
         raise AmbiguousInput(f"{by} can't be both what is linked and what is shared.", "by", "another column")
     used, values = (link, _values(shape, link, source)) if link else _rows_as_nodes(shape, source)
@@ -220,7 +232,8 @@ def _read_values(shape: Shape, source: Source) -> Graph:
     if options.by is not None:
         by = _asked(shape, options.by)[0] if options.by else None
     _record("link", [column.name for column in link], shape, source)
-    _record("by", by.name if by else "", shape, source)
+    by_name = by.name if by else ""
+    _record("by", by_name, shape, source)
     if len(shape.table.header or ()) == 1:  # the marks in its lists were taken for those between columns
         link = shape.columns
     return _link_by_value(shape, link, by, source) if by else _link_by_row(shape, link, source)
@@ -242,35 +255,29 @@ def _read_two_modes(shape: Shape, source: Source) -> Graph:
         _record(role, None, shape, source)
         if not asked and not usual:
             raise AmbiguousInput("Two modes need two columns.", role, "a column")
-        ends.append(_asked(shape, asked) if asked or not usual else [usual[place]])
-        _record(role, ends[-1][0].name, shape, source)
+        end = [usual[place]] if usual and not asked else _asked(shape, asked)
+        ends.append(end)
+        _record(role, end[0].name, shape, source)
     if not set(ends[0]).isdisjoint(ends[1]):
         raise AmbiguousInput(f"Both modes are the column {ends[0][0]}.", "target", "another column")
-    sides = [
-        _values(
-            shape,
-            end,
-            source,
-            "never" if end == [shape.row_names] and end[0] not in shape.lists[:1] else "maybe",
-        )
-        for end in ends
-    ]
+    sides = []
+    for end in ends:
+        lists = "never" if end == [shape.row_names] and end[0] not in shape.lists[:1] else "maybe"
+        sides.append(_values(shape, end, source, lists))
     data, roles = _other_columns(shape, [*ends[0], *ends[1]], ("time", "end", "kind", "weight"), source)
     free = data.drop(columns=["weight", *roles.columns().values()], errors="ignore")
     modes = [end[0].name for end in ends]
     tables = [pd.DataFrame(), pd.DataFrame()]
-    for side in sorted(
-        (0, 1), key=lambda side: len(sides[side].ids) - len(sides[side].rows)
-    ):  # more repeats, more proof
+    # The side whose values repeat more comes first, since it proves more.
+    for side in sorted((0, 1), key=lambda side: len(sides[side].ids) - len(sides[side].rows)):
         tables[side] = _describing(free, sides[side])
         free = free.drop(columns=tables[side].columns)
     overlap = len(sides[0].ids.intersection(sides[1].ids))
-    nodes = pd.concat(
-        with_gaps_allowed(named_by_role(table, {"mode": ""}))
-        .assign(mode=mode)
-        .set_axis(f"{mode} " + side.ids if overlap else side.ids)
-        for table, mode, side in zip(tables, modes, sides, strict=True)
-    )
+    parts = []
+    for table, mode, values in zip(tables, modes, sides, strict=True):
+        ids = f"{mode} " + values.ids if overlap else values.ids
+        parts.append(with_gaps_allowed(named_by_role(table, {"mode": ""})).assign(mode=mode).set_axis(ids))
+    nodes = pd.concat(parts)
     first, second = _pairs_by_row(*sides)
     data = data.drop(columns=[*tables[0].columns, *tables[1].columns]).iloc[sides[0].rows[first]]
     source.notes.append(
@@ -291,11 +298,10 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
         or dict(list(shape.groups.items())[:1])
         or {one.name: [one] for one in shape.lists[:1]}
     )
-    named = (
-        _all_asked(shape, options.link)
-        if options.link
-        else [one for group in groups.values() for one in group]
-    )
+    if options.link:
+        named = _all_asked(shape, options.link)
+    else:
+        named = [one for group in groups.values() for one in group]
     _record("link", [column.name for column in named], shape, source)
     if not named:
         raise AmbiguousInput("In which columns do the respondents name others?", "link", "those columns")
@@ -313,9 +319,8 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
             f"This row names others, but has nobody in {respondent}.", int(shape.table.body.lines[silent[0]])
         )
     answers_again = len(people.rows) > len(people.ids)
-    data, roles = _other_columns(
-        shape, [respondent, *named], ("time", "end") if answers_again else (), source
-    )
+    sought_roles = ("time", "end") if answers_again else ()
+    data, roles = _other_columns(shape, [respondent, *named], sought_roles, source)
     of_people = _describing(data.drop(columns=list(roles.columns().values())), people)
     unasked = others.ids.difference(people.ids, sort=False)
     ids = people.ids.append(unasked)
@@ -332,8 +337,9 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
             kind=pd.array(questions, "str")[others.columns[second]]
         )
         roles = replace(roles, kind="kind")
+    read_as = "a table of nodes" if is_a_hierarchy else "a survey"
     source.notes.append(
-        f"Read as {'a table of nodes' if is_a_hierarchy else 'a survey'}: "
+        f"Read as {read_as}: "
         f"each {respondent} points to those under {column_names.listed([one.name for one in named])}."
     )
     if len(unasked):
@@ -391,7 +397,10 @@ def read_table_as_network(shape: Shape, source: Source) -> Graph:
 
 
 def _ask_what_to_link(shape: Shape, source: Source) -> None:
-    """A table with lists in it, and no ends that are named as such, is seldom meant as a list of edges."""
+    """Ask what should be linked, if the table holds lists and has no clear ends.
+
+    A table with lists in it, and no ends that are named as such, is seldom meant as a list of edges.
+    """
     header = shape.table.header
     ends = shape.ends
     if not header or not shape.lists or not shape.row_names or column_names.find_ends(header):
@@ -406,7 +415,10 @@ def _ask_what_to_link(shape: Shape, source: Source) -> None:
 
 
 def _ask_about_two_kinds(shape: Shape, source: Source) -> None:
-    """Read as one kind, plant 3 and insect 3 would become one node."""
+    """Ask whether the ends number the same nodes, if they may share their numbers by chance.
+
+    Read as one kind, plant 3 and insect 3 would become one node.
+    """
     choice = shape.choice_of_ends
     if not choice or choice.question or not shape.table.header or source.options.target:
         return

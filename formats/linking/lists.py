@@ -37,13 +37,13 @@ def _share_with(cells: Cells, mark: str) -> float:
 
 
 def _has_brackets(cells: Cells) -> bool:
-    """Whether most are lists as Python and JSON write them."""
+    """Return True if most cells are lists as Python and JSON write them."""
     top = cells[:1000]
     return 2 * matches(top, r"""^\[['"].*['"]\]$""").sum() > (~matches(top, r"^(\[\])?$")).sum()
 
 
 def split_cells(cells: Cells, separator: str) -> tuple[Array, Cells]:
-    """The values that the cells list, each with its row. Empty ones are left out."""
+    """Return the row of each value that the cells list, and those values. Empty ones are left out."""
     if separator == ".,":  # "Alder, A., Birch, B."
         cells = pc.replace_substring(cells, ".,", "." + _BETWEEN)
         separator = _BETWEEN
@@ -62,7 +62,7 @@ def split_cells(cells: Cells, separator: str) -> tuple[Array, Cells]:
 
 
 def _share_that_recur(cells: Cells, separator: str) -> float:
-    """Of the distinct cells that list several values, those with one that another cell has too."""
+    """Return the share of the distinct cells with several values that have one in common with another."""
     rows, values = split_cells(cells.unique(), separator)
     codes = values.dictionary_encode().indices.to_numpy()
     recurs = np.bincount(rows, np.bincount(codes)[codes] > 1)
@@ -71,7 +71,10 @@ def _share_that_recur(cells: Cells, separator: str) -> float:
 
 
 def separator_of(cells: Cells, must_be_lists: bool = False) -> str:
-    """Empty if the cells are no lists. Commas count only if they ``must_be_lists``, or if values recur."""
+    """Return what separates the values in the cells, or "" if they are no lists.
+
+    Commas count only if they ``must_be_lists``, or if values recur.
+    """
     cells = cells.filter(~is_empty(cells))
     best = max(_SELDOM_IN_NAMES, key=lambda mark: _share_with(cells, mark))
     share = _share_with(cells, best)
@@ -85,12 +88,20 @@ def separator_of(cells: Cells, must_be_lists: bool = False) -> str:
         varies = commas >= 0.2 and len(pc.count_substring(cells, ",").unique()) > 2
         return "," if varies and not has_initials and _share_that_recur(cells, ",") >= 0.5 else ""
     if has_initials or _share_with(cells, " and ") > commas:
-        return next((mark for mark in (" and ", ".,") if _share_with(cells, mark)), best if share else "")
-    return "," if commas else "/" if _share_with(cells, "/") >= 0.1 else ""
+        for mark in (" and ", ".,"):
+            if _share_with(cells, mark):
+                return mark
+        return best if share else ""
+    if commas:
+        return ","
+    return "/" if _share_with(cells, "/") >= 0.1 else ""
 
 
 def _lists_ends(ids: Cells, separator: str) -> bool:
-    """A name may hold the mark too, as "fir; dwarf" does. So the values must also stand alone, or recur."""
+    """Return True if the ids are lists of ends with this separator.
+
+    A name may hold the mark too, as "fir; dwarf" does. So the values must also stand alone, or recur.
+    """
     listing = ids.filter(pc.match_substring(ids, separator))
     rows, values = split_cells(listing, separator)
     if not len(rows):

@@ -39,7 +39,10 @@ def _listed(column: Sample) -> Cells:
 
 
 def with_numbered_header(table: Table, source: Source) -> Table:
-    """A first row such as "Pupil, Friend 1, Friend 2" is a header, unless the rows below name the same."""
+    """Return the table with a first row such as "Pupil, Friend 1, Friend 2" as its header.
+
+    It is no header if the rows below name the same.
+    """
     if table.header or source.options.header is not None or len(table.body) < 2:
         return table
     first = table.body.row(0)
@@ -57,7 +60,7 @@ class Shape:
     table: Table
 
     def evidence(self) -> Evidence:
-        """A fresh one, in which no column has a role."""
+        """Return fresh evidence, in which no column has a role."""
         return Evidence(self.columns, bool(self.table.header), len(self.table.body))
 
     @cached_property
@@ -67,13 +70,13 @@ class Shape:
 
     @cached_property
     def groups(self) -> dict[str, list[Sample]]:
-        """The numbered columns, by the name that they share."""
+        """Return the numbered columns, by the name that they share."""
         groups = column_names.numbered_groups(self.table.header or [])
         return {title: [self.columns[place] for place in places] for title, places in groups.items()}
 
     @cached_property
     def lists(self) -> list[Sample]:
-        """The columns that hold lists. Those in which no value recurs may be prose, and come last."""
+        """Return the columns that hold lists. Those in which no value recurs may be prose, and come last."""
         recurring = {}
         for column in self.columns[:_MOST_COLUMNS]:
             if column.share_of_numbers < 0.5 and (separator := separator_of(column.filled)):
@@ -83,7 +86,7 @@ class Shape:
 
     @cached_property
     def row_names(self) -> Sample | None:
-        """A column that tells the rows apart."""
+        """Return a column that tells the rows apart, or None."""
         grouped = [column for group in self.groups.values() for column in group]
         columns = [*self.evidence().named(_ROW_NAMES), *self.columns[:3]]
         return next(
@@ -105,7 +108,7 @@ class Shape:
 
     @property
     def has_two_kinds_with_the_same_ids(self) -> bool:
-        """Whether the ends are such as users and films, where user 1 is not film 1."""
+        """Return True if the ends are such as users and films, where user 1 is not film 1."""
         ends = self.ends
         if not ends or not self.table.header or not column_names.name_two_kinds(*(end.name for end in ends)):
             return False
@@ -113,12 +116,12 @@ class Shape:
 
     @property
     def is_baskets(self) -> bool:
-        """Whether each row is a list by itself."""
+        """Return True if each row is a list by itself."""
         body = self.table.body
         return body.width > 2 and not self.table.header and len(pd.unique(body.widths[:1000])) > 1
 
     def respondent(self, named: list[Sample]) -> tuple[Sample | None, float]:
-        """The column with most of the values that the ``named`` ones have, and its share of those."""
+        """Return the column with most of the values that the ``named`` ones have, and its share of those."""
         values = pa.concat_arrays(list(map(_listed, named))).unique()
         listed = set(values.to_pylist())
         shares = {
@@ -127,10 +130,15 @@ class Shape:
             if column not in named and not any(column in group for group in self.groups.values())
         }
         best = max(shares, key=shares.__getitem__, default=None)
-        return best, shares[best] if best else 0.0
+        if best is None:
+            return None, 0.0
+        return best, shares[best]
 
     def _names_others(self, title: str, group: list[Sample]) -> bool:
-        """Edges and answers on a scale go by number too, so numbered respondents need a further sign."""
+        """Return True if respondents name others in a group of numbered columns.
+
+        Edges and answers on a scale go by number too, so numbered respondents need a further sign.
+        """
         respondent, share = self.respondent(group)
         if respondent is None or 4 * len(respondent.distinct) < len(respondent.cells):
             return False
@@ -154,11 +162,12 @@ class Shape:
             return False
         keys = without_decimals(key.read(len(self.table.body)))
         share = pc.mean(pc.is_in(_listed(column), keys)).as_py() or 0
-        return share >= (0.6 if is_named_so else 0.8) and not Ends(key, column).are_mostly_equal
+        enough = 0.6 if is_named_so else 0.8
+        return share >= enough and not Ends(key, column).are_mostly_equal
 
     @cached_property
     def key(self) -> Sample | None:
-        """The column by which rows name other rows, as in an org chart."""
+        """Return the column by which rows name other rows, as in an org chart, or None."""
         if not self.table.header or column_names.find_ends(self.table.header) or len(self.table.body) < 2:
             return None
         keys = [one for one in self.columns[:_MOST_KEYS] if len(one.distinct) == len(one.cells)]
@@ -169,19 +178,19 @@ class Shape:
 
     @cached_property
     def pointers(self) -> dict[str, list[Sample]]:
-        """The columns that name other rows, such as a manager, or a father and a mother."""
+        """Return the columns that name other rows, such as a manager, or a father and a mother."""
         key = self.key
         return {one.name: [one] for one in self.columns[:_MOST_COLUMNS] if key and self._points_to(one, key)}
 
     @cached_property
     def nominations(self) -> dict[str, list[Sample]]:
-        """The numbered columns in which a survey's respondents name others."""
+        """Return the numbered columns in which a survey's respondents name others."""
         if column_names.find_ends(self.table.header or []):
             return {}
         return {title: group for title, group in self.groups.items() if self._names_others(title, group)}
 
     def values_to_link(self) -> tuple[list[Sample], Sample | None]:
-        """The columns whose values are nodes, and that by which they are linked if it is not the row."""
+        """Return the columns whose values are nodes, and that which links them, or None if the row does."""
         if self.lists:
             return self.lists[:1], None
         if self.is_baskets:
@@ -202,14 +211,13 @@ class Shape:
         return (self.row_names, self.lists[0]) if self.row_names and self.lists else self.ends
 
     def networks_in_words(self) -> dict[str, str]:
-        """Those that the table could give, each with the columns that it would take."""
+        """Return a sentence for each network that the table could give, with the columns that it takes."""
         said = {"edges": "Two columns are the ends of a link, as in a log or a list of ties."}
         link, by = self.values_to_link()
         if link:
             shared = f"share a value of {by}" if by else "stand in the same row"
-            said["values"] = (
-                f"Values of {link[0] if len(link) == 1 else 'several columns'} are linked if they {shared}."
-            )
+            linked = link[0] if len(link) == 1 else "several columns"
+            said["values"] = f"Values of {linked} are linked if they {shared}."
         if self.table.header and self.row_names and (by := self.shared_by_rows()):
             said["rows"] = f"Each row is a node, linked to those with a value of {by} in common."
         if modes := self.two_modes():

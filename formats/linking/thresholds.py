@@ -22,7 +22,10 @@ _USUAL_DEGREE = 4
 
 
 def choose_meaning(matrix: sparse.coo_array, has_one_mode: bool, source: Source) -> str:
-    """Cells are ties unless the user says otherwise. One that looks like correlations leaves a question."""
+    """Return what a matrix's cells are: "matrix" for ties, "correlation" or "distance".
+
+    They are ties unless the user says otherwise. A matrix that looks like correlations leaves a question.
+    """
     n = matrix.shape[0]
     options = source.options
     is_correlation = (
@@ -30,9 +33,8 @@ def choose_meaning(matrix: sparse.coo_array, has_one_mode: bool, source: Source)
         and n > 1
         and bool((matrix.diagonal() == 1).all() and (abs(matrix.data) <= 1).all() and (matrix.data % 1).any())
     )
-    source.report.networks = (
-        _IN_WORDS if has_one_mode and (is_correlation or options.network or n * n < 3 * matrix.nnz) else {}
-    )
+    could_be_other = has_one_mode and (is_correlation or options.network or n * n < 3 * matrix.nnz)
+    source.report.networks = _IN_WORDS if could_be_other else {}
     usual = "correlation" if is_correlation and options.threshold is not None else "matrix"
     network = one_of("The network of a matrix", options.network or usual, MATRIX_NETWORKS)
     source.report.record("network", network)
@@ -57,7 +59,7 @@ def strong_cells(matrix: sparse.coo_array, source: Source) -> sparse.coo_array:
 
 
 def _pairs(matrix: sparse.coo_array) -> tuple[pd.DataFrame, bool]:
-    """The cells off the diagonal, and whether the halves differ. If not, each pair is there once."""
+    """Return the cells off the diagonal, and whether the halves differ. If not, each pair is there once."""
     cells = pd.DataFrame({"row": matrix.row, "column": matrix.col, "value": matrix.data.astype(float)})
     cells = cells[cells["row"] != cells["column"]]
     pairs = cells.assign(
@@ -65,7 +67,9 @@ def _pairs(matrix: sparse.coo_array) -> tuple[pd.DataFrame, bool]:
     )
     values = pairs.groupby(["row", "column"])["value"]
     directed = not np.allclose(values.min(), values.max(), 1e-6, 1e-9)
-    return (cells if directed else pairs.drop_duplicates(["row", "column"])), directed
+    if directed:
+        return cells, True
+    return pairs.drop_duplicates(["row", "column"]), False
 
 
 def _threshold(best_first: Array, n: int, source: Source) -> float:
@@ -83,7 +87,10 @@ def _threshold(best_first: Array, n: int, source: Source) -> float:
 
 
 def thresholded_graph(matrix: sparse.coo_array, ids: pd.Index, network: str, source: Source) -> Graph:
-    """A correlation is the weight. A distance is no strength, so it is a column of its own."""
+    """Return the graph of the pairs whose correlation or distance passes the threshold.
+
+    A correlation is the weight. A distance is no strength, so it is a column of its own.
+    """
     cells, directed = _pairs(matrix)
     if network == "distance":
         if (cells["value"] < 0).any():

@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
@@ -28,7 +29,7 @@ _SPARSE_PIECES = ("data", "indices", "indptr", "shape")
 
 
 def recognises(data: bytes) -> bool:
-    """A zip that comes this far holds only arrays."""
+    """Return True for a file of NumPy or MATLAB. A zip that comes this far holds only arrays."""
     return data.startswith((b"\x93NUMPY", b"PK\x03\x04")) or data[124:128] in (
         b"\0\1IM",
         b"\1\0MI",
@@ -58,7 +59,10 @@ def _numpy_arrays(data: bytes, notes: list[str]) -> dict[str, Any]:
 
 
 def _count_packed_variables(data: bytes) -> None:
-    """After the header, each variable has its kind and its length in front."""
+    """Raise InputError if a MAT-file's packed variables would unpack to too many bytes.
+
+    After the header, each variable has its kind and its length in front.
+    """
     allowance = Allowance()
     order = "<" if data[126:128] == b"IM" else ">"
     at = 128
@@ -98,8 +102,8 @@ def _load(source: Source, is_matlab: bool) -> dict[str, Any]:
     return {name.removeprefix("/"): array for name, array in arrays.items()}
 
 
-def _as_pairs(array: Any) -> Any:
-    """The array as rows of source, target and perhaps weight, if it is no matrix."""
+def _as_pairs(array: Any) -> Array | None:
+    """Return the array as rows of source, target and perhaps weight, or None if it is a matrix."""
     if sparse.issparse(array) or array.shape[0] == array.shape[1] or min(array.shape) > 3:
         return None
     rows = array if array.shape[0] > array.shape[1] else array.T
@@ -111,8 +115,9 @@ def _graph_of(array: Any, first: int, source: Source) -> Graph:
     pairs = None if source.options.format == "matrix" else _as_pairs(array)
     if pairs is None:
         rows, columns = (numbered(count, first) for count in array.shape)
-        matrix = sparse.coo_array(array if sparse.issparse(array) else array.astype(np.float64))
-        return matrix_graph(matrix, rows, columns, source)
+        if not sparse.issparse(array):
+            array = array.astype(np.float64)
+        return matrix_graph(sparse.coo_array(array), rows, columns, source)
     source.report.record("format", "edgelist", ("edgelist", "matrix"))
     source.notes.append(f"Read the array of {array.shape[0]:,} by {array.shape[1]:,} as a list of edges.")
     codes, ids = pd.factorize(pairs[:, :2].astype(np.int64).ravel(), sort=True)
@@ -121,9 +126,16 @@ def _graph_of(array: Any, first: int, source: Source) -> Graph:
 
 
 def _has_features(array: Any, n: int) -> bool:
-    """A row for each node. A square matrix is rather another network."""
+    """Return True if the array has a row of features for each of ``n`` nodes.
+
+    A square matrix is rather another network.
+    """
     rows, columns = array.shape
     return rows == n != columns and columns <= limits.COLUMNS and rows * columns <= limits.FEATURE_CELLS
+
+
+def _dense(array: Any) -> Array:
+    return array.toarray() if sparse.issparse(array) else array
 
 
 def read(source: Source) -> Graph:
@@ -146,14 +158,15 @@ def read(source: Source) -> Graph:
     joined = []
     for name, array in arrays.items():
         if in_order and array.shape in ((graph.n,), (graph.n, 1)):
-            values = (array.toarray() if sparse.issparse(array) else array).ravel()
+            values = _dense(array).ravel()
             kind = values.dtype.kind
             nodes[name] = values.tolist() if kind in "biuf" else [str(one).strip() for one in values]
         elif in_order and name in names and name != chosen and _has_features(array, graph.n):
-            values = array.toarray() if sparse.issparse(array) else array
-            headings = [f"{name} {column}" for column in numbered(values.shape[1], first)]
-            nodes = pd.concat([nodes, pd.DataFrame(values.astype(np.float64), nodes.index, headings)], axis=1)
-            joined.append(f"Joined {quote(name)} to the nodes, as {values.shape[1]:,} columns.")
+            features = _dense(array).astype(np.float64)
+            width = features.shape[1]
+            headings = [f"{name} {column}" for column in numbered(width, first)]
+            nodes = pd.concat([nodes, pd.DataFrame(features, nodes.index, headings)], axis=1)
+            joined.append(f"Joined {quote(name)} to the nodes, as {width:,} columns.")
         elif name not in names:
             skipped.append(name)
     notes = [f"Skipped {column_names.listed(skipped)}: not a value for each node."] if skipped else []

@@ -20,7 +20,10 @@ def numbered(count: int, first: int) -> pd.Index:
 
 
 def two_mode_nodes(rows: pd.Index, columns: pd.Index) -> pd.DataFrame:
-    """The rows and then the columns. Where both have the same names, they are still different nodes."""
+    """Return a node table of the rows and then the columns.
+
+    Where both have the same names, they are still different nodes.
+    """
     if len(rows.intersection(columns)):
         rows = "row " + rows
         columns = "column " + columns
@@ -54,7 +57,10 @@ def _note_once(note: str, source: Source) -> None:
 
 
 def matrix_relation(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source) -> Relation:
-    """A square matrix is directed unless symmetric. Rows and columns with different names are two modes."""
+    """Return the nodes and ties of a matrix.
+
+    A square matrix is directed unless symmetric. Rows and columns with different names are two modes.
+    """
     _check(matrix, rows, columns)
     matrix = matrix.astype(np.float64)
     matrix.eliminate_zeros()
@@ -70,7 +76,8 @@ def matrix_relation(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index,
     if square.nnz < matrix.nnz:
         source.notes.append("Some cells of the matrix are given more than once. Their values are added up.")
     symmetric = (square != square.T).nnz == 0
-    note = f"Read as {'a symmetric' if symmetric else 'an asymmetric'} adjacency matrix."
+    symmetry = "a symmetric" if symmetric else "an asymmetric"
+    note = f"Read as {symmetry} adjacency matrix."
     if not symmetric and not (sparse.triu(square, 1).nnz and sparse.tril(square, -1).nnz):
         note += " Only one half is filled: if it stands for both, choose undirected."
     _note_once(note, source)
@@ -100,7 +107,7 @@ def matrix_graph(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, so
 
 
 def graph_of_relations(relations: dict[str, Relation], source: Source) -> Graph:
-    """Several among the same nodes, by name, become kinds of tie."""
+    """Return the graph of relations among the same nodes. Several become kinds of tie, by their names."""
     first, *others = relations.values()
     if not others:
         return source.graph(first.nodes, *first.records, first.directed)

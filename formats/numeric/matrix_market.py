@@ -20,9 +20,16 @@ def recognises(head: str) -> bool:
 
 
 def _check_entries(body: str, first_line: int, banner: list[str]) -> None:
-    """SciPy reads a line only as far as it makes sense, so it would take 1,5 for 1."""
+    """Raise InputError for the first line that is no entry of this kind of matrix.
+
+    SciPy reads a line only as far as it makes sense, so it would take 1,5 for 1.
+    """
     value = "" if "pattern" in banner else _NUMBER
-    entry = (r"\d++[ \t]++\d++" + (value and rf"[ \t]++{value}")) if "coordinate" in banner else value
+    entry = value
+    if "coordinate" in banner:
+        entry = r"\d++[ \t]++\d++"
+        if value:
+            entry += rf"[ \t]++{value}"
     good = re.match(rf"(?:[ \t]*+(?:{entry})?+[ \t]*+\n)*+", body, re.ASCII)
     if good and good.end() < len(body):
         line = body[good.end() :].partition("\n")[0]
@@ -33,8 +40,13 @@ def _check_entries(body: str, first_line: int, banner: list[str]) -> None:
 
 
 def _check_count(body: str, size: int, banner: list[str]) -> None:
-    """SciPy fills up a dense half that ends early with zeros."""
-    half = size * (size + (-1 if "skew-symmetric" in banner else 1)) // 2
+    """Raise InputError unless a dense half of a matrix has just its number of entries.
+
+    SciPy would fill up one that ends early with zeros.
+    """
+    half = size * (size - 1) // 2
+    if "skew-symmetric" not in banner:
+        half += size  # the diagonal
     found = len(body.split())
     if found != half:
         raise InputError(f"This half of a matrix needs {half:,} entries, and has {found:,}. Is it cut short?")
@@ -56,7 +68,8 @@ def read(source: Source) -> Graph:
     if not re.fullmatch(r"\s*\d{1,15}\s+\d{1,15}(\s+\d{1,15})?\s*", parts[3], re.ASCII):
         raise InputError(f"Expected the size of the matrix, not {quote(parts[3])}.", size_line)
     height, width, *count = map(int, parts[3].split())
-    limits.check("entries", count[0] if count else height * width, 2 * limits.EDGES)
+    entries = count[0] if count else height * width
+    limits.check("entries", entries, 2 * limits.EDGES)
     rows = numbered(height, 1)
     columns = numbered(width, 1)
     if height != width and "general" not in banner:
@@ -69,8 +82,9 @@ def read(source: Source) -> Graph:
     try:
         matrix = scipy.io.mmread(io.BytesIO(f"{header}\n{parts[3]}\n{body}".encode()), spmatrix=False)
     except (ValueError, OverflowError) as error:
-        line = re.match(r"Line (\d+): (.*)", str(error), re.DOTALL)
-        raise InputError(line[2] if line else str(error), int(line[1]) if line else None) from error
+        if located := re.match(r"Line (\d+): (.*)", str(error), re.DOTALL):
+            raise InputError(located[2], int(located[1])) from error
+        raise InputError(str(error)) from error
     cells = sparse.coo_array(matrix)
     if "general" not in banner and count and cells.tocsr().nnz < cells.nnz:
         raise InputError(

@@ -33,7 +33,7 @@ def _lines(text: str) -> pa.Array:
 
 
 def _rows(lines: pa.Array, wanted: Array) -> Rows:
-    """Empty lines are left out."""
+    """Return the ``wanted`` lines as rows of words. Empty lines are left out."""
     return Rows.from_arrow(pc.utf8_split_whitespace(lines.filter(wanted)), np.flatnonzero(wanted) + 1)
 
 
@@ -63,7 +63,10 @@ def is_dimacs(head: str) -> bool:
 
 
 def _dimacs_nodes(rows: Rows, n: int, problem: str) -> pd.DataFrame:
-    """A line that starts with n marks the source or the sink of a flow, or gives a node a number."""
+    """Return the table of ``n`` nodes.
+
+    A line that starts with n marks the source or the sink of a flow, or gives a node a number.
+    """
     nodes = pd.DataFrame(index=numbered(n, 1))
     if len(rows):
         positions = _positions(_numbers(rows.column(1), rows.lines), n, rows.lines)
@@ -111,7 +114,10 @@ def read_dimacs(source: Source) -> Graph:
 
 
 def read_metis(source: Source) -> Graph:
-    """After the header, line i lists the neighbours of node i, and so an empty line is a lone node."""
+    """Return the graph in a METIS file.
+
+    After the header, line i lists the neighbours of node i, and so an empty line is a lone node.
+    """
     if not (header := _METIS_HEADER.match(source.text + "\n")):
         raise InputError("A METIS file starts with its numbers of nodes and edges.", 1)
     n = int(header[1])
@@ -125,7 +131,9 @@ def read_metis(source: Source) -> Graph:
     rows = _rows(lines, is_node)
     if len(rows) and (listed := node_of_line[rows.lines[-1] - 1] + 1) > n:
         _check_count(listed, n, "nodes")
-    own = ["size"] * has_sizes + [f"weight {k + 1}" for k in range(has_values * int(header[4] or 1))]
+    own = ["size"] if has_sizes else []
+    if has_values:
+        own += [f"weight {k + 1}" for k in range(int(header[4] or 1))]
     if (wrong := (rows.widths < len(own)) | ((rows.widths - len(own)) % (1 + has_weights) != 0)).any():
         raise InputError(
             "This line doesn't have the values that the header calls for.", int(rows.lines[wrong.argmax()])
@@ -138,7 +146,8 @@ def read_metis(source: Source) -> Graph:
         range(n),
     )
     ends = np.flatnonzero((column >= len(own)) & ((column - len(own)) % (1 + has_weights) == 0))
-    data = pd.DataFrame({"weight": numbers[ends + 1]} if has_weights else {}, range(len(ends)))
+    weight_column = {"weight": numbers[ends + 1]} if has_weights else {}
+    data = pd.DataFrame(weight_column, range(len(ends)))
     records = Records(owner[ends], _positions(numbers[ends], n, rows.lines[row[ends]]), data)
     once = np.flatnonzero(records.sources <= records.targets)
     if len(ends) != 2 * m:
@@ -149,7 +158,10 @@ def read_metis(source: Source) -> Graph:
 
 
 def is_metis(source: Source) -> bool:
-    """Nothing marks the format, so the whole file must fit its first line, unless the suffix agrees."""
+    """Return True for a METIS file.
+
+    Nothing marks the format, so the whole file must fit its first line, unless the suffix agrees.
+    """
     if not (header := _METIS_HEADER.match(source.text)):
         return False
     n = int(header[1])
@@ -157,13 +169,8 @@ def is_metis(source: Source) -> bool:
     lines = source.text[header.end() : header.end() + 20_000].split("\n")[:-1]
     if source.suffix == ".graph" and len({len(line.split()) for line in lines if line.strip()}) > 2:
         return True
-    if (
-        n < 3
-        or m < 2
-        or not 0
-        <= source.text.count("\n", header.end() - 1) - source.text.count("\n%", header.end() - 1) - n
-        <= 2
-    ):
+    node_lines = source.text.count("\n", header.end() - 1) - source.text.count("\n%", header.end() - 1)
+    if n < 3 or m < 2 or not n <= node_lines <= n + 2:
         return False
     try:
         return (

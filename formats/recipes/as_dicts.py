@@ -80,8 +80,9 @@ def reading_as_dict(reading: Reading, write_file: FileWriter) -> dict[str, Any]:
 def reading_from(given: Mapping[str, Any], read_file: FileReader, graph: Graph | None) -> Reading:
     if given["made_by"]:
         generating(given["made_by"])  # refuses what nodelens can't generate
+    network = tuple(map(read_file, given["files"])) if graph is None else graph
     return Reading(
-        tuple(map(read_file, given["files"])) if graph is None else graph,
+        network,
         tuple(map(read_file, given["node_tables"])),
         options_from(given["options"]),
         tuple(

@@ -51,7 +51,7 @@ class Recipe:
 
     @property
     def has_its_first_nodes(self) -> bool:
-        """Whether no step has put groups, or one side of two, in the place of the nodes that were read."""
+        """Return True if no step has put groups, or one side of two, in the place of the nodes as read."""
         return not any(isinstance(step, Collapse | ProjectOnto) and not step.off for step in self.steps)
 
     def y_up(self, graph: Graph) -> bool:
@@ -76,9 +76,11 @@ def plan_of(recipe: Recipe) -> Plan:
     A paper with two spellings of a keyword then counts once.
     """
     steps = [None if step.off else step for step in recipe.steps]
+    if not recipe.reading.schema.counts:
+        return Plan(recipe.reading, (), tuple(steps))
     first: list[tuple[str, str]] = []
     as_read: dict[str, str | None] = {}  # each id that a step gave or took, and what the files call the node
-    for place, step in enumerate(steps if recipe.reading.schema.counts else ()):
+    for place, step in enumerate(steps):
         match step:
             case Collapse() | ProjectOnto():
                 break
@@ -171,13 +173,15 @@ class Builder:
         while len(known) > 2:
             if len(known) <= _GRAPHS_KEPT and sum(_rows(one[1]) for one in known[:-2]) <= _ROWS_KEPT:
                 break
-            del known[1 if known[0][0] == as_read else 0]  # reading is the slowest part, so its graph stays
+            oldest = 1 if known[0][0] == as_read else 0  # reading is the slowest part, so its graph stays
+            del known[oldest]
         self._known = known
 
     def read(self, recipe: Recipe) -> Built:
         """Return the graph of a recipe whose reading is new, with the schema that was worked out for it."""
         first = plan_of(recipe).merged_first
-        reading, graph = (_read_as_before if recipe.reading.is_bound else _read)(recipe.reading, first)
+        read = _read_as_before if recipe.reading.is_bound else _read
+        reading, graph = read(recipe.reading, first)
         self._keep(Plan(reading, first, ()), graph, ())
         old, new = (one.schema.choices.get("weight", "") for one in (recipe.reading, reading))
         steps = recipe.steps if recipe.reading.is_bound else with_another_weight(recipe.steps, old, new)

@@ -24,11 +24,13 @@ class OwnColumn(NamedTuple):
         return self.of_edges and self.name == "weight"
 
     def values(self, graph: Graph) -> pd.Series:
-        return column_of(graph.record_arrays.data if self.of_edges else graph.nodes, self.name)
+        table = graph.record_arrays.data if self.of_edges else graph.nodes
+        return column_of(table, self.name)
 
     def meaning(self, graph: Graph) -> Meaning | None:
         """Return None if the graph has no such column, as one without weights has no "weight"."""
-        return (graph.record_meanings if self.of_edges else graph.node_meanings).get(self.name)
+        meanings = graph.record_meanings if self.of_edges else graph.node_meanings
+        return meanings.get(self.name)
 
     def possible_meanings(self) -> list[Meaning]:
         if self.is_the_weight:

@@ -99,7 +99,7 @@ def remove_edge(graph: Graph, source: str, target: str) -> Graph:
 
 
 def _typed(column: pd.Series, text: str) -> Any:
-    """As the column's other values are."""
+    """Return a text as a value of the column's type, or None if it is empty."""
     if not text:
         return None
     if column.dtype.kind == "b":
@@ -148,15 +148,16 @@ def _check_digits(column: pd.Series, value: Any, text: str) -> None:
 def _with_cell(table: pd.DataFrame, name: str, row: int | Array, text: str) -> pd.DataFrame:
     if name not in table:
         raise MissingColumn(f"There is no column {quote(name)} that can be edited.")
-    column = (
-        table[name].astype(table[name].cat.categories.dtype if table[name].count() == len(table) else object)
-        if table[name].dtype == "category"
-        else table[name]
-    )
+    column = table[name]
+    if column.dtype == "category":
+        plain_type = object if column.hasnans else column.cat.categories.dtype
+        column = column.astype(plain_type)
     value = _typed(column, text.strip())
     _check_digits(column, value, text.strip())
     wider = {"i": "Int64", "u": "Int64", "f": "float64", "b": "boolean"}.get(column.dtype.kind, column.dtype)
-    column = column.astype("float64" if isinstance(value, float) else wider).copy()
+    if isinstance(value, float):
+        wider = "float64"
+    column = column.astype(wider).copy()
     column.iloc[row] = value
     return table.assign(**{name: compact(column)})
 
@@ -208,12 +209,14 @@ def add_column(graph: Graph, name: str, of_edges: bool = False, numeric: bool = 
     """Return the graph with an empty column, for numbers or for text."""
     name = name.strip()
     table = graph.edge_data if of_edges else graph.nodes
-    if not name or name in (*table, *(("source", "target", "weight") if of_edges else ("id",))):
+    reserved = ("source", "target", "weight") if of_edges else ("id",)
+    if not name or name in (*table, *reserved):
         raise InputError("The column needs a name that no other has.")
     limits.check("columns", len(table.columns) + 1, limits.COLUMNS)
     if of_edges:
         table = graph.record_arrays.data
-    table = table.assign(**{name: pd.Series(None, table.index, float if numeric else "str")})
+    kind = float if numeric else "str"
+    table = table.assign(**{name: pd.Series(None, table.index, kind)})
     return _with_data(graph, table) if of_edges else _with_nodes(graph, table)
 
 
@@ -225,12 +228,13 @@ def weigh_by_count(graph: Graph) -> Graph:
 
 def with_direction(graph: Graph, directed: bool) -> Graph:
     """Return the graph as directed or not. Each record keeps the order of its ends, so nothing is lost."""
+    direction = "directed" if directed else "undirected"
     turned = Graph(
         graph.nodes,
         *graph.record_arrays,
         directed=directed,
         name=graph.name,
-        notes=[f"Made {'directed' if directed else 'undirected'}, as asked."],
+        notes=[f"Made {direction}, as asked."],
         repeats=graph.merge_rule.repeats,
         roles=graph.roles,
     ).with_meanings_of(graph)

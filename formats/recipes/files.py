@@ -85,7 +85,10 @@ class SourceFile:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """The names of its columns if it is one table, by which a newer version of it is recognised."""
+        """Return the names of its columns if it is one table.
+
+        A newer version of it is recognised by those.
+        """
         if self._columns is None:
             parts = parts_of([self.load()], ReadOptions())
             found = columns_of(parts[0], ReadOptions()) if len(parts) == 1 else None
@@ -97,4 +100,5 @@ class SourceFile:
 
     def left_out(self, is_a_node_table: bool) -> "SourceFile":
         """Return what stands for it where its rows must not go."""
-        return SourceFile(self.name, columns=self.columns if is_a_node_table else ())
+        columns = self.columns if is_a_node_table else ()
+        return SourceFile(self.name, columns=columns)

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+
+import pandas as pd
 
 from nodelens.algorithms.core.same_nodes import respellings
 from nodelens.algorithms.errors import InputError
@@ -81,7 +82,9 @@ def _with_ids_respelled(steps: list[Step], graph: Graph) -> list[Step]:
     return [step.with_ids(lambda node: changed.get(node, node)) for step in steps] if changed else steps
 
 
-def _tables(graph: Graph, schema: Schema) -> list[tuple[Any, Mapping[str, Meaning], Mapping[str, Meaning]]]:
+def _tables(
+    graph: Graph, schema: Schema
+) -> list[tuple[pd.DataFrame, Mapping[str, Meaning], Mapping[str, Meaning]]]:
     """Return the nodes' table and the records', each with its meanings now and before."""
     return [
         (graph.nodes, graph.node_meanings, schema.node_meanings),

@@ -72,7 +72,7 @@ class Reading:
 
     @property
     def is_only_a_graph(self) -> bool:
-        """Whether there is nothing to read."""
+        """Return True if it is a graph already, with no files to read and no options to apply."""
         return isinstance(self.network, Graph) and not self.files and self.options == ReadOptions()
 
     def with_thesaurus(self, entries: Entries) -> "Reading":
@@ -113,7 +113,7 @@ class Reading:
         """Return how a script gets the graph, or None if only the saved work holds it."""
         if any(file.name == PASTED for file in self.files):
             return None
-        network: Any = None
+        network: object = None
         if not isinstance(self.network, Graph):
             network = _names(self.network)
         elif self.made_by:
@@ -124,19 +124,19 @@ class Reading:
         if self.more:
             first, options = self._split_options()
             network = _read(network, first)
-            as_found = (
-                self.network.directed
-                if isinstance(self.network, Graph)
-                else self.schema.choices.get("directed")
-            )
+            as_found = self.schema.choices.get("directed")
+            if isinstance(self.network, Graph):
+                as_found = self.network.directed
             directed = as_found if first.directed is None else first.directed
             for files, own in self.more:
                 network = call(append_records, network, _read(_names(files), replace(own, directed=directed)))
         return _read(network, options, self.node_tables)
 
 
-def _read(network: Any, options: ReadOptions, tables: tuple[SourceFile, ...] = ()) -> Expression:
-    keywords = ({"nodes": _names(tables)} if tables else {}) | options_as_dict(options)
+def _read(network: object, options: ReadOptions, tables: tuple[SourceFile, ...] = ()) -> Expression:
+    keywords = options_as_dict(options)
+    if tables:
+        keywords = {"nodes": _names(tables)} | keywords
     if isinstance(network, Expression) and not keywords:
         return network
     return call(_READ, network, **keywords)

@@ -27,7 +27,8 @@ _MOST_NAMED = 3
 
 
 def _column(name: str, of_edges: bool) -> str:
-    return f"the {'edges' if of_edges else 'nodes'}' column {quote(name)}"
+    owners = "edges" if of_edges else "nodes"
+    return f"the {owners}' column {quote(name)}"
 
 
 def _setting(column: str, owner: str, text: str) -> str:
@@ -272,7 +273,7 @@ class SetDirection(Step):
     directed: bool
 
     def in_words(self) -> str:
-        return f"Make the graph {'directed' if self.directed else 'undirected'}"
+        return "Make the graph directed" if self.directed else "Make the graph undirected"
 
 
 @dataclass(frozen=True)
@@ -323,7 +324,8 @@ class Collapse(Step):
         kept = Variable("", filtering(graph, self.filters, inputs))
         if isinstance(self.by, str):
             return call(collapse, kept, self.by)
-        values = input_expression(self.by, kept if self.follows_filters else graph)
+        measured = kept if self.follows_filters else graph
+        values = input_expression(self.by, measured)
         return call(collapse, kept, values.method("rename", self.title))
 
 

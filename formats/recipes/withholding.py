@@ -74,23 +74,29 @@ def _without_lost_values(steps: tuple[Step, ...], directed: bool) -> list[Step]:
             if not isinstance(step, SetRecordCell):
                 cells.add((*ends, step.column))
         kept.append(step)
-        match None if step.off else step:
+        if step.off:
+            continue
+        match step:
             case RemoveNodes(nodes=removed):
                 nodes.update(removed)
             case MergeNames(names=names):
                 nodes.update(name for name, into in names if not into or into in nodes)
             case RenameNode(node=node, name=name):
-                nodes = nodes - {name} | ({node} if name in nodes else set())
+                if name in nodes:
+                    nodes.remove(name)
+                    nodes.add(node)
                 cells = {cell for cell in cells if name not in cell[:-1] and node not in cell[:-1]}
             case RemoveEdge(source=source, target=target):
-                pairs |= {(source, target)} if directed else {(source, target), (target, source)}
+                pairs.add((source, target))
+                if not directed:
+                    pairs.add((target, source))
             case DeleteColumn(column=column, of_edges=of_edges):
                 columns.add((column, of_edges))
             case RenameColumn(column=column, name=name, of_edges=of_edges):
                 is_deleted = (name, of_edges) in columns
-                columns = columns - {(name, of_edges), (column, of_edges)} | (
-                    {(column, of_edges)} if is_deleted else set()
-                )
+                columns -= {(name, of_edges), (column, of_edges)}
+                if is_deleted:
+                    columns.add((column, of_edges))
                 cells = {cell for cell in cells if cell[-1] not in (name, column)}
     return kept[::-1]
 

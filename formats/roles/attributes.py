@@ -57,7 +57,7 @@ def _holds_times(column: Sample) -> bool:
 
 
 def sets_of_times(table: Evidence) -> _Found:
-    """Gephi's Timeset and Interval columns, and Pajek's [5-10]."""
+    """Choose a column that lists spans of time: Gephi's Timeset or Interval, or Pajek's [5-10]."""
     for column in table.named(
         ("weight", "timeset", "interval", "intervals", "timeinterval", "timestamps", "time")
     ):
@@ -88,18 +88,25 @@ def holding_dates(table: Evidence) -> _Found:
 
 
 def like_unix_times(table: Evidence) -> _Found:
-    """Other large numbers, such as ids and amounts, could pass for them. So there must be a further sign."""
+    """Choose a column whose numbers look like Unix times, or like dates.
+
+    Other large numbers, such as ids and amounts, could pass for them. So there must be a further sign.
+    """
     for column in table.free:
         if not _holds_times(column) or column.numbers is None or column.plain_name in WEIGHT_NAMES:
             continue
         is_narrow = column.numbers.quantile(0.95) < 2.5 * column.numbers.quantile(0.05)
-        if _HINTS_AT_TIME.search(column.name) if table.has_header else is_narrow:
+        has_a_further_sign = _HINTS_AT_TIME.search(column.name) if table.has_header else is_narrow
+        if has_a_further_sign:
             return Choice(column, "Its numbers look like Unix times, or like dates.", is_noted=True)
     return None
 
 
 def named_as_a_date(table: Evidence) -> _Found:
-    """Though not all of it can be read as dates. The note then says why."""
+    """Choose a column that is named as a date, even if not all of it can be read as dates.
+
+    The note then says why.
+    """
     for column in table.named(("timestamp", "datetime", "date")):
         if len(column.filled):
             return Choice(column, "It is named as a time.")
@@ -107,7 +114,9 @@ def named_as_a_date(table: Evidence) -> _Found:
 
 
 def like_years(table: Evidence) -> _Found:
-    for column in [] if table.has_header else table.free:
+    if table.has_header:
+        return None
+    for column in table.free:
         if (
             column.numbers is not None
             and not column.has_fractions
@@ -118,7 +127,10 @@ def like_years(table: Evidence) -> _Found:
 
 
 def named_for_years(table: Evidence) -> _Found:
-    """Such as "Delivery year", if there is one such column. The year of a birth is no time of a tie."""
+    """Choose a column such as "Delivery year", if there is just one.
+
+    The year of a birth is no time of a tie.
+    """
     named = [one for one in table.free if table.has_header and "year" in column_names.words(one.name)]
     found = [one for one in named if one.numbers is not None and one.numbers.between(1000, 2200).all()]
     if len(found) != 1 or re.search("birth|born|found|built", found[0].plain_name):
@@ -127,7 +139,10 @@ def named_for_years(table: Evidence) -> _Found:
 
 
 def never_falling(table: Evidence) -> _Found:
-    """A log is written in order of time. The third column is more often a weight, so that is left."""
+    """Choose a column that never falls, in a table without a header.
+
+    A log is written in order of time. The third column is more often a weight, so that is left.
+    """
     source = table.taken.get("source")
     target = table.taken.get("target")
     if table.has_header or not source or not target:
@@ -174,9 +189,11 @@ def named_as_an_end(table: Evidence) -> _Found:
 
 
 def later_than_the_time(table: Evidence) -> _Found:
-    """Without a header, a second column of times."""
+    """Choose a column of times right after the time, in a table without a header."""
     time = table.taken["time"]
-    for column in [] if table.has_header else table.free:
+    if table.has_header:
+        return None
+    for column in table.free:
         if column.place == time.place + 1 and _holds_times(time) and _holds_times(column):
             return Choice(column, "It holds times too, and comes right after the time.", is_noted=True)
     return None
@@ -194,7 +211,7 @@ def named_as_a_kind(table: Evidence) -> _Found:
 
 
 def between_the_ends(table: Evidence) -> _Found:
-    """As in "Ada knows Ben"."""
+    """Choose a column of text between the two ends, as in "Ada knows Ben"."""
     source = table.taken.get("source")
     target = table.taken.get("target")
     if not source or not target or target.place != source.place + 2 or source.place:
@@ -222,13 +239,21 @@ def named_like_a_weight(table: Evidence) -> _Found:
 
 
 def beside_the_ends(table: Evidence) -> _Found:
-    """Without a header: the first column that is left, if it is the only one or follows both ends."""
+    """Choose the first column that is left, if it holds numbers and is the only one or follows both ends.
+
+    This is only for a table without a header.
+    """
     if table.has_header or not (free := table.free) or "source" not in table.taken:
         return None
     source, target = sorted(table.taken[end].place for end in ("source", "target"))
     after = [column for column in free if column.place > target]
-    column = after[0] if after and target == source + 1 else free[0] if len(free) == 1 else None
-    if column is None or column.share_of_numbers < 0.5 or (column.place < source and column.never_falls):
+    if after and target == source + 1:
+        column = after[0]
+    elif len(free) == 1:
+        column = free[0]
+    else:
+        return None
+    if column.share_of_numbers < 0.5 or (column.place < source and column.never_falls):
         return None
     reason = "It is the first column of numbers beside the ends."
     if "time" in table.taken or not column.never_falls or table.rows < _ENOUGH_ROWS:

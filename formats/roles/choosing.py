@@ -43,13 +43,13 @@ def explain(choice: Choice[Any], option: str, note: str, source: Source) -> None
 
 
 def offer(question: Question, note: str, source: Source) -> None:
-    """The reading is right, but the user may want another. So the preview asks, and a note says so."""
+    """Add a question to the preview, and a note, where the reading is right but the user may want another."""
     source.report.questions.append(question)
     source.notes.append(Message(f"{question.text} {note} ", how_to_change(question.option)))
 
 
 def reserve_asked(table: Evidence, roles: tuple[str, ...], source: Source) -> None:
-    """The columns that the user names get their roles first, so that no rule gives them another."""
+    """Give the columns that the user names their roles first, so that no rule gives them another."""
     for role in roles:
         if asked := getattr(source.options, role):
             column = table.asked_for(asked)
@@ -60,14 +60,14 @@ def reserve_asked(table: Evidence, roles: tuple[str, ...], source: Source) -> No
 
 
 def choose_ends(table: Evidence, source: Source) -> Choice[Ends] | None:
-    """Sets the source and the target in ``table.taken``. Returns the rules' choice, unless the user chose."""
+    """Set the source and the target in ``table.taken``. Return the rules' choice, unless the user chose."""
     asked = {role: table.taken.pop(role) for role in ("source", "target") if role in table.taken}
     choice: Choice[Ends] | None = None if len(asked) == 2 else best_ends(table)
     found = list(choice.value) if choice else candidates(table)
     if choice and len(asked) == 1:  # the rules' pair stands as far as it can
-        found = [
-            column for column in (found[::-1] if "source" in asked else found) if column not in asked.values()
-        ]
+        if "source" in asked:
+            found.reverse()
+        found = [column for column in found if column not in asked.values()]
     if len(asked) + len(found) < 2:
         raise InputError("An edge list needs two columns, a source and a target, and this has one.")
     for role in ("source", "target"):
@@ -98,7 +98,7 @@ def _by_meaning(role: str, table: Evidence, source: Source) -> Choice[Sample] | 
 
 
 def choose_columns(table: Evidence, roles: tuple[str, ...], source: Source) -> None:
-    """Sets those of ``roles`` in ``table.taken`` for which there is a column."""
+    """Set those of ``roles`` in ``table.taken`` for which there is a column."""
     ends = [column for role, column in table.taken.items() if role not in _RULES]
     offered = ["", *(column.name for column in table.columns if column not in ends)]
     for role in roles:
@@ -117,4 +117,5 @@ def choose_columns(table: Evidence, roles: tuple[str, ...], source: Source) -> N
             source.report.reasons[role] = _NONE_FOUND[role]
         column: Sample | None = table.taken.get(role)
         if len(offered) > 1:
-            source.report.record(role, column.name if column else "", offered)
+            name = column.name if column else ""
+            source.report.record(role, name, offered)

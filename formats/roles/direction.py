@@ -36,9 +36,8 @@ def both_ways(sources: Array, targets: Array, most: float = _SAMPLED_RECORDS) ->
         targets = targets[fair]
     links = sources != targets
     keys = Records(sources, targets, pd.DataFrame()).pair_keys(directed=False)
-    keys = np.sort(
-        (keys << 1 | (sources > targets))[links]
-    )  # the two orders of a pair differ in the last bit
+    # The two orders of a pair differ in the last bit.
+    keys = np.sort((keys << 1 | (sources > targets))[links])
     changes = keys[1:] ^ keys[:-1]
     both = int(np.count_nonzero(changes == 1))
     return BothWays(both, both / (1 + int(np.count_nonzero(changes > 1))))
@@ -56,7 +55,7 @@ class Listing:
 
     @cached_property
     def is_mirrored(self) -> bool:
-        """Whether each row has a twin that runs the other way, and says the same about the tie."""
+        """Return True if each row has a twin that runs the other way, and says the same about the tie."""
         alike = list(self.roles.columns().values())
         if not is_mirrored(self.records, tuple(alike)):
             return False
@@ -95,7 +94,7 @@ class Listing:
 
 
 def said_in_comments(listing: Listing) -> Choice[bool] | None:
-    """As SNAP and KONECT do in their comments, and NodeXL on a sheet."""
+    """Choose the direction that the file states, as SNAP and KONECT do in comments, and NodeXL on a sheet."""
     if listing.declared is None:
         return None
     if not listing.declared:
@@ -118,7 +117,10 @@ def from_and_to_beside_a_time(listing: Listing) -> Choice[bool] | None:
 
 
 def in_both_orders(listing: Listing) -> Choice[bool] | None:
-    """A few stray reversed repeats don't count, unless the rows have times or signs that they would pool."""
+    """Choose a directed graph if pairs stand in both orders, and are not all mirrors of each other.
+
+    A few stray reversed repeats don't count, unless the rows have times or signs that they would pool.
+    """
     sources, targets = listing.ends_by_kind()
     found = both_ways(sources, targets)
     is_more_than_stray = found.share == 1 or (found.pairs > 1 and found.share >= _STRAY_SHARE)
@@ -151,7 +153,7 @@ DIRECTION_RULES = (
 
 
 def choose_direction(listing: Listing, source: Source) -> bool:
-    """What the file says. The user's option overrules it later."""
+    """Return True if the file shows a directed graph. The user's option overrules it later."""
     choice: Choice[bool] = first_choice(DIRECTION_RULES, listing)
     if source.options.directed is not None:
         choice = Choice(choice.value, AS_ASKED)
@@ -160,7 +162,7 @@ def choose_direction(listing: Listing, source: Source) -> bool:
 
 
 def resolve_mixed(records: Records, is_arc: Array, source: Source) -> tuple[Records, bool]:
-    """The records, and whether the graph is directed. Among arcs, an undirected edge becomes two."""
+    """Return the records, and whether the graph is directed. Among arcs, an undirected edge becomes two."""
     two_way = np.flatnonzero(~is_arc & (records.sources != records.targets))
     if not is_arc.any() or not len(two_way) or source.options.directed is False:
         return records, bool(is_arc.any())

@@ -20,7 +20,10 @@ _FEW_VALUES = 12  # so few in a long table are kinds or classes, and no nodes
 
 
 def _is_row_numbers(column: Sample, after: Ends, table: Evidence) -> bool:
-    """Without a header, they show by rising in every row before two columns of the same nodes."""
+    """Return True if a column only numbers the rows.
+
+    Without a header, such numbers show by rising in every row before two columns of the same nodes.
+    """
     if table.has_header:
         is_named_so = not column.place and column.plain_name in _ROW_NUMBERS
         return is_named_so and (column.plain_name != "id" or after.shared > 0)
@@ -35,7 +38,7 @@ def _measures(column: Sample) -> bool:
 
 
 def candidates(table: Evidence) -> list[Sample]:
-    """The columns that could be ends. Those that look like something else count only if needed."""
+    """Return the columns that could be ends. Those that look like something else count only if needed."""
     usable = [column for column in table.free[:_MOST_CANDIDATES] if not column.is_empty]
     if len(usable) <= 2:
         return usable
@@ -59,7 +62,10 @@ def question_about(doubt: str, pairs: list[Ends]) -> Question:
 
 
 def _is_a_span(ends: Ends, table: Evidence) -> bool:
-    """As "from" and "to" are when they hold times, and "start" and "end" when they hold positions."""
+    """Return True if two columns bound a span, and are no ends.
+
+    "from" and "to" do when they hold times, and "start" and "end" when they hold positions.
+    """
     others = [column for column in table.columns if column not in ends and column.numbers is None]
     may_be_times = ends.source.plain_name.startswith(("start", "from", "von")) or ends.source.has_dates
     if may_be_times and (len(others) >= 2 or len(table.columns) >= 4) and ends.are_a_span:
@@ -69,7 +75,10 @@ def _is_a_span(ends: Ends, table: Evidence) -> bool:
 
 
 def _tells_more_apart(ids: Ends, names: Ends) -> bool:
-    """Two people may share a name, or a number within their own interviews. Their ids differ."""
+    """Return True if the columns ``ids`` tell the nodes apart better than ``names`` do.
+
+    Two people may share a name, or a number within their own interviews. Their ids differ.
+    """
     if suggests_a_name(names.source.name) and 2 * matches(ids.source.filled, "@").sum() > len(
         ids.source.filled
     ):
@@ -78,10 +87,10 @@ def _tells_more_apart(ids: Ends, names: Ends) -> bool:
 
 
 def named_as_ends(table: Evidence) -> Choice[Ends] | None:
-    """Such as source and target, or payer and payee."""
+    """Choose two columns that the header names as ends, such as source and target, or payer and payee."""
+    header = table.names if table.has_header else []
     pairs = [
-        Ends(table.columns[first], table.columns[second])
-        for first, second in column_names.named_ends(table.names if table.has_header else [])
+        Ends(table.columns[first], table.columns[second]) for first, second in column_names.named_ends(header)
     ]
     pairs = [ends for ends in dict.fromkeys(pairs) if not _is_a_span(ends, table)]
     if not pairs:
@@ -98,7 +107,7 @@ def named_as_ends(table: Evidence) -> Choice[Ends] | None:
 
 
 def around_an_arrow(table: Evidence) -> Choice[Ends] | None:
-    """Rows such as "a -> b"."""
+    """Choose the columns on both sides of an arrow, in rows such as "a -> b"."""
     if len(table.columns) < 3 or not table.rows:
         return None
     if not set(table.columns[1].read(1000).unique().to_pylist()) <= set(ARROWS):
@@ -120,7 +129,10 @@ def _are_numbered_alike(one: Sample, other: Sample) -> bool:
 
 
 def _share_by_chance(pair: Ends, others: list[Ends]) -> bool:
-    """Any two columns of counts share their small numbers. Ids are named so, or go with the nodes' names."""
+    """Return True if two columns of numbers may share their values only by chance.
+
+    Any two columns of counts share their small numbers. Ids are named so, or go with the nodes' names.
+    """
     if pair.source.numbers is None or pair.target.numbers is None or _are_numbered_alike(*pair):
         return False
     if any(suggests_an_id(end.name) for end in pair):
@@ -130,7 +142,10 @@ def _share_by_chance(pair: Ends, others: list[Ends]) -> bool:
 
 
 def _sharing_pairs(table: Evidence) -> list[Ends]:
-    """Those that name the most nodes come first, and among near equals the leftmost."""
+    """Return the pairs of columns that share many values.
+
+    Those that name the most nodes come first, and among near equals the leftmost.
+    """
     columns = [column for column in candidates(table) if not column.has_fractions] if table.rows else []
     pairs = [Ends(*pair) for pair in combinations(columns, 2)]
     pairs = [pair for pair in pairs if pair.shared >= MUCH_SHARED and not pair.are_mostly_equal]
@@ -141,7 +156,10 @@ def _sharing_pairs(table: Evidence) -> list[Ends]:
 
 
 def _beats_the_first_two(pair: Ends, usual: Ends) -> bool:
-    """Weights and scores can share values too, by chance."""
+    """Return True if a pair is likelier to be the ends than the first two columns.
+
+    Weights and scores can share values too, by chance.
+    """
     if pair.shared < 3 * usual.shared:
         return False
     is_text = pair.source.numbers is None
@@ -156,7 +174,7 @@ def _beats_the_first_two(pair: Ends, usual: Ends) -> bool:
 
 
 def sharing_their_values(table: Evidence) -> Choice[Ends] | None:
-    """A node is a source in one row and a target in another."""
+    """Choose two columns that share their values. A node is a source in one row and a target in another."""
     if len(found := candidates(table)) < 2:
         return None
     usual = Ends(*found[:2])
@@ -180,7 +198,7 @@ def sharing_their_values(table: Evidence) -> Choice[Ends] | None:
 
 
 def numbered_alike(table: Evidence) -> Choice[Ends] | None:
-    """Such as protein1 and protein2, or user_a and user_b."""
+    """Choose two columns with names such as protein1 and protein2, or user_a and user_b."""
     found = candidates(table) if table.has_header else []
     for one, other in combinations(found, 2):
         is_first = one is found[0] or (one.numbers is None and not found[0].shared_with(found[1]))
@@ -190,7 +208,10 @@ def numbered_alike(table: Evidence) -> Choice[Ends] | None:
 
 
 def around_a_relation(table: Evidence) -> Choice[Ends] | None:
-    """Rows such as "Ada knows Ben": the third column has some of the first's names, and the second none."""
+    """Choose the first and the third column of rows such as "Ada knows Ben".
+
+    The third has some of the first's names, and the second has none.
+    """
     if len(found := candidates(table)) < 3:
         return None
     first, between, last = found[:3]
@@ -213,7 +234,10 @@ def _could_name_nodes(column: Sample, ends: Ends) -> bool:
 
 
 def the_first_two(table: Evidence) -> Choice[Ends] | None:
-    """As most edge lists have it. The rule is sure unless other columns could do as well."""
+    """Choose the first two columns that could be ends, as most edge lists have it.
+
+    The rule is sure unless other columns could do as well.
+    """
     if len(found := candidates(table)) < 2:
         return None
     usual = Ends(*found[:2])

@@ -33,7 +33,7 @@ class Choice(Generic[_Value]):
 
 
 def first_choice(rules: Iterable[Callable[[_Known], Choice[_Value] | None]], known: _Known) -> Any:
-    """That of the first rule that makes one, or None."""
+    """Return the choice of the first rule that makes one, or None."""
     return next(filter(None, (rule(known) for rule in rules)), None)
 
 
@@ -64,7 +64,7 @@ class Sample:
 
     @cached_property
     def plain_name(self) -> str:
-        """Without case, punctuation, or a unit such as that of "Weight (kg)"."""
+        """Return the name without case, punctuation, or a unit such as that of "Weight (kg)"."""
         return column_names.plain(self.name.partition("(")[0].partition("[")[0])
 
     @cached_property
@@ -81,7 +81,7 @@ class Sample:
 
     @cached_property
     def numbers(self) -> pd.Series | None:
-        """None unless all that are filled in are numbers."""
+        """Return the cells that are filled in as numbers, or None unless all of them are."""
         if not len(self.filled) or not is_number(self.filled).all():
             return None
         texts = self.filled.to_pandas()
@@ -98,7 +98,7 @@ class Sample:
 
     @cached_property
     def has_numbered_dates(self) -> bool:
-        """Numbers that could stand for dates, as Unix times do."""
+        """Return True if it holds numbers that could stand for dates, as Unix times do."""
         return self.numbers is not None and bool(times_of_numbers(self.numbers, self.name).how)
 
     @cached_property
@@ -116,7 +116,7 @@ class Sample:
         return len(pairs.unique()) <= 1.05 * len(other.cells.unique())
 
     def shared_with(self, other: "Sample") -> int:
-        """How many values both hold."""
+        """Return how many distinct values both columns hold."""
         return int(pc.sum(pc.is_in(self.distinct, other.distinct), min_count=0).as_py())
 
 
@@ -152,7 +152,7 @@ class Evidence:
         return cls(samples, True, len(table))
 
     def on_rows(self, body: Rows) -> "Evidence":
-        """With the same roles, once some rows have turned out to be no records."""
+        """Return the same roles on other rows, once some have turned out to be no records."""
         other = self.of_rows(body, self.names, self.has_header)
         other.taken = {role: other.columns[column.place] for role, column in self.taken.items()}
         return other
@@ -163,11 +163,11 @@ class Evidence:
 
     @property
     def free(self) -> list[Sample]:
-        """The columns that have no role yet."""
+        """Return the columns that have no role yet."""
         return [column for column in self.columns if column not in self.taken.values()]
 
     def named(self, names: Iterable[str]) -> list[Sample]:
-        """The free columns that the header calls so, in the order of ``names``."""
+        """Return the free columns that the header calls so, in the order of ``names``."""
         free = self.free if self.has_header else []
         return [column for name in names for column in free if column.plain_name == name]
 

@@ -30,12 +30,15 @@ class Ends(NamedTuple):
 
     @property
     def are_mostly_equal(self) -> bool:
-        """As the classes of two pupils are, or an id and its copy. Few edges are self-loops."""
+        """Return True if most rows have the same value in both columns.
+
+        The classes of two pupils do, and so do an id and its copy. Few edges are self-loops.
+        """
         return pc.mean(pc.equal(self.source.cells, self.target.cells)).as_py() > 0.5
 
     @property
     def are_a_span(self) -> bool:
-        """As "from" and "to" are when they hold times."""
+        """Return True if the columns hold a start and an end in time, as "from" and "to" may."""
         if self.source.has_dates and self.target.has_dates:
             return True
         first = self.source.numbers
@@ -48,7 +51,10 @@ class Ends(NamedTuple):
 
     @property
     def may_share_numbers_by_chance(self) -> bool:
-        """As two kinds of thing do that each count from 1: they share few, or some row has one twice."""
+        """Return True if the columns may be two kinds of thing that each count from 1.
+
+        Those share few numbers, or some row has one twice.
+        """
         if self.source.numbers is None or self.target.numbers is None or len(self.source.cells) < MANY_ROWS:
             return False
         are_small = min(self.source.numbers.median(), self.target.numbers.median()) < 10 * self.nodes
@@ -65,7 +71,10 @@ def _hold_times(ends: Ends, _table: Evidence) -> bool:
 
 
 def _hold_amounts(ends: Ends, table: Evidence) -> bool:
-    """Ids such as 2.1 have fractions too. But so do the latitudes of two stations, which share as much."""
+    """Return True if the columns hold fractions that are amounts, and no ids.
+
+    Ids such as 2.1 have fractions too. But so do the latitudes of two stations, which share as much.
+    """
     if not (ends.source.has_fractions or ends.target.has_fractions):
         return False
     return ends.shared < MUCH_SHARED or ends.are_mostly_equal or len(table.columns) > 3
@@ -86,21 +95,30 @@ def _hold_flags(ends: Ends, table: Evidence) -> bool:
 
 
 def _name_one_thing_twice(ends: Ends, table: Evidence) -> bool:
-    """As an id and a name do. Each node would have one edge, to its other name."""
+    """Return True if each column decides the other, as an id and a name do.
+
+    Each node would have one edge, to its other name.
+    """
     if table.rows < MANY_ROWS or ends.shared:
         return False
     return ends.source.is_decided_by(ends.target) and ends.target.is_decided_by(ends.source)
 
 
 def _classify_each_other(ends: Ends, table: Evidence) -> bool:
-    """As a species and its family do, in a long table whose rows are about something else."""
+    """Return True if one column decides the other, in a long table whose rows are about something else.
+
+    A species and its family are such a pair.
+    """
     if len(table.columns) < 5 or 10 * ends.nodes > len(ends.source.cells):
         return False
     return ends.source.is_decided_by(ends.target) or ends.target.is_decided_by(ends.source)
 
 
 def _are_counts(ends: Ends, table: Evidence) -> bool:
-    """Two counts are often equal by chance, most of all at 0 or 1. A node is seldom tied to itself."""
+    """Return True if the columns look like counts, since many rows have the same small number in both.
+
+    Two counts are often equal by chance, most of all at 0 or 1. A node is seldom tied to itself.
+    """
     if not table.has_header or any(end.numbers is None or suggests_an_id(end.name) for end in ends):
         return False
     if (
@@ -113,7 +131,7 @@ def _are_counts(ends: Ends, table: Evidence) -> bool:
 
 
 def _leave_most_rows_out(ends: Ends, table: Evidence) -> bool:
-    """In a wide table, most rows are then about other columns."""
+    """Return True if an end is mostly empty in a wide table, whose rows are then about other columns."""
     if len(table.columns) < 5 or table.rows < MANY_ROWS or find_ends([end.name for end in ends]):
         return False
     return ends.source.is_mostly_empty or ends.target.is_mostly_empty
@@ -135,5 +153,7 @@ def fault_of(ends: Ends, table: Evidence) -> str | None:
     """Return why the two columns are unlikely to be the ends, or None if nothing speaks against them."""
     if not table.rows:
         return None
-    signs = _OF_ANY_TABLE | (_AMONG_OTHERS if len(table.columns) > 2 else {})
+    signs = _OF_ANY_TABLE
+    if len(table.columns) > 2:
+        signs = signs | _AMONG_OTHERS
     return next((reason for shows, reason in signs.items() if shows(ends, table)), None)

@@ -38,7 +38,10 @@ class Allowance:
             self.count(io.BytesIO(unpacker.decompress(data[start : start + _ZLIB_PIECE])))
 
     def count_zip(self, archive: zipfile.ZipFile) -> None:
-        """A member may lie about its size, and not every reader stops at the size that it claims."""
+        """Count the bytes that each member really unpacks to.
+
+        A member may lie about its size, and not every reader stops at the size that it claims.
+        """
         self._check(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             whole = copy.copy(member)
@@ -48,6 +51,5 @@ class Allowance:
                 whole.compress_type = zipfile.ZIP_STORED
                 self.count(bz2.BZ2File(archive.open(whole)))
             else:
-                self.count(
-                    archive.open(whole), _LZMA_PIECE if member.compress_type == zipfile.ZIP_LZMA else _PIECE
-                )
+                piece = _LZMA_PIECE if member.compress_type == zipfile.ZIP_LZMA else _PIECE
+                self.count(archive.open(whole), piece)

@@ -17,7 +17,8 @@ def _likeliest_encoding(data: bytes) -> str:
     detector = EncodingDetector()
     detector.feed(sample, last=start + _SAMPLE >= len(data))
     # A pound sign before an amount would pass for the Polish Ł.
-    return detector.guess(tld=b"uk" if re.search(rb"\xa3\d", sample) else None, allow_utf8=True)
+    country = b"uk" if re.search(rb"\xa3\d", sample) else None
+    return detector.guess(tld=country, allow_utf8=True)
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:

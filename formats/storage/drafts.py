@@ -14,13 +14,16 @@ Content = bytes | Callable[[BinaryIO], object]  # or what writes it to a file
 
 
 def discard(path: Path) -> None:
-    """It may have gone already, and its folder too."""
+    """Delete a file if that can be done. It may have gone already, and its folder too."""
     with suppress(OSError):
         path.unlink()
 
 
 def write_together(files: Mapping[Path, Content]) -> None:
-    """A kill, a full disk or a power cut at any moment leaves each file either old or new."""
+    """Write a draft of each file, and then put them all in place.
+
+    A kill, a full disk or a power cut at any moment leaves each file either old or new.
+    """
     drafts = {path: path.with_name(f".{secrets.token_hex(6)}.part") for path in files}
     try:
         for path, draft in drafts.items():
@@ -28,7 +31,10 @@ def write_together(files: Mapping[Path, Content]) -> None:
                 with suppress(OSError):  # a file that its owner made private stays so
                     shutil.copymode(path, draft)
                 content = files[path]
-                content(file) if callable(content) else file.write(content)
+                if callable(content):
+                    content(file)
+                else:
+                    file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
         for path, draft in drafts.items():
@@ -39,7 +45,7 @@ def write_together(files: Mapping[Path, Content]) -> None:
 
 
 def save(files: Mapping[Path, Content]) -> None:
-    """As ``write_together``, for files that a user named."""
+    """Write files that a user named as ``write_together`` does, and raise InputError if that fails."""
     try:
         write_together(files)
     except OSError as error:

@@ -8,10 +8,10 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
+from types import ModuleType
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
@@ -21,7 +21,11 @@ from nodelens.formats.storage.failures import unreadable
 from nodelens.formats.storage.refusals import refuse_binary
 from nodelens.formats.tables import parquet, workbook
 
-_STREAMS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ\x00": lzma}
+_STREAMS: dict[bytes, ModuleType] = {
+    rb"\x1f\x8b": gzip,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2,
+    rb"\xfd7zXZ\x00": lzma,
+}
 _FAILURES = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 PAPERWORK = re.compile(
     r"(^|/)(\.[^./]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|meta\.)[^/]*$|\.(md|pdf|html?|docx?|png|jpe?g)$"
@@ -39,12 +43,17 @@ class _Unpacker:
     def __init__(self) -> None:
         self._allowance = Allowance()
 
-    def _inflate(self, module: Any, data: bytes) -> bytes:
+    def _inflate(self, module: ModuleType, data: bytes) -> bytes:
         self._allowance.count(module.open(io.BytesIO(data)))
         return module.decompress(data)
 
-    def _members(self, files: list[tuple[str, Any]], archive: Source, depth: int) -> Iterator[Source]:
-        """``files`` has each member's path, and a function that reads it."""
+    def _members(
+        self, files: Sequence[tuple[str, Callable[[], bytes]]], archive: Source, depth: int
+    ) -> Iterator[Source]:
+        """Yield the parts in an archive's files of data.
+
+        ``files`` has each member's path, and a function that reads it.
+        """
         wanted = [(path, read) for path, read in files if not is_paperwork(path)]
         # Beside other data, a .bib file only says how to cite them.
         wanted = [(path, read) for path, read in wanted if not path.lower().endswith(".bib")] or wanted
@@ -82,7 +91,7 @@ class _Unpacker:
         elif data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:100]:
             with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as tar:
                 plain = [member for member in tar if member.isfile() and not member.issparse()]
-                files = [(member.name, getattr(tar.extractfile(member), "read", None)) for member in plain]
+                files = [(member.name, file.read) for member in plain if (file := tar.extractfile(member))]
                 yield from self._members(files, source, depth)
         elif data.startswith(workbook.OLD_EXCEL):
             yield from workbook.sheets(source)

@@ -30,7 +30,10 @@ def _content_lines(text: str) -> list[tuple[int, str]]:
 
 
 def has_colons(text: str) -> bool:
-    """Whether every line is a name, a colon and a list. Ids such as GO:0001 have no space after the colon."""
+    """Return True if each of the first lines is a name, a colon and a list.
+
+    Ids such as GO:0001 have no space after the colon.
+    """
     head = text if len(text) <= 20_000 else text[:20_000].rpartition("\n")[0]
     lines = [line for _, line in _content_lines(head)][:20]
     found = [_LISTED.fullmatch(line) for line in lines]
@@ -50,7 +53,8 @@ def colon_rows(source: Source) -> Rows:
         if not match:
             raise InputError("Expected a node, a colon and its neighbours, as on the other lines.", number)
         listed = match[2].strip().strip("[]{}")
-        rows.append([match[1], *(listed.split() if spaces_separate else re.split(_LINKS, listed))])
+        neighbours = listed.split() if spaces_separate else re.split(_LINKS, listed)
+        rows.append([match[1], *neighbours])
     return replace(Rows.from_lists(rows, (number for number, _ in lines)), separator=" ")
 
 
@@ -66,7 +70,7 @@ def _pairs(rows: Rows) -> tuple[pd.Index, Records]:
 
 
 def are_whole_lists(rows: Rows) -> bool:
-    """Whether each neighbour has a row of its own and no row names one twice, which no matrix would do."""
+    """Return True if each neighbour has a row of its own and no row names one twice, unlike a matrix."""
     if rows.width < 3 or len(rows) < 3 or has_repeats(rows.take(slice(1000)).column(0)):
         return False
     sample = rows.head(50)
@@ -78,7 +82,10 @@ def are_whole_lists(rows: Rows) -> bool:
 
 
 def without_title(rows: Rows, table: Table, source: Source) -> Table:
-    """Whole lists have no header, so a row above them that names none of their nodes is a title."""
+    """Return the table without its first row, if that is a title above adjacency lists.
+
+    Whole lists have no header, so a row above them that names none of their nodes is a title.
+    """
     first = rows.row(table.skipped)
     rest = rows.take(slice(table.skipped + 1, None))
     if source.options.header is not None or rows.typed or len(first) < 2 or find_ends(first):
@@ -92,18 +99,18 @@ def without_title(rows: Rows, table: Table, source: Source) -> Table:
 
 
 def is_adjacency_list(rows: Rows) -> bool:
-    """Whether rows without a header list neighbours, and not an edge with its weight and attributes."""
+    """Return True if rows without a header list neighbours, and not an edge and its attributes."""
     if rows.width < 3 and (rows.widths == rows.width).all():
         return False
     heads = rows.column(0)
     if has_arrows(rows) or is_empty(heads).any() or has_repeats(heads[:1000]) or has_repeats(heads):
         return False
-    ragged = len(np.unique(rows.widths))
-    if ragged == 1:
+    distinct_widths = len(np.unique(rows.widths))
+    if distinct_widths == 1:
         return is_mirrored(_pairs(rows)[1])
     if rows.width < 3:  # one-cell rows are lone nodes only if the lists mention them
         return bool(pc.all(pc.is_in(rows.column(1).filter(rows.widths == 2), heads)).as_py())
-    if ragged > 2:
+    if distinct_widths > 2:
         return True
     cells, _, column = rows.flat()
     beyond = cells.filter((column >= 2) & ~is_empty(cells))

@@ -17,9 +17,10 @@ def _spelled_out(column: pa.ChunkedArray) -> int:
 
 
 def _check_size(data: bytes, metadata: pq.FileMetaData) -> None:
-    """A text is stored once for all the rows that have it, so a small file can spell out to any size.
+    """Raise InputError if the table would take too many bytes once it is read.
 
-    This asks for no column chunk's metadata: where that is damaged, Arrow aborts the whole process.
+    A text is stored once for all the rows that have it, so a small file can spell out to any size. This asks
+    for no column chunk's metadata: where that is damaged, Arrow aborts the whole process.
     """
     columns = map(metadata.schema.column, range(metadata.num_columns))
     texts = [column.path for column in columns if column.physical_type == "BYTE_ARRAY"]
@@ -46,7 +47,7 @@ def checked_parquet(data: bytes, most_columns: int, most_cells: int) -> pq.Parqu
 
 
 def read_parquet(data: bytes, most_columns: int, most_cells: int) -> pa.Table:
-    """Damage raises whatever Arrow makes of it."""
+    """Return the table in a Parquet file. A damaged one raises whatever Arrow makes of it."""
     table = checked_parquet(data, most_columns, most_cells).read()
     table.validate(full=True)
     return table

@@ -18,12 +18,12 @@ _UNDIRECTED = f"(un|non|no|não|не)({_DIRECTED})|[无無]向的?"
 
 
 def has_arrows(body: Rows) -> bool:
-    """Rows such as "a -> b"."""
+    """Return True if the rows are like "a -> b"."""
     return body.width > 2 and set(body.take(slice(_SAMPLE)).column(1).to_pylist()) <= set(ARROWS)
 
 
 def direction_column(body: Rows, names: dict[int, str], source: Source) -> tuple[int, Array] | None:
-    """The place of the column among ``names`` that says whether each row is an arc, and what it says."""
+    """Return the place of the column among ``names`` that says which rows are arcs, and what it says."""
     if 1 in names and has_arrows(body):
         arcs = pa.array([arrow for arrow, directed in ARROWS.items() if directed])
         return 1, pc.is_in(body.column(1), arcs).to_numpy(zero_copy_only=False)

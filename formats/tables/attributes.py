@@ -20,7 +20,10 @@ from nodelens.formats.tables.values import amounts, time_column, typed_column
 
 
 def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
-    """None for a column such as Amount that a rule took, but that can't be read as weights after all."""
+    """Return a column's weights, with 1 for a gap.
+
+    Return None for a column such as Amount that a rule took, but that can't be read as weights after all.
+    """
     try:
         weights = pd.Series(amounts(body.column(column.place), body.lines, source, body.separator))
     except InputError as error:
@@ -49,7 +52,7 @@ def _suggest_weights(columns: dict[str, pd.Series], source: Source) -> None:
 
 
 def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.DataFrame, Roles]:
-    """All columns but the ends. Dates in the time and the end are still text."""
+    """Return all columns but the ends, and their roles. Dates in the time and the end are still text."""
     body = table.body
     taken = evidence.taken
     weights = _weights(body, taken["weight"], source) if "weight" in taken else None
@@ -64,7 +67,8 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
         is_row_numbers = column.place == 0 and table.header and not table.header[0]  # as pandas and R write
         if role in ("time", "end", "kind"):
             read = typed_column if role == "kind" else time_column
-            columns[name], named[role] = read(body, column.place, name, source), name
+            columns[name] = read(body, column.place, name, source)
+            named[role] = name
         elif not (role or is_row_numbers or (column.is_empty and is_empty(body.column(column.place)).all())):
             columns[name] = typed_column(body, column.place, name, source)
     data = pd.DataFrame(columns, index=range(len(body)), copy=False)
@@ -80,7 +84,7 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
 
 
 def describing(column: pd.Series, owners: Array, n: int) -> pd.Series | None:
-    """The value of each of ``n`` owners, if none has two. ``owners`` gives that of each cell."""
+    """Return the value of each of ``n`` owners, if none has two. ``owners`` gives that of each cell."""
     codes = pd.factorize(column)[0]
     given = np.flatnonzero(codes >= 0)
     first = np.full(n, -1)

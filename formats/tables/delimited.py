@@ -82,7 +82,7 @@ def _is_a_marked_header(line: str, rows: list[list[str]], separator: str) -> boo
 
 
 def _comment_lines(lines: pa.Array, separator: str) -> Array:
-    """Lines that start with # or %, except those that are rows about names such as #python."""
+    """Return a mask of the lines that start with # or %, except rows about names such as #python."""
     marked = matches(lines, r"^\s*[#%]")
     if not marked.any():
         return marked
@@ -101,7 +101,7 @@ def _comment_lines(lines: pa.Array, separator: str) -> Array:
 
 
 def _quoted_rows(lines: list[str], comments: Array, separator: str) -> tuple[list[list[str]], list[int]]:
-    """The rows, and the line on which each starts."""
+    """Return the rows as Python's csv module reads them, and the line on which each starts."""
     rows: list[list[str]] = []
     numbers: list[int] = []
     next_line = 0
@@ -110,7 +110,9 @@ def _quoted_rows(lines: list[str], comments: Array, separator: str) -> tuple[lis
         for index, line in enumerate(lines):
             if index == next_line and comments[index]:  # inside a quoted cell, a # is text
                 line = ""
-            yield (line.replace("\t", " ") if separator == " " else line) + "\n"
+            if separator == " ":
+                line = line.replace("\t", " ")
+            yield line + "\n"
         yield _END
 
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
@@ -134,13 +136,17 @@ def _split(lines: pa.Array, separator: str) -> pa.ListArray:
 
 
 def _rows(lines: pa.Array, comments: Array, separator: str, has_quotes: bool) -> Rows:
-    """Python's csv module is slow, so it gets only the lines whose quotes matter."""
+    """Return the rows in the lines that are no comments.
+
+    Python's csv module is slow, so it gets only the lines whose quotes matter.
+    """
     kept = lines.filter(~comments) if comments.any() else lines
     numbers = np.flatnonzero(~comments) + 1
     if not has_quotes:
         return Rows.from_arrow(_split(kept, separator), numbers)
     mark = r"\s" if separator == " " else rf"\x{{{ord(separator):x}}}"
-    cell = rf'("[^"{mark}]{"+" if separator == " " else "*"}"|[^"{mark}]*)'
+    repeat = "+" if separator == " " else "*"
+    cell = rf'("[^"{mark}]{repeat}"|[^"{mark}]*)'
     hard = ~matches(kept, f"^{cell}({mark}{cell})*$")
     hard_lines = kept.filter(hard).to_pylist()
     if not any(line.count('"') % 2 for line in hard_lines):
@@ -155,7 +161,7 @@ def _rows(lines: pa.Array, comments: Array, separator: str, has_quotes: bool) ->
 
 
 def cut_rows(text: str, separator: str) -> tuple[Rows, pa.Array]:
-    """The rows of a text whose separator is known, and its comment lines."""
+    """Return the rows of a text whose separator is known, and its comment lines."""
     lines = pc.split_pattern(pa.array([text]), "\n").flatten()
     lines = lines[:-1] if text.endswith("\n") else lines
     comments = _comment_lines(lines, separator) if "#" in text or "%" in text else np.zeros(len(lines), bool)
@@ -165,7 +171,7 @@ def cut_rows(text: str, separator: str) -> tuple[Rows, pa.Array]:
 
 
 def _cut_long(source: Source, separator: str) -> tuple[Rows, pa.Array] | None:
-    """As ``cut_rows``, if the text is plain below the comments at its top."""
+    """Return what ``cut_rows`` would, or None unless the text is plain below the comments at its top."""
     if source.report.chosen.get("encoding") != "utf-8" or b"```" in source.data[:_SAMPLE]:
         return None
     try:
@@ -179,7 +185,7 @@ def _cut_long(source: Source, separator: str) -> tuple[Rows, pa.Array] | None:
 
 
 def split_rows(source: Source, sample: bool = False) -> Rows:
-    """With ``sample``, only those at the start of a long text."""
+    """Return the rows of a source's text, or with ``sample`` only those at the start of a long one."""
     text = source.text
     separator = source.options.separator
     if sample and len(text) > _SAMPLE:

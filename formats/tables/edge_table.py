@@ -58,14 +58,18 @@ def _footnotes(body: Rows) -> list[int]:
 
 
 def _without_extra_rows(table: Table, ends: tuple[int, int], source: Source) -> Table:
-    """Files joined end to end repeat their header, and a sheet may end in a row of totals or in footnotes."""
+    """Return the table without footnotes, repeats of the header, and a last row of totals.
+
+    Files joined end to end repeat their header, and a sheet may end in a row of totals or in footnotes.
+    """
     body = table.body
     header = table.header
-    if footnotes := [] if body.typed else _footnotes(body):
+    if not body.typed and (footnotes := _footnotes(body)):
         source.notes.append(
             Caution(f"Skipped {quote(body.row(footnotes[0])[0])} and what follows, below the table.")
         )
-        table = table._replace(body=(body := body.take(slice(footnotes[0]))))
+        body = body.take(slice(footnotes[0]))
+        table = table._replace(body=body)
     if not header or max(ends) >= len(header) or body.typed or not len(body):
         return table
     alike = (
@@ -84,7 +88,7 @@ def _without_extra_rows(table: Table, ends: tuple[int, int], source: Source) -> 
 
 
 def _check_whole(body: Rows, declared: Declared, source: Source) -> None:
-    """Most lists can't show that they were cut short. These can."""
+    """Raise AmbiguousInput if the list shows that it was cut short, which most can't."""
     if source.options.format or not len(body):
         return
     line = int(body.lines[-1])
@@ -113,14 +117,17 @@ def _check_first_row(table: Table, ends: tuple[int, int], ids: pd.Index, source:
 
 
 def _lists_nodes(table: Table, name: str) -> bool:
-    """Each id comes once, and the header or the file's name says so."""
+    """Return True if each id comes once, and the header or the file's name says that these are nodes."""
     headed = column_names.find((table.header or [])[:1], column_names.IDS) == 0
     named = column_names.NODE_FILE.search(name) and not column_names.EDGE_FILE.search(name)
     return bool(headed or named) and len(table.body) > 1 and not has_repeats(table.body.column(0))
 
 
 def _check_lists_edges(table: Table, evidence: Evidence, source: Source) -> None:
-    """For ends that neither the user nor the header names."""
+    """Raise AmbiguousInput if the table may list nodes, or lack a column for one end.
+
+    This is for ends that neither the user nor the header names.
+    """
     first = evidence.taken["source"]
     second = evidence.taken["target"]
     if first.place == 0 and not source.options.format and _lists_nodes(table, source.name):
@@ -132,9 +139,8 @@ def _check_lists_edges(table: Table, evidence: Evidence, source: Source) -> None
     if table.header and (half_named or second.plain_name == "weight"):
         listed = column_names.listed(evidence.names)
         doubt = f"Which two of the columns {listed} are an edge's ends? Is one missing?"
-        raise AmbiguousInput(
-            doubt, "target" if source.options.source else "source", "a column, and the other end too"
-        )
+        open_end = "target" if source.options.source else "source"
+        raise AmbiguousInput(doubt, open_end, "a column, and the other end too")
 
 
 def _with_ends(table: Table, source: Source) -> Evidence:
@@ -145,7 +151,8 @@ def _with_ends(table: Table, source: Source) -> Evidence:
     try:
         choice = choose_ends(evidence, source)
     except InputError as error:
-        raise InputError(error.message, int(table.body.lines[0]) if len(table.body) else None) from error
+        line = int(table.body.lines[0]) if len(table.body) else None
+        raise InputError(error.message, line) from error
     if not (source.options.source and source.options.target) and not named_as_ends(evidence):
         _check_lists_edges(table, evidence, source)
     if choice:
@@ -209,7 +216,10 @@ def _arcs(ties: _Ties, source: Source) -> Array | None:
 
 
 def _take_files_as_kinds(evidence: Evidence, source: Source) -> None:
-    """Stacked files with times are parts of a log. Others may each hold a relation, which must stay apart."""
+    """Make the column of stacked files' names the kind of tie, unless there is a kind or a time.
+
+    Stacked files with times are parts of a log. Others may each hold a relation, which must stay apart.
+    """
     is_open = source.options.kind is None and not {"kind", "time"} & set(evidence.taken)
     if source.members and is_open and (files := evidence.columns[-1]) in evidence.free:
         evidence.taken["kind"] = files
@@ -274,7 +284,9 @@ def read_edge_table(table: Table, source: Source) -> Graph:
             rows = parts if rows is None else rows[parts]
         nodes = with_end_columns(nodes, records, roles, end_names, source)
     if is_arc is not None:
-        records, directed = resolve_mixed(records, is_arc if rows is None else is_arc[rows], source)
+        if rows is not None:
+            is_arc = is_arc[rows]
+        records, directed = resolve_mixed(records, is_arc, source)
     else:
         said = source.declared_direction if declared.directed is None else declared.directed
         directed = choose_direction(Listing(records, roles, end_names, said, had_both_orders), source)

@@ -28,7 +28,7 @@ _MOST_COLUMNS = 60
 
 
 def _stem(name: str, end: int, end_names: list[str]) -> str | None:
-    """What is left of a name that says which end it is about, as "c2" and "Sender office" do."""
+    """Return what is left of a name that says which end it is about, as "c2" and "Sender office" do."""
     own, other = (set(column_names.words(end_names[side])) for side in (end, 1 - end))
     words = column_names.words(re.sub(r"(?<=\D)([12])$", r" \1", name))
     marks = {*_MARKS[end], *(own - other - {"id", "name"})}
@@ -62,7 +62,10 @@ def _of_an_end(records: Records, names: list[str], end: int, n: int) -> dict[str
 def with_end_columns(
     nodes: pd.DataFrame, records: Records, roles: Roles, end_names: list[str], source: Source
 ) -> pd.DataFrame:
-    """A column counts if each node has one value in it, and its name or many repeats rule out chance."""
+    """Return the nodes with the columns of the records that describe an end.
+
+    A column counts if each node has one value in it, and its name or many repeats rule out chance.
+    """
     names = [
         name
         for name in records.data.columns[:_MOST_COLUMNS]
@@ -89,7 +92,8 @@ def with_end_columns(
         ):
             continue
         if (both := in_one_column(of_end[0][first], of_end[1][second])) and (stem or both[1] >= _ENOUGH):
-            columns[first if stem in (None, "id", *columns) else str(stem)] = both[0]
+            name = first if stem in (None, "id", *columns) else str(stem)
+            columns[name] = both[0]
             used += first, second
     for end in (0, 1):
         for name, values in of_end[end].items():
@@ -103,9 +107,9 @@ def with_end_columns(
                 used.append(name)
     if not columns:
         return nodes
+    those = "that" if len(used) == 1 else "those"
     source.notes.append(
         f"The values in {column_names.listed(used)} go with one end of each row, "
-        f"so the nodes have {'that' if len(used) == 1 else 'those'} "
-        f"too, as {', '.join(map(quote, columns))}."
+        f"so the nodes have {those} too, as {', '.join(map(quote, columns))}."
     )
     return nodes.assign(**pd.DataFrame(columns).set_axis(nodes.index))

@@ -18,7 +18,10 @@ ALSO_MISSING = r"(?i)^(\?|\.|–|—|--|n\.a\.|unknown|missing|#div/0!|#value!|[
 
 
 def table_in(rows: Rows, source: Source) -> Table:
-    """Titles are narrower than the table. Its header is the first row, if that has text above numbers."""
+    """Return the table of features below any titles, which are narrower than it.
+
+    Its header is the first row, if that has text above numbers.
+    """
     if rows.typed or source.options.header is not None:
         return find_table(rows, source, of_nodes=True)
     filled = [sum(map(bool, row)) for row in rows.head(_SEARCHED + 50)]
@@ -41,20 +44,23 @@ def table_in(rows: Rows, source: Source) -> Table:
     if counts_off and not (is_text & of_numbers).any():
         source.notes.append("Took the first row for a header, since it counts from 0 as pandas' does.")
     if (is_text & of_numbers).any() or (is_text.all() and not of_numbers.any()) or counts_off:
-        return Table(
-            [""] * int(len(below) > 0 and (below.widths == len(first) + 1).all()) + first, below, start
-        )
+        if len(below) and (below.widths == len(first) + 1).all():  # the first column has no name
+            first = ["", *first]
+        return Table(first, below, start)
     return Table(None, whole, start)
 
 
 def holds_amounts(cells: Cells, name: str) -> bool:
-    """Mostly numbers, and no codes such as 007 or ids."""
+    """Return True if the cells are mostly numbers, and neither ids nor codes such as 007."""
     is_code = matches(cells, r"^0\d+$").any() or column_names.find([name], column_names.IDS) is not None
     return not is_code and is_number(cells).sum() > 0.8 * (~is_missing(cells)).sum()
 
 
 def _column(body: Rows, index: int, name: str, source: Source) -> pd.Series:
-    """A stray word among numbers is refused, or the column would silently drop out of the features."""
+    """Return a column with its type.
+
+    A stray word among numbers is refused, or the column would silently drop out of the features.
+    """
     if body.typed:
         return typed_column(body, index, name, source)
     cells = body.column(index)
@@ -65,7 +71,9 @@ def _column(body: Rows, index: int, name: str, source: Source) -> pd.Series:
         numbers(cells, body.lines, f"value in the column {quote(name)},", source, body.separator)
     )
     whole = (values.dropna() % 1 == 0).all() and values.abs().max() < 2**53
-    return values.astype("Int64" if values.hasnans else np.int64) if whole else values
+    if not whole:
+        return values
+    return values.astype("Int64") if values.hasnans else values.astype(np.int64)
 
 
 def parse_feature_table(rows: Rows, source: Source) -> pd.DataFrame:
@@ -97,7 +105,8 @@ def parse_feature_table(rows: Rows, source: Source) -> pd.DataFrame:
         for index, name in enumerate(names)
         if index != key and not is_empty(body.column(index)).all()
     }
-    ids = (
-        pd.RangeIndex(1, len(body) + 1) if key is None else pd.Index(pd.array(body.column(key), dtype="str"))
-    )
+    if key is None:
+        ids = pd.RangeIndex(1, len(body) + 1)
+    else:
+        ids = pd.Index(pd.array(body.column(key), dtype="str"))
     return pd.DataFrame(columns, index=range(len(body))).set_axis(ids.astype(str).rename("id"))

@@ -32,21 +32,21 @@ class Table(NamedTuple):
         return column_names.distinct(self.header or [], self.body.width)
 
     def check_widths(self) -> None:
-        """A row longer than the header has its cells in the wrong columns."""
-        if self.header and len(self.body):
-            longer = self.body.widths > len(self.header)
-            if longer.any():
-                row = int(longer.argmax())
-                hint = "Does a value hold the separator without quotes around it?"
-                raise InputError(
-                    f"This row has {self.body.widths[row]} cells, but the header names {len(self.header)}. "
-                    + (
-                        hint
-                        if self.body.separator
-                        else "Does a column lack its name, or is a value split over two cells?"
-                    ),
-                    int(self.body.lines[row]),
-                )
+        """Raise InputError for a row longer than the header, whose cells are in the wrong columns."""
+        if not self.header:
+            return
+        longer = self.body.widths > len(self.header)
+        if not longer.any():
+            return
+        row = int(longer.argmax())
+        if self.body.separator:
+            hint = "Does a value hold the separator without quotes around it?"
+        else:
+            hint = "Does a column lack its name, or is a value split over two cells?"
+        raise InputError(
+            f"This row has {self.body.widths[row]} cells, but the header names {len(self.header)}. {hint}",
+            int(self.body.lines[row]),
+        )
 
     def note_skipped(self, source: Source) -> None:
         if self.skipped:
@@ -59,8 +59,9 @@ class Table(NamedTuple):
 
 
 def occurs_in(rows: Rows, texts: list[str], columns: tuple[int, int] = (0, 1)) -> bool:
-    """Whether any of ``texts`` stands in one of two columns, by default the first."""
-    cells = rows.cells[int(rows.starts[0]) if len(rows) else 0 :]
+    """Return True if any of ``texts`` stands in one of two columns, by default the first two."""
+    first_cell = int(rows.starts[0]) if len(rows) else 0
+    cells = rows.cells[first_cell:]
     wanted = pa.array(texts, cells.type)
     if not pc.any(pc.is_in(cells, wanted)).as_py():  # as for a header, and far quicker to find out
         return False
@@ -68,7 +69,7 @@ def occurs_in(rows: Rows, texts: list[str], columns: tuple[int, int] = (0, 1)) -
 
 
 def _is_prose(row: list[str], separator: str) -> bool:
-    """Like "Source: a survey" or, where spaces separate, "Friends in class"."""
+    """Return True for a row like "Source: a survey" or, where spaces separate, "Friends in class"."""
     if re.match(r"\w+( \w+){0,2}:( |$)", row[0]):
         return True
     return separator == " " and len(row) > 2 and not _SMALL_WORDS.isdisjoint(row[1:])
@@ -79,14 +80,17 @@ def _style(name: str) -> tuple[bool, ...]:
 
 
 def stands_out(names: list[str], below: Rows, columns: tuple[int, int] = (0, 1)) -> bool:
-    """Whether any is spelled unlike all ids at the end of the table: in case, digits or spaces."""
+    """Return True if any name is spelled unlike all ids at the table's end: in case, digits or spaces."""
     sample = below.take(slice(-200, None))
     usual = {_style(cell) for index in columns for cell in sample.column(index).to_pylist() if cell}
     return not usual.issuperset(map(_style, names))
 
 
 def _is_title(row: list[str], below: Rows, apart: bool) -> bool:
-    """A title names no node, and reads or stands unlike the rows. ``apart`` if an empty line follows."""
+    """Return True if a row is a title: it names no node, and reads or stands unlike the rows below.
+
+    ``apart`` is True if an empty line follows it.
+    """
     filled = [cell for cell in row if cell]
     if len(filled) == 1:
         return below.width > 1 and not occurs_in(below, filled)
@@ -99,7 +103,10 @@ def _is_title(row: list[str], below: Rows, apart: bool) -> bool:
     if _names_columns(row):
         return False
     widths = below.widths[-200:]
-    odd = len(below) > 1 and stands_out(row[:1] if occurs_in(below, row[1:2]) else row[:2], below)
+    odd = False
+    if len(below) > 1:
+        unknown_names = row[:1] if occurs_in(below, row[1:2]) else row[:2]
+        odd = stands_out(unknown_names, below)
     if odd and (
         apart or _names_columns(below.row(0)) or _heads_columns(below.row(0), below.take(slice(1, None)))
     ):
@@ -157,7 +164,7 @@ def _are_words_above_codes(first: list[str], below: Rows) -> bool:
 
 
 def _heads_columns(first: list[str], body: Rows) -> bool:
-    """Whether the row is text above a column of numbers or dates, or otherwise reads like a header."""
+    """Return True if the row is text above a column of numbers or dates, or else reads like a header."""
     if occurs_in(body, [cell for cell in first[:2] if cell]) or not len(body):
         return False
     if _names_columns(first):
@@ -241,6 +248,9 @@ def find_table(rows: Rows, source: Source, of_nodes: bool = False) -> Table:
 
 
 def _is_preamble(rows: Rows, header: int) -> bool:
-    """Whether the rows above a would-be header stand apart, and aren't edges before one named "from, to"."""
+    """Return True if the rows above a would-be header stand apart from the table.
+
+    They might instead be edges that come before one named "from, to".
+    """
     above = [row[0] for row in rows.head(header) if len(row) == rows.widths[header]]
     return not occurs_in(rows.take(slice(header, None)), above)

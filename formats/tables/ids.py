@@ -22,7 +22,7 @@ _CODE = np.uint64(0xFFFF_FFFF)  # the bits of a slot's second word that hold the
 
 @kernel
 def _mixed(value: np.uint64) -> np.uint64:
-    """Every bit of the result depends on every bit of the value."""
+    """Return a hash in which every bit depends on every bit of the value."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return value ^ (value >> np.uint64(31))
@@ -30,7 +30,10 @@ def _mixed(value: np.uint64) -> np.uint64:
 
 @kernel
 def fingerprint(text: Array, start: int, end: int) -> tuple[np.uint64, np.uint64]:
-    """The second word is never 0, and leaves room for a number."""
+    """Return two words that stand for ``text[start:end]``.
+
+    The second is never 0, and leaves room for a number.
+    """
     first = _mixed(np.uint64(end - start))
     second = np.uint64(0x9E3779B97F4A7C15)
     for chunk in range(start, end, 8):
@@ -44,7 +47,10 @@ def fingerprint(text: Array, start: int, end: int) -> tuple[np.uint64, np.uint64
 
 @kernel
 def number_cells(offsets: Array, text: Array, cells: Array, slots: Array, codes: Array, firsts: Array) -> int:
-    """Number them by first appearance. Returns how many differ, or -1 once half of the slots are taken."""
+    """Number the cells' ids by first appearance, in ``codes``.
+
+    Return how many differ, or -1 once half of the slots are taken.
+    """
     keys = np.empty((_BLOCK, 2), np.uint64)
     seen = np.empty(_BLOCK, np.uint64)
     mask = np.uint64(len(slots) - 1)
@@ -72,7 +78,7 @@ def number_cells(offsets: Array, text: Array, cells: Array, slots: Array, codes:
 
 
 def _number(texts: tuple[Array, Array], wanted: Array, codes: Array) -> Array:
-    """Fills in ``codes``, and returns the cell in which each id came first."""
+    """Fill in ``codes``, and return the cell in which each id came first."""
     count = -1
     size = _FIRST_SLOTS
     while count < 0:
@@ -83,7 +89,10 @@ def _number(texts: tuple[Array, Array], wanted: Array, codes: Array) -> Array:
 
 
 def _by_fingerprint(cells: Cells, wanted: Array) -> tuple[Cells, Array]:
-    """Two threads number a half each. Then the ids of the second half take their place after the first's."""
+    """Return the distinct ids among ``cells[wanted]``, and each one's place among them.
+
+    Two threads number a half each. Then the ids of the second half take their place after the first's.
+    """
     _, offsets, text = cells.buffers()
     width = np.int64 if pa.types.is_large_string(cells.type) else np.int32
     texts = np.frombuffer(offsets, width)[cells.offset :], np.frombuffer(text or b"", np.uint8)
@@ -97,7 +106,7 @@ def _by_fingerprint(cells: Cells, wanted: Array) -> tuple[Cells, Array]:
 
 
 def number_ids(cells: Cells, wanted: Array) -> tuple[pd.Index, Array]:
-    """The distinct ids among ``cells[wanted]`` in order of appearance, and each one's place among them."""
+    """Return the distinct ids among ``cells[wanted]`` as they appear, and each one's place among them."""
     if len(wanted) >= _KERNEL_FROM:
         distinct, codes = _by_fingerprint(cells, wanted)
     else:

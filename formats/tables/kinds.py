@@ -50,8 +50,11 @@ def _kind_of(table: Table, whole: Rows, source: Source) -> str:
     return "adjlist" if not table.header and adjacency_list.is_adjacency_list(table.body) else "edgelist"
 
 
-def _lists(rows: Rows, table: Table, source: Source) -> Rows:
-    """Above adjacency lists, a row that looks like the other ids is a lone node, and no title."""
+def _adjacency_rows(rows: Rows, table: Table, source: Source) -> Rows:
+    """Return the rows that are adjacency lists, without a header or a title.
+
+    Above adjacency lists, a row that looks like the other ids is a lone node, and no title.
+    """
     if source.options.header:
         return rows.take(rows.lines > source.options.header)
     above = [" ".join(row) for row in rows.head(table.skipped)]
@@ -82,7 +85,8 @@ def read(source: Source) -> Graph:
     report.record("header", None, [0, *rows.lines[:_SHOWN].tolist()])
     table = find_table(rows, source)
     table = with_numbered_header(table, source)
-    report.record("header", int(rows.lines[table.skipped]) if table.header else 0)
+    header_line = int(rows.lines[table.skipped]) if table.header else 0
+    report.record("header", header_line)
     table = adjacency_list.without_title(rows, table, source)
     whole = rows.take(slice(table.skipped, None)).without_margin()
     report.margin = int(whole.starts[0] - rows.starts[table.skipped])
@@ -97,7 +101,7 @@ def read(source: Source) -> Graph:
     if kind == "adjlist":
         report.networks = {name: said for name, said in report.networks.items() if name == "values"}
         report.record("header", options.header or 0)
-        return adjacency_list.read_adjacency_list(_lists(rows, table, source), source)
+        return adjacency_list.read_adjacency_list(_adjacency_rows(rows, table, source), source)
     if kind == "edgelist":
         return read_table_as_network(shape, source)
     table.note_skipped(source)

@@ -37,7 +37,9 @@ def _group_column(evidence: Evidence, body: Rows, found: RowEnds, source: Source
         return evidence.asked_for(asked) if asked else None
     first_end = min(evidence.taken[end].place for end in ("source", "target"))
     of_the_same_nodes = evidence.named((*TIME_NAMES, *KIND_NAMES))
-    for column in evidence.free if evidence.has_header and len(body) >= MANY_ROWS else []:
+    if not evidence.has_header or len(body) < MANY_ROWS:
+        return None
+    for column in evidence.free:
         if column.place < first_end and column not in of_the_same_nodes and _restart_in(column, body, found):
             source.report.record("within", None, ["", column.name])
             answers = [

@@ -60,7 +60,8 @@ def people_in(cells: pd.Index) -> People:
     spellings: dict[str, str] = {}
     names: dict[str, str] = {}
     for place, (cell, is_bare) in enumerate(zip(cells, cells.str.fullmatch(_ADDRESS), strict=True)):
-        for name, given in [("", cell)] if is_bare else _listed_in(cell):
+        people = [("", cell)] if is_bare else _listed_in(cell)
+        for name, given in people:
             address = spellings.setdefault(given.lower(), given)
             owners.append(place)
             addresses.append(address)

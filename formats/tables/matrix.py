@@ -53,7 +53,7 @@ def _values(cells: Rows, width: int, source: Source) -> sparse.coo_array:
 
 
 def _without_remarks(layout: Layout, source: Source) -> Layout:
-    """Columns of text to the right of a whole square are no part of it."""
+    """Return the layout without any columns of text to the right of a whole square."""
     rows, columns, cells = layout
     if (
         rows is None
@@ -71,7 +71,10 @@ def _without_remarks(layout: Layout, source: Source) -> Layout:
 def _without_totals(
     matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source
 ) -> tuple[sparse.coo_array, pd.Index, pd.Index]:
-    """A last row or column is a margin if it is named like one and holds the sums of the others."""
+    """Return the matrix and its names, without a last row or column of totals.
+
+    Such a one is named like a total, and holds the sums of the others.
+    """
     for kind in ("row", "column"):
         if len(rows) > 1 and column_names.plain(rows[-1]) in column_names.TOTALS:
             whole = matrix.tocsr()
@@ -83,8 +86,10 @@ def _without_totals(
     return matrix, rows, columns
 
 
-def _matched(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source) -> pd.Index:
-    """The columns' names, spelled as the rows have them. Sides that share only some are a mistake."""
+def _columns_spelled_as_rows(
+    matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source: Source
+) -> pd.Index:
+    """Return the columns' names, spelled as the rows have them. Sides that share only some are a mistake."""
     keys = folded(rows)
     if same_names(rows, columns) and keys.is_unique and not rows.isin(columns).all():
         source.notes.append("The matrix's rows and columns are spelled differently. Took the rows' way.")
@@ -102,7 +107,10 @@ def _matched(matrix: sparse.coo_array, rows: pd.Index, columns: pd.Index, source
 
 
 def _has_only_some_columns(rows: pd.Index, columns: pd.Index) -> bool:
-    """As when all vote, and some stand. Fewer rows than columns would rather be a file that is cut short."""
+    """Return True if the columns are only some of the rows, as when all vote and some stand.
+
+    Fewer rows than columns would rather be a file that is cut short.
+    """
     are_names = rows.is_unique and columns.is_unique and not columns.str.isdigit().all()
     return are_names and 1 < len(columns) < len(rows) - 1 and bool(columns.isin(rows).all())
 
@@ -114,7 +122,10 @@ def _unheaded_columns(row_names: pd.Index | None, cells: Rows) -> pd.Index:
 
 
 def _note_unanswered(cells: Rows, names: pd.Index, source: Source) -> None:
-    """A row of NA is someone who did not answer, which is not the same as naming nobody."""
+    """Add a note on the rows that hold only NA.
+
+    Each is someone who did not answer, which is not the same as naming nobody.
+    """
     could_be = np.flatnonzero(matches(cells.column(0), _NO_ANSWER) | matches(cells.column(1), _NO_ANSWER))
     texts, row, _ = cells.take(could_be).flat()
     gaps = np.bincount(row, matches(texts, _NO_ANSWER), len(could_be))
@@ -130,7 +141,8 @@ def _note_unanswered(cells: Rows, names: pd.Index, source: Source) -> None:
 
 def read_matrix(rows: Rows, source: Source) -> Graph:
     row_names, names, cells = _without_remarks(layout_of(rows, source.options.header), source)
-    source.report.record("header", 0 if names is None else int(rows.lines[0]))
+    header_line = 0 if names is None else int(rows.lines[0])
+    source.report.record("header", header_line)
     if not len(cells):
         raise InputError("The matrix has a header, but no rows.")
     if names is None:
@@ -150,4 +162,4 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
         ends = matrix.row, row_names.get_indexer(names)[matrix.col]
         matrix = sparse.coo_array((matrix.data, ends), shape=(len(row_names),) * 2)
         names = row_names
-    return matrix_graph(matrix, row_names, _matched(matrix, row_names, names, source), source)
+    return matrix_graph(matrix, row_names, _columns_spelled_as_rows(matrix, row_names, names, source), source)

@@ -29,7 +29,10 @@ def _without_first_column(rows: Rows) -> Rows:
 
 
 def _as_the_rows_have_them(top: pd.Index, side: pd.Index) -> pd.Index:
-    """R turns a column's name into Ann.Lee or X3M, or calls it V1, and leaves the rows' names as they are."""
+    """Return the names on top, spelled as those at the side if R has changed them.
+
+    R turns a column's name into Ann.Lee or X3M, or calls it V1, and leaves the rows' names as they are.
+    """
     corner = len(top) - len(side)
     if corner not in (0, 1) or len(side) < 2:
         return top
@@ -43,7 +46,7 @@ def _as_the_rows_have_them(top: pd.Index, side: pd.Index) -> pd.Index:
 
 
 def layout_of(rows: Rows, header: int | None = None) -> Layout:
-    """Whether the first row and the first column hold names or cells."""
+    """Return a matrix's names and cells, after deciding which its first row and first column hold."""
     first = pd.Index(rows.row(0), dtype=str)
     rest = rows.take(slice(1, None))
     side = pd.Index(pd.array(rest.column(0), dtype="str"))
@@ -53,8 +56,9 @@ def layout_of(rows: Rows, header: int | None = None) -> Layout:
     if header == 0 or (
         side_is_text and first[0] and not (header or top_is_text or same_names(first[1:], side))
     ):
-        names = first[:1].append(side) if side_is_text else None
-        return Layout(names, None, _without_first_column(rows) if side_is_text else rows)
+        if side_is_text:
+            return Layout(first[:1].append(side), None, _without_first_column(rows))
+        return Layout(None, None, rows)
     if rest.width == len(first) + 1 and (side_is_text or same_names(first, side)):
         return Layout(side, first, _without_first_column(rest))  # R leaves out the corner cell
     has_corner = not is_number([first[0]])[0] and (side != "").all() and side[:1000].is_unique
@@ -66,7 +70,7 @@ def layout_of(rows: Rows, header: int | None = None) -> Layout:
 
 
 def with_names_on_the_left(rows: Rows) -> Rows:
-    """A matrix may have its rows' names in the last column."""
+    """Return the rows with their last column first, if that holds the names of a matrix's rows."""
     if len(rows) != rows.width or len(rows) < 3 or rows.widths[0] != rows.width - 1 or rows.typed:
         return rows
     top = rows.row(0)
@@ -86,11 +90,15 @@ def same_names(names: pd.Index, others: pd.Index) -> bool:
 
 
 def _are_cells(rows: Rows, skip: int = 0) -> bool:
-    """Whether nearly all could stand in a matrix. One slip of the keys must not make it a list."""
+    """Return True if nearly all cells could stand in a matrix.
+
+    One slip of the keys must not make it a list.
+    """
     cells, _, column = rows.take(slice(_SAMPLE)).flat()
     fitting = is_number(cells) | is_missing(cells) | matches(cells, TICK) | matches(cells, BLANK)
     misfits = (~fitting[column >= skip]).sum()
-    return bool(misfits <= (0 if skip else len(cells) // 9))
+    allowed = 0 if skip else len(cells) // 9
+    return bool(misfits <= allowed)
 
 
 class _Look(NamedTuple):
@@ -170,7 +178,7 @@ def is_matrix(rows: Rows) -> bool:
 
 
 def has_one_mode(rows: Rows) -> bool:
-    """Of a matrix: whether its rows and columns are the same nodes."""
+    """Return True if a matrix's rows and columns are the same nodes."""
     row_names, names, cells = layout_of(rows)
     if row_names is None or names is None:
         return len(cells) == cells.width

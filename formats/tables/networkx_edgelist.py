@@ -24,11 +24,11 @@ def read(source: Source) -> Graph:
             continue
         match = _ROW.fullmatch(line)
         ends = match[1].split(line[match.end(1)].strip(" ") or None) if match else line.split()
+        attributes: object = {}
         try:
-            # literal_eval reads plain values only, and runs nothing.
-            attributes = (
-                ast.literal_eval(_NUMPY_SCALAR.sub(r"\1", match[2])) if match and match[2] != "{}" else {}
-            )
+            if match and match[2] != "{}":
+                # literal_eval reads plain values only, and runs nothing.
+                attributes = ast.literal_eval(_NUMPY_SCALAR.sub(r"\1", match[2]))
         except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             attributes = None
         if len(ends) != 2 or not isinstance(attributes, dict):

@@ -23,7 +23,10 @@ _EXAMPLES = 5
 
 
 def _id_column(known: pd.Index, table: pd.DataFrame) -> int:
-    """The column named like an id if it has the ``known`` ids, or else the one that has the most of them."""
+    """Return the place of the column that holds the ids.
+
+    That is the one named like an id if it has the ``known`` ids, or else the one that has the most of them.
+    """
     found = [
         is_among(column.dropna().astype(str).drop_duplicates(), known).sum() for _, column in table.items()
     ]
@@ -36,17 +39,18 @@ def _values_to_match(graph: Graph, on: str) -> pd.Index:
 
 
 def _matched_column(graph: Graph, cells: pd.Index, source: Source) -> str:
-    """Of the nodes: "id", unless the user says otherwise, or the table's ``cells`` have only their names."""
+    """Return the name of the nodes' column that the table's keys are matched with.
+
+    It is "id", unless the user says otherwise, or the table's ``cells`` have only the nodes' names.
+    """
     offered = ["id", *(name for name in graph.nodes.columns if name != "id")]
     if source.options.on:
         on = offered[column_names.choose(offered, source.options.on, "column of the nodes")]
     else:
         texts = [name for name in offered[1:] if graph.nodes[name].dtype == "str" and name != "mode"]
-        share = (
-            {name: is_among(_values_to_match(graph, name), cells).mean() for name in ("id", *texts)}
-            if graph.n
-            else {}
-        )
+        share = {}
+        if graph.n:
+            share = {name: is_among(_values_to_match(graph, name), cells).mean() for name in ("id", *texts)}
         best = max(share, key=share.__getitem__, default="id")
         on = best if share and not share["id"] and share[best] else "id"
     source.report.record("on", on, offered)
@@ -54,7 +58,7 @@ def _matched_column(graph: Graph, cells: pd.Index, source: Source) -> str:
 
 
 def has_sums(body: Rows) -> bool:
-    """Whether the last row holds the sum of any column."""
+    """Return True if the last row holds the sum of any column."""
     for index in range(1, body.width):
         values = pd.to_numeric(body.column(index).to_pandas().str.replace(",", "."), errors="coerce")
         if (
@@ -67,7 +71,10 @@ def has_sums(body: Rows) -> bool:
 
 
 def _with_coordinates_named(columns: dict[str, pd.Series], source: Source) -> dict[str, pd.Series]:
-    """Without a header: two columns side by side that are spread as the places of the world are."""
+    """Return the columns of a table without a header, with any latitude and longitude named so.
+
+    Those are two columns side by side that are spread as the places of the world are.
+    """
     for (first, north), (second, east) in pairwise(columns.items()):
         if north.dtype.kind == east.dtype.kind == "f" and min(north.nunique(), east.nunique()) >= 20:
             spans = north.abs().max(), east.abs().max()
@@ -81,7 +88,7 @@ def _with_coordinates_named(columns: dict[str, pd.Series], source: Source) -> di
 
 
 def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tuple[pd.DataFrame, bool]:
-    """The rows as typed columns, indexed by their keys. Also, whether every row had one."""
+    """Return the rows as typed columns that are indexed by their keys, and whether every row had a key."""
     table = find_table(rows, source, of_nodes=True)
     first = rows.row(table.skipped)
     is_data = bool(known.isin(first).any())
@@ -105,21 +112,20 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
     for name in set(names) & set(modes):  # two modes that share their numbers have ids such as "movieId 7"
         if known.str.startswith(f"{name} ").any() and not is_among(texts[name], known).any():
             texts[name] = (f"{name} " + texts[name]).where(texts[name] != "", "")
-    key = (
-        column_names.choose(names, source.options.key, "column")
-        if source.options.key
-        else _id_column(known, texts)
-    )
+    if source.options.key:
+        key = column_names.choose(names, source.options.key, "column")
+    else:
+        key = _id_column(known, texts)
     source.report.record("key", names[key], names)
-    if (nameless := texts.iloc[:, key].isin(["", NULL]).to_numpy()).any():
+    if (lacks_a_key := texts.iloc[:, key].isin(["", NULL]).to_numpy()).any():
         if key == 0 or column_names.plain(names[key]) in column_names.IDS:
-            raise InputError("This row of the node table has no id.", int(body.lines[nameless.argmax()]))
+            raise InputError("This row of the node table has no id.", int(body.lines[lacks_a_key.argmax()]))
         source.notes.append(
-            f"Skipped {counted(int(nameless.sum()), 'row')} of {quote(source.name)} with nothing "
+            f"Skipped {counted(int(lacks_a_key.sum()), 'row')} of {quote(source.name)} with nothing "
             f"in {quote(names[key])}."
         )
-        body = body.take(~nameless)
-        texts = texts[~nameless]
+        body = body.take(~lacks_a_key)
+        texts = texts[~lacks_a_key]
     kept = [
         index
         for index in range(len(names))
@@ -131,9 +137,8 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
     if not table.header:
         columns = _with_coordinates_named(columns, source)
         source.is_newer = False  # names that were made up don't show that two columns are the same
-    return pd.DataFrame(columns, index=range(len(body))).set_axis(
-        pd.Index(texts.iloc[:, key])
-    ), not nameless.any()
+    keyed = pd.DataFrame(columns, index=range(len(body))).set_axis(pd.Index(texts.iloc[:, key]))
+    return keyed, not lacks_a_key.any()
 
 
 def _matched_by_codes(graph: Graph, table: pd.DataFrame, source: Source) -> pd.DataFrame:
@@ -174,9 +179,10 @@ def keyed_table(graph: Graph, rows: Rows, source: Source) -> tuple[pd.DataFrame,
 
 
 def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) -> Graph:
-    """A table in which some rows have no key is one to look nodes up in, so its other rows add none.
+    """Return the graph with the rows joined to its nodes.
 
-    With ``must_fit``, it is refused if only a few rows name nodes, as words in a page of prose may.
+    A table in which some rows have no key is one to look nodes up in, so its other rows add none. With
+    ``must_fit``, it is refused if only a few rows name nodes, as words in a page of prose may.
     """
     table, on, is_whole = keyed_table(graph, rows, source)
     if on == "id" and not source.options.key:
@@ -184,13 +190,14 @@ def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) 
     matched = is_among(table.index, _values_to_match(graph, on)).sum()
     if must_fit and matched and (matched < 2 or 2 * matched < min(len(table), graph.n)):
         raise InputError(f"Only {matched:,} of its {counted(len(rows), 'row')} could name a node.")
-    unmatched = source.options.unmatched or ("add" if is_whole and on == "id" else "skip")
+    default = "add" if is_whole and on == "id" else "skip"
+    unmatched = source.options.unmatched or default
     source.report.record("unmatched", unmatched, _UNMATCHED)
     return _join(graph, table, on, unmatched, source.notes, quote(source.name), source.is_newer)
 
 
 def join_frame(graph: Graph, table: pd.DataFrame, options: ReadOptions) -> Graph:
-    """A program's DataFrame may have its keys in a column or in the index."""
+    """Return the graph with a program's DataFrame joined, whose keys are in a column or in the index."""
     on = _matched_column(graph, graph.ids, Source("", options=options))
     known = _values_to_match(graph, on)
     if options.key:
@@ -202,7 +209,8 @@ def join_frame(graph: Graph, table: pd.DataFrame, options: ReadOptions) -> Graph
         named = column_names.plain(str(key)) in column_names.IDS
         if named or (table[key].is_unique and is_among(table[key].astype(str), known).any()):
             table = table.set_index(key)
-    unmatched = options.unmatched or ("add" if on == "id" else "skip")
+    default = "add" if on == "id" else "skip"
+    unmatched = options.unmatched or default
     return _join(graph, table.set_axis(table.index.astype(str)), on, unmatched, [], "the node table")
 
 
@@ -234,7 +242,7 @@ def _join(
     title: str,
     is_newer: bool = False,
 ) -> Graph:
-    """The notes count what failed to join on either side."""
+    """Return the graph with the table's columns, and notes that count what failed to join on either side."""
     known = _values_to_match(graph, on)
     adds = one_of("unmatched", unmatched, _UNMATCHED) == "add"
     if adds and on != "id":
@@ -247,11 +255,11 @@ def _join(
             f"No id in the node table is in the graph. The table has ids such as {quote(new[0])}, "
             f"and the graph such as {quote(known[0])}."
         )
-    table = _once_each(table if adds else table[is_among(table.index, known)], notes, title)
-    notes.append(
-        f"Joined {title} to {counted(graph.n - len(absent), 'node')}"
-        + ("." if on == "id" else f", by their {quote(on)}.")
-    )
+    if not adds:
+        table = table[is_among(table.index, known)]
+    table = _once_each(table, notes, title)
+    how = "" if on == "id" else f", by their {quote(on)}"
+    notes.append(f"Joined {title} to {counted(graph.n - len(absent), 'node')}{how}.")
     if len(new) and adds:
         notes.append(f"Added {counted(len(new), 'lone node')} that only {title} has, {_such_as(new)}.")
     elif len(new):

@@ -9,7 +9,9 @@ _SETTINGS = 500  # rows
 
 
 def _stated_direction(settings: Source) -> bool | None:
-    for row in settings.rows.head(_SETTINGS) if settings.rows else ():
+    if not settings.rows:
+        return None
+    for row in settings.rows.head(_SETTINGS):
         if "Graph Directedness" in row[:-1]:
             return row[row.index("Graph Directedness") + 1] == "Directed"
     return None

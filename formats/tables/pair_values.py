@@ -50,13 +50,19 @@ def _lists_all_pairs(ends: Array) -> bool:
 
 
 def _are_events(table: Evidence, ends: Array) -> bool:
-    """In a league all pairs meet, each at its own time. A survey lists all pairs at each of its waves."""
+    """Return True if the rows have too many different times to be the waves of a survey.
+
+    In a league all pairs meet, each at its own time. A survey lists all pairs at each of its waves.
+    """
     pairs = len(np.unique(ends, axis=0)) if "time" in table.taken else 0
     return bool(pairs) and len(table.taken["time"].distinct) > 2 * len(ends) / pairs
 
 
 def _holds_values(column: Sample) -> bool:
-    """A stray word among the numbers must not hide them. It is refused when they are read."""
+    """Return True if a column holds answers, or mostly numbers.
+
+    A stray word among the numbers must not hide them. It is refused when they are read.
+    """
     return column.share_of_numbers >= 0.7 or holds_answers(column.filled)
 
 
@@ -116,7 +122,9 @@ def _as_kinds(columns: list[Sample], table: Evidence, body: Rows, source: Source
     )
     rows, kinds = np.nonzero(values)
     added = pd.DataFrame({"kind": pd.array(names, "str").take(kinds)})
-    return Ties(rows, added if are_flags else added.assign(weight=values[rows, kinds]))
+    if not are_flags:
+        added["weight"] = values[rows, kinds]
+    return Ties(rows, added)
 
 
 def _without_zeros(weight: Sample, body: Rows, source: Source) -> Ties | None:

@@ -44,7 +44,10 @@ def _numbered(body: Rows, places: list[int]) -> tuple[pd.Index, Array]:
 
 
 def _marks_nobody(mark: str, others: pd.Index, codes: Array, ids: pd.Index, is_alone: bool) -> bool:
-    """NA is also Namibia, which stands among codes. null is also a word, which stands at both ends."""
+    """Return True if a mark such as NA stands for a missing end, and not for a node.
+
+    NA is also Namibia, which stands among codes. null is also a word, which stands at both ends.
+    """
     if others.str.fullmatch(r"\d+(\.0)?").all():
         return len(others) > 0
     if not is_alone or (mark == "NA" and others.str.fullmatch("[A-Z]{2,3}").mean() >= 0.5):
@@ -87,7 +90,10 @@ def _as_whole_numbers(ids: pd.Index, codes: Array, is_gap: Array, source: Source
 
 
 def _check_separator(body: Rows, row: int, ids: pd.Index) -> None:
-    """A row that was typed with another separator is an edge, and would pass for a lone node."""
+    """Raise InputError for a row that was typed with another separator.
+
+    It is an edge, and would pass for a lone node.
+    """
     cells = body.row(row)
     parts = [part.strip() for part in re.split(r"[,;|\s]+", cells[0])]
     if len(cells) == 1 and len(parts) > 1 and parts[0] in ids:
@@ -98,7 +104,10 @@ def _check_separator(body: Rows, row: int, ids: pd.Index) -> None:
 
 
 def _check_quotes(body: Rows, ids: pd.Index, codes: Array) -> None:
-    """Only a list of mail addresses may have a line for each."""
+    """Raise InputError if an id runs over several lines.
+
+    Only a list of mail addresses may have a line for each.
+    """
     if not body.separator or not (broken := ids.str.contains("\n", regex=False)).any():
         return
     broken &= ~ids.str.fullmatch(r"[^\n]*@[^\n]*(\n[^\n]*@[^\n]*)+")
@@ -108,7 +117,10 @@ def _check_quotes(body: Rows, ids: pd.Index, codes: Array) -> None:
 
 
 def _filled_down(body: Rows, ids: pd.Index, codes: Array, source: Source) -> Array:
-    """A pivot table, or merged cells saved as CSV, names each source once, in the first row of its block."""
+    """Return the codes with each blank source taken from the row above, if the rows come in blocks.
+
+    A pivot table, or merged cells saved as CSV, names each source once, in the first row of its block.
+    """
     if source.options.nobody == "" or len(codes) < MANY_ROWS or "" not in ids:
         return codes
     is_blank = codes[:, :2] == ids.get_loc("")

@@ -66,19 +66,19 @@ class Rows:
         return [self.row(index) for index in range(min(count, len(self)))]
 
     def column(self, index: int) -> Cells:
-        """Rows too short for it give an empty cell."""
+        """Return the cells of a column. Rows too short for it give an empty cell."""
         if (short := self.widths <= index).any():
             return self.cells.take(pa.array(self.starts + index, mask=short)).fill_null("")
         return self.cells.take(self.starts + index)
 
     def flat(self) -> tuple[Cells, Array, Array]:
-        """Every cell in reading order, with its row and its column."""
+        """Return every cell in reading order, with its row and its column."""
         row = np.repeat(np.arange(len(self)), self.widths)
         column = np.arange(len(row)) - (np.cumsum(self.widths) - self.widths)[row]
         return self.cells.take(self.starts[row] + column), row, column
 
     def without_margin(self) -> "Rows":
-        """Without the empty columns on the left, as when a table starts in cell C3."""
+        """Return the rows without the empty columns on the left, as when a table starts in cell C3."""
         rows = self
         while (
             len(rows) and not rows.typed and not rows.row(len(rows) - 1)[0] and is_empty(rows.column(0)).all()

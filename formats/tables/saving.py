@@ -18,10 +18,11 @@ def _headed(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def edge_table(graph: Graph) -> pd.DataFrame:
-    """A row a record."""
+    """Return a table with a row for each record, and a column that says whether it is directed."""
     edges = listed(graph).with_ids(graph)
     name = "Direction" if column_names.find(list(edges), ("type",)) is not None else "Type"
-    edges.insert(2, name, "Directed" if graph.directed else "Undirected", allow_duplicates=True)
+    direction = "Directed" if graph.directed else "Undirected"
+    edges.insert(2, name, direction, allow_duplicates=True)
     return _headed(edges)
 
 
@@ -40,7 +41,10 @@ def needs_node_table(graph: Graph) -> bool:
 
 
 def check_ids_survive(graph: Graph) -> None:
-    """Reading trims a cell, and takes a line break in an id for a stray quote."""
+    """Raise InputError if an id would not be read back from a table.
+
+    Reading trims a cell, and takes a line break in an id for a stray quote.
+    """
     trimmed = graph.ids.str.strip()
     lost = trimmed.duplicated() | (trimmed == "") | trimmed.str.contains("[\r\n\0]")
     if lost.any():

@@ -22,15 +22,13 @@ def _guard(texts: pd.Series) -> pd.Series:
 
 
 def guard(cells: Cells) -> Cells:
-    """An apostrophe goes before each would-be formula."""
+    """Return the cells, with an apostrophe before each would-be formula."""
     risky = pc.and_not(
         pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, r"^-[0-9]+(\.[0-9]+)?$")
     )
-    return (
-        pc.if_else(risky, pc.binary_replace_slice(cells, 0, 0, "'"), cells)
-        if pc.any(risky).as_py()
-        else cells
-    )
+    if not pc.any(risky).as_py():
+        return cells
+    return pc.if_else(risky, pc.binary_replace_slice(cells, 0, 0, "'"), cells)
 
 
 def unguard(cells: Cells) -> Cells:
@@ -41,7 +39,10 @@ def unguard(cells: Cells) -> Cells:
 
 
 def csv_pieces(table: pd.DataFrame, separator: str = ",") -> Iterator[bytes]:
-    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    """Yield a table as CSV, in pieces.
+
+    It is UTF-8 with a byte-order mark, without which Excel garbles accents.
+    """
     safe = table.reset_index(drop=True)
     for index, (_, column) in enumerate(safe.items()):
         if column.dtype.kind == "M":

@@ -49,9 +49,9 @@ def in_one_order(
         )
         raise AmbiguousInput(doubt, "dayfirst", "True for the day, or False for the month")
     wanted = orders[dated[0]] if dayfirst is None else dayfirst
-    return [
-        cells
-        if orders.get(place, wanted) == wanted
-        else pc.replace_substring_regex(cells, DAY_AND_MONTH, r"\3\2\1\2\4")
-        for place, cells in enumerate(by_file)
-    ]
+    in_order = []
+    for place, cells in enumerate(by_file):
+        if orders.get(place, wanted) != wanted:
+            cells = pc.replace_substring_regex(cells, DAY_AND_MONTH, r"\3\2\1\2\4")
+        in_order.append(cells)
+    return in_order

@@ -13,7 +13,7 @@ _PLAIN = {"integer": "Int64", "boolean": "boolean", "floating": "float64", "mixe
 
 
 def plainly_typed(column: pd.Series) -> pd.Series:
-    """Numbers, booleans or dates if all values are of one such kind, and otherwise text."""
+    """Return a column as numbers, booleans or dates if all its values are of one such kind, or as text."""
     if column.dtype == "category":
         column = column.astype(object)
     if column.dtype != object:
@@ -27,18 +27,21 @@ def plainly_typed(column: pd.Series) -> pd.Series:
 
 
 def _texts(column: pd.Series) -> Cells:
-    cells = pa.array(column if column.dtype.kind in "iuf" else column.astype(str), from_pandas=True)
+    if column.dtype.kind not in "iuf":
+        column = column.astype(str)
+    cells = pa.array(column, from_pandas=True)
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     return cells.cast(pa.large_string()).fill_null("")
 
 
 def rows_from_frame(frame: pd.DataFrame) -> Rows:
-    """The header is line 1."""
+    """Return a DataFrame as rows of text that keep its typed columns. The header is line 1."""
     columns = tuple(plainly_typed(column) for _, column in frame.reset_index(drop=True).items())
     height = len(frame)
     width = len(columns)
     header = pa.array([str(name) for name in frame.columns], pa.large_string())
     by_column = pa.concat_arrays([header, *map(_texts, columns)])
     order = np.r_[np.arange(width), (width + np.arange(height)[:, None] + height * np.arange(width)).ravel()]
-    lines = np.arange(1, height + 2 if width else 1)
+    row_count = height + 1 if width else 0
+    lines = np.arange(1, row_count + 1)
     return Rows(by_column.take(order), width * (lines - 1), np.full(len(lines), width), lines, typed=columns)

@@ -51,7 +51,7 @@ def without_decimals(ids: Cells) -> Cells:
 
 
 def without_currency(cells: Cells) -> Cells:
-    """Amounts as accountants write them, such as $1,200.50, 80 EUR, (80.00) or 80-, as plain numbers."""
+    """Return accountants' amounts, such as $1,200.50, 80 EUR, (80.00) or 80-, as plain numbers."""
     cells = pc.replace_substring_regex(
         cells, rf"^([+\-−(]?)\s*(?:{_CURRENCY})[\s\x{{a0}}]*([+\-−(]?[\d.,])", r"\1\2"
     )
@@ -99,7 +99,10 @@ def _convert(cells: Cells, decimal: str, valid: Array) -> Array:
 
 
 def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: str) -> Array:
-    """Floats, with NaN for a missing value. One decimal mark holds for the whole column."""
+    """Return the cells as floats, with NaN for a missing value.
+
+    One decimal mark holds for the whole column.
+    """
     codes = cells.dictionary_encode()
     spellings = codes.dictionary
     which = codes.indices.to_numpy()
@@ -115,13 +118,14 @@ def numbers(cells: Cells, lines: Array, what: str, source: Source, separator: st
     if bad.any():
         row = int(bad[which].argmax())
         mixed = is_number([cells[row].as_py()])[0] and not valid[mark][which[row]]
-        problem = (
-            f"has another decimal mark than '{mark}', which the rest use" if mixed else "is not a number"
-        )
+        problem = "is not a number"
+        if mixed:
+            problem = f"has another decimal mark than '{mark}', which the rest use"
         raise InputError(f"The {what} {quote(cells[row].as_py())} {problem}.", int(lines[row]))
     if len(fitting) == 2:
         # 1.234 is taken as a decimal, except where semicolons suggest a country that groups digits so.
-        doubtful = matches(spellings, "[.,]" if separator == ";" else ",")
+        doubtful_marks = "[.,]" if separator == ";" else ","
+        doubtful = matches(spellings, doubtful_marks)
         if doubtful.any():
             row = int(doubtful[which].argmax())
             text = quote(cells[row].as_py())
@@ -137,17 +141,21 @@ def typed_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series
 
 
 def undated_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
-    """Dates in it are still text."""
+    """Return a column with its type, but with any dates in it still as text."""
     if rows.typed:
         return rows.typed[index].iloc[rows.lines - 2].reset_index(drop=True)
     return typed_cells(rows.column(index), rows.lines, name, source, rows.separator)
 
 
 def time_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
-    """As ``undated_column``, but quicker where few values repeat, and numbers may start with a 0."""
+    """Return a column of times, with any dates still as text.
+
+    It is quicker than ``undated_column`` where few values repeat, and its numbers may start with a 0.
+    """
     if not rows.typed and len(rows):
         cells = rows.column(index)
-        for kind in (pa.int64(), pa.float64()) if rows.separator != ";" else (pa.int64(),):
+        kinds = [pa.int64()] if rows.separator == ";" else [pa.int64(), pa.float64()]
+        for kind in kinds:
             with suppress(pa.ArrowInvalid):
                 cells[:1].cast(kind)
                 return pd.Series(cells.cast(kind).to_numpy(), copy=False)
@@ -159,7 +167,7 @@ def time_column(rows: Rows, index: int, name: str, source: Source) -> pd.Series:
 
 
 def with_dates(column: pd.Series, name: str, source: Source, line_of: LineOf) -> pd.Series:
-    """A column of text as dates, if it holds some. Names stay text, also where they are dates."""
+    """Return a column of text as dates, if it holds some. Names stay text, also where they are dates."""
     if (
         column.dtype != "str"
         or column_names.plain(name) in ("label", "name", "id")
@@ -171,7 +179,10 @@ def with_dates(column: pd.Series, name: str, source: Source, line_of: LineOf) ->
 
 
 def typed_cells(cells: Cells, lines: Array, name: str, source: Source, separator: str) -> pd.Series:
-    """Numbers or booleans if every value is one, and otherwise text. Codes such as 007 stay text."""
+    """Return the cells as numbers or booleans if every value is one, and otherwise text.
+
+    Codes such as 007 stay text.
+    """
     spellings = cells.unique()
     spellings = spellings.filter(~is_missing(spellings))
     text = pd.Series(pd.array(cells, dtype="str"))

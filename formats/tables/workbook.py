@@ -54,7 +54,10 @@ def is_in(archive: zipfile.ZipFile) -> bool:
 
 
 def _check_extent(archive: zipfile.ZipFile) -> None:
-    """calamine holds every cell up to the furthest, so one stray entry could fill the memory."""
+    """Raise InputError if a sheet reaches over too many cells.
+
+    calamine holds every cell up to the furthest, so one stray entry could fill the memory.
+    """
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             with archive.open(name) as sheet:
@@ -65,21 +68,27 @@ def _check_extent(archive: zipfile.ZipFile) -> None:
                 limits.check(what, width * int(corner[2]), limits.CELLS)
 
 
-def _text(value: Any, decimal: str) -> str:
+def _text(value: object, decimal: str) -> str:
     if isinstance(value, float):
-        return (
-            str(int(value)) if value.is_integer() and abs(value) < 1e18 else repr(value).replace(".", decimal)
-        )
+        if value.is_integer() and abs(value) < 1e18:
+            return str(int(value))
+        return repr(value).replace(".", decimal)
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
 
 
 def _decimal_mark(texts: Cells) -> str:
-    """Numbers take the mark of those that were typed as text, so that one mark holds for a column."""
+    """Return the decimal mark of the numbers that were typed as text.
+
+    The other numbers take it too, so that one mark holds for a column.
+    """
     return "," if matches(texts.filter(pc.match_substring(texts, ",")), _DECIMAL_COMMA).any() else "."
 
 
 def _as_texts(values: list[Any]) -> Cells:
-    """A column. Below its first rows it seldom mixes types, and is then converted whole."""
+    """Return a column's values as text.
+
+    Below its first rows it seldom mixes types, and is then converted whole.
+    """
     head = values[:_MIXED_ROWS]
     body = values[_MIXED_ROWS:]
     kinds = set(map(type, body))
@@ -88,9 +97,12 @@ def _as_texts(values: list[Any]) -> Cells:
         body = []
         kinds = {str}
     typed = pa.array([one for one in head if isinstance(one, str)], pa.string())
-    rest = pa.array(body, pa.string() if kinds == {str} else pa.float64())
-    mark = _decimal_mark(pa.concat_arrays([typed, rest]) if kinds == {str} else typed)
-    if kinds == {float}:
+    if kinds == {str}:
+        rest = pa.array(body, pa.string())
+        mark = _decimal_mark(pa.concat_arrays([typed, rest]))
+    else:
+        rest = pa.array(body, pa.float64())
+        mark = _decimal_mark(typed)
         numbers = rest.to_numpy()
         if (abs(numbers) < 1e18).all() and (numbers % 1 == 0).all():
             rest = pa.array(numbers.astype(np.int64)).cast(pa.string())
@@ -101,7 +113,7 @@ def _as_texts(values: list[Any]) -> Cells:
 
 
 def _cells(sheet: CalamineSheet, merged: list[ods_merges.Range]) -> pa.ListArray:
-    """A list of texts for each row."""
+    """Return a list of texts for each row."""
     # A row at a time: a million lists that are all kept would keep the garbage collector busy.
     values = list(chain.from_iterable(sheet.iter_rows())) if sheet.start else []
     width = sheet.width
@@ -141,7 +153,10 @@ def _merges_in_open_document(data: bytes) -> dict[str, list[ods_merges.Range]] |
 
 
 def sheets(source: Source) -> list[Source]:
-    """Those that hold anything; hidden ones only if no other does. A lone sheet gets the file's name."""
+    """Return the sheets that hold anything, and hidden ones only if no other does.
+
+    A lone sheet gets the file's name.
+    """
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -165,11 +180,9 @@ def sheets(source: Source) -> list[Source]:
         return of_the_graph
     shown = {sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible}
     kept = [part for name, part in parts.items() if name in shown] or list(parts.values())
-    return (
-        kept
-        if len(kept) > 1
-        else [replace(kept[0], name=source.name, sheet=kept[0].name, container=source.container)]
-    )
+    if len(kept) > 1:
+        return kept
+    return [replace(kept[0], name=source.name, sheet=kept[0].name, container=source.container)]
 
 
 def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
@@ -178,13 +191,19 @@ def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 
 def _fits_a_cell(moment: pd.Timestamp) -> bool:
-    """Excel's dates start in 1900, count milliseconds, and have no zone."""
+    """Return True if a cell can hold the moment as a date.
+
+    Excel's dates start in 1900, count milliseconds, and have no zone.
+    """
     is_exact = not (moment.microsecond % 1000 or moment.nanosecond)
     return moment.year > 1900 and is_exact and str(moment.tz or "UTC") == "UTC"
 
 
 def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> None:
-    """Each value is written by its type, so text never becomes a formula, a link or a number."""
+    """Write a table into a sheet.
+
+    Each value is written by its type, so text never becomes a formula, a link or a number.
+    """
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(table.columns) - 1, 19)
     for place, name in enumerate(table.columns):
@@ -201,9 +220,8 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any, date_format: Any) -> No
             elif isinstance(value, int | float) and math.isfinite(value) and float(value) == value:
                 sheet.write_number(row + 1, place, value)
             elif isinstance(value, pd.Timestamp) and _fits_a_cell(value):
-                sheet.write_datetime(
-                    row + 1, place, value.tz_convert(None) if value.tz else value, date_format
-                )
+                moment = value.tz_convert(None) if value.tz else value
+                sheet.write_datetime(row + 1, place, moment, date_format)
             elif len(text := str(value)) <= _MOST_CHARACTERS:
                 sheet.write_string(row + 1, place, text)
             else:

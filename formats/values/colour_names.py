@@ -62,7 +62,7 @@ _BEYOND_CSS = {
 
 
 def named_colour(name: str) -> str | None:
-    """As #rrggbb. Where the three disagree about a name, CSS holds."""
+    """Return a colour as #rrggbb, or None for an unknown name. Where the three sets disagree, CSS holds."""
     name = name.lower().removeprefix("/x11/").removeprefix("/svg/")
     if (grey := re.fullmatch(r"gr[ae]y([0-9]{1,2}|100)", name)) is not None:
         return "#" + f"{round(2.55 * int(grey[1])):02x}" * 3

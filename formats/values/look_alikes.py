@@ -19,7 +19,7 @@ def _normal(ids: pd.Index, form: str) -> pd.Index:
 
 
 def composed(ids: pd.Index) -> pd.Index:
-    """One spelling for texts that look the same.
+    """Return the ids with one spelling for texts that look the same.
 
     Unicode can spell é as one character or as two, and text from a web page brings spaces of its own.
     """
@@ -29,13 +29,16 @@ def composed(ids: pd.Index) -> pd.Index:
 
 
 def _revealed(name: str) -> str:
-    """With the characters that can't be seen spelled out."""
+    """Return a name in quotes, with the characters that can't be seen spelled out."""
     named = re.sub(f"{_ODD_SPACE}|{_UNSEEN}", lambda odd: f"[{unicodedata.name(odd[0]).lower()}]", name)
     return quote(re.sub(r"^ | $|(?<= ) ", "[space]", named))
 
 
 def notes_on_joining(ids: pd.Index, same: pd.Index) -> list[str]:
-    """``same`` is from ``composed``. The two spellings of an accent need no note."""
+    """Return a note on the ids that became one, as they differ only by characters that can't be seen.
+
+    ``same`` is from ``composed``. The two spellings of an accent need no note.
+    """
     odd = same.duplicated(keep=False) & ids.str.contains(f"{_ODD_SPACE}|{_UNSEEN}")
     if not odd.any():
         return []
@@ -44,13 +47,13 @@ def notes_on_joining(ids: pd.Index, same: pd.Index) -> list[str]:
 
 
 def loosely(ids: pd.Index) -> pd.Index:
-    """The same for ids that differ only by a slip of the keys."""
+    """Return the ids in a form that is the same for those that differ only by a slip of the keys."""
     plain = _normal(composed(ids), "NFKC").str.lower().str.strip(" .")
     return plain.str.replace("  +", " ", regex=True) if plain.str.contains("  ", regex=False).any() else plain
 
 
 def spelled_as(ids: pd.Index, known: pd.Index) -> pd.Index:
-    """Each id as ``known`` has it, where the two are one text in two Unicode forms, or one number."""
+    """Return each id as ``known`` has it, where the two are one text in two Unicode forms, or one number."""
     for one, other in ((ids, known), (known, ids)):  # pandas writes 102 as 102.0 in a column with gaps
         if (
             len(one)
@@ -95,5 +98,8 @@ def _twins(ids: pd.Index) -> list[str]:
 
 
 def warnings_for(ids: pd.Index) -> list[str]:
-    """Ids stay as they are in the file, so a slip makes a node of its own, and rounding merges some."""
+    """Return notes on ids that look rounded, or nearly the same.
+
+    Ids stay as they are in the file, so a slip makes a node of its own, and rounding merges some.
+    """
     return [*_rounded(ids), *_twins(ids)]

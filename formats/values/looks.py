@@ -23,7 +23,7 @@ _NAMES = {
 
 
 def hex_of_channels(*channels: object) -> str | None:
-    """From red, green and blue between 0 and 255."""
+    """Return red, green and blue between 0 and 255 as #rrggbb, or None if they are no such numbers."""
     try:
         return "#" + bytes(round(float(str(channel))) for channel in channels).hex()
     except (ValueError, OverflowError):
@@ -31,7 +31,7 @@ def hex_of_channels(*channels: object) -> str | None:
 
 
 def as_hex(colour: object) -> str | None:
-    """A colour as #rrggbb, or None if it is none."""
+    """Return a colour as #rrggbb, or None if it is none."""
     text = str(colour).strip().lower()
     if re.fullmatch(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", text):
         return webcolors.normalize_hex(text[:7])
@@ -41,7 +41,10 @@ def as_hex(colour: object) -> str | None:
 
 
 def colours_of(column: pd.Series) -> pd.Series | None:
-    """The column as #rrggbb, if at least half of its distinct values are colours. The rest become gaps."""
+    """Return the column as #rrggbb, if at least half of its distinct values are colours.
+
+    The rest become gaps.
+    """
     if pd.api.types.is_numeric_dtype(column):
         return None
     texts = column.dropna().astype(str)
@@ -55,7 +58,7 @@ def colours_of(column: pd.Series) -> pd.Series | None:
 
 
 def notes_on_colours(table: pd.DataFrame, of: str) -> list[str]:
-    """Names those in the table's colour column that can't be drawn."""
+    """Return a note that names the values in the table's colour column that can't be drawn, if any."""
     if (name := column_for(table, "color")) is None:
         return []
     unknown = [text for text in table[name].dropna().astype(str).unique() if not as_hex(text)]
@@ -65,7 +68,7 @@ def notes_on_colours(table: pd.DataFrame, of: str) -> list[str]:
 
 
 def column_for(nodes: pd.DataFrame, role: str) -> str | None:
-    """The column that can serve as "x", "y", "color", "size", "longitude" or "latitude"."""
+    """Return the column that can serve as "x", "y", "color", "size", "longitude" or "latitude", or None."""
     found = column_names.find(list(nodes.columns), _NAMES[role])
     if found is None:
         return None
@@ -98,7 +101,7 @@ def turned(graph: Graph, y_up: bool) -> Graph:
 
 
 def standard_looks(nodes: pd.DataFrame) -> pd.DataFrame:
-    """Those of x, y, color and size that the nodes have, for a format with a place of its own for them."""
+    """Return those of x, y, color and size that the nodes have, for a format with a place for them."""
     names = {role: name for role in ("x", "y", "color", "size") if (name := column_for(nodes, role))}
     looks = pd.DataFrame(index=nodes.index)
     for role, name in names.items():
@@ -112,17 +115,22 @@ def standard_looks(nodes: pd.DataFrame) -> pd.DataFrame:
 
 
 def beyond_looks(nodes: pd.DataFrame, looks: pd.DataFrame) -> pd.DataFrame:
-    """The columns that ``looks`` doesn't already hold exactly."""
+    """Return the columns that ``looks`` doesn't already hold exactly."""
     return nodes.drop(columns=[name for name in looks if name in nodes and nodes[name].equals(looks[name])])
 
 
 def with_looks(values: dict[str, object], looks: dict[str, object]) -> dict[str, object]:
-    """One node's attributes and its look. A look that only repeats an attribute is dropped."""
+    """Add a node's look to its ``values``, and return those.
+
+    A look that only repeats an attribute is dropped.
+    """
     for role, look in looks.items():
         if look is None:
             continue
         if values.get(role) is None:
             values[role] = look
-        elif look != (as_hex(values[role]) if role == "color" else values[role]):
+            continue
+        own = as_hex(values[role]) if role == "color" else values[role]
+        if look != own:
             values[f"viz {role}"] = look
     return values

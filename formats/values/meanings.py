@@ -63,7 +63,8 @@ def _of_the_weight(graph: Graph, meaning: Meaning, options: ReadOptions) -> Grap
     if meaning == "sign":
         records = records._replace(data=records.data.assign(weight=_signs(records.data["weight"])))
     if not options.repeats and (meaning == "length") != (graph.record_meanings["weight"] == "length"):
-        rule = replace(rule, repeats="min" if meaning == "length" else "sum")
+        repeats = "min" if meaning == "length" else "sum"
+        rule = replace(rule, repeats=repeats)
     return graph.with_records(graph.nodes, records, rule).with_meanings({}, {"weight": meaning})
 
 
@@ -86,11 +87,14 @@ def _of_the_records(graph: Graph, name: str, meaning: Meaning, options: ReadOpti
         data["weight"] = data["weight"].abs()
     roles = graph.roles
     if meaning != "date" and name in (roles.time, roles.end):
-        roles = replace(roles, end=None, time=None if name == roles.time else roles.time)
+        time = None if name == roles.time else roles.time
+        roles = replace(roles, end=None, time=time)
     elif meaning == "date" and roles.time is None and name != roles.kind and options.time is None:
         roles = replace(roles, time=name)
     graph = graph.with_records(graph.nodes, Records(sources, targets, data), roles=roles)
-    return (_signed_by(graph, name) if meaning == "sign" else graph).with_meanings({}, {name: meaning})
+    if meaning == "sign":
+        graph = _signed_by(graph, name)
+    return graph.with_meanings({}, {name: meaning})
 
 
 def treat_as(

@@ -37,12 +37,12 @@ def _groups(text: str) -> list[list[str]]:
 
 
 def moments_in(text: str) -> list[Span]:
-    """<[2001, 2002, 2005]>"""
+    """Return a span for each moment in a text such as <[2001, 2002, 2005]>."""
     return [Span(_bound(moment), _bound(moment)) for group in _groups(text) for moment in group]
 
 
 def intervals_in(text: str) -> list[Span]:
-    """<[2001, 2003]; [2007, 2009]>"""
+    """Return the spans in a text such as <[2001, 2003]; [2007, 2009]>."""
     groups = _groups(text)
     if any(len(group) != 2 for group in groups):
         raise InputError(f"In {quote(text)}, each interval needs a start and an end.")
@@ -50,7 +50,10 @@ def intervals_in(text: str) -> list[Span]:
 
 
 def _values_in(text: str) -> list[Span]:
-    """<[2001, 2003, 1.5]; [2007, 2009, 2]>, or with moments <[2001, 1.5]; [2007, 2]>"""
+    """Return the spans with their values, from a text such as <[2001, 2003, 1.5]; [2007, 2009, 2]>.
+
+    It may also give moments, as <[2001, 1.5]; [2007, 2]> does.
+    """
     groups = _groups(text)
     if any(len(group) not in (2, 3) for group in groups):
         raise InputError(f"In {quote(text)}, each bracket needs a time or an interval, and then a value.")
@@ -63,7 +66,7 @@ def _pajek_spans(text: str) -> list[Span]:
 
 
 def spans_in(column: pd.Series, has_values: bool) -> list[list[Span]]:
-    """Each row's. An edge with an empty cell is always there, as in Gephi."""
+    """Return each row's spans. An edge with an empty cell is always there, as in Gephi."""
     texts = column.dropna().astype(str)
     name = str(column.name).lower()
     if has_values:

@@ -39,7 +39,10 @@ def _question(error: DayOrMonth) -> Question:
 
 
 def read_times(column: pd.Series, name: str, source: Source, line_of: LineOf, is_asked: bool) -> Times:
-    """Dates or numbers. What can't be read stays text with a note, unless the user asked for it as a time."""
+    """Return a column as dates or numbers.
+
+    What can't be read stays text with a note, unless the user asked for it as a time.
+    """
     options = source.options
     try:
         times = as_times(column, name, Hints(options.dayfirst, options.yearfirst, options.time_unit))
@@ -68,7 +71,7 @@ def read_times(column: pd.Series, name: str, source: Source, line_of: LineOf, is
 
 
 def _with_time_of_day(data: pd.DataFrame, name: str, source: Source) -> pd.Series:
-    """Logs often give the day in one column, and the time of day in another."""
+    """Return the dates in a column, with the time of day added if another column gives it, as logs may."""
     days = data[name]
     found = column_names.find(list(data.columns), ("time", "timeofday", "zeit", "uhrzeit"))
     if found is None or days.dtype.kind != "M" or data.dtypes.iloc[found] != "str":
@@ -86,7 +89,7 @@ def _with_time_of_day(data: pd.DataFrame, name: str, source: Source) -> pd.Serie
 
 
 def _split(records: Records, roles: Roles) -> Timed:
-    """A record for each of the spans that the time column lists. They may come with weights."""
+    """Return a record for each of the spans that the time column lists. They may come with weights."""
     data = records.data
     name = str(roles.time)
     has_weights = column_names.plain(name).endswith("weight")
@@ -98,11 +101,12 @@ def _split(records: Records, roles: Roles) -> Timed:
     data["time"] = spans["start"]
     if has_weights:
         data["weight"] = spans["value"]
-    if not (are_instants := spans["start"].equals(spans["end"]) and not spans["start"].hasnans):
+    roles = replace(roles, time="time", end=None)
+    are_instants = spans["start"].equals(spans["end"]) and not spans["start"].hasnans
+    if not are_instants:
         data["end"] = spans["end"]
-    return Timed(
-        records._replace(data=data), replace(roles, time="time", end=None if are_instants else "end"), rows
-    )
+        roles = replace(roles, end="end")
+    return Timed(records._replace(data=data), roles, rows)
 
 
 def _check(data: pd.DataFrame, roles: Roles, source: Source, line_of: LineOf) -> None:
@@ -144,11 +148,16 @@ def _with_one_date(data: pd.DataFrame, roles: Roles, source: Source) -> tuple[pd
     if (dates.isna() & parts.notna().all(axis=1)).any():
         return data, roles
     source.notes.append(f"Made the column 'date' of {column_names.listed(list(names.values()))}.")
-    return data.assign(date=dates if source.options.zone else in_utc(dates)), replace(roles, time="date")
+    if not source.options.zone:
+        dates = in_utc(dates)
+    return data.assign(date=dates), replace(roles, time="date")
 
 
 def _keep_offsets(data: pd.DataFrame, times: Times, source: Source) -> None:
-    """Senders live in several zones, and summer moves the clock. Each record's hour is then its own."""
+    """Add a column of each record's hours from UTC to ``data``, if those differ.
+
+    Senders live in several zones, and summer moves the clock. Each record's hour is then its own.
+    """
     if times.values.dtype.kind != "M":
         return
     source.report.record("zone", None)
@@ -171,7 +180,8 @@ def with_times(records: Records, roles: Roles, lists_spans: bool, source: Source
     records, roles, rows = _split(records, roles) if lists_spans else Timed(records, roles)
 
     def line_of_record(record: int) -> int | None:
-        return line_of(record if rows is None else int(rows[record]))
+        row = record if rows is None else int(rows[record])
+        return line_of(row)
 
     data, roles = _with_one_date(records.data.copy(deep=False), roles, source)
     zone = source.options.zone
@@ -191,6 +201,9 @@ def with_times(records: Records, roles: Roles, lists_spans: bool, source: Source
 
 
 def repeats_after_splitting(records: Records, edges_in_file: int, directed: bool) -> str:
-    """How weights merge where edges were split in time: one that comes and goes is no heavier for it."""
+    """Return how a pair's weights merge where edges were split in time: "mean" or "sum".
+
+    An edge that comes and goes is no heavier for it.
+    """
     is_split = len(records.sources) > edges_in_file
     return "mean" if is_split and len(np.unique(records.pair_keys(directed))) >= edges_in_file else "sum"

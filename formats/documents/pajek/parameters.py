@@ -24,12 +24,12 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def unescaped(word: str) -> str:
-    """A word with escapes is text, as one in quotes is."""
+    """Return a word with the characters for its escapes. A word with escapes is text, as one in quotes is."""
     return Quoted(re.sub(r"&#([0-9]{1,7});", _character, word)) if "&#" in word else word
 
 
 def _colour(word: str, line: int) -> str | None:
-    """RGBFF8000 and RGB(1,0.5,0) become #ff8000. A name stays as it is."""
+    """Return a colour such as RGBFF8000 or RGB(1,0.5,0) as #ff8000. A name stays as it is."""
     if re.fullmatch("RGB[0-9a-f]{6}", word, re.IGNORECASE):
         return f"#{word[3:].lower()}"
     if shares := re.fullmatch(r"RGB\((.+),(.+),(.+)\)", word, re.IGNORECASE):
@@ -40,7 +40,7 @@ def _colour(word: str, line: int) -> str | None:
 
 
 def _in_pairs(rest: list[str]) -> list[str]:
-    """Without hooks, and with a colour that is given as three numbers in one word."""
+    """Return the words without hooks, and with a colour that is given as three numbers in one word."""
     paired = list[str]()
     at = 0
     while at < len(rest):
@@ -61,7 +61,10 @@ def _in_pairs(rest: list[str]) -> list[str]:
 
 
 def _is_shape(word: str, before: list[str], after: list[str]) -> bool:
-    """Users add shapes of their own, which are known by their place right after the coordinates."""
+    """Return True if a word names a vertex's shape.
+
+    Users add shapes of their own, which are known by their place right after the coordinates.
+    """
     if isinstance(word, Quoted) or word.lower() in SHAPES:
         return not isinstance(word, Quoted)
     is_placed = len(before) in (2, 3) and all(map(words.is_number, before))
@@ -70,10 +73,11 @@ def _is_shape(word: str, before: list[str], after: list[str]) -> bool:
 
 
 def parameters(rest: list[str], known: dict[str, str], line: int) -> dict[str, Any]:
-    """Keys with their values, among which bare numbers are coordinates, as some programs write them."""
+    """Return the values by their keys. Bare numbers among them are coordinates, as some programs write."""
     values: dict[str, Any] = {}
     rest = _in_pairs(rest)
-    axes = iter("xyz" if known is NODE_KEYS else "")
+    axis_names = "xyz" if known is NODE_KEYS else ""
+    axes = iter(axis_names)
     remaining = iter(rest)
     for place, word in enumerate(remaining):
         if words.is_number(word) and (axis := next(axes, None)):
@@ -90,7 +94,9 @@ def parameters(rest: list[str], known: dict[str, str], line: int) -> dict[str, A
             raise InputError(f"Expected a key and its value, not {quote(word)}.", line)
         else:
             key = known.get(word.lower(), str(unescaped(word)))
-            values[f"{key}_" if key in ("x", "y", "z") else key] = words.typed(unescaped(value))
+            if key in ("x", "y", "z"):
+                key += "_"
+            values[key] = words.typed(unescaped(value))
     if "color" in values:
         values["color"] = _colour(str(values["color"]), line)
     if values.get("y_fact") == values.get("size"):

@@ -114,7 +114,7 @@ def _add_section(
     """Add a section's ties. With ``omits_ones``, a weight of 1 only holds the place, and is left out."""
     if table := _as_table(section, vertices, omits_ones):
         ends, weights = table
-        columns: dict[str, list[Any]] = {}
+        columns: dict[str, list[object]] = {}
         if len(weights):
             columns["weight"] = weights.tolist()
         if kind:
@@ -135,7 +135,9 @@ def read(source: Source) -> Graph:
     relations = [(network, number) for network in networks for number in network.relation_numbers()]
     titles = []
     for network, number in relations:
-        parts = [network.name if len(networks) > 1 else "", network.titles.get(number, number)]
+        parts = [network.titles.get(number, number)]
+        if len(networks) > 1:
+            parts.insert(0, network.name)
         titles.append(": ".join(filter(None, parts)) or "unnamed")
     if source.options.relation:
         network, number = relations[source.choose_relation(titles)]

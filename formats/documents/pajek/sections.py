@@ -32,7 +32,10 @@ class Network:
     values: list[tuple[str, Section]] = field(default_factory=list)  # partitions and vectors
 
     def add_ties(self, section: Section) -> None:
-        """A relation's number follows the keyword, as in *Arcs :2 "trade", or starts a line, as in 2: 1 5."""
+        """Add a section's lines to the relations that they belong to.
+
+        A relation's number follows the keyword, as in *Arcs :2 "trade", or starts a line, as in 2: 1 5.
+        """
         titled = re.match(r':\s*(\d+)\s*"?([^"]*)', section.title)
         usual = titled[1] if titled else ""
         if titled and titled[2]:
@@ -50,7 +53,10 @@ class Network:
             self.relations.setdefault(relation, []).append(replace(section, body=body))
 
     def relation_numbers(self) -> list[str]:
-        """Ties without a number are the relation "", which counts if it has any or stands alone."""
+        """Return the numbers of the relations.
+
+        Ties without a number are the relation "", which counts if it has any or stands alone.
+        """
         unnumbered = any(section.body for section in self.relations.get("", []))
         return [number for number in self.relations if number or unnumbered] or [""]
 
@@ -75,7 +81,8 @@ def networks_in(source: Source) -> list[Network]:
             for network in networks:
                 network.values.append((before.title.strip('"') or before.kind, section))
         elif section.kind == "vertices":
-            networks.append(Network(before.title if before.kind == "network" else "", section))
+            name = before.title if before.kind == "network" else ""
+            networks.append(Network(name, section))
         elif section.kind in _TIES and networks:
             networks[-1].add_ties(section)
         elif section.kind in ("cluster", "hierarchy", "description"):

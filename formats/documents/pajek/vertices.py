@@ -19,7 +19,10 @@ _ONLY_A_LABEL = re.compile(r'(\d+) "([^"\\&]*)"')  # the usual line, which needs
 
 
 def _numbers(section: Section, n: int) -> Sequence[int]:
-    """Pajek counts from 1. Other programs count from 0, or list each vertex under a number of its own."""
+    """Return the numbers of the ``n`` vertices.
+
+    Pajek counts from 1. Other programs count from 0, or list each vertex under a number of its own.
+    """
     outer = [text.split()[0] for _, text in section.body[:1] + section.body[-1:]]
     usual = range(n) if outer[:1] == ["0"] else range(1, n + 1)
     if len(section.body) != n or not n or outer == [str(usual[0]), str(usual[-1])]:
@@ -83,7 +86,7 @@ class Vertices:
             values[name] = int(value) if word.isdigit() else value
 
     def add_to(self, collector: Collector) -> dict[str, str]:
-        """Returns each number's id: its label, unless labels repeat."""
+        """Add the vertices in order, and return each number's id: its label, unless labels repeat."""
         ids = {number: self.labels.get(number, number) for number in self.values}
         labels_serve = len(self._by_label) == self.n or len(set(ids.values())) == self.n
         everyone = self.values.values()

@@ -25,7 +25,10 @@ def _literal(value: object) -> str:
 
 
 def _with_free_keys(table: pd.DataFrame) -> pd.DataFrame:
-    """Other readers refuse a file in which a key for drawing holds anything else."""
+    """Return the table with distinct names for its columns, none of which is a key for drawing.
+
+    Other readers refuse a file in which a key for drawing holds anything else.
+    """
     keys: list[str] = []
     for name in table.columns:
         while DRAWING_KEYS.fullmatch(name) or name in keys or not name:
@@ -35,7 +38,10 @@ def _with_free_keys(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _without_quotes(value: object) -> str:
-    """Gephi drops the position of a vertex whose line has any quotes but its label's."""
+    """Return a value as one word that needs no quotes.
+
+    Gephi drops the position of a vertex whose line has any quotes but its label's.
+    """
     if not (quoted := _literal(value)).startswith('"'):
         return quoted
     text = re.sub(r"[\s']", lambda match: f"&#{ord(match[0])};", quoted[1:-1])
@@ -85,7 +91,7 @@ def lines(graph: Graph) -> Iterator[str]:
         if "size" in look:
             line += f" x_fact {look['size']} y_fact {look['size']}"
         yield (line + _pairs(values, is_placed="x" in look))
-    yield ("*Arcs" if graph.directed else "*Edges")
+    yield "*Arcs" if graph.directed else "*Edges"
     attributes = present_values(
         _with_free_keys(with_dates_as_text(records.data.drop(columns="weight", errors="ignore")))
     )
