@@ -91,7 +91,7 @@ class Collector:
 
     @property
     def keeps_arcs(self) -> bool:
-        """Return false if the user asks for an undirected graph, in which two opposite arcs would add up."""
+        """Return False if the user asks for an undirected graph, in which two opposite arcs would add up."""
         return self._source.options.directed is not False
 
     def add_node(self, node: str | None, attributes: Mapping[str, object], line: int | None = None) -> None:
@@ -131,7 +131,7 @@ class Collector:
         self._lines.append(line or 0)
 
     def add_edges(
-        self, ends: Array, columns: Mapping[str, list[object]], directed: bool, lines: list[int]
+        self, ends: Array, columns: Mapping[str, list[object]], directed: bool | None, lines: list[int]
     ) -> None:
         """Add many edges at once. A row of ``ends`` has two places among the nodes that were added."""
         rows = range(len(self._arcs), len(self._arcs) + len(ends))
@@ -142,6 +142,14 @@ class Collector:
         self._ends += ends.ravel().tolist()
         self._arcs += [directed] * len(ends)
         self._lines.extend(lines)
+
+    def add_table_of_edges(self, ends: list[str | None], columns: Mapping[str, list[object]]) -> None:
+        """Add edges that follow the graph's default. ``ends`` has each one's source and then its target."""
+        codes, nodes = pd.factorize(np.array(ends, object))
+        if (codes < 0).any():
+            raise InputError("An edge lacks its source or its target.")
+        places = np.array([self._positions.setdefault(node, len(self._positions)) for node in nodes])
+        self.add_edges(places[codes].reshape(-1, 2), columns, None, [0] * (len(ends) // 2))
 
     def _line_of(self, row: int) -> int | None:
         return self._lines[row] or None

@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
@@ -118,14 +120,14 @@ def _edge(item: object, place: int, places_of_ends: _PlacesOfEnds) -> Edge:
     raise InputError(f"Edge {place + 1} of the list lacks its source or its target.")
 
 
-def _count_by_position(edges: list[Edge], ids: list[str | None], dialect: _Dialect, source: Source) -> bool:
+def _count_by_position(all_ends: list[Any], ids: list[str | None], dialect: _Dialect, source: Source) -> bool:
     """Return True if the edges give their ends as places in the list of nodes.
 
     D3 may do that, and the ids may be numbers too.
     """
-    if not edges or not all(type(end) is int and 0 <= end < len(ids) for edge in edges for end in edge[:2]):
+    if not all_ends or not all(type(end) is int and 0 <= end < len(ids) for end in all_ends):
         return False
-    ends = {end for edge in edges for end in edge[:2]}
+    ends = set(all_ends)
     if all(ids[end] == str(end) for end in ends):  # both ways give the same
         return False
     if not dialect.may_be_d3 and not source.options.ends:
@@ -183,14 +185,32 @@ def _oriented(edge: Edge, dialect: _Dialect) -> tuple[Edge, bool | None]:
     return edge, bool(heads) and not {"from", "to"} <= heads
 
 
+def _as_columns(items: list[Any]) -> dict[str, list[object]] | None:
+    """Return the edges' values by key, if they are a table: each has the same keys, and only plain values."""
+    if not items or set(map(type, items)) != {dict} or len(set(map(tuple, items))) > 1:
+        return None
+    columns = {key: list(map(itemgetter(key), items)) for key in items[0]}
+    kinds = {kind for values in columns.values() for kind in set(map(type, values))}
+    says_directions = not columns.keys().isdisjoint(("arrows", "directed", "undirected"))
+    return columns if kinds <= {str, int, float, bool} and not says_directions else None
+
+
 def _add_edges(
     collector: Collector, listed: object, ids: list[str | None], dialect: _Dialect, source: Source
 ) -> bool:
     """Add the edges, and return True if any says whether it is an arc."""
+    items = as_list(listed, "edges")
+    columns = _as_columns(items) if dialect.arrows is None else None
+    if columns and (places := column_names.find_ends(keys := list(columns))):
+        ends = list(chain.from_iterable(zip(*(columns.pop(keys[place]) for place in places), strict=True)))
+        id_of = ids.__getitem__ if _count_by_position(ends, ids, dialect, source) else _id
+        collector.add_table_of_edges(list(map(id_of, ends)), columns)
+        return False
     states_directions = False
     places_of_ends: _PlacesOfEnds = {}
-    edges = [_edge(item, place, places_of_ends) for place, item in enumerate(as_list(listed, "edges"))]
-    id_of = ids.__getitem__ if _count_by_position(edges, ids, dialect, source) else _id
+    edges = [_edge(item, place, places_of_ends) for place, item in enumerate(items)]
+    ends = [end for edge in edges for end in edge[:2]]
+    id_of = ids.__getitem__ if _count_by_position(ends, ids, dialect, source) else _id
     for edge in edges:
         (tail, head, values), is_arc = _oriented(edge, dialect)
         collector.add_edge(id_of(tail), id_of(head), as_cells(values), is_arc)
