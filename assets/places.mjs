@@ -26,7 +26,13 @@ function pointAt(label) {
 /** @param {{text: string, page: string, tabs: string[], is_control: boolean}} place @returns {Command} */
 function going({ text, page, tabs, is_control }) {
   const where = [page, ...tabs].filter((name) => is_control || name !== text).join(" › ") || "open";
-  return { text, where, act: () => setUp({ page, tabs }).then(() => is_control && pointAt(text), refuse) };
+  const isDemonstration = Boolean(document.querySelector(`#teach #to-${page.toLowerCase()}`));
+  return {
+    text,
+    where,
+    isDemonstration,
+    act: () => setUp({ page, tabs }).then(() => is_control && pointAt(text), refuse),
+  };
 }
 
 /** @returns {Promise<Command[]>} */

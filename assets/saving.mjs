@@ -24,3 +24,5 @@ export async function watch() {
 
 // Someone who comes back from another window may have moved or deleted the data folder there.
 window.addEventListener("focus", watch);
+// Dash says nothing when a page can't be fetched, so this is where a stopped server shows.
+document.addEventListener("click", (event) => /** @type {Element} */ (event.target).closest("nav") && watch());

@@ -130,7 +130,8 @@ def _about_records(graph: Graph) -> html.P | None:
         return None
     count = counted(len(graph.record_arrays.sources), "record")
     return reading(
-        ", ".join(filter(None, [count, *said])), ". Table lists them, and Filter chooses among them."
+        ", ".join(filter(None, [count, *said])),
+        ". A record is one row of the data. The Table page lists them.",
     )
 
 

@@ -1,6 +1,7 @@
 """The report: the network, and the main pages' own results, in one HTML file that works offline."""
 
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
@@ -120,6 +121,13 @@ def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str
     return describe(step, whole)
 
 
+def _steps_in_words(whole: OpenGraph) -> list[str]:
+    """Return how often each kind of step was taken. Their own words would name what was removed."""
+    applied = [step for step, problem in zip(whole.recipe.steps, whole.problems, strict=True) if not problem]
+    counts = Counter(step.kind.replace("_", " ").capitalize() for step in applied if not step.off)
+    return [f"{kind}: {counted(count, 'step')}" for kind, count in counts.items()]
+
+
 def _introduction(document: Document, analysed: OpenGraph) -> Children:
     graph = document.shown.graph
     whole = document.whole.graph
@@ -136,6 +144,8 @@ def _introduction(document: Document, analysed: OpenGraph) -> Children:
         parts += html.P(filtered, className="filtered"), listed_notes(filters)
     if notes:
         parts += html.P("How it was read:"), listed_notes(notes)
+    if steps := _steps_in_words(document.whole):
+        parts += html.P("What was changed after that:"), listed_notes(steps)
     return parts
 
 

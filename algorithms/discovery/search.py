@@ -59,7 +59,7 @@ def _answers(inquiry: Inquiry) -> list[Finding]:
 
 def _pooled(found: list[Finding], kinds: int, has_each_its_own: bool) -> list[Finding]:
     """Return the findings of a graph with several kinds of tie, each saying that it counts them all."""
-    remark = f"This counts all {kinds:,} kinds of tie together."
+    remark = f"This counts the {kinds:,} kinds of tie together."
     pooled = []
     for finding in found:
         if has_each_its_own and finding.topic in _NOT_POOLED:

@@ -1,7 +1,7 @@
 import { element } from "../dom.mjs";
 import { folded, matching } from "./matching.mjs";
 
-/** @typedef {{text: string, where: string, act: () => any}} Command */
+/** @typedef {{text: string, where: string, act: () => any, isDemonstration?: boolean}} Command */
 
 const SHOWN = 8;
 

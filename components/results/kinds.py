@@ -17,7 +17,7 @@ def pooled_note(opened: OpenGraph) -> html.P | None:
     if count < 2:
         return None
     return hint(
-        f"These figures count all {count:,} kinds of tie together. "
+        f"These figures count the {count:,} kinds of tie together. "
         "The table “By kind of tie” below has them apart."
     )
 

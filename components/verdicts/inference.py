@@ -23,7 +23,8 @@ def read_blocks(fit: BlockModel) -> str:
         return f"The blocks save only {number(saved)} nats, which is weak evidence."
     inside, expected = (table.to_numpy().diagonal() for table in (fit.matrix, fit.expected))
     outward = int((inside < expected).sum())
-    said = f"The blocks are real: they shorten the description by {percent(saved / fit.one_group)}. "
+    said = f"The blocks are real: with them, the network is {percent(saved / fit.one_group)} shorter "
+    said += "to describe. "
     if not outward:
         return said + "Each has more ties inside than chance would give it."
     return (

@@ -165,7 +165,7 @@ def read_rewired(nulls: pd.DataFrame) -> str:
     # One clear difference among a dozen may be luck, unless it is clear even allowing for their number.
     if differing > 1 or any(one.p_value * len(found) < CLEAR for one in found):
         share = f"{differing} of {len(found)} statistics"
-        return f"It differs from the rewired graphs in {share}: more than what they keep shapes it."
+        return f"It differs from the rewired graphs in {share}, so something besides the degrees shapes it."
     if differing:
         return f"It differs from the rewired graphs in 1 of {len(found)} statistics, which is {TOO_CLOSE}."
     return "In no statistic does it clearly differ from the rewired graphs."

@@ -37,7 +37,7 @@ def read_changes(changes: pd.DataFrame) -> str:
     if len(changes) < 5:
         return "There are too few windows to tell when the structure changes."
     if found.empty:
-        return "At no moment do clearly more ties change than is usual here."
+        return "There is no sudden change: at no moment do clearly more ties come or go than usual."
     times = found.nsmallest(_NAMED_CHANGES, "p_value")["time"].sort_values()
     texts = ", ".join(date_texts(times) if times.dtype.kind == "M" else map(time_text, times))
     return (

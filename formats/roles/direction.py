@@ -136,7 +136,8 @@ def in_both_orders(listing: Listing) -> Choice[bool] | None:
     share = f"{found.share:.0%} of the"
     if not 0.01 <= found.share <= 0.99:
         share = "Some" if found.share < 0.5 else "Nearly all, but not all,"
-    return Choice(True, f"{share} pairs stand in both orders, so the graph is directed.", True)
+    within = " within one kind of tie" if listing.roles.kind else ""
+    return Choice(True, f"{share} pairs stand in both orders{within}, so the graph is directed.", True)
 
 
 def undirected_unless_said(_listing: Listing) -> Choice[bool]:

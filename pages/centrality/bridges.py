@@ -21,7 +21,11 @@ from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("bridges", "Bridges", words=("Edge betweenness", "Weak ties"))
+tab = Section(
+    "bridges",
+    "Bridges",
+    words=("Ties that hold the network together", "Bottlenecks", "Edge betweenness", "Weak ties"),
+)
 _ORDER = Parameter("order", "Rank by", "paths", choices={"paths": "Betweenness", "bridge": "Nodes cut off"})
 _MARKED = 10
 

@@ -28,6 +28,8 @@ tab = Section(
     "brokers",
     "Brokers",
     words=(
+        "Who connects separate groups",
+        "Go-betweens and intermediaries",
         *(one.title for one in _MEASURES.values()),
         "Structural holes",
         "Gatekeepers",

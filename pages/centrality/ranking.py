@@ -26,7 +26,13 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 tab = Section(
     "ranking",
     "Ranking",
-    words=("Most important or influential nodes", "Key players", "Hubs and authorities (HITS)"),
+    words=(
+        "Who is most popular, central or powerful",
+        "Who has the most connections",
+        "Most important or influential nodes",
+        "Key players",
+        "Hubs and authorities (HITS)",
+    ),
 )
 
 

@@ -25,7 +25,15 @@ from nodelens.components.text import formula, hint, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import hues_of
 
-tab = Section("profiles", "Profiles", wide=True, words=("What sets a community apart",))
+tab = Section(
+    "profiles",
+    "Profiles",
+    wide=True,
+    words=(
+        "What the members of a group have in common",
+        "What sets a community apart",
+    ),
+)
 NO_COLUMNS = (
     "This needs a column about the nodes, such as a department or an age. Add a node table on the Data page."
 )

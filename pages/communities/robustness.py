@@ -39,7 +39,14 @@ from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.columns import read_modularity
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("robustness", "Robustness", words=("Stability",))
+tab = Section(
+    "robustness",
+    "Robustness",
+    words=(
+        "Are the groups real?",
+        "Stability",
+    ),
+)
 _SAME = 0.95  # the NMI from which two partitions count as much the same
 
 

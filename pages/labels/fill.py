@@ -42,7 +42,16 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.learning import labelling
 from nodelens.workspace.learning.clicks import click_label, clicked_labels, forget_clicks
 
-tab = Section("fill", "Fill gaps", words=("Missing values", "Node classification", "Impute an attribute"))
+tab = Section(
+    "fill",
+    "Fill gaps",
+    words=(
+        "Guess unknown values in a column",
+        "Missing values",
+        "Node classification",
+        "Impute an attribute",
+    ),
+)
 _KIND = Parameter(
     "kind",
     "The column holds",

@@ -82,7 +82,7 @@ def suggestion(opened: OpenGraph, node: int, *actions: Any) -> html.P:
     return reading(
         "Label next: ",
         html.Button(opened.names.iloc[node], id="show-next", className="link", title="Show it"),
-        ", where the most doubt gathers. ",
+        ", around whom the labels are least certain. ",
         *actions,
         dcc.Store("next-node", data=node),
     )

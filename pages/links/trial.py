@@ -28,7 +28,14 @@ from nodelens.pages.links.scoring import INPUTS, SCORE, TRIAL_SLOT, chosen_score
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("test", "Test the scores", words=("Accuracy (AUC) of link prediction",))
+tab = Section(
+    "test",
+    "Test the scores",
+    words=(
+        "Can the predictions be trusted?",
+        "Accuracy (AUC) of link prediction",
+    ),
+)
 _MISSES_DRAWN = 300
 _FEWEST_LISTS = 30
 

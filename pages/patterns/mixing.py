@@ -36,7 +36,16 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 tab = Section(
     "mixing",
     "Mixing",
-    words=("Homophily", "Silos", "E–I index", "Who ties with whom", "Attribute assortativity", "Segregation"),
+    words=(
+        "Do people tie with their own kind, department, class or gender?",
+        "Birds of a feather",
+        "Homophily",
+        "Silos",
+        "E–I index",
+        "Who ties with whom",
+        "Attribute assortativity",
+        "Segregation",
+    ),
 )
 _MOST_DRAWN = 16
 
@@ -139,7 +148,8 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         _by_kind(opened, given),
         ratio_chart("mixing", title, *matrices, ("from", "to") if opened.graph.directed else ("", "")),
         hint(
-            "The chart's chance allows for how many ties each value has, and the table's only for its nodes."
+            "The chart expects more of a group that has many ties in all. "
+            "The table expects ties in proportion to each group's size."
         ),
         _silos(opened, found),
         show("structure", colour=opened.columns.showing(column)),

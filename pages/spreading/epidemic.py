@@ -165,7 +165,7 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         line("ever ill", x, curve["reached"], NEUTRAL, "dash"),
     ]
     across = axis(
-        "" if is_timed else "time, in mean illnesses",
+        "" if is_timed else "time (an illness lasts 1 on average)",
         type="date" if curve["time"].dtype.kind == "M" else "linear",
         exponentformat="none",
     )

@@ -28,7 +28,14 @@ from nodelens.workspace.views.legends import Legend
 tab = Section(
     "removal",
     "Removing nodes",
-    words=("What if nodes fail", "Attack and robustness", "Percolation", "Resilience"),
+    words=(
+        "What happens if the hubs fail or leave",
+        "Vulnerability",
+        "What if nodes fail",
+        "Attack and robustness",
+        "Percolation",
+        "Resilience",
+    ),
 )
 _JOINED = 0
 _CUT_OFF = 5

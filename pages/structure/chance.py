@@ -25,7 +25,17 @@ from nodelens.components.text import card, figure, fold, formula, hint, reading,
 from nodelens.components.verdicts.structure import read_rewired, read_world
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("chance", "Beside chance", words=("Null model", "Compare with a random graph", "Significance"))
+tab = Section(
+    "chance",
+    "Beside chance",
+    words=(
+        "Small world",
+        "Is it different from chance?",
+        "Null model",
+        "Compare with a random graph",
+        "Significance",
+    ),
+)
 _COLOURS = {"random": EXPECTED, "rewired": THIRD}
 
 

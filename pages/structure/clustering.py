@@ -25,7 +25,12 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 tab = Section(
     "clustering",
     "Clustering",
-    words=("Transitivity", "Triangles", "Average clustering coefficient"),
+    words=(
+        "Are friends of friends also friends?",
+        "Transitivity",
+        "Triangles",
+        "Average clustering coefficient",
+    ),
     lay_out=lambda _: [slot("clustering")],
 )
 

@@ -19,7 +19,17 @@ from nodelens.components.text import card, figure, formula, reading
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section("components", "Components", words=("Connected components", "Strongly connected", "Isolates"))
+tab = Section(
+    "components",
+    "Components",
+    words=(
+        "Separate pieces or islands",
+        "Is everyone connected?",
+        "Connected components",
+        "Strongly connected",
+        "Isolates",
+    ),
+)
 
 
 @tab.layout

@@ -16,7 +16,9 @@ from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
-    "paths", "Path lengths", words=("Average path length", "Small world", "Average shortest path length")
+    "paths",
+    "Path lengths",
+    words=("Average path length", "How many steps apart people are", "Average shortest path length"),
 )
 
 

@@ -63,8 +63,8 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         card(
             [
                 figure("Exponent, α", fit.alpha, f"± {fit.alpha_error:.2g}"),
-                figure("Tail starts at, k_min", fit.k_min, f"{fit.tail:,} in the tail"),
-                figure("p-value", _p(fit.p_value), f"rejected below {SIGNIFICANT}"),
+                figure("Tail from, k_min", fit.k_min, f"{fit.tail:,} in the tail"),
+                figure("p-value", _p(fit.p_value), f"a poor fit if below {SIGNIFICANT}"),
             ],
             verdict(fit.verdict.capitalize(), _read_fit(fit)),
             formula(

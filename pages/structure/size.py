@@ -18,7 +18,14 @@ from nodelens.workspace.documents.open_graph import OpenGraph
 tab = Section(
     "size",
     "Size",
-    words=("Density", "Reciprocity", "Number of nodes and edges", "Average degree", "Statistics"),
+    words=(
+        "Are ties mutual or returned?",
+        "Density",
+        "Reciprocity",
+        "Number of nodes and edges",
+        "Average degree",
+        "Statistics",
+    ),
     lay_out=lambda opened: [
         hint(what_chance_keeps(opened.graph, "random"), " Their mean is given, ± their spread."),
         slot("size"),

@@ -39,7 +39,7 @@ from nodelens.workspace.views.film import Film, Shot, most_shots
 tab = Section(
     "news",
     "Who heard",
-    words=("Earliest arrival", "Paths that respect time"),
+    words=("Who could have heard the news", "Earliest arrival", "Paths that respect time"),
     lay_out=with_times(html.P("Click a node to start from it.", className="hint interactive"), slot("news")),
 )
 SOURCE = keep_clicks(tab, "news-source")

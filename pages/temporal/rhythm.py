@@ -57,7 +57,7 @@ def _controls(opened: OpenGraph) -> Children:
 tab = Section(
     "rhythm",
     "Rhythm",
-    words=("Burstiness", "How long ties last", "Daily and weekly rhythm"),
+    words=("Busiest hour or weekday", "Burstiness", "How long ties last", "Daily and weekly rhythm"),
     lay_out=with_times(_controls, slot("rhythm")),
 )
 

@@ -61,7 +61,15 @@ def _figure(graph: Graph) -> Parameter:
 tab = Section(
     "trends",
     "Trends",
-    words=("Snapshots", "Change points", "Timeline", "Dynamic network", "Animate over time"),
+    words=(
+        "How it changed by day, week, month or year",
+        "Evolution of the network",
+        "Snapshots",
+        "Change points",
+        "Timeline",
+        "Dynamic network",
+        "Animate over time",
+    ),
     lay_out=with_times(
         lambda opened: [control("trends", _figure(opened.graph), opened.settings)],
         slot("trends"),

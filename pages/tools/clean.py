@@ -71,7 +71,11 @@ def layout(opened: OpenGraph) -> Children:
     notes = (opened.whole or opened).graph.notes
     return [
         html.Section(
-            [html.H3("Names that may be the same"), slot("similar"), fold("Merge two others", typed)],
+            [
+                html.H3("Names that may be the same"),
+                slot("similar"),
+                fold("Merge two names that you type", typed),
+            ],
             className="card",
         ),
         html.Section([html.H3("Apply a file"), *files], className="card"),

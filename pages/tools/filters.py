@@ -39,6 +39,7 @@ page = Page(
     TOOLS,
     stays=True,
     words=(
+        "Hide weak ties, or keep only some nodes",
         "Ego network (ego_graph)",
         "Giant or largest connected component",
         "Degree range",

@@ -29,6 +29,8 @@ page = Page(
     stays=True,
     parts=[look_colours.tab, look_layouts.tab],
     words=(
+        "Save a picture or figure for a paper, poster or slide",
+        "Export an image (PNG, SVG, PDF)",
         "Appearance",
         "Layout: ForceAtlas2, spring, circular",
         "Node labels and names",

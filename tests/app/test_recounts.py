@@ -203,7 +203,7 @@ def test_each_kind_has_its_own_figures(relations, page):
         check(degrees, f"{kind} #", nx.reciprocity(network))
         check(mixing, f"{kind} #", nx.attribute_assortativity_coefficient(network, "office"))
     check(degrees, "Of all arcs, # are returned", nx.reciprocity(nx.compose_all(networks.values())))
-    assert "count all 2 kinds of tie together" in degrees
+    assert "count the 2 kinds of tie together" in degrees
     assert (graph.only("friendship").n, graph.only("friendship", keep_nodes=True).n) == (40, 60)
 
 
@@ -530,7 +530,7 @@ def test_a_kind_without_a_row_is_named(page):
     kinds = pd.DataFrame({"kind": [*np.repeat(list("abcdef"), 10), "rare", "rare"]})
     text = page(nl.Graph(pd.DataFrame({"office": list("xy") * 15}), *ends, kinds))
     said = text("/patterns", "mixing")
-    assert said.index("count all 7 kinds of tie together") < said.index("Assortativity")
+    assert said.index("count the 7 kinds of tie together") < said.index("Assortativity")
     assert "Not measured apart: 'rare'." in said
 
 
