@@ -32,7 +32,7 @@ tab = Section(
         "Go-betweens and intermediaries",
         *(one.title for one in _MEASURES.values()),
         "Structural holes",
-        "Gatekeepers",
+        "Gatekeepers, who control the flow of information",
         "Articulation points",
     ),
 )

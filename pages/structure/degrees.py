@@ -21,7 +21,17 @@ from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
-    "degrees", "Distribution", words=("Degree distribution", "Assortativity", "Degree histogram", "Hubs")
+    "degrees",
+    "Distribution",
+    words=(
+        "Degree distribution",
+        "Assortativity",
+        "Degree histogram",
+        "Hubs",
+        "Do a few nodes have most of the ties?",
+        "Are ties mutual or returned?",
+        "Reciprocity",
+    ),
 )
 
 

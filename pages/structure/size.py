@@ -19,9 +19,8 @@ tab = Section(
     "size",
     "Size",
     words=(
-        "Are ties mutual or returned?",
         "Density",
-        "Reciprocity",
+        "How dense is the network?",
         "Number of nodes and edges",
         "Average degree",
         "Statistics",
