@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.core import conversions, merging
+from nodelens.algorithms.core import conversions, merging, node_types
 from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.core.conversions import present_values
@@ -367,7 +368,64 @@ class Graph:
         if roles.time is None:
             raise InputError("This graph's records have no time. Choose its column when you open the file.")
         ends = None if roles.end is None else data[roles.end]
-        return Timeline(data[roles.time], ends)
+        return Timeline(data[roles.time], ends, self._of_undated_kinds())
+
+    def _of_undated_kinds(self) -> Array | None:
+        """Return a flag for each record: whether no record of its kind has a time. None if all kinds do."""
+        if len(self.kinds) < 2:
+            return None
+        codes, names = self._kind_codes
+        has_a_time = self._records.data[self._roles.time].notna().to_numpy()
+        is_undated = np.bincount(codes, has_a_time, len(names)) == 0
+        return is_undated[codes] if is_undated.any() else None
+
+    @cached_property
+    def node_types(self) -> node_types.NodeTypes | None:
+        return node_types.types_in(self._nodes, self._roles.node_type)
+
+    @cached_property
+    def _schema(self) -> pd.DataFrame:
+        return node_types.schema_of(self)
+
+    @property
+    def schema(self) -> pd.DataFrame:
+        """A row for each kind of tie: its kind, source_type, target_type, whether directed, and its records.
+
+        A kind that joins several pairs of types has a row for each pair.
+        """
+        return self._schema.copy()
+
+    def along(self, *types: str) -> "Graph":
+        """Return the graph that links the two ends of each path through these types of node.
+
+        An edge's weight is the number of such paths. Arrows are ignored, and a path may pass a node twice.
+
+        >>> nodes = pd.DataFrame({"type": ["Person", "Person", "Home"]}, ["Person:a", "Person:b", "Home:1"])
+        >>> Graph(nodes, [0, 1], [2, 2]).along("Person", "Home", "Person").edges.to_numpy().tolist()
+        [['Person:a', 'Person:b', 1.0]]
+        """
+        members, counts = node_types.paths_along(self, types)
+        chain = " – ".join(types)
+        graph = Graph(
+            self._nodes.iloc[members].dropna(axis=1, how="all"),
+            counts.row,
+            counts.col,
+            pd.DataFrame({"weight": counts.data}),
+            name=f"{self.name} ({chain})",
+            notes=[f"Linked along {chain}: an edge's weight is the number of such paths between its ends."],
+            roles=Roles(node_type=self._roles.node_type),
+        )
+        return graph.with_meanings(self._node_meanings, {})
+
+    def with_its_kinds_direction(self) -> "Graph":
+        """Return the graph as undirected, if all the kinds of tie that it has are so."""
+        if not self.directed or not self.kinds or not set(self.kinds) <= set(self._roles.undirected):
+            return self
+        roles = replace(self._roles, undirected=())
+        graph = Graph(self._nodes, *self._records, name=self.name, repeats=self._rule.repeats, roles=roles)
+        graph._notes = self._notes
+        graph._y_up = self._y_up
+        return graph.with_meanings_of(self)
 
     @cached_property
     def _kind_codes(self) -> tuple[Array, list[str]]:
@@ -507,7 +565,7 @@ class Graph:
         names = [one_of("kind", str(one), self._kind_codes[1]) for one in listed]
         rows = np.flatnonzero(self.of_kind(names))
         has_node = np.ones(self.n, bool) if keep_nodes else None
-        return self._part(rows, has_node)
+        return self._part(rows, has_node).with_its_kinds_direction()
 
     def forget_adjacencies(self) -> None:
         """Free the memory of the cached adjacencies. They are built again when a measure needs them."""

@@ -26,6 +26,7 @@ and `original_keys=True`.
 
 # The package's own modules call these methods of a Graph, and programs have no need of them.
 _INTERNAL = (
+    "node_types", "with_its_kinds_direction",
     "forget_adjacencies", "keys_of", "merge_rule", "of_kind", "rebuilt", "record_arrays", "y_up",
     "unmirrored_records", "with_meanings_of", "with_note", "with_notes", "with_records", "with_y_up",
 )  # fmt: skip

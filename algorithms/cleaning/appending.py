@@ -1,7 +1,5 @@
 """Adding one graph's records to another's."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -113,7 +111,7 @@ def append_records(graph: Graph, more: Graph) -> Graph:
         )
     if ("weight" in old.data) != ("weight" in added):
         notes.append("Only one of the two has weights. The other's records have the weight 1.")
-    roles = replace(
-        graph.roles, **{role: name for role, name in theirs.items() if role not in own and name in added}
+    roles = graph.roles.with_columns(
+        {role: name for role, name in theirs.items() if role not in own and name in added}
     )
     return graph.rebuilt(compacted(nodes), records, notes, roles)

@@ -113,7 +113,7 @@ def with_roles(
                 data[column] = on_their_own_clock(times)
                 if times.how:
                     notes.append(f"Read {quote(column)} as {times.how}.")
-    return data, Roles(**chosen), notes
+    return data, Roles().with_columns(chosen), notes
 
 
 def rekeyed(result: Any, keys_of: Callable[[pd.Index | pd.Series], pd.Index]) -> Any:

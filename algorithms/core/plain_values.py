@@ -12,12 +12,19 @@ from nodelens.algorithms.errors import InputError, bad_parameter, one_of, quote,
 
 Bound = float | str | None  # a number, an ISO date, or no bound
 Texts = tuple[str, ...]
+Numbers = tuple[float, ...]
 
 
 def _texts(name: str, given: object) -> Texts:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise bad_parameter(name, f"must be a list, not {quote(given)}.")
     return tuple(map(str, given))
+
+
+def _numbers(name: str, given: object) -> Numbers:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise bad_parameter(name, f"must be a list, not {quote(given)}.")
+    return tuple(real_number(name, one, -1e9, 1e9) for one in given)
 
 
 def _bound(name: str, given: object) -> Bound:
@@ -34,6 +41,7 @@ _CHECKS: dict[Any, Callable[[str, Any], Any]] = {
     str: lambda _name, given: str(given),
     int: whole_number,
     Texts: _texts,
+    Numbers: _numbers,
     Bound: _bound,
 }
 

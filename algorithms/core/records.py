@@ -1,8 +1,8 @@
 """Records: the rows of a network as they were read, before those of one pair merge into an edge."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -47,6 +47,8 @@ class Roles:
     them. ``weight`` is a second name for the column "weight", such as "Amount", for the same reason.
     In a network that links the members of rows, ``row`` is the column that names a record's row,
     and ``normalise`` says what the weights were divided by, if anything.
+    ``node_type`` is the column of the nodes that gives their types. ``undirected`` lists the kinds of tie
+    that have no direction though the graph has, and whose records are therefore listed both ways.
     """
 
     time: str | None = None
@@ -55,6 +57,16 @@ class Roles:
     weight: str | None = None
     row: str | None = None
     normalise: str | None = None
+    node_type: str | None = None
+    undirected: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "undirected", tuple(map(str, self.undirected)))  # a file holds a list
+
+    def with_columns(self, named: Mapping[str, str]) -> "Roles":
+        """Return the roles with these columns, each given by its role."""
+        changes: dict[str, Any] = dict(named)
+        return replace(self, **changes)
 
     @classmethod
     def by_name(cls, columns: Iterable[str]) -> "Roles":

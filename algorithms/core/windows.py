@@ -82,10 +82,12 @@ class Timeline:
     """When each record lives: for an instant, or from its time to its end, both included.
 
     Where records have ends, a gap is open: such a record has been there since ever, or still is.
-    An instant without a time is in no window.
+    An instant without a time is in no window, unless it is flagged as ``undated``: a tie of a kind that has
+    no times, such as a person's to their address, is in every window.
     """
 
-    def __init__(self, time: pd.Series, end: pd.Series | None) -> None:
+    def __init__(self, time: pd.Series, end: pd.Series | None, undated: Array | None = None) -> None:
+        self.undated = np.flatnonzero(undated) if undated is not None and end is None else np.empty(0, int)
         self.times = self._parsed(time)
         self.ends = None if end is None else self._parsed(end)
         given = [column for column in (self.times, self.ends) if column is not None and column.count()]
@@ -212,6 +214,15 @@ class Timeline:
 
         None sets no bound.
         """
+        dated = self._dated_alive(start, end, includes_end)
+        if not len(self.undated):
+            return dated
+        is_alive = np.zeros(len(self.times), bool)
+        is_alive[dated] = True
+        is_alive[self.undated] = True
+        return np.flatnonzero(is_alive)
+
+    def _dated_alive(self, start: TimeLike | None, end: TimeLike | None, includes_end: bool) -> Array | slice:
         starts, ends = self._starts_and_ends
         if start is None and end is None:
             return slice(0, len(starts))
