@@ -55,6 +55,10 @@ from nodelens.algorithms.layout.by_group import group_layout
 from nodelens.algorithms.layout.force_layout import force_layout
 from nodelens.algorithms.layout.recall import neighbour_recall
 from nodelens.algorithms.layout.rows import layered_layout, two_row_layout
+from nodelens.algorithms.leads.fans import fans
+from nodelens.algorithms.leads.rings import rings
+from nodelens.algorithms.leads.shared import shared_things
+from nodelens.algorithms.leads.trails import trail
 from nodelens.algorithms.links.evaluate import evaluate_links, link_trial
 from nodelens.algorithms.links.predict import LinkPredictor, common_neighbours, predict_links
 from nodelens.algorithms.links.recommend import evaluate_recommendations, recommend
@@ -70,6 +74,7 @@ from nodelens.algorithms.models.school import school_day
 from nodelens.algorithms.models.small_world import watts_strogatz
 from nodelens.algorithms.models.triads import holme_kim
 from nodelens.algorithms.models.uniform import erdos_renyi, random_like
+from nodelens.algorithms.paths.all_shortest import shortest_paths
 from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.routes import diameter_path, distances, shortest_path
 from nodelens.algorithms.paths.searches import search
@@ -216,6 +221,7 @@ __all__ = [
     "evaluate_signs",
     "example",
     "fairness_goodness",
+    "fans",
     "fill_labels",
     "filter_graph",
     "find_communities",
@@ -275,6 +281,7 @@ __all__ = [
     "resolution_sweep",
     "rewired",
     "rhythm",
+    "rings",
     "rise_and_fall",
     "run_stream",
     "sample_labels",
@@ -282,7 +289,9 @@ __all__ = [
     "school_day",
     "search",
     "set_quality",
+    "shared_things",
     "shortest_path",
+    "shortest_paths",
     "shuffled_times",
     "sides",
     "similar_names",
@@ -299,6 +308,7 @@ __all__ = [
     "tie_durations",
     "timing_against_shuffled",
     "tour",
+    "trail",
     "triad_census",
     "triads_against_null",
     "two_row_layout",

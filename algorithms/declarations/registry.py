@@ -21,6 +21,7 @@ _TOPICS = (
     "paths",
     "what_if",
     "spectrum",
+    "leads",
     "links",
     "labels",
     "layout",
