@@ -33,6 +33,7 @@ class Finding(Shown):
     column: str | None = None
     groups: pd.Series | None = None
     kind: str | None = None  # the kind of tie that it is about, unless it is about the whole graph
+    types: tuple[str, ...] = ()  # the types of node that it is about, in a graph that has several
 
     def __str__(self) -> str:
         return f"{self.title}. {self.sentence} ({self.evidence})"
@@ -62,6 +63,7 @@ class Inquiry:
     communities: Mapping[str, Any]  # the settings with which they are found
     graphs: int  # of which the questions are asked: the whole, and one for each kind of tie
     kind: str | None = None
+    further_questions: int = 0  # those about types and leads, which few graphs are asked
 
     @cached_property
     def seeds(self) -> list[int]:
@@ -83,7 +85,7 @@ class Inquiry:
 
     @property
     def questions(self) -> int:
-        return self.graphs * (_QUESTIONS_PER_GRAPH + 2 * len(self.columns))
+        return self.graphs * (_QUESTIONS_PER_GRAPH + 2 * len(self.columns)) + self.further_questions
 
     def allowed(self, p_value: float) -> float | None:
         """Return the p-value times the number of questions (Bonferroni), or None if it supports no claim."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from nodelens.algorithms.discovery import faults, hubs, places, plain_to_see
+from nodelens.algorithms.discovery import faults, hubs, leads, places, plain_to_see, within_types
 from nodelens.algorithms.discovery.beyond_degrees import beyond_degrees, returned_ties
 from nodelens.algorithms.discovery.finding import Finding, Inquiry
 from nodelens.algorithms.errors import InputError, quote, whole_number
@@ -16,6 +16,7 @@ from nodelens.algorithms.structure.kinds import main_kinds, relations
 from nodelens.algorithms.structure.two_mode import sides
 
 Question = Callable[[Inquiry], Iterator[Finding]]
+_LEADS: list[Question] = [leads.ring_leads, leads.fan_leads, leads.shared_leads]
 _QUICK_QUESTIONS: list[Question] = [faults.placeholders, hubs.hubs, hubs.heavyweights, plain_to_see.mixing]
 _SLOW_QUESTIONS: list[Question] = [
     faults.duplicates,
@@ -23,12 +24,14 @@ _SLOW_QUESTIONS: list[Question] = [
     plain_to_see.signs,
     plain_to_see.change,
     returned_ties,
+    *_LEADS,
 ]
-_ONLY_FOR_THE_WHOLE_GRAPH = (faults.placeholders, faults.duplicates, plain_to_see.change)
+_ONLY_FOR_THE_WHOLE_GRAPH = (faults.placeholders, faults.duplicates, plain_to_see.change, *_LEADS)
 # A figure over advice and friendship together is true of neither.
 _NOT_POOLED = ("returned", "triangles", "degrees")
 _IGNORING_ARROWS = ("triangles", "degrees", "bridge", "pieces")
 _FEWEST_EDGES = 5
+_MOST_TYPES = 4
 
 
 def _with_arrows_remark(found: Finding) -> Finding:
@@ -79,6 +82,33 @@ def _of_kind(whole: Inquiry, kind: str) -> list[Finding]:
     return [replace(one, title=f"{name}: {one.title}", kind=kind) for one in found]
 
 
+def _of_a_typed_graph(graph: Graph, seed: int, thorough: bool, most: int) -> list[Finding]:
+    """Return the findings within each type. The usual questions are asked only of ties inside one type."""
+    assert graph.node_types
+    pairs = within_types.joined_types(graph)
+    inside = [own for own, other in pairs if own == other][:_MOST_TYPES]
+    further = len(pairs) + leads.questions_about_leads(graph)
+    inquiry = Inquiry(graph, seed, thorough, {"seed": seed}, 1 + len(inside), further_questions=further)
+    found = list(within_types.hubs_within_types(inquiry))
+    for question in [faults.placeholders, *(_LEADS if thorough else ())]:
+        with progress.aside(), suppress(InputError):
+            found += question(inquiry)
+    found = sorted(found, key=lambda one: -one.interest)[:most]
+    for done, name in enumerate(inside):
+        part = graph.subgraph(graph.node_types.codes == graph.node_types.names.index(name))
+        if part.m >= _FEWEST_EDGES:
+            with progress.part(done, len(inside)):
+                answers = _answers(replace(inquiry, graph=part, kind=""))
+            own = [one for one in answers if one.topic != "hubs"][:most]
+            found += [replace(one, title=f"Among {name}: {one.title}", types=(name,)) for one in own]
+    if found or not thorough:
+        return found
+    said = "Within each type, no node has far more ties than the others."
+    return [
+        Finding("nothing", "There is little to find", said, f"{inquiry.questions} questions were asked", 0.9)
+    ]
+
+
 def _little_to_find(inquiry: Inquiry) -> Finding:
     said = "No groups, hubs or triangles go far enough beyond chance to matter"
     said += ", and no column says much about who ties with whom." if inquiry.columns else "."
@@ -106,6 +136,7 @@ def findings(
     A claim of structure must beat its null model at p < 0.01, times the number of questions asked, and be
     large enough to matter. If none does, a finding says so. With several kinds of tie, the findings of the
     whole graph are followed by those of each of the six largest kinds, which have their ``kind`` set.
+    With several types of node, each is ranked and tested only among its own type.
 
     Parameters
     ----------
@@ -136,9 +167,19 @@ def findings(
     if graph.m < _FEWEST_EDGES:
         said = "Any pattern in so few edges could be chance."
         return [Finding("nothing", "Too small to tell", said, f"it takes {_FEWEST_EDGES}", 1)]
+    if graph.node_types:
+        return _of_a_typed_graph(graph, seed, thorough, most)
     kinds = main_kinds(graph)
     graphs = 1 + len(kinds)
-    inquiry = Inquiry(graph, seed, thorough, {"seed": seed, **(communities or {})}, graphs)
+    inquiry = Inquiry(
+        graph,
+        seed,
+        thorough,
+        {"seed": seed, **(communities or {})},
+        graphs,
+        None,
+        leads.questions_about_leads(graph),
+    )
     with progress.part(0, graphs):
         of_the_whole = _answers(inquiry)
     if len(graph.kinds) > 1:
