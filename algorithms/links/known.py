@@ -59,6 +59,31 @@ def ends_of(graph: Graph, pairs: IdPairs) -> Pairs:
     return graph.positions(ends.iloc[:, 0]), graph.positions(ends.iloc[:, 1])
 
 
+def type_pairs(graph: Graph) -> list[list[str]]:
+    """Return each pair of types that some tie joins, or a single type for ties within it."""
+    pairs = zip(graph.schema["source_type"], graph.schema["target_type"], strict=True)
+    return [sorted(pair) for pair in dict.fromkeys(map(frozenset, pairs))]
+
+
+def mixes_types(graph: Graph) -> bool:
+    """Return True if some pairs of nodes can't be linked, and two sides don't tell which."""
+    return graph.node_types is not None and type_pairs(graph) != [sorted(graph.node_types.names)]
+
+
+def between_types(graph: Graph, names: list[str]) -> Graph:
+    """Return the graph of the ties between two types, or within one, with all the nodes of those types."""
+    assert graph.node_types
+    codes = graph.node_types.codes
+    is_wanted = np.isin(codes, [graph.node_types.names.index(name) for name in names])
+    is_across = codes[graph.sources] != codes[graph.targets]
+    return graph.subgraph(is_wanted, is_across if len(names) > 1 else None)
+
+
+def has_room_for_links(graph: Graph) -> bool:
+    """Return False where no source has two ties, as an album has one artist. Another would be no link."""
+    return not graph.directed or graph.adjacency("out").degrees().max(initial=0) > 1
+
+
 def link_sides(graph: Graph, two_mode: bool | None = None) -> Array | None:
     """Return each node's side as 0 or 1, or −1 if it has none.
 
@@ -103,6 +128,12 @@ class Known:
 
     @classmethod
     def of(cls, graph: Graph, features: FeatureChoice, two_mode: bool | None) -> "Known":
+        if mixes_types(graph):
+            raise InputError(
+                "This graph has ties between several types of node, "
+                "and links are scored for one pair of types "
+                "at a time. Keep one kind of tie first."
+            )
         adjacency = graph.adjacency().unweighted() if graph.weighted else graph.adjacency()
         return cls(adjacency, link_sides(graph, two_mode), _features(graph, features, two_mode))
 

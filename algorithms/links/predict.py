@@ -1,6 +1,7 @@
 """Ranking the links that a graph lacks. Scores use the undirected, unweighted view."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,17 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.core.accepting import as_graph
 from nodelens.algorithms.errors import InputError, one_of, quote, real_number, whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Scorer, ends_of
+from nodelens.algorithms.links.known import (
+    FeatureChoice,
+    IdPairs,
+    Known,
+    Scorer,
+    between_types,
+    ends_of,
+    has_room_for_links,
+    mixes_types,
+    type_pairs,
+)
 from nodelens.algorithms.links.learned import Learned
 from nodelens.algorithms.links.likeness import Likeness
 from nodelens.algorithms.links.neighbours import DegreeProduct, Paths, WithinCommunities
@@ -150,7 +161,8 @@ def predict_links(
 
     ``features`` names node columns, or is a table by id that is used unscaled. By default they are all that
     aren't named like a drawing or a measure. ``mix`` is their weight in "mixed". A graph with two modes gets
-    only links across them, unless ``two_mode`` is False.
+    only links across them, unless ``two_mode`` is False. One with several types gets links only between
+    types that it joins already, and none of a kind of which no node has two.
 
     Parameters
     ----------
@@ -187,6 +199,20 @@ def predict_links(
     >>> predict_links(Graph("abc", [0, 1], [1, 2]), "common_neighbours").values.tolist()
     [['a', 'c', 1.0]]
     """
+    if mixes_types(graph):
+        parts = [between_types(graph, names) for names in type_pairs(graph)]
+        if node is not None:
+            node = graph.ids[graph.positions([node])[0]]
+        settings: dict[str, Any] = {"features": features, "mix": mix, "seed": seed}
+        found = [
+            predict_links(part, score, top, threshold, node, **settings)
+            for part in parts
+            if has_room_for_links(part) and (node is None or node in part.ids)
+        ]
+        nothing = pd.DataFrame({"source": graph.ids[:0], "target": graph.ids[:0], "score": np.empty(0)})
+        return pd.concat([nothing, *found]).sort_values(
+            "score", ascending=False, kind="stable", ignore_index=True
+        )[:top]
     with progress.stage(0, 0.5):
         predictor = LinkPredictor(graph, score, features, mix, two_mode, seed)
     with progress.stage(0.5, 1):
