@@ -13,6 +13,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters.kinds import (
     Columns,
     Filter,
+    Kinds,
     NodeFilter,
     RecordFilter,
     Window,
@@ -51,9 +52,10 @@ def _apply_filter(kept: Kept, step: Filter, columns: Columns) -> Kept:
             nodes = ends_among(given._replace(data=given.data[[]]).take(records), graph.n)
     if nodes.all() and records.all():
         return kept
-    return Kept(
-        graph.subgraph(nodes, records=records), kept.nodes[nodes], kept.records[records], kept.outcomes
-    )
+    part = graph.subgraph(nodes, records=records)
+    if isinstance(step, Kinds):
+        part = part.with_its_kinds_direction()
+    return Kept(part, kept.nodes[nodes], kept.records[records], kept.outcomes)
 
 
 def apply_filters(graph: Graph, filters: Iterable[Filter], columns: Columns) -> Kept:
@@ -118,4 +120,4 @@ def filtering(graph: Expression, filters: Sequence[Filter], computed: Mapping[st
     if not filters:
         return graph
     columns = {"columns": call(dict, **computed)} if computed else {}
-    return call(filter_graph, graph, [one.as_dict() for one in filters], **columns)
+    return call(filter_graph, graph, [one.for_a_script() for one in filters], **columns)

@@ -1,13 +1,14 @@
 """The kinds of filter. Each says which nodes, or which records, pass it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array
-from nodelens.algorithms.core.plain_values import Bound, PlainValue, Texts, from_dict
+from nodelens.algorithms.core.plain_values import Bound, Numbers, PlainValue, Texts, from_dict
 from nodelens.algorithms.core.tables import category_texts
 from nodelens.algorithms.core.windows import as_date, close_of
 from nodelens.algorithms.errors import InputError, quote
@@ -28,6 +29,10 @@ Columns = Callable[[str], pd.Series]  # gives a column of the nodes by its key
 @dataclass(frozen=True, kw_only=True)
 class Filter(PlainValue):
     off: bool = False
+
+    def for_a_script(self) -> dict[str, Any]:
+        """Return the dict that a script gives to ``filter_graph`` for the same graph."""
+        return self.as_dict()
 
 
 class NodeFilter(Filter):
@@ -230,10 +235,48 @@ class Selection(NodeFilter):
     def nodes_passing(self, graph: Graph, columns: Columns) -> Array:
         return graph.ids.isin(self.nodes) != self.invert
 
+    def among(self, ids: Container[str]) -> Self:
+        """Return the filter without any mention of a node that isn't among these."""
+        return replace(self, nodes=tuple(node for node in self.nodes if node in ids))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explored(Selection):
+    """The nodes that the user has brought onto an empty canvas, and where they stand."""
+
+    kind = "explored"
+    places: Numbers = field(default=(), compare=False)  # x and y of each. A drag changes no graph
+    pinned: Texts = ()
+    node: str = ""  # the one that was last found or expanded
+    connected: Texts = ()  # those between which the shortest paths are shown
+    avoids_hubs: bool = False
+
+    def places_by_id(self) -> dict[str, Array]:
+        if len(self.places) != 2 * len(self.nodes):
+            return {}
+        return dict(zip(self.nodes, np.reshape(self.places, (-1, 2)), strict=True))
+
+    def at(self, places: dict[str, Array]) -> Self:
+        """Return the filter with these nodes in these places, and without any mention of others."""
+        return replace(
+            self,
+            nodes=tuple(places),
+            places=tuple(round(float(value), 3) for place in places.values() for value in place),
+            pinned=tuple(node for node in self.pinned if node in places),
+            node=self.node if self.node in places else "",
+            connected=self.connected if all(node in places for node in self.connected) else (),
+        )
+
+    def among(self, ids: Container[str]) -> Self:
+        return self.at({node: place for node, place in self.places_by_id().items() if node in ids})
+
+    def for_a_script(self) -> dict[str, Any]:
+        return Selection(nodes=self.nodes, off=self.off).as_dict()
+
 
 KINDS: tuple[type[Filter], ...] = (
     Range, Categories, EdgeRange, EdgeCategories, RecordRange, Time, Window, Kinds, Dates,
-    LargestComponent, Linked, KCore, Ego, Selection,
+    LargestComponent, Linked, KCore, Ego, Selection, Explored,
 )  # fmt: skip
 
 
