@@ -231,7 +231,7 @@ class Collector:
         if self.has_spells and source.options.time is None:
             evidence.taken["time"] = evidence.asked_for("start")
         choose_columns(evidence, ("time", "end", "kind"), source)
-        roles = Roles(**{role: column.name for role, column in evidence.taken.items()})
+        roles = Roles().with_columns({role: column.name for role, column in evidence.taken.items()})
         lists_spans = "time" in evidence.taken and holds_spans(evidence.taken["time"].filled)
         records = records._replace(data=self._dated(data, roles.columns().values()))
         return with_times(records, roles, lists_spans, source, self._line_of)

@@ -11,6 +11,7 @@ from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents.collector import Collector
 from nodelens.formats.documents.json_values import Item, as_cells, as_object, parse
+from nodelens.formats.documents.typing_nodes import with_types
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table
 from nodelens.formats.tables.kinds import rows_of
@@ -134,4 +135,8 @@ def read(source: Source, *others: Source) -> Graph:
         _add_json(document, collector, nodes)
     for node, values in nodes.items():
         collector.add_node(node, values)
-    return collector.graph(directed=True)
+    graph = collector.graph(directed=True)
+    types = {node: values["labels"] for node, values in nodes.items() if values.get("labels")}
+    if len(groups) > 1:  # without labels, each range of ids is a type
+        types = {node: node.partition(":")[0] for node in nodes if ":" in node} | types
+    return with_types(graph, types)

@@ -9,6 +9,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents.collector import Collector
+from nodelens.formats.documents.typing_nodes import with_types
 from nodelens.formats.source import Source
 
 _BASE = "file:///"  # for relative names. RDFLib's own would put this machine's folder into each
@@ -71,7 +72,7 @@ def _plain(literals: list[Any]) -> Any:
 
 
 def read(source: Source) -> Graph:
-    from rdflib import BNode, Literal
+    from rdflib import RDF, BNode, Literal
 
     triples = _triples(source.text)
     collector = Collector(source)
@@ -93,4 +94,12 @@ def read(source: Source) -> Graph:
     for subject, predicate, other in triples:
         if not isinstance(other, Literal):
             collector.add_edge(ids[subject], ids[other], {"predicate": names[str(predicate)]})
-    return collector.graph(directed=True)
+    types: dict[str, str] = {}
+    for subject, predicate, other in triples:
+        if predicate == RDF.type and not isinstance(other, Literal):
+            types.setdefault(ids[subject], _short(ids[other]))  # of several, the first
+    graph = collector.graph(directed=True)
+    if len(set(types.values())) < 2:
+        return graph
+    classes = [ids[other] for _, predicate, other in triples if predicate == RDF.type and other in ids]
+    return with_types(graph, dict.fromkeys(classes, "Class") | types)
