@@ -15,6 +15,7 @@ from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.structure.two_mode import project, sides
 from nodelens.formats.cautions import Caution, cautions_first
 from nodelens.formats.documents import json_values
+from nodelens.formats.linked.reader import read_linked
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.registry import format_of
@@ -23,6 +24,7 @@ from nodelens.formats.stacking import are_pieces, options_for_stack, stacked, wi
 from nodelens.formats.storage.unpacking import unpack
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import join_frame, join_rows
+from nodelens.formats.tables.relations import read_relations
 from nodelens.formats.values import looks
 from nodelens.formats.values.meanings import with_asked_meanings, with_signs
 
@@ -118,8 +120,15 @@ def _read_network(
     if together := _of_one_format(parts, options):
         source = together[0]
         others = weigh([part for part in parts if not any(part is one for one in together)])
+    elif relations := read_relations(parts, options, report):
+        graph, rest = relations
+        _record_files([part for part in parts if not any(part is one for one in rest)], weigh(rest), report)
+        return graph, weigh(rest)
     else:
-        source, others = split_parts(stacked(parts, options), options, report)
+        pieces = stacked(parts, options)
+        if (linked := read_linked(pieces, options, report)) is not None:
+            return linked, []
+        source, others = split_parts(pieces, options, report)
         if source.members:
             report.record("sheet", source.name, column_names.distinct([part.name for part in parts], 0))
     _record_files([*together, *source.members, source], others, report)
@@ -149,6 +158,8 @@ def read_files(
         graph = network
     else:
         graph, others = _read_network(parts_of(network, options), options, report, bool(node_tables))
+        for part in others:
+            part.source.follows_the_order = report.has_numbered_rows
         graph = reduce(_join_part, others, graph)
         joined = [part.source for part in others]
     had_positions = looks.has_positions(graph.nodes)
@@ -161,6 +172,8 @@ def read_files(
             graph = join_frame(graph, table, options)
         else:
             joined += (parts := parts_of([table], options))
+            for source in parts:
+                source.follows_the_order = report.has_numbered_rows
             graph = join_parts(graph, parts)
     for table_source in joined:
         report.take_from_table(table_source.report)

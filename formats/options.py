@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, NoReturn
 
+import pandas as pd
+
 from nodelens.algorithms.cleaning.thesaurus import entries_of
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.meanings.column_names import plain
@@ -17,20 +19,25 @@ def _option(label: str, help: str) -> Any:
     return field(default=None, metadata={"label": label, "help": help})
 
 
-def _meanings_of(given: object) -> tuple[tuple[str, str], ...]:
+def _pairs_of(given: object, example: str) -> tuple[tuple[str, str], ...]:
     """Return the pairs in a dict, in a list of pairs, or in texts such as "dept=category"."""
     entries = given.items() if isinstance(given, Mapping) else given
     if isinstance(entries, str) or not isinstance(entries, Iterable):
         entries = [entries]
-    pairs = []
+    pairs = {}
     for entry in entries:
         pair = entry.rsplit("=", 1) if isinstance(entry, str) else entry
         if not isinstance(pair, list | tuple) or len(pair) != 2:
-            raise InputError(
-                f"A meaning names its column, as dept=category does, and {quote(entry)} doesn't."
-            )
-        pairs.append((str(pair[0]), one_of(f"The meaning of {quote(pair[0])}", pair[1], MEANINGS)))
-    return tuple(pairs)
+            raise InputError(f"{example}, and {quote(entry)} doesn't.")
+        pairs[str(pair[0])] = str(pair[1] or "")
+    return tuple(pairs.items())
+
+
+def _meanings_of(given: object) -> tuple[tuple[str, str], ...]:
+    pairs = _pairs_of(given, "A meaning names its column, as dept=category does")
+    return tuple(
+        (name, one_of(f"The meaning of {quote(name)}", meaning, MEANINGS)) for name, meaning in pairs
+    )
 
 
 @dataclass(frozen=True)
@@ -89,16 +96,31 @@ class ReadOptions:
     unmatched: str | None = _option(
         "Its other rows", "Those of a node table that match no node: add or skip."
     )
+    tables: tuple[tuple[str, str], ...] | None = _option(
+        "Tables", "What a linked table holds: Name=things, Name=ties, or Name=out for nothing. It may repeat."
+    )
+    refers: tuple[tuple[str, str], ...] | None = _option(
+        "References",
+        "Table.column=Other for the table that it refers to, =new Type to make it a type, or = for none. "
+        "It may repeat.",
+    )
+    both_ways: tuple[str, ...] | None = _option(
+        "Without direction", "A kind of tie among linked tables that has no direction. It may repeat."
+    )
     thesaurus: tuple[tuple[str, str], ...] | None = _option(
         "Thesaurus", "A table of names, and of those that replace them."
     )
 
     def __post_init__(self) -> None:
         """Turn the lists that callers may give into tuples, since options must be able to serve as a key."""
-        link: object = self.link
-        if link is not None:
-            listed = link if isinstance(link, list | tuple) else [link]
-            object.__setattr__(self, "link", tuple(map(str, listed)) or None)
+        for name in ("link", "both_ways"):
+            if (given := getattr(self, name)) is not None:
+                listed = given if isinstance(given, list | tuple) else [given]
+                object.__setattr__(self, name, tuple(map(str, listed)) or None)
+        for name, example in (("tables", "Album=things"), ("refers", "Album.ArtistId=Artist")):
+            if (given := getattr(self, name)) is not None:
+                pairs = _pairs_of(given, f"An entry of {name} has two sides, as {example} does")
+                object.__setattr__(self, name, pairs or None)
         if self.thesaurus is not None:
             object.__setattr__(self, "thesaurus", entries_of(self.thesaurus))
         if self.meanings is not None:
@@ -128,7 +150,9 @@ PAPER_NETWORKS = {
     "cocitation": "Co-citation",
     "coupling": "Coupling",
 }
-NETWORKS = TABLE_NETWORKS | MATRIX_NETWORKS | PAPER_NETWORKS
+LINKED = "linked"
+NETWORKS = TABLE_NETWORKS | MATRIX_NETWORKS | PAPER_NETWORKS | {LINKED: "Linked tables"}
+LISTS = ("link", "meanings", "tables", "refers", "both_ways")  # the options that take several values
 
 
 TEXT_OPTIONS = ("encoding", "separator", "decimal", "header")  # those that apply to any table in a text
@@ -168,6 +192,16 @@ class Question(NamedTuple):
     answers: list[Answer]
 
 
+class TableSummary(NamedTuple):
+    """What the import preview shows of one of several linked tables."""
+
+    name: str
+    rows: int
+    role: str
+    key: str | None
+    refers: dict[str, str]  # for each column, the type that it refers to, or ""
+
+
 @dataclass
 class ReadReport:
     """The choices that a reader made, for the import preview. After an error, those until then."""
@@ -189,6 +223,10 @@ class ReadReport:
     skipped_files: list[str] = field(default_factory=list)  # and those with another network
     lists_nodes: bool = False  # whether it was refused as a table of nodes
     y_up: bool = False  # whether y grows upward in the file's positions
+    has_numbered_rows: bool = False  # it is a matrix without names, so its nodes go by their order
+    tables: list[TableSummary] = field(default_factory=list)  # of linked tables
+    schema: pd.DataFrame | None = None  # of their graph
+    type_counts: dict[str, int] = field(default_factory=dict)
 
     def record(self, option: str, chosen: object, offered: Iterable[object] | None = None) -> None:
         self.chosen[option] = chosen
@@ -223,7 +261,7 @@ def options_from(given: Any) -> ReadOptions:
     """Return the options in a dict from a file, which may hold anything."""
     declared = {option.name: option.type for option in fields(ReadOptions)}
     for name, value in dict(given).items():
-        is_a_list = one_of("A reading option", name, declared) in ("link", "meanings", "thesaurus")
+        is_a_list = one_of("A reading option", name, declared) in (*LISTS, "thesaurus")
         allowed = list | tuple if is_a_list else declared[name] | int
         if not isinstance(value, allowed):
             raise InputError(f"The option {name} can't be {quote(value)}.")

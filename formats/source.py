@@ -18,6 +18,7 @@ from nodelens.algorithms.meanings.names import suggests_a_length
 from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.cautions import Caution
+from nodelens.formats.linked.keys import DeclaredKeys
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.storage.decoding import decode
 from nodelens.formats.tables.rows import Rows
@@ -57,6 +58,8 @@ class Source:
     file: str = ""  # the name of the file that was given, in which this was found
     is_newer: bool = False  # as a node table, its values replace those that the nodes have
     declared_direction: bool | None = None  # whether its workbook says that it is directed
+    follows_the_order: bool = False  # as a node table, it is for the rows of a matrix without names
+    declared_keys: DeclaredKeys | None = None  # if it is a table of a database
     notes: list[str] = field(default_factory=list)
     report: ReadReport = field(default_factory=ReadReport)
 

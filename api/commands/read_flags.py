@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
-from nodelens.formats.options import TEXT_OPTIONS, ReadOptions
+from nodelens.formats.options import LISTS, TEXT_OPTIONS, ReadOptions
 
-_TYPES = {"link": list[str] | None, "meanings": list[str] | None, "thesaurus": Path | None}
+_TYPES = {**dict.fromkeys(LISTS, list[str] | None), "thesaurus": Path | None}
 _SWITCHES = {
     "directed": "--directed/--undirected",
     "dayfirst": "--dayfirst/--monthfirst",

@@ -59,6 +59,7 @@ def _schema_from(given: Mapping[str, Any]) -> Schema:
         tuple(map(str, given["sides"])),
         tuple(map(str, given["node_files"])),
         tuple(map(str, given["skipped_files"])),
+        has_numbered_rows=bool(given.get("has_numbered_rows")),
     )
 
 

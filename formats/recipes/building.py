@@ -15,6 +15,7 @@ from nodelens.formats.recipes.schema import Schema
 from nodelens.formats.recipes.steps import (
     AddEdge,
     AddNode,
+    Along,
     Collapse,
     JoinTable,
     MergeNames,
@@ -52,7 +53,9 @@ class Recipe:
     @property
     def has_its_first_nodes(self) -> bool:
         """Return True if no step has put groups, or one side of two, in the place of the nodes as read."""
-        return not any(isinstance(step, Collapse | ProjectOnto) and not step.off for step in self.steps)
+        return not any(
+            isinstance(step, Collapse | ProjectOnto | Along) and not step.off for step in self.steps
+        )
 
     def y_up(self, graph: Graph) -> bool:
         """Return True if y grows upward in the columns of the graph that this recipe gave."""
@@ -82,7 +85,7 @@ def plan_of(recipe: Recipe) -> Plan:
     as_read: dict[str, str | None] = {}  # each id that a step gave or took, and what the files call the node
     for place, step in enumerate(steps):
         match step:
-            case Collapse() | ProjectOnto():
+            case Collapse() | ProjectOnto() | Along():
                 break
             case AddNode():
                 as_read[step.node] = None

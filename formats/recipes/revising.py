@@ -14,6 +14,7 @@ from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import column_matched, succeeds
 from nodelens.formats.recipes.reading import MoreRows, Reading
 from nodelens.formats.recipes.steps import JoinTable
+from nodelens.formats.tables.node_table import BY_ORDER
 
 _ROLES = ("source", "target", "weight", "time", "end", "kind")
 _WHAT_IS_LINKED = ("network", "format", "source", "target", "link", "by")
@@ -149,7 +150,10 @@ def with_node_table(recipe: Recipe, graph: Graph, file: SourceFile, options: dic
             newer = JoinTable(file, options or step.options)
             return replace(recipe, steps=(*recipe.steps[:place], newer, *recipe.steps[place + 1 :]))
     if older is None or options:
-        return recipe.then(JoinTable(file, column_matched(graph, file) | options))
+        matched = column_matched(graph, file)
+        if recipe.reading.schema.has_numbered_rows and matched.get("on", "id") == "id":
+            matched = {"on": BY_ORDER}
+        return recipe.then(JoinTable(file, matched | options))
     reading = with_tables_apart(recipe.reading)
     tables = tuple(file if one is older else one for one in reading.node_tables)
     return replace(recipe, reading=replace(reading, node_tables=tables))

@@ -28,6 +28,7 @@ class Schema:
     skipped_files: tuple[str, ...] = ()  # and those that hold another network
     files_are_kinds: bool = False  # each of the stacked files holds one kind of tie
     has_questions: bool = False  # the reading is sound, but the user may want another
+    has_numbered_rows: bool = False  # it is a matrix without names, so a node table may go by its order
 
     def choices_unlike(self, other: "Schema") -> dict[str, Any]:
         """Return the choices that another reading made differently."""
@@ -48,6 +49,7 @@ class Schema:
             tuple(report.skipped_files),
             _files_are_kinds(report),
             bool(report.questions),
+            report.has_numbered_rows,
         )
 
 

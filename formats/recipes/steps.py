@@ -301,6 +301,18 @@ class ProjectOnto(Step):
 
 
 @dataclass(frozen=True)
+class Along(Step):
+    kind = "along"
+    types: Texts
+
+    def in_words(self) -> str:
+        return f"Link along {' – '.join(self.types)}"
+
+    def call(self, graph: Variable) -> Expression:
+        return graph.method("along", *self.types)
+
+
+@dataclass(frozen=True)
 class Collapse(Step):
     """It collapses what ``filters`` leave. ``by`` and ``inputs`` are columns as ``as_input`` gives them."""
 
@@ -349,5 +361,5 @@ class Withheld(Step):
 KINDS: tuple[type[Step], ...] = (
     AddNode, RenameNode, RemoveNodes, MergeNames, AddEdge, RemoveEdge, SetNodeCell, SetEdgeCell,
     SetRecordCell, AddColumn, RenameColumn, TreatColumn, DeleteColumn, WeighByCount, SetDirection, JoinTable,
-    ProjectOnto, Collapse, Withheld,
+    ProjectOnto, Along, Collapse, Withheld,
 )  # fmt: skip

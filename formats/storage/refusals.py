@@ -28,7 +28,6 @@ _BINARY = (
     Foreign("a graph-tool file", "Save it as GraphML.", "\xe2\x9b\xbe gt"),
     Foreign("a Python pickle, which could run any code", _AS_GRAPHML, "\x80[\x02-\x05]"),
     Foreign("a file of R's", _AS_CSV, "(RD[XA][23]\n)|X\n\x00\x00\x00"),
-    Foreign("an SQLite database", _AS_CSV, "SQLite format 3"),
     Foreign("an HDF5 file", _AS_CSV, "\x89HDF"),
     Foreign("an Arrow or Feather file", "Save it as Parquet.", "ARROW1\x00|FEA1"),
     Foreign("an SPSS file", _AS_CSV, r"\$FL[23]@"),

@@ -19,7 +19,7 @@ from nodelens.formats.source import Source
 from nodelens.formats.storage.allowance import Allowance
 from nodelens.formats.storage.failures import unreadable
 from nodelens.formats.storage.refusals import refuse_binary
-from nodelens.formats.tables import parquet, workbook
+from nodelens.formats.tables import parquet, sqlite, workbook
 
 _STREAMS: dict[bytes, ModuleType] = {
     rb"\x1f\x8b": gzip,
@@ -95,6 +95,8 @@ class _Unpacker:
                 yield from self._members(files, source, depth)
         elif data.startswith(workbook.OLD_EXCEL):
             yield from workbook.sheets(source)
+        elif data.startswith(sqlite.START):
+            yield from sqlite.tables(source)
         elif data.startswith(parquet.START):
             yield from parquet.tables(source)
         else:

@@ -80,7 +80,7 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
             named["weight"] = taken["weight"].name
     elif source.report.chosen.get("weight") == "" and source.options.weight is None:
         _suggest_weights({name: one for name, one in columns.items() if name not in named.values()}, source)
-    return data, Roles(**named)
+    return data, Roles().with_columns(named)
 
 
 def describing(column: pd.Series, owners: Array, n: int) -> pd.Series | None:

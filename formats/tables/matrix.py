@@ -145,6 +145,7 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
     source.report.record("header", header_line)
     if not len(cells):
         raise InputError("The matrix has a header, but no rows.")
+    source.report.has_numbered_rows = names is None and row_names is None
     if names is None:
         names = _unheaded_columns(row_names, cells)
     if row_names is None:

@@ -1,10 +1,13 @@
 """Joining a table of node attributes to a graph, by the nodes' ids or by another of their columns."""
 
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.core.tables import compacted, in_one_column, is_among, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
@@ -14,10 +17,11 @@ from nodelens.formats.cautions import Caution
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.headers import Table, find_table
-from nodelens.formats.tables.rows import Rows, is_empty
+from nodelens.formats.tables.rows import Rows, is_empty, matches
 from nodelens.formats.tables.values import NULL, typed_column
 from nodelens.formats.values import look_alikes
 
+BY_ORDER = "order"  # for the option ``on``, where the nodes are the rows of a matrix without names
 _UNMATCHED = ("add", "skip")
 _EXAMPLES = 5
 
@@ -178,12 +182,53 @@ def keyed_table(graph: Graph, rows: Rows, source: Source) -> tuple[pd.DataFrame,
     return table, on, is_whole
 
 
+def _whole_numbers(body: Rows, place: int) -> Array | None:
+    """Return a column of digits as numbers. In a fixed layout they may be padded, as 07 is."""
+    cells = body.column(place)
+    return cells.cast(pa.int64()).to_numpy() if matches(cells, r"^\d{1,15}$").all() else None
+
+
+def _in_the_matrixs_order(graph: Graph, rows: Rows, source: Source) -> pd.DataFrame | None:
+    """Return the table by id, if it has a row for each row of a matrix without names, and else None.
+
+    A column that has exactly the nodes' numbers is a key as usual. One that counts from 1 gives the order.
+    """
+    table = find_table(rows, replace(source, notes=[]), of_nodes=True)
+    if not table.header and len(table.body) == graph.n + 1 and not table.body.row(0)[0].isdigit():
+        table = Table(table.body.row(0), table.body.take(slice(1, None)), table.skipped)
+    elif table.header and len(table.body) == graph.n - 1:  # its first row only looks like a header
+        table = Table(None, rows.take(slice(table.skipped, None)), table.skipped)
+    table.check_widths()
+    body = table.body
+    order = np.arange(len(body))
+    numbers = [_whole_numbers(body, place) for place in range(body.width)]
+    if not numbers or any(one is not None and np.array_equal(np.sort(one), order) for one in numbers):
+        return None
+    if numbers[0] is not None and np.array_equal(np.sort(numbers[0]), order + 1):
+        order = numbers[0] - 1
+        if str(len(body)) in graph.ids:  # it has too few rows
+            return None
+    elif len(body) != graph.n or not graph.ids.equals(pd.Index(order).astype("str")):
+        return None
+    columns = {
+        name: typed_column(body, place, name, source) if table.header or whole is None else whole
+        for place, (name, whole) in enumerate(zip(table.names(), numbers, strict=False))
+    }
+    source.notes.append(f"The matrix has no names, so the rows of {quote(source.name)} go by their order.")
+    return pd.DataFrame(columns).set_axis(pd.Index(order).astype("str"))
+
+
 def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) -> Graph:
     """Return the graph with the rows joined to its nodes.
 
     A table in which some rows have no key is one to look nodes up in, so its other rows add none. With
     ``must_fit``, it is refused if only a few rows name nodes, as words in a page of prose may.
     """
+    if source.options.on == BY_ORDER and BY_ORDER not in graph.nodes:
+        source = replace(source, options=replace(source.options, on=None), follows_the_order=True)
+    may_go_by_order = source.follows_the_order and len(rows) and not (source.options.key or source.options.on)
+    if may_go_by_order and (ordered := _in_the_matrixs_order(graph, rows, source)) is not None:
+        return _join(graph, ordered, "id", "skip", source.notes, quote(source.name), source.is_newer)
     table, on, is_whole = keyed_table(graph, rows, source)
     if on == "id" and not source.options.key:
         table = _matched_by_codes(graph, table, source)

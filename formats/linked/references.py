@@ -1,0 +1,169 @@
+"""Which columns refer to another table's key. Names propose, and values decide."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from nodelens.algorithms.core.tables import is_among
+from nodelens.algorithms.errors import InputError, one_of, quote
+from nodelens.algorithms.meanings import column_names
+from nodelens.formats.linked.tables import KEY_WORDS, Listed, singular, stem_of
+
+NEW = "new "  # starts the name of a type that is made of a column's values
+_FITS = 0.9  # the share of a column's values that must be keys, if its name doesn't say whose
+_FITS_BY_NAME = 0.5
+_FEWEST_TELLING = 3  # distinct texts: fewer may match by accident
+_STAFF = ("employee", "staff", "worker", "user", "person", "member")
+_STAFF_ROLES = ("rep", "manager", "supervisor", "boss", "reports", "agent", "assignee", "assigned", "clerk")
+_POINTING = (
+    *KEY_WORDS, *_STAFF_ROLES, "from", "to", "by", "via", "source", "target", "src", "dst", "start", "end",
+    "parent", "owner", "sender", "receiver", "recipient", "payer", "payee",
+)  # fmt: skip
+
+
+class Reference(NamedTuple):
+    table: Listed
+    column: str
+    targets: tuple[Listed, ...] = ()  # several if they share one range of keys
+    target_key: str | None = None  # if a database says that it is another column than their key
+    new_type: str = ""
+    is_by_values: bool = False  # its name says nothing of the target
+
+    @property
+    def name(self) -> str:
+        return f"{self.table.name}.{self.column}"
+
+
+class Doubt(NamedTuple):
+    """A column that fits the keys of several tables."""
+
+    name: str
+    candidates: list[str]
+
+
+def _share_in(values: pd.Index, *tables: Listed) -> float:
+    if not len(values):
+        return 0.0
+    return sum(float(is_among(values, table.keys).mean()) for table in tables)
+
+
+def _is_named_for(column: str, table: Listed) -> bool:
+    """Return True for a name such as ArtistId, billing_address or the name of the table's own key."""
+    if (
+        table.key
+        and stem_of(table.key) not in ("", "node", "name")
+        and column_names.plain(column) == column_names.plain(table.key)
+    ):
+        return True
+    own = stem_of(table.name)
+    words = [
+        singular(word) for word in column_names.words(column) if word not in KEY_WORDS and not word.isdigit()
+    ]
+    endings = ["".join(words[place:]) for place in range(len(words))]
+    starts_so = len(words) > 1 and words[0] == own and words[1] in (*_POINTING, "a", "b")
+    return bool(own) and (
+        own in endings or starts_so or column_names.plain(column).rstrip("12") == own + "id"
+    )
+
+
+def _are_small_numbers(values: pd.Index) -> bool:
+    return bool(values[:1000].str.fullmatch(r"-?\d{1,4}").mean() > 0.5) or bool(
+        values.str.fullmatch(r"\d{1,2}").any()
+    )
+
+
+def _by_role(column: str, table: Listed, fitting: list[Listed]) -> list[Listed]:
+    """Return the tables that a name such as ReportsTo, ShipVia or parent points to."""
+    words = column_names.words(column)
+    if "parent" in words and table in fitting:
+        return [table]
+    if set(words) & set(_STAFF_ROLES):
+        for word in _STAFF:
+            if staff := [one for one in fitting if stem_of(one.name) == word]:
+                return staff
+    long_words = tuple(word for word in words if len(word) >= 4 and word not in _POINTING)
+    return [one for one in fitting if long_words and stem_of(one.name).startswith(long_words)]
+
+
+def _share_one_range(tables: list[Listed]) -> bool:
+    return pd.Index(pd.concat([one.keys.to_series() for one in tables])).is_unique
+
+
+def _guessed(table: Listed, column: str, keyed: list[Listed]) -> Reference | Doubt | None:
+    others = [one for one in keyed if one is not table or column != table.key]
+    named = [one for one in others if _is_named_for(column, one)]
+    if column == table.key:  # it is a reference too only where it is another table's key
+        named = [one for one in named if not table.is_named_for_it(column) and one.is_named_for_it(column)]
+        others = []
+    points = bool(set(column_names.words(column)) & set(_POINTING)) or column_names.plain(column).endswith(
+        "id"
+    )
+    first = pd.Index(table.texts(column)[:200].dropna().unique())
+    if not named and len(first) and _share_in(first, *others) < _FITS_BY_NAME:
+        return None  # spares most columns the full check
+    values = pd.Index(table.texts(column).dropna().unique())
+    if not len(values):
+        return None
+    least = 0 if points else _FITS_BY_NAME  # a name such as ArtistId is believed while any key matches
+    named = [one for one in named if _share_in(values, one) > least]
+    if named:
+        return Reference(
+            table, column, (max(named, key=lambda one: (_share_in(values, one), len(one.name))),)
+        )
+    is_small = _are_small_numbers(values)
+    if not points and (is_small or len(values) < _FEWEST_TELLING):
+        return None
+    fitting = [one for one in others if _share_in(values, one) >= _FITS]
+    if by_role := _by_role(column, table, fitting):
+        if len(by_role) == 1:
+            return Reference(table, column, tuple(by_role), is_by_values=True)
+        fitting = by_role
+    is_only_an_id = is_small and not set(column_names.words(column)) & (set(_POINTING) - set(KEY_WORDS))
+    if len(fitting) > 1 or (fitting and is_only_an_id):
+        return Doubt(f"{table.name}.{column}", [one.name for one in fitting])
+    if fitting:
+        return Reference(table, column, tuple(fitting), is_by_values=True)
+    some = [one for one in others if one is not table and _share_in(values, one) > 0]
+    if points and len(some) > 1 and _share_in(values, *some) >= _FITS and _share_one_range(some):
+        return Reference(table, column, tuple(some), is_by_values=True)
+    return None
+
+
+def _declared(table: Listed, column: str, tables: list[Listed]) -> Reference | None:
+    assert table.source.declared_keys
+    name, key = table.source.declared_keys.foreign.get(column, ("", None))
+    for other in tables:
+        if other.source.name.lower() == name.lower():  # SQL's names have no letter case
+            own = next((one for one in other.columns if one.lower() == (key or "").lower()), None)
+            return Reference(table, column, (other,), own)
+    return None
+
+
+def _asked(table: Listed, column: str, answer: str, tables: list[Listed]) -> Reference | None:
+    if answer.startswith(NEW):
+        name = answer.removeprefix(NEW).strip().replace(":", " ")
+        if not name or name in [one.name for one in tables]:
+            raise InputError(f"A new type needs a name that no table has, and not {quote(name)}.")
+        return Reference(table, column, new_type=name)
+    if not answer:
+        return None
+    keyed = {one.name: one for one in tables if one.key}
+    return Reference(table, column, (keyed[one_of(f"What {table.name}.{column} refers to", answer, keyed)],))
+
+
+def references_among(tables: list[Listed], asked: Mapping[str, str]) -> tuple[list[Reference], list[Doubt]]:
+    """Return the references, and the columns that can't be told. ``asked`` is the user's, by Table.column."""
+    keyed = [table for table in tables if table.key]
+    declares = any(table.source.declared_keys and table.source.declared_keys.foreign for table in tables)
+    found: list[Reference | Doubt | None] = []
+    for table in tables:
+        for column in table.columns:
+            if (name := f"{table.name}.{column}") in asked:
+                found.append(_asked(table, column, asked[name], tables))
+            elif declares and table.source.declared_keys:
+                found.append(_declared(table, column, tables))
+            else:
+                found.append(_guessed(table, column, keyed))
+    references = [one for one in found if isinstance(one, Reference)]
+    return references, [one for one in found if isinstance(one, Doubt)]

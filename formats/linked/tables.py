@@ -1,0 +1,139 @@
+"""One of several tables, with its name and its key."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.meanings import column_names
+from nodelens.formats.options import ReadReport
+from nodelens.formats.registry import format_of
+from nodelens.formats.source import Source
+from nodelens.formats.tables.headers import Table, find_table
+from nodelens.formats.tables.kinds import rows_of
+from nodelens.formats.tables.values import typed_column
+
+KEY_WORDS = ("id", "key", "code", "no", "nr", "num", "number", "uuid", "pk", "ref")
+_GAPS = ("", "NULL", "null", "\\N")
+_SUFFIX = re.compile(
+    r"\.(csv|tsv|txt|dat|parquet|json|jsonl|xlsx?|ods|tab|psv)( and [\d,]+ more)?$", re.IGNORECASE
+)
+_PREFIX = re.compile(r"^(nodes?|tbl|dim|fact)[-_. ]+(?=\w)", re.IGNORECASE)
+_SINGULARS = {"people": "person", "children": "child"}
+
+
+def singular(word: str) -> str:
+    """Return a word without an English plural's ending. It is only for comparing two names."""
+    word = _SINGULARS.get(word, word)
+    return re.sub(
+        r"(?<=ss)e$|(?<=[sx])e$|(?<=[cs]h)e$", "", re.sub(r"(?<!s)s$", "", re.sub("ies$|ie$", "y", word))
+    )
+
+
+def stem_of(name: str) -> str:
+    """Return what a table's or a column's name is about, such as "mediatype" for MediaTypeId."""
+    words = [word for word in column_names.words(name) if word not in KEY_WORDS]
+    return "".join(map(singular, words))
+
+
+@dataclass(eq=False)
+class Listed:
+    """A table, whose cells are compared as text."""
+
+    name: str
+    source: Source
+    table: Table
+    _texts: dict[str, pd.Series] = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return self.table.names()
+
+    def __len__(self) -> int:
+        return len(self.table.body)
+
+    def texts(self, column: str) -> pd.Series:
+        """Return a column's cells, with gaps. 7.0 becomes 7, as pandas writes keys so once one is missing."""
+        if column not in self._texts:
+            cells = self.table.body.column(self.columns.index(column))
+            if pc.any(pc.ends_with(cells, ".0")).as_py():
+                cells = pc.replace_substring_regex(cells, r"^(-?\d+)\.0$", r"\1")
+            texts = pd.Series(pd.array(cells, dtype="str"))
+            self._texts[column] = texts.mask(texts.isin(_GAPS))
+        return self._texts[column]
+
+    def values(self, column: str) -> pd.Series:
+        """Return a column as numbers, dates or text."""
+        values = typed_column(self.table.body, self.columns.index(column), column, self.source)
+        return pd.Series(values).reset_index(drop=True)
+
+    def is_unique(self, column: str) -> bool:
+        texts = self.texts(column)
+        return len(texts) > 0 and not texts.hasnans and texts.is_unique
+
+    def is_named_for_it(self, column: str) -> bool:
+        """Return True for a name such as id, or AlbumId in the table Album."""
+        spelled = column_names.plain(column)
+        own = stem_of(self.name)
+        return spelled in (*KEY_WORDS, "nodeid", own + "id") or (bool(own) and stem_of(column) == own)
+
+    @cached_property
+    def key(self) -> str | None:
+        """The column that tells its rows apart: the declared one, one named for it, or else the first."""
+        if (declared := self.source.declared_keys) and declared.own:
+            return declared.own
+        named = [column for column in self.columns if self.is_named_for_it(column)]
+        named.sort(key=lambda column: not column_names.plain(column).endswith(KEY_WORDS))
+        has_row_numbers = not (self.table.header or [""])[0]
+        first = self.columns[has_row_numbers : has_row_numbers + 1]
+        return next((column for column in (*named[:2], *first) if self.is_unique(column)), None)
+
+    @cached_property
+    def repeated_key(self) -> str | None:
+        """The column that would be its key, if a few of its rows weren't listed twice or without one."""
+        for column in self.columns:
+            if (
+                self.key is None
+                and self.is_named_for_it(column)
+                and column_names.plain(column).endswith("id")
+            ):
+                return column if self.texts(column).nunique() >= 0.8 * len(self) else None
+        return None
+
+    @cached_property
+    def keys(self) -> pd.Index:
+        """Each row's key, or its number from 1 if the table has none."""
+        if self.key is None:
+            return pd.Index(np.arange(1, len(self) + 1)).astype("str")
+        return pd.Index(self.texts(self.key))
+
+
+def _titles(names: list[str]) -> list[str]:
+    """Return the files' names without their endings, and without the words that all start or end with."""
+    titles = [re.split("([-_. ]+)", _PREFIX.sub("", _SUFFIX.sub("", name))) for name in names]
+    for place, kept in ((0, slice(2, None)), (-1, slice(-2))):
+        while len(titles) > 1 and min(map(len, titles)) > 1 and len({one[place] for one in titles}) == 1:
+            titles = [one[kept] for one in titles]
+    return column_names.distinct(["".join(one).replace(":", " ") for one in titles], 0)
+
+
+def tables_among(parts: list[Source]) -> list[Listed]:
+    """Return the parts that are tables with a header."""
+    found = []
+    for part in parts:
+        with suppress(InputError):  # it is reported if the part turns out to matter
+            trial = replace(part, notes=[], report=ReadReport())
+            if format_of(trial, as_a_table=True).is_table:
+                if part.declared_keys is not None and part.rows is not None:
+                    table = Table(part.rows.row(0), part.rows.take(slice(1, None)), 0)
+                else:
+                    table = find_table(rows_of(trial), trial)
+                if table.header:
+                    found.append((trial, table))
+    titles = _titles([source.name for source, _ in found]) if found else []
+    return [Listed(title, *one) for title, one in zip(titles, found, strict=True)]

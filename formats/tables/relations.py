@@ -1,0 +1,95 @@
+"""Several matrices over the same nodes, such as advice and friendship, as the kinds of tie of one graph."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.core.records import Records, Roles
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
+from nodelens.formats.cautions import Caution
+from nodelens.formats.options import ReadOptions, ReadReport
+from nodelens.formats.registry import format_of
+from nodelens.formats.source import Source
+from nodelens.formats.tables.kinds import rows_of
+from nodelens.formats.tables.matrix_layout import has_one_mode, is_matrix
+
+
+def _is_a_square(part: Source) -> bool:
+    with suppress(InputError):  # it is raised again when the part is read
+        trial = replace(part, notes=[], report=ReadReport())
+        if format_of(trial, as_a_table=True).is_table:
+            rows = rows_of(trial)
+            return is_matrix(rows) and has_one_mode(rows)
+    return False
+
+
+def _read(part: Source, options: ReadOptions) -> Graph:
+    own = replace(part, options=replace(options, directed=True), notes=[], report=ReadReport())
+    try:
+        return format_of(own).read(own)
+    except InputError as error:
+        raise error.detached(f"In {quote(part.name)}: ") from error
+
+
+def _is_symmetric(graph: Graph) -> bool:
+    matrix = graph.to_scipy()
+    return bool((matrix != matrix.T).nnz == 0)
+
+
+def read_relations(
+    parts: list[Source], options: ReadOptions, report: ReadReport
+) -> tuple[Graph, list[Source]] | None:
+    """Return the graph of the matrices that have the same nodes, and the other parts, or else None."""
+    if len(parts) < 2 or options.sheet or options.network or options.threshold is not None:
+        return None
+    squares = [part for part in parts if _is_a_square(part)]
+    if len(squares) < 2:
+        return None
+    graphs = [_read(part, options) for part in squares]
+    ((ids, count),) = Counter(frozenset(graph.ids) for graph in graphs).most_common(1)
+    if count < 2:
+        return None
+    chosen = [(part, graph) for part, graph in zip(squares, graphs, strict=True) if set(graph.ids) == ids]
+    names = column_names.distinct(
+        [part.name if part.rows else PurePath(part.name).stem for part, _ in chosen], 0
+    )
+    first, first_graph = chosen[0]
+    pieces = []
+    for name, (_, graph) in zip(names, chosen, strict=True):
+        places = first_graph.positions(graph.ids)
+        sources, targets, _ = records = graph.record_arrays
+        data = pd.DataFrame({"weight": records.weights, "kind": pd.Series(name, range(len(sources)), "str")})
+        pieces.append(Records(places[sources], places[targets], data))
+    data = pd.concat([piece.data for piece in pieces], ignore_index=True)
+    if (data["weight"] == 1).all():
+        data = data.drop(columns="weight")
+    undirected = tuple(name for name, (_, graph) in zip(names, chosen, strict=True) if _is_symmetric(graph))
+    notes: list[str] = [f"Read the matrices {column_names.listed(names)} together, as kinds of tie."]
+    if undirected and len(undirected) < len(names):
+        notes.append(
+            f"The ties of {column_names.listed(undirected)} are symmetric, and so have no direction."
+        )
+    for part, graph in zip(squares, graphs, strict=True):
+        if set(graph.ids) != ids:
+            notes.append(Caution(f"Skipped {quote(part.name)}, a matrix of {graph.n:,} other nodes."))
+        else:
+            notes += [
+                Caution(f"In {quote(part.name)}: ", note) for note in graph.notes if isinstance(note, Caution)
+            ]
+    report.record("sheet", None, column_names.distinct([part.name for part in parts], 0))
+    report.record("format", "matrix")
+    report.has_numbered_rows = first_graph.ids.equals(pd.RangeIndex(first_graph.n).astype("str"))
+    title = first.container or f"{first.name} and {len(chosen) - 1:,} more"
+    together = Source(title, options=options, notes=notes, report=report)
+    sources, targets = (np.concatenate([piece[side] for piece in pieces]) for side in (0, 1))
+    roles = Roles(kind="kind", undirected=undirected)
+    graph = together.graph(first_graph.nodes, sources, targets, data, True, roles)
+    if options.directed is None:
+        graph = graph.with_its_kinds_direction()
+    return graph, [part for part in parts if not any(part is one for one in squares)]
