@@ -23,8 +23,17 @@ from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.sketch import sketch_image
 from nodelens.components.text import hint, listed_notes, problem
 from nodelens.formats.linking.lists import LIST_SEPARATORS
-from nodelens.formats.options import NETWORKS, SEPARATORS, TEXT_OPTIONS, Question, ReadOptions, ReadReport
+from nodelens.formats.options import (
+    LISTS,
+    NETWORKS,
+    SEPARATORS,
+    TEXT_OPTIONS,
+    Question,
+    ReadOptions,
+    ReadReport,
+)
 from nodelens.formats.registry import FORMATS
+from nodelens.pages import schema_editor
 from nodelens.pages.opening import ask_to_open
 from nodelens.pages.requests import Request
 from nodelens.pages.trials import Preview, Trial, trial_for
@@ -75,13 +84,14 @@ _OF_THE_TEXT = ("sheet", "relation", "format", *TEXT_OPTIONS)
 _OF_THE_NETWORK = (
     "link", "by", "source", "target", "split", "threshold", "least", "least_shared", "counting", "normalise",
     "most", "weight", "time", "end", "kind", "yearfirst", "dayfirst", "zone", "time_unit", "nobody", "zeros",
-    "within", "directed", "repeats", "project", "ends", "key", "on", "unmatched",
+    "within", "directed", "repeats", "project", "ends", "key", "on", "unmatched", *schema_editor.OPTIONS,
 )  # fmt: skip
 _KEPT_WITH_ANOTHER_NETWORK = ("yearfirst", "dayfirst", "zone", "key", "on", "unmatched")
 _WHEN_NOT_SET = {
     "project": "no",
     **dict.fromkeys(("directed", "zone", "time_unit", "split"), "as in the file"),
 }
+_SET_ELSEWHERE = ("network", *schema_editor.OPTIONS)  # by the cards, and by the schema's own menus
 _MENUS = {"import-option": ALL}
 _MOST_COLUMNS = 30
 
@@ -104,8 +114,8 @@ def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
         applies = True
     if own is None:
         owned = []
-    elif option == "link":
-        owned = list(own)
+    elif option in LISTS:
+        owned = [tuple(one) if isinstance(one, list) else one for one in own]
     else:
         owned = [own]
     values = dict.fromkeys([*read_report.offered.get(option, list(_TITLES.get(option, ()))), *owned])
@@ -117,20 +127,20 @@ def _menu_state(option: str, own: Any, preview: Preview) -> dict[str, Any]:
         else ", ".join(chosen)
         if isinstance(chosen, list)
         else _title(option, chosen),
-        "className": "" if applies and option != "network" else "unused",  # that one is set by its cards
+        "className": "" if applies and option not in _SET_ELSEWHERE else "unused",
         "error": in_doubt,
         "description": "Your choice." if own is not None else read_report.reasons.get(option, ""),
     }
 
 
 def _menu_value(option: str, value: Any) -> Any:
-    if option == "link":  # the one menu that takes several
+    if option in LISTS:
         return [json.dumps(one) for one in value or ()]
     return None if value is None else json.dumps(value)
 
 
 def _menu(option: Field[Any], own: Any) -> Any:
-    return (dmc.MultiSelect if option.name == "link" else dmc.Select)(
+    return (dmc.MultiSelect if option.name in LISTS else dmc.Select)(
         id={"import-option": option.name},
         label=option.metadata["label"],
         value=_menu_value(option.name, own),
@@ -261,6 +271,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
             className="rows-and-picture",
         ),
         html.Div(id="import-questions", className="stack"),
+        html.Div(id="import-schema", className="stack"),
         html.Div([menus[name] for name in ("network", *_OF_THE_NETWORK)], className="import-options"),
         html.Details(
             [
@@ -295,7 +306,8 @@ def _update(_values: object, _wake: object, request: Request) -> tuple[Any, bool
         ]  # cards answer the others
         set_props("import-questions", {"children": questions})
         set_props("import-networks", {"children": _networks(preview.read_report)})
-        set_props("import-picture", {"children": _picture(preview)})
+        set_props("import-picture", {"children": [] if preview.read_report.tables else _picture(preview)})
+        set_props("import-schema", {"children": schema_editor.editor(preview.read_report)})
         is_built = preview.read_report.chosen.get("network") not in (None, "edges", "matrix")
         if preview.error or not is_built or any(options[name] is not None for name in _OF_THE_TEXT):
             set_props("import-text-options", {"open": True})
@@ -321,6 +333,7 @@ def _finish(_open: int, _join: int, _cancel: int, _values: object, request: Requ
 
 
 def register(app: Dash) -> None:
+    schema_editor.register(app)
     request = State("to-preview", "data")
     app.callback(Input({"import-answer": ALL}, "n_clicks"), prevent_initial_call=True)(_answer)
     shown = [Output("import-preview", part) for part in ("opened", "title", "children")]
