@@ -27,7 +27,7 @@ from nodelens.formats.recipes.files import PASTED
 from nodelens.formats.recipes.steps import SetDirection, WeighByCount
 from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
-from nodelens.pages import recipe_panel
+from nodelens.pages import recipe_panel, types_panel
 from nodelens.pages.opening import ask_to_open, ask_to_preview
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -44,7 +44,7 @@ page = Page(
         "Project a bipartite (two-mode) graph",
     ),
 )
-page.parts.append(recipe_panel.part)
+page.parts.extend([recipe_panel.part, types_panel.panels])
 
 
 def _from_file() -> Children:
@@ -200,6 +200,7 @@ def layout(opened: OpenGraph) -> Children:
         recipe_panel.what_changed(workspace().document(opened.key)),
         tabs("source", sources, "source"),
         _how_it_was_read(opened.whole or opened),
+        types_panel.layout(opened),
         recipe_panel.card(opened.whole or opened),
         _saving(opened),
         slot("data-nodes"),

@@ -21,7 +21,7 @@ from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.joining import nodes_described
 from nodelens.formats.recipes.reading import Reading
-from nodelens.formats.recipes.steps import JoinTable, MergeNames, ProjectOnto
+from nodelens.formats.recipes.steps import Along, JoinTable, MergeNames, ProjectOnto
 from nodelens.workspace.documents import acts
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.recipe_file import is_recipe, read_recipe
@@ -121,6 +121,8 @@ def _open_beside(space: Workspace, request: Request) -> str:
     document = document_of(space, request)
     if request["kind"] == "groups":
         return space.open_beside(document, acts.recipe_of_groups(document, request["column"]))
+    if request["kind"] == "along":
+        return space.open_beside(document, document.state.recipe.then(Along(request["types"])))
     return space.open_beside(document, document.state.recipe.then(ProjectOnto(request["side"])))
 
 
@@ -192,7 +194,7 @@ _OPENERS: dict[str, Callable[[Workspace, Request], str]] = {
     "on show": _open_stand_in,
     "features": _open_features,
     **dict.fromkeys(("example", "model", "blank"), _open_generated),
-    **dict.fromkeys(("groups", "beside"), _open_beside),
+    **dict.fromkeys(("groups", "along", "beside"), _open_beside),
 }
 
 
