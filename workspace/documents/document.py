@@ -11,6 +11,8 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.columns import Column, ColumnRecipe, result_key
@@ -34,6 +36,7 @@ from nodelens.workspace.documents.filtering import Filtering
 from nodelens.workspace.documents.following import on_another_graph
 from nodelens.workspace.documents.history import (
     State,
+    explored_in,
     filters_in_force,
     trimmed,
     window_in_force,
@@ -78,6 +81,12 @@ def _with(stored: tuple[Column, ...], columns: Iterable[Column]) -> tuple[Column
 def _first_look(opened: OpenGraph) -> Look:
     graph = opened.graph
     look = Look(node_size=0.6 if opened.file_look.is_map and graph.n > 500 else 1)  # so that the land shows
+    if types := graph.node_types:
+        named_by = "name" if "name" in graph.nodes and "label" not in graph.nodes else None
+        colour = opened.file_look.colour or types.column
+        look = replace(look, colour=colour, shape=types.column, label=named_by)
+    elif "mode" in graph.nodes and graph.nodes["mode"].nunique() == 2:
+        look = replace(look, shape="mode")
     if own := looks.column_for(graph.record_arrays.data, "color"):
         return replace(look, edge_colour=own if graph.record_arrays.data[own].nunique() > 1 else "")
     if graph.signed:  # coloured communities would drown the signs
@@ -164,7 +173,8 @@ class Document:
         """Return the whole graph's positions, with the moves that were made under the filters."""
         whole = self.whole.positions.at_rest()
         part = self.shown.positions.at_rest()
-        if self.shown is not self.whole and whole is not None and part is not None:
+        is_explored = explored_in(self.state.filters) is not None  # its nodes have places of their own
+        if self.shown is not self.whole and whole is not None and part is not None and not is_explored:
             whole[self.shown.filtering.kept_nodes] = part
         return whole
 
@@ -178,7 +188,20 @@ class Document:
                 unwindowed=self._without_window(replace(state, filters=tuple(others)), whole),
                 window=window_in_force(state.filters, kept.outcomes),
             )
-        return self._adopted(OpenGraph.part_of(whole, kept.graph, filtering))
+        part = self._adopted(OpenGraph.part_of(whole, kept.graph, filtering))
+        if (explored := explored_in(state.filters)) and (places := explored.places_by_id()):
+            part.positions.place(
+                np.array([places[node] for node in kept.graph.ids], np.float32).reshape(-1, 2)
+            )
+        return part
+
+    def filters(self) -> tuple[Filter, ...]:
+        """Return the present filters, with the explored nodes where the user has moved them."""
+        explored = explored_in(self.state.filters)
+        if explored is None or (positions := self.shown.positions.at_rest()) is None:
+            return self.state.filters
+        moved = explored.at(explored.places_by_id() | dict(zip(self.shown.graph.ids, positions, strict=True)))
+        return tuple(moved if one is explored else one for one in self.state.filters)
 
     def _show(self, state: State, whole: OpenGraph) -> None:
         """Make a state the present one. ``whole`` is the graph of its recipe."""
@@ -186,7 +209,7 @@ class Document:
         whole.columns.adopt(state.columns)
         if _filtered_by(state) != _filtered_by(before) or state.layout != before.layout:
             kept = _kept_by(state, whole)
-            if kept.graph is whole.graph:
+            if kept.graph is whole.graph and not explored_in(state.filters):
                 shown = whole
             else:
                 shown = self._part_of(whole, state, kept)
@@ -223,7 +246,7 @@ class Document:
             for one in self.shown.columns.snapshot()
         )
         kept = positions.copy() if with_positions and positions is not None else None
-        return replace(self.state, columns=columns, positions=kept)
+        return replace(self.state, columns=columns, positions=kept, filters=self.filters())
 
     def _act(self, what: str, state: State, merges: bool = False, whole: OpenGraph | None = None) -> None:
         """Go on to a new state, and keep the present one for Undo.
@@ -310,6 +333,8 @@ class Document:
         with self.lock:
             if checked == self.state.filters:
                 return False
+            moved = dict(zip(map(id, self.state.filters), self.filters(), strict=True))
+            checked = tuple(moved.get(id(one), one) for one in checked)
             used = [step.column for step in checked if isinstance(step, OfNodeColumn)]
             self._act(
                 what, replace(self.state, filters=checked, columns=self._storing(used, self.whole)), merges
@@ -332,14 +357,18 @@ class Document:
             self._act(what, replace(self.state, columns=kept))
             return True
 
-    def set_settings(self, changes: Mapping[str, Any], recipes: Iterable[ColumnRecipe] = ()) -> bool:
+    def set_settings(
+        self, changes: Mapping[str, Any], recipes: Iterable[ColumnRecipe] = (), what: str = ""
+    ) -> bool:
         """Keep the values of a page's controls. ``recipes`` are the results that follow those controls."""
         with self.lock:
             if (settings := {**self.state.settings, **changes}) == self.state.settings:
                 return False
             columns = _with(self.state.columns, map(self.shown.columns.column_of, recipes))
             self._act(
-                "change a setting", replace(self.state, settings=settings, columns=columns), merges=True
+                what or "change a setting",
+                replace(self.state, settings=settings, columns=columns),
+                merges=not what,
             )
             return True
 

@@ -6,6 +6,7 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.declarations.columns import Column
 from nodelens.algorithms.filters.applying import Outcome
 from nodelens.algorithms.filters.kinds import (
+    Explored,
     Filter,
     Window,
 )
@@ -16,7 +17,7 @@ from nodelens.formats.recipes.files import SourceFile
 from nodelens.workspace.documents.look import Look
 
 # The fields of filters and the settings of measures that hold ids.
-NODE_FIELDS = ("node", "nodes", "source", "target", "sources", "seeds", "given")
+NODE_FIELDS = ("node", "nodes", "source", "target", "sources", "seeds", "given", "pinned", "connected")
 NODE_SETTINGS = "nodes."  # starts the name of a setting that lists ids
 _UNDO_STEPS = 100
 _UNDO_EDGES = 6_000_000  # in all that only the past holds; its last state is kept whatever its size
@@ -78,6 +79,10 @@ def filters_in_force(filters: tuple[Filter, ...], outcomes: list[Outcome]) -> tu
 
 def window_in_force(filters: tuple[Filter, ...], outcomes: list[Outcome]) -> Window | None:
     return next((one for one in filters_in_force(filters, outcomes) if isinstance(one, Window)), None)
+
+
+def explored_in(filters: tuple[Filter, ...]) -> Explored | None:
+    return next((one for one in filters if isinstance(one, Explored) and not one.off), None)
 
 
 def with_outdated_twins(columns: tuple[Column, ...]) -> tuple[Column, ...]:

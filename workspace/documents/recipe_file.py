@@ -20,6 +20,7 @@ from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.withholding import without_files
 from nodelens.workspace.documents.look import Look
+from nodelens.workspace.documents.story import without_story
 
 SUFFIX = ".recipe.json"
 _MARK = "nodelens recipe"
@@ -64,12 +65,12 @@ def write_recipe(work: SavedState) -> bytes:
     content = {
         _MARK: _VERSION,
         "steps": [{"says": step.in_words(), **step_as_dict(step, _file_as_dict)} for step in recipe.steps],
-        "filters": [one.as_dict() for one in work.filters],
+        "filters": [one.for_a_script() for one in work.filters],
         "columns": [_column_as_dict(one) for one in work.stored if one.recipe or one.source == "clicks"],
         "look": {
             name: one for name, one in work.look.items() if one != usual[name] and name not in _FROM_THE_DATA
         },
-        "settings": work.settings,
+        "settings": without_story(work.settings),
         "reading": reading_as_dict(recipe.reading, _file_as_dict),
     }
     return json.dumps(content, indent=2, ensure_ascii=False).encode(errors="backslashreplace")

@@ -25,6 +25,7 @@ from nodelens.workspace.documents.document import Document, Replayed
 from nodelens.workspace.documents.look import Look
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.recipe_file import is_recipe, read_recipe
+from nodelens.workspace.documents.story import without_story
 from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.column_styles import missing_columns
 from nodelens.workspace.views.lasting import with_lasting_codes
@@ -149,7 +150,7 @@ def replay(
         stored=_to_compute_again(work.stored),
         filters=tuple(_respelled(one, built.graph) for one in work.filters),
         look=asdict(look),
-        settings=work.settings,
+        settings=without_story(work.settings),
     )
     document = Document(opened, work=done_again)
     known = set(troubles_of(before)) if before else set()

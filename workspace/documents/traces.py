@@ -49,7 +49,7 @@ def _has_its_subject(one: Filter, whole: OpenGraph) -> bool:
 
 def _filters(filters: tuple[Filter, ...], whole: OpenGraph) -> tuple[Filter, ...]:
     return tuple(
-        replace(one, nodes=tuple(_present(one.nodes, whole.graph))) if isinstance(one, Selection) else one
+        one.among(whole.graph.ids) if isinstance(one, Selection) else one
         for one in filters
         if _has_its_subject(one, whole)
     )

@@ -122,6 +122,10 @@ def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
         counts = np.cumsum(
             np.bincount(firsts, minlength=axis.length + 1) - np.bincount(lasts + 1, minlength=axis.length + 1)
         )
+        undated = axis.graph.timeline.undated  # they are in every window, and count for none
+        rows = np.r_[rows, undated]
+        firsts = np.r_[firsts, np.zeros(len(undated), int)]
+        lasts = np.r_[lasts, np.full(len(undated), axis.length - 1)]
         if opened.whole:
             rows = (
                 opened.filtering.unwindowed.records
