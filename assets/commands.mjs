@@ -84,6 +84,7 @@ const COMMANDS = {
   recipe: () => saveFromServer({ suffix: ".recipe.json" }),
   /** @param {HTMLElement} button */
   tool: ({ dataset, ariaPressed }) => setStore("tool", ariaPressed === "true" ? null : (dataset.tool ?? null)),
+  story: () => saveFromServer({ suffix: ".story.html" }),
   report: () => saveFromServer({ suffix: ".html" }),
   "chosen-report": saveChosenReport,
   svg: () => viewer().savePicture("svg"),

@@ -133,6 +133,10 @@ def _file_of(document: Document, opened: OpenGraph, asked: dict[str, str]) -> tu
         if "counts" in asked:  # the dialog's choices, which a replay makes again
             document.set_settings(_disclosure(asked).as_settings())
         return opened.file_stem + suffix, report_of(document, _disclosure(asked))
+    if suffix == ".story.html":
+        from nodelens.components.network_view.story_page import story_page  # Matplotlib is slow to import
+
+        return opened.file_stem + suffix, story_page(document.whole)
     if suffix == recipe_file.SUFFIX:
         return opened.file_stem + suffix, recipe_file.write_recipe(document.project())
     if suffix == look_file.SUFFIX:

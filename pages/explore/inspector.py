@@ -9,11 +9,14 @@ import pandas as pd
 from dash import ALL, Input, State, ctx, html, set_props
 
 from nodelens.algorithms.declarations.columns import Column, recipes_of
+from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.filters.kinds import Ego, Selection
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.links.known import mixes_types
 from nodelens.algorithms.links.measures import LINKS
+from nodelens.algorithms.links.predict import predict_links
 from nodelens.algorithms.structure.two_mode import sides
 from nodelens.components.forms.controls import options
 from nodelens.components.frame.callback_types import Children, Selected
@@ -141,6 +144,11 @@ def papers(opened: OpenGraph, selection: Selected | None) -> Children:
 def ranks(opened: OpenGraph, selection: Selected | None) -> Children:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
+    among = np.ones(opened.graph.n, bool)
+    of_what = ""
+    if types := opened.graph.node_types:  # a customer and a genre don't compete
+        among = types.codes == types.codes[nodes[0]]
+        of_what = f" ({types.names[types.codes[nodes[0]]]})"
     rows = []
     for title, column in _ranked(opened).items():
         try:
@@ -150,10 +158,11 @@ def ranks(opened: OpenGraph, selection: Selected | None) -> Children:
         value = scripts.show(
             column.name, opened.columns.variable(column).item(opened.graph.ids[nodes[0]])
         ).value
+        values = values[among]
         ahead = ((values > value) & ~np.isclose(values, value, 1e-9, 0)).sum()
         is_exact = values.attrs.get("exact", True)
         rows.append((title if is_exact else f"{title}, estimated", number(value), f"{ahead + 1:,}"))
-    return [results_table(["Measure", "Value", f"Rank of {opened.graph.n:,}"], rows)]
+    return [results_table(["Measure", "Value", f"Rank of {among.sum():,}{of_what}"], rows)]
 
 
 @tab.panel("neighbours", _SELECTION)
@@ -239,8 +248,11 @@ def likely(opened: OpenGraph, selection: Selected | None) -> Children:
         return []
     graph = opened.graph
     score = "adamic_adar" if sides(opened.graph) is None else "three_steps"
-    predictor = opened.results.measure(LINKS, {"score": score}, printed=False)
-    ranking = predictor.method("predict", top=5, node=graph.ids[nodes[0]])
+    if mixes_types(graph):
+        ranking: Expression = call(predict_links, opened.variable, top=5, node=graph.ids[nodes[0]])
+    else:
+        predictor = opened.results.measure(LINKS, {"score": score}, printed=False)
+        ranking = predictor.method("predict", top=5, node=graph.ids[nodes[0]])
     found = opened.results.compute("likely links", "Scoring pairs", ranking).value
     if found.empty:
         return [hint("No missing link of it scores above 0.")]

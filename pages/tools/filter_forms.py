@@ -16,6 +16,7 @@ from nodelens.algorithms.filters.kinds import (
     Bounded,
     Dates,
     Ego,
+    Explored,
     Filter,
     Kinds,
     Listed,
@@ -324,6 +325,8 @@ def form(number: int, step: Filter, whole: OpenGraph) -> Children:
                 **_named("Values to keep"),
             )
         ]
+    if isinstance(step, Explored):
+        return [hint("Explore adds nodes to these, and takes them away.")]
     if isinstance(step, Selection):
         choices = [{"value": "keep", "label": "Keep them"}, {"value": "hide", "label": "Hide them"}]
         return [
@@ -365,6 +368,8 @@ def title(step: Filter, whole: OpenGraph) -> str:
         return f"{'Edges' if is_of_edges else 'Records'} by {step.column}"
     if isinstance(step, Ego):
         return f"Around {whole.names.get(step.node, step.node)}"
+    if isinstance(step, Explored):
+        return counted(len(step.nodes), "explored node")
     if isinstance(step, Selection):
         return counted(len(step.nodes), "selected node")
     return (_OF_RECORDS | _SHAPES)[step.kind]
