@@ -20,7 +20,8 @@ from nodelens.components.results.kinds import other_kinds_note
 from nodelens.components.text import fold, formula, hint, link_to, listed_notes, reading, row
 from nodelens.pages.centrality import bridges, ranking
 from nodelens.pages.communities import find, profiles
-from nodelens.pages.patterns import mixing, signs
+from nodelens.pages.explore import expanding
+from nodelens.pages.patterns import fans, mixing, rings, shared, signs
 from nodelens.pages.structure import chance, clustering, components, degrees, paths
 from nodelens.pages.temporal import trends
 from nodelens.pages.tools import clean, filters
@@ -54,9 +55,14 @@ _PLACES: dict[str, Panels] = {
     "returned": degrees.tab,
     "degrees": degrees.tab,
     "nothing": chance.tab,
+    "hubs of a type": expanding.tab,
+    "rings": rings.tab,
+    "fans": fans.tab,
+    "shared": shared.tab,
 }
 _RANKED_BY = {"heavyweight": degree.MEASURE, "brokers": betweenness.MEASURE}
 _LISTED_BY_KIND = ("mixing", "triangles", "returned", "degrees")  # their pages have a row for each kind
+_ABOUT_A_NODES_TIES = ("hubs", "hubs of a type", "heavyweight", "brokers", "placeholder", "balance", "fans")
 _WITHOUT_A_PICTURE = ("nothing", "nearness")
 
 
@@ -75,7 +81,11 @@ def layout(opened: OpenGraph) -> Children:
 
 def _key(found: Finding) -> str:
     """Return what tells a finding from the others. A title cuts long names short, so it is not enough."""
-    return json.dumps([found.topic, found.kind, found.column]).encode().hex()
+    return json.dumps([found.topic, found.kind, found.column, found.types]).encode().hex()
+
+
+def _is_of_all(found: Finding) -> bool:
+    return found.kind is None and not found.types
 
 
 def _settings(opened: OpenGraph) -> dict[str, Any]:
@@ -97,7 +107,7 @@ def _link(found: Finding) -> html.Button:
     """Return a link to the page that gives the finding's figure, with the controls that it needs."""
     place = _PLACES[found.topic]
     controls = {}
-    if found.kind is not None and found.topic not in _LISTED_BY_KIND:
+    if len(found.types) == 1 or (found.kind is not None and found.topic not in _LISTED_BY_KIND):
         place = filters.page  # other pages measure one kind once the rest are hidden
     elif found.topic == "groups" and found.column:
         place = profiles.tab
@@ -130,7 +140,7 @@ def _card(opened: OpenGraph, found: Finding, is_shown: bool) -> html.Section:
             html.H2(found.title),
             reading(found.sentence),
             hint(_evidence(found)),
-            found_anew_note(opened) if found.topic == "groups" and found.kind is None else None,
+            found_anew_note(opened) if found.topic == "groups" and _is_of_all(found) else None,
             html.Div(tools, className="interactive"),
         ],
         className="card finding",
@@ -142,24 +152,26 @@ def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
     request = Request()
     if found.kind is not None:
         graph = graph.only(found.kind, keep_nodes=True)
-    if found.groups is not None and found.kind is None:
+    if found.groups is not None and _is_of_all(found):
         request["colour"] = opened.columns.showing(opened.columns.key_of("community"))
         if found.groups.hasnans:
             request["focus"] = np.flatnonzero(found.groups.notna()).tolist()
     elif found.groups is not None:
-        request["colour"] = opened.columns.preview_values(found.groups, "category")
+        request["colour"] = opened.columns.preview_values(found.groups.reindex(graph.ids), "category")
     elif found.column:
         request["colour"] = found.column
     if found.pairs:
         pairs = [graph.positions(pair).tolist() for pair in found.pairs]
-        words = {"change": "new ties", "returned": "some returned ties"}.get(found.topic, "the bridge")
+        words = {"change": "new ties", "returned": "some returned ties", "rings": "the ring"}.get(
+            found.topic, "the bridge"
+        )
         request |= {
             "marks": pairs,
             "marks_are": words,
             "focus": sorted({node for pair in pairs for node in pair}),
         }
     if nodes := graph.positions(found.nodes).tolist():
-        is_about_ties = found.topic in ("hubs", "heavyweight", "brokers", "placeholder", "balance")
+        is_about_ties = found.topic in _ABOUT_A_NODES_TIES
         around = [int(other) for node in nodes if is_about_ties for other in graph.adjacency().around(node)]
         request["focus"] = sorted({*nodes, *around})
         if is_about_ties:
