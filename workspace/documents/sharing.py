@@ -17,7 +17,7 @@ def copy_to_share(document: Document, with_sources: bool = False, replayable: bo
     but for the steps that name what the graph no longer has.
     """
     with document.lock:
-        work = replace(document.project(), origin="")
+        work = replace(document.project(), origin="", what="")  # the last act may name what it removed
         whole = document.whole
     if with_sources:
         return work
