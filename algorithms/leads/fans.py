@@ -10,6 +10,7 @@ from nodelens.algorithms.leads.flows import Flows, as_rare_by_chance
 from nodelens.algorithms.runtime import progress
 
 _SIZES = (3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30, 50, 100, 200, 500, 1000)  # counterparts in a burst
+_LONGEST = 0.1  # of the log's span: what takes longer is a trend, and no burst
 
 
 def _bursts(flows: Flows, is_inward: bool) -> pd.DataFrame:
@@ -25,11 +26,16 @@ def _bursts(flows: Flows, is_inward: bool) -> pd.DataFrame:
     until = (np.cumsum(counts) / len(firsts))[moment[order]]  # the share of all first contacts by then
     since = until - counts[moment[order]] / len(firsts)
     contacts = np.bincount(nodes, minlength=flows.n)
+    times = flows.times[records]
+    longest = _LONGEST * np.ptp(flows.times)
     chance = np.ones(flows.n)
     first_place = np.zeros(flows.n, int)
     size_of = np.zeros(flows.n, int)
     for size in (one for one in _SIZES if one <= contacts.max()):
         starts = np.flatnonzero(nodes[: 1 - size] == nodes[size - 1 :])
+        starts = starts[times[starts + size - 1] - times[starts] <= longest]
+        if not len(starts):
+            break
         shares = pd.Series(until[starts + size - 1] - since[starts], starts)
         tightest = shares.groupby(nodes[starts]).idxmin().to_numpy()
         having = nodes[tightest]
@@ -74,6 +80,7 @@ def _first_contacts(flows: Flows, node: int, direction: str, start: float, end: 
 def fans(graph: Graph, top: int = 100, shuffles: int | None = None, seed: int = 0) -> pd.DataFrame:
     """Return the nodes that met many new counterparts within a short span, the most telling first.
 
+    The span is at most a tenth of the log's.
     A burst is set beside the node's own number of counterparts, and beside how busy that span was for all.
 
     Parameters
