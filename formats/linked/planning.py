@@ -12,6 +12,7 @@ THINGS = "things"
 TIES = "ties"
 LEFT_OUT = "out"
 _NAMES = ("name", "fullname", "displayname", "label", "title")
+_OF_SOMEBODY_ELSE = ("ship", "shipping", "bill", "billing", "contact", "customer", "recipient", "sender")
 _GIVEN_NAMES = ("firstname", "givenname", "forename")
 _FAMILY_NAMES = ("lastname", "surname", "familyname")
 
@@ -25,11 +26,17 @@ def name_columns(table: Listed) -> list[str]:
         return [columns[place]]
     if given is not None and family is not None:
         return [columns[given], columns[family]]
-    place = column_names.find(columns, (*_NAMES[3:], "companyname", "username", own, "street", "number"))
-    if place is None:
-        ending_so = [name for name in columns if column_names.words(name)[-1:] == ["name"]]
-        return ending_so[:1] if len(ending_so) == 1 else []
-    return [columns[place]]
+    others = (*_NAMES[3:], "companyname", "username", own, own + "description", own + "longname", "street")
+    if (place := column_names.find(columns, others)) is not None:
+        return [columns[place]]
+    for name in columns:
+        is_its_number = column_names.plain(name) == "number" and table.is_unique(name)
+        if is_its_number or column_names.plain(name) == column_names.plain(table.name):
+            return [name]
+    ending_so = [name for name in columns if column_names.words(name)[-1:] == ["name"]]
+    if len(ending_so) == 1 and column_names.words(ending_so[0])[0] not in _OF_SOMEBODY_ELSE:
+        return ending_so
+    return []
 
 
 @dataclass
@@ -62,6 +69,8 @@ def _usual_role(plan: Plan, table: Listed) -> str:
         return THINGS
     if not own and not is_in_doubt:
         return LEFT_OUT
+    if table.key is None and len(own) == 2 and to_tables:
+        return TIES
     if len(to_tables) == 2 and not (table.key and name_columns(table) and table.is_named_for_it(table.key)):
         return TIES
     return THINGS
@@ -80,6 +89,14 @@ def plan_for(tables: list[Listed], options: ReadOptions) -> Plan:
             )
     references, doubts = references_among(tables, refers)
     left_out = [table for table in tables if asked.get(table.name) == LEFT_OUT]
+    declared = Plan(tables, references, doubts)
+    left_out += [  # ties go with the things that they join
+        table
+        for table in tables
+        if table.name not in asked
+        and _usual_role(declared, table) == TIES
+        and any(one.targets and set(one.targets) <= set(left_out) for one in declared.references_of(table))
+    ]
     no_things = [table for table in tables if asked.get(table.name) in (LEFT_OUT, TIES)]
     references = [
         one._replace(targets=tuple(other for other in one.targets if other not in no_things))

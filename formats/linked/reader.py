@@ -50,10 +50,10 @@ def _question(doubt: Doubt, options: ReadOptions) -> Question:
     fitting = column_names.listed(doubt.candidates)
     text = f"Which table does {quote(doubt.name)} refer to? Its values fit the keys of {fitting}."
     answers = [*(answer(name, name) for name in doubt.candidates), answer("None", "")]
-    return Question(text, "refers", f"{doubt.name}={doubt.candidates[0]}, or to nothing after the =", answers)
+    return Question(text, "refers", f"{doubt.name}=TABLE, or to {doubt.name}= for none", answers)
 
 
-def _notes(plan: Plan, parts: list[Source]) -> list[str]:
+def _notes(plan: Plan, parts: list[Source], options: ReadOptions) -> list[str]:
     said = f"Read {counted(len(plan.tables), 'linked table')} as {counted(len(plan.types), 'type')} of node."
     notes: list[str] = [said]
     if ties := [table.name for table in plan.with_role(TIES)]:
@@ -62,7 +62,10 @@ def _notes(plan: Plan, parts: list[Source]) -> list[str]:
         if one.is_by_values:
             targets = " or ".join(quote(target.name) for target in one.targets)
             notes.append(f"Took {quote(one.name)} to refer to {targets}, whose keys it fits.")
-    if left_out := [table.name for table in plan.with_role(LEFT_OUT)]:
+    asked = [name for name, role in options.tables or () if role == LEFT_OUT]
+    if asked:
+        notes.append(f"Left out {column_names.listed(asked)}, as you asked.")
+    if left_out := [table.name for table in plan.with_role(LEFT_OUT) if table.name not in asked]:
         notes.append(Caution(f"Left out {column_names.listed(left_out)}, with no tie to the other tables."))
     read = [table.source.name for table in plan.tables]
     if skipped := [part.name for part in parts if part.name not in read]:
@@ -70,6 +73,14 @@ def _notes(plan: Plan, parts: list[Source]) -> list[str]:
             Caution(f"Skipped {column_names.listed(skipped)}: only tables with a header can be linked.")
         )
     return notes
+
+
+def _refuse_slipped_cells(plan: Plan) -> None:
+    for table in (*plan.with_role(THINGS), *plan.with_role(TIES)):
+        try:
+            table.table.check_widths()
+        except InputError as error:
+            raise error.detached(f"In {quote(table.source.name)}: ") from error
 
 
 def _refuse_repeated_keys(plan: Plan) -> None:
@@ -107,11 +118,15 @@ def read_linked(parts: list[Source], options: ReadOptions, report: ReadReport) -
     report.tables = summaries(plan)
     for doubt in plan.doubts:
         report.ask(_question(doubt, options))
+    _refuse_slipped_cells(plan)
     _refuse_repeated_keys(plan)
     first = parts[0]
     name = first.container or f"{first.name} and {len(parts) - 1:,} more"
     together = Source(
-        name if len(parts) > 1 else first.name, options=options, notes=_notes(plan, parts), report=report
+        name if len(parts) > 1 else first.name,
+        options=options,
+        notes=_notes(plan, parts, options),
+        report=report,
     )
     graph = linked_graph(plan, together)
     report.schema = graph.schema

@@ -90,15 +90,26 @@ def _share_one_range(tables: list[Listed]) -> bool:
     return pd.Index(pd.concat([one.keys.to_series() for one in tables])).is_unique
 
 
-def _guessed(table: Listed, column: str, keyed: list[Listed]) -> Reference | Doubt | None:
-    others = [one for one in keyed if one is not table or column != table.key]
+def _points(column: str) -> bool:
+    """Return True for a name such as sender or userid, but not for grid, nor for a bare number or code."""
+    words = column_names.words(column)
+    spelled = column_names.plain(column)
+    if spelled in ("code", "no", "nr", "num", "number"):
+        return False
+    return bool(set(words) & set(_POINTING)) or (spelled.endswith("id") and len(spelled) > len("valid"))
+
+
+def _guessed(table: Listed, column: str, tables: list[Listed]) -> Reference | Doubt | None:
+    others = [one for one in tables if one.key and (one is not table or column != table.key)]
     named = [one for one in others if _is_named_for(column, one)]
+    # film_id means the table film, though film_category may have it as its key too.
+    named = [one for one in named if one.key and one.is_named_for_it(one.key)] or named
+    if not named and any(one.key is None and stem_of(one.name) == stem_of(column) for one in tables):
+        return None
     if column == table.key:  # it is a reference too only where it is another table's key
         named = [one for one in named if not table.is_named_for_it(column) and one.is_named_for_it(column)]
         others = []
-    points = bool(set(column_names.words(column)) & set(_POINTING)) or column_names.plain(column).endswith(
-        "id"
-    )
+    points = _points(column)
     first = pd.Index(table.texts(column)[:200].dropna().unique())
     if not named and len(first) and _share_in(first, *others) < _FITS_BY_NAME:
         return None  # spares most columns the full check
@@ -107,6 +118,13 @@ def _guessed(table: Listed, column: str, keyed: list[Listed]) -> Reference | Dou
         return None
     least = 0 if points else _FITS_BY_NAME  # a name such as ArtistId is believed while any key matches
     named = [one for one in named if _share_in(values, one) > least]
+    if (
+        named
+        and column == table.key
+        and stem_of(table.name).endswith(stem_of(column))
+        and _are_small_numbers(values)
+    ):
+        return Doubt(f"{table.name}.{column}", [named[0].name])  # sprint_results may number its own results
     if named:
         return Reference(
             table, column, (max(named, key=lambda one: (_share_in(values, one), len(one.name))),)
@@ -152,9 +170,22 @@ def _asked(table: Listed, column: str, answer: str, tables: list[Listed]) -> Ref
     return Reference(table, column, (keyed[one_of(f"What {table.name}.{column} refers to", answer, keyed)],))
 
 
+def _unlisted_end(table: Listed, references: list[Reference], tables: list[Listed]) -> Reference | None:
+    """Return a type for an id that has no table, such as userId in a table of ratings of movies."""
+    referring = [one.column for one in references if one.table is table]
+    if table.key or len(referring) != 1:
+        return None
+    listed = ("", *(stem_of(one.name) for one in tables))
+    ids = [
+        name for name in table.columns if column_names.words(name)[-1:] == ["id"] and name not in referring
+    ]
+    if len(ids) != 1 or stem_of(ids[0]) in listed:
+        return None
+    return Reference(table, ids[0], new_type=stem_of(ids[0]))
+
+
 def references_among(tables: list[Listed], asked: Mapping[str, str]) -> tuple[list[Reference], list[Doubt]]:
     """Return the references, and the columns that can't be told. ``asked`` is the user's, by Table.column."""
-    keyed = [table for table in tables if table.key]
     declares = any(table.source.declared_keys and table.source.declared_keys.foreign for table in tables)
     found: list[Reference | Doubt | None] = []
     for table in tables:
@@ -164,6 +195,16 @@ def references_among(tables: list[Listed], asked: Mapping[str, str]) -> tuple[li
             elif declares and table.source.declared_keys:
                 found.append(_declared(table, column, tables))
             else:
-                found.append(_guessed(table, column, keyed))
+                found.append(_guessed(table, column, tables))
     references = [one for one in found if isinstance(one, Reference)]
-    return references, [one for one in found if isinstance(one, Doubt)]
+    doubts = [one for one in found if isinstance(one, Doubt)]
+    unlisted = [one for table in tables if (one := _unlisted_end(table, references, tables))]
+    unlisted = [one for one in unlisted if one.name not in asked]
+    # The same id in two such tables is a type, and no question.
+    names = [one.new_type for one in unlisted]
+    unlisted = [one for one in unlisted if names.count(one.new_type) > 1]
+    doubts = [doubt for doubt in doubts if doubt.name not in [one.name for one in unlisted]]
+    references += unlisted
+    return sorted(
+        references, key=lambda one: (tables.index(one.table), one.table.columns.index(one.column))
+    ), doubts
