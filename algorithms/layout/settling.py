@@ -37,10 +37,13 @@ def around(taken: Array, centre: Array, count: int) -> Array:
 
 
 def beside(taken: Array) -> Array:
-    """Return a place for a node that has no tie to the others, with room for what may join them."""
+    """Return a place for a node that has no tie to the others, with room for what may join them.
+
+    It is below them, since names run sideways and would lie on a level path.
+    """
     if not len(taken):
         return np.zeros(2)
-    return np.array([taken[:, 0].max() + 8 * GAP, np.median(taken[:, 1])])
+    return np.array([np.median(taken[:, 0]), taken[:, 1].max() + 8 * GAP])
 
 
 def on_a_circle(count: int) -> Array:
