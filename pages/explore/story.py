@@ -57,14 +57,18 @@ def _card(opened: OpenGraph, view: SavedView, number: int, count: int) -> html.S
         **labelled(f"Caption of view {number}"),
     )
     buttons = [
-        button("Show", "show"),
+        button("Explore", "show"),
         button("Earlier", "earlier", number == 1),
         button("Later", "later", number == count),
         button("Remove", "remove"),
     ]
     heading = html.H3(f"View {number}: {counted(len(view.nodes(opened)), 'node')}")
+    gone = view.removed_nodes(opened)
+    changed = html.P(f"It has lost {counted(gone, 'node')} that you removed since.", className="notice")
     return html.Section(
-        [heading, caption, html.Div(buttons, className="row start")], className="card", key=view.name
+        [heading, changed if gone else None, caption, html.Div(buttons, className="row start")],
+        className="card",
+        key=view.name,
     )
 
 

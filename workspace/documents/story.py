@@ -45,6 +45,9 @@ class SavedView(NamedTuple):
         saved = opened.settings.get(_NODES_OF + self.name, {})
         return {node: SavedNode(*given) for node, given in saved.items() if node in ids}
 
+    def removed_nodes(self, opened: OpenGraph) -> int:
+        return len(opened.settings.get(_NODES_OF + self.name, {})) - len(self.nodes(opened))
+
     def look_in(self, look: Look) -> Look:
         return look.changed(self.look)
 
