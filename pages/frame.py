@@ -232,13 +232,17 @@ def register(app: Dash, pages: list[Page]) -> None:
         page, tool = _page_and_tool(app, pages, path, tool_title, is_new_path=path != before.get("path"))
         shown = document.shown
         now = _state_of(space, document, path, page, tool, opening) | {"graph": shown.key}
+        # A page may change the filters while the tool that lists them is open.
+        now["changed"] = None if tool and tool.edits else (opened or {}).get("stamp")
         is_same_graph = shown.key == key_before
         goes_on = _goes_on(page, now, before, "path", "refusals")
         if selection and not (is_same_graph and (goes_on or selection["kind"] in ("node", "nodes"))):
             set_props("selection", {"data": None})
         return (
             no_update if goes_on else _contents(page, shown),
-            no_update if _goes_on(tool, now, before, "tool", "whole") else _show_tool(tool, pages, shown),
+            no_update
+            if _goes_on(tool, now, before, "tool", "whole", "changed")
+            else _show_tool(tool, pages, shown),
             no_update if is_same_graph else shown.key,
             no_update if now["document"] == chosen else now["document"],
             now,
