@@ -39,6 +39,7 @@ page = Page(
     words=(
         "Open or import a file",
         "Export to Gephi, GEXF or GraphML",
+        "Linked tables, SQLite, types and their schema",
         "Replay the steps on next month's data",
         "Generate a random graph",
         "Project a bipartite (two-mode) graph",

@@ -57,7 +57,13 @@ def _controls(opened: OpenGraph) -> Children:
 tab = Section(
     "rhythm",
     "Rhythm",
-    words=("Busiest hour or weekday", "Burstiness", "How long ties last", "Daily and weekly rhythm"),
+    words=(
+        "Time of day",
+        "Busiest hour or weekday",
+        "Burstiness",
+        "How long ties last",
+        "Daily and weekly rhythm",
+    ),
     lay_out=with_times(_controls, slot("rhythm")),
 )
 
