@@ -19,6 +19,7 @@ from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.values import typed_column
 
 KEY_WORDS = ("id", "key", "code", "no", "nr", "num", "number", "uuid", "pk", "ref")
+_FIRST_ENDS = ("from", "source", "src", "sender", "payer", "origin")
 _GAPS = ("", "NULL", "null", "\\N")
 _SUFFIX = re.compile(
     r"\.(csv|tsv|txt|dat|parquet|json|jsonl|xlsx?|ods|tab|psv)( and [\d,]+ more)?$", re.IGNORECASE
@@ -91,6 +92,8 @@ class Listed:
         named.sort(key=lambda column: not column_names.plain(column).endswith(KEY_WORDS))
         has_row_numbers = not (self.table.header or [""])[0]
         first = self.columns[has_row_numbers : has_row_numbers + 1]
+        # The senders in a short list of ties may all differ, and are still no key.
+        first = [name for name in first if not set(column_names.words(name)) & set(_FIRST_ENDS)]
         return next((column for column in (*named[:2], *first) if self.is_unique(column)), None)
 
     @cached_property

@@ -262,7 +262,8 @@ def test_node_tables_share_a_column_and_prose_is_none_of_them(read):
         "nodes-people": "id,name\n300,Ada\n4,Ben\n",
         "summary.txt": "firms: 2,000 or so\nlinks: 41,300\nmade last spring\n",
     }
-    nodes = read(zipped(**files), "leak.zip").nodes
+    assert read(zipped(**files), "leak.zip").nodes["type"].tolist() == ["firms", "firms", "people", "people"]
+    nodes = read(zipped(**files), "leak.zip", network="edges").nodes
     assert (list(nodes), nodes["name"].tolist()) == (["name", "land"], ["Acme", "Bolt", "Ada", "Ben"])
 
 

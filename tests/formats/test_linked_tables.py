@@ -120,14 +120,14 @@ def test_keys_that_match_nothing_are_counted(tmp_path):
 
 def test_small_numbers_that_fit_several_keys_are_asked_about(tmp_path):
     folder = saved(tmp_path, SHOP | {"addresses": SHOP["addresses"].assign(owner=[2, 1])})
-    with pytest.raises(nl.InputError, match="Which table does .addresses.owner. refer to"):
+    with pytest.raises(nl.InputError, match=r"Which table does .addresses.owner. refer to"):
         nl.read(folder)
     assert ("addresses:1", "people:2") in ties(nl.read(folder, refers={"addresses.owner": "people"}))
 
 
 def test_a_repeated_key_is_refused_with_its_table(tmp_path):
     people = pd.DataFrame({"id": [1, 2, 3, 4, 5, 5], "name": list("ABCDEF")})
-    with pytest.raises(nl.InputError, match="people.*repeats the key"):
+    with pytest.raises(nl.InputError, match=r"people.*repeats the key"):
         nl.read(saved(tmp_path, SHOP | {"people": people}))
 
 
@@ -149,7 +149,8 @@ def test_a_damaged_or_empty_database_is_refused(data, tmp_path):
     (tmp_path / "cut.sqlite").write_bytes((data / "linked/chinook.sqlite").read_bytes()[:5000])
     with closing(sqlite3.connect(tmp_path / "views.sqlite")) as database:
         database.execute(
-            "create view endless as with recursive n(x) as (select 1 union select x + 1 from n) select * from n"
+            "create view endless as "
+            "with recursive n(x) as (select 1 union select x + 1 from n) select * from n"
         )
     with pytest.raises(nl.InputError, match="SQLite"):
         nl.read(tmp_path / "cut.sqlite")
@@ -186,7 +187,7 @@ def test_a_side_table_with_the_same_key_takes_no_references(tmp_path):
 
 def test_a_key_that_may_be_the_tables_own_numbering_is_asked_about(tmp_path):
     former = pd.DataFrame({"company_id": [1, 2], "name": ["Old", "Older"], "address_id": [2, 2]})
-    with pytest.raises(nl.InputError, match="Which table does .former_companies.company_id"):
+    with pytest.raises(nl.InputError, match=r"Which table does .former_companies.company_id"):
         nl.read(saved(tmp_path, SHOP | {"former_companies": former}))
 
 
@@ -215,5 +216,5 @@ def test_an_order_is_not_named_for_its_recipient(tmp_path):
 def test_rows_longer_than_the_header_are_refused(tmp_path):
     rows = "".join(f"{number},{number} Elm Row,Leeds\n" for number in range(1, 30))
     (saved(tmp_path, SHOP) / "addresses.csv").write_text(f"id,street,town\n{rows}30,Oak Way, 7,York\n")
-    with pytest.raises(nl.InputError, match="addresses.csv.*31.*4 cells, but the header names 3"):
+    with pytest.raises(nl.InputError, match=r"addresses.csv.*31.*4 cells, but the header names 3"):
         nl.read(tmp_path)

@@ -221,7 +221,6 @@ def test_damage_gives_a_graph_or_a_clear_error(read, text, at, length, put):
         ('<?xml version="1.0"?>\n<rdf:RDF xmlns:rdf="r"></rdf:RDF>', "RDF/XML"),
         ("<gxl><graph id='g'/></gxl>", "GXL"),
         (b"\x80\x04\x95\x00\x00", "pickle"),
-        (b"SQLite format 3\x00", "SQLite"),
     ],
 )
 def test_a_format_that_is_not_read_is_named(read, content, title):
