@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, special
+from scipy import special
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, one_of, whole_number
@@ -31,6 +31,8 @@ def _as_many_by_chance(counts: Array) -> Array:
 
     Things that nobody holds are seldom listed, so the Poisson law is cut off at 1.
     """
+    from scipy import optimize  # slow to import, and the first page does without it
+
     mean = counts.mean()
     rate = optimize.brentq(lambda rate: rate / -np.expm1(-rate) - mean, 1e-12, mean)
     return len(counts) * special.pdtrc(counts - 1, rate) / -np.expm1(-rate)

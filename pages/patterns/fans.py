@@ -11,14 +11,21 @@ from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import formula, hint, reading
-from nodelens.pages.patterns.lead_parts import beside_chance, chosen_row, explore_button, records_table
+from nodelens.pages.patterns.lead_parts import (
+    beside_chance,
+    chosen_row,
+    explore_button,
+    if_directed,
+    records_table,
+)
 from nodelens.workspace.documents.open_graph import OpenGraph
 
+_NO_TIMES = "This needs a time for each record, as a log of payments has."
 tab = Section(
     "fans",
     "Fans",
     words=("Fan-in and fan-out", "Smurfing", "Many payments at once"),
-    lay_out=lambda _: [slot("fans")],
+    lay_out=if_directed(lambda opened: [slot("fans") if opened.graph.roles.time else reading(_NO_TIMES)]),
     wide=True,
 )
 
@@ -27,7 +34,7 @@ tab = Section(
 def results(opened: OpenGraph) -> Children:
     found = opened.results.measure(FANS).value
     if found.empty:
-        return [reading("No node has three counterparts in one direction.")]
+        return [reading("No node has three counterparts in one direction within a short span.")]
     columns = {
         **node_columns(opened, opened.graph.positions(found["node"])),
         "fan": found["direction"],

@@ -1,6 +1,6 @@
 """What the views of leads share: the words of caution, the chosen row, and the way on to Explore."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,17 +8,24 @@ from dash import ALL, Input, html, set_props
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.leads.flows import amount_column
-from nodelens.components.frame.callback_types import Selected
+from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.coded_ids import coded, pressed
 from nodelens.components.frame.page import PAGE_GRAPH, Panels
 from nodelens.components.results.table import node_columns, table
+from nodelens.components.text import reading
 from nodelens.workspace.documents import exploring
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 panels = Panels()
 NO_PROOF = "A pattern is a lead to check, and no proof."
 _MOST_EXPLORED = 200
+
+
+def if_directed(lay_out: Callable[[OpenGraph], Children]) -> Callable[[OpenGraph], Children]:
+    """Return a layout that gives way to a sentence on a graph without arrows."""
+    lacking = "This follows arrows, and the graph has none. The Data page can make it directed."
+    return lambda opened: lay_out(opened) if opened.graph.directed else [reading(lacking)]
 
 
 def chosen_row(selection: Selected | None, kind: str, count: int) -> int:

@@ -12,14 +12,20 @@ from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.table import table
 from nodelens.components.text import formula, hint, reading
-from nodelens.pages.patterns.lead_parts import beside_chance, chosen_row, explore_button, records_table
+from nodelens.pages.patterns.lead_parts import (
+    beside_chance,
+    chosen_row,
+    explore_button,
+    if_directed,
+    records_table,
+)
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
     "rings",
     "Rings",
     words=("Cycles of payments", "Money laundering or fraud", "Round-tripping", "simple_cycles"),
-    lay_out=lambda _: [slot("rings")],
+    lay_out=if_directed(lambda _: [slot("rings")]),
     wide=True,
 )
 

@@ -29,7 +29,8 @@ def test_the_21_rings_of_the_transfers_rank_first(data):
     graph = nl.read([data / "linked/transfers" / name for name in ("transactions.csv", "nodes.csv")])
     found = alg.rings(graph, shuffles=0)[:21]
     accounts = set(found["nodes"].explode())
-    assert len(accounts) == 105 and graph.nodes.loc[list(accounts), "isFraud"].all()
+    assert len(accounts) == 105
+    assert graph.nodes.loc[list(accounts), "isFraud"].all()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -44,14 +45,16 @@ def test_rings_with_fees_and_in_order_of_time_rank_first(seed):
             rows.append((one, other, amount, day))
     found = alg.rings(graph_of(with_rows(payments(seed), rows)), shuffles=3)[:4]
     assert sorted(list(map(int, nodes)) for nodes in found["nodes"]) == sorted(planted)
-    assert found["in_order"].all() and (found["by_chance"] < 1).all()
+    assert found["in_order"].all()
+    assert (found["by_chance"] < 1).all()
 
 
 def test_without_amounts_or_times_the_rings_are_networkxs_cycles():
     peer = nx.gnm_random_graph(40, 85, seed=1, directed=True)
     cycles = {frozenset(map(str, one)) for one in nx.simple_cycles(peer, 8) if len(one) > 2}
     found = alg.rings(nl.Graph.from_networkx(peer), top=10_000)
-    assert len(cycles) > 10 and set(found["nodes"].map(frozenset)) == cycles
+    assert len(cycles) > 10
+    assert set(found["nodes"].map(frozenset)) == cycles
 
 
 @pytest.mark.parametrize("search", [alg.rings, alg.fans])
@@ -65,7 +68,8 @@ def test_random_payments_seldom_have_a_lead_beyond_all_shuffles(search):
 def test_a_search_among_very_many_cycles_stops_and_says_so():
     with pytest.warns(UserWarning, match="reached its limit"):
         found = alg.rings(nl.Graph.from_networkx(nx.complete_graph(60, nx.DiGraph)))
-    assert len(found) == 100 and not found.attrs["is_complete"]
+    assert len(found) == 100
+    assert not found.attrs["is_complete"]
 
 
 def test_a_burst_outranks_a_steady_hub():
@@ -106,10 +110,12 @@ def test_a_grids_countless_shortest_paths_stop_at_the_limit():
     graph = nl.Graph.from_networkx(nx.convert_node_labels_to_integers(nx.grid_2d_graph(40, 40)))
     with pytest.warns(UserWarning, match="limit"):
         found = alg.shortest_paths(graph, "0", "1599")
-    assert len(set(map(tuple, found))) == limits.SHORTEST_PATHS and not found.is_complete
+    assert len(set(map(tuple, found))) == limits.SHORTEST_PATHS
+    assert not found.is_complete
 
 
 def test_links_are_predicted_only_where_the_schema_has_room(data):
     found = alg.predict_links(nl.read(data / "linked/chinook.sqlite"), top=200)
     pairs = {frozenset(end.split(":")[0] for end in row) for row in found[["source", "target"]].values}
-    assert pairs and pairs <= {frozenset(("Playlist", "Track")), frozenset(("Invoice", "Track"))}
+    assert pairs
+    assert pairs <= {frozenset(("Playlist", "Track")), frozenset(("Invoice", "Track"))}

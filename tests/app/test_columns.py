@@ -173,7 +173,7 @@ def test_the_copied_python_gives_what_each_page_shows(graph, filters, visit, mon
             for name in ("constraint", "participation", "cuts_off") if tab == "brokers" else ():
                 visitor.set({"controls": "brokers", "name": "measure", "slides": False}, "value", name)
                 run_new_scripts()
-    applying = [one for one in measures().values() if one.topic not in ("temporal", "signs")]
+    applying = [one for one in measures().values() if one.topic not in ("temporal", "signs", "leads")]
     missing = [one.name for one in applying if f"alg.{one.function.__name__}(" not in "".join(ran)]
     drawn_only = {"sign", "layout", "formula"} | (set() if "club" in graph.nodes else {"profiles"})
     assert set(missing) == drawn_only | (set() if graph.directed else {"reciprocity"})

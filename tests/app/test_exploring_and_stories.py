@@ -81,4 +81,5 @@ def test_a_view_follows_a_renamed_node_and_loses_a_removed_one(document):
     assert (len(slide["nodes"]), len(slide["edges"]), document.shown.graph.n) == (12, 11, 12)
     archive = zipfile.ZipFile(io.BytesIO(write_project(copy_to_share(document))))
     held = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".json"))
-    assert IDS[11].encode() in held and IDS[9].encode() not in held
+    assert IDS[11].encode() in held
+    assert IDS[9].encode() not in held
