@@ -64,6 +64,7 @@ def test_a_filter_beside_a_page_changes_its_figures_and_refits_the_picture(start
     assert (app.figure("Edges"), app.view("camera.following")) == (core.size(), True)
 
     app.click("#to-explore")
+    app.press("Node", "#page [role=tablist]")
     app.press("Filter to its neighbours")
     app.until(lambda: len(app.all("[title='Remove this filter']")) == 2)
     app.settle()
