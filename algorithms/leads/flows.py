@@ -18,7 +18,7 @@ _MOST_SHUFFLES = 20
 def amount_column(graph: Graph) -> str | None:
     """Return the records' column of amounts: their weight, or else a quantity that is named like one."""
     data = graph.record_arrays.data
-    if "weight" in data and data["weight"].nunique() > 1:
+    if "weight" in data and data["weight"].min() < data["weight"].max():
         return "weight"
     for name, values in data.items():
         if values.dtype.kind in "iuf" and set(column_names.words(name)) & set(_AMOUNT_WORDS):
