@@ -219,6 +219,10 @@ def linked_graph(plan: Plan, source: Source) -> Graph:
         undirected=undirected,
     )
     for table in plan.tables:
-        source.notes += [note for note in table.source.notes if isinstance(note, Caution)]
+        source.notes += [
+            Caution(f"In {quote(table.name)}: ", note)
+            for note in table.source.notes
+            if isinstance(note, Caution)
+        ]
     graph = source.graph(nodes, *records, True, roles).with_its_kinds_direction()
     return graph.with_meanings({TYPE: "category", "name": "name"}, {})

@@ -13,8 +13,8 @@ TIES = "ties"
 LEFT_OUT = "out"
 _NAMES = ("name", "fullname", "displayname", "label", "title")
 _OF_SOMEBODY_ELSE = ("ship", "shipping", "bill", "billing", "contact", "customer", "recipient", "sender")
-_GIVEN_NAMES = ("firstname", "givenname", "forename")
-_FAMILY_NAMES = ("lastname", "surname", "familyname")
+_GIVEN_NAMES = ("firstname", "givenname", "forename", "first")
+_FAMILY_NAMES = ("lastname", "surname", "familyname", "last")
 
 
 def name_columns(table: Listed) -> list[str]:

@@ -6,8 +6,8 @@ from nodelens.algorithms.meanings import column_names
 from nodelens.formats.cautions import Caution
 from nodelens.formats.linked.network import linked_graph
 from nodelens.formats.linked.planning import LEFT_OUT, THINGS, TIES, Plan, plan_for, summaries
-from nodelens.formats.linked.references import Doubt
-from nodelens.formats.linked.tables import tables_among
+from nodelens.formats.linked.references import Doubt, Reference
+from nodelens.formats.linked.tables import apart_unless_pieces, tables_among
 from nodelens.formats.options import LINKED, Answer, Question, ReadOptions, ReadReport
 from nodelens.formats.source import Source
 
@@ -30,15 +30,23 @@ def _describe_the_same_things(plan: Plan) -> bool:
     )
 
 
+def _only_adds_columns(plan: Plan, reference: Reference) -> bool:
+    """Return True for the key of a table that says more about another table's things."""
+    table = reference.table
+    is_declared = table.source.declared_keys and table.source.declared_keys.foreign
+    return reference.column == table.key and plan.roles[table] != TIES and not is_declared
+
+
 def _is_linked(plan: Plan) -> bool:
     """Return True unless the tables are one list of edges, or none, with tables about its nodes."""
-    references = [one for one in plan.references if one.column != one.table.key]
+    references = [one for one in plan.references if not _only_adds_columns(plan, one)]
     referred = {target for one in references for target in one.targets}
     if not references or _describe_the_same_things(plan):
         return False
     if len(plan.with_role(TIES)) > 1 and not all(one.is_by_values for one in references):
         return True
-    things = {one.table for one in references if plan.roles[one.table] == THINGS and one.table.key}
+    things = {one.table for one in references if plan.roles[one.table] == THINGS}
+    things = {table for table in things if table.key or table.source.declared_keys}
     has_ends = [table for table in things - referred if column_names.find_ends(table.columns)]
     return len(referred | things) - len(has_ends) > 1
 
@@ -67,6 +75,17 @@ def _notes(plan: Plan, parts: list[Source], options: ReadOptions) -> list[str]:
         notes.append(f"Left out {column_names.listed(asked)}, as you asked.")
     if left_out := [table.name for table in plan.with_role(LEFT_OUT) if table.name not in asked]:
         notes.append(Caution(f"Left out {column_names.listed(left_out)}, with no tie to the other tables."))
+    for table in plan.tables:
+        if (declared := table.source.declared_keys) and declared.compound:
+            others = column_names.listed(list(declared.compound))
+            notes.append(
+                Caution(
+                    f"Made no ties from {quote(table.name)} to {others}: a key of several columns isn't read."
+                )
+            )
+        if table.source.members:
+            files = column_names.listed([one.name for one in table.source.members])
+            notes.append(f"Stacked {files} as the table {quote(table.name)}.")
     read = [table.source.name for table in plan.tables]
     if skipped := [part.name for part in parts if part.name not in read]:
         notes.append(
@@ -100,7 +119,10 @@ def read_linked(parts: list[Source], options: ReadOptions, report: ReadReport) -
     """Return the network of linked tables, or None if the parts are none."""
     is_asked_for = _is_asked_for(options)
     is_ruled_out = options.network or any(getattr(options, name) is not None for name in _OF_ONE_TABLE)
-    if not is_asked_for and (len(parts) < 2 or is_ruled_out):
+    if not is_asked_for and is_ruled_out:
+        return None
+    parts = [one for part in parts for one in apart_unless_pieces(part)]
+    if len(parts) < 2 and not is_asked_for:
         return None
     tables = tables_among(parts)
     if not tables and is_asked_for:

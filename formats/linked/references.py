@@ -13,6 +13,9 @@ from nodelens.formats.linked.tables import KEY_WORDS, Listed, singular, stem_of
 NEW = "new "  # starts the name of a type that is made of a column's values
 _FITS = 0.9  # the share of a column's values that must be keys, if its name doesn't say whose
 _FITS_BY_NAME = 0.5
+_FITS_IN_PART = 0.05  # fewer may match by accident
+_COUNTING = ("num", "n", "number", "count", "total")
+_FEWEST_SCATTERED = 20
 _FEWEST_TELLING = 3  # distinct texts: fewer may match by accident
 _STAFF = ("employee", "staff", "worker", "user", "person", "member")
 _STAFF_ROLES = ("rep", "manager", "supervisor", "boss", "reports", "agent", "assignee", "assigned", "clerk")
@@ -99,7 +102,20 @@ def _points(column: str) -> bool:
     return bool(set(words) & set(_POINTING)) or (spelled.endswith("id") and len(spelled) > len("valid"))
 
 
+def _is_one_each(table: Listed, column: str) -> bool:
+    """Return True for whole numbers that never repeat, such as the ids of capitals, and are no ranks."""
+    cells = table.texts(column).dropna()
+    cells = cells[cells != "0"]  # it often stands for none
+    if len(cells) < _FEWEST_SCATTERED or not cells.is_unique or not cells.str.fullmatch(r"\d{1,9}").all():
+        return False
+    numbers = cells.astype(int)
+    return bool(numbers.max() - numbers.min() > 2 * len(cells))
+
+
 def _guessed(table: Listed, column: str, tables: list[Listed]) -> Reference | Doubt | None:
+    words = column_names.words(column)
+    if len(words) > 1 and words[0] in _COUNTING:  # num_parts counts parts, where part_num names one
+        return None
     others = [one for one in tables if one.key and (one is not table or column != table.key)]
     named = [one for one in others if _is_named_for(column, one)]
     # film_id means the table film, though film_category may have it as its key too.
@@ -116,8 +132,12 @@ def _guessed(table: Listed, column: str, tables: list[Listed]) -> Reference | Do
     values = pd.Index(table.texts(column).dropna().unique())
     if not len(values):
         return None
-    least = 0 if points else _FITS_BY_NAME  # a name such as ArtistId is believed while any key matches
-    named = [one for one in named if _share_in(values, one) > least]
+    is_an_id = column_names.plain(column).endswith(KEY_WORDS)  # ArtistId is believed while any key matches
+    partly = [one.name for one in named if points and _share_in(values, one) > _FITS_IN_PART]
+    matching = [one for one in named if _share_in(values, one) > (0 if is_an_id else _FITS_BY_NAME)]
+    if named and not matching and points:
+        return Doubt(f"{table.name}.{column}", partly) if partly else None
+    named = matching
     if (
         named
         and column == table.key
@@ -130,14 +150,14 @@ def _guessed(table: Listed, column: str, tables: list[Listed]) -> Reference | Do
             table, column, (max(named, key=lambda one: (_share_in(values, one), len(one.name))),)
         )
     is_small = _are_small_numbers(values)
-    if not points and (is_small or len(values) < _FEWEST_TELLING):
+    if not points and ((is_small and not _is_one_each(table, column)) or len(values) < _FEWEST_TELLING):
         return None
     fitting = [one for one in others if _share_in(values, one) >= _FITS]
     if by_role := _by_role(column, table, fitting):
         if len(by_role) == 1:
             return Reference(table, column, tuple(by_role), is_by_values=True)
         fitting = by_role
-    is_only_an_id = is_small and not set(column_names.words(column)) & (set(_POINTING) - set(KEY_WORDS))
+    is_only_an_id = is_small and not set(words) & (set(_POINTING) - set(KEY_WORDS))
     if len(fitting) > 1 or (fitting and is_only_an_id):
         return Doubt(f"{table.name}.{column}", [one.name for one in fitting])
     if fitting:

@@ -1,5 +1,6 @@
 """One of several tables, with its name and its key."""
 
+import calendar
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -125,6 +126,29 @@ def _titles(names: list[str]) -> list[str]:
     return column_names.distinct(["".join(one).replace(":", " ") for one in titles], 0)
 
 
+def apart_unless_pieces(part: Source) -> list[Source]:
+    """Return the files of a stack if they hold different things, as allergies.csv and conditions.csv do."""
+    if (
+        not part.members
+        or part.has_made_up_header
+        or (part.rows and column_names.find_ends(part.rows.row(0)))
+    ):
+        return [part]
+    months = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr)}
+    names = [_PREFIX.sub("", _SUFFIX.sub("", one.name)) for one in part.members]
+    words = [set(column_names.words(re.sub(r"\d+", " ", name))) - months for name in names]
+    return part.members if all(words) and not set.intersection(*words) else [part]
+
+
+def _headed(part: Source) -> Table:
+    """Return a part's table. A first cell that is named for it shows a header, though all is text."""
+    rows = rows_of(part)
+    table = find_table(rows, part)
+    if table.header or not len(rows) or not (own := stem_of(_SUFFIX.sub("", part.name))):
+        return table
+    return Table(rows.row(0), rows.take(slice(1, None)), 0) if stem_of(rows.row(0)[0]) == own else table
+
+
 def tables_among(parts: list[Source]) -> list[Listed]:
     """Return the parts that are tables with a header."""
     found = []
@@ -135,7 +159,7 @@ def tables_among(parts: list[Source]) -> list[Listed]:
                 if part.declared_keys is not None and part.rows is not None:
                     table = Table(part.rows.row(0), part.rows.take(slice(1, None)), 0)
                 else:
-                    table = find_table(rows_of(trial), trial)
+                    table = _headed(trial)
                 if table.header:
                     found.append((trial, table))
     titles = _titles([source.name for source, _ in found]) if found else []

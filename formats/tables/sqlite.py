@@ -19,6 +19,7 @@ _TABLES = "select name from sqlite_master where type = 'table' and rootpage > 0 
 _FOREIGN_KEYS = (
     """select "from", "table", "to" from pragma_foreign_key_list(?) group by id having count(*) = 1"""
 )
+_COMPOUND_KEYS = 'select "table" from pragma_foreign_key_list(?) group by id having count(*) > 1'
 
 
 def _quoted(name: str) -> str:
@@ -37,7 +38,8 @@ def _table(database: sqlite3.Connection, name: str, container: str) -> Source:
     frame = pd.DataFrame(rows, columns=[column for column, _ in columns], dtype=object)
     primary = [column for column, place in columns if place]
     foreign = {column: (table, key) for column, table, key in database.execute(_FOREIGN_KEYS, [name])}
-    keys = DeclaredKeys(primary[0] if len(primary) == 1 else None, foreign)
+    compound = tuple(table for (table,) in database.execute(_COMPOUND_KEYS, [name]))
+    keys = DeclaredKeys(primary[0] if len(primary) == 1 else None, foreign, compound)
     return Source(name, rows=rows_from_frame(frame), container=container, declared_keys=keys)
 
 

@@ -218,3 +218,39 @@ def test_rows_longer_than_the_header_are_refused(tmp_path):
     (saved(tmp_path, SHOP) / "addresses.csv").write_text(f"id,street,town\n{rows}30,Oak Way, 7,York\n")
     with pytest.raises(nl.InputError, match=r"addresses.csv.*31.*4 cells, but the header names 3"):
         nl.read(tmp_path)
+
+
+def test_tables_with_the_same_columns_are_two_types_unless_they_are_named_alike(tmp_path):
+    tables = {name: SHOP[name][["id", "name"]] for name in ("people", "companies")}
+    tables |= {"directors-2020": SHOP["directors"][:1], "directors-2021": SHOP["directors"][1:]}
+    graph = nl.read(saved(tmp_path, tables))
+    assert ties(graph) == {pair for pair in SHOP_TIES if pair[0].startswith("people")}
+    assert len(graph.schema) == 1
+
+
+def test_a_count_and_a_chance_match_are_no_references(tmp_path):
+    orders = pd.DataFrame({"id": range(60), "person_id": 1, "num_companies": 2, "company_to": range(2, 62)})
+    kinds = nl.read(saved(tmp_path, SHOP | {"orders": orders})).schema["kind"]
+    assert [kind for kind in kinds if kind.startswith("orders")] == ["orders.person_id"]
+
+
+def test_numbers_that_never_repeat_and_are_all_keys_are_asked_about(tmp_path):
+    cities = pd.DataFrame({"id": range(1, 301), "country_id": np.repeat(range(1, 31), 10)})
+    countries = pd.DataFrame({"id": range(1, 31), "capital": range(5, 301, 10), "rank": range(30, 0, -1)})
+    folder = saved(tmp_path, {"cities": cities, "countries": countries})
+    with pytest.raises(nl.InputError, match=r"Which table does .countries.capital"):
+        nl.read(folder)
+    assert nl.read(folder, refers={"countries.capital": "cities"}).schema["records"].tolist() == [300, 30]
+
+
+def test_a_declared_key_of_several_columns_is_named(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "school.db")) as database:
+        database.executescript(
+            """create table room (house, door, primary key (house, door));
+            create table course (id primary key);
+            create table class (course references course, house, door,
+                foreign key (house, door) references room);
+            insert into room values ('a', 1); insert into course values (1);
+            insert into class values (1, 'a', 1)"""
+        )
+    assert any("from 'class' to 'room'" in note for note in nl.read(tmp_path / "school.db").notes)
