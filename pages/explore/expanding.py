@@ -15,7 +15,7 @@ from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.groups import selected_nodes
 from nodelens.components.results.numbers import cell_texts
-from nodelens.components.text import hint
+from nodelens.components.text import hint, reading
 from nodelens.pages.explore import annotating, connecting
 from nodelens.workspace.documents import exploring
 from nodelens.workspace.documents.document import Document
@@ -64,7 +64,7 @@ def layout(opened: OpenGraph) -> Children:
     )
     ways: html.P | html.Div
     if exploring.present(workspace().document(opened.key)) is None:
-        ways = hint("Choose a node that you find. It then stands alone, and you add what lies around it.")
+        ways = reading("Choose a node that you find. It then stands alone, and you add what lies around it.")
     else:
         ways = html.Div(
             [_button("Empty the canvas", "begin"), _button("Show the whole graph", "end")],

@@ -14,7 +14,7 @@ from nodelens.components.frame.coded_ids import coded, pressed
 from nodelens.components.frame.page import PAGE_GRAPH, slot
 from nodelens.components.frame.sections import Section
 from nodelens.components.results.groups import selected_nodes
-from nodelens.components.text import hint, icon
+from nodelens.components.text import hint, icon, reading
 from nodelens.workspace.documents import exploring, story
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -36,7 +36,9 @@ def layout(_opened: OpenGraph) -> Children:
         **labelled("Caption"),
     )
     return [
-        hint("A view is the nodes on show, in their places and colours. Selected or pinned ones get a ring."),
+        reading(
+            "A view is the nodes on show, in their places and colours. Selected or pinned ones get a ring."
+        ),
         caption,
         html.Div(html.Button("Save this view", id="save-view", className="tool primary")),
         dcc.Store("story-changed"),
