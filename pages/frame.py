@@ -233,7 +233,7 @@ def register(app: Dash, pages: list[Page]) -> None:
         shown = document.shown
         now = _state_of(space, document, path, page, tool, opening) | {"graph": shown.key}
         # A page may change the filters while the tool that lists them is open.
-        now["changed"] = None if tool and tool.edits else (opened or {}).get("stamp")
+        now["changed"] = (opened or {}).get("refiltered") or before.get("changed")
         is_same_graph = shown.key == key_before
         goes_on = _goes_on(page, now, before, "path", "refusals")
         if selection and not (is_same_graph and (goes_on or selection["kind"] in ("node", "nodes"))):

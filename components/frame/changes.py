@@ -7,6 +7,7 @@ from typing import Any
 from dash import Input, dcc, html, set_props
 
 from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.filters.kinds import Selection
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.scene import look_of
 from nodelens.components.text import link_to, problem
@@ -59,6 +60,12 @@ def show_failure(error: Exception) -> None:
     set_props("refusal", {"children": problem(message)})
 
 
+def _listed_filters(document: Document) -> list[object]:
+    """Return what the Filter tool must list anew. A slider's values aren't part of it, or it would jump."""
+    filters = document.state.filters
+    return [(one.kind, one.off, len(one.nodes) if isinstance(one, Selection) else 0) for one in filters]
+
+
 def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bool:
     """Call ``make`` on the document, and return True if that changed it. A refusal shows above the page.
 
@@ -66,6 +73,7 @@ def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bo
     """
     try:
         document = workspace().document(key)
+        listed = _listed_filters(document)
         if make(document) is False:
             return False
     except InputError as error:
@@ -76,5 +84,7 @@ def change(key: str, make: Callable[[Document], Any], stays: bool = False) -> bo
         set_props("page-graph", {"data": document.shown.key})
         set_props("selection", {"data": None})
     elif document.shown.key != key:
-        set_props("opened", {"data": {"stamp": secrets.token_hex(4)}})
+        stamp = secrets.token_hex(4)
+        refiltered = stamp if _listed_filters(document) != listed else None
+        set_props("opened", {"data": {"stamp": stamp, "refiltered": refiltered}})
     return True
