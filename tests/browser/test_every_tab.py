@@ -44,7 +44,17 @@ SPILLS = """const found = [...document.querySelectorAll(".ag-header-cell-text")]
     }
     if (document.documentElement.scrollHeight > innerHeight) found.push("the whole page scrolls");
     return found;"""
-NEEDING_MORE = {"Signs", "Predict signs", "What came and went"}  # than the karate club has
+NEEDING_MORE = {
+    "From a name",
+    "Story",
+    "Rings",
+    "Fans",
+    "Shared",
+    "Trail",
+    "Signs",
+    "Predict signs",
+    "What came and went",
+}  # than the karate club has
 WITHOUT_RESULTS = {"Data", "Table", "Filter", "Clean", "Look", "Faces", "Lessons"}
 
 
