@@ -122,8 +122,9 @@ def _read_network(
         others = weigh([part for part in parts if not any(part is one for one in together)])
     elif relations := read_relations(parts, options, report):
         graph, rest = relations
-        _record_files([part for part in parts if not any(part is one for one in rest)], weigh(rest), report)
-        return graph, weigh(rest)
+        others = weigh(rest)
+        _record_files([part for part in parts if not any(part is one for one in rest)], others, report)
+        return graph, others
     else:
         pieces = stacked(parts, options)
         if (linked := read_linked(pieces, options, report)) is not None:
