@@ -13,6 +13,7 @@ from nodelens.algorithms.meanings import column_names
 _AMOUNT_WORDS = ("amount", "amt", "value", "sum", "total", "paid", "betrag", "montant", "importe")
 _SHUFFLED_RECORDS = 600_000  # in all the shuffles together, unless that would leave fewer than two
 _MOST_SHUFFLES = 20
+NO_ARROWS = "This follows arrows, and the graph has none. The Data page can make it directed."
 
 
 def amount_column(graph: Graph) -> str | None:
@@ -39,9 +40,7 @@ class Flows:
     def of(cls, graph: Graph) -> Self:
         """Return the records with an amount and a time, where the graph has those, and with a direction."""
         if not graph.directed:
-            raise InputError(
-                "This follows arrows, and the graph has none. The Data page can make it directed."
-            )
+            raise InputError(NO_ARROWS)
         sources, targets, data = graph.record_arrays
         is_a_flow = sources != targets
         if graph.roles.undirected:

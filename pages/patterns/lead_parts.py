@@ -7,7 +7,7 @@ import pandas as pd
 from dash import ALL, Input, html, set_props
 
 from nodelens.algorithms.errors import counted
-from nodelens.algorithms.leads.flows import amount_column
+from nodelens.algorithms.leads.flows import NO_ARROWS, amount_column
 from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.coded_ids import coded, pressed
@@ -24,8 +24,7 @@ _MOST_EXPLORED = 200
 
 def if_directed(lay_out: Callable[[OpenGraph], Children]) -> Callable[[OpenGraph], Children]:
     """Return a layout that gives way to a sentence on a graph without arrows."""
-    lacking = "This follows arrows, and the graph has none. The Data page can make it directed."
-    return lambda opened: lay_out(opened) if opened.graph.directed else [reading(lacking)]
+    return lambda opened: lay_out(opened) if opened.graph.directed else [reading(NO_ARROWS)]
 
 
 def chosen_row(selection: Selected | None, kind: str, count: int) -> int:
