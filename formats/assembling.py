@@ -41,8 +41,15 @@ _ONLY_WHERE_THEY_APPLY = (
 _FOR_EVERY_PART = ("encoding", "decimal", "dayfirst", "yearfirst", "meanings", "key", "on", "unmatched")
 
 
+def _without_copies(parts: list[Source]) -> list[Source]:
+    """Return the parts without an archive's files that also lie beside it, and would count twice."""
+    loose = {(part.name, part.data) for part in parts if part.data and not part.container}
+    return [part for part in parts if not part.container or (part.name, part.data) not in loose]
+
+
 def parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
-    parts = with_their_headers([replace(part, file=file.name) for file in files for part in unpack(file)])
+    parts = [replace(part, file=file.name) for file in files for part in unpack(file)]
+    parts = with_their_headers(_without_copies(parts))
     for part in parts:
         part.options = ReadOptions(**{name: getattr(options, name) for name in _FOR_EVERY_PART})
         if part.rows is None and json_values.is_list_of_records(part.data):
