@@ -1,7 +1,7 @@
 // Steps through a story's views. workspace/drawing/slides.py makes them, and a node moves from one to the next.
 
 /** @typedef {[id: number, x: number, y: number, radius: number, colour: string, shape: number, marked: boolean]} Dot */
-/** @typedef {{caption: string, directed: boolean, nodes: Dot[], edges: [number, number, string][], names: [string, number, number, number][], legend: string[][]}} Slide */
+/** @typedef {{caption: string, directed: boolean, nodes: Dot[], edges: [number, number, string][], paths: [number, number][], names: [string, number, number, number][], legend: string[][]}} Slide */
 
 /** @type {{slides: Slide[], corners: number[][]}} */
 const { slides, corners } = JSON.parse(document.getElementById("story").textContent);
@@ -53,6 +53,10 @@ function draw(before, after, share) {
     const opacity = (after.edges.length > 300 ? 0.35 : 0.8) * Math.min(opacityOf(tail), opacityOf(head));
     return drawn("path", { d: line(now.get(tail), now.get(head), after.directed), stroke, opacity, fill: "none" });
   });
+  const paths = after.paths.map(([one, other]) => {
+    const [[, x1, y1], [, x2, y2]] = [now.get(one), now.get(other)];
+    return drawn("line", { x1, y1, x2, y2, stroke: "#e69f00", "stroke-width": 6, opacity: 0.5 * share, class: "step" });
+  });
   const rings = after.nodes
     .filter((dot) => dot[6])
     .map(([id]) => {
@@ -63,7 +67,7 @@ function draw(before, after, share) {
     Object.assign(drawn("text", { x, y, "font-size": size }), { textContent: text }),
   );
   const marks = [...now].map(([id, dot]) => mark(dot, opacityOf(id)));
-  picture.replaceChildren(...edges, ...marks, ...rings, ...names);
+  picture.replaceChildren(...paths, ...edges, ...marks, ...rings, ...names);
 }
 
 /** @param {string[]} entry its colour and its text */

@@ -1,14 +1,12 @@
 """How are these connected? Every shortest path among some nodes, each step with its kind, amount and date."""
 
-from itertools import pairwise
-
 import pandas as pd
 from dash import ALL, Input, html
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.filters.kinds import Explored
 from nodelens.algorithms.paths.all_shortest import STOPPED
-from nodelens.algorithms.paths.neighbourhoods import Connections, connections, hub_threshold, steps_along
+from nodelens.algorithms.paths.neighbourhoods import Connections, hub_threshold, steps_along
 from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.coded_ids import coded, pressed
@@ -71,9 +69,8 @@ def _summary(whole: OpenGraph, found: Connections, explored: Explored) -> str:
 def _answer(opened: OpenGraph, explored: Explored) -> Children:
     whole = opened.whole or opened
     ids = list(explored.connected)
-    found = connections(whole.graph, whole.graph.positions(ids).tolist(), explored.avoids_hubs)
+    found = exploring.connections_of(whole, explored)
     parts: Children = [reading(_summary(whole, found, explored))]
-    marks: set[tuple[int, int]] = set()
     if found.paths:
         steps = _steps(whole, found)
         first, *others = [_in_words(one) for _, one in steps[steps["path"] <= _MOST_SPELLED].groupby("path")]
@@ -84,15 +81,10 @@ def _answer(opened: OpenGraph, explored: Explored) -> Children:
                 [html.H3("How they are connected"), csv_link(opened, "paths", steps)], className="row"
             ),
         )
-        places = opened.graph.ids.get_indexer(
-            whole.graph.ids[[node for path in found.paths for node in path]]
-        )
-        place_of = dict(zip((node for path in found.paths for node in path), places.tolist(), strict=True))
-        marks = {(place_of[one], place_of[other]) for path in found.paths for one, other in pairwise(path)}
     parts.append(
         _button("Allow hubs" if explored.avoids_hubs else "Avoid hubs", ids, not explored.avoids_hubs)
     )
-    on_show = [list(pair) for pair in sorted(marks) if min(pair) >= 0]
+    on_show = [list(pair) for pair in exploring.steps_on_show(opened, found.paths)]
     return [
         html.Section(parts, className="card"),
         show("connected", marks=on_show, marks_are="shortest paths" if on_show else ""),

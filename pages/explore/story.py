@@ -93,7 +93,12 @@ def _add(document: Document, caption: str, selection: Selected | None) -> bool:
     graph = document.shown.graph
     explored = exploring.present(document)
     pinned = np.flatnonzero(graph.ids.isin(explored.pinned if explored else ())).tolist()
-    return story.add_view(document, caption, selected_nodes(selection, graph.n) or pinned)
+    steps = (
+        exploring.steps_on_show(document.shown, exploring.connections_of(document.whole, explored).paths)
+        if explored
+        else []
+    )
+    return story.add_view(document, caption, selected_nodes(selection, graph.n) or pinned, steps)
 
 
 def _act(document: Document, act: str, name: str) -> bool:

@@ -83,3 +83,12 @@ def test_a_view_follows_a_renamed_node_and_loses_a_removed_one(document):
     held = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".json"))
     assert IDS[11].encode() in held
     assert IDS[9].encode() not in held
+
+
+def test_a_view_keeps_the_marks_of_its_shortest_paths(document):
+    exploring.connect(document, [IDS[1], IDS[2]], False)
+    paths = exploring.connections_of(document.whole, exploring.present(document)).paths
+    story.add_view(document, "", [], exploring.steps_on_show(document.shown, paths))
+    assert [len(slide["paths"]) for slide in slides(document)] == [0, 2]
+    document.edit(steps.RemoveNodes((IDS[1],)))
+    assert len(slides(document)[1]["paths"]) == 1

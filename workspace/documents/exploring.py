@@ -5,6 +5,7 @@ What is on that canvas is one filter, so every page measures it, and Undo takes 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters.kinds import Explored
 from nodelens.algorithms.layout import settling
-from nodelens.algorithms.paths.neighbourhoods import Branch, branches, connections
+from nodelens.algorithms.paths.neighbourhoods import Branch, Connections, branches, connections
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.history import explored_in
+from nodelens.workspace.documents.open_graph import OpenGraph
 
 AT_ONCE = 12  # of a node's neighbours along one kind of tie
 MOST_CONNECTED = 6
@@ -169,3 +171,18 @@ def connect(document: Document, nodes: Sequence[str], avoids_hubs: bool) -> bool
     return _keep(
         document, replace(explored, connected=tuple(nodes), avoids_hubs=avoids_hubs), "connect nodes"
     )
+
+
+def connections_of(whole: OpenGraph, explored: Explored) -> Connections:
+    """Return the shortest paths among those nodes that the user asked about, and that are still there."""
+    ids = [node for node in explored.connected if node in whole.graph.ids]
+    return connections(whole.graph, whole.graph.positions(ids).tolist(), explored.avoids_hubs)
+
+
+def steps_on_show(opened: OpenGraph, paths: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
+    """Return the steps of paths through the whole graph that are on show, as pairs of nodes there."""
+    ids = (opened.whole or opened).graph.ids
+    steps = {
+        step for path in paths for step in pairwise(opened.graph.ids.get_indexer(ids[list(path)]).tolist())
+    }
+    return sorted(step for step in steps if min(step) >= 0)

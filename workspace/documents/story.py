@@ -32,6 +32,7 @@ class SavedNode(NamedTuple):
     y: float
     is_marked: bool
     leads_to: list[int]  # the numbers of the nodes to which an edge of it was on show
+    on_paths_to: Sequence[int] = ()  # those to which a marked shortest path led from it
 
 
 class SavedView(NamedTuple):
@@ -72,8 +73,10 @@ def _checked(caption: str) -> str:
     return caption.strip()
 
 
-def add_view(document: Document, caption: str, marked: Sequence[int]) -> bool:
-    """Add what is on show as the last view. The ``marked`` nodes get a ring."""
+def add_view(
+    document: Document, caption: str, marked: Sequence[int], path_steps: Sequence[tuple[int, int]] = ()
+) -> bool:
+    """Add what is on show as the last view. The ``marked`` nodes get a ring, and the steps a thick line."""
     shown = document.shown
     graph = shown.graph
     views = views_in(shown.settings)
@@ -87,8 +90,11 @@ def add_view(document: Document, caption: str, marked: Sequence[int]) -> bool:
         )
     positions = np.round(wait_for_jobs(shown.positions.placement().settled).astype(float), 3).tolist()
     out = graph.adjacency("out")
+    onward: list[list[int]] = [[] for _ in graph.ids]
+    for one, other in path_steps:
+        onward[one].append(other)
     nodes = {
-        node: [number, *positions[number], number in marked, out.around(number).tolist()]
+        node: [number, *positions[number], number in marked, out.around(number).tolist(), onward[number]]
         for number, node in enumerate(graph.ids)
     }
     look = look_in_use(shown)

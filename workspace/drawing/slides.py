@@ -67,6 +67,10 @@ def _slide(whole: OpenGraph, view: SavedView, numbers: dict[str, int]) -> dict[s
     names = names_to_draw(scene, text_width)
     names += edge_labels_to_draw(scene, scene.points[scene.edges.ends], names, text_width)
     colours = scene.edges.colours
+    by_number = {nodes[node].number: number for node, number in zip(ids, own, strict=True)}
+    linked = {
+        (own[one], own[other]) for ends in scene.edges.ends.tolist() for one, other in (ends, ends[::-1])
+    }
     return {
         "caption": view.caption,
         "directed": scene.directed,
@@ -83,6 +87,12 @@ def _slide(whole: OpenGraph, view: SavedView, numbers: dict[str, int]) -> dict[s
         "edges": [
             [own[tail], own[head], scene.palette["edge"] if colours is None else str(colours[at])]
             for at, (tail, head) in enumerate(scene.edges.ends.tolist())
+        ],
+        "paths": [
+            [own[at], by_number[other]]
+            for at, node in enumerate(ids)
+            for other in nodes[node].on_paths_to
+            if (own[at], by_number.get(other)) in linked
         ],
         "names": [[one.text, round(one.box[0] + 2), round(one.box[3] - 3), one.size] for one in names],
         "legend": _legend(scene),
