@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.leads.flows import Flows
 
 _TICKS_A_DAY = 86_400e6
 _USUAL_DELAY = 0.1  # of the log's whole span
+USUAL_SHARE = 0.8
 STOPPED = f"The trail reached its limit of {limits.TRAIL_RECORDS:,} records. These are the nearest."
 
 
@@ -23,8 +25,32 @@ def usual_delay(graph: Graph) -> float:
     return float(f"{delay:.2g}")
 
 
+def goes_on(graph: Graph, flows: Flows, places: Array) -> Array:
+    """Return, for some of the flows, whether a trail leads on from each under the usual settings."""
+    longest_wait = usual_delay(graph) * (_TICKS_A_DAY if graph.timeline.has_dates else 1)
+    near = np.flatnonzero(np.isin(flows.sources, flows.targets[places]))
+    onward = (near[flows.sources[near] == flows.targets[place]] for place in places)
+    return np.array(
+        [
+            _follows(flows, *pair, longest_wait, USUAL_SHARE).any()
+            for pair in zip(places, onward, strict=True)
+        ],
+        bool,
+    )
+
+
+def _follows(
+    flows: Flows, earlier: Array | int, later: Array | int, longest_wait: float, share: float
+) -> Array:
+    assert flows.times is not None
+    assert flows.amounts is not None
+    waits = flows.times[later] - flows.times[earlier]
+    carried = flows.amounts[later] / flows.amounts[earlier]
+    return (waits > 0) & (waits <= longest_wait) & (carried >= share) & (carried <= 1)
+
+
 def trail(
-    graph: Graph, record: int, forward: bool = True, delay: float | None = None, share: float = 0.8
+    graph: Graph, record: int, forward: bool = True, delay: float | None = None, share: float = USUAL_SHARE
 ) -> pd.DataFrame:
     """Return the records that could have carried a record's amount on, or have brought it. It is no proof.
 
@@ -75,11 +101,7 @@ def trail(
     for known in waiting:
         others = order[starts[far[known]] : starts[far[known] + 1]]
         earlier, later = (known, others) if forward else (others, known)
-        waits = times[later] - times[earlier]
-        carried = amounts[later] / amounts[earlier]
-        for other in others[
-            (waits > 0) & (waits <= longest_wait) & (carried >= share) & (carried <= 1)
-        ].tolist():
+        for other in others[_follows(flows, earlier, later, longest_wait, share)].tolist():
             if other not in steps:
                 steps[other] = steps[known] + 1
                 waiting.append(other)

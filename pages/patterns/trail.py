@@ -6,7 +6,7 @@ from dash import html
 
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.leads.flows import Flows
-from nodelens.algorithms.leads.trails import STOPPED, trail, usual_delay
+from nodelens.algorithms.leads.trails import STOPPED, USUAL_SHARE, goes_on, trail, usual_delay
 from nodelens.algorithms.measure import Parameter, Settings
 from nodelens.components.forms.controls import Controls, control, settings
 from nodelens.components.frame.callback_types import Children
@@ -25,7 +25,7 @@ from nodelens.workspace.views.legends import legend_of
 tab = Section("trail", "Trail", words=("Follow the money", "Where an amount went or came from"), wide=True)
 _START = keep_clicks(tab, "trail-start")
 _WAY = Parameter("way", "Follow it", "forward", choices={"forward": "Forward", "back": "Back"})
-_SHARE = Parameter("share", "Least share passed on", 0.8, span=(0.05, 1, 0.05))
+_SHARE = Parameter("share", "Least share passed on", USUAL_SHARE, span=(0.05, 1, 0.05))
 _MOST_OFFERED = 100
 _ON_THE_TRAIL = 5
 
@@ -50,13 +50,17 @@ def layout(opened: OpenGraph) -> Children:
 
 
 def _records(opened: OpenGraph) -> Parameter:
-    """Return a menu of the clicked node's largest records, or of the graph's before any click."""
+    """Return a menu of the clicked node's largest records, or of the graph's before any click.
+
+    Those from which a trail leads on come first.
+    """
     flows = Flows.of(opened.graph)
     assert flows.amounts is not None
     places = np.arange(len(flows))
     for node in clicked_nodes(opened, "trail-start"):
         places = np.flatnonzero((flows.sources == node) | (flows.targets == node))
     places = places[np.argsort(-flows.amounts[places], kind="stable")[:_MOST_OFFERED]]
+    places = places[np.argsort(~goes_on(opened.graph, flows, places), kind="stable")]
     amounts = cell_texts(pd.Series(flows.amounts[places]), True)
     times = cell_texts(opened.graph.timeline.times.iloc[flows.rows[places]], True)
     names = opened.names
