@@ -23,9 +23,13 @@ def hubs_within_types(inquiry: Inquiry) -> Iterator[Finding]:
     types = graph.node_types
     assert types
     linked = graph.adjacency().unweighted().matrix()
+    # Within one type the arrows matter: a manager's staff and the manager's own boss are not alike.
+    incoming = graph.adjacency("in").unweighted().matrix()
     for own, other in joined_types(graph):
+        counts_incoming = graph.directed and own == other
+        matrix = incoming if counts_incoming else linked
         members = types.members(own)
-        counts = (linked @ (types.codes == types.names.index(other)))[members].astype(int)
+        counts = (matrix @ (types.codes == types.names.index(other)))[members].astype(int)
         counts[inquiry.is_a_class[members]] = 0
         having = counts[counts > 0]
         if len(having) < _FEWEST_OF_A_TYPE or having.max() < 3 * np.median(having):
@@ -36,7 +40,7 @@ def hubs_within_types(inquiry: Inquiry) -> Iterator[Finding]:
         first = highest(counts, min(3, int((counts >= max(having.max() / 3, 3 * np.median(having))).sum())))
         yield Finding(
             "hubs of a type",
-            f"{own}: the most ties to {other}",
+            f"{own}: the most ties {'from' if counts_incoming else 'to'} {other}",
             f"{inquiry.named(members[first])} {'has' if len(first) == 1 else 'have'} the most "
             f"({listed_counts(counts[first])}). Among the {len(having):,} of their type that have any, "
             f"the median is {np.median(having):,g}.",
