@@ -3,6 +3,7 @@
 python benchmarks/linked.py
 """
 
+import multiprocessing
 from collections.abc import Callable
 from typing import Any
 
@@ -22,6 +23,7 @@ from nodelens.workspace.views.node_search import search_nodes
 RECORDS = 1_000_000
 RING = 5
 PLANTED = 20
+PATIENCE = 60  # seconds
 
 
 def payments(records: int) -> nl.Graph:
@@ -84,18 +86,28 @@ def paths(graph: nl.Graph) -> None:
     row(f"all shortest paths, {len(pairs)} pairs", f"{own:.3f}", *(f"{one / own:,.0f}" for one in theirs))
 
 
-def rings(graph: nl.Graph, with_networkx: bool) -> None:
+def times_as_long(work: Callable[[], Any], own: float) -> str:
+    """Return a peer's time over ours. It is stopped after a minute, as it could take hours."""
+    process = multiprocessing.get_context("fork").Process(target=work)
+    process.start()
+    taken = timed(process.join, PATIENCE)[1]
+    above = "over " if process.is_alive() else ""
+    process.kill()
+    return f"{above}{taken / own:,.1f}"
+
+
+def rings(graph: nl.Graph) -> None:
     """The peers only list the cycles of up to five records, and rank none. nodelens goes up to eight."""
     networkx, peer = peers_of(graph)
     found = alg.rings(graph, PLANTED, shuffles=0)
     planted = sum(max(records) < RING * PLANTED for records in found["records"])
     own = best(lambda: alg.rings(graph, shuffles=0))
-    slower = "not run"
-    if with_networkx:
-        slower = f"{timed(lambda: list(nx.simple_cycles(networkx, RING)))[1] / own:,.0f}"
-    of_igraph = timed(lambda: peer.simple_cycles(min=3, max=RING))[1]
-    job = f"rings in {len(graph.records):,} records ({planted} of {PLANTED} planted rank first)"
-    row(job, f"{own:.3f}", slower, f"{of_igraph / own:,.1f}")
+    row(
+        f"rings in {len(graph.records):,} records ({planted} of {PLANTED} planted rank first)",
+        f"{own:.3f}",
+        times_as_long(lambda: list(nx.simple_cycles(networkx, RING)), own),
+        times_as_long(lambda: peer.simple_cycles(min=3, max=RING), own),
+    )
 
 
 if __name__ == "__main__":
@@ -103,7 +115,5 @@ if __name__ == "__main__":
     exploring_times(large)
     heading("job", "seconds", "times as fast as NetworkX", "as igraph")
     paths(large)
-    rings(payments(10_000), with_networkx=True)
-    # The peers' times grow faster than the graph, and are minutes on a million records.
-    rings(payments(100_000), with_networkx=False)
-    row("rings in all the records", f"{best(lambda: alg.rings(large, shuffles=0)):.3f}", "not run", "not run")
+    rings(payments(10_000))
+    rings(large)
