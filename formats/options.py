@@ -101,8 +101,8 @@ class ReadOptions:
     )
     refers: tuple[tuple[str, str], ...] | None = _option(
         "References",
-        "Table.column=Other for the table that it refers to, =new Type to make it a type, or = for none. "
-        "It may repeat.",
+        "Table.column=Other for the table that it refers to, =new Type to make it a type, =its name to name "
+        "the nodes by it, or = for none. It may repeat.",
     )
     both_ways: tuple[str, ...] | None = _option(
         "Without direction", "A kind of tie among linked tables that has no direction. It may repeat."
@@ -199,7 +199,7 @@ class TableSummary(NamedTuple):
     rows: int
     role: str
     key: str | None
-    refers: dict[str, str]  # for each column, the type that it refers to, or ""
+    refers: dict[str, str]  # for each column, the type that it refers to, "its name" or ""
 
 
 @dataclass

@@ -12,10 +12,11 @@ from dash import ALL, Dash, Input, State, ctx, html, set_props
 from nodelens.algorithms.errors import counted
 from nodelens.components.attributes import labelled
 from nodelens.components.frame.callback_types import Children
+from nodelens.components.frame.coded_ids import coded, decoded
 from nodelens.components.network_view.schema_picture import schema_picture
 from nodelens.components.text import fold
 from nodelens.formats.linked.planning import LEFT_OUT, THINGS, TIES
-from nodelens.formats.linked.references import NEW
+from nodelens.formats.linked.references import ITS_NAME, NEW
 from nodelens.formats.options import ReadReport, TableSummary
 
 OPTIONS = ("tables", "refers", "both_ways")
@@ -27,7 +28,7 @@ _MOST_COLUMNS = 40
 def _menu(option: str, name: str, choices: dict[str, str], value: str) -> dmc.Select:
     """Return a menu whose id holds its first value, so that a change can be told from its appearing."""
     return dmc.Select(
-        id={"schema-choice": json.dumps([option, name, value]).encode().hex()},
+        id=coded("schema-choice", [option, name, value]),
         data=[{"value": f"={one}", "label": title} for one, title in choices.items()],
         value=f"={value}",
         allowDeselect=False,
@@ -38,7 +39,7 @@ def _menu(option: str, name: str, choices: dict[str, str], value: str) -> dmc.Se
 
 def _column(table: TableSummary, column: str, keyed: list[str]) -> html.Label:
     refers = table.refers[column]
-    choices = {"": "its key" if column == table.key else "a value"}
+    choices = {"": "its key" if column == table.key else "a value", ITS_NAME: ITS_NAME}
     choices |= {name: f"refers to {name}" for name in keyed}
     if column not in keyed:
         choices[NEW + column] = "a type of its own"
@@ -50,7 +51,7 @@ def _column(table: TableSummary, column: str, keyed: list[str]) -> html.Label:
 
 def _table(table: TableSummary, keyed: list[str]) -> html.Div:
     names = sorted(table.refers, key=lambda name: not table.refers[name])[:_MOST_COLUMNS]
-    targets = ", ".join(dict.fromkeys(filter(None, table.refers.values())))
+    targets = ", ".join(dict.fromkeys(one for one in table.refers.values() if one not in ("", ITS_NAME)))
     columns = html.Div([_column(table, name, keyed) for name in names], className="schema-columns")
     heading = html.Span([html.Strong(table.name), f" {counted(table.rows, 'row')}"])
     parts = [
@@ -83,7 +84,7 @@ def editor(report: ReadReport) -> Children:
 def _keep_choices(_values: object, *hidden: list[str]) -> None:
     entries = {option: list(map(json.loads, given)) for option, given in zip(OPTIONS, hidden, strict=True)}
     for menu in ctx.inputs_list[0]:
-        option, name, first = json.loads(bytes.fromhex(menu["id"]["schema-choice"]))
+        option, name, first = decoded(menu["id"], "schema-choice")
         if (value := menu["value"][1:]) == first:
             continue
         changed: list[Any]

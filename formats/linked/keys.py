@@ -3,7 +3,12 @@
 from typing import NamedTuple
 
 
+class ForeignKey(NamedTuple):
+    columns: tuple[str, ...]
+    table: str
+    keys: tuple[str, ...]  # the columns of that table that they match; none for its primary key
+
+
 class DeclaredKeys(NamedTuple):
-    own: str | None  # the primary key, if that is one column
-    foreign: dict[str, tuple[str, str | None]]  # by column, the table and the column that it refers to
-    compound: tuple[str, ...] = ()  # the tables that it refers to by several columns together
+    primary: tuple[str, ...]
+    foreign: tuple[ForeignKey, ...]

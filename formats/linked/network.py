@@ -1,5 +1,6 @@
 """From tables and what they are to one graph with types."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +17,14 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.cautions import Caution
-from nodelens.formats.linked.planning import THINGS, TIES, Plan, name_columns
+from nodelens.formats.linked.planning import THINGS, TIES, Plan
 from nodelens.formats.linked.references import Reference
 from nodelens.formats.linked.tables import Listed, stem_of
 from nodelens.formats.source import Source
 
 _KIND_COLUMNS = ("reltype", "relationtype", "relationshiptype", "relation", "relationship", "kind")
 _MOST_KINDS = 50
+_LONGEST_CODE = 2
 _TIME_NAMES = ("", "created", "creation", "event", "transaction", "payment")
 _TIME_WORDS = ("date", "time", "timestamp", "datetime", "at", "on", "day")
 _OWN_COLUMNS = {"nodes": (TYPE, "name", "id"), "records": ("kind", "time", "weight", "end")}
@@ -96,14 +98,14 @@ class _Builder:
             progress.report()
             if table.key and not table.is_unique(table.key) and len(table):
                 raise InputError(f"In the table {quote(table.name)}, a row lacks its key {quote(table.key)}.")
-            naming = name_columns(table)
+            naming = self._plan.names_of(table)
             referring = [one.column for one in self._plan.references_of(table) if one.targets]
             columns = _other_columns(
                 table, [table.key, *referring, *naming[:1] * (len(naming) == 1)], "nodes"
             )
             if naming:
                 parts = [table.texts(name).fillna("") for name in naming]
-                names = parts[0] if len(parts) == 1 else (parts[0] + " " + parts[1]).str.strip()
+                names = reduce(lambda first, last: (first + " " + last).str.strip(), parts)
                 columns.insert(0, "name", names.mask(names == ""))
             self._add_nodes(table.name, table.keys, columns)
         for name in dict.fromkeys(one.new_type for one in self._plan.references if one.new_type):
@@ -161,7 +163,10 @@ class _Builder:
         used: list[str | None] = [first.column, second.column]
         place = column_names.find(table.columns, _KIND_COLUMNS)
         if place is not None and table.texts(table.columns[place]).nunique() <= _MOST_KINDS:
-            kinds = table.texts(table.columns[place]).fillna(table.name)
+            kinds = table.texts(table.columns[place])
+            if kinds.str.len().max() <= _LONGEST_CODE:  # alone, M or 2 says nothing
+                kinds = f"{table.name} " + kinds
+            kinds = kinds.fillna(table.name)
             used.append(table.columns[place])
         data = _other_columns(table, used, "records")
         if time := _time_column(table, data, is_of_ties=True):

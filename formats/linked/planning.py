@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.meanings import column_names
-from nodelens.formats.linked.references import Doubt, Reference, references_among
+from nodelens.formats.linked.references import ITS_NAME, Doubt, Reference, references_among
 from nodelens.formats.linked.tables import Listed, stem_of
 from nodelens.formats.options import ReadOptions, TableSummary
 
@@ -45,6 +45,11 @@ class Plan:
     references: list[Reference]
     doubts: list[Doubt]
     roles: dict[Listed, str] = field(default_factory=dict)
+    chosen_names: frozenset[str] = frozenset()  # the columns, as Table.column, that the user says are names
+
+    def names_of(self, table: Listed) -> list[str]:
+        chosen = [column for column in table.columns if f"{table.name}.{column}" in self.chosen_names]
+        return chosen or name_columns(table)
 
     def references_of(self, table: Listed) -> list[Reference]:
         return [one for one in self.references if one.table is table]
@@ -80,14 +85,14 @@ def plan_for(tables: list[Listed], options: ReadOptions) -> Plan:
     """Return what the tables are, as the options say and else as their keys do."""
     names = [table.name for table in tables]
     asked = {one_of("A table's name", name, names): role for name, role in options.tables or ()}
-    columns = [f"{table.name}.{column}" for table in tables for column in table.columns]
     refers = dict(options.refers or ())
+    references, doubts = references_among(tables, refers)
+    columns = [f"{table.name}.{column}" for table in tables for column in (*table.columns, *table.joined)]
     for name in refers:
         if name not in columns:
             raise InputError(
                 f"There is no column {quote(name)}. Write it as Table.column, such as {columns[0]}."
             )
-    references, doubts = references_among(tables, refers)
     left_out = [table for table in tables if asked.get(table.name) == LEFT_OUT]
     declared = Plan(tables, references, doubts)
     left_out += [  # ties go with the things that they join
@@ -105,6 +110,7 @@ def plan_for(tables: list[Listed], options: ReadOptions) -> Plan:
     ]
     doubts = [one for one in doubts if not any(one.name.startswith(f"{table.name}.") for table in left_out)]
     plan = Plan(tables, [one for one in references if one.targets or one.new_type], doubts)
+    plan.chosen_names = frozenset(name for name, answer in refers.items() if answer == ITS_NAME)
     for table in tables:
         role = asked.get(table.name) or _usual_role(plan, table)
         plan.roles[table] = one_of(f"What the table {table.name} holds", role, (THINGS, TIES, LEFT_OUT))
@@ -115,6 +121,8 @@ def summaries(plan: Plan) -> list[TableSummary]:
     found = []
     for table in plan.tables:
         refers = dict.fromkeys(table.columns, "")
+        if plan.roles[table] == THINGS:
+            refers |= dict.fromkeys(plan.names_of(table), ITS_NAME)
         for one in plan.references_of(table):
             refers[one.column] = one.new_type or " or ".join(target.name for target in one.targets)
         found.append(TableSummary(table.name, len(table), plan.roles[table], table.key, refers))

@@ -67,7 +67,7 @@ def _notes(plan: Plan, parts: list[Source], options: ReadOptions) -> list[str]:
     if ties := [table.name for table in plan.with_role(TIES)]:
         notes.append(f"The rows of {column_names.listed(ties)} are ties.")
     for one in plan.references:
-        if one.is_by_values:
+        if one.is_by_values or len(one.targets) > 1:
             targets = " or ".join(quote(target.name) for target in one.targets)
             notes.append(f"Took {quote(one.name)} to refer to {targets}, whose keys it fits.")
     asked = [name for name, role in options.tables or () if role == LEFT_OUT]
@@ -76,13 +76,6 @@ def _notes(plan: Plan, parts: list[Source], options: ReadOptions) -> list[str]:
     if left_out := [table.name for table in plan.with_role(LEFT_OUT) if table.name not in asked]:
         notes.append(Caution(f"Left out {column_names.listed(left_out)}, with no tie to the other tables."))
     for table in plan.tables:
-        if (declared := table.source.declared_keys) and declared.compound:
-            others = column_names.listed(list(declared.compound))
-            notes.append(
-                Caution(
-                    f"Made no ties from {quote(table.name)} to {others}: a key of several columns isn't read."
-                )
-            )
         if table.source.members:
             files = column_names.listed([one.name for one in table.source.members])
             notes.append(f"Stacked {files} as the table {quote(table.name)}.")

@@ -11,6 +11,7 @@ from nodelens.algorithms.meanings import column_names
 from nodelens.formats.linked.tables import KEY_WORDS, Listed, singular, stem_of
 
 NEW = "new "  # starts the name of a type that is made of a column's values
+ITS_NAME = "its name"  # in the place of a table, for the column that names the things
 _FITS = 0.9  # the share of a column's values that must be keys, if its name doesn't say whose
 _FITS_BY_NAME = 0.5
 _FITS_IN_PART = 0.05  # fewer may match by accident
@@ -93,6 +94,15 @@ def _share_one_range(tables: list[Listed]) -> bool:
     return pd.Index(pd.concat([one.keys.to_series() for one in tables])).is_unique
 
 
+def _holding_the_rest(values: pd.Index, named: Listed, others: list[Listed]) -> list[Listed]:
+    """Return the one table that has the codes which the ``named`` one lacks, if the two share no key."""
+    rest = values[~is_among(values, named.keys)]
+    if len(rest) < _FEWEST_TELLING or rest.str.fullmatch(r"-?\d+").any():
+        return []
+    holding = [one for one in others if _share_in(rest, one) >= _FITS and _share_one_range([named, one])]
+    return holding if len(holding) == 1 else []
+
+
 def _points(column: str) -> bool:
     """Return True for a name such as sender or userid, but not for grid, nor for a bare number or code."""
     words = column_names.words(column)
@@ -146,9 +156,8 @@ def _guessed(table: Listed, column: str, tables: list[Listed]) -> Reference | Do
     ):
         return Doubt(f"{table.name}.{column}", [named[0].name])  # sprint_results may number its own results
     if named:
-        return Reference(
-            table, column, (max(named, key=lambda one: (_share_in(values, one), len(one.name))),)
-        )
+        best = max(named, key=lambda one: (_share_in(values, one), len(one.name)))
+        return Reference(table, column, (best, *_holding_the_rest(values, best, others)))
     is_small = _are_small_numbers(values)
     if not points and ((is_small and not _is_one_each(table, column)) or len(values) < _FEWEST_TELLING):
         return None
@@ -168,14 +177,22 @@ def _guessed(table: Listed, column: str, tables: list[Listed]) -> Reference | Do
     return None
 
 
-def _declared(table: Listed, column: str, tables: list[Listed]) -> Reference | None:
+def _declared(table: Listed, tables: list[Listed]) -> list[Reference]:
     assert table.source.declared_keys
-    name, key = table.source.declared_keys.foreign.get(column, ("", None))
-    for other in tables:
-        if other.source.name.lower() == name.lower():  # SQL's names have no letter case
-            own = next((one for one in other.columns if one.lower() == (key or "").lower()), None)
-            return Reference(table, column, (other,), own)
-    return None
+    by_name = {one.source.name.lower(): one for one in tables}  # SQL's names have no letter case
+    foreign = table.source.declared_keys.foreign
+    found = []
+    for columns, name, keys in foreign:
+        if (other := by_name.get(name.lower())) is None:
+            continue
+        if not keys and other.source.declared_keys:
+            keys = other.source.declared_keys.primary
+        is_only_one = sum(one.table == name for one in foreign) == 1
+        column = table.join(columns, other.name if is_only_one else "")
+        own = {one.lower() for one in other.columns}
+        is_known = len(keys) == len(columns) and {key.lower() for key in keys} <= own
+        found.append(Reference(table, column, (other,), other.join(keys) if is_known else None))
+    return found
 
 
 def _asked(table: Listed, column: str, answer: str, tables: list[Listed]) -> Reference | None:
@@ -184,7 +201,7 @@ def _asked(table: Listed, column: str, answer: str, tables: list[Listed]) -> Ref
         if not name or name in [one.name for one in tables]:
             raise InputError(f"A new type needs a name that no table has, and not {quote(name)}.")
         return Reference(table, column, new_type=name)
-    if not answer:
+    if answer in ("", ITS_NAME):
         return None
     keyed = {one.name: one for one in tables if one.key}
     return Reference(table, column, (keyed[one_of(f"What {table.name}.{column} refers to", answer, keyed)],))
@@ -209,12 +226,15 @@ def references_among(tables: list[Listed], asked: Mapping[str, str]) -> tuple[li
     declares = any(table.source.declared_keys and table.source.declared_keys.foreign for table in tables)
     found: list[Reference | Doubt | None] = []
     for table in tables:
-        for column in table.columns:
-            if (name := f"{table.name}.{column}") in asked:
-                found.append(_asked(table, column, asked[name], tables))
-            elif declares and table.source.declared_keys:
-                found.append(_declared(table, column, tables))
-            else:
+        is_declared = declares and table.source.declared_keys is not None
+        declared = {one.column: one for one in _declared(table, tables)} if is_declared else {}
+        for column in dict.fromkeys([*table.columns, *declared]):
+            answer = asked.get(f"{table.name}.{column}")
+            if column in declared and answer in (None, declared[column].targets[0].name):
+                found.append(declared[column])
+            elif answer is not None:
+                found.append(_asked(table, column, answer, tables))
+            elif not is_declared:
                 found.append(_guessed(table, column, tables))
     references = [one for one in found if isinstance(one, Reference)]
     doubts = [one for one in found if isinstance(one, Doubt)]
@@ -225,6 +245,8 @@ def references_among(tables: list[Listed], asked: Mapping[str, str]) -> tuple[li
     unlisted = [one for one in unlisted if names.count(one.new_type) > 1]
     doubts = [doubt for doubt in doubts if doubt.name not in [one.name for one in unlisted]]
     references += unlisted
-    return sorted(
-        references, key=lambda one: (tables.index(one.table), one.table.columns.index(one.column))
-    ), doubts
+
+    def place(one: Reference) -> tuple[int, int]:
+        return tables.index(one.table), [*one.table.columns, *one.table.joined].index(one.column)
+
+    return sorted(references, key=place), doubts

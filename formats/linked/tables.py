@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from nodelens.algorithms.errors import InputError
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.meanings import column_names
 from nodelens.formats.options import ReadReport
 from nodelens.formats.registry import format_of
@@ -51,6 +52,7 @@ class Listed:
     source: Source
     table: Table
     _texts: dict[str, pd.Series] = field(default_factory=dict)
+    joined: list[str] = field(default_factory=list)  # the names that stand for several columns together
 
     @cached_property
     def columns(self) -> list[str]:
@@ -68,6 +70,22 @@ class Listed:
             texts = pd.Series(pd.array(cells, dtype="str"))
             self._texts[column] = texts.mask(texts.isin(_GAPS))
         return self._texts[column]
+
+    def join(self, columns: Sequence[str], name: str = "") -> str:
+        """Return a name by which ``texts`` gives these columns together, as a key of several needs."""
+        spelled = {column.lower(): column for column in self.columns}  # SQL's names have no letter case
+        if unknown := [column for column in columns if column.lower() not in spelled]:
+            raise InputError(f"The table {quote(self.name)} has no column {quote(unknown[0])} to be a key.")
+        columns = [spelled[column.lower()] for column in columns]
+        if len(columns) == 1:
+            return columns[0]
+        if not name or name in self.columns:
+            name = " + ".join(columns)
+        if name not in self.joined:
+            first, *others = (self.texts(one).str.replace(r"([|\\])", r"\\\1", regex=True) for one in columns)
+            self._texts[name] = first.str.cat(others, sep="|")
+            self.joined.append(name)
+        return name
 
     def values(self, column: str) -> pd.Series:
         """Return a column as numbers, dates or text."""
@@ -87,8 +105,10 @@ class Listed:
     @cached_property
     def key(self) -> str | None:
         """The column that tells its rows apart: the declared one, one named for it, or else the first."""
-        if (declared := self.source.declared_keys) and declared.own:
-            return declared.own
+        if (declared := self.source.declared_keys) and len(declared.primary) == 1:
+            return declared.primary[0]
+        if declared and declared.primary:
+            return None  # a part of the key may differ in every row by accident
         named = [column for column in self.columns if self.is_named_for_it(column)]
         named.sort(key=lambda column: not column_names.plain(column).endswith(KEY_WORDS))
         has_row_numbers = not (self.table.header or [""])[0]

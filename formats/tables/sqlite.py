@@ -2,13 +2,15 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import groupby
+from operator import itemgetter
 
 import pandas as pd
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.runtime import progress
-from nodelens.formats.linked.keys import DeclaredKeys
+from nodelens.formats.linked.keys import DeclaredKeys, ForeignKey
 from nodelens.formats.source import Source
 from nodelens.formats.storage.failures import unreadable
 from nodelens.formats.tables.typed_rows import rows_from_frame
@@ -16,14 +18,19 @@ from nodelens.formats.tables.typed_rows import rows_from_frame
 START = b"SQLite format 3\0"
 # Views and virtual tables would run the file's own SQL, so only stored tables are read.
 _TABLES = "select name from sqlite_master where type = 'table' and rootpage > 0 and name not glob 'sqlite_*'"
-_FOREIGN_KEYS = (
-    """select "from", "table", "to" from pragma_foreign_key_list(?) group by id having count(*) = 1"""
-)
-_COMPOUND_KEYS = 'select "table" from pragma_foreign_key_list(?) group by id having count(*) > 1'
+_FOREIGN_KEYS = 'select id, "table", "from", "to" from pragma_foreign_key_list(?) order by id, seq'
 
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def _foreign_keys(database: sqlite3.Connection, name: str) -> tuple[ForeignKey, ...]:
+    found = []
+    for (_, table), rows in groupby(database.execute(_FOREIGN_KEYS, [name]), itemgetter(0, 1)):
+        _, _, columns, keys = zip(*rows, strict=True)
+        found.append(ForeignKey(columns, table, keys if all(keys) else ()))
+    return tuple(found)
 
 
 def _table(database: sqlite3.Connection, name: str, container: str) -> Source:
@@ -36,10 +43,8 @@ def _table(database: sqlite3.Connection, name: str, container: str) -> Source:
     ]
     rows = database.execute(f"select {', '.join(cells)} from {_quoted(name)}").fetchall()
     frame = pd.DataFrame(rows, columns=[column for column, _ in columns], dtype=object)
-    primary = [column for column, place in columns if place]
-    foreign = {column: (table, key) for column, table, key in database.execute(_FOREIGN_KEYS, [name])}
-    compound = tuple(table for (table,) in database.execute(_COMPOUND_KEYS, [name]))
-    keys = DeclaredKeys(primary[0] if len(primary) == 1 else None, foreign, compound)
+    primary = tuple(column for column, place in sorted(columns, key=itemgetter(1)) if place)
+    keys = DeclaredKeys(primary, _foreign_keys(database, name))
     return Source(name, rows=rows_from_frame(frame), container=container, declared_keys=keys)
 
 

@@ -1,5 +1,6 @@
 """Several tables as one network with types, against counts that SQL and pandas make."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -243,14 +244,56 @@ def test_numbers_that_never_repeat_and_are_all_keys_are_asked_about(tmp_path):
     assert nl.read(folder, refers={"countries.capital": "cities"}).schema["records"].tolist() == [300, 30]
 
 
-def test_a_declared_key_of_several_columns_is_named(tmp_path):
+@pytest.mark.parametrize("referred", ["room", "ROOM (House, door)"])
+def test_a_key_of_several_columns_gives_the_ties_of_a_join(tmp_path, referred):
     with closing(sqlite3.connect(tmp_path / "school.db")) as database:
         database.executescript(
-            """create table room (house, door, primary key (house, door));
-            create table course (id primary key);
-            create table class (course references course, house, door,
-                foreign key (house, door) references room);
-            insert into room values ('a', 1); insert into course values (1);
-            insert into class values (1, 'a', 1)"""
+            f"""create table room (door, house, name, primary key (house, door));
+            create table class (id primary key, name, building, number,
+                foreign key (building, number) references {referred});
+            insert into room values (1, 'a', 'A1'), (2, 'a', 'A2'), (1, 'b', 'B1'), ('y|z', 'x', 'X'),
+                ('z', 'x|y', 'Y');
+            insert into class values (1, 'Art', 'a', 2), (2, 'Law', 'b', 1), (3, 'Gym', 'b', 2),
+                (4, 'Web', 'a', null), (5, 'Odd', 'x|y', 'z')"""
         )
-    assert any("from 'class' to 'room'" in note for note in nl.read(tmp_path / "school.db").notes)
+        joined = database.execute(
+            "select class.name, room.name from class join room on building = house and number = door"
+        ).fetchall()
+    graph = nl.read(tmp_path / "school.db")
+    assert {tuple(graph.nodes.loc[list(tie), "name"]) for tie in ties(graph)} == set(joined)
+    assert graph.schema["kind"].tolist() == ["class.room"]
+    assert any("1 row" in note and "b|2" in note for note in graph.notes)
+
+
+def test_an_archive_beside_its_own_files_counts_once(tmp_path):
+    (tmp_path / "shop").mkdir()
+    shutil.move(
+        shutil.make_archive(tmp_path / "all", "zip", saved(tmp_path / "shop", SHOP)), tmp_path / "shop"
+    )
+    assert len(nl.read(tmp_path / "shop").records) == len(SHOP_TIES)
+
+
+def test_another_column_can_name_a_type(tmp_path):
+    graph = nl.read(saved(tmp_path, SHOP), refers={"people.phone": "its name"})
+    assert graph.nodes.loc[["people:3", "companies:1"], "name"].tolist() == ["555 02", "Acme"]
+    assert graph.nodes.loc["people:3", "people name"] == "Cy"
+
+
+def test_codes_that_two_tables_share_out_refer_to_both(tmp_path):
+    tables = {
+        "sets": pd.DataFrame({"set_num": ["1-a", "2-a", "3-a"]}),
+        "figures": pd.DataFrame({"fig_num": ["fig-1", "fig-2", "fig-3"], "name": list("xyz")}),
+        "boxes": pd.DataFrame({"id": range(5), "set_num": ["1-a", "3-a", "fig-1", "fig-2", "fig-3"]}),
+    }
+    assert ties(nl.read(saved(tmp_path, tables))) == {
+        ("boxes:0", "sets:1-a"),
+        ("boxes:1", "sets:3-a"),
+        *((f"boxes:{number + 1}", f"figures:fig-{number}") for number in (1, 2, 3)),
+    }
+
+
+def test_a_manager_is_found_by_the_number_who_report(tmp_path):
+    bosses = [None, 0, 0, 0, 0, 0, *[1] * 40, 2, 3, 4, 5]
+    staff = pd.DataFrame({"id": range(50), "manager_id": bosses, "office_id": [1, 2] * 25})
+    graph = nl.read(saved(tmp_path, {"employees": staff, "offices": pd.DataFrame({"id": [1, 2]})}))
+    assert any("the most (40)" in str(found) for found in nl.algorithms.findings(graph))
