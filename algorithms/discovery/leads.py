@@ -34,6 +34,7 @@ def ring_leads(inquiry: Inquiry) -> Iterator[Finding]:
     telling = found[(found["by_chance"] == 0) & found["rarity"].map(inquiry.allowed).notna()]
     if telling.empty:
         return
+    stopped = "" if found.attrs["is_complete"] else ", though the search stopped at its limit"
     nodes = telling["nodes"].iloc[0]
     yield Finding(
         "rings",
@@ -41,7 +42,8 @@ def ring_leads(inquiry: Inquiry) -> Iterator[Finding]:
         f"{_how_many(len(telling), 'ring')} of records stand{'s' if len(telling) == 1 else ''} out "
         "by like amounts "
         f"or close times. The most telling runs through {inquiry.named(graph.positions(nodes))}. {_NO_PROOF}",
-        f"none was as telling in {found.attrs['shuffles']} shuffles of the amounts and times",
+        f"none was as telling in {found.attrs['shuffles']} shuffles{stopped}, "
+        "and p is worked out from the ranks",
         0.97,
         inquiry.allowed(telling["rarity"].iloc[0]),
         tuple(nodes),

@@ -1,9 +1,10 @@
 """The records along which something passes, each with its amount and its time."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
@@ -35,6 +36,7 @@ class Flows:
     targets: Array
     amounts: Array | None
     times: Array | None  # as ticks
+    kinds: Array  # a number for each kind of tie
 
     @classmethod
     def of(cls, graph: Graph) -> Self:
@@ -65,7 +67,19 @@ class Flows:
             targets[rows],
             None if amounts is None else amounts[rows],
             None if times is None else times[rows],
+            pd.factorize(data[graph.roles.kind].iloc[rows])[0]
+            if graph.roles.kind
+            else np.zeros(len(rows), int),
         )
+
+    def that_could_go_on(self) -> Self:
+        """Return those whose target sends anything. Purchases end where they arrive, and are smaller."""
+        sends = np.bincount(self.sources, minlength=self.n) > 0
+        kept = sends[self.targets]
+        arrays: dict[str, Any] = {
+            name: one[kept] for name, one in vars(self).items() if isinstance(one, np.ndarray)
+        }
+        return replace(self, **arrays)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -76,8 +90,11 @@ class Flows:
         return int(np.clip(_SHUFFLED_RECORDS // max(len(self), 1), 2, _MOST_SHUFFLES))
 
     def shuffled(self, rng: np.random.Generator) -> Self:
-        """Return the same ties, with the amounts and the times dealt out to them anew."""
+        """Return the same ties, with the amounts and the times dealt out anew within each kind."""
         order = rng.permutation(len(self))
+        if self.kinds.any():
+            by_kind = order[np.argsort(self.kinds[order], kind="stable")]
+            order[np.argsort(self.kinds, kind="stable")] = by_kind
         return replace(
             self,
             amounts=None if self.amounts is None else self.amounts[order],

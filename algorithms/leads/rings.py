@@ -29,10 +29,18 @@ def _values(values: Array, rings: Array) -> Array:
     return np.where(rings < 0, np.nan, values[rings])
 
 
-def _chance_of_lying_so_close(values: Array, rings: Array, lengths: Array) -> Array:
-    """Return the chance that as many random records have values as near each other in rank."""
+def _chance_of_lying_so_close(values: Array, kinds: Array, rings: Array, lengths: Array) -> Array:
+    """Return the chance that as many random records, of a ring's kinds, have values as near in rank."""
     own = _values(values, rings)
-    share = share_between(np.sort(values), np.nanmin(own, axis=1), np.nanmax(own, axis=1))
+    low = np.nanmin(own, axis=1)
+    high = np.nanmax(own, axis=1)
+    share = share_between(np.sort(values), low, high)
+    if kinds.any():  # each kind may have amounts of its own size, and its own season
+        kinds_in = _values(kinds, rings)
+        for kind in np.unique(kinds_in[rings >= 0]):
+            has_it = (kinds_in == kind).any(axis=1)
+            of_the_kind = share_between(np.sort(values[kinds == kind]), low[has_it], high[has_it])
+            share[has_it] = np.maximum(share[has_it], of_the_kind)
     return lengths * share ** (lengths - 1) - (lengths - 1) * share**lengths
 
 
@@ -51,7 +59,7 @@ def _ranked(flows: Flows) -> _Ranked:
     chance = np.ones(len(rings))
     in_order = np.zeros(len(rings), bool)
     if flows.amounts is not None:
-        chance *= _chance_of_lying_so_close(flows.amounts, rings, lengths)
+        chance *= _chance_of_lying_so_close(flows.amounts, flows.kinds, rings, lengths)
     if flows.times is not None:
         goes_back = _values(flows.times, _following(rings, lengths, 1)) < _values(flows.times, rings)
         in_order = goes_back.sum(axis=1) <= 1
@@ -59,7 +67,7 @@ def _ranked(flows: Flows) -> _Ranked:
         # Records at one moment are in order whichever way they stand, so only distinct times count.
         moments = 1 + (np.diff(_values(flows.times, rings), axis=1) > 0).sum(axis=1)
         orders = np.where(in_order, special.factorial(moments - 1), 1)
-        chance *= _chance_of_lying_so_close(flows.times, rings, lengths) / orders
+        chance *= _chance_of_lying_so_close(flows.times, flows.kinds, rings, lengths) / orders
     if flows.amounts is not None and flows.times is not None:
         chance *= 1 - np.log(np.maximum(chance, 1e-300))  # Fisher's rule for the product of two chances
     rarity = chance * np.maximum(max(onward_records(flows), 1) ** lengths / lengths, 1)
@@ -117,7 +125,7 @@ def rings(graph: Graph, top: int = 100, shuffles: int | None = None, seed: int =
     """
     top = whole_number("top", top, 1)
     rng = np.random.default_rng(whole_number("seed", seed))
-    flows = Flows.of(graph)
+    flows = Flows.of(graph).that_could_go_on()
     shuffles = whole_number("shuffles", flows.usual_shuffles if shuffles is None else shuffles, 0, 1000)
     if flows.amounts is None and flows.times is None:
         shuffles = 0

@@ -119,3 +119,15 @@ def test_links_are_predicted_only_where_the_schema_has_room(data):
     pairs = {frozenset(end.split(":")[0] for end in row) for row in found[["source", "target"]].values}
     assert pairs
     assert pairs <= {frozenset(("Playlist", "Track")), frozenset(("Invoice", "Track"))}
+
+
+@pytest.mark.parametrize("other", ["purchases", "small transfers"])
+def test_records_of_another_size_make_no_ring_stand_out(other):
+    large = payments(0, 100, 600).assign(weight=lambda table: 1000 * table["weight"], kind="transfer")
+    small = payments(1, 100, 6000).assign(kind="transfer" if other == "purchases" else "fee")
+    if other == "purchases":
+        small["target"] += 100
+    table = pd.concat([large, small], ignore_index=True)
+    graph = nl.Graph(range(200), table["source"], table["target"], table.iloc[:, 2:], directed=True)
+    assert (alg.rings(graph, shuffles=5)["by_chance"] == 0).sum() < 5
+    assert "rings" not in [found.topic for found in alg.findings(graph)]
