@@ -20,7 +20,8 @@ _DIRECTED_ENDS = [
     ("caller", "callee"), ("caller", "receiver"), ("rater", "ratee"), ("lender", "borrower"),
     ("exporter", "importer"), ("donor", "recipient"), ("absender", "empfänger"), ("send", "receive"),
     ("pre", "post"), ("presynaptic", "postsynaptic"), ("sender", "recipients"), ("winner", "loser"),
-    ("regulator", "target"), ("predator", "prey"),
+    ("regulator", "target"), ("predator", "prey"), ("orig", "dest"), ("originator", "beneficiary"),
+    ("sender", "beneficiary"), ("remitter", "beneficiary"), ("payer", "beneficiary"), ("debtor", "creditor"),
 ]  # fmt: skip
 _FROM_AND_TO = [
     ("from", "to"),
@@ -116,9 +117,14 @@ def _stem(name: str) -> str:
 def _places_of(names: list[str], pairs: list[tuple[str, str]]) -> Iterator[tuple[int, int]]:
     """Yield the places of each pair's two names among ``names``.
 
-    They may stand as they are, as stems, or as in "from_user" and "to_user".
+    They may stand as they are, as stems, as in "IDORIG" and "IDDEST", or as in "from_user" and "to_user".
     """
-    for spelled in (list(map(plain, names)), list(map(_stem, names))):
+    plains = list(map(plain, names))
+    after_a_prefix = [
+        [name.removeprefix(prefix) if name.startswith(prefix) else "" for name in plains]
+        for prefix in ("id", "name")
+    ]
+    for spelled in (plains, list(map(_stem, names)), *after_a_prefix):
         for source, target in pairs:
             if source in spelled and target in spelled:
                 places = spelled.index(source), spelled.index(target)
