@@ -21,7 +21,7 @@ from nodelens.formats.parts import Evidence, Part, split_parts, weigh
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
 from nodelens.formats.stacking import are_pieces, options_for_stack, stacked, with_their_headers
-from nodelens.formats.storage.unpacking import unpack
+from nodelens.formats.storage.unpacking import is_a_description, unpack
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.tables.node_table import join_frame, join_rows
 from nodelens.formats.tables.relations import read_relations
@@ -49,6 +49,7 @@ def _without_copies(parts: list[Source]) -> list[Source]:
 
 def parts_of(files: Sequence[Source], options: ReadOptions) -> list[Source]:
     parts = [replace(part, file=file.name) for file in files for part in unpack(file)]
+    parts = [part for part in parts if not is_a_description(part)] or parts
     parts = with_their_headers(_without_copies(parts))
     for part in parts:
         part.options = ReadOptions(**{name: getattr(options, name) for name in _FOR_EVERY_PART})

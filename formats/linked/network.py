@@ -76,6 +76,16 @@ class _Ties(NamedTuple):
     data: pd.DataFrame
 
 
+def _with_numbered_times(ties: list[_Ties], tables: list[Listed]) -> list[_Ties]:
+    """Return the ties, with a column of numbers that is called time as their time. None may have a date."""
+    names = {f"{table.name} {name}" for table in tables for name in table.columns if name.lower() == "time"}
+    timed = []
+    for one in ties:
+        own = [name for name in one.data.select_dtypes("number") if name in names]
+        timed.append(one._replace(data=one.data.rename(columns=dict.fromkeys(own[:1], "time"))))
+    return timed
+
+
 class _Builder:
     def __init__(self, plan: Plan, source: Source) -> None:
         self._plan = plan
@@ -214,6 +224,8 @@ def linked_graph(plan: Plan, source: Source) -> Graph:
     nodes = builder.nodes()
     ties = [one for table in plan.with_role(THINGS) for one in builder.ties_of_things(table)]
     ties += [builder.ties_of(table) for table in plan.with_role(TIES)]
+    if not any("time" in one.data for one in ties):
+        ties = _with_numbered_times(ties, plan.with_role(TIES))
     data = _stacked([one.data for one in ties]).reset_index(drop=True)
     ends = (np.concatenate([one[side] for one in ties]) for side in (0, 1))
     records, undirected = with_directions(Records(*ends, data), source.options.both_ways or ())  # type: ignore[call-arg]

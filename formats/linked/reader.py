@@ -45,6 +45,8 @@ def _is_linked(plan: Plan) -> bool:
         return False
     if len(plan.with_role(TIES)) > 1 and not all(one.is_by_values for one in references):
         return True
+    if any(one.target_key and one.target_key != one.targets[0].key for one in references):
+        return True  # an edge list can't be joined by a second key
     things = {one.table for one in references if plan.roles[one.table] == THINGS}
     things = {table for table in things if table.key or table.source.declared_keys}
     has_ends = [table for table in things - referred if column_names.find_ends(table.columns)]

@@ -30,7 +30,7 @@ class Reference(NamedTuple):
     table: Listed
     column: str
     targets: tuple[Listed, ...] = ()  # several if they share one range of keys
-    target_key: str | None = None  # if a database says that it is another column than their key
+    target_key: str | None = None  # if it is another column than their key
     new_type: str = ""
     is_by_values: bool = False  # its name says nothing of the target
 
@@ -177,6 +177,26 @@ def _guessed(table: Listed, column: str, tables: list[Listed]) -> Reference | Do
     return None
 
 
+def _by_another_key(table: Listed, column: str, tables: list[Listed]) -> Reference | None:
+    """Return a reference such as that of SenderAccountNumber to the customers' AccountNumber."""
+    if not _points(column) or column == table.key:
+        return None
+    values = pd.Index(table.texts(column).dropna().unique())
+    if len(values) < _FEWEST_TELLING or _are_small_numbers(values):
+        return None
+    found = [
+        Reference(table, column, (other,), key)
+        for other in tables
+        if other is not table and other.key
+        for key in other.other_keys
+        # Where two tables have it as a key, the shorter refers to the longer.
+        if not (column == key and column in table.other_keys and len(table) >= len(other))
+        if stem_of(key) and column_names.plain(column).endswith(column_names.plain(key))
+        if is_among(values, pd.Index(other.texts(key))).mean() >= _FITS
+    ]
+    return found[0] if len(found) == 1 else None
+
+
 def _declared(table: Listed, tables: list[Listed]) -> list[Reference]:
     assert table.source.declared_keys
     by_name = {one.source.name.lower(): one for one in tables}  # SQL's names have no letter case
@@ -204,7 +224,13 @@ def _asked(table: Listed, column: str, answer: str, tables: list[Listed]) -> Ref
     if answer in ("", ITS_NAME):
         return None
     keyed = {one.name: one for one in tables if one.key}
-    return Reference(table, column, (keyed[one_of(f"What {table.name}.{column} refers to", answer, keyed)],))
+    target = keyed[one_of(f"What {table.name}.{column} refers to", answer, keyed)]
+    values = pd.Index(table.texts(column).dropna().unique())
+    if _share_in(values, target) > _FITS_BY_NAME:
+        return Reference(table, column, (target,))
+    keys = [target.key, *(name for name in target.columns if target.is_unique(name))]
+    best = max(filter(None, keys), key=lambda key: is_among(values, pd.Index(target.texts(key))).sum())
+    return Reference(table, column, (target,), best)
 
 
 def _unlisted_end(table: Listed, references: list[Reference], tables: list[Listed]) -> Reference | None:
@@ -235,7 +261,7 @@ def references_among(tables: list[Listed], asked: Mapping[str, str]) -> tuple[li
             elif answer is not None:
                 found.append(_asked(table, column, answer, tables))
             elif not is_declared:
-                found.append(_guessed(table, column, tables))
+                found.append(_guessed(table, column, tables) or _by_another_key(table, column, tables))
     references = [one for one in found if isinstance(one, Reference)]
     doubts = [one for one in found if isinstance(one, Doubt)]
     unlisted = [one for table in tables if (one := _unlisted_end(table, references, tables))]

@@ -114,8 +114,19 @@ class Listed:
         has_row_numbers = not (self.table.header or [""])[0]
         first = self.columns[has_row_numbers : has_row_numbers + 1]
         # The senders in a short list of ties may all differ, and are still no key.
-        first = [name for name in first if not set(column_names.words(name)) & set(_FIRST_ENDS)]
+        ends = [self.columns[place] for place in column_names.find_ends(self.columns) or ()]
+        first = [
+            name
+            for name in first
+            if name not in ends and set(_FIRST_ENDS).isdisjoint(column_names.words(name))
+        ]
         return next((column for column in (*named[:2], *first) if self.is_unique(column)), None)
+
+    @cached_property
+    def other_keys(self) -> list[str]:
+        """The further columns that could tell its rows apart, such as a customer's account number."""
+        named_so = [column for column in self.columns if column_names.plain(column).endswith(KEY_WORDS)]
+        return [column for column in named_so if column != self.key and self.is_unique(column)]
 
     @cached_property
     def repeated_key(self) -> str | None:

@@ -39,6 +39,12 @@ def is_paperwork(path: str) -> bool:
     return bool(PAPERWORK.search(path))
 
 
+def is_a_description(part: Source) -> bool:
+    """Return True for a file such as metadata.txt that says "nodes: 20,000". Others so named are tables."""
+    is_named_so = re.fullmatch(r"(metadata|about|info|description)\.txt", part.name, re.IGNORECASE)
+    return bool(is_named_so and re.match(rb"[A-Za-z ]+: ", part.data))
+
+
 class _Unpacker:
     def __init__(self) -> None:
         self._allowance = Allowance()

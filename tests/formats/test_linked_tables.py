@@ -297,3 +297,36 @@ def test_a_manager_is_found_by_the_number_who_report(tmp_path):
     staff = pd.DataFrame({"id": range(50), "manager_id": bosses, "office_id": [1, 2] * 25})
     graph = nl.read(saved(tmp_path, {"employees": staff, "offices": pd.DataFrame({"id": [1, 2]})}))
     assert any("the most (40)" in str(found) for found in nl.algorithms.findings(graph))
+
+
+BANK = {
+    "customers": pd.DataFrame(
+        {"id": [1, 2, 3], "AccountNumber": [650636, 875134, 430045], "CardNumber": [34814, 28583, 91121]}
+    ),
+    "purchases": pd.DataFrame({"id": [1, 2, 3, 4], "CardNumber": [28583, 34814, 28583, 91121]}),
+    "transfers": pd.DataFrame(
+        {
+            "ReceiverAccountNumber": [875134, 430045, 650636],
+            "SenderAccountNumber": [650636, 875134, 430045],
+            "time": [3, 1, 2],
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("refers", [None, {"purchases.CardNumber": "customers"}])
+def test_a_column_may_refer_to_a_second_key(tmp_path, refers):
+    (tmp_path / "about.txt").write_text("customers: 3,000 (2 new customers)\ntransfers: 120,002\n")
+    graph = nl.read(saved(tmp_path, BANK), refers=refers)
+    assert type_counts(graph) == {"customers": 3, "purchases": 4}
+    assert ties(graph.only("transfers").between(3, 4)) == {("customers:1", "customers:2")}
+    assert ("purchases:1", "customers:2") in ties(graph)
+
+
+@pytest.mark.parametrize(
+    "header", ["IDDEST,IDORIG", "nameDest,nameOrig", "beneficiary,originator", "Creditor,Debtor"]
+)
+def test_payments_run_from_the_payer_whichever_column_is_first(tmp_path, header):
+    (tmp_path / "paid.csv").write_text(f"{header},amount\nb,a,5\nc,b,7\n")
+    graph = nl.read(tmp_path / "paid.csv")
+    assert (graph.directed, ties(graph)) == (True, {("a", "b"), ("b", "c")})
