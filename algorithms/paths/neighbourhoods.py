@@ -74,7 +74,7 @@ def hub_threshold(graph: Graph) -> int:
     """Return the number of neighbours above which a node counts as a hub."""
     degrees = graph.adjacency().degrees()
     usual = np.median(degrees[degrees > 0]) if degrees.any() else 0
-    return int(max(_FEWEST_OF_A_HUB, _TIMES_THE_MEDIAN * usual))
+    return int(max(_FEWEST_OF_A_HUB, min(_TIMES_THE_MEDIAN * usual, graph.n / 2)))
 
 
 class Connections(NamedTuple):

@@ -55,7 +55,7 @@ function draw(before, after, share) {
   });
   const paths = after.paths.map(([one, other]) => {
     const [[, x1, y1], [, x2, y2]] = [now.get(one), now.get(other)];
-    return drawn("line", { x1, y1, x2, y2, stroke: "#e69f00", "stroke-width": 6, opacity: 0.5 * share, class: "step" });
+    return drawn("line", { x1, y1, x2, y2, stroke: "#d6456e", "stroke-width": 6, opacity: 0.5 * share, class: "step" });
   });
   const rings = after.nodes
     .filter((dot) => dot[6])

@@ -1,11 +1,11 @@
 """The boxes for a note and for tags, on a node or on the tie between two."""
 
 import dash_mantine_components as dmc
-from dash import ALL, Input, State, html
+from dash import ALL, Input, State, ctx, html
 
 from nodelens.components.attributes import labelled
 from nodelens.components.frame.changes import change
-from nodelens.components.frame.coded_ids import coded, pressed
+from nodelens.components.frame.coded_ids import coded, decoded
 from nodelens.components.frame.page import PAGE_GRAPH, Panels
 from nodelens.components.text import fold, hint
 from nodelens.workspace.documents.annotating import COLUMNS, annotate, annotations_of, edges_between
@@ -36,8 +36,14 @@ def form(opened: OpenGraph, ids: list[str]) -> html.Details | None:
     return fold(title, *boxes, html.Div([about, button], className="row unbroken"), open=any(texts.values()))
 
 
-@panels.callback(Input({"annotates": ALL}, "n_clicks"), State({"annotation": ALL}, "value"), PAGE_GRAPH)
-def keep(_clicks: object, texts: list[str | None], key: str) -> None:
-    if ids := pressed("annotates"):
+@panels.callback(
+    Input({"annotates": ALL}, "n_clicks"),
+    Input({"annotation": ALL}, "n_submit"),
+    State({"annotation": ALL}, "value"),
+    PAGE_GRAPH,
+)
+def keep(clicks: list[int | None], enters: list[int | None], texts: list[str | None], key: str) -> None:
+    if any(clicks) or any(enters):
+        ids = decoded(ctx.inputs_list[0][0]["id"], "annotates")
         given = {name: text or "" for name, text in zip(COLUMNS, texts, strict=True)}
         change(key, lambda document: annotate(document, ids, given))

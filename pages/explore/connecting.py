@@ -36,7 +36,7 @@ def _steps(whole: OpenGraph, found: Connections) -> pd.DataFrame:
 
 def _in_words(steps: pd.DataFrame) -> html.Ol:
     """Return one path as a list, in which each item is a tie and the node that it leads to."""
-    amounts = cell_texts(steps["amount"], True)
+    amounts = cell_texts(steps["amount"].round(6), True)  # a sum has noise in its last digits
     dates = cell_texts(steps["date"], True)
     items = [html.Li(html.Strong(steps["from"].iloc[0]))]
     for place, row in enumerate(steps.itertuples()):
@@ -56,7 +56,8 @@ def _summary(whole: OpenGraph, found: Connections, explored: Explored) -> str:
         steps = counted(max(lengths), "step")
         steps = steps if min(lengths) == max(lengths) else f"{min(lengths)} to {steps}"
         said.append(
-            f"{counted(len(found.paths), 'shortest path')} of {steps}, whichever way the arrows point."
+            f"{counted(len(found.paths), 'shortest path')} of {steps} in the whole graph, "
+            "whichever way the arrows point."
         )
     said += [
         f"No path joins {whole.names.iloc[one]} and {whole.names.iloc[other]}." for one, other in found.apart
@@ -74,7 +75,10 @@ def _answer(opened: OpenGraph, explored: Explored) -> Children:
     if found.paths:
         steps = _steps(whole, found)
         first, *others = [_in_words(one) for _, one in steps[steps["path"] <= _MOST_SPELLED].groupby("path")]
-        parts += first, fold(counted(len(others), "more path"), *others) if others else None
+        title = counted(len(others), "more path")
+        if len(found.paths) > _MOST_SPELLED:
+            title += f"; the CSV has all {len(found.paths):,}"
+        parts += first, fold(title, *others) if others else None
         parts.insert(
             0,
             html.Header(

@@ -59,7 +59,7 @@ def _card(opened: OpenGraph, view: SavedView, number: int, count: int) -> html.S
         **labelled(f"Caption of view {number}"),
     )
     buttons = [
-        button("Explore", "show"),
+        button("Explore its nodes", "show"),
         button("Earlier", "earlier", number == 1),
         button("Later", "later", number == count),
         button("Remove", "remove"),

@@ -35,7 +35,10 @@ def _menu(opened: OpenGraph) -> Parameter:
 @tab.layout
 def layout(opened: OpenGraph) -> Children:
     if not (menu := _menu(opened)).choices:
-        return [reading("This needs linked tables with several types, such as people and their addresses.")]
+        return [
+            reading("This needs linked tables with several types, such as people and their addresses."),
+            hint(_HOW),
+        ]
     about = (
         None if personal_types(opened.graph) else hint(f"No type is named like an address or a phone. {_HOW}")
     )
@@ -75,6 +78,9 @@ def results(opened: OpenGraph, values: Settings) -> Children:
             np.arange(len(found)),
             rows=6,
             download_only=["node id"],
+        ),
+        hint(
+            "“By chance” is how many of these would be shared by at least as many, if each chose at random."
         ),
         slot("shared-thing"),
         formula(SHARED.formula, SHARED.meaning),

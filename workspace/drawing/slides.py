@@ -71,6 +71,12 @@ def _slide(whole: OpenGraph, view: SavedView, numbers: dict[str, int]) -> dict[s
     linked = {
         (own[one], own[other]) for ends in scene.edges.ends.tolist() for one, other in (ends, ends[::-1])
     }
+    paths = [
+        [own[at], by_number[other]]
+        for at, node in enumerate(ids)
+        for other in nodes[node].on_paths_to
+        if (own[at], by_number.get(other)) in linked
+    ]
     return {
         "caption": view.caption,
         "directed": scene.directed,
@@ -88,14 +94,9 @@ def _slide(whole: OpenGraph, view: SavedView, numbers: dict[str, int]) -> dict[s
             [own[tail], own[head], scene.palette["edge"] if colours is None else str(colours[at])]
             for at, (tail, head) in enumerate(scene.edges.ends.tolist())
         ],
-        "paths": [
-            [own[at], by_number[other]]
-            for at, node in enumerate(ids)
-            for other in nodes[node].on_paths_to
-            if (own[at], by_number.get(other)) in linked
-        ],
+        "paths": paths,
         "names": [[one.text, round(one.box[0] + 2), round(one.box[3] - 3), one.size] for one in names],
-        "legend": _legend(scene),
+        "legend": _legend(scene) + [["", "Thick lines are shortest paths"]] * bool(paths),
     }
 
 
