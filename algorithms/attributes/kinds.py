@@ -8,6 +8,7 @@ import pandas as pd
 from nodelens.algorithms.attributes.features import is_from_the_edges
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.answers import is_about_answers
 from nodelens.algorithms.meanings.column_names import plain
 from nodelens.algorithms.meanings.rules import Meaning, is_on_a_scale, work_out
 
@@ -86,7 +87,7 @@ def largest_categories(codes: Array, most: int) -> Array:
 
 def _is_telling(column: pd.Series, graph: Graph) -> bool:
     name = str(column.name)
-    if is_from_the_edges(name) or plain(name) in _FROM_THE_LINKING:
+    if is_from_the_edges(name) or plain(name) in _FROM_THE_LINKING or is_about_answers(name):
         return False
     distinct = column.astype(str).nunique() if column.dtype == object else column.nunique()
     meaning = graph.node_meanings[name]

@@ -16,6 +16,7 @@ from nodelens.algorithms.core.tables import compacted, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.meanings.answers import ANSWERED, answer_column
 from nodelens.algorithms.messages import Message, option
 from nodelens.formats.linking.counting import link_nodes, linked_graph, repeated_for
 from nodelens.formats.linking.lists import LIST_SEPARATORS, separator_of, split_cells
@@ -348,6 +349,8 @@ def _read_survey(shape: Shape, source: Source) -> Graph:
             f"such as {quote(unasked[0])}."
         )
     nodes = compacted(with_gaps_allowed(of_people).set_axis(people.ids).reindex(ids))
+    if len(unasked) and not is_a_hierarchy and not answer_column(nodes) and ANSWERED not in nodes:
+        nodes[ANSWERED] = ~ids.isin(unasked)
     return source.graph(
         nodes, people.codes[first], ids.get_indexer(others.ids)[others.codes[second]], data, True, roles
     )

@@ -9,6 +9,7 @@ from scipy import sparse
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.meanings.answers import ANSWERED, NAMEABLE
 from nodelens.formats.cautions import Caution
 from nodelens.formats.numeric.matrices import matrix_graph, numbered
 from nodelens.formats.options import AmbiguousInput
@@ -121,22 +122,26 @@ def _unheaded_columns(row_names: pd.Index | None, cells: Rows) -> pd.Index:
     return row_names if row_names is not None and width == len(cells) else numbered(width, 0)
 
 
-def _note_unanswered(cells: Rows, names: pd.Index, source: Source) -> None:
-    """Add a note on the rows that hold only NA.
+def _answers(cells: Rows, row_names: pd.Index, names: pd.Index, source: Source) -> dict[str, pd.Index]:
+    """Return the nodes whose rows hold only NA, and those of them whose columns do too. Add a note.
 
     Each is someone who did not answer, which is not the same as naming nobody.
     """
     could_be = np.flatnonzero(matches(cells.column(0), _NO_ANSWER) | matches(cells.column(1), _NO_ANSWER))
     texts, row, _ = cells.take(could_be).flat()
     gaps = np.bincount(row, matches(texts, _NO_ANSWER), len(could_be))
-    silent = could_be[(gaps >= cells.widths[could_be] - 1) & (gaps > 1)]  # the diagonal may be 0
-    if len(silent):
-        source.notes.append(
-            Caution(
-                f"There is only NA in the row of {column_names.listed(list(names[silent]))}. Without an "
-                "answer there are no arcs out, so the figures count that as naming nobody."
-            )
+    silent = row_names[could_be[(gaps >= cells.widths[could_be] - 1) & (gaps > 1)]]  # the diagonal may be 0
+    if not len(silent):
+        return {}
+    source.notes.append(
+        Caution(
+            f"There is only NA in the row of {column_names.listed(list(silent))}, as the column '{ANSWERED}' "
+            "says. ERGM and QAP take their ties as unknown, and other figures count that as naming nobody."
         )
+    )
+    places = np.flatnonzero(names.isin(silent)).tolist()
+    unnamed = [place for place in places if matches(cells.column(place), _NO_ANSWER).sum() >= len(cells) - 1]
+    return {ANSWERED: silent, **({NAMEABLE: names[unnamed]} if unnamed else {})}
 
 
 def read_matrix(rows: Rows, source: Source) -> Graph:
@@ -150,7 +155,7 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
         names = _unheaded_columns(row_names, cells)
     if row_names is None:
         row_names = names if len(names) == len(cells) else numbered(len(cells), 0)
-    _note_unanswered(cells, row_names, source)
+    lacking = _answers(cells, row_names, names, source)
     # Only a distance is infinite where there is no tie. Every finite one is then a tie.
     has_distances = not source.options.network and matches(cells.flat()[0].unique(), UNREACHABLE).any()
     if has_distances:
@@ -163,4 +168,11 @@ def read_matrix(rows: Rows, source: Source) -> Graph:
         ends = matrix.row, row_names.get_indexer(names)[matrix.col]
         matrix = sparse.coo_array((matrix.data, ends), shape=(len(row_names),) * 2)
         names = row_names
-    return matrix_graph(matrix, row_names, _columns_spelled_as_rows(matrix, row_names, names, source), source)
+    graph = matrix_graph(
+        matrix, row_names, _columns_spelled_as_rows(matrix, row_names, names, source), source
+    )
+    if not lacking:
+        return graph
+    return graph.with_nodes(
+        graph.nodes.assign(**{name: ~graph.ids.isin(ids) for name, ids in lacking.items()})
+    )

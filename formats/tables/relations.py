@@ -12,6 +12,7 @@ from nodelens.algorithms.core.records import Records, Roles
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.meanings.answers import ANSWERED, NAMEABLE
 from nodelens.formats.cautions import Caution
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.registry import format_of
@@ -40,6 +41,17 @@ def _read(part: Source, options: ReadOptions) -> Graph:
 def _is_symmetric(graph: Graph) -> bool:
     matrix = graph.to_scipy()
     return bool((matrix != matrix.T).nnz == 0)
+
+
+def _with_answers(kinds: list[str], graphs: list[Graph]) -> pd.DataFrame:
+    """Return the nodes, with a column for each kind of tie about which some did not answer."""
+    nodes = graphs[0].nodes.drop(columns=[ANSWERED, NAMEABLE], errors="ignore")
+    for kind, graph in zip(kinds, graphs, strict=True):
+        if ANSWERED in graph.nodes:
+            nodes[f"{ANSWERED} {kind}"] = graph.nodes[ANSWERED]
+        if NAMEABLE in graph.nodes:
+            nodes[NAMEABLE] = graph.nodes[NAMEABLE] & nodes.get(NAMEABLE, True)
+    return nodes
 
 
 def read_relations(
@@ -89,7 +101,9 @@ def read_relations(
     together = Source(title, options=options, notes=notes, report=report)
     sources, targets = (np.concatenate([piece[side] for piece in pieces]) for side in (0, 1))
     roles = Roles(kind="kind", undirected=undirected)
-    graph = together.graph(first_graph.nodes, sources, targets, data, True, roles)
+    graph = together.graph(
+        _with_answers(names, [graph for _, graph in chosen]), sources, targets, data, True, roles
+    )
     if options.directed is None:
         graph = graph.with_its_kinds_direction()
     return graph, [part for part in parts if not any(part is one for one in squares)]
