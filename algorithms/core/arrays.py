@@ -51,6 +51,14 @@ def inner_kernel(function: _Function) -> _Function:
     return numba.njit(nogil=True, error_model="numpy", forceinline=True)(function)
 
 
+def lean_kernel(function: _Function) -> _Function:
+    """Compile a kernel that makes no array.
+
+    It counts no references, which is costly with tuples of arrays.
+    """
+    return kept_on_disk(numba.njit(nogil=True, error_model="numpy", _nrt=False)(function))
+
+
 def vector_kernel(function: _Function) -> _Function:
     """Compile a kernel whose sums may be reordered, so that they run in SIMD registers."""
     return kept_on_disk(numba.njit(nogil=True, error_model="numpy", fastmath=True)(function))
@@ -68,3 +76,11 @@ def prefetch(_context: Any, array: Any, _place: Any) -> Any:
         builder.call(hint, [builder.bitcast(entry, cgutils.voidptr_t), word(0), word(3), word(1)])
 
     return numba.void(array, numba.intp), emit
+
+
+@intrinsic
+def count_bits(_context: Any, word: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return word(word), emit

@@ -3,9 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 
-from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.core.arrays import Array, count_bits, kernel
 from nodelens.algorithms.graph import Graph
 
 WORD = 64
@@ -18,14 +17,6 @@ def arcs_of(graph: Graph, backwards: bool = False) -> Arcs:
     ways = graph.adjacency("out"), graph.adjacency("in")
     out, back = ways[::-1] if backwards else ways
     return out.starts, out.neighbours, back.starts, back.neighbours
-
-
-@intrinsic
-def _count_bits(_context: Any, word: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return word(word), emit
 
 
 @kernel
@@ -136,13 +127,13 @@ def search_in_words(arcs: Arcs, sources: Array, inverse: bool) -> tuple[Array, A
             worth = 1 / depth if inverse else depth
             for node in following[:size]:
                 bits = arriving[node]
-                count = np.int64(_count_bits(bits))
+                count = np.int64(count_bits(bits))
                 seen[node] |= bits
                 sums[node, 0] += count
                 sums[node, 1] += count * worth
                 sums[node, 2] += count * worth * worth
                 for strand in range(STRANDS):
-                    pairs[depth, strand] += np.int64(_count_bits(bits & _FIRST_STRAND << np.uint64(strand)))
+                    pairs[depth, strand] += np.int64(count_bits(bits & _FIRST_STRAND << np.uint64(strand)))
                 edges += starts[node + 1] - starts[node]
             frontier, following, fresh, arriving = following, frontier, arriving, fresh
     return sums, pairs[: deepest + 1].copy()

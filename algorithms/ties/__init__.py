@@ -1,0 +1,1 @@
+"""Why ties form: exponential random graph models, QAP, and their tables for a paper."""

@@ -1,0 +1,143 @@
+"""Which ties a model explains, among which nodes, and which pairs nobody reported on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.attributes.kinds import as_numbers
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.errors import InputError, MissingColumn, counted, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.meanings.answers import NAMEABLE, answer_column, answer_flags
+from nodelens.algorithms.models.row_shuffles import is_made_from_rows
+
+
+@dataclass(frozen=True)
+class Population:
+    graph: Graph  # with every kind of tie, and only the nodes that take part
+    directed: bool
+    tails: Array  # of the ties to explain
+    heads: Array
+    is_silent: Array  # for each node, whether its ties out are unknown
+    is_unnamed: Array  # and whether its ties in are
+    notes: tuple[str, ...]
+
+    @property
+    def n(self) -> int:
+        return self.graph.n
+
+    @property
+    def pairs(self) -> int:
+        return self.n * (self.n - 1) // (1 if self.directed else 2)
+
+    @property
+    def known_pairs(self) -> int:
+        ordered = int((~self.is_silent).sum()) * int((~self.is_unnamed).sum())
+        return (ordered - int((~self.is_silent & ~self.is_unnamed).sum())) // (1 if self.directed else 2)
+
+    def is_known(self, tails: Array, heads: Array) -> Array:
+        return (tails != heads) & ~self.is_silent[tails] & ~self.is_unnamed[heads]
+
+
+def spelled_as(name: object, names: Iterable[str]) -> str | None:
+    """Return the one of ``names`` that is meant, perhaps in another letter case."""
+    listed = list(names)
+    alike = [one for one in listed if one.casefold() == str(name).casefold()]
+    return str(name) if name in listed else next(iter(alike), None)
+
+
+def node_column(graph: Graph, name: object) -> str:
+    if (found := spelled_as(name, graph.nodes)) is None:
+        have = f"They have {column_names.listed(list(graph.nodes))}." if len(graph.nodes.columns) else ""
+        raise MissingColumn(f"The nodes have no column {quote(name)}. {have}".strip())
+    return found
+
+
+def refuse_several_types(graph: Graph) -> None:
+    """Raise InputError where most pairs could never be tied, since a model would count those as absent."""
+    has_types = graph.node_types is not None and len(np.unique(graph.node_types.codes)) > 1
+    if has_types or ("mode" in graph.nodes and _runs_between(graph, graph.nodes["mode"])):
+        raise InputError(
+            "This needs nodes of one type, of which any two could be tied. "
+            "Make the network of one type first, on the Data page."
+        )
+
+
+def _runs_between(graph: Graph, modes: pd.Series) -> bool:
+    codes, names = pd.factorize(modes)
+    return len(names) == 2 and bool((codes[graph.sources] != codes[graph.targets]).all())
+
+
+def without_gaps(graph: Graph, columns: Iterable[str]) -> tuple[Graph, list[str]]:
+    """Return the graph of the nodes that have a value in all the columns, and a note on the others."""
+    gaps = {}
+    for name in columns:
+        values = graph.nodes[name]
+        gaps[name] = np.isnan(as_numbers(values)) if values.dtype.kind == "f" else values.isna().to_numpy()
+    if not (lacking := [name for name in gaps if gaps[name].any()]):
+        return graph, []
+    has_a_gap = np.any(list(gaps.values()), axis=0)
+    note = f"Left out {counted(int(has_a_gap.sum()), 'node')} with a gap in {column_names.listed(lacking)}."
+    return graph.subgraph(~has_a_gap), [note]
+
+
+def silent_nodes(graph: Graph, kinds: list[str], answered: str | None) -> Array:
+    """Return a flag for each node that did not answer. ``answered`` names a column, and "" none."""
+    if answered == "":
+        return np.zeros(graph.n, bool)
+    if answered is None:
+        columns = {answer_column(graph.nodes, kind) for kind in kinds or [""]}
+    else:
+        columns = {node_column(graph, answered)}
+    is_silent = np.zeros(graph.n, bool)
+    for name in filter(None, columns):
+        if (flags := answer_flags(graph.nodes[name])) is None:
+            raise InputError(f"To say who answered, {quote(name)} must hold yes and no, or 1 and 0.")
+        is_silent |= ~flags
+    return is_silent
+
+
+def _remarks(ties: Graph, kinds: list[str]) -> list[str]:
+    notes = []
+    if len(kinds) > 1:
+        notes.append(f"A tie of any of the kinds {column_names.listed(kinds)} counts.")
+    if ties.signed:
+        notes.append("Only the positive edges count as ties.")
+    elif ties.weighted:
+        notes.append("Weights are ignored: a pair is tied or not.")
+    if is_made_from_rows(ties):
+        notes.append("Each row of the file links all its members, which makes triangles by itself.")
+    return notes
+
+
+def population_of(graph: Graph, kinds: list[str], columns: Iterable[str], answered: str | None) -> Population:
+    """Return the ties of these ``kinds``, among the nodes that have a value in the ``columns``."""
+    refuse_several_types(graph)
+    graph, notes = without_gaps(graph, columns)
+    present = [kind for kind in kinds if kind in graph.kinds]
+    ties = graph.only(present, keep_nodes=True) if len(graph.kinds) > 1 or kinds != present else graph
+    notes += _remarks(ties, kinds)
+    is_silent = silent_nodes(graph, kinds, answered)
+    is_unnamed = np.zeros(graph.n, bool)
+    if (
+        answered != ""
+        and NAMEABLE in graph.nodes
+        and (flags := answer_flags(graph.nodes[NAMEABLE])) is not None
+    ):
+        is_unnamed = ~flags
+    if not ties.directed:
+        # Keeping only the ties that others report to such a node would make it look tied to all.
+        is_silent = is_unnamed = is_silent | is_unnamed
+    if is_silent.any():
+        which = "their arcs out" if ties.directed else "all their pairs"
+        notes.append(
+            f"With no answer from {counted(int(is_silent.sum()), 'node')}, {which} count as unknown."
+        )
+    counts = (ties.sources != ties.targets) & ~is_silent[ties.sources] & ~is_unnamed[ties.targets]
+    counts &= ties.weights > 0
+    return Population(
+        graph, ties.directed, ties.sources[counts], ties.targets[counts], is_silent, is_unnamed, tuple(notes)
+    )
