@@ -1,0 +1,96 @@
+"""From the names of QAP's variables to a value for each pair of nodes."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.attributes.kinds import is_categorical
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.ties.formula import Call, parse
+from nodelens.algorithms.ties.model import columns_in, relation_matrix, statistics_of, weights_of
+from nodelens.algorithms.ties.population import refuse_several_types, silent_nodes, spelled_as, without_gaps
+from nodelens.algorithms.ties.statistics import LISTED, SUM, PairRule, Statistic, Words
+
+TIE = "tie"  # any tie, whatever its kind and weight
+WEIGHT = "weight"
+_FEWEST_NODES = 3
+
+
+def _call_for(graph: Graph, name: str, networks: Mapping[str, Any]) -> Call | None:
+    """Return the term that a variable stands for, or None for a kind of tie or a column of the edges."""
+    of_edges = graph.edge_data.select_dtypes("number")
+    if name in (*networks, *graph.kinds):
+        return None
+    if (column := spelled_as(name, graph.nodes)) is not None:
+        return Call(
+            "nodematch" if is_categorical(graph.nodes[column], graph) else "absdiff", [column], {}, name
+        )
+    if name in (TIE, WEIGHT) or spelled_as(name, [*graph.kinds, *of_edges]) is not None:
+        return None
+    if re.fullmatch(r"\w+\(.*\)", name, re.DOTALL) and len(calls := parse(name).calls) == 1:
+        return calls[0]
+    known = column_names.listed([*graph.kinds, TIE, WEIGHT, *graph.nodes])
+    raise InputError(f"There is no kind of tie or column {quote(name)}, only {known}.")
+
+
+def _matrix(graph: Graph, name: str, networks: Mapping[str, Any]) -> sparse.csr_array:
+    if name in networks or spelled_as(name, graph.kinds) is not None:
+        return relation_matrix(graph, name, networks)[1]
+    if name == TIE:
+        return graph.adjacency("out").unweighted().matrix()
+    if name == WEIGHT:
+        return weights_of(graph)
+    values = graph.edge_data[spelled_as(name, graph.edge_data)].to_numpy(float, na_value=np.nan)
+    if not np.isfinite(values).all():
+        raise InputError(
+            f"The column {quote(name)} has no number for "
+            f"{counted(int((~np.isfinite(values)).sum()), 'edge')}."
+        )
+    data = pd.DataFrame({WEIGHT: values})
+    return weights_of(Graph(graph.ids, graph.sources, graph.targets, data, directed=graph.directed))
+
+
+def _variables(graph: Graph, name: str, call: Call | None, networks: Mapping[str, Any]) -> list[Statistic]:
+    if call is None:
+        label = {TIE: "Any tie", WEIGHT: "Weight"}.get(name, name)
+        return [Statistic(name, Words(label), PairRule(LISTED, matrix=_matrix(graph, name, networks)))]
+    found = statistics_of(call, graph, True, networks)
+    if found[0].of_pairs is None:
+        raise InputError(f"QAP has no terms that depend on other ties, as {call.name} does. An ERGM has.")
+    return [found[0]._replace(name=name)] if len(found) == 1 else found
+
+
+def is_symmetric(rule: PairRule) -> bool:
+    if rule.matrix is not None:
+        return not (rule.matrix != rule.matrix.T).nnz
+    return np.array_equal(rule.first, rule.second, equal_nan=True)
+
+
+def variables_of(
+    graph: Graph, names: list[str], answered: str | None, networks: Mapping[str, Any]
+) -> tuple[int, list[Statistic], tuple[str, ...]]:
+    """Return how many nodes take part, the outcome, the intercept and the predictors, and notes."""
+    refuse_several_types(graph)
+    calls = [_call_for(graph, name, networks) for name in names]
+    kinds = [kind for name in names if (kind := spelled_as(name, graph.kinds)) is not None]
+    graph, notes = without_gaps(graph, columns_in(graph, [call for call in calls if call]))
+    # A permutation would move unknown pairs onto known ones, so their nodes must go.
+    if (is_silent := silent_nodes(graph, kinds, answered)).any():
+        notes.append(f"Left out {counted(int(is_silent.sum()), 'node')} that did not answer.")
+        graph = graph.subgraph(~is_silent)
+    if graph.n < _FEWEST_NODES:
+        raise InputError(" ".join([f"QAP needs at least {_FEWEST_NODES} nodes to permute.", *notes]))
+    outcome, *predictors = (_variables(graph, *one, networks) for one in zip(names, calls, strict=True))
+    if len(outcome) > 1:
+        raise InputError(f"The outcome must be one variable, and {quote(names[0])} gives several.")
+    intercept = Statistic("intercept", Words("Intercept"), PairRule(SUM, 0.5, 0.5))
+    statistics = [*outcome, intercept, *(one for found in predictors for one in found)]
+    limits.check("effects in a model", len(statistics) - 1, limits.MODEL_TERMS)
+    return graph.n, statistics, tuple(notes)
