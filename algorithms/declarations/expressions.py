@@ -189,6 +189,17 @@ class _Call(Expression):
         return f"{as_python(self._function, in_full)}({', '.join(listed)})"
 
 
+class ListOf(Expression[list[Any]]):
+    def __init__(self, *items: Any) -> None:
+        self.parts = items
+
+    def evaluate(self) -> list[Any]:
+        return list(map(_value_of, self.parts))
+
+    def python(self, in_full: bool = False) -> str:
+        return as_python(self.parts, in_full)
+
+
 class Operation(Expression):
     """Such as ``Operation(classes, ">=", 0)``."""
 

@@ -17,6 +17,7 @@ _TOPICS = (
     "structure",
     "attributes",
     "brokers",
+    "positions",
     "signs",
     "paths",
     "what_if",

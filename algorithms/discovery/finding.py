@@ -16,7 +16,7 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.kinds import class_nodes
 
 LEVEL = 0.01  # the chance of any false claim about a graph without structure
-_QUESTIONS_PER_GRAPH = 13  # questions that are asked of every graph. Each column adds two
+_QUESTIONS_PER_GRAPH = 15  # questions that are asked of every graph. Each column adds two
 _MOST_NAMED = 5
 
 

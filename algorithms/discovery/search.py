@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from nodelens.algorithms.discovery import faults, hubs, leads, places, plain_to_see, within_types
+from nodelens.algorithms.discovery import faults, hubs, leads, places, plain_to_see, positions, within_types
 from nodelens.algorithms.discovery.beyond_degrees import beyond_degrees, returned_ties
 from nodelens.algorithms.discovery.finding import Finding, Inquiry
 from nodelens.algorithms.errors import InputError, quote, whole_number
@@ -24,6 +24,8 @@ _SLOW_QUESTIONS: list[Question] = [
     plain_to_see.signs,
     plain_to_see.change,
     returned_ties,
+    positions.core,
+    positions.unlike_roles,
     *_LEADS,
 ]
 _ONLY_FOR_THE_WHOLE_GRAPH = (faults.placeholders, faults.duplicates, plain_to_see.change, *_LEADS)

@@ -11,6 +11,7 @@ from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.lengths import path_lengths
 from nodelens.algorithms.paths.sampling import affordable_samples
+from nodelens.algorithms.positions.centralisation import centralisation
 from nodelens.algorithms.structure.clustering import Clustering, clustering
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
@@ -65,12 +66,17 @@ def _components(graph: Graph, strong: bool = False) -> Figures:
     return {"components": len(sizes), "largest": sizes.max(initial=0), "single": (sizes == 1).sum()}
 
 
+def _centralisation(graph: Graph) -> Figures:
+    return centralisation(graph).dropna().to_dict()
+
+
 _TOPICS: dict[str, Callable[..., Figures]] = {
     "size": _size,
     "degrees": _degrees,
     "clustering": _clustering,
     "paths": _paths,
     "cores": _cores,
+    "centralisation": _centralisation,
     "components": _components,
 }
 
@@ -78,7 +84,8 @@ _TOPICS: dict[str, Callable[..., Figures]] = {
 def against_chance(graph: Graph, topic: str, seed: int = 0, **settings: Any) -> dict[str, Comparison]:
     """Return a topic's figures by name, each beside 5 to 100 random graphs. An undefined figure is left out.
 
-    The topics are size, degrees (with ``mode``), clustering, paths, cores and components (with ``strong``).
+    The topics are size, degrees (with ``mode``), clustering, paths, cores, centralisation and components
+    (with ``strong``).
 
     Parameters
     ----------

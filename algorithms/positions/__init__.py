@@ -1,0 +1,1 @@
+"""Positions: core and periphery, roles, centralisation and ego networks."""
