@@ -82,6 +82,10 @@ from nodelens.algorithms.paths.tour import tour
 from nodelens.algorithms.points.boundary import decision_boundaries
 from nodelens.algorithms.points.niyogi import threaded_curve
 from nodelens.algorithms.points.similarity import similarity_graph
+from nodelens.algorithms.positions.centralisation import centralisation
+from nodelens.algorithms.positions.core_periphery import core_periphery
+from nodelens.algorithms.positions.ego_networks import ego_networks
+from nodelens.algorithms.positions.roles import roles
 from nodelens.algorithms.scale.clouds import point_cloud
 from nodelens.algorithms.scale.convergence import compare_eigenfunctions
 from nodelens.algorithms.scale.racing import race_solvers
@@ -126,6 +130,10 @@ from nodelens.algorithms.temporal.rhythms import burstiness, rhythm, tie_duratio
 from nodelens.algorithms.temporal.snapshots import shuffled_times, snapshots
 from nodelens.algorithms.temporal.tracking import communities_over_time
 from nodelens.algorithms.temporal.turnover import change_points, compare_graphs
+from nodelens.algorithms.ties.descriptives import descriptives
+from nodelens.algorithms.ties.ergm import ergm
+from nodelens.algorithms.ties.paper import paper
+from nodelens.algorithms.ties.qap import qap
 from nodelens.algorithms.what_if.epidemics import compare_protection, epidemic, whom_to_protect
 from nodelens.algorithms.what_if.removal import random_failures, remove_nodes
 
@@ -175,6 +183,7 @@ __all__ = [
     "bridges",
     "burstiness",
     "camps",
+    "centralisation",
     "centrality_over_time",
     "change_points",
     "circular_layout",
@@ -197,23 +206,27 @@ __all__ = [
     "components",
     "constraint",
     "core_number",
+    "core_periphery",
     "cut_nodes",
     "decision_boundaries",
     "degree",
     "degree_distribution",
     "degree_spread",
     "description_length",
+    "descriptives",
     "diameter_path",
     "distances",
     "earliest_arrival",
     "edge_betweenness",
     "edge_signs",
     "effective_size",
+    "ego_networks",
     "eigenmaps",
     "eigenvector_centrality",
     "encode_features",
     "epidemic",
     "erdos_renyi",
+    "ergm",
     "evaluate_forecast",
     "evaluate_labels",
     "evaluate_links",
@@ -258,6 +271,7 @@ __all__ = [
     "next_to_label",
     "null_graph",
     "pagerank",
+    "paper",
     "participation",
     "path_lengths",
     "planted_partition",
@@ -269,6 +283,7 @@ __all__ = [
     "predict_signs",
     "project",
     "propagate",
+    "qap",
     "race_solvers",
     "radial_layout",
     "random_failures",
@@ -283,6 +298,7 @@ __all__ = [
     "rhythm",
     "rings",
     "rise_and_fall",
+    "roles",
     "run_stream",
     "sample_labels",
     "scaling",

@@ -9,6 +9,7 @@ from nodelens import algorithms, edits
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
 from nodelens.drawing import draw
+from nodelens.formats.documents.papers import write_paper
 from nodelens.formats.large.labelling import label_table
 from nodelens.formats.reading import read, read_table, read_work
 from nodelens.formats.writing import write
@@ -32,4 +33,5 @@ __all__ = [
     "show",
     "view",
     "write",
+    "write_paper",
 ]

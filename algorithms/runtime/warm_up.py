@@ -50,6 +50,7 @@ _TOPICS = {
     "temporal": "measures of time",
     "core": "centrality",
     "discovery": "findings",
+    "ties": "models of ties",
 }
 _FIRST_ARE_READY = "ready"
 _COMMAND = [sys.executable, "-c", "from nodelens.algorithms.runtime import warm_up; warm_up.compile_all()"]
@@ -102,6 +103,8 @@ def _run_later_kernels(graph: alg.Graph) -> None:
         learner.observe([place], label)
     for method in ("eigenfunctions", "landmarks"):
         alg.EigenfunctionClassifier(method=method).fit(alg.force_layout(graph), graph.nodes["group"])
+    alg.ergm(graph, 'edges + nodematch("group") + gwesp(0.25, fixed=TRUE)', draws=40).goodness_of_fit(10)
+    alg.qap(graph, "tie", ["group"], permutations=10)
 
 
 def _note_of_the_end() -> Path | None:

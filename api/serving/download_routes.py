@@ -13,6 +13,7 @@ from flask import Response, request
 from nodelens.algorithms.errors import real_number
 from nodelens.components.forms.controls import as_typed
 from nodelens.components.frame.visitor import workspace
+from nodelens.formats.documents import papers
 from nodelens.formats.listing import merged
 from nodelens.formats.projects.file import SUFFIX, write_for_others
 from nodelens.formats.storage.drafts import Content
@@ -55,6 +56,15 @@ def download_table(key: str, name: str) -> Response:
         table = opened.caches.tables.get(name) or flask.abort(404)
         frame = table.frame if table.shown is None else table.frame.iloc[table.shown]
     return flask.send_file(io.BytesIO(to_csv(frame)), "text/csv", True, f"{opened.file_stem}-{name}.csv")
+
+
+@routes.get("/graphs/<key>/paper.<any(docx, tex):ending>")
+def download_paper(key: str, ending: str) -> Response:
+    opened = workspace().get(key)
+    content = papers.WRITERS[f".{ending}"](opened.caches.papers.get("paper") or flask.abort(404))
+    return flask.send_file(
+        io.BytesIO(content), "application/octet-stream", True, f"{opened.file_stem}-paper.{ending}"
+    )
 
 
 @routes.get("/graphs/<key>/sources/<int:place>")
