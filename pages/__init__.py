@@ -19,7 +19,6 @@ from nodelens.pages import (
     models,
     node_table_offer,
     opening,
-    patterns,
     points,
     scale,
     searches,
@@ -28,12 +27,13 @@ from nodelens.pages import (
     stream,
     structure,
     temporal,
+    ties,
 )
 from nodelens.pages.table import sheet
 from nodelens.pages.tools import clean, edit, filters, look
 
 _FIRST = data, findings, sheet, explore
-_MEASURE = structure, patterns, communities, centrality, temporal
+_MEASURE = structure, ties, communities, centrality, temporal
 _PREDICT = links, labels, spreading
 _TOOLS = filters, look, edit, clean
 _TEACH = lessons, searches, models, spectrum, points, stream, faces, curve, scale

@@ -21,9 +21,11 @@ from nodelens.components.text import fold, formula, hint, link_to, listed_notes,
 from nodelens.pages.centrality import bridges, ranking
 from nodelens.pages.communities import find, profiles
 from nodelens.pages.explore import expanding
-from nodelens.pages.patterns import fans, mixing, rings, shared, signs
+from nodelens.pages.leads import fans, rings, shared
+from nodelens.pages.positions import core, roles
 from nodelens.pages.structure import chance, clustering, components, degrees, paths
 from nodelens.pages.temporal import trends
+from nodelens.pages.ties import mixing, signs
 from nodelens.pages.tools import clean, filters
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import Pending
@@ -59,6 +61,8 @@ _PLACES: dict[str, Panels] = {
     "rings": rings.tab,
     "fans": fans.tab,
     "shared": shared.tab,
+    "core": core.tab,
+    "roles": roles.tab,
 }
 _RANKED_BY = {"heavyweight": degree.MEASURE, "brokers": betweenness.MEASURE}
 _LISTED_BY_KIND = ("mixing", "triangles", "returned", "degrees")  # their pages have a row for each kind
@@ -152,7 +156,7 @@ def _picture(opened: OpenGraph, found: Finding) -> dcc.Store:
     request = Request()
     if found.kind is not None:
         graph = graph.only(found.kind, keep_nodes=True)
-    if found.groups is not None and _is_of_all(found):
+    if found.topic == "groups" and found.groups is not None and _is_of_all(found):
         request["colour"] = opened.columns.showing(opened.columns.key_of("community"))
         if found.groups.hasnans:
             request["focus"] = np.flatnonzero(found.groups.notna()).tolist()

@@ -92,10 +92,10 @@ alg.neighbour_degree = neighbour_degree  # the export
 class WithTheTab:
     # The page's package lists its tabs while it is imported, so its folder must grow before that.
     def find_spec(self, name, path, target=None):
-        if name == "nodelens.pages.patterns":
+        if name == "nodelens.pages.centrality":
             from importlib.machinery import PathFinder
             spec = PathFinder.find_spec(name, path)
-            spec.submodule_search_locations.append(sys.argv[1] + "/patterns")
+            spec.submodule_search_locations.append(sys.argv[1] + "/centrality")
             return spec
 
 
@@ -115,7 +115,7 @@ def send(method, path, **keywords):
 
 
 visitor = Visitor(send)
-visitor.go("/patterns")
+visitor.go("/centrality")
 visitor.open("neighbours")
 assert mean in visitor.text() and "alg.neighbour_degree(g" in visitor.text(), visitor.text()
 nl.write(graph, "club.gexf")
@@ -129,7 +129,7 @@ assert mean in open("club.html", encoding="utf-8").read().split("Mean degree of 
 
 def test_the_added_measure_is_right_and_gets_its_tab(tmp_path):
     codes = blocks("python", [ROOT / "docs/architecture.md"])
-    for name, code in zip(("structure/neighbour_degree.py", "patterns/neighbours.py"), codes, strict=True):
+    for name, code in zip(("structure/neighbour_degree.py", "centrality/neighbours.py"), codes, strict=True):
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_text(code, "utf-8")
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}

@@ -62,3 +62,10 @@ def by_kind(opened: OpenGraph, *names: str) -> html.Div | None:
         return None
     figures = opened.results.run("kinds", "Measuring each kind of tie", compare_kinds)
     return table_of_kinds(opened, figures[list(names)].dropna(axis=1, how="all"))
+
+
+def together_note(opened: OpenGraph) -> html.P | None:
+    """Return a note for figures that count several kinds of tie as one, and have no table by kind."""
+    if (count := len(opened.graph.kinds)) < 2:
+        return None
+    return hint(f"This counts the {count:,} kinds of tie together. Filter can show any kind alone.")

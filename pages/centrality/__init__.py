@@ -2,12 +2,14 @@
 
 from nodelens.components.frame.page import Page
 from nodelens.components.frame.sections import add_tabs, with_other_tabs
+from nodelens.pages import positions
 from nodelens.pages.centrality import bridges, brokers, ranking, scatter
 
 page = Page("/centrality", "Centrality", "Measure", "Who matters most?", measures_the_graph=True)
 add_tabs(
     page,
     "centrality-view",
-    with_other_tabs(__name__, [ranking.tab, brokers.tab, bridges.tab, scatter.tab]),
+    with_other_tabs(__name__, [ranking.tab, brokers.tab, bridges.tab, positions.tab, scatter.tab]),
+    across=5,
     pills=False,
 )

@@ -17,9 +17,7 @@ from nodelens.components.verdicts.structure import read_depth
 from nodelens.components.verdicts.wording import by_chance
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-tab = Section(
-    "cores", "Cores", words=("k-core", "Core number", "Core and periphery"), lay_out=lambda _: [slot("cores")]
-)
+tab = Section("cores", "Cores", words=("k-core", "Core number"), lay_out=lambda _: [slot("cores")])
 
 
 def _stairs(name: str, cores: pd.Series, colour: str) -> dict[str, Any]:

@@ -194,7 +194,7 @@ def test_each_kind_has_its_own_figures(relations, page):
     assert "returned" not in by_topic(graph)
     text = page(graph)
     size, degrees = (text("/structure", tab) for tab in ("size", "degrees"))
-    mixing = text("/patterns", "mixing")
+    mixing = text("/ties", "mixing")
     for kind, network in networks.items():
         network.add_nodes_from(range(60))
         nx.set_node_attributes(network, dict(enumerate(graph.nodes["office"])), "office")
@@ -231,7 +231,7 @@ def test_signs_are_heeded(page):
     check(
         str(found["mixing"]), "# of the friendly ties", np.mean([(a - b) % 2 == 0 for a, b in friendly.edges])
     )
-    mixing = text("/patterns", "mixing")
+    mixing = text("/ties", "mixing")
     check(mixing, "Assortativity #", nx.attribute_assortativity_coefficient(friendly, "party"))
     check(
         mixing,
@@ -239,7 +239,7 @@ def test_signs_are_heeded(page):
         nx.attribute_assortativity_coefficient(hostile, "party"),
     )
     check(text("/structure", "cliques"), "Largest clique #", max(map(len, nx.find_cliques(friendly))))
-    check(text("/patterns", "signs"), "Balanced #", balanced)
+    check(text("/ties", "signs"), "Balanced #", balanced)
     camps = alg.camps(graph).labels.rename(int)
     check(
         text.choose("signs", "view", "camps"),
@@ -529,7 +529,7 @@ def test_a_kind_without_a_row_is_named(page):
     ends = np.array(nx.gnm_random_graph(30, 62, 0).edges).T
     kinds = pd.DataFrame({"kind": [*np.repeat(list("abcdef"), 10), "rare", "rare"]})
     text = page(nl.Graph(pd.DataFrame({"office": list("xy") * 15}), *ends, kinds))
-    said = text("/patterns", "mixing")
+    said = text("/ties", "mixing")
     assert said.index("count the 7 kinds of tie together") < said.index("Assortativity")
     assert "Not measured apart: 'rare'." in said
 

@@ -27,7 +27,7 @@ def test_a_dropped_file_opens_on_findings_that_show_themselves(start, tmp_path):
     assert app.text(".finding h2") == "'unknown' looks like a placeholder"
     app.press("Show it")
     app.until(lambda: app.lit() == {"unknown", *map(str, network["unknown"])})
-    app.press("Patterns › Mixing")
+    app.press("Ties › Mixing")
     app.shows("strongly prefer")
     assert app.figure("Assortativity") == pytest.approx(
         nx.attribute_assortativity_coefficient(graph.to_networkx(), "team"), abs=6e-4

@@ -15,7 +15,7 @@ PAGES = (
     "Explore",
     "Searches",
     "Spreading",
-    "Patterns",
+    "Ties",
     "Spectrum",
     "Links",
     "Labels",

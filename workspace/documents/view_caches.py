@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from nodelens.algorithms.ties.paper import Paper
 from nodelens.workspace.tabs import ByTab
 from nodelens.workspace.views.appearance import Colouring
 from nodelens.workspace.views.scatter import Scatter
@@ -20,6 +21,7 @@ class ViewCaches:
     tables: ByTab[Table] = field(default_factory=ByTab)  # those on show, for paging and download
     attachments: ByTab[bytes] = field(default_factory=ByTab)  # arrays that a page hands to the canvas
     scatters: ByTab[Scatter] = field(default_factory=ByTab)  # for brushing
+    papers: ByTab[Paper] = field(default_factory=ByTab)  # for download
     colourings: dict[str, Colouring] = field(default_factory=dict)  # a stand-in's, lent by its graph
     sheet: "Sheet | None" = None  # the Table page's
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)

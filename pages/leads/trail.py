@@ -16,7 +16,7 @@ from nodelens.components.network_view.canvas import show
 from nodelens.components.network_view.clicked_nodes import clicked_nodes, keep_clicks, stores_for
 from nodelens.components.results.numbers import cell_texts, percent
 from nodelens.components.text import hint, reading
-from nodelens.pages.patterns.lead_parts import NO_PROOF, explore_button, if_directed, records_table
+from nodelens.pages.leads.lead_parts import NO_PROOF, explore_button, if_directed, records_table
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.appearance import MISSING
 from nodelens.workspace.views.film import Film, Shot, most_shots

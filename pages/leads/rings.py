@@ -12,7 +12,7 @@ from nodelens.components.frame.sections import Section
 from nodelens.components.network_view.canvas import show
 from nodelens.components.results.table import table
 from nodelens.components.text import formula, hint, reading
-from nodelens.pages.patterns.lead_parts import (
+from nodelens.pages.leads.lead_parts import (
     beside_chance,
     chosen_row,
     explore_button,

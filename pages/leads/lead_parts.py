@@ -14,6 +14,7 @@ from nodelens.components.frame.coded_ids import coded, pressed
 from nodelens.components.frame.page import PAGE_GRAPH, Panels
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import reading
+from nodelens.pages.explore import expanding
 from nodelens.workspace.documents import exploring
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -78,4 +79,4 @@ def explore(_clicks: object, key: str) -> None:
     if (asked := pressed("explores-lead")) and change(
         key, lambda document: exploring.begin(document, *asked)
     ):
-        set_props("url", {"href": "explore"})
+        set_props("journey", {"value": expanding.tab.name})
