@@ -1,6 +1,7 @@
 """The files that a graph is read from and the steps that follow, as a card on the Data page."""
 
 import json
+from collections import Counter
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -171,3 +172,10 @@ def remove_file(clicks: list[int | None], steps_of: str) -> None:
     if any(clicks):
         file = workspace().get(steps_of).recipe.reading.files[ctx.triggered_id["removes-file"]]
         ask_to_open("remove file", "the changed graph", graph=steps_of, file=file.name)
+
+
+def steps_in_words(whole: OpenGraph) -> list[str]:
+    """Return how often each kind of step was taken. Their own words would name what was removed."""
+    applied = [step for step, problem in zip(whole.recipe.steps, whole.problems, strict=True) if not problem]
+    counts = Counter(step.kind.replace("_", " ").capitalize() for step in applied if not step.off)
+    return [f"{kind}: {counted(count, 'step')}" for kind, count in counts.items()]

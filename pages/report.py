@@ -1,7 +1,6 @@
 """The report: the network, and the main pages' own results, in one HTML file that works offline."""
 
 from base64 import b64encode
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
@@ -32,6 +31,7 @@ from nodelens.components.results.results_table import noted, results_table
 from nodelens.components.results.static import as_html
 from nodelens.components.text import hint, listed_notes, problem
 from nodelens.pages import PAGES
+from nodelens.pages.recipe_panel import steps_in_words
 from nodelens.pages.tools.filter_forms import describe
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.columns import first_columns
@@ -121,13 +121,6 @@ def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str
     return describe(step, whole)
 
 
-def _steps_in_words(whole: OpenGraph) -> list[str]:
-    """Return how often each kind of step was taken. Their own words would name what was removed."""
-    applied = [step for step, problem in zip(whole.recipe.steps, whole.problems, strict=True) if not problem]
-    counts = Counter(step.kind.replace("_", " ").capitalize() for step in applied if not step.off)
-    return [f"{kind}: {counted(count, 'step')}" for kind, count in counts.items()]
-
-
 def _introduction(document: Document, analysed: OpenGraph) -> Children:
     graph = document.shown.graph
     whole = document.whole.graph
@@ -144,7 +137,7 @@ def _introduction(document: Document, analysed: OpenGraph) -> Children:
         parts += html.P(filtered, className="filtered"), listed_notes(filters)
     if notes:
         parts += html.P("How it was read:"), listed_notes(notes)
-    if steps := _steps_in_words(document.whole):
+    if steps := steps_in_words(document.whole):
         parts += html.P("What was changed after that:"), listed_notes(steps)
     return parts
 

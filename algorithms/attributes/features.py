@@ -23,6 +23,7 @@ _FROM_THE_EDGES = re.compile(
     r"|authority|betweenness|closeness|eigenvector|harmonic|eccentricity|clustering|triangles|core(ness)?"
     r"|modularity(class)?|community|(strong)?comp(onent)?(num(ber)?|id)?|eigenmap\d+|spectralcluster"
     r"|predicted|confidence|distance|block|certainty|camp|clique|constraint|effectivesize|participation"
+    r"|coreorperiphery|ego(size|density)"
 )
 
 

@@ -96,8 +96,10 @@ def nodematch(
 def nodefactor(end: str, attr: pd.Series, base: Any = 1.0, levels: Any = False) -> Iterator[Statistic]:
     codes, names = _levels(attr)
     if levels is False:
-        left_out = _chosen(names, base) if base else []
-        chosen = [place for place in range(len(names)) if place not in left_out]
+        left_out = base if isinstance(base, list) else [base]
+        chosen = [
+            place for place, name in enumerate(names) if place + 1 not in left_out and name not in left_out
+        ]
     else:
         chosen = _chosen(names, levels)
     _check_count(attr, len(chosen))

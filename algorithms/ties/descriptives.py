@@ -17,7 +17,7 @@ from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.degrees import reciprocity
 from nodelens.algorithms.structure.kinds import main_kinds
-from nodelens.algorithms.ties.population import silent_nodes
+from nodelens.algorithms.ties.population import silent_nodes, ties_of
 
 SILENT = "Nodes that did not answer"
 COUNTS = ("Nodes", SILENT, "Ties", "Isolates", "Components", "Diameter")
@@ -28,11 +28,11 @@ _ROWS = (
 )  # fmt: skip
 
 
-def _figures(graph: Graph) -> dict[str, Any]:
+def _figures(graph: Graph, kinds: list[str]) -> dict[str, Any]:
     ends = graph.m * (1 if graph.directed else 2)
     found: dict[str, Any] = {
         "Nodes": graph.n,
-        SILENT: silent_nodes(graph, graph.kinds, None).sum() or np.nan,
+        SILENT: silent_nodes(graph, kinds, None).sum() or np.nan,
         "Ties": graph.m,
         "Isolates": (graph.adjacency().degrees() == 0).sum(),
         "Components": components(graph).nunique(),
@@ -76,22 +76,22 @@ def descriptives(graph: Graph, others: Sequence[Graph] = ()) -> pd.DataFrame:
     >>> descriptives(Graph("abc", [0, 1], [1, 2], name="chain")).loc["Ties"].to_dict()
     {'chain': 2.0}
     """
-    columns: list[tuple[str, Graph]] = []
+    columns: list[tuple[str, Graph, list[str]]] = []
     for one in (graph, *map(as_graph, others)):
         title = one.name or "Network"
         before = f"{title}: " if others else ""
         by_kind = [
-            (before + (kind or "No kind"), one.only(kind, keep_nodes=True)) for kind in main_kinds(one)
+            (before + (kind or "No kind"), ties_of(one, [kind]), [kind]) for kind in sorted(main_kinds(one))
         ]
-        columns += by_kind or [(title, one)]
+        columns += by_kind or [(title, one, one.kinds)]
     found = []
-    for done, (_, part) in enumerate(columns):
+    for done, (_, part, kinds) in enumerate(columns):
         with progress.part(done, len(columns)):
-            found.append(_figures(part))
-    names = column_names.distinct([name for name, _ in columns], 0)
+            found.append(_figures(part, kinds))
+    names = column_names.distinct([name for name, _, _ in columns], 0)
     table = pd.DataFrame(found, names, list(_ROWS), float).T.dropna(how="all")
     table.attrs = {
-        "directed": [part.directed for _, part in columns],
-        "is_sampled": any(affordable_samples(part) for _, part in columns),
+        "directed": [part.directed for _, part, _ in columns],
+        "is_sampled": any(affordable_samples(part) for _, part, _ in columns),
     }
     return table

@@ -31,6 +31,7 @@ _MOST_ROUNDS = 30
 _MOST_EXPLOSIONS = 3
 _NEAR = 0.5  # standard deviations, within which reweighting is trusted for the last step
 _FARTHEST = 1.5
+_SETTLED_DRAWS = 10
 _FAR = 4  # from here nudging gets nearer than reweighting does
 FILLS_UP = "the networks that it makes fill up with ties, and look nothing like this one"
 
@@ -180,7 +181,11 @@ def _settled(
         if update.distance > _FAR:
             distances.append(update.distance)
             if len(distances) > 2 and distances[-1] > 0.7 * distances[-2]:  # it is getting no nearer
-                break
+                if of_the_slowest < _SETTLED_DRAWS:
+                    break
+                raise failures.degenerate(
+                    model.statistics, "the networks that it makes settle far from this one"
+                )
             coefficients = simulation.nudged(coefficients + update.step)
             kept = []
             continue

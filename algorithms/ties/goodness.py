@@ -103,5 +103,11 @@ def beside_simulated(population: Population, drawn: list[tuple[Array, Array]], s
         last = np.flatnonzero(table.any(axis=1)).max(initial=0)
         tables[name] = table[int(name == DISTANCE) : last + 1]
     found = pd.concat(tables, names=["statistic", "value"])
-    found.attrs = {"networks": len(drawn), "sources": len(sources), "exact": len(sources) == population.n}
+    sizes = [population.is_known(*ties).sum() for ties in drawn]
+    found.attrs = {
+        "ties": np.quantile(sizes, [0.025, 0.975], method="nearest").tolist(),
+        "networks": len(drawn),
+        "sources": len(sources),
+        "exact": len(sources) == population.n,
+    }
     return found

@@ -102,10 +102,13 @@ def _beside_rewired(found: CorePeriphery | Roles) -> str:
     )
 
 
-def of_positions(found: CorePeriphery | Roles) -> str:
+def of_positions(found: CorePeriphery | Roles, kinds: int) -> str:
+    """``kinds`` is the graph's number of kinds of tie."""
+    pooled = f"With the {kinds:,} kinds of tie together, a" if kinds > 1 else "A"
+    over = " over the kinds of tie" if kinds > 1 else ""
     if isinstance(found, CorePeriphery):
         return (
-            f"A core of {counted(int((found.labels == 'core').sum()), 'node')} was found by a local "
+            f"{pooled} core of {counted(int((found.labels == 'core').sum()), 'node')} was found by a local "
             "search for the "
             "best correlation with the ideal pattern, leaving out the ties between core and "
             "periphery (Borgatti "
@@ -114,7 +117,7 @@ def of_positions(found: CorePeriphery | Roles) -> str:
     sample = f" on a sample of {CLUSTERED:,} nodes" if len(found.labels) > CLUSTERED else ""
     chosen = ", a number chosen by the integrated classification likelihood" if found.is_chosen else ""
     return (
-        "Structural equivalence was measured by Euclidean distance (Burt 1976), and Ward's clustering"
+        f"Structural equivalence was measured by Euclidean distance{over} (Burt 1976), and Ward's clustering"
         f"{sample} gave {counted(found.count, 'role')}{chosen}. The share of the ties' variance that "
         "their image "
         f"matrix explains is {found.fit:.3f}{_beside_rewired(found)}"

@@ -96,16 +96,34 @@ def _arguments(call: Call) -> dict[str, Any]:
         raise InputError(f"{quote(call.text)} can't be read: here {call.name} takes {takes}.") from None
 
 
+def _columns(graph: Graph, attr: Any) -> list[str]:
+    return [node_column(graph, name) for name in (attr if isinstance(attr, list) and attr else [attr])]
+
+
+def _values(graph: Graph, attr: Any) -> pd.Series:
+    """Return a column, or for several the combinations of their values."""
+    first, *others = names = _columns(graph, attr)
+    if not others:
+        return graph.nodes[first]
+    texts = graph.nodes[names].astype("str")
+    return texts[first].str.cat(texts[others], sep=".").rename(".".join(names))
+
+
 def columns_in(graph: Graph, calls: list[Call]) -> list[str]:
     given = [_arguments(call) for call in calls if call.name != EDGECOV]
-    return list(dict.fromkeys(node_column(graph, one["attr"]) for one in given if "attr" in one))
+    return list(
+        dict.fromkeys(name for one in given if "attr" in one for name in _columns(graph, one["attr"]))
+    )
 
 
 def relation_in(call: Call) -> str:
     """Return the name that an edgecov term gives."""
     given = [*call.arguments, *call.keywords.values()]
     if len(given) != 1 or not isinstance(given[0], str):
-        raise InputError('edgecov takes the name of a kind of tie, as in edgecov("advice").')
+        raise InputError(
+            'edgecov takes only the name of a kind of tie, as in edgecov("advice"). '
+            "It uses that kind's weights, so leave out any attr."
+        )
     return given[0]
 
 
@@ -158,7 +176,7 @@ def statistics_of(call: Call, graph: Graph, directed: bool, networks: Mapping[st
         )
     given = _arguments(call)
     if "attr" in given:
-        given["attr"] = graph.nodes[node_column(graph, given["attr"])]
+        given["attr"] = _values(graph, given["attr"])
     known = {"size": graph_terms.Size(graph.n, directed), "directed": directed}
     given |= {name: known[name] for name in inspect.signature(term.make).parameters if name in known}
     return list(term.make(**given))

@@ -169,6 +169,21 @@ def _of_qap(found: Qap) -> PaperTable:
     )
 
 
+def _of_an_image(found: CorePeriphery | Roles) -> PaperTable:
+    sizes = found.labels.value_counts()
+    image = found.image
+    is_of_roles = isinstance(found, Roles)
+    names = {one: f"Role {one}" if is_of_roles else one.capitalize() for one in image.columns}
+    rows = {}
+    for key, densities in image.iterrows():
+        *kind, own = key if isinstance(key, tuple) else (key,)
+        rows[": ".join([*kind, names[own]])] = [f"{sizes[own]:,}", *(_decimal(one, 3) for one in densities)]
+    cells = pd.DataFrame.from_dict(rows, "index", columns=["Nodes", *names.values()])
+    title = "Image matrix of the roles" if is_of_roles else "Core and periphery"
+    note = "A cell is the density of ties from its row to its column."
+    return PaperTable(title, cells, image.rename(columns=names).reset_index(), note)
+
+
 def paper(
     graph: Graph, results: Sequence[TieModel | Qap | CorePeriphery | Roles] = (), others: Sequence[Graph] = ()
 ) -> Paper:
@@ -211,5 +226,6 @@ def paper(
             tables.append(_of_qap(one))
             methods.append(methods_text.of_qap(one))
         elif not isinstance(one, TieModel):
-            methods.append(methods_text.of_positions(one))
+            tables.append(_of_an_image(one))
+            methods.append(methods_text.of_positions(one, len(graph.kinds)))
     return Paper(tables, methods, methods_text.references_in(" ".join(methods)))

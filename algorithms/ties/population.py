@@ -14,6 +14,8 @@ from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.answers import NAMEABLE, answer_column, answer_flags
 from nodelens.algorithms.models.row_shuffles import is_made_from_rows
 
+_FEWEST_RETURNED = 6  # arcs: fewer may all be returned by chance
+
 
 @dataclass(frozen=True)
 class Population:
@@ -100,6 +102,21 @@ def silent_nodes(graph: Graph, kinds: list[str], answered: str | None) -> Array:
     return is_silent
 
 
+def ties_of(graph: Graph, kinds: list[str]) -> Graph:
+    """Return the ties of these kinds. If every arc is returned, a pair is one fact, and has no direction."""
+    present = [kind for kind in kinds if kind in graph.kinds]
+    ties = graph.only(present, keep_nodes=True) if kinds and kinds != graph.kinds else graph
+    if not ties.directed or ties.m < _FEWEST_RETURNED:
+        return ties
+    is_a_tie = (ties.weights > 0) & (ties.sources != ties.targets)
+    arcs = ties.strength_adjacency(ties.signed, "A model", "out")
+    if not is_a_tie.any() or not arcs.are_linked(ties.targets[is_a_tie], ties.sources[is_a_tie]).all():
+        return ties
+    once = is_a_tie & (ties.sources < ties.targets)
+    weights = pd.DataFrame({"weight": ties.weights[once]})
+    return Graph(ties.nodes, ties.sources[once], ties.targets[once], weights, name=ties.name)
+
+
 def _remarks(ties: Graph, kinds: list[str]) -> list[str]:
     notes = []
     if len(kinds) > 1:
@@ -107,7 +124,7 @@ def _remarks(ties: Graph, kinds: list[str]) -> list[str]:
     if ties.signed:
         notes.append("Only the positive edges count as ties.")
     elif ties.weighted:
-        notes.append("Weights are ignored: a pair is tied or not.")
+        notes.append("The weights of the ties to explain are ignored: a pair is tied or not.")
     if is_made_from_rows(ties):
         notes.append("Each row of the file links all its members, which makes triangles by itself.")
     return notes
@@ -117,8 +134,9 @@ def population_of(graph: Graph, kinds: list[str], columns: Iterable[str], answer
     """Return the ties of these ``kinds``, among the nodes that have a value in the ``columns``."""
     refuse_several_types(graph)
     graph, notes = without_gaps(graph, columns)
-    present = [kind for kind in kinds if kind in graph.kinds]
-    ties = graph.only(present, keep_nodes=True) if len(graph.kinds) > 1 or kinds != present else graph
+    ties = ties_of(graph, kinds)
+    if graph.directed and not ties.directed:
+        notes.append("These ties all go both ways, so each pair counts once, without a direction.")
     notes += _remarks(ties, kinds)
     is_silent = silent_nodes(graph, kinds, answered)
     is_unnamed = np.zeros(graph.n, bool)

@@ -10,6 +10,7 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.kinds import main_kinds
 from nodelens.algorithms.ties.ergm import ergm
 from nodelens.algorithms.ties.formula import as_text
+from nodelens.algorithms.ties.population import ties_of
 
 FRIENDS_OF_FRIENDS = "gwesp(0.25, fixed=TRUE)"
 _MOST_COLUMNS = 8
@@ -27,8 +28,8 @@ class Offer(NamedTuple):
     is_common: bool = True
 
 
-def ties_of(graph: Graph, kind: str | None) -> Graph:
-    return graph if kind is None else graph.only(kind, keep_nodes=True)
+def _ties(graph: Graph, kind: str | None) -> Graph:
+    return ties_of(graph, [] if kind is None else [kind])
 
 
 def _of_structure(directed: bool) -> list[Offer]:
@@ -61,7 +62,7 @@ def _of_a_column(graph: Graph, name: str, directed: bool) -> list[Offer]:
 
 
 def offered_terms(graph: Graph, kind: str | None = None) -> list[Offer]:
-    directed = ties_of(graph, kind).directed
+    directed = _ties(graph, kind).directed
     of_columns = [
         one for name in telling_columns(graph)[:_MOST_COLUMNS] for one in _of_a_column(graph, name, directed)
     ]
@@ -80,7 +81,7 @@ def first_terms(graph: Graph, kind: str | None = None) -> list[str]:
     Columns are taken in the file's order. To pick those that explain most would make their p-values too
     small.
     """
-    ties = ties_of(graph, kind)
+    ties = _ties(graph, kind)
     columns = [
         name
         for name in telling_columns(graph)[:_MOST_COLUMNS]

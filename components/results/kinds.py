@@ -69,3 +69,11 @@ def together_note(opened: OpenGraph) -> html.P | None:
     if (count := len(opened.graph.kinds)) < 2:
         return None
     return hint(f"This counts the {count:,} kinds of tie together. Filter can show any kind alone.")
+
+
+def kinds_in_a_steady_order(opened: OpenGraph) -> list[str]:
+    """Return the main kinds in the whole graph's order, so that a filter doesn't change which comes first."""
+    order = main_kinds((opened.whole or opened).graph)
+    return sorted(
+        main_kinds(opened.graph), key=lambda kind: order.index(kind) if kind in order else len(order)
+    )

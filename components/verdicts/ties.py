@@ -10,10 +10,10 @@ from nodelens.algorithms.positions.roles import Roles
 from nodelens.algorithms.ties.ergm import TieModel
 from nodelens.algorithms.ties.qap import Qap
 from nodelens.components.results.numbers import number, percent
-from nodelens.components.verdicts.wording import otherwise
+from nodelens.components.verdicts.wording import TOO_CLOSE, otherwise
 
 _MATTERS = 0.05  # a gain in fit, as Findings asks too
-_OUTSIDE = 0.2  # of a statistic's values. About 0.05 would be, if the model had made the network
+_OUTSIDE = 0.15  # of a statistic's values. About 0.05 would be, if the model had made the network
 
 
 def odds_ratios(fit: TieModel) -> pd.DataFrame:
@@ -28,7 +28,7 @@ def odds_texts(ratio: float, low: float, high: float) -> tuple[str, str]:
     """Return an odds ratio and its interval, with enough digits to tell either end from 1."""
     nearest = min(abs(low - 1), abs(high - 1))
     places = int(np.clip(np.ceil(-np.log10(max(nearest, 1e-6))), 2, 6))
-    texts = [f"{one:.{places}f}" if 0.5 < one < 2 else number(one) for one in (ratio, low, high)]
+    texts = [f"{one:.{places}f}" if 0.1 < one < 10 else number(one) for one in (ratio, low, high)]
     return texts[0], f"{texts[1]} to {texts[2]}"
 
 
@@ -113,4 +113,6 @@ def read_centralisation(by_chance: dict[str, Comparison]) -> str:
         for names, how in ((above, "more"), (below, "less"))
         if names
     ]
+    if unsure := [name for name, one in by_chance.items() if one.is_too_close_to_call]:
+        said.append(f"By {listed(unsure)}, any difference from chance is {TOO_CLOSE}.")
     return " ".join(said) or "By no measure does it clearly differ from random graphs of its size."

@@ -19,7 +19,15 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile(
     "[\x00-\x1f\ufffe\uffff]"
 )  # XML has no place for them, and a line break ends a caption
-_FOR_LATEX = {"−": "$-$", "<": "$<$", ">": "$>$", "²": "$^2$", "*": "$^{*}$", "[": "{[}", '"': "''"}
+_FOR_LATEX = {
+    "−": "$-$",
+    "<": "$<$",
+    ">": "$>$",
+    "²": "$^2$",
+    "*": "$^{*}$",
+    "[": "{[}",
+    '"': r"\textquotedbl{}",
+}
 
 
 def _printable(text: object) -> str:

@@ -77,7 +77,8 @@ def results(opened: OpenGraph, values: Settings) -> Children:
                 figure(str(likeness.name).capitalize(), _mean(likeness), f"chance: {_mean(by_chance)}"),
             ],
             reading(
-                "These are means over the nodes for which each is defined. Chance takes contacts "
+                "Arrows are ignored. These are means over the nodes for which each is defined. "
+                "Chance takes contacts "
                 "from all the other nodes."
             ),
             formula(EGO_NETWORKS.formula, EGO_NETWORKS.meaning),

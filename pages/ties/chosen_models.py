@@ -8,10 +8,11 @@ from typing import NamedTuple
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.measure import SEED, Parameter, Settings
-from nodelens.algorithms.structure.kinds import main_kinds
 from nodelens.algorithms.ties.ergm import TieModel, ergm
 from nodelens.algorithms.ties.suggestions import first_terms, formula_of
 from nodelens.components.forms.controls import saved_values, settings
+from nodelens.components.results.kinds import kinds_in_a_steady_order
+from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 GROUP = "ergm"
@@ -25,7 +26,7 @@ class Chosen(NamedTuple):
 
 
 def kind_menu(opened: OpenGraph) -> Parameter | None:
-    if not (kinds := main_kinds(opened.graph)):
+    if not (kinds := kinds_in_a_steady_order(opened)):
         return None
     choices = {f"={kind}": kind or "no kind" for kind in kinds}
     return Parameter("kind", "Ties to explain", next(iter(choices)), choices=choices)
@@ -64,7 +65,9 @@ def present_model(opened: OpenGraph) -> Chosen:
 def fitted(opened: OpenGraph, chosen: Chosen, number: int, values: Settings) -> Variable[TieModel]:
     of_a_kind = {} if chosen.kind is None else {"kind": chosen.kind}
     fitting = call(ergm, opened.variable, chosen.formula, **settings([SEED], values), **of_a_kind)
-    return opened.results.compute(f"model {number}", f"Fitting model {number}", fitting)
+    fit = opened.results.compute(f"model {number}", f"Fitting model {number}", fitting, printed=False)
+    scripts.show(f"table {number}", fit.attribute("table"))
+    return fit
 
 
 def all_fitted(

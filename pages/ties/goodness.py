@@ -57,6 +57,8 @@ def _pictures(fit: TieModel) -> Children:
     """Return the real network and a simulated one, coloured by the likeness that matters most."""
     population = fit.model.population
     real = Graph(population.graph.ids, population.tails, population.heads, directed=population.directed)
+    made = fit.simulate(fit.seed)
+    made = made.subgraph(edges=population.is_known(made.sources, made.targets))
     terms = fit.model.pair_terms
     groups = None
     about = None
@@ -67,7 +69,7 @@ def _pictures(fit: TieModel) -> Children:
         about = hint(
             f"A colour stands for “{fit.model.labels[strongest]}”. Beyond seven values, nodes are grey."
         )
-    pictures = [_picture("Real", real, groups), _picture("Simulated", fit.simulate(fit.seed), groups)]
+    pictures = [_picture("Real", real, groups), _picture("Simulated", made, groups)]
     return [html.Div(pictures, className="two-columns"), about]
 
 
@@ -104,13 +106,22 @@ def results(opened: OpenGraph) -> Children:
     )
     tables = {name: table.droplevel(0) for name, table in found.groupby(level=0, sort=False)}
     missed = [name for name, table in tables.items() if not read_fit(table)[0]]
-    said = "The model's networks are like the real one in all these counts."
+    said = (
+        "Few of the real counts lie outside the simulated band, as one in twenty would under the right model."
+    )
     if missed:
         said = (
             f"The model's networks differ from the real one in {listed(missed)}. Some cause of "
             "ties is missing from it."
         )
     sampled = "" if found.attrs["exact"] else f" Distances are from {found.attrs['sources']:,} of the nodes."
+    population = fit.value.model.population
+    fewest, most = found.attrs["ties"]
+    said += (
+        f" Of its networks, 95% have {fewest:,} to {most:,} ties, beside the real {len(population.tails):,}."
+    )
+    if population.known_pairs < population.pairs:
+        said += " Pairs that nobody reported on are left out of all of them."
     return [
         hint(f"Model {number}: {present.formula}"),
         reading(said),

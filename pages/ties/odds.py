@@ -6,14 +6,21 @@ from dataclasses import replace
 import dash_mantine_components as dmc
 from dash import ALL, Input, Output, State, ctx, dcc, html, no_update
 
-from nodelens.algorithms.errors import InputError, counted
+from nodelens.algorithms.errors import counted, one_of
 from nodelens.algorithms.measure import SEED, Settings
 from nodelens.algorithms.ties.ergm import TieModel
 from nodelens.algorithms.ties.formula import parse
 from nodelens.algorithms.ties.population import spelled_as
 from nodelens.algorithms.ties.suggestions import Offer, formula_of, offered_terms
 from nodelens.components.attributes import labelled
-from nodelens.components.forms.controls import Controls, control, controls, saved_values
+from nodelens.components.forms.controls import (
+    Controls,
+    control,
+    controls,
+    saved_values,
+    set_control,
+    setting_name,
+)
 from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.changes import change
 from nodelens.components.frame.coded_ids import coded, pressed
@@ -107,7 +114,7 @@ def _about(fit: TieModel) -> Children:
     return [
         reading(f"For {size}, holding the rest equal:"),
         html.Ul([html.Li(reading(one)) for one in sentences], className="effects"),
-        hint("Brackets hold 95% intervals. An effect is an association, and no proof of a cause."),
+        hint("Ranges are 95% intervals. An effect is an association, and no proof of a cause."),
         listed_notes(fit.notes),
     ]
 
@@ -141,6 +148,7 @@ def results(opened: OpenGraph, terms: list[str], values: Settings, _kept: object
         *(_about(fits[own]) if own in fits else []),
         _buttons(opened, present, own in fits),
         odds_table(opened, fits) if fits else None,
+        hint("For the paper has their AIC and BIC.") if len(fits) > 1 else None,
         formula(
             "P(network) ∝ exp(θ · statistics),  and an odds ratio is exp(θ)",
             *(f"Model {number}: {one.formula}" for number, one in enumerate(models, 1)),
@@ -165,13 +173,17 @@ def remember_terms(terms: list[str], key: str) -> None:
 def _take_formula(document: Document, text: str) -> None:
     left, calls = parse(text)
     kind = _kind(document)
-    if kind is not None and spelled_as(left, document.shown.graph.kinds) not in (None, kind):
-        raise InputError(f"The formula is about {left}. Choose that under Ties to explain first.")
+    changes: dict[str, object] = {}
+    if (menu := kind_menu(document.shown)) and left is not None:
+        kinds = [choice[1:] for choice in menu.choices]
+        kind = one_of("The name before the ~", spelled_as(left, kinds) or left, kinds)
+        changes[setting_name(GROUP, menu.name)] = f"={kind}"
+        set_control(GROUP, menu, f"={kind}")
     offered = {
         str(parse(one.term).calls[0][:3]): one.term for one in offered_terms(document.shown.graph, kind)
     }
     terms = [offered.get(str(call[:3]), call.text) for call in calls if call.text != "edges"]
-    document.set_settings({terms_setting(kind): list(dict.fromkeys(terms))})
+    document.set_settings({**changes, terms_setting(kind): list(dict.fromkeys(terms))})
 
 
 @tab.callback(

@@ -20,9 +20,12 @@ from nodelens.components.frame.sections import Section
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.results.results_table import results_table, with_download
 from nodelens.components.text import download, hint, reading
+from nodelens.pages.recipe_panel import steps_in_words
 from nodelens.pages.ties import qap
 from nodelens.pages.ties.chosen_models import GROUP, all_fitted, present_model, with_the_kept
+from nodelens.pages.tools.filter_forms import describe
 from nodelens.workspace.documents.document import document_id
+from nodelens.workspace.documents.history import filters_in_force
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
@@ -38,7 +41,7 @@ tab = Section(
 )
 _PARTS = (
     Parameter("models", "The models", True),
-    Parameter("qap", "QAP", False, needs=qap.has_questions),
+    Parameter("qap", "QAP", False),
     Parameter("core", "Core and periphery", False),
     Parameter("roles", "Roles", False),
 )
@@ -60,7 +63,11 @@ def layout(opened: OpenGraph) -> Children:
         size="xs",
         **labelled("Describe also"),
     )
-    parts = [control("paper", one, opened.settings) for one in _PARTS if one.applies_to(opened.graph)]
+    parts = [
+        control("paper", one, opened.settings)
+        for one in _PARTS
+        if one.name != "qap" or qap.has_questions(opened)
+    ]
     return [
         html.Div([html.Span("Include"), *parts], className="row packed apart"),
         html.Div(
@@ -98,6 +105,22 @@ def _paper(opened: OpenGraph, results: list[Variable], keys: list[str]) -> Paper
     )
 
 
+def _how_it_was_prepared(opened: OpenGraph) -> list[str]:
+    """Return sentences on the edits and the filters, which a reader needs to get the same network."""
+    whole = opened.whole or opened
+    said = []
+    if steps := steps_in_words(whole):
+        said.append(f"The data were changed by these steps: {'; '.join(steps)}.")
+    if whole.graph is not opened.graph:
+        document = workspace().document(opened.key)
+        filters = filters_in_force(document.state.filters, document.outcomes)
+        said.append(
+            f"Filters ({'; '.join(describe(one, whole) for one in filters)}) left {opened.graph.n:,} of "
+            f"{whole.graph.n:,} nodes and {opened.graph.m:,} of {whole.graph.m:,} edges."
+        )
+    return said
+
+
 def _table(opened: OpenGraph, number: int, table: PaperTable) -> Children:
     shown = results_table(["", *table.cells.columns], table.cells.itertuples())
     title = f"Table {number}. {table.title}"
@@ -108,7 +131,7 @@ def _table(opened: OpenGraph, number: int, table: PaperTable) -> Children:
 def results(opened: OpenGraph, values: Settings, keys: list[str]) -> Children:
     wanted = settings(_PARTS, values)
     included, left_out = _models(opened) if wanted["models"] else ([], [])
-    if wanted["qap"] and (regression := qap.as_saved(opened)):
+    if wanted["qap"] and qap.has_questions(opened) and (regression := qap.as_saved(opened)):
         included.append(regression)
     if wanted["core"]:
         included.append(opened.results.measure(CORE_PERIPHERY))
@@ -117,13 +140,8 @@ def results(opened: OpenGraph, values: Settings, keys: list[str]) -> Children:
             opened.results.measure(ROLES, measure_settings(ROLES, saved_values("roles", opened.settings)))
         )
     found = _paper(opened, included, [key for key in keys if key in _other_graphs(opened)])
-    if opened.whole is not None and opened.whole.graph is not opened.graph:
-        whole = opened.whole.graph
-        said = (
-            f"Filters left {opened.graph.n:,} of {whole.n:,} nodes and {opened.graph.m:,} of "
-            f"{whole.m:,} edges."
-        )
-        found = replace(found, methods=[f"{found.methods[0]} {said}", *found.methods[1:]])
+    opening = " ".join([found.methods[0], *_how_it_was_prepared(opened)])
+    found = replace(found, methods=[opening, *found.methods[1:]])
     opened.caches.papers["paper"] = found
     downloads = [
         download(

@@ -9,7 +9,6 @@ from nodelens.algorithms.attributes.kinds import is_categorical, telling_columns
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import SEED, Parameter, Settings
-from nodelens.algorithms.structure.kinds import main_kinds
 from nodelens.algorithms.ties.qap import Qap, qap
 from nodelens.algorithms.ties.qap_variables import TIE, WEIGHT
 from nodelens.components.attributes import labelled
@@ -19,10 +18,12 @@ from nodelens.components.frame.coded_ids import coded, pressed
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.remembering import remember, saved_choices
 from nodelens.components.frame.sections import Section
+from nodelens.components.results.kinds import kinds_in_a_steady_order
 from nodelens.components.results.numbers import number
 from nodelens.components.results.results_table import noted, results_table, with_download
 from nodelens.components.text import card, figure, fold, formula, hint, listed_notes, reading
 from nodelens.components.verdicts.ties import p_text, read_qap
+from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
@@ -45,14 +46,16 @@ _MOST_QUESTIONS = 4
 _LARGE = 50_000  # edges
 
 
-def _of_ties(graph: Graph) -> dict[str, str]:
-    found = {kind: kind for kind in main_kinds(graph) if kind} or {TIE: "Any tie"}
+def _of_ties(opened: OpenGraph) -> dict[str, str]:
+    graph = opened.graph
+    found = {kind: kind for kind in kinds_in_a_steady_order(opened) if kind} or {TIE: "Any tie"}
     if graph.weighted and TIE in found:
         found[WEIGHT] = "Weight"
     return {name: title for name, title in found.items() if name in graph.kinds or name not in graph.nodes}
 
 
-def _variables(graph: Graph) -> dict[str, str]:
+def _variables(opened: OpenGraph) -> dict[str, str]:
+    graph = opened.graph
     numbers = graph.edge_data.select_dtypes("number")
     of_edges = {
         name: name
@@ -66,26 +69,27 @@ def _variables(graph: Graph) -> dict[str, str]:
         for name in telling_columns(graph)
         if name not in graph.kinds
     }
-    return _of_ties(graph) | of_edges | of_nodes
+    return _of_ties(opened) | of_edges | of_nodes
 
 
-def _questions(graph: Graph) -> list[tuple[str, str]]:
+def _questions(opened: OpenGraph) -> list[tuple[str, str]]:
     """Return pairs of an outcome and a predictor. That a tie has a weight is no news."""
-    pairs = combinations(_variables(graph), 2)
+    graph = opened.graph
+    pairs = combinations(_variables(opened), 2)
     asked = [
         pair
         for pair in pairs
-        if pair[0] in _of_ties(graph) and not (pair[0] == TIE and pair[1] not in graph.nodes)
+        if pair[0] in _of_ties(opened) and not (pair[0] == TIE and pair[1] not in graph.nodes)
     ]
     return sorted(asked, key=lambda pair: pair[1] not in graph.kinds)[:_MOST_QUESTIONS]
 
 
-def has_questions(graph: Graph) -> bool:
-    return bool(graph.m and _questions(graph))
+def has_questions(opened: OpenGraph) -> bool:
+    return bool(opened.graph.m and _questions(opened))
 
 
-def _outcome(graph: Graph) -> Parameter:
-    return Parameter("outcome", "Explain", _questions(graph)[0][0], choices=_variables(graph))
+def _outcome(opened: OpenGraph) -> Parameter:
+    return Parameter("outcome", "Explain", _questions(opened)[0][0], choices=_variables(opened))
 
 
 def _more(graph: Graph) -> list[Parameter]:
@@ -93,7 +97,7 @@ def _more(graph: Graph) -> list[Parameter]:
 
 
 def _saved_predictors(opened: OpenGraph) -> list[str]:
-    return saved_choices(opened, _PREDICTORS, _variables(opened.graph), [_questions(opened.graph)[0][1]])
+    return saved_choices(opened, _PREDICTORS, _variables(opened), [_questions(opened)[0][1]])
 
 
 def _question(outcome: str, predictor: str) -> html.Button:
@@ -106,18 +110,18 @@ def _question(outcome: str, predictor: str) -> html.Button:
 @tab.layout
 def layout(opened: OpenGraph) -> Children:
     graph = opened.graph
-    if not has_questions(graph):
+    if not has_questions(opened):
         return [reading("This needs two kinds of tie, or ties and a column of the nodes, to compare.")]
     menu = dmc.MultiSelect(
         id=_PREDICTORS,
-        data=options(_variables(graph)),
+        data=options(_variables(opened)),
         value=_saved_predictors(opened),
         size="xs",
         **labelled("By"),
     )
     return [
-        html.Div([_question(*pair) for pair in _questions(graph)], className="row start interactive"),
-        control("qap", _outcome(graph), opened.settings),
+        html.Div([_question(*pair) for pair in _questions(opened)], className="row start interactive"),
+        control("qap", _outcome(opened), opened.settings),
         html.Div([html.Span("By"), menu], className="control choice"),
         fold("More settings", *(control("qap", one, opened.settings) for one in _more(graph))),
         slot("qap"),
@@ -125,7 +129,7 @@ def layout(opened: OpenGraph) -> Children:
 
 
 def _regression(opened: OpenGraph, values: Settings, predictors: list[str]) -> Variable[Qap] | None:
-    menu = _outcome(opened.graph)
+    menu = _outcome(opened)
     outcome = values["outcome"] if values.get("outcome") in menu.choices else menu.default
     if not (predictors := [one for one in predictors if one != outcome]):
         return None
@@ -142,6 +146,7 @@ def results(opened: OpenGraph, values: Settings, predictors: list[str]) -> Child
     if (regression := _regression(opened, values, predictors)) is None:
         return [reading("Choose what might explain it.")]
     found = regression.value
+    scripts.show("table", regression.attribute("table"))
     rows = [
         (
             label,

@@ -325,3 +325,20 @@ def test_ten_thousand_nodes_need_no_array_of_all_pairs():
         assert tracemalloc.get_traced_memory()[1] < graph.n**2 / 2
     finally:
         tracemalloc.stop()
+
+
+def test_ties_that_are_all_returned_count_once(networks):
+    formula = 'edges + nodematch("office")'
+    both_ways = networks["firm"].only("cowork", keep_nodes=True)
+    once = nl.Graph.from_scipy(both_ways.to_scipy()).with_nodes(both_ways.nodes)
+    fit = alg.ergm(networks["firm"], formula, kind="cowork")
+    pd.testing.assert_frame_equal(fit.table, alg.ergm(once, formula).table)
+    assert "both ways" in fit.notes[0]
+    assert alg.descriptives(networks["firm"]).loc["Ties", "cowork"] == 378
+
+
+def test_a_match_on_several_columns_needs_them_all(networks):
+    mesa = networks["mesa"]
+    joined = mesa.with_nodes(mesa.nodes.assign(both=mesa.nodes["Race"] + mesa.nodes["Sex"]))
+    tables = [alg.ergm(joined, f"edges + nodematch({one})").table for one in ('c("Race", "Sex")', '"both"')]
+    np.testing.assert_allclose(*tables)

@@ -54,6 +54,7 @@ def test_no_route_gives_one_visitor_anothers_graph_job_or_file(visit):
         "part": "map",
         "name": "nodes",
         "kind": "remove-node",
+        "ending": "docx",
     }
     rules = [rule for rule in app.server.url_map.iter_rules() if "key" in rule.arguments]
     assert len(rules) > 12

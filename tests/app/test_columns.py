@@ -133,7 +133,12 @@ def test_each_measures_python_gives_its_stored_column(name):
         column = graph.columns.column_of(recipe)
         found = eval(recipe.expression(graph.variable).python(), {"alg": alg, "g": KARATE, "pd": pd})
         stored = wait_for_jobs(partial(graph.columns.values, column))
-        np.testing.assert_allclose(found.astype(float), stored.astype(object).fillna(np.nan).astype(float))
+        if found.dtype == "str":
+            assert found.tolist() == stored.tolist()
+        else:
+            np.testing.assert_allclose(
+                found.astype(float), stored.astype(object).fillna(np.nan).astype(float)
+            )
 
 
 @pytest.mark.parametrize(
