@@ -30,6 +30,26 @@ def _is_a_square(part: Source) -> bool:
     return False
 
 
+def _third_column(part: Source) -> str | None:
+    """Return the name of the value in a list of all pairs, such as advice_tie beside ego and alter."""
+    with suppress(InputError):  # it is raised again when the part is read
+        trial = replace(part, notes=[], report=ReadReport())
+        if format_of(trial, as_a_table=True).is_table and (rows := rows_of(trial, sample=True)).width == 3:
+            return rows.row(0)[2] if column_names.find_ends(rows.row(0)) == (0, 1) else None
+    return None
+
+
+def _lists_of_all_pairs(parts: list[Source]) -> list[Source]:
+    """Return the lists that each give another value for every pair of the same nodes, as a matrix does."""
+    named = [(name, part) for part in parts if (name := _third_column(part))]
+    if len(named) < 2 or len(dict(named)) < len(named):  # lists with the same columns are stacked
+        return []
+    tables = [rows_of(replace(part, notes=[], report=ReadReport())) for _, part in named]
+    ids = [set(rows.column(0).to_pylist()[1:]) for rows in tables]
+    are_whole = all(len(rows) > len(ids[0]) * (len(ids[0]) - 1) for rows in tables)
+    return [part for _, part in named] if are_whole and all(one == ids[0] for one in ids) else []
+
+
 def _read(part: Source, options: ReadOptions) -> Graph:
     own = replace(part, options=replace(options, directed=True), notes=[], report=ReadReport())
     try:
@@ -60,7 +80,7 @@ def read_relations(
     """Return the graph of the matrices that have the same nodes, and the other parts, or else None."""
     if len(parts) < 2 or options.sheet or options.network or options.threshold is not None:
         return None
-    squares = [part for part in parts if _is_a_square(part)]
+    squares = [part for part in parts if _is_a_square(part)] or _lists_of_all_pairs(parts)
     if len(squares) < 2:
         return None
     graphs = [_read(part, options) for part in squares]

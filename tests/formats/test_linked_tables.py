@@ -330,3 +330,15 @@ def test_payments_run_from_the_payer_whichever_column_is_first(tmp_path, header)
     (tmp_path / "paid.csv").write_text(f"{header},amount\nb,a,5\nc,b,7\n")
     graph = nl.read(tmp_path / "paid.csv")
     assert (graph.directed, ties(graph)) == (True, {("a", "b"), ("b", "c")})
+
+
+def test_lists_of_all_pairs_with_a_value_each_are_kinds_of_tie(tmp_path):
+    pairs = pd.DataFrame(
+        [(one, other) for one in range(1, 6) for other in range(1, 6)], columns=["ego", "alter"]
+    )
+    tables = {
+        "advice": pairs.assign(advice_tie=(pairs["alter"] == pairs["ego"] + 1) * 1),
+        "friendship": pairs.assign(friendship_tie=(pairs["alter"] < pairs["ego"]) * 1),
+    }
+    graph = nl.read(saved(tmp_path, tables))
+    assert graph.schema.set_index("kind")["records"].to_dict() == {"advice": 4, "friendship": 10}
