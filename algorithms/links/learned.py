@@ -9,9 +9,9 @@ from math import comb
 
 import numpy as np
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
 from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.trees import Trees
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.links.known import Known, Pairs, Ranked, Reason, Scorer
 from nodelens.algorithms.links.likeness import Likeness
@@ -63,8 +63,6 @@ def features_are_quick(known: Known) -> bool:
 
 class Learned:
     def __init__(self, known: Known, seed: int) -> None:
-        from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
-
         self._known = known
         rng = np.random.default_rng(seed)
         sources, targets = known.edges()
@@ -90,19 +88,14 @@ class Learned:
                 truths.append(np.arange(len(tables[-1])) < len(shown))
         progress.report(0.6)
         truth = np.concatenate(truths)
-        self._trees = HistGradientBoostingClassifier(
+        self._trees = Trees(
+            seed,
             max_iter=100,
             learning_rate=0.08,
             max_leaf_nodes=int(np.clip(truth.sum() // 100, 4, 31)),
-            l2_regularization=10,
             max_features=0.5,
-            max_bins=127,
-            early_stopping=False,
-            random_state=seed % 2**32,
         )
-        # OpenMP threads that wait for each other crawl when another job has a core.
-        with threadpool_limits(1, "openmp"):
-            self._trees.fit(np.vstack(tables), truth)
+        self._trees.fit(np.vstack(tables), truth)
         progress.report(0.85)
         self._traits = Traits(known, rng)
         self._ordinary = self._traits.of(*known.random_absent(64, rng))
@@ -122,8 +115,7 @@ class Learned:
     def _log_odds(self, table: Array) -> Array:
         walks = table[:, [TWO_STEP_WALKS, THREE_STEP_WALKS]].sum(axis=1, dtype=np.float64)
         drawn = self._draws * (2 / self._known.possible() + walks / self._kept)
-        with threadpool_limits(1, "openmp"):
-            return self._trees.decision_function(table) + np.log(drawn / self._share)
+        return self._trees.log_odds(table) + np.log(drawn / self._share)
 
     def pairs(self, sources: Array, targets: Array) -> Array:
         chances = np.zeros(len(sources))

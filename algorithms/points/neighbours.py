@@ -7,7 +7,8 @@ import numpy as np
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.runtime import progress
-from nodelens.algorithms.runtime.pool import spans
+from nodelens.algorithms.runtime.pool import map_chunks, spans
+from nodelens.algorithms.runtime.threads import one_thread
 
 _TREE_DIMENSIONS = 12  # beyond, a k-d tree is slower than comparing all pairs
 _PAIRS_A_BLOCK = 4_000_000
@@ -35,9 +36,13 @@ class Neighbours:
         if self._nearest[0].shape[1] < k:
             limits.check("edges", n * k, limits.EDGES)
             found = np.empty((n, k)), np.empty((n, k), np.int32)
-            for first, last in spans(n, min(_PAIRS_A_BLOCK // k, 5_000)):
-                progress.report(first / n)
-                distances, others = self._index.kneighbors(self._points[first:last], k + 1)
+
+            def search(span: tuple[int, int]) -> tuple[Array, Array]:
+                with one_thread():
+                    return self._index.kneighbors(self._points[slice(*span)], k + 1)
+
+            blocks = spans(n, min(_PAIRS_A_BLOCK // k, 2_500))
+            for (first, last), (distances, others) in zip(blocks, map_chunks(search, blocks), strict=True):
                 kept = others != np.arange(first, last)[:, None]
                 kept &= np.cumsum(kept, axis=1) <= k
                 found[0][first:last], found[1][first:last] = (

@@ -13,6 +13,7 @@ from scipy.sparse import csgraph
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.threads import one_thread
 
 LEARNERS = {"knows": "knows the curve", "estimates": "estimates it", "labels": "has only labels"}
 _HEIGHT = 7  # between the rails, where a finger is 1 wide
@@ -111,5 +112,6 @@ def threaded_curve(fingers: int = 40, unlabelled: int = 10_000, seed: int = 0) -
     x, y = points.T
     on_rail = (y == 0) | (y == _HEIGHT) | (x == 0) | (x == 2 * d + 1)
     parts = np.where(on_rail, d + (along < 0.5), (x - 0.5) // 2).astype(int)
-    tree = csgraph.minimum_spanning_tree(kneighbors_graph(points, 25, mode="distance"))
+    with one_thread():
+        tree = csgraph.minimum_spanning_tree(kneighbors_graph(points, 25, mode="distance"))
     return ThreadedCurve(corners, along, points, parts, tree)

@@ -10,6 +10,7 @@ from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.labels.calibration import FEWEST_TO_CALIBRATE, Calibration, standings_among
 from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.threads import one_thread
 from nodelens.algorithms.scale.classifier import METHODS, EigenfunctionClassifier
 
 _FOLDS = 5
@@ -91,7 +92,8 @@ class _Trial:
         if self.is_tested:
             return float(1 - self.right.mean())
         few = sample[np.random.default_rng(0).permutation(len(sample))[:3000]]
-        one, other = kneighbors_graph(few, min(5, len(few) - 1)).nonzero()
+        with one_thread():
+            one, other = kneighbors_graph(few, min(5, len(few) - 1)).nonzero()
         classes = self.classifier.scores(few).argmax(axis=1)
         return float((classes[one] != classes[other]).mean())
 

@@ -16,6 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.runtime.pool import map_chunks, spans
+from nodelens.algorithms.runtime.threads import one_thread
 
 _NEAREST = 3
 _ROWS_A_BLOCK = 512  # so that their distances stay in the cache
@@ -74,7 +75,8 @@ class Landmarks:
         drawn = np.random.default_rng(seed).choice(
             len(points), min(_POINTS_A_LANDMARK * size, len(points)), False
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # of repeated points
+        # It warns of repeated points.
+        with one_thread(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             places = (
                 KMeans(size, init="random", max_iter=8, n_init=1, random_state=seed % 2**32)
                 .fit(points[drawn].astype(float))

@@ -8,6 +8,7 @@ import pandas as pd
 from nodelens.algorithms.core.accepting import as_graph
 from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.core.arrays import Array, kernel
+from nodelens.algorithms.core.trees import Trees
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.known import IdPairs, ends_of
@@ -110,8 +111,6 @@ class SignPredictor:
 
         An edge that it learns from is described by a graph without it, as an absent one will be.
         """
-        from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
-
         self._graph = graph = as_graph(graph)
         ratings = ratings_of(graph)
         _check_enough_of_each_sign(ratings, _LEAST_OF_A_SIGN)
@@ -125,14 +124,12 @@ class SignPredictor:
                 _features(graph.n, _ratings_where(ratings, folds != fold), graph.directed, tails, heads)
             )
             signs.append(weights > 0)
-        self._trees = HistGradientBoostingClassifier(
+        self._trees = Trees(
+            self.seed,
             learning_rate=0.05,
             max_iter=150,
             min_samples_leaf=int(np.clip(len(folds) // 50, 3, 40)),
-            l2_regularization=10,
             max_features=0.3,
-            early_stopping=False,
-            random_state=self.seed % 2**32,
         ).fit(np.concatenate(tables), np.concatenate(signs))
         return self
 
@@ -145,7 +142,7 @@ class SignPredictor:
         if not len(tails):
             return pd.DataFrame(columns=list(SCORES), dtype=float)
         features = _features(graph.n, ratings_of(graph), graph.directed, tails, heads)
-        found = np.c_[self._trees.predict_proba(features)[:, 1], features[:, :2]]
+        found = np.c_[self._trees.chances(features), features[:, :2]]
         index = pairs.index if isinstance(pairs, pd.DataFrame) else None
         return pd.DataFrame(found, index, list(SCORES))
 

@@ -9,6 +9,7 @@ import pandas as pd
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.runtime.threads import one_thread
 from nodelens.algorithms.spectrum.eigenvalues import TOLERANCE, checked
 from nodelens.algorithms.spectrum.embedding import main_components
 from nodelens.algorithms.spectrum.solver import lowest_eigenpairs, null_space
@@ -63,7 +64,8 @@ class SpectralBasis:
         points = self.points[:, :k]
         if unit_rows:
             points = points / np.linalg.norm(points, axis=1, keepdims=True)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # twins share a point
+        # It warns where twins share a point.
+        with one_thread(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             means = KMeans(k, n_init=10, random_state=whole_number("seed", seed, 0, 2**32 - 1))
             some = np.random.default_rng(seed).permutation(len(points))[:_FITTED_POINTS]
             group[self.component < self.main] = means.fit(points[np.sort(some)]).predict(points)
