@@ -127,8 +127,8 @@ def forecast(data: Path) -> bool:
         found[name], seconds = timed(alg.evaluate_forecast, nl.read(data / "records" / name))
         cells = [("learned", "ap"), ("memory", "ap"), ("learned", "ap_known"), ("recency", "ap_known")]
         row(name, *(f"{100 * found[name].loc[cell]:.2f}" for cell in cells), f"{seconds:.0f}")
-    at_once, seconds = timed(lambda: alg.evaluate_forecast(nl.read(data / "records" / FILES[0]), batch=1))
-    row("the first, in batches of 1", *(f"{100 * at_once.loc[cell]:.2f}" for cell in cells), f"{seconds:.0f}")
+    stale, seconds = timed(lambda: alg.evaluate_forecast(nl.read(data / "records" / FILES[0]), batch=200))
+    row("the first, in batches of 200", *(f"{100 * stale.loc[cell]:.2f}" for cell in cells), f"{seconds:.0f}")
     return bool(found[FILES[0]].loc["learned", "ap"] > 0.9735)  # TPNet
 
 

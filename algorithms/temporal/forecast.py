@@ -1,26 +1,22 @@
 """Whom a source will reach next, learned from the log's own past, and tested on its future."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.core.accepting import as_graph
 from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.trees import Trees
 from nodelens.algorithms.core.windows import Timeline
 from nodelens.algorithms.errors import InputError, quote, whole_number
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
-from nodelens.algorithms.runtime.pool import spans
 from nodelens.algorithms.temporal.history import History, simple_scores
 from nodelens.algorithms.times.dates import time_text
 
-if TYPE_CHECKING:
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
-BATCH = 200
 SCORES = {
     "learned": "Learned",
     "recency": "The pairs that met most lately",
@@ -28,9 +24,9 @@ SCORES = {
     "activity": "The most active targets",
 }
 _LEAST_RECORDS = 100
-_MOST_EXAMPLES = 60_000  # the latest records, that the trees learn from
+_MOST_EXAMPLES = 36_000  # the latest records, that the trees learn from
 _MOST_TESTED = 50_000
-_RANDOM_TARGETS = 4  # wrong targets for each record learned from, beside one that its source has had before
+_RANDOM_TARGETS = 2  # wrong targets for each record learned from, beside one that its source has had before
 _KNOWN_WEIGHT = 0.05  # of the latter: enough to tell a source's contacts apart, which random ones don't teach
 
 
@@ -60,13 +56,24 @@ class _Log(NamedTuple):
     def part(self, first: int, last: int) -> tuple[Array, Array, Array]:
         return self.tails[first:last], self.heads[first:last], self.times[first:last]
 
-    def batches(self, first: int, last: int, size: int) -> list[tuple[int, int]]:
-        """Return the spans of the batches of records from ``first`` up to ``last``.
+    def start_of_its_moment(self, row: int | Array) -> Array:
+        """Return the first record that has this one's time."""
+        return np.searchsorted(self.times, self.times[row])
 
-        They are smaller than ``size`` in a short log, of which one batch would be a large part.
+    def batch_starts(self, first: int, last: int, size: int) -> Array:
+        """Return, for each record from ``first`` up to ``last``, the first record of its batch.
+
+        Records with one time are in one batch, so that each knows only of strictly earlier ones. Batches are
+        smaller than ``size`` in a short log, of which one would be a large part.
         """
         size = min(size, max((first or last) // 20, 10))
-        return [(first + low, first + high) for low, high in spans(last - first, size)]
+        starts = np.maximum(self.start_of_its_moment(np.arange(first, last, size)), first)
+        return starts[np.searchsorted(starts, np.arange(first, last), "right") - 1]
+
+    def described(self, history: History, first: int, starts: Array, asked: Array) -> Array:
+        """Return the features of the ``asked`` targets of the records from ``first`` on, and add those."""
+        bounds = np.r_[np.unique(starts) - first, len(starts)]
+        return history.walk_through(*self.part(first, first + len(starts)), bounds, asked)
 
     def known_targets(self, rows: Array, before: Array, draws: Array) -> Array:
         """Return, for each row, another target that its source had ``before`` a row, or −1 without any."""
@@ -83,26 +90,16 @@ class _Log(NamedTuple):
         return np.where((high > low) & (found != self.heads[rows]), found, -1)
 
 
-def _batch_starts(batches: list[tuple[int, int]]) -> Array:
-    """Return, for each record, the first record of its batch."""
-    return np.concatenate([np.full(high - low, low) for low, high in batches])
-
-
-def _learn(
-    log: _Log, last: int, seed: int, batch: int = BATCH
-) -> tuple["HistGradientBoostingClassifier", History]:
+def _learn(log: _Log, last: int, seed: int, batch: int = 1) -> tuple[Trees, History]:
     """Return the fitted trees, and the history, of the records before ``last``.
 
-    The past is walked through in batches, as the future will be, so that the trees learn from news as stale.
+    The past is walked through as the future will be, so that the trees learn from news as fresh.
     """
-    from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
-
     rng = np.random.default_rng(seed)
     history = History()
     first = max(last - _MOST_EXAMPLES, 0)
     history.observe(*log.part(0, first))
-    batches = log.batches(first, last, batch)
-    before = _batch_starts(batches)
+    before = log.batch_starts(first, last, batch)
     rows = np.arange(first, last)
     heads = np.c_[
         log.heads[rows],
@@ -111,29 +108,21 @@ def _learn(
     ]
     counts = (heads >= 0) & (heads != heads[:, :1])
     counts[:, 0] = True
-    tables = []
-    for low, high in batches:
-        progress.report(0.2 * (low - first) / (last - first))
-        tails, _, times = log.part(low, high)
-        records, columns = np.nonzero(counts[low - first : high - first])
-        tables.append(history.features(tails[records], heads[low - first + records, columns], times[records]))
-        history.observe(*log.part(low, high))
+    features = log.described(history, first, before, np.where(counts, heads, -1))
+    progress.report(0.2)
     records, columns = np.nonzero(counts)
     if not columns.any():
         raise InputError("All the records have the same target, so there is nothing to forecast.")
     weights = np.array([1, *[1 / _RANDOM_TARGETS] * _RANDOM_TARGETS, _KNOWN_WEIGHT])[columns] * 0.5 ** (
         2 * (1 - records / len(rows))
     )
-    features = np.concatenate(tables)
-    features[:, np.isnan(features).all(axis=0)] = 0
-    trees = HistGradientBoostingClassifier(
-        learning_rate=0.06,
-        max_iter=200,
+    trees = Trees(
+        seed,
+        bins=64,
+        learning_rate=0.12,
+        max_iter=90,
         min_samples_leaf=int(np.clip(len(rows) // 300, 10, 200)),
-        l2_regularization=10,
         max_features=0.3,
-        early_stopping=False,
-        random_state=seed % 2**32,
     )
     trees.fit(features, columns == 0, weights)
     progress.report(1)
@@ -195,9 +184,7 @@ class Forecaster:
         scores rank targets, and aren't chances that a record will come.
         """
         tails, heads, times, _ = self._read(pairs)
-        scores = []
-        if len(pairs):
-            scores = self._trees.predict_proba(self._history.features(tails, heads, times))[:, 1]
+        scores = self._trees.chances(self._history.features(tails, heads, times))
         return pd.Series(scores, pairs.index, float, "score")
 
     def observe(self, records: pd.DataFrame | Graph) -> Self:
@@ -221,39 +208,36 @@ class Forecaster:
         return self.score(pairs).nlargest(whole_number("top", top, 1))
 
 
-def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFrame:
+def forecast_trial(graph: Graph, seed: int = 0, batch: int = 1) -> pd.DataFrame:
     """Return the pairs that ``evaluate_forecast`` scores.
 
     The columns are ``batch``, source, target, time, ``case``, and each score. A case is "true", "random" or
-    "known". In a very long log, evenly spaced batches stand for the rest.
+    "known". In a very long log, evenly spaced records stand for the rest.
     """
     log = _Log.of(graph)
     rng = np.random.default_rng([whole_number("seed", seed), 1])
     batch = whole_number("batch", batch, 1)
-    first = int(0.85 * len(log.times))
+    first = int(log.start_of_its_moment(int(0.85 * len(log.times))))
+    if first < _LEAST_RECORDS // 2:  # one moment holds most of the log, and is learned from
+        first = int(np.searchsorted(log.times, log.times[first], "right"))
+    if first == len(log.times):
+        raise InputError("Nearly all the records have the same time, so there is no past to learn from.")
     last = len(log.times)
     with progress.stage(0, 0.85):
         trees, history = _learn(log, first, seed, batch)
-    batches = log.batches(first, last, batch)
-    before = _batch_starts(batches)
+    before = log.batch_starts(first, last, batch)
     rows = np.arange(first, last)
     heads = np.c_[
         log.heads[rows],
         rng.choice(np.unique(log.heads), len(rows)),
         log.known_targets(rows, before, rng.random(len(rows))),
     ]
-    tables = []
-    cases = []
-    for number, (low, high) in enumerate(batches):
-        progress.report(0.85 + 0.15 * number / len(batches))
-        if number % -(-len(rows) // _MOST_TESTED) == 0:
-            records, columns = np.nonzero(heads[low - first : high - first] >= 0)
-            targets = heads[low - first + records, columns]
-            tables.append(history.features(log.tails[low + records], targets, log.times[low + records]))
-            cases.append(np.c_[np.full(len(records), number), low + records, targets, columns])
-        history.observe(*log.part(low, high))
-    features = np.concatenate(tables)
-    numbers, record, target, column = np.concatenate(cases).T
+    heads[rows % -(-len(rows) // _MOST_TESTED) > 0] = -1
+    features = log.described(history, first, before, heads)
+    record, column = np.nonzero(heads >= 0)
+    target = heads[record, column]
+    numbers = pd.factorize(before)[0][record]
+    record = record + first
     return pd.DataFrame(
         {
             "batch": numbers,
@@ -261,20 +245,20 @@ def forecast_trial(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFr
             "target": log.ids[target],
             "time": graph.timeline.moments(log.times[record]),
             "case": np.array(["true", "random", "known"])[column],
-            "learned": trees.predict_proba(features)[:, 1],
+            "learned": trees.chances(features),
             **simple_scores(features, graph.directed),
         }
     )
 
 
-def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.DataFrame:
-    """Return how well each score finds the last 15% of the records, from earlier batches alone.
+def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = 1) -> pd.DataFrame:
+    """Return how well each score finds the last 15% of the records, each from all strictly earlier ones.
 
-    The trees learn from the first 85%. With ``batch=1``, each score knows of every earlier record.
+    The trees learn from the first 85%. A larger ``batch`` shows what staler news would cost.
 
     ``ap`` and ``auc`` set each record against one with a random target. ``ap_known`` and ``auc_known`` set it
     against another target that its source has had before, which is harder. Chance gives 0.5. ``gain_p_value``
-    is that of the learned score's lead in ``auc``, from how it varies over the batches, and
+    is that of the learned score's lead in ``auc``, from how it varies over time, and
     ``chance_p_value`` that of a score's lead over 0.5.
 
     Parameters
@@ -283,7 +267,7 @@ def evaluate_forecast(graph: Graph, seed: int = 0, batch: int = BATCH) -> pd.Dat
         The network.
     seed : int, default 0
         The same seed gives the same result.
-    batch : int, optional
+    batch : int, default 1
         How many records are scored before any of them is seen.
 
     Returns

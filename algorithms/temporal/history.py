@@ -162,6 +162,60 @@ def _features(
     return table
 
 
+@kernel
+def _walk_through(
+    tails: Array,
+    heads: Array,
+    times: Array,
+    bounds: Array,
+    asked: Array,
+    seen: int,
+    latest: float,
+    known: int,
+    state: tuple,
+) -> tuple[Array, int]:
+    """Describe the ``asked`` targets of each batch's records, and only then observe that batch."""
+    nodes, keys, numbers, arcs, contacts, places, marks = state
+    table = np.empty(((asked >= 0).sum(), FEATURES), np.float32)
+    done = 0
+    for batch in range(len(bounds) - 1):
+        low = bounds[batch]
+        high = bounds[batch + 1]
+        records, columns = np.nonzero(asked[low:high] >= 0)
+        records = records + low
+        targets = asked.ravel()[records * asked.shape[1] + columns]
+        table[done : done + len(records)] = _features(
+            tails[records],
+            targets,
+            times[records],
+            seen + low,
+            latest,
+            nodes,
+            keys,
+            numbers,
+            arcs,
+            contacts,
+            places,
+            marks,
+        )
+        done += len(records)
+        known = _observe(
+            tails[low:high],
+            heads[low:high],
+            times[low:high],
+            seen + low,
+            nodes,
+            keys,
+            numbers,
+            arcs,
+            known,
+            contacts,
+            places,
+        )
+        latest = times[high - 1]
+    return table, known
+
+
 def _grown(array: Array, length: int, fill: int = 0) -> Array:
     """Return the array with room for ``length`` rows.
 
@@ -206,12 +260,31 @@ class History:
         )
         self._contacts = _grown(self._contacts, n, -1)
 
-    def observe(self, tails: Array, heads: Array, times: Array) -> None:
-        """Add records to the history. They come in the order of their times."""
+    def _make_room_for_records(self, tails: Array, heads: Array) -> None:
         self._make_room(tails, heads)
         self._arcs = _grown(self._arcs, most := self._known + len(tails) + 1)
         if 2 * most > len(self._keys):
             self._keys, self._numbers = _rehashed(self._keys, self._numbers, 1 << (4 * most).bit_length())
+
+    def walk_through(self, tails: Array, heads: Array, times: Array, bounds: Array, asked: Array) -> Array:
+        """Return the features of each record's ``asked`` targets, from the earlier batches, and add it.
+
+        ``bounds`` are where the batches start, and the last one ends. In ``asked``, −1 stands for no target.
+        """
+        self._make_room_for_records(tails, heads)
+        self._make_room(tails, asked)
+        state = self._nodes, self._keys, self._numbers, self._arcs, self._contacts, self._places, self._marks
+        latest = self.latest if self.seen else np.nan
+        table, self._known = _walk_through(
+            tails, heads, times, bounds, asked, self.seen, latest, self._known, state
+        )
+        self.seen += len(tails)
+        self.latest = times[-1]
+        return table
+
+    def observe(self, tails: Array, heads: Array, times: Array) -> None:
+        """Add records to the history. They come in the order of their times."""
+        self._make_room_for_records(tails, heads)
         tables = self._nodes, self._keys, self._numbers, self._arcs
         self._known = _observe(
             tails, heads, times, self.seen, *tables, self._known, self._contacts, self._places

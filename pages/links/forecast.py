@@ -7,7 +7,7 @@ import pandas as pd
 from dash import Input, html
 
 from nodelens.algorithms.declarations.expressions import Variable, call
-from nodelens.algorithms.temporal.forecast import BATCH, SCORES, Forecaster, evaluate_forecast
+from nodelens.algorithms.temporal.forecast import SCORES, Forecaster, evaluate_forecast
 from nodelens.algorithms.temporal.measures import FORECAST
 from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.frame.page import slot
@@ -49,10 +49,9 @@ def track_record(opened: OpenGraph) -> Children:
             results_table(["Score", *_FIGURES.values()], rows),
             found.reset_index(),
         ),
+        hint("Each record is scored from all strictly earlier ones, as a live log would allow."),
         formula(
             FORECAST.formula,
-            f"The last records are taken in batches of up to {BATCH}, "
-            "and each is scored from the earlier batches alone.",
             FORECAST.meaning,
             "The learned score is boosted trees, on how lately and how much the pair, "
             "its ends and their contacts have been active.",

@@ -258,15 +258,20 @@ def test_compared_graphs_have_the_edges_of_the_set_operations(first, second, dir
     )
 
 
-def test_a_forecast_sees_neither_its_own_batch_nor_a_later_one():
-    records = random_log(0, count=2000).records.assign(time=range(2000))
+@pytest.mark.parametrize("batch", [1, 200])
+def test_a_forecast_sees_neither_its_own_moment_nor_a_later_one(batch):
+    records = random_log(0, count=2000).records.assign(time=np.arange(2000) // 8)
     changed = records.copy()
-    changed.loc[1900:, "target"] = changed.loc[1900:, "target"].to_numpy()[::-1]  # in the middle of a batch
-    trials = [forecast_trial(nl.Graph.from_pandas(table, directed=True)) for table in (records, changed)]
+    changed.loc[1897:, "target"] = changed.loc[1897:, "target"].to_numpy()[::-1]  # in the middle of a moment
+    changed.loc[1903, "target"] = records.loc[1903, "target"]
+    graphs = [nl.Graph.from_pandas(table, directed=True) for table in (records, changed)]
+    trials = [forecast_trial(graph, batch=batch) for graph in graphs]
     true = [trial[trial["case"] == "true"].reset_index(drop=True) for trial in trials]
-    batch = true[0].loc[true[0]["time"] == 1900, "batch"].item()
-    is_same_pair = (true[0]["batch"] <= batch) & (true[0]["target"] == true[1]["target"])
-    assert (is_same_pair & (true[0]["time"] > 1900)).any()
+    moment = true[0]["time"] == 1897 // 8
+    is_same_pair = (true[0]["batch"] <= true[0].loc[moment, "batch"].max()) & (
+        true[0]["target"] == true[1]["target"]
+    )
+    assert (is_same_pair & moment).sum() >= 2
     assert true[0][is_same_pair].equals(true[1][is_same_pair])
     assert not true[0]["learned"].equals(true[1]["learned"])
     assert (
