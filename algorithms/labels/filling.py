@@ -12,22 +12,20 @@ from nodelens.algorithms.core.given_labels import Labels, labels_by_id
 from nodelens.algorithms.core.tables import by_id, column_of
 from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, counted
-from nodelens.algorithms.evidence import DOUBTFUL, Comparison
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.labels.days import as_dates, as_days, from_days
-from nodelens.algorithms.labels.evaluate import TrackRecord, cross_validate
+from nodelens.algorithms.labels.evaluate import TrackRecord
+from nodelens.algorithms.labels.feature_rows import Features
 from nodelens.algorithms.labels.intervals import Intervals
+from nodelens.algorithms.labels.label_sets import as_one_column, fill_sets, holds_sets
 from nodelens.algorithms.labels.methods import Choice
 from nodelens.algorithms.labels.propagate import Propagation
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.labels.tested import Tested, predict_and_test
 from nodelens.algorithms.labels.tidying import holds_numbers, tidy_labels
-from nodelens.algorithms.labels.with_features import Features, feature_rows, spread_rows
+from nodelens.algorithms.labels.using_features import best_first
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.structure.components import component_numbers
-
-_FEWEST_TO_CHOOSE = 10
-_ALPHAS = (0.9, 0.5, 0)
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,34 +88,6 @@ def with_labels(column: pd.Series, given: Mapping[str, Any]) -> pd.Series:
         if node in labels.index:
             labels.loc[node] = spelled.get(label, label)
     return labels
-
-
-def _best_first(
-    graph: Graph, seeds: Seeds, features: Features, alone: Choice, weighted: bool
-) -> list[Choice]:
-    """Return the best way to use the features, and then the ways for the nodes that it can't reach.
-
-    The best spreads them far, unless less of that, or the graph ``alone``, does clearly better.
-    """
-    rows = feature_rows(graph, features)
-    far, near, own = (
-        Choice("features", {"alpha": alpha, "rows": spread_rows(graph, rows, alpha, weighted)})
-        for alpha in _ALPHAS
-    )
-    compared = seeds.take(far.parameters["rows"].informed[seeds.nodes])
-    best = far if len(compared.nodes) else own
-    if len(compared.nodes) >= _FEWEST_TO_CHOOSE:
-        with progress.aside():
-            usual = cross_validate(graph, compared, far, weighted)[0].gains
-            leads = [
-                (Comparison.of_gains(cross_validate(graph, compared, one, weighted)[0].gains - usual), one)
-                for one in (near, own, alone)
-            ]
-        better = [
-            (lead.observed, one) for lead, one in leads if lead.observed > 0 and lead.p_value < DOUBTFUL
-        ]
-        best = max(better, key=lambda pair: pair[0])[1] if better else far
-    return [best, *(one for one in (own, far, alone) if one is not best)]
 
 
 def _check_features(features: Features, column: pd.Series) -> None:
@@ -191,9 +161,20 @@ def _table_of(tested: Tested, seeds: Seeds, labels: pd.Series, dates: pd.Series 
     return table
 
 
+def _with_several_labels(
+    graph: Graph, column: pd.Series, weighted: bool, missing: Iterable[str] | None, features: Features | None
+) -> Filled:
+    table, scores, record = fill_sets(
+        graph, column, weighted, None if missing is None else list(missing), features
+    )
+    propagation = Propagation(table["label"], scores, table["confidence"], "vectors")
+    note = f"A node may have several of the {counted(len(scores.columns), 'label')}, with semicolons between."
+    return Filled(table, record, propagation, False, [note])
+
+
 def fill_labels(
     graph: Graph,
-    column: Hashable | Labels,
+    column: Hashable | Labels | pd.DataFrame,
     method: str = "auto",
     weighted: bool = True,
     *,
@@ -201,6 +182,7 @@ def fill_labels(
     missing: Iterable[str] | None = None,
     merge_spellings: bool | None = None,
     features: Features | None = None,
+    several: bool | None = None,
     **parameters: Any,
 ) -> Filled:
     """Predict the gaps of a node column, or of a Series by id. Given labels stay as they are.
@@ -213,12 +195,17 @@ def fill_labels(
     in the order of the nodes. They are used together with the graph, unless that does clearly better without
     them. A node without edges is predicted from its own features, and one with neither stays empty.
 
+    With several labels a node, each label is predicted from the vectors of ``embed``, whatever the
+    ``method``. They are joined by semicolons, ``.propagation.scores`` has each one's chance, and the score is
+    micro-F1.
+
     Parameters
     ----------
     graph : Graph
         The network.
-    column : id or str, Series, dict or list
-        Its name, or the known labels by id.
+    column : id or str, Series, dict, list or DataFrame
+        Its name, or the known labels by id. A table has several labels in a row, or a column of 0 and 1 for
+        each.
     method : str, default "auto"
         As for ``propagate``.
     weighted : bool, default True
@@ -231,6 +218,8 @@ def fill_labels(
         Whether labels that differ in case or spacing are one.
     features : list of str, DataFrame or matrix, optional
         What else is known of the nodes.
+    several : bool, optional
+        Whether a node may have several labels. By default, if cells are lists or texts such as "art; law".
     **parameters
         The method's own.
 
@@ -245,9 +234,15 @@ def fill_labels(
     >>> fill_labels(graph, "party").table["origin"].tolist()
     ['given', 'predicted', 'unreachable', 'given']
     """
+    if isinstance(column, pd.DataFrame):
+        column = as_one_column(column)
     if isinstance(column, Hashable):
         column = column_of(graph.nodes, column, "The nodes have no")
     column = labels_by_id(graph, column)
+    if features is not None:
+        _check_features(features, column)
+    if holds_sets(column) if several is None else several:
+        return _with_several_labels(graph, by_id(column, graph.ids), weighted, missing, features)
     labels, notes = tidy_labels(column, missing, merge_spellings)
     dates = None if numeric is False else as_dates(labels)
     if dates is not None:
@@ -261,8 +256,7 @@ def fill_labels(
     seeds = Seeds.of(graph, labels, numeric)
     choices = [Choice.of(method, **parameters)]
     if features is not None:
-        _check_features(features, column)
-        choices = _best_first(graph, seeds, features, choices[0], weighted)
+        choices = best_first(graph, seeds, features, choices[0], weighted)
         if choices[0].method != "features":
             notes.append("The graph alone did better on the given labels than with the features.")
     tested, fallbacks = _with_fallbacks(graph, seeds, choices, weighted)

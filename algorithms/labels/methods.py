@@ -117,6 +117,8 @@ class Choice(NamedTuple):
     def title(self) -> str:
         if not self.uses_edges:
             return "Each node's own columns"
+        if "beside" in self.parameters:
+            return "Each node's own columns, beside its neighbours'"
         title = "The other columns, spread" if self.method == "features" else METHODS[self.method].title
         if "alpha" in self.parameters:
             title += f", α = {self.parameters['alpha']}"
@@ -124,7 +126,7 @@ class Choice(NamedTuple):
 
     @property
     def uses_edges(self) -> bool:
-        return self.method != "features" or self.parameters["alpha"] > 0
+        return self.method != "features" or self.parameters.get("alpha") != 0
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -1,169 +1,132 @@
 """Labels from the nodes' other columns, which are first spread over the graph as labels would be."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.attributes.features import feature_table
-from nodelens.algorithms.attributes.kinds import as_numbers
 from nodelens.algorithms.core.arrays import Array, ratio
-from nodelens.algorithms.core.tables import by_id
-from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.labels.feature_rows import Features, feature_matrix
 from nodelens.algorithms.labels.seeds import Seeds
 from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.spectrum.low_rank import left_vectors, rescaled_axes, times
 from nodelens.algorithms.structure.components import component_numbers
 
-Features: TypeAlias = str | Sequence[str] | pd.DataFrame | Array | sparse.sparray
-_STEPS = 30  # of spreading. With α = 0.9, under 5% lies beyond them
+_STEPS = 30  # of spreading. With α = 0.85, under 1% lies beyond them
 _LEAST_COLUMNS = 8
+_TOPICS = 256  # to which more columns are narrowed before they are spread
+_FEW_LABELS = 0.2  # of the nodes. With more, those without one have little to add
+_MOST_GUESSES = 1_000
+_ROUNDS_OF_GUESSES = 2
 
 
 class FeatureRows(NamedTuple):
     values: Array  # a row a node
     informed: Array  # for each node, whether its row rests on any value, and not only on stand-ins for gaps
+    step: sparse.csr_array | None = None  # of the spreading, if they were spread
 
 
-def _tokens(column: pd.Series) -> pd.Series:
-    """Return, by row number, a cell's category, the items of its list, or the words of its text."""
-    cells = column.reset_index(drop=True).dropna()
-    if cells.map(lambda cell: isinstance(cell, list | tuple | set | np.ndarray)).any():
-        return cells.explode().dropna().astype(str)
-    texts = cells.astype(str).str.casefold()
-    if texts.str.contains("[;|]").any():
-        texts = texts.str.split("[;|]", regex=True).explode()
-    elif 2 * texts.nunique() > len(texts):
-        texts = texts.str.findall(r"\w+").explode().dropna()
-    return texts.astype(str).str.strip()[lambda tokens: tokens != ""]
-
-
-def _column_as_matrix(column: pd.Series) -> sparse.csr_array:
-    if column.dtype.kind in "biufM":
-        return sparse.csr_array(
-            np.nan_to_num(values := as_numbers(column), nan=pd.Series(values).mean())[:, None]
-        )
-    tokens = _tokens(column)
-    codes, found = pd.factorize(tokens)
-    counts = sparse.csr_array(
-        (np.ones(len(codes)), (tokens.index.to_numpy(int), codes)), (len(column), len(found))
-    )
-    return counts[:, (counts > 0).sum(axis=0) > 1]  # what only one node has can't tell of another
-
-
-def _are_counts(matrix: sparse.csr_array) -> bool:
-    """Return True if it counts words or flags categories, so that a 0 says nothing."""
-    return matrix.shape[1] > 1 and matrix.data.min(initial=0) >= 0 and 2 * matrix.nnz <= np.prod(matrix.shape)
-
-
-def _weighed(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Return the features on a common scale.
-
-    Counts that are mostly 0 become TF-IDF rows of length 1, and other numbers standard scores.
-    """
-    if _are_counts(matrix):
-        matrix = matrix @ sparse.diags_array(
-            1 + np.log((1 + matrix.shape[0]) / (1 + (matrix > 0).sum(axis=0)))
-        )
-        return sparse.csr_array(
-            sparse.diags_array(ratio(1.0, np.sqrt((matrix * matrix).sum(axis=1)))) @ matrix
-        )
-    limits.check("features (rows × columns)", matrix.shape[0] * matrix.shape[1], limits.FEATURE_CELLS)
-    values = matrix.toarray()
-    return sparse.csr_array(
-        ratio(values - values.mean(axis=0), values.std(axis=0)) / np.sqrt(max(values.shape[1], 1))
-    )
-
-
-def feature_rows(graph: Graph, features: Features) -> FeatureRows:
-    """Return the features as numbers, with a row for each node.
-
-    The numbers together weigh as much as one other column. A very wide table is narrowed.
-    """
-    if isinstance(features, str) or (
-        isinstance(features, Sequence) and all(isinstance(one, str) for one in features)
-    ):
-        names = [features] if isinstance(features, str) else features
-        features = feature_table(graph, names)
-    if isinstance(features, pd.DataFrame):
-        is_in_order = (
-            isinstance(features.index, pd.RangeIndex)
-            and len(features) == graph.n
-            and not features.index.astype(str).isin(graph.ids).all()
-        )
-        table = features if is_in_order else by_id(features, graph.ids)
-        numbers = []
-        parts = []
-        informed = np.zeros(graph.n, bool)
-        for _, column in table.dropna(axis=1, how="all").items():
-            block = _column_as_matrix(column)
-            if column.dtype.kind in "biufM":
-                numbers.append(block)
-                informed |= np.isfinite(as_numbers(column))
-            else:
-                parts.append(block)
-                informed |= block.sum(axis=1) > 0
-        if numbers:
-            parts.append(sparse.hstack(numbers, "csr"))
-    else:
-        try:
-            given = features if sparse.issparse(features) else np.c_[features]
-            parts = [sparse.csr_array(given, dtype=float)]
-        except (TypeError, ValueError):
-            raise InputError(
-                "Features are names of columns, a table by id, or a matrix of numbers."
-            ) from None
-        if parts[0].shape[0] != graph.n or not np.isfinite(parts[0].data).all():
-            raise InputError(
-                f"A matrix of features needs a row for each of the {graph.n:,} nodes, without gaps."
-            )
-        informed = parts[0].sum(axis=1) > 0 if _are_counts(parts[0]) else np.ones(graph.n, bool)
-    if not parts or not (matrix := sparse.hstack(list(map(_weighed, parts)), "csr")).nnz:
-        raise InputError("These features don't tell the nodes apart: no number varies, and no value repeats.")
+def feature_rows(graph: Graph, features: Features, stresses_rare: bool = True) -> FeatureRows:
+    """Return the features as numbers, with a row for each node. A very wide table is narrowed."""
+    matrix, informed = feature_matrix(graph, features, stresses_rare)
     room = max(limits.FEATURE_CELLS // 5 // graph.n, _LEAST_COLUMNS)
     if matrix.shape[1] <= room:
         return FeatureRows(matrix.astype(np.float32).toarray(), informed)
-    from sklearn.decomposition import TruncatedSVD  # slow to import
+    with progress.aside():
+        return FeatureRows(
+            np.ascontiguousarray(left_vectors(matrix, min(room, _TOPICS), 0, power=1)[0]), informed
+        )
 
-    narrowed = TruncatedSVD(min(room, 256), random_state=0).fit_transform(matrix)
-    return FeatureRows(narrowed.astype(np.float32), informed)
+
+def _scaled(rows: Array, informed: Array) -> Array:
+    """Return the rows centred. They get the length 1, unless the columns are few."""
+    rows = rows - rows[informed].mean(axis=0)
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return ratio(rows, lengths if rows.shape[1] >= _LEAST_COLUMNS else lengths[informed].mean()).astype(
+        np.float32
+    )
+
+
+def own_rows(features: FeatureRows) -> FeatureRows:
+    rows, informed, _ = features
+    return FeatureRows(_scaled(rows, informed), informed) if informed.any() else features
+
+
+def as_topics(features: FeatureRows) -> FeatureRows:
+    """Return thousands of words as the few patterns in which they occur together, the main ones stressed.
+
+    A hundred labels can't tell which of so many columns matter, but all the nodes tell which go together.
+    """
+    rows, informed, _ = features
+    if rows.shape[1] < _TOPICS or not informed.any():
+        return features
+    with progress.aside():
+        topics = left_vectors(sparse.csr_array(rows), _TOPICS, 0, power=1)[0]
+    topics = (topics - topics[informed].mean(axis=0)) * informed[:, None]
+    topics = rescaled_axes(np.ascontiguousarray(topics), 1.5)[0]
+    return FeatureRows(
+        ratio(topics, np.linalg.norm(topics, axis=1, keepdims=True)).astype(np.float32), informed
+    )
+
+
+def _step(graph: Graph, weighted: bool) -> sparse.csr_array:
+    """Return the normalised adjacency, with a loop at each node.
+
+    Without loops, the two nodes of a lone pair would only swap their rows, and each lose its own.
+    """
+    adjacency = graph.strength_adjacency(weighted, "Labelling").rescaled()[0]
+    loops = np.where(adjacency.degrees() > 0, ratio(adjacency.strengths(), adjacency.degrees()), 1)
+    scale = sparse.diags_array(1 / np.sqrt(adjacency.strengths() + loops))
+    return sparse.csr_array(
+        scale @ (adjacency.matrix() + sparse.diags_array(loops)) @ scale, dtype=np.float32
+    )
+
+
+def _spread(step: sparse.csr_array, rows: Array, alpha: float, steps: int) -> Array:
+    spread = rows = rows.astype(np.float32, copy=False)
+    for _ in range(steps):
+        spread = np.float32(alpha) * times(step, spread) + np.float32(1 - alpha) * rows
+    return spread
+
+
+def _within_reach(graph: Graph, informed: Array, weighted: bool) -> Array:
+    """Return a flag for each node that has an edge, and a node with a value in its component."""
+    adjacency = graph.strength_adjacency(weighted, "Labelling")
+    component = component_numbers(adjacency)
+    return (np.bincount(component, informed)[component] > 0) & (adjacency.degrees() > 0)
 
 
 def spread_rows(graph: Graph, features: FeatureRows, alpha: float, weighted: bool) -> FeatureRows:
-    """Return about (1 − α)(I − αS)⁻¹X, centred. The rows get the length 1, unless the columns are few.
+    """Return about (1 − α)(I − αS)⁻¹X.
 
-    A node without edges keeps only 1 − α of its row, which is then unlike any other, so it counts as
-    uninformed. So does a node in a component where none has a value.
+    The row of a node without edges is far noisier than the others, so it counts as uninformed.
     """
-    adjacency = graph.strength_adjacency(weighted, "Labelling")
-    rows, informed = features
-    if alpha:
-        component = component_numbers(adjacency)
-        informed = (np.bincount(component, informed)[component] > 0) & (adjacency.degrees() > 0)
+    informed = _within_reach(graph, features.informed, weighted)
     if not informed.any():
-        return FeatureRows(rows, informed)
-    scale = sparse.diags_array(ratio(1.0, np.sqrt(adjacency.strengths())))
-    step = (alpha * scale @ adjacency.matrix() @ scale).astype(np.float32)
-    spread = rows
-    steps = _STEPS if alpha else 0
-    for _ in range(steps):
-        progress.report()
-        spread = step @ spread + np.float32(1 - alpha) * rows
-    spread = spread - spread[informed].mean(axis=0)
-    lengths = np.linalg.norm(spread, axis=1, keepdims=True)
-    unit = lengths if rows.shape[1] >= _LEAST_COLUMNS else lengths[informed].mean()
-    return FeatureRows(ratio(spread, unit), informed)
+        return FeatureRows(features.values, informed)
+    step = _step(graph, weighted)
+    return FeatureRows(_scaled(_spread(step, features.values, alpha, _STEPS), informed), informed, step)
+
+
+def rows_side_by_side(graph: Graph, own: FeatureRows, topics: FeatureRows, weighted: bool) -> FeatureRows:
+    """Return a node's own row beside its neighbours' mean, which then counts for or against, as it may."""
+    informed = own.informed & _within_reach(graph, own.informed, weighted)
+    if not informed.any():
+        return FeatureRows(own.values, informed)
+    adjacency = graph.strength_adjacency(weighted, "Labelling").rescaled()[0]
+    around = ratio(adjacency.matrix() @ topics.values, adjacency.strengths()[:, None])
+    return FeatureRows(np.hstack([own.values, 0.5 * _scaled(around, informed)]), informed)
 
 
 class FromFeatures:
     """A logistic regression on the informed rows, or for numbers a ridge regression."""
 
     def __init__(self, rows: FeatureRows, seeds: Seeds) -> None:
-        self._rows, self._informed = rows
+        self._rows, self._informed, self._step = rows
         self._seeds = seeds.take(rows.informed[seeds.nodes])
 
     def iterates(self) -> Iterator[Array]:
@@ -172,24 +135,48 @@ class FromFeatures:
     def limit(self, tolerance: float = 0) -> Array:
         if not len(self._seeds.nodes):
             return np.zeros((len(self._rows), len(self._seeds.classes)))
-        return self._scores() * self._informed[:, None]
+        with threadpool_limits(1):  # on so few rows, more threads only wait for each other
+            return self._scores() * self._informed[:, None]
+
+    def _chances(self, nodes: Array, codes: Array, weights: Array | None = None) -> Array:
+        from sklearn.linear_model import LogisticRegression  # slow to import
+
+        scores = np.zeros((len(self._rows), len(self._seeds.classes)))
+        # A row that wasn't spread is noisy, and its length of 1 is shared among many columns.
+        machine = LogisticRegression(
+            C=min(self._rows.shape[1], 50) if self._step is None else 1, max_iter=300
+        )
+        scores[:, np.unique(codes)] = machine.fit(self._rows[nodes], codes, weights).predict_proba(self._rows)
+        return scores
+
+    def _with_sure_guesses(self, step: sparse.csr_array, scores: Array) -> Array:
+        """Learn again, also from the surer half of the other nodes. Together they weigh as the labels do."""
+        seeds = self._seeds
+        agreed = scores**3 / (scores**3).sum(axis=1, keepdims=True)
+        agreed[seeds.nodes] = np.eye(scores.shape[1])[seeds.codes]
+        agreed = _spread(step, agreed, 0.5, 5)
+        sureness = ratio(agreed.max(axis=1), agreed.sum(axis=1))
+        others = np.setdiff1d(np.flatnonzero(self._informed), seeds.nodes)
+        sure = others[sureness[others] >= np.median(sureness[others])]
+        sure = sure[:: 1 + len(sure) // _MOST_GUESSES]
+        guesses = agreed[sure].argmax(axis=1)
+        given, guessed = (np.bincount(one, minlength=scores.shape[1]) for one in (seeds.codes, guesses))
+        weights = np.r_[np.ones(len(seeds.nodes)), given[guesses] / guessed[guesses]]
+        return self._chances(np.r_[seeds.nodes, sure], np.r_[seeds.codes, guesses], weights)
 
     def _scores(self) -> Array:
-        from sklearn.linear_model import LogisticRegression, Ridge  # slow to import
+        from sklearn.linear_model import Ridge  # slow to import
 
         seeds = self._seeds
-        known = self._rows[self._seeds.nodes]
         if seeds.blend is not None:
-            blend = np.clip(Ridge().fit(known, seeds.blend).predict(self._rows), 0, 1)
+            blend = np.clip(Ridge().fit(self._rows[seeds.nodes], seeds.blend).predict(self._rows), 0, 1)
             return np.c_[1 - blend, blend]
-        scores = np.zeros((len(self._rows), len(seeds.classes)))
-        present = np.unique(seeds.codes)
-        if len(present) == 1:
-            scores[:, present] = 1
-            return scores
-        machine = LogisticRegression(max_iter=300)
-        with threadpool_limits(1):  # on so few rows, more threads only wait for each other
-            scores[:, present] = machine.fit(known, seeds.codes).predict_proba(self._rows)
+        if len(present := np.unique(seeds.codes)) == 1:
+            return np.eye(len(seeds.classes))[present].repeat(len(self._rows), axis=0)
+        scores = self._chances(seeds.nodes, seeds.codes)
+        if self._step is not None and len(seeds.nodes) < _FEW_LABELS * self._informed.sum():
+            for _ in range(_ROUNDS_OF_GUESSES):
+                scores = self._with_sure_guesses(self._step, scores)
         return scores
 
     def shares(self, scores: Array, settled: bool = True) -> Array:

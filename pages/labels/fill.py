@@ -34,6 +34,7 @@ from nodelens.components.results.signs import signs_note
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, hint, icon, listed_notes, picker, reading, row
 from nodelens.components.verdicts.predictions import against_guessing, read_confidence, read_intervals
+from nodelens.pages.labels import several
 from nodelens.pages.labels.forms import chosen_method, menu, method_form
 from nodelens.pages.labels.record import chosen_by_auto, headline, mistakes, reliability_chart
 from nodelens.pages.labels.seeding import suggestion
@@ -50,6 +51,7 @@ tab = Section(
         "Missing values",
         "Node classification",
         "Impute an attribute",
+        "Several labels for a node (multi-label)",
     ),
 )
 _KIND = Parameter(
@@ -65,7 +67,7 @@ remember(tab, "fill-features")
 @tab.layout
 def layout(opened: OpenGraph) -> Children:
     columns = labelling.columns_with_gaps(opened)
-    menu_of = {f"column:{name}": name for name in columns}
+    menu_of = several.spilled_choice(opened) | {f"column:{name}": name for name in columns}
     if not opened.graph.n:
         return [reading("The graph has no nodes.")]
     example = labelling.class_columns(opened)[0]
@@ -135,6 +137,8 @@ def _prefix(choice: str) -> str:
 
 @tab.panel("tidying", Input("gappy", "value"), scripted=False)
 def tidying_form(opened: OpenGraph, choice: str) -> html.Div:
+    if several.applies_to(opened, choice):
+        return html.Div(key=choice)
     form = controls("fill", _tidying(opened, choice), None, opened.settings, _prefix(choice))
     return html.Div(form, className="stack", key=choice)
 
@@ -158,11 +162,13 @@ def _method(values: Settings, choice: str) -> tuple[Choice, bool]:
     Input({"controls": "fill", "name": "method", "slides": False}, "value"),
     Input("fill-features", "value"),
     Input("gappy", "value"),
+    PAGE_GRAPH,
     on_load=True,
 )
-def show_what_runs(method: str, features: list[str] | None, choice: str) -> tuple[list[bool], bool]:
-    has_features = bool(_features(features, choice))
-    return [has_features or form["id"]["method"] != method for form in ctx.outputs_list[0]], has_features
+def show_what_runs(method: str, features: list[str] | None, choice: str, key: str) -> tuple[list[bool], bool]:
+    opened = workspace().shown(key)
+    is_fixed = bool(_features(features, choice) or (opened and several.applies_to(opened, choice)))
+    return [is_fixed or form["id"]["method"] != method for form in ctx.outputs_list[0]], is_fixed
 
 
 def _filled(opened: OpenGraph, values: Settings, choice: str) -> tuple[Filled, bool, list[str]]:
@@ -250,6 +256,8 @@ def _verdict(filled: Filled, chosen: str, has_features: bool) -> html.Section:
 def results(
     opened: OpenGraph, values: Settings, choice: str, features: list[str] | None, _given: object
 ) -> Children:
+    if several.applies_to(opened, choice):
+        return several.results(opened, choice, features or [])
     values = {**values, "features": features or []}
     graph = opened.graph
     name = _clicks_name(opened, choice)
