@@ -86,6 +86,7 @@ from nodelens.algorithms.positions.centralisation import centralisation
 from nodelens.algorithms.positions.core_periphery import core_periphery
 from nodelens.algorithms.positions.ego_networks import ego_networks
 from nodelens.algorithms.positions.roles import roles
+from nodelens.algorithms.recommending.recommender import Recommender
 from nodelens.algorithms.scale.clouds import point_cloud
 from nodelens.algorithms.scale.convergence import compare_eigenfunctions
 from nodelens.algorithms.scale.racing import race_solvers
@@ -97,6 +98,7 @@ from nodelens.algorithms.spectrum.clustering import spectral_basis, spectral_clu
 from nodelens.algorithms.spectrum.eigenvalues import laplacian_spectrum
 from nodelens.algorithms.spectrum.embedding import eigenmaps
 from nodelens.algorithms.spectrum.laplacian import laplacian, smoothness
+from nodelens.algorithms.spectrum.vectors import embed, most_alike
 from nodelens.algorithms.streams.bounds import StreamErrors
 from nodelens.algorithms.streams.online import OnlineHarmonic
 from nodelens.algorithms.streams.run import run_stream
@@ -164,6 +166,7 @@ __all__ = [
     "LaplacianSVM",
     "LinkPredictor",
     "OnlineHarmonic",
+    "Recommender",
     "SignPredictor",
     "StreamErrors",
     "adjacency_blocks",
@@ -223,6 +226,7 @@ __all__ = [
     "ego_networks",
     "eigenmaps",
     "eigenvector_centrality",
+    "embed",
     "encode_features",
     "epidemic",
     "erdos_renyi",
@@ -266,6 +270,7 @@ __all__ = [
     "minimum_cut",
     "modularity",
     "modularity_against_null",
+    "most_alike",
     "name_groups",
     "neighbour_recall",
     "next_to_label",

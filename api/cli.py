@@ -264,6 +264,8 @@ cli.command("run")(replaying.run_recipe)
 cli.command("time")(over_time.over_time)
 cli.command("compare")(over_time.compare)
 cli.command("links")(predicting.links)
+cli.command("recommend")(predicting.recommend)
+cli.command("embed")(predicting.embed)
 cli.command("fill")(predicting.fill)
 
 

@@ -11,8 +11,12 @@ from nodelens.algorithms.errors import InputError, real_number, whole_number
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.known import FeatureChoice, IdPairs, Known, Pairs, ends_of
 from nodelens.algorithms.links.predict import USE_FEATURES, scorer_for
+from nodelens.algorithms.recommending.purchases import market_of
+from nodelens.algorithms.recommending.recommender import Recommender
 from nodelens.algorithms.runtime import progress
 
+AUTO = "auto"
+_IN_ONE_MODE = "adamic_adar"
 _PAIRS_A_CHUNK = 1_000_000
 _ALL_PAIRS = 2_000_000  # up to which a score that needs no path is tried on every pair
 
@@ -98,11 +102,52 @@ def _lists(known: Known, nodes: Array, score: str, top: int, mix: float, seed: i
     return pd.concat(tables, ignore_index=True)
 
 
+def _across(graph: Graph, nodes: pd.Index | None, top: int, seed: int) -> pd.DataFrame:
+    """Return a recommender's lists of new things for people, and of new people for any things asked about."""
+    market = market_of(graph)
+    if nodes is None:
+        asked = {market.names[0]: graph.ids[market.people]}
+    else:
+        sides = zip(market.names, (market.people, market.things), strict=True)
+        asked = {name: nodes.intersection(graph.ids[side]) for name, side in sides}
+    tables = []
+    for name, ids in asked.items():
+        if len(ids):
+            with progress.stage(0, 0.6):
+                recommender = Recommender(graph, people=name, again=False, seed=seed)
+            with progress.stage(0.6, 1):
+                tables.append(recommender.recommend(ids, top))
+    if not tables:
+        raise InputError("None of these nodes is on either of the two sides.")
+    return pd.concat(tables, ignore_index=True)
+
+
+def _tested_across(
+    graph: Graph, truth: Known, samples: int | None, top: int, seed: int
+) -> tuple[Array, pd.DataFrame]:
+    """Return the people with a hidden edge, and their lists from the graph without those edges."""
+    people = market_of(graph).people
+    nodes = _some(people[truth.adjacency.degrees()[people] > 0], samples, np.random.default_rng(seed))
+    rest = graph.subgraph(edges=~truth.adjacency.are_linked(graph.sources, graph.targets))
+    # Without its edges, a thing could be taken for a person.
+    of_nodes = pd.DataFrame(
+        {"side": np.where(np.isin(np.arange(graph.n), people), "person", "thing")}, graph.ids
+    )
+    lists = Recommender(rest.with_nodes(of_nodes), again=False, seed=seed).recommend(graph.ids[nodes], top)
+    return nodes, lists.assign(
+        source=graph.positions(lists["source"]), target=graph.positions(lists["target"])
+    )
+
+
+def _some(nodes: Array, samples: int | None, rng: np.random.Generator) -> Array:
+    return np.sort(rng.permutation(nodes)[: samples and whole_number("samples", samples, 1)])
+
+
 def recommend(
     graph: Graph,
     nodes: Iterable[Hashable] | None = None,
     top: int = 10,
-    score: str = "adamic_adar",
+    score: str = AUTO,
     *,
     features: FeatureChoice = None,
     mix: float = 0.5,
@@ -111,9 +156,11 @@ def recommend(
 ) -> pd.DataFrame:
     """Return the ``top`` new links of each of the ``nodes``, by default all: source, target, score, rank.
 
-    Every list is full: where too few pairs score above 0, the best linked nodes follow. Beyond two million
-    pairs, a score that uses features ranks only the friends of friends and the best linked. The other
-    parameters are those of ``predict_links``.
+    In a graph of two modes, the lists are those of a ``Recommender``, with their ``reason``. They run from
+    the people to the things, unless ``nodes`` names things, or a ``score`` is named. Every list is full:
+    where too few pairs score above 0, the best linked nodes follow. Beyond two million pairs, a score that
+    uses features ranks only the friends of friends and the best linked. The other parameters are those of
+    ``predict_links``.
 
     Parameters
     ----------
@@ -123,8 +170,8 @@ def recommend(
         Their ids.
     top : int, default 10
         The length of each list.
-    score : str, default "adamic_adar"
-        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+    score : str, default "auto"
+        The name of a link score, such as "jaccard" or "learned". In one mode, "auto" is "adamic_adar".
     features : list of str or DataFrame, optional
         Names of node columns, or a table by id. By default all that describe the nodes.
     mix : float, default 0.5
@@ -151,6 +198,9 @@ def recommend(
         raise InputError("There is no node to recommend links to.")
     used_features = features if score in USE_FEATURES else []
     known = Known.of(graph, used_features, two_mode)
+    if score == AUTO and known.side is not None:
+        return _across(graph, None if nodes is None else graph.ids[chosen], top, seed)
+    score = _IN_ONE_MODE if score == AUTO else score
     found = _lists(known, chosen, score, whole_number("top", top, 1), mix, seed)
     return found.assign(source=graph.ids[found["source"]], target=graph.ids[found["target"]])
 
@@ -159,7 +209,7 @@ def evaluate_recommendations(
     graph: Graph,
     hidden: IdPairs | None = None,
     top: int = 10,
-    score: str = "adamic_adar",
+    score: str = AUTO,
     *,
     hide: float = 0.1,
     samples: int | None = None,
@@ -172,7 +222,7 @@ def evaluate_recommendations(
 
     ``reciprocal_rank`` is 1 over the rank of the first that it finds, and 0 for none. ``hidden`` are your own
     pairs, in the graph or not; by default the share ``hide`` of the edges. ``samples`` tests only so many
-    nodes.
+    nodes. In a graph of two modes only the people are tested, unless a ``score`` is named.
 
     Parameters
     ----------
@@ -182,8 +232,8 @@ def evaluate_recommendations(
         Your own pairs to look for, in the graph or not.
     top : int, default 10
         The length of each list.
-    score : str, default "adamic_adar"
-        The name of a link score, such as "adamic_adar", "jaccard" or "learned".
+    score : str, default "auto"
+        The name of a link score, such as "jaccard" or "learned". In one mode, "auto" is "adamic_adar".
     hide : float, default 0.1
         The share of the edges to hide.
     samples : int, optional
@@ -206,7 +256,7 @@ def evaluate_recommendations(
     --------
     >>> from nodelens import algorithms as alg
     >>> list(alg.evaluate_recommendations(alg.example("karate")))
-    ['hidden', 'precision', 'recall', 'reciprocal_rank']
+    ['hidden', 'precision', 'recall', 'reciprocal_rank', 'ndcg']
     """
     top = whole_number("top", top, 1)
     rng = np.random.default_rng(whole_number("seed", seed))
@@ -223,19 +273,23 @@ def evaluate_recommendations(
         whole.with_edges(*(end[flags] for end in whole.edges())) for flags in (~is_hidden, is_hidden)
     )
     counts = truth.adjacency.degrees()
-    nodes = np.sort(
-        rng.permutation(np.flatnonzero(counts))[: samples and whole_number("samples", samples, 1)]
-    )
-    lists = _lists(seen, nodes, score, top, mix, seed)
+    if score == AUTO and whole.side is not None:
+        nodes, lists = _tested_across(graph, truth, samples, top, seed)
+    else:
+        nodes = _some(np.flatnonzero(counts), samples, rng)
+        lists = _lists(seen, nodes, _IN_ONE_MODE if score == AUTO else score, top, mix, seed)
     ranks = lists[truth.adjacency.are_linked(lists["source"].to_numpy(), lists["target"].to_numpy())].groupby(
         "source"
     )["rank"]
     found = ranks.size().reindex(nodes, fill_value=0).to_numpy()
     first = ranks.min().reindex(nodes).to_numpy(float)
+    gains = ranks.agg(lambda found: (1 / np.log2(1 + found)).sum()).reindex(nodes, fill_value=0)
     columns = {
         "hidden": counts[nodes],
         "precision": found / top,
         "recall": found / counts[nodes],
         "reciprocal_rank": np.nan_to_num(1 / first),
+        "ndcg": gains.to_numpy()
+        / np.cumsum(1 / np.log2(2 + np.arange(top)))[np.minimum(counts[nodes], top) - 1],
     }
     return pd.DataFrame(columns, graph.ids[nodes])

@@ -192,6 +192,12 @@ def name_two_kinds(first: str, second: str) -> bool:
     return len(nouns) == 2 and nouns <= {*PEOPLE, *THINGS} and not nouns.isdisjoint(THINGS)
 
 
+def side_of(name: str) -> int:
+    """Return 1 for a name of people, such as customer_id, −1 for one of things, and otherwise 0."""
+    own = {word.removesuffix("s") for word in words(name)}
+    return bool(own & set(PEOPLE)) - bool(own & set(THINGS))
+
+
 def looks_numbered(names: list[str]) -> bool:
     """Return True for names like "node1, node2", which are a header unless they are ids."""
     first = _NUMBERED.fullmatch(plain(names[0])) if len(names) > 1 else None

@@ -45,6 +45,57 @@ def links(
 
 
 @with_read_flags
+def recommend(
+    files: Files,
+    top: Annotated[int, typer.Option(help="The length of each list.")] = 10,
+    node: Annotated[
+        list[str] | None, typer.Option(help="A list for this person alone. It may be repeated.")
+    ] = None,
+    like: Annotated[str | None, typer.Option(help="Print the things that go with this one instead.")] = None,
+    of_kind: Annotated[str | None, typer.Option(help="The kind of tie, if there are several.")] = None,
+    people: Annotated[str | None, typer.Option(help="The side that gets the lists.")] = None,
+    again: Annotated[bool | None, typer.Option(help="Whether a list may hold what a person has had.")] = None,
+    test: Annotated[bool, typer.Option("--test", help="Print the track record instead.")] = False,
+    seed: int = 0,
+    **options: Any,
+) -> None:
+    """Print things for each person, with reasons, and on stderr whether that beats the best-sellers."""
+    graph = nl.read(files, **options)
+    with progress_bar("Choosing a method"):
+        recommender = alg.Recommender(graph, of_kind, people, again, seed=seed)
+    if test and recommender.track_record is None:
+        raise nl.InputError(recommender.verdict)
+    with progress_bar("Ranking"):
+        if test and recommender.track_record is not None:
+            table = recommender.track_record.reset_index()
+        elif like is not None:
+            table = recommender.similar(like, top)
+        else:
+            table = recommender.recommend(node or None, top)
+    print_table(table, [*graph.notes, recommender.verdict])
+
+
+@with_read_flags
+def embed(
+    files: Files,
+    dimensions: Annotated[int, typer.Option(help="The numbers in a vector.")] = 128,
+    features: Annotated[
+        str | None, typer.Option(help="Node columns to use too, with commas between.")
+    ] = None,
+    like: Annotated[
+        str | None, typer.Option(help="Print the nodes that are most like this one instead.")
+    ] = None,
+    seed: int = 0,
+    **options: Any,
+) -> None:
+    """Print a vector for each node."""
+    graph = nl.read(files, **options)
+    with progress_bar("Embedding"):
+        vectors = alg.embed(graph, dimensions, seed, features=listed(features))
+    print_table((vectors if like is None else alg.most_alike(vectors, like)).reset_index(), graph.notes)
+
+
+@with_read_flags
 def fill(
     files: Files,
     column: Annotated[str, typer.Option(help="The node column with gaps.")],

@@ -369,7 +369,8 @@ def _usual_network(shape: Shape, source: Source) -> str:
         return "edges"
     if shape.nominations or (shape.pointers and not (options.weight or options.time or options.kind)):
         return "survey"
-    return "two_mode" if not options.source and shape.has_two_kinds_with_the_same_ids else "edges"
+    has_two_modes = shape.has_two_kinds_with_the_same_ids or shape.has_things_before_people
+    return "two_mode" if not options.source and has_two_modes else "edges"
 
 
 def _without_totals(shape: Shape, source: Source) -> Shape:

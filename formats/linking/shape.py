@@ -115,6 +115,16 @@ class Shape:
         return ends.source.numbers is not None and ends.shared > 0
 
     @property
+    def has_things_before_people(self) -> bool:
+        """Return True for ends such as product and customer.
+
+        As plain edges, the products would seem to buy.
+        """
+        ends = self.ends
+        sides = [column_names.side_of(end.name) for end in ends or ()]
+        return bool(ends and self.table.header and sides == [-1, 1] and not ends.shared)
+
+    @property
     def is_baskets(self) -> bool:
         """Return True if each row is a list by itself."""
         body = self.table.body

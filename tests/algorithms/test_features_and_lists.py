@@ -71,7 +71,7 @@ def test_each_list_is_full_and_holds_the_best(score, theirs):
 
 def test_two_modes_get_links_across_them():
     graph = nl.Graph.from_networkx(nx.davis_southern_women_graph())
-    found, sides = alg.recommend(graph, top=2), graph.nodes["bipartite"]
+    found, sides = alg.recommend(graph, graph.ids, top=2), graph.nodes["bipartite"]
     assert len(found) == 2 * graph.n
     assert (sides[found["source"]].to_numpy() != sides[found["target"]].to_numpy()).all()
 
@@ -93,7 +93,7 @@ def test_an_own_split_is_the_same_inside_the_graph_or_outside():
             for target, rank in lists.loc[lists["source"] == node, ["target", "rank"]].to_numpy()
             if target in truth[node]
         ]
-        assert row.tolist() == pytest.approx(
+        assert row.drop("ndcg").tolist() == pytest.approx(
             [
                 truth.degree[node],
                 len(ranks) / 5,

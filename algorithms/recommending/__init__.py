@@ -1,0 +1,1 @@
+"""Recommendations: which things go together, and who will want them."""

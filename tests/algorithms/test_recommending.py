@@ -1,0 +1,126 @@
+"""Recommendations against dense products, on shops whose truth is known, and on Gowalla."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import ndcg_score
+
+import nodelens as nl
+from nodelens import algorithms as alg
+from nodelens.algorithms.recommending import signals
+from nodelens.algorithms.recommending.purchases import market_of
+
+
+def shop(seed=0, people=900, has_tastes=True, buys_again=False):
+    """Returns a log of twelve purchases a person. With tastes, most are from one of ten shelves."""
+    rng = np.random.default_rng(seed)
+    who = np.arange(people).repeat(12)
+    what = rng.zipf(1.3, len(who)) % 300
+    if has_tastes:
+        what = np.where(rng.random(len(who)) < 0.8, 30 * (who % 10) + rng.integers(30, size=len(who)), what)
+    if buys_again:
+        what = np.where(rng.random(len(who)) < 0.6, what.reshape(-1, 12)[:, 0].repeat(12), what)
+    table = pd.DataFrame(
+        {"source": np.char.add("c", who.astype(str)), "target": np.char.add("p", what.astype(str))}
+    )
+    return table.assign(time=rng.random(len(who))) if buys_again else table.drop_duplicates()
+
+
+def test_the_filters_equal_dense_products():
+    purchases = market_of(nl.Graph.from_pandas(shop(people=60))).purchases
+    has = purchases.counts.toarray().astype(float)
+    scaled = has / np.sqrt(np.outer(has.sum(axis=1), has.sum(axis=0)))
+    shared = has.T @ has
+    cosines = shared / np.sqrt(np.outer(np.diag(shared), np.diag(shared)))
+    found = signals.candidates_for(signals.knowledge_of(purchases, 0), np.array([7]), 10, False)
+    linear = (has @ scaled.T @ scaled)[7, found.things]
+    assert not has[7, found.things].any()
+    assert found.signals[:, signals.FILTERED] == pytest.approx(linear / np.sqrt((linear**2).mean()), rel=1e-4)
+    nearest = (has[7][:, None] * cosines).max(axis=0)[found.things]
+    assert cosines[found.because[:, 0], found.things][nearest > 0] == pytest.approx(nearest[nearest > 0])
+
+
+def test_lists_run_from_people_to_new_things_with_true_reasons():
+    table = shop()
+    graph = nl.Graph.from_pandas(table)
+    lists = alg.recommend(graph, top=5)
+    assert lists.groupby("source").size().to_dict() == dict.fromkeys(table["source"], 5)
+    assert lists.merge(table).empty
+    on_their_shelf = lists["target"].str[1:].astype(int) // 30 == lists["source"].str[1:].astype(int) % 10
+    assert on_their_shelf.mean() > 0.7
+    named = (
+        lists.assign(target=lists["reason"].str.findall(r"p\d+")).explode("target").dropna(subset="target")
+    )
+    assert len(named.merge(table)) == len(named) > len(lists)
+    assert alg.recommend(graph, ["p3"], 2)["target"].str.startswith("c").all()
+
+
+def test_the_people_are_told_by_their_name_whichever_column_is_first(tmp_path):
+    shop(people=30).set_axis(["customer", "product"], axis=1).iloc[:, ::-1].to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    assert alg.recommend(nl.read(tmp_path / "a.csv"), top=1)["source"].str.fullmatch(r"c\d+").all()
+
+
+def test_the_verdict_claims_a_lead_only_where_there_is_one():
+    with_tastes = alg.Recommender(nl.Graph.from_pandas(shop()))
+    assert "finds more" in with_tastes.verdict
+    assert with_tastes.track_record.index[1:].tolist() == ["best_sellers"]
+    for seed in range(3):
+        assert "finds more" not in alg.Recommender(nl.Graph.from_pandas(shop(seed, has_tastes=False))).verdict
+
+
+def test_where_people_buy_again_their_own_past_is_a_rival():
+    table = shop(buys_again=True)
+    recommender = alg.Recommender(nl.Graph.from_pandas(table))
+    assert recommender.again
+    assert "own_past" in recommender.track_record.index
+    assert recommender.track_record.attrs["hidden"] == "the latest records"
+    favourite, count = next(iter(table.query("source == 'c0'")["target"].value_counts().items()))
+    assert recommender.recommend("c0", 1).loc[0, ["target", "reason"]].tolist() == [
+        favourite,
+        f"as you have had it {count} times",
+    ]
+
+
+def test_a_person_or_a_thing_without_ties_gets_the_best_sellers():
+    table = shop(people=40)
+    graph = nl.Graph.from_pandas(table)
+    ids = [*graph.ids, "c new", "p new"]
+    recommender = alg.Recommender(graph.with_nodes(pd.DataFrame({"sort": [one[0] for one in ids]}, ids)))
+    sales = table["target"].value_counts()
+    for found in (recommender.recommend(["c new"], 3), recommender.similar("p new", 3)):
+        assert sales[found["target"]].tolist() == sales[:3].tolist()
+        assert set(found["reason"]) == {"a best-seller"}
+
+
+def test_the_figures_of_an_own_split_equal_a_count_of_the_lists():
+    table = shop(people=200)
+    hidden = table[::9]
+    rest = nl.Graph.from_pandas(table)
+    rest = rest.subgraph(edges=np.arange(len(table)) % 9 > 0)
+    rest = rest.with_nodes(pd.DataFrame({"sort": rest.ids.str[0]}, rest.ids))
+    found = alg.evaluate_recommendations(rest, hidden, 8)
+    lists = alg.recommend(rest, top=8).groupby("source")["target"].agg(list)
+    assert set(found.index) == set(hidden["source"])
+    for person, things in hidden.groupby("source")["target"].agg(set).items():
+        hits = [thing in things for thing in lists[person]]
+        truth = [[*hits, *[True] * (len(things) - sum(hits))]]
+        assert found.loc[person, "recall"] == sum(hits) / len(things)
+        assert found.loc[person, "ndcg"] == pytest.approx(ndcg_score(truth, [-np.arange(len(truth[0]))], k=8))
+
+
+def test_one_kind_of_tie_in_a_typed_network(data):
+    store = nl.read(data / "linked/chinook.sqlite")
+    with pytest.raises(nl.InputError, match="Choose the kind"):
+        alg.Recommender(store)
+    lists = alg.Recommender(store, "PlaylistTrack").recommend(["Playlist:16"], 3)
+    assert lists["target"].str.startswith("Track:").all()
+
+
+@pytest.mark.slow
+def test_gowalla_is_above_the_best_published_recall(data):
+    lists = alg.recommend(nl.read(data / "purchases/gowalla-train.csv.gz"), top=20)
+    hidden = pd.read_csv(data / "purchases/gowalla-test.csv.gz", names=["source", "target"], header=0)
+    recalls = hidden.merge(lists, "left")["rank"].notna().groupby(hidden["source"]).mean()
+    assert recalls.mean() > 0.192
