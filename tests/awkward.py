@@ -111,6 +111,9 @@ MEASURES = {
     ),
     "laplacian_spectrum": lambda graph: alg.laplacian_spectrum(graph, 3).vectors.iloc[:, -1],
     "eigenmaps": lambda graph: alg.eigenmaps(graph).iloc[:, 0],
+    "embed": lambda graph: pd.Series(np.isfinite(alg.embed(graph, 8)).all(axis=None)),
+    "core_periphery": lambda graph: alg.core_periphery(graph, rewired=0).labels,
+    "ego_networks": lambda graph: alg.ego_networks(graph, thirds(graph))["diversity"],
     "spectral_clustering": lambda graph: alg.spectral_clustering(graph, 3).labels.astype(str),
     **{
         method: _labels_by(method)

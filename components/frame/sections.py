@@ -10,6 +10,7 @@ import dash_mantine_components as dmc
 from dash import Input, html
 
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.recommending.purchases import has_two_sides
 from nodelens.components.attributes import labelled
 from nodelens.components.forms.controls import options, remembered
 from nodelens.components.frame.callback_types import Children
@@ -17,7 +18,11 @@ from nodelens.components.frame.page import Page, Panels, slot
 from nodelens.components.frame.tabs import tabs
 from nodelens.workspace.documents.open_graph import OpenGraph
 
-_NEEDS = {"signs": "It needs negative weights.", "times": "It needs a time for each record."}
+_NEEDS = {
+    "signs": "It needs negative weights.",
+    "times": "It needs a time for each record.",
+    "two sides": "It needs two sorts of node, such as customers and products.",
+}
 
 
 @dataclass
@@ -28,11 +33,14 @@ class Section(Panels):
     title: str
     wide: bool = False  # takes room from the canvas
     full: bool = False  # takes all of it
-    needs: Literal["signs", "times"] | None = None
+    needs: Literal["signs", "times", "two sides"] | None = None
 
     def lack_in(self, graph: Graph) -> str | None:
         """Return what the section needs that the graph doesn't have, in words."""
-        is_met = {None: True, "signs": graph.signed, "times": graph.roles.time is not None}[self.needs]
+        if self.needs == "two sides":
+            is_met = has_two_sides(graph)
+        else:
+            is_met = {None: True, "signs": graph.signed, "times": graph.roles.time is not None}[self.needs]
         return None if is_met else _NEEDS[str(self.needs)]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 
+from nodelens.algorithms.discovery.finding import listed
 from nodelens.components.forms.controls import remembered
 from nodelens.components.text import hint
 
@@ -19,7 +20,7 @@ def _folded(titles: dict[str, dmc.TabsTab], lacks: dict[str, str]) -> html.Detai
         html.Div([dmc.TabsList(titles[value]), hint(lack)], className="row packed")
         for value, lack in lacks.items()
     ]
-    names = " and ".join(titles[value].children for value in lacks)
+    names = listed(titles[value].children for value in lacks)
     return html.Details([html.Summary(f"Not for this graph: {names}"), *rows], className="fold lacking")
 
 
@@ -56,7 +57,7 @@ def tabs(
     return dmc.Tabs(
         [dmc.TabsList(in_the_row, grow=True, style=grid), _folded(titles, lacks), *panels],
         id=name,
-        value=first or next(iter(contents)),
+        value=first or next(value for value in contents if value not in lacks),
         variant="pills" if pills else "default",
         keepMountedMode="display-none",
         className="pills" if pills else "",

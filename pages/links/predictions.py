@@ -34,7 +34,7 @@ tab = Section(
     words=(
         "Link prediction",
         "Missing links",
-        "Recommend friends or items",
+        "Recommend friends",
         "Who should meet",
         "Adamic–Adar, Jaccard, common neighbours",
     ),

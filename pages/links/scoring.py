@@ -54,7 +54,7 @@ def layout(opened: OpenGraph) -> Children:
 
 @panels.callback(Output("link-scoring", "hidden"), Input("link-view", "value"), on_load=True)
 def hide_where_it_has_no_say(tab: str) -> bool:
-    return tab in ("forecast", "signs")
+    return tab not in ("predict", "test")
 
 
 @panels.callback(

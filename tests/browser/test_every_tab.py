@@ -54,6 +54,7 @@ NEEDING_MORE = {
     "Signs",
     "Predict signs",
     "What came and went",
+    "Recommend",
 }  # than the karate club has
 WITHOUT_RESULTS = {"Data", "Table", "Filter", "Clean", "Look", "Faces", "Lessons"}
 

@@ -90,7 +90,7 @@ def test_a_ring_can_be_explored(start, data):
         app.tab(view)
     app.shows("no proof")
     app.press("Explore this ring")
-    app.until(lambda: app.text("h1") == "Explore")
+    app.shows("Empty the canvas")
     app.settle()
     assert app.view("scene.n") == 5
 

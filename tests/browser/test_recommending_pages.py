@@ -1,0 +1,37 @@
+"""Recommendations, nodes alike and several labels, in the browser."""
+
+import io
+
+import networkx as nx
+import pandas as pd
+
+import nodelens as nl
+from nodelens import algorithms as alg
+
+
+def test_a_person_gets_a_list_and_a_thing_its_companions(start, tmp_path):
+    graph = nl.Graph.from_networkx(nx.davis_southern_women_graph())
+    recommender = alg.Recommender(graph)
+    app = start(graph)
+    app.go("Links")
+    app.shows(recommender.verdict)
+    app.click_node("Flora Price")
+    app.shows("For Flora Price")
+    app.shows(recommender.recommend("Flora Price")["reason"][0])
+    app.click_node("E8")
+    app.shows(recommender.similar("E8")["reason"][0])
+    lists = pd.read_csv(io.BytesIO(app.download("a[href*='lists.csv']", "graph-lists.csv", tmp_path)))
+    assert lists["target"].tolist() == recommender.recommend()["target"].tolist()
+
+
+def test_nodes_alike_and_several_labels(start):
+    graph = alg.planted_partition(3, 20, 0.5, 0.02)
+    tags = pd.Series(["art", "art; law", "sea"]).repeat(20).set_axis(graph.ids)
+    app = start(graph.with_nodes(pd.DataFrame({"tags": tags[::2]}, graph.ids)))
+    app.tab("Nodes alike")
+    app.click_node("7")
+    app.shows("Most like 7")
+    app.shows(f"{alg.most_alike(alg.embed(graph, 8), '7').iloc[0]:.3f}")
+    app.tab("Fill gaps")
+    app.shows("several of the 3 labels")
+    app.shows("art; law")
