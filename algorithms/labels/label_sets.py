@@ -31,18 +31,25 @@ _MOST_LEARNED = 20_000
 _THRESHOLDS = np.arange(0.1, 0.61, 0.05)
 
 
+def _separators_in(texts: pd.Series) -> str:
+    return _SEPARATORS if texts.str.contains(_SEPARATORS).any() else ","
+
+
 def holds_sets(column: pd.Series) -> bool:
     """Return True if the cells are lists, or texts such as "art; law" whose parts recur."""
     cells = column.dropna()
     if column.dtype.kind != "O" or cells.empty:
         return False
-    if column.dtype == object and cells.map(lambda cell: isinstance(cell, _LISTS)).any():
+    if cells.astype(object).map(lambda cell: isinstance(cell, _LISTS)).any():
         return True
     texts = cells.astype("str")
-    if texts.str.contains(_SEPARATORS).mean() < _FEWEST_LISTS:
+    separators = _separators_in(texts)
+    if texts.str.contains(separators).mean() < _FEWEST_LISTS:
         return False
-    parts = pd.Series(texts.unique()).str.split(_SEPARATORS, regex=True).explode().str.strip()
-    return bool(parts.duplicated(keep=False).mean() > 0.5)
+    parts = pd.Series(texts.unique()).str.split(separators, regex=True).explode().str.strip()
+    if separators != _SEPARATORS:  # "Austin, TX" has a comma too, but its parts never stand alone
+        return bool(parts[parts.index.duplicated(keep=False)].isin(texts.str.strip()).mean() > 0.5)
+    return bool(parts.duplicated(keep=False).mean() >= 0.5)
 
 
 def as_one_column(table: pd.DataFrame) -> pd.Series:
@@ -55,7 +62,8 @@ def as_one_column(table: pd.DataFrame) -> pd.Series:
 
 def spilled_columns(nodes: pd.DataFrame) -> list[str]:
     """Return columns such as tag 1 to tag 5, or those of rows of unequal length, that hold one list."""
-    for _, names in nodes.columns.to_series().groupby(nodes.columns.str.replace(r"\d+", "", regex=True)):
+    headings = pd.Series(nodes.columns, dtype="str")
+    for _, names in headings.groupby(headings.str.replace(r"\d+", "", regex=True)):
         has = nodes[names].notna().to_numpy()
         if len(names) > 1 and (has[:, 1:] <= has[:, :-1]).all() and 0 < has[:, -1].sum() < has[:, 0].sum():
             first, second = (nodes[name].dropna() for name in names[:2])
@@ -69,9 +77,10 @@ def _flags(column: pd.Series, missing: list[str] | None) -> tuple[Array, pd.Inde
 
     Spellings that differ in case or spacing are one.
     """
-    cells = column.reset_index(drop=True).dropna()
+    cells = column.reset_index(drop=True).dropna().astype(object)
     is_a_list = cells.map(lambda cell: isinstance(cell, _LISTS)).astype(bool)
-    split = cells[~is_a_list].astype("str").str.split(_SEPARATORS, regex=True)
+    texts = cells[~is_a_list].astype("str")
+    split = texts.str.split(_separators_in(texts), regex=True)
     labels = pd.concat([cells[is_a_list], split]).explode().dropna().astype("str").str.strip()
     labels = labels[~labels.isin(["", *(gap_marks(labels) if missing is None else missing)])]
     keys = labels.str.casefold()
@@ -156,7 +165,9 @@ def _tested(
     truth = flags[hidden]
 
     def best_for(some: slice) -> float:
-        return float(max(_THRESHOLDS, key=lambda one: _micro_f1(truth[some], _chosen(chances[some], one))))
+        # Few hidden nodes leave several thresholds equal, and the first of them wins: the nearest to a half.
+        thresholds = sorted(_THRESHOLDS, key=lambda one: abs(one - 0.5))
+        return float(max(thresholds, key=lambda one: _micro_f1(truth[some], _chosen(chances[some], one))))
 
     guessed = np.empty_like(truth)
     for half in (0, 1):
