@@ -51,6 +51,8 @@ def rescaled_axes(block: Array, power: float, count: int | None = None) -> tuple
     parts = spans(len(block), _ROWS_AT_ONCE)
     products = np.sum([(block[low:high].T @ block[low:high]).astype(float) for low, high in parts], axis=0)
     squares, axes = np.linalg.eigh(products)
+    # An axis could point either way, and which way LAPACK takes depends on its threads.
+    axes *= np.sign(axes[abs(axes).argmax(axis=0), np.arange(len(axes))])
     squares = squares[::-1][:count]
     is_real = squares > 1e-6 * squares[0]  # the rest is rounding
     sizes = np.sqrt(np.where(is_real, squares, 1))

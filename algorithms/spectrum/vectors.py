@@ -25,6 +25,7 @@ _MOST_PLACING_ROUNDS = 5
 def _walk_matrix(graph: Graph, weighted: bool) -> sparse.csr_array:
     adjacency = graph.strength_adjacency(weighted, "Embedding").rescaled()[0]
     walk = sparse.diags_array(ratio(1.0, adjacency.strengths())) @ adjacency.matrix()
+    walk.data = walk.data.clip(1e-20)  # a smaller share would vanish in single precision
     return sparse.csr_array(walk, dtype=np.float32)
 
 
@@ -91,7 +92,7 @@ def _with_new_nodes(graph: Graph, known: pd.DataFrame, weighted: bool) -> pd.Dat
             "The known vectors must be numbers, with a row for each of some of this graph's ids."
         )
     block = known.to_numpy(np.float32)[rows] * (rows >= 0)[:, None]
-    waiting = np.flatnonzero(rows < 0)
+    waiting = np.flatnonzero(~block.any(axis=1))  # a node that had no tie before is new too
     walk = _walk_matrix(graph, weighted)
     for _ in range(_MOST_PLACING_ROUNDS):  # a new node may be tied only to other new ones
         block[waiting] = _LENGTH * _to_unit_length(times(walk[waiting], block))

@@ -8,10 +8,11 @@ from label_scores import blogcatalog, micro_f1
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
+from threadpoolctl import threadpool_limits
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens.algorithms.labels.label_sets import spilled_columns
+from nodelens.algorithms.labels.label_sets import holds_sets, spilled_columns
 from nodelens.algorithms.spectrum.low_rank import left_vectors
 
 
@@ -99,5 +100,18 @@ def test_lists_texts_and_spilled_columns_give_the_same_labels():
     )
     spilled = pd.DataFrame({"tag 1": lists.str[0], "tag 2": lists.str[1]})
     assert spilled_columns(spilled) == ["tag 1", "tag 2"]
-    for given in (lists[::2], lists[::2].str.join(" | "), spilled[::2]):
+    for given in (lists[::2], lists[::2].str.join(" | "), lists[::2].str.join(", "), spilled[::2]):
         assert alg.fill_labels(graph, given).table["label"].tolist() == lists.str.join("; ").tolist()
+
+
+def test_towns_with_their_state_are_no_lists_and_a_graph_may_have_no_columns():
+    assert not holds_sets(pd.Series(["Austin, TX", "Dallas, TX", "Austin, MN", "Duluth, MN"] * 3))
+    assert spilled_columns(nl.Graph("ab", [0], [1]).nodes) == []
+
+
+def test_the_vectors_do_not_depend_on_the_threads():
+    graph = alg.barabasi_albert(1500, 4)
+    with threadpool_limits(2):
+        on_two = alg.embed(graph)
+    with threadpool_limits(1):
+        assert (np.sum(on_two * alg.embed(graph), axis=0) > 0).all()
