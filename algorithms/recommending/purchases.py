@@ -9,13 +9,16 @@ import pandas as pd
 from scipy import sparse
 
 from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.known import between_types, link_sides, mixes_types, type_pairs
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.structure.two_mode import sides
 
 _HIDDEN = 0.12  # of the records
+_QUANTITIES = ("quantity", "qty", "units", "amount", "menge", "anzahl")
 _STAYING = 0.1  # of the people
 
 
@@ -80,6 +83,7 @@ class Market(NamedTuple):
     things: Array
     names: tuple[str, str]  # of the two sides
     purchases: Purchases
+    returns: int  # records that were left out as returns, or as returned
 
 
 def _between_two_types(graph: Graph, kind: str | None) -> Graph:
@@ -98,6 +102,19 @@ def _side_of_the_people(graph: Graph, of_nodes: pd.Series, names: list[str]) -> 
     return max(names, key=lambda name: (column_names.side_of(name), starts.get(name, 0)))
 
 
+def _purchases_among(records: Records, every: Purchases) -> Array:
+    """Return a flag for each record that is no return, and whose thing wasn't all sent back."""
+    amounts = records.weights
+    for name, values in records.data.select_dtypes("number").items():
+        if (
+            set(column_names.words(str(name))) & set(_QUANTITIES)
+            and (values < 0).any()
+            and amounts.min() >= 0
+        ):
+            amounts = values.to_numpy(float, na_value=1)
+    return (amounts > 0) & (np.bincount(every.pair_of_record, amounts)[every.pair_of_record] > 0)
+
+
 def has_two_sides(graph: Graph) -> bool:
     return not mixes_types(graph) and link_sides(graph) is not None
 
@@ -106,7 +123,12 @@ def market_of(graph: Graph, kind: str | None = None, people: str | None = None) 
     graph = _between_two_types(graph, kind)
     if (of_nodes := sides(graph)) is None:
         raise InputError(
-            "This needs two sorts of node, such as customers and products, with every tie between them."
+            Message(
+                "This needs two sorts of node, such as customers and products, with every tie between them. ",
+                "If the file's two columns use the same ids for different things, set ",
+                option("network", "two_mode"),
+                ".",
+            )
         )
     names = of_nodes.dropna().unique().tolist()
     people = (
@@ -129,7 +151,16 @@ def market_of(graph: Graph, kind: str | None = None, people: str | None = None) 
     turned = is_a_person[targets]
     shape = int(is_a_person.sum()), int(is_a_thing.sum())
     ends = numbers[np.where(turned, targets, sources)], numbers[np.where(turned, sources, targets)]
-    purchases = Purchases(shape, *ends, times).take(records.weights > 0)
+    purchases = Purchases(shape, *ends, times)
+    is_a_purchase = _purchases_among(records, purchases)
+    purchases = purchases.take(is_a_purchase)
     if not len(purchases.people):
-        raise InputError("No tie has a positive weight, so nobody has anything to go by.")
-    return Market(graph, np.flatnonzero(is_a_person), np.flatnonzero(is_a_thing), (people, things), purchases)
+        raise InputError("No record is a purchase, so nobody has anything to go by.")
+    return Market(
+        graph,
+        np.flatnonzero(is_a_person),
+        np.flatnonzero(is_a_thing),
+        (people, things),
+        purchases,
+        int((~is_a_purchase).sum()),
+    )

@@ -27,7 +27,7 @@ class Recommender:
     It hides the latest records, or without times some random ones, and chooses its ``method`` on those. Its
     ``track_record`` has the recall, the NDCG and the share of things ever recommended, beside the
     best-sellers and, where people buy again, their own past. ``verdict`` says that in words. Weights are
-    ignored, except that a negative one is no purchase.
+    ignored, except that a negative weight or quantity is a return.
 
     Parameters
     ----------
@@ -80,10 +80,11 @@ class Recommender:
         """Whether it beats the simple rules, in words."""
         if (record := self.track_record) is None:
             return (
-                "Too few people have enough purchases for a test, so nothing shows that these lists are good."
+                "Too few people have both purchases to go by and others to find, so nothing shows "
+                "that these lists are good."
             )
         if self.method in (BEST_SELLERS, OWN_PAST):
-            return f"Nothing did better than {METHODS[self.method].lower()}, so that is what the lists hold."
+            return f"Nothing did better than {METHODS[self.method].lower()}, so the lists start with that."
         rivals = record.drop(self.method)
         is_beaten = (rivals["recall"] < record.loc[self.method, "recall"]) & (rivals["p_value"] < CLEAR)
         named = [
@@ -164,7 +165,7 @@ class Recommender:
         is_listed = shared > 0 if shared.any() else (buyers > 0) & (np.arange(len(buyers)) != place)
         best = order[is_listed[order]][: whole_number("top", top, 1)]
         reasons = [
-            f"{count:,.0f} of its {buyers[place]:,} have both" if count else A_BEST_SELLER
+            f"{count:,.0f} of the {buyers[place]:,} who have it have this too" if count else A_BEST_SELLER
             for count in shared[best]
         ]
         return pd.DataFrame(

@@ -54,7 +54,9 @@ def _record(
         name: {
             **one.mean(),
             "coverage": len(np.unique(lists[name].things)) / np.count_nonzero(known.buyers),
-            "p_value": Comparison.of_gains(figures[method]["recall"] - one["recall"]).p_value,
+            "p_value": np.nan
+            if name == method
+            else Comparison.of_gains(figures[method]["recall"] - one["recall"]).p_value,
         }
         for name, one in figures.items()
     }

@@ -124,3 +124,19 @@ def test_gowalla_is_above_the_best_published_recall(data):
     hidden = pd.read_csv(data / "purchases/gowalla-test.csv.gz", names=["source", "target"], header=0)
     recalls = hidden.merge(lists, "left")["rank"].notna().groupby(hidden["source"]).mean()
     assert recalls.mean() > 0.192
+
+
+def test_a_return_is_no_purchase_though_the_quantity_is_not_the_weight():
+    rows = [
+        ("Ann", "tea", 2),
+        ("Ann", "tea", -1),
+        ("Ann", "soap", 3),
+        ("Ann", "soap", -3),
+        ("Bob", "soap", -1),
+        ("Bob", "milk", 1),
+    ]
+    graph = nl.Graph.from_pandas(pd.DataFrame(rows, columns=["source", "target", "Quantity"]))
+    recommender = alg.Recommender(graph, again=True)
+    had = recommender.recommend().query("reason.str.contains('had it')")
+    assert had[["source", "target"]].to_numpy().tolist() == [["Ann", "tea"], ["Bob", "milk"]]
+    assert (set(had["reason"]), recommender.market.returns) == ({"as you have had it once"}, 4)
