@@ -82,7 +82,7 @@ def results(opened: OpenGraph, values: Settings, features: list[str], selection:
     )
     name = opened.names.iloc[own]
     return [
-        table(opened, "alike", f"Most like {name}", frame, "node", nodes, rows=6, download_only=["node id"])
+        table(opened, "alike", f"Most like {name}", frame, "node", nodes, rows=10, download_only=["node id"])
         if len(nodes)
         else reading(f"{name} has no tie to go by."),
         hint(

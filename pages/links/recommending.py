@@ -34,7 +34,7 @@ tab = Section(
         "Market basket",
     ),
 )
-_TOP = Parameter("top", "Length of a list", 10, span=(1, 50, 1))
+_TOP = Parameter("top", "Length of a list", 20, span=(1, 50, 1))
 _AGAIN = Parameter(
     "again", "What they have had", "auto", choices={"auto": "Automatic", "yes": "Include", "no": "Leave out"}
 )
@@ -99,7 +99,11 @@ def track_record(opened: OpenGraph, values: Settings) -> Children:
         shown = results_table(["Method", "Recall", "NDCG", "Things ever listed"], rows)
         parts += [
             with_download(
-                opened, "recommended", f"Lists of {record.attrs['top']}", shown, record.reset_index()
+                opened,
+                "track-record",
+                f"Track record, for lists of {record.attrs['top']}",
+                shown,
+                record.reset_index(),
             ),
             hint(
                 f"The test hid {record.attrs['hidden']}, for {record.attrs['people']:,} people who played no "
@@ -109,13 +113,16 @@ def track_record(opened: OpenGraph, values: Settings) -> Children:
         ]
     return [
         *parts,
+        hint(f"Left out {counted(returns, 'record')}: returns, and what was all sent back.")
+        if (returns := recommender.market.returns)
+        else None,
         slot("own-list"),
         slot("all-lists"),
         formula(
             "recall = hidden things in the list / hidden things",
             "NDCG counts a hidden thing more, the higher it stands. Both are means over people.",
             "The evidence is which things go together, what similar people have, broad tastes, and sales.",
-            "Weights are ignored, except that a negative one is no purchase.",
+            "Weights and ratings are ignored, except that a negative weight or quantity is a return.",
         ),
     ]
 
@@ -132,7 +139,7 @@ def own_list(opened: OpenGraph, values: Settings, selection: Selected | None) ->
     top = settings([_TOP], values)["top"]
     if node in recommender.people:
         title = f"For {opened.names[node]}"
-        listed = scripts.show("list", found.method("recommend", [node], top)).value
+        listed = scripts.show("own list", found.method("recommend", [node], top)).value
     else:
         title = f"What goes with {opened.names[node]}"
         listed = scripts.show("similar", found.method("similar", node, top)).value

@@ -21,7 +21,7 @@ def test_a_person_gets_a_list_and_a_thing_its_companions(start, tmp_path):
     app.click_node("E8")
     app.shows(recommender.similar("E8")["reason"][0])
     lists = pd.read_csv(io.BytesIO(app.download("a[href*='lists.csv']", "graph-lists.csv", tmp_path)))
-    assert lists["target"].tolist() == recommender.recommend()["target"].tolist()
+    assert lists["target"].tolist() == recommender.recommend(top=20)["target"].tolist()
 
 
 def test_nodes_alike_and_several_labels(start):
