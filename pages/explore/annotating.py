@@ -26,6 +26,7 @@ def form(opened: OpenGraph, ids: list[str]) -> html.Details | None:
             value=texts[name],
             placeholder=_LABELS[name],
             size="xs",
+            debounce=True,  # or Enter could arrive before the last letters
             **labelled(_LABELS[name]),
         )
         for name in COLUMNS

@@ -97,6 +97,7 @@ def form(opened: OpenGraph, values: Settings, _typed: object) -> Children:
         placeholder='edges + nodematch("office") + gwesp(0.25, fixed=TRUE)',
         size="xs",
         flex=1,
+        debounce=True,  # or Enter could arrive before the last letters
         **labelled("Formula"),
     )
     typing = html.Div([box, html.Button("Fit it", id="ergm-fit", className="tool")], className="row unbroken")

@@ -107,3 +107,19 @@ def test_the_schema_is_changed_in_the_preview(start, data):
     app.click("#import-open")
     app.shows("8 types of node")
     assert app.view("scene.n") == 4652 - 18
+
+
+def test_enter_keeps_a_note(start, chinook):
+    app = start(chinook)
+    app.tab("From a name")
+    bring(app, "kohler", "Leonie Köhler")
+    app.titled("summary", "Note and tags").click()
+    app.find("input[aria-label=Note]").send_keys("pays late\n")
+    app.until(
+        lambda: (
+            "Undo:" in app.find("#undo").get_attribute("title")
+            and "note" in app.find("#undo").get_attribute("title")
+        )
+    )
+    app.driver.refresh()
+    app.until(lambda: app.find("input[aria-label=Note]").get_attribute("value") == "pays late")

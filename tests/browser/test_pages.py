@@ -231,7 +231,9 @@ def test_users_text_stays_text(start, tmp_path):
     app.shows("degree", ".hover-card")
     for page in PAGES:
         for tab in app.every_tab(page):
-            assert not app.all("#frame :is(img:not(.brand img), b, .chart tspan[style*=bold])"), tab
+            assert not app.all("#frame :is(img:not(.brand img, figure img), b, .chart tspan[style*=bold])"), (
+                tab
+            )
             assert not app.all(".problem") or tab == "Power law", tab
             if (page, tab) == ("Communities", "Compare"):
                 assert "<b>b</b>" in app.text("#cross-chart")

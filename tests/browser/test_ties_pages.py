@@ -51,5 +51,5 @@ def test_roles_become_a_column(start, firm):
     app.shows(f"{alg.roles(firm).fit:.3f}")
     app.press("Add 'role' to the table")
     app.tab("Ego networks")
-    app.pick("Column", "office")
+    app.pick("input[aria-label=Column]", "office")
     app.shows(f"{alg.ego_networks(firm, 'office')['share alike'].mean():.3f}")
