@@ -298,7 +298,7 @@ def test_a_forecaster_scores_new_nodes_learns_from_what_it_observes_and_refuses_
 
 @pytest.mark.slow
 def test_memory_has_its_published_score_on_college_messages_and_is_beaten(data):
-    table = alg.evaluate_forecast(nl.read(data / "records/CollegeMsg.txt"))
+    table = alg.evaluate_forecast(nl.read(data / "records/CollegeMsg.txt"), batch=200)  # as in the paper
     assert table.loc["memory", "ap"] == pytest.approx(0.762, abs=0.005)  # EdgeBank, in Yu and others (2023)
     assert read_forecast(table)[0] == "It beats every simple rule"
     assert table["ap"].idxmax() == table["ap_known"].idxmax() == "learned"
