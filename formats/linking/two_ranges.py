@@ -102,9 +102,21 @@ def _by_ranges(sources: Array, targets: Array, are_rated: bool) -> Kinds:
     return "unclear" if has_loops and wider > 4 * narrower else "one"
 
 
+def _are_few_ratings(sources: Array, targets: Array, has_more_columns: bool) -> bool:
+    """Return True if a short list may be of users and films. So few rows allow no test against chance.
+
+    Users and films are each counted from the same first number, without gaps. A list of ties that someone
+    typed may be so too, but it seldom links a node to itself or has a time beside each weight.
+    """
+    has_gaps = any(len(np.unique(end)) <= np.ptp(end) for end in (sources, targets))
+    if has_gaps or sources.min() != targets.min():
+        return False
+    return bool((sources == targets).any() or (has_more_columns and sources.max() != targets.max()))
+
+
 def kinds_of_node(ends: Ends, columns: list[Sample], body: Rows) -> Kinds:
     """Return how many kinds of node the ends count. It is "one" unless something speaks for two."""
-    if len(body) < MANY_ROWS or ends.source.numbers is None or ends.target.numbers is None:
+    if ends.source.numbers is None or ends.target.numbers is None:
         return "one"
     are_rated = any(map(_holds_ratings, columns[ends.target.place + 1 :][:1]))
     lower, higher = sorted(end.numbers.max() for end in ends if end.numbers is not None)
@@ -113,5 +125,8 @@ def kinds_of_node(ends: Ends, columns: list[Sample], body: Rows) -> Kinds:
     sources, targets = (_whole_numbers(body.column(end.place)) for end in ends)
     if sources is None or targets is None:
         return "one"
+    if len(body) < MANY_ROWS:
+        is_unclear = are_rated and _are_few_ratings(sources, targets, len(columns) > 3)
+        return "unclear" if is_unclear else "one"
     kinds = _by_ranges(sources, targets, are_rated)
     return "one" if kinds == "one" or _are_related(sources, targets) else kinds

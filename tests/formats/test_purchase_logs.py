@@ -136,3 +136,14 @@ def test_a_file_of_the_nodes_classes_is_not_taken_for_two_kinds(tmp_path):
     (tmp_path / "labels.txt").write_text("".join(f"{node} {node % 3}\n" for node in range(60)))
     with pytest.raises(nl.InputError, match="table of nodes"):
         nl.read(tmp_path / "labels.txt")
+
+
+@pytest.mark.parametrize("columns", [3, 4])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_handful_of_ratings_without_a_header_is_asked_about(tmp_path, seed, columns):
+    table = ratings(3, 5, 30, seed).iloc[:, :columns]
+    with pytest.raises(nl.InputError, match="network"):
+        read_bare(table, tmp_path)
+    assert (
+        read_bare(table, tmp_path, network="two_mode").n == table["user"].nunique() + table["film"].nunique()
+    )
