@@ -87,7 +87,7 @@ class Graph:
         roles: Roles | None = None,
     ) -> None:
         nodes = _node_table(nodes)
-        records = checked_records(len(nodes), sources, targets, edge_data)
+        records = checked_records(len(nodes), sources, targets, edge_data, roles.weight if roles else None)
         pairs = merging.find_pairs(records, directed)
         self._directed = bool(directed)
         self._name = name

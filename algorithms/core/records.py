@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.meanings.ratings import weight_for_a_gap
 
 
 class Records(NamedTuple):
@@ -103,7 +104,9 @@ def named_by_role(data: pd.DataFrame, roles: dict[str, str]) -> pd.DataFrame:
     return data.rename(columns=names)
 
 
-def checked_records(n: int, sources: ArrayLike, targets: ArrayLike, data: pd.DataFrame | None) -> Records:
+def checked_records(
+    n: int, sources: ArrayLike, targets: ArrayLike, data: pd.DataFrame | None, weight_name: str | None = None
+) -> Records:
     """Return the Records among ``n`` nodes. Kernels check no bounds, so every position is checked here."""
     tails = np.asarray(sources)
     heads = np.asarray(targets)
@@ -121,5 +124,7 @@ def checked_records(n: int, sources: ArrayLike, targets: ArrayLike, data: pd.Dat
         bad = given.notna() & ~np.isfinite(weights)
         if bad.any():
             raise InputError(f"The weight {quote(given[bad].iloc[0])} is not a finite number.")
-        data["weight"] = weights.fillna(1.0)
+        if weights.hasnans:
+            weights = weights.fillna(weight_for_a_gap(weights, weight_name))
+        data["weight"] = weights
     return Records(tails.astype(np.int32), heads.astype(np.int32), data)

@@ -14,8 +14,8 @@ from nodelens.algorithms.errors import InputError, one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.links.known import between_types, link_sides, mixes_types, type_pairs
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.meanings.ratings import middle_of_scale, ratings_in
 from nodelens.algorithms.messages import Message, option
-from nodelens.algorithms.recommending.ratings import middle_of_scale, ratings_in
 from nodelens.algorithms.structure.two_mode import sides
 
 _HIDDEN = 0.12  # of the records
@@ -168,7 +168,7 @@ def market_of(graph: Graph, kind: str | None = None, people: str | None = None) 
     shape = int(is_a_person.sum()), int(is_a_thing.sum())
     ends = numbers[np.where(turned, targets, sources)], numbers[np.where(turned, sources, targets)]
     purchases = Purchases(shape, *ends, times)
-    ratings = ratings_in(records, graph.roles.weight, purchases.things)
+    ratings = ratings_in(records.data, graph.roles.weight, purchases.things)
     liked_from = None if ratings is None else middle_of_scale(ratings)
     is_low = np.zeros(len(sources), bool)
     if ratings is not None:

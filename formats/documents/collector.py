@@ -17,6 +17,7 @@ from nodelens.algorithms.core.records import Records, Roles
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.meanings.ratings import weight_for_a_gap
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.documents import words
 from nodelens.formats.options import ReadReport
@@ -176,7 +177,11 @@ class Collector:
         if chosen:
             columns["weight"] = self._weights(columns.pop(chosen))
             if missing := len(self._arcs) - len(columns["weight"]):
-                self._source.notes.append(f"Gave the weight 1 to {counted(missing, 'edge')} without one.")
+                filling = weight_for_a_gap(columns["weight"], None if chosen == "weight" else chosen)
+                columns["weight"] = columns["weight"].reindex(range(len(self._arcs)), fill_value=filling)
+                self._source.notes.append(
+                    f"Gave the weight {filling:g} to {counted(missing, 'edge')} without one."
+                )
         return columns
 
     def _weights(self, column: pd.Series) -> pd.Series:

@@ -9,6 +9,7 @@ from nodelens.algorithms.core.tables import compact, with_gaps_allowed
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.names import suggests_an_id
+from nodelens.algorithms.meanings.ratings import weight_for_a_gap
 from nodelens.algorithms.times.dates import is_named_like_a_date
 from nodelens.formats.cautions import Caution
 from nodelens.formats.roles.attributes import AMOUNT_NAMES
@@ -19,8 +20,8 @@ from nodelens.formats.tables.rows import Rows, is_empty
 from nodelens.formats.tables.values import amounts, time_column, typed_column
 
 
-def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
-    """Return a column's weights, with 1 for a gap.
+def _weights(body: Rows, column: Sample, has_header: bool, source: Source) -> pd.Series | None:
+    """Return a column's weights, with its gaps filled.
 
     Return None for a column such as Amount that a rule took, but that can't be read as weights after all.
     """
@@ -36,8 +37,11 @@ def _weights(body: Rows, column: Sample, source: Source) -> pd.Series | None:
         source.report.reasons["weight"] = error.message
         return None
     if missing := int(weights.isna().sum()):
-        source.notes.append(Caution(f"Gave the weight 1 to {counted(missing, 'row')} without one."))
-    return weights.fillna(1.0)
+        is_named = has_header and column.plain_name != "weight"
+        filling = weight_for_a_gap(weights, column.name if is_named else None)
+        source.notes.append(Caution(f"Gave the weight {filling:g} to {counted(missing, 'row')} without one."))
+        weights = weights.fillna(filling)
+    return weights
 
 
 def _suggest_weights(columns: dict[str, pd.Series], source: Source) -> None:
@@ -55,7 +59,7 @@ def attributes_of(table: Table, evidence: Evidence, source: Source) -> tuple[pd.
     """Return all columns but the ends, and their roles. Dates in the time and the end are still text."""
     body = table.body
     taken = evidence.taken
-    weights = _weights(body, taken["weight"], source) if "weight" in taken else None
+    weights = _weights(body, taken["weight"], evidence.has_header, source) if "weight" in taken else None
     if weights is None:
         taken.pop("weight", None)
     role_of = {column: role for role, column in taken.items()}

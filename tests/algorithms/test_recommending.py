@@ -1,5 +1,6 @@
 """Recommendations against dense products, on shops whose truth is known, and on Gowalla."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -174,3 +175,17 @@ def test_the_trial_does_not_know_later_low_ratings():
     table["stars"] = np.random.default_rng(1).integers(1, 6, len(table))
     shown, hidden, _ = market_of(nl.Graph.from_pandas(table)).purchases.split(np.random.default_rng(0))
     assert shown.disliked.times.max() < hidden.times.min()
+
+
+@pytest.mark.parametrize("name", ["rating", "weight"])
+@pytest.mark.parametrize("suffix", [".csv", ".graphml", None])
+def test_a_blank_rating_is_no_dislike(tmp_path, name, suffix):
+    table = shop(people=100).drop_duplicates(["source", "target"])[["source", "target"]]
+    stars = np.random.default_rng(0).choice(5, len(table), p=[0.1, 0.1, 0.2, 0.3, 0.3]) + 1.0
+    table[name] = np.where(table["source"] == "c0", np.nan, stars)
+    table.to_csv(tmp_path / "a.csv", index=False)
+    rows = [(row.pop("source"), row.pop("target"), row.dropna().to_dict()) for _, row in table.iterrows()]
+    nx.write_graphml(nx.DiGraph(rows), tmp_path / "a.graphml")
+    graph = nl.read(tmp_path / f"a{suffix}") if suffix else nl.Graph.from_pandas(table)
+    assert len(market_of(graph).purchases.disliked.people) == (table[name] < 3).sum()
+    assert alg.recommend(graph, top=1).query("source == 'c0'")["reason"].str.startswith("as you have").all()

@@ -1,9 +1,9 @@
 """Which numbers are ratings, and which of those say that someone liked a thing."""
 
 import numpy as np
+import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array
-from nodelens.algorithms.core.records import Records
 from nodelens.algorithms.meanings import column_names
 
 _NAMES = frozenset(("rating", "ratings", "star", "stars", "bewertung"))
@@ -27,17 +27,34 @@ def _look_like_ratings(weights: Array) -> bool:
     return bool(len(np.unique(weights)) > 3 and (weights > middle).sum() > 1.5 * (weights < middle).sum())
 
 
-def ratings_in(records: Records, weight_name: str | None, things: Array) -> Array | None:
+def _are_ratings(weights: Array, name: str | None) -> bool:
+    """Return True if the weights are ratings. ``name`` is their column's, unless that is "weight"."""
+    if not len(weights):
+        return False
+    if name and _names_ratings(name):
+        return True
+    return (name is None or "score" in column_names.words(name)) and _look_like_ratings(weights)
+
+
+def weight_for_a_gap(weights: pd.Series, name: str | None) -> float:
+    """Return the weight of a record that has none: 1, but among ratings the middle of their scale.
+
+    One star would say that the person disliked what they merely didn't rate.
+    """
+    given = weights.dropna().to_numpy(float)
+    return middle_of_scale(given) if _are_ratings(given, name) else 1.0
+
+
+def ratings_in(data: pd.DataFrame, weight_name: str | None, things: Array) -> Array | None:
     """Return each record's rating, or None if there are no ratings. ``things`` has each record's thing."""
     if weight_name and _names_ratings(weight_name):
-        return records.weights
-    for name, values in records.data.select_dtypes("number").items():
+        return data["weight"].to_numpy()
+    for name, values in data.select_dtypes("number").items():
         # A number that is the same in all of a thing's records is its mean rating, and nobody's own.
         if _names_ratings(name) and (values.groupby(things).nunique() > 1).any():
             return values.to_numpy(float, na_value=np.nan)
-    may_be_ratings = weight_name is None or "score" in column_names.words(weight_name)
-    if may_be_ratings and len(things) and _look_like_ratings(records.weights):
-        return records.weights
+    if "weight" in data and _are_ratings(data["weight"].to_numpy(), weight_name):
+        return data["weight"].to_numpy()
     return None
 
 
