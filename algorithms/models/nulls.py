@@ -9,11 +9,12 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.class_rewiring import ClassRewiring
 from nodelens.algorithms.models.rewiring import rewired
 from nodelens.algorithms.models.row_shuffles import Rows, is_made_from_rows, rows_to_shuffle
-from nodelens.algorithms.models.uniform import random_like
+from nodelens.algorithms.models.uniform import random_dyads, random_like
 from nodelens.algorithms.models.weight_shuffles import is_dense_and_weighted, with_shuffled_weights
+from nodelens.algorithms.structure.degrees import reciprocity
 from nodelens.algorithms.structure.two_mode import sides
 
-MODELS = ("random", "rewired", "returned")
+MODELS = ("random", "rewired", "dyads", "returned")
 
 
 class NullModel:
@@ -21,8 +22,8 @@ class NullModel:
 
     def __init__(self, graph: Graph, model: str) -> None:
         self._graph = graph
-        self._keeps_degrees = one_of("A null model", model, MODELS) != "random"
-        self._keeps_returned = model == "returned" and graph.directed
+        self._keeps_degrees = one_of("A null model", model, MODELS) in ("rewired", "returned")
+        self._keeps_returned = model in ("dyads", "returned") and graph.directed
         self.shuffles_rows = is_made_from_rows(graph)
         self._has_kinds = len(graph.kinds) > 1
 
@@ -54,7 +55,7 @@ class NullModel:
         if self.shuffles_rows:
             return self._rows.shuffled(seed, self._keeps_degrees)
         if self.is_plain and not self._keeps_degrees:
-            return random_like(graph, seed)
+            return random_dyads(graph, seed) if self._keeps_returned else random_like(graph, seed)
         if self.is_plain and not graph.signed and not self._keeps_returned:
             return rewired(graph, seed)
         return self._classes.shuffled(seed, self._keeps_degrees)
@@ -93,11 +94,22 @@ class NullModel:
         return kept
 
 
+def keeping_returned(graph: Graph, model: str) -> str:
+    """Return the model that is like this one, but keeps the graph's returned ties if it has any.
+
+    Chance seldom returns an arc, so it would link more pairs than the graph does. That alone gives shorter
+    paths, fewer pieces and shallower cores.
+    """
+    if is_made_from_rows(graph) or not reciprocity(graph):
+        return model
+    return {"random": "dyads", "rewired": "returned"}.get(model, model)
+
+
 def null_graph(graph: Graph, model: str = "rewired", seed: int = 0) -> Graph:
     """Return a random graph that keeps what the making of this one forces.
 
-    For a plain graph, "random" is ``random_like`` and "rewired" is ``rewired``. "returned" is as "rewired",
-    but an arc moves together with the one that returns it.
+    For a plain graph, "random" is ``random_like`` and "rewired" is ``rewired``. "dyads" and "returned" are
+    as those two, but an arc moves together with the one that returns it.
 
     In a network that was made from rows, such as co-authors, the members are dealt out to the rows anew.
     With several kinds of tie or two modes, edges are shuffled among their like. In a dense weighted graph,
@@ -108,7 +120,7 @@ def null_graph(graph: Graph, model: str = "rewired", seed: int = 0) -> Graph:
     graph : Graph
         The network.
     model : str, default "rewired"
-        "random", "rewired" or "returned".
+        "random", "rewired", "dyads" or "returned".
     seed : int, default 0
         The same seed gives the same result.
 

@@ -68,6 +68,28 @@ def random_like(graph: Graph, seed: int = 0) -> Graph:
     low, high = nth_pair(chosen % max(pairs, 1))
     back = chosen >= pairs
     ends = np.where(back, high, low), np.where(back, low, high)
-    weights = pd.DataFrame({"weight": rng.permutation(graph.weights[graph.sources != graph.targets])})
-    data = weights if graph.weighted else None
-    return Graph(graph.ids, *ends, data, directed=graph.directed, name="Random graph")
+    return Graph(
+        graph.ids, *ends, _shuffled_weights(graph, rng), directed=graph.directed, name="Random graph"
+    )
+
+
+def random_dyads(graph: Graph, seed: int) -> Graph:
+    """Return a random directed graph with as many returned and as many one-way ties as ``graph``.
+
+    This is the U|MAN distribution of Holland and Leinhardt.
+    """
+    rng = np.random.default_rng(seed)
+    pairs = int(graph.adjacency().degrees().sum()) // 2
+    returned = graph.m - pairs
+    ends = np.array(nth_pair(rng.choice(graph.n * (graph.n - 1) // 2, pairs, replace=False)))
+    ends = np.where(rng.random(pairs) < 0.5, ends, ends[::-1])
+    sources, targets = np.c_[ends, ends[::-1, :returned]]
+    return Graph(
+        graph.ids, sources, targets, _shuffled_weights(graph, rng), directed=True, name="Random graph"
+    )
+
+
+def _shuffled_weights(graph: Graph, rng: np.random.Generator) -> pd.DataFrame | None:
+    if not graph.weighted:
+        return None
+    return pd.DataFrame({"weight": rng.permutation(graph.weights[graph.sources != graph.targets])})

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms.errors import one_of
+from nodelens.algorithms.errors import one_of, whole_number
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.paths.lengths import path_lengths
@@ -16,8 +16,8 @@ from nodelens.algorithms.structure.bow_tie import bow_tie
 from nodelens.algorithms.structure.clustering import Clustering, clustering
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
-from nodelens.algorithms.structure.degrees import assortativity, degree_spread, reciprocity
-from nodelens.algorithms.structure.null_models import Figures, against_null_models, with_each_pair_once
+from nodelens.algorithms.structure.degrees import assortativity, degree_spread
+from nodelens.algorithms.structure.null_models import Figures, against_fitting_models, returned_arcs
 from nodelens.algorithms.structure.paradox import friendship_paradox
 from nodelens.algorithms.structure.summary import size_summary
 
@@ -38,13 +38,10 @@ def _size(graph: Graph) -> Figures:
 
 
 def _degrees(graph: Graph, mode: str = "total") -> Figures:
-    share = reciprocity(graph)
-    returned_arcs = None if share is None else round(share * graph.m / 2)
     return {
         "spread": degree_spread(graph, mode),
         "assortativity": assortativity(graph),
-        "returned_arcs": returned_arcs,
-        "reciprocity": share,
+        **returned_arcs(graph),
     }
 
 
@@ -121,11 +118,11 @@ def against_chance(graph: Graph, topic: str, seed: int = 0, **settings: Any) -> 
     True
     """
     measure = partial(_TOPICS[one_of("topic", topic, _TOPICS)], **settings)
-    if topic in ("clustering", "paradox"):
-        graph = with_each_pair_once(graph)
     # A node without arcs in, or without arcs out, can't be in the core, so chance must keep the degrees.
     model = "rewired" if topic == "bow_tie" else "random"
-    table = against_null_models(graph, affordable_draws(graph), seed=seed, models=[model], measure=measure)
+    table = against_fitting_models(
+        graph, affordable_draws(graph), whole_number("seed", seed), [model], measure
+    )
     return {name: Comparison.of_row(row) for (name, _), row in table.iterrows()}
 
 

@@ -1,7 +1,6 @@
 """A graph's statistics against ensembles of random graphs."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,11 +9,9 @@ import pandas as pd
 
 from nodelens.algorithms.errors import whole_number
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.nulls import NullModel
-from nodelens.algorithms.models.row_shuffles import is_made_from_rows
+from nodelens.algorithms.models.nulls import NullModel, keeping_returned
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.runtime.pool import map_jobs
-from nodelens.algorithms.structure.clustering import clustering
 from nodelens.algorithms.structure.degrees import reciprocity
 from nodelens.algorithms.structure.profile import STATISTICS, graph_profile
 
@@ -57,26 +54,9 @@ def _structure(graph: Graph, samples: int | None, seed: int) -> Figures:
     return {name: figures[name] for name in STATISTICS}
 
 
-def has_returned_ties(graph: Graph) -> bool:
-    """Return True if chance, which seldom returns an arc, would link more pairs than the graph does."""
-    return not is_made_from_rows(graph) and bool(reciprocity(graph))
-
-
-def with_each_pair_once(graph: Graph) -> Graph:
-    """Return the graph that chance must match for a figure that ignores arrows."""
-    if not has_returned_ties(graph):
-        return graph
-    roles = replace(graph.roles, undirected=())
-    return Graph(graph.nodes, *graph.record_arrays, repeats=graph.merge_rule.repeats, roles=roles)
-
-
-def _clustering(graph: Graph) -> Figures:
-    found = clustering(graph)
-    return {
-        "mean_clustering": found.mean,
-        "transitivity": found.transitivity,
-        "clustering_slope": found.slope(),
-    }
+def returned_arcs(graph: Graph) -> Figures:
+    share = reciprocity(graph)
+    return {"reciprocity": share, "returned_arcs": None if share is None else round(share * graph.m / 2)}
 
 
 def against_null_models(
@@ -90,7 +70,8 @@ def against_null_models(
     """Return each statistic beside ``repeats`` graphs of each null model, a row a statistic and model.
 
     The models are those of ``null_graph``: for a plain graph, "random" is G(n, m), and "rewired" keeps every
-    degree. The columns are the observed value, the ensemble's mean and sd, the band from low to high that
+    degree. Returned ties are kept too, except for reciprocity and for a ``measure`` of your own.
+    The columns are the observed value, the ensemble's mean and sd, the band from low to high that
     holds 95% of it, the z-score, and the number of graphs in which the statistic is defined. A row is left
     out if it is undefined in the graph or in half the ensemble.
     ``measure`` may give other statistics, by name; ``samples`` is as for ``path_lengths``.
@@ -106,7 +87,7 @@ def against_null_models(
     seed : int, default 0
         The same seed gives the same result.
     models : Sequence[str], default ("random", "rewired")
-        Any of "random", "rewired" and "returned".
+        Any of "random", "rewired", "dyads" and "returned".
     measure : Callable[[Graph], Figures], optional
         A function of a graph, that gives other statistics by name.
 
@@ -123,22 +104,35 @@ def against_null_models(
     repeats = whole_number("repeats", repeats, 3, 100_000)
     seed = whole_number("seed", seed)
     if measure:
-        rows = _rows(graph, repeats, seed, models, measure)
-    elif has_returned_ties(graph):
-        with progress.stage(0, 0.7):
-            rows = _rows(graph, repeats, seed, models, partial(_structure, samples=samples, seed=seed))
-        with progress.stage(0.7, 1):
-            rows |= _rows(with_each_pair_once(graph), repeats, seed, models, _clustering)
-    else:
-        rows = _rows(graph, repeats, seed, models, partial(_structure, samples=samples, seed=seed))
+        return _table(_rows(graph, repeats, seed, {name: name for name in models}, measure))
+    return against_fitting_models(
+        graph, repeats, seed, models, partial(_structure, samples=samples, seed=seed)
+    )
+
+
+def against_fitting_models(
+    graph: Graph, repeats: int, seed: int, models: Sequence[str], measure: Callable[[Graph], Figures]
+) -> pd.DataFrame:
+    """Return the table of ``against_null_models``, where chance keeps returned ties unless it tests them."""
+    fitting = {name: keeping_returned(graph, name) for name in models}
+    rows = _rows(graph, repeats, seed, fitting, measure)
+    if any(statistic == "reciprocity" for statistic, _ in rows) and list(fitting.values()) != list(models):
+        with progress.aside():
+            plain = _rows(graph, repeats, seed, {name: name for name in models}, returned_arcs)
+        rows = {key: plain.get(key, row) for key, row in rows.items()}
+    return _table(rows)
+
+
+def _table(rows: dict[tuple[str, str], list[float]]) -> pd.DataFrame:
     index = pd.MultiIndex.from_tuples(list(rows), names=["statistic", "model"])
     return pd.DataFrame(list(rows.values()), index, _COLUMNS)
 
 
 def _rows(
-    graph: Graph, repeats: int, seed: int, models: Sequence[str], measure: Callable[[Graph], Figures]
+    graph: Graph, repeats: int, seed: int, models: Mapping[str, str], measure: Callable[[Graph], Figures]
 ) -> dict[tuple[str, str], list[float]]:
-    makers = {name: NullModel(graph, name) for name in models}
+    """Return a row for each statistic and model. ``models`` gives the model to draw for each name."""
+    makers = {name: NullModel(graph, model) for name, model in models.items()}
     drawn: dict[str, list[Figures]] = {name: [] for name in makers}
     with progress.aside():
         observed = measure(graph)

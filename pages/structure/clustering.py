@@ -4,11 +4,10 @@ from typing import Any
 
 from nodelens.algorithms.declarations.expressions import Expression, call
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.models.nulls import null_graph
+from nodelens.algorithms.models.nulls import keeping_returned, null_graph
 from nodelens.algorithms.structure.chance import clustering_trend
 from nodelens.algorithms.structure.clustering import Clustering, local_clustering
 from nodelens.algorithms.structure.measures import CLUSTERING
-from nodelens.algorithms.structure.null_models import has_returned_ties
 from nodelens.components.forms.keeping import keep_button
 from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
@@ -21,7 +20,6 @@ from nodelens.components.results.numbers import number
 from nodelens.components.text import card, figure, formula, hint, reading
 from nodelens.components.verdicts.structure import read_clustering, read_slope
 from nodelens.components.verdicts.wording import by_chance
-from nodelens.formats.recipes.editing import with_direction
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 tab = Section(
@@ -63,7 +61,10 @@ def _with_arrows(opened: OpenGraph) -> Any:
         return opened.results.compute(name, "Counting directed triangles", each.method("mean")).value
 
     own = mean("directed clustering", opened.variable)
-    random = mean("random directed clustering", call(null_graph, opened.variable, "random"))
+    random = mean(
+        "random directed clustering",
+        call(null_graph, opened.variable, keeping_returned(opened.graph, "random")),
+    )
     return card(
         [figure("Mean clustering, with arrows", own, f"in one random graph: {number(random)}")],
         hint(
@@ -76,8 +77,7 @@ def _with_arrows(opened: OpenGraph) -> Any:
 
 @tab.panel("clustering")
 def results(opened: OpenGraph) -> Children:
-    pairs = call(with_direction, opened.variable, False) if has_returned_ties(opened.graph) else None
-    found, random = opened.results.measure_with_a_random_graph(CLUSTERING, like=pairs)
+    found, random = opened.results.measure_with_a_random_graph(CLUSTERING)
     own = found.value
     chance = random.value
     [column] = opened.columns.preview(CLUSTERING, {}, found)

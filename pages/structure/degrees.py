@@ -6,7 +6,7 @@ import pandas as pd
 
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.measure import Settings
-from nodelens.algorithms.models.nulls import NullModel
+from nodelens.algorithms.models.nulls import NullModel, keeping_returned
 from nodelens.algorithms.structure.degrees import assortativity
 from nodelens.algorithms.structure.measures import ASSORTATIVITY, DEGREE_SPREAD, DEGREES, RECIPROCITY
 from nodelens.components.forms.controls import Controls, controls, settings
@@ -43,7 +43,8 @@ def layout(opened: OpenGraph) -> Children:
 def _by_chance(opened: OpenGraph, view: str, mode: str) -> tuple[str, pd.Series]:
     """Return the name of chance's curve, and its shares by degree. Only G(n, m) has a binomial."""
     chosen = {"view": view, "mode": mode}
-    if NullModel(opened.graph, "random").is_plain:
+    model = keeping_returned(opened.graph, "random")
+    if NullModel(opened.graph, model).is_plain and (model == "random" or mode != "total"):
         table = opened.results.measure(DEGREES, chosen).value
         return "random (binomial)", table.set_index("degree")["binomial"]
     _, random = opened.results.measure_with_a_random_graph(DEGREES, chosen)

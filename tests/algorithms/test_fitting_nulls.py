@@ -208,3 +208,23 @@ def test_streets_join_near_places():
     found = topics(nl.Graph.from_networkx(network))
     assert "nearness" in found
     assert "triangles" not in found
+
+
+def test_returning_each_tie_changes_no_verdict_about_structure():
+    club = nx.karate_club_graph()
+    for topic, figure, arcs in [
+        ("cores", "deepest", 2),
+        ("components", "single", 1),
+        ("degrees", "spread", 2),
+    ]:
+        plain, both_ways = (alg.against_chance(one, topic)[figure] for one in (club, nx.DiGraph(club)))
+        assert both_ways.expected == pytest.approx(arcs * plain.expected, abs=arcs * plain.spread / 2)
+    assert not alg.against_chance(nx.DiGraph(club), "cores")["deepest"].is_above
+    assert alg.against_chance(nx.DiGraph(club), "degrees")["reciprocity"].is_above
+
+
+def test_random_dyads_keep_the_returned_and_the_one_way_ties():
+    graph = nx.gnp_random_graph(30, 0.3, seed=0, directed=True)
+    drawn = alg.null_graph(graph, "dyads", seed=1).to_networkx()
+    assert (drawn.size(), nx.reciprocity(drawn)) == (graph.size(), nx.reciprocity(graph))
+    assert not nx.is_isomorphic(drawn, graph)

@@ -7,7 +7,7 @@ from nodelens.algorithms.declarations.expressions import Expression, Variable, c
 from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.measure import Measure, Settings
-from nodelens.algorithms.models.nulls import null_graph
+from nodelens.algorithms.models.nulls import keeping_returned, null_graph
 from nodelens.algorithms.structure.chance import against_chance
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.jobs import Jobs
@@ -71,17 +71,14 @@ class Results:
         )
 
     def measure_with_a_random_graph(
-        self, measure: Measure[_Result], settings: Settings | None = None, like: Expression | None = None
+        self, measure: Measure[_Result], settings: Settings | None = None
     ) -> tuple[Variable[_Result], Variable[_Result]]:
-        """Return the measure of this graph, and of a random one for a chart.
-
-        That one matches this graph, or ``like`` if it is given. A verdict needs ``chance``.
-        """
+        """Return the measure of this graph, and of a random one for a chart. A verdict needs ``chance``."""
         own = self.measure(measure, settings)
         on_random = measure.call(
             settings or {},
             self._opened.variable,
-            on=call(null_graph, like or self._opened.variable, "random"),
+            on=call(null_graph, self._opened.variable, keeping_returned(self._opened.graph, "random")),
         )
         return own, self.compute(f"random {measure.name}", f"{measure.title}, in a random graph", on_random)
 
