@@ -322,7 +322,7 @@ class Graph:
     @cached_property
     def _merged_weights(self) -> Array:
         assert self._pairs
-        weights = merging.merged_weights(self._records, self._pairs, self._rule).view()
+        weights = merging.merged_weights(self._records, self._pairs, self._roles, self._rule).view()
         weights.flags.writeable = False
         return weights
 

@@ -153,11 +153,13 @@ def rule_for(
     """Return the rule by which these records merge, and a note for each kind of merge."""
     if pairs is None:
         return MergeRule(repeats), []
-    mirrored = not directed and is_mirrored(records, tuple(roles.columns().values()))
+    is_summed = roles.count in records.data
+    alike_in = (*roles.columns().values(), *[str(roles.count)] * is_summed)
+    mirrored = not directed and is_mirrored(records, alike_in)
     notes = ["Every edge is listed both ways, so each counts once."] if mirrored else []
     ties = len(one_way(records, pairs)) if mirrored else len(records.sources)
     edges = len(pairs.first_record)
-    if ties == edges:
+    if ties == edges or is_summed:
         return MergeRule(repeats, mirrored), notes
     merged = f"Merged {counted(ties - edges, 'repeated edge')}, and kept every row as a record"
     if not directed and not mirrored and (both_ways := _pairs_in_both_orders(records, pairs)) > 1:
@@ -171,12 +173,14 @@ def rule_for(
     return MergeRule(repeats, mirrored, column), notes
 
 
-def merged_weights(records: Records, pairs: Pairs, rule: MergeRule) -> Array:
+def merged_weights(records: Records, pairs: Pairs, roles: Roles, rule: MergeRule) -> Array:
     rows = one_way(records, pairs) if rule.mirrored else slice(None)
     weights = records.weights[rows]
     edges = pairs.edge_of_record[rows]
     if rule.repeats == "sum":
         return np.bincount(edges, weights, len(pairs.first_record)).astype(np.float64, copy=False)
+    if rule.repeats == "mean" and (counts := roles.counts_in(records.data)) is not None:
+        return np.bincount(edges, weights * counts[rows]) / np.bincount(edges, counts[rows])
     return pd.Series(weights).groupby(edges).agg(rule.repeats).to_numpy()
 
 
@@ -207,7 +211,7 @@ def merged_data(
     edge = pairs.edge_of_record
     data = given.iloc[pairs.first_record].reset_index(drop=True)
     if "weight" in given:
-        data["weight"] = merged_weights(records, pairs, rule)
+        data["weight"] = merged_weights(records, pairs, roles, rule)
     for name, dtype in given.dtypes.items():
         if name != "weight" and dtype.kind in "iuf" and meanings[name] == "length":
             data[name] = given[name].groupby(edge).min().array
@@ -217,7 +221,9 @@ def merged_data(
             data[name] = getattr(given[name].groupby(edge), extreme)(skipna=roles.end is None).array
     if roles.kind is not None:
         data[roles.kind] = _joined_kinds(given[roles.kind], pairs)
+    counted_rows = one_way(records, pairs) if rule.mirrored else slice(None)
     if rule.count:
-        counted_edges = edge[one_way(records, pairs)] if rule.mirrored else edge
-        data[rule.count] = np.bincount(counted_edges)
+        data[rule.count] = np.bincount(edge[counted_rows])
+    if (counts := roles.counts_in(given)) is not None:
+        data[roles.count] = np.bincount(edge[counted_rows], counts[counted_rows]).astype(np.int64)
     return data

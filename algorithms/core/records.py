@@ -12,6 +12,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.meanings.ratings import weight_for_a_gap
+from nodelens.algorithms.messages import Message, option
 
 
 class Records(NamedTuple):
@@ -50,6 +51,8 @@ class Roles:
     and ``normalise`` says what the weights were divided by, if anything.
     ``node_type`` is the column of the nodes that gives their types. ``undirected`` lists the kinds of tie
     that have no direction though the graph has, and whose records are therefore listed both ways.
+    In a log that was summed, ``count`` is the column that says for how many rows a record stands,
+    and ``step`` is the span of time within which they lie, unless they all have the same time.
     """
 
     time: str | None = None
@@ -60,6 +63,8 @@ class Roles:
     normalise: str | None = None
     node_type: str | None = None
     undirected: tuple[str, ...] = ()
+    count: str | None = None
+    step: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "undirected", tuple(map(str, self.undirected)))  # a file holds a list
@@ -82,6 +87,24 @@ class Roles:
         """Return the column of each role that has one."""
         named = {"time": self.time, "end": self.end, "kind": self.kind}
         return {role: name for role, name in named.items() if name is not None}
+
+    def counts_in(self, data: pd.DataFrame) -> Array | None:
+        """Return for how many rows each record stands, or None if each is one row."""
+        if self.count not in data:
+            return None
+        return data[self.count].to_numpy(np.float64, na_value=1)  # a row that was added later has none
+
+    def check_own_times(self, what: str) -> None:
+        """Raise InputError if the records are sums, whose times say nothing about the order of the rows."""
+        if self.step and self.time:
+            raise InputError(
+                Message(
+                    f"{what} needs each row's own time, and this log is summed by {self.step}. ",
+                    "Keep fewer of its rows, and set ",
+                    option("step"),
+                    " to moment.",
+                )
+            )
 
     def column_for(self, name: str, data: pd.DataFrame) -> str:
         """Return the column that a caller means, who may name it by its role."""

@@ -15,7 +15,8 @@ _NO_PROOF = "That is a lead to check, and no proof."
 
 
 def _could_be_payments(graph: Graph) -> bool:
-    return bool(graph.directed and graph.roles.time and not graph.signed and amount_column(graph))
+    has_own_times = graph.roles.time and not graph.roles.step
+    return bool(graph.directed and has_own_times and not graph.signed and amount_column(graph))
 
 
 def questions_about_leads(graph: Graph) -> int:

@@ -34,7 +34,8 @@ def date_columns(graph: Graph) -> list[str]:
 
 def is_merged_column(graph: Graph, name: str) -> bool:
     """Return whether merging makes this column: the edges' weight, or their count of records."""
-    return graph.roles.column_for(name, graph.record_arrays.data) in ("weight", graph.merge_rule.count)
+    merged = "weight", graph.merge_rule.count, graph.roles.count
+    return graph.roles.column_for(name, graph.record_arrays.data) in merged
 
 
 def edge_column(graph: Graph, name: str) -> pd.Series:

@@ -43,6 +43,7 @@ class Flows:
         """Return the records with an amount and a time, where the graph has those, and with a direction."""
         if not graph.directed:
             raise InputError(NO_ARROWS)
+        graph.roles.check_own_times("Following money")
         sources, targets, data = graph.record_arrays
         is_a_flow = sources != targets
         if graph.roles.undirected:

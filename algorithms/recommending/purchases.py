@@ -169,6 +169,9 @@ def market_of(graph: Graph, kind: str | None = None, people: str | None = None) 
     ends = numbers[np.where(turned, targets, sources)], numbers[np.where(turned, sources, targets)]
     purchases = Purchases(shape, *ends, times)
     ratings = ratings_in(records.data, graph.roles.weight, purchases.things)
+    counts = graph.roles.counts_in(records.data)
+    if ratings is not None and counts is not None and graph.merge_rule.repeats == "sum":
+        ratings = ratings / counts
     liked_from = None if ratings is None else middle_of_scale(ratings)
     is_low = np.zeros(len(sources), bool)
     if ratings is not None:

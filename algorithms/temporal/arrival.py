@@ -47,6 +47,7 @@ def _nearest_first(
 
 def _spread(graph: Graph, source: Hashable, start: TimeLike | None) -> tuple[Array, Array]:
     """Return the tick at which each node is reached, and by whom."""
+    graph.roles.check_own_times("Following news through time")
     rows, starts, ends = graph.timeline.chronology
     records = graph.record_arrays
     [origin] = graph.positions([source])

@@ -40,6 +40,7 @@ class _Log(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph) -> "_Log":
+        graph.roles.check_own_times("The forecast")
         rows, starts, _ = graph.timeline.chronology
         records = graph.record_arrays
         rows = rows[np.isfinite(starts)]

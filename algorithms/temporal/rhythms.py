@@ -73,6 +73,7 @@ def rhythm(graph: Graph, utc_offset: float | None = None) -> pd.DataFrame:
     >>> int(alg.rhythm(alg.school_day()).loc["Mon", 9])
     400
     """
+    graph.roles.check_own_times("The rhythm")
     if not graph.timeline.has_dates:
         raise InputError("This graph's times are numbers, which have no weekday or hour.")
     local = _local_times(graph, utc_offset).dropna()
@@ -107,6 +108,7 @@ def _burstiness(edges: Array, starts: Array, sources: Array, targets: Array, n: 
 
 
 def _node_burstiness(graph: Graph, edges: Array) -> Array:
+    graph.roles.check_own_times("Burstiness")
     return _burstiness(edges, graph.timeline.chronology.starts, graph.sources, graph.targets, graph.n)
 
 
@@ -139,6 +141,7 @@ def burstiness(graph: Graph) -> pd.Series:
 
 
 def _lifetimes(graph: Graph, edges: Array) -> Array:
+    graph.roles.check_own_times("A tie's duration")
     _, starts, ends = graph.timeline.chronology
     first = np.full(len(graph.sources), np.inf)
     last = np.full(len(graph.sources), -np.inf)

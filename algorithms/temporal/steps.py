@@ -164,6 +164,10 @@ def offered_steps(graph: Graph, most_windows: int) -> dict[str, str]:
             text = time_text(float(size))
             title = f"{text} ({seconds[int(size)]}, if seconds)" if size in seconds else text
             steps[text] = title, size
+    if graph.roles.step:  # a window within a step of a summed log would hold all of that step, or nothing
+        gaps = np.diff(graph.timeline.chronology.starts)
+        finest = gaps[gaps > 0].min(initial=last - first)
+        steps = {step: one for step, one in steps.items() if one[1] >= 0.9 * finest} or steps
     fitting = [
         (step, title, size)
         for step, (title, size) in steps.items()

@@ -84,6 +84,7 @@ def _on_the_graph(
 def _along_records(
     graph: Graph, model: str, r0: float, rate: float | None, duration: float | None
 ) -> _Contagion:
+    graph.roles.check_own_times("An epidemic along the records")
     rows, moments, _ = graph.timeline.chronology
     first, last, _ = main_span(graph)
     records = graph.record_arrays

@@ -34,7 +34,7 @@ EPIDEMIC = Measure(
             "Along the records' times",
             False,
             "Otherwise every edge is there all the time.",
-            needs=lambda graph: graph.roles.time,
+            needs=lambda graph: graph.roles.time and not graph.roles.step,
         ),
         Parameter("sources", "First cases", 5, "They are drawn anew for each run.", advanced=True),
     ),

@@ -221,9 +221,11 @@ def add_column(graph: Graph, name: str, of_edges: bool = False, numeric: bool = 
 
 
 def weigh_by_count(graph: Graph) -> Graph:
-    """Return the graph in which each record weighs 1, so that an edge weighs as much as it has records."""
+    """Return the graph in which each row weighs 1, so that an edge weighs as much as it has rows."""
     rule = replace(graph.merge_rule, repeats="sum", count=None)
-    return _with_data(graph, graph.record_arrays.data.assign(weight=1.0), rule)
+    data = graph.record_arrays.data
+    counts = graph.roles.counts_in(data)
+    return _with_data(graph, data.assign(weight=1.0 if counts is None else counts), rule)
 
 
 def with_direction(graph: Graph, directed: bool) -> Graph:

@@ -56,7 +56,7 @@ class Listing:
     @cached_property
     def is_mirrored(self) -> bool:
         """Return True if each row has a twin that runs the other way, and says the same about the tie."""
-        alike = list(self.roles.columns().values())
+        alike = [*self.roles.columns().values(), *filter(None, [self.roles.count])]
         if not is_mirrored(self.records, tuple(alike)):
             return False
         others = [
