@@ -1,8 +1,8 @@
 """A chunk of a table's rows, and what it takes to be a piece that yields some."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +34,12 @@ class Chunk:
     lines: Array  # of each row in its file
     order: int  # of its first row; it grows from chunk to chunk, with room for their rows
     decimal: str = "."
+
+    def only(self, flags: Array) -> Self:
+        """Return the chunk with the flagged rows alone."""
+        if flags.all():
+            return self
+        return replace(self, table=self.table.filter(flags), lines=self.lines[flags])
 
     def texts(self, name: str) -> Cells:
         """Return a column of labels as trimmed text, whatever its type. A gap is an empty text."""
@@ -78,6 +84,13 @@ class Piece(Protocol):
     @property
     def rows(self) -> int:
         """Return the number of its rows, or for a text of its lines."""
+
+    @property
+    def last_line(self) -> int:
+        """Return the number of its last row or line in its file."""
+
+    def only(self, places: Sequence[int]) -> Self:
+        """Return the piece whose chunks have only these columns of the file, in this order."""
 
     def loaders(self, order: int) -> Iterator[Callable[[], Chunk]]:
         """Yield functions that each return a chunk, and may be called on any thread."""

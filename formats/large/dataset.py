@@ -20,7 +20,7 @@ from nodelens.formats.large.parquet_pieces import parquet_pieces
 from nodelens.formats.large.text_pieces import text_pieces
 from nodelens.formats.options import ReadOptions
 
-_SUFFIXES = {".csv", ".tsv", ".txt", ".parquet", ".parq", ".pq"}
+SUFFIXES = {".csv", ".tsv", ".txt", ".parquet", ".parq", ".pq"}
 _ROOM = 2**36  # rows that a piece may have
 
 
@@ -33,6 +33,19 @@ class Part:
     schema: pa.Schema
     sources: list[int]  # where the file has each column
     constants: list[str | None]  # from folders named like year=2020
+    lines_before: int  # in the earlier files
+
+    def only(self, names: Sequence[str]) -> Self:
+        """Return the part with these columns alone. The others are then not read."""
+        kept = sorted(map(self.schema.get_field_index, set(names)))
+        own = [self.sources[place] for place in kept if place < len(self.sources)]
+        return replace(
+            self,
+            piece=self.piece.only(own),
+            schema=pa.schema(map(self.schema.field, kept)),
+            sources=list(range(len(own))),
+            constants=[self.constants[place - len(self.sources)] for place in kept[len(own) :]],
+        )
 
     def _conformed(self, chunk: Chunk) -> Chunk:
         constants = [pa.repeat(pa.scalar(value, pa.string()), len(chunk.table)) for value in self.constants]
@@ -44,7 +57,7 @@ class Part:
             yield lambda load=load: self._conformed(load())  # type: ignore[misc]
 
 
-def _files_in(folder: Path) -> tuple[list[Path], list[str]]:
+def tables_in(folder: Path) -> tuple[list[Path], list[str]]:
     """Return the tables in a folder, and a note on any other files.
 
     Spark and Dask leave files such as _SUCCESS beside the data.
@@ -60,7 +73,7 @@ def _files_in(folder: Path) -> tuple[list[Path], list[str]]:
     tables = [
         path
         for path in found
-        if _SUFFIXES & {suffix.lower() for suffix in path.suffixes} and path.stem.lower() != "readme"
+        if SUFFIXES & {suffix.lower() for suffix in path.suffixes} and path.stem.lower() != "readme"
     ]
     if not tables:
         raise InputError(f"The folder {quote(folder)} holds no CSV or Parquet file.")
@@ -71,7 +84,7 @@ def _files_in(folder: Path) -> tuple[list[Path], list[str]]:
     return tables, [f"Left out {counted(len(others), 'other file')}: {column_names.listed(others)}."]
 
 
-def _is_parquet(path: Path) -> bool:
+def is_parquet(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"PAR1"
 
@@ -109,16 +122,23 @@ class Dataset:
 
     @classmethod
     def open(cls, data: Path, options: ReadOptions, scratch: Path) -> Self:
-        paths, notes = _files_in(data) if data.is_dir() else ([data], [])
+        paths, notes = tables_in(data) if data.is_dir() else ([data], [])
+        names = [path.name if path == data else str(path.relative_to(data)) for path in paths]
+        found = cls.of_paths(list(zip(paths, names, strict=True)), options, scratch)
+        return replace(found, notes=notes + found.notes)
+
+    @classmethod
+    def of_paths(cls, named: Sequence[tuple[Path, str]], options: ReadOptions, scratch: Path) -> Self:
+        """Return the table in these files. Each comes with its name, which has any folders like year=2020."""
+        notes: list[str] = []
         files: list[tuple[Sequence[Piece], list[int], dict[str, str]]] = []
         schemas = list[pa.Schema]()
         amounts = set[str]()
         separators = list[str]()
-        for path in paths:
-            name = path.name if path == data else str(path.relative_to(data))
+        for path, name in named:
             pieces: Sequence[Piece]
             try:
-                if _is_parquet(path):
+                if is_parquet(path):
                     pieces, schema = parquet_pieces(path, name)
                     numeric = [field.name for field in schema if _is_amount(field.type)]
                     separator = ""
@@ -135,7 +155,7 @@ class Dataset:
                 raise error.detached(f"{name}: ") from None
             except (OSError, UnicodeError) as error:
                 raise InputError(
-                    f"Can't read {quote(path)}: {getattr(error, 'strerror', None) or error}."
+                    f"Can't read {quote(name)}: {getattr(error, 'strerror', None) or error}."
                 ) from error
             names = schemas[0].names if schemas else schema.names
             places = _places(names, schema.names, name)
@@ -170,13 +190,16 @@ class Dataset:
         for key in keys:
             schema = schema.append(pa.field(key, pa.string()))
         parts: list[Part] = []
+        lines = 0
         for pieces, places, folders in files:
             constants = [
                 folders.get(key, "").replace("__HIVE_DEFAULT_PARTITION__", "") or None for key in keys
             ]
             parts += [
-                Part(piece, len(parts) + at, schema, places, constants) for at, piece in enumerate(pieces)
+                Part(piece, len(parts) + at, schema, places, constants, lines)
+                for at, piece in enumerate(pieces)
             ]
+            lines += pieces[-1].last_line if pieces else 0
         if not parts:
             raise InputError("The table has no rows.")
         return cls(parts, schema, [name for name in schema.names if name in amounts], separators[0], notes)

@@ -3,10 +3,11 @@
 import re
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +18,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.runtime import progress
-from nodelens.formats.large.chunks import Chunk, one_array
+from nodelens.formats.large.chunks import Chunk
 from nodelens.formats.options import AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.source import Source
 from nodelens.formats.tables.delimited import cut_rows, split_rows
@@ -51,6 +52,14 @@ class TextPiece:
     first_line: int
     rows: int
     is_last: bool
+    places: Sequence[int]  # of the columns that its chunks have
+
+    @property
+    def last_line(self) -> int:
+        return self.first_line + self.rows - 1
+
+    def only(self, places: Sequence[int]) -> Self:
+        return replace(self, places=places)
 
     def loaders(self, order: int) -> Iterator[Callable[[], Chunk]]:
         yield lambda: self._chunk(order)
@@ -82,8 +91,10 @@ class TextPiece:
             ) from error
         except InputError as error:
             raise InputError(error.cause, self.first_line + (error.line or 1) - 1) from error
-        columns = (rows.column(dialect.margin + place) for place in range(len(dialect.names)))
-        table = pa.table(list(map(_with_nulls, columns)), dialect.names)
+        if self.is_last and len(rows) and _ends_in_a_total(rows.column(dialect.margin)):
+            rows = rows.take(slice(-1))
+        columns = [_with_nulls(rows.column(dialect.margin + place)) for place in self.places]
+        table = pa.table(columns, [dialect.names[place] for place in self.places])
         return table, rows.lines.astype(np.int64) + self.first_line - 1
 
     def _chunk(self, order: int) -> Chunk:
@@ -94,9 +105,6 @@ class TextPiece:
             table, lines = self._table(data)
         except InputError as error:
             raise error.detached(f"{self.dialect.file}: ") from error
-        if self.is_last and len(table) and _is_a_total(one_array(table[0])[-1].as_py(), table[0]):
-            table = table.slice(0, len(table) - 1)
-            lines = lines[:-1]
         return Chunk(table, self.dialect.file, lines, order, self.dialect.decimal)
 
 
@@ -106,7 +114,8 @@ def _with_nulls(cells: Cells) -> Cells:
     return pc.if_else(empty, None, cells) if empty.any() else cells
 
 
-def _is_a_total(last: str | None, first_column: pa.ChunkedArray) -> bool:
+def _ends_in_a_total(first_column: Cells) -> bool:
+    last = first_column[-1].as_py()
     is_named_so = column_names.plain(last or "") in set(column_names.TOTALS) - {"all"}
     return is_named_so and pc.sum(pc.equal(first_column, last)).as_py() == 1
 
@@ -136,8 +145,8 @@ def _dialect(source: Source, is_whole: bool) -> tuple[Dialect, int]:
     body = table.body
     amounts = []
     marks = set()
-    if is_whole and _is_a_total(last := body.row(len(body) - 1)[0], pa.chunked_array([body.column(0)])):
-        source.notes.append(f"Skipped the row {quote(last)} at the end of the table.")
+    if is_whole and _ends_in_a_total(body.column(0)):
+        source.notes.append(f"Skipped the row {quote(body.row(len(body) - 1)[0])} at the end of the table.")
         body = body.take(slice(-1))
     for place, name in enumerate(names):
         cells = pc.if_else(matches(body.column(place), ALSO_MISSING), "", body.column(place))
@@ -211,9 +220,20 @@ def _ranges(path: Path, dialect: Dialect, line: int) -> Iterator[TextPiece]:
             if not length:
                 raise InputError(f"This line is longer than the limit of {PIECE_BYTES:,} bytes.", line)
             lines = int(np.count_nonzero(np.frombuffer(block, np.uint8, length - 1) == ord(ending))) + 1
-            yield TextPiece(path, dialect, start, start + length, line, lines, is_last)
+            yield TextPiece(
+                path, dialect, start, start + length, line, lines, is_last, range(len(dialect.names))
+            )
             start = start + length
             line = line + lines
+
+
+def head_of(path: Path) -> tuple[bytes, bool, bool]:
+    """Return a text's first lines, whether they are all of it, and whether the file is packed."""
+    with pa.input_stream(path) as stream:
+        head = stream.read(_HEAD_BYTES)
+        is_packed = isinstance(stream, pa.CompressedInputStream)
+    is_whole = len(head) < _HEAD_BYTES
+    return head if is_whole else _whole_lines(head), is_whole, is_packed
 
 
 def text_pieces(
@@ -223,12 +243,7 @@ def text_pieces(
 
     A packed file, or one that isn't UTF-8, is first copied to ``scratch``.
     """
-    with pa.input_stream(path) as stream:
-        head = stream.read(_HEAD_BYTES)
-        is_packed = isinstance(stream, pa.CompressedInputStream)
-    is_whole = len(head) < _HEAD_BYTES
-    if not is_whole:
-        head = _whole_lines(head)
+    head, is_whole, is_packed = head_of(path)
     source = Source(name, head, options)
     dialect, line = _dialect(source, is_whole)
     encoding = source.report.chosen["encoding"]
