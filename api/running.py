@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from nodelens.algorithms.errors import InputError
 from nodelens.formats.options import options_as_dict
 from nodelens.formats.projects.project import Project
-from nodelens.formats.reading import FilePath, files_at, read_options
+from nodelens.formats.reading import sources_and_options
 from nodelens.formats.recipes.files import SourceFile
+from nodelens.formats.recipes.finding import FilePath
 
 if TYPE_CHECKING:
     from nodelens.workspace.documents.document import Document
@@ -20,9 +21,8 @@ def replayed(recipe: FilePath, data: FilePath | Sequence[FilePath], **options: A
     from nodelens.workspace.documents.replaying import replay, work_in
 
     earlier = work_in(SourceFile.at(Path(recipe)))
-    document, troubles = replay(
-        earlier, files_at(data, may_be_empty=False), options_as_dict(read_options(**options))
-    )
+    sources, chosen = sources_and_options(data, **options)
+    document, troubles = replay(earlier, sources, options_as_dict(chosen))
     if missing := [one.sentence for one in troubles if one.stops_a_program]:
         document.close()
         raise InputError(" ".join(dict.fromkeys(missing)))
@@ -48,6 +48,7 @@ def run(recipe: FilePath, data: FilePath | Sequence[FilePath], **options: Any) -
         The new file, several, or their folder. A node table among them replaces its older version.
     **options
         Reading options that overrule the recipe's, such as ``weight`` where that column has a new name.
+        With ``query``, ``data`` is a database, and ``scheduler`` is as for ``read``.
 
     Returns
     -------

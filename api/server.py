@@ -21,7 +21,8 @@ from nodelens.algorithms.graph import Graph
 from nodelens.components.frame import visitor
 from nodelens.components.frame.changes import show_failure
 from nodelens.formats.projects.project import Project, fingerprint
-from nodelens.formats.reading import files_at, open_work, read_options
+from nodelens.formats.reading import open_work, read_options, sources_and_options
+from nodelens.formats.recipes.finding import files_at
 from nodelens.formats.recipes.reading import Reading
 from nodelens.serving import personal_links, routes
 from nodelens.serving.access import Access, checked_url
@@ -106,13 +107,13 @@ def create_app(
     """
     access = Access(checked_url(public_url) if public_url else "", (token or "").strip())
     data_dir = Path(data_dir) if data_dir else None
-    if network is None:
-        reading = Reading.generated(example="les_miserables")
+    if network is None or isinstance(network, Graph):
+        reading = Reading.generated(example="les_miserables") if network is None else Reading(network)
+        chosen = read_options(network=read_as, **options)
     else:
-        reading = Reading(network if isinstance(network, Graph) else files_at(network))
-    reading = replace(
-        reading, node_tables=files_at(nodes or ()), options=read_options(network=read_as, **options)
-    )
+        sources, chosen = sources_and_options(network, network=read_as, **options)
+        reading = Reading(sources)
+    reading = replace(reading, node_tables=files_at(nodes or ()), options=chosen)
     work = open_work(reading)
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs it, and Dash defaults to 18

@@ -107,13 +107,20 @@ class ReadOptions:
     both_ways: tuple[str, ...] | None = _option(
         "Without direction", "A kind of tie among linked tables that has no direction. It may repeat."
     )
+    step: str | None = _option(
+        "Sum the rows by", "In a log: hour, day, week, month, year, a number, or all for no time."
+    )
+    where: tuple[str, ...] | None = _option(
+        "Only rows where",
+        "In a log, a test of the rows such as 'amount>=100' or 'kind=call,text'. It may repeat.",
+    )
     thesaurus: tuple[tuple[str, str], ...] | None = _option(
         "Thesaurus", "A table of names, and of those that replace them."
     )
 
     def __post_init__(self) -> None:
         """Turn the lists that callers may give into tuples, since options must be able to serve as a key."""
-        for name in ("link", "both_ways"):
+        for name in ("link", "both_ways", "where"):
             if (given := getattr(self, name)) is not None:
                 listed = given if isinstance(given, list | tuple) else [given]
                 object.__setattr__(self, name, tuple(map(str, listed)) or None)
@@ -121,6 +128,8 @@ class ReadOptions:
             if (given := getattr(self, name)) is not None:
                 pairs = _pairs_of(given, f"An entry of {name} has two sides, as {example} does")
                 object.__setattr__(self, name, pairs or None)
+        if self.step is not None:
+            object.__setattr__(self, "step", str(self.step))
         if self.thesaurus is not None:
             object.__setattr__(self, "thesaurus", entries_of(self.thesaurus))
         if self.meanings is not None:
@@ -152,7 +161,7 @@ PAPER_NETWORKS = {
 }
 LINKED = "linked"
 NETWORKS = TABLE_NETWORKS | MATRIX_NETWORKS | PAPER_NETWORKS | {LINKED: "Linked tables"}
-LISTS = ("link", "meanings", "tables", "refers", "both_ways")  # the options that take several values
+LISTS = ("link", "meanings", "tables", "refers", "both_ways", "where")  # the options that take several values
 
 
 TEXT_OPTIONS = ("encoding", "separator", "decimal", "header")  # those that apply to any table in a text

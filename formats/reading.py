@@ -1,34 +1,33 @@
 """Opening files, for programs and for the dashboard."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from nodelens.algorithms import limits
 from nodelens.algorithms.cleaning.thesaurus import Entries, entries_of
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
 from nodelens.formats.assembling import parts_of, read_files
+from nodelens.formats.logs.opening import open_log
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
 from nodelens.formats.projects.file import is_project, read_project
 from nodelens.formats.projects.project import Project
 from nodelens.formats.recipes.building import Builder, Recipe
-from nodelens.formats.recipes.files import SourceFile
+from nodelens.formats.recipes.files import LogFile, SourceFile
+from nodelens.formats.recipes.finding import FilePath, as_list, checked_path, file_paths, sources_at
 from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.registry import format_of
 from nodelens.formats.source import Source
-from nodelens.formats.storage.unpacking import is_paperwork
 from nodelens.formats.tables.feature_table import parse_feature_table
 from nodelens.formats.tables.kinds import rows_of
 from nodelens.formats.values import looks
 from nodelens.formats.writing import node_file_name
 
-FilePath = str | os.PathLike[str]
 _THESAURUS_HEADS = ("label", "name", "node", "term", "keyword", "from", "old", "variant", "original")
 
 
@@ -177,49 +176,30 @@ def read_options(thesaurus: Any = None, **options: Any) -> ReadOptions:
     return ReadOptions(thesaurus=thesaurus, **options)
 
 
-def file_paths(given: Iterable[FilePath]) -> list[Path]:
-    """Return the paths, with a folder's files in its place, in the order of their names."""
-    paths = []
-    for path in map(Path, given):
-        try:
-            inside = sorted(path.iterdir()) if path.is_dir() else None
-        except OSError as error:
-            raise InputError(f"Can't open {quote(path)}: {error.strerror}.") from error
-        if inside is None:
-            paths.append(path)
-            continue
-        files = [one for one in inside if one.is_file() and not is_paperwork(one.name)]
-        if not files:
-            raise InputError(f"The folder {quote(path)} holds no file of data.")
-        limits.check("files in the folder", len(files), limits.PARTS)
-        limits.check("bytes in the folder", sum(one.stat().st_size for one in files), limits.FILE_BYTES)
-        paths += files
-    if not paths:
-        raise InputError("There is no file to read.")
-    return paths
-
-
-def files_at(paths: FilePath | Sequence[FilePath], may_be_empty: bool = True) -> tuple[SourceFile, ...]:
-    listed = _as_list(paths)
-    return () if may_be_empty and not listed else tuple(map(SourceFile.at, file_paths(listed)))
-
-
-def _as_list(given: Any) -> list[Any]:
-    if given is None:
-        return []
-    return list(given) if isinstance(given, list | tuple) else [given]
+def sources_and_options(
+    given: FilePath | Sequence[FilePath], **options: Any
+) -> tuple[tuple[SourceFile, ...], ReadOptions]:
+    """Return what a program's own call names. Its options may include a query and a scheduler."""
+    query = options.pop("query", None)
+    scheduler = options.pop("scheduler", None)
+    chosen = read_options(**options)
+    return sources_at(given, query, scheduler, bool(chosen.step or chosen.where)), chosen
 
 
 def read(
     path: FilePath | Sequence[FilePath] | Graph,
     nodes: FilePath | pd.DataFrame | Sequence[FilePath | pd.DataFrame] | None = None,
     directed: bool | None = None,
+    *,
+    query: str | None = None,
+    scheduler: str | None = None,
     **options: Any,
 ) -> Graph:
     """Open a network file, recognised by its content. Several paths make one graph of edges and node tables.
 
     ``nodes`` is a table to join by id, or a list of them. ``directed=None`` does as the file says. The other
     options are the fields of ``ReadOptions``. The graph's ``notes`` say what was assumed, merged or skipped.
+    A log that is too long for memory is summed by pair, kind and step of time, as docs/logs.md says.
 
     Parameters
     ----------
@@ -229,6 +209,10 @@ def read(
         Tables to join to the nodes.
     directed : bool, optional
         Whether the edges have a direction. By default as the file says.
+    query : str, optional
+        SQL that selects the rows. ``path`` is then a PostgreSQL URL or an SQLite file.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers sum the log.
     **options
         The reading options, which docs/formats.md lists.
 
@@ -247,17 +231,31 @@ def read(
     """
     for name in options:
         one_of("An option's name", name, [option.name for option in fields(ReadOptions)])
-    paths = [] if isinstance(path, Graph) else file_paths(_as_list(path))
-    files = path if isinstance(path, Graph) else [Source.load(one) for one in paths]
-    tables = [one if isinstance(one, pd.DataFrame) else Source.load(Path(one)) for one in _as_list(nodes)]
-    chosen = read_options(directed=directed, **options)
-    if not isinstance(files, Graph) and len(files) == 1 and is_project(files[0]):
-        files = _flattened(read_project(files[0]))
-        if not _changes_nodes(chosen, tables):
-            return files
-    graph = read_files(files, tables, chosen, ReadReport(y_up=isinstance(files, Graph)))
-    if len(paths) != 1 or tables:
+    tables = [
+        one if isinstance(one, pd.DataFrame) else Source.load(checked_path(one)) for one in as_list(nodes)
+    ]
+    if isinstance(path, Graph):
+        if query or scheduler or options.get("step") or options.get("where"):
+            raise InputError("A graph is read already, so it takes no query, scheduler, step or where.")
+        return read_files(path, tables, read_options(directed=directed, **options), ReadReport(y_up=True))
+    found, chosen = sources_and_options(path, query=query, scheduler=scheduler, directed=directed, **options)
+    if isinstance(found[0], LogFile):
+        graph, summed = open_log(found[0].log, chosen, report := ReadReport())
+        return read_files(
+            graph, [*(one.peek() for one in found[1:]), *tables], summed.for_the_graph(chosen), report
+        )
+    files = [one.peek() for one in found]
+    if len(files) == 1 and is_project(files[0]):
+        graph = _flattened(read_project(files[0]))
+        return (
+            read_files(graph, tables, chosen, ReadReport(y_up=True))
+            if _changes_nodes(chosen, tables)
+            else graph
+        )
+    graph = read_files(files, tables, chosen, ReadReport())
+    if len(files) != 1 or tables or query:
         return graph
-    if os.path.exists(beside := paths[0].with_name(node_file_name(paths[0].name))):
+    (only,) = file_paths(as_list(path))
+    if os.path.exists(beside := only.with_name(node_file_name(only.name))):
         return graph.with_note(f"{quote(beside.name)} lies beside this file. Open both to join it.")
     return graph

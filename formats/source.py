@@ -60,6 +60,7 @@ class Source:
     declared_direction: bool | None = None  # whether its workbook says that it is directed
     follows_the_order: bool = False  # as a node table, it is for the rows of a matrix without names
     declared_keys: DeclaredKeys | None = None  # if it is a table of a database
+    is_whole: bool = True  # and not only the start of a long log
     notes: list[str] = field(default_factory=list)
     report: ReadReport = field(default_factory=ReadReport)
 

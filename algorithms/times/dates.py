@@ -82,6 +82,7 @@ class Times(NamedTuple):
     how: str = ""  # what was assumed in reading them, for a note
     dayfirst: bool | None = None  # None unless the dates start with a day or a month
     offsets: pd.Series | None = None  # the hours from UTC of those dates that are fixed moments
+    unit: str | None = None  # one of UNITS, if they were numbers that count from 1970
 
 
 def is_named_like_a_date(name: str) -> bool:
@@ -246,7 +247,8 @@ def _since_1970(numbers: pd.Series, unit: str, how: str) -> Times:
         dates = _from_counts(numbers, "ns")
     else:
         dates = _from_counts(numbers // 1000)
-    return Times(dates, how, offsets=pd.Series(np.broadcast_to(0.0, len(dates)), dates.index, copy=False))
+    offsets = pd.Series(np.broadcast_to(0.0, len(dates)), dates.index, copy=False)
+    return Times(dates, how, offsets=offsets, unit=unit)
 
 
 def _are_spreadsheet_days(numbers: pd.Series, name: str) -> bool:

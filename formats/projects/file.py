@@ -30,8 +30,9 @@ _MANIFEST = "nodelens.json"
 _MOST_COLUMNS = limits.COLUMNS + 100  # with room for results
 
 
-def write_project(project: Project) -> bytes:
-    packer = Packer()
+def write_project(project: Project, is_own: bool = False) -> bytes:
+    """Return the file. Only with ``is_own``, for the data folder, does it hold the paths of a log."""
+    packer = Packer(is_own)
     manifest = {"format": "nodelens", "version": VERSION, **packer.manifest(project)}
     with io.BytesIO() as buffer:
         with zipfile.ZipFile(buffer, "w") as archive:
@@ -115,7 +116,7 @@ def _read(content: bytes, is_own: bool) -> Project:
                 )
             if manifest["version"] == 1:
                 return _checked(with_keys_for_headings(migrated(manifest, table)))
-            return _checked(with_keys_for_headings(Unpacker(manifest, table, archive.read).project()))
+            return _checked(with_keys_for_headings(Unpacker(manifest, table, archive.read, is_own).project()))
     except (NewerFile, limits.OverLimit, progress.Cancelled):
         raise
     except Exception as error:  # a zip, its JSON and pandas' metadata can each be damaged in any way

@@ -16,6 +16,7 @@ from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.as_dicts import (
     reading_as_dict,
     step_as_dict,
+    summed_as_dict,
 )
 from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.files import SourceFile
@@ -63,7 +64,8 @@ class _Listed:
 
 
 class Packer:
-    def __init__(self) -> None:
+    def __init__(self, is_own: bool) -> None:
+        self._is_own = is_own  # only the server's own copy says where a log lies
         self.members: dict[str, bytes] = {}
         self._files = _Listed(self._file)
         self._graphs = _Listed(self._graph)
@@ -83,7 +85,7 @@ class Packer:
             return {"name": file.name, "columns": file.columns}
         member = f"sources/{len(self._files.entries)}.zst"
         self.members[member] = file.packed.content
-        return {"name": file.name, "member": member, "size": file.packed.size}
+        return {"name": file.name, "member": member, "size": file.packed.size, "query": file.query}
 
     def _graph(self, graph: Graph) -> dict[str, Any]:
         for name, content in _graph_tables(graph).items():
@@ -100,7 +102,8 @@ class Packer:
 
     def _reading(self, reading: Reading) -> dict[str, Any]:
         graph = self._graphs.place_of(reading.network) if isinstance(reading.network, Graph) else None
-        return {"graph": graph, **reading_as_dict(reading, self._files.place_of)}
+        summed = reading.summed and summed_as_dict(reading.summed, with_paths=self._is_own)
+        return {"graph": graph, "summed": summed, **reading_as_dict(reading, self._files.place_of)}
 
     def _recipe(self, recipe: Recipe) -> dict[str, Any]:
         return {

@@ -128,6 +128,8 @@ def fingerprint(graph: Graph) -> str:
     """The same for the same content, so that a file opened again finds the work that was done on it."""
     sources, targets, data = graph.record_arrays
     digest = hashlib.sha256(json.dumps([graph.name, graph.directed, *graph.nodes, *data]).encode())
+    if graph.roles.count and "weight" in data:  # the last digits of a log's sums vary with their order
+        digest.update(f"{data.pop('weight').abs().sum():.9g}".encode())
     for table in (graph.nodes.reset_index(allow_duplicates=True), data):
         for _, column in table.items():
             values = column.astype(str) if column.dtype == object else column

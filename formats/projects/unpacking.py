@@ -1,6 +1,7 @@
 """A project from the manifest and the members of a file in format 2 or 3."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,14 @@ from nodelens.algorithms.messages import from_plain_data
 from nodelens.formats.projects.project import Project, SavedState
 from nodelens.formats.recipes.as_dicts import (
     meanings_from,
+    query_from,
     reading_from,
     step_from,
+    summed_from,
 )
 from nodelens.formats.recipes.building import Builder, Built, Problem, Recipe
 from nodelens.formats.recipes.files import Packed, SourceFile
+from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.values import looks
 
 
@@ -31,9 +35,14 @@ class Unpacker:
     """``table`` reads one of the file's tables by its name, and ``member`` any other member."""
 
     def __init__(
-        self, manifest: dict[str, Any], table: Callable[[str], pd.DataFrame], member: Callable[[str], bytes]
+        self,
+        manifest: dict[str, Any],
+        table: Callable[[str], pd.DataFrame],
+        member: Callable[[str], bytes],
+        is_own: bool,
     ) -> None:
         self._manifest = manifest
+        self._is_own = is_own
         self._table = table
         self._member = member
         self._values: dict[str, pd.Series] = {}
@@ -49,12 +58,7 @@ class Unpacker:
     def _saved_recipes(self) -> list[Recipe]:
         files = list(map(self._file, self._manifest["files"]))
         steps = [step_from(about, files.__getitem__) for about in self._manifest["steps"]]
-        readings = [
-            reading_from(
-                about, files.__getitem__, None if about["graph"] is None else self._graphs[about["graph"]]
-            )
-            for about in self._manifest["readings"]
-        ]
+        readings = [self._reading(about, files) for about in self._manifest["readings"]]
         recipes: list[Recipe] = []
         for about in self._manifest["recipes"]:
             earlier = None if about["earlier"] is None else recipes[about["earlier"]]
@@ -63,12 +67,20 @@ class Unpacker:
             )
         return recipes
 
+    def _reading(self, about: dict[str, Any], files: list[SourceFile]) -> Reading:
+        if about["graph"] is None:
+            return reading_from(about, files.__getitem__, None)
+        reading = reading_from(about, files.__getitem__, self._graphs[about["graph"]])
+        if not about.get("summed"):
+            return reading
+        # A file from anyone else must not make the server open a path.
+        return replace(reading, summed=summed_from(about["summed"], with_paths=self._is_own))
+
     def _file(self, about: dict[str, Any]) -> SourceFile:
         if "member" not in about:
             return SourceFile(str(about["name"]), columns=tuple(map(str, about["columns"])))
-        return SourceFile(
-            str(about["name"]), packed=Packed(self._member(about["member"]), int(about["size"]))
-        )
+        packed = Packed(self._member(about["member"]), int(about["size"]))
+        return SourceFile(str(about["name"]), packed=packed, query=query_from(about.get("query")))
 
     def _graph(self, number: int, about: dict[str, Any]) -> Graph:
         ids, attributes, rows = (

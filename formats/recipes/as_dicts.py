@@ -1,12 +1,16 @@
 """Readings and steps as plain data, for the .nodelens file and for a recipe that is saved alone."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from nodelens.algorithms.core.plain_values import from_dict
 from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings.rules import MEANINGS
+from nodelens.formats.logs.database import Query
+from nodelens.formats.logs.log import Log
+from nodelens.formats.logs.opening import Summed
 from nodelens.formats.options import options_as_dict, options_from
 from nodelens.formats.recipes.files import SourceFile
 from nodelens.formats.recipes.reading import MoreRows, Reading, generating
@@ -92,4 +96,33 @@ def reading_from(given: Mapping[str, Any], read_file: FileReader, graph: Graph |
         ),
         given["made_by"],
         _schema_from(given["schema"]),
+    )
+
+
+def query_from(given: Any) -> Query | None:
+    return Query(*map(str, given)) if given else None
+
+
+def summed_as_dict(summed: Summed, with_paths: bool) -> dict[str, Any]:
+    log = summed.log
+    return {
+        "name": log.name,
+        "files": [[str(path), name] for path, name in log.files] if with_paths else [],
+        "stamp": log.stamp,
+        "given": log.given,
+        "options": options_as_dict(summed.options),
+        "choices": summed.choices,
+        "columns": summed.columns,
+        "query": summed.query,
+    }
+
+
+def summed_from(given: Mapping[str, Any], with_paths: bool) -> Summed:
+    files = tuple((Path(path), str(name)) for path, name in given["files"]) if with_paths else ()
+    return Summed(
+        Log(str(given["name"]), files, str(given["stamp"]), tuple(map(str, given["given"]))),
+        options_from(given["options"]),
+        options_as_dict(options_from(given["choices"])),
+        tuple(map(str, given["columns"])),
+        query_from(given["query"]),
     )

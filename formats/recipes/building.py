@@ -9,7 +9,7 @@ from nodelens.algorithms.errors import InputError, MissingColumn
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
 from nodelens.formats.options import ReadReport
-from nodelens.formats.recipes.files import SourceFile
+from nodelens.formats.recipes.files import LogFile, SourceFile
 from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.recipes.schema import Schema
 from nodelens.formats.recipes.steps import (
@@ -133,7 +133,13 @@ def _rows(graph: Graph) -> int:
 
 def _read(reading: Reading, merged_first: Entries) -> tuple[Reading, Graph]:
     report = ReadReport()
-    graph = reading.with_thesaurus(merged_first).read(report)
+    reading = reading.with_sums(report)
+    try:
+        graph = reading.with_thesaurus(merged_first).read(report)
+    except limits.OverLimit:
+        if not (log := reading.log_of_its_files()):  # uploads aren't measured before they are read
+            raise
+        return _read(replace(reading, network=(LogFile(log),)), merged_first)
     return replace(reading, schema=Schema.of(graph, report), is_bound=False), graph
 
 

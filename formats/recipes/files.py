@@ -11,6 +11,8 @@ import pyarrow as pa
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.formats.assembling import parts_of
+from nodelens.formats.logs.database import Query
+from nodelens.formats.logs.log import Log, first_rows
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.stacking import columns_of
@@ -40,8 +42,10 @@ class SourceFile:
         fetch: Callable[[], Source] | None = None,
         packed: Packed | None = None,
         columns: tuple[str, ...] | None = None,
+        query: Query | None = None,
     ) -> None:
         self.name = name
+        self.query = query  # if it holds the result of one
         self._fetch = fetch
         self._packed = packed
         self._columns = columns
@@ -78,6 +82,10 @@ class SourceFile:
         except (OSError, ValueError) as error:
             raise InputError(f"The saved copy of {quote(self.name)} is damaged.") from error
 
+    def peek(self) -> Source:
+        """Return its content without keeping a copy, for a reading that is done only once."""
+        return self._fetch() if self._fetch else self.load()
+
     def start(self) -> Source:
         """Return only its first bytes, by which a kind of file is recognised."""
         with pa.CompressedInputStream(pa.BufferReader(self.packed.content), "zstd") as stream:
@@ -96,9 +104,20 @@ class SourceFile:
         return self._columns
 
     def renamed(self, name: str) -> "SourceFile":
-        return SourceFile(name, self._fetch, self._packed, self._columns)
+        return SourceFile(name, self._fetch, self._packed, self._columns, self.query)
 
     def left_out(self, is_a_node_table: bool) -> "SourceFile":
         """Return what stands for it where its rows must not go."""
         columns = self.columns if is_a_node_table else ()
         return SourceFile(self.name, columns=columns)
+
+
+class LogFile(SourceFile):
+    """A log that is not yet summed. Its content is only its first rows, by which it is recognised.
+
+    ``Reading.summed`` puts the graph of its sums in its place, so it is never saved.
+    """
+
+    def __init__(self, log: Log, query: Query | None = None) -> None:
+        super().__init__(log.name, partial(first_rows, *log.files[0]), query=query)
+        self.log = log

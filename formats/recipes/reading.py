@@ -12,8 +12,11 @@ from nodelens.algorithms.errors import one_of
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.models.examples import EXAMPLES, example
 from nodelens.formats.assembling import read_files
+from nodelens.formats.logs.database import Query
+from nodelens.formats.logs.log import Log, are_too_long
+from nodelens.formats.logs.opening import Summed, for_the_sums, open_log
 from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
-from nodelens.formats.recipes.files import PASTED, SourceFile
+from nodelens.formats.recipes.files import PASTED, LogFile, SourceFile
 from nodelens.formats.recipes.schema import Schema
 
 _READ = Variable("nl").attribute("read")
@@ -51,6 +54,7 @@ class Reading:
     made_by: Mapping[str, Any] | None = None  # of a generated graph, for ``generating``
     schema: Schema = field(default_factory=Schema)  # as it was last read
     is_bound: bool = False  # its files are new, and must be read as the schema says
+    summed: Summed | None = None  # if ``network`` is the graph of a log's sums
 
     @classmethod
     def generated(cls, **made_by: Any) -> "Reading":
@@ -93,7 +97,45 @@ class Reading:
         last = {name: getattr(self.options, name) for name in _AFTER_THE_ROWS}
         return replace(self.options, **dict.fromkeys(last)), ReadOptions(**last)
 
+    def _log_and_tables(self) -> tuple[Log, Query | None, tuple[SourceFile, ...]] | None:
+        """Return the log that must be summed, if there is one, with its query and the files beside it."""
+        if self.summed:
+            is_outdated = self.summed.options != for_the_sums(self.options)
+            return (self.summed.log, self.summed.query, ()) if is_outdated else None
+        files = self.network_files
+        for file in files:
+            if isinstance(file, LogFile):
+                return file.log, file.query, tuple(other for other in files if other is not file)
+        if files and (self.options.step or self.options.where):
+            return Log.copy_of([file.load() for file in files]), files[0].query, ()
+        return None
+
+    def with_sums(self, report: ReadReport) -> "Reading":
+        """Return the reading with the graph of a log's sums in the place of the log."""
+        if not (found := self._log_and_tables()):
+            return self
+        log, query, tables = found
+        graph, summed = open_log(log, self.options, report)
+        return replace(
+            self, network=graph, node_tables=(*tables, *self.node_tables), summed=summed._replace(query=query)
+        )
+
+    def log_of_its_files(self) -> Log | None:
+        """Return its files as a log, if they are tables with too many rows and aren't one already."""
+        files = self.network_files
+        if not files or any(isinstance(file, LogFile) for file in files):
+            return None
+        log = Log.copy_of([file.load() for file in files])
+        return log if are_too_long([path for path, _ in log.files]) else None
+
     def read(self, report: ReadReport) -> Graph:
+        reading = self.with_sums(report)
+        if reading.summed:
+            report.chosen |= reading.summed.choices
+            reading = replace(reading, options=reading.summed.for_the_graph(reading.options))
+        return reading._read(report)
+
+    def _read(self, report: ReadReport) -> Graph:
         if isinstance(self.network, Graph):
             report.y_up = self.schema.y_up
         network = self.network if isinstance(self.network, Graph) else [file.load() for file in self.network]
@@ -114,12 +156,19 @@ class Reading:
         if any(file.name == PASTED for file in self.files):
             return None
         network: object = None
-        if not isinstance(self.network, Graph):
+        query = self.summed.query if self.summed else None
+        if self.summed:
+            network = (
+                [*self.summed.log.given] if len(self.summed.log.given) > 1 else "".join(self.summed.log.given)
+            )
+        elif not isinstance(self.network, Graph):
             network = _names(self.network)
+            query = self.network[0].query if len(self.network) == 1 else None
         elif self.made_by:
             network = generating(self.made_by)
         else:
             return None
+        network = query or network
         options = self.options
         if self.more:
             first, options = self._split_options()
@@ -137,6 +186,8 @@ def _read(network: object, options: ReadOptions, tables: tuple[SourceFile, ...] 
     keywords = options_as_dict(options)
     if tables:
         keywords = {"nodes": _names(tables)} | keywords
+    if isinstance(network, Query):
+        return call(_READ, network.url, query=network.sql, **keywords)
     if isinstance(network, Expression) and not keywords:
         return network
     return call(_READ, network, **keywords)

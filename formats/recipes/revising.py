@@ -56,6 +56,8 @@ def _choices_behind(graph: Graph) -> dict[str, Any]:
 def settled(reading: Reading) -> Reading:
     """Return the reading for other files: what is linked is an option, and the schema binds the rest."""
     reading = with_tables_apart(reading)
+    if reading.summed:
+        return reading
     if isinstance(reading.network, Graph):
         return reading.with_choices(_choices_behind(reading.network))
     choices = {name: value for name, value in reading.schema.choices.items() if name in _WHAT_IS_LINKED}

@@ -6,7 +6,10 @@ from nodelens.algorithms.cleaning.similar_names import are_spellings_of_one_name
 from nodelens.algorithms.cleaning.thesaurus import Entries, names_of
 from nodelens.algorithms.filters.kinds import Ego, Selection
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings.column_names import plain
+from nodelens.formats.logs.conditions import Condition
 from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.recipes.revising import settled
 from nodelens.formats.recipes.steps import (
     Collapse,
@@ -44,6 +47,7 @@ def without_files(recipe: Recipe) -> Recipe:
         node_tables=tuple(file.left_out(is_a_node_table=True) for file in reading.node_tables),
         more=(),
         made_by=None,
+        summed=None,
         schema=replace(reading.schema, sides=(), skipped_files=()),
     )
     steps = [
@@ -110,6 +114,14 @@ def _harmless_merges(names: Entries, on_show: set[str]) -> Entries:
     )
 
 
+def _harmless_tests(reading: Reading) -> tuple[str, ...]:
+    """Return the tests of a log's rows, but for those that name the nodes which they leave out."""
+    ends = {"source", "target"}
+    ends |= {plain(str(reading.schema.choices.get(end))) for end in ends}
+    tests = {text: Condition.parsed(text) for text in reading.options.where or ()}
+    return tuple(text for text, one in tests.items() if one.sign != "!=" or plain(one.column) not in ends)
+
+
 def _tells_of_something_gone(step: Step, on_show: set[str]) -> bool:
     if isinstance(step, SetRecordCell):  # it knows its record by the value that it replaced
         return True
@@ -145,6 +157,9 @@ def for_a_copy(recipe: Recipe, graph: Graph) -> Recipe:
         if len(kept) < len(options.thesaurus):
             steps.append(Withheld("Merge names by a thesaurus"))
         options = replace(options, thesaurus=kept or None)
+    if (tests := _harmless_tests(earlier.reading)) != (options.where or ()):
+        steps.append(Withheld("Leave out a log's rows by name"))
+        options = replace(options, where=tests)
     for step in _without_lost_values(earlier.steps, graph.directed):
         steps += _shareable(step, on_show)
     earlier = Recipe(replace(earlier.reading, options=options), tuple(steps))

@@ -89,7 +89,7 @@ def _without_extra_rows(table: Table, ends: tuple[int, int], source: Source) -> 
 
 def _check_whole(body: Rows, declared: Declared, source: Source) -> None:
     """Raise AmbiguousInput if the list shows that it was cut short, which most can't."""
-    if source.options.format or not len(body):
+    if source.options.format or not len(body) or not source.is_whole:
         return
     line = int(body.lines[-1])
     if declared.edges and len(body) < declared.edges and 2 * len(body) != declared.edges:

@@ -34,7 +34,7 @@ def _numbers(column: pd.Series, options: ReadOptions) -> pd.Series:
     return pd.Series(values, column.index, name=column.name)
 
 
-def _signs(column: pd.Series) -> pd.Series:
+def signs_of(column: pd.Series) -> pd.Series:
     """Return 1 or −1 for each value. A gap counts as positive."""
     if column.dtype.kind in "iuf":
         return np.sign(column.astype(float)).fillna(1.0)
@@ -61,7 +61,7 @@ def _of_the_weight(graph: Graph, meaning: Meaning, options: ReadOptions) -> Grap
     records = graph.record_arrays
     rule = graph.merge_rule
     if meaning == "sign":
-        records = records._replace(data=records.data.assign(weight=_signs(records.data["weight"])))
+        records = records._replace(data=records.data.assign(weight=signs_of(records.data["weight"])))
     if not options.repeats and (meaning == "length") != (graph.record_meanings["weight"] == "length"):
         repeats = "min" if meaning == "length" else "sum"
         rule = replace(rule, repeats=repeats)
@@ -70,7 +70,7 @@ def _of_the_weight(graph: Graph, meaning: Meaning, options: ReadOptions) -> Grap
 
 def _signed_by(graph: Graph, name: str) -> Graph:
     sources, targets, data = graph.record_arrays
-    weights = np.abs(graph.record_arrays.weights) * _signs(data[name])
+    weights = np.abs(graph.record_arrays.weights) * signs_of(data[name])
     rule = replace(graph.merge_rule, count=None)
     note = f"Took {quote(name)} as the edges' signs."
     if gaps := int(data[name].isna().sum()):

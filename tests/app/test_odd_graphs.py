@@ -59,6 +59,21 @@ def test_every_tab_gives_a_result_or_a_reason(name, visit, caplog, tmp_path):
     assert "<img src=x" not in (tmp_path / "odd.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize("step", ["week", pytest.param("all", marks=pytest.mark.slow)])
+def test_every_tab_and_the_report_take_a_summed_log(step, visit, caplog, tmp_path):
+    caplog.set_level(logging.ERROR)
+    rows = [
+        f"p{row % 11},p{row * row % 13},2023-0{1 + row % 3}-{10 + row % 17},{row % 9 + 1}\n"
+        for row in range(900)
+    ]
+    (tmp_path / "log.csv").write_text("sender,receiver,time,amount\n" + "".join(rows))
+    visitor = visit(create_app(tmp_path / "log.csv", step=step))
+    faults = faults_in(visitor, [page for page in PAGES if page.path not in WITHOUT_THE_GRAPH])
+    write_report([tmp_path / "log.csv"], tmp_path / "log.html", step=step)
+    assert (faults, caplog.text) == ([], "")
+    assert "Summed 900 rows" in (tmp_path / "log.html").read_text("utf-8")
+
+
 def test_a_right_to_left_name_leaves_its_sentence_in_order():
     assert reading("\u202eשלום עולם2 → مصر 3 times").children == [
         "\u2068שלום עולם2\u2069 → \u2068مصر\u2069 3 times"

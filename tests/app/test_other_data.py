@@ -16,8 +16,8 @@ import nodelens as nl
 from nodelens import cli
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.projects.project import Project
-from nodelens.formats.reading import files_at
 from nodelens.formats.recipes import steps
+from nodelens.formats.recipes.finding import files_at
 from nodelens.formats.recipes.revising import with_node_table
 from nodelens.server import create_app
 from nodelens.workspace.documents import acts

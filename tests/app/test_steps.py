@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 import nodelens as nl
 from nodelens.algorithms import limits
 from nodelens.formats.projects.file import write_for_others, write_project
-from nodelens.formats.reading import files_at
 from nodelens.formats.recipes import revising, steps
+from nodelens.formats.recipes.finding import files_at
 from nodelens.workspace.documents import acts
 from nodelens.workspace.documents.from_files import document_from
 from nodelens.workspace.documents.script_start import start_of

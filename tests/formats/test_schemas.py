@@ -8,8 +8,9 @@ import pytest
 
 from nodelens.algorithms.errors import MissingColumn
 from nodelens.formats.options import ReadOptions
-from nodelens.formats.reading import files_at, open_work
+from nodelens.formats.reading import open_work
 from nodelens.formats.recipes.building import Builder
+from nodelens.formats.recipes.finding import files_at
 from nodelens.formats.recipes.other_data import build_on_other_files, with_other_files
 from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.recipes.revising import with_more_rows, with_node_table

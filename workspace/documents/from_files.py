@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from nodelens.algorithms.graph import Graph
-from nodelens.formats.reading import files_at, open_work, read_options
+from nodelens.formats.reading import open_work, sources_and_options
+from nodelens.formats.recipes.finding import files_at
 from nodelens.formats.recipes.reading import Reading
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 
 def document_from(files: Sequence[Path], nodes: Sequence[Path] | None = None, **options: Any) -> Document:
-    reading = Reading(files_at(files), files_at(nodes or ()), read_options(**options))
+    sources, chosen = sources_and_options(files, **options)
+    reading = Reading(sources, files_at(nodes or ()), chosen)
     return Document(OpenGraph.of_work(open_work(reading)))
 
 

@@ -22,7 +22,7 @@ def copy_to_share(document: Document, with_sources: bool = False, replayable: bo
     if with_sources:
         return work
     graph = work.graph
-    if work.recipe.steps:  # a note may name what a later step removed
+    if work.recipe.steps or work.recipe.reading.options.where:  # a note may name what those removed
         graph = graph.with_notes(harmless_notes(whole, *(file.name for file in work.recipe.files)))
     if replayable:
         recipe = for_a_copy(work.recipe, graph)

@@ -139,7 +139,7 @@ class Workspace:
     def _set_aside(self, document: Document) -> Unloaded:
         """Write a document to a file that lasts as long as the stub which is returned."""
         path = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
-        write_whole(path, write_project(document.project(with_history=True)))
+        write_whole(path, write_project(document.project(with_history=True), is_own=True))
         unloaded = Unloaded.of(document, path)
         weakref.finalize(unloaded, discard, path)
         return unloaded

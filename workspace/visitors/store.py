@@ -132,7 +132,7 @@ class Store:
         revision = document.revision()
         draft = self.folder / f".{secrets.token_hex(6)}.part"
         try:
-            write_whole(draft, write_project(document.project(with_history=True)))
+            write_whole(draft, write_project(document.project(with_history=True), is_own=True))
             # This is checked last, as another server may have saved during the slow write.
             is_taken = self.path_of(name).exists() or self._closed_path_of(name).exists()
             if is_taken and not self._is_own(name):

@@ -1,0 +1,59 @@
+"""Tests that a log's rows must pass before they are summed, such as "amount>=100"."""
+
+import operator
+import re
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.core.windows import as_date, close_of
+from nodelens.algorithms.errors import InputError, quote
+
+SIGNS = {">=": "is from", "<=": "is up to", ">": "is above", "<": "is below", "=": "is", "!=": "is not"}
+_FORM = re.compile(r"(.+?)(>=|<=|!=|==?|>|<)(.*)", re.DOTALL)
+_ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+
+def _span_of(value: str, are_dates: bool) -> tuple[Any, Any]:
+    """Return the first and the last that a value stands for. "2023-03" is all of that month."""
+    if are_dates:
+        return as_date(value), close_of(value)
+    try:
+        return float(value), float(value)
+    except ValueError:
+        raise InputError(f"{quote(value)} is no number, and the column holds numbers.") from None
+
+
+class Condition(NamedTuple):
+    column: str
+    sign: str  # one of SIGNS
+    value: str
+
+    @classmethod
+    def parsed(cls, text: str) -> Self:
+        if not (found := _FORM.fullmatch(text)):
+            raise InputError(f"{quote(text)} is no test of a column, such as amount>=100 or kind=call,text.")
+        return cls(found[1].strip(), found[2].replace("==", "="), found[3].strip())
+
+    def __str__(self) -> str:
+        return f"{self.column} {self.sign} {self.value}"
+
+    @property
+    def is_of_order(self) -> bool:
+        return self.sign in _ORDERS
+
+    def passing(self, values: pd.Series) -> Array:
+        """Return a flag for each value. They are texts, numbers, or dates in UTC."""
+        are_dates = values.dtype.kind == "M"
+        if self.is_of_order:
+            first, last = _span_of(self.value, are_dates)
+            return _ORDERS[self.sign](values, first if self.sign in (">=", "<") else last).to_numpy()
+        listed = [one.strip() for one in self.value.split(",")]
+        if values.dtype.kind == "O":
+            is_listed = values.isin([self.value, *listed]).to_numpy()  # a text may have a comma of its own
+        else:
+            spans = [values.between(*_span_of(one, are_dates)) if one else values.isna() for one in listed]
+            is_listed = np.any(spans, axis=0)
+        return is_listed == (self.sign == "=")

@@ -1,0 +1,159 @@
+"""From a log to its graph, with notes that say what was summed."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.times.dates import in_utc
+from nodelens.formats.cautions import Caution
+from nodelens.formats.large.dataset import Dataset
+from nodelens.formats.large.workers import cluster_at
+from nodelens.formats.logs import steps
+from nodelens.formats.logs.conditions import Condition
+from nodelens.formats.logs.database import Query
+from nodelens.formats.logs.log import Log, disk_errors, first_rows, new_scratch
+from nodelens.formats.logs.network import COUNT, network_of
+from nodelens.formats.logs.plan import Plan
+from nodelens.formats.logs.planning import AFTER_THE_SUMS, Start, start_of, text_options
+from nodelens.formats.logs.steps import Step
+from nodelens.formats.logs.summing import Passes, Sums
+from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
+from nodelens.formats.source import Source
+
+_ROLES = ("weight", "time", "end", "kind")
+
+
+class Summed(NamedTuple):
+    """How a graph was made of a log."""
+
+    log: Log
+    options: ReadOptions  # those of ``for_the_sums``
+    choices: dict[str, Any]  # what the reader chose, by option
+    columns: tuple[str, ...]
+    query: Query | None = None
+
+    def for_the_graph(self, options: ReadOptions) -> ReadOptions:
+        """Return the options that are left to apply to the graph."""
+        names = set(map(column_names.plain, self.columns))
+        meanings = [pair for pair in options.meanings or () if column_names.plain(pair[0]) not in names]
+        return replace(options, meanings=tuple(meanings) or None)
+
+
+def for_the_sums(options: ReadOptions) -> ReadOptions:
+    """Return the options on which the sums depend."""
+    return replace(options, **dict.fromkeys(AFTER_THE_SUMS))
+
+
+def _are_alike(summed: Graph, read: Graph) -> bool:
+    if not summed.ids.equals(read.ids) or summed.roles.columns() != read.roles.columns():
+        return False
+    if not (np.array_equal(summed.sources, read.sources) and np.array_equal(summed.targets, read.targets)):
+        return False
+    if (time := read.roles.time) and read.edge_data[time].dtype.kind != "O":
+        apart = in_utc(summed.edge_data[time]) - in_utc(read.edge_data[time])
+        if (apart.abs().to_numpy(na_value=0).astype(float) >= 1000).any():
+            return False
+    return np.allclose(summed.weights, read.weights)
+
+
+def _check_on_first_rows(log: Log, start: Start, plan: Plan, scratch: Path) -> None:
+    """Raise InputError unless summing the first rows gives what reading them gave.
+
+    The reader knows layouts that are more than a tie a row, such as a second column of recipients.
+    """
+    rows = first_rows(*log.files[0])
+    with disk_errors():
+        (scratch / "start").write_bytes(rows.data)
+    dataset = Dataset.of_paths(
+        [(scratch / "start", rows.name)], text_options(start.options, start.report), scratch
+    )
+    untested = replace(plan, tests=())
+    if set(untested.columns) <= set(dataset.schema.names):
+        sums = Passes(untested, dataset.parts).sums(steps.EXACT, start.graph.merge_rule.repeats)
+        source = Source("", options=ReadOptions(directed=start.graph.directed))
+        if _are_alike(network_of(sums.table, start, untested, steps.EXACT, source), start.graph):
+            return
+    raise InputError(
+        f"{quote(log.name)} is summed as a log, which takes one tie from each row. Its first rows hold more "
+        "than that, such as further recipients or a direction of their own. Save it with a row for each tie."
+    )
+
+
+def _columns(start: Start) -> tuple[str, ...]:
+    """Return the log's columns, without the row numbers that pandas adds to a Parquet file."""
+    return tuple(name for name in start.dataset.schema.names if not name.startswith("__index_level_"))
+
+
+def _in_words(condition: Condition, plan: Plan) -> str:
+    """Return a test for a note.
+
+    A node's name is quoted, so that a shared copy can tell it and leave it out.
+    """
+    names_nodes = condition.column in (plan.keys["source"], plan.keys["target"])
+    return str(condition._replace(value=quote(condition.value)) if names_nodes else condition)
+
+
+def _notes(start: Start, plan: Plan, step: Step, sums: Sums) -> list[str]:
+    chosen = start.report.chosen
+    by = ["pair", *["kind"] * ("kind" in plan.keys)]
+    is_stepped = "time" in plan.clocks and step != steps.ALL
+    by += [steps.step_in_words(step)] * is_stepped
+    rows = counted(int(sums.table["count"].to_numpy().sum()), "row")
+    groups = " and ".join(filter(None, [", ".join(by[:-1]), by[-1]]))
+    said = f"Summed {rows} by {groups}. The column {quote(COUNT)} says how many a record stands for."
+    if is_stepped and step != steps.EXACT:
+        zone = ", in UTC" if isinstance(step, str) else ""
+        said += f" Its time is the start of its {'step' if not zone else step}{zone}."
+    notes: list[str] = [Caution(said)]
+    if plan.tests:
+        notes.append(
+            f"Kept only the rows where {' and '.join(_in_words(one.condition, plan) for one in plan.tests)}."
+        )
+    if plan.clocks and not is_stepped and not start.options.step:
+        notes.append(Caution("The graph has no time: even the longest steps would leave too many records."))
+    roles = [role for role in _ROLES if chosen.get(role) and (role not in plan.clocks or is_stepped)]
+    taken = [f"{quote(chosen[role])} as the {role}" for role in ("source", "target", *roles)]
+    notes.append(f"Took {', '.join(taken[:-1])} and {taken[-1]}.")
+    if sums.without_weight and plan.weighing:
+        gaps = counted(sums.without_weight, "row")
+        notes.append(Caution(f"Gave the weight {plan.weighing.for_a_gap:g} to {gaps} without one."))
+    used = replace(plan, tests=(), clocks=plan.clocks if is_stepped else {}).columns
+    if left := [name for name in _columns(start) if name not in used]:
+        notes.append(f"The sums don't have {column_names.listed(left)}.")
+    return notes
+
+
+def _step(start: Start, passes: Passes) -> Step:
+    if start.options.step:
+        return steps.checked_step(start.options.step, passes.plan.clocks["time"].has_dates)
+    return passes.finest_step()
+
+
+def open_log(log: Log, options: ReadOptions, report: ReadReport) -> tuple[Graph, Summed]:
+    """Return the graph of the log's sums. What ``Summed.for_the_graph`` gives is not yet applied to it."""
+    with new_scratch() as scratch:
+        with progress.aside():
+            start = start_of(log, options, report, Path(scratch))
+            plan = start.plan()
+            _check_on_first_rows(log, start, plan, Path(scratch))
+        with cluster_at(log.scheduler) if log.scheduler else nullcontext() as cluster:
+            passes = Passes(plan, start.dataset.parts, cluster)
+            surveyed = 0.2 if plan.clocks and not options.step else 0
+            with progress.stage(0, surveyed):
+                step = _step(start, passes)
+            with progress.stage(surveyed, 0.9):
+                sums = passes.sums(step, start.graph.merge_rule.repeats)
+    source = Source(log.name, options=options, notes=_notes(start, plan, step, sums), report=report)
+    with progress.stage(0.9, 1):
+        graph = network_of(sums.table, start, plan, step, source)
+    if plan.clocks:
+        report.record("step", step if isinstance(step, str) else f"{step:g}")
+    known = {name: value for name, value in report.chosen.items() if name in vars(options)}
+    return graph, Summed(log, for_the_sums(options), options_as_dict(ReadOptions(**known)), _columns(start))

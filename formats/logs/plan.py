@@ -1,0 +1,102 @@
+"""What is taken from each row of a log, as plain data that a worker of a cluster can be sent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nodelens.algorithms.core.arrays import Array
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.formats.large.chunks import Chunk, is_text
+from nodelens.formats.logs.cells import Clock, keys_in, numbers_in
+from nodelens.formats.logs.conditions import Condition
+from nodelens.formats.options import ReadOptions
+from nodelens.formats.values.meanings import signs_of
+
+
+@dataclass(frozen=True)
+class Weighing:
+    column: str | None
+    like: str  # its first cell
+    for_a_gap: float
+    signs: str | None  # the column of + and −, or the weights' own if only their signs count
+
+
+@dataclass(frozen=True)
+class Test:
+    condition: Condition
+    clock: Clock | None  # if its column holds times
+    is_numeric: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    keys: dict[str, str]  # the columns of the source, the target, and any kind or group of ids, by role
+    clocks: dict[str, Clock]  # of the time and the end, where the log has them
+    weighing: Weighing | None
+    tests: tuple[Test, ...]
+    spelling: ReadOptions  # the separator and the decimal mark
+
+    @property
+    def columns(self) -> list[str]:
+        """Return the columns that must be read."""
+        names = [*self.keys.values(), *(test.condition.column for test in self.tests)]
+        for clock in (*self.clocks.values(), *(test.clock for test in self.tests if test.clock)):
+            names += [clock.column, *clock.beside]
+        if self.weighing:
+            names += filter(None, [self.weighing.column, self.weighing.signs])
+        return names
+
+    def _tested(self, chunk: Chunk, test: Test) -> pd.Series:
+        name = test.condition.column
+        if test.clock:
+            return test.clock.times_in(chunk)
+        if test.is_numeric:
+            return pd.Series(numbers_in(chunk, name, self.spelling, f"value of {quote(name)},"))
+        return chunk.texts(name).to_pandas()
+
+    def _without_headers(self, chunk: Chunk) -> Chunk:
+        """Return the chunk without repeats of the header, which files have that were joined end to end."""
+        ends = [self.keys["source"], self.keys["target"]]
+        if not all(is_text(chunk.table[name].type) for name in ends):
+            return chunk
+        is_header = pc.and_(*(pc.equal(chunk.table[name], name) for name in ends)).fill_null(False)
+        return chunk.only(~is_header.to_numpy())
+
+    def rows_passing(self, chunk: Chunk) -> Chunk:
+        chunk = self._without_headers(chunk)
+        for test in self.tests:
+            chunk = chunk.only(test.condition.passing(self._tested(chunk, test)))
+        return chunk
+
+    def _weights(self, chunk: Chunk, weighing: Weighing) -> tuple[Array, int]:
+        """Return the weights, and how many rows have none."""
+        weights = np.ones(len(chunk.table))
+        if weighing.column:
+            weights = numbers_in(chunk, weighing.column, self.spelling, "weight", weighing.like)
+        if gaps := int(np.count_nonzero(np.isnan(weights))):
+            weights = np.nan_to_num(weights, nan=weighing.for_a_gap)
+        if weighing.signs == weighing.column:
+            weights = np.sign(weights)
+        elif weighing.signs:
+            texts = chunk.texts(weighing.signs).to_pandas().replace("", None).rename(weighing.signs)
+            is_numeric = pd.to_numeric(texts, errors="coerce").count() == texts.count()
+            weights = np.abs(weights) * signs_of(pd.to_numeric(texts) if is_numeric else texts).to_numpy()
+        return weights, gaps
+
+    def rows_of(self, chunk: Chunk, lines_before: int) -> tuple[pa.Table, int]:
+        """Return what is summed of the chunk's rows, and how many of them have no weight."""
+        try:
+            chunk = self.rows_passing(chunk)
+            columns = {role: keys_in(chunk, name) for role, name in self.keys.items()}
+            for role, clock in self.clocks.items():
+                times = clock.times_in(chunk)
+                columns[role] = pa.array(times.dt.tz_localize(None) if clock.has_dates else times)
+            gaps = 0
+            if self.weighing:
+                columns["weight"], gaps = self._weights(chunk, self.weighing)
+        except InputError as error:
+            raise error.detached(f"{chunk.file}: ") from error
+        return pa.table({**columns, "first": chunk.lines + lines_before}), gaps

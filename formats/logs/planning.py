@@ -1,0 +1,160 @@
+"""Working out a log's columns.
+
+Its first rows are read as any small file is, and those choices hold for all.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from nodelens.algorithms import limits
+from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import column_names
+from nodelens.algorithms.meanings.ratings import weight_for_a_gap
+from nodelens.algorithms.messages import Message, option
+from nodelens.algorithms.times.dates import PLAIN_NUMBERS, holds_dates
+from nodelens.formats.assembling import read_files
+from nodelens.formats.large.chunks import Chunk
+from nodelens.formats.large.dataset import Dataset, Part
+from nodelens.formats.logs.cells import Clock, numbers_in, untimed
+from nodelens.formats.logs.conditions import Condition
+from nodelens.formats.logs.log import Log, first_rows
+from nodelens.formats.logs.plan import Plan, Test, Weighing
+from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
+from nodelens.formats.source import Source
+from nodelens.formats.values.timing import read_times
+
+# These apply to the graph once its rows are summed.
+AFTER_THE_SUMS = ("thesaurus", "project", "key", "on", "unmatched")
+_PARTS_OF_A_TIME = ("time", "timeofday", "zeit", "uhrzeit", "month", "day", "hour", "minute")
+_PARTS_FOR_DATES = 16
+_SHORT = 10_000  # rows
+
+
+def read_first_rows(log: Log, options: ReadOptions, report: ReadReport) -> Graph:
+    """Return the graph of the log's first rows, without any test of them."""
+    log.check_unchanged()
+    start = first_rows(*log.files[0])
+    options = replace(options, **dict.fromkeys((*AFTER_THE_SUMS, "step", "where")))
+    if options.meanings:
+        plain = ReadReport()
+        read_files([replace(start)], [], replace(options, meanings=None), plain)
+        names = set(map(column_names.plain, plain.offered.get("source", ())))
+        of_rows = [pair for pair in options.meanings if column_names.plain(pair[0]) in names]
+        options = replace(options, meanings=tuple(of_rows) or None)
+    graph = read_files([start], [], options, report)
+    if report.chosen.get("network") not in ("edges", "two_mode") or "source" not in report.offered:
+        raise InputError(
+            f"{quote(log.name)} can't be summed as a log, which has a row for each tie. To be read whole, "
+            f"a table needs few enough rows: {limits.in_words(limits.EDGES)}. "
+            f"For its bytes, {limits.in_words(limits.FILE_BYTES)}."
+        )
+    return graph
+
+
+def _first_chunk(part: Part) -> Chunk:
+    return next(part.loaders())()
+
+
+@dataclass(frozen=True)
+class Start:
+    """A log, and what its first rows say about it."""
+
+    graph: Graph  # of those rows
+    report: ReadReport
+    options: ReadOptions
+    dataset: Dataset
+    chunk: Chunk  # the first
+
+    def column(self, name: str) -> str:
+        """Return the dataset's name of a column. The reader may call it otherwise, if there is no header."""
+        names = self.report.offered["source"]
+        return self.dataset.schema.names[names.index(name)] if name in names else self.dataset.column(name)
+
+    def of_role(self, role: str) -> str | None:
+        return self.column(name) if (name := self.report.chosen.get(role)) else None
+
+    @property
+    def spelling(self) -> ReadOptions:
+        decimal = self.options.decimal or self.report.chosen.get("decimal")
+        return ReadOptions(separator=self.dataset.separator, decimal=decimal)
+
+    def _times_from_all_over(self, name: str) -> pd.Series:
+        """Return some of a column's times. The first rows may all be of one day, such as 03/04."""
+        parts = self.dataset.parts
+        first = untimed(self.chunk, name)[:_SHORT]
+        if first.dtype.kind != "O" or first.str.match(r"\d{4}|$").all():
+            return first
+        spread = [*parts[:: 1 + len(parts) // _PARTS_FOR_DATES], parts[-1]]
+        columns = [untimed(_first_chunk(part.only([name])), name).drop_duplicates() for part in spread]
+        return pd.concat([one[:: 1 + len(one) // _SHORT] for one in columns], ignore_index=True)
+
+    def clock(self, name: str, is_the_time: bool) -> Clock:
+        source = Source(self.chunk.file, options=self.options)
+        times = read_times(self._times_from_all_over(name), name, source, lambda _: None, is_asked=True)
+        are_dates = times.values.dtype.kind == "M"
+        is_in_parts = is_the_time and self.graph.roles.time not in self.report.offered["source"]
+        options = ReadOptions(
+            time=None if is_in_parts else name,
+            dayfirst=times.dayfirst if self.options.dayfirst is None else self.options.dayfirst,
+            yearfirst=self.options.yearfirst,
+            zone=self.options.zone,
+            time_unit=times.unit if are_dates else PLAIN_NUMBERS,
+        )
+        beside = [
+            one
+            for one in self.dataset.schema.names
+            if is_the_time and one != name and column_names.plain(one) in _PARTS_OF_A_TIME
+        ]
+        return Clock(name, tuple(beside), options, are_dates or is_in_parts)
+
+    def weighing(self) -> Weighing | None:
+        name = self.of_role("weight")
+        signs = [one for one, meaning in self.graph.record_meanings.items() if meaning == "sign"]
+        if "weight" not in self.graph.record_arrays.data:
+            return None
+        of_signs = name if "weight" in signs else next(map(self.column, signs), None)
+        if not name:
+            return Weighing(None, "", 1, of_signs)
+        weights = pd.Series(numbers_in(self.chunk, name, self.spelling, "weight"))
+        like = self.chunk.texts(name)[int(weights.notna().argmax())].as_py()
+        called = None if column_names.plain(name) == "weight" or not self.report.chosen["header"] else name
+        return Weighing(name, like, weight_for_a_gap(weights, called), of_signs)
+
+    def test(self, text: str, clocks: dict[str, Clock]) -> Test:
+        condition = Condition.parsed(text)
+        asked = condition.column
+        is_a_role = column_names.find(self.dataset.schema.names, (column_names.plain(asked),)) is None
+        is_a_role &= asked in ("source", "target", "weight", "time", "end", "kind")
+        name = (is_a_role and self.of_role(asked)) or self.column(asked)
+        clock = next((one for one in clocks.values() if one.column == name), None)
+        if not clock and holds_dates(untimed(self.chunk, name)[:_SHORT], name):
+            clock = self.clock(name, is_the_time=False)
+        are_keys = name in map(self.of_role, ("source", "target"))
+        is_numeric = condition.is_of_order or (name in self.dataset.amounts and not are_keys)
+        return Test(condition._replace(column=name), clock, is_numeric)
+
+    def plan(self) -> Plan:
+        keys = {role: name for role in ("source", "target", "within", "kind") if (name := self.of_role(role))}
+        clocks = {
+            role: self.clock(name, role == "time") for role in ("time", "end") if (name := self.of_role(role))
+        }
+        if self.options.step and "time" not in clocks:
+            raise InputError(Message("The log has no time, so it has no use for ", option("step"), "."))
+        tests = tuple(self.test(text, clocks) for text in self.options.where or ())
+        return Plan(keys, clocks, self.weighing(), tests, self.spelling)
+
+
+def start_of(log: Log, options: ReadOptions, report: ReadReport, scratch: Path) -> Start:
+    graph = read_first_rows(log, options, report)
+    dataset = Dataset.of_paths(log.files, text_options(options, report), scratch)
+    limits.check("rows in the log", dataset.rows, limits.LOG_ROWS)
+    return Start(graph, report, options, dataset, _first_chunk(dataset.parts[0]))
+
+
+def text_options(options: ReadOptions, report: ReadReport) -> ReadOptions:
+    """Return how the log's files are cut into rows. Each finds its own header, unless the first has none."""
+    given = ReadOptions(**{name: getattr(options, name) for name in TEXT_OPTIONS})
+    return replace(given, header=0) if report.chosen.get("header") == 0 else given

@@ -1,0 +1,339 @@
+"""Logs that are summed by DuckDB. The same rows, read into memory or grouped by pandas, are the check."""
+
+import gzip
+import os
+import resource
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import nodelens as nl
+from nodelens import algorithms as alg
+from nodelens.algorithms import limits
+from nodelens.algorithms.runtime import progress
+from nodelens.formats.large import parquet_pieces, text_pieces
+
+
+def calls(rows=3000, people=12, seed=0, days=90):
+    rng = np.random.default_rng(seed)
+    seconds = np.sort(rng.integers(days * 86_400, size=rows))
+    return pd.DataFrame(
+        {
+            "sender": [f"p{one}" for one in rng.integers(people, size=rows)],
+            "receiver": [f"p{one}" for one in rng.integers(people, size=rows)],
+            "time": pd.Timestamp("2023-01-01") + pd.to_timedelta(seconds, "s"),
+            "kind": rng.choice(["call", "text"], rows),
+            "amount": rng.integers(1, 400, rows) / 4,
+            "country": rng.choice(["DE", "FR", "NA"], rows),
+        }
+    )
+
+
+def saved(table, path, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix == ".parquet":
+        table.to_parquet(path, row_group_size=300)
+    else:
+        table.to_csv(path, index=False, **options)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def _small_pieces(monkeypatch):
+    monkeypatch.setattr(text_pieces, "PIECE_BYTES", 20_000)
+    monkeypatch.setattr(parquet_pieces, "CHUNK_CELLS", 3000)
+
+
+def assert_same(summed, whole):
+    assert summed.directed == whole.directed
+    assert summed.weighted == whole.weighted
+    assert summed.ids.tolist() == whole.ids.tolist()
+    columns = ["source", "target", "weight", *["kind"] * bool(whole.kinds)]
+    ours, theirs = (one.edges.rename(columns={one.roles.kind: "kind"})[columns] for one in (summed, whole))
+    pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)
+    assert summed.records["count"].sum() == len(whole.records)
+
+
+@settings(max_examples=25)
+@given(
+    seed=st.integers(0, 10_000),
+    suffix=st.sampled_from([".csv", ".parquet"]),
+    without=st.sets(st.sampled_from(["kind", "amount"])),
+    step=st.sampled_from(["moment", "hour", "day", "week", "month"]),
+    repeats=st.sampled_from([None, "mean", "max", "min", "first"]),
+    directed=st.sampled_from([None, False]),
+    has_gaps=st.booleans(),
+)
+def test_summing_gives_what_reading_into_memory_gives(
+    tmp_path_factory, seed, suffix, without, step, repeats, directed, has_gaps
+):
+    table = calls(900, seed=seed)
+    if has_gaps:
+        table.loc[seed % 50 :: 53, "receiver"] = None
+        table.loc[seed % 40 :: 41, "amount"] = np.nan
+    path = saved(table.drop(columns=list(without)), tmp_path_factory.mktemp("log") / f"log{suffix}")
+    whole = nl.read(path, repeats=repeats, directed=directed)
+    summed = nl.read(path, repeats=repeats, directed=directed, step=step)
+    assert_same(summed, whole)
+    start, end = ("2023-02-06", "2023-03-06") if step == "week" else ("2023-02-01", "2023-03-01")
+    ours, theirs = (one.between(start, end).edges for one in (summed, whole))
+    assert ours["weight"].tolist() == pytest.approx(theirs["weight"].tolist())
+    if "amount" in without:
+        assert summed.edges["count"].tolist() == whole.edges["count"].tolist()
+
+
+def german(table, path):
+    table = table.assign(time=table["time"].dt.strftime("%d.%m.%Y %H:%M:%S"), sender=table["sender"] + "ü")
+    text = table.to_csv(index=False, sep=";", decimal=",").replace("p", "Müller ")
+    path.write_bytes(f"Calls of 2023\n\n{text}".replace("\n", "\r\n").encode("cp1252"))
+
+
+def joined(table, path):
+    path.write_text("".join(table[at : at + 1000].to_csv(index=False) for at in range(0, len(table), 1000)))
+
+
+def unix(table):
+    return table["time"].astype("M8[s]").astype(int)
+
+
+SPELLINGS = {
+    "German": german,
+    "joined end to end": joined,
+    "Unix times": lambda table, path: saved(table.assign(time=unix(table) * 1000), path),
+    "offsets": lambda table, path: saved(table.assign(time=table["time"].dt.tz_localize("Asia/Tokyo")), path),
+    "money": lambda table, path: saved(
+        table.assign(amount=(table["amount"] * 99).map("${:,.2f}".format)), path
+    ),
+    "date and time": lambda table, path: saved(
+        table.assign(date=table["time"].dt.date, time=table["time"].dt.time), path
+    ),
+    "year and month": lambda table, path: saved(
+        table.assign(year=2023, month=table["time"].dt.month).drop(columns="time"), path
+    ),
+    "no header": lambda table, path: saved(
+        table[["sender", "receiver"]].assign(time=unix(table)), path, header=False, sep=" "
+    ),
+    "recipients": lambda table, path: saved(
+        table.assign(sender=table["sender"] + "@x.org", receiver=table["receiver"] + "@x.org; boss@x.org"),
+        path,
+    ),
+    "signs": lambda table, path: saved(table.assign(sign=np.where(table["country"] == "DE", "-", "+")), path),
+    "two modes": lambda table, path: saved(
+        table.assign(user_id=table["sender"].str[1:], movie_id=table["receiver"].str[1:])[
+            ["user_id", "movie_id", "time"]
+        ],
+        path,
+    ),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_log_as_people_save_it_gives_the_same_graph(tmp_path, spelling):
+    SPELLINGS[spelling](calls(), tmp_path / "log.csv")
+    whole = nl.read(tmp_path / "log.csv")
+    summed = nl.read(tmp_path / "log.csv", step="hour")
+    assert_same(summed, whole)
+    assert set(summed.records["time"]) == set(whole.records["time"].dt.floor("h"))
+
+
+def test_first_rows_of_one_day_dont_leave_the_order_of_dates_open(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 5000)
+    table = calls()
+    saved(table.assign(time=table["time"].dt.strftime("%d/%m/%Y")), tmp_path / "log.csv")
+    summed = nl.read(tmp_path / "log.csv", step="day")
+    assert (
+        summed.records.groupby("time")["count"].sum().tolist()
+        == table.groupby(table["time"].dt.date).size().tolist()
+    )
+
+
+@pytest.mark.parametrize("name", ["log.csv", "log.csv.gz", "log.parquet", "parts", "nested"])
+def test_a_log_past_the_limit_is_summed_by_the_finest_step_that_fits(tmp_path, monkeypatch, name):
+    table = calls(6000, people=8)
+    whole = nl.read(saved(table, tmp_path / "whole.csv"))
+    for month, rows in table.groupby(table["time"].dt.month):
+        saved(rows, tmp_path / "parts" / f"{month}.csv")
+        saved(rows, tmp_path / "nested" / f"month={month}" / "part.parquet")
+    if "." in name:
+        saved(table, tmp_path / name)
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 50_000)
+    monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 1000)
+    monkeypatch.setattr(limits, "EDGES", 5000)
+    summed = nl.read(tmp_path / name)
+    assert_same(summed, whole)
+    assert (
+        len(summed.records)
+        == table.groupby(["sender", "receiver", "kind", table["time"].dt.to_period("W")]).ngroups
+    )
+    assert summed.notes[0].startswith("Summed 6,000 rows by pair, kind and week.")
+
+
+def test_a_node_table_beside_a_log_is_joined(tmp_path):
+    saved(calls(), tmp_path / "log.csv")
+    saved(pd.DataFrame({"id": [f"p{one}" for one in range(12)], "team": [1, 2] * 6}), tmp_path / "people.csv")
+    graph = nl.read(tmp_path, step="day", meanings={"team": "category", "amount": "sign"})
+    assert graph.nodes["team"].value_counts().tolist() == [6, 6]
+    assert graph.weights.sum() == 3000
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+@pytest.mark.parametrize(
+    ("where", "query"),
+    [
+        (["time>=2023-01-15 12:30", "time<=2023-02"], "'2023-01-15 12:30' <= time < '2023-03-01'"),
+        ("time = 2023-02-03", "'2023-02-03' <= time < '2023-02-04'"),
+        ("KIND=call", "kind == 'call'"),
+        (["Country = NA, FR", "weight>50"], "country != 'DE' and amount > 50"),
+        (["country!=DE", "amount = 2.5,3"], "country != 'DE' and amount in (2.5, 3)"),
+    ],
+)
+def test_rows_are_tested_before_they_are_summed(tmp_path, suffix, where, query):
+    table = calls()
+    summed = nl.read(saved(table, tmp_path / f"log{suffix}"), where=where, step="month")
+    expected = table.query(query).groupby(["sender", "receiver"], sort=False)["amount"].sum()
+    assert summed.edges.set_index(["source", "target"])["weight"].to_dict() == pytest.approx(
+        expected.to_dict()
+    )
+
+
+def test_a_name_in_a_log_is_never_sql(tmp_path):
+    name = 'x"); DROP VIEW log; --'
+    table = calls().rename(columns={"country": name}).replace("DE", "' OR ''='")
+    summed = nl.read(saved(table, tmp_path / "log.csv"), where=f"{name}=' OR ''='")
+    assert summed.records["count"].sum() == (calls()["country"] == "DE").sum()
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "said"),
+    [
+        ({"amount": "lots"}, {}, "log.csv: Line 2902: The weight 'lots' is not a number"),
+        ({"time": "soon"}, {}, "log.csv: Line 2902: In the column 'time', 'soon' is not a full date"),
+        ({}, {"where": "amount>1000"}, "No row of the log passes amount > 1000"),
+        ({}, {"where": "amount>much"}, "'much' is no number"),
+        ({}, {"where": "colour=red"}, "colour"),
+        ({}, {"where": "amount"}, "is no test of a column"),
+        ({}, {"step": "fortnight"}, "A step is one of"),
+    ],
+)
+def test_what_is_wrong_deep_in_a_log_is_named(tmp_path, monkeypatch, change, options, said):
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 5000)
+    table = calls().astype(object)
+    for name, value in change.items():
+        table.loc[2900, name] = value
+    with pytest.raises(nl.InputError, match=said):
+        nl.read(saved(table, tmp_path / "log.csv"), **{"step": "day", **options})
+
+
+def test_a_layout_that_summing_would_misread_is_refused(tmp_path):
+    table = calls().rename(columns={"sender": "from", "receiver": "to"}).assign(cc="p1")
+    with pytest.raises(nl.InputError, match="further recipients"):
+        nl.read(saved(table, tmp_path / "log.csv"), step="day")
+
+
+def test_a_cut_archive_is_not_taken_for_the_whole_log(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 5000)
+    (tmp_path / "log.csv.gz").write_bytes(gzip.compress(calls(30_000).to_csv(index=False).encode())[:-5000])
+    with pytest.raises(nl.InputError, match="Truncated"):
+        nl.read(tmp_path / "log.csv.gz", step="day")
+
+
+def test_too_many_pairs_are_refused_with_a_way_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 5000)
+    monkeypatch.setattr(limits, "EDGES", 1000)
+    with pytest.raises(limits.OverLimit, match="fewer rows with the option where"):
+        nl.read(saved(calls(people=200), tmp_path / "log.csv"))
+
+
+def test_summed_ratings_keep_their_scale(tmp_path):
+    table = calls().assign(
+        rating=lambda one: 1 + one["amount"] // 21, receiver=lambda one: "m" + one["receiver"]
+    )
+    table = table.rename(columns={"sender": "user", "receiver": "movie"})[["user", "movie", "rating", "time"]]
+    assert alg.Recommender(nl.read(saved(table, tmp_path / "log.csv"), step="month")).market.liked_from == 3
+
+
+def test_cancelling_stops_the_sum_and_leaves_no_file(tmp_path, monkeypatch):
+    path = saved(calls(30_000), tmp_path / "log.csv")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("nodelens.formats.logs.engine._GLANCE", 0.001)
+
+    def cancel(done):
+        if done and 0.05 < done < 0.8:
+            raise progress.Cancelled
+
+    with pytest.raises(progress.Cancelled), progress.listening(cancel):
+        nl.read(path, step="day")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_long_log_too_varied_for_any_step_keeps_its_pairs(tmp_path, monkeypatch):
+    table = calls(30_000, people=20, days=400)
+    whole = nl.read(saved(table, tmp_path / "log.parquet"))
+    monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 1000)
+    monkeypatch.setattr("nodelens.formats.logs.summing._SURVEYED_ROWS", 5000)
+    monkeypatch.setattr(limits, "EDGES", 1500)
+    summed = nl.read(tmp_path / "log.parquet")
+    assert_same(summed, whole)
+    assert summed.roles.time is None
+    assert "The graph has no time" in summed.notes[1]
+
+
+@pytest.mark.slow
+def test_a_cluster_gives_the_same_sums_and_outlives_a_worker(tmp_path, monkeypatch):
+    from distributed import Client, LocalCluster
+
+    table = calls(20_000, people=8)
+    path = saved(table, tmp_path / "log.csv")
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 50_000)
+    monkeypatch.setattr(limits, "EDGES", 5000)
+    alone = nl.read(path, where="amount>3", repeats="mean")
+    settings = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with LocalCluster(**settings) as cluster, Client(cluster, set_as_default=False) as client:
+        stopped = []
+
+        def stop_a_worker(done):
+            if done and 0.3 < done < 0.7 and not stopped:
+                stopped.append(next(iter(client.run(os.getpid).values())))
+                os.kill(stopped[0], signal.SIGKILL)
+
+        with progress.listening(stop_a_worker):
+            summed = nl.read(path, where="amount>3", repeats="mean", scheduler=cluster.scheduler_address)
+        assert stopped
+        pd.testing.assert_frame_equal(summed.records, alone.records)
+        assert summed.notes == alone.notes
+
+        def stop_the_scheduler(done):
+            if done and 0.3 < done < 0.7:
+                cluster.sync(cluster.scheduler.close)
+
+        with pytest.raises(nl.InputError, match=r"scheduler|gave up"), progress.listening(stop_the_scheduler):
+            nl.read(path, scheduler=cluster.scheduler_address)
+
+
+@pytest.mark.slow
+def test_a_full_disk_is_named(tmp_path):
+    rng = np.random.default_rng(0)
+    ends = rng.integers(3000, size=(2, 12_000_000))
+    pd.DataFrame({"source": ends[0], "target": ends[1]}).to_parquet(tmp_path / "log.parquet")
+
+    def with_little_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, 2_000_000))
+
+    little_memory = {**os.environ, "NODELENS_MAX_EDGES": "1e7", "NODELENS_MAX_LOG_MEMORY_BYTES": "1"}
+    command = [sys.executable, "-m", "nodelens", "summary", tmp_path / "log.parquet"]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=little_memory, preexec_fn=with_little_room
+    )
+    assert (done.returncode, "set TMPDIR" in done.stderr) == (2, True), done.stderr
