@@ -23,6 +23,8 @@ from nodelens.components.frame.visitor import workspace
 from nodelens.components.network_view.sketch import sketch_image
 from nodelens.components.text import hint, listed_notes, problem
 from nodelens.formats.linking.lists import LIST_SEPARATORS
+from nodelens.formats.logs.steps import ALL as ALL_TIME
+from nodelens.formats.logs.steps import EXACT
 from nodelens.formats.options import (
     LISTS,
     NETWORKS,
@@ -70,6 +72,7 @@ _TITLES: dict[str, dict[Any, str]] = {
     "yearfirst": {True: "year first, 23-12-31", False: "year last, 31-12-23"},
     "zone": {name: name for name in ("UTC", *_ZONES)},
     "time_unit": {**{name: name for name in UNITS}, PLAIN_NUMBERS: "nothing: plain numbers"},
+    "step": {EXACT: "the exact time", ALL_TIME: "pair alone, without time"},
     "nobody": {"": "only an empty cell"},
     "zeros": {"skip": "are no ties", "keep": "are ties of weight 0"},
     "repeats": {name: f"weights: {name}" for name in REPEATS},
@@ -83,8 +86,9 @@ _TITLES: dict[str, dict[Any, str]] = {
 _OF_THE_TEXT = ("sheet", "relation", "format", *TEXT_OPTIONS)
 _OF_THE_NETWORK = (
     "link", "by", "source", "target", "split", "threshold", "least", "least_shared", "counting", "normalise",
-    "most", "weight", "time", "end", "kind", "yearfirst", "dayfirst", "zone", "time_unit", "nobody", "zeros",
-    "within", "directed", "repeats", "project", "ends", "key", "on", "unmatched", *schema_editor.OPTIONS,
+    "most", "weight", "time", "step", "end", "kind", "yearfirst", "dayfirst", "zone", "time_unit", "nobody",
+    "zeros", "within", "directed", "repeats", "project", "ends", "key", "on", "unmatched",
+    *schema_editor.OPTIONS,
 )  # fmt: skip
 _KEPT_WITH_ANOTHER_NETWORK = ("yearfirst", "dayfirst", "zone", "key", "on", "unmatched")
 _WHEN_NOT_SET = {
@@ -254,7 +258,7 @@ def _show(request: Request) -> tuple[bool, str, Any]:
     menus = {
         one.name: _menu(one, getattr(trial.options, one.name))
         for one in fields(ReadOptions)
-        if one.name not in ("thesaurus", "meanings")
+        if one.name not in ("thesaurus", "meanings", "where")
     }
     buttons = [
         dmc.Button(

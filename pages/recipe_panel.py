@@ -54,6 +54,9 @@ def _files(whole: OpenGraph) -> list[html.Li]:
     tables = {*reading.schema.node_files, *(file.name for file in reading.node_tables)}
     with_edges = [file for file in reading.network_files if file.name not in tables]
     items = []
+    if reading.summed:
+        kept = html.Span("is a log, of which only the sums are kept", className="hint")
+        items.append(html.Li(html.Span([reading.summed.log.name, " ", kept])))
     for place, file in enumerate(reading.files):
         link = html.A(
             file.name, href=f"api/graphs/{whole.key}/sources/{place}", download="", title="Download it"
@@ -113,7 +116,7 @@ def card(whole: OpenGraph) -> html.Section:
     parts: Children = [
         html.H2("Files and steps"),
         html.Ul(_files(whole), className="recipe-list", **labelled("Files"))
-        if recipe.reading.files
+        if recipe.reading.files or recipe.reading.summed
         else None,
         _earlier_steps(whole),
         slot("steps") if recipe.steps else None,

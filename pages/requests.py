@@ -154,6 +154,8 @@ def _revision(space: Workspace, request: Request) -> tuple[str, Callable[[Recipe
     match request["kind"]:
         case "again":
             return "read the graph again", partial(revising.with_options, changes=request.get("options", {}))
+        case "log tests":
+            return "filter the log's rows", partial(revising.with_options, changes=request["options"])
         case "more rows":
             options = options_of(request) if "options" in request else None
             return "add rows", partial(revising.with_more_rows, files=files, options=options)

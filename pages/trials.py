@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.limits import OverLimit
+from nodelens.formats.logs.opening import Summed
+from nodelens.formats.logs.planning import read_first_rows
+from nodelens.formats.logs.steps import offered_steps
 from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
 from nodelens.formats.recipes.building import Recipe
 from nodelens.formats.recipes.files import SourceFile
@@ -50,9 +54,29 @@ class Trial(NamedTuple):
 
 def _of_reading(reading: Reading, notice: str = "", action: str = "Open") -> Trial:
     def read(options: ReadOptions, report: ReadReport) -> Graph:
-        return replace(reading, options=options).read(report)
+        tried = replace(reading, options=options)
+        try:
+            return tried.read(report)
+        except OverLimit:
+            if not (log := tried.log_of_its_files()):
+                raise
+            return read_first_rows(log, options, report)
 
     return Trial(f"How to read {reading.name}", reading.options, read, notice, action)
+
+
+def _of_a_log(summed: Summed, options: ReadOptions) -> Trial:
+    """Return the trial of a log's first rows, since summing it all would take too long for each change."""
+
+    def read(options: ReadOptions, report: ReadReport) -> Graph:
+        graph = read_first_rows(summed.log, options, report)
+        if time := graph.roles.time:
+            has_dates = graph.record_arrays.data[time].dtype.kind not in "iuf"
+            report.record("step", summed.choices.get("step"), offered_steps(has_dates))
+        return graph
+
+    notice = "The figures here are of the log's first rows. Open sums all of it again."
+    return Trial(f"How to read {summed.log.name}", options, read, notice)
 
 
 def _of_later_files(reading: Reading, action: str) -> Trial:
@@ -96,6 +120,8 @@ def _trial(space: Workspace, request: Request) -> Trial:
         step = recipe.steps[place := requests.step_in(document, request)]
         assert isinstance(step, JoinTable)
         return _of_a_join(document, place, step.file, ReadOptions(**step.options))
+    if recipe.reading.summed:
+        return _of_a_log(recipe.reading.summed, recipe.reading.options)
     notice = f"The figures here are before your {counted(len(recipe.steps), 'step')}, which will be kept."
     return _of_reading(recipe.reading, notice if recipe.steps else "")
 

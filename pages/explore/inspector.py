@@ -31,11 +31,12 @@ from nodelens.components.results.results_table import results_table
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, fold, hint, reading
 from nodelens.formats.bibliographies.networks import TITLES, papers_of_node
+from nodelens.pages.explore import log_rows
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.sheets import records_between
 
-tab = Section("node", "Node", words=("Inspect a node", "Neighbours of a node"))
+tab = Section("node", "Node", words=("Inspect a node", "Neighbours of a node"), parts=[log_rows.panels])
 _SELECTION = Input("selection", "data")
 _AT_ONCE = 8
 _MOST_PARTNERS = 200
@@ -197,7 +198,7 @@ def neighbours(opened: OpenGraph, selection: Selected | None) -> Children:
 
 
 def _has_records(graph: Graph) -> bool:
-    return graph.repeated or bool(graph.roles.columns())
+    return graph.repeated or bool(graph.roles.columns() or graph.roles.count)
 
 
 def _partners(opened: OpenGraph, node: int) -> dict[str, str]:
@@ -215,7 +216,10 @@ def _records_table(opened: OpenGraph, one: int, other: int) -> Any:
         return reading(f"No record joins {names.iloc[one]} and {names.iloc[other]}.")
     named = records.assign(**{end: names[records[end]].to_numpy() for end in ("source", "target")})
     title = counted(len(records), "record")
-    return table(opened, "pair", title, named, "record", np.arange(len(records)), rows=7)
+    listed = table(opened, "pair", title, named, "record", np.arange(len(records)), rows=7)
+    if (offer := log_rows.offer(opened, one, other)) is not None:
+        return html.Div([listed, offer], className="stack")
+    return listed
 
 
 @tab.panel("pair-records", _SELECTION)

@@ -36,6 +36,7 @@ from nodelens.algorithms.times.dates import in_utc, time_text
 from nodelens.components.attributes import labelled, marked
 from nodelens.components.frame.callback_types import Children
 from nodelens.components.text import hint, icon, row
+from nodelens.formats.logs.network import FIRST_ROW
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.jobs import wait_for_jobs
 
@@ -61,15 +62,16 @@ def menu(whole: OpenGraph) -> list[dict[str, Any]]:
     roles = whole.graph.roles
     of_records: dict[str, str] = {}
     of_edges: dict[str, str] = {}
-    if roles.time:
+    is_summed = bool(whole.recipe.reading.summed)  # its rows are tested in the log, where they are exact
+    if roles.time and not is_summed:
         of_records["time:"] = _OF_RECORDS["time"]
     if roles.kind:
         of_records["kinds:"] = _OF_RECORDS["kinds"]
-    if graph.repeated and "weight" in graph.record_arrays.data:
+    if graph.repeated and "weight" in graph.record_arrays.data and not is_summed:
         of_records["record_range:weight"] = "weight of each record"
     dates = date_columns(graph)
     for key, column in whole.columns.of_edges.items():
-        if column.source != "file" or key in (roles.time, roles.kind):
+        if column.source != "file" or key in (roles.time, roles.kind) or (is_summed and key == FIRST_ROW):
             continue
         if graph.repeated and not is_merged_column(graph, key):
             listed = of_records

@@ -28,6 +28,7 @@ from nodelens.components.frame.visitor import workspace
 from nodelens.components.results.groups import selected_nodes
 from nodelens.components.text import hint, icon, row
 from nodelens.pages.tools import filter_forms as forms
+from nodelens.pages.tools import log_rows
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.formulas import filter_by_formula
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -49,6 +50,7 @@ page = Page(
         "Keep a time span",
     ),
 )
+page.parts.append(log_rows.part)
 _FIELDS = {"filter": ALL, "field": ALL}
 
 
@@ -68,7 +70,8 @@ def layout(opened: OpenGraph) -> Children:
         "is deleted."
     )
     formula = formula_box("test", "Filter by a formula", "degree > 5 and clustering < 0.3", "Keep")
-    return [about, slot("filters"), menu, formula, slot("filter-ideas"), dcc.Store("dragged-range")]
+    of_a_log = log_rows.card(opened.whole or opened)
+    return [about, of_a_log, slot("filters"), menu, formula, slot("filter-ideas"), dcc.Store("dragged-range")]
 
 
 def _leaves(step: Outcome, whole: OpenGraph) -> str:
