@@ -21,13 +21,24 @@ from nodelens.components.frame.page_words import in_page_words
 from nodelens.components.frame.tabs import tabs
 from nodelens.components.frame.visitor import workspace
 from nodelens.components.results.table import table
-from nodelens.components.text import download, formula, hint, icon, listed_notes, picker, reading, row
+from nodelens.components.text import (
+    download,
+    formula,
+    hint,
+    icon,
+    link_to,
+    listed_notes,
+    picker,
+    reading,
+    row,
+)
 from nodelens.formats.listing import not_kept
 from nodelens.formats.recipes.files import PASTED
 from nodelens.formats.recipes.steps import SetDirection, WeighByCount
 from nodelens.formats.registry import FORMATS
 from nodelens.formats.writing import WRITERS
-from nodelens.pages import recipe_panel, types_panel
+from nodelens.pages import overview, recipe_panel, types_panel
+from nodelens.pages.explore import expanding
 from nodelens.pages.opening import ask_to_open, ask_to_preview
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -110,7 +121,7 @@ def _projections(opened: OpenGraph) -> html.Div | None:
 
 
 def _offer_of_counts(graph: Graph) -> html.Div | None:
-    if not graph.merge_rule.count or graph.weighted:
+    if not (graph.merge_rule.count or graph.roles.count) or graph.weighted:
         return None
     why = "Pairs with many records then count as stronger ties."
     return html.Div(
@@ -130,9 +141,9 @@ def _about_records(graph: Graph) -> html.P | None:
     if not said and not graph.repeated:
         return None
     count = counted(len(graph.record_arrays.sources), "record")
+    meaning = "sums some rows of the log" if graph.roles.count else "is one row of the data"
     return reading(
-        ", ".join(filter(None, [count, *said])),
-        ". A record is one row of the data. The Table page lists them.",
+        ", ".join(filter(None, [count, *said])), f". A record {meaning}. The Table page lists them."
     )
 
 
@@ -143,7 +154,8 @@ def _how_it_was_read(opened: OpenGraph) -> html.Section:
     direction = dmc.SegmentedControl(id="direction", data=choices, value=value, size="xs")
     read = opened.recipe.reading
     direction.disabled = bool(read.options.project or read.schema.counts)
-    tools = [direction, html.Button("Adjust…", id="adjust", className="tool") if read.network_files else None]
+    adjust = html.Button("Adjust…", id="adjust", className="tool")
+    tools = [direction, adjust if read.network_files or read.summed else None]
     title: list[Any] = [html.H2(graph.name)]
     notes = graph.notes + opened.file_look.notes()
     if kind := FORMATS.get(read.schema.format):
@@ -199,6 +211,7 @@ def layout(opened: OpenGraph) -> Children:
     }
     return [
         recipe_panel.what_changed(workspace().document(opened.key)),
+        *overview.layout(opened, "data-overview"),
         tabs("source", sources, "source"),
         _how_it_was_read(opened.whole or opened),
         types_panel.layout(opened),
@@ -208,10 +221,15 @@ def layout(opened: OpenGraph) -> Children:
     ]
 
 
+@page.panel("data-overview", scripted=False)
+def largest_groups(opened: OpenGraph) -> Children:
+    return [*overview.shown(opened), html.Div(link_to(expanding.tab.place, "Search it", class_name="tool"))]
+
+
 @page.panel("data-nodes")
 def nodes(opened: OpenGraph) -> Children:
     opened.columns.refresh()
-    if opened.recipe.reading.made_by or opened.recipe.files:
+    if opened.recipe.reading.made_by or opened.recipe.reading.summed or opened.recipe.files:
         scripts.show("edges", opened.variable.attribute("edges"))
     frame = opened.columns.table().reset_index(allow_duplicates=True)
     edges = download("Edges", f"api/graphs/{opened.key}/tables/edges.csv", "the edge table")

@@ -15,10 +15,12 @@ from nodelens.components.text import problem
 from nodelens.formats.options import AmbiguousInput
 from nodelens.formats.storage.unpacking import PAPERWORK
 from nodelens.pages.requests import LooksLikeANodeTable, Request, carry_out
+from nodelens.workspace.views.overview import is_too_large_to_draw
 
 _NEW = ("file", "example")  # a model stays beside its controls, to be generated again
 _ADJUSTABLE = ("file", "again", "more rows", "node table", "join again", "other data")
 _FAILURES = {
+    "log tests": "Can't filter the log's rows",
     "merge": "Can't merge the names",
     "switch step": "Can't switch the step",
     "remove step": "Can't remove the step",
@@ -79,6 +81,7 @@ def _open(request: Request | None, _wake: object) -> Any:
         is_new = request["kind"] in _NEW and not document.replayed
         is_replayed = request["kind"] in ("file", "other data") and bool(document.replayed)
         opened = {"stamp": key, "opens": True, "is_new": is_new, "is_replayed": is_replayed}
+        opened["is_large"] = is_too_large_to_draw(document.shown.graph)
         set_props("opened", {"data": opened})
         is_unasked = request["kind"] == "file" and "options" not in request and not document.replayed
         if is_unasked and document.state.recipe.reading.schema.has_questions:

@@ -161,7 +161,8 @@ export class Viewer {
     if (!this.stage) return;
     if (key !== this.#own) this.#outdated = new Set(this.#requests.map(({ stamp }) => stamp));
     this.#requests = requests.map((one) => (this.#outdated.has(one.stamp) ? withoutResults(one) : one));
-    const { graph, holds } = this.wanted;
+    const { graph, holds, waits } = this.wanted;
+    if (waits && !graph) return;
     const shown = graph ?? (holds && key === this.#own ? this.key : key);
     if (shown !== key) selection = shown === this.key ? this.#selection : null;
     const isNew = JSON.stringify(selection) !== JSON.stringify(this.#selection);

@@ -33,6 +33,7 @@ class Request(TypedDict, total=False):
     graph: str  # the key of a stand-in, to which the other entries then refer
     through_time: str  # an attachment with the nodes' colours at each step of the timeline
     unnamed: bool  # the nodes' names are mere row numbers, and aren't drawn
+    waits: bool  # a stand-in is on its way, so the graph itself isn't loaded meanwhile
     holds: bool  # a stand-in stays until the next one comes
 
 

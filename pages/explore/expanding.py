@@ -16,11 +16,13 @@ from nodelens.components.network_view.canvas import show
 from nodelens.components.results.groups import selected_nodes
 from nodelens.components.results.numbers import cell_texts
 from nodelens.components.text import hint, reading
+from nodelens.pages import overview
 from nodelens.pages.explore import annotating, connecting
 from nodelens.workspace.documents import exploring
 from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.views.node_search import Hit, search_nodes
+from nodelens.workspace.views.overview import is_too_large_to_draw
 
 tab = Section(
     "expand",
@@ -37,6 +39,7 @@ tab = Section(
 )
 _MOST_HITS = 6
 _MOST_BRANCHES = 20
+_MOST_GROUPS = 8
 _ACTS = {
     "add": exploring.add,
     "expand": exploring.expand,
@@ -70,6 +73,8 @@ def layout(opened: OpenGraph) -> Children:
             [_button("Empty the canvas", "begin"), _button("Show the whole graph", "end")],
             className="row start",
         )
+    if is_too_large_to_draw(opened.graph):
+        return [box, slot("explore-found"), *overview.layout(opened, "explore-overview")]
     return [box, slot("explore-found"), slot("connections"), slot("explore-node"), ways]
 
 
@@ -94,6 +99,25 @@ def found(opened: OpenGraph, text: str | None) -> Children:
         return [hint("No node has such a value.")]
     more = hint(f"These are the first of {count:,}. Type more to narrow them.") if count > len(hits) else None
     return [*(_hit(whole, hit) for hit in hits), more]
+
+
+@tab.panel("explore-overview", scripted=False)
+def groups_to_start_from(opened: OpenGraph) -> Children:
+    groups = overview.largest_groups(opened).graph.nodes.sort_values("nodes", ascending=False, kind="stable")
+    buttons = [
+        _button(
+            [html.Strong(one.name[:80]), hint(counted(one.nodes, "node"))],
+            "add",
+            one.leader,
+            class_name="example",
+        )
+        for one in groups[:_MOST_GROUPS].itertuples()
+    ]
+    return [
+        *overview.shown(opened),
+        html.H2("Or start from a group's leader"),
+        html.Div(buttons, className="examples"),
+    ]
 
 
 def _branch(node: str, branch: Branch, total: int) -> html.Button:
