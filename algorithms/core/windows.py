@@ -3,7 +3,7 @@
 import datetime
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -22,6 +22,12 @@ _EARLIEST = np.iinfo(np.int64).min
 _LATEST = np.iinfo(np.int64).max
 
 
+@lru_cache(1024)
+def _parsed(text: str) -> object:
+    """Return the date in a text. A window's bounds are asked for many times, and parsing is slow."""
+    return parse_dates(pd.Series([text]), "").values[0]
+
+
 def as_date(moment: object) -> pd.Timestamp:
     """Return the timestamp for a date in any spelling that can be read in only one way, or a Unix time."""
     found = None
@@ -31,7 +37,7 @@ def as_date(moment: object) -> pd.Timestamp:
         found = times_of_numbers(pd.Series([moment]), "").values[0]
     elif isinstance(moment, str):
         try:
-            found = parse_dates(pd.Series([moment]), "").values[0]
+            found = _parsed(moment)
         except DayOrMonth:
             doubt = f"{quote(moment)} could put the day or the month first. Write it as year-month-day."
             raise InputError(doubt) from None

@@ -5,23 +5,25 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from nodelens.algorithms import limits
+from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters.applying import Kept, apply_filters, columns_in
 from nodelens.algorithms.runtime import progress
 from nodelens.workspace.documents.filtering import Filtering
 from nodelens.workspace.documents.open_graph import OpenGraph
-from nodelens.workspace.drawing.painting import picture_of
+from nodelens.workspace.drawing.painting import bitmaps_of
 from nodelens.workspace.drawing.paper import Picture
-from nodelens.workspace.drawing.scene import Window, scene_of
+from nodelens.workspace.drawing.scene import Scene, Window, scene_of
 from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.appearance import MISSING, Colouring
 from nodelens.workspace.views.column_styles import look_in_use
 from nodelens.workspace.views.timeline import Axis, activity_of
 
 _MILLISECONDS = 400  # a frame
+_WHITE = 0xFFFFFFFF
 
 
 class Play(NamedTuple):
@@ -43,12 +45,13 @@ def _in_window(opened: OpenGraph, axis: Axis, first: int, last: int) -> OpenGrap
         if opened.whole
         else everything
     )
-    kept = apply_filters(log.graph, [axis.window(first, last)], columns_in(log.graph.nodes))
+    window = axis.window(first, last)
+    kept = apply_filters(log.graph, [window], columns_in(log.graph.nodes))
     filtering = Filtering(
         kept_nodes=log.nodes[kept.nodes],
         kept_records=log.records[kept.records],
         legend_nodes=log.nodes,  # so that one legend serves all frames
-        window=axis.window(first, last),
+        window=window,
         unwindowed=log,
     )
     part = OpenGraph.part_of(whole, kept.graph, filtering)
@@ -67,8 +70,8 @@ def _colours_in_window(part: OpenGraph, colours: dict[str, Any], first: int, las
     return Colouring(codes[part.filtering.kept_nodes], colours["legend"])
 
 
-def _frames(opened: OpenGraph, play: Play, camera: Window, pixels: int) -> Iterator[Picture]:
-    """Yield a PNG for each step that has a record."""
+def _scenes(opened: OpenGraph, play: Play, camera: Window) -> Iterator[Scene]:
+    """Yield a scene for each step that has a record."""
     ends = 1 + np.flatnonzero(activity_of(opened, play.axis).counts)
     if len(ends) > limits.FRAMES:
         raise InputError(
@@ -84,16 +87,26 @@ def _frames(opened: OpenGraph, play: Play, camera: Window, pixels: int) -> Itera
                 else:
                     colouring = None
                 scene = scene_of(part, look_in_use(part), camera, play.axis, colouring)
-                yield picture_of(scene, ".png", pixels)
         finally:
             part.close()
+        yield scene
 
 
-def _as_frame(png: bytes, height: int) -> Image.Image:
-    image = Image.open(io.BytesIO(png)).convert("RGB")
-    return ImageOps.expand(image, (0, 0, 0, height - image.height), "white").quantize(
-        dither=Image.Dither.NONE
-    )
+def _as_frame(bitmap: Array) -> Image.Image:
+    """Return RGBA pixels in a palette whose first colour is white.
+
+    Most pixels are white, so the other colours are chosen from the rest alone, which is quicker.
+    """
+    height, width, _ = bitmap.shape
+    words = bitmap.view(np.uint32).ravel()
+    inked = np.flatnonzero(words != _WHITE)
+    inks = Image.frombytes("RGBA", (len(inked), 1), words[inked].tobytes()).convert("RGB")
+    reduced = inks.quantize(255, dither=Image.Dither.NONE)
+    places = np.zeros(height * width, np.uint8)
+    places[inked] = np.asarray(reduced).ravel() + 1
+    frame = Image.frombytes("P", (width, height), places.tobytes())
+    frame.putpalette([255, 255, 255, *(reduced.getpalette() or ())])
+    return frame
 
 
 def animated(opened: OpenGraph, play: Play, pixels: int) -> Picture:
@@ -101,11 +114,15 @@ def animated(opened: OpenGraph, play: Play, pixels: int) -> Picture:
     camera = play.camera
     if not isinstance(camera, Window):
         camera = Window.around(wait_for_jobs((opened.whole or opened).positions.placement().settled), *camera)
-    pictures = list(_frames(opened, play, camera, pixels))
-    if not pictures:
+    frames = []
+    unwritten: set[str] = set()
+    for bitmap, lacking in bitmaps_of(_scenes(opened, play, camera), pixels):
+        frames.append(_as_frame(bitmap))
+        unwritten |= lacking
+    if not frames:
         raise InputError("No record is on the timeline, so there is nothing to play.")
-    height = max(Image.open(io.BytesIO(one.content)).height for one in pictures)  # their notes differ
-    first, *others = (_as_frame(one.content, height) for one in pictures)
+    height = max(frame.height for frame in frames)  # their notes differ
+    first, *others = (frame.crop((0, 0, frame.width, height)) for frame in frames)  # which adds white
     with io.BytesIO() as file:
         first.save(file, "GIF", save_all=True, append_images=others, duration=_MILLISECONDS, loop=0)
-        return Picture(file.getvalue(), frozenset().union(*(one.unwritten for one in pictures)))
+        return Picture(file.getvalue(), frozenset(unwritten))

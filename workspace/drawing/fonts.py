@@ -37,6 +37,7 @@ class Run(NamedTuple):
     font: Font | None  # None if no font has it
 
 
+@cache
 def usual_font(is_bold: bool) -> Font:
     name = "DejaVuSans-Bold.ttf" if is_bold else "DejaVuSans.ttf"
     return Font(Path(mpl.get_data_path(), "fonts", "ttf", name))

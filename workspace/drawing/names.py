@@ -23,8 +23,13 @@ class Name(NamedTuple):
     is_bold: bool
 
 
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+def _clear_of(others: Array, boxes: list[Box]) -> list[Box]:
+    """Return the boxes that overlap none of the ``others``, which have a row each."""
+    sides = np.array(boxes).reshape(-1, 4, 1)
+    across = (sides[:, 0] < others[:, 2]) & (others[:, 0] < sides[:, 2])
+    down = (sides[:, 1] < others[:, 3]) & (others[:, 1] < sides[:, 3])
+    overlaps = (across & down).any(axis=1)
+    return [box for box, is_covered in zip(boxes, overlaps, strict=True) if not is_covered]
 
 
 def _count(scene: Scene) -> int:
@@ -51,20 +56,22 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
     wanted += [(group.node, group) for group in scene.groups]
     wanted += [(node, None) for node in nodes if node not in leaders and node not in asked]
     cores = STYLE.NODE_CORE * radii
-    discs = [(*(scene.points[node] - cores[node]), *(scene.points[node] + cores[node])) for node in nodes]
+    discs = np.c_[scene.points - cores[:, None], scene.points + cores[:, None]][nodes]
+    texts = scene.names.array
     drawn: list[Name] = []
+    taken = np.empty((len(wanted), 4))  # the boxes of those
     for rank, (node, group) in enumerate(wanted):
-        whole = group.text if group else scene.names.iloc[node]
+        whole = group.text if group else texts[node]
         if len(whole) <= STYLE.LONGEST_NAME:
             text = whole
         else:
             text = f"{whole[: STYLE.LONGEST_NAME - 1]}…"
-        x, y = scene.points[node]
+        x, y = scene.points[node].tolist()
         usual = STYLE.GROUP_NAME_SIZE if group else STYLE.NAME_SIZE
         size = round(scene.look.name_size * (usual + STYLE.NAME_GROWTH * float(scene.shares[node]) ** 2))
         is_bold = bool(group) or (rank < STYLE.BOLD_NAMES and not scene.groups)
         across = width_of(text, size, is_bold) + 4
-        gap = radii[node] + 1
+        gap = float(radii[node]) + 1
         corners = [
             (x + gap, y - size / 2),
             (x - gap - across, y - size / 2),
@@ -74,18 +81,13 @@ def names_to_draw(scene: Scene, width_of: Ruler) -> list[Name]:
         if group and not group.is_leaders:
             corners.insert(0, (x - across / 2, y - size / 2))
         boxes = [(left, top, left + across, top + size + 1) for left, top in corners]
-        boxes = [
-            box
-            for box in boxes
-            if min(box[:2]) >= 0
-            and box[2] <= width
-            and box[3] <= height
-            and not any(_overlap(box, name.box) for name in drawn)
-        ]
-        clear = [box for box in boxes if not any(_overlap(box, disc) for disc in discs)]
+        boxes = [box for box in boxes if min(box[:2]) >= 0 and box[2] <= width and box[3] <= height]
+        boxes = _clear_of(taken[: len(drawn)], boxes)
+        clear = _clear_of(discs, boxes)
         may_cover_a_node = rank < len(asked) + len(scene.groups) + STYLE.NAMES_THAT_MAY_COVER
         if clear or (boxes and may_cover_a_node):
             drawn.append(Name(text, (clear or boxes)[0], size, group.code if group else None, is_bold))
+            taken[len(drawn) - 1] = drawn[-1].box
     return drawn
 
 
@@ -108,6 +110,6 @@ def edge_labels_to_draw(scene: Scene, lines: Array, names: list[Name], width_of:
         x, y = middles[edge]
         across = width_of(edges.labels[edge], size, False) + 4
         box = x - across / 2, y - size / 2, x + across / 2, y + size / 2 + 1
-        if not any(_overlap(box, other.box) for other in (*names, *drawn)):
+        if _clear_of(np.array([other.box for other in (*names, *drawn)]).reshape(-1, 4), [box]):
             drawn.append(Name(edges.labels[edge], box, size, None, False))
     return drawn

@@ -1,6 +1,7 @@
 """A scene as a file, by Matplotlib."""
 
 import warnings
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -40,7 +41,7 @@ def _ground(axes: Axes, scene: Scene) -> None:
         linewidths=0.6,
         zorder=0,
     )
-    axes.add_collection(land)
+    axes.add_collection(land, autolim=False)
     turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
     for group in (one for one in scene.groups if one.hull):
         reach = (scene.radii[group.hull, None, None] + STYLE.HULL_REACH) * np.c_[np.cos(turns), np.sin(turns)]
@@ -49,7 +50,8 @@ def _ground(axes: Axes, scene: Scene) -> None:
         axes.add_collection(
             PolyCollection(
                 [hull], facecolors=scene.hues[group.code], alpha=STYLE.HULL_OPACITY, linewidths=0, zorder=1
-            )
+            ),
+            autolim=False,
         )
 
 
@@ -128,7 +130,7 @@ def _edges(axes: Axes, scene: Scene) -> None:
         rasterized=count > STYLE.MOST_VECTORS,
         gid="edges",
     )
-    axes.add_collection(strokes)
+    axes.add_collection(strokes, autolim=False)
     if scene.directed and count <= STYLE.MOST_STROKES:
         corners, has_one = _arrowheads(scene, lines, widths)
         axes.add_collection(
@@ -138,7 +140,8 @@ def _edges(axes: Axes, scene: Scene) -> None:
                 alpha=min(STYLE.BARB_OPACITY * alpha, 1),
                 linewidths=0,
                 zorder=2,
-            )
+            ),
+            autolim=False,
         )
 
 
@@ -168,7 +171,7 @@ def _nodes(axes: Axes, scene: Scene) -> None:
         rasterized=len(order) > STYLE.MOST_VECTORS,
         gid="nodes",
     )
-    axes.add_collection(marks)
+    axes.add_collection(marks, autolim=False)
     if scene.rings is not None:
         across = 2 * (scene.radii[scene.rings] + STYLE.RING_GAP)
         axes.scatter(
@@ -200,15 +203,39 @@ def _names(paper: Paper, axes: Axes, scene: Scene) -> None:
 def _caption(paper: Paper, axes: Axes, scene: Scene, parts: list[Part]) -> None:
     for part in parts:
         if len(part.colours) == 1:
-            axes.add_patch(Circle((part.x + 5, part.y), 5, color=part.colours[0], linewidth=0))
+            axes.add_artist(Circle((part.x + 5, part.y), 5, color=part.colours[0], linewidth=0))
         elif part.colours:
             for step in range(0, RAMP, 2):
-                axes.add_patch(
+                axes.add_artist(
                     Rectangle((part.x + step, part.y - 5), 3, 10, color=part.colours[step], linewidth=0)
                 )
         colour = scene.palette["muted" if part.is_muted else "text"]
         start = part.x + part.lead, part.y + _BASELINE * part.size
         paper.write(axes, part.text, start, _TYPE * part.size, part.is_bold, colour)
+
+
+def _paint(paper: Paper, scene: Scene, caption: list[Part], height: float) -> None:
+    network = paper.area(scene.window.height)
+    for layer in (_ground, _edges, _nodes):
+        progress.report()
+        layer(network, scene)
+    _names(paper, network, scene)
+    _caption(paper, paper.area(height), scene, caption)
+
+
+def bitmaps_of(scenes: Iterable[Scene], pixels: int) -> Iterator[tuple[Array, set[str]]]:
+    """Yield each scene's RGBA pixels, with the characters that no font has. The scenes share one window."""
+    papers: dict[float, Paper] = {}
+    for scene in scenes:
+        with drawing():
+            parts, height = caption_of(scene, _width_of)
+            if height not in papers:
+                papers[height] = Paper(".png", scene.window.width, height, scene.palette["surface"])
+            paper = papers[height]
+            _paint(paper, scene, parts, height)
+            bitmap = paper.bitmap(pixels)
+            paper.wipe()
+        yield bitmap, paper.unwritten
 
 
 def picture_of(scene: Scene, suffix: str, pixels: int) -> Picture:
@@ -217,12 +244,7 @@ def picture_of(scene: Scene, suffix: str, pixels: int) -> Picture:
     with drawing():
         parts, height = caption_of(scene, _width_of)
         paper = Paper(suffix, scene.window.width, height, scene.palette["surface"])
-        network = paper.area(scene.window.height)
-        for layer in (_ground, _edges, _nodes):
-            progress.report()
-            layer(network, scene)
-        _names(paper, network, scene)
-        _caption(paper, paper.area(height), scene, parts)
+        _paint(paper, scene, parts, height)
         return paper.finished(pixels)
 
 

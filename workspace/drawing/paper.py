@@ -10,13 +10,17 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patheffects import Stroke
 from PIL import Image, ImageDraw, ImageFont
 
+from nodelens.algorithms.core.arrays import Array
 from nodelens.workspace.drawing.fonts import Font, Run, runs_of, usual_font
+from nodelens.workspace.drawing.lettering import HALO_OPACITY, Lettering, Writing
 
 _SETTINGS: Any = {
     "svg.fonttype": "none",
@@ -63,6 +67,7 @@ def _bitmap(text: str, font: Font) -> tuple[Image.Image, int]:
     return image, ascent
 
 
+@lru_cache(4096)
 def _run_width(text: str, font: Font, size: float) -> float:
     face = _face(font)
     return face.getlength(text) * size / face.size
@@ -87,16 +92,34 @@ class Paper:
         self._width = width
         self._height = height
         self._figure = Figure((width / 72, height / 72), facecolor=colour)
-        self._unwritten: set[str] = set()
+        self._areas: dict[float, Axes] = {}
+        self._letterings: dict[tuple[Axes, float], Lettering] = {}
+        self.unwritten: set[str] = set()  # the characters that no font has
         self._has_postscript_font = False
 
     def area(self, height: float) -> Axes:
-        """Return a new layer that reaches from the top down to ``height``. Shapes are cut off there."""
+        """Return the layer that reaches from the top down to ``height``. Shapes are cut off there."""
+        if height in self._areas:
+            return self._areas[height]
         share = height / self._height
         axes = self._figure.add_axes((0, 1 - share, 1, share))
         axes.set(xlim=(0, self._width), ylim=(height, 0))
         axes.set_axis_off()
+        self._areas[height] = axes
         return axes
+
+    def wipe(self) -> None:
+        """Remove all that was drawn. That is much quicker than making a new page with its areas."""
+        for axes in self._areas.values():
+            for artist in [*axes.collections, *axes.patches, *axes.images, *axes.texts, *axes.artists]:
+                artist.remove()
+        self._letterings = {}
+
+    def _lettering(self, axes: Axes, layer: float) -> Lettering:
+        if (axes, layer) not in self._letterings:
+            self._letterings[axes, layer] = Lettering(layer)
+            axes.add_artist(self._letterings[axes, layer])
+        return self._letterings[axes, layer]
 
     def write(
         self,
@@ -114,7 +137,8 @@ class Paper:
         x, y = start
         style: dict[str, Any] = {"color": colour, "zorder": layer}
         if halo:
-            style["path_effects"] = [Stroke(linewidth=halo, foreground=colour, alpha=0.9, joinstyle="round")]
+            stroke = Stroke(linewidth=halo, foreground=colour, alpha=HALO_OPACITY, joinstyle="round")
+            style["path_effects"] = [stroke]
         if self._suffix == ".svg" and not halo:  # whatever shows the file finds the fonts
             weight = "bold" if is_bold else "normal"
             properties = FontProperties(family=["DejaVu Sans", "sans-serif"], size=size, weight=weight)
@@ -122,11 +146,15 @@ class Paper:
             return
         for run in runs_of(_printable(text), is_bold):
             if run.font is None and self._suffix != ".svg":
-                self._unwritten.update(run.text)
+                self.unwritten.update(run.text)
             written, font = _with_boxes(run)
             self._has_postscript_font |= font.is_postscript
             width = _run_width(written, font, size)
-            if not font.bitmap_size:
+            if not font.bitmap_size and self._suffix == ".png":
+                self._lettering(axes, layer).writings.append(
+                    Writing(written, font, (x, y), size, colour, halo)
+                )
+            elif not font.bitmap_size:
                 axes.text(x, y, written, fontproperties=FontProperties(fname=font.path, size=size), **style)
             elif not halo:
                 image, ascent = _bitmap(written, font)
@@ -141,6 +169,16 @@ class Paper:
         """Draw an image between its left, right, bottom and top."""
         interpolation = "antialiased" if self._suffix == ".png" else "none"
         axes.imshow(image, extent=sides, aspect="auto", interpolation=interpolation, zorder=layer)
+
+    def _dots_per_inch(self, pixels: int) -> float:
+        return 72 * (pixels + 1e-6) / self._width
+
+    def bitmap(self, pixels: int) -> Array:
+        """Return the rows of RGBA pixels, ``pixels`` wide."""
+        self._figure.set_dpi(self._dots_per_inch(pixels))
+        canvas = FigureCanvasAgg(self._figure)
+        canvas.draw()
+        return np.asarray(canvas.buffer_rgba())
 
     def finished(self, pixels: int) -> Picture:
         """Return the file. ``pixels`` is the width of a PNG, and of any bitmap in the other formats."""
@@ -157,7 +195,7 @@ class Paper:
             self._figure.savefig(
                 file,
                 format=self._suffix[1:],
-                dpi=72 * (pixels + 1e-6) / self._width,
+                dpi=self._dots_per_inch(pixels),
                 metadata=_UNDATED[self._suffix],
             )
-            return Picture(file.getvalue(), frozenset(self._unwritten))
+            return Picture(file.getvalue(), frozenset(self.unwritten))
