@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import nodelens as nl
 from nodelens import algorithms as alg
@@ -35,6 +36,15 @@ def generated(edges: int) -> nl.Graph:
     ends = rng.permutation(n)[np.stack(np.divmod(rng.permutation(pairs)[:edges], n))]
     graph = nl.Graph(range(n), *ends)
     return graph.subgraph(alg.components(graph) == 0)
+
+
+def dense(edges: int, share: float) -> nl.Graph:
+    """Return a graph in which this share of all pairs is linked, with random weights."""
+    rng = np.random.default_rng(0)
+    n = round((2 * edges / share) ** 0.5)
+    sources, targets = np.nonzero(np.triu(rng.random((n, n)) < share, 1))
+    weights = pd.DataFrame({"weight": rng.uniform(0.1, 1, len(sources))})
+    return nl.Graph(range(n), sources, targets, weights)
 
 
 def named(name: str, data: Path) -> nl.Graph:

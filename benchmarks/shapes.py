@@ -15,10 +15,15 @@ import nodelens as nl
 from nodelens.algorithms.runtime import progress
 
 sys.path.append(graphs.TESTS)
-from awkward import MEASURES, SHAPES
+import awkward
 
 EDGES = 100_000
 PATIENCE = 15  # seconds
+MEASURES = awkward.MEASURES
+SHAPES = awkward.SHAPES | {
+    "complete": lambda edges: graphs.dense(edges, 1),
+    "half-full": lambda edges: graphs.dense(edges, 0.5),
+}
 
 
 def outcome(measure: Callable[[nl.Graph], object], graph: nl.Graph) -> str:

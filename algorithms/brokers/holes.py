@@ -4,11 +4,19 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from nodelens.algorithms.brokers.dense_holes import dense_constraint, dense_effective_size
 from nodelens.algorithms.communities.quality import groups_of
 from nodelens.algorithms.core.arrays import Array, ratio
 from nodelens.algorithms.core.given_labels import Labels
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.ties import Ties
+
+_CELLS_AN_EDGE = 12  # up to here a matrix is quicker than the triangles, and its memory is in proportion
+_FEWEST_NODES_FOR_A_MATRIX = 64
+
+
+def _is_dense(graph: Graph) -> bool:
+    return graph.n >= _FEWEST_NODES_FOR_A_MATRIX and graph.n**2 <= _CELLS_AN_EDGE * graph.m
 
 
 def _mutual_ties(graph: Graph, weighted: bool) -> tuple[Ties, Array, Array]:
@@ -59,6 +67,8 @@ def constraint(graph: Graph, weighted: bool = True) -> pd.Series:
     >>> constraint(Graph("abc", [0, 1], [1, 2])).tolist()
     [1.0, 0.5, 1.0]
     """
+    if _is_dense(graph):
+        return graph.series(dense_constraint(graph, weighted), "constraint")
     ties, weights, totals = _mutual_ties(graph, weighted)
     invested = weights + _sum_over_shared_neighbours(ties, weights, ratio(1.0, totals))
     found = ties.at_nodes(*((invested / totals[end]) ** 2 for end in (ties.low, ties.high)))
@@ -91,6 +101,8 @@ def effective_size(graph: Graph, weighted: bool = True) -> pd.Series:
     >>> effective_size(Graph("abcd", [0, 1, 2, 2], [1, 2, 0, 3])).round(2).tolist()
     [1.0, 1.0, 2.33, 1.0]
     """
+    if _is_dense(graph):
+        return graph.series(dense_effective_size(graph, weighted), "effective_size")
     ties, weights, totals = _mutual_ties(graph, weighted)
     strongest = np.zeros(graph.n)
     shared = _sum_over_shared_neighbours(ties, weights, np.ones(graph.n))
