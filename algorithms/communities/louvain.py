@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.communities.quality import partition_modularity
 from nodelens.algorithms.core.adjacency import Adjacency
-from nodelens.algorithms.core.arrays import Array, first_kernel, prefetch
+from nodelens.algorithms.core.arrays import Array, first_kernel, inner_kernel, prefetch
 from nodelens.algorithms.declarations.result_repr import Shown, group_sizes
 from nodelens.algorithms.errors import counted, real_number, whole_number
 from nodelens.algorithms.graph import Graph
@@ -19,6 +20,30 @@ NO_LOG = np.empty((0, 2), np.uint32)
 _LOGGED_MOVES_PER_NODE = 8
 _NODES_IN_A_RUN = 32
 _CACHED_NODES = 200_000  # beyond that, what the next nodes need is fetched ahead
+# With so many neighbours, in a community of so many times its strength, a node has most of its edges inside.
+_MANY_NEIGHBOURS = 12
+_MANY_MEMBERS = 20
+
+
+@inner_kernel
+def _list_leaving(
+    neighbours: Array, weights: Array, group: Array, own: int, first: Any, last: Any, listed: Array
+) -> tuple[Any, float]:
+    """List those of a node's edges that leave its group. Return their number, and the weight of the others.
+
+    If the many edges that stay inside were added up in an array, each addition would wait for the last.
+    """
+    count = np.uint32(0)
+    inside = 0.0
+    for edge in range(first, last):
+        leaves = group[np.uint32(neighbours[edge])] != own
+        listed[count] = edge
+        count = np.uint32(count + leaves)
+        if len(weights):
+            inside += weights[edge] * (not leaves)
+    if not len(weights):
+        inside = float(last - first - count)
+    return count, inside
 
 
 @first_kernel
@@ -48,6 +73,7 @@ def move_nodes(
         volume[community[node]] += strength[node]
     queue = np.empty(n, np.uint32)
     nearby = np.empty(n + 1, np.uint32)
+    listed = np.empty(n + 1, np.uint32)  # some of a node's edges
     moves = 0
     for _ in range(rounds):
         head = 0
@@ -67,13 +93,22 @@ def move_nodes(
                     prefetch(community, neighbours[edge])
             first = np.uint32(starts[node])
             last = np.uint32(starts[node + 1])
-            count = np.uint32(0)
-            for edge in range(first, last):
-                other = nearby[count] = community[np.uint32(neighbours[edge])]
-                count = np.uint32(count + (pull[other] == 0))
-                pull[other] += weights[edge] if is_weighted else 1.0
-
             home = best = community[node]
+            count = np.uint32(0)
+            if last - first >= _MANY_NEIGHBOURS and volume[home] >= _MANY_MEMBERS * strength[node]:
+                leaving, inside = _list_leaving(neighbours, weights, community, home, first, last, listed)
+                pull[home] = inside
+                for place in range(leaving):
+                    edge = listed[place]
+                    other = nearby[count] = community[np.uint32(neighbours[edge])]
+                    count = np.uint32(count + (pull[other] == 0))
+                    pull[other] += weights[edge] if is_weighted else 1.0
+            else:
+                for edge in range(first, last):
+                    other = nearby[count] = community[np.uint32(neighbours[edge])]
+                    count = np.uint32(count + (pull[other] == 0))
+                    pull[other] += weights[edge] if is_weighted else 1.0
+
             cost = penalty * strength[node]
             # Staying wins ties and rounding errors, or a node could move back and forth for ever.
             best_gain = pull[home] - cost * (volume[home] - strength[node]) + 1e-10 * strength[node]
@@ -94,12 +129,17 @@ def move_nodes(
             if moves < len(log):
                 log[moves, 0], log[moves, 1] = node, best
             moves += 1
+            # Only the neighbours that are not in the queue have a lead to lose.
+            resting = np.uint32(0)
             for edge in range(first, last):
+                listed[resting] = edge
+                resting = np.uint32(resting + (lead[np.uint32(neighbours[edge])] >= 0))
+            for place in range(resting):
+                edge = listed[place]
                 other = np.uint32(neighbours[edge])
-                before = lead[other]
                 lost = (community[other] != best) + (community[other] == home)
-                lead[other] = before - lost * (weights[edge] if is_weighted else 1.0)
-                if (before >= 0) & (lead[other] < 0):
+                lead[other] -= lost * (weights[edge] if is_weighted else 1.0)
+                if lead[other] < 0:
                     queue[head + waiting - n if head + waiting >= n else head + waiting] = other
                     waiting += 1
     return moves
@@ -134,21 +174,25 @@ def collapse(starts: Array, neighbours: Array, weights: Array, group: Array) -> 
     new_neighbours = np.empty(room, np.int32)
     new_weights = np.empty(room)
     pull = np.zeros(groups)
+    listed = np.empty(len(group) + 1, np.uint32)
     filled = np.uint32(0)
     for own in range(groups):
         node = first[own]
-        pull[own] = 1
         while node >= 0:
             prefetch(neighbours, starts[max(following[node], 0)])
             prefetch(weights, starts[max(following[node], 0)] if len(weights) else 0)
-            for edge in range(np.uint32(starts[node]), np.uint32(starts[node + 1])):
+            start = np.uint32(starts[node])
+            end = np.uint32(starts[node + 1])
+            leaving, _ = _list_leaving(neighbours, weights, group, own, start, end, listed)
+            for place in range(leaving):
+                edge = listed[place]
                 new_neighbours[filled] = other = np.uint32(group[np.uint32(neighbours[edge])])
                 filled = np.uint32(filled + (pull[other] == 0))
                 pull[other] += weights[edge] if len(weights) else 1.0
             node = following[node]
         for place in range(new_starts[own], filled):
             new_weights[place], pull[new_neighbours[place]] = pull[new_neighbours[place]], 0
-        new_starts[own + 1], pull[own] = filled, 0
+        new_starts[own + 1] = filled
     return new_starts, new_neighbours[:filled], new_weights[:filled]
 
 
@@ -262,6 +306,7 @@ def louvain(graph: Graph, resolution: float = 1.0, seed: int = 0, weighted: bool
     resolution = real_number("resolution", resolution)
     rng = np.random.default_rng(whole_number("seed", seed))
     adjacency = graph.strength_adjacency(weighted, "Louvain")
+    adjacency = adjacency._replace(weights=adjacency.weights_unless_ones())  # so that they are checked once
     community, found = best_partition(adjacency, resolution, rng)
     nested = [_split_by_community(level, community) for level in found[:-1]]
     ordered = (number_in_order(level.astype(np.uint32), 2 * graph.n) for level in (*nested, community))
