@@ -102,6 +102,9 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
     met = np.empty(n + 1, np.uint32)
     owner = np.zeros(n, np.int8)
     queues = np.empty((2, _MOST_SEARCHED + 2), np.int64)
+    # In a dense graph, the pairs of one source have most of their middles in common.
+    fours = np.empty(n)
+    summed_for = np.full(n, -1, np.int32)
     count = 0
     for pair in range(len(lesser)):
         source = greater[pair]
@@ -125,11 +128,14 @@ def path_traits(starts: Array, neighbours: Array, lesser: Array, greater: Array)
             row[5] += stride * reach[middle, 1] / np.sqrt(degree)
             row[6] += stride * reach[middle, 2] / degree
             leap = 1 + degree // _MOST_NEIGHBOURS
-            four = 0.0
-            for onward in range(starts[middle], starts[middle + 1], leap):
-                other = np.uint32(neighbours[onward])
-                four += reach[other, 2] / (starts[other + 1] - starts[other])
-            row[8] += stride * leap * four / degree
+            if summed_for[middle] != source:
+                four = 0.0
+                for onward in range(starts[middle], starts[middle + 1], leap):
+                    other = np.uint32(neighbours[onward])
+                    four += reach[other, 2] / (starts[other + 1] - starts[other])
+                fours[middle] = four
+                summed_for[middle] = source
+            row[8] += stride * leap * fours[middle] / degree
         row[1] = row[0] / max(own + len(around) - row[0], 1)
         row[7] = row[4] / max(own * np.float64(len(around)), 1)
         if row[0] or row[4] or row[8]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.declarations.result_repr import Shown
 from nodelens.algorithms.errors import InputError, whole_number
 from nodelens.algorithms.evidence import Comparison
@@ -12,6 +13,21 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.structure.ties import Ties
 
 _PATTERNS = ("+ + +", "+ + −", "+ − −", "− − −")
+
+
+@kernel
+def _count_patterns(dealt: Array, ab: Array, ac: Array, bc: Array) -> Array:
+    """Return the number of these triangles with 0 to 3 negative ties, for each column of ``dealt``."""
+    counts = np.zeros((4, dealt.shape[1]), np.int32)
+    for triangle in range(len(ab)):
+        first = dealt[ab[triangle]]
+        second = dealt[ac[triangle]]
+        third = dealt[bc[triangle]]
+        for negatives in range(4):
+            row = counts[negatives]
+            for deal in range(len(row)):
+                row[deal] += np.uint8(first[deal] + second[deal] + third[deal]) == np.uint8(negatives)
+    return counts
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,13 +76,11 @@ def balance(graph: Graph, shuffles: int = 50, seed: int = 0) -> Balance:
     has_sign = ties.forth + ties.back != 0
     ties = Ties(graph.n, *(array[has_sign] for array in ties[1:]))
     negative = (ties.forth + ties.back < 0).astype(np.uint8)
-    dealt = [
-        negative,
-        *(rng.permutation(negative) for _ in range(whole_number("shuffles", shuffles, 2, 10_000))),
-    ]
-    counts = np.zeros((len(dealt), 4), np.int64)
+    shuffles = whole_number("shuffles", shuffles, 2, 10_000)
+    dealt = np.column_stack([negative, *(rng.permutation(negative) for _ in range(shuffles))])
+    counts = np.zeros((1 + shuffles, 4), np.int64)
     for ab, ac, bc in ties.triangles():
-        counts += [np.bincount(signs[ab] + signs[ac] + signs[bc], minlength=4) for signs in dealt]
+        counts += _count_patterns(dealt, ab, ac, bc).T
     if not counts.any():
         raise InputError("Balance is a matter of triangles, and this graph has none.")
     shares = counts[:, ::2].sum(axis=1) / counts[0].sum()

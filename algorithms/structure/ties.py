@@ -8,8 +8,10 @@ import numpy as np
 from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.runtime.pool import spans
 
 _TRIANGLES_A_CHUNK = 500_000
+_CHUNKS_OF_NODES = 50
 
 
 @kernel
@@ -31,6 +33,25 @@ def _list_triangles(starts: Array, high: Array, first: int, marks: Array, found:
                     found[0, count], found[1, count], found[2, count] = tie, marks[high[far]], far
                     count += 1
     return len(high), count
+
+
+@kernel
+def _count_by_kinds(
+    starts: Array, high: Array, kinds: Array, first: int, last: int, marks: Array, counts: Array
+) -> None:
+    """Add to ``counts`` the triangles whose lowest corner is among the nodes from ``first`` up to ``last``.
+
+    A missing tie has the kind 0, so that open triples are counted apart without a branch.
+    """
+    for low in range(first, last):
+        for tie in range(starts[low], starts[low + 1]):
+            marks[high[tie]] = kinds[tie]
+        for tie in range(starts[low], starts[low + 1]):
+            of_this_kind = counts[kinds[tie]]
+            for far in range(np.uint64(starts[high[tie]]), np.uint64(starts[high[tie] + 1])):
+                of_this_kind[marks[np.uint64(high[far])], kinds[far]] += 1
+        for tie in range(starts[low], starts[low + 1]):
+            marks[high[tie]] = 0
 
 
 class Ties(NamedTuple):
@@ -69,6 +90,20 @@ class Ties(NamedTuple):
     def at_nodes(self, at_low: Array, at_high: Array) -> Array:
         """Return, for each node, the sum of what its ties give their low end or their high end."""
         return np.bincount(self.low, at_low, self.n) + np.bincount(self.high, at_high, self.n).astype(float)
+
+    def triangles_by_kinds(self, kinds: Array) -> Array:
+        """Return the number of triangles by the kinds of their ties ab, ac and bc, without listing them.
+
+        ``kinds`` has a byte from 1 to 3 for each tie.
+        """
+        starts = self.starts
+        marks = np.zeros(self.n, np.uint8)
+        counts = np.zeros((4, 4, 4), np.int64)
+        for first, last in spans(self.n, self.n // _CHUNKS_OF_NODES):
+            progress.report(first / self.n)
+            _count_by_kinds(starts, self.high, kinds, first, last, marks, counts)
+        counts[:, 0] = 0
+        return counts
 
     def triangles(self) -> Iterator[Array]:
         """Yield the triangles, in chunks of three rows.

@@ -63,7 +63,7 @@ def _triangle_type(ties: tuple[int, int, int]) -> str:
 def triad_census(graph: Graph) -> pd.Series:
     """Return the number of triples of each of the 16 types.
 
-    An undirected graph has only 003, 102, 201 and 300. Only triangles are listed. The other types follow from
+    An undirected graph has only 003, 102, 201 and 300. Only triangles are sought. The other types follow from
     the degrees.
 
     Parameters
@@ -103,11 +103,9 @@ def triad_census(graph: Graph) -> pd.Series:
         int(strangers[kind != _MUTUAL].sum()),
         int(strangers[kind == _MUTUAL].sum()),
     )
-    closed = np.zeros(64, np.int64)
-    for ab, ac, bc in ties.triangles():
-        closed += np.bincount(16 * kind[ab] + 4 * kind[ac] + kind[bc], minlength=64)
+    closed = ties.triangles_by_kinds(kind)
     for ab, ac, bc in product((_OUT, _IN, _MUTUAL), repeat=3):
-        count = int(closed[16 * ab + 4 * ac + bc])
+        count = int(closed[ab, ac, bc])
         counts[_triangle_type((ab, ac, bc))] += count
         for tie, wedge in zip((ab, ac, bc), _corners(ab, ac, bc), strict=True):
             counts[wedge] -= count

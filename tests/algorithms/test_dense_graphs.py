@@ -8,6 +8,7 @@ import pytest
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.brokers import dense_holes
+from nodelens.algorithms.links.traits import path_traits
 
 NODES = 66
 
@@ -54,3 +55,27 @@ def test_nodes_without_ties_change_nothing_though_they_make_the_graph_sparse(mea
     dense = nl.Graph(range(NODES), graph.sources, graph.targets, weights, directed=True)
     sparse = nl.Graph(range(10 * NODES), graph.sources, graph.targets, weights, directed=True)
     np.testing.assert_allclose(measure(dense), measure(sparse)[:NODES])
+
+
+def test_the_triad_census_matches_networkx():
+    graph = dense_graph(True, share=0.6).subgraph(np.arange(NODES) < 30)
+    assert alg.triad_census(graph).to_dict() == nx.triadic_census(without_loops_in_networkx(graph))
+
+
+def test_the_balanced_share_follows_from_the_cube_of_the_signs():
+    signs = np.triu(np.random.default_rng(0).choice([-1, 0, 1, 1], (NODES, NODES)), 1)
+    sources, targets = np.nonzero(signs)
+    graph = nl.Graph(range(NODES), sources, targets, pd.DataFrame({"weight": signs[sources, targets]}))
+    signs = signs + signs.T
+    signed, unsigned = (np.trace(np.linalg.matrix_power(one, 3)) for one in (signs, abs(signs)))
+    found = alg.balance(graph)
+    assert found.share == pytest.approx((1 + signed / unsigned) / 2)
+    np.testing.assert_allclose(found.triangles.sum(), unsigned / 6)
+
+
+def test_a_pair_has_the_same_paths_alone_as_among_others():
+    arrays = dense_graph(False).adjacency()[:2]
+    lesser = np.tile(np.arange(10, 20), 3)
+    greater = np.repeat([0, 1, 0], 10)
+    alone = [path_traits(*arrays, lesser[[pair]], greater[[pair]])[0] for pair in range(len(lesser))]
+    np.testing.assert_array_equal(path_traits(*arrays, lesser, greater), alone)
