@@ -18,11 +18,13 @@ from nodelens.components.network_view import scene
 from nodelens.components.text import jpeg_address
 from nodelens.pages.places import places_in
 from nodelens.serving import download_routes, lecturer_routes, lesson_routes, student_routes, work_routes
+from nodelens.serving.asking import asked_json
 from nodelens.workspace.documents.placement import Frames
 from nodelens.workspace.jobs import Job, Pending
 from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.views.packets import pack
 
+_LONGEST_PANEL_LIST = 10_000  # bytes
 _routes = flask.Blueprint("nodelens", __name__, url_prefix="/api")
 for _module in (work_routes, download_routes, lesson_routes, lecturer_routes, student_routes):
     _routes.register_blueprint(_module.routes)
@@ -120,6 +122,15 @@ def change_job(job_id: str, action: str) -> dict[str, Any]:
         job.cancel()
         if action == "forget":
             workspace().forget_job(job)
+    return {}
+
+
+@_routes.post("/panels")
+def note_panels_on_show() -> dict[str, Any]:
+    names = asked_json(_LONGEST_PANEL_LIST).get("names")
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError("The panels must be a list of names.")
+    workspace().on_show.report(names)
     return {}
 
 
