@@ -1,6 +1,7 @@
 // Keeps the cards of components/frame/job_card.py up to date, and redraws a panel when its job ends.
 
 import { element, pause, setStore, targetOf } from "./dom.mjs";
+import { reportPanels } from "./panels.mjs";
 import { ask, tell } from "./server.mjs";
 
 /** A card for work that the browser itself follows. Its last child is the bar. @param {string} title @param {() => void} cancel */
@@ -28,6 +29,7 @@ async function act(event) {
 export function watch() {
   document.addEventListener("click", act);
   poll();
+  reportPanels();
 }
 
 async function poll() {

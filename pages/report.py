@@ -104,10 +104,22 @@ def _section(opened: OpenGraph, title: str, draw: Callable[[], Any]) -> str:
         return [drawn, used if script.results else None]
 
     try:
-        children = wait_for_jobs(with_script)
+        children = wait_for_jobs(with_script, with_progress=True)
     except InputError as error:
         children = [problem(error.message)]
     return as_html(opened, html.Section([html.H2(title), *children], className="stack"))
+
+
+def _sections(opened: OpenGraph, parts: list[tuple[str, Callable[[], Any], float]]) -> list[str]:
+    """Return the HTML of each part, which is a title, a function that draws it, and its effort."""
+    total = sum(effort for _, _, effort in parts)
+    done = 0.0
+    sections = []
+    for title, draw, effort in parts:
+        with progress.stage(done / total, (done + effort) / total), progress.only_forward():
+            sections.append(_section(opened, title, draw))
+        done += effort
+    return sections
 
 
 def _filter_in_words(step: Filter, whole: OpenGraph, analysed: OpenGraph) -> str:
@@ -170,19 +182,16 @@ def report_of(document: Document, disclosure: Disclosure, only: Sequence[str] | 
         scratch = for_analyses(shown, disclosure)
         introduction = as_html(scratch, _introduction(document, scratch)) + _sources(document, disclosure)
     parts = [
-        (part.title, _with_saved_controls(part, scratch))
+        (part.title, _with_saved_controls(part, scratch), part.effort)
         for part in _all_parts()
         if part.name in only and _applies(part, scratch.graph)
     ]
     usual = {column.key for column in first_columns(shown.graph)}
     results = scratch.columns.results().values()
     if added := [column for column in results if column.source == "measure" and column.key not in usual]:
-        parts.append(("Computed columns", partial(_of_columns, scratch, added)))
-    sections = []
+        parts.append(("Computed columns", partial(_of_columns, scratch, added), 1))
     try:
-        for done, (title, draw) in enumerate(parts):
-            progress.report(done / len(parts))
-            sections.append(_section(scratch, title, draw))
+        sections = _sections(scratch, parts)
     finally:
         scratch.close()
     credit = as_html(

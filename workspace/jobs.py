@@ -6,11 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.runtime import progress
-from nodelens.workspace.tabs import asking_tab
+from nodelens.workspace.tabs import Kept, Use, asking_tab
 
 _Result = TypeVar("_Result")
 _KEPT_IN_A_SLOT = 3
@@ -39,6 +40,8 @@ class Job:
         self.refusal: InputError | None = None
         self.tabs = {asking_tab.get()}  # those that wait for it
         self.asked_at = time.monotonic()
+        self.use = Use()
+        self.seconds = 0.0  # that it ran, once it has ended
         self._ended = threading.Event()
         threading.Thread(
             target=self._run, args=(work, asking_tab.get()), name=f"nodelens-job {title}", daemon=True
@@ -61,6 +64,7 @@ class Job:
 
     def _run(self, work: Callable[[], Any], tab: str) -> None:
         asking_tab.set(tab)
+        started_at = time.monotonic()
         try:
             with progress.listening(self._listen):
                 self.result = work()
@@ -71,6 +75,7 @@ class Job:
             self.refusal = error.detached()
         except Exception as error:
             self.error = as_fault(self.title, error)
+        self.seconds = time.monotonic() - started_at
         if self.state == "running":
             self.state = "failed" if self.error else "done"
         self._ended.set()
@@ -111,6 +116,7 @@ class Jobs:
             jobs[key] = job
             job.tabs.add(asking_tab.get())
             job.asked_at = time.monotonic()
+            job.use.note_asker()
             return job
 
     def result(self, slot: str, key: Hashable, title: str, work: Callable[[], _Result]) -> _Result:
@@ -144,6 +150,11 @@ class Jobs:
         with self._lock:
             return [job for jobs in self._slots.values() for job in jobs.values()]
 
+    def kept(self) -> list[Kept]:
+        """Return the results of the jobs that are done."""
+        done = [job for job in self.all() if job.state == "done"]
+        return [Kept(job.result, job.use, job.seconds, partial(self.forget, job)) for job in done]
+
     def forget(self, job: Job) -> None:
         """Cancel and drop a job, so that the next request for its result starts it again."""
         job.cancel()
@@ -157,13 +168,16 @@ class Jobs:
                 job.cancel()
 
 
-def wait_for_jobs(get: Callable[[], _Result]) -> _Result:
-    """Return what ``get`` returns, once the jobs that it waits for have ended."""
+def wait_for_jobs(get: Callable[[], _Result], with_progress: bool = False) -> _Result:
+    """Return what ``get`` returns, once the jobs that it waits for have ended.
+
+    ``with_progress`` reports the progress of each job as that of the caller.
+    """
     while True:
         try:
             return get()
         except Pending as pending:
             while not pending.job.wait(0.1):
-                progress.report()
+                progress.report(pending.job.fraction if with_progress else None)
             if pending.job.state == "cancelled":
                 raise InputError(f"{pending.job.title} was cancelled.") from None

@@ -53,6 +53,22 @@ def part(done: int, count: int) -> AbstractContextManager[None]:
 
 
 @contextmanager
+def only_forward() -> Iterator[None]:
+    """Ignore a report that is behind an earlier one, as when the block's jobs each count from 0."""
+    outer = _listener.get()
+    furthest = 0.0
+
+    def hold(fraction: float | None) -> None:
+        nonlocal furthest
+        furthest = max(furthest, fraction or 0)
+        if outer:
+            outer(furthest)
+
+    with listening(hold):
+        yield
+
+
+@contextmanager
 def aside() -> Iterator[None]:
     """Let the block be cancelled, but ignore its own progress, which says nothing about the whole."""
     outer = _listener.get()

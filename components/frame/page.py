@@ -18,6 +18,7 @@ from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.documents.script_start import start_of
 from nodelens.workspace.jobs import Pending
+from nodelens.workspace.tabs import asking_panel
 
 Handler = Callable[..., Any]
 TOOLS = "Tools"  # the section of those that open beside a page
@@ -62,6 +63,7 @@ class ReportPart(NamedTuple):
     draw: Handler
     controls: tuple[str, ...] = ()
     measure: Measure | None = None  # None for the sections about time
+    effort: float = 1  # its time over that of a usual section, for the progress bar
 
 
 @dataclass(kw_only=True)
@@ -86,9 +88,13 @@ class Panels:
         order = measure.in_report or 0
         self.reported.append(ReportPart(name, title or measure.title, order, draw, controls, measure))
 
-    def reports_over_time(self, order: int, title: str, draw: Handler, *controls: str) -> None:
+    def reports_over_time(
+        self, order: int, title: str, draw: Handler, *controls: str, effort: float = 1
+    ) -> None:
         """Declare a section of a log's report. These follow all the others."""
-        self.reported.append(ReportPart("time", title, _AFTER_THE_MEASURES + order, draw, controls))
+        self.reported.append(
+            ReportPart("time", title, _AFTER_THE_MEASURES + order, draw, controls, None, effort)
+        )
 
     def in_browser(self, code: str, *dependencies: DashDependency) -> None:
         self._scripts.append((code, *dependencies))
@@ -117,7 +123,11 @@ class Panels:
                     Controls.by_name(listed) if isinstance(source, Controls) else value
                     for source, value, listed in zip(inputs, values, ctx.inputs_list, strict=False)
                 ]
-                return or_feedback(lambda: with_script(workspace().get(values[-1]), named))
+                token = asking_panel.set(name)
+                try:
+                    return or_feedback(lambda: with_script(workspace().get(values[-1]), named))
+                finally:
+                    asking_panel.reset(token)
 
             def with_script(opened: OpenGraph, named: list[Any]) -> Any:
                 with scripts.recording(opened.variable) as script:

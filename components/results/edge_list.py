@@ -7,7 +7,7 @@ from dash import html
 from nodelens.algorithms.core.arrays import Array
 from nodelens.components.frame.callback_types import Children, Selected
 from nodelens.components.network_view.canvas import show
-from nodelens.components.results.table import node_columns, table
+from nodelens.components.results.table import table
 from nodelens.components.text import clear_button, reading
 from nodelens.workspace.documents.open_graph import OpenGraph
 
@@ -20,10 +20,14 @@ def edge_table(opened: OpenGraph, name: str, title: str, edges: Array, columns: 
     ``edges`` are rows of the graph's, and each of the ``columns`` has a value for all of those.
     """
     graph = opened.graph
-    ends = node_columns(opened, graph.sources[edges], "source") | node_columns(
-        opened, graph.targets[edges], "target"
-    )
-    frame = pd.DataFrame(ends | {heading: values[edges] for heading, values in columns.items()})
+    # As categories, a node's name is held once, and not again for each of its edges.
+    names = pd.Categorical.from_codes(*pd.factorize(opened.names))
+    ids = pd.Categorical.from_codes(np.arange(graph.n), graph.ids)
+    ends = {}
+    for heading, nodes in (("source", graph.sources[edges]), ("target", graph.targets[edges])):
+        ends[heading] = names[nodes]
+        ends[f"{heading} id"] = ids[nodes]
+    frame = pd.DataFrame(ends | {heading: values[edges] for heading, values in columns.items()}, copy=False)
     return table(
         opened,
         name,

@@ -99,4 +99,4 @@ def next_targets(opened: OpenGraph, selection: Selected | None) -> Children:
     ]
 
 
-tab.reports_over_time(8, "Forecast", track_record)
+tab.reports_over_time(8, "Forecast", track_record, effort=20)

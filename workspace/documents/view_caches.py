@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nodelens.algorithms.ties.paper import Paper
-from nodelens.workspace.tabs import ByTab
+from nodelens.workspace.tabs import ByTab, Kept
 from nodelens.workspace.views.appearance import Colouring
 from nodelens.workspace.views.scatter import Scatter
 from nodelens.workspace.views.tables import Table
@@ -25,6 +25,10 @@ class ViewCaches:
     colourings: dict[str, Colouring] = field(default_factory=dict)  # a stand-in's, lent by its graph
     sheet: "Sheet | None" = None  # the Table page's
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def kept(self) -> list[Kept]:
+        """Return what may be large, and is stored again whenever its panel is drawn."""
+        return [*self.tables.kept(), *self.attachments.kept(), *self.scatters.kept()]
 
     def remembered(self, name: str, key: Hashable, make: Callable[[], _Value]) -> _Value:
         """Return ``make()``, and keep the last value of each name. It is for work too quick for a job."""

@@ -24,7 +24,7 @@ class Table:
         self.hues = np.zeros(len(frame), np.uint8) if hues is None else hues
         self.as_given: Collection[str] = ()  # the headings of the columns that are never rounded
         self.shown: Array | None = None  # the rows that pass the user's tests, in order; a download has these
-        self._sorted: tuple[Sorting, Array] = (None, np.arange(len(frame)))
+        self._sorted: tuple[Sorting, Array] | None = None
 
     def showing(self, rows: Array) -> "Table":
         part = copy.copy(self)
@@ -32,14 +32,14 @@ class Table:
         return part
 
     def order(self, sorting: Sorting) -> Array:
-        known, order = self._sorted
-        if sorting != known:
-            order = np.arange(len(self.frame))
-            if sorting:
-                column = self.frame.iloc[:, sorting[0]]
-                order = column.sort_values(ascending=sorting[1], kind="stable", key=_natural).index.to_numpy()
-            self._sorted = sorting, order
-        return order
+        if not sorting:
+            return np.arange(len(self.frame))
+        known = self._sorted
+        if known is None or known[0] != sorting:
+            column = self.frame.iloc[:, sorting[0]]
+            order = column.sort_values(ascending=sorting[1], kind="stable", key=_natural).index.to_numpy()
+            known = self._sorted = sorting, order
+        return known[1]
 
     def place_of(self, key: int | str, sorting: Sorting) -> int | None:
         found = np.flatnonzero((self.keys == key)[self.order(sorting)])

@@ -20,8 +20,10 @@ from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.storage.drafts import discard
 from nodelens.workspace.documents.document import Document, document_id
 from nodelens.workspace.documents.open_graph import OpenGraph
+from nodelens.workspace.documents.result_budget import drop_spare_results
 from nodelens.workspace.jobs import Job, Jobs
 from nodelens.workspace.learning.faces import Faces
+from nodelens.workspace.on_show import PanelsOnShow
 from nodelens.workspace.visitors.store import CLOSED_KEPT, Store, write_whole
 from nodelens.workspace.visitors.unloaded import Unloaded
 from nodelens.workspace.visitors.uploads import Upload
@@ -60,6 +62,7 @@ class Workspace:
             document = same[-1] if same else Document(first, origin=origin)
             self._open[document.id], self._current = document, document.id
         self.jobs = Jobs()  # those that open a graph
+        self.on_show = PanelsOnShow()
         self.faces = Faces()
         self.last_seen = time.monotonic()
         self._first, self._origin = first, origin  # in case all that was saved turns out damaged
@@ -273,6 +276,10 @@ class Workspace:
 
     def _all_jobs(self) -> list[Job]:
         return [*self.jobs.all(), *(job for opened in self._opened() for job in opened.all_jobs())]
+
+    def drop_spare_results(self) -> None:
+        for opened in self._opened():
+            drop_spare_results(opened, self.on_show)
 
     def admit_job(self) -> None:
         """Raise InputError if there is no room for another job.

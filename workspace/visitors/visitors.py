@@ -54,6 +54,8 @@ def _keep_house(workspaces: dict[str, Workspace], folder: Path, ended: threading
         try:
             _save_all(workspaces)
             if (rounds := rounds + 1) % _SAVES_A_TIDYING == 0:
+                for space in list(workspaces.values()):
+                    space.drop_spare_results()
                 keep_to_budget(list(workspaces.values()))
                 return_freed_memory()
                 with suppress(OSError):
