@@ -16,6 +16,7 @@ PUBLIC = {
     "blogcatalog": "blogcatalog.adjlist",
 }
 GENERATED = {"million": 1_000_000, "ten-million": 10_000_000}
+SMALL = {"fifty-thousand": 50_000}  # generated too, and measured only when it is named
 
 
 def generated(edges: int) -> nl.Graph:
@@ -49,7 +50,7 @@ def dense(edges: int, share: float) -> nl.Graph:
 
 def named(name: str, data: Path) -> nl.Graph:
     """Connected, undirected and without weights or attributes."""
-    if name in GENERATED:
-        return generated(GENERATED[name])
+    if edges := (GENERATED | SMALL).get(name):
+        return generated(edges)
     graph = nl.read(data / "networks" / PUBLIC[name], directed=False)
     return nl.Graph(graph.ids, graph.sources, graph.targets)

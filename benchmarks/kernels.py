@@ -181,8 +181,9 @@ def contest(name: str, jobs: list[str]) -> Iterator[dict[str, Any]]:
 
 
 def main() -> None:
-    names = [*graphs.PUBLIC, *graphs.GENERATED]
-    names, jobs = ([one for one in every if one in sys.argv] or list(every) for every in (names, TARGETS))
+    usual = [*graphs.PUBLIC, *graphs.GENERATED]
+    names = [name for name in (*graphs.SMALL, *usual) if name in sys.argv] or usual
+    jobs = [job for job in TARGETS if job in sys.argv] or list(TARGETS)
     print(f"Every library may use {THREADS} cores.")
     compiling = compile_times(jobs)
     first_calls(jobs)

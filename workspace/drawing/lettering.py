@@ -6,6 +6,7 @@ Matplotlib lays out a text anew each time that it draws it, which is most of the
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
@@ -47,10 +48,11 @@ class Lettering(Artist):
         pen = renderer.new_gc()
         pen.set_joinstyle("round")
         pen.set_snap(False)  # or a text of straight letters alone would be moved to whole pixels
+        pixels_a_point = float(np.asarray(renderer.points_to_pixels(1)))
         for writing in self.writings:
             if not writing.text.strip():
                 continue
-            scale = renderer.points_to_pixels(writing.size) / text_to_path.FONT_SCALE
+            scale = pixels_a_point * writing.size / text_to_path.FONT_SCALE
             x, y = self.get_transform().transform(writing.start)
             placing = Affine2D.from_values(scale, 0, 0, scale, x, y)
             outline = _outline(writing.text, writing.font)

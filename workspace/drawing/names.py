@@ -28,7 +28,7 @@ def _clear_of(others: Array, boxes: list[Box]) -> list[Box]:
     sides = np.array(boxes).reshape(-1, 4, 1)
     across = (sides[:, 0] < others[:, 2]) & (others[:, 0] < sides[:, 2])
     down = (sides[:, 1] < others[:, 3]) & (others[:, 1] < sides[:, 3])
-    overlaps = (across & down).any(axis=1)
+    overlaps: Any = (across & down).any(axis=1)
     return [box for box, is_covered in zip(boxes, overlaps, strict=True) if not is_covered]
 
 
