@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError
 from nodelens.algorithms.filters.applying import Kept, apply_filters, columns_in
 from nodelens.algorithms.runtime import progress
@@ -16,6 +14,7 @@ from nodelens.workspace.documents.filtering import Filtering
 from nodelens.workspace.documents.open_graph import OpenGraph
 from nodelens.workspace.drawing.painting import bitmaps_of
 from nodelens.workspace.drawing.paper import Picture
+from nodelens.workspace.drawing.quantising import in_a_palette
 from nodelens.workspace.drawing.scene import Scene, Window, scene_of
 from nodelens.workspace.jobs import wait_for_jobs
 from nodelens.workspace.views.appearance import MISSING, Colouring
@@ -23,7 +22,6 @@ from nodelens.workspace.views.column_styles import look_in_use
 from nodelens.workspace.views.timeline import Axis, activity_of
 
 _MILLISECONDS = 400  # a frame
-_WHITE = 0xFFFFFFFF
 
 
 class Play(NamedTuple):
@@ -92,23 +90,6 @@ def _scenes(opened: OpenGraph, play: Play, camera: Window) -> Iterator[Scene]:
         yield scene
 
 
-def _as_frame(bitmap: Array) -> Image.Image:
-    """Return RGBA pixels in a palette whose first colour is white.
-
-    Most pixels are white, so the other colours are chosen from the rest alone, which is quicker.
-    """
-    height, width, _ = bitmap.shape
-    words = bitmap.view(np.uint32).ravel()
-    inked = np.flatnonzero(words != _WHITE)
-    inks = Image.frombytes("RGBA", (len(inked), 1), words[inked].tobytes()).convert("RGB")
-    reduced = inks.quantize(255, dither=Image.Dither.NONE)
-    places = np.zeros(height * width, np.uint8)
-    places[inked] = np.asarray(reduced).ravel() + 1
-    frame = Image.frombytes("P", (width, height), places.tobytes())
-    frame.putpalette([255, 255, 255, *(reduced.getpalette() or ())])
-    return frame
-
-
 def animated(opened: OpenGraph, play: Play, pixels: int) -> Picture:
     """Return the GIF, which is ``pixels`` wide."""
     camera = play.camera
@@ -117,7 +98,7 @@ def animated(opened: OpenGraph, play: Play, pixels: int) -> Picture:
     frames = []
     unwritten: set[str] = set()
     for bitmap, lacking in bitmaps_of(_scenes(opened, play, camera), pixels):
-        frames.append(_as_frame(bitmap))
+        frames.append(in_a_palette(bitmap))
         unwritten |= lacking
     if not frames:
         raise InputError("No record is on the timeline, so there is nothing to play.")
