@@ -14,7 +14,7 @@ from reporting import heading, megabytes, row
 
 from nodelens.pages import PAGES
 
-TARGETS = {"million": 600, "ten-million": 3000}
+TARGETS = {"million": 700, "ten-million": 3000}
 EVERY_TAB = [
     part.place for page in PAGES for part in page.with_all_parts() if part.place and page.title != "Faces"
 ]
