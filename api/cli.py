@@ -1,6 +1,8 @@
-"""The command line."""
+"""The command line.
 
-import gc
+A command imports what it needs when it runs, so that none waits for the libraries of the others.
+"""
+
 import io
 import json
 import os
@@ -8,26 +10,24 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
-import pandas as pd
 import typer
 from platformdirs import user_data_path
 
 import nodelens as nl
-from nodelens.algorithms.declarations.columns import computed_columns, with_edge_columns
 from nodelens.algorithms.errors import counted
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.runtime import progress
-from nodelens.commands import over_time, predicting, replaying
+from nodelens.commands.on_demand import ON_DEMAND, Commands
 from nodelens.commands.read_flags import with_read_flags, with_table_flags
 from nodelens.commands.terminal import Files, listed, print_table, progress_bar, sparing_inputs
-from nodelens.drawing import draw_files
-from nodelens.formats.writing import writer_for
-from nodelens.reporting import write_report
+from nodelens.workspace.visitors.heap import quick_imports
 
 cli = typer.Typer(
+    cls=Commands,
     add_completion=False,
     pretty_exceptions_enable=False,
     help="Explore networks in the browser. `nodelens FILE` is short for `nodelens open FILE`.",
@@ -63,19 +63,12 @@ def open_dashboard(
     **options: Any,
 ) -> None:
     """Start the dashboard."""
-    gc.disable()  # what imports make is kept, so searching it for garbage only slows the start
-    from nodelens.server import create_app, serve, share_one_heap  # Dash is slow to import
-    from nodelens.serving.listening import FIRST_PAGE
+    with quick_imports():
+        from nodelens.launching import launch
 
-    gc.freeze()
-    gc.enable()
-    share_one_heap()
-    sys.setswitchinterval(0.001)  # a request needs many turns, and a compiling thread keeps each for so long
     _exit_cleanly_on_request()
     options["read_as"] = options.pop("network")
-    app = create_app(files or None, data_dir or _usual_data_dir(), public_url=public_url, **options)
-    app.server.config[FIRST_PAGE] = "findings" if files else ""
-    serve(app, host, port, browser)
+    launch(files or None, data_dir or _usual_data_dir(), public_url, host, port, browser, **options)
 
 
 def _in_words(value: Any) -> str:
@@ -93,6 +86,8 @@ def _summarise_each(files: list[Path], samples: int | None, as_json: bool, optio
 
     A file that can't be read gets its reason in its row, and the others go on.
     """
+    import pandas as pd
+
     rows: list[dict[str, Any]] = []
     with progress_bar("Measuring"):
         for done, file in enumerate(files):
@@ -179,6 +174,9 @@ def convert(
     **options: Any,
 ) -> None:
     """Save a network in another format."""
+    from nodelens.algorithms.declarations.columns import computed_columns, with_edge_columns
+    from nodelens.formats.writing import writer_for
+
     writer_for(out.name)
     with progress_bar("Computing"):
         graph = nl.read(files, **options)
@@ -211,6 +209,8 @@ def report(
     **options: Any,
 ) -> None:
     """Write a report with the network, its charts and their readings, in one file that works offline."""
+    from nodelens.reporting import write_report
+
     with progress_bar("Measuring"):
         withheld = write_report(
             files, out, sections=listed(sections), columns=listed(columns), add=listed(add) or (), **options
@@ -245,6 +245,8 @@ def draw(
     **options: Any,
 ) -> None:
     """Save the picture that the dashboard would show."""
+    from nodelens.drawing import draw_files
+
     settings: dict[str, Any] = {
         "colour": colour,
         "size": size,
@@ -258,15 +260,6 @@ def draw(
     with progress_bar("Drawing"):
         draw_files(files, out, given, (width, height), pixels, look, (every, cumulative), **options)
     print(f"Wrote {out}")
-
-
-cli.command("run")(replaying.run_recipe)
-cli.command("time")(over_time.over_time)
-cli.command("compare")(over_time.compare)
-cli.command("links")(predicting.links)
-cli.command("recommend")(predicting.recommend)
-cli.command("embed")(predicting.embed)
-cli.command("fill")(predicting.fill)
 
 
 @cli.command("label")
@@ -328,8 +321,11 @@ def main() -> None:
     commands = [
         command.name or getattr(command.callback, "__name__", "") for command in cli.registered_commands
     ]
-    if not arguments or arguments[0] not in (*commands, "--help"):
+    if not arguments or arguments[0] not in (*commands, *ON_DEMAND, "--help"):
         arguments = ["open", *arguments]
+    if arguments[0] != "open" and "--help" not in arguments:
+        with quick_imports():
+            import_module("nodelens.formats.reading")  # which every other command needs
     try:
         sys.exit(cli(arguments, prog_name="nodelens", standalone_mode=False))
     except (nl.InputError, typer.TyperException) as error:

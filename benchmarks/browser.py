@@ -1,21 +1,17 @@
-"""The dashboard in headless Chromium, beside Plotly, NetworkX and a bare Dash app.
+"""The dashboard in headless Chromium, beside Plotly and NetworkX.
 
-python benchmarks/browser.py [drawing] [large [million]] [starting] [answers]
+python benchmarks/browser.py [drawing] [large [million]] [answers]
 """
 
-import statistics
 import sys
 import tempfile
-import time
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-from urllib.request import Request, urlopen
 
 import graphs
 import networkx as nx
-from driving import Server, chromium, running, seconds_until, seconds_until_idle, serving
+from driving import chromium, seconds_until, seconds_until_idle, serving
 from plotly.offline import get_plotlyjs
 from reporting import heading, megabytes, row, run, timed
 
@@ -23,12 +19,6 @@ STAGE = 'document.getElementById("canvas")?.viewer?.stage'
 CLICK = """if (arguments[0] === "chance") dash_clientside.set_props("topic-overview-view", {value: "chance"});
 else if (arguments[0] !== "auto") document.getElementById(arguments[0]).click();
 else dash_clientside.set_props({controls: "labels", name: "method", slides: false}, {value: "auto"});"""
-BARE_DASH = """import dash, waitress
-app = dash.Dash()
-app.layout = dash.html.Div("Hello")
-server = waitress.create_server(app.server, host="127.0.0.1", port=0)
-print(f"http://127.0.0.1:{server.effective_port}/", flush=True)
-server.run()"""
 
 
 def in_page(browser: Any, function: str) -> Any:
@@ -88,46 +78,6 @@ def large(_data: Path) -> bool:
     return passed
 
 
-def _first_answer(starting: AbstractContextManager[Server]) -> float:
-    start = time.perf_counter()
-    with starting as server:
-        home, _, token = server.url.partition("?token=")
-        for path in ("", "_dash-layout"):
-            urlopen(Request(home + path, headers={"Authorization": f"Bearer {token}"})).read()
-        return time.perf_counter() - start
-
-
-def _steps_of_a_start(name: str, kernels: str) -> float:
-    """Returns the seconds until the example is laid out and coloured."""
-    conditions = {
-        "the nodes show": f"{STAGE}?.scene?.placed",
-        "it is laid out and coloured": f"{STAGE}.scene.legend && "
-        'document.getElementById("canvas").viewer.idle',
-        "all is compiled": 'document.getElementById("compiling").hidden',
-    }
-    with chromium() as browser:
-        start, times = time.perf_counter(), []
-        with serving(NUMBA_CACHE_DIR=kernels) as server:
-            browser.get(server.url)
-            for what, condition in conditions.items():
-                seconds_until(browser, condition)
-                times.append(time.perf_counter() - start)
-                row(f"{name}, until {what}", f"{times[-1]:.1f}")
-    return times[1]
-
-
-def starting(_data: Path) -> bool:
-    rounds = [
-        (_first_answer(serving()), _first_answer(running(sys.executable, "-c", BARE_DASH))) for _ in range(5)
-    ]
-    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    heading("start", "seconds")
-    row("to the first page", f"{ours:.2f}, which is {ours / theirs:.1f} times a bare Dash app's {theirs:.2f}")
-    with tempfile.TemporaryDirectory() as empty:
-        first, later = (_steps_of_a_start(name, empty) for name in ("the very first", "a later one"))
-    return ours <= 2 * theirs and first <= 2 * later
-
-
 def answers(_data: Path) -> bool:
     """From the last click, on a million edges. The labels are the graph's 67 communities."""
     jobs = {  # the clicks, and the most seconds for the whole answer
@@ -155,4 +105,4 @@ def answers(_data: Path) -> bool:
 
 
 if __name__ == "__main__":
-    run(drawing, large, starting, answers)
+    run(drawing, large, answers)

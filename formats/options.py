@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-import pandas as pd
-
-from nodelens.algorithms.cleaning.thesaurus import entries_of
 from nodelens.algorithms.errors import InputError, one_of, quote
 from nodelens.algorithms.meanings.column_names import plain
-from nodelens.algorithms.meanings.rules import MEANINGS
 from nodelens.algorithms.messages import Message, option
+
+# The command line reads the options before it serves the first page, so pandas is imported only on use.
+if TYPE_CHECKING:
+    import pandas as pd
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
@@ -34,6 +34,8 @@ def _pairs_of(given: object, example: str) -> tuple[tuple[str, str], ...]:
 
 
 def _meanings_of(given: object) -> tuple[tuple[str, str], ...]:
+    from nodelens.algorithms.meanings.rules import MEANINGS
+
     pairs = _pairs_of(given, "A meaning names its column, as dept=category does")
     return tuple(
         (name, one_of(f"The meaning of {quote(name)}", meaning, MEANINGS)) for name, meaning in pairs
@@ -131,6 +133,8 @@ class ReadOptions:
         if self.step is not None:
             object.__setattr__(self, "step", str(self.step))
         if self.thesaurus is not None:
+            from nodelens.algorithms.cleaning.thesaurus import entries_of
+
             object.__setattr__(self, "thesaurus", entries_of(self.thesaurus))
         if self.meanings is not None:
             object.__setattr__(self, "meanings", _meanings_of(self.meanings) or None)
@@ -234,7 +238,7 @@ class ReadReport:
     y_up: bool = False  # whether y grows upward in the file's positions
     has_numbered_rows: bool = False  # it is a matrix without names, so its nodes go by their order
     tables: list[TableSummary] = field(default_factory=list)  # of linked tables
-    schema: pd.DataFrame | None = None  # of their graph
+    schema: "pd.DataFrame | None" = None  # of their graph
     type_counts: dict[str, int] = field(default_factory=dict)
 
     def record(self, option: str, chosen: object, offered: Iterable[object] | None = None) -> None:

@@ -189,9 +189,6 @@ def register(app: Dash, pages: list[Page]) -> None:
     parts = [top_bar.layout(), _navigation(pages, app), html.Div(id="tool-panel"), canvas(), panel]
     frame = html.Div([*parts, *stores], id="frame")
     app.layout = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
-        "{%favicon%}", '<link rel="icon" href="assets/logo.svg"><!-- {%favicon%} -->'
-    )
     app.clientside_callback(script("jobs", "watch"), Input("frame", "id"))
     app.clientside_callback(script("compiling", "watch"), effect("compiling"), Input("compiling", "id"))
     app.clientside_callback(script("tables", "fillTheHeight"), Input("page", "id"))

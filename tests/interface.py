@@ -46,7 +46,9 @@ def described():
                 found |= dict(_members(name, thing))
             else:
                 found[name] = list(_parameters(thing)) if callable(thing) else []
-    for name, command in typer.main.get_command(cli.cli).commands.items():
+    commands = typer.main.get_command(cli.cli)
+    for name in commands.list_commands(None):
+        command = commands.get_command(None, name)
         flags = (flag for one in command.params for flag in (*one.opts, *one.secondary_opts))
         found[f"nodelens {name}"] = [flag for flag in flags if flag.startswith("-")]
     return found

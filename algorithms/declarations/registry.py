@@ -34,8 +34,9 @@ _TOPICS = (
 def _modules_with_one_measure() -> list[ModuleType]:
     """Return each centrality's module, and that of each exported function which has a ``MEASURE``."""
     names = [f"{centrality.__name__}.{found.name}" for found in pkgutil.iter_modules(centrality.__path__)]
-    exported = [one for one in vars(algorithms).values() if isfunction(one)]
-    names += [unwrap(function).__module__ for function in exported]
+    # Classes are left out, since those that extend scikit-learn's are slow to import.
+    functions = [getattr(algorithms, name) for name in dir(algorithms) if name.islower()]
+    names += [unwrap(function).__module__ for function in functions if isfunction(function)]
     return [module for module in map(import_module, dict.fromkeys(names)) if hasattr(module, "MEASURE")]
 
 

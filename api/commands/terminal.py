@@ -1,19 +1,21 @@
-"""What the commands share: a progress bar, tables on standard output, and care for the input."""
+"""What the commands share: a progress bar, tables on standard output, and care for the input.
+
+Every command imports this, so what is slow to import is imported where it is used.
+"""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-import pandas as pd
 import typer
 
 from nodelens.algorithms.runtime import progress
-from nodelens.formats.storage.overwriting import check_apart
-from nodelens.formats.tables.spreadsheet_text import to_csv
-from nodelens.formats.writing import paths_written
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
 
@@ -27,6 +29,9 @@ def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def checked(**given: Any) -> None:
         if "out" in given:
+            from nodelens.formats.storage.overwriting import check_apart
+            from nodelens.formats.writing import paths_written
+
             inputs = []
             for name, value in given.items():
                 values = value if isinstance(value, list) else [value]
@@ -40,7 +45,7 @@ def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def progress_bar(title: str) -> Iterator[None]:
     """Show a progress bar on stderr, if that is a terminal."""
-    from rich.console import Console  # slow to import
+    from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
@@ -59,8 +64,10 @@ def listed(names: str | None) -> list[str] | None:
     return [name.strip() for name in names.split(",") if name.strip()]
 
 
-def print_table(table: pd.DataFrame, notes: Iterable[str] = ()) -> None:
+def print_table(table: "pd.DataFrame", notes: Iterable[str] = ()) -> None:
     """Print the table as CSV, and the notes on stderr."""
+    from nodelens.formats.tables.spreadsheet_text import to_csv
+
     for note in filter(None, notes):
         print(f"Note: {note}", file=sys.stderr)
     print(to_csv(table).decode("utf-8-sig").replace("\r\n", "\n"), end="")

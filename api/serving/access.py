@@ -117,6 +117,12 @@ class Access:
     def prefix(self) -> str:
         return urlsplit(self.public_url).path or "/"
 
+    def path_within(self, path: str) -> str:
+        """Return a request's path without the prefix. Some proxies pass it on, and some take it off."""
+        if path.startswith(self.prefix):
+            return path[len(self.prefix) - 1 :]
+        return path
+
     def register(self, server: flask.Flask) -> None:
         server.extensions["nodelens.access"] = self
         server.wsgi_app = self._without_prefix(server.wsgi_app)  # type: ignore[method-assign]
@@ -130,14 +136,10 @@ class Access:
             server.before_request(check)
 
     def _without_prefix(self, application: Callable[..., Any]) -> Callable[..., Any]:
-        """Return the application, made to accept paths with or without the prefix.
-
-        Some proxies pass the prefix on, and some take it off.
-        """
+        """Return the application, made to accept paths with or without the prefix."""
 
         def stripping(environ: dict[str, Any], start: Any) -> Any:
-            if environ["PATH_INFO"].startswith(self.prefix):
-                environ["PATH_INFO"] = environ["PATH_INFO"][len(self.prefix) - 1 :]
+            environ["PATH_INFO"] = self.path_within(environ["PATH_INFO"])
             return application(environ, start)
 
         return stripping

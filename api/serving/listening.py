@@ -21,12 +21,9 @@ import waitress
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError
-from nodelens.algorithms.runtime.warm_up import compile_kernels
 from nodelens.serving.access import Access, is_loopback
-from nodelens.serving.news import WAITING_PLACES
 
 _USUAL_PORT = 8050
-FIRST_PAGE = "NODELENS_FIRST_PAGE"  # in the server's config: the path at which the browser opens
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "*": "127.0.0.1", "::": "::1"}
 _VIRTUAL = (
     "docker",
@@ -108,13 +105,12 @@ def _bound(host: str, port: int | None) -> list[socket.socket]:
         raise InputError(f"Can't listen on {host}, port {port or _USUAL_PORT}: {cause}") from error
 
 
-def _server_on(sockets: list[socket.socket], app: dash.Dash, is_shared: bool) -> Any:
+def _server_on(sockets: list[socket.socket], application: Any, is_shared: bool) -> Any:
     waiting = _WAITING_STUDENTS if is_shared else 0
-    app.server.extensions[WAITING_PLACES] = threading.Semaphore(waiting)
     can_poll = hasattr(select, "poll")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns while its own threads start
     return waitress.create_server(
-        app.server,
+        application,
         sockets=sockets,
         threads=_THREADS + waiting,
         connection_limit=900 if can_poll else 500,  # a process may open 1,024 files, and Windows watch 512
@@ -143,23 +139,45 @@ def _reachable_at(host: str) -> list[str]:
     return outer or [socket.gethostname().lower()]
 
 
-def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> Any:
-    """Return a server that is ready to ``run``. Without a ``port``, it takes the usual one, or else any.
+def _is_shared(access: Access, host: str) -> bool:
+    return not is_loopback(host) or bool(access.public_url)
 
-    Everyone needs a token: the app's own, NODELENS_TOKEN, or a random one. On loopback, whoever has it is the
-    owner. Beyond that, or behind a proxy, it lets visitors in, and the owner has another.
-    """
+
+def finish_setting_up(app: dash.Dash) -> None:
+    """Make the app's first request. Dash finishes setting up in that, and any that arrive meanwhile fail."""
     access: Access = app.server.extensions["nodelens.access"]
-    # Dash finishes setting up in its first request, and any that arrive meanwhile fail.
-    app.server.test_client().get("/", headers={"Authorization": f"Bearer {access.token}"})
+    token = access.token or access.owner_token
+    app.server.test_client().get("/", headers={"Authorization": f"Bearer {token}"})
+
+
+def prepare(app: dash.Dash, host: str) -> None:
+    """Make the dashboard ready for the requests of a server at ``host``."""
+    from nodelens.serving.news import WAITING_PLACES  # it needs the numeric libraries
+
+    finish_setting_up(app)
+    is_shared = _is_shared(app.server.extensions["nodelens.access"], host)
+    app.server.extensions["nodelens.visitors"].is_shared = is_shared
+    app.server.extensions[WAITING_PLACES] = threading.Semaphore(_WAITING_STUDENTS if is_shared else 0)
+
+
+def warm_up() -> None:
+    """Have the kernels compiled or loaded in the background."""
+    from nodelens.algorithms.runtime.warm_up import compile_kernels  # it needs the numeric libraries
+
+    threading.Thread(target=compile_kernels, name="nodelens-warm-up", daemon=True).start()
+
+
+def open_server(
+    application: Any, access: Access, data_dir: Path | None, host: str, port: int | None, page: str | None
+) -> Any:
+    """Return a server for a WSGI app, and print its links. A browser opens at ``page``, unless it is None."""
     sockets = _bound(host, port)
     is_open = not is_loopback(host)
     taken = sockets[0].getsockname()[1]
-    is_shared = is_open or bool(access.public_url)
-    server = _server_on(sockets, app, is_shared)
+    is_shared = _is_shared(access, host)
+    server = _server_on(sockets, application, is_shared)
     access.addresses = lambda: [_link(one, taken) for one in _reachable_at(host)]
-    app.server.extensions["nodelens.visitors"].is_shared = is_shared
-    _set_tokens(access, app.server.extensions["nodelens.data_dir"], is_shared)
+    _set_tokens(access, data_dir, is_shared)
     machine = socket.gethostname().lower()
     access.names = {
         "localhost",
@@ -177,12 +195,25 @@ def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, bro
         print(
             f"Your own graphs are at {_with_token(home, access.owner_token)} (don't share this)", flush=True
         )
-    threading.Thread(target=compile_kernels, name="nodelens-warm-up", daemon=True).start()
-    if browser:
+    if page is not None:
         # Other accounts can read the browser's command line, so the token in it works only once.
         access.opening_token = secrets.token_hex(12)
-        url = _with_token(home + app.server.config.get(FIRST_PAGE, ""), access.opening_token)
+        url = _with_token(home + page, access.opening_token)
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    return server
+
+
+def listen(app: dash.Dash, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> Any:
+    """Return a server that is ready to ``run``. Without a ``port``, it takes the usual one, or else any.
+
+    Everyone needs a token: the app's own, NODELENS_TOKEN, or a random one. On loopback, whoever has it is the
+    owner. Beyond that, or behind a proxy, it lets visitors in, and the owner has another.
+    """
+    prepare(app, host)
+    access: Access = app.server.extensions["nodelens.access"]
+    data_dir = app.server.extensions["nodelens.data_dir"]
+    server = open_server(app.server, access, data_dir, host, port, "" if browser else None)
+    warm_up()
     return server
 
 

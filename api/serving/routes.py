@@ -34,7 +34,6 @@ def register(server: flask.Flask) -> None:
     server.json.sort_keys = False  # type: ignore[attr-defined]  # a lesson sets controls in its own order
     server.register_blueprint(_routes)
     server.get(f"/{student_routes.PAGE}")(student_routes.page)
-    server.get("/assets/lessons/<name>")(lambda name: flask.abort(404))  # lesson_routes decides who gets one
 
 
 def _binary(packet: bytes) -> Response:

@@ -16,9 +16,15 @@ const reported = new Set();
 export async function followLayout(stage, key, signal, report) {
   const { scene } = stage;
   const smooth = isSmooth(scene);
-  for (let seen = -1; ; ) {
-    const { frame, positions, settled, job } = await ask(`graphs/${key}/positions?after=${seen}`);
+  const frameAfter = (/** @type {number} */ seen) => ask(`graphs/${key}/positions?after=${seen}`);
+  let seen = -1;
+  let coming = null;
+  for (;;) {
+    const { frame, positions, settled, job } = await (coming ?? frameAfter(seen));
     if (signal.aborted) return;
+    // The next frame travels while the nodes glide to this one. A failure is thrown where it is awaited.
+    coming = smooth && positions && !settled ? frameAfter(frame) : null;
+    coming?.catch(() => {});
     report(job.state === "running" ? job : null);
     if (positions) {
       const from = (scene.home ?? scene.positions).slice();

@@ -95,8 +95,12 @@ def register(server: flask.Flask, visitors: Host) -> None:
 
     @server.after_request
     def set_cookie(response: flask.Response) -> flask.Response:
-        """Renew the visitor's cookie with each page, so that it doesn't run out in the middle of a course."""
-        if response.mimetype == "text/html":
+        """Renew the visitor's cookie with each page, so that it doesn't run out in the middle of a course.
+
+        A page that was served while the dashboard loaded has set none, so its layout does that.
+        """
+        is_layout = flask.request.path == "/_dash-layout" and response.status_code == 200
+        if response.mimetype == "text/html" or is_layout:
             value = flask.g.get("new_secret") or secret() or secrets.token_hex(16)
             response.set_cookie(COOKIE, value, 365 * 24 * 3600, httponly=True, samesite="Lax")
         return response

@@ -11,7 +11,7 @@ def listened(monkeypatch, capsys):
     """An app as ``listen`` leaves it, without any socket, and what was printed."""
     monkeypatch.setattr(listening, "_bound", lambda *_: [SimpleNamespace(getsockname=lambda: ("", 8050))])
     monkeypatch.setattr(listening, "_server_on", lambda *_: None)
-    monkeypatch.setattr(listening, "compile_kernels", lambda: None)
+    monkeypatch.setattr(listening, "warm_up", lambda: None)
     monkeypatch.setattr(listening.socket, "getfqdn", lambda: "lab.school.test")
 
     def listened(host, browser=False, **keywords):

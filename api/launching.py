@@ -1,0 +1,71 @@
+"""The start of ``nodelens open``, which listens first and loads the dashboard afterwards.
+
+The numeric libraries take seconds to import, so they are imported here only once they are needed.
+"""
+
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nodelens.serving.access import Access, checked_url
+from nodelens.serving.data_folder import upload_folder
+from nodelens.serving.listening import open_server, prepare, warm_up
+from nodelens.serving.loading import Loading
+from nodelens.workspace.visitors.heap import one_heap_for_threads, quick_imports, share_one_heap
+
+if TYPE_CHECKING:
+    from nodelens.serving.first_work import FirstWork
+
+
+def _read(files: Sequence[Path] | None, options: dict[str, Any]) -> "FirstWork":
+    with quick_imports():
+        from nodelens.serving.first_work import FirstWork
+
+    share_one_heap()
+    return FirstWork(files, **options)
+
+
+def _wait_for(serving: threading.Thread) -> None:
+    while serving.is_alive():
+        serving.join(1)  # without a limit, Windows would not hear Ctrl+C
+
+
+def launch(
+    files: Sequence[Path] | None,
+    data_dir: Path | None,
+    public_url: str | None,
+    host: str,
+    port: int | None,
+    browser: bool,
+    **options: Any,
+) -> None:
+    """Serve the dashboard until interrupted. The options are those of ``create_app``."""
+    one_heap_for_threads()
+    sys.setswitchinterval(0.001)  # a request needs many turns, and a busy thread keeps each for so long
+    access = Access(checked_url(public_url) if public_url else "")
+    # What the user gave is read first, so that a mistake in it ends the command before any tab opens.
+    is_given = files or any(value is not None for value in options.values())
+    work = _read(files, options) if is_given else None
+    uploads = upload_folder(data_dir)
+    first_page = "findings" if files else ""
+    with quick_imports():
+        loading = Loading(access, first_page)
+    server = open_server(loading, access, data_dir, host, port, first_page if browser else None)
+    serving = threading.Thread(target=server.run, name="nodelens-server", daemon=True)
+
+    with suppress(KeyboardInterrupt, SystemExit):  # Ctrl+C and SIGTERM are the usual ways to end
+        serving.start()
+        work = work or _read(files, options)
+        with quick_imports():
+            from nodelens.server import dashboard
+
+            app = dashboard(work, access, data_dir, uploads)
+            prepare(app, host)
+        warm_up()
+        loading.hand_over_to(app)
+        _wait_for(serving)
+    loading.give_up()
+    server.task_dispatcher.shutdown()  # it lets the requests under way end
