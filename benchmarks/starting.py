@@ -2,7 +2,7 @@
 
 python benchmarks/starting.py FOLDER [installing] [starting] [pages] [summary]
 
-``installing`` puts that release and the last commit into FOLDER, and the other parts run them from there, by turns.
+``installing`` puts that release and the last commit into FOLDER, and the other parts run them by turns.
 """
 
 import json
@@ -28,7 +28,8 @@ ROUNDS = 5
 PAGES = ("findings", "structure", "communities", "centrality", "links", "labels", "data")
 VIEWER = 'document.getElementById("canvas")?.viewer'
 COLOURED = f"{VIEWER}?.stage?.scene?.placed && {VIEWER}.stage.scene.legend"
-FETCHED = """const files = performance.getEntriesByType("resource").filter(({name}) => /\\.(m?js|css)/.test(name));
+FETCHED = """const all = performance.getEntriesByType("resource");
+const files = all.filter(({name}) => /\\.(m?js|css)/.test(name));
 return [files.length, files.reduce((sum, file) => sum + file.transferSize, 0) / 1e6]"""
 BARE_DASH = """import dash, waitress
 app = dash.Dash()

@@ -8,6 +8,8 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 UV_VARIABLES = {
@@ -25,9 +27,23 @@ UV_VARIABLES = {
 SECTIONS = ("global", "install", ":env:")  # each overrules those before it
 
 
+@cache
+def pip_command() -> list[str]:
+    """Return the command that runs pip on this environment.
+
+    A new environment borrows the pip of the Python that made it, since getting its own takes seconds.
+    """
+    if not find_spec("pip"):
+        borrowed = [str(Path(sys.executable).resolve()), "-m", "pip", "--python", sys.executable]
+        if subprocess.run([*borrowed, "--version"], capture_output=True).returncode == 0:
+            return borrowed
+        subprocess.run([sys.executable, "-m", "ensurepip"], check=True, stdout=subprocess.DEVNULL)
+    return [sys.executable, "-m", "pip"]
+
+
 def pip_settings() -> dict[str, str]:
     """Return the settings that ``pip install`` would obey, from its files and from the environment."""
-    command = [sys.executable, "-m", "pip", "config", "list"]
+    command = [*pip_command(), "config", "list"]
     listing = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     settings = {}
     for section in SECTIONS:
@@ -60,7 +76,7 @@ def found_uv() -> str:
     if elsewhere := shutil.which("uv"):
         return elsewhere
     print("Fetching the installer uv ...", file=sys.stderr)
-    if subprocess.call([sys.executable, "-m", "pip", "install", "--quiet", "uv"]):
+    if subprocess.call([*pip_command(), "install", "--quiet", "uv"]):
         sys.exit("pip can't fetch uv. Install uv, or run `pip install .` in an environment of your own.")
     return str(own)
 

@@ -19,7 +19,7 @@ _Promised = TypeVar("_Promised", covariant=True)
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _lower_priority() -> None:
+def lower_priority() -> None:
     """Lower the priority of this thread, so that a server answers promptly while kernels fill the cores.
 
     Only Linux ranks threads singly.
@@ -29,7 +29,7 @@ def _lower_priority() -> None:
             os.nice(5)
 
 
-_pool = ThreadPoolExecutor(THREADS, "nodelens-kernel", _lower_priority)
+_pool = ThreadPoolExecutor(THREADS, "nodelens-kernel", lower_priority)
 
 
 class _Pending(Protocol[_Promised]):

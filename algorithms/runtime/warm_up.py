@@ -19,6 +19,7 @@ from nodelens import algorithms as alg
 from nodelens.algorithms.communities.louvain import move_nodes
 from nodelens.algorithms.runtime import interpreting
 from nodelens.algorithms.runtime.caching import folder_of
+from nodelens.algorithms.runtime.pool import lower_priority
 
 
 class _Compiling(event.Listener):
@@ -128,6 +129,7 @@ def compile_all() -> None:
 
     What an earlier start has compiled is only loaded.
     """
+    lower_priority()  # the server and the browser have a first picture to draw
     _compiling.is_aloud = True
     _run_first_kernels(_toy())
     print(_FIRST_ARE_READY, flush=True)
