@@ -8,7 +8,6 @@ import os
 import shutil
 import subprocess
 import sys
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -27,23 +26,23 @@ UV_VARIABLES = {
 SECTIONS = ("global", "install", ":env:")  # each overrules those before it
 
 
-@cache
-def pip_command() -> list[str]:
-    """Return the command that runs pip on this environment.
+def python_with_pip() -> str:
+    """Return this environment's Python if it has pip, and otherwise the one that made the environment.
 
-    A new environment borrows the pip of the Python that made it, since getting its own takes seconds.
+    A new environment borrows that pip if it can, since getting its own takes seconds.
     """
-    if not find_spec("pip"):
-        borrowed = [str(Path(sys.executable).resolve()), "-m", "pip", "--python", sys.executable]
-        if subprocess.run([*borrowed, "--version"], capture_output=True).returncode == 0:
-            return borrowed
-        subprocess.run([sys.executable, "-m", "ensurepip"], check=True, stdout=subprocess.DEVNULL)
-    return [sys.executable, "-m", "pip"]
+    if find_spec("pip"):
+        return sys.executable
+    maker = str(Path(sys.executable).resolve())
+    if subprocess.run([maker, "-c", "import pip"], capture_output=True).returncode == 0:
+        return maker
+    subprocess.run([sys.executable, "-m", "ensurepip"], check=True, stdout=subprocess.DEVNULL)
+    return sys.executable
 
 
 def pip_settings() -> dict[str, str]:
     """Return the settings that ``pip install`` would obey, from its files and from the environment."""
-    command = [*pip_command(), "config", "list"]
+    command = [python_with_pip(), "-m", "pip", "config", "list"]
     listing = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     settings = {}
     for section in SECTIONS:
@@ -76,7 +75,8 @@ def found_uv() -> str:
     if elsewhere := shutil.which("uv"):
         return elsewhere
     print("Fetching the installer uv ...", file=sys.stderr)
-    if subprocess.call([*pip_command(), "install", "--quiet", "uv"]):
+    command = [python_with_pip(), "-m", "pip", "--python", sys.executable, "install", "--quiet", "uv"]
+    if subprocess.call(command):
         sys.exit("pip can't fetch uv. Install uv, or run `pip install .` in an environment of your own.")
     return str(own)
 
