@@ -35,13 +35,13 @@ export function watch() {
 async function poll() {
   const woken = new Set();
   for (;;) {
-    await pause(200);
+    await pause(50);
     for (const card of document.querySelectorAll('[data-job][data-state="running"]')) {
       if (!card.isConnected) continue; // its panel was redrawn while another job was asked about
       const id = card.dataset.job;
       const mark = `${id} ${card.closest(".panel-slot").id}`;
       if (woken.has(mark)) continue;
-      const job = await ask(`jobs/${id}`).catch(() => pause(3000));
+      const job = await ask(`jobs/${id}?wait`).catch(() => pause(3000));
       if (!job || card.dataset.job !== id) continue;
       const bar = card.querySelector("progress");
       if (job.state !== "running") {

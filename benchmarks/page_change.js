@@ -14,7 +14,8 @@ function noteChange() {
 const observer = new MutationObserver(noteChange);
 observer.observe(document.getElementById("page"), { childList: true, subtree: true });
 const timer = setInterval(() => {
-  document.querySelector(".player [title=Pause]")?.click(); // a film would play on
+  const pause = document.querySelector(".player [title=Pause]");
+  if (pause?.checkVisibility()) pause.click(); // a film would play on
   const isWaiting = document.querySelector("[data-state=running], [data-dash-is-loading=true]");
   if (isWaiting || !document.getElementById("canvas").viewer.idle) noteChange();
   calmLooks += 1;

@@ -25,6 +25,8 @@ from nodelens.workspace.learning.faces import Faces
 from nodelens.workspace.views.packets import pack
 
 _LONGEST_PANEL_LIST = 10_000  # bytes
+_JOB_WAIT_SECONDS = 0.15
+
 _routes = flask.Blueprint("nodelens", __name__, url_prefix="/api")
 for _module in (work_routes, download_routes, lesson_routes, lecturer_routes, student_routes):
     _routes.register_blueprint(_module.routes)
@@ -111,6 +113,8 @@ def compiling() -> dict[str, Any]:
 def job_state(job_id: str) -> dict[str, Any]:
     if not (job := workspace().find_job(job_id)):
         return {"state": "gone"}
+    if "wait" in request.args:  # so that the browser hears of the end at once, without asking more often
+        job.wait(_JOB_WAIT_SECONDS)
     job.asked_at = time.monotonic()
     return _job_state(job)
 

@@ -59,7 +59,7 @@ def tabs(
         id=name,
         value=first or next(value for value in contents if value not in lacks),
         variant="pills" if pills else "default",
-        keepMountedMode="display-none",
+        keepMounted=False,  # drawing the forms of the closed tabs would take longer than all the rest
         className="pills" if pills else "",
         **(remembered(" ".join([key, *lacks])) if key else {}),
     )
