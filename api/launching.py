@@ -3,10 +3,11 @@
 The numeric libraries take seconds to import, so they are imported here only once they are needed.
 """
 
+import signal
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,9 +29,20 @@ def _read(files: Sequence[Path] | None, options: dict[str, Any]) -> "FirstWork":
     return FirstWork(files, **options)
 
 
-def _wait_for(serving: threading.Thread) -> None:
-    while serving.is_alive():
-        serving.join(1)  # without a limit, Windows would not hear Ctrl+C
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Put off Ctrl+C and SIGTERM meanwhile. An import may swallow them, or turn them into its own error."""
+    received: list[int] = []
+    handlers = {}
+    for number in (signal.SIGINT, signal.SIGTERM):
+        handlers[number] = signal.signal(number, lambda one, _frame: received.append(one))
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if received:
+        signal.raise_signal(received[0])
 
 
 def launch(
@@ -53,19 +65,21 @@ def launch(
     first_page = "findings" if files else ""
     with quick_imports():
         loading = Loading(access, first_page)
-    server = open_server(loading, access, data_dir, host, port, first_page if browser else None)
-    serving = threading.Thread(target=server.run, name="nodelens-server", daemon=True)
 
-    with suppress(KeyboardInterrupt, SystemExit):  # Ctrl+C and SIGTERM are the usual ways to end
-        serving.start()
-        work = work or _read(files, options)
-        with quick_imports():
-            from nodelens.server import dashboard
+    try:
+        with _signals_held():
+            server = open_server(loading, access, data_dir, host, port, first_page if browser else None)
+            serving = threading.Thread(target=server.run, name="nodelens-server", daemon=True)
+            serving.start()
+            work = work or _read(files, options)
+            with quick_imports():
+                from nodelens.server import dashboard
 
-            app = dashboard(work, access, data_dir, uploads)
-            prepare(app, host)
-        warm_up()
-        loading.hand_over_to(app)
-        _wait_for(serving)
-    loading.give_up()
-    server.task_dispatcher.shutdown()  # it lets the requests under way end
+                app = dashboard(work, access, data_dir, uploads)
+                prepare(app, host)
+            warm_up()
+            loading.hand_over_to(app)
+        while serving.is_alive():
+            serving.join(1)  # without a limit, Windows would not hear Ctrl+C
+    except (KeyboardInterrupt, SystemExit):  # Ctrl+C and SIGTERM are the usual ways to end
+        server.task_dispatcher.shutdown()  # it lets the requests under way end

@@ -1,5 +1,6 @@
 """The examples in the docs run, and their links lead somewhere."""
 
+import gc
 import inspect
 import os
 import re
@@ -8,6 +9,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbclient
 import nbformat
@@ -16,7 +18,7 @@ from numpydoc.validate import validate
 
 import nodelens as nl
 from nodelens import algorithms as alg
-from nodelens import cli, server
+from nodelens import cli, launching
 from nodelens.formats.large import labelling, workers
 from nodelens.pages.lessons.course import chapters_of
 from nodelens.pages.places import check_view
@@ -58,9 +60,12 @@ def test_commands_run(tmp_path, monkeypatch):
     """Up to where they would listen or connect, which the tests of the server and of Dask cover."""
     monkeypatch.chdir(tmp_path)
     served, local = [], workers.workers
-    monkeypatch.setattr(server, "serve", lambda app, *_: served.append(app))
-    monkeypatch.setattr(server, "share_one_heap", lambda: None)
-    monkeypatch.setattr(cli.gc, "freeze", lambda: None)
+    idle = SimpleNamespace(run=lambda: None, task_dispatcher=SimpleNamespace(shutdown=lambda: None))
+    monkeypatch.setattr(launching, "open_server", lambda *_: idle)
+    monkeypatch.setattr(launching, "prepare", lambda app, _: served.append(app))
+    for name in ("one_heap_for_threads", "share_one_heap", "warm_up"):
+        monkeypatch.setattr(launching, name, lambda: None)
+    monkeypatch.setattr(gc, "freeze", lambda: None)
     monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
     monkeypatch.setattr(cli, "_exit_cleanly_on_request", lambda: None)
     monkeypatch.setattr(labelling, "workers", lambda _: local(None))

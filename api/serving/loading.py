@@ -31,10 +31,6 @@ class Loading:
         self._app = dashboard
         self._is_loaded.set()
 
-    def give_up(self) -> None:
-        """Let go of the requests that wait, since the server is ending."""
-        self._is_loaded.set()
-
     def _needs_no_dashboard(self, environ: dict[str, Any]) -> bool:
         path = self._access.path_within(environ["PATH_INFO"])
         if path in self._pages:

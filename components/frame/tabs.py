@@ -35,7 +35,7 @@ def tabs(
 ) -> dmc.Tabs:
     """Return the tabs. ``contents`` gives each one's title and children.
 
-    Callbacks see the controls of hidden tabs too.
+    Callbacks see the controls of closed tabs too, though the browser draws only the open one.
     The browser remembers the open one under ``key``, if there is one, for graphs that lack the same.
     ``lacks`` says what a tab needs
     that this graph doesn't have. Such a tab is folded away.
