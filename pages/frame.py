@@ -190,6 +190,7 @@ def register(app: Dash, pages: list[Page]) -> None:
     frame = html.Div([*parts, *stores], id="frame")
     app.layout = dmc.MantineProvider(frame, theme=_THEME, defaultColorScheme="auto")
     app.clientside_callback(script("jobs", "watch"), Input("frame", "id"))
+    app.clientside_callback(script("tabs", "watch"), effect("tabs"), Input("frame", "id"))
     app.clientside_callback(script("compiling", "watch"), effect("compiling"), Input("compiling", "id"))
     app.clientside_callback(script("tables", "fillTheHeight"), Input("page", "id"))
     app.clientside_callback(

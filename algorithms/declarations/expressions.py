@@ -8,8 +8,8 @@ The app computes its results through these, so the script that it offers is the 
 """
 
 import operator
-import sys
 from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
 from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
@@ -41,7 +41,7 @@ def public_name(function: Any) -> str | None:
     """Return what a script calls the function, such as "alg.pagerank", or None if it isn't public."""
     name = getattr(function, "__name__", "")
     for short, module in _MODULES.items():
-        public = getattr(sys.modules.get(module), name, None)
+        public = getattr(import_module(module), name, None)
         if public is function or getattr(public, "__wrapped__", None) is function:
             return f"{short}.{name}" if short else name
     return None

@@ -35,7 +35,7 @@ def tabs(
 ) -> dmc.Tabs:
     """Return the tabs. ``contents`` gives each one's title and children.
 
-    Callbacks see the controls of closed tabs too, though the browser draws only the open one.
+    Callbacks see the controls of hidden tabs too.
     The browser remembers the open one under ``key``, if there is one, for graphs that lack the same.
     ``lacks`` says what a tab needs
     that this graph doesn't have. Such a tab is folded away.
@@ -46,8 +46,17 @@ def tabs(
         for value, (title, _) in contents.items()
     }
     in_the_row = [tab for value, tab in titles.items() if value not in lacks]
+    # A tab with tabs of its own has a form for each, which take longer to draw than all the rest of its page.
+    # assets/tabs.mjs has them drawn when they are wanted.
+    drawn_late = [
+        value
+        for value, (_, children) in contents.items()
+        if any(isinstance(one, dmc.Tabs) for one in children)
+    ]
     panels = [
-        dmc.TabsPanel(html.Div(children, className="stack"), value=value, pt="sm")
+        dmc.TabsPanel(
+            html.Div(children, className="stack"), value=value, pt="sm", keepMounted=value not in drawn_late
+        )
         for value, (_, children) in contents.items()
     ]
     grid = None
@@ -59,7 +68,9 @@ def tabs(
         id=name,
         value=first or next(value for value in contents if value not in lacks),
         variant="pills" if pills else "default",
-        keepMounted=False,  # drawing the forms of the closed tabs would take longer than all the rest
+        keepMounted=not drawn_late,
+        keepMountedMode="display-none",
         className="pills" if pills else "",
+        **({"data-draws-late": ""} if drawn_late else {}),
         **(remembered(" ".join([key, *lacks])) if key else {}),
     )
