@@ -58,7 +58,7 @@ def test_what_the_source_imports_is_declared():
 
 
 def test_importing_the_library_loads_no_web_framework():
-    code = "import sys, nodelens; print({'dash', 'flask', 'plotly'} & set(sys.modules))"
+    code = "import sys; from nodelens import *; print({'dash', 'flask', 'plotly'} & set(sys.modules))"
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
     )

@@ -14,7 +14,7 @@ from typing import Any
 def _homes(package: str) -> dict[str, str]:
     """Return the module of each name that the package imports under ``if TYPE_CHECKING:``."""
     source = Path(str(import_module(package).__file__)).read_bytes()
-    homes = {}
+    homes: dict[str, str] = {}
     for statement in ast.parse(source).body:
         if isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING":
             for line in statement.body:
