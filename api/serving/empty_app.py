@@ -27,6 +27,14 @@ _PAGE = """<!DOCTYPE html>
 <title>{%title%}</title>
 <link rel="icon" href="assets/logo.svg">
 {%css%}
+<script>
+// Mantine sets the theme only once the layout is there, and a dark screen would be white until then.
+try {
+  const chosen = localStorage.getItem("mantine-color-scheme-value") ?? "auto";
+  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  document.documentElement.dataset.mantineColorScheme = chosen === "auto" ? usual : chosen;
+} catch {} // a browser may refuse its storage
+</script>
 </head>
 <body>
 {%app_entry%}
