@@ -2,7 +2,7 @@
 
     python benchmarks/logs.py FOLDER [millions of rows ...]
 
-The folder needs 16 bytes a row, and DuckDB about 60 more in TMPDIR. Each way runs in a fresh process.
+The folder needs 16 bytes a row, and DuckDB about 45 more in TMPDIR. Each way runs in a fresh process.
 """
 
 import resource

@@ -28,12 +28,21 @@ class _Feed:
         self._tables = itertools.chain([first], tables)
         self._schema = first[0].schema
         self.done = 0.0
+        self.is_stopped = False
         self.error: Exception | None = None
+
+    def _check(self, _done: float | None) -> None:
+        if self.is_stopped:
+            raise progress.Cancelled
+
+    def _next(self) -> tuple[pa.Table, float] | None:
+        with progress.listening(self._check):  # the next table may be a long wait on a cluster
+            return next(self._tables, None)
 
     def _batches(self) -> Iterator[pa.RecordBatch]:
         try:
-            for table, done in self._tables:
-                self.done = done
+            while found := self._next():
+                table, self.done = found
                 yield from table.to_batches()
         except Exception as error:
             self.error = error
@@ -73,6 +82,7 @@ def grouped(tables: Iterator[tuple[pa.Table, float]], query: str, threads: int =
             except (duckdb.Error, OSError) as error:
                 raise feed.error or _in_words(error) from None
             finally:
+                feed.is_stopped = True
                 while not result.done():
                     database.interrupt()
                     wait([result], _GLANCE)

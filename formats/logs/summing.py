@@ -70,12 +70,15 @@ def _here(plan: Plan, query: str, threads: int, parts: Sequence[Part]) -> Sums:
 def _on_cluster(plan: Plan, queries: Queries, parts: Sequence[Part], cluster: Cluster) -> Sums:
     size = -(-len(parts) // (_TASKS_A_THREAD * cluster.threads))
     shares = [parts[start:end] for start, end in spans(len(parts), size)]
-    results = []
-    for result in cluster.map(partial(_here, plan, queries.of_rows, 1), shares):
-        results.append(result)
-        progress.report(_READING * len(results) / len(shares))
-    table = grouped(((one.table, _READING) for one in results), queries.of_results)
-    return Sums(table, sum(one.without_weight for one in results))
+    gaps = []
+
+    def tables() -> Iterator[tuple[pa.Table, float]]:
+        for table, missing in cluster.map(partial(_here, plan, queries.of_rows, 1), shares):
+            gaps.append(missing)
+            yield table, _READING * len(gaps) / len(shares)
+
+    table = grouped(tables(), queries.of_results)
+    return Sums(table, sum(gaps))
 
 
 @dataclass(frozen=True)

@@ -292,6 +292,7 @@ def test_a_cluster_gives_the_same_sums_and_outlives_a_worker(tmp_path, monkeypat
     path = saved(table, tmp_path / "log.csv")
     monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 50_000)
     monkeypatch.setattr(limits, "EDGES", 5000)
+    monkeypatch.setattr("nodelens.formats.logs.engine._GLANCE", 0.001)
     alone = nl.read(path, where="amount>3", repeats="mean")
     settings = {
         "n_workers": 2,
@@ -303,7 +304,7 @@ def test_a_cluster_gives_the_same_sums_and_outlives_a_worker(tmp_path, monkeypat
         stopped = []
 
         def stop_a_worker(done):
-            if done and 0.3 < done < 0.7 and not stopped:
+            if done and 0.2 < done < 0.9 and not stopped:
                 stopped.append(next(iter(client.run(os.getpid).values())))
                 os.kill(stopped[0], signal.SIGKILL)
 
@@ -314,7 +315,7 @@ def test_a_cluster_gives_the_same_sums_and_outlives_a_worker(tmp_path, monkeypat
         assert summed.notes == alone.notes
 
         def stop_the_scheduler(done):
-            if done and 0.3 < done < 0.7:
+            if done == 0.2:  # between the two passes
                 cluster.sync(cluster.scheduler.close)
 
         with pytest.raises(nl.InputError, match=r"scheduler|gave up"), progress.listening(stop_the_scheduler):
