@@ -10,6 +10,7 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,7 +24,7 @@ from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.runtime import progress
 from nodelens.commands.on_demand import ON_DEMAND, Commands
 from nodelens.commands.read_flags import with_read_flags, with_table_flags
-from nodelens.commands.terminal import Files, listed, print_table, progress_bar, sparing_inputs
+from nodelens.commands.terminal import Files, listed, print_table, progress_bar, sources, sparing_inputs
 from nodelens.workspace.visitors.heap import quick_imports
 
 cli = typer.Typer(
@@ -50,7 +51,7 @@ def _usual_data_dir() -> Path | None:
 @cli.command("open")
 @with_read_flags
 def open_dashboard(
-    files: Annotated[list[Path] | None, typer.Argument(help="The network. Without one, an example.")] = None,
+    files: Annotated[list[str] | None, sources("The network. Without one, an example.")] = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default 8050, or any free one.")
     ] = None,
@@ -68,7 +69,8 @@ def open_dashboard(
 
     _exit_cleanly_on_request()
     options["read_as"] = options.pop("network")
-    launch(files or None, data_dir or _usual_data_dir(), public_url, host, port, browser, **options)
+    reading = partial(progress_bar, "Reading")
+    launch(files or None, data_dir or _usual_data_dir(), public_url, host, port, browser, reading, **options)
 
 
 def _in_words(value: Any) -> str:
@@ -81,7 +83,7 @@ def _in_words(value: Any) -> str:
     return f"{value:.6g}"
 
 
-def _summarise_each(files: list[Path], samples: int | None, as_json: bool, options: dict[str, Any]) -> None:
+def _summarise_each(files: list[str], samples: int | None, as_json: bool, options: dict[str, Any]) -> None:
     """Print a row of statistics for each file.
 
     A file that can't be read gets its reason in its row, and the others go on.
@@ -131,6 +133,8 @@ def summary(
     if each:
         if findings:
             raise nl.InputError("--findings is for one network, so it doesn't go with --each.")
+        if not all(isinstance(file, Path) for file in files):
+            raise nl.InputError("--each is for files, and not for a database.")
         _summarise_each(files, samples, as_json, options)
         return
     with progress_bar("Measuring"):

@@ -117,7 +117,7 @@ def draw(
 
 
 def draw_files(
-    files: Sequence[Path],
+    files: Sequence[Path | str],
     out: Path,
     settings: dict[str, Any],
     size: tuple[int, int | None],

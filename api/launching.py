@@ -6,8 +6,8 @@ The numeric libraries take seconds to import, so they are imported here only onc
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from nodelens.serving.first_work import FirstWork
 
 
-def _read(files: Sequence[Path] | None, options: dict[str, Any]) -> "FirstWork":
+def _read(files: Sequence[Path | str] | None, options: dict[str, Any]) -> "FirstWork":
     with quick_imports():
         from nodelens.serving.first_work import FirstWork
 
@@ -46,23 +46,30 @@ def _signals_held() -> Iterator[None]:
 
 
 def launch(
-    files: Sequence[Path] | None,
+    files: Sequence[Path | str] | None,
     data_dir: Path | None,
     public_url: str | None,
     host: str,
     port: int | None,
     browser: bool,
+    reading: Callable[[], AbstractContextManager[None]],
     **options: Any,
 ) -> None:
-    """Serve the dashboard until interrupted. The options are those of ``create_app``."""
+    """Serve the dashboard until interrupted. The options are those of ``create_app``.
+
+    The files are read within ``reading``, which may show how far that is.
+    """
     one_heap_for_threads()
     sys.setswitchinterval(0.001)  # a request needs many turns, and a busy thread keeps each for so long
     access = Access(checked_url(public_url) if public_url else "")
     # What the user gave is read first, so that a mistake in it ends the command before any tab opens.
     is_given = files or any(value is not None for value in options.values())
-    work = _read(files, options) if is_given else None
+    work = None
+    if is_given:
+        with reading():
+            work = _read(files, options)
     uploads = upload_folder(data_dir)
-    first_page = "findings" if files else ""
+    first_page = work.first_page if work else ""
     with quick_imports():
         loading = Loading(access, first_page)
 

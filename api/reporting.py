@@ -65,7 +65,7 @@ def _write(
 
 
 def write_report(
-    files: Sequence[Path],
+    files: Sequence[Path | str],
     out: Path,
     nodes: Sequence[Path] | None = None,
     sections: Sequence[str] | None = None,

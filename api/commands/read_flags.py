@@ -43,7 +43,9 @@ def _option_flags() -> list[inspect.Parameter]:
 def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Return the command with a flag for each reading option. It takes them as ``**options``."""
     nodes = _flag("nodes", list[Path] | None, "A table of node attributes, joined by id. It may repeat.")
-    return _with_flags(command, [nodes, *_option_flags()])
+    query = _flag("query", str | None, "SQL that selects the rows, from a PostgreSQL URL or an SQLite file.")
+    scheduler = _flag("scheduler", str | None, "The address of a Dask scheduler, whose workers sum the log.")
+    return _with_flags(command, [nodes, query, scheduler, *_option_flags()])
 
 
 def with_table_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from nodelens.commands import terminal
 from nodelens.commands.read_flags import with_read_flags
 from nodelens.commands.terminal import progress_bar
 from nodelens.drawing import save_picture
@@ -46,7 +47,7 @@ def _save(document: "Document", out: Path, sources: bool) -> list[Path]:
 @with_read_flags
 def run_recipe(
     recipe: Annotated[Path, typer.Argument(help="A .nodelens file, or a recipe that was saved alone.")],
-    files: Annotated[list[Path], typer.Argument(help="The new data: files, or their folder.")],
+    files: Annotated[list[str], terminal.sources("The new data: files, their folder, or a database.")],
     out: Annotated[
         Path, typer.Option("--out", "-o", help="A .nodelens file, an .html report, a picture or a table.")
     ],

@@ -17,7 +17,17 @@ from nodelens.algorithms.runtime import progress
 if TYPE_CHECKING:
     import pandas as pd
 
-Files = Annotated[list[Path], typer.Argument(help="A network file, and any tables of its nodes.")]
+
+def path(given: str) -> Path | str:
+    """Return an argument as a path, unless it is a database's URL, of whose slashes a path would drop one."""
+    return given if "://" in given else Path(given)
+
+
+def sources(help: str) -> Any:
+    return typer.Argument(help=help, parser=path)
+
+
+Files = Annotated[list[str], sources("A network file or a database, and any tables of its nodes.")]
 
 
 def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:

@@ -12,7 +12,9 @@ from nodelens.workspace.documents.document import Document
 from nodelens.workspace.documents.open_graph import OpenGraph
 
 
-def document_from(files: Sequence[Path], nodes: Sequence[Path] | None = None, **options: Any) -> Document:
+def document_from(
+    files: Sequence[Path | str], nodes: Sequence[Path] | None = None, **options: Any
+) -> Document:
     sources, chosen = sources_and_options(files, **options)
     reading = Reading(sources, files_at(nodes or ()), chosen)
     return Document(OpenGraph.of_work(open_work(reading)))
