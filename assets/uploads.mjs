@@ -113,3 +113,10 @@ export function showMenuInDoubt() {
     document.querySelector(".import-options [aria-invalid=true]")?.scrollIntoView({ block: "center" }),
   );
 }
+
+/** A message about the last request goes with its page. One that still runs keeps its progress and its Cancel.
+ * @param {string} _path @param {string} _graph @param {object | null} request */
+export function forgetRequest(_path, _graph, request) {
+  const isRunning = document.querySelector("#opening [data-state=running]");
+  return request && !isRunning ? null : window.dash_clientside.no_update;
+}

@@ -101,9 +101,11 @@ def register(app: Dash) -> None:
     app.callback(Input("adjust-refused", "n_clicks"), State("to-open", "data"), prevent_initial_call=True)(
         lambda clicks, request: ask_to_preview(request) if clicks and request else None
     )
-    app.callback(
+    app.clientside_callback(
+        script("uploads", "forgetRequest"),
         Output("to-open", "data"),
         Input("url", "pathname"),
         Input("graph", "value"),
+        State("to-open", "data"),
         prevent_initial_call=True,
-    )(lambda *_: None)
+    )
