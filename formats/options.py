@@ -235,6 +235,7 @@ class ReadReport:
     node_files: list[str] = field(default_factory=list)  # of the files that came together, those joined
     skipped_files: list[str] = field(default_factory=list)  # and those with another network
     lists_nodes: bool = False  # whether it was refused as a table of nodes
+    declared_direction: bool | None = None  # what the file itself says
     y_up: bool = False  # whether y grows upward in the file's positions
     has_numbered_rows: bool = False  # it is a matrix without names, so its nodes go by their order
     tables: list[TableSummary] = field(default_factory=list)  # of linked tables

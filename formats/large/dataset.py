@@ -84,6 +84,11 @@ def tables_in(folder: Path) -> tuple[list[Path], list[str]]:
     return tables, [f"Left out {counted(len(others), 'other file')}: {column_names.listed(others)}."]
 
 
+def values_in_folders(name: str) -> dict[str, str]:
+    """Return the columns that a file's folders give it, such as year=2020."""
+    return dict(unquote(part).split("=", 1) for part in Path(name).parent.parts if "=" in part)
+
+
 def is_parquet(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"PAR1"
@@ -159,16 +164,13 @@ class Dataset:
                 ) from error
             names = schemas[0].names if schemas else schema.names
             places = _places(names, schema.names, name)
-            folders = Path(name).parent.parts
             fields = [schema.field(place).with_name(new) for place, new in zip(places, names, strict=True)]
             schemas.append(pa.schema(fields, schema.metadata))
             amounts |= {
                 new for place, new in zip(places, names, strict=True) if schema.names[place] in numeric
             }
             separators.append(separator)
-            files.append(
-                (pieces, places, dict(unquote(part).split("=", 1) for part in folders if "=" in part))
-            )
+            files.append((pieces, places, values_in_folders(name)))
         return cls._of_files(files, schemas, amounts, separators, notes)
 
     @classmethod

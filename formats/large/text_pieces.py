@@ -121,11 +121,11 @@ def _ends_in_a_total(first_column: Cells) -> bool:
 
 
 def _whole_lines(data: bytes) -> bytes:
-    """Return the data up to its last line end, so that no letter is cut in two.
+    """Return the data up to its last row's end, so that no letter or quoted cell is cut in two.
 
     UTF-16 is returned whole, since a line end has zeros around it there.
     """
-    return data if b"\0" in data else data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1]
+    return data if b"\0" in data else data[: _last_row_end(data, b"\n" if b"\n" in data else b"\r")]
 
 
 def _dialect(source: Source, is_whole: bool) -> tuple[Dialect, int]:

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.formats.large.dataset import is_parquet
+from nodelens.formats.large.dataset import is_parquet, values_in_folders
 from nodelens.formats.large.text_pieces import head_of
 from nodelens.formats.source import Source
 from nodelens.formats.storage.failures import unreadable
@@ -59,6 +59,9 @@ def first_rows(path: Path, name: str) -> Source:
             rows = min(_SAMPLED_ROWS, _SAMPLED_CELLS // max(file.metadata.num_columns, 1))
             first = next(file.iter_batches(rows), None)
             table = pa.Table.from_batches([first] if first else [], file.schema_arrow)
+            for column, text in sorted(values_in_folders(name).items()):
+                if column not in table.column_names:
+                    table = table.append_column(column, pa.repeat(int(text) if text.isdecimal() else text, len(table)))
             pq.write_table(table.replace_schema_metadata(), content)
             return Source(name, content.getvalue())
     except (pa.ArrowException, OSError) as error:

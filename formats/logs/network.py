@@ -69,12 +69,10 @@ def _is_directed(listing: Listing, start: Start, source: Source) -> bool:
     """Return whether the rows are arcs. The sums show pairs in both orders that the first rows lack."""
     if start.report.chosen["network"] == "two_mode":
         return False
-    said = start.report.reasons.get("directed", "")
     # Sums can mirror each other where the rows don't, as each question and its answer do within a day.
-    if said.startswith("The file says") or (start.graph.directed and start.graph.roles.time):
-        if start.graph.directed and start.options.directed is None:
-            source.notes.append("The first rows show that the graph is directed.")
-        return start.graph.directed
+    if start.graph.directed and start.graph.roles.time and start.options.directed is None:
+        source.notes.append("The first rows show that the graph is directed.")
+        return True
     return choose_direction(listing, source)
 
 
@@ -102,7 +100,7 @@ def network_of(sums: pa.Table, start: Start, plan: Plan, step: Step, source: Sou
     end_names = (
         [start.report.chosen[end] for end in ("source", "target")] if start.report.chosen["header"] else []
     )
-    listing = Listing(Records(sources, targets, data.drop(columns=FIRST_ROW)), roles, end_names, None)
+    listing = Listing(Records(sources, targets, data.drop(columns=FIRST_ROW)), roles, end_names, start.report.declared_direction)
     directed = _is_directed(listing, start, source)
     graph = source.graph(nodes, sources, targets, data, directed, roles, start.graph.merge_rule.repeats)
     meanings = {**start.graph.record_meanings, COUNT: "quantity", FIRST_ROW: "id"}

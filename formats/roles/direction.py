@@ -155,6 +155,7 @@ DIRECTION_RULES = (
 
 def choose_direction(listing: Listing, source: Source) -> bool:
     """Return True if the file shows a directed graph. The user's option overrules it later."""
+    source.report.declared_direction = listing.declared
     choice: Choice[bool] = first_choice(DIRECTION_RULES, listing)
     if source.options.directed is not None:
         choice = Choice(choice.value, AS_ASKED)

@@ -174,6 +174,32 @@ def test_a_log_past_the_limit_is_summed_by_the_finest_step_that_fits(tmp_path, m
     assert summed.notes[0].startswith("Summed 6,000 rows by pair, kind and week.")
 
 
+@pytest.mark.parametrize("folders", [["date", "kind"], ["year", "month"]])
+def test_the_folders_of_parquet_files_can_give_the_time_and_the_kind(tmp_path, folders):
+    table = calls(days=45)
+    dates = table.pop("time").dt
+    table = table.assign(**{name: getattr(dates, name) for name in folders if name != "kind"})
+    whole = nl.read(saved(table, tmp_path / "whole.csv"))
+    table.to_parquet(tmp_path / "log", partition_cols=folders, index=False)
+    summed = nl.read(tmp_path / "log")
+    totals = [one.records.groupby(["time", "kind"])["weight"].sum().to_dict() for one in (summed, whole)]
+    assert totals[0] == totals[1]
+
+
+def test_a_list_that_its_comments_call_directed_is_undirected_if_all_of_it_is_mirrored(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 2000)
+    ends = alg.watts_strogatz(300, 6, 0.5).edges[["source", "target"]].to_numpy().tolist()
+    rows = sorted(f"{a}\t{b}\n" for pair in ends for a, b in (pair, pair[::-1]))
+    (tmp_path / "log.txt").write_text("# Directed graph\n# Nodes: 300 Edges: 1800\n" + "".join(rows))
+    assert_same(nl.read(tmp_path / "log.txt", where="source>=0"), nl.read(tmp_path / "log.txt"))
+
+
+def test_the_first_rows_dont_end_within_a_quoted_cell(tmp_path, monkeypatch):
+    path = saved(calls(500).assign(body="Dear all,\n" * 20), tmp_path / "log.csv")
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 10_000)
+    assert_same(nl.read(path, step="day"), nl.read(path))
+
+
 def test_a_node_table_beside_a_log_is_joined(tmp_path):
     saved(calls(), tmp_path / "log.csv")
     saved(pd.DataFrame({"id": [f"p{one}" for one in range(12)], "team": [1, 2] * 6}), tmp_path / "people.csv")
