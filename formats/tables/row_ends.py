@@ -73,7 +73,7 @@ def _gaps(ids: pd.Index, codes: Array, source: Source) -> Array:
 
 
 def _as_whole_numbers(ids: pd.Index, codes: Array, is_gap: Array, source: Source) -> pd.Index:
-    """Return 102 for 102.0, where the columns with the second form have gaps, or another has the first.
+    """Return 102 for 102.0, where the columns with the second form have gaps, or the first occurs too.
 
     pandas writes a column of whole numbers like that once it has a gap.
     """
@@ -82,7 +82,10 @@ def _as_whole_numbers(ids: pd.Index, codes: Array, is_gap: Array, source: Source
         return ids
     forms = [set(has_decimals[column[~is_gap[column]]]) for column in codes.T]
     have_gaps = all(is_gap[column].any() for column in codes.T)
-    if {True} not in forms or not ({False} in forms or have_gaps):
+    has_twins = (
+        ids[has_decimals].str.removesuffix(".0").isin(ids).any()
+    )  # some files of a stack were so saved
+    if not has_twins and ({True} not in forms or not ({False} in forms or have_gaps)):
         return ids
     example = ids[has_decimals][0]
     source.notes.append(f"Read {quote(example)} as the id {quote(example[:-2])}, and the others likewise.")

@@ -41,10 +41,10 @@ def is_missing(cells: Cells) -> Array:
 
 
 def without_decimals(ids: Cells) -> Cells:
-    """Return 102 for 102.0, if all are so. pandas writes a column of ids like that once it has a gap."""
+    """Return 102 for 102.0, if all are whole. pandas writes a column of ids like that once it has a gap."""
     if (
         not pc.any(pc.ends_with(ids, ".0")).as_py()
-        or not (matches(ids, r"^-?\d+\.0$") | is_missing(ids)).all()
+        or not (matches(ids, r"^-?\d+(\.0)?$") | is_missing(ids)).all()
     ):
         return ids
     return pc.replace_substring(ids, ".0", "")
