@@ -23,7 +23,7 @@ from nodelens.algorithms.errors import counted
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.runtime import progress
 from nodelens.commands.on_demand import ON_DEMAND, Commands
-from nodelens.commands.read_flags import with_read_flags, with_table_flags
+from nodelens.commands.read_flags import SOURCE_FLAGS, with_read_flags, with_table_flags
 from nodelens.commands.terminal import Files, listed, print_table, progress_bar, sources, sparing_inputs
 from nodelens.workspace.visitors.heap import quick_imports
 
@@ -179,9 +179,11 @@ def convert(
 ) -> None:
     """Save a network in another format."""
     from nodelens.algorithms.declarations.columns import computed_columns, with_edge_columns
-    from nodelens.formats.writing import writer_for
+    from nodelens.formats.reading import read_options
+    from nodelens.formats.writing import write_as_read, writer_for
 
     writer_for(out.name)
+    chosen = read_options(**{name: one for name, one in options.items() if name not in SOURCE_FLAGS})
     with progress_bar("Computing"):
         graph = nl.read(files, **options)
         columns, of_edges = computed_columns(graph, add.replace(",", " ").split())
@@ -190,7 +192,7 @@ def convert(
             raise nl.InputError("A formula needs a name and an equals sign, such as ratio=pagerank/degree.")
         columns[name.strip()] = nl.algorithms.formula(graph, text, **columns)
     with warnings.catch_warnings(record=True) as losses:
-        written = nl.write(with_edge_columns(graph, of_edges), out, columns, records=records)
+        written = write_as_read(with_edge_columns(graph, of_edges), out, columns, records, chosen)
     for note in (*graph.notes, *(loss.message for loss in losses)):
         print(f"Note: {note}")
     print(f"Wrote {' and '.join(map(str, written))}: {graph.size_in_words()}")

@@ -4,7 +4,7 @@ import os
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -19,8 +19,11 @@ from nodelens.algorithms.graph import Graph
 from nodelens.formats.documents import gexf_writer, gml, graphml, json_writer
 from nodelens.formats.documents.pajek import writer as pajek_writer
 from nodelens.formats.listing import merged, not_kept
+from nodelens.formats.options import ReadOptions
 from nodelens.formats.projects.file import write_project
 from nodelens.formats.projects.project import Project
+from nodelens.formats.recipes.building import Recipe
+from nodelens.formats.recipes.withholding import for_a_copy
 from nodelens.formats.storage import drafts
 from nodelens.formats.storage.overwriting import are_written_together
 from nodelens.formats.tables import parquet, saving, workbook
@@ -135,6 +138,26 @@ def _files_at(graph: Graph, path: Path) -> dict[Path, Callable[[BinaryIO], objec
     return {path.with_name(name): content for name, content in files.items()}
 
 
+def _as_written(graph: Any, columns: pd.DataFrame | pd.Series | None, records: bool) -> Graph:
+    graph = as_graph(graph) if records else merged(as_graph(graph))
+    return graph if columns is None else with_columns(graph, pd.DataFrame(columns))
+
+
+def write_as_read(
+    graph: Graph, path: Path, columns: pd.DataFrame, records: bool, options: ReadOptions
+) -> list[Path]:
+    """Do as ``write`` does.
+
+    A .nodelens file also gets the options, so that ``run`` reads other files alike.
+    """
+    if path.suffix.lower() != ".nodelens" or options == ReadOptions():
+        return write(graph, path, columns, records=records)
+    work = Project.of_graph(_as_written(graph, columns, records))
+    read = Recipe(replace(work.recipe.reading, options=options))
+    drafts.save({path: write_project(replace(work, recipe=for_a_copy(read, work.graph)))})
+    return [path]
+
+
 def write(
     graph: Any,
     path: str | os.PathLike[str],
@@ -175,9 +198,7 @@ def write(
     ['club.csv', 'club-nodes.csv']
     """
     path = Path(path)
-    graph = as_graph(graph) if records else merged(as_graph(graph))
-    if columns is not None:
-        graph = with_columns(graph, pd.DataFrame(columns))
+    graph = _as_written(graph, columns, records)
     placed = _files_at(graph, path)
     drafts.save(placed)
     for loss in not_kept(graph, path.suffix.lower()):

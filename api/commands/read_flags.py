@@ -10,6 +10,7 @@ import typer
 
 from nodelens.formats.options import LISTS, TEXT_OPTIONS, ReadOptions
 
+SOURCE_FLAGS = ("nodes", "query", "scheduler")  # they say where the data are, and not how to read them
 _TYPES = {**dict.fromkeys(LISTS, list[str] | None), "thesaurus": Path | None}
 _SWITCHES = {
     "directed": "--directed/--undirected",
