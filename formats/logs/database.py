@@ -1,5 +1,6 @@
 """The result of a query, copied to temporary Parquet files. The connection can't write."""
 
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -32,15 +33,22 @@ class Query(NamedTuple):
     sql: str
 
 
-def is_url(given: object) -> bool:
-    return isinstance(given, str) and bool(_URL.fullmatch(given.strip()))
+def names_a_database(given: str | os.PathLike[str]) -> bool:
+    """Return True for a URL or a connection string, which no message may repeat."""
+    return bool(
+        re.search(r"(?i)://|^\w\w+:[/\\].*@|\b(password|pwd)\s*=", os.fspath(given))
+    ) and not os.path.exists(given)
 
 
 class Address:
     """A database's URL, or the path of an SQLite file."""
 
     def __init__(self, given: str) -> None:
-        found = _URL.fullmatch(given.strip())
+        found = _URL.fullmatch(given.strip().removeprefix("jdbc:"))
+        if not found and not os.path.isfile(given):
+            raise InputError(
+                "A query needs an SQLite file, or a URL such as postgresql://user@host/database."
+            )
         scheme, user, password, place, settings = (
             found.groups("") if found else ("sqlite", "", "", f"/{given}", "")
         )

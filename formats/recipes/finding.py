@@ -13,7 +13,7 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.messages import Message, option
 from nodelens.formats.large.dataset import SUFFIXES, tables_in
-from nodelens.formats.logs.database import Address, Query, copy_result, is_url
+from nodelens.formats.logs.database import Address, Query, copy_result, names_a_database
 from nodelens.formats.logs.log import Log, NamedPath, are_too_long, first_rows, new_scratch
 from nodelens.formats.recipes.files import LogFile, SourceFile
 from nodelens.formats.recipes.joining import could_list_nodes
@@ -53,10 +53,12 @@ def file_paths(given: Iterable[FilePath]) -> list[Path]:
 
 
 def checked_path(given: FilePath) -> Path:
-    if is_url(given):  # a message about a missing file would show its password
+    if names_a_database(given):  # a message about a missing file would show its password
         raise InputError(
             Message(
-                "This is a URL, where a file is needed. A database comes first, with a ", option("query"), "."
+                "This names a database, where a file is needed. A database comes first, and needs ",
+                option("query"),
+                ".",
             )
         )
     return Path(given)

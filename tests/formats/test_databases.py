@@ -162,6 +162,22 @@ def test_an_sqlite_file_is_queried_and_never_changed(tmp_path):
     for writing in ("delete from t returning a, b", f"vacuum into '{tmp_path}/copy'"):
         with pytest.raises(nl.InputError, match="failed"):
             nl.read(path, query=writing)
-    with pytest.raises(nl.InputError, match="unable to open"):
+    with pytest.raises(nl.InputError, match="needs an SQLite file"):
         nl.read(tmp_path / "missing.sqlite", query=query)
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("query", ["select 1", None])
+@pytest.mark.parametrize(
+    "given",
+    [
+        "jdbc:postgresql:///shop?host=FOLDER&password=hunter2",
+        "host=FOLDER password=a/hunter2",
+        "Pwd = hunter2",
+        "postgresql:/ada:hunter2@FOLDER",
+    ],
+)
+def test_no_other_spelling_of_a_connection_shows_its_password(tmp_path, given, query):
+    with pytest.raises(nl.InputError) as error:
+        nl.read(given.replace("FOLDER", str(tmp_path)), query=query)
+    assert "hunter2" not in str(error.value)
