@@ -14,7 +14,7 @@ from nodelens.algorithms.declarations.registry import measures
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.filters.kinds import Ego, Selection
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.links.known import mixes_types
+from nodelens.algorithms.links.known import link_sides, mixes_types
 from nodelens.algorithms.links.measures import LINKS
 from nodelens.algorithms.links.predict import predict_links
 from nodelens.algorithms.structure.two_mode import sides
@@ -251,7 +251,9 @@ def likely(opened: OpenGraph, selection: Selected | None) -> Children:
     if len(nodes := _chosen(opened, selection)) != 1:
         return []
     graph = opened.graph
-    score = "adamic_adar" if sides(opened.graph) is None else "three_steps"
+    # Two sides by chance are scored as one mode, though nodes of opposite sides share no neighbour.
+    has_sides_by_chance = sides(graph) is not None and link_sides(graph) is None
+    score = "three_steps" if has_sides_by_chance else "adamic_adar"
     if mixes_types(graph):
         ranking: Expression = call(predict_links, opened.variable, top=5, node=graph.ids[nodes[0]])
     else:

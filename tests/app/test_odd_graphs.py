@@ -4,6 +4,7 @@ import json
 import logging
 import re
 
+import networkx as nx
 import pytest
 
 import nodelens as nl
@@ -100,3 +101,9 @@ def test_a_signed_graph_is_refused_nothing_that_its_unsigned_twin_gets(name, vis
     assert refusals(signed) == refusals(
         nl.Graph(signed.nodes, sources, targets, positive, directed=signed.directed)
     )
+
+
+def test_a_node_of_a_two_mode_graph_has_likely_links(visit):
+    visitor = visit(create_app(nl.Graph.from_networkx(nx.davis_southern_women_graph())))
+    visitor.go("/explore")
+    assert any("Likely links" in visitor.text() for _ in visitor.every_tab())
