@@ -120,3 +120,8 @@ export function forgetRequest(_path, _graph, request) {
   const isRunning = document.querySelector("#opening [data-state=running]");
   return request && !isRunning ? null : window.dash_clientside.no_update;
 }
+
+/** The request may come from a tool, or from far down the page. @param {object | null} status */
+export function showStatus(status) {
+  if (status) document.getElementById("page-panel").scrollTo(0, 0);
+}

@@ -98,6 +98,7 @@ def register(app: Dash) -> None:
     app.callback(Output("opening", "children"), Input("to-open", "data"), Input("opening-wake", "data"))(
         _open
     )
+    app.clientside_callback(script("uploads", "showStatus"), Input("opening", "children"))
     app.callback(Input("adjust-refused", "n_clicks"), State("to-open", "data"), prevent_initial_call=True)(
         lambda clicks, request: ask_to_preview(request) if clicks and request else None
     )
