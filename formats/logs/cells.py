@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.core.records import Records, Roles
@@ -16,6 +18,14 @@ from nodelens.formats.options import ReadOptions
 from nodelens.formats.source import Source
 from nodelens.formats.tables.values import amounts
 from nodelens.formats.values.timing import with_times
+
+
+def without_headers(chunk: Chunk, names: list[str]) -> Chunk:
+    """Return the chunk without rows that repeat these columns' names, as files do that were joined."""
+    if not all(is_text(chunk.table[name].type) for name in names):
+        return chunk
+    is_header = reduce(pc.and_, (pc.equal(chunk.table[name], name) for name in names))
+    return chunk.only(~is_header.fill_null(False).to_numpy())
 
 
 def keys_in(chunk: Chunk, name: str) -> pa.Array:
@@ -68,6 +78,7 @@ class Clock:
     beside: tuple[str, ...]  # the columns that may complete it, such as the time of day
     options: ReadOptions
     has_dates: bool
+    how: str  # what was assumed, for a note
 
     def times_in(self, chunk: Chunk) -> pd.Series:
         """Return dates in UTC, or floats."""

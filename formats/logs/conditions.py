@@ -13,6 +13,7 @@ from nodelens.algorithms.errors import InputError, quote
 
 SIGNS = {">=": "is from", "<=": "is up to", ">": "is above", "<": "is below", "=": "is", "!=": "is not"}
 _FORM = re.compile(r"(.+?)(>=|<=|!=|==?|>|<)(.*)", re.DOTALL)
+_ANSWERS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
@@ -21,9 +22,10 @@ def _span_of(value: str, are_dates: bool) -> tuple[Any, Any]:
     if are_dates:
         return as_date(value), close_of(value)
     try:
-        return float(value), float(value)
+        number = float(_ANSWERS.get(value.lower(), value))
     except ValueError:
         raise InputError(f"{quote(value)} is no number, and the column holds numbers.") from None
+    return number, number
 
 
 class Condition(NamedTuple):

@@ -61,7 +61,9 @@ def first_rows(path: Path, name: str) -> Source:
             table = pa.Table.from_batches([first] if first else [], file.schema_arrow)
             for column, text in sorted(values_in_folders(name).items()):
                 if column not in table.column_names:
-                    table = table.append_column(column, pa.repeat(int(text) if text.isdecimal() else text, len(table)))
+                    table = table.append_column(
+                        column, pa.repeat(int(text) if text.isdecimal() else text, len(table))
+                    )
             pq.write_table(table.replace_schema_metadata(), content)
             return Source(name, content.getvalue())
     except (pa.ArrowException, OSError) as error:

@@ -25,6 +25,10 @@ FIRST_ROW = "first row"
 _PLACE = "place among the sums"
 
 
+class NoRowPasses(InputError):
+    """The log was read well, but its tests leave nothing."""
+
+
 def _ends(sums: pa.Table, start: Start) -> Graph:
     """Return a graph with the right nodes, whose records each have their place among the sums.
 
@@ -79,7 +83,7 @@ def _is_directed(listing: Listing, start: Start, source: Source) -> bool:
 def network_of(sums: pa.Table, start: Start, plan: Plan, step: Step, source: Source) -> Graph:
     """Return the graph with a record for each of the sums. ``source`` has its name and its first notes."""
     if not len(sums):
-        raise InputError(
+        raise NoRowPasses(
             "No row of the log passes " + " and ".join(str(one.condition) for one in plan.tests) + "."
         )
     ends = _ends(sums, start)
@@ -100,7 +104,12 @@ def network_of(sums: pa.Table, start: Start, plan: Plan, step: Step, source: Sou
     end_names = (
         [start.report.chosen[end] for end in ("source", "target")] if start.report.chosen["header"] else []
     )
-    listing = Listing(Records(sources, targets, data.drop(columns=FIRST_ROW)), roles, end_names, start.report.declared_direction)
+    listing = Listing(
+        Records(sources, targets, data.drop(columns=FIRST_ROW)),
+        roles,
+        end_names,
+        start.report.declared_direction,
+    )
     directed = _is_directed(listing, start, source)
     graph = source.graph(nodes, sources, targets, data, directed, roles, start.graph.merge_rule.repeats)
     meanings = {**start.graph.record_meanings, COUNT: "quantity", FIRST_ROW: "id"}

@@ -7,27 +7,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nodelens.algorithms.errors import InputError, counted, quote
+from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.times.dates import in_utc
-from nodelens.formats.cautions import Caution
 from nodelens.formats.large.dataset import Dataset
 from nodelens.formats.large.workers import cluster_at
 from nodelens.formats.logs import steps
-from nodelens.formats.logs.conditions import Condition
 from nodelens.formats.logs.database import Query
 from nodelens.formats.logs.log import Log, disk_errors, first_rows, new_scratch
-from nodelens.formats.logs.network import COUNT, network_of
+from nodelens.formats.logs.network import network_of
+from nodelens.formats.logs.notes import columns_of, notes_on
 from nodelens.formats.logs.plan import Plan
 from nodelens.formats.logs.planning import AFTER_THE_SUMS, Start, start_of, text_options
 from nodelens.formats.logs.steps import Step
-from nodelens.formats.logs.summing import Passes, Sums
+from nodelens.formats.logs.summing import Passes
 from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
 from nodelens.formats.source import Source
-
-_ROLES = ("weight", "time", "end", "kind")
 
 
 class Summed(NamedTuple):
@@ -86,52 +83,8 @@ def _check_on_first_rows(log: Log, start: Start, plan: Plan, scratch: Path) -> N
     )
 
 
-def _columns(start: Start) -> tuple[str, ...]:
-    """Return the log's columns, without the row numbers that pandas adds to a Parquet file."""
-    return tuple(name for name in start.dataset.schema.names if not name.startswith("__index_level_"))
-
-
-def _in_words(condition: Condition, plan: Plan) -> str:
-    """Return a test for a note.
-
-    A node's name is quoted, so that a shared copy can tell it and leave it out.
-    """
-    names_nodes = condition.column in (plan.keys["source"], plan.keys["target"])
-    return str(condition._replace(value=quote(condition.value)) if names_nodes else condition)
-
-
-def _notes(start: Start, plan: Plan, step: Step, sums: Sums) -> list[str]:
-    chosen = start.report.chosen
-    by = ["pair", *["kind"] * ("kind" in plan.keys)]
-    is_stepped = "time" in plan.clocks and step != steps.ALL
-    by += [steps.step_in_words(step)] * is_stepped
-    rows = counted(int(sums.table["count"].to_numpy().sum()), "row")
-    groups = " and ".join(filter(None, [", ".join(by[:-1]), by[-1]]))
-    said = f"Summed {rows} by {groups}. The column {quote(COUNT)} says how many a record stands for."
-    if is_stepped and step != steps.EXACT:
-        zone = ", in UTC" if isinstance(step, str) else ""
-        said += f" Its time is the start of its {'step' if not zone else step}{zone}."
-    notes: list[str] = [Caution(said)]
-    if plan.tests:
-        notes.append(
-            f"Kept only the rows where {' and '.join(_in_words(one.condition, plan) for one in plan.tests)}."
-        )
-    if plan.clocks and not is_stepped and not start.options.step:
-        notes.append(Caution("The graph has no time: even the longest steps would leave too many records."))
-    roles = [role for role in _ROLES if chosen.get(role) and (role not in plan.clocks or is_stepped)]
-    taken = [f"{quote(chosen[role])} as the {role}" for role in ("source", "target", *roles)]
-    notes.append(f"Took {', '.join(taken[:-1])} and {taken[-1]}.")
-    if sums.without_weight and plan.weighing:
-        gaps = counted(sums.without_weight, "row")
-        notes.append(Caution(f"Gave the weight {plan.weighing.for_a_gap:g} to {gaps} without one."))
-    used = replace(plan, tests=(), clocks=plan.clocks if is_stepped else {}).columns
-    if left := [name for name in _columns(start) if name not in used]:
-        notes.append(f"The sums don't have {column_names.listed(left)}.")
-    return notes
-
-
 def _step(start: Start, passes: Passes) -> Step:
-    if start.options.step:
+    if start.options.step and passes.plan.clocks:
         return steps.checked_step(start.options.step, passes.plan.clocks["time"].has_dates)
     return passes.finest_step()
 
@@ -150,10 +103,10 @@ def open_log(log: Log, options: ReadOptions, report: ReadReport) -> tuple[Graph,
                 step = _step(start, passes)
             with progress.stage(surveyed, 0.9):
                 sums = passes.sums(step, start.graph.merge_rule.repeats)
-    source = Source(log.name, options=options, notes=_notes(start, plan, step, sums), report=report)
+    source = Source(log.name, options=options, notes=notes_on(start, plan, step, sums), report=report)
     with progress.stage(0.9, 1):
         graph = network_of(sums.table, start, plan, step, source)
     if plan.clocks:
         report.record("step", step if isinstance(step, str) else f"{step:g}")
     known = {name: value for name, value in report.chosen.items() if name in vars(options)}
-    return graph, Summed(log, for_the_sums(options), options_as_dict(ReadOptions(**known)), _columns(start))
+    return graph, Summed(log, for_the_sums(options), options_as_dict(ReadOptions(**known)), columns_of(start))

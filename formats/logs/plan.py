@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, quote
-from nodelens.formats.large.chunks import Chunk, is_text
-from nodelens.formats.logs.cells import Clock, keys_in, numbers_in
+from nodelens.formats.large.chunks import Chunk
+from nodelens.formats.logs.cells import Clock, keys_in, numbers_in, without_headers
 from nodelens.formats.logs.conditions import Condition
 from nodelens.formats.options import ReadOptions
 from nodelens.formats.values.meanings import signs_of
@@ -26,9 +26,22 @@ class Weighing:
 
 @dataclass(frozen=True)
 class Test:
-    condition: Condition
+    condition: Condition  # as the user gave it
+    column: str
     clock: Clock | None  # if its column holds times
     is_numeric: bool
+    is_of_ids: bool  # other texts match in any letter case
+
+    def passing(self, chunk: Chunk, spelling: ReadOptions) -> Array:
+        if self.clock:
+            return self.condition.passing(self.clock.times_in(chunk))
+        if self.is_numeric:
+            numbers = numbers_in(chunk, self.column, spelling, f"value of {quote(self.column)},")
+            return self.condition.passing(pd.Series(numbers))
+        if self.is_of_ids:
+            return self.condition.passing(chunk.texts(self.column).to_pandas())
+        in_lower_case = self.condition._replace(value=self.condition.value.lower())
+        return in_lower_case.passing(pc.utf8_lower(chunk.texts(self.column)).to_pandas())
 
 
 @dataclass(frozen=True)
@@ -42,41 +55,28 @@ class Plan:
     @property
     def columns(self) -> list[str]:
         """Return the columns that must be read."""
-        names = [*self.keys.values(), *(test.condition.column for test in self.tests)]
+        names = [*self.keys.values(), *(test.column for test in self.tests)]
         for clock in (*self.clocks.values(), *(test.clock for test in self.tests if test.clock)):
             names += [clock.column, *clock.beside]
         if self.weighing:
             names += filter(None, [self.weighing.column, self.weighing.signs])
         return names
 
-    def _tested(self, chunk: Chunk, test: Test) -> pd.Series:
-        name = test.condition.column
-        if test.clock:
-            return test.clock.times_in(chunk)
-        if test.is_numeric:
-            return pd.Series(numbers_in(chunk, name, self.spelling, f"value of {quote(name)},"))
-        return chunk.texts(name).to_pandas()
-
-    def _without_headers(self, chunk: Chunk) -> Chunk:
-        """Return the chunk without repeats of the header, which files have that were joined end to end."""
-        ends = [self.keys["source"], self.keys["target"]]
-        if not all(is_text(chunk.table[name].type) for name in ends):
-            return chunk
-        is_header = pc.and_(*(pc.equal(chunk.table[name], name) for name in ends)).fill_null(False)
-        return chunk.only(~is_header.to_numpy())
-
     def rows_passing(self, chunk: Chunk) -> Chunk:
-        chunk = self._without_headers(chunk)
+        chunk = without_headers(chunk, [self.keys["source"], self.keys["target"]])
         for test in self.tests:
-            chunk = chunk.only(test.condition.passing(self._tested(chunk, test)))
+            chunk = chunk.only(test.passing(chunk, self.spelling))
         return chunk
 
     def _weights(self, chunk: Chunk, weighing: Weighing) -> tuple[Array, int]:
-        """Return the weights, and how many rows have none."""
+        """Return the weights, and how many ties have none."""
         weights = np.ones(len(chunk.table))
         if weighing.column:
             weights = numbers_in(chunk, weighing.column, self.spelling, "weight", weighing.like)
-        if gaps := int(np.count_nonzero(np.isnan(weights))):
+        gaps = 0
+        if (is_a_gap := np.isnan(weights)).any():
+            ends = chunk.only(is_a_gap).table.select([self.keys["source"], self.keys["target"]])
+            gaps = len(ends.drop_null())
             weights = np.nan_to_num(weights, nan=weighing.for_a_gap)
         if weighing.signs == weighing.column:
             weights = np.sign(weights)

@@ -6,6 +6,7 @@ Its first rows are read as any small file is, and those choices hold for all.
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
@@ -18,10 +19,11 @@ from nodelens.algorithms.times.dates import PLAIN_NUMBERS, holds_dates
 from nodelens.formats.assembling import read_files
 from nodelens.formats.large.chunks import Chunk
 from nodelens.formats.large.dataset import Dataset, Part
-from nodelens.formats.logs.cells import Clock, numbers_in, untimed
+from nodelens.formats.logs.cells import Clock, numbers_in, untimed, without_headers
 from nodelens.formats.logs.conditions import Condition
 from nodelens.formats.logs.log import Log, first_rows
 from nodelens.formats.logs.plan import Plan, Test, Weighing
+from nodelens.formats.logs.steps import ALL
 from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
 from nodelens.formats.source import Source
 from nodelens.formats.values.timing import read_times
@@ -29,6 +31,7 @@ from nodelens.formats.values.timing import read_times
 # These apply to the graph once its rows are summed.
 AFTER_THE_SUMS = ("thesaurus", "project", "key", "on", "unmatched")
 _PARTS_OF_A_TIME = ("time", "timeofday", "zeit", "uhrzeit", "month", "day", "hour", "minute")
+_ROLES = ("source", "target", "weight", "time", "end", "kind")
 _PARTS_FOR_DATES = 16
 _SHORT = 10_000  # rows
 
@@ -55,7 +58,8 @@ def read_first_rows(log: Log, options: ReadOptions, report: ReadReport) -> Graph
 
 
 def _first_chunk(part: Part) -> Chunk:
-    return next(part.loaders())()
+    chunk = next(part.loaders())()
+    return without_headers(chunk, chunk.table.column_names[:2])
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,11 @@ class Start:
         decimal = self.options.decimal or self.report.chosen.get("decimal")
         return ReadOptions(separator=self.dataset.separator, decimal=decimal)
 
+    @property
+    def has_time_in_parts(self) -> bool:
+        """Whether the time is put together from columns such as year, month and day."""
+        return self.graph.roles.time not in (None, *self.report.offered["source"])
+
     def _times_from_all_over(self, name: str) -> pd.Series:
         """Return some of a column's times. The first rows may all be of one day, such as 03/04."""
         parts = self.dataset.parts
@@ -95,7 +104,7 @@ class Start:
         source = Source(self.chunk.file, options=self.options)
         times = read_times(self._times_from_all_over(name), name, source, lambda _: None, is_asked=True)
         are_dates = times.values.dtype.kind == "M"
-        is_in_parts = is_the_time and self.graph.roles.time not in self.report.offered["source"]
+        is_in_parts = is_the_time and self.has_time_in_parts
         options = ReadOptions(
             time=None if is_in_parts else name,
             dayfirst=times.dayfirst if self.options.dayfirst is None else self.options.dayfirst,
@@ -108,7 +117,7 @@ class Start:
             for one in self.dataset.schema.names
             if is_the_time and one != name and column_names.plain(one) in _PARTS_OF_A_TIME
         ]
-        return Clock(name, tuple(beside), options, are_dates or is_in_parts)
+        return Clock(name, tuple(beside), options, are_dates or is_in_parts, times.how)
 
     def weighing(self) -> Weighing | None:
         name = self.of_role("weight")
@@ -125,23 +134,34 @@ class Start:
 
     def test(self, text: str, clocks: dict[str, Clock]) -> Test:
         condition = Condition.parsed(text)
-        asked = condition.column
-        is_a_role = column_names.find(self.dataset.schema.names, (column_names.plain(asked),)) is None
-        is_a_role &= asked in ("source", "target", "weight", "time", "end", "kind")
-        name = (is_a_role and self.of_role(asked)) or self.column(asked)
-        clock = next((one for one in clocks.values() if one.column == name), None)
-        if not clock and holds_dates(untimed(self.chunk, name)[:_SHORT], name):
-            clock = self.clock(name, is_the_time=False)
-        are_keys = name in map(self.of_role, ("source", "target"))
-        is_numeric = condition.is_of_order or (name in self.dataset.amounts and not are_keys)
-        return Test(condition._replace(column=name), clock, is_numeric)
+        name, clock = self._tested_column(condition.column, clocks)
+        is_of_ids = name in map(self.of_role, ("source", "target"))
+        is_numeric = condition.is_of_order or (name in self.dataset.amounts and not is_of_ids)
+        test = Test(condition, name, clock, is_numeric, is_of_ids)
+        test.passing(
+            self.chunk.only(np.arange(len(self.chunk.lines)) < 1), self.spelling
+        )  # refuses a bad value
+        return test
+
+    def _tested_column(self, asked: str, clocks: dict[str, Clock]) -> tuple[str, Clock | None]:
+        """Return the column that has this name or else this role, and its clock if it holds times."""
+        if column_names.find(self.dataset.schema.names, (column_names.plain(asked),)) is None:
+            role = "time" if asked == self.graph.roles.time else asked
+            if role in _ROLES and (name := self.of_role(role)):
+                return name, clocks.get(role)
+        name = self.column(asked)
+        for role, clock in clocks.items():
+            if clock.column == name and not (role == "time" and self.has_time_in_parts):
+                return name, clock
+        is_dated = holds_dates(untimed(self.chunk, name)[:_SHORT], name)
+        return name, self.clock(name, is_the_time=False) if is_dated else None
 
     def plan(self) -> Plan:
         keys = {role: name for role in ("source", "target", "within", "kind") if (name := self.of_role(role))}
         clocks = {
             role: self.clock(name, role == "time") for role in ("time", "end") if (name := self.of_role(role))
         }
-        if self.options.step and "time" not in clocks:
+        if self.options.step not in (None, ALL) and "time" not in clocks:
             raise InputError(Message("The log has no time, so it has no use for ", option("step"), "."))
         tests = tuple(self.test(text, clocks) for text in self.options.where or ())
         return Plan(keys, clocks, self.weighing(), tests, self.spelling)

@@ -8,6 +8,7 @@ from nodelens.algorithms.cleaning.thesaurus import Entries
 from nodelens.algorithms.errors import InputError, MissingColumn
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.runtime import progress
+from nodelens.formats.logs.network import NoRowPasses
 from nodelens.formats.options import ReadReport
 from nodelens.formats.recipes.files import LogFile, SourceFile
 from nodelens.formats.recipes.reading import Reading
@@ -152,6 +153,8 @@ def _read_as_before(reading: Reading, merged_first: Entries) -> tuple[Reading, G
     while True:
         try:
             read, graph = _read(reading, merged_first)
+        except NoRowPasses:  # other choices would not help
+            raise
         except InputError:
             bound = reading.with_choices(schema.choices)
             if bound.options == reading.options:

@@ -353,7 +353,7 @@ class Withheld(Step):
 
     def call(self, graph: Variable) -> Expression:
         raise InputError(
-            "It names something that was removed, and the work was exported without its sources. "
+            "It names something that was removed or renamed, and the work was exported without its sources. "
             "Use “All the work, with its sources” or “The recipe alone”."
         )
 

@@ -28,7 +28,8 @@ def card(whole: OpenGraph) -> html.Section | None:
     if not reading.summed:
         return None
     columns = options({name: name for name in reading.summed.columns})
-    first = reading.summed.choices.get("time") or reading.summed.columns[0]
+    time = whole.graph.roles.time
+    first = time if time in reading.summed.columns else reading.summed.columns[0]
     tests = [_listed(place, text) for place, text in enumerate(reading.options.where or ())]
     menus = [
         dmc.Select(

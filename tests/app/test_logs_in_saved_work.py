@@ -1,6 +1,8 @@
 """Work on a summed log outlasts a restart and the log itself, and no file can name a path to open."""
 
 import json
+import subprocess
+import sys
 import zipfile
 
 import pandas as pd
@@ -110,3 +112,21 @@ def test_a_copy_doesnt_name_whom_a_test_left_out(tmp_path):
 def test_what_needs_the_order_of_the_rows_refuses_their_sums(document, method):
     with pytest.raises(nl.InputError, match="summed by week"):
         getattr(nl.algorithms, method)(document.whole.graph)
+
+
+def test_work_that_convert_saved_reads_the_next_log_alike(tmp_path):
+    write_log(tmp_path / "october.csv", 10)
+    table = write_log(tmp_path / "november.csv", 11)
+    flags = "--step", "month", "--where", "sender=p1,p2"
+    command = [sys.executable, "-m", "nodelens", "convert", "october.csv", "work.nodelens", *flags]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    work = nl.run(tmp_path / "work.nodelens", tmp_path / "november.csv")
+    assert work.graph.records["count"].sum() == table["sender"].isin(["p1", "p2"]).sum()
+    assert any(said.startswith("Summed 280 rows by pair and month") for said in work.changes)
+
+
+def test_a_saved_span_that_the_next_log_lacks_is_named(document, tmp_path):
+    (tmp_path / "a.recipe.json").write_bytes(write_recipe(document.project()))
+    write_log(tmp_path / "september.csv", "09")
+    with pytest.raises(nl.InputError, match="No row of the log passes time >= 2023-10-03"):
+        nl.run(tmp_path / "a.recipe.json", tmp_path / "september.csv")

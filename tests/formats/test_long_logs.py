@@ -214,7 +214,7 @@ def test_a_node_table_beside_a_log_is_joined(tmp_path):
     [
         (["time>=2023-01-15 12:30", "time<=2023-02"], "'2023-01-15 12:30' <= time < '2023-03-01'"),
         ("time = 2023-02-03", "'2023-02-03' <= time < '2023-02-04'"),
-        ("KIND=call", "kind == 'call'"),
+        ("KIND=Call", "kind == 'call'"),
         (["Country = NA, FR", "weight>50"], "country != 'DE' and amount > 50"),
         (["country!=DE", "amount = 2.5,3"], "country != 'DE' and amount in (2.5, 3)"),
     ],
@@ -226,6 +226,35 @@ def test_rows_are_tested_before_they_are_summed(tmp_path, suffix, where, query):
     assert summed.edges.set_index(["source", "target"])["weight"].to_dict() == pytest.approx(
         expected.to_dict()
     )
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+def test_truths_and_dates_in_parts_can_be_tested(tmp_path, suffix):
+    table = calls()
+    dates = table.pop("time").dt
+    table = table.assign(year=dates.year, month=dates.month, day=dates.day, late=table["amount"] > 50)
+    summed = nl.read(
+        saved(table, tmp_path / f"log{suffix}"), where=["late=true", "date>=2023-02-10", "year=2023"]
+    )
+    assert summed.records["count"].sum() == (table["late"] & (dates.day_of_year >= 41)).sum()
+
+
+def test_the_notes_say_what_became_of_weights_and_times(tmp_path):
+    table = calls().rename(columns={"amount": "distance"})
+    table["time"] = table["time"].dt.strftime("%d/%m/%Y")[2:]
+    table.loc[:9, "distance"] = None
+    table.loc[:2, "receiver"] = None
+    notes = " ".join(nl.read(saved(table, tmp_path / "log.csv"), step="month", weight="distance").notes)
+    for said in ("are the smallest", "with the day first", "weight 1 to 7 rows", "the 2 rows without a time"):
+        assert said in notes
+
+
+@pytest.mark.parametrize("options", [{}, {"step": "all"}, {"network": "two_mode"}])
+def test_a_month_that_pandas_saved_with_decimals_has_the_same_nodes(tmp_path, options):
+    ends = pd.DataFrame(np.random.default_rng(0).integers(1000, 1010, (600, 2)), columns=["source", "target"])
+    saved(ends[:300], tmp_path / "1.csv")
+    saved(ends[300:].astype(float), tmp_path / "2.csv")
+    assert nl.read(tmp_path, **options).n == (20 if "network" in options else 10)
 
 
 def test_a_name_in_a_log_is_never_sql(tmp_path):

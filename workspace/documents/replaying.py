@@ -165,6 +165,8 @@ def replay(
         document.begin_with(look)
         changes = _changes(before, document)
         changes += [f"No group is like the one that you named {quote(name)}." for name in lost]
+    if built.recipe.reading.summed:  # they say which rows were kept, and by what step they were summed
+        changes += built.graph.notes
     if before:
         title = f"Compared with {quote(before.whole.graph.name)}"
     else:
