@@ -70,8 +70,8 @@ class Dashboard:
     def text(self, selector=".side-panel"):
         """Selenium's own `.text` walks the tree in JavaScript, and is a hundred times as slow."""
         found = self.until(lambda: self.all(selector))[: 2 if selector == ".side-panel" else 1]  # tool, page
-        whole = self.driver.execute_script(
-            "return arguments[0].map((one) => one.innerText).join('\\n')", found
+        whole = self.driver.execute_script(  # WebKit's driver can't pass a list of elements
+            "return [...arguments].map((one) => one.innerText).join('\\n')", *found
         )
         return re.sub(r"\s*\n\s*", "\n", whole.replace("\t", " ")).strip()
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import warnings
 from glob import glob
 
 import pytest
@@ -34,7 +35,9 @@ def webkit(driver):
     options = webdriver.WebKitGTKOptions()
     options.binary_location = glob("/usr/lib/*/webkit2gtk-4*/MiniBrowser")[0]
     options.add_argument("--automation")
-    return webdriver.WebKitGTK(options, webdriver.WebKitGTKService(driver))
+    # Selenium warns about a call of its own.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return webdriver.WebKitGTK(options, webdriver.WebKitGTKService(driver))
 
 
 @pytest.fixture(params=[(firefox, "geckodriver"), (webkit, "WebKitWebDriver")], ids=["firefox", "webkit"])
