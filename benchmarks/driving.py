@@ -41,6 +41,7 @@ def running(*command: Any, **environment: str) -> Iterator[Server]:
 def serving(*arguments: Any, **environment: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         command = Path(sys.executable).with_name("nodelens"), *arguments, "--port", 0, "--no-browser"
+        environment = {"NODELENS_MAX_PICTURED_EDGES": "1e9"} | environment  # the picture is what is timed
         with running(*command, "--data-dir", folder, **environment) as server:
             yield server
 
