@@ -110,7 +110,7 @@ def card(whole: OpenGraph) -> html.Section:
     turner = dmc.Pagination(id="steps-page", total=pages, value=first, size="xs", withControls=False)
     tools = [
         picker("other data", "tool primary", "Use other data"),
-        picker("more rows", "tool", icon("upload"), "More rows"),
+        None if recipe.reading.summed else picker("more rows", "tool", icon("upload"), "More rows"),
         picker("node table", "tool", icon("upload"), "Node table"),
     ]
     parts: Children = [

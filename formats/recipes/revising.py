@@ -113,6 +113,10 @@ def with_more_rows(
 
     With ``options``, they are read by those, and not as the first files were.
     """
+    if summed := recipe.reading.summed:  # they would pass none of its tests, and join none of its sums
+        raise InputError(
+            f"{quote(summed.log.name)} is a summed log. Open these files together with it instead."
+        )
     files = _named_apart(files, recipe)
     reading = with_tables_apart(recipe.reading)
     if reading.network_files and options is None and not reading.more:

@@ -13,7 +13,8 @@ from nodelens.formats.logs.network import FIRST_ROW
 from nodelens.formats.logs.pair_rows import rows_of_records
 from nodelens.formats.projects.file import read_own_project, write_for_others, write_project
 from nodelens.formats.recipes.building import Builder
-from nodelens.formats.recipes.revising import with_options
+from nodelens.formats.recipes.finding import files_at
+from nodelens.formats.recipes.revising import with_more_rows, with_options
 from nodelens.formats.recipes.steps import RemoveNodes, RenameNode, WeighByCount
 from nodelens.workspace.documents.from_files import document_from
 from nodelens.workspace.documents.recipe_file import write_recipe
@@ -123,6 +124,12 @@ def test_work_that_convert_saved_reads_the_next_log_alike(tmp_path):
     work = nl.run(tmp_path / "work.nodelens", tmp_path / "november.csv")
     assert work.graph.records["count"].sum() == table["sender"].isin(["p1", "p2"]).sum()
     assert any(said.startswith("Summed 280 rows by pair and month") for said in work.changes)
+
+
+def test_rows_that_would_skip_the_tests_of_a_log_are_not_added(document, tmp_path):
+    write_log(tmp_path / "november.csv", 11)
+    with pytest.raises(nl.InputError, match="is a summed log"):
+        with_more_rows(document.state.recipe, files_at(tmp_path / "november.csv"))
 
 
 def test_a_saved_span_that_the_next_log_lacks_is_named(document, tmp_path):
