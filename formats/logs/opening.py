@@ -53,7 +53,7 @@ def _are_alike(summed: Graph, read: Graph) -> bool:
         return False
     if not (np.array_equal(summed.sources, read.sources) and np.array_equal(summed.targets, read.targets)):
         return False
-    if (time := read.roles.time) and read.edge_data[time].dtype.kind != "O":
+    if (time := read.roles.time) and read.edge_data[time].dtype.kind != "O" and read.edge_data[time].count():
         apart = in_utc(summed.edge_data[time]) - in_utc(read.edge_data[time])
         if (apart.abs().to_numpy(na_value=0).astype(float) >= 1000).any():
             return False

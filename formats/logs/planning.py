@@ -3,6 +3,7 @@
 Its first rows are read as any small file is, and those choices hold for all.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,24 +16,26 @@ from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.meanings.ratings import weight_for_a_gap
 from nodelens.algorithms.messages import Message, option
-from nodelens.algorithms.times.dates import PLAIN_NUMBERS, holds_dates
+from nodelens.algorithms.times.dates import PLAIN_NUMBERS, Times, holds_dates
 from nodelens.formats.assembling import read_files
 from nodelens.formats.large.chunks import Chunk
-from nodelens.formats.large.dataset import Dataset, Part
-from nodelens.formats.logs.cells import Clock, numbers_in, untimed, without_headers
+from nodelens.formats.large.dataset import Dataset
+from nodelens.formats.logs.cells import Clock, numbers_in, untimed
 from nodelens.formats.logs.conditions import Condition
 from nodelens.formats.logs.log import Log, first_rows
 from nodelens.formats.logs.plan import Plan, Test, Weighing
+from nodelens.formats.logs.sampling import first_chunk, rows_from_all_over
 from nodelens.formats.logs.steps import ALL
-from nodelens.formats.options import TEXT_OPTIONS, ReadOptions, ReadReport
+from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport, options_as_dict
 from nodelens.formats.source import Source
+from nodelens.formats.tables.typed_rows import rows_from_frame
 from nodelens.formats.values.timing import read_times
 
 # These apply to the graph once its rows are summed.
 AFTER_THE_SUMS = ("thesaurus", "project", "key", "on", "unmatched")
 _PARTS_OF_A_TIME = ("time", "timeofday", "zeit", "uhrzeit", "month", "day", "hour", "minute")
-_ROLES = ("source", "target", "weight", "time", "end", "kind")
-_PARTS_FOR_DATES = 16
+_OPTIONAL_ROLES = ("weight", "time", "end", "kind")
+_ROLES = ("source", "target", *_OPTIONAL_ROLES)
 _SHORT = 10_000  # rows
 
 
@@ -55,11 +58,6 @@ def read_first_rows(log: Log, options: ReadOptions, report: ReadReport) -> Graph
             f"For its bytes, {limits.in_words(limits.FILE_BYTES)}."
         )
     return graph
-
-
-def _first_chunk(part: Part) -> Chunk:
-    chunk = next(part.loaders())()
-    return without_headers(chunk, chunk.table.column_names[:2])
 
 
 @dataclass(frozen=True)
@@ -90,19 +88,20 @@ class Start:
         """Whether the time is put together from columns such as year, month and day."""
         return self.graph.roles.time not in (None, *self.report.offered["source"])
 
-    def _times_from_all_over(self, name: str) -> pd.Series:
-        """Return some of a column's times. The first rows may all be of one day, such as 03/04."""
-        parts = self.dataset.parts
-        first = untimed(self.chunk, name)[:_SHORT]
-        if first.dtype.kind != "O" or first.str.match(r"\d{4}|$").all():
-            return first
-        spread = [*parts[:: 1 + len(parts) // _PARTS_FOR_DATES], parts[-1]]
-        columns = [untimed(_first_chunk(part.only([name])), name).drop_duplicates() for part in spread]
-        return pd.concat([one[:: 1 + len(one) // _SHORT] for one in columns], ignore_index=True)
+    def _sampled_times(self, name: str) -> Times:
+        """Return some of a column's times, from all over the log. Its first rows may all be of 03/04."""
+        source = Source(self.chunk.file, options=self.options)
+        spread = untimed(replace(self.chunk, table=rows_from_all_over(self.dataset, [name])), name)
+        try:
+            return read_times(spread, name, source, lambda _: None, is_asked=True)
+        except AmbiguousInput:
+            raise
+        except InputError:  # one is no time, and the rows in their order can say in which line it is
+            first = untimed(self.chunk, name)
+            return read_times(first, name, source, lambda row: int(self.chunk.lines[row]), is_asked=True)
 
     def clock(self, name: str, is_the_time: bool) -> Clock:
-        source = Source(self.chunk.file, options=self.options)
-        times = read_times(self._times_from_all_over(name), name, source, lambda _: None, is_asked=True)
+        times = self._sampled_times(name)
         are_dates = times.values.dtype.kind == "M"
         is_in_parts = is_the_time and self.has_time_in_parts
         options = ReadOptions(
@@ -138,9 +137,8 @@ class Start:
         is_of_ids = name in map(self.of_role, ("source", "target"))
         is_numeric = condition.is_of_order or (name in self.dataset.amounts and not is_of_ids)
         test = Test(condition, name, clock, is_numeric, is_of_ids)
-        test.passing(
-            self.chunk.only(np.arange(len(self.chunk.lines)) < 1), self.spelling
-        )  # refuses a bad value
+        first_row = self.chunk.only(np.arange(len(self.chunk.lines)) == 0)
+        test.passing(first_row, self.spelling)  # refuses a bad value before the long pass
         return test
 
     def _tested_column(self, asked: str, clocks: dict[str, Clock]) -> tuple[str, Clock | None]:
@@ -167,11 +165,34 @@ class Start:
         return Plan(keys, clocks, self.weighing(), tests, self.spelling)
 
 
+def _roles_found_later(dataset: Dataset, options: ReadOptions, report: ReadReport) -> dict[str, str]:
+    """Return the columns for roles that the first rows left open, since a column may be empty at first."""
+    chosen = report.chosen
+    open_roles = [role for role in _OPTIONAL_ROLES if not chosen.get(role) and getattr(options, role) is None]
+    if not open_roles or not chosen["header"]:
+        return {}
+    ends = {end: chosen[end] for end in ("source", "target")}
+    asked = ReadOptions(
+        **ends, network=chosen["network"], header=1, decimal=options.decimal, dayfirst=options.dayfirst
+    )
+    rows = rows_from_frame(rows_from_all_over(dataset).to_pandas(ignore_metadata=True))
+    if dataset.separator:
+        rows = replace(rows, typed=(), separator=dataset.separator)
+    later = ReadReport()
+    with suppress(InputError):  # the pass that sums says in which line something is wrong
+        read_files([Source("", rows=rows)], [], asked, later)
+    names = report.offered["source"]
+    return {role: later.chosen[role] for role in open_roles if later.chosen.get(role) in names}
+
+
 def start_of(log: Log, options: ReadOptions, report: ReadReport, scratch: Path) -> Start:
     graph = read_first_rows(log, options, report)
     dataset = Dataset.of_paths(log.files, text_options(options, report), scratch)
     limits.check("rows in the log", dataset.rows, limits.LOG_ROWS)
-    return Start(graph, report, options, dataset, _first_chunk(dataset.parts[0]))
+    if found := _roles_found_later(dataset, options, report):
+        options = ReadOptions(**options_as_dict(options) | found)
+        graph = read_first_rows(log, options, report)
+    return Start(graph, report, options, dataset, first_chunk(dataset.parts[0]))
 
 
 def text_options(options: ReadOptions, report: ReadReport) -> ReadOptions:

@@ -194,6 +194,20 @@ def test_a_list_that_its_comments_call_directed_is_undirected_if_all_of_it_is_mi
     assert_same(nl.read(tmp_path / "log.txt", where="source>=0"), nl.read(tmp_path / "log.txt"))
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+@pytest.mark.parametrize("column", ["amount", "time", "kind"])
+def test_a_column_that_is_empty_in_the_first_rows_keeps_its_role(tmp_path, monkeypatch, column, suffix):
+    table = calls()
+    table.loc[:700, column] = None
+    whole = nl.read(saved(table, tmp_path / f"log{suffix}"))
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 5000)
+    monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 100)
+    summed = nl.read(tmp_path / f"log{suffix}", step="day")
+    assert_same(summed, whole)
+    assert summed.roles.columns() == whole.roles.columns()
+    assert set(summed.records["time"].dropna()) == set(whole.records["time"].dropna().dt.floor("D"))
+
+
 def test_the_first_rows_dont_end_within_a_quoted_cell(tmp_path, monkeypatch):
     path = saved(calls(500).assign(body="Dear all,\n" * 20), tmp_path / "log.csv")
     monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 10_000)
