@@ -6,13 +6,17 @@ import os
 import re
 import runpy
 import shlex
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
 import nbclient
 import nbformat
+import pandas as pd
+import pyarrow as pa
 import pytest
 from numpydoc.validate import validate
 
@@ -20,6 +24,7 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens import cli, launching
 from nodelens.formats.large import labelling, workers
+from nodelens.formats.logs import database
 from nodelens.pages.lessons.course import chapters_of
 from nodelens.pages.places import check_view
 from nodelens.workspace.documents.from_files import document_from
@@ -57,7 +62,7 @@ def test_the_course_lists_each_lesson_with_its_chapters():
 
 
 def test_commands_run(tmp_path, monkeypatch):
-    """Up to where they would listen or connect, which the tests of the server and of Dask cover."""
+    """Up to where they would listen or connect, which the tests of the server, Dask and PostgreSQL cover."""
     monkeypatch.chdir(tmp_path)
     served, local = [], workers.workers
     idle = SimpleNamespace(run=lambda: None, task_dispatcher=SimpleNamespace(shutdown=lambda: None))
@@ -79,13 +84,19 @@ def test_commands_run(tmp_path, monkeypatch):
     os.mkdir("data")
     for path in ("customers.csv", "data/part.csv"):
         points[["x", "y"]].assign(segment=points["class"][:30]).to_csv(path, index=False)
+    payments = pd.DataFrame({"source": [0, 1], "target": [1, 2], "time": "2023-11-15", "country": "DE"})
+    os.mkdir("payments")
+    payments.to_csv("payments/november.csv", index=False)
+    with closing(sqlite3.connect("shop.sqlite")) as shop:
+        payments.assign(weight=2, month=11).to_sql("orders", shop, index=False)
+    monkeypatch.setattr(database, "_from_postgres", lambda *_: [pa.Table.from_pandas(payments)])
     commands = re.findall(r"(?m)^(?:\w+=\S+ )?(nodelens .*)", "".join(blocks("sh")))
     for command in commands:
         monkeypatch.setattr(sys, "argv", shlex.split(command))
         with pytest.raises(SystemExit) as stopped:
             cli.main()
         assert not stopped.value.code, command
-    assert (len(commands) > 6, len(served)) == (True, 2)
+    assert (len(commands) > 6, len(served)) == (True, 4)
     assert all(map(os.path.exists, ("network.gexf", "report.html", "labelled.parquet")))
 
 
