@@ -6,6 +6,7 @@ Its first rows are read as any small file is, and those choices hold for all.
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ from nodelens.formats.logs.log import Log, first_rows
 from nodelens.formats.logs.plan import Plan, Test, Weighing
 from nodelens.formats.logs.sampling import first_chunk, rows_from_all_over
 from nodelens.formats.logs.steps import ALL
-from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport, options_as_dict
+from nodelens.formats.options import TEXT_OPTIONS, AmbiguousInput, ReadOptions, ReadReport
 from nodelens.formats.source import Source
 from nodelens.formats.tables.typed_rows import rows_from_frame
 from nodelens.formats.values.timing import read_times
@@ -165,7 +166,7 @@ class Start:
         return Plan(keys, clocks, self.weighing(), tests, self.spelling)
 
 
-def _roles_found_later(dataset: Dataset, options: ReadOptions, report: ReadReport) -> dict[str, str]:
+def _roles_found_later(dataset: Dataset, options: ReadOptions, report: ReadReport) -> dict[str, Any]:
     """Return the columns for roles that the first rows left open, since a column may be empty at first."""
     chosen = report.chosen
     open_roles = [role for role in _OPTIONAL_ROLES if not chosen.get(role) and getattr(options, role) is None]
@@ -190,7 +191,7 @@ def start_of(log: Log, options: ReadOptions, report: ReadReport, scratch: Path) 
     dataset = Dataset.of_paths(log.files, text_options(options, report), scratch)
     limits.check("rows in the log", dataset.rows, limits.LOG_ROWS)
     if found := _roles_found_later(dataset, options, report):
-        options = ReadOptions(**options_as_dict(options) | found)
+        options = replace(options, **found)
         graph = read_first_rows(log, options, report)
     return Start(graph, report, options, dataset, first_chunk(dataset.parts[0]))
 
