@@ -141,7 +141,8 @@ def _about_records(graph: Graph) -> html.P | None:
     if not said and not graph.repeated:
         return None
     count = counted(len(graph.record_arrays.sources), "record")
-    meaning = "sums some rows of the log" if graph.roles.count else "is one row of the data"
+    is_summed = graph.roles.count and (graph.roles.step or not graph.roles.time)
+    meaning = "sums some rows of the log" if is_summed else "is one row of the data"
     return reading(
         ", ".join(filter(None, [count, *said])), f". A record {meaning}. The Table page lists them."
     )

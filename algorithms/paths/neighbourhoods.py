@@ -122,6 +122,8 @@ def steps_along(graph: Graph, paths: list[list[int]]) -> pd.DataFrame:
             "amount": _amounts_of(graph, rows),
         }
     )
+    counts = graph.roles.counts_in(graph.record_arrays.data)
+    records["rows"] = 1 if counts is None else counts[rows].astype(np.int64)
     records["date"] = graph.timeline.times.iloc[rows].array if graph.roles.time else np.nan
     is_directed = graph.directed & ~records["kind"].isin(graph.roles.undirected)
     turned = records.rename(columns={"from": "to", "to": "from"}).assign(arrow="←" if graph.directed else "–")
@@ -129,6 +131,10 @@ def steps_along(graph: Graph, paths: list[list[int]]) -> pd.DataFrame:
     both = pd.concat([records.assign(arrow=np.where(is_directed, "→", "–")), turned[is_listed_once]])
     groups = both.groupby(["from", "to", "arrow", "kind"])
     merged = pd.DataFrame(
-        {"records": groups.size(), "amount": groups["amount"].sum(min_count=1), "date": groups["date"].min()}
+        {
+            "records": groups["rows"].sum(),
+            "amount": groups["amount"].sum(min_count=1),
+            "date": groups["date"].min(),
+        }
     )
     return table.merge(merged.reset_index(), on=["from", "to"])

@@ -91,6 +91,7 @@ def attachment(graph: Graph) -> Attachment:
     >>> round(alg.attachment(alg.school_day()).exponent)
     -1
     """
+    graph.roles.check_own_times("Replaying the growth")
     edges = edges_in_time(graph)
     starts = graph.timeline.chronology.starts
     tails = graph.sources[edges]

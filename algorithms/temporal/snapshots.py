@@ -1,6 +1,6 @@
 """A graph's figures window by window, and beside those that shuffled times give."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +19,11 @@ from nodelens.algorithms.runtime.pool import map_chunks, spans
 from nodelens.algorithms.structure.clustering import count_triangles, orient_by_degree
 from nodelens.algorithms.structure.components import flood
 from nodelens.algorithms.temporal.steps import Step, places_alive, window_bounds, window_table
+from nodelens.algorithms.temporal.summed_rows import Places, counts_in_time, dealing_rows
 
 FIGURES = ("nodes", "edges", "records", "density", "components", "clustering", "reciprocity", "modularity")
 _RECORDS_A_CHUNK = 100_000
+EdgesAt = Callable[[Places], Array]
 
 
 @kernel
@@ -85,22 +87,24 @@ def _window(
 class Window(NamedTuple):
     nodes: Array  # their positions in the graph
     edges: Array  # their rows in it, without self-loops
-    records: int
+    records: int  # in a summed log, the rows for which they stand
     adjacency: Adjacency  # undirected and unweighted, among ``nodes``
 
 
-def windows_of(graph: Graph, lows: Array, highs: Array, edges: Array | None = None) -> Iterator[Window]:
-    """Yield the window from each of ``lows`` up to each of ``highs``.
+def windows_of(graph: Graph, lows: Array, highs: Array) -> Iterator[Window]:
+    """Yield the window from each of ``lows`` up to each of ``highs``."""
+    return _windows(graph, lows, highs, edges_in_time(graph).__getitem__, counts_in_time(graph))
 
-    ``edges`` has the edge of each record of the chronology, and by default the true ones.
-    """
-    edges = edges_in_time(graph) if edges is None else edges
+
+def _windows(graph: Graph, lows: Array, highs: Array, edges_at: EdgesAt, counts: Array) -> Iterator[Window]:
     has_edge = np.zeros(len(graph.sources), bool)
     place = np.zeros(graph.n, np.int32)
     for low, high in zip(lows, highs, strict=True):
-        alive = edges[places_alive(graph, low, high)]
-        nodes, links, starts, neighbours = _window(alive, graph.sources, graph.targets, has_edge, place)
-        yield Window(nodes, links, len(alive), Adjacency(starts, neighbours, np.ones(len(neighbours))))
+        alive = places_alive(graph, low, high)
+        edges = edges_at(alive)
+        nodes, links, starts, neighbours = _window(edges, graph.sources, graph.targets, has_edge, place)
+        adjacency = Adjacency(starts, neighbours, np.ones(len(neighbours)))
+        yield Window(nodes, links, int(counts[alive].sum()), adjacency)
 
 
 def edges_in_time(graph: Graph) -> Array:
@@ -131,16 +135,30 @@ def _figure(name: str, window: Window, directed: bool, seed: int) -> float:
     return np.nan
 
 
-def _measured(graph: Graph, lows: Array, highs: Array, edges: Array, figures: list[str], seed: int) -> Array:
+def _measured(
+    graph: Graph, lows: Array, highs: Array, edges_at: EdgesAt, figures: list[str], seed: int
+) -> Array:
+    counts = counts_in_time(graph)
+
     def measure(part: tuple[int, int]) -> list[list[float]]:
-        windows = windows_of(graph, lows[slice(*part)], highs[slice(*part)], edges)
+        windows = _windows(graph, lows[slice(*part)], highs[slice(*part)], edges_at, counts)
         return [[_figure(name, window, graph.directed, seed) for name in figures] for window in windows]
 
     is_cumulative = lows[0] == lows[-1]
     passes = len(lows) // 2 if is_cumulative else 1
-    chunks = 1 + len(edges) * passes // _RECORDS_A_CHUNK
+    chunks = 1 + len(counts) * passes // _RECORDS_A_CHUNK
     parts = map_chunks(measure, spans(len(lows), -(-len(lows) // chunks)))
     return np.array([row for rows in parts for row in rows], float)
+
+
+def _shuffled(graph: Graph, edges: Array, rng: np.random.Generator) -> tuple[Graph, EdgesAt]:
+    """Return a graph whose chronology to go by, and the edges that its records have under shuffled times."""
+    if graph.roles.step:
+        return graph, dealing_rows(edges, counts_in_time(graph), int(rng.integers(2**31)))
+    if rows_in_time(graph) is None:
+        return graph, rng.permutation(edges).__getitem__
+    log = shuffled_times(graph, int(rng.integers(2**31)))
+    return log, edges_in_time(log).__getitem__
 
 
 def snapshots(
@@ -162,7 +180,7 @@ def snapshots(
     NaN.
 
     With ``shuffles``, the times are dealt out to the records anew so many times, and each figure also gets
-    the columns "NAME shuffled" and "NAME sd".
+    the columns "NAME shuffled" and "NAME sd". In a summed log, it is the rows that are counted and dealt out.
 
     Parameters
     ----------
@@ -205,17 +223,10 @@ def snapshots(
     highs = bounds[1:]
     rng = np.random.default_rng(seed)
     tables = []
-    has_rows = shuffles > 0 and rows_in_time(graph) is not None
     for draw in range(1 + shuffles):
         with progress.part(draw, 1 + shuffles):
-            log = graph
-            dealt = edges
-            if draw and has_rows:
-                log = shuffled_times(graph, int(rng.integers(2**31)))
-                dealt = edges_in_time(log)
-            elif draw:
-                dealt = rng.permutation(edges)
-            tables.append(_measured(log, lows, highs, dealt, figures, seed))
+            log, edges_at = _shuffled(graph, edges, rng) if draw else (graph, edges.__getitem__)
+            tables.append(_measured(log, lows, highs, edges_at, figures, seed))
     table = window_table(graph, bounds, cumulative)
     columns: dict[str, Array] = {}
     for place, name in enumerate(figures):
@@ -252,6 +263,7 @@ def shuffled_times(graph: Graph, seed: int = 0) -> Graph:
     >>> alg.shuffled_times(alg.school_day()).m == alg.school_day().m
     True
     """
+    graph.roles.check_own_times("Shuffling the times")
     rows = graph.timeline.chronology.rows
     records = graph.record_arrays
     order = np.arange(len(records.sources))

@@ -15,6 +15,7 @@ from nodelens.algorithms.models.row_shuffles import rows_in_time
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal.snapshots import edges_in_time, windows_of
 from nodelens.algorithms.temporal.steps import Step, places_alive, window_bounds
+from nodelens.algorithms.temporal.summed_rows import counts_in_time
 
 CHANGES = ("stayed", "came", "went")
 _LEAST_EXPECTED = 5  # edges: with fewer, a boundary says nothing
@@ -96,10 +97,9 @@ def change_points(
     8
     """
     bounds = window_bounds(graph, every, start, end)
-    edges = edges_in_time(graph)
-    counts, edges_with = np.unique(
-        np.bincount(edges, minlength=len(graph.sources))[graph.sources != graph.targets], return_counts=True
-    )
+    by_edge = np.bincount(edges_in_time(graph), counts_in_time(graph), len(graph.sources)).astype(np.int64)
+    total = int(by_edge.sum())
+    counts, edges_with = np.unique(by_edge[graph.sources != graph.targets], return_counts=True)
     made_from = rows_in_time(graph)
 
     def share_of_activity(number: int, records: int) -> float:
@@ -108,14 +108,14 @@ def change_points(
         A paper is one event, however many pairs of authors it has.
         """
         if made_from is None:
-            return records / len(edges)
+            return records / total
         alive = made_from[places_alive(graph, bounds[number], bounds[number + 1])]
         return len(np.unique(alive)) / (made_from.max() + 1)
 
     rows = []
     before = None
     first = 0.0
-    for number, window in enumerate(windows_of(graph, bounds[:-1], bounds[1:], edges)):
+    for number, window in enumerate(windows_of(graph, bounds[:-1], bounds[1:])):
         progress.report(number / len(bounds))
         if not len(window.edges):
             continue

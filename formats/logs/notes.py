@@ -37,14 +37,16 @@ def _test_in_words(test: Test) -> str:
 
 
 def _on_the_groups(plan: Plan, step: Step, sums: Sums) -> Caution:
+    rows = counted(pc.sum(sums.table["count"]).as_py() or 0, "row")
+    if plan.clocks and step == steps.EXACT:
+        return Caution(f"Took {rows} from the log, each as a record with its own time.")
     by = ["pair"]
     if "kind" in plan.keys:
         by.append("kind")
     if plan.clocks:
         by.append(steps.step_in_words(step))
-    rows = counted(pc.sum(sums.table["count"]).as_py() or 0, "row")
     said = f"Summed {rows} by {_with_and(by)}. The column {quote(COUNT)} says how many a record stands for."
-    if not plan.clocks or step == steps.EXACT:
+    if not plan.clocks:
         return Caution(said)
     span = f"{step}, in UTC" if isinstance(step, str) else "step"
     return Caution(f"{said} Its time is the start of its {span}.")

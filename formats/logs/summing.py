@@ -138,12 +138,16 @@ class Passes:
         return steps.ALL
 
     def sums(self, step: Step, repeats: str) -> Sums:
-        """Return a row for each pair, kind and step, in the order of their first rows."""
+        """Return a row for each pair, kind and step, in the order of their first rows.
+
+        With exact times, each row stays a record, so that what goes by their order sees them all.
+        """
         plan = self.plan
         if step == steps.ALL:
             plan = replace(plan, clocks={})
         groups = [*map(_quoted, plan.keys)]
         groups += [f"{steps.start_in_sql(_quoted(role), step)} AS {_quoted(role)}" for role in plan.clocks]
+        groups += ["first AS line"] if plan.clocks and step == steps.EXACT else []
         groups += [f"{_COMBINED[repeats]} AS weight"] if plan.weighing else []
         start = f"SELECT {', '.join(groups)}, min(first) AS first"
         end = f"AS count FROM log GROUP BY ALL LIMIT {limits.EDGES + 1:d}"

@@ -17,6 +17,7 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms import limits
 from nodelens.algorithms.runtime import progress
+from nodelens.algorithms.temporal import summed_rows
 from nodelens.formats.large import parquet_pieces, text_pieces
 
 
@@ -407,3 +408,44 @@ def test_a_full_disk_is_named(tmp_path):
         command, capture_output=True, text=True, env=little_memory, preexec_fn=with_little_room
     )
     assert (done.returncode, "set TMPDIR" in done.stderr) == (2, True), done.stderr
+
+
+@pytest.fixture
+def bursts(tmp_path):
+    """Pairs that talk many times on a few days, so that a day's sum hides most of the rows."""
+    table = calls(600, people=40).drop(columns=["kind", "amount"])
+    return saved(table.loc[table.index.repeat(1 + table.index % 9)], tmp_path / "log.csv")
+
+
+@pytest.mark.parametrize("cumulative", [False, True])
+@pytest.mark.parametrize("most_drawn_from", [10**9 - 1, 0])
+def test_trends_count_and_shuffle_the_rows_of_a_summed_log(bursts, monkeypatch, cumulative, most_drawn_from):
+    monkeypatch.setattr(summed_rows, "_MOST_DRAWN_FROM", most_drawn_from)
+    figures = ["records", "edges", "clustering"]
+    ours, theirs = (
+        alg.snapshots(nl.read(bursts, step=step), "1W", figures=figures, shuffles=100, cumulative=cumulative)
+        for step in ("day", None)
+    )
+    pd.testing.assert_frame_equal(ours[figures], theirs[figures])
+    assert ours["edges shuffled"].tolist() == pytest.approx(theirs["edges shuffled"].tolist(), rel=0.03)
+    if most_drawn_from:
+        assert ours["edges sd"].mean() == pytest.approx(theirs["edges sd"].mean(), rel=0.1)
+
+
+def test_the_moments_of_change_are_those_of_the_rows(bursts):
+    ours, theirs = (alg.change_points(nl.read(bursts, step=step), "1W") for step in ("day", None))
+    pd.testing.assert_frame_equal(ours, theirs)
+
+
+def test_rows_of_one_moment_stay_apart(bursts):
+    ours = nl.read(bursts, step="moment")
+    theirs = nl.read(bursts)
+    pd.testing.assert_frame_equal(alg.rhythm(ours), alg.rhythm(theirs))
+    pd.testing.assert_series_equal(alg.burstiness(ours), alg.burstiness(theirs))
+    assert alg.attachment(ours).exponent == alg.attachment(theirs).exponent
+
+
+@pytest.mark.parametrize("measure", [alg.attachment, alg.shuffled_times, alg.rhythm])
+def test_what_goes_by_the_order_of_rows_refuses_their_sums(bursts, measure):
+    with pytest.raises(nl.InputError, match="summed by day"):
+        measure(nl.read(bursts, step="day"))

@@ -107,7 +107,7 @@ def window_of(document: Document) -> Window | None:
 class Activity(NamedTuple):
     """In terms of the whole graph."""
 
-    counts: Array  # of the records alive in each step
+    counts: Array  # of the records alive in each step, or in a summed log of their rows
     births: Array  # each node's first step
     edges: Array  # with ``firsts`` and ``lasts``, the spans of steps in which an edge is there
     firsts: Array
@@ -119,9 +119,10 @@ def activity_of(opened: OpenGraph, axis: Axis) -> Activity:
 
     def find() -> tuple[Graph, Activity]:
         rows, firsts, lasts = axis.lives()
-        counts = np.cumsum(
-            np.bincount(firsts, minlength=axis.length + 1) - np.bincount(lasts + 1, minlength=axis.length + 1)
-        )
+        sizes = axis.graph.roles.counts_in(axis.graph.record_arrays.data)
+        weights = None if sizes is None else sizes[rows]
+        come, gone = (np.bincount(steps, weights, axis.length + 1) for steps in (firsts, lasts + 1))
+        counts = np.cumsum(come - gone).astype(np.int64)
         undated = axis.graph.timeline.undated  # they are in every window, and count for none
         rows = np.r_[rows, undated]
         firsts = np.r_[firsts, np.zeros(len(undated), int)]
