@@ -46,16 +46,33 @@ class Condition(NamedTuple):
     def is_of_order(self) -> bool:
         return self.sign in _ORDERS
 
+    @property
+    def _listed(self) -> list[str]:
+        return [one.strip() for one in self.value.split(",")]
+
+    def may_pass_between(self, extremes: pd.Series) -> bool:
+        """Return False if neither a gap nor any value from the first of these to the second can pass."""
+        if extremes.hasnans or self.sign == "!=" or "" in self._listed:
+            return True
+        if self.is_of_order:
+            return bool(self.passing(extremes).any())
+        least, greatest = extremes
+        spans = [_span_of(one, extremes.dtype.kind == "M") for one in self._listed]
+        return any(first <= greatest and least <= last for first, last in spans)
+
     def passing(self, values: pd.Series) -> Array:
         """Return a flag for each value. They are texts, numbers, or dates in UTC."""
         are_dates = values.dtype.kind == "M"
         if self.is_of_order:
             first, last = _span_of(self.value, are_dates)
             return _ORDERS[self.sign](values, first if self.sign in (">=", "<") else last).to_numpy()
-        listed = [one.strip() for one in self.value.split(",")]
         if values.dtype.kind == "O":
-            is_listed = values.isin([self.value, *listed]).to_numpy()  # a text may have a comma of its own
+            is_listed = values.isin(
+                [self.value, *self._listed]
+            ).to_numpy()  # a text may have a comma of its own
         else:
-            spans = [values.between(*_span_of(one, are_dates)) if one else values.isna() for one in listed]
+            spans = [
+                values.between(*_span_of(one, are_dates)) if one else values.isna() for one in self._listed
+            ]
             is_listed = np.any(spans, axis=0)
         return is_listed == (self.sign == "=")

@@ -21,6 +21,7 @@ from nodelens.formats.logs.network import network_of
 from nodelens.formats.logs.notes import columns_of, notes_on
 from nodelens.formats.logs.plan import Plan
 from nodelens.formats.logs.planning import AFTER_THE_SUMS, Start, start_of, text_options
+from nodelens.formats.logs.skipping import parts_to_read
 from nodelens.formats.logs.steps import Step
 from nodelens.formats.logs.summing import Passes
 from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
@@ -96,8 +97,9 @@ def open_log(log: Log, options: ReadOptions, report: ReadReport) -> tuple[Graph,
             start = start_of(log, options, report, Path(scratch))
             plan = start.plan()
             _check_on_first_rows(log, start, plan, Path(scratch))
+            parts = parts_to_read(start.dataset.parts, plan)
         with cluster_at(log.scheduler) if log.scheduler else nullcontext() as cluster:
-            passes = Passes(plan, start.dataset.parts, cluster)
+            passes = Passes(plan, parts, cluster)
             surveyed = 0.2 if plan.clocks and not options.step else 0
             with progress.stage(0, surveyed):
                 step = _step(start, passes)

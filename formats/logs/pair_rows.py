@@ -17,6 +17,7 @@ from nodelens.formats.logs.cells import keys_in
 from nodelens.formats.logs.log import new_scratch
 from nodelens.formats.logs.opening import Summed
 from nodelens.formats.logs.planning import start_of
+from nodelens.formats.logs.skipping import parts_to_read
 from nodelens.formats.options import ReadReport
 
 
@@ -48,14 +49,14 @@ def rows_of_records(summed: Summed, first_rows: Array) -> Fetched:
         with progress.aside():
             start = start_of(summed.log, summed.options, ReadReport(), Path(scratch))
             plan = start.plan()
+            parts = parts_to_read(start.dataset.parts, plan)
         names = [name for role, name in plan.keys.items() if role != "kind"]
-        parts = start.dataset.parts
         tasks = ((part, load) for part in parts for load in part.loaders())
         keys: set[tuple[object, ...]] = set()
         found = [start.dataset.schema.empty_table()]
         count = 0
         for part, chunk in map_lazily(lambda task: (task[0], task[1]()), tasks):
-            progress.report(part.number / len(parts))
+            progress.report(part.number / len(start.dataset.parts))
             keys.update(
                 _keys(chunk, names, np.flatnonzero(np.isin(chunk.lines, first_rows - part.lines_before)))
             )

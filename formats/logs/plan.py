@@ -32,16 +32,23 @@ class Test:
     is_numeric: bool
     is_of_ids: bool  # other texts match in any letter case
 
-    def passing(self, chunk: Chunk, spelling: ReadOptions) -> Array:
+    @property
+    def columns(self) -> list[str]:
+        return [self.column, *(self.clock.beside if self.clock else ())]
+
+    def values_in(self, chunk: Chunk, spelling: ReadOptions) -> pd.Series:
         if self.clock:
-            return self.condition.passing(self.clock.times_in(chunk))
+            return self.clock.times_in(chunk)
         if self.is_numeric:
-            numbers = numbers_in(chunk, self.column, spelling, f"value of {quote(self.column)},")
-            return self.condition.passing(pd.Series(numbers))
-        if self.is_of_ids:
-            return self.condition.passing(chunk.texts(self.column).to_pandas())
-        in_lower_case = self.condition._replace(value=self.condition.value.lower())
-        return in_lower_case.passing(pc.utf8_lower(chunk.texts(self.column)).to_pandas())
+            return pd.Series(numbers_in(chunk, self.column, spelling, f"value of {quote(self.column)},"))
+        texts = chunk.texts(self.column)
+        return (texts if self.is_of_ids else pc.utf8_lower(texts)).to_pandas()
+
+    def passing(self, chunk: Chunk, spelling: ReadOptions) -> Array:
+        condition = self.condition
+        if not (self.clock or self.is_numeric or self.is_of_ids):
+            condition = condition._replace(value=condition.value.lower())
+        return condition.passing(self.values_in(chunk, spelling))
 
 
 @dataclass(frozen=True)
@@ -55,8 +62,8 @@ class Plan:
     @property
     def columns(self) -> list[str]:
         """Return the columns that must be read."""
-        names = [*self.keys.values(), *(test.column for test in self.tests)]
-        for clock in (*self.clocks.values(), *(test.clock for test in self.tests if test.clock)):
+        names = [*self.keys.values(), *(name for test in self.tests for name in test.columns)]
+        for clock in self.clocks.values():
             names += [clock.column, *clock.beside]
         if self.weighing:
             names += filter(None, [self.weighing.column, self.weighing.signs])

@@ -97,14 +97,15 @@ class Passes:
         return _here(self.plan, queries.of_rows, THREADS, self.parts)
 
     def _survey(self, finest: Step, one_in: int) -> pa.Table:
-        """Return the steps in which each of a fair sample of pairs has rows, and the span of all times."""
+        """Return the steps in which each of a fair sample of pairs has rows, and all rows' span and count."""
         pair = f"hash({', '.join(map(_quoted, self.plan.keys))})"
         is_sampled = f"{pair} % {one_in} = 0"
         step = steps.start_in_sql("time", finest)
         queries = Queries(
             f"SELECT CASE WHEN {is_sampled} THEN {pair} END AS pair, CASE WHEN {is_sampled} THEN {step} END "
-            "AS step, min(time) AS earliest, max(time) AS latest FROM log GROUP BY ALL",
-            "SELECT pair, step, min(earliest) AS earliest, max(latest) AS latest FROM log GROUP BY ALL",
+            "AS step, min(time) AS earliest, max(time) AS latest, count(*) AS count FROM log GROUP BY ALL",
+            "SELECT pair, step, min(earliest) AS earliest, max(latest) AS latest, "
+            "sum(count)::BIGINT AS count FROM log GROUP BY ALL",
         )
         return replace(self, plan=replace(self.plan, weighing=None))._run(queries).table
 
@@ -124,6 +125,8 @@ class Passes:
         offered = steps.usual_steps(self.plan.clocks["time"].has_dates)
         one_in = -(-self._rows // _SURVEYED_ROWS)
         survey = self._survey(offered[0], one_in)
+        if (pc.sum(survey["count"]).as_py() or 0) <= room:  # so few pass the tests
+            return steps.EXACT
         earliest = pc.min(survey["earliest"]).as_py()
         span = 0 if earliest is None else pc.max(survey["latest"]).as_py() - earliest
         span = span if isinstance(span, int | float) else pd.Timedelta(span).total_seconds()

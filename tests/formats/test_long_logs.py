@@ -19,6 +19,8 @@ from nodelens.algorithms import limits
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal import summed_rows
 from nodelens.formats.large import parquet_pieces, text_pieces
+from nodelens.formats.logs.network import NoRowPasses
+from nodelens.formats.logs.plan import Plan
 
 
 def calls(rows=3000, people=12, seed=0, days=90):
@@ -449,3 +451,82 @@ def test_rows_of_one_moment_stay_apart(bursts):
 def test_what_goes_by_the_order_of_rows_refuses_their_sums(bursts, measure):
     with pytest.raises(nl.InputError, match="summed by day"):
         measure(nl.read(bursts, step="day"))
+
+
+def rows_read(monkeypatch):
+    """Return a list that gets the number of rows of each chunk that is summed."""
+    sizes = []
+    rows_of = Plan.rows_of
+
+    def counting(plan, chunk, lines_before):
+        sizes.extend([len(chunk.table)] * bool(plan.tests))
+        return rows_of(plan, chunk, lines_before)
+
+    monkeypatch.setattr(Plan, "rows_of", counting)
+    return sizes
+
+
+@pytest.mark.parametrize(
+    ("layout", "where", "query"),
+    [
+        ("time", "time=2023-02-03", "'2023-02-03' <= time < '2023-02-04'"),
+        ("time", ["time>2023-02", "time<2023-03-10"], "'2023-03-01' <= time < '2023-03-10'"),
+        ("seconds", "time<2023-01-20", "time < '2023-01-20'"),
+        ("amount", "amount=2.5,3", "amount in (2.5, 3)"),
+        ("country", "Country=fr", "country == 'FR'"),
+        ("folders", ["country!=DE", "kind=CALL"], "country != 'DE' and kind == 'call'"),
+    ],
+)
+def test_parts_in_which_no_row_can_pass_are_not_read(tmp_path, monkeypatch, layout, where, query):
+    table = calls(6000)
+    path = tmp_path / "log.parquet"
+    if layout == "folders":
+        table.to_parquet(path, partition_cols=["country", "kind"], index=False)
+    elif layout == "seconds":
+        saved(table.assign(time=unix(table)), path)
+    else:
+        saved(table.sort_values(layout).reset_index(drop=True), path)
+    sizes = rows_read(monkeypatch)
+    summed = nl.read(path, where=where, step="month")
+    passing = table.query(query)
+    assert summed.records["count"].sum() == len(passing)
+    assert summed.weights.sum() == pytest.approx(passing["amount"].sum())
+    assert len(passing) <= sum(sizes) <= len(passing) + 1200
+
+
+@settings(max_examples=20)
+@given(
+    order=st.sampled_from(["time", "amount", "country", "batch"]),
+    column=st.sampled_from(["time", "amount", "country", "batch"]),
+    sign=st.sampled_from(["=", "!=", "<", "<=", ">", ">="]),
+    row=st.sampled_from([1, 599, 600, 1199, 1200, 1799]),
+    or_a_gap=st.booleans(),
+)
+def test_skipping_loses_no_row_that_passes(tmp_path_factory, order, column, sign, row, or_a_gap):
+    table = calls(1800).assign(batch=pd.array(np.arange(1800) // 600, "Int64"))
+    table = table.sort_values(order, kind="stable").reset_index(drop=True)
+    table.loc[5::97, ["amount", "country", "batch"]] = None
+    sign = "=" if column == "country" and sign not in ("=", "!=") else sign
+    where = f"{column}{sign}{table[column][row]}" + "," * (or_a_gap and sign in ("=", "!="))
+    folder = tmp_path_factory.mktemp("log")
+
+    def passing(name):
+        try:
+            return nl.read(saved(table, folder / name), where=where, step="all").records["count"].sum()
+        except NoRowPasses:
+            return 0
+
+    assert passing("log.parquet") == passing("log.csv")  # a text has no ranges to go by
+
+
+@pytest.mark.parametrize("name", ["log.csv", "log.parquet"])
+def test_rows_keep_their_times_if_few_enough_pass(tmp_path, monkeypatch, name):
+    path = saved(calls(6000), tmp_path / name)
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 50_000)
+    monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 1000)
+    monkeypatch.setattr(limits, "EDGES", 5000)
+    summed = nl.read(path, where="time<2023-01-10")
+    assert (
+        summed.records["time"].dt.tz_localize(None).tolist()
+        == calls(6000).query("time < '2023-01-10'")["time"].tolist()
+    )
