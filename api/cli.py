@@ -137,9 +137,12 @@ def summary(
             raise nl.InputError("--each is for files, and not for a database.")
         _summarise_each(files, samples, as_json, options)
         return
+    from nodelens.algorithms.runtime.interpreting import for_one_use  # it imports numba
+
     with progress_bar("Measuring"):
         graph = nl.read(files, **options)
-        figures = nl.algorithms.summary(graph, samples)
+        with for_one_use(graph.n + graph.m):
+            figures = nl.algorithms.summary(graph, samples)
     found = []
     if findings:
         with progress_bar("Looking for findings"):

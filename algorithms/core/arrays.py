@@ -39,7 +39,7 @@ def kernel(function: _Function) -> _Function:
 
 
 def first_kernel(function: _Function) -> _Function:
-    """Compile a kernel that the first picture needs. It must also run as plain Python, so it has no lanes."""
+    """Compile a kernel of the first picture or the summary. It must also run as plain Python: no lanes."""
     return interpreted_at_first(kernel(function))
 
 

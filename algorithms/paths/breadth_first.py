@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from nodelens.algorithms.core.arrays import Array, count_bits, kernel
+from nodelens.algorithms.core.arrays import Array, count_bits, first_kernel
 from nodelens.algorithms.graph import Graph
 
 WORD = 64
@@ -19,7 +19,7 @@ def arcs_of(graph: Graph, backwards: bool = False) -> Arcs:
     return out.starts, out.neighbours, back.starts, back.neighbours
 
 
-@kernel
+@first_kernel
 def gather_in_balls(starts: Array, neighbours: Array, wanted: Array, ball: int) -> Array:
     """Return the ``wanted`` nodes, in an order in which each ``ball`` of them lies close together.
 
@@ -45,7 +45,7 @@ def gather_in_balls(starts: Array, neighbours: Array, wanted: Array, ball: int) 
     return order
 
 
-@kernel
+@first_kernel
 def spread_bits(
     arcs: Arcs,
     frontier: Array,
@@ -88,7 +88,7 @@ def spread_bits(
     return found
 
 
-@kernel
+@first_kernel
 def search_in_words(arcs: Arcs, sources: Array, inverse: bool) -> tuple[Array, Array]:
     """Return, for each node, the sources that reach it, their summed distance, and its sum of squares.
 

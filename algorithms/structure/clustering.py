@@ -33,7 +33,7 @@ def orient_by_degree(starts: Array, neighbours: Array) -> tuple[Array, Array]:
     return kept_starts, kept
 
 
-@kernel
+@first_kernel
 def count_triangles(starts: Array, higher: Array, part: int, parts: int) -> Array:
     """Find each triangle once, from its lowest corner, and credit all three. Parts take turns at the nodes.
 

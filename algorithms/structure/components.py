@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csgraph
 
 from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.core.arrays import Array, first_kernel
@@ -84,6 +83,8 @@ def components(graph: Graph, strong: bool = False) -> pd.Series:
     [0, 0, 1]
     """
     if strong and graph.directed:
+        from scipy.sparse import csgraph  # slow to import
+
         found = csgraph.connected_components(graph.adjacency("out").matrix(), connection="strong")[1]
         return graph.series(number_by_size(found), "strong_component")
     return graph.series(component_numbers(graph.adjacency()), "component")

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from nodelens.algorithms.centrality.degree import degree
 from nodelens.algorithms.errors import one_of
@@ -49,6 +48,8 @@ def degree_distribution(graph: Graph, view: str = "linear", mode: str = "total")
             np.ceil(np.geomspace(1, top + 1, 2 + int(7 * np.log10(top + 1))) - 1e-9).astype(int)
         )
     observed = 1 - np.searchsorted(np.sort(degrees), bounds) / graph.n if graph.n else 0.0 * bounds
+    from scipy import special  # slow to import, and a summary does without it
+
     at_least = {
         "share": observed,
         "binomial": special.bdtrc(bounds - 1, trials, mean / max(trials, 1)),

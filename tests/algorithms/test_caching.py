@@ -1,9 +1,12 @@
+import json
 import os
 import subprocess
 import sys
 
+import networkx as nx
 import pytest
 
+import nodelens as nl
 from nodelens import algorithms as alg
 
 CALLER = """from callee import *
@@ -79,6 +82,23 @@ def test_a_small_graph_gets_its_first_picture_without_the_compiler(tmp_path):
     graph = alg.example("karate")
     assert labels == alg.louvain(graph).labels.astype(str).tolist(), done.stderr
     assert float(recall) == pytest.approx(alg.neighbour_recall(graph, alg.force_layout(graph)), abs=0.05)
+
+
+TINY_SUMMARIES = """import json, networkx as nx, nodelens as nl
+from nodelens.algorithms.runtime.interpreting import for_one_use
+for seed in range(12):
+    graph = nl.Graph.from_networkx(nx.gnm_random_graph(3 + 11 * seed, 20 * seed, seed, directed=seed % 2))
+    with for_one_use(graph.n + graph.m):
+        print(json.dumps(nl.algorithms.summary(graph)))"""
+
+
+def test_a_tiny_graph_has_the_same_summary_without_the_compiler(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", TINY_SUMMARIES], env=environment, text=True)
+    graphs = [nx.gnm_random_graph(3 + 11 * seed, 20 * seed, seed, directed=seed % 2) for seed in range(12)]
+    expected = [alg.summary(nl.Graph.from_networkx(graph)) for graph in graphs]
+    assert printed.splitlines() == list(map(json.dumps, expected))
+    assert not list(tmp_path.rglob("*.nbc"))
 
 
 def test_starting_imports_nothing_that_the_first_page_can_do_without():
