@@ -58,8 +58,9 @@ def _of_reading(reading: Reading, notice: str = "", action: str = "Open") -> Tri
         try:
             return tried.read(report)
         except OverLimit:
-            if not (log := tried.log_of_its_files()):
+            if not (found := tried.log_of_its_files()):
                 raise
+            log, _ = found
             return read_first_rows(log, options, report)
 
     return Trial(f"How to read {reading.name}", reading.options, read, notice, action)

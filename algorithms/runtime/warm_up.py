@@ -98,6 +98,9 @@ def _run_later_kernels(graph: alg.Graph) -> None:
     for over_time in (alg.snapshots, alg.burstiness, alg.communities_over_time):
         over_time(day)
     alg.earliest_arrival(day, day.ids[0])
+    alg.block_model(graph)
+    alg.cliques(graph)
+    alg.evaluate_forecast(alg.school_day(2, 10))
     learner = alg.OnlineHarmonic(2)
     for place in range(5):
         label = None if place else "first"

@@ -138,9 +138,10 @@ def _read(reading: Reading, merged_first: Entries) -> tuple[Reading, Graph]:
     try:
         graph = reading.with_thesaurus(merged_first).read(report)
     except limits.OverLimit:
-        if not (log := reading.log_of_its_files()):  # uploads aren't measured before they are read
+        if not (found := reading.log_of_its_files()):  # uploads aren't measured before they are read
             raise
-        return _read(replace(reading, network=(LogFile(log),)), merged_first)
+        log, tables = found
+        return _read(replace(reading, network=(LogFile(log), *tables)), merged_first)
     return replace(reading, schema=Schema.of(graph, report), is_bound=False), graph
 
 

@@ -16,7 +16,7 @@ from nodelens.formats.large.dataset import SUFFIXES, tables_in
 from nodelens.formats.logs.database import Address, Query, copy_result, names_a_database
 from nodelens.formats.logs.log import Log, NamedPath, are_too_long, first_rows, new_scratch
 from nodelens.formats.recipes.files import LogFile, SourceFile
-from nodelens.formats.recipes.joining import could_list_nodes
+from nodelens.formats.recipes.log_parts import node_tables_among
 from nodelens.formats.source import Source
 from nodelens.formats.storage.unpacking import is_paperwork
 
@@ -99,18 +99,6 @@ def _are_too_long(tables: list[NamedPath]) -> bool:
     return are_too_long([path for path, _ in tables])
 
 
-def _node_tables_among(tables: list[NamedPath]) -> list[NamedPath]:
-    if not 1 < len(tables) <= limits.PARTS:
-        return []
-    starts = {table: SourceFile(table[1], partial(first_rows, *table)) for table in tables}
-    largest = starts[max(tables, key=lambda table: table[0].stat().st_size)]
-    return [
-        table
-        for table, start in starts.items()
-        if set(start.columns) != set(largest.columns) and could_list_nodes(start)
-    ]
-
-
 def _of_a_query(given: str, sql: str, scheduler: str | None, is_a_log: bool) -> SourceFile:
     address = Address(given)
     query = Query(address.public, sql)
@@ -150,7 +138,7 @@ def sources_at(
     tables = [table for tables in found.values() for table in tables]
     is_a_log = is_a_log or any(_is_only_a_log(*pair) for pair in found.items())
     parts = tables if tables and (is_a_log or _are_too_long(tables)) else []
-    if of_nodes := _node_tables_among(parts):
+    if of_nodes := node_tables_among(parts):
         parts = [table for table in tables if table not in of_nodes]
     if not parts or (of_nodes and not is_a_log and not _are_too_long(parts)):
         return tuple(map(SourceFile.at, file_paths(listed)))

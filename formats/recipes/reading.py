@@ -17,6 +17,7 @@ from nodelens.formats.logs.log import Log, are_too_long
 from nodelens.formats.logs.opening import Summed, for_the_sums, open_log
 from nodelens.formats.options import ReadOptions, ReadReport, options_as_dict
 from nodelens.formats.recipes.files import PASTED, LogFile, SourceFile
+from nodelens.formats.recipes.log_parts import copied_log
 from nodelens.formats.recipes.schema import Schema
 
 _READ = Variable("nl").attribute("read")
@@ -107,7 +108,8 @@ class Reading:
             if isinstance(file, LogFile):
                 return file.log, file.query, tuple(other for other in files if other is not file)
         if files and (self.options.step or self.options.where):
-            return Log.copy_of([file.load() for file in files]), files[0].query, ()
+            log, tables = copied_log(files)
+            return log, files[0].query, tables
         return None
 
     def with_sums(self, report: ReadReport) -> "Reading":
@@ -120,13 +122,13 @@ class Reading:
             self, network=graph, node_tables=(*tables, *self.node_tables), summed=summed._replace(query=query)
         )
 
-    def log_of_its_files(self) -> Log | None:
-        """Return its files as a log, if they are tables with too many rows and aren't one already."""
+    def log_of_its_files(self) -> tuple[Log, tuple[SourceFile, ...]] | None:
+        """Return its files as a log and its node tables, if they have too many rows and aren't one already."""
         files = self.network_files
         if not files or any(isinstance(file, LogFile) for file in files):
             return None
-        log = Log.copy_of([file.load() for file in files])
-        return log if are_too_long([path for path, _ in log.files]) else None
+        log, tables = copied_log(files)
+        return (log, tables) if are_too_long([path for path, _ in log.files]) else None
 
     def read(self, report: ReadReport) -> Graph:
         reading = self.with_sums(report)

@@ -9,6 +9,10 @@ import pandas as pd
 import pytest
 
 import nodelens as nl
+from nodelens.algorithms import limits
+from nodelens.formats.options import ReadOptions
+from nodelens.formats.recipes.reading import Reading
+from nodelens.formats.recipes.recipe import Recipe
 from nodelens.formats.logs.network import FIRST_ROW
 from nodelens.formats.logs.pair_rows import rows_of_records
 from nodelens.formats.projects.file import read_own_project, write_for_others, write_project
@@ -137,3 +141,16 @@ def test_a_saved_span_that_the_next_log_lacks_is_named(document, tmp_path):
     write_log(tmp_path / "september.csv", "09")
     with pytest.raises(nl.InputError, match="No row of the log passes time >= 2023-10-03"):
         nl.run(tmp_path / "a.recipe.json", tmp_path / "september.csv")
+
+
+@pytest.mark.parametrize("options", [{}, {"step": "week"}])
+def test_a_node_table_that_is_uploaded_with_a_log_is_joined(tmp_path, monkeypatch, options):
+    table = write_log(tmp_path / "october.csv", 10)
+    table.drop(columns="remark").to_parquet(tmp_path / "october.parquet")
+    (tmp_path / "people.csv").write_text("id,team\n" + "".join(f"p{one},{'ab'[one % 2]}\n" for one in range(7)))
+    monkeypatch.setattr(limits, "EDGES", 600)
+    monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 300)
+    uploads = files_at([tmp_path / "people.csv", tmp_path / "october.parquet"])
+    graph = Builder().build(Recipe(Reading(uploads, options=ReadOptions(**options)))).graph
+    assert graph.records["count"].sum() == 700
+    assert graph.nodes["team"].to_dict() == {f"p{one}": "ab"[one % 2] for one in range(7)}
