@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.messages import Message, option
 from nodelens.formats.large.dataset import SUFFIXES, tables_in
 from nodelens.formats.logs.database import Address, Query, copy_result, names_a_database
-from nodelens.formats.logs.log import Log, NamedPath, are_too_long, first_rows, new_scratch
+from nodelens.formats.logs.log import Log, NamedPath, are_too_long, new_scratch
 from nodelens.formats.recipes.files import LogFile, SourceFile
 from nodelens.formats.recipes.log_parts import node_tables_among
 from nodelens.formats.source import Source

@@ -123,7 +123,7 @@ class Reading:
         )
 
     def log_of_its_files(self) -> tuple[Log, tuple[SourceFile, ...]] | None:
-        """Return its files as a log and its node tables, if they have too many rows and aren't one already."""
+        """Return its files as a log and node tables, if they have too many rows and aren't one already."""
         files = self.network_files
         if not files or any(isinstance(file, LogFile) for file in files):
             return None

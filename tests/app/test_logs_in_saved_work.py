@@ -10,14 +10,13 @@ import pytest
 
 import nodelens as nl
 from nodelens.algorithms import limits
-from nodelens.formats.options import ReadOptions
-from nodelens.formats.recipes.reading import Reading
-from nodelens.formats.recipes.recipe import Recipe
 from nodelens.formats.logs.network import FIRST_ROW
 from nodelens.formats.logs.pair_rows import rows_of_records
+from nodelens.formats.options import ReadOptions
 from nodelens.formats.projects.file import read_own_project, write_for_others, write_project
-from nodelens.formats.recipes.building import Builder
+from nodelens.formats.recipes.building import Builder, Recipe
 from nodelens.formats.recipes.finding import files_at
+from nodelens.formats.recipes.reading import Reading
 from nodelens.formats.recipes.revising import with_more_rows, with_options
 from nodelens.formats.recipes.steps import RemoveNodes, RenameNode, WeighByCount
 from nodelens.workspace.documents.from_files import document_from
@@ -147,10 +146,12 @@ def test_a_saved_span_that_the_next_log_lacks_is_named(document, tmp_path):
 def test_a_node_table_that_is_uploaded_with_a_log_is_joined(tmp_path, monkeypatch, options):
     table = write_log(tmp_path / "october.csv", 10)
     table.drop(columns="remark").to_parquet(tmp_path / "october.parquet")
-    (tmp_path / "people.csv").write_text("id,team\n" + "".join(f"p{one},{'ab'[one % 2]}\n" for one in range(7)))
+    (tmp_path / "people.csv").write_text(
+        "id,team\n" + "".join(f"p{one},{'ab'[one % 2]}\n" for one in range(7))
+    )
     monkeypatch.setattr(limits, "EDGES", 600)
     monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 300)
     uploads = files_at([tmp_path / "people.csv", tmp_path / "october.parquet"])
-    graph = Builder().build(Recipe(Reading(uploads, options=ReadOptions(**options)))).graph
+    graph = Builder().read(Recipe(Reading(uploads, options=ReadOptions(**options)))).graph
     assert graph.records["count"].sum() == 700
     assert graph.nodes["team"].to_dict() == {f"p{one}": "ab"[one % 2] for one in range(7)}
