@@ -29,10 +29,10 @@ from nodelens.formats.roles.pairs import MUCH_SHARED
 from nodelens.formats.source import Source
 from nodelens.formats.tables.attributes import attributes_of, describing
 from nodelens.formats.tables.edge_table import read_edge_table
-from nodelens.formats.tables.headers import find_table, occurs_in
+from nodelens.formats.tables.headers import occurs_in
 from nodelens.formats.tables.ids import number_ids
 from nodelens.formats.tables.node_table import has_sums
-from nodelens.formats.tables.rows import Rows, is_empty, matches
+from nodelens.formats.tables.rows import is_empty
 from nodelens.formats.tables.values import is_missing, without_decimals
 from nodelens.formats.values import look_alikes
 from nodelens.formats.values.timing import with_times
@@ -402,18 +402,8 @@ def _without_totals(shape: Shape, source: Source) -> Shape:
     return Shape(shape.table._replace(body=above))
 
 
-def _cut_at_double_colons(shape: Shape, source: Source) -> Shape:
-    """Return the table of rows such as MovieLens' "1::1193::5", which no one character separates."""
-    header, body, _ = shape.table
-    if header or body.width != 1 or source.options.separator or not matches(body.column(0), "::").all():
-        return shape
-    rows = Rows.from_arrow(pc.split_pattern(body.column(0), "::"), body.lines)
-    source.notes.append("Took '::' as the separator.")
-    return Shape(find_table(replace(rows, separator=body.separator, comments=body.comments), source))
-
-
 def read_table_as_network(shape: Shape, source: Source) -> Graph:
-    shape = _without_totals(_cut_at_double_colons(shape, source), source)
+    shape = _without_totals(shape, source)
     network = source.options.network or _usual_network(shape, source)
     source.report.record("network", one_of("The network of a table", network, TABLE_NETWORKS))
     if network == "edges":

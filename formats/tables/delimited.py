@@ -72,6 +72,22 @@ def guess_separator(text: str, suffix: str) -> str:
     return best if split[best] and common else " "
 
 
+def _has_double_colons(text: str) -> bool:
+    """Return True for rows such as MovieLens' "1::Toy Story (1995)", which no one character separates.
+
+    Names such as std::vector and 2001::1 have them too, but there another character makes even columns.
+    """
+    lines = [line for line in text[:_SAMPLE].split("\n")[:200] if line.strip()]
+    counts = {line.count("::") for line in lines}
+    if len(counts) != 1 or 0 in counts:
+        return False
+    widths = [{len(_cut(line, separator)) for line in lines} for separator in SEPARATORS]
+    if all(one == {1} for one in widths):
+        return True
+    are_numbered = all(re.match(r"\d+::", line) for line in lines)
+    return are_numbered and not any(len(one) == 1 and one != {1} for one in widths)
+
+
 def _is_a_marked_header(line: str, rows: list[list[str]], separator: str) -> bool:
     """Return True if the comment right above the rows has a name for each of their columns."""
     names = _cut(line.lstrip("#% "), separator)
@@ -190,6 +206,12 @@ def split_rows(source: Source, sample: bool = False) -> Rows:
     separator = source.options.separator
     if sample and len(text) > _SAMPLE:
         text = text[:_SAMPLE].rpartition("\n")[0]
+    if not separator and _has_double_colons(text):
+        if not sample:
+            source.notes.append("Took '::' as the separator.")
+        lines = pc.split_pattern(pa.array([text]), "\n").flatten()
+        rows = Rows.from_arrow(pc.split_pattern(lines, "::"), np.arange(len(lines)) + 1)
+        return replace(rows, separator="\t")
     excel_hint = re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE)
     if excel_hint:
         text = text[excel_hint.end() :]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise, product
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,8 @@ from nodelens.formats.values import look_alikes
 BY_ORDER = "order"  # for the option ``on``, where the nodes are the rows of a matrix without names
 _UNMATCHED = ("add", "skip")
 _EXAMPLES = 5
+_LEAST_ALIKE = 0.8  # of the numbers that a table or a mode has, the share that both have
+_LEAST_LEAD = 0.1  # of that share, over the other mode's
 
 
 def _id_column(known: pd.Index, table: pd.DataFrame) -> int:
@@ -91,6 +94,34 @@ def _with_coordinates_named(columns: dict[str, pd.Series], source: Source) -> di
     return columns
 
 
+def _columns_of_modes(
+    known: pd.Index, modes: list[str], texts: pd.DataFrame, has_header: bool, source: Source
+) -> dict[str, str]:
+    """Return the columns that hold one mode's bare numbers, each with that mode.
+
+    Two modes that share their numbers have ids such as "movieId 7". A column that isn't named after one
+    must have nearly the numbers of one alone.
+    """
+    numbers = {
+        mode: set(own.str.removeprefix(f"{mode} "))
+        for mode in modes
+        if len(own := known[known.str.startswith(f"{mode} ")])
+    }
+    is_bare = {name: not is_among(texts[name], known).any() for name in texts if numbers}
+    if named := {name: name for name in texts if name in numbers and has_header}:
+        return {name: mode for name, mode in named.items() if is_bare[name]}
+    if len(numbers) != 2 or not all(is_bare.values()):
+        return {}
+    first = texts.columns[0]
+    keys = set(texts[first])
+    alike = {mode: len(keys & own) / len(keys | own) for mode, own in numbers.items()}
+    other, best = sorted(alike, key=alike.__getitem__)
+    if alike[best] < _LEAST_ALIKE or alike[best] - alike[other] < _LEAST_LEAD:
+        return {}
+    source.notes.append(f"The numbers in {quote(source.name)} are those of the nodes in {quote(best)}.")
+    return {first: best}
+
+
 def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tuple[pd.DataFrame, bool]:
     """Return the rows as typed columns that are indexed by their keys, and whether every row had a key."""
     table = find_table(rows, source, of_nodes=True)
@@ -113,9 +144,9 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
     texts = pd.DataFrame(
         {name: pd.array(body.column(index), dtype="str") for index, name in enumerate(names)}
     )
-    for name in set(names) & set(modes):  # two modes that share their numbers have ids such as "movieId 7"
-        if known.str.startswith(f"{name} ").any() and not is_among(texts[name], known).any():
-            texts[name] = (f"{name} " + texts[name]).where(texts[name] != "", "")
+    of_modes = _columns_of_modes(known, modes, texts, bool(table.header), source)
+    for name, mode in of_modes.items():
+        texts[name] = (f"{mode} " + texts[name]).where(texts[name] != "", "")
     if source.options.key:
         key = column_names.choose(names, source.options.key, "column")
     else:
@@ -141,6 +172,10 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
     if not table.header:
         columns = _with_coordinates_named(columns, source)
         source.is_newer = False  # names that were made up don't show that two columns are the same
+    if names[key] in of_modes:
+        if not table.header:  # the other mode's table has a "column 2" of its own
+            columns = {f"{PurePath(source.name).stem} {name}": one for name, one in columns.items()}
+        columns.setdefault("mode", pd.Series(of_modes[names[key]], range(len(body)), "str"))  # for lone nodes
     keyed = pd.DataFrame(columns, index=range(len(body))).set_axis(pd.Index(texts.iloc[:, key]))
     return keyed, not lacks_a_key.any()
 

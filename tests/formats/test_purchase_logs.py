@@ -147,3 +147,33 @@ def test_a_handful_of_ratings_without_a_header_is_asked_about(tmp_path, seed, co
     assert (
         read_bare(table, tmp_path, network="two_mode").n == table["user"].nunique() + table["film"].nunique()
     )
+
+
+def test_tables_without_a_header_join_the_side_whose_numbers_they_have(tmp_path):
+    table = ratings(150, 260)
+    (tmp_path / "ratings.dat").write_text(table.to_csv(index=False, header=False).replace(",", "::"))
+    films = {film: f'"Film" {film}{", The" * (film % 2)} (1995)' for film in {*table["film"], 9999}}
+    rows = [f"{film}::{title}::Drama{'|War' * (film % 3)}\n" for film, title in films.items()]
+    (tmp_path / "movies.dat").write_text("".join(rows))
+    (tmp_path / "users.dat").write_text(
+        "".join(f"{user}::{'FM'[user % 2]}::25\n" for user in {*table["user"]})
+    )
+    nodes = nl.read(tmp_path).nodes
+    assert nodes["movies column 2"].dropna().to_dict() == {f"column 2 {one}": films[one] for one in films}
+    assert set(nodes["users column 2"].dropna().index) == {f"column 1 {user}" for user in table["user"]}
+    assert nodes["mode"].value_counts().to_dict() == {
+        "column 1": table["user"].nunique(),
+        "column 2": len(films),
+    }
+
+
+def test_a_table_that_fits_both_sides_alike_is_not_joined_to_either(tmp_path):
+    table = ratings(200, 200)
+    (tmp_path / "things.dat").write_text("".join(f"{one}::name {one}\n" for one in range(1, 201)))
+    with pytest.raises(nl.InputError, match="No id in the node table is in the graph"):
+        read_bare(table, tmp_path, network="two_mode", nodes=tmp_path / "things.dat")
+
+
+@pytest.mark.parametrize("text", ["2001::1 2001::2\n2001::2 2001::3\n", "std::a,std::b\nstd::b,std::c\n"])
+def test_double_colons_within_names_separate_nothing(read, text):
+    assert (read(text).n, read(text).m) == (3, 2)
