@@ -232,6 +232,7 @@ class ReadReport:
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # the first few, each with its line
     margin: int = 0  # empty columns to the left of the table in those rows
     file_column: str | None = None  # of stacked files, the column that tells their rows apart
+    end_columns: dict[str, str] = field(default_factory=dict)  # each that describes an end, with its role
     node_files: list[str] = field(default_factory=list)  # of the files that came together, those joined
     skipped_files: list[str] = field(default_factory=list)  # and those with another network
     lists_nodes: bool = False  # whether it was refused as a table of nodes

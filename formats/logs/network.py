@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nodelens.algorithms.core.records import Records
+from nodelens.algorithms.core.records import Records, Roles
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
 from nodelens.formats.assembling import read_files
 from nodelens.formats.cautions import Caution
+from nodelens.formats.logs.end_values import EndValues, records_with
 from nodelens.formats.logs.plan import Plan
 from nodelens.formats.logs.planning import Start
 from nodelens.formats.logs.steps import ALL, EXACT, Step, step_in_words
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.roles.direction import Listing, choose_direction
 from nodelens.formats.source import Source
+from nodelens.formats.tables.end_columns import with_end_columns
 from nodelens.formats.tables.typed_rows import rows_from_frame
 from nodelens.formats.values.meanings import with_signs
 
@@ -80,7 +82,9 @@ def _is_directed(listing: Listing, start: Start, source: Source) -> bool:
     return choose_direction(listing, source)
 
 
-def network_of(sums: pa.Table, start: Start, plan: Plan, step: Step, source: Source) -> Graph:
+def network_of(
+    sums: pa.Table, at_ends: dict[str, EndValues], start: Start, plan: Plan, step: Step, source: Source
+) -> Graph:
     """Return the graph with a record for each of the sums. ``source`` has its name and its first notes."""
     if not len(sums):
         raise NoRowPasses(
@@ -104,6 +108,9 @@ def network_of(sums: pa.Table, start: Start, plan: Plan, step: Step, source: Sou
     end_names = (
         [start.report.chosen[end] for end in ("source", "target")] if start.report.chosen["header"] else []
     )
+    if at_ends:
+        described = records_with(at_ends, sums, (sources, targets), places)
+        nodes = with_end_columns(nodes, described, Roles(), end_names, source)
     listing = Listing(
         Records(sources, targets, data.drop(columns=FIRST_ROW)),
         roles,

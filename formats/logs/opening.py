@@ -16,6 +16,7 @@ from nodelens.formats.large.dataset import Dataset
 from nodelens.formats.large.workers import cluster_at
 from nodelens.formats.logs import steps
 from nodelens.formats.logs.database import Query
+from nodelens.formats.logs.end_values import values_at_ends
 from nodelens.formats.logs.log import Log, disk_errors, first_rows, new_scratch
 from nodelens.formats.logs.network import network_of
 from nodelens.formats.logs.notes import columns_of, notes_on
@@ -76,7 +77,7 @@ def _check_on_first_rows(log: Log, start: Start, plan: Plan, scratch: Path) -> N
     if set(untested.columns) <= set(dataset.schema.names):
         sums = Passes(untested, dataset.parts).sums(steps.EXACT, start.graph.merge_rule.repeats)
         source = Source("", options=ReadOptions(directed=start.graph.directed))
-        if _are_alike(network_of(sums.table, start, untested, steps.EXACT, source), start.graph):
+        if _are_alike(network_of(sums.table, {}, start, untested, steps.EXACT, source), start.graph):
             return
     raise InputError(
         f"{quote(log.name)} is summed as a log, which takes one tie from each row. Its first rows hold more "
@@ -103,11 +104,14 @@ def open_log(log: Log, options: ReadOptions, report: ReadReport) -> tuple[Graph,
             surveyed = 0.2 if plan.clocks and not options.step else 0
             with progress.stage(0, surveyed):
                 step = _step(start, passes)
-            with progress.stage(surveyed, 0.9):
+            summed = 0.7 if report.end_columns else 0.9
+            with progress.stage(surveyed, summed):
                 sums = passes.sums(step, start.graph.merge_rule.repeats)
+            with progress.stage(summed, 0.9):
+                at_ends = values_at_ends(start, passes)
     source = Source(log.name, options=options, notes=notes_on(start, plan, step, sums), report=report)
     with progress.stage(0.9, 1):
-        graph = network_of(sums.table, start, plan, step, source)
+        graph = network_of(sums.table, at_ends, start, plan, step, source)
     if plan.clocks:
         report.record("step", step if isinstance(step, str) else f"{step:g}")
     known = {name: value for name, value in report.chosen.items() if name in vars(options)}

@@ -91,7 +91,7 @@ class Passes:
     def _rows(self) -> int:
         return sum(part.piece.rows for part in self.parts)
 
-    def _run(self, queries: Queries) -> Sums:
+    def run(self, queries: Queries) -> Sums:
         if self.cluster:
             return _on_cluster(self.plan, queries, self.parts, self.cluster)
         return _here(self.plan, queries.of_rows, THREADS, self.parts)
@@ -107,7 +107,7 @@ class Passes:
             "SELECT pair, step, min(earliest) AS earliest, max(latest) AS latest, "
             "sum(count)::BIGINT AS count FROM log GROUP BY ALL",
         )
-        return replace(self, plan=replace(self.plan, weighing=None))._run(queries).table
+        return replace(self, plan=replace(self.plan, weighing=None)).run(queries).table
 
     def finest_step(self) -> Step:
         """Return the finest step at which the sums fit in memory with room to spare."""
@@ -155,7 +155,7 @@ class Passes:
         start = f"SELECT {', '.join(groups)}, min(first) AS first"
         end = f"AS count FROM log GROUP BY ALL LIMIT {limits.EDGES + 1:d}"
         queries = Queries(f"{start}, count(*) {end}", f"{start}, sum(count)::BIGINT {end}")
-        table, gaps = replace(self, plan=plan)._run(queries)
+        table, gaps = replace(self, plan=plan).run(queries)
         if len(table) > limits.EDGES:
             coarser = Message("Choose a longer ", option("step"), ", or keep") if plan.clocks else "Keep"
             raise limits.OverLimit(

@@ -81,7 +81,7 @@ def with_end_columns(
         {name for name in of_end[end] if _is_borne_out(records.data[name], records[end])} for end in (0, 1)
     ]
     columns = dict[str, pd.Series]()
-    used = list[str]()
+    used = source.report.end_columns = {}
     for first, second in product(*of_end):
         stem = stems[0][first] if stems[0][first] == stems[1][second] else None
         if (
@@ -94,7 +94,7 @@ def with_end_columns(
         if (both := in_one_column(of_end[0][first], of_end[1][second])) and (stem or both[1] >= _ENOUGH):
             name = first if stem in (None, "id", *columns) else str(stem)
             columns[name] = both[0]
-            used += first, second
+            used |= {first: "source", second: "target"}
     for end in (0, 1):
         for name, values in of_end[end].items():
             is_named = (
@@ -104,12 +104,12 @@ def with_end_columns(
             )
             if name not in (*used, *columns, "id") and (is_named or name in borne_out[end]):
                 columns[name] = values
-                used.append(name)
+                used[name] = ("source", "target")[end]
     if not columns:
         return nodes
     those = "that" if len(used) == 1 else "those"
     source.notes.append(
-        f"The values in {column_names.listed(used)} go with one end of each row, "
+        f"The values in {column_names.listed(list(used))} go with one end of each row, "
         f"so the nodes have {those} too, as {', '.join(map(quote, columns))}."
     )
     return nodes.assign(**pd.DataFrame(columns).set_axis(nodes.index))

@@ -361,6 +361,7 @@ def test_a_cluster_gives_the_same_sums_and_outlives_a_worker(tmp_path, monkeypat
     from distributed import Client, LocalCluster
 
     table = calls(20_000, people=8)
+    table["sender_office"] = table["sender"].str.upper()
     path = saved(table, tmp_path / "log.csv")
     monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 50_000)
     monkeypatch.setattr(limits, "EDGES", 5000)
@@ -385,6 +386,7 @@ def test_a_cluster_gives_the_same_sums_and_outlives_a_worker(tmp_path, monkeypat
         assert stopped
         pd.testing.assert_frame_equal(summed.records, alone.records)
         assert summed.notes == alone.notes
+        assert summed.nodes["sender_office"].tolist() == summed.ids.str.upper().tolist()
 
         def stop_the_scheduler(done):
             if done == 0.2:  # between the two passes
@@ -530,3 +532,44 @@ def test_rows_keep_their_times_if_few_enough_pass(tmp_path, monkeypatch, name):
         summed.records["time"].dt.tz_localize(None).tolist()
         == calls(6000).query("time < '2023-01-10'")["time"].tolist()
     )
+
+
+def trips(rows=3000):
+    """Rides between stations, each of which has a name, a place and a number of docks."""
+    table = calls(rows, people=30).rename(columns={"sender": "from_station", "receiver": "to_station"})
+    table.loc[rows - 1, "to_station"] = "p30"
+    for end in ("from", "to"):
+        number = table[f"{end}_station"].str[1:].astype(int)
+        table[f"{end}_street"] = number.map("Street {}".format)
+        table[f"{end}_lat"] = 40 + number / 8
+        table[f"{end}_docks"] = (number % 7).astype("Int64").where(number % 5 > 0)
+    return table.drop(columns="country")
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling"), [("log.csv", {}), ("log.csv", {"sep": ";", "decimal": ","}), ("log.parquet", {})]
+)
+@pytest.mark.parametrize("is_renamed_later", [False, True])
+def test_columns_that_describe_an_end_go_to_the_nodes(
+    tmp_path, monkeypatch, name, spelling, is_renamed_later
+):
+    table = trips()
+    if is_renamed_later:
+        table.loc[2990, "from_street"] = "New Street"
+    path = saved(table, tmp_path / name, **spelling)
+    whole = nl.read(path)
+    monkeypatch.setattr(text_pieces, "_HEAD_BYTES", 50_000)
+    monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 1000)
+    monkeypatch.setattr("nodelens.formats.logs.end_values._TELLING_RECORDS", 200)
+    summed = nl.read(path, step="week")
+    assert summed.nodes.loc["p30", "lat"] == 43.75
+    pd.testing.assert_frame_equal(summed.nodes, whole.nodes)
+    with pytest.raises(NoRowPasses):
+        nl.read(path, where="amount>1000")
+
+
+def test_the_pupils_of_a_summed_log_keep_their_classes(data):
+    path = data / "records" / "primaryschool.csv"
+    summed = nl.read(path, step="all")
+    assert summed.nodes.shape == (242, 1)
+    pd.testing.assert_frame_equal(summed.nodes, nl.read(path).nodes)
