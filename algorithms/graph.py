@@ -368,7 +368,7 @@ class Graph:
         if roles.time is None:
             raise InputError("This graph's records have no time. Choose its column when you open the file.")
         ends = None if roles.end is None else data[roles.end]
-        return Timeline(data[roles.time], ends, self._of_undated_kinds())
+        return Timeline(data[roles.time], ends, self._of_undated_kinds(), roles.step)
 
     def _of_undated_kinds(self) -> Array | None:
         """Return a flag for each record: whether no record of its kind has a time. None if all kinds do."""

@@ -13,8 +13,10 @@ import pandas as pd
 from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.core.merging import KERNEL_FROM
 from nodelens.algorithms.errors import InputError, quote
+from nodelens.algorithms.messages import Message, option
 from nodelens.algorithms.times.date_order import DayOrMonth
 from nodelens.algorithms.times.dates import as_times, in_utc, parse_dates, time_text, times_of_numbers
+from nodelens.algorithms.times.summed_steps import starts_of_steps
 
 TimeLike = str | float | datetime.date | np.datetime64  # a date in any form, or a number such as a year
 
@@ -89,10 +91,14 @@ class Timeline:
 
     Where records have ends, a gap is open: such a record has been there since ever, or still is.
     An instant without a time is in no window, unless it is flagged as ``undated``: a tie of a kind that has
-    no times, such as a person's to their address, is in every window.
+    no times, such as a person's to their address, is in every window. In a log that is summed by a ``step``,
+    each time is the start of one.
     """
 
-    def __init__(self, time: pd.Series, end: pd.Series | None, undated: Array | None = None) -> None:
+    def __init__(
+        self, time: pd.Series, end: pd.Series | None, undated: Array | None = None, step: str | None = None
+    ) -> None:
+        self._step = step
         self.undated = np.flatnonzero(undated) if undated is not None and end is None else np.empty(0, int)
         self.times = self._parsed(time)
         self.ends = None if end is None else self._parsed(end)
@@ -213,6 +219,35 @@ class Timeline:
         counts = np.where(known, ticks, _EARLIEST).astype(np.int64)  # NumPy's "not a time"
         return pd.Series(counts.view("M8[us]")).dt.tz_localize("UTC")
 
+    def cuts_a_step(self, ticks: Array) -> Array:
+        """Return a flag for each tick that lies within a step of a summed log, with rows on either side."""
+        if not self._step or not self.span:
+            return np.zeros(len(ticks), bool)
+        first, last = map(self.tick, self.span)
+        starts = starts_of_steps(ticks, self._step)
+        return (starts < ticks) & (first <= starts) & (starts <= last)
+
+    def check_whole_steps(self, bounds: Array) -> None:
+        """Raise InputError if one of these ticks cuts a step, all of whose rows would count on one side."""
+        if self._step and (is_cutting := self.cuts_a_step(bounds)).any():
+            start = self.moments(starts_of_steps(bounds[is_cutting][:1], self._step)).iloc[0]
+            raise InputError(
+                Message(
+                    f"The log is summed by {self._step}, and this would cut the one that starts at "
+                    f"{time_text(start)}. Take whole ones, or sum the log again with a shorter ",
+                    option("step"),
+                    " or with a test of its rows' times.",
+                )
+            )
+
+    def _check_window(self, start: TimeLike | None, end: TimeLike | None, includes_end: bool) -> None:
+        bounds = [] if start is None else [self.tick(start)]
+        if end is not None and self.has_dates:
+            bounds.append(float(self._bound(end, includes_end) // self._per_tick))
+        elif end is not None:
+            bounds.append(self.tick(end) + includes_end)  # the years up to 1999 are those before 2000
+        self.check_whole_steps(np.array(bounds)[np.abs(bounds) < _LATEST])
+
     def alive(
         self, start: TimeLike | None, end: TimeLike | None, includes_end: bool = False
     ) -> Array | slice:
@@ -220,6 +255,8 @@ class Timeline:
 
         None sets no bound.
         """
+        if self._step:
+            self._check_window(start, end, includes_end)
         dated = self._dated_alive(start, end, includes_end)
         if not len(self.undated):
             return dated

@@ -14,6 +14,7 @@ from nodelens.algorithms.core.windows import TimeLike
 from nodelens.algorithms.errors import InputError, counted, quote
 from nodelens.algorithms.graph import Graph
 from nodelens.algorithms.times.dates import time_text
+from nodelens.algorithms.times.summed_steps import length_in
 
 Step = str | float | datetime.timedelta
 
@@ -52,6 +53,7 @@ DATE_STEPS = {
     "5Y": "5 years",
     "25Y": "25 years",
 }
+_WEEKS = {"1W": "week", **{f"{count}W": f"{count} weeks" for count in (4, 13, 52, 260, 1300)}}
 _IN_SECONDS = {60: "a minute", 300: "5 minutes", 1800: "half an hour", 3600: "an hour", 86_400: "a day"}
 _USUAL_WINDOWS = 80
 _STRAY_SHARE = 0.01  # at most this share of the records at each end can be strays
@@ -144,13 +146,25 @@ def _date_length(every: Step) -> _Length:
         raise refusal from None
 
 
+def _of_whole_sums(summed_by: str, has_dates: bool) -> dict[str, tuple[str, float]]:
+    """Return the steps whose windows cut none of a summed log's, each with its title and its length."""
+    if not has_dates:
+        sizes = [length_in(summed_by) * digit * 10**power for power in range(19) for digit in (1, 2, 5)]
+        return {time_text(size): (time_text(size), size) for size in sizes}
+    titles = _WEEKS if summed_by == "week" else DATE_STEPS
+    first = list(titles.values()).index(summed_by)
+    return {step: (title, _date_length(step).ticks) for step, title in list(titles.items())[first:]}
+
+
 def offered_steps(graph: Graph, most_windows: int) -> dict[str, str]:
     """Return round steps that give at most ``most_windows`` windows, each with its title.
 
     They give more than one window, if any step does.
     """
     first, last, _ = main_span(graph)
-    if graph.timeline.has_dates:
+    if graph.roles.step:
+        steps = _of_whole_sums(graph.roles.step, graph.timeline.has_dates)
+    elif graph.timeline.has_dates:
         steps = {step: (title, _date_length(step).ticks) for step, title in DATE_STEPS.items()}
     else:
         power = int(np.log10(last - first or 1))
@@ -164,10 +178,6 @@ def offered_steps(graph: Graph, most_windows: int) -> dict[str, str]:
             text = time_text(float(size))
             title = f"{text} ({seconds[int(size)]}, if seconds)" if size in seconds else text
             steps[text] = title, size
-    if graph.roles.step:  # a window within a step of a summed log would hold all of that step, or nothing
-        gaps = np.diff(graph.timeline.chronology.starts)
-        finest = gaps[gaps > 0].min(initial=last - first)
-        steps = {step: one for step, one in steps.items() if one[1] >= 0.9 * finest} or steps
     fitting = [
         (step, title, size)
         for step, (title, size) in steps.items()
@@ -183,7 +193,7 @@ def offered_steps(graph: Graph, most_windows: int) -> dict[str, str]:
 def usual_step(graph: Graph) -> str:
     """Return the finest round step that gives some dozens of windows."""
     first, last, _ = main_span(graph)
-    if first == last:
+    if first == last and not graph.roles.step:
         return "1D" if graph.timeline.has_dates else "1"
     step = next(iter(offered_steps(graph, _USUAL_WINDOWS)))
     if graph.timeline.has_dates and _date_length(step).ticks < DAY:
@@ -240,7 +250,10 @@ def window_bounds(
     ]
     if (np.diff(bounds) <= 0).any() or bounds[-1] <= last:
         raise InputError(f"The step {quote(every)} is too short for times as large as these.")
-    return bounds if end is None else np.minimum(bounds, timeline.tick(end))
+    if end is not None:
+        bounds = np.minimum(bounds, timeline.tick(end))
+    timeline.check_whole_steps(bounds)
+    return bounds
 
 
 def _months(first: float, months: int, count: int, is_round: bool) -> Array:

@@ -9,12 +9,13 @@ import pyarrow as pa
 from nodelens.algorithms.core.records import Records, Roles
 from nodelens.algorithms.errors import InputError, counted
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.times.summed_steps import step_in_words
 from nodelens.formats.assembling import read_files
 from nodelens.formats.cautions import Caution
 from nodelens.formats.logs.end_values import EndValues, records_with
 from nodelens.formats.logs.plan import Plan
 from nodelens.formats.logs.planning import Start
-from nodelens.formats.logs.steps import ALL, EXACT, Step, step_in_words
+from nodelens.formats.logs.steps import ALL, EXACT, Step
 from nodelens.formats.options import ReadOptions, ReadReport
 from nodelens.formats.roles.direction import Listing, choose_direction
 from nodelens.formats.source import Source

@@ -8,6 +8,7 @@ from nodelens.algorithms.core.merging import REPEATS
 from nodelens.algorithms.errors import counted, quote
 from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.messages import how_to_change
+from nodelens.algorithms.times.summed_steps import step_in_words
 from nodelens.formats.cautions import Caution
 from nodelens.formats.logs import steps
 from nodelens.formats.logs.network import COUNT
@@ -44,7 +45,7 @@ def _on_the_groups(plan: Plan, step: Step, sums: Sums) -> Caution:
     if "kind" in plan.keys:
         by.append("kind")
     if plan.clocks:
-        by.append(steps.step_in_words(step))
+        by.append(step_in_words(step))
     said = f"Summed {rows} by {_with_and(by)}. The column {quote(COUNT)} says how many a record stands for."
     if not plan.clocks:
         return Caution(said)

@@ -69,7 +69,3 @@ def start_in_sql(column: str, step: Step) -> str:
     if isinstance(step, str):
         return f"CAST(date_trunc('{step}', {column}) AS TIMESTAMP)"
     return f"floor({column} / {step!r}::DOUBLE) * {step!r}::DOUBLE"
-
-
-def step_in_words(step: Step) -> str:
-    return step if isinstance(step, str) else f"step of {step:,.10g}"

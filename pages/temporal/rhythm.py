@@ -129,6 +129,7 @@ def _durations(durations: pd.Series, unit: str) -> Children:
 
 @tab.panel("rhythm", Controls("rhythm"), FOLLOWS)
 def results(opened: OpenGraph, values: Settings, _key: Any = None) -> Children:
+    opened.graph.roles.check_own_times("The rhythm")
     scope = in_the_window(opened)
     unit = ", in days" if opened.graph.timeline.has_dates else ""
     shuffles = affordable_shuffles(len(opened.graph.record_arrays.sources))

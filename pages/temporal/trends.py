@@ -133,6 +133,9 @@ def _results(opened: OpenGraph, names: list[str]) -> Children:
         if not name.endswith((" shuffled", " sd")) and (name != "reciprocity" or opened.graph.directed)
     ]
     in_order = found[[*own, *found.columns.drop(own)]]
+    unlisted = list(found.columns.drop(["start", "records", *names]))
+    if steps.graph.roles.step:  # elsewhere on screen, a record is one of the sums
+        in_order = in_order.rename(columns={"records": "rows"})
     return [
         *parts,
         reading(read_changes(changes)),
@@ -144,7 +147,7 @@ def _results(opened: OpenGraph, names: list[str]) -> Children:
             "window",
             np.arange(len(found)),
             rows=4,
-            download_only=list(found.columns.drop(["start", "records", *names])),
+            download_only=unlisted,
             also=csv_link(opened, "changes", changes, "Changes"),
         ),
         over_all_time(opened, steps),

@@ -18,6 +18,7 @@ from nodelens import algorithms as alg
 from nodelens.algorithms import limits
 from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal import summed_rows
+from nodelens.algorithms.temporal.steps import offered_steps, usual_step
 from nodelens.formats.large import parquet_pieces, text_pieces
 from nodelens.formats.logs.network import NoRowPasses
 from nodelens.formats.logs.plan import Plan
@@ -573,3 +574,33 @@ def test_the_pupils_of_a_summed_log_keep_their_classes(data):
     summed = nl.read(path, step="all")
     assert summed.nodes.shape == (242, 1)
     pd.testing.assert_frame_equal(summed.nodes, nl.read(path).nodes)
+
+
+@pytest.mark.parametrize("step", ["second", "minute", "hour", "day", "week", "month", "year", "7", "0.1"])
+@pytest.mark.parametrize("days", [3, 2000])
+def test_every_window_on_offer_counts_its_own_rows(tmp_path, step, days):
+    table = calls(400, days=days)
+    if step[0].isdigit():
+        table["time"] = (unix(table) - unix(table).min()) / 86_400 + 0.003
+    path = saved(table, tmp_path / "log.csv")
+    summed = nl.read(path, step=step)
+    whole = nl.read(path)
+    for every in {*offered_steps(summed, 300), usual_step(summed)}:
+        ours, theirs = (alg.snapshots(one, every, figures=["records", "edges"]) for one in (summed, whole))
+        ours, theirs = (one[one["records"] > 0].reset_index(drop=True) for one in (ours, theirs))
+        pd.testing.assert_frame_equal(ours, theirs)
+
+
+def test_a_window_that_would_cut_a_step_is_refused(bursts):
+    weekly = nl.read(bursts, step="week")
+    for cutting in (
+        lambda: alg.snapshots(weekly, "1M"),
+        lambda: weekly.between("2023-02-01"),
+        lambda: alg.filter_graph(weekly, [{"kind": "time", "high": "2023-02-06"}]),
+    ):
+        with pytest.raises(
+            nl.InputError, match="summed by week, and this would cut the one that starts at 202"
+        ):
+            cutting()
+    until_sunday = [{"kind": "time", "low": "2020-01-01", "high": "2023-02-05"}]
+    assert alg.filter_graph(weekly, until_sunday).m == alg.filter_graph(nl.read(bursts), until_sunday).m
