@@ -131,6 +131,30 @@ def _purchases_among(records: Records, every: Purchases) -> Array:
     return (amounts > 0) & (np.bincount(every.pair_of_record, amounts)[every.pair_of_record] > 0)
 
 
+def _low_ratings(graph: Graph, records: Records, every: Purchases) -> tuple[float | None, Array]:
+    """Return the lowest rating that is a liking, if there is one, and a flag for each record below it."""
+    ratings = ratings_in(records.data, graph.roles.weight, every.things)
+    if ratings is None:
+        return None, np.zeros(len(every.things), bool)
+    counts = graph.roles.counts_in(records.data)
+    if counts is not None and graph.merge_rule.repeats == "sum":
+        ratings = ratings / counts
+    middle = middle_of_scale(ratings)
+    return middle, pd.Series(ratings).groupby(every.pair_of_record).transform("mean").lt(middle).to_numpy()
+
+
+def pairs_in(graph: Graph, people: pd.Index, things: pd.Index, only_low: bool) -> sparse.csr_array:
+    """Return which of these people have a tie to which of these things, or with ``only_low`` a low rating."""
+    records = graph.record_arrays
+    places = [ids.get_indexer(graph.ids) for ids in (people, things)]
+    ends = [np.maximum(one[records.sources], one[records.targets]) for one in places]
+    is_between = (ends[0] >= 0) & (ends[1] >= 0)
+    found = Purchases((len(people), len(things)), ends[0], ends[1], None).take(is_between)
+    if only_low:
+        found = found.take(_low_ratings(graph, records.take(is_between), found)[1])
+    return found.counts
+
+
 def has_two_sides(graph: Graph) -> bool:
     return not mixes_types(graph) and link_sides(graph) is not None
 
@@ -168,16 +192,7 @@ def market_of(graph: Graph, kind: str | None = None, people: str | None = None) 
     shape = int(is_a_person.sum()), int(is_a_thing.sum())
     ends = numbers[np.where(turned, targets, sources)], numbers[np.where(turned, sources, targets)]
     purchases = Purchases(shape, *ends, times)
-    ratings = ratings_in(records.data, graph.roles.weight, purchases.things)
-    counts = graph.roles.counts_in(records.data)
-    if ratings is not None and counts is not None and graph.merge_rule.repeats == "sum":
-        ratings = ratings / counts
-    liked_from = None if ratings is None else middle_of_scale(ratings)
-    is_low = np.zeros(len(sources), bool)
-    if ratings is not None:
-        is_low = (
-            pd.Series(ratings).groupby(purchases.pair_of_record).transform("mean").lt(liked_from).to_numpy()
-        )
+    liked_from, is_low = _low_ratings(graph, records, purchases)
     is_a_purchase = _purchases_among(records, purchases) & ~is_low
     disliked = purchases.take(is_low) if is_low.any() else None
     purchases = replace(purchases.take(is_a_purchase), disliked=disliked)

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms import limits
-from nodelens.algorithms.cleaning.thesaurus import names_of
 from nodelens.algorithms.core.accepting import as_graph
 from nodelens.algorithms.core.arrays import Array
 from nodelens.algorithms.errors import InputError, counted, quote, whole_number
 from nodelens.algorithms.evidence import CLEAR
 from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.recommending.purchases import market_of
+from nodelens.algorithms.meanings.node_names import node_names
+from nodelens.algorithms.recommending.purchases import market_of, pairs_in
 from nodelens.algorithms.recommending.ranking import BEST_SELLERS, METHODS, OWN_PAST, SIMPLE, Lists, lists_by
-from nodelens.algorithms.recommending.signals import knowledge_of
+from nodelens.algorithms.recommending.signals import knowledge_of, with_more_left_off
 from nodelens.algorithms.recommending.trial import trial_of
 from nodelens.algorithms.runtime import progress
 
@@ -63,6 +63,7 @@ class Recommender:
         seed: int = 0,
     ) -> None:
         seed = whole_number("seed", seed)
+        self._kind = kind
         self.market = market_of(as_graph(graph), kind, people)
         with progress.stage(0, 0.75):
             trial = trial_of(self.market.purchases, whole_number("top", top, 1, 1_000), again, seed)
@@ -71,7 +72,7 @@ class Recommender:
             self._known = knowledge_of(self.market.purchases, seed)
         self.people = self.market.graph.ids[self.market.people]
         self.things = self.market.graph.ids[self.market.things]
-        self._names = names_of(self.market.graph.nodes).iloc[self.market.things].astype("str").array
+        self._names = node_names(self.market.graph.nodes).iloc[self.market.things].astype("str").array
 
     def __repr__(self) -> str:
         return f"<Recommender: {self.verdict}>"
@@ -94,6 +95,8 @@ class Recommender:
         ]
         if is_beaten.all():
             return f"It finds more of the hidden things than {named[0]} would."
+        if is_beaten.any():
+            return f"It finds more than {named[0]} would, but is not clearly better than {named[1]}."
         return f"It is not clearly better than {named[1]}."
 
     def _places(self, ids: Iterable[Hashable], among: pd.Index, side: int) -> Array:
@@ -115,12 +118,17 @@ class Recommender:
         )
         return reasons.mask(lists.had > 0, had)
 
-    def recommend(self, people: Iterable[Hashable] | None = None, top: int = 10) -> pd.DataFrame:
+    def recommend(
+        self, people: Iterable[Hashable] | None = None, top: int = 10, unfiltered: Graph | None = None
+    ) -> pd.DataFrame:
         """Return the ``top`` things for each of the ``people``, by default all.
 
         The columns are source, target, score, rank and reason. A reason names the two of the person's things
         that most often go with it. Someone who has nothing gets the best-sellers, with a reason that says so,
         and no score. A score only ranks one person's things.
+
+        If it learned from a part of a graph, give the whole as ``unfiltered``. What people have had or rated
+        low in the rest is then kept off their lists too.
         """
         top = whole_number("top", top, 1)
         asked = [people] if isinstance(people, str) else people
@@ -130,9 +138,13 @@ class Recommender:
         if not len(places):
             raise InputError("There is nobody to recommend things to.")
         limits.check("links", len(places) * min(top, len(self.things)), limits.RECOMMENDATIONS)
+        known = self._known
+        if unfiltered is not None:
+            whole = unfiltered if self._kind is None else unfiltered.only(self._kind)
+            known = with_more_left_off(known, pairs_in(whole, self.people, self.things, only_low=self.again))
         has_something = np.diff(self._known.starts)[places] > 0
         parts = [
-            lists_by({"": ranker}, self._known, some, min(top, len(self.things)), self.again)[""]
+            lists_by({"": ranker}, known, some, min(top, len(self.things)), self.again)[""]
             for ranker, some in (
                 (self._ranker, places[has_something]),
                 (SIMPLE[BEST_SELLERS], places[~has_something]),

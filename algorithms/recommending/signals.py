@@ -24,7 +24,8 @@ from nodelens.algorithms.spectrum.low_rank import left_vectors
 _SIGNALS = OWN_MEAN_BUYERS + 1
 _RANKS = (24, 96, 256)  # of the three tastes
 _MOST_TASTE_ENTRIES = 30_000_000
-_CANDIDATES = 130  # beyond the length of a list
+_CANDIDATES = 100  # beyond the length of a list
+_USUAL_LENGTH = 50  # shorter lists have the same candidates, and so are the start of this one
 _BEST_SELLERS = 25
 _ONWARD = 40  # candidates whose own companions count, and how many of those
 _PEERS = 60
@@ -56,6 +57,15 @@ class Candidates(NamedTuple):
     things: Array
     signals: Array
     because: Array  # the two of the person's own things that speak most for it, or −1
+
+
+def with_more_left_off(known: Knowledge, pairs: sparse.csr_array) -> Knowledge:
+    """Return the knowledge in which these pairs of a person and a thing are kept off the lists too."""
+    disliked = sparse.csr_array(
+        (np.ones(len(known.disliked)), known.disliked, known.disliked_starts), pairs.shape
+    )
+    both = disliked + pairs
+    return known._replace(disliked_starts=both.indptr, disliked=both.indices)
 
 
 def knowledge_of(purchases: Purchases, seed: int) -> Knowledge:
@@ -288,4 +298,4 @@ def _candidates(known: Knowledge, people: Array, top: int, again: bool) -> tuple
 
 
 def candidates_for(known: Knowledge, people: Array, top: int, again: bool) -> Candidates:
-    return Candidates(*_candidates(known, people.astype(np.int64), int(top), again))
+    return Candidates(*_candidates(known, people.astype(np.int64), max(int(top), _USUAL_LENGTH), again))

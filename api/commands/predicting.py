@@ -2,14 +2,33 @@
 
 from typing import Annotated, Any
 
+import pandas as pd
 import typer
 
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.declarations.columns import result_key
 from nodelens.algorithms.links.scores import SCORES
+from nodelens.algorithms.meanings.node_names import id_of, node_names
 from nodelens.commands.read_flags import with_read_flags
 from nodelens.commands.terminal import Files, listed, print_table, progress_bar
+
+
+def _meant(text: str, names: pd.Series) -> str:
+    """Return the id of a node that was typed by its id, its name, or a bare 7 for "movieId 7"."""
+    if (found := id_of(text, names)) in names.index:
+        return found
+    numbered = names.index[names.index.str.endswith(f" {text}")] if text.isdecimal() else []
+    if len(numbered) > 1:
+        raise nl.InputError(f"{text} could be {numbered[0]!r} or {numbered[1]!r}. Type the whole id.")
+    return numbered[0] if len(numbered) else text
+
+
+def _with_names(table: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
+    if (names.to_numpy() == names.index.to_numpy()).all():
+        return table
+    ends = [end for end in ("source", "target") if end in table]
+    return table.assign(**{f"{end} name": names.loc[table[end]].array for end in ends})
 
 
 @with_read_flags
@@ -61,6 +80,7 @@ def recommend(
 ) -> None:
     """Print things for each person, with reasons, and on stderr whether that beats the best-sellers."""
     graph = nl.read(files, **options)
+    names = node_names(graph.nodes)
     with progress_bar("Choosing a method"):
         recommender = alg.Recommender(graph, of_kind, people, again, seed=seed)
     if test and recommender.track_record is None:
@@ -69,10 +89,11 @@ def recommend(
         if test and recommender.track_record is not None:
             table = recommender.track_record.reset_index()
         elif like is not None:
-            table = recommender.similar(like, top)
+            table = recommender.similar(_meant(like, names[recommender.things]), top)
         else:
-            table = recommender.recommend(node or None, top)
-    print_table(table, [*graph.notes, recommender.verdict])
+            asked = [_meant(one, names[recommender.people]) for one in node or ()]
+            table = recommender.recommend(asked or None, top)
+    print_table(_with_names(table, names), [*graph.notes, recommender.verdict])
 
 
 @with_read_flags
@@ -92,7 +113,8 @@ def embed(
     graph = nl.read(files, **options)
     with progress_bar("Embedding"):
         vectors = alg.embed(graph, dimensions, seed, features=listed(features))
-    print_table((vectors if like is None else alg.most_alike(vectors, like)).reset_index(), graph.notes)
+    table = vectors if like is None else alg.most_alike(vectors, _meant(like, node_names(graph.nodes)))
+    print_table(table.reset_index(), graph.notes)
 
 
 @with_read_flags

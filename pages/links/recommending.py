@@ -85,6 +85,11 @@ def _recommender(opened: OpenGraph, values: Settings) -> Variable[Recommender]:
     )
 
 
+def _unfiltered(opened: OpenGraph) -> dict[str, Variable]:
+    """Return the argument that keeps off the lists what people have in the records that filters hide."""
+    return {"unfiltered": Variable("whole", value=opened.whole.graph)} if opened.whole else {}
+
+
 @tab.panel("recommended", Controls("recommend"))
 def track_record(opened: OpenGraph, values: Settings) -> Children:
     found = _recommender(opened, values)
@@ -145,7 +150,7 @@ def own_list(opened: OpenGraph, values: Settings, selection: Selected | None) ->
     top = settings([_TOP], values)["top"]
     if node in recommender.people:
         title = f"For {opened.names[node]}"
-        listed = scripts.show("own list", found.method("recommend", [node], top)).value
+        listed = scripts.show("own list", found.method("recommend", [node], top, **_unfiltered(opened))).value
     else:
         title = f"What goes with {opened.names[node]}"
         listed = scripts.show("similar", found.method("similar", node, top)).value
@@ -174,7 +179,7 @@ def all_lists(opened: OpenGraph, values: Settings, is_asked: bool | None) -> Chi
     title = html.Strong(counted(len(found.value.people), "list"))
     if len(found.value.people) > _AT_ONCE and not is_asked:
         return [row(title, html.Button("Make them all", id="make-lists", className="tool"))]
-    making = found.method("recommend", top=settings([_TOP], values)["top"])
+    making = found.method("recommend", top=settings([_TOP], values)["top"], **_unfiltered(opened))
     lists = opened.results.compute("lists", "Making every list", making).value
     if (opened.names.to_numpy() != opened.graph.ids.to_numpy()).any():
         lists = lists.assign(

@@ -1,15 +1,19 @@
 """Recommendations against dense products, on shops whose truth is known, and on Gowalla."""
 
+import io
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import ndcg_score
+from typer.testing import CliRunner
 
 import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.recommending import signals
 from nodelens.algorithms.recommending.purchases import market_of
+from nodelens.cli import cli
 
 
 def shop(seed=0, people=900, has_tastes=True, buys_again=False):
@@ -189,3 +193,41 @@ def test_a_blank_rating_is_no_dislike(tmp_path, name, suffix):
     graph = nl.read(tmp_path / f"a{suffix}") if suffix else nl.Graph.from_pandas(table)
     assert len(market_of(graph).purchases.disliked.people) == (table[name] < 3).sum()
     assert alg.recommend(graph, top=1).query("source == 'c0'")["reason"].str.startswith("as you have").all()
+
+
+def test_a_short_list_is_the_start_of_a_long_one():
+    recommender = alg.Recommender(nl.Graph.from_pandas(shop()))
+    longest = recommender.recommend(top=50)
+    for top in (3, 10, 20):
+        expected = longest[longest["rank"] <= top].reset_index(drop=True)
+        pd.testing.assert_frame_equal(recommender.recommend(top=top), expected)
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_what_a_filter_hides_stays_off_the_lists(again):
+    table = shop(people=100)
+    table["rating"] = np.random.default_rng(0).integers(1, 6, len(table))
+    whole = nl.Graph.from_pandas(table)
+    is_shown = np.arange(len(table)) % 2 == 0
+    recommender = alg.Recommender(whole.subgraph(records=is_shown), again=again)
+    assert len(recommender.recommend(top=50).merge(table[table["rating"] < 3]))
+    ratings = recommender.recommend(top=50, unfiltered=whole).merge(table)["rating"]
+    assert set(ratings) == ({3, 4, 5} if again else set())
+
+
+def test_the_command_and_the_reasons_go_by_titles(tmp_path):
+    (tmp_path / "ratings.csv").write_text("userId,movieId\n1,1\n1,2\n2,1\n")
+    (tmp_path / "movies.csv").write_text("movieId,title\n1,Up\n2,Heat\n")
+
+    def printed(*flags):
+        done = CliRunner().invoke(cli, ["recommend", str(tmp_path), *flags])
+        return pd.read_csv(io.StringIO(done.stdout))
+
+    assert printed("--node", "2")[["target name", "reason"]].to_numpy().tolist() == [
+        ["Heat", "as you have Up"]
+    ]
+    assert (
+        printed("--like", "Heat")["target"].tolist()
+        == printed("--like", "2")["target"].tolist()
+        == ["movieId 1"]
+    )

@@ -43,3 +43,16 @@ def test_the_page_says_that_low_ratings_are_no_liking(start):
     app = start(nl.Graph.from_pandas(pd.DataFrame(rows, columns=["source", "target", "rating"])))
     app.go("Links")
     app.shows("Ratings below 3 don't count as liking, which leaves out 1 record.")
+
+
+def test_a_filter_puts_nothing_on_a_list_that_the_person_has(start, tmp_path):
+    rows = [(f"u{user}", f"f{(user + step) % 15}", 2001 + step) for user in range(30) for step in range(8)]
+    table = pd.DataFrame(rows, columns=["source", "target", "time"])
+    app = start(nl.Graph.from_pandas(table))
+    app.go("Filter")
+    app.press("The latest records, from 2007")
+    app.go("Links")
+    app.shows("30 lists")
+    lists = pd.read_csv(io.BytesIO(app.download("a[href*='lists.csv']", "graph-lists.csv", tmp_path)))
+    assert len(lists) == 30 * 7
+    assert lists.merge(table).empty

@@ -10,13 +10,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Final
 
-import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.attributes.features import usable_columns
 from nodelens.algorithms.declarations.expressions import Variable
-from nodelens.algorithms.errors import InputError, quote
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.meanings import node_names
 from nodelens.algorithms.measure import Settings
 from nodelens.formats.projects.project import Project
 from nodelens.formats.recipes.building import Built, Problem, Recipe
@@ -28,7 +27,6 @@ from nodelens.workspace.documents.positions import Positions
 from nodelens.workspace.documents.results import Results
 from nodelens.workspace.documents.view_caches import ViewCaches
 from nodelens.workspace.jobs import Job
-from nodelens.workspace.views import appearance
 
 
 class OpenGraph:
@@ -140,7 +138,7 @@ class OpenGraph:
             if self.whole:
                 names = self.whole.names.iloc[self.filtering.kept_nodes]
             else:
-                names = appearance.node_names(self.graph, label)
+                names = node_names.node_names(self.graph.nodes, label)
             self._names = {label: names}
         return names
 
@@ -149,12 +147,7 @@ class OpenGraph:
 
         Any other text comes back as it is.
         """
-        found = np.flatnonzero(self.names == text)
-        if text not in self.graph.ids and len(found) > 1:
-            raise InputError(f"{len(found):,} nodes are named {quote(text)}. Type the id.")
-        if text in self.graph.ids or not len(found):
-            return text
-        return self.graph.ids[found[0]]
+        return node_names.id_of(text, self.names)
 
     @cached_property
     def file_look(self) -> FileLook:

@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 
 from nodelens.algorithms.core.arrays import Array
-from nodelens.algorithms.graph import Graph
-from nodelens.algorithms.meanings import column_names
 from nodelens.algorithms.times.dates import date_texts, in_utc
 from nodelens.formats.values import looks
 from nodelens.workspace.documents.look import HUES, SHAPES
@@ -29,20 +27,6 @@ Earlier = Mapping[str, int] | None  # the hues or the shapes that categories had
 class Colouring(NamedTuple):
     codes: Array  # uint8: a hue or a place on the scale, OTHER or MISSING
     legend: Legend
-
-
-def node_names(graph: Graph, label: str | None = None) -> pd.Series:
-    """Return each node's name: from a label or name column whose values seldom repeat, or else its id."""
-    ids = graph.ids.to_series()
-    if label == "" or label in graph.nodes:
-        if label:
-            return graph.nodes[label].astype(str).fillna(ids)
-        return ids
-    for wanted in ("label", "name", "title"):
-        found = column_names.find(list(graph.nodes.columns), (wanted,))
-        if found is not None and (column := graph.nodes.iloc[:, found]).nunique() > 0.7 * column.count():
-            return column.astype(str).fillna(ids)
-    return ids
 
 
 def are_numbers(names: pd.Series) -> bool:
