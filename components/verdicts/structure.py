@@ -9,6 +9,8 @@ from nodelens.algorithms.structure.null_models import CLUSTERED, small_world
 from nodelens.components.results.numbers import number, percent
 from nodelens.components.verdicts.wording import TOO_CLOSE, otherwise
 
+_STRONG_MIXING = 0.3  # an assortativity that is no "little", whatever chance would give
+
 
 def read_pieces(pieces: Comparison, largest: int, nodes: int) -> str:
     if pieces.observed <= 1:
@@ -47,6 +49,9 @@ def read_mixing(mixing: Comparison | None) -> str:
         return "Well-linked nodes tend to link to each other."
     if mixing.is_below and mixing.observed < -0.05:
         return "Well-linked nodes tend to link to poorly linked ones."
+    if abs(mixing.observed) > _STRONG_MIXING:
+        others = "each other" if mixing.observed > 0 else "poorly linked ones"
+        return f"Well-linked nodes tend to link to {others}, but not clearly more than by chance."
     alike = "A node's degree says little about its neighbours'."
     return otherwise(mixing, alike, "Whether a node's degree says anything about its neighbours'")
 
@@ -100,7 +105,8 @@ def read_slope(slope: float, trend: Comparison | None) -> str:
 
 
 def read_paths(own_mean: float, mean: Comparison) -> str:
-    start = f"In the largest component, a shortest path takes {number(own_mean)} steps on average"
+    steps = "step" if own_mean == 1 else "steps"
+    start = f"In the largest component, a shortest path takes {number(own_mean)} {steps} on average"
     if mean.is_above and mean.ratio > 1.6:
         return f"{start}, {mean.ratio:,.1f} times as many as by chance: there are few shortcuts."
     if mean.is_above and mean.ratio > 1.1:

@@ -23,13 +23,11 @@ def read_trend(title: str, table: pd.DataFrame, name: str, shuffles: int) -> str
         Comparison.with_ensemble(own, mean, spread, shuffles)
         for own, mean, spread in rows.to_numpy().tolist()
     ]
-    counts = {"above": sum(one.is_above for one in found), "below": sum(one.is_below for one in found)}
+    counts = {"higher": sum(one.is_above for one in found), "lower": sum(one.is_below for one in found)}
     if sum(counts.values()) < max(2, 0.15 * len(found)):
         return f"{title}: in nearly every window, about what shuffled times give."
-    sides = " and ".join(f"{side} it in {count:,}" for side, count in counts.items() if count)
-    return (
-        f"{title}: set beside what shuffled times give, clearly {sides} of {counted(len(found), 'window')}."
-    )
+    sides = " and ".join(f"{word} in {count:,}" for word, count in counts.items() if count)
+    return f"{title}: compared with shuffled times, clearly {sides} of {counted(len(found), 'window')}."
 
 
 def read_changes(changes: pd.DataFrame) -> str:

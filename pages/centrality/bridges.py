@@ -63,6 +63,8 @@ def results(opened: OpenGraph, values: Settings) -> Children:
         f"The {edge} carries {percent(carried)} of the shortest paths, "
         "if each pair of nodes that has a path counts once. "
     )
+    if others := int(np.isclose(between, between.max(), atol=0).sum()) - 1:
+        said += f"So {'does' if others == 1 else 'do'} {counted(others, 'other')}. "
     if count := _count_bridges(graph, cut_off):
         said += (
             f"There {'is' if count == 1 else 'are'} {counted(count, 'bridge')}, "
