@@ -178,14 +178,11 @@ def neighbours(opened: OpenGraph, selection: Selected | None) -> Children:
         frame["arrow"] = np.where(graph.sources[rows] == nodes[0], "out", "in")
     if graph.weighted:
         frame["weight"] = graph.weights[rows]
-    if graph.repeated:
-        frame["records"] = np.bincount(graph.edge_of_record)[rows]
-    if graph.weighted:
-        strongest = "weight"
+    if graph.roles.count in graph.edge_data:  # of a summed log
+        frame["rows"] = graph.edge_data[graph.roles.count].to_numpy()[rows]
     elif graph.repeated:
-        strongest = "records"
-    else:
-        strongest = "degree"
+        frame["records"] = np.bincount(graph.edge_of_record)[rows]
+    strongest = next(name for name in ("weight", "rows", "records", "degree") if name in frame)
     frame = frame.sort_values(strongest, ascending=False, kind="stable")
     title = counted(len(set(others)), "neighbour")
     return [
