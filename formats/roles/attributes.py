@@ -14,6 +14,7 @@ TIME_NAMES = (
     "sent", "created", "createdat", "when", "ts", "t", "unixtime", "epoch", "year", "day", "month", "week",
     "wave", "startyear", "datum", "zeit", "jahr", "fecha", "année", "año",
 )  # fmt: skip
+_COUNTED_SPANS = ("day", "week", "month")
 END_NAMES = (
     "end",
     "endtime",
@@ -69,6 +70,17 @@ def sets_of_times(table: Evidence) -> _Found:
 def named_and_dated(table: Evidence) -> _Found:
     for column in filter(_holds_times, table.named(TIME_NAMES)):
         return Choice(column, "It is named as a time, and holds dates.")
+    return None
+
+
+def dated_beside_a_count(table: Evidence) -> _Found:
+    """Choose a column such as "order timestamp", where another only numbers the weeks or the days."""
+    if not table.named(_COUNTED_SPANS) or table.named(set(TIME_NAMES) - set(_COUNTED_SPANS)):
+        return None
+    for column in filter(_holds_times, table.free):
+        is_a_moment = {"timestamp", "datetime", "time"} & set(column_names.words(column.name))
+        if is_a_moment and not _HINTS_AT_END.search(column.name):
+            return Choice(column, "It holds dates, which say more than the number of a week or a day.", True)
     return None
 
 
@@ -163,6 +175,7 @@ def _steps_by_one(column: Sample) -> bool:
 TIME_RULES = (
     sets_of_times,
     named_and_dated,
+    dated_beside_a_count,
     named_as_a_time,
     holding_dates,
     like_unix_times,
