@@ -176,7 +176,8 @@ def _parsed(known: pd.Index, modes: list[str], rows: Rows, source: Source) -> tu
         if not table.header:  # the other mode's table has a "column 2" of its own
             columns = {f"{PurePath(source.name).stem} {name}": one for name, one in columns.items()}
         columns.setdefault("mode", pd.Series(of_modes[names[key]], range(len(body)), "str"))  # for lone nodes
-    keyed = pd.DataFrame(columns, index=range(len(body))).set_axis(pd.Index(texts.iloc[:, key]))
+    keys = pd.Index(texts.iloc[:, key]).rename(names[key] if table.header else None)
+    keyed = pd.DataFrame(columns, index=range(len(body))).set_axis(keys)
     return keyed, not lacks_a_key.any()
 
 
@@ -253,6 +254,19 @@ def _in_the_matrixs_order(graph: Graph, rows: Rows, source: Source) -> pd.DataFr
     return pd.DataFrame(columns).set_axis(pd.Index(order).astype("str"))
 
 
+def _apart_from_the_other_mode(graph: Graph, table: pd.DataFrame) -> pd.DataFrame:
+    """Return a table of one mode, with that in front of any key that is the id of a node of the other.
+
+    Film 15 is not user 15, though only the user has a tie.
+    """
+    mode = table.index.name
+    if "mode" not in graph.nodes or not (is_own := graph.nodes["mode"].isin([mode])).any():
+        return table
+    is_taken = is_among(table.index, graph.ids[~is_own & graph.nodes["mode"].notna()])
+    table = table.set_axis(table.index.where(~is_taken, f"{mode} " + table.index))
+    return table if "mode" in table else table.assign(mode=pd.array([mode] * len(table), "str"))
+
+
 def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) -> Graph:
     """Return the graph with the rows joined to its nodes.
 
@@ -265,6 +279,8 @@ def join_rows(graph: Graph, rows: Rows, source: Source, must_fit: bool = False) 
     if may_go_by_order and (ordered := _in_the_matrixs_order(graph, rows, source)) is not None:
         return _join(graph, ordered, "id", "skip", source.notes, quote(source.name), source.is_newer)
     table, on, is_whole = keyed_table(graph, rows, source)
+    if on == "id":
+        table = _apart_from_the_other_mode(graph, table)
     if on == "id" and not source.options.key:
         table = _matched_by_codes(graph, table, source)
     matched = is_among(table.index, _values_to_match(graph, on)).sum()

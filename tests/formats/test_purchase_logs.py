@@ -177,3 +177,21 @@ def test_a_table_that_fits_both_sides_alike_is_not_joined_to_either(tmp_path):
 @pytest.mark.parametrize("text", ["2001::1 2001::2\n2001::2 2001::3\n", "std::a,std::b\nstd::b,std::c\n"])
 def test_double_colons_within_names_separate_nothing(read, text):
     assert (read(text).n, read(text).m) == (3, 2)
+
+
+def test_a_user_does_not_get_the_title_of_the_film_with_their_number(tmp_path):
+    table = ratings(150, 260).rename(columns={"user": "userId", "film": "movieId"})
+    table.query("userId != 15 or movieId != 15").to_csv(tmp_path / "ratings.csv", index=False)
+    titles = {film: f"Film {film}" for film in range(1, 261)}
+    pd.Series(titles, name="title").rename_axis("movieId").to_csv(tmp_path / "movies.csv")
+    nodes = nl.read(tmp_path / "ratings.csv", nodes=tmp_path / "movies.csv", where="userId=15").nodes
+    assert nodes.query("mode == 'userId'")["title"].isna().tolist() == [True]
+    assert sorted(nodes.query("mode == 'movieId'")["title"]) == sorted(titles.values())
+
+
+def test_a_timestamp_is_the_time_rather_than_the_number_of_a_week(read):
+    rows = "".join(f"h{one % 3},p{one},{one},2017-0{one}-01 13:28:35\n" for one in range(1, 9))
+    assert (
+        read("household_id,product_id,week,transaction_timestamp\n" + rows).roles.time
+        == "transaction_timestamp"
+    )
