@@ -190,6 +190,9 @@ def read_files(
         graph = with_asked_meanings(graph, options)
     if (found := sides(graph)) is not None:
         report.record("project", None, found.dropna().unique())
+    else:
+        report.offered.pop("project", None)  # a log's first rows may have had two modes
+        report.chosen.pop("project", None)
     if options.project:
         graph = project(graph, options.project)
     graph = graph.with_notes(cautions_first(graph.notes))

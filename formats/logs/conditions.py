@@ -13,18 +13,26 @@ from nodelens.algorithms.errors import InputError, quote
 
 SIGNS = {">=": "is from", "<=": "is up to", ">": "is above", "<": "is below", "=": "is", "!=": "is not"}
 _FORM = re.compile(r"(.+?)(>=|<=|!=|==?|>|<)(.*)", re.DOTALL)
+_JOINED = re.compile(r"\s(and|or|&&?)\s+\w[^=<>!,]*(=|!=|<|>)", re.IGNORECASE)
+_UNIX_DIGITS = 9  # or more; a date such as 20230315 has fewer
 _ANSWERS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
+def _unquoted(value: str) -> str:
+    return re.sub(r"^(['\"])(.*)\1$", r"\2", value.strip())
+
+
 def _span_of(value: str, are_dates: bool) -> tuple[Any, Any]:
     """Return the first and the last that a value stands for. "2023-03" is all of that month."""
+    if are_dates and value.isdecimal() and len(value) >= _UNIX_DIGITS:
+        return as_date(int(value)), as_date(int(value))
     if are_dates:
         return as_date(value), close_of(value)
     try:
         number = float(_ANSWERS.get(value.lower(), value))
     except ValueError:
-        raise InputError(f"{quote(value)} is no number, and the column holds numbers.") from None
+        raise InputError(f"{quote(value)} is no number, which this test needs.") from None
     return number, number
 
 
@@ -37,7 +45,11 @@ class Condition(NamedTuple):
     def parsed(cls, text: str) -> Self:
         if not (found := _FORM.fullmatch(text)):
             raise InputError(f"{quote(text)} is no test of a column, such as amount>=100 or kind=call,text.")
-        return cls(found[1].strip(), found[2].replace("==", "="), found[3].strip())
+        if _JOINED.search(found[3]):
+            raise InputError(
+                f"{quote(text)} has several tests. Give each on its own, or a list such as kind=call,text."
+            )
+        return cls(found[1].strip().strip("'\""), found[2].replace("==", "="), found[3].strip())
 
     def __str__(self) -> str:
         return f"{self.column} {self.sign} {self.value}"
@@ -48,7 +60,7 @@ class Condition(NamedTuple):
 
     @property
     def _listed(self) -> list[str]:
-        return [one.strip() for one in self.value.split(",")]
+        return [_unquoted(one) for one in self.value.split(",")]
 
     def may_pass_between(self, extremes: pd.Series) -> bool:
         """Return False if neither a gap nor any value from the first of these to the second can pass."""
@@ -64,11 +76,11 @@ class Condition(NamedTuple):
         """Return a flag for each value. They are texts, numbers, or dates in UTC."""
         are_dates = values.dtype.kind == "M"
         if self.is_of_order:
-            first, last = _span_of(self.value, are_dates)
+            first, last = _span_of(_unquoted(self.value), are_dates)
             return _ORDERS[self.sign](values, first if self.sign in (">=", "<") else last).to_numpy()
         if values.dtype.kind == "O":
             is_listed = values.isin(
-                [self.value, *self._listed]
+                [self.value, _unquoted(self.value), *self._listed]
             ).to_numpy()  # a text may have a comma of its own
         else:
             spans = [

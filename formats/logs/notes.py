@@ -91,6 +91,9 @@ def notes_on(start: Start, plan: Plan, step: Step, sums: Sums) -> list[str]:
     notes: list[str] = [_on_the_groups(plan, step, sums)]
     if has_lost_its_time:
         notes.append(Caution("The graph has no time: even the longest steps would leave too many records."))
-    if plan.tests:
-        notes.append(f"Kept only the rows where {' and '.join(map(_test_in_words, plan.tests))}.")
+    tests = " and ".join(map(_test_in_words, plan.tests))
+    if tests and pc.sum(sums.table["count"]).as_py() == start.dataset.rows:
+        notes.append(Caution(f"No row was left out, since {tests} in all of them."))
+    elif tests:
+        notes.append(f"Kept only the rows where {tests}.")
     return [*notes, *_on_the_columns(start, plan), *_on_the_values(start, plan, sums)]

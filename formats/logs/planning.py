@@ -136,11 +136,20 @@ class Start:
         condition = Condition.parsed(text)
         name, clock = self._tested_column(condition.column, clocks)
         is_of_ids = name in map(self.of_role, ("source", "target"))
-        is_numeric = condition.is_of_order or (name in self.dataset.amounts and not is_of_ids)
+        is_numeric = condition.is_of_order or (self._holds_numbers(name) and not is_of_ids)
         test = Test(condition, name, clock, is_numeric, is_of_ids)
+        if is_numeric and not clock:
+            condition.passing(pd.Series([0.0]))  # a bad value is the test's fault, and not a row's
         first_row = self.chunk.only(np.arange(len(self.chunk.lines)) == 0)
         test.passing(first_row, self.spelling)  # refuses a bad value before the long pass
         return test
+
+    def _holds_numbers(self, name: str) -> bool:
+        """Return whether a column does. One that folders give has them as text, such as month=03."""
+        place = self.dataset.schema.get_field_index(name) - len(self.dataset.parts[0].sources)
+        if place < 0:
+            return name in self.dataset.amounts
+        return all((part.constants[place] or "0").isdecimal() for part in self.dataset.parts)
 
     def _tested_column(self, asked: str, clocks: dict[str, Clock]) -> tuple[str, Clock | None]:
         """Return the column that has this name or else this role, and its clock if it holds times."""
@@ -166,6 +175,26 @@ class Start:
         return Plan(keys, clocks, self.weighing(), tests, self.spelling)
 
 
+def _choices_from_all_over(dataset: Dataset, asked: ReadOptions) -> dict[str, Any]:
+    """Return what the usual reader makes of rows from all over the log, as far as it gets."""
+    rows = rows_from_frame(rows_from_all_over(dataset).to_pandas(ignore_metadata=True))
+    if dataset.separator:
+        rows = replace(rows, typed=(), separator=dataset.separator)
+    report = ReadReport()
+    with suppress(InputError):  # the pass that sums says in which line something is wrong
+        read_files([Source("", rows=rows)], [], replace(asked, header=1), report)
+    return {} if any(one.option == "source" for one in report.questions) else report.chosen
+
+
+def _ends_found_later(log: Log, options: ReadOptions, report: ReadReport, scratch: Path) -> dict[str, Any]:
+    """Return the ends that the first rows left in doubt, as they do where a log is sorted by its senders."""
+    if not report.chosen.get("header") or not any(one.option == "source" for one in report.questions):
+        return {}
+    dataset = Dataset.of_paths(log.files, text_options(options, report), scratch)
+    later = _choices_from_all_over(dataset, ReadOptions(decimal=options.decimal, dayfirst=options.dayfirst))
+    return {end: later[end] for end in ("source", "target") if later.get(end)}
+
+
 def _roles_found_later(dataset: Dataset, options: ReadOptions, report: ReadReport) -> dict[str, Any]:
     """Return the columns for roles that the first rows left open, since a column may be empty at first."""
     chosen = report.chosen
@@ -173,21 +202,20 @@ def _roles_found_later(dataset: Dataset, options: ReadOptions, report: ReadRepor
     if not open_roles or not chosen["header"]:
         return {}
     ends = {end: chosen[end] for end in ("source", "target")}
-    asked = ReadOptions(
-        **ends, network=chosen["network"], header=1, decimal=options.decimal, dayfirst=options.dayfirst
-    )
-    rows = rows_from_frame(rows_from_all_over(dataset).to_pandas(ignore_metadata=True))
-    if dataset.separator:
-        rows = replace(rows, typed=(), separator=dataset.separator)
-    later = ReadReport()
-    with suppress(InputError):  # the pass that sums says in which line something is wrong
-        read_files([Source("", rows=rows)], [], asked, later)
-    names = report.offered["source"]
-    return {role: later.chosen[role] for role in open_roles if later.chosen.get(role) in names}
+    asked = ReadOptions(**ends, network=chosen["network"], decimal=options.decimal, dayfirst=options.dayfirst)
+    later = _choices_from_all_over(dataset, asked)
+    return {role: later[role] for role in open_roles if later.get(role) in report.offered["source"]}
 
 
 def start_of(log: Log, options: ReadOptions, report: ReadReport, scratch: Path) -> Start:
-    graph = read_first_rows(log, options, report)
+    try:
+        graph = read_first_rows(log, options, report)
+    except AmbiguousInput:
+        if not (ends := _ends_found_later(log, options, report, scratch)):
+            raise
+        options = replace(options, **ends)
+        report.questions.clear()
+        graph = read_first_rows(log, options, report)
     dataset = Dataset.of_paths(log.files, text_options(options, report), scratch)
     limits.check("rows in the log", dataset.rows, limits.LOG_ROWS)
     if found := _roles_found_later(dataset, options, report):

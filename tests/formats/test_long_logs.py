@@ -22,6 +22,7 @@ from nodelens.algorithms.temporal.steps import offered_steps, usual_step
 from nodelens.formats.large import parquet_pieces, text_pieces
 from nodelens.formats.logs.network import NoRowPasses
 from nodelens.formats.logs.plan import Plan
+from nodelens.workspace.documents.from_files import document_from
 
 
 def calls(rows=3000, people=12, seed=0, days=90):
@@ -233,6 +234,8 @@ def test_a_node_table_beside_a_log_is_joined(tmp_path):
         (["time>=2023-01-15 12:30", "time<=2023-02"], "'2023-01-15 12:30' <= time < '2023-03-01'"),
         ("time = 2023-02-03", "'2023-02-03' <= time < '2023-02-04'"),
         ("KIND=Call", "kind == 'call'"),
+        (["country != 'DE'", 'kind="call","text"', "amount>'50'"], "country != 'DE' and amount > 50"),
+        ("time>=1675209600", "time >= '2023-02-01'"),
         (["Country = NA, FR", "weight>50"], "country != 'DE' and amount > 50"),
         (["country!=DE", "amount = 2.5,3"], "country != 'DE' and amount in (2.5, 3)"),
     ],
@@ -604,3 +607,39 @@ def test_a_window_that_would_cut_a_step_is_refused(bursts):
             cutting()
     until_sunday = [{"kind": "time", "low": "2020-01-01", "high": "2023-02-05"}]
     assert alg.filter_graph(weekly, until_sunday).m == alg.filter_graph(nl.read(bursts), until_sunday).m
+
+
+@pytest.mark.parametrize(
+    ("where", "said"), [("country!=DE and amount>5", "several tests"), ("country<FR", "^'FR' is no number")]
+)
+def test_a_test_that_could_be_misread_is_refused(tmp_path, where, said):
+    with pytest.raises(nl.InputError, match=said):
+        nl.read(saved(calls(), tmp_path / "log.csv"), where=where)
+
+
+@pytest.mark.parametrize("name", ["log.csv", "log.parquet"])
+def test_a_note_says_if_no_row_fails_the_tests(tmp_path, name):
+    notes = nl.read(saved(calls(), tmp_path / name), where="sender!=P1").notes
+    assert "No row was left out, since sender != 'P1' in all of them." in notes
+
+
+@pytest.mark.parametrize("folder", ["month={}", "month=0{}"])
+def test_the_numbers_in_folders_names_match_with_or_without_a_zero(tmp_path, folder):
+    table = calls()
+    for month, rows in table.groupby(table["time"].dt.month):
+        saved(rows, tmp_path / folder.format(month) / "part.parquet")
+    for where in ("month!=3", "month!=03"):
+        assert nl.read(tmp_path, where=where).records["count"].sum() == (table["time"] < "2023-03").sum()
+
+
+def test_a_log_that_is_sorted_by_its_senders_has_the_same_ends(tmp_path, monkeypatch):
+    table = calls(6000, people=40).rename(columns={"sender": "origin", "receiver": "dest"})
+    table = table.assign(origin=table["origin"].map(lambda name: f"p{int(name[1:]) % 3}"))
+    table = table.query("origin != dest and (dest > 'p2' or origin == 'p2')")
+    path = saved(table.sort_values(["origin", "dest"]).reset_index(drop=True), tmp_path / "log.parquet")
+    whole = nl.read(path)
+    monkeypatch.setattr("nodelens.formats.logs.log._SAMPLED_ROWS", 1000)
+    summed = document_from([path], step="month")
+    assert_same(summed.whole.graph, whole)
+    assert not summed.whole.recipe.reading.schema.sides  # as the first rows would have
+    summed.close()
