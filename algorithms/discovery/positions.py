@@ -1,4 +1,7 @@
-"""A core, and roles, as findings. Each must fit better than the same search does in rewired graphs."""
+"""A core, and roles, as findings. Each must fit better than the same search does in rewired graphs.
+
+Those take most of the time, so they are drawn only for a result that would be worth a sentence.
+"""
 
 from collections.abc import Iterator
 
@@ -9,11 +12,13 @@ from nodelens.algorithms.evidence import Comparison
 from nodelens.algorithms.models.nulls import NullModel
 from nodelens.algorithms.positions.core_periphery import core_periphery
 from nodelens.algorithms.positions.roles import roles
+from nodelens.algorithms.structure.chance import affordable_draws
 
 _LEAST_GAIN = 0.05
 _MOST_EDGES = 30_000  # rewired graphs of more would hold up the other findings
 _MOST_NODES_IN_ROLES = 300
 _FEWEST_IN_A_POSITION = 3
+_FIRST_DRAWS = 10
 
 
 def _p_value(inquiry: Inquiry, chance: Comparison | None) -> float | None:
@@ -22,16 +27,27 @@ def _p_value(inquiry: Inquiry, chance: Comparison | None) -> float | None:
     return inquiry.allowed(chance.p_value)
 
 
+def _core_falls_far_short(inquiry: Inquiry) -> bool:
+    """Return True if the first few rewired graphs fit so well that the rest can't leave enough gain."""
+    if affordable_draws(inquiry.graph) <= 2 * _FIRST_DRAWS:
+        return False
+    chance = core_periphery(inquiry.graph, _FIRST_DRAWS, inquiry.seed).chance
+    return chance is not None and chance.difference + 3 * chance.spread < _LEAST_GAIN
+
+
 def core(inquiry: Inquiry) -> Iterator[Finding]:
     graph = inquiry.graph
     if graph.m > _MOST_EDGES:
         return
-    found = core_periphery(graph, seed=inquiry.seed)
+    found = core_periphery(graph, rewired=0, seed=inquiry.seed)
     members = np.flatnonzero(found.labels == "core")
     (inside, sent), (received, outside) = found.image.to_numpy()
     # One dense group among several is no core: the periphery must lean on it more than on itself.
     is_a_core = len(members) >= _FEWEST_IN_A_POSITION and max(sent, received) > 1.5 * outside
-    if not is_a_core or found.chance is None or (p_value := _p_value(inquiry, found.chance)) is None:
+    if not is_a_core or _core_falls_far_short(inquiry):
+        return
+    found = core_periphery(graph, seed=inquiry.seed)
+    if found.chance is None or (p_value := _p_value(inquiry, found.chance)) is None:
         return
     yield Finding(
         "core",
@@ -53,9 +69,7 @@ def unlike_roles(inquiry: Inquiry) -> Iterator[Finding]:
     graph = inquiry.graph
     if graph.n > _MOST_NODES_IN_ROLES or graph.m > _MOST_EDGES:
         return
-    found = roles(graph, seed=inquiry.seed)
-    if found.chance is None or (p_value := _p_value(inquiry, found.chance)) is None:
-        return
+    found = roles(graph, rewired=0, seed=inquiry.seed)
     sizes = np.bincount(found.labels)
     images = np.nan_to_num(found.image.to_numpy()).reshape(-1, found.count, found.count)
     within = images.diagonal(axis1=1, axis2=2)[:, :, None]
@@ -63,6 +77,9 @@ def unlike_roles(inquiry: Inquiry) -> Iterator[Finding]:
     leaning = (images - 2 * within) * np.outer(is_large, is_large)
     layer, own, other = np.unravel_index(leaning.argmax(), leaning.shape)
     if leaning.max() < 0.2:
+        return
+    found = roles(graph, seed=inquiry.seed)
+    if found.chance is None or (p_value := _p_value(inquiry, found.chance)) is None:
         return
     of_kind = f" of {found.image.index[layer * found.count][0]}" if len(images) > 1 else ""
     yield Finding(
