@@ -17,7 +17,13 @@ from nodelens.algorithms.core.adjacency import Adjacency
 from nodelens.algorithms.core.arrays import Array, kernel
 from nodelens.algorithms.core.conversions import present_values
 from nodelens.algorithms.core.merging import REPEATS, MergeRule, Pairs
-from nodelens.algorithms.core.records import Records, Roles, checked_records, named_by_role
+from nodelens.algorithms.core.records import (
+    Records,
+    Roles,
+    checked_records,
+    named_by_role,
+    with_text_headings,
+)
 from nodelens.algorithms.core.tables import category_texts
 from nodelens.algorithms.core.windows import TimeLike, Timeline
 from nodelens.algorithms.declarations.result_repr import as_html
@@ -774,4 +780,4 @@ def _node_table(nodes: pd.DataFrame | Iterable[Hashable]) -> pd.DataFrame:
         raise InputError("A node has no id.")
     if not isinstance(nodes.index, pd.RangeIndex) and not ids.is_unique:
         raise InputError(f"Two nodes have the id {quote(ids[ids.duplicated()][0])}.")
-    return nodes.set_axis(ids).rename(columns=str)
+    return with_text_headings(nodes.set_axis(ids))

@@ -127,6 +127,13 @@ def named_by_role(data: pd.DataFrame, roles: dict[str, str]) -> pd.DataFrame:
     return data.rename(columns=names)
 
 
+def with_text_headings(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the table with texts as its headings. Renaming is a third of the time to make a small graph."""
+    if table.columns.empty or table.columns.dtype == "str":
+        return table
+    return table.rename(columns=str)
+
+
 def checked_records(
     n: int, sources: ArrayLike, targets: ArrayLike, data: pd.DataFrame | None, weight_name: str | None = None
 ) -> Records:
@@ -140,7 +147,9 @@ def checked_records(
     for end in (tails, heads):
         if end.size and (end.dtype.kind not in "iu" or end.min() < 0 or end.max() >= n):
             raise InputError(f"An edge's ends must be node positions from 0 to {n - 1}.")
-    data = data.rename(columns=str).rename(columns={"source": "original source", "target": "original target"})
+    data = with_text_headings(data)
+    if "source" in data or "target" in data:
+        data = data.rename(columns={"source": "original source", "target": "original target"})
     if "weight" in data:
         given = data["weight"]
         weights = pd.to_numeric(given, errors="coerce").astype(np.float64)
