@@ -43,7 +43,10 @@ def layout() -> html.Header:
     return html.Header(
         [
             html.Div([html.Img(src="assets/logo.svg", alt=""), html.Span("nodelens")], className="brand"),
-            dmc.Select(id="graph", allowDeselect=False, size="sm", w=280, **labelled("Open graphs")),
+            # Without a value, it reports a change once it has its list, and the picture waits for the answer.
+            dmc.Select(
+                id="graph", value=None, allowDeselect=False, size="sm", w=280, **labelled("Open graphs")
+            ),
             _closing(),
             html.Span(id="graph-size"),
             html.Span(id="saving", className="hint"),

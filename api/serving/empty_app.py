@@ -63,11 +63,13 @@ def _without_dash_variables() -> Iterator[None]:
 
 
 def _module_links() -> str:
-    """Return links to the modules of the frame and the canvas.
+    """Return links to the modules of the frame, the canvas and teaching, which every page imports.
 
     The browser would otherwise learn of each only from the one that imports it, in six rounds of requests.
     """
-    modules = sorted([*_ASSETS.glob("*.mjs"), *_ASSETS.glob("canvas/*.mjs")])
+    modules = sorted(
+        module for folder in ("", "canvas", "teaching") for module in (_ASSETS / folder).glob("*.mjs")
+    )
     paths = [module.relative_to(_ASSETS).as_posix() for module in modules]
     return "\n".join(f'<link rel="modulepreload" href="assets/{path}">' for path in paths)
 
