@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -57,6 +58,14 @@ def options(titles: dict[str, str]) -> list[dict[str, str]]:
     return [{"value": value, "label": title} for value, title in titles.items()]
 
 
+def _slider_place(parameter: Parameter, value: Any) -> float | None:
+    """Return where a slider starts, or None if it can't show the value. assets/sliders.mjs moves it later."""
+    number = as_typed(value)
+    if not isinstance(number, Real) or (parameter.logarithmic and number <= 0):
+        return None
+    return math.log10(number) if parameter.logarithmic else float(number)
+
+
 def _number(parameter: Parameter, value: Any, common: Settings) -> html.Div:
     """Return a slider with a number box. The box holds the value, and may go beyond the slider."""
     low, high, step = parameter.span or (0, 0, 1 if isinstance(parameter.default, int) else 0.1)
@@ -77,8 +86,11 @@ def _number(parameter: Parameter, value: Any, common: Settings) -> html.Div:
             low = math.log10(low)
             high = math.log10(high)
             step = 0.01
+        group = common["id"]["controls"]
+        place = _slider_place(parameter, value)
         slider = dmc.Slider(
-            id={"controls": common["id"]["controls"], "name": common["id"]["name"], "slider": True},
+            id={"controls": group, "name": common["id"]["name"], "slider": True},
+            value=low if place is None else place,
             min=low,
             max=high,
             step=step,
@@ -90,6 +102,7 @@ def _number(parameter: Parameter, value: Any, common: Settings) -> html.Div:
             updatemode="drag" if parameter.logarithmic else "mouseup",
             showLabelOnHover=False,
             className="no-bubble" if parameter.logarithmic else "",
+            **(remembered(group) if group in IN_BROWSER else {}),
         )
     return html.Div([html.Span(parameter.label), slider, box], className="control", title=parameter.help)
 
@@ -184,4 +197,5 @@ def register(app: Dash) -> None:
         Input(slider, "value"),
         Input(box, "value"),
         State(slider, "name"),
+        prevent_initial_call=True,  # a call for each of a page's sliders would hold it up
     )

@@ -177,7 +177,9 @@ def _scroll_to_selection(selection: Selected | None, request: dict[str, Any] | N
 def register(app: Dash) -> None:
     one, every = ({"table": which, "selects": which, "version": which} for which in (MATCH, ALL))
     selection = Input("selection", "data")
-    app.callback(Output(one, "getRowsResponse"), Input(one, "getRowsRequest"), PAGE_GRAPH)(_send_rows)
+    app.callback(
+        Output(one, "getRowsResponse"), Input(one, "getRowsRequest"), PAGE_GRAPH, prevent_initial_call=True
+    )(_send_rows)
     app.callback(Output(one, "scrollTo"), selection, State(one, "getRowsRequest"), PAGE_GRAPH)(
         _scroll_to_selection
     )
