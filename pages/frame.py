@@ -183,6 +183,7 @@ def register(app: Dash, pages: list[Page]) -> None:
         dcc.Location("url"),
         dcc.Store("page-graph"),
         dcc.Store("tool", storage_type="session"),
+        html.Div(id="ahead", hidden=True),
         import_preview.dialog(),
         *node_table_offer.dialog(),
     ]
@@ -192,6 +193,7 @@ def register(app: Dash, pages: list[Page]) -> None:
     app.clientside_callback(script("jobs", "watch"), Input("frame", "id"))
     app.clientside_callback(script("tabs", "watch"), effect("tabs"), Input("frame", "id"))
     app.clientside_callback(script("compiling", "watch"), effect("compiling"), Input("compiling", "id"))
+    app.clientside_callback(script("ahead", "prepare"), effect("ahead"), Input("ahead", "id"))
     app.clientside_callback(script("tables", "fillTheHeight"), Input("page", "id"))
     app.clientside_callback(
         script("changes", "catchUp"),
