@@ -146,7 +146,7 @@ def _page_changes(clone: Path) -> Figures:
 
 def pages(folder: Path) -> bool:
     _compile_kernels(folder)
-    before, now = medians(_page_changes, folder, 3)
+    before, now = medians(_page_changes, folder, ROUNDS)
     compare("seconds for the first visit to a page", before, now)
     return all(now[page] <= before[page] / 3 for page in PAGES)
 
