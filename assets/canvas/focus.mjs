@@ -11,7 +11,7 @@ import { nodesOf } from "../dom.mjs";
 export function focusOf(scene, wanted, selection, isolated) {
   if (isolated !== null) return [[...Array(scene.n).keys()].filter((node) => scene.paint[node] === isolated), []];
   if (selection?.kind === "nodes" && !wanted.picks) return [selection.key, []];
-  if (selection?.kind === "node" && selection.key < scene.n) {
+  if (selection?.kind === "node" && selection.key < scene.n && selection.key !== wanted.about) {
     const node = selection.key;
     if (!wanted.clicks && !wanted.picks) {
       const predicted = wanted.links.filter((link) => link.includes(node)).flat();

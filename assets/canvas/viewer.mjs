@@ -28,7 +28,8 @@ const GRAPHICS_LOST = "The browser has stopped drawing the network. Your work is
 /** An edit or a filter changes only the end of a key. @param {string} key */
 const workOf = (key) => key.split("~")[0];
 /** @param {Request} request @returns {Request} what still holds once its graph has changed */
-const withoutResults = ({ colour, size, recording, positions, through_time, focus, rings, links, ...rest }) => rest;
+const withoutResults = ({ colour, size, recording, positions, through_time, focus, about, rings, links, ...rest }) =>
+  rest;
 
 /** The network view: it loads a graph, and turns the page's requests and the user's actions into a scene. */
 export class Viewer {

@@ -14,6 +14,7 @@ class Request(TypedDict, total=False):
     colour: str  # a column's key: that of a preview, or of a stored one
     size: str
     focus: list[int]  # everything else fades
+    about: int  # the node that the focus answers for; selecting it then lights that, and not its neighbours
     pair: list[int]  # of the focus, only the edges of these nodes are drawn
     links: list[list[int]]  # drawn dashed
     rings: list[int]

@@ -95,5 +95,5 @@ def results(opened: OpenGraph, values: Settings, features: list[str], selection:
             "A vector sums up which nodes lie within ten steps, whichever way the arrows point. "
             "The vectors can be the features of any other model.",
         ),
-        show("alike", focus=[own, *nodes.tolist()], rings=[own], rings_are="chosen"),
+        show("alike", focus=[own, *nodes.tolist()], about=own, rings=[own], rings_are="chosen"),
     ]
