@@ -37,6 +37,7 @@ GRID_OPTIONS: dict[str, Any] = {
     "suppressMovableColumns": True,
     "tooltipShowMode": "whenTruncated",
     "tooltipShowDelay": 300,
+    "localeText": {"noRowsToShow": "There is nothing to list."},
 }
 
 
@@ -79,16 +80,17 @@ def table(
     also: html.A | None = None,
     wraps: bool = False,
     label: str = "CSV",
+    is_given: bool = False,
 ) -> html.Div:
     """Return a paged table that selects together with the canvas.
 
     Each row stands for a thing of the kind ``selects``, such as "node", with its entry in ``keys``.
     It shows at least ``rows``, and more where the panel has room. With ``wraps``, headings take two lines.
-    ``label`` is that of its download.
+    ``label`` is that of its download. With ``is_given``, all its values are a file's, and none is rounded.
     """
     header = _HEADER_HEIGHT + 12 * wraps
     stored = opened.caches.tables[name] = Table(frame, keys, hues)
-    stored.as_given = given_columns(opened.graph)
+    stored.as_given = set(frame.columns) if is_given else given_columns(opened.graph)
     columns = [
         column_of(
             place, str(heading), values, hues is not None and place == 0, wraps, heading in stored.as_given

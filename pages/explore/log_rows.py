@@ -37,7 +37,7 @@ def rows(opened: OpenGraph, clicks: int | None, pair: list[int]) -> Children:
     )
     title = f"{counted(count, 'row')} of the log"
     return [
-        table(opened, "log", title, found, "record", np.arange(len(found)), rows=7),
+        table(opened, "log", title, found, "record", np.arange(len(found)), rows=7, is_given=True),
         hint(f"The first {len(found):,} are listed.") if count > len(found) else None,
         hint("They are of all kinds and times, whatever the filters on the sums.") if opened.whole else None,
     ]

@@ -16,6 +16,7 @@ def payments(rows=4000):
         "time": pd.Timestamp("2023-01-01") + pd.to_timedelta(np.sort(rng.integers(8760, size=rows)), "h"),
         "amount": rng.integers(1, 100, rows),
         "country": rng.choice(["DE", "FR"], rows),
+        "branch": 1545,
     }
     return pd.DataFrame(table).query("sender != receiver")
 
@@ -43,6 +44,7 @@ def test_an_uploaded_log_is_summed_filtered_and_inspected(start, tmp_path, monke
     counts = [int(ends.isin(["Ada", other]).all(axis=1).sum()) for other in ("Ben", "Cy", "Dee", "Eve")]
     app.press("Fetch their rows from the log")
     app.until(lambda: any(f"{count} rows of the log" in app.text() for count in counts))
+    app.until(lambda: "1545" in app.rows(-1)[0])
     app.go("Data")
     app.press("Adjust…")
     app.set_menu("Sum the rows by", "year")
