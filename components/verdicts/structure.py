@@ -49,10 +49,10 @@ def read_mixing(mixing: Comparison | None) -> str:
         return "Well-linked nodes tend to link to each other."
     if mixing.is_below and mixing.observed < -0.05:
         return "Well-linked nodes tend to link to poorly linked ones."
+    alike = "A node's degree says little about its neighbours'."
     if abs(mixing.observed) > _STRONG_MIXING:
         others = "each other" if mixing.observed > 0 else "poorly linked ones"
-        return f"Well-linked nodes tend to link to {others}, but not clearly more than by chance."
-    alike = "A node's degree says little about its neighbours'."
+        alike = f"Well-linked nodes link to {others} about as much as they would by chance."
     return otherwise(mixing, alike, "Whether a node's degree says anything about its neighbours'")
 
 
