@@ -28,11 +28,11 @@ def test_a_group_is_renamed_and_recoloured_and_the_exports_are_what_was_seen(sta
     app = start()
     app.go("Look")
     app.tab("Legend")
-    members = app.groups()[0]
+    assert "Valjean" in app.groups()[0]  # the largest node, which no name covers
     app.type("Name of community 0", "The <barricade>" + Keys.ENTER)
     app.type(app.find("[id*=colour-of]").get_attribute("aria-label"), "#112233")
     app.shows("The <barricade>", "#canvas > .legend")
-    assert app.drawn_colour(next(iter(members))) == "#112233ff"
+    assert app.drawn_colour("Valjean") == "#112233ff"
     seen = set(app.view("stage.labels.map(({name}) => name)"))
     assert "The <barricade>" in seen
     assert app.inked("ground") > 5000
@@ -47,7 +47,7 @@ def test_a_group_is_renamed_and_recoloured_and_the_exports_are_what_was_seen(sta
     assert sum(name in in_pdf for name in seen) >= 0.85 * len(seen)  # and the PDF has another font
     picture = Image.open(io.BytesIO(saved["png"])).convert("RGB")
     assert (picture.width, picture.getpixel((0, 0))) == (2400, (255, 255, 255))
-    left, top = np.array(app.place(next(iter(members)))) * 2400 / app.view("camera.width")
+    left, top = np.array(app.place("Valjean")) * 2400 / app.view("camera.width")
     assert picture.getpixel((round(left), round(top))) == (0x11, 0x22, 0x33)
 
 
