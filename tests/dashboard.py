@@ -190,8 +190,8 @@ class Dashboard:
         self.find("#file-picker").send_keys("\n".join(map(str, paths)))
 
     def rows(self, table=0, within=".side-panel"):
-        script = """return [...[...document.querySelectorAll(arguments[1] + " .ag-root-wrapper")].at(arguments[0])
-            ?.querySelectorAll(".ag-row") ?? []]
+        script = """const grids = [...document.querySelectorAll(arguments[1] + " .ag-root-wrapper")];
+            return [...grids.at(arguments[0])?.querySelectorAll(".ag-row") ?? []]
             .sort((a, b) => a.getAttribute("row-index") - b.getAttribute("row-index"))
             .map((row) => [...row.querySelectorAll(".ag-cell")].map((cell) => cell.textContent))"""
         self.settle()

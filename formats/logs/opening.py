@@ -113,6 +113,6 @@ def open_log(log: Log, options: ReadOptions, report: ReadReport) -> tuple[Graph,
     with progress.stage(0.9, 1):
         graph = network_of(sums.table, at_ends, start, plan, step, source)
     if plan.clocks:
-        report.record("step", step if isinstance(step, str) else f"{step:g}")
+        report.record("step", step if isinstance(step, str) else f"{step:.15g}")
     known = {name: value for name, value in report.chosen.items() if name in vars(options)}
     return graph, Summed(log, for_the_sums(options), options_as_dict(ReadOptions(**known)), columns_of(start))

@@ -3,6 +3,9 @@
 import math
 from typing import TypeAlias
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from nodelens.algorithms.errors import InputError, quote
 
 Step: TypeAlias = str | float  # EXACT, ALL, one of SECONDS, or a length where the times are numbers
@@ -69,3 +72,10 @@ def start_in_sql(column: str, step: Step) -> str:
     if isinstance(step, str):
         return f"CAST(date_trunc('{step}', {column}) AS TIMESTAMP)"
     return f"floor({column} / {step!r}::DOUBLE) * {step!r}::DOUBLE"
+
+
+def step_of_each(times: pa.ChunkedArray, step: Step) -> pa.ChunkedArray:
+    """Return values that are equal for the times that ``start_in_sql`` puts into one step."""
+    if isinstance(step, str):
+        return pc.floor_temporal(times, unit=step)
+    return pc.floor(pc.divide(times.cast(pa.float64(), safe=False), step))

@@ -39,5 +39,4 @@ def rows(opened: OpenGraph, clicks: int | None, pair: list[int]) -> Children:
     return [
         table(opened, "log", title, found, "record", np.arange(len(found)), rows=7, is_given=True),
         hint(f"The first {len(found):,} are listed.") if count > len(found) else None,
-        hint("They are of all kinds and times, whatever the filters on the sums.") if opened.whole else None,
     ]

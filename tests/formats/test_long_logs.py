@@ -20,7 +20,8 @@ from nodelens.algorithms.runtime import progress
 from nodelens.algorithms.temporal import summed_rows
 from nodelens.algorithms.temporal.steps import offered_steps, usual_step
 from nodelens.formats.large import parquet_pieces, text_pieces
-from nodelens.formats.logs.network import NoRowPasses
+from nodelens.formats.logs.network import FIRST_ROW, NoRowPasses
+from nodelens.formats.logs.pair_rows import rows_of_records
 from nodelens.formats.logs.plan import Plan
 from nodelens.workspace.documents.from_files import document_from
 
@@ -643,3 +644,25 @@ def test_a_log_that_is_sorted_by_its_senders_has_the_same_ends(tmp_path, monkeyp
     assert_same(summed.whole.graph, whole)
     assert not summed.whole.recipe.reading.schema.sides  # as the first rows would have
     summed.close()
+
+
+@pytest.mark.parametrize("name", ["log.csv", "log.parquet"])
+@pytest.mark.parametrize("step", ["moment", "hour", "week", "month", "all", "2629746"])
+def test_the_fetched_rows_are_those_of_the_records_that_are_asked_for(tmp_path, name, step):
+    table = calls(people=3).sample(frac=1, random_state=0).assign(serial=range(3000))
+    periods = {"hour": "h", "week": "W", "month": "M"}
+    if step.isdecimal():
+        table["time"] = (table["time"] - pd.Timestamp("2023-01-01")).dt.seconds * 100
+        spans = table["time"] // int(step)
+    elif step in periods:
+        spans = table["time"].dt.to_period(periods[step])
+    else:
+        spans = table["serial"] * (step == "moment")
+    document = document_from([saved(table, tmp_path / name)], step=step, where=["country!=DE"])
+    records = document.whole.graph.records.query("source == 'p0' and target == 'p1'")[1::2]
+    found = rows_of_records(document.whole.recipe.reading.summed, records[FIRST_ROW].to_numpy())
+    document.close()
+    passing = table.assign(span=spans).query("country != 'DE' and sender == 'p0' and receiver == 'p1'")
+    groups = passing.groupby(["kind", "span"], sort=False).ngroup()
+    assert found.rows["serial"].astype(int).tolist() == passing["serial"][groups % 2 == 1].tolist()
+    assert found.count == records["count"].sum() > 0
