@@ -31,6 +31,7 @@ from nodelens.components.results.results_table import results_table
 from nodelens.components.results.table import node_columns, table
 from nodelens.components.text import card, figure, fold, hint, reading
 from nodelens.formats.bibliographies.networks import TITLES, papers_of_node
+from nodelens.formats.logs.network import FIRST_ROW
 from nodelens.pages.explore import log_rows
 from nodelens.workspace.documents import scripts
 from nodelens.workspace.documents.open_graph import OpenGraph
@@ -160,9 +161,11 @@ def ranks(opened: OpenGraph, selection: Selected | None) -> Children:
             column.name, opened.columns.variable(column).item(opened.graph.ids[nodes[0]])
         ).value
         values = values[among]
-        ahead = ((values > value) & ~np.isclose(values, value, 1e-9, 0)).sum()
+        is_level = np.isclose(values, value, 1e-9, 0)
+        ahead = ((values > value) & ~is_level).sum()
+        rank = f"{ahead + 1:,}" + (f" to {ahead + is_level.sum():,}" if is_level.sum() > 1 else "")
         is_exact = values.attrs.get("exact", True)
-        rows.append((title if is_exact else f"{title}, estimated", number(value), f"{ahead + 1:,}"))
+        rows.append((title if is_exact else f"{title}, estimated", number(value), rank))
     return [results_table(["Measure", "Value", f"Rank of {among.sum():,}{of_what}"], rows)]
 
 
@@ -213,7 +216,8 @@ def _records_table(opened: OpenGraph, one: int, other: int) -> Any:
         return reading(f"No record joins {names.iloc[one]} and {names.iloc[other]}.")
     named = records.assign(**{end: names[records[end]].to_numpy() for end in ("source", "target")})
     title = counted(len(records), "record")
-    listed = table(opened, "pair", title, named, "record", np.arange(len(records)), rows=7)
+    places = np.arange(len(records))
+    listed = table(opened, "pair", title, named, "record", places, rows=7, download_only=[FIRST_ROW])
     if (offer := log_rows.offer(opened, one, other)) is not None:
         return html.Div([listed, offer], className="stack")
     return listed
