@@ -11,8 +11,9 @@ from nodelens.workspace.learning.clicks import hidden_clicks
 def scope_note(opened: OpenGraph) -> html.P | None:
     if not opened.whole:
         return None
-    said = f"For the filtered graph: {opened.graph.n:,} of {opened.whole.graph.n:,} nodes"
-    return html.P(said, className="filtered")
+    part, whole = opened.graph, opened.whole.graph
+    said = f"{part.n:,} of {whole.n:,} nodes" if part.n < whole.n else f"{part.m:,} of {whole.m:,} edges"
+    return html.P(f"For the filtered graph: {said}", className="filtered")
 
 
 def found_anew_note(opened: OpenGraph) -> html.P | None:
