@@ -57,7 +57,7 @@ def _on_the_columns(start: Start, plan: Plan) -> list[str]:
     roles = [role for role in ("source", "target", "weight", *plan.clocks, "kind") if start.of_role(role)]
     names = {role: quote(start.report.chosen[role]) for role in roles}
     if "time" in names and start.has_time_in_parts:
-        names["time"] += " with its month and any day"
+        names["time"] = f"the date made of {names['time']} and the columns beside it"
     notes = [f"Took {_with_and([f'{name} as the {role}' for role, name in names.items()])}."]
     notes += [f"Read {quote(clock.column)} as {clock.how}." for clock in plan.clocks.values() if clock.how]
     used = replace(plan, tests=()).columns
