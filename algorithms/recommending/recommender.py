@@ -177,8 +177,9 @@ class Recommender:
         order = np.lexsort((-buyers, -cosines))
         is_listed = shared > 0 if shared.any() else (buyers > 0) & (np.arange(len(buyers)) != place)
         best = order[is_listed[order]][: whole_number("top", top, 1)]
+        verb = "have" if self.market.liked_from is None else "like"
         reasons = [
-            f"{count:,.0f} of the {buyers[place]:,} who have it have this too" if count else A_BEST_SELLER
+            f"{count:,.0f} of the {buyers[place]:,} who {verb} it {verb} this too" if count else A_BEST_SELLER
             for count in shared[best]
         ]
         return pd.DataFrame(
