@@ -61,6 +61,14 @@ def sides(graph: Graph) -> pd.Series | None:
     return graph.series(np.where(is_target, "target", "source"), "side")
 
 
+def share_of_pairs_across(graph: Graph) -> float:
+    """Return the share of the pairs with a node on each of the two ``sides`` that are linked, either way."""
+    found = sides(graph)
+    if found is None:
+        raise InputError("This graph doesn't have two modes.")
+    return float(graph.adjacency().degrees().sum() / 2 / found.value_counts().prod())
+
+
 def project(graph: Graph, side: object) -> Graph:
     """Return the graph of one of the ``sides``, with nodes linked by the number of neighbours they share.
 

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.recommending.purchases import has_two_sides
 from nodelens.algorithms.structure.measures import COMPONENT, SIZE
+from nodelens.algorithms.structure.two_mode import share_of_pairs_across
 from nodelens.components.frame.callback_types import Children
 from nodelens.components.frame.page import slot
 from nodelens.components.frame.sections import Section
@@ -42,6 +45,13 @@ def _read_density(own: Figures) -> str:
     return f"About 1 in {round(1 / own['density']):,} possible links exists."
 
 
+def _read_density_between_sides(graph: Graph) -> str:
+    """Return what there is to add if only the pairs with a node on each side can be linked."""
+    if not has_two_sides(graph):
+        return ""
+    return f" Of the pairs with one node of each mode, {percent(share_of_pairs_across(graph))} are linked."
+
+
 @tab.panel("size")
 def results(opened: OpenGraph) -> Children:
     own = opened.results.measure(SIZE).value
@@ -55,7 +65,7 @@ def results(opened: OpenGraph) -> Children:
         pooled_note(opened),
         card(
             [figure("Nodes", own["nodes"]), figure("Edges", own["edges"]), figure("Density", own["density"])],
-            reading(_read_density(own)),
+            reading(_read_density(own) + _read_density_between_sides(opened.graph)),
             formula(f"density = m / {pairs}", "Self-loops are not counted."),
         ),
         card(
