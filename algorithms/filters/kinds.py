@@ -19,6 +19,7 @@ from nodelens.algorithms.filters.record_columns import (
     record_times,
 )
 from nodelens.algorithms.graph import Graph
+from nodelens.algorithms.links.known import link_sides
 from nodelens.algorithms.structure.components import components
 from nodelens.algorithms.structure.cores import core_number
 from nodelens.algorithms.times.dates import in_utc
@@ -85,9 +86,17 @@ class Listed(ByValues):
 @dataclass(frozen=True, kw_only=True)
 class OfNodeColumn(NodeFilter, ByValues):
     column: str = ""
+    keeps_other_sorts: bool = False  # so that a test of the films' genre leaves those who watch them
 
     def nodes_passing(self, graph: Graph, columns: Columns) -> Array:
-        return self.passing(columns(self.column))
+        values = columns(self.column)
+        passing = self.passing(values)
+        return passing | of_sorts_without(graph, values) if self.keeps_other_sorts else passing
+
+    def fitted_to(self, graph: Graph) -> Self:
+        """Return the filter so that it keeps any sort of node to which its column doesn't apply."""
+        is_of_some = self.column in graph.nodes and of_sorts_without(graph, graph.nodes[self.column]).any()
+        return replace(self, keeps_other_sorts=bool(is_of_some))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -283,6 +292,17 @@ KINDS: tuple[type[Filter], ...] = (
 def checked_filter(given: object) -> Filter:
     """Return the filter that a dict describes. A filter is returned as it is."""
     return given if isinstance(given, Filter) else from_dict(given, KINDS, "filter")
+
+
+def of_sorts_without(graph: Graph, values: pd.Series) -> Array:
+    """Return a flag for each node: whether no node of its type, or of its side, has any of these values."""
+    has_a_value = values.notna().to_numpy()
+    if has_a_value.all():
+        return ~has_a_value
+    sorts = graph.node_types.codes if graph.node_types else link_sides(graph)
+    if sorts is None:
+        return np.zeros(graph.n, bool)
+    return (sorts >= 0) & ~np.isin(sorts, np.unique(sorts[has_a_value]))
 
 
 def _flagged(graph: Graph, records: Array | slice) -> Array:

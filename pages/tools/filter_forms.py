@@ -107,7 +107,8 @@ def first_settings(choice: str, shown: OpenGraph, selected: list[int]) -> Filter
         return Ego(
             node=shown.graph.ids[selected[0] if selected else shown.graph.adjacency().degrees().argmax()]
         )
-    return checked_filter({"kind": kind, "column": column} if column else {"kind": kind})
+    step = checked_filter({"kind": kind, "column": column} if column else {"kind": kind})
+    return step.fitted_to((shown.whole or shown).graph) if isinstance(step, OfNodeColumn) else step
 
 
 def _values(step: Filter, whole: OpenGraph) -> pd.Series:

@@ -14,6 +14,7 @@ from nodelens.algorithms.filters.kinds import (
     Bounded,
     Filter,
     Listed,
+    OfNodeColumn,
     Selection,
     checked_filter,
 )
@@ -96,6 +97,9 @@ def _card(number: int, step: Filter, outcome: Outcome, whole: OpenGraph) -> html
         [
             html.Div([switch, remove], className="row unbroken"),
             *form,
+            hint("Sorts of node that don't have this column all stay.")
+            if isinstance(step, OfNodeColumn) and step.keeps_other_sorts
+            else None,
             html.P(_leaves(outcome, whole), id={"leaves": number}, className="hint"),
         ],
         className="card",

@@ -58,3 +58,23 @@ def test_a_filter_puts_nothing_on_a_list_that_the_person_has(start, tmp_path):
     lists = pd.read_csv(io.BytesIO(app.download("a[href*='lists.csv']", "graph-lists.csv", tmp_path)))
     assert len(lists) == 30 * 7
     assert lists.merge(table).empty
+
+
+def test_films_have_titles_and_a_filter_on_their_genre_keeps_the_viewers(start, tmp_path):
+    network = nx.Graph()
+    network.add_nodes_from((f"u{user}" for user in range(30)), mode="user")
+    for film in range(15):
+        network.add_node(f"f{film}", mode="film", title=f"Film {film}", genre=("comedy", "drama")[film % 2])
+    network.add_edges_from((f"u{user}", f"f{(user + step) % 15}") for user in range(30) for step in range(5))
+    app = start(nl.Graph.from_networkx(network))
+    app.go("Structure")
+    app.shows("Of the pairs with one node of each mode, 33.3% are linked.")
+    app.go("Filter")
+    app.pick('input[aria-label="Add a filter"]', "genre")
+    app.pick('input[aria-label="Values to keep"]', "drama (7)")
+    app.shows("Leaves 37 nodes and 70 edges", "#frame")
+    app.go("Links")
+    app.shows("For u0")
+    own = pd.read_csv(io.BytesIO(app.download("a[href*='own-list.csv']", "graph-own-list.csv", tmp_path)))
+    assert own["target name"].tolist() == own["target"].str.replace("f", "Film ").tolist()
+    assert sorted(own["target"]) == ["f11", "f13", "f5", "f7", "f9"]

@@ -66,7 +66,8 @@ def _candidates(opened: OpenGraph) -> Iterator[tuple[str, Filter]]:
         ):
             commonest = str(values.mode().iloc[0])
             if len(commonest) <= LONGEST_NAME:
-                yield f"The largest {name}: {commonest}", Categories(column=name, values=(commonest,))
+                largest = Categories(column=name, values=(commonest,)).fitted_to(graph)
+                yield f"The largest {name}: {commonest}", largest
 
 
 def suggestions_for(opened: OpenGraph) -> list[Suggestion]:
