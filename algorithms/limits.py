@@ -107,7 +107,7 @@ CLICKED_NODES = _limit("CLICKED_NODES", 1_000)  # in a student's picture
 OPEN_GRAPHS = _limit("OPEN_GRAPHS", 20)
 JOBS = _limit("JOBS", 12)
 MEMORY_BYTES = _limit("MEMORY_BYTES", 2_000_000_000)
-RESULT_BYTES = _limit("RESULT_BYTES", 30_000_000)  # of a graph's results that are not on show
+RESULT_BYTES = _limit("RESULT_BYTES", 15_000_000)  # of a graph's results that are not on show
 
 
 def in_words(limit: int) -> str:
