@@ -21,6 +21,14 @@ def node_names(nodes: pd.DataFrame, label: str | None = None) -> pd.Series:
     return ids
 
 
+def with_names_of_ends(table: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
+    """Return the table with the names of its sources and targets, unless all names are the ids."""
+    if (names.to_numpy() == names.index.to_numpy()).all():
+        return table
+    ends = [end for end in ("source", "target") if end in table]
+    return table.assign(**{f"{end} name": names.loc[table[end]].array for end in ends})
+
+
 def id_of(text: str, names: pd.Series) -> str:
     """Return the id of a node that was typed by its id or its name. Any other text comes back as it is."""
     found = np.flatnonzero(names == text)

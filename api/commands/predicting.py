@@ -9,7 +9,7 @@ import nodelens as nl
 from nodelens import algorithms as alg
 from nodelens.algorithms.declarations.columns import result_key
 from nodelens.algorithms.links.scores import SCORES
-from nodelens.algorithms.meanings.node_names import id_of, node_names
+from nodelens.algorithms.meanings.node_names import id_of, node_names, with_names_of_ends
 from nodelens.commands.read_flags import with_read_flags
 from nodelens.commands.terminal import Files, listed, print_table, progress_bar
 
@@ -22,13 +22,6 @@ def _meant(text: str, names: pd.Series) -> str:
     if len(numbered) > 1:
         raise nl.InputError(f"{text} could be {numbered[0]!r} or {numbered[1]!r}. Type the whole id.")
     return numbered[0] if len(numbered) else text
-
-
-def _with_names(table: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
-    if (names.to_numpy() == names.index.to_numpy()).all():
-        return table
-    ends = [end for end in ("source", "target") if end in table]
-    return table.assign(**{f"{end} name": names.loc[table[end]].array for end in ends})
 
 
 @with_read_flags
@@ -93,7 +86,7 @@ def recommend(
         else:
             asked = [_meant(one, names[recommender.people]) for one in node or ()]
             table = recommender.recommend(asked or None, top)
-    print_table(_with_names(table, names), [*graph.notes, recommender.verdict])
+    print_table(with_names_of_ends(table, names), [*graph.notes, recommender.verdict])
 
 
 @with_read_flags

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import pandas as pd
 from dash import Input, Output, dcc, html, no_update
 
 from nodelens.algorithms.declarations.expressions import Variable, call
 from nodelens.algorithms.errors import counted
+from nodelens.algorithms.meanings.node_names import with_names_of_ends
 from nodelens.algorithms.measure import SEED, Parameter, Settings
 from nodelens.algorithms.recommending.purchases import has_two_sides, market_of
 from nodelens.algorithms.recommending.ranking import METHODS
@@ -139,13 +139,6 @@ def track_record(opened: OpenGraph, values: Settings) -> Children:
     ]
 
 
-def _with_names(opened: OpenGraph, lists: pd.DataFrame) -> pd.DataFrame:
-    if (opened.names.to_numpy() == opened.graph.ids.to_numpy()).all():
-        return lists
-    ends = [end for end in ("source", "target") if end in lists]
-    return lists.assign(**{f"{end} name": opened.names.loc[lists[end]].array for end in ends})
-
-
 @tab.panel("own-list", Controls("recommend"), Input("selection", "data"))
 def own_list(opened: OpenGraph, values: Settings, selection: Selected | None) -> Children:
     found = _recommender(opened, values)
@@ -167,8 +160,9 @@ def own_list(opened: OpenGraph, values: Settings, selection: Selected | None) ->
     rows = [
         [noted(name, reason)] for name, reason in zip(opened.names.iloc[nodes], listed["reason"], strict=True)
     ]
+    named = with_names_of_ends(listed, opened.names)
     return [
-        with_download(opened, "own-list", title, results_table([], rows), _with_names(opened, listed)),
+        with_download(opened, "own-list", title, results_table([], rows), named),
         hint("Click a person for their list, or a thing for what goes with it."),
         show(
             "own-list",
@@ -189,7 +183,7 @@ def all_lists(opened: OpenGraph, values: Settings, is_asked: bool | None) -> Chi
         return [row(title, html.Button("Make them all", id="make-lists", className="tool"))]
     making = found.method("recommend", top=settings([_TOP], values)["top"], **_unfiltered(opened))
     lists = opened.results.compute("lists", "Making every list", making).value
-    return [row(title, csv_link(opened, "lists", _with_names(opened, lists)))]
+    return [row(title, csv_link(opened, "lists", with_names_of_ends(lists, opened.names)))]
 
 
 @tab.callback(Output("all-lists-asked", "data"), Input("make-lists", "n_clicks"))
