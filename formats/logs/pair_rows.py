@@ -30,9 +30,9 @@ class Fetched(NamedTuple):
     count: int  # type: ignore[assignment]
 
 
-def _with_values(chunk: Chunk, names: list[str], ends: set[tuple[object, ...]]) -> Chunk:
-    """Return the rows that may have such ends. Arrow narrows them down quickly, a column at a time."""
-    for name, values in zip(names, zip(*ends, strict=True), strict=True):
+def _with_values(chunk: Chunk, names: list[str], keys: set[tuple[object, ...]]) -> Chunk:
+    """Return the rows that may have such keys. Arrow narrows them down quickly, a column at a time."""
+    for name, values in zip(names, zip(*keys, strict=True), strict=True):
         column = keys_in(chunk, name)
         chunk = chunk.only(pc.is_in(column, pa.array(values, column.type)).to_numpy(zero_copy_only=False))
     return chunk
