@@ -56,7 +56,7 @@ def close_of(text: str) -> pd.Timestamp:
     A time of day stays as it is.
     """
     moment = as_date(text)
-    if ":" in text or re.search(r"\dT\d", text):
+    if ":" in text or re.search(r"\dT\d|\d{12}", text):  # as in 202303151230
         return moment
     with suppress(ValueError):
         if (period := pd.Period(text)).freqstr[0] in "YQM" and period.start_time == moment.tz_localize(None):

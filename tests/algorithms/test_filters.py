@@ -122,3 +122,10 @@ def test_mercator():
     assert on_a_map(np.array([[180.0, 45]]))[0] == pytest.approx([np.pi, np.log(np.tan(3 * np.pi / 8))])
     with pytest.raises(nl.InputError, match="swapped"):
         on_a_map(np.array([[45.0, 120]]))
+
+
+@pytest.mark.parametrize("end", ["2023-03-15 12:30", "202303151230", "20230315123000"])
+def test_a_span_ends_at_its_time_of_day_however_that_is_spelled(end):
+    times = pd.to_datetime(["2023-03-15 12:30", "2023-03-15 13:00"])
+    graph = nl.Graph.from_pandas(pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "time": times}))
+    assert alg.filter_graph(graph, [{"kind": "time", "high": end}]).ids.tolist() == ["a", "b"]
