@@ -62,6 +62,11 @@ class Condition(NamedTuple):
     def _listed(self) -> list[str]:
         return [_unquoted(one) for one in self.value.split(",")]
 
+    def in_truths(self) -> Self:
+        """Return the test for texts that say true or false, where it has 1 or 0, or yes or no."""
+        words = {"1": "true", "yes": "true", "0": "false", "no": "false"}
+        return self._replace(value=",".join(words.get(one.lower(), one) for one in self._listed))
+
     def may_pass_between(self, extremes: pd.Series) -> bool:
         """Return False if neither a gap nor any value from the first of these to the second can pass."""
         if extremes.hasnans or self.sign == "!=" or "" in self._listed:

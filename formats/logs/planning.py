@@ -137,12 +137,18 @@ class Start:
         name, clock = self._tested_column(condition.column, clocks)
         is_of_ids = name in map(self.of_role, ("source", "target"))
         is_numeric = condition.is_of_order or (self._holds_numbers(name) and not is_of_ids)
+        if not (clock or is_numeric or is_of_ids) and self._holds_truths(name):
+            condition = condition.in_truths()
         test = Test(condition, name, clock, is_numeric, is_of_ids)
         if is_numeric and not clock:
             condition.passing(pd.Series([0.0]))  # a bad value is the test's fault, and not a row's
         first_row = self.chunk.only(np.arange(len(self.chunk.lines)) == 0)
         test.passing(first_row, self.spelling)  # refuses a bad value before the long pass
         return test
+
+    def _holds_truths(self, name: str) -> bool:
+        words = {text.lower() for text in self.chunk.texts(name).unique().to_pylist() if text}
+        return bool(words) and words <= {"true", "false"}
 
     def _holds_numbers(self, name: str) -> bool:
         """Return whether a column does. One that folders give has them as text, such as month=03."""

@@ -666,3 +666,10 @@ def test_the_fetched_rows_are_those_of_the_records_that_are_asked_for(tmp_path, 
     groups = passing.groupby(["kind", "span"], sort=False).ngroup()
     assert found.rows["serial"].astype(int).tolist() == passing["serial"][groups % 2 == 1].tolist()
     assert found.count == records["count"].sum() > 0
+
+
+@pytest.mark.parametrize("name", ["log.csv", "log.parquet"])
+@pytest.mark.parametrize("where", ["late=1", "late=Yes", "late!=0", "late != no"])
+def test_a_truth_is_tested_in_any_spelling(tmp_path, name, where):
+    table = calls().assign(late=lambda rows: rows["amount"] > 50)
+    assert nl.read(saved(table, tmp_path / name), where=where).records["count"].sum() == table["late"].sum()
